@@ -28,7 +28,8 @@ class Column:
     def interval(self, row: int) -> str:
         if self.intervals is None or self.cell(row) is None:
             return ""
-        return "–".join(format(end, self.format) for end in self.intervals[row]).replace("%–", "–")
+        low, high = (format(end, self.format).replace("-", "−") for end in self.intervals[row])
+        return f"{low.removesuffix('%')}{' to ' if low.startswith('−') else '–'}{high}"
 
     def cell(self, row: int) -> Cell:
         value: Any = self.values(row) if callable(self.values) else self.values[row]

@@ -1,14 +1,17 @@
-"""What surrounds the pages: the navigation rail and the status bar."""
+"""What surrounds the pages: the navigation rail, the mouse's side buttons and the status bar."""
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
 from ..engine.compiled import is_compiling
+from ..engine.corpus.corpus import Corpus
+from ..engine.wording import counted
 from .jobs import JobRunner
-from .widgets.basics import ElidedLabel, button, column, label, panel, row
+from .widgets.basics import ElidedLabel, button, label
+from .widgets.layouts import column, panel, row
 
 COMPILING = "Preparing fast routines for this computer (first run only)"
 
@@ -37,6 +40,21 @@ class Rail(QFrame):
         return made
 
 
+class SideButtons(QObject):
+    """Back and Forward on the mouse. It listens on the native window, because tables and text keep every click."""
+
+    def __init__(self, parent: QObject, back: QAction, forward: QAction) -> None:
+        super().__init__(parent)
+        self._actions = {Qt.MouseButton.BackButton: back, Qt.MouseButton.ForwardButton: forward}
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QMouseEvent) or event.button() not in self._actions:
+            return False
+        if event.type() == QEvent.Type.MouseButtonRelease:
+            self._actions[event.button()].trigger()
+        return True
+
+
 class StatusBar(QStatusBar):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__()
@@ -60,6 +78,10 @@ class StatusBar(QStatusBar):
         jobs.notice.connect(self._show_notice)
         self._show_job()
 
+    def show_corpus(self, corpus: Corpus | None) -> None:
+        name = self.fontMetrics().elidedText(corpus.name if corpus else "", Qt.TextElideMode.ElideRight, 300)
+        self.corpus.setText(f"{name}  ·  {counted(len(corpus), 'document')}" if corpus else "")
+
     def cancel_job(self) -> None:
         if job := self._jobs.shown:
             self._jobs.cancel(job.key)
@@ -74,9 +96,8 @@ class StatusBar(QStatusBar):
         if job:
             self._last_notice = ""
             self.bar.setValue(round(1000 * job.fraction))
-        self.message.setText(f"{COMPILING if is_compiling() else job.message}…" if job else self._last_notice)
-        if job:
             self._again.start()
+        self.message.setText(f"{COMPILING if is_compiling() else job.message}…" if job else self._last_notice)
         self.bar.setVisible(job is not None)
         self.cancel.setVisible(job is not None)
         self.corpus.setVisible(job is None)

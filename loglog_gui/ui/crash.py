@@ -10,7 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
 from ..engine.release import RELEASE
-from .widgets.basics import button, column, label, row
+from .widgets.basics import button, label
+from .widgets.layouts import column, row
 
 log = logging.getLogger("loglog")
 

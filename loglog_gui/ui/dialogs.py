@@ -1,6 +1,6 @@
 """Asking for a file or folder, without blocking the event loop."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -10,9 +10,15 @@ Chosen = Callable[[Path], object]
 LAST_FOLDER = "last folder"
 
 
+def name_filter(description: str, suffixes: Iterable[str]) -> str:
+    return f"{description} ({' '.join(f'*.{suffix}' for suffix in suffixes)})"
+
+
 def _dialog(parent: QWidget, title: str, then: Chosen) -> QFileDialog:
     window = parent.window()
-    dialog = QFileDialog(window, title, window.property(LAST_FOLDER) or "")
+    while above := window.parentWidget():
+        window = above.window()
+    dialog = QFileDialog(parent.window(), title, window.property(LAST_FOLDER) or "")
     dialog.fileSelected.connect(lambda name: window.setProperty(LAST_FOLDER, str(Path(name).parent)))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(lambda name: then(Path(name)))
@@ -35,7 +41,7 @@ def choose_file(parent: QWidget, title: str, kinds: str, then: Chosen) -> None:
 
 def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, str], then: Chosen) -> None:
     """`kinds` maps each suffix to its description. A name typed without one gets the chosen kind's."""
-    filters = {f"{description} (*.{suffix})": suffix for suffix, description in kinds.items()}
+    filters = {name_filter(description, [suffix]): suffix for suffix, description in kinds.items()}
     dialog = _dialog(parent, title, then)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))

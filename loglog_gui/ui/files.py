@@ -14,15 +14,17 @@ from ..engine.corpus.tables.grid import TABLE_SUFFIXES
 from ..engine.storage.exports import export_counts
 from ..engine.storage.project import SUFFIX
 from . import dialogs
-from .corpus.table_dialog import TABLES, ask_for_source
+from .corpus.table_dialog import ask_for_source
 from .preferences import Preferences
 from .state.places import Place
 from .state.predict import PredictState
 from .state.projects import ProjectState
 from .state.session import OPEN
-from .widgets.basics import button, clear
+from .widgets.basics import button
+from .widgets.layouts import clear
 from .widgets.messages import Notice
 
+FILE_SUFFIXES = (*TABLE_SUFFIXES, "txt", "zip")  # of the corpora that are one file
 Button = QMessageBox.StandardButton
 
 
@@ -64,20 +66,12 @@ class Files(QObject):
         dialogs.choose_folder(self._window, "Open a folder of documents", self._open_path)
 
     def choose_table(self) -> None:
-        dialogs.choose_file(
-            self._window,
-            "Open a table or a zip",
-            TABLES.replace("Tables (", "Tables and zips (*.zip "),
-            self._open_path,
-        )
+        kinds = dialogs.name_filter("Tables and zips", FILE_SUFFIXES)
+        dialogs.choose_file(self._window, "Open a table or a zip", kinds, self._open_path)
 
     def choose_project(self) -> None:
-        dialogs.choose_file(
-            self._window,
-            "Open a project or model",
-            f"LogLog projects and models (*.{SUFFIX} *.loglog)",
-            self._open_path,
-        )
+        kinds = dialogs.name_filter("LogLog projects and models", (SUFFIX, "loglog"))
+        dialogs.choose_file(self._window, "Open a project or model", kinds, self._open_path)
 
     @property
     def name(self) -> str:
@@ -166,7 +160,7 @@ class Files(QObject):
     def _find_corpus(self) -> None:
         source = self._session.source
         is_table = source and source.reading.text_column and not source.reading.labels
-        if source and (is_table or Path(source.path).suffix.lower()[1:] in ("zip", "txt", *TABLE_SUFFIXES)):
+        if source and (is_table or Path(source.path).suffix.lower()[1:] in FILE_SUFFIXES):
             dialogs.choose_file(
                 self._window, "Find the corpus", f"Such files (*{Path(source.path).suffix})", self._project.find_corpus
             )

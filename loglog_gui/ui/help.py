@@ -5,7 +5,10 @@ from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from ..engine.release import RELEASE
 from ..engine.resources import resource
-from .widgets.basics import button, column, row
+from .widgets.basics import button
+from .widgets.layouts import column, row
+
+WIDTH = 660
 
 
 class HelpDialog(QDialog):
@@ -19,7 +22,9 @@ class HelpDialog(QDialog):
         self.text.document().setDocumentMargin(18)
         self.text.setMarkdown(markdown)
         self.setLayout(column(self.text, row(None, button("Close", self.accept, "primary"), margin=10), spacing=0))
-        self.resize(620, 600)
+        page = self.text.document().clone(self)
+        page.setTextWidth(WIDTH - 30)
+        self.resize(WIDTH, min(int(page.size().height()) + 70, parent.height() - 40))
 
 
 def _show(parent: QWidget, title: str, name: str) -> None:

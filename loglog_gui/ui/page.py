@@ -1,9 +1,21 @@
 """What the window asks of a page."""
 
+from collections.abc import Callable, Mapping
+
 from PySide6.QtWidgets import QWidget
 
-from .widgets.basics import column
+from .state.session import OPEN, Session
+from .widgets.layouts import column
 from .widgets.messages import OrEmpty
+
+WaysToOpen = Mapping[str, Callable[[], object]]  # a button's text → what it does
+
+
+def ask_for_corpus(stack: OrEmpty, session: Session, advice: str, ways: WaysToOpen) -> None:
+    if session.jobs.running(OPEN):
+        stack.say("Opening the corpus…")
+    else:
+        stack.say("No corpus is open", advice, ways)
 
 
 class Page(QWidget):

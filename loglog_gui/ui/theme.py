@@ -160,9 +160,23 @@ def dress(window: QWidget) -> None:
 
 
 def series_colour(index: int) -> QColor:
-    """Past the end of the palette, the same hues come round lighter, then darker."""
+    """Past the end of the palette, the same hues come round paler, then deeper."""
     turn, place = divmod(index, len(current().series))
-    return QColor(current().series[place]).lighter((100, 135, 70)[turn % 3])
+    colour = QColor(current().series[place])
+    saturation, lightness = colour.hslSaturationF(), colour.lightnessF()
+    deep = 0.4 if current() is DARK else 0.27
+    shades = ((saturation, lightness), (0.6 * saturation, 0.74 if lightness < 0.66 else 0.5), (0.7 * saturation, deep))
+    return QColor.fromHslF(colour.hslHueF(), *shades[turn % 3]).toRgb() if turn % 3 else colour
+
+
+def contrasting(series: int, other: int) -> int:
+    """`other`, unless as a faint tint it would pass for `series`."""
+
+    def apart(candidate: int) -> int:
+        turn = abs(series_colour(series).hslHue() - series_colour(candidate).hslHue())
+        return min(turn, 360 - turn)
+
+    return other if apart(other) >= 35 else max((0, 1), key=apart)
 
 
 def translucent(colour: QColor | str, opacity: float) -> QColor:
@@ -191,3 +205,7 @@ def dot(colour: QColor) -> QIcon:
     drawn = QIcon(image)
     drawn.addPixmap(image, QIcon.Mode.Selected)
     return drawn
+
+
+def series_dot(index: int) -> QIcon:
+    return dot(series_colour(index))

@@ -1,15 +1,15 @@
 """The first page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
 
 from . import theme
-from .page import Page
-from .widgets.basics import button, card, clear, column, label, panel, row, tip
+from .page import Page, WaysToOpen
+from .widgets.basics import button, label, picture, tip
+from .widgets.layouts import card, clear, column, panel, row
 
 STEPS = {
     "folder-text-outline": ("Open documents", "A folder with a sub-folder for each class, or a table."),
@@ -20,11 +20,10 @@ STEPS = {
 
 
 class WelcomePage(Page):
-    def __init__(self, ways_to_open: Mapping[str, Callable[[], object]], open_recent: Callable[[str], object]) -> None:
+    def __init__(self, ways_to_open: WaysToOpen, open_recent: Callable[[str], object]) -> None:
         super().__init__()
         self._open_recent = open_recent
-        logo = QLabel()
-        logo.setPixmap(theme.app_icon().pixmap(76, 76))
+        logo = picture(theme.app_icon(), 76)
         name = column(
             None,
             label("LogLog", "hero"),
@@ -40,16 +39,16 @@ class WelcomePage(Page):
             each.setMinimumSize(150, 40)
         steps = row(spacing=10)
         for icon, (title, text) in STEPS.items():
-            picture = QLabel()
-            picture.setPixmap(theme.icon(icon, theme.DARK.primary_hover).pixmap(28, 28))
+            sign = picture(theme.icon(icon, theme.DARK.primary_hover), 28)
             steps.addWidget(
-                card(picture, label(title, "heading", wrap=True), label(text, "muted", wrap=True), None, margin=14), 1
+                card(sign, label(title, "heading", wrap=True), label(text, "muted", wrap=True), None, margin=14), 1
             )
-        hint = label("or drop a folder anywhere on this window", "muted")
-        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint = label(role="muted")
+        self.show_busy(False)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.recent = column(spacing=0)
         self._recent_title = label("Recent", "section")
-        start = column(row(None, *self.buttons.values(), None, spacing=10), hint)
+        start = column(row(None, *self.buttons.values(), None, spacing=10), self._hint)
         middle = panel(
             column(
                 None,
@@ -63,6 +62,9 @@ class WelcomePage(Page):
         )
         middle.setFixedWidth(820)
         self.setLayout(row(None, middle, None, margin=10))
+
+    def show_busy(self, opening: bool) -> None:
+        self._hint.setText("Opening the corpus…" if opening else "or drop a folder anywhere on this window")
 
     def show_recent(self, paths: Sequence[str]) -> None:
         clear(self.recent)

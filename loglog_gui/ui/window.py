@@ -7,29 +7,29 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from ..engine.corpus.settings import SAMPLE
 from ..engine.lazy import lazy
-from ..engine.wording import counted
 from . import dialogs, theme
-from .actions import Actions, Command
-from .chrome import Rail, StatusBar
+from .actions import Actions
+from .chrome import Rail, SideButtons, StatusBar
 from .crash import show_crash
 from .files import Files
-from .help import show_about, show_help
 from .jobs import JobRunner
+from .menus import PAGES, menus
 from .page import Page
 from .preferences import Preferences
 from .state.lab import LabState
 from .state.places import History, Place
 from .state.predict import PredictState
 from .state.projects import ProjectState
-from .state.session import Session
+from .state.session import OPEN, Session
 from .state.words import WordsState
 from .welcome import WelcomePage
-from .widgets.basics import column, panel, row, unmarked
+from .widgets.basics import unmarked
+from .widgets.layouts import column, panel, row
 from .widgets.messages import Notice
 
 if TYPE_CHECKING:
@@ -39,15 +39,7 @@ if TYPE_CHECKING:
     from .words.page import WordsPage
 
 P = TypeVar("P", bound=Page)
-PAGES = {
-    "welcome": ("&Start", "home-outline"),
-    "corpus": ("&Corpus", "folder-text-outline"),
-    "words": ("&Words", "chart-histogram"),
-    "models": ("&Models", "podium"),
-    "predict": ("&Predict", "tag-text-outline"),
-}
 TITLE_BAR = QSize(0, 40)
-APPEARANCES = {"system": "Follow the s&ystem", "light": "&Light", "dark": "&Dark"}
 
 
 class Window(QMainWindow):
@@ -73,11 +65,12 @@ class Window(QMainWindow):
         )
         self.problem = Notice("problem", closable=True)
         self.status = StatusBar(self.jobs)
-        self.commands = Actions(self, self._menus())
+        self.commands = Actions(self, menus(self))
         self.recent = QMenu("Open &recent", self)
         self.commands.menus["&File"].insertMenu(self.commands["sample"], self.recent)
         arrows = self.commands["back"], self.commands["forward"]
         self.rail = Rail((self.commands[name] for name in PAGES), arrows, self.commands["help"])
+        self._side_buttons = SideButtons(self, *arrows)
         banner = column(self.problem, self.files.banner, spacing=4)
         banner.setContentsMargins(10, 6, 10, 0)
         self.setCentralWidget(
@@ -90,6 +83,8 @@ class Window(QMainWindow):
         self.jobs.changed.connect(self.commands.refresh)
         self.lab.runs_changed.connect(self.commands.refresh)
         self.session.jump.connect(self.go)
+        self.session.opening.connect(self._make_ready)
+        self.jobs.changed.connect(lambda: self.welcome.show_busy(self.jobs.running(OPEN)))
         self.session.opened.connect(lambda: self._show(Place("corpus")))
         self.session.dataset_changed.connect(self._dataset_changed)
         self.project.restored.connect(lambda: self._show(Place("models" if self.lab.runs else "corpus")))
@@ -134,98 +129,22 @@ class Window(QMainWindow):
 
         return self._add(PredictPage(self.predict_state))
 
-    @property
-    def pages(self) -> dict[str, Page]:
-        return {name: getattr(self, name) for name in PAGES}
+    def page(self, name: str) -> Page:
+        page: Page = getattr(self, name)
+        return page
 
     def build_pages(self, then: Callable[[], object], names: Sequence[str] = tuple(PAGES)) -> None:
         """One in each turn of the event loop, before they are first wanted."""
         if names:
-            getattr(self, names[0]).ensurePolished()
+            self.page(names[0]).ensurePolished()
             QTimer.singleShot(0, self, lambda: self.build_pages(then, names[1:]))
         else:
             then()
 
-    def _menus(self) -> dict[str, list[Command | None]]:
-        files = self.files
-
-        def page(number: int, name: str) -> Command:
-            text, icon = PAGES[name]
-            go = partial(self.go, Place(name))
-            return Command(name, text, go, f"Ctrl+{number}", icon=icon, checked=lambda: self.page_name == name)
-
-        def appearance(name: str) -> Command:
-            return Command(
-                name,
-                APPEARANCES[name],
-                partial(self._set_appearance, name),
-                checked=lambda: self.preferences.appearance == name,
-            )
-
-        return {
-            "&File": [
-                Command("open folder", "Open &folder…", files.choose_folder, "Ctrl+O"),
-                Command("open table", "Open &table or zip…", files.choose_table, "Ctrl+T"),
-                Command("open project", "Open &project or model…", files.choose_project, "Ctrl+Shift+O"),
-                Command("sample", "Try the sa&mple", partial(files.open, SAMPLE)),
-                None,
-                Command("save", "&Save project", files.save, "Ctrl+S", lambda: self.session.source),
-                Command("save as", "Save project &as…", files.save_as, "Ctrl+Shift+S", lambda: self.session.source),
-                None,
-                Command(
-                    "export",
-                    "&Export model…",
-                    lambda: self.models.leaderboard.exporter.export(),
-                    "Ctrl+E",
-                    lambda: self.lab.has_model,
-                ),
-                Command(
-                    "report", "Export rep&ort…", self._report, "Ctrl+R", lambda: self.session.dataset or self.lab.run
-                ),
-                Command("counts", "Export cou&nts…", files.export_counts, "", lambda: self.session.dataset),
-                None,
-                Command("cache", "C&lear the cache", files.clear_cache),
-                Command("quit", "&Quit", self.close, "Ctrl+Q"),
-            ],
-            "&View": [
-                *(page(number, name) for number, name in enumerate(PAGES, start=1)),
-                None,
-                Command(
-                    "back",
-                    "&Back",
-                    lambda: self._show(self.history.back(self._here())),
-                    "Alt+Left",
-                    lambda: self.history.behind,
-                    "arrow-left",
-                ),
-                Command(
-                    "forward",
-                    "&Forward",
-                    lambda: self._show(self.history.forward(self._here())),
-                    "Alt+Right",
-                    lambda: self.history.ahead,
-                    "arrow-right",
-                ),
-                None,
-                *map(appearance, APPEARANCES),
-            ],
-            "&Analyse": [
-                Command("find", "&Find a word", self._find, "Ctrl+F", lambda: self.session.dataset),
-                Command("train", "&Train", self._train, "Ctrl+Return", lambda: self.session.dataset),
-                Command(
-                    "command",
-                    "Copy the run as a co&mmand",
-                    lambda: self.models.leaderboard.copy_command(),
-                    "",
-                    lambda: self.lab.run,
-                ),
-                Command("cancel", "&Cancel the running job", self.status.cancel_job, "Esc", lambda: self.jobs.shown),
-            ],
-            "&Help": [
-                Command("help", "&Help", lambda: show_help(self, self.page_name), "F1", icon="help-circle-outline"),
-                Command("about", "&About LogLog", partial(show_about, self)),
-            ],
-        }
+    def _make_ready(self) -> None:
+        self.problem.say()
+        for name in PAGES:  # a page knows only the changes that it was there to hear of
+            self.page(name)
 
     def _list_recent(self) -> None:
         self.welcome.show_recent(self.preferences.recent)
@@ -237,8 +156,7 @@ class Window(QMainWindow):
     def _dataset_changed(self) -> None:
         self.history = History()
         self.problem.say()
-        corpus = self.session.dataset.corpus if self.session.dataset else None
-        self.status.corpus.setText(f"{corpus.name[:40]}  ·  {counted(len(corpus), 'document')}" if corpus else "")
+        self.status.show_corpus(self.session.dataset.corpus if self.session.dataset else None)
         self._show_title()
 
     def _show_title(self) -> None:
@@ -246,43 +164,53 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name}{' (unsaved)' * self.project.unsaved} – LogLog" if name else "LogLog")
         self.commands.refresh()
 
-    def _report(self) -> None:
+    def export_report(self) -> None:
         from .reporting import save_report
 
         write = partial(save_report, self.words_state, self.lab)
         dialogs.choose_target(self, "Export a report", f"{self.files.name} report", {"html": "Web page"}, write)
 
     def _here(self) -> Place:
-        return Place(self.page_name, self.pages[self.page_name].target())
+        return Place(self.page_name, self.page(self.page_name).target())
 
     def go(self, place: Place) -> None:
         if place.page != self.page_name or place.target is not None:
             self.history.leave(self._here())
             self._show(place)
 
+    def go_back(self) -> None:
+        self._show(self.history.back(self._here()))
+
+    def go_forward(self) -> None:
+        self._show(self.history.forward(self._here()))
+
     def _show(self, place: Place) -> None:
         if place.page != self.page_name:
-            self.pages[self.page_name].leave()
+            self.page(self.page_name).leave()
         self.page_name = place.page
         self._stack.setFocus()  # or it would leap from the page being hidden to the rail
-        self._stack.setCurrentWidget(self.pages[place.page])
+        self._stack.setCurrentWidget(self.page(place.page))
         if place.target is not None:
-            self.pages[place.page].show_target(place.target)
+            self.page(place.page).show_target(place.target)
         self.commands.refresh()
 
-    def _find(self) -> None:
+    def find_word(self) -> None:
         self.go(Place("words"))
         self.words.list.search.setFocus()
         self.words.list.search.selectAll()
 
-    def _train(self) -> None:
+    def train(self) -> None:
         self.go(Place("models"))
         self.problem.say()
         self.models.setup.train()
 
-    def _set_appearance(self, name: str) -> None:
+    def set_appearance(self, name: str) -> None:
         self.preferences.appearance = name
         theme.follow(name)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.windowHandle().installEventFilter(self._side_buttons)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

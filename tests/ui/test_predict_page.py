@@ -60,7 +60,7 @@ def test_the_corpuss_unlabelled_documents_and_formats_that_a_model_lacks(user, t
     user.click("Train")
     page = user.page("predict")
     user.tab(page.tabs, "Many")
-    user.click(page.batch.unlabelled)
+    user.click("Classify the 1 unlabelled document")
     assert user.cells(page.batch.view, "predicted") == ["farm"]
     page.exporter.menu.aboutToShow.emit()
     onnx, table = page.exporter.formats.values()

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QTabWidget,
 )
 
+from loglog_gui.ui.menus import PAGES
 from loglog_gui.ui.plots.plot import Plot
 from loglog_gui.ui.widgets.basics import Choice
 from tests.support import topic_files, write_folder
@@ -53,7 +54,7 @@ def controls(root):
 
 
 def every_view(user):
-    for name in user.window.pages:
+    for name in PAGES:
         page = user.page(name)
         yield page
         for tabs in page.findChildren(QTabWidget):
@@ -158,7 +159,7 @@ class Monkey:
         elif roll < 0.16:
             window.commands[rng.choice(["corpus", "words", "models", "predict"])].trigger()
         else:
-            page = window.pages[window.page_name]
+            page = window.page(window.page_name)
             tabs = [bar for bar in page.findChildren(QTabBar) if bar.isVisible()]
             usable = [c for c in controls(page) if not isinstance(c, QAbstractButton) or c.text() != "Try the sample"]
             self.use(

@@ -2,11 +2,14 @@ import csv
 from xml.etree import ElementTree
 
 import numpy as np
+import pypdfium2
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QLabel
 
 from loglog_gui.engine.storage.model_files import open_model
+from loglog_gui.ui.plots.figure import FigureDialog
 from loglog_gui.ui.plots.word_histogram import CURVES
 from tests.support import write_folder
 
@@ -122,6 +125,7 @@ def test_six_words_can_be_pinned(opened, words):
 def test_the_map_leads_to_a_word_and_the_models_are_compared(opened, words, tmp_path):
     opened.tab(words.tabs, "Vocabulary")
     cloud = words.vocabulary.plot.cloud
+    assert cloud.names[cloud.words[cloud.chosen]] == "ship"
     opened.click_plot(words.vocabulary.plot, cloud.x[0], cloud.y[0])
     assert words.word.isVisible()
     assert words.word.title.text() == "the"
@@ -140,19 +144,47 @@ def test_keyness_against_a_second_corpus(opened, words, topics):
     assert set(opened.cells(words.list.view, "word")[-4:]) == {"ship", "sail", "harbour", "tide"}
 
 
-def test_pictures_save_in_each_format_and_copy(opened, words, tmp_path, app):
-    save, _, copy = words.word.plot.actions()
+def test_pictures_save_at_the_chosen_size_in_each_format(opened, words, tmp_path):
+    on_screen = words.word.plot.grab().toImage()
+    opened.window.commands["dark"].trigger()
     for suffix in ("png", "svg", "pdf"):
-        save.trigger()
+        opened.click("Save or copy the picture")
+        form = opened.window.findChildren(FigureDialog)[-1].form
+        if suffix == "png":  # remembered for the others
+            opened.choose(form.editors["size"], "Other")
+            opened.type(form.editors["width"], "12,7")
+            opened.type(form.editors["height"], "7.62")
+        opened.type(form.editors["title"], "Ships <b>come</b> in bursts")
+        opened.click("Save…")
         opened.name_file(tmp_path / f"ship.{suffix}")
-    copy.trigger()
-    assert QImage(str(tmp_path / "ship.png")).size() == app.clipboard().image().size() == words.word.plot.size() * 3
+    opened.window.commands["light"].trigger()
+    opened.wait()
+    assert words.word.plot.grab().toImage() == on_screen
+    png = QImage(str(tmp_path / "ship.png"))
+    assert [100 * side / png.dotsPerMeterX() for side in png.size().toTuple()] == pytest.approx([12.7, 7.62], abs=0.01)
+    assert png.pixelColor(0, 0).name() == "#ffffff"
+    with pypdfium2.PdfDocument(tmp_path / "ship.pdf") as pdf:
+        assert pdf.get_page_size(0) == (5 * 72, 3 * 72)
     drawn = "".join(ElementTree.parse(tmp_path / "ship.svg").getroot().itertext())
-    assert all(text in drawn for text in ("ship", "Unigram", "10%"))
+    assert all(text in drawn for text in ("Ships <b>come</b> in bursts", "Unigram", "10%"))
     # A curve under a scaling transform becomes a solid block in viewers without non-scaling strokes.
     curves = ElementTree.parse(tmp_path / "ship.svg").iterfind(".//*[@stroke='#d55e00']")
     assert {curve.get("transform")[:15] for curve in curves} == {"matrix(1,0,0,1,"}
-    assert (tmp_path / "ship.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_word_that_is_not_there_gets_a_sentence_and_no_plot(opened, words):
+    opened.type(words.list.search, "zeppelin", enter=True)
+    assert not words.word.plot.isVisible()
+    assert not words.word.picture.isEnabled()
+    assert any("does not occur" in each.text() for each in words.findChildren(QLabel) if each.isVisible())
+
+
+def test_the_table_never_ends_on_part_of_a_column(opened, words):
+    view = words.list.view
+    for width in (1280, 1333, 1500):
+        opened.window.resize(width, 720)
+        opened.wait()
+        assert view.viewport().width() in [view.columnViewportPosition(n) for n in range(len(view.table.columns))]
 
 
 def test_upon_tells_hamilton_from_madison(user, corpora):

@@ -49,7 +49,7 @@ class User:
 
     def page(self, name):
         self.click(self.window.rail.buttons[self.window.commands[name]])
-        return self.window.pages[name]
+        return self.window.page(name)
 
     def tab(self, tabs, title):
         index = next(index for index in range(tabs.count()) if tabs.tabText(index).startswith(title))

@@ -71,6 +71,7 @@ def _welch(target: Sample, reference: Sample) -> Floats:
 
 
 def benjamini_hochberg(p: Floats) -> Floats:
+    """scipy.stats has this and Welch's test, but importing it would stall the window."""
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     q = np.full(len(p), np.nan)
     q[order] = np.minimum.accumulate((p[order] * len(order) / np.arange(1, len(order) + 1))[::-1])[::-1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .lexicon import Lexicon
 
 GRID = 160
@@ -22,12 +22,13 @@ class Cloud:
     guide: tuple[float, float]  # slope and intercept of a line to compare with
     guide_name: str
     notable: Ints  # points worth naming, best first
+    chosen: int | None  # the point of the word being looked at
 
 
-def _thin(x: Floats, y: Floats) -> Ints:
-    """The first point in each square of a fine grid, which keeps every outlier."""
+def _thin(x: Floats, y: Floats, chosen: Bools) -> Ints:
+    """The chosen point, and the first in each square of a fine grid, which keeps every outlier."""
     across, down = (((v - v.min()) / (np.ptp(v) or 1) * GRID).astype(np.int64) for v in (x, y))
-    return np.sort(np.unique(across * (GRID + 1) + down, return_index=True)[1])
+    return np.union1d(np.unique(across * (GRID + 1) + down, return_index=True)[1], np.flatnonzero(chosen))
 
 
 def _by_count(lexicon: Lexicon) -> tuple[Ints, Floats]:
@@ -35,27 +36,29 @@ def _by_count(lexicon: Lexicon) -> tuple[Ints, Floats]:
     return words, np.log10(lexicon.statistics.count[words])
 
 
-def burstiness_map(lexicon: Lexicon) -> Cloud:
+def _named_first(notable: Ints, chosen: Bools) -> tuple[Ints, int | None]:
+    return np.append(np.flatnonzero(chosen), notable), int(chosen.argmax()) if chosen.any() else None
+
+
+def burstiness_map(lexicon: Lexicon, word: int | None = None) -> Cloud:
     words, x = _by_count(lexicon)
     y = np.log10(np.maximum(lexicon.statistics.variance_ratio[words], 0.1))
-    kept = _thin(x, y)
+    kept = _thin(x, y, words == word)
     words, x, y = words[kept], x[kept], y[kept]
     # The burstiest word at each frequency, taken in turns across the range.
     band = (x * 4).astype(np.int64)
     order = np.lexsort((-y, band))
     rank = np.arange(len(order)) - np.searchsorted(band[order], band[order])
-    notable = order[np.lexsort((-band[order], rank))][:80]
+    ranked = order[np.lexsort((-band[order], rank))]
+    named = _named_first(ranked[x[ranked] > 0][:80], words == word)  # a word used once cannot be bursty
     titles = "Count", "Burstiness (variance over mean)"
-    return Cloud(lexicon.vocabulary.names, words, x, y, *titles, (0.0, 0.0), "Scattered at random", notable)
+    return Cloud(lexicon.vocabulary.names, words, x, y, *titles, (0.0, 0.0), "Scattered at random", *named)
 
 
-def zipf_plot(lexicon: Lexicon) -> Cloud:
+def zipf_plot(lexicon: Lexicon, word: int | None = None) -> Cloud:
     words, y = _by_count(lexicon)
     x = np.log10(np.arange(1, len(words) + 1))
-    kept = _thin(x, y)
-    guide = (-1.0, float(np.median((x + y)[kept])))
-    notable = np.arange(len(kept))
-    titles = "Rank", "Count"
-    return Cloud(
-        lexicon.vocabulary.names, words[kept], x[kept], y[kept], *titles, guide, "Zipf's law: 1 / rank", notable
-    )
+    kept = _thin(x, y, words == word)
+    words, x, y = words[kept], x[kept], y[kept]
+    guide, named = (-1.0, float(np.median(x + y))), _named_first(np.arange(len(words)), words == word)
+    return Cloud(lexicon.vocabulary.names, words, x, y, "Rank", "Count", guide, "Zipf's law: 1 / rank", *named)

@@ -126,7 +126,7 @@ def rivalry_table(rivalry: Rivalry) -> Table:
     for band, scores in rivalry.scores.items():
         estimates = [score.nats_per_token for score in scores.values()]
         key, help = "all" if band == BANDS[0] else band, "Negative log-likelihood per token of these words."
-        columns.append(estimated(key, band.removeprefix("Count "), estimates, ".3f", help))
+        columns.append(estimated(key, band, estimates, ".3f", help))
     return Table(columns, np.arange(len(FAMILIES))).sorted_by("all", descending=False)
 
 

@@ -13,7 +13,8 @@ from .. import theme
 from ..jobs import Job
 from ..state.places import DocumentTarget, Place
 from ..state.session import ON_DATASET, Session
-from ..widgets.basics import Choice, card, column, label, row, splitter
+from ..widgets.basics import Choice, label
+from ..widgets.layouts import card, column, row, splitter
 from ..widgets.reader import Reader
 from ..widgets.table_view import TableView
 

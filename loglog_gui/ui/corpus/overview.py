@@ -8,7 +8,8 @@ from ...engine.wording import counted
 from .. import theme
 from ..plots.bars import LengthPlot
 from ..state.session import Session
-from ..widgets.basics import ElidedLabel, column, label, panel, row, tip
+from ..widgets.basics import ElidedLabel, label, tip
+from ..widgets.layouts import column, panel, row
 from ..widgets.table_view import TableView
 
 FIGURES = ("Documents", "Tokens", "Distinct words", "Median length")

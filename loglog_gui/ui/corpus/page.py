@@ -1,16 +1,16 @@
 """The Corpus page."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.wording import counted
-from ..page import Page
+from ..page import Page, WaysToOpen, ask_for_corpus
 from ..state.places import DocumentTarget
 from ..state.session import OPEN, Session
-from ..widgets.basics import ElidedLabel, button, card, splitter, tab
+from ..widgets.basics import ElidedLabel, button
+from ..widgets.layouts import card, splitter, tab
 from ..widgets.messages import Notice
 from .documents import Documents
 from .overview import Overview
@@ -20,7 +20,7 @@ from .text_tab import TextTab
 
 
 class CorpusPage(Page):
-    def __init__(self, session: Session, ways_to_open: Mapping[str, Callable[[], object]]) -> None:
+    def __init__(self, session: Session, ways_to_open: WaysToOpen) -> None:
         super().__init__()
         self._session, self._ways_to_open = session, ways_to_open
         self.title = ElidedLabel(role="title")
@@ -41,12 +41,17 @@ class CorpusPage(Page):
         for tabs in (self.left, self.right):
             session.opened.connect(partial(tabs.setCurrentIndex, 0))
         session.dataset_changed.connect(self._show)
+        session.jobs.changed.connect(self._show_absence)
         self._show()
 
-    def _show(self) -> None:
-        if (loaded := self._session.loaded) is None:
+    def _show_absence(self) -> None:
+        if self._session.loaded is None:
             advice = "Open a folder of documents, or drop one here. Each sub-folder becomes a class."
-            self.stack.say("No corpus is open", advice, self._ways_to_open)
+            ask_for_corpus(self.stack, self._session, advice, self._ways_to_open)
+
+    def _show(self) -> None:
+        self._show_absence()
+        if (loaded := self._session.loaded) is None:
             return
         report = loaded.summary.report
         self.title.setText(loaded.dataset.corpus.name)

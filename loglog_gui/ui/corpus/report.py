@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from ...engine.text.summary import report_table
 from ...engine.wording import counted
 from ..state.session import Session
-from ..widgets.basics import Choice, card, column, label, row
+from ..widgets.basics import Choice, label
+from ..widgets.layouts import card, column, row
 from ..widgets.messages import OrEmpty
 from ..widgets.table_view import TableView
 from .table_dialog import ENCODINGS

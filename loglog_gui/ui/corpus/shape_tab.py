@@ -17,10 +17,12 @@ from ...engine.wording import counted
 from .. import dialogs
 from ..jobs import Job
 from ..state.session import ON_DATASET, Session
-from ..widgets.basics import Choice, button, column, label, row, tip
+from ..widgets.basics import Choice, button, label, tip
 from ..widgets.form import SettingsForm
+from ..widgets.layouts import column, row
 from .table_dialog import TABLES
 
+GROUP_HELP = "Documents that share this are never parted between training and testing."
 MOST_LISTED = 2000
 ORIGINAL = Qt.ItemDataRole.UserRole
 
@@ -38,17 +40,11 @@ class ShapeTab(QWidget):
         super().__init__()
         self._session = session
         self._listed: str | None = None  # the field whose classes are in the list
-        self.class_from, self.group = (
-            FieldChoice("Class from", self._list_classes),
-            FieldChoice("Group by", self._edited),
-        )
+        self.class_from = FieldChoice("Class from", self._list_classes)
+        self.group = FieldChoice("Group by", self._edited)
         self.form = SettingsForm(ShapeSettings(), self._edited, ["where", "passage_words"])
-        for place, (choice, help) in enumerate(
-            (
-                (self.class_from, "What gives each document its class."),
-                (self.group, "Documents that share this are never parted between training and testing."),
-            )
-        ):
+        helps = {self.class_from: "What gives each document its class.", self.group: GROUP_HELP}
+        for place, (choice, help) in enumerate(helps.items()):
             choice.setEditable(True)
             choice.setToolTip(tip(f"{help} {FIELD_HELP}"))
             choice.editTextChanged.connect(lambda: self._edited())

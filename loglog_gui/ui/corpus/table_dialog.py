@@ -15,12 +15,14 @@ from ...engine.corpus.tables.layout import Layout, cell_at, lay_out
 from ...engine.errors import LogLogError, reason_for
 from ...engine.table import Column, Table
 from ...engine.wording import counted
+from ..dialogs import name_filter
 from ..jobs import Job, JobRunner
-from ..widgets.basics import Choice, ElidedLabel, button, card, column, label, row
+from ..widgets.basics import Choice, ElidedLabel, button, label
+from ..widgets.layouts import card, column, row
 from ..widgets.messages import Notice
 from ..widgets.table_view import TableView
 
-TABLES = f"Tables ({' '.join(f'*.{suffix}' for suffix in (*TABLE_SUFFIXES, 'txt'))})"
+TABLES = name_filter("Tables", (*TABLE_SUFFIXES, "txt"))
 ENCODINGS = {"": "Automatic"} | {
     name: f"{name} ({where})" if where else name
     for name, where in {
@@ -156,7 +158,7 @@ class TableDialog(QDialog):
         choices["header_row"].offer(
             {NONE: "No header"} | headers, NONE if layout.header is None else str(layout.header + 1)
         )
-        choices["sheet"].offer({name: name for name in grid.sheets}, grid.sheet)
+        choices["sheet"].offer({name: name for name in grid.sheets} or {"": "The only one"}, grid.sheet)
         choices["separator"].select(grid.separator)
         usable = {"text_column": True, "label_column": self._labelled, "header_row": grid.names is None}
         usable |= {"sheet": bool(grid.sheets), "separator": bool(grid.separator), "encoding": bool(grid.encoding)}
@@ -177,15 +179,9 @@ class TableDialog(QDialog):
         if (proposal := self._proposal) is None:
             return
         layout, rows = proposal.layout, [proposal.grid.rows[at] for at in proposal.rows[:PREVIEW_ROWS]]
-        columns = []
+        columns, roles = [], {layout.label: "label", layout.text: "text"}
         for place, name in enumerate(layout.names[:100]):
-            role = (
-                "text"
-                if place == layout.text
-                else "label"
-                if place == layout.label
-                else "group" * (name == self.group.currentData())
-            )
+            role = roles.get(place, "group" if name == self.group.currentData() else "")
             cells = [" ".join(cell_at(each, place)[:300].split()) for each in rows]
             columns.append(Column(name, f"{name}  →  {role}" if role else name, cells))
         self.view.stretch = [layout.names[layout.text]]

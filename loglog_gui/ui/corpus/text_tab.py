@@ -13,8 +13,9 @@ from ...engine.text.preview import preview
 from ...engine.text.settings import TextSettings
 from .. import dialogs
 from ..state.session import ON_DATASET, Session
-from ..widgets.basics import ElidedLabel, button, column, panel, row, scrolling
+from ..widgets.basics import ElidedLabel, button
 from ..widgets.form import SettingsForm
+from ..widgets.layouts import column, panel, row, scrolling
 from ..widgets.reader import MarkedText
 
 PREVIEW_BYTES = 20_000

@@ -8,8 +8,9 @@ from ...engine.evaluation.comparison import Comparison, Result
 from ..plots import ticks
 from ..plots.lines import Axis, Line, LinePlot, MarginPlot
 from ..state.lab import LabState
-from ..state.session import ON_DATASET
-from ..widgets.basics import Choice, column, panel, row
+from ..state.session import ON_DATASET, ON_RESULTS
+from ..widgets.basics import Choice
+from ..widgets.layouts import column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
 from .result_tab import ResultTab
@@ -24,7 +25,7 @@ KINDS = {
     "tuning": ("Tuning", "Accuracy within the training documents for each value tried."),
     "learning": ("Learning", "Would more documents help? Accuracy against how many were used."),
 }
-LEARNING = ON_DATASET + "learning curves"
+CURVE, LEARNING = ON_RESULTS + "curve", ON_DATASET + "learning curves"
 
 
 def _share(title: str) -> Axis:
@@ -74,14 +75,14 @@ class CurvesTab(ResultTab):
         if (run := self.state.run) is None or (result := self.state.result) is None:
             return
         kind, truth = self.kind.value, run.comparison.truth
-        self.state.jobs.cancel("results/curves")
+        self.state.jobs.cancel(CURVE)
         self.label.setVisible(kind in ("precision", "roc"))
         for plot, save in self._saves.items():
             for widget in (plot, save):
                 widget.setVisible((plot is self.margins) == (kind == "margins"))
         self._stack.show_content()
         if kind == "margins":
-            self.state.jobs.run("results/curves", lambda job: curves.margins(result, truth), self.margins.set_margins)
+            self.state.jobs.run(CURVE, lambda job: curves.margins(result, truth), self.margins.set_margins)
         elif kind == "loss" and any(trial.losses for trial in result.trials):
             show_losses(self.plot, result.classifier, [trial.losses for trial in result.trials])
         elif kind == "loss":
@@ -119,7 +120,7 @@ class CurvesTab(ResultTab):
             )
             self.plot.set_lines([line], _share(x), _share(y), diagonal)
 
-        self.state.jobs.run("results/curves", lambda job: make(result, truth, label), done)
+        self.state.jobs.run(CURVE, lambda job: make(result, truth, label), done)
 
     def _show_tuning(self, result: Result) -> None:
         if not (tunings := [trial.tuning for trial in result.trials if trial.tuning]):

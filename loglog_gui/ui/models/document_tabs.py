@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtWidgets import QLayout
 
 from ...engine.evaluation.comparison import Comparison, Result
@@ -9,11 +10,12 @@ from ...engine.evaluation.significance import verdicts
 from ...engine.evaluation.tables import disagreement_table, error_table
 from ...engine.table import Table
 from ...engine.wording import counted
-from ..jobs import Job
 from ..state.lab import EXPLAIN, LabState
 from ..state.places import DocumentTarget, Place
-from ..widgets.basics import Choice, ElidedLabel, button, column, label, panel, row, splitter
+from ..state.session import ON_RESULTS
+from ..widgets.basics import Choice, ElidedLabel, button, label
 from ..widgets.evidence import EvidenceView
+from ..widgets.layouts import column, panel, row, splitter
 from ..widgets.table_view import TableView
 from .result_tab import ResultTab
 
@@ -21,8 +23,8 @@ from .result_tab import ResultTab
 class _DocumentsTab(ResultTab):
     def __init__(self, state: LabState, name: str) -> None:
         super().__init__(state)
-        self.view = TableView(state.jobs, name)
-        self.view.widest = 128
+        self.view = TableView(state.jobs, name, stretch=["document", "class", "predicted", "first", "second", "right"])
+        self.view.narrowest = 70
         self.evidence = EvidenceView(state.session)
         self.view.picked.connect(self._explain)
         self.view.opened.connect(self._read)
@@ -35,9 +37,6 @@ class _DocumentsTab(ResultTab):
         self.setLayout(self.body)
 
     def list_documents(self, make: Callable[[], tuple[Table, str]], caption: Callable[[str], None]) -> None:
-        def work(job: Job) -> tuple[Table, str]:
-            return make()
-
         def done(found: tuple[Table, str]) -> None:
             self.view.set_table(found[0])
             caption(found[1])
@@ -50,7 +49,7 @@ class _DocumentsTab(ResultTab):
             if self.state.dataset
             else f"This run is out of date: {self.state.why_out_of_date()}"
         )
-        self.state.jobs.run(f"results/{self.view.accessibleName()}", work, done)
+        self.state.jobs.run(ON_RESULTS + self.view.accessibleName(), lambda job: make(), done)
 
     def _explain(self, place: int) -> None:
         if (run := self.state.run) and (result := self.state.result):
@@ -83,10 +82,8 @@ class ErrorsTab(_DocumentsTab):
             table = error_table(comparison, result, cell)
             if cell is None:
                 return table, f"{counted(len(table.rows), 'error')}; the most confident may be mislabelled"
-            return (
-                table,
-                f"{len(table.rows):,} of {comparison.classes[cell[0]]} labelled {comparison.classes[cell[1]]}",
-            )
+            true, said = (comparison.classes[label] for label in cell)
+            return table, f"{len(table.rows):,} of {true} labelled {said}"
 
         self.show_all.setVisible(cell is not None)
         self.list_documents(make, self.caption.setText)
@@ -119,11 +116,11 @@ class VersusTab(_DocumentsTab):
             if other is None:
                 return table, "Train two or more models together to set one against another."
             [verdict] = (each for each in verdicts(comparison) if {each.better, each.worse} == {own, other})
-            wins = [int((each.predicted == comparison.truth)[table.rows].sum()) for each in (first, second)]
-            score = (
-                f"the first is right on {wins[verdict.better != own]:,} and the second on "
-                f"{wins[verdict.better == own]:,}"
+            better, worse = (
+                np.count_nonzero((comparison.results[index].predicted == comparison.truth)[table.rows])
+                for index in (verdict.better, verdict.worse)
             )
+            score = f"the first is right on {better:,} and the second on {worse:,}"
             return (table, f"{verdict.sentence} They disagree on {counted(len(table.rows), 'document')}: {score}.")
 
         self.list_documents(make, self.verdict.setText)

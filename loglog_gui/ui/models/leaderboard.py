@@ -10,8 +10,10 @@ from ...engine.storage.command import command_for
 from .. import theme
 from ..state.lab import LabState
 from ..state.places import Place
-from ..widgets.basics import Choice, ElidedLabel, button, column, row
+from ..state.session import ON_RESULTS
+from ..widgets.basics import Choice, ElidedLabel, button
 from ..widgets.exporter import Exporter, Offer
+from ..widgets.layouts import column, row
 from ..widgets.messages import Notice
 from ..widgets.table_view import TableView
 from .setup import series_of
@@ -28,11 +30,7 @@ class Leaderboard(QFrame):
         self.exporter = Exporter(
             state.jobs, lambda: state.run.models.get(state.index) if state.run else None, self._offer
         )
-        self.use = button(
-            "Predict",
-            lambda: state.session.jump.emit(Place("predict", (state.run, state.index))),
-            icon="tag-text-outline",
-        )
+        self.use = button("Predict", self._predict, icon="tag-text-outline")
         self.view = TableView(state.jobs, "Leaderboard", stretch=["model"])
         self.notes = Notice()
         self.verdict = ElidedLabel()
@@ -56,15 +54,19 @@ class Leaderboard(QFrame):
         self.view.clear()
         self.view.colour("model", lambda index: theme.series_colour(series_of(comparison.results[index].classifier)))
         self.view.set_table(leaderboard(comparison), ("accuracy", True))
+        self.view.hide_if_blank("note")
         self.view.select(state.index)
         stale = [] if state.dataset else [f"Out of date: {state.why_out_of_date()}"]
         self.notes.say([*stale, *comparison.failures, *comparison.plan.notes])
         self.verdict.clear()
         state.jobs.run(
-            "results/verdicts",
+            ON_RESULTS + "verdicts",
             lambda job: verdicts(comparison),
             lambda found: self.verdict.setText(found[0].sentence if found else ""),
         )
+
+    def _predict(self) -> None:
+        self._state.session.jump.emit(Place("predict", (self._state.run, self._state.index)))
 
     def _offer(self) -> Offer | None:
         state = self._state

@@ -1,16 +1,15 @@
 """The Models page."""
 
-from collections.abc import Callable, Mapping
-
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.errors import LogLogError
 from ...engine.evaluation.plan import training_rows
-from ..page import Page
+from ..page import Page, WaysToOpen, ask_for_corpus
 from ..plots.lines import LinePlot
 from ..state.lab import TRAIN, LabState
-from ..widgets.basics import card, splitter, tool
+from ..widgets.basics import enlarger
+from ..widgets.layouts import card, splitter
 from ..widgets.messages import OrEmpty
 from .curves_tab import CurvesTab, show_losses
 from .document_tabs import ErrorsTab, VersusTab
@@ -21,7 +20,7 @@ from .words_tab import WordsTab
 
 
 class ModelsPage(Page):
-    def __init__(self, state: LabState, ways_to_open: Mapping[str, Callable[[], object]]) -> None:
+    def __init__(self, state: LabState, ways_to_open: WaysToOpen) -> None:
         super().__init__()
         self._state, self._ways_to_open = state, ways_to_open
         self.setup, self.leaderboard = Setup(state), Leaderboard(state)
@@ -29,14 +28,18 @@ class ModelsPage(Page):
         self.errors, self.words = ErrorsTab(state), WordsTab(state)
         self.curves, self.versus = CurvesTab(state), VersusTab(state)
         self.tabs = QTabWidget()
-        titles = ("Chart", "Confusion", "Classes", "Errors", "Words", "Curves", "Model against model")
-        for tab, title in zip(
-            (self.chart, self.confusion, self.classes, self.errors, self.words, self.curves, self.versus),
-            titles,
-            strict=True,
-        ):
+        tabs = {
+            "Chart": self.chart,
+            "Confusion": self.confusion,
+            "Classes": self.classes,
+            "Errors": self.errors,
+            "Words": self.words,
+            "Curves": self.curves,
+            "Model against model": self.versus,
+        }
+        for title, tab in tabs.items():
             self.tabs.addTab(tab, title)
-        self.enlarge = tool("arrow-expand-vertical", "Give this the whole height", self._enlarge, checkable=True)
+        self.enlarge = enlarger(self.leaderboard)
         self.tabs.setCornerWidget(self.enlarge)
         self.live = LinePlot(state.jobs, "Loss during training")
         self.live.setFixedHeight(170)
@@ -48,7 +51,7 @@ class ModelsPage(Page):
 
         self._live_soon = QTimer(self, singleShot=True, interval=200)
         self._live_soon.timeout.connect(self._show_live)
-        self.confusion.plot.cell_clicked.connect(self._list_cell)
+        self.confusion.cell_chosen.connect(self._list_cell)
         self.chart.plot.clicked.connect(self._pick_ranked)
         state.losses_changed.connect(lambda: self._live_soon.isActive() or self._live_soon.start())
         state.runs_changed.connect(self._show_state)
@@ -57,14 +60,9 @@ class ModelsPage(Page):
 
     def _show_state(self) -> None:
         dataset = self._state.session.dataset
-        self._show_results()
         self.stack.show_content()
-        if self._state.runs:
-            return
-        if dataset is None:
-            self.stack.say(
-                "No corpus is open", "Open labelled documents to train classifiers on them.", self._ways_to_open
-            )
+        self._show_results()
+        if self._state.runs or dataset is None:
             return
         try:
             training_rows(dataset.corpus)
@@ -77,6 +75,9 @@ class ModelsPage(Page):
             self.live.hide()
         if self._state.run:
             self.results.show_content()
+        elif self._state.session.dataset is None:
+            advice = "Open labelled documents to train classifiers on them."
+            ask_for_corpus(self.stack, self._state.session, advice, self._ways_to_open)
         elif training:
             self.results.say("Training…", "Each model appears here as soon as it is done.")
         else:
@@ -87,9 +88,6 @@ class ModelsPage(Page):
         if (live := self._state.live) and self._state.jobs.running(TRAIN):
             show_losses(self.live, live[0], [live[1]])
             self.live.show()
-
-    def _enlarge(self) -> None:
-        self.leaderboard.setVisible(not self.enlarge.isChecked())
 
     def _list_cell(self, true: int, said: int) -> None:
         self.tabs.setCurrentWidget(self.errors)

@@ -1,16 +1,25 @@
 """The tabs that show scores: the chart, the confusion matrix and each class's figures."""
 
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from ...engine.arrays import Ints
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.tables import class_table
+from ...engine.table import Column, Table, coded
 from .. import theme
 from ..plots import ticks
 from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot
 from ..state.lab import LabState
-from ..widgets.basics import column, row, scrolling
+from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
 from .result_tab import ResultTab
 from .setup import series_of
+
+MOST_SEEN_AT_A_GLANCE = 24  # classes; a larger matrix has its fullest cells listed beside it
 
 
 class ChartTab(ResultTab):
@@ -31,23 +40,45 @@ class ChartTab(ResultTab):
         self.plot.set_bars(bars, "Accuracy on held-out documents, with 95% intervals", ticks.percent)
 
 
+def _mix_ups(counts: Ints, classes: Sequence[str]) -> Table:
+    """The cells off the diagonal, fullest first. A row is a cell's place in the flattened matrix."""
+    true, said = np.indices(counts.shape).reshape(2, -1)
+    columns = [
+        coded("class", "Class", true, classes),
+        coded("predicted", "Taken for", said, classes),
+        Column("documents", "Docs", counts.ravel(), ",", "How many documents were mislabelled so."),
+    ]
+    return Table(columns, np.flatnonzero((true != said) & (counts.ravel() > 0))).sorted_by("documents", True)
+
+
 class ConfusionTab(ResultTab):
+    cell_chosen = Signal(int, int)
+
     def __init__(self, state: LabState) -> None:
         super().__init__(state)
         self.plot = ConfusionPlot(state.jobs)
-        area = scrolling(self.plot)
-        self.setLayout(row(area, column(self.plot.save_button(), None), grow=area, spacing=0))
+        self.mix_ups = TableView(state.jobs, "Commonest mix-ups", stretch=["class", "predicted"])
+        self.mix_ups.narrowest = 70
+        self.mix_ups.setFixedWidth(310)
+        self.setLayout(row(self.plot, column(self.plot.save_button(), None), self.mix_ups, grow=self.plot, spacing=0))
+        self.plot.cell_clicked.connect(self.cell_chosen)
+        self.mix_ups.opened.connect(lambda cell: self.cell_chosen.emit(*divmod(cell, len(self.plot.counts))))
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
-        self.plot.set_matrix(result.metrics.confusion, comparison.classes)
+        counts = result.metrics.confusion
+        self.plot.set_matrix(counts, comparison.classes)
+        self.mix_ups.select(None)
+        self.mix_ups.set_table(_mix_ups(counts, comparison.classes), ("documents", True))
+        self.mix_ups.setVisible(len(counts) > MOST_SEEN_AT_A_GLANCE)
 
 
 class ClassesTab(ResultTab):
     def __init__(self, state: LabState) -> None:
         super().__init__(state)
         self.view = TableView(state.jobs, "Scores by class", stretch=["class"])
-        self.view.colour("class", theme.series_colour)
         self.setLayout(row(self.view, column(self.view.save_button(), None), spacing=0))
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
+        session = self.state.session
+        self.view.colour("class", lambda label: theme.series_colour(session.series_of(comparison.classes, label)))
         self.view.set_table(class_table(comparison, result))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from ...engine.classifiers.classifier import Classifier
@@ -11,10 +10,11 @@ from ...engine.classifiers.registry import CLASSIFIERS
 from ...engine.corpus.fields import offered_groups
 from ...engine.evaluation.plan import EvaluationSettings
 from .. import theme
+from ..corpus.shape_tab import GROUP_HELP
 from ..state.lab import TRAIN, LabState
-from ..state.session import OPEN
-from ..widgets.basics import Choice, button, check, clear, column, label, panel, row, rule, scrolling, tip, tool
+from ..widgets.basics import Choice, SeriesCheck, button, label, tip, tool
 from ..widgets.form import SettingsForm
+from ..widgets.layouts import clear, column, panel, row, rule, scrolling, tab_through
 
 
 def series_of(classifier: Classifier) -> int:
@@ -30,7 +30,7 @@ class Entry(QWidget):
     ) -> None:
         super().__init__()
         self._changed = changed
-        self.tick = check(classifier.title, lambda _: changed(), classifier.summary)
+        self.tick = SeriesCheck(classifier.title, series_of(classifier), lambda _: changed(), classifier.summary)
         self.tick.setChecked(ticked)
         self.form = SettingsForm(classifier, self._edited)
         self.changes = label(role="caption", wrap=True)
@@ -45,7 +45,6 @@ class Entry(QWidget):
             column(row(self.tick, self.unfold, grow=self.tick, spacing=0), self.changes, self._folded, spacing=0)
         )
         self._fold()
-        self._paint_dot()
 
     def _fold(self) -> None:
         self._folded.setVisible(self.unfold.isChecked())
@@ -55,14 +54,6 @@ class Entry(QWidget):
     def _edited(self) -> None:
         self.tick.setChecked(True)
         self._changed()
-
-    def _paint_dot(self) -> None:
-        self.tick.setIcon(theme.dot(theme.series_colour(series_of(self.form.value))))
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and hasattr(self, "form"):
-            self._paint_dot()
 
 
 class Setup(QFrame):
@@ -75,7 +66,7 @@ class Setup(QFrame):
         self.evaluation = SettingsForm(EvaluationSettings(), self._update)
         self.plan = label(role="caption", wrap=True)
         self.group = Choice("Group by", self._regroup)
-        self.group.setToolTip(tip("Documents that share this are never parted between training and testing."))
+        self.group.setToolTip(tip(GROUP_HELP))
         self.evaluation.insert_row(1, "Group by", self.group)
         self.train_button = button("Train", self.train, "primary", "play")
         self.train_button.setMinimumHeight(34)
@@ -105,6 +96,7 @@ class Setup(QFrame):
             for classifier in of_kind or [kind()]:
                 self._add(len(self.entries), classifier, bool(of_kind))
         self.evaluation.set_value(settings)
+        self._order_controls()
         self._update()
 
     def _add(self, place: int, classifier: Classifier, ticked: bool) -> Entry:
@@ -117,7 +109,12 @@ class Setup(QFrame):
         entry.tick.setChecked(True)
         entry.unfold.click()
         self._add(self.entries.index(entry) + 1, entry.form.value, True).unfold.click()
+        self._order_controls()
         self._update()
+
+    def _order_controls(self) -> None:
+        entries = (each for e in self.entries for each in (e.tick, e.unfold, *e.form.controls(), e.copy))
+        tab_through([*entries, *self.evaluation.controls(), self.train_button])
 
     def _list_groups(self) -> None:
         if loaded := self._state.session.loaded:
@@ -144,12 +141,10 @@ class Setup(QFrame):
         self._update_button()
 
     def _update_button(self) -> None:
-        running = self._state.jobs.running(TRAIN)
-        self.train_button.setText("Training…" if running else "Train")
-        ready = not self._state.jobs.running(OPEN)  # or the results would be for settings on their way out
-        self.train_button.setEnabled(
-            ready and not running and bool(self._state.classifiers and self._state.session.dataset)
-        )
+        state = self._state
+        busy = state.jobs.running(TRAIN) or state.queued is not None
+        self.train_button.setText("Training…" if busy else "Train")
+        self.train_button.setEnabled(not busy and bool(state.classifiers and state.session.dataset))
 
     def train(self) -> None:
         forms: list[SettingsForm[Classifier] | SettingsForm[EvaluationSettings]] = [self.evaluation]
@@ -158,3 +153,6 @@ class Setup(QFrame):
             self._state.jobs.problem.emit(complaints[0])
         elif self.train_button.isEnabled():
             self._state.train()
+            self._update_button()
+        elif not self._state.classifiers:
+            self._state.jobs.problem.emit("Tick at least one model to train.")

@@ -9,7 +9,9 @@ from ...engine.table import Table
 from ..plots.bars import Bar, BarPlot
 from ..state.lab import FINAL_MODEL, LabState
 from ..state.places import Place
-from ..widgets.basics import Choice, ElidedLabel, column, panel, row
+from ..state.session import ON_RESULTS
+from ..widgets.basics import Choice, ElidedLabel
+from ..widgets.layouts import column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.table_view import TableView
 from .result_tab import ResultTab
@@ -86,7 +88,7 @@ class WordsTab(ResultTab):
             else:
                 self._stack.say("This model gives no weight to any word.")
 
-        self.state.jobs.run("results/words", lambda job: word_table(model, label), done)
+        self.state.jobs.run(ON_RESULTS + "words", lambda job: word_table(model, label), done)
 
     def _look_at(self, word: int) -> None:
         if self._model:

@@ -1,4 +1,4 @@
-"""Named horizontal bars or dots with intervals, and a plain histogram."""
+"""Named horizontal bars with intervals, and a plain histogram."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from .. import theme
 from ..jobs import JobRunner
 from . import ticks
 from .plot import Plot, pen
+from .stepper import Stops, in_a_row
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,18 @@ class BarPlot(Plot):
     def draw(self) -> None:
         if not self.bars:
             return
+        shares = self._tick_text is ticks.percent
         places, values = np.arange(len(self.bars)), np.array([bar.value for bar in self.bars])
         ends = np.array([bar.interval or (bar.value, bar.value) for bar in self.bars])
-        low, high = min(ends.min(), 0.0), max(ends.max(), 0.0)
+        low, high = min(ends.min(), 0.0), max(ends.max(), 1.0 if shares else 0.0)
         room = 0.17 * (high - low) or 1.0
-        elide = self.fontMetrics().elidedText
-        names = [(place, elide(bar.name, Qt.TextElideMode.ElideRight, 230)) for place, bar in enumerate(self.bars)]
+        elide, width = self.fontMetrics().elidedText, min(230, int(0.4 * self.view.width()))
+        names = [(place, elide(bar.name, Qt.TextElideMode.ElideRight, width)) for place, bar in enumerate(self.bars)]
         self.axis("left", "", -0.6, len(self.bars) - 0.4, names)
-        marks = ticks.even(low, high + room / 4, self._tick_text, most=5)
-        self.axis("bottom", self._title, low - room / 8 * (low < 0), high + room, marks, grid=True)
+        marks = ticks.even(low, high + room / 4 * (not shares), self._tick_text, most=5)
+        self.axis(
+            "bottom", self._title, low - room / 8 * (low < 0), max(ends.max() + room, high + room / 8), marks, grid=True
+        )
         half = min(0.32, 0.09 * len(self.bars))
         colours = [theme.series_colour(bar.series) for bar in self.bars]
         self.boxes(np.minimum(values, 0), np.maximum(values, 0), places - half, places + half, colours)
@@ -58,7 +62,10 @@ class BarPlot(Plot):
                 self.line(
                     x, place + half * np.array([-0.4, 0.4, 0, 0, 0, 0, -0.4, 0.4]), pen(theme.current().text, 1.2)
                 )
-            self.text(max(right, 0), place, bar.text, (-0.05, 0.5))
+            self.text(max(right, 0), place, bar.text.replace("-", "−"), (-0.05, 0.5))
+
+    def stops(self) -> Stops:
+        return in_a_row([bar.value for bar in self.bars], np.arange(len(self.bars)))
 
     def describe(self, x: float, y: float) -> str:
         return f"{self.bars[round(y)].name}: {self.bars[round(y)].text}" if 0 <= round(y) < len(self.bars) else ""
@@ -87,6 +94,9 @@ class LengthPlot(Plot):
         marks = ticks.logarithmic(edges[0], edges[-1], most=5)
         self.axis("bottom", "Tokens in a document", edges[0], edges[-1], marks)
         self.boxes(edges[:-1] + gap, edges[1:] - gap, 0, self._documents, QColor(theme.current().bars))
+
+    def stops(self) -> Stops:
+        return in_a_row(np.log10(self._edges[:-1] * self._edges[1:]) / 2, self._documents)
 
     def describe(self, x: float, y: float) -> str:
         place = int(np.clip(np.searchsorted(self._edges, 10**x) - 1, 0, len(self._documents) - 1))

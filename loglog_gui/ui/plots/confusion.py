@@ -1,21 +1,26 @@
 """The confusion matrix. Colour is the share of the true class, so that small classes show too."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from ...engine.arrays import Ints
 from ...engine.wording import counted
 from .. import theme
+from ..guard import guarded
 from ..jobs import JobRunner
-from .plot import Plot
+from .plot import Plot, pen
+from .stepper import Stops
+from .strokes import GridLines
 
-LEAST_CELL = 13  # pixels; a large matrix scrolls rather than shrink below this
-MOST_SCROLLING_CLASSES = 80
+SMALLEST_TYPE = 9  # pixels; where rows are lower than this, only some are named
+MOST_RULED = 60  # classes
+MOST_WITH_ZEROS = 8
 
 
 class _Numbers(pg.GraphicsObject):  # type: ignore[misc]
@@ -28,20 +33,22 @@ class _Numbers(pg.GraphicsObject):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         return QRectF(-0.5, -0.5, len(self._counts), len(self._counts))
 
+    @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
         to_screen, colours = painter.transform(), theme.current()
         cell = to_screen.mapRect(QRectF(0, 0, 1, 1))
         font = self.getViewWidget().font()
-        font.setPixelSize(int(np.clip(min(cell.height() - 3, cell.width() / 2), 8, 13)))
-        if cell.height() < 10:
+        font.setPixelSize(int(np.clip(min(cell.height() - 2, cell.width() / 2), 8, 13)))
+        if cell.height() < 9:
             return
         painter.resetTransform()
         painter.setFont(font)
         advance = QFontMetricsF(font).horizontalAdvance
-        for true, said in np.argwhere(self._counts).tolist():
+        for true, said in np.argwhere(self._counts >= (len(self._counts) > MOST_WITH_ZEROS)).tolist():
             text = str(self._counts[true, said])
+            ink = colours.card if self._strong[true, said] else colours.faint if text == "0" else colours.text
             if advance(text) <= cell.width():
-                painter.setPen(QColor(colours.card if self._strong[true, said] else colours.text))
+                painter.setPen(QColor(ink))
                 painter.drawText(
                     to_screen.mapRect(QRectF(said - 0.5, true - 0.5, 1, 1)), Qt.AlignmentFlag.AlignCenter, text
                 )
@@ -58,7 +65,6 @@ class ConfusionPlot(Plot):
 
     def set_matrix(self, counts: Ints, classes: Sequence[str]) -> None:
         self.counts, self._classes = counts, classes
-        self.setMinimumHeight(LEAST_CELL * min(len(classes), MOST_SCROLLING_CLASSES) + 55)
         self.refresh()
 
     def draw(self) -> None:
@@ -74,43 +80,45 @@ class ConfusionPlot(Plot):
             theme.translucent(colours.series[int(t != s)], float(strength[t, s]))
             for t, s in zip(true, said, strict=True)
         ]
-        self.boxes(
-            np.array([-0.5]),
-            len(self.counts) - 0.5,
-            -0.5,
-            len(self.counts) - 0.5,
-            theme.translucent(colours.window, 0.6),
-        )
-        self.boxes(said - 0.48, said + 0.48, true - 0.47, true + 0.47, fills)
+        end = len(self.counts) - 0.5
+        self.boxes(np.array([-0.5]), end, -0.5, end, QColor(colours.window))
+        self.boxes(said - 0.5, said + 0.5, true - 0.5, true + 0.5, fills)
+        if len(self.counts) <= MOST_RULED:
+            for horizontal in (True, False):
+                lines = GridLines(np.arange(0.5, end).tolist(), horizontal, pen(colours.card, 2 if end < 12 else 1))
+                lines.setZValue(1)
+                self.item.addItem(lines)
         self.item.addItem(_Numbers(self.counts, strength > 0.72))
 
     def fit_labels(self) -> None:
-        size, metrics = len(self.counts), self.fontMetrics()
-        if not size or self._stale:
+        if not (size := len(self.counts)):
             return
-        width = min(230, self.width() // 3)
-        room = (self.width() - width - 50) / size
-        named = room >= min(max(map(metrics.horizontalAdvance, self._classes)), 85)
+        # Small type names every row for as long as it can be read.
+        font, row_height = QFont(self.tick_font), (self.view.height() - 55) / size
+        if row_height < QFontMetricsF(font).height() - 2:
+            font.setPixelSize(max(int(row_height) - 1, SMALLEST_TYPE))
+        metrics = QFontMetricsF(font)
+        widest = max(map(metrics.horizontalAdvance, self._classes)) + 1
+        width = min(widest, 190, self.view.width() / 3)
+        room = max((self.view.width() - width - 70) / size, 0.1)
+        named = room >= min(widest, 75)
 
         def short(name: str, pixels: float) -> str:
-            return metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(pixels))
+            return metrics.elidedText(name, Qt.TextElideMode.ElideRight, pixels)
 
-        stride = size // MOST_SCROLLING_CLASSES + 1 if size > MOST_SCROLLING_CLASSES else 1
         rows = [(at, short(name, width) + ("" if named else f"  ·  {at + 1}")) for at, name in enumerate(self._classes)]
         columns = [(at, short(name, room) if named else str(at + 1)) for at, name in enumerate(self._classes)]
-        self.axis("left", "True class", -0.5, size - 0.5, rows[::stride])
-        self.axis(
-            "bottom",
-            "Predicted class",
-            -0.5,
-            size - 0.5,
-            columns[:: int(1.2 * metrics.horizontalAdvance(str(size)) / max(room, 0.1)) + 1],
-        )
+        row_stride = 1 if row_height >= SMALLEST_TYPE else math.ceil(13 / max(row_height, 0.1))
+        column_stride = math.ceil(1.3 * metrics.horizontalAdvance(str(size)) / room)
+        self.axis("left", "True class", -0.5, size - 0.5, rows[::row_stride], font=font)
+        self.axis("bottom", "Predicted class", -0.5, size - 0.5, columns[::column_stride], font=font)
+
+    def stops(self) -> Stops:
+        return np.indices(self.counts.shape)[::-1].transpose(1, 2, 0).astype(float)
 
     def _cell(self, x: float, y: float) -> tuple[int, int] | None:
-        return (
-            (round(y), round(x)) if 0 <= min(round(x), round(y)) <= max(round(x), round(y)) < len(self.counts) else None
-        )
+        cell = round(y), round(x)
+        return cell if min(cell) >= 0 and max(cell) < len(self.counts) else None
 
     def describe(self, x: float, y: float) -> str:
         if not (cell := self._cell(x, y)):

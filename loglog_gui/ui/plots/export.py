@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 FORMATS = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF document"}
-PNG_SCALE = 3
+PNG_SCALE = 4
 
 
 def _render(view: Any, device: QPaintDevice) -> None:
@@ -26,10 +26,14 @@ def _render(view: Any, device: QPaintDevice) -> None:
         item.setExportMode(False)
 
 
-def image(view: Any) -> QImage:
-    picture = QImage(view.viewport().size() * PNG_SCALE, QImage.Format.Format_RGB32)
-    picture.setDevicePixelRatio(PNG_SCALE)
+def image(view: Any, scale: float = PNG_SCALE) -> QImage:
+    picture = QImage(view.viewport().size() * scale, QImage.Format.Format_RGB32)
+    picture.setDevicePixelRatio(scale)
+    picture.fill(view.backgroundBrush().color())
     _render(view, picture)
+    # So that a word processor places it at the size that was chosen.
+    picture.setDotsPerMeterX(round(scale * view.logicalDpiX() / 0.0254))
+    picture.setDotsPerMeterY(picture.dotsPerMeterX())
     return picture
 
 

@@ -1,4 +1,4 @@
-"""A legend in a band above the plot, where it hides nothing and is saved with the picture.
+"""A legend, and a figure's title, in a band above the plot, where they hide nothing and are saved with the picture.
 
 pyqtgraph's own lies over the data, and reads names as HTML.
 """
@@ -11,9 +11,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from .. import theme
+from ..guard import guarded
 
 Entry = tuple[str, QPen | QColor]  # a line or a block
 SAMPLE, PAD, WIDEST = 18, 5, 210
+TITLE = Qt.TextFlag.TextWordWrap
 MARGINS = (2, 8, 14, 2)
 
 
@@ -21,12 +23,16 @@ class Legend(QGraphicsItem):
     def __init__(self, plot: Any) -> None:
         super().__init__(plot)
         self._plot = plot
+        self.title = ""
         self._entries: list[Entry] = []
         self._places: list[QPointF] = []
         self._area = QRectF()
         self._font = QFont(QApplication.font())
         self._font.setPointSizeF(self._font.pointSizeF() * 0.9)
         self._metrics = QFontMetricsF(self._font)
+        self._title_font = QFont(QApplication.font())
+        self._title_font.setWeight(QFont.Weight.DemiBold)
+        self._title_area = QRectF()
         plot.layout.setContentsMargins(*MARGINS)
 
     def set_entries(self, entries: Sequence[Entry]) -> None:
@@ -42,22 +48,33 @@ class Legend(QGraphicsItem):
             if not lines or sum(lines[-1]) + width > room:
                 lines.append([])
             lines[-1].append(width)
+        self._title_area = QRectF(0, 0, room, 0)
+        if self.title:
+            lines_of_title = QFontMetricsF(self._title_font).boundingRect(
+                QRectF(0, 0, room - PAD, 0), TITLE, self.title
+            )
+            self._title_area = QRectF(2 * PAD, PAD, room - PAD, lines_of_title.height() + 2)
+        top = self._title_area.bottom()
         self._places = [
-            QPointF(room + 2 * PAD - sum(line[place:]), (number + 0.5) * step + 2)
+            QPointF(room + 2 * PAD - sum(line[place:]), top + (number + 0.5) * step + 2)
             for number, line in enumerate(lines)
             for place in range(len(line))
         ]
-        had_lines = self._area.height() > 0
+        height, height_before = top + len(lines) * step, self._area.height()
         self.prepareGeometryChange()
-        self._area = QRectF(0, 0, room + MARGINS[2], (len(lines) * step + 4) * bool(lines))
-        if lines or had_lines:
-            self._plot.layout.setContentsMargins(MARGINS[0], MARGINS[1] + len(lines) * step, *MARGINS[2:])
+        self._area = QRectF(0, 0, room + MARGINS[2], height and height + 4)
+        if height or height_before:
+            self._plot.layout.setContentsMargins(MARGINS[0], MARGINS[1] + height, *MARGINS[2:])
 
     def boundingRect(self) -> QRectF:
         return self._area
 
+    @guarded
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         painter.setClipRect(self._area)  # Qt's SVG writer would keep the last clip
+        painter.setFont(self._title_font)
+        painter.setPen(QColor(theme.current().text))
+        painter.drawText(self._title_area, TITLE, self.title)
         painter.setFont(self._font)
         for (name, mark), place in zip(self._entries, self._places, strict=False):
             x, y = place.x(), place.y()

@@ -10,7 +10,8 @@ from ...engine.arrays import Floats
 from .. import theme
 from ..jobs import JobRunner
 from . import ticks
-from .plot import Plot, pen
+from .plot import Plot, Ticks, pen
+from .stepper import Stops, in_a_row
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,11 @@ class Axis:
 
     def place(self, values: Floats) -> Floats:
         return np.log10(values) if self.logarithmic else values
+
+    def marks(self, low: float, high: float) -> Ticks:
+        if self.logarithmic:
+            return ticks.logarithmic(low, high, self.text, 9)
+        return ticks.even(low, high, self.text, least_step=self.least_step)
 
 
 class LinePlot(Plot):
@@ -57,15 +63,7 @@ class LinePlot(Plot):
             low, high = axis.limits or (placed.min(), placed.max())
             pad = 0.04 * (high - low) or 0.05 * abs(high) or 0.5
             low, high = low - pad, high + pad
-            even = ticks.even(low, high, axis.text, least_step=axis.least_step)
-            self.axis(
-                side,
-                axis.title,
-                low,
-                high,
-                ticks.logarithmic(low, high, axis.text, 9) if axis.logarithmic else even,
-                grid=True,
-            )
+            self.axis(side, axis.title, low, high, axis.marks(low, high), grid=True)
         entries = []
         for line in self.lines:
             colour = theme.series_colour(line.series)
@@ -78,6 +76,12 @@ class LinePlot(Plot):
             self.line(np.arange(2), np.arange(2), stroke)
             entries.append((self._diagonal, stroke))
         self.legend.set_entries(entries)
+
+    def stops(self) -> Stops:
+        if not self.lines:
+            return super().stops()
+        line, (x, y) = self.lines[0], self._axes
+        return in_a_row(x.place(line.x), y.place(line.y))[:, :: len(line.x) // 40 + 1]
 
     def describe(self, x: float, y: float) -> str:
         nearest = ((line, np.abs(self._axes[0].place(line.x) - x).argmin()) for line in self.lines)
@@ -108,6 +112,12 @@ class MarginPlot(Plot):
             edges[:-1] + gap, edges[1:] - gap, 0, documents, [wrong if edge < 0 else right for edge in edges[:-1]]
         )
         self.legend.set_entries([("Labelled rightly", right), ("Labelled wrongly", wrong)])
+
+    def stops(self) -> Stops:
+        if self.bins is None:
+            return super().stops()
+        documents, edges = self.bins
+        return in_a_row((edges[:-1] + edges[1:]) / 2, documents)
 
     def describe(self, x: float, y: float) -> str:
         if self.bins is None:

@@ -1,29 +1,44 @@
-"""The base of every plot: house style, hover, click, saving and copying.
+"""The base of every plot: house style, hover, click and keys.
 
 pyqtgraph's bars, scatter and error bars ignore its log mode, so every plot here draws in plain
 coordinates and labels its own ticks.
 """
 
 import html
-from collections.abc import Sequence
-from contextlib import nullcontext
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QAction, QColor, QCursor, QKeySequence, QPainter, QPen, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QToolTip, QWidget
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QCursor,
+    QFocusEvent,
+    QFont,
+    QFontMetricsF,
+    QHideEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from ...engine.arrays import Array
-from ...engine.storage.atomic import write_bytes
-from .. import dialogs, theme
+from .. import theme
 from ..guard import guarded
 from ..jobs import JobRunner
-from ..widgets.basics import column, tip, tool
+from ..widgets.basics import tool
+from ..widgets.layouts import column
 from . import export
+from .figure import FigureDialog, copy_picture
 from .legend import Legend
+from .stepper import Stepper, Stops, show_tip
 from .strokes import GridLines, Stroke
 
 Ticks = Sequence[tuple[float, str]]
@@ -34,6 +49,7 @@ def pen(colour: QColor | str, width: float = 1.0, style: Qt.PenStyle = Qt.PenSty
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
+    @guarded
     def paint(self, painter: QPainter, *rest: object) -> None:
         painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))  # Qt's SVG writer would keep the last clip
         super().paint(painter, *rest)
@@ -42,9 +58,10 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 class Plot(QWidget):
     """A subclass keeps its data and implements `draw`; it calls `refresh` when the data change."""
 
+    hidden = Signal()
+
     def __init__(self, jobs: JobRunner, name: str) -> None:
         super().__init__()
-        self._jobs = jobs
         self._stale = True
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -56,20 +73,21 @@ class Plot(QWidget):
         self.item.hideButtons()
         self.item.setMouseEnabled(False, False)
         self.item.disableAutoRange()
+        self.tick_font = QFont(self.font())
+        self.tick_font.setPointSizeF(self.tick_font.pointSizeF() * 0.9)
         self.legend = Legend(self.item)
         self.setLayout(column(self.view))
         self.setMinimumSize(120, 90)
         self.view.scene().sigMouseMoved.connect(self._hover)
         self.view.scene().sigMouseClicked.connect(self._click)
-        self.item.vb.sigResized.connect(lambda: self.fit_labels())
+        self.item.vb.sigResized.connect(self._room_changed)
+        self.stepper = Stepper(self)
         save, copy = QAction("Save picture…", self), QAction("Copy picture", self)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self._on_white = QAction("Save picture on white…", self)
-        save.triggered.connect(lambda: self._ask_to_save(on_white=False))
-        self._on_white.triggered.connect(lambda: self._ask_to_save(on_white=True))
-        copy.triggered.connect(self._copy)
-        self.addActions([save, self._on_white, copy])
+        save.triggered.connect(lambda: FigureDialog(self, jobs).open())
+        copy.triggered.connect(lambda: copy_picture(export.image(self.view), jobs))
+        self.addActions([save, copy])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def draw(self) -> None:
@@ -82,6 +100,10 @@ class Plot(QWidget):
     def activate(self, x: float, y: float) -> None:
         """A click at a point."""
 
+    def stops(self) -> Stops:
+        """The points that the arrow keys visit."""
+        return np.empty((0, 0, 2))
+
     def fit_labels(self) -> None:
         """Called when the room for the plot changes."""
 
@@ -92,45 +114,73 @@ class Plot(QWidget):
         if self._stale:
             return
         colours = theme.current()
-        self._on_white.setVisible(colours is theme.DARK)
         self.item.clear()
         self.legend.set_entries([])
         self.view.setBackground(colours.card)
-        font = self.font()
-        font.setPointSizeF(font.pointSizeF() * 0.9)
         for side in ("left", "bottom"):
             axis = self.item.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setPen(pen(colours.edge))
             axis.setTextPen(colours.muted)
-            axis.setStyle(tickFont=font, tickLength=4, tickTextOffset=4, maxTickLevel=0, hideOverlappingLabels=False)
-            axis.label.setFont(font)
+            axis.setStyle(tickLength=4, tickTextOffset=4, maxTickLevel=0, hideOverlappingLabels=False)
+            axis.label.setFont(self.tick_font)
         self.draw()
         self.legend.arrange()
         self.fit_labels()
         self.item.layout.activate()  # a plot drawn as it is first shown gets no layout request
+        self.stepper.hide()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if self._stale:
             self.refresh()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if not event.spontaneous():
+            self.hidden.emit()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.legend.arrange()
 
+    @guarded
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.stepper.press(Qt.Key(event.key())):
+            super().keyPressEvent(event)
+
+    @guarded
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.stepper.step(0, 0)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.stepper.hide()
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and hasattr(self, "_on_white"):
+        if event.type() == QEvent.Type.StyleChange and not self._stale:
             self.refresh()
 
-    def axis(self, side: str, title: str, low: float, high: float, ticks: Ticks, grid: bool = False) -> None:
+    def axis(
+        self,
+        side: str,
+        title: str,
+        low: float,
+        high: float,
+        ticks: Ticks,
+        grid: bool = False,
+        font: QFont | None = None,
+    ) -> None:
+        font = font or self.tick_font
         axis, ticks = self.item.getAxis(side), [(at, text) for at, text in ticks if low <= at <= high]
         axis.setLabel(html.escape(title), color=theme.current().muted)
         axis.setTicks([ticks])
+        axis.setTickFont(font)
         if side == "left":
-            widest = max((self.fontMetrics().horizontalAdvance(text) for _, text in ticks), default=0)
-            axis.setWidth(0.92 * widest + 12 + (self.fontMetrics().height() + 4) * bool(title))
+            widest = max((QFontMetricsF(font).horizontalAdvance(text) for _, text in ticks), default=0)
+            axis.setWidth(widest + 12 + (self.fontMetrics().height() + 4) * bool(title))
         else:
             axis.setHeight(self.fontMetrics().height() * (2.6 if title else 1.5))
         axis.resizeEvent()  # centres the title, which pyqtgraph does only when the size changes
@@ -152,9 +202,14 @@ class Plot(QWidget):
 
     def text(self, x: float, y: float, text: str, anchor: tuple[float, float], colour: str = "") -> None:
         item = pg.TextItem(text, colour or theme.current().text, anchor=anchor)
-        item.setFont(self.item.getAxis("left").style["tickFont"])
+        item.setFont(self.tick_font)
         item.setPos(x, y)
         self.item.addItem(item)
+
+    @guarded
+    def _room_changed(self, *_: object) -> None:
+        if not self._stale:
+            self.fit_labels()
 
     def _data_point(self, scene_point: QPointF) -> tuple[float, float] | None:
         if self._stale or not self.item.vb.sceneBoundingRect().contains(scene_point):
@@ -164,33 +219,26 @@ class Plot(QWidget):
 
     def _hover(self, scene_point: QPointF) -> None:
         text = self.describe(*point) if (point := self._data_point(scene_point)) else ""
-        QToolTip.showText(QCursor.pos(), tip(text).replace("<qt>", "<qt style='white-space:pre'>"), self.view)
+        show_tip(QCursor.pos(), text, self.view)
 
     def _click(self, event: Any) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (point := self._data_point(event.scenePos())):
             self.activate(*point)
 
-    def _copy(self) -> None:
-        QApplication.clipboard().setImage(export.image(self.view))
-        self._jobs.notice.emit("Copied the picture")
-
-    def _ask_to_save(self, on_white: bool) -> None:
-        def save(path: Path) -> None:
-            if (suffix := path.suffix.lower()[1:]) not in export.FORMATS:
-                self._jobs.problem.emit("End the picture's name with .png, .svg or .pdf.")
-                return
+    @contextmanager
+    def posed(self, size: QSize, title: str = "", on_white: bool = True) -> Iterator[Any]:
+        """The view as a figure wants it. The screen is not painted meanwhile."""
+        before = self.view.size()
+        try:
             with theme.on_paper() if on_white else nullcontext():
+                self.legend.title = title
+                self.view.resize(size)
                 self.refresh()
-                encode = export.capture(self.view, suffix)
+                yield self.view
+        finally:
+            self.legend.title = ""
+            self.view.resize(before)
             self.refresh()
-            self._jobs.save(path, lambda job: write_bytes(path, encode()))
-
-        dialogs.choose_target(self, "Save picture", self.accessibleName(), export.FORMATS, save)
 
     def save_button(self) -> QToolButton:
-        button = tool("image-outline", "Save or copy the picture")
-        menu = QMenu(button)
-        menu.addActions(self.actions())
-        button.setMenu(menu)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return button
+        return tool("image-outline", "Save or copy the picture", self.actions()[0].trigger)

@@ -1,7 +1,7 @@
 """A strip that shows where in the corpus a word falls."""
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
 from ...engine.lexicon.spread import Spread
@@ -9,6 +9,7 @@ from ...engine.wording import counted
 from .. import theme
 from ..jobs import JobRunner
 from .plot import Plot
+from .stepper import Stops, in_a_row
 
 
 class StripPlot(Plot):
@@ -21,6 +22,7 @@ class StripPlot(Plot):
         self.item.hideAxis("bottom")
         self.item.layout.setContentsMargins(0, 0, 0, 0)
         self.setFixedHeight(24)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
 
     def set_spread(self, spread: Spread | None) -> None:
         self.spread = spread
@@ -39,6 +41,9 @@ class StripPlot(Plot):
         filled = np.flatnonzero(spread.hits)
         heights = 0.25 + 0.75 * spread.hits[filled] / spread.hits.max(initial=1)
         self.boxes(filled, filled + 1, 0, heights, QColor(theme.current().muted))
+
+    def stops(self) -> Stops:
+        return in_a_row(np.flatnonzero(self.spread.hits) + 0.5, 0.4) if self.spread else super().stops()
 
     def describe(self, x: float, y: float) -> str:
         if (spread := self.spread) is None or not 0 <= (place := int(x)) < len(spread.hits):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
 from ...engine.arrays import Array
+from ..guard import guarded
 
 
 class Stroke(pg.GraphicsObject):  # type: ignore[misc]
@@ -22,6 +23,7 @@ class Stroke(pg.GraphicsObject):  # type: ignore[misc]
         super().viewTransformChanged()
         self.prepareGeometryChange()
 
+    @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
         path = painter.worldTransform().map(self._path)
         painter.setWorldTransform(QTransform())

@@ -9,6 +9,7 @@ from .. import theme
 from ..jobs import JobRunner
 from . import ticks
 from .plot import Plot, pen
+from .stepper import Stops, in_a_row
 
 REACH = 12  # pixels within which a click means a word
 
@@ -19,6 +20,7 @@ class CloudPlot(Plot):
     def __init__(self, jobs: JobRunner, name: str) -> None:
         super().__init__(jobs, name)
         self.cloud: Cloud | None = None
+        self._named: list[int] = []
 
     def set_cloud(self, cloud: Cloud | None) -> None:
         self.cloud = cloud
@@ -36,19 +38,33 @@ class CloudPlot(Plot):
         ends = np.array([cloud.x.min(), cloud.x.max()])
         self.line(ends, np.polyval(cloud.guide, ends), stroke)
         self.legend.set_entries([(cloud.guide_name, stroke)])
-        named: list[int] = []
+        named = self._named = []
+        if cloud.chosen is not None:
+            at = [cloud.chosen]
+            self.points(cloud.x[at], cloud.y[at], theme.series_colour(1), 10)
         for point in cloud.notable.tolist():
             across, down = self._offsets(cloud.x[point], cloud.y[point])
             if len(named) < 22 and not ((across[named] < 70) & (down[named] < 16)).any():
                 named.append(point)
-                self.text(cloud.x[point], cloud.y[point], cloud.names[cloud.words[point]][:18], (0.5, 0.95))
+                self.text(
+                    cloud.x[point],
+                    cloud.y[point],
+                    cloud.names[cloud.words[point]][:18],
+                    (0.5, 1.05 if point == cloud.chosen else 0.95),
+                )
+
+    def stops(self) -> Stops:
+        if self.cloud is None:
+            return super().stops()
+        named = sorted(self._named, key=self.cloud.x.__getitem__)
+        return in_a_row(self.cloud.x[named], self.cloud.y[named])
 
     def _offsets(self, x: float, y: float) -> tuple[Floats, Floats]:
         """How many pixels across and down each word is from a point."""
         assert self.cloud
         (left, right), (bottom, top) = self.item.viewRange()
-        across = np.abs(self.cloud.x - x) / (right - left) * max(self.width() - 70, 1)
-        return across, np.abs(self.cloud.y - y) / (top - bottom) * max(self.height() - 50, 1)
+        across = np.abs(self.cloud.x - x) / (right - left) * max(self.view.width() - 70, 1)
+        return across, np.abs(self.cloud.y - y) / (top - bottom) * max(self.view.height() - 50, 1)
 
     def _nearest(self, x: float, y: float) -> int | None:
         if self.cloud is None:

@@ -16,6 +16,7 @@ from ..jobs import JobRunner
 from . import ticks
 from .legend import Entry
 from .plot import Plot, pen
+from .stepper import Stops, in_a_row
 
 AXES = {
     "log-log": ("Log-log", "Both axes logarithmic. Counts are drawn at x + 1, so that zero has a place."),
@@ -120,7 +121,7 @@ class WordHistogram(Plot):
         """The y range follows the data, not the curves. Returns its lower end."""
         parts = [(profile.observed, len(profile.subject.x)), *((c.observed, c.documents) for c in profile.classes)]
         heights = np.concatenate([self._heights(*part) for part in parts])
-        most = 4 if self._small else 8
+        most = 4 if self._small or self.view.width() < 400 else 8
         if self.axes == "linear":
             floor, top = 0.0, 1.08 * heights.max()
             marks = ticks.even(floor, top, ticks.percent, most - 1)
@@ -134,13 +135,20 @@ class WordHistogram(Plot):
             marks = ticks.even(0, end, most=most + 2, least_step=1)
         else:
             marks = []
-            for x in (0, *ticks.round_values(0, np.log10(end), 30)):
+            largest = max(int(profile.subject.x.max()), 1)  # marked too, if no round number is near it
+            for x in sorted({0, largest, *(x for x in ticks.round_values(0, np.log10(end), 30) if x < end)}):
                 at = float(np.log10(x + shift))
                 if not marks or at - marks[-1][0] > (bounds[-1] - bounds[0]) / (2 * most):
                     marks.append((at, ticks.compact(x)))
         title = "Occurrences" if self._small else f"Occurrences of “{profile.subject.name[:30]}” in a document"
         self.axis("bottom", title + ("" if shift in (None, 1.0) else ", drawn at x + b"), bounds[0], bounds[-1], marks)
         return float(floor)
+
+    def stops(self) -> Stops:
+        if (profile := self.profile) is None:
+            return super().stops()
+        heights = self._heights(profile.observed, len(profile.subject.x))
+        return in_a_row(self._bins(profile.observed.edges)[0], np.maximum(heights, self.item.viewRange()[1][0]))
 
     def _bin_at(self, x: float) -> tuple[int, int, int]:
         assert self.profile

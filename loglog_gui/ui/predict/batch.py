@@ -1,5 +1,6 @@
 """Classify a folder, a table, or the corpus's unlabelled documents."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,10 @@ from ...engine.table import Table
 from ...engine.wording import counted
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..state.predict import PredictState
-from ..widgets.basics import ElidedLabel, button, card, column, row, splitter
+from ..state.predict import CLASSIFY, PredictState
+from ..widgets.basics import ElidedLabel, button
 from ..widgets.evidence import EvidenceView
+from ..widgets.layouts import card, clear, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.table_view import TableView
 
@@ -23,30 +25,32 @@ class BatchView(QWidget):
     def __init__(self, state: PredictState) -> None:
         super().__init__()
         self._state = state
-        self.folder = button("Classify a folder…", self._choose_folder, icon="folder-outline")
-        self.table = button("Classify a table…", self._choose_table, icon="table")
-        self.unlabelled = button("", self._classify_unlabelled)
+        self._again = row()
         self.save = button("Save…", self._save, "primary", "tray-arrow-down")
         self.summary, self.warning = ElidedLabel(role="muted"), Notice()
         self.view = TableView(state.jobs, "Predictions", stretch=["begins"])
         self.view.widest = 230
         self.evidence = EvidenceView(state.session)
         results = card(row(self.summary, self.save, grow=self.summary), self.warning, self.view, margin=10)
-        self._stack = OrEmpty(
-            splitter("batch", {results: 58, card(self.evidence, margin=10): 42}, vertical=True), "file-multiple-outline"
-        )
-        self.setLayout(column(row(self.folder, self.table, self.unlabelled, None), self._stack, grow=self._stack))
+        parts = splitter("batch", {results: 58, card(self.evidence, margin=10): 42}, vertical=True)
+        self._stack = OrEmpty(panel(column(row(self._again, None), parts, grow=parts)), "file-multiple-outline")
+        self.setLayout(column(self._stack))
         self.view.picked.connect(self._explain)
         state.predictions_changed.connect(self._show)
-        state.session.dataset_changed.connect(self._count_unlabelled)
-        self._count_unlabelled()
-        self._show()
+        state.session.dataset_changed.connect(self._offer_ways)
+        state.jobs.changed.connect(self._show_wait)
+        self._offer_ways()
 
-    def _count_unlabelled(self) -> None:
+    def _offer_ways(self) -> None:
         dataset = self._state.session.dataset
-        number = int(np.count_nonzero(dataset.corpus.labels == UNLABELLED)) if dataset else 0
-        self.unlabelled.setText(f"Classify the corpus's {counted(number, 'unlabelled document')}")
-        self.unlabelled.setVisible(number > 0)
+        self._ways: dict[str, Callable[[], object]] = {}
+        if dataset and (number := int(np.count_nonzero(dataset.corpus.labels == UNLABELLED))):
+            self._ways[f"Classify the {counted(number, 'unlabelled document')}"] = self._classify_unlabelled
+        self._ways |= {"Classify a folder…": self._choose_folder, "Classify a table…": self._choose_table}
+        clear(self._again)
+        for text, action in self._ways.items():
+            self._again.addWidget(button(text, action))
+        self._show_wait()
 
     def classify(self, path: Path) -> None:
         ask_for_source(self, self._state.jobs, path, self._state.classify, labelled=False)
@@ -61,12 +65,18 @@ class BatchView(QWidget):
         if dataset := self._state.session.dataset:
             self._state.classify(dataset.corpus)
 
+    def _show_wait(self) -> None:
+        if self._state.predictions:
+            self._stack.show_content()
+        elif self._state.jobs.running(CLASSIFY):
+            self._stack.say("Classifying…")
+        else:
+            advice = "Label every document in a folder, or every row of a table. A table keeps its own columns."
+            self._stack.say("Nothing classified yet", advice, self._ways)
+
     def _show(self) -> None:
+        self._show_wait()
         if (found := self._state.predictions) is None:
-            self._stack.say(
-                "Nothing classified yet",
-                "Choose a folder or a table above. A table's own columns are kept in what you save.",
-            )
             return
         sizes = np.bincount(found.labels[found.rows], minlength=len(found.model.classes))
         tally = ", ".join(
@@ -84,7 +94,6 @@ class BatchView(QWidget):
         self.view.select(None)
         self.view.set_table(found.table())
         self.evidence.say("Choose a document to see which words led to its label.")
-        self._stack.show_content()
 
     def _explain(self, row: int) -> None:
         if found := self._state.predictions:

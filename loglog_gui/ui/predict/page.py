@@ -6,16 +6,20 @@ from PySide6.QtWidgets import QTabWidget
 
 from ...engine.storage.model import Model
 from ...engine.storage.model_files import card_lines
+from ...engine.wording import counted
 from .. import dialogs
 from ..page import Page
 from ..state.lab import FINAL_MODEL
 from ..state.places import Place
 from ..state.predict import PredictState
-from ..widgets.basics import Choice, button, card, clear, column, label, panel, row, rule, scrolling, splitter, tab
+from ..widgets.basics import Choice, ElidedLabel, SeriesDot, button, label
 from ..widgets.exporter import Exporter, Offer
+from ..widgets.layouts import card, clear, column, panel, row, rule, scrolling, splitter, tab
 from ..widgets.messages import OrEmpty
 from .batch import BatchView
 from .typed import TypedView
+
+MOST_LISTED = 20  # classes
 
 
 class PredictPage(Page):
@@ -78,11 +82,22 @@ class PredictPage(Page):
         if state.model is not self._described:
             self._described = state.model
             clear(self._facts)
-            for title, text in card_lines(state.model).items() if state.model else ():
+            if state.model:
+                self._describe(state.model)
+
+    def _describe(self, model: Model) -> None:
+        for title, text in card_lines(model).items():
+            if title != "Classes":
                 fact = label(text, wrap=True)
                 fact.setContentsMargins(0, 0, 0, 8)
                 self._facts.addWidget(label(title, "caption"))
                 self._facts.addWidget(fact)
+        self._facts.addWidget(label(counted(len(model.classes), "class", "classes"), "caption"))
+        for number, name in enumerate(model.classes[:MOST_LISTED]):
+            dot = SeriesDot(self._state.session.series_of(model.classes, number))
+            self._facts.addWidget(panel(row(dot, ElidedLabel(name), None, spacing=4)))
+        if len(model.classes) > MOST_LISTED:
+            self._facts.addWidget(label(f"and {len(model.classes) - MOST_LISTED:,} more", "muted"))
 
     def show_target(self, target: object) -> None:
         if isinstance(target, tuple) and target[0] in self._state.lab.runs:

@@ -10,8 +10,9 @@ from ...engine.text.excerpt import Marked
 from ..plots import ticks
 from ..plots.bars import Bar, BarPlot
 from ..state.predict import PredictState
-from ..widgets.basics import ElidedLabel, card, column, label, panel, row, splitter
+from ..widgets.basics import ElidedLabel, label
 from ..widgets.evidence import Contributions, Key, sides
+from ..widgets.layouts import card, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.reader import MarkedText
 

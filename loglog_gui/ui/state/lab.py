@@ -15,7 +15,7 @@ from ...engine.storage.model_files import evaluation_card, train_model
 from ...engine.storage.project import Project, Run
 from ...engine.text.dataset import Dataset
 from ..jobs import Job
-from .session import ON_DATASET, Session
+from .session import ON_DATASET, OPEN, Loaded, Session
 
 TRAIN, FINAL_MODEL = ON_DATASET + "train", ON_DATASET + "final model"
 EXPLAIN = ON_DATASET + "explain"
@@ -40,6 +40,8 @@ class LabState(QObject):
         self._follow_best = True
         self._waiting: dict[str, list[Callable[[Model], object]]] = {}
         self._fold_model: tuple[Result, int, Model] | None = None
+        self.queued: Loaded | None = None  # Train was pressed while this was being replaced
+        self.jobs.changed.connect(self._train_queued)
         session.opened.connect(self._forget)
         session.dataset_changed.connect(lambda: self.select(self.run, self.index))
 
@@ -66,7 +68,7 @@ class LabState(QObject):
         return f"the {changed} changed since this run."
 
     def _forget(self) -> None:
-        self.runs, self.run, self._fold_model = [], None, None
+        self.runs, self.run, self._fold_model, self.queued = [], None, None, None
 
     def restore(self, project: Project) -> None:
         self.runs, self.classifiers, self.evaluation = (list(project.runs), project.classifiers, project.evaluation)
@@ -89,8 +91,18 @@ class LabState(QObject):
         self.index, self._follow_best = index, False
         self.result_changed.emit()
 
+    def _train_queued(self) -> None:
+        if self.queued and not self.jobs.running(OPEN):
+            replaced, self.queued = self.queued is not self.session.loaded, None
+            if replaced:
+                self.train()
+
     def train(self) -> None:
+        """If new settings are on their way, training waits for them."""
         if (loaded := self.session.loaded) is None:
+            return
+        if self.jobs.running(OPEN):
+            self.queued = loaded
             return
         dataset, classifiers, settings = loaded.dataset, self.classifiers, self.evaluation
         started: list[Run] = []
@@ -122,9 +134,7 @@ class LabState(QObject):
         self.jobs.run(TRAIN, work, lambda _: self._complete(started[0]), "Training")
 
     def explain(self, result: Result, place: int, done: Callable[[Explanation], object]) -> None:
-        """Why a held-out document got its label. The model of its fold is trained again, and comes out
-        the same.
-        """
+        """Why a held-out document got its label. Its fold's model is trained again, and comes out the same."""
         if (dataset := self.dataset) is None or self.run is None:
             return
         comparison, cached = self.run.comparison, self._fold_model

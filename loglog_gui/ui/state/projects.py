@@ -4,18 +4,19 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from ...engine.storage.project import SUFFIX, Project, moved, open_project, save_project
-from ..jobs import Job
 from .lab import LabState
 from .session import OPEN, Session
 from .words import WordsState
 
 AUTOSAVE_AFTER = 2000  # milliseconds
 AUTOSAVE = "autosave"
+CORPUS_CHANGED = "The corpus has changed since this project was saved, so its results are marked as out of date."
 
 
 def _lock(autosave: Path) -> QLockFile:
@@ -130,9 +131,6 @@ class ProjectState(QObject):
     def open(self, path: Path, recovering: bool = False) -> None:
         """The results appear at once; the corpus follows, if it can be found."""
 
-        def work(job: Job) -> Project:
-            return open_project(path, job)
-
         def done(project: Project) -> None:
             self._session.begin(project.source, project.text, None)
             self._fingerprint, self._words.pinned = project.fingerprint, list(project.pinned)
@@ -144,7 +142,8 @@ class ProjectState(QObject):
             self.restored.emit()
             self.find_corpus()
 
-        self._jobs.run(OPEN, work, done, f"Opening {path.name}")
+        self._session.opening.emit()
+        self._jobs.run(OPEN, partial(open_project, path), done, f"Opening {path.name}")
 
     def find_corpus(self, path: Path | None = None) -> None:
         if (source := self._session.source) is None:
@@ -156,11 +155,7 @@ class ProjectState(QObject):
 
         def found() -> None:
             same = self._session.dataset is not None and self._session.dataset.corpus.fingerprint == self._fingerprint
-            say(
-                ""
-                if same
-                else ("The corpus has changed since this project was saved, so its results are marked as out of date.")
-            )
+            say("" if same else CORPUS_CHANGED)
 
         self._session.rework(
             source if path is None else moved(source, path),

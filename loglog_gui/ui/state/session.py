@@ -33,13 +33,17 @@ def load(source: Source, text: TextSettings, job: Job, earlier: Loaded | None = 
     if earlier and replace(source, shape=earlier.source.shape) != earlier.source:
         earlier = None
     collection = earlier.collection if earlier else collect(source, job.part(0, 0.55))
-    same_shape = earlier and earlier.source == source
-    corpus = earlier.dataset.corpus if earlier and same_shape else shape(collection, source.shape, job.part(0.55, 0.6))
-    dataset = Dataset.build(corpus, text, job.part(0.6, 1))
+    known = earlier.dataset if earlier and earlier.source == source else None
+    corpus = known.corpus if known else shape(collection, source.shape, job.part(0.55, 0.6))
+    if known and known.settings.replace(min_df=text.min_df, max_df=text.max_df, max_words=text.max_words) == text:
+        dataset = known.under(text, job)
+    else:
+        dataset = Dataset.build(corpus, text, job.part(0.6, 1))
     return Loaded(source, collection, dataset, summarise(dataset))
 
 
 class Session(QObject):
+    opening = Signal()
     opened = Signal()  # other work altogether; `dataset_changed` follows
     dataset_changed = Signal()
     edited = Signal()  # something that a project file would hold
@@ -75,6 +79,7 @@ class Session(QObject):
     def open(self, source: Source) -> None:
         """The corpus that is open stays open until the new one is ready."""
         text = TextSettings()
+        self.opening.emit()
         self.jobs.run(
             OPEN,
             lambda job: load(absolute(source), text, job),

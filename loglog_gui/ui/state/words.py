@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
@@ -145,11 +145,9 @@ class WordsState(QObject):
         def work(job: Job) -> Keyness | None:
             if isinstance(reference, Dataset):
                 return keyness(lexicon, other_corpus(lexicon, reference))
-            return (
-                None
-                if reference is None
-                else keyness(lexicon, other_classes(lexicon, None if reference == REST else reference))
-            )
+            if reference is None:
+                return None
+            return keyness(lexicon, other_classes(lexicon, None if reference == REST else reference))
 
         def done(found: Keyness | None) -> None:
             self._keyness = found
@@ -174,8 +172,8 @@ class WordsState(QObject):
 
         self.jobs.run(ON_LEXICON + "table", lambda job: word_table(lexicon, rivalry, key), done)
 
-    def set_filter(self, **changes: Query | int) -> None:
-        self.filter = replace(self.filter, **changes)  # type: ignore[arg-type]
+    def set_filter(self, wanted: Filter) -> None:
+        self.filter = wanted
         self._apply_filter(reorder=False)
 
     def _apply_filter(self, reorder: bool) -> None:

@@ -1,33 +1,24 @@
-"""Labels, buttons and layouts in the house style. Every text given here stays plain text."""
+"""Labels, buttons and drop-down lists in the house style. Every text given here stays plain text."""
 
 import html
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QCheckBox,
     QComboBox,
-    QFrame,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QPushButton,
-    QScrollArea,
-    QSizePolicy,
-    QSplitter,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from .. import theme
 
-B = TypeVar("B", bound=QBoxLayout)
-Item = QWidget | QLayout | None  # None is a stretch
-GAP = 8
 _FONTS = {
     "hero": (2.4, True),
     "title": (1.35, True),
@@ -47,7 +38,7 @@ def unmarked(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def styled(widget: QLabel, role: str) -> None:
+def _style(widget: QLabel, role: str) -> None:
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setProperty("role", role)
     if role in _FONTS:
@@ -59,10 +50,16 @@ def styled(widget: QLabel, role: str) -> None:
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     widget = QLabel(text)
-    styled(widget, role)
+    _style(widget, role)
     widget.setWordWrap(wrap)
     if wrap:
         widget.setMinimumWidth(40)  # one very long word must not widen the window
+    return widget
+
+
+def picture(icon: QIcon, size: int) -> QLabel:
+    widget = QLabel()
+    widget.setPixmap(icon.pixmap(size, size))
     return widget
 
 
@@ -71,7 +68,7 @@ class ElidedLabel(QLabel):
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__(text)
-        styled(self, role)
+        _style(self, role)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(30, super().minimumSizeHint().height())
@@ -83,12 +80,24 @@ class ElidedLabel(QLabel):
             painter.drawText(self.rect(), self.alignment(), shown)
 
 
+class SeriesDot(QWidget):
+    def __init__(self, series: int = 0) -> None:
+        super().__init__()
+        self.series = series
+        self.setFixedSize(16, 16)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            theme.series_dot(self.series).paint(painter, self.rect())
+
+
 def button(text: str, clicked: Callable[[], object] | None, role: str = "", icon: str = "") -> QPushButton:
     widget = QPushButton(unmarked(text))
     widget.setProperty("role", role)
     widget.setAutoDefault(False)
     if icon:
         widget.setIcon(theme.icon(icon, "white" if role == "primary" else theme.ICON_GREY))
+        widget.setIconSize(QSize(22, 16))  # the width parts it from the text
     if clicked:
         widget.clicked.connect(lambda: clicked())
     return widget
@@ -106,11 +115,34 @@ def tool(icon: str, name: str, clicked: Callable[[], object] | None = None, chec
     return widget
 
 
-def check(text: str, toggled: Callable[[bool], object], help: str = "") -> QCheckBox:
-    widget = QCheckBox(unmarked(text))
-    widget.setToolTip(tip(help))
-    widget.clicked.connect(lambda: toggled(widget.isChecked()))
+def enlarger(neighbour: QWidget) -> QToolButton:
+    """While it is down, the part above makes way."""
+    widget = tool("arrow-expand-vertical", "Give this the whole height", checkable=True)
+    widget.toggled.connect(neighbour.setHidden)
     return widget
+
+
+class Check(QCheckBox):
+    """`toggled` hears only the user's clicks."""
+
+    def __init__(self, text: str, toggled: Callable[[bool], object], help: str = "") -> None:
+        super().__init__(unmarked(text))
+        self.setToolTip(tip(help))
+        self.clicked.connect(lambda: toggled(self.isChecked()))
+
+
+class SeriesCheck(Check):
+    """With the dot of its colour in the plots."""
+
+    def __init__(self, text: str, series: int, toggled: Callable[[bool], object], help: str) -> None:
+        super().__init__(text, toggled, help)
+        self._series = series
+        self.setIcon(theme.series_dot(series))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self.setIcon(theme.series_dot(self._series))
 
 
 class Choice(QComboBox):
@@ -138,81 +170,18 @@ class Choice(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a long form must not change its settings
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long name off in the middle of a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        box = QStyle.ComplexControl.CC_ComboBox
+        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
         super().showPopup()
-
-
-def _fill(layout: B, items: tuple[Item, ...], grow: Item, margin: int, spacing: int) -> B:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(spacing)
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QWidget):
-            layout.addWidget(item, int(item is grow))
-        else:
-            layout.addLayout(item, int(item is grow))
-    return layout
-
-
-def row(*items: Item, grow: Item = None, margin: int = 0, spacing: int = GAP) -> QHBoxLayout:
-    return _fill(QHBoxLayout(), items, grow, margin, spacing)
-
-
-def column(*items: Item, grow: Item = None, margin: int = 0, spacing: int = GAP) -> QVBoxLayout:
-    return _fill(QVBoxLayout(), items, grow, margin, spacing)
-
-
-def panel(layout: QLayout, role: str = "") -> QFrame:
-    frame = QFrame()
-    frame.setProperty("role", role)
-    frame.setLayout(layout)
-    return frame
-
-
-def card(*items: Item, grow: Item = None, margin: int = 12) -> QFrame:
-    return panel(column(*items, grow=grow, margin=margin), "card")
-
-
-def tab(*items: Item, grow: Item = None) -> QFrame:
-    """The contents of a tab, clear of the tab bar."""
-    layout = column(*items, grow=grow)
-    layout.setContentsMargins(0, GAP, 0, 0)
-    return panel(layout)
-
-
-def rule() -> QFrame:
-    line = panel(row(), "rule")
-    line.setFixedHeight(1)
-    return line
-
-
-def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    content.setContentsMargins(0, 0, 3, 0)
-    area.setWidget(content)
-    return area
-
-
-def splitter(name: str, shares: Mapping[QWidget, int], vertical: bool = False) -> QSplitter:
-    """The name is the key under which its position is remembered."""
-    widget = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
-    widget.setObjectName(name)
-    widget.setChildrenCollapsible(False)
-    widget.setHandleWidth(GAP)
-    for part in shares:
-        widget.addWidget(part)
-    widget.setSizes([100 * share for share in shares.values()])
-    return widget
-
-
-def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()

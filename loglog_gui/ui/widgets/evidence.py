@@ -1,6 +1,6 @@
 """A document with each word's contribution highlighted, beside the list of those contributions."""
 
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.lexicon.query import Query
 from ...engine.storage.explanation import Explanation
@@ -8,7 +8,8 @@ from ...engine.text.excerpt import Marked
 from .. import theme
 from ..state.places import Place
 from ..state.session import Session
-from .basics import ElidedLabel, column, label, row, tool
+from .basics import ElidedLabel, SeriesDot, label, tool
+from .layouts import column, row
 from .reader import Reader
 from .table_view import TableView
 
@@ -16,7 +17,7 @@ from .table_view import TableView
 def sides(session: Session, explanation: Explanation) -> tuple[int, int]:
     """The colours of the label and of its rival."""
     own, rival = (session.series_of(explanation.model.classes, each) for each in (explanation.label, explanation.rival))
-    return own, rival + ((rival - own) % len(theme.LIGHT.series) == 0)
+    return own, theme.contrasting(own, rival)
 
 
 class Contributions(TableView):
@@ -35,15 +36,16 @@ class Key(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._dots, self._names = ([QLabel(), QLabel()], [ElidedLabel(role="caption"), ElidedLabel(role="caption")])
+        self._dots, self._names = [SeriesDot(), SeriesDot()], [ElidedLabel(role="caption"), ElidedLabel(role="caption")]
         self.setLayout(row(self._dots[0], self._names[0], self._dots[1], self._names[1], None, spacing=4))
 
     def show_explanation(self, explanation: Explanation | None, series: tuple[int, int] = (0, 1)) -> None:
         self.setVisible(explanation is not None)
         if explanation:
             for side, each in enumerate((explanation.label, explanation.rival)):
-                self._dots[side].setPixmap(theme.dot(theme.series_colour(series[side])).pixmap(16, 16))
+                self._dots[side].series = series[side]
                 self._names[side].setText(f"for {explanation.model.classes[each]}")
+            self.update()
 
 
 class EvidenceView(QWidget):

@@ -11,7 +11,8 @@ from ...engine.storage.distribution_model import DistributionModel
 from ...engine.storage.model import Model
 from .. import dialogs
 from ..jobs import JobRunner
-from .basics import button, row, tool
+from .basics import button, tool
+from .layouts import row
 
 AnyModel = Model | DistributionModel
 # A model's name, and a call that hands the model over once it is trained.

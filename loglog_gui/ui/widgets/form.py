@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidg
 
 from ...engine.errors import LogLogError
 from ...engine.settings import Setting, Settings, Value
-from .basics import Choice, check, column, label, tip
+from .basics import Check, Choice, label, tip
+from .layouts import column, tab_through
 
 S = TypeVar("S", bound=Settings)
 Editor = QCheckBox | Choice | QSpinBox | QLineEdit
@@ -26,7 +27,7 @@ class _Number(QSpinBox):
 
 def _editor(declared: Setting, edited: Callable[[], object]) -> Editor:
     if isinstance(declared.default, bool):
-        return check(declared.label, lambda _: edited())
+        return Check(declared.label, lambda _: edited())
     if declared.choices:
         return Choice(declared.label, edited, declared.choices)
     if isinstance(declared.default, int) and declared.bounds:
@@ -105,9 +106,16 @@ class SettingsForm(QWidget, Generic[S]):
 
     def insert_row(self, place: int, title: str, editor: QWidget) -> None:
         self._form.insertRow(place, label(title, "muted"), editor)
+        tab_through(self.controls())
 
     def insert_after(self, name: str, extra: QWidget) -> None:
         self._form.insertRow(list(self.editors).index(name) + 1, "", extra)
+        tab_through(self.controls())
+
+    def controls(self) -> list[QWidget]:
+        """From top to bottom."""
+        fields = (self._form.itemAt(row, QFormLayout.ItemRole.FieldRole) for row in range(self._form.rowCount()))
+        return [widget for field in fields if field and (widget := field.widget())]
 
     def hide_rows(self, names: Collection[str]) -> None:
         for name, editor in self.editors.items():

@@ -3,16 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLabel, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from .. import theme
-from .basics import button, clear, column, label, panel, row, tool
-
-
-def _picture(icon: str, size: int) -> QLabel:
-    picture = QLabel()
-    picture.setPixmap(theme.icon(icon).pixmap(size, size))
-    return picture
+from .basics import button, label, picture, tool
+from .layouts import clear, column, panel, row
 
 
 class Notice(QFrame):
@@ -24,7 +19,7 @@ class Notice(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.extras = row()
-        layout = row(_picture("alert-circle-outline", 16), self.text, self.extras, grow=self.text)
+        layout = row(picture(theme.icon("alert-circle-outline"), 16), self.text, self.extras, grow=self.text)
         layout.setContentsMargins(9, 5, 9, 5)
         if closable:
             layout.addWidget(tool("close", "Dismiss", self.say))
@@ -41,17 +36,13 @@ class OrEmpty(QStackedWidget):
 
     def __init__(self, content: QWidget, icon: str = "") -> None:
         super().__init__()
-        self.title, self.advice, self._buttons = (
-            label("", "title" if icon else "muted", True),
-            label("", "muted", True),
-            row(),
-        )
-        picture = _picture(icon, 56) if icon else QLabel()
-        for part in (picture, self.title, self.advice):
+        self.title = label(role="title" if icon else "muted", wrap=True)
+        self.advice, self._buttons = label(role="muted", wrap=True), row()
+        parts = [picture(theme.icon(icon), 56), self.title, self.advice] if icon else [self.title, self.advice]
+        for part in parts:
             part.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        picture.setVisible(bool(icon))
-        middle = panel(column(None, picture, self.title, self.advice, row(None, self._buttons, None), None, spacing=10))
-        middle.setMaximumWidth(500)
+        middle = panel(column(None, *parts, row(None, self._buttons, None), None, spacing=10))
+        middle.setMaximumWidth(600)
         centred = row(None, middle, None)
         centred.setStretch(1, 20)
         self.addWidget(panel(centred))

@@ -1,13 +1,14 @@
 """Shows a document, a page at a time if it is long, with marked stretches tinted."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QTextCursor, QTextOption
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QTextCursor, QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from ...engine.text.excerpt import PAGE_CHARACTERS, Marked
 from .. import theme
-from .basics import ElidedLabel, column, label, row, tool
+from .basics import ElidedLabel, label, tool
+from .layouts import column, row
 
 
 class MarkedText(QPlainTextEdit):
@@ -19,9 +20,11 @@ class MarkedText(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.series = (4, 1)  # the colours of positive and negative marks
+        self._marked = Marked("", [])
 
     def mark(self, marked: Marked) -> int:
         """Tint the text that is already here. Returns the position of the focus."""
+        self._marked = marked
         # Qt counts UTF-16 units, so a character beyond the basic plane counts twice.
         wide = np.flatnonzero(np.frombuffer(marked.text.encode("utf-32-le", "replace"), "<u4") > 0xFFFF)
 
@@ -44,8 +47,26 @@ class MarkedText(QPlainTextEdit):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         super().mouseDoubleClickEvent(event)
-        if self.isReadOnly() and (word := self.textCursor().selectedText().strip()):
+        self._choose_word()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.isReadOnly() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose_word()
+        else:
+            super().keyPressEvent(event)
+
+    def _choose_word(self) -> None:
+        """The selection, or else the word at the cursor."""
+        cursor = self.textCursor()
+        if not cursor.hasSelection():
+            cursor.select(QTextCursor.SelectionType.WordUnderCursor)
+        if self.isReadOnly() and (word := " ".join(cursor.selectedText().split())):
             self.word_chosen.emit(word)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self.extraSelections():
+            self.mark(self._marked)
 
 
 class Reader(QWidget):
@@ -55,6 +76,9 @@ class Reader(QWidget):
         self.title = ElidedLabel(role="heading")
         self.text = MarkedText("Document text")
         self.text.setReadOnly(True)
+        self.text.setTextInteractionFlags(
+            self.text.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
         self.text.setPlaceholderText("This document is empty.")
         self._position = label(role="caption")
         self._earlier = tool("chevron-left", "Earlier part", lambda: self._turn_to(self._page - 1))
@@ -82,8 +106,3 @@ class Reader(QWidget):
         cursor.setPosition(self.text.mark(page))
         self.text.setTextCursor(cursor)
         self.text.centerCursor()
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and hasattr(self, "text"):
-            self.text.mark(self._marked.page(self._page))

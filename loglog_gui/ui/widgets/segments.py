@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QFrame, QToolButton
 
-from .basics import row, tip
+from .basics import tip
+from .layouts import row
 
 
 class Segments(QFrame):

@@ -24,6 +24,11 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
+def as_shown(column: Column, row: int) -> str:
+    text = column.text(row)
+    return text.replace("-", "−", text.startswith("-")) if column.format else text
+
+
 class TableModel(QAbstractTableModel):
     def __init__(self, jobs: JobRunner, parent: QObject) -> None:
         super().__init__(parent)
@@ -54,6 +59,7 @@ class TableModel(QAbstractTableModel):
     def _alignment(self, column: Column) -> Qt.AlignmentFlag:
         return self.alignments.get(column.key, RIGHT if column.format else LEFT)
 
+    @guarded
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.table.columns):
             return None
@@ -83,7 +89,7 @@ class TableModel(QAbstractTableModel):
 
     def _text(self, column: Column, row: int) -> str:
         if not column.slow:
-            return column.text(row)
+            return as_shown(column, row)
         if row in self._fetched:
             return self._fetched[row][column.key]
         if row not in self._wanted:

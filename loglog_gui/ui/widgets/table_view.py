@@ -6,54 +6,30 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QFocusEvent, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QMenu,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QToolButton,
 )
 
 from ...engine.storage.tables import write_csv
 from ...engine.table import Table
-from .. import dialogs, theme
+from .. import dialogs
 from ..guard import guarded
 from ..jobs import JobRunner
-from .basics import tool
-from .table_model import INTERVAL, RIGHT, TableModel
+from .basics import tool, unmarked
+from .table_cells import INSET, INTERVAL_SIZE, Elided, WithIntervals
+from .table_model import TableModel, as_shown
 
+# Names differ at their ends, and a concordance's left side runs up to the match.
+ELISIONS = {
+    "document": Qt.TextElideMode.ElideMiddle,
+    "path": Qt.TextElideMode.ElideMiddle,
+    "left": Qt.TextElideMode.ElideLeft,
+}
 SORTED_AT_ONCE = 5_000  # rows; more go to a worker
-
-
-class _TrimmedOnTheLeft(QStyledItemDelegate):
-    def initStyleOption(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
-        super().initStyleOption(option, index)
-        option.textElideMode = Qt.TextElideMode.ElideLeft
-
-
-class _IntervalCells(QStyledItemDelegate):
-    """Draws an interval in small type under its value."""
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        if not (interval := index.data(INTERVAL)):
-            super().paint(painter, option, index)
-            return
-        colours, font, half = theme.current(), option.font, option.rect.height() // 2
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(colours.selection))
-        painter.setPen(QColor(colours.text))
-        painter.drawText(option.rect.adjusted(0, 2, -7, 2 - half), RIGHT, index.data())
-        font.setPointSizeF(font.pointSizeF() * 0.82)
-        painter.setFont(font)
-        painter.setPen(QColor(colours.muted))
-        painter.drawText(option.rect.adjusted(0, half, -7, -3), RIGHT, interval)
-        painter.restore()
 
 
 class TableView(QTableView):
@@ -67,11 +43,14 @@ class TableView(QTableView):
         self._order: tuple[str, bool] | None = None
         self.chosen: int | None = None
         self.widest = 330  # pixels that a column is given at first
+        self.narrowest = 150  # and that a stretched one keeps, if it has text for them
+        self.typical: dict[str, str] = {}  # what to measure a column by, if its cells are slow to make
         self._quiet = False
         self._natural: dict[int, int] = {}
         self.cells = TableModel(jobs, self)
         self.setModel(self.cells)
-        self._plain, self._with_intervals = QStyledItemDelegate(self), _IntervalCells(self)
+        self._with_intervals = WithIntervals(self)
+        self._elided = {key: Elided(self, mode) for key, mode in ELISIONS.items()}
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -82,6 +61,7 @@ class TableView(QTableView):
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setSortIndicatorShown(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sectionClicked.connect(self._sort_by)
@@ -95,7 +75,7 @@ class TableView(QTableView):
         def list_columns() -> None:
             sorting.clear()
             for section, column in enumerate(self.table.columns):
-                sorting.addAction(column.title.replace("&", "&&"), partial(self._sort_by, section))
+                sorting.addAction(unmarked(column.title), partial(self._sort_by, section))
 
         sorting.aboutToShow.connect(list_columns)
         copy = QAction("Copy row", self, shortcut=QKeySequence(QKeySequence.StandardKey.Copy))
@@ -136,7 +116,9 @@ class TableView(QTableView):
         self.cells.set_table(table)
         if new_columns:
             tall = any(column.intervals is not None for column in table.columns)
-            self.setItemDelegate(self._with_intervals if tall else self._plain)
+            for section, column in enumerate(table.columns):
+                drawn_by = self._elided.get(column.key) if column.intervals is None else self._with_intervals
+                self.setItemDelegateForColumn(section, drawn_by)  # type: ignore[arg-type]
             self.verticalHeader().setDefaultSectionSize(int(self.fontMetrics().height() * (2.35 if tall else 1.55)))
             self._measure()
         self._mark_order()
@@ -163,12 +145,14 @@ class TableView(QTableView):
         sample = np.append(rows[:8], rows[:: len(rows) // 16 + 1]).tolist()
         self._natural = {}
         for section, column in enumerate(self.table.columns):
-            texts = [] if column.slow else [advance(column.text(row)[:80]) for row in sample]
-            intervals = [int(0.82 * advance(column.interval(row))) for row in sample]
+            texts = (
+                [self.typical.get(column.key, "n" * 11)] if column.slow else [as_shown(column, row) for row in sample]
+            )
+            intervals = [int(INTERVAL_SIZE * advance(column.interval(row))) for row in sample]
             extra = 24 * (column.key in self.cells.colours)
-            least = advance("n" * 11) if column.slow or column.key in self.stretch else 0
-            widest = max(advance(column.title) + 4, least, *texts, *intervals)
-            self._natural[section] = min(widest + 18 + extra, self.widest)
+            least = advance("n" * 11) if column.key in self.stretch else 0
+            widest = max(advance(column.title), least, *(advance(text[:80]) for text in texts), *intervals)
+            self._natural[section] = min(widest + 2 * INSET + 3 + extra, self.widest)
         for section, width in self._natural.items():
             self.setColumnWidth(section, width)
         self._share_width()
@@ -178,7 +162,11 @@ class TableView(QTableView):
         fixed = sum(self.columnWidth(section) for section in range(len(self.table.columns)) if section not in stretched)
         for section in stretched:
             share = (self.viewport().width() - fixed) // len(stretched)
-            self.setColumnWidth(section, max(share, min(self._natural.get(section, 0), 170)))
+            self.setColumnWidth(section, max(share, min(self._natural.get(section, 0), self.narrowest)))
+        if stretched == [0]:  # rather than end on part of a column, whose figures would mislead
+            ends = np.cumsum([self.columnWidth(section) for section in range(len(self.table.columns))])
+            spare = self.viewport().width() - ends[ends <= self.viewport().width()]
+            self.setColumnWidth(0, self.columnWidth(0) + int(spare[-1] if len(spare) else 0))
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -237,10 +225,10 @@ class TableView(QTableView):
     def save_button(self) -> QToolButton:
         return tool("tray-arrow-down", f"Save {self.accessibleName().lower()} as CSV", self.save)
 
-    def align_right(self, key: str, section: int) -> None:
-        """For text that runs up to the next column, and so loses its beginning if it is too long."""
-        self.cells.alignments[key] = RIGHT
-        self.setItemDelegateForColumn(section, _TrimmedOnTheLeft(self))
+    def hide_if_blank(self, key: str) -> None:
+        column = self.table.column(key)
+        self.setColumnHidden(self.table.columns.index(column), not any(map(column.text, self.table.rows)))
+        self._share_width()
 
     def colour(self, key: str, of_row: Callable[[int], QColor | None]) -> None:
         self.cells.colours[key] = of_row

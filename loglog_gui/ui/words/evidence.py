@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSpinBox, QTabWidget
+from PySide6.QtWidgets import QSpinBox, QTabWidget, QWidget
 
 from ...engine.lexicon.concordance import concordance
 from ...engine.lexicon.hits import Hits, collocates
@@ -15,23 +15,26 @@ from ..jobs import Job
 from ..plots.strip import StripPlot
 from ..state.places import DocumentTarget, Place
 from ..state.words import ON_LEXICON, WordsState
-from ..widgets.basics import ElidedLabel, button, column, label, panel, row, tool
+from ..widgets.basics import ElidedLabel, button, label, tool
+from ..widgets.layouts import column, panel, row
+from ..widgets.table_model import RIGHT
 from ..widgets.table_view import TableView
 
 
 class Evidence(QTabWidget):
-    def __init__(self, state: WordsState) -> None:
+    def __init__(self, state: WordsState, enlarge: QWidget) -> None:
         super().__init__()
         self._state = state
         self._subject: Subject | None = None
         self._hits: Hits | None = None
         self._range = ""  # of the counts that the documents are narrowed to
         self.lines = TableView(state.jobs, "Concordance", stretch=["left", "right"])
-        self.lines.cells.alignments = {"hit": Qt.AlignmentFlag.AlignCenter}
-        self.lines.align_right("left", 0)
+        self.lines.cells.alignments = {"left": RIGHT, "hit": Qt.AlignmentFlag.AlignCenter}
+        self.lines.widest = 120
         self.lines.cells.bold = {"hit"}
         self.strip = StripPlot(state.jobs)
         self.documents = TableView(state.jobs, "Documents with the word", stretch=["begins"])
+        self.documents.widest = 160
         self.neighbours = TableView(state.jobs, "Collocates", stretch=["word"])
         self.caption = ElidedLabel(role="caption")
         self.show_all = button("Show all", lambda: self.list_documents(1, None), "link")
@@ -44,7 +47,7 @@ class Evidence(QTabWidget):
         self.addTab(self.documents, "Documents")
         self.addTab(self.neighbours, "Collocates")
         save = tool("tray-arrow-down", "Save this table as CSV", lambda: self._views[self.currentIndex()].save())
-        self.setCornerWidget(panel(row(self.caption, self.show_all, self.span, save, spacing=4)))
+        self.setCornerWidget(panel(row(self.caption, self.show_all, self.span, save, enlarge, spacing=2)))
 
         self.lines.opened.connect(self._read_hit)
         self.strip.hit_clicked.connect(self.lines.select)
@@ -78,6 +81,7 @@ class Evidence(QTabWidget):
         def done(found: tuple[Table, Spread]) -> None:
             self._hits = subject.hits
             self.lines.select(None)
+            self.lines.typical["hit"] = subject.name.upper() + "nnnn" * (subject.word is None)
             self.lines.set_table(found[0])
             self.lines.scrollToTop()
             self.strip.set_spread(found[1])

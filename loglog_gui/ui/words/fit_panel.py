@@ -3,17 +3,17 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QSlider, QWidget
 
 from ...engine.distributions.registry import FAMILIES
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import Curve
 from ...engine.uncertainty import Estimate
-from .. import theme
 from ..plots.word_histogram import CURVES
 from ..state.words import WordsState
-from ..widgets.basics import button, check, column, label, row, rule, tip, unmarked
+from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
+from ..widgets.layouts import column, row, rule
 
 SLIDER_STEPS = 100  # to a unit of α or β
 MOST_OVERLAID = 8
@@ -50,13 +50,13 @@ class FitPanel(QWidget):
         self.trial: tuple[Histogram, float] | None = None
         self.switches = {name: self._switch(name) for name in CURVES}
         self.figures = {name: label(role="caption", wrap=True) for name in CURVES}
-        curves = column(spacing=4)
+        curves = column(spacing=6)
         for name, figures in self.figures.items():
             figures.setContentsMargins(23, 0, 0, 2)
             figures.setToolTip(tip(FIGURES_HELP))
             curves.addWidget(self.switches[name])
             curves.addWidget(figures)
-        self.straighten = check(
+        self.straighten = Check(
             "Plot against x + b",
             lambda _: self.changed.emit(),
             "On this axis the log-log curve is a straight line of slope a.",
@@ -82,20 +82,20 @@ class FitPanel(QWidget):
                 *(row(label(name, "muted"), slider) for name, slider in self.sliders.items()),
                 self.tried,
                 None,
-                spacing=7,
+                spacing=10,
             )
         )
         self.setContentsMargins(0, 0, 4, 0)
-        self._paint_dots()
         state.profile_changed.connect(self._show_profile)
         state.lexicon_changed.connect(self._list_classes)
 
     def _switch(self, name: str) -> QCheckBox:
         help = FAMILIES[name].summary if name in FAMILIES else "Log-log with an exponent a fitted to this word alone."
         title = CURVES[name] if name in FAMILIES else "Own exponent"
-        switch = check(title, lambda shown: self._state.show_curve(name, shown), help)
+        switch = SeriesCheck(title, list(CURVES).index(name), lambda shown: self._state.show_curve(name, shown), help)
         switch.setChecked(name in self._state.curves)
-        return switch
+        result: QCheckBox = switch
+        return result
 
     def _slider(self, name: str) -> QSlider:
         slider = QSlider(Qt.Orientation.Horizontal)
@@ -103,17 +103,7 @@ class FitPanel(QWidget):
         slider.setSingleStep(3)
         slider.setAccessibleName(name)
         slider.valueChanged.connect(lambda: self._try())
-        result: QSlider = slider
-        return result
-
-    def _paint_dots(self) -> None:
-        for series, switch in enumerate(self.switches.values()):
-            switch.setIcon(theme.dot(theme.series_colour(series)))
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and hasattr(self, "switches"):
-            self._paint_dots()
+        return slider
 
     def _list_classes(self) -> None:
         lexicon = self._state.lexicon

@@ -12,8 +12,9 @@ from ..plots.bars import Bar, BarPlot
 from ..plots.vocabulary import CloudPlot
 from ..state.places import Place
 from ..state.words import ON_LEXICON, RIVALS, WordsState
-from ..widgets.basics import Choice, ElidedLabel, card, column, label, row, splitter
+from ..widgets.basics import Choice, ElidedLabel, label
 from ..widgets.exporter import Exporter, Offer
+from ..widgets.layouts import card, column, row, splitter
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
 from ..widgets.table_view import TableView
@@ -35,19 +36,21 @@ class VocabularyView(QWidget):
             column(card(row(self.kind, None, self.plot.save_button()), self.plot, self.caption, grow=self.plot))
         )
         self.plot.word_clicked.connect(self._look_at)
-        state.lexicon_changed.connect(self._find_cloud)
+        state.profile_changed.connect(self._find_cloud)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self.plot.cloud is None:
-            self._find_cloud()
+        self._find_cloud()
 
     def _find_cloud(self) -> None:
-        self.plot.set_cloud(None)
-        if (lexicon := self._state.lexicon) and self.isVisible():
+        lexicon, profile = self._state.lexicon, self._state.profile
+        if lexicon is None or not self.isVisible():
+            self.plot.set_cloud(None)
+        else:
+            word = profile.subject.word if profile else None
             make = burstiness_map if self.kind.value == "map" else zipf_plot
             self.caption.setText(f"{CLOUDS[self.kind.value][1]} Click a word to see its histogram.")
-            self._state.jobs.run(ON_LEXICON + "cloud", lambda job: make(lexicon), self.plot.set_cloud)
+            self._state.jobs.run(ON_LEXICON + "cloud", lambda job: make(lexicon, word), self.plot.set_cloud)
 
     def _look_at(self, word: int) -> None:
         if lexicon := self._state.lexicon:
@@ -71,7 +74,7 @@ class RivalsView(QWidget):
             row(title, self.band, self.plot.save_button(), grow=title), self.plot, self.verdict, grow=self.plot
         )
         table = card(row(self.method, self.export, self.view.save_button(), grow=self.method), self.view, margin=8)
-        self._stack = OrEmpty(splitter("rivals", {chart: 48, table: 52}, vertical=True), "scale-balance")
+        self._stack = OrEmpty(splitter("rivals", {chart: 43, table: 57}, vertical=True), "scale-balance")
         self.setLayout(column(self._stack))
         self.view.select(0)
         state.fits_changed.connect(self._show)
@@ -106,7 +109,7 @@ class RivalsView(QWidget):
             return
         scores = rivalry.scores[self.band.currentData()]
         bars = [
-            Bar(FAMILIES[name].title, value, f"{value:+z.3f}".replace("-", "−"), series, (low, high))
+            Bar(FAMILIES[name].title, value, f"{value:+z.3f}", series, (low, high))
             for series, (name, (value, low, high)) in enumerate(
                 (name, score.against_loglog) for name, score in scores.items()
             )

@@ -1,14 +1,12 @@
 """The Words page."""
 
-from collections.abc import Callable, Mapping
-
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.lexicon.query import Query
-from ..page import Page
+from ..page import Page, WaysToOpen, ask_for_corpus
 from ..state.words import FIT, WordsState
-from ..widgets.basics import splitter, tab
+from ..widgets.layouts import splitter, tab
 from .overview import RivalsView, VocabularyView
 from .pinned import PinnedView
 from .word_list import WordList
@@ -18,7 +16,7 @@ FITTED_UNASKED = 20_000_000  # counts; beyond this the other models take minutes
 
 
 class WordsPage(Page):
-    def __init__(self, state: WordsState, ways_to_open: Mapping[str, Callable[[], object]]) -> None:
+    def __init__(self, state: WordsState, ways_to_open: WaysToOpen) -> None:
         super().__init__()
         self._state, self._ways_to_open = state, ways_to_open
         self.list, self.word, self.pinned = WordList(state), WordView(state), PinnedView(state)
@@ -27,8 +25,9 @@ class WordsPage(Page):
         views = {"Word": self.word, "Pinned": self.pinned, "Vocabulary": self.vocabulary, "Word models": self.rivals}
         for title, view in views.items():
             self.tabs.addTab(tab(view), title)
-        self.stack = self.fill(splitter("words", {self.list: 30, self.tabs: 70}), "chart-histogram")
-        self.list.view.picked.connect(lambda: self.tabs.setCurrentIndex(0))
+        self.stack = self.fill(splitter("words", {self.list: 29, self.tabs: 71}), "chart-histogram")
+        self.list.view.picked.connect(self._show_word)
+        self.list.view.opened.connect(lambda: self.tabs.setCurrentIndex(0))
         self.list.search.returnPressed.connect(lambda: self.tabs.setCurrentIndex(0))
         state.profile_changed.connect(self._show_state)
         state.jobs.changed.connect(self._show_state)
@@ -41,15 +40,18 @@ class WordsPage(Page):
         if state.lexicon:
             self.stack.show_content()
         elif state.session.dataset is None:
-            self.stack.say(
-                "No corpus is open", "Open some documents to see how each word behaves in them.", self._ways_to_open
-            )
+            advice = "Open some documents to see how each word behaves in them."
+            ask_for_corpus(self.stack, state.session, advice, self._ways_to_open)
         elif state.jobs.running(FIT):
             self.stack.say("Fitting the log-log model…")
         elif state.refusal:
             self.stack.say("No words to show", state.refusal, self._ways_to_open)
         else:
             self.stack.say("The fit was cancelled", actions={"Fit the model": state.fit})
+
+    def _show_word(self) -> None:
+        if not self.vocabulary.isVisible():  # which marks the word itself
+            self.tabs.setCurrentIndex(0)
 
     def _count_pins(self) -> None:
         self.tabs.setTabText(1, f"Pinned ({len(self._state.pinned)})" if self._state.pinned else "Pinned")

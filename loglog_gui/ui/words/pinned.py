@@ -6,7 +6,8 @@ from ...engine.lexicon.profile import Profile
 from ..plots.word_histogram import AXES, WordHistogram
 from ..state.places import Place, Sought
 from ..state.words import MOST_PINNED, WordsState
-from ..widgets.basics import GAP, ElidedLabel, column, panel, row, tool
+from ..widgets.basics import ElidedLabel, tool
+from ..widgets.layouts import GAP, column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
 

@@ -11,8 +11,9 @@ from ...engine.lexicon.query import Query
 from ...engine.text.dataset import Dataset
 from ...engine.wording import counted
 from .. import dialogs, theme
-from ..state.words import FIT, REST, WORDS, WordsState
-from ..widgets.basics import Choice, ElidedLabel, column, label, row, tip, tool
+from ..state.words import FIT, REST, WORDS, Filter, WordsState
+from ..widgets.basics import Choice, ElidedLabel, label, tip, tool
+from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
 
 EVERY_CLASS = -1
@@ -50,7 +51,7 @@ class WordList(QFrame):
         self._typing.timeout.connect(self._search)
         self.search.textChanged.connect(lambda: self._typing.start())
         self.search.returnPressed.connect(self._plot_query)
-        self.least.valueChanged.connect(lambda count: state.set_filter(least_count=count))
+        self.least.valueChanged.connect(lambda: self._filter())
         self.view.picked.connect(state.look_at_word)
         state.lexicon_changed.connect(self._show_choices)
         state.jobs.changed.connect(self._undo_cancelled_choice)
@@ -61,11 +62,14 @@ class WordList(QFrame):
     def _query(self) -> Query:
         return Query(self.search.text(), self.regex.isChecked())
 
+    def _filter(self) -> None:
+        self._state.set_filter(Filter(self._query(), self.least.value()))
+
     def _search(self) -> None:
         self._typing.stop()
         self._complain("")
         self._follow = bool(self.search.text().strip())
-        self._state.set_filter(query=self._query())
+        self._filter()
 
     def _plot_query(self) -> None:
         self._search()

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 from ...engine.wording import counted
 from ..plots.word_histogram import AXES, WordHistogram
 from ..state.words import WordsState
-from ..widgets.basics import ElidedLabel, card, column, label, row, scrolling, splitter, tool
-from ..widgets.messages import Notice
+from ..widgets.basics import ElidedLabel, enlarger, label, tool
+from ..widgets.layouts import card, column, panel, row, scrolling, splitter
+from ..widgets.messages import Notice, OrEmpty
 from ..widgets.segments import Segments
 from .evidence import Evidence
 from .fit_panel import FitPanel
@@ -21,17 +22,19 @@ class WordView(QWidget):
         self.axes = Segments(AXES, self._redraw)
         self.pin = tool("pin-outline", "Pin this word, to see it beside others", self._toggle_pin, checkable=True)
         self.plot = WordHistogram(state.jobs)
+        self.picture = self.plot.save_button()
         self.sentence = label(wrap=True)
         self.doubts = Notice()
         self.fits = FitPanel(state)
-        self.evidence = Evidence(state)
         names = column(self.title, self.subtitle, spacing=0)
-        heading = row(names, self.axes, self.pin, self.plot.save_button(), grow=names, spacing=4)
-        figure = column(heading, self.plot, self.sentence, self.doubts, grow=self.plot, spacing=4)
-        beside = scrolling(self.fits)
-        beside.setFixedWidth(self.fontMetrics().horizontalAdvance("Conditional log-log") + 82)
-        below = card(self.evidence, margin=6)
-        self.setLayout(column(splitter("word", {card(row(figure, beside, grow=figure)): 69, below: 31}, vertical=True)))
+        heading = row(names, self.axes, self.pin, self.picture, grow=names, spacing=4)
+        self._figure = OrEmpty(panel(column(self.plot, self.sentence, grow=self.plot, spacing=4)))
+        above = card(column(heading, self._figure, self.doubts, grow=self._figure, spacing=4))
+        self.evidence = Evidence(state, enlarger(above))
+        beside = card(scrolling(self.fits), margin=10)
+        beside.setFixedWidth(self.fontMetrics().horizontalAdvance("Conditional log-log") + 94)
+        parts = splitter("word", {above: 65, card(self.evidence, margin=6): 35}, vertical=True)
+        self.setLayout(row(parts, beside, grow=parts))
 
         self.plot.bar_clicked.connect(self._list_documents)
         self.fits.changed.connect(self._redraw)
@@ -46,6 +49,11 @@ class WordView(QWidget):
                 f"{counted(int(x.sum()), 'time')} in {np.count_nonzero(x):,} of {counted(len(x), 'document')}"
             )
             self.sentence.setText(profile.sentence)
+            self.picture.setEnabled(bool(x.any() or profile.classes))
+            if self.picture.isEnabled():
+                self._figure.show_content()
+            else:
+                self._figure.say(profile.sentence)
             self.doubts.say(profile.doubts)
             self._show_pin()
 

@@ -1,0 +1,127 @@
+"""Saving a plot as a figure: its size on paper, its title, and a preview."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QApplication, QDialog, QLabel
+
+from ...engine.settings import Settings, setting
+from ...engine.storage.atomic import write_bytes
+from .. import dialogs
+from ..jobs import JobRunner
+from ..widgets.basics import button, label
+from ..widgets.form import SettingsForm
+from ..widgets.layouts import column, panel, row
+from . import export
+
+if TYPE_CHECKING:
+    from .plot import Plot
+
+SIZES = {"column": (8.5, 6.5), "page": (16.0, 10.0), "slide": (24.0, 13.5)}  # centimetres
+PREVIEW = QSize(620, 400)
+LAST_USED = "figure settings"
+
+
+@dataclass(frozen=True)
+class FigureSettings(Settings):
+    title: str = setting("", "Title", "Drawn above the plot. Journals usually want none.", zero="None")
+    size: str = setting(
+        "page",
+        "Size",
+        "The lettering keeps its size, so choose the size at which the figure will be printed.",
+        choices={
+            "column": "One column",
+            "page": "Page width",
+            "slide": "Slide",
+            "screen": "As on screen",
+            "own": "Other",
+        },
+    )
+    width: float = setting(16.0, "Width (cm)", "Of the whole figure.", bounds=(5, 40))
+    height: float = setting(10.0, "Height (cm)", "Of the whole figure.", bounds=(4, 30))
+    on_white: bool = setting(True, "On white", "Otherwise in the window's own colours.")
+
+    def unused(self) -> set[str]:
+        return set() if self.size == "own" else {"width", "height"}
+
+
+def copy_picture(picture: QImage, jobs: JobRunner) -> None:
+    QApplication.clipboard().setImage(picture)
+    jobs.notice.emit("Copied the picture")
+
+
+class FigureDialog(QDialog):
+    def __init__(self, plot: Plot, jobs: JobRunner) -> None:
+        super().__init__(plot.window())
+        self.setWindowTitle("Save picture")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._plot, self._jobs = plot, jobs
+        self._soon = QTimer(self, singleShot=True, interval=120)
+        self._soon.timeout.connect(self._show_preview)
+        last = plot.window().property(LAST_USED) or FigureSettings()
+        self.form = SettingsForm(last.replace(title=""), self._edited)
+        self.preview, self.measures = QLabel(), label(role="caption", wrap=True)
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.preview.setFixedSize(PREVIEW)
+        self.copy = button("Copy", self._copy)
+        self.save = button("Save…", self._choose_file, "primary")
+        self.save.setDefault(True)
+        choices = panel(column(self.form, self.measures, None))
+        choices.setFixedWidth(280)
+        body = row(panel(column(self.preview, margin=8), "tile"), choices, spacing=12)
+        self.setLayout(column(body, row(None, button("Cancel", self.reject), self.copy, self.save), margin=16))
+        self.finished.connect(lambda: plot.window().setProperty(LAST_USED, self.form.value))
+        plot.hidden.connect(self.reject)  # a job that ends may put something else in its place
+        self._show_preview()
+
+    def _pixels(self) -> QSize:
+        chosen = self.form.value
+        if chosen.size == "screen":
+            return self._plot.size()
+        centimetres = SIZES.get(chosen.size, (chosen.width, chosen.height))
+        return QSize(*(round(each / 2.54 * self.logicalDpiX()) for each in centimetres))
+
+    def _posed(self) -> AbstractContextManager[Any]:
+        return self._plot.posed(self._pixels(), self.form.value.title.strip(), self.form.value.on_white)
+
+    def _edited(self) -> None:
+        for each in (self.copy, self.save):
+            each.setEnabled(not self.form.error.text())
+        self._soon.start()
+
+    def _show_preview(self) -> None:
+        size, ratio = self._pixels(), self.devicePixelRatioF()
+        with self._posed() as view:
+            picture = export.image(view, ratio)
+        if size != size.boundedTo(PREVIEW):
+            smoothly = Qt.TransformationMode.SmoothTransformation
+            picture = picture.scaled(PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio, smoothly)
+        self.preview.setPixmap(QPixmap.fromImage(picture))
+        width, height = (2.54 * pixels / self.logicalDpiX() for pixels in (size.width(), size.height()))
+        self.measures.setText(
+            f"{width:.1f} × {height:.1f} cm. PDF and SVG stay sharp at any size; "
+            f"PNG has {export.PNG_SCALE * self.logicalDpiX()} dots per inch."
+        )
+
+    def _copy(self) -> None:
+        with self._posed() as view:
+            copy_picture(export.image(view), self._jobs)
+        self.accept()
+
+    def _choose_file(self) -> None:
+        dialogs.choose_target(self, "Save picture", self._plot.accessibleName(), export.FORMATS, self._save)
+
+    def _save(self, path: Path) -> None:
+        if (suffix := path.suffix.lower()[1:]) not in export.FORMATS:
+            self.form.complain("End the picture's name with .png, .svg or .pdf.")
+            return
+        with self._posed() as view:
+            encode = export.capture(view, suffix)
+        self._jobs.save(path, lambda job: write_bytes(path, encode()))
+        self.accept()

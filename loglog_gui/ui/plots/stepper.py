@@ -1,0 +1,73 @@
+"""The keyboard's way over a plot: a ring that steps from point to point and says what is there."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import QFrame, QToolTip, QWidget
+
+from ...engine.arrays import Floats
+from ..widgets.basics import tip
+
+if TYPE_CHECKING:
+    from .plot import Plot
+
+Stops = Floats  # rows × columns × (x, y)
+FAR = 1 << 20
+STEPS = {
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+    Qt.Key.Key_Home: (-FAR, -FAR),
+    Qt.Key.Key_End: (FAR, FAR),
+}
+
+
+def in_a_row(x: ArrayLike, y: ArrayLike) -> Stops:
+    return np.stack(np.broadcast_arrays(x, y), axis=-1).astype(float)[None]
+
+
+def show_tip(where: QPoint, text: str, owner: QWidget) -> None:
+    QToolTip.showText(where, tip(text).replace("<qt>", "<qt style='white-space:pre'>"), owner)
+
+
+class Stepper(QFrame):
+    def __init__(self, plot: Plot) -> None:
+        super().__init__(plot)
+        self._plot = plot
+        self._place = (0, 0)
+        self.setProperty("role", "cursor")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.resize(16, 16)
+        self.hide()
+
+    def press(self, key: Qt.Key) -> bool:
+        """Whether the key means anything here."""
+        if key in STEPS:
+            self.step(*STEPS[key])
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            if point := self.step(0, 0):
+                self._plot.activate(*point)
+        else:
+            return False
+        return True
+
+    def step(self, down: int, across: int) -> tuple[float, float] | None:
+        plot, stops = self._plot, self._plot.stops()
+        if not stops.size:
+            return None
+        if len(stops) == 1:  # every arrow moves along a single row
+            down, across = 0, down + across
+        row, column = np.clip(np.add(self._place, (down, across)), 0, np.subtract(stops.shape[:2], 1)).tolist()
+        self._place, (x, y) = (row, column), stops[row, column].tolist()
+        centre = plot.view.mapFromScene(plot.item.vb.mapViewToScene(QPointF(x, y)))
+        self.move(centre - self.rect().center())
+        self.show()
+        self.raise_()
+        plot.setAccessibleDescription(plot.describe(x, y))
+        show_tip(plot.mapToGlobal(centre), plot.accessibleDescription(), plot)
+        return x, y

@@ -1,0 +1,103 @@
+"""Rows, columns, cards and splitters, with the house spacing."""
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+B = TypeVar("B", bound=QBoxLayout)
+Item = QWidget | QLayout | None  # None is a stretch
+GAP = 8
+
+
+def _fill(layout: B, items: tuple[Item, ...], grow: Item, margin: int, spacing: int) -> B:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item, int(item is grow))
+        else:
+            layout.addLayout(item, int(item is grow))
+    return layout
+
+
+def row(*items: Item, grow: Item = None, margin: int = 0, spacing: int = GAP) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), items, grow, margin, spacing)
+
+
+def column(*items: Item, grow: Item = None, margin: int = 0, spacing: int = GAP) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), items, grow, margin, spacing)
+
+
+def panel(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(*items: Item, grow: Item = None, margin: int = 12) -> QFrame:
+    return panel(column(*items, grow=grow, margin=margin), "card")
+
+
+def tab(*items: Item, grow: Item = None) -> QFrame:
+    """The contents of a tab, clear of the tab bar."""
+    layout = column(*items, grow=grow)
+    layout.setContentsMargins(0, GAP, 0, 0)
+    return panel(layout)
+
+
+def rule() -> QFrame:
+    line = panel(row(), "rule")
+    line.setFixedHeight(1)
+    return line
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    content.setContentsMargins(0, 0, 3, 0)
+    area.setWidget(content)
+    return area
+
+
+def splitter(name: str, shares: Mapping[QWidget, int], vertical: bool = False) -> QSplitter:
+    """The name is the key under which its position is remembered."""
+    widget = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    widget.setObjectName(name)
+    widget.setChildrenCollapsible(False)
+    widget.setHandleWidth(GAP)
+    for part in shares:
+        widget.addWidget(part)
+    widget.setSizes([100 * share for share in shares.values()])
+    return widget
+
+
+def tab_through(controls: Iterable[QWidget]) -> None:
+    """Qt's own order is that in which they were added."""
+    for first, second in pairwise(controls):
+        QWidget.setTabOrder(first, second)
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
