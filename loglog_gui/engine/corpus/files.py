@@ -45,7 +45,7 @@ def list_files(source: Path, progress: Progress) -> Iterator[list[File]]:
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         raise LogLogError(f"“{source.name}” is damaged, or is not a zip.") from None
     with archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_ZIP_BYTES:
+        if limits.unpacked_size(archive) > limits.UNPACKED_ZIP_BYTES:
             limit = limits.size_text(limits.UNPACKED_ZIP_BYTES)
             raise LogLogError(f"“{source.name}” is past the limit of {limit} for a zip when unpacked.")
         yield _members(archive)

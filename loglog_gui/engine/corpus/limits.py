@@ -1,5 +1,7 @@
 """Sizes past which input is refused rather than attempted. docs/input.md lists them."""
 
+import zipfile
+
 from .report import Unreadable
 
 DOCUMENT_BYTES = 256 << 20
@@ -12,6 +14,10 @@ TOKEN_CHARACTERS = 200
 
 def size_text(size: int) -> str:
     return f"{size / (1 << 30):.3g} GB" if size >= 1 << 30 else f"{size / (1 << 20):.3g} MB"
+
+
+def unpacked_size(archive: zipfile.ZipFile) -> int:
+    return sum(member.file_size for member in archive.infolist())
 
 
 def check_size(size: int, limit: int, what: str) -> None:

@@ -3,6 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+# Reasons that several readers give, each with its remedy.
+DAMAGED = (
+    "It is damaged, or is not the kind of file that its name says.",
+    "Open it in its own program and save it again.",
+)
+PASSWORD = "It is protected by a password.", "Save a copy without the password."
+
 
 @dataclass(frozen=True)
 class Remark:

@@ -39,9 +39,7 @@ def search_keys(forms: Sequence[str], settings: TextSettings) -> list[str]:
 
 
 def read_stop_file(path: Path) -> tuple[str, ...]:
-    """Words parted by lines, spaces, commas or semicolons. A comment runs from # or | to the end of its
-    line.
-    """
+    """Words parted by lines, spaces, commas or semicolons. A comment runs from # or | to the end of its line."""
     try:
         text = read_text(read_file(str(path))).text
     except Unreadable as problem:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ...progress import Cancelled, Progress
-from ..report import Unreadable
+from ..report import DAMAGED, Unreadable
 from . import cache, mail, markup, office, pdf
 from .plain import Extracted, read_text
 
@@ -24,10 +24,6 @@ BY_SUFFIX: dict[str, Reader] = {
 }
 SIGNED_SUFFIXES = ("pdf", "docx", "odt", "rtf", "doc")
 _SIGNATURES = (*BY_SIGNATURE, b"%PDF-")
-DAMAGED = (
-    "It is damaged, or is not the kind of file that its name says.",
-    "Open it in its own program and save it again.",
-)
 
 
 def suffix_of(name: str) -> str:

@@ -5,12 +5,11 @@ import zipfile
 from typing import Any
 
 from .. import limits
-from ..report import Unreadable
-from .markup import INLINE, flatten, local_name, parse_xml, tidy_lines
+from ..report import PASSWORD, Unreadable
+from .markup import BLOCK, INLINE, flatten, local_name, parse_xml, tidy_lines
 from .plain import Extracted
 
-PASSWORD = "It is protected by a password.", "Save a copy without the password."
-PARAGRAPH = ("\n", "\n")
+_ODT_EDGES = {"p": BLOCK, "h": BLOCK, "s": (" ", ""), "tab": (" ", ""), "line-break": ("\n", "")}
 
 
 def _word_text(root: Any) -> str:
@@ -43,9 +42,7 @@ def _odt_rule(element: Any) -> tuple[str, str] | None:
     name = local_name(element)
     if name in ("", "tracked-changes", "annotation", "note-citation", "title", "desc"):
         return None
-    return {"p": PARAGRAPH, "h": PARAGRAPH, "s": (" ", ""), "tab": (" ", ""), "line-break": ("\n", "")}.get(
-        name, INLINE
-    )
+    return _ODT_EDGES.get(name, INLINE)
 
 
 def read_zipped(data: bytes, encoding: str) -> Extracted:
@@ -53,8 +50,7 @@ def read_zipped(data: bytes, encoding: str) -> Extracted:
         names = set(archive.namelist())
         if not names & {"content.xml", "[Content_Types].xml"}:
             raise Unreadable("It is an archive inside the corpus.", "Unpack it, or open it on its own.")
-        unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check_size(unpacked, limits.UNPACKED_DOCUMENT_BYTES, "a document when unpacked")
+        limits.check_size(limits.unpacked_size(archive), limits.UNPACKED_DOCUMENT_BYTES, "a document when unpacked")
         if "content.xml" in names:
             if "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):
                 raise Unreadable(*PASSWORD)

@@ -5,9 +5,8 @@ import threading
 import unicodedata
 
 from ...progress import Progress
-from ..report import Unreadable
+from ..report import PASSWORD, Unreadable
 from .markup import tidy_lines
-from .office import PASSWORD
 from .plain import Extracted
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe

@@ -9,6 +9,7 @@ from itertools import islice
 
 from ...progress import Progress
 from ..report import Remark
+from ..settings import NONE
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}  # the rarer in prose, the earlier
 SAMPLE_ROWS = 300
@@ -67,10 +68,10 @@ def _plausibility(lines: list[str], separator: str) -> float:
 
 
 def guess_separator(lines: list[str], least: float = 0.62) -> str:
-    """The name of the separator that gives the most even rows; "none" for one column."""
+    """The name of the separator that gives the most even rows; NONE for one column."""
     scores = {name: _plausibility(lines, separator) for name, separator in SEPARATORS.items()}
     best = max(scores, key=lambda name: scores[name])
-    return best if scores[best] >= least else "none"
+    return best if scores[best] >= least else NONE
 
 
 def read_rows(lines: list[str], separator: str, progress: Progress) -> tuple[list[list[str]], list[Remark]]:

@@ -1,11 +1,9 @@
 """Any kind of table file as rows of text."""
 
 import datetime
-import io
 import json
 import re
-import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +13,13 @@ from ...wording import listed
 from .. import limits
 from ..fields import key_of
 from ..files import read_file
-from ..formats.documents import BY_SUFFIX, DAMAGED, SIGNED_SUFFIXES, suffix_of
-from ..formats.office import PASSWORD
+from ..formats.documents import BY_SUFFIX, SIGNED_SUFFIXES, suffix_of
 from ..formats.plain import read_text
 from ..report import Remark, Unreadable
-from ..settings import ImportSettings
+from ..settings import NONE, ImportSettings
 from . import delimited
-from .names import TEXT_NAMES
+from .names import TEXT_NAMES, position_of
+from .workbooks import read_sheets
 
 WORKBOOKS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
 JSON_LINES = ("jsonl", "ndjson", "json")
@@ -40,12 +38,12 @@ class Grid:
 
 
 def is_table(path: Path, settings: ImportSettings) -> bool:
-    """By its suffix; or, for plain text, if columns are asked for or nearly every line has a tab inside
-    it.
-    """
+    """By its suffix; or, for plain text, if columns are asked for or nearly every line has a tab inside it."""
     suffix = suffix_of(path.name)
-    if suffix in TABLE_SUFFIXES or suffix in (*BY_SUFFIX, *SIGNED_SUFFIXES, "zip") or not path.is_file():
-        return suffix in TABLE_SUFFIXES and not path.is_dir()
+    if suffix in TABLE_SUFFIXES:
+        return not path.is_dir()
+    if suffix in (*BY_SUFFIX, *SIGNED_SUFFIXES, "zip") or not path.is_file():
+        return False
     if settings.text_column or settings.label_column or settings.separator != "auto":
         return True
     try:
@@ -69,45 +67,26 @@ def _text_of(cell: Any) -> str:
 
 
 def _workbook(data: bytes, wanted: str) -> Grid:
-    import python_calamine as calamine
-
-    try:
-        if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                limits.check_size(sum(member.file_size for member in archive.infolist()), limits.TABLE_BYTES, "a table")
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
-    except calamine.PasswordError:
-        raise Unreadable(*PASSWORD) from None
-    except (Unreadable, KeyboardInterrupt):
-        raise
-    except BaseException as error:  # a panic in the Rust library is no Exception
-        if limit := re.search(r"limit exceeded.*max (\d+)", str(error), re.IGNORECASE):
-            raise Unreadable(
-                f"A sheet is past the limit of {int(limit[1]):,} cells, counting the empty ones in between.",
-                "Delete any stray cells far from the table, or save it as CSV.",
-            ) from None
-        raise Unreadable(*DAMAGED) from error
-    sizes = {
-        name: sum(len(cell) for row in rows for cell in row if isinstance(cell, str)) for name, rows in sheets.items()
-    }
-    if not sizes:
-        raise Unreadable(*DAMAGED)
-    known = {str(number): name for number, name in enumerate(names, start=1)} | {key_of(name): name for name in names}
-    if wanted and key_of(wanted) not in known:
-        raise LogLogError(f"There is no sheet “{wanted}”. The sheets are: {listed(names, 12)}.")
-    most = max(sizes.values())  # the first sheet with a fair share of the text
-    sheet = known[key_of(wanted)] if wanted else next(name for name in names if sizes[name] >= most / 2)
-    others = [name for name in names if name != sheet and sizes[name]]
-    remark = Remark(
-        sheet, f"Only the sheet “{sheet}” was read, not {listed(others)}.", "Choose another sheet.", notable=True
-    )
+    sheets, remarks = read_sheets(data), []
+    names = list(sheets)
+    if wanted:
+        sheet = names[position_of(wanted, names, "sheet")]
+    else:
+        sizes = {
+            name: sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
+            for name, rows in sheets.items()
+        }
+        sheet = next(name for name in names if sizes[name] >= max(sizes.values()) / 2)
+        if others := [name for name in names if name != sheet and sizes[name]]:
+            reason = f"Only the sheet “{sheet}” was read, not {listed(others)}."
+            remarks.append(Remark(sheet, reason, "Choose another sheet.", notable=True))
     rows = [[_text_of(cell) for cell in row] for row in sheets[sheet]]
-    return Grid(rows, sheet=sheet, sheets=names, remarks=[remark] * bool(others and not wanted))
+    return Grid(rows, sheet=sheet, sheets=names, remarks=remarks)
 
 
-def _json_lines(text: str, progress: Progress) -> tuple[list[list[str]], list[str], list[Remark]]:
+def _json_lines(text: str, progress: Progress) -> Grid:
+    """An object on each line, or one array of objects."""
+
     def parse(line: str) -> Any:
         try:
             return json.loads(line, strict=False) if line.strip() else {}
@@ -120,16 +99,29 @@ def _json_lines(text: str, progress: Progress) -> tuple[list[list[str]], list[st
     names: list[str] = []
     rows, remarks = [], []
     for number, record in enumerate(records, start=1):
+        row = [""] * len(names)
+        rows.append(row)
         if not isinstance(record, dict):
             remarks.append(Remark(f"row {number}", "It is not a JSON object.", "Mend the line.", skipped=True))
-        row = [""] * len(names)
-        for name, value in record.items() if isinstance(record, dict) else ():
+            continue
+        for name, value in record.items():
             if (column := columns.setdefault(name.strip().lower(), len(names))) == len(names):
                 names.append(name)
                 row.append("")
-            row[column] = _text_of(value).encode("utf-8", "replace").decode()
-        rows.append(row)
-    return rows, names, remarks
+            row[column] = _text_of(value).encode("utf-8", "replace").decode()  # JSON can spell half a character
+    return Grid(rows, names=names, remarks=remarks)
+
+
+def _delimited(text: str, separator: str, progress: Progress) -> Grid:
+    lines = delimited.lines_of(text)
+    if lines and (stated := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE)):  # Excel's own hint
+        lines[0] = "\n"
+        separator = next((name for name, sign in delimited.SEPARATORS.items() if sign == stated[1]), separator)
+    if separator == "auto":
+        first = next((line for line in lines if line.strip()), "")
+        separator = NONE if key_of(first).strip('"') in TEXT_NAMES else delimited.guess_separator(lines)
+    rows, remarks = delimited.read_rows(lines, separator, progress)
+    return Grid(rows, separator, remarks=remarks)
 
 
 def _unfenced(text: str) -> str:
@@ -145,19 +137,9 @@ def _grid(path: Path, settings: ImportSettings, progress: Progress) -> Grid:
     decoded = read_text(data, settings.encoding)
     del data
     text = _unfenced(decoded.text)
+    grid = _json_lines(text, progress) if suffix in JSON_LINES else _delimited(text, settings.separator, progress)
     doubts = [Remark(path.name, *doubt) for doubt in decoded.doubts]
-    if suffix in JSON_LINES:
-        rows, names, remarks = _json_lines(text, progress)
-        return Grid(rows, names=names, encoding=decoded.encoding, remarks=doubts + remarks)
-    lines, separator = delimited.lines_of(text), settings.separator
-    if lines and (stated := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.IGNORECASE)):  # Excel's own hint
-        lines[0] = "\n"
-        separator = next((name for name, sign in delimited.SEPARATORS.items() if sign == stated[1]), separator)
-    if separator == "auto":
-        first = next((line for line in lines if line.strip()), "")
-        separator = "none" if key_of(first).strip('"') in TEXT_NAMES else delimited.guess_separator(lines)
-    rows, remarks = delimited.read_rows(lines, separator, progress)
-    return Grid(rows, separator, encoding=decoded.encoding, remarks=doubts + remarks)
+    return replace(grid, encoding=decoded.encoding, remarks=doubts + grid.remarks)
 
 
 def read_grid(path: Path, settings: ImportSettings, progress: Progress) -> Grid:

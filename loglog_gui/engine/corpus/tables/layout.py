@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from statistics import fmean, median_high
 
 from ...errors import LogLogError
-from ...wording import listed
 from ..fields import key_of, tidy
 from ..settings import NONE, ImportSettings
 from .grid import Grid
-from .names import GROUP_NAMES, KNOWN_NAMES, LABEL_NAMES, TEXT_NAMES
+from .names import GROUP_NAMES, KNOWN_NAMES, LABEL_NAMES, TEXT_NAMES, position_of
 
 HEADER_WITHIN = 30  # filled rows
 SAMPLE_ROWS = 2000
@@ -98,15 +97,6 @@ def _names(header: Sequence[str], body: Sequence[list[str]]) -> list[str]:
     return names
 
 
-def find_column(names: Sequence[str], wanted: str) -> int:
-    known = {str(number + 1): number for number in range(len(names))} | {
-        key_of(name): at for at, name in enumerate(names)
-    }
-    if key_of(wanted) not in known:
-        raise LogLogError(f"There is no column “{wanted}”. The columns are: {listed(names, 12)}.")
-    return known[key_of(wanted)]
-
-
 def _named(names: Sequence[str], usual: Sequence[str], other_than: Sequence[int | None] = ()) -> int | None:
     keys = [key_of(name) for name in names]
     return next((keys.index(name) for name in usual if name in keys and keys.index(name) not in other_than), None)
@@ -133,9 +123,9 @@ def lay_out(grid: Grid, settings: ImportSettings, text: int | None = None) -> La
     names = _names(grid.names or ([] if header is None else grid.rows[header]), body)
     label, guessed = None, []
     if (asked := key_of(settings.label_column)) not in ("", NONE):
-        label = find_column(names, settings.label_column)
+        label = position_of(settings.label_column, names, "column")
     if text is None and settings.text_column:
-        text = find_column(names, settings.text_column)
+        text = position_of(settings.text_column, names, "column")
     elif text is None:
         sizes = [
             sum(len(cell) for cell in _column(body, c) if not NUMERIC.fullmatch(cell)) * (c != label)

@@ -1,5 +1,12 @@
-"""What people call their columns, in lower case, the likeliest first."""
+"""What people call their columns and sheets."""
 
+from collections.abc import Sequence
+
+from ...errors import LogLogError
+from ...wording import listed
+from ..fields import key_of
+
+# In lower case, the likeliest first.
 TEXT_NAMES = (
     *("text", "content", "body", "message", "review", "tweet", "comment", "sentence", "document", "abstract"),
     *("texts", "texte", "texto", "testo", "inhalt"),
@@ -11,3 +18,11 @@ LABEL_NAMES = (
 GROUP_NAMES = ("group", "fold", "gruppe", "groupe", "grupo")
 OTHER_NAMES = ("id", "file", "filename", "file name", "name", "title", "date", "year", "author")
 KNOWN_NAMES = frozenset((*TEXT_NAMES, *LABEL_NAMES, *GROUP_NAMES, *OTHER_NAMES))
+
+
+def position_of(wanted: str, names: Sequence[str], noun: str) -> int:
+    """Of the column or sheet with this name or, failing that, this number."""
+    known = {str(at + 1): at for at in range(len(names))} | {key_of(name): at for at, name in enumerate(names)}
+    if key_of(wanted) not in known:
+        raise LogLogError(f"There is no {noun} “{wanted}”. The {noun}s are: {listed(names, 12)}.")
+    return known[key_of(wanted)]
