@@ -6,7 +6,7 @@ import pytest
 
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.errors import LogLogError
-from tests.documents import LABELLED, TABLES, as_csv, as_xlsx, load, pairs, said
+from tests.documents import LABELLED, TABLES, as_csv, as_xlsx, load, open_document, pairs, said
 from tests.support import open_dataset, refusal, result, term_counts, write_folder
 
 HEADER, ROWS = ["label", "text"], [[label, text] for label, text, _ in LABELLED]
@@ -74,11 +74,29 @@ def test_labels_that_nearly_agree(table):
     assert "differ only in punctuation" in said(corpus)
 
 
-def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path):
+@pytest.mark.parametrize("first", ["text", None])
+def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path, first):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD1048576"] = "text", "stray"
+    book.active["XFD1048576"] = "stray"
+    if first:
+        book.active["A1"] = first
     book.save(tmp_path / "t.xlsx")
     assert "limit of 100,000,000 cells" in refusal("inspect", tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize("name", ["t.ods", "T.ODS"])
+def test_an_ods_file_past_the_limit_or_with_a_password_is_not_called_damaged(table, name):
+    cell = '<table:table-cell office:value-type="string" table:number-columns-repeated="16000"><text:p>x</text:p>'
+    row = f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-cell></table:table-row>'
+    with pytest.raises(LogLogError, match="limit of 100,000,000 cells"):
+        table(name, open_document("spreadsheet", f'<table:table table:name="Data">{row}</table:table>'))
+    locked = "<manifest:file-entry><manifest:encryption-data/></manifest:file-entry>"
+    with pytest.raises(LogLogError, match="password"):
+        table(name, open_document("spreadsheet", "", locked))
+
+
+def test_a_workbook_is_read_under_another_workbooks_suffix(table):
+    assert pairs(table("t.xls", as_xlsx([HEADER, *ROWS]))) == PAIRS
 
 
 def test_one_column_keeps_its_commas(table):

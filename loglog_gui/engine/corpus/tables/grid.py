@@ -66,8 +66,8 @@ def _text_of(cell: Any) -> str:
     return json.dumps(cell, ensure_ascii=False) if isinstance(cell, bool | list | dict) else str(cell)
 
 
-def _workbook(data: bytes, wanted: str) -> Grid:
-    sheets, remarks = read_sheets(data), []
+def _workbook(data: bytes, suffix: str, wanted: str) -> Grid:
+    sheets, remarks = read_sheets(data, suffix), []
     names = list(sheets)
     if wanted:
         sheet = names[position_of(wanted, names, "sheet")]
@@ -133,7 +133,7 @@ def _unfenced(text: str) -> str:
 def _grid(path: Path, settings: ImportSettings, progress: Progress) -> Grid:
     suffix, data = suffix_of(path.name), read_file(str(path), limits.TABLE_BYTES, "a table")
     if suffix in WORKBOOKS or data.startswith(b"PK\x03\x04"):
-        return _workbook(data, settings.sheet)
+        return _workbook(data, suffix, settings.sheet)
     decoded = read_text(data, settings.encoding)
     del data
     text = _unfenced(decoded.text)
