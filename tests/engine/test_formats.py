@@ -132,6 +132,19 @@ def test_the_fields_of_plain_xml_stay_apart():
     assert words("a.xml", "<r><a>one</a><b>t<i>w</i>o</b><![CDATA[]]></r>") == "one two"
 
 
+@pytest.mark.parametrize(
+    ("inside", "expected"),
+    [
+        ("<w:pict><w:txbxContent><w:p><w:r><w:t>box</w:t></w:r></w:p></w:txbxContent></w:pict>", "left box right"),
+        ('<w:ptab w:relativeTo="margin" w:alignment="right" w:leader="none"/>', "left right"),
+    ],
+)
+def test_a_text_box_or_an_alignment_tab_parts_the_words_around_it(inside, expected):
+    parts = unzipped(as_docx("HERE"))
+    parts["word/document.xml"] = parts["word/document.xml"].replace(b"HERE", f"left</w:t>{inside}<w:t>right".encode())
+    assert words("a.docx", as_zip(parts)) == expected
+
+
 def test_pdf_line_end_hyphens_are_joined_and_blank_pages_reported():
     found = read("a.pdf", as_pdf("a well-known experi-\nment in lan-\nguage", ""))
     assert found.text.split() == ["a", "well-known", "experiment", "in", "language"]

@@ -16,7 +16,7 @@ from pathlib import Path
 from ...release import RELEASE
 from .plain import Extracted
 
-LAYOUT = 2  # of an entry; part of its name, so that no other layout is ever read
+REVISION = 3  # part of an entry's name: raise it when an entry's layout or a reader's result changes
 MOST_BYTES = 1 << 30
 WORTH_KEEPING = 0.003  # seconds of reading
 
@@ -29,7 +29,7 @@ def folder() -> Path:
 
 def remembered(data: bytes, how: str, read: Callable[[], Extracted]) -> Extracted:
     key = hashlib.sha256(data)
-    key.update(f"{RELEASE} {LAYOUT} {how}".encode())
+    key.update(f"{RELEASE} {REVISION} {how}".encode())
     path = folder() / key.hexdigest()
     with suppress(OSError, ValueError, TypeError):
         text, encoding, doubts, fields = json.loads(path.read_bytes())

@@ -9,21 +9,19 @@ from ..report import PASSWORD, Unreadable
 from .markup import BLOCK, INLINE, flatten, local_name, parse_xml, tidy_lines
 from .plain import Extracted
 
+_WORD_SIGNS = {"br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
 _ODT_EDGES = {"p": BLOCK, "h": BLOCK, "s": (" ", ""), "tab": (" ", ""), "line-break": ("\n", "")}
 
 
-def _word_text(root: Any) -> str:
+def _word_text(element: Any) -> str:
     """All paragraphs in order, those in tables and text boxes too; python-docx's own list omits them."""
-    pieces, stack = [], [root]
-    while stack:
-        element = stack.pop()
-        name = local_name(element)
-        if name == "t":
-            pieces.append(element.text or "")
-        elif name not in ("Fallback", "moveFrom", "pPr"):  # a second copy, moved-away text, and tab stops
-            pieces.append({"p": "\n\n", "br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}.get(name, ""))
-            stack += reversed(list(element))
-    return "".join(pieces)
+    name = local_name(element)
+    if name == "t":
+        return element.text or ""
+    if name in ("Fallback", "moveFrom", "pPr"):  # a second copy, moved-away text, and tab stops
+        return ""
+    inside = "".join(map(_word_text, element))
+    return f"\n\n{inside}\n\n" if name == "p" else _WORD_SIGNS.get(name, inside)
 
 
 def _read_docx(data: bytes) -> str:
