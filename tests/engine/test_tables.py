@@ -169,6 +169,31 @@ def test_a_folder_takes_its_labels_from_a_table(tmp_path, suffix):
     assert "“a.txt” is already listed" in said(corpus)
 
 
+@pytest.fixture
+def labelled(tmp_path):
+    def build(files, rows, name="labels.csv"):
+        write_folder(tmp_path, {name: as_csv([["file", "label"], *rows])})
+        return load(write_folder(tmp_path / "in", files), labels=str(tmp_path / name))
+
+    return build
+
+
+def test_a_files_whole_path_outranks_the_same_name_further_down(labelled):
+    corpus = labelled({"a.txt": "one", "old/a.txt": "two"}, [["a.txt", "poem"], ["C:\\in\\old\\a.txt", "tale"]])
+    assert pairs(corpus) == [("poem", "one"), ("tale", "two")]
+
+
+def test_the_row_of_a_missing_file_does_not_label_its_namesake(labelled):
+    corpus = labelled({"neg/1.txt": "awful"}, [["pos/1.txt", "good"], ["neg/1.txt", "bad"]])
+    assert pairs(corpus) == [("bad", "awful")]
+    assert "“pos/1.txt” is the name of 0 documents" in said(corpus)
+
+
+def test_a_document_with_the_name_of_the_labels_table_is_reported(labelled):
+    corpus = labelled({"a/1.txt": "one", "a/index.txt": "two"}, [["1.txt", "poem"]], "index.txt")
+    assert [remark.path for remark in corpus.report.skipped] == ["a/index.txt"]
+
+
 @pytest.mark.parametrize(
     ("name", "classes"), [("SMSSpamCollection", {"ham": 4827, "spam": 747}), ("spam.csv", {"ham": 4825, "spam": 747})]
 )

@@ -35,6 +35,8 @@ def add_files(
         inside = file.parts[1:] if file.parts[0] in split else file.parts
         label = inside[0] if len(inside) > 1 else ""
         if name == labels_table:
+            if label:  # among the documents, it may be one of them
+                collection.skip(path, "It has the name of the labels table.", "If it is a document, rename it.")
             continue
         if (has_folders or labels_table) and not label and ABOUT_THE_CORPUS.fullmatch(name):
             collection.skip(path, "It describes the corpus and is not one of its documents.")

@@ -15,7 +15,8 @@ from .formats import cache
 from .settings import SAMPLE, ImportSettings, Source
 from .shaping import shape
 from .tables.grid import is_table
-from .tables.rows import add_table, apply_labels
+from .tables.labels import apply_labels
+from .tables.rows import add_table
 
 
 def load_corpus(source: Source, progress: Progress) -> Corpus:
