@@ -106,6 +106,12 @@ def test_a_stop_file_and_counts_before_and_after_filtering(tmp_path):
     assert (found["tokens_before_filtering"], found["tokens"]) == (4, 2)
 
 
+def test_every_token_past_the_limit_is_owned_up_to(tmp_path):
+    found = result("inspect", write_folder(tmp_path, {"1": f"one {'x' * 201} {'x' * 201} {'y' * 201}"}))
+    assert (found["tokens_before_filtering"], found["tokens"]) == (4, 1)
+    assert "3 tokens are past the limit of 200" in found["remarks"][0]["reason"]
+
+
 @pytest.mark.parametrize("name", ["token_pattern", "strip_pattern"])
 def test_a_wrong_pattern_is_refused(name):
     with pytest.raises(LogLogError, match="not a valid pattern"):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, tally
 from ..corpus.corpus import Corpus
 from ..corpus.limits import TOKEN_CHARACTERS
 from ..corpus.report import ImportReport, Remark
@@ -12,6 +12,7 @@ from ..table import Column, Table, coded
 from ..wording import counted
 from .counts import word_totals
 from .dataset import Dataset
+from .tokens import TokenStream
 
 PREVIEW_BYTES = 300
 
@@ -28,21 +29,27 @@ class Summary:
     length_bins: tuple[Ints, Floats]  # documents, and edges
 
 
+def _with_long_tokens(report: ImportReport, tokens: TokenStream) -> ImportReport:
+    forms = [number for number, form in enumerate(tokens.forms) if len(form) > TOKEN_CHARACTERS]
+    if not forms:
+        return report
+    number = counted(int(tally(tokens.ids, len(tokens.forms))[forms].sum()), "token is", "tokens are")
+    reason = f"{number} past the limit of {TOKEN_CHARACTERS} characters, and not counted."
+    remark = Remark(f"{tokens.forms[forms[0]][:30]}…", reason, "Such runs are usually encoded attachments.")
+    return replace(report, remarks=(*report.remarks, remark))
+
+
 def summarise(dataset: Dataset) -> Summary:
     terms, matrix = dataset.select(np.arange(len(dataset.corpus)))
     stream = dataset.counts.stream
     lengths = np.diff(stream.tokens.starts)
-    filled = np.maximum(lengths, 1)
-    report, long_forms = (dataset.corpus.report, [form for form in stream.tokens.forms if len(form) > TOKEN_CHARACTERS])
-    number = counted(len(long_forms), "token is", "tokens are")
-    reason = f"{number} past the limit of {TOKEN_CHARACTERS} characters, and not counted."
-    too_long = Remark("".join(long_forms[:1])[:30] + "…", reason, "Such runs are usually encoded attachments.")
+    filled = np.maximum(lengths, 1)  # a logarithmic axis has no place for 0
     return Summary(
         tokens=int(word_totals(matrix)[terms < len(stream.words)].sum()),
         tokens_before=len(stream.tokens.ids),
         vocabulary=len(terms),
         vocabulary_before=dataset.counts.matrix.shape[1],
-        report=replace(report, remarks=(*report.remarks, *[too_long] * bool(long_forms))),
+        report=_with_long_tokens(dataset.corpus.report, stream.tokens),
         lengths=lengths,
         median_length=float(np.median(lengths)),
         length_bins=np.histogram(filled, np.geomspace(filled.min() / 1.25, filled.max() * 1.25, 29)),
