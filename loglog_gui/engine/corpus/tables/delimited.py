@@ -28,6 +28,11 @@ def _is_well_quoted(lines: list[str], separator: str) -> bool:
         return False
 
 
+def _each_is_a_row(lines: list[str], separator: str, width: int) -> bool:
+    """Only tabs can show this, as prose is full of the other separators."""
+    return separator == "\t" and width > 1 and all(line.count("\t") == width - 1 for line in lines)
+
+
 def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str], bool]]:
     """Each row, and whether its quotation marks were taken literally.
 
@@ -40,9 +45,7 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str], bool
         reader = csv.reader((lines[at] for at in range(first, len(lines))), delimiter=separator, skipinitialspace=True)
         for row in reader:
             span = lines[start : first + reader.line_num]
-            tabs = {line.count("\t") for line in span} if len(span) > 1 and separator == "\t" else {0}
-            each_a_row = len(row) > 1 and tabs == {len(row) - 1}
-            if len(span) > 1 and (each_a_row or not _is_well_quoted(span, separator)):
+            if len(span) > 1 and (_each_is_a_row(span, separator, len(row)) or not _is_well_quoted(span, separator)):
                 yield lines[start].rstrip("\r\n").split(separator), True
                 start += 1
                 break
@@ -56,13 +59,15 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str], bool
 
 
 def _plausibility(lines: list[str], separator: str) -> float:
+    """Up to about 1: the mean of the share of rows that are parted and the share that have the usual width."""
     # A sample of rows and not of lines, since one cell may hold any number of those.
     rows = list(islice((row for row, _ in _records(lines, separator) if any(map(str.strip, row))), SAMPLE_ROWS))
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0.0
     # A few title lines may stand above the table, and need not have the separator.
-    body = len(rows) - min(next(at for at, row in enumerate(rows) if len(row) > 1), 0.9 * widths.total(), 10) * 0.8
+    titles = min(next(at for at, row in enumerate(rows) if len(row) > 1), 0.9 * widths.total(), 10)
+    body = len(rows) - 0.8 * titles
     quoted_wrongly = sum(any(re.search(r'[,;\t|]"', cell) for cell in row) for row in rows)
     return (widths.total() + max(widths.values()) - 0.2 * quoted_wrongly) / (2 * body)
 

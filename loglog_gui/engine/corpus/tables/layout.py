@@ -13,6 +13,7 @@ from .grid import Grid
 from .names import GROUP_NAMES, KNOWN_NAMES, LABEL_NAMES, TEXT_NAMES, position_of
 
 HEADER_WITHIN = 30  # filled rows
+LONGEST_NAME = 80  # characters
 SAMPLE_ROWS = 2000
 NUMERIC = re.compile(r"[-+]?\d[\d\s.,:/%-]*")
 
@@ -36,53 +37,69 @@ def cell_at(row: Sequence[str], column: int) -> str:
     return row[column] if column < len(row) else ""
 
 
+def _sample(indices: list[int]) -> list[int]:
+    return indices[:: len(indices) // SAMPLE_ROWS + 1]
+
+
 def _column(rows: Sequence[Sequence[str]], column: int) -> list[str]:
     return [cell for row in rows if (cell := cell_at(row, column).strip())]
 
 
-def _is_header(row: list[str], body: Sequence[list[str]]) -> bool:
-    """Whether it stands out from the rows below: a word over numbers or categories, a short cell over
-    prose.
-    """
+def _stands_out(row: list[str], body: Sequence[list[str]]) -> bool:
+    """As a header does from the rows below: a word over numbers or categories, a short cell over prose."""
     signs = 0
     for column, cell in enumerate(map(str.strip, row)):
         if not cell or not (below := _column(body, column)):
             continue
         keys = set(map(key_of, below))
-        if key_of(cell) in keys or NUMERIC.fullmatch(cell) or len(cell) > 80:
+        if key_of(cell) in keys or NUMERIC.fullmatch(cell) or len(cell) > LONGEST_NAME:
             return False
         signs += all(map(NUMERIC.fullmatch, below)) or len(keys) <= len(below) / 2
         signs += len(cell.split()) <= 2 and fmean(len(each) for each in below) > 4 * len(cell) + 8
     return signs > 0
 
 
-def _find_header(rows: list[list[str]], used: list[int], wanted: str) -> tuple[int | None, int]:
-    """The header's index, and the index of the first row of data."""
-    if wanted and key_of(wanted) not in (NONE, "0"):
-        if not wanted.strip().isdecimal() or int(wanted) - 1 not in used:
-            raise LogLogError(f"The header row must be none, or the number of a row that is not empty, not “{wanted}”.")
-        return int(wanted) - 1, int(wanted)
-    if wanted:
-        return None, 0
-    sample = [rows[at] for at in used[:: len(used) // SAMPLE_ROWS + 1]]
-    usual = max(median_high(map(filled, sample)), filled(rows[used[-1]]) if len(used) < HEADER_WITHIN else 0)
-    top = [at for at in used[:HEADER_WITHIN] if filled(rows[at]) >= min(usual, 2)]
+def _known_names(row: list[str], body: Sequence[list[str]]) -> int:
+    """How many cells are common names for columns. A label like "review" is not: it comes again below."""
+    keys = [key_of(cell) for cell in row]
+    if max(map(len, keys)) > LONGEST_NAME:
+        return 0
+    return sum(
+        key in KNOWN_NAMES and [key_of(cell) for cell in _column(body, column)].count(key) < 2
+        for column, key in enumerate(keys)
+    )
+
+
+def _guess_header(rows: list[list[str]], used: list[int]) -> tuple[int | None, int]:
+    def below(at: int, among: list[int]) -> list[list[str]]:
+        return [rows[later] for later in among if later > at]
+
+    width = median_high(filled(rows[at]) for at in _sample(used))
+    if len(used) < HEADER_WITHIN:  # in a short table, titles may outnumber the rows
+        width = max(width, filled(rows[used[-1]]))
+    top = [at for at in used[:HEADER_WITHIN] if filled(rows[at]) >= min(width, 2)]
     for at in top:
-        keys, below = (
-            [key_of(cell) for cell in rows[at] if cell.strip()],
-            [rows[later] for later in used[:200] if later > at],
-        )
-        # A label may happen to be a word like "review", but then it comes again in its column.
-        named = [c for c, cell in enumerate(rows[at]) if key_of(cell) in KNOWN_NAMES]
-        named = [c for c in named if list(map(key_of, _column(below, c))).count(key_of(rows[at][c])) < 2]
-        if named and max(map(len, keys)) <= 80 and (len(named) > 1 or (len(keys) >= usual and at in top[:3])):
+        known = _known_names(rows[at], below(at, used[:200]))
+        if known > 1 or (known and filled(rows[at]) >= width and at in top[:3]):
             return at, at + 1
-    start = next((at for at in top if filled(rows[at]) > usual / 2), used[0])
-    for at in (start, next((at for at in top if filled(rows[at]) >= usual), start)):
-        if _is_header(rows[at], [rows[later] for later in used[:: len(used) // SAMPLE_ROWS + 1] if later > at]):
+    half_full = next((at for at in top if filled(rows[at]) > width / 2), used[0])
+    full = next((at for at in top if filled(rows[at]) >= width), half_full)
+    for at in (half_full, full):
+        if _stands_out(rows[at], below(at, _sample(used))):
             return at, at + 1
     # With no header, only a lone cell at the far left is a title; elsewhere it is a text without its label.
-    return None, next((at for at in used if at >= start or not rows[at][0].strip()), start)
+    return None, next(at for at in used if at >= half_full or not rows[at][0].strip())
+
+
+def _find_header(rows: list[list[str]], used: list[int], wanted: str) -> tuple[int | None, int]:
+    """The header's index, and the index of the first row of data. `used` lists the rows that are not empty."""
+    if not wanted:
+        return _guess_header(rows, used)
+    if key_of(wanted) in (NONE, "0"):
+        return None, 0
+    if not wanted.strip().isdecimal() or int(wanted) - 1 not in used:
+        raise LogLogError(f"The header row must be none, or the number of a row that is not empty, not “{wanted}”.")
+    return int(wanted) - 1, int(wanted)
 
 
 def _names(header: Sequence[str], body: Sequence[list[str]]) -> list[str]:
@@ -114,32 +131,48 @@ def _categorical(body: Sequence[list[str]], columns: Sequence[int]) -> int | Non
     return min(distinct, key=lambda column: distinct[column], default=None)
 
 
+def _text_column(names: Sequence[str], body: Sequence[list[str]], label: int | None) -> tuple[int, bool]:
+    """The column, and whether it is a guess."""
+    sizes = [
+        0 if column == label else sum(len(cell) for cell in _column(body, column) if not NUMERIC.fullmatch(cell))
+        for column in range(len(names))
+    ]
+    named = _named(names, TEXT_NAMES, [label])
+    if named is not None and sizes[named] >= max(sizes) / 4:  # "document" may well be a column of ids
+        return named, False
+    return sizes.index(max(sizes)), len(names) > 1
+
+
+def _label_column(names: Sequence[str], body: Sequence[list[str]], text: int) -> tuple[int | None, bool]:
+    """The column, and whether it is a guess."""
+    if (named := _named(names, LABEL_NAMES, [text])) is not None:
+        return named, False
+    others = [column for column, name in enumerate(names) if column != text and key_of(name) not in GROUP_NAMES]
+    return _categorical(body, others), True
+
+
 def lay_out(grid: Grid, settings: ImportSettings, text: int | None = None) -> Layout:
     """`text` overrides the text column, for a table whose main column is of file names."""
     used = [at for at, row in enumerate(grid.rows) if any(map(str.strip, row))]
     header, first = (None, 0) if grid.names is not None else _find_header(grid.rows, used, settings.header_row)
-    data = [at for at in used if at >= first]
-    body = [grid.rows[at] for at in data[:: len(data) // SAMPLE_ROWS + 1]]
+    body = [grid.rows[at] for at in _sample([at for at in used if at >= first])]
     names = _names(grid.names or ([] if header is None else grid.rows[header]), body)
-    label, guessed = None, []
-    if (asked := key_of(settings.label_column)) not in ("", NONE):
-        label = position_of(settings.label_column, names, "column")
+    guessed = []
+    if header is None and grid.names is None and not settings.header_row:
+        guessed.append("The table seems to have no header row.")
+
+    wanted_label = key_of(settings.label_column)
+    label = None if wanted_label in ("", NONE) else position_of(settings.label_column, names, "column")
     if text is None and settings.text_column:
         text = position_of(settings.text_column, names, "column")
     elif text is None:
-        sizes = [
-            sum(len(cell) for cell in _column(body, c) if not NUMERIC.fullmatch(cell)) * (c != label)
-            for c in range(len(names))
-        ]
-        text = _named(names, TEXT_NAMES, [label])
-        if text is None or sizes[text] < max(sizes) / 4:  # "document" may well be a column of ids
-            text = sizes.index(max(sizes))
-            guessed += [f"The text is taken from “{names[text]}”."] * (len(names) > 1)
+        text, is_guess = _text_column(names, body, label)
+        if is_guess:
+            guessed.append(f"The text is taken from “{names[text]}”.")
     if text == label:
         raise LogLogError(f"The column “{names[text]}” cannot be both the text and the label.")
-    if not asked and (label := _named(names, LABEL_NAMES, [text])) is None:
-        label = _categorical(body, [c for c in range(len(names)) if c != text and key_of(names[c]) not in GROUP_NAMES])
-        guessed += [f"The labels are taken from “{names[label]}”."] if label is not None else []
-    if header is None and grid.names is None and not settings.header_row:
-        guessed.insert(0, "The table seems to have no header row.")
+    if not wanted_label:
+        label, is_guess = _label_column(names, body, text)
+        if is_guess and label is not None:
+            guessed.append(f"The labels are taken from “{names[label]}”.")
     return Layout(header, first, names, text, label, _named(names, GROUP_NAMES, [text, label]), guessed)

@@ -14,21 +14,23 @@ from .layout import Layout, filled, lay_out
 QUOTE_IT = "Put the text in quotation marks, or save the table again from a spreadsheet."
 
 
+def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout) -> None:
+    collection.remarks += grid.remarks
+    if grid.encoding:
+        collection.encodings[grid.encoding] += 1
+    if layout.guessed:
+        remedy = "If that is wrong, choose the header row and columns."
+        collection.remark(name, " ".join(layout.guessed), remedy, notable=True)
+    for at, row in enumerate(grid.rows[: layout.first]):
+        if at != layout.header and filled(row):
+            collection.remark(f"row {at + 1}", f"“{' '.join(row).strip()[:60]}” is taken as a title, not a document.")
+
+
 def data_rows(
     collection: Collection, name: str, grid: Grid, layout: Layout, progress: Progress
 ) -> Iterator[tuple[str, list[str]]]:
     """Each row's id and its cells, one for each column; and into the report, all that was unusual."""
-    collection.remarks += grid.remarks
-    collection.encodings.update([grid.encoding] * bool(grid.encoding))
-    if layout.guessed:
-        collection.remark(
-            name, " ".join(layout.guessed), "If that is wrong, choose the header row and columns.", notable=True
-        )
-    for at in range(layout.first):
-        if at != layout.header and filled(grid.rows[at]):
-            collection.remark(
-                f"row {at + 1}", f"“{' '.join(grid.rows[at]).strip()[:60]}” is taken as a title, not a document."
-            )
+    _report_layout(collection, name, grid, layout)
     width, spilled = len(layout.names), []
     for at in progress.each(range(layout.first, len(grid.rows)), "Reading documents"):
         row, id = grid.rows[at], f"row {at + 1}"
@@ -63,6 +65,5 @@ def add_table(collection: Collection, path: Path, settings: ImportSettings, is_t
     for id, cells in data_rows(collection, path.name, grid, layout, progress.part(0.4, 1)):
         fields = dict(zip(layout.names, cells, strict=True))
         text = fields.pop(layout.names[layout.text])
-        collection.add(
-            f"test {id}" if is_test else id, text, "" if layout.label is None else cells[layout.label], is_test, fields
-        )
+        label = "" if layout.label is None else cells[layout.label]
+        collection.add(f"test {id}" if is_test else id, text, label, is_test, fields)
