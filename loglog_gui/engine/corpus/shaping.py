@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,14 +14,19 @@ from ..wording import counted, listed
 from .builder import Collection, digest
 from .corpus import UNLABELLED, Corpus
 from .fields import field_values, key_of, tidy, unify
+from .findings import findings
 from .passages import split_passages
 from .report import ImportReport, Remark
 from .settings import NONE, ShapeSettings
 
-TINY_CLASS = 5
+T = TypeVar("T")
 
 
-def numbered(values: Iterable[Hashable]) -> Ints:
+def _taken(values: Sequence[T], rows: Ints) -> list[T]:
+    return [values[row] for row in rows.tolist()]
+
+
+def _first_positions(values: Iterable[Hashable]) -> Ints:
     """For each value, the position at which it first occurs."""
     first: dict[Hashable, int] = {}
     return np.array([first.setdefault(value, position) for position, value in enumerate(values)], np.int64)
@@ -30,18 +36,24 @@ def labels_before_renaming(collection: Collection, class_from: str) -> tuple[lis
     return unify(field_values(collection, class_from) if class_from else collection.labels)
 
 
-def _new_names(labels: Sequence[str], settings: ShapeSettings) -> dict[str, str | None]:
-    """What each class becomes; None if it is left out. Either name of a renamed class will do."""
-    names = sorted(set(labels) - {""})
-    renamed = {}
-    for pair in settings.rename:
+def _renamings(names: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
+    """From a class's key to its new name."""
+    keys, renamed = set(map(key_of, names)), {}
+    for pair in pairs:
         # A name may itself hold an equals sign.
-        cuts = [at for at, letter in enumerate(pair) if letter == "=" and key_of(pair[:at]) in map(key_of, names)]
-        if not cuts or not tidy(pair[cuts[-1] + 1 :]):
+        cuts = [at for at, letter in enumerate(pair) if letter == "=" and key_of(pair[:at]) in keys]
+        if not cuts or not (new := tidy(pair[cuts[-1] + 1 :])):
             raise LogLogError(
                 f"“{pair}” should be a class, then =, then its new name. The classes are: {listed(names, 12)}."
             )
-        renamed[key_of(pair[: cuts[-1]])] = tidy(pair[cuts[-1] + 1 :])
+        renamed[key_of(pair[: cuts[-1]])] = new
+    return renamed
+
+
+def _new_names(labels: Sequence[str], settings: ShapeSettings) -> dict[str, str | None]:
+    """What each class becomes; None if it is left out. Either name of a renamed class will do."""
+    names = sorted(set(labels) - {""})
+    renamed = _renamings(names, settings.rename)
     new, _ = unify([renamed.get(key_of(name), name) for name in names])
     include, exclude = ({key_of(name) for name in given} for given in (settings.include, settings.exclude))
     if unknown := sorted((include | exclude) - {*map(key_of, names), *map(key_of, new)}):
@@ -86,35 +98,20 @@ def _passages(
     return np.array(parents), ids, np.array(locators, np.int64), digests
 
 
-def _remarks(corpus: Corpus, merged: dict[str, list[str]]) -> list[Remark]:
-    remarks = [Remark(name, f"{listed(ways)} are taken as one class.", notable=True) for name, ways in merged.items()]
-    names = {key_of(name): name for name in corpus.classes}
-    for key, name in names.items():
-        if (bare := key.rstrip(".,;:")) != key and bare in names:
-            reason = f"“{name}” and “{names[bare]}” differ only in punctuation, and are taken as two classes."
-            remarks.append(Remark(name, reason, "If they are one, rename one of them.", notable=True))
-    sizes = corpus.class_sizes()
-    for label in np.flatnonzero(sizes < TINY_CLASS).tolist():
-        reason = f"This class has only {counted(sizes[label], 'document')}."
-        remarks.append(Remark(corpus.classes[label], reason, "Merge it with another class, or leave it out."))
-    if corpus.classes and (unlabelled := np.flatnonzero(corpus.labels == UNLABELLED)).size:
-        reason = f"{counted(len(unlabelled), 'document has', 'documents have')} no label, starting with this one."
-        remarks.append(
-            Remark(corpus.ids[int(unlabelled[0])], reason, "They take no part in training, and can be classified.")
-        )
-    empty = corpus.locators[corpus.originals, 1] == 0
-    for row in np.flatnonzero((corpus.originals != np.arange(len(corpus))) & ~empty).tolist():
-        first = int(corpus.originals[row])
-        reason, remedy = (f"It is a duplicate of {corpus.ids[first]}", "Duplicates are kept, and stay in one fold.")
-        if corpus.labels[row] != corpus.labels[first] and min(corpus.labels[row], corpus.labels[first]) >= 0:
-            reason += f", but labelled “{corpus.label(row)}” instead of “{corpus.label(first)}”"
-            remedy = "Check which label is right."
-        remarks.append(Remark(corpus.ids[row], f"{reason}.", remedy))
-    return remarks
+def _numbered_classes(names: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
+    classes = tuple(sorted(set(names) - {""}, key=lambda name: (name.casefold(), name)))
+    numbers = {name: number for number, name in enumerate(classes)}
+    return classes, np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
+
+
+def _groups(collection: Collection, field: str, rows: Ints) -> Ints:
+    """A document with no value for the field is a group of its own, with its passages."""
+    values = unify(_taken(field_values(collection, field), rows))[0] if field else [""] * len(rows)
+    return _first_positions(value or row for value, row in zip(values, rows.tolist(), strict=True))
 
 
 def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -> Corpus:
-    given, merged = labels_before_renaming(collection, settings.class_from)
+    given, spellings = labels_before_renaming(collection, settings.class_from)
     new_names = _new_names(given, settings)
     classes_kept = np.array([new_names[label] is not None for label in given])
     rows: Ints = np.flatnonzero(_passing(collection, settings.where) & classes_kept)
@@ -122,22 +119,14 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -
         raise LogLogError("No documents are left: the filter and the chosen classes leave out every one.")
     left_out = len(given) - len(rows)
 
-    def taken(values: Sequence[str]) -> list[str]:
-        return [values[row] for row in rows.tolist()]
-
     if settings.passage_words:
         rows, ids, locators, digests = _passages(collection, rows, settings.passage_words, progress)
     else:
-        ids, digests = taken(collection.ids), [collection.digests[row] for row in rows.tolist()]
+        ids, digests = _taken(collection.ids, rows), _taken(collection.digests, rows)
         locators = np.array(collection.locators, np.int64).reshape(-1, 2)[rows]
-    names = [new_names[label] or "" for label in taken(given)]
-    classes = tuple(sorted(set(names) - {""}, key=lambda name: (name.casefold(), name)))
-    numbers = {name: number for number, name in enumerate(classes)}
-    labels = np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
+    classes, labels = _numbered_classes([new_names[label] or "" for label in _taken(given, rows)])
     group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
-    # A document with no value for the group is a group of its own, with its passages.
-    values = unify(taken(field_values(collection, group)))[0] if group else [""] * len(rows)
-    groups = numbered(value or row for value, row in zip(values, rows.tolist(), strict=True))
+    groups = _groups(collection, group, rows)
     is_test = np.array(collection.is_test, bool)[rows]
     content = [*digests, repr(classes).encode(), labels.tobytes(), is_test.tobytes(), groups.tobytes()]
     corpus = Corpus(
@@ -148,8 +137,8 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -
         is_test=is_test,
         groups=groups,
         group_name=group or ("document" if settings.passage_words else ""),
-        originals=numbered(digests),
-        fields={name: taken(values) for name, values in collection.fields.items()},
+        originals=_first_positions(digests),
+        fields={name: _taken(values, rows) for name, values in collection.fields.items()},
         label_field=settings.class_from or collection.label_field,
         table_columns=tuple(collection.table_columns),
         locators=locators,
@@ -157,9 +146,8 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -
         report=ImportReport(),
         fingerprint=hashlib.sha256(b"".join(content)).hexdigest(),
     )
-    remarks = [*collection.remarks, *_remarks(corpus, merged)]
+    remarks = [*collection.remarks, *findings(corpus, spellings)]
     if left_out:
-        remarks.append(
-            Remark(corpus.name, f"The filter and the chosen classes leave out {counted(left_out, 'document')}.")
-        )
+        reason = f"The filter and the chosen classes leave out {counted(left_out, 'document')}."
+        remarks.append(Remark(corpus.name, reason))
     return replace(corpus, report=ImportReport(tuple(remarks), dict(collection.encodings)))
