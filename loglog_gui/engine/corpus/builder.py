@@ -16,17 +16,18 @@ def compose(text: str) -> str:
 
 
 def digest(text: str) -> bytes:
+    """Equal for duplicates. Saved fingerprints are made of these."""
     return hashlib.sha256(text.strip().encode("utf-8", "replace")).digest()[:16]
 
 
 class Collection:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.ids: list[str] = []
+        self.ids: list[str] = []  # a file's path is parted by "/" on every system
         self.labels: list[str] = []
         self.is_test: list[bool] = []
         self.fields: dict[str, list[str]] = {}
-        self.locators = array("q")
+        self.locators = array("q")  # each document's first byte in the store, then its size
         self.digests: list[bytes] = []
         self.store = TextStore()
         self.remarks: list[Remark] = []
@@ -39,12 +40,11 @@ class Collection:
         text = compose(text)
         if not text or text.isspace():
             self.remark(id, "It is empty, and counts as a document with no words.")
-        if fields or self.fields:
-            for name in fields:
-                if name not in self.fields:
-                    self.fields[name] = [""] * len(self.ids)
-            for name, column in self.fields.items():
-                column.append(fields.get(name, ""))
+        for name in fields:
+            if name not in self.fields:
+                self.fields[name] = [""] * len(self.ids)
+        for name, column in self.fields.items():
+            column.append(fields.get(name, ""))
         self.ids.append(id)
         self.labels.append(label)
         self.is_test.append(is_test)

@@ -28,7 +28,7 @@ class Corpus:
     fields: Mapping[str, Sequence[str]]  # metadata, a column each
     label_field: str  # the field that gave the classes, if one did
     table_columns: tuple[tuple[str, bool], ...]  # of a table: each name, and whether it is the text
-    locators: Ints
+    locators: Ints  # a row for each document: its first byte in the store, and its size
     store: TextStore
     report: ImportReport
     fingerprint: str  # of texts, labels, groups and split

@@ -32,9 +32,8 @@ def unify(values: Sequence[str]) -> tuple[list[str], dict[str, list[str]]]:
     for value, _ in Counter(values).most_common():
         spellings.setdefault(key_of(value), []).append(value)
     chosen = {value: tidy(ways[0]) for ways in spellings.values() for value in ways}
-    return [chosen[value] for value in values], {
-        tidy(ways[0]): ways for key, ways in spellings.items() if key and len(ways) > 1
-    }
+    several = {tidy(ways[0]): ways for key, ways in spellings.items() if key and len(ways) > 1}
+    return [chosen[value] for value in values], several
 
 
 def name_parts(id: str) -> list[str]:
@@ -43,8 +42,11 @@ def name_parts(id: str) -> list[str]:
     return stem.split("_") if "_" in stem else re.split(r"[-. ]+", stem)
 
 
-def _folders(collection: Collection, row: int) -> list[str]:
-    return collection.ids[row].split("/")[:-1]
+def _folders(id: str) -> list[str]:
+    return id.split("/")[:-1]
+
+
+_PATH_FIELDS = {"name": ("Name part", name_parts), "folder": ("Folder level", _folders)}
 
 
 def field_values(collection: Collection, field: str) -> list[str]:
@@ -52,10 +54,10 @@ def field_values(collection: Collection, field: str) -> list[str]:
         if key_of(name) == key_of(field):
             return values
     kind, _, which = field.partition(":")
-    rows, kind = range(len(collection.ids)), kind.strip().lower()
-    if kind in ("name", "folder") and which.isdecimal() and int(which) > 0:
-        parts = map(name_parts, collection.ids) if kind == "name" else (_folders(collection, row) for row in rows)
-        found = ["".join(each[int(which) - 1 : int(which)]) for each in parts]
+    kind = kind.strip().lower()
+    if kind in _PATH_FIELDS and which.isdecimal() and (place := int(which)) > 0:
+        _, parts_of = _PATH_FIELDS[kind]
+        found = [parts[place - 1] if len(parts) >= place else "" for parts in map(parts_of, collection.ids)]
     elif kind == "name" and which:
         pattern = compile_pattern(which)
         with in_time():
@@ -73,13 +75,9 @@ def offered_fields(collection: Collection) -> dict[str, str]:
     """The fields worth choosing from, each with a description."""
     offered = {name: name for name in collection.fields}
     if not collection.table_columns:
-        for kind, title, parts in (
-            ("name", "Name part", name_parts(collection.ids[0])),
-            ("folder", "Folder level", _folders(collection, 0)),
-        ):
-            offered |= {
-                f"{kind}:{place}": f"{title} {place} ({part}, …)" for place, part in enumerate(parts[:6], start=1)
-            }
+        for kind, (title, parts_of) in _PATH_FIELDS.items():
+            for place, part in enumerate(parts_of(collection.ids[0])[:6], start=1):
+                offered[f"{kind}:{place}"] = f"{title} {place} ({part}, …)"
     return offered
 
 

@@ -1,6 +1,5 @@
 """How a source is read, and how its documents are then arranged."""
 
-import codecs
 from dataclasses import dataclass, field
 
 from ..errors import LogLogError
@@ -37,8 +36,7 @@ class ImportSettings(Settings):
         super().__post_init__()
         try:
             if self.encoding:
-                codecs.lookup(self.encoding)
-                b"    ".decode(self.encoding, "ignore")
+                b"    ".decode(self.encoding, "ignore")  # codecs.lookup would accept base64 and the like
         except (LookupError, ValueError):
             raise LogLogError(f"There is no encoding “{self.encoding}”. Try utf-8, cp1252 or utf-16-le.") from None
 

@@ -24,6 +24,7 @@ from .tokens import TokenStream
 
 BLOCK_TOKENS = 1 << 20
 DROPPED = -1
+FEWER_DOCUMENTS = "Leave out some classes or documents (exclude, where)."
 
 
 def _sorted_words(folded: list[str]) -> list[str]:
@@ -132,10 +133,9 @@ class Counts:
 
 
 def count(stream: WordStream, ngrams: int, progress: Progress) -> Counts:
-    remedy = (
-        "Lower “Longest phrase” (ngrams)." if ngrams > 1 else "Leave out some classes or documents (exclude, where)."
-    )
-    require(len(stream.tokens.ids) * (14 if ngrams == 1 else 30 + 22 * ngrams), "Counting", remedy)
+    bytes_per_token = 14 if ngrams == 1 else 30 + 22 * ngrams
+    remedy = FEWER_DOCUMENTS if ngrams == 1 else "Lower “Longest phrase” (ngrams)."
+    require(len(stream.tokens.ids) * bytes_per_token, "Counting", remedy)
     ids, starts = stream.counted()
     size = len(stream.words)
     matrices = [_matrix(ids, starts, size, progress.part(0, 1 / ngrams))]

@@ -12,12 +12,12 @@ from ..corpus.corpus import Corpus
 from ..lazy import lazy
 from ..memory import require
 from ..progress import Progress
-from .counts import Counts, WordStream, choose_terms, count, keep_terms
+from .counts import FEWER_DOCUMENTS, Counts, WordStream, choose_terms, count, keep_terms
 from .folding import fold
 from .settings import TextSettings
 from .tokens import split, tokenise
 
-SHARED_CELLS = 80_000_000
+SHARED_CELLS = 80_000_000  # counts and weights, over all the trials that run side by side
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +31,7 @@ class Dataset:
     @classmethod
     def build(cls, corpus: Corpus, settings: TextSettings, progress: Progress) -> Dataset:
         per_byte = 20 if settings.unit == "characters" else 3
-        require(
-            per_byte * int(corpus.locators[:, 1].sum()),
-            "This corpus",
-            "Leave out some classes or documents (exclude, where).",
-        )
+        require(per_byte * int(corpus.locators[:, 1].sum()), "This corpus", FEWER_DOCUMENTS)
         tokens = tokenise(corpus.texts, settings, progress.part(0, 0.6))
         return cls(corpus, settings, count(WordStream.of(tokens, settings), settings.ngrams, progress.part(0.6, 1)))
 

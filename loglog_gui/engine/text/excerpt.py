@@ -1,6 +1,5 @@
 """A readable stretch of one document, with some of it marked."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,7 +26,7 @@ class Marked:
     def page(self, number: int) -> "Marked":
         start = number * PAGE_CHARACTERS
         text = self.text[start : start + PAGE_CHARACTERS]
-        marks: Iterable[Mark] = (
+        marks = (
             Mark(max(mark.start - start, 0), min(mark.end - start, len(text)), mark.strength)
             for mark in self.marks
             if mark.end > start and mark.start < start + len(text)

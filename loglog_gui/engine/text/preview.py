@@ -15,6 +15,7 @@ def preview(text: str, settings: TextSettings) -> Marked:
     words, marks, at = fold(forms, settings), [], 0
     shown = [word or form for form, word in zip(forms, words, strict=True)]
     for form, word in zip(shown, words, strict=True):
-        marks += [] if word else [Mark(at, at + len(form), -0.6)]
+        if not word:
+            marks.append(Mark(at, at + len(form), -0.6))
         at += len(form) + len(SEPARATOR)
     return Marked(SEPARATOR.join(shown), marks)

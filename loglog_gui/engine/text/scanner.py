@@ -132,18 +132,18 @@ class Scanner:
     def spans(self, text: str) -> Ints:
         """Where each token starts and ends, in characters."""
         data, spans, _ = _scan([text.encode("utf-8", "replace")])
+        # UTF-8 spells every byte but a character's first as 10xxxxxx.
         return spans - np.searchsorted(np.flatnonzero(data >> 6 == 0b10), spans)
 
     def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         """The form of every token, and the number of tokens in each text."""
         data, spans, lengths = _scan([text.encode("utf-8", "replace") for text in texts])
-        found = len(spans)
-        used = self._pool_starts[self._known]
+        found, used = len(spans), self._pool_starts[self._known]
         if used + len(data) + found > len(self._pool):
             self._pool = np.concatenate([self._pool[:used], np.empty(used + 2 * len(data), np.uint8)])
         ids, done = np.empty(found, np.int32), 0
         while done < found:
-            done += self._number(data, spans[done:found], ids[done:])
+            done += self._number(data, spans[done:], ids[done:])
             if done < found:
                 self._enlarge_table()
         return ids, lengths

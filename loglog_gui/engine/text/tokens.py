@@ -62,17 +62,17 @@ def _tokeniser(settings: TextSettings) -> Scanner | PatternTokeniser:
 
 
 def tokenise(texts: SizedTexts, settings: TextSettings, progress: Progress) -> TokenStream:
-    scanner = _tokeniser(settings)
+    tokeniser = _tokeniser(settings)
     ids: list[Ints] = [np.empty(0, np.int32)]
     lengths: list[Ints] = [np.empty(0, np.int64)]
     done = 0
     for batch in _batches(texts, settings):
         progress.report(done / len(texts), "Finding words")
-        batch_ids, batch_lengths = scanner.scan(batch)
+        batch_ids, batch_lengths = tokeniser.scan(batch)
         ids.append(batch_ids)
         lengths.append(batch_lengths)
         done += len(batch)
-    return TokenStream(scanner.forms(), np.concatenate(ids), starts_of(np.concatenate(lengths)))
+    return TokenStream(tokeniser.forms(), np.concatenate(ids), starts_of(np.concatenate(lengths)))
 
 
 def token_spans(text: str, settings: TextSettings) -> Ints:
@@ -81,6 +81,7 @@ def token_spans(text: str, settings: TextSettings) -> Ints:
 
 
 def split(text: str, settings: TextSettings, stripping: bool = False) -> list[str]:
+    """One text's tokens, as written."""
     tokeniser, text = _tokeniser(settings), compose(text)
     ids, _ = tokeniser.scan([blank(text, settings) if stripping else text])
     forms = tokeniser.forms()

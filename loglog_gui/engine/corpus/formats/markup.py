@@ -100,7 +100,7 @@ def read_xml(data: bytes, encoding: str) -> Extracted:
     declared = root.getroottree().docinfo.internalDTD
     entities = {entity.name: entity.content or "" for entity in declared.iterentities()} if declared is not None else {}
     is_tei = local_name(root).lower().startswith("tei")
-    mixed = {
+    mixed = {  # the elements that have text between their children
         element
         for element in root.iter()
         if len(element) and "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
@@ -118,7 +118,7 @@ def read_xml(data: bytes, encoding: str) -> Extracted:
         if is_tei and (name in ("teiHeader", "fw") or (in_choice and name in _TEI_ALTERNATIVES)):
             return None
         if element.get("break") == "no":
-            return "\0", ""
+            return "\0", ""  # a break within a word, closed up below
         if not len(element) and not element.text:
             return " ", ""
         if parent in mixed or (is_tei and in_choice):
@@ -127,4 +127,4 @@ def read_xml(data: bytes, encoding: str) -> Extracted:
 
     text = tidy_lines(re.sub(r"-?\s*\0\s*", "", flatten(root, rule)))
     reason = f"The entities {listed(sorted(unknown))} refer to other files or entities, and were left out."
-    return Extracted(text, doubts=[(reason, "Expand them in an XML editor.")] * bool(unknown))
+    return Extracted(text, doubts=[(reason, "Expand them in an XML editor.")] if unknown else [])

@@ -47,4 +47,4 @@ def read_pdf(data: bytes, progress: Progress) -> Extracted:
     text = _BROKEN_WORD.sub(_joint, text)
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     doubt = f"{blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR
-    return Extracted(tidy_lines(text), doubts=[doubt] * bool(blank))
+    return Extracted(tidy_lines(text), doubts=[doubt] if blank else [])
