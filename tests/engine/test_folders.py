@@ -43,6 +43,7 @@ def test_litter_is_neither_document_nor_class(tmp_path):
     assert [remark.path for remark in corpus.report.skipped] == ["README.md"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no named pipes in folders, and restricts links")
 def test_each_skipped_file_has_its_reason_and_empty_ones_are_kept(tmp_path):
     write_folder(tmp_path, {"a/good": "text", "a/empty": "", "a/photo": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(99)})
     (tmp_path / "a/broken").symlink_to(tmp_path / "nowhere")
