@@ -6,7 +6,7 @@ import pytest
 
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.errors import LogLogError
-from tests.documents import LABELLED, TABLES, as_csv, as_xlsx, load, pairs, said
+from tests.documents import LABELLED, TABLES, as_csv, as_xlsx, load, open_document, pairs, said
 from tests.support import open_dataset, refusal, result, term_counts, write_folder
 
 HEADER, ROWS = ["label", "text"], [[label, text] for label, text, _ in LABELLED]
@@ -74,11 +74,29 @@ def test_labels_that_nearly_agree(table):
     assert "differ only in punctuation" in said(corpus)
 
 
-def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path):
+@pytest.mark.parametrize("first", ["text", None])
+def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path, first):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD1048576"] = "text", "stray"
+    book.active["XFD1048576"] = "stray"
+    if first:
+        book.active["A1"] = first
     book.save(tmp_path / "t.xlsx")
     assert "limit of 100,000,000 cells" in refusal("inspect", tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize("name", ["t.ods", "T.ODS"])
+def test_an_ods_file_past_the_limit_or_with_a_password_is_not_called_damaged(table, name):
+    cell = '<table:table-cell office:value-type="string" table:number-columns-repeated="16000"><text:p>x</text:p>'
+    row = f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-cell></table:table-row>'
+    with pytest.raises(LogLogError, match="limit of 100,000,000 cells"):
+        table(name, open_document("spreadsheet", f'<table:table table:name="Data">{row}</table:table>'))
+    locked = "<manifest:file-entry><manifest:encryption-data/></manifest:file-entry>"
+    with pytest.raises(LogLogError, match="password"):
+        table(name, open_document("spreadsheet", "", locked))
+
+
+def test_a_workbook_is_read_under_another_workbooks_suffix(table):
+    assert pairs(table("t.xls", as_xlsx([HEADER, *ROWS]))) == PAIRS
 
 
 def test_one_column_keeps_its_commas(table):
@@ -149,6 +167,31 @@ def test_a_folder_takes_its_labels_from_a_table(tmp_path, suffix):
     assert corpus.fields["year"] == ["1990", "1991", "1992", ""]
     assert "“gone.txt” is the name of 0 documents" in said(corpus)
     assert "“a.txt” is already listed" in said(corpus)
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    def build(files, rows, name="labels.csv"):
+        write_folder(tmp_path, {name: as_csv([["file", "label"], *rows])})
+        return load(write_folder(tmp_path / "in", files), labels=str(tmp_path / name))
+
+    return build
+
+
+def test_a_files_whole_path_outranks_the_same_name_further_down(labelled):
+    corpus = labelled({"a.txt": "one", "old/a.txt": "two"}, [["a.txt", "poem"], ["C:\\in\\old\\a.txt", "tale"]])
+    assert pairs(corpus) == [("poem", "one"), ("tale", "two")]
+
+
+def test_the_row_of_a_missing_file_does_not_label_its_namesake(labelled):
+    corpus = labelled({"neg/1.txt": "awful"}, [["pos/1.txt", "good"], ["neg/1.txt", "bad"]])
+    assert pairs(corpus) == [("bad", "awful")]
+    assert "“pos/1.txt” is the name of 0 documents" in said(corpus)
+
+
+def test_a_document_with_the_name_of_the_labels_table_is_reported(labelled):
+    corpus = labelled({"a/1.txt": "one", "a/index.txt": "two"}, [["1.txt", "poem"]], "index.txt")
+    assert [remark.path for remark in corpus.report.skipped] == ["a/index.txt"]
 
 
 @pytest.mark.parametrize(

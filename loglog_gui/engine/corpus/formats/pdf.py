@@ -5,9 +5,8 @@ import threading
 import unicodedata
 
 from ...progress import Progress
-from ..report import Unreadable
+from ..report import PASSWORD, Unreadable
 from .markup import tidy_lines
-from .office import PASSWORD
 from .plain import Extracted
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
@@ -48,4 +47,4 @@ def read_pdf(data: bytes, progress: Progress) -> Extracted:
     text = _BROKEN_WORD.sub(_joint, text)
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     doubt = f"{blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR
-    return Extracted(tidy_lines(text), doubts=[doubt] * bool(blank))
+    return Extracted(tidy_lines(text), doubts=[doubt] if blank else [])
