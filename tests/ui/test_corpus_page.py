@@ -139,3 +139,13 @@ def test_edits_on_both_tabs_are_applied_together_on_leaving_the_page(opened):
     opened.type(page.text.form.editors["max_words"], "7")
     assert len(opened.page("words").list.view.table.rows) == 7
     assert class_sizes(opened) == {"sea": 30, "sky": 30}
+
+
+def test_many_like_notes_are_folded_but_no_skipped_file_is(user, tmp_path):
+    copies = {f"{n}.txt": "the same words" for n in range(9)}
+    user.drop(write_folder(tmp_path / "c", copies | {f"{n}.bin": bytes(range(9)) for n in range(7)}))
+    user.click("See report")
+    report = user.window.corpus.report
+    assert user.cells(report.view, "path") == [*(f"{n}.bin" for n in range(7)), "1.txt and 7 like it"]
+    user.click("List every note")
+    assert user.cells(report.view, "path")[7:] == [f"{n}.txt" for n in range(1, 9)]

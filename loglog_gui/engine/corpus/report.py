@@ -1,7 +1,9 @@
 """What an import left out or is unsure of."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+MOST_ALIKE = 5  # notes that a brief report lists one by one
 
 # Reasons that several readers give, each with its remedy.
 DAMAGED = (
@@ -28,6 +30,19 @@ class ImportReport:
     @property
     def skipped(self) -> list[Remark]:
         return [remark for remark in self.remarks if remark.skipped]
+
+    def in_brief(self) -> "ImportReport":
+        """With many notes of one kind, such as duplicates, folded into their first. Skipped items all stay."""
+        kinds: dict[object, list[Remark]] = {}
+        for remark in self.remarks:
+            kinds.setdefault(remark if remark.skipped or remark.notable else remark.remedy or remark.reason, []).append(
+                remark
+            )
+        remarks = []
+        for alike in kinds.values():
+            first = replace(alike[0], path=f"{alike[0].path} and {len(alike) - 1:,} like it")
+            remarks += [first] if len(alike) > MOST_ALIKE and not first.skipped else alike
+        return replace(self, remarks=tuple(remarks))
 
 
 class Unreadable(Exception):

@@ -49,12 +49,12 @@ class TextSettings(Settings):
         "", "Token pattern", "A regular expression that matches one token.", zero="Letters and digits"
     )
     ngrams: int = setting(1, "Longest phrase", "Also count runs of up to this many tokens (n-grams).", bounds=(1, 6))
-    min_df: int = setting(1, "Fewest documents", "Leave out words in fewer documents than this.", bounds=(1, 10**6))
+    min_df: int = setting(1, "Minimum documents", "Leave out words in fewer documents than this.", bounds=(1, 10**6))
     max_df: float = setting(
-        1.0, "Largest share", "Leave out words in more than this share of documents.", bounds=(0.001, 1)
+        1.0, "Maximum share", "Leave out words in more than this share of documents: 0.5 is half.", bounds=(0.001, 1)
     )
     max_words: int = setting(
-        0, "Most words", "Keep only this many of the most frequent words.", bounds=(0, 10**8), zero="All"
+        0, "Vocabulary size", "Keep only this many of the most frequent words.", bounds=(0, 10**8), zero="All"
     )
     strip_headers: bool = setting(False, "Ignore e-mail headers", "The From: and Subject: lines at the top.")
     strip_quotes: bool = setting(

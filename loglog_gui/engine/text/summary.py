@@ -24,6 +24,7 @@ class Summary:
     vocabulary: int
     vocabulary_before: int  # before frequency limits
     report: ImportReport  # the corpus's, with what tokenising adds
+    brief_report: ImportReport
     lengths: Ints  # of each document, before anything is left out
     median_length: float
     length_bins: tuple[Ints, Floats]  # documents, and edges
@@ -39,20 +40,28 @@ def _with_long_tokens(report: ImportReport, tokens: TokenStream) -> ImportReport
     return replace(report, remarks=(*report.remarks, remark))
 
 
+def _length_bins(lengths: Ints) -> tuple[Ints, Floats]:
+    """The edges lie between whole numbers, or some bins of short documents could hold none."""
+    filled = np.maximum(lengths, 1)  # a logarithmic axis has no place for 0
+    edges = np.geomspace(filled.min() / 1.25, filled.max() * 1.25 + 1, 29)
+    return np.histogram(filled, np.unique(np.ceil(edges) - 0.5))
+
+
 def summarise(dataset: Dataset) -> Summary:
     terms, matrix = dataset.select(np.arange(len(dataset.corpus)))
     stream = dataset.counts.stream
     lengths = np.diff(stream.tokens.starts)
-    filled = np.maximum(lengths, 1)  # a logarithmic axis has no place for 0
+    report = _with_long_tokens(dataset.corpus.report, stream.tokens)
     return Summary(
         tokens=int(word_totals(matrix)[terms < len(stream.words)].sum()),
         tokens_before=len(stream.tokens.ids),
         vocabulary=len(terms),
         vocabulary_before=dataset.counts.matrix.shape[1],
-        report=_with_long_tokens(dataset.corpus.report, stream.tokens),
+        report=report,
+        brief_report=report.in_brief(),
         lengths=lengths,
         median_length=float(np.median(lengths)),
-        length_bins=np.histogram(filled, np.geomspace(filled.min() / 1.25, filled.max() * 1.25, 29)),
+        length_bins=_length_bins(lengths),
     )
 
 

@@ -53,7 +53,7 @@ class CorpusPage(Page):
         self._show_absence()
         if (loaded := self._session.loaded) is None:
             return
-        report = loaded.summary.report
+        report = loaded.summary.brief_report
         self.title.setText(loaded.dataset.corpus.name)
         skipped = [f"{counted(len(report.skipped), 'item was', 'items were')} skipped."] * bool(report.skipped)
         self.skipped.say(skipped or [remark.reason for remark in report.remarks if remark.notable][:1])

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from ...engine.text.summary import report_table
 from ...engine.wording import counted
 from ..state.session import Session
-from ..widgets.basics import Choice, label
-from ..widgets.layouts import card, column, row
+from ..widgets.basics import Check, Choice, ElidedLabel, label
+from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.table_view import TableView
 from .table_dialog import ENCODINGS
@@ -19,16 +19,18 @@ class Report(QWidget):
         super().__init__()
         self._session = session
         self.summary = label(wrap=True)
-        self.view = TableView(session.jobs, "Import report", stretch=["reason", "remedy"])
-        self.view.widest = 180
-        self.detail = label(role="muted", wrap=True)
+        self.view = TableView(session.jobs, "Import report", stretch=["reason"])
+        self.view.widest = 260
+        self.in_full = Check("List every note", lambda _: self._list_remarks())
+        self.where, self.detail = ElidedLabel(role="heading"), label(wrap=True)
         self.encoding = Choice("Encoding", self._read_again, ENCODINGS)
         self.encoding.setMinimumContentsLength(12)
-        self._stack = OrEmpty(self.view)
+        chosen = panel(column(self.where, self.detail, margin=10, spacing=2), "tile")
+        self._stack = OrEmpty(panel(column(self.view, self.in_full, chosen, grow=self.view)))
         self.heading = row(
             self.summary, label("Encoding", "muted"), self.encoding, self.view.save_button(), grow=self.summary
         )
-        self.setLayout(column(card(self.heading, self._stack, self.detail, grow=self._stack)))
+        self.setLayout(column(card(self.heading, self._stack, grow=self._stack)))
         self.view.picked.connect(self._show_remark)
         session.dataset_changed.connect(self._show)
 
@@ -42,9 +44,16 @@ class Report(QWidget):
         )
         read = f"{counted(len(dataset.corpus), 'document')} read, {len(report.skipped):,} skipped."
         self.summary.setText(f"{read} Encodings: {encodings}." if encodings else read)
+        self.in_full.setVisible(len(loaded.summary.brief_report.remarks) < len(report.remarks))
+        self._list_remarks()
+
+    def _list_remarks(self) -> None:
+        if (summary := self._session.summary) is None:
+            return
+        report = summary.report if self.in_full.isChecked() else summary.brief_report
         self.view.set_table(report_table(report))
+        self.view.hide_column("remedy")
         self.view.select(0)
-        self.detail.clear()
         if report.remarks:
             self._stack.show_content()
             self._show_remark(0)
@@ -57,4 +66,5 @@ class Report(QWidget):
 
     def _show_remark(self, row: int) -> None:
         path, reason, remedy = (self.view.table.column(key).text(row) for key in ("path", "reason", "remedy"))
-        self.detail.setText(f"{path}: {reason} {remedy}")
+        self.where.setText(path)
+        self.detail.setText(f"{reason} {remedy}")

@@ -42,13 +42,11 @@ class ShapeTab(QWidget):
         self._listed: str | None = None  # the field whose classes are in the list
         self.class_from = FieldChoice("Class from", self._list_classes)
         self.group = FieldChoice("Group by", self._edited)
-        self.form = SettingsForm(ShapeSettings(), self._edited, ["where", "passage_words"])
-        helps = {self.class_from: "What gives each document its class.", self.group: GROUP_HELP}
-        for place, (choice, help) in enumerate(helps.items()):
+        for choice, help in {self.class_from: "What gives each document its class.", self.group: GROUP_HELP}.items():
             choice.setEditable(True)
             choice.setToolTip(tip(f"{help} {FIELD_HELP}"))
             choice.editTextChanged.connect(lambda: self._edited())
-            self.form.insert_row(place, choice.accessibleName(), choice)
+        self.form = SettingsForm(ShapeSettings(), self._edited, [self.class_from, self.group, "where", "passage_words"])
         self.classes = QListWidget()
         self.classes.setAccessibleName("Classes to include")
         self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

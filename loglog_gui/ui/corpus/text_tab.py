@@ -1,6 +1,7 @@
 """The text settings, with a live preview."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -13,22 +14,24 @@ from ...engine.text.preview import preview
 from ...engine.text.settings import TextSettings
 from .. import dialogs
 from ..state.session import ON_DATASET, Session
-from ..widgets.basics import ElidedLabel, button
-from ..widgets.form import SettingsForm
+from ..widgets.basics import ElidedLabel, button, label
+from ..widgets.form import Row, SettingsForm
 from ..widgets.layouts import column, panel, row, scrolling
 from ..widgets.reader import MarkedText
 
 PREVIEW_BYTES = 20_000
-MOST_USED = ("max_words", "min_df", "ngrams", "stem", "stop_list", "stop_words")
+SECTIONS = {
+    "Which words to keep": ("max_words", "min_df", "max_df", "stop_list", "stop_words"),
+    "What counts as one word": ("ngrams", "stem", "lowercase", "strip_accents", "numbers", "unit", "token_pattern"),
+    "Parts of a document to ignore": ("strip_headers", "strip_quotes", "strip_signatures", "strip_pattern"),
+}
 
 
 class TextTab(QWidget):
     def __init__(self, session: Session, apply: Callable[[], object]) -> None:
         super().__init__()
         self._session, self._row = session, 0
-        names = dict.fromkeys([*MOST_USED, *(declared.name for declared in TextSettings.declared())])
-        self.form = SettingsForm(session.text, self._edited, names)
-        self.form.insert_after("stop_words", button("Add stop words from a file…", self._choose_stop_file, "link"))
+        self.form = SettingsForm(session.text, self._edited, self._rows())
         self.caption = ElidedLabel(role="caption")
         self.preview = MarkedText("Preview of the words")
         self.preview.setReadOnly(True)
@@ -44,6 +47,15 @@ class TextTab(QWidget):
         self._soon.timeout.connect(self._preview)
         session.opened.connect(self._show_settings)
         session.dataset_changed.connect(self._edited)
+
+    def _rows(self) -> Iterator[Row]:
+        for title, names in SECTIONS.items():
+            yield label(title, "section")
+            yield from names
+            if "stop_words" in names:
+                yield button("Add from a file…", self._choose_stop_file, "link")
+        placed = set(chain(*SECTIONS.values()))
+        yield from (declared.name for declared in TextSettings.declared() if declared.name not in placed)
 
     def _show_settings(self) -> None:
         self.form.set_value(self._session.text)

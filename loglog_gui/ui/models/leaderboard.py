@@ -53,8 +53,9 @@ class Leaderboard(QFrame):
         self.method.setText(comparison.plan.description)
         self.view.clear()
         self.view.colour("model", lambda index: theme.series_colour(series_of(comparison.results[index].classifier)))
-        self.view.set_table(leaderboard(comparison), ("accuracy", True))
-        self.view.hide_if_blank("note")
+        table = leaderboard(comparison)
+        self.view.set_table(table, ("accuracy", True))
+        self.view.hide_column("note", not any(map(table.column("note").text, table.rows)))
         self.view.select(state.index)
         stale = [] if state.dataset else [f"Out of date: {state.why_out_of_date()}"]
         self.notes.say([*stale, *comparison.failures, *comparison.plan.notes])

@@ -63,11 +63,12 @@ class Setup(QFrame):
         self._state = state
         self.entries: list[Entry] = []
         self._list = column(spacing=0)
-        self.evaluation = SettingsForm(EvaluationSettings(), self._update)
         self.plan = label(role="caption", wrap=True)
         self.group = Choice("Group by", self._regroup)
         self.group.setToolTip(tip(GROUP_HELP))
-        self.evaluation.insert_row(1, "Group by", self.group)
+        self.evaluation = SettingsForm(
+            EvaluationSettings(), self._update, ["method", self.group, "folds", "share", "seed"]
+        )
         self.train_button = button("Train", self.train, "primary", "play")
         self.train_button.setMinimumHeight(34)
         content = column(
@@ -113,8 +114,8 @@ class Setup(QFrame):
         self._update()
 
     def _order_controls(self) -> None:
-        entries = (each for e in self.entries for each in (e.tick, e.unfold, *e.form.controls(), e.copy))
-        tab_through([*entries, *self.evaluation.controls(), self.train_button])
+        entries = (each for e in self.entries for each in (e.tick, e.unfold, *e.form.controls, e.copy))
+        tab_through([*entries, *self.evaluation.controls, self.train_button])
 
     def _list_groups(self) -> None:
         if loaded := self._state.session.loaded:

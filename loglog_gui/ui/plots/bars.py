@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
 from ...engine.arrays import Array
+from ...engine.wording import counted
 from .. import theme
 from ..jobs import JobRunner
 from . import ticks
@@ -100,5 +101,6 @@ class LengthPlot(Plot):
 
     def describe(self, x: float, y: float) -> str:
         place = int(np.clip(np.searchsorted(self._edges, 10**x) - 1, 0, len(self._documents) - 1))
-        low, high = self._edges[place : place + 2]
-        return f"About {low:,.0f} to {high:,.0f} tokens: {self._documents[place]:,} documents"
+        low, high = (self._edges[place : place + 2] + np.array([0.5, -0.5])).astype(int).tolist()
+        lengths = f"{low:,} to {high:,} tokens" if low < high else counted(low, "token")
+        return f"{lengths}: {counted(int(self._documents[place]), 'document')}"

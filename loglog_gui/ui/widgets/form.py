@@ -5,15 +5,16 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
 from ...engine.errors import LogLogError
 from ...engine.settings import Setting, Settings, Value
 from .basics import Check, Choice, label, tip
-from .layouts import column, tab_through
+from .layouts import column
 
 S = TypeVar("S", bound=Settings)
 Editor = QCheckBox | Choice | QSpinBox | QLineEdit
+Row = str | QWidget  # a setting's name, a heading, or another control, captioned with its accessible name
 
 
 class _Number(QSpinBox):
@@ -74,48 +75,43 @@ def _write(declared: Setting, editor: Editor, value: Value) -> None:
 class SettingsForm(QWidget, Generic[S]):
     """`value` is the last valid state; while the entries are not valid, `error` says why."""
 
-    def __init__(self, value: S, changed: Callable[[], object], names: Iterable[str] | None = None) -> None:
+    def __init__(self, value: S, changed: Callable[[], object], rows: Iterable[Row] | None = None) -> None:
         super().__init__()
         self._changed = changed
-        self._declared = [value.find(name) for name in names] if names is not None else list(value.declared())
         self.editors: dict[str, Editor] = {}
+        self.controls: list[QWidget] = []  # from top to bottom
         self.error = label(role="error", wrap=True)
         self._form = QFormLayout()
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self._form.setVerticalSpacing(6)
-        for declared in self._declared:
-            editor = self.editors[declared.name] = _editor(declared, self._edited)
-            editor.setAccessibleName(declared.label)
-            editor.setToolTip(tip(declared.help))
-            if isinstance(editor, QCheckBox):
-                self._form.addRow(editor)
-            else:
-                caption = label(declared.label, "muted")
-                caption.setToolTip(editor.toolTip())
-                self._form.addRow(caption, editor)
+        for each in [declared.name for declared in value.declared()] if rows is None else rows:
+            self._add(self._make_editor(value.find(each)) if isinstance(each, str) else each)
         self.setLayout(column(self._form, self.error, None))
         self.set_value(value)
 
+    def _make_editor(self, declared: Setting) -> Editor:
+        editor = self.editors[declared.name] = _editor(declared, self._edited)
+        editor.setAccessibleName(declared.label)
+        editor.setToolTip(tip(declared.help))
+        return editor
+
+    def _add(self, widget: QWidget) -> None:
+        if isinstance(widget, QCheckBox | QLabel):
+            self._form.addRow(widget)
+        else:
+            caption = label(widget.accessibleName(), "muted")
+            caption.setToolTip(widget.toolTip())
+            self._form.addRow(caption, widget)
+        if not isinstance(widget, QLabel):
+            self.controls.append(widget)
+
     def set_value(self, value: S) -> None:
         self.value = value
-        for declared in self._declared:
-            _write(declared, self.editors[declared.name], getattr(value, declared.name))
+        for name, editor in self.editors.items():
+            _write(value.find(name), editor, getattr(value, name))
         self.complain("")
         self.hide_rows(value.unused())
-
-    def insert_row(self, place: int, title: str, editor: QWidget) -> None:
-        self._form.insertRow(place, label(title, "muted"), editor)
-        tab_through(self.controls())
-
-    def insert_after(self, name: str, extra: QWidget) -> None:
-        self._form.insertRow(list(self.editors).index(name) + 1, "", extra)
-        tab_through(self.controls())
-
-    def controls(self) -> list[QWidget]:
-        """From top to bottom."""
-        fields = (self._form.itemAt(row, QFormLayout.ItemRole.FieldRole) for row in range(self._form.rowCount()))
-        return [widget for field in fields if field and (widget := field.widget())]
 
     def hide_rows(self, names: Collection[str]) -> None:
         for name, editor in self.editors.items():
@@ -127,7 +123,9 @@ class SettingsForm(QWidget, Generic[S]):
 
     def _edited(self) -> None:
         try:
-            self.value = self.value.replace(**{s.name: _read(s, self.editors[s.name]) for s in self._declared})
+            self.value = self.value.replace(
+                **{name: _read(self.value.find(name), editor) for name, editor in self.editors.items()}
+            )
         except LogLogError as error:
             self.complain(str(error))
         else:

@@ -225,9 +225,9 @@ class TableView(QTableView):
     def save_button(self) -> QToolButton:
         return tool("tray-arrow-down", f"Save {self.accessibleName().lower()} as CSV", self.save)
 
-    def hide_if_blank(self, key: str) -> None:
-        column = self.table.column(key)
-        self.setColumnHidden(self.table.columns.index(column), not any(map(column.text, self.table.rows)))
+    def hide_column(self, key: str, hidden: bool = True) -> None:
+        """It is still saved."""
+        self.setColumnHidden(self.table.columns.index(self.table.column(key)), hidden)
         self._share_width()
 
     def colour(self, key: str, of_row: Callable[[int], QColor | None]) -> None:
