@@ -7,13 +7,12 @@ import sys
 import tarfile
 from pathlib import Path
 
+from contents import BUILD, DIST, ROOT
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
 from loglog_gui.engine.release import RELEASE
 
-ROOT = Path(__file__).resolve().parent.parent
-BUILD, DIST = ROOT / "build", ROOT / "dist"
 ICON = ROOT / "resources" / "icons" / "loglog.svg"
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 NAME = f"LogLog-{RELEASE}-{SYSTEM}-{platform.machine().lower()}"

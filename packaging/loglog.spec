@@ -7,7 +7,8 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 sys.path.insert(0, SPECPATH)
 import contents
-from contents import ROOT
+from contents import BUILD, ROOT
+from notices import write_licences
 
 from loglog_gui.engine.release import RELEASE
 
@@ -26,21 +27,19 @@ if sys.platform == "linux":
     analysis.exclude_system_libraries(contents.SYSTEM_LIBRARIES)
 binaries = [entry for entry in analysis.binaries if contents.is_wanted(entry[0])]
 datas = [entry for entry in analysis.datas if contents.is_wanted(entry[0])]
-contents.write_licences(ROOT / "build" / "licences", [source for _, source, _ in binaries])
+write_licences(
+    BUILD / "licences",
+    binaries=[Path(source) for _, source, kind in binaries if kind != "SYMLINK"],
+    datas=[Path(source) for _, source, _ in datas],
+)
 
-icon = {"win32": str(ROOT / "build" / "loglog.ico"), "darwin": str(ROOT / "build" / "loglog.icns")}.get(sys.platform)
+icon = {"win32": str(BUILD / "loglog.ico"), "darwin": str(BUILD / "loglog.icns")}.get(sys.platform)
 modules = PYZ(analysis.pure)
 executables = [
-    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
-    for name, console in (("loglog-gui", False), ("loglog", True))
+    EXE(modules, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    # The window is last, because a macOS app whose last executable has a console runs in the background.
+    for name, console in (("loglog", True), ("loglog-gui", False))
 ]
-folder = COLLECT(*executables, binaries, datas, name="LogLog", upx=False)
+folder = COLLECT(*executables, binaries, datas, name="LogLog")
 if sys.platform == "darwin":
-    BUNDLE(
-        folder,
-        name="LogLog.app",
-        icon=icon,
-        version=RELEASE,
-        # Left alone, these would follow the last executable, which is the command line.
-        info_plist={"CFBundleExecutable": "loglog-gui", "LSBackgroundOnly": False, "NSHighResolutionCapable": True},
-    )
+    BUNDLE(folder, name="LogLog.app", icon=icon, version=RELEASE, info_plist={"CFBundleExecutable": "loglog-gui"})
