@@ -1,10 +1,10 @@
-"""The script of both executables; the name it runs under picks the front.
+"""The script of both executables; the name it runs under picks the front."""
 
-numba stamps its cache with a hash of the executable, so two that differed would discard each other's kernels.
-"""
-
+import os
 import sys
 from pathlib import Path
+
+os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = "kernel_cache.Locator"
 
 if Path(sys.executable).stem == "loglog":
     from loglog_gui.cli.main import main
