@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdit, QMessageBox
 
 import loglog_gui
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
 from loglog_gui.ui import app
+from loglog_gui.ui.plots.export import FORMATS, capture
 from loglog_gui.ui.predict.typed import TypedView
 from loglog_gui.ui.window import Window
 
@@ -32,7 +33,8 @@ def draw_a_word(window: Window, folder: Path) -> Steps:
     window.words.list.search.insert("canal")
     yield lambda: word.title.text() == "Canal"
     assert {"loglog", "unigram"} <= set(word.plot.profile.curves)
-    assert window.grab().save(str(folder / "word.png"))
+    for suffix in FORMATS:
+        (folder / f"word.{suffix}").write_bytes(capture(word.plot.findChild(QGraphicsView), suffix)())
 
 
 def train_every_classifier(window: Window) -> Steps:

@@ -1,5 +1,6 @@
 """Unpack the archive in dist/ and use it as someone would who has no Python and may not write to it."""
 
+import csv
 import json
 import os
 import shutil
@@ -7,13 +8,17 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
 
 import docx
 import onnx
+import openpyxl
+import pypdfium2
 import xlsxwriter
-from PySide6.QtGui import QGuiApplication, QPainter, QPdfWriter
+from contents import DIST
+from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPdfWriter
 
-DIST = Path(__file__).resolve().parent.parent / "dist"
 SENTENCE = "The ships sail through the canal"
 
 
@@ -28,10 +33,13 @@ class Installation:
         for path in self.home, self.work:
             path.mkdir()
             path.chmod(0o777)
+        if sys.platform == "win32":  # which looks for this below USERPROFILE, and does not make it
+            (self.home / "AppData" / "Local").mkdir(parents=True)
 
-    def run(self, program: str, *arguments: str) -> str:
+    def run(self, program: str, *arguments: str, cwd: Path | None = None) -> str:
         command = [str(self.programs / program), *arguments]
-        environment = dict.fromkeys(["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"], str(self.home))
+        # With LOCALAPPDATA, QtAwesome would install its fonts there, and Windows would not let them be deleted.
+        environment = dict.fromkeys(["HOME", "USERPROFILE"], str(self.home))
         environment |= dict.fromkeys(["PATH", "TMPDIR", "TEMP"], str(self.work))
         environment |= {name: os.environ[name] for name in ["SYSTEMROOT"] if name in os.environ}
         if sys.platform == "linux" and program == "loglog-gui":
@@ -43,9 +51,10 @@ class Installation:
             command,
             env=environment,
             check=False,
-            cwd=self.work,
+            cwd=cwd or self.work,
             capture_output=True,
             encoding="utf-8",
+            errors="backslashreplace",  # on Windows a pipe is in the system's code page
             timeout=900,
             **user,
         )
@@ -53,7 +62,7 @@ class Installation:
             sys.exit(f"{program} {' '.join(arguments)}: exit {done.returncode}\n{done.stdout}{done.stderr}")
         return done.stdout
 
-    def ask(self, *arguments: str) -> dict:
+    def ask(self, *arguments: str) -> dict[str, Any]:
         return json.loads(self.run("loglog", *arguments, "--json"))
 
 
@@ -61,8 +70,23 @@ def check_window(app: Installation) -> None:
     app.run("loglog-gui", "--smoke-test", str(app.work))
     assert (app.work / "finished").exists()
     onnx.checker.check_model(app.work / "model.onnx", full_check=True)
-    if sys.platform != "win32":  # where numba finds its folder without the environment
-        assert any(app.home.rglob("*.nbi")), "numba cached nothing in the home folder"
+
+
+def check_kernel_cache(app: Installation) -> None:
+    def kernels() -> dict[Path, float]:
+        return {path: path.stat().st_mtime for path in app.home.rglob("*.nbi")}
+
+    after_window = kernels()
+    assert after_window, "numba cached nothing in the home folder"
+    app.run("loglog", "inspect", "sample", cwd=app.home)
+    assert kernels() == after_window, "the command line compiled the window's kernels again"
+
+
+def check_figures(app: Installation) -> None:
+    assert not QImage(str(app.work / "word.png")).allGray()
+    assert "unigram" in "".join(ElementTree.parse(app.work / "word.svg").getroot().itertext()).lower()
+    [page] = pypdfium2.PdfDocument((app.work / "word.pdf").read_bytes())
+    assert "unigram" in page.get_textpage().get_text_range().lower()
 
 
 def check_command_line(app: Installation) -> None:
@@ -70,8 +94,11 @@ def check_command_line(app: Installation) -> None:
     assert len(predictions) == 1500
     assert len({prediction["label"] for prediction in predictions}) == 5
     assert app.ask("fit", "sample")["converged"]
-    app.run("loglog", "words", "sample", "-o", "words.csv")
-    assert "\nCanal," in (app.work / "words.csv").read_text(encoding="utf-8")
+    for name in "words.csv", "words.xlsx":
+        app.run("loglog", "words", "sample", "-o", name)
+    words = [row[0] for row in csv.reader((app.work / "words.csv").read_text(encoding="utf-8-sig").splitlines())]
+    assert "Canal" in words
+    assert [row[0] for row in openpyxl.load_workbook(app.work / "words.xlsx").active.values] == words
 
 
 def write_documents(folder: Path) -> None:
@@ -103,9 +130,12 @@ def check_formats(app: Installation) -> None:
 
 def main() -> None:
     [archive] = [Path(name) for name in sys.argv[1:]] or DIST.glob("LogLog-*")
+    checks = [check_window, check_figures, check_kernel_cache, check_command_line, check_formats]
+    if sys.platform == "win32":  # where numba finds its folder without the environment
+        checks.remove(check_kernel_cache)
     with tempfile.TemporaryDirectory() as root:
         app = Installation(archive, Path(root))
-        for check in check_window, check_command_line, check_formats:
+        for check in checks:
             check(app)
             print(f"{check.__name__}: passed", flush=True)
 
