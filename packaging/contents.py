@@ -58,5 +58,7 @@ def is_wanted(destination: str) -> bool:
         return bool(QT_PLUGINS.search(path))
     if library := re.search(r"(?:^|/)(?:lib)?Qt6?([A-Z]\w+)(?:\.(?:so|dll|framework|abi3|pyd)|$)", path):
         return library[1] in QT_LIBRARIES
+    if "qtawesome/fonts/" in path:
+        return "materialdesignicons6-" in path
     is_translation = path.endswith(".qm")  # the window is in English
     return not is_translation and not NEEDLESS_ON_WINDOWS.fullmatch(Path(path).name)

@@ -39,12 +39,14 @@ def main(home):
             action()
             settle(window)
         if picture:
-            window.grab().save(str(IMAGES / f"{picture}.png"))
+            (QApplication.activeModalWidget() or window).grab().save(str(IMAGES / f"{picture}.png"))
 
     models, commands = window.models, window.commands
     IMAGES.mkdir(exist_ok=True)
     step(commands["sample"].trigger, picture="corpus")
     step(commands["words"].trigger, picture="words")
+    step(window.words.word.picture.click, picture="figure")
+    step(QApplication.activeModalWidget().reject)
     step(commands["train"].trigger, lambda: models.tabs.setCurrentWidget(models.confusion), picture="models")
     step(commands["predict"].trigger, lambda: window.predict.typed.editor.setPlainText(TYPED), picture="predict")
     step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.tabs.setCurrentWidget(models.errors))

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -185,8 +187,16 @@ def translucent(colour: QColor | str, opacity: float) -> QColor:
     return faded
 
 
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """`qtawesome.icon` would load twelve fonts, and on Windows install them for the user."""
+    folder = Path(qtawesome.__file__).parent / "fonts"
+    font, characters = (next(folder.glob(f"materialdesignicons6-*.{suffix}")).name for suffix in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font, characters, str(folder)))
+
+
 def icon(name: str, colour: str = ICON_GREY) -> QIcon:
-    drawn: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=translucent(ICON_GREY, 0.4))
+    drawn: QIcon = _icon_font().icon(f"mdi6.{name}", color=colour, color_disabled=translucent(ICON_GREY, 0.4))
     return drawn
 
 

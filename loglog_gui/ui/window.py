@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QSize, QTimer
@@ -219,7 +220,7 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if len(paths) == 1:
-            self.files.open(paths[0])
+            self.files.open(str(Path(paths[0])))  # a URL has "/" even on Windows
         else:
             self.problem.say(["Drop one thing at a time. For several classes, drop the folder that holds them."])
 

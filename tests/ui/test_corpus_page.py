@@ -146,6 +146,6 @@ def test_many_like_notes_are_folded_but_no_skipped_file_is(user, tmp_path):
     user.drop(write_folder(tmp_path / "c", copies | {f"{n}.bin": bytes(range(9)) for n in range(7)}))
     user.click("See report")
     report = user.window.corpus.report
-    assert user.cells(report.view, "path") == [*(f"{n}.bin" for n in range(7)), "1.txt and 7 like it"]
+    assert user.cells(report.view, "path") == [*(f"{n}.bin" for n in range(7)), "1.txt and 7 more"]
     user.click("List every note")
     assert user.cells(report.view, "path")[7:] == [f"{n}.txt" for n in range(1, 9)]

@@ -40,7 +40,7 @@ class ImportReport:
             )
         remarks = []
         for alike in kinds.values():
-            first = replace(alike[0], path=f"{alike[0].path} and {len(alike) - 1:,} like it")
+            first = replace(alike[0], path=f"{alike[0].path} and {len(alike) - 1:,} more")
             remarks += [first] if len(alike) > MOST_ALIKE and not first.skipped else alike
         return replace(self, remarks=tuple(remarks))
 

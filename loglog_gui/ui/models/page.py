@@ -9,7 +9,7 @@ from ..page import Page, WaysToOpen, ask_for_corpus
 from ..plots.lines import LinePlot
 from ..state.lab import TRAIN, LabState
 from ..widgets.basics import enlarger
-from ..widgets.layouts import card, splitter
+from ..widgets.layouts import card, column, panel, rule, splitter
 from ..widgets.messages import OrEmpty
 from .curves_tab import CurvesTab, show_losses
 from .document_tabs import ErrorsTab, VersusTab
@@ -43,7 +43,8 @@ class ModelsPage(Page):
         self.tabs.setCornerWidget(self.enlarge)
         self.live = LinePlot(state.jobs, "Loss during training")
         self.live.setFixedHeight(170)
-        self.setup.body.insertWidget(1, self.live)
+        self._live_box = panel(column(rule(), self.live, spacing=2))
+        self.setup.body.insertWidget(1, self._live_box)
         self.results = OrEmpty(
             splitter("results", {self.leaderboard: 44, card(self.tabs, margin=8): 56}, vertical=True), "podium"
         )
@@ -72,7 +73,7 @@ class ModelsPage(Page):
     def _show_results(self) -> None:
         training = self._state.jobs.running(TRAIN)
         if not training:
-            self.live.hide()
+            self._live_box.hide()
         if self._state.run:
             self.results.show_content()
         elif self._state.session.dataset is None:
@@ -87,7 +88,7 @@ class ModelsPage(Page):
     def _show_live(self) -> None:
         if (live := self._state.live) and self._state.jobs.running(TRAIN):
             show_losses(self.live, live[0], [live[1]])
-            self.live.show()
+            self._live_box.show()
 
     def _list_cell(self, true: int, said: int) -> None:
         self.tabs.setCurrentWidget(self.errors)
