@@ -12,10 +12,10 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Sparse
 from ..distributions.cells import BLOCK, Cells, Lengths, by_document
+from ..distributions.interpolation import Slopes, SmoothTable, lattice, over_parameters
 from ..distributions.loglog import CITATION as RENNIE
 from ..distributions.scaled import ScaledLogLog, mean_tables
 from ..distributions.solver import solve_words
-from ..distributions.tables import Slopes, SmoothTable, lattice, over_parameters
 from ..lazy import lazy
 from ..progress import Progress
 from ..text.counts import document_lengths, word_totals

@@ -11,7 +11,7 @@ from ..arrays import Floats, Ints, Sparse, blocks, run_positions, run_sums, star
 from ..lazy import lazy
 from ..memory import FEWER_WORDS, require
 from ..progress import Progress
-from .tables import Slopes, over_lengths
+from .interpolation import Slopes, over_lengths
 
 BLOCK = 1 << 14  # cells at a time
 

@@ -11,9 +11,9 @@ import numpy as np
 from ..arrays import Array, Floats
 from ..progress import Progress
 from .cells import Cells
+from .interpolation import Slopes, positive_slopes
 from .loglog import LogLog, observed_slopes
 from .normaliser import log_finite_normaliser
-from .tables import Slopes, positive_slopes
 
 
 class ConditionalLogLog(LogLog):

@@ -12,8 +12,8 @@ from ..arrays import Array, Floats, Ints, Sparse
 from ..errors import LogLogError
 from ..progress import Progress
 from .cells import Cells, Lengths, by_document
+from .interpolation import Slopes
 from .solver import Solution, solve, solve_words
-from .tables import Slopes
 
 
 class Family(ABC):

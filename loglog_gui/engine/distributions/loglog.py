@@ -16,7 +16,7 @@ from ..progress import Progress
 from . import normaliser
 from .cells import Cells, Lengths, by_histogram
 from .family import NewtonFamily
-from .tables import Slopes
+from .interpolation import Slopes
 
 CITATION = "Rennie, J. D. M. (2005). Learning a log-log term frequency model."
 ALPHA_BOUNDS = (float(np.log(0.001)), float(np.log(198.0)))  # a from −2.001 to −200

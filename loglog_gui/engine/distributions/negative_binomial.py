@@ -9,7 +9,7 @@ from ..arrays import Array, Floats
 from ..progress import Progress
 from .cells import Cells
 from .family import NewtonFamily
-from .tables import Slopes, positive_slopes
+from .interpolation import Slopes, positive_slopes
 
 # The first shared parameter is log r at this typical log θ; log κ itself moves in step with γ.
 PIVOT = -9.0

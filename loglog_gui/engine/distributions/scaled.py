@@ -11,8 +11,8 @@ from ..arrays import Array, Floats
 from ..progress import Progress
 from . import normaliser
 from .cells import Cells
+from .interpolation import Slopes, SmoothTable, lattice, positive_slopes
 from .loglog import ExponentFamily, at_least
-from .tables import Slopes, SmoothTable, lattice, positive_slopes
 
 LOG_MEANS = (-34.0, 52.0)  # covers the solver's limits on log θ at any length
 

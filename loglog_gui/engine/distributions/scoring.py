@@ -7,7 +7,7 @@ from ..arrays import Floats, Ints, Sparse, blocks
 from ..progress import Progress
 from .cells import BLOCK, Lengths
 from .family import Family
-from .tables import over_lengths, over_parameters
+from .interpolation import over_lengths, over_parameters
 
 ZERO = np.zeros(1)
 ANY_LENGTH = np.ones(1, np.int64)

@@ -15,7 +15,7 @@ import numpy as np
 from ..arrays import Floats
 from ..progress import Progress
 from .cells import Cells
-from .tables import Slopes
+from .interpolation import Slopes
 
 OWN_LIMIT = 30.0
 OWN_TOLERANCE = 1e-3  # on the last step, which is still taken: about its square remains
