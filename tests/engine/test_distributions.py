@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse, stats
 
 from loglog_gui.engine.distributions.cells import Lengths
+from loglog_gui.engine.distributions.family import NewtonFamily
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.distributions.scoring import losses
 from loglog_gui.engine.errors import LogLogError
@@ -64,6 +65,34 @@ def test_no_nearby_parameters_do_better(family, counts):
         for step in sign * 0.02 * np.eye(len(found.shared)):
             refit = family.fit(sparse.csr_array(counts), Lengths(counts.sum(axis=1)), Progress(), found.shared + step)
             assert refit.nll > found.nll
+
+
+@pytest.mark.parametrize("name", [name for name, each in FAMILIES.items() if isinstance(each, NewtonFamily)])
+def test_derivatives_are_those_of_the_sum_over_every_cell(name, counts):
+    family, counts = FAMILIES[name], counts[:, :300]
+    cells, column = family.arrange(sparse.csr_array(counts), Lengths(counts.sum(axis=1)))
+    shared = np.array(family.shared_start)
+    own = family.own_start(shared, cells) + 0.3
+    here = family.slopes(shared, own, cells, Progress())
+    found = family.shared_slopes(shared, own, cells, here, Progress())
+
+    def by(step, function):
+        return lambda at: (function(at + step) - function(at - step)) / 4e-3
+
+    def of_words(at):
+        return cell_losses(family, shared + at[1:], own[column] + at[0], counts).sum(axis=0)
+
+    own_step, *steps = 2e-3 * np.eye(1 + len(shared))
+    start, by_own = 0 * own_step, by(own_step, of_words)
+    pairs = [
+        (here.slope[column], by_own(start)),
+        (here.curvature[column], by(own_step, by_own)(start)),
+        (found.gradient, [by(step, of_words)(start).sum() for step in steps]),
+        (found.hessian, [[by(one, by(other, of_words))(start).sum() for one in steps] for other in steps]),
+        (found.mixed[:, column], [by(step, by_own)(start) for step in steps]),
+    ]
+    for ours, differences in pairs:
+        np.testing.assert_allclose(ours, differences, rtol=1e-3, atol=1e-3)
 
 
 @pytest.mark.parametrize("tiny", [[[1]], [[5]], [[3], [0]], [[1, 1], [1, 1]], [[900, 0], [0, 1], [0, 0]]])

@@ -13,7 +13,7 @@ from ..errors import LogLogError
 from ..progress import Progress
 from .cells import Cells, Lengths, by_document
 from .interpolation import Slopes
-from .solver import Solution, solve, solve_words
+from .solver import SharedSlopes, Solution, solve, solve_words
 
 
 class Family(ABC):
@@ -75,6 +75,11 @@ class NewtonFamily(Family):
 
     @abstractmethod
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes: ...
+
+    @abstractmethod
+    def shared_slopes(
+        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
+    ) -> SharedSlopes: ...
 
     def solve(self, cells: Cells, progress: Progress) -> Solution:
         return solve(self, cells, progress)

@@ -25,6 +25,9 @@ class Slopes(NamedTuple):
     def plus(self, other: "Slopes") -> "Slopes":
         return Slopes(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
 
+    def times(self, factor: float | Floats) -> "Slopes":
+        return Slopes(*(factor * part for part in self))
+
 
 def lattice(low: float, high: float, margin: int = 6) -> Floats:
     """Multiples of STEP, so that tables over different ranges agree where they overlap."""

@@ -17,6 +17,7 @@ from . import normaliser
 from .cells import Cells, Lengths, by_histogram
 from .family import NewtonFamily
 from .interpolation import Slopes
+from .solver import DIFFERENCE, SharedSlopes
 
 CITATION = "Rennie, J. D. M. (2005). Learning a log-log term frequency model."
 ALPHA_BOUNDS = (float(np.log(0.001)), float(np.log(198.0)))  # a from −2.001 to −200
@@ -85,6 +86,18 @@ class ExponentFamily(NewtonFamily):
 
     def describe(self, shared: Floats) -> dict[str, float]:
         return {"a": -self.s(shared)}
+
+    def shared_slopes(
+        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
+    ) -> SharedSlopes:
+        """∂J/∂α, which is (7), or (12) times ∂a/∂α; by central differences, as there is only one α."""
+        below, above = (self.slopes(shared + step, own, cells, progress) for step in (-DIFFERENCE, DIFFERENCE))
+        down, up = ((cells.multiplicity * (moved.value - here.value)).sum() for moved in (below, above))
+        return SharedSlopes(
+            gradient=np.array([up - down]) / (2 * DIFFERENCE),
+            hessian=np.array([[up + down]]) / DIFFERENCE**2,
+            mixed=np.array([above.slope - below.slope]) / (2 * DIFFERENCE),
+        )
 
 
 class LogLog(ExponentFamily):

@@ -1,7 +1,12 @@
 """A negative binomial count with mean length × θ and shape r = κ·θ^γ, κ and γ being shared.
 
 With u = log(mean / r):   −log P(x) = r·log(1 + e^u) + x·log(1 + e^−u) − Σ_{k<x} log((r+k) / (1+k)).
+
+Summed over the documents, that is a function of ρ = log r and t = log(θ / r) alone. Both are
+linear in each parameter, so the chain rule gives every derivative from one pass over the counts.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +15,7 @@ from ..progress import Progress
 from .cells import Cells
 from .family import NewtonFamily
 from .interpolation import Slopes, positive_slopes
+from .solver import SharedSlopes
 
 # The first shared parameter is log r at this typical log θ; log κ itself moves in step with γ.
 PIVOT = -9.0
@@ -18,6 +24,58 @@ PIVOT = -9.0
 def _log_shape(shared: Floats, own: Floats) -> Floats:
     log_shape: Floats = shared[0] + shared[1] * (own - PIVOT)
     return log_shape
+
+
+Direction = tuple[float, float]  # how fast ρ and t change
+
+
+class _Partials(NamedTuple):
+    """Each word's negative log-likelihood, and its partial derivatives by ρ and t."""
+
+    value: Floats
+    rho: Floats
+    t: Floats
+    rho_rho: Floats
+    rho_t: Floats
+    t_t: Floats
+
+    def slope(self, along: Direction) -> Floats:
+        return along[0] * self.rho + along[1] * self.t
+
+    def curvature(self, one: Direction, other: Direction) -> Floats:
+        crossed = one[0] * other[1] + one[1] * other[0]
+        total: Floats = one[0] * other[0] * self.rho_rho + crossed * self.rho_t + one[1] * other[1] * self.t_t
+        return total
+
+
+def _occurrence_terms(t: Floats, x: Floats, log_length: Floats) -> Slopes:
+    """x·log(1 + e^−u), by t."""
+    odds = np.exp(-t - log_length)
+    rest = 1 / (1 + odds)
+    pull = x * odds * rest
+    return Slopes(x * np.log1p(odds), -pull, pull * rest)
+
+
+def _rising_terms(r: Floats, k: Floats, documents: Floats) -> Slopes:
+    """−log((r+k) / (1+k)) for the documents that have x > k, by ρ."""
+    slope = -documents * r / (r + k)
+    return Slopes(documents * np.log((1 + k) / (r + k)), slope, slope * k / (r + k))
+
+
+def _partials(shared: Floats, own: Floats, cells: Cells, progress: Progress) -> _Partials:
+    rho, (lengths, documents) = _log_shape(shared, own), cells.lengths.quadrature
+    r, t = np.exp(rho), own - rho
+    zeros = positive_slopes(lambda at: np.log1p(np.exp(at)[:, None] * lengths) @ documents, t).times(r)
+    occurrences = cells.sums(t, _occurrence_terms, progress)
+    rising = cells.ladder.sums(r, _rising_terms, progress)
+    return _Partials(
+        value=zeros.value + occurrences.value + rising.value,
+        rho=zeros.value + rising.slope,
+        t=zeros.slope + occurrences.slope,
+        rho_rho=zeros.value + rising.curvature,
+        rho_t=zeros.slope,
+        t_t=zeros.curvature + occurrences.curvature,
+    )
 
 
 class NegativeBinomial(NewtonFamily):
@@ -47,23 +105,19 @@ class NegativeBinomial(NewtonFamily):
         return survival
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
-        gamma, (lengths, documents) = shared[1], cells.lengths.quadrature
+        loss, gamma = _partials(shared, own, cells, progress), shared[1]
+        by_own = gamma, 1 - gamma
+        return Slopes(loss.value, loss.slope(by_own), loss.curvature(by_own, by_own))
 
-        def zeros(log_rate: Floats) -> Floats:
-            log_r = _log_shape(shared, log_rate)
-            total: Floats = np.exp(log_r) * (np.log1p(np.exp(log_rate - log_r)[:, None] * lengths) @ documents)
-            return total
-
-        def occurrences(log_ratio: Floats, x: Floats, log_length: Floats) -> Slopes:
-            odds = np.exp(log_ratio - log_length)  # e^−u
-            rest = 1 / (1 + odds)
-            slope = (gamma - 1) * x * odds * rest
-            return Slopes(x * np.log1p(odds), slope, (gamma - 1) * slope * rest)
-
-        def rising(r: Floats, k: Floats, above: Floats) -> Slopes:
-            slope = -gamma * above * r / (r + k)
-            return Slopes(above * np.log((1 + k) / (r + k)), slope, gamma * slope * k / (r + k))
-
-        log_r = _log_shape(shared, own)
-        total = positive_slopes(zeros, own).plus(cells.sums(log_r - own, occurrences, progress))
-        return total.plus(cells.ladder.sums(np.exp(log_r), rising, progress))
+    def shared_slopes(
+        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
+    ) -> SharedSlopes:
+        loss, gamma = _partials(shared, own, cells, progress), shared[1]
+        # Both shared parameters move the shape at a fixed rate θ: the first by 1, and γ by log θ − PIVOT.
+        by_own, by_shape = (gamma, 1 - gamma), (1.0, -1.0)
+        levers = np.array([np.ones(len(own)), own - PIVOT])
+        slope, mixed = loss.slope(by_shape), levers * loss.curvature(by_shape, by_own)
+        mixed[1] += slope  # γ's lever itself grows with the word's own parameter
+        weighted = levers * cells.multiplicity
+        hessian = np.einsum("iw,jw,w->ij", weighted, levers, loss.curvature(by_shape, by_shape))
+        return SharedSlopes((weighted * slope).sum(axis=1), hessian, mixed)

@@ -67,5 +67,4 @@ class ScaledLogLog(ExponentFamily):
             share = ratio * rest
             return Slopes(-np.log(rest), -share * beta.slope, share * (rest * beta.slope**2 - beta.curvature))
 
-        observed = Slopes(*(s * part for part in cells.sums(own, terms, progress)))
-        return positive_slopes(normalisers, own).plus(observed)
+        return positive_slopes(normalisers, own).plus(cells.sums(own, terms, progress).times(s))

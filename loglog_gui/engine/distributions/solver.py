@@ -6,9 +6,8 @@ one dimension. So Newton's method solves all words side by side, inside a Newton
 profile likelihood of the shared parameters.
 """
 
-from dataclasses import dataclass
-from itertools import combinations
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -23,6 +22,16 @@ SHARED_TOLERANCE = 1e-4
 LAST_SHARED_STEP = 2e-3  # Newton's next one would be about its square
 DIFFERENCE = 1e-3
 MOST_STEPS = 80
+MOST_COLUMNS_WITHOUT_PILOT = 4000
+PILOT_STRIDE = 16
+
+
+class SharedSlopes(NamedTuple):
+    """Derivatives of the whole negative log-likelihood by the shared parameters."""
+
+    gradient: Floats
+    hessian: Floats
+    mixed: Floats  # shared × columns: the derivative of each column's slope by its own parameter
 
 
 class Objective(Protocol):
@@ -33,6 +42,11 @@ class Objective(Protocol):
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
         """Each column's negative log-likelihood, with derivatives by its own parameter."""
+
+    def shared_slopes(
+        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
+    ) -> SharedSlopes:
+        """`here` is what `slopes` gave at these parameters."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,22 +110,9 @@ def _profile(
     objective: Objective, shared: Floats, point: _Point, cells: Cells, progress: Progress
 ) -> tuple[Floats, Floats, Floats]:
     """The profile likelihood's gradient and Hessian (a Schur complement), and the words' drift."""
-    steps, weights = DIFFERENCE * np.eye(len(shared)), cells.multiplicity
-
-    def change(step: Floats) -> tuple[float, Floats]:
-        moved = objective.slopes(shared + step, point.own, cells, progress)
-        return float((weights * (moved.value - point.slopes.value)).sum()), moved.slope
-
-    up, up_slopes = map(np.array, zip(*map(change, steps), strict=True))
-    down, down_slopes = map(np.array, zip(*map(change, -steps), strict=True))
-    mixed = (up_slopes - down_slopes) / (2 * DIFFERENCE)
-    hessian = np.diag(up + down)
-    for i, j in combinations(range(len(shared)), 2):
-        both = change(steps[i] + steps[j])[0] + change(-steps[i] - steps[j])[0]
-        hessian[i, j] = hessian[j, i] = (both - hessian[i, i] - hessian[j, j]) / 2
-    drift = -mixed * point.softness
-    gradient = (up - down) / (2 * DIFFERENCE) + (mixed * weights * point.step).sum(axis=1)
-    return gradient, hessian / DIFFERENCE**2 + np.einsum("iw,jw->ij", mixed * weights, drift), drift
+    gradient, hessian, mixed = objective.shared_slopes(shared, point.own, cells, point.slopes, progress)
+    drift, weighted = -mixed * point.softness, mixed * cells.multiplicity
+    return gradient + (weighted * point.step).sum(axis=1), hessian + np.einsum("iw,jw->ij", weighted, drift), drift
 
 
 def _shared_step(shared: Floats, gradient: Floats, hessian: Floats, bounds: Floats) -> Floats:
@@ -130,16 +131,17 @@ def solve_words(objective: Objective, shared: Floats, cells: Cells, progress: Pr
     return Solution(shared, point.own + point.step, point.nll, point.converged)
 
 
+def _pilot(cells: Cells) -> Cells:
+    """An even sample of the words by frequency, which finds the shared parameters nearly, at little cost."""
+    order = np.lexsort((cells.multiplicity, cells.totals))
+    sampled = np.diff(np.cumsum(cells.multiplicity[order]) // PILOT_STRIDE, prepend=0)
+    return replace(cells.take(order[sampled > 0]), multiplicity=sampled[sampled > 0])
+
+
 def solve(objective: Objective, cells: Cells, progress: Progress) -> Solution:
     shared, bounds = np.array(objective.shared_start), np.array(objective.shared_bounds).T
-    if len(cells) > 4000:
-        # Every sixteenth word by frequency finds the shared parameters nearly, at little cost.
-        order = np.lexsort((cells.multiplicity, cells.totals))
-        sampled = np.cumsum(cells.multiplicity[order]) // 16
-        share = np.diff(sampled, prepend=0)
-        pilot = cells.take(order[share > 0])
-        pilot.multiplicity[:] = share[share > 0]
-        shared = solve(objective, pilot, progress.part(0, 0.2)).shared
+    if len(cells) > MOST_COLUMNS_WITHOUT_PILOT:
+        shared = solve(objective, _pilot(cells), progress.part(0, 0.2)).shared
         progress = progress.part(0.2, 1)
     point = _solve_words(objective, shared, objective.own_start(shared, cells), cells, progress)
     converged = False
