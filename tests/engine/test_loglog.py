@@ -1,9 +1,13 @@
+import pkgutil
+import re
+from pathlib import Path
+
 import mpmath
 import numpy as np
 import pytest
 from scipy import sparse, special
 
-from loglog_gui.engine.distributions import normaliser
+from loglog_gui.engine.distributions import conditional, normaliser
 from loglog_gui.engine.distributions.cells import Lengths, by_histogram
 from loglog_gui.engine.distributions.conditional import ConditionalLogLog
 from loglog_gui.engine.distributions.intervals import own_interval, shared_uncertainty
@@ -108,6 +112,29 @@ def test_the_conditional_likelihood_is_equation_10_summed_by_brute_force():
         np.log(((np.arange(length + 1)[:, None] + b) ** a).sum(axis=0)).sum() for length in counts.sum(axis=1)
     )
     assert found.nll == pytest.approx(normalisers - a * np.log(counts + b).sum(), abs=1e-3)
+
+
+def test_the_conditional_gradients_are_equations_11_and_13():
+    counts, family = draw(2.8, [0.5, 2.0, 9.0], 50, np.random.default_rng(8)), ConditionalLogLog()
+    cells, column = by_histogram(sparse.csr_array(counts), Lengths(counts.sum(axis=1)))
+    a, b = -1.7, np.array([0.3, 1.1, 6.0])
+    by_a, by_b = -np.log(counts + b).sum(), -(a / (counts + b)).sum(axis=0)
+    for length in counts.sum(axis=1):
+        shifted = np.arange(length + 1)[:, None] + b
+        chance = shifted**a / (shifted**a).sum(axis=0)
+        by_a, by_b = by_a + (chance * np.log(shifted)).sum(), by_b + (chance * a / shifted).sum(axis=0)
+
+    beta = np.log(b)[np.argsort(column)]
+    here = conditional.objective(-a, beta, cells, Progress())
+    [by_alpha] = family.shared_slopes(np.log([-a]), beta, cells, here, Progress()).gradient
+    np.testing.assert_allclose([by_alpha / a, *here.slope[column] / b], [by_a, *by_b], rtol=1e-4)
+
+
+def test_the_manual_maps_equations_to_functions_that_exist():
+    manual = (Path(__file__).parents[2] / "docs" / "word-models.md").read_text(encoding="utf-8")
+    names = re.findall(r"`(\w+\.[\w.]+)`", manual.split("| Equation |")[1].split("\n\n")[0])
+    assert len(names) > 8
+    assert all(callable(pkgutil.resolve_name(f"loglog_gui.engine.distributions.{name}")) for name in names)
 
 
 @pytest.mark.parametrize("a", [-4.5, -150])

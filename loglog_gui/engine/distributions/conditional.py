@@ -2,8 +2,8 @@
 
     J = Σ_i Σ_j log Σ_{x=0..l_j} (x + b_i)^a  −  Σ_i Σ_j a · log(x_ij + b_i)               (10)
 
-The normaliser stops at the document's length l_j, so a may exceed −2: here a = −e^α. The
-gradients (11) to (14) are the derivatives of the two sums below.
+The normaliser stops at the document's length l_j, so a may exceed −2: here a = −e^α. As in `loglog`,
+s = −a, and both sums are divided through by b^a, which cancels between them.
 """
 
 import numpy as np
@@ -14,6 +14,19 @@ from .cells import Cells
 from .interpolation import Slopes, positive_slopes
 from .loglog import LogLog, observed_slopes
 from .normaliser import log_finite_normaliser
+
+
+def objective(s: float, beta: Floats, histograms: Cells, progress: Progress) -> Slopes:
+    """Each word's part of J (10). Its slope is ∂J/∂β, which is b times (14)."""
+    lengths, documents = histograms.lengths.quadrature
+
+    def log_normalisers(beta: Floats) -> Floats:
+        """Σ_j log Σ_{x=0..l_j}: a smooth function of the word's β alone, so it is interpolated."""
+        return log_finite_normaliser(s, np.exp(beta)[:, None], lengths) @ documents
+
+    first_sum = positive_slopes(log_normalisers, beta)
+    second_sum = observed_slopes(s, beta, histograms, progress)
+    return first_sum.plus(second_sum)
 
 
 class ConditionalLogLog(LogLog):
@@ -34,10 +47,4 @@ class ConditionalLogLog(LogLog):
         return np.exp(self.log_pmf(shared, own, x, lengths) + rest)
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
-        s, (lengths, documents) = self.s(shared), cells.lengths.quadrature
-
-        def normalisers(beta: Floats) -> Floats:
-            """The first sum of (10), for one word: a smooth function of its β alone."""
-            return log_finite_normaliser(s, np.exp(beta)[:, None], lengths) @ documents
-
-        return positive_slopes(normalisers, own).plus(observed_slopes(s, own, cells, progress))
+        return objective(self.s(shared), own, cells, progress)

@@ -56,7 +56,7 @@ def objective_and_gradient(
 
 
 def observed_slopes(s: float, beta: Floats, histograms: Cells, progress: Progress) -> Slopes:
-    """The first sum of (2), s · Σ log(1 + x/b), and its derivatives by β."""
+    """s · Σ_j log(1 + x_j/b), the first sum of (2) and the second of (10), and its derivatives by β."""
 
     def terms(b: Floats, x: Floats, documents: Floats) -> Slopes:
         weight, share = s * documents, x / (x + b)
@@ -66,6 +66,7 @@ def observed_slopes(s: float, beta: Floats, histograms: Cells, progress: Progres
 
 
 def log_probability(s: float, b: Floats, x: Array) -> Floats:
+    """The logarithm of (1)."""
     return -s * np.log1p(x / b) - normaliser.log_normaliser(s, b)
 
 
@@ -124,6 +125,7 @@ class LogLog(ExponentFamily):
         return np.log(normaliser.b_of_odds(self.s(shared), 0.7 * cells.totals / len(cells.lengths.each)))
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+        """Each word's part of (2), its slope (9), and the curvature that Newton's method needs."""
         s, n = self.s(shared), len(cells.lengths.each)
         log_normaliser, mean, square = normaliser.share_moments(s, np.exp(own))
         curvature = s * s * (square - mean * mean) - s * (mean - square)
