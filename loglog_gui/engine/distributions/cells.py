@@ -95,9 +95,8 @@ def by_document(matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
     return Cells(starts, x, log_lengths, run_sums(x, starts), np.ones(words), lengths), np.arange(words)
 
 
-def by_histogram(matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
-    """Each distinct histogram once, and each word's column. Most words share theirs with many."""
-    matrix = matrix.tocsr()
+def _histograms(matrix: Sparse) -> tuple[Ints, Ints, Ints]:
+    """Where each word's bars start; and each bar's x, and how many documents have it."""
     words, width = matrix.shape[1], int(matrix.data.max(initial=1)) + 1
     # Most counts are 1, and those need no sorting.
     repeated = np.flatnonzero(matrix.data > 1)
@@ -108,12 +107,21 @@ def by_histogram(matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
     keys, documents = np.append(np.flatnonzero(once) * width + 1, keys), np.append(once[once > 0], documents)
     order = np.argsort(keys, kind="stable")
     (word, x), documents = np.divmod(keys[order], width), documents[order]
-    starts = starts_of(np.bincount(word, minlength=words))
-    # Histograms are told apart by a 64-bit sum of scrambled bars (the SplitMix64 finaliser).
+    return starts_of(np.bincount(word, minlength=words)), x, documents
+
+
+def _digests(x: Ints, documents: Ints, starts: Ints) -> Ints:
+    """Histograms are told apart by a 64-bit sum of their scrambled bars (the SplitMix64 finaliser)."""
     bars = (x << 32 | documents).astype(np.uint64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         bars = (bars ^ (bars >> np.uint64(shift))) * np.uint64(factor)
-    _, column, multiplicity = np.unique(run_sums(bars.view(np.int64), starts), return_inverse=True, return_counts=True)
+    return run_sums(bars.view(np.int64), starts)
+
+
+def by_histogram(matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
+    """Each distinct histogram once, and each word's column. Most words share theirs with many."""
+    words, (starts, x, documents) = matrix.shape[1], _histograms(matrix.tocsr())
+    _, column, multiplicity = np.unique(_digests(x, documents, starts), return_inverse=True, return_counts=True)
     example = np.empty(len(multiplicity), np.int64)
     example[column] = np.arange(words)
     totals = run_sums(x * documents, starts).astype(float)

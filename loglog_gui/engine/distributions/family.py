@@ -120,10 +120,10 @@ class Fit:
     @property
     def doubts(self) -> list[str]:
         doubts = [] if self.solution.converged else ["The fit did not converge, so its figures are approximate."]
-        if self.at_bound and self.a is None:
-            doubts.append("The shape stopped at its limit: these counts say little about burstiness.")
-        elif self.at_bound and self.a is not None and self.a < -100:
-            doubts.append("The exponent ran to its limit: with no burstiness, log-log becomes a geometric curve.")
-        elif self.at_bound:
-            doubts.append("The exponent stopped at its limit: the counts have a heavier tail than the model allows.")
-        return doubts
+        if not self.at_bound:
+            return doubts
+        if self.a is None:
+            return [*doubts, "The shape stopped at its limit: these counts say little about burstiness."]
+        if self.a < -100:
+            return [*doubts, "The exponent ran to its limit: with no burstiness, log-log becomes a geometric curve."]
+        return [*doubts, "The exponent stopped at its limit: the counts have a heavier tail than the model allows."]

@@ -58,9 +58,8 @@ class PaperLogLog(LogLog):
             return float(cells.multiplicity @ parts), np.append(by_alpha, cells.multiplicity * by_beta) / scale
 
         shared = np.array(self.shared_start)
-        low, high = (
-            np.append(ALPHA_BOUNDS[end], np.full(len(cells), sign * OWN_LIMIT)) for end, sign in enumerate((-1, 1))
-        )
+        limits = np.full(len(cells), OWN_LIMIT)
+        low, high = np.append(ALPHA_BOUNDS[0], -limits), np.append(ALPHA_BOUNDS[1], limits)
         result = minimize(
             objective,
             np.append(shared, self.own_start(shared, cells)) * scale,

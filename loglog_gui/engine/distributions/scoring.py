@@ -13,20 +13,17 @@ ZERO = np.zeros(1)
 ANY_LENGTH = np.ones(1, np.int64)
 
 
-def _zeros(family: Family, shared: Floats, own: Floats, lengths: Ints, members: Sparse, by_word: bool) -> Floats:
-    """−log P(0) for documents × words, summed over each document's bands or each word's documents."""
+def _as_all_zeros(family: Family, shared: Floats, own: Floats, lengths: Ints, members: Sparse) -> tuple[Floats, Floats]:
+    """What `losses` would be if every count were zero. `members` is bands × words."""
     if not family.uses_length:
         each = -family.log_pmf(shared, own, ZERO, ANY_LENGTH)
-        return each * len(lengths) if by_word else np.tile(members @ each, (len(lengths), 1))
+        return each * len(lengths), np.tile(members @ each, (len(lengths), 1))
     filled = lengths > 0  # an empty document is certain to hold nothing
     words, documents = over_parameters(own), over_lengths(lengths[filled])
     table = -family.log_pmf(shared, words.nodes[:, None], ZERO, documents.nodes)
-    if by_word:
-        totals: Floats = words.weights @ (table @ documents.weights.sum(axis=0))
-        return totals
-    losses = np.zeros((len(lengths), members.shape[0]))
-    losses[filled] = documents.weights @ ((members @ words.weights) @ table).T
-    return losses
+    of_documents = np.zeros((len(lengths), members.shape[0]))
+    of_documents[filled] = documents.weights @ ((members @ words.weights) @ table).T
+    return words.weights @ (table @ documents.weights.sum(axis=0)), of_documents
 
 
 def losses(
@@ -41,8 +38,7 @@ def losses(
     """The loss of each word, and of each document in each band of words (one band by default)."""
     bands = np.zeros(len(own), np.int64) if bands is None else bands
     members = scipy.sparse.csr_array((np.ones(len(own)), (bands, np.arange(len(own)))))
-    of_words = _zeros(family, shared, own, lengths.each, members, by_word=True)
-    of_documents = _zeros(family, shared, own, lengths.each, members, by_word=False)
+    of_words, of_documents = _as_all_zeros(family, shared, own, lengths.each, members)
     # Every cell has been charged as a zero; now add how much more each count costs.
     for rows, cells, starts in progress.each(list(blocks(matrix.indptr, max(8 * BLOCK, len(own))))):
         words, sizes = matrix.indices[cells], np.diff(starts)
