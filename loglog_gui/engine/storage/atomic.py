@@ -1,7 +1,11 @@
 """Writing a file so that a failure at any moment leaves the old one whole."""
 
 import os
+import re
 import secrets
+import socket
+import stat
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,13 +14,35 @@ from typing import BinaryIO
 from ..errors import LogLogError, reason_for
 
 
+def _draft_prefix() -> str:
+    """It tells computers apart, since in a shared folder another's process number says nothing here."""
+    return f".loglog-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A killed process cannot remove its own, so each draft is named after the process that writes it."""
+    import psutil
+
+    prefix = _draft_prefix()
+    for draft in folder.glob(f"{prefix}*.part"):
+        owner = re.match(r"([0-9]{1,9})-", draft.name.removeprefix(prefix))
+        if owner and not psutil.pid_exists(int(owner[1])):
+            with suppress(OSError):
+                draft.unlink()
+
+
 @contextmanager
 def atomic_write(path: Path, check: Callable[[Path], None] = lambda draft: None) -> Iterator[BinaryIO]:
     """`check` is shown the finished draft, and can stop it from replacing `path` by raising."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".{secrets.token_hex(6)}.part"
+    draft = target.parent / f"{_draft_prefix()}{os.getpid()}-{secrets.token_hex(4)}.part"
     try:
+        if target.exists() and not target.is_file():  # renaming would replace a device or a pipe
+            raise OSError("it is not an ordinary file")
+        _remove_abandoned_drafts(target.parent)
         with draft.open("xb") as file:
+            with suppress(OSError):  # no old file, or a disk without permissions
+                draft.chmod(stat.S_IMODE(target.stat().st_mode) | stat.S_IWUSR)
             yield file
             file.flush()
             os.fsync(file.fileno())
