@@ -163,6 +163,21 @@ def test_predictions_keep_a_tables_columns_and_formulas_stay_text(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("name", ["naive-bayes", "svm"])
+def test_saved_predictions_are_rounded_and_json_is_not(topics, tmp_path, name):
+    result("train", topics, "--model", name, "-o", tmp_path / "m.loglog")
+    for path in (tmp_path / "p.csv", tmp_path / "p.xlsx"):
+        exact = [
+            each["scores"]["sea"]
+            for each in result("predict", tmp_path / "m.loglog", topics, "-o", path)["predictions"]
+        ]
+    rows = read_csv(tmp_path / "p.csv")
+    figures = [[float(cell) for cell in list(row.values())[2:]] for row in rows]
+    assert all(figure == round(figure, 6) for row in figures for figure in row)
+    assert [float(row["score: sea"]) for row in rows] == [round(score, 6) for score in exact] != exact
+    assert [list(row[2:]) for row in openpyxl.load_workbook(path).active.values][1:] == figures
+
+
 def test_the_manuals_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     outcome = doctest.testfile(str(DOCS / "python.md"), module_relative=False, encoding="utf-8")

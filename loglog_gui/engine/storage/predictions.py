@@ -14,6 +14,7 @@ from ..wording import counted
 from .model import Model
 
 BATCH = 20_000  # documents
+SAVED_DECIMALS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,32 +30,43 @@ class Predictions:
     warning: str
 
     def table(self, whole: bool = False) -> Table:
-        """`whole` adds a table's own columns, its text too, and every class's score."""
-        corpus, model, top = self.corpus, self.model, np.sort(self.scores, axis=1)[:, -2:]
-        if model.predictor.probabilistic:
-            confidence = Column("confidence", "Confidence", top[:, -1], ".1%", "The model's probability for the label.")
-        else:
-            confidence = Column(
-                "confidence", "Lead", top[:, -1] - top[:, 0], ".2f", "How far the label is ahead of the next."
-            )
-        found = [
-            coded("predicted", "Predicted", self.labels, model.classes),
-            confidence,
-            Column("known_words", "Known", self.known_share, ".0%", "The share of its words that the model knows."),
-        ]
+        """`whole` is for saving: it adds a table's own columns, its text too, and every class's score."""
+        corpus = self.corpus
         name = Column("document", "Document", corpus.ids, shown=corpus.short_name)
         if not whole:
-            return Table([name, *found, opening_column(corpus)], self.rows)
-        found += [
-            Column(f"score: {each}", each, self.scores[:, label], "g") for label, each in enumerate(model.classes)
-        ]
+            return Table([name, *self._verdicts(), opening_column(corpus)], self.rows)
         own = [
             Column(title, title, corpus.text if is_text else corpus.fields[title])
             for title, is_text in corpus.table_columns
         ]
+        scores = [
+            Column(f"score: {each}", each, self.scores[:, label], "g") for label, each in enumerate(self.model.classes)
+        ]
         taken = {column.key for column in own}
-        found = [replace(column, key=f"loglog {column.key}") if column.key in taken else column for column in found]
-        return Table([*(own or [name]), *found], self.rows)
+        added = [
+            replace(column, key=f"loglog {column.key}") if column.key in taken else column
+            for column in map(_rounded, [*self._verdicts(), *scores])
+        ]
+        return Table([*(own or [name]), *added], self.rows)
+
+    def _verdicts(self) -> list[Column]:
+        top = np.sort(self.scores, axis=1)[:, -2:]
+        if self.model.predictor.probabilistic:
+            confidence = Column("confidence", "Confidence", top[:, -1], ".1%", "The model's probability for the label.")
+        else:
+            lead = top[:, -1] - top[:, 0]
+            confidence = Column("confidence", "Lead", lead, ".2f", "How far the label is ahead of the next.")
+        return [
+            coded("predicted", "Predicted", self.labels, self.model.classes),
+            confidence,
+            Column("known_words", "Known", self.known_share, ".0%", "The share of its words that the model knows."),
+        ]
+
+
+def _rounded(column: Column) -> Column:
+    if not isinstance(column.values, np.ndarray):
+        return column
+    return replace(column, values=column.values.round(SAVED_DECIMALS) + 0.0)  # adding zero turns −0 into 0
 
 
 def unknown_words_warning(known: int, tokens: int) -> str:
