@@ -82,8 +82,9 @@ def test_the_file_holds_no_sentence_and_no_path(saved, dataset, topics):
         {"vocabulary.json": b"{}"},
         {"model.json": b"[]"},
         {"model.json": b"[" * 100_000},
+        {"intercepts.npy": npy(np.zeros(3)).replace(b"}", b"{")},
     ],
-    ids=["missing", "shape", "nan", "pickle", "vocabulary", "header", "nesting"],
+    ids=["missing", "shape", "nan", "pickle", "vocabulary", "header", "nesting", "array header"],
 )
 def test_damaged_contents_get_a_plain_refusal(saved, changes):
     rewrite(saved, changes)

@@ -2,6 +2,8 @@ import json
 import random
 import shlex
 import shutil
+import sys
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from loglog_gui.engine.evaluation.comparison import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.progress import Cancelled, Progress
-from loglog_gui.engine.storage.command import command_for
+from loglog_gui.engine.storage.command import command_for, quoted_for_windows
 from loglog_gui.engine.storage.project import Project, Run, open_project, save_project
 from loglog_gui.engine.text.dataset import Dataset
 from loglog_gui.engine.text.settings import TextSettings
@@ -54,6 +56,7 @@ def test_a_project_comes_back_whole_and_finds_a_corpus_that_moved_with_it(projec
         assert (after.scores == before.scores).all()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="splits the line as a POSIX shell does")
 def test_the_copied_command_gives_the_same_numbers(project):
     [run] = project.runs
     program, *arguments = shlex.split(command_for(run))
@@ -62,6 +65,22 @@ def test_the_copied_command_gives_the_same_numbers(project):
     assert repeated == [
         (r.metrics.accuracy.value, r.metrics.log_loss and r.metrics.log_loss.value) for r in run.comparison.results
     ]
+
+
+@pytest.mark.parametrize(
+    ("word", "typed"),
+    [
+        ("--folds=3", "--folds=3"),
+        (r"C:\texts\essays", r"C:\texts\essays"),
+        (r"C:\R&D", r'"C:\R&D"'),
+        (r"--group=name:^cv(\d)|x", r'"--group=name:^cv(\d)|x"'),
+        ('--exclude="a, b"&c', '"--exclude=""a, b""&c"'),
+        ("C:\\my texts\\", r'"C:\my texts\\"'),
+        (r"a\"b", r'"a\\""b"'),
+    ],
+)
+def test_on_windows_the_shells_operators_are_quoted(word, typed):
+    assert quoted_for_windows(word) == typed
 
 
 def test_a_cancelled_save_leaves_the_old_file(project, tmp_path):
@@ -89,3 +108,17 @@ def test_damaged_and_foreign_files_are_refused(tmp_path):
         (tmp_path / "p.llproj").write_bytes(data)
         with pytest.raises(LogLogError, match="not a LogLog project"):
             open_project(tmp_path / "p.llproj", Progress())
+
+
+def test_a_number_out_of_range_is_damage(tmp_path):
+    with zipfile.ZipFile(FIXTURES / "project-v1.llproj") as old, zipfile.ZipFile(tmp_path / "p.llproj", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'"number": 1', b'"number": 1e999'))
+    with pytest.raises(LogLogError, match="damaged"):
+        open_project(tmp_path / "p.llproj", Progress())
+
+
+def test_cancel_while_opening_is_not_taken_for_damage():
+    progress = Progress(lambda fraction, message: progress.cancel())
+    with pytest.raises(Cancelled):
+        open_project(FIXTURES / "project-v1.llproj", progress)

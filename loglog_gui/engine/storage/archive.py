@@ -4,7 +4,6 @@ import io
 import json
 import math
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import LogLogError, reason_for
+from ..progress import Cancelled
 
 MOST_BYTES = 8 << 30  # unpacked
 MOST_JSON_BYTES = 1 << 30
@@ -95,7 +95,6 @@ def writing(file: BinaryIO) -> Iterator[Folder]:
 @contextmanager
 def reading(path: Path, what: str) -> Iterator[Folder]:
     """Whatever goes wrong with the contents inside the block becomes one plain refusal."""
-    damaged = f"“{path.name}” is damaged, or is not a LogLog {what} file."
     try:
         file = path.open("rb")
     except OSError as error:
@@ -112,8 +111,7 @@ def reading(path: Path, what: str) -> Iterator[Folder]:
     except MemoryError:
         limit = f"{MOST_BYTES >> 30} GB unpacked, {MOST_JSON_BYTES >> 30} GB of it text"
         raise LogLogError(f"“{path.name}” is too large to open: the limit is {limit}.") from None
-    except (
-        *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),  # the container
-        *(LookupError, ValueError, TypeError, AttributeError, LogLogError),  # its contents
-    ) as error:
-        raise LogLogError(damaged) from error
+    except Cancelled:
+        raise
+    except Exception as error:  # zipfile, json and numpy each have many ways of saying so
+        raise LogLogError(f"“{path.name}” is damaged, or is not a LogLog {what} file.") from error

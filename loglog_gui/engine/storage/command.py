@@ -1,8 +1,8 @@
 """The `loglog` line that repeats a run."""
 
 import os
+import re
 import shlex
-import subprocess
 
 from ..settings import Settings
 from .project import Run
@@ -17,6 +17,14 @@ def _flags(settings: Settings) -> list[str]:
     ]
 
 
+def quoted_for_windows(word: str) -> str:
+    """For the Command Prompt. `subprocess.list2cmdline` would leave its operators, such as & and ^, bare."""
+    if re.fullmatch(r"[\w=:./\\-]+", word):
+        return word
+    # Backslashes count double before a quotation mark; and "" is one that does not end the quoting.
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
+
+
 def command_for(run: Run, source: str = "") -> str:
     """`source` stands in for the real paths, for a report that is to be shared."""
     comparison, reading = run.comparison, run.source.reading
@@ -27,4 +35,4 @@ def command_for(run: Run, source: str = "") -> str:
     words.append("--models=" + ",".join(result.classifier.spec for result in comparison.results))
     for settings in (comparison.settings, reading, run.source.shape, comparison.text_settings):
         words += _flags(settings)
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return " ".join(map(quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)
