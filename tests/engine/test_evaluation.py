@@ -153,6 +153,13 @@ def test_curves_are_scikit_learns(dataset):
     assert learning.y[0] < learning.y[-1]
 
 
+def test_a_learning_curve_starts_where_the_model_first_has_words(dataset):
+    comparison = run(dataset, "svm", "svm:min-df=10")
+    plain, choosy = curves.learning_curves(dataset, comparison, comparison.results, Progress())
+    assert plain.x[0] < 10 <= choosy.x[0] < choosy.x[-1]
+    assert len(choosy.x) == len(choosy.y)
+
+
 def test_one_models_failure_spares_the_rest(dataset):
     comparison = run(dataset, "svm:min-df=1000", "naive-bayes")
     assert [result.classifier.name for result in comparison.results] == ["naive-bayes"]

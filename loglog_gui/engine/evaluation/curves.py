@@ -1,6 +1,7 @@
 """The curves that describe one model's held-out results."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..classifiers.predictors import log_softmax
 from ..classifiers.registry import train
 from ..classifiers.training import Training
 from ..corpus.folds import hold_out
+from ..errors import LogLogError
 from ..progress import Progress
 from ..text.dataset import Dataset
 from .comparison import Comparison, Result
@@ -86,18 +88,15 @@ def learning_curves(
 ) -> list[Curve]:
     """Accuracy on the first split against the number of training documents, under the settings it chose."""
     (kept, held_out), seed = comparison.plan.splits[0], comparison.settings.seed
-    subsets = [part for share in LEARNING_SHARES for _, part in hold_out(dataset.corpus, kept, share, seed)]
-    subsets = [rows for rows in {len(rows): rows for rows in subsets}.values() if len(Training(dataset, rows).terms)]
+    subsets = {len(part): part for share in LEARNING_SHARES for _, part in hold_out(dataset.corpus, kept, share, seed)}
     truth, shares = comparison.truth[: len(held_out)], iter(progress.shares(len(results) * len(subsets)))
     curves = []
     for result in results:
-        models = (
-            train(result.classifier, Training(dataset, rows, seed), next(shares), result.trials[0].recipe)
-            for rows in subsets
-        )
-        said = [
-            *(model.scores(held_out, progress).argmax(axis=1) for model in models),
-            result.predicted[: len(held_out)],
-        ]
-        curves.append(Curve(np.array([*map(len, subsets), len(kept)], float), (np.array(said) == truth).mean(axis=1)))
+        said = {}
+        for size, rows in subsets.items():
+            with suppress(LogLogError):  # so few documents leave this model no words
+                model = train(result.classifier, Training(dataset, rows, seed), next(shares), result.trials[0].recipe)
+                said[size] = model.scores(held_out, progress).argmax(axis=1)
+        said[len(kept)] = result.predicted[: len(held_out)]
+        curves.append(Curve(np.array(list(said), float), np.mean([each == truth for each in said.values()], axis=1)))
     return curves
