@@ -1,6 +1,13 @@
+import weakref
+
 import pytest
 
 from loglog_gui.engine import memory
+from loglog_gui.engine.classifiers.auto import Auto
+from loglog_gui.engine.classifiers.naive_bayes import NaiveBayes
+from loglog_gui.engine.classifiers.training import Training
+from loglog_gui.engine.errors import LogLogError
+from loglog_gui.engine.progress import Progress
 from tests.support import refusal, result
 
 
@@ -35,3 +42,23 @@ def test_the_named_setting_makes_a_model_fit(monkeypatch):
     ]
     assert "max-words" in refusal(*flags)
     assert result(*flags, "--max-words", 500)["results"]
+
+
+def test_a_search_with_no_room_for_any_candidate_is_refused(dataset, monkeypatch):
+    monkeypatch.setattr(memory, "UNCHECKED_BYTES", 0)
+    monkeypatch.setattr(memory, "available", lambda: 1_000)
+    with pytest.raises(LogLogError, match="max-words"):
+        Auto().train(Training(dataset, dataset.corpus.train_rows), Progress())
+
+
+def test_tuning_lets_go_of_its_folds_as_it_goes(dataset, monkeypatch):
+    seen, alive, path = weakref.WeakSet(), [], NaiveBayes.path
+
+    def watched(self, training, values, progress):
+        alive.append(len(seen))
+        seen.add(training)
+        return path(self, training, values, progress)
+
+    monkeypatch.setattr(NaiveBayes, "path", watched)
+    NaiveBayes(tune=True).train(Training(dataset, dataset.corpus.train_rows), Progress())
+    assert alive == [0, 0, 0, 0]

@@ -1,5 +1,7 @@
 """Each solver against scikit-learn, or against an example worked by hand."""
 
+from concurrent.futures import Future
+
 import numpy as np
 import pytest
 from scipy import sparse, special
@@ -230,3 +232,14 @@ def test_auto_finds_that_only_phrases_tell_the_classes_apart():
     model = train_model(dataset_of(texts, "ab" * 20), parse_classifier("auto"), 0, Progress())
     assert "ngrams=2" in model.card["chosen"][0]
     assert model.predict(["man bites dog", "dog bites man"]) == ["a", "b"]
+
+
+def test_control_c_stops_the_searchs_other_trials(training, monkeypatch):
+    def interrupted(future):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Future, "result", interrupted)
+    progress = Progress()
+    with pytest.raises(KeyboardInterrupt):
+        parse_classifier("auto").train(training, progress)
+    assert progress.cancelled

@@ -5,7 +5,6 @@ more are averaged with it if each puts right clearly more documents than it puts
 """
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -13,6 +12,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import LogLogError
+from ..pool import trial_pool
 from ..progress import Progress
 from ..settings import setting
 from .classifier import Classifier, Tunable, balance_setting
@@ -39,6 +39,7 @@ SEARCH: tuple[tuple[dict[str, int], tuple[Line, ...]], ...] = (
 
 
 def combine(members: Sequence[tuple[Classifier, float]], training: Training, progress: Progress) -> Trained:
+    """Train each member, and add up their scores in the given shares."""
     parts = [
         member.train(training, step) for (member, _), step in zip(members, progress.shares(len(members)), strict=True)
     ]
@@ -57,12 +58,13 @@ def combine(members: Sequence[tuple[Classifier, float]], training: Training, pro
     return Trained(widest, training.classes, terms, ensemble, all(part.converged for part in parts), recipe)
 
 
-def _try(
+def _score_candidates(
     lines: Sequence[Line], inner: Training, held_out: Ints, classes: Ints, progress: Progress
 ) -> dict[Classifier, Floats]:
+    """Each one's scores on one fold. The lines all count words in the same way."""
     try:
         inner = lines[0][0].prepare(inner, progress)
-    except LogLogError:  # no word is common enough for this way of counting
+    except LogLogError:  # no word is common enough for this way of counting, or memory is short
         return {}
     found: dict[Classifier, Floats] = {}
     for (classifier, values), share in zip(lines, progress.shares(len(lines)), strict=True):
@@ -75,6 +77,7 @@ def _try(
 
 
 def _choose(scores: dict[Classifier, Floats], truth: Ints, most: int) -> list[tuple[Classifier, float]]:
+    """Greedily. A share puts its candidate's scores on a common scale."""
     shares = {candidate: float(f"{1 / max(each.std(), 1e-9):.4g}") for candidate, each in scores.items()}
     chosen: list[tuple[Classifier, float]] = []
     total: Floats = np.zeros(1, np.float32)
@@ -86,7 +89,7 @@ def _choose(scores: dict[Classifier, Floats], truth: Ints, most: int) -> list[tu
             break
         total, right = total + shares[best] * scores[best], outcomes[best]
         chosen.append((best, shares.pop(best)))
-    return chosen if len(chosen) > 1 else [(chosen[0][0], 1.0)]
+    return chosen if len(chosen) > 1 else [(alone, 1.0) for alone, _ in chosen]
 
 
 @dataclass(frozen=True)
@@ -99,20 +102,22 @@ class Auto(Classifier):
     balance: bool = balance_setting()
 
     def learn(self, training: Training, progress: Progress) -> Trained:
-        folds = training.inner_folds()
+        members = self._search(training, progress.part(0, 0.9)) or [(Svm(balance=self.balance), 1.0)]
+        return combine(members, training, progress.part(0.9, 1))
+
+    def _search(self, training: Training, progress: Progress) -> list[tuple[Classifier, float]]:
+        """The classifiers to use, with their shares; none if nothing could be tried."""
+        folds = list(training.inner_folds())
         if not folds:
-            return combine([(Svm(balance=self.balance), 1.0)], training, progress)
+            return []
         search = [
             [(classifier.replace(balance=self.balance, **counting), values) for classifier, values in lines]
             for counting, lines in SEARCH
         ]
-        shares = iter(progress.part(0, 0.9).shares(len(search) * len(folds)))
-        with ThreadPoolExecutor(training.dataset.workers, "trial") as executor:
+        shares = iter(progress.shares(len(search) * len(folds)))
+        with trial_pool(training.dataset.workers, progress) as executor:
             running = [
-                [
-                    executor.submit(_try, lines, inner, held_out, training.classes, next(shares))
-                    for inner, held_out in folds
-                ]
+                [executor.submit(_score_candidates, lines, *fold, training.classes, next(shares)) for fold in folds]
                 for lines in search
             ]
             found = [[future.result() for future in futures] for futures in running]
@@ -124,4 +129,4 @@ class Auto(Classifier):
         }
         held_out = np.concatenate([rows for _, rows in folds])
         truth = np.searchsorted(training.classes, training.dataset.corpus.labels[held_out])
-        return combine(_choose(scores, truth, MOST_MEMBERS if self.average else 1), training, progress.part(0.9, 1))
+        return _choose(scores, truth, MOST_MEMBERS if self.average else 1)

@@ -12,7 +12,7 @@ from ..memory import FEWER_WORDS, require
 from ..progress import Progress
 from ..settings import Settings, setting
 from ..text.weighting import WEIGHTINGS
-from .training import Trained, Training, Tuning
+from .training import INNER_FOLDS, Trained, Training, Tuning
 
 INHERITED = "As corpus"
 
@@ -123,18 +123,23 @@ class Tunable(WordClassifier):
         return self.replace(tune=False, **{self.tuned: value})
 
     def learn(self, training: Training, progress: Progress) -> Trained:
-        folds = training.inner_folds() if self.tune else []
-        if not folds:
+        searching = INNER_FOLDS / (INNER_FOLDS + 1)
+        tuning = self._try_grid(training, progress.part(0, searching)) if self.tune else None
+        if tuning is None:
             [trained] = self.path(training, [getattr(self, self.tuned)], progress)
             return trained
-        *shares, final = progress.shares(len(folds) + 1)
-        right, truth = np.zeros(len(self.grid)), training.dataset.corpus.labels
-        for (inner, held_out), share in zip(folds, shares, strict=True):
-            for place, trained in enumerate(self.path(inner, self.grid, share)):
-                right[place] += (trained.scores(held_out, share).argmax(axis=1) == truth[held_out]).sum()
         # Of equally good values, the nearest to the one the user set.
         distance = np.abs(np.log(np.array(self.grid) / getattr(self, self.tuned)))
-        chosen = self.at(self.grid[np.lexsort((distance, -right))[0]])
-        accuracies = right / sum(len(held_out) for _, held_out in folds)
-        tuning = Tuning(self.tuned, self.grid, tuple(accuracies.tolist()))
-        return replace(chosen.learn(training, final), recipe=((chosen.spec, 1.0),), tuning=tuning)
+        chosen = self.at(self.grid[np.lexsort((distance, -np.array(tuning.accuracies)))[0]])
+        trained = chosen.learn(training, progress.part(searching, 1))
+        return replace(trained, recipe=((chosen.spec, 1.0),), tuning=tuning)
+
+    def _try_grid(self, training: Training, progress: Progress) -> Tuning | None:
+        """None if the documents are too few to hold any out."""
+        right, tried, truth = np.zeros(len(self.grid)), 0, training.dataset.corpus.labels
+        shares = iter(progress.shares(INNER_FOLDS))
+        for inner, held_out in training.inner_folds():
+            share, tried = next(shares), tried + len(held_out)
+            for place, trained in enumerate(self.path(inner, self.grid, share)):
+                right[place] += (trained.scores(held_out, share).argmax(axis=1) == truth[held_out]).sum()
+        return Tuning(self.tuned, self.grid, tuple((right / tried).tolist())) if tried else None

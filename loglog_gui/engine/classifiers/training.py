@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -56,15 +56,19 @@ class Training:
         return self._selection[1]
 
     def under(self, settings: TextSettings, progress: Progress) -> Training:
-        return (
-            self if settings == self.dataset.settings else replace(self, dataset=self.dataset.under(settings, progress))
-        )
+        if settings == self.dataset.settings:
+            return self
+        return replace(self, dataset=self.dataset.under(settings, progress))
 
-    def inner_folds(self) -> list[tuple[Training, Ints]]:
-        """Folds of these rows, for choosing settings; only those that leave something to learn."""
-        splits = split(self.dataset.corpus, self.rows, INNER_FOLDS, self.seed)
-        folds = [(Training(self.dataset, kept, self.seed), held_out) for kept, held_out in splits]
-        return [(inner, held_out) for inner, held_out in folds if len(inner.classes) > 1 and len(inner.terms)]
+    def inner_folds(self) -> Iterator[tuple[Training, Ints]]:
+        """Folds of these rows, for choosing settings; only those that leave something to learn.
+
+        They come one at a time, because each holds its own copy of the counts.
+        """
+        for kept, held_out in split(self.dataset.corpus, self.rows, INNER_FOLDS, self.seed):
+            inner = Training(self.dataset, kept, self.seed)
+            if len(inner.classes) > 1 and len(inner.terms):
+                yield inner, held_out
 
     def importance(self, balance: bool) -> Floats:
         """Each row's weight. Balanced, every class has the same total."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +15,7 @@ from ..classifiers.training import Recipe, Training, Tuning
 from ..corpus.folds import units_of
 from ..errors import LogLogError
 from ..lazy import lazy
+from ..pool import trial_pool
 from ..progress import Cancelled, Progress
 from ..text.dataset import Dataset
 from ..text.settings import TextSettings
@@ -126,7 +126,7 @@ def compare(
     held_out = ([corpus.ids[row] for row in plan.rows.tolist()], corpus.labels[plan.rows], units_of(corpus, plan.rows))
     comparison = Comparison(dataset.fingerprint, dataset.settings, settings, plan, corpus.classes, *held_out)
     shares, errors = iter(progress.shares(len(classifiers) * len(plan.splits))), []
-    with ThreadPoolExecutor(dataset.workers, "trial") as executor:
+    with trial_pool(dataset.workers, progress) as executor:
         running = [
             [
                 executor.submit(
@@ -141,8 +141,7 @@ def compare(
                 scores, probabilistic, trials = zip(*(future.result() for future in futures), strict=True)
                 result = comparison.result(classifier, np.concatenate(scores), all(probabilistic), trials)
                 comparison = replace(comparison, results=(*comparison.results, result))
-            except (Cancelled, KeyboardInterrupt):
-                progress.cancel()  # so that leaving the executor need not wait for the other trials
+            except Cancelled:
                 raise
             except Exception as error:
                 errors.append(error)
