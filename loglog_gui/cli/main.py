@@ -39,7 +39,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a document's alphabet
     try:
-        loglog.main(arguments, "loglog", standalone_mode=False)
+        # On Windows click would otherwise replace a pattern such as [a-z]* by the names of files.
+        loglog.main(arguments, "loglog", standalone_mode=False, windows_expand_args=False)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.ClickException as error:

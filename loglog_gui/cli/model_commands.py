@@ -32,6 +32,20 @@ from .options import (
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of_import
 
 
+def _results_json(done: comparison.Comparison, names: list[str]) -> dict[str, Any]:
+    """The results in the order asked for, rather than the leaderboard's, and the tests between them."""
+    records = Table(leaderboard(done).columns, np.arange(len(names))).flat().records()
+    results = []
+    for name, record, result in zip(names, records, done.results, strict=True):
+        chosen = [[spec for spec, _ in trial.recipe] for trial in result.trials]
+        results.append({**record, "model": name, "converged": result.converged, "chosen": chosen})
+    pairs = [
+        {"better": names[verdict.better], "worse": names[verdict.worse], "p": verdict.p, "sentence": verdict.sentence}
+        for verdict in verdicts(done)
+    ]
+    return {"results": results, "pairs": pairs}
+
+
 @click.command()
 @click.argument("source")
 @test_flag
@@ -49,26 +63,16 @@ def compare(models: str, as_json: bool, **flags: Any) -> None:
         dataset = open_dataset(flags, progress.part(0, 0.2))
         done = comparison.compare(dataset, classifiers, settings, progress.part(0.2, 1))
     warn_of_import(dataset.corpus)
-    table, notes = leaderboard(done), [*done.plan.notes, *done.failures]
-    tests = verdicts(done)
+    notes = [*done.plan.notes, *done.failures]
     if as_json:
-        records = Table(table.columns, np.arange(len(done.results))).flat().records()
-        typed = [specs[classifiers.index(result.classifier)] for result in done.results]
-        results = [
-            record
-            | {
-                "model": spec,
-                "converged": result.converged,
-                "chosen": [[s for s, _ in t.recipe] for t in result.trials],
-            }
-            for spec, record, result in zip(typed, records, done.results, strict=True)
-        ]
-        pairs = [{"better": typed[t.better], "worse": typed[t.worse], "p": t.p, "sentence": t.sentence} for t in tests]
-        print_json({"evaluation": done.plan.description, "notes": notes, "results": results, "pairs": pairs})
+        # By identity, since two spellings can name equal classifiers.
+        spec_of = dict(zip(map(id, classifiers), specs, strict=True))
+        typed = [spec_of[id(result.classifier)] for result in done.results]
+        print_json({"evaluation": done.plan.description, "notes": notes, **_results_json(done, typed)})
     else:
         print_rows([[f"{done.plan.description}. In brackets: 95% intervals."]])
-        print_table(table)
-        print_rows([test.sentence] for test in tests if test.better == done.best)
+        print_table(leaderboard(done))
+        print_rows([verdict.sentence] for verdict in verdicts(done) if verdict.better == done.best)
     for note in notes:
         warn(note)
 

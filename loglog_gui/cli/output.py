@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from rich.cells import cell_len
 
 from ..engine.corpus.corpus import Corpus
 from ..engine.progress import Progress
@@ -62,14 +63,15 @@ def print_rows(rows: Iterable[Sequence[object]]) -> None:
     """Aligned columns: numbers to the right, text to the left."""
     lines = [[plain(cell) for cell in row] for row in rows]
     columns = list(zip(*lines, strict=True))
-    widths = [max(map(len, column)) for column in columns]
+    widths = [max(map(cell_len, column)) for column in columns]
     numeric = [all(set(cell) <= set("0123456789+-–.,%()e ") for cell in column[1:]) for column in columns]
+
+    def padded(place: int, cell: str) -> str:
+        padding = " " * (widths[place] - cell_len(cell))
+        return padding + cell if place and numeric[place] else cell + padding
+
     for line in lines:
-        cells = (
-            cell.rjust(width) if right and place else cell.ljust(width)
-            for place, (cell, width, right) in enumerate(zip(line, widths, numeric, strict=True))
-        )
-        click.echo("  ".join(cells).rstrip())
+        click.echo("  ".join(padded(place, cell) for place, cell in enumerate(line)).rstrip())
 
 
 def print_table(table: Table) -> None:

@@ -1,7 +1,11 @@
 import csv
+import sys
+from types import SimpleNamespace
 
+import click
 import pytest
 
+from loglog_gui.cli.main import main
 from tests.support import refusal, result, run, topic_files, write_folder
 
 
@@ -82,3 +86,21 @@ def test_bad_input_is_one_plain_line(topics, tmp_path):
     assert "no class" in refusal("words", topics, "--class", "moon")
     assert "could not be saved" in refusal("train", topics, "--model", "svm", "-o", tmp_path / "no" / "m.loglog")
     assert "--model" in refusal("fit", topics, "--model", "zipf")
+
+
+def test_each_result_is_named_as_it_was_typed(topics):
+    found = result("compare", topics, "--models", "svm,svm:min-df=999,svm:C=1")
+    assert [each["model"] for each in found["results"]] == ["svm", "svm:C=1"]
+
+
+def test_columns_line_up_beside_double_width_letters(tmp_path):
+    _, out, _ = run("inspect", write_folder(tmp_path, {"体育新闻/1": "x", "sport/2": "y"}))
+    assert {"sport             1", "体育新闻          1"} <= set(out.splitlines())
+
+
+def test_on_windows_a_pattern_is_not_taken_for_file_names(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(write_folder(tmp_path, {"corpus/a/1": "red rose"}))
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(click.core.os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["loglog", "inspect", "corpus", "--token-pattern", "[a-z]*", "--json"])
+    assert main() == 0
+    assert '"tokens": 2' in capsys.readouterr().out
