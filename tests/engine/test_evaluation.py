@@ -1,4 +1,6 @@
+import gc
 import itertools
+import weakref
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from scipy import special, stats
 from sklearn import metrics as peer
 from sklearn.calibration import calibration_curve
 
+from loglog_gui.engine.classifiers.classifier import Classifier
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.corpus.folds import deal
 from loglog_gui.engine.errors import LogLogError
@@ -17,6 +20,7 @@ from loglog_gui.engine.evaluation.metrics import measure
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.evaluation.significance import holm, sign_flip_p, verdicts
 from loglog_gui.engine.progress import Progress
+from loglog_gui.engine.storage.model_files import evaluation_card, final_model, train_model
 from tests.support import dataset_of, topic_files
 
 
@@ -109,6 +113,34 @@ def test_test_documents_are_matched_by_name_and_shared_copies_reported():
     comparison = run(dataset, "naive-bayes")
     assert comparison.results[0].predicted.tolist() == [2, 1]
     assert "1 test document has an exact copy" in comparison.plan.notes[0]
+
+
+def split_topics():
+    files = topic_files(12)
+    return dataset_of(list(files.values()), [name.split("/")[0] for name in files], tests=range(0, 36, 4))
+
+
+@pytest.mark.parametrize("spec", [*CLASSIFIERS, "svm:tune=yes:ngrams=2:min-df=2"])
+@pytest.mark.parametrize(("method", "keep"), [("test", True), ("test", False), ("share", True)])
+def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, keep, tmp_path, monkeypatch):
+    dataset, classifier, settings = split_topics(), parse_classifier(spec), EvaluationSettings(method=method, seed=3)
+    comparison = compare(dataset, [classifier], settings, Progress(), keep_models=keep)
+    [result] = comparison.results
+    train_model(dataset, classifier, 3, Progress(), evaluation_card(comparison, result)).save(tmp_path / "afresh")
+    if method == "test" and keep:
+        monkeypatch.delattr(Classifier, "train")
+    final_model(split_topics(), comparison, result, Progress()).save(tmp_path / "final")
+    assert (tmp_path / "final").read_bytes() == (tmp_path / "afresh").read_bytes()
+
+
+def test_a_kept_model_does_not_keep_the_corpus():
+    dataset = split_topics()
+    comparison = compare(dataset, [parse_classifier("svm")], EvaluationSettings(), Progress(), keep_models=True)
+    corpus = weakref.ref(dataset.corpus)
+    del dataset
+    gc.collect()
+    assert comparison.results[0].kept
+    assert corpus() is None
 
 
 def test_progress_rises_to_the_end(dataset):

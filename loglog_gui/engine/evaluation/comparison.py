@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..classifiers.classifier import Classifier
+from ..classifiers.predictors import Predictor
 from ..classifiers.registry import train
-from ..classifiers.training import Recipe, Training, Tuning
+from ..classifiers.training import Recipe, Trained, Training, Tuning
 from ..corpus.folds import units_of
 from ..errors import LogLogError
 from ..lazy import lazy
@@ -21,6 +24,8 @@ from ..text.dataset import Dataset
 from ..text.settings import TextSettings
 from .metrics import Metrics, measure
 from .plan import EvaluationSettings, Plan, make_plan
+
+LossListener = Callable[[Classifier, tuple[float, ...]], None]
 
 
 @dataclass(frozen=True)
@@ -36,12 +41,23 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
+class KeptModel:
+    """A trial's model without its dataset, which a result must not keep alive."""
+
+    text_settings: TextSettings
+    classes: Ints
+    terms: Ints
+    predictor: Predictor
+
+
+@dataclass(frozen=True, eq=False)
 class Result:
     classifier: Classifier
     scores: Floats  # held-out documents × classes
     probabilistic: bool
     trials: tuple[Trial, ...]
     metrics: Metrics
+    kept: KeptModel | None = None  # of a fixed split's one trial; not saved
 
     @lazy
     def predicted(self) -> Ints:
@@ -84,14 +100,22 @@ class Comparison:
         )
 
 
+class _Outcome(NamedTuple):
+    scores: Floats
+    probabilistic: bool
+    trial: Trial
+    kept: KeptModel | None
+
+
 def _run_trial(
     dataset: Dataset,
     classifier: Classifier,
     split: tuple[Ints, Ints],
     seed: int,
-    on_loss: Callable[[Classifier, tuple[float, ...]], None] | None,
+    keep: bool,
+    on_loss: LossListener | None,
     progress: Progress,
-) -> tuple[Floats, bool, Trial]:
+) -> _Outcome:
     progress.report(0, f"Training {classifier.caption}")
     began, losses = time.perf_counter(), []
 
@@ -103,10 +127,16 @@ def _run_trial(
     trained = train(classifier, Training(dataset, split[0], seed, note_loss), progress)
     scores, seconds = trained.scores(split[1], progress), time.perf_counter() - began
     progress.report(1)
-    trial = Trial(
-        bool(trained.converged), seconds, trained.predictor.size, tuple(losses), trained.recipe, trained.tuning
-    )
-    return scores, trained.predictor.probabilistic, trial
+    predictor = trained.predictor
+    trial = Trial(bool(trained.converged), seconds, predictor.size, tuple(losses), trained.recipe, trained.tuning)
+    kept = KeptModel(trained.dataset.settings, trained.classes, trained.terms, predictor) if keep else None
+    return _Outcome(scores, predictor.probabilistic, trial, kept)
+
+
+def _with_result(comparison: Comparison, classifier: Classifier, outcomes: Sequence[_Outcome]) -> Comparison:
+    scores, probabilistic, trials, kept = zip(*outcomes, strict=True)
+    result = comparison.result(classifier, np.concatenate(scores), all(probabilistic), trials)
+    return replace(comparison, results=(*comparison.results, replace(result, kept=kept[0])))
 
 
 def compare(
@@ -115,32 +145,30 @@ def compare(
     settings: EvaluationSettings,
     progress: Progress,
     on_update: Callable[[Comparison], None] = lambda comparison: None,
-    on_loss: Callable[[Classifier, tuple[float, ...]], None] | None = None,
+    on_loss: LossListener | None = None,
+    keep_models: bool = False,
 ) -> Comparison:
     """`on_update` is given the comparison so far as each model finishes; `on_loss`, the first split's curves.
 
-    A model that fails is listed in `failures`, unless all do.
+    A model that fails is listed in `failures`, unless all do. With `keep_models`, those of a fixed
+    split stay in the results, since they are the final ones too.
     """
     corpus = dataset.corpus
-    plan = make_plan(corpus, settings)
-    held_out = ([corpus.ids[row] for row in plan.rows.tolist()], corpus.labels[plan.rows], units_of(corpus, plan.rows))
-    comparison = Comparison(dataset.fingerprint, dataset.settings, settings, plan, corpus.classes, *held_out)
+    plan, keep = make_plan(corpus, settings), keep_models and settings.method_for(corpus) == "test"
+    ids = [corpus.ids[row] for row in plan.rows.tolist()]
+    truth, units = corpus.labels[plan.rows], units_of(corpus, plan.rows)
+    comparison = Comparison(dataset.fingerprint, dataset.settings, settings, plan, corpus.classes, ids, truth, units)
     shares, errors = iter(progress.shares(len(classifiers) * len(plan.splits))), []
     with trial_pool(dataset.workers, progress) as executor:
-        running = [
-            [
-                executor.submit(
-                    _run_trial, dataset, classifier, split, settings.seed, None if place else on_loss, next(shares)
-                )
-                for place, split in enumerate(plan.splits)
-            ]
-            for classifier in classifiers
-        ]
+
+        def start(classifier: Classifier, number: int) -> Future[_Outcome]:
+            split, listener = plan.splits[number], None if number else on_loss
+            return executor.submit(_run_trial, dataset, classifier, split, settings.seed, keep, listener, next(shares))
+
+        running = [[start(classifier, number) for number in range(len(plan.splits))] for classifier in classifiers]
         for classifier, futures in zip(classifiers, running, strict=True):
             try:
-                scores, probabilistic, trials = zip(*(future.result() for future in futures), strict=True)
-                result = comparison.result(classifier, np.concatenate(scores), all(probabilistic), trials)
-                comparison = replace(comparison, results=(*comparison.results, result))
+                comparison = _with_result(comparison, classifier, [future.result() for future in futures])
             except Cancelled:
                 raise
             except Exception as error:
@@ -152,3 +180,15 @@ def compare(
     if errors and all(not result.classifier.reads_text for result in comparison.results):
         raise errors[0]
     return comparison
+
+
+def trained_on_split(
+    dataset: Dataset, comparison: Comparison, result: Result, split: int, progress: Progress
+) -> Trained:
+    """The model behind one trial. One that was not kept is trained again, without its search, and is the same."""
+    trial, kept = result.trials[split], result.kept
+    if kept is None:
+        training = Training(dataset, comparison.plan.splits[split][0], comparison.settings.seed)
+        return train(result.classifier, training, progress, trial.recipe)
+    counted = dataset.under(kept.text_settings, progress)
+    return Trained(counted, kept.classes, kept.terms, kept.predictor, trial.converged, trial.recipe)
