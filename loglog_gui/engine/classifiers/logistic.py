@@ -7,8 +7,8 @@ from ..progress import Progress
 from ..settings import setting
 from . import logistic_dual, logistic_gradient
 from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
+from .duality import MOST_PASSES
 from .logistic_problem import Problem, Solution
-from .passes import MOST_PASSES
 from .predictors import linear
 from .training import Trained, Training
 

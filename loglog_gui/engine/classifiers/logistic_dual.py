@@ -16,10 +16,10 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..compiled import kernel, kernel_helper
 from ..progress import Progress
+from .duality import DualVisits
 from .logistic_problem import Problem, Solution
 from .passes import (
     Rows,
-    Visits,
     add_row,
     normalise,
     rows_of,
@@ -76,12 +76,12 @@ def _visit(
     sums: Array,
     bias: Array,
     gaps: Array,
-    shape: tuple[float, float, float],
+    penalties: tuple[float, float, float],
     order: Array,
     update: bool,
 ) -> tuple[float, float]:
     """Returns the loss and the duality gap, each document's part taken just before its update."""
-    threshold, squared, reach = shape
+    threshold, squared, reach = penalties
     scores, steps = np.empty(sums.shape[1], np.float32), np.zeros(sums.shape[1], np.float32)
     logs, shares, target = np.empty(len(bias)), np.empty(len(bias)), np.empty(len(bias))
     loss = gap = 0.0
@@ -116,18 +116,15 @@ def _visit(
 class _Ascent:
     def __init__(self, problem: Problem, cost: float) -> None:
         self.problem, features = problem, problem.features
-        self.visits, self.rows, self.norms = (
-            Visits(problem.training, features),
-            rows_of(features),
-            squared_norms(features),
-        )
+        self.visits = DualVisits(problem.training, features)
+        self.rows, self.norms = rows_of(features), squared_norms(features)
         self.overlap = squared_mean(features)
         self.truth = np.eye(problem.classes)[problem.training.labels]
         self.duals = self.truth.copy()
         self.cost = cost
         self.bias = problem.first_bias()
         self.bias_centre = self.bias.copy()
-        self.reach = 1.0
+        self.reach = 1.0  # 1 / the strength of the pull towards the intercepts' centre
         # The strength of the pull towards the weights' centre: enough to make up a squared penalty of ½.
         self.pull = max(problem.l1_share - 0.5, 0.0)
         self.squared = 1 - problem.l1_share + self.pull
@@ -157,16 +154,16 @@ class _Ascent:
         self.duals = self.truth + (self.duals - self.truth) * (self.cost / cost)  # leaves V as it is
         self.cost, costs = cost, cost * problem.importance
         # The intercepts' pull is about their own curvature, which the weights and the smallest class limit.
-        reach = self.overlap / self.squared + 2 / np.bincount(problem.training.labels, costs).min().clip(
-            costs.sum() / 100
-        )
+        smallest = max(np.bincount(problem.training.labels, costs).min(), costs.sum() / 100)
+        reach = self.overlap / self.squared + 2 / smallest
         self.bias_centre, self.reach = self.bias - (self.bias - self.bias_centre) * reach / self.reach, reach
-        stiffness, log_duals = (costs * (self.norms / self.squared + reach), np.log(np.maximum(self.duals, 1e-12)))
-        shape = (float(problem.l1_share), float(self.squared), float(reach))
+        stiffness = costs * (self.norms / self.squared + reach)
+        log_duals = np.log(np.maximum(self.duals, 1e-12))
+        penalties = (float(problem.l1_share), float(self.squared), float(reach))
 
         def visit(order: Ints, update: bool) -> tuple[float, float]:
             state = (log_duals, self.duals, self.sums, self.bias, self.visits.gaps)
-            return _visit(self.rows, problem.training.labels, costs, stiffness, *state, shape, order, update)
+            return _visit(self.rows, problem.training.labels, costs, stiffness, *state, penalties, order, update)
 
         converged = self.visits.close_gap(visit, self.penalty, progress, self.recentre, most_passes)
         return self.weights()[:, : problem.classes].copy(), self.bias.copy(), converged

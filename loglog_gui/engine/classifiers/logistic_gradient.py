@@ -137,7 +137,8 @@ def descend_in_batches(
     penalties = (problem.l1_share / (cost * documents), (1 - problem.l1_share) / (cost * documents))
     rate = min(rate, 2 * cost)  # or a strong penalty would undo each pass's work within the pass
     rows, visits = rows_of(features), Visits(training, features, batch)
-    weights, bias, seen, objectives = (zero_weights(features.shape[1], problem.classes), problem.first_bias(), 0, [])
+    weights, bias = zero_weights(features.shape[1], problem.classes), problem.first_bias()
+    seen, objectives = 0, []
     for _ in progress.each(range(passes)):
         loss = 0.0
         for order in visits.shuffled(progress):

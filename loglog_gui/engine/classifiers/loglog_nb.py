@@ -47,10 +47,11 @@ class LogLogBayes:
             zeros.append(SmoothTable(grid, np.log(total)))
         return zeros
 
-    def _terms(self, terms: Ints, x: Ints, log_lengths: Floats) -> Floats:
+    def _log_ratios(self, terms: Ints, x: Ints, log_lengths: Floats) -> Floats:
+        """Cells × classes: log P(x) − log P(0)."""
         beta = mean_tables(self.s).beta(self.log_rates[terms] + log_lengths[:, None])
-        log_terms: Floats = -self.s * np.log1p(x[:, None] * np.exp(-beta))
-        return log_terms
+        log_ratios: Floats = -self.s * np.log1p(x[:, None] * np.exp(-beta))
+        return log_ratios
 
     def scores(self, counts: Sparse) -> Floats:
         lengths, starts = document_lengths(counts), counts.indptr
@@ -60,13 +61,13 @@ class LogLogBayes:
         for rows in (filled[first : first + stride] for first in range(0, len(filled), stride)):
             cells = slice(starts[rows[0]], starts[rows[-1] + 1])
             of_cells = np.repeat(log_lengths[rows], starts[rows + 1] - starts[rows])
-            terms = self._terms(counts.indices[cells], counts.data[cells], of_cells)
-            scores[rows] += np.add.reduceat(terms, starts[rows] - cells.start)
+            ratios = self._log_ratios(counts.indices[cells], counts.data[cells], of_cells)
+            scores[rows] += np.add.reduceat(ratios, starts[rows] - cells.start)
         result: Floats = scores
         return result
 
     def contributions(self, counts: Sparse) -> Floats:
-        return self._terms(counts.indices, counts.data, np.full(counts.nnz, np.log(max(counts.sum(), 1))))
+        return self._log_ratios(counts.indices, counts.data, np.full(counts.nnz, np.log(max(counts.sum(), 1))))
 
     def strengths(self) -> Floats:
         return centred(self.log_rates)
@@ -85,9 +86,8 @@ class _Penalised(ScaledLogLog):
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
         pull = self.mass * np.exp(own)
-        return (
-            super().slopes(shared, own, cells, progress).plus(Slopes(pull - self.alpha * own, pull - self.alpha, pull))
-        )
+        penalty = Slopes(pull - self.alpha * own, pull - self.alpha, pull)
+        return super().slopes(shared, own, cells, progress).plus(penalty)
 
 
 def _class_cells(counts: Sparse) -> tuple[Cells, Ints]:

@@ -62,7 +62,7 @@ class OnlineSvm(Tunable):
 
     def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
         weighting, features = training.weighted(self.weighting, progress)
-        classes, rows, importance = (len(training.classes), rows_of(features), training.importance(self.balance))
+        classes, rows, importance = len(training.classes), rows_of(features), training.importance(self.balance)
         for cost, share in zip(values, progress.shares(len(values)), strict=True):
             strength, steps, objectives = 1 / (cost * len(training.rows)), 0, [np.inf]
             updates, visits = zero_weights(features.shape[1], classes), Visits(training, features)
@@ -73,7 +73,6 @@ class OnlineSvm(Tunable):
                     steps += len(order)
                 objectives.append(0.5 * squared_size(updates) / (strength * steps) ** 2 + cost * loss)
                 training.on_loss(objectives[-1])
-            predictor = linear(
-                weighting, updates[:, :classes] / (strength * steps), np.zeros(classes), probabilistic=False
-            )
+            weights = updates[:, :classes] / (strength * steps)
+            predictor = linear(weighting, weights, np.zeros(classes), probabilistic=False)
             yield Trained.on(training, predictor, objectives[-2] - objectives[-1] < SETTLED * objectives[-1])

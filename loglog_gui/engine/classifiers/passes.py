@@ -3,7 +3,7 @@
 Weights are terms × classes, so one walk along a document serves every class.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,9 +14,7 @@ from .training import Training
 
 Rows = tuple[Array, Array, Array]  # a CSR matrix's starts, terms and values
 WORK_BETWEEN_CHECKS = 1 << 26
-AHEAD = 20  # cells
-TOLERANCE = 7e-4  # duality gap over objective
-MOST_PASSES = 1000
+AHEAD = 20  # how many cells ahead to prefetch weights
 
 
 def rows_of(values: Sparse) -> Rows:
@@ -50,10 +48,9 @@ class Visits:
     """Passes over the documents, each in a new order and in pieces short enough for Cancel."""
 
     def __init__(self, training: Training, values: Sparse, batch: int = 1) -> None:
-        self._training, self._documents = training, values.shape[0]
+        self._documents = values.shape[0]
         self._rng = np.random.default_rng(training.seed)
         pieces = values.nnz * max(len(training.classes), LANES) // WORK_BETWEEN_CHECKS + 1
-        self.gaps = np.zeros(self._documents)  # each document's part of the duality gap, when last visited
         self._piece = (self._documents // pieces // batch + 1) * batch
 
     def shuffled(self, progress: Progress) -> Iterator[Ints]:
@@ -61,47 +58,6 @@ class Visits:
         for start in range(0, len(order), self._piece):
             progress.check()
             yield order[start : start + self._piece]
-
-    def _revisit_worst(self, visit: Callable[[Ints, bool], tuple[float, float]], progress: Progress) -> None:
-        """Near-duplicates under different labels settle slowly. They are few, so they can have many
-        more turns.
-        """
-        worst = np.flatnonzero(self.gaps > 4 * self.gaps.mean())
-        if 0 < len(worst) < self._piece and self.gaps[worst].sum() > 0.6 * self.gaps.sum():
-            for _ in range(min(self._documents // (2 * len(worst)), 30)):
-                progress.check()
-                visit(self._rng.permutation(worst), True)
-
-    def close_gap(
-        self,
-        visit: Callable[[Ints, bool], tuple[float, float]],
-        penalty: Callable[[], tuple[float, float]],
-        progress: Progress,
-        between: Callable[[], None] = lambda: None,
-        most_passes: int = MOST_PASSES,
-    ) -> bool:
-        """Pass until the duality gap is small. Both calls give their parts of objective and gap.
-
-        While weights move, the parts are only estimates; a pass that changes nothing confirms them.
-        """
-
-        def relative_gap(update: bool) -> float:
-            parts = [visit(order, update) for order in self.shuffled(progress)]
-            objective, gap = np.sum([*parts, penalty()], axis=0).tolist()
-            if update:
-                self._training.on_loss(objective)
-            return float(gap / max(objective, 1e-30))
-
-        for number in range(most_passes):
-            if number:
-                self._revisit_worst(visit, progress)
-                between()
-            gap = relative_gap(update=True)
-            # The gap falls steadily on a logarithmic scale.
-            progress.report(max(np.log(np.clip(gap, TOLERANCE, 1)) / np.log(TOLERANCE), number / most_passes))
-            if gap <= 1.5 * TOLERANCE and relative_gap(update=False) <= TOLERANCE:
-                return True
-        return False
 
 
 @kernel_helper

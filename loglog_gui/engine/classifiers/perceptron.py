@@ -54,10 +54,8 @@ class Perceptron(WordClassifier):
         weighting, features = training.weighted(self.weighting, progress)
         classes, rows, visits = len(training.classes), rows_of(features), Visits(training, features)
         importance, steps = training.importance(self.balance), 0
-        weights, lag = (
-            zero_weights(features.shape[1], classes),
-            zero_weights(features.shape[1] * self.averaged, classes),
-        )
+        weights = zero_weights(features.shape[1], classes)
+        lag = zero_weights(features.shape[1] if self.averaged else 0, classes)  # Σ t·update
         for _ in progress.each(range(self.epochs)):
             mistakes = 0
             for order in visits.shuffled(progress):

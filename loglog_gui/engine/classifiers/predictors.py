@@ -123,8 +123,8 @@ def log_softmax(scores: Floats) -> Floats:
 
 def scores_in_pieces(predictor: Predictor, counts: Sparse, progress: Progress) -> Floats:
     """The same as `predictor.scores`, with room for Cancel and little memory."""
-    pieces = []
-    for first in range(0, counts.shape[0], stride := counts.shape[0] // (counts.nnz // PIECE_CELLS + 1) + 1):
+    pieces, stride = [], counts.shape[0] // (counts.nnz // PIECE_CELLS + 1) + 1
+    for first in range(0, counts.shape[0], stride):
         progress.check()
         pieces.append(predictor.scores(counts[first : first + stride]))
     return np.concatenate(pieces)

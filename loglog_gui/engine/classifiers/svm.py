@@ -15,7 +15,8 @@ from ..arrays import Array, Floats, Ints, Sparse
 from ..compiled import kernel
 from ..progress import Progress
 from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
-from .passes import Rows, Visits, add_row, rows_of, score_row, squared_norms, squared_size, zero_weights
+from .duality import DualVisits
+from .passes import Rows, add_row, rows_of, score_row, squared_norms, squared_size, zero_weights
 from .predictors import linear
 from .training import Trained, Training
 
@@ -79,12 +80,12 @@ def solve(
     With `scales`, each class sees every term multiplied by a number of its own. The weights
     returned then apply to the features as given.
     """
-    classes, rows, visits = len(training.classes), rows_of(features), Visits(training, features)
+    classes, rows, visits = len(training.classes), rows_of(features), DualVisits(training, features)
+    # An update of a weight on scaled features moves the unscaled one by scale²; empty means no scales.
     stretch = np.empty((0, 0), np.float32) if scales is None else (scales * scales).astype(np.float32)
     norms = squared_norms(features)[:, None] if scales is None else (features.power(2) @ stretch).astype(float)
     duals = np.zeros((features.shape[0], classes), np.float32)
     weights, bias = zero_weights(features.shape[1], classes), np.zeros(classes)
-
     unscaled = np.empty_like(stretch)
 
     def visit(cost: Floats, order: Ints, update: bool) -> tuple[float, float]:
