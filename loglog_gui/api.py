@@ -14,6 +14,7 @@ from .engine.errors import LogLogError
 from .engine.evaluation import comparison
 from .engine.evaluation.plan import EvaluationSettings
 from .engine.progress import Progress
+from .engine.settings import Settings
 from .engine.storage.distribution_model import DistributionModel as Distribution
 from .engine.storage.model import Model
 from .engine.storage.model_files import open_classifier, open_model, train_model
@@ -67,18 +68,17 @@ class Score:
 
 
 def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: Any) -> Corpus:
-    """`settings` are the command line's flags with underscores, such as `ngrams=2` or
-    `text_column="body"`.
-    """
-    given: list[dict[str, Any]] = [
-        {declared.name: settings.pop(declared.name) for declared in group.declared() if declared.name in settings}
-        for group in (ImportSettings, ShapeSettings, TextSettings)
-    ]
+    """`settings` are the command line's flags with underscores, such as `ngrams=2` or `text_column="body"`."""
+
+    def take(group: type[Settings]) -> dict[str, Any]:
+        return {each.name: settings.pop(each.name) for each in group.declared() if each.name in settings}
+
+    reading, shape, text = take(ImportSettings), take(ShapeSettings), take(TextSettings)
     if settings:
         raise LogLogError(f"There is no setting “{next(iter(settings))}”.")
-    whole = Source(os.fspath(source), os.fspath(test or ""), ImportSettings(**given[0]), ShapeSettings(**given[1]))
-    text = TextSettings(**given[2])
-    return Corpus(Dataset.build(loading.load_corpus(whole, Progress()), text, Progress()))
+    whole = Source(os.fspath(source), os.fspath(test or ""), ImportSettings(**reading), ShapeSettings(**shape))
+    counting = TextSettings(**text)
+    return Corpus(Dataset.build(loading.load_corpus(whole, Progress()), counting, Progress()))
 
 
 def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
@@ -93,7 +93,7 @@ def compare(
 ) -> list[Score]:
     """Score classifiers on the test documents if there are any, and by cross-validation otherwise."""
     specs = [models] if isinstance(models, str) else list(models)
-    classifiers, settings = ([parse_classifier(spec) for spec in specs], EvaluationSettings(folds=folds, seed=seed))
+    classifiers, settings = [parse_classifier(spec) for spec in specs], EvaluationSettings(folds=folds, seed=seed)
     done = comparison.compare(corpus._dataset, classifiers, settings, Progress())
     if done.failures:
         raise LogLogError(done.failures[0])

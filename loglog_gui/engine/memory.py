@@ -23,8 +23,6 @@ def require(size: float, job: str, remedy: str) -> None:
 
 
 def release() -> None:
-    """Hand freed memory back. glibc keeps it in each thread's own arena, where the next corpus may not
-    find it.
-    """
+    """Hand freed memory back. glibc keeps it in each thread's arena, where the next corpus may not find it."""
     if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
         library.malloc_trim(0)

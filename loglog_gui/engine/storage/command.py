@@ -31,7 +31,8 @@ def command_for(run: Run, source: str = "") -> str:
     if source and reading.labels:
         reading = reading.replace(labels="LABELS")
     words = ["loglog", "compare", source or run.source.path]
-    words += [f"--test={'TEST' if source else run.source.test}"] * bool(run.source.test)
+    if run.source.test:
+        words.append(f"--test={'TEST' if source else run.source.test}")
     words.append("--models=" + ",".join(result.classifier.spec for result in comparison.results))
     for settings in (comparison.settings, reading, run.source.shape, comparison.text_settings):
         words += _flags(settings)

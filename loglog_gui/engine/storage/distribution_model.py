@@ -17,15 +17,13 @@ from ..distributions.family import Family, Fit
 from ..distributions.registry import FAMILIES
 from ..distributions.scoring import losses
 from ..distributions.solver import OWN_LIMIT
-from ..errors import LogLogError
 from ..progress import Progress
 from ..release import RELEASE
 from ..text.counts import document_lengths
 from ..text.dataset import Dataset
 from ..text.settings import TextSettings
-from .archive import Folder, reading, writing
-from .atomic import atomic_write
-from .model import read_common, write_common
+from .archive import Folder
+from .model import read_common, save_checked, write_common
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,17 +50,17 @@ class DistributionModel:
         return dict(zip(self.terms, self.family.natural(self.own).tolist(), strict=True))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        def check(draft: Path) -> None:
-            with reading(draft, "model") as folder:
-                reloaded = DistributionModel.read(folder)
-            if (reloaded.parameters(), reloaded.a) != (self.parameters(), self.a):
-                raise LogLogError(f"“{path}” did not read back as it was written, and was not saved.")
+        def read_back(folder: Folder) -> object:
+            reloaded = DistributionModel.read(folder)
+            return reloaded.parameters(), reloaded.a
 
-        with atomic_write(Path(path), check) as file, writing(file) as folder:
-            folder.put_array("own", self.own)
-            folder.put_array("shared", self.shared)
-            header = {"kind": "distribution", "family": self.family.name}
-            write_common(folder, header, self.text_settings, self.terms, self.card)
+        save_checked(Path(path), self.write, read_back, (self.parameters(), self.a))
+
+    def write(self, folder: Folder) -> None:
+        folder.put_array("own", self.own)
+        folder.put_array("shared", self.shared)
+        header = {"kind": "distribution", "family": self.family.name}
+        write_common(folder, header, self.text_settings, self.terms, self.card)
 
     @classmethod
     def of(cls, fit: Fit, settings: TextSettings, terms: list[str], lengths: Lengths, **more: Any) -> DistributionModel:
@@ -97,10 +95,8 @@ class DistributionModel:
     def read(cls, folder: Folder) -> DistributionModel:
         header, text_settings, terms = read_common(folder)
         family = FAMILIES[header["family"]]
-        shared, own = (
-            folder.array("shared", "f", (len(family.shared_start),)),
-            folder.array("own", "f", (len(terms),)),
-        )
+        shared = folder.array("shared", "f", (len(family.shared_start),))
+        own = folder.array("own", "f", (len(terms),))
         if (np.abs(shared) > OWN_LIMIT).any() or (np.abs(own) > 2 * OWN_LIMIT).any():
             raise ValueError("a parameter is out of range")
         return cls(dict(header["card"]), text_settings, terms, family, shared, own)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,18 +50,10 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The file takes its place only once it has been read back and gives the same scores."""
-
-        def check(draft: Path) -> None:
-            # Made of the model's own words, since an opened model comes with no documents.
-            words = self.terms[:: len(self.terms) // 2000 + 1]
-            texts = [" ".join(words[first::20] + words[first::40]) for first in range(20)]
-            with reading(draft, "model") as folder:
-                reloaded = Model.read(folder)
-            if reloaded.scores(texts) != self.scores(texts):
-                raise LogLogError(f"“{path}” did not read back as it was written, and was not saved.")
-
-        with atomic_write(Path(path), check) as file, writing(file) as folder:
-            self.write(folder)
+        # Made of the model's own words, since an opened model comes with no documents.
+        words = self.terms[:: len(self.terms) // 2000 + 1]
+        texts = [" ".join(words[first::20] + words[first::40]) for first in range(20)]
+        save_checked(Path(path), self.write, lambda folder: Model.read(folder).scores(texts), self.scores(texts))
 
     def _raw_scores(self, texts: Iterable[str]) -> Floats:
         listed = list(texts)
@@ -112,6 +104,19 @@ class Model:
             raise ValueError("the classes are missing or repeated")
         predictor = read_predictor(folder, header, len(terms), len(classes))
         return cls(classes, dict(header["card"]), text_settings, terms, predictor)
+
+
+def save_checked(
+    path: Path, write: Callable[[Folder], None], read_back: Callable[[Folder], object], expected: object
+) -> None:
+    def check(draft: Path) -> None:
+        with reading(draft, "model") as folder:
+            found = read_back(folder)
+        if found != expected:
+            raise LogLogError(f"“{path}” did not read back as it was written, and was not saved.")
+
+    with atomic_write(path, check) as file, writing(file) as folder:
+        write(folder)
 
 
 def write_common(

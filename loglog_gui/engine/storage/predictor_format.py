@@ -40,10 +40,8 @@ def read_predictor(folder: Folder, header: dict[str, Any], terms: int, classes: 
             per_term = folder.array("weighting", "f", (terms,)) if kind in UNIT_LENGTH else None
             if per_term is not None and (per_term <= 0).any():
                 raise ValueError("the weighting is not positive")
-            weights, intercepts = (
-                folder.array("weights", "f", (terms, classes)),
-                folder.array("intercepts", "f", (classes,)),
-            )
+            weights = folder.array("weights", "f", (terms, classes))
+            intercepts = folder.array("intercepts", "f", (classes,))
             return Linear(Weighting(kind, per_term), weights, intercepts, probabilistic)
         case {"kind": "loglog-nb", "a": float(a)} if -201 < a < -2.0009:
             log_rates = folder.array("log_rates", "f", (terms, classes))

@@ -25,6 +25,7 @@ from .command import command_for
 from .project import Run
 
 MOST_CLASSES_IN_MATRIX = 60
+RIGHT_TINT, WRONG_TINT = "0,114,178", "213,94,0"  # red, green and blue
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 EISENSTEIN = "Eisenstein, J. (2019). Introduction to Natural Language Processing, chapter 2. MIT Press."
 PETERS = "Peters, G. and Woolley, J. T. The American Presidency Project. University of California, Santa Barbara."
@@ -65,7 +66,8 @@ def _confusion(comparison: Comparison, result: Result) -> str:
     for true, name in enumerate(comparison.classes):
         cells = []
         for said, number in enumerate(counts[true].tolist()):
-            tint, ink = ("0,114,178" if said == true else "213,94,0", ";color:#fff" * bool(strength[true, said] > 0.72))
+            tint = RIGHT_TINT if said == true else WRONG_TINT
+            ink = ";color:#fff" if strength[true, said] > 0.72 else ""
             style = f' style="background:rgba({tint},{strength[true, said]:.2f}){ink}"'
             cells.append(_tag("td", number or "", style))
         lines.append(f"<tr>{_tag('th', f'{true + 1}. {name}')}{''.join(cells)}</tr>")
@@ -74,6 +76,7 @@ def _confusion(comparison: Comparison, result: Result) -> str:
 
 
 def _settings(settings: Settings) -> str:
+    """All that are in force, defaults too; not those left empty or at a zero that means “none”."""
     shown = ((s, getattr(settings, s.name)) for s in settings.declared() if s.name not in settings.unused())
     return ", ".join(f"{s.key} = {s.format(value)}" for s, value in shown if value or not (s.zero or value in ("", ())))
 
@@ -81,7 +84,7 @@ def _settings(settings: Settings) -> str:
 def _corpus(dataset: Dataset, summary: Summary) -> Iterable[str]:
     corpus = dataset.corpus
     yield "<h2>Corpus</h2>"
-    tests = f" ({len(corpus.test_rows):,} of them for testing)" * bool(len(corpus.test_rows))
+    tests = f" ({len(corpus.test_rows):,} of them for testing)" if len(corpus.test_rows) else ""
     yield _tag(
         "p",
         f"{counted(len(corpus), 'document')}{tests}, {counted(summary.tokens, 'token')} and "
@@ -95,16 +98,8 @@ def _corpus(dataset: Dataset, summary: Summary) -> Iterable[str]:
 
 def _results(comparison: Comparison) -> Iterable[str]:
     yield "<h2>Classifiers</h2>"
-    yield _tag(
-        "p",
-        " ".join(
-            [
-                f"{comparison.plan.description}. Small figures are 95% intervals.",
-                *comparison.plan.notes,
-                *comparison.failures,
-            ]
-        ),
-    )
+    opening = f"{comparison.plan.description}. Small figures are 95% intervals."
+    yield _tag("p", " ".join([opening, *comparison.plan.notes, *comparison.failures]))
     yield _table(leaderboard(comparison))
     yield _list(each.sentence for each in verdicts(comparison) if each.better == comparison.best)
     yield "<h2>Confusion matrices</h2>"
@@ -135,17 +130,13 @@ def _methods(dataset: Dataset | None, figures: bool, run: Run | None) -> Iterabl
         sentences += [
             f"They were (see Eisenstein 2019): {'; '.join(models)}.",
             f"Evaluation: {comparison.plan.description}, seed {comparison.settings.seed}. "
-            "Vocabulary limits, weightings and "
-            "any tuning were learned from each split's training documents alone. "
-            "Intervals treat documents, or their "
-            "groups, as the sampled unit. Models were compared by a paired sign-flip test with "
-            "Holm's correction.",
+            "Vocabulary limits, weightings and any tuning were learned from each split's training documents alone. "
+            "Intervals treat documents, or their groups, as the sampled unit. "
+            "Models were compared by a paired sign-flip test with Holm's correction.",
         ]
-        sources += [
-            EISENSTEIN,
-            *(result.classifier.citation for result in comparison.results),
-            PETERS * (run.source.path == SAMPLE),
-        ]
+        sources += [EISENSTEIN, *(result.classifier.citation for result in comparison.results)]
+        if run.source.path == SAMPLE:
+            sources.append(PETERS)
     yield "<h2>Methods</h2>" + _tag("p", " ".join(sentences))
     if run:
         shown = SAMPLE if run.source.path == SAMPLE else Path(run.source.path).name

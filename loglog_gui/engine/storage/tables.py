@@ -52,8 +52,8 @@ def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
         for place, cell in enumerate(column.cell(row) for column in table.columns):
             if isinstance(cell, str) and len(cell) > XLSX_CHARACTERS:
                 raise LogLogError(
-                    f"Row {line:,} is past Excel's limit of {XLSX_CHARACTERS:,} characters in a "
-                    "cell. Save as CSV instead."
+                    f"Row {line:,} is past Excel's limit of {XLSX_CHARACTERS:,} characters in a cell. "
+                    "Save as CSV instead."
                 )
             if cell not in (None, ""):
                 (sheet.write_string if isinstance(cell, str) else sheet.write_number)(line, place, cell)
