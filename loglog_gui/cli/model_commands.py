@@ -121,7 +121,7 @@ def predict(file: Path, output: Path | None, as_json: bool, **flags: Any) -> Non
         ]
         print_json({"predictions": predictions})
     elif output:
-        print_rows([("Saved", output)])
+        print_saved(output, as_json=False)
     else:
         name, *columns, _ = found.table().columns
         print_table(Table([replace(name, shown=None), *columns], found.rows))

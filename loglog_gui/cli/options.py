@@ -18,6 +18,7 @@ from ..engine.text.settings import TextSettings
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound=Settings)
 Flags = Mapping[str, Any]
+METAVARS: dict[type, str] = {int: "N", float: "X", tuple: "A,B", str: "TEXT"}
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 test_flag = click.option("--test", default="", metavar="SOURCE", help="Held-out documents to test on.")
@@ -31,9 +32,7 @@ def flags_for(*groups: type[Settings]) -> Callable[[F], F]:
             if isinstance(default, bool):
                 option = click.option(f"--{declared.key}/--no-{declared.key}", default=None, help=help)
             else:
-                metavar = "|".join(declared.choices or ()) or {int: "N", float: "X", tuple: "A,B"}.get(
-                    type(default), "TEXT"
-                )
+                metavar = "|".join(declared.choices) if declared.choices else METAVARS[type(default)]
                 help += f" Default: {declared.format(default)}." if default else ""
                 option = click.option(f"--{declared.key}", metavar=metavar, help=help)
             command = option(command)

@@ -1,5 +1,6 @@
 """`inspect`, `fit`, `words` and `counts`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import click
 import numpy as np
 
 from ..engine.corpus.loading import load_corpus
+from ..engine.corpus.report import Remark
 from ..engine.corpus.settings import Source
 from ..engine.distributions.paper import PaperLogLog
 from ..engine.distributions.registry import FAMILIES
@@ -23,11 +25,54 @@ from ..engine.storage.tables import write_table
 from ..engine.table import Table
 from ..engine.text.counts import document_frequencies, word_totals
 from ..engine.text.dataset import Dataset
-from ..engine.text.summary import report_table, summarise
+from ..engine.text.summary import Summary, report_table, summarise
 from .options import dataset_flags, json_flag, open_dataset, test_flag, words_flag
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of_import
 
 SHOWN_WORDS = 40
+
+
+def _inspection(dataset: Dataset, summary: Summary, words: Sequence[str]) -> dict[str, Any]:
+    def described(remark: Remark) -> dict[str, str]:
+        return {"path": remark.path, "reason": remark.reason, "remedy": remark.remedy}
+
+    corpus = dataset.corpus
+    terms, matrix = dataset.select(np.arange(len(corpus)))
+    totals, documents = word_totals(matrix), document_frequencies(matrix)
+    found = {word: terms == dataset.find(word) for word in words}
+    return {
+        "documents": len(corpus),
+        "test_documents": len(corpus.test_rows),
+        "unlabelled": len(corpus) - int(corpus.class_sizes().sum()),
+        "tokens": summary.tokens,
+        "tokens_before_filtering": summary.tokens_before,
+        "vocabulary": summary.vocabulary,
+        "classes": dict(zip(corpus.classes, corpus.class_sizes().tolist(), strict=True)),
+        "encodings": corpus.report.encodings,
+        "skipped": [described(remark) for remark in corpus.report.skipped],
+        "remarks": [described(remark) for remark in summary.report.remarks if not remark.skipped],
+        "words": {
+            word: {"count": int(totals[at].sum()), "documents": int(documents[at].sum())} for word, at in found.items()
+        },
+    }
+
+
+def _print_inspection(found: dict[str, Any]) -> None:
+    def remarks(key: str) -> list[Sequence[object]]:
+        return [(each["path"], f"{each['reason']} {each['remedy']}") for each in found[key]]
+
+    figures = {key: value for key, value in found.items() if isinstance(value, int) and value}
+    print_rows((key.replace("_", " ").capitalize(), f"{value:,}") for key, value in figures.items())
+    sections: dict[tuple[str, ...], list[Sequence[object]]] = {
+        ("Class", "Documents"): [(name, f"{size:,}") for name, size in found["classes"].items()],
+        ("Word", "Count", "Documents"): [(word, *counts.values()) for word, counts in found["words"].items()],
+        ("Skipped", "Reason"): remarks("skipped"),
+        ("Read", "Remark"): remarks("remarks"),
+    }
+    for heading, rows in sections.items():
+        if rows:
+            click.echo()
+            print_rows([heading, *rows])
 
 
 @click.command()
@@ -40,48 +85,10 @@ def inspect(words: str, report: Path | None, as_json: bool, **flags: Any) -> Non
     """Count a corpus's documents, classes and words, and list skipped files."""
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress)
-    corpus, summary = dataset.corpus, summarise(dataset)
+    summary = summarise(dataset)
     if report:
         write_table(report_table(summary.report), report, Progress())
-    terms, matrix = dataset.select(np.arange(len(corpus)))
-    totals, documents = word_totals(matrix), document_frequencies(matrix)
-    found = {word: terms == dataset.find(word) for word in comma_list(words)}
-    result: dict[str, Any] = {
-        "documents": len(corpus),
-        "test_documents": len(corpus.test_rows),
-        "unlabelled": len(corpus) - int(corpus.class_sizes().sum()),
-        "tokens": summary.tokens,
-        "tokens_before_filtering": summary.tokens_before,
-        "vocabulary": summary.vocabulary,
-        "classes": dict(zip(corpus.classes, corpus.class_sizes().tolist(), strict=True)),
-        "encodings": corpus.report.encodings,
-        "skipped": [
-            {key: getattr(remark, key) for key in ("path", "reason", "remedy")} for remark in corpus.report.skipped
-        ],
-        "remarks": [
-            {key: getattr(remark, key) for key in ("path", "reason", "remedy")}
-            for remark in summary.report.remarks
-            if not remark.skipped
-        ],
-        "words": {
-            word: {"count": int(totals[at].sum()), "documents": int(documents[at].sum())} for word, at in found.items()
-        },
-    }
-    if as_json:
-        print_json(result)
-        return
-    figures = [(key.replace("_", " ").capitalize(), value) for key, value in result.items() if isinstance(value, int)]
-    print_rows((name, f"{value:,}") for name, value in figures if value)
-    sections: list[tuple[tuple[str, ...], list[tuple[object, ...]]]] = [
-        (("Class", "Documents"), [(name, f"{size:,}") for name, size in result["classes"].items()]),
-        (("Word", "Count", "Documents"), [(word, *counts.values()) for word, counts in result["words"].items()]),
-        (("Skipped", "Reason"), [(r.path, f"{r.reason} {r.remedy}") for r in corpus.report.skipped]),
-        (("Read", "Remark"), [(r.path, f"{r.reason} {r.remedy}") for r in summary.report.remarks if not r.skipped]),
-    ]
-    for heading, rows in sections:
-        if rows:
-            click.echo()
-            print_rows([heading, *rows])
+    (print_json if as_json else _print_inspection)(_inspection(dataset, summary, comma_list(words)))
 
 
 @click.command()
@@ -147,9 +154,8 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
         label, other = (find_class(dataset.corpus, given) if given else None for given in (name, against))
         lexicon, key = Lexicon.of(Vocabulary.of(dataset), label, progress.part(0.2, 0.3)), None
         if against_corpus:
-            second = Dataset.build(
-                load_corpus(Source(against_corpus), progress.part(0.3, 0.3)), dataset.settings, progress.part(0.3, 0.3)
-            )
+            step = progress.part(0.3, 0.3)
+            second = Dataset.build(load_corpus(Source(against_corpus), step), dataset.settings, step)
             key = keyness(lexicon, other_corpus(lexicon, second))
         elif name and len(dataset.corpus.classes) > 1:
             key = keyness(lexicon, other_classes(lexicon, other))
@@ -160,7 +166,7 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
     if as_json:
         print_json({"words": list(table.records())})
     elif output:
-        print_rows([("Saved", output)])
+        print_saved(output, as_json=False)
     else:
         print_table(Table(table.columns, table.rows[:SHOWN_WORDS]))
         if len(table.rows) > SHOWN_WORDS:
