@@ -16,7 +16,8 @@ from ..progress import Progress
 from . import normaliser
 from .cells import Cells, Lengths, by_histogram
 from .family import NewtonFamily
-from .tables import Slopes
+from .interpolation import Slopes
+from .solver import DIFFERENCE, SharedSlopes
 
 CITATION = "Rennie, J. D. M. (2005). Learning a log-log term frequency model."
 ALPHA_BOUNDS = (float(np.log(0.001)), float(np.log(198.0)))  # a from −2.001 to −200
@@ -55,7 +56,7 @@ def objective_and_gradient(
 
 
 def observed_slopes(s: float, beta: Floats, histograms: Cells, progress: Progress) -> Slopes:
-    """The first sum of (2), s · Σ log(1 + x/b), and its derivatives by β."""
+    """s · Σ_j log(1 + x_j/b), the first sum of (2) and the second of (10), and its derivatives by β."""
 
     def terms(b: Floats, x: Floats, documents: Floats) -> Slopes:
         weight, share = s * documents, x / (x + b)
@@ -65,6 +66,7 @@ def observed_slopes(s: float, beta: Floats, histograms: Cells, progress: Progres
 
 
 def log_probability(s: float, b: Floats, x: Array) -> Floats:
+    """The logarithm of (1)."""
     return -s * np.log1p(x / b) - normaliser.log_normaliser(s, b)
 
 
@@ -85,6 +87,18 @@ class ExponentFamily(NewtonFamily):
 
     def describe(self, shared: Floats) -> dict[str, float]:
         return {"a": -self.s(shared)}
+
+    def shared_slopes(
+        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
+    ) -> SharedSlopes:
+        """∂J/∂α, which is (7), or (12) times ∂a/∂α; by central differences, as there is only one α."""
+        below, above = (self.slopes(shared + step, own, cells, progress) for step in (-DIFFERENCE, DIFFERENCE))
+        down, up = ((cells.multiplicity * (moved.value - here.value)).sum() for moved in (below, above))
+        return SharedSlopes(
+            gradient=np.array([up - down]) / (2 * DIFFERENCE),
+            hessian=np.array([[up + down]]) / DIFFERENCE**2,
+            mixed=np.array([above.slope - below.slope]) / (2 * DIFFERENCE),
+        )
 
 
 class LogLog(ExponentFamily):
@@ -111,6 +125,7 @@ class LogLog(ExponentFamily):
         return np.log(normaliser.b_of_odds(self.s(shared), 0.7 * cells.totals / len(cells.lengths.each)))
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+        """Each word's part of (2), its slope (9), and the curvature that Newton's method needs."""
         s, n = self.s(shared), len(cells.lengths.each)
         log_normaliser, mean, square = normaliser.share_moments(s, np.exp(own))
         curvature = s * s * (square - mean * mean) - s * (mean - square)
