@@ -99,6 +99,11 @@ def test_two_documents_are_enough(classifier):
     assert model.predict(["red"]) == ["a"]
 
 
+def test_a_class_may_have_no_words(classifier):
+    model = train_model(dataset_of(["red rose", "!"], "ab"), classifier, 0, Progress())
+    assert np.isfinite(list(model.scores(["red"])[0].values())).all()
+
+
 def test_held_out_documents_leave_no_trace(classifier, tmp_path):
     files = topic_files(12)
     texts, labels = list(files.values()), [name.split("/")[0] for name in files]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..classifiers.classifier import Classifier
 from ..classifiers.registry import train
-from ..classifiers.training import Recipe, Trained, Training
+from ..classifiers.training import Trained, Training
 from ..corpus.corpus import Texts
 from ..errors import LogLogError
 from ..evaluation.comparison import Comparison, Result, trained_on_split
@@ -46,17 +46,12 @@ def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
 
 
 def train_model(
-    dataset: Dataset,
-    classifier: Classifier,
-    seed: int,
-    progress: Progress,
-    evaluation: dict[str, Any] | None = None,
-    recipe: Recipe = (),
+    dataset: Dataset, classifier: Classifier, seed: int, progress: Progress, evaluation: dict[str, Any] | None = None
 ) -> Model:
     """Trained on every labelled training document."""
     rows = training_rows(dataset.corpus)
     progress.report(0, f"Training {classifier.caption} on all training documents")
-    trained = train(classifier, Training(dataset, rows, seed), progress.part(0, 0.9), recipe)
+    trained = train(classifier, Training(dataset, rows, seed), progress.part(0, 0.9))
     return _checked_model(trained, classifier, seed, evaluation, progress.part(0.9, 1))
 
 

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.classifiers.classifier import Classifier
-from ...engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON, train
-from ...engine.classifiers.training import Training
-from ...engine.evaluation.comparison import Comparison, Result, compare
+from ...engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
+from ...engine.evaluation.comparison import Comparison, Result, compare, trained_on_split
 from ...engine.evaluation.plan import EvaluationSettings
 from ...engine.storage.explanation import Explanation, explain
 from ...engine.storage.model import Model
-from ...engine.storage.model_files import evaluation_card, train_model
+from ...engine.storage.model_files import final_model
 from ...engine.storage.project import Project, Run
 from ...engine.text.dataset import Dataset
 from ..jobs import Job
@@ -128,13 +127,16 @@ class LabState(QObject):
                 if len(losses) % (len(losses) // 30 + 1) == 0:
                     job.send(lambda: lost(classifier, losses))
 
-            compare(dataset, classifiers, settings, job, lambda so_far: job.send(lambda: arrived(so_far)), on_loss)
+            def on_update(so_far: Comparison) -> None:
+                job.send(lambda: arrived(so_far))
+
+            compare(dataset, classifiers, settings, job, on_update, on_loss, keep_models=True)
 
         self.live = None
         self.jobs.run(TRAIN, work, lambda _: self._complete(started[0]), "Training")
 
     def explain(self, result: Result, place: int, done: Callable[[Explanation], object]) -> None:
-        """Why a held-out document got its label. Its fold's model is trained again, and comes out the same."""
+        """Why a held-out document got its label, according to the model of its own fold."""
         if (dataset := self.dataset) is None or self.run is None:
             return
         comparison, cached = self.run.comparison, self._fold_model
@@ -142,8 +144,7 @@ class LabState(QObject):
         known = cached[2] if cached and cached[:2] == (result, fold) else None
 
         def work(job: Job) -> Explanation:
-            training = Training(dataset, comparison.plan.splits[fold][0], comparison.settings.seed)
-            model = known or Model.of(train(result.classifier, training, job, result.trials[fold].recipe), {})
+            model = known or Model.of(trained_on_split(dataset, comparison, result, fold, job), {})
             return explain(model, dataset.corpus.text(row), against=dataset.corpus.label(row))
 
         def arrived(explanation: Explanation) -> None:
@@ -173,12 +174,9 @@ class LabState(QObject):
             self.jobs.problem.emit("This result is out of date. Train again to get its model.")
             return
         comparison, key = run.comparison, f"{FINAL_MODEL} {run.number} {index} "
-        # On a fixed split the trial already saw all training documents, so its search need not be repeated.
-        recipe = result.trials[0].recipe if comparison.settings.method_for(dataset.corpus) == "test" else ()
 
         def work(job: Job) -> Model:
-            card = evaluation_card(comparison, result)
-            return train_model(dataset, result.classifier, comparison.settings.seed, job, card, recipe)
+            return final_model(dataset, comparison, result, job)
 
         def done(model: Model) -> None:
             run.models[index] = model
