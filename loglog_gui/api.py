@@ -16,8 +16,9 @@ from .engine.evaluation.plan import EvaluationSettings
 from .engine.progress import Progress
 from .engine.settings import Settings
 from .engine.storage.distribution_model import DistributionModel as Distribution
+from .engine.storage.final_models import train_model
 from .engine.storage.model import Model
-from .engine.storage.model_files import open_classifier, open_model, train_model
+from .engine.storage.model_files import open_classifier, open_model
 from .engine.text.dataset import Dataset
 from .engine.text.settings import TextSettings
 

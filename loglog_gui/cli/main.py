@@ -37,7 +37,8 @@ def loglog() -> None:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a document's alphabet
+        # A console may lack a document's alphabet; a file should not depend on the system's code page.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     try:
         # On Windows click would otherwise replace a pattern such as [a-z]* by the names of files.
         loglog.main(arguments, "loglog", standalone_mode=False, windows_expand_args=False)

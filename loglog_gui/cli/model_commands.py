@@ -15,7 +15,8 @@ from ..engine.evaluation.plan import EvaluationSettings
 from ..engine.evaluation.significance import verdicts
 from ..engine.settings import comma_list
 from ..engine.storage import exports
-from ..engine.storage.model_files import open_classifier, open_model, train_model
+from ..engine.storage.final_models import train_model
+from ..engine.storage.model_files import open_classifier, open_model
 from ..engine.storage.predictions import classify
 from ..engine.storage.tables import write_table
 from ..engine.table import Table

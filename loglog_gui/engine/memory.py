@@ -6,7 +6,9 @@ import sys
 from .errors import LogLogError
 
 UNCHECKED_BYTES = 100 << 20
-FEWER_WORDS = "Raise “Fewest documents” (min-df), set “Most words” (max-words), or lower “Longest phrase” (ngrams)."
+FEWER_WORDS = (
+    "Raise “Minimum documents” (min-df), set “Vocabulary size” (max-words), or lower “Longest phrase” (ngrams)."
+)
 
 
 def available() -> int:

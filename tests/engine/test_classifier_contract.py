@@ -9,8 +9,9 @@ from loglog_gui.engine.classifiers.training import Training
 from loglog_gui.engine.errors import LogLogError
 from loglog_gui.engine.progress import Cancelled, Progress
 from loglog_gui.engine.storage.explanation import explain
+from loglog_gui.engine.storage.final_models import train_model
 from loglog_gui.engine.storage.model import Model
-from loglog_gui.engine.storage.model_files import open_classifier, train_model
+from loglog_gui.engine.storage.model_files import open_classifier
 from tests.support import dataset_of, topic_files
 
 VARIANTS = [

@@ -20,7 +20,7 @@ from loglog_gui.engine.evaluation.metrics import measure
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.evaluation.significance import holm, sign_flip_p, verdicts
 from loglog_gui.engine.progress import Progress
-from loglog_gui.engine.storage.model_files import evaluation_card, final_model, train_model
+from loglog_gui.engine.storage.final_models import evaluation_card, final_model, train_model
 from tests.support import dataset_of, topic_files
 
 

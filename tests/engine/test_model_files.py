@@ -16,7 +16,7 @@ from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.errors import LogLogError
 from loglog_gui.engine.progress import Progress
 from loglog_gui.engine.storage import archive
-from loglog_gui.engine.storage.model_files import train_model
+from loglog_gui.engine.storage.final_models import train_model
 from loglog_gui.engine.storage.tables import write_csv
 from loglog_gui.engine.table import Column, Table
 

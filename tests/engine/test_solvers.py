@@ -17,7 +17,7 @@ from loglog_gui.engine.classifiers.training import Training
 from loglog_gui.engine.distributions.scaled import ScaledLogLog
 from loglog_gui.engine.errors import LogLogError
 from loglog_gui.engine.progress import Progress
-from loglog_gui.engine.storage.model_files import train_model
+from loglog_gui.engine.storage.final_models import train_model
 from tests.support import dataset_of
 
 

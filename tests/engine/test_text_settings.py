@@ -10,7 +10,7 @@ from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
 from loglog_gui.engine.lexicon.profile import Subject
 from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.progress import Progress
-from loglog_gui.engine.storage.model_files import train_model
+from loglog_gui.engine.storage.final_models import train_model
 from loglog_gui.engine.text.preview import preview
 from loglog_gui.engine.text.settings import TextSettings
 from tests.support import dataset_of, result, term_counts, write_folder

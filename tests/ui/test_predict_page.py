@@ -62,6 +62,7 @@ def test_the_corpuss_unlabelled_documents_and_formats_that_a_model_lacks(user, t
     user.tab(page.tabs, "Many")
     user.click("Classify the 1 unlabelled document")
     assert user.cells(page.batch.view, "predicted") == ["farm"]
+    assert "too sure of itself" in page.batch.warning.text.text()
     page.exporter.menu.aboutToShow.emit()
     onnx, table = page.exporter.formats.values()
     assert (onnx.isEnabled(), table.isEnabled()) == (False, True)

@@ -46,6 +46,7 @@ class Classifier(Settings, ABC):
     citation: ClassVar[str] = ""  # for reports, beyond the textbook
     loss_name: ClassVar[str] = "Objective"
     reads_text: ClassVar[bool] = True
+    overconfident: ClassVar[bool] = False  # its probabilities take the words to be independent
 
     @abstractmethod
     def learn(self, training: Training, progress: Progress) -> Trained: ...
@@ -81,14 +82,19 @@ class WordClassifier(Classifier):
     )
     min_df: int = setting(
         0,
-        "Fewest documents",
+        "Minimum documents",
         "Leave out words in fewer documents than this.",
         bounds=(0, 10**6),
         zero=INHERITED,
         last=True,
     )
     max_words: int = setting(
-        0, "Most words", "Keep only this many of the most frequent words.", bounds=(0, 10**8), zero=INHERITED, last=True
+        0,
+        "Vocabulary size",
+        "Keep only this many of the most frequent words.",
+        bounds=(0, 10**8),
+        zero=INHERITED,
+        last=True,
     )
 
     def prepare(self, training: Training, progress: Progress) -> Training:

@@ -103,6 +103,7 @@ def _class_cells(counts: Sparse) -> tuple[Cells, Ints]:
 class LogLogNaiveBayes(Tunable):
     name = "loglog-nb"
     title = "Log-log NB"
+    overconfident = True
     summary = "Naive Bayes that expects bursts, so that a word's tenth occurrence counts less than its first."
     citation = RENNIE
     tuned = "alpha"

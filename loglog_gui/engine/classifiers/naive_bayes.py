@@ -48,6 +48,7 @@ def log_prior(training: Training, importance: Floats) -> Floats:
 class NaiveBayes(Tunable):
     name = "naive-bayes"
     title = "Naive Bayes"
+    overconfident = True
     summary = "Counts each word in each class. Fast, simple, and over-confident."
     tuned = "alpha"
     grid = (3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.003)

@@ -49,7 +49,9 @@ def atomic_write(path: Path, check: Callable[[Path], None] = lambda draft: None)
         check(draft)
         draft.replace(target)
     except OSError as error:
-        raise LogLogError(f"“{path}” could not be saved: {reason_for(error)}.") from None
+        locked = isinstance(error, PermissionError) and error.filename2  # Windows will not replace an open file
+        advice = " If it is open in another program, close it there." if locked else ""
+        raise LogLogError(f"“{path}” could not be saved: {reason_for(error)}.{advice}") from None
     finally:
         with suppress(OSError):
             draft.unlink()

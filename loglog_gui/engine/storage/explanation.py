@@ -41,7 +41,7 @@ class Explanation:
     def sentence(self) -> str:
         label, rival = self.model.classes[self.label], self.model.classes[self.rival]
         words = self.lead - self.remainder
-        sums = f"{self.lead:.2f}: words {words:+.2f}, remainder {round(self.lead, 2) - round(words, 2):+.2f}"
+        sums = f"{self.lead:.2f}: words {words:+z.2f}, remainder {round(self.lead, 2) - round(words, 2):+z.2f}"
         return f"“{label}” leads “{rival}” by {sums.replace('-', '−')}."
 
     def table(self) -> Table:

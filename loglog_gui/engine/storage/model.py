@@ -62,6 +62,11 @@ class Model:
         return self.predictor.scores(self.own_counts(self.count(listed, Progress())))
 
     @property
+    def name(self) -> str:
+        """Its classifier's, as on the command line."""
+        return str(self.card.get("model", "model")).partition(":")[0]
+
+    @property
     def title(self) -> str:
         return str(self.card.get("title", "Model"))
 

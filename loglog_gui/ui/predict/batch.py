@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ...engine.corpus.corpus import UNLABELLED
+from ...engine.storage.card import caution
 from ...engine.storage.explanation import explain
 from ...engine.storage.tables import KINDS, write_table
 from ...engine.table import Table
@@ -87,7 +88,7 @@ class BatchView(QWidget):
         omissions = [
             f"{counted(len(skipped), 'item')} skipped, such as {each.path}: {each.reason}" for each in skipped[:1]
         ]
-        self.warning.say([*filter(None, [found.warning]), *omissions])
+        self.warning.say([found.warning, *omissions, caution(found.model)])
         series = [self._state.session.series_of(found.model.classes, label) for label in range(len(sizes))]
         self.view.clear()
         self.view.colour("predicted", lambda row: theme.series_colour(series[found.labels[row]]))

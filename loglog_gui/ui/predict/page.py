@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabWidget
 
+from ...engine.storage.card import card_lines
 from ...engine.storage.model import Model
-from ...engine.storage.model_files import card_lines
 from ...engine.wording import counted
 from .. import dialogs
 from ..page import Page
@@ -52,7 +52,7 @@ class PredictPage(Page):
 
     def _offer(self) -> Offer | None:
         model = self._state.model
-        return (str(model.card.get("model", "model")).partition(":")[0], lambda then: then(model)) if model else None
+        return (model.name, lambda then: then(model)) if model else None
 
     def _show_wait(self) -> None:
         state = self._state
@@ -87,11 +87,10 @@ class PredictPage(Page):
 
     def _describe(self, model: Model) -> None:
         for title, text in card_lines(model).items():
-            if title != "Classes":
-                fact = label(text, wrap=True)
-                fact.setContentsMargins(0, 0, 0, 8)
-                self._facts.addWidget(label(title, "caption"))
-                self._facts.addWidget(fact)
+            fact = label(text, wrap=True)
+            fact.setContentsMargins(0, 0, 0, 8)
+            self._facts.addWidget(label(title, "caption"))
+            self._facts.addWidget(fact)
         self._facts.addWidget(label(counted(len(model.classes), "class", "classes"), "caption"))
         for number, name in enumerate(model.classes[:MOST_LISTED]):
             dot = SeriesDot(self._state.session.series_of(model.classes, number))

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from ...engine.storage.card import caution
 from ...engine.storage.explanation import Explanation, explain
 from ...engine.storage.predictions import unknown_words_warning
 from ...engine.text.excerpt import Marked
@@ -70,7 +71,8 @@ class TypedView(QWidget):
         page = explanation.marked.page(0)
         self.editor.mark(page if self.editor.toPlainText().startswith(page.text) else Marked("", []))
         self.key.show_explanation(explanation, series)
-        self.warning.say([unknown_words_warning(explanation.known_tokens, explanation.tokens)] if model.terms else [])
+        unknown = unknown_words_warning(explanation.known_tokens, explanation.tokens) if model.terms else ""
+        self.warning.say([unknown, caution(model)])
         self.label.setText(model.classes[explanation.label])
         self.sentence.setText(explanation.sentence)
         self.words.show_explanation(explanation, series)

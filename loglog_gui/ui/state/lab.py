@@ -9,8 +9,8 @@ from ...engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
 from ...engine.evaluation.comparison import Comparison, Result, compare, trained_on_split
 from ...engine.evaluation.plan import EvaluationSettings
 from ...engine.storage.explanation import Explanation, explain
+from ...engine.storage.final_models import final_model
 from ...engine.storage.model import Model
-from ...engine.storage.model_files import final_model
 from ...engine.storage.project import Project, Run
 from ...engine.text.dataset import Dataset
 from ..jobs import Job

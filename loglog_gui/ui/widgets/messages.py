@@ -27,7 +27,7 @@ class Notice(QFrame):
         self.hide()
 
     def say(self, sentences: Iterable[str] = ()) -> None:
-        self.text.setText(" ".join(sentences))
+        self.text.setText(" ".join(filter(None, sentences)))
         self.setVisible(bool(self.text.text()))
 
 
