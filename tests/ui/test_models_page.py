@@ -121,6 +121,7 @@ def test_each_curve_is_drawn_or_says_why_not(opened, models):
     pick_model(opened, "SVM")
     opened.click("Calibration")
     assert not models.curves.plot.isVisible()
+    assert not models.curves.plot.save.isEnabled()
 
 
 def test_model_against_model(opened, models):

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLabel
 
+from loglog_gui.engine.lexicon.profile import CURVES
 from loglog_gui.engine.storage.model_files import open_model
 from loglog_gui.ui.plots.figure import FigureDialog
-from loglog_gui.ui.plots.word_histogram import CURVES
 from tests.support import write_folder
 
 

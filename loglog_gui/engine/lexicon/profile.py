@@ -13,6 +13,7 @@ from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.intervals import own_interval, shared_uncertainty
 from ..distributions.loglog import LogLog
+from ..distributions.registry import FAMILIES
 from ..lazy import lazy
 from ..progress import Progress
 from ..uncertainty import Estimate
@@ -24,6 +25,7 @@ from .query import Query
 from .rivalry import FEWEST_DOCUMENTS
 
 OWN_EXPONENT = "own-exponent"  # beside the names of the families
+CURVES = {name: family.title for name, family in FAMILIES.items()} | {OWN_EXPONENT: "Log-log, own exponent"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,10 +178,12 @@ def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], prog
     wanted = dict.fromkeys(["loglog", "unigram", *models]) if documents else {}
     ready = [name for name in wanted if name in subject.lexicon.fits or name == OWN_EXPONENT]
     curves = {name: _curve(subject, name, edges, progress) for name in ready}
-    doubts = [doubt for curve in curves.values() for doubt in curve.doubts]
+    doubts = [
+        f"{CURVES[name]}: {doubt[0].lower()}{doubt[1:]}" for name, curve in curves.items() for doubt in curve.doubts
+    ]
     if 0 < documents < FEWEST_DOCUMENTS:
         doubts.append(f"It occurs in only {counted(documents, 'document')}: too few to judge a fit by.")
     if has_hump(histogram):
         doubts.append("This word has a hump that log-log cannot follow: a log-log curve only ever falls.")
     classes = list(_class_curves(subject, everywhere, labels, edges, progress))
-    return Profile(subject, histogram, curves, classes, _sentence(subject, curves), list(dict.fromkeys(doubts)))
+    return Profile(subject, histogram, curves, classes, _sentence(subject, curves), doubts)

@@ -35,7 +35,7 @@ class Overview(QWidget):
         self.lengths.setFixedHeight(150)
         heading = row(label("Document lengths", "section"), None, self.lengths.save_button())
         self.setLayout(
-            column(tiles, self.classes, self.labels_note, heading, self.lengths, grow=self.classes, spacing=6)
+            column(tiles, self.labels_note, self.classes, heading, self.lengths, grow=self.classes, spacing=6)
         )
         session.dataset_changed.connect(self._show)
 

@@ -32,7 +32,7 @@ class _DocumentsTab(ResultTab):
     def arrange(self, heading: QLayout) -> None:
         heading.addWidget(self.view.save_button())
         left = panel(column(heading, self.view, spacing=2))
-        sides = splitter(self.view.accessibleName(), {left: 54, self.evidence: 46})
+        sides = splitter(self.view.accessibleName(), {left: 57, self.evidence: 43})
         self.body = column(sides, grow=sides, spacing=4)
         self.setLayout(self.body)
 

@@ -77,7 +77,7 @@ class FigureDialog(QDialog):
         body = row(panel(column(self.preview, margin=8), "tile"), choices, spacing=12)
         self.setLayout(column(body, row(None, button("Cancel", self.reject), self.copy, self.save), margin=16))
         self.finished.connect(lambda: plot.window().setProperty(LAST_USED, self.form.value))
-        plot.hidden.connect(self.reject)  # a job that ends may put something else in its place
+        plot.save.enabledChanged.connect(self.reject)  # a job that ends may put a message in the plot's place
         self._show_preview()
 
     def _pixels(self) -> QSize:

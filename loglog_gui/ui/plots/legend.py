@@ -14,7 +14,7 @@ from .. import theme
 from ..guard import guarded
 
 Entry = tuple[str, QPen | QColor]  # a line or a block
-SAMPLE, PAD, WIDEST = 18, 5, 210
+SAMPLE, PAD, WIDEST = 18, 5, 160
 TITLE = Qt.TextFlag.TextWordWrap
 MARGINS = (2, 8, 14, 2)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -58,8 +58,6 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 class Plot(QWidget):
     """A subclass keeps its data and implements `draw`; it calls `refresh` when the data change."""
 
-    hidden = Signal()
-
     def __init__(self, jobs: JobRunner, name: str) -> None:
         super().__init__()
         self._stale = True
@@ -82,12 +80,12 @@ class Plot(QWidget):
         self.view.scene().sigMouseClicked.connect(self._click)
         self.item.vb.sigResized.connect(self._room_changed)
         self.stepper = Stepper(self)
-        save, copy = QAction("Save picture…", self), QAction("Copy picture", self)
+        self.save, copy = QAction("Save picture…", self, enabled=False), QAction("Copy picture", self)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        save.triggered.connect(lambda: FigureDialog(self, jobs).open())
+        self.save.triggered.connect(lambda: FigureDialog(self, jobs).open())
         copy.triggered.connect(lambda: copy_picture(export.image(self.view), jobs))
-        self.addActions([save, copy])
+        self.addActions([self.save, copy])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def draw(self) -> None:
@@ -132,13 +130,13 @@ class Plot(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self.save.setEnabled(True)
         if self._stale:
             self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        if not event.spontaneous():
-            self.hidden.emit()
+        self.save.setEnabled(event.spontaneous())  # only minimised
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -241,4 +239,7 @@ class Plot(QWidget):
             self.refresh()
 
     def save_button(self) -> QToolButton:
-        return tool("image-outline", "Save or copy the picture", self.actions()[0].trigger)
+        button = tool("image-outline", "Save or copy the picture", self.save.trigger)
+        button.setEnabled(self.save.isEnabled())
+        self.save.enabledChanged.connect(button.setEnabled)
+        return button

@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPen
 
 from ...engine.arrays import Array, Floats
-from ...engine.distributions.registry import FAMILIES
 from ...engine.lexicon.histogram import Histogram
-from ...engine.lexicon.profile import OWN_EXPONENT, Profile
+from ...engine.lexicon.profile import CURVES, Profile
 from ...engine.wording import counted
 from .. import theme
 from ..jobs import JobRunner
@@ -24,7 +23,6 @@ AXES = {
     "linear": ("Linear", "Plain axes. Most documents usually lack the word altogether."),
     "at-least": ("At least", "The share of documents with x or more, on logarithmic axes."),
 }
-CURVES = {name: family.title for name, family in FAMILIES.items()} | {OWN_EXPONENT: "Log-log, own exponent"}
 _DASHES = {
     "unigram": Qt.PenStyle.DashLine,
     "poisson": Qt.PenStyle.DotLine,

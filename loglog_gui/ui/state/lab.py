@@ -64,7 +64,7 @@ class LabState(QObject):
         if dataset is None or self.run is None:
             return "the corpus is not open, so the documents behind these figures cannot be shown."
         changed = "text settings have" if dataset.settings != self.run.comparison.text_settings else "corpus has"
-        return f"the {changed} changed since this run."
+        return f"the {changed} changed since this run. Train again to bring it up to date."
 
     def _forget(self) -> None:
         self.runs, self.run, self._fold_model, self.queued = [], None, None, None

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSlider, QWidget
 
 from ...engine.distributions.registry import FAMILIES
 from ...engine.lexicon.histogram import Histogram
-from ...engine.lexicon.profile import Curve
+from ...engine.lexicon.profile import CURVES, Curve
 from ...engine.uncertainty import Estimate
-from ..plots.word_histogram import CURVES
 from ..state.words import WordsState
 from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
 from ..widgets.layouts import column, row, rule

@@ -13,6 +13,8 @@ from ..widgets.segments import Segments
 from .evidence import Evidence
 from .fit_panel import FitPanel
 
+LEAST_PLOT = 170  # pixels, however many lines the legend has
+
 
 class WordView(QWidget):
     def __init__(self, state: WordsState) -> None:
@@ -49,8 +51,7 @@ class WordView(QWidget):
                 f"{counted(int(x.sum()), 'time')} in {np.count_nonzero(x):,} of {counted(len(x), 'document')}"
             )
             self.sentence.setText(profile.sentence)
-            self.picture.setEnabled(bool(x.any() or profile.classes))
-            if self.picture.isEnabled():
+            if x.any() or profile.classes:
                 self._figure.show_content()
             else:
                 self._figure.say(profile.sentence)
@@ -63,6 +64,7 @@ class WordView(QWidget):
         plot.straighten, plot.trial = self.fits.straighten.isChecked(), self.fits.trial
         self.fits.straighten.setEnabled(plot.axes in ("log-log", "at-least"))
         plot.refresh()
+        plot.setMinimumHeight(LEAST_PLOT + int(plot.legend.boundingRect().height()))
 
     def _show_pin(self) -> None:
         self.pin.setChecked(self._state.sought in self._state.pinned)
