@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+
+from . import theme
 
 Chosen = Callable[[Path], object]
 LAST_FOLDER = "last folder"
+ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
 def name_filter(description: str, suffixes: Iterable[str]) -> str:
@@ -22,6 +25,11 @@ def _dialog(parent: QWidget, title: str, then: Chosen) -> QFileDialog:
     dialog.fileSelected.connect(lambda name: window.setProperty(LAST_FOLDER, str(Path(name).parent)))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.fileSelected.connect(lambda name: then(Path(name)))
+    # Where the desktop has no dialog of its own, Qt's clips its columns and has black arrows.
+    dialog.setViewMode(QFileDialog.ViewMode.List)
+    for name, icon in ARROWS.items():
+        if arrow := dialog.findChild(QToolButton, name):
+            arrow.setIcon(theme.icon(icon))
     return dialog
 
 

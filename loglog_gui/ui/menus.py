@@ -21,7 +21,7 @@ PAGES = {
     "models": ("&Models", "podium"),
     "predict": ("&Predict", "tag-text-outline"),
 }
-APPEARANCES = {"system": "Follow the s&ystem", "light": "&Light", "dark": "&Dark"}
+APPEARANCES = {"system": "S&ystem theme", "light": "&Light theme", "dark": "&Dark theme"}
 
 
 def menus(window: Window) -> dict[str, Menu]:

@@ -1,9 +1,12 @@
 """What is remembered from one start to the next."""
 
+import os
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
+
+from .dialogs import LAST_FOLDER
 
 MOST_RECENT = 8
 
@@ -30,13 +33,17 @@ class Preferences:
     def appearance(self, value: str) -> None:
         self._store.setValue("appearance", value)
 
-    def save_layout(self, window: QMainWindow) -> None:
+    def save_window(self, window: QMainWindow) -> None:
         self._store.setValue("geometry", window.saveGeometry())
+        self._store.setValue("folder", window.property(LAST_FOLDER))
         for splitter in window.findChildren(QSplitter):
             self._store.setValue(f"splitters/{splitter.objectName()}", splitter.saveState())
         self._store.sync()
 
-    def restore_geometry(self, window: QMainWindow) -> None:
+    def restore_window(self, window: QMainWindow) -> None:
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        folders = (str(self._store.value("folder", documents)), documents, str(Path.home()))
+        window.setProperty(LAST_FOLDER, next(filter(os.path.isdir, folders), ""))
         if isinstance(geometry := self._store.value("geometry"), QByteArray):
             window.restoreGeometry(geometry)
 

@@ -84,9 +84,10 @@ class Window(QMainWindow):
         self.jobs.changed.connect(self.commands.refresh)
         self.lab.runs_changed.connect(self.commands.refresh)
         self.session.jump.connect(self.go)
+        self.session.leaving.connect(self._remember_place)
         self.session.opening.connect(self._make_ready)
         self.jobs.changed.connect(lambda: self.welcome.show_busy(self.jobs.running(OPEN)))
-        self.session.opened.connect(lambda: self._show(Place("corpus")))
+        self.session.opened.connect(self._begin)
         self.session.dataset_changed.connect(self._dataset_changed)
         self.project.restored.connect(lambda: self._show(Place("models" if self.lab.runs else "corpus")))
         self.project.changed.connect(self._show_title)
@@ -96,7 +97,7 @@ class Window(QMainWindow):
         self._list_recent()
         theme.dress(self)
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - TITLE_BAR))
-        preferences.restore_geometry(self)
+        preferences.restore_window(self)
         self._stack.setFocus()
 
     def _add(self, page: P) -> P:
@@ -154,8 +155,16 @@ class Window(QMainWindow):
             self.recent.addAction(unmarked(path), partial(self.files.open, path))
         self.recent.setEnabled(bool(self.preferences.recent))
 
-    def _dataset_changed(self) -> None:
+    def _begin(self) -> None:
         self.history = History()
+        self._show(Place("corpus"))
+
+    def _remember_place(self) -> None:
+        self.history.leave(self._here())
+        self.commands.refresh()
+
+    def _dataset_changed(self) -> None:
+        self.history.forget_documents()
         self.problem.say()
         self.status.show_corpus(self.session.dataset.corpus if self.session.dataset else None)
         self._show_title()
@@ -233,7 +242,7 @@ class Window(QMainWindow):
             event.ignore()
             self.files.after_saving(self._close_anyway)
             return
-        self.preferences.save_layout(self)
+        self.preferences.save_window(self)
         self.hide()  # a worker may take a moment to notice
         self.jobs.close()
         self.project.close()

@@ -34,6 +34,7 @@ def test_statistics_of_a_worked_example():
     assert (row["count"], row["documents"], row["repeat_rate"]) == (4, 2, 1 / 2)
     assert row["per_million"] == pytest.approx(1e6 * 4 / 12)
     assert row["variance_over_mean"] == pytest.approx((7 / 3) / (4 / 3))
+    assert row["burstiness"] == pytest.approx(((3 - 4 / 3) ** 2 + (1 - 6 / 3) ** 2 + (0 - 2 / 3) ** 2) / 4 * 3 / 2)
     assert row["dispersion"] == pytest.approx((abs(3 / 4 - 4 / 12) + abs(1 / 4 - 6 / 12) + 2 / 12) / 2)
 
 

@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 from loglog_gui.engine.corpus import limits
+from loglog_gui.engine.corpus.tables.delimited import guess_separator
 from loglog_gui.engine.errors import LogLogError
 from tests.documents import LABELLED, TABLES, as_csv, as_xlsx, load, open_document, pairs, said
 from tests.support import open_dataset, refusal, result, term_counts, write_folder
@@ -217,3 +218,16 @@ def test_a_real_workbook_and_real_semicolons(data):
     assert "Stanley Cups Since 67" in refusal("inspect", book, "--sheet", 3)
     assert load(semicolons, text_column="1").text(0) == "Lorem, ipsum"
     assert result("inspect", semicolons, "--text-column", 1)["tokens"] == 9
+
+
+@pytest.mark.parametrize(
+    ("lines", "separator"),
+    [
+        (["Win a prize now", "Hi, is lunch still on?", "Sorry, I will call", "You have won, call now"], "none"),
+        (["My list", "a.txt, old", "b.txt, new"], "comma"),
+        (["My list", "junk mail, win a prize", "junk mail, call now", "real mail, see you"], "comma"),
+        (["My list", "who said it, text", "Ann Lee, win a prize", "Bo Day, call now"], "comma"),
+    ],
+)
+def test_the_commas_of_sentences_are_told_from_separators(lines, separator):
+    assert guess_separator([f"{line}\n" for line in lines]) == separator

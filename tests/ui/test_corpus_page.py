@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 
 from loglog_gui.ui.corpus.table_dialog import TableDialog
 from tests.support import write_folder
@@ -149,3 +149,29 @@ def test_many_like_notes_are_folded_but_no_skipped_file_is(user, tmp_path):
     assert user.cells(report.view, "path") == [*(f"{n}.bin" for n in range(7)), "1.txt and 7 more"]
     user.click("List every note")
     assert user.cells(report.view, "path")[7:] == [f"{n}.txt" for n in range(1, 9)]
+
+
+def test_a_table_opens_with_the_rows_that_its_preview_showed(user, tmp_path):
+    rows = "".join(f"{'ab'[n % 2]};message number {n}\n" for n in range(8))
+    user.drop(write_folder(tmp_path, {"t.csv": f"My survey\n{rows}"}) / "t.csv")
+    dialog = table_dialog(user)
+    assert "taken as a title" in dialog.notice.text.text()
+    shown = user.cells(dialog.view, "column 2")
+    user.click(dialog.ok)
+    assert list(user.window.session.dataset.corpus.texts) == shown == [f"message number {n}" for n in range(8)]
+
+
+def test_classes_come_from_deeper_folders_or_a_pattern(user, tmp_path):
+    names = ("old/ann/x1", "old/bo/x2", "new/ann/y3", "new/ann/y4")
+    user.drop(write_folder(tmp_path / "c", {name: name for name in names}))
+    page = user.window.corpus
+    assert "folder level 2" in page.skipped.text.text()
+    user.tab(page.left, "Classes")
+    user.choose(page.shape.class_from, "Folder level 2 (ann, …)")
+    user.click("Apply")
+    assert class_sizes(user) == {"ann": 3, "bo": 1}
+    assert not page.skipped.isVisible()
+    user.choose(page.shape.class_from, "A pattern in the name…")
+    user.type(page.findChild(QInputDialog).findChild(QLineEdit), "[xy]", enter=True)
+    user.click("Apply")
+    assert class_sizes(user) == {"x": 2, "y": 2}

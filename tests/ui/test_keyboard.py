@@ -113,3 +113,17 @@ def test_training_waits_for_settings_that_were_not_yet_applied(opened):
     opened.shortcut("Ctrl+Return")
     assert opened.window.lab.run.comparison.text_settings.max_words == 7
     assert {len(model.terms) for model in opened.window.lab.run.models.values()} <= {0, 7}
+
+
+def test_back_returns_to_earlier_searches_even_under_new_settings(opened):
+    words = opened.page("words")
+    for word in ("ship", "comet", "wheat"):
+        opened.type(words.list.search, word, enter=True)
+    opened.tab(opened.page("corpus").left, "Text")
+    opened.click("Ignore accents")
+    opened.click("Apply")
+    seen = []
+    for _ in range(3):
+        opened.shortcut("Alt+Left")
+        seen.append(words.word.title.text())
+    assert seen == ["wheat", "comet", "ship"]

@@ -29,7 +29,7 @@ def test_every_classifier_trains_and_earlier_runs_stay(opened, models):
     opened.click("Train")
     notes = dict(zip(*(opened.cells(models.leaderboard.view, key) for key in ("model", "note")), strict=True))
     assert len(notes) == len(CLASSIFIERS)
-    assert notes["Automatic search"].startswith("Chose")
+    assert notes["Automatic search"].startswith(("Chose", "Its choice"))
     opened.choose(models.leaderboard.runs, "Run 1")
     assert len(models.leaderboard.view.table.rows) == 4
 

@@ -122,3 +122,22 @@ def test_choosing_another_model_labels_the_documents_again(opened, topics):
     assert len(set(opened.cells(page.batch.view, "predicted"))) == 3
     opened.choose(page.choice, "Majority baseline, run 1")
     assert opened.cells(page.batch.view, "predicted") == ["farm"] * 90
+
+
+def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
+    user.drop(corpora("federalist") / "known")
+    models = user.page("models")
+    user.tick_only("svm")
+    user.click("Train")
+    assert "“hamilton” swamps" in models.leaderboard.notes.text.text()
+    predict = user.page("predict")
+    user.tab(predict.tabs, "Many")
+    user.click("Classify a folder…")
+    user.name_file(corpora("federalist") / "unlabelled" / "disputed")
+    assert "not clearly better than always choosing the largest class (72.9%)" in predict.batch.warning.text.text()
+    user.page("models")
+    user.click("Balance classes and train")
+    assert user.cells(models.leaderboard.view, "model") == ["SVM (balance=yes)"]
+    user.page("predict")
+    assert user.window.predict_state.predictions.model is user.window.lab.run.models[0]
+    assert len(predict.batch.view.table.rows) == 12

@@ -15,7 +15,35 @@ TINY_CLASS = 5
 def findings(corpus: Corpus, spellings: Mapping[str, list[str]]) -> list[Remark]:
     """`spellings` has the ways in which a class was written, where there were several."""
     merged = [Remark(name, f"{listed(ways)} are taken as one class.", notable=True) for name, ways in spellings.items()]
-    return [*merged, *_alike_classes(corpus), *_tiny_classes(corpus), *_unlabelled(corpus), *_duplicates(corpus)]
+    return [
+        *merged,
+        *_deeper_folders(corpus),
+        *_alike_classes(corpus),
+        *_tiny_classes(corpus),
+        *_unlabelled(corpus),
+        *_duplicates(corpus),
+    ]
+
+
+def _deeper_folders(corpus: Corpus) -> Iterator[Remark]:
+    if corpus.label_field or corpus.table_columns:
+        return
+    inner: dict[str, int] = {}  # a folder just inside a class's, and its level
+    for row in range(0, len(corpus), len(corpus) // 1000 + 1):
+        folders = corpus.ids[row].split("/")[:-1]
+        if corpus.label(row) not in folders[:-1]:
+            return
+        place = folders.index(corpus.label(row)) + 1
+        inner[folders[place]] = place + 1
+    if len(inner) > 1:
+        name, level = next(iter(inner.items()))
+        reason = (
+            f"The classes are the outer folders. For those inside, such as “{name}”, "
+            f"take them from folder level {level}."
+        )
+        yield Remark(
+            corpus.name, reason, f"Set “Class from” on the Classes tab (class-from folder:{level}).", notable=True
+        )
 
 
 def _alike_classes(corpus: Corpus) -> Iterator[Remark]:

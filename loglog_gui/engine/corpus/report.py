@@ -40,7 +40,11 @@ class ImportReport:
             )
         remarks = []
         for alike in kinds.values():
-            first = replace(alike[0], path=f"{alike[0].path} and {len(alike) - 1:,} more")
+            first = replace(
+                alike[0],
+                path=f"{alike[0].path} and {len(alike) - 1:,} more",
+                reason=f"The first of these: {alike[0].reason}",
+            )
             remarks += [first] if len(alike) > MOST_ALIKE and not first.skipped else alike
         return replace(self, remarks=tuple(remarks))
 

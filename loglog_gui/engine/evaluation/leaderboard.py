@@ -15,10 +15,11 @@ from .metrics import Metrics
 def _note(result: Result) -> str:
     notes = [] if result.converged else ["Did not converge"]
     [(recipe, times)] = Counter(describe(trial.recipe) for trial in result.trials).most_common(1)
-    if recipe:
-        notes.append(
-            f"Chose {recipe}" + (f" in {times} of {len(result.trials)} folds" if len(result.trials) > 1 else "")
-        )
+    if 2 * times <= len(result.trials):
+        notes.append("Its choice differed from fold to fold")
+    elif recipe:
+        folds = f" in {times} of {len(result.trials)} folds" if len(result.trials) > 1 else ""
+        notes.append(f"Chose {recipe}{folds}")
     return ". ".join(notes)
 
 
@@ -54,7 +55,7 @@ def leaderboard(comparison: Comparison) -> Table:
             "Seconds",
             np.array([result.seconds for result in results]),
             ".2f",
-            "Training and testing, summed over the folds.",
+            "Training and testing, summed over the folds. The very first run also includes compiling.",
         ),
         Column(
             "size",

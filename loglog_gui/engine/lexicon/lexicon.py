@@ -59,6 +59,7 @@ class Statistics:
     documents: Ints
     dispersion: Floats
     variance_ratio: Floats
+    burstiness: Floats  # the same, with each count taken from what its document's length predicts
     repeat_rate: Floats
     bursts: Floats  # documents with BURST or more
 
@@ -66,19 +67,24 @@ class Statistics:
 def describe_words(columns: Sparse, lengths: Lengths) -> Statistics:
     count, documents = word_totals(columns), np.diff(columns.indptr)
     seen, n = np.where(count > 0, count, np.nan), len(lengths.each)
-    excess, squares, repeats, bursts = sums = np.zeros((4, len(count)))
+    excess, squares, by_length, repeats, bursts = sums = np.zeros((5, len(count)))
     for words, cells, starts in blocks(columns.indptr):
-        x = columns.data[cells].astype(float)
+        x, length = columns.data[cells].astype(float), lengths.each[columns.indices[cells]]
         # Gries's DP is half of Σ|observed − expected share|; both sum to 1, so it is the sum of the excesses.
-        over = x / np.repeat(seen[words], documents[words]) - lengths.each[columns.indices[cells]] / max(
-            lengths.total, 1
-        )
-        sums[:, words] = [run_sums(each, starts) for each in (np.maximum(over, 0), x * x, x > 1, x >= BURST)]
+        over = x / np.repeat(seen[words], documents[words]) - length / max(lengths.total, 1)
+        sums[:, words] = [
+            run_sums(each, starts) for each in (np.maximum(over, 0), x * x, x * length, x > 1, x >= BURST)
+        ]
+    rate = seen / max(lengths.total, 1)
+    residuals = (
+        squares - 2 * rate * by_length + rate**2 * np.square(lengths.each, dtype=float).sum()
+    )  # Σ(x − rate·length)²
     return Statistics(
         count=count,
         documents=documents,
         dispersion=np.where(count > 0, excess, np.nan),
         variance_ratio=(squares / seen - seen / n) * n / max(n - 1, 1),
+        burstiness=np.maximum(residuals, 0) / seen * n / max(n - 1, 1),
         repeat_rate=repeats / np.where(count > 0, documents, np.nan),
         bursts=bursts,
     )

@@ -42,7 +42,7 @@ def _named_first(notable: Ints, chosen: Bools) -> tuple[Ints, int | None]:
 
 def burstiness_map(lexicon: Lexicon, word: int | None = None) -> Cloud:
     words, x = _by_count(lexicon)
-    y = np.log10(np.maximum(lexicon.statistics.variance_ratio[words], 0.1))
+    y = np.log10(np.maximum(lexicon.statistics.burstiness[words], 0.1))
     kept = _thin(x, y, words == word)
     words, x, y = words[kept], x[kept], y[kept]
     # The burstiest word at each frequency, taken in turns across the range.
@@ -51,7 +51,7 @@ def burstiness_map(lexicon: Lexicon, word: int | None = None) -> Cloud:
     rank = np.arange(len(order)) - np.searchsorted(band[order], band[order])
     ranked = order[np.lexsort((-band[order], rank))]
     named = _named_first(ranked[x[ranked] > 0][:80], words == word)  # a word used once cannot be bursty
-    titles = "Count", "Burstiness (variance over mean)"
+    titles = "Count", "Burstiness"
     return Cloud(lexicon.vocabulary.names, words, x, y, *titles, (0.0, 0.0), "Scattered at random", *named)
 
 

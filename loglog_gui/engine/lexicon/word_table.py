@@ -42,7 +42,7 @@ def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keynes
         Column("documents", "Docs", statistics.documents, ",", "Documents in which it occurs."),
         Column(
             "variance_over_mean",
-            "Burstiness",
+            "Variance/mean",
             statistics.variance_ratio,
             ",.2f",
             "Variance over mean of its count per document. Near 1 for a rare word scattered at random. "
@@ -86,6 +86,20 @@ def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keynes
             ".2f",
             f"Nats per occurrence that the best model saves over unigram. {held_out}",
         ),
+        Column(
+            "burstiness",
+            "Burstiness",
+            statistics.burstiness,
+            ",.2f",
+            "Variance over mean, allowing for the documents' lengths. Near 1 for a word scattered at random.",
+        ),
     ]
     table = Table(columns, words if keyness else lexicon.present)
     return table.sorted_by("g2" if keyness else "count", descending=True)
+
+
+def for_screen(table: Table) -> Table:
+    """With burstiness in view. In files it comes last, so that the other columns keep their places."""
+    *others, burstiness = table.columns
+    place = others.index(table.column("documents")) + 1
+    return Table([*others[:place], burstiness, *others[place:]], table.rows)

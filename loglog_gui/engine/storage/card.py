@@ -1,6 +1,10 @@
 """A model's card in words."""
 
-from ..classifiers.registry import CLASSIFIERS
+from contextlib import suppress
+
+from ..classifiers.classifier import Classifier
+from ..classifiers.registry import CLASSIFIERS, parse_classifier
+from ..errors import LogLogError
 from ..wording import counted
 from .model import Model
 
@@ -8,8 +12,8 @@ from .model import Model
 def card_lines(model: Model) -> dict[str, str]:
     """A card from a file may lack anything."""
     card, lines = model.card, {"Kind": model.title}
-    if isinstance(chosen := card.get("chosen"), list) and chosen:
-        lines["Chosen"] = ", ".join(map(str, chosen))
+    if chosen := _chosen(model):
+        lines["Chosen"] = ", ".join(each.caption for each in chosen)
     if isinstance(documents := card.get("documents"), int):
         lines["Trained on"] = counted(documents, "document")
     lines["Vocabulary"] = counted(len(model.terms), "term")
@@ -23,9 +27,22 @@ def card_lines(model: Model) -> dict[str, str]:
     }
 
 
+def _chosen(model: Model) -> list[Classifier]:
+    """What tuning or the automatic search settled on."""
+    with suppress(LogLogError, TypeError):
+        return [parse_classifier(str(spec)) for spec in model.card.get("chosen", ())]
+    return []
+
+
 def caution(model: Model) -> str:
-    """What a reader of this model's probabilities should know, if anything."""
-    kind = CLASSIFIERS.get(model.name)
-    if kind and kind.overconfident and model.predictor.probabilistic:
-        return "Naive Bayes is far too sure of itself: trust its accuracy, not these probabilities."
+    """What a reader of this model's labels should know, if anything."""
+    match model.card.get("evaluation"):
+        case {"accuracy_interval": [float(low), _], "baseline": float(baseline)} if low <= baseline:
+            return (
+                "Do not rely on these labels: when tested, this model was not clearly better than "
+                f"always choosing the largest class ({baseline:.1%})."
+            )
+    kinds = [CLASSIFIERS.get(model.name), *_chosen(model)]
+    if model.predictor.probabilistic and any(kind and kind.overconfident for kind in kinds):
+        return "Naive Bayes is far too sure of itself: go by its accuracy, not by these probabilities."
     return ""

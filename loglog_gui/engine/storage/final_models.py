@@ -24,6 +24,7 @@ def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
         "accuracy": result.metrics.accuracy.value,
         "accuracy_interval": list(result.metrics.accuracy[1:]),
         "macro_f1": result.metrics.macro_f1.value,
+        "baseline": float(np.bincount(comparison.truth).max() / len(comparison.truth)),  # of always giving one label
     }
 
 

@@ -32,7 +32,7 @@ class Predictions:
     def table(self, whole: bool = False) -> Table:
         """`whole` is for saving: it adds a table's own columns, its text too, and every class's score."""
         corpus = self.corpus
-        name = Column("document", "Document", corpus.ids, shown=corpus.short_name)
+        name = Column("document", "Document", corpus.ids)
         if not whole:
             return Table([name, *self._verdicts(), opening_column(corpus)], self.rows)
         own = [

@@ -31,6 +31,8 @@ class CorpusPage(Page):
         self.left.addTab(tab(self.shape), "Classes")
         self.left.addTab(tab(self.text), "Text")
         self.documents.view.picked.connect(self.text.follow)
+        for revert in (self.text.revert, self.shape.revert):  # what Apply complained of is gone
+            revert.clicked.connect(lambda: session.jobs.problem.emit(""))
         self.right.addTab(tab(self.documents), "Documents")
         self.right.addTab(tab(self.report), "Import report")
         self.skipped = Notice()

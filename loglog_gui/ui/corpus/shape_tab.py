@@ -7,10 +7,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QWidget
 
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
-from ...engine.corpus.settings import FIELD_HELP, ShapeSettings
+from ...engine.corpus.settings import ShapeSettings
 from ...engine.corpus.shaping import labels_before_renaming
 from ...engine.errors import LogLogError
 from ...engine.wording import counted
@@ -23,16 +23,41 @@ from ..widgets.layouts import column, row
 from .table_dialog import TABLES
 
 GROUP_HELP = "Documents that share this are never parted between training and testing."
+ASK = "\0ask"  # no field has this name
 MOST_LISTED = 2000
 ORIGINAL = Qt.ItemDataRole.UserRole
 
 
 class FieldChoice(Choice):
-    """One of the offered fields, or anything typed, such as name:REGEX."""
+    """One of the offered fields, or a pattern in the file name, which it asks for."""
 
-    def field(self) -> str:
-        listed = self.findText(self.currentText())
-        return str(self.itemData(listed)) if listed >= 0 else self.currentText().strip()
+    def __init__(self, name: str, chosen: Callable[[], object], help: str) -> None:
+        super().__init__(name, self._picked)
+        self.setToolTip(tip(help))
+        self._chosen, self.field = chosen, ""
+
+    def offer_fields(self, fields: dict[str, str], field: str, has_names: bool) -> None:
+        self.field = field
+        self.offer(fields | ({ASK: "A pattern in the name…"} if has_names else {}), field)
+
+    def _picked(self) -> None:
+        if self.currentData() != ASK:
+            self.field = self.currentData()
+            self._chosen()
+            return
+        self.select(self.field)
+        dialog = QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle(self.accessibleName())
+        dialog.setLabelText("A regular expression that finds it in the file name, such as \\d{4} for a year:")
+        dialog.textValueSelected.connect(self._use_pattern)
+        dialog.open()
+
+    def _use_pattern(self, pattern: str) -> None:
+        if pattern.strip():
+            self.insertItem(self.count() - 1, f"name:{pattern}", f"name:{pattern}")
+            self.select(f"name:{pattern}")
+            self._picked()
 
 
 class ShapeTab(QWidget):
@@ -40,12 +65,8 @@ class ShapeTab(QWidget):
         super().__init__()
         self._session = session
         self._listed: str | None = None  # the field whose classes are in the list
-        self.class_from = FieldChoice("Class from", self._list_classes)
-        self.group = FieldChoice("Group by", self._edited)
-        for choice, help in {self.class_from: "What gives each document its class.", self.group: GROUP_HELP}.items():
-            choice.setEditable(True)
-            choice.setToolTip(tip(f"{help} {FIELD_HELP}"))
-            choice.editTextChanged.connect(lambda: self._edited())
+        self.class_from = FieldChoice("Class from", self._list_classes, "What gives each document its class.")
+        self.group = FieldChoice("Group by", self._edited, GROUP_HELP)
         self.form = SettingsForm(ShapeSettings(), self._edited, [self.class_from, self.group, "where", "passage_words"])
         self.classes = QListWidget()
         self.classes.setAccessibleName("Classes to include")
@@ -79,13 +100,10 @@ class ShapeTab(QWidget):
         fields = offered_fields(collection)
         self.form.set_value(source.shape)
         chosen = source.shape.class_from
-        self.class_from.offer(
-            {"": collection.label_field or "Sub-folder"}
-            | fields
-            | ({chosen: fields.get(chosen, chosen)} if chosen else {}),
-            chosen,
-        )
-        self.group.offer(offered_groups(collection, source.shape.group), source.shape.group)
+        fields = {"": collection.label_field or "Sub-folder"} | fields
+        groups, has_names = offered_groups(collection, source.shape.group), not collection.table_columns
+        self.class_from.offer_fields(fields | {chosen: fields.get(chosen, chosen)}, chosen, has_names)
+        self.group.offer_fields(groups, source.shape.group, has_names)
         self.labels.setVisible(not collection.table_columns)
         self.labels.setText("Drop the labels table" if source.reading.labels else "Labels from a table…")
         self.test.setText("Drop the test documents" if source.test else "Test documents…")
@@ -99,7 +117,7 @@ class ShapeTab(QWidget):
 
     def _list_classes(self) -> None:
         self._edited()
-        field, loaded = self.class_from.field(), self._session.loaded
+        field, loaded = self.class_from.field, self._session.loaded
         if loaded is None or field == self._listed or not self.isVisible():
             return
         shape = loaded.source.shape if field == loaded.source.shape.class_from else ShapeSettings()
@@ -126,7 +144,7 @@ class ShapeTab(QWidget):
         self._session.jobs.run(ON_DATASET + "classes", work, done, refused=self.form.complain)
 
     def settings(self) -> ShapeSettings:
-        settings, field = self.form.value, self.class_from.field()
+        settings, field = self.form.value, self.class_from.field
         if field == self._listed:
             items = [self.classes.item(place) for place in range(self.classes.count())]
             kept = [item for item in items if item.checkState() == Qt.CheckState.Checked]
@@ -140,7 +158,7 @@ class ShapeTab(QWidget):
             )
         elif field != settings.class_from:
             settings = settings.replace(exclude=(), rename=())
-        return settings.replace(class_from=field, group=self.group.field())
+        return settings.replace(class_from=field, group=self.group.field)
 
     def _edited(self) -> None:
         changed = self._session.source is not None and self.settings() != self._session.source.shape

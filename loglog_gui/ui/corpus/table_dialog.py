@@ -169,8 +169,16 @@ class TableDialog(QDialog):
             for name in ("text_column", "label_column", "header_row", "sheet")
             if usable[name]
         }
+        if layout.header is None:  # to state that would make documents of any title lines
+            stated.pop("header_row", None)
         self.settings = self.settings.replace(**stated)
-        self.notice.say(remark.reason for remark in grid.remarks[:2] if not remark.notable)
+        doubts = [remark.reason for remark in grid.remarks[:2] if not remark.notable]
+        if titles := sum(any(row) for at, row in enumerate(grid.rows[: layout.first]) if at != layout.header):
+            doubts.append(
+                f"{counted(titles, 'row above the table is', 'rows above the table are')} taken as a title, "
+                "and not read."
+            )
+        self.notice.say(doubts)
         self.total.setText(counted(len(proposal.rows), "row"))
         self.ok.setEnabled(bool(proposal.rows))
         self._show_preview()

@@ -40,6 +40,8 @@ class _DocumentsTab(ResultTab):
         def done(found: tuple[Table, str]) -> None:
             self.view.set_table(found[0])
             caption(found[1])
+            if self.state.explains_quickly:
+                self.view.selectRow(0)
 
         self.state.jobs.cancel(EXPLAIN)
         self.view.select(None)
@@ -81,7 +83,7 @@ class ErrorsTab(_DocumentsTab):
         def make() -> tuple[Table, str]:
             table = error_table(comparison, result, cell)
             if cell is None:
-                return table, f"{counted(len(table.rows), 'error')}; the most confident may be mislabelled"
+                return table, f"{counted(len(table.rows), 'error')}, the most confident first"
             true, said = (comparison.classes[label] for label in cell)
             return table, f"{len(table.rows):,} of {true} labelled {said}"
 

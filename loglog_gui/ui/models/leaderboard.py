@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QFrame
 
+from ...engine.evaluation.advice import swamped
 from ...engine.evaluation.leaderboard import leaderboard
 from ...engine.evaluation.significance import verdicts
 from ...engine.storage.command import command_for
@@ -11,12 +12,14 @@ from .. import theme
 from ..state.lab import LabState
 from ..state.places import Place
 from ..state.session import ON_RESULTS
-from ..widgets.basics import Choice, ElidedLabel, button
+from ..widgets.basics import Choice, ElidedLabel, button, tip
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import column, row
 from ..widgets.messages import Notice
 from ..widgets.table_view import TableView
 from .setup import series_of
+
+ROWS_KEPT_IN_VIEW = 4  # however long the notes are
 
 
 class Leaderboard(QFrame):
@@ -33,6 +36,9 @@ class Leaderboard(QFrame):
         self.use = button("Predict", self._predict, icon="tag-text-outline")
         self.view = TableView(state.jobs, "Leaderboard", stretch=["model"])
         self.notes = Notice()
+        self.balance = button("Balance classes and train", None, "link")
+        self.balance.setToolTip(tip("Lets a small class matter as much as a large one, in every model that can."))
+        self.notes.extras.addWidget(self.balance)
         self.verdict = ElidedLabel()
         self.heading = row(self.runs, self.method, self.use, self.exporter, grow=self.method)
         self.setLayout(column(self.heading, self.view, self.verdict, self.notes, margin=10, spacing=4))
@@ -58,7 +64,10 @@ class Leaderboard(QFrame):
         self.view.hide_column("note", not any(map(table.column("note").text, table.rows)))
         self.view.select(state.index)
         stale = [] if state.dataset else [f"Out of date: {state.why_out_of_date()}"]
-        self.notes.say([*stale, *comparison.failures, *comparison.plan.notes])
+        advice = swamped(comparison) if state.dataset else ""
+        self.balance.setVisible(bool(advice))
+        self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
+        self.notes.say([*stale, advice, *comparison.failures, *comparison.plan.notes])
         self.verdict.clear()
         state.jobs.run(
             ON_RESULTS + "verdicts",

@@ -53,6 +53,7 @@ class ModelsPage(Page):
         self._live_soon = QTimer(self, singleShot=True, interval=200)
         self._live_soon.timeout.connect(self._show_live)
         self.confusion.cell_chosen.connect(self._list_cell)
+        self.leaderboard.balance.clicked.connect(lambda: self.setup.balance_and_train())
         self.chart.plot.clicked.connect(self._pick_ranked)
         state.losses_changed.connect(lambda: self._live_soon.isActive() or self._live_soon.start())
         state.runs_changed.connect(self._show_state)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS
 from ...engine.corpus.fields import offered_groups
+from ...engine.evaluation.advice import can_balance
 from ...engine.evaluation.plan import EvaluationSettings
 from .. import theme
 from ..corpus.shape_tab import GROUP_HELP
@@ -145,7 +146,16 @@ class Setup(QFrame):
         state = self._state
         busy = state.jobs.running(TRAIN) or state.queued is not None
         self.train_button.setText("Training…" if busy else "Train")
+        if busy and self.train_button.hasFocus():
+            self.setFocus()  # or Qt would hand it to whatever comes next
         self.train_button.setEnabled(not busy and bool(state.classifiers and state.session.dataset))
+
+    def balance_and_train(self) -> None:
+        self._state.classifiers = tuple(
+            each.replace(balance=True) if can_balance(each) else each for each in self._state.classifiers
+        )
+        self._restore()
+        self.train()
 
     def train(self) -> None:
         forms: list[SettingsForm[Classifier] | SettingsForm[EvaluationSettings]] = [self.evaluation]

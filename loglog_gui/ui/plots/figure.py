@@ -45,6 +45,7 @@ class FigureSettings(Settings):
     )
     width: float = setting(16.0, "Width (cm)", "Of the whole figure.", bounds=(5, 40))
     height: float = setting(10.0, "Height (cm)", "Of the whole figure.", bounds=(4, 30))
+    format: str = setting("png", "Format", "PDF and SVG stay sharp at any size.", choices=export.FORMATS)
     on_white: bool = setting(True, "On white", "Otherwise in the window's own colours.")
 
     def unused(self) -> set[str]:
@@ -104,10 +105,8 @@ class FigureDialog(QDialog):
             picture = picture.scaled(PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio, smoothly)
         self.preview.setPixmap(QPixmap.fromImage(picture))
         width, height = (2.54 * pixels / self.logicalDpiX() for pixels in (size.width(), size.height()))
-        self.measures.setText(
-            f"{width:.1f} × {height:.1f} cm. PDF and SVG stay sharp at any size; "
-            f"PNG has {export.PNG_SCALE * self.logicalDpiX()} dots per inch."
-        )
+        dots = f", at {export.PNG_SCALE * self.logicalDpiX()} dots per inch" if self.form.value.format == "png" else ""
+        self.measures.setText(f"{width:.1f} × {height:.1f} cm{dots}")
 
     def _copy(self) -> None:
         with self._posed() as view:
@@ -115,7 +114,9 @@ class FigureDialog(QDialog):
         self.accept()
 
     def _choose_file(self) -> None:
-        dialogs.choose_target(self, "Save picture", self._plot.accessibleName(), export.FORMATS, self._save)
+        chosen = self.form.value.format
+        kinds = {chosen: export.FORMATS[chosen]} | export.FORMATS
+        dialogs.choose_target(self, "Save picture", self._plot.accessibleName(), kinds, self._save)
 
     def _save(self, path: Path) -> None:
         if (suffix := path.suffix.lower()[1:]) not in export.FORMATS:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPen
 from ...engine.arrays import Array, Floats
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, Profile
-from ...engine.wording import counted
+from ...engine.wording import counted, superscript
 from .. import theme
 from ..jobs import JobRunner
 from . import ticks
@@ -33,6 +33,13 @@ _DASHES = {
 
 def curve_pen(name: str) -> QPen:
     return pen(theme.series_colour(list(CURVES).index(name)), 2.2, _DASHES.get(name, Qt.PenStyle.SolidLine))
+
+
+def _amount(documents: float) -> str:
+    if 0 < documents < 1e-4:
+        digits, power = f"{documents:.1e}".split("e")
+        return f"{digits} × 10{superscript(int(power))}"
+    return format(documents, ",.1f" if documents >= 1 else ".2g")
 
 
 class WordHistogram(Plot):
@@ -119,15 +126,20 @@ class WordHistogram(Plot):
         """The y range follows the data, not the curves. Returns its lower end."""
         parts = [(profile.observed, len(profile.subject.x)), *((c.observed, c.documents) for c in profile.classes)]
         heights = np.concatenate([self._heights(*part) for part in parts])
-        most = 4 if self._small or self.view.width() < 400 else 8
+        most = 4 if self._small else 8
         if self.axes == "linear":
             floor, top = 0.0, 1.08 * heights.max()
             marks = ticks.even(floor, top, ticks.percent, most - 1)
         else:
             floor, top = heights[heights > -200].min() - 0.7, min(heights.max() + 0.5, 0.15)
             marks = ticks.logarithmic(floor, top, ticks.percent, most)
-        title = "Documents with at least x" if self.axes == "at-least" else "Share of documents"
+        title = "Share of documents"
+        if self.axes == "at-least":
+            title = "Documents with at least x"
+        elif not self._small and np.diff(profile.observed.edges).max() > 1:  # a wide bar is divided by its width
+            title += " per count"
         self.axis("left", title, floor, top, marks, grid=True)
+        most = min(most, max(self.view.width() // 55, 4))
         end, shift = int(profile.observed.edges[-1]), self._shift()
         if shift is None:
             marks = ticks.even(0, end, most=most + 2, least_step=1)
@@ -166,10 +178,11 @@ class WordHistogram(Plot):
             f"{low:,} or more" if self.axes == "at-least" else f"{low:,}" if low == high else f"{low:,} to {high:,}"
         )
         lines = [f"Occurrences: {counts}", f"Observed: {counted(round(documents(profile.observed)), 'document')}"]
+        if high > low and self.axes != "at-least":
+            lines[-1] += f", drawn as spread over these {high - low + 1:,} counts"
         for name, curve in profile.curves.items():
             if name in self.shown:
-                expected = documents(curve.expected)
-                lines.append(f"{CURVES[name]} expects {expected:{',.1f' if expected >= 1 else '.2g'}}")
+                lines.append(f"{CURVES[name]} expects {_amount(documents(curve.expected))}")
         classes = profile.subject.lexicon.corpus.classes
         lines += [f"{classes[c.label]}: {documents(c.observed, c.documents):,.0f}" for c in profile.classes]
         return "\n".join(lines)

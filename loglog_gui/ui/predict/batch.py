@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ...engine.corpus.corpus import UNLABELLED
@@ -40,7 +41,16 @@ class BatchView(QWidget):
         state.predictions_changed.connect(self._show)
         state.session.dataset_changed.connect(self._offer_ways)
         state.jobs.changed.connect(self._show_wait)
+        state.changed.connect(self._catch_up)
         self._offer_ways()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self.isVisible():
+            self._state.catch_up()
 
     def _offer_ways(self) -> None:
         dataset = self._state.session.dataset

@@ -17,6 +17,7 @@ from ..jobs import Job
 from .session import ON_DATASET, OPEN, Loaded, Session
 
 TRAIN, FINAL_MODEL = ON_DATASET + "train", ON_DATASET + "final model"
+QUICK = 3  # seconds
 EXPLAIN = ON_DATASET + "explain"
 
 
@@ -58,6 +59,13 @@ class LabState(QObject):
     def has_model(self) -> bool:
         """Whether the chosen result's model is at hand or can be trained."""
         return self.run is not None and (self.index in self.run.models or self.dataset is not None)
+
+    @property
+    def explains_quickly(self) -> bool:
+        """Whether a document's evidence, which may mean training its fold again, is worth showing unasked."""
+        if self.result is None or self.dataset is None or self.jobs.running(TRAIN):
+            return False
+        return self.result.kept is not None or self.result.trials[0].seconds < QUICK
 
     def why_out_of_date(self) -> str:
         dataset = self.session.dataset

@@ -27,8 +27,14 @@ class History:
         self.ahead: list[Place] = []
 
     def leave(self, here: Place) -> None:
-        self.behind = [*self.behind[-49:], here]
+        if self.behind[-1:] != [here]:
+            self.behind = [*self.behind[-49:], here]
         self.ahead = []
+
+    def forget_documents(self) -> None:
+        """Under other settings, a row may be another document."""
+        for places in (self.behind, self.ahead):
+            places[:] = [Place(each.page) if isinstance(each.target, DocumentTarget) else each for each in places]
 
     def back(self, here: Place) -> Place:
         self.ahead.append(here)

@@ -34,6 +34,8 @@ class PredictState(QObject):
         self.model: Model | None = None
         self.predictions: Predictions | None = None
         self._follows_lab = True
+        self._documents: tuple[Corpus, Ints] | None = None  # last labelled, by whichever model
+        self.session.opened.connect(self._forget_documents)
         lab.result_changed.connect(self._follow)
         lab.models_changed.connect(self._resolve)
 
@@ -69,11 +71,18 @@ class PredictState(QObject):
         model = None if pick is None else self.files[pick] if isinstance(pick, Path) else pick[0].models.get(pick[1])
         if model is not self.model:
             self.jobs.cancel("predict/")
-            self.model, earlier, self.predictions = model, self.predictions, None
+            self.model, self.predictions = model, None
             self.predictions_changed.emit()
-            if earlier and not self._follows_lab:
-                self._label(lambda job: (earlier.corpus, earlier.rows))
         self.changed.emit()
+
+    def _forget_documents(self) -> None:
+        if not isinstance(self.pick, Path):  # a model file outlives the corpus, and so do its labels
+            self._documents = None
+
+    def catch_up(self) -> None:
+        """Label the last documents again, if the model has changed since."""
+        if (documents := self._documents) and self.predictions is None and not self.jobs.running(CLASSIFY):
+            self._label(lambda job: documents)
 
     def open(self, path: Path) -> None:
         def done(model: Model) -> None:
@@ -101,7 +110,7 @@ class PredictState(QObject):
             return classify(model, *documents(job.part(0, 0.5)), job.part(0.5, 1))
 
         def done(predictions: Predictions) -> None:
-            self.predictions = predictions
+            self.predictions, self._documents = predictions, (predictions.corpus, predictions.rows)
             self.predictions_changed.emit()
 
         self.jobs.run(CLASSIFY, work, done, "Classifying")

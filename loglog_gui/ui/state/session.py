@@ -48,6 +48,7 @@ class Session(QObject):
     dataset_changed = Signal()
     edited = Signal()  # something that a project file would hold
     jump = Signal(object)  # to a Place
+    leaving = Signal()  # what is on show is about to change, and Back should return to it
 
     def __init__(self, jobs: JobRunner, parent: QObject | None = None) -> None:
         super().__init__(parent)

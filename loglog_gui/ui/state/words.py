@@ -14,7 +14,7 @@ from ...engine.lexicon.lexicon import Lexicon, Vocabulary
 from ...engine.lexicon.profile import Profile, Subject, profile
 from ...engine.lexicon.query import Query
 from ...engine.lexicon.rivalry import Rivalry, judge
-from ...engine.lexicon.word_table import word_table
+from ...engine.lexicon.word_table import for_screen, word_table
 from ...engine.table import Table
 from ...engine.text.dataset import Dataset
 from ..jobs import Job
@@ -170,7 +170,7 @@ class WordsState(QObject):
             self._whole_table = table
             self._apply_filter(reorder)
 
-        self.jobs.run(ON_LEXICON + "table", lambda job: word_table(lexicon, rivalry, key), done)
+        self.jobs.run(ON_LEXICON + "table", lambda job: for_screen(word_table(lexicon, rivalry, key)), done)
 
     def set_filter(self, wanted: Filter) -> None:
         self.filter = wanted

@@ -49,13 +49,20 @@ class OrEmpty(QStackedWidget):
         self.addWidget(content)
         self._said: object = None
 
+    def _keep_focus(self) -> None:
+        """From a button that is about to go, Qt would hand it to whatever comes next."""
+        if self.currentIndex() == 0 and self.isAncestorOf(self.window().focusWidget() or self.window()):
+            self.setFocus()
+
     def show_content(self) -> None:
+        self._keep_focus()
         self.setCurrentIndex(1)
 
     def say(self, title: str, advice: str = "", actions: Mapping[str, Callable[[], object]] | None = None) -> None:
         self.setCurrentIndex(0)
         if self._said == (said := (title, advice, list(actions or {}))):
             return
+        self._keep_focus()
         self._said = said
         self.title.setText(title)
         self.advice.setText(advice)

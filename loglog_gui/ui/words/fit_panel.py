@@ -19,7 +19,8 @@ MOST_OVERLAID = 8
 FIGURES_HELP = (
     "a, the exponent, is shared by all words: nearer −2 means a heavier tail. "
     "b, the mean or the rate per thousand tokens is the word's own. In brackets are 95% intervals. "
-    "Misfit is the negative log-likelihood of the word's counts: lower is better."
+    "Misfit is the negative log-likelihood of the word's counts: lower is better. "
+    "A model that is told each document's length has a head start, which the picture does not show."
 )
 
 
@@ -33,11 +34,12 @@ def _with_interval(name: str, estimate: Estimate, scale: float = 1) -> str:
 
 
 def _figures(curve: Curve) -> str:
+    told = ", told lengths" if curve.fit.family.uses_length else ""
     lines, name = [], curve.fit.family.own_name
     if curve.fit.a is not None:
         lines.append(_with_interval("a", curve.a) if curve.a else f"a {_short(curve.fit.a)}")
     lines.append(_with_interval("rate ‰", curve.own, 1000) if name == "rate" else _with_interval(name, curve.own))
-    return "\n".join([*lines, f"misfit {curve.fit.nll:,.1f}"])
+    return "\n".join([*lines, f"misfit {curve.fit.nll:,.1f}{told}"])
 
 
 class FitPanel(QWidget):

@@ -50,6 +50,9 @@ class WordList(QFrame):
         self._typing = QTimer(self, singleShot=True, interval=120)
         self._typing.timeout.connect(self._search)
         self.search.textChanged.connect(lambda: self._typing.start())
+        self._same_search = QTimer(self, singleShot=True, interval=1500)
+        self.search.textEdited.connect(self._note_new_search)
+        self.search.returnPressed.connect(self._same_search.stop)
         self.search.returnPressed.connect(self._plot_query)
         self.least.valueChanged.connect(lambda: self._filter())
         self.view.picked.connect(state.look_at_word)
@@ -58,6 +61,11 @@ class WordList(QFrame):
         state.table_changed.connect(self._show_table)
         state.profile_changed.connect(self._select_word)
         state.query_refused.connect(self._complain)
+
+    def _note_new_search(self) -> None:
+        if not self._same_search.isActive():
+            self._state.session.leaving.emit()
+        self._same_search.start()
 
     def _query(self) -> Query:
         return Query(self.search.text(), self.regex.isChecked())

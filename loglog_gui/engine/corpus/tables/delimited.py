@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...progress import Progress
+from ..fields import key_of
 from ..report import Remark
 from ..settings import NONE
+from .names import KNOWN_NAMES
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}  # the rarer in prose, the earlier
 SAMPLE_ROWS = 300
@@ -58,12 +60,23 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str], bool
             start += len(span)
 
 
+def _is_prose(rows: list[list[str]], lines: list[str]) -> bool:
+    """Whether the commas are those of sentences, one document to a line."""
+    parted = [row for row in rows if len(row) > 1]
+    if len(set(map(len, rows))) == 1 or any(re.search(r",\S", line) for line in lines[:SAMPLE_ROWS]):
+        return False
+    if any(key_of(cell) in KNOWN_NAMES for row in parted[:3] for cell in row):
+        return False
+    edges = [row[0] for row in parted], [row[-1] for row in parted]  # where labels and ids would be
+    return all(len(set(cells)) > 0.7 * len(cells) and any(" " in cell.strip() for cell in cells) for cells in edges)
+
+
 def _plausibility(lines: list[str], separator: str) -> float:
     """Up to about 1: the mean of the share of rows that are parted and the share that have the usual width."""
     # A sample of rows and not of lines, since one cell may hold any number of those.
     rows = list(islice((row for row, _ in _records(lines, separator) if any(map(str.strip, row))), SAMPLE_ROWS))
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
+    if not widths or (separator == "," and _is_prose(rows, lines)):
         return 0.0
     # A few title lines may stand above the table, and need not have the separator.
     titles = min(next(at for at, row in enumerate(rows) if len(row) > 1), 0.9 * widths.total(), 10)
