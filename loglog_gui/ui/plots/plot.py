@@ -198,8 +198,9 @@ class Plot(QWidget):
             fill = {"brushes" if isinstance(colours, list) else "brush": colours}
             self.item.addItem(pg.BarGraphItem(x0=left, x1=right, y0=bottom, y1=top, pen=pg.mkPen(None), **fill))
 
-    def text(self, x: float, y: float, text: str, anchor: tuple[float, float], colour: str = "") -> None:
-        item = pg.TextItem(text, colour or theme.current().text, anchor=anchor)
+    def text(self, x: float, y: float, text: str, anchor: tuple[float, float], backed: bool = False) -> None:
+        colours = theme.current()
+        item = pg.TextItem(text, colours.text, anchor=anchor, fill=colours.card if backed else None)
         item.setFont(self.tick_font)
         item.setPos(x, y)
         self.item.addItem(item)

@@ -46,12 +46,8 @@ class CloudPlot(Plot):
             across, down = self._offsets(cloud.x[point], cloud.y[point])
             if len(named) < 22 and not ((across[named] < 70) & (down[named] < 16)).any():
                 named.append(point)
-                self.text(
-                    cloud.x[point],
-                    cloud.y[point],
-                    cloud.names[cloud.words[point]][:18],
-                    (0.5, 1.05 if point == cloud.chosen else 0.95),
-                )
+                name, chosen = cloud.names[cloud.words[point]][:18], point == cloud.chosen
+                self.text(cloud.x[point], cloud.y[point], name, (0.5, 1.25 if chosen else 0.95), backed=chosen)
 
     def stops(self) -> Stops:
         if self.cloud is None:

@@ -105,6 +105,7 @@ class BatchView(QWidget):
         self.view.select(None)
         self.view.set_table(found.table())
         self.evidence.say("Choose a document to see which words led to its label.")
+        self.view.selectRow(0)
 
     def _explain(self, row: int) -> None:
         if found := self._state.predictions:
