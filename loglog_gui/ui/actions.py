@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtGui import QAction, QContextMenuEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from . import theme
 
@@ -58,3 +58,11 @@ class Actions(dict[str, QAction]):
             self[command.key].setEnabled(bool(command.enabled()))
             if command.checked:
                 self[command.key].setChecked(command.checked())
+
+
+def open_context_menu() -> None:
+    """For keyboards without a Menu key."""
+    if widget := QApplication.focusWidget():
+        middle = widget.rect().center()
+        event = QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, middle, widget.mapToGlobal(middle))
+        QApplication.sendEvent(widget, event)

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from ..engine.corpus.settings import SAMPLE
 from ..engine.lazy import lazy
 from . import dialogs, theme
-from .actions import Actions
+from .actions import Actions, open_context_menu
 from .chrome import Rail, SideButtons, StatusBar
 from .crash import show_crash
 from .files import Files
@@ -92,6 +92,7 @@ class Window(QMainWindow):
         self.project.restored.connect(lambda: self._show(Place("models" if self.lab.runs else "corpus")))
         self.project.changed.connect(self._show_title)
         self.files.recent_changed.connect(self._list_recent)
+        QShortcut("Shift+F10", self).activated.connect(open_context_menu)
         self.setAcceptDrops(True)
         self._show_title()
         self._list_recent()

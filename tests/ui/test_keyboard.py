@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from tests.support import topic_files, write_folder
@@ -127,3 +127,16 @@ def test_back_returns_to_earlier_searches_even_under_new_settings(opened):
         opened.shortcut("Alt+Left")
         seen.append(words.word.title.text())
     assert seen == ["wheat", "comet", "ship"]
+
+
+def test_a_table_is_sorted_from_its_menu(opened, app):
+    view = opened.page("words").list.view
+    tab_to(opened, view)
+
+    def sort_by_the_first_column():
+        for key in (Key.Key_Down, Key.Key_Right, Key.Key_Return):
+            QTest.keyClick(app.activePopupWidget(), key)
+
+    QTimer.singleShot(100, sort_by_the_first_column)  # the menu runs an event loop of its own
+    opened.shortcut("Shift+F10")
+    assert opened.cells(view, "word") == sorted(opened.cells(view, "word"), key=str.lower)
