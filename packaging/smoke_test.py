@@ -86,7 +86,7 @@ def check_figures(app: Installation) -> None:
     assert not QImage(str(app.work / "word.png")).allGray()
     assert "unigram" in "".join(ElementTree.parse(app.work / "word.svg").getroot().itertext()).lower()
     [page] = pypdfium2.PdfDocument((app.work / "word.pdf").read_bytes())
-    assert "unigram" in page.get_textpage().get_text_range().lower()
+    assert "unigram" in "".join(page.get_textpage().get_text_range().lower().split())  # Qt places each letter
 
 
 def check_command_line(app: Installation) -> None:
