@@ -152,6 +152,11 @@ class Monkey:
             window.files.open(
                 str(rng.choice([*self.sources, *self.sources[:2], *sorted(self.folder.glob("*.llproj"))]))
             )
+        elif window.lab.result is None and roll > 0.85:  # or a slow machine might seldom get as far as a result
+            if rng.random() < 0.8:
+                window.commands["train"].trigger()
+            else:
+                window.files.open(str(self.sources[0]))
         elif roll < 0.08:
             window.commands[
                 rng.choice(["train", "train", "train", "cancel", "save", "export", "report", "back", "forward"])

@@ -105,7 +105,8 @@ class TableModel(QAbstractTableModel):
         def done(cells: dict[int, dict[str, str]]) -> None:
             self._fetched = (self._fetched if len(self._fetched) < 5000 else {}) | cells
             self._wanted = {row: None for row in self._wanted if row not in cells}
-            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+            if self.rowCount():
+                self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
 
         if rows:
             self._jobs.run(
