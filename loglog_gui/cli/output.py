@@ -1,6 +1,7 @@
 """Results to standard output; progress and warnings to standard error."""
 
 import json
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +16,8 @@ from ..engine.corpus.corpus import Corpus
 from ..engine.progress import Progress
 from ..engine.table import Column, Table
 from ..engine.wording import counted
+
+FIGURES = re.compile(r"(?:[0-9+\-−–.,%()e ]|(?<= )to(?= ))*")  # a number, with or without its interval
 
 
 def plain(text: object) -> str:
@@ -64,7 +67,7 @@ def print_rows(rows: Iterable[Sequence[object]]) -> None:
     lines = [[plain(cell) for cell in row] for row in rows]
     columns = list(zip(*lines, strict=True))
     widths = [max(map(cell_len, column)) for column in columns]
-    numeric = [all(set(cell) <= set("0123456789+-–.,%()e ") for cell in column[1:]) for column in columns]
+    numeric = [all(FIGURES.fullmatch(cell) for cell in column[1:]) for column in columns]
 
     def padded(place: int, cell: str) -> str:
         padding = " " * (widths[place] - cell_len(cell))

@@ -6,6 +6,7 @@ import click
 import pytest
 
 from loglog_gui.cli.main import main
+from loglog_gui.cli.output import print_rows
 from tests.support import refusal, result, run, topic_files, write_folder
 
 
@@ -104,3 +105,8 @@ def test_on_windows_a_pattern_is_not_taken_for_file_names(tmp_path, monkeypatch,
     monkeypatch.setattr(sys, "argv", ["loglog", "inspect", "corpus", "--token-pattern", "[a-z]*", "--json"])
     assert main() == 0
     assert '"tokens": 2' in capsys.readouterr().out
+
+
+def test_a_column_with_a_negative_interval_is_aligned_as_numbers(capsys):
+    print_rows([("Model", "Kappa"), ("a", "0.9 (0.8–1.0)"), ("b", "0.0 (−0.1 to 0.1)")])
+    assert len({len(line) for line in capsys.readouterr().out.splitlines()}) == 1
