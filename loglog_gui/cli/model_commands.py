@@ -1,6 +1,5 @@
 """`compare`, `train`, `predict` and `export`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -124,8 +123,7 @@ def predict(file: Path, output: Path | None, as_json: bool, **flags: Any) -> Non
     elif output:
         print_saved(output, as_json=False)
     else:
-        name, *columns, _ = found.table().columns
-        print_table(Table([replace(name, shown=None), *columns], found.rows))
+        print_table(Table(found.table().columns[:-1], found.rows))  # without the texts' openings
 
 
 @click.command()

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 
 from ..engine.lexicon.profile import Profile
 from ..engine.storage.report import Figure, write_report
+from . import theme
 from .plots import export
 from .plots.word_histogram import WordHistogram
 from .state.lab import LabState
@@ -17,9 +18,10 @@ def _figure(words: WordsState, profile: Profile) -> Figure:
     plot = WordHistogram(words.jobs)
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.profile, plot.shown = profile, words.curves
-    plot.show()
-    with plot.posed(QSize(520, 340)) as view:
-        drawing = export.capture(view, "svg")()
+    plot.resize(520, 340)
+    with theme.on_paper():
+        plot.show()
+        drawing = export.capture(plot.view, "svg")()
     plot.hide()
     plot.deleteLater()
     return Figure(drawing, profile.sentence)

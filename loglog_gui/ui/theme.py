@@ -165,10 +165,13 @@ def series_colour(index: int) -> QColor:
     """Past the end of the palette, the same hues come round paler, then deeper."""
     turn, place = divmod(index, len(current().series))
     colour = QColor(current().series[place])
-    saturation, lightness = colour.hslSaturationF(), colour.lightnessF()
-    deep = 0.4 if current() is DARK else 0.27
-    shades = ((saturation, lightness), (0.6 * saturation, 0.74 if lightness < 0.66 else 0.5), (0.7 * saturation, deep))
-    return QColor.fromHslF(colour.hslHueF(), *shades[turn % 3]).toRgb() if turn % 3 else colour
+    if turn % 3 == 0:
+        return colour
+    if turn % 3 == 1:
+        saturation, lightness = 0.6, 0.74 if colour.lightnessF() < 0.66 else 0.5
+    else:
+        saturation, lightness = 0.7, 0.4 if current() is DARK else 0.27
+    return QColor.fromHslF(colour.hslHueF(), saturation * colour.hslSaturationF(), lightness).toRgb()
 
 
 def contrasting(series: int, other: int) -> int:

@@ -42,11 +42,11 @@ def name_parts(id: str) -> list[str]:
     return stem.split("_") if "_" in stem else re.split(r"[-. ]+", stem)
 
 
-def _folders(id: str) -> list[str]:
+def folders_of(id: str) -> list[str]:
     return id.split("/")[:-1]
 
 
-_PATH_FIELDS = {"name": ("Name part", name_parts), "folder": ("Folder level", _folders)}
+_PATH_FIELDS = {"name": ("Name part", name_parts), "folder": ("Folder level", folders_of)}
 
 
 def field_values(collection: Collection, field: str) -> list[str]:

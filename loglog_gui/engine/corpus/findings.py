@@ -6,7 +6,7 @@ import numpy as np
 
 from ..wording import counted, listed
 from .corpus import UNLABELLED, Corpus
-from .fields import key_of
+from .fields import folders_of, key_of
 from .report import Remark
 
 TINY_CLASS = 5
@@ -30,7 +30,7 @@ def _deeper_folders(corpus: Corpus) -> Iterator[Remark]:
         return
     inner: dict[str, int] = {}  # a folder just inside a class's, and its level
     for row in range(0, len(corpus), len(corpus) // 1000 + 1):
-        folders = corpus.ids[row].split("/")[:-1]
+        folders = folders_of(corpus.ids[row])
         if corpus.label(row) not in folders[:-1]:
             return
         place = folders.index(corpus.label(row)) + 1

@@ -33,19 +33,18 @@ class ImportReport:
 
     def in_brief(self) -> "ImportReport":
         """With many notes of one kind, such as duplicates, folded into their first. Skipped items all stay."""
-        kinds: dict[object, list[Remark]] = {}
+        kinds: dict[Remark | str, list[Remark]] = {}
         for remark in self.remarks:
-            kinds.setdefault(remark if remark.skipped or remark.notable else remark.remedy or remark.reason, []).append(
-                remark
-            )
+            kind = remark if remark.skipped or remark.notable else remark.remedy or remark.reason
+            kinds.setdefault(kind, []).append(remark)
         remarks = []
         for alike in kinds.values():
-            first = replace(
-                alike[0],
-                path=f"{alike[0].path} and {len(alike) - 1:,} more",
-                reason=f"The first of these: {alike[0].reason}",
-            )
-            remarks += [first] if len(alike) > MOST_ALIKE and not first.skipped else alike
+            first = alike[0]
+            if len(alike) > MOST_ALIKE and not first.skipped:
+                path = f"{first.path} and {len(alike) - 1:,} more"
+                remarks.append(replace(first, path=path, reason=f"The first of these: {first.reason}"))
+            else:
+                remarks += alike
         return replace(self, remarks=tuple(remarks))
 
 

@@ -1,8 +1,10 @@
-"""The tables behind a result: its classes, and the documents it got wrong."""
+"""The tables behind a result: its classes, its confusions, and the documents it got wrong."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Floats, Ints
 from ..table import Column, Table, coded, estimated
 from .comparison import Comparison, Result
 from .curves import margins
@@ -61,3 +63,23 @@ def disagreement_table(comparison: Comparison, first: Result, second: Result) ->
         coded("right", "Right", winner, (first.classifier.title, second.classifier.title, "Neither")),
     ]
     return _documents(comparison, columns, np.flatnonzero(first.predicted != second.predicted))
+
+
+def mix_up_table(counts: Ints, classes: Sequence[str]) -> Table:
+    """The cells off the diagonal, fullest first. A row is a cell's place in the flattened matrix."""
+    true, said = np.indices(counts.shape).reshape(2, -1)
+    columns = [
+        coded("class", "Class", true, classes),
+        coded("predicted", "Taken for", said, classes),
+        Column("documents", "Docs", counts.ravel(), ",", "How many documents were mislabelled so."),
+    ]
+    return Table(columns, np.flatnonzero((true != said) & (counts.ravel() > 0))).sorted_by("documents", True)
+
+
+def shading(counts: Ints) -> tuple[Floats, Bools]:
+    """Each confusion cell's opacity, and whether it is too dark for ordinary lettering.
+
+    The square root of the share of the true class keeps a few errors visible beside a strong diagonal.
+    """
+    opacity = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+    return opacity, opacity > 0.72

@@ -76,9 +76,8 @@ def describe_words(columns: Sparse, lengths: Lengths) -> Statistics:
             run_sums(each, starts) for each in (np.maximum(over, 0), x * x, x * length, x > 1, x >= BURST)
         ]
     rate = seen / max(lengths.total, 1)
-    residuals = (
-        squares - 2 * rate * by_length + rate**2 * np.square(lengths.each, dtype=float).sum()
-    )  # Σ(x − rate·length)²
+    # Σ(x − rate·length)², multiplied out.
+    residuals = squares - 2 * rate * by_length + rate**2 * np.square(lengths.each, dtype=float).sum()
     return Statistics(
         count=count,
         documents=documents,

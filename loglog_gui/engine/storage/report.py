@@ -13,6 +13,7 @@ from ..distributions.loglog import CITATION as RENNIE
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.leaderboard import leaderboard
 from ..evaluation.significance import verdicts
+from ..evaluation.tables import shading
 from ..release import RELEASE
 from ..resources import resource
 from ..settings import Settings
@@ -61,13 +62,13 @@ def _table(table: Table) -> str:
 
 def _confusion(comparison: Comparison, result: Result) -> str:
     counts = result.metrics.confusion
-    strength = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+    strength, dark = shading(counts)
     lines = ["<tr><th>True class</th>" + "".join(_tag("th", said + 1) for said in range(len(counts))) + "</tr>"]
     for true, name in enumerate(comparison.classes):
         cells = []
         for said, number in enumerate(counts[true].tolist()):
             tint = RIGHT_TINT if said == true else WRONG_TINT
-            ink = ";color:#fff" if strength[true, said] > 0.72 else ""
+            ink = ";color:#fff" if dark[true, said] else ""
             style = f' style="background:rgba({tint},{strength[true, said]:.2f}){ink}"'
             cells.append(_tag("td", number or "", style))
         lines.append(f"<tr>{_tag('th', f'{true + 1}. {name}')}{''.join(cells)}</tr>")

@@ -173,11 +173,9 @@ class TableDialog(QDialog):
             stated.pop("header_row", None)
         self.settings = self.settings.replace(**stated)
         doubts = [remark.reason for remark in grid.remarks[:2] if not remark.notable]
-        if titles := sum(any(row) for at, row in enumerate(grid.rows[: layout.first]) if at != layout.header):
-            doubts.append(
-                f"{counted(titles, 'row above the table is', 'rows above the table are')} taken as a title, "
-                "and not read."
-            )
+        if layout.titles:
+            rows = counted(len(layout.titles), "row above the table is", "rows above the table are")
+            doubts.append(f"{rows} taken as a title, and not read.")
         self.notice.say(doubts)
         self.total.setText(counted(len(proposal.rows), "row"))
         self.ok.setEnabled(bool(proposal.rows))

@@ -1,16 +1,10 @@
 """The tabs that show scores: the chart, the confusion matrix and each class's figures."""
 
-from collections.abc import Sequence
-
-import numpy as np
 from PySide6.QtCore import Signal
 
-from ...engine.arrays import Ints
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.evaluation.tables import class_table
-from ...engine.table import Column, Table, coded
+from ...engine.evaluation.tables import class_table, mix_up_table
 from .. import theme
-from ..plots import ticks
 from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot
 from ..state.lab import LabState
@@ -37,18 +31,7 @@ class ChartTab(ResultTab):
             for each in comparison.ranked
             for value, low, high in [each.metrics.accuracy]
         ]
-        self.plot.set_bars(bars, "Accuracy on held-out documents, with 95% intervals", ticks.percent)
-
-
-def _mix_ups(counts: Ints, classes: Sequence[str]) -> Table:
-    """The cells off the diagonal, fullest first. A row is a cell's place in the flattened matrix."""
-    true, said = np.indices(counts.shape).reshape(2, -1)
-    columns = [
-        coded("class", "Class", true, classes),
-        coded("predicted", "Taken for", said, classes),
-        Column("documents", "Docs", counts.ravel(), ",", "How many documents were mislabelled so."),
-    ]
-    return Table(columns, np.flatnonzero((true != said) & (counts.ravel() > 0))).sorted_by("documents", True)
+        self.plot.set_bars(bars, "Accuracy on held-out documents, with 95% intervals", shares=True)
 
 
 class ConfusionTab(ResultTab):
@@ -68,7 +51,7 @@ class ConfusionTab(ResultTab):
         counts = result.metrics.confusion
         self.plot.set_matrix(counts, comparison.classes)
         self.mix_ups.select(None)
-        self.mix_ups.set_table(_mix_ups(counts, comparison.classes), ("documents", True))
+        self.mix_ups.set_table(mix_up_table(counts, comparison.classes), ("documents", True))
         self.mix_ups.setVisible(len(counts) > MOST_SEEN_AT_A_GLANCE)
 
 

@@ -1,6 +1,6 @@
 """Named horizontal bars with intervals, and a plain histogram."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,25 +32,27 @@ class BarPlot(Plot):
         super().__init__(jobs, name)
         self.bars: Sequence[Bar] = []
         self._title = ""
-        self._tick_text: Callable[[float], str] = ticks.number
+        self._shares = False
         self.item.invertY(True)
 
-    def set_bars(self, bars: Sequence[Bar], title: str, tick_text: Callable[[float], str] = ticks.number) -> None:
-        self.bars, self._title, self._tick_text = bars, title, tick_text
+    def set_bars(self, bars: Sequence[Bar], title: str, shares: bool = False) -> None:
+        """Shares are drawn as percentages, on an axis that runs to 100."""
+        self.bars, self._title, self._shares = bars, title, shares
         self.refresh()
 
     def draw(self) -> None:
         if not self.bars:
             return
-        shares = self._tick_text is ticks.percent
         places, values = np.arange(len(self.bars)), np.array([bar.value for bar in self.bars])
         ends = np.array([bar.interval or (bar.value, bar.value) for bar in self.bars])
-        low, high = min(ends.min(), 0.0), max(ends.max(), 1.0 if shares else 0.0)
+        low, high = min(ends.min(), 0.0), max(ends.max(), 1.0 if self._shares else 0.0)
         room = 0.17 * (high - low) or 1.0
         elide, width = self.fontMetrics().elidedText, min(230, int(0.4 * self.view.width()))
         names = [(place, elide(bar.name, Qt.TextElideMode.ElideRight, width)) for place, bar in enumerate(self.bars)]
         self.axis("left", "", -0.6, len(self.bars) - 0.4, names)
-        marks = ticks.even(low, high + room / 4 * (not shares), self._tick_text, most=5)
+        marks = (
+            ticks.even(low, high, ticks.percent, most=5) if self._shares else ticks.even(low, high + room / 4, most=5)
+        )
         self.axis(
             "bottom", self._title, low - room / 8 * (low < 0), max(ends.max() + room, high + room / 8), marks, grid=True
         )

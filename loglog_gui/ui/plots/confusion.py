@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from ...engine.arrays import Ints
+from ...engine.evaluation.tables import shading
 from ...engine.wording import counted
 from .. import theme
 from ..guard import guarded
@@ -71,8 +72,7 @@ class ConfusionPlot(Plot):
         if not len(self.counts):
             return
         colours = theme.current()
-        # The square root keeps a few errors visible beside a strong diagonal.
-        strength = np.sqrt(self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1))
+        strength, dark = shading(self.counts)
         true, said = np.nonzero(self.counts)
         shown = np.argsort(-strength[true, said])[:5000]
         true, said = true[shown], said[shown]
@@ -88,7 +88,7 @@ class ConfusionPlot(Plot):
                 lines = GridLines(np.arange(0.5, end).tolist(), horizontal, pen(colours.card, 2 if end < 12 else 1))
                 lines.setZValue(1)
                 self.item.addItem(lines)
-        self.item.addItem(_Numbers(self.counts, strength > 0.72))
+        self.item.addItem(_Numbers(self.counts, dark))
 
     def fit_labels(self) -> None:
         if not (size := len(self.counts)):

@@ -8,7 +8,6 @@ from ...engine.storage.card import caution
 from ...engine.storage.explanation import Explanation, explain
 from ...engine.storage.predictions import unknown_words_warning
 from ...engine.text.excerpt import Marked
-from ..plots import ticks
 from ..plots.bars import Bar, BarPlot
 from ..state.predict import PredictState
 from ..widgets.basics import ElidedLabel, label
@@ -86,7 +85,5 @@ class TypedView(QWidget):
             )
             for each in np.argsort(-scores, kind="stable")[:CHARTED].tolist()
         ]
-        self.scores.set_bars(
-            bars, "Probability" if sure else "Score (not a probability)", ticks.percent if sure else ticks.number
-        )
+        self.scores.set_bars(bars, "Probability" if sure else "Score (not a probability)", shares=sure)
         self._stack.show_content()

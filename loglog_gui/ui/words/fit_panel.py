@@ -95,8 +95,7 @@ class FitPanel(QWidget):
         title = CURVES[name] if name in FAMILIES else "Own exponent"
         switch = SeriesCheck(title, list(CURVES).index(name), lambda shown: self._state.show_curve(name, shown), help)
         switch.setChecked(name in self._state.curves)
-        result: QCheckBox = switch
-        return result
+        return switch
 
     def _slider(self, name: str) -> QSlider:
         slider = QSlider(Qt.Orientation.Horizontal)

@@ -27,6 +27,7 @@ class Layout:
     label: int | None
     group: int | None  # only a proposal
     guessed: list[str]  # sentences on what had no telling name
+    titles: list[int]  # rows above the table that are neither empty nor its header
 
 
 def filled(row: Sequence[str]) -> int:
@@ -175,4 +176,5 @@ def lay_out(grid: Grid, settings: ImportSettings, text: int | None = None) -> La
         label, is_guess = _label_column(names, body, text)
         if is_guess and label is not None:
             guessed.append(f"The labels are taken from “{names[label]}”.")
-    return Layout(header, first, names, text, label, _named(names, GROUP_NAMES, [text, label]), guessed)
+    titles = [at for at in used if at < first and at != header]
+    return Layout(header, first, names, text, label, _named(names, GROUP_NAMES, [text, label]), guessed, titles)

@@ -9,7 +9,7 @@ from ..builder import Collection
 from ..settings import ImportSettings
 from .delimited import SEPARATORS
 from .grid import Grid, read_grid
-from .layout import Layout, filled, lay_out
+from .layout import Layout, lay_out
 
 QUOTE_IT = "Put the text in quotation marks, or save the table again from a spreadsheet."
 
@@ -21,9 +21,9 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout
     if layout.guessed:
         remedy = "If that is wrong, choose the header row and columns."
         collection.remark(name, " ".join(layout.guessed), remedy, notable=True)
-    for at, row in enumerate(grid.rows[: layout.first]):
-        if at != layout.header and filled(row):
-            collection.remark(f"row {at + 1}", f"“{' '.join(row).strip()[:60]}” is taken as a title, not a document.")
+    for at in layout.titles:
+        title = " ".join(grid.rows[at]).strip()[:60]
+        collection.remark(f"row {at + 1}", f"“{title}” is taken as a title, not a document.")
 
 
 def data_rows(
