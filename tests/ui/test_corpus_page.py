@@ -175,3 +175,35 @@ def test_classes_come_from_deeper_folders_or_a_pattern(user, tmp_path):
     user.type(page.findChild(QInputDialog).findChild(QLineEdit), "[xy]", enter=True)
     user.click("Apply")
     assert class_sizes(user) == {"x": 2, "y": 2}
+
+
+def test_a_tie_between_columns_of_file_names_is_shown_and_can_be_overridden(user, tmp_path):
+    labels = "no,file,label\n1,3.txt,x\n2,1.txt,y\n3,2.txt,y\n"
+    write_folder(tmp_path, {"c/1.txt": "one", "c/2.txt": "two", "c/3.txt": "six", "labels.csv": labels})
+    user.drop(tmp_path / "c")
+    page = user.window.corpus
+    user.tab(page.left, "Classes")
+    assert not page.shape.file_column.isVisible()
+    user.click("Labels from a table…")
+    user.name_file(tmp_path / "labels.csv")
+    assert "taken from “file”, but “no” could serve too" in page.skipped.text.text()
+    assert user.cells(page.documents.view, "class") == ["y", "y", "x"]
+    user.choose(page.shape.file_column, "no")
+    assert user.cells(page.documents.view, "class") == ["x", "y", "y"]
+    assert not page.skipped.isVisible()
+
+
+def test_a_tie_is_shown_in_the_dialog_and_test_documents_follow_the_choice(user, tmp_path):
+    train = "before,after,label\n" + "".join(f"what came before {n},what came after {n},{n % 2}\n" for n in range(6))
+    write_folder(tmp_path, {"train.csv": train, "test.csv": "AFTER,Before,Label\nlate,a much earlier text,1\n"})
+    user.drop(tmp_path / "train.csv")
+    dialog = table_dialog(user)
+    assert "“before”, but “after” could serve too" in dialog.notice.text.text()
+    user.choose(dialog.choices["text_column"], "after")
+    assert not dialog.notice.isVisible()
+    user.click(dialog.ok)
+    user.tab(user.window.corpus.left, "Classes")
+    user.click("Test documents…")
+    user.name_file(tmp_path / "test.csv")
+    corpus = user.window.session.dataset.corpus
+    assert (corpus.text(6), corpus.label(6)) == ("late", "1")

@@ -6,6 +6,7 @@ from array import array
 from collections import Counter
 from collections.abc import Mapping
 
+from .columns import Columns
 from .report import Remark
 from .store import TextStore
 
@@ -35,6 +36,8 @@ class Collection:
         self.default_group = ""
         self.label_field = ""  # the field that the labels came from
         self.table_columns: list[tuple[str, bool]] = []  # of a table: each name, and whether it is the text
+        self.columns = Columns()
+        self.absent_from_test: list[str] = []  # the fields for which the test table has no column
 
     def add(self, id: str, text: str, label: str, is_test: bool, fields: Mapping[str, str]) -> None:
         text = compose(text)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Bools, Ints
 from ..lazy import lazy
+from .columns import Columns
 from .report import ImportReport
 from .store import TextStore
 
@@ -28,6 +29,7 @@ class Corpus:
     fields: Mapping[str, Sequence[str]]  # metadata, a column each
     label_field: str  # the field that gave the classes, if one did
     table_columns: tuple[tuple[str, bool], ...]  # of a table: each name, and whether it is the text
+    columns: Columns  # those that were used, for a further source to follow
     locators: Ints  # a row for each document: its first byte in the store, and its size
     store: TextStore
     report: ImportReport

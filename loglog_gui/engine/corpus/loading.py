@@ -7,31 +7,50 @@ from ..progress import Progress
 from ..resources import resource
 from ..wording import counted
 from .builder import Collection
+from .columns import Columns
 from .corpus import Corpus
 from .fields import name_parts
 from .files import list_files
 from .folders import add_files
+from .following import Precedent
 from .formats import cache
-from .settings import SAMPLE, ImportSettings, Source
+from .formats.documents import suffix_of
+from .settings import NONE, SAMPLE, ImportSettings, ShapeSettings, Source
 from .shaping import shape
 from .tables.grid import is_table
 from .tables.labels import apply_labels
 from .tables.rows import add_table
 
 
-def load_corpus(source: Source, progress: Progress) -> Corpus:
-    return shape(collect(source, progress.part(0, 0.9)), source.shape, progress.part(0.9, 1))
+def load_corpus(source: Source, progress: Progress, first: Precedent | None = None) -> Corpus:
+    return shape(collect(source, progress.part(0, 0.9), first), source.shape, progress.part(0.9, 1))
 
 
-def collect(source: Source, progress: Progress) -> Collection:
+def load_preferring(source: Source, text_column: str, progress: Progress) -> Corpus:
+    """For a model that remembers its text column. A text column in the source's own settings comes first."""
+    return load_corpus(source, progress, Precedent(Columns(text=text_column)))
+
+
+def load_second_corpus(path: str, source: Source, columns: Columns, progress: Progress) -> Corpus:
+    """All the documents at `path`, without labels, read and split as those of `source` were with these columns."""
+    reading = source.reading.replace(labels="", file_column="", label_column=NONE)
+    same_kind = columns.text and suffix_of(path) == suffix_of(source.path)
+    if not same_kind and not is_table(Path(path), ImportSettings(encoding=reading.encoding)):
+        reading = ImportSettings(encoding=reading.encoding)  # or a text file would be taken for a table
+    second = Source(path, "", reading, ShapeSettings(passage_words=source.shape.passage_words))
+    return load_corpus(second, progress, Precedent(columns, shares_settings=True))
+
+
+def collect(source: Source, progress: Progress, first: Precedent | None = None) -> Collection:
     collection = Collection("State of the Union" if source.path == SAMPLE else Path(source.path).resolve().name)
-    _add(collection, source.path, source.reading, False, progress.part(0, 0.6 if source.test else 1))
+    _add(collection, source.path, source.reading, False, progress.part(0, 0.6 if source.test else 1), first)
     if source.path == SAMPLE:
         speeches, presidents, _ = zip(*map(name_parts, collection.ids), strict=True)
         collection.fields = {"speech": list(speeches), "president": [name.replace("-", " ") for name in presidents]}
         collection.default_group = "speech"
     if source.test:
-        _add(collection, source.test, source.reading, True, progress.part(0.6, 1))
+        own = Precedent(collection.columns, shares_settings=True)
+        _add(collection, source.test, source.reading, True, progress.part(0.6, 1), own)
     if source.reading.labels:
         apply_labels(collection, Path(source.reading.labels), source.reading, progress.part(1, 1))
     collection.store.finish()
@@ -39,14 +58,21 @@ def collect(source: Source, progress: Progress) -> Collection:
     return collection
 
 
-def _add(collection: Collection, name: str, settings: ImportSettings, is_test: bool, progress: Progress) -> None:
+def _add(
+    collection: Collection,
+    name: str,
+    settings: ImportSettings,
+    is_test: bool,
+    progress: Progress,
+    first: Precedent | None,
+) -> None:
     if not name.strip():
         raise LogLogError("Name a folder, a table or a zip, or say sample.")
     path = resource("sample.zip") if name == SAMPLE else Path(name)
     documents, remarks = len(collection.ids), len(collection.remarks)
     try:
         if is_table(path, settings):
-            add_table(collection, path, settings, is_test, progress)
+            add_table(collection, path, settings, is_test, progress, first)
         else:
             with list_files(path, progress) as files:
                 add_files(collection, files, settings, is_test, progress)
@@ -56,6 +82,6 @@ def _add(collection: Collection, name: str, settings: ImportSettings, is_test: b
         skipped = [remark for remark in collection.remarks[remarks:] if remark.skipped]
         why = ""
         if skipped:
-            first = skipped[0]
-            why = f" {counted(len(skipped), 'item')} skipped. {first.path}: {first.reason} {first.remedy}"
+            item = skipped[0]
+            why = f" {counted(len(skipped), 'item')} skipped. {item.path}: {item.reason} {item.remedy}"
         raise LogLogError(f"“{path.name or name}” holds no documents.{why.rstrip()}")

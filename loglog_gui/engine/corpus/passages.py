@@ -8,13 +8,13 @@ import regex
 from ..arrays import Ints
 
 # A character of a script without spaces counts as a word.
-_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]\p{P}*|[^\s\p{Han}\p{Hiragana}\p{Katakana}]+")
+WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]\p{P}*|[^\s\p{Han}\p{Hiragana}\p{Katakana}]+")
 _SENTENCE_END = regex.compile(r"(?:[.!?]['\"’”)]*\s+|[。！？]|\n\s*\n\s*)")
 
 
 def split_passages(text: str, words: int) -> list[str]:
     """Cuts fall at the end of a sentence where one is near. The passages joined are the text."""
-    starts: Ints = np.fromiter((match.start() for match in _WORD.finditer(text)), np.int64)
+    starts: Ints = np.fromiter((match.start() for match in WORD.finditer(text)), np.int64)
     number = round(len(starts) / words)
     if number < 2:
         return [text]

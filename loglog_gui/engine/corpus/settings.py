@@ -31,6 +31,9 @@ class ImportSettings(Settings):
     text_column: str = setting("", "Text column", "By name or number.", zero="Automatic")
     label_column: str = setting("", "Label column", "By name or number, or none.", zero="Automatic")
     labels: str = setting("", "Labels table", "A table of file names and labels, for a folder.")
+    file_column: str = setting(
+        "", "File names in", "The labels table's column of file names, by name or number.", zero="Automatic"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

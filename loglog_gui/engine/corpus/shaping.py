@@ -1,7 +1,7 @@
 """From the documents as read to the corpus as the user wants it: classes, groups, filters and passages."""
 
 import hashlib
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -65,14 +65,19 @@ def _new_names(labels: Sequence[str], settings: ShapeSettings) -> dict[str, str 
     return found
 
 
+def _condition(condition: str) -> tuple[str, bool, str]:
+    """The field, whether it is negated, and the value."""
+    field, sign, value = condition.partition("=")
+    if not sign:
+        raise LogLogError(f"The filter “{condition}” should be field=value or field!=value.")
+    return field.rstrip("! ").strip(), field.endswith("!"), value
+
+
 def _passing(collection: Collection, conditions: Sequence[str]) -> Bools:
     """A document must match one of the values given for each field, and none of those after !=."""
     wanted: dict[tuple[str, bool], set[str]] = {}
-    for condition in conditions:
-        field, sign, value = condition.partition("=")
-        if not sign:
-            raise LogLogError(f"The filter “{condition}” should be field=value or field!=value.")
-        wanted.setdefault((field.rstrip("! ").strip(), field.endswith("!")), set()).add(key_of(value))
+    for field, negated, value in map(_condition, conditions):
+        wanted.setdefault((field, negated), set()).add(key_of(value))
     passing = np.ones(len(collection.ids), bool)
     for (field, negated), keys in wanted.items():
         values = field_values(collection, field)
@@ -110,6 +115,17 @@ def _groups(collection: Collection, field: str, rows: Ints) -> Ints:
     return _first_positions(value or row for value, row in zip(values, rows.tolist(), strict=True))
 
 
+def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Remark]:
+    """The fields in use that the test documents lack."""
+    effects = {key_of(_condition(each)[0]): "the filter takes it as empty" for each in settings.where}
+    effects[key_of(settings.group)] = "each stands in a group of its own"
+    effects[key_of(settings.class_from)] = "they have no class"
+    for field in collection.absent_from_test:
+        if effect := effects.get(key_of(field)):
+            reason = f"The test documents have no column “{field}”, so {effect}."
+            yield Remark(collection.name, reason, "Add that column to their table.", notable=True)
+
+
 def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -> Corpus:
     given, spellings = labels_before_renaming(collection, settings.class_from)
     new_names = _new_names(given, settings)
@@ -141,12 +157,13 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -
         fields={name: _taken(values, rows) for name, values in collection.fields.items()},
         label_field=settings.class_from or collection.label_field,
         table_columns=tuple(collection.table_columns),
+        columns=collection.columns,
         locators=locators,
         store=collection.store,
         report=ImportReport(),
         fingerprint=hashlib.sha256(b"".join(content)).hexdigest(),
     )
-    remarks = [*collection.remarks, *findings(corpus, spellings)]
+    remarks = [*collection.remarks, *_unfollowed(collection, settings), *findings(corpus, spellings)]
     if left_out:
         reason = f"The filter and the chosen classes leave out {counted(left_out, 'document')}."
         remarks.append(Remark(corpus.name, reason))

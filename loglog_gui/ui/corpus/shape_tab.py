@@ -10,7 +10,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QWidget
 
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
-from ...engine.corpus.settings import ShapeSettings
+from ...engine.corpus.settings import ImportSettings, ShapeSettings
 from ...engine.corpus.shaping import labels_before_renaming
 from ...engine.errors import LogLogError
 from ...engine.wording import counted
@@ -19,7 +19,7 @@ from ..jobs import Job
 from ..state.session import ON_DATASET, Session
 from ..widgets.basics import Choice, button, label, tip
 from ..widgets.form import SettingsForm
-from ..widgets.layouts import column, row
+from ..widgets.layouts import column, panel, row
 from .table_dialog import TABLES
 
 GROUP_HELP = "Documents that share this are never parted between training and testing."
@@ -79,12 +79,17 @@ class ShapeTab(QWidget):
         )
         self.labels = button("Labels from a table…", self._choose_labels, "link")
         self.test = button("Test documents…", self._choose_test, "link")
+        declared = ImportSettings.find("file_column")
+        self.file_column = Choice(declared.label, self._choose_file_column)
+        self.file_column.setToolTip(tip("The labels table's column of file names."))
+        self._file_row = panel(row(label(declared.label, "muted"), self.file_column, grow=self.file_column))
         self.apply, self.revert = (button("Apply", apply, "primary"), button("Revert", self._show_settings))
         self.setLayout(
             column(
                 self.form,
                 hint,
                 self.classes,
+                self._file_row,
                 row(self.labels, self.test, None, spacing=0),
                 row(None, self.revert, self.apply),
                 grow=self.classes,
@@ -106,6 +111,8 @@ class ShapeTab(QWidget):
         self.group.offer_fields(groups, source.shape.group, has_names)
         self.labels.setVisible(not collection.table_columns)
         self.labels.setText("Drop the labels table" if source.reading.labels else "Labels from a table…")
+        self.file_column.offer({name: name for name in collection.columns.labels_table_names}, collection.columns.file)
+        self._file_row.setVisible(bool(source.reading.labels))
         self.test.setText("Drop the test documents" if source.test else "Test documents…")
         self.classes.clear()
         self._listed = None
@@ -171,12 +178,21 @@ class ShapeTab(QWidget):
 
         def use(path: Path | str) -> None:
             shape = ShapeSettings(passage_words=source.shape.passage_words)  # the old classes and fields are gone
-            self._session.rework(replace(source, reading=source.reading.replace(labels=str(path)), shape=shape))
+            self._session.rework(
+                replace(source, reading=source.reading.replace(labels=str(path), file_column=""), shape=shape)
+            )
 
         if source.reading.labels:
             use("")
         else:
             dialogs.choose_file(self, "A table of file names and labels", TABLES, use)
+
+    def _choose_file_column(self) -> None:
+        if (loaded := self._session.loaded) is None:
+            return
+        chosen = self.file_column.currentData()
+        self.file_column.select(loaded.collection.columns.file)  # until the new one has been read
+        self._session.rework(replace(loaded.source, reading=loaded.source.reading.replace(file_column=chosen)))
 
     def _choose_test(self) -> None:
         if (loaded := self._session.loaded) is None:

@@ -9,9 +9,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
+from ...engine.corpus.columns import Columns
+from ...engine.corpus.following import Precedent, following
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ...engine.corpus.tables.grid import TABLE_SUFFIXES, Grid, is_table, read_grid
-from ...engine.corpus.tables.layout import Layout, cell_at, lay_out
+from ...engine.corpus.tables.header import cell_at
+from ...engine.corpus.tables.layout import Layout, lay_out
 from ...engine.errors import LogLogError, reason_for
 from ...engine.table import Column, Table
 from ...engine.wording import counted
@@ -53,16 +56,37 @@ class _Proposal:
     grid: Grid
     layout: Layout
     rows: list[int]  # of data
+    doubts: list[str]  # about the columns
+
+
+def _proposal(path: Path, grid: Grid, settings: ImportSettings, model_column: str) -> _Proposal:
+    doubts = []
+    if model_column:
+        try:
+            settings, remarks = following(Precedent(Columns(text=model_column)), path.name, settings, grid)
+            doubts = [remark.reason for remark in remarks]
+        except LogLogError:  # this dialog is the place to choose
+            doubts = [f"The model was trained on a column “{model_column}”, which is not here. Choose the text column."]
+    layout = lay_out(grid, settings)
+    rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
+    return _Proposal(grid, layout, rows, doubts or layout.ties)
 
 
 class TableDialog(QDialog):
     def __init__(
-        self, parent: QWidget, jobs: JobRunner, path: Path, then: Callable[[Source], object], labelled: bool = True
+        self,
+        parent: QWidget,
+        jobs: JobRunner,
+        path: Path,
+        then: Callable[[Source], object],
+        labelled: bool = True,
+        model_column: str = "",
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Open a table")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._jobs, self._path, self._labelled = jobs, path, labelled
+        self._model_column = model_column
         self.settings = ImportSettings(label_column="" if labelled else NONE)
         self._proposal: _Proposal | None = None
         self._grid = QGridLayout()
@@ -128,11 +152,7 @@ class TableDialog(QDialog):
         path, settings = self._path, self.settings
 
         def work(job: Job) -> _Proposal:
-            grid = known or read_grid(path, settings, job)
-            layout = lay_out(grid, settings)
-            return _Proposal(
-                grid, layout, [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
-            )
+            return _proposal(path, known or read_grid(path, settings, job), settings, self._model_column)
 
         def refused(message: str) -> None:
             self.notice.say([message])
@@ -172,7 +192,7 @@ class TableDialog(QDialog):
         if layout.header is None:  # to state that would make documents of any title lines
             stated.pop("header_row", None)
         self.settings = self.settings.replace(**stated)
-        doubts = [remark.reason for remark in grid.remarks[:2] if not remark.notable]
+        doubts = [*proposal.doubts, *(remark.reason for remark in grid.remarks[:2] if not remark.notable)]
         if layout.titles:
             rows = counted(len(layout.titles), "row above the table is", "rows above the table are")
             doubts.append(f"{rows} taken as a title, and not read.")
@@ -195,9 +215,14 @@ class TableDialog(QDialog):
 
 
 def ask_for_source(
-    parent: QWidget, jobs: JobRunner, path: Path, then: Callable[[Source], object], labelled: bool = True
+    parent: QWidget,
+    jobs: JobRunner,
+    path: Path,
+    then: Callable[[Source], object],
+    labelled: bool = True,
+    model_column: str = "",
 ) -> None:
-    """A table needs its dialog; anything else is a source as it stands."""
+    """A table needs its dialog, which proposes a model's text column; anything else is a source as it stands."""
 
     def look(job: Job) -> bool:
         try:
@@ -208,7 +233,7 @@ def ask_for_source(
     def done(table: bool) -> None:
         if table:
             jobs.cancel(JOB)
-            TableDialog(parent, jobs, path, then, labelled).open()
+            TableDialog(parent, jobs, path, then, labelled, model_column).open()
         else:
             then(Source(str(path)))
 

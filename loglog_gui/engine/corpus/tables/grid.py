@@ -1,8 +1,8 @@
 """Any kind of table file as rows of text."""
 
-import datetime
 import json
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,15 @@ from ..formats.plain import read_text
 from ..report import Remark, Unreadable
 from ..settings import NONE, ImportSettings
 from . import delimited
+from .cells import text_of
 from .names import TEXT_NAMES, position_of
-from .workbooks import read_sheets
+from .workbooks import Sheet, read_sheets
 
 WORKBOOKS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
 JSON_LINES = ("jsonl", "ndjson", "json")
 TABLE_SUFFIXES = ("csv", "tsv", "tab", *WORKBOOKS, *JSON_LINES)
+
+SheetChooser = Callable[[Mapping[str, Sheet]], str]  # gives the sheet setting, having seen the sheets
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,32 +59,17 @@ def is_table(path: Path, settings: ImportSettings) -> bool:
     return tabbed >= 2 and delimited.guess_separator(lines, least=0.85) == "tab"
 
 
-def _text_of(cell: Any) -> str:
-    if cell is None or isinstance(cell, str):
-        return cell or ""
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        return cell.date().isoformat()
-    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, bool | list | dict) else str(cell)
-
-
-def _workbook(data: bytes, suffix: str, wanted: str) -> Grid:
-    sheets, remarks = read_sheets(data, suffix), []
-    names = list(sheets)
-    if wanted:
+def _workbook(data: bytes, suffix: str, choose: SheetChooser) -> Grid:
+    sheets, sizes = read_sheets(data, suffix)
+    names, remarks = list(sheets), []
+    if wanted := choose(sheets):
         sheet = names[position_of(wanted, names, "sheet")]
     else:
-        sizes = {
-            name: sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
-            for name, rows in sheets.items()
-        }
         sheet = next(name for name in names if sizes[name] >= max(sizes.values()) / 2)
         if others := [name for name in names if name != sheet and sizes[name]]:
             reason = f"Only the sheet “{sheet}” was read, not {listed(others)}."
             remarks.append(Remark(sheet, reason, "Choose another sheet.", notable=True))
-    rows = [[_text_of(cell) for cell in row] for row in sheets[sheet]]
-    return Grid(rows, sheet=sheet, sheets=names, remarks=remarks)
+    return Grid(sheets[sheet], sheet=sheet, sheets=names, remarks=remarks)
 
 
 def _json_lines(text: str, progress: Progress) -> Grid:
@@ -108,7 +96,7 @@ def _json_lines(text: str, progress: Progress) -> Grid:
             if (column := columns.setdefault(name.strip().lower(), len(names))) == len(names):
                 names.append(name)
                 row.append("")
-            row[column] = _text_of(value).encode("utf-8", "replace").decode()  # JSON can spell half a character
+            row[column] = text_of(value).encode("utf-8", "replace").decode()  # JSON can spell half a character
     return Grid(rows, names=names, remarks=remarks)
 
 
@@ -130,10 +118,10 @@ def _unfenced(text: str) -> str:
     return text.rstrip()[opening.end() : -3] if opening and text.rstrip().endswith("```") else text
 
 
-def _grid(path: Path, settings: ImportSettings, progress: Progress) -> Grid:
+def _grid(path: Path, settings: ImportSettings, progress: Progress, choose_sheet: SheetChooser) -> Grid:
     suffix, data = suffix_of(path.name), read_file(str(path), limits.TABLE_BYTES, "a table")
     if suffix in WORKBOOKS or data.startswith(b"PK\x03\x04"):
-        return _workbook(data, suffix, settings.sheet)
+        return _workbook(data, suffix, choose_sheet)
     decoded = read_text(data, settings.encoding)
     del data
     text = _unfenced(decoded.text)
@@ -142,10 +130,12 @@ def _grid(path: Path, settings: ImportSettings, progress: Progress) -> Grid:
     return replace(grid, encoding=decoded.encoding, remarks=doubts + grid.remarks)
 
 
-def read_grid(path: Path, settings: ImportSettings, progress: Progress) -> Grid:
+def read_grid(
+    path: Path, settings: ImportSettings, progress: Progress, choose_sheet: SheetChooser | None = None
+) -> Grid:
     progress.report(0, f"Reading {path.name}")
     try:
-        grid = _grid(path, settings, progress)
+        grid = _grid(path, settings, progress, choose_sheet or (lambda sheets: settings.sheet))
     except Unreadable as problem:
         raise LogLogError(f"“{path.name}” cannot be read. {problem.reason} {problem.remedy}".strip()) from None
     if not any(cell.strip() for row in grid.rows for cell in row):

@@ -1,6 +1,8 @@
 """A table of file names that gives a folder's documents their labels and other columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from ...errors import LogLogError
@@ -10,7 +12,10 @@ from ..builder import Collection
 from ..fields import key_of
 from ..settings import ImportSettings
 from .grid import Grid, read_grid
-from .layout import SAMPLE_ROWS, cell_at, lay_out
+from .header import SAMPLE_ROWS, Frame, cell_at, frame_of
+from .layout import lay_out, tie_sentence
+from .names import FILE_NAMES, position_of
+from .roles import Guess, named
 from .rows import data_rows
 
 
@@ -24,6 +29,7 @@ class _FileNames:
     """A table may give a file's path from any folder on, with or without the extension."""
 
     def __init__(self, ids: Sequence[str]) -> None:
+        self._ids = ids
         self._by_path: dict[str, list[int]] = {}
         self._by_tail: dict[str, list[int]] = {}
         for document, id in enumerate(ids):
@@ -40,18 +46,54 @@ class _FileNames:
         found = self._by_path.get(whole) or self._by_tail.get(whole)
         return found or next((self._by_path[tail] for tail in shorter if tail in self._by_path), [])
 
-    def column_in(self, grid: Grid) -> int | None:
-        """The column that names the most documents."""
-        rows, columns = grid.rows[:SAMPLE_ROWS], range(max(map(len, grid.rows)))
-        matches = [sum(bool(self.documents(cell_at(row, column))) for row in rows) for column in columns]
-        return matches.index(max(matches)) if any(matches) else None
+    def is_in_full(self, cell: str) -> bool:
+        """With its extension, which a row number or an id never has by chance."""
+        found = self.documents(cell)
+        return bool(found) and "." in cell and _tails(self._ids[found[0]])[-1] == _tails(cell)[-1]
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
+    return len(numbers) == len(cells) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def _guess_file_column(grid: Grid, frame: Frame, file_names: _FileNames) -> Guess | None:
+    """With files called 1.txt, 2.txt and so on, any column of numbers names some; so the most matches do not decide."""
+    rows = grid.rows[frame.first : frame.first + SAMPLE_ROWS]
+    cells = [[cell_at(row, column).strip() for row in rows] for column in range(len(frame.names))]
+    matching = [[cell for cell in set(column) if cell and file_names.documents(cell)] for column in cells]
+    most, by_name = max(map(len, matching)), named(frame, FILE_NAMES, range(len(cells)))
+
+    def claim(column: int) -> tuple[bool, bool, bool, int]:
+        in_full = 2 * sum(map(file_names.is_in_full, matching[column])) > len(matching[column])
+        return in_full, column in by_name, not _counts_up(list(filter(None, cells[column]))), len(matching[column])
+
+    possible = [at for at, found in enumerate(matching) if found and (2 * len(found) >= most or at in by_name)]
+    if not possible:
+        return None
+    best = max(possible, key=claim)
+    meant = {column: [file_names.documents(cell) for cell in cells[column]] for column in possible}
+    return Guess(best, [column for column in possible if meant[column] != meant[best]])
+
+
+def _file_column(collection: Collection, name: str, grid: Grid, settings: ImportSettings, files: _FileNames) -> int:
+    frame = frame_of(grid, settings)
+    if settings.file_column:
+        column = position_of(settings.file_column, frame.names, "column")
+        if not any(files.documents(cell_at(row, column)) for row in grid.rows):
+            raise LogLogError(f"The column “{frame.names[column]}” of “{name}” names none of this folder's files.")
+        return column
+    if (guess := _guess_file_column(grid, frame, files)) is None:
+        raise LogLogError(f"No column of “{name}” holds the names of this folder's files.")
+    if guess.rivals:
+        collection.remark(name, tie_sentence(frame, guess, "The file names are", "file_column"), notable=True)
+    return guess.column
 
 
 def apply_labels(collection: Collection, path: Path, settings: ImportSettings, progress: Progress) -> None:
     grid = read_grid(path, settings.replace(encoding=""), progress)  # the encoding setting is the documents'
     file_names = _FileNames(collection.ids)
-    if (name_column := file_names.column_in(grid)) is None:
-        raise LogLogError(f"No column of “{path.name}” holds the names of this folder's files.")
+    name_column = _file_column(collection, path.name, grid, settings, file_names)
     layout = lay_out(grid, settings, text=name_column)
     if layout.label is None and not settings.label_column:
         raise LogLogError(f"No column of “{path.name}” looks like labels. Name the label column.")
@@ -70,3 +112,9 @@ def apply_labels(collection: Collection, path: Path, settings: ImportSettings, p
     collection.fields |= {layout.names[at]: values for at, values in enumerate(columns) if at != name_column}
     if layout.label is not None:
         collection.labels, collection.label_field = columns[layout.label], layout.names[layout.label]
+    collection.columns = replace(
+        collection.columns,
+        label=collection.label_field,
+        file=layout.names[name_column],
+        labels_table_names=tuple(layout.names),
+    )

@@ -16,6 +16,7 @@ LABEL_NAMES = (
     *("klasse", "kategorie", "classe", "catégorie", "étiquette", "categoría", "etiqueta"),
 )
 GROUP_NAMES = ("group", "fold", "gruppe", "groupe", "grupo")
+FILE_NAMES = ("file", "filename", "file name", "file_name", "path", "datei", "fichier", "archivo")
 OTHER_NAMES = ("id", "file", "filename", "file name", "name", "title", "date", "year", "author")
 KNOWN_NAMES = frozenset((*TEXT_NAMES, *LABEL_NAMES, *GROUP_NAMES, *OTHER_NAMES))
 

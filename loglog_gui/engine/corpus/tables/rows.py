@@ -6,9 +6,12 @@ from pathlib import Path
 from ...progress import Progress
 from ...wording import counted
 from ..builder import Collection
+from ..columns import Columns
+from ..fields import key_of
+from ..following import Precedent, read_following
 from ..settings import ImportSettings
 from .delimited import SEPARATORS
-from .grid import Grid, read_grid
+from .grid import Grid
 from .layout import Layout, lay_out
 
 QUOTE_IT = "Put the text in quotation marks, or save the table again from a spreadsheet."
@@ -21,6 +24,8 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout
     if layout.guessed:
         remedy = "If that is wrong, choose the header row and columns."
         collection.remark(name, " ".join(layout.guessed), remedy, notable=True)
+    for tie in layout.ties:
+        collection.remark(name, tie, notable=True)
     for at in layout.titles:
         title = " ".join(grid.rows[at]).strip()[:60]
         collection.remark(f"row {at + 1}", f"“{title}” is taken as a title, not a document.")
@@ -56,14 +61,41 @@ def data_rows(
         collection.remark(name, f"{reason} Those cells were joined to the text.", QUOTE_IT, notable=True)
 
 
-def add_table(collection: Collection, path: Path, settings: ImportSettings, is_test: bool, progress: Progress) -> None:
-    grid = read_grid(path, settings, progress.part(0, 0.4))
+def _columns(grid: Grid, layout: Layout) -> Columns:
+    label = "" if layout.label is None else layout.names[layout.label]
+    keys = frozenset(() if layout.label is None else map(key_of, layout.cells(layout.label)))
+    return Columns(layout.names[layout.text], label, grid.sheet, tuple(layout.names), layout.has_names, keys)
+
+
+def _field_names(collection: Collection, layout: Layout) -> list[str]:
+    """For a test table: each column's name as the first table spells it, so that the two make one field."""
+    spellings = {key_of(name): name for name in collection.fields}
+    names = [spellings.get(key_of(name), name) for name in layout.names]
+    if layout.label is not None and collection.label_field and collection.label_field not in names:
+        names[layout.label] = collection.label_field
+    return names
+
+
+def add_table(
+    collection: Collection,
+    path: Path,
+    settings: ImportSettings,
+    is_test: bool,
+    progress: Progress,
+    first: Precedent | None = None,
+) -> None:
+    grid, settings, remarks = read_following(first, path, settings, progress.part(0, 0.4))
     layout = lay_out(grid, settings)
-    if not is_test:
-        collection.table_columns = [(name, column == layout.text) for column, name in enumerate(layout.names)]
-        collection.label_field = "" if layout.label is None else layout.names[layout.label]
+    collection.remarks += remarks
+    if is_test:
+        names = _field_names(collection, layout)
+        collection.absent_from_test = sorted(set(collection.fields) - set(names))
+    else:
+        names, collection.columns = layout.names, _columns(grid, layout)
+        collection.table_columns = [(name, column == layout.text) for column, name in enumerate(names)]
+        collection.label_field = collection.columns.label
     for id, cells in data_rows(collection, path.name, grid, layout, progress.part(0.4, 1)):
-        fields = dict(zip(layout.names, cells, strict=True))
-        text = fields.pop(layout.names[layout.text])
+        fields = dict(zip(names, cells, strict=True))
+        text = fields.pop(names[layout.text])
         label = "" if layout.label is None else cells[layout.label]
         collection.add(f"test {id}" if is_test else id, text, label, is_test, fields)

@@ -9,8 +9,9 @@ from typing import Any
 
 from .. import limits
 from ..report import DAMAGED, PASSWORD, Unreadable
+from .cells import text_of
 
-Sheet = list[list[Any]]  # from cell A1 on
+Sheet = list[list[str]]  # from cell A1 on
 
 
 def _too_many_cells() -> Unreadable:
@@ -34,16 +35,17 @@ def _open(data: bytes, suffix: str) -> Any:
         raise
 
 
-def _cells(sheet: Any) -> Sheet:
+def _cells(sheet: Any) -> list[list[Any]]:
     # The library's own limit counts from the first filled cell, and so lets a lone far one through.
     last_row, last_column = sheet.end or (0, 0)
     if (last_row + 1) * (last_column + 1) > limits.SHEET_CELLS:
         raise _too_many_cells()
-    cells: Sheet = sheet.to_python(skip_empty_area=False)
+    cells: list[list[Any]] = sheet.to_python(skip_empty_area=False)
     return cells
 
 
-def read_sheets(data: bytes, suffix: str) -> dict[str, Sheet]:
+def read_sheets(data: bytes, suffix: str) -> tuple[dict[str, Sheet], dict[str, int]]:
+    """Each sheet, and how many characters of text it holds."""
     import python_calamine as calamine
 
     try:
@@ -63,4 +65,7 @@ def read_sheets(data: bytes, suffix: str) -> dict[str, Sheet]:
         raise Unreadable(*DAMAGED) from error
     if not sheets:
         raise Unreadable(*DAMAGED)
-    return sheets
+    sizes = {
+        name: sum(len(cell) for row in rows for cell in row if isinstance(cell, str)) for name, rows in sheets.items()
+    }
+    return {name: [[text_of(cell) for cell in row] for row in rows] for name, rows in sheets.items()}, sizes
