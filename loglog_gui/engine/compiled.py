@@ -7,8 +7,10 @@ thread at start-up. These decorators put that off until a worker first calls the
 import functools
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
+from . import stopwatch
 from .arrays import Array
 
 P = ParamSpec("P")
@@ -77,7 +79,15 @@ def _numba() -> Any:
         def on_end(self, event: Any) -> None:
             _compiling.pop()
 
+    class Pauser(numba.core.event.Listener):  # type: ignore[misc]
+        def on_start(self, event: Any) -> None:
+            stopwatch.pause()
+
+        def on_end(self, event: Any) -> None:
+            stopwatch.resume()
+
     numba.core.event.register("numba:compile", Watcher())
+    numba.core.event.register("numba:compiler_lock", Pauser())  # held for loading from the cache too
     return numba
 
 
@@ -94,10 +104,17 @@ def kernel_helper(function: Callable[P, R]) -> Callable[P, R]:
 
 @functools.cache
 def _dispatcher(function: Callable[..., Any]) -> Any:
-    numba = _numba()
-    while _unregistered_helpers:
-        numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered_helpers.pop())
-    return numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+    stopwatch.pause()
+    try:
+        numba = _numba()
+        while _unregistered_helpers:
+            numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered_helpers.pop())
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+        with suppress(RuntimeError):  # no folder is writable, so each start compiles afresh
+            dispatcher.enable_caching()
+        return dispatcher
+    finally:
+        stopwatch.resume()
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -105,6 +122,9 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
         with _lock:
             compiled: Callable[P, R] = _dispatcher(function)
-        return compiled(*args, **kwargs)
+        try:
+            return compiled(*args, **kwargs)
+        except OSError:  # the cache's disk is full; the kernel has not run yet, but is compiled by now
+            return compiled(*args, **kwargs)
 
     return call

@@ -6,13 +6,13 @@ more are averaged with it if each puts right clearly more documents than it puts
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import LogLogError
-from ..pool import trial_pool
+from ..pool import run_all
 from ..progress import Progress
 from ..settings import setting
 from .classifier import Classifier, Tunable, balance_setting
@@ -115,12 +115,13 @@ class Auto(Classifier):
             for counting, lines in SEARCH
         ]
         shares = iter(progress.shares(len(search) * len(folds)))
-        with trial_pool(training.dataset.workers, progress) as executor:
-            running = [
-                [executor.submit(_score_candidates, lines, *fold, training.classes, next(shares)) for fold in folds]
-                for lines in search
-            ]
-            found = [[future.result() for future in futures] for futures in running]
+        tasks = [
+            partial(_score_candidates, lines, *fold, training.classes, next(shares))
+            for lines in search
+            for fold in folds
+        ]
+        results = iter(run_all(tasks, training.dataset.workers, progress))
+        found = [[next(results) for _ in folds] for _ in search]
         scores = {
             candidate: np.concatenate([fold[candidate] for fold in of_folds])
             for of_folds in found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import time
+import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -18,10 +18,13 @@ from ..classifiers.training import Recipe, Trained, Training, Tuning
 from ..corpus.folds import units_of
 from ..errors import LogLogError
 from ..lazy import lazy
+from ..memory import FEWER_WORDS
 from ..pool import trial_pool
 from ..progress import Cancelled, Progress
+from ..stopwatch import Stopwatch
 from ..text.dataset import Dataset
 from ..text.settings import TextSettings
+from ..wording import joined
 from .metrics import Metrics, measure
 from .plan import EvaluationSettings, Plan, make_plan
 
@@ -84,7 +87,7 @@ class Comparison:
     truth: Ints
     units: Ints
     results: tuple[Result, ...] = ()
-    failures: tuple[str, ...] = ()
+    failures: tuple[str, ...] = ()  # a sentence on whatever was asked for and has no result
 
     @property
     def best(self) -> int:
@@ -117,15 +120,20 @@ def _run_trial(
     progress: Progress,
 ) -> _Outcome:
     progress.report(0, f"Training {classifier.caption}")
-    began, losses = time.perf_counter(), []
+    stopwatch = Stopwatch()
+    losses = []
 
     def note_loss(loss: float) -> None:
         losses.append(float(loss))
         if on_loss:
             on_loss(classifier, tuple(losses))
 
-    trained = train(classifier, Training(dataset, split[0], seed, note_loss), progress)
-    scores, seconds = trained.scores(split[1], progress), time.perf_counter() - began
+    try:
+        trained = train(classifier, Training(dataset, split[0], seed, note_loss), progress)
+        scores = trained.scores(split[1], progress)
+    except MemoryError:
+        raise LogLogError(f"The computer ran out of memory. {FEWER_WORDS}") from None
+    seconds = stopwatch.seconds()
     progress.report(1)
     predictor = trained.predictor
     trial = Trial(bool(trained.converged), seconds, predictor.size, tuple(losses), trained.recipe, trained.tuning)
@@ -139,6 +147,18 @@ def _with_result(comparison: Comparison, classifier: Classifier, outcomes: Seque
     return replace(comparison, results=(*comparison.results, replace(result, kept=kept[0])))
 
 
+def _with_failure(comparison: Comparison, sentence: str) -> Comparison:
+    return replace(comparison, failures=(*comparison.failures, sentence))
+
+
+def _so_far(comparison: Comparison, waiting: Sequence[Classifier]) -> Comparison:
+    """Any update may be the last that is kept, so each says what it lacks."""
+    if not waiting:
+        return comparison
+    names = joined([classifier.caption for classifier in waiting])
+    return _with_failure(comparison, f"This run was stopped before it finished, and has no result for {names}.")
+
+
 def compare(
     dataset: Dataset,
     classifiers: Sequence[Classifier],
@@ -150,15 +170,18 @@ def compare(
 ) -> Comparison:
     """`on_update` is given the comparison so far as each model finishes; `on_loss`, the first split's curves.
 
-    A model that fails is listed in `failures`, unless all do. With `keep_models`, those of a fixed
-    split stay in the results, since they are the final ones too.
+    A model that is refused is listed in `failures`, unless all are. A bug in one is raised once the
+    others are done. With `keep_models`, those of a fixed split stay in the results, since they are
+    the final ones too.
     """
     corpus = dataset.corpus
     plan, keep = make_plan(corpus, settings), keep_models and settings.method_for(corpus) == "test"
     ids = [corpus.ids[row] for row in plan.rows.tolist()]
     truth, units = corpus.labels[plan.rows], units_of(corpus, plan.rows)
     comparison = Comparison(dataset.fingerprint, dataset.settings, settings, plan, corpus.classes, ids, truth, units)
-    shares, errors = iter(progress.shares(len(classifiers) * len(plan.splits))), []
+    shares = iter(progress.shares(len(classifiers) * len(plan.splits)))
+    refusals: list[LogLogError] = []
+    bugs: list[Exception] = []
     with trial_pool(dataset.workers, progress) as executor:
 
         def start(classifier: Classifier, number: int) -> Future[_Outcome]:
@@ -166,19 +189,24 @@ def compare(
             return executor.submit(_run_trial, dataset, classifier, split, settings.seed, keep, listener, next(shares))
 
         running = [[start(classifier, number) for number in range(len(plan.splits))] for classifier in classifiers]
-        for classifier, futures in zip(classifiers, running, strict=True):
+        for place, (classifier, futures) in enumerate(zip(classifiers, running, strict=True)):
             try:
                 comparison = _with_result(comparison, classifier, [future.result() for future in futures])
             except Cancelled:
                 raise
-            except Exception as error:
-                errors.append(error)
-                why = str(error) if isinstance(error, LogLogError) else f"{error!r}."
-                comparison = replace(comparison, failures=(*comparison.failures, f"{classifier.caption} failed: {why}"))
+            except LogLogError as refusal:
+                refusals.append(refusal)
+                comparison = _with_failure(comparison, f"{classifier.caption} failed: {refusal}")
+            except Exception as bug:
+                logging.getLogger(__name__).exception("%s failed", classifier.caption)
+                bugs.append(bug)
+                comparison = _with_failure(comparison, f"{classifier.caption} failed through a fault in LogLog.")
             if comparison.results:
-                on_update(comparison)
-    if errors and all(not result.classifier.reads_text for result in comparison.results):
-        raise errors[0]
+                on_update(_so_far(comparison, classifiers[place + 1 :]))
+    if bugs:
+        raise bugs[0]
+    if refusals and not any(result.classifier.reads_text for result in comparison.results):
+        raise refusals[0]
     return comparison
 
 

@@ -55,7 +55,7 @@ def leaderboard(comparison: Comparison) -> Table:
             "Seconds",
             np.array([result.seconds for result in results]),
             ".2f",
-            "Training and testing, summed over the folds. The very first run also includes compiling.",
+            "Training and testing, summed over the folds. The first run's compiling is left out.",
         ),
         Column(
             "size",
