@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import weakref
 
 import pytest
@@ -8,7 +10,7 @@ from loglog_gui.engine.classifiers.naive_bayes import NaiveBayes
 from loglog_gui.engine.classifiers.training import Training
 from loglog_gui.engine.errors import LogLogError
 from loglog_gui.engine.progress import Progress
-from tests.support import refusal, result
+from tests.support import refusal, result, write_folder
 
 
 @pytest.mark.parametrize(
@@ -62,3 +64,42 @@ def test_tuning_lets_go_of_its_folds_as_it_goes(dataset, monkeypatch):
     monkeypatch.setattr(NaiveBayes, "path", watched)
     NaiveBayes(tune=True).train(Training(dataset, dataset.corpus.train_rows), Progress())
     assert alive == [0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("own", "files"),
+    [
+        (
+            "0::/job/step",
+            {
+                "job/step/memory.max": "max",
+                "job/step/memory.current": "100",
+                "job/step/memory.stat": "inactive_file 0",
+                "job/memory.max": "5000",
+                "job/memory.current": "3000",
+                "job/memory.stat": "anon 2500\ninactive_file 400",
+            },
+        ),
+        (
+            "5:cpu,cpuacct:/\n4:memory:/docker/seen-only-from-outside",
+            {
+                "memory/memory.limit_in_bytes": "5000",
+                "memory/memory.usage_in_bytes": "3000",
+                "memory/memory.stat": "cache 500\ntotal_inactive_file 400",
+            },
+        ),
+    ],
+)
+def test_a_containers_limit_counts(tmp_path, monkeypatch, own, files):
+    monkeypatch.setattr(memory, "CGROUP_ROOT", write_folder(tmp_path, files | {"own": own}))
+    monkeypatch.setattr(memory, "OWN_CGROUPS", tmp_path / "own")
+    assert memory.available() == 5000 - 3000 + 400
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_ulimit_counts():
+    program = (
+        "import resource; from loglog_gui.engine import memory;"
+        "resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20)); print(memory.available())"
+    )
+    assert 100 << 20 < int(subprocess.check_output([sys.executable, "-c", program])) < 300 << 20
