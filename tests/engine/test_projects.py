@@ -4,7 +4,7 @@ import shlex
 import shutil
 import sys
 import zipfile
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
@@ -18,6 +18,7 @@ from loglog_gui.engine.evaluation.comparison import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.progress import Cancelled, Progress
+from loglog_gui.engine.settings import setting
 from loglog_gui.engine.storage.command import command_for, quoted_for_windows
 from loglog_gui.engine.storage.project import Project, Run, open_project, save_project
 from loglog_gui.engine.text.dataset import Dataset
@@ -99,6 +100,23 @@ def test_the_version_1_fixtures_open_whole():
     assert [model.predict(EXPECTED["texts"]) for model in run.models.values()] == expected["predictions"]
     fitted = loglog_gui.load_distribution(FIXTURES / "distribution-v1.loglog")
     assert [fitted.a, fitted.parameters()["ship"]] == pytest.approx(EXPECTED["distribution"])
+
+
+def test_version_1_runs_stay_current_when_a_text_setting_is_added(tmp_path, monkeypatch):
+    @dataclass(frozen=True)
+    class Later(TextSettings):
+        keep_emoji: bool = setting(False, "Keep emoji", "A setting of some later release.")
+
+    monkeypatch.setattr("loglog_gui.engine.storage.project.TextSettings", Later)
+    project = open_project(FIXTURES / "project-v1.llproj", Progress())
+    assert isinstance(project.text, Later)
+    topics = write_folder(tmp_path, topic_files(6))
+    corpus, [run] = load_corpus(replace(project.source, path=str(topics)), Progress()), project.runs
+    assert corpus.fingerprint == project.fingerprint
+    assert Dataset.build(corpus, project.text, Progress()).fingerprint == run.comparison.fingerprint
+    for change in ({"keep_emoji": True}, {"ngrams": 1}):
+        changed = Dataset.build(corpus, project.text.replace(**change), Progress())
+        assert changed.fingerprint != run.comparison.fingerprint
 
 
 def test_damaged_and_foreign_files_are_refused(tmp_path):

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import loglog_gui
@@ -123,3 +124,9 @@ def test_the_defaults_suit_german_and_chinese(corpora, name):
     results = result("compare", corpora(name), "--models", "svm,majority")["results"]
     accuracy = {each["model"]: each["accuracy"] for each in results}
     assert accuracy["svm"] - accuracy["majority"] >= 0.5
+
+
+@pytest.mark.parametrize("rows", [[2, 0, 1], [1, 1, 2], [0, 1, 2]])
+def test_selected_rows_come_as_asked_for_even_when_as_many_as_the_documents(rows):
+    dataset = dataset_of(["a", "a a", "a a a"])
+    assert dataset.select(np.array(rows))[1].toarray().ravel().tolist() == [row + 1 for row in rows]

@@ -7,6 +7,8 @@ import os
 import threading
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ..arrays import Ints, Sparse
 from ..corpus.corpus import Corpus
 from ..lazy import lazy
@@ -37,7 +39,7 @@ class Dataset:
 
     @lazy
     def fingerprint(self) -> str:
-        return hashlib.sha256(f"{self.corpus.fingerprint}{self.settings}".encode()).hexdigest()
+        return hashlib.sha256(f"{self.corpus.fingerprint}{self.settings.signature}".encode()).hexdigest()
 
     @property
     def workers(self) -> int:
@@ -54,7 +56,8 @@ class Dataset:
 
     def select(self, rows: Ints) -> tuple[Ints, Sparse]:
         """The terms that these documents support, and their counts in them."""
-        matrix = self.counts.matrix if len(rows) == len(self.corpus) else self.counts.matrix[rows]
+        whole = np.array_equal(rows, np.arange(len(self.corpus)))  # spares a copy
+        matrix = self.counts.matrix if whole else self.counts.matrix[rows]
         terms = choose_terms(matrix, self.settings)
         return terms, keep_terms(matrix, terms)
 

@@ -10,6 +10,11 @@ _STOP_LISTS = (
     "spanish swedish turkish"
 )
 _MORE_STEMMERS = "arabic armenian basque catalan greek hindi indonesian irish lithuanian romanian serbian tamil yiddish"
+# Saved runs hold a hash of these, in this order. Never add to them.
+_ALWAYS_SIGNED = (
+    "lowercase strip_accents numbers stop_list stop_words stem unit token_pattern ngrams min_df max_df max_words "
+    "strip_headers strip_quotes strip_signatures strip_pattern"
+)
 
 
 def _languages(names: str) -> dict[str, str]:
@@ -69,6 +74,12 @@ class TextSettings(Settings):
         super().__post_init__()
         for pattern in filter(None, (self.token_pattern, self.strip_pattern)):
             compile_pattern(pattern)
+
+    @property
+    def signature(self) -> str:
+        """For fingerprints. A newer setting counts only when it is changed, so adding one outdates no saved run."""
+        names = dict.fromkeys([*_ALWAYS_SIGNED.split(), *sorted(declared.name for declared, _ in self.changes())])
+        return f"TextSettings({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     def unused(self) -> set[str]:
         return {"token_pattern", "stop_list", "stem"} if self.unit == "characters" else set()
