@@ -1,10 +1,14 @@
 """What every classifier in the registry must do."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from scipy.optimize import brentq
+from scipy.special import zeta
 
-from loglog_gui.engine.classifiers.predictors import Linear
-from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
+from loglog_gui.engine.classifiers.predictors import Ensemble, Linear
+from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier, train
 from loglog_gui.engine.classifiers.training import Training
 from loglog_gui.engine.errors import LogLogError
 from loglog_gui.engine.progress import Cancelled, Progress
@@ -63,14 +67,55 @@ def test_only_probabilities_look_like_probabilities(model):
     assert np.allclose(totals, 1) == model.predictor.probabilistic
 
 
-def test_contributions_and_remainder_sum_to_the_score(model):
+def contributions_by_hand(predictor, x):
+    """Terms × classes for the counts `x`, by the formulas of docs/file-formats.md."""
+    if isinstance(predictor, Ensemble):
+        total = np.zeros((len(x), 3))
+        for member in predictor.members:
+            total[member.columns] += member.share * contributions_by_hand(member.predictor, x[member.columns])
+        return total
+    if isinstance(predictor, Linear):
+        kind, g = predictor.weighting.kind, predictor.weighting.per_term
+        if kind in ("counts", "binary"):
+            values = x if kind == "counts" else x > 0
+        else:
+            values = (x > 0) * (1 + np.log(np.maximum(x, 1))) * g if kind == "tfidf" else np.log1p(x / g)
+            values = values / np.linalg.norm(values)
+        return values[:, None] * predictor.weights
+
+    def log_odds_against_absence(count, mean, s=predictor.s):
+        # The mean of P(x) ∝ (x + b)^−s is ζ(s − 1, b) / ζ(s, b) − b.
+        b = np.exp(brentq(lambda t: zeta(s - 1, np.exp(t)) / zeta(s, np.exp(t)) - np.exp(t) - mean, -8, 12))
+        return -s * np.log1p(count / b)
+
+    means = x.sum() * np.exp(predictor.log_rates.astype(float))
+    return np.array(
+        [[c and log_odds_against_absence(c, mean) for mean in row] for c, row in zip(x, means, strict=True)]
+    )
+
+
+def check_contributions(model):
     text = next(iter(UNSEEN.values()))
-    found, scores = (explain(model, text), model.predictor.scores(model.own_counts(model.count([text], Progress())))[0])
-    assert found.lead == pytest.approx(np.diff(np.sort(scores))[-1], abs=1e-4)
-    assert found.lead == pytest.approx(found.contributions.sum() + found.remainder)
+    counts = model.own_counts(model.count([text], Progress()))
+    found, by_hand = explain(model, text), contributions_by_hand(model.predictor, counts.toarray()[0])
+    expected = dict(zip(model.terms, by_hand[:, found.label] - by_hand[:, found.rival], strict=True))
+    assert found.contributions == pytest.approx([expected[term] for term in found.terms], abs=1e-3)
+    assert found.lead == pytest.approx(np.diff(np.sort(model.predictor.scores(counts)[0]))[-1], abs=1e-4)
+    return found
+
+
+def test_each_words_contribution_follows_the_formula(model):
+    found = check_contributions(model)
     if isinstance(model.predictor, Linear):
         intercepts = model.predictor.intercepts
         assert found.remainder == pytest.approx(intercepts[found.label] - intercepts[found.rival], abs=1e-3)
+
+
+def test_an_ensembles_contributions_are_its_members_by_their_shares(dataset):
+    recipe = (("svm:ngrams=2", 0.7), ("loglog-nb", 0.2), ("naive-bayes:max-words=30", 0.1))
+    trained = train(parse_classifier("auto"), Training(dataset, dataset.corpus.train_rows), Progress(), recipe)
+    assert len(trained.predictor.members) == 3
+    assert np.abs(check_contributions(Model.of(trained, {})).contributions).max() > 0.1
 
 
 def test_it_survives_a_file(model, tmp_path):
@@ -82,10 +127,28 @@ def test_its_spec_reads_back(classifier):
     assert parse_classifier(classifier.spec) == classifier
 
 
-def test_cancel_is_heard_part_way(classifier, dataset):
-    progress = Progress(lambda fraction, message: progress.cancel())
+@pytest.mark.parametrize("spec", [*(name for name, kind in CLASSIFIERS.items() if kind.reads_text), *VARIANTS])
+def test_cancel_is_heard_inside_training(spec, dataset):
+    """Cancel comes once learning has begun; nothing outside `learn` is there to hear it."""
+    classifier, progress = parse_classifier(spec), Progress()
+    training = classifier.prepare(Training(dataset, dataset.corpus.train_rows), progress)
+    progress.cancel()
     with pytest.raises(Cancelled):
-        train_model(dataset, classifier, 0, progress)
+        classifier.learn(training, progress)
+
+
+@pytest.mark.parametrize(
+    "spec", ["svm", "logistic", "logistic:optimiser=gd", "logistic:optimiser=sgd", "online-svm", "perceptron"]
+)
+def test_cancel_stops_a_solver_at_its_next_pass(spec, dataset):
+    def passes(cancel):
+        progress, losses = Progress(), []
+        training = Training(dataset, dataset.corpus.train_rows, 0, lambda loss: (losses.append(loss), cancel(progress)))
+        with suppress(Cancelled):
+            parse_classifier(spec).train(training, progress)
+        return len(losses)
+
+    assert passes(Progress.cancel) == 1 < passes(lambda progress: None)
 
 
 @pytest.mark.parametrize("name", [name for name, kind in CLASSIFIERS.items() if kind.reads_text])
