@@ -96,6 +96,8 @@ def _choose(scores: dict[Classifier, Floats], truth: Ints, most: int) -> list[tu
 class Auto(Classifier):
     name = "auto"
     title = "Automatic search"
+    credit = "LogLog's own search among its classifiers"
+    citation = ""
     summary = "Tries some fifty models and settings on the training documents and keeps the best. Takes longer."
 
     average: bool = setting(True, "May average the best", "Combine up to three models where that clearly helps.")

@@ -15,6 +15,7 @@ from ..text.weighting import WEIGHTINGS
 from .training import INNER_FOLDS, Trained, Training, Tuning
 
 INHERITED = "As corpus"
+EISENSTEIN = "Eisenstein, J. (2019). Introduction to Natural Language Processing, chapter 2. MIT Press."
 
 
 def weighting_setting(default: str) -> str:
@@ -43,7 +44,8 @@ class Classifier(Settings, ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     summary: ClassVar[str]
-    citation: ClassVar[str] = ""  # for reports, beyond the textbook
+    credit: ClassVar[str] = "see Eisenstein 2019"  # whose method it is, as a report's methods say it
+    citation: ClassVar[str] = EISENSTEIN  # and as its references do
     loss_name: ClassVar[str] = "Objective"
     reads_text: ClassVar[bool] = True
     overconfident: ClassVar[bool] = False  # its probabilities take the words to be independent

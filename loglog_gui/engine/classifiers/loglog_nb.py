@@ -105,6 +105,7 @@ class LogLogNaiveBayes(Tunable):
     title = "Log-log NB"
     overconfident = True
     summary = "Naive Bayes that expects bursts, so that a word's tenth occurrence counts less than its first."
+    credit = "LogLog's own classifier, on a length-scaled form of the distribution in Rennie 2005"
     citation = RENNIE
     tuned = "alpha"
     grid = (1.0, 0.3, 0.1, 0.03, 0.01)

@@ -15,6 +15,8 @@ from .training import Trained, Training
 class Majority(Classifier):
     name = "majority"
     title = "Majority baseline"
+    credit = "always the largest training class"
+    citation = ""
     summary = "Ignores the text and always answers with the largest class. Any useful model must beat it."
     reads_text = False
 

@@ -72,6 +72,7 @@ class ComplementNaiveBayes(NaiveBayes):
     name = "complement-nb"
     title = "Complement NB"
     summary = "Naive Bayes that learns each class from all the others, which suits classes of unequal size."
+    credit = "Rennie et al. 2003"
     citation = "Rennie, J. D. M. et al. (2003). Tackling the poor assumptions of naive Bayes text classifiers. ICML."
 
     alpha: float = pseudocount_setting(0.3)

@@ -23,6 +23,7 @@ class NbSvm(Tunable):
     name = "nbsvm"
     title = "NB-SVM"
     summary = "An SVM that starts from naive Bayes's opinion of each word. Strong on sentiment, with phrases."
+    credit = "Wang and Manning 2012"
     citation = (
         "Wang, S. and Manning, C. D. (2012). Baselines and bigrams: simple, "
         "good sentiment and topic classification. ACL."

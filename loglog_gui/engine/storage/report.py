@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ..classifiers.classifier import Classifier
+from ..classifiers.registry import parse_classifier
 from ..corpus.settings import SAMPLE
 from ..distributions.loglog import CITATION as RENNIE
 from ..evaluation.comparison import Comparison, Result
@@ -20,7 +22,7 @@ from ..settings import Settings
 from ..table import Column, Table
 from ..text.dataset import Dataset
 from ..text.summary import Summary
-from ..wording import counted
+from ..wording import counted, joined
 from .atomic import write_bytes
 from .command import command_for
 from .project import Run
@@ -28,7 +30,6 @@ from .project import Run
 MOST_CLASSES_IN_MATRIX = 60
 RIGHT_TINT, WRONG_TINT = "0,114,178", "213,94,0"  # red, green and blue
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-EISENSTEIN = "Eisenstein, J. (2019). Introduction to Natural Language Processing, chapter 2. MIT Press."
 PETERS = "Peters, G. and Woolley, J. T. The American Presidency Project. University of California, Santa Barbara."
 
 
@@ -111,6 +112,34 @@ def _results(comparison: Comparison) -> Iterable[str]:
     yield from (_confusion(comparison, result) for result in comparison.ranked if result.classifier.reads_text)
 
 
+def _chosen_by(result: Result) -> list[Classifier]:
+    """One of each other kind that a search settled on, in any split."""
+    chosen = (parse_classifier(spec) for trial in result.trials for spec, _ in trial.recipe)
+    return list({each.name: each for each in chosen if each.name != result.classifier.name}.values())
+
+
+def _classifiers_used(comparison: Comparison) -> list[Classifier]:
+    return [each for result in comparison.results for each in (result.classifier, *_chosen_by(result))]
+
+
+def _credited(result: Result) -> str:
+    classifier = result.classifier
+    text = f"{classifier.title} ({'; '.join(filter(None, [classifier.credit, _settings(classifier)]))})"
+    chosen = [f"{each.title} ({each.credit})" for each in _chosen_by(result)]
+    return f"{text}, which chose among {joined(chosen)}" if chosen else text
+
+
+def _evaluation(comparison: Comparison) -> Iterable[str]:
+    several = len(comparison.results) > 1
+    yield f"The {'classifiers were' if several else 'classifier was'} {joined([*map(_credited, comparison.results)])}."
+    yield f"Evaluation: {comparison.plan.description}, seed {comparison.settings.seed}."
+    yield "Vocabulary limits, weightings and any tuning were learned from each split's training documents alone."
+    yield "Intervals treat documents, or their groups, as the sampled unit."
+    if several:
+        corrected = " with Holm's correction" if len(comparison.results) > 2 else ""
+        yield f"The classifiers were compared by a paired sign-flip test{corrected}."
+
+
 def _methods(dataset: Dataset | None, figures: bool, run: Run | None) -> Iterable[str]:
     sentences, sources = [f"The analysis was made with LogLog {RELEASE}."], []
     if dataset and (figures or not run):
@@ -124,24 +153,17 @@ def _methods(dataset: Dataset | None, figures: bool, run: Run | None) -> Iterabl
     if run:
         comparison = run.comparison
         if dataset and figures and dataset.settings == comparison.text_settings:
-            sentences.append("The classifiers used the same settings.")
+            sentences.append("Classification used the same settings.")
         else:
-            sentences.append(f"The classifiers used the text settings {_settings(comparison.text_settings)}.")
-        models = (f"{r.classifier.title} ({_settings(r.classifier) or 'no settings'})" for r in comparison.results)
-        sentences += [
-            f"They were (see Eisenstein 2019): {'; '.join(models)}.",
-            f"Evaluation: {comparison.plan.description}, seed {comparison.settings.seed}. "
-            "Vocabulary limits, weightings and any tuning were learned from each split's training documents alone. "
-            "Intervals treat documents, or their groups, as the sampled unit. "
-            "Models were compared by a paired sign-flip test with Holm's correction.",
-        ]
-        sources += [EISENSTEIN, *(result.classifier.citation for result in comparison.results)]
+            sentences.append(f"Classification used the text settings {_settings(comparison.text_settings)}.")
+        sentences += _evaluation(comparison)
+        sources += [classifier.citation for classifier in _classifiers_used(comparison)]
         if run.source.path == SAMPLE:
             sources.append(PETERS)
     yield "<h2>Methods</h2>" + _tag("p", " ".join(sentences))
     if run:
         shown = SAMPLE if run.source.path == SAMPLE else Path(run.source.path).name
-        yield _tag("p", "This command repeats the comparison:") + _tag("pre", command_for(run, shown))
+        yield _tag("p", "This command repeats the run:") + _tag("pre", command_for(run, shown))
     if cited := sorted(set(sources) - {""}):
         yield "<h2>References</h2>" + _list(cited)
 
