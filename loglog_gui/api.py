@@ -1,10 +1,11 @@
 """The functions behind `loglog_gui.__all__`. docs/python.md describes them."""
 
 import os
+import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from .engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
 from .engine.corpus import loading
@@ -17,6 +18,7 @@ from .engine.progress import Progress
 from .engine.settings import Settings
 from .engine.storage.distribution_model import DistributionModel as Distribution
 from .engine.storage.final_models import train_model
+from .engine.storage.inputs import InUse, paths_of
 from .engine.storage.model import Model
 from .engine.storage.model_files import open_classifier, open_model
 from .engine.text.dataset import Dataset
@@ -36,12 +38,14 @@ __all__ = [
 ]
 
 PathLike = str | os.PathLike[str]
+M = TypeVar("M", Model, Distribution)
 
 
 class Corpus:
     """Documents, read and counted. `load_corpus` makes one."""
 
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Dataset, in_use: InUse | None = None) -> None:
+        self._in_use = in_use
         self._dataset, corpus = dataset, dataset.corpus
         self.classes: tuple[str, ...] = corpus.classes
         self.ids: list[str] = list(corpus.ids)
@@ -68,6 +72,12 @@ class Score:
     converged: bool
 
 
+def _made_from(corpus: Corpus, model: M) -> M:
+    """The corpus's files stay in use while the model lives, so that it is never saved over one of them."""
+    weakref.finalize(model, lambda in_use: None, corpus._in_use)
+    return model
+
+
 def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: Any) -> Corpus:
     """`settings` are the command line's flags with underscores, such as `ngrams=2` or `text_column="body"`."""
 
@@ -79,14 +89,16 @@ def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: A
         raise LogLogError(f"There is no setting “{next(iter(settings))}”.")
     whole = Source(os.fspath(source), os.fspath(test or ""), ImportSettings(**reading), ShapeSettings(**shape))
     counting = TextSettings(**text)
-    return Corpus(Dataset.build(loading.load_corpus(whole, Progress()), counting, Progress()))
+    return Corpus(
+        Dataset.build(loading.load_corpus(whole, Progress()), counting, Progress()), InUse.of(paths_of(whole))
+    )
 
 
 def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
     """Fit a term-frequency model to the training documents."""
     if model not in FAMILIES:
         raise LogLogError(f"There is no distribution “{model}”. Choose from: {', '.join(FAMILIES)}.")
-    return Distribution.fitted(corpus._dataset, FAMILIES[model], Progress())[0]
+    return _made_from(corpus, Distribution.fitted(corpus._dataset, FAMILIES[model], Progress())[0])
 
 
 def compare(
@@ -106,7 +118,8 @@ def compare(
 
 def train(corpus: Corpus, model: str = "svm", *, seed: int = 0) -> Model:
     """Train a classifier, such as `"svm:C=10"`, on all labelled training documents."""
-    return train_model(corpus._dataset, parse_classifier(model), EvaluationSettings(seed=seed).seed, Progress())
+    classifier, seed = parse_classifier(model), EvaluationSettings(seed=seed).seed
+    return _made_from(corpus, train_model(corpus._dataset, classifier, seed, Progress()))
 
 
 def load_model(path: PathLike) -> Model:

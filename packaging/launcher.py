@@ -7,10 +7,10 @@ from pathlib import Path
 os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = "kernel_cache.Locator"
 
 if Path(sys.executable).stem == "loglog":
-    from loglog_gui.cli.main import main
+    from loglog_gui.launch import command_line as main
 elif sys.argv[1:2] == ["--smoke-test"]:
     from smoke_driver import main
 else:
-    from loglog_gui.ui.app import main
+    from loglog_gui.launch import window as main
 
 sys.exit(main())

@@ -20,6 +20,7 @@ from tests import support  # noqa: E402
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["LOGLOG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["LOGLOG_LOG_FOLDER"] = str(tmp_path_factory.mktemp("log"))
 
 
 @pytest.fixture(scope="session")

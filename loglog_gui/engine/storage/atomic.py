@@ -6,12 +6,13 @@ import secrets
 import socket
 import stat
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import LogLogError, reason_for
+from .targets import check_target
 
 
 def _draft_prefix() -> str:
@@ -32,17 +33,20 @@ def _remove_abandoned_drafts(folder: Path) -> None:
 
 
 @contextmanager
-def atomic_write(path: Path, check: Callable[[Path], None] = lambda draft: None) -> Iterator[BinaryIO]:
-    """`check` is shown the finished draft, and can stop it from replacing `path` by raising."""
+def atomic_write(
+    path: Path, suffixes: Sequence[str] = (), check: Callable[[Path], None] = lambda draft: None
+) -> Iterator[BinaryIO]:
+    """`suffixes` are for `check_target`. `check` is shown the finished draft, and can stop the save by raising."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f"{_draft_prefix()}{os.getpid()}-{secrets.token_hex(4)}.part"
     try:
         if target.exists() and not target.is_file():  # renaming would replace a device or a pipe
             raise OSError("it is not an ordinary file")
+        check_target(path, suffixes)
         _remove_abandoned_drafts(target.parent)
         with draft.open("xb") as file:
             with suppress(OSError):  # no old file, or a disk without permissions
-                draft.chmod(stat.S_IMODE(target.stat().st_mode) | stat.S_IWUSR)
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -57,6 +61,6 @@ def atomic_write(path: Path, check: Callable[[Path], None] = lambda draft: None)
             draft.unlink()
 
 
-def write_bytes(path: Path, data: bytes) -> None:
-    with atomic_write(path) as file:
+def write_bytes(path: Path, data: bytes, suffixes: Sequence[str] = ()) -> None:
+    with atomic_write(path, suffixes) as file:
         file.write(data)

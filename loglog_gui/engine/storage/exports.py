@@ -36,7 +36,7 @@ def export(model: Model | DistributionModel, format: str, path: Path, progress: 
     if format == "csv":
         write_csv(_weight_table(model) if isinstance(model, Model) else _distribution_table(model), path, progress)
     elif isinstance(model, Model) and isinstance(model.predictor, Linear):
-        write_bytes(path, onnx_bytes(model, model.predictor))
+        write_bytes(path, onnx_bytes(model, model.predictor), ["onnx"])
 
 
 def _distribution_table(model: DistributionModel) -> Table:
@@ -73,7 +73,10 @@ def export_counts(dataset: Dataset, path: Path, progress: Progress) -> None:
         coded("label", "", corpus.labels, corpus.classes),
         coded("part", "", corpus.is_test.astype(np.int8), ("train", "test")),
     ]
-    with atomic_write(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with (
+        atomic_write(path, ["zip"]) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         mmwrite(text := io.BytesIO(), matrix, comment="documents by terms", symmetry="general")
         archive.writestr("counts.mtx", text.getbuffer())
         archive.writestr("vocabulary.txt", "".join(f"{name}\n" for name in dataset.counts.names(terms)))

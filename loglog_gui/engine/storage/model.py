@@ -25,6 +25,7 @@ from .atomic import atomic_write
 from .predictor_format import read_predictor, write_predictor
 
 VERSION = 1
+SUFFIX = "loglog"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,7 +121,7 @@ def save_checked(
         if found != expected:
             raise LogLogError(f"“{path}” did not read back as it was written, and was not saved.")
 
-    with atomic_write(path, check) as file, writing(file) as folder:
+    with atomic_write(path, [SUFFIX], check) as file, writing(file) as folder:
         write(folder)
 
 

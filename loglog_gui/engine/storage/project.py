@@ -183,7 +183,7 @@ def save_project(project: Project, path: Path, progress: Progress) -> None:
         "runs": len(project.runs),
         "origin": project.origin,
     }
-    with atomic_write(path, lambda draft: progress.check()) as file, writing(file) as folder:
+    with atomic_write(path, [SUFFIX], lambda draft: progress.check()) as file, writing(file) as folder:
         folder.put_json("project", header, indent=2)
         for number, (run, share) in enumerate(zip(project.runs, progress.shares(len(project.runs)), strict=True)):
             _write_run(folder.below(f"runs/{number}"), run, home, share)

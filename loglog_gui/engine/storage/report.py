@@ -190,4 +190,4 @@ def write_report(
         f"{_tag('title', title)}<style>{resource('report.css').read_text(encoding='utf-8')}</style>"
     )
     page = "\n".join(['<!DOCTYPE html><html lang="en">', f"<head>{head}</head><body>", *parts, "</body></html>"])
-    write_bytes(path, page.encode("utf-8", "replace"))
+    write_bytes(path, page.encode("utf-8", "replace"), ["html", "htm"])

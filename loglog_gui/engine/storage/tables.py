@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import json
 from pathlib import Path
 from typing import IO
 
@@ -10,8 +11,11 @@ from ..errors import LogLogError
 from ..progress import Progress
 from ..table import Cell, Table
 from .atomic import atomic_write, write_bytes
+from .targets import check_target, suffix
 
 KINDS = {"csv": "CSV table", "xlsx": "Excel workbook"}
+DELIMITERS = {"csv": ",", "txt": ",", "tsv": "\t", "tab": "\t"}
+SUFFIXES = (*DELIMITERS, "xlsx", "json", "jsonl")
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
 
 
@@ -22,18 +26,28 @@ def _inert(cell: Cell) -> Cell:
     return cell if cell[0] == "-" and cell[1:].replace(".", "", 1).isdecimal() else f"'{cell}"
 
 
-def dump_csv(table: Table, file: IO[bytes], progress: Progress) -> None:
+def dump_csv(table: Table, file: IO[bytes], progress: Progress, delimiter: str = ",") -> None:
     table = table.flat()
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"))
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file, "replace"), delimiter=delimiter)
     writer.writerow(_inert(column.key) for column in table.columns)
     for row in progress.each(table.rows.tolist()):
         writer.writerow([_inert(column.cell(row)) for column in table.columns])
 
 
 def write_csv(table: Table, path: Path, progress: Progress) -> None:
+    with atomic_write(path, tuple(DELIMITERS)) as file:
+        dump_csv(table, file, progress, DELIMITERS.get(suffix(path), ","))
+
+
+def write_json(table: Table, path: Path, progress: Progress) -> None:
+    """A list of rows; or as JSON Lines, a row to each line."""
+    start, between, end = (b"", b"\n", b"\n") if suffix(path) == "jsonl" else (b"[", b",\n", b"]\n")
     with atomic_write(path) as file:
-        dump_csv(table, file, progress)
+        file.write(start)
+        for place, record in zip(progress.each(range(len(table.rows))), table.flat().records(), strict=True):
+            file.write((between if place else b"") + json.dumps(record, ensure_ascii=False).encode("utf-8", "replace"))
+        file.write(end)
 
 
 def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
@@ -62,4 +76,6 @@ def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
 
 
 def write_table(table: Table, path: Path, progress: Progress) -> None:
-    (write_xlsx if path.suffix.lower() == ".xlsx" else write_csv)(table, path, progress)
+    """In the format that the name's ending asks for; as CSV if it asks for none."""
+    check_target(path, SUFFIXES)
+    {"xlsx": write_xlsx, "json": write_json, "jsonl": write_json}.get(suffix(path), write_csv)(table, path, progress)
