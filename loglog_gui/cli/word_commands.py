@@ -163,8 +163,11 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
         if output:
             write_table(table, output, progress.part(0.9, 1))
     warn_of_import(dataset.corpus)
+    warnings = [key.warning] if key and key.warning else []
+    for warning in warnings:
+        warn(warning)
     if as_json:
-        print_json({"words": list(table.records())})
+        print_json({"words": list(table.records()), "warnings": warnings})
     elif output:
         print_saved(output, as_json=False)
     else:

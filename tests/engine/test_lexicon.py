@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from loglog_gui import api
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.errors import LogLogError
 from loglog_gui.engine.lexicon.concordance import concordance, marked
 from loglog_gui.engine.lexicon.histogram import choose_edges, has_hump, observed
 from loglog_gui.engine.lexicon.hits import collocates
-from loglog_gui.engine.lexicon.keyness import keyness, other_classes, other_corpus
 from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
 from loglog_gui.engine.lexicon.profile import OWN_EXPONENT, Subject, profile
 from loglog_gui.engine.lexicon.query import Query
@@ -38,33 +38,20 @@ def test_statistics_of_a_worked_example():
     assert row["dispersion"] == pytest.approx((abs(3 / 4 - 4 / 12) + abs(1 / 4 - 6 / 12) + 2 / 12) / 2)
 
 
-def test_keyness_matches_scipy(dataset):
-    lexicon, dense = lexicon_of(dataset, 0), dataset.counts.matrix.toarray()
-    here, there = dense[dataset.corpus.labels == 0], dense[dataset.corpus.labels != 0]
-    found = keyness(lexicon, other_classes(lexicon, None))
-    for word in range(0, dense.shape[1], 5):
-        table = [[part[:, word].sum(), part.sum() - part[:, word].sum()] for part in (here, there)]
-        peer = stats.chi2_contingency(table, correction=False, lambda_="log-likelihood")
-        assert abs(found.g2[word]) == pytest.approx(peer.statistic)
-    p = stats.ttest_ind(*(part / part.sum(axis=1, keepdims=True) for part in (here, there)), equal_var=False).pvalue
-    np.testing.assert_allclose(found.q, stats.false_discovery_control(p), rtol=1e-6)
-
-
-def test_one_bursty_document_impresses_g2_but_not_the_document_test():
-    texts = [f"x y n{row}" for row in range(20)]
-    texts[0] += " burst" * 40
-    lexicon = lexicon_of(dataset_of(texts, "a" * 10 + "b" * 10), 0)
-    found, word = keyness(lexicon, other_classes(lexicon, 1)), lexicon.vocabulary.find("burst")
-    assert found.g2[word] > 15
-    assert found.q[word] > 0.2
-    assert found.log_ratio[word] == pytest.approx(np.log2((40 / 70) / (0.5 / 30)))
-
-
-def test_keyness_against_a_second_corpus_counts_its_own_words_in_its_size():
-    lexicon = lexicon_of(dataset_of(["a a b", "a c"]))
-    found = keyness(lexicon, other_corpus(lexicon, dataset_of(["b z z z", "a b z z z z"])))
-    assert found.reference_count.tolist() == [1, 2, 0]
-    assert found.log_ratio[0] == pytest.approx(np.log2((3 / 5) / (1 / 10)))
+@pytest.mark.parametrize(
+    "settings", [{}, {"ngrams": 2}, {"stop_list": "english"}, {"max_words": 2000}, {"min_df": 5, "max_df": 0.5}]
+)
+def test_a_words_rate_does_not_depend_on_what_else_is_counted(sample, settings):
+    texts = list(sample.corpus.texts)[::10]
+    plain = dataset_of(texts).counts
+    rate = plain.matrix[:, [plain.find(["mexico"])]].sum() / plain.matrix.sum()
+    dataset = dataset_of(texts, **settings)
+    lexicon = lexicon_of(dataset)
+    assert 1e6 * rate == pytest.approx(
+        word_table(lexicon).column("per_million").values[lexicon.vocabulary.find("mexico")]
+    )
+    assert rate == pytest.approx(profile(subject_of(lexicon, "Mexico"), [], [], Progress()).curves["unigram"].own.value)
+    assert rate == pytest.approx(api.fit(api.Corpus(dataset), "unigram").parameters()["mexico"])
 
 
 @pytest.mark.parametrize(

@@ -3,23 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
-from ..arrays import Floats, Ints, Sparse
+from ..arrays import Floats, Ints
 from ..corpus.folds import units_of
 from ..errors import LogLogError
-from ..text.counts import document_lengths, word_totals
 from ..text.dataset import Dataset
+from ..wording import counted
 from .lexicon import Lexicon
+from .quasi_poisson import FEWEST_UNITS, Sample, p_values
 
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """Some documents' counts of the lexicon's words."""
-
-    matrix: Sparse
-    lengths: Ints
-    units: Ints
+FEW_UNITS = 5  # with fewer on a side, even a large difference seldom passes
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +21,7 @@ class Keyness:
     g2: Floats  # negative where the word is rarer than in the reference
     log_ratio: Floats
     q: Floats  # of the document-level test, with the false discovery rate controlled
+    warning: str
 
 
 def other_classes(lexicon: Lexicon, label: int | None) -> Sample:
@@ -35,59 +29,60 @@ def other_classes(lexicon: Lexicon, label: int | None) -> Sample:
     rows = lexicon.corpus.train_rows
     labels = lexicon.corpus.labels[rows]
     inside = (labels != lexicon.label) & (labels >= 0) if label is None else labels == label
-    matrix = lexicon.vocabulary.matrix[inside]
-    return Sample(matrix, document_lengths(matrix), units_of(lexicon.corpus, rows[inside]))
+    lengths = lexicon.vocabulary.dataset.counts.running_words[rows[inside]]
+    return Sample(lexicon.vocabulary.matrix[inside], lengths, units_of(lexicon.corpus, rows[inside]))
 
 
 def other_corpus(lexicon: Lexicon, other: Dataset) -> Sample:
-    rows = np.arange(len(other.corpus))
-    lengths = document_lengths(other.select(rows)[1])
-    matrix = other.counts.arranged({key: word for word, key in enumerate(lexicon.vocabulary.keys)})
-    return Sample(matrix, lengths, units_of(other.corpus, rows))
+    rows, words = np.arange(len(other.corpus)), {key: word for word, key in enumerate(lexicon.vocabulary.keys)}
+    unlisted = sum(name not in words for name in other.counts.names(other.select(rows)[0]))
+    return Sample(other.counts.arranged(words), other.counts.running_words, units_of(other.corpus, rows), unlisted)
 
 
-def _rates(sample: Sample) -> tuple[Floats, Floats, int]:
-    """Each word's mean rate over the units, that mean's variance, and the number of units."""
-    sizes = np.bincount(sample.units, sample.lengths)
-    n = int(np.count_nonzero(sizes))
-    pooling = scipy.sparse.csr_array(
-        (1 / np.maximum(sizes, 1)[sample.units], (sample.units, np.arange(len(sample.units))))
-    )
-    rates = pooling @ sample.matrix
-    mean, square = (np.bincount(rates.indices, rates.data**power, rates.shape[1]) / n for power in (1, 2))
-    return mean, np.maximum(square - mean**2, 0) / max(n - 1, 1), n
-
-
-def _welch(target: Sample, reference: Sample) -> Floats:
-    from scipy.special import stdtr
-
-    (mean, variance, n), (other_mean, other_variance, other_n) = _rates(target), _rates(reference)
-    if min(n, other_n) < 2:
-        return np.full(len(mean), np.nan)
-    both = np.where(variance + other_variance > 0, variance + other_variance, np.nan)
-    freedom = 1 / ((variance / both) ** 2 / (n - 1) + (other_variance / both) ** 2 / (other_n - 1))
-    p: Floats = 2 * stdtr(freedom, -np.abs(mean - other_mean) / np.sqrt(both))
-    return p
-
-
-def benjamini_hochberg(p: Floats) -> Floats:
-    """scipy.stats has this and Welch's test, but importing it would stall the window."""
+def benjamini_hochberg(p: Floats, unlisted: int = 0) -> Floats:
+    """With `unlisted` more tests at p = 1. scipy.stats has this, but importing it would stall the window."""
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    scaled = p[order] * (len(order) + unlisted) / np.arange(1, len(order) + 1)
     q = np.full(len(p), np.nan)
-    q[order] = np.minimum.accumulate((p[order] * len(order) / np.arange(1, len(order) + 1))[::-1])[::-1]
+    q[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
     return q
 
 
+def _log_ratio(counts: Floats, sizes: Floats) -> Floats:
+    """A zero stands for half a use, or for half of what the other side's rate predicts if that is less."""
+    stand_in = np.minimum(0.5, 0.5 * counts[::-1] * sizes / sizes[::-1])
+    here, there = np.where(counts.any(axis=0), np.where(counts > 0, counts, stand_in), np.nan) * sizes[::-1]
+    log_ratio: Floats = np.log2(here / there)
+    return log_ratio
+
+
+def _warning(target: Sample, reference: Sample) -> str:
+    smaller = min(target, reference, key=lambda side: side.filled_units)
+    if smaller.filled_units >= FEW_UNITS:
+        return ""
+    grouped = np.count_nonzero(smaller.lengths) > smaller.filled_units
+    has = f"One side has only {counted(smaller.filled_units, 'group' if grouped else 'document')}"
+    has += " of related documents" if grouped else ""
+    if smaller.filled_units < FEWEST_UNITS:
+        return f"{has}: too few to judge which differences are real, so FDR is blank."
+    return f"{has}: too few to judge most words. Even a real difference may have a high FDR."
+
+
 def keyness(lexicon: Lexicon, reference: Sample) -> Keyness:
+    return contrast(Sample(lexicon.columns.tocsr(), lexicon.lengths.each, lexicon.units), reference)
+
+
+def contrast(target: Sample, reference: Sample) -> Keyness:
     from scipy.special import rel_entr
 
-    sizes = np.array([[lexicon.lengths.total], [reference.lengths.sum()]], float)
-    if not sizes[1]:
+    if not reference.lengths.any():
         raise LogLogError("There is nothing to compare with: the other documents hold no words.")
-    counts = np.array([lexicon.statistics.count, word_totals(reference.matrix)])
+    sizes = np.array([[target.lengths.sum()], [reference.lengths.sum()]], float)
+    counts = np.array([target.totals, reference.totals], float)
     expected = sizes * counts.sum(axis=0) / sizes.sum()
-    g2 = 2 * (rel_entr(counts, expected) + rel_entr(np.maximum(sizes - counts, 0), sizes - expected)).sum(axis=0)
-    rates = np.maximum(counts, 0.5) / sizes
-    log_ratio = np.where(counts.any(axis=0), np.log2(rates[0] / rates[1]), np.nan)
-    p = _welch(Sample(lexicon.columns.tocsr(), lexicon.lengths.each, lexicon.units), reference)
-    return Keyness(counts[1], np.copysign(g2, counts[0] - expected[0]), log_ratio, benjamini_hochberg(p))
+    g2 = 2 * (rel_entr(counts, expected) + rel_entr(sizes - counts, sizes - expected)).sum(axis=0)
+    log_ratio = _log_ratio(counts, sizes)
+    # A second corpus's own words count as tests too: leaving them out would pick the words that lean this way.
+    q = benjamini_hochberg(p_values(target, reference), reference.unlisted)
+    signed = np.abs(g2) * np.sign(np.nan_to_num(log_ratio))
+    return Keyness(reference.totals, signed, log_ratio, q, _warning(target, reference))

@@ -17,7 +17,7 @@ from ..distributions.registry import FAMILIES
 from ..errors import LogLogError
 from ..lazy import lazy
 from ..progress import Progress
-from ..text.counts import document_lengths, word_totals
+from ..text.counts import word_totals
 from ..text.dataset import Dataset
 from ..wording import listed
 
@@ -104,7 +104,7 @@ class Lexicon:
     rows: Ints
     units: Ints
     columns: Sparse  # these documents × words, CSC
-    lengths: Lengths
+    lengths: Lengths  # in running words
     statistics: Statistics
     fits: Mapping[str, Fit]  # over the words that are `present`
     uncertainty: Mapping[str, SharedUncertainty]
@@ -118,7 +118,7 @@ class Lexicon:
         if label is not None:
             inside = corpus.labels[rows] == label
             rows, matrix = rows[inside], matrix[inside]
-        columns, lengths = matrix.tocsc(), Lengths(document_lengths(matrix))
+        columns, lengths = matrix.tocsc(), Lengths(vocabulary.dataset.counts.running_words[rows])
         statistics = describe_words(columns, lengths)
         lexicon = cls(vocabulary, label, rows, units_of(corpus, rows), columns, lengths, statistics, {}, {})
         return lexicon.with_fits(["loglog", "unigram"], progress.part(0.2, 1))

@@ -58,12 +58,6 @@ class Subject:
     def hits(self) -> Hits:
         return Hits.find(self.lexicon.vocabulary.dataset, self.places, self.lexicon.rows)
 
-    @lazy
-    def lengths(self) -> Lengths:
-        """A stop word is not part of its document's length, and could otherwise exceed it."""
-        lengths = self.lexicon.lengths
-        return lengths if (self.x <= lengths.each).all() else Lengths(np.maximum(lengths.each, self.x))
-
 
 @dataclass(frozen=True, eq=False)
 class Curve:
@@ -97,7 +91,7 @@ class Profile:
         family, shared, beta = LogLog(), np.log([-a - 2]), float(np.log(b))
         values, documents = np.unique(self.subject.x, return_counts=True)
         nll = -family.log_pmf(shared, np.array([beta]), values, values) @ documents
-        return expected(family, shared, beta, self.observed.edges, self.subject.lengths), float(nll)
+        return expected(family, shared, beta, self.observed.edges, self.subject.lexicon.lengths), float(nll)
 
 
 def _column(x: Ints) -> Sparse:
@@ -106,7 +100,7 @@ def _column(x: Ints) -> Sparse:
 
 
 def _curve(subject: Subject, name: str, edges: Ints, progress: Progress) -> Curve:
-    lexicon, lengths, column = subject.lexicon, subject.lengths, _column(subject.x)
+    lexicon, lengths, column = subject.lexicon, subject.lexicon.lengths, _column(subject.x)
     if name == OWN_EXPONENT:
         whole = fit = LogLog().fit(column, lengths, progress)
         uncertainty, place = shared_uncertainty(fit, column, lengths, lexicon.units, progress), 0
@@ -158,7 +152,7 @@ def _sentence(subject: Subject, curves: dict[str, Curve]) -> str:
     top = np.sort(x[x > 0])[-2:]
     many = int(top[0] if top[0] > 1 else top[-1])
     rarities = [
-        _rarity(share_at_least(fit.family, fit.shared, fit.own[0], np.array([many]), subject.lengths)[0])
+        _rarity(share_at_least(fit.family, fit.shared, fit.own[0], np.array([many]), lexicon.lengths)[0])
         for fit in (curves["loglog"].fit, curves["unigram"].fit)
     ]
     return (

@@ -13,7 +13,7 @@ from ..distributions.registry import FAMILIES
 from ..distributions.scoring import losses
 from ..progress import Progress
 from ..table import Column, Table, estimated
-from ..text.counts import document_lengths, word_totals
+from ..text.counts import word_totals
 from ..uncertainty import Estimate, symmetric
 from ..wording import counted, joined
 from .lexicon import Lexicon
@@ -42,6 +42,7 @@ class Rivalry:
 class _Round:
     words: Ints
     fits: Iterator[Fit]
+    training_rows: Ints
     rows: Ints
     held_out: Sparse
 
@@ -55,10 +56,11 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
         held_out = vocabulary.dataset.counts.matrix[test][:, vocabulary.terms[lexicon.present]]
         fitted = lexicon.with_fits(FAMILIES, progress).fits
         fits = (fitted[name] for name in FAMILIES)
-        return f"Scored on {counted(len(test), 'test document')}", [_Round(lexicon.present, fits, test, held_out)]
+        only = _Round(lexicon.present, fits, lexicon.rows, test, held_out)
+        return f"Scored on {counted(len(test), 'test document')}", [only]
 
-    def fit_all(matrix: Sparse, share: Progress) -> Iterator[Fit]:
-        lengths = Lengths(document_lengths(matrix))
+    def fit_all(matrix: Sparse, rows: Ints, share: Progress) -> Iterator[Fit]:
+        lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
         for family, step in zip(FAMILIES.values(), share.shares(len(FAMILIES)), strict=True):
             yield family.fit(matrix, lengths, step)
 
@@ -66,7 +68,7 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
     for (kept, rows), share in zip(split(corpus, lexicon.rows, 2, seed=0), progress.shares(2), strict=False):
         training, held_out = (matrix[np.searchsorted(lexicon.rows, part)] for part in (kept, rows))
         if len(words := np.flatnonzero(word_totals(training))):
-            rounds.append(_Round(words, fit_all(training[:, words], share), rows, held_out[:, words]))
+            rounds.append(_Round(words, fit_all(training[:, words], kept, share), kept, rows, held_out[:, words]))
     return "Fitted on each half of the documents and scored on the other", rounds
 
 
@@ -85,7 +87,8 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     of_words, occurrences = np.zeros((len(FAMILIES), len(band_of))), np.zeros(len(band_of))
     of_documents, tokens = [], []
     for part in rounds:
-        lengths, bands = Lengths(document_lengths(part.held_out)), band_of[part.words]
+        lengths = Lengths(lexicon.vocabulary.dataset.counts.held_out_lengths(part.training_rows, part.rows))
+        bands = band_of[part.words]
         found = np.zeros((len(FAMILIES), len(part.rows), len(BANDS)))
         for model, fit in enumerate(part.fits):
             by_word, by_band = losses(

@@ -8,6 +8,8 @@ from .keyness import Keyness
 from .lexicon import Lexicon
 from .rivalry import FEWEST_DOCUMENTS, Rivalry
 
+PER_MILLION_HELP = "Per million running words, those that the text settings leave out included."
+
 
 def _keyness_columns(keyness: Keyness) -> list[Column]:
     return [
@@ -24,11 +26,11 @@ def _keyness_columns(keyness: Keyness) -> list[Column]:
             "q",
             "FDR",
             keyness.q,
-            ".1g",
+            ".2g",
             "False-discovery rate, q, of a test that compares documents rather than tokens. "
-            "Among words below 0.05, about one in twenty is a fluke.",
+            "Among words below 0.05, one in twenty at most is expected to be a fluke.",
         ),
-        Column("reference_count", "There", keyness.reference_count, ",", "Count in the documents compared with."),
+        Column("reference_count", "Other count", keyness.reference_count, ",", "Count in the documents compared with."),
     ]
 
 
@@ -62,9 +64,7 @@ def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keynes
             ".3f",
             "Gries's DP. 0 if it is spread evenly through the corpus, near 1 if it keeps to a few documents.",
         ),
-        Column(
-            "per_million", "Per million", statistics.count * 1e6 / lexicon.lengths.total, ",.1f", "Per million tokens."
-        ),
+        Column("per_million", "Per million", statistics.count * 1e6 / lexicon.lengths.total, ",.1f", PER_MILLION_HELP),
         Column(
             "b",
             "b",

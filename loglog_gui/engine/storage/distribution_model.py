@@ -19,7 +19,6 @@ from ..distributions.scoring import losses
 from ..distributions.solver import OWN_LIMIT
 from ..progress import Progress
 from ..release import RELEASE
-from ..text.counts import document_lengths
 from ..text.dataset import Dataset
 from ..text.settings import TextSettings
 from .archive import Folder
@@ -46,7 +45,7 @@ class DistributionModel:
         return self.family.describe(self.shared).get("a")
 
     def parameters(self) -> dict[str, float]:
-        """Each word's own parameter: b, a rate per token, or a mean per document."""
+        """Each word's own parameter: b, a rate per running word, or a mean per document."""
         return dict(zip(self.terms, self.family.natural(self.own).tolist(), strict=True))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -79,15 +78,16 @@ class DistributionModel:
     @classmethod
     def fitted(cls, dataset: Dataset, family: Family, progress: Progress) -> tuple[DistributionModel, float]:
         """Fitted to the training documents and scored on any test documents; and the seconds of fitting."""
-        terms, matrix = dataset.select(dataset.corpus.train_rows)
-        began, lengths = time.perf_counter(), Lengths(document_lengths(matrix))
+        rows, test_rows = dataset.corpus.train_rows, dataset.corpus.test_rows
+        terms, matrix = dataset.select(rows)
+        began, lengths = time.perf_counter(), Lengths(dataset.counts.running_words[rows])
         fit = family.fit(matrix, lengths, progress.part(0, 0.9))
         seconds, held_out = time.perf_counter() - began, None
-        test = dataset.counts.matrix[dataset.corpus.test_rows][:, terms]
+        test = dataset.counts.matrix[test_rows][:, terms]
         if test.nnz:
-            test_lengths = Lengths(document_lengths(test))
+            test_lengths = Lengths(dataset.counts.held_out_lengths(rows, test_rows))
             loss = losses(family, fit.shared, fit.own, test, test_lengths, progress.part(0.9, 1))[0]
-            held_out = float(loss.sum() / test_lengths.total)
+            held_out = float(loss.sum() / test.sum())
         names = dataset.counts.names(terms)
         return cls.of(fit, dataset.settings, names, lengths, test_nll_per_token=held_out), seconds
 

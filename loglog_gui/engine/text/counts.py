@@ -92,6 +92,20 @@ class Counts:
     prefixes: Ints
     endings: Ints
 
+    @lazy
+    def running_words(self) -> Ints:
+        """Each document's tokens, counted or not: the denominator of every rate."""
+        return np.diff(self.stream.tokens.starts).astype(np.int64)
+
+    def held_out_lengths(self, training_rows: Ints, rows: Ints) -> Ints:
+        """The running words of `rows`, less the words that no training document has, which no model can expect."""
+        is_training = np.zeros(self.matrix.shape[0], np.int32)
+        is_training[training_rows] = 1
+        unseen = is_training @ self.matrix == 0
+        unseen[len(self.stream.words) :] = False
+        lengths: Ints = (self.running_words - self.matrix @ unseen.astype(np.int32))[rows]
+        return lengths
+
     def words_of(self, term: int) -> list[int]:
         run = term - len(self.stream.words)
         return [term] if run < 0 else [*self.words_of(int(self.prefixes[run])), int(self.endings[run])]

@@ -50,7 +50,7 @@ def _length_bins(lengths: Ints) -> tuple[Ints, Floats]:
 def summarise(dataset: Dataset) -> Summary:
     terms, matrix = dataset.select(np.arange(len(dataset.corpus)))
     stream = dataset.counts.stream
-    lengths = np.diff(stream.tokens.starts)
+    lengths = dataset.counts.running_words
     report = _with_long_tokens(dataset.corpus.report, stream.tokens)
     return Summary(
         tokens=int(word_totals(matrix)[terms < len(stream.words)].sum()),

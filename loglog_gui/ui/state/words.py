@@ -80,6 +80,10 @@ class WordsState(QObject):
         self._keyness: Keyness | None = None
         self._whole_table: Table | None = None
 
+    @property
+    def keyness_warning(self) -> str:
+        return self._keyness.warning if self._keyness else ""
+
     def _restart(self) -> None:
         self._forget_dataset()
         self.fit()

@@ -36,6 +36,8 @@ class WordList(QFrame):
         self.scope = Choice("Class", self._choose_scope)
         self.against = Choice("Compare with", self._choose_reference)
         self.against.setToolTip(tip("Adds keyness: which words set these documents apart from the others."))
+        self.caution = label(role="caption", wrap=True)
+        self.caution.hide()
         self.least = QSpinBox(prefix="Count ≥ ", maximum=999_999)
         self.least.setSpecialValueText("Any count")
         self.least.setAccessibleName("Minimum count")
@@ -43,9 +45,8 @@ class WordList(QFrame):
         self.total = ElidedLabel(role="caption")
         choices = row(self.scope, self.against)
         footer = row(self.total, self.least, self.view.save_button(), grow=self.total)
-        self.setLayout(
-            column(row(self.search, self.regex, spacing=4), self.complaint, choices, self.view, footer, margin=10)
-        )
+        search = row(self.search, self.regex, spacing=4)
+        self.setLayout(column(search, self.complaint, choices, self.caution, self.view, footer, margin=10))
 
         self._typing = QTimer(self, singleShot=True, interval=120)
         self._typing.timeout.connect(self._search)
@@ -121,6 +122,7 @@ class WordList(QFrame):
         state, lexicon = self._state, self._state.lexicon
         if lexicon is None:
             self.view.clear()
+            self.caution.hide()
             with QSignalBlocker(self.search), QSignalBlocker(self.least):
                 self.search.setText(state.filter.query.text)
                 self.least.setValue(state.filter.least_count)
@@ -145,6 +147,8 @@ class WordList(QFrame):
         if table is None or lexicon is None:
             return
         self.view.set_table(table, ("count" if state.reference is None else "g2", True) if reordered else None)
+        self.caution.setText(state.keyness_warning)
+        self.caution.setVisible(bool(state.keyness_warning))
         where = " (train)" if len(lexicon.corpus.test_rows) else ""
         self.total.setText(counted(len(table.rows), "word") + where if len(table.rows) else "No single word matches")
         if reordered:
