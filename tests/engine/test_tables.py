@@ -82,14 +82,14 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path, first):
     if first:
         book.active["A1"] = first
     book.save(tmp_path / "t.xlsx")
-    assert "limit of 100,000,000 cells" in refusal("inspect", tmp_path / "t.xlsx")
+    assert "limit of 20,000,000 cells" in refusal("inspect", tmp_path / "t.xlsx")
 
 
 @pytest.mark.parametrize("name", ["t.ods", "T.ODS"])
 def test_an_ods_file_past_the_limit_or_with_a_password_is_not_called_damaged(table, name):
     cell = '<table:table-cell office:value-type="string" table:number-columns-repeated="16000"><text:p>x</text:p>'
     row = f'<table:table-row table:number-rows-repeated="1000000">{cell}</table:table-cell></table:table-row>'
-    with pytest.raises(LogLogError, match="limit of 100,000,000 cells"):
+    with pytest.raises(LogLogError, match="limit of 20,000,000 cells"):
         table(name, open_document("spreadsheet", f'<table:table table:name="Data">{row}</table:table>'))
     locked = "<manifest:file-entry><manifest:encryption-data/></manifest:file-entry>"
     with pytest.raises(LogLogError, match="password"):

@@ -2,13 +2,18 @@
 
 import zipfile
 
+from .. import memory
+from ..errors import LogLogError
 from .report import Unreadable
 
 DOCUMENT_BYTES = 256 << 20
 TABLE_BYTES = 2 << 30
 UNPACKED_DOCUMENT_BYTES = 512 << 20  # of a DOCX or ODT file
 UNPACKED_ZIP_BYTES = 16 << 30
-SHEET_CELLS = 100_000_000  # also the spreadsheet library's own limit
+SHEET_CELLS = 20_000_000  # from A1 to the last filled row and column
+TABLE_CELLS = 100_000_000  # rows times columns
+COLUMNS = 5_000
+CLASSES = 2_000
 FOLDER_DEPTH = 32
 TOKEN_CHARACTERS = 200
 
@@ -24,3 +29,13 @@ def unpacked_size(archive: zipfile.ZipFile) -> int:
 def check_size(size: int, limit: int, what: str) -> None:
     if size > limit:
         raise Unreadable(f"It is {size_text(size)}, past the limit of {size_text(limit)} for {what}.", "Split it up.")
+
+
+def check_table(rows: int, columns: int, remedy: str = "Save a copy with only the columns that you need.") -> None:
+    """Every row takes room in every column, however few of its cells are filled."""
+    if columns > COLUMNS:
+        raise LogLogError(f"The table has {columns:,} columns, past the limit of {COLUMNS:,}. {remedy}")
+    size = f"{rows:,} rows and {columns:,} columns"
+    if rows * columns > TABLE_CELLS:
+        raise LogLogError(f"The table has {size}, past the limit of {TABLE_CELLS:,} cells. {remedy}")
+    memory.require(24 * rows * columns, f"A table of {size}", remedy)  # as read, as collected and as shaped

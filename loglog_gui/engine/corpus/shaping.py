@@ -11,6 +11,7 @@ from ..arrays import Bools, Ints
 from ..errors import LogLogError
 from ..progress import Progress
 from ..wording import counted, listed
+from . import limits
 from .builder import Collection, digest
 from .corpus import UNLABELLED, Corpus
 from .fields import field_values, key_of, tidy, unify
@@ -109,6 +110,19 @@ def _numbered_classes(names: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
     return classes, np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
 
 
+def _within_class_limit(collection: Collection, field: str, names: list[str]) -> tuple[list[str], list[Remark]]:
+    """Too many sub-folders give no classes: there is no other way to open such a folder and then choose."""
+    if (number := len(set(names) - {""})) <= limits.CLASSES:
+        return names, []
+    past = f"{number:,} classes, past the limit of {limits.CLASSES:,}"
+    if not field:
+        reason = f"Its sub-folders would make {past}, so the documents have no labels."
+        remedy = "Take the classes from the file names (class-from) or from a table (labels)."
+        return [""] * len(names), [Remark(collection.name, reason, remedy, notable=True)]
+    other = "another “Label column” (label-column) or none" if field == collection.label_field else "another field"
+    raise LogLogError(f"“{field}” would make {past}. Choose {other}, or merge the labels into fewer.")
+
+
 def _groups(collection: Collection, field: str, rows: Ints) -> Ints:
     """A document with no value for the field is a group of its own, with its passages."""
     values = unify(_taken(field_values(collection, field), rows))[0] if field else [""] * len(rows)
@@ -140,7 +154,9 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -
     else:
         ids, digests = _taken(collection.ids, rows), _taken(collection.digests, rows)
         locators = np.array(collection.locators, np.int64).reshape(-1, 2)[rows]
-    classes, labels = _numbered_classes([new_names[label] or "" for label in _taken(given, rows)])
+    label_field, names = settings.class_from or collection.label_field, _taken(given, rows)
+    names, dropped = _within_class_limit(collection, label_field, [new_names[name] or "" for name in names])
+    classes, labels = _numbered_classes(names)
     group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
     groups = _groups(collection, group, rows)
     is_test = np.array(collection.is_test, bool)[rows]
@@ -155,7 +171,7 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -
         group_name=group or ("document" if settings.passage_words else ""),
         originals=_first_positions(digests),
         fields={name: _taken(values, rows) for name, values in collection.fields.items()},
-        label_field=settings.class_from or collection.label_field,
+        label_field=label_field,
         table_columns=tuple(collection.table_columns),
         columns=collection.columns,
         locators=locators,
@@ -163,7 +179,7 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -
         report=ImportReport(),
         fingerprint=hashlib.sha256(b"".join(content)).hexdigest(),
     )
-    remarks = [*collection.remarks, *_unfollowed(collection, settings), *findings(corpus, spellings)]
+    remarks = [*collection.remarks, *dropped, *_unfollowed(collection, settings), *findings(corpus, spellings)]
     if left_out:
         reason = f"The filter and the chosen classes leave out {counted(left_out, 'document')}."
         remarks.append(Remark(corpus.name, reason))

@@ -59,8 +59,8 @@ def is_table(path: Path, settings: ImportSettings) -> bool:
     return tabbed >= 2 and delimited.guess_separator(lines, least=0.85) == "tab"
 
 
-def _workbook(data: bytes, suffix: str, choose: SheetChooser) -> Grid:
-    sheets, sizes = read_sheets(data, suffix)
+def _workbook(data: bytes, suffix: str, choose: SheetChooser, progress: Progress) -> Grid:
+    sheets, sizes = read_sheets(data, suffix, progress)
     names, remarks = list(sheets), []
     if wanted := choose(sheets):
         sheet = names[position_of(wanted, names, "sheet")]
@@ -85,19 +85,23 @@ def _json_lines(text: str, progress: Progress) -> Grid:
     records = whole if isinstance(whole, list) else map(parse, progress.each(delimited.lines_of(text)))
     columns: dict[str, int] = {}
     names: list[str] = []
-    rows, remarks = [], []
+    filled: list[dict[int, str]] = []  # until the table is known not to be too wide
+    remarks = []
     for number, record in enumerate(records, start=1):
-        row = [""] * len(names)
-        rows.append(row)
+        filled.append(row := {})
         if not isinstance(record, dict):
             remarks.append(Remark(f"row {number}", "It is not a JSON object.", "Mend the line.", skipped=True))
             continue
         for name, value in record.items():
             if (column := columns.setdefault(name.strip().lower(), len(names))) == len(names):
                 names.append(name)
-                row.append("")
             row[column] = text_of(value).encode("utf-8", "replace").decode()  # JSON can spell half a character
-    return Grid(rows, names=names, remarks=remarks)
+    limits.check_table(len(filled), len(names), "Each different key is a column: keep only the keys that you need.")
+    rows = []
+    while filled:  # from the end, to free each as it is laid out
+        row = filled.pop()
+        rows.append([row.get(column, "") for column in range(max(row, default=-1) + 1)])
+    return Grid(rows[::-1], names=names, remarks=remarks)
 
 
 def _delimited(text: str, separator: str, progress: Progress) -> Grid:
@@ -121,7 +125,7 @@ def _unfenced(text: str) -> str:
 def _grid(path: Path, settings: ImportSettings, progress: Progress, choose_sheet: SheetChooser) -> Grid:
     suffix, data = suffix_of(path.name), read_file(str(path), limits.TABLE_BYTES, "a table")
     if suffix in WORKBOOKS or data.startswith(b"PK\x03\x04"):
-        return _workbook(data, suffix, choose_sheet)
+        return _workbook(data, suffix, choose_sheet, progress)
     decoded = read_text(data, settings.encoding)
     del data
     text = _unfenced(decoded.text)

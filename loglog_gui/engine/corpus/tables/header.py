@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean, median_high
 
 from ...errors import LogLogError
+from .. import limits
 from ..fields import key_of, tidy
 from ..settings import NONE, ImportSettings
 from .grid import Grid
@@ -123,5 +124,6 @@ def frame_of(grid: Grid, settings: ImportSettings) -> Frame:
     header, first = (None, 0) if grid.names is not None else _find_header(grid.rows, used, settings.header_row)
     body = [grid.rows[at] for at in _sample([at for at in used if at >= first])]
     names = _names(grid.names or ([] if header is None else grid.rows[header]), body)
+    limits.check_table(len(used), len(names))
     titles = [at for at in used if at < first and at != header]
     return Frame(header, first, names, header is not None or grid.names is not None, titles, body)

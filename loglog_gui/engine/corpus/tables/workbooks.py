@@ -4,68 +4,106 @@ import io
 import re
 import tempfile
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ... import memory
+from ...damage import parsing
+from ...progress import Progress
 from .. import limits
 from ..report import DAMAGED, PASSWORD, Unreadable
 from .cells import text_of
+from .extents import Extent, column_letters, extents
 
 Sheet = list[list[str]]  # from cell A1 on
 
+BYTES_PER_CELL = 48  # filled or not: the library's 32, and a place in two lists
+TRIM_IT = "Delete any stray cells far from the table (Ctrl+End goes to the last), or save the sheet as CSV."
+PAST_THE_LIMIT = f"past the limit of {limits.SHEET_CELLS:,} cells, counting the empty ones in between."
 
-def _too_many_cells() -> Unreadable:
-    return Unreadable(
-        f"A sheet is past the limit of {limits.SHEET_CELLS:,} cells, counting the empty ones in between.",
-        "Delete any stray cells far from the table, or save it as CSV.",
-    )
+
+def _check(extent: Extent) -> None:
+    rows, columns = extent
+    if rows * columns > limits.SHEET_CELLS:
+        reach = f"A sheet reaches to row {rows:,} and column {column_letters(columns)}"
+        raise Unreadable(f"{reach}, which is {PAST_THE_LIMIT}", TRIM_IT)
+
+
+def _check_zipped(data: bytes, progress: Progress) -> None:
+    with parsing(Unreadable(*DAMAGED)):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    with archive:
+        limits.check_size(limits.unpacked_size(archive), limits.TABLE_BYTES, "a table")
+        found = list(extents(archive, progress))
+    for extent in found:
+        _check(extent)
+    memory.require(BYTES_PER_CELL * sum(rows * columns for rows, columns in found), "This workbook", TRIM_IT)
+
+
+@contextmanager
+def _in_calamine() -> Iterator[None]:
+    from python_calamine import CalamineError, PasswordError
+
+    with parsing(Unreadable(*DAMAGED), CalamineError):
+        try:
+            yield
+        except PasswordError:
+            raise Unreadable(*PASSWORD) from None
+        except CalamineError as error:
+            if re.search(r"limit exceeded.*max \d+", str(error), re.IGNORECASE):  # its own, which is higher
+                raise Unreadable(f"A sheet is {PAST_THE_LIMIT}", TRIM_IT) from None
+            raise
+
+
+def _has_password(data: bytes, suffix: str) -> bool:
+    """The library says so only when a path tells it the format, by a suffix in lower case."""
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError
+
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder, f"copy.{suffix}")
+            copy.write_bytes(data)
+            CalamineWorkbook.from_path(copy).close()
+    except (CalamineError, OSError) as error:
+        return isinstance(error, PasswordError)
+    return False
 
 
 def _open(data: bytes, suffix: str) -> Any:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    try:
-        return CalamineWorkbook.from_filelike(io.BytesIO(data))  # whatever the file is called
-    except CalamineError:
-        # The library says what is wrong only when a path tells it the format, by a suffix in lower case.
-        with tempfile.TemporaryDirectory() as folder:
-            copy = Path(folder, f"copy.{suffix}")
-            copy.write_bytes(data)
-            CalamineWorkbook.from_path(copy).close()
-        raise
+    with _in_calamine():
+        try:
+            return CalamineWorkbook.from_filelike(io.BytesIO(data))  # whatever the file is called
+        except CalamineError:
+            if _has_password(data, suffix):
+                raise Unreadable(*PASSWORD) from None
+            raise
 
 
-def _cells(sheet: Any) -> list[list[Any]]:
-    # The library's own limit counts from the first filled cell, and so lets a lone far one through.
+def _cells(book: Any, name: str) -> list[list[Any]]:
+    with _in_calamine():
+        sheet = book.get_sheet_by_name(name)
     last_row, last_column = sheet.end or (0, 0)
-    if (last_row + 1) * (last_column + 1) > limits.SHEET_CELLS:
-        raise _too_many_cells()
-    cells: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    return cells
+    _check((last_row + 1, last_column + 1))  # an XLS file was not measured beforehand, but its grid is small
+    with _in_calamine():
+        rows = sheet.to_python(skip_empty_area=False)
+    return [[] if row.count("") == len(row) else row for row in rows]
 
 
-def read_sheets(data: bytes, suffix: str) -> tuple[dict[str, Sheet], dict[str, int]]:
+def read_sheets(data: bytes, suffix: str, progress: Progress) -> tuple[dict[str, Sheet], dict[str, int]]:
     """Each sheet, and how many characters of text it holds."""
-    import python_calamine as calamine
+    from python_calamine import SheetTypeEnum
 
-    try:
-        if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                limits.check_size(limits.unpacked_size(archive), limits.TABLE_BYTES, "a table")
-        book = _open(data, suffix)
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
-        sheets = {name: _cells(book.get_sheet_by_name(name)) for name in names}
-    except calamine.PasswordError:
-        raise Unreadable(*PASSWORD) from None
-    except (Unreadable, KeyboardInterrupt):
-        raise
-    except BaseException as error:  # a panic in the Rust library is no Exception
-        if re.search(r"limit exceeded.*max \d+", str(error), re.IGNORECASE):
-            raise _too_many_cells() from None
-        raise Unreadable(*DAMAGED) from error
+    if data.startswith(b"PK"):
+        _check_zipped(data, progress)
+    book, sheets, sizes = _open(data, suffix), {}, {}
+    for name in [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]:
+        rows = _cells(book, name)
+        sizes[name] = sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
+        sheets[name] = [[text_of(cell) for cell in row] for row in progress.each(rows)]
     if not sheets:
         raise Unreadable(*DAMAGED)
-    sizes = {
-        name: sum(len(cell) for row in rows for cell in row if isinstance(cell, str)) for name, rows in sheets.items()
-    }
-    return {name: [[text_of(cell) for cell in row] for row in rows] for name, rows in sheets.items()}, sizes
+    return sheets, sizes

@@ -1,0 +1,117 @@
+"""How far a workbook's sheets reach, found without reading them.
+
+The spreadsheet library lays a sheet out in full, empty cells too, and ends the process if memory runs out. The size
+that a sheet declares is no guide, since it counts cells that are only formatted.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO
+from xml.parsers import expat
+
+from ...damage import parsing
+from ...progress import Progress
+from ..report import DAMAGED, Unreadable
+
+Extent = tuple[int, int]  # rows and columns, from A1 to the last that are filled
+
+CHUNK_BYTES = 1 << 20
+_FILLED_CELL = re.compile(
+    rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)??r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>\s*+<(?:\w+:)?(?:v|is|f)\b"""
+)
+_XLSB_ROW, _XLSB_FILLED_CELLS = 0, range(2, 12)  # record types, in [MS-XLSB]
+
+
+def column_letters(number: int) -> str:
+    return column_letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+
+
+def _chunks(archive: zipfile.ZipFile, name: str, progress: Progress) -> Iterator[bytes]:
+    with parsing(Unreadable(*DAMAGED)):
+        file = archive.open(name)
+    with file:
+        while True:
+            progress.check()
+            with parsing(Unreadable(*DAMAGED)):
+                chunk = file.read(CHUNK_BYTES)
+            if not chunk:
+                return
+            yield chunk
+
+
+def _xlsx(chunks: Iterator[bytes]) -> Extent:
+    """By a pattern, as an XML parser would take several times as long as the reading itself."""
+    rows, columns, overlap = 0, 0, b""
+    for chunk in chunks:
+        if cells := _FILLED_CELL.findall(overlap + chunk):
+            rows = max(rows, *map(int, {row for _, row in cells}))
+            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+        overlap = chunk[-500:]
+    return rows, columns
+
+
+def _seven_bit_number(file: IO[bytes]) -> int | None:
+    number = 0
+    for shift in range(0, 28, 7):
+        if not (byte := file.read(1)):
+            return None
+        number |= (byte[0] & 0x7F) << shift
+        if byte[0] < 0x80:
+            break
+    return number
+
+
+def _xlsb(chunks: Iterator[bytes]) -> Extent:
+    file = io.BytesIO(b"".join(chunks))
+    row = rows = columns = 0
+    while (kind := _seven_bit_number(file)) is not None:
+        place = int.from_bytes(file.read(_seven_bit_number(file) or 0)[:4], "little") + 1
+        if kind == _XLSB_ROW:
+            row = place
+        elif kind in _XLSB_FILLED_CELLS:
+            rows, columns = max(rows, row), max(columns, place)
+    return rows, columns
+
+
+def _ods(chunks: Iterator[bytes]) -> list[Extent]:
+    extents: list[Extent] = []
+    row = column = 0
+
+    def repeats(attributes: dict[str, str], what: str) -> int:
+        given = attributes.get(f"table:number-{what}-repeated", "")
+        return int(given[:12]) if given.isdecimal() else 1
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, column
+        if tag == "table:table":
+            extents.append((0, 0))
+            row = 0
+        elif tag == "table:table-row":
+            row, column = row + repeats(attributes, "rows"), 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            column += repeats(attributes, "columns")
+            if extents and any(name.startswith(("office:", "table:formula")) for name in attributes):
+                extents[-1] = row, max(extents[-1][1], column)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    with suppress(expat.ExpatError):  # the library is more lenient, and has the last word on damage
+        for chunk in chunks:
+            parser.Parse(chunk)
+    return extents
+
+
+def extents(archive: zipfile.ZipFile, progress: Progress) -> Iterator[Extent]:
+    """Of each sheet of an XLSX, XLSB or ODS file."""
+    for name in archive.namelist():
+        if name == "content.xml":
+            yield from _ods(_chunks(archive, name, progress))
+        elif sheet := re.search(r"worksheets[/\\](?!binaryindex)[^/\\]+\.(xml|bin)$", name.lower()):
+            yield (_xlsx if sheet[1] == "xml" else _xlsb)(_chunks(archive, name, progress))
