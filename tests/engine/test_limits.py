@@ -1,10 +1,13 @@
 """Input past a limit is refused before it is laid out in memory."""
 
+import gc
 import io
 import json
 import struct
 import subprocess
 import sys
+import tempfile
+from functools import partial
 
 import openpyxl
 import pytest
@@ -15,7 +18,7 @@ from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.tables import extents
 from loglog_gui.engine.errors import LogLogError
 from tests.documents import as_csv, as_zip, load, open_document, pairs, said
-from tests.support import write_folder
+from tests.support import refusal, write_folder
 
 CAPPED = """
 import resource, sys
@@ -121,6 +124,29 @@ def test_a_table_within_the_limits_must_still_fit_in_memory(tmp_path, monkeypatc
     content = xlsx_reaching(10_000, 1000) if name == "t.xlsx" else wide(1000) + b"three,b\n" * 10_000
     with pytest.raises(LogLogError, match="GB of memory"):
         load(write_folder(tmp_path, {name: content}) / name)
+
+
+def test_the_sheets_of_an_old_workbook_must_fit_in_memory_together(tmp_path, monkeypatch):
+    monkeypatch.setattr(memory, "available", lambda: 2 << 30)
+    whole_grid = struct.pack("<HHIIHHH", 0x200, 14, 0, 65536, 0, 256, 0)
+    write_folder(tmp_path, {"t.xls": b"\xd0\xcf\x11\xe0" + 5 * whole_grid})
+    assert "83,886,080 cells" in refusal("inspect", tmp_path / "t.xls")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="/dev/full is Linux's")
+@pytest.mark.parametrize("words", [3, 100_000])
+def test_a_full_temporary_folder_is_named(tmp_path, monkeypatch, words):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(tempfile, "TemporaryFile", partial(open, "/dev/full", "w+b"))
+    message = refusal("inspect", write_folder(tmp_path / "docs", {"a.txt": "word " * words}))
+    assert f"“{tmp_path}” cannot take the text: no space left on device. Free some space" in message
+    gc.collect()  # closing the file must not fail in its turn
+
+
+def test_no_usable_temporary_folder_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    monkeypatch.setattr(tempfile, "_candidate_tempdir_list", list)
+    assert "all are full or read-only" in refusal("inspect", write_folder(tmp_path, {"a.txt": "word"}))
 
 
 def test_the_limits_themselves_are_allowed_and_empty_columns_do_not_count(tmp_path):

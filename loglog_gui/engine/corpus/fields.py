@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..errors import LogLogError
-from ..patterns import compile_pattern, in_time
+from ..patterns import compile_pattern, first_matches
+from ..progress import Progress
 from ..wording import listed
 from .builder import Collection
 from .settings import NONE
@@ -49,7 +50,7 @@ def folders_of(id: str) -> list[str]:
 _PATH_FIELDS = {"name": ("Name part", name_parts), "folder": ("Folder level", folders_of)}
 
 
-def field_values(collection: Collection, field: str) -> list[str]:
+def field_values(collection: Collection, field: str, progress: Progress) -> list[str]:
     for name, values in collection.fields.items():
         if key_of(name) == key_of(field):
             return values
@@ -60,9 +61,8 @@ def field_values(collection: Collection, field: str) -> list[str]:
         found = [parts[place - 1] if len(parts) >= place else "" for parts in map(parts_of, collection.ids)]
     elif kind == "name" and which:
         pattern = compile_pattern(which)
-        with in_time():
-            matches = (pattern.search(id.rpartition("/")[2], timeout=0.4) for id in collection.ids)
-            found = [(match[min(pattern.groups, 1)] or "") if match else "" for match in matches]
+        matches = first_matches(pattern, [id.rpartition("/")[2] for id in collection.ids], progress.part(0, 0))
+        found = [(match[min(pattern.groups, 1)] or "") if match else "" for match in matches]
     else:
         known = listed(list(offered_fields(collection)), 12) or "none"
         raise LogLogError(f"There is no column “{field}”. Choose from: {known}.")

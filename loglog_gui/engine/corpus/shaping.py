@@ -33,8 +33,10 @@ def _first_positions(values: Iterable[Hashable]) -> Ints:
     return np.array([first.setdefault(value, position) for position, value in enumerate(values)], np.int64)
 
 
-def labels_before_renaming(collection: Collection, class_from: str) -> tuple[list[str], dict[str, list[str]]]:
-    return unify(field_values(collection, class_from) if class_from else collection.labels)
+def labels_before_renaming(
+    collection: Collection, class_from: str, progress: Progress
+) -> tuple[list[str], dict[str, list[str]]]:
+    return unify(field_values(collection, class_from, progress) if class_from else collection.labels)
 
 
 def _renamings(names: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
@@ -74,14 +76,14 @@ def _condition(condition: str) -> tuple[str, bool, str]:
     return field.rstrip("! ").strip(), field.endswith("!"), value
 
 
-def _passing(collection: Collection, conditions: Sequence[str]) -> Bools:
+def _passing(collection: Collection, conditions: Sequence[str], progress: Progress) -> Bools:
     """A document must match one of the values given for each field, and none of those after !=."""
     wanted: dict[tuple[str, bool], set[str]] = {}
     for field, negated, value in map(_condition, conditions):
         wanted.setdefault((field, negated), set()).add(key_of(value))
     passing = np.ones(len(collection.ids), bool)
     for (field, negated), keys in wanted.items():
-        values = field_values(collection, field)
+        values = field_values(collection, field, progress)
         matches = {value: key_of(value) in keys for value in set(values)}
         passing &= np.array([matches[value] for value in values]) != negated
     return passing
@@ -123,9 +125,9 @@ def _within_class_limit(collection: Collection, field: str, names: list[str]) ->
     raise LogLogError(f"“{field}” would make {past}. Choose {other}, or merge the labels into fewer.")
 
 
-def _groups(collection: Collection, field: str, rows: Ints) -> Ints:
+def _groups(collection: Collection, field: str, rows: Ints, progress: Progress) -> Ints:
     """A document with no value for the field is a group of its own, with its passages."""
-    values = unify(_taken(field_values(collection, field), rows))[0] if field else [""] * len(rows)
+    values = unify(_taken(field_values(collection, field, progress), rows))[0] if field else [""] * len(rows)
     return _first_positions(value or row for value, row in zip(values, rows.tolist(), strict=True))
 
 
@@ -141,10 +143,10 @@ def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Rem
 
 
 def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -> Corpus:
-    given, spellings = labels_before_renaming(collection, settings.class_from)
+    given, spellings = labels_before_renaming(collection, settings.class_from, progress)
     new_names = _new_names(given, settings)
     classes_kept = np.array([new_names[label] is not None for label in given])
-    rows: Ints = np.flatnonzero(_passing(collection, settings.where) & classes_kept)
+    rows: Ints = np.flatnonzero(_passing(collection, settings.where, progress) & classes_kept)
     if not len(rows):
         raise LogLogError("No documents are left: the filter and the chosen classes leave out every one.")
     left_out = len(given) - len(rows)
@@ -158,7 +160,7 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -
     names, dropped = _within_class_limit(collection, label_field, [new_names[name] or "" for name in names])
     classes, labels = _numbered_classes(names)
     group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
-    groups = _groups(collection, group, rows)
+    groups = _groups(collection, group, rows, progress.part(1, 1))
     is_test = np.array(collection.is_test, bool)[rows]
     content = [*digests, repr(classes).encode(), labels.tobytes(), is_test.tobytes(), groups.tobytes()]
     corpus = Corpus(

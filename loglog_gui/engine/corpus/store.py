@@ -7,6 +7,8 @@ would misread a file edited since the import. The text is spooled to one unnamed
 import tempfile
 import threading
 import weakref
+from contextlib import suppress
+from typing import IO
 
 from ..errors import LogLogError, reason_for
 
@@ -14,17 +16,29 @@ Locator = tuple[int, int]  # first byte and number of bytes
 
 
 def _no_room(error: OSError) -> LogLogError:
-    return LogLogError(f"The temporary folder cannot take the text: {reason_for(error)}.")
+    if tempfile.tempdir:
+        problem = f"The temporary folder “{tempfile.gettempdir()}” cannot take the text: {reason_for(error)}."
+    else:
+        problem = "No temporary folder can take the text: all are full or read-only."
+    return LogLogError(f"{problem} Free some space, or name another folder in the environment variable TMPDIR.")
+
+
+def _discard(file: IO[bytes]) -> None:
+    with suppress(OSError):  # closing tries again to write what did not fit
+        file.close()
 
 
 class TextStore:
     """Written from start to end by one thread, then read by any."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile(buffering=1 << 16)  # noqa: SIM115 - lives as long as the store
+        try:
+            self._file = tempfile.TemporaryFile(buffering=1 << 16)  # noqa: SIM115 - lives as long as the store
+        except OSError as error:
+            raise _no_room(error) from None
         self._size = 0
         self._lock = threading.Lock()
-        weakref.finalize(self, self._file.close)
+        weakref.finalize(self, _discard, self._file)
 
     def add(self, text: str) -> Locator:
         start = self._size

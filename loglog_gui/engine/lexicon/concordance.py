@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from ..arrays import Ints
+from ..progress import Progress
 from ..table import Column, Table, coded
 from ..text.dataset import Dataset
 from ..text.excerpt import Mark, Marked
@@ -16,9 +17,9 @@ from .hits import Hits
 CONTEXT_CHARACTERS = 90
 
 
-def _located(dataset: Dataset, row: int) -> tuple[str, Ints]:
+def _located(dataset: Dataset, row: int, progress: Progress | None = None) -> tuple[str, Ints]:
     text = dataset.corpus.text(row)
-    return text, token_spans(text, dataset.settings)
+    return text, token_spans(text, dataset.settings, progress)
 
 
 def _span(hits: Hits, hit: int, spans: Ints) -> tuple[int, int]:
@@ -26,9 +27,9 @@ def _span(hits: Hits, hit: int, spans: Ints) -> tuple[int, int]:
     return int(spans[hits.first[hit] - start, 0]), int(spans[hits.last[hit] - start, 1])
 
 
-def marked(hits: Hits, row: int, focus: int | None) -> Marked:
+def marked(hits: Hits, row: int, focus: int | None, progress: Progress | None = None) -> Marked:
     """One document with its hits marked, the hit `focus` (or else the first) most strongly."""
-    text, spans = _located(hits.dataset, row)
+    text, spans = _located(hits.dataset, row, progress)
     inside = np.flatnonzero(hits.rows == row).tolist()
     marks = [Mark(*_span(hits, hit, spans), 1.0 if hit == focus else 0.45) for hit in inside]
     return Marked(text, marks, max(marks, key=lambda mark: mark.strength).start if marks else 0)

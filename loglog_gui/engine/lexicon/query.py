@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,14 +9,12 @@ import numpy as np
 import regex
 
 from ..arrays import Bools
-from ..patterns import compile_pattern, in_time
+from ..patterns import compile_pattern, first_matches
 from ..progress import Progress
 from ..text.dataset import Dataset
 from ..text.folding import fold, search_keys
 from ..text.tokens import split
 from .lexicon import Vocabulary
-
-SECONDS_ALLOWED = 3.0
 
 
 @dataclass(frozen=True)
@@ -35,17 +32,7 @@ class Query:
             wildcards = {"*": ".*", "?": r"\X"}
             part = "^" + "".join(wildcards.get(letter) or regex.escape(letter) for letter in key) + "$"
         pattern = compile_pattern(part, regex.IGNORECASE if dataset.settings.lowercase else 0)
-        deadline = time.monotonic() + SECONDS_ALLOWED + 1e-5 * len(keys)
-        found = np.zeros(len(keys), bool)
-        with in_time():
-            for first in progress.each(range(0, len(keys), 256)):
-                if time.monotonic() > deadline:
-                    raise TimeoutError
-                batch = keys[first : first + 256]
-                found[first : first + 256] = [
-                    pattern.search(key, timeout=0.4, concurrent=True) is not None for key in batch
-                ]
-        return found
+        return np.array([match is not None for match in first_matches(pattern, keys, progress)], bool)
 
     def filter(self, vocabulary: Vocabulary, progress: Progress) -> Bools:
         """The words to list. Plain text is looked for anywhere in a word."""

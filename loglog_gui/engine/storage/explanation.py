@@ -53,7 +53,7 @@ class Explanation:
         return Table(columns, np.argsort(-np.abs(self.contributions), kind="stable"))
 
 
-def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, float]) -> list[Mark]:
+def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, float], progress: Progress) -> list[Mark]:
     """A phrase's contribution is shared among its words."""
     stream = counts.stream
     ids = stream.word_of_form[stream.tokens.ids[:MOST_MARKED_TOKENS]]
@@ -64,7 +64,7 @@ def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, fl
             if value := per_occurrence.get(" ".join(words[start : start + length])):
                 values[start : start + length] += value / length
     strengths = values / (np.abs(values).max(initial=0) or 1)
-    spans = token_spans(text, model.text_settings)[counted].tolist()
+    spans = token_spans(text, model.text_settings, progress)[counted].tolist()
     return [
         Mark(start, end, strength)
         for (start, end), strength in zip(spans, strengths.tolist(), strict=True)
@@ -72,17 +72,17 @@ def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, fl
     ]
 
 
-def explain(model: Model, text: str, against: str = "") -> Explanation:
+def explain(model: Model, text: str, against: str = "", progress: Progress | None = None) -> Explanation:
     """The rival is the class `against` if that is not the winner, or else the runner-up."""
-    text = compose(text)
-    counts = model.count([text], Progress())
+    text, progress = compose(text), (progress or Progress()).part(1, 1).wordless()
+    counts = model.count([text], progress)
     own = model.own_counts(counts)
     raw = model.predictor.scores(own)
     label, *others = np.argsort(-raw[0], kind="stable").tolist()
     rival = next((other for other in others if model.classes[other] == against), (others or [label])[0])
     parts = model.predictor.contributions(own).astype(float)
     contributions, terms = parts[:, label] - parts[:, rival], [model.terms[column] for column in own.indices]
-    marks = _marks(text, model, counts, dict(zip(terms, (contributions / own.data).tolist(), strict=True)))
+    marks = _marks(text, model, counts, dict(zip(terms, (contributions / own.data).tolist(), strict=True)), progress)
     return Explanation(
         model=model,
         scores=model.shown(raw)[0],

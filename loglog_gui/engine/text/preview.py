@@ -1,5 +1,6 @@
 """What some text settings would make of a text."""
 
+from ..progress import Progress
 from .excerpt import Mark, Marked
 from .folding import fold
 from .settings import TextSettings
@@ -9,9 +10,9 @@ SHOWN = 400
 SEPARATOR = " · "
 
 
-def preview(text: str, settings: TextSettings) -> Marked:
+def preview(text: str, settings: TextSettings, progress: Progress | None = None) -> Marked:
     """The words as they would be counted, with those left out marked negatively."""
-    forms = split(text, settings, stripping=True)[:SHOWN]
+    forms = split(text, settings, stripping=True, progress=progress)[:SHOWN]
     words, marks, at = fold(forms, settings), [], 0
     shown = [word or form for form, word in zip(forms, words, strict=True)]
     for form, word in zip(shown, words, strict=True):

@@ -4,7 +4,8 @@ import re
 
 import regex
 
-from ..patterns import compile_pattern, find_spans
+from ..patterns import find_spans
+from ..progress import Progress
 from .settings import TextSettings
 
 _HEADERS = re.compile(r"\A(?:From .*\n)?(?:[A-Za-z][\w-]*:.*(?:\n|\Z)(?:[ \t]+\S.*\n)*+){2,}+")
@@ -13,7 +14,7 @@ _QUOTES = re.compile(r"^(?:[ \t]*+\w{0,3}[>|].*|In article .*|.*(?:writes|wrote)
 _SIGNATURE = re.compile(r"^-- ?$", re.MULTILINE)
 
 
-def stripped_spans(text: str, settings: TextSettings) -> list[tuple[int, int]]:
+def stripped_spans(text: str, settings: TextSettings, progress: Progress) -> list[tuple[int, int]]:
     spans = []
     if settings.strip_headers and (headers := _HEADERS.match(text)) and _MAIL_HEADER.search(headers[0]):
         spans.append(headers.span())
@@ -22,14 +23,14 @@ def stripped_spans(text: str, settings: TextSettings) -> list[tuple[int, int]]:
     if settings.strip_signatures:
         spans += [(line.start(), len(text)) for line in _SIGNATURE.finditer(text)][-1:]
     if settings.strip_pattern:
-        spans += find_spans(compile_pattern(settings.strip_pattern, regex.MULTILINE), text)
+        spans += find_spans(settings.strip_pattern, text, progress, regex.MULTILINE)
     return spans
 
 
-def blank(text: str, settings: TextSettings) -> str:
+def blank(text: str, settings: TextSettings, progress: Progress) -> str:
     """Spaces take the place of what is stripped, so that offsets still point into the original."""
     pieces, done = [], 0
-    for start, end in sorted(stripped_spans(text, settings)):
+    for start, end in sorted(stripped_spans(text, settings, progress)):
         if end > done:
             pieces += [text[done:start], " " * (end - max(start, done))]
             done = end

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Ints, starts_of
 from ..corpus.builder import compose
-from ..patterns import compile_pattern, find_spans
+from ..patterns import find_spans
 from ..progress import Progress
 from .folding import SPACE
 from .scanner import Scanner
@@ -35,18 +35,19 @@ class TokenStream:
 class PatternTokeniser:
     """For the user's own pattern, and for characters. It has the methods of `Scanner`."""
 
-    def __init__(self, pattern: str) -> None:
-        self._pattern = compile_pattern(pattern)
+    def __init__(self, pattern: str, progress: Progress) -> None:
+        self._pattern = pattern
+        self._progress = progress
         self._numbers: dict[str, int] = {}
 
     def forms(self) -> list[str]:
         return [re.sub(r"[\s\0]+", SPACE, form) for form in self._numbers]
 
     def spans(self, text: str) -> Ints:
-        return np.array(find_spans(self._pattern, text), np.int64).reshape(-1, 2)
+        return np.array(find_spans(self._pattern, text, self._progress), np.int64).reshape(-1, 2)
 
     def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
-        numbers, found = self._numbers, [find_spans(self._pattern, text) for text in texts]
+        numbers, found = self._numbers, [find_spans(self._pattern, text, self._progress) for text in texts]
         ids = [
             numbers.setdefault(text[start:end], len(numbers))
             for text, spans in zip(texts, found, strict=True)
@@ -55,18 +56,18 @@ class PatternTokeniser:
         return np.array(ids, np.int32), np.array([len(spans) for spans in found], np.int64)
 
 
-def _tokeniser(settings: TextSettings) -> Scanner | PatternTokeniser:
+def _tokeniser(settings: TextSettings, progress: Progress) -> Scanner | PatternTokeniser:
     if settings.unit == "characters":
-        return PatternTokeniser(CHARACTER_PATTERN)
-    return PatternTokeniser(settings.token_pattern) if settings.token_pattern else Scanner()
+        return PatternTokeniser(CHARACTER_PATTERN, progress)
+    return PatternTokeniser(settings.token_pattern, progress) if settings.token_pattern else Scanner()
 
 
 def tokenise(texts: SizedTexts, settings: TextSettings, progress: Progress) -> TokenStream:
-    tokeniser = _tokeniser(settings)
+    tokeniser = _tokeniser(settings, progress)
     ids: list[Ints] = [np.empty(0, np.int32)]
     lengths: list[Ints] = [np.empty(0, np.int64)]
     done = 0
-    for batch in _batches(texts, settings):
+    for batch in _batches(texts, settings, progress):
         progress.report(done / len(texts), "Finding words")
         batch_ids, batch_lengths = tokeniser.scan(batch)
         ids.append(batch_ids)
@@ -75,23 +76,25 @@ def tokenise(texts: SizedTexts, settings: TextSettings, progress: Progress) -> T
     return TokenStream(tokeniser.forms(), np.concatenate(ids), starts_of(np.concatenate(lengths)))
 
 
-def token_spans(text: str, settings: TextSettings) -> Ints:
+def token_spans(text: str, settings: TextSettings, progress: Progress | None = None) -> Ints:
     """Where the tokens of a composed (NFC) text start and end. The stream keeps no offsets."""
-    return _tokeniser(settings).spans(blank(text, settings))
+    progress = progress or Progress()
+    return _tokeniser(settings, progress).spans(blank(text, settings, progress))
 
 
-def split(text: str, settings: TextSettings, stripping: bool = False) -> list[str]:
+def split(text: str, settings: TextSettings, stripping: bool = False, progress: Progress | None = None) -> list[str]:
     """One text's tokens, as written."""
-    tokeniser, text = _tokeniser(settings), compose(text)
-    ids, _ = tokeniser.scan([blank(text, settings) if stripping else text])
+    progress = progress or Progress()
+    tokeniser, text = _tokeniser(settings, progress), compose(text)
+    ids, _ = tokeniser.scan([blank(text, settings, progress) if stripping else text])
     forms = tokeniser.forms()
     return [forms[form] for form in ids.tolist()]
 
 
-def _batches(texts: SizedTexts, settings: TextSettings) -> Iterator[list[str]]:
+def _batches(texts: SizedTexts, settings: TextSettings, progress: Progress) -> Iterator[list[str]]:
     batch, size = [], 0
     for text in texts:
-        batch.append(blank(compose(text), settings))
+        batch.append(blank(compose(text), settings, progress))
         size += len(text) + 1
         if size >= BATCH_CHARACTERS:
             yield batch

@@ -88,6 +88,6 @@ class Documents(QWidget):
         self.view.select(row)
         self._session.jobs.run(
             ON_DATASET + "read",
-            lambda job: Marked(dataset.corpus.text(row), []) if hits is None else marked(hits, row, target.hit),
+            lambda job: Marked(dataset.corpus.text(row), []) if hits is None else marked(hits, row, target.hit, job),
             lambda text: self.reader.show_text(dataset.corpus.ids[row], text),
         )

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QWidget
 
+from ...engine.corpus import limits
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
 from ...engine.corpus.settings import ImportSettings, ShapeSettings
 from ...engine.corpus.shaping import labels_before_renaming
@@ -24,7 +25,6 @@ from .table_dialog import TABLES
 
 GROUP_HELP = "Documents that share this are never parted between training and testing."
 ASK = "\0ask"  # no field has this name
-MOST_LISTED = 2000
 ORIGINAL = Qt.ItemDataRole.UserRole
 
 
@@ -130,9 +130,9 @@ class ShapeTab(QWidget):
         shape = loaded.source.shape if field == loaded.source.shape.class_from else ShapeSettings()
 
         def work(job: Job) -> Counter[str]:
-            sizes = Counter(filter(None, labels_before_renaming(loaded.collection, field)[0]))
-            if len(sizes) > MOST_LISTED:
-                raise LogLogError(f"That would make {len(sizes):,} classes, too many to list.")
+            sizes = Counter(filter(None, labels_before_renaming(loaded.collection, field, job)[0]))
+            if len(sizes) > limits.CLASSES:
+                raise LogLogError(f"That would make {len(sizes):,} classes, past the limit of {limits.CLASSES:,}.")
             return sizes
 
         def done(sizes: Counter[str]) -> None:

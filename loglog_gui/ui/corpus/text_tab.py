@@ -88,7 +88,7 @@ class TextTab(QWidget):
 
         self._session.jobs.run(
             ON_DATASET + "preview",
-            lambda job: preview(corpus.text(row, PREVIEW_BYTES), settings),
+            lambda job: preview(corpus.text(row, PREVIEW_BYTES), settings, job),
             done,
             refused=self.form.complain,
         )

@@ -111,7 +111,7 @@ class BatchView(QWidget):
         if found := self._state.predictions:
             self._state.jobs.run(
                 "predict/explain",
-                lambda job: explain(found.model, found.corpus.text(row)),
+                lambda job: explain(found.model, found.corpus.text(row), progress=job),
                 lambda explanation: self.evidence.show_explanation(found.corpus.ids[row], explanation),
             )
 

@@ -60,7 +60,7 @@ class TypedView(QWidget):
             self.warning.say()
             self._stack.say("The label, the scores and the words behind them will appear here.")
         else:
-            self._state.jobs.run(JOB, lambda job: explain(model, text), self._show)
+            self._state.jobs.run(JOB, lambda job: explain(model, text, progress=job), self._show)
 
     def _show(self, explanation: Explanation) -> None:
         self.explanation, model = explanation, explanation.model

@@ -153,7 +153,7 @@ class LabState(QObject):
 
         def work(job: Job) -> Explanation:
             model = known or Model.of(trained_on_split(dataset, comparison, result, fold, job), {})
-            return explain(model, dataset.corpus.text(row), against=dataset.corpus.label(row))
+            return explain(model, dataset.corpus.text(row), against=dataset.corpus.label(row), progress=job)
 
         def arrived(explanation: Explanation) -> None:
             self._fold_model = result, fold, explanation.model

@@ -6,6 +6,7 @@ that a sheet declares is no guide, since it counts cells that are only formatted
 
 import io
 import re
+import struct
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,6 +23,7 @@ CHUNK_BYTES = 1 << 20
 _FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)??r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>\s*+<(?:\w+:)?(?:v|is|f)\b"""
 )
+_XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(.{12})\x00\x00", re.DOTALL)  # the record of that name, in [MS-XLS]
 _XLSB_ROW, _XLSB_FILLED_CELLS = 0, range(2, 12)  # record types, in [MS-XLSB]
 
 
@@ -106,6 +108,12 @@ def _ods(chunks: Iterator[bytes]) -> list[Extent]:
         for chunk in chunks:
             parser.Parse(chunk)
     return extents
+
+
+def declared_xls_cells(data: bytes) -> int:
+    """In all sheets, by their own account. One sheet's grid is within the limit, but several may not fit in memory."""
+    sizes = (struct.unpack("<4xI2xH", size) for size in _XLS_DIMENSIONS.findall(data))
+    return sum(rows * columns for rows, columns in sizes if rows <= 65536 and columns <= 256)
 
 
 def extents(archive: zipfile.ZipFile, progress: Progress) -> Iterator[Extent]:

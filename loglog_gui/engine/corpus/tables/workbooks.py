@@ -15,7 +15,7 @@ from ...progress import Progress
 from .. import limits
 from ..report import DAMAGED, PASSWORD, Unreadable
 from .cells import text_of
-from .extents import Extent, column_letters, extents
+from .extents import Extent, column_letters, declared_xls_cells, extents
 
 Sheet = list[list[str]]  # from cell A1 on
 
@@ -31,7 +31,10 @@ def _check(extent: Extent) -> None:
         raise Unreadable(f"{reach}, which is {PAST_THE_LIMIT}", TRIM_IT)
 
 
-def _check_zipped(data: bytes, progress: Progress) -> None:
+def _checked_size(data: bytes, progress: Progress) -> int:
+    """The number of cells that the library will lay out."""
+    if not data.startswith(b"PK"):
+        return declared_xls_cells(data)
     with parsing(Unreadable(*DAMAGED)):
         archive = zipfile.ZipFile(io.BytesIO(data))
     with archive:
@@ -39,7 +42,7 @@ def _check_zipped(data: bytes, progress: Progress) -> None:
         found = list(extents(archive, progress))
     for extent in found:
         _check(extent)
-    memory.require(BYTES_PER_CELL * sum(rows * columns for rows, columns in found), "This workbook", TRIM_IT)
+    return sum(rows * columns for rows, columns in found)
 
 
 @contextmanager
@@ -87,7 +90,7 @@ def _cells(book: Any, name: str) -> list[list[Any]]:
     with _in_calamine():
         sheet = book.get_sheet_by_name(name)
     last_row, last_column = sheet.end or (0, 0)
-    _check((last_row + 1, last_column + 1))  # an XLS file was not measured beforehand, but its grid is small
+    _check((last_row + 1, last_column + 1))  # for a file that could not be measured beforehand
     with _in_calamine():
         rows = sheet.to_python(skip_empty_area=False)
     return [[] if row.count("") == len(row) else row for row in rows]
@@ -97,8 +100,8 @@ def read_sheets(data: bytes, suffix: str, progress: Progress) -> tuple[dict[str,
     """Each sheet, and how many characters of text it holds."""
     from python_calamine import SheetTypeEnum
 
-    if data.startswith(b"PK"):
-        _check_zipped(data, progress)
+    cells = _checked_size(data, progress)
+    memory.require(BYTES_PER_CELL * cells, f"A workbook of {cells:,} cells, counting the empty ones,", TRIM_IT)
     book, sheets, sizes = _open(data, suffix), {}, {}
     for name in [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]:
         rows = _cells(book, name)
