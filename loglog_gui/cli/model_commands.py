@@ -9,9 +9,10 @@ import numpy as np
 from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
 from ..engine.errors import LogLogError
 from ..engine.evaluation import comparison
+from ..engine.evaluation.advice import class_warnings
 from ..engine.evaluation.leaderboard import leaderboard
 from ..engine.evaluation.plan import EvaluationSettings
-from ..engine.evaluation.significance import verdicts
+from ..engine.evaluation.significance import conclusions, verdicts
 from ..engine.settings import comma_list
 from ..engine.storage import exports
 from ..engine.storage.final_models import train_model
@@ -43,7 +44,7 @@ def _results_json(done: comparison.Comparison, names: list[str]) -> dict[str, An
         {"better": names[verdict.better], "worse": names[verdict.worse], "p": verdict.p, "sentence": verdict.sentence}
         for verdict in verdicts(done)
     ]
-    return {"results": results, "pairs": pairs}
+    return {"results": results, "pairs": pairs, "conclusions": conclusions(done)}
 
 
 @click.command()
@@ -63,7 +64,7 @@ def compare(models: str, as_json: bool, **flags: Any) -> None:
         dataset = open_dataset(flags, progress.part(0, 0.2))
         done = comparison.compare(dataset, classifiers, settings, progress.part(0.2, 1))
     warn_of_import(dataset.corpus)
-    notes = [*done.plan.notes, *done.failures]
+    notes = [*done.plan.notes, *done.failures, *class_warnings(done)]
     if as_json:
         # By identity, since two spellings can name equal classifiers.
         spec_of = dict(zip(map(id, classifiers), specs, strict=True))
@@ -72,7 +73,7 @@ def compare(models: str, as_json: bool, **flags: Any) -> None:
     else:
         print_rows([[f"{done.plan.description}. In brackets: 95% intervals."]])
         print_table(leaderboard(done))
-        print_rows([verdict.sentence] for verdict in verdicts(done) if verdict.better == done.best)
+        print_rows([sentence] for sentence in conclusions(done))
     for note in notes:
         warn(note)
 

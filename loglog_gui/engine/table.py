@@ -24,10 +24,13 @@ class Column:
     shown: Callable[[int], str] | None = None  # a shorter form, for the screen
     slow: bool = False  # a cell means reading a document
     intervals: Array | None = None  # each row's low and high end
+    too_few: Sequence[bool] = ()  # for each row, whether its interval is too unsound to show
 
     def interval(self, row: int) -> str:
         if self.intervals is None or self.cell(row) is None:
             return ""
+        if self.too_few and self.too_few[row]:
+            return "too few to judge"
         low, high = (format(end, self.format).replace("-", "−") for end in self.intervals[row])
         return f"{low.removesuffix('%')}{' to ' if low.startswith('−') else '–'}{high}"
 

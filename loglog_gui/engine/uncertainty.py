@@ -31,13 +31,3 @@ def _spread(influence: Floats, units: Ints) -> tuple[float, float, int]:
 def symmetric(value: float, influence: Floats, units: Ints) -> Estimate:
     variance, quantile, _ = _spread(influence, units)
     return Estimate(value, value - quantile * variance**0.5, value + quantile * variance**0.5)
-
-
-def proportion(value: float, influence: Floats, units: Ints) -> Estimate:
-    """Wilson's interval at the effective sample size, which stays wide when a few are all right."""
-    variance, quantile, number = _spread(influence, units)
-    size = value * (1 - value) / variance if variance > 1e-18 and 0 < value < 1 else number
-    pull = quantile**2 / size
-    centre = (value + pull / 2) / (1 + pull)
-    half = (pull * value * (1 - value) + pull**2 / 4) ** 0.5 / (1 + pull)
-    return Estimate(value, max(min(centre - half, value), 0.0), min(max(centre + half, value), 1.0))

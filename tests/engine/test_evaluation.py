@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import special, stats
+from scipy import special
 from sklearn import metrics as peer
 from sklearn.calibration import calibration_curve
 
@@ -70,8 +70,6 @@ def test_metrics_are_scikit_learns(guesses):
     assert found.log_loss.value == pytest.approx(peer.log_loss(truth, special.softmax(scores, axis=1)))
     by_class = [[each.precision.value, each.recall.value, each.f1.value] for each in found.by_class]
     np.testing.assert_allclose(by_class, np.transpose(peer.precision_recall_fscore_support(truth, said)[:3]))
-    wilson = stats.binomtest(int((truth == said).sum()), 600).proportion_ci(method="wilson")
-    np.testing.assert_allclose(found.accuracy[1:], wilson, atol=3e-4)
 
 
 def test_intervals_agree_with_a_bootstrap(guesses):

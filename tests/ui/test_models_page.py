@@ -1,11 +1,15 @@
 import threading
 
+import numpy as np
 import pytest
+from scipy import special
+from sklearn import metrics as peer
 
 from loglog_gui.engine.classifiers.logistic import Logistic
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
 from loglog_gui.engine.evaluation.curves import margins
-from loglog_gui.ui.models.curves_tab import KINDS
+from loglog_gui.ui.plots.strokes import Stroke
+from tests.support import topic_files, write_folder
 
 
 @pytest.fixture
@@ -46,7 +50,8 @@ def test_a_model_is_added_twice_and_non_convergence_shows(opened, models):
     opened.type(second.form.editors["epochs"], "1", enter=True)
     opened.click("Train")
     notes = dict(zip(*(opened.cells(models.leaderboard.view, key) for key in ("model", "note")), strict=True))
-    assert notes == {"Logistic regression": "", "Logistic regression (C=0.5, epochs=1)": "Did not converge"}
+    assert notes["Logistic regression"] == ""
+    assert notes["Logistic regression (C=0.5, epochs=1)"].startswith("Did not converge")
 
 
 def test_finished_results_and_the_live_loss_show_while_training_and_survive_cancel(opened, monkeypatch):
@@ -62,7 +67,10 @@ def test_finished_results_and_the_live_loss_show_while_training_and_survive_canc
     opened.click("Train", wait=False)
     opened.until(lambda: len(models.leaderboard.view.table.rows) == 3 and models.live.isVisible())
     opened.until(lambda: models.live.lines[0].y.tolist() == [3, 2])
+    assert "stopped" not in models.leaderboard.notes.text.text() + models.leaderboard.runs.currentText()
     opened.click("Cancel")
+    assert models.leaderboard.runs.currentText() == "Run 1, stopped"
+    assert "stopped before it finished, and has no result for Logistic" in models.leaderboard.notes.text.text()
     assert len(models.leaderboard.view.table.rows) == 3
     assert not models.live.isVisible()
 
@@ -110,14 +118,38 @@ def test_each_curve_is_drawn_or_says_why_not(opened, models):
     opened.click("Train")
     pick_model(opened, "Logistic regression (tune=yes)")
     opened.tab(models.tabs, "Curves")
-    pictures = []
-    for kind, (text, _) in KINDS.items():
-        opened.click(text)
-        if kind == "learning":
-            opened.click("Draw the learning curves")
-        [plot] = [plot for plot in (models.curves.plot, models.curves.margins) if plot.isVisible()]
-        pictures.append(plot.grab().toImage())
-    assert all(pictures.count(picture) == 1 for picture in pictures)
+    curves, result, truth = models.curves, opened.window.lab.result, opened.window.lab.run.comparison.truth
+    chance, right = special.softmax(result.scores, axis=1), result.predicted == truth
+
+    def drawn(kind):
+        """The points of each line on the canvas."""
+        opened.click(kind)
+        assert curves.plot.isVisible()
+        paths = [item._path for item in curves.plot.item.items if type(item) is Stroke]
+        points = [[path.elementAt(place) for place in range(path.elementCount())] for path in paths]
+        return [np.array([(point.x, point.y) for point in line]).T for line in points]
+
+    opened.choose(curves.label, "sea")
+    [points] = drawn("Precision-recall")
+    precision, recall, _ = peer.precision_recall_curve(truth == 1, chance[:, 1])
+    assert set(zip(*points[:, 1:], strict=True)) == set(zip(recall[:-1], precision[:-1], strict=True))
+    points, diagonal = drawn("ROC")
+    np.testing.assert_allclose(points, peer.roc_curve(truth == 1, chance[:, 1], drop_intermediate=False)[:2])
+    assert diagonal.tolist() == [[0, 1], [0, 1]]
+    points, _ = drawn("Calibration")
+    surest = chance.max(axis=1) >= 0.9
+    assert points[:, -1] == pytest.approx([chance.max(axis=1)[surest].mean(), right[surest].mean()])
+    assert [tuple(y) for _, y in drawn("Loss")] == [trial.losses for trial in result.trials]
+    for (x, y), trial in zip(drawn("Tuning"), result.trials, strict=True):
+        np.testing.assert_allclose([10**x, y], [trial.tuning.values, trial.tuning.accuracies])
+    opened.click("Learning")
+    opened.click("Draw the learning curves")
+    for (x, y), each in zip(drawn("Learning"), opened.window.lab.run.comparison.ranked, strict=True):
+        assert (10 ** x[-1], y[-1]) == pytest.approx((72, (each.predicted == truth)[:18].mean()))
+    opened.click("Margins")
+    documents, edges = curves.margins.bins
+    assert curves.margins.isVisible()
+    assert (documents[edges[:-1] < 0].sum(), documents.sum()) == ((~right).sum(), 90)
     pick_model(opened, "SVM")
     opened.click("Calibration")
     assert not models.curves.plot.isVisible()
@@ -144,3 +176,24 @@ def test_grouping_the_sample_by_president_takes_one_choice(user):
     user.choose(models.setup.group, "president")
     user.click("Train")
     assert user.cells(models.leaderboard.view, "accuracy")[0] < by_speech - 0.08
+
+
+def test_a_missed_class_is_warned_of_before_and_after_balancing_and_the_baseline_is_not_chosen(user, tmp_path):
+    texts = [text for name, text in topic_files(120).items() if name.startswith("sea")]  # so labels mean nothing
+    files = {f"{'wanted' if number < 5 else 'other'}/{number}.txt": text for number, text in enumerate(texts)}
+    user.drop(write_folder(tmp_path / "screening", files))
+    models = user.page("models")
+    user.tick_only("majority", "svm")
+    user.click("Train")
+    assert user.cells(models.leaderboard.view, "model")[0] == "Majority baseline"
+    assert user.window.predict_state.model.name == user.window.lab.result.classifier.name == "svm"
+    assert models.leaderboard.verdict.text() == "No model clearly beats the majority baseline's accuracy (95.8%)."
+    assert "SVM misses most of “wanted” (finding 0 of 5)." in models.leaderboard.notes.text.text()
+    user.tab(models.tabs, "Curves")
+    assert models.curves.label.currentText() == "wanted"
+    user.click("Balance classes and train")
+    assert "SVM (balance=yes) misses most of “wanted”" in models.leaderboard.notes.text.text()
+    assert not models.leaderboard.balance.isVisible()
+    predict = user.page("predict")
+    user.type(predict.typed.editor, "ship sail")
+    assert "Do not rely on these labels" in predict.typed.warning.text.text()

@@ -28,6 +28,7 @@ from ..wording import joined
 from .metrics import Metrics, measure
 from .plan import EvaluationSettings, Plan, make_plan
 
+STOPPED = "This run was stopped before it finished"
 LossListener = Callable[[Classifier, tuple[float, ...]], None]
 
 
@@ -97,10 +98,23 @@ class Comparison:
     def ranked(self) -> list[Result]:
         return sorted(self.results, key=lambda result: -result.metrics.accuracy.value)
 
+    @property
+    def default(self) -> int:
+        """The result to use or export unless the user picks another: the best of those that read the text."""
+        return self.results.index(min(self.ranked, key=lambda result: not result.classifier.reads_text))
+
+    @property
+    def unfinished(self) -> str:
+        """The one of `failures` that says which models were still to come, if any were."""
+        return next((sentence for sentence in self.failures if sentence.startswith(STOPPED)), "")
+
+    @property
+    def cross_validated(self) -> bool:
+        return len(self.plan.splits) > 1
+
     def result(self, classifier: Classifier, scores: Floats, probabilistic: bool, trials: Sequence[Trial]) -> Result:
-        return Result(
-            classifier, scores, probabilistic, tuple(trials), measure(self.truth, scores, self.units, probabilistic)
-        )
+        metrics = measure(self.truth, scores, self.units, probabilistic, self.cross_validated and classifier.reads_text)
+        return Result(classifier, scores, probabilistic, tuple(trials), metrics)
 
 
 class _Outcome(NamedTuple):
@@ -156,7 +170,7 @@ def _so_far(comparison: Comparison, waiting: Sequence[Classifier]) -> Comparison
     if not waiting:
         return comparison
     names = joined([classifier.caption for classifier in waiting])
-    return _with_failure(comparison, f"This run was stopped before it finished, and has no result for {names}.")
+    return _with_failure(comparison, f"{STOPPED}, and has no result for {names}.")
 
 
 def compare(

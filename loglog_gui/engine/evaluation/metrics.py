@@ -1,14 +1,16 @@
 """How well held-out documents were classified, each figure with its interval."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..classifiers.predictors import log_softmax
-from ..uncertainty import Estimate, proportion, symmetric
+from ..uncertainty import Estimate
+from .sampling import HIGH, LOW, Sampling, beta_quantile
 
 LEAST_PROBABILITY = 1e-15
+TINY_CLASS, MOST_TINY_CLASSES = 5, 50  # held-out documents; classes with fewer
 
 
 @dataclass(frozen=True)
@@ -27,54 +29,113 @@ class Metrics:
     kappa: Estimate
     log_loss: Estimate | None  # only for models with probabilities
     by_class: tuple[ClassMetrics, ...]
+    inflation: float = 1.0  # of the variances, by cross-validation
+
+    @property
+    def too_few_for_macro_f1(self) -> bool:
+        """Over many tiny classes the noise averages out and the bias does not, so no interval holds."""
+        return sum(each.documents < TINY_CLASS for each in self.by_class) > MOST_TINY_CLASSES
 
 
-def _share(hits: Bools, among: Bools, units: Ints) -> Estimate | None:
-    if not among.any():
-        return None
-    hits = hits[among]
-    return proportion(float(hits.mean()), (hits - hits.mean()) / len(hits), units[among])
+def _share(hits: Bools, among: Bools, sampling: Sampling) -> Estimate | None:
+    return sampling.among(among).proportion(hits[among].astype(float)) if among.any() else None
 
 
-def _class_metrics(is_true: Bools, is_said: Bools, units: Ints) -> ClassMetrics:
-    hits = is_true & is_said
-    overlap = _share(hits, is_true | is_said, units)  # F1 is a rising function of this proportion
+def _class_metrics(is_true: Bools, is_predicted: Bools, sampling: Sampling) -> ClassMetrics:
+    hits = is_true & is_predicted
+    # One more group could bring as many of the class as a document of it typically has beside it.
+    holders = sampling.among(is_true) if is_true.any() else sampling
+    sampling = replace(sampling, least_added=holders.typical_size)
+    overlap = _share(hits, is_true | is_predicted, sampling)  # F1 is a rising function of this proportion
     f1 = overlap and Estimate(*(2 * share / (1 + share) for share in overlap))
-    return ClassMetrics(int(is_true.sum()), _share(hits, is_said, units), _share(hits, is_true, units), f1)
+    return ClassMetrics(int(is_true.sum()), _share(hits, is_predicted, sampling), _share(hits, is_true, sampling), f1)
 
 
-def _macro_f1(truth: Ints, predicted: Ints, confusion: Ints, units: Ints) -> Estimate:
+def _macro_f1(
+    truth: Ints, predicted: Ints, confusion: Ints, by_class: tuple[ClassMetrics, ...], sampling: Sampling
+) -> Estimate:
+    """Each end is the farther of two. One treats the documents as a whole, and so sees errors that
+    strike several classes at once. The other adds up the classes' own doubts, and so sees the rare ones.
+    """
     involved = confusion.sum(axis=0) + confusion.sum(axis=1)
     each = 1 / np.maximum(involved, 1)
     f1, classes = 2 * np.diag(confusion) * each, int(np.count_nonzero(involved))
+    value = float(f1.sum() / classes)
     influence = 2 * (truth == predicted) * each[truth] - (f1 * each)[truth] - (f1 * each)[predicted]
-    return proportion(float(f1.sum() / classes), influence / classes, units)
+    whole = sampling.proportion(value + influence * len(truth) / classes)
+    # A class that was never met could have any F1.
+    own, lows, highs = np.array([metrics.f1 or (value, 0, 1) for metrics in by_class]).T
+    # F1 is concave in the counts, so a small class's is too low on average, however many classes there are.
+    # A lone document's F1 of 0 or 1 would hide that, hence the shrinking. The figure is rough, so is allowed twice.
+    shrunk = (f1 * involved + 2 * value) / (involved + 2)
+    bias = float((shrunk * (1 - shrunk) * each)[involved > 0].mean())
+    low = value - float(np.linalg.norm(own - lows)) / len(by_class)
+    high = value + 2 * bias + float(np.linalg.norm(highs - own)) / len(by_class)
+    return Estimate(value, max(min(whole.low, low), 0.0), min(max(whole.high, high), 1.0))
 
 
-def _kappa(truth: Ints, predicted: Ints, confusion: Ints, units: Ints) -> Estimate:
-    true_share, said_share = confusion.sum(axis=1) / len(truth), confusion.sum(axis=0) / len(truth)
-    correct, chance = truth == predicted, float(true_share @ said_share)
+def _weighted_kappa(truth: Ints, predicted: Ints, weights: Floats, classes: int) -> tuple[float, Floats]:
+    """Cohen's kappa, and the influence on it of a document in each cell of the confusion matrix."""
+    true_share, predicted_share = np.bincount(truth, weights, classes), np.bincount(predicted, weights, classes)
+    accuracy, chance = float(weights @ (truth == predicted)), float(true_share @ predicted_share)
     room = max(1 - chance, 1e-12)
-    kappa = float(correct.mean() - chance) / room
-    influence = correct - correct.mean() - (1 - kappa) * (said_share[truth] + true_share[predicted] - 2 * chance)
-    estimate = symmetric(kappa, influence / room / len(truth), units)
-    return Estimate(kappa, max(estimate.low, -1.0), min(estimate.high, 1.0))
+    kappa = (accuracy - chance) / room
+    influence = np.eye(classes) - accuracy - (1 - kappa) * (predicted_share[:, None] + true_share - 2 * chance)
+    return kappa, influence / room
 
 
-def measure(truth: Ints, scores: Floats, units: Ints, probabilistic: bool) -> Metrics:
+def _kappa_value(confusion: Ints) -> float:
+    """In whole numbers, so that guessing gives exactly 0 and no errors exactly 1."""
+    documents, chance = int(confusion.sum()), int(confusion.sum(axis=1) @ confusion.sum(axis=0))
+    return (documents * int(np.trace(confusion)) - chance) / max(documents**2 - chance, 1)
+
+
+def _kappa(truth: Ints, predicted: Ints, confusion: Ints, sampling: Sampling) -> Estimate:
+    classes, kappa = len(confusion), _kappa_value(confusion)
+    _, influence = _weighted_kappa(truth, predicted, np.full(len(truth), 1 / len(truth)), classes)
+    if np.count_nonzero(confusion.sum(axis=0) + confusion.sum(axis=1)) < 2:  # one class, and never another label
+        return Estimate(kappa, -1.0, 1.0)
+
+    def end(true_label: int, predicted_label: int, level: float) -> float:
+        """With the added unit in this cell. Kappa runs from −1 to 1, and the Beta from 0 to 1."""
+        cells = np.append(truth, true_label), np.append(predicted, predicted_label)
+        shifted, influence = _weighted_kappa(*cells, sampling.weights, classes)
+        return 2 * beta_quantile((shifted + 1) / 2, sampling.variance(influence[cells]) / 4, level) - 1
+
+    worst = divmod(int(np.where(np.eye(classes), np.inf, influence).argmin()), classes)
+    rarest = int((confusion.sum(axis=0) + confusion.sum(axis=1)).argmin())
+    return Estimate(kappa, min(end(*worst, LOW), kappa), max(end(rarest, rarest, HIGH), kappa))
+
+
+def _log_loss(truth: Ints, scores: Floats, sampling: Sampling) -> Estimate:
+    every = -np.maximum(log_softmax(scores), np.log(LEAST_PROBABILITY))
+    losses = every[np.arange(len(truth)), truth].astype(float)
+    # What a typical error would cost, even if none was seen: the loss had the runner-up been right.
+    if_wrong = float(np.partition(every, 1, axis=1)[:, 1].mean())
+    return sampling.loss(losses, max(if_wrong, float(losses.max())))
+
+
+def fold_inflation(kappa: float) -> float:
+    """How much cross-validation adds to the variance of a score.
+
+    Two alike documents in different folds each teach the model that labels the other, so they are
+    right or wrong together. That at most doubles the variance, where such luck is all that a model has.
+    """
+    return 2 - min(max(kappa, 0.0), 1.0)
+
+
+def measure(truth: Ints, scores: Floats, units: Ints, probabilistic: bool, cross_validated: bool = False) -> Metrics:
     classes, predicted = scores.shape[1], scores.argmax(axis=1)
     confusion = np.bincount(truth * classes + predicted, minlength=classes**2).reshape(classes, classes)
-    correct = truth == predicted
-    log_loss = None
-    if probabilistic:
-        losses = -np.maximum(log_softmax(scores)[np.arange(len(truth)), truth], np.log(LEAST_PROBABILITY))
-        log_loss = symmetric(float(losses.mean()), (losses - losses.mean()) / len(truth), units)
-        log_loss = log_loss._replace(low=max(log_loss.low, 0.0))
+    kappa = _kappa_value(confusion)
+    sampling = Sampling(units, fold_inflation(kappa) if cross_validated else 1.0)
+    by_class = tuple(_class_metrics(truth == label, predicted == label, sampling) for label in range(classes))
     return Metrics(
         confusion=confusion,
-        accuracy=proportion(float(correct.mean()), (correct - correct.mean()) / len(truth), units),
-        macro_f1=_macro_f1(truth, predicted, confusion, units),
-        kappa=_kappa(truth, predicted, confusion, units),
-        log_loss=log_loss,
-        by_class=tuple(_class_metrics(truth == label, predicted == label, units) for label in range(classes)),
+        accuracy=sampling.proportion((truth == predicted).astype(float)),
+        macro_f1=_macro_f1(truth, predicted, confusion, by_class, sampling),
+        kappa=_kappa(truth, predicted, confusion, sampling),
+        log_loss=_log_loss(truth, scores, sampling) if probabilistic else None,
+        by_class=by_class,
+        inflation=sampling.inflation,
     )

@@ -6,11 +6,14 @@ from itertools import combinations
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..uncertainty import Estimate, symmetric
-from .comparison import Comparison
+from ..uncertainty import Estimate
+from ..wording import counted
+from .comparison import Comparison, Result
+from .sampling import Sampling
 
 LEVEL = 0.05
 MOST_EXACT_WORK = 2e7
+LEAST_UNITS = 6  # with five, even a clean sweep has p = 1/16
 
 
 @dataclass(frozen=True)
@@ -20,19 +23,22 @@ class Verdict:
     difference: Estimate  # in accuracy
     p: float  # after Holm's correction for all the pairs in the run
     sentence: str
+    p_alone: float  # before the correction
 
 
-def sign_flip_p(differences: Ints) -> float:
+def sign_flip_p(differences: Ints, inflation: float = 1.0) -> float:
     """The chance of so large a total if each unit's difference were as likely to have the other sign.
 
-    With one document to a unit, this is McNemar's exact test.
+    With one document to a unit, this is McNemar's exact test. Where the units are not independent,
+    and the total has `inflation` times the variance, it is scaled down to match.
     """
     from scipy.special import bdtr, ndtr
 
-    sizes, total = np.abs(differences[differences != 0]), abs(int(differences.sum()))
+    sizes = np.abs(differences[differences != 0])
+    total = abs(int(differences.sum())) / inflation**0.5
     if not total:
         return 1.0
-    against = (int(sizes.sum()) - total) // 2
+    against = int((sizes.sum() - total) // 2)
     if sizes.max() == 1:
         return min(1.0, 2 * float(bdtr(against, len(sizes), 0.5)))
     if len(sizes) * against > MOST_EXACT_WORK:
@@ -51,25 +57,88 @@ def holm(p: Floats) -> Floats:
     return adjusted
 
 
+def _paired_p(comparison: Comparison, first: Result, second: Result | None) -> float:
+    """With no second result, against always choosing the largest class."""
+    truth = comparison.truth
+    rival = second.predicted if second else np.bincount(truth).argmax()
+    differences = np.bincount(comparison.units, (first.predicted == truth).astype(float) - (rival == truth))
+    inflation = max(result.metrics.inflation for result in (first, second) if result)
+    return sign_flip_p(differences.astype(np.int64), inflation)
+
+
+def _too_few(units: Ints) -> str:
+    count = len(np.unique(units))
+    if count >= LEAST_UNITS:
+        return ""
+    return f"{counted(count, 'held-out document' if count == len(units) else 'held-out group')}: too few to judge"
+
+
+def _stated(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
+
+
+def _sentence(first: str, second: str, p_alone: float, p: float, pairs: int) -> str:
+    if p < LEVEL:
+        return f"{first} is better than {second} ({_stated(p)})."
+    if p_alone < LEVEL:
+        return (
+            f"{first} leads {second} ({_stated(p_alone)} alone), but among {pairs} comparisons that could be luck "
+            f"({_stated(p)} after Holm's correction)."
+        )
+    return f"{first} and {second} cannot be told apart on this corpus ({_stated(p)})."
+
+
 def verdicts(comparison: Comparison) -> list[Verdict]:
     """For every pair, in the order of the ranking: the first is the best against the second best."""
-    results = comparison.results
+    results, units = comparison.results, comparison.units
     pairs = list(combinations([results.index(result) for result in comparison.ranked], 2))
-    right = [(result.predicted == comparison.truth).astype(np.int64) for result in results]
-    raw, estimates = [], []
-    for better, worse in pairs:
-        each = right[better] - right[worse]
-        raw.append(sign_flip_p(np.bincount(comparison.units, each).astype(np.int64)))
-        estimates.append(symmetric(float(each.mean()), (each - each.mean()) / len(each), comparison.units))
+    right = [result.predicted == comparison.truth for result in results]
+    alone = [_paired_p(comparison, results[better], results[worse]) for better, worse in pairs]
+    too_few = _too_few(units)
     found = []
-    for (better, worse), difference, p in zip(pairs, estimates, holm(np.array(raw)).tolist(), strict=True):
+    for (better, worse), p_alone, p in zip(pairs, alone, holm(np.array(alone)).tolist(), strict=True):
         first, second = results[better].classifier.caption, results[worse].classifier.caption
-        claim = (
-            f"{first} is better than {second}"
-            if p < LEVEL
-            else f"{first} and {second} cannot be told apart on this corpus"
-        )
-        found.append(
-            Verdict(better, worse, difference, p, f"{claim} ({'p < 0.001' if p < 0.001 else f'p = {p:.2g}'}).")
-        )
+        sentence = _sentence(first, second, p_alone, p, len(pairs))
+        if too_few:
+            sentence = f"Only {too_few} between {first} and {second}."
+        sampling = Sampling(units, max(results[better].metrics.inflation, results[worse].metrics.inflation))
+        share_won = sampling.proportion((1.0 + right[better] - right[worse]) / 2)  # a tie counts half
+        found.append(Verdict(better, worse, Estimate(*(2 * end - 1 for end in share_won)), p, sentence, p_alone))
     return found
+
+
+def _leads_over_baseline(comparison: Comparison, pairs: list[Verdict]) -> tuple[float, list[tuple[float, float]]]:
+    """The baseline's accuracy, and for each model ahead of it, p alone and corrected."""
+    for index, result in enumerate(comparison.results):
+        if not result.classifier.reads_text:
+            return result.metrics.accuracy.value, [(each.p_alone, each.p) for each in pairs if each.worse == index]
+    # It was not in the run, but what it would have said is known.
+    largest = int(np.bincount(comparison.truth).max())
+    alone = [
+        _paired_p(comparison, result, None) if np.trace(result.metrics.confusion) > largest else 1.0
+        for result in comparison.results
+    ]
+    return largest / len(comparison.truth), list(zip(alone, holm(np.array(alone)).tolist(), strict=True))
+
+
+def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
+    models = [result for result in comparison.results if result.classifier.reads_text]
+    accuracy, leads = _leads_over_baseline(comparison, pairs)
+    if not models or accuracy == 1 or any(p < LEVEL for _, p in leads):
+        return ""
+    if too_few := _too_few(comparison.units):
+        return f"Only {too_few} whether any model beats the majority baseline ({accuracy:.1%})."
+    by_holm = ", after Holm's correction for several comparisons" if any(alone < LEVEL for alone, _ in leads) else ""
+    sentence = f"No model clearly beats the majority baseline's accuracy ({accuracy:.1%}){by_holm}."
+    # A model can give up accuracy to find a rare class, and be useful.
+    surest = max(models, key=lambda result: result.metrics.kappa.low)
+    if surest.metrics.kappa.low > 0:
+        sentence += f" By kappa, {surest.classifier.caption} does better than chance."
+    return sentence
+
+
+def conclusions(comparison: Comparison) -> list[str]:
+    """The news first, if it is that nothing beats the baseline; then the best model against each other."""
+    pairs = verdicts(comparison)
+    sentences = [each.sentence for each in pairs if each.better == comparison.best]
+    return [*filter(None, [_baseline_unbeaten(comparison, pairs)]), *sentences]

@@ -5,6 +5,7 @@ from contextlib import suppress
 from ..classifiers.classifier import Classifier
 from ..classifiers.registry import CLASSIFIERS, parse_classifier
 from ..errors import LogLogError
+from ..evaluation.advice import Missed, describe_missed
 from ..wording import counted
 from .model import Model
 
@@ -34,15 +35,36 @@ def _chosen(model: Model) -> list[Classifier]:
     return []
 
 
+def _against_baseline(model: Model) -> str:
+    """Accuracy alone cannot condemn a model, which may have given some up to find a rare class."""
+    match model.card.get("evaluation"):
+        case {"accuracy_interval": [float(low), float(high)], "baseline": float(baseline), **more} if low <= baseline:
+            largest = f"always choosing the largest class ({baseline:.1%})"
+        case _:
+            return ""
+    condemned = f"Do not rely on these labels: when tested, this model was not clearly better than {largest}."
+    match more:
+        case {"kappa_interval": [float(least_kappa), _]}:
+            return "" if least_kappa > 0 else condemned
+        # An older card has no kappa. No way of guessing has a macro F1 above one in the number of classes.
+        case {"macro_f1": float(macro_f1)} if high < baseline or macro_f1 - (high - low) > 1 / len(model.classes):
+            return f"When tested, this model was no more accurate than {largest}: judge it class by class."
+    return condemned
+
+
+def _missed(model: Model) -> str:
+    match model.card.get("evaluation"):
+        case {"missed": [_, *_] as rows}:
+            with suppress(TypeError, ValueError, OverflowError):
+                missed = [Missed(str(name), int(found), int(documents)) for name, found, documents in rows]
+                return f"When tested, this model missed most of {describe_missed(missed)}."
+    return ""
+
+
 def caution(model: Model) -> str:
     """What a reader of this model's labels should know, if anything."""
-    match model.card.get("evaluation"):
-        case {"accuracy_interval": [float(low), _], "baseline": float(baseline)} if low <= baseline:
-            return (
-                "Do not rely on these labels: when tested, this model was not clearly better than "
-                f"always choosing the largest class ({baseline:.1%})."
-            )
+    sentences = [_against_baseline(model), _missed(model)]
     kinds = [CLASSIFIERS.get(model.name), *_chosen(model)]
     if model.predictor.probabilistic and any(kind and kind.overconfident for kind in kinds):
-        return "Naive Bayes is far too sure of itself: go by its accuracy, not by these probabilities."
-    return ""
+        sentences.append("Naive Bayes is far too sure of itself: go by its test scores, not by these probabilities.")
+    return " ".join(filter(None, sentences))

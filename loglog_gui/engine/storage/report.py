@@ -12,9 +12,10 @@ from ..classifiers.classifier import Classifier
 from ..classifiers.registry import parse_classifier
 from ..corpus.settings import SAMPLE
 from ..distributions.loglog import CITATION as RENNIE
+from ..evaluation.advice import class_warnings
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.leaderboard import leaderboard
-from ..evaluation.significance import verdicts
+from ..evaluation.significance import conclusions
 from ..evaluation.tables import shading
 from ..release import RELEASE
 from ..resources import resource
@@ -103,7 +104,7 @@ def _results(comparison: Comparison) -> Iterable[str]:
     opening = f"{comparison.plan.description}. Small figures are 95% intervals."
     yield _tag("p", " ".join([opening, *comparison.plan.notes, *comparison.failures]))
     yield _table(leaderboard(comparison))
-    yield _list(each.sentence for each in verdicts(comparison) if each.better == comparison.best)
+    yield _list([*conclusions(comparison), *class_warnings(comparison)])
     yield "<h2>Confusion matrices</h2>"
     if len(comparison.classes) > MOST_CLASSES_IN_MATRIX:
         yield _tag("p", f"Left out, since there are more than {MOST_CLASSES_IN_MATRIX} classes.")
@@ -134,10 +135,17 @@ def _evaluation(comparison: Comparison) -> Iterable[str]:
     yield f"The {'classifiers were' if several else 'classifier was'} {joined([*map(_credited, comparison.results)])}."
     yield f"Evaluation: {comparison.plan.description}, seed {comparison.settings.seed}."
     yield "Vocabulary limits, weightings and any tuning were learned from each split's training documents alone."
-    yield "Intervals treat documents, or their groups, as the sampled unit."
+    yield (
+        "The 95% intervals treat documents, or their groups, as the sampled unit. Those for accuracy are "
+        "Clopper-Pearson intervals, extended to groups through a cluster-robust variance. Those for macro F1, kappa "
+        "and log loss are built likewise, as Beta or gamma quantiles with one adverse unit added."
+    )
     if several:
         corrected = " with Holm's correction" if len(comparison.results) > 2 else ""
         yield f"The classifiers were compared by a paired sign-flip test{corrected}."
+        yield "That test is on accuracy, and for single documents is McNemar's."
+    if comparison.cross_validated:
+        yield "Since folds share training documents, variances were multiplied by 2 − max(kappa, 0) throughout."
 
 
 def _methods(dataset: Dataset | None, figures: bool, run: Run | None) -> Iterable[str]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation import curves
+from ...engine.evaluation.advice import rarest_class
 from ...engine.evaluation.comparison import Comparison, Result
 from ..plots import ticks
 from ..plots.lines import Axis, Line, LinePlot, MarginPlot
@@ -56,6 +57,7 @@ class CurvesTab(ResultTab):
         self._saves = {plot: plot.save_button() for plot in (self.plot, self.margins)}
         self._stack = OrEmpty(panel(column(self.plot, self.margins)))
         self._learned: dict[Result, curves.Curve] = {}
+        self._tested: dict[int, str] = {}  # the classes on offer
         heading = row(self.kind, self.label, None, *self._saves.values())
         heading.setStretch(1, 4)
         self.setLayout(column(heading, self._stack, grow=self._stack, spacing=2))
@@ -67,7 +69,8 @@ class CurvesTab(ResultTab):
         tested = {
             label: name for label, name in enumerate(comparison.classes) if result.metrics.by_class[label].documents
         }
-        self.label.offer(tested, self.label.currentData())
+        self.label.offer(tested, self.label.currentData() if tested == self._tested else rarest_class(comparison))
+        self._tested = tested
         self._learned = {each: curve for each, curve in self._learned.items() if each in comparison.results}
         self._show()
 

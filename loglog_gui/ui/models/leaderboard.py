@@ -4,15 +4,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QFrame
 
-from ...engine.evaluation.advice import swamped
+from ...engine.evaluation.advice import class_warnings, swamped
 from ...engine.evaluation.leaderboard import leaderboard
-from ...engine.evaluation.significance import verdicts
+from ...engine.evaluation.significance import conclusions
 from ...engine.storage.command import command_for
+from ...engine.storage.project import Run
 from .. import theme
-from ..state.lab import LabState
+from ..state.lab import TRAIN, LabState
 from ..state.places import Place
 from ..state.session import ON_RESULTS
-from ..widgets.basics import Choice, ElidedLabel, button, tip
+from ..widgets.basics import Choice, ElidedLabel, button, label, tip
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import column, row
 from ..widgets.messages import Notice
@@ -39,7 +40,7 @@ class Leaderboard(QFrame):
         self.balance = button("Balance classes and train", None, "link")
         self.balance.setToolTip(tip("Lets a small class matter as much as a large one, in every model that can."))
         self.notes.extras.addWidget(self.balance)
-        self.verdict = ElidedLabel()
+        self.verdict = label(wrap=True)
         self.heading = row(self.runs, self.method, self.use, self.exporter, grow=self.method)
         self.setLayout(column(self.heading, self.view, self.verdict, self.notes, margin=10, spacing=4))
         self.exporter.menu.addSeparator()
@@ -47,15 +48,26 @@ class Leaderboard(QFrame):
         self.exporter.menu.addAction("Copy as command", self.copy_command)
         self.exporter.menu.addAction("Delete this run", state.delete_run)
         self.view.picked.connect(state.pick)
+        self._growing: Run | None = None  # the run that is still being trained
         state.runs_changed.connect(self._show)
+        state.jobs.changed.connect(self._notice_stop)
+
+    def _notice_stop(self) -> None:
+        if self._growing and not self._state.jobs.running(TRAIN):
+            self._show()
+
+    def _name(self, run: Run) -> str:
+        stopped = run.comparison.unfinished and run is not self._growing
+        return f"Run {run.number}, stopped" if stopped else f"Run {run.number}"
 
     def _show(self) -> None:
         state = self._state
+        self._growing = state.growing
         if (run := state.run) is None:
             self.view.clear()
             return
         comparison = run.comparison
-        self.runs.offer({place: f"Run {each.number}" for place, each in enumerate(state.runs)}, state.runs.index(run))
+        self.runs.offer({place: self._name(each) for place, each in enumerate(state.runs)}, state.runs.index(run))
         self.method.setText(comparison.plan.description)
         self.view.clear()
         self.view.colour("model", lambda index: theme.series_colour(series_of(comparison.results[index].classifier)))
@@ -64,15 +76,15 @@ class Leaderboard(QFrame):
         self.view.hide_column("note", not any(map(table.column("note").text, table.rows)))
         self.view.select(state.index)
         stale = [] if state.dataset else [f"Out of date: {state.why_out_of_date()}"]
-        advice = swamped(comparison) if state.dataset else ""
-        self.balance.setVisible(bool(advice))
+        self.balance.setVisible(bool(state.dataset and swamped(comparison)))
         self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
-        self.notes.say([*stale, advice, *comparison.failures, *comparison.plan.notes])
+        failures = [each for each in comparison.failures if run is not self._growing or each != comparison.unfinished]
+        self.notes.say([*stale, *failures, *class_warnings(comparison), *comparison.plan.notes])
         self.verdict.clear()
         state.jobs.run(
             ON_RESULTS + "verdicts",
-            lambda job: verdicts(comparison),
-            lambda found: self.verdict.setText(found[0].sentence if found else ""),
+            lambda job: conclusions(comparison),
+            lambda found: self.verdict.setText(found[0] if found else ""),
         )
 
     def _predict(self) -> None:

@@ -37,6 +37,7 @@ class LabState(QObject):
         self.run: Run | None = None
         self.index = 0
         self.live: tuple[Classifier, tuple[float, ...]] | None = None  # the loss curve being drawn now
+        self._started: list[Run] = []  # by the last press of Train, once a result has arrived
         self._follow_best = True
         self._waiting: dict[str, list[Callable[[Model], object]]] = {}
         self._fold_model: tuple[Result, int, Model] | None = None
@@ -54,6 +55,11 @@ class LabState(QObject):
         """The dataset that the run on show was made from, if that is still the open one."""
         dataset = self.session.dataset
         return dataset if dataset and self.run and dataset.fingerprint == self.run.comparison.fingerprint else None
+
+    @property
+    def growing(self) -> Run | None:
+        """The run whose other models are still being trained."""
+        return self._started[0] if self._started and self.jobs.running(TRAIN) else None
 
     @property
     def has_model(self) -> bool:
@@ -75,6 +81,7 @@ class LabState(QObject):
         return f"the {changed} changed since this run. Train again to bring it up to date."
 
     def _forget(self) -> None:
+        self._started = []
         self.runs, self.run, self._fold_model, self.queued = [], None, None, None
 
     def restore(self, project: Project) -> None:
@@ -88,9 +95,9 @@ class LabState(QObject):
         self.session.edited.emit()
 
     def select(self, run: Run | None, index: int | None = None) -> None:
-        """With no index, the run's best result."""
+        """With no index, the run's default result."""
         self.run = run
-        self.index = run.comparison.best if run and index is None else index or 0
+        self.index = run.comparison.default if run and index is None else index or 0
         self.runs_changed.emit()
         self.result_changed.emit()
 
@@ -113,6 +120,7 @@ class LabState(QObject):
             return
         dataset, classifiers, settings = loaded.dataset, self.classifiers, self.evaluation
         started: list[Run] = []
+        self._started = started
 
         def arrived(comparison: Comparison) -> None:
             if not started:
