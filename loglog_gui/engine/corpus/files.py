@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ..damage import parsing
 from ..errors import LogLogError, reason_for
 from ..progress import Progress
 from . import limits
@@ -115,10 +116,8 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     limits.check_size(member.file_size, limits.DOCUMENT_BYTES, "a document")
     if member.flag_bits & ENCRYPTED:
         raise Unreadable("It is protected by the zip's password.", "Unpack the zip and open the folder.")
-    try:
+    with parsing(Unreadable("It is damaged inside the zip.", "Make the zip again.")):
         return archive.read(member)
-    except Exception as error:  # each compression method fails in its own way
-        raise Unreadable("It is damaged inside the zip.", "Make the zip again.") from error
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

@@ -49,6 +49,9 @@ def add_files(
         except Unreadable as problem:
             collection.skip(path, problem.reason, problem.remedy)
             continue
+        except Exception as error:
+            error.add_note(f"While reading {path}")
+            raise
         if read.encoding:
             collection.encodings[read.encoding] += 1
         for doubt in read.doubts:

@@ -21,7 +21,7 @@ from ..progress import Progress
 from ..release import RELEASE
 from ..text.dataset import Dataset
 from ..text.settings import TextSettings
-from .archive import Folder
+from .archive import Damaged, Folder
 from .model import read_common, save_checked, write_common
 
 
@@ -98,5 +98,5 @@ class DistributionModel:
         shared = folder.array("shared", "f", (len(family.shared_start),))
         own = folder.array("own", "f", (len(terms),))
         if (np.abs(shared) > OWN_LIMIT).any() or (np.abs(own) > 2 * OWN_LIMIT).any():
-            raise ValueError("a parameter is out of range")
+            raise Damaged("a parameter is out of range")
         return cls(dict(header["card"]), text_settings, terms, family, shared, own)

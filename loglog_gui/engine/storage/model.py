@@ -20,7 +20,7 @@ from ..text.counts import Counts, WordStream, count
 from ..text.folding import stop_words
 from ..text.settings import TextSettings
 from ..text.tokens import SizedTexts, tokenise
-from .archive import Folder, checked_strings, reading, writing
+from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
 from .predictor_format import read_predictor, write_predictor
 
@@ -107,7 +107,7 @@ class Model:
         header, text_settings, terms = read_common(folder)
         classes = tuple(checked_strings(header["classes"]))
         if not classes or len(set(classes)) < len(classes):
-            raise ValueError("the classes are missing or repeated")
+            raise Damaged("the classes are missing or repeated")
         predictor = read_predictor(folder, header, len(terms), len(classes))
         return cls(classes, dict(header["card"]), text_settings, terms, predictor)
 
@@ -140,5 +140,5 @@ def write_common(
 def read_common(folder: Folder) -> tuple[dict[str, Any], TextSettings, list[str]]:
     header, terms = folder.header("model", VERSION), folder.strings("vocabulary")
     if len(set(terms)) < len(terms):
-        raise ValueError("the vocabulary repeats a term")
+        raise Damaged("the vocabulary repeats a term")
     return header, TextSettings.from_json(header["text"]), terms

@@ -8,7 +8,7 @@ from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Ensemble, Linear, Member, Predictor
 from ..distributions.solver import OWN_LIMIT
 from ..text.weighting import UNIT_LENGTH, WEIGHTINGS, Weighting
-from .archive import Folder
+from .archive import Damaged, Folder
 
 
 def write_predictor(folder: Folder, predictor: Predictor) -> dict[str, Any]:
@@ -39,23 +39,23 @@ def read_predictor(folder: Folder, header: dict[str, Any], terms: int, classes: 
         case {"kind": "linear", "weighting": kind, "probabilistic": bool(probabilistic)} if kind in WEIGHTINGS:
             per_term = folder.array("weighting", "f", (terms,)) if kind in UNIT_LENGTH else None
             if per_term is not None and (per_term <= 0).any():
-                raise ValueError("the weighting is not positive")
+                raise Damaged("the weighting is not positive")
             weights = folder.array("weights", "f", (terms, classes))
             intercepts = folder.array("intercepts", "f", (classes,))
             return Linear(Weighting(kind, per_term), weights, intercepts, probabilistic)
         case {"kind": "loglog-nb", "a": float(a)} if -201 < a < -2.0009:
             log_rates = folder.array("log_rates", "f", (terms, classes))
             if not terms or (np.abs(log_rates) > OWN_LIMIT + 1).any():
-                raise ValueError("a rate is out of range")
+                raise Damaged("a rate is out of range")
             return LogLogBayes(-a, log_rates, folder.array("intercepts", "f", (classes,)))
         case {"kind": "ensemble", "members": [*headers]} if 0 < len(headers) <= 100:
             parts = (_read_member(folder.below(f"members/{n}"), each, terms, classes) for n, each in enumerate(headers))
             return Ensemble(tuple(parts), terms)
-    raise ValueError("unknown kind of model")
+    raise Damaged("unknown kind of model")
 
 
 def _read_member(folder: Folder, header: dict[str, Any], terms: int, classes: int) -> Member:
     columns = folder.array("columns", "i", (None,))
     if (np.diff(columns, prepend=-1, append=terms) <= 0).any() or not np.isfinite(header["share"]):
-        raise ValueError("a member's columns or share are out of range")
+        raise Damaged("a member's columns or share are out of range")
     return Member(columns, read_predictor(folder, header, len(columns), classes), float(header["share"]))

@@ -21,7 +21,7 @@ from ..lexicon.query import Query
 from ..progress import Progress
 from ..release import RELEASE
 from ..text.settings import TextSettings
-from .archive import Folder, checked_strings, reading, writing
+from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
 from .model import Model
 
@@ -152,7 +152,7 @@ def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
     truth, units = (folder.array(name, "i", (len(ids),)) for name in ("truth", "units"))
     in_range = min(truth.min(), units.min()) >= 0 and truth.max() < len(classes) and units.max() < len(ids)
     if not in_range or len(plan.rows) != len(ids) or not saved["results"]:
-        raise ValueError("the held-out documents do not agree")
+        raise Damaged("the held-out documents do not agree")
     settings = TextSettings.from_json(saved["text"]), EvaluationSettings.from_json(saved["evaluation"])
     comparison = Comparison(str(saved["fingerprint"]), *settings, plan, classes, ids, truth, units)
     results, models = [], {}
@@ -160,7 +160,7 @@ def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
         scores = folder.array(f"results/{index}/scores", "f", (len(ids), len(classes)), finite=False)
         trials = [_read_trial(trial) for trial in each["trials"]]
         if not np.isfinite(scores.max(axis=1)).all() or len(trials) != len(splits):
-            raise ValueError("a result is incomplete")
+            raise Damaged("a result is incomplete")
         results.append(comparison.result(_read_classifier(each), scores, bool(each["probabilistic"]), trials))
         if each["has_model"]:
             models[index] = Model.read(folder.below(f"results/{index}"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...progress import Cancelled, Progress
+from ...progress import Progress
 from ..report import DAMAGED, Unreadable
 from . import cache, mail, markup, office, pdf
 from .plain import Extracted, read_text
@@ -46,9 +46,4 @@ def extract(name: str, data: bytes, encoding: str, progress: Progress) -> Extrac
     suffix = suffix_of(name)
     if suffix not in BY_SUFFIX and suffix not in SIGNED_SUFFIXES and not data.startswith(_SIGNATURES):
         return read_text(data, encoding)
-    try:
-        return cache.remembered(data, f"{suffix} {encoding}", partial(_reader(suffix, data, progress), data, encoding))
-    except (Unreadable, Cancelled):
-        raise
-    except Exception as error:  # each library has its own ways of failing on a damaged file
-        raise Unreadable(*DAMAGED) from error
+    return cache.remembered(data, f"{suffix} {encoding}", partial(_reader(suffix, data, progress), data, encoding))

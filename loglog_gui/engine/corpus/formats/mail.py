@@ -3,23 +3,26 @@
 import email
 import email.policy
 
+from ...damage import parsing
 from ...wording import counted
+from ..report import DAMAGED, Unreadable
 from .markup import read_html
 from .plain import Extracted, read_text
 
 
 def read_mail(data: bytes, encoding: str) -> Extracted:
-    message = email.message_from_bytes(data, policy=email.policy.default)
-    body, read = message.get_body(("plain", "html")), Extracted("")
-    if body is not None and isinstance(content := body.get_payload(decode=True), bytes):
-        reader = read_html if body.get_content_subtype() == "html" else read_text
-        read = reader(content, body.get_content_charset() or encoding)
+    with parsing(Unreadable(*DAMAGED)):  # a header is parsed only when it is asked for
+        message = email.message_from_bytes(data, policy=email.policy.default)
+        body, attachments = message.get_body(("plain", "html")), len(list(message.iter_attachments()))
+        content = None if body is None else body.get_payload(decode=True)
+        kind, charset = ("", None) if body is None else (body.get_content_subtype(), body.get_content_charset())
+        subject, headers = message["subject"], {name: message[name] for name in ("from", "date") if name in message}
+    reader = read_html if kind == "html" else read_text
+    read = reader(content, charset or encoding) if isinstance(content, bytes) else Extracted("")
     doubts = list(read.doubts)
-    if attachments := len(list(message.iter_attachments())):
+    if attachments:
         reason = f"Its {counted(attachments, 'attachment was', 'attachments were')} not read."
         doubts.append((reason, "Save them as files of their own."))
-    fields = {
-        name: str(message[name]).encode("utf-8", "replace").decode() for name in ("from", "date") if name in message
-    }
-    text = f"{message['subject'] or ''}\n\n{read.text}".strip()
+    fields = {name: str(value).encode("utf-8", "replace").decode() for name, value in headers.items()}
+    text = f"{subject or ''}\n\n{read.text}".strip()
     return Extracted(text, read.encoding, doubts, fields)

@@ -10,8 +10,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from ...damage import parsing
 from ...wording import listed
-from ..report import Unreadable
+from ..report import DAMAGED, Unreadable
 from .plain import Extracted, read_text
 
 # What stands before an element's content and after it; or None, to leave the content out.
@@ -37,7 +38,7 @@ def tidy_lines(text: str) -> str:
 def html_text(markup: str) -> str:
     import bs4
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), parsing(Unreadable(*DAMAGED)):
         warnings.simplefilter("ignore", bs4.UnusualUsageWarning)
         stack: list[Any] = [bs4.BeautifulSoup(markup, "html.parser")]
     pieces = []
@@ -63,7 +64,10 @@ def read_markdown(data: bytes, encoding: str) -> Extracted:
 
     decoded = read_text(data, encoding)
     body = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", decoded.text))
-    return replace(decoded, text=html_text(MarkdownIt().enable("table").render(body)))
+    parser = MarkdownIt().enable("table")
+    with parsing(Unreadable(*DAMAGED)):
+        rendered = parser.render(body)
+    return replace(decoded, text=html_text(rendered))
 
 
 def parse_xml(data: bytes) -> Any:

@@ -4,8 +4,9 @@ import io
 import zipfile
 from typing import Any
 
+from ...damage import parsing
 from .. import limits
-from ..report import PASSWORD, Unreadable
+from ..report import DAMAGED, PASSWORD, Unreadable
 from .markup import BLOCK, INLINE, flatten, local_name, parse_xml, tidy_lines
 from .plain import Extracted
 
@@ -24,16 +25,25 @@ def _word_text(element: Any) -> str:
     return f"\n\n{inside}\n\n" if name == "p" else _WORD_SIGNS.get(name, inside)
 
 
+def _body(root: Any) -> Any:
+    if (body := root.find("{*}body")) is None:
+        raise Unreadable(*DAMAGED)
+    return body
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    with parsing(Unreadable(*DAMAGED)):
+        return archive.read(name)
+
+
 def _read_docx(data: bytes) -> str:
     import docx
 
-    document = docx.Document(io.BytesIO(data))
-    notes = [
-        link.target_part.blob
-        for link in document.part.rels.values()
-        if link.reltype.endswith(("/footnotes", "/endnotes"))
-    ]
-    return "".join(map(_word_text, [document.element.body, *map(parse_xml, notes)]))
+    with parsing(Unreadable(*DAMAGED)):
+        document = docx.Document(io.BytesIO(data))
+        links = [link for link in document.part.rels.values() if link.reltype.endswith(("/footnotes", "/endnotes"))]
+        notes = [link.target_part.blob for link in links]
+    return "".join(map(_word_text, [_body(document.element), *map(parse_xml, notes)]))
 
 
 def _odt_rule(element: Any) -> tuple[str, str] | None:
@@ -44,15 +54,17 @@ def _odt_rule(element: Any) -> tuple[str, str] | None:
 
 
 def read_zipped(data: bytes, encoding: str) -> Extracted:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with parsing(Unreadable(*DAMAGED)):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    with archive:
         names = set(archive.namelist())
         if not names & {"content.xml", "[Content_Types].xml"}:
             raise Unreadable("It is an archive inside the corpus.", "Unpack it, or open it on its own.")
         limits.check_size(limits.unpacked_size(archive), limits.UNPACKED_DOCUMENT_BYTES, "a document when unpacked")
         if "content.xml" in names:
-            if "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):
+            if "META-INF/manifest.xml" in names and b"encryption-data" in _member(archive, "META-INF/manifest.xml"):
                 raise Unreadable(*PASSWORD)
-            return Extracted(tidy_lines(flatten(parse_xml(archive.read("content.xml")).find("{*}body"), _odt_rule)))
+            return Extracted(tidy_lines(flatten(_body(parse_xml(_member(archive, "content.xml"))), _odt_rule)))
         if not any(name.startswith("word/") for name in names):
             raise Unreadable("It is an office file of a kind that is not read.", "Save it as DOCX, PDF or text.")
     return Extracted(tidy_lines(_read_docx(data)))
@@ -61,7 +73,8 @@ def read_zipped(data: bytes, encoding: str) -> Extracted:
 def read_rtf(data: bytes, encoding: str) -> Extracted:
     from striprtf.striprtf import rtf_to_text
 
-    text: str = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
+    with parsing(Unreadable(*DAMAGED)):
+        text: str = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
     # RTF spells a character beyond the basic plane as two halves.
     return Extracted(tidy_lines(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")))
 

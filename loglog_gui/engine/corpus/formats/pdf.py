@@ -5,7 +5,7 @@ import threading
 import unicodedata
 
 from ...progress import Progress
-from ..report import PASSWORD, Unreadable
+from ..report import DAMAGED, PASSWORD, Unreadable
 from .markup import tidy_lines
 from .plain import Extracted
 
@@ -29,7 +29,7 @@ def _pages(data: bytes, progress: Progress) -> list[str]:
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
             raise Unreadable(*PASSWORD) from None
-        raise
+        raise Unreadable(*DAMAGED) from error
 
 
 def _joint(gap: re.Match[str]) -> str:
