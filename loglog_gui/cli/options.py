@@ -54,9 +54,13 @@ def dataset_flags(command: F) -> F:
     return corpus_flags(flags_for(TextSettings)(stop_file(command)))
 
 
-def open_corpus(flags: Flags, progress: Progress) -> Corpus:
+def source_from(flags: Flags) -> Source:
     reading, shape = settings_from(ImportSettings, flags), settings_from(ShapeSettings, flags)
-    return load_corpus(Source(flags["source"], flags.get("test", ""), reading, shape), progress)
+    return Source(flags["source"], flags.get("test", ""), reading, shape)
+
+
+def open_corpus(flags: Flags, progress: Progress) -> Corpus:
+    return load_corpus(source_from(flags), progress)
 
 
 def open_dataset(flags: Flags, progress: Progress) -> Dataset:

@@ -7,9 +7,8 @@ from typing import Any
 import click
 import numpy as np
 
-from ..engine.corpus.loading import load_corpus
+from ..engine.corpus.loading import load_second_corpus
 from ..engine.corpus.report import Remark
-from ..engine.corpus.settings import Source
 from ..engine.distributions.paper import PaperLogLog
 from ..engine.distributions.registry import FAMILIES
 from ..engine.errors import LogLogError
@@ -26,7 +25,7 @@ from ..engine.table import Table
 from ..engine.text.counts import document_frequencies, word_totals
 from ..engine.text.dataset import Dataset
 from ..engine.text.summary import Summary, report_table, summarise
-from .options import dataset_flags, json_flag, open_dataset, test_flag, words_flag
+from .options import dataset_flags, json_flag, open_dataset, source_from, test_flag, words_flag
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of_import
 
 SHOWN_WORDS = 40
@@ -140,7 +139,7 @@ def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool,
 @click.argument("source")
 @click.option("--class", "name", default="", metavar="NAME", help="Describe this class, with keyness against the rest.")
 @click.option("--against", default="", metavar="NAME", help="Keyness against this class instead of the rest.")
-@click.option("--against-corpus", default="", metavar="SOURCE", help="Keyness against a second corpus.")
+@click.option("--against-corpus", default="", metavar="SOURCE", help="Keyness against a second corpus, read alike.")
 @test_flag
 @click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the whole table.")
 @dataset_flags
@@ -155,7 +154,9 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
         lexicon, key = Lexicon.of(Vocabulary.of(dataset), label, progress.part(0.2, 0.3)), None
         if against_corpus:
             step = progress.part(0.3, 0.3)
-            second = Dataset.build(load_corpus(Source(against_corpus), step), dataset.settings, step)
+            read = load_second_corpus(against_corpus, source_from(flags), dataset.corpus.columns, step)
+            second = Dataset.build(read, dataset.settings, step)
+            warn_of_import(read)
             key = keyness(lexicon, other_corpus(lexicon, second))
         elif name and len(dataset.corpus.classes) > 1:
             key = keyness(lexicon, other_classes(lexicon, other))

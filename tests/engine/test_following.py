@@ -1,13 +1,16 @@
 """Columns are chosen once: ties are reported, and a further table is read as the first was."""
 
+import json
+
 import pytest
 
+import loglog_gui
 from loglog_gui.engine.corpus.loading import load_corpus, load_preferring, load_second_corpus
 from loglog_gui.engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from loglog_gui.engine.errors import LogLogError
 from loglog_gui.engine.progress import Progress
 from tests.documents import as_csv, as_xlsx, load, pairs, said
-from tests.support import result, write_folder
+from tests.support import refusal, result, run, write_folder
 
 LABELS = ["sea", "sky"] * 6
 TITLES = [f"the short title {n}" for n in range(12)]
@@ -178,3 +181,33 @@ def test_the_column_of_file_names_can_be_chosen(numbered, save):
     assert result("inspect", numbered, "--labels", table, "--file-column", "1")["remarks"] == []
     with pytest.raises(LogLogError, match=r"“label” of “labels.csv” names none"):
         load(numbered, labels=table, file_column="label")
+
+
+def test_keyness_against_a_corpus_follows_the_import_flags(save):
+    def table(titles, **more):
+        return as_csv(rows(**more, title=titles, text=BODIES), ";", "utf-16-le")
+
+    first, other = save("first.csv", table(["café sea"] * 12)), ["café café café sky"] * 12
+    flags = "--text-column", "title", "--encoding", "utf-16-le"
+    found = result("words", first, "--against-corpus", save("second.csv", table(other, no=NUMBERS)), *flags)
+    plain = save("first.txt.csv", rows(text=["café sea"] * 12)), save("second.txt.csv", rows(text=other))
+    assert found == result("words", plain[0], "--against-corpus", plain[1])
+
+    renamed = save("renamed.csv", as_csv(rows(heading=other, text=BODIES), ";", "utf-16-le"))
+    _, out, err = run("words", first, "--against-corpus", renamed, *flags, "--json")
+    assert json.loads(out) == found
+    assert "no column “title”, so “heading” is taken" in err
+    lacking = save("lacking.csv", as_csv(rows(no=NUMBERS, text=BODIES), ";", "utf-16-le"))
+    assert "no column “title”" in refusal("words", first, "--against-corpus", lacking, *flags)
+
+
+def test_python_hears_of_a_tie_and_settles_it_for_the_test_table_too(save):
+    after = [title.replace("short", "brief") for title in TITLES]
+    train = save("train.csv", rows(before=TITLES, after=after, label=LABELS))
+    test = save("test.csv", rows(label=LABELS, after=after, before=BODIES))
+    guessed = loglog_gui.load_corpus(train, test=test)
+    assert any("“after” could serve too" in reason for _, reason in guessed.remarks)
+    assert list(guessed.texts()) == TITLES + BODIES
+    chosen = loglog_gui.load_corpus(train, test=test, text_column="after")
+    assert not any("could serve too" in reason for _, reason in chosen.remarks)
+    assert list(chosen.texts()) == after + after

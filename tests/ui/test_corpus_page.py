@@ -1,9 +1,12 @@
+import shutil
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 
 from loglog_gui.ui.corpus.table_dialog import TableDialog
+from tests.documents import said
 from tests.support import write_folder
 
 
@@ -207,3 +210,62 @@ def test_a_tie_is_shown_in_the_dialog_and_test_documents_follow_the_choice(user,
     user.name_file(tmp_path / "test.csv")
     corpus = user.window.session.dataset.corpus
     assert (corpus.text(6), corpus.label(6)) == ("late", "1")
+
+
+def test_a_second_table_follows_the_first_or_says_why_not(user, tmp_path):
+    files = {
+        "first.csv": "title,text\n" + "sea and sky,a long text about nothing much\n" * 6,
+        "second.csv": "text,title\nanother long text about nothing,the right one\n",
+        "renamed.csv": "text,heading\nanother long text about nothing,the only other one\n",
+    }
+    write_folder(tmp_path, files)
+    user.drop(tmp_path / "first.csv")
+    dialog = table_dialog(user)
+    user.choose(dialog.choices["text_column"], "title")
+    user.click(dialog.ok)
+    against = user.page("words").list.against
+    for name, text in {"second.csv": "the right one", "renamed.csv": "the only other one"}.items():
+        assert not user.problem
+        user.choose(against, "vs a table…")
+        user.name_file(tmp_path / name)
+        assert list(user.window.words_state.reference.corpus.texts) == [text]
+    assert "no column “title”, so “heading” is taken" in user.problem
+
+
+def test_a_table_set_against_a_folder_has_its_column_chosen(user, tmp_path):
+    write_folder(tmp_path, {"c/1.txt": "one two", "c/2.txt": "two", "t.csv": "title,text\nthis one,not this one\n"})
+    user.drop(tmp_path / "c")
+    user.choose(user.page("words").list.against, "vs a table…")
+    user.name_file(tmp_path / "t.csv")
+    dialog = table_dialog(user)
+    user.choose(dialog.choices["text_column"], "title")
+    user.click(dialog.ok)
+    assert list(user.window.words_state.reference.corpus.texts) == ["this one"]
+
+
+def test_a_project_opens_after_a_class_that_it_left_out_or_renamed_is_deleted(user, tmp_path):
+    corpus = write_folder(tmp_path / "c", {f"{name}/{n}.txt": f"{name} {n}" for name in "abcd" for n in range(2)})
+    user.drop(corpus)
+    page, window = user.window.corpus, user.window
+    user.tab(page.left, "Classes")
+    user.untick(page.shape.classes, 0)
+    page.shape.classes.item(1).setText("bee")
+    user.click("Apply")
+    user.shortcut("Ctrl+S")
+    user.name_file(tmp_path / "work")
+    before = window.session.dataset.fingerprint
+
+    shutil.move(corpus / "a", tmp_path / "a")
+    user.drop(tmp_path / "work.llproj")
+    assert (window.session.dataset.fingerprint, window.project.amiss) == (before, "")
+    assert "“a”, which was left out, is no longer there" in said(window.session.dataset.corpus)
+
+    shutil.rmtree(corpus / "b")
+    user.drop(tmp_path / "work.llproj")
+    assert window.session.dataset.corpus.classes == ("c", "d")
+    user.page("corpus")
+    user.tab(page.left, "Classes")
+    assert not page.shape.apply.isEnabled()
+    user.untick(page.shape.classes, 0)
+    user.click("Apply")
+    assert set(window.session.source.shape.exclude) == {"a", "c"}

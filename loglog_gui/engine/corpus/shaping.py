@@ -39,12 +39,16 @@ def labels_before_renaming(
     return unify(field_values(collection, class_from, progress) if class_from else collection.labels)
 
 
+def _cuts(pair: str, keys: set[str]) -> list[int]:
+    """Where old=new may be parted. A name may itself hold an equals sign."""
+    return [at for at, letter in enumerate(pair) if letter == "=" and key_of(pair[:at]) in keys]
+
+
 def _renamings(names: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
     """From a class's key to its new name."""
     keys, renamed = set(map(key_of, names)), {}
     for pair in pairs:
-        # A name may itself hold an equals sign.
-        cuts = [at for at, letter in enumerate(pair) if letter == "=" and key_of(pair[:at]) in keys]
+        cuts = _cuts(pair, keys)
         if not cuts or not (new := tidy(pair[cuts[-1] + 1 :])):
             raise LogLogError(
                 f"“{pair}” should be a class, then =, then its new name. The classes are: {listed(names, 12)}."
@@ -66,6 +70,18 @@ def _new_names(labels: Sequence[str], settings: ShapeSettings) -> dict[str, str 
         keys = {key_of(old), key_of(name)}
         found[old] = None if keys & exclude or (include and not keys & include) else name
     return found
+
+
+def _without_absent(name: str, labels: Sequence[str], settings: ShapeSettings) -> tuple[ShapeSettings, list[Remark]]:
+    """The settings without the exclusions and renamings of classes that are no longer there."""
+    keys = set(map(key_of, set(labels)))
+    rename = tuple(pair for pair in settings.rename if _cuts(pair, keys))
+    keys |= {key_of(new) for new in _renamings(sorted(set(labels)), rename).values()}
+    exclude = tuple(each for each in settings.exclude if key_of(each) in keys)
+    gone = {pair.rpartition("=")[0]: "renamed" for pair in settings.rename if pair not in rename}
+    gone |= {each: "left out" for each in settings.exclude if each not in exclude}
+    remarks = [Remark(name, f"The class “{each}”, which was {how}, is no longer there.") for each, how in gone.items()]
+    return settings.replace(rename=rename, exclude=exclude), remarks
 
 
 def _condition(condition: str) -> tuple[str, bool, str]:
@@ -142,8 +158,10 @@ def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Rem
             yield Remark(collection.name, reason, "Add that column to their table.", notable=True)
 
 
-def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -> Corpus:
+def shape(collection: Collection, settings: ShapeSettings, progress: Progress, remembered: bool = False) -> Corpus:
+    """A class that the settings name and the documents lack is a typing error, unless the settings are `remembered`."""
     given, spellings = labels_before_renaming(collection, settings.class_from, progress)
+    settings, absent = _without_absent(collection.name, given, settings) if remembered else (settings, [])
     new_names = _new_names(given, settings)
     classes_kept = np.array([new_names[label] is not None for label in given])
     rows: Ints = np.flatnonzero(_passing(collection, settings.where, progress) & classes_kept)
@@ -181,7 +199,7 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress) -
         report=ImportReport(),
         fingerprint=hashlib.sha256(b"".join(content)).hexdigest(),
     )
-    remarks = [*collection.remarks, *dropped, *_unfollowed(collection, settings), *findings(corpus, spellings)]
+    remarks = [*collection.remarks, *absent, *dropped, *_unfollowed(collection, settings), *findings(corpus, spellings)]
     if left_out:
         reason = f"The filter and the chosen classes leave out {counted(left_out, 'document')}."
         remarks.append(Remark(corpus.name, reason))

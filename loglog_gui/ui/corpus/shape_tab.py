@@ -155,14 +155,18 @@ class ShapeTab(QWidget):
         if field == self._listed:
             items = [self.classes.item(place) for place in range(self.classes.count())]
             kept = [item for item in items if item.checkState() == Qt.CheckState.Checked]
-            settings = settings.replace(
-                exclude=tuple(item.data(ORIGINAL) for item in items if item.checkState() != Qt.CheckState.Checked),
-                rename=tuple(
-                    f"{item.data(ORIGINAL)}={item.text()}"
-                    for item in kept
-                    if item.text().strip() not in ("", item.data(ORIGINAL))
-                ),
-            )
+            exclude = [item.data(ORIGINAL) for item in items if item.checkState() != Qt.CheckState.Checked]
+            rename = [
+                f"{item.data(ORIGINAL)}={item.text()}"
+                for item in kept
+                if item.text().strip() not in ("", item.data(ORIGINAL))
+            ]
+            if field == settings.class_from:  # what was chosen for a class that is gone holds if it comes back
+                here = {key_of(item.data(ORIGINAL)) for item in items}
+                exclude += [name for name in settings.exclude if key_of(name) not in here]
+                rename += [pair for pair in settings.rename if key_of(pair.rpartition("=")[0]) not in here]
+            if (set(exclude), set(rename)) != (set(settings.exclude), set(settings.rename)):
+                settings = settings.replace(exclude=tuple(exclude), rename=tuple(rename))
         elif field != settings.class_from:
             settings = settings.replace(exclude=(), rename=())
         return settings.replace(class_from=field, group=self.group.field)

@@ -34,7 +34,7 @@ def load(source: Source, text: TextSettings, job: Job, earlier: Loaded | None = 
         earlier = None
     collection = earlier.collection if earlier else collect(source, job.part(0, 0.55))
     known = earlier.dataset if earlier and earlier.source == source else None
-    corpus = known.corpus if known else shape(collection, source.shape, job.part(0.55, 0.6))
+    corpus = known.corpus if known else shape(collection, source.shape, job.part(0.55, 0.6), remembered=True)
     if known and known.settings.replace(min_df=text.min_df, max_df=text.max_df, max_words=text.max_words) == text:
         dataset = known.under(text, job)
     else:

@@ -5,19 +5,19 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 
-from ...engine.corpus.loading import load_corpus
-from ...engine.corpus.settings import Source
 from ...engine.lexicon.query import Query
 from ...engine.text.dataset import Dataset
 from ...engine.wording import counted
 from .. import dialogs, theme
-from ..state.words import FIT, REST, WORDS, Filter, WordsState
+from ..corpus.table_dialog import TABLES
+from ..state.words import FIT, REST, Filter, WordsState
 from ..widgets.basics import Choice, ElidedLabel, label, tip, tool
 from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
+from .second_corpus import open_second_corpus
 
 EVERY_CLASS = -1
-NOTHING, SECOND_CORPUS, CHOOSE_CORPUS = -2, -3, -4
+NOTHING, SECOND_CORPUS, CHOOSE_CORPUS, CHOOSE_TABLE = -2, -3, -4, -5
 
 
 class WordList(QFrame):
@@ -99,19 +99,14 @@ class WordList(QFrame):
         if chosen == CHOOSE_CORPUS:
             self._show_choices()
             dialogs.choose_folder(self, "Compare with the corpus in a folder", self._open_reference)
+        elif chosen == CHOOSE_TABLE:
+            self._show_choices()
+            dialogs.choose_file(self, "Compare with the corpus in a table", TABLES, self._open_reference)
         elif chosen != SECOND_CORPUS:
             self._state.compare_with(None if chosen == NOTHING else chosen)
 
     def _open_reference(self, path: Path) -> None:
-        if dataset := self._state.session.dataset:
-            self._state.jobs.run(
-                WORDS + "second corpus",
-                lambda job: Dataset.build(
-                    load_corpus(Source(str(path)), job.part(0, 0.6)), dataset.settings, job.part(0.6, 1)
-                ),
-                self._state.compare_with,
-                "Opening the second corpus",
-            )
+        open_second_corpus(self, self._state, path)
 
     def _undo_cancelled_choice(self) -> None:
         lexicon = self._state.lexicon
@@ -139,7 +134,7 @@ class WordList(QFrame):
             }
         if isinstance(state.reference, Dataset):
             options[SECOND_CORPUS] = f"vs {state.reference.corpus.name}"
-        options[CHOOSE_CORPUS] = "vs another corpus…"
+        options |= {CHOOSE_CORPUS: "vs another corpus…", CHOOSE_TABLE: "vs a table…"}
         self.against.offer(options, SECOND_CORPUS if isinstance(state.reference, Dataset) else state.reference)
 
     def _show_table(self, reordered: bool) -> None:
