@@ -12,8 +12,11 @@ from ..engine.corpus.report import Remark
 from ..engine.distributions.paper import PaperLogLog
 from ..engine.distributions.registry import FAMILIES
 from ..engine.errors import LogLogError
+from ..engine.lexicon.exponents import corrected_exponent, exponent_fields, exponent_text, side_by_side
+from ..engine.lexicon.hits import Hits
 from ..engine.lexicon.keyness import keyness, other_classes, other_corpus
 from ..engine.lexicon.lexicon import Lexicon, Vocabulary, find_class
+from ..engine.lexicon.query import Query
 from ..engine.lexicon.rivalry import judge
 from ..engine.lexicon.word_table import word_table
 from ..engine.progress import Progress
@@ -25,10 +28,17 @@ from ..engine.table import Table
 from ..engine.text.counts import document_frequencies, word_totals
 from ..engine.text.dataset import Dataset
 from ..engine.text.summary import Summary, report_table, summarise
+from ..engine.uncertainty import Estimate
 from .options import dataset_flags, json_flag, open_dataset, source_from, test_flag, words_flag
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of_import
 
 SHOWN_WORDS = 40
+
+
+def _is_left_out(dataset: Dataset, typed: str) -> bool:
+    """For a term outside the vocabulary: whether the text may hold it all the same."""
+    places = Query(typed).forms(dataset, Progress())
+    return not places or len(Hits.find(dataset, places, np.arange(len(dataset.corpus)))) > 0
 
 
 def _inspection(dataset: Dataset, summary: Summary, words: Sequence[str]) -> dict[str, Any]:
@@ -50,6 +60,7 @@ def _inspection(dataset: Dataset, summary: Summary, words: Sequence[str]) -> dic
         "encodings": corpus.report.encodings,
         "skipped": [described(remark) for remark in corpus.report.skipped],
         "remarks": [described(remark) for remark in summary.report.remarks if not remark.skipped],
+        "not_counted": [word for word, at in found.items() if not at.any() and _is_left_out(dataset, word)],
         "words": {
             word: {"count": int(totals[at].sum()), "documents": int(documents[at].sum())} for word, at in found.items()
         },
@@ -64,7 +75,10 @@ def _print_inspection(found: dict[str, Any]) -> None:
     print_rows((key.replace("_", " ").capitalize(), f"{value:,}") for key, value in figures.items())
     sections: dict[tuple[str, ...], list[Sequence[object]]] = {
         ("Class", "Documents"): [(name, f"{size:,}") for name, size in found["classes"].items()],
-        ("Word", "Count", "Documents"): [(word, *counts.values()) for word, counts in found["words"].items()],
+        ("Word", "Count", "Documents"): [
+            (word, "not counted", "") if word in found["not_counted"] else (word, *counts.values())
+            for word, counts in found["words"].items()
+        ],
         ("Skipped", "Reason"): remarks("skipped"),
         ("Read", "Remark"): remarks("remarks"),
     }
@@ -125,11 +139,14 @@ def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool,
         return
     held_out = fitted.card["test_nll_per_token"]
     rows = [("Model", model), *((name, f"{value:.5f}") for name, value in family.describe(fitted.shared).items())]
+    if fitted.a is not None:
+        ends = [fitted.card[key] for key in exponent_fields(None)]
+        rows.append(("a, corrected (95% interval)", exponent_text(None if None in ends else Estimate(*ends))))
     rows.append(("Negative log-likelihood", f"{fitted.card['nll']:,.2f}"))
     rows += [] if held_out is None else [("Test nats per token", f"{held_out:.4f}")]
     for word, values in found.items():
         value = values[family.own_name]
-        rows.append((f"{family.own_name}({word})", "not in the corpus" if value is None else f"{value:.4g}"))
+        rows.append((f"{family.own_name}({word})", "not among the fitted words" if value is None else f"{value:.4g}"))
     print_rows([*rows, ("Seconds", f"{seconds:.2f}")])
     for doubt in fitted.card["doubts"]:
         warn(doubt)
@@ -151,15 +168,18 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.2))
         label, other = (find_class(dataset.corpus, given) if given else None for given in (name, against))
-        lexicon, key = Lexicon.of(Vocabulary.of(dataset), label, progress.part(0.2, 0.3)), None
+        lexicon, reference = Lexicon.of(Vocabulary.of(dataset), label, progress.part(0.2, 0.3)), None
         if against_corpus:
             step = progress.part(0.3, 0.3)
             read = load_second_corpus(against_corpus, source_from(flags), dataset.corpus.columns, step)
             second = Dataset.build(read, dataset.settings, step)
             warn_of_import(read)
-            key = keyness(lexicon, other_corpus(lexicon, second))
+            reference = other_corpus(lexicon, second)
         elif name and len(dataset.corpus.classes) > 1:
-            key = keyness(lexicon, other_classes(lexicon, other))
+            reference = other_classes(lexicon, other)
+        key = keyness(lexicon, reference) if reference else None
+        a = lexicon.uncertainty["loglog"].a
+        other_a = corrected_exponent(reference, progress.part(0.3, 0.3)) if reference else None
         table = word_table(lexicon, judge(lexicon, progress.part(0.3, 0.9)), key)
         if output:
             write_table(table, output, progress.part(0.9, 1))
@@ -168,11 +188,15 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
     for warning in warnings:
         warn(warning)
     if as_json:
-        print_json({"words": list(table.records()), "warnings": warnings})
+        exponents = {"a": lexicon.fits["loglog"].a, **exponent_fields(a)}
+        others = exponent_fields(other_a) if reference else None
+        print_json({"words": list(table.records()), "warnings": warnings, **exponents, "reference": others})
     elif output:
         print_saved(output, as_json=False)
     else:
         print_table(Table(table.columns, table.rows[:SHOWN_WORDS]))
+        if reference:
+            click.echo(f"\n{side_by_side(a, other_a)}")
         if len(table.rows) > SHOWN_WORDS:
             warn(f"These are the first {SHOWN_WORDS} of {len(table.rows):,}; -o FILE.csv or --json gives all.")
 

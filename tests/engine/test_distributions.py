@@ -6,6 +6,7 @@ from scipy import sparse, stats
 
 from loglog_gui.engine.distributions.cells import Lengths
 from loglog_gui.engine.distributions.family import NewtonFamily
+from loglog_gui.engine.distributions.paper import PaperLogLog
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.distributions.scoring import losses
 from loglog_gui.engine.errors import LogLogError
@@ -101,11 +102,38 @@ def test_tiny_corpora_give_finite_fits(family, tiny):
     assert np.isfinite([found.nll, *found.own, *found.shared]).all()
 
 
-def test_no_words_is_refused_and_cancel_is_heard(family, counts):
+def test_no_words_is_refused(family):
     with pytest.raises(LogLogError, match="no words"):
         fit(family, np.zeros((2, 0), int))
-    progress = Progress()
-    progress.cancel()
+
+
+@pytest.mark.parametrize("name", [name for name, each in FAMILIES.items() if isinstance(each, NewtonFamily)])
+def test_cancel_stops_a_fit_within_the_pass_over_the_counts(name, counts, monkeypatch):
+    family, progress, finished = FAMILIES[name], Progress(), []
+    slopes = family.slopes
+
+    def cancel_on_the_fourth(*arguments):
+        if len(finished) == 3:
+            progress.cancel()
+        finished.append(slopes(*arguments))
+        return finished[-1]
+
+    monkeypatch.setattr(type(family), "slopes", staticmethod(cancel_on_the_fourth))
+    with pytest.raises(Cancelled):
+        family.fit(sparse.csr_array(counts), Lengths(counts.sum(axis=1)), progress)
+    assert len(finished) == 3
+
+
+@pytest.mark.parametrize(("family", "reports"), [(FAMILIES["unigram"], 1), (PaperLogLog(), 4)])
+def test_cancel_stops_the_other_solvers_at_their_next_step(family, reports, counts):
+    heard = []
+
+    def listen(fraction, message):
+        heard.append(fraction)
+        if len(heard) == reports:
+            progress.cancel()
+
+    progress = Progress(listen)
     with pytest.raises(Cancelled):
         family.fit(sparse.csr_array(counts), Lengths(counts.sum(axis=1)), progress)
 

@@ -13,11 +13,11 @@ from loglog_gui.engine.lexicon.hits import collocates
 from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
 from loglog_gui.engine.lexicon.profile import OWN_EXPONENT, Subject, profile
 from loglog_gui.engine.lexicon.query import Query
-from loglog_gui.engine.lexicon.rivalry import judge
+from loglog_gui.engine.lexicon.rivalry import judge, rivalry_table, verdict
 from loglog_gui.engine.lexicon.spread import spread
 from loglog_gui.engine.lexicon.word_table import word_table
 from loglog_gui.engine.progress import Progress
-from tests.support import dataset_of, topic_files
+from tests.support import dataset_of, result, run, topic_files, write_folder
 
 
 def lexicon_of(dataset, label=None):
@@ -114,7 +114,7 @@ def test_bins_hold_every_document_and_widen_in_the_tail():
     assert histogram.documents.tolist() == np.histogram(x, histogram.edges - 0.5)[0].tolist()
     assert histogram.documents.sum() == 3000
     assert np.diff(histogram.edges)[0] == 1 < np.diff(histogram.edges)[-1]
-    assert not has_hump(histogram)
+    assert not has_hump(x, histogram.edges, np.arange(3000))
 
 
 def test_a_profile_carries_its_doubts(sample):
@@ -135,12 +135,12 @@ def test_a_words_curves_are_those_of_the_corpus_fit(dataset):
     lexicon = lexicon_of(dataset).with_fits(FAMILIES, Progress())
     found = profile(subject_of(lexicon, "ship"), [*FAMILIES, OWN_EXPONENT], [0, 1], Progress())
     for name, whole in lexicon.fits.items():
-        own = found.curves[name].own
-        assert own.value == pytest.approx(whole.family.natural(whole.own)[found.subject.word], rel=1e-4)
-        assert own.low < own.value < own.high
+        curve = found.curves[name]
+        assert curve.fit.own[0] == pytest.approx(whole.own[found.subject.word], abs=1e-4)
+        assert curve.own.low < whole.family.natural(curve.fit.own)[0] < curve.own.high
     fitted = found.curves["loglog"]
     assert found.curves[OWN_EXPONENT].fit.nll < fitted.fit.nll
-    assert found.trial(fitted.fit.a, fitted.own.value)[1] == pytest.approx(fitted.fit.nll)
+    assert found.trial(fitted.fit.a, np.exp(fitted.fit.own[0]))[1] == pytest.approx(fitted.fit.nll)
     assert found.classes[1].b > 2 * found.classes[0].b
 
 
@@ -163,3 +163,56 @@ def test_the_rivalry_scores_test_documents_cell_by_cell():
     assert scores["poisson"].against_loglog.low > 0
     assert (rivalry.best[(train > 0).sum(axis=0) < 10] == -1).all()
     assert rivalry.best[lexicon.vocabulary.find("the")] >= 0
+
+
+def test_few_held_out_documents_get_no_intervals_and_no_verdict():
+    rivalry = judge(lexicon_of(dataset_of(list(topic_files(2).values()))), Progress())
+    assert "too few to judge" in verdict(rivalry.scores["All words"])
+    assert rivalry_table(rivalry).column("all").intervals is None
+
+
+def test_a_word_in_few_groups_gets_no_interval():
+    texts = [f"w{row} x y" + " rare" * (row < 12) * (1 + row % 3) for row in range(60)]
+
+    def interval(groups):
+        lexicon = lexicon_of(dataset_of(texts, groups=groups))
+        return profile(subject_of(lexicon, "rare"), [], [], Progress()).curves["unigram"].own
+
+    assert interval(None) is not None
+    assert interval(np.arange(60) // 3) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "settings", "says"),
+    [
+        (";", {}, "“;” is not counted"),
+        (":)", {}, "“:)” is not counted"),
+        (":)", {"token_pattern": r"\S+"}, "1 or more of “:)”"),
+        (":*", {}, "No word in these documents matches"),
+        (
+            "owl",
+            {},
+            "in these documents, so there is nothing to fit. The rest of the corpus has it 2",
+        ),
+        ("dog", {"strip_pattern": "dog"}, "does not occur in the counted parts of these documents"),
+        ("cat", {}, "the training part of this class has 2 in 2"),
+    ],
+)
+def test_the_sentence_says_why_nothing_was_found(typed, settings, says):
+    dataset = dataset_of(["cat; dog :)", "a cat", "owl", "cat owl"], "xxyx", tests=[3], **settings)
+    assert says in profile(subject_of(lexicon_of(dataset, 0), typed), [], [], Progress()).sentence
+
+
+def test_the_command_line_tells_uncounted_words_from_absent_ones(tmp_path):
+    asked = [write_folder(tmp_path, {"1.txt": "the cat; a cat"}), "--stop-list", "english", "--words", "the,;,cat,owl"]
+    assert result("inspect", *asked)["not_counted"] == ["the", ";"]
+    assert run("inspect", *asked)[1].count("not counted") == 2
+    assert "not in the corpus" not in run("fit", *asked)[1]
+
+
+def test_a_bursty_word_at_the_geometric_limit_is_not_said_to_lack_burstiness():
+    lexicon = lexicon_of(dataset_of([f"{'whale ' * many}{'sea ' * (900 - many)}" for many in range(100, 800, 100)]))
+    found = profile(subject_of(lexicon, "whale"), [OWN_EXPONENT], [], Progress())
+    assert lexicon.statistics.burstiness[found.subject.word] > 100
+    assert "geometric" in found.curves[OWN_EXPONENT].doubts[0]
+    assert "burstiness" not in " ".join(found.doubts)

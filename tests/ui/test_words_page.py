@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel
 from loglog_gui.engine.lexicon.profile import CURVES
 from loglog_gui.engine.storage.model_files import open_model
 from loglog_gui.ui.plots.figure import FigureDialog
-from tests.support import write_folder
+from tests.support import result, topic_files, write_folder
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_against_x_plus_b_the_curve_is_straight(opened, words):
 def test_sliders_move_the_curve_and_reset(opened, words):
     fits = words.word.fits
     opened.press(fits.sliders["b"], Qt.Key.Key_PageUp, 4)
-    assert words.word.plot.trial[1] == pytest.approx(np.e * words.word.plot.profile.curves["loglog"].own.value)
+    assert words.word.plot.trial[1] == pytest.approx(np.exp(1 + words.word.plot.profile.curves["loglog"].fit.own[0]))
     assert "(+" in fits.tried.text()
     opened.click("Reset")
     assert words.word.plot.trial is None
@@ -177,6 +177,35 @@ def test_a_word_that_is_not_there_gets_a_sentence_and_no_plot(opened, words):
     assert not words.word.plot.isVisible()
     assert not words.word.picture.isEnabled()
     assert any("does not occur" in each.text() for each in words.findChildren(QLabel) if each.isVisible())
+
+
+def test_punctuation_is_not_said_to_be_absent(opened, words):
+    opened.type(words.list.search, ".", enter=True)
+    assert words.word.subtitle.text() == "Not counted"
+    assert any("“.” is not counted" in each.text() for each in words.findChildren(QLabel) if each.isVisible())
+
+
+def test_a_class_counts_only_its_own_words_and_says_when_it_is_too_small(user, tmp_path):
+    user.drop(write_folder(tmp_path / "c", {"a/1": "x y", "b/1": "y z w", "b/2": "z v"}))
+    words = user.page("words")
+    user.choose(words.list.scope, "a")
+    assert words.list.total.text() == "2 words"
+    assert "3 words not used here" in words.list.note.text()
+    assert "FDR is blank" in words.list.note.text()
+    assert "corrected: too few to judge" in words.word.fits.figures["loglog"].text()
+    user.choose(words.list.against, "No comparison")
+    assert not words.list.note.isVisible()
+
+
+def test_classes_are_compared_by_their_corrected_exponents(user, tmp_path):
+    folder = write_folder(tmp_path / "c", topic_files(80))
+    found = result("words", folder, "--class", "sea")
+    user.drop(folder)
+    words = user.page("words")
+    user.choose(words.list.scope, "sea")
+    for side in (found, found["reference"]):
+        assert f"{side['a_corrected']:.2f} ({side['a_low']:.2f}".replace("-", "−") in words.list.note.text()
+    assert f"{found['a_corrected']:.2f} (".replace("-", "−") in words.word.fits.figures["loglog"].text()
 
 
 def test_the_table_never_ends_on_part_of_a_column(opened, words):

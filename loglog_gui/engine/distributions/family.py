@@ -123,7 +123,8 @@ class Fit:
         if not self.at_bound:
             return doubts
         if self.a is None:
-            return [*doubts, "The shape stopped at its limit: these counts say little about burstiness."]
+            return [*doubts, "The shape stopped at its limit, so this curve is only the nearest that the model allows."]
         if self.a < -100:
-            return [*doubts, "The exponent ran to its limit: with no burstiness, log-log becomes a geometric curve."]
+            reasons = "Either the tail is no heavier than that, or there are too few documents to show it."
+            return [*doubts, f"The exponent ran to its limit, where log-log becomes a geometric curve. {reasons}"]
         return [*doubts, "The exponent stopped at its limit: the counts have a heavier tail than the model allows."]

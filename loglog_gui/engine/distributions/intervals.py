@@ -4,15 +4,17 @@ The likelihood treats every word × document cell as independent, which they are
 document's influence on an estimate is instead found from the slope of that document's own loss.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Sparse
 from ..progress import Progress
-from ..uncertainty import Estimate, symmetric
+from ..uncertainty import Estimate
 from .cells import Lengths
 from .family import Fit
+from .jackknife import half_sample_bias, remaining_error
+from .sandwich import FEWEST_UNITS, effective_units, interval
 from .scoring import losses
 from .solver import DIFFERENCE, OWN_LIMIT
 
@@ -20,31 +22,48 @@ from .solver import DIFFERENCE, OWN_LIMIT
 @dataclass(frozen=True, eq=False)
 class SharedUncertainty:
     influence: Floats  # documents × shared parameters; zero where the fit cannot tell
-    a: Estimate | None
+    corrected: Floats | None  # the shared parameters less the exponent's bias; None if too few to judge
+    allowance: float = 0.0  # for the error of that correction
+    a: Estimate | None = None  # corrected
+
+
+def _influence(fit: Fit, matrix: Sparse, lengths: Lengths, progress: Progress) -> Floats | None:
+    drift, curvature = fit.solution.drift, fit.solution.curvature
+    if drift is None or curvature is None or fit.at_bound or np.linalg.eigvalsh(curvature).min() <= 0:
+        return None
+
+    def loss(step: Floats) -> Floats:
+        own = fit.own + np.einsum("i,iw->w", step, drift)
+        return losses(fit.family, fit.shared + step, own, matrix, lengths, progress.part(0, 0))[1][:, 0]
+
+    slopes = np.array([loss(step) - loss(-step) for step in DIFFERENCE * np.eye(len(fit.shared))]) / (2 * DIFFERENCE)
+    influence: Floats = -np.linalg.solve(curvature, slopes - slopes.mean(axis=1, keepdims=True)).T
+    return influence
 
 
 def shared_uncertainty(
     fit: Fit, matrix: Sparse, lengths: Lengths, units: Ints, progress: Progress
 ) -> SharedUncertainty:
-    drift, curvature = fit.solution.drift, fit.solution.curvature
-    if drift is None or curvature is None or fit.at_bound or np.linalg.eigvalsh(curvature).min() <= 0:
-        return SharedUncertainty(np.zeros((len(units), len(fit.shared))), None)
-
-    def loss(step: Floats) -> Floats:
-        own = fit.own + np.einsum("i,iw->w", step, drift)
-        return losses(fit.family, fit.shared + step, own, matrix, lengths, progress.part(1, 1))[1][:, 0]
-
-    slopes = np.array([loss(step) - loss(-step) for step in DIFFERENCE * np.eye(len(fit.shared))]) / (2 * DIFFERENCE)
-    influence = -np.linalg.solve(curvature, slopes - slopes.mean(axis=1, keepdims=True)).T
-    if fit.a is None or units.max() == 0:
-        return SharedUncertainty(influence, None)
-    alphas = np.clip(symmetric(fit.shared[0], influence[:, 0], units), *fit.family.shared_bounds[0])
+    influence = _influence(fit, matrix, lengths, progress)
+    plain = SharedUncertainty(np.zeros((len(units), len(fit.shared))) if influence is None else influence, fit.shared)
+    if fit.a is None:
+        return plain
+    if influence is None or effective_units(lengths.each > 0, units) < FEWEST_UNITS:
+        return replace(plain, corrected=None)
+    if (bias := half_sample_bias(fit, matrix, lengths, units, progress)) is None:
+        return replace(plain, corrected=None)
+    allowance = remaining_error(bias)
+    alphas = np.clip(interval(fit.shared[0] - bias, influence[:, 0], units, allowance), *fit.family.shared_bounds[0])
     a, high, low = (fit.family.describe(np.array([alpha]))["a"] for alpha in alphas)
-    return SharedUncertainty(influence, Estimate(a, low, high))
+    return SharedUncertainty(influence, alphas[:1], allowance, Estimate(a, low, high))
 
 
-def own_interval(fit: Fit, x: Ints, lengths: Lengths, units: Ints, inherited: Floats | None) -> Estimate:
-    """For a fit of one word. `inherited` is the influence that reaches it through the shared parameters."""
+def own_interval(
+    fit: Fit, x: Ints, lengths: Lengths, units: Ints, shared: SharedUncertainty, drift: Floats
+) -> Estimate | None:
+    """For a fit of one word under the corrected shared parameters, whose errors reach it through `drift`."""
+    if len(np.unique(units[x > 0])) < FEWEST_UNITS:
+        return None
     filled = lengths.each > 0 if fit.family.uses_length else np.ones(len(x), bool)
     # Few documents differ in both count and length, and the models are dear to evaluate.
     width = lengths.each.max() + 1
@@ -52,7 +71,8 @@ def own_interval(fit: Fit, x: Ints, lengths: Lengths, units: Ints, inherited: Fl
     own = fit.own[0] + DIFFERENCE * np.array([[-1.0], [0.0], [1.0]])
     below, here, above = -fit.family.log_pmf(fit.shared, own, *np.divmod(keys, width))[:, kind]
     curvature = max((below - 2 * here + above).sum() / DIFFERENCE**2, 1e-12)
-    influence = np.zeros(len(x)) if inherited is None else inherited.copy()
+    influence = shared.influence @ drift
     influence[filled] -= (above - below) / (2 * DIFFERENCE) / curvature
-    ends = np.clip(symmetric(fit.own[0], influence, units), -OWN_LIMIT, OWN_LIMIT)
+    allowance = shared.allowance * float(np.abs(drift).sum())
+    ends = np.clip(interval(fit.own[0], influence, units, allowance), -OWN_LIMIT, OWN_LIMIT)
     return Estimate(*fit.family.natural(ends).tolist())

@@ -54,10 +54,29 @@ def expected(family: Family, shared: Floats, own: float, edges: Ints, lengths: L
     return Histogram(edges, np.maximum(-np.diff(at_least), 0) * len(lengths.each), at_least[:-1])
 
 
-def has_hump(histogram: Histogram) -> bool:
-    """Whether documents are clearly denser over some range of counts than over all lower ones."""
-    below, widths = np.cumsum(histogram.documents), histogram.edges[1:]
+def _design_effect(bins: Ints, units: Ints) -> float:
+    """How many times more the numbers of documents up to each bin vary because a unit's documents are alike."""
+    sizes = np.bincount(units)
+    if sizes.max() == 1:
+        return 1.0
+    clustered = independent = 0.0
+    for last in np.unique(bins)[:-1]:
+        below = bins <= last
+        clustered += np.square(np.bincount(units, below) - sizes * below.mean()).sum()
+        independent += len(bins) * below.var()
+    return max(clustered / independent, 1.0) if independent else 1.0
+
+
+def has_hump(x: Ints, edges: Ints, units: Ints) -> bool:
+    """Whether documents are clearly denser over some range of counts than over all lower ones.
+
+    Every pair of ranges is tried, so they share a level of 2.5% (Bonferroni).
+    """
+    from scipy.special import ndtri
+
+    bins, widths = np.searchsorted(edges, x, side="right") - 1, edges[1:]
+    below = np.cumsum(np.bincount(bins, minlength=len(widths)))
     cut, end = np.triu_indices(len(below), k=1)
     even = widths[cut] / widths[end]
-    spread = np.sqrt(np.maximum(below[end], 1) * even * (1 - even))
-    return bool(((below[end] * even - below[cut]) / spread > 3).any())
+    variance = np.maximum(below[end], 1) * even * (1 - even) * _design_effect(bins, units)
+    return bool(((below[end] * even - below[cut]) / np.sqrt(variance) > -ndtri(0.025 / len(cut))).any())

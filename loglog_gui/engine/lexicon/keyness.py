@@ -35,8 +35,10 @@ def other_classes(lexicon: Lexicon, label: int | None) -> Sample:
 
 def other_corpus(lexicon: Lexicon, other: Dataset) -> Sample:
     rows, words = np.arange(len(other.corpus)), {key: word for word, key in enumerate(lexicon.vocabulary.keys)}
-    unlisted = sum(name not in words for name in other.counts.names(other.select(rows)[0]))
-    return Sample(other.counts.arranged(words), other.counts.running_words, units_of(other.corpus, rows), unlisted)
+    terms, own_words = other.select(rows)
+    unlisted = sum(name not in words for name in other.counts.names(terms))
+    lengths, units = other.counts.running_words, units_of(other.corpus, rows)
+    return Sample(other.counts.arranged(words), lengths, units, own_words, unlisted)
 
 
 def benjamini_hochberg(p: Floats, unlisted: int = 0) -> Floats:

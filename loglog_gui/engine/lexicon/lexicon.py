@@ -138,8 +138,8 @@ class Lexicon:
         fits, uncertainty, matrix = dict(self.fits), dict(self.uncertainty), self.present_counts()
         missing = [name for name in names if name not in fits]
         for name, share in zip(missing, progress.shares(len(missing)), strict=True):
-            fits[name] = FAMILIES[name].fit(matrix, self.lengths, share)
-            uncertainty[name] = shared_uncertainty(fits[name], matrix, self.lengths, self.units, share)
+            fits[name] = FAMILIES[name].fit(matrix, self.lengths, share.part(0, 0.4))
+            uncertainty[name] = shared_uncertainty(fits[name], matrix, self.lengths, self.units, share.part(0.4, 1))
         return replace(self, fits=fits, uncertainty=uncertainty)
 
     def by_word(self, of_present: Floats) -> Floats:

@@ -9,6 +9,7 @@ from ..arrays import Bools, Floats, Ints
 from .lexicon import Lexicon
 
 GRID = 160
+LEAST_BURSTINESS = 0.1  # where the map draws anything lower
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ def _named_first(notable: Ints, chosen: Bools) -> tuple[Ints, int | None]:
 
 def burstiness_map(lexicon: Lexicon, word: int | None = None) -> Cloud:
     words, x = _by_count(lexicon)
-    y = np.log10(np.maximum(lexicon.statistics.burstiness[words], 0.1))
+    y = np.log10(np.maximum(lexicon.statistics.burstiness[words], LEAST_BURSTINESS))
     kept = _thin(x, y, words == word)
     words, x, y = words[kept], x[kept], y[kept]
     # The burstiest word at each frequency, taken in turns across the range.

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..arrays import Bools, Floats, Ints, Sparse
+from ..arrays import Bools, Ints, Sparse
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.intervals import own_interval, shared_uncertainty
@@ -37,6 +37,7 @@ class Subject:
     word: int | None  # None for a phrase or pattern that is not in the vocabulary
     places: list[Bools]
     x: Ints
+    is_pattern: bool = False
 
     @classmethod
     def of_word(cls, lexicon: Lexicon, word: int) -> Subject:
@@ -52,7 +53,11 @@ class Subject:
         if word is not None and len((subject := cls.of_word(lexicon, word)).places) == len(places):
             return subject
         x = Hits.find(dataset, places, lexicon.rows).per_document(lexicon.rows)
-        return cls(lexicon, query.text.strip(), None, places, x)
+        return cls(lexicon, query.text.strip(), None, places, x, query.is_pattern)
+
+    @property
+    def is_countable(self) -> bool:
+        return self.word is not None or self.is_pattern or bool(self.places)
 
     @lazy
     def hits(self) -> Hits:
@@ -63,8 +68,8 @@ class Subject:
 class Curve:
     fit: Fit  # of this word alone
     expected: Histogram
-    own: Estimate
-    a: Estimate | None
+    own: Estimate | None  # under the corrected exponent, if there is one; None if too few to judge
+    a: Estimate | None  # corrected
     doubts: list[str]
 
 
@@ -73,7 +78,7 @@ class ClassCurve:
     label: int
     documents: int
     observed: Histogram
-    expected: Histogram | None  # log-log under the lexicon's exponent; None if the class lacks the word
+    expected: Histogram | None  # log-log under the lexicon's corrected exponent; None if the class lacks the word
     b: float | None
 
 
@@ -111,10 +116,11 @@ def _curve(subject: Subject, name: str, edges: Ints, progress: Progress) -> Curv
         place = int(np.abs(whole.own - fit.own[0]).argmin())
         if subject.word is not None:
             place = int(np.searchsorted(lexicon.present, subject.word))
-    inherited: Floats | None = None
-    if whole.solution.drift is not None:
-        inherited = (uncertainty.influence * whole.solution.drift[:, place]).sum(axis=1)
-    own = own_interval(fit, subject.x, lengths, lexicon.units, inherited)
+    own = None
+    if uncertainty.corrected is not None:
+        corrected = fit if fit.a is None else fit.family.fit(column, lengths, progress, uncertainty.corrected)
+        drift = np.zeros(len(fit.shared)) if whole.solution.drift is None else whole.solution.drift[:, place]
+        own = own_interval(corrected, subject.x, lengths, lexicon.units, uncertainty, drift)
     return Curve(fit, expected(fit.family, fit.shared, fit.own[0], edges, lengths), own, uncertainty.a, whole.doubts)
 
 
@@ -123,12 +129,14 @@ def _class_curves(
 ) -> Iterator[ClassCurve]:
     """`x` covers all training documents, whichever class the lexicon is of."""
     corpus, whole = subject.lexicon.corpus, subject.lexicon.fits["loglog"]
+    corrected = subject.lexicon.uncertainty["loglog"].corrected
+    shared = whole.shared if corrected is None else corrected
     for label in labels:
         own_x = x[corpus.labels[corpus.train_rows] == label]
         if own_x.any():
             lengths = Lengths(own_x)  # the log-log model looks only at how many there are
-            beta = whole.family.fit(_column(own_x), lengths, progress, whole.shared).own[0]
-            curve = expected(whole.family, whole.shared, beta, edges, lengths)
+            beta = whole.family.fit(_column(own_x), lengths, progress, shared).own[0]
+            curve = expected(whole.family, shared, beta, edges, lengths)
             yield ClassCurve(label, len(own_x), observed(own_x, edges), curve, float(np.exp(beta)))
         elif len(own_x):
             yield ClassCurve(label, len(own_x), observed(own_x, edges), None, None)
@@ -144,10 +152,25 @@ def _rarity(share: float) -> str:
     return f"once in 10{superscript(round(-np.log10(share)))} documents"
 
 
+def _absence(subject: Subject) -> str:
+    """“It does not occur” is only one of the reasons for finding nothing."""
+    dataset, name = subject.lexicon.vocabulary.dataset, subject.name
+    settings = dataset.settings
+    if not subject.is_countable:
+        rule = "matches of the token pattern" if settings.token_pattern else "words and numbers"
+        return f"“{name}” is not counted: only {rule} are. To count it, change “Token pattern” on the Text tab."
+    in_part = settings.strip_headers or settings.strip_quotes or settings.strip_signatures or settings.strip_pattern
+    where = "the counted parts of these documents" if in_part else "these documents"
+    absent = f"No word in {where} matches “{name}”" if subject.is_pattern else f"“{name}” does not occur in {where}"
+    elsewhere = len(Hits.find(dataset, subject.places, np.arange(len(dataset.corpus))))
+    rest = f" The rest of the corpus has it {counted(elsewhere, 'time')}." if elsewhere else ""
+    return f"{absent}, so there is nothing to fit.{rest}"
+
+
 def _sentence(subject: Subject, curves: dict[str, Curve]) -> str:
     lexicon, x = subject.lexicon, subject.x
     if not x.any():
-        return f"“{subject.name}” does not occur in these documents, so there is nothing to fit."
+        return _absence(subject)
     # The second largest count, so that the claim does not rest on a single odd document.
     top = np.sort(x[x > 0])[-2:]
     many = int(top[0] if top[0] > 1 else top[-1])
@@ -155,10 +178,13 @@ def _sentence(subject: Subject, curves: dict[str, Curve]) -> str:
         _rarity(share_at_least(fit.family, fit.shared, fit.own[0], np.array([many]), lexicon.lengths)[0])
         for fit in (curves["loglog"].fit, curves["unigram"].fit)
     ]
+    whole = "the corpus" if lexicon.label is None else "this class"
+    if len(lexicon.corpus.test_rows):
+        whole = f"the training part of {whole}"
     return (
         f"A document with {many:,} or more of “{subject.name}” is expected {rarities[0]} by log-log and "
         f"{rarities[1].removesuffix(' documents').removesuffix(' of')} by unigram; "
-        f"{'the corpus' if lexicon.label is None else 'this class'} has {(x >= many).sum():,} in {len(x):,}."
+        f"{whole} has {(x >= many).sum():,} in {len(x):,}."
     )
 
 
@@ -177,7 +203,7 @@ def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], prog
     ]
     if 0 < documents < FEWEST_DOCUMENTS:
         doubts.append(f"It occurs in only {counted(documents, 'document')}: too few to judge a fit by.")
-    if has_hump(histogram):
+    if has_hump(subject.x, edges, subject.lexicon.units):
         doubts.append("This word has a hump that log-log cannot follow: a log-log curve only ever falls.")
     classes = list(_class_curves(subject, everywhere, labels, edges, progress))
     return Profile(subject, histogram, curves, classes, _sentence(subject, curves), doubts)

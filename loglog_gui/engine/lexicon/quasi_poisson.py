@@ -27,7 +27,8 @@ class Sample:
     matrix: Sparse  # CSR
     lengths: Ints  # in running words
     units: Ints
-    unlisted: int = 0  # how many more words it has, which the lexicon lacks
+    own_words: Sparse | None = None  # a second corpus's counts under its own vocabulary
+    unlisted: int = 0  # how many of those words the lexicon lacks
 
     @lazy
     def totals(self) -> Ints:

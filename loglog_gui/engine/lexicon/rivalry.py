@@ -1,7 +1,7 @@
 """Every term-frequency model scored on the same held-out word × document cells."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from ..corpus.folds import split, units_of
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.registry import FAMILIES
+from ..distributions.sandwich import FEWEST_UNITS, effective_units, interval
 from ..distributions.scoring import losses
 from ..progress import Progress
 from ..table import Column, Table, estimated
 from ..text.counts import word_totals
-from ..uncertainty import Estimate, symmetric
+from ..uncertainty import Estimate
 from ..wording import counted, joined
 from .lexicon import Lexicon
 
@@ -28,6 +29,11 @@ BANDS = ("All words", "Count 1–9", "Count 10–99", "Count 100–999", "Count 
 class Score:
     nats_per_token: Estimate
     against_loglog: Estimate  # paired; below zero, the rival is better
+
+    @property
+    def has_intervals(self) -> bool:
+        """Their ends are NaN if the documents are too few to judge."""
+        return not np.isnan(self.nats_per_token.low)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +78,12 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
     return "Fitted on each half of the documents and scored on the other", rounds
 
 
-def _per_token(loss: Floats, tokens: Floats, units: Ints) -> Estimate:
+def per_token(loss: Floats, tokens: Floats, units: Ints) -> Estimate:
+    """From each document's loss and tokens."""
     ratio = float(loss.sum() / tokens.sum())
-    return symmetric(ratio, (loss - ratio * tokens) / tokens.sum(), units)
+    if effective_units(tokens, units) < FEWEST_UNITS:
+        return Estimate(ratio, np.nan, np.nan)
+    return interval(ratio, (loss - ratio * tokens) / tokens.sum(), units)
 
 
 def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
@@ -106,8 +115,8 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     scores = {
         title: {
             name: Score(
-                _per_token(loss[model, :, band], size[:, band], units),
-                _per_token(loss[model, :, band] - loss[loglog, :, band], size[:, band], units),
+                per_token(loss[model, :, band], size[:, band], units),
+                per_token(loss[model, :, band] - loss[loglog, :, band], size[:, band], units),
             )
             for model, name in enumerate(FAMILIES)
         }
@@ -129,11 +138,17 @@ def rivalry_table(rivalry: Rivalry) -> Table:
     for band, scores in rivalry.scores.items():
         estimates = [score.nats_per_token for score in scores.values()]
         key, help = "all" if band == BANDS[0] else band, "Negative log-likelihood per token of these words."
-        columns.append(estimated(key, band, estimates, ".3f", help))
+        column = estimated(key, band, estimates, ".3f", help)
+        if not scores["loglog"].has_intervals:
+            column = replace(column, intervals=None, help=f"{help} The documents are too few to judge its error.")
+        columns.append(column)
     return Table(columns, np.arange(len(FAMILIES))).sorted_by("all", descending=False)
 
 
 def verdict(scores: dict[str, Score]) -> str:
+    if not scores["loglog"].has_intervals:
+        return "The held-out documents are too few to judge which model is better."
+
     def titles(chosen: Callable[[Estimate], bool]) -> str:
         rivals = (name for name, score in scores.items() if name != "loglog" and chosen(score.against_loglog))
         return joined([FAMILIES[name].title.lower().replace("poisson", "Poisson") for name in rivals])
@@ -144,6 +159,6 @@ def verdict(scores: dict[str, Score]) -> str:
     clauses = {
         "is beaten by {}": titles(lambda difference: clear(difference) and difference.value < 0),
         "beats {}": titles(lambda difference: clear(difference) and difference.value > 0),
-        "is level with {}": titles(lambda difference: not clear(difference)),
+        "cannot be told from {}": titles(lambda difference: not clear(difference)),
     }
     return f"Log-log {'; it '.join(clause.format(names) for clause, names in clauses.items() if names)}."

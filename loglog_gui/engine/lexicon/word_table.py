@@ -21,7 +21,13 @@ def _keyness_columns(keyness: Keyness) -> list[Column]:
             "G². How surprising the difference in counts is; negative where the word is rarer here. "
             "It overstates bursty words, so check the false-discovery rate.",
         ),
-        Column("log_ratio", "Log ratio", keyness.log_ratio, "+.2f", "Each +1 doubles the word's rate here."),
+        Column(
+            "log_ratio",
+            "Log ratio",
+            keyness.log_ratio,
+            "+.2f",
+            "Each +1 doubles the word's rate here against the others. If either count is 0, only the sign is sure.",
+        ),
         Column(
             "q",
             "FDR",
@@ -39,7 +45,7 @@ def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keynes
     held_out = f"Judged on held-out documents; blank below {FEWEST_DOCUMENTS} documents."
     columns = [
         Column("word", "Word", lexicon.vocabulary.names, help="In its commonest spelling.", ranks=words),
-        Column("count", "Count", statistics.count, ",", "Occurrences in all the documents."),
+        Column("count", "Count", statistics.count, ",", "Occurrences in these documents."),
         *(_keyness_columns(keyness) if keyness else []),
         Column("documents", "Docs", statistics.documents, ",", "Documents in which it occurs."),
         Column(
@@ -96,6 +102,11 @@ def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keynes
     ]
     table = Table(columns, words if keyness else lexicon.present)
     return table.sorted_by("g2" if keyness else "count", descending=True)
+
+
+def words_used(table: Table) -> int:
+    """Keyness also lists the words that only other documents use, and those are no part of this vocabulary."""
+    return int(np.count_nonzero(np.asarray(table.column("count").values)[table.rows]))
 
 
 def for_screen(table: Table) -> Table:

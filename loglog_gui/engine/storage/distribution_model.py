@@ -11,18 +11,31 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints, Sparse
+from ..corpus.folds import units_of
 from ..distributions.cells import Lengths
 from ..distributions.family import Family, Fit
+from ..distributions.intervals import shared_uncertainty
 from ..distributions.registry import FAMILIES
 from ..distributions.scoring import losses
 from ..distributions.solver import OWN_LIMIT
+from ..lexicon.exponents import exponent_fields
+from ..lexicon.lexicon import Lexicon
 from ..progress import Progress
 from ..release import RELEASE
 from ..text.dataset import Dataset
 from ..text.settings import TextSettings
+from ..uncertainty import Estimate
 from .archive import Damaged, Folder
 from .model import read_common, save_checked, write_common
+
+
+def _corrected(fit: Fit, matrix: Sparse, lengths: Lengths, units: Ints, progress: Progress) -> Estimate | None:
+    if fit.a is None:
+        return None
+    if fit.solution.curvature is None:  # the paper's solver works from gradients alone
+        fit = FAMILIES[fit.family.name].fit(matrix, lengths, progress.part(0, 0))
+    return shared_uncertainty(fit, matrix, lengths, units, progress).a
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +56,20 @@ class DistributionModel:
     def a(self) -> float | None:
         """The exponent of a log-log model; None for its rivals."""
         return self.family.describe(self.shared).get("a")
+
+    @property
+    def a_corrected(self) -> float | None:
+        """`a` less its small-sample bias: the one to compare. None if there is no `a`, or too few to judge."""
+        return self.card.get("a_corrected")
+
+    @property
+    def a_low(self) -> float | None:
+        """With `a_high`, the 95% interval of `a_corrected`."""
+        return self.card.get("a_low")
+
+    @property
+    def a_high(self) -> float | None:
+        return self.card.get("a_high")
 
     def parameters(self) -> dict[str, float]:
         """Each word's own parameter: b, a rate per running word, or a mean per document."""
@@ -68,6 +95,7 @@ class DistributionModel:
             "loglog_version": RELEASE,
             "documents": len(lengths.each),
             "tokens": lengths.total,
+            "running_words": lengths.total,
             "nll": fit.nll,
             "converged": fit.solution.converged,
             "doubts": fit.doubts,
@@ -76,20 +104,28 @@ class DistributionModel:
         return cls(card | more, settings, terms, fit.family, fit.shared, fit.own)
 
     @classmethod
+    def of_lexicon(cls, lexicon: Lexicon, name: str) -> DistributionModel:
+        vocabulary, tokens = lexicon.vocabulary, int(lexicon.statistics.count.sum())
+        terms = [vocabulary.keys[word] for word in lexicon.present.tolist()]
+        more = {"tokens": tokens, **exponent_fields(lexicon.uncertainty[name].a)}
+        return cls.of(lexicon.fits[name], vocabulary.dataset.settings, terms, lexicon.lengths, **more)
+
+    @classmethod
     def fitted(cls, dataset: Dataset, family: Family, progress: Progress) -> tuple[DistributionModel, float]:
         """Fitted to the training documents and scored on any test documents; and the seconds of fitting."""
         rows, test_rows = dataset.corpus.train_rows, dataset.corpus.test_rows
         terms, matrix = dataset.select(rows)
         began, lengths = time.perf_counter(), Lengths(dataset.counts.running_words[rows])
-        fit = family.fit(matrix, lengths, progress.part(0, 0.9))
+        fit = family.fit(matrix, lengths, progress.part(0, 0.5))
         seconds, held_out = time.perf_counter() - began, None
+        a = _corrected(fit, matrix, lengths, units_of(dataset.corpus, rows), progress.part(0.5, 0.9))
         test = dataset.counts.matrix[test_rows][:, terms]
         if test.nnz:
             test_lengths = Lengths(dataset.counts.held_out_lengths(rows, test_rows))
             loss = losses(family, fit.shared, fit.own, test, test_lengths, progress.part(0.9, 1))[0]
             held_out = float(loss.sum() / test.sum())
-        names = dataset.counts.names(terms)
-        return cls.of(fit, dataset.settings, names, lengths, test_nll_per_token=held_out), seconds
+        more = {"tokens": int(matrix.sum()), "test_nll_per_token": held_out, **exponent_fields(a)}
+        return cls.of(fit, dataset.settings, dataset.counts.names(terms), lengths, **more), seconds
 
     @classmethod
     def read(cls, folder: Folder) -> DistributionModel:

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 
 from ...engine.arrays import Floats
-from ...engine.lexicon.overview import Cloud
+from ...engine.lexicon.overview import LEAST_BURSTINESS, Cloud
 from .. import theme
 from ..jobs import JobRunner
 from . import ticks
@@ -72,9 +72,10 @@ class CloudPlot(Plot):
         if (cloud := self.cloud) is None or (point := self._nearest(x, y)) is None:
             return ""
         values = ((cloud.x_title, cloud.x[point]), (cloud.y_title, cloud.y[point]))
-        return "\n".join(
-            [cloud.names[cloud.words[point]], *(f"{title}: {round(10**value, 2):,.10g}" for title, value in values)]
-        )
+        lines = [f"{title}: {round(10**value, 2):,.10g}" for title, value in values]
+        if cloud.y[point] <= np.log10(LEAST_BURSTINESS):
+            lines[-1] += " or less"
+        return "\n".join([cloud.names[cloud.words[point]], *lines])
 
     def activate(self, x: float, y: float) -> None:
         if self.cloud and (point := self._nearest(x, y)) is not None:

@@ -59,7 +59,7 @@ class WordHistogram(Plot):
         if self.axes in ("linear", "log-y"):
             return None
         if self.straighten and self.profile and self.profile.curves:
-            return self.trial[1] if self.trial else self.profile.curves["loglog"].own.value
+            return self.trial[1] if self.trial else float(np.exp(self.profile.curves["loglog"].fit.own[0]))
         return 1.0
 
     def position(self, x: Array) -> Floats:

@@ -9,14 +9,17 @@ from PySide6.QtCore import QObject, Signal
 
 from ...engine import memory
 from ...engine.distributions.registry import FAMILIES
+from ...engine.lexicon.exponents import corrected_exponent, side_by_side
 from ...engine.lexicon.keyness import Keyness, keyness, other_classes, other_corpus
 from ...engine.lexicon.lexicon import Lexicon, Vocabulary
 from ...engine.lexicon.profile import Profile, Subject, profile
+from ...engine.lexicon.quasi_poisson import Sample
 from ...engine.lexicon.query import Query
 from ...engine.lexicon.rivalry import Rivalry, judge
 from ...engine.lexicon.word_table import for_screen, word_table
 from ...engine.table import Table
 from ...engine.text.dataset import Dataset
+from ...engine.uncertainty import Estimate
 from ..jobs import Job
 from .places import Sought
 from .session import ON_DATASET, Session
@@ -51,6 +54,7 @@ class WordsState(QObject):
     table_changed = Signal(bool)  # true if it comes in an order of its own
     profile_changed = Signal()
     pins_changed = Signal()
+    comparison_changed = Signal()
     query_refused = Signal(str)
 
     def __init__(self, session: Session) -> None:
@@ -78,16 +82,18 @@ class WordsState(QObject):
         self.pinned_profiles: list[Profile] = []
         self.refusal = ""
         self._keyness: Keyness | None = None
+        self._exponents = ""
         self._whole_table: Table | None = None
 
     @property
-    def keyness_warning(self) -> str:
-        return self._keyness.warning if self._keyness else ""
+    def comparison_note(self) -> str:
+        """What there is to say about the two sides as wholes."""
+        return "\n".join(filter(None, [self._keyness.warning, self._exponents])) if self._keyness else ""
 
     def _restart(self) -> None:
         self._forget_dataset()
         self.fit()
-        for signal in (self.lexicon_changed, self.profile_changed, self.pins_changed):
+        for signal in (self.lexicon_changed, self.profile_changed, self.pins_changed, self.comparison_changed):
             signal.emit()
 
     def fit(self, label: int | None = None) -> None:
@@ -146,24 +152,35 @@ class WordsState(QObject):
             return
         self.reference = reference
 
-        def work(job: Job) -> Keyness | None:
+        def others() -> Sample:
             if isinstance(reference, Dataset):
-                return keyness(lexicon, other_corpus(lexicon, reference))
-            if reference is None:
-                return None
-            return keyness(lexicon, other_classes(lexicon, None if reference == REST else reference))
+                return other_corpus(lexicon, reference)
+            return other_classes(lexicon, None if reference == REST else reference)
 
-        def done(found: Keyness | None) -> None:
-            self._keyness = found
+        def work(job: Job) -> tuple[Keyness, Sample] | None:
+            return None if reference is None else (keyness(lexicon, sample := others()), sample)
+
+        def done(found: tuple[Keyness, Sample] | None) -> None:
+            self._keyness, self._exponents = found[0] if found else None, ""
             self._rebuild_table(reorder=True)
+            self.comparison_changed.emit()
+            if found:
+                self._compare_exponents(lexicon, found[1])
 
         def refused(message: str) -> None:
             self.jobs.problem.emit(message)
             self.compare_with(None)
 
-        self.jobs.cancel(ON_LEXICON + "table")
+        self.jobs.cancel(ON_LEXICON + "table", ON_LEXICON + "exponents")
         self._whole_table = None
         self.jobs.run(ON_LEXICON + "keyness", work, done, refused=refused)
+
+    def _compare_exponents(self, lexicon: Lexicon, others: Sample) -> None:
+        def done(a: Estimate | None) -> None:
+            self._exponents = side_by_side(lexicon.uncertainty["loglog"].a, a)
+            self.comparison_changed.emit()
+
+        self.jobs.run(ON_LEXICON + "exponents", lambda job: corrected_exponent(others, job), done)
 
     def _rebuild_table(self, reorder: bool) -> None:
         lexicon, rivalry, key = self.lexicon, self.rivalry, self._keyness

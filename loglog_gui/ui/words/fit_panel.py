@@ -18,7 +18,9 @@ SLIDER_STEPS = 100  # to a unit of α or β
 MOST_OVERLAID = 8
 FIGURES_HELP = (
     "a, the exponent, is shared by all words: nearer −2 means a heavier tail. "
-    "b, the mean or the rate per thousand tokens is the word's own. In brackets are 95% intervals. "
+    "b, the mean or the rate per thousand running words is the word's own. "
+    "The curve is drawn with the first figures, whose a is too low when documents are few. "
+    "Quote and compare the corrected ones. In brackets are 95% intervals. "
     "Misfit is the negative log-likelihood of the word's counts: lower is better. "
     "A model that is told each document's length has a head start, which the picture does not show."
 )
@@ -34,12 +36,18 @@ def _with_interval(name: str, estimate: Estimate, scale: float = 1) -> str:
 
 
 def _figures(curve: Curve) -> str:
-    told = ", told lengths" if curve.fit.family.uses_length else ""
-    lines, name = [], curve.fit.family.own_name
-    if curve.fit.a is not None:
-        lines.append(_with_interval("a", curve.a) if curve.a else f"a {_short(curve.fit.a)}")
-    lines.append(_with_interval("rate ‰", curve.own, 1000) if name == "rate" else _with_interval(name, curve.own))
-    return "\n".join([*lines, f"misfit {curve.fit.nll:,.1f}{told}"])
+    fit, family = curve.fit, curve.fit.family
+    name, scale = ("rate ‰", 1000) if family.own_name == "rate" else (family.own_name, 1)
+    fitted = f"{name} {_short(scale * family.natural(fit.own)[0])}"
+    own = _with_interval(name, curve.own, scale) if curve.own else None
+    if fit.a is None:
+        lines = [own] if own else [fitted, "interval: too few to judge"]
+    elif curve.a is None:
+        lines = [f"a {_short(fit.a)}, {fitted}", "corrected: too few to judge"]
+    else:
+        lines = [f"a {_short(fit.a)}, {fitted}", "corrected:", f"  {_with_interval('a', curve.a)}"]
+        lines.append(f"  {own or f'{name}: too few to judge'}")
+    return "\n".join([*lines, f"misfit {fit.nll:,.1f}{', told lengths' if family.uses_length else ''}"])
 
 
 class FitPanel(QWidget):
@@ -63,7 +71,9 @@ class FitPanel(QWidget):
             "On this axis the log-log curve is a straight line of slope a.",
         )
         self.overlay = button("Overlay classes", None)
-        self.overlay.setToolTip(tip("Each class's points and log-log curve, with the a above and a b of its own."))
+        self.overlay.setToolTip(
+            tip("Each class's points and curve, with its own b and the a above, corrected if possible.")
+        )
         self.classes = QMenu(self.overlay)
         self.overlay.setMenu(self.classes)
         self.class_figures = label(role="caption", wrap=True)

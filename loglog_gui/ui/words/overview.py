@@ -108,24 +108,23 @@ class RivalsView(QWidget):
         if (rivalry := self._state.rivalry) is None:
             return
         scores = rivalry.scores[self.band.currentData()]
+        judged = scores["loglog"].has_intervals
         bars = [
-            Bar(FAMILIES[name].title, value, f"{value:+z.3f}", series, (low, high))
+            Bar(FAMILIES[name].title, value, f"{value:+z.3f}", series, (low, high) if judged else None)
             for series, (name, (value, low, high)) in enumerate(
                 (name, score.against_loglog) for name, score in scores.items()
             )
             if name != "loglog"
         ]
-        self.plot.set_bars(
-            sorted(bars, key=lambda bar: bar.value), "Nats per token more than log-log, with paired 95% intervals"
-        )
+        title = "Nats per token more than log-log" + (", with paired 95% intervals" if judged else "")
+        self.plot.set_bars(sorted(bars, key=lambda bar: bar.value), title)
         self.verdict.setText(verdict(scores))
 
     def _model(self) -> DistributionModel | None:
         lexicon, name = self._state.lexicon, list(FAMILIES)[self.view.chosen or 0]
         if lexicon is None or name not in lexicon.fits:
             return None
-        terms = [lexicon.vocabulary.keys[word] for word in lexicon.present.tolist()]
-        return DistributionModel.of(lexicon.fits[name], lexicon.vocabulary.dataset.settings, terms, lexicon.lengths)
+        return DistributionModel.of_lexicon(lexicon, name)
 
     def _offer(self) -> Offer | None:
         model = self._model()

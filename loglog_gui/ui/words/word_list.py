@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 
 from ...engine.lexicon.query import Query
+from ...engine.lexicon.word_table import words_used
 from ...engine.text.dataset import Dataset
 from ...engine.wording import counted
 from .. import dialogs, theme
@@ -36,8 +37,8 @@ class WordList(QFrame):
         self.scope = Choice("Class", self._choose_scope)
         self.against = Choice("Compare with", self._choose_reference)
         self.against.setToolTip(tip("Adds keyness: which words set these documents apart from the others."))
-        self.caution = label(role="caption", wrap=True)
-        self.caution.hide()
+        self.note = label(role="caption", wrap=True)
+        self.note.hide()
         self.least = QSpinBox(prefix="Count ≥ ", maximum=999_999)
         self.least.setSpecialValueText("Any count")
         self.least.setAccessibleName("Minimum count")
@@ -46,7 +47,7 @@ class WordList(QFrame):
         choices = row(self.scope, self.against)
         footer = row(self.total, self.least, self.view.save_button(), grow=self.total)
         search = row(self.search, self.regex, spacing=4)
-        self.setLayout(column(search, self.complaint, choices, self.caution, self.view, footer, margin=10))
+        self.setLayout(column(search, self.complaint, choices, self.view, self.note, footer, margin=10))
 
         self._typing = QTimer(self, singleShot=True, interval=120)
         self._typing.timeout.connect(self._search)
@@ -59,6 +60,7 @@ class WordList(QFrame):
         self.view.picked.connect(state.look_at_word)
         state.lexicon_changed.connect(self._show_choices)
         state.jobs.changed.connect(self._undo_cancelled_choice)
+        state.comparison_changed.connect(self._show_note)
         state.table_changed.connect(self._show_table)
         state.profile_changed.connect(self._select_word)
         state.query_refused.connect(self._complain)
@@ -117,7 +119,6 @@ class WordList(QFrame):
         state, lexicon = self._state, self._state.lexicon
         if lexicon is None:
             self.view.clear()
-            self.caution.hide()
             with QSignalBlocker(self.search), QSignalBlocker(self.least):
                 self.search.setText(state.filter.query.text)
                 self.least.setValue(state.filter.least_count)
@@ -137,15 +138,22 @@ class WordList(QFrame):
         options |= {CHOOSE_CORPUS: "vs another corpus…", CHOOSE_TABLE: "vs a table…"}
         self.against.offer(options, SECOND_CORPUS if isinstance(state.reference, Dataset) else state.reference)
 
+    def _show_note(self) -> None:
+        table, note = self._state.table, self._state.comparison_note
+        if table is not None and (unused := len(table.rows) - words_used(table)):
+            note = f"{note}\nAlso listed: {counted(unused, 'word')} not used here".strip()
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+
     def _show_table(self, reordered: bool) -> None:
         state, table, lexicon = self._state, self._state.table, self._state.lexicon
         if table is None or lexicon is None:
             return
         self.view.set_table(table, ("count" if state.reference is None else "g2", True) if reordered else None)
-        self.caution.setText(state.keyness_warning)
-        self.caution.setVisible(bool(state.keyness_warning))
         where = " (train)" if len(lexicon.corpus.test_rows) else ""
-        self.total.setText(counted(len(table.rows), "word") + where if len(table.rows) else "No single word matches")
+        used = counted(words_used(table), "word") + where
+        self.total.setText(used if len(table.rows) else "No single word matches")
+        self._show_note()
         if reordered:
             self._show_choices()
             self.view.scrollToTop()

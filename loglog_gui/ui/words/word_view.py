@@ -47,11 +47,10 @@ class WordView(QWidget):
         if profile := self._state.profile:
             x = profile.subject.x
             self.title.setText(profile.subject.name)
-            self.subtitle.setText(
-                f"{counted(int(x.sum()), 'time')} in {np.count_nonzero(x):,} of {counted(len(x), 'document')}"
-            )
+            found = f"{counted(int(x.sum()), 'time')} in {np.count_nonzero(x):,} of {counted(len(x), 'document')}"
+            self.subtitle.setText(found if profile.subject.is_countable else "Not counted")
             self.sentence.setText(profile.sentence)
-            if x.any() or profile.classes:
+            if x.any() or any(part.b is not None for part in profile.classes):
                 self._figure.show_content()
             else:
                 self._figure.say(profile.sentence)

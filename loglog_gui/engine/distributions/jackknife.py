@@ -1,0 +1,43 @@
+"""The bias of the exponent, by a half-sample jackknife.
+
+Fitting one b per word to a word's few counts makes the tail look too light. In α = log(−a − 2) that
+bias is nearly proportional to 1 / documents, so fits to halves of the documents have twice as much:
+
+    bias ≈ mean α of the halves − α of the whole
+"""
+
+import numpy as np
+
+from ..arrays import Ints, Sparse
+from ..corpus.folds import deal
+from ..progress import Progress
+from ..text.counts import keep_terms, word_totals
+from .cells import Lengths
+from .family import Fit
+
+MOST_BIAS = 0.7  # beyond this, where the correction would halve −a − 2, it overshoots widely
+
+
+def half_sample_bias(fit: Fit, matrix: Sparse, lengths: Lengths, units: Ints, progress: Progress) -> float | None:
+    """None if the halves are too small to tell."""
+    splits = 4 if units.max() < 150 else 1  # among many units, it hardly matters which go together
+    sides = [deal(np.zeros_like(units), units, [0.5, 0.5], seed) for seed in range(splits)]
+    halves, alphas = [np.flatnonzero(dealt == side) for dealt in sides for side in (0, 1)], []
+    for rows, share in zip(halves, progress.wordless().shares(len(halves)), strict=True):
+        half = matrix[rows]
+        if not half.nnz:
+            return None
+        found = fit.family.fit(keep_terms(half, np.flatnonzero(word_totals(half))), Lengths(lengths.each[rows]), share)
+        if found.at_bound or not found.solution.converged:
+            return None
+        alphas.append(found.shared[0])
+    bias = float(np.mean(alphas) - fit.shared[0])
+    return bias if abs(bias) <= MOST_BIAS else None
+
+
+def remaining_error(bias: float) -> float:
+    """A standard deviation for what the correction misses, since the bias is only nearly proportional.
+
+    Simulations leave up to 0.3·bias on many real documents, and up to 0.55·bias² on few: under twice this.
+    """
+    return float(np.hypot(0.2 * bias, 0.3 * bias**2))

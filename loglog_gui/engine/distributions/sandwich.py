@@ -1,0 +1,31 @@
+"""A 95% interval from each document's influence on an estimate, for counts with heavy tails.
+
+Summing influences within each unit (a document, or a group of them) before squaring allows for its
+documents being alike. Bursts leave most of that sum to a few units, so Student's t gets only as
+many degrees of freedom as there are units that matter (Satterthwaite's approximation).
+"""
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..uncertainty import Estimate
+
+FEWEST_UNITS = 10  # fewer are too few to judge
+
+
+def effective_units(sizes: Array, units: Ints) -> float:
+    """Kish's number of equal units that these uneven ones are worth."""
+    totals = np.bincount(units, sizes)
+    return float(totals.sum() ** 2 / max((totals**2).sum(), 1e-300))
+
+
+def interval(value: float, influence: Floats, units: Ints, allowance: float = 0.0) -> Estimate:
+    """`allowance` is the standard deviation of an error that the influences do not show."""
+    from scipy.special import stdtrit
+
+    squares = np.bincount(units, influence) ** 2
+    number = max(int(np.count_nonzero(np.bincount(units))), 2)
+    variance = float(squares.sum()) * number / (number - 1) + allowance**2
+    freedom = np.clip(variance**2 / max(float((squares**2).sum()), 1e-300), 1, number - 1)
+    margin = float(stdtrit(freedom, 0.975)) * variance**0.5
+    return Estimate(value, value - margin, value + margin)

@@ -1,0 +1,34 @@
+"""The exponents of two sets of documents side by side. Only corrected ones compare, as the bias depends on size."""
+
+import numpy as np
+
+from ..distributions.cells import Lengths
+from ..distributions.intervals import shared_uncertainty
+from ..distributions.loglog import LogLog
+from ..progress import Progress
+from ..text.counts import keep_terms, word_totals
+from ..uncertainty import Estimate
+from .quasi_poisson import Sample
+
+
+def corrected_exponent(sample: Sample, progress: Progress) -> Estimate | None:
+    """None if too few to judge."""
+    matrix = sample.matrix if sample.own_words is None else sample.own_words
+    if not matrix.nnz:
+        return None
+    matrix, lengths = keep_terms(matrix, np.flatnonzero(word_totals(matrix))), Lengths(sample.lengths)
+    fit = LogLog().fit(matrix, lengths, progress.part(0, 0.4))
+    return shared_uncertainty(fit, matrix, lengths, sample.units, progress.part(0.4, 1)).a
+
+
+def exponent_text(a: Estimate | None) -> str:
+    return "too few to judge" if a is None else f"{a.value:.2f} ({a.low:.2f} to {a.high:.2f})".replace("-", "−")
+
+
+def exponent_fields(a: Estimate | None) -> dict[str, float | None]:
+    """As named in JSON and in a model's card."""
+    return dict(zip(("a_corrected", "a_low", "a_high"), a or (None, None, None), strict=True))
+
+
+def side_by_side(here: Estimate | None, there: Estimate | None) -> str:
+    return f"Corrected a here: {exponent_text(here)}\nIn the others: {exponent_text(there)}"
