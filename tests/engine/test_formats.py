@@ -263,3 +263,14 @@ def test_the_cache_drops_the_least_recently_used_and_can_be_cleared(readings, tm
     assert len(readings) == 3
     assert cache.trim(0) == size
     assert not list(cache.folder().iterdir())
+
+
+def test_a_mail_whose_lines_end_in_spaces_is_still_decoded(tmp_path):
+    text = "Le café était très bon, et la crème aussi. " * 4
+    padded = DOCUMENTS["eml"](text).replace(b"=\n", b"= \n").replace(b"printable\n", b"printable \n")
+    assert list(load(write_folder(tmp_path, {"a.eml": padded})).texts) == [text.strip()]
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.pdf", "a.xlsx"])
+def test_a_file_of_no_bytes_is_called_empty(tmp_path, name):
+    assert "The file is empty" in refusal("inspect", write_folder(tmp_path, {name: b""}) / name)

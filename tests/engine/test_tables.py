@@ -231,3 +231,8 @@ def test_a_real_workbook_and_real_semicolons(data):
 )
 def test_the_commas_of_sentences_are_told_from_separators(lines, separator):
     assert guess_separator([f"{line}\n" for line in lines]) == separator
+
+
+def test_labels_do_not_stand_in_for_an_empty_text_column(table):
+    assert pairs(table("t.csv", "text,label\n,food\n,sport\n")) == [("food", ""), ("sport", "")]
+    assert list(table("t.csv", "text,answer,label\n,I like the soup,food\n").texts) == ["I like the soup"]

@@ -10,6 +10,7 @@ DAMAGED = (
     "It is damaged, or is not the kind of file that its name says.",
     "Open it in its own program and save it again.",
 )
+EMPTY = "The file is empty.", "Save or export it again."
 PASSWORD = "It is protected by a password.", "Save a copy without the password."
 
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from ...release import RELEASE
 from .plain import Extracted
 
-REVISION = 3  # part of an entry's name: raise it when an entry's layout or a reader's result changes
+REVISION = 4  # part of an entry's name: raise it when an entry's layout or a reader's result changes
 MOST_BYTES = 1 << 30
 WORTH_KEEPING = 0.003  # seconds of reading
 

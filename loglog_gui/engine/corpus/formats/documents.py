@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ...progress import Progress
-from ..report import DAMAGED, Unreadable
+from ..report import DAMAGED, EMPTY, Unreadable
 from . import cache, mail, markup, office, pdf
 from .plain import Extracted, read_text
 
@@ -38,7 +38,7 @@ def _reader(suffix: str, data: bytes, progress: Progress) -> Reader:
         if data.startswith(signature):
             return reader
     if suffix in SIGNED_SUFFIXES:
-        raise Unreadable(*DAMAGED)
+        raise Unreadable(*(DAMAGED if data else EMPTY))
     return BY_SUFFIX[suffix]
 
 

@@ -45,7 +45,10 @@ def could_be_text(frame: Frame, among: Iterable[int]) -> list[int]:
 def guess_text(frame: Frame, label: int | None) -> Guess:
     columns = range(len(frame.names))
     sizes = [0 if column == label else _text_size(frame, column) for column in columns]
-    most, by_name = max(sizes), named(frame, TEXT_NAMES, (column for column in columns if column != label))
+    by_name = named(frame, TEXT_NAMES, (column for column in columns if column != label))
+    if by_name and not any(sizes[column] for column in by_name):  # as after a failed export: labels are no stand-in
+        sizes = [size if _is_prose(frame, column) else 0 for column, size in enumerate(sizes)]
+    most = max(sizes)
     if by_name and sizes[by_name[0]] >= most / 4:  # "document" may well be a column of ids
         return Guess(by_name[0], [column for column in by_name[1:] if sizes[column] >= most / 4], by_name=True)
     best = sizes.index(most)

@@ -13,7 +13,7 @@ from ... import memory
 from ...damage import parsing
 from ...progress import Progress
 from .. import limits
-from ..report import DAMAGED, PASSWORD, Unreadable
+from ..report import DAMAGED, EMPTY, PASSWORD, Unreadable
 from .cells import text_of
 from .extents import Extent, column_letters, declared_xls_cells, extents
 
@@ -100,6 +100,8 @@ def read_sheets(data: bytes, suffix: str, progress: Progress) -> tuple[dict[str,
     """Each sheet, and how many characters of text it holds."""
     from python_calamine import SheetTypeEnum
 
+    if not data:
+        raise Unreadable(*EMPTY)
     cells = _checked_size(data, progress)
     memory.require(BYTES_PER_CELL * cells, f"A workbook of {cells:,} cells, counting the empty ones,", TRIM_IT)
     book, sheets, sizes = _open(data, suffix), {}, {}
