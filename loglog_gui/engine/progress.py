@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
 Listener = Callable[[float, str], None]
+
+_enclosing: ContextVar[Progress] = ContextVar("progress")
 
 
 class Cancelled(Exception):
@@ -35,6 +38,16 @@ class Progress:
         self.check()
         if self._listener:
             self._listener(min(max(fraction, 0.0), 1.0), message)
+
+    def around(self, work: Callable[[], T]) -> T:
+        """For work that cannot be handed this object, such as a table's cells. It can ask for `enclosing`."""
+        context = copy_context()
+        context.run(_enclosing.set, self)
+        return context.run(work)
+
+    @staticmethod
+    def enclosing() -> Progress:
+        return _enclosing.get(None) or Progress()
 
     def part(self, start: float, end: float) -> Progress:
         """For a step that fills the stretch from `start` to `end`."""

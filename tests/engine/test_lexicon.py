@@ -16,7 +16,7 @@ from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.lexicon.rivalry import judge, rivalry_table, verdict
 from loglog_gui.engine.lexicon.spread import spread
 from loglog_gui.engine.lexicon.word_table import word_table
-from loglog_gui.engine.progress import Progress
+from loglog_gui.engine.progress import Cancelled, Progress
 from tests.support import dataset_of, result, run, topic_files, write_folder
 
 
@@ -216,3 +216,12 @@ def test_a_bursty_word_at_the_geometric_limit_is_not_said_to_lack_burstiness():
     assert lexicon.statistics.burstiness[found.subject.word] > 100
     assert "geometric" in found.curves[OWN_EXPONENT].doubts[0]
     assert "burstiness" not in " ".join(found.doubts)
+
+
+def test_cancel_reaches_the_pattern_behind_a_line_of_the_concordance():
+    hits = subject_of(lexicon_of(dataset_of(["ant cat zoo", "cat"], token_pattern=r"\w+")), "cat").hits
+    column, progress = concordance(hits).column("hit"), Progress()
+    progress.cancel()
+    with pytest.raises(Cancelled):
+        progress.around(lambda: column.text(0))
+    assert column.text(0) == "cat"

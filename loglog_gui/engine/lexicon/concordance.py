@@ -19,7 +19,7 @@ CONTEXT_CHARACTERS = 90
 
 def _located(dataset: Dataset, row: int, progress: Progress | None = None) -> tuple[str, Ints]:
     text = dataset.corpus.text(row)
-    return text, token_spans(text, dataset.settings, progress)
+    return text, token_spans(text, dataset.settings, progress or Progress.enclosing())
 
 
 def _span(hits: Hits, hit: int, spans: Ints) -> tuple[int, int]:

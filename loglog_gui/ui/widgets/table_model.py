@@ -111,6 +111,6 @@ class TableModel(QAbstractTableModel):
         if rows:
             self._jobs.run(
                 f"cells {id(self)}",
-                lambda job: {row: {c.key: c.text(row) for c in slow} for row in job.each(rows)},
+                lambda job: job.around(lambda: {row: {c.key: c.text(row) for c in slow} for row in job.each(rows)}),
                 done,
             )
