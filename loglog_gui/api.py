@@ -1,6 +1,7 @@
 """The functions behind `loglog_gui.__all__`. docs/python.md describes them."""
 
 import os
+import warnings
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -124,7 +125,10 @@ def train(corpus: Corpus, model: str = "svm", *, seed: int = 0) -> Model:
 
 def load_model(path: PathLike) -> Model:
     """Open a classifier saved as `.loglog`."""
-    return open_classifier(Path(path))
+    model = open_classifier(Path(path))
+    if model.stemmer_warning:
+        warnings.warn(model.stemmer_warning, stacklevel=2)
+    return model
 
 
 def load_distribution(path: PathLike) -> Distribution:

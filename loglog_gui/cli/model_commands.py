@@ -7,6 +7,7 @@ import click
 import numpy as np
 
 from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
+from ..engine.corpus.loading import load_preferring
 from ..engine.errors import LogLogError
 from ..engine.evaluation import comparison
 from ..engine.evaluation.advice import class_warnings
@@ -25,9 +26,9 @@ from .options import (
     dataset_flags,
     flags_for,
     json_flag,
-    open_corpus,
     open_dataset,
     settings_from,
+    source_from,
     test_flag,
 )
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of_import
@@ -101,14 +102,14 @@ def train(model: str, output: Path, as_json: bool, **flags: Any) -> None:
 @click.command()
 @click.argument("file", type=Path)
 @click.argument("source")
-@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the labels, as CSV or XLSX.")
+@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the labels, as CSV, TSV, XLSX or JSON.")
 @corpus_flags
 @json_flag
 def predict(file: Path, output: Path | None, as_json: bool, **flags: Any) -> None:
     """Label documents with a saved model."""
     model = open_classifier(file)
     with progress_bar() as progress:
-        corpus = open_corpus(flags, progress.part(0, 0.5))
+        corpus = load_preferring(source_from(flags), model.text_column, progress.part(0, 0.5))
         found = classify(model, corpus, np.arange(len(corpus)), progress.part(0.5, 0.9))
         if output:
             write_table(found.table(whole=True), output, progress.part(0.9, 1))

@@ -11,9 +11,11 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
+from ..engine.log import FaultLog, log, usual_folder
 from ..engine.release import RELEASE
 from . import theme
-from .crash import log_to, show_crash
+from .crash import show_crash
+from .jobs import THREAD
 from .preferences import Preferences
 from .window import Window
 
@@ -26,7 +28,9 @@ def collect_garbage_here(app: QApplication) -> None:
 
     def collect() -> None:
         due = [generation for generation, count in enumerate(gc.get_count()) if count > gc.get_threshold()[generation]]
-        if due and threading.active_count() == 1:  # a collection stops the workers too, and can be long
+        # A full collection stops the workers too, and can be long. The younger generations are quick.
+        working = any(thread.name.startswith(THREAD) for thread in threading.enumerate())
+        if due := [generation for generation in due if generation < 2 or not working]:
             gc.collect(max(due))
 
     timer = QTimer(app, interval=250)
@@ -59,7 +63,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     preferences = Preferences(folder)
     prepare(app, preferences.appearance)
     app.styleHints().colorSchemeChanged.connect(lambda: theme.follow(preferences.appearance))
-    log_to(folder / "loglog.log")
+    log.addHandler(FaultLog(usual_folder()))
     window = Window(preferences)
     sys.excepthook = lambda kind, error, trace: show_crash(window, error)
     signal.signal(signal.SIGINT, lambda *_: window.close())

@@ -7,10 +7,10 @@ from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
 from ..engine.compiled import is_compiling
-from ..engine.corpus.corpus import Corpus
 from ..engine.wording import counted
 from .jobs import JobRunner
-from .widgets.basics import ElidedLabel, button, label
+from .state.session import Loaded
+from .widgets.basics import ElidedLabel, button, label, tip
 from .widgets.layouts import column, panel, row
 
 COMPILING = "Preparing fast routines for this computer (first run only)"
@@ -78,9 +78,14 @@ class StatusBar(QStatusBar):
         jobs.notice.connect(self._show_notice)
         self._show_job()
 
-    def show_corpus(self, corpus: Corpus | None) -> None:
-        name = self.fontMetrics().elidedText(corpus.name if corpus else "", Qt.TextElideMode.ElideRight, 300)
-        self.corpus.setText(f"{name}  ·  {counted(len(corpus), 'document')}" if corpus else "")
+    def show_corpus(self, loaded: Loaded | None) -> None:
+        parts = []
+        if loaded:
+            corpus = loaded.dataset.corpus
+            parts = [corpus.name, counted(len(corpus), "document"), loaded.source.shape.selection]
+        short = (self.fontMetrics().elidedText(part, Qt.TextElideMode.ElideRight, 300) for part in parts if part)
+        self.corpus.setText("  ·  ".join(short))
+        self.corpus.setToolTip(tip(parts[-1]) if parts and parts[-1] else "")
 
     def cancel_job(self) -> None:
         if job := self._jobs.shown:

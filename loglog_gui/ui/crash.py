@@ -1,29 +1,15 @@
 """What the user sees when something goes wrong that was not their input."""
 
-import logging
 import platform
 import traceback
-from logging.handlers import RotatingFileHandler
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
+from ..engine.log import FaultLog, log
 from ..engine.release import RELEASE
 from .widgets.basics import button, label
 from .widgets.layouts import column, row
-
-log = logging.getLogger("loglog")
-
-
-def log_to(path: Path) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return  # the dialog still has the details
-    handler = RotatingFileHandler(path, maxBytes=1 << 20, backupCount=1, encoding="utf-8", delay=True)
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    log.addHandler(handler)
 
 
 class CrashDialog(QDialog):
@@ -33,7 +19,7 @@ class CrashDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.details = QPlainTextEdit(details, readOnly=True)
         self.details.setAccessibleName("Details of the error")
-        files = [handler.baseFilename for handler in log.handlers if isinstance(handler, RotatingFileHandler)]
+        files = [handler.baseFilename for handler in log.handlers if isinstance(handler, FaultLog) and handler.written]
         advice = "This is a fault in LogLog, not in your documents. Your work is still here, and you can carry on."
         advice += f" The details below are also in {files[0]}." if files else ""
         self.copy = button("Copy details", lambda: QApplication.clipboard().setText(details))
@@ -48,6 +34,6 @@ class CrashDialog(QDialog):
 
 def show_crash(window: QWidget, error: BaseException) -> None:
     details = f"LogLog {RELEASE} on {platform.platform()}\n{''.join(traceback.format_exception(error))}"
-    log.error(details)
+    log.error("A step in the window failed.", exc_info=error)
     if not window.findChild(CrashDialog):  # an error while painting would otherwise open one per frame
         CrashDialog(window, details).open()

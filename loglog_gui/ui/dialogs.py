@@ -1,12 +1,16 @@
 """Asking for a file or folder, without blocking the event loop."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
+from ..engine.storage.targets import FORMAT_SUFFIXES, free_name, suffix
 from . import theme
+from .jobs import JobRunner
+from .saves import Output
 
 Chosen = Callable[[Path], object]
 LAST_FOLDER = "last folder"
@@ -21,6 +25,8 @@ def _dialog(parent: QWidget, title: str, then: Chosen) -> QFileDialog:
     window = parent.window()
     while above := window.parentWidget():
         window = above.window()
+    for other in window.findChildren(QFileDialog):  # a job that ends may ask for one while another is open
+        other.reject()
     dialog = QFileDialog(parent.window(), title, window.property(LAST_FOLDER) or "")
     dialog.fileSelected.connect(lambda name: window.setProperty(LAST_FOLDER, str(Path(name).parent)))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -50,7 +56,13 @@ def choose_file(parent: QWidget, title: str, kinds: str, then: Chosen) -> None:
 def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, str], then: Chosen) -> None:
     """`kinds` maps each suffix to its description. A name typed without one gets the chosen kind's."""
     filters = {name_filter(description, [suffix]): suffix for suffix, description in kinds.items()}
-    dialog = _dialog(parent, title, then)
+
+    def chosen(path: Path) -> None:
+        # Qt takes whatever follows a dot for a suffix, as in "results v1.2". Nothing is replaced unasked.
+        whole = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+        then(path if suffix(path) in FORMAT_SUFFIXES or os.path.lexists(path) else free_name(whole))
+
+    dialog = _dialog(parent, title, chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))
     dialog.setDefaultSuffix(next(iter(kinds)))
@@ -58,3 +70,11 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, st
     stem = "".join(letter if letter.isalnum() or letter in " -_" else "-" for letter in name)[:80]
     dialog.selectFile(f"{stem}.{next(iter(kinds))}")
     dialog.open()
+
+
+def save(parent: QWidget, jobs: JobRunner, output: Output, started: Callable[[], object] = lambda: None) -> None:
+    def chosen(path: Path) -> None:
+        jobs.saves.start(output, path)
+        started()
+
+    choose_target(parent, output.title, output.name, output.kinds, chosen)

@@ -1,47 +1,53 @@
-"""The File menu: opening anything, saving the project, and never losing work on the way."""
+"""The File menu: opening anything, and saving the project."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from ..engine.corpus.formats import cache
 from ..engine.corpus.limits import size_text
 from ..engine.corpus.settings import SAMPLE, Source
-from ..engine.corpus.tables.grid import TABLE_SUFFIXES
 from ..engine.storage.exports import export_counts
+from ..engine.storage.inputs import InUse, paths_of
 from ..engine.storage.project import SUFFIX
 from . import dialogs
+from .banners import FILE_SUFFIXES, Banner
 from .corpus.table_dialog import ask_for_source
+from .leaving import Leaving
 from .preferences import Preferences
+from .saves import Output
 from .state.places import Place
 from .state.predict import PredictState
 from .state.projects import ProjectState
-from .state.session import OPEN
-from .widgets.basics import button
-from .widgets.layouts import clear
-from .widgets.messages import Notice
-
-FILE_SUFFIXES = (*TABLE_SUFFIXES, "txt", "zip")  # of the corpora that are one file
-Button = QMessageBox.StandardButton
+from .state.unsaved import Exit, Unsaved
+from .state.words import WordsState
 
 
 class Files(QObject):
     recent_changed = Signal()
 
-    def __init__(self, window: QWidget, project: ProjectState, predict: PredictState, preferences: Preferences) -> None:
+    def __init__(
+        self, window: QWidget, project: ProjectState, words: WordsState, predict: PredictState, preferences: Preferences
+    ) -> None:
         super().__init__(window)
         self._window, self._project, self._predict, self._preferences = window, project, predict, preferences
-        self._session, self._jobs = predict.session, predict.jobs
-        self._abandoned = project.abandoned()
-        self.banner = Notice(closable=True)  # offers to recover work, or to find a corpus
-        self._said = ""
-        project.changed.connect(self._project_changed)
-        self._jobs.changed.connect(self._show_banner)
+        self._session, self._jobs, self._words = predict.session, predict.jobs, words
+        self.unsaved = Unsaved(project, words, predict)
+        self.leaving = Leaving(window, self.unsaved, project, predict, self.save)
+        self.banner = Banner(self._session, project, self._recover)
+        self.in_use = InUse(self._inputs)
+        project.changed.connect(self._remember_project)
         self._session.opened.connect(self._remember_corpus)
-        self._show_banner()
+
+    def _inputs(self) -> list[Path]:
+        """Called by the thread of any save."""
+        batch = self._predict.batch
+        sources = filter(None, [self._session.source, batch.source if batch else None])
+        paths = [path for source in sources for path in paths_of(source)]
+        return [*paths, *list(self._predict.files), *filter(None, [self._words.second_corpus])]
 
     def open(self, name: str) -> None:
         """A folder, table, zip, document, project or model, or the sample."""
@@ -52,12 +58,15 @@ class Files(QObject):
             self._predict.open(path)
             self._session.jump.emit(Place("predict"))
         elif path.suffix.lower() == f".{SUFFIX}":
-            self.after_saving(partial(self._project.open, path))
+            self.leaving.open(Exit.TO_PROJECT, partial(self._project.open, path))
         else:
             ask_for_source(self._window, self._jobs, path, self._open_source)
 
     def _open_source(self, source: Source) -> None:
-        self.after_saving(partial(self._session.open, source))
+        self.leaving.open(Exit.TO_CORPUS, partial(self._session.open, source))
+
+    def _recover(self, autosave: Path) -> None:
+        self.leaving.open(Exit.TO_PROJECT, partial(self._project.open, autosave, recovering=True))
 
     def _open_path(self, path: Path) -> None:
         self.open(str(path))
@@ -78,45 +87,20 @@ class Files(QObject):
         dataset, source = self._session.dataset, self._session.source
         return dataset.corpus.name if dataset else Path(source.path).name if source else ""
 
-    def save(self, then: Callable[[], object] = lambda: None) -> None:
+    def save(self, started: Callable[[], object] = lambda: None) -> None:
         if self._project.path:
-            self._project.save(self._project.path, then)
+            self._jobs.saves.start(self._project.output(self.name), self._project.path)
+            started()
         else:
-            self.save_as(then)
+            self.save_as(started)
 
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        kinds = {SUFFIX: "LogLog project"}
-        dialogs.choose_target(
-            self._window, "Save the project", self.name, kinds, lambda path: self._project.save(path, then)
-        )
-
-    def after_saving(self, then: Callable[[], object]) -> None:
-        """Go on at once, or after asking what to do with unsaved work."""
-        if not self._project.unsaved:
-            then()
-            return
-        buttons = Button.Save | Button.Discard | Button.Cancel
-        box = QMessageBox(
-            QMessageBox.Icon.NoIcon, "Unsaved work", f"Save your work on “{self.name}” first?", buttons, self._window
-        )
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setInformativeText("A project keeps the settings, pinned words, comparisons and models.")
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.button(Button.Save).setText("Save")
-        box.button(Button.Discard).setText("Don't save")
-        box.button(Button.Save).clicked.connect(lambda: self.save(then))
-        box.button(Button.Discard).clicked.connect(lambda: then())
-        box.open()
+    def save_as(self, started: Callable[[], object] = lambda: None) -> None:
+        dialogs.save(self._window, self._jobs, self._project.output(self.name), started)
 
     def export_counts(self) -> None:
         if dataset := self._session.dataset:
-
-            def write(path: Path) -> None:
-                self._jobs.save(path, lambda job: export_counts(dataset, path, job))
-
-            dialogs.choose_target(
-                self._window, "Export the counts", f"{self.name} counts", {"zip": "Zipped Matrix Market"}, write
-            )
+            kinds, write = {"zip": "Zipped Matrix Market"}, partial(export_counts, dataset)
+            dialogs.save(self._window, self._jobs, Output("Export the counts", f"{self.name} counts", kinds, write))
 
     def clear_cache(self) -> None:
         self._jobs.run(
@@ -134,46 +118,6 @@ class Files(QObject):
         if self._session.loaded:
             self._remember(self._session.loaded.source.path)
 
-    def _project_changed(self) -> None:
+    def _remember_project(self) -> None:
         if self._project.path:
             self._remember(str(self._project.path.resolve()))
-        self._show_banner()
-
-    def _show_banner(self) -> None:
-        actions: dict[str, Callable[[], object]] = {}
-        message = self._project.amiss
-        if self._session.source and not self._session.loaded and not self._jobs.running(OPEN):
-            message = message or "The project's corpus has not been read."
-            actions = {"Try again": self._project.find_corpus}
-        if message:
-            actions["Find the corpus…"] = self._find_corpus
-        elif self._abandoned:
-            message = "LogLog did not close properly last time, and some unsaved work was kept."
-            actions = {"Recover it": partial(self.after_saving, self._recover), "Discard it": self._discard}
-        if message != self._said:
-            self._said = message
-            clear(self.banner.extras)
-            for text, action in actions.items():
-                self.banner.extras.addWidget(button(text, action, "link"))
-            self.banner.say([message])
-
-    def _find_corpus(self) -> None:
-        source = self._session.source
-        is_table = source and source.reading.text_column and not source.reading.labels
-        if source and (is_table or Path(source.path).suffix.lower()[1:] in FILE_SUFFIXES):
-            dialogs.choose_file(
-                self._window, "Find the corpus", f"Such files (*{Path(source.path).suffix})", self._project.find_corpus
-            )
-        else:
-            dialogs.choose_folder(self._window, "Find the corpus", self._project.find_corpus)
-
-    def _recover(self) -> None:
-        if path := self._abandoned:
-            self._abandoned = None
-            self._project.open(path, recovering=True)
-
-    def _discard(self) -> None:
-        if self._abandoned:
-            self._project.discard(self._abandoned)
-        self._abandoned = self._project.abandoned()
-        self._show_banner()

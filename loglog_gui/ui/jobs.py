@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from ..engine.errors import LogLogError
+from ..engine.errors import LogLogError, plain_message
 from ..engine.progress import Cancelled, Progress
+from .saves import Saves
 
 T = TypeVar("T")
+THREAD = "job "  # how their names start
 
 
 class Job(Progress):
@@ -50,6 +51,7 @@ class JobRunner(QObject):
         self._current: dict[str, Job] = {}
         self._threads: dict[Job, threading.Thread] = {}  # cancelled ones too, until they have stopped
         self._closed = False
+        self.saves = Saves(self)
         self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def _call(self, call: Callable[[], object]) -> None:
@@ -64,35 +66,45 @@ class JobRunner(QObject):
         refused: Callable[[str], object] | None = None,
     ) -> None:
         """`refused` takes the message of a LogLogError, which otherwise goes out as `problem`."""
+
+        def failed(error: BaseException) -> None:
+            if isinstance(error, LogLogError) and refused:
+                refused(str(error))
+            elif message := plain_message(error):
+                self.problem.emit(message)
+            else:
+                self.crashed.emit(error)
+
+        self.start(key, work, done, failed, title)
+
+    def start(
+        self,
+        key: str,
+        work: Callable[[Job], T],
+        done: Callable[[T], object],
+        failed: Callable[[BaseException], object],
+        title: str,
+    ) -> None:
         if self._closed:
             return
         if key in self._current:
             self._current[key].cancel()
         job = self._current[key] = Job(self, key, title)
 
-        def fail(error: BaseException) -> None:
-            if isinstance(error, LogLogError):
-                (refused or self.problem.emit)(str(error))
-            elif isinstance(error, MemoryError):
-                self.problem.emit("The computer ran out of memory. Try shorter phrases or fewer words.")
-            elif not isinstance(error, Cancelled):
-                self.crashed.emit(error)
-
         def body() -> None:
             outcome: tuple[Callable[[Any], object], Any]
             try:
                 outcome = done, work(job)
+            except Cancelled:
+                outcome = (lambda _: None), None
             except BaseException as error:
-                outcome = fail, error
+                outcome = failed, error
             self.posted.emit(lambda: self._finish(job, *outcome))
 
-        self._threads[job] = threading.Thread(target=body, name=f"job {key}")
+        self._threads[job] = threading.Thread(target=body, name=f"{THREAD}{key}")
         self._threads[job].start()
         if title:
             self.changed.emit()
-
-    def save(self, path: Path, write: Callable[[Job], object]) -> None:
-        self.run(f"save {path}", write, lambda _: self.notice.emit(f"Saved {path}"), f"Saving {path.name}")
 
     def _finish(self, job: Job, deliver: Callable[[Any], object], value: object) -> None:
         if thread := self._threads.pop(job, None):
@@ -113,8 +125,12 @@ class JobRunner(QObject):
         if any(job.title for job in stopped):
             self.changed.emit()
 
-    def running(self, prefix: str) -> bool:
-        return any(key.startswith(prefix) for key in self._current)
+    @property
+    def keys(self) -> list[str]:
+        return list(self._current)
+
+    def running(self, *prefixes: str) -> bool:
+        return any(key.startswith(prefixes) for key in self._current)
 
     @property
     def shown(self) -> Job | None:
@@ -127,8 +143,6 @@ class JobRunner(QObject):
 
     def close(self) -> None:
         self._closed = True
-        # A file that the user asked for is worth the wait.
-        self._current = {key: job for key, job in self._current.items() if not key.startswith("save ")}
         self.cancel("")
         while self._threads:
             self._threads.popitem()[1].join()

@@ -39,6 +39,7 @@ def _file(window: Window) -> Menu:
         Command("open table", "Open &table or zip…", files.choose_table, "Ctrl+T"),
         Command("open project", "Open &project or model…", files.choose_project, "Ctrl+Shift+O"),
         Command("sample", "Try the sa&mple", partial(files.open, SAMPLE)),
+        Command("reload", "Reloa&d the corpus", window.project.reload, "F5", lambda: session.source),
         None,
         Command("save", "&Save project", files.save, "Ctrl+S", lambda: session.source),
         Command("save as", "Save project &as…", files.save_as, "Ctrl+Shift+S", lambda: session.source),

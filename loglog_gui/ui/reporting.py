@@ -8,8 +8,10 @@ from PySide6.QtCore import Qt
 from ..engine.lexicon.profile import Profile
 from ..engine.storage.report import Figure, write_report
 from . import theme
+from .jobs import Job
 from .plots import export
 from .plots.word_histogram import WordHistogram
+from .saves import Output
 from .state.lab import LabState
 from .state.words import WordsState
 
@@ -27,10 +29,14 @@ def _figure(words: WordsState, profile: Profile) -> Figure:
     return Figure(drawing, profile.sentence)
 
 
-def save_report(words: WordsState, lab: LabState, path: Path) -> None:
+def report(words: WordsState, lab: LabState, title: str) -> Output:
     """With the pinned words, or else the word on show, and the run on show."""
-    session, run = words.session, lab.run and replace(lab.run)
+    loaded, run = words.session.loaded, lab.run and replace(lab.run)
     figures = [_figure(words, profile) for profile in words.pinned_profiles or filter(None, [words.profile])]
-    corpus = (session.loaded.dataset, session.loaded.summary) if session.loaded else None
-    title = corpus[0].corpus.name if corpus else Path(session.source.path if session.source else path).name
-    words.jobs.save(path, lambda job: write_report(path, title, corpus, figures, run))
+    corpus = (loaded.dataset, loaded.summary) if loaded else None
+    selection = loaded.source.shape.selection if loaded else ""
+
+    def write(path: Path, job: Job) -> None:
+        write_report(path, title, corpus, figures, run, selection)
+
+    return Output("Export a report", f"{title} report", {"html": "Web page"}, write)

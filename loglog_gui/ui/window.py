@@ -15,6 +15,7 @@ from ..engine.corpus.settings import SAMPLE
 from ..engine.lazy import lazy
 from . import dialogs, theme
 from .actions import Actions, open_context_menu
+from .banners import FailedSave
 from .chrome import Rail, SideButtons, StatusBar
 from .crash import show_crash
 from .files import Files
@@ -27,6 +28,7 @@ from .state.places import History, Place
 from .state.predict import PredictState
 from .state.projects import ProjectState
 from .state.session import OPEN, Session
+from .state.unsaved import Exit
 from .state.words import WordsState
 from .welcome import WelcomePage
 from .widgets.basics import unmarked
@@ -51,8 +53,8 @@ class Window(QMainWindow):
         self.session = Session(self.jobs, self)
         self.words_state, self.lab = WordsState(self.session), LabState(self.session)
         self.predict_state = PredictState(self.lab)
-        self.project = ProjectState(self.session, self.words_state, self.lab, preferences.folder / "autosaves")
-        self.files = Files(self, self.project, self.predict_state, preferences)
+        self.project = ProjectState(self.words_state, self.predict_state, preferences.folder / "autosaves")
+        self.files = Files(self, self.project, self.words_state, self.predict_state, preferences)
         self.history, self.page_name, self._may_close = History(), "welcome", False
 
         self._ways_to_open: dict[str, Callable[[], object]] = {
@@ -64,7 +66,7 @@ class Window(QMainWindow):
         self.welcome = self._add(
             WelcomePage(self._ways_to_open | {"Open project…": self.files.choose_project}, self.files.open)
         )
-        self.problem = Notice("problem", closable=True)
+        self.problem, self.failed_save = Notice("problem", closable=True), FailedSave(self.jobs)
         self.status = StatusBar(self.jobs)
         self.commands = Actions(self, menus(self))
         self.recent = QMenu("Open &recent", self)
@@ -72,7 +74,7 @@ class Window(QMainWindow):
         arrows = self.commands["back"], self.commands["forward"]
         self.rail = Rail((self.commands[name] for name in PAGES), arrows, self.commands["help"])
         self._side_buttons = SideButtons(self, *arrows)
-        banner = column(self.problem, self.files.banner, spacing=4)
+        banner = column(self.problem, self.failed_save, self.files.banner, spacing=4)
         banner.setContentsMargins(10, 6, 10, 0)
         self.setCentralWidget(
             panel(row(self.rail, column(banner, self._stack, grow=self._stack, spacing=0), spacing=0))
@@ -167,7 +169,7 @@ class Window(QMainWindow):
     def _dataset_changed(self) -> None:
         self.history.forget_documents()
         self.problem.say()
-        self.status.show_corpus(self.session.dataset.corpus if self.session.dataset else None)
+        self.status.show_corpus(self.session.loaded)
         self._show_title()
 
     def _show_title(self) -> None:
@@ -176,10 +178,9 @@ class Window(QMainWindow):
         self.commands.refresh()
 
     def export_report(self) -> None:
-        from .reporting import save_report
+        from .reporting import report
 
-        write = partial(save_report, self.words_state, self.lab)
-        dialogs.choose_target(self, "Export a report", f"{self.files.name} report", {"html": "Web page"}, write)
+        dialogs.save(self, self.jobs, report(self.words_state, self.lab, self.files.name))
 
     def _here(self) -> Place:
         return Place(self.page_name, self.page(self.page_name).target())
@@ -239,12 +240,13 @@ class Window(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.project.unsaved and not self._may_close:
+        if not self._may_close and self.files.unsaved.at_risk(Exit.CLOSE):
             event.ignore()
-            self.files.after_saving(self._close_anyway)
+            self.files.leaving.ask(Exit.CLOSE, self._close_anyway)
             return
         self.preferences.save_window(self)
         self.hide()  # a worker may take a moment to notice
         self.jobs.close()
         self.project.close()
+        self.files.in_use.release()
         event.accept()

@@ -19,6 +19,7 @@ from loglog_gui.engine.storage import archive
 from loglog_gui.engine.storage.final_models import train_model
 from loglog_gui.engine.storage.tables import write_csv
 from loglog_gui.engine.table import Column, Table
+from tests.support import result, run
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 EXPECTED = json.loads((FIXTURES / "expected-v1.json").read_text(encoding="utf-8"))
@@ -141,3 +142,16 @@ def test_csv_keeps_accents_and_formulas_as_text(tmp_path):
     text = (tmp_path / "t.csv").read_bytes().decode()
     rows = [["\ufeffword", "n"], ["'=1+1", "-1.5"], ["café", ""], ["'@x", "2.0"], ['a,"b"', "3.0"]]
     assert list(csv.reader(io.StringIO(text))) == rows
+
+
+def test_a_model_says_when_the_stemmer_is_not_the_one_it_was_trained_with(topics, tmp_path, monkeypatch):
+    monkeypatch.setattr("Stemmer.version", lambda: "2.2.0")
+    for name, flags in (("plain", ()), ("stemmed", ("--stem", "english"))):
+        result("train", topics, "--model", "svm", *flags, "-o", tmp_path / name)
+    monkeypatch.setattr("Stemmer.version", lambda: "2.2.3")
+    assert run("predict", tmp_path / "stemmed", topics)[2] == ""
+    monkeypatch.setattr("Stemmer.version", lambda: "3.0.0")
+    assert run("predict", tmp_path / "plain", topics)[2] == ""
+    assert "version 2.2.0 of the stemmer. This is 3.0.0" in run("predict", tmp_path / "stemmed", topics)[2]
+    with pytest.warns(UserWarning, match="stemmer"):
+        loglog_gui.load_model(tmp_path / "stemmed")

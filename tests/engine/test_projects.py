@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import shlex
 import shutil
@@ -21,6 +22,7 @@ from loglog_gui.engine.progress import Cancelled, Progress
 from loglog_gui.engine.settings import setting
 from loglog_gui.engine.storage.command import command_for, quoted_for_windows
 from loglog_gui.engine.storage.project import Project, Run, open_project, save_project
+from loglog_gui.engine.storage.project_file import ProjectFiles
 from loglog_gui.engine.text.dataset import Dataset
 from loglog_gui.engine.text.settings import TextSettings
 from tests.support import result, topic_files, write_folder
@@ -140,3 +142,40 @@ def test_cancel_while_opening_is_not_taken_for_damage():
     progress = Progress(lambda fraction, message: progress.cancel())
     with pytest.raises(Cancelled):
         open_project(FIXTURES / "project-v1.llproj", progress)
+
+
+def test_the_version_2_fixture_opens_whole(tmp_path):
+    project = open_project(FIXTURES / "project-v2.llproj", Progress())
+    expected = json.loads((FIXTURES / "expected-v2.json").read_text(encoding="utf-8"))
+    [run], found = project.runs, project.batch.predictions
+    assert {r.classifier.spec: r.metrics.accuracy.value for r in run.comparison.results} == expected["accuracy"]
+    assert found.model is run.models[0]
+    assert list(found.table(whole=True).records()) == expected["labels"]
+    documents = load_corpus(Source(str(write_folder(tmp_path, topic_files(1, seed=1)))), Progress())
+    assert found.with_documents(documents).corpus is documents
+    assert found.model.predict(documents.texts) == [row["predicted"] for row in expected["labels"]]
+    (tmp_path / "sea" / "sea0_00.txt").write_text("edited")
+    assert found.with_documents(load_corpus(Source(str(tmp_path)), Progress())).corpus is None
+
+
+@pytest.mark.parametrize("old_place", ["/gone/for good/data.csv", r"D:\Research\data.csv"])
+def test_a_table_beside_the_project_is_found_wherever_it_was_before(project, tmp_path, old_place):
+    folder = write_folder(tmp_path / "sent", {"data.csv": "text,label"})
+    save_project(replace(project, source=Source(old_place)), folder / "p.llproj", Progress())
+    assert open_project(folder / "p.llproj", Progress()).source.path == str(folder / "data.csv")
+
+
+def test_a_project_that_changed_on_disk_is_not_replaced_even_after_a_crash(project, tmp_path):
+    path, autosave, mine, theirs = tmp_path / "p.llproj", tmp_path / "auto.llproj", ProjectFiles(), ProjectFiles()
+    mine.save(project, path, Progress())
+    os.utime(path, (0, 0))  # a new date alone is no change
+    mine.save(replace(project, pinned=("mine",)), path, Progress())
+    save_project(replace(project, origin=str(path), origin_digest=mine.digest(path)), autosave, Progress())
+    theirs.save(replace(theirs.open(path, Progress()), pinned=("theirs",)), path, Progress())
+    (recovered := ProjectFiles()).open(autosave, Progress())
+    for files in (mine, recovered):
+        with pytest.raises(LogLogError, match=r"has changed it.*“p-2.llproj”"):
+            files.save(project, path, Progress())
+    assert open_project(path, Progress()).pinned == ("theirs",)
+    path.unlink()
+    mine.save(project, path, Progress())  # nobody's work is there to lose

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from loglog_gui.ui.app import prepare
+from loglog_gui.ui.jobs import Job
 from loglog_gui.ui.preferences import Preferences
 from loglog_gui.ui.window import Window
 from tests.ui.user import User
@@ -22,8 +23,8 @@ def start(app, qtbot, tmp_path):
     """Starts the program; again for a second start with the same home. Nothing may outlive the test."""
     threads, users = set(threading.enumerate()), []
 
-    def start():
-        window = Window(Preferences(tmp_path / "home"))
+    def start(home=tmp_path / "home"):
+        window = Window(Preferences(home))
         users.append(User(qtbot, window))
         return users[-1]
 
@@ -47,3 +48,26 @@ def user(start):
 def opened(user, topics):
     user.drop(topics)
     return user
+
+
+@pytest.fixture
+def hold(monkeypatch):
+    """`hold(words)` stops each job that reports those words, until it is cancelled or `release` is called."""
+    listen, gates = Job._listen, []
+
+    class Gate:
+        def __init__(self, words):
+            self.words, self.reached, self._open = words, threading.Event(), threading.Event()
+            self.release = self._open.set
+            gates.append(self)
+
+    def held(job, fraction, message):
+        listen(job, fraction, message)
+        for gate in gates:
+            if gate.words in message:
+                gate.reached.set()
+                while not (job.cancelled or gate._open.wait(0.005)):
+                    pass
+
+    monkeypatch.setattr(Job, "_listen", held)
+    return Gate

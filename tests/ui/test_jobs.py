@@ -1,6 +1,8 @@
 """Cancelling, opening another corpus and closing, each in the middle of every kind of job."""
 
+import gc
 import threading
+import weakref
 
 import pytest
 
@@ -46,6 +48,8 @@ def busy(request, user, topics, tmp_path, monkeypatch):
 
 def test_cancel(busy, tmp_path):
     window = busy.window
+    if busy.job == "export":  # and then the training that it waits for
+        busy.click("Cancel", wait=False)
     busy.click("Cancel")
     assert window.status.message.text() == "Cancelled"
     made = {
@@ -69,7 +73,7 @@ def test_opening_another_corpus(busy, tmp_path):
     assert busy.cells(busy.page("words").list.view, "word") == ["apple", "pear"]
     assert window.words.word.title.text() == "apple"
     assert not window.lab.runs
-    assert not list(tmp_path.glob("*.loglog"))
+    assert bool(list(tmp_path.glob("*.loglog"))) == (busy.job == "export")  # which carries on
 
 
 def test_closing(busy):
@@ -93,3 +97,22 @@ def test_an_unexpected_error_gives_a_dialog_and_the_work_stays(opened, app):
     assert "ZeroDivisionError" in app.clipboard().text()
     assert isinstance(opened.crashes.pop(), ZeroDivisionError)
     assert opened.window.session.dataset
+
+
+def test_garbage_is_collected_while_other_threads_live(user):
+    class Ring:
+        pass
+
+    stop = threading.Event()
+    thread = threading.Thread(target=stop.wait)
+    thread.start()
+    user.window.jobs.run("long", lambda job: stop.wait(), lambda _: None)
+    try:
+        ring = Ring()
+        ring.next, gone = ring, weakref.ref(ring)
+        del ring
+        _young = [[] for _ in range(2 * gc.get_threshold()[0])]  # so that a collection is due
+        user.qtbot.waitUntil(lambda: gone() is None, timeout=30_000)
+    finally:
+        stop.set()
+        thread.join()

@@ -1,8 +1,8 @@
 import numpy as np
+import pyqtgraph as pg
 import pytest
 
 import loglog_gui
-from loglog_gui.ui.plots.word_histogram import AXES
 from tests.support import topic_files, write_folder
 
 
@@ -19,11 +19,26 @@ def test_from_the_sample_to_an_exported_model(user, tmp_path):
     user.type(words.list.search, "canal")
     assert words.word.title.text() == "Canal"  # its commonest spelling
     assert "by log-log" in words.word.sentence.text()
-    pictures = []
-    for text, _ in AXES.values():
+    plot = words.word.plot
+    counts = plot.profile.subject.x
+    none, one, any_ = np.mean(counts == 0), np.mean(counts == 1), np.mean(counts > 0)
+    expected = {  # where the counts 0 and 1 are drawn, and how high
+        "Log-log": (np.log10([1, 2]), np.log10([none, one])),
+        "Log y": ([0, 1], np.log10([none, one])),
+        "Linear": ([0, 1], [none, one]),
+        "At least": (np.log10([1, 2]), np.log10([1, any_])),
+    }
+    for text, (places, heights) in expected.items():
         user.click(text)
-        pictures.append(words.word.plot.grab().toImage())
-    assert all(pictures.count(picture) == 1 for picture in pictures)
+        drawn = next(item for item in plot.item.items if isinstance(item, pg.BarGraphItem | pg.ScatterPlotItem))
+        if text == "At least":
+            x, y = drawn.getData()
+            assert x[:2] == pytest.approx(places)
+        else:
+            y = drawn.opts["y1"]
+            assert (drawn.opts["x0"][:2] < places).all()
+            assert (drawn.opts["x1"][:2] > places).all()
+        assert y[:2] == pytest.approx(heights)
 
     models = user.page("models")
     user.click("Train")

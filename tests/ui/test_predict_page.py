@@ -3,11 +3,12 @@ import json
 import subprocess
 import sys
 
+import pyqtgraph as pg
 import pytest
 
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
 from loglog_gui.ui.corpus.table_dialog import TableDialog
-from tests.support import result, topic_files, write_folder
+from tests.support import TOPICS, result, topic_files, write_folder
 
 
 @pytest.fixture
@@ -141,3 +142,46 @@ def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
     user.page("predict")
     assert user.window.predict_state.predictions.model is user.window.lab.run.models[0]
     assert len(predict.batch.view.table.rows) == 12
+
+
+def test_a_margin_is_not_called_confidence_and_the_winner_has_the_longest_bar(user, topics, tmp_path):
+    result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
+    user.drop(tmp_path / "m.loglog")
+    page = user.window.predict
+    user.type(page.typed.editor, "ship comet wheat")
+    plot = page.typed.scores
+    assert max(bar.value for bar in plot.bars) < 0
+    [boxes] = [item for item in plot.item.items if isinstance(item, pg.BarGraphItem)]
+    lengths = list(boxes.opts["x1"] - boxes.opts["x0"])
+    assert lengths == sorted(lengths, reverse=True)
+    assert len(set(lengths)) == 3
+    texts = [item for item in plot.item.items if isinstance(item, pg.TextItem)]
+    assert len(texts) == 3
+    assert all(text.sceneBoundingRect().right() <= plot.item.vb.sceneBoundingRect().right() for text in texts)
+
+    user.tab(page.tabs, "Many")
+    user.click("Classify a folder…")
+    user.name_file(write_folder(tmp_path / "new", {"1": "ship sail zebra"}))
+    table = page.batch.view.table
+    assert [column.key for column in table.columns[1:4]] == ["predicted", "margin", "known_words"]
+    assert table.column("known_words").text(0) == "2 of 3"
+
+
+def test_a_table_is_classified_by_the_column_that_the_model_was_trained_on(user, tmp_path):
+    files = topic_files(8)
+    rows = "".join(
+        f"{TOPICS[name.split('/')[0]]} {n},{text},{name[:3]}\n" for n, (name, text) in enumerate(files.items())
+    )
+    new = "text,title\nThe star and the comet are in orbit around the moon,ship sail\n"
+    write_folder(tmp_path, {"train.csv": "title,text,label\n" + rows, "new.csv": new})
+    model = tmp_path / "m.loglog"
+    result("train", tmp_path / "train.csv", "--text-column", "title", "--model", "svm", "-o", model)
+    for flags, label in (((), "sea"), (("--text-column", "text"), "sky")):
+        assert result("predict", model, tmp_path / "new.csv", *flags)["predictions"][0]["label"] == label
+
+    user.drop(model)
+    user.tab(user.window.predict.tabs, "Many")
+    user.click("Classify a table…")
+    user.name_file(tmp_path / "new.csv")
+    user.click(user.window.findChild(TableDialog).ok)
+    assert user.cells(user.window.predict.batch.view, "predicted") == ["sea"]

@@ -2,7 +2,6 @@ import shutil
 
 import bs4
 import pytest
-from PySide6.QtWidgets import QMessageBox
 
 from loglog_gui.engine.classifiers.classifier import Classifier
 from tests.support import topic_files, write_folder
@@ -22,18 +21,13 @@ def board(user):
     return [user.cells(user.window.models.leaderboard.view, key) for key in ("model", "accuracy")]
 
 
-def answer(user, text):
-    [box] = [box for box in user.window.findChildren(QMessageBox) if box.isVisible()]
-    user.click(text, within=box, wait=False)
-
-
 def test_closing_asks_and_the_project_reopens_without_training(worked, start, tmp_path, monkeypatch):
     before, pinned = board(worked), worked.window.words_state.pinned
     assert not worked.window.close()
-    answer(worked, "Cancel")
+    worked.answer("Cancel")
     assert worked.window.isVisible()
     worked.window.close()
-    answer(worked, "Save")
+    worked.answer("Save")
     worked.name_file(tmp_path / "work", wait=False)
     worked.until(lambda: not worked.window.isVisible())
 

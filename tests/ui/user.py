@@ -3,9 +3,48 @@
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QHeaderView,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+    QScrollBar,
+    QTabBar,
+)
+
+from loglog_gui.ui.plots.plot import Plot
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+CONTROLS = (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    Plot,
+)
+
+
+def controls(root):
+    """Those on show, without the inner parts of other controls."""
+    found = [
+        widget for kind in CONTROLS for widget in root.findChildren(kind) if widget.isVisible() and widget.isEnabled()
+    ]
+    outer = (
+        w
+        for w in found
+        if not isinstance(w, QHeaderView | QScrollBar) and not isinstance(w.parent(), (*CONTROLS, QTabBar))
+    )
+    return [widget for widget in outer if widget.objectName() != "qt_menubar_ext_button"]
 
 
 class User:
@@ -24,6 +63,15 @@ class User:
         for box in self.window.findChildren(QMessageBox):
             if box.isVisible():
                 self.click("Don't save", wait=False, within=box)
+
+    @property
+    def question(self):
+        """What the box that is open lists as unsaved, or None."""
+        return next((box.informativeText() for box in self.window.findChildren(QMessageBox) if box.isVisible()), None)
+
+    def answer(self, text):
+        [box] = [box for box in self.window.findChildren(QMessageBox) if box.isVisible()]
+        self.click(text, within=box, wait=False)
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
@@ -102,9 +150,15 @@ class User:
         QTest.mouseClick(plot.view.viewport(), LEFT, NONE, point)
         self.wait()
 
-    def name_file(self, path, wait=True):
+    @property
+    def file_dialogs(self):
+        return [dialog for dialog in self.window.findChildren(QFileDialog) if dialog.isVisible()]
+
+    def name_file(self, path, wait=True, replacing=False):
         """Answer the file dialog that is open."""
-        [dialog] = [dialog for dialog in self.window.findChildren(QFileDialog) if dialog.isVisible()]
+        self.until(lambda: self.file_dialogs)
+        [dialog] = self.file_dialogs
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, replacing)  # Qt's own question would block
         field = dialog.findChild(QLineEdit, "fileNameEdit")
         field.setFocus()
         field.selectAll()
@@ -114,8 +168,8 @@ class User:
         if wait:
             self.wait()
 
-    def drop(self, path, wait=True):
-        """And leave any unsaved work."""
+    def drop(self, path, wait=True, save=False):
+        """And leave any unsaved work, or else leave the question open."""
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
         QApplication.sendEvent(
@@ -123,7 +177,8 @@ class User:
         )
         QApplication.sendEvent(self.window, QDropEvent(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
         self.until(lambda: not self.window.jobs.running("look at file"))
-        self.dont_save()
+        if not save:
+            self.dont_save()
         if wait:
             self.wait()
 

@@ -62,6 +62,12 @@ class ShapeSettings(Settings):
         zero="Do not split",
     )
 
+    @property
+    def selection(self) -> str:
+        """Which documents are kept, in words. Empty if all are."""
+        parts = {"only": (*self.where, *self.include), "without": self.exclude}
+        return "; ".join(f"{word} {', '.join(names)}" for word, names in parts.items() if names)
+
 
 @dataclass(frozen=True)
 class Source:

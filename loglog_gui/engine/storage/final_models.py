@@ -1,5 +1,7 @@
 """Models trained on all the training documents, checked, and given their cards."""
 
+import threading
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from ..evaluation.plan import training_rows
 from ..progress import Progress
 from ..release import RELEASE
 from ..text.dataset import Dataset
+from ..text.folding import stemmer_version
 from .model import Model
 
 CHECKED_DOCUMENTS = 200
@@ -66,6 +69,8 @@ def _checked_model(
             name: int(size) for name, size in zip(corpus.classes, corpus.class_sizes(rows), strict=True) if size
         },
         "evaluation": evaluation,
+        "text_column": corpus.columns.text,
+        "stemmer": stemmer_version(trained.dataset.settings),
     }
     model = Model.of(trained, card)
     some = rows[:: len(rows) // CHECKED_DOCUMENTS + 1]
@@ -73,3 +78,21 @@ def _checked_model(
     if not np.array_equal(from_text, trained.predictor.scores(trained.counts(some))):
         raise RuntimeError("The model scores raw text differently from its training counts.")
     return model
+
+
+class FinalModel:
+    """Trained once, by whichever of several threads first asks for it."""
+
+    def __init__(self, dataset: Dataset, comparison: Comparison, result: Result) -> None:
+        self._train = partial(final_model, dataset, comparison, result)
+        self._model: Model | None = None
+        self._lock = threading.Lock()
+
+    def __call__(self, progress: Progress) -> Model:
+        while not self._lock.acquire(timeout=0.05):
+            progress.report(0, "Waiting for the final model")
+        try:
+            self._model = self._model or self._train(progress)
+            return self._model
+        finally:
+            self._lock.release()

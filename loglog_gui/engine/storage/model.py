@@ -17,7 +17,7 @@ from ..errors import LogLogError
 from ..lazy import lazy
 from ..progress import Progress
 from ..text.counts import Counts, WordStream, count
-from ..text.folding import stop_words
+from ..text.folding import stemmer_version, stop_words
 from ..text.settings import TextSettings
 from ..text.tokens import SizedTexts, tokenise
 from .archive import Damaged, Folder, checked_strings, reading, writing
@@ -70,6 +70,21 @@ class Model:
     @property
     def title(self) -> str:
         return str(self.card.get("title", "Model"))
+
+    @property
+    def text_column(self) -> str:
+        """Of the table that it was trained on, if it was trained on one."""
+        return str(self.card.get("text_column") or "")
+
+    @property
+    def stemmer_warning(self) -> str:
+        """Snowball's rules change between releases, though not between patches."""
+        then, now = str(self.card.get("stemmer") or ""), stemmer_version(self.text_settings)
+        if not then or then.split(".")[:2] == now.split(".")[:2]:
+            return ""
+        return (
+            f"The model was trained with version {then} of the stemmer. This is {now}, which may cut words otherwise."
+        )
 
     def shown(self, raw_scores: Floats) -> Floats:
         return np.exp(log_softmax(raw_scores)) if self.predictor.probabilistic else raw_scores.astype(float)

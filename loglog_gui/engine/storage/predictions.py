@@ -1,5 +1,8 @@
 """Many documents labelled by a model."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +14,7 @@ from ..progress import Progress
 from ..table import Column, Table, coded
 from ..text.summary import opening_column
 from ..wording import counted
+from .archive import Folder, checked_strings
 from .model import Model
 
 BATCH = 20_000  # documents
@@ -22,23 +26,37 @@ class Predictions:
     """The arrays have an entry for every document of the corpus; only `rows` are filled in."""
 
     model: Model
-    corpus: Corpus
+    corpus: Corpus | None  # a project keeps the labels even if the documents are gone
+    ids: Sequence[str]
+    fingerprint: str  # of the corpus
     rows: Ints
     labels: Ints
     scores: Floats  # as shown
-    known_share: Floats  # of each document's tokens
-    warning: str
+    known: Ints  # how many of each document's tokens the model knows
+    tokens: Ints
+
+    def with_documents(self, corpus: Corpus) -> Predictions:
+        """Unchanged, unless these are the very documents that were labelled."""
+        same = corpus.fingerprint == self.fingerprint and list(corpus.ids) == list(self.ids)
+        return replace(self, corpus=corpus) if same else self
+
+    @property
+    def warning(self) -> str:
+        if not self.model.terms:
+            return ""
+        unknown = unknown_words_warning(int(self.known.sum()), int(self.tokens.sum()))
+        if not unknown and (blind := int(np.count_nonzero(self.known[self.rows] == 0))):
+            documents = counted(blind, "document has", "documents have")
+            unknown = f"{documents} no word that the model knows, and got its default label."
+        return f"{unknown} {self.model.stemmer_warning}".strip()
 
     def table(self, whole: bool = False) -> Table:
         """`whole` is for saving: it adds a table's own columns, its text too, and every class's score."""
         corpus = self.corpus
-        name = Column("document", "Document", corpus.ids)
+        name = Column("document", "Document", self.ids)
         if not whole:
-            return Table([name, *self._verdicts(), opening_column(corpus)], self.rows)
-        own = [
-            Column(title, title, corpus.text if is_text else corpus.fields[title])
-            for title, is_text in corpus.table_columns
-        ]
+            return Table([name, *self._verdicts(), *([opening_column(corpus)] if corpus else [])], self.rows)
+        own = _own_columns(corpus) if corpus else []
         scores = [
             Column(f"score: {each}", each, self.scores[:, label], "g") for label, each in enumerate(self.model.classes)
         ]
@@ -52,15 +70,42 @@ class Predictions:
     def _verdicts(self) -> list[Column]:
         top = np.sort(self.scores, axis=1)[:, -2:]
         if self.model.predictor.probabilistic:
-            confidence = Column("confidence", "Confidence", top[:, -1], ".1%", "The model's probability for the label.")
+            strength = Column("confidence", "Confidence", top[:, -1], ".1%", "The model's probability for the label.")
         else:
-            lead = top[:, -1] - top[:, 0]
-            confidence = Column("confidence", "Lead", lead, ".2f", "How far the label is ahead of the next.")
-        return [
-            coded("predicted", "Predicted", self.labels, self.model.classes),
-            confidence,
-            Column("known_words", "Known", self.known_share, ".0%", "The share of its words that the model knows."),
-        ]
+            help = "How far the label's score is ahead of the next. It is not a probability."
+            strength = Column("margin", "Margin", top[:, -1] - top[:, 0], ".2f", help)
+        known = Column(
+            "known_words",
+            "Words known",
+            self.known / np.where(self.tokens, self.tokens, np.nan),
+            ".0%",
+            "How many of its words the model met in training. It does not say that the label is right.",
+            shown=lambda row: f"{self.known[row]:,} of {self.tokens[row]:,}",
+        )
+        return [coded("predicted", "Predicted", self.labels, self.model.classes), strength, known]
+
+    def write(self, folder: Folder) -> None:
+        """All but the model and the corpus."""
+        folder.put_json("documents", {"fingerprint": self.fingerprint, "ids": list(self.ids)})
+        for name in ("rows", "labels", "scores", "known", "tokens"):
+            folder.put_array(name, getattr(self, name))
+
+    @classmethod
+    def read(cls, folder: Folder, model: Model) -> Predictions:
+        documents = folder.json("documents")
+        ids, rows = checked_strings(documents["ids"]), folder.array("rows", "i", (None,))
+        labels, known, tokens = (folder.array(name, "i", (len(ids),)) for name in ("labels", "known", "tokens"))
+        scores = folder.array("scores", "f", (len(ids), len(model.classes)), finite=False)
+        if not (((rows >= 0) & (rows < len(ids))).all() and ((labels >= 0) & (labels < len(model.classes))).all()):
+            raise ValueError("the predictions do not agree with their documents")
+        return cls(model, None, ids, str(documents["fingerprint"]), rows, labels, scores, known, tokens)
+
+
+def _own_columns(corpus: Corpus) -> list[Column]:
+    return [
+        Column(title, title, corpus.text if is_text else corpus.fields[title])
+        for title, is_text in corpus.table_columns
+    ]
 
 
 def _rounded(column: Column) -> Column:
@@ -86,12 +131,5 @@ def classify(model: Model, corpus: Corpus, rows: Ints, progress: Progress) -> Pr
         share.report(0.8, "Classifying")
         raw[batch] = scores_in_pieces(model.predictor, model.own_counts(counts), share)
         known[batch], tokens[batch] = model.known_tokens(counts), np.diff(counts.stream.counted()[1])
-    warning = unknown_words_warning(int(known.sum()), int(tokens.sum())) if model.terms else ""
-    if model.terms and not warning and (blind := int(np.count_nonzero(known[rows] == 0))):
-        warning = (
-            f"{counted(blind, 'document has', 'documents have')} no word that the model knows, "
-            "and got its default label."
-        )
-    return Predictions(
-        model, corpus, rows, raw.argmax(axis=1), model.shown(raw), known / np.where(tokens, tokens, np.nan), warning
-    )
+    labels = raw.argmax(axis=1)
+    return Predictions(model, corpus, corpus.ids, corpus.fingerprint, rows, labels, model.shown(raw), known, tokens)

@@ -1,12 +1,12 @@
-"""An afternoon's work in one file: where the corpus is, the settings, the runs and their models."""
+"""An afternoon's work in one file: where the corpus is, the settings, the runs and their models and labels."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -24,8 +24,9 @@ from ..text.settings import TextSettings
 from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
 from .model import Model
+from .predictions import Predictions
 
-VERSION = 1
+VERSION = 2
 SUFFIX = "llproj"
 
 
@@ -38,6 +39,15 @@ class Run:
 
 
 @dataclass(frozen=True, eq=False)
+class Batch:
+    """Documents that a model has labelled, and where they came from."""
+
+    source: Source
+    predictions: Predictions
+    model_file: str = ""  # where the model was opened from, if it is not a run's
+
+
+@dataclass(frozen=True, eq=False)
 class Project:
     source: Source
     text: TextSettings
@@ -47,6 +57,8 @@ class Project:
     evaluation: EvaluationSettings
     runs: tuple[Run, ...]
     origin: str = ""  # in an autosave, the project file that it stands in for
+    origin_digest: str = ""  # of that file as it was last read or written
+    batch: Batch | None = None
 
 
 def _map_paths(source: Source, change: Callable[[str], str]) -> Source:
@@ -83,8 +95,8 @@ def _source_json(source: Source, home: Path) -> dict[str, Any]:
 
 def _read_source(saved: dict[str, Any], home: Path) -> Source:
     def found(name: str) -> str:
-        beside = home / saved["relative"].get(name, name)
-        return str(beside.resolve()) if os.path.exists(beside) else name  # noqa: PTH110 - never raises
+        places = home / saved["relative"].get(name, name), name, home / PureWindowsPath(name).name  # either slash
+        return next((os.path.realpath(place) for place in places if os.path.exists(place)), name)  # noqa: PTH110 - never raises
 
     settings = ImportSettings.from_json(saved["reading"]), ShapeSettings.from_json(saved["shape"])
     path, test = checked_strings([saved["path"], saved["test"]])
@@ -168,7 +180,29 @@ def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
     return Run(int(saved["number"]), _read_source(saved["source"], home), comparison, models)
 
 
-def save_project(project: Project, path: Path, progress: Progress) -> None:
+def owner(runs: Iterable[Run], model: Model) -> tuple[Run, int] | None:
+    """The run and the result whose final model this is."""
+    return next(((run, index) for run in runs for index, each in run.models.items() if each is model), None)
+
+
+def _write_batch(folder: Folder, batch: Batch, runs: Sequence[Run], home: Path) -> None:
+    if not (own := owner(runs, batch.predictions.model)):
+        batch.predictions.model.write(folder)
+    result = own and [runs.index(own[0]), own[1]]
+    folder.put_json("batch", {"source": _source_json(batch.source, home), "result": result, "file": batch.model_file})
+    batch.predictions.write(folder)
+
+
+def _read_batch(folder: Folder, runs: Sequence[Run], home: Path) -> Batch:
+    saved = folder.json("batch")
+    model = runs[saved["result"][0]].models[saved["result"][1]] if saved["result"] else Model.read(folder)
+    return Batch(_read_source(saved["source"], home), Predictions.read(folder, model), str(saved["file"]))
+
+
+def save_project(
+    project: Project, path: Path, progress: Progress, check: Callable[[Path], None] = lambda draft: None
+) -> None:
+    """`check` is shown the finished draft, and can stop the save by raising."""
     home = path.resolve().parent
     header = {
         "format": "loglog-project",
@@ -182,18 +216,27 @@ def save_project(project: Project, path: Path, progress: Progress) -> None:
         "evaluation": project.evaluation.to_json(),
         "runs": len(project.runs),
         "origin": project.origin,
+        "origin_digest": project.origin_digest,
+        "has_batch": project.batch is not None,
     }
-    with atomic_write(path, [SUFFIX], lambda draft: progress.check()) as file, writing(file) as folder:
+
+    def last_check(draft: Path) -> None:
+        progress.check()
+        check(draft)
+
+    with atomic_write(path, [SUFFIX], last_check) as file, writing(file) as folder:
         folder.put_json("project", header, indent=2)
         for number, (run, share) in enumerate(zip(project.runs, progress.shares(len(project.runs)), strict=True)):
             _write_run(folder.below(f"runs/{number}"), run, home, share)
+        if project.batch:
+            _write_batch(folder.below("batch"), project.batch, project.runs, home)
 
 
 def open_project(path: Path, progress: Progress) -> Project:
     home = path.resolve().parent
     with reading(path, "project") as folder:
         saved = folder.header("project", VERSION)
-        runs = (
+        runs = tuple(
             _read_run(folder.below(f"runs/{n}"), home, progress.part(n / saved["runs"], (n + 1) / saved["runs"]))
             for n in range(saved["runs"])
         )
@@ -207,6 +250,8 @@ def open_project(path: Path, progress: Progress) -> Project:
             ),
             classifiers=tuple(map(_read_classifier, saved["classifiers"])),
             evaluation=EvaluationSettings.from_json(saved["evaluation"]),
-            runs=tuple(runs),
+            runs=runs,
             origin=str(saved["origin"]),
+            origin_digest=str(saved.get("origin_digest", "")),
+            batch=_read_batch(folder.below("batch"), runs, home) if saved.get("has_batch") else None,
         )

@@ -84,7 +84,7 @@ def _settings(settings: Settings) -> str:
     return ", ".join(f"{s.key} = {s.format(value)}" for s, value in shown if value or not (s.zero or value in ("", ())))
 
 
-def _corpus(dataset: Dataset, summary: Summary) -> Iterable[str]:
+def _corpus(dataset: Dataset, summary: Summary, selection: str) -> Iterable[str]:
     corpus = dataset.corpus
     yield "<h2>Corpus</h2>"
     tests = f" ({len(corpus.test_rows):,} of them for testing)" if len(corpus.test_rows) else ""
@@ -94,6 +94,8 @@ def _corpus(dataset: Dataset, summary: Summary) -> Iterable[str]:
         f"{counted(summary.vocabulary, 'distinct term')}, after filtering. The median document has "
         f"{summary.median_length:,.0f} tokens. Skipped at import: {len(corpus.report.skipped):,}.",
     )
+    if selection:
+        yield _tag("p", f"These are a selection of the documents: {selection}.")
     if corpus.classes:
         sizes = [Column("class", "Class", corpus.classes), Column("documents", "Documents", corpus.class_sizes(), ",")]
         yield _table(Table(sizes, np.arange(len(corpus.classes))))
@@ -177,9 +179,14 @@ def _methods(dataset: Dataset | None, figures: bool, run: Run | None) -> Iterabl
 
 
 def write_report(
-    path: Path, title: str, corpus: tuple[Dataset, Summary] | None, figures: Sequence[Figure], run: Run | None
+    path: Path,
+    title: str,
+    corpus: tuple[Dataset, Summary] | None,
+    figures: Sequence[Figure],
+    run: Run | None,
+    selection: str = "",
 ) -> None:
-    parts = [_tag("h1", title), *(_corpus(*corpus) if corpus else ())]
+    parts = [_tag("h1", title), *(_corpus(*corpus, selection) if corpus else ())]
     if figures:
         parts.append('<h2>Words</h2><div class="figures">')
         for figure in figures:

@@ -22,7 +22,7 @@ def suffix(path: Path) -> str:
     return path.suffix.lower()[1:]
 
 
-def _free_name(path: Path) -> Path:
+def free_name(path: Path) -> Path:
     names = (path if number == 1 else path.with_stem(f"{path.stem}-{number}") for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
@@ -31,7 +31,7 @@ class TargetRefused(LogLogError):
     """Nothing was written. `instead` is a free name beside the one that was asked for."""
 
     def __init__(self, path: Path, reason: str, instead: Path | None = None) -> None:
-        self.instead = _free_name(instead or path)
+        self.instead = free_name(instead or path)
         super().__init__(f"“{path.name}” was not saved: {reason}. Choose another name, such as “{self.instead.name}”.")
 
 

@@ -73,3 +73,12 @@ def fold(forms: Sequence[str], settings: TextSettings) -> list[str]:
     if max(map(len, forms), default=0) > TOKEN_CHARACTERS:
         words = ["" if len(form) > TOKEN_CHARACTERS else word for form, word in zip(forms, words, strict=True)]
     return words
+
+
+def stemmer_version(settings: TextSettings) -> str:
+    """Empty if nothing is stemmed."""
+    if settings.stem == "none":
+        return ""
+    import Stemmer
+
+    return str(Stemmer.version())

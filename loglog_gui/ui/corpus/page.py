@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTabWidget
 from ...engine.wording import counted
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..state.places import DocumentTarget
-from ..state.session import OPEN, Session
+from ..state.session import OPEN, Choices, Session
 from ..widgets.basics import ElidedLabel, button
 from ..widgets.layouts import card, splitter, tab
 from ..widgets.messages import Notice
@@ -42,6 +42,7 @@ class CorpusPage(Page):
         self.overview.classes.picked.connect(self._list_class)
         for tabs in (self.left, self.right):
             session.opened.connect(partial(tabs.setCurrentIndex, 0))
+        session.draft = self._draft
         session.dataset_changed.connect(self._show)
         session.jobs.changed.connect(self._show_absence)
         self._show()
@@ -62,15 +63,22 @@ class CorpusPage(Page):
         self.right.setTabText(1, f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
         self.stack.show_content()
 
+    def _choices(self) -> Choices | None:
+        source = self._session.source
+        return (replace(source, shape=self.shape.settings()), self.text.form.value) if source else None
+
+    def _draft(self) -> Choices | None:
+        edited = self.shape.apply.isEnabled() or self.text.apply.isEnabled()
+        return self._choices() if edited and self._session.loaded else None
+
     def apply(self) -> None:
         """The edits on both tabs at once, whichever Apply was pressed."""
-        if source := self._session.source:
-            self._session.rework(replace(source, shape=self.shape.settings()), self.text.form.value)
+        if choices := self._choices():
+            self._session.rework(*choices)
 
     def leave(self) -> None:
         # Otherwise the other pages would work on settings that this one no longer shows.
-        edited = self.shape.apply.isEnabled() or self.text.apply.isEnabled()
-        if edited and self._session.loaded and not self._session.jobs.running(OPEN):
+        if self._draft() and not self._session.jobs.running(OPEN):
             self.apply()
 
     def _list_class(self, label: int) -> None:

@@ -1,7 +1,5 @@
 """The leaderboard of one run, and what can be done with the chosen model."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QApplication, QFrame
 
 from ...engine.evaluation.advice import class_warnings, swamped
@@ -92,9 +90,9 @@ class Leaderboard(QFrame):
 
     def _offer(self) -> Offer | None:
         state = self._state
-        if state.run is None or state.result is None:
+        if state.run is None or state.result is None or (fetch := state.maker_of(state.run, state.index)) is None:
             return None
-        return state.result.classifier.name, partial(state.model_of, state.run, state.index)
+        return state.result.classifier.name, fetch
 
     def copy_command(self) -> None:
         if self._state.run:

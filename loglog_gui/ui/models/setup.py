@@ -129,7 +129,7 @@ class Setup(QFrame):
 
     def _update(self) -> None:
         ticked = (entry.form.value for entry in self.entries if entry.tick.isChecked())
-        self._state.classifiers, self._state.evaluation = tuple(dict.fromkeys(ticked)), self.evaluation.value
+        self._state.set_up(tuple(dict.fromkeys(ticked)), self.evaluation.value)
         dataset = self._state.session.dataset
         method = self.evaluation.value.method_for(dataset.corpus) if dataset else "folds"
         self.evaluation.hide_rows({"folds", "share"} - {method})

@@ -15,6 +15,8 @@ from . import ticks
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row
 
+MARGINS = 40  # pixels of a plot's width that are neither names nor bars
+
 
 @dataclass(frozen=True)
 class Bar:
@@ -32,12 +34,15 @@ class BarPlot(Plot):
         super().__init__(jobs, name)
         self.bars: Sequence[Bar] = []
         self._title = ""
-        self._shares = False
+        self._shares = self._ranked = False
         self.item.invertY(True)
 
-    def set_bars(self, bars: Sequence[Bar], title: str, shares: bool = False) -> None:
-        """Shares are drawn as percentages, on an axis that runs to 100."""
-        self.bars, self._title, self._shares = bars, title, shares
+    def set_bars(self, bars: Sequence[Bar], title: str, shares: bool = False, ranked: bool = False) -> None:
+        """Shares are drawn as percentages, on an axis that runs to 100.
+
+        Of `ranked` values only the differences mean anything, so their bars grow from below the least, not from 0.
+        """
+        self.bars, self._title, self._shares, self._ranked = bars, title, shares, ranked
         self.refresh()
 
     def draw(self) -> None:
@@ -45,27 +50,37 @@ class BarPlot(Plot):
             return
         places, values = np.arange(len(self.bars)), np.array([bar.value for bar in self.bars])
         ends = np.array([bar.interval or (bar.value, bar.value) for bar in self.bars])
-        low, high = min(ends.min(), 0.0), max(ends.max(), 1.0 if self._shares else 0.0)
-        room = 0.17 * (high - low) or 1.0
-        elide, width = self.fontMetrics().elidedText, min(230, int(0.4 * self.view.width()))
+        base = values.min() - (np.ptp(values) / 8 or 1.0) if self._ranked else 0.0
+        low, high = min(ends.min(), base), max(ends.max(), 1.0 if self._shares else base)
+        metrics, width = self.fontMetrics(), min(230, int(0.4 * self.view.width()))
+        elide = metrics.elidedText
         names = [(place, elide(bar.name, Qt.TextElideMode.ElideRight, width)) for place, bar in enumerate(self.bars)]
+        # Room for the values beside the bars, however narrow the plot.
+        pixels = self.view.width() - max(metrics.horizontalAdvance(name) for _, name in names) - MARGINS
+        needed = max(metrics.horizontalAdvance(f"−{bar.text}") for bar in self.bars)
+        room = max(0.17, needed / max(pixels - needed, needed)) * (high - low) or 1.0
         self.axis("left", "", -0.6, len(self.bars) - 0.4, names)
         marks = (
             ticks.even(low, high, ticks.percent, most=5) if self._shares else ticks.even(low, high + room / 4, most=5)
         )
         self.axis(
-            "bottom", self._title, low - room / 8 * (low < 0), max(ends.max() + room, high + room / 8), marks, grid=True
+            "bottom",
+            self._title,
+            low - room / 8 * (low < base),
+            max(ends.max() + room, high + room / 8),
+            marks,
+            grid=True,
         )
         half = min(0.32, 0.09 * len(self.bars))
         colours = [theme.series_colour(bar.series) for bar in self.bars]
-        self.boxes(np.minimum(values, 0), np.maximum(values, 0), places - half, places + half, colours)
+        self.boxes(np.minimum(values, base), np.maximum(values, base), places - half, places + half, colours)
         for place, (bar, (left, right)) in enumerate(zip(self.bars, ends, strict=True)):
             if bar.interval:
                 x = np.array([left, left, np.nan, left, right, np.nan, right, right])
                 self.line(
                     x, place + half * np.array([-0.4, 0.4, 0, 0, 0, 0, -0.4, 0.4]), pen(theme.current().text, 1.2)
                 )
-            self.text(max(right, 0), place, bar.text.replace("-", "−"), (-0.05, 0.5))
+            self.text(max(right, base), place, bar.text.replace("-", "−"), (-0.05, 0.5))
 
     def stops(self) -> Stops:
         return in_a_row([bar.value for bar in self.bars], np.arange(len(self.bars)))

@@ -15,6 +15,7 @@ from ...engine.settings import Settings, setting
 from ...engine.storage.atomic import write_bytes
 from .. import dialogs
 from ..jobs import JobRunner
+from ..saves import Output
 from ..widgets.basics import button, label
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import column, panel, row
@@ -124,5 +125,7 @@ class FigureDialog(QDialog):
             return
         with self._posed() as view:
             encode = export.capture(view, suffix)
-        self._jobs.save(path, lambda job: write_bytes(path, encode()))
+        kinds, name = {suffix: export.FORMATS[suffix]}, self._plot.accessibleName()
+        output = Output("Save picture", name, kinds, lambda target, job: write_bytes(target, encode(), [suffix]))
+        self._jobs.saves.start(output, path)
         self.accept()

@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QWidget
 from ...engine.corpus.corpus import UNLABELLED
 from ...engine.storage.card import caution
 from ...engine.storage.explanation import explain
-from ...engine.storage.tables import KINDS, write_table
-from ...engine.table import Table
 from ...engine.wording import counted
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..state.predict import CLASSIFY, PredictState
+from ..state.predict import CLASSIFY, EXPLAIN, PredictState
 from ..widgets.basics import ElidedLabel, button
 from ..widgets.evidence import EvidenceView
 from ..widgets.layouts import card, clear, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.table_view import TableView
+
+WITHOUT_DOCUMENTS = "These are the labels as the project saved them. Their documents are missing or have changed."
 
 
 class BatchView(QWidget):
@@ -56,7 +56,7 @@ class BatchView(QWidget):
         dataset = self._state.session.dataset
         self._ways: dict[str, Callable[[], object]] = {}
         if dataset and (number := int(np.count_nonzero(dataset.corpus.labels == UNLABELLED))):
-            self._ways[f"Classify the {counted(number, 'unlabelled document')}"] = self._classify_unlabelled
+            self._ways[f"Classify the {counted(number, 'unlabelled document')}"] = self._state.classify_unlabelled
         self._ways |= {"Classify a folder…": self._choose_folder, "Classify a table…": self._choose_table}
         clear(self._again)
         for text, action in self._ways.items():
@@ -64,17 +64,15 @@ class BatchView(QWidget):
         self._show_wait()
 
     def classify(self, path: Path) -> None:
-        ask_for_source(self, self._state.jobs, path, self._state.classify, labelled=False)
+        state = self._state
+        trained_on = state.model.text_column if state.model else ""
+        ask_for_source(self, state.jobs, path, state.classify, labelled=False, model_column=trained_on)
 
     def _choose_folder(self) -> None:
         dialogs.choose_folder(self, "Classify the documents in a folder", self.classify)
 
     def _choose_table(self) -> None:
         dialogs.choose_file(self, "Classify the rows of a table", TABLES, self.classify)
-
-    def _classify_unlabelled(self) -> None:
-        if dataset := self._state.session.dataset:
-            self._state.classify(dataset.corpus)
 
     def _show_wait(self) -> None:
         if self._state.predictions:
@@ -94,35 +92,27 @@ class BatchView(QWidget):
             f"{found.model.classes[label]} ({sizes[label]:,})" for label in np.argsort(-sizes).tolist() if sizes[label]
         )
         self.summary.setText(f"{found.model.title} on {counted(len(found.rows), 'document')}: {tally}")
-        skipped = found.corpus.report.skipped if len(found.rows) == len(found.corpus) else []
+        skipped = found.corpus.report.skipped if found.corpus and len(found.rows) == len(found.corpus) else []
         omissions = [
             f"{counted(len(skipped), 'item')} skipped, such as {each.path}: {each.reason}" for each in skipped[:1]
         ]
-        self.warning.say([found.warning, *omissions, caution(found.model)])
+        self.warning.say(["" if found.corpus else WITHOUT_DOCUMENTS, found.warning, *omissions, caution(found.model)])
         series = [self._state.session.series_of(found.model.classes, label) for label in range(len(sizes))]
         self.view.clear()
         self.view.colour("predicted", lambda row: theme.series_colour(series[found.labels[row]]))
         self.view.select(None)
         self.view.set_table(found.table())
-        self.evidence.say("Choose a document to see which words led to its label.")
+        self.evidence.say("Choose a document to see which words led to its label." if found.corpus else "")
         self.view.selectRow(0)
 
     def _explain(self, row: int) -> None:
-        if found := self._state.predictions:
+        if (found := self._state.predictions) and (corpus := found.corpus):
             self._state.jobs.run(
-                "predict/explain",
-                lambda job: explain(found.model, found.corpus.text(row), progress=job),
-                lambda explanation: self.evidence.show_explanation(found.corpus.ids[row], explanation),
+                EXPLAIN,
+                lambda job: explain(found.model, corpus.text(row), progress=job),
+                lambda explanation: self.evidence.show_explanation(corpus.ids[row], explanation),
             )
 
     def _save(self) -> None:
-        if (found := self._state.predictions) is None:
-            return
-        rows = self.view.table.rows
-
-        def write(path: Path) -> None:
-            self._state.jobs.save(
-                path, lambda job: write_table(Table(found.table(whole=True).columns, rows), path, job)
-            )
-
-        dialogs.choose_target(self, "Save the predictions", "predictions", KINDS, write)
+        if self._state.predictions:
+            dialogs.save(self, self._state.jobs, self._state.table_output(self.view.table.rows))

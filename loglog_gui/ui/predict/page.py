@@ -15,7 +15,7 @@ from ..state.predict import PredictState
 from ..widgets.basics import Choice, ElidedLabel, SeriesDot, button, label
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import card, clear, column, panel, row, rule, scrolling, splitter, tab
-from ..widgets.messages import OrEmpty
+from ..widgets.messages import Notice, OrEmpty
 from .batch import BatchView
 from .typed import TypedView
 
@@ -42,7 +42,9 @@ class PredictPage(Page):
         self.tabs.addTab(tab(self.typed), "One text")
         self.tabs.addTab(tab(self.batch), "Many documents")
         self._right = OrEmpty(self.tabs, "tag-text-outline")
-        self.stack = self.fill(splitter("predict", {left: 25, self._right: 75}), "tag-text-outline")
+        self.stale = Notice()
+        right = panel(column(self.stale, self._right, grow=self._right))
+        self.stack = self.fill(splitter("predict", {left: 25, right: 75}), "tag-text-outline")
         state.changed.connect(self._show)
         state.jobs.changed.connect(self._show_wait)
         self._show()
@@ -52,7 +54,7 @@ class PredictPage(Page):
 
     def _offer(self) -> Offer | None:
         model = self._state.model
-        return (model.name, lambda then: then(model)) if model else None
+        return (model.name, lambda progress: model) if model else None
 
     def _show_wait(self) -> None:
         state = self._state
@@ -77,6 +79,7 @@ class PredictPage(Page):
         self.stack.show_content()
         chosen = next((place for place, (pick, _) in enumerate(choices) if pick == state.pick), 0)
         self.choice.offer({place: text for place, (_, text) in enumerate(choices)}, chosen)
+        self.stale.say([state.staleness])
         self.exporter.setEnabled(state.model is not None)
         self._show_wait()
         if state.model is not self._described:

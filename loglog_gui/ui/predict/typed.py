@@ -71,7 +71,7 @@ class TypedView(QWidget):
         self.editor.mark(page if self.editor.toPlainText().startswith(page.text) else Marked("", []))
         self.key.show_explanation(explanation, series)
         unknown = unknown_words_warning(explanation.known_tokens, explanation.tokens) if model.terms else ""
-        self.warning.say([unknown, caution(model)])
+        self.warning.say([unknown, model.stemmer_warning, caution(model)])
         self.label.setText(model.classes[explanation.label])
         self.sentence.setText(explanation.sentence)
         self.words.show_explanation(explanation, series)
@@ -85,5 +85,5 @@ class TypedView(QWidget):
             )
             for each in np.argsort(-scores, kind="stable")[:CHARTED].tolist()
         ]
-        self.scores.set_bars(bars, "Probability" if sure else "Score (not a probability)", shares=sure)
+        self.scores.set_bars(bars, "Probability" if sure else "Score (not a probability)", shares=sure, ranked=not sure)
         self._stack.show_content()

@@ -8,15 +8,17 @@ from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
 from ...engine.evaluation.comparison import Comparison, Result, compare, trained_on_split
 from ...engine.evaluation.plan import EvaluationSettings
+from ...engine.progress import Progress
 from ...engine.storage.explanation import Explanation, explain
-from ...engine.storage.final_models import final_model
+from ...engine.storage.final_models import FinalModel
 from ...engine.storage.model import Model
 from ...engine.storage.project import Project, Run
 from ...engine.text.dataset import Dataset
 from ..jobs import Job
-from .session import ON_DATASET, OPEN, Loaded, Session
+from .session import ON_DATASET, ON_RESULTS, OPEN, Loaded, Session
 
-TRAIN, FINAL_MODEL = ON_DATASET + "train", ON_DATASET + "final model"
+TRAIN = ON_RESULTS + "train"  # new settings do not stop it: its run is then marked as out of date
+FINAL_MODEL = ON_DATASET + "final model"
 QUICK = 3  # seconds
 EXPLAIN = ON_DATASET + "explain"
 
@@ -40,11 +42,13 @@ class LabState(QObject):
         self._started: list[Run] = []  # by the last press of Train, once a result has arrived
         self._follow_best = True
         self._waiting: dict[str, list[Callable[[Model], object]]] = {}
+        self.trainings = 0  # begun so far
+        self._makers: dict[tuple[Run, int], FinalModel] = {}
         self._fold_model: tuple[Result, int, Model] | None = None
         self.queued: Loaded | None = None  # Train was pressed while this was being replaced
         self.jobs.changed.connect(self._train_queued)
         session.opened.connect(self._forget)
-        session.dataset_changed.connect(lambda: self.select(self.run, self.index))
+        session.dataset_changed.connect(self._dataset_changed)
 
     @property
     def result(self) -> Result | None:
@@ -53,8 +57,7 @@ class LabState(QObject):
     @property
     def dataset(self) -> Dataset | None:
         """The dataset that the run on show was made from, if that is still the open one."""
-        dataset = self.session.dataset
-        return dataset if dataset and self.run and dataset.fingerprint == self.run.comparison.fingerprint else None
+        return self.session.dataset if self.run and self.is_current(self.run) else None
 
     @property
     def growing(self) -> Run | None:
@@ -73,16 +76,30 @@ class LabState(QObject):
             return False
         return self.result.kept is not None or self.result.trials[0].seconds < QUICK
 
-    def why_out_of_date(self) -> str:
-        dataset = self.session.dataset
-        if dataset is None or self.run is None:
+    def why_out_of_date(self, run: Run | None = None) -> str:
+        dataset, run = self.session.dataset, run or self.run
+        if dataset is None or run is None:
             return "the corpus is not open, so the documents behind these figures cannot be shown."
-        changed = "text settings have" if dataset.settings != self.run.comparison.text_settings else "corpus has"
+        changed = "text settings have" if dataset.settings != run.comparison.text_settings else "corpus has"
         return f"the {changed} changed since this run. Train again to bring it up to date."
 
     def _forget(self) -> None:
         self._started = []
         self.runs, self.run, self._fold_model, self.queued = [], None, None, None
+        # The ticks carry over; settings were chosen for the last corpus.
+        self.classifiers = tuple(dict.fromkeys(type(classifier)() for classifier in self.classifiers))
+        self.evaluation = EvaluationSettings()
+        self.setup_restored.emit()
+
+    def _dataset_changed(self) -> None:
+        self._makers = {}
+        self.select(self.run, self.index)
+
+    def set_up(self, classifiers: tuple[Classifier, ...], evaluation: EvaluationSettings) -> None:
+        changed = (set(classifiers), evaluation) != (set(self.classifiers), self.evaluation)
+        self.classifiers, self.evaluation = classifiers, evaluation
+        if changed and self.session.source:
+            self.session.edited.emit()
 
     def restore(self, project: Project) -> None:
         self.runs, self.classifiers, self.evaluation = (list(project.runs), project.classifiers, project.evaluation)
@@ -149,6 +166,7 @@ class LabState(QObject):
             compare(dataset, classifiers, settings, job, on_update, on_loss, keep_models=True)
 
         self.live = None
+        self.trainings += 1
         self.jobs.run(TRAIN, work, lambda _: self._complete(started[0]), "Training")
 
     def explain(self, result: Result, place: int, done: Callable[[Explanation], object]) -> None:
@@ -169,12 +187,26 @@ class LabState(QObject):
 
         self.jobs.run(EXPLAIN, work, arrived, "" if known else "Weighing the document's words")
 
+    def is_current(self, run: Run) -> bool:
+        dataset = self.session.dataset
+        return dataset is not None and dataset.fingerprint == run.comparison.fingerprint
+
     def _complete(self, run: Run) -> None:
         """Train the run's final models one by one, best first, so that they are there to use and to save."""
         results = run.comparison.results
         missing = [index for index in map(results.index, run.comparison.ranked) if index not in run.models]
-        if missing and run in self.runs:
+        if missing and run in self.runs and self.is_current(run):
             self.model_of(run, missing[0], lambda model: self._complete(run))
+
+    def maker_of(self, run: Run, index: int) -> Callable[[Progress], Model] | None:
+        """A call for a worker. It returns a result's model, trained on all training documents if need be."""
+        if model := run.models.get(index):
+            return lambda progress: model
+        if self.session.dataset is None or not self.is_current(run):
+            self.jobs.problem.emit("This result is out of date. Train again to get its model.")
+            return None
+        maker = FinalModel(self.session.dataset, run.comparison, run.comparison.results[index])
+        return self._makers.setdefault((run, index), maker)
 
     def with_model(self, then: Callable[[Model], object]) -> None:
         if self.run:
@@ -182,27 +214,20 @@ class LabState(QObject):
 
     def model_of(self, run: Run, index: int, then: Callable[[Model], object]) -> None:
         """Hand over a result's model, training it on all training documents if need be."""
-        result, dataset = run.comparison.results[index], self.session.dataset
-        if index in run.models:
-            then(run.models[index])
-            return
-        if dataset is None or dataset.fingerprint != run.comparison.fingerprint:
-            self.jobs.problem.emit("This result is out of date. Train again to get its model.")
-            return
-        comparison, key = run.comparison, f"{FINAL_MODEL} {run.number} {index} "
-
-        def work(job: Job) -> Model:
-            return final_model(dataset, comparison, result, job)
+        key = f"{FINAL_MODEL} {run.number} {index} "
 
         def done(model: Model) -> None:
             run.models[index] = model
+            self._makers.pop((run, index), None)
             self.models_changed.emit()
             self.session.edited.emit()
             for waiting in self._waiting.pop(key):
                 waiting(model)
 
-        if self.jobs.running(key):
+        if index in run.models:
+            then(run.models[index])
+        elif self.jobs.running(key):
             self._waiting[key].append(then)
-        else:
+        elif maker := self.maker_of(run, index):
             self._waiting[key] = [then]
-            self.jobs.run(key, work, done, "Training the final model")
+            self.jobs.run(key, maker, done, "Training the final model")

@@ -1,6 +1,8 @@
 """The model that the Predict page uses, and the documents it has labelled."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +16,14 @@ from ...engine.progress import Progress
 from ...engine.storage.model import Model
 from ...engine.storage.model_files import open_classifier
 from ...engine.storage.predictions import Predictions, classify
-from ...engine.storage.project import Run
+from ...engine.storage.project import Batch, Run, absolute, owner
+from ...engine.storage.tables import KINDS, write_table
+from ...engine.table import Table
 from ..jobs import Job
+from ..saves import Output
 from .lab import LabState
 
-CLASSIFY = "predict/classify"
+CLASSIFY, EXPLAIN, FIND = "predict/classify", "predict/explain", "predict/find"
 Pick = tuple[Run, int] | Path  # a result, or a file that has been opened
 
 
@@ -32,12 +37,35 @@ class PredictState(QObject):
         self.files: dict[Path, Model] = {}
         self.pick: Pick | None = None
         self.model: Model | None = None
-        self.predictions: Predictions | None = None
+        self.batch: Batch | None = None  # last labelled, by whichever model
+        self.kept: Batch | None = None  # last saved, as a table or in a project
+        self.requests = 0  # to classify, so far
         self._follows_lab = True
-        self._documents: tuple[Corpus, Ints] | None = None  # last labelled, by whichever model
-        self.session.opened.connect(self._forget_documents)
+        self.session.opened.connect(self._forget_batch)
+        self.session.dataset_changed.connect(self._use_open_corpus)
         lab.result_changed.connect(self._follow)
         lab.models_changed.connect(self._resolve)
+
+    @property
+    def predictions(self) -> Predictions | None:
+        """Those to show: not another model's, unless their documents are gone and cannot be labelled again."""
+        found = self.batch.predictions if self.batch else None
+        return found if found and (found.model is self.model or found.corpus is None) else None
+
+    @property
+    def unsaved(self) -> bool:
+        return self.batch is not None and self.batch is not self.kept
+
+    @property
+    def outlives_corpus(self) -> bool:
+        """A model file does, and so do its labels."""
+        return isinstance(self.pick, Path) and (self.batch is None or bool(self.batch.model_file))
+
+    @property
+    def staleness(self) -> str:
+        if isinstance(self.pick, tuple) and self.session.dataset and not self.lab.is_current(self.pick[0]):
+            return f"This model is out of date: {self.lab.why_out_of_date(self.pick[0])}"
+        return ""
 
     def choices(self) -> list[tuple[Pick, str]]:
         found: list[tuple[Pick, str]] = [(path, path.name) for path in self.files]
@@ -70,19 +98,50 @@ class PredictState(QObject):
         pick = self.pick
         model = None if pick is None else self.files[pick] if isinstance(pick, Path) else pick[0].models.get(pick[1])
         if model is not self.model:
-            self.jobs.cancel("predict/")
-            self.model, self.predictions = model, None
+            self.jobs.cancel(EXPLAIN)
+            self.model = model
             self.predictions_changed.emit()
         self.changed.emit()
 
-    def _forget_documents(self) -> None:
-        if not isinstance(self.pick, Path):  # a model file outlives the corpus, and so do its labels
-            self._documents = None
+    def _show(self, batch: Batch | None, kept: bool = False) -> None:
+        self.batch, self.kept = batch, batch if kept else None
+        self.predictions_changed.emit()
+        self.changed.emit()
+
+    def _forget_batch(self) -> None:
+        if not self.outlives_corpus:
+            self.jobs.cancel(CLASSIFY, FIND)
+            self._show(None)
+
+    def restore(self, batch: Batch | None) -> None:
+        """A project's labels appear at once; their documents follow, if they can be found."""
+        self.jobs.cancel(CLASSIFY, FIND)
+        self._show(batch, kept=True)
+        if batch is None:
+            return
+        pick: Pick | None = owner(self.lab.runs, batch.predictions.model)
+        if pick is None:
+            pick = Path(batch.model_file or batch.predictions.model.title)
+            self.files[pick] = batch.predictions.model
+        self.choose(pick)
+        if batch.source != self.session.source:
+            self.jobs.run(FIND, partial(load_corpus, batch.source), self._attach, refused=lambda message: None)
+
+    def _use_open_corpus(self) -> None:
+        if self.session.dataset:
+            self._attach(self.session.dataset.corpus)
+
+    def _attach(self, corpus: Corpus) -> None:
+        batch = self.batch
+        if batch and batch.predictions.corpus is None and (found := batch.predictions.with_documents(corpus)).corpus:
+            self._show(replace(batch, predictions=found), kept=not self.unsaved)
 
     def catch_up(self) -> None:
         """Label the last documents again, if the model has changed since."""
-        if (documents := self._documents) and self.predictions is None and not self.jobs.running(CLASSIFY):
-            self._label(lambda job: documents)
+        if self.batch and self.predictions is None and not self.jobs.running(CLASSIFY):
+            corpus, rows = self.batch.predictions.corpus, self.batch.predictions.rows
+            assert corpus
+            self._label(self.batch.source, lambda job: (corpus, rows))
 
     def open(self, path: Path) -> None:
         def done(model: Model) -> None:
@@ -91,26 +150,45 @@ class PredictState(QObject):
 
         self.jobs.run("model file", lambda job: open_classifier(path), done, f"Opening {path.name}")
 
-    def classify(self, source: Source | Corpus) -> None:
-        """All the documents of a source, or the unlabelled ones of a corpus."""
-
+    def classify(self, source: Source) -> None:
         def documents(progress: Progress) -> tuple[Corpus, Ints]:
-            if isinstance(source, Corpus):
-                return source, np.flatnonzero(source.labels == UNLABELLED)
             corpus = load_corpus(source, progress)
             return corpus, np.arange(len(corpus))
 
-        self._label(documents)
+        self._label(source, documents)
 
-    def _label(self, documents: Callable[[Progress], tuple[Corpus, Ints]]) -> None:
+    def classify_unlabelled(self) -> None:
+        if loaded := self.session.loaded:
+            corpus = loaded.dataset.corpus
+            self._label(loaded.source, lambda job: (corpus, np.flatnonzero(corpus.labels == UNLABELLED)))
+
+    def _label(self, source: Source, documents: Callable[[Progress], tuple[Corpus, Ints]]) -> None:
         if (model := self.model) is None:
             return
+        model_file = str(self.pick) if isinstance(self.pick, Path) else ""
 
-        def work(job: Job) -> Predictions:
-            return classify(model, *documents(job.part(0, 0.5)), job.part(0.5, 1))
+        def work(job: Job) -> Batch:
+            found = classify(model, *documents(job.part(0, 0.5)), job.part(0.5, 1))
+            return Batch(absolute(source), found, model_file)
 
-        def done(predictions: Predictions) -> None:
-            self.predictions, self._documents = predictions, (predictions.corpus, predictions.rows)
-            self.predictions_changed.emit()
+        def done(batch: Batch) -> None:
+            self._show(batch)
+            if self.session.source:
+                self.session.edited.emit()
 
+        self.requests += 1
         self.jobs.run(CLASSIFY, work, done, "Classifying")
+
+    def table_output(self, rows: Ints | None = None) -> Output:
+        """`rows` gives their order."""
+        batch = self.batch
+        assert batch
+        found = batch.predictions
+
+        def write(path: Path, job: Job) -> None:
+            write_table(Table(found.table(whole=True).columns, found.rows if rows is None else rows), path, job)
+
+        def written(path: Path) -> None:
+            self.kept = batch if batch is self.batch else self.kept
+
+        return Output("Save the predictions", "predictions", KINDS, write, written)

@@ -1,7 +1,6 @@
 """Saving and reopening the work, and keeping a copy in case of a crash."""
 
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,9 +8,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from ...engine.storage.project import SUFFIX, Project, moved, open_project, save_project
-from .lab import LabState
-from .session import OPEN, Session
+from ...engine.storage.project import SUFFIX, Project, moved, save_project
+from ...engine.storage.project_file import ProjectFiles
+from ...engine.wording import counted
+from ..jobs import Job
+from ..saves import Output
+from .predict import PredictState
+from .session import Confirm
 from .words import WordsState
 
 AUTOSAVE_AFTER = 2000  # milliseconds
@@ -28,10 +31,12 @@ def _lock(autosave: Path) -> QLockFile:
 class ProjectState(QObject):
     changed = Signal()  # the path, whether there is unsaved work, or what is amiss
     restored = Signal()
+    recovered = Signal()  # from an autosave
 
-    def __init__(self, session: Session, words: WordsState, lab: LabState, autosaves: Path) -> None:
-        super().__init__(session)
-        self._session, self._words, self._lab, self._jobs = session, words, lab, session.jobs
+    def __init__(self, words: WordsState, predict: PredictState, autosaves: Path) -> None:
+        super().__init__(session := predict.session)
+        self._session, self._words, self._lab, self._jobs = session, words, predict.lab, session.jobs
+        self._predict, self._files = predict, ProjectFiles()
         self.path: Path | None = None
         self.amiss = ""  # with the corpus of a reopened project
         self._edits = self._saved_edits = 0
@@ -49,7 +54,7 @@ class ProjectState(QObject):
         return self._edits != self._saved_edits
 
     def _begin(self) -> None:
-        self.path, self.amiss = None, ""
+        self.path, self.amiss, self._files = None, "", ProjectFiles()
         self._edits = self._saved_edits = self._edits + 1
         self.drop_autosave()
         self.changed.emit()
@@ -65,29 +70,37 @@ class ProjectState(QObject):
         assert session.source
         fingerprint = session.dataset.corpus.fingerprint if session.dataset else self._fingerprint
         runs = tuple(replace(run, models=dict(run.models)) for run in lab.runs)
-        return Project(
-            session.source, session.text, fingerprint, tuple(self._words.pinned), lab.classifiers, lab.evaluation, runs
-        )
+        pinned, setup = tuple(self._words.pinned), (lab.classifiers, lab.evaluation)
+        return Project(session.source, session.text, fingerprint, pinned, *setup, runs, batch=self._predict.batch)
 
-    def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        project, edits, begun = self._snapshot(), self._edits, self._saved_edits
+    def output(self, name: str) -> Output:
+        """The work as it is when the writing starts; or as it was, if other work has been opened by then."""
+        files, taken = self._files, [(self._snapshot(), self._edits)]
 
-        def done(_: None) -> None:
-            self._jobs.notice.emit(f"Saved {path}")
-            if self._saved_edits == begun:  # no other work has been opened meanwhile
-                self.path, self._saved_edits = path, edits
+        def starting() -> None:
+            if files is self._files:
+                taken.append((self._snapshot(), self._edits))
+
+        def written(path: Path) -> None:
+            if files is self._files:
+                project, self._saved_edits = taken[-1]
+                self.path, self._predict.kept = path, project.batch
                 if not self.unsaved:
                     self.drop_autosave()
                 self.changed.emit()
-            then()
 
-        self._jobs.run(f"save {path}", lambda job: save_project(project, path, job), done, f"Saving {path.name}")
+        def write(path: Path, job: Job) -> None:
+            files.save(taken[-1][0], path, job)
+
+        return Output("Save the project", name, {SUFFIX: "LogLog project"}, write, written, starting)
 
     def _save_copy(self) -> None:
         if self._jobs.running(AUTOSAVE):
             self._timer.start()
             return
-        project, path = replace(self._snapshot(), origin=str(self.path or "")), self._autosave
+        project, path = self._snapshot(), self._autosave
+        if self.path:
+            project = replace(project, origin=str(self.path), origin_digest=self._files.digest(self.path))
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
         if not self._lock.isLocked():
@@ -128,38 +141,62 @@ class ProjectState(QObject):
                     return path
         return None
 
-    def open(self, path: Path, recovering: bool = False) -> None:
+    def open(self, path: Path, confirm: Confirm, recovering: bool = False) -> None:
         """The results appear at once; the corpus follows, if it can be found."""
+        files = ProjectFiles()
 
-        def done(project: Project) -> None:
+        def begin(project: Project) -> None:
             self._session.begin(project.source, project.text, None)
-            self._fingerprint, self._words.pinned = project.fingerprint, list(project.pinned)
+            self._files, self._fingerprint, self._words.pinned = files, project.fingerprint, list(project.pinned)
             self._lab.restore(project)
+            self._predict.restore(project.batch)
             self.path = (Path(project.origin) if project.origin else None) if recovering else path
             if recovering:
                 self._recovered = path
+                self.recovered.emit()
                 self._edited()
             self.restored.emit()
             self.find_corpus()
 
-        self._session.opening.emit()
-        self._jobs.run(OPEN, partial(open_project, path), done, f"Opening {path.name}")
+        self._session.open_other(partial(files.open, path), begin, confirm, f"Opening {path.name}")
+
+    def reload(self) -> None:
+        """Read the corpus's files again, keeping the runs, the pinned words and any edits to the settings."""
+        session = self._session
+        if session.loaded is None:
+            self.find_corpus()
+            return
+        before = session.loaded.dataset.corpus
+
+        def done() -> None:
+            assert session.dataset
+            after = session.dataset.corpus
+            change = (
+                "nothing has changed" if after.fingerprint == before.fingerprint else counted(len(after), "document")
+            )
+            self._jobs.notice.emit(f"Reloaded: {change}")
+            self._say("")
+
+        source, text = session.unapplied or (None, None)
+        session.rework(source, text, done, afresh=True)
+
+    def _say(self, amiss: str) -> None:
+        self.amiss = amiss
+        self.changed.emit()
 
     def find_corpus(self, path: Path | None = None) -> None:
         if (source := self._session.source) is None:
             return
 
-        def say(amiss: str) -> None:
-            self.amiss = amiss
-            self.changed.emit()
-
         def found() -> None:
             same = self._session.dataset is not None and self._session.dataset.corpus.fingerprint == self._fingerprint
-            say("" if same else CORPUS_CHANGED)
+            self._say("" if same else CORPUS_CHANGED)
 
         self._session.rework(
             source if path is None else moved(source, path),
             then=found,
-            refused=lambda message: say(f"The project's corpus is missing. {message} The results can still be read."),
+            refused=lambda message: self._say(
+                f"The project's corpus is missing. {message} The results can still be read."
+            ),
         )
         self.changed.emit()

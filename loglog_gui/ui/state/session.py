@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,15 +10,19 @@ from ...engine.corpus.builder import Collection
 from ...engine.corpus.loading import collect
 from ...engine.corpus.settings import Source
 from ...engine.corpus.shaping import shape
+from ...engine.storage.inputs import stamp
 from ...engine.storage.project import absolute
 from ...engine.text.dataset import Dataset
 from ...engine.text.settings import TextSettings
 from ...engine.text.summary import Summary, summarise
 from ..jobs import Job, JobRunner
 
+T = TypeVar("T")
 OPEN = "open"
 ON_DATASET = "dataset/"  # jobs whose keys start so mean nothing once the dataset has changed
 ON_RESULTS = "results/"  # and these, once other work is opened
+Choices = tuple[Source, TextSettings]
+Confirm = Callable[[Callable[[], object]], object]  # makes the call that it is given, if the user agrees
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +31,14 @@ class Loaded:
     collection: Collection
     dataset: Dataset
     summary: Summary
+    stamp: bytes  # of the files, taken before they were read
 
 
 def load(source: Source, text: TextSettings, job: Job, earlier: Loaded | None = None) -> Loaded:
     """Repeats only the steps whose settings differ from those of `earlier`."""
     if earlier and replace(source, shape=earlier.source.shape) != earlier.source:
         earlier = None
+    stamped = earlier.stamp if earlier else stamp(source, job.part(0, 0))
     collection = earlier.collection if earlier else collect(source, job.part(0, 0.55))
     known = earlier.dataset if earlier and earlier.source == source else None
     corpus = known.corpus if known else shape(collection, source.shape, job.part(0.55, 0.6), remembered=True)
@@ -39,7 +46,7 @@ def load(source: Source, text: TextSettings, job: Job, earlier: Loaded | None = 
         dataset = known.under(text, job)
     else:
         dataset = Dataset.build(corpus, text, job.part(0.6, 1))
-    return Loaded(source, collection, dataset, summarise(dataset))
+    return Loaded(source, collection, dataset, summarise(dataset), stamped)
 
 
 class Session(QObject):
@@ -56,6 +63,14 @@ class Session(QObject):
         self.source: Source | None = None  # known even while a project's corpus is missing
         self.text = TextSettings()
         self.loaded: Loaded | None = None
+        self.draft: Callable[[], Choices | None] = lambda: None  # as the Corpus page shows them, if it has edits
+        self._reworking: Choices | None = None  # what the last OPEN job was for, unless it was for other work
+
+    @property
+    def unapplied(self) -> Choices | None:
+        """Settings that the user has chosen, and that are not yet in force."""
+        applying = self._reworking if self.jobs.running(OPEN) else None
+        return self.draft() or (applying if applying != (self.source, self.text) else None)
 
     @property
     def dataset(self) -> Dataset | None:
@@ -77,14 +92,22 @@ class Session(QObject):
         self.opened.emit()
         self.dataset_changed.emit()
 
-    def open(self, source: Source) -> None:
-        """The corpus that is open stays open until the new one is ready."""
-        text = TextSettings()
+    def open_other(self, read: Callable[[Job], T], begin: Callable[[T], object], confirm: Confirm, title: str) -> None:
+        """The work that is open stays open until the new is ready."""
+        self._reworking = None
         self.opening.emit()
-        self.jobs.run(
-            OPEN,
+        self.jobs.run(OPEN, read, lambda ready: confirm(lambda: begin(ready)), title)
+
+    def stop_opening_other(self) -> None:
+        if self._reworking is None:
+            self.jobs.cancel(OPEN)
+
+    def open(self, source: Source, confirm: Confirm = lambda go_on: go_on()) -> None:
+        text = TextSettings()
+        self.open_other(
             lambda job: load(absolute(source), text, job),
             lambda loaded: self.begin(loaded.source, text, loaded),
+            confirm,
             "Opening the corpus",
         )
 
@@ -94,11 +117,16 @@ class Session(QObject):
         text: TextSettings | None = None,
         then: Callable[[], object] | None = None,
         refused: Callable[[str], object] | None = None,
+        afresh: bool = False,
     ) -> None:
-        """The same work under other settings. Results stay, and are marked as out of date."""
+        """The same work under other settings. Results stay, and are marked as out of date.
+
+        `afresh` reads the files again.
+        """
         if (wanted := source or self.source) is None:
             return
-        settings, earlier = text or self.text, self.loaded
+        settings, earlier = text or self.text, None if afresh else self.loaded
+        self._reworking = wanted, settings
 
         def done(loaded: Loaded) -> None:
             changed = (loaded.source, settings) != (self.source, self.text)

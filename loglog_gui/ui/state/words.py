@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -76,6 +77,7 @@ class WordsState(QObject):
         self.rivalry: Rivalry | None = None
         self.judged = False
         self.reference: Reference = None
+        self.second_corpus: Path | None = None  # the last that was opened as a reference
         self.overlaid: list[int] = []
         self.table: Table | None = None
         self.profile: Profile | None = None

@@ -6,17 +6,19 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
+from ...engine.progress import Progress
 from ...engine.storage import exports
 from ...engine.storage.distribution_model import DistributionModel
 from ...engine.storage.model import Model
 from .. import dialogs
-from ..jobs import JobRunner
+from ..jobs import Job, JobRunner
+from ..saves import Output
 from .basics import button, tool
 from .layouts import row
 
 AnyModel = Model | DistributionModel
-# A model's name, and a call that hands the model over once it is trained.
-Offer = tuple[str, Callable[[Callable[[AnyModel], object]], object]]
+# A model's name, and a call for a worker that returns the model, training it if need be.
+Offer = tuple[str, Callable[[Progress], AnyModel]]
 OTHER_FORMATS = {"onnx": "Export as ONNX", "csv": "Export the numbers as CSV"}
 
 
@@ -49,10 +51,13 @@ class Exporter(QWidget):
             return
         name, fetch = chosen
 
-        def write(path: Path, model: AnyModel) -> None:
-            self._jobs.save(
-                path, lambda job: model.save(path) if format == "loglog" else exports.export(model, format, path, job)
-            )
+        def write(path: Path, job: Job) -> None:
+            model = fetch(job.part(0, 0.9))
+            if format == "loglog":
+                job.check()
+                model.save(path)
+            else:
+                exports.export(model, format, path, job.part(0.9, 1))
 
         kinds = {format: exports.FORMATS.get(format, "LogLog model")}
-        dialogs.choose_target(self, "Export the model", name, kinds, lambda path: fetch(partial(write, path)))
+        dialogs.save(self, self._jobs, Output("Export the model", name, kinds, write))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
@@ -14,11 +13,12 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
-from ...engine.storage.tables import write_csv
+from ...engine.storage.tables import KINDS, write_table
 from ...engine.table import Table
 from .. import dialogs
 from ..guard import guarded
 from ..jobs import JobRunner
+from ..saves import Output
 from .basics import tool, unmarked
 from .table_cells import INSET, INTERVAL_SIZE, Elided, WithIntervals
 from .table_model import TableModel, as_shown
@@ -215,12 +215,8 @@ class TableView(QTableView):
             QApplication.clipboard().setText("\t".join(cells))
 
     def save(self) -> None:
-        table, jobs = self.table, self._jobs
-
-        def write(path: Path) -> None:
-            jobs.save(path, lambda job: write_csv(table, path, job))
-
-        dialogs.choose_target(self, "Save table", self.accessibleName(), {"csv": "CSV table"}, write)
+        write = partial(write_table, self.table)
+        dialogs.save(self, self._jobs, Output("Save table", self.accessibleName(), KINDS, write))
 
     def save_button(self) -> QToolButton:
         return tool("tray-arrow-down", f"Save {self.accessibleName().lower()} as CSV", self.save)

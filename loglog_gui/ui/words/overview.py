@@ -128,4 +128,4 @@ class RivalsView(QWidget):
 
     def _offer(self) -> Offer | None:
         model = self._model()
-        return (model.family.name, lambda then: then(model)) if model else None
+        return (model.family.name, lambda progress: model) if model else None

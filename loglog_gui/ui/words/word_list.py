@@ -108,6 +108,7 @@ class WordList(QFrame):
             self._state.compare_with(None if chosen == NOTHING else chosen)
 
     def _open_reference(self, path: Path) -> None:
+        self._state.second_corpus = path
         open_second_corpus(self, self._state, path)
 
     def _undo_cancelled_choice(self) -> None:

@@ -1,0 +1,96 @@
+"""The strips above every page: a save that failed, and what is amiss with the corpus or was left by a crash."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from ..engine.corpus.tables.grid import TABLE_SUFFIXES
+from . import dialogs
+from .jobs import JobRunner
+from .state.projects import ProjectState
+from .state.session import OPEN, Session
+from .state.watch import Watch
+from .widgets.basics import button
+from .widgets.layouts import clear
+from .widgets.messages import Notice
+
+FILE_SUFFIXES = (*TABLE_SUFFIXES, "txt", "zip")  # of the corpora that are one file
+Ways = Mapping[str, Callable[[], object]]
+
+
+def _offer(notice: Notice, message: str, ways: Ways) -> None:
+    clear(notice.extras)
+    for text, action in ways.items():
+        notice.extras.addWidget(button(text, action, "link"))
+    notice.say([message])
+
+
+class FailedSave(Notice):
+    """It stays until the file is saved or given up."""
+
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__("problem")
+        self._jobs = jobs
+        jobs.saves.failures_changed.connect(self._show)
+
+    def _show(self) -> None:
+        saves = self._jobs.saves
+        if not saves.failures:
+            self.say()
+            return
+        failure, ways = saves.failures[-1], dict[str, Callable[[], object]]()
+        if failure.instead:
+            ways["Use that name"] = partial(saves.start, failure.output, failure.instead)
+        ways["Save as…"] = partial(dialogs.save, self, self._jobs, failure.output)
+        _offer(self, failure.message, ways | {"Give up": partial(saves.give_up, failure)})
+
+
+class Banner(Notice):
+    def __init__(self, session: Session, project: ProjectState, recover: Callable[[Path], object]) -> None:
+        super().__init__(closable=True)
+        self._session, self._project, self._recover = session, project, recover
+        self.watch, self._abandoned = Watch(session), project.abandoned()
+        self._said: str | None = ""  # so that what was dismissed stays away
+        for signal in (project.changed, session.jobs.changed, self.watch.changed):
+            signal.connect(self._show)
+        project.recovered.connect(self._forget_abandoned)
+        self._show()
+
+    def _news(self) -> tuple[str, Ways]:
+        session, project, reading = self._session, self._project, self._session.jobs.running(OPEN)
+        find = {"Find the corpus…": self._find_corpus}
+        if session.source and not session.loaded and not reading:
+            return project.amiss or "The project's corpus has not been read.", {"Try again": project.find_corpus} | find
+        if self.watch.stale and not reading:
+            message = "The corpus has changed on disk. What you see here is still as it was when it was read."
+            return message, {"Reload": project.reload}
+        if project.amiss:
+            return project.amiss, find
+        if self._abandoned:
+            message = "LogLog did not close properly last time, and some unsaved work was kept."
+            return message, {"Recover it": partial(self._recover, self._abandoned), "Discard it": self._discard}
+        return "", {}
+
+    def _show(self) -> None:
+        message, ways = self._news()
+        if message != self._said:
+            self._said = message
+            _offer(self, message, ways)
+
+    def _find_corpus(self) -> None:
+        source = self._session.source
+        is_table = source and source.reading.text_column and not source.reading.labels
+        if source and (is_table or Path(source.path).suffix.lower()[1:] in FILE_SUFFIXES):
+            kinds = dialogs.name_filter("Tables and zips", FILE_SUFFIXES)
+            dialogs.choose_file(self, "Find the corpus", kinds, self._project.find_corpus)
+        else:
+            dialogs.choose_folder(self, "Find the corpus", self._project.find_corpus)
+
+    def _forget_abandoned(self) -> None:
+        self._abandoned = None
+
+    def _discard(self) -> None:
+        if self._abandoned:
+            self._project.discard(self._abandoned)
+        self._abandoned, self._said = self._project.abandoned(), None
+        self._show()

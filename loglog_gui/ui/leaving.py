@@ -1,0 +1,128 @@
+"""The question before work is put away, and the steps that save all of it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from . import dialogs
+from .state.predict import PredictState
+from .state.projects import ProjectState
+from .state.session import Confirm
+from .state.unsaved import Exit, Unsaved
+
+Button = QMessageBox.StandardButton
+Then = Callable[[], object]
+Step = Callable[[Then], object]  # it makes the call that it is given, unless the user backs out
+PATIENCE = 400  # milliseconds, before a wait is shown
+
+
+class Leaving(QObject):
+    def __init__(
+        self, window: QWidget, unsaved: Unsaved, project: ProjectState, predict: PredictState, save_project: Step
+    ) -> None:
+        super().__init__(window)
+        self._window, self._unsaved, self._project, self._predict = window, unsaved, project, predict
+        self._session, self._jobs, self._save_project = predict.session, predict.jobs, save_project
+        self._box: QMessageBox | None = None
+        self._look_again: Then = lambda: None  # whenever a job has moved on
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
+        self._patience.timeout.connect(self._show_wait)
+        # Queued, so that whatever follows from a job's end has happened.
+        self._jobs.changed.connect(self._jobs_changed, Qt.ConnectionType.QueuedConnection)
+
+    def _jobs_changed(self) -> None:
+        self._look_again()
+
+    def _stop(self) -> None:
+        box, self._box, self._look_again = self._box, None, lambda: None
+        self._patience.stop()
+        if box:
+            box.reject()
+
+    def _open_box(self, title: str, text: str, buttons: Button) -> QMessageBox:
+        box = self._box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.finished.connect(lambda: self._stop() if self._box is box else None)
+        return box
+
+    def open(self, exit: Exit, start: Callable[[Confirm], object]) -> None:
+        """Asks before other work is read, and again afterwards if the user has done more meanwhile."""
+
+        def go_on() -> None:
+            before = self._unsaved.deeds()
+            start(lambda then: then() if self._unsaved.deeds() == before else self.ask(exit, then))
+
+        self.ask(exit, go_on)
+
+    def ask(self, exit: Exit, then: Then) -> None:
+        """Go on at once, or after asking what to do with unsaved work."""
+        self._stop()
+        if not self._unsaved.at_risk(exit):
+            then()
+            return
+        self._session.stop_opening_other()  # or it would put away the work that is being asked about
+        box = self._open_box("Unsaved work", "Save your work first?", Button.Save | Button.Discard | Button.Cancel)
+        box.button(Button.Discard).setText("Don't save")
+
+        def look_again() -> None:
+            if risks := self._unsaved.at_risk(exit):
+                box.setInformativeText("\n".join(f"•  {risk}" for risk in risks))
+                box.button(Button.Save).setText("Finish and save" if self._unsaved.in_the_making else "Save")
+            else:
+                self.ask(exit, then)
+
+        def answered(answer: int) -> None:
+            if answer == Button.Save:
+                self._take(self._steps(), partial(self.ask, exit, then))
+            elif answer == Button.Discard:
+                self._jobs.saves.give_up(*self._jobs.saves.failures)
+                then()
+
+        self._look_again = look_again
+        look_again()
+        box.finished.connect(answered)
+        box.open()
+
+    def _steps(self) -> list[Step]:
+        retries = [partial(dialogs.save, self._window, self._jobs, each.output) for each in self._jobs.saves.failures]
+        return [*retries, self._wait, self._apply, self._wait, self._save, self._wait]
+
+    def _take(self, steps: Sequence[Step], then: Then) -> None:
+        if steps:
+            steps[0](partial(self._take, steps[1:], then))
+        else:
+            then()
+
+    def _apply(self, then: Then) -> None:
+        if choices := self._session.unapplied:
+            self._session.rework(*choices)
+        then()
+
+    def _save(self, then: Then) -> None:
+        if self._session.source and (self._project.unsaved or self._predict.unsaved):
+            self._save_project(then)
+        elif self._predict.unsaved:
+            dialogs.save(self._window, self._jobs, self._predict.table_output(), then)
+        else:
+            then()
+
+    def _wait(self, then: Then) -> None:
+        def look_again() -> None:
+            if not self._unsaved.in_the_making:
+                self._stop()
+                then()
+            elif self._box and (job := self._jobs.shown):
+                self._box.setInformativeText(f"{job.title}…")
+
+        self._look_again = look_again
+        self._patience.start()
+        look_again()
+
+    def _show_wait(self) -> None:
+        box = self._open_box("Unsaved work", "LogLog will go on as soon as this has finished.", Button.Cancel)
+        box.button(Button.Cancel).setText("Stay here")
+        box.open()
+        self._look_again()

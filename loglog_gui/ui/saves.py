@@ -1,0 +1,72 @@
+"""Files on their way to disk, and those that did not get there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from ..engine.errors import plain_message
+from ..engine.storage.targets import TargetRefused
+
+if TYPE_CHECKING:
+    from .jobs import Job, JobRunner
+
+SAVE = "save "
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    """Something to be saved. It holds all that it needs, so it can be tried again after the window has moved on."""
+
+    title: str  # of the dialog that asks where
+    name: str  # proposed there
+    kinds: Mapping[str, str]  # each suffix with its description
+    write: Callable[[Path, Job], object]
+    written: Callable[[Path], object] = lambda path: None
+    starting: Callable[[], object] = lambda: None
+
+
+@dataclass(frozen=True, eq=False)
+class Failure:
+    output: Output
+    path: Path
+    message: str
+    instead: Path | None  # a name that should work
+
+
+class Saves(QObject):
+    failures_changed = Signal()
+
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__(jobs)
+        self._jobs = jobs
+        self.failures: list[Failure] = []
+
+    @property
+    def running(self) -> list[Path]:
+        return [Path(key.removeprefix(SAVE)) for key in self._jobs.keys if key.startswith(SAVE)]
+
+    def start(self, output: Output, path: Path) -> None:
+        def done(_: object) -> None:
+            self._jobs.notice.emit(f"Saved {path}")
+            output.written(path)
+
+        def failed(error: BaseException) -> None:
+            if not (message := plain_message(error)):
+                self._jobs.crashed.emit(error)
+            message = message or f"“{path.name}” was not saved, through a fault in LogLog."
+            instead = error.instead if isinstance(error, TargetRefused) else None
+            self.failures.append(Failure(output, path, message, instead))
+            self.failures_changed.emit()
+
+        output.starting()
+        self.give_up(*(f for f in self.failures if (f.output.title, f.output.name) == (output.title, output.name)))
+        self._jobs.start(f"{SAVE}{path}", lambda job: output.write(path, job), done, failed, f"Saving {path.name}")
+
+    def give_up(self, *failures: Failure) -> None:
+        self.failures = [each for each in self.failures if each not in failures]
+        self.failures_changed.emit()

@@ -1,0 +1,175 @@
+"""A user who clicks anywhere. The seed alone decides each action, and when each job runs and ends.
+
+`LOGLOG_WALKS=7` replays seed 7, and `LOGLOG_WALKS=0-19` tries twenty. A failure prints the steps that led to it.
+"""
+
+import os
+import random
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QTabBar,
+)
+
+from loglog_gui.ui.plots.plot import Plot
+from loglog_gui.ui.widgets.basics import Choice
+from tests.support import topic_files, write_folder
+from tests.ui.clockwork import Clockwork
+from tests.ui.user import LEFT, controls
+
+FIRST, _, LAST = os.environ.get("LOGLOG_WALKS", "0").partition("-")
+COMMANDS = ["train", "train", "train", "cancel", "save", "export", "report", "back", "forward", "reload"]
+
+
+def name_of(control):
+    return control.accessibleName() or getattr(control, "text", str)() or type(control).__name__
+
+
+class Walk:
+    def __init__(self, start, clockwork, folder, seed):
+        self.start, self.clockwork, self.folder, self.rng = start, clockwork, folder, random.Random(seed)
+        self.user, self.log, self.steps_with_results = start(folder / "home"), [], 0
+        table = "text,label\n" + "".join(f"{text},{name[:3]}\n" for name, text in topic_files(6).items())
+        split = {
+            f"{part}/{name}": text
+            for number, part in enumerate(("train", "test"))
+            for name, text in topic_files(4, number).items()
+        }
+        self.sources = [
+            write_folder(folder / "three", topic_files(8) | {"loose": "ship"}),
+            write_folder(folder / "split", split),
+            write_folder(folder / "tiny", {"a/1": "x", "a/2": "", "b/3": "y y"}),
+            write_folder(folder / "empty", {}),
+            write_folder(folder, {"table.csv": table}) / "table.csv",
+        ]
+
+    def note(self, *words):
+        self.log.append(" ".join(map(str, words)).replace(str(self.folder), ""))
+
+    def answer(self, dialog):
+        rng = self.rng
+        if not isinstance(dialog, QFileDialog):
+            self.use(rng.choice([c for c in controls(dialog) if isinstance(c, QAbstractButton)]))
+            return
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            path = self.folder / f"{rng.getrandbits(40)}{rng.choice(['', '', '', '.ods'])}"
+        elif dialog.fileMode() == QFileDialog.FileMode.Directory:
+            path = rng.choice(self.sources[:4])
+        else:
+            path = rng.choice(sorted(self.folder.glob("[!.]*.*")))
+        self.note(dialog.windowTitle(), path)
+        self.user.name_file(path, wait=False)
+
+    def use(self, control):
+        rng, (across, down) = self.rng, (self.rng.random(), self.rng.random())
+        self.note("use", name_of(control))
+        if isinstance(control, Choice):
+            QTest.keyClick(control, rng.choice([Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Up]))
+        elif isinstance(control, QAbstractSpinBox | QAbstractSlider):
+            QTest.keyClick(control, rng.choice([Qt.Key.Key_Down, Qt.Key.Key_Up]))
+        elif isinstance(control, QLineEdit | QPlainTextEdit) and not control.isReadOnly():
+            control.selectAll()
+            QTest.keyClicks(control, rng.choice(["ship", "s*", "(", "the of", "1", " ", "zzz"]))
+            QTest.keyClick(control, Qt.Key.Key_Return)
+        elif isinstance(control, QAbstractButton):
+            if not getattr(control, "menu", lambda: None)():  # a menu would block until it is closed
+                QTest.mouseClick(control, LEFT, pos=QPoint(8, control.height() // 2))
+        elif isinstance(control, QTabBar):
+            QTest.mouseClick(control, LEFT, pos=control.tabRect(int(across * control.count())).center())
+        else:
+            surface = control.view.viewport() if isinstance(control, Plot) else control.viewport()
+            point = QPoint(int(across * surface.width()), int(down * surface.height()))
+            QTest.mouseClick(surface, LEFT, pos=point)
+            if rng.random() < 0.2:
+                QTest.mouseDClick(surface, LEFT, pos=point)
+
+    def command(self, name):
+        self.note("command", name)
+        self.user.window.commands[name].trigger()
+
+    def open(self, path):
+        self.note("open", path)
+        self.user.window.files.open(str(path))
+
+    def act(self):
+        window, rng = self.user.window, self.rng
+        dialogs = [dialog for dialog in window.findChildren(QDialog) if dialog.isVisible()]
+        roll = rng.random()
+        if not window.isVisible():
+            self.note("start again")
+            self.user = self.start(self.folder / "home")
+        elif dialogs:
+            self.answer(dialogs[-1])
+        elif roll < 0.003:
+            self.command("quit")
+        elif roll < 0.006:
+            self.note("add a document")
+            write_folder(self.sources[0], {f"sea/{len(self.log)}": "ship tide"})
+        elif roll < 0.02 or (window.session.source is None and roll < 0.5):
+            self.open(rng.choice([*self.sources, *self.sources[:2], *sorted(self.folder.glob("*.llproj"))]))
+        elif window.lab.result is None and roll > 0.85:  # so that much of the walk has results to stumble over
+            self.command("train") if rng.random() < 0.8 else self.open(self.sources[0])
+        elif roll < 0.08:
+            self.command(rng.choice(COMMANDS))
+        elif roll < 0.16:
+            self.command(rng.choice(["corpus", "words", "models", "predict"]))
+        else:
+            page = window.page(window.page_name)
+            tabs = [bar for bar in page.findChildren(QTabBar) if bar.isVisible()]
+            usable = [c for part in (page, window.failed_save, window.files.banner) for c in controls(part)]
+            usable = [control for control in usable if name_of(control) != "Try the sample"]
+            self.use(rng.choice(tabs if tabs and roll < 0.33 else usable)) if usable else self.command("corpus")
+
+    def go(self, steps):
+        for _ in range(steps):
+            with self.user.qtbot.captureExceptions() as raised:
+                self.act()
+                self.clockwork.settle()
+                for _ in range(self.rng.choice([0, 1, 3, 8])):  # often too few for a job to end
+                    self.note("  ", self.clockwork.tick(self.rng))
+                    self.clockwork.settle()
+            for error in [*self.user.crashes, *(error for _, error, _ in raised)]:
+                raise error
+            self.steps_with_results += self.user.window.lab.result is not None
+        for dialog in self.user.window.findChildren(QDialog):
+            dialog.reject()
+        self.user.quit()
+        self.clockwork.settle()
+        self.clockwork.calls.clear()
+        self.clockwork.timers.clear()
+
+
+@pytest.fixture
+def walk(monkeypatch, start, tmp_path):
+    clockwork, walks = Clockwork(monkeypatch), []
+
+    def walk(seed, steps):
+        walks.append(Walk(start, clockwork, tmp_path / str(len(walks)), seed))
+        try:
+            walks[-1].go(steps)
+        finally:
+            print(f"Seed {seed}:", *(line for line in walks[-1].log if "nothing" not in line), sep="\n")
+        return walks[-1]
+
+    return walk
+
+
+@pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
+def test_a_thousand_random_actions(walk, seed):
+    """The fixtures also fail the test on a hang, and on a thread left running."""
+    assert walk(seed, 1000).steps_with_results > 100
+
+
+def test_a_seed_gives_the_same_walk_again(walk):
+    first, second = walk(100, 200), walk(100, 200)
+    assert first.log == second.log
+    assert first.steps_with_results

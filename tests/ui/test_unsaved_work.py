@@ -1,0 +1,206 @@
+"""Closing, or opening other work, asks about everything that would be lost; and Save keeps all of it."""
+
+import csv
+import shutil
+
+import pytest
+
+import loglog_gui
+from loglog_gui.engine.progress import Progress
+from loglog_gui.engine.storage.project import open_project
+from tests.support import result, topic_files, write_folder
+
+
+@pytest.fixture
+def other(tmp_path):
+    return write_folder(tmp_path / "other", {"x/1": "apple apple", "y/2": "pear"})
+
+
+def close_and_save(user, path, button="Save"):
+    assert not user.window.close()
+    user.answer(button)
+    user.name_file(path, wait=False)
+    user.until(lambda: not user.window.isVisible())
+
+
+def saved(path):
+    return open_project(path, Progress())
+
+
+def classify(user, folder):
+    page = user.page("predict")
+    user.tab(page.tabs, "Many")
+    user.click("Classify a folder…")
+    user.name_file(folder)
+    return labels(user)
+
+
+def labels(user):
+    return [user.cells(user.window.predict.batch.view, key) for key in ("document", "predicted", "known_words")]
+
+
+def test_a_running_search_is_asked_about_and_finished(opened, hold, tmp_path):
+    gate = hold("Training Majority")
+    opened.page("models")
+    opened.click("Train", wait=False)
+    opened.until(gate.reached.is_set)
+    assert not opened.window.close()
+    assert "Training has not finished" in opened.question
+    opened.answer("Finish and save")
+    opened.until(lambda: opened.question == "Training…")
+    opened.answer("Stay here")
+    assert not opened.window.close()
+    opened.answer("Finish and save")
+    gate.release()
+    opened.name_file(tmp_path / "work", wait=False)
+    opened.until(lambda: not opened.window.isVisible())
+    [run] = saved(tmp_path / "work.llproj").runs
+    assert len(run.comparison.results) == len(run.models) == 4
+
+
+def test_unapplied_settings_are_asked_about_and_saved(opened, tmp_path):
+    page = opened.window.corpus
+    opened.tab(page.left, "Text")
+    opened.type(page.text.form.editors["max_words"], "30", enter=True)
+    close_and_save(opened, tmp_path / "work")
+    assert saved(tmp_path / "work.llproj").text.max_words == 30
+
+
+def test_the_choice_of_models_is_work(opened, tmp_path):
+    opened.page("models")
+    opened.tick_only("svm")
+    close_and_save(opened, tmp_path / "work")
+    assert [each.name for each in saved(tmp_path / "work.llproj").classifiers] == ["svm"]
+
+
+def test_an_export_that_waits_for_its_model_is_asked_about_and_finished(opened, hold, tmp_path):
+    gate = hold("on all training documents")
+    opened.page("models")
+    opened.click("Train", wait=False)
+    opened.until(gate.reached.is_set)
+    opened.click("Export…", wait=False)
+    opened.name_file(tmp_path / "m", wait=False)
+    assert not opened.window.close()
+    assert "“m.loglog” is still being saved" in opened.question
+    opened.answer("Finish and save")
+    gate.release()
+    opened.name_file(tmp_path / "work", wait=False)
+    opened.until(lambda: not opened.window.isVisible())
+    assert loglog_gui.load_model(tmp_path / "m.loglog").predict(["ship sail tide"]) == ["sea"]
+
+
+def test_a_failed_export_is_asked_about_and_tried_again(opened, tmp_path):
+    opened.window.commands["counts"].trigger()
+    opened.name_file(tmp_path / "counts.csv")
+    assert not opened.window.close()
+    assert opened.question == "•  “counts.csv” could not be saved."
+    opened.answer("Cancel")
+    close_and_save(opened, tmp_path / "counts")
+    assert (tmp_path / "counts.zip").stat().st_size
+
+
+def test_the_question_goes_away_when_the_last_save_ends(opened, hold, tmp_path):
+    gate = hold("")
+    opened.window.commands["counts"].trigger()
+    opened.name_file(tmp_path / "counts", wait=False)
+    assert not opened.window.close()
+    gate.release()
+    opened.until(lambda: not opened.window.isVisible())
+    assert (tmp_path / "counts.zip").stat().st_size
+
+
+def test_a_word_pinned_while_another_corpus_opens_is_asked_about(opened, hold, other, tmp_path):
+    words, gate = opened.page("words"), hold("Reading documents")
+    opened.drop(other, wait=False)
+    opened.until(gate.reached.is_set)
+    opened.click(words.word.pin, wait=False)
+    pinned = tuple(opened.window.words_state.pinned)
+    gate.release()
+    opened.until(lambda: opened.question)
+    assert len(opened.window.session.dataset.corpus) == 90
+    opened.answer("Save")
+    opened.name_file(tmp_path / "work")
+    opened.until(lambda: len(opened.window.session.dataset.corpus) == 2)
+    assert saved(tmp_path / "work.llproj").pinned == pinned != ()
+
+
+@pytest.mark.parametrize("answer", ["Cancel", "Don't save"])
+def test_a_run_in_progress_is_asked_about_once_when_another_corpus_is_opened(opened, hold, other, answer):
+    training, reading = hold("Training Majority"), hold("Reading documents")
+    opened.page("models")
+    opened.click("Train", wait=False)
+    opened.drop(other, wait=False, save=True)
+    assert "Training has not finished" in opened.question
+    opened.answer(answer)
+    training.release()
+    opened.until(lambda: opened.window.lab.run and len(opened.window.lab.run.models) == 4)
+    reading.release()
+    opened.wait()
+    assert opened.question is None
+    assert len(opened.window.lab.runs) == (answer == "Cancel")
+
+
+def test_new_settings_do_not_stop_a_run(opened, hold):
+    gate = hold("Training Majority")
+    models = opened.page("models")
+    opened.click("Train", wait=False)
+    opened.click("Corpus", wait=False)
+    page = opened.window.corpus
+    page.left.setCurrentIndex(2)
+    opened.click(page.text.form.editors["lowercase"], wait=False)
+    opened.click("Apply", wait=False)
+    opened.until(lambda: not opened.window.session.text.lowercase)
+    gate.release()
+    opened.page("models")
+    assert len(models.leaderboard.view.table.rows) == 4
+    assert "Out of date" in models.leaderboard.notes.text.text()
+    assert not opened.problem
+
+
+def test_labels_from_a_model_file_are_asked_about_with_no_corpus_open(user, topics, tmp_path):
+    result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
+    user.drop(tmp_path / "m.loglog")
+    documents, predicted, _ = classify(user, topics)
+    close_and_save(user, tmp_path / "labels")
+    with (tmp_path / "labels.csv").open(encoding="utf-8-sig") as file:
+        assert [(row["document"], row["predicted"]) for row in csv.DictReader(file)] == [
+            *zip(documents, predicted, strict=True)
+        ]
+
+
+@pytest.mark.parametrize("model", ["of a run", "from a file"])
+def test_a_project_keeps_its_labels_even_when_their_documents_are_gone(opened, start, topics, tmp_path, model):
+    batch = write_folder(tmp_path / "batch", topic_files(3, seed=5))
+    if model == "of a run":
+        opened.page("models")
+        opened.click("Train")
+        opened.choose(opened.page("predict").choice, "Majority baseline, run 1")  # which would not be the default
+    else:
+        result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
+        opened.drop(tmp_path / "m.loglog")
+        (tmp_path / "m.loglog").unlink()
+    before = classify(opened, batch)
+    close_and_save(opened, tmp_path / "work")
+
+    for gone in (False, True):
+        user = start()
+        user.drop(tmp_path / "work.llproj")
+        page = user.page("predict")
+        user.tab(page.tabs, "Many")
+        assert labels(user) == before
+        assert ("missing or have changed" in page.batch.warning.text.text()) == gone
+        assert (page.batch.evidence.explanation is None) == gone
+        assert user.window.close()
+        shutil.rmtree(batch, ignore_errors=True)
+
+
+def test_labels_are_kept_though_a_later_run_has_become_the_model(opened, topics, tmp_path):
+    opened.page("models")
+    opened.click("Train")
+    documents, *_ = classify(opened, topics)
+    opened.page("models")
+    opened.click("Train")
+    close_and_save(opened, tmp_path / "work")
+    project = saved(tmp_path / "work.llproj")
+    assert project.batch.predictions.ids == documents
+    assert project.batch.predictions.model in project.runs[0].models.values()
