@@ -4,13 +4,18 @@ import argparse
 import importlib
 from pathlib import Path
 
-PARTS = ("engine", "process", "window", "scale", "million", "accuracy")
+PARTS = ("engine", "process", "window", "scale", "million", "accuracy", "coverage")
 
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
-parser.add_argument("corpus", type=Path, help="holds train/ and test/; for accuracy, the folder of all the corpora")
+parser.add_argument(
+    "corpus", type=Path, nargs="?", help="holds train/ and test/; for accuracy, all the corpora; coverage needs none"
+)
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS[:3])
 parser.add_argument("--repeats", type=int, default=3)
 arguments = parser.parse_args()
+if arguments.corpus is None and set(arguments.only) != {"coverage"}:
+    parser.error("name a corpus")
+corpus = arguments.corpus and arguments.corpus.resolve()
 for part in arguments.only:
     print(f"\n== {part}", flush=True)
-    importlib.import_module(f"tests.benchmarks.{part}").main(arguments.corpus.resolve(), arguments.repeats)
+    importlib.import_module(f"tests.benchmarks.{part}").main(corpus, arguments.repeats)

@@ -55,10 +55,14 @@ def stop_words(settings: TextSettings) -> frozenset[str]:
     return frozenset(_simplify(words, True, settings.strip_accents))
 
 
+def _stems(settings: TextSettings) -> bool:
+    return settings.stem != "none" and settings.unit == "words"
+
+
 def fold(forms: Sequence[str], settings: TextSettings) -> list[str]:
     """The word that each form counts as; empty where it is not counted."""
     words = keys = search_keys(forms, settings)
-    if settings.stem != "none" and settings.unit == "words":
+    if _stems(settings):
         import Stemmer
 
         # The stemmers need the accents, which therefore go afterwards.
@@ -77,7 +81,7 @@ def fold(forms: Sequence[str], settings: TextSettings) -> list[str]:
 
 def stemmer_version(settings: TextSettings) -> str:
     """Empty if nothing is stemmed."""
-    if settings.stem == "none":
+    if not _stems(settings):
         return ""
     import Stemmer
 
