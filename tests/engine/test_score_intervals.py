@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
 from loglog_gui.engine.evaluation.leaderboard import leaderboard
@@ -79,12 +81,35 @@ def test_macro_f1_over_many_tiny_classes_is_too_few_to_judge_but_exports_numbers
     assert record["macro_f1_low"] < record["macro_f1"] < record["macro_f1_high"]
 
 
+def as_folds(fixed):
+    folds = replace(fixed, plan=replace(fixed.plan, splits=fixed.plan.splits * 2))
+    return replace(folds, results=tuple(folds.result(r.classifier, r.scores, False, ()) for r in fixed.results))
+
+
 def test_cross_validation_asks_more_of_a_difference():
     y_true = np.arange(400) % 2
     y_pred = np.where(np.arange(400) < 180, 1 - y_true, y_true)  # kappa is 0.1; it wins 110 and loses 90
     fixed = scores.comparison_of(y_true, {"majority": 0 * y_true, "svm": y_pred})
-    folds = replace(fixed, plan=replace(fixed.plan, splits=fixed.plan.splits * 2))
-    folds = replace(folds, results=tuple(folds.result(r.classifier, r.scores, False, ()) for r in fixed.results))
+    folds = as_folds(fixed)
     assert verdicts(fixed)[0].p == pytest.approx(stats.binomtest(110, 200).pvalue)
     # A lead of 20 counts as 20 / √1.9 = 14.5, and the least lead as large as that is 108 to 92.
     assert verdicts(folds)[0].p == pytest.approx(stats.binomtest(108, 200).pvalue)
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 3)] * 3), min_size=1, max_size=12), st.booleans())
+def test_any_handful_of_documents_gets_numbers_around_the_score(documents, cross_validated):
+    y_true, y_pred, units = np.transpose(documents)
+    found = measure(y_true, np.where(np.eye(4)[y_pred], 0, -np.inf), units, True, cross_validated)
+    shares = [found.accuracy, found.macro_f1, *(e for c in found.by_class for e in (c.precision, c.recall, c.f1) if e)]
+    assert all(0 <= low <= value <= high <= 1 for value, low, high in shares)
+    assert -1 <= found.kappa.low <= found.kappa.value <= found.kappa.high <= 1
+    assert 0 <= found.log_loss.low <= found.log_loss.value <= found.log_loss.high < np.inf
+
+
+def test_a_model_that_gives_one_label_is_judged_as_the_baseline_is():
+    y_true = (np.arange(70) < 19).astype(int)
+    labels = {"majority": 0 * y_true, "svm": 0 * y_true, "naive-bayes": (np.arange(70) < 8).astype(int)}
+    folds = as_folds(scores.comparison_of(y_true, labels))
+    against_baseline, against_svm, _ = verdicts(folds)
+    assert against_baseline.p == against_svm.p
+    assert folds.results[0].metrics.accuracy == folds.results[1].metrics.accuracy

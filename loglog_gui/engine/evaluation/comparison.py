@@ -104,6 +104,11 @@ class Comparison:
         return self.results.index(min(self.ranked, key=lambda result: not result.classifier.reads_text))
 
     @property
+    def reads_text(self) -> bool:
+        """Whether there is a result other than the baseline's."""
+        return any(result.classifier.reads_text for result in self.results)
+
+    @property
     def unfinished(self) -> str:
         """The one of `failures` that says which models were still to come, if any were."""
         return next((sentence for sentence in self.failures if sentence.startswith(STOPPED)), "")
@@ -219,7 +224,7 @@ def compare(
                 on_update(_so_far(comparison, classifiers[place + 1 :]))
     if bugs:
         raise bugs[0]
-    if refusals and not any(result.classifier.reads_text for result in comparison.results):
+    if refusals and not comparison.reads_text:
         raise refusals[0]
     return comparison
 

@@ -128,7 +128,8 @@ def measure(truth: Ints, scores: Floats, units: Ints, probabilistic: bool, cross
     classes, predicted = scores.shape[1], scores.argmax(axis=1)
     confusion = np.bincount(truth * classes + predicted, minlength=classes**2).reshape(classes, classes)
     kappa = _kappa_value(confusion)
-    sampling = Sampling(units, fold_inflation(kappa) if cross_validated else 1.0)
+    varies = np.count_nonzero(confusion.sum(axis=0)) > 1  # one label for all owes nothing to the other folds
+    sampling = Sampling(units, fold_inflation(kappa) if cross_validated and varies else 1.0)
     by_class = tuple(_class_metrics(truth == label, predicted == label, sampling) for label in range(classes))
     return Metrics(
         confusion=confusion,

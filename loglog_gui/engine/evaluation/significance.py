@@ -9,6 +9,7 @@ from ..arrays import Floats, Ints
 from ..uncertainty import Estimate
 from ..wording import counted
 from .comparison import Comparison, Result
+from .metrics import fold_inflation
 from .sampling import Sampling
 
 LEVEL = 0.05
@@ -57,13 +58,19 @@ def holm(p: Floats) -> Floats:
     return adjusted
 
 
+def _inflation(pair: list[Result]) -> float:
+    """If the two are equally good, the higher kappa is within reach of both."""
+    if all(result.metrics.inflation == 1 for result in pair):
+        return 1.0
+    return fold_inflation(max(result.metrics.kappa.value for result in pair))
+
+
 def _paired_p(comparison: Comparison, first: Result, second: Result | None) -> float:
     """With no second result, against always choosing the largest class."""
     truth = comparison.truth
     rival = second.predicted if second else np.bincount(truth).argmax()
     differences = np.bincount(comparison.units, (first.predicted == truth).astype(float) - (rival == truth))
-    inflation = max(result.metrics.inflation for result in (first, second) if result)
-    return sign_flip_p(differences.astype(np.int64), inflation)
+    return sign_flip_p(differences.astype(np.int64), _inflation([first, second] if second else [first]))
 
 
 def _too_few(units: Ints) -> str:
@@ -101,7 +108,7 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
         sentence = _sentence(first, second, p_alone, p, len(pairs))
         if too_few:
             sentence = f"Only {too_few} between {first} and {second}."
-        sampling = Sampling(units, max(results[better].metrics.inflation, results[worse].metrics.inflation))
+        sampling = Sampling(units, _inflation([results[better], results[worse]]))
         share_won = sampling.proportion((1.0 + right[better] - right[worse]) / 2)  # a tie counts half
         found.append(Verdict(better, worse, Estimate(*(2 * end - 1 for end in share_won)), p, sentence, p_alone))
     return found

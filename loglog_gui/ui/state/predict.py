@@ -82,6 +82,10 @@ class PredictState(QObject):
             self.pick, self._follows_lab = next(reversed(self.files), None), True
         if self._follows_lab and self.lab.run:
             self.pick = self.lab.run, self.lab.index
+            # A run that was stopped early may hold nothing but the baseline.
+            if not self.lab.run.comparison.reads_text:
+                others = (run for run in reversed(self.lab.runs) if run.comparison.reads_text)
+                self.pick = next(((run, run.comparison.default) for run in others), self.pick)
         self._resolve()
 
     def choose(self, pick: Pick, follow: bool = False) -> None:
