@@ -15,8 +15,11 @@ from openpyxl.styles import Font
 
 from loglog_gui.engine import memory
 from loglog_gui.engine.corpus import limits
+from loglog_gui.engine.corpus.loading import load_preferring
+from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.corpus.tables import extents
 from loglog_gui.engine.errors import LogLogError
+from loglog_gui.engine.progress import Progress
 from tests.documents import as_csv, as_zip, load, open_document, pairs, said
 from tests.support import refusal, write_folder
 
@@ -156,6 +159,7 @@ def test_the_limits_themselves_are_allowed_and_empty_columns_do_not_count(tmp_pa
     assert pairs(load(tmp_path / "padded.csv")) == [("a", "one two")]
     assert len(load(tmp_path / "labels.csv", {"exclude": ("c0",)}).classes) == 2000
     assert len(load(tmp_path / "labels.csv", label_column="none")) == 2001
+    assert len(load_preferring(Source(str(tmp_path / "labels.csv")), "text", Progress())) == 2001  # to be classified
 
 
 def test_a_folder_for_each_document_opens_without_labels(tmp_path, monkeypatch):

@@ -28,7 +28,8 @@ def load_corpus(source: Source, progress: Progress, first: Precedent | None = No
 
 def load_preferring(source: Source, text_column: str, progress: Progress) -> Corpus:
     """For a model that remembers its text column. A text column in the source's own settings comes first."""
-    return load_corpus(source, progress, Precedent(Columns(text=text_column)))
+    collection = collect(source, progress.part(0, 0.9), Precedent(Columns(text=text_column)))
+    return shape(collection, source.shape, progress.part(0.9, 1), needs_labels=False)
 
 
 def load_second_corpus(path: str, source: Source, columns: Columns, progress: Progress) -> Corpus:

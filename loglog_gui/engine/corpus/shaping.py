@@ -128,7 +128,9 @@ def _numbered_classes(names: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
     return classes, np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
 
 
-def _within_class_limit(collection: Collection, field: str, names: list[str]) -> tuple[list[str], list[Remark]]:
+def _within_class_limit(
+    collection: Collection, field: str, names: list[str], needed: bool
+) -> tuple[list[str], list[Remark]]:
     """Too many sub-folders give no classes: there is no other way to open such a folder and then choose."""
     if (number := len(set(names) - {""})) <= limits.CLASSES:
         return names, []
@@ -137,6 +139,8 @@ def _within_class_limit(collection: Collection, field: str, names: list[str]) ->
         reason = f"Its sub-folders would make {past}, so the documents have no labels."
         remedy = "Take the classes from the file names (class-from) or from a table (labels)."
         return [""] * len(names), [Remark(collection.name, reason, remedy, notable=True)]
+    if not needed:
+        return [""] * len(names), [Remark(collection.name, f"“{field}” would make {past}, and gives no labels.")]
     other = "another “Label column” (label-column) or none" if field == collection.label_field else "another field"
     raise LogLogError(f"“{field}” would make {past}. Choose {other}, or merge the labels into fewer.")
 
@@ -158,7 +162,13 @@ def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Rem
             yield Remark(collection.name, reason, "Add that column to their table.", notable=True)
 
 
-def shape(collection: Collection, settings: ShapeSettings, progress: Progress, remembered: bool = False) -> Corpus:
+def shape(
+    collection: Collection,
+    settings: ShapeSettings,
+    progress: Progress,
+    remembered: bool = False,
+    needs_labels: bool = True,
+) -> Corpus:
     """A class that the settings name and the documents lack is a typing error, unless the settings are `remembered`."""
     given, spellings = labels_before_renaming(collection, settings.class_from, progress)
     settings, absent = _without_absent(collection.name, given, settings) if remembered else (settings, [])
@@ -175,7 +185,9 @@ def shape(collection: Collection, settings: ShapeSettings, progress: Progress, r
         ids, digests = _taken(collection.ids, rows), _taken(collection.digests, rows)
         locators = np.array(collection.locators, np.int64).reshape(-1, 2)[rows]
     label_field, names = settings.class_from or collection.label_field, _taken(given, rows)
-    names, dropped = _within_class_limit(collection, label_field, [new_names[name] or "" for name in names])
+    names, dropped = _within_class_limit(
+        collection, label_field, [new_names[name] or "" for name in names], needs_labels
+    )
     classes, labels = _numbered_classes(names)
     group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
     groups = _groups(collection, group, rows, progress.part(1, 1))

@@ -14,7 +14,7 @@ from ..progress import Progress
 from ..table import Column, Table, coded
 from ..text.summary import opening_column
 from ..wording import counted
-from .archive import Folder, checked_strings
+from .archive import Damaged, Folder, checked_strings
 from .model import Model
 
 BATCH = 20_000  # documents
@@ -97,7 +97,7 @@ class Predictions:
         labels, known, tokens = (folder.array(name, "i", (len(ids),)) for name in ("labels", "known", "tokens"))
         scores = folder.array("scores", "f", (len(ids), len(model.classes)), finite=False)
         if not (((rows >= 0) & (rows < len(ids))).all() and ((labels >= 0) & (labels < len(model.classes))).all()):
-            raise ValueError("the predictions do not agree with their documents")
+            raise Damaged("the predictions do not agree with their documents")
         return cls(model, None, ids, str(documents["fingerprint"]), rows, labels, scores, known, tokens)
 
 

@@ -195,7 +195,9 @@ def _write_batch(folder: Folder, batch: Batch, runs: Sequence[Run], home: Path) 
 
 def _read_batch(folder: Folder, runs: Sequence[Run], home: Path) -> Batch:
     saved = folder.json("batch")
-    model = runs[saved["result"][0]].models[saved["result"][1]] if saved["result"] else Model.read(folder)
+    models = {(number, index): model for number, run in enumerate(runs) for index, model in run.models.items()}
+    if (model := models.get(tuple(saved["result"])) if saved["result"] else Model.read(folder)) is None:
+        raise Damaged("the predictions' model is missing")
     return Batch(_read_source(saved["source"], home), Predictions.read(folder, model), str(saved["file"]))
 
 

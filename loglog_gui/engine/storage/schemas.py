@@ -83,5 +83,7 @@ MEMBERS: dict[str, Any] = {
         "classes": [str],
         "results": [{**_CLASSIFIER, "probabilistic": bool, "has_model": bool, "trials": [_TRIAL]}],
     },
+    "batch": {"source": _SOURCE, "result": _either(_NULL, (int, int)), "file": str},
+    "documents": {"ids": [str], "fingerprint": str},
     "ids": lambda value: conforms(value, [str]) and len(value) > 0,
 }
