@@ -170,11 +170,17 @@ def rate_of_a_word(documents, rng):
 
 
 @cache
-def held_out_losses():
-    """Each passage's loss under each model, fitted once to 300 of them; and its tokens."""
-    rows = np.arange(0, len(sample().corpus), 5)
-    lexicon = lexicon_of(rows, np.arange(len(rows)), FAMILIES)
-    matrix, lengths = thin_vocabulary().matrix[:, lexicon.present], Lengths(sample().counts.running_words)
+def held_out_losses(longest):
+    """The loss under each model, and the tokens, of 1,500 documents that each join up to `longest` passages."""
+    rng = np.random.default_rng(0)
+    sizes = (longest ** rng.random(1500) ** 3).astype(int)
+    rows = np.concatenate([start + np.arange(size) for start, size in enumerate(sizes)]) % len(sample().corpus)
+    document = np.repeat(np.arange(1500), sizes)
+    joining = sparse.csr_array((np.ones(len(rows), np.int32), (document, rows)), (1500, len(sample().corpus)))
+    fitted = np.arange(0, len(sample().corpus), 5)
+    lexicon = lexicon_of(fitted, np.arange(len(fitted)), FAMILIES)
+    matrix = joining @ thin_vocabulary().matrix[:, lexicon.present]
+    lengths = Lengths(joining @ sample().counts.running_words)
     found = {
         name: losses(fit.family, fit.shared, fit.own, matrix, lengths, Progress())[1][:, 0]
         for name, fit in lexicon.fits.items()
@@ -182,8 +188,8 @@ def held_out_losses():
     return found, matrix.sum(axis=1)
 
 
-def scores_of_models(sampling, rng):
-    (loss, tokens), (rows, units) = held_out_losses(), sampling(rng)
+def scores_of_models(sampling, longest, rng):
+    (loss, tokens), (rows, units) = held_out_losses(longest), sampling(rng)
     figures = {"log-log's nats per token": loss["loglog"]}
     figures |= {f"{name} against log-log": loss[name] - loss["loglog"] for name in FAMILIES if name != "loglog"}
     return {
@@ -240,11 +246,12 @@ RATE = [
 ]
 
 MODELS = [
-    Case(f"Word models scored on {documents}", partial(scores_of_models, sampling), 300, 2000)
-    for documents, sampling in (
-        ("15 passages", partial(at_random, 15)),
-        ("100 passages", partial(at_random, 100)),
-        ("30 uneven groups", IN_GROUPS),
+    Case(f"Word models scored on {documents}", partial(scores_of_models, sampling, longest), 300, 2000)
+    for documents, sampling, longest in (
+        ("15 passages", partial(at_random, 15), 1),
+        ("100 passages", partial(at_random, 100), 1),
+        ("30 uneven groups", IN_GROUPS, 1),
+        ("100 documents of uneven length", partial(at_random, 100), 20),
     )
 ]
 

@@ -4,7 +4,7 @@ The likelihood treats every word × document cell as independent, which they are
 document's influence on an estimate is instead found from the slope of that document's own loss.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -44,14 +44,15 @@ def _influence(fit: Fit, matrix: Sparse, lengths: Lengths, progress: Progress) -
 def shared_uncertainty(
     fit: Fit, matrix: Sparse, lengths: Lengths, units: Ints, progress: Progress
 ) -> SharedUncertainty:
+    no_influence = np.zeros((len(units), len(fit.shared)))
+    too_few = SharedUncertainty(no_influence, None)
+    if fit.a is not None and effective_units(lengths.each > 0, units) < FEWEST_UNITS:
+        return too_few
     influence = _influence(fit, matrix, lengths, progress)
-    plain = SharedUncertainty(np.zeros((len(units), len(fit.shared))) if influence is None else influence, fit.shared)
     if fit.a is None:
-        return plain
-    if influence is None or effective_units(lengths.each > 0, units) < FEWEST_UNITS:
-        return replace(plain, corrected=None)
-    if (bias := half_sample_bias(fit, matrix, lengths, units, progress)) is None:
-        return replace(plain, corrected=None)
+        return SharedUncertainty(no_influence if influence is None else influence, fit.shared)
+    if influence is None or (bias := half_sample_bias(fit, matrix, lengths, units, progress)) is None:
+        return too_few
     allowance = remaining_error(bias)
     alphas = np.clip(interval(fit.shared[0] - bias, influence[:, 0], units, allowance), *fit.family.shared_bounds[0])
     a, high, low = (fit.family.describe(np.array([alpha]))["a"] for alpha in alphas)

@@ -21,6 +21,7 @@ from .lexicon import Lexicon
 
 FEWEST_DOCUMENTS = 10  # below this, nothing is said of a word's best model
 NEGLIGIBLE = 0.0005  # nats per token; it shows as 0.000
+UNSEEN_LENGTHS = "The interval does not allow for documents far longer than any held out."
 BAND_STARTS = (1, 10, 100, 1000)
 BANDS = ("All words", "Count 1–9", "Count 10–99", "Count 100–999", "Count 1,000+")
 
@@ -81,9 +82,11 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
 def per_token(loss: Floats, tokens: Floats, units: Ints) -> Estimate:
     """From each document's loss and tokens."""
     ratio = float(loss.sum() / tokens.sum())
-    if effective_units(tokens, units) < FEWEST_UNITS:
+    if effective_units(tokens > 0, units) < FEWEST_UNITS:
         return Estimate(ratio, np.nan, np.nan)
-    return interval(ratio, (loss - ratio * tokens) / tokens.sum(), units)
+    # What leaving a unit out would change. A long one pulls the ratio towards itself, and so looks too typical.
+    tokens_elsewhere = tokens.sum() - np.bincount(units, tokens)[units]
+    return interval(ratio, (loss - ratio * tokens) / tokens_elsewhere, units)
 
 
 def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
@@ -138,7 +141,7 @@ def rivalry_table(rivalry: Rivalry) -> Table:
     for band, scores in rivalry.scores.items():
         estimates = [score.nats_per_token for score in scores.values()]
         key, help = "all" if band == BANDS[0] else band, "Negative log-likelihood per token of these words."
-        column = estimated(key, band, estimates, ".3f", help)
+        column = estimated(key, band, estimates, ".3f", f"{help} {UNSEEN_LENGTHS}")
         if not scores["loglog"].has_intervals:
             column = replace(column, intervals=None, help=f"{help} The documents are too few to judge its error.")
         columns.append(column)
