@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from . import dialogs
@@ -45,6 +46,8 @@ class Leaving(QObject):
         box = self._box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for button in box.buttons():
+            button.setIcon(QIcon())  # the style's own do not match the window's
         box.finished.connect(lambda: self._stop() if self._box is box else None)
         return box
 
@@ -122,7 +125,7 @@ class Leaving(QObject):
         look_again()
 
     def _show_wait(self) -> None:
-        box = self._open_box("Unsaved work", "LogLog will go on as soon as this has finished.", Button.Cancel)
+        box = self._open_box("Unsaved work", "Finishing the work, so that it can be saved.", Button.Cancel)
         box.button(Button.Cancel).setText("Stay here")
         box.open()
         self._look_again()

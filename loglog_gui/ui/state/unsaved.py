@@ -35,9 +35,9 @@ class Unsaved:
                     f"The labels for {counted(len(predict.batch.predictions.rows), 'document')} are not saved."
                 )
         if self._session.unapplied:
-            risks.append("Settings on the Corpus page have not been applied.")
+            risks.append("New settings have not been applied.")
         if self._project.unsaved:
-            risks.append("Changes to the project (settings, pinned words, runs or models) are not saved.")
+            risks.append("The project has unsaved changes.")
         if exit is Exit.CLOSE:  # otherwise they carry on
             risks += [f"“{path.name}” is still being saved." for path in jobs.saves.running]
         return risks + [f"“{failure.path.name}” could not be saved." for failure in jobs.saves.failures]
