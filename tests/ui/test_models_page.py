@@ -197,6 +197,7 @@ def test_a_missed_class_is_warned_of_before_and_after_balancing_and_the_baseline
     predict = user.page("predict")
     user.type(predict.typed.editor, "ship sail")
     assert "Do not rely on these labels" in predict.typed.warning.text.text()
+    assert "missed most of “wanted”" in predict.typed.warning.text.text()
 
 
 def test_a_run_of_the_baseline_alone_does_not_take_over_predict(opened, models):

@@ -10,6 +10,7 @@ from ..classifiers.classifier import Classifier
 from ..classifiers.registry import train
 from ..classifiers.training import Trained, Training
 from ..corpus.corpus import Texts
+from ..evaluation.advice import facts_for_card
 from ..evaluation.comparison import Comparison, Result, trained_on_split
 from ..evaluation.plan import training_rows
 from ..progress import Progress
@@ -28,6 +29,7 @@ def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
         "accuracy_interval": list(result.metrics.accuracy[1:]),
         "macro_f1": result.metrics.macro_f1.value,
         "baseline": float(np.bincount(comparison.truth).max() / len(comparison.truth)),  # of always giving one label
+        **facts_for_card(comparison, result),
     }
 
 
