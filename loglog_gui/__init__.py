@@ -3,8 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from .engine.errors import LogLogError
-from .engine.release import RELEASE as __version__
+from .engine.base.errors import LogLogError
+from .engine.base.release import RELEASE as __version__
 
 if TYPE_CHECKING:
     from .api import Corpus, Distribution, Model, Score, compare, fit, load_corpus, load_distribution, load_model, train

@@ -8,22 +8,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from .engine.base.errors import LogLogError
+from .engine.base.progress import Progress
+from .engine.base.settings import Settings
 from .engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
-from .engine.corpus import loading
 from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from .engine.distributions.registry import FAMILIES
-from .engine.errors import LogLogError
 from .engine.evaluation import comparison
 from .engine.evaluation.plan import EvaluationSettings
-from .engine.progress import Progress
-from .engine.settings import Settings
-from .engine.storage.distribution_model import DistributionModel as Distribution
-from .engine.storage.final_models import train_model
-from .engine.storage.inputs import InUse, paths_of
-from .engine.storage.model import Model
-from .engine.storage.model_files import open_classifier, open_model
-from .engine.text.dataset import Dataset
+from .engine.features.dataset import Dataset
+from .engine.io.inputs import InUse, paths_of
+from .engine.io.model_files import open_classifier, open_model
+from .engine.models.distribution_model import DistributionModel as Distribution
+from .engine.models.model import Model
 from .engine.text.settings import TextSettings
+from .engine.workflow import load
+from .engine.workflow.final_models import train_model
 
 __all__ = [
     "Corpus",
@@ -48,9 +48,9 @@ class Corpus:
     def __init__(self, dataset: Dataset, in_use: InUse | None = None) -> None:
         self._in_use = in_use
         self._dataset, corpus = dataset, dataset.corpus
-        self.classes: tuple[str, ...] = corpus.classes
-        self.ids: list[str] = list(corpus.ids)
-        self.labels: list[str | None] = [corpus.label(row) or None for row in range(len(corpus))]
+        self.classes: tuple[str, ...] = corpus.targets.classes
+        self.ids: list[str] = list(corpus.documents.ids)
+        self.labels: list[str | None] = [corpus.targets.label(row) or None for row in range(len(corpus))]
         self.skipped: list[tuple[str, str]] = [(remark.path, remark.reason) for remark in corpus.report.skipped]
         self.remarks: list[tuple[str, str]] = [(r.path, r.reason) for r in corpus.report.remarks if not r.skipped]
 
@@ -58,7 +58,7 @@ class Corpus:
         return len(self.ids)
 
     def texts(self) -> Iterator[str]:
-        return iter(self._dataset.corpus.texts)
+        return iter(self._dataset.corpus.documents.texts)
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,7 @@ def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: A
         raise LogLogError(f"There is no setting “{next(iter(settings))}”.")
     whole = Source(os.fspath(source), os.fspath(test or ""), ImportSettings(**reading), ShapeSettings(**shape))
     counting = TextSettings(**text)
-    return Corpus(
-        Dataset.build(loading.load_corpus(whole, Progress()), counting, Progress()), InUse.of(paths_of(whole))
-    )
+    return Corpus(Dataset.build(load.load_corpus(whole, Progress()), counting, Progress()), InUse.of(paths_of(whole)))
 
 
 def fit(corpus: Corpus, model: str = "loglog") -> Distribution:

@@ -11,7 +11,7 @@ from contents import BUILD, DIST, ROOT
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
-from loglog_gui.engine.release import RELEASE
+from loglog_gui.engine.base.release import RELEASE
 
 ICON = ROOT / "resources" / "icons" / "loglog.svg"
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)

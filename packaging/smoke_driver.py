@@ -58,7 +58,7 @@ def export(window: Window, path: Path) -> Steps:
 
 
 def predict(window: Window, path: Path) -> Steps:
-    texts = list(window.session.dataset.corpus.texts)[::150]
+    texts = list(window.session.dataset.corpus.documents.texts)[::150]
     model = loglog_gui.load_model(path)
     assert model.predict(texts) == [name for name in model.classes for _ in range(2)]
     window.commands["predict"].trigger()

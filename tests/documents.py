@@ -10,9 +10,9 @@ from html import escape
 import docx
 import openpyxl
 
-from loglog_gui.engine.corpus.loading import load_corpus
+from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ImportSettings, ShapeSettings, Source
-from loglog_gui.engine.progress import Progress
+from loglog_gui.engine.workflow.load import load_corpus
 
 # Label, text, and the text's words as they should be counted.
 LABELLED = [
@@ -33,7 +33,7 @@ def load(path, shape=None, **reading):
 
 
 def pairs(corpus):
-    return [(corpus.label(row), text) for row, text in enumerate(corpus.texts)]
+    return [(corpus.targets.label(row), text) for row, text in enumerate(corpus.documents.texts)]
 
 
 def said(corpus):

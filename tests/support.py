@@ -7,13 +7,13 @@ import json
 import numpy as np
 
 from loglog_gui.cli.main import main
+from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.builder import Collection
-from loglog_gui.engine.corpus.loading import load_corpus
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
-from loglog_gui.engine.corpus.shaping import shape
-from loglog_gui.engine.progress import Progress
-from loglog_gui.engine.text.dataset import Dataset
+from loglog_gui.engine.features.dataset import Dataset
+from loglog_gui.engine.targets.shaping import shape
 from loglog_gui.engine.text.settings import TextSettings
+from loglog_gui.engine.workflow.load import load_corpus
 
 TOPICS = {"farm": "wheat barley plough cattle", "sea": "ship sail harbour tide", "sky": "star comet orbit moon"}
 FILLER = [

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from ..engine.corpus.settings import SAMPLE
-from ..engine.storage.inputs import InUse
-from ..engine.storage.targets import check_target
+from ..engine.io.guard import check_target
+from ..engine.io.inputs import InUse
 
 INPUTS = ("source", "test", "against_corpus", "labels", "stop_file", "file")
 OUTPUTS = ("output", "report")

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 
 import click
 
-from ..engine.errors import plain_message
-from ..engine.log import FaultLog, log, usual_folder
-from ..engine.release import RELEASE
-from ..engine.storage import model, tables
+from ..engine.base.errors import plain_message
+from ..engine.base.log import FaultLog, log, usual_folder
+from ..engine.base.release import RELEASE
+from ..engine.io import tables
+from ..engine.models import model
 from . import model_commands, word_commands
 from .guard import guarding_inputs
 from .output import warn

@@ -6,21 +6,21 @@ from typing import Any
 import click
 import numpy as np
 
+from ..engine.base.errors import LogLogError
+from ..engine.base.settings import comma_list
+from ..engine.base.table import Table
 from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
-from ..engine.corpus.loading import load_preferring
-from ..engine.errors import LogLogError
 from ..engine.evaluation import comparison
 from ..engine.evaluation.advice import class_warnings
-from ..engine.evaluation.leaderboard import leaderboard
 from ..engine.evaluation.plan import EvaluationSettings
 from ..engine.evaluation.significance import conclusions, verdicts
-from ..engine.settings import comma_list
-from ..engine.storage import exports
-from ..engine.storage.final_models import train_model
-from ..engine.storage.model_files import open_classifier, open_model
-from ..engine.storage.predictions import classify
-from ..engine.storage.tables import write_table
-from ..engine.table import Table
+from ..engine.io import exports
+from ..engine.io.model_files import open_classifier, open_model
+from ..engine.io.tables import write_table
+from ..engine.models.predictions import classify
+from ..engine.views.leaderboard import leaderboard
+from ..engine.workflow.final_models import train_model
+from ..engine.workflow.load import load_preferring
 from .options import (
     corpus_flags,
     dataset_flags,
@@ -119,7 +119,9 @@ def predict(file: Path, output: Path | None, as_json: bool, **flags: Any) -> Non
     if as_json:
         predictions = [
             {"document": id, "label": model.classes[label], "scores": dict(zip(model.classes, scores, strict=True))}
-            for id, label, scores in zip(corpus.ids, found.labels.tolist(), found.scores.tolist(), strict=True)
+            for id, label, scores in zip(
+                corpus.documents.ids, found.labels.tolist(), found.scores.tolist(), strict=True
+            )
         ]
         print_json({"predictions": predictions})
     elif output:

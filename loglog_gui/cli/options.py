@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 
 import click
 
-from ..engine.corpus.corpus import Corpus
-from ..engine.corpus.loading import load_corpus
+from ..engine.base.progress import Progress
+from ..engine.base.settings import Settings
 from ..engine.corpus.settings import ImportSettings, ShapeSettings, Source
-from ..engine.progress import Progress
-from ..engine.settings import Settings
-from ..engine.text.dataset import Dataset
-from ..engine.text.folding import read_stop_file
+from ..engine.features.dataset import Dataset
+from ..engine.targets.shaped import ShapedCorpus
+from ..engine.text.normalising import read_stop_file
 from ..engine.text.settings import TextSettings
+from ..engine.workflow.load import load_corpus
 
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound=Settings)
@@ -59,7 +59,7 @@ def source_from(flags: Flags) -> Source:
     return Source(flags["source"], flags.get("test", ""), reading, shape)
 
 
-def open_corpus(flags: Flags, progress: Progress) -> Corpus:
+def open_corpus(flags: Flags, progress: Progress) -> ShapedCorpus:
     return load_corpus(source_from(flags), progress)
 
 

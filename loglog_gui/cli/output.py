@@ -12,10 +12,10 @@ from typing import Any
 import click
 from rich.cells import cell_len
 
-from ..engine.corpus.corpus import Corpus
-from ..engine.progress import Progress
-from ..engine.table import Column, Table
-from ..engine.wording import counted
+from ..engine.base.progress import Progress
+from ..engine.base.table import Column, Table
+from ..engine.base.wording import counted
+from ..engine.targets.shaped import ShapedCorpus
 
 FIGURES = re.compile(r"(?:[0-9+\-−–.,%()e ]|(?<= )to(?= ))*")  # a number, with or without its interval
 
@@ -29,7 +29,7 @@ def warn(message: str) -> None:
     click.echo(plain(message), err=True)
 
 
-def warn_of_import(corpus: Corpus) -> None:
+def warn_of_import(corpus: ShapedCorpus) -> None:
     for remark in corpus.report.remarks:
         if remark.notable:
             warn(f"{remark.path}: {remark.reason}")

@@ -7,11 +7,18 @@ from typing import Any
 import click
 import numpy as np
 
-from ..engine.corpus.loading import load_second_corpus
+from ..engine.base.errors import LogLogError
+from ..engine.base.progress import Progress
+from ..engine.base.settings import comma_list
+from ..engine.base.sparse import document_frequencies, word_totals
+from ..engine.base.table import Table
+from ..engine.base.uncertainty import Estimate
 from ..engine.corpus.report import Remark
 from ..engine.distributions.paper import PaperLogLog
 from ..engine.distributions.registry import FAMILIES
-from ..engine.errors import LogLogError
+from ..engine.features.dataset import Dataset
+from ..engine.io.exports import export_counts
+from ..engine.io.tables import write_table
 from ..engine.lexicon.exponents import corrected_exponent, exponent_fields, exponent_text, side_by_side
 from ..engine.lexicon.hits import Hits
 from ..engine.lexicon.keyness import keyness, other_classes, other_corpus
@@ -19,16 +26,9 @@ from ..engine.lexicon.lexicon import Lexicon, Vocabulary, find_class
 from ..engine.lexicon.query import Query
 from ..engine.lexicon.rivalry import judge
 from ..engine.lexicon.word_table import word_table
-from ..engine.progress import Progress
-from ..engine.settings import comma_list
-from ..engine.storage.distribution_model import DistributionModel
-from ..engine.storage.exports import export_counts
-from ..engine.storage.tables import write_table
-from ..engine.table import Table
-from ..engine.text.counts import document_frequencies, word_totals
-from ..engine.text.dataset import Dataset
-from ..engine.text.summary import Summary, report_table, summarise
-from ..engine.uncertainty import Estimate
+from ..engine.models.distribution_model import DistributionModel
+from ..engine.views.summary import Summary, report_table, summarise
+from ..engine.workflow.load import load_second_corpus
 from .options import dataset_flags, json_flag, open_dataset, source_from, test_flag, words_flag
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of_import
 
@@ -51,12 +51,12 @@ def _inspection(dataset: Dataset, summary: Summary, words: Sequence[str]) -> dic
     found = {word: terms == dataset.find(word) for word in words}
     return {
         "documents": len(corpus),
-        "test_documents": len(corpus.test_rows),
-        "unlabelled": len(corpus) - int(corpus.class_sizes().sum()),
+        "test_documents": len(corpus.targets.test_rows),
+        "unlabelled": len(corpus) - int(corpus.targets.class_sizes().sum()),
         "tokens": summary.tokens,
         "tokens_before_filtering": summary.tokens_before,
         "vocabulary": summary.vocabulary,
-        "classes": dict(zip(corpus.classes, corpus.class_sizes().tolist(), strict=True)),
+        "classes": dict(zip(corpus.targets.classes, corpus.targets.class_sizes().tolist(), strict=True)),
         "encodings": corpus.report.encodings,
         "skipped": [described(remark) for remark in corpus.report.skipped],
         "remarks": [described(remark) for remark in summary.report.remarks if not remark.skipped],
@@ -171,11 +171,11 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
         lexicon, reference = Lexicon.of(Vocabulary.of(dataset), label, progress.part(0.2, 0.3)), None
         if against_corpus:
             step = progress.part(0.3, 0.3)
-            read = load_second_corpus(against_corpus, source_from(flags), dataset.corpus.columns, step)
+            read = load_second_corpus(against_corpus, source_from(flags), dataset.corpus.documents.columns, step)
             second = Dataset.build(read, dataset.settings, step)
             warn_of_import(read)
             reference = other_corpus(lexicon, second)
-        elif name and len(dataset.corpus.classes) > 1:
+        elif name and len(dataset.corpus.targets.classes) > 1:
             reference = other_classes(lexicon, other)
         key = keyness(lexicon, reference) if reference else None
         a = lexicon.uncertainty["loglog"].a

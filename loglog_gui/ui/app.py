@@ -11,8 +11,8 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
-from ..engine.log import FaultLog, log, usual_folder
-from ..engine.release import RELEASE
+from ..engine.base.log import FaultLog, log, usual_folder
+from ..engine.base.release import RELEASE
 from . import theme
 from .crash import show_crash
 from .jobs import THREAD

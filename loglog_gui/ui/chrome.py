@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
-from ..engine.compiled import is_compiling
-from ..engine.wording import counted
+from ..engine.base.compiled import is_compiling
+from ..engine.base.wording import counted
 from .jobs import JobRunner
 from .state.session import Loaded
 from .widgets.basics import ElidedLabel, button, label, tip
@@ -82,7 +82,7 @@ class StatusBar(QStatusBar):
         parts = []
         if loaded:
             corpus = loaded.dataset.corpus
-            parts = [corpus.name, counted(len(corpus), "document"), loaded.source.shape.selection]
+            parts = [corpus.documents.name, counted(len(corpus), "document"), loaded.source.shape.selection]
         short = (self.fontMetrics().elidedText(part, Qt.TextElideMode.ElideRight, 300) for part in parts if part)
         self.corpus.setText("  ·  ".join(short))
         self.corpus.setToolTip(tip(parts[-1]) if parts and parts[-1] else "")

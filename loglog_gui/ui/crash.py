@@ -6,8 +6,8 @@ import traceback
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
-from ..engine.log import FaultLog, log
-from ..engine.release import RELEASE
+from ..engine.base.log import FaultLog, log
+from ..engine.base.release import RELEASE
 from .widgets.basics import button, label
 from .widgets.layouts import column, row
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
-from ..engine.storage.targets import FORMAT_SUFFIXES, free_name, suffix
+from ..engine.io.guard import FORMAT_SUFFIXES, free_name, suffix
 from . import theme
 from .jobs import JobRunner
 from .saves import Output

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from ..engine.corpus.formats import cache
 from ..engine.corpus.limits import size_text
 from ..engine.corpus.settings import SAMPLE, Source
-from ..engine.storage.exports import export_counts
-from ..engine.storage.inputs import InUse, paths_of
-from ..engine.storage.project import SUFFIX
+from ..engine.io.exports import export_counts
+from ..engine.io.inputs import InUse, paths_of
+from ..engine.io.project import SUFFIX
 from . import dialogs
 from .banners import FILE_SUFFIXES, Banner
 from .corpus.table_dialog import ask_for_source
@@ -85,7 +85,7 @@ class Files(QObject):
     @property
     def name(self) -> str:
         dataset, source = self._session.dataset, self._session.source
-        return dataset.corpus.name if dataset else Path(source.path).name if source else ""
+        return dataset.corpus.documents.name if dataset else Path(source.path).name if source else ""
 
     def save(self, started: Callable[[], object] = lambda: None) -> None:
         if self._project.path:

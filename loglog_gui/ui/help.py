@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from ..engine.release import RELEASE
-from ..engine.resources import resource
+from ..engine.base.release import RELEASE
+from ..engine.base.resources import resource
 from .widgets.basics import button
 from .widgets.layouts import column, row
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from ..engine.errors import LogLogError, plain_message
-from ..engine.progress import Cancelled, Progress
+from ..engine.base.errors import LogLogError, plain_message
+from ..engine.base.progress import Cancelled, Progress
 from .saves import Saves
 
 T = TypeVar("T")

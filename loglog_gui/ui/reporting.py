@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 
 from ..engine.lexicon.profile import Profile
-from ..engine.storage.report import Figure, write_report
+from ..engine.views.report import Figure, write_report
 from . import theme
 from .jobs import Job
 from .plots import export

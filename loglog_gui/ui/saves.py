@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from ..engine.errors import plain_message
-from ..engine.storage.targets import TargetRefused
+from ..engine.base.errors import plain_message
+from ..engine.io.guard import TargetRefused
 
 if TYPE_CHECKING:
     from .jobs import Job, JobRunner

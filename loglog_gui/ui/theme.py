@@ -13,7 +13,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
-from ..engine.resources import resource
+from ..engine.base.resources import resource
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
+from ..engine.base.lazy import lazy
 from ..engine.corpus.settings import SAMPLE
-from ..engine.lazy import lazy
 from . import dialogs, theme
 from .actions import Actions, open_context_menu
 from .banners import FailedSave

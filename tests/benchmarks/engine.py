@@ -10,13 +10,13 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.svm import LinearSVC
 
+from loglog_gui.engine.base.progress import Progress
+from loglog_gui.engine.base.sparse import document_lengths
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.classifiers.training import Training
 from loglog_gui.engine.distributions.cells import Lengths
 from loglog_gui.engine.distributions.paper import PaperLogLog
 from loglog_gui.engine.distributions.registry import FAMILIES
-from loglog_gui.engine.progress import Progress
-from loglog_gui.engine.text.counts import document_lengths
 from tests.benchmarks.measure import in_turn, line
 from tests.support import open_dataset
 
@@ -38,12 +38,12 @@ def counting(train, repeats):
 
 def classifiers(dataset, repeats):
     corpus = dataset.corpus
-    training = Training(dataset, corpus.train_rows)
+    training = Training(dataset, corpus.targets.train_rows)
     weighting, features = training.weighted("tfidf", Progress())
     x, y = sparse.csr_matrix(features, dtype=float), training.labels
     test, truth = (
-        weighting.apply(dataset.counts.matrix[corpus.test_rows][:, training.terms]),
-        corpus.labels[corpus.test_rows],
+        weighting.apply(dataset.counts.matrix[corpus.targets.test_rows][:, training.terms]),
+        corpus.targets.labels[corpus.targets.test_rows],
     )
     signs, cost = 2 * np.eye(y.max() + 1)[y] - 1, parse_classifier("logistic").C
 
@@ -109,8 +109,8 @@ def classifiers(dataset, repeats):
 
 
 def distributions(dataset, repeats):
-    texts = [dataset.corpus.text(row) for row in dataset.corpus.train_rows]
-    matrix = dataset.select(dataset.corpus.train_rows)[1]
+    texts = [dataset.corpus.documents.text(row) for row in dataset.corpus.targets.train_rows]
+    matrix = dataset.select(dataset.corpus.targets.train_rows)[1]
     families = FAMILIES | {"loglog, the paper's solver": PaperLogLog()}
     fits = [
         lambda f=family: f.fit(matrix, Lengths(document_lengths(matrix)), Progress()) for family in families.values()

@@ -16,8 +16,8 @@ DOCUMENTS, PIECES, PIECE_TOKENS = 1_000_000, 4, 50
 def main(corpus, repeats):
     """Each document is four stretches from one class of the real corpus, and one word of its own."""
     dataset, rng = open_dataset(corpus), np.random.default_rng(0)
-    tokens, classes = dataset.counts.stream.tokens, dataset.corpus.classes
-    of_class = np.repeat(dataset.corpus.labels, np.diff(tokens.starts))
+    tokens, classes = dataset.counts.stream.tokens, dataset.corpus.targets.classes
+    of_class = np.repeat(dataset.corpus.targets.labels, np.diff(tokens.starts))
     with tempfile.TemporaryDirectory() as name:
         with zipfile.ZipFile(Path(name, "million.zip"), "w") as archive:
             for label, folder in enumerate(classes):

@@ -25,8 +25,8 @@ def write_copies(dataset, folder, copies, label=None):
     corpus = dataset.corpus
     for copy in range(copies):
         new = respellings(dataset, copy)
-        for row, text in enumerate(corpus.texts):
-            path = folder / (label(row) if label else corpus.label(row)) / f"{copy}-{row}"
+        for row, text in enumerate(corpus.documents.texts):
+            path = folder / (label(row) if label else corpus.targets.label(row)) / f"{copy}-{row}"
             path.parent.mkdir(parents=True, exist_ok=True)
             text_of_copy = (
                 re.sub(r"\w+", lambda word, new=new: new.get(word[0].lower(), word[0]), text) if copy else text
@@ -55,14 +55,14 @@ def main(corpus, repeats):
                 f"{more_memory / memory:.1f}× the memory",
                 flush=True,
             )
-        everything = "\n".join(dataset.corpus.texts)
+        everything = "\n".join(dataset.corpus.documents.texts)
         (root / "huge.txt").write_text((everything * (10**8 // len(everything) + 1))[: 10**8], encoding="utf-8")
         print("one 100 MB document, fit: {:.1f} s, {:,.0f} MB".format(*timed("fit", root / "huge.txt")))
         many = write_copies(
             dataset,
             root / "many",
             1,
-            lambda row: f"{dataset.corpus.label(row)}-{row % (500 // len(dataset.corpus.classes))}",
+            lambda row: f"{dataset.corpus.targets.label(row)}-{row % (500 // len(dataset.corpus.targets.classes))}",
         )
         print(
             "500 classes, train svm: {:.1f} s, {:,.0f} MB".format(

@@ -6,14 +6,14 @@ from functools import cache, partial
 import numpy as np
 from scipy import special
 
+from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier, train
 from loglog_gui.engine.classifiers.training import Training
-from loglog_gui.engine.corpus.folds import split, units_of
 from loglog_gui.engine.evaluation.comparison import Comparison, Trial
 from loglog_gui.engine.evaluation.metrics import measure
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, Plan
 from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, verdicts
-from loglog_gui.engine.progress import Progress
+from loglog_gui.engine.targets.folds import cluster_ids_of, split
 from loglog_gui.engine.text.settings import TextSettings
 from tests.simulations.case import Case
 from tests.support import dataset_of
@@ -95,9 +95,9 @@ def population(shares, signal):
 
 def cross_validate(dataset, rows, classifiers):
     """What `compare` does, but on some of a corpus's rows. Also gives the last classifier's model in each fold."""
-    corpus, plan = dataset.corpus, Plan(tuple(split(dataset.corpus, rows, 5, 0)), "", ())
-    truth, units = corpus.labels[plan.rows], units_of(corpus, plan.rows)
-    comparison = Comparison("", dataset.settings, EvaluationSettings(), plan, corpus.classes, (), truth, units)
+    corpus, plan = dataset.corpus, Plan(tuple(split(dataset.corpus.targets, rows, 5, 0)), "", ())
+    truth, units = corpus.targets.labels[plan.rows], cluster_ids_of(corpus.targets, plan.rows)
+    comparison = Comparison("", dataset.settings, EvaluationSettings(), plan, corpus.targets.classes, (), truth, units)
     results = []
     for classifier in map(parse_classifier, classifiers):
         models = [train(classifier, Training(dataset, kept), Progress()) for kept, _ in plan.splits]
@@ -113,7 +113,7 @@ def draw(dataset, documents, rng):
 def on_unseen(models, dataset, unseen):
     """The confusion matrix, as chances, and the log loss."""
     scores = np.concatenate([model.scores(unseen, Progress()) for model in models])
-    truth, cells = np.tile(dataset.corpus.labels[unseen], len(models)), np.zeros((scores.shape[1],) * 2)
+    truth, cells = np.tile(dataset.corpus.targets.labels[unseen], len(models)), np.zeros((scores.shape[1],) * 2)
     np.add.at(cells, (truth, scores.argmax(axis=1)), 1 / len(truth))
     return cells, np.minimum(-special.log_softmax(scores, axis=1)[np.arange(len(truth)), truth], -np.log(1e-15)).mean()
 

@@ -5,6 +5,7 @@ from functools import cache, partial
 import numpy as np
 from scipy import sparse
 
+from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.distributions import normaliser
 from loglog_gui.engine.distributions.cells import Lengths
 from loglog_gui.engine.distributions.intervals import SharedUncertainty, own_interval
@@ -18,7 +19,6 @@ from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary, describe_word
 from loglog_gui.engine.lexicon.profile import OWN_EXPONENT, Subject, profile
 from loglog_gui.engine.lexicon.quasi_poisson import Sample
 from loglog_gui.engine.lexicon.rivalry import per_token
-from loglog_gui.engine.progress import Progress
 from tests.simulations.case import Case
 from tests.support import open_dataset
 

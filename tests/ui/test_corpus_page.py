@@ -35,7 +35,7 @@ def test_a_table_opens_through_its_proposals(user, tmp_path):
     user.choose(dialog.group, "kind")
     user.click(dialog.ok)
     assert class_sizes(user) == {"writer 0": 6, "writer 1": 6}
-    assert user.window.session.dataset.corpus.group_name == "kind"
+    assert user.window.session.dataset.corpus.targets.group_name == "kind"
 
 
 @pytest.mark.parametrize(("name", "sizes"), [("SMSSpamCollection", [4827, 747]), ("spam.csv", [4825, 747])])
@@ -54,7 +54,7 @@ def test_another_sheet_and_semicolons(user, data):
     user.choose(dialog.choices["sheet"], "Stanley Cups Since 67")
     assert user.cells(dialog.view, "Stanley Cups") == ["1", "2", "0"]
     user.click(dialog.ok)
-    assert list(user.window.session.dataset.corpus.texts) == ["Blues", "Flyers", "Maple Leafs"]
+    assert list(user.window.session.dataset.corpus.documents.texts) == ["Blues", "Flyers", "Maple Leafs"]
     user.drop(data / "formats" / "semicolon.csv")
     assert user.cells(table_dialog(user).view, "column 1")[0] == "Lorem, ipsum"
 
@@ -84,7 +84,7 @@ def test_the_encoding_can_be_overridden(user, tmp_path):
     user.drop(write_folder(tmp_path / "c", {"1.txt": "fuzzy blankets".encode("utf-16-le"), "2.txt": "plain one!"}))
     user.click("See report")
     user.choose(user.window.corpus.report.encoding, "utf-16-le")
-    assert user.window.session.dataset.corpus.text(0) == "fuzzy blankets"
+    assert user.window.session.dataset.corpus.documents.text(0) == "fuzzy blankets"
 
 
 def test_text_settings_preview_then_apply_and_outdate_results(opened):
@@ -161,7 +161,9 @@ def test_a_table_opens_with_the_rows_that_its_preview_showed(user, tmp_path):
     assert "taken as a title" in dialog.notice.text.text()
     shown = user.cells(dialog.view, "column 2")
     user.click(dialog.ok)
-    assert list(user.window.session.dataset.corpus.texts) == shown == [f"message number {n}" for n in range(8)]
+    assert (
+        list(user.window.session.dataset.corpus.documents.texts) == shown == [f"message number {n}" for n in range(8)]
+    )
 
 
 def test_classes_come_from_deeper_folders_or_a_pattern(user, tmp_path):
@@ -209,7 +211,7 @@ def test_a_tie_is_shown_in_the_dialog_and_test_documents_follow_the_choice(user,
     user.click("Test documents…")
     user.name_file(tmp_path / "test.csv")
     corpus = user.window.session.dataset.corpus
-    assert (corpus.text(6), corpus.label(6)) == ("late", "1")
+    assert (corpus.documents.text(6), corpus.targets.label(6)) == ("late", "1")
 
 
 def test_a_second_table_follows_the_first_or_says_why_not(user, tmp_path):
@@ -228,7 +230,7 @@ def test_a_second_table_follows_the_first_or_says_why_not(user, tmp_path):
         assert not user.problem
         user.choose(against, "vs a table…")
         user.name_file(tmp_path / name)
-        assert list(user.window.words_state.reference.corpus.texts) == [text]
+        assert list(user.window.words_state.reference.corpus.documents.texts) == [text]
     assert "no column “title”, so “heading” is taken" in user.problem
 
 
@@ -240,7 +242,7 @@ def test_a_table_set_against_a_folder_has_its_column_chosen(user, tmp_path):
     dialog = table_dialog(user)
     user.choose(dialog.choices["text_column"], "title")
     user.click(dialog.ok)
-    assert list(user.window.words_state.reference.corpus.texts) == ["this one"]
+    assert list(user.window.words_state.reference.corpus.documents.texts) == ["this one"]
 
 
 def test_a_project_opens_after_a_class_that_it_left_out_or_renamed_is_deleted(user, tmp_path):
@@ -262,7 +264,7 @@ def test_a_project_opens_after_a_class_that_it_left_out_or_renamed_is_deleted(us
 
     shutil.rmtree(corpus / "b")
     user.drop(tmp_path / "work.llproj")
-    assert window.session.dataset.corpus.classes == ("c", "d")
+    assert window.session.dataset.corpus.targets.classes == ("c", "d")
     user.page("corpus")
     user.tab(page.left, "Classes")
     assert not page.shape.apply.isEnabled()

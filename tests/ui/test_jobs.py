@@ -69,7 +69,7 @@ def test_cancel(busy, tmp_path):
 def test_opening_another_corpus(busy, tmp_path):
     busy.drop(write_folder(tmp_path / "other", {"x/1": "apple apple", "y/2": "pear"}))
     window = busy.window
-    assert window.session.dataset.corpus.classes == ("x", "y")
+    assert window.session.dataset.corpus.targets.classes == ("x", "y")
     assert busy.cells(busy.page("words").list.view, "word") == ["apple", "pear"]
     assert window.words.word.title.text() == "apple"
     assert not window.lab.runs

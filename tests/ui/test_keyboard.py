@@ -55,7 +55,7 @@ def test_a_cell_of_the_confusion_matrix(opened):
     tab_to(opened, plot)
     for key in (Key.Key_End, Key.Key_Up, Key.Key_Left, Key.Key_Return):
         opened.press(plot, key)
-    middle = opened.window.session.dataset.corpus.classes[1]
+    middle = opened.window.session.dataset.corpus.targets.classes[1]
     assert models.errors.isVisible()
     assert opened.cells(models.errors.view, "class") == [middle] * plot.counts[1, 1]
     assert set(opened.cells(models.errors.view, "predicted")) == {middle}

@@ -12,7 +12,7 @@ def test_from_the_sample_to_an_exported_model(user, tmp_path):
     assert corpus.isVisible()
     assert corpus.overview.figures["Documents"].text() == "1,500"
     user.pick(corpus.documents.view, 2)
-    assert corpus.documents.reader.text.toPlainText() == user.window.session.dataset.corpus.text(2)
+    assert corpus.documents.reader.text.toPlainText() == user.window.session.dataset.corpus.documents.text(2)
 
     words = user.page("words")
     assert set(words.word.plot.profile.curves) == {"loglog", "unigram"}
@@ -49,7 +49,7 @@ def test_from_the_sample_to_an_exported_model(user, tmp_path):
 
     user.click("Export…")
     user.name_file(tmp_path / "eras")
-    texts = list(user.window.session.dataset.corpus.texts)[::150]
+    texts = list(user.window.session.dataset.corpus.documents.texts)[::150]
     exported, [in_window] = (loglog_gui.load_model(tmp_path / "eras.loglog"), [user.window.predict_state.model])
     assert exported.scores(texts) == in_window.scores(texts)
     assert exported.predict(texts) == [name for name in exported.classes for _ in range(2)]

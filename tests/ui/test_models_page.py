@@ -81,11 +81,11 @@ def test_a_confusion_cell_opens_its_documents_and_their_evidence_sums_to_the_sco
     errors, lab = models.errors, opened.window.lab
     assert opened.cells(errors.view, "predicted") == ["sea"] * models.confusion.plot.counts[1, 1]
     opened.click("All errors")
-    assert len(errors.view.table.rows) == (lab.result.predicted != lab.run.comparison.truth).sum()
+    assert len(errors.view.table.rows) == (lab.result.predicted != lab.run.comparison.y_true).sum()
     opened.pick(errors.view, 0)
     found = errors.evidence.explanation
     assert found.contributions.sum() + found.remainder == pytest.approx(
-        -margins(lab.result, lab.run.comparison.truth).min()
+        -margins(lab.result, lab.run.comparison.y_true).min()
     )
     assert errors.evidence.reader.text.extraSelections()
     opened.click(errors.evidence.listed)
@@ -118,7 +118,7 @@ def test_each_curve_is_drawn_or_says_why_not(opened, models):
     opened.click("Train")
     pick_model(opened, "Logistic regression (tune=yes)")
     opened.tab(models.tabs, "Curves")
-    curves, result, truth = models.curves, opened.window.lab.result, opened.window.lab.run.comparison.truth
+    curves, result, truth = models.curves, opened.window.lab.result, opened.window.lab.run.comparison.y_true
     chance, right = special.softmax(result.scores, axis=1), result.predicted == truth
 
     def drawn(kind):

@@ -5,8 +5,8 @@ import csv
 import openpyxl
 import pytest
 
-from loglog_gui.engine.progress import Progress
-from loglog_gui.engine.storage.project import open_project
+from loglog_gui.engine.base.progress import Progress
+from loglog_gui.engine.io.project import open_project
 from loglog_gui.ui.corpus.table_dialog import TableDialog
 from tests.support import result, topic_files, write_folder
 

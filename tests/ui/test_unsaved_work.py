@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 import loglog_gui
-from loglog_gui.engine.progress import Progress
-from loglog_gui.engine.storage.project import open_project
+from loglog_gui.engine.base.progress import Progress
+from loglog_gui.engine.io.project import open_project
 from tests.support import result, topic_files, write_folder
 
 

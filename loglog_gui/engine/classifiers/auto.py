@@ -10,11 +10,11 @@ from functools import partial, reduce
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import LogLogError
-from ..pool import run_all
-from ..progress import Progress
-from ..settings import setting
+from ..base.arrays import Floats, Ints
+from ..base.errors import LogLogError
+from ..base.pool import run_all
+from ..base.progress import Progress
+from ..base.settings import setting
 from .classifier import Classifier, Tunable, balance_setting
 from .logistic import Logistic
 from .loglog_nb import LogLogNaiveBayes
@@ -76,14 +76,14 @@ def _score_candidates(
     return found
 
 
-def _choose(scores: dict[Classifier, Floats], truth: Ints, most: int) -> list[tuple[Classifier, float]]:
+def _choose(scores: dict[Classifier, Floats], y_true: Ints, most: int) -> list[tuple[Classifier, float]]:
     """Greedily. A share puts its candidate's scores on a common scale."""
     shares = {candidate: float(f"{1 / max(each.std(), 1e-9):.4g}") for candidate, each in scores.items()}
     chosen: list[tuple[Classifier, float]] = []
     total: Floats = np.zeros(1, np.float32)
-    right = np.zeros(len(truth), bool)
+    right = np.zeros(len(y_true), bool)
     while len(chosen) < most and shares:
-        outcomes = {c: (total + share * scores[c]).argmax(axis=1) == truth for c, share in shares.items()}
+        outcomes = {c: (total + share * scores[c]).argmax(axis=1) == y_true for c, share in shares.items()}
         best = max(outcomes, key=lambda candidate: outcomes[candidate].sum())
         if chosen and outcomes[best].sum() - right.sum() <= 2 * np.sqrt((outcomes[best] != right).sum()):
             break
@@ -131,5 +131,5 @@ class Auto(Classifier):
             for candidate in of_folds[0]
         }
         held_out = np.concatenate([rows for _, rows in folds])
-        truth = np.searchsorted(training.classes, training.dataset.corpus.labels[held_out])
-        return _choose(scores, truth, MOST_MEMBERS if self.average else 1)
+        y_true = np.searchsorted(training.classes, training.dataset.corpus.targets.labels[held_out])
+        return _choose(scores, y_true, MOST_MEMBERS if self.average else 1)

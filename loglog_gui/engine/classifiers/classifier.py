@@ -7,11 +7,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from ..errors import LogLogError
-from ..memory import FEWER_WORDS, require
-from ..progress import Progress
-from ..settings import Settings, setting
-from ..text.weighting import WEIGHTINGS
+from ..base.errors import LogLogError
+from ..base.memory import FEWER_WORDS, require
+from ..base.progress import Progress
+from ..base.settings import Settings, setting
+from ..features.weighting import WEIGHTINGS
 from .training import INNER_FOLDS, Trained, Training, Tuning
 
 INHERITED = "As corpus"
@@ -144,10 +144,10 @@ class Tunable(WordClassifier):
 
     def _try_grid(self, training: Training, progress: Progress) -> Tuning | None:
         """None if the documents are too few to hold any out."""
-        right, tried, truth = np.zeros(len(self.grid)), 0, training.dataset.corpus.labels
+        right, tried, y_true = np.zeros(len(self.grid)), 0, training.dataset.corpus.targets.labels
         shares = iter(progress.shares(INNER_FOLDS))
         for inner, held_out in training.inner_folds():
             share, tried = next(shares), tried + len(held_out)
             for place, trained in enumerate(self.path(inner, self.grid, share)):
-                right[place] += (trained.scores(held_out, share).argmax(axis=1) == truth[held_out]).sum()
+                right[place] += (trained.scores(held_out, share).argmax(axis=1) == y_true[held_out]).sum()
         return Tuning(self.tuned, self.grid, tuple((right / tried).tolist())) if tried else None

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Ints, Sparse
-from ..progress import Progress
+from ..base.arrays import Ints, Sparse
+from ..base.progress import Progress
 from .passes import Visits
 from .training import Training
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..progress import Progress
-from ..settings import setting
+from ..base.progress import Progress
+from ..base.settings import setting
 from . import logistic_dual, logistic_gradient
 from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
 from .duality import MOST_PASSES
@@ -61,6 +61,6 @@ class Logistic(Tunable):
     def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
         weighting, features = training.weighted(self.weighting, progress)
         l1_share = {"l2": 0.0, "l1": 1.0}.get(self.penalty, self.l1_ratio)
-        problem = Problem(training, features, training.importance(self.balance), l1_share)
+        problem = Problem(training, features, training.sample_weight(self.balance), l1_share)
         for weights, bias, converged in self._solutions(problem, values, progress):
             yield Trained.on(training, linear(weighting, weights, bias, probabilistic=True), converged)

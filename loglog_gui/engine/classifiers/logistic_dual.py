@@ -13,9 +13,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..compiled import kernel, kernel_helper
-from ..progress import Progress
+from ..base.arrays import Array, Floats, Ints
+from ..base.compiled import kernel, kernel_helper
+from ..base.progress import Progress
 from .duality import DualVisits
 from .logistic_problem import Problem, Solution
 from .passes import (
@@ -119,8 +119,8 @@ class _Ascent:
         self.visits = DualVisits(problem.training, features)
         self.rows, self.norms = rows_of(features), squared_norms(features)
         self.overlap = squared_mean(features)
-        self.truth = np.eye(problem.classes)[problem.training.labels]
-        self.duals = self.truth.copy()
+        self.y_true = np.eye(problem.classes)[problem.training.labels]
+        self.duals = self.y_true.copy()
         self.cost = cost
         self.bias = problem.first_bias()
         self.bias_centre = self.bias.copy()
@@ -151,8 +151,8 @@ class _Ascent:
 
     def solve(self, cost: float, most_passes: int, progress: Progress) -> Solution:
         problem = self.problem
-        self.duals = self.truth + (self.duals - self.truth) * (self.cost / cost)  # leaves V as it is
-        self.cost, costs = cost, cost * problem.importance
+        self.duals = self.y_true + (self.duals - self.y_true) * (self.cost / cost)  # leaves V as it is
+        self.cost, costs = cost, cost * problem.sample_weight
         # The intercepts' pull is about their own curvature, which the weights and the smallest class limit.
         smallest = max(np.bincount(problem.training.labels, costs).min(), costs.sum() / 100)
         reach = self.overlap / self.squared + 2 / smallest

@@ -5,9 +5,9 @@ The gradient of a document's loss is its expected features less its observed one
 
 import numpy as np
 
-from ..arrays import Array, Floats
-from ..compiled import kernel, kernel_helper
-from ..progress import Progress
+from ..base.arrays import Array, Floats
+from ..base.compiled import kernel, kernel_helper
+from ..base.progress import Progress
 from .logistic_problem import Problem, Solution
 from .passes import (
     Rows,
@@ -33,7 +33,7 @@ def _settled(objectives: list[float]) -> bool:
 
 def descend(problem: Problem, cost: float, most_passes: int, progress: Progress) -> Solution:
     """Plain (proximal) gradient descent. The rate is halved whenever a step would be too long."""
-    features, labels, costs = problem.features, problem.training.labels, cost * problem.importance
+    features, labels, costs = problem.features, problem.training.labels, cost * problem.sample_weight
     documents, reach = np.arange(len(labels)), squared_mean(features)
 
     def loss_at(weights: Floats, bias: Floats) -> tuple[float, Floats]:
@@ -81,7 +81,7 @@ def _catch_up(rows: Rows, row: int, weights: Array, shrunk: Array, owed: float) 
 def _visit(
     rows: Rows,
     labels: Array,
-    importance: Array,
+    sample_weight: Array,
     weights: Array,
     bias: Array,
     order: Array,
@@ -108,9 +108,9 @@ def _visit(
             for label in range(len(bias)):
                 logs[label] = scale * scores[label] + bias[label]
             normalise(logs, shares)
-            loss -= importance[row] * logs[labels[row]]
+            loss -= sample_weight[row] * logs[labels[row]]
             for label in range(len(bias)):
-                steps[place, label] = rate / scale * importance[row] * ((label == labels[row]) - shares[label])
+                steps[place, label] = rate / scale * sample_weight[row] * ((label == labels[row]) - shares[label])
         for place, row in enumerate(members):
             add_row(rows, row, weights, steps[place])
             for label in range(len(bias)):
@@ -144,7 +144,7 @@ def descend_in_batches(
         for order in visits.shuffled(progress):
             rates = rate / (1 + (seen + np.arange(0, len(order), batch)) / documents)
             loss += _visit(
-                rows, training.labels, problem.importance, weights, bias, order, batch, rates, penalties, reach
+                rows, training.labels, problem.sample_weight, weights, bias, order, batch, rates, penalties, reach
             )
             seen += len(order)
         objectives.append(cost * loss + problem.penalty(weights))

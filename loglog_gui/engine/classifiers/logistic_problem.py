@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Sparse
+from ..base.arrays import Floats, Sparse
 from .passes import squared_size
 from .training import Training
 
@@ -18,7 +18,7 @@ Solution = tuple[Floats, Floats, bool]  # weights, intercepts, converged
 class Problem:
     training: Training
     features: Sparse
-    importance: Floats
+    sample_weight: Floats
     l1_share: float  # ρ
 
     @property
@@ -31,6 +31,6 @@ class Problem:
 
     def first_bias(self) -> Floats:
         """The best intercepts while all weights are zero."""
-        log_sizes = np.log(np.bincount(self.training.labels, self.importance))
+        log_sizes = np.log(np.bincount(self.training.labels, self.sample_weight))
         bias: Floats = log_sizes - log_sizes.mean()
         return bias

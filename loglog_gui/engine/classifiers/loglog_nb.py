@@ -10,15 +10,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Sparse
+from ..base.arrays import Floats, Ints, Sparse
+from ..base.lazy import lazy
+from ..base.progress import Progress
+from ..base.sparse import document_lengths, word_totals
 from ..distributions.cells import BLOCK, Cells, Lengths, by_document
 from ..distributions.interpolation import Slopes, SmoothTable, lattice, over_parameters
 from ..distributions.loglog import CITATION as RENNIE
 from ..distributions.scaled import ScaledLogLog, mean_tables
 from ..distributions.solver import solve_words
-from ..lazy import lazy
-from ..progress import Progress
-from ..text.counts import document_lengths, word_totals
 from .classifier import Tunable, balance_setting
 from .naive_bayes import log_prior, pseudocount_setting
 from .predictors import centred
@@ -119,7 +119,7 @@ class LogLogNaiveBayes(Tunable):
         some = np.sort(np.argsort(word_totals(counts), kind="stable")[:: words // WORDS_FOR_EXPONENT + 1])
         fit = ScaledLogLog().fit(counts[:, some], Lengths(document_lengths(counts)), progress.part(0, 0.2))
         classes = [_class_cells(counts[training.labels == label]) for label in range(len(training.classes))]
-        prior = log_prior(training, training.importance(self.balance))
+        prior = log_prior(training, training.sample_weight(self.balance))
         for alpha, share in zip(values, progress.part(0.2, 1).shares(len(values)), strict=True):
             log_rates, converged = np.empty((words, len(classes)), np.float32), fit.solution.converged
             for label, (cells, column) in enumerate(share.each(classes)):

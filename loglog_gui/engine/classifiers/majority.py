@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..progress import Progress
-from ..text.weighting import Weighting
+from ..base.progress import Progress
+from ..features.weighting import Weighting
 from .classifier import Classifier
 from .predictors import linear
 from .training import Trained, Training

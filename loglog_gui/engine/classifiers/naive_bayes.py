@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..arrays import Floats, Sparse
-from ..progress import Progress
-from ..settings import setting
+from ..base.arrays import Floats, Sparse
+from ..base.progress import Progress
+from ..base.settings import setting
 from .classifier import Tunable, balance_setting, weighting_setting
 from .predictors import linear
 from .training import Trained, Training
@@ -26,10 +26,10 @@ def pseudocount_setting(default: float) -> float:
     )
 
 
-def class_totals(training: Training, values: Sparse, importance: Floats) -> Floats:
+def class_totals(training: Training, values: Sparse, sample_weight: Floats) -> Floats:
     """Terms × classes."""
     rows = np.arange(len(training.rows), dtype=np.int32)
-    members = scipy.sparse.csr_array((importance, (training.labels.astype(np.int32), rows)))
+    members = scipy.sparse.csr_array((sample_weight, (training.labels.astype(np.int32), rows)))
     totals: Floats = (members @ values).T.toarray(order="C")
     return totals
 
@@ -39,8 +39,8 @@ def log_shares(totals: Floats, alpha: float) -> Floats:
     return shares
 
 
-def log_prior(training: Training, importance: Floats) -> Floats:
-    prior: Floats = np.log(np.bincount(training.labels, importance) / importance.sum())
+def log_prior(training: Training, sample_weight: Floats) -> Floats:
+    prior: Floats = np.log(np.bincount(training.labels, sample_weight) / sample_weight.sum())
     return prior
 
 
@@ -59,8 +59,8 @@ class NaiveBayes(Tunable):
 
     def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
         weighting, features = training.weighted(self.weighting, progress)
-        importance = training.importance(self.balance)
-        totals, prior = class_totals(training, features, importance), log_prior(training, importance)
+        sample_weight = training.sample_weight(self.balance)
+        totals, prior = class_totals(training, features, sample_weight), log_prior(training, sample_weight)
         for alpha in progress.each(values):
             yield Trained.on(training, linear(weighting, log_shares(totals, alpha), prior, probabilistic=True))
 
@@ -80,7 +80,7 @@ class ComplementNaiveBayes(NaiveBayes):
 
     def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
         weighting, features = training.weighted(self.weighting, progress)
-        totals = class_totals(training, features, training.importance(self.balance))
+        totals = class_totals(training, features, training.sample_weight(self.balance))
         others = totals.sum(axis=1, keepdims=True) - totals
         for alpha in progress.each(values):
             weights = -log_shares(others, alpha)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..progress import Progress
-from ..settings import setting
+from ..base.progress import Progress
+from ..base.settings import setting
 from . import svm
 from .classifier import Tunable, balance_setting, cost_setting
 from .naive_bayes import class_totals, log_shares, pseudocount_setting
@@ -39,11 +39,11 @@ class NbSvm(Tunable):
 
     def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
         weighting, features = training.weighted("binary", progress)
-        importance = training.importance(self.balance)
-        totals = class_totals(training, features, importance)
+        sample_weight = training.sample_weight(self.balance)
+        totals = class_totals(training, features, sample_weight)
         ratios = log_shares(totals, self.alpha) - log_shares(totals.sum(axis=1, keepdims=True) - totals, self.alpha)
         ratios = np.where(np.abs(ratios) < 1e-6, 1e-6, ratios).astype(np.float32)
-        for weights, bias, converged in svm.solve(training, features, importance, values, progress, ratios):
+        for weights, bias, converged in svm.solve(training, features, sample_weight, values, progress, ratios):
             mean_size = np.abs(weights / ratios).mean(axis=0)
             blended = (1 - self.beta) * mean_size * ratios + self.beta * weights
             yield Trained.on(training, linear(weighting, blended, self.beta * bias, probabilistic=False), converged)

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
-from ..compiled import kernel
-from ..progress import Progress
+from ..base.arrays import Array
+from ..base.compiled import kernel
+from ..base.progress import Progress
 from .classifier import Tunable, balance_setting, cost_setting, epochs_setting, weighting_setting
 from .passes import Rows, Visits, rows_of, score_row, shift_row, squared_size, zero_weights
 from .predictors import linear
@@ -27,7 +27,7 @@ def _visit(
     rows: Rows,
     labels: Array,
     classes: int,
-    importance: Array,
+    sample_weight: Array,
     updates: Array,
     order: Array,
     steps: int,
@@ -42,8 +42,8 @@ def _visit(
             rival = label if label != own and scores[label] > scores[rival] else rival
         margin = (scores[own] - scores[rival]) / (strength * max(steps + place, 1))
         if margin < 1:
-            loss += importance[row] * (1 - margin)
-            shift_row(rows, row, updates, own, rival, importance[row])
+            loss += sample_weight[row] * (1 - margin)
+            shift_row(rows, row, updates, own, rival, sample_weight[row])
     return loss
 
 
@@ -62,14 +62,14 @@ class OnlineSvm(Tunable):
 
     def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
         weighting, features = training.weighted(self.weighting, progress)
-        classes, rows, importance = len(training.classes), rows_of(features), training.importance(self.balance)
+        classes, rows, sample_weight = len(training.classes), rows_of(features), training.sample_weight(self.balance)
         for cost, share in zip(values, progress.shares(len(values)), strict=True):
             strength, steps, objectives = 1 / (cost * len(training.rows)), 0, [np.inf]
             updates, visits = zero_weights(features.shape[1], classes), Visits(training, features)
             for _ in share.each(range(self.epochs)):
                 loss = 0.0
                 for order in visits.shuffled(share):
-                    loss += _visit(rows, training.labels, classes, importance, updates, order, steps, strength)
+                    loss += _visit(rows, training.labels, classes, sample_weight, updates, order, steps, strength)
                     steps += len(order)
                 objectives.append(0.5 * squared_size(updates) / (strength * steps) ** 2 + cost * loss)
                 training.on_loss(objectives[-1])

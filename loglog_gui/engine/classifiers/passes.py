@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, Sparse, blocks, run_sums
-from ..compiled import LANES, add_lanes, kernel_helper, prefetch
-from ..progress import Progress
+from ..base.arrays import Array, Floats, Ints, Sparse, blocks, run_sums
+from ..base.compiled import LANES, add_lanes, kernel_helper, prefetch
+from ..base.progress import Progress
 from .training import Training
 
 Rows = tuple[Array, Array, Array]  # a CSR matrix's starts, terms and values

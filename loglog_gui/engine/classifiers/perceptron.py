@@ -11,9 +11,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Array
-from ..compiled import kernel
-from ..progress import Progress
+from ..base.arrays import Array
+from ..base.compiled import kernel
+from ..base.progress import Progress
 from .classifier import WordClassifier, balance_setting, epochs_setting, weighting_setting
 from .passes import Rows, Visits, rows_of, score_row, shift_row, zero_weights
 from .predictors import linear
@@ -22,7 +22,7 @@ from .training import Trained, Training
 
 @kernel
 def _visit(
-    rows: Rows, labels: Array, classes: int, importance: Array, weights: Array, lag: Array, order: Array, steps: int
+    rows: Rows, labels: Array, classes: int, sample_weight: Array, weights: Array, lag: Array, order: Array, steps: int
 ) -> int:
     scores, mistakes = np.empty(weights.shape[1], np.float32), 0
     for place, row in enumerate(order):
@@ -32,9 +32,9 @@ def _visit(
             guess = label if scores[label] > scores[guess] else guess
         if guess != labels[row]:
             mistakes += 1
-            shift_row(rows, row, weights, labels[row], guess, importance[row])
+            shift_row(rows, row, weights, labels[row], guess, sample_weight[row])
             if len(lag):
-                shift_row(rows, row, lag, labels[row], guess, importance[row] * (steps + place))
+                shift_row(rows, row, lag, labels[row], guess, sample_weight[row] * (steps + place))
     return mistakes
 
 
@@ -53,13 +53,13 @@ class Perceptron(WordClassifier):
     def learn(self, training: Training, progress: Progress) -> Trained:
         weighting, features = training.weighted(self.weighting, progress)
         classes, rows, visits = len(training.classes), rows_of(features), Visits(training, features)
-        importance, steps = training.importance(self.balance), 0
+        sample_weight, steps = training.sample_weight(self.balance), 0
         weights = zero_weights(features.shape[1], classes)
         lag = zero_weights(features.shape[1] if self.averaged else 0, classes)  # Σ t·update
         for _ in progress.each(range(self.epochs)):
             mistakes = 0
             for order in visits.shuffled(progress):
-                mistakes += _visit(rows, training.labels, classes, importance, weights, lag, order, steps)
+                mistakes += _visit(rows, training.labels, classes, sample_weight, weights, lag, order, steps)
                 steps += len(order)
             training.on_loss(mistakes)
             if not mistakes:

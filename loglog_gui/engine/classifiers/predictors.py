@@ -7,9 +7,9 @@ from typing import Protocol
 import numpy as np
 import scipy
 
-from ..arrays import Array, Floats, Ints, Sparse
-from ..progress import Progress
-from ..text.weighting import Weighting
+from ..base.arrays import Array, Floats, Ints, Sparse
+from ..base.progress import Progress
+from ..features.weighting import Weighting
 
 PIECE_CELLS = 1 << 17
 

@@ -1,8 +1,8 @@
 """Every classifier, by name. One line here gives a new one its form, its flags and its contract tests."""
 
-from ..errors import LogLogError
-from ..progress import Progress
-from ..wording import joined
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..base.wording import joined
 from .auto import Auto, combine
 from .classifier import Classifier
 from .logistic import Logistic

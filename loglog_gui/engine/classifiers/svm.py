@@ -11,9 +11,9 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, Sparse
-from ..compiled import kernel
-from ..progress import Progress
+from ..base.arrays import Array, Floats, Ints, Sparse
+from ..base.compiled import kernel
+from ..base.progress import Progress
 from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
 from .duality import DualVisits
 from .passes import Rows, add_row, rows_of, score_row, squared_norms, squared_size, zero_weights
@@ -44,16 +44,16 @@ def _visit(
         softness, moved, gaps[row] = 0.5 / costs[row], False, 0
         for label in range(len(bias)):
             sign = 1.0 if label == labels[row] else -1.0
-            dual, shortfall = duals[row, label], 1 - sign * (scores[label] + bias[label])
+            dual, slack = duals[row, label], 1 - sign * (scores[label] + bias[label])
             steps[label] = 0
-            if dual == 0 and shortfall <= 0:
+            if dual == 0 and slack <= 0:
                 continue
-            hinge = costs[row] * max(shortfall, 0.0) ** 2
+            hinge = costs[row] * max(slack, 0.0) ** 2
             loss += hinge
-            gaps[row] += hinge - dual * shortfall + 0.5 * softness * dual * dual
+            gaps[row] += hinge - dual * slack + 0.5 * softness * dual * dual
             if update:
                 curvature = norms[row, label if len(stretch) else 0] + 1 + softness
-                duals[row, label] = max(dual + (shortfall - softness * dual) / curvature, 0.0)
+                duals[row, label] = max(dual + (slack - softness * dual) / curvature, 0.0)
                 steps[label] = sign * (duals[row, label] - dual)
                 bias[label] += steps[label]
                 moved = True
@@ -70,7 +70,7 @@ def _visit(
 def solve(
     training: Training,
     features: Sparse,
-    importance: Floats,
+    sample_weight: Floats,
     costs: Sequence[float],
     progress: Progress,
     scales: Floats | None = None,
@@ -98,7 +98,7 @@ def solve(
         return 0.5 * (size + float(bias @ bias)), 0.0
 
     for cost, share in zip(costs, progress.shares(len(costs)), strict=True):
-        converged = visits.close_gap(partial(visit, cost * importance), penalty, share)
+        converged = visits.close_gap(partial(visit, cost * sample_weight), penalty, share)
         yield weights[:, :classes].copy(), bias.copy(), converged
 
 
@@ -117,5 +117,7 @@ class Svm(Tunable):
 
     def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
         weighting, features = training.weighted(self.weighting, progress)
-        for weights, bias, converged in solve(training, features, training.importance(self.balance), values, progress):
+        for weights, bias, converged in solve(
+            training, features, training.sample_weight(self.balance), values, progress
+        ):
             yield Trained.on(training, linear(weighting, weights, bias, probabilistic=False), converged)

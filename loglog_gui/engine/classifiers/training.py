@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Sparse
-from ..corpus.folds import split
+from ..base.arrays import Floats, Ints, Sparse
+from ..base.lazy import lazy
+from ..base.progress import Progress
+from ..base.sparse import document_lengths
 from ..distributions.cells import Lengths
 from ..distributions.loglog import LogLog
-from ..lazy import lazy
-from ..progress import Progress
-from ..text.counts import document_lengths
-from ..text.dataset import Dataset
+from ..features.dataset import Dataset
+from ..features.weighting import Weighting, inverse_document_frequency
+from ..targets.folds import split
 from ..text.settings import TextSettings
-from ..text.weighting import Weighting, inverse_document_frequency
 from .predictors import Predictor, scores_in_pieces
 
 INNER_FOLDS = 3
@@ -36,12 +36,12 @@ class Training:
     @lazy
     def classes(self) -> Ints:
         """The corpus's classes that occur in these rows."""
-        return np.flatnonzero(self.dataset.corpus.class_sizes(self.rows))
+        return np.flatnonzero(self.dataset.corpus.targets.class_sizes(self.rows))
 
     @lazy
     def labels(self) -> Ints:
         """Each row's index into `classes`."""
-        return np.searchsorted(self.classes, self.dataset.corpus.labels[self.rows])
+        return np.searchsorted(self.classes, self.dataset.corpus.targets.labels[self.rows])
 
     @lazy
     def _selection(self) -> tuple[Ints, Sparse]:
@@ -65,12 +65,12 @@ class Training:
 
         They come one at a time, because each holds its own copy of the counts.
         """
-        for kept, held_out in split(self.dataset.corpus, self.rows, INNER_FOLDS, self.seed):
+        for kept, held_out in split(self.dataset.corpus.targets, self.rows, INNER_FOLDS, self.seed):
             inner = Training(self.dataset, kept, self.seed)
             if len(inner.classes) > 1 and len(inner.terms):
                 yield inner, held_out
 
-    def importance(self, balance: bool) -> Floats:
+    def sample_weight(self, balance: bool) -> Floats:
         """Each row's weight. Balanced, every class has the same total."""
         if not balance:
             return np.ones(len(self.rows))
@@ -115,6 +115,6 @@ class Trained:
 
     def scores(self, rows: Ints, progress: Progress) -> Floats:
         """A column for each class of the corpus; −∞ for one that training never saw."""
-        scores = np.full((len(rows), len(self.dataset.corpus.classes)), -np.inf)
+        scores = np.full((len(rows), len(self.dataset.corpus.targets.classes)), -np.inf)
         scores[:, self.classes] = scores_in_pieces(self.predictor, self.counts(rows), progress)
         return scores

@@ -5,10 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from ..errors import LogLogError
-from ..patterns import compile_pattern, first_matches
-from ..progress import Progress
-from ..wording import listed
+from ..base.errors import LogLogError
+from ..base.patterns import compile_pattern, first_matches
+from ..base.progress import Progress
+from ..base.wording import listed
 from .builder import Collection
 from .settings import NONE
 

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ..damage import parsing
-from ..errors import LogLogError, reason_for
-from ..progress import Progress
+from ..base.damage import parsing
+from ..base.errors import LogLogError, reason_for
+from ..base.progress import Progress
 from . import limits
 from .report import Unreadable
 

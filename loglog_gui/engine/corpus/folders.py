@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..progress import Progress
+from ..base.progress import Progress
 from .builder import Collection
 from .files import File
 from .formats.documents import extract, suffix_of

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..errors import LogLogError
-from ..progress import Progress
-from ..wording import listed
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..base.wording import listed
 from .columns import Columns
 from .fields import key_of
 from .report import Remark

@@ -2,8 +2,8 @@
 
 import zipfile
 
-from .. import memory
-from ..errors import LogLogError
+from ..base import memory
+from ..base.errors import LogLogError
 from .report import Unreadable
 
 DOCUMENT_BYTES = 256 << 20

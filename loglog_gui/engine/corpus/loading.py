@@ -2,44 +2,20 @@
 
 from pathlib import Path
 
-from ..errors import LogLogError, reason_for
-from ..progress import Progress
-from ..resources import resource
-from ..wording import counted
+from ..base.errors import LogLogError, reason_for
+from ..base.progress import Progress
+from ..base.resources import resource
+from ..base.wording import counted
 from .builder import Collection
-from .columns import Columns
-from .corpus import Corpus
 from .fields import name_parts
 from .files import list_files
 from .folders import add_files
 from .following import Precedent
 from .formats import cache
-from .formats.documents import suffix_of
-from .settings import NONE, SAMPLE, ImportSettings, ShapeSettings, Source
-from .shaping import shape
+from .settings import SAMPLE, ImportSettings, Source
 from .tables.grid import is_table
 from .tables.labels import apply_labels
 from .tables.rows import add_table
-
-
-def load_corpus(source: Source, progress: Progress, first: Precedent | None = None) -> Corpus:
-    return shape(collect(source, progress.part(0, 0.9), first), source.shape, progress.part(0.9, 1))
-
-
-def load_preferring(source: Source, text_column: str, progress: Progress) -> Corpus:
-    """For a model that remembers its text column. A text column in the source's own settings comes first."""
-    collection = collect(source, progress.part(0, 0.9), Precedent(Columns(text=text_column)))
-    return shape(collection, source.shape, progress.part(0.9, 1), needs_labels=False)
-
-
-def load_second_corpus(path: str, source: Source, columns: Columns, progress: Progress) -> Corpus:
-    """All the documents at `path`, without labels, read and split as those of `source` were with these columns."""
-    reading = source.reading.replace(labels="", file_column="", label_column=NONE)
-    same_kind = columns.text and suffix_of(path) == suffix_of(source.path)
-    if not same_kind and not is_table(Path(path), ImportSettings(encoding=reading.encoding)):
-        reading = ImportSettings(encoding=reading.encoding)  # or a text file would be taken for a table
-    second = Source(path, "", reading, ShapeSettings(passage_words=source.shape.passage_words))
-    return load_corpus(second, progress, Precedent(columns, shares_settings=True))
 
 
 def collect(source: Source, progress: Progress, first: Precedent | None = None) -> Collection:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import regex
 
-from ..arrays import Ints
+from ..base.arrays import Ints
 
 # A character of a script without spaces counts as a word.
 WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]\p{P}*|[^\s\p{Han}\p{Hiragana}\p{Katakana}]+")

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ..errors import LogLogError
-from ..settings import Settings, setting
+from ..base.errors import LogLogError
+from ..base.settings import Settings, setting
 
 SAMPLE = "sample"
 NONE = "none"

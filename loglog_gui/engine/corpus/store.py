@@ -10,7 +10,7 @@ import weakref
 from contextlib import suppress
 from typing import IO
 
-from ..errors import LogLogError, reason_for
+from ..base.errors import LogLogError, reason_for
 
 Locator = tuple[int, int]  # first byte and number of bytes
 

@@ -8,8 +8,8 @@ s = −a, and both sums are divided through by b^a, which cancels between them.
 
 import numpy as np
 
-from ..arrays import Array, Floats
-from ..progress import Progress
+from ..base.arrays import Array, Floats
+from ..base.progress import Progress
 from .cells import Cells
 from .interpolation import Slopes, positive_slopes
 from .loglog import LogLog, observed_slopes

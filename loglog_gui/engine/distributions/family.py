@@ -8,9 +8,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, Sparse
-from ..errors import LogLogError
-from ..progress import Progress
+from ..base.arrays import Array, Floats, Ints, Sparse
+from ..base.errors import LogLogError
+from ..base.progress import Progress
 from .cells import Cells, Lengths, by_document
 from .interpolation import Slopes
 from .solver import SharedSlopes, Solution, solve, solve_words

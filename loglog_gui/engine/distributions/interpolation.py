@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ..arrays import Array, Floats, Ints, Sparse
+from ..base.arrays import Array, Floats, Ints, Sparse
 
 STEP = 0.04
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Sparse
-from ..progress import Progress
-from ..uncertainty import Estimate
+from ..base.arrays import Floats, Ints, Sparse
+from ..base.progress import Progress
+from ..base.uncertainty import Estimate
 from .cells import Lengths
 from .family import Fit
 from .jackknife import half_sample_bias, remaining_error
@@ -42,28 +42,30 @@ def _influence(fit: Fit, matrix: Sparse, lengths: Lengths, progress: Progress) -
 
 
 def shared_uncertainty(
-    fit: Fit, matrix: Sparse, lengths: Lengths, units: Ints, progress: Progress
+    fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress
 ) -> SharedUncertainty:
-    no_influence = np.zeros((len(units), len(fit.shared)))
+    no_influence = np.zeros((len(cluster_ids), len(fit.shared)))
     too_few = SharedUncertainty(no_influence, None)
-    if fit.a is not None and effective_units(lengths.each > 0, units) < FEWEST_UNITS:
+    if fit.a is not None and effective_units(lengths.each > 0, cluster_ids) < FEWEST_UNITS:
         return too_few
     influence = _influence(fit, matrix, lengths, progress)
     if fit.a is None:
         return SharedUncertainty(no_influence if influence is None else influence, fit.shared)
-    if influence is None or (bias := half_sample_bias(fit, matrix, lengths, units, progress)) is None:
+    if influence is None or (bias := half_sample_bias(fit, matrix, lengths, cluster_ids, progress)) is None:
         return too_few
     allowance = remaining_error(bias)
-    alphas = np.clip(interval(fit.shared[0] - bias, influence[:, 0], units, allowance), *fit.family.shared_bounds[0])
+    alphas = np.clip(
+        interval(fit.shared[0] - bias, influence[:, 0], cluster_ids, allowance), *fit.family.shared_bounds[0]
+    )
     a, high, low = (fit.family.describe(np.array([alpha]))["a"] for alpha in alphas)
     return SharedUncertainty(influence, alphas[:1], allowance, Estimate(a, low, high))
 
 
 def own_interval(
-    fit: Fit, x: Ints, lengths: Lengths, units: Ints, shared: SharedUncertainty, drift: Floats
+    fit: Fit, x: Ints, lengths: Lengths, cluster_ids: Ints, shared: SharedUncertainty, drift: Floats
 ) -> Estimate | None:
     """For a fit of one word under the corrected shared parameters, whose errors reach it through `drift`."""
-    if len(np.unique(units[x > 0])) < FEWEST_UNITS:
+    if len(np.unique(cluster_ids[x > 0])) < FEWEST_UNITS:
         return None
     filled = lengths.each > 0 if fit.family.uses_length else np.ones(len(x), bool)
     # Few documents differ in both count and length, and the models are dear to evaluate.
@@ -75,5 +77,5 @@ def own_interval(
     influence = shared.influence @ drift
     influence[filled] -= (above - below) / (2 * DIFFERENCE) / curvature
     allowance = shared.allowance * float(np.abs(drift).sum())
-    ends = np.clip(interval(fit.own[0], influence, units, allowance), -OWN_LIMIT, OWN_LIMIT)
+    ends = np.clip(interval(fit.own[0], influence, cluster_ids, allowance), -OWN_LIMIT, OWN_LIMIT)
     return Estimate(*fit.family.natural(ends).tolist())

@@ -8,20 +8,20 @@ bias is nearly proportional to 1 / documents, so fits to halves of the documents
 
 import numpy as np
 
-from ..arrays import Ints, Sparse
-from ..corpus.folds import deal
-from ..progress import Progress
-from ..text.counts import keep_terms, word_totals
+from ..base.arrays import Ints, Sparse
+from ..base.dealing import deal
+from ..base.progress import Progress
+from ..base.sparse import keep_terms, word_totals
 from .cells import Lengths
 from .family import Fit
 
 MOST_BIAS = 0.7  # beyond this, where the correction would halve −a − 2, it overshoots widely
 
 
-def half_sample_bias(fit: Fit, matrix: Sparse, lengths: Lengths, units: Ints, progress: Progress) -> float | None:
+def half_sample_bias(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress) -> float | None:
     """None if the halves are too small to tell."""
-    splits = 4 if units.max() < 150 else 1  # among many units, it hardly matters which go together
-    sides = [deal(np.zeros_like(units), units, [0.5, 0.5], seed) for seed in range(splits)]
+    splits = 4 if cluster_ids.max() < 150 else 1  # among many units, it hardly matters which go together
+    sides = [deal(np.zeros_like(cluster_ids), cluster_ids, [0.5, 0.5], seed) for seed in range(splits)]
     halves, alphas = [np.flatnonzero(dealt == side) for dealt in sides for side in (0, 1)], []
     for rows, share in zip(halves, progress.wordless().shares(len(halves)), strict=True):
         half = matrix[rows]

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints, Sparse, run_sums
-from ..progress import Progress
+from ..base.arrays import Array, Floats, Ints, Sparse, run_sums
+from ..base.progress import Progress
 from . import normaliser
 from .cells import Cells, Lengths, by_histogram
 from .family import NewtonFamily

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Floats
-from ..progress import Progress
+from ..base.arrays import Array, Floats
+from ..base.progress import Progress
 from .cells import Cells
 from .family import NewtonFamily
 from .interpolation import Slopes, positive_slopes

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Floats
+from ..base.arrays import Array, Floats
 
 HEAD = 10  # terms summed directly
 # B₂ₖ / (2k)! for k = 1 … 6

@@ -6,8 +6,8 @@ and reading off the intercept. The optimiser sees only the objective (2) and gra
 
 import numpy as np
 
-from ..arrays import Floats
-from ..progress import Progress
+from ..base.arrays import Floats
+from ..base.progress import Progress
 from .cells import Cells
 from .loglog import ALPHA_BOUNDS, Expectations, LogLog, objective_and_gradient
 from .solver import OWN_LIMIT, Solution

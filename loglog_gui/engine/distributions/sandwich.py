@@ -7,24 +7,24 @@ many degrees of freedom as there are units that matter (Satterthwaite's approxim
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
-from ..uncertainty import Estimate
+from ..base.arrays import Array, Floats, Ints
+from ..base.uncertainty import Estimate
 
 FEWEST_UNITS = 10  # fewer are too few to judge
 
 
-def effective_units(sizes: Array, units: Ints) -> float:
+def effective_units(sizes: Array, cluster_ids: Ints) -> float:
     """Kish's number of equal units that these uneven ones are worth."""
-    totals = np.bincount(units, sizes)
+    totals = np.bincount(cluster_ids, sizes)
     return float(totals.sum() ** 2 / max((totals**2).sum(), 1e-300))
 
 
-def interval(value: float, influence: Floats, units: Ints, allowance: float = 0.0) -> Estimate:
+def interval(value: float, influence: Floats, cluster_ids: Ints, allowance: float = 0.0) -> Estimate:
     """`allowance` is the standard deviation of an error that the influences do not show."""
     from scipy.special import stdtrit
 
-    squares = np.bincount(units, influence) ** 2
-    number = max(int(np.count_nonzero(np.bincount(units))), 2)
+    squares = np.bincount(cluster_ids, influence) ** 2
+    number = max(int(np.count_nonzero(np.bincount(cluster_ids))), 2)
     variance = float(squares.sum()) * number / (number - 1) + allowance**2
     freedom = np.clip(variance**2 / max(float((squares**2).sum()), 1e-300), 1, number - 1)
     margin = float(stdtrit(freedom, 0.975)) * variance**0.5

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..arrays import Array, Floats
-from ..progress import Progress
+from ..base.arrays import Array, Floats
+from ..base.progress import Progress
 from . import normaliser
 from .cells import Cells
 from .interpolation import Slopes, SmoothTable, lattice, positive_slopes

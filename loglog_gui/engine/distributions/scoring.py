@@ -3,8 +3,8 @@
 import numpy as np
 import scipy
 
-from ..arrays import Floats, Ints, Sparse, blocks
-from ..progress import Progress
+from ..base.arrays import Floats, Ints, Sparse, blocks
+from ..base.progress import Progress
 from .cells import BLOCK, Lengths
 from .family import Family
 from .interpolation import over_lengths, over_parameters

@@ -11,8 +11,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..arrays import Floats
-from ..progress import Progress
+from ..base.arrays import Floats
+from ..base.progress import Progress
 from .cells import Cells
 from .interpolation import Slopes
 

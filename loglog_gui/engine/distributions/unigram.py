@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Array, Floats, Sparse, blocks
-from ..progress import Progress
-from ..text.counts import word_totals
+from ..base.arrays import Array, Floats, Sparse, blocks
+from ..base.progress import Progress
+from ..base.sparse import word_totals
 from .cells import Lengths
 from .family import Family
 from .solver import Solution

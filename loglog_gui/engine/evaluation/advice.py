@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base.wording import counted, joined, listed
 from ..classifiers.classifier import Classifier
-from ..wording import counted, joined, listed
 from .comparison import Comparison, Result
 
 UNEVEN = 2  # times as many documents
@@ -49,7 +49,7 @@ def facts_for_card(comparison: Comparison, result: Result) -> dict[str, Any]:
 
 def rarest_class(comparison: Comparison) -> int:
     """Of those that have held-out documents."""
-    labels, sizes = np.unique(comparison.truth, return_counts=True)
+    labels, sizes = np.unique(comparison.y_true, return_counts=True)
     return int(labels[sizes.argmin()])
 
 
@@ -59,7 +59,7 @@ def can_balance(classifier: Classifier) -> bool:
 
 def swamped(comparison: Comparison) -> str:
     """A sentence, if a model that could be balanced loses most of a small class, mainly to the largest."""
-    sizes = np.bincount(comparison.truth, minlength=len(comparison.classes))
+    sizes = np.bincount(comparison.y_true, minlength=len(comparison.classes))
     largest = int(sizes.argmax())
     for result in comparison.results:
         confusion = result.metrics.confusion

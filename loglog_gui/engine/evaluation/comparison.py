@@ -10,21 +10,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
+from ..base.errors import LogLogError
+from ..base.lazy import lazy
+from ..base.memory import FEWER_WORDS
+from ..base.pool import trial_pool
+from ..base.progress import Cancelled, Progress
+from ..base.stopwatch import Stopwatch
+from ..base.wording import joined
 from ..classifiers.classifier import Classifier
 from ..classifiers.predictors import Predictor
 from ..classifiers.registry import train
 from ..classifiers.training import Recipe, Trained, Training, Tuning
-from ..corpus.folds import units_of
-from ..errors import LogLogError
-from ..lazy import lazy
-from ..memory import FEWER_WORDS
-from ..pool import trial_pool
-from ..progress import Cancelled, Progress
-from ..stopwatch import Stopwatch
-from ..text.dataset import Dataset
+from ..features.dataset import Dataset
+from ..targets.folds import cluster_ids_of
 from ..text.settings import TextSettings
-from ..wording import joined
 from .metrics import Metrics, measure
 from .plan import EvaluationSettings, Plan, make_plan
 
@@ -85,8 +85,8 @@ class Comparison:
     plan: Plan
     classes: tuple[str, ...]
     ids: Sequence[str]  # this and what follows: of the held-out documents, in the plan's order
-    truth: Ints
-    units: Ints
+    y_true: Ints
+    cluster_ids: Ints
     results: tuple[Result, ...] = ()
     failures: tuple[str, ...] = ()  # a sentence on whatever was asked for and has no result
 
@@ -118,7 +118,9 @@ class Comparison:
         return len(self.plan.splits) > 1
 
     def result(self, classifier: Classifier, scores: Floats, probabilistic: bool, trials: Sequence[Trial]) -> Result:
-        metrics = measure(self.truth, scores, self.units, probabilistic, self.cross_validated and classifier.reads_text)
+        metrics = measure(
+            self.y_true, scores, self.cluster_ids, probabilistic, self.cross_validated and classifier.reads_text
+        )
         return Result(classifier, scores, probabilistic, tuple(trials), metrics)
 
 
@@ -195,9 +197,11 @@ def compare(
     """
     corpus = dataset.corpus
     plan, keep = make_plan(corpus, settings), keep_models and settings.method_for(corpus) == "test"
-    ids = [corpus.ids[row] for row in plan.rows.tolist()]
-    truth, units = corpus.labels[plan.rows], units_of(corpus, plan.rows)
-    comparison = Comparison(dataset.fingerprint, dataset.settings, settings, plan, corpus.classes, ids, truth, units)
+    ids = [corpus.documents.ids[row] for row in plan.rows.tolist()]
+    y_true, cluster_ids = corpus.targets.labels[plan.rows], cluster_ids_of(corpus.targets, plan.rows)
+    comparison = Comparison(
+        dataset.fingerprint, dataset.settings, settings, plan, corpus.targets.classes, ids, y_true, cluster_ids
+    )
     shares = iter(progress.shares(len(classifiers) * len(plan.splits)))
     refusals: list[LogLogError] = []
     bugs: list[Exception] = []

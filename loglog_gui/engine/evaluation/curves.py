@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
+from ..base.errors import LogLogError
+from ..base.progress import Progress
 from ..classifiers.predictors import log_softmax
 from ..classifiers.registry import train
 from ..classifiers.training import Training
-from ..corpus.folds import hold_out
-from ..errors import LogLogError
-from ..progress import Progress
-from ..text.dataset import Dataset
+from ..features.dataset import Dataset
+from ..targets.folds import hold_out
 from .comparison import Comparison, Result
 
 MOST_POINTS = 600
@@ -33,16 +33,16 @@ def _bounded(scores: Floats) -> Floats:
     return np.where(finite, scores, np.where(finite, scores, np.inf).min(axis=1, keepdims=True))
 
 
-def margins(result: Result, truth: Ints) -> Floats:
+def margins(result: Result, y_true: Ints) -> Floats:
     """The right class's score less the best wrong one's: below zero, the document is mislabelled."""
-    scores, documents = _bounded(result.scores), np.arange(len(truth))
-    own = scores[documents, truth]
-    scores[documents, truth] = -np.inf
+    scores, documents = _bounded(result.scores), np.arange(len(y_true))
+    own = scores[documents, y_true]
+    scores[documents, y_true] = -np.inf
     margin: Floats = (own - scores.max(axis=1)).astype(float)
     return margin
 
 
-def _ranking(result: Result, truth: Ints, label: int) -> tuple[Floats, Floats]:
+def _ranking(result: Result, y_true: Ints, label: int) -> tuple[Floats, Floats]:
     """True and false positives at each threshold, for one class against the rest."""
     scores = _bounded(result.scores)
     # Only the differences between a document's scores mean anything.
@@ -51,7 +51,7 @@ def _ranking(result: Result, truth: Ints, label: int) -> tuple[Floats, Floats]:
     order = np.lexsort((-lead, -confidence))
     changes = (np.diff(confidence[order]) != 0) | (np.diff(lead[order]) != 0)
     ends = np.append(np.flatnonzero(changes), len(order) - 1)
-    hits = np.cumsum(truth[order] == label)[ends].astype(float)
+    hits = np.cumsum(y_true[order] == label)[ends].astype(float)
     return hits, ends + 1 - hits
 
 
@@ -61,25 +61,25 @@ def _thinned(x: Floats, y: Floats, area: float) -> Curve:
     return Curve(x[kept], y[kept], area)
 
 
-def precision_recall(result: Result, truth: Ints, label: int) -> Curve:
-    hits, false_alarms = _ranking(result, truth, label)
+def precision_recall(result: Result, y_true: Ints, label: int) -> Curve:
+    hits, false_alarms = _ranking(result, y_true, label)
     recall, precision = hits / max(hits[-1], 1), hits / (hits + false_alarms)
     area = float((np.diff(recall, prepend=0) * precision).sum())
     return _thinned(np.append(0, recall), np.append(precision[0], precision), area)
 
 
-def roc(result: Result, truth: Ints, label: int) -> Curve:
-    y, x = (np.append(0, counts / max(counts[-1], 1)) for counts in _ranking(result, truth, label))
+def roc(result: Result, y_true: Ints, label: int) -> Curve:
+    y, x = (np.append(0, counts / max(counts[-1], 1)) for counts in _ranking(result, y_true, label))
     return _thinned(x, y, float(np.trapezoid(y, x)))
 
 
-def calibration(result: Result, truth: Ints) -> Curve:
+def calibration(result: Result, y_true: Ints) -> Curve:
     """Accuracy against confidence, in ten bands. `area` is the mean gap between the two."""
     confidence = np.exp(log_softmax(result.scores).max(axis=1))
-    band, right = np.minimum((confidence * 10).astype(int), 9), result.predicted == truth
+    band, right = np.minimum((confidence * 10).astype(int), 9), result.predicted == y_true
     sizes, claimed, achieved = (np.bincount(band, weights, 10) for weights in (None, confidence, right))
     shown: Bools = sizes >= min(5, sizes.max())
-    gap = float(np.abs(claimed - achieved).sum() / len(truth))
+    gap = float(np.abs(claimed - achieved).sum() / len(y_true))
     return Curve(claimed[shown] / sizes[shown], achieved[shown] / sizes[shown], gap)
 
 
@@ -88,15 +88,19 @@ def learning_curves(
 ) -> list[Curve]:
     """Accuracy on the first split against the number of training documents, under the settings it chose."""
     (kept, held_out), seed = comparison.plan.splits[0], comparison.settings.seed
-    subsets = {len(part): part for share in LEARNING_SHARES for _, part in hold_out(dataset.corpus, kept, share, seed)}
-    truth, shares = comparison.truth[: len(held_out)], iter(progress.shares(len(results) * len(subsets)))
+    subsets = {
+        len(part): part for share in LEARNING_SHARES for _, part in hold_out(dataset.corpus.targets, kept, share, seed)
+    }
+    y_true, shares = comparison.y_true[: len(held_out)], iter(progress.shares(len(results) * len(subsets)))
     curves = []
     for result in results:
-        said = {}
+        y_pred = {}
         for size, rows in subsets.items():
             with suppress(LogLogError):  # so few documents leave this model no words
                 model = train(result.classifier, Training(dataset, rows, seed), next(shares), result.trials[0].recipe)
-                said[size] = model.scores(held_out, progress).argmax(axis=1)
-        said[len(kept)] = result.predicted[: len(held_out)]
-        curves.append(Curve(np.array(list(said), float), np.mean([each == truth for each in said.values()], axis=1)))
+                y_pred[size] = model.scores(held_out, progress).argmax(axis=1)
+        y_pred[len(kept)] = result.predicted[: len(held_out)]
+        curves.append(
+            Curve(np.array(list(y_pred), float), np.mean([each == y_true for each in y_pred.values()], axis=1))
+        )
     return curves

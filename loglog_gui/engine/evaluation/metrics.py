@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
+from ..base.uncertainty import Estimate
 from ..classifiers.predictors import log_softmax
-from ..uncertainty import Estimate
 from .sampling import HIGH, LOW, Sampling, beta_quantile
 
 LEAST_PROBABILITY = 1e-15
@@ -52,7 +52,7 @@ def _class_metrics(is_true: Bools, is_predicted: Bools, sampling: Sampling) -> C
 
 
 def _macro_f1(
-    truth: Ints, predicted: Ints, confusion: Ints, by_class: tuple[ClassMetrics, ...], sampling: Sampling
+    y_true: Ints, predicted: Ints, confusion: Ints, by_class: tuple[ClassMetrics, ...], sampling: Sampling
 ) -> Estimate:
     """Each end is the farther of two. One treats the documents as a whole, and so sees errors that
     strike several classes at once. The other adds up the classes' own doubts, and so sees the rare ones.
@@ -61,8 +61,8 @@ def _macro_f1(
     each = 1 / np.maximum(involved, 1)
     f1, classes = 2 * np.diag(confusion) * each, int(np.count_nonzero(involved))
     value = float(f1.sum() / classes)
-    influence = 2 * (truth == predicted) * each[truth] - (f1 * each)[truth] - (f1 * each)[predicted]
-    whole = sampling.proportion(value + influence * len(truth) / classes)
+    influence = 2 * (y_true == predicted) * each[y_true] - (f1 * each)[y_true] - (f1 * each)[predicted]
+    whole = sampling.proportion(value + influence * len(y_true) / classes)
     # A class that was never met could have any F1.
     own, lows, highs = np.array([metrics.f1 or (value, 0, 1) for metrics in by_class]).T
     # F1 is concave in the counts, so a small class's is too low on average, however many classes there are.
@@ -74,10 +74,10 @@ def _macro_f1(
     return Estimate(value, max(min(whole.low, low), 0.0), min(max(whole.high, high), 1.0))
 
 
-def _weighted_kappa(truth: Ints, predicted: Ints, weights: Floats, classes: int) -> tuple[float, Floats]:
+def _weighted_kappa(y_true: Ints, predicted: Ints, weights: Floats, classes: int) -> tuple[float, Floats]:
     """Cohen's kappa, and the influence on it of a document in each cell of the confusion matrix."""
-    true_share, predicted_share = np.bincount(truth, weights, classes), np.bincount(predicted, weights, classes)
-    accuracy, chance = float(weights @ (truth == predicted)), float(true_share @ predicted_share)
+    true_share, predicted_share = np.bincount(y_true, weights, classes), np.bincount(predicted, weights, classes)
+    accuracy, chance = float(weights @ (y_true == predicted)), float(true_share @ predicted_share)
     room = max(1 - chance, 1e-12)
     kappa = (accuracy - chance) / room
     influence = np.eye(classes) - accuracy - (1 - kappa) * (predicted_share[:, None] + true_share - 2 * chance)
@@ -90,15 +90,15 @@ def _kappa_value(confusion: Ints) -> float:
     return (documents * int(np.trace(confusion)) - chance) / max(documents**2 - chance, 1)
 
 
-def _kappa(truth: Ints, predicted: Ints, confusion: Ints, sampling: Sampling) -> Estimate:
+def _kappa(y_true: Ints, predicted: Ints, confusion: Ints, sampling: Sampling) -> Estimate:
     classes, kappa = len(confusion), _kappa_value(confusion)
-    _, influence = _weighted_kappa(truth, predicted, np.full(len(truth), 1 / len(truth)), classes)
+    _, influence = _weighted_kappa(y_true, predicted, np.full(len(y_true), 1 / len(y_true)), classes)
     if np.count_nonzero(confusion.sum(axis=0) + confusion.sum(axis=1)) < 2:  # one class, and never another label
         return Estimate(kappa, -1.0, 1.0)
 
     def end(true_label: int, predicted_label: int, level: float) -> float:
         """With the added unit in this cell. Kappa runs from −1 to 1, and the Beta from 0 to 1."""
-        cells = np.append(truth, true_label), np.append(predicted, predicted_label)
+        cells = np.append(y_true, true_label), np.append(predicted, predicted_label)
         shifted, influence = _weighted_kappa(*cells, sampling.weights, classes)
         return 2 * beta_quantile((shifted + 1) / 2, sampling.variance(influence[cells]) / 4, level) - 1
 
@@ -107,9 +107,9 @@ def _kappa(truth: Ints, predicted: Ints, confusion: Ints, sampling: Sampling) ->
     return Estimate(kappa, min(end(*worst, LOW), kappa), max(end(rarest, rarest, HIGH), kappa))
 
 
-def _log_loss(truth: Ints, scores: Floats, sampling: Sampling) -> Estimate:
+def _log_loss(y_true: Ints, scores: Floats, sampling: Sampling) -> Estimate:
     every = -np.maximum(log_softmax(scores), np.log(LEAST_PROBABILITY))
-    losses = every[np.arange(len(truth)), truth].astype(float)
+    losses = every[np.arange(len(y_true)), y_true].astype(float)
     # What a typical error would cost, even if none was seen: the loss had the runner-up been right.
     if_wrong = float(np.partition(every, 1, axis=1)[:, 1].mean())
     return sampling.loss(losses, max(if_wrong, float(losses.max())))
@@ -124,19 +124,21 @@ def fold_inflation(kappa: float) -> float:
     return 2 - min(max(kappa, 0.0), 1.0)
 
 
-def measure(truth: Ints, scores: Floats, units: Ints, probabilistic: bool, cross_validated: bool = False) -> Metrics:
+def measure(
+    y_true: Ints, scores: Floats, cluster_ids: Ints, probabilistic: bool, cross_validated: bool = False
+) -> Metrics:
     classes, predicted = scores.shape[1], scores.argmax(axis=1)
-    confusion = np.bincount(truth * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    confusion = np.bincount(y_true * classes + predicted, minlength=classes**2).reshape(classes, classes)
     kappa = _kappa_value(confusion)
     varies = np.count_nonzero(confusion.sum(axis=0)) > 1  # one label for all owes nothing to the other folds
-    sampling = Sampling(units, fold_inflation(kappa) if cross_validated and varies else 1.0)
-    by_class = tuple(_class_metrics(truth == label, predicted == label, sampling) for label in range(classes))
+    sampling = Sampling(cluster_ids, fold_inflation(kappa) if cross_validated and varies else 1.0)
+    by_class = tuple(_class_metrics(y_true == label, predicted == label, sampling) for label in range(classes))
     return Metrics(
         confusion=confusion,
-        accuracy=sampling.proportion((truth == predicted).astype(float)),
-        macro_f1=_macro_f1(truth, predicted, confusion, by_class, sampling),
-        kappa=_kappa(truth, predicted, confusion, sampling),
-        log_loss=_log_loss(truth, scores, sampling) if probabilistic else None,
+        accuracy=sampling.proportion((y_true == predicted).astype(float)),
+        macro_f1=_macro_f1(y_true, predicted, confusion, by_class, sampling),
+        kappa=_kappa(y_true, predicted, confusion, sampling),
+        log_loss=_log_loss(y_true, scores, sampling) if probabilistic else None,
         by_class=by_class,
         inflation=sampling.inflation,
     )

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints
-from ..corpus import folds
-from ..corpus.corpus import Corpus
-from ..errors import LogLogError
-from ..lazy import lazy
-from ..settings import Settings, setting
-from ..wording import counted, listed
+from ..base.arrays import Ints
+from ..base.errors import LogLogError
+from ..base.lazy import lazy
+from ..base.settings import Settings, setting
+from ..base.wording import counted, listed
+from ..targets import folds
+from ..targets.shaped import ShapedCorpus
 
 METHODS = {"auto": "Automatic", "folds": "Cross-validation", "share": "A held-out share", "test": "The test documents"}
 
@@ -27,10 +27,10 @@ class EvaluationSettings(Settings):
     share: float = setting(0.2, "Held-out share", "The part of the documents set aside.", bounds=(0.01, 0.9))
     seed: int = setting(0, "Seed", "The same seed gives the same folds and results.", bounds=(0, 2**31 - 1))
 
-    def method_for(self, corpus: Corpus) -> str:
+    def method_for(self, corpus: ShapedCorpus) -> str:
         if self.method != "auto":
             return self.method
-        return "test" if len(corpus.test_rows) else "folds"
+        return "test" if len(corpus.targets.test_rows) else "folds"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +50,12 @@ class Plan:
         return np.concatenate([held_out for _, held_out in self.splits])
 
 
-def training_rows(corpus: Corpus) -> Ints:
+def training_rows(corpus: ShapedCorpus) -> Ints:
     """All that a final model learns from."""
-    rows = corpus.labelled(corpus.train_rows)
-    present = [name for name, size in zip(corpus.classes, corpus.class_sizes(rows), strict=True) if size]
+    rows = corpus.targets.labelled(corpus.targets.train_rows)
+    present = [
+        name for name, size in zip(corpus.targets.classes, corpus.targets.class_sizes(rows), strict=True) if size
+    ]
     if len(present) < 2:
         found = f"only {listed(present)}" if present else "none"
         raise LogLogError(
@@ -63,20 +65,20 @@ def training_rows(corpus: Corpus) -> Ints:
     return rows
 
 
-def make_plan(corpus: Corpus, settings: EvaluationSettings) -> Plan:
+def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:
     rows, method = training_rows(corpus), settings.method_for(corpus)
-    grouped = f", grouped by {corpus.group_name}" if corpus.group_name else ""
+    grouped = f", grouped by {corpus.targets.group_name}" if corpus.targets.group_name else ""
     if method == "test":
-        test = corpus.labelled(corpus.test_rows)
+        test = corpus.targets.labelled(corpus.targets.test_rows)
         if not len(test):
             raise LogLogError("There are no labelled test documents. Evaluate by cross-validation instead.")
         splits = [(rows, test)]
         description = f"Trained on {counted(len(rows), 'document')} and tested on {len(test):,}"
     elif method == "share":
-        splits = folds.hold_out(corpus, rows, settings.share, settings.seed)
+        splits = folds.hold_out(corpus.targets, rows, settings.share, settings.seed)
         description = f"{settings.share:.0%} of {counted(len(rows), 'document')} held out{grouped}"
     else:
-        splits = folds.split(corpus, rows, settings.folds, settings.seed)
+        splits = folds.split(corpus.targets, rows, settings.folds, settings.seed)
         description = f"{len(splits)}-fold cross-validation on {counted(len(rows), 'document')}{grouped}"
     if not splits:
         raise LogLogError("No documents can be held out: there are too few, or all are one group or one text.")
@@ -86,18 +88,18 @@ def make_plan(corpus: Corpus, settings: EvaluationSettings) -> Plan:
     return Plan(tuple(splits), description, tuple(notes))
 
 
-def _notes(corpus: Corpus, splits: list[tuple[Ints, Ints]]) -> list[str]:
-    unseen = np.zeros(len(corpus.classes), bool)
+def _notes(corpus: ShapedCorpus, splits: list[tuple[Ints, Ints]]) -> list[str]:
+    unseen = np.zeros(len(corpus.targets.classes), bool)
     shared = 0
     for kept, held_out in splits:
-        unseen |= (corpus.class_sizes(held_out) > 0) & (corpus.class_sizes(kept) == 0)
-        shared += int(np.isin(corpus.originals[held_out], corpus.originals[kept]).sum())
+        unseen |= (corpus.targets.class_sizes(held_out) > 0) & (corpus.targets.class_sizes(kept) == 0)
+        shared += int(np.isin(corpus.targets.originals[held_out], corpus.targets.originals[kept]).sum())
     notes = []
     if unseen.any():
-        names = listed([corpus.classes[label] for label in np.flatnonzero(unseen)])
+        names = listed([corpus.targets.classes[label] for label in np.flatnonzero(unseen)])
         notes.append(f"Some held-out documents count as errors because training saw nothing of {names}.")
     if shared:
         notes.append(f"{counted(shared, 'test document has', 'test documents have')} an exact copy in training.")
-    if unlabelled := len(corpus) - int(corpus.class_sizes().sum()):
+    if unlabelled := len(corpus) - int(corpus.targets.class_sizes().sum()):
         notes.append(f"{counted(unlabelled, 'document has', 'documents have')} no label and took no part.")
     return notes

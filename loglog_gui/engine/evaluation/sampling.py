@@ -13,41 +13,43 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from ..lazy import lazy
-from ..uncertainty import Estimate
+from ..base.arrays import Bools, Floats, Ints
+from ..base.lazy import lazy
+from ..base.uncertainty import Estimate
 
 LOW, HIGH = 0.025, 0.975
 
 
 @dataclass(frozen=True, eq=False)
 class Sampling:
-    units: Ints  # of each document
+    cluster_ids: Ints  # of each document
     inflation: float = 1.0  # of the variance, where the folds learned from one another's documents
     least_added: float = 0.0  # documents in the added unit
 
     def among(self, chosen: Bools) -> Sampling:
-        return replace(self, units=np.unique(self.units[chosen], return_inverse=True)[1])
+        return replace(self, cluster_ids=np.unique(self.cluster_ids[chosen], return_inverse=True)[1])
 
     @property
     def typical_size(self) -> float:
         """The size of a document's unit, on average over the documents."""
-        return float(np.bincount(self.units)[self.units].mean())
+        return float(np.bincount(self.cluster_ids)[self.cluster_ids].mean())
 
     @lazy
     def weights(self) -> Floats:
         """Of each document, and last of the added unit. They sum to 1."""
-        weights: Floats = np.append(np.ones(len(self.units)), max(len(self.units) / self.count, self.least_added))
+        weights: Floats = np.append(
+            np.ones(len(self.cluster_ids)), max(len(self.cluster_ids) / self.count, self.least_added)
+        )
         return weights / float(weights.sum())
 
     @lazy
     def count(self) -> int:
-        return int(np.count_nonzero(np.bincount(self.units)))
+        return int(np.count_nonzero(np.bincount(self.cluster_ids)))
 
     def variance(self, deviations: Floats) -> float:
         """Of a weighted mean, given how far each document and the added unit lie from it."""
-        units = np.append(self.units, self.units.max() + 1)
-        totals, leverage = np.bincount(units, self.weights * deviations), np.bincount(units, self.weights)
+        cluster_ids = np.append(self.cluster_ids, self.cluster_ids.max() + 1)
+        totals, leverage = np.bincount(cluster_ids, self.weights * deviations), np.bincount(cluster_ids, self.weights)
         # A large unit pulls the mean towards itself, which hides part of its deviation.
         return self.inflation * float((totals**2 / (1 - leverage)).sum()) * self.count / (self.count + 2)
 

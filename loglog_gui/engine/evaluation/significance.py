@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..uncertainty import Estimate
-from ..wording import counted
+from ..base.arrays import Floats, Ints
+from ..base.uncertainty import Estimate
+from ..base.wording import counted
 from .comparison import Comparison, Result
 from .metrics import fold_inflation
 from .sampling import Sampling
@@ -67,17 +67,17 @@ def _inflation(pair: list[Result]) -> float:
 
 def _paired_p(comparison: Comparison, first: Result, second: Result | None) -> float:
     """With no second result, against always choosing the largest class."""
-    truth = comparison.truth
-    rival = second.predicted if second else np.bincount(truth).argmax()
-    differences = np.bincount(comparison.units, (first.predicted == truth).astype(float) - (rival == truth))
+    y_true = comparison.y_true
+    rival = second.predicted if second else np.bincount(y_true).argmax()
+    differences = np.bincount(comparison.cluster_ids, (first.predicted == y_true).astype(float) - (rival == y_true))
     return sign_flip_p(differences.astype(np.int64), _inflation([first, second] if second else [first]))
 
 
-def _too_few(units: Ints) -> str:
-    count = len(np.unique(units))
+def _too_few(cluster_ids: Ints) -> str:
+    count = len(np.unique(cluster_ids))
     if count >= LEAST_UNITS:
         return ""
-    return f"{counted(count, 'held-out document' if count == len(units) else 'held-out group')}: too few to judge"
+    return f"{counted(count, 'held-out document' if count == len(cluster_ids) else 'held-out group')}: too few to judge"
 
 
 def _stated(p: float) -> str:
@@ -97,18 +97,18 @@ def _sentence(first: str, second: str, p_alone: float, p: float, pairs: int) -> 
 
 def verdicts(comparison: Comparison) -> list[Verdict]:
     """For every pair, in the order of the ranking: the first is the best against the second best."""
-    results, units = comparison.results, comparison.units
+    results, cluster_ids = comparison.results, comparison.cluster_ids
     pairs = list(combinations([results.index(result) for result in comparison.ranked], 2))
-    right = [result.predicted == comparison.truth for result in results]
+    right = [result.predicted == comparison.y_true for result in results]
     alone = [_paired_p(comparison, results[better], results[worse]) for better, worse in pairs]
-    too_few = _too_few(units)
+    too_few = _too_few(cluster_ids)
     found = []
     for (better, worse), p_alone, p in zip(pairs, alone, holm(np.array(alone)).tolist(), strict=True):
         first, second = results[better].classifier.caption, results[worse].classifier.caption
         sentence = _sentence(first, second, p_alone, p, len(pairs))
         if too_few:
             sentence = f"Only {too_few} between {first} and {second}."
-        sampling = Sampling(units, _inflation([results[better], results[worse]]))
+        sampling = Sampling(cluster_ids, _inflation([results[better], results[worse]]))
         share_won = sampling.proportion((1.0 + right[better] - right[worse]) / 2)  # a tie counts half
         found.append(Verdict(better, worse, Estimate(*(2 * end - 1 for end in share_won)), p, sentence, p_alone))
     return found
@@ -120,12 +120,12 @@ def _leads_over_baseline(comparison: Comparison, pairs: list[Verdict]) -> tuple[
         if not result.classifier.reads_text:
             return result.metrics.accuracy.value, [(each.p_alone, each.p) for each in pairs if each.worse == index]
     # It was not in the run, but what it would have said is known.
-    largest = int(np.bincount(comparison.truth).max())
+    largest = int(np.bincount(comparison.y_true).max())
     alone = [
         _paired_p(comparison, result, None) if np.trace(result.metrics.confusion) > largest else 1.0
         for result in comparison.results
     ]
-    return largest / len(comparison.truth), list(zip(alone, holm(np.array(alone)).tolist(), strict=True))
+    return largest / len(comparison.y_true), list(zip(alone, holm(np.array(alone)).tolist(), strict=True))
 
 
 def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
@@ -133,7 +133,7 @@ def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
     accuracy, leads = _leads_over_baseline(comparison, pairs)
     if not models or accuracy == 1 or any(p < LEVEL for _, p in leads):
         return ""
-    if too_few := _too_few(comparison.units):
+    if too_few := _too_few(comparison.cluster_ids):
         return f"Only {too_few} whether any model beats the majority baseline ({accuracy:.1%})."
     by_holm = ", after Holm's correction for several comparisons" if any(alone < LEVEL for alone, _ in leads) else ""
     sentence = f"No model clearly beats the majority baseline's accuracy ({accuracy:.1%}){by_holm}."

@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from ..arrays import Ints
-from ..progress import Progress
-from ..table import Column, Table, coded
-from ..text.dataset import Dataset
+from ..base.arrays import Ints
+from ..base.progress import Progress
+from ..base.table import Column, Table, coded
+from ..features.dataset import Dataset
 from ..text.excerpt import Mark, Marked
 from ..text.tokens import token_spans
 from .hits import Hits
@@ -18,7 +18,7 @@ CONTEXT_CHARACTERS = 90
 
 
 def _located(dataset: Dataset, row: int, progress: Progress | None = None) -> tuple[str, Ints]:
-    text = dataset.corpus.text(row)
+    text = dataset.corpus.documents.text(row)
     return text, token_spans(text, dataset.settings, progress or Progress.enclosing())
 
 
@@ -69,8 +69,8 @@ def concordance(hits: Hits) -> Table:
             "right", "After", part(2), help="Sorts by the nearest words on the right.", ranks=order(1, 2, 3), slow=True
         ),
         replace(
-            coded("document", "Document", hits.rows, corpus.ids),
-            shown=lambda hit: corpus.short_name(int(hits.rows[hit])),
+            coded("document", "Document", hits.rows, corpus.documents.ids),
+            shown=lambda hit: corpus.documents.short_name(int(hits.rows[hit])),
         ),
     ]
     return Table(columns, np.arange(len(hits)))

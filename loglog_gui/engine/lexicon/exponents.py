@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ..base.progress import Progress
+from ..base.sparse import keep_terms, word_totals
+from ..base.uncertainty import Estimate
 from ..distributions.cells import Lengths
 from ..distributions.intervals import shared_uncertainty
 from ..distributions.loglog import LogLog
-from ..progress import Progress
-from ..text.counts import keep_terms, word_totals
-from ..uncertainty import Estimate
 from .quasi_poisson import Sample
 
 
@@ -18,7 +18,7 @@ def corrected_exponent(sample: Sample, progress: Progress) -> Estimate | None:
         return None
     matrix, lengths = keep_terms(matrix, np.flatnonzero(word_totals(matrix))), Lengths(sample.lengths)
     fit = LogLog().fit(matrix, lengths, progress.part(0, 0.4))
-    return shared_uncertainty(fit, matrix, lengths, sample.units, progress.part(0.4, 1)).a
+    return shared_uncertainty(fit, matrix, lengths, sample.cluster_ids, progress.part(0.4, 1)).a
 
 
 def exponent_text(a: Estimate | None) -> str:

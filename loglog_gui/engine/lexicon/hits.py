@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Ints
-from ..table import Column, Table
+from ..base.arrays import Bools, Ints
+from ..base.table import Column, Table
+from ..features.dataset import Dataset
 from ..text.counts import DROPPED
-from ..text.dataset import Dataset
 from .lexicon import Lexicon
 
 FEWEST_TOGETHER = 2

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..corpus.folds import units_of
-from ..errors import LogLogError
-from ..text.dataset import Dataset
-from ..wording import counted
+from ..base.arrays import Floats, Ints
+from ..base.errors import LogLogError
+from ..base.wording import counted
+from ..features.dataset import Dataset
+from ..targets.folds import cluster_ids_of
 from .lexicon import Lexicon
 from .quasi_poisson import FEWEST_UNITS, Sample, p_values
 
@@ -26,19 +26,19 @@ class Keyness:
 
 def other_classes(lexicon: Lexicon, label: int | None) -> Sample:
     """One class of the training documents, or every class but the lexicon's own."""
-    rows = lexicon.corpus.train_rows
-    labels = lexicon.corpus.labels[rows]
+    rows = lexicon.corpus.targets.train_rows
+    labels = lexicon.corpus.targets.labels[rows]
     inside = (labels != lexicon.label) & (labels >= 0) if label is None else labels == label
     lengths = lexicon.vocabulary.dataset.counts.running_words[rows[inside]]
-    return Sample(lexicon.vocabulary.matrix[inside], lengths, units_of(lexicon.corpus, rows[inside]))
+    return Sample(lexicon.vocabulary.matrix[inside], lengths, cluster_ids_of(lexicon.corpus.targets, rows[inside]))
 
 
 def other_corpus(lexicon: Lexicon, other: Dataset) -> Sample:
     rows, words = np.arange(len(other.corpus)), {key: word for word, key in enumerate(lexicon.vocabulary.keys)}
     terms, own_words = other.select(rows)
     unlisted = sum(name not in words for name in other.counts.names(terms))
-    lengths, units = other.counts.running_words, units_of(other.corpus, rows)
-    return Sample(other.counts.arranged(words), lengths, units, own_words, unlisted)
+    lengths, cluster_ids = other.counts.running_words, cluster_ids_of(other.corpus.targets, rows)
+    return Sample(other.counts.arranged(words), lengths, cluster_ids, own_words, unlisted)
 
 
 def benjamini_hochberg(p: Floats, unlisted: int = 0) -> Floats:
@@ -71,7 +71,7 @@ def _warning(target: Sample, reference: Sample) -> str:
 
 
 def keyness(lexicon: Lexicon, reference: Sample) -> Keyness:
-    return contrast(Sample(lexicon.columns.tocsr(), lexicon.lengths.each, lexicon.units), reference)
+    return contrast(Sample(lexicon.columns.tocsr(), lexicon.lengths.each, lexicon.cluster_ids), reference)
 
 
 def contrast(target: Sample, reference: Sample) -> Keyness:

@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Sparse, blocks, run_sums
-from ..corpus.corpus import Corpus
-from ..corpus.folds import units_of
+from ..base.arrays import Floats, Ints, Sparse, blocks, run_sums
+from ..base.errors import LogLogError
+from ..base.lazy import lazy
+from ..base.progress import Progress
+from ..base.sparse import word_totals
+from ..base.wording import listed
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.intervals import SharedUncertainty, shared_uncertainty
 from ..distributions.registry import FAMILIES
-from ..errors import LogLogError
-from ..lazy import lazy
-from ..progress import Progress
-from ..text.counts import word_totals
-from ..text.dataset import Dataset
-from ..wording import listed
+from ..features.dataset import Dataset
+from ..targets.folds import cluster_ids_of
+from ..targets.shaped import ShapedCorpus
 
 BURST = 4
 
@@ -36,7 +36,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, dataset: Dataset) -> Vocabulary:
-        terms, matrix = dataset.select(dataset.corpus.train_rows)
+        terms, matrix = dataset.select(dataset.corpus.targets.train_rows)
         names = dataset.counts.names(terms, dataset.counts.stream.spellings)
         return cls(dataset, terms, matrix, names, dataset.counts.names(terms))
 
@@ -89,12 +89,12 @@ def describe_words(columns: Sparse, lengths: Lengths) -> Statistics:
     )
 
 
-def find_class(corpus: Corpus, name: str) -> int:
+def find_class(corpus: ShapedCorpus, name: str) -> int:
     for spelled in (str, str.casefold):
-        for label, known in enumerate(corpus.classes):
+        for label, known in enumerate(corpus.targets.classes):
             if spelled(known) == spelled(name.strip()):
                 return label
-    raise LogLogError(f"There is no class “{name}”. The classes are: {listed(corpus.classes, 20) or 'none'}.")
+    raise LogLogError(f"There is no class “{name}”. The classes are: {listed(corpus.targets.classes, 20) or 'none'}.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +102,7 @@ class Lexicon:
     vocabulary: Vocabulary
     label: int | None  # the class, or None for all training documents
     rows: Ints
-    units: Ints
+    cluster_ids: Ints
     columns: Sparse  # these documents × words, CSC
     lengths: Lengths  # in running words
     statistics: Statistics
@@ -114,17 +114,19 @@ class Lexicon:
         """With the log-log and unigram models fitted."""
         progress.report(0, "Describing the words")
         corpus = vocabulary.dataset.corpus
-        rows, matrix = corpus.train_rows, vocabulary.matrix
+        rows, matrix = corpus.targets.train_rows, vocabulary.matrix
         if label is not None:
-            inside = corpus.labels[rows] == label
+            inside = corpus.targets.labels[rows] == label
             rows, matrix = rows[inside], matrix[inside]
         columns, lengths = matrix.tocsc(), Lengths(vocabulary.dataset.counts.running_words[rows])
         statistics = describe_words(columns, lengths)
-        lexicon = cls(vocabulary, label, rows, units_of(corpus, rows), columns, lengths, statistics, {}, {})
+        lexicon = cls(
+            vocabulary, label, rows, cluster_ids_of(corpus.targets, rows), columns, lengths, statistics, {}, {}
+        )
         return lexicon.with_fits(["loglog", "unigram"], progress.part(0.2, 1))
 
     @property
-    def corpus(self) -> Corpus:
+    def corpus(self) -> ShapedCorpus:
         return self.vocabulary.dataset.corpus
 
     @lazy
@@ -139,7 +141,9 @@ class Lexicon:
         missing = [name for name in names if name not in fits]
         for name, share in zip(missing, progress.shares(len(missing)), strict=True):
             fits[name] = FAMILIES[name].fit(matrix, self.lengths, share.part(0, 0.4))
-            uncertainty[name] = shared_uncertainty(fits[name], matrix, self.lengths, self.units, share.part(0.4, 1))
+            uncertainty[name] = shared_uncertainty(
+                fits[name], matrix, self.lengths, self.cluster_ids, share.part(0.4, 1)
+            )
         return replace(self, fits=fits, uncertainty=uncertainty)
 
     def by_word(self, of_present: Floats) -> Floats:

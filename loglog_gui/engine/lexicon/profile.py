@@ -8,16 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..arrays import Bools, Ints, Sparse
+from ..base.arrays import Bools, Ints, Sparse
+from ..base.lazy import lazy
+from ..base.progress import Progress
+from ..base.uncertainty import Estimate
+from ..base.wording import counted, superscript
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.intervals import own_interval, shared_uncertainty
 from ..distributions.loglog import LogLog
 from ..distributions.registry import FAMILIES
-from ..lazy import lazy
-from ..progress import Progress
-from ..uncertainty import Estimate
-from ..wording import counted, superscript
 from .histogram import Histogram, choose_edges, expected, has_hump, observed, share_at_least
 from .hits import Hits
 from .lexicon import Lexicon
@@ -108,7 +108,7 @@ def _curve(subject: Subject, name: str, edges: Ints, progress: Progress) -> Curv
     lexicon, lengths, column = subject.lexicon, subject.lexicon.lengths, _column(subject.x)
     if name == OWN_EXPONENT:
         whole = fit = LogLog().fit(column, lengths, progress)
-        uncertainty, place = shared_uncertainty(fit, column, lengths, lexicon.units, progress), 0
+        uncertainty, place = shared_uncertainty(fit, column, lengths, lexicon.cluster_ids, progress), 0
     else:
         whole, uncertainty = lexicon.fits[name], lexicon.uncertainty[name]
         fit = whole.family.fit(column, lengths, progress, whole.shared)
@@ -120,7 +120,7 @@ def _curve(subject: Subject, name: str, edges: Ints, progress: Progress) -> Curv
     if uncertainty.corrected is not None:
         corrected = fit if fit.a is None else fit.family.fit(column, lengths, progress, uncertainty.corrected)
         drift = np.zeros(len(fit.shared)) if whole.solution.drift is None else whole.solution.drift[:, place]
-        own = own_interval(corrected, subject.x, lengths, lexicon.units, uncertainty, drift)
+        own = own_interval(corrected, subject.x, lengths, lexicon.cluster_ids, uncertainty, drift)
     return Curve(fit, expected(fit.family, fit.shared, fit.own[0], edges, lengths), own, uncertainty.a, whole.doubts)
 
 
@@ -132,7 +132,7 @@ def _class_curves(
     corrected = subject.lexicon.uncertainty["loglog"].corrected
     shared = whole.shared if corrected is None else corrected
     for label in labels:
-        own_x = x[corpus.labels[corpus.train_rows] == label]
+        own_x = x[corpus.targets.labels[corpus.targets.train_rows] == label]
         if own_x.any():
             lengths = Lengths(own_x)  # the log-log model looks only at how many there are
             beta = whole.family.fit(_column(own_x), lengths, progress, shared).own[0]
@@ -179,7 +179,7 @@ def _sentence(subject: Subject, curves: dict[str, Curve]) -> str:
         for fit in (curves["loglog"].fit, curves["unigram"].fit)
     ]
     whole = "the corpus" if lexicon.label is None else "this class"
-    if len(lexicon.corpus.test_rows):
+    if len(lexicon.corpus.targets.test_rows):
         whole = f"the training part of {whole}"
     return (
         f"A document with {many:,} or more of “{subject.name}” is expected {rarities[0]} by log-log and "
@@ -190,7 +190,7 @@ def _sentence(subject: Subject, curves: dict[str, Curve]) -> str:
 
 def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], progress: Progress) -> Profile:
     """Log-log and unigram are always there; models that the lexicon has not fitted yet are left out."""
-    everywhere, rows = subject.x, subject.lexicon.corpus.train_rows
+    everywhere, rows = subject.x, subject.lexicon.corpus.targets.train_rows
     if labels and subject.lexicon.label is not None:
         everywhere = Hits.find(subject.lexicon.vocabulary.dataset, subject.places, rows).per_document(rows)
     edges = choose_edges(everywhere)
@@ -203,7 +203,7 @@ def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], prog
     ]
     if 0 < documents < FEWEST_DOCUMENTS:
         doubts.append(f"It occurs in only {counted(documents, 'document')}: too few to judge a fit by.")
-    if has_hump(subject.x, edges, subject.lexicon.units):
+    if has_hump(subject.x, edges, subject.lexicon.cluster_ids):
         doubts.append("This word has a hump that log-log cannot follow: a log-log curve only ever falls.")
     classes = list(_class_curves(subject, everywhere, labels, edges, progress))
     return Profile(subject, histogram, curves, classes, _sentence(subject, curves), doubts)

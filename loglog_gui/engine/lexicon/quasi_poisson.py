@@ -13,9 +13,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..arrays import Floats, Ints, Sparse, blocks
-from ..lazy import lazy
-from ..text.counts import word_totals
+from ..base.arrays import Floats, Ints, Sparse, blocks
+from ..base.lazy import lazy
+from ..base.sparse import word_totals
 
 FEWEST_UNITS = 2  # one alone says nothing of how a side varies
 
@@ -26,7 +26,7 @@ class Sample:
 
     matrix: Sparse  # CSR
     lengths: Ints  # in running words
-    units: Ints
+    cluster_ids: Ints
     own_words: Sparse | None = None  # a second corpus's counts under its own vocabulary
     unlisted: int = 0  # how many of those words the lexicon lacks
 
@@ -36,14 +36,14 @@ class Sample:
 
     @lazy
     def unit_lengths(self) -> Floats:
-        return np.bincount(self.units, self.lengths).astype(float)
+        return np.bincount(self.cluster_ids, self.lengths).astype(float)
 
     @lazy
     def unit_counts(self) -> Sparse:
-        rows = np.arange(len(self.units))
-        if np.array_equal(self.units, rows):
+        rows = np.arange(len(self.cluster_ids))
+        if np.array_equal(self.cluster_ids, rows):
             return self.matrix
-        return scipy.sparse.csr_array((np.ones(len(rows), np.int32), (self.units, rows))) @ self.matrix
+        return scipy.sparse.csr_array((np.ones(len(rows), np.int32), (self.cluster_ids, rows))) @ self.matrix
 
     @property
     def filled_units(self) -> int:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from ..arrays import Bools
-from ..patterns import compile_pattern, first_matches
-from ..progress import Progress
-from ..text.dataset import Dataset
-from ..text.folding import fold, search_keys
+from ..base.arrays import Bools
+from ..base.patterns import compile_pattern, first_matches
+from ..base.progress import Progress
+from ..features.dataset import Dataset
+from ..text.normalising import normalise_tokens, search_keys
 from ..text.tokens import split
 from .lexicon import Vocabulary
 
@@ -53,7 +53,7 @@ class Query:
             keys = search_keys(stream.tokens.forms, settings)
             return [self._matches(part, keys, dataset, progress) for part in self.text.split()]
         places, typed = [], split(self.text, settings)
-        for word, key in zip(fold(typed, settings), search_keys(typed, settings), strict=True):
+        for word, key in zip(normalise_tokens(typed, settings), search_keys(typed, settings), strict=True):
             if (number := stream.find(word)) is not None:
                 places.append(stream.word_of_form == number)
             else:  # perhaps a word that is in the text but not counted

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Sparse
-from ..corpus.folds import split, units_of
+from ..base.arrays import Floats, Ints, Sparse
+from ..base.progress import Progress
+from ..base.sparse import word_totals
+from ..base.table import Column, Table, estimated
+from ..base.uncertainty import Estimate
+from ..base.wording import counted, joined
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.registry import FAMILIES
 from ..distributions.sandwich import FEWEST_UNITS, effective_units, interval
 from ..distributions.scoring import losses
-from ..progress import Progress
-from ..table import Column, Table, estimated
-from ..text.counts import word_totals
-from ..uncertainty import Estimate
-from ..wording import counted, joined
+from ..targets.folds import cluster_ids_of, split
 from .lexicon import Lexicon
 
 FEWEST_DOCUMENTS = 10  # below this, nothing is said of a word's best model
@@ -56,9 +56,9 @@ class _Round:
 
 def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
     corpus, vocabulary = lexicon.corpus, lexicon.vocabulary
-    test = corpus.test_rows
+    test = corpus.targets.test_rows
     if lexicon.label is not None:
-        test = test[corpus.labels[test] == lexicon.label]
+        test = test[corpus.targets.labels[test] == lexicon.label]
     if len(test):
         held_out = vocabulary.dataset.counts.matrix[test][:, vocabulary.terms[lexicon.present]]
         fitted = lexicon.with_fits(FAMILIES, progress).fits
@@ -72,21 +72,21 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
             yield family.fit(matrix, lengths, step)
 
     rounds, matrix = [], lexicon.columns.tocsr()
-    for (kept, rows), share in zip(split(corpus, lexicon.rows, 2, seed=0), progress.shares(2), strict=False):
+    for (kept, rows), share in zip(split(corpus.targets, lexicon.rows, 2, seed=0), progress.shares(2), strict=False):
         training, held_out = (matrix[np.searchsorted(lexicon.rows, part)] for part in (kept, rows))
         if len(words := np.flatnonzero(word_totals(training))):
             rounds.append(_Round(words, fit_all(training[:, words], kept, share), kept, rows, held_out[:, words]))
     return "Fitted on each half of the documents and scored on the other", rounds
 
 
-def per_token(loss: Floats, tokens: Floats, units: Ints) -> Estimate:
+def per_token(loss: Floats, tokens: Floats, cluster_ids: Ints) -> Estimate:
     """From each document's loss and tokens."""
     ratio = float(loss.sum() / tokens.sum())
-    if effective_units(tokens > 0, units) < FEWEST_UNITS:
+    if effective_units(tokens > 0, cluster_ids) < FEWEST_UNITS:
         return Estimate(ratio, np.nan, np.nan)
     # What leaving a unit out would change. A long one pulls the ratio towards itself, and so looks too typical.
-    tokens_elsewhere = tokens.sum() - np.bincount(units, tokens)[units]
-    return interval(ratio, (loss - ratio * tokens) / tokens_elsewhere, units)
+    tokens_elsewhere = tokens.sum() - np.bincount(cluster_ids, tokens)[cluster_ids]
+    return interval(ratio, (loss - ratio * tokens) / tokens_elsewhere, cluster_ids)
 
 
 def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
@@ -113,13 +113,13 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
         tokens.append(part.held_out @ np.eye(len(BANDS))[bands])
     loss, size = np.concatenate(of_documents, axis=1), np.concatenate(tokens)
     loss[..., 0], size[:, 0] = loss.sum(axis=-1), size.sum(axis=-1)
-    units = units_of(lexicon.corpus, np.concatenate([part.rows for part in rounds]))
+    cluster_ids = cluster_ids_of(lexicon.corpus.targets, np.concatenate([part.rows for part in rounds]))
     loglog, unigram = (list(FAMILIES).index(name) for name in ("loglog", "unigram"))
     scores = {
         title: {
             name: Score(
-                per_token(loss[model, :, band], size[:, band], units),
-                per_token(loss[model, :, band] - loss[loglog, :, band], size[:, band], units),
+                per_token(loss[model, :, band], size[:, band], cluster_ids),
+                per_token(loss[model, :, band] - loss[loglog, :, band], size[:, band], cluster_ids),
             )
             for model, name in enumerate(FAMILIES)
         }

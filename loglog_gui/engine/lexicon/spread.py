@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Ints, starts_of
+from ..base.arrays import Ints, starts_of
 from .hits import Hits
 
 STRETCHES = 300
@@ -22,7 +22,7 @@ class Spread:
 
 def spread(hits: Hits, rows: Ints) -> Spread:
     corpus, stream_starts = hits.dataset.corpus, hits.dataset.counts.stream.tokens.starts
-    rows = rows[np.argsort(corpus.labels[rows], kind="stable")]
+    rows = rows[np.argsort(corpus.targets.labels[rows], kind="stable")]
     starts = starts_of(np.diff(stream_starts)[rows])
     shift = np.zeros(len(corpus), np.int64)
     shift[rows] = starts[:-1] - stream_starts[rows]
@@ -30,5 +30,5 @@ def spread(hits: Hits, rows: Ints) -> Spread:
     first_hit = np.full(STRETCHES, len(hits))
     np.minimum.at(first_hit, stretch, np.arange(len(hits)))
     middles = rows[np.searchsorted(starts, (np.arange(STRETCHES) + 0.5) * starts[-1] / STRETCHES) - 1]
-    ids = [corpus.ids[row] for row in middles.tolist()]
-    return Spread(np.bincount(stretch, minlength=STRETCHES), first_hit, corpus.labels[middles], ids)
+    ids = [corpus.documents.ids[row] for row in middles.tolist()]
+    return Spread(np.bincount(stretch, minlength=STRETCHES), first_hit, corpus.targets.labels[middles], ids)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..base.table import Column, Table, coded
 from ..distributions.registry import FAMILIES
-from ..table import Column, Table, coded
 from .keyness import Keyness
 from .lexicon import Lexicon
 from .rivalry import FEWEST_DOCUMENTS, Rivalry

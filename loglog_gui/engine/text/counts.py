@@ -14,11 +14,11 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..arrays import Ints, Sparse, blocks, run_sums, starts_of, tally
-from ..lazy import lazy
-from ..memory import require
-from ..progress import Progress
-from .folding import NUMBER, fold
+from ..base.arrays import Ints, Sparse, blocks, run_sums, starts_of, tally
+from ..base.lazy import lazy
+from ..base.memory import require
+from ..base.progress import Progress
+from .normalising import NUMBER, normalise_tokens
 from .settings import TextSettings
 from .tokens import TokenStream
 
@@ -45,7 +45,7 @@ class WordStream:
 
     @classmethod
     def of(cls, tokens: TokenStream, settings: TextSettings) -> WordStream:
-        folded = fold(tokens.forms, settings)
+        folded = normalise_tokens(tokens.forms, settings)
         words = _sorted_words(folded)
         numbers = {word: number for number, word in enumerate(words)}
         numbers[""] = DROPPED
@@ -196,42 +196,3 @@ def _matrix(ids: Ints, starts: Ints, size: int, progress: Progress) -> Sparse:
         block.sum_duplicates()
         parts.append(block.tocsr())
     return scipy.sparse.vstack(parts, format="csr")
-
-
-def word_totals(matrix: Sparse) -> Ints:
-    totals: Ints = (np.ones(matrix.shape[0], np.int32) @ matrix).astype(np.int64)
-    return totals
-
-
-def document_lengths(matrix: Sparse) -> Ints:
-    lengths: Ints = (matrix @ np.ones(matrix.shape[1], np.int32)).astype(np.int64)
-    return lengths
-
-
-def document_frequencies(matrix: Sparse) -> Ints:
-    return tally(matrix.indices, matrix.shape[1])
-
-
-def keep_terms(matrix: Sparse, terms: Ints) -> Sparse:
-    """`matrix[:, terms]` for sorted terms, sharing the counts when only empty columns go."""
-    if len(terms) == matrix.shape[1]:
-        return matrix
-    column = np.full(matrix.shape[1], DROPPED, np.int32)
-    column[terms] = np.arange(len(terms))
-    indices = np.empty(matrix.nnz, np.int32)
-    for _, cells, _ in blocks(matrix.indptr):
-        indices[cells] = column.take(matrix.indices[cells])
-        if indices[cells].min(initial=0) == DROPPED:
-            del indices
-            return matrix[:, terms]
-    return scipy.sparse.csr_array((matrix.data, indices, matrix.indptr), (matrix.shape[0], len(terms)))
-
-
-def choose_terms(matrix: Sparse, settings: TextSettings) -> Ints:
-    """The columns that these rows give reason to keep."""
-    documents = document_frequencies(matrix)
-    terms = np.flatnonzero((documents >= settings.min_df) & (documents <= settings.max_df * matrix.shape[0]))
-    if 0 < settings.max_words < len(terms):
-        commonest = np.argsort(-word_totals(matrix)[terms], kind="stable")
-        terms = np.sort(terms[commonest[: settings.max_words]])
-    return terms

@@ -1,8 +1,8 @@
 """What some text settings would make of a text."""
 
-from ..progress import Progress
+from ..base.progress import Progress
 from .excerpt import Mark, Marked
-from .folding import fold
+from .normalising import normalise_tokens
 from .settings import TextSettings
 from .tokens import split
 
@@ -13,7 +13,7 @@ SEPARATOR = " · "
 def preview(text: str, settings: TextSettings, progress: Progress | None = None) -> Marked:
     """The words as they would be counted, with those left out marked negatively."""
     forms = split(text, settings, stripping=True, progress=progress)[:SHOWN]
-    words, marks, at = fold(forms, settings), [], 0
+    words, marks, at = normalise_tokens(forms, settings), [], 0
     shown = [word or form for form, word in zip(forms, words, strict=True)]
     for form, word in zip(shown, words, strict=True):
         if not word:

@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 import regex
 
-from ..arrays import Array, Ints, starts_of
-from ..compiled import kernel, kernel_helper
+from ..base.arrays import Array, Ints, starts_of
+from ..base.compiled import kernel, kernel_helper
 
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]&&[\p{L}\p{Nl}]]"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..patterns import compile_pattern
-from ..settings import Settings, setting
+from ..base.patterns import compile_pattern
+from ..base.settings import Settings, setting
 
 _STOP_LISTS = (
     "danish dutch english finnish french german hungarian italian nepali norwegian portuguese russian "

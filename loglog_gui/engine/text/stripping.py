@@ -4,8 +4,8 @@ import re
 
 import regex
 
-from ..patterns import find_spans
-from ..progress import Progress
+from ..base.patterns import find_spans
+from ..base.progress import Progress
 from .settings import TextSettings
 
 _HEADERS = re.compile(r"\A(?:From .*\n)?(?:[A-Za-z][\w-]*:.*(?:\n|\Z)(?:[ \t]+\S.*\n)*+){2,}+")

@@ -7,11 +7,11 @@ from typing import Protocol
 
 import numpy as np
 
-from ..arrays import Ints, starts_of
+from ..base.arrays import Ints, starts_of
+from ..base.patterns import find_spans
+from ..base.progress import Progress
 from ..corpus.builder import compose
-from ..patterns import find_spans
-from ..progress import Progress
-from .folding import SPACE
+from .normalising import SPACE
 from .scanner import Scanner
 from .settings import TextSettings
 from .stripping import blank

@@ -3,12 +3,12 @@
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from ...engine.base.table import Table
+from ...engine.base.wording import counted
 from ...engine.lexicon.concordance import marked
 from ...engine.lexicon.query import Query
-from ...engine.table import Table
 from ...engine.text.excerpt import Marked
-from ...engine.text.summary import document_table
-from ...engine.wording import counted
+from ...engine.views.summary import document_table
 from .. import theme
 from ..jobs import Job
 from ..state.places import DocumentTarget, Place
@@ -55,12 +55,15 @@ class Documents(QWidget):
             return
         corpus = dataset.corpus
         self.view.colour(
-            "class", lambda row: theme.series_colour(int(corpus.labels[row])) if corpus.labels[row] >= 0 else None
+            "class",
+            lambda row: (
+                theme.series_colour(int(corpus.targets.labels[row])) if corpus.targets.labels[row] >= 0 else None
+            ),
         )
         self._whole = document_table(corpus, summary.lengths)
-        unlabelled = {-1: "No class"} if corpus.labels.min() < 0 else {}
-        self.scope.offer({EVERY_CLASS: "All classes"} | dict(enumerate(corpus.classes)) | unlabelled)
-        self.scope.setVisible(bool(corpus.classes))
+        unlabelled = {-1: "No class"} if corpus.targets.labels.min() < 0 else {}
+        self.scope.offer({EVERY_CLASS: "All classes"} | dict(enumerate(corpus.targets.classes)) | unlabelled)
+        self.scope.setVisible(bool(corpus.targets.classes))
         self._show_rows(self._whole)
         self.read(DocumentTarget(0))
 
@@ -70,9 +73,10 @@ class Documents(QWidget):
         corpus, text, label = dataset.corpus, self.search.text().strip().casefold(), self.scope.currentData()
 
         def work(job: Job) -> Table:
-            rows = whole.rows if label == EVERY_CLASS else np.flatnonzero(corpus.labels == label)
+            rows = whole.rows if label == EVERY_CLASS else np.flatnonzero(corpus.targets.labels == label)
             return Table(
-                whole.columns, rows[[text in corpus.ids[row].casefold() for row in rows.tolist()]] if text else rows
+                whole.columns,
+                rows[[text in corpus.documents.ids[row].casefold() for row in rows.tolist()]] if text else rows,
             )
 
         self._session.jobs.run(ON_DATASET + "document filter", work, self._show_rows)
@@ -88,6 +92,8 @@ class Documents(QWidget):
         self.view.select(row)
         self._session.jobs.run(
             ON_DATASET + "read",
-            lambda job: Marked(dataset.corpus.text(row), []) if hits is None else marked(hits, row, target.hit, job),
-            lambda text: self.reader.show_text(dataset.corpus.ids[row], text),
+            lambda job: (
+                Marked(dataset.corpus.documents.text(row), []) if hits is None else marked(hits, row, target.hit, job)
+            ),
+            lambda text: self.reader.show_text(dataset.corpus.documents.ids[row], text),
         )

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ...engine.table import Column, Table
-from ...engine.wording import counted
+from ...engine.base.table import Column, Table
+from ...engine.base.wording import counted
 from .. import theme
 from ..plots.bars import LengthPlot
 from ..state.session import Session
@@ -44,7 +44,7 @@ class Overview(QWidget):
         if dataset is None or summary is None:
             self.classes.clear()
             return
-        corpus, tests = dataset.corpus, len(dataset.corpus.test_rows)
+        corpus, tests = dataset.corpus, len(dataset.corpus.targets.test_rows)
         terms = "words and phrases" if dataset.settings.ngrams > 1 else "words"
 
         def kept(noun: str, after: int, before: int) -> tuple[float, str]:
@@ -64,17 +64,21 @@ class Overview(QWidget):
             self.figures[name].setText(f"{value:,.0f}")
             self.captions[name].setText(caption)
         self.figures["Tokens"].setToolTip(tip("Running words: every occurrence counts."))
-        parts = {"Train": corpus.train_rows, "Test": corpus.test_rows} if tests else {"Documents": corpus.train_rows}
-        sizes = [Column(name.lower(), name, corpus.class_sizes(rows), ",") for name, rows in parts.items()]
+        parts = (
+            {"Train": corpus.targets.train_rows, "Test": corpus.targets.test_rows}
+            if tests
+            else {"Documents": corpus.targets.train_rows}
+        )
+        sizes = [Column(name.lower(), name, corpus.targets.class_sizes(rows), ",") for name, rows in parts.items()]
         self.classes.select(None)
         self.classes.set_table(
-            Table([Column("class", "Class", corpus.classes), *sizes], np.arange(len(corpus.classes)))
+            Table([Column("class", "Class", corpus.targets.classes), *sizes], np.arange(len(corpus.targets.classes)))
         )
-        unlabelled = len(corpus) - int(corpus.class_sizes().sum())
+        unlabelled = len(corpus) - int(corpus.targets.class_sizes().sum())
         note = f"{counted(unlabelled, 'document has', 'documents have')} no class." if unlabelled else ""
         self.labels_note.setText(
-            note if corpus.classes else "No classes. To train a classifier, give each class a sub-folder."
+            note if corpus.targets.classes else "No classes. To train a classifier, give each class a sub-folder."
         )
-        self.classes.horizontalHeader().setVisible(bool(corpus.classes))
+        self.classes.horizontalHeader().setVisible(bool(corpus.targets.classes))
         self.labels_note.setVisible(bool(unlabelled))
         self.lengths.set_bins(*summary.length_bins)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
-from ...engine.wording import counted
+from ...engine.base.wording import counted
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..state.places import DocumentTarget
 from ..state.session import OPEN, Choices, Session
@@ -57,7 +57,7 @@ class CorpusPage(Page):
         if (loaded := self._session.loaded) is None:
             return
         report = loaded.summary.brief_report
-        self.title.setText(loaded.dataset.corpus.name)
+        self.title.setText(loaded.dataset.corpus.documents.name)
         skipped = [f"{counted(len(report.skipped), 'item was', 'items were')} skipped."] * bool(report.skipped)
         self.skipped.say(skipped or [remark.reason for remark in report.remarks if remark.notable][:1])
         self.right.setTabText(1, f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from ...engine.text.summary import report_table
-from ...engine.wording import counted
+from ...engine.base.wording import counted
+from ...engine.views.summary import report_table
 from ..state.session import Session
 from ..widgets.basics import Check, Choice, ElidedLabel, label
 from ..widgets.layouts import card, column, panel, row

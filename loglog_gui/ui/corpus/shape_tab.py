@@ -9,12 +9,12 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QWidget
 
+from ...engine.base.errors import LogLogError
+from ...engine.base.wording import counted
 from ...engine.corpus import limits
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
 from ...engine.corpus.settings import ImportSettings, ShapeSettings
-from ...engine.corpus.shaping import labels_before_renaming
-from ...engine.errors import LogLogError
-from ...engine.wording import counted
+from ...engine.targets.shaping import labels_before_renaming
 from .. import dialogs
 from ..jobs import Job
 from ..state.session import ON_DATASET, Session

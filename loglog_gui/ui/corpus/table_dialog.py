@@ -9,15 +9,15 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
+from ...engine.base.errors import LogLogError, reason_for
+from ...engine.base.table import Column, Table
+from ...engine.base.wording import counted
 from ...engine.corpus.columns import Columns
 from ...engine.corpus.following import Precedent, following
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ...engine.corpus.tables.grid import TABLE_SUFFIXES, Grid, is_table, read_grid
 from ...engine.corpus.tables.header import cell_at
 from ...engine.corpus.tables.layout import Layout, lay_out
-from ...engine.errors import LogLogError, reason_for
-from ...engine.table import Column, Table
-from ...engine.wording import counted
 from ..dialogs import name_filter
 from ..jobs import Job, JobRunner
 from ..widgets.basics import Choice, ElidedLabel, button, label

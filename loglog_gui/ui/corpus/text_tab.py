@@ -9,7 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ...engine.text.excerpt import Marked
-from ...engine.text.folding import read_stop_file
+from ...engine.text.normalising import read_stop_file
 from ...engine.text.preview import preview
 from ...engine.text.settings import TextSettings
 from .. import dialogs
@@ -88,7 +88,7 @@ class TextTab(QWidget):
 
         self._session.jobs.run(
             ON_DATASET + "preview",
-            lambda job: preview(corpus.text(row, PREVIEW_BYTES), settings, job),
+            lambda job: preview(corpus.documents.text(row, PREVIEW_BYTES), settings, job),
             done,
             refused=self.form.complain,
         )

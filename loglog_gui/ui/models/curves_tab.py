@@ -77,7 +77,7 @@ class CurvesTab(ResultTab):
     def _show(self) -> None:
         if (run := self.state.run) is None or (result := self.state.result) is None:
             return
-        kind, truth = self.kind.value, run.comparison.truth
+        kind, y_true = self.kind.value, run.comparison.y_true
         self.state.jobs.cancel(CURVE)
         self.label.setVisible(kind in ("precision", "roc"))
         for plot, save in self._saves.items():
@@ -85,7 +85,7 @@ class CurvesTab(ResultTab):
                 widget.setVisible((plot is self.margins) == (kind == "margins"))
         self._stack.show_content()
         if kind == "margins":
-            self.state.jobs.run(CURVE, lambda job: curves.margins(result, truth), self.margins.set_margins)
+            self.state.jobs.run(CURVE, lambda job: curves.margins(result, y_true), self.margins.set_margins)
         elif kind == "loss" and any(trial.losses for trial in result.trials):
             show_losses(self.plot, result.classifier, [trial.losses for trial in result.trials])
         elif kind == "loss":
@@ -100,12 +100,12 @@ class CurvesTab(ResultTab):
             self._show_ranking(kind, run.comparison, result)
 
     def _show_ranking(self, kind: str, comparison: Comparison, result: Result) -> None:
-        label, truth = self.label.currentData(), comparison.truth
+        label, y_true = self.label.currentData(), comparison.y_true
         make, area, x, y, diagonal = {
             "precision": (curves.precision_recall, "average precision", "Recall", "Precision", ""),
             "roc": (curves.roc, "area", "Others wrongly given the label", "Recall", "Guessing"),
             "calibration": (
-                lambda *_: curves.calibration(result, truth),
+                lambda *_: curves.calibration(result, y_true),
                 "mean gap",
                 "Confidence",
                 "Accuracy",
@@ -123,7 +123,7 @@ class CurvesTab(ResultTab):
             )
             self.plot.set_lines([line], _share(x), _share(y), diagonal)
 
-        self.state.jobs.run(CURVE, lambda job: make(result, truth, label), done)
+        self.state.jobs.run(CURVE, lambda job: make(result, y_true, label), done)
 
     def _show_tuning(self, result: Result) -> None:
         if not (tunings := [trial.tuning for trial in result.trials if trial.tuning]):

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
+from ...engine.base.table import Table
+from ...engine.base.wording import counted
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.significance import verdicts
-from ...engine.evaluation.tables import disagreement_table, error_table
-from ...engine.table import Table
-from ...engine.wording import counted
+from ...engine.views.result_tables import disagreement_table, error_table
 from ..state.lab import EXPLAIN, LabState
 from ..state.places import DocumentTarget, Place
 from ..state.session import ON_RESULTS
@@ -119,7 +119,7 @@ class VersusTab(_DocumentsTab):
                 return table, "Train two or more models together to set one against another."
             [verdict] = (each for each in verdicts(comparison) if {each.better, each.worse} == {own, other})
             better, worse = (
-                np.count_nonzero((comparison.results[index].predicted == comparison.truth)[table.rows])
+                np.count_nonzero((comparison.results[index].predicted == comparison.y_true)[table.rows])
                 for index in (verdict.better, verdict.worse)
             )
             score = f"the first is right on {better:,} and the second on {worse:,}"

@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QApplication, QFrame
 
 from ...engine.evaluation.advice import class_warnings, swamped
-from ...engine.evaluation.leaderboard import leaderboard
+from ...engine.evaluation.run import Run
 from ...engine.evaluation.significance import conclusions
-from ...engine.storage.command import command_for
-from ...engine.storage.project import Run
+from ...engine.views.command import command_for
+from ...engine.views.leaderboard import leaderboard
 from .. import theme
 from ..state.lab import TRAIN, LabState
 from ..state.places import Place

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
-from ...engine.errors import LogLogError
+from ...engine.base.errors import LogLogError
 from ...engine.evaluation.plan import training_rows
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..plots.lines import LinePlot

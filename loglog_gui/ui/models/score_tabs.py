@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.evaluation.tables import class_table, mix_up_table
+from ...engine.views.result_tables import class_table, mix_up_table
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot

@@ -133,7 +133,7 @@ class Setup(QFrame):
         dataset = self._state.session.dataset
         method = self.evaluation.value.method_for(dataset.corpus) if dataset else "folds"
         self.evaluation.hide_rows({"folds", "share"} - {method})
-        group = dataset.corpus.group_name if dataset else ""
+        group = dataset.corpus.targets.group_name if dataset else ""
         together = f"Documents with the same {group} stay together." if group else "Exact duplicates stay together."
         self.plan.setText(
             "Models learn from the training documents and are scored on the test ones."

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ...engine.base.table import Table
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.storage.explanation import word_table
-from ...engine.storage.model import Model
-from ...engine.table import Table
+from ...engine.models.explanation import word_table
+from ...engine.models.model import Model
 from ..plots.bars import Bar, BarPlot
 from ..state.lab import FINAL_MODEL, LabState
 from ..state.places import Place

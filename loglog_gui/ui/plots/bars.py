@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
-from ...engine.arrays import Array
-from ...engine.wording import counted
+from ...engine.base.arrays import Array
+from ...engine.base.wording import counted
 from .. import theme
 from ..jobs import JobRunner
 from . import ticks

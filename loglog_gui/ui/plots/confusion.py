@@ -9,9 +9,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from ...engine.arrays import Ints
-from ...engine.evaluation.tables import shading
-from ...engine.wording import counted
+from ...engine.base.arrays import Ints
+from ...engine.base.wording import counted
+from ...engine.views.result_tables import shading
 from .. import theme
 from ..guard import guarded
 from ..jobs import JobRunner

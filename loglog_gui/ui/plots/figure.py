@@ -11,8 +11,8 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QApplication, QDialog, QLabel
 
-from ...engine.settings import Settings, setting
-from ...engine.storage.atomic import write_bytes
+from ...engine.base.settings import Settings, setting
+from ...engine.io.atomic import write_bytes
 from .. import dialogs
 from ..jobs import JobRunner
 from ..saves import Output

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import Qt
 
-from ...engine.arrays import Floats
+from ...engine.base.arrays import Floats
 from .. import theme
 from ..jobs import JobRunner
 from . import ticks

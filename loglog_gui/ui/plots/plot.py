@@ -29,7 +29,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from ...engine.arrays import Array
+from ...engine.base.arrays import Array
 from .. import theme
 from ..guard import guarded
 from ..jobs import JobRunner

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 
-from ...engine.arrays import Floats
+from ...engine.base.arrays import Floats
 from ..widgets.basics import tip
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
+from ...engine.base.wording import counted
 from ...engine.lexicon.spread import Spread
-from ...engine.wording import counted
 from .. import theme
 from ..jobs import JobRunner
 from .plot import Plot

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
-from ...engine.arrays import Array
+from ...engine.base.arrays import Array
 from ..guard import guarded
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 
-from ...engine.arrays import Floats
+from ...engine.base.arrays import Floats
 from ...engine.lexicon.overview import LEAST_BURSTINESS, Cloud
 from .. import theme
 from ..jobs import JobRunner

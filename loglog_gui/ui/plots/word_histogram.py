@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPen
 
-from ...engine.arrays import Array, Floats
+from ...engine.base.arrays import Array, Floats
+from ...engine.base.wording import counted, superscript
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, Profile
-from ...engine.wording import counted, superscript
 from .. import theme
 from ..jobs import JobRunner
 from . import ticks
@@ -115,7 +115,7 @@ class WordHistogram(Plot):
             self.points(middles[seen], self._heights(part.observed, part.documents)[seen], colour)
             if part.expected:
                 self._curve(middles, self._heights(part.expected, part.documents), floor, pen(colour, 1.4))
-            entries.append((profile.subject.lexicon.corpus.classes[part.label], QColor(colour)))
+            entries.append((profile.subject.lexicon.corpus.targets.classes[part.label], QColor(colour)))
         if self.trial:
             stroke = pen(colours.text, 1.8)
             self._curve(middles, self._heights(self.trial[0], documents), floor, stroke)
@@ -183,7 +183,7 @@ class WordHistogram(Plot):
         for name, curve in profile.curves.items():
             if name in self.shown:
                 lines.append(f"{CURVES[name]} expects {_amount(documents(curve.expected))}")
-        classes = profile.subject.lexicon.corpus.classes
+        classes = profile.subject.lexicon.corpus.targets.classes
         lines += [f"{classes[c.label]}: {documents(c.observed, c.documents):,.0f}" for c in profile.classes]
         return "\n".join(lines)
 

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ...engine.corpus.corpus import UNLABELLED
-from ...engine.storage.card import caution
-from ...engine.storage.explanation import explain
-from ...engine.wording import counted
+from ...engine.base.wording import counted
+from ...engine.models.explanation import explain
+from ...engine.targets.targets import UNLABELLED
+from ...engine.views.card import caution
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
 from ..state.predict import CLASSIFY, EXPLAIN, PredictState
@@ -55,7 +55,7 @@ class BatchView(QWidget):
     def _offer_ways(self) -> None:
         dataset = self._state.session.dataset
         self._ways: dict[str, Callable[[], object]] = {}
-        if dataset and (number := int(np.count_nonzero(dataset.corpus.labels == UNLABELLED))):
+        if dataset and (number := int(np.count_nonzero(dataset.corpus.targets.labels == UNLABELLED))):
             self._ways[f"Classify the {counted(number, 'unlabelled document')}"] = self._state.classify_unlabelled
         self._ways |= {"Classify a folder…": self._choose_folder, "Classify a table…": self._choose_table}
         clear(self._again)
@@ -109,8 +109,8 @@ class BatchView(QWidget):
         if (found := self._state.predictions) and (corpus := found.corpus):
             self._state.jobs.run(
                 EXPLAIN,
-                lambda job: explain(found.model, corpus.text(row), progress=job),
-                lambda explanation: self.evidence.show_explanation(corpus.ids[row], explanation),
+                lambda job: explain(found.model, corpus.documents.text(row), progress=job),
+                lambda explanation: self.evidence.show_explanation(corpus.documents.ids[row], explanation),
             )
 
     def _save(self) -> None:

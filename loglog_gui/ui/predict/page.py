@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabWidget
 
-from ...engine.storage.card import card_lines
-from ...engine.storage.model import Model
-from ...engine.wording import counted
+from ...engine.base.wording import counted
+from ...engine.models.model import Model
+from ...engine.views.card import card_lines
 from .. import dialogs
 from ..page import Page
 from ..state.lab import FINAL_MODEL

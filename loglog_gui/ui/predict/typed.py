@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from ...engine.storage.card import caution
-from ...engine.storage.explanation import Explanation, explain
-from ...engine.storage.predictions import unknown_words_warning
+from ...engine.models.explanation import Explanation, explain
+from ...engine.models.predictions import unknown_words_warning
 from ...engine.text.excerpt import Marked
+from ...engine.views.card import caution
 from ..plots.bars import Bar, BarPlot
 from ..state.predict import PredictState
 from ..widgets.basics import ElidedLabel, label

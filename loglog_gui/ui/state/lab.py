@@ -4,16 +4,17 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from ...engine.base.progress import Progress
 from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
 from ...engine.evaluation.comparison import Comparison, Result, compare, trained_on_split
 from ...engine.evaluation.plan import EvaluationSettings
-from ...engine.progress import Progress
-from ...engine.storage.explanation import Explanation, explain
-from ...engine.storage.final_models import FinalModel
-from ...engine.storage.model import Model
-from ...engine.storage.project import Project, Run
-from ...engine.text.dataset import Dataset
+from ...engine.evaluation.run import Run
+from ...engine.features.dataset import Dataset
+from ...engine.io.project import Project
+from ...engine.models.explanation import Explanation, explain
+from ...engine.models.model import Model
+from ...engine.workflow.final_models import FinalModel
 from ..jobs import Job
 from .session import ON_DATASET, ON_RESULTS, OPEN, Loaded, Session
 
@@ -179,7 +180,9 @@ class LabState(QObject):
 
         def work(job: Job) -> Explanation:
             model = known or Model.of(trained_on_split(dataset, comparison, result, fold, job), {})
-            return explain(model, dataset.corpus.text(row), against=dataset.corpus.label(row), progress=job)
+            return explain(
+                model, dataset.corpus.documents.text(row), against=dataset.corpus.targets.label(row), progress=job
+            )
 
         def arrived(explanation: Explanation) -> None:
             self._fold_model = result, fold, explanation.model

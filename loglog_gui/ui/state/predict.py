@@ -8,17 +8,19 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from ...engine.arrays import Ints
-from ...engine.corpus.corpus import UNLABELLED, Corpus
-from ...engine.corpus.loading import load_corpus
+from ...engine.base.arrays import Ints
+from ...engine.base.progress import Progress
+from ...engine.base.table import Table
 from ...engine.corpus.settings import Source
-from ...engine.progress import Progress
-from ...engine.storage.model import Model
-from ...engine.storage.model_files import open_classifier
-from ...engine.storage.predictions import Predictions, classify
-from ...engine.storage.project import Batch, Run, absolute, owner
-from ...engine.storage.tables import KINDS, write_table
-from ...engine.table import Table
+from ...engine.evaluation.run import Run
+from ...engine.io.model_files import open_classifier
+from ...engine.io.project import Batch, absolute, owner
+from ...engine.io.tables import KINDS, write_table
+from ...engine.models.model import Model
+from ...engine.models.predictions import Predictions, classify
+from ...engine.targets.shaped import ShapedCorpus
+from ...engine.targets.targets import UNLABELLED
+from ...engine.workflow.load import load_corpus
 from ..jobs import Job
 from ..saves import Output
 from .lab import LabState
@@ -135,7 +137,7 @@ class PredictState(QObject):
         if self.session.dataset:
             self._attach(self.session.dataset.corpus)
 
-    def _attach(self, corpus: Corpus) -> None:
+    def _attach(self, corpus: ShapedCorpus) -> None:
         batch = self.batch
         if batch and batch.predictions.corpus is None and (found := batch.predictions.with_documents(corpus)).corpus:
             self._show(replace(batch, predictions=found), kept=not self.unsaved)
@@ -155,7 +157,7 @@ class PredictState(QObject):
         self.jobs.run("model file", lambda job: open_classifier(path), done, f"Opening {path.name}")
 
     def classify(self, source: Source) -> None:
-        def documents(progress: Progress) -> tuple[Corpus, Ints]:
+        def documents(progress: Progress) -> tuple[ShapedCorpus, Ints]:
             corpus = load_corpus(source, progress)
             return corpus, np.arange(len(corpus))
 
@@ -164,9 +166,9 @@ class PredictState(QObject):
     def classify_unlabelled(self) -> None:
         if loaded := self.session.loaded:
             corpus = loaded.dataset.corpus
-            self._label(loaded.source, lambda job: (corpus, np.flatnonzero(corpus.labels == UNLABELLED)))
+            self._label(loaded.source, lambda job: (corpus, np.flatnonzero(corpus.targets.labels == UNLABELLED)))
 
-    def _label(self, source: Source, documents: Callable[[Progress], tuple[Corpus, Ints]]) -> None:
+    def _label(self, source: Source, documents: Callable[[Progress], tuple[ShapedCorpus, Ints]]) -> None:
         if (model := self.model) is None:
             return
         model_file = str(self.pick) if isinstance(self.pick, Path) else ""

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from ...engine.storage.project import SUFFIX, Project, moved, save_project
-from ...engine.storage.project_file import ProjectFiles
-from ...engine.wording import counted
+from ...engine.base.wording import counted
+from ...engine.io.project import SUFFIX, Project, moved, save_project
+from ...engine.io.project_file import ProjectFiles
 from ..jobs import Job
 from ..saves import Output
 from .predict import PredictState

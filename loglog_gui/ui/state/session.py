@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject, Signal
 from ...engine.corpus.builder import Collection
 from ...engine.corpus.loading import collect
 from ...engine.corpus.settings import Source
-from ...engine.corpus.shaping import shape
-from ...engine.storage.inputs import stamp
-from ...engine.storage.project import absolute
-from ...engine.text.dataset import Dataset
+from ...engine.features.dataset import Dataset
+from ...engine.io.inputs import stamp
+from ...engine.io.project import absolute
+from ...engine.targets.shaping import shape
 from ...engine.text.settings import TextSettings
-from ...engine.text.summary import Summary, summarise
+from ...engine.views.summary import Summary, summarise
 from ..jobs import Job, JobRunner
 
 T = TypeVar("T")
@@ -82,7 +82,7 @@ class Session(QObject):
 
     def series_of(self, classes: Sequence[str], label: int) -> int:
         """The colour of a model's class: the one it has in the corpus, if the model is of this corpus."""
-        own = self.dataset.corpus.classes if self.dataset else ()
+        own = self.dataset.corpus.targets.classes if self.dataset else ()
         return own.index(classes[label]) if set(classes) <= set(own) else label
 
     def begin(self, source: Source, text: TextSettings, loaded: Loaded | None) -> None:

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from ...engine.wording import counted
+from ...engine.base.wording import counted
 from ..saves import SAVE
 from .lab import FINAL_MODEL, TRAIN
 from .predict import CLASSIFY, PredictState

@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ...engine.storage.inputs import stamp
+from ...engine.io.inputs import stamp
 from ..jobs import Job
 from .session import ON_DATASET, Session
 

@@ -8,8 +8,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from ...engine import memory
+from ...engine.base import memory
+from ...engine.base.table import Table
+from ...engine.base.uncertainty import Estimate
 from ...engine.distributions.registry import FAMILIES
+from ...engine.features.dataset import Dataset
 from ...engine.lexicon.exponents import corrected_exponent, side_by_side
 from ...engine.lexicon.keyness import Keyness, keyness, other_classes, other_corpus
 from ...engine.lexicon.lexicon import Lexicon, Vocabulary
@@ -18,9 +21,6 @@ from ...engine.lexicon.quasi_poisson import Sample
 from ...engine.lexicon.query import Query
 from ...engine.lexicon.rivalry import Rivalry, judge
 from ...engine.lexicon.word_table import for_screen, word_table
-from ...engine.table import Table
-from ...engine.text.dataset import Dataset
-from ...engine.uncertainty import Estimate
 from ..jobs import Job
 from .places import Sought
 from .session import ON_DATASET, Session
@@ -113,7 +113,7 @@ class WordsState(QObject):
             self.lexicon, self.rivalry, self.judged, self.overlaid = lexicon, None, False, []
             # A class is set against the rest unless the user chose something that still makes sense.
             if not isinstance(self.reference, Dataset) and (label is None or self.reference in (None, label)):
-                self.reference = REST if label is not None and len(dataset.corpus.classes) > 1 else None
+                self.reference = REST if label is not None and len(dataset.corpus.targets.classes) > 1 else None
             self.compare_with(self.reference)
             self.lexicon_changed.emit()
             self._update_profiles()

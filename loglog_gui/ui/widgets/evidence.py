@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from ...engine.lexicon.query import Query
-from ...engine.storage.explanation import Explanation
+from ...engine.models.explanation import Explanation
 from ...engine.text.excerpt import Marked
 from .. import theme
 from ..state.places import Place

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from ...engine.progress import Progress
-from ...engine.storage import exports
-from ...engine.storage.distribution_model import DistributionModel
-from ...engine.storage.model import Model
+from ...engine.base.progress import Progress
+from ...engine.io import exports
+from ...engine.models.distribution_model import DistributionModel
+from ...engine.models.model import Model
 from .. import dialogs
 from ..jobs import Job, JobRunner
 from ..saves import Output

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBox, QWidget
 
-from ...engine.errors import LogLogError
-from ...engine.settings import Setting, Settings, Value
+from ...engine.base.errors import LogLogError
+from ...engine.base.settings import Setting, Settings, Value
 from .basics import Check, Choice, label, tip
 from .layouts import column
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QColor, QFont
 
-from ...engine.table import Column, Table
+from ...engine.base.table import Column, Table
 from .. import theme
 from ..guard import guarded
 from ..jobs import JobRunner

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
-from ...engine.storage.tables import KINDS, write_table
-from ...engine.table import Table
+from ...engine.base.table import Table
+from ...engine.io.tables import KINDS, write_table
 from .. import dialogs
 from ..guard import guarded
 from ..jobs import JobRunner

@@ -4,13 +4,13 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSpinBox, QTabWidget, QWidget
 
+from ...engine.base.table import Column, Table
+from ...engine.base.wording import counted
 from ...engine.lexicon.concordance import concordance
 from ...engine.lexicon.hits import Hits, collocates
 from ...engine.lexicon.profile import Subject
 from ...engine.lexicon.spread import Spread, spread
-from ...engine.table import Column, Table
-from ...engine.text.summary import name_columns, opening_column
-from ...engine.wording import counted
+from ...engine.views.summary import name_columns, opening_column
 from ..jobs import Job
 from ..plots.strip import StripPlot
 from ..state.places import DocumentTarget, Place

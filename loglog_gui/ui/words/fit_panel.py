@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QSlider, QWidget
 
+from ...engine.base.uncertainty import Estimate
 from ...engine.distributions.registry import FAMILIES
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, Curve
-from ...engine.uncertainty import Estimate
 from ..state.words import WordsState
 from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
 from ..widgets.layouts import column, row, rule
@@ -117,7 +117,7 @@ class FitPanel(QWidget):
 
     def _list_classes(self) -> None:
         lexicon = self._state.lexicon
-        classes = lexicon.corpus.classes if lexicon else ()
+        classes = lexicon.corpus.targets.classes if lexicon else ()
         self.overlay.setVisible(len(classes) > 1)
         self.classes.clear()
         if len(classes) <= MOST_OVERLAID:
@@ -145,7 +145,7 @@ class FitPanel(QWidget):
             action.setChecked(action.data() in state.overlaid)
         lines = []
         if profile:
-            names, elide = profile.subject.lexicon.corpus.classes, self.fontMetrics().elidedText
+            names, elide = profile.subject.lexicon.corpus.targets.classes, self.fontMetrics().elidedText
             for part in profile.classes:
                 lines.append(
                     f"{elide(names[part.label], Qt.TextElideMode.ElideRight, 125)}: "

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from ...engine.distributions.registry import FAMILIES
 from ...engine.lexicon.overview import burstiness_map, zipf_plot
 from ...engine.lexicon.rivalry import BANDS, rivalry_table, verdict
-from ...engine.storage.distribution_model import DistributionModel
+from ...engine.models.distribution_model import DistributionModel
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.vocabulary import CloudPlot

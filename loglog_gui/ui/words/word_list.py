@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 
+from ...engine.base.wording import counted
+from ...engine.features.dataset import Dataset
 from ...engine.lexicon.query import Query
 from ...engine.lexicon.word_table import words_used
-from ...engine.text.dataset import Dataset
-from ...engine.wording import counted
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES
 from ..state.words import FIT, REST, Filter, WordsState
@@ -126,7 +126,7 @@ class WordList(QFrame):
             self.regex.setChecked(state.filter.query.is_regex)
             self._complain("")
             return
-        classes = dict(enumerate(lexicon.corpus.classes))
+        classes = dict(enumerate(lexicon.corpus.targets.classes))
         self.scope.offer({EVERY_CLASS: "All classes"} | classes, lexicon.label)
         self.scope.setVisible(bool(classes))
         options = {NOTHING: "Compare with…" if state.reference is None else "No comparison"}
@@ -135,7 +135,7 @@ class WordList(QFrame):
                 key: f"vs {name}" for key, name in classes.items() if key != lexicon.label
             }
         if isinstance(state.reference, Dataset):
-            options[SECOND_CORPUS] = f"vs {state.reference.corpus.name}"
+            options[SECOND_CORPUS] = f"vs {state.reference.corpus.documents.name}"
         options |= {CHOOSE_CORPUS: "vs another corpus…", CHOOSE_TABLE: "vs a table…"}
         self.against.offer(options, SECOND_CORPUS if isinstance(state.reference, Dataset) else state.reference)
 
@@ -151,7 +151,7 @@ class WordList(QFrame):
         if table is None or lexicon is None:
             return
         self.view.set_table(table, ("count" if state.reference is None else "g2", True) if reordered else None)
-        where = " (train)" if len(lexicon.corpus.test_rows) else ""
+        where = " (train)" if len(lexicon.corpus.targets.test_rows) else ""
         used = counted(words_used(table), "word") + where
         self.total.setText(used if len(table.rows) else "No single word matches")
         self._show_note()

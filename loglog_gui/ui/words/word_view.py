@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from ...engine.wording import counted
+from ...engine.base.wording import counted
 from ..plots.word_histogram import AXES, WordHistogram
 from ..state.words import WordsState
 from ..widgets.basics import ElidedLabel, enlarger, label, tool

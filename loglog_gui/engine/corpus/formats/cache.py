@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
 
-from ...release import RELEASE
+from ...base.release import RELEASE
 from .plain import Extracted
 
 REVISION = 4  # part of an entry's name: raise it when an entry's layout or a reader's result changes

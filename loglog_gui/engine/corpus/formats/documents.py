@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...progress import Progress
+from ...base.progress import Progress
 from ..report import DAMAGED, EMPTY, Unreadable
 from . import cache, mail, markup, office, pdf
 from .plain import Extracted, read_text

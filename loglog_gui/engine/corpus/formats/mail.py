@@ -5,8 +5,8 @@ import email.policy
 import re
 from email.message import Message
 
-from ...damage import parsing
-from ...wording import counted
+from ...base.damage import parsing
+from ...base.wording import counted
 from ..report import DAMAGED, Unreadable
 from .markup import read_html
 from .plain import Extracted, read_text

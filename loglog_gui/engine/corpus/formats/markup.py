@@ -10,8 +10,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from ...damage import parsing
-from ...wording import listed
+from ...base.damage import parsing
+from ...base.wording import listed
 from ..report import DAMAGED, Unreadable
 from .plain import Extracted, read_text
 

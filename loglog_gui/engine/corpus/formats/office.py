@@ -4,7 +4,7 @@ import io
 import zipfile
 from typing import Any
 
-from ...damage import parsing
+from ...base.damage import parsing
 from .. import limits
 from ..report import DAMAGED, PASSWORD, Unreadable
 from .markup import BLOCK, INLINE, flatten, local_name, parse_xml, tidy_lines

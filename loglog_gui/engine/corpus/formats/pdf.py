@@ -4,7 +4,7 @@ import re
 import threading
 import unicodedata
 
-from ...progress import Progress
+from ...base.progress import Progress
 from ..report import DAMAGED, PASSWORD, Unreadable
 from .markup import tidy_lines
 from .plain import Extracted

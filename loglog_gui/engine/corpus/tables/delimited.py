@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from ...progress import Progress
+from ...base.progress import Progress
 from ..fields import key_of
 from ..report import Remark
 from ..settings import NONE

@@ -13,8 +13,8 @@ from contextlib import suppress
 from typing import IO
 from xml.parsers import expat
 
-from ...damage import parsing
-from ...progress import Progress
+from ...base.damage import parsing
+from ...base.progress import Progress
 from ..report import DAMAGED, Unreadable
 
 Extent = tuple[int, int]  # rows and columns, from A1 to the last that are filled

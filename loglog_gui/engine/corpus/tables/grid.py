@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ...errors import LogLogError
-from ...progress import Progress
-from ...wording import listed
+from ...base.errors import LogLogError
+from ...base.progress import Progress
+from ...base.wording import listed
 from .. import limits
 from ..fields import key_of
 from ..files import read_file

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median_high
 
-from ...errors import LogLogError
+from ...base.errors import LogLogError
 from .. import limits
 from ..fields import key_of, tidy
 from ..settings import NONE, ImportSettings

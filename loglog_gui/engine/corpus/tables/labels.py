@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
-from ...errors import LogLogError
-from ...progress import Progress
-from ...wording import counted
+from ...base.errors import LogLogError
+from ...base.progress import Progress
+from ...base.wording import counted
 from ..builder import Collection
 from ..fields import key_of
 from ..settings import ImportSettings

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...errors import LogLogError
-from ...wording import listed
+from ...base.errors import LogLogError
+from ...base.wording import listed
 from ..fields import key_of
 from ..settings import NONE, ImportSettings
 from .grid import Grid

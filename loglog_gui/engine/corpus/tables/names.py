@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...errors import LogLogError
-from ...wording import listed
+from ...base.errors import LogLogError
+from ...base.wording import listed
 from ..fields import key_of
 
 # In lower case, the likeliest first.

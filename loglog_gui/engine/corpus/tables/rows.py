@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...progress import Progress
-from ...wording import counted
+from ...base.progress import Progress
+from ...base.wording import counted
 from ..builder import Collection
 from ..columns import Columns
 from ..fields import key_of

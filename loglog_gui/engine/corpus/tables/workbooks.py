@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ... import memory
-from ...damage import parsing
-from ...progress import Progress
+from ...base import memory
+from ...base.damage import parsing
+from ...base.progress import Progress
 from .. import limits
 from ..report import DAMAGED, EMPTY, PASSWORD, Unreadable
 from .cells import text_of

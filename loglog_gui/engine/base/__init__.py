@@ -1,0 +1,1 @@
+"""Errors, progress, settings, arrays and tables: what every stage uses."""

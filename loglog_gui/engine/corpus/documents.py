@@ -1,0 +1,54 @@
+"""Documents, held as columns: a million small objects would stall the garbage collector."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Ints
+from .columns import Columns
+from .store import TextStore
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """They know nothing of labels."""
+
+    name: str
+    ids: Sequence[str]
+    fields: Mapping[str, Sequence[str]]  # metadata, a column each
+    table_columns: tuple[tuple[str, bool], ...]  # of a table: each name, and whether it is the text
+    columns: Columns  # those that were used, for a further source to follow
+    locators: Ints  # a row for each document: its first byte in the store, and its size
+    store: TextStore
+    digest: bytes  # of the texts, in order
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def text(self, row: int, most_bytes: int | None = None) -> str:
+        start, size = self.locators[row].tolist()
+        return self.store.read(start, size if most_bytes is None else min(size, most_bytes))
+
+    def short_name(self, row: int) -> str:
+        return self.ids[row].rpartition("/")[2]
+
+    @property
+    def texts(self) -> Texts:
+        return Texts(self, np.arange(len(self)))
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Some documents' texts, read one at a time."""
+
+    documents: Documents
+    rows: Ints
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.documents.text, self.rows.tolist())

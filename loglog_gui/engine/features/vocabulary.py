@@ -1,0 +1,32 @@
+"""Which terms a model may use. The limits are applied to training documents alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Ints, Sparse
+from ..base.sparse import document_frequencies, keep_terms, word_totals
+
+
+@dataclass(frozen=True)
+class Limits:
+    ngrams: int  # the longest run of words
+    min_df: int
+    max_df: float  # a fraction of the documents
+    max_words: int  # 0 for all
+
+    def choose(self, counts: Sparse) -> Ints:
+        """The columns that these rows give reason to keep."""
+        documents = document_frequencies(counts)
+        terms = np.flatnonzero((documents >= self.min_df) & (documents <= self.max_df * counts.shape[0]))
+        if 0 < self.max_words < len(terms):
+            commonest = np.argsort(-word_totals(counts)[terms], kind="stable")
+            terms = np.sort(terms[commonest[: self.max_words]])
+        return terms
+
+    def select(self, counts: Sparse, rows: Ints) -> tuple[Ints, Sparse]:
+        """The terms that these rows support, and the rows' counts of them."""
+        is_whole = np.array_equal(rows, np.arange(counts.shape[0]))  # spares a copy
+        chosen = counts if is_whole else counts[rows]
+        terms = self.choose(chosen)
+        return terms, keep_terms(chosen, terms)

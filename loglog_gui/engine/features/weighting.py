@@ -1,0 +1,32 @@
+"""From counts to the values that a linear classifier multiplies by its weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from ..base.arrays import Floats, Sparse, blocks, run_sums
+from ..base.sparse import document_frequencies
+
+WEIGHTINGS = {"tfidf": "Log TF-IDF", "loglog": "Log-log", "counts": "Counts", "binary": "Present or absent"}
+UNIT_LENGTH = ("tfidf", "loglog")  # these have a number per term, and scale each document to length 1
+
+
+@dataclass(frozen=True, eq=False)
+class Weighting:
+    kind: str
+    per_term: Floats | None = None  # the IDF, or the log-log model's b
+
+    def apply(self, counts: Sparse) -> Sparse:
+        values = np.ones(counts.nnz, np.float32) if self.kind == "binary" else counts.data.astype(np.float32)
+        if self.per_term is not None:
+            for _, cells, starts in blocks(counts.indptr):
+                x, of_term = values[cells], self.per_term.take(counts.indices[cells])
+                x = (1 + np.log(x)) * of_term if self.kind == "tfidf" else np.log1p(x / of_term)
+                values[cells] = x / np.repeat(np.sqrt(run_sums(x * x, starts)).astype(np.float32), np.diff(starts))
+        return scipy.sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+
+
+def inverse_document_frequency(counts: Sparse) -> Floats:
+    idf: Floats = 1 + np.log((1 + counts.shape[0]) / (1 + document_frequencies(counts)))
+    return idf.astype(np.float32)

@@ -1,0 +1,1 @@
+"""Archives, projects and exports."""

@@ -1,0 +1,139 @@
+"""The container of model and project files: a zip of JSON and `.npy` arrays, and nothing that runs."""
+
+import io
+import json
+import math
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from ..base.arrays import Array
+from ..base.damage import parsing
+from ..base.errors import LogLogError, reason_for
+from ..base.progress import Cancelled
+from .schemas import MEMBERS, conforms
+
+MOST_BYTES = 8 << 30  # unpacked
+MOST_JSON_BYTES = 1 << 30
+
+
+class NewerFile(LogLogError):
+    pass
+
+
+class Damaged(ValueError):
+    """For a reader to raise when what it finds in the archive makes no sense."""
+
+
+@dataclass(frozen=True)
+class Folder:
+    """The members of an open archive whose names start with `prefix`."""
+
+    archive: zipfile.ZipFile
+    prefix: str = ""
+
+    def below(self, name: str) -> "Folder":
+        return Folder(self.archive, f"{self.prefix}{name}/")
+
+    def _member(self, name: str, compression: int) -> zipfile.ZipInfo:
+        member = zipfile.ZipInfo(self.prefix + name)  # undated, so that equal contents give equal files
+        member.compress_type, member.external_attr = compression, 0o644 << 16
+        return member
+
+    def put_json(self, name: str, value: object, indent: int | None = None) -> None:
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent)
+        data = text.encode("utf-8", "backslashreplace")
+        self.archive.writestr(self._member(f"{name}.json", zipfile.ZIP_DEFLATED), data, compresslevel=1)
+
+    def put_array(self, name: str, array: Array) -> None:
+        data = io.BytesIO()
+        np.lib.format.write_array(data, np.ascontiguousarray(array), version=(1, 0), allow_pickle=False)
+        self.archive.writestr(self._member(f"{name}.npy", zipfile.ZIP_DEFLATED), data.getbuffer(), compresslevel=1)
+
+    def json(self, name: str) -> Any:
+        with parsing(Damaged(f"{name} is missing or is not JSON")):
+            return json.loads(self.archive.read(f"{self.prefix}{name}.json"))
+
+    def strings(self, name: str) -> list[str]:
+        return checked_strings(self.json(name))
+
+    def array(self, name: str, kind: str, shape: tuple[int | None, ...], finite: bool = True) -> Array:
+        """`kind` is numpy's letter for the type; None in `shape` allows any size."""
+        with parsing(Damaged(f"{name} is missing or is not an array")):
+            data = io.BytesIO(self.archive.read(f"{self.prefix}{name}.npy"))
+            np.lib.format.read_magic(data)
+            # `np.load` would allocate whatever the header claims before looking at the data.
+            found, by_columns, dtype = np.lib.format.read_array_header_1_0(data)
+        fits = len(found) == len(shape) and all(want in (None, size) for want, size in zip(shape, found, strict=True))
+        whole = min(found, default=0) >= 0 and math.prod(found) * dtype.itemsize <= len(data.getvalue()) - data.tell()
+        if dtype.kind != kind or not fits or not whole:
+            raise Damaged(f"{name} has the wrong type or shape")
+        array = np.frombuffer(data.getvalue(), dtype, math.prod(found), data.tell())
+        array = array.reshape(found, order="F" if by_columns else "C").astype(dtype.newbyteorder("="), order="C")
+        if finite and not np.isfinite(array).all():
+            raise Damaged(f"{name} is not finite")
+        return array
+
+    def header(self, name: str, version: int) -> dict[str, Any]:
+        """The JSON member that says what the file is, refused if a later release wrote it."""
+        header: dict[str, Any] = self.json(name)
+        if not conforms(header, {"format": {f"loglog-{name}"}, "version": int}) or header["version"] < 1:
+            raise Damaged("foreign format")
+        if header["version"] > version:
+            raise NewerFile
+        return header
+
+
+def checked_strings(values: Any) -> list[str]:
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        raise Damaged("not a list of strings")
+    return values
+
+
+@contextmanager
+def writing(file: BinaryIO) -> Iterator[Folder]:
+    with zipfile.ZipFile(file, "w") as archive:
+        yield Folder(archive)
+
+
+def _is_well_formed(archive: zipfile.ZipFile) -> bool:
+    names = [name.removesuffix(".json") for name in archive.namelist() if name.endswith(".json")]
+    try:
+        return all(conforms(Folder(archive).json(name), MEMBERS.get(name.rpartition("/")[2], object)) for name in names)
+    except (Damaged, RecursionError):
+        return False
+
+
+@contextmanager
+def reading(path: Path, what: str) -> Iterator[Folder]:
+    """Damage that is met inside the block becomes one plain refusal. A failure on a sound file is a bug, and passes."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise LogLogError(f"“{path}” could not be opened: {reason_for(error)}.") from None
+    damaged = LogLogError(f"“{path.name}” is damaged, or is not a LogLog {what} file.")
+    with file:
+        with parsing(damaged):
+            archive = zipfile.ZipFile(file)
+        members = archive.infolist()
+        json_bytes = sum(member.file_size for member in members if member.filename.endswith(".json"))
+        if sum(member.file_size for member in members) > MOST_BYTES or json_bytes > MOST_JSON_BYTES:
+            limit = f"{MOST_BYTES >> 30} GB unpacked, {MOST_JSON_BYTES >> 30} GB of it text"
+            raise LogLogError(f"“{path.name}” is too large to open: the limit is {limit}.")
+        try:
+            yield Folder(archive)
+        except NewerFile:
+            raise LogLogError(f"“{path.name}” was saved by a newer LogLog. Update LogLog to open it.") from None
+        except MemoryError:
+            raise LogLogError(f"“{path.name}” is too large to open in the memory that is free.") from None
+        except Cancelled:
+            raise
+        except Exception as error:  # a LogLogError is a saved setting that was refused
+            if isinstance(error, Damaged | LogLogError) or not _is_well_formed(archive):
+                raise damaged from error
+            raise

@@ -1,0 +1,66 @@
+"""Writing a file so that a failure at any moment leaves the old one whole."""
+
+import os
+import re
+import secrets
+import socket
+import stat
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from ..base.errors import LogLogError, reason_for
+from .guard import check_target
+
+
+def _draft_prefix() -> str:
+    """It tells computers apart, since in a shared folder another's process number says nothing here."""
+    return f".loglog-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
+
+
+def _remove_abandoned_drafts(folder: Path) -> None:
+    """A killed process cannot remove its own, so each draft is named after the process that writes it."""
+    import psutil
+
+    prefix = _draft_prefix()
+    for draft in folder.glob(f"{prefix}*.part"):
+        owner = re.match(r"([0-9]{1,9})-", draft.name.removeprefix(prefix))
+        if owner and not psutil.pid_exists(int(owner[1])):
+            with suppress(OSError):
+                draft.unlink()
+
+
+@contextmanager
+def atomic_write(
+    path: Path, suffixes: Sequence[str] = (), check: Callable[[Path], None] = lambda draft: None
+) -> Iterator[BinaryIO]:
+    """`suffixes` are for `check_target`. `check` is shown the finished draft, and can stop the save by raising."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f"{_draft_prefix()}{os.getpid()}-{secrets.token_hex(4)}.part"
+    try:
+        if target.exists() and not target.is_file():  # renaming would replace a device or a pipe
+            raise OSError("it is not an ordinary file")
+        check_target(path, suffixes)
+        _remove_abandoned_drafts(target.parent)
+        with draft.open("xb") as file:
+            with suppress(OSError):  # no old file, or a disk without permissions
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        check(draft)
+        draft.replace(target)
+    except OSError as error:
+        locked = isinstance(error, PermissionError) and error.filename2  # Windows will not replace an open file
+        advice = " If it is open in another program, close it there." if locked else ""
+        raise LogLogError(f"“{path}” could not be saved: {reason_for(error)}.{advice}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_bytes(path: Path, data: bytes, suffixes: Sequence[str] = ()) -> None:
+    with atomic_write(path, suffixes) as file:
+        file.write(data)

@@ -1,0 +1,77 @@
+"""The files that a piece of work reads: which they are, whether they have changed, and that they are in use."""
+
+import hashlib
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ..base.progress import Progress
+from ..corpus.files import list_files
+from ..corpus.formats.documents import suffix_of
+from ..corpus.settings import SAMPLE, Source
+from ..corpus.tables.grid import TABLE_SUFFIXES
+
+# In a folder these are never documents, and people do save their results beside their texts.
+NEVER_DOCUMENTS = {*TABLE_SUFFIXES, "llproj", "loglog", "onnx", "png", "zip"}
+
+
+def paths_of(source: Source) -> list[Path]:
+    return [Path(name) for name in (source.path, source.test, source.reading.labels) if name not in ("", SAMPLE)]
+
+
+def _files(paths: Iterable[Path], progress: Progress) -> Iterator[tuple[str, os.stat_result]]:
+    """Each file that is named or lies in a named folder, with its status; not those that are gone."""
+    for path in paths:
+        names = [str(path)]
+        with suppress(OSError):
+            if path.is_dir():
+                with list_files(path, progress) as files:
+                    kept = (file.parts for file in files if suffix_of(file.parts[-1]) not in NEVER_DOCUMENTS)
+                    names = ["/".join((str(path), *parts)) for parts in kept]
+        for name in progress.each(names):
+            with suppress(OSError):
+                yield name, os.stat(name)  # noqa: PTH116 - a Path per file costs more than the call
+
+
+def stamp(source: Source, progress: Progress) -> bytes:
+    """It differs once a file of the source has been added, removed or edited. No file is read."""
+    digest = hashlib.sha256()
+    for name, status in _files(paths_of(source), progress):
+        digest.update(os.fsencode(f"{name} {status.st_size} {status.st_mtime_ns}\0"))
+    return digest.digest()
+
+
+class InUse:
+    """Keeps every save in this process off some files and folders, until it is released or no longer referred to.
+
+    Handing the inputs to each writer would not do: a model, which is what saves itself, outlives its corpus.
+    """
+
+    def __init__(self, paths: Callable[[], Iterable[Path]]) -> None:
+        self.paths = paths
+        with _lock:
+            _claims.add(self)
+
+    @classmethod
+    def of(cls, paths: Iterable[Path]) -> "InUse":
+        absolute = [path.absolute() for path in paths]  # the working folder may change
+        return cls(lambda: absolute)
+
+    def release(self) -> None:
+        with _lock:
+            _claims.discard(self)
+
+
+_lock = threading.Lock()
+_claims: weakref.WeakSet[InUse] = weakref.WeakSet()
+
+
+def is_in_use(status: os.stat_result) -> bool:
+    """By the file itself, so that a link or another spelling of its name is no way round."""
+    with _lock:
+        claims = list(_claims)
+    paths = {path for claim in claims for path in claim.paths()}
+    return any(os.path.samestat(status, other) for _, other in _files(paths, Progress()))

@@ -1,0 +1,254 @@
+"""An afternoon's work in one file: where the corpus is, the settings, the runs and their models and labels."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import numpy as np
+
+from ..base.progress import Progress
+from ..base.release import RELEASE
+from ..classifiers.classifier import Classifier
+from ..classifiers.registry import CLASSIFIERS, parse_classifier
+from ..classifiers.training import Tuning
+from ..corpus.settings import SAMPLE, ImportSettings, ShapeSettings, Source
+from ..evaluation.comparison import Comparison, Trial
+from ..evaluation.plan import EvaluationSettings, Plan
+from ..evaluation.run import Run
+from ..lexicon.query import Query
+from ..models.model import Model
+from ..models.predictions import Predictions
+from ..text.settings import TextSettings
+from .archive import Damaged, Folder, checked_strings, reading, writing
+from .atomic import atomic_write
+
+VERSION = 2
+SUFFIX = "llproj"
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Documents that a model has labelled, and where they came from."""
+
+    source: Source
+    predictions: Predictions
+    model_file: str = ""  # where the model was opened from, if it is not a run's
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    source: Source
+    text: TextSettings
+    fingerprint: str  # of the corpus when it was saved
+    pinned: tuple[str | Query, ...]
+    classifiers: tuple[Classifier, ...]  # those ticked
+    evaluation: EvaluationSettings
+    runs: tuple[Run, ...]
+    origin: str = ""  # in an autosave, the project file that it stands in for
+    origin_digest: str = ""  # of that file as it was last read or written
+    batch: Batch | None = None
+
+
+def _map_paths(source: Source, change: Callable[[str], str]) -> Source:
+    path, test, labels = (
+        name if name in ("", SAMPLE) else change(name) for name in (source.path, source.test, source.reading.labels)
+    )
+    return replace(source, path=path, test=test, reading=source.reading.replace(labels=labels))
+
+
+def absolute(source: Source) -> Source:
+    return _map_paths(source, lambda name: str(Path(name).resolve()))
+
+
+def moved(source: Source, path: Path) -> Source:
+    """The source at its new place, with any test documents and labels table that moved along with it."""
+
+    def follow(name: str) -> str:
+        with suppress(ValueError):  # on another drive
+            beside = Path(os.path.normpath(path / os.path.relpath(name, source.path)))
+            return str(beside) if name == source.path or beside.exists() else name
+        return name
+
+    return replace(_map_paths(source, follow), path=str(path))
+
+
+def _source_json(source: Source, home: Path) -> dict[str, Any]:
+    """With each path also from the project's folder, so that the two can be moved together."""
+    relative = {}
+    for name in filter(None, (source.path, source.test, source.reading.labels)):
+        with suppress(ValueError):  # on another drive
+            relative[name] = Path(os.path.relpath(name, home)).as_posix()
+    return asdict(source) | {"relative": {name: way for name, way in relative.items() if name != SAMPLE}}
+
+
+def _read_source(saved: dict[str, Any], home: Path) -> Source:
+    def found(name: str) -> str:
+        places = home / saved["relative"].get(name, name), name, home / PureWindowsPath(name).name  # either slash
+        return next((os.path.realpath(place) for place in places if os.path.exists(place)), name)  # noqa: PTH110 - never raises
+
+    settings = ImportSettings.from_json(saved["reading"]), ShapeSettings.from_json(saved["shape"])
+    path, test = checked_strings([saved["path"], saved["test"]])
+    return _map_paths(Source(path, test, *settings), found)
+
+
+def _classifier_json(classifier: Classifier) -> dict[str, Any]:
+    return {"name": classifier.name, "settings": classifier.to_json()}
+
+
+def _read_classifier(saved: dict[str, Any]) -> Classifier:
+    return CLASSIFIERS[saved["name"]].from_json(saved["settings"])
+
+
+def _write_run(folder: Folder, run: Run, home: Path, progress: Progress) -> None:
+    comparison, plan = run.comparison, run.comparison.plan
+    folder.put_json("ids", comparison.ids)
+    folder.put_array("truth", comparison.y_true)
+    folder.put_array("units", comparison.cluster_ids)
+    for number, (kept, held_out) in enumerate(plan.splits):
+        folder.put_array(f"splits/{number}/kept", kept)
+        folder.put_array(f"splits/{number}/held_out", held_out)
+    results = []
+    for index, result in enumerate(progress.each(comparison.results)):
+        folder.put_array(f"results/{index}/scores", result.scores)
+        if index in run.models:
+            run.models[index].write(folder.below(f"results/{index}"))
+        details = {"probabilistic": result.probabilistic, "has_model": index in run.models}
+        results.append(
+            _classifier_json(result.classifier) | details | {"trials": [asdict(trial) for trial in result.trials]}
+        )
+    header = {
+        "number": run.number,
+        "source": _source_json(run.source, home),
+        "fingerprint": comparison.fingerprint,
+        "text": comparison.text_settings.to_json(),
+        "evaluation": comparison.settings.to_json(),
+        "splits": len(plan.splits),
+        "description": plan.description,
+        "notes": plan.notes,
+        "failures": comparison.failures,
+        "classes": comparison.classes,
+        "results": results,
+    }
+    folder.put_json("run", header)
+
+
+def _read_trial(saved: dict[str, Any]) -> Trial:
+    tuning = saved["tuning"] and Tuning(
+        str(saved["tuning"]["setting"]), *(tuple(map(float, saved["tuning"][key])) for key in ("values", "accuracies"))
+    )
+    recipe = tuple((parse_classifier(spec).spec, float(share)) for spec, share in saved["recipe"])
+    losses = tuple(map(float, saved["losses"]))
+    return Trial(bool(saved["converged"]), float(saved["seconds"]), int(saved["size"]), losses, recipe, tuning)
+
+
+def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
+    saved, ids = folder.json("run"), folder.strings("ids")
+    splits = tuple(
+        (folder.array(f"splits/{n}/kept", "i", (None,)), folder.array(f"splits/{n}/held_out", "i", (None,)))
+        for n in range(saved["splits"])
+    )
+    plan = Plan(splits, str(saved["description"]), tuple(checked_strings(saved["notes"])))
+    classes = tuple(checked_strings(saved["classes"]))
+    y_true, cluster_ids = (folder.array(name, "i", (len(ids),)) for name in ("truth", "units"))
+    in_range = (
+        min(y_true.min(), cluster_ids.min()) >= 0 and y_true.max() < len(classes) and cluster_ids.max() < len(ids)
+    )
+    if not in_range or len(plan.rows) != len(ids) or not saved["results"]:
+        raise Damaged("the held-out documents do not agree")
+    settings = TextSettings.from_json(saved["text"]), EvaluationSettings.from_json(saved["evaluation"])
+    comparison = Comparison(str(saved["fingerprint"]), *settings, plan, classes, ids, y_true, cluster_ids)
+    results, models = [], {}
+    for index, each in enumerate(progress.each(saved["results"])):
+        scores = folder.array(f"results/{index}/scores", "f", (len(ids), len(classes)), finite=False)
+        trials = [_read_trial(trial) for trial in each["trials"]]
+        if not np.isfinite(scores.max(axis=1)).all() or len(trials) != len(splits):
+            raise Damaged("a result is incomplete")
+        results.append(comparison.result(_read_classifier(each), scores, bool(each["probabilistic"]), trials))
+        if each["has_model"]:
+            models[index] = Model.read(folder.below(f"results/{index}"))
+    comparison = replace(comparison, results=tuple(results), failures=tuple(checked_strings(saved["failures"])))
+    return Run(int(saved["number"]), _read_source(saved["source"], home), comparison, models)
+
+
+def owner(runs: Iterable[Run], model: Model) -> tuple[Run, int] | None:
+    """The run and the result whose final model this is."""
+    return next(((run, index) for run in runs for index, each in run.models.items() if each is model), None)
+
+
+def _write_batch(folder: Folder, batch: Batch, runs: Sequence[Run], home: Path) -> None:
+    if not (own := owner(runs, batch.predictions.model)):
+        batch.predictions.model.write(folder)
+    result = own and [runs.index(own[0]), own[1]]
+    folder.put_json("batch", {"source": _source_json(batch.source, home), "result": result, "file": batch.model_file})
+    batch.predictions.write(folder)
+
+
+def _read_batch(folder: Folder, runs: Sequence[Run], home: Path) -> Batch:
+    saved = folder.json("batch")
+    models = {(number, index): model for number, run in enumerate(runs) for index, model in run.models.items()}
+    if (model := models.get(tuple(saved["result"])) if saved["result"] else Model.read(folder)) is None:
+        raise Damaged("the predictions' model is missing")
+    return Batch(_read_source(saved["source"], home), Predictions.read(folder, model), str(saved["file"]))
+
+
+def save_project(
+    project: Project, path: Path, progress: Progress, check: Callable[[Path], None] = lambda draft: None
+) -> None:
+    """`check` is shown the finished draft, and can stop the save by raising."""
+    home = path.resolve().parent
+    header = {
+        "format": "loglog-project",
+        "version": VERSION,
+        "loglog_version": RELEASE,
+        "source": _source_json(project.source, home),
+        "text": project.text.to_json(),
+        "fingerprint": project.fingerprint,
+        "pinned": [pin if isinstance(pin, str) else asdict(pin) for pin in project.pinned],
+        "classifiers": [_classifier_json(classifier) for classifier in project.classifiers],
+        "evaluation": project.evaluation.to_json(),
+        "runs": len(project.runs),
+        "origin": project.origin,
+        "origin_digest": project.origin_digest,
+        "has_batch": project.batch is not None,
+    }
+
+    def last_check(draft: Path) -> None:
+        progress.check()
+        check(draft)
+
+    with atomic_write(path, [SUFFIX], last_check) as file, writing(file) as folder:
+        folder.put_json("project", header, indent=2)
+        for number, (run, share) in enumerate(zip(project.runs, progress.shares(len(project.runs)), strict=True)):
+            _write_run(folder.below(f"runs/{number}"), run, home, share)
+        if project.batch:
+            _write_batch(folder.below("batch"), project.batch, project.runs, home)
+
+
+def open_project(path: Path, progress: Progress) -> Project:
+    home = path.resolve().parent
+    with reading(path, "project") as folder:
+        saved = folder.header("project", VERSION)
+        runs = tuple(
+            _read_run(folder.below(f"runs/{n}"), home, progress.part(n / saved["runs"], (n + 1) / saved["runs"]))
+            for n in range(saved["runs"])
+        )
+        return Project(
+            source=_read_source(saved["source"], home),
+            text=TextSettings.from_json(saved["text"]),
+            fingerprint=str(saved["fingerprint"]),
+            pinned=tuple(
+                pin if isinstance(pin, str) else Query(str(pin["text"]), bool(pin["is_regex"]))
+                for pin in saved["pinned"]
+            ),
+            classifiers=tuple(map(_read_classifier, saved["classifiers"])),
+            evaluation=EvaluationSettings.from_json(saved["evaluation"]),
+            runs=runs,
+            origin=str(saved["origin"]),
+            origin_digest=str(saved.get("origin_digest", "")),
+            batch=_read_batch(folder.below("batch"), runs, home) if saved.get("has_batch") else None,
+        )

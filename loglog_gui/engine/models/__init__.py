@@ -1,0 +1,1 @@
+"""Fitted models that stand on their own: text in, labels and evidence out."""

@@ -1,0 +1,138 @@
+"""A fitted term-frequency model that stands on its own."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, Sparse
+from ..base.progress import Progress
+from ..base.release import RELEASE
+from ..base.uncertainty import Estimate
+from ..distributions.cells import Lengths
+from ..distributions.family import Family, Fit
+from ..distributions.intervals import shared_uncertainty
+from ..distributions.registry import FAMILIES
+from ..distributions.scoring import losses
+from ..distributions.solver import OWN_LIMIT
+from ..features.dataset import Dataset
+from ..io.archive import Damaged, Folder
+from ..lexicon.exponents import exponent_fields
+from ..lexicon.lexicon import Lexicon
+from ..targets.folds import cluster_ids_of
+from ..text.settings import TextSettings
+from .model import read_common, save_checked, write_common
+
+
+def _corrected(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress) -> Estimate | None:
+    if fit.a is None:
+        return None
+    if fit.solution.curvature is None:  # the paper's solver works from gradients alone
+        fit = FAMILIES[fit.family.name].fit(matrix, lengths, progress.part(0, 0))
+    return shared_uncertainty(fit, matrix, lengths, cluster_ids, progress).a
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DistributionModel:
+    """How often each word occurs in a document, according to one fitted model."""
+
+    card: Mapping[str, Any]
+    text_settings: TextSettings
+    terms: list[str]
+    family: Family
+    shared: Floats
+    own: Floats
+
+    def __repr__(self) -> str:
+        return f"<LogLog distribution {self.family.name}: {len(self.terms):,} terms>"
+
+    @property
+    def a(self) -> float | None:
+        """The exponent of a log-log model; None for its rivals."""
+        return self.family.describe(self.shared).get("a")
+
+    @property
+    def a_corrected(self) -> float | None:
+        """`a` less its small-sample bias: the one to compare. None if there is no `a`, or too few to judge."""
+        return self.card.get("a_corrected")
+
+    @property
+    def a_low(self) -> float | None:
+        """With `a_high`, the 95% interval of `a_corrected`."""
+        return self.card.get("a_low")
+
+    @property
+    def a_high(self) -> float | None:
+        return self.card.get("a_high")
+
+    def parameters(self) -> dict[str, float]:
+        """Each word's own parameter: b, a rate per running word, or a mean per document."""
+        return dict(zip(self.terms, self.family.natural(self.own).tolist(), strict=True))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        def read_back(folder: Folder) -> object:
+            reloaded = DistributionModel.read(folder)
+            return reloaded.parameters(), reloaded.a
+
+        save_checked(Path(path), self.write, read_back, (self.parameters(), self.a))
+
+    def write(self, folder: Folder) -> None:
+        folder.put_array("own", self.own)
+        folder.put_array("shared", self.shared)
+        header = {"kind": "distribution", "family": self.family.name}
+        write_common(folder, header, self.text_settings, self.terms, self.card)
+
+    @classmethod
+    def of(cls, fit: Fit, settings: TextSettings, terms: list[str], lengths: Lengths, **more: Any) -> DistributionModel:
+        card = {
+            "model": fit.family.name,
+            "loglog_version": RELEASE,
+            "documents": len(lengths.each),
+            "tokens": lengths.total,
+            "running_words": lengths.total,
+            "nll": fit.nll,
+            "converged": fit.solution.converged,
+            "doubts": fit.doubts,
+            **fit.family.describe(fit.shared),
+        }
+        return cls(card | more, settings, terms, fit.family, fit.shared, fit.own)
+
+    @classmethod
+    def of_lexicon(cls, lexicon: Lexicon, name: str) -> DistributionModel:
+        vocabulary, tokens = lexicon.vocabulary, int(lexicon.statistics.count.sum())
+        terms = [vocabulary.keys[word] for word in lexicon.present.tolist()]
+        more = {"tokens": tokens, **exponent_fields(lexicon.uncertainty[name].a)}
+        return cls.of(lexicon.fits[name], vocabulary.dataset.settings, terms, lexicon.lengths, **more)
+
+    @classmethod
+    def fitted(cls, dataset: Dataset, family: Family, progress: Progress) -> tuple[DistributionModel, float]:
+        """Fitted to the training documents and scored on any test documents; and the seconds of fitting."""
+        rows, test_rows = dataset.corpus.targets.train_rows, dataset.corpus.targets.test_rows
+        terms, matrix = dataset.select(rows)
+        began, lengths = time.perf_counter(), Lengths(dataset.counts.running_words[rows])
+        fit = family.fit(matrix, lengths, progress.part(0, 0.5))
+        seconds, held_out = time.perf_counter() - began, None
+        a = _corrected(fit, matrix, lengths, cluster_ids_of(dataset.corpus.targets, rows), progress.part(0.5, 0.9))
+        test = dataset.counts.matrix[test_rows][:, terms]
+        if test.nnz:
+            test_lengths = Lengths(dataset.counts.held_out_lengths(rows, test_rows))
+            loss = losses(family, fit.shared, fit.own, test, test_lengths, progress.part(0.9, 1))[0]
+            held_out = float(loss.sum() / test.sum())
+        more = {"tokens": int(matrix.sum()), "test_nll_per_token": held_out, **exponent_fields(a)}
+        return cls.of(fit, dataset.settings, dataset.counts.names(terms), lengths, **more), seconds
+
+    @classmethod
+    def read(cls, folder: Folder) -> DistributionModel:
+        header, text_settings, terms = read_common(folder)
+        family = FAMILIES[header["family"]]
+        shared = folder.array("shared", "f", (len(family.shared_start),))
+        own = folder.array("own", "f", (len(terms),))
+        if (np.abs(shared) > OWN_LIMIT).any() or (np.abs(own) > 2 * OWN_LIMIT).any():
+            raise Damaged("a parameter is out of range")
+        return cls(dict(header["card"]), text_settings, terms, family, shared, own)

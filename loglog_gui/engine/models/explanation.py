@@ -1,0 +1,109 @@
+"""Why a model gives a text its label, and which words speak for each class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.progress import Progress
+from ..base.table import Column, Table
+from ..corpus.builder import compose
+from ..text.counts import DROPPED, Counts
+from ..text.excerpt import Mark, Marked
+from ..text.tokens import token_spans
+from .model import Model
+
+MOST_MARKED_TOKENS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Adding one number to every class's score changes nothing, so what is explained is a difference."""
+
+    model: Model
+    scores: Floats  # as shown
+    label: int
+    rival: int
+    lead: float  # the label's score less the rival's
+    terms: list[str]
+    counts: Floats
+    contributions: Floats  # of each term to the lead
+    marked: Marked
+    tokens: int
+    known_tokens: int
+
+    @property
+    def remainder(self) -> float:
+        """The intercepts, and for log-log naive Bayes the words that are absent."""
+        return self.lead - float(self.contributions.sum())
+
+    @property
+    def sentence(self) -> str:
+        label, rival = self.model.classes[self.label], self.model.classes[self.rival]
+        words = self.lead - self.remainder
+        sums = f"{self.lead:.2f}: words {words:+z.2f}, remainder {round(self.lead, 2) - round(words, 2):+z.2f}"
+        return f"“{label}” leads “{rival}” by {sums.replace('-', '−')}."
+
+    def table(self) -> Table:
+        columns = [
+            Column("word", "Word", self.terms),
+            Column("count", "Count", self.counts, ","),
+            Column("contribution", "Adds", self.contributions, "+.3f", "What it adds to the predicted class's lead."),
+        ]
+        return Table(columns, np.argsort(-np.abs(self.contributions), kind="stable"))
+
+
+def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, float], progress: Progress) -> list[Mark]:
+    """A phrase's contribution is shared among its words."""
+    stream = counts.stream
+    ids = stream.word_of_form[stream.tokens.ids[:MOST_MARKED_TOKENS]]
+    counted = np.flatnonzero(ids != DROPPED)
+    words, values = [stream.words[word] for word in ids[counted].tolist()], np.zeros(len(counted))
+    for length in range(1, model.text_settings.ngrams + 1):
+        for start in range(len(words) - length + 1):
+            if value := per_occurrence.get(" ".join(words[start : start + length])):
+                values[start : start + length] += value / length
+    strengths = values / (np.abs(values).max(initial=0) or 1)
+    spans = token_spans(text, model.text_settings, progress)[counted].tolist()
+    return [
+        Mark(start, end, strength)
+        for (start, end), strength in zip(spans, strengths.tolist(), strict=True)
+        if abs(strength) > 0.06
+    ]
+
+
+def explain(model: Model, text: str, against: str = "", progress: Progress | None = None) -> Explanation:
+    """The rival is the class `against` if that is not the winner, or else the runner-up."""
+    text, progress = compose(text), (progress or Progress()).part(1, 1).wordless()
+    counts = model.count([text], progress)
+    own = model.own_counts(counts)
+    raw = model.predictor.scores(own)
+    label, *others = np.argsort(-raw[0], kind="stable").tolist()
+    rival = next((other for other in others if model.classes[other] == against), (others or [label])[0])
+    parts = model.predictor.contributions(own).astype(float)
+    contributions, terms = parts[:, label] - parts[:, rival], [model.terms[column] for column in own.indices]
+    marks = _marks(text, model, counts, dict(zip(terms, (contributions / own.data).tolist(), strict=True)), progress)
+    return Explanation(
+        model=model,
+        scores=model.shown(raw)[0],
+        label=label,
+        rival=rival,
+        lead=float(raw[0, label]) - float(raw[0, rival]),
+        terms=terms,
+        counts=own.data,
+        contributions=contributions,
+        marked=Marked(text, marks),
+        tokens=len(counts.stream.counted()[0]),
+        known_tokens=int(model.known_tokens(counts)[0]),
+    )
+
+
+def word_table(model: Model, label: int) -> Table:
+    """The terms that the model uses, those that speak most for one class first."""
+    strengths = model.predictor.strengths()
+    help = "Its weight for this class less its mean weight over all classes."
+    columns = [
+        Column("word", "Word", model.terms, ranks=np.arange(len(model.terms))),
+        Column("weight", "Weight", strengths[:, label], "+.3f", help),
+    ]
+    return Table(columns, np.flatnonzero(strengths.any(axis=1))).sorted_by("weight", descending=True)

@@ -1,0 +1,1 @@
+"""Labels, classes, groups and splits."""

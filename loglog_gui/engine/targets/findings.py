@@ -1,0 +1,90 @@
+"""What the report says of a corpus as a whole: doubtful classes, missing labels and duplicates."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from ..base.wording import counted, listed
+from ..corpus.fields import folders_of, key_of
+from ..corpus.report import Remark
+from .shaped import ShapedCorpus
+from .targets import UNLABELLED
+
+TINY_CLASS = 5
+
+
+def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[Remark]:
+    """`spellings` has the ways in which a class was written, where there were several."""
+    merged = [Remark(name, f"{listed(ways)} are taken as one class.", notable=True) for name, ways in spellings.items()]
+    return [
+        *merged,
+        *_deeper_folders(corpus),
+        *_alike_classes(corpus),
+        *_tiny_classes(corpus),
+        *_unlabelled(corpus),
+        *_duplicates(corpus),
+    ]
+
+
+def _deeper_folders(corpus: ShapedCorpus) -> Iterator[Remark]:
+    if corpus.targets.label_field or corpus.documents.table_columns:
+        return
+    inner: dict[str, int] = {}  # a folder just inside a class's, and its level
+    for row in range(0, len(corpus), len(corpus) // 1000 + 1):
+        folders = folders_of(corpus.documents.ids[row])
+        if corpus.targets.label(row) not in folders[:-1]:
+            return
+        place = folders.index(corpus.targets.label(row)) + 1
+        inner[folders[place]] = place + 1
+    if len(inner) > 1:
+        name, level = next(iter(inner.items()))
+        reason = (
+            f"The classes are the outer folders. For those inside, such as “{name}”, "
+            f"take them from folder level {level}."
+        )
+        yield Remark(
+            corpus.documents.name,
+            reason,
+            f"Set “Class from” on the Classes tab (class-from folder:{level}).",
+            notable=True,
+        )
+
+
+def _alike_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
+    names = {key_of(name): name for name in corpus.targets.classes}
+    for key, name in names.items():
+        if (bare := key.rstrip(".,;:")) != key and bare in names:
+            reason = f"“{name}” and “{names[bare]}” differ only in punctuation, and are taken as two classes."
+            yield Remark(name, reason, "If they are one, rename one of them.", notable=True)
+
+
+def _tiny_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
+    for name, size in zip(corpus.targets.classes, corpus.targets.class_sizes().tolist(), strict=True):
+        if size < TINY_CLASS:
+            reason = f"This class has only {counted(size, 'document')}."
+            yield Remark(name, reason, "Merge it with another class, or leave it out.")
+
+
+def _unlabelled(corpus: ShapedCorpus) -> Iterator[Remark]:
+    rows = np.flatnonzero(corpus.targets.labels == UNLABELLED)
+    if corpus.targets.classes and len(rows):
+        reason = f"{counted(len(rows), 'document has', 'documents have')} no label, starting with this one."
+        yield Remark(
+            corpus.documents.ids[int(rows[0])], reason, "They take no part in training, and can be classified."
+        )
+
+
+def _duplicates(corpus: ShapedCorpus) -> Iterator[Remark]:
+    is_copy = corpus.targets.originals != np.arange(len(corpus))
+    is_empty = corpus.documents.locators[corpus.targets.originals, 1] == 0  # and reported as that
+    for row in np.flatnonzero(is_copy & ~is_empty).tolist():
+        first = int(corpus.targets.originals[row])
+        label, first_label = corpus.targets.label(row), corpus.targets.label(first)
+        reason, remedy = (
+            f"It is a duplicate of {corpus.documents.ids[first]}",
+            "Duplicates are kept, and stay in one fold.",
+        )
+        if label and first_label and label != first_label:
+            reason += f", but labelled “{label}” instead of “{first_label}”"
+            remedy = "Check which label is right."
+        yield Remark(corpus.documents.ids[row], f"{reason}.", remedy)

@@ -1,0 +1,18 @@
+"""A corpus as the user wants it."""
+
+from dataclasses import dataclass
+
+from ..corpus.documents import Documents
+from ..corpus.report import ImportReport
+from .targets import Targets
+
+
+@dataclass(frozen=True, eq=False)
+class ShapedCorpus:
+    documents: Documents
+    targets: Targets
+    report: ImportReport
+    fingerprint: str  # of texts, labels, groups and split
+
+    def __len__(self) -> int:
+        return len(self.documents)

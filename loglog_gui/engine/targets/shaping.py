@@ -1,0 +1,215 @@
+"""From the documents as read to the corpus as the user wants it: classes, groups, filters and passages."""
+
+import hashlib
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from ..base.arrays import Bools, Ints
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..base.wording import counted, listed
+from ..corpus import limits
+from ..corpus.builder import Collection, digest
+from ..corpus.documents import Documents
+from ..corpus.fields import field_values, key_of, tidy, unify
+from ..corpus.passages import split_passages
+from ..corpus.report import ImportReport, Remark
+from ..corpus.settings import NONE, ShapeSettings
+from .findings import findings
+from .shaped import ShapedCorpus
+from .targets import UNLABELLED, Targets
+
+T = TypeVar("T")
+
+
+def _taken(values: Sequence[T], rows: Ints) -> list[T]:
+    return [values[row] for row in rows.tolist()]
+
+
+def _first_positions(values: Iterable[Hashable]) -> Ints:
+    """For each value, the position at which it first occurs."""
+    first: dict[Hashable, int] = {}
+    return np.array([first.setdefault(value, position) for position, value in enumerate(values)], np.int64)
+
+
+def labels_before_renaming(
+    collection: Collection, class_from: str, progress: Progress
+) -> tuple[list[str], dict[str, list[str]]]:
+    return unify(field_values(collection, class_from, progress) if class_from else collection.labels)
+
+
+def _cuts(pair: str, keys: set[str]) -> list[int]:
+    """Where old=new may be parted. A name may itself hold an equals sign."""
+    return [at for at, letter in enumerate(pair) if letter == "=" and key_of(pair[:at]) in keys]
+
+
+def _renamings(names: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
+    """From a class's key to its new name."""
+    keys, renamed = set(map(key_of, names)), {}
+    for pair in pairs:
+        cuts = _cuts(pair, keys)
+        if not cuts or not (new := tidy(pair[cuts[-1] + 1 :])):
+            raise LogLogError(
+                f"“{pair}” should be a class, then =, then its new name. The classes are: {listed(names, 12)}."
+            )
+        renamed[key_of(pair[: cuts[-1]])] = new
+    return renamed
+
+
+def _new_names(labels: Sequence[str], settings: ShapeSettings) -> dict[str, str | None]:
+    """What each class becomes; None if it is left out. Either name of a renamed class will do."""
+    names = sorted(set(labels) - {""})
+    renamed = _renamings(names, settings.rename)
+    new, _ = unify([renamed.get(key_of(name), name) for name in names])
+    include, exclude = ({key_of(name) for name in given} for given in (settings.include, settings.exclude))
+    if unknown := sorted((include | exclude) - {*map(key_of, names), *map(key_of, new)}):
+        raise LogLogError(f"There is no class {listed(unknown)}. The classes are: {listed(names, 12) or 'none'}.")
+    found: dict[str, str | None] = {"": None if include else ""}
+    for old, name in zip(names, new, strict=True):
+        keys = {key_of(old), key_of(name)}
+        found[old] = None if keys & exclude or (include and not keys & include) else name
+    return found
+
+
+def _without_absent(name: str, labels: Sequence[str], settings: ShapeSettings) -> tuple[ShapeSettings, list[Remark]]:
+    """The settings without the exclusions and renamings of classes that are no longer there."""
+    keys = set(map(key_of, set(labels)))
+    rename = tuple(pair for pair in settings.rename if _cuts(pair, keys))
+    keys |= {key_of(new) for new in _renamings(sorted(set(labels)), rename).values()}
+    exclude = tuple(each for each in settings.exclude if key_of(each) in keys)
+    gone = {pair.rpartition("=")[0]: "renamed" for pair in settings.rename if pair not in rename}
+    gone |= {each: "left out" for each in settings.exclude if each not in exclude}
+    remarks = [Remark(name, f"The class “{each}”, which was {how}, is no longer there.") for each, how in gone.items()]
+    return settings.replace(rename=rename, exclude=exclude), remarks
+
+
+def _condition(condition: str) -> tuple[str, bool, str]:
+    """The field, whether it is negated, and the value."""
+    field, sign, value = condition.partition("=")
+    if not sign:
+        raise LogLogError(f"The filter “{condition}” should be field=value or field!=value.")
+    return field.rstrip("! ").strip(), field.endswith("!"), value
+
+
+def _passing(collection: Collection, conditions: Sequence[str], progress: Progress) -> Bools:
+    """A document must match one of the values given for each field, and none of those after !=."""
+    wanted: dict[tuple[str, bool], set[str]] = {}
+    for field, negated, value in map(_condition, conditions):
+        wanted.setdefault((field, negated), set()).add(key_of(value))
+    passing = np.ones(len(collection.ids), bool)
+    for (field, negated), keys in wanted.items():
+        values = field_values(collection, field, progress)
+        matches = {value: key_of(value) in keys for value in set(values)}
+        passing &= np.array([matches[value] for value in values]) != negated
+    return passing
+
+
+def _passages(
+    collection: Collection, rows: Ints, words: int, progress: Progress
+) -> tuple[Ints, list[str], Ints, list[bytes]]:
+    """For each passage: its document's row, its id, its locator and its digest."""
+    parents, ids, locators, digests = [], [], [], []
+    for row in progress.each(rows.tolist(), "Splitting into passages"):
+        start, size = collection.locators[2 * row : 2 * row + 2]
+        passages = split_passages(collection.store.read(start, size), words)
+        for number, passage in enumerate(passages, start=1):
+            parents.append(row)
+            ids.append(collection.ids[row] + (f" #{number}" if len(passages) > 1 else ""))
+            locators.append((start, len(passage.encode())))
+            digests.append(digest(passage))
+            start += locators[-1][1]
+    return np.array(parents), ids, np.array(locators, np.int64), digests
+
+
+def _numbered_classes(names: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
+    classes = tuple(sorted(set(names) - {""}, key=lambda name: (name.casefold(), name)))
+    numbers = {name: number for number, name in enumerate(classes)}
+    return classes, np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
+
+
+def _within_class_limit(
+    collection: Collection, field: str, names: list[str], needed: bool
+) -> tuple[list[str], list[Remark]]:
+    """Too many sub-folders give no classes: there is no other way to open such a folder and then choose."""
+    if (number := len(set(names) - {""})) <= limits.CLASSES:
+        return names, []
+    past = f"{number:,} classes, past the limit of {limits.CLASSES:,}"
+    if not field:
+        reason = f"Its sub-folders would make {past}, so the documents have no labels."
+        remedy = "Take the classes from the file names (class-from) or from a table (labels)."
+        return [""] * len(names), [Remark(collection.name, reason, remedy, notable=True)]
+    if not needed:
+        return [""] * len(names), [Remark(collection.name, f"“{field}” would make {past}, and gives no labels.")]
+    other = "another “Label column” (label-column) or none" if field == collection.label_field else "another field"
+    raise LogLogError(f"“{field}” would make {past}. Choose {other}, or merge the labels into fewer.")
+
+
+def _groups(collection: Collection, field: str, rows: Ints, progress: Progress) -> Ints:
+    """A document with no value for the field is a group of its own, with its passages."""
+    values = unify(_taken(field_values(collection, field, progress), rows))[0] if field else [""] * len(rows)
+    return _first_positions(value or row for value, row in zip(values, rows.tolist(), strict=True))
+
+
+def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Remark]:
+    """The fields in use that the test documents lack."""
+    effects = {key_of(_condition(each)[0]): "the filter takes it as empty" for each in settings.where}
+    effects[key_of(settings.group)] = "each stands in a group of its own"
+    effects[key_of(settings.class_from)] = "they have no class"
+    for field in collection.absent_from_test:
+        if effect := effects.get(key_of(field)):
+            reason = f"The test documents have no column “{field}”, so {effect}."
+            yield Remark(collection.name, reason, "Add that column to their table.", notable=True)
+
+
+def shape(
+    collection: Collection,
+    settings: ShapeSettings,
+    progress: Progress,
+    remembered: bool = False,
+    needs_labels: bool = True,
+) -> ShapedCorpus:
+    """A class that the settings name and the documents lack is a typing error, unless the settings are `remembered`."""
+    given, spellings = labels_before_renaming(collection, settings.class_from, progress)
+    settings, absent = _without_absent(collection.name, given, settings) if remembered else (settings, [])
+    new_names = _new_names(given, settings)
+    classes_kept = np.array([new_names[label] is not None for label in given])
+    rows: Ints = np.flatnonzero(_passing(collection, settings.where, progress) & classes_kept)
+    if not len(rows):
+        raise LogLogError("No documents are left: the filter and the chosen classes leave out every one.")
+    left_out = len(given) - len(rows)
+
+    if settings.passage_words:
+        rows, ids, locators, digests = _passages(collection, rows, settings.passage_words, progress)
+    else:
+        ids, digests = _taken(collection.ids, rows), _taken(collection.digests, rows)
+        locators = np.array(collection.locators, np.int64).reshape(-1, 2)[rows]
+    label_field, names = settings.class_from or collection.label_field, _taken(given, rows)
+    names, dropped = _within_class_limit(
+        collection, label_field, [new_names[name] or "" for name in names], needs_labels
+    )
+    classes, labels = _numbered_classes(names)
+    group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
+    groups = _groups(collection, group, rows, progress.part(1, 1))
+    is_test = np.array(collection.is_test, bool)[rows]
+    content = [*digests, repr(classes).encode(), labels.tobytes(), is_test.tobytes(), groups.tobytes()]
+    documents = Documents(
+        name=collection.name,
+        ids=ids,
+        fields={name: _taken(values, rows) for name, values in collection.fields.items()},
+        table_columns=tuple(collection.table_columns),
+        columns=collection.columns,
+        locators=locators,
+        store=collection.store,
+        digest=hashlib.sha256(b"".join([*digests, locators[:, 1].tobytes()])).digest(),
+    )
+    group_name = group or ("document" if settings.passage_words else "")
+    targets = Targets(classes, labels, label_field, is_test, groups, group_name, _first_positions(digests))
+    corpus = ShapedCorpus(documents, targets, ImportReport(), hashlib.sha256(b"".join(content)).hexdigest())
+    remarks = [*collection.remarks, *absent, *dropped, *_unfollowed(collection, settings), *findings(corpus, spellings)]
+    if left_out:
+        reason = f"The filter and the chosen classes leave out {counted(left_out, 'document')}."
+        remarks.append(Remark(corpus.documents.name, reason))
+    return replace(corpus, report=ImportReport(tuple(remarks), dict(collection.encodings)))

@@ -1,0 +1,45 @@
+"""What is to be learned of each document, and which documents a split must keep together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Bools, Ints
+from ..base.lazy import lazy
+
+UNLABELLED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    """Each array has an entry for every document. There is no text here."""
+
+    classes: tuple[str, ...]
+    labels: Ints  # index into `classes`, or UNLABELLED
+    label_field: str  # the field that gave the classes, if one did
+    is_test: Bools
+    groups: Ints  # documents with one number are never parted by a split
+    group_name: str  # what the groups are; empty when each document stands alone
+    originals: Ints  # the first document with the same text
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def label(self, row: int) -> str:
+        return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
+
+    @lazy
+    def train_rows(self) -> Ints:
+        return np.flatnonzero(~self.is_test)
+
+    @lazy
+    def test_rows(self) -> Ints:
+        return np.flatnonzero(self.is_test)
+
+    def labelled(self, rows: Ints) -> Ints:
+        result: Ints = rows[self.labels[rows] != UNLABELLED]
+        return result
+
+    def class_sizes(self, rows: Ints | None = None) -> Ints:
+        labels = self.labels if rows is None else self.labels[rows]
+        return np.bincount(labels[labels != UNLABELLED], minlength=len(self.classes))

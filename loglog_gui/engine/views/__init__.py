@@ -1,0 +1,1 @@
+"""Tables, sentences and the report, for every front."""

@@ -1,0 +1,70 @@
+"""A model's card in words."""
+
+from contextlib import suppress
+
+from ..base.errors import LogLogError
+from ..base.wording import counted
+from ..classifiers.classifier import Classifier
+from ..classifiers.registry import CLASSIFIERS, parse_classifier
+from ..evaluation.advice import Missed, describe_missed
+from ..models.model import Model
+
+
+def card_lines(model: Model) -> dict[str, str]:
+    """A card from a file may lack anything."""
+    card, lines = model.card, {"Kind": model.title}
+    if chosen := _chosen(model):
+        lines["Chosen"] = ", ".join(each.caption for each in chosen)
+    if isinstance(documents := card.get("documents"), int):
+        lines["Trained on"] = counted(documents, "document")
+    lines["Vocabulary"] = counted(len(model.terms), "term")
+    match card.get("evaluation"):
+        case {"accuracy": float(accuracy), "accuracy_interval": [float(low), float(high)], "method": str(method)}:
+            lines["Accuracy"] = f"{accuracy:.1%} ({low:.1%} to {high:.1%}). {method}."
+    changes = [f"{declared.label}: {declared.format(value)[:80]}" for declared, value in model.text_settings.changes()]
+    return lines | {
+        "Text settings": "; ".join(changes) or "The defaults",
+        "Made by": f"LogLog {card.get('loglog_version', '')}",
+    }
+
+
+def _chosen(model: Model) -> list[Classifier]:
+    """What tuning or the automatic search settled on."""
+    with suppress(LogLogError, TypeError):
+        return [parse_classifier(str(spec)) for spec in model.card.get("chosen", ())]
+    return []
+
+
+def _against_baseline(model: Model) -> str:
+    """Accuracy alone cannot condemn a model, which may have given some up to find a rare class."""
+    match model.card.get("evaluation"):
+        case {"accuracy_interval": [float(low), float(high)], "baseline": float(baseline), **more} if low <= baseline:
+            largest = f"always choosing the largest class ({baseline:.1%})"
+        case _:
+            return ""
+    condemned = f"Do not rely on these labels: when tested, this model was not clearly better than {largest}."
+    match more:
+        case {"kappa_interval": [float(least_kappa), _]}:
+            return "" if least_kappa > 0 else condemned
+        # An older card has no kappa. No way of guessing has a macro F1 above one in the number of classes.
+        case {"macro_f1": float(macro_f1)} if high < baseline or macro_f1 - (high - low) > 1 / len(model.classes):
+            return f"When tested, this model was no more accurate than {largest}: judge it class by class."
+    return condemned
+
+
+def _missed(model: Model) -> str:
+    match model.card.get("evaluation"):
+        case {"missed": [_, *_] as rows}:
+            with suppress(TypeError, ValueError, OverflowError):
+                missed = [Missed(str(name), int(found), int(documents)) for name, found, documents in rows]
+                return f"When tested, this model missed most of {describe_missed(missed)}."
+    return ""
+
+
+def caution(model: Model) -> str:
+    """What a reader of this model's labels should know, if anything."""
+    sentences = [_against_baseline(model), _missed(model)]
+    kinds = [CLASSIFIERS.get(model.name), *_chosen(model)]
+    if model.predictor.probabilistic and any(kind and kind.overconfident for kind in kinds):
+        sentences.append("Naive Bayes is far too sure of itself: go by its test scores, not by these probabilities.")
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,39 @@
+"""The `loglog` line that repeats a run."""
+
+import os
+import re
+import shlex
+
+from ..base.settings import Settings
+from ..evaluation.run import Run
+
+
+def _flags(settings: Settings) -> list[str]:
+    return [
+        f"--{'' if value else 'no-'}{declared.key}"
+        if isinstance(value, bool)
+        else f"--{declared.key}={declared.format(value)}"
+        for declared, value in settings.changes()
+    ]
+
+
+def quoted_for_windows(word: str) -> str:
+    """For the Command Prompt. `subprocess.list2cmdline` would leave its operators, such as & and ^, bare."""
+    if re.fullmatch(r"[\w=:./\\-]+", word):
+        return word
+    # Backslashes count double before a quotation mark; and "" is one that does not end the quoting.
+    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
+
+
+def command_for(run: Run, source: str = "") -> str:
+    """`source` stands in for the real paths, for a report that is to be shared."""
+    comparison, reading = run.comparison, run.source.reading
+    if source and reading.labels:
+        reading = reading.replace(labels="LABELS")
+    words = ["loglog", "compare", source or run.source.path]
+    if run.source.test:
+        words.append(f"--test={'TEST' if source else run.source.test}")
+    words.append("--models=" + ",".join(result.classifier.spec for result in comparison.results))
+    for settings in (comparison.settings, reading, run.source.shape, comparison.text_settings):
+        words += _flags(settings)
+    return " ".join(map(quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)

@@ -1,0 +1,85 @@
+"""The tables behind a result: its classes, its confusions, and the documents it got wrong."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..base.arrays import Bools, Floats, Ints
+from ..base.table import Column, Table, coded, estimated
+from ..evaluation.comparison import Comparison, Result
+from ..evaluation.curves import margins
+
+
+def class_table(comparison: Comparison, result: Result) -> Table:
+    each = result.metrics.by_class
+    columns = [
+        Column("class", "Class", comparison.classes),
+        Column(
+            "documents", "Documents", np.array([c.documents for c in each]), ",", "Held-out documents of the class."
+        ),
+        estimated(
+            "precision",
+            "Precision",
+            [c.precision for c in each],
+            ".1%",
+            "Of those given this label, the share that deserved it.",
+        ),
+        estimated(
+            "recall",
+            "Recall",
+            [c.recall for c in each],
+            ".1%",
+            "Of those that deserved this label, the share given it.",
+        ),
+        estimated("f1", "F1", [c.f1 for c in each], ".1%", "Precision and recall in one figure: their harmonic mean."),
+    ]
+    return Table(columns, np.arange(len(each)))
+
+
+def _documents(comparison: Comparison, more: list[Column], rows: Ints) -> Table:
+    """Rows are places among the held-out documents."""
+    name = Column("document", "Document", comparison.ids, shown=lambda row: comparison.ids[row].rpartition("/")[2])
+    return Table([name, coded("class", "Class", comparison.y_true, comparison.classes), *more], rows)
+
+
+def error_table(comparison: Comparison, result: Result, cell: tuple[int, int] | None = None) -> Table:
+    """The errors, most confident first; or the documents in one cell of the confusion matrix."""
+    y_true, said = comparison.y_true, result.predicted
+    help = "How far the predicted class leads. The most confident errors are the likeliest to be mislabelled."
+    columns = [
+        coded("predicted", "Predicted", said, comparison.classes),
+        Column("lead", "Lead", np.abs(margins(result, y_true)), ".2f", help),
+    ]
+    chosen = said != y_true if cell is None else (y_true == cell[0]) & (said == cell[1])
+    return _documents(comparison, columns, np.flatnonzero(chosen)).sorted_by("lead", descending=True)
+
+
+def disagreement_table(comparison: Comparison, first: Result, second: Result) -> Table:
+    y_true = comparison.y_true
+    winner = np.where(first.predicted == y_true, 0, np.where(second.predicted == y_true, 1, 2))
+    columns = [
+        coded("first", first.classifier.caption, first.predicted, comparison.classes),
+        coded("second", second.classifier.caption, second.predicted, comparison.classes),
+        coded("right", "Right", winner, (first.classifier.title, second.classifier.title, "Neither")),
+    ]
+    return _documents(comparison, columns, np.flatnonzero(first.predicted != second.predicted))
+
+
+def mix_up_table(counts: Ints, classes: Sequence[str]) -> Table:
+    """The cells off the diagonal, fullest first. A row is a cell's place in the flattened matrix."""
+    true, said = np.indices(counts.shape).reshape(2, -1)
+    columns = [
+        coded("class", "Class", true, classes),
+        coded("predicted", "Taken for", said, classes),
+        Column("documents", "Docs", counts.ravel(), ",", "How many documents were mislabelled so."),
+    ]
+    return Table(columns, np.flatnonzero((true != said) & (counts.ravel() > 0))).sorted_by("documents", True)
+
+
+def shading(counts: Ints) -> tuple[Floats, Bools]:
+    """Each confusion cell's opacity, and whether it is too dark for ordinary lettering.
+
+    The square root of the share of the true class keeps a few errors visible beside a strong diagonal.
+    """
+    opacity = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+    return opacity, opacity > 0.72

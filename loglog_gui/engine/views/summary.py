@@ -1,0 +1,106 @@
+"""A corpus in a few figures, and its documents as a table."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, tally
+from ..base.sparse import word_totals
+from ..base.table import Column, Table, coded
+from ..base.wording import counted
+from ..corpus.limits import TOKEN_CHARACTERS
+from ..corpus.report import ImportReport, Remark
+from ..features.dataset import Dataset
+from ..targets.shaped import ShapedCorpus
+from ..text.tokens import TokenStream
+
+PREVIEW_BYTES = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    tokens: int  # after stop words and frequency limits
+    tokens_before: int
+    vocabulary: int
+    vocabulary_before: int  # before frequency limits
+    report: ImportReport  # the corpus's, with what tokenising adds
+    brief_report: ImportReport
+    lengths: Ints  # of each document, before anything is left out
+    median_length: float
+    length_bins: tuple[Ints, Floats]  # documents, and edges
+
+
+def _with_long_tokens(report: ImportReport, tokens: TokenStream) -> ImportReport:
+    forms = [number for number, form in enumerate(tokens.forms) if len(form) > TOKEN_CHARACTERS]
+    if not forms:
+        return report
+    number = counted(int(tally(tokens.ids, len(tokens.forms))[forms].sum()), "token is", "tokens are")
+    reason = f"{number} past the limit of {TOKEN_CHARACTERS} characters, and not counted."
+    remark = Remark(f"{tokens.forms[forms[0]][:30]}…", reason, "Such runs are usually encoded attachments.")
+    return replace(report, remarks=(*report.remarks, remark))
+
+
+def _length_bins(lengths: Ints) -> tuple[Ints, Floats]:
+    """The edges lie between whole numbers, or some bins of short documents could hold none."""
+    filled = np.maximum(lengths, 1)  # a logarithmic axis has no place for 0
+    edges = np.geomspace(filled.min() / 1.25, filled.max() * 1.25 + 1, 29)
+    return np.histogram(filled, np.unique(np.ceil(edges) - 0.5))
+
+
+def summarise(dataset: Dataset) -> Summary:
+    terms, matrix = dataset.select(np.arange(len(dataset.corpus)))
+    stream = dataset.counts.stream
+    lengths = dataset.counts.running_words
+    report = _with_long_tokens(dataset.corpus.report, stream.tokens)
+    return Summary(
+        tokens=int(word_totals(matrix)[terms < len(stream.words)].sum()),
+        tokens_before=len(stream.tokens.ids),
+        vocabulary=len(terms),
+        vocabulary_before=dataset.counts.matrix.shape[1],
+        report=report,
+        brief_report=report.in_brief(),
+        lengths=lengths,
+        median_length=float(np.median(lengths)),
+        length_bins=_length_bins(lengths),
+    )
+
+
+def name_columns(corpus: ShapedCorpus) -> list[Column]:
+    """The columns that say which document a row is."""
+    columns = [Column("document", "Document", corpus.documents.ids, shown=corpus.documents.short_name)]
+    return (
+        [*columns, coded("class", "Class", corpus.targets.labels, corpus.targets.classes)]
+        if corpus.targets.classes
+        else columns
+    )
+
+
+def opening_column(corpus: ShapedCorpus) -> Column:
+    def opening(row: int) -> str:
+        return " ".join(corpus.documents.text(row, PREVIEW_BYTES).split())
+
+    return Column("begins", "Begins", opening, slow=True)
+
+
+def document_table(corpus: ShapedCorpus, lengths: Ints) -> Table:
+    columns = name_columns(corpus)
+    if len(corpus.targets.test_rows):
+        columns.append(coded("part", "Part", corpus.targets.is_test.astype(np.int8), ("train", "test")))
+    columns.append(Column("tokens", "Tokens", lengths, ",", "Before any words are left out."))
+    columns += [
+        Column(f"field: {name}", name, values)
+        for name, values in corpus.documents.fields.items()
+        if name != corpus.targets.label_field
+    ]
+    return Table([*columns, opening_column(corpus)], np.arange(len(corpus)))
+
+
+def report_table(report: ImportReport) -> Table:
+    remarks = sorted(report.remarks, key=lambda remark: (not remark.skipped, not remark.notable))
+    columns = [
+        Column("outcome", "Outcome", ["Skipped" if remark.skipped else "Note" for remark in remarks]),
+        Column("path", "Where", [remark.path for remark in remarks]),
+        Column("reason", "Reason", [remark.reason for remark in remarks]),
+        Column("remedy", "Remedy", [remark.remedy for remark in remarks]),
+    ]
+    return Table(columns, np.arange(len(remarks)))

@@ -1,0 +1,1 @@
+"""The use cases, written once for the window, the command line and the API."""

@@ -1,0 +1,102 @@
+"""Models trained on all the training documents, checked, and given their cards."""
+
+import threading
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..base.progress import Progress
+from ..base.release import RELEASE
+from ..classifiers.classifier import Classifier
+from ..classifiers.registry import train
+from ..classifiers.training import Trained, Training
+from ..corpus.documents import Texts
+from ..evaluation.advice import facts_for_card
+from ..evaluation.comparison import Comparison, Result, trained_on_split
+from ..evaluation.plan import training_rows
+from ..features.dataset import Dataset
+from ..models.model import Model
+from ..text.normalising import stemmer_version
+
+CHECKED_DOCUMENTS = 200
+
+
+def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
+    return {
+        "method": comparison.plan.description,
+        "accuracy": result.metrics.accuracy.value,
+        "accuracy_interval": list(result.metrics.accuracy[1:]),
+        "macro_f1": result.metrics.macro_f1.value,
+        "baseline": float(np.bincount(comparison.y_true).max() / len(comparison.y_true)),  # of always giving one label
+        **facts_for_card(comparison, result),
+    }
+
+
+def train_model(
+    dataset: Dataset, classifier: Classifier, seed: int, progress: Progress, evaluation: dict[str, Any] | None = None
+) -> Model:
+    """Trained on every labelled training document."""
+    rows = training_rows(dataset.corpus)
+    progress.report(0, f"Training {classifier.caption} on all training documents")
+    trained = train(classifier, Training(dataset, rows, seed), progress.part(0, 0.9))
+    return _checked_model(trained, classifier, seed, evaluation, progress.part(0.9, 1))
+
+
+def final_model(dataset: Dataset, comparison: Comparison, result: Result, progress: Progress) -> Model:
+    """A result's classifier trained on every labelled training document, as on a fixed split it already was."""
+    seed, evaluation = comparison.settings.seed, evaluation_card(comparison, result)
+    if comparison.settings.method_for(dataset.corpus) != "test":
+        return train_model(dataset, result.classifier, seed, progress, evaluation)
+    trained = trained_on_split(dataset, comparison, result, 0, progress.part(0, 0.9))
+    return _checked_model(trained, result.classifier, seed, evaluation, progress.part(0.9, 1))
+
+
+def _checked_model(
+    trained: Trained, classifier: Classifier, seed: int, evaluation: dict[str, Any] | None, progress: Progress
+) -> Model:
+    """With its card, and checked to read raw text as training did."""
+    corpus = trained.dataset.corpus
+    rows = training_rows(corpus)
+    card = {
+        "model": classifier.spec,
+        "title": classifier.caption,
+        "loglog_version": RELEASE,
+        "settings": classifier.to_json(),
+        "seed": seed,
+        "converged": bool(trained.converged),
+        "chosen": [spec for spec, _ in trained.recipe],
+        "documents": len(rows),
+        "class_sizes": {
+            name: int(size)
+            for name, size in zip(corpus.targets.classes, corpus.targets.class_sizes(rows), strict=True)
+            if size
+        },
+        "evaluation": evaluation,
+        "text_column": corpus.documents.columns.text,
+        "stemmer": stemmer_version(trained.dataset.settings),
+    }
+    model = Model.of(trained, card)
+    some = rows[:: len(rows) // CHECKED_DOCUMENTS + 1]
+    from_text = model.predictor.scores(model.own_counts(model.count(Texts(corpus.documents, some), progress)))
+    if not np.array_equal(from_text, trained.predictor.scores(trained.counts(some))):
+        raise RuntimeError("The model scores raw text differently from its training counts.")
+    return model
+
+
+class FinalModel:
+    """Trained once, by whichever of several threads first asks for it."""
+
+    def __init__(self, dataset: Dataset, comparison: Comparison, result: Result) -> None:
+        self._train = partial(final_model, dataset, comparison, result)
+        self._model: Model | None = None
+        self._lock = threading.Lock()
+
+    def __call__(self, progress: Progress) -> Model:
+        while not self._lock.acquire(timeout=0.05):
+            progress.report(0, "Waiting for the final model")
+        try:
+            self._model = self._model or self._train(progress)
+            return self._model
+        finally:
+            self._lock.release()

@@ -1,0 +1,37 @@
+"""The report's methods say what was done, and credit each method to its own source."""
+
+import bs4
+import pytest
+
+from loglog_gui.engine.base.progress import Progress
+from loglog_gui.engine.classifiers.registry import parse_classifier
+from loglog_gui.engine.corpus.settings import Source
+from loglog_gui.engine.evaluation.comparison import compare
+from loglog_gui.engine.evaluation.plan import EvaluationSettings
+from loglog_gui.engine.evaluation.run import Run
+from loglog_gui.engine.views.report import write_report
+
+
+@pytest.fixture
+def methods(dataset, tmp_path):
+    def methods(*specs):
+        done = compare(dataset, [parse_classifier(spec) for spec in specs], EvaluationSettings(folds=2), Progress())
+        write_report(tmp_path / "r.html", "Topics", None, [], Run(1, Source("topics"), done))
+        page = bs4.BeautifulSoup((tmp_path / "r.html").read_text(encoding="utf-8"), "html.parser")
+        return page.text.partition("Methods")[2]
+
+    return methods
+
+
+def test_a_comparison_and_its_correction_are_claimed_only_when_made(methods):
+    assert "compared" not in methods("svm")
+    two, three = methods("svm", "majority"), methods("svm", "majority", "naive-bayes")
+    assert ("compared" in two, "Holm" in two, "Holm" in three) == (True, False, True)
+
+
+def test_each_classifier_is_credited_to_its_own_source(methods):
+    nbsvm, own = methods("nbsvm", "majority"), methods("loglog-nb")
+    assert "NB-SVM (Wang and Manning 2012" in nbsvm
+    assert "Log-log NB (LogLog's own classifier" in own
+    assert "Eisenstein" not in nbsvm + own
+    assert "SVM (see Eisenstein 2019" in methods("svm")
