@@ -3,7 +3,7 @@
 import os
 import warnings
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,9 +18,9 @@ from .engine.evaluation import comparison
 from .engine.evaluation.plan import EvaluationSettings
 from .engine.features.dataset import Dataset
 from .engine.io.inputs import InUse, paths_of
-from .engine.io.model_files import open_classifier, open_model
-from .engine.models.distribution_model import DistributionModel as Distribution
-from .engine.models.model import Model
+from .engine.io.model_files import open_classifier, open_model, save_model
+from .engine.models.distribution_model import DistributionModel
+from .engine.models.model import Model as EngineModel
 from .engine.text.settings import TextSettings
 from .engine.workflow import load
 from .engine.workflow.final_models import train_model
@@ -39,7 +39,6 @@ __all__ = [
 ]
 
 PathLike = str | os.PathLike[str]
-M = TypeVar("M", Model, Distribution)
 
 
 class Corpus:
@@ -73,6 +72,54 @@ class Score:
     converged: bool
 
 
+class Model:
+    """A trained classifier. `train` and `load_model` make one."""
+
+    def __init__(self, model: EngineModel) -> None:
+        self._model = model
+        self.classes: tuple[str, ...] = model.classes
+        self.card: Mapping[str, Any] = model.card
+
+    def __repr__(self) -> str:
+        return repr(self._model)
+
+    def predict(self, texts: Iterable[str]) -> list[str]:
+        """The label of each text."""
+        return self._model.predict(texts)
+
+    def scores(self, texts: Iterable[str]) -> list[dict[str, float]]:
+        """Each text's score for each class: a probability if the model has them, else a margin."""
+        return self._model.scores(texts)
+
+    def save(self, path: PathLike) -> None:
+        save_model(self._model, Path(path))
+
+
+class Distribution:
+    """A fitted term-frequency model. `fit` and `load_distribution` make one."""
+
+    def __init__(self, model: DistributionModel) -> None:
+        self._model = model
+        self.card: Mapping[str, Any] = model.card
+        self.a: float | None = model.a
+        self.a_corrected: float | None = model.a_corrected
+        self.a_low: float | None = model.a_low
+        self.a_high: float | None = model.a_high
+
+    def __repr__(self) -> str:
+        return repr(self._model)
+
+    def parameters(self) -> dict[str, float]:
+        """Each word's own parameter: b, a rate per running word, or a mean per document."""
+        return self._model.parameters()
+
+    def save(self, path: PathLike) -> None:
+        save_model(self._model, Path(path))
+
+
+M = TypeVar("M", Model, Distribution)
+
+
 def _made_from(corpus: Corpus, model: M) -> M:
     """The corpus's files stay in use while the model lives, so that it is never saved over one of them."""
     weakref.finalize(model, lambda in_use: None, corpus._in_use)
@@ -97,7 +144,7 @@ def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
     """Fit a term-frequency model to the training documents."""
     if model not in FAMILIES:
         raise LogLogError(f"There is no distribution “{model}”. Choose from: {', '.join(FAMILIES)}.")
-    return _made_from(corpus, Distribution.fitted(corpus._dataset, FAMILIES[model], Progress())[0])
+    return _made_from(corpus, Distribution(DistributionModel.fitted(corpus._dataset, FAMILIES[model], Progress())[0]))
 
 
 def compare(
@@ -118,7 +165,7 @@ def compare(
 def train(corpus: Corpus, model: str = "svm", *, seed: int = 0) -> Model:
     """Train a classifier, such as `"svm:C=10"`, on all labelled training documents."""
     classifier, seed = parse_classifier(model), EvaluationSettings(seed=seed).seed
-    return _made_from(corpus, train_model(corpus._dataset, classifier, seed, Progress()))
+    return _made_from(corpus, Model(train_model(corpus._dataset, classifier, seed, Progress())))
 
 
 def load_model(path: PathLike) -> Model:
@@ -126,12 +173,12 @@ def load_model(path: PathLike) -> Model:
     model = open_classifier(Path(path))
     if model.stemmer_warning:
         warnings.warn(model.stemmer_warning, stacklevel=2)
-    return model
+    return Model(model)
 
 
 def load_distribution(path: PathLike) -> Distribution:
     """Open a term-frequency model saved as `.loglog`."""
     model = open_model(Path(path))
-    if not isinstance(model, Distribution):
+    if not isinstance(model, DistributionModel):
         raise LogLogError(f"“{path}” holds a classifier. Open it with load_model.")
-    return model
+    return Distribution(model)

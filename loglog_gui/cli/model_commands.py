@@ -15,10 +15,11 @@ from ..engine.evaluation.advice import class_warnings
 from ..engine.evaluation.plan import EvaluationSettings
 from ..engine.evaluation.significance import conclusions, verdicts
 from ..engine.io import exports
-from ..engine.io.model_files import open_classifier, open_model
+from ..engine.io.model_files import open_classifier, open_model, save_model
 from ..engine.io.tables import write_table
 from ..engine.models.predictions import classify
 from ..engine.views.leaderboard import leaderboard
+from ..engine.views.prediction_tables import full_prediction_table, prediction_table
 from ..engine.workflow.final_models import train_model
 from ..engine.workflow.load import load_preferring
 from .options import (
@@ -92,7 +93,7 @@ def train(model: str, output: Path, as_json: bool, **flags: Any) -> None:
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.5))
         trained = train_model(dataset, classifier, seed, progress.part(0.5, 1))
-        trained.save(output)
+        save_model(trained, output)
     warn_of_import(dataset.corpus)
     if not trained.card["converged"]:
         warn("Training did not converge; the model is usable but approximate.")
@@ -112,7 +113,7 @@ def predict(file: Path, output: Path | None, as_json: bool, **flags: Any) -> Non
         corpus = load_preferring(source_from(flags), model.text_column, progress.part(0, 0.5))
         found = classify(model, corpus, np.arange(len(corpus)), progress.part(0.5, 0.9))
         if output:
-            write_table(found.table(whole=True), output, progress.part(0.9, 1))
+            write_table(full_prediction_table(found), output, progress.part(0.9, 1))
     warn_of_import(corpus)
     if found.warning:
         warn(found.warning)
@@ -127,7 +128,7 @@ def predict(file: Path, output: Path | None, as_json: bool, **flags: Any) -> Non
     elif output:
         print_saved(output, as_json=False)
     else:
-        print_table(Table(found.table().columns[:-1], found.rows))  # without the texts' openings
+        print_table(Table(prediction_table(found).columns[:-1], found.rows))  # without the texts' openings
 
 
 @click.command()

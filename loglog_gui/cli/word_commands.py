@@ -18,16 +18,18 @@ from ..engine.distributions.paper import PaperLogLog
 from ..engine.distributions.registry import FAMILIES
 from ..engine.features.dataset import Dataset
 from ..engine.io.exports import export_counts
+from ..engine.io.model_files import save_model
 from ..engine.io.tables import write_table
-from ..engine.lexicon.exponents import corrected_exponent, exponent_fields, exponent_text, side_by_side
+from ..engine.lexicon.exponents import corrected_exponent, exponent_fields
 from ..engine.lexicon.hits import Hits
 from ..engine.lexicon.keyness import keyness, other_classes, other_corpus
 from ..engine.lexicon.lexicon import Lexicon, Vocabulary, find_class
 from ..engine.lexicon.query import Query
 from ..engine.lexicon.rivalry import judge
-from ..engine.lexicon.word_table import word_table
 from ..engine.models.distribution_model import DistributionModel
+from ..engine.views.exponents import exponent_text, side_by_side
 from ..engine.views.summary import Summary, report_table, summarise
+from ..engine.views.word_table import word_table
 from ..engine.workflow.load import load_second_corpus
 from .options import dataset_flags, json_flag, open_dataset, source_from, test_flag, words_flag
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of_import
@@ -128,7 +130,7 @@ def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool,
         fitted, seconds = DistributionModel.fitted(dataset, family, progress.part(0.6, 1))
     warn_of_import(dataset.corpus)
     if output:
-        fitted.save(output)
+        save_model(fitted, output)
     parameters, found = fitted.parameters(), {}
     for word in comma_list(words):
         term = dataset.find(word)

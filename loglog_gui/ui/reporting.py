@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+from ..engine.io.exports import write_report
 from ..engine.lexicon.profile import Profile
-from ..engine.views.report import Figure, write_report
+from ..engine.views.report import Figure, report_page
 from . import theme
 from .jobs import Job
 from .plots import export
@@ -37,6 +38,6 @@ def report(words: WordsState, lab: LabState, title: str) -> Output:
     selection = loaded.source.shape.selection if loaded else ""
 
     def write(path: Path, job: Job) -> None:
-        write_report(path, title, corpus, figures, run, selection)
+        write_report(report_page(title, corpus, figures, run, selection), path)
 
     return Output("Export a report", f"{title} report", {"html": "Web page"}, write)

@@ -26,6 +26,8 @@ from ..models.predictions import Predictions
 from ..text.settings import TextSettings
 from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
+from .model_files import read_classifier, write_classifier
+from .predictions_format import read_predictions, write_predictions
 
 VERSION = 2
 SUFFIX = "llproj"
@@ -100,7 +102,7 @@ def _classifier_json(classifier: Classifier) -> dict[str, Any]:
     return {"name": classifier.name, "settings": classifier.to_json()}
 
 
-def _read_classifier(saved: dict[str, Any]) -> Classifier:
+def _classifier_from_json(saved: dict[str, Any]) -> Classifier:
     return CLASSIFIERS[saved["name"]].from_json(saved["settings"])
 
 
@@ -116,7 +118,7 @@ def _write_run(folder: Folder, run: Run, home: Path, progress: Progress) -> None
     for index, result in enumerate(progress.each(comparison.results)):
         folder.put_array(f"results/{index}/scores", result.scores)
         if index in run.models:
-            run.models[index].write(folder.below(f"results/{index}"))
+            write_classifier(folder.below(f"results/{index}"), run.models[index])
         details = {"probabilistic": result.probabilistic, "has_model": index in run.models}
         results.append(
             _classifier_json(result.classifier) | details | {"trials": [asdict(trial) for trial in result.trials]}
@@ -168,9 +170,9 @@ def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
         trials = [_read_trial(trial) for trial in each["trials"]]
         if not np.isfinite(scores.max(axis=1)).all() or len(trials) != len(splits):
             raise Damaged("a result is incomplete")
-        results.append(comparison.result(_read_classifier(each), scores, bool(each["probabilistic"]), trials))
+        results.append(comparison.result(_classifier_from_json(each), scores, bool(each["probabilistic"]), trials))
         if each["has_model"]:
-            models[index] = Model.read(folder.below(f"results/{index}"))
+            models[index] = read_classifier(folder.below(f"results/{index}"))
     comparison = replace(comparison, results=tuple(results), failures=tuple(checked_strings(saved["failures"])))
     return Run(int(saved["number"]), _read_source(saved["source"], home), comparison, models)
 
@@ -182,18 +184,18 @@ def owner(runs: Iterable[Run], model: Model) -> tuple[Run, int] | None:
 
 def _write_batch(folder: Folder, batch: Batch, runs: Sequence[Run], home: Path) -> None:
     if not (own := owner(runs, batch.predictions.model)):
-        batch.predictions.model.write(folder)
+        write_classifier(folder, batch.predictions.model)
     result = own and [runs.index(own[0]), own[1]]
     folder.put_json("batch", {"source": _source_json(batch.source, home), "result": result, "file": batch.model_file})
-    batch.predictions.write(folder)
+    write_predictions(folder, batch.predictions)
 
 
 def _read_batch(folder: Folder, runs: Sequence[Run], home: Path) -> Batch:
     saved = folder.json("batch")
     models = {(number, index): model for number, run in enumerate(runs) for index, model in run.models.items()}
-    if (model := models.get(tuple(saved["result"])) if saved["result"] else Model.read(folder)) is None:
+    if (model := models.get(tuple(saved["result"])) if saved["result"] else read_classifier(folder)) is None:
         raise Damaged("the predictions' model is missing")
-    return Batch(_read_source(saved["source"], home), Predictions.read(folder, model), str(saved["file"]))
+    return Batch(_read_source(saved["source"], home), read_predictions(folder, model), str(saved["file"]))
 
 
 def save_project(
@@ -245,7 +247,7 @@ def open_project(path: Path, progress: Progress) -> Project:
                 pin if isinstance(pin, str) else Query(str(pin["text"]), bool(pin["is_regex"]))
                 for pin in saved["pinned"]
             ),
-            classifiers=tuple(map(_read_classifier, saved["classifiers"])),
+            classifiers=tuple(map(_classifier_from_json, saved["classifiers"])),
             evaluation=EvaluationSettings.from_json(saved["evaluation"]),
             runs=runs,
             origin=str(saved["origin"]),

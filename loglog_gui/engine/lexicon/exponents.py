@@ -21,14 +21,6 @@ def corrected_exponent(sample: Sample, progress: Progress) -> Estimate | None:
     return shared_uncertainty(fit, matrix, lengths, sample.cluster_ids, progress.part(0.4, 1)).a
 
 
-def exponent_text(a: Estimate | None) -> str:
-    return "too few to judge" if a is None else f"{a.value:.2f} ({a.low:.2f} to {a.high:.2f})".replace("-", "−")
-
-
 def exponent_fields(a: Estimate | None) -> dict[str, float | None]:
     """As named in JSON and in a model's card."""
     return dict(zip(("a_corrected", "a_low", "a_high"), a or (None, None, None), strict=True))
-
-
-def side_by_side(here: Estimate | None, there: Estimate | None) -> str:
-    return f"Corrected a here: {exponent_text(here)}\nIn the others: {exponent_text(there)}"

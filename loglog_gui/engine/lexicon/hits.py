@@ -8,12 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Bools, Ints
-from ..base.table import Column, Table
 from ..features.dataset import Dataset
 from ..text.counts import DROPPED
-from .lexicon import Lexicon
-
-FEWEST_TOGETHER = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,24 +63,3 @@ class Hits:
         ranks = np.empty(len(self), np.int64)
         ranks[np.lexsort(keys)] = np.arange(len(self))
         return ranks
-
-
-def collocates(hits: Hits, lexicon: Lexicon, window: int) -> Table:
-    """Rows are the lexicon's words, ranked by Rychlý's log-Dice. A token near two hits counts once."""
-    vocabulary, stream = lexicon.vocabulary, hits.dataset.counts.stream
-    near = np.zeros(len(stream.tokens.ids), bool)
-    for offset in (*range(-window, 0), *range(1, window + 1)):
-        positions, inside = hits.neighbours(offset)
-        near[positions[inside]] = True
-    near[hits.first] = near[hits.last] = False
-    found = stream.word_of_form[stream.tokens.ids[near]]
-    together = np.bincount(found[found != DROPPED], minlength=hits.dataset.counts.matrix.shape[1])[vocabulary.terms]
-    count = lexicon.statistics.count
-    dice = 14 + np.log2(2 * np.maximum(together, 1) / np.maximum(len(hits) + count, 1))
-    columns = [
-        Column("word", "Word", vocabulary.names, ranks=np.arange(len(count))),
-        Column("log_dice", "Log-Dice", dice, ".2f", "14 if the two always go together; each point less halves that."),
-        Column("together", "Together", together, ",", "Its occurrences within the window."),
-        Column("count", "Count", count, ",", "Its occurrences anywhere."),
-    ]
-    return Table(columns, np.flatnonzero(together >= FEWEST_TOGETHER)).sorted_by("log_dice", descending=True)

@@ -1,16 +1,15 @@
 """Every term-frequency model scored on the same held-out word × document cells."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Sparse
 from ..base.progress import Progress
 from ..base.sparse import word_totals
-from ..base.table import Column, Table, estimated
 from ..base.uncertainty import Estimate
-from ..base.wording import counted, joined
+from ..base.wording import counted
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.registry import FAMILIES
@@ -20,14 +19,12 @@ from ..targets.folds import cluster_ids_of, split
 from .lexicon import Lexicon
 
 FEWEST_DOCUMENTS = 10  # below this, nothing is said of a word's best model
-NEGLIGIBLE = 0.0005  # nats per token; it shows as 0.000
-UNSEEN_LENGTHS = "The interval does not allow for documents far longer than any held out."
 BAND_STARTS = (1, 10, 100, 1000)
 BANDS = ("All words", "Count 1–9", "Count 10–99", "Count 100–999", "Count 1,000+")
 
 
 @dataclass(frozen=True)
-class Score:
+class HeldOutLoss:
     nats_per_token: Estimate
     against_loglog: Estimate  # paired; below zero, the rival is better
 
@@ -40,7 +37,7 @@ class Score:
 @dataclass(frozen=True, eq=False)
 class Rivalry:
     description: str
-    scores: dict[str, dict[str, Score]]  # band → model → score; bands with no tokens are left out
+    scores: dict[str, dict[str, HeldOutLoss]]  # band → model → score; bands with no tokens are left out
     best: Ints  # each word's best model, as an index into FAMILIES; −1 where nothing can be said
     gain: Floats  # nats per occurrence that it saves over unigram
 
@@ -117,7 +114,7 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     loglog, unigram = (list(FAMILIES).index(name) for name in ("loglog", "unigram"))
     scores = {
         title: {
-            name: Score(
+            name: HeldOutLoss(
                 per_token(loss[model, :, band], size[:, band], cluster_ids),
                 per_token(loss[model, :, band] - loss[loglog, :, band], size[:, band], cluster_ids),
             )
@@ -129,39 +126,3 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     judged = (lexicon.statistics.documents >= FEWEST_DOCUMENTS) & (occurrences > 0)
     gain = (of_words[unigram] - of_words.min(axis=0)) / np.where(judged, occurrences, np.nan)
     return Rivalry(description, scores, np.where(judged, of_words.argmin(axis=0), -1), gain)
-
-
-def rivalry_table(rivalry: Rivalry) -> Table:
-    """Rows are indices into FAMILIES."""
-    told = ["yes" if family.uses_length else "no" for family in FAMILIES.values()]
-    columns = [
-        Column("model", "Model", [family.title for family in FAMILIES.values()]),
-        Column("told_length", "Knows length", told, help="Whether the model is told each document's length."),
-    ]
-    for band, scores in rivalry.scores.items():
-        estimates = [score.nats_per_token for score in scores.values()]
-        key, help = "all" if band == BANDS[0] else band, "Negative log-likelihood per token of these words."
-        column = estimated(key, band, estimates, ".3f", f"{help} {UNSEEN_LENGTHS}")
-        if not scores["loglog"].has_intervals:
-            column = replace(column, intervals=None, help=f"{help} The documents are too few to judge its error.")
-        columns.append(column)
-    return Table(columns, np.arange(len(FAMILIES))).sorted_by("all", descending=False)
-
-
-def verdict(scores: dict[str, Score]) -> str:
-    if not scores["loglog"].has_intervals:
-        return "The held-out documents are too few to judge which model is better."
-
-    def titles(chosen: Callable[[Estimate], bool]) -> str:
-        rivals = (name for name, score in scores.items() if name != "loglog" and chosen(score.against_loglog))
-        return joined([FAMILIES[name].title.lower().replace("poisson", "Poisson") for name in rivals])
-
-    def clear(difference: Estimate) -> bool:
-        return difference.low * difference.high > 0 and abs(difference.value) >= NEGLIGIBLE
-
-    clauses = {
-        "is beaten by {}": titles(lambda difference: clear(difference) and difference.value < 0),
-        "beats {}": titles(lambda difference: clear(difference) and difference.value > 0),
-        "cannot be told from {}": titles(lambda difference: not clear(difference)),
-    }
-    return f"Log-log {'; it '.join(clause.format(names) for clause, names in clauses.items() if names)}."

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from ..base.arrays import Floats, Ints, Sparse
 from ..base.progress import Progress
@@ -20,14 +16,11 @@ from ..distributions.family import Family, Fit
 from ..distributions.intervals import shared_uncertainty
 from ..distributions.registry import FAMILIES
 from ..distributions.scoring import losses
-from ..distributions.solver import OWN_LIMIT
 from ..features.dataset import Dataset
-from ..io.archive import Damaged, Folder
 from ..lexicon.exponents import exponent_fields
 from ..lexicon.lexicon import Lexicon
 from ..targets.folds import cluster_ids_of
 from ..text.settings import TextSettings
-from .model import read_common, save_checked, write_common
 
 
 def _corrected(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress) -> Estimate | None:
@@ -75,19 +68,6 @@ class DistributionModel:
         """Each word's own parameter: b, a rate per running word, or a mean per document."""
         return dict(zip(self.terms, self.family.natural(self.own).tolist(), strict=True))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        def read_back(folder: Folder) -> object:
-            reloaded = DistributionModel.read(folder)
-            return reloaded.parameters(), reloaded.a
-
-        save_checked(Path(path), self.write, read_back, (self.parameters(), self.a))
-
-    def write(self, folder: Folder) -> None:
-        folder.put_array("own", self.own)
-        folder.put_array("shared", self.shared)
-        header = {"kind": "distribution", "family": self.family.name}
-        write_common(folder, header, self.text_settings, self.terms, self.card)
-
     @classmethod
     def of(cls, fit: Fit, settings: TextSettings, terms: list[str], lengths: Lengths, **more: Any) -> DistributionModel:
         card = {
@@ -126,13 +106,3 @@ class DistributionModel:
             held_out = float(loss.sum() / test.sum())
         more = {"tokens": int(matrix.sum()), "test_nll_per_token": held_out, **exponent_fields(a)}
         return cls.of(fit, dataset.settings, dataset.counts.names(terms), lengths, **more), seconds
-
-    @classmethod
-    def read(cls, folder: Folder) -> DistributionModel:
-        header, text_settings, terms = read_common(folder)
-        family = FAMILIES[header["family"]]
-        shared = folder.array("shared", "f", (len(family.shared_start),))
-        own = folder.array("own", "f", (len(terms),))
-        if (np.abs(shared) > OWN_LIMIT).any() or (np.abs(own) > 2 * OWN_LIMIT).any():
-            raise Damaged("a parameter is out of range")
-        return cls(dict(header["card"]), text_settings, terms, family, shared, own)

@@ -1,4 +1,4 @@
-"""Why a model gives a text its label, and which words speak for each class."""
+"""Why a model gives a text its label."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.progress import Progress
-from ..base.table import Column, Table
 from ..corpus.builder import compose
 from ..text.counts import DROPPED, Counts
 from ..text.excerpt import Mark, Marked
@@ -36,21 +35,6 @@ class Explanation:
     def remainder(self) -> float:
         """The intercepts, and for log-log naive Bayes the words that are absent."""
         return self.lead - float(self.contributions.sum())
-
-    @property
-    def sentence(self) -> str:
-        label, rival = self.model.classes[self.label], self.model.classes[self.rival]
-        words = self.lead - self.remainder
-        sums = f"{self.lead:.2f}: words {words:+z.2f}, remainder {round(self.lead, 2) - round(words, 2):+z.2f}"
-        return f"“{label}” leads “{rival}” by {sums.replace('-', '−')}."
-
-    def table(self) -> Table:
-        columns = [
-            Column("word", "Word", self.terms),
-            Column("count", "Count", self.counts, ","),
-            Column("contribution", "Adds", self.contributions, "+.3f", "What it adds to the predicted class's lead."),
-        ]
-        return Table(columns, np.argsort(-np.abs(self.contributions), kind="stable"))
 
 
 def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, float], progress: Progress) -> list[Mark]:
@@ -96,14 +80,3 @@ def explain(model: Model, text: str, against: str = "", progress: Progress | Non
         tokens=len(counts.stream.counted()[0]),
         known_tokens=int(model.known_tokens(counts)[0]),
     )
-
-
-def word_table(model: Model, label: int) -> Table:
-    """The terms that the model uses, those that speak most for one class first."""
-    strengths = model.predictor.strengths()
-    help = "Its weight for this class less its mean weight over all classes."
-    columns = [
-        Column("word", "Word", model.terms, ranks=np.arange(len(model.terms))),
-        Column("weight", "Weight", strengths[:, label], "+.3f", help),
-    ]
-    return Table(columns, np.flatnonzero(strengths.any(axis=1))).sorted_by("weight", descending=True)

@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Sparse
-from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..classifiers.predictors import Predictor, log_softmax
 from ..classifiers.training import Trained
-from ..io.archive import Damaged, Folder, checked_strings, reading, writing
-from ..io.atomic import atomic_write
-from ..io.predictor_format import read_predictor, write_predictor
 from ..text.counts import Counts, WordStream, count
-from ..text.normalising import stemmer_version, stop_words
+from ..text.normalising import stemmer_version
 from ..text.settings import TextSettings
 from ..text.tokens import SizedTexts, tokenise
-
-VERSION = 1
-SUFFIX = "loglog"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,13 +39,6 @@ class Model:
     def scores(self, texts: Iterable[str]) -> list[dict[str, float]]:
         """Each text's score for each class: a probability if the model has them, else a margin."""
         return [dict(zip(self.classes, row, strict=True)) for row in self.shown(self._raw_scores(texts)).tolist()]
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """The file takes its place only once it has been read back and gives the same scores."""
-        # Made of the model's own words, since an opened model comes with no documents.
-        words = self.terms[:: len(self.terms) // 2000 + 1]
-        texts = [" ".join(words[first::20] + words[first::40]) for first in range(20)]
-        save_checked(Path(path), self.write, lambda folder: Model.read(folder).scores(texts), self.scores(texts))
 
     def _raw_scores(self, texts: Iterable[str]) -> Floats:
         listed = list(texts)
@@ -112,48 +96,3 @@ class Model:
         dataset = trained.dataset
         classes = tuple(dataset.corpus.targets.classes[label] for label in trained.classes.tolist())
         return cls(classes, card, dataset.settings, dataset.counts.names(trained.terms), trained.predictor)
-
-    def write(self, folder: Folder) -> None:
-        header = {"classes": self.classes, **write_predictor(folder, self.predictor)}
-        write_common(folder, header, self.text_settings, self.terms, self.card)
-
-    @classmethod
-    def read(cls, folder: Folder) -> Model:
-        header, text_settings, terms = read_common(folder)
-        classes = tuple(checked_strings(header["classes"]))
-        if not classes or len(set(classes)) < len(classes):
-            raise Damaged("the classes are missing or repeated")
-        predictor = read_predictor(folder, header, len(terms), len(classes))
-        return cls(classes, dict(header["card"]), text_settings, terms, predictor)
-
-
-def save_checked(
-    path: Path, write: Callable[[Folder], None], read_back: Callable[[Folder], object], expected: object
-) -> None:
-    def check(draft: Path) -> None:
-        with reading(draft, "model") as folder:
-            found = read_back(folder)
-        if found != expected:
-            raise LogLogError(f"“{path}” did not read back as it was written, and was not saved.")
-
-    with atomic_write(path, [SUFFIX], check) as file, writing(file) as folder:
-        write(folder)
-
-
-def write_common(
-    folder: Folder, header: Mapping[str, Any], text: TextSettings, terms: list[str], card: Mapping[str, Any]
-) -> None:
-    identity = {"format": "loglog-model", "version": VERSION}
-    folder.put_json(
-        "model",
-        {**identity, **header, "text": text.to_json(), "stop_words": sorted(stop_words(text)), "card": card},
-        indent=2,
-    )
-    folder.put_json("vocabulary", terms)
-
-
-def read_common(folder: Folder) -> tuple[dict[str, Any], TextSettings, list[str]]:
-    header, terms = folder.header("model", VERSION), folder.strings("vocabulary")
-    if len(set(terms)) < len(terms):
-        raise Damaged("the vocabulary repeats a term")
-    return header, TextSettings.from_json(header["text"]), terms

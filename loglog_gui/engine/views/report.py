@@ -22,7 +22,6 @@ from ..evaluation.comparison import Comparison, Result
 from ..evaluation.run import Run
 from ..evaluation.significance import conclusions
 from ..features.dataset import Dataset
-from ..io.atomic import write_bytes
 from .command import command_for
 from .leaderboard import leaderboard
 from .result_tables import shading
@@ -181,14 +180,9 @@ def _methods(dataset: Dataset | None, figures: bool, run: Run | None) -> Iterabl
         yield "<h2>References</h2>" + _list(cited)
 
 
-def write_report(
-    path: Path,
-    title: str,
-    corpus: tuple[Dataset, Summary] | None,
-    figures: Sequence[Figure],
-    run: Run | None,
-    selection: str = "",
-) -> None:
+def report_page(
+    title: str, corpus: tuple[Dataset, Summary] | None, figures: Sequence[Figure], run: Run | None, selection: str = ""
+) -> str:
     parts = [_tag("h1", title), *(_corpus(*corpus, selection) if corpus else ())]
     if figures:
         parts.append('<h2>Words</h2><div class="figures">')
@@ -207,5 +201,4 @@ def write_report(
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">'
         f"{_tag('title', title)}<style>{resource('report.css').read_text(encoding='utf-8')}</style>"
     )
-    page = "\n".join(['<!DOCTYPE html><html lang="en">', f"<head>{head}</head><body>", *parts, "</body></html>"])
-    write_bytes(path, page.encode("utf-8", "replace"), ["html", "htm"])
+    return "\n".join(['<!DOCTYPE html><html lang="en">', f"<head>{head}</head><body>", *parts, "</body></html>"])

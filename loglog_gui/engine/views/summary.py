@@ -95,6 +95,16 @@ def document_table(corpus: ShapedCorpus, lengths: Ints) -> Table:
     return Table([*columns, opening_column(corpus)], np.arange(len(corpus)))
 
 
+def label_table(corpus: ShapedCorpus) -> Table:
+    """What names the rows of an exported count matrix."""
+    columns = [
+        Column("document", "", corpus.documents.ids),
+        coded("label", "", corpus.targets.labels, corpus.targets.classes),
+        coded("part", "", corpus.targets.is_test.astype(np.int8), ("train", "test")),
+    ]
+    return Table(columns, np.arange(len(corpus)))
+
+
 def report_table(report: ImportReport) -> Table:
     remarks = sorted(report.remarks, key=lambda remark: (not remark.skipped, not remark.notable))
     columns = [

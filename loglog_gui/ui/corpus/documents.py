@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...engine.base.table import Table
 from ...engine.base.wording import counted
-from ...engine.lexicon.concordance import marked
 from ...engine.lexicon.query import Query
 from ...engine.text.excerpt import Marked
+from ...engine.views.concordance import marked
 from ...engine.views.summary import document_table
 from .. import theme
 from ..jobs import Job

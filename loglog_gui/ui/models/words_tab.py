@@ -4,8 +4,8 @@ import numpy as np
 
 from ...engine.base.table import Table
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.models.explanation import word_table
 from ...engine.models.model import Model
+from ...engine.views.model_tables import class_weight_table
 from ..plots.bars import Bar, BarPlot
 from ..state.lab import FINAL_MODEL, LabState
 from ..state.places import Place
@@ -88,7 +88,7 @@ class WordsTab(ResultTab):
             else:
                 self._stack.say("This model gives no weight to any word.")
 
-        self.state.jobs.run(ON_RESULTS + "words", lambda job: word_table(model, label), done)
+        self.state.jobs.run(ON_RESULTS + "words", lambda job: class_weight_table(model, label), done)
 
     def _look_at(self, word: int) -> None:
         if self._model:

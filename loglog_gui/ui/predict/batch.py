@@ -11,6 +11,7 @@ from ...engine.base.wording import counted
 from ...engine.models.explanation import explain
 from ...engine.targets.targets import UNLABELLED
 from ...engine.views.card import caution
+from ...engine.views.prediction_tables import prediction_table
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
 from ..state.predict import CLASSIFY, EXPLAIN, PredictState
@@ -101,7 +102,7 @@ class BatchView(QWidget):
         self.view.clear()
         self.view.colour("predicted", lambda row: theme.series_colour(series[found.labels[row]]))
         self.view.select(None)
-        self.view.set_table(found.table())
+        self.view.set_table(prediction_table(found))
         self.evidence.say("Choose a document to see which words led to its label." if found.corpus else "")
         self.view.selectRow(0)
 

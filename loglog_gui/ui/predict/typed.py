@@ -8,6 +8,7 @@ from ...engine.models.explanation import Explanation, explain
 from ...engine.models.predictions import unknown_words_warning
 from ...engine.text.excerpt import Marked
 from ...engine.views.card import caution
+from ...engine.views.explanations import lead_sentence
 from ..plots.bars import Bar, BarPlot
 from ..state.predict import PredictState
 from ..widgets.basics import ElidedLabel, label
@@ -73,7 +74,7 @@ class TypedView(QWidget):
         unknown = unknown_words_warning(explanation.known_tokens, explanation.tokens) if model.terms else ""
         self.warning.say([unknown, model.stemmer_warning, caution(model)])
         self.label.setText(model.classes[explanation.label])
-        self.sentence.setText(explanation.sentence)
+        self.sentence.setText(lead_sentence(explanation))
         self.words.show_explanation(explanation, series)
         sure, scores = model.predictor.probabilistic, explanation.scores
         bars = [

@@ -20,6 +20,7 @@ from ...engine.models.model import Model
 from ...engine.models.predictions import Predictions, classify
 from ...engine.targets.shaped import ShapedCorpus
 from ...engine.targets.targets import UNLABELLED
+from ...engine.views.prediction_tables import full_prediction_table
 from ...engine.workflow.load import load_corpus
 from ..jobs import Job
 from ..saves import Output
@@ -192,7 +193,7 @@ class PredictState(QObject):
         found = batch.predictions
 
         def write(path: Path, job: Job) -> None:
-            write_table(Table(found.table(whole=True).columns, found.rows if rows is None else rows), path, job)
+            write_table(Table(full_prediction_table(found).columns, found.rows if rows is None else rows), path, job)
 
         def written(path: Path) -> None:
             self.kept = batch if batch is self.batch else self.kept

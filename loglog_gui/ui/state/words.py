@@ -13,14 +13,15 @@ from ...engine.base.table import Table
 from ...engine.base.uncertainty import Estimate
 from ...engine.distributions.registry import FAMILIES
 from ...engine.features.dataset import Dataset
-from ...engine.lexicon.exponents import corrected_exponent, side_by_side
+from ...engine.lexicon.exponents import corrected_exponent
 from ...engine.lexicon.keyness import Keyness, keyness, other_classes, other_corpus
 from ...engine.lexicon.lexicon import Lexicon, Vocabulary
 from ...engine.lexicon.profile import Profile, Subject, profile
 from ...engine.lexicon.quasi_poisson import Sample
 from ...engine.lexicon.query import Query
 from ...engine.lexicon.rivalry import Rivalry, judge
-from ...engine.lexicon.word_table import for_screen, word_table
+from ...engine.views.exponents import side_by_side
+from ...engine.views.word_table import for_screen, word_table
 from ..jobs import Job
 from .places import Sought
 from .session import ON_DATASET, Session

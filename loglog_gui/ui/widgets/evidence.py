@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from ...engine.lexicon.query import Query
 from ...engine.models.explanation import Explanation
 from ...engine.text.excerpt import Marked
+from ...engine.views.explanations import contribution_table, lead_sentence
 from .. import theme
 from ..state.places import Place
 from ..state.session import Session
@@ -28,7 +29,7 @@ class Contributions(TableView):
     def show_explanation(self, explanation: Explanation, series: tuple[int, int]) -> None:
         self.colour("word", lambda row: theme.series_colour(series[int(explanation.contributions[row] < 0)]))
         self.select(None)
-        self.set_table(explanation.table())
+        self.set_table(contribution_table(explanation))
 
 
 class Key(QWidget):
@@ -83,4 +84,4 @@ class EvidenceView(QWidget):
         self.reader.show_text(title, explanation.marked)
         self.words.show_explanation(explanation, series)
         self.key.show_explanation(explanation, series)
-        self.sentence.setText(explanation.sentence)
+        self.sentence.setText(lead_sentence(explanation))

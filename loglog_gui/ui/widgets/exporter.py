@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ...engine.base.progress import Progress
 from ...engine.io import exports
+from ...engine.io.model_files import save_model
 from ...engine.models.distribution_model import DistributionModel
 from ...engine.models.model import Model
 from .. import dialogs
@@ -55,7 +56,7 @@ class Exporter(QWidget):
             model = fetch(job.part(0, 0.9))
             if format == "loglog":
                 job.check()
-                model.save(path)
+                save_model(model, path)
             else:
                 exports.export(model, format, path, job.part(0.9, 1))
 

@@ -6,11 +6,13 @@ from PySide6.QtWidgets import QSpinBox, QTabWidget, QWidget
 
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
-from ...engine.lexicon.concordance import concordance
-from ...engine.lexicon.hits import Hits, collocates
+from ...engine.lexicon.collocates import collocates
+from ...engine.lexicon.hits import Hits
 from ...engine.lexicon.profile import Subject
 from ...engine.lexicon.spread import Spread, spread
+from ...engine.views.concordance import concordance
 from ...engine.views.summary import name_columns, opening_column
+from ...engine.views.word_table import collocate_table
 from ..jobs import Job
 from ..plots.strip import StripPlot
 from ..state.places import DocumentTarget, Place
@@ -121,7 +123,7 @@ class Evidence(QTabWidget):
             window = self.span.value()
             self._state.jobs.run(
                 ON_LEXICON + "collocates",
-                lambda job: collocates(hits, subject.lexicon, window),
+                lambda job: collocate_table(collocates(hits, subject.lexicon, window)),
                 lambda table: self.neighbours.set_table(table, ("log_dice", True)),
             )
 

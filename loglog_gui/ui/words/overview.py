@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.distributions.registry import FAMILIES
 from ...engine.lexicon.overview import burstiness_map, zipf_plot
-from ...engine.lexicon.rivalry import BANDS, rivalry_table, verdict
+from ...engine.lexicon.rivalry import BANDS
 from ...engine.models.distribution_model import DistributionModel
+from ...engine.views.rivalry import rivalry_table, verdict
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.vocabulary import CloudPlot

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 from ...engine.base.wording import counted
 from ...engine.features.dataset import Dataset
 from ...engine.lexicon.query import Query
-from ...engine.lexicon.word_table import words_used
+from ...engine.views.word_table import words_used
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES
 from ..state.words import FIT, REST, Filter, WordsState

@@ -12,7 +12,7 @@ from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.classifiers.predictors import Ensemble, Linear
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier, train
 from loglog_gui.engine.classifiers.training import Training
-from loglog_gui.engine.io.model_files import open_classifier
+from loglog_gui.engine.io.model_files import open_classifier, save_model
 from loglog_gui.engine.models.explanation import explain
 from loglog_gui.engine.models.model import Model
 from loglog_gui.engine.workflow.final_models import train_model
@@ -119,7 +119,7 @@ def test_an_ensembles_contributions_are_its_members_by_their_shares(dataset):
 
 
 def test_it_survives_a_file(model, tmp_path):
-    model.save(tmp_path / "m.loglog")
+    save_model(model, tmp_path / "m.loglog")
     assert open_classifier(tmp_path / "m.loglog").scores(UNSEEN.values()) == model.scores(UNSEEN.values())
 
 
@@ -180,5 +180,5 @@ def test_held_out_documents_leave_no_trace(classifier, tmp_path):
         "a": dataset_of(texts, labels, min_df=2),
         "b": dataset_of(changed, relabelled, min_df=2),
     }.items():
-        Model.of(classifier.train(Training(dataset, kept), Progress()), {}).save(tmp_path / name)
+        save_model(Model.of(classifier.train(Training(dataset, kept), Progress()), {}), tmp_path / name)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()

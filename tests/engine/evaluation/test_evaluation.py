@@ -20,6 +20,7 @@ from loglog_gui.engine.evaluation.comparison import compare
 from loglog_gui.engine.evaluation.metrics import measure
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.evaluation.significance import holm, sign_flip_p, verdicts
+from loglog_gui.engine.io.model_files import save_model
 from loglog_gui.engine.workflow.final_models import evaluation_card, final_model, train_model
 from tests.support import dataset_of, topic_files
 
@@ -124,10 +125,12 @@ def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, kee
     dataset, classifier, settings = split_topics(), parse_classifier(spec), EvaluationSettings(method=method, seed=3)
     comparison = compare(dataset, [classifier], settings, Progress(), keep_models=keep)
     [result] = comparison.results
-    train_model(dataset, classifier, 3, Progress(), evaluation_card(comparison, result)).save(tmp_path / "afresh")
+    save_model(
+        train_model(dataset, classifier, 3, Progress(), evaluation_card(comparison, result)), tmp_path / "afresh"
+    )
     if method == "test" and keep:
         monkeypatch.delattr(Classifier, "train")
-    final_model(split_topics(), comparison, result, Progress()).save(tmp_path / "final")
+    save_model(final_model(split_topics(), comparison, result, Progress()), tmp_path / "final")
     assert (tmp_path / "final").read_bytes() == (tmp_path / "afresh").read_bytes()
 
 

@@ -25,6 +25,7 @@ from loglog_gui.engine.classifiers.auto import combine
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.classifiers.training import Training
 from loglog_gui.engine.distributions.registry import FAMILIES
+from loglog_gui.engine.io.model_files import open_classifier, save_model
 from loglog_gui.engine.models.explanation import explain
 from loglog_gui.engine.models.model import Model
 from tests.support import refusal, result, topic_files, write_folder
@@ -125,9 +126,9 @@ def test_every_distribution_saves_and_exports_its_parameters(topics, tmp_path, n
 def test_an_ensemble_is_the_weighted_sum_of_its_members_and_survives_a_file(dataset, tmp_path):
     members = [(parse_classifier("loglog-nb:max-words=30"), 0.1), (parse_classifier("svm:ngrams=2:min-df=2"), 2.0)]
     training = Training(dataset, np.arange(90))
-    Model.of(combine(members, training, Progress()), {}).save(tmp_path / "e.loglog")
+    save_model(Model.of(combine(members, training, Progress()), {}), tmp_path / "e.loglog")
     parts = [share * member.train(training, Progress()).scores(np.arange(5), Progress()) for member, share in members]
-    model, texts = loglog_gui.load_model(tmp_path / "e.loglog"), list(dataset.corpus.documents.texts)[:5]
+    model, texts = open_classifier(tmp_path / "e.loglog"), list(dataset.corpus.documents.texts)[:5]
     found = [list(scores.values()) for scores in model.scores(texts)]
     np.testing.assert_allclose(found, sum(part - part.mean(axis=1, keepdims=True) for part in parts), atol=1e-6)
     assert explain(model, texts[0]).lead == pytest.approx(np.diff(np.sort(found[0]))[-1])

@@ -17,6 +17,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.base.table import Column, Table
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.io import archive
+from loglog_gui.engine.io.model_files import save_model
 from loglog_gui.engine.io.tables import write_csv
 from loglog_gui.engine.workflow.final_models import train_model
 from tests.support import result, run
@@ -27,7 +28,7 @@ EXPECTED = json.loads((FIXTURES / "expected-v1.json").read_text(encoding="utf-8"
 
 @pytest.fixture
 def saved(dataset, tmp_path):
-    train_model(dataset, parse_classifier("svm"), 0, Progress()).save(tmp_path / "m.loglog")
+    save_model(train_model(dataset, parse_classifier("svm"), 0, Progress()), tmp_path / "m.loglog")
     return tmp_path / "m.loglog"
 
 

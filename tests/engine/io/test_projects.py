@@ -25,6 +25,7 @@ from loglog_gui.engine.io.project_file import ProjectFiles
 from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.views.command import command_for, quoted_for_windows
+from loglog_gui.engine.views.prediction_tables import full_prediction_table
 from loglog_gui.engine.workflow.load import load_corpus
 from tests.support import result, topic_files, write_folder
 
@@ -151,7 +152,7 @@ def test_the_version_2_fixture_opens_whole(tmp_path):
     [run], found = project.runs, project.batch.predictions
     assert {r.classifier.spec: r.metrics.accuracy.value for r in run.comparison.results} == expected["accuracy"]
     assert found.model is run.models[0]
-    assert list(found.table(whole=True).records()) == expected["labels"]
+    assert list(full_prediction_table(found).records()) == expected["labels"]
     documents = load_corpus(Source(str(write_folder(tmp_path, topic_files(1, seed=1)))), Progress())
     assert found.with_documents(documents).corpus is documents
     assert found.model.predict(documents.documents.texts) == [row["predicted"] for row in expected["labels"]]

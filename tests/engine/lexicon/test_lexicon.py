@@ -8,15 +8,16 @@ from loglog_gui import api
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.distributions.registry import FAMILIES
-from loglog_gui.engine.lexicon.concordance import concordance, marked
+from loglog_gui.engine.lexicon.collocates import collocates
 from loglog_gui.engine.lexicon.histogram import choose_edges, has_hump, observed
-from loglog_gui.engine.lexicon.hits import collocates
 from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
 from loglog_gui.engine.lexicon.profile import OWN_EXPONENT, Subject, profile
 from loglog_gui.engine.lexicon.query import Query
-from loglog_gui.engine.lexicon.rivalry import judge, rivalry_table, verdict
+from loglog_gui.engine.lexicon.rivalry import judge
 from loglog_gui.engine.lexicon.spread import spread
-from loglog_gui.engine.lexicon.word_table import word_table
+from loglog_gui.engine.views.concordance import concordance, marked
+from loglog_gui.engine.views.rivalry import rivalry_table, verdict
+from loglog_gui.engine.views.word_table import collocate_table, word_table
 from tests.support import dataset_of, result, run, topic_files, write_folder
 
 
@@ -101,7 +102,7 @@ def test_collocates_by_brute_force(dataset):
     )
     found = {
         row["word"].lower(): row["log_dice"]
-        for row in collocates(subject_of(lexicon, "ship").hits, lexicon, 3).records()
+        for row in collocate_table(collocates(subject_of(lexicon, "ship").hits, lexicon, 3)).records()
     }
     assert found == pytest.approx(
         {w: 14 + np.log2(2 * n / (total["ship"] + total[w])) for w, n in near.items() if n > 1}

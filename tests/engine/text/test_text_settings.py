@@ -3,16 +3,16 @@ from collections import Counter
 import numpy as np
 import pytest
 
-import loglog_gui
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.lexicon.concordance import concordance
+from loglog_gui.engine.io.model_files import open_classifier, save_model
 from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
 from loglog_gui.engine.lexicon.profile import Subject
 from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.text.preview import preview
 from loglog_gui.engine.text.settings import TextSettings
+from loglog_gui.engine.views.concordance import concordance
 from loglog_gui.engine.workflow.final_models import train_model
 from tests.support import dataset_of, result, term_counts, write_folder
 
@@ -81,8 +81,8 @@ def test_a_setting_round_trips_through_a_saved_model(tmp_path, name):
         return train_model(dataset_of(TEXTS, "aabbaabb", **settings), parse_classifier("svm"), 0, Progress())
 
     model = trained(**{name: CHANGES[name]})
-    model.save(tmp_path / "m.loglog")
-    opened = loglog_gui.load_model(tmp_path / "m.loglog")
+    save_model(model, tmp_path / "m.loglog")
+    opened = open_classifier(tmp_path / "m.loglog")
     assert opened.text_settings == TextSettings(**{name: CHANGES[name]})
     assert opened.scores(TEXTS) == model.scores(TEXTS)
     assert set(opened.terms) != set(trained().terms)

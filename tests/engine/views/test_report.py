@@ -9,14 +9,15 @@ from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.evaluation.comparison import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
-from loglog_gui.engine.views.report import write_report
+from loglog_gui.engine.io.exports import write_report
+from loglog_gui.engine.views.report import report_page
 
 
 @pytest.fixture
 def methods(dataset, tmp_path):
     def methods(*specs):
         done = compare(dataset, [parse_classifier(spec) for spec in specs], EvaluationSettings(folds=2), Progress())
-        write_report(tmp_path / "r.html", "Topics", None, [], Run(1, Source("topics"), done))
+        write_report(report_page("Topics", None, [], Run(1, Source("topics"), done)), tmp_path / "r.html")
         page = bs4.BeautifulSoup((tmp_path / "r.html").read_text(encoding="utf-8"), "html.parser")
         return page.text.partition("Methods")[2]
 

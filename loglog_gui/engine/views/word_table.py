@@ -1,13 +1,15 @@
-"""The columns of the word table."""
+"""Tables with a row for each of a lexicon's words."""
 
 import numpy as np
 
 from ..base.table import Column, Table, coded
 from ..distributions.registry import FAMILIES
-from .keyness import Keyness
-from .lexicon import Lexicon
-from .rivalry import FEWEST_DOCUMENTS, Rivalry
+from ..lexicon.collocates import Collocates
+from ..lexicon.keyness import Keyness
+from ..lexicon.lexicon import Lexicon
+from ..lexicon.rivalry import FEWEST_DOCUMENTS, Rivalry
 
+FEWEST_TOGETHER = 2
 PER_MILLION_HELP = "Per million running words, those that the text settings leave out included."
 
 
@@ -114,3 +116,15 @@ def for_screen(table: Table) -> Table:
     *others, burstiness = table.columns
     place = others.index(table.column("documents")) + 1
     return Table([*others[:place], burstiness, *others[place:]], table.rows)
+
+
+def collocate_table(collocates: Collocates) -> Table:
+    lexicon = collocates.lexicon
+    help = "14 if the two always go together; each point less halves that."
+    columns = [
+        Column("word", "Word", lexicon.vocabulary.names, ranks=np.arange(len(lexicon.vocabulary.names))),
+        Column("log_dice", "Log-Dice", collocates.log_dice, ".2f", help),
+        Column("together", "Together", collocates.together, ",", "Its occurrences within the window."),
+        Column("count", "Count", lexicon.statistics.count, ",", "Its occurrences anywhere."),
+    ]
+    return Table(columns, np.flatnonzero(collocates.together >= FEWEST_TOGETHER)).sorted_by("log_dice", descending=True)

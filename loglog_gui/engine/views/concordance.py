@@ -10,9 +10,9 @@ from ..base.arrays import Ints
 from ..base.progress import Progress
 from ..base.table import Column, Table, coded
 from ..features.dataset import Dataset
+from ..lexicon.hits import Hits
 from ..text.excerpt import Mark, Marked
 from ..text.tokens import token_spans
-from .hits import Hits
 
 CONTEXT_CHARACTERS = 90
 

@@ -1,0 +1,25 @@
+"""Why a model gave a text its label, as a sentence and as a table."""
+
+import numpy as np
+
+from ..base.table import Column, Table
+from ..models.explanation import Explanation
+
+
+def lead_sentence(explanation: Explanation) -> str:
+    classes = explanation.model.classes
+    lead = explanation.lead
+    words = lead - explanation.remainder
+    remainder = round(lead, 2) - round(words, 2)  # so that the figures add up as they are shown
+    sums = f"{lead:.2f}: words {words:+z.2f}, remainder {remainder:+z.2f}".replace("-", "−")
+    return f"“{classes[explanation.label]}” leads “{classes[explanation.rival]}” by {sums}."
+
+
+def contribution_table(explanation: Explanation) -> Table:
+    contributions = explanation.contributions
+    columns = [
+        Column("word", "Word", explanation.terms),
+        Column("count", "Count", explanation.counts, ","),
+        Column("contribution", "Adds", contributions, "+.3f", "What it adds to the predicted class's lead."),
+    ]
+    return Table(columns, np.argsort(-np.abs(contributions), kind="stable"))

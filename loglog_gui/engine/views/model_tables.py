@@ -1,0 +1,43 @@
+"""A model's numbers as tables. Those with untitled columns are for export, and docs/file-formats.md specifies them."""
+
+import numpy as np
+
+from ..base.table import Column, Table
+from ..classifiers.loglog_nb import LogLogBayes
+from ..classifiers.predictors import Linear
+from ..models.distribution_model import DistributionModel
+from ..models.model import Model
+
+
+def class_weight_table(model: Model, label: int) -> Table:
+    """The terms that the model uses, those that speak most for one class first."""
+    strengths = model.predictor.strengths()
+    help = "Its weight for this class less its mean weight over all classes."
+    columns = [
+        Column("word", "Word", model.terms, ranks=np.arange(len(model.terms))),
+        Column("weight", "Weight", strengths[:, label], "+.3f", help),
+    ]
+    return Table(columns, np.flatnonzero(strengths.any(axis=1))).sorted_by("weight", descending=True)
+
+
+def parameter_table(model: DistributionModel) -> Table:
+    shared = model.family.describe(model.shared)
+    columns = [
+        Column("word", "", model.terms),
+        Column(model.family.own_name, "", model.family.natural(model.own)),
+        *(Column(name, "", np.full(len(model.terms), value)) for name, value in shared.items()),
+    ]
+    return Table(columns, np.arange(len(model.terms)))
+
+
+def weight_table(model: Model) -> Table:
+    predictor, more = model.predictor, []
+    if isinstance(predictor, LogLogBayes):
+        first, values = "(prior)", np.exp(np.vstack([predictor.log_prior, predictor.log_rates]))
+    else:
+        assert isinstance(predictor, Linear)
+        first, values = "(intercept)", np.vstack([predictor.intercepts, predictor.weights])
+        if (per_term := predictor.weighting.per_term) is not None:
+            more = [Column("(idf)" if predictor.weighting.kind == "tfidf" else "(b)", "", np.append(np.nan, per_term))]
+    by_class = [Column(name, "", values[:, label]) for label, name in enumerate(model.classes)]
+    return Table([Column("word", "", [first, *model.terms]), *by_class, *more], np.arange(len(values)))
