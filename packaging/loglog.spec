@@ -10,7 +10,7 @@ import contents
 from contents import BUILD, ROOT
 from notices import write_licences
 
-from loglog_gui.engine.release import RELEASE
+from loglog_gui.engine.base.release import RELEASE
 
 # Compiled modules import these, where PyInstaller cannot see it.
 compiled_imports = collect_submodules("chardet") + [

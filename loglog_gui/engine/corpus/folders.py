@@ -54,6 +54,6 @@ def add_files(
             raise
         if read.encoding:
             collection.encodings[read.encoding] += 1
-        for doubt in read.doubts:
-            collection.remark(path, *doubt)
+        for warning in read.warnings:
+            collection.remark(path, *warning)
         collection.add(path, read.text, label, is_test or split.get(file.parts[0], False), read.fields)

@@ -93,9 +93,20 @@ def test_a_zip_counts_the_same(tmp_path, wrapper):
 
 def test_the_encoding_can_be_given_and_a_wrong_one_is_reported():
     assert read("a", "привет".encode("koi8-r"), "koi8-r") == Extracted("привет", "koi8-r")
-    assert read("a", "привет".encode("utf-16-le"), "UTF-16-LE").doubts == []
-    assert "not valid ascii" in read("a", "café", "ascii").doubts[0][0]
-    assert "guessed" in read("a", LABELLED[0][1].encode("cp1252")).doubts[0][0]
+    assert read("a", "привет".encode("utf-16-le"), "UTF-16-LE").warnings == []
+    assert "not valid ascii" in read("a", "café", "ascii").warnings[0][0]
+    assert "guessed" in read("a", LABELLED[0][1].encode("cp1252")).warnings[0][0]
+
+
+def test_utf8_is_still_read_under_a_setting_that_does_not_fit():
+    assert read("a", "café", "ascii").text == "café"
+
+
+def test_characters_that_no_encoding_could_read_are_reported():
+    found = read("a", "Müller läuft über die Straße, schön!".encode("cp850"))
+    assert "\ufffd" in found.text
+    assert "characters were lost" in found.warnings[0][0]
+    assert read("a", b"\xef\xbb\xbf").warnings == []
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -104,7 +115,7 @@ def test_a_byte_order_mark_outranks_the_setting(encoding):
 
 
 def test_an_empty_file_has_no_text(caplog):
-    assert (read("a", b"").doubts, caplog.records) == ([], [])
+    assert (read("a", b"").warnings, caplog.records) == ([], [])
     assert read("a.txt", b"").text == read("a.txt", b"\xef\xbb\xbf").text == read("a.html", b"").text == ""
 
 
@@ -145,10 +156,26 @@ def test_a_text_box_or_an_alignment_tab_parts_the_words_around_it(inside, expect
     assert words("a.docx", as_zip(parts)) == expected
 
 
+@pytest.mark.parametrize("target", ["notes.xml", "/word/notes.xml", "../word/notes.xml"])
+def test_a_word_files_body_and_notes_are_found_by_their_links(target):
+    parts = unzipped(as_docx("body"))
+    body = parts.pop("word/document.xml")
+    link = f'<Relationship Id="n" Type="relationships/footnotes" Target="{target}"/></Relationships>'
+    links = parts.pop("word/_rels/document.xml.rels").replace(b"</Relationships>", link.encode())
+    parts["_rels/.rels"] = parts["_rels/.rels"].replace(b"word/document.xml", b"/word/document2.xml")
+    parts["word/document2.xml"] = body
+    assert words("a.docx", as_zip(parts)) == "body"
+    parts["word/_rels/document2.xml.rels"] = links
+    with pytest.raises(Unreadable, match="damaged"):
+        read("a.docx", as_zip(parts))
+    parts["word/notes.xml"] = body.replace(b">body<", b">note<")
+    assert words("a.docx", as_zip(parts)) == "body note"
+
+
 def test_pdf_line_end_hyphens_are_joined_and_blank_pages_reported():
     found = read("a.pdf", as_pdf("a well-known experi-\nment in lan-\nguage", ""))
     assert found.text.split() == ["a", "well-known", "experiment", "in", "language"]
-    assert "1 of its 2 pages" in found.doubts[0][0]
+    assert "1 of its 2 pages" in found.warnings[0][0]
     assert words("a.pdf", as_pdf("the old Anglo-\nSaxon kings")) == "the old Anglo-Saxon kings"
 
 
@@ -159,7 +186,7 @@ def test_mail_gives_subject_and_body_and_owns_up_to_attachments():
     message.add_attachment(b"\0", maintype="image", subtype="png")
     found = read("a.eml", message.as_bytes())
     assert (found.text, found.fields) == ("Grüße\n\nSchöne Tage", {"from": "ann@example.org"})
-    assert "1 attachment" in found.doubts[0][0]
+    assert "1 attachment" in found.warnings[0][0]
 
 
 def test_each_file_that_cannot_be_read_has_its_reason_and_remedy(tmp_path):
@@ -191,7 +218,7 @@ def test_markup_never_reads_another_file(tmp_path):
     text, dtd = (tmp_path / "other.txt").as_uri(), (tmp_path / "other.dtd").as_uri()
     found = read("a.xml", f'<!DOCTYPE a [<!ENTITY far SYSTEM "{text}"><!ENTITY near "né">]><a>&near; &far; end</a>')
     assert found.text == "né end"
-    assert "far" in found.doubts[0][0]
+    assert "far" in found.warnings[0][0]
     assert words("a.xml", f'<!DOCTYPE a SYSTEM "{dtd}"><a>caf&eacute; &far; end</a>') == "café end"
     assert words("a.xml", f'<!DOCTYPE a [<!ENTITY % p SYSTEM "{dtd}">%p;]><a>&far; end</a>') == "end"
     assert (

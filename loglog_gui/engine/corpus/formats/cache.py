@@ -16,7 +16,7 @@ from pathlib import Path
 from ...base.release import RELEASE
 from .plain import Extracted
 
-REVISION = 4  # part of an entry's name: raise it when an entry's layout or a reader's result changes
+REVISION = 5  # part of an entry's name: raise it when an entry's layout or a reader's result changes
 MOST_BYTES = 1 << 30
 WORTH_KEEPING = 0.003  # seconds of reading
 
@@ -32,8 +32,8 @@ def remembered(data: bytes, how: str, read: Callable[[], Extracted]) -> Extracte
     key.update(f"{RELEASE} {REVISION} {how}".encode())
     path = folder() / key.hexdigest()
     with suppress(OSError, ValueError, TypeError):
-        text, encoding, doubts, fields = json.loads(path.read_bytes())
-        found = Extracted(text, encoding, [(reason, remedy) for reason, remedy in doubts], fields)
+        text, encoding, warnings, fields = json.loads(path.read_bytes())
+        found = Extracted(text, encoding, [(reason, remedy) for reason, remedy in warnings], fields)
         path.touch()
         return found
     began = time.perf_counter()

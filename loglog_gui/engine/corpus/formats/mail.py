@@ -30,10 +30,10 @@ def read_mail(data: bytes, encoding: str) -> Extracted:
         subject, headers = message["subject"], {name: message[name] for name in ("from", "date") if name in message}
     reader = read_html if kind == "html" else read_text
     read = reader(content, charset or encoding) if isinstance(content, bytes) else Extracted("")
-    doubts = list(read.doubts)
+    warnings = list(read.warnings)
     if attachments:
         reason = f"Its {counted(attachments, 'attachment was', 'attachments were')} not read."
-        doubts.append((reason, "Save them as files of their own."))
+        warnings.append((reason, "Save them as files of their own."))
     fields = {name: str(value).encode("utf-8", "replace").decode() for name, value in headers.items()}
     text = f"{subject or ''}\n\n{read.text}".strip()
-    return Extracted(text, read.encoding, doubts, fields)
+    return Extracted(text, read.encoding, warnings, fields)

@@ -131,4 +131,4 @@ def read_xml(data: bytes, encoding: str) -> Extracted:
 
     text = tidy_lines(re.sub(r"-?\s*\0\s*", "", flatten(root, rule)))
     reason = f"The entities {listed(sorted(unknown))} refer to other files or entities, and were left out."
-    return Extracted(text, doubts=[(reason, "Expand them in an XML editor.")] if unknown else [])
+    return Extracted(text, warnings=[(reason, "Expand them in an XML editor.")] if unknown else [])

@@ -1,6 +1,7 @@
 """Word, OpenDocument and RTF."""
 
 import io
+import posixpath
 import zipfile
 from typing import Any
 
@@ -15,7 +16,7 @@ _ODT_EDGES = {"p": BLOCK, "h": BLOCK, "s": (" ", ""), "tab": (" ", ""), "line-br
 
 
 def _word_text(element: Any) -> str:
-    """All paragraphs in order, those in tables and text boxes too; python-docx's own list omits them."""
+    """All paragraphs in order, those in tables and text boxes too."""
     name = local_name(element)
     if name == "t":
         return element.text or ""
@@ -36,14 +37,25 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
         return archive.read(name)
 
 
-def _read_docx(data: bytes) -> str:
-    import docx
+def _related_parts(archive: zipfile.ZipFile, part: str, *kinds: str) -> list[str]:
+    """The members that a part of a DOCX file links to. The part "" is the package itself."""
+    folder, name = posixpath.split(part)
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    if listing not in archive.namelist():
+        return []
+    links = parse_xml(_member(archive, listing)).iterfind("{*}Relationship")
+    targets = [link.get("Target", "") for link in links if link.get("Type", "").endswith(kinds)]
+    return [posixpath.normpath(posixpath.join("/", folder, target)).lstrip("/") for target in targets]
 
-    with parsing(Unreadable(*DAMAGED)):
-        document = docx.Document(io.BytesIO(data))
-        links = [link for link in document.part.rels.values() if link.reltype.endswith(("/footnotes", "/endnotes"))]
-        notes = [link.target_part.blob for link in links]
-    return "".join(map(_word_text, [_body(document.element), *map(parse_xml, notes)]))
+
+def _read_docx(archive: zipfile.ZipFile) -> str:
+    main_parts = _related_parts(archive, "", "/officeDocument")  # not always word/document.xml
+    if len(main_parts) != 1:
+        raise Unreadable(*DAMAGED)
+    body = _body(parse_xml(_member(archive, main_parts[0])))
+    note_parts = _related_parts(archive, main_parts[0], "/footnotes", "/endnotes")
+    notes = [parse_xml(_member(archive, part)) for part in note_parts]
+    return "".join(map(_word_text, [body, *notes]))
 
 
 def _odt_rule(element: Any) -> tuple[str, str] | None:
@@ -67,7 +79,7 @@ def read_zipped(data: bytes, encoding: str) -> Extracted:
             return Extracted(tidy_lines(flatten(_body(parse_xml(_member(archive, "content.xml"))), _odt_rule)))
         if not any(name.startswith("word/") for name in names):
             raise Unreadable("It is an office file of a kind that is not read.", "Save it as DOCX, PDF or text.")
-    return Extracted(tidy_lines(_read_docx(data)))
+        return Extracted(tidy_lines(_read_docx(archive)))
 
 
 def read_rtf(data: bytes, encoding: str) -> Extracted:

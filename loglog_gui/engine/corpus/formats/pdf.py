@@ -46,5 +46,5 @@ def read_pdf(data: bytes, progress: Progress) -> Extracted:
     text = "\n\n".join(pages).replace("\r\n", "\n").replace("\0", "")
     text = _BROKEN_WORD.sub(_joint, text)
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-    doubt = f"{blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR
-    return Extracted(tidy_lines(text), doubts=[doubt] if blank else [])
+    warning = f"{blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR
+    return Extracted(tidy_lines(text), warnings=[warning] if blank else [])

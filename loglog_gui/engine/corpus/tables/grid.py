@@ -130,8 +130,8 @@ def _grid(path: Path, settings: ImportSettings, progress: Progress, choose_sheet
     del data
     text = _unfenced(decoded.text)
     grid = _json_lines(text, progress) if suffix in JSON_LINES else _delimited(text, settings.separator, progress)
-    doubts = [Remark(path.name, *doubt) for doubt in decoded.doubts]
-    return replace(grid, encoding=decoded.encoding, remarks=doubts + grid.remarks)
+    warnings = [Remark(path.name, *warning) for warning in decoded.warnings]
+    return replace(grid, encoding=decoded.encoding, remarks=warnings + grid.remarks)
 
 
 def read_grid(
