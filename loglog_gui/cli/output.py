@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,6 +19,9 @@ from ..engine.base.wording import counted
 from ..engine.targets.shaped import ShapedCorpus
 
 FIGURES = re.compile(r"(?:[0-9+\-−–.,%()e ]|(?<= )to(?= ))*")  # a number, with or without its interval
+GAP = 2  # between columns
+NARROWEST_WRAPPED = 20
+MOST_FITTED_ROWS = 500  # rich takes about 30 times as long over a row as plain padding does
 
 
 def plain(text: object) -> str:
@@ -62,19 +66,47 @@ def print_json(result: dict[str, Any]) -> None:
     click.echo(json.dumps(result, allow_nan=False))
 
 
-def print_rows(rows: Iterable[Sequence[object]]) -> None:
-    """Aligned columns: numbers to the right, text to the left."""
-    lines = [[plain(cell) for cell in row] for row in rows]
-    columns = list(zip(*lines, strict=True))
-    widths = [max(map(cell_len, column)) for column in columns]
-    numeric = [all(FIGURES.fullmatch(cell) for cell in column[1:]) for column in columns]
-
-    def padded(place: int, cell: str) -> str:
-        padding = " " * (widths[place] - cell_len(cell))
-        return padding + cell if place and numeric[place] else cell + padding
+def _print_plain(lines: list[list[str]], widths: list[int], to_right: list[bool]) -> None:
+    def padded(cell: str, width: int, right: bool) -> str:
+        padding = " " * (width - cell_len(cell))
+        return padding + cell if right else cell + padding
 
     for line in lines:
-        click.echo("  ".join(padded(place, cell) for place, cell in enumerate(line)).rstrip())
+        click.echo((" " * GAP).join(map(padded, line, widths, to_right)).rstrip())
+
+
+def _print_fitted(lines: list[list[str]], widths: list[int], to_right: list[bool]) -> None:
+    """A last column of text wraps within itself. No other cell is broken, and none is cut short."""
+    import rich.console
+    import rich.table
+    import rich.text
+
+    grid = rich.table.Table.grid(padding=(0, GAP))
+    for place, right in enumerate(to_right):
+        is_last = place == len(widths) - 1
+        grid.add_column(justify="right" if right else "left", no_wrap=right or not is_last, overflow="fold")
+    for line in lines:
+        grid.add_row(*map(rich.text.Text, line))  # a string would be read as markup
+    rich.console.Console(width=shutil.get_terminal_size().columns).print(grid)
+
+
+def _fits_terminal(widths: list[int], to_right: list[bool]) -> bool:
+    last = widths[-1] if to_right[-1] else min(widths[-1], NARROWEST_WRAPPED)
+    return sum(width + GAP for width in widths[:-1]) + last <= shutil.get_terminal_size().columns
+
+
+def print_rows(rows: Iterable[Sequence[object]]) -> None:
+    """Aligned columns: numbers to the right, text to the left. In a pipe, each row is one line."""
+    lines = [[plain(cell) for cell in row] for row in rows]
+    if not lines:
+        return
+    columns = list(zip(*lines, strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    to_right = [False, *(all(FIGURES.fullmatch(cell) for cell in column[1:]) for column in columns[1:])]
+    if sys.stdout.isatty() and len(lines) <= MOST_FITTED_ROWS and _fits_terminal(widths, to_right):
+        _print_fitted(lines, widths, to_right)
+    else:
+        _print_plain(lines, widths, to_right)
 
 
 def print_table(table: Table) -> None:
@@ -89,4 +121,4 @@ def print_saved(path: Path, as_json: bool, **more: Any) -> None:
     if as_json:
         print_json({"path": str(path), **more})
     else:
-        print_rows([("Saved", path)])
+        click.echo(f"Saved  {plain(path)}")  # unbroken, so that it can be copied
