@@ -10,7 +10,9 @@ from loglog_gui.engine.evaluation.comparison import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
 from loglog_gui.engine.io.exports import write_report
-from loglog_gui.engine.views.report import report_page
+from loglog_gui.engine.views.report import Figure, report_page
+from loglog_gui.engine.views.summary import summarise
+from tests.support import dataset_of
 
 
 @pytest.fixture
@@ -36,3 +38,18 @@ def test_each_classifier_is_credited_to_its_own_source(methods):
     assert "Log-log NB (LogLog's own classifier" in own
     assert "Eisenstein" not in nbsvm + own
     assert "SVM (see Eisenstein 2019" in methods("svm")
+
+
+def test_the_users_text_is_never_markup_or_template():
+    odd = "<u>\"'&amp;{{ 7 * 7 }}"
+    dataset = dataset_of(
+        [f"{word} {word}{n}" for n in range(10) for word in ("rose", "sea")], [f"{odd}1", f"{odd}2"] * 10
+    )
+    done = compare(dataset, [parse_classifier("naive-bayes")], EvaluationSettings(folds=2), Progress())
+    source = report_page(odd, (dataset, summarise(dataset)), [Figure(b"<svg/>", odd)], Run(1, Source(odd), done), odd)
+    page = bs4.BeautifulSoup(source, "html.parser")
+    assert page.find("u") is None
+    assert page.title.text == page.h1.text == page.figcaption.text == odd
+    assert f"documents: {odd}." in page.text
+    assert page.td.text == f"{odd}1"
+    assert [cell.text for cell in page.select(".matrix tr")[2].select("th, td")] == [f"2. {odd}2", "", "10"]
