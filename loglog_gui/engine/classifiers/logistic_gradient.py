@@ -4,6 +4,7 @@ The gradient of a document's loss is its expected features less its observed one
 """
 
 import numpy as np
+import scipy
 
 from ..base.arrays import Array, Floats
 from ..base.compiled import kernel, kernel_helper
@@ -22,7 +23,6 @@ from .passes import (
     squared_size,
     zero_weights,
 )
-from .predictors import log_softmax
 
 SETTLED = 1e-3  # what the objective would still lose, relatively, in as many passes again
 
@@ -38,7 +38,7 @@ def descend(problem: Problem, cost: float, most_passes: int, progress: Progress)
 
     def loss_at(weights: Floats, bias: Floats) -> tuple[float, Floats]:
         progress.check()
-        logs = log_softmax(features @ weights + bias)
+        logs = scipy.special.log_softmax((features @ weights + bias).astype(float), axis=1)
         return float(-(costs * logs[documents, labels]).sum()), logs
 
     weights: Floats = np.zeros((features.shape[1], problem.classes), np.float32)

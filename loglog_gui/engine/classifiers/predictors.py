@@ -115,12 +115,6 @@ def linear(weighting: Weighting, weights: Floats, intercepts: Floats, probabilis
     return Linear(weighting, np.ascontiguousarray(weights, np.float32), intercepts.astype(np.float32), probabilistic)
 
 
-def log_softmax(scores: Floats) -> Floats:
-    shifted = scores.astype(float) - scores.max(axis=-1, keepdims=True)
-    result: Floats = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
-    return result
-
-
 def scores_in_pieces(predictor: Predictor, counts: Sparse, progress: Progress) -> Floats:
     """The same as `predictor.scores`, with room for Cancel and little memory."""
     pieces, stride = [], counts.shape[0] // (counts.nnz // PIECE_CELLS + 1) + 1

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..classifiers.predictors import log_softmax
 from ..classifiers.registry import train
 from ..classifiers.training import Training
 from ..features.dataset import Dataset
@@ -47,7 +47,7 @@ def _ranking(result: Result, y_true: Ints, label: int) -> tuple[Floats, Floats]:
     scores = _bounded(result.scores)
     # Only the differences between a document's scores mean anything.
     lead = scores[:, label] - np.delete(scores, label, axis=1).max(axis=1)
-    confidence = log_softmax(scores)[:, label] if result.probabilistic else lead
+    confidence = scipy.special.log_softmax(scores.astype(float), axis=1)[:, label] if result.probabilistic else lead
     order = np.lexsort((-lead, -confidence))
     changes = (np.diff(confidence[order]) != 0) | (np.diff(lead[order]) != 0)
     ends = np.append(np.flatnonzero(changes), len(order) - 1)
@@ -75,7 +75,7 @@ def roc(result: Result, y_true: Ints, label: int) -> Curve:
 
 def calibration(result: Result, y_true: Ints) -> Curve:
     """Accuracy against confidence, in ten bands. `area` is the mean gap between the two."""
-    confidence = np.exp(log_softmax(result.scores).max(axis=1))
+    confidence = np.exp(scipy.special.log_softmax(result.scores.astype(float), axis=1).max(axis=1))
     band, right = np.minimum((confidence * 10).astype(int), 9), result.predicted == y_true
     sizes, claimed, achieved = (np.bincount(band, weights, 10) for weights in (None, confidence, right))
     shown: Bools = sizes >= min(5, sizes.max())

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.uncertainty import Estimate
-from ..classifiers.predictors import log_softmax
 from .sampling import HIGH, LOW, Sampling, beta_quantile
 
 LEAST_PROBABILITY = 1e-15
@@ -108,7 +108,7 @@ def _kappa(y_true: Ints, predicted: Ints, confusion: Ints, sampling: Sampling) -
 
 
 def _log_loss(y_true: Ints, scores: Floats, sampling: Sampling) -> Estimate:
-    every = -np.maximum(log_softmax(scores), np.log(LEAST_PROBABILITY))
+    every = -np.maximum(scipy.special.log_softmax(scores.astype(float), axis=1), np.log(LEAST_PROBABILITY))
     losses = every[np.arange(len(y_true)), y_true].astype(float)
     # What a typical error would cost, even if none was seen: the loss had the runner-up been right.
     if_wrong = float(np.partition(every, 1, axis=1)[:, 1].mean())

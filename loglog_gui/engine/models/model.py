@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy
 
 from ..base.arrays import Floats, Ints, Sparse
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..classifiers.predictors import Predictor, log_softmax
+from ..classifiers.predictors import Predictor
 from ..classifiers.training import Trained
 from ..text.counts import Counts, WordStream, count
 from ..text.normalising import stemmer_version
@@ -71,7 +72,11 @@ class Model:
         )
 
     def shown(self, raw_scores: Floats) -> Floats:
-        return np.exp(log_softmax(raw_scores)) if self.predictor.probabilistic else raw_scores.astype(float)
+        """Probabilities if the model has them, else the scores as they are."""
+        scores = raw_scores.astype(float)
+        if self.predictor.probabilistic:
+            scores = np.exp(scipy.special.log_softmax(scores, axis=1))  # `softmax` would differ in the last digit
+        return scores
 
     @lazy
     def columns(self) -> dict[str, int]:
