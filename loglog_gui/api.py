@@ -14,8 +14,9 @@ from .engine.base.settings import Settings
 from .engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
 from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from .engine.distributions.registry import FAMILIES
-from .engine.evaluation import comparison
+from .engine.evaluation import comparing
 from .engine.evaluation.plan import EvaluationSettings
+from .engine.evaluation.schedule import trial_pool
 from .engine.features.dataset import Dataset
 from .engine.io.inputs import InUse, paths_of
 from .engine.io.model_files import open_classifier, open_model, save_model
@@ -153,7 +154,8 @@ def compare(
     """Score classifiers on the test documents if there are any, and by cross-validation otherwise."""
     specs = [models] if isinstance(models, str) else list(models)
     classifiers, settings = [parse_classifier(spec) for spec in specs], EvaluationSettings(folds=folds, seed=seed)
-    done = comparison.compare(corpus._dataset, classifiers, settings, Progress())
+    with trial_pool(corpus._dataset, progress := Progress()) as executor:
+        done = comparing.compare(corpus._dataset, classifiers, settings, progress, executor=executor)
     if done.failures:
         raise LogLogError(done.failures[0])
     return [

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import pickle
 
 import numpy as np
 
@@ -83,3 +84,8 @@ def refusal(*arguments):
     assert (code, out) == (2, "")
     assert len(err.splitlines()) == 1
     return err
+
+
+def run_on_read_only_arrays(message, buffers):
+    """For a spawned process, which can import this module but not a test's."""
+    return pickle.loads(message, buffers=buffers)()

@@ -10,9 +10,10 @@ from ..engine.base.errors import LogLogError
 from ..engine.base.settings import comma_list
 from ..engine.base.table import Table
 from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
-from ..engine.evaluation import comparison
+from ..engine.evaluation import comparing, comparison
 from ..engine.evaluation.advice import class_warnings
 from ..engine.evaluation.plan import EvaluationSettings
+from ..engine.evaluation.schedule import trial_pool
 from ..engine.evaluation.significance import conclusions, verdicts
 from ..engine.io import exports
 from ..engine.io.model_files import open_classifier, open_model, save_model
@@ -64,7 +65,8 @@ def compare(models: str, as_json: bool, **flags: Any) -> None:
         raise LogLogError("Name at least one classifier after --models.")
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.2))
-        done = comparison.compare(dataset, classifiers, settings, progress.part(0.2, 1))
+        with trial_pool(dataset, progress) as executor:
+            done = comparing.compare(dataset, classifiers, settings, progress.part(0.2, 1), executor=executor)
     warn_of_import(dataset.corpus)
     notes = [*done.plan.notes, *done.failures, *class_warnings(done)]
     if as_json:

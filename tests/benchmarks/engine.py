@@ -13,10 +13,10 @@ from sklearn.svm import LinearSVC
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.base.sparse import document_lengths
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.classifiers.training import Training
 from loglog_gui.engine.distributions.cells import Lengths
 from loglog_gui.engine.distributions.paper import PaperLogLog
 from loglog_gui.engine.distributions.registry import FAMILIES
+from loglog_gui.engine.evaluation.examples import Examples
 from tests.benchmarks.measure import in_turn, line
 from tests.support import open_dataset
 
@@ -38,11 +38,11 @@ def counting(train, repeats):
 
 def classifiers(dataset, repeats):
     corpus = dataset.corpus
-    training = Training(dataset, corpus.targets.train_rows)
-    weighting, features = training.weighted("tfidf", Progress())
-    x, y = sparse.csr_matrix(features, dtype=float), training.labels
+    examples = Examples(dataset.counts.matrix, corpus.targets, dataset.limits, corpus.targets.train_rows)
+    terms, weighting, features = examples.features("tfidf", Progress())
+    x, y = sparse.csr_matrix(features, dtype=float), examples.y
     test, truth = (
-        weighting.apply(dataset.counts.matrix[corpus.targets.test_rows][:, training.terms]),
+        weighting.transform(dataset.counts.matrix[corpus.targets.test_rows][:, terms]),
         corpus.targets.labels[corpus.targets.test_rows],
     )
     signs, cost = 2 * np.eye(y.max() + 1)[y] - 1, parse_classifier("logistic").C
@@ -55,7 +55,8 @@ def classifiers(dataset, repeats):
 
     def race(spec, make_peers, objective=None):
         def ours():
-            predictor = parse_classifier(spec).train(training, Progress()).predictor
+            learner = parse_classifier(spec)
+            predictor = learner.fit(examples.problem(learner, Progress()), Progress()).predictor
             return predictor.weights.astype(float), predictor.intercepts.astype(float)
 
         reached = objective and objective(*ours())

@@ -7,13 +7,14 @@ import numpy as np
 from scipy import special
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.classifiers.registry import parse_classifier, train
-from loglog_gui.engine.classifiers.training import Training
-from loglog_gui.engine.evaluation.comparison import Comparison, Trial
+from loglog_gui.engine.classifiers.registry import parse_classifier
+from loglog_gui.engine.evaluation.comparison import Comparison
+from loglog_gui.engine.evaluation.fitting import fit, scores_of
 from loglog_gui.engine.evaluation.metrics import measure
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, Plan
 from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, verdicts
-from loglog_gui.engine.targets.folds import cluster_ids_of, split
+from loglog_gui.engine.evaluation.trials import Trial
+from loglog_gui.engine.targets.folds import cluster_ids_of, k_folds
 from loglog_gui.engine.text.settings import TextSettings
 from tests.simulations.case import Case
 from tests.support import dataset_of
@@ -95,13 +96,16 @@ def population(shares, signal):
 
 def cross_validate(dataset, rows, classifiers):
     """What `compare` does, but on some of a corpus's rows. Also gives the last classifier's model in each fold."""
-    corpus, plan = dataset.corpus, Plan(tuple(split(dataset.corpus.targets, rows, 5, 0)), "", ())
+    corpus, plan = dataset.corpus, Plan(tuple(k_folds(dataset.corpus.targets, rows, 5, 0)), "", ())
     truth, units = corpus.targets.labels[plan.rows], cluster_ids_of(corpus.targets, plan.rows)
     comparison = Comparison("", dataset.settings, EvaluationSettings(), plan, corpus.targets.classes, (), truth, units)
     results = []
     for classifier in map(parse_classifier, classifiers):
-        models = [train(classifier, Training(dataset, kept), Progress()) for kept, _ in plan.splits]
-        scores = [model.scores(held_out, Progress()) for model, (_, held_out) in zip(models, plan.splits, strict=True)]
+        models = [fit(dataset, classifier, kept, 0, Progress()) for kept, _ in plan.splits]
+        scores = [
+            scores_of(model, dataset, held_out, Progress())
+            for model, (_, held_out) in zip(models, plan.splits, strict=True)
+        ]
         results.append(comparison.result(classifier, np.concatenate(scores), models[0].predictor.probabilistic, ()))
     return replace(comparison, results=tuple(results)), models
 
@@ -112,7 +116,7 @@ def draw(dataset, documents, rng):
 
 def on_unseen(models, dataset, unseen):
     """The confusion matrix, as chances, and the log loss."""
-    scores = np.concatenate([model.scores(unseen, Progress()) for model in models])
+    scores = np.concatenate([scores_of(model, dataset, unseen, Progress()) for model in models])
     truth, cells = np.tile(dataset.corpus.targets.labels[unseen], len(models)), np.zeros((scores.shape[1],) * 2)
     np.add.at(cells, (truth, scores.argmax(axis=1)), 1 / len(truth))
     return cells, np.minimum(-special.log_softmax(scores, axis=1)[np.arange(len(truth)), truth], -np.log(1e-15)).mean()
@@ -128,7 +132,7 @@ def cross_validated(spec, documents, shares, signal, rng, final=True):
     if loss := result.metrics.log_loss:
         found["Log loss"] = not loss.low <= log_loss <= loss.high
     if final:
-        cells, _ = on_unseen([train(result.classifier, Training(dataset, rows), Progress())], dataset, unseen)
+        cells, _ = on_unseen([fit(dataset, result.classifier, rows, 0, Progress())], dataset, unseen)
         of_final = misses(result.metrics, cells)
         found |= {f"{figure}, of the final model": of_final[figure] for figure in ("Accuracy", "Macro F1", "Kappa")}
     return found

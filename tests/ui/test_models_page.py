@@ -55,14 +55,14 @@ def test_a_model_is_added_twice_and_non_convergence_shows(opened, models):
 
 
 def test_finished_results_and_the_live_loss_show_while_training_and_survive_cancel(opened, monkeypatch):
-    def endless(self, training, values, progress):
-        training.on_loss(3.0)
-        training.on_loss(2.0)
+    def endless(self, problem, values, progress):
+        problem.on_loss(3.0)
+        problem.on_loss(2.0)
         while True:
             threading.Event().wait(0.01)
             progress.check()
 
-    monkeypatch.setattr(Logistic, "path", endless)
+    monkeypatch.setattr(Logistic, "fit_path", endless)
     models = opened.page("models")
     opened.click("Train", wait=False)
     opened.until(lambda: len(models.leaderboard.view.table.rows) == 3 and models.live.isVisible())

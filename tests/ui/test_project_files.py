@@ -3,7 +3,7 @@ import shutil
 import bs4
 import pytest
 
-from loglog_gui.engine.classifiers.classifier import Classifier
+from loglog_gui.engine.evaluation.fitting import Fitting
 from tests.support import topic_files, write_folder
 
 
@@ -31,7 +31,7 @@ def test_closing_asks_and_the_project_reopens_without_training(worked, start, tm
     worked.name_file(tmp_path / "work", wait=False)
     worked.until(lambda: not worked.window.isVisible())
 
-    monkeypatch.setattr(Classifier, "train", None)
+    monkeypatch.delattr(Fitting, "fit")
     user = start()
     assert not user.window.files.banner.isVisible()
     user.click(user.window.welcome.recent.itemAt(0).widget())

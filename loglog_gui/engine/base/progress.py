@@ -22,6 +22,10 @@ class Progress:
         self._listener = listener
         self._stop = stop or threading.Event()
 
+    def __reduce__(self) -> tuple[type[Progress], tuple[()]]:
+        """In another process it reports to nobody, and a trial runs to its end."""
+        return Progress, ()
+
     def cancel(self) -> None:
         self._stop.set()
 

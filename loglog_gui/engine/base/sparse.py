@@ -1,5 +1,7 @@
 """Sums and selections over a documents × terms matrix in CSR form."""
 
+import copy
+
 import numpy as np
 import scipy
 
@@ -33,3 +35,13 @@ def keep_terms(matrix: Sparse, terms: Ints) -> Sparse:
             del indices
             return matrix[:, terms]
     return scipy.sparse.csr_array((matrix.data, indices, matrix.indptr), (matrix.shape[0], len(terms)))
+
+
+def read_only(matrix: Sparse) -> Sparse:
+    """A view, for a matrix that several threads share."""
+    frozen = copy.copy(matrix)
+    for name in ("data", "indices", "indptr"):
+        view = getattr(matrix, name).view()
+        view.flags.writeable = False
+        setattr(frozen, name, view)
+    return frozen

@@ -2,17 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar, Self
 
-import numpy as np
-
-from ..base.errors import LogLogError
-from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
-from ..features.weighting import WEIGHTINGS
-from .training import INNER_FOLDS, Trained, Training, Tuning
+from ..features.vocabulary import Limits
+from ..features.weighting import RAW, WEIGHTINGS
+from .fitted import Fitted
+from .problem import Problem
 
 INHERITED = "As corpus"
 EISENSTEIN = "Eisenstein, J. (2019). Introduction to Natural Language Processing, chapter 2. MIT Press."
@@ -50,18 +48,6 @@ class Classifier(Settings, ABC):
     reads_text: ClassVar[bool] = True
     overconfident: ClassVar[bool] = False  # its probabilities take the words to be independent
 
-    @abstractmethod
-    def learn(self, training: Training, progress: Progress) -> Trained: ...
-
-    def prepare(self, training: Training, progress: Progress) -> Training:
-        """The same documents, counted as this classifier wants them."""
-        return training
-
-    def train(self, training: Training, progress: Progress) -> Trained:
-        progress = progress.wordless()
-        progress.check()
-        return self.learn(self.prepare(training, progress), progress)
-
     @property
     def spec(self) -> str:
         """As it is typed on the command line, such as `svm:C=10`."""
@@ -74,10 +60,32 @@ class Classifier(Settings, ABC):
 
 
 @dataclass(frozen=True)
-class WordClassifier(Classifier):
-    """One that reads the text, and so may have its own phrase length and frequency limits."""
+class Learner(Classifier):
+    """One with mathematics of its own, rather than a search among others."""
 
-    bytes_per_weight: ClassVar[int] = 24  # at the height of training
+    bytes_per_weight: ClassVar[int] = 24  # at the height of fitting
+
+    @abstractmethod
+    def fit(self, problem: Problem, progress: Progress) -> Fitted: ...
+
+    def limits(self, usual: Limits) -> Limits:
+        """Those that its problem is made under, given the corpus's."""
+        return usual
+
+    @property
+    def weighting_kind(self) -> str:
+        """What its X holds. By default, whatever its `weighting` setting says."""
+        return str(getattr(self, "weighting", RAW))
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether its `sample_weight` gives every class the same total."""
+        return bool(getattr(self, "balance", False))
+
+
+@dataclass(frozen=True)
+class WordClassifier(Learner):
+    """One that reads the text, and so may have its own phrase length and frequency limits."""
 
     ngrams: int = setting(
         0, "Longest phrase", "Count runs of up to this many words.", bounds=(0, 6), zero=INHERITED, last=True
@@ -99,19 +107,14 @@ class WordClassifier(Classifier):
         last=True,
     )
 
-    def prepare(self, training: Training, progress: Progress) -> Training:
-        own = {name: value for name in ("ngrams", "min_df", "max_words") if (value := getattr(self, name))}
-        training = training.under(training.dataset.settings.replace(**own), progress.part(0, 0))
-        if not len(training.terms):
-            raise LogLogError("The training documents have no words: they are empty, or every word is left out.")
-        numbers = (len(training.terms) + len(training.rows)) * max(len(training.classes), 8)
-        require(self.bytes_per_weight * numbers + 8 * training.counts.nnz, self.caption, FEWER_WORDS)
-        return training
+    def limits(self, usual: Limits) -> Limits:
+        ngrams = self.ngrams or usual.ngrams
+        return Limits(ngrams, self.min_df or usual.min_df, usual.max_df, self.max_words or usual.max_words)
 
 
 @dataclass(frozen=True)
 class Tunable(WordClassifier):
-    """One with a strength of regularisation, which it can choose on folds within its training documents."""
+    """One with a strength of regularisation, which can be chosen on folds within its training documents."""
 
     tuned: ClassVar[str]  # the setting's name
     grid: ClassVar[tuple[float, ...]]  # from the strongest regularisation to the weakest
@@ -121,7 +124,7 @@ class Tunable(WordClassifier):
     )
 
     @abstractmethod
-    def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
+    def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         """A model for each value of the tuned setting, each starting from the last where that helps."""
 
     def unused(self) -> set[str]:
@@ -130,24 +133,6 @@ class Tunable(WordClassifier):
     def at(self, value: float) -> Self:
         return self.replace(tune=False, **{self.tuned: value})
 
-    def learn(self, training: Training, progress: Progress) -> Trained:
-        searching = INNER_FOLDS / (INNER_FOLDS + 1)
-        tuning = self._try_grid(training, progress.part(0, searching)) if self.tune else None
-        if tuning is None:
-            [trained] = self.path(training, [getattr(self, self.tuned)], progress)
-            return trained
-        # Of equally good values, the nearest to the one the user set.
-        distance = np.abs(np.log(np.array(self.grid) / getattr(self, self.tuned)))
-        chosen = self.at(self.grid[np.lexsort((distance, -np.array(tuning.accuracies)))[0]])
-        trained = chosen.learn(training, progress.part(searching, 1))
-        return replace(trained, recipe=((chosen.spec, 1.0),), tuning=tuning)
-
-    def _try_grid(self, training: Training, progress: Progress) -> Tuning | None:
-        """None if the documents are too few to hold any out."""
-        right, tried, y_true = np.zeros(len(self.grid)), 0, training.dataset.corpus.targets.labels
-        shares = iter(progress.shares(INNER_FOLDS))
-        for inner, held_out in training.inner_folds():
-            share, tried = next(shares), tried + len(held_out)
-            for place, trained in enumerate(self.path(inner, self.grid, share)):
-                right[place] += (trained.scores(held_out, share).argmax(axis=1) == y_true[held_out]).sum()
-        return Tuning(self.tuned, self.grid, tuple((right / tried).tolist())) if tried else None
+    def fit(self, problem: Problem, progress: Progress) -> Fitted:
+        [fitted] = self.fit_path(problem, [getattr(self, self.tuned)], progress)
+        return fitted

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..base.arrays import Ints, Sparse
+from ..base.arrays import Ints
 from ..base.progress import Progress
 from .passes import Visits
-from .training import Training
+from .problem import Problem
 
 # Given documents, and whether to update on them: their loss, and their part of the gap.
 Visit = Callable[[Ints, bool], tuple[float, float]]
@@ -16,9 +16,9 @@ MOST_PASSES = 1000
 
 
 class DualVisits(Visits):
-    def __init__(self, training: Training, values: Sparse) -> None:
-        super().__init__(training, values)
-        self._on_loss = training.on_loss
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self._on_loss = problem.on_loss
         self.gaps = np.zeros(self._documents)  # each document's part of the duality gap, when last visited
 
     def _revisit_worst(self, visit: Visit, progress: Progress) -> None:

@@ -8,9 +8,10 @@ from ..base.settings import setting
 from . import logistic_dual, logistic_gradient
 from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
 from .duality import MOST_PASSES
-from .logistic_problem import Problem, Solution
+from .fitted import Fitted
+from .logistic_problem import LogisticProblem, Solution
 from .predictors import linear
-from .training import Trained, Training
+from .problem import Problem
 
 PENALTIES = {"l2": "L2", "l1": "L1", "elastic-net": "Elastic net"}
 OPTIMISERS = {"batch": "Fast batch", "gd": "Gradient descent", "sgd": "Stochastic"}
@@ -47,20 +48,19 @@ class Logistic(Tunable):
         unused = set() if self.optimiser == "sgd" else {"batch_size", "rate"}
         return super().unused() | unused | (set() if self.penalty == "elastic-net" else {"l1_ratio"})
 
-    def _solutions(self, problem: Problem, costs: Sequence[float], progress: Progress) -> Iterator[Solution]:
+    def _solutions(self, logistic: LogisticProblem, costs: Sequence[float], progress: Progress) -> Iterator[Solution]:
         passes = self.epochs or USUAL_PASSES[self.optimiser]
         if self.optimiser == "batch":
-            yield from logistic_dual.solve(problem, costs, passes, progress)
+            yield from logistic_dual.solve(logistic, costs, passes, progress)
             return
         for cost, share in zip(costs, progress.shares(len(costs)), strict=True):
             if self.optimiser == "gd":
-                yield logistic_gradient.descend(problem, cost, passes, share)
+                yield logistic_gradient.descend(logistic, cost, passes, share)
             else:
-                yield logistic_gradient.descend_in_batches(problem, cost, passes, self.batch_size, self.rate, share)
+                yield logistic_gradient.descend_in_batches(logistic, cost, passes, self.batch_size, self.rate, share)
 
-    def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
-        weighting, features = training.weighted(self.weighting, progress)
+    def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         l1_share = {"l2": 0.0, "l1": 1.0}.get(self.penalty, self.l1_ratio)
-        problem = Problem(training, features, training.sample_weight(self.balance), l1_share)
-        for weights, bias, converged in self._solutions(problem, values, progress):
-            yield Trained.on(training, linear(weighting, weights, bias, probabilistic=True), converged)
+        logistic = LogisticProblem(problem, l1_share)
+        for weights, bias, converged in self._solutions(logistic, values, progress):
+            yield problem.fitted(linear(problem.weighting, weights, bias, probabilistic=True), converged)

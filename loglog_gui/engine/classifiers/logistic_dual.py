@@ -17,7 +17,7 @@ from ..base.arrays import Array, Floats, Ints
 from ..base.compiled import kernel, kernel_helper
 from ..base.progress import Progress
 from .duality import DualVisits
-from .logistic_problem import Problem, Solution
+from .logistic_problem import LogisticProblem, Solution
 from .passes import (
     Rows,
     add_row,
@@ -114,25 +114,25 @@ def _visit(
 
 
 class _Ascent:
-    def __init__(self, problem: Problem, cost: float) -> None:
-        self.problem, features = problem, problem.features
-        self.visits = DualVisits(problem.training, features)
+    def __init__(self, logistic: LogisticProblem, cost: float) -> None:
+        self.logistic, features = logistic, logistic.problem.X
+        self.visits = DualVisits(logistic.problem)
         self.rows, self.norms = rows_of(features), squared_norms(features)
         self.overlap = squared_mean(features)
-        self.y_true = np.eye(problem.classes)[problem.training.labels]
+        self.y_true = np.eye(logistic.classes)[logistic.problem.y]
         self.duals = self.y_true.copy()
         self.cost = cost
-        self.bias = problem.first_bias()
+        self.bias = logistic.first_bias()
         self.bias_centre = self.bias.copy()
         self.reach = 1.0  # 1 / the strength of the pull towards the intercepts' centre
         # The strength of the pull towards the weights' centre: enough to make up a squared penalty of ½.
-        self.pull = max(problem.l1_share - 0.5, 0.0)
-        self.squared = 1 - problem.l1_share + self.pull
-        self.sums = zero_weights(features.shape[1], problem.classes)  # V + pull · centre
+        self.pull = max(logistic.l1_share - 0.5, 0.0)
+        self.squared = 1 - logistic.l1_share + self.pull
+        self.sums = zero_weights(features.shape[1], logistic.classes)  # V + pull · centre
         self.centre: Floats = np.zeros_like(self.sums) if self.pull else np.empty(0)
 
     def weights(self) -> Floats:
-        return shrink(self.sums, self.problem.l1_share) / self.squared if self.problem.l1_share else self.sums
+        return shrink(self.sums, self.logistic.l1_share) / self.squared if self.logistic.l1_share else self.sums
 
     def penalty(self) -> tuple[float, float]:
         """With, for the gap, about how much may still be gained by moving the centres."""
@@ -140,7 +140,7 @@ class _Ascent:
         gap = 0.5 * float(moved @ moved) / self.reach
         if self.pull:
             gap += 0.1 * self.pull * (squared_size(weights - self.centre) * squared_size(weights)) ** 0.5
-        return self.problem.penalty(weights), gap
+        return self.logistic.penalty(weights), gap
 
     def recentre(self) -> None:
         self.bias_centre, self.bias = self.bias, 2 * self.bias - self.bias_centre
@@ -150,27 +150,29 @@ class _Ascent:
             self.centre = weights
 
     def solve(self, cost: float, most_passes: int, progress: Progress) -> Solution:
-        problem = self.problem
+        logistic = self.logistic
         self.duals = self.y_true + (self.duals - self.y_true) * (self.cost / cost)  # leaves V as it is
-        self.cost, costs = cost, cost * problem.sample_weight
+        self.cost, costs = cost, cost * logistic.problem.sample_weight
         # The intercepts' pull is about their own curvature, which the weights and the smallest class limit.
-        smallest = max(np.bincount(problem.training.labels, costs).min(), costs.sum() / 100)
+        smallest = max(np.bincount(logistic.problem.y, costs).min(), costs.sum() / 100)
         reach = self.overlap / self.squared + 2 / smallest
         self.bias_centre, self.reach = self.bias - (self.bias - self.bias_centre) * reach / self.reach, reach
         stiffness = costs * (self.norms / self.squared + reach)
         log_duals = np.log(np.maximum(self.duals, 1e-12))
-        penalties = (float(problem.l1_share), float(self.squared), float(reach))
+        penalties = (float(logistic.l1_share), float(self.squared), float(reach))
 
         def visit(order: Ints, update: bool) -> tuple[float, float]:
             state = (log_duals, self.duals, self.sums, self.bias, self.visits.gaps)
-            return _visit(self.rows, problem.training.labels, costs, stiffness, *state, penalties, order, update)
+            return _visit(self.rows, logistic.problem.y, costs, stiffness, *state, penalties, order, update)
 
         converged = self.visits.close_gap(visit, self.penalty, progress, self.recentre, most_passes)
-        return self.weights()[:, : problem.classes].copy(), self.bias.copy(), converged
+        return self.weights()[:, : logistic.classes].copy(), self.bias.copy(), converged
 
 
-def solve(problem: Problem, costs: Sequence[float], most_passes: int, progress: Progress) -> Iterator[Solution]:
+def solve(
+    logistic: LogisticProblem, costs: Sequence[float], most_passes: int, progress: Progress
+) -> Iterator[Solution]:
     """For each C in rising order, each starting from the last solution."""
-    ascent = _Ascent(problem, costs[0])
+    ascent = _Ascent(logistic, costs[0])
     for cost, share in zip(costs, progress.shares(len(costs)), strict=True):
         yield ascent.solve(cost, most_passes, share)

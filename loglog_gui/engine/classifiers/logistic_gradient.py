@@ -9,7 +9,7 @@ import scipy
 from ..base.arrays import Array, Floats
 from ..base.compiled import kernel, kernel_helper
 from ..base.progress import Progress
-from .logistic_problem import Problem, Solution
+from .logistic_problem import LogisticProblem, Solution
 from .passes import (
     Rows,
     Visits,
@@ -31,9 +31,9 @@ def _settled(objectives: list[float]) -> bool:
     return len(objectives) > 3 and objectives[len(objectives) // 2] - objectives[-1] < SETTLED * objectives[-1]
 
 
-def descend(problem: Problem, cost: float, most_passes: int, progress: Progress) -> Solution:
+def descend(logistic: LogisticProblem, cost: float, most_passes: int, progress: Progress) -> Solution:
     """Plain (proximal) gradient descent. The rate is halved whenever a step would be too long."""
-    features, labels, costs = problem.features, problem.training.labels, cost * problem.sample_weight
+    features, labels, costs = logistic.problem.X, logistic.problem.y, cost * logistic.problem.sample_weight
     documents, reach = np.arange(len(labels)), squared_mean(features)
 
     def loss_at(weights: Floats, bias: Floats) -> tuple[float, Floats]:
@@ -41,8 +41,8 @@ def descend(problem: Problem, cost: float, most_passes: int, progress: Progress)
         logs = scipy.special.log_softmax((features @ weights + bias).astype(float), axis=1)
         return float(-(costs * logs[documents, labels]).sum()), logs
 
-    weights: Floats = np.zeros((features.shape[1], problem.classes), np.float32)
-    bias, objectives = problem.first_bias(), []
+    weights: Floats = np.zeros((features.shape[1], logistic.classes), np.float32)
+    bias, objectives = logistic.first_bias(), []
     (loss, logs), rate = loss_at(weights, bias), float(4 / (costs.sum() * reach))
     for _ in progress.each(range(most_passes)):
         residuals = np.exp(logs)
@@ -50,7 +50,7 @@ def descend(problem: Problem, cost: float, most_passes: int, progress: Progress)
         residuals *= costs[:, None]
         by_weights, by_bias = features.T @ residuals.astype(np.float32), residuals.sum(axis=0)
         for _ in range(40):
-            moved = shrink(weights - rate * by_weights, rate * problem.l1_share) / (1 + rate * (1 - problem.l1_share))
+            moved = shrink(weights - rate * by_weights, rate * logistic.l1_share) / (1 + rate * (1 - logistic.l1_share))
             step, bias_step = moved - weights, -rate * reach * by_bias
             new_loss, logs = loss_at(moved, bias + bias_step)
             promised = (
@@ -60,8 +60,8 @@ def descend(problem: Problem, cost: float, most_passes: int, progress: Progress)
                 break
             rate /= 2
         weights, bias, loss, rate = moved, bias + bias_step, new_loss, rate * 1.2
-        objectives.append(loss + problem.penalty(weights))
-        problem.training.on_loss(objectives[-1])
+        objectives.append(loss + logistic.penalty(weights))
+        logistic.problem.on_loss(objectives[-1])
         if _settled(objectives):
             break
     return weights, bias, _settled(objectives)
@@ -127,26 +127,26 @@ def _visit(
 
 
 def descend_in_batches(
-    problem: Problem, cost: float, passes: int, batch: int, rate: float, progress: Progress
+    logistic: LogisticProblem, cost: float, passes: int, batch: int, rate: float, progress: Progress
 ) -> Solution:
     """Stochastic gradient descent. After t passes the rate has fallen to 1 / (1 + t) of the first."""
-    features, training = problem.features, problem.training
-    documents, reach, batch = len(training.rows), squared_mean(features), min(batch, len(training.rows))
+    features, problem = logistic.problem.X, logistic.problem
+    documents, reach, batch = len(problem.y), squared_mean(features), min(batch, len(problem.y))
     # In units of the longest stable step, so that one setting suits any weighting and batch size.
     rate /= squared_norms(features).mean() + (batch - 1) * reach
-    penalties = (problem.l1_share / (cost * documents), (1 - problem.l1_share) / (cost * documents))
+    penalties = (logistic.l1_share / (cost * documents), (1 - logistic.l1_share) / (cost * documents))
     rate = min(rate, 2 * cost)  # or a strong penalty would undo each pass's work within the pass
-    rows, visits = rows_of(features), Visits(training, features, batch)
-    weights, bias = zero_weights(features.shape[1], problem.classes), problem.first_bias()
+    rows, visits = rows_of(features), Visits(problem, batch)
+    weights, bias = zero_weights(features.shape[1], logistic.classes), logistic.first_bias()
     seen, objectives = 0, []
     for _ in progress.each(range(passes)):
         loss = 0.0
         for order in visits.shuffled(progress):
             rates = rate / (1 + (seen + np.arange(0, len(order), batch)) / documents)
             loss += _visit(
-                rows, training.labels, problem.sample_weight, weights, bias, order, batch, rates, penalties, reach
+                rows, problem.y, logistic.problem.sample_weight, weights, bias, order, batch, rates, penalties, reach
             )
             seen += len(order)
-        objectives.append(cost * loss + problem.penalty(weights))
-        training.on_loss(objectives[-1])
-    return weights[:, : problem.classes], bias, _settled(objectives)
+        objectives.append(cost * loss + logistic.penalty(weights))
+        problem.on_loss(objectives[-1])
+    return weights[:, : logistic.classes], bias, _settled(objectives)

@@ -7,23 +7,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, Sparse
+from ..base.arrays import Floats
 from .passes import squared_size
-from .training import Training
+from .problem import Problem
 
 Solution = tuple[Floats, Floats, bool]  # weights, intercepts, converged
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
-    training: Training
-    features: Sparse
-    sample_weight: Floats
+class LogisticProblem:
+    problem: Problem
     l1_share: float  # ρ
 
     @property
     def classes(self) -> int:
-        return len(self.training.classes)
+        return len(self.problem.classes)
 
     def penalty(self, weights: Floats) -> float:
         l1 = float(np.abs(weights).sum(dtype=float)) if self.l1_share else 0.0
@@ -31,6 +29,6 @@ class Problem:
 
     def first_bias(self) -> Floats:
         """The best intercepts while all weights are zero."""
-        log_sizes = np.log(np.bincount(self.training.labels, self.sample_weight))
+        log_sizes = np.log(np.bincount(self.problem.y, self.problem.sample_weight))
         bias: Floats = log_sizes - log_sizes.mean()
         return bias

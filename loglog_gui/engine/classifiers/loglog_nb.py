@@ -20,9 +20,10 @@ from ..distributions.loglog import CITATION as RENNIE
 from ..distributions.scaled import ScaledLogLog, mean_tables
 from ..distributions.solver import solve_words
 from .classifier import Tunable, balance_setting
+from .fitted import Fitted
 from .naive_bayes import log_prior, pseudocount_setting
 from .predictors import centred
-from .training import Trained, Training
+from .problem import Problem
 
 LONGEST_LOG_LENGTH = 21.0
 WORDS_FOR_EXPONENT = 3000
@@ -113,16 +114,16 @@ class LogLogNaiveBayes(Tunable):
     alpha: float = pseudocount_setting(0.1)
     balance: bool = balance_setting()
 
-    def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
-        counts, words = training.counts, len(training.terms)
+    def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
+        counts, words = problem.X, len(problem.terms)
         # One number needs no more than an even sample of the words, from rare to common.
         some = np.sort(np.argsort(word_totals(counts), kind="stable")[:: words // WORDS_FOR_EXPONENT + 1])
         fit = ScaledLogLog().fit(counts[:, some], Lengths(document_lengths(counts)), progress.part(0, 0.2))
-        classes = [_class_cells(counts[training.labels == label]) for label in range(len(training.classes))]
-        prior = log_prior(training, training.sample_weight(self.balance))
+        classes = [_class_cells(counts[problem.y == label]) for label in range(len(problem.classes))]
+        prior = log_prior(problem)
         for alpha, share in zip(values, progress.part(0.2, 1).shares(len(values)), strict=True):
             log_rates, converged = np.empty((words, len(classes)), np.float32), fit.solution.converged
             for label, (cells, column) in enumerate(share.each(classes)):
                 solution = solve_words(_Penalised(alpha, words), fit.shared, cells, share)
                 log_rates[:, label], converged = solution.own[column], converged and solution.converged
-            yield Trained.on(training, LogLogBayes(ScaledLogLog().s(fit.shared), log_rates, prior), converged)
+            yield problem.fitted(LogLogBayes(ScaledLogLog().s(fit.shared), log_rates, prior), converged)

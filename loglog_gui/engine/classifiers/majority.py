@@ -6,13 +6,14 @@ import numpy as np
 
 from ..base.progress import Progress
 from ..features.weighting import Weighting
-from .classifier import Classifier
+from .classifier import Learner
+from .fitted import Fitted
 from .predictors import linear
-from .training import Trained, Training
+from .problem import Problem
 
 
 @dataclass(frozen=True)
-class Majority(Classifier):
+class Majority(Learner):
     name = "majority"
     title = "Majority baseline"
     credit = "always the largest training class"
@@ -20,7 +21,6 @@ class Majority(Classifier):
     summary = "Ignores the text and always answers with the largest class. Any useful model must beat it."
     reads_text = False
 
-    def learn(self, training: Training, progress: Progress) -> Trained:
-        log_prior = np.log(np.bincount(training.labels) / len(training.rows))
-        predictor = linear(Weighting("counts"), np.empty((0, len(log_prior))), log_prior, probabilistic=True)
-        return Trained(training.dataset, training.classes, np.empty(0, np.int64), predictor)
+    def fit(self, problem: Problem, progress: Progress) -> Fitted:
+        log_prior = np.log(np.bincount(problem.y) / len(problem.y))
+        return problem.fitted(linear(Weighting("counts"), np.empty((0, len(log_prior))), log_prior, probabilistic=True))

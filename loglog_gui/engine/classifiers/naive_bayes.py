@@ -9,12 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..base.arrays import Floats, Sparse
+from ..base.arrays import Floats
 from ..base.progress import Progress
 from ..base.settings import setting
 from .classifier import Tunable, balance_setting, weighting_setting
+from .fitted import Fitted
 from .predictors import linear
-from .training import Trained, Training
+from .problem import Problem
 
 
 def pseudocount_setting(default: float) -> float:
@@ -26,11 +27,11 @@ def pseudocount_setting(default: float) -> float:
     )
 
 
-def class_totals(training: Training, values: Sparse, sample_weight: Floats) -> Floats:
+def class_totals(problem: Problem) -> Floats:
     """Terms × classes."""
-    rows = np.arange(len(training.rows), dtype=np.int32)
-    members = scipy.sparse.csr_array((sample_weight, (training.labels.astype(np.int32), rows)))
-    totals: Floats = (members @ values).T.toarray(order="C")
+    rows = np.arange(len(problem.y), dtype=np.int32)
+    members = scipy.sparse.csr_array((problem.sample_weight, (problem.y.astype(np.int32), rows)))
+    totals: Floats = (members @ problem.X).T.toarray(order="C")
     return totals
 
 
@@ -39,8 +40,8 @@ def log_shares(totals: Floats, alpha: float) -> Floats:
     return shares
 
 
-def log_prior(training: Training, sample_weight: Floats) -> Floats:
-    prior: Floats = np.log(np.bincount(training.labels, sample_weight) / sample_weight.sum())
+def log_prior(problem: Problem) -> Floats:
+    prior: Floats = np.log(np.bincount(problem.y, problem.sample_weight) / problem.sample_weight.sum())
     return prior
 
 
@@ -57,12 +58,10 @@ class NaiveBayes(Tunable):
     weighting: str = weighting_setting("counts")
     balance: bool = balance_setting()
 
-    def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
-        weighting, features = training.weighted(self.weighting, progress)
-        sample_weight = training.sample_weight(self.balance)
-        totals, prior = class_totals(training, features, sample_weight), log_prior(training, sample_weight)
+    def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
+        totals, prior = class_totals(problem), log_prior(problem)
         for alpha in progress.each(values):
-            yield Trained.on(training, linear(weighting, log_shares(totals, alpha), prior, probabilistic=True))
+            yield problem.fitted(linear(problem.weighting, log_shares(totals, alpha), prior, probabilistic=True))
 
 
 @dataclass(frozen=True)
@@ -78,10 +77,9 @@ class ComplementNaiveBayes(NaiveBayes):
     alpha: float = pseudocount_setting(0.3)
     weighting: str = weighting_setting("tfidf")
 
-    def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
-        weighting, features = training.weighted(self.weighting, progress)
-        totals = class_totals(training, features, training.sample_weight(self.balance))
+    def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
+        totals = class_totals(problem)
         others = totals.sum(axis=1, keepdims=True) - totals
         for alpha in progress.each(values):
             weights = -log_shares(others, alpha)
-            yield Trained.on(training, linear(weighting, weights, np.zeros(weights.shape[1]), probabilistic=False))
+            yield problem.fitted(linear(problem.weighting, weights, np.zeros(weights.shape[1]), probabilistic=False))

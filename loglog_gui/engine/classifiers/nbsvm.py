@@ -13,9 +13,10 @@ from ..base.progress import Progress
 from ..base.settings import setting
 from . import svm
 from .classifier import Tunable, balance_setting, cost_setting
+from .fitted import Fitted
 from .naive_bayes import class_totals, log_shares, pseudocount_setting
 from .predictors import linear
-from .training import Trained, Training
+from .problem import Problem
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,15 @@ class NbSvm(Tunable):
     beta: float = setting(0.25, "Trust in the SVM", "β. At 0 it is naive Bayes; at 1, the SVM alone.", bounds=(0, 1))
     balance: bool = balance_setting()
 
-    def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
-        weighting, features = training.weighted("binary", progress)
-        sample_weight = training.sample_weight(self.balance)
-        totals = class_totals(training, features, sample_weight)
+    @property
+    def weighting_kind(self) -> str:
+        return "binary"
+
+    def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
+        totals = class_totals(problem)
         ratios = log_shares(totals, self.alpha) - log_shares(totals.sum(axis=1, keepdims=True) - totals, self.alpha)
         ratios = np.where(np.abs(ratios) < 1e-6, 1e-6, ratios).astype(np.float32)
-        for weights, bias, converged in svm.solve(training, features, sample_weight, values, progress, ratios):
+        for weights, bias, converged in svm.solve(problem, values, progress, ratios):
             mean_size = np.abs(weights / ratios).mean(axis=0)
             blended = (1 - self.beta) * mean_size * ratios + self.beta * weights
-            yield Trained.on(training, linear(weighting, blended, self.beta * bias, probabilistic=False), converged)
+            yield problem.fitted(linear(problem.weighting, blended, self.beta * bias, probabilistic=False), converged)

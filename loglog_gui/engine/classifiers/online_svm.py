@@ -15,9 +15,10 @@ from ..base.arrays import Array
 from ..base.compiled import kernel
 from ..base.progress import Progress
 from .classifier import Tunable, balance_setting, cost_setting, epochs_setting, weighting_setting
+from .fitted import Fitted
 from .passes import Rows, Visits, rows_of, score_row, shift_row, squared_size, zero_weights
 from .predictors import linear
-from .training import Trained, Training
+from .problem import Problem
 
 SETTLED = 0.02  # the objective's relative change in the last pass
 
@@ -60,19 +61,18 @@ class OnlineSvm(Tunable):
     weighting: str = weighting_setting("tfidf")
     balance: bool = balance_setting()
 
-    def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
-        weighting, features = training.weighted(self.weighting, progress)
-        classes, rows, sample_weight = len(training.classes), rows_of(features), training.sample_weight(self.balance)
+    def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
+        classes, rows, sample_weight = len(problem.classes), rows_of(problem.X), problem.sample_weight
         for cost, share in zip(values, progress.shares(len(values)), strict=True):
-            strength, steps, objectives = 1 / (cost * len(training.rows)), 0, [np.inf]
-            updates, visits = zero_weights(features.shape[1], classes), Visits(training, features)
+            strength, steps, objectives = 1 / (cost * len(problem.y)), 0, [np.inf]
+            updates, visits = zero_weights(problem.X.shape[1], classes), Visits(problem)
             for _ in share.each(range(self.epochs)):
                 loss = 0.0
                 for order in visits.shuffled(share):
-                    loss += _visit(rows, training.labels, classes, sample_weight, updates, order, steps, strength)
+                    loss += _visit(rows, problem.y, classes, sample_weight, updates, order, steps, strength)
                     steps += len(order)
                 objectives.append(0.5 * squared_size(updates) / (strength * steps) ** 2 + cost * loss)
-                training.on_loss(objectives[-1])
+                problem.on_loss(objectives[-1])
             weights = updates[:, :classes] / (strength * steps)
-            predictor = linear(weighting, weights, np.zeros(classes), probabilistic=False)
-            yield Trained.on(training, predictor, objectives[-2] - objectives[-1] < SETTLED * objectives[-1])
+            predictor = linear(problem.weighting, weights, np.zeros(classes), probabilistic=False)
+            yield problem.fitted(predictor, objectives[-2] - objectives[-1] < SETTLED * objectives[-1])

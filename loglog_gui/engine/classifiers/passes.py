@@ -10,7 +10,7 @@ import numpy as np
 from ..base.arrays import Array, Floats, Ints, Sparse, blocks, run_sums
 from ..base.compiled import LANES, add_lanes, kernel_helper, prefetch
 from ..base.progress import Progress
-from .training import Training
+from .problem import Problem
 
 Rows = tuple[Array, Array, Array]  # a CSR matrix's starts, terms and values
 WORK_BETWEEN_CHECKS = 1 << 26
@@ -47,10 +47,10 @@ def squared_size(weights: Floats) -> float:
 class Visits:
     """Passes over the documents, each in a new order and in pieces short enough for Cancel."""
 
-    def __init__(self, training: Training, values: Sparse, batch: int = 1) -> None:
-        self._documents = values.shape[0]
-        self._rng = np.random.default_rng(training.seed)
-        pieces = values.nnz * max(len(training.classes), LANES) // WORK_BETWEEN_CHECKS + 1
+    def __init__(self, problem: Problem, batch: int = 1) -> None:
+        self._documents = problem.X.shape[0]
+        self._rng = np.random.default_rng(problem.seed)
+        pieces = problem.X.nnz * max(len(problem.classes), LANES) // WORK_BETWEEN_CHECKS + 1
         self._piece = (self._documents // pieces // batch + 1) * batch
 
     def shuffled(self, progress: Progress) -> Iterator[Ints]:

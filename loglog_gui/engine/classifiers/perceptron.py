@@ -15,9 +15,10 @@ from ..base.arrays import Array
 from ..base.compiled import kernel
 from ..base.progress import Progress
 from .classifier import WordClassifier, balance_setting, epochs_setting, weighting_setting
+from .fitted import Fitted
 from .passes import Rows, Visits, rows_of, score_row, shift_row, zero_weights
 from .predictors import linear
-from .training import Trained, Training
+from .problem import Problem
 
 
 @kernel
@@ -50,25 +51,24 @@ class Perceptron(WordClassifier):
     weighting: str = weighting_setting("tfidf")
     balance: bool = balance_setting()
 
-    def learn(self, training: Training, progress: Progress) -> Trained:
-        weighting, features = training.weighted(self.weighting, progress)
-        classes, rows, visits = len(training.classes), rows_of(features), Visits(training, features)
-        sample_weight, steps = training.sample_weight(self.balance), 0
-        weights = zero_weights(features.shape[1], classes)
-        lag = zero_weights(features.shape[1] if self.averaged else 0, classes)  # Σ t·update
+    def fit(self, problem: Problem, progress: Progress) -> Fitted:
+        classes, rows, visits = len(problem.classes), rows_of(problem.X), Visits(problem)
+        sample_weight, steps = problem.sample_weight, 0
+        weights = zero_weights(problem.X.shape[1], classes)
+        lag = zero_weights(problem.X.shape[1] if self.averaged else 0, classes)  # Σ t·update
         for _ in progress.each(range(self.epochs)):
             mistakes = 0
             for order in visits.shuffled(progress):
-                mistakes += _visit(rows, training.labels, classes, sample_weight, weights, lag, order, steps)
+                mistakes += _visit(rows, problem.y, classes, sample_weight, weights, lag, order, steps)
                 steps += len(order)
-            training.on_loss(mistakes)
+            problem.on_loss(mistakes)
             if not mistakes:
                 break
         if self.averaged:
             # Once it has stopped erring, the passes left would only repeat the last weights.
-            weights -= lag / np.float32(self.epochs * len(training.rows))
-        predictor = linear(weighting, weights[:, :classes], np.zeros(classes), probabilistic=False)
-        return Trained.on(training, predictor, converged=self.averaged or not mistakes)
+            weights -= lag / np.float32(self.epochs * len(problem.y))
+        predictor = linear(problem.weighting, weights[:, :classes], np.zeros(classes), probabilistic=False)
+        return problem.fitted(predictor, converged=self.averaged or not mistakes)
 
 
 @dataclass(frozen=True)

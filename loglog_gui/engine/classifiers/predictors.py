@@ -42,7 +42,7 @@ class Linear:
 
     def scores(self, counts: Sparse) -> Floats:
         """Summed in double precision: naive Bayes's scores run to thousands, and their differences matter."""
-        values, weights = self.weighting.apply(counts).astype(float), self.weights
+        values, weights = self.weighting.transform(counts).astype(float), self.weights
         if values.nnz < len(weights):  # spares widening all the weights for a few documents
             weights = weights[values.indices]
             values = scipy.sparse.csr_array(
@@ -52,7 +52,7 @@ class Linear:
         return scores
 
     def contributions(self, counts: Sparse) -> Floats:
-        values = self.weighting.apply(counts)
+        values = self.weighting.transform(counts)
         contributions: Floats = values.data[:, None] * self.weights[values.indices]
         return contributions
 

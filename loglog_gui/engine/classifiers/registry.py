@@ -1,10 +1,10 @@
 """Every classifier, by name. One line here gives a new one its form, its flags and its contract tests."""
 
 from ..base.errors import LogLogError
-from ..base.progress import Progress
 from ..base.wording import joined
-from .auto import Auto, combine
+from .auto import Auto
 from .classifier import Classifier
+from .fitted import Recipe
 from .logistic import Logistic
 from .loglog_nb import LogLogNaiveBayes
 from .majority import Majority
@@ -13,7 +13,6 @@ from .nbsvm import NbSvm
 from .online_svm import OnlineSvm
 from .perceptron import AveragedPerceptron, Perceptron
 from .svm import Svm
-from .training import Recipe, Trained, Training
 
 _KINDS: tuple[type[Classifier], ...] = (
     Majority,
@@ -49,12 +48,3 @@ def parse_classifier(spec: str) -> Classifier:
 def describe(recipe: Recipe) -> str:
     captions = [parse_classifier(spec).caption for spec, _ in recipe]
     return ("the average of " if len(recipe) > 1 else "") + joined(captions)
-
-
-def train(classifier: Classifier, training: Training, progress: Progress, recipe: Recipe = ()) -> Trained:
-    """Given the recipe of an earlier search on the same documents, this gives its model without searching."""
-    if len(training.classes) < 2:  # a class's only document was held out, which leaves nothing to learn
-        return Majority().train(training, progress)
-    if recipe:
-        return combine([(parse_classifier(spec), share) for spec, share in recipe], training, progress)
-    return classifier.train(training, progress)

@@ -11,14 +11,15 @@ from functools import partial
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints, Sparse
+from ..base.arrays import Array, Floats, Ints
 from ..base.compiled import kernel
 from ..base.progress import Progress
 from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
 from .duality import DualVisits
+from .fitted import Fitted
 from .passes import Rows, add_row, rows_of, score_row, squared_norms, squared_size, zero_weights
 from .predictors import linear
-from .training import Trained, Training
+from .problem import Problem
 
 
 @kernel
@@ -68,9 +69,7 @@ def _visit(
 
 
 def solve(
-    training: Training,
-    features: Sparse,
-    sample_weight: Floats,
+    problem: Problem,
     costs: Sequence[float],
     progress: Progress,
     scales: Floats | None = None,
@@ -80,16 +79,16 @@ def solve(
     With `scales`, each class sees every term multiplied by a number of its own. The weights
     returned then apply to the features as given.
     """
-    classes, rows, visits = len(training.classes), rows_of(features), DualVisits(training, features)
+    classes, rows, visits = len(problem.classes), rows_of(problem.X), DualVisits(problem)
     # An update of a weight on scaled features moves the unscaled one by scale²; empty means no scales.
     stretch = np.empty((0, 0), np.float32) if scales is None else (scales * scales).astype(np.float32)
-    norms = squared_norms(features)[:, None] if scales is None else (features.power(2) @ stretch).astype(float)
-    duals = np.zeros((features.shape[0], classes), np.float32)
-    weights, bias = zero_weights(features.shape[1], classes), np.zeros(classes)
+    norms = squared_norms(problem.X)[:, None] if scales is None else (problem.X.power(2) @ stretch).astype(float)
+    duals = np.zeros((problem.X.shape[0], classes), np.float32)
+    weights, bias = zero_weights(problem.X.shape[1], classes), np.zeros(classes)
     unscaled = np.empty_like(stretch)
 
     def visit(cost: Floats, order: Ints, update: bool) -> tuple[float, float]:
-        return _visit(rows, training.labels, cost, norms, stretch, duals, weights, bias, visits.gaps, order, update)
+        return _visit(rows, problem.y, cost, norms, stretch, duals, weights, bias, visits.gaps, order, update)
 
     def penalty() -> tuple[float, float]:
         if scales is not None:
@@ -98,7 +97,7 @@ def solve(
         return 0.5 * (size + float(bias @ bias)), 0.0
 
     for cost, share in zip(costs, progress.shares(len(costs)), strict=True):
-        converged = visits.close_gap(partial(visit, cost * sample_weight), penalty, share)
+        converged = visits.close_gap(partial(visit, cost * problem.sample_weight), penalty, share)
         yield weights[:, :classes].copy(), bias.copy(), converged
 
 
@@ -115,9 +114,6 @@ class Svm(Tunable):
     weighting: str = weighting_setting("tfidf")
     balance: bool = balance_setting()
 
-    def path(self, training: Training, values: Sequence[float], progress: Progress) -> Iterator[Trained]:
-        weighting, features = training.weighted(self.weighting, progress)
-        for weights, bias, converged in solve(
-            training, features, training.sample_weight(self.balance), values, progress
-        ):
-            yield Trained.on(training, linear(weighting, weights, bias, probabilistic=False), converged)
+    def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
+        for weights, bias, converged in solve(problem, values, progress):
+            yield problem.fitted(linear(problem.weighting, weights, bias, probabilistic=False), converged)

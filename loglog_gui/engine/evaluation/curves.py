@@ -10,11 +10,10 @@ import scipy
 from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..classifiers.registry import train
-from ..classifiers.training import Training
 from ..features.dataset import Dataset
 from ..targets.folds import hold_out
 from .comparison import Comparison, Result
+from .fitting import fit, scores_of
 
 MOST_POINTS = 600
 LEARNING_SHARES = (0.05, 0.1, 0.2, 0.4, 0.7)
@@ -97,8 +96,8 @@ def learning_curves(
         y_pred = {}
         for size, rows in subsets.items():
             with suppress(LogLogError):  # so few documents leave this model no words
-                model = train(result.classifier, Training(dataset, rows, seed), next(shares), result.trials[0].recipe)
-                y_pred[size] = model.scores(held_out, progress).argmax(axis=1)
+                fitted = fit(dataset, result.classifier, rows, seed, next(shares), result.trials[0].recipe)
+                y_pred[size] = scores_of(fitted, dataset, held_out, progress).argmax(axis=1)
         y_pred[len(kept)] = result.predicted[: len(held_out)]
         curves.append(
             Curve(np.array(list(y_pred), float), np.mean([each == y_true for each in y_pred.values()], axis=1))

@@ -78,7 +78,7 @@ def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:
         splits = folds.hold_out(corpus.targets, rows, settings.share, settings.seed)
         description = f"{settings.share:.0%} of {counted(len(rows), 'document')} held out{grouped}"
     else:
-        splits = folds.split(corpus.targets, rows, settings.folds, settings.seed)
+        splits = folds.k_folds(corpus.targets, rows, settings.folds, settings.seed)
         description = f"{len(splits)}-fold cross-validation on {counted(len(rows), 'document')}{grouped}"
     if not splits:
         raise LogLogError("No documents can be held out: there are too few, or all are one group or one text.")

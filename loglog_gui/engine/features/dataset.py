@@ -1,24 +1,27 @@
-"""A corpus together with its counts under some text settings."""
+"""A corpus beside its counts. Each is a value of its own, so a change to one need not remake the other."""
 
 from __future__ import annotations
 
 import hashlib
-import os
-import threading
 from dataclasses import dataclass, field
 
 from ..base.arrays import Ints, Sparse
 from ..base.lazy import lazy
 from ..base.memory import require
 from ..base.progress import Progress
+from ..corpus.documents import Documents
 from ..targets.shaped import ShapedCorpus
 from ..text.counts import FEWER_DOCUMENTS, Counts, WordStream, count
 from ..text.normalising import normalise_tokens
 from ..text.settings import TextSettings
-from ..text.tokens import split, tokenise
+from ..text.tokens import TokenStream, split, tokenise
 from .vocabulary import Limits
 
-SHARED_CELLS = 80_000_000  # counts and weights, over all the trials that run side by side
+
+def _tokens(documents: Documents, settings: TextSettings, progress: Progress) -> TokenStream:
+    bytes_per_byte = 20 if settings.unit == "characters" else 3
+    require(bytes_per_byte * int(documents.locators[:, 1].sum()), "This corpus", FEWER_DOCUMENTS)
+    return tokenise(documents.texts, settings, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +29,21 @@ class Dataset:
     corpus: ShapedCorpus
     settings: TextSettings
     counts: Counts  # every term: frequency limits are learned later, from training rows alone
-    _other_counts: dict[int, Counts] = field(default_factory=dict)
-    _lock: threading.Lock = field(default_factory=threading.Lock)
+    _by_ngrams: dict[int, Counts] = field(default_factory=dict)  # the same words, counted for other phrase lengths
 
     @classmethod
-    def build(cls, corpus: ShapedCorpus, settings: TextSettings, progress: Progress) -> Dataset:
-        per_byte = 20 if settings.unit == "characters" else 3
-        require(per_byte * int(corpus.documents.locators[:, 1].sum()), "This corpus", FEWER_DOCUMENTS)
-        tokens = tokenise(corpus.documents.texts, settings, progress.part(0, 0.6))
+    def build(
+        cls, corpus: ShapedCorpus, settings: TextSettings, progress: Progress, earlier: Dataset | None = None
+    ) -> Dataset:
+        """Takes from `earlier` each stage whose inputs are the same: the tokens, the words, the counts."""
+        if earlier and earlier.corpus.documents.digest != corpus.documents.digest:
+            earlier = None
+        if earlier and earlier.settings.for_words == settings.for_words:
+            return cls(corpus, settings, earlier.counts_for(settings.ngrams, progress))
+        if earlier and earlier.settings.for_tokens == settings.for_tokens:
+            tokens = earlier.counts.stream.tokens
+        else:
+            tokens = _tokens(corpus.documents, settings, progress.part(0, 0.6))
         return cls(corpus, settings, count(WordStream.of(tokens, settings), settings.ngrams, progress.part(0.6, 1)))
 
     @lazy
@@ -41,25 +51,20 @@ class Dataset:
         return hashlib.sha256(f"{self.corpus.fingerprint}{self.settings.signature}".encode()).hexdigest()
 
     @property
-    def workers(self) -> int:
-        """How many trials to run side by side. Each copies its rows, so a huge corpus gets one at a time."""
-        weights = self.counts.matrix.shape[1] * len(self.corpus.targets.classes)
-        return max(1, min(os.cpu_count() or 1, 8, SHARED_CELLS // (self.counts.matrix.nnz + weights // 2 + 1)))
+    def limits(self) -> Limits:
+        return Limits(self.settings.ngrams, self.settings.min_df, self.settings.max_df, self.settings.max_words)
 
-    def under(self, settings: TextSettings, progress: Progress) -> Dataset:
-        """The same words with other phrase lengths or frequency limits. Term numbers carry over."""
-        with self._lock:
-            if settings.ngrams != self.settings.ngrams and settings.ngrams not in self._other_counts:
-                self._other_counts[settings.ngrams] = count(self.counts.stream, settings.ngrams, progress)
-        return Dataset(self.corpus, settings, self._other_counts.get(settings.ngrams, self.counts))
+    def counts_for(self, ngrams: int, progress: Progress) -> Counts:
+        """Term numbers carry over between phrase lengths."""
+        if ngrams == self.settings.ngrams:
+            return self.counts
+        if ngrams not in self._by_ngrams:
+            self._by_ngrams[ngrams] = count(self.counts.stream, ngrams, progress)
+        return self._by_ngrams[ngrams]
 
     def select(self, rows: Ints) -> tuple[Ints, Sparse]:
         """The terms that these documents support, and their counts in them."""
         return self.limits.select(self.counts.matrix, rows)
-
-    @property
-    def limits(self) -> Limits:
-        return Limits(self.settings.ngrams, self.settings.min_df, self.settings.max_df, self.settings.max_words)
 
     def find(self, typed: str) -> int | None:
         """The term that the user means by `typed`."""

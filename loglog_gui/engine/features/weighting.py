@@ -6,9 +6,13 @@ import numpy as np
 import scipy
 
 from ..base.arrays import Floats, Sparse, blocks, run_sums
-from ..base.sparse import document_frequencies
+from ..base.progress import Progress
+from ..base.sparse import document_frequencies, document_lengths
+from ..distributions.cells import Lengths
+from ..distributions.loglog import LogLog
 
 WEIGHTINGS = {"tfidf": "Log TF-IDF", "loglog": "Log-log", "counts": "Counts", "binary": "Present or absent"}
+RAW = "raw"  # the counts themselves, as whole numbers, for a classifier that models them
 UNIT_LENGTH = ("tfidf", "loglog")  # these have a number per term, and scale each document to length 1
 
 
@@ -17,7 +21,19 @@ class Weighting:
     kind: str
     per_term: Floats | None = None  # the IDF, or the log-log model's b
 
-    def apply(self, counts: Sparse) -> Sparse:
+    @classmethod
+    def fit(cls, kind: str, counts: Sparse, progress: Progress) -> "Weighting":
+        """`counts` are the training documents'."""
+        if kind == "tfidf":
+            return cls(kind, inverse_document_frequency(counts))
+        if kind == "loglog":
+            fit = LogLog().fit(counts, Lengths(document_lengths(counts)), progress)
+            return cls(kind, np.exp(fit.own).astype(np.float32))
+        return cls(kind)
+
+    def transform(self, counts: Sparse) -> Sparse:
+        if self.kind == RAW:
+            return counts
         values = np.ones(counts.nnz, np.float32) if self.kind == "binary" else counts.data.astype(np.float32)
         if self.per_term is not None:
             for _, cells, starts in blocks(counts.indptr):

@@ -14,12 +14,13 @@ import numpy as np
 from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..classifiers.classifier import Classifier
+from ..classifiers.fitted import Tuning
 from ..classifiers.registry import CLASSIFIERS, parse_classifier
-from ..classifiers.training import Tuning
 from ..corpus.settings import SAMPLE, ImportSettings, ShapeSettings, Source
-from ..evaluation.comparison import Comparison, Trial
+from ..evaluation.comparison import Comparison
 from ..evaluation.plan import EvaluationSettings, Plan
 from ..evaluation.run import Run
+from ..evaluation.trials import Trial
 from ..lexicon.query import Query
 from ..models.model import Model
 from ..models.predictions import Predictions

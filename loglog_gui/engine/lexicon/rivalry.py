@@ -15,7 +15,7 @@ from ..distributions.family import Fit
 from ..distributions.registry import FAMILIES
 from ..distributions.sandwich import FEWEST_UNITS, effective_units, interval
 from ..distributions.scoring import losses
-from ..targets.folds import cluster_ids_of, split
+from ..targets.folds import cluster_ids_of, k_folds
 from .lexicon import Lexicon
 
 FEWEST_DOCUMENTS = 10  # below this, nothing is said of a word's best model
@@ -69,7 +69,7 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
             yield family.fit(matrix, lengths, step)
 
     rounds, matrix = [], lexicon.columns.tocsr()
-    for (kept, rows), share in zip(split(corpus.targets, lexicon.rows, 2, seed=0), progress.shares(2), strict=False):
+    for (kept, rows), share in zip(k_folds(corpus.targets, lexicon.rows, 2, seed=0), progress.shares(2), strict=False):
         training, held_out = (matrix[np.searchsorted(lexicon.rows, part)] for part in (kept, rows))
         if len(words := np.flatnonzero(word_totals(training))):
             rounds.append(_Round(words, fit_all(training[:, words], kept, share), kept, rows, held_out[:, words]))

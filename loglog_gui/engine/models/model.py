@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,9 @@ import scipy
 from ..base.arrays import Floats, Ints, Sparse
 from ..base.lazy import lazy
 from ..base.progress import Progress
+from ..classifiers.fitted import Fitted
 from ..classifiers.predictors import Predictor
-from ..classifiers.training import Trained
+from ..features.dataset import Dataset
 from ..text.counts import Counts, WordStream, count
 from ..text.normalising import stemmer_version
 from ..text.settings import TextSettings
@@ -97,7 +98,8 @@ class Model:
         return totals
 
     @classmethod
-    def of(cls, trained: Trained, card: Mapping[str, Any]) -> Model:
-        dataset = trained.dataset
-        classes = tuple(dataset.corpus.targets.classes[label] for label in trained.classes.tolist())
-        return cls(classes, card, dataset.settings, dataset.counts.names(trained.terms), trained.predictor)
+    def of(cls, fitted: Fitted, dataset: Dataset, card: Mapping[str, Any], progress: Progress) -> Model:
+        """`dataset` gives names to the terms and classes."""
+        classes = tuple(dataset.corpus.targets.classes[label] for label in fitted.classes.tolist())
+        terms = dataset.counts_for(fitted.limits.ngrams, progress.part(0, 0)).names(fitted.terms)
+        return cls(classes, card, dataset.settings.replace(**asdict(fitted.limits)), terms, fitted.predictor)

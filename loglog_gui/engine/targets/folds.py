@@ -21,7 +21,7 @@ def cluster_ids_of(targets: Targets, rows: Ints) -> Ints:
     return cluster_ids
 
 
-def split(targets: Targets, rows: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+def k_folds(targets: Targets, rows: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
     """Training and held-out rows for each fold; fewer folds if there are too few units to fill them."""
     fold_of = deal(targets.labels[rows], cluster_ids_of(targets, rows), [1 / folds] * folds, seed)
     parts = [(rows[fold_of != fold], rows[fold_of == fold]) for fold in range(folds)]

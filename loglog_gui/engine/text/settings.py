@@ -81,5 +81,18 @@ class TextSettings(Settings):
         names = dict.fromkeys([*_ALWAYS_SIGNED.split(), *sorted(declared.name for declared, _ in self.changes())])
         return f"TextSettings({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
+    def _without(self, *names: str) -> "TextSettings":
+        return self.replace(**{name: self.find(name).default for name in names})
+
+    @property
+    def for_words(self) -> "TextSettings":
+        """Equal for settings that turn a text into the same words. A new setting counts unless it is listed."""
+        return self._without("ngrams", "min_df", "max_df", "max_words")
+
+    @property
+    def for_tokens(self) -> "TextSettings":
+        """Equal for settings that cut a text into the same tokens."""
+        return self.for_words._without("lowercase", "strip_accents", "numbers", "stop_list", "stop_words", "stem")
+
     def unused(self) -> set[str]:
         return {"token_pattern", "stop_list", "stem"} if self.unit == "characters" else set()

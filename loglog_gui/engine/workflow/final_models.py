@@ -9,12 +9,14 @@ import numpy as np
 from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..classifiers.classifier import Classifier
-from ..classifiers.registry import train
-from ..classifiers.training import Trained, Training
+from ..classifiers.fitted import Fitted
 from ..corpus.documents import Texts
 from ..evaluation.advice import facts_for_card
-from ..evaluation.comparison import Comparison, Result, trained_on_split
+from ..evaluation.comparing import fitted_on_split
+from ..evaluation.comparison import Comparison, Result
+from ..evaluation.fitting import fit
 from ..evaluation.plan import training_rows
+from ..evaluation.schedule import trial_pool
 from ..features.dataset import Dataset
 from ..models.model import Model
 from ..text.normalising import stemmer_version
@@ -39,8 +41,9 @@ def train_model(
     """Trained on every labelled training document."""
     rows = training_rows(dataset.corpus)
     progress.report(0, f"Training {classifier.caption} on all training documents")
-    trained = train(classifier, Training(dataset, rows, seed), progress.part(0, 0.9))
-    return _checked_model(trained, classifier, seed, evaluation, progress.part(0.9, 1))
+    with trial_pool(dataset, progress) as executor:
+        fitted = fit(dataset, classifier, rows, seed, progress.part(0, 0.9), executor=executor)
+    return _checked_model(fitted, dataset, classifier, seed, evaluation, progress.part(0.9, 1))
 
 
 def final_model(dataset: Dataset, comparison: Comparison, result: Result, progress: Progress) -> Model:
@@ -48,15 +51,20 @@ def final_model(dataset: Dataset, comparison: Comparison, result: Result, progre
     seed, evaluation = comparison.settings.seed, evaluation_card(comparison, result)
     if comparison.settings.method_for(dataset.corpus) != "test":
         return train_model(dataset, result.classifier, seed, progress, evaluation)
-    trained = trained_on_split(dataset, comparison, result, 0, progress.part(0, 0.9))
-    return _checked_model(trained, result.classifier, seed, evaluation, progress.part(0.9, 1))
+    fitted = fitted_on_split(dataset, comparison, result, 0, progress.part(0, 0.9))
+    return _checked_model(fitted, dataset, result.classifier, seed, evaluation, progress.part(0.9, 1))
 
 
 def _checked_model(
-    trained: Trained, classifier: Classifier, seed: int, evaluation: dict[str, Any] | None, progress: Progress
+    fitted: Fitted,
+    dataset: Dataset,
+    classifier: Classifier,
+    seed: int,
+    evaluation: dict[str, Any] | None,
+    progress: Progress,
 ) -> Model:
     """With its card, and checked to read raw text as training did."""
-    corpus = trained.dataset.corpus
+    corpus = dataset.corpus
     rows = training_rows(corpus)
     card = {
         "model": classifier.spec,
@@ -64,8 +72,8 @@ def _checked_model(
         "loglog_version": RELEASE,
         "settings": classifier.to_json(),
         "seed": seed,
-        "converged": bool(trained.converged),
-        "chosen": [spec for spec, _ in trained.recipe],
+        "converged": bool(fitted.converged),
+        "chosen": [spec for spec, _ in fitted.recipe],
         "documents": len(rows),
         "class_sizes": {
             name: int(size)
@@ -74,12 +82,13 @@ def _checked_model(
         },
         "evaluation": evaluation,
         "text_column": corpus.documents.columns.text,
-        "stemmer": stemmer_version(trained.dataset.settings),
+        "stemmer": stemmer_version(dataset.settings),
     }
-    model = Model.of(trained, card)
+    model = Model.of(fitted, dataset, card, progress)
     some = rows[:: len(rows) // CHECKED_DOCUMENTS + 1]
     from_text = model.predictor.scores(model.own_counts(model.count(Texts(corpus.documents, some), progress)))
-    if not np.array_equal(from_text, trained.predictor.scores(trained.counts(some))):
+    counts = dataset.counts_for(fitted.limits.ngrams, progress).matrix[some]
+    if not np.array_equal(from_text, fitted.predictor.scores(counts[:, fitted.terms])):
         raise RuntimeError("The model scores raw text differently from its training counts.")
     return model
 

@@ -7,9 +7,11 @@ from PySide6.QtCore import QObject, Signal
 from ...engine.base.progress import Progress
 from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
-from ...engine.evaluation.comparison import Comparison, Result, compare, trained_on_split
+from ...engine.evaluation.comparing import compare, fitted_on_split
+from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.plan import EvaluationSettings
 from ...engine.evaluation.run import Run
+from ...engine.evaluation.schedule import trial_pool
 from ...engine.features.dataset import Dataset
 from ...engine.io.project import Project
 from ...engine.models.explanation import Explanation, explain
@@ -164,7 +166,8 @@ class LabState(QObject):
             def on_update(so_far: Comparison) -> None:
                 job.send(lambda: arrived(so_far))
 
-            compare(dataset, classifiers, settings, job, on_update, on_loss, keep_models=True)
+            with trial_pool(dataset, job) as executor:
+                compare(dataset, classifiers, settings, job, on_update, on_loss, keep_models=True, executor=executor)
 
         self.live = None
         self.trainings += 1
@@ -179,7 +182,7 @@ class LabState(QObject):
         known = cached[2] if cached and cached[:2] == (result, fold) else None
 
         def work(job: Job) -> Explanation:
-            model = known or Model.of(trained_on_split(dataset, comparison, result, fold, job), {})
+            model = known or Model.of(fitted_on_split(dataset, comparison, result, fold, job), dataset, {}, job)
             return explain(
                 model, dataset.corpus.documents.text(row), against=dataset.corpus.targets.label(row), progress=job
             )

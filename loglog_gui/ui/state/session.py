@@ -34,18 +34,16 @@ class Loaded:
     stamp: bytes  # of the files, taken before they were read
 
 
-def load(source: Source, text: TextSettings, job: Job, earlier: Loaded | None = None) -> Loaded:
-    """Repeats only the steps whose settings differ from those of `earlier`."""
-    if earlier and replace(source, shape=earlier.source.shape) != earlier.source:
+def load(source: Source, text: TextSettings, job: Job, earlier: Loaded | None = None, afresh: bool = False) -> Loaded:
+    """Repeats only the steps whose inputs differ from those of `earlier`. `afresh` reads the files in any case."""
+    counted = earlier.dataset if earlier else None
+    if afresh or (earlier and replace(source, shape=earlier.source.shape) != earlier.source):
         earlier = None
     stamped = earlier.stamp if earlier else stamp(source, job.part(0, 0))
     collection = earlier.collection if earlier else collect(source, job.part(0, 0.55))
     known = earlier.dataset if earlier and earlier.source == source else None
     corpus = known.corpus if known else shape(collection, source.shape, job.part(0.55, 0.6), remembered=True)
-    if known and known.settings.replace(min_df=text.min_df, max_df=text.max_df, max_words=text.max_words) == text:
-        dataset = known.under(text, job)
-    else:
-        dataset = Dataset.build(corpus, text, job.part(0.6, 1))
+    dataset = Dataset.build(corpus, text, job.part(0.6, 1), counted)
     return Loaded(source, collection, dataset, summarise(dataset), stamped)
 
 
@@ -125,7 +123,7 @@ class Session(QObject):
         """
         if (wanted := source or self.source) is None:
             return
-        settings, earlier = text or self.text, None if afresh else self.loaded
+        settings, earlier = text or self.text, self.loaded
         self._reworking = wanted, settings
 
         def done(loaded: Loaded) -> None:
@@ -139,5 +137,9 @@ class Session(QObject):
                 then()
 
         self.jobs.run(
-            OPEN, lambda job: load(absolute(wanted), settings, job, earlier), done, "Reading the corpus", refused
+            OPEN,
+            lambda job: load(absolute(wanted), settings, job, earlier, afresh),
+            done,
+            "Reading the corpus",
+            refused,
         )

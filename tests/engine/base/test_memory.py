@@ -9,7 +9,7 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.auto import Auto
 from loglog_gui.engine.classifiers.naive_bayes import NaiveBayes
-from loglog_gui.engine.classifiers.training import Training
+from loglog_gui.engine.evaluation.fitting import fit
 from tests.support import refusal, result, write_folder
 
 
@@ -50,19 +50,19 @@ def test_a_search_with_no_room_for_any_candidate_is_refused(dataset, monkeypatch
     monkeypatch.setattr(memory, "UNCHECKED_BYTES", 0)
     monkeypatch.setattr(memory, "available", lambda: 1_000)
     with pytest.raises(LogLogError, match="max-words"):
-        Auto().train(Training(dataset, dataset.corpus.targets.train_rows), Progress())
+        fit(dataset, Auto(), dataset.corpus.targets.train_rows, 0, Progress())
 
 
 def test_tuning_lets_go_of_its_folds_as_it_goes(dataset, monkeypatch):
-    seen, alive, path = weakref.WeakSet(), [], NaiveBayes.path
+    seen, alive, path = weakref.WeakSet(), [], NaiveBayes.fit_path
 
     def watched(self, training, values, progress):
         alive.append(len(seen))
         seen.add(training)
         return path(self, training, values, progress)
 
-    monkeypatch.setattr(NaiveBayes, "path", watched)
-    NaiveBayes(tune=True).train(Training(dataset, dataset.corpus.targets.train_rows), Progress())
+    monkeypatch.setattr(NaiveBayes, "fit_path", watched)
+    fit(dataset, NaiveBayes(tune=True), dataset.corpus.targets.train_rows, 0, Progress())
     assert alive == [0, 0, 0, 0]
 
 

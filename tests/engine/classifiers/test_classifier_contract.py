@@ -1,6 +1,7 @@
 """What every classifier in the registry must do."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,9 +10,11 @@ from scipy.special import zeta
 
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
+from loglog_gui.engine.classifiers.classifier import WordClassifier
 from loglog_gui.engine.classifiers.predictors import Ensemble, Linear
-from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier, train
-from loglog_gui.engine.classifiers.training import Training
+from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
+from loglog_gui.engine.evaluation.examples import Examples
+from loglog_gui.engine.evaluation.fitting import fit
 from loglog_gui.engine.io.model_files import open_classifier, save_model
 from loglog_gui.engine.models.explanation import explain
 from loglog_gui.engine.models.model import Model
@@ -37,6 +40,10 @@ def classifier(request):
 @pytest.fixture(scope="module")
 def model(classifier, dataset):
     return train_model(dataset, classifier, 0, Progress())
+
+
+def problem_of(dataset, learner):
+    return Examples.of(dataset, learner, dataset.corpus.targets.train_rows, 0, Progress()).problem(learner, Progress())
 
 
 def test_it_learns(classifier, model):
@@ -113,9 +120,9 @@ def test_each_words_contribution_follows_the_formula(model):
 
 def test_an_ensembles_contributions_are_its_members_by_their_shares(dataset):
     recipe = (("svm:ngrams=2", 0.7), ("loglog-nb", 0.2), ("naive-bayes:max-words=30", 0.1))
-    trained = train(parse_classifier("auto"), Training(dataset, dataset.corpus.targets.train_rows), Progress(), recipe)
+    trained = fit(dataset, parse_classifier("auto"), dataset.corpus.targets.train_rows, 0, Progress(), recipe)
     assert len(trained.predictor.members) == 3
-    assert np.abs(check_contributions(Model.of(trained, {})).contributions).max() > 0.1
+    assert np.abs(check_contributions(Model.of(trained, dataset, {}, Progress())).contributions).max() > 0.1
 
 
 def test_it_survives_a_file(model, tmp_path):
@@ -127,14 +134,16 @@ def test_its_spec_reads_back(classifier):
     assert parse_classifier(classifier.spec) == classifier
 
 
-@pytest.mark.parametrize("spec", [*(name for name, kind in CLASSIFIERS.items() if kind.reads_text), *VARIANTS])
+@pytest.mark.parametrize(
+    "spec", [*(name for name, kind in CLASSIFIERS.items() if issubclass(kind, WordClassifier)), *VARIANTS]
+)
 def test_cancel_is_heard_inside_training(spec, dataset):
-    """Cancel comes once learning has begun; nothing outside `learn` is there to hear it."""
+    """Cancel comes once learning has begun; nothing outside `fit` is there to hear it."""
     classifier, progress = parse_classifier(spec), Progress()
-    training = classifier.prepare(Training(dataset, dataset.corpus.targets.train_rows), progress)
+    problem = problem_of(dataset, classifier)
     progress.cancel()
     with pytest.raises(Cancelled):
-        classifier.learn(training, progress)
+        classifier.fit(problem, progress)
 
 
 @pytest.mark.parametrize(
@@ -143,11 +152,10 @@ def test_cancel_is_heard_inside_training(spec, dataset):
 def test_cancel_stops_a_solver_at_its_next_pass(spec, dataset):
     def passes(cancel):
         progress, losses = Progress(), []
-        training = Training(
-            dataset, dataset.corpus.targets.train_rows, 0, lambda loss: (losses.append(loss), cancel(progress))
-        )
+        learner = parse_classifier(spec)
+        problem = replace(problem_of(dataset, learner), on_loss=lambda loss: (losses.append(loss), cancel(progress)))
         with suppress(Cancelled):
-            parse_classifier(spec).train(training, progress)
+            learner.fit(problem, progress)
         return len(losses)
 
     assert passes(Progress.cancel) == 1 < passes(lambda progress: None)
@@ -180,5 +188,5 @@ def test_held_out_documents_leave_no_trace(classifier, tmp_path):
         "a": dataset_of(texts, labels, min_df=2),
         "b": dataset_of(changed, relabelled, min_df=2),
     }.items():
-        save_model(Model.of(classifier.train(Training(dataset, kept), Progress()), {}), tmp_path / name)
+        save_model(Model.of(fit(dataset, classifier, kept, 0, Progress()), dataset, {}, Progress()), tmp_path / name)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()

@@ -13,10 +13,10 @@ from sklearn.calibration import calibration_curve
 from loglog_gui.engine.base.dealing import deal
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.classifiers.classifier import Classifier
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.evaluation import curves
-from loglog_gui.engine.evaluation.comparison import compare
+from loglog_gui.engine.evaluation.comparing import compare
+from loglog_gui.engine.evaluation.fitting import Fitting
 from loglog_gui.engine.evaluation.metrics import measure
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.evaluation.significance import holm, sign_flip_p, verdicts
@@ -129,7 +129,7 @@ def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, kee
         train_model(dataset, classifier, 3, Progress(), evaluation_card(comparison, result)), tmp_path / "afresh"
     )
     if method == "test" and keep:
-        monkeypatch.delattr(Classifier, "train")
+        monkeypatch.delattr(Fitting, "fit")
     save_model(final_model(split_topics(), comparison, result, Progress()), tmp_path / "final")
     assert (tmp_path / "final").read_bytes() == (tmp_path / "afresh").read_bytes()
 

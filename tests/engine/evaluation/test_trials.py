@@ -1,68 +1,122 @@
 """Running trials: threads, bugs, refusals, stopping, and the compiled kernels under them."""
 
+import multiprocessing
+import operator
 import os
+import pickle
 import subprocess
 import sys
 import threading
+import weakref
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
+import numpy as np
 import pytest
 
 from loglog_gui.engine.base import stopwatch
 from loglog_gui.engine.base.compiled import kernel
 from loglog_gui.engine.base.errors import LogLogError
-from loglog_gui.engine.base.pool import run_all, trial_pool
+from loglog_gui.engine.base.pool import SERIAL, Serial, thread_pool
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.classifiers import auto
-from loglog_gui.engine.classifiers.registry import parse_classifier
+from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.classifiers.svm import Svm
 from loglog_gui.engine.corpus.settings import Source
-from loglog_gui.engine.evaluation.comparison import compare
+from loglog_gui.engine.evaluation import schedule
+from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
-from loglog_gui.engine.features.dataset import Dataset
+from loglog_gui.engine.features.weighting import Weighting
 from loglog_gui.engine.io.exports import write_report
 from loglog_gui.engine.io.project import Project, open_project, save_project
 from loglog_gui.engine.views.report import report_page
+from tests.support import run_on_read_only_arrays
 
 
-def run(dataset, *specs, progress=None, on_update=lambda so_far: None, **settings):
+def run(dataset, *specs, progress=None, on_update=lambda so_far: None, executor=SERIAL, **settings):
     classifiers = [parse_classifier(spec) for spec in specs]
-    return compare(dataset, classifiers, EvaluationSettings(**settings), progress or Progress(), on_update)
+    return compare(
+        dataset, classifiers, EvaluationSettings(**settings), progress or Progress(), on_update, executor=executor
+    )
 
 
 def break_svm(monkeypatch, error):
     def broken_solver(*arguments):
         raise error
 
-    monkeypatch.setattr(Svm, "path", broken_solver)
+    monkeypatch.setattr(Svm, "fit_path", broken_solver)
 
 
-@pytest.mark.parametrize("allowed", [1, 3])
-def test_a_search_within_a_comparison_uses_no_more_threads_than_allowed(dataset, monkeypatch, allowed):
-    before, alive, score = threading.active_count(), [], auto._score_candidates
+class Recording(Serial):
+    """Notes each task, and fails if one is submitted from inside another."""
 
-    def counting(*arguments):
-        alive.append(threading.active_count() - before)
-        return score(*arguments)
+    def __init__(self):
+        self.tasks, self.depth = [], 0
 
-    monkeypatch.setattr(Dataset, "workers", allowed)
-    monkeypatch.setattr(auto, "_score_candidates", counting)
-    run(dataset, "auto", folds=2)
-    assert len(alive) == 2 * 3 * len(auto.SEARCH)
-    assert max(alive) <= allowed
+    def submit(self, task, *arguments):
+        def run():
+            self.depth += 1
+            try:
+                return task(*arguments)
+            finally:
+                self.depth -= 1
+
+        assert self.depth == 0
+        self.tasks.append(task.__name__)
+        return super().submit(run)
 
 
-def test_a_lone_trial_shares_its_tasks_with_the_idle_threads():
-    all_at_once = threading.Barrier(3, timeout=60)
+def test_a_search_is_a_flat_list_of_trials_on_the_callers_executor(dataset, monkeypatch):
+    monkeypatch.delattr(threading.Thread, "start")
+    run(dataset, "svm", "auto", folds=2, executor=(executor := Recording()))
+    searching = ["score_candidates"] * 2 * 3 * len(auto.SEARCH)
+    assert executor.tasks == ["run_trial"] * 2 + searching + ["run_trial"] * 2
 
-    def task(number):
-        all_at_once.wait()
-        return number
 
-    with trial_pool(3, Progress()) as executor:
-        trial = executor.submit(run_all, [partial(task, number) for number in range(3)], 3, Progress())
-        assert trial.result() == [0, 1, 2]
+class Spawning(ProcessPoolExecutor):
+    """Each task is sent with its arrays apart, and is rebuilt on them as bytes, which cannot be written to."""
+
+    def submit(self, task, *arguments):
+        buffers = []
+        message = pickle.dumps(partial(task, *arguments), protocol=5, buffer_callback=buffers.append)
+        return super().submit(run_on_read_only_arrays, message, [bytes(buffer.raw()) for buffer in buffers])
+
+
+def test_trials_give_the_same_scores_in_a_spawned_process_on_read_only_arrays(dataset):
+    specs = [*CLASSIFIERS, "svm:tune=yes:ngrams=2:weighting=loglog"]
+    with Spawning(1, multiprocessing.get_context("spawn")) as executor:
+        assert not executor.submit(operator.attrgetter("flags.writeable"), dataset.counts.matrix.data).result()
+        there = run(dataset, *specs, folds=2, executor=executor)
+    here = run(dataset, *specs, folds=2)
+    assert len(there.results) == len(specs)
+    for theirs, ours in zip(there.results, here.results, strict=True):
+        assert np.array_equal(theirs.scores, ours.scores)
+        assert [trial.recipe for trial in theirs.trials] == [trial.recipe for trial in ours.trials]
+
+
+@pytest.mark.parametrize(("room", "weightings"), [(10**9, 3), (0, 9)])
+def test_folds_share_their_weighted_matrices_if_there_is_room_and_then_let_go(dataset, monkeypatch, room, weightings):
+    made, fit = [], Weighting.fit
+
+    def noting(kind, counts, progress):
+        weighting = fit(kind, counts, progress)
+        made.append(weakref.ref(weighting))
+        return weighting
+
+    monkeypatch.setattr(schedule, "CELLS_KEPT", room)
+    monkeypatch.setattr(Weighting, "fit", noting)
+    alive = []
+    run(
+        dataset,
+        "svm",
+        "logistic",
+        "perceptron",
+        folds=3,
+        on_update=lambda _: alive.append(sum(bool(r()) for r in made)),
+    )
+    assert len(made) == weightings
+    assert alive == ([3, 3, 0] if room else [0, 0, 0])
 
 
 @pytest.mark.parametrize("broken", ["svm", "auto"])
@@ -124,15 +178,14 @@ def test_seconds_leave_out_compiling(dataset, clock, monkeypatch):
 
     source = {}
     exec("def double(x): return 2 * x", source)  # has no file, and so no cache
-    double, path = kernel(source["double"]), Svm.path
+    double, path = kernel(source["double"]), Svm.fit_path
 
     def path_with_a_new_kernel(*arguments):
         working = double(1.5)
         clock["wall"] += working
         return path(*arguments)
 
-    monkeypatch.setattr(Dataset, "workers", 1)
-    monkeypatch.setattr(Svm, "path", path_with_a_new_kernel)
+    monkeypatch.setattr(Svm, "fit_path", path_with_a_new_kernel)
     with event.install_listener("numba:compile", SlowCompiler()):
         [result] = run(dataset, "svm", folds=2).results
     assert clock["wall"] > 100
@@ -141,7 +194,7 @@ def test_seconds_leave_out_compiling(dataset, clock, monkeypatch):
 
 def test_work_done_while_another_thread_compiles_still_counts(clock):
     watch = stopwatch.Stopwatch()
-    with trial_pool(1, Progress()) as other_thread:
+    with thread_pool(1, Progress()) as other_thread:
         other_thread.submit(stopwatch.pause).result()
         clock.update(wall=10, processor=2)
         other_thread.submit(stopwatch.resume).result()

@@ -21,10 +21,9 @@ from scipy import special
 
 import loglog_gui
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.classifiers.auto import combine
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.classifiers.training import Training
 from loglog_gui.engine.distributions.registry import FAMILIES
+from loglog_gui.engine.evaluation.fitting import fit, scores_of
 from loglog_gui.engine.io.model_files import open_classifier, save_model
 from loglog_gui.engine.models.explanation import explain
 from loglog_gui.engine.models.model import Model
@@ -124,10 +123,11 @@ def test_every_distribution_saves_and_exports_its_parameters(topics, tmp_path, n
 
 
 def test_an_ensemble_is_the_weighted_sum_of_its_members_and_survives_a_file(dataset, tmp_path):
-    members = [(parse_classifier("loglog-nb:max-words=30"), 0.1), (parse_classifier("svm:ngrams=2:min-df=2"), 2.0)]
-    training = Training(dataset, np.arange(90))
-    save_model(Model.of(combine(members, training, Progress()), {}), tmp_path / "e.loglog")
-    parts = [share * member.train(training, Progress()).scores(np.arange(5), Progress()) for member, share in members]
+    recipe, rows = (("loglog-nb:max-words=30", 0.1), ("svm:ngrams=2:min-df=2", 2.0)), np.arange(90)
+    ensemble = fit(dataset, parse_classifier("auto"), rows, 0, Progress(), recipe)
+    save_model(Model.of(ensemble, dataset, {}, Progress()), tmp_path / "e.loglog")
+    members = [(fit(dataset, parse_classifier(spec), rows, 0, Progress()), weight) for spec, weight in recipe]
+    parts = [weight * scores_of(member, dataset, rows[:5], Progress()) for member, weight in members]
     model, texts = open_classifier(tmp_path / "e.loglog"), list(dataset.corpus.documents.texts)[:5]
     found = [list(scores.values()) for scores in model.scores(texts)]
     np.testing.assert_allclose(found, sum(part - part.mean(axis=1, keepdims=True) for part in parts), atol=1e-6)

@@ -16,7 +16,7 @@ from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.base.settings import setting
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
-from loglog_gui.engine.evaluation.comparison import compare
+from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
 from loglog_gui.engine.features.dataset import Dataset

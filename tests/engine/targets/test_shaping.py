@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.corpus.passages import split_passages
-from loglog_gui.engine.targets.folds import split
+from loglog_gui.engine.targets.folds import k_folds
 from tests.documents import as_csv, load, pairs, said
 from tests.support import result, write_folder
 
@@ -87,7 +87,7 @@ def test_the_passages_of_a_document_stay_in_one_fold(tmp_path):
     parents = np.array([id.partition(" #")[0] for id in corpus.documents.ids])
     assert [len(text.split()) for text in corpus.documents.texts] == [25] * 32
     assert {name: "".join(map(corpus.documents.text, np.flatnonzero(parents == name))) for name in files} == files
-    folds = split(corpus.targets, np.arange(32), 4, 0)
+    folds = k_folds(corpus.targets, np.arange(32), 4, 0)
     assert len(folds) == 4
     assert not any(set(parents[kept]) & set(parents[held_out]) for kept, held_out in folds)
 

@@ -6,7 +6,7 @@ import pytest
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.corpus.settings import Source
-from loglog_gui.engine.evaluation.comparison import compare
+from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
 from loglog_gui.engine.io.exports import write_report

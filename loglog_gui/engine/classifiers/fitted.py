@@ -1,0 +1,58 @@
+"""The one type of a fitted classifier."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, Sparse
+from ..base.progress import Progress
+from ..features.vocabulary import Limits
+from .predictors import Ensemble, Member, Predictor, scores_in_pieces
+
+Recipe = tuple[tuple[str, float], ...]  # what a search chose: each classifier's spec, and the weight of its scores
+
+
+@dataclass(frozen=True)
+class Tuning:
+    setting: str
+    values: tuple[float, ...]
+    accuracies: tuple[float, ...]  # on the inner folds
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """It refers to no documents, so it can outlive them or come from another process."""
+
+    predictor: Predictor
+    limits: Limits
+    terms: Ints  # the predictor's inputs, as columns of the counts
+    classes: Ints  # its outputs, as labels
+    converged: bool = True
+    recipe: Recipe = ()
+    tuning: Tuning | None = None
+
+    def own_scores(self, counts: Sparse, progress: Progress) -> Floats:
+        """Documents × `classes`. `counts` has every term of up to `limits.ngrams` words."""
+        return scores_in_pieces(self.predictor, counts[:, self.terms], progress)
+
+    def scores(self, counts: Sparse, n_classes: int, progress: Progress) -> Floats:
+        """A column for each of the corpus's classes; −∞ for one that it never saw."""
+        scores = np.full((counts.shape[0], n_classes), -np.inf)
+        scores[:, self.classes] = self.own_scores(counts, progress)
+        return scores
+
+
+def combine(parts: Sequence[Fitted], recipe: Recipe) -> Fitted:
+    """Add up the parts' scores with the recipe's weights. Terms have the same numbers under any phrase length."""
+    if len(parts) == 1:
+        return replace(parts[0], recipe=recipe)
+    terms = reduce(np.union1d, [part.terms for part in parts])
+    members = tuple(
+        Member(np.searchsorted(terms, part.terms), part.predictor, weight)
+        for part, (_, weight) in zip(parts, recipe, strict=True)
+    )
+    widest = max((part.limits for part in parts), key=lambda limits: limits.ngrams)
+    converged = all(part.converged for part in parts)
+    return Fitted(Ensemble(members, len(terms)), widest, terms, parts[0].classes, converged, recipe)

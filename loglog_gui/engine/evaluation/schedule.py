@@ -1,0 +1,93 @@
+"""Handing a comparison's trials to an executor: one for each classifier and split, after any for its search."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import partial
+from weakref import WeakValueDictionary
+
+from ..base.pool import thread_pool
+from ..base.progress import Progress
+from ..classifiers.auto import Auto
+from ..classifiers.classifier import Classifier
+from ..classifiers.fitted import Recipe
+from ..features.dataset import Dataset
+from .examples import Examples
+from .fitting import SEARCHING, Fitting
+from .plan import Plan
+from .search import Search
+from .trials import Outcome, run_trial
+
+MOST_WORKERS = 8  # beyond this, memory's speed is the limit
+CELLS_IN_USE = 80_000_000  # counts and weights, over all the trials that run side by side
+CELLS_KEPT = 20_000_000  # of the splits' weighted matrices, while they wait for the next classifier
+LossesListener = Callable[[Classifier, tuple[float, ...]], None]
+
+
+def workers_for(dataset: Dataset) -> int:
+    """How many trials to run side by side. Each copies its rows, so a huge corpus gets one at a time."""
+    matrix = dataset.counts.matrix
+    weights = matrix.shape[1] * len(dataset.corpus.targets.classes)
+    return int(max(1, min(os.cpu_count() or 1, MOST_WORKERS, CELLS_IN_USE // (matrix.nnz + weights // 2 + 1))))
+
+
+def trial_pool(dataset: Dataset, progress: Progress) -> AbstractContextManager[Executor]:
+    return thread_pool(workers_for(dataset), progress)
+
+
+class Schedule:
+    def __init__(
+        self, dataset: Dataset, plan: Plan, seed: int, executor: Executor, keep: bool, on_losses: LossesListener | None
+    ) -> None:
+        self._dataset = dataset
+        self._plan = plan
+        self._seed = seed
+        self._executor = executor
+        self._keep = keep
+        self._on_losses = on_losses
+        # Weakly, so that a split's matrix goes with the last trial that needs it.
+        self._examples: WeakValueDictionary[object, Examples] = WeakValueDictionary()
+
+    def start(self, classifier: Classifier, progress: Progress) -> Callable[[], list[Outcome]]:
+        """The call that it returns waits for each split's outcome."""
+        steps = progress.shares(len(self._plan.splits))
+        if isinstance(classifier, Auto):
+            searches = [
+                Search(classifier, self._dataset, rows, self._seed, self._executor, step.part(0, SEARCHING))
+                for (rows, _), step in zip(self._plan.splits, steps, strict=True)
+            ]
+            return partial(self._after_searches, classifier, searches, steps)
+        trials = [self._submit(classifier, split, (), step) for split, step in enumerate(steps)]
+        return lambda: [trial.result() for trial in trials]
+
+    def _after_searches(self, auto: Auto, searches: Sequence[Search], steps: Sequence[Progress]) -> list[Outcome]:
+        trials, seconds = [], []
+        for split, (search, step) in enumerate(zip(searches, steps, strict=True)):
+            step.report(0, f"Training {auto.caption}")
+            recipe, searching = search.result()
+            trials.append(self._submit(auto, split, recipe, step.part(SEARCHING, 1)))
+            seconds.append(searching)
+        outcomes = [trial.result() for trial in trials]
+        return [
+            outcome._replace(trial=replace(outcome.trial, seconds=outcome.trial.seconds + searching))
+            for outcome, searching in zip(outcomes, seconds, strict=True)
+        ]
+
+    def _submit(self, classifier: Classifier, split: int, recipe: Recipe, progress: Progress) -> Future[Outcome]:
+        rows, held_out = self._plan.splits[split]
+        fitting = self._sharing(Fitting.of(self._dataset, classifier, rows, self._seed, progress, recipe), split)
+        listener = partial(self._on_losses, classifier) if self._on_losses and split == 0 else None
+        return self._executor.submit(run_trial, fitting, held_out, classifier.caption, self._keep, listener, progress)
+
+    def _sharing(self, fitting: Fitting, split: int) -> Fitting:
+        """Classifiers that weight a split's counts alike get the same `Examples`, and so one matrix."""
+        members = []
+        for learner, examples in fitting.members:
+            if examples.counts.nnz * len(self._plan.splits) <= CELLS_KEPT:
+                key = split, examples.limits, learner.weighting_kind
+                members.append((learner, self._examples.setdefault(key, examples)))
+            else:
+                members.append((learner, examples))
+        return replace(fitting, members=tuple(members))
