@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from ..engine.io.exports import write_report
 from ..engine.lexicon.profile import Profile
 from ..engine.views.report import Figure, report_page
+from ..engine.views.word_sentence import word_sentence
 from . import theme
 from .jobs import Job
 from .plots import export
@@ -27,7 +28,7 @@ def _figure(words: WordsState, profile: Profile) -> Figure:
         drawing = export.capture(plot.view, "svg")()
     plot.hide()
     plot.deleteLater()
-    return Figure(drawing, profile.sentence)
+    return Figure(drawing, word_sentence(profile))
 
 
 def report(words: WordsState, lab: LabState, title: str) -> Output:

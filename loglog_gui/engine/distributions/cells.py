@@ -89,7 +89,8 @@ def by_document(matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
     """Cells that remember their document's length, and each word's column."""
     require(48 * matrix.nnz, "This fit", FEWER_WORDS)
     columns = matrix.tocsc()
-    x, starts = columns.data.astype(float), columns.indptr.astype(np.int64)
+    x = columns.data.astype(float)
+    starts = columns.indptr.astype(np.int64)
     log_lengths = np.log(np.maximum(lengths.each, 1))[columns.indices]
     words = matrix.shape[1]
     return Cells(starts, x, log_lengths, run_sums(x, starts), np.ones(words), lengths), np.arange(words)
@@ -97,16 +98,19 @@ def by_document(matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
 
 def _histograms(matrix: Sparse) -> tuple[Ints, Ints, Ints]:
     """Where each word's bars start; and each bar's x, and how many documents have it."""
-    words, width = matrix.shape[1], int(matrix.data.max(initial=1)) + 1
+    words = matrix.shape[1]
+    width = int(matrix.data.max(initial=1)) + 1
     # Most counts are 1, and those need no sorting.
     repeated = np.flatnonzero(matrix.data > 1)
     keys, documents = np.unique(
         matrix.indices.take(repeated) * np.int64(width) + matrix.data.take(repeated), return_counts=True
     )
     once = tally(matrix.indices, words) - np.bincount(keys // width, documents, words).astype(np.int64)
-    keys, documents = np.append(np.flatnonzero(once) * width + 1, keys), np.append(once[once > 0], documents)
+    keys = np.append(np.flatnonzero(once) * width + 1, keys)
+    documents = np.append(once[once > 0], documents)
     order = np.argsort(keys, kind="stable")
-    (word, x), documents = np.divmod(keys[order], width), documents[order]
+    word, x = np.divmod(keys[order], width)
+    documents = documents[order]
     return starts_of(np.bincount(word, minlength=words)), x, documents
 
 
@@ -120,7 +124,8 @@ def _digests(x: Ints, documents: Ints, starts: Ints) -> Ints:
 
 def by_histogram(matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
     """Each distinct histogram once, and each word's column. Most words share theirs with many."""
-    words, (starts, x, documents) = matrix.shape[1], _histograms(matrix.tocsr())
+    words = matrix.shape[1]
+    starts, x, documents = _histograms(matrix.tocsr())
     _, column, multiplicity = np.unique(_digests(x, documents, starts), return_inverse=True, return_counts=True)
     example = np.empty(len(multiplicity), np.int64)
     example[column] = np.arange(words)

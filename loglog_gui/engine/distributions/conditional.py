@@ -39,7 +39,8 @@ class ConditionalLogLog(LogLog):
     shared_bounds = ((float(np.log(0.05)), float(np.log(200.0))),)
 
     def log_pmf(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
-        s, b = self.s(shared), np.exp(own)
+        s = self.s(shared)
+        b = np.exp(own)
         return np.where(x > lengths, -np.inf, -s * np.log1p(x / b) - log_finite_normaliser(s, b, lengths))
 
     def survival(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:

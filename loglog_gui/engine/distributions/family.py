@@ -118,13 +118,16 @@ class Fit:
         return any(min(value - low, high - value) < 1e-6 for value, (low, high) in pairs)
 
     @property
-    def doubts(self) -> list[str]:
-        doubts = [] if self.solution.converged else ["The fit did not converge, so its figures are approximate."]
-        if not self.at_bound:
-            return doubts
+    def warnings(self) -> list[str]:
+        warnings = [] if self.solution.converged else ["The fit did not converge, so its figures are approximate."]
+        if self.at_bound:
+            warnings.append(self._bound_warning())
+        return warnings
+
+    def _bound_warning(self) -> str:
         if self.a is None:
-            return [*doubts, "The shape stopped at its limit, so this curve is only the nearest that the model allows."]
+            return "The shape stopped at its limit, so this curve is only the nearest that the model allows."
         if self.a < -100:
             reasons = "Either the tail is no heavier than that, or there are too few documents to show it."
-            return [*doubts, f"The exponent ran to its limit, where log-log becomes a geometric curve. {reasons}"]
-        return [*doubts, "The exponent stopped at its limit: the counts have a heavier tail than the model allows."]
+            return f"The exponent ran to its limit, where log-log becomes a geometric curve. {reasons}"
+        return "The exponent stopped at its limit: the counts have a heavier tail than the model allows."

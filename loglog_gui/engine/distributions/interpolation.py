@@ -80,14 +80,18 @@ def _interpolate(points: Array, nodes: Array) -> Interpolation:
     distinct, inverse = np.unique(points, return_inverse=True)
     width = 6
     if len(distinct) <= max(len(nodes), width):
-        nodes, near, weights = distinct, inverse[:, None], np.ones((len(points), 1))
+        nodes = distinct
+        near = inverse[:, None]
+        weights = np.ones((len(points), 1))
     else:
         first = np.clip(np.searchsorted(nodes, distinct) - width // 2, 0, len(nodes) - width)
         near = first[:, None] + np.arange(width)
-        around, weights = nodes[near].T, np.ones((width, len(distinct)))
+        around = nodes[near].T
+        weights = np.ones((width, len(distinct)))
         for own, other in np.argwhere(~np.eye(width, dtype=bool)):
             weights[own] *= (distinct - around[other]) / (around[own] - around[other])
-        near, weights = near[inverse], weights.T[inverse]
+        near = near[inverse]
+        weights = weights.T[inverse]
     starts = np.arange(len(points) + 1) * near.shape[1]
     return Interpolation(
         nodes, scipy.sparse.csr_array((weights.ravel(), near.ravel(), starts), (len(points), len(nodes)))

@@ -14,7 +14,7 @@ from ..base.uncertainty import Estimate
 from .cells import Lengths
 from .family import Fit
 from .jackknife import half_sample_bias, remaining_error
-from .sandwich import FEWEST_UNITS, effective_units, interval
+from .sandwich import FEWEST_CLUSTERS, effective_clusters, interval
 from .scoring import losses
 from .solver import DIFFERENCE, OWN_LIMIT
 
@@ -28,7 +28,8 @@ class SharedUncertainty:
 
 
 def _influence(fit: Fit, matrix: Sparse, lengths: Lengths, progress: Progress) -> Floats | None:
-    drift, curvature = fit.solution.drift, fit.solution.curvature
+    drift = fit.solution.drift
+    curvature = fit.solution.curvature
     if drift is None or curvature is None or fit.at_bound or np.linalg.eigvalsh(curvature).min() <= 0:
         return None
 
@@ -46,7 +47,7 @@ def shared_uncertainty(
 ) -> SharedUncertainty:
     no_influence = np.zeros((len(cluster_ids), len(fit.shared)))
     too_few = SharedUncertainty(no_influence, None)
-    if fit.a is not None and effective_units(lengths.each > 0, cluster_ids) < FEWEST_UNITS:
+    if fit.a is not None and effective_clusters(lengths.each > 0, cluster_ids) < FEWEST_CLUSTERS:
         return too_few
     influence = _influence(fit, matrix, lengths, progress)
     if fit.a is None:
@@ -65,12 +66,13 @@ def own_interval(
     fit: Fit, x: Ints, lengths: Lengths, cluster_ids: Ints, shared: SharedUncertainty, drift: Floats
 ) -> Estimate | None:
     """For a fit of one word under the corrected shared parameters, whose errors reach it through `drift`."""
-    if len(np.unique(cluster_ids[x > 0])) < FEWEST_UNITS:
+    if len(np.unique(cluster_ids[x > 0])) < FEWEST_CLUSTERS:
         return None
     filled = lengths.each > 0 if fit.family.uses_length else np.ones(len(x), bool)
     # Few documents differ in both count and length, and the models are dear to evaluate.
     width = lengths.each.max() + 1
-    keys, kind = np.unique(x[filled] * width + lengths.each[filled] * fit.family.uses_length, return_inverse=True)
+    length = lengths.each[filled] if fit.family.uses_length else 0
+    keys, kind = np.unique(x[filled] * width + length, return_inverse=True)
     own = fit.own[0] + DIFFERENCE * np.array([[-1.0], [0.0], [1.0]])
     below, here, above = -fit.family.log_pmf(fit.shared, own, *np.divmod(keys, width))[:, kind]
     curvature = max((below - 2 * here + above).sum() / DIFFERENCE**2, 1e-12)

@@ -20,14 +20,15 @@ MOST_BIAS = 0.7  # beyond this, where the correction would halve −a − 2, it 
 
 def half_sample_bias(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress) -> float | None:
     """None if the halves are too small to tell."""
-    splits = 4 if cluster_ids.max() < 150 else 1  # among many units, it hardly matters which go together
+    splits = 4 if cluster_ids.max() < 150 else 1  # among many clusters, it hardly matters which go together
     sides = [deal(np.zeros_like(cluster_ids), cluster_ids, [0.5, 0.5], seed) for seed in range(splits)]
-    halves, alphas = [np.flatnonzero(dealt == side) for dealt in sides for side in (0, 1)], []
-    for rows, share in zip(halves, progress.wordless().shares(len(halves)), strict=True):
+    halves = [np.flatnonzero(dealt == side) for dealt in sides for side in (0, 1)]
+    alphas = []
+    for rows, step in zip(halves, progress.wordless().shares(len(halves)), strict=True):
         half = matrix[rows]
         if not half.nnz:
             return None
-        found = fit.family.fit(keep_terms(half, np.flatnonzero(word_totals(half))), Lengths(lengths.each[rows]), share)
+        found = fit.family.fit(keep_terms(half, np.flatnonzero(word_totals(half))), Lengths(lengths.each[rows]), step)
         if found.at_bound or not found.solution.converged:
             return None
         alphas.append(found.shared[0])

@@ -28,12 +28,12 @@ class Expectations(NamedTuple):
 
     log_normaliser: Floats
     log_term: Floats  # E[log(1 + x/b)]
-    share: Floats  # E[x / (x+b)], which is 1 − E[b / (x+b)]
+    q: Floats  # E[x / (x+b)], which is 1 − E[b / (x+b)]
 
 
 def exact_expectations(s: float, b: Floats) -> Expectations:
-    log_normaliser, share, _ = normaliser.share_moments(s, b)
-    return Expectations(log_normaliser, normaliser.mean_log_term(s, b), share)
+    log_normaliser, q, _ = normaliser.q_moments(s, b)
+    return Expectations(log_normaliser, normaliser.mean_log_term(s, b), q)
 
 
 def objective_and_gradient(
@@ -43,15 +43,17 @@ def objective_and_gradient(
     expectations: Callable[[float, Floats], Expectations] = exact_expectations,
 ) -> tuple[Floats, float, Floats]:
     """Each histogram's part of J, then ∂J/∂α, then ∂J/∂β for one word with each histogram."""
-    s, n = np.exp(alpha) + 2, len(histograms.lengths.each)
+    s = np.exp(alpha) + 2
+    n = len(histograms.lengths.each)
     model = expectations(s, np.exp(beta))
-    x, b = histograms.x, np.repeat(np.exp(beta), np.diff(histograms.starts))
+    x = histograms.x
+    b = np.repeat(np.exp(beta), np.diff(histograms.starts))
     seen_log_term = run_sums(histograms.detail * np.log1p(x / b), histograms.starts) / n
-    seen_share = run_sums(histograms.detail * x / (x + b), histograms.starts) / n
+    seen_q = run_sums(histograms.detail * x / (x + b), histograms.starts) / n
 
     objective = n * (s * seen_log_term + model.log_normaliser)  # (2)
     by_alpha = n * np.exp(alpha) * (histograms.multiplicity * (seen_log_term - model.log_term)).sum()  # (7)
-    by_beta = n * s * (model.share - seen_share)  # (9)
+    by_beta = n * s * (model.q - seen_q)  # (9)
     return objective, by_alpha, by_beta
 
 
@@ -59,8 +61,9 @@ def observed_slopes(s: float, beta: Floats, histograms: Cells, progress: Progres
     """s · Σ_j log(1 + x_j/b), the first sum of (2) and the second of (10), and its derivatives by β."""
 
     def terms(b: Floats, x: Floats, documents: Floats) -> Slopes:
-        weight, share = s * documents, x / (x + b)
-        return Slopes(weight * np.log1p(x / b), -weight * share, weight * share * (1 - share))
+        weight = s * documents
+        q = x / (x + b)
+        return Slopes(weight * np.log1p(x / b), -weight * q, weight * q * (1 - q))
 
     return histograms.sums(np.exp(beta), terms, progress)
 
@@ -126,7 +129,8 @@ class LogLog(ExponentFamily):
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
         """Each word's part of (2), its slope (9), and the curvature that Newton's method needs."""
-        s, n = self.s(shared), len(cells.lengths.each)
-        log_normaliser, mean, square = normaliser.share_moments(s, np.exp(own))
+        s = self.s(shared)
+        n = len(cells.lengths.each)
+        log_normaliser, mean, square = normaliser.q_moments(s, np.exp(own))
         curvature = s * s * (square - mean * mean) - s * (mean - square)
         return observed_slopes(s, own, cells, progress).plus(Slopes(n * log_normaliser, n * s * mean, n * curvature))

@@ -63,8 +63,10 @@ def _rising_terms(r: Floats, k: Floats, documents: Floats) -> Slopes:
 
 
 def _partials(shared: Floats, own: Floats, cells: Cells, progress: Progress) -> _Partials:
-    rho, (lengths, documents) = _log_shape(shared, own), cells.lengths.quadrature
-    r, t = np.exp(rho), own - rho
+    rho = _log_shape(shared, own)
+    lengths, documents = cells.lengths.quadrature
+    r = np.exp(rho)
+    t = own - rho
     zeros = positive_slopes(lambda at: np.log1p(np.exp(at)[:, None] * lengths) @ documents, t).times(r)
     occurrences = cells.sums(t, _occurrence_terms, progress)
     rising = cells.ladder.sums(r, _rising_terms, progress)
@@ -92,7 +94,8 @@ class NegativeBinomial(NewtonFamily):
         from scipy.special import betaln
 
         log_r = _log_shape(shared, own)
-        r, u = np.exp(log_r), own + np.log(lengths) - log_r
+        r = np.exp(log_r)
+        u = own + np.log(lengths) - log_r
         ways = np.where(x > 0, -betaln(r, x + 1.0) - np.log(r + x), 0.0)
         log_pmf: Floats = ways - r * np.logaddexp(0, u) - x * np.logaddexp(0, -u)
         return log_pmf
@@ -100,23 +103,28 @@ class NegativeBinomial(NewtonFamily):
     def survival(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
         from scipy.special import betainc
 
-        r, mean = np.exp(_log_shape(shared, own)), np.exp(own) * lengths
+        r = np.exp(_log_shape(shared, own))
+        mean = np.exp(own) * lengths
         survival: Floats = betainc(x, r, mean / (mean + r))
         return survival
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
-        loss, gamma = _partials(shared, own, cells, progress), shared[1]
+        loss = _partials(shared, own, cells, progress)
+        gamma = shared[1]
         by_own = gamma, 1 - gamma
         return Slopes(loss.value, loss.slope(by_own), loss.curvature(by_own, by_own))
 
     def shared_slopes(
         self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
     ) -> SharedSlopes:
-        loss, gamma = _partials(shared, own, cells, progress), shared[1]
+        loss = _partials(shared, own, cells, progress)
+        gamma = shared[1]
         # Both shared parameters move the shape at a fixed rate θ: the first by 1, and γ by log θ − PIVOT.
-        by_own, by_shape = (gamma, 1 - gamma), (1.0, -1.0)
+        by_own = (gamma, 1 - gamma)
+        by_shape = (1.0, -1.0)
         levers = np.array([np.ones(len(own)), own - PIVOT])
-        slope, mixed = loss.slope(by_shape), levers * loss.curvature(by_shape, by_own)
+        slope = loss.slope(by_shape)
+        mixed = levers * loss.curvature(by_shape, by_own)
         mixed[1] += slope  # γ's lever itself grows with the word's own parameter
         weighted = levers * cells.multiplicity
         hessian = np.einsum("iw,jw,w->ij", weighted, levers, loss.curvature(by_shape, by_shape))

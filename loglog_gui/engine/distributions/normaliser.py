@@ -26,7 +26,8 @@ def term(s: Any, b: Any, x: Any) -> Array:
 
 def _end_correction(s: Any, shifted: Array) -> Array:
     """Euler–Maclaurin's derivative terms at x + b = `shifted`, as a multiple of f(x)."""
-    coefficients, rising = [], s
+    coefficients = []
+    rising = s
     for k, bernoulli in enumerate(_BERNOULLI):
         coefficients.append(bernoulli * rising)
         rising = rising * (s + 2 * k + 1) * (s + 2 * k + 2)
@@ -55,26 +56,28 @@ def log_finite_normaliser(s: float, b: Floats, last: Array) -> Floats:
     """log Σ f(x) for x = 0 … `last`. The sum is finite, so any s > 0 will do."""
     from scipy.special import exprel
 
-    head = sum(term(s, b, x) * (last >= x) for x in range(1, HEAD))
+    head = sum(np.where(last >= x, term(s, b, x), 0.0) for x in range(1, HEAD))
     end = np.maximum(last, HEAD)
     span = np.log1p((end - HEAD) / (HEAD + b))
     integral = (HEAD + b) * span * exprel((1 - s) * span)
     rest = term(s, b, HEAD) * (integral + 0.5 + _end_correction(s, HEAD + b))
     rest += term(s, b, end) * (0.5 - _end_correction(s, end + b))
-    total: Floats = np.log1p(head + rest * (last >= HEAD))
+    total: Floats = np.log1p(head + np.where(last >= HEAD, rest, 0.0))
     return total
 
 
-def share_moments(s: float, b: Floats) -> tuple[Floats, Floats, Floats]:
+def q_moments(s: float, b: Floats) -> tuple[Floats, Floats, Floats]:
     """log Z̃, and the model's means of q and q², where q = x / (x+b) = −∂ log(1 + x/b) / ∂β."""
     zeroth, first, second = np.zeros((3, *b.shape))
     for x in range(1, HEAD):
-        f, q = term(s, b, x), x / (x + b)
+        f = term(s, b, x)
+        q = x / (x + b)
         zeroth += f
         first += f * q
         second += f * q * q
     # f·(1−q) is f with s one higher, so the tails of the moments are differences of tails.
-    f, rest = term(s, b, HEAD), b / (HEAD + b)
+    f = term(s, b, HEAD)
+    rest = b / (HEAD + b)
     tails = [f * rest**power * _tail(s + power, b) for power in range(3)]
     zeroth += tails[0]
     first += tails[0] - tails[1]

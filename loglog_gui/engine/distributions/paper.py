@@ -18,7 +18,8 @@ MOST_STEPS = 500
 
 
 def _extrapolate(terms: Floats, vanishing: Floats) -> Floats:
-    sums, vanishing = np.cumsum(terms, axis=1)[:, -FITTED:], vanishing[:, -FITTED:]
+    sums = np.cumsum(terms, axis=1)[:, -FITTED:]
+    vanishing = vanishing[:, -FITTED:]
     centred = vanishing - vanishing.mean(axis=1, keepdims=True)
     spread = np.maximum((centred * centred).sum(axis=1), 1e-300)
     slope = (centred * (sums - sums[:, :1])).sum(axis=1) / spread
@@ -28,13 +29,16 @@ def _extrapolate(terms: Floats, vanishing: Floats) -> Floats:
 
 def extrapolated_expectations(s: float, b: Floats) -> Expectations:
     """The paper leaves the regression's form open. Each here is how that sum's remainder decays."""
-    x, b = np.arange(1.0, TERMS + 1), b[:, None]
-    log_term, log_next = np.log1p(x / b), np.log1p((x[-FITTED:] + 0.5) / b)
-    f, decay = np.exp(-s * log_term), np.exp((1 - s) * log_next)
+    x = np.arange(1.0, TERMS + 1)
+    b = b[:, None]
+    log_term = np.log1p(x / b)
+    log_next = np.log1p((x[-FITTED:] + 0.5) / b)
+    f = np.exp(-s * log_term)
+    decay = np.exp((1 - s) * log_next)
     excess = _extrapolate(f, decay)
-    logs = _extrapolate(f * log_term, decay * (log_next + 1 / (s - 1)))
-    shares = _extrapolate(f * x / (x + b), decay * (1 - (s - 1) / s * np.exp(-log_next)))
-    return Expectations(np.log1p(excess), logs / (1 + excess), shares / (1 + excess))
+    log_sum = _extrapolate(f * log_term, decay * (log_next + 1 / (s - 1)))
+    q_sum = _extrapolate(f * x / (x + b), decay * (1 - (s - 1) / s * np.exp(-log_next)))
+    return Expectations(np.log1p(excess), log_sum / (1 + excess), q_sum / (1 + excess))
 
 
 class PaperLogLog(LogLog):

@@ -1,8 +1,8 @@
 """A 95% interval from each document's influence on an estimate, for counts with heavy tails.
 
-Summing influences within each unit (a document, or a group of them) before squaring allows for its
-documents being alike. Bursts leave most of that sum to a few units, so Student's t gets only as
-many degrees of freedom as there are units that matter (Satterthwaite's approximation).
+Summing influences within each cluster (a document, or a group of them) before squaring allows for its
+documents being alike. Bursts leave most of that sum to a few clusters, so Student's t gets only as
+many degrees of freedom as there are clusters that matter (Satterthwaite's approximation).
 """
 
 import numpy as np
@@ -10,11 +10,11 @@ import numpy as np
 from ..base.arrays import Array, Floats, Ints
 from ..base.uncertainty import Estimate
 
-FEWEST_UNITS = 10  # fewer are too few to judge
+FEWEST_CLUSTERS = 10  # fewer are too few to judge
 
 
-def effective_units(sizes: Array, cluster_ids: Ints) -> float:
-    """Kish's number of equal units that these uneven ones are worth."""
+def effective_clusters(sizes: Array, cluster_ids: Ints) -> float:
+    """Kish's number of equal clusters that these uneven ones are worth."""
     totals = np.bincount(cluster_ids, sizes)
     return float(totals.sum() ** 2 / max((totals**2).sum(), 1e-300))
 

@@ -44,7 +44,8 @@ class ScaledLogLog(ExponentFamily):
     shared_start: tuple[float, ...] = (0.8,)
 
     def log_pmf(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
-        s, m = self.s(shared), own + np.log(lengths)
+        s = self.s(shared)
+        m = own + np.log(lengths)
         tables = mean_tables(s)
         result: Floats = -s * np.log1p(x * np.exp(-tables.beta(m))) - tables.log_normaliser(m)
         return result
@@ -54,7 +55,8 @@ class ScaledLogLog(ExponentFamily):
         return at_least(s, np.exp(mean_tables(s).beta(own + np.log(lengths))), x)
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
-        s, (lengths, documents) = self.s(shared), cells.lengths.quadrature
+        s = self.s(shared)
+        lengths, documents = cells.lengths.quadrature
         tables = mean_tables(s)
 
         def normalisers(log_rate: Floats) -> Floats:
@@ -64,7 +66,7 @@ class ScaledLogLog(ExponentFamily):
             beta = tables.beta.slopes(log_rate + log_length)
             ratio = x * np.exp(-beta.value)
             rest = 1 / (1 + ratio)
-            share = ratio * rest
-            return Slopes(-np.log(rest), -share * beta.slope, share * (rest * beta.slope**2 - beta.curvature))
+            q = ratio * rest
+            return Slopes(-np.log(rest), -q * beta.slope, q * (rest * beta.slope**2 - beta.curvature))
 
         return positive_slopes(normalisers, own).plus(cells.sums(own, terms, progress).times(s))

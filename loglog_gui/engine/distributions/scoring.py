@@ -19,7 +19,8 @@ def _as_all_zeros(family: Family, shared: Floats, own: Floats, lengths: Ints, me
         each = -family.log_pmf(shared, own, ZERO, ANY_LENGTH)
         return each * len(lengths), np.tile(members @ each, (len(lengths), 1))
     filled = lengths > 0  # an empty document is certain to hold nothing
-    words, documents = over_parameters(own), over_lengths(lengths[filled])
+    words = over_parameters(own)
+    documents = over_lengths(lengths[filled])
     table = -family.log_pmf(shared, words.nodes[:, None], ZERO, documents.nodes)
     of_documents = np.zeros((len(lengths), members.shape[0]))
     of_documents[filled] = documents.weights @ ((members @ words.weights) @ table).T
@@ -41,7 +42,8 @@ def losses(
     of_words, of_documents = _as_all_zeros(family, shared, own, lengths.each, members)
     # Every cell has been charged as a zero; now add how much more each count costs.
     for rows, cells, starts in progress.each(list(blocks(matrix.indptr, max(8 * BLOCK, len(own))))):
-        words, sizes = matrix.indices[cells], np.diff(starts)
+        words = matrix.indices[cells]
+        sizes = np.diff(starts)
         extra = family.surprise(shared, own.take(words), matrix.data[cells], np.repeat(lengths.each[rows], sizes))
         of_words += np.bincount(words, extra, len(own))
         of_documents[rows] += scipy.sparse.csr_array(

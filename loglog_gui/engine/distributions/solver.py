@@ -68,15 +68,15 @@ class _Point:
     converged: bool
 
     @property
-    def softness(self) -> Floats:
+    def inverse_curvature(self) -> Floats:
         """1 / curvature, and 0 for a word held at a limit."""
         free = (self.slopes.curvature > 1e-12) & (np.abs(self.own) < OWN_LIMIT)
-        softness: Floats = np.divide(1, self.slopes.curvature, out=np.zeros(len(free)), where=free)
-        return softness
+        inverse_curvature: Floats = np.divide(1, self.slopes.curvature, out=np.zeros(len(free)), where=free)
+        return inverse_curvature
 
     @property
     def step(self) -> Floats:
-        step: Floats = np.clip(-self.slopes.slope * self.softness, -OWN_TOLERANCE, OWN_TOLERANCE)
+        step: Floats = np.clip(-self.slopes.slope * self.inverse_curvature, -OWN_TOLERANCE, OWN_TOLERANCE)
         return step
 
     @property
@@ -91,7 +91,8 @@ def _solve_words(objective: Objective, shared: Floats, own: Floats, cells: Cells
     active = np.arange(len(own))
     for _ in range(MOST_STEPS):
         here = own[active]
-        found[:, active] = _, slope, curvature = objective.slopes(shared, here, cells, progress)
+        value, slope, curvature = objective.slopes(shared, here, cells, progress)
+        found[:, active] = value, slope, curvature
         low, high = np.where(slope < 0, here, low), np.where(slope > 0, here, high)
         target = here - slope / np.maximum(curvature, np.abs(slope) / 2 + 1e-12)
         overshot = np.flatnonzero((target < low) | (target > high))
@@ -111,7 +112,8 @@ def _profile(
 ) -> tuple[Floats, Floats, Floats]:
     """The profile likelihood's gradient and Hessian (a Schur complement), and the words' drift."""
     gradient, hessian, mixed = objective.shared_slopes(shared, point.own, cells, point.slopes, progress)
-    drift, weighted = -mixed * point.softness, mixed * cells.multiplicity
+    drift = -mixed * point.inverse_curvature
+    weighted = mixed * cells.multiplicity
     return gradient + (weighted * point.step).sum(axis=1), hessian + np.einsum("iw,jw->ij", weighted, drift), drift
 
 
@@ -139,7 +141,8 @@ def _pilot(cells: Cells) -> Cells:
 
 
 def solve(objective: Objective, cells: Cells, progress: Progress) -> Solution:
-    shared, bounds = np.array(objective.shared_start), np.array(objective.shared_bounds).T
+    shared = np.array(objective.shared_start)
+    bounds = np.array(objective.shared_bounds).T
     if len(cells) > MOST_COLUMNS_WITHOUT_PILOT:
         shared = solve(objective, _pilot(cells), progress.part(0, 0.2)).shared
         progress = progress.part(0.2, 1)

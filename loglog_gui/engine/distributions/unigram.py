@@ -39,11 +39,14 @@ class Unigram(Family):
 
     def estimate(self, matrix: Sparse, lengths: Lengths, shared: Floats | None, progress: Progress) -> Solution:
         matrix = matrix.tocsr()
-        totals, ways = word_totals(matrix), np.zeros(matrix.shape[1])
+        totals = word_totals(matrix)
+        ways = np.zeros(matrix.shape[1])
         own = np.log(totals) - np.log(np.maximum(lengths.total - totals, 1e-9))
         for rows, cells, starts in progress.each(list(blocks(matrix.indptr, max(1 << 17, len(own))))):
-            x, of_cells = matrix.data[cells], np.repeat(lengths.each[rows], np.diff(starts))
-            log_ways, repeated = np.log(of_cells), np.flatnonzero(x > 1)
+            x = matrix.data[cells]
+            of_cells = np.repeat(lengths.each[rows], np.diff(starts))
+            log_ways = np.log(of_cells)
+            repeated = np.flatnonzero(x > 1)
             log_ways[repeated] = _log_choose(of_cells[repeated], x[repeated])
             ways += np.bincount(matrix.indices[cells], log_ways, len(own))
         nll = totals * np.logaddexp(0, -own) + (lengths.total - totals) * np.logaddexp(0, own) - ways

@@ -42,7 +42,8 @@ class Folder:
 
     def _member(self, name: str, compression: int) -> zipfile.ZipInfo:
         member = zipfile.ZipInfo(self.prefix + name)  # undated, so that equal contents give equal files
-        member.compress_type, member.external_attr = compression, 0o644 << 16
+        member.compress_type = compression
+        member.external_attr = 0o644 << 16
         return member
 
     def put_json(self, name: str, value: object, indent: int | None = None) -> None:

@@ -14,7 +14,8 @@ from ..classifiers.predictors import Linear
 from ..models.model import Model
 from ..text.normalising import stop_words
 
-OPSET, IR_VERSION = 18, 8
+OPSET = 18
+IR_VERSION = 8
 MOST_WEIGHT_BYTES = 1.8e9
 
 
@@ -35,7 +36,10 @@ def onnx_bytes(model: Model, linear: Linear) -> bytes:
         nodes.append(helper.make_node(operator, inputs, [output], **attributes))
         return output
 
-    kind, per_term, values, one = linear.weighting.kind, linear.weighting.per_term, "counts", constant(1)
+    kind = linear.weighting.kind
+    per_term = linear.weighting.per_term
+    values = "counts"
+    one = constant(1)
     if kind == "binary":
         values = node("Sign", values)
     elif kind == "tfidf":

@@ -108,7 +108,8 @@ def _classifier_from_json(saved: dict[str, Any]) -> Classifier:
 
 
 def _write_run(folder: Folder, run: Run, home: Path, progress: Progress) -> None:
-    comparison, plan = run.comparison, run.comparison.plan
+    comparison = run.comparison
+    plan = run.comparison.plan
     folder.put_json("ids", comparison.ids)
     folder.put_array("truth", comparison.y_true)
     folder.put_array("units", comparison.cluster_ids)
@@ -144,13 +145,14 @@ def _read_trial(saved: dict[str, Any]) -> Trial:
     tuning = saved["tuning"] and Tuning(
         str(saved["tuning"]["setting"]), *(tuple(map(float, saved["tuning"][key])) for key in ("values", "accuracies"))
     )
-    recipe = tuple((parse_classifier(spec).spec, float(share)) for spec, share in saved["recipe"])
+    recipe = tuple((parse_classifier(spec).spec, float(weight)) for spec, weight in saved["recipe"])
     losses = tuple(map(float, saved["losses"]))
     return Trial(bool(saved["converged"]), float(saved["seconds"]), int(saved["size"]), losses, recipe, tuning)
 
 
 def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
-    saved, ids = folder.json("run"), folder.strings("ids")
+    saved = folder.json("run")
+    ids = folder.strings("ids")
     splits = tuple(
         (folder.array(f"splits/{n}/kept", "i", (None,)), folder.array(f"splits/{n}/held_out", "i", (None,)))
         for n in range(saved["splits"])
@@ -165,7 +167,8 @@ def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
         raise Damaged("the held-out documents do not agree")
     settings = TextSettings.from_json(saved["text"]), EvaluationSettings.from_json(saved["evaluation"])
     comparison = Comparison(str(saved["fingerprint"]), *settings, plan, classes, ids, y_true, cluster_ids)
-    results, models = [], {}
+    results = []
+    models = {}
     for index, each in enumerate(progress.each(saved["results"])):
         scores = folder.array(f"results/{index}/scores", "f", (len(ids), len(classes)), finite=False)
         trials = [_read_trial(trial) for trial in each["trials"]]
@@ -226,8 +229,8 @@ def save_project(
 
     with atomic_write(path, [SUFFIX], last_check) as file, writing(file) as folder:
         folder.put_json("project", header, indent=2)
-        for number, (run, share) in enumerate(zip(project.runs, progress.shares(len(project.runs)), strict=True)):
-            _write_run(folder.below(f"runs/{number}"), run, home, share)
+        for number, (run, step) in enumerate(zip(project.runs, progress.shares(len(project.runs)), strict=True)):
+            _write_run(folder.below(f"runs/{number}"), run, home, step)
         if project.batch:
             _write_batch(folder.below("batch"), project.batch, project.runs, home)
 

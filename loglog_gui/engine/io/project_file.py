@@ -38,7 +38,8 @@ class ProjectFiles:
         return project
 
     def save(self, project: Project, path: Path, progress: Progress) -> None:
-        key, written = os.path.realpath(path), []
+        key = os.path.realpath(path)
+        written = []
 
         def check(draft: Path) -> None:
             written.append(_digest(draft))

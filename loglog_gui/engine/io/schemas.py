@@ -50,7 +50,8 @@ def _is_model(value: Any) -> bool:
     return conforms(value, {"text": dict, "card": dict, "classes": [str]}) and _is_predictor(value)
 
 
-_NUMBER, _NULL = _either(int, float), type(None)
+_NUMBER = _either(int, float)
+_NULL = type(None)
 _SOURCE = {"path": str, "test": str, "reading": dict, "shape": dict, "relative": _is_paths}
 _CLASSIFIER = {"name": set(CLASSIFIERS), "settings": dict}
 _TRIAL = {

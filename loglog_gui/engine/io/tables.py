@@ -16,7 +16,9 @@ from .guard import check_target, suffix
 KINDS = {"csv": "CSV table", "xlsx": "Excel workbook"}
 DELIMITERS = {"csv": ",", "txt": ",", "tsv": "\t", "tab": "\t"}
 SUFFIXES = (*DELIMITERS, "xlsx", "json", "jsonl")
-XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+XLSX_ROWS = 1_048_575
+XLSX_COLUMNS = 16_384
+XLSX_CHARACTERS = 32_767
 
 
 def _inert(cell: Cell) -> Cell:
@@ -57,7 +59,8 @@ def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
     if len(table.rows) > XLSX_ROWS or len(table.columns) > XLSX_COLUMNS:
         raise LogLogError(f"Excel holds at most {XLSX_ROWS:,} rows and {XLSX_COLUMNS:,} columns. Save as CSV instead.")
     book = xlsxwriter.Workbook(content := io.BytesIO(), {"in_memory": True})
-    sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+    sheet = book.add_worksheet()
+    bold = book.add_format({"bold": True})
     sheet.freeze_panes(1, 0)
     for place, column in enumerate(table.columns):
         sheet.write_string(0, place, column.key, bold)

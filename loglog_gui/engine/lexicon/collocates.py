@@ -21,7 +21,8 @@ class Collocates:
 
 def collocates(hits: Hits, lexicon: Lexicon, window: int) -> Collocates:
     """A token near two hits counts once."""
-    vocabulary, stream = lexicon.vocabulary, hits.dataset.counts.stream
+    vocabulary = lexicon.vocabulary
+    stream = hits.dataset.counts.stream
     near = np.zeros(len(stream.tokens.ids), bool)
     for offset in (*range(-window, 0), *range(1, window + 1)):
         positions, inside = hits.neighbours(offset)

@@ -16,7 +16,8 @@ def corrected_exponent(sample: Sample, progress: Progress) -> Estimate | None:
     matrix = sample.matrix if sample.own_words is None else sample.own_words
     if not matrix.nnz:
         return None
-    matrix, lengths = keep_terms(matrix, np.flatnonzero(word_totals(matrix))), Lengths(sample.lengths)
+    matrix = keep_terms(matrix, np.flatnonzero(word_totals(matrix)))
+    lengths = Lengths(sample.lengths)
     fit = LogLog().fit(matrix, lengths, progress.part(0, 0.4))
     return shared_uncertainty(fit, matrix, lengths, sample.cluster_ids, progress.part(0.4, 1)).a
 

@@ -43,9 +43,8 @@ def share_at_least(family: Family, shared: Floats, own: float, x: Ints, lengths:
     """P(X ≥ x) for each x ≥ 1, averaged over the documents' real lengths."""
     distinct, shares = lengths.distinct if family.uses_length else (np.ones(1, np.int64), np.ones(1))
     filled = distinct > 0
-    result: Floats = (family.survival(shared, np.array([own]), x[:, None], distinct[filled]) * shares[filled]).sum(
-        axis=1
-    )
+    by_length = family.survival(shared, np.array([own]), x[:, None], distinct[filled])
+    result: Floats = (by_length * shares[filled]).sum(axis=1)
     return result
 
 
@@ -55,7 +54,7 @@ def expected(family: Family, shared: Floats, own: float, edges: Ints, lengths: L
 
 
 def _design_effect(bins: Ints, cluster_ids: Ints) -> float:
-    """How many times more the numbers of documents up to each bin vary because a unit's documents are alike."""
+    """How many times more the numbers of documents up to each bin vary because a cluster's documents are alike."""
     sizes = np.bincount(cluster_ids)
     if sizes.max() == 1:
         return 1.0
@@ -74,7 +73,8 @@ def has_hump(x: Ints, edges: Ints, cluster_ids: Ints) -> bool:
     """
     from scipy.special import ndtri
 
-    bins, widths = np.searchsorted(edges, x, side="right") - 1, edges[1:]
+    bins = np.searchsorted(edges, x, side="right") - 1
+    widths = edges[1:]
     below = np.cumsum(np.bincount(bins, minlength=len(widths)))
     cut, end = np.triu_indices(len(below), k=1)
     even = widths[cut] / widths[end]

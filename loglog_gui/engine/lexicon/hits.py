@@ -26,11 +26,13 @@ class Hits:
     def find(cls, dataset: Dataset, places: Sequence[Bools], rows: Ints) -> Hits:
         """Runs of tokens in `rows` whose forms are allowed at each place, passing over uncounted words."""
         stream = dataset.counts.stream
-        ids, starts = stream.tokens.ids, stream.tokens.starts
+        ids = stream.tokens.ids
+        starts = stream.tokens.starts
         first = np.flatnonzero(places[0].take(ids)) if places else np.empty(0, np.int64)
         hits = cls(dataset, first, first, np.searchsorted(starts, first, side="right") - 1).within(rows)
         for allowed in places[1:]:
-            last, ends = hits.last + 1, starts[hits.rows + 1]
+            last = hits.last + 1
+            ends = starts[hits.rows + 1]
             passed_over = (stream.word_of_form == DROPPED) & ~allowed
             while (skip := (last < ends) & passed_over[ids.take(last, mode="clip")]).any():
                 last += skip
@@ -56,7 +58,8 @@ class Hits:
 
     def context_ranks(self, offsets: Sequence[int]) -> Ints:
         """Each hit's place in the alphabetical order of the tokens at these offsets."""
-        stream, keys = self.dataset.counts.stream, []
+        stream = self.dataset.counts.stream
+        keys = []
         for offset in reversed(offsets):
             positions, inside = self.neighbours(offset)
             keys.append(np.where(inside, stream.form_ranks[stream.tokens.ids.take(positions, mode="clip")], -1))

@@ -10,9 +10,9 @@ from ..base.wording import counted
 from ..features.dataset import Dataset
 from ..targets.folds import cluster_ids_of
 from .lexicon import Lexicon
-from .quasi_poisson import FEWEST_UNITS, Sample, p_values
+from .quasi_poisson import FEWEST_CLUSTERS, Sample, p_values
 
-FEW_UNITS = 5  # with fewer on a side, even a large difference seldom passes
+FEW_CLUSTERS = 5  # with fewer on a side, even a large difference seldom passes
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +34,12 @@ def other_classes(lexicon: Lexicon, label: int | None) -> Sample:
 
 
 def other_corpus(lexicon: Lexicon, other: Dataset) -> Sample:
-    rows, words = np.arange(len(other.corpus)), {key: word for word, key in enumerate(lexicon.vocabulary.keys)}
+    rows = np.arange(len(other.corpus))
+    words = {key: word for word, key in enumerate(lexicon.vocabulary.keys)}
     terms, own_words = other.select(rows)
     unlisted = sum(name not in words for name in other.counts.names(terms))
-    lengths, cluster_ids = other.counts.running_words, cluster_ids_of(other.corpus.targets, rows)
+    lengths = other.counts.running_words
+    cluster_ids = cluster_ids_of(other.corpus.targets, rows)
     return Sample(other.counts.arranged(words), lengths, cluster_ids, own_words, unlisted)
 
 
@@ -59,13 +61,13 @@ def _log_ratio(counts: Floats, sizes: Floats) -> Floats:
 
 
 def _warning(target: Sample, reference: Sample) -> str:
-    smaller = min(target, reference, key=lambda side: side.filled_units)
-    if smaller.filled_units >= FEW_UNITS:
+    smaller = min(target, reference, key=lambda side: side.filled_clusters)
+    if smaller.filled_clusters >= FEW_CLUSTERS:
         return ""
-    grouped = np.count_nonzero(smaller.lengths) > smaller.filled_units
-    has = f"One side has only {counted(smaller.filled_units, 'group' if grouped else 'document')}"
+    grouped = np.count_nonzero(smaller.lengths) > smaller.filled_clusters
+    has = f"One side has only {counted(smaller.filled_clusters, 'group' if grouped else 'document')}"
     has += " of related documents" if grouped else ""
-    if smaller.filled_units < FEWEST_UNITS:
+    if smaller.filled_clusters < FEWEST_CLUSTERS:
         return f"{has}: too few to judge which differences are real, so FDR is blank."
     return f"{has}: too few to judge most words. Even a real difference may have a high FDR."
 

@@ -65,16 +65,20 @@ class Statistics:
 
 
 def describe_words(columns: Sparse, lengths: Lengths) -> Statistics:
-    count, documents = word_totals(columns), np.diff(columns.indptr)
-    seen, n = np.where(count > 0, count, np.nan), len(lengths.each)
-    excess, squares, by_length, repeats, bursts = sums = np.zeros((5, len(count)))
+    count = word_totals(columns)
+    documents = np.diff(columns.indptr)
+    seen = np.where(count > 0, count, np.nan)
+    n = len(lengths.each)
+    sums = np.zeros((5, len(count)))
     for words, cells, starts in blocks(columns.indptr):
-        x, length = columns.data[cells].astype(float), lengths.each[columns.indices[cells]]
+        x = columns.data[cells].astype(float)
+        length = lengths.each[columns.indices[cells]]
         # Gries's DP is half of Σ|observed − expected share|; both sum to 1, so it is the sum of the excesses.
         over = x / np.repeat(seen[words], documents[words]) - length / max(lengths.total, 1)
         sums[:, words] = [
             run_sums(each, starts) for each in (np.maximum(over, 0), x * x, x * length, x > 1, x >= BURST)
         ]
+    excess, squares, by_length, repeats, bursts = sums
     rate = seen / max(lengths.total, 1)
     # Σ(x − rate·length)², multiplied out.
     residuals = squares - 2 * rate * by_length + rate**2 * np.square(lengths.each, dtype=float).sum()
@@ -114,11 +118,14 @@ class Lexicon:
         """With the log-log and unigram models fitted."""
         progress.report(0, "Describing the words")
         corpus = vocabulary.dataset.corpus
-        rows, matrix = corpus.targets.train_rows, vocabulary.matrix
+        rows = corpus.targets.train_rows
+        matrix = vocabulary.matrix
         if label is not None:
             inside = corpus.targets.labels[rows] == label
-            rows, matrix = rows[inside], matrix[inside]
-        columns, lengths = matrix.tocsc(), Lengths(vocabulary.dataset.counts.running_words[rows])
+            rows = rows[inside]
+            matrix = matrix[inside]
+        columns = matrix.tocsc()
+        lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
         statistics = describe_words(columns, lengths)
         lexicon = cls(
             vocabulary, label, rows, cluster_ids_of(corpus.targets, rows), columns, lengths, statistics, {}, {}
@@ -137,12 +144,14 @@ class Lexicon:
         return self.vocabulary.matrix if self.label is None else self.columns[:, self.present].tocsr()
 
     def with_fits(self, names: Iterable[str], progress: Progress) -> Lexicon:
-        fits, uncertainty, matrix = dict(self.fits), dict(self.uncertainty), self.present_counts()
+        fits = dict(self.fits)
+        uncertainty = dict(self.uncertainty)
+        matrix = self.present_counts()
         missing = [name for name in names if name not in fits]
-        for name, share in zip(missing, progress.shares(len(missing)), strict=True):
-            fits[name] = FAMILIES[name].fit(matrix, self.lengths, share.part(0, 0.4))
+        for name, step in zip(missing, progress.shares(len(missing)), strict=True):
+            fits[name] = FAMILIES[name].fit(matrix, self.lengths, step.part(0, 0.4))
             uncertainty[name] = shared_uncertainty(
-                fits[name], matrix, self.lengths, self.cluster_ids, share.part(0.4, 1)
+                fits[name], matrix, self.lengths, self.cluster_ids, step.part(0.4, 1)
             )
         return replace(self, fits=fits, uncertainty=uncertainty)
 
@@ -160,9 +169,11 @@ class Lexicon:
     @lazy
     def burstiest(self) -> int:
         """A good first word: uncommon, yet used again and again in many of the documents that have it."""
-        documents, bursts = self.statistics.documents, self.statistics.bursts
+        documents = self.statistics.documents
+        bursts = self.statistics.bursts
         gain = self.by_word(self.fits["unigram"].solution.nll - self.fits["loglog"].solution.nll)
-        score = bursts**1.6 / (documents + 20) * (gain > 0) * (documents <= 0.15 * len(self.rows))
+        eligible = (gain > 0) & (documents <= 0.15 * len(self.rows))
+        score = np.where(eligible, bursts**1.6 / (documents + 20), 0.0)
         ranked = np.lexsort((-self.statistics.count, -score))[:50].tolist()
         names = self.vocabulary.names
         wordlike = (word for word in ranked if score[word] > 0 and names[word].isalpha() and len(names[word]) > 3)

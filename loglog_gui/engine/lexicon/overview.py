@@ -61,5 +61,6 @@ def zipf_plot(lexicon: Lexicon, word: int | None = None) -> Cloud:
     x = np.log10(np.arange(1, len(words) + 1))
     kept = _thin(x, y, words == word)
     words, x, y = words[kept], x[kept], y[kept]
-    guide, named = (-1.0, float(np.median(x + y))), _named_first(np.arange(len(words)), words == word)
+    guide = (-1.0, float(np.median(x + y)))
+    named = _named_first(np.arange(len(words)), words == word)
     return Cloud(lexicon.vocabulary.names, words, x, y, "Rank", "Count", guide, "Zipf's law: 1 / rank", *named)

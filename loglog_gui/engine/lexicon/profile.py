@@ -12,7 +12,7 @@ from ..base.arrays import Bools, Ints, Sparse
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..base.uncertainty import Estimate
-from ..base.wording import counted, superscript
+from ..base.wording import counted
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.intervals import own_interval, shared_uncertainty
@@ -41,7 +41,8 @@ class Subject:
 
     @classmethod
     def of_word(cls, lexicon: Lexicon, word: int) -> Subject:
-        vocabulary, counts = lexicon.vocabulary, lexicon.vocabulary.dataset.counts
+        vocabulary = lexicon.vocabulary
+        counts = lexicon.vocabulary.dataset.counts
         places = [counts.stream.word_of_form == part for part in counts.words_of(int(vocabulary.terms[word]))]
         return cls(lexicon, vocabulary.names[word], word, places, lexicon.counts_of(word))
 
@@ -65,16 +66,16 @@ class Subject:
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class WordFit:
     fit: Fit  # of this word alone
     expected: Histogram
     own: Estimate | None  # under the corrected exponent, if there is one; None if too few to judge
     a: Estimate | None  # corrected
-    doubts: list[str]
+    warnings: list[str]
 
 
 @dataclass(frozen=True, eq=False)
-class ClassCurve:
+class ClassFit:
     label: int
     documents: int
     observed: Histogram
@@ -82,18 +83,31 @@ class ClassCurve:
     b: float | None
 
 
+@dataclass(frozen=True)
+class Burst:
+    """A high count, how many documents reach it, and the share of documents that each model expects to."""
+
+    count: int
+    documents: int
+    loglog_share: float
+    unigram_share: float
+
+
 @dataclass(frozen=True, eq=False)
 class Profile:
     subject: Subject
     observed: Histogram
-    curves: dict[str, Curve]  # empty if it never occurs
-    classes: list[ClassCurve]
-    sentence: str
-    doubts: list[str]
+    curves: dict[str, WordFit]  # empty if it never occurs
+    classes: list[ClassFit]
+    burst: Burst | None  # None if it never occurs
+    hits_elsewhere: int  # in the rest of the corpus; counted only if it never occurs here
+    warnings: list[str]
 
-    def trial(self, a: float, b: float) -> tuple[Histogram, float]:
+    def loglog_at(self, a: float, b: float) -> tuple[Histogram, float]:
         """The log-log curve and the word's negative log-likelihood at any a and b."""
-        family, shared, beta = LogLog(), np.log([-a - 2]), float(np.log(b))
+        family = LogLog()
+        shared = np.log([-a - 2])
+        beta = float(np.log(b))
         values, documents = np.unique(self.subject.x, return_counts=True)
         nll = -family.log_pmf(shared, np.array([beta]), values, values) @ documents
         return expected(family, shared, beta, self.observed.edges, self.subject.lexicon.lengths), float(nll)
@@ -104,13 +118,17 @@ def _column(x: Ints) -> Sparse:
     return scipy.sparse.csc_array((x[rows], rows, [0, len(rows)]), (len(x), 1)).tocsr()
 
 
-def _curve(subject: Subject, name: str, edges: Ints, progress: Progress) -> Curve:
-    lexicon, lengths, column = subject.lexicon, subject.lexicon.lengths, _column(subject.x)
+def _word_fit(subject: Subject, name: str, edges: Ints, progress: Progress) -> WordFit:
+    lexicon = subject.lexicon
+    lengths = subject.lexicon.lengths
+    column = _column(subject.x)
     if name == OWN_EXPONENT:
         whole = fit = LogLog().fit(column, lengths, progress)
-        uncertainty, place = shared_uncertainty(fit, column, lengths, lexicon.cluster_ids, progress), 0
+        uncertainty = shared_uncertainty(fit, column, lengths, lexicon.cluster_ids, progress)
+        place = 0
     else:
-        whole, uncertainty = lexicon.fits[name], lexicon.uncertainty[name]
+        whole = lexicon.fits[name]
+        uncertainty = lexicon.uncertainty[name]
         fit = whole.family.fit(column, lengths, progress, whole.shared)
         # A phrase leans on the shared parameters as the word most like it does.
         place = int(np.abs(whole.own - fit.own[0]).argmin())
@@ -121,14 +139,16 @@ def _curve(subject: Subject, name: str, edges: Ints, progress: Progress) -> Curv
         corrected = fit if fit.a is None else fit.family.fit(column, lengths, progress, uncertainty.corrected)
         drift = np.zeros(len(fit.shared)) if whole.solution.drift is None else whole.solution.drift[:, place]
         own = own_interval(corrected, subject.x, lengths, lexicon.cluster_ids, uncertainty, drift)
-    return Curve(fit, expected(fit.family, fit.shared, fit.own[0], edges, lengths), own, uncertainty.a, whole.doubts)
+    histogram = expected(fit.family, fit.shared, fit.own[0], edges, lengths)
+    return WordFit(fit, histogram, own, uncertainty.a, whole.warnings)
 
 
-def _class_curves(
+def _class_fits(
     subject: Subject, x: Ints, labels: Iterable[int], edges: Ints, progress: Progress
-) -> Iterator[ClassCurve]:
+) -> Iterator[ClassFit]:
     """`x` covers all training documents, whichever class the lexicon is of."""
-    corpus, whole = subject.lexicon.corpus, subject.lexicon.fits["loglog"]
+    corpus = subject.lexicon.corpus
+    whole = subject.lexicon.fits["loglog"]
     corrected = subject.lexicon.uncertainty["loglog"].corrected
     shared = whole.shared if corrected is None else corrected
     for label in labels:
@@ -137,73 +157,50 @@ def _class_curves(
             lengths = Lengths(own_x)  # the log-log model looks only at how many there are
             beta = whole.family.fit(_column(own_x), lengths, progress, shared).own[0]
             curve = expected(whole.family, shared, beta, edges, lengths)
-            yield ClassCurve(label, len(own_x), observed(own_x, edges), curve, float(np.exp(beta)))
+            yield ClassFit(label, len(own_x), observed(own_x, edges), curve, float(np.exp(beta)))
         elif len(own_x):
-            yield ClassCurve(label, len(own_x), observed(own_x, edges), None, None)
+            yield ClassFit(label, len(own_x), observed(own_x, edges), None, None)
 
 
-def _rarity(share: float) -> str:
-    if share < 1e-300:
-        return "never"
-    if share > 0.1:
-        return f"in {share:.0%} of documents"
-    if share > 1e-7:
-        return f"once in {float(f'{1 / share:.2g}'):,.0f} documents"
-    return f"once in 10{superscript(round(-np.log10(share)))} documents"
-
-
-def _absence(subject: Subject) -> str:
-    """“It does not occur” is only one of the reasons for finding nothing."""
-    dataset, name = subject.lexicon.vocabulary.dataset, subject.name
-    settings = dataset.settings
-    if not subject.is_countable:
-        rule = "matches of the token pattern" if settings.token_pattern else "words and numbers"
-        return f"“{name}” is not counted: only {rule} are. To count it, change “Token pattern” on the Text tab."
-    in_part = settings.strip_headers or settings.strip_quotes or settings.strip_signatures or settings.strip_pattern
-    where = "the counted parts of these documents" if in_part else "these documents"
-    absent = f"No word in {where} matches “{name}”" if subject.is_pattern else f"“{name}” does not occur in {where}"
-    elsewhere = len(Hits.find(dataset, subject.places, np.arange(len(dataset.corpus))))
-    rest = f" The rest of the corpus has it {counted(elsewhere, 'time')}." if elsewhere else ""
-    return f"{absent}, so there is nothing to fit.{rest}"
-
-
-def _sentence(subject: Subject, curves: dict[str, Curve]) -> str:
-    lexicon, x = subject.lexicon, subject.x
-    if not x.any():
-        return _absence(subject)
+def _burst(subject: Subject, curves: dict[str, WordFit]) -> Burst:
     # The second largest count, so that the claim does not rest on a single odd document.
-    top = np.sort(x[x > 0])[-2:]
-    many = int(top[0] if top[0] > 1 else top[-1])
-    rarities = [
-        _rarity(share_at_least(fit.family, fit.shared, fit.own[0], np.array([many]), lexicon.lengths)[0])
-        for fit in (curves["loglog"].fit, curves["unigram"].fit)
-    ]
-    whole = "the corpus" if lexicon.label is None else "this class"
-    if len(lexicon.corpus.targets.test_rows):
-        whole = f"the training part of {whole}"
-    return (
-        f"A document with {many:,} or more of “{subject.name}” is expected {rarities[0]} by log-log and "
-        f"{rarities[1].removesuffix(' documents').removesuffix(' of')} by unigram; "
-        f"{whole} has {(x >= many).sum():,} in {len(x):,}."
-    )
+    top = np.sort(subject.x[subject.x > 0])[-2:]
+    count = int(top[0] if top[0] > 1 else top[-1])
+
+    def expected_share(fit: Fit) -> float:
+        return float(share_at_least(fit.family, fit.shared, fit.own[0], np.array([count]), subject.lexicon.lengths)[0])
+
+    documents = int(np.count_nonzero(subject.x >= count))
+    return Burst(count, documents, expected_share(curves["loglog"].fit), expected_share(curves["unigram"].fit))
+
+
+def _hits_anywhere(subject: Subject) -> int:
+    dataset = subject.lexicon.vocabulary.dataset
+    return len(Hits.find(dataset, subject.places, np.arange(len(dataset.corpus))))
 
 
 def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], progress: Progress) -> Profile:
     """Log-log and unigram are always there; models that the lexicon has not fitted yet are left out."""
-    everywhere, rows = subject.x, subject.lexicon.corpus.targets.train_rows
+    everywhere = subject.x
+    rows = subject.lexicon.corpus.targets.train_rows
     if labels and subject.lexicon.label is not None:
         everywhere = Hits.find(subject.lexicon.vocabulary.dataset, subject.places, rows).per_document(rows)
     edges = choose_edges(everywhere)
-    histogram, documents = observed(subject.x, edges), int(np.count_nonzero(subject.x))
+    histogram = observed(subject.x, edges)
+    documents = int(np.count_nonzero(subject.x))
     wanted = dict.fromkeys(["loglog", "unigram", *models]) if documents else {}
     ready = [name for name in wanted if name in subject.lexicon.fits or name == OWN_EXPONENT]
-    curves = {name: _curve(subject, name, edges, progress) for name in ready}
-    doubts = [
-        f"{CURVES[name]}: {doubt[0].lower()}{doubt[1:]}" for name, curve in curves.items() for doubt in curve.doubts
+    curves = {name: _word_fit(subject, name, edges, progress) for name in ready}
+    warnings = [
+        f"{CURVES[name]}: {warning[0].lower()}{warning[1:]}"
+        for name, curve in curves.items()
+        for warning in curve.warnings
     ]
     if 0 < documents < FEWEST_DOCUMENTS:
-        doubts.append(f"It occurs in only {counted(documents, 'document')}: too few to judge a fit by.")
+        warnings.append(f"It occurs in only {counted(documents, 'document')}: too few to judge a fit by.")
     if has_hump(subject.x, edges, subject.lexicon.cluster_ids):
-        doubts.append("This word has a hump that log-log cannot follow: a log-log curve only ever falls.")
-    classes = list(_class_curves(subject, everywhere, labels, edges, progress))
-    return Profile(subject, histogram, curves, classes, _sentence(subject, curves), doubts)
+        warnings.append("This word has a hump that log-log cannot follow: a log-log curve only ever falls.")
+    classes = list(_class_fits(subject, everywhere, labels, edges, progress))
+    burst = _burst(subject, curves) if documents else None
+    hits_elsewhere = 0 if documents else _hits_anywhere(subject)
+    return Profile(subject, histogram, curves, classes, burst, hits_elsewhere, warnings)

@@ -17,7 +17,7 @@ from ..base.arrays import Floats, Ints, Sparse, blocks
 from ..base.lazy import lazy
 from ..base.sparse import word_totals
 
-FEWEST_UNITS = 2  # one alone says nothing of how a side varies
+FEWEST_CLUSTERS = 2  # one alone says nothing of how a side varies
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,30 +35,33 @@ class Sample:
         return word_totals(self.matrix)
 
     @lazy
-    def unit_lengths(self) -> Floats:
+    def cluster_lengths(self) -> Floats:
         return np.bincount(self.cluster_ids, self.lengths).astype(float)
 
     @lazy
-    def unit_counts(self) -> Sparse:
+    def cluster_counts(self) -> Sparse:
         rows = np.arange(len(self.cluster_ids))
         if np.array_equal(self.cluster_ids, rows):
             return self.matrix
         return scipy.sparse.csr_array((np.ones(len(rows), np.int32), (self.cluster_ids, rows))) @ self.matrix
 
     @property
-    def filled_units(self) -> int:
-        return int(np.count_nonzero(self.unit_lengths))
+    def filled_clusters(self) -> int:
+        return int(np.count_nonzero(self.cluster_lengths))
 
     def squared_residuals(self, totals: Ints, size: float) -> Floats:
-        """Σ over units of (x − rate·length)² / (1 − length/size), where rate = totals / size.
+        """Σ over clusters of (x − rate·length)² / (1 − length/size), where rate = totals / size.
 
-        The divisor makes up for a long unit's pulling the rate towards itself.
+        The divisor makes up for a long cluster's pulling the rate towards itself.
         """
-        rate, lengths, counts = totals / size, self.unit_lengths, self.unit_counts
+        rate = totals / size
+        lengths = self.cluster_lengths
+        counts = self.cluster_counts
         weights = 1 / (1 - lengths / size)
         sums: Floats = rate**2 * (weights * lengths**2).sum()  # as if every count were zero
         for rows, cells, starts in blocks(counts.indptr, max(1 << 17, len(rate))):
-            words, x = counts.indices[cells], counts.data[cells]
+            words = counts.indices[cells]
+            x = counts.data[cells]
             weight, length = (np.repeat(each[rows], np.diff(starts)) for each in (weights, lengths))
             sums += np.bincount(words, weight * x * (x - 2 * rate[words] * length), len(rate))
         return sums
@@ -66,7 +69,8 @@ class Sample:
 
 def dispersion(target: Sample, reference: Sample) -> Floats:
     """The largest of φ over both sides, φ within each, and 1, which is that of tokens scattered at random."""
-    sides, totals = (target, reference), target.totals + reference.totals
+    sides = (target, reference)
+    totals = target.totals + reference.totals
     size = float(target.lengths.sum() + reference.lengths.sum())
     pooled = sum(side.squared_residuals(totals, size) for side in sides) / np.maximum(totals, 1)
     within = [side.squared_residuals(side.totals, side.lengths.sum()) / np.maximum(side.totals, 1) for side in sides]
@@ -75,16 +79,17 @@ def dispersion(target: Sample, reference: Sample) -> Floats:
 
 
 def p_values(target: Sample, reference: Sample) -> Floats:
-    """Two-sided. NaN for a word on neither side, and for all if a side has too few units."""
+    """Two-sided. NaN for a word on neither side, and for all if a side has too few clusters."""
     from scipy.special import betainc
 
-    if min(target.filled_units, reference.filled_units) < FEWEST_UNITS:
+    if min(target.filled_clusters, reference.filled_clusters) < FEWEST_CLUSTERS:
         return np.full(len(target.totals), np.nan)
     here, there = np.array([target.totals, reference.totals]) / dispersion(target, reference)
     share = target.lengths.sum() / (target.lengths.sum() + reference.lengths.sum())
     events = np.where(here + there > 0, here + there, np.nan)
     more_here = here > share * events
-    excess, its_share = np.where(more_here, here, there), np.where(more_here, share, 1 - share)
+    excess = np.where(more_here, here, there)
+    its_share = np.where(more_here, share, 1 - share)
     # P(Binomial(events, its_share) ≥ excess), which the incomplete beta function extends to fractions.
     p: Floats = np.minimum(2 * betainc(excess, events - excess + 1, its_share), 1)
     return p

@@ -36,7 +36,8 @@ class Query:
 
     def filter(self, vocabulary: Vocabulary, progress: Progress) -> Bools:
         """The words to list. Plain text is looked for anywhere in a word."""
-        dataset, text = vocabulary.dataset, " ".join(self.text.split())
+        dataset = vocabulary.dataset
+        text = " ".join(self.text.split())
         names = search_keys(vocabulary.names, dataset.settings)
         if self.is_pattern:
             return self._matches(text, names, dataset, progress)
@@ -48,11 +49,13 @@ class Query:
 
     def forms(self, dataset: Dataset, progress: Progress) -> list[Bools]:
         """For each place in the phrase, the surface forms that may stand there."""
-        stream, settings = dataset.counts.stream, dataset.settings
+        stream = dataset.counts.stream
+        settings = dataset.settings
         if self.is_pattern:
             keys = search_keys(stream.tokens.forms, settings)
             return [self._matches(part, keys, dataset, progress) for part in self.text.split()]
-        places, typed = [], split(self.text, settings)
+        places = []
+        typed = split(self.text, settings)
         for word, key in zip(normalise_tokens(typed, settings), search_keys(typed, settings), strict=True):
             if (number := stream.find(word)) is not None:
                 places.append(stream.word_of_form == number)

@@ -13,7 +13,7 @@ from ..base.wording import counted
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.registry import FAMILIES
-from ..distributions.sandwich import FEWEST_UNITS, effective_units, interval
+from ..distributions.sandwich import FEWEST_CLUSTERS, effective_clusters, interval
 from ..distributions.scoring import losses
 from ..targets.folds import cluster_ids_of, k_folds
 from .lexicon import Lexicon
@@ -52,7 +52,8 @@ class _Round:
 
 
 def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
-    corpus, vocabulary = lexicon.corpus, lexicon.vocabulary
+    corpus = lexicon.corpus
+    vocabulary = lexicon.vocabulary
     test = corpus.targets.test_rows
     if lexicon.label is not None:
         test = test[corpus.targets.labels[test] == lexicon.label]
@@ -63,25 +64,26 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
         only = _Round(lexicon.present, fits, lexicon.rows, test, held_out)
         return f"Scored on {counted(len(test), 'test document')}", [only]
 
-    def fit_all(matrix: Sparse, rows: Ints, share: Progress) -> Iterator[Fit]:
+    def fit_all(matrix: Sparse, rows: Ints, progress: Progress) -> Iterator[Fit]:
         lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
-        for family, step in zip(FAMILIES.values(), share.shares(len(FAMILIES)), strict=True):
+        for family, step in zip(FAMILIES.values(), progress.shares(len(FAMILIES)), strict=True):
             yield family.fit(matrix, lengths, step)
 
-    rounds, matrix = [], lexicon.columns.tocsr()
-    for (kept, rows), share in zip(k_folds(corpus.targets, lexicon.rows, 2, seed=0), progress.shares(2), strict=False):
+    rounds = []
+    matrix = lexicon.columns.tocsr()
+    for (kept, rows), step in zip(k_folds(corpus.targets, lexicon.rows, 2, seed=0), progress.shares(2), strict=False):
         training, held_out = (matrix[np.searchsorted(lexicon.rows, part)] for part in (kept, rows))
         if len(words := np.flatnonzero(word_totals(training))):
-            rounds.append(_Round(words, fit_all(training[:, words], kept, share), kept, rows, held_out[:, words]))
+            rounds.append(_Round(words, fit_all(training[:, words], kept, step), kept, rows, held_out[:, words]))
     return "Fitted on each half of the documents and scored on the other", rounds
 
 
 def per_token(loss: Floats, tokens: Floats, cluster_ids: Ints) -> Estimate:
     """From each document's loss and tokens."""
     ratio = float(loss.sum() / tokens.sum())
-    if effective_units(tokens > 0, cluster_ids) < FEWEST_UNITS:
+    if effective_clusters(tokens > 0, cluster_ids) < FEWEST_CLUSTERS:
         return Estimate(ratio, np.nan, np.nan)
-    # What leaving a unit out would change. A long one pulls the ratio towards itself, and so looks too typical.
+    # What leaving a cluster out would change. A long one pulls the ratio towards itself, and so looks too typical.
     tokens_elsewhere = tokens.sum() - np.bincount(cluster_ids, tokens)[cluster_ids]
     return interval(ratio, (loss - ratio * tokens) / tokens_elsewhere, cluster_ids)
 
@@ -93,8 +95,10 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     if not rounds:
         return None
     band_of = np.searchsorted(BAND_STARTS, lexicon.statistics.count, side="right")
-    of_words, occurrences = np.zeros((len(FAMILIES), len(band_of))), np.zeros(len(band_of))
-    of_documents, tokens = [], []
+    of_words = np.zeros((len(FAMILIES), len(band_of)))
+    occurrences = np.zeros(len(band_of))
+    of_documents = []
+    tokens = []
     for part in rounds:
         lengths = Lengths(lexicon.vocabulary.dataset.counts.held_out_lengths(part.training_rows, part.rows))
         bands = band_of[part.words]
@@ -108,8 +112,10 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
         occurrences[part.words] += word_totals(part.held_out)
         of_documents.append(found)
         tokens.append(part.held_out @ np.eye(len(BANDS))[bands])
-    loss, size = np.concatenate(of_documents, axis=1), np.concatenate(tokens)
-    loss[..., 0], size[:, 0] = loss.sum(axis=-1), size.sum(axis=-1)
+    loss = np.concatenate(of_documents, axis=1)
+    size = np.concatenate(tokens)
+    loss[..., 0] = loss.sum(axis=-1)
+    size[:, 0] = size.sum(axis=-1)
     cluster_ids = cluster_ids_of(lexicon.corpus.targets, np.concatenate([part.rows for part in rounds]))
     loglog, unigram = (list(FAMILIES).index(name) for name in ("loglog", "unigram"))
     scores = {

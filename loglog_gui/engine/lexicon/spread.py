@@ -21,7 +21,8 @@ class Spread:
 
 
 def spread(hits: Hits, rows: Ints) -> Spread:
-    corpus, stream_starts = hits.dataset.corpus, hits.dataset.counts.stream.tokens.starts
+    corpus = hits.dataset.corpus
+    stream_starts = hits.dataset.counts.stream.tokens.starts
     rows = rows[np.argsort(corpus.targets.labels[rows], kind="stable")]
     starts = starts_of(np.diff(stream_starts)[rows])
     shift = np.zeros(len(corpus), np.int64)

@@ -78,14 +78,15 @@ class DistributionModel:
             "running_words": lengths.total,
             "nll": fit.nll,
             "converged": fit.solution.converged,
-            "doubts": fit.doubts,
+            "doubts": fit.warnings,
             **fit.family.describe(fit.shared),
         }
         return cls(card | more, settings, terms, fit.family, fit.shared, fit.own)
 
     @classmethod
     def of_lexicon(cls, lexicon: Lexicon, name: str) -> DistributionModel:
-        vocabulary, tokens = lexicon.vocabulary, int(lexicon.statistics.count.sum())
+        vocabulary = lexicon.vocabulary
+        tokens = int(lexicon.statistics.count.sum())
         terms = [vocabulary.keys[word] for word in lexicon.present.tolist()]
         more = {"tokens": tokens, **exponent_fields(lexicon.uncertainty[name].a)}
         return cls.of(lexicon.fits[name], vocabulary.dataset.settings, terms, lexicon.lengths, **more)
@@ -93,11 +94,14 @@ class DistributionModel:
     @classmethod
     def fitted(cls, dataset: Dataset, family: Family, progress: Progress) -> tuple[DistributionModel, float]:
         """Fitted to the training documents and scored on any test documents; and the seconds of fitting."""
-        rows, test_rows = dataset.corpus.targets.train_rows, dataset.corpus.targets.test_rows
+        rows = dataset.corpus.targets.train_rows
+        test_rows = dataset.corpus.targets.test_rows
         terms, matrix = dataset.select(rows)
-        began, lengths = time.perf_counter(), Lengths(dataset.counts.running_words[rows])
+        began = time.perf_counter()
+        lengths = Lengths(dataset.counts.running_words[rows])
         fit = family.fit(matrix, lengths, progress.part(0, 0.5))
-        seconds, held_out = time.perf_counter() - began, None
+        seconds = time.perf_counter() - began
+        held_out = None
         a = _corrected(fit, matrix, lengths, cluster_ids_of(dataset.corpus.targets, rows), progress.part(0.5, 0.9))
         test = dataset.counts.matrix[test_rows][:, terms]
         if test.nnz:

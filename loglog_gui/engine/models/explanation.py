@@ -42,7 +42,8 @@ def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, fl
     stream = counts.stream
     ids = stream.word_of_form[stream.tokens.ids[:MOST_MARKED_TOKENS]]
     counted = np.flatnonzero(ids != DROPPED)
-    words, values = [stream.words[word] for word in ids[counted].tolist()], np.zeros(len(counted))
+    words = [stream.words[word] for word in ids[counted].tolist()]
+    values = np.zeros(len(counted))
     for length in range(1, model.text_settings.ngrams + 1):
         for start in range(len(words) - length + 1):
             if value := per_occurrence.get(" ".join(words[start : start + length])):
@@ -58,14 +59,16 @@ def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, fl
 
 def explain(model: Model, text: str, against: str = "", progress: Progress | None = None) -> Explanation:
     """The rival is the class `against` if that is not the winner, or else the runner-up."""
-    text, progress = compose(text), (progress or Progress()).part(1, 1).wordless()
+    text = compose(text)
+    progress = (progress or Progress()).part(1, 1).wordless()
     counts = model.count([text], progress)
     own = model.own_counts(counts)
     raw = model.predictor.scores(own)
     label, *others = np.argsort(-raw[0], kind="stable").tolist()
     rival = next((other for other in others if model.classes[other] == against), (others or [label])[0])
     parts = model.predictor.contributions(own).astype(float)
-    contributions, terms = parts[:, label] - parts[:, rival], [model.terms[column] for column in own.indices]
+    contributions = parts[:, label] - parts[:, rival]
+    terms = [model.terms[column] for column in own.indices]
     marks = _marks(text, model, counts, dict(zip(terms, (contributions / own.data).tolist(), strict=True)), progress)
     return Explanation(
         model=model,

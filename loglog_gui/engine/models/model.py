@@ -65,7 +65,8 @@ class Model:
     @property
     def stemmer_warning(self) -> str:
         """Snowball's rules change between releases, though not between patches."""
-        then, now = str(self.card.get("stemmer") or ""), stemmer_version(self.text_settings)
+        then = str(self.card.get("stemmer") or "")
+        now = stemmer_version(self.text_settings)
         if not then or then.split(".")[:2] == now.split(".")[:2]:
             return ""
         return (

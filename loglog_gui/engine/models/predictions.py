@@ -53,18 +53,20 @@ def unknown_words_warning(known: int, tokens: int) -> str:
         return "There are no words here, so the label is only the model's default."
     if known * 2 >= tokens:
         return ""
-    share = f"only {known / tokens:.0%}" if known else "none"
-    return f"The model knows {share} of these words, so its labels may mean little."
+    how_many = f"only {known / tokens:.0%}" if known else "none"
+    return f"The model knows {how_many} of these words, so its labels may mean little."
 
 
 def classify(model: Model, corpus: ShapedCorpus, rows: Ints, progress: Progress) -> Predictions:
-    raw, (known, tokens) = np.zeros((len(corpus), len(model.classes))), np.zeros((2, len(corpus)), np.int64)
+    raw = np.zeros((len(corpus), len(model.classes)))
+    known, tokens = np.zeros((2, len(corpus)), np.int64)
     batches = [rows[first : first + BATCH] for first in range(0, len(rows), BATCH)]
-    for batch, share in zip(batches, progress.shares(len(batches)), strict=True):
-        counts = model.count(Texts(corpus.documents, batch), share.part(0, 0.8))
-        share.report(0.8, "Classifying")
-        raw[batch] = scores_in_pieces(model.predictor, model.own_counts(counts), share)
-        known[batch], tokens[batch] = model.known_tokens(counts), np.diff(counts.stream.counted()[1])
+    for batch, step in zip(batches, progress.shares(len(batches)), strict=True):
+        counts = model.count(Texts(corpus.documents, batch), step.part(0, 0.8))
+        step.report(0.8, "Classifying")
+        raw[batch] = scores_in_pieces(model.predictor, model.own_counts(counts), step)
+        known[batch] = model.known_tokens(counts)
+        tokens[batch] = np.diff(counts.stream.counted()[1])
     labels = raw.argmax(axis=1)
     return Predictions(
         model, corpus, corpus.documents.ids, corpus.fingerprint, rows, labels, model.shown(raw), known, tokens

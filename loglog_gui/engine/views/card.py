@@ -12,7 +12,8 @@ from ..models.model import Model
 
 def card_lines(model: Model) -> dict[str, str]:
     """A card from a file may lack anything."""
-    card, lines = model.card, {"Kind": model.title}
+    card = model.card
+    lines = {"Kind": model.title}
     if chosen := _chosen(model):
         lines["Chosen"] = ", ".join(each.caption for each in chosen)
     if isinstance(documents := card.get("documents"), int):

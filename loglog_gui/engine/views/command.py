@@ -27,7 +27,8 @@ def quoted_for_windows(word: str) -> str:
 
 def command_for(run: Run, source: str = "") -> str:
     """`source` stands in for the real paths, for a report that is to be shared."""
-    comparison, reading = run.comparison, run.source.reading
+    comparison = run.comparison
+    reading = run.source.reading
     if source and reading.labels:
         reading = reading.replace(labels="LABELS")
     words = ["loglog", "compare", source or run.source.path]

@@ -41,7 +41,8 @@ def _one_line(text: str) -> str:
 
 def concordance(hits: Hits) -> Table:
     """A row per hit. Its text is read and tokenised again only when a cell is asked for."""
-    corpus, located = hits.dataset.corpus, lru_cache(maxsize=8)(partial(_located, hits.dataset))
+    corpus = hits.dataset.corpus
+    located = lru_cache(maxsize=8)(partial(_located, hits.dataset))
 
     def part(index: int) -> Callable[[int], str]:
         def cell(hit: int) -> str:

@@ -31,12 +31,15 @@ def parameter_table(model: DistributionModel) -> Table:
 
 
 def weight_table(model: Model) -> Table:
-    predictor, more = model.predictor, []
+    predictor = model.predictor
+    more = []
     if isinstance(predictor, LogLogBayes):
-        first, values = "(prior)", np.exp(np.vstack([predictor.log_prior, predictor.log_rates]))
+        first = "(prior)"
+        values = np.exp(np.vstack([predictor.log_prior, predictor.log_rates]))
     else:
         assert isinstance(predictor, Linear)
-        first, values = "(intercept)", np.vstack([predictor.intercepts, predictor.weights])
+        first = "(intercept)"
+        values = np.vstack([predictor.intercepts, predictor.weights])
         if (per_term := predictor.weighting.per_term) is not None:
             more = [Column("(idf)" if predictor.weighting.kind == "tfidf" else "(b)", "", np.append(np.nan, per_term))]
     by_class = [Column(name, "", values[:, label]) for label, name in enumerate(model.classes)]

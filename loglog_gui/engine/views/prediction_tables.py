@@ -21,7 +21,8 @@ def _label_columns(predictions: Predictions) -> list[Column]:
     else:
         help = "How far the label's score is ahead of the next. It is not a probability."
         strength = Column("margin", "Margin", top_two[:, -1] - top_two[:, 0], ".2f", help)
-    known, tokens = predictions.known, predictions.tokens
+    known = predictions.known
+    tokens = predictions.tokens
     known_words = Column(
         "known_words",
         "Words known",

@@ -44,13 +44,14 @@ def _documents(comparison: Comparison, more: list[Column], rows: Ints) -> Table:
 
 def error_table(comparison: Comparison, result: Result, cell: tuple[int, int] | None = None) -> Table:
     """The errors, most confident first; or the documents in one cell of the confusion matrix."""
-    y_true, said = comparison.y_true, result.predicted
+    y_true = comparison.y_true
+    y_pred = result.predicted
     help = "How far the predicted class leads. The most confident errors are the likeliest to be mislabelled."
     columns = [
-        coded("predicted", "Predicted", said, comparison.classes),
+        coded("predicted", "Predicted", y_pred, comparison.classes),
         Column("lead", "Lead", np.abs(margins(result, y_true)), ".2f", help),
     ]
-    chosen = said != y_true if cell is None else (y_true == cell[0]) & (said == cell[1])
+    chosen = y_pred != y_true if cell is None else (y_true == cell[0]) & (y_pred == cell[1])
     return _documents(comparison, columns, np.flatnonzero(chosen)).sorted_by("lead", descending=True)
 
 
@@ -67,13 +68,13 @@ def disagreement_table(comparison: Comparison, first: Result, second: Result) ->
 
 def mix_up_table(counts: Ints, classes: Sequence[str]) -> Table:
     """The cells off the diagonal, fullest first. A row is a cell's place in the flattened matrix."""
-    true, said = np.indices(counts.shape).reshape(2, -1)
+    true, predicted = np.indices(counts.shape).reshape(2, -1)
     columns = [
         coded("class", "Class", true, classes),
-        coded("predicted", "Taken for", said, classes),
+        coded("predicted", "Taken for", predicted, classes),
         Column("documents", "Docs", counts.ravel(), ",", "How many documents were mislabelled so."),
     ]
-    return Table(columns, np.flatnonzero((true != said) & (counts.ravel() > 0))).sorted_by("documents", True)
+    return Table(columns, np.flatnonzero((true != predicted) & (counts.ravel() > 0))).sorted_by("documents", True)
 
 
 def shading(counts: Ints) -> tuple[Floats, Bools]:

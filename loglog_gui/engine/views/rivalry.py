@@ -24,7 +24,8 @@ def rivalry_table(rivalry: Rivalry) -> Table:
     ]
     for band, scores in rivalry.scores.items():
         estimates = [score.nats_per_token for score in scores.values()]
-        key, help = "all" if band == BANDS[0] else band, "Negative log-likelihood per token of these words."
+        key = "all" if band == BANDS[0] else band
+        help = "Negative log-likelihood per token of these words."
         column = estimated(key, band, estimates, ".3f", f"{help} {UNSEEN_LENGTHS}")
         if not scores["loglog"].has_intervals:
             column = replace(column, intervals=None, help=f"{help} The documents are too few to judge its error.")

@@ -43,7 +43,8 @@ def _keyness_columns(keyness: Keyness) -> list[Column]:
 
 
 def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keyness | None = None) -> Table:
-    words, statistics = np.arange(len(lexicon.vocabulary.terms)), lexicon.statistics
+    words = np.arange(len(lexicon.vocabulary.terms))
+    statistics = lexicon.statistics
     held_out = f"Judged on held-out documents; blank below {FEWEST_DOCUMENTS} documents."
     columns = [
         Column("word", "Word", lexicon.vocabulary.names, help="In its commonest spelling.", ranks=words),

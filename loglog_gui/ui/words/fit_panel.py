@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSlider, QWidget
 from ...engine.base.uncertainty import Estimate
 from ...engine.distributions.registry import FAMILIES
 from ...engine.lexicon.histogram import Histogram
-from ...engine.lexicon.profile import CURVES, Curve
+from ...engine.lexicon.profile import CURVES, WordFit
 from ..state.words import WordsState
 from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
 from ..widgets.layouts import column, row, rule
@@ -35,7 +35,7 @@ def _with_interval(name: str, estimate: Estimate, scale: float = 1) -> str:
     return f"{name} {value} ({low}{' to ' if estimate.low < 0 else '–'}{high})"
 
 
-def _figures(curve: Curve) -> str:
+def _figures(curve: WordFit) -> str:
     fit, family = curve.fit, curve.fit.family
     name, scale = ("rate ‰", 1000) if family.own_name == "rate" else (family.own_name, 1)
     fitted = f"{name} {_short(scale * family.natural(fit.own)[0])}"
@@ -155,7 +155,7 @@ class FitPanel(QWidget):
         self.class_figures.setVisible(bool(lines))
         self._show_fitted()
 
-    def _fitted(self) -> Curve | None:
+    def _fitted(self) -> WordFit | None:
         return self._state.profile.curves.get("loglog") if self._state.profile else None
 
     def _show_fitted(self) -> None:
@@ -175,7 +175,7 @@ class FitPanel(QWidget):
             return
         a = -2 - float(np.exp(fitted.fit.shared[0] - self.sliders["a"].value() / SLIDER_STEPS))
         b = float(np.exp(fitted.fit.own[0] + self.sliders["b"].value() / SLIDER_STEPS))
-        expected, nll = profile.trial(a, b)
+        expected, nll = profile.loglog_at(a, b)
         self.trial = expected, b
         self.tried.setText(f"a {_short(a)}, b {_short(b)}\nmisfit {nll:,.1f} ({nll - fitted.fit.nll:+,.1f})")
         self.reset.setEnabled(True)

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.wording import counted
+from ...engine.views.word_sentence import word_sentence
 from ..plots.word_histogram import AXES, WordHistogram
 from ..state.words import WordsState
 from ..widgets.basics import ElidedLabel, enlarger, label, tool
@@ -26,12 +27,12 @@ class WordView(QWidget):
         self.plot = WordHistogram(state.jobs)
         self.picture = self.plot.save_button()
         self.sentence = label(wrap=True)
-        self.doubts = Notice()
+        self.warnings = Notice()
         self.fits = FitPanel(state)
         names = column(self.title, self.subtitle, spacing=0)
         heading = row(names, self.axes, self.pin, self.picture, grow=names, spacing=4)
         self._figure = OrEmpty(panel(column(self.plot, self.sentence, grow=self.plot, spacing=4)))
-        above = card(column(heading, self._figure, self.doubts, grow=self._figure, spacing=4))
+        above = card(column(heading, self._figure, self.warnings, grow=self._figure, spacing=4))
         self.evidence = Evidence(state, enlarger(above))
         beside = card(scrolling(self.fits), margin=10)
         beside.setFixedWidth(self.fontMetrics().horizontalAdvance("Conditional log-log") + 94)
@@ -49,12 +50,12 @@ class WordView(QWidget):
             self.title.setText(profile.subject.name)
             found = f"{counted(int(x.sum()), 'time')} in {np.count_nonzero(x):,} of {counted(len(x), 'document')}"
             self.subtitle.setText(found if profile.subject.is_countable else "Not counted")
-            self.sentence.setText(profile.sentence)
+            self.sentence.setText(word_sentence(profile))
             if x.any() or any(part.b is not None for part in profile.classes):
                 self._figure.show_content()
             else:
-                self._figure.say(profile.sentence)
-            self.doubts.say(profile.doubts)
+                self._figure.say(word_sentence(profile))
+            self.warnings.say(profile.warnings)
             self._show_pin()
 
     def _redraw(self) -> None:

@@ -82,7 +82,7 @@ def test_copies_in_one_group_do_not_narrow_the_interval():
 def test_without_burstiness_the_fit_says_that_it_is_at_the_geometric_limit():
     found = fit(np.random.default_rng(5).poisson(0.7, (400, 20)))
     assert found.a == pytest.approx(-200)
-    assert "geometric" in found.doubts[0]
+    assert "geometric" in found.warnings[0]
 
 
 def test_the_papers_solver_comes_close_to_the_exact_one():

@@ -17,6 +17,7 @@ from loglog_gui.engine.lexicon.rivalry import judge
 from loglog_gui.engine.lexicon.spread import spread
 from loglog_gui.engine.views.concordance import concordance, marked
 from loglog_gui.engine.views.rivalry import rivalry_table, verdict
+from loglog_gui.engine.views.word_sentence import word_sentence
 from loglog_gui.engine.views.word_table import collocate_table, word_table
 from tests.support import dataset_of, result, run, topic_files, write_folder
 
@@ -118,15 +119,15 @@ def test_bins_hold_every_document_and_widen_in_the_tail():
     assert not has_hump(x, histogram.edges, np.arange(3000))
 
 
-def test_a_profile_carries_its_doubts(sample):
+def test_a_profile_carries_its_warnings(sample):
     lexicon = lexicon_of(sample)
 
-    def doubts(word):
-        return " ".join(profile(subject_of(lexicon, word), [], [], Progress()).doubts)
+    def warnings(word):
+        return " ".join(profile(subject_of(lexicon, word), [], [], Progress()).warnings)
 
-    assert "hump" in doubts("the")
-    assert "too few" in doubts("Acapulco")
-    assert doubts("canal") == ""
+    assert "hump" in warnings("the")
+    assert "too few" in warnings("Acapulco")
+    assert warnings("canal") == ""
     first = lexicon.burstiest
     assert lexicon.statistics.variance_ratio[first] > 3
     assert lexicon.statistics.documents[first] >= 20
@@ -141,7 +142,7 @@ def test_a_words_curves_are_those_of_the_corpus_fit(dataset):
         assert curve.own.low < whole.family.natural(curve.fit.own)[0] < curve.own.high
     fitted = found.curves["loglog"]
     assert found.curves[OWN_EXPONENT].fit.nll < fitted.fit.nll
-    assert found.trial(fitted.fit.a, np.exp(fitted.fit.own[0]))[1] == pytest.approx(fitted.fit.nll)
+    assert found.loglog_at(fitted.fit.a, np.exp(fitted.fit.own[0]))[1] == pytest.approx(fitted.fit.nll)
     assert found.classes[1].b > 2 * found.classes[0].b
 
 
@@ -201,7 +202,7 @@ def test_a_word_in_few_groups_gets_no_interval():
 )
 def test_the_sentence_says_why_nothing_was_found(typed, settings, says):
     dataset = dataset_of(["cat; dog :)", "a cat", "owl", "cat owl"], "xxyx", tests=[3], **settings)
-    assert says in profile(subject_of(lexicon_of(dataset, 0), typed), [], [], Progress()).sentence
+    assert says in word_sentence(profile(subject_of(lexicon_of(dataset, 0), typed), [], [], Progress()))
 
 
 def test_the_command_line_tells_uncounted_words_from_absent_ones(tmp_path):
@@ -215,8 +216,8 @@ def test_a_bursty_word_at_the_geometric_limit_is_not_said_to_lack_burstiness():
     lexicon = lexicon_of(dataset_of([f"{'whale ' * many}{'sea ' * (900 - many)}" for many in range(100, 800, 100)]))
     found = profile(subject_of(lexicon, "whale"), [OWN_EXPONENT], [], Progress())
     assert lexicon.statistics.burstiness[found.subject.word] > 100
-    assert "geometric" in found.curves[OWN_EXPONENT].doubts[0]
-    assert "burstiness" not in " ".join(found.doubts)
+    assert "geometric" in found.curves[OWN_EXPONENT].warnings[0]
+    assert "burstiness" not in " ".join(found.warnings)
 
 
 def test_cancel_reaches_the_pattern_behind_a_line_of_the_concordance():
@@ -226,3 +227,14 @@ def test_cancel_reaches_the_pattern_behind_a_line_of_the_concordance():
     with pytest.raises(Cancelled):
         progress.around(lambda: column.text(0))
     assert column.text(0) == "cat"
+
+
+def test_the_sentence_rests_on_the_second_largest_count():
+    lexicon = lexicon_of(
+        dataset_of([f"{'oil ' * count}and other words {n}" for n, count in enumerate([9, 3, 1, 0, 0])])
+    )
+    found = profile(subject_of(lexicon, "oil"), [], [], Progress())
+    assert found.burst.loglog_share == pytest.approx(found.curves["loglog"].expected.at_least[3])
+    assert found.burst.unigram_share == pytest.approx(found.curves["unigram"].expected.at_least[3])
+    assert word_sentence(found).startswith("A document with 3 or more of “oil” is expected")
+    assert word_sentence(found).endswith("the corpus has 2 in 5.")
