@@ -61,18 +61,18 @@ class Progress:
         """For inner steps whose own messages would only confuse."""
         return Progress(lambda done, message: self.report(done), self._stop)
 
-    def shares(self, number: int) -> list[Progress]:
+    def steps(self, number: int) -> list[Progress]:
         """For equal steps that may run side by side."""
         done = [0.0] * number
 
-        def share(index: int) -> Progress:
+        def step(index: int) -> Progress:
             def listen(fraction: float, message: str) -> None:
                 done[index] = max(done[index], fraction)
                 self.report(sum(done) / number, message)
 
             return Progress(listen, self._stop)
 
-        return [share(index) for index in range(number)]
+        return [step(index) for index in range(number)]
 
     def each(self, items: Sequence[T], message: str = "") -> Iterator[T]:
         stride = len(items) // 200 + 1

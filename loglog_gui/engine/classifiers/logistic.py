@@ -53,11 +53,11 @@ class Logistic(Tunable):
         if self.optimiser == "batch":
             yield from logistic_dual.solve(logistic, costs, passes, progress)
             return
-        for cost, share in zip(costs, progress.shares(len(costs)), strict=True):
+        for cost, step in zip(costs, progress.steps(len(costs)), strict=True):
             if self.optimiser == "gd":
-                yield logistic_gradient.descend(logistic, cost, passes, share)
+                yield logistic_gradient.descend(logistic, cost, passes, step)
             else:
-                yield logistic_gradient.descend_in_batches(logistic, cost, passes, self.batch_size, self.rate, share)
+                yield logistic_gradient.descend_in_batches(logistic, cost, passes, self.batch_size, self.rate, step)
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         l1_share = {"l2": 0.0, "l1": 1.0}.get(self.penalty, self.l1_ratio)

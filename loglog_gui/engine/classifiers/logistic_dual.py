@@ -174,5 +174,5 @@ def solve(
 ) -> Iterator[Solution]:
     """For each C in rising order, each starting from the last solution."""
     ascent = _Ascent(logistic, costs[0])
-    for cost, share in zip(costs, progress.shares(len(costs)), strict=True):
-        yield ascent.solve(cost, most_passes, share)
+    for cost, step in zip(costs, progress.steps(len(costs)), strict=True):
+        yield ascent.solve(cost, most_passes, step)

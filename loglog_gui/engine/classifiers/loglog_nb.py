@@ -121,9 +121,9 @@ class LogLogNaiveBayes(Tunable):
         fit = ScaledLogLog().fit(counts[:, some], Lengths(document_lengths(counts)), progress.part(0, 0.2))
         classes = [_class_cells(counts[problem.y == label]) for label in range(len(problem.classes))]
         prior = log_prior(problem)
-        for alpha, share in zip(values, progress.part(0.2, 1).shares(len(values)), strict=True):
+        for alpha, step in zip(values, progress.part(0.2, 1).steps(len(values)), strict=True):
             log_rates, converged = np.empty((words, len(classes)), np.float32), fit.solution.converged
-            for label, (cells, column) in enumerate(share.each(classes)):
-                solution = solve_words(_Penalised(alpha, words), fit.shared, cells, share)
+            for label, (cells, column) in enumerate(step.each(classes)):
+                solution = solve_words(_Penalised(alpha, words), fit.shared, cells, step)
                 log_rates[:, label], converged = solution.own[column], converged and solution.converged
             yield problem.fitted(LogLogBayes(ScaledLogLog().s(fit.shared), log_rates, prior), converged)

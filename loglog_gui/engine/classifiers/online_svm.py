@@ -63,12 +63,12 @@ class OnlineSvm(Tunable):
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         classes, rows, sample_weight = len(problem.classes), rows_of(problem.X), problem.sample_weight
-        for cost, share in zip(values, progress.shares(len(values)), strict=True):
+        for cost, step in zip(values, progress.steps(len(values)), strict=True):
             strength, steps, objectives = 1 / (cost * len(problem.y)), 0, [np.inf]
             updates, visits = zero_weights(problem.X.shape[1], classes), Visits(problem)
-            for _ in share.each(range(self.epochs)):
+            for _ in step.each(range(self.epochs)):
                 loss = 0.0
-                for order in visits.shuffled(share):
+                for order in visits.shuffled(step):
                     loss += _visit(rows, problem.y, classes, sample_weight, updates, order, steps, strength)
                     steps += len(order)
                 objectives.append(0.5 * squared_size(updates) / (strength * steps) ** 2 + cost * loss)

@@ -96,8 +96,8 @@ def solve(
         size = squared_size(weights if scales is None else unscaled)
         return 0.5 * (size + float(bias @ bias)), 0.0
 
-    for cost, share in zip(costs, progress.shares(len(costs)), strict=True):
-        converged = visits.close_gap(partial(visit, cost * problem.sample_weight), penalty, share)
+    for cost, step in zip(costs, progress.steps(len(costs)), strict=True):
+        converged = visits.close_gap(partial(visit, cost * problem.sample_weight), penalty, step)
         yield weights[:, :classes].copy(), bias.copy(), converged
 
 

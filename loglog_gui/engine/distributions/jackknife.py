@@ -24,7 +24,7 @@ def half_sample_bias(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: In
     sides = [deal(np.zeros_like(cluster_ids), cluster_ids, [0.5, 0.5], seed) for seed in range(splits)]
     halves = [np.flatnonzero(dealt == side) for dealt in sides for side in (0, 1)]
     alphas = []
-    for rows, step in zip(halves, progress.wordless().shares(len(halves)), strict=True):
+    for rows, step in zip(halves, progress.wordless().steps(len(halves)), strict=True):
         half = matrix[rows]
         if not half.nnz:
             return None

@@ -90,7 +90,7 @@ def compare(
     comparison = _empty_comparison(dataset, settings)
     keep = keep_models and settings.method_for(dataset.corpus) == "test"
     schedule = Schedule(dataset, comparison.plan, settings.seed, executor, keep, on_loss)
-    steps = progress.shares(len(classifiers))
+    steps = progress.steps(len(classifiers))
     waits = [_start(schedule, classifier, step) for classifier, step in zip(classifiers, steps, strict=True)]
     refusals: list[LogLogError] = []
     bugs: list[Exception] = []

@@ -90,13 +90,13 @@ def learning_curves(
     subsets = {
         len(part): part for share in LEARNING_SHARES for _, part in hold_out(dataset.corpus.targets, kept, share, seed)
     }
-    y_true, shares = comparison.y_true[: len(held_out)], iter(progress.shares(len(results) * len(subsets)))
+    y_true, steps = comparison.y_true[: len(held_out)], iter(progress.steps(len(results) * len(subsets)))
     curves = []
     for result in results:
         y_pred = {}
         for size, rows in subsets.items():
             with suppress(LogLogError):  # so few documents leave this model no words
-                fitted = fit(dataset, result.classifier, rows, seed, next(shares), result.trials[0].recipe)
+                fitted = fit(dataset, result.classifier, rows, seed, next(steps), result.trials[0].recipe)
                 y_pred[size] = scores_of(fitted, dataset, held_out, progress).argmax(axis=1)
         y_pred[len(kept)] = result.predicted[: len(held_out)]
         curves.append(

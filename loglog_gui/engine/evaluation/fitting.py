@@ -58,7 +58,7 @@ class Fitting:
         return cls(tuple(members), recipe)
 
     def fit(self, progress: Progress, on_loss: LossListener = ignore_loss) -> Fitted:
-        steps = progress.wordless().shares(len(self.members))
+        steps = progress.wordless().steps(len(self.members))
         parts = [_fit_learner(*member, step, on_loss) for member, step in zip(self.members, steps, strict=True)]
         return combine(parts, self.recipe) if self.recipe else parts[0]
 

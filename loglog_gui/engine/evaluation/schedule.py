@@ -52,7 +52,7 @@ class Schedule:
 
     def start(self, classifier: Classifier, progress: Progress) -> Callable[[], list[Outcome]]:
         """The call that it returns waits for each split's outcome."""
-        steps = progress.shares(len(self._plan.splits))
+        steps = progress.steps(len(self._plan.splits))
         if isinstance(classifier, Auto):
             searches = [
                 Search(classifier, self._dataset, rows, self._seed, self._executor, step.part(0, SEARCHING))

@@ -43,7 +43,7 @@ def score_candidates(
     try:
         inner.features(RAW, progress)
         counts = inner.counts[held_out]
-        for (learner, values), step in zip(lines, progress.shares(len(lines)), strict=True):
+        for (learner, values), step in zip(lines, progress.steps(len(lines)), strict=True):
             for value, fitted in zip(values, learner.fit_path(inner.problem(learner, step), values, step), strict=True):
                 scores = centred(fitted.own_scores(counts, step))
                 # A class that this fold never saw does as badly as the worst that it did.
@@ -84,7 +84,7 @@ class Search:
         folds = [(inner.rows, held_out) for inner, held_out in outer.inner_folds()]
         self._y_true = [np.searchsorted(outer.classes, outer.targets.labels[held_out]) for _, held_out in folds]
         ways = auto.lines() if folds else []
-        steps = iter(progress.wordless().shares(len(ways) * len(folds)))
+        steps = iter(progress.wordless().steps(len(ways) * len(folds)))
         for lines in ways:
             with suppress(LogLogError):  # phrases would take too much memory
                 counted = Examples.of(dataset, lines[0][0], rows, seed, progress)

@@ -24,7 +24,7 @@ def try_grid(learner: Tunable, examples: Examples, progress: Progress) -> Tuning
     """None if the documents are too few to hold any out."""
     right = np.zeros(len(learner.grid))
     tried = 0
-    for (inner, held_out), step in zip(examples.inner_folds(), progress.shares(INNER_FOLDS), strict=False):
+    for (inner, held_out), step in zip(examples.inner_folds(), progress.steps(INNER_FOLDS), strict=False):
         with suppress(NoWords):
             right += _right_answers(learner, inner, held_out, step)
             tried += len(held_out)

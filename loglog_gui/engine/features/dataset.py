@@ -14,7 +14,7 @@ from ..targets.shaped import ShapedCorpus
 from ..text.counts import FEWER_DOCUMENTS, Counts, WordStream, count
 from ..text.normalising import normalise_tokens
 from ..text.settings import TextSettings
-from ..text.tokens import TokenStream, split, tokenise
+from ..text.tokens import TokenStream, split_tokens, tokenise
 from .vocabulary import Limits
 
 
@@ -68,4 +68,6 @@ class Dataset:
 
     def find(self, typed: str) -> int | None:
         """The term that the user means by `typed`."""
-        return self.counts.find([word for word in normalise_tokens(split(typed, self.settings), self.settings) if word])
+        return self.counts.find(
+            [word for word in normalise_tokens(split_tokens(typed, self.settings), self.settings) if word]
+        )

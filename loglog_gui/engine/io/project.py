@@ -229,7 +229,7 @@ def save_project(
 
     with atomic_write(path, [SUFFIX], last_check) as file, writing(file) as folder:
         folder.put_json("project", header, indent=2)
-        for number, (run, step) in enumerate(zip(project.runs, progress.shares(len(project.runs)), strict=True)):
+        for number, (run, step) in enumerate(zip(project.runs, progress.steps(len(project.runs)), strict=True)):
             _write_run(folder.below(f"runs/{number}"), run, home, step)
         if project.batch:
             _write_batch(folder.below("batch"), project.batch, project.runs, home)

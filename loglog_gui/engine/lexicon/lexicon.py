@@ -148,7 +148,7 @@ class Lexicon:
         uncertainty = dict(self.uncertainty)
         matrix = self.present_counts()
         missing = [name for name in names if name not in fits]
-        for name, step in zip(missing, progress.shares(len(missing)), strict=True):
+        for name, step in zip(missing, progress.steps(len(missing)), strict=True):
             fits[name] = FAMILIES[name].fit(matrix, self.lengths, step.part(0, 0.4))
             uncertainty[name] = shared_uncertainty(
                 fits[name], matrix, self.lengths, self.cluster_ids, step.part(0.4, 1)

@@ -13,7 +13,7 @@ from ..base.patterns import compile_pattern, first_matches
 from ..base.progress import Progress
 from ..features.dataset import Dataset
 from ..text.normalising import normalise_tokens, search_keys
-from ..text.tokens import split
+from ..text.tokens import split_tokens
 from .lexicon import Vocabulary
 
 
@@ -55,7 +55,7 @@ class Query:
             keys = search_keys(stream.tokens.forms, settings)
             return [self._matches(part, keys, dataset, progress) for part in self.text.split()]
         places = []
-        typed = split(self.text, settings)
+        typed = split_tokens(self.text, settings)
         for word, key in zip(normalise_tokens(typed, settings), search_keys(typed, settings), strict=True):
             if (number := stream.find(word)) is not None:
                 places.append(stream.word_of_form == number)

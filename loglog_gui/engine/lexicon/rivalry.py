@@ -66,12 +66,12 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
 
     def fit_all(matrix: Sparse, rows: Ints, progress: Progress) -> Iterator[Fit]:
         lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
-        for family, step in zip(FAMILIES.values(), progress.shares(len(FAMILIES)), strict=True):
+        for family, step in zip(FAMILIES.values(), progress.steps(len(FAMILIES)), strict=True):
             yield family.fit(matrix, lengths, step)
 
     rounds = []
     matrix = lexicon.columns.tocsr()
-    for (kept, rows), step in zip(k_folds(corpus.targets, lexicon.rows, 2, seed=0), progress.shares(2), strict=False):
+    for (kept, rows), step in zip(k_folds(corpus.targets, lexicon.rows, 2, seed=0), progress.steps(2), strict=False):
         training, held_out = (matrix[np.searchsorted(lexicon.rows, part)] for part in (kept, rows))
         if len(words := np.flatnonzero(word_totals(training))):
             rounds.append(_Round(words, fit_all(training[:, words], kept, step), kept, rows, held_out[:, words]))

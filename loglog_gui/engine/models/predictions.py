@@ -61,7 +61,7 @@ def classify(model: Model, corpus: ShapedCorpus, rows: Ints, progress: Progress)
     raw = np.zeros((len(corpus), len(model.classes)))
     known, tokens = np.zeros((2, len(corpus)), np.int64)
     batches = [rows[first : first + BATCH] for first in range(0, len(rows), BATCH)]
-    for batch, step in zip(batches, progress.shares(len(batches)), strict=True):
+    for batch, step in zip(batches, progress.steps(len(batches)), strict=True):
         counts = model.count(Texts(corpus.documents, batch), step.part(0, 0.8))
         step.report(0.8, "Classifying")
         raw[batch] = scores_in_pieces(model.predictor, model.own_counts(counts), step)

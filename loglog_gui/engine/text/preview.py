@@ -4,7 +4,7 @@ from ..base.progress import Progress
 from .excerpt import Mark, Marked
 from .normalising import normalise_tokens
 from .settings import TextSettings
-from .tokens import split
+from .tokens import split_tokens
 
 SHOWN = 400
 SEPARATOR = " · "
@@ -12,7 +12,7 @@ SEPARATOR = " · "
 
 def preview(text: str, settings: TextSettings, progress: Progress | None = None) -> Marked:
     """The words as they would be counted, with those left out marked negatively."""
-    forms = split(text, settings, stripping=True, progress=progress)[:SHOWN]
+    forms = split_tokens(text, settings, stripping=True, progress=progress)[:SHOWN]
     words, marks, at = normalise_tokens(forms, settings), [], 0
     shown = [word or form for form, word in zip(forms, words, strict=True)]
     for form, word in zip(shown, words, strict=True):

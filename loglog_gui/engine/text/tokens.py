@@ -82,7 +82,9 @@ def token_spans(text: str, settings: TextSettings, progress: Progress | None = N
     return _tokeniser(settings, progress).spans(blank(text, settings, progress))
 
 
-def split(text: str, settings: TextSettings, stripping: bool = False, progress: Progress | None = None) -> list[str]:
+def split_tokens(
+    text: str, settings: TextSettings, stripping: bool = False, progress: Progress | None = None
+) -> list[str]:
     """One text's tokens, as written."""
     progress = progress or Progress()
     tokeniser, text = _tokeniser(settings, progress), compose(text)

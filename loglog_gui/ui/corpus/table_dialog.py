@@ -56,20 +56,22 @@ class _Proposal:
     grid: Grid
     layout: Layout
     rows: list[int]  # of data
-    doubts: list[str]  # about the columns
+    warnings: list[str]  # about the columns
 
 
 def _proposal(path: Path, grid: Grid, settings: ImportSettings, model_column: str) -> _Proposal:
-    doubts = []
+    warnings = []
     if model_column:
         try:
             settings, remarks = following(Precedent(Columns(text=model_column)), path.name, settings, grid)
-            doubts = [remark.reason for remark in remarks]
+            warnings = [remark.reason for remark in remarks]
         except LogLogError:  # this dialog is the place to choose
-            doubts = [f"The model was trained on a column “{model_column}”, which is not here. Choose the text column."]
+            warnings = [
+                f"The model was trained on a column “{model_column}”, which is not here. Choose the text column."
+            ]
     layout = lay_out(grid, settings)
     rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
-    return _Proposal(grid, layout, rows, doubts or layout.ties)
+    return _Proposal(grid, layout, rows, warnings or layout.ties)
 
 
 class TableDialog(QDialog):
@@ -192,11 +194,11 @@ class TableDialog(QDialog):
         if layout.header is None:  # to state that would make documents of any title lines
             stated.pop("header_row", None)
         self.settings = self.settings.replace(**stated)
-        doubts = [*proposal.doubts, *(remark.reason for remark in grid.remarks[:2] if not remark.notable)]
+        warnings = [*proposal.warnings, *(remark.reason for remark in grid.remarks[:2] if not remark.notable)]
         if layout.titles:
             rows = counted(len(layout.titles), "row above the table is", "rows above the table are")
-            doubts.append(f"{rows} taken as a title, and not read.")
-        self.notice.say(doubts)
+            warnings.append(f"{rows} taken as a title, and not read.")
+        self.notice.say(warnings)
         self.total.setText(counted(len(proposal.rows), "row"))
         self.ok.setEnabled(bool(proposal.rows))
         self._show_preview()

@@ -12,7 +12,7 @@ from loglog_gui.engine.corpus.formats import cache, documents
 from loglog_gui.engine.corpus.formats.plain import Extracted
 from loglog_gui.engine.corpus.report import Unreadable
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.text.tokens import split
+from loglog_gui.engine.text.tokens import split_tokens
 from tests.documents import DOCUMENTS, LABELLED, as_docx, as_pdf, as_zip, load, open_document, said, unzipped
 from tests.support import open_dataset, refusal, result, term_counts, write_folder
 
@@ -57,7 +57,7 @@ def test_real_documents(data, name, phrase):
     assert phrase in " ".join(text.split())
     assert "</" not in text
     assert "\ufeff" not in text
-    word = split(phrase, TextSettings())[-1]
+    word = split_tokens(phrase, TextSettings())[-1]
     assert result("inspect", data / "formats" / name, "--words", word)["words"][word]["documents"] == 1
 
 
