@@ -11,7 +11,7 @@ from .report import Remark
 from .store import TextStore
 
 
-def compose(text: str) -> str:
+def normalise_text(text: str) -> str:
     """One spelling for each accented letter and each line end."""
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
 
@@ -39,16 +39,16 @@ class Collection:
         self.columns = Columns()
         self.absent_from_test: list[str] = []  # the fields for which the test table has no column
 
-    def add(self, id: str, text: str, label: str, is_test: bool, fields: Mapping[str, str]) -> None:
-        text = compose(text)
+    def add(self, document_id: str, text: str, label: str, is_test: bool, fields: Mapping[str, str]) -> None:
+        text = normalise_text(text)
         if not text or text.isspace():
-            self.remark(id, "It is empty, and counts as a document with no words.")
+            self.remark(document_id, "It is empty, and counts as a document with no words.")
         for name in fields:
             if name not in self.fields:
                 self.fields[name] = [""] * len(self.ids)
         for name, column in self.fields.items():
             column.append(fields.get(name, ""))
-        self.ids.append(id)
+        self.ids.append(document_id)
         self.labels.append(label)
         self.is_test.append(is_test)
         self.locators.extend(self.store.add(text))

@@ -16,7 +16,7 @@ WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]00?")
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # from the full-width forms of ASCII
 
 
-def tidy(value: str) -> str:
+def normalise_value(value: str) -> str:
     """Without stray spaces, and with a spreadsheet's 1.0 as 1."""
     value = " ".join(unicodedata.normalize("NFC", value).split())
     return match[1] if (match := WHOLE_NUMBER.fullmatch(value)) else value
@@ -24,27 +24,29 @@ def tidy(value: str) -> str:
 
 def key_of(value: str) -> str:
     """Values with one key are the same value."""
-    return (tidy(value) if value.isascii() else tidy(value.translate(_NARROW))).lower()
+    return (normalise_value(value) if value.isascii() else normalise_value(value.translate(_NARROW))).lower()
 
 
-def unify(values: Sequence[str]) -> tuple[list[str], dict[str, list[str]]]:
+def merge_spellings(values: Sequence[str]) -> tuple[list[str], dict[str, list[str]]]:
     """Each value in its commonest spelling; and for those spelled in several ways, the ways."""
     spellings: dict[str, list[str]] = {}
     for value, _ in Counter(values).most_common():
         spellings.setdefault(key_of(value), []).append(value)
-    chosen = {value: tidy(ways[0]) for ways in spellings.values() for value in ways}
-    several = {tidy(ways[0]): ways for key, ways in spellings.items() if key and len(ways) > 1}
-    return [chosen[value] for value in values], several
+    chosen = {value: normalise_value(variants[0]) for variants in spellings.values() for value in variants}
+    merged = {
+        normalise_value(variants[0]): variants for key, variants in spellings.items() if key and len(variants) > 1
+    }
+    return [chosen[value] for value in values], merged
 
 
-def name_parts(id: str) -> list[str]:
+def name_parts(document_id: str) -> list[str]:
     """Parted by underscores or, in a name without any, by hyphens, spaces and dots."""
-    stem = re.sub(r"(?<=.)\.[A-Za-z]\w{0,4}$", "", id.rpartition("/")[2])
+    stem = re.sub(r"(?<=.)\.[A-Za-z]\w{0,4}$", "", document_id.rpartition("/")[2])
     return stem.split("_") if "_" in stem else re.split(r"[-. ]+", stem)
 
 
-def folders_of(id: str) -> list[str]:
-    return id.split("/")[:-1]
+def folders_of(document_id: str) -> list[str]:
+    return document_id.split("/")[:-1]
 
 
 _PATH_FIELDS = {"name": ("Name part", name_parts), "folder": ("Folder level", folders_of)}
@@ -54,14 +56,15 @@ def field_values(collection: Collection, field: str, progress: Progress) -> list
     for name, values in collection.fields.items():
         if key_of(name) == key_of(field):
             return values
-    kind, _, which = field.partition(":")
+    kind, _, argument = field.partition(":")
     kind = kind.strip().lower()
-    if kind in _PATH_FIELDS and which.isdecimal() and (place := int(which)) > 0:
+    if kind in _PATH_FIELDS and argument.isdecimal() and (position := int(argument)) > 0:
         _, parts_of = _PATH_FIELDS[kind]
-        found = [parts[place - 1] if len(parts) >= place else "" for parts in map(parts_of, collection.ids)]
-    elif kind == "name" and which:
-        pattern = compile_pattern(which)
-        matches = first_matches(pattern, [id.rpartition("/")[2] for id in collection.ids], progress.part(0, 0))
+        found = [parts[position - 1] if len(parts) >= position else "" for parts in map(parts_of, collection.ids)]
+    elif kind == "name" and argument:
+        pattern = compile_pattern(argument)
+        file_names = [document_id.rpartition("/")[2] for document_id in collection.ids]
+        matches = first_matches(pattern, file_names, progress.part(0, 0))
         found = [(match[min(pattern.groups, 1)] or "") if match else "" for match in matches]
     else:
         known = listed(list(offered_fields(collection)), 12) or "none"

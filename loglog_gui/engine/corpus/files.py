@@ -14,9 +14,11 @@ from ..base.progress import Progress
 from . import limits
 from .report import Unreadable
 
-LITTER = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "icon\r"}
+JUNK_NAMES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "icon\r"}
 SMALL_FILE = 1 << 16
-ENCRYPTED, UTF8_NAME = 0x1, 0x800  # flags of a zip's member
+# Flags of a zip's member.
+ENCRYPTED = 0x1
+UTF8_NAME = 0x800
 
 
 class File(NamedTuple):
@@ -24,9 +26,9 @@ class File(NamedTuple):
     read: Callable[[], bytes]  # raises Unreadable
 
 
-def is_litter(name: str) -> bool:
+def is_junk(name: str) -> bool:
     """Hidden files, Word's lock files, and what file managers leave behind."""
-    return name.startswith((".", "~$")) or name.lower() in LITTER
+    return name.startswith((".", "~$")) or name.lower() in JUNK_NAMES
 
 
 @contextmanager
@@ -63,10 +65,10 @@ def _too_deep() -> Callable[[], bytes]:
     return _refused(f"It is past the limit of {limits.FOLDER_DEPTH} levels of folders.", "Move it further up.")
 
 
-def _walk(folder: str, parts: tuple[str, ...], above: frozenset[str], progress: Progress) -> Iterator[File]:
+def _walk(folder: str, parts: tuple[str, ...], ancestors: frozenset[str], progress: Progress) -> Iterator[File]:
     progress.check()
-    real = os.path.realpath(folder)
-    if real in above:
+    real_path = os.path.realpath(folder)
+    if real_path in ancestors:
         yield File(parts, _refused("It is a link back to a folder that holds it."))
         return
     if len(parts) > limits.FOLDER_DEPTH:
@@ -81,20 +83,21 @@ def _walk(folder: str, parts: tuple[str, ...], above: frozenset[str], progress: 
         yield File(parts, _refused(f"The folder could not be opened: {reason_for(error)}."))
         return
     for entry in entries:
-        if is_litter(entry.name):
+        if is_junk(entry.name):
             continue
         # A name that is not valid Unicode could be neither shown nor saved.
-        below = (*parts, entry.name.encode("utf-8", "backslashreplace").decode())
+        entry_parts = (*parts, entry.name.encode("utf-8", "backslashreplace").decode())
         try:
-            is_folder, is_file = entry.is_dir(), entry.is_file()
+            is_folder = entry.is_dir()
+            is_file = entry.is_file()
         except OSError:
             is_folder = is_file = False
         if is_folder:
-            yield from _walk(entry.path, below, above | {real}, progress)
+            yield from _walk(entry.path, entry_parts, ancestors | {real_path}, progress)
         elif is_file:
-            yield File(below, partial(read_file, entry.path))
+            yield File(entry_parts, partial(read_file, entry.path))
         else:
-            yield File(below, _refused("It is a broken link or a special file, not a document."))
+            yield File(entry_parts, _refused("It is a broken link or a special file, not a document."))
 
 
 def read_file(path: str, limit: int | None = None, what: str = "a document") -> bytes:
@@ -133,7 +136,7 @@ def _members(archive: zipfile.ZipFile) -> list[File]:
     for member in archive.infolist():
         name = _member_name(member).replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
-        if parts and not name.endswith("/") and not any(map(is_litter, parts)):
+        if parts and not name.endswith("/") and not any(map(is_junk, parts)):
             too_deep = len(parts) > limits.FOLDER_DEPTH + 1
             files.append(File(parts, _too_deep() if too_deep else partial(_read_member, archive, member)))
     # Zipping a folder usually wraps everything in that folder.

@@ -28,10 +28,12 @@ def find_split(files: Sequence[File]) -> dict[str, bool]:
 def add_files(
     collection: Collection, files: Sequence[File], settings: ImportSettings, is_test: bool, progress: Progress
 ) -> None:
-    split, labels_table = find_split(files), Path(settings.labels).name
+    split = find_split(files)
+    labels_table = Path(settings.labels).name
     has_folders = any(len(file.parts) > 1 for file in files)
     for file in progress.each(files, "Reading documents"):
-        path, name = "/".join(file.parts), file.parts[-1]
+        path = "/".join(file.parts)
+        name = file.parts[-1]
         inside = file.parts[1:] if file.parts[0] in split else file.parts
         label = inside[0] if len(inside) > 1 else ""
         if name == labels_table:
@@ -45,15 +47,15 @@ def add_files(
             collection.skip(path, "It is a table, not a document.", "Open it on its own, or take the labels from it.")
             continue
         try:
-            read = extract(name, file.read(), settings.encoding, progress)
-        except Unreadable as problem:
-            collection.skip(path, problem.reason, problem.remedy)
+            extracted = extract(name, file.read(), settings.encoding, progress)
+        except Unreadable as error:
+            collection.skip(path, error.reason, error.remedy)
             continue
         except Exception as error:
             error.add_note(f"While reading {path}")
             raise
-        if read.encoding:
-            collection.encodings[read.encoding] += 1
-        for warning in read.warnings:
+        if extracted.encoding:
+            collection.encodings[extracted.encoding] += 1
+        for warning in extracted.warnings:
             collection.remark(path, *warning)
-        collection.add(path, read.text, label, is_test or split.get(file.parts[0], False), read.fields)
+        collection.add(path, extracted.text, label, is_test or split.get(file.parts[0], False), extracted.fields)

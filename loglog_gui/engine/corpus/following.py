@@ -20,7 +20,7 @@ from .tables.header import HEADER_WITHIN, Frame, frame_of
 from .tables.roles import could_be_labels, could_be_text
 from .tables.workbooks import Sheet
 
-MOST_LISTED = 12
+MAX_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -29,117 +29,129 @@ class Precedent:
 
     columns: Columns
     # Whether the import settings were given for the first source. If they were given for this one, they come first.
-    shares_settings: bool = False
+    same_settings: bool = False
 
 
 def read_following(
-    first: Precedent | None, path: Path, settings: ImportSettings, progress: Progress
+    precedent: Precedent | None, path: Path, settings: ImportSettings, progress: Progress
 ) -> tuple[Grid, ImportSettings, list[Remark]]:
     """A table, the settings to lay it out with, and remarks on where it has to differ from the first."""
-    if first is None or not first.columns.text:
+    if precedent is None or not precedent.columns.text:
         return read_grid(path, settings, progress), settings, []
-    grid = read_grid(path, settings, progress, partial(_sheet, first, path.name, settings))
-    followed, remarks = following(first, path.name, settings, grid)
-    wanted = first.columns.sheet
-    if (wanted or not settings.sheet) and len(grid.sheets) > 1 and key_of(grid.sheet) != key_of(wanted):
-        reason = f"Only its sheet “{grid.sheet}” was read."
-        remarks += [] if any(each.notable for each in grid.remarks) else [Remark(path.name, reason, notable=True)]
+    grid = read_grid(path, settings, progress, partial(_sheet, precedent, path.name, settings))
+    followed, remarks = following(precedent, path.name, settings, grid)
+    wanted = precedent.columns.sheet
+    was_given = bool(settings.sheet) and not wanted
+    is_another_sheet = len(grid.sheets) > 1 and key_of(grid.sheet) != key_of(wanted)
+    is_reported = any(remark.notable for remark in grid.remarks)
+    if is_another_sheet and not was_given and not is_reported:
+        remarks.append(Remark(path.name, f"Only its sheet “{grid.sheet}” was read.", notable=True))
     return grid, followed, remarks
 
 
-def _sheet(first: Precedent, name: str, settings: ImportSettings, sheets: Mapping[str, Sheet]) -> str:
+def _sheet(precedent: Precedent, name: str, settings: ImportSettings, sheets: Mapping[str, Sheet]) -> str:
     """The sheet setting for the workbook called `name`. Empty leaves it to be guessed."""
-    wanted, text = first.columns.sheet, first.columns.text
-    if settings.sheet and not (first.shares_settings and wanted):
+    wanted = precedent.columns.sheet
+    text = precedent.columns.text
+    if settings.sheet and not (precedent.same_settings and wanted):
         return settings.sheet
     filled = [sheet for sheet, rows in sheets.items() if any(map(any, rows))]
     if namesakes := [sheet for sheet in filled if key_of(sheet) == key_of(wanted)]:
         return namesakes[0]
     if settings.sheet.strip().isdecimal() and 0 < int(settings.sheet) <= len(sheets):
         return settings.sheet
-    possible = [sheet for sheet in filled if _header_rows(sheets[sheet], first.columns)] or filled
-    if len(possible) == 1:
-        return possible[0]
-    if wanted and possible:
+    candidates = [sheet for sheet in filled if _header_rows(sheets[sheet], precedent.columns)] or filled
+    if len(candidates) == 1:
+        return candidates[0]
+    if wanted and candidates:
         raise LogLogError(
-            f"“{name}” has no sheet “{wanted}”, and its “{text}” could be on {listed(possible, MOST_LISTED)}. "
+            f"“{name}” has no sheet “{wanted}”, and its “{text}” could be on {listed(candidates, MAX_LISTED)}. "
             f"Rename the right sheet to “{wanted}”."
         )
     return ""
 
 
-def following(first: Precedent, name: str, settings: ImportSettings, grid: Grid) -> tuple[ImportSettings, list[Remark]]:
+def following(
+    precedent: Precedent, name: str, settings: ImportSettings, grid: Grid
+) -> tuple[ImportSettings, list[Remark]]:
     """The settings with which the table called `name` follows the first, and remarks on where it has to differ."""
-    columns, remarks = first.columns, []
-    if settings.text_column and not first.shares_settings:
+    columns = precedent.columns
+    remarks = []
+    if settings.text_column and not precedent.same_settings:
         return settings, []
-    if first.shares_settings or not settings.header_row:
+    if precedent.same_settings or not settings.header_row:
         settings = settings.replace(header_row=_header_row(grid, columns, settings))
     frame = frame_of(grid, settings)
 
-    def only(role: str, wanted: str, possible: Sequence[int]) -> int:
-        if len(possible) != 1:
-            raise _refusal(first, name, role, wanted, frame)
-        taken = frame.names[possible[0]]
+    def only_candidate(role: str, wanted: str, candidates: Sequence[int]) -> int:
+        if len(candidates) != 1:
+            raise _refusal(precedent, name, role, wanted, frame)
+        taken = frame.names[candidates[0]]
         reason = f"It has no column “{wanted}”, so “{taken}” is taken as the {role} column."
-        remarks.append(Remark(name, reason, f"If that is wrong, {_how_to_choose(first, role, wanted)}", notable=True))
-        return possible[0]
+        remarks.append(
+            Remark(name, reason, f"If that is wrong, {_how_to_choose(precedent, role, wanted)}", notable=True)
+        )
+        return candidates[0]
 
     # A column that the first table had as well is known to be something else.
     known = set(map(key_of, columns.names)) if columns.has_header else set()
-    new = [at for at, each in enumerate(frame.names) if key_of(each) not in known]
+    new_columns = [column for column, column_name in enumerate(frame.names) if key_of(column_name) not in known]
     label = _same_column(columns.label, columns, frame)
     text = _same_column(columns.text, columns, frame)
     if text is None:
-        possible = could_be_text(frame, [at for at in new if at != label])
-        text = only("text", columns.text, _by_number(settings.text_column, columns, frame) or possible)
+        candidates = could_be_text(frame, [column for column in new_columns if column != label])
+        text = only_candidate("text", columns.text, _by_number(settings.text_column, columns, frame) or candidates)
     settings = settings.replace(text_column=frame.names[text])
-    if not first.shares_settings:
+    if not precedent.same_settings:
         return settings, remarks
     if not columns.label or key_of(settings.label_column) == NONE:
         return settings.replace(label_column=NONE), remarks
     if label is None:
-        others = [at for at in new if at != text]
-        alike = [at for at in others if _holds_mostly(frame.cells(at), columns.label_keys)]
+        others = [column for column in new_columns if column != text]
+        label_like = [column for column in others if _holds_mostly(frame.cells(column), columns.label_keys)]
         numbered = _by_number(settings.label_column, columns, frame)
-        if not (numbered or alike or could_be_labels(frame, others)):
+        if not (numbered or label_like or could_be_labels(frame, others)):
             reason = f"It has no column “{columns.label}”, so its documents have no labels."
             return settings.replace(label_column=NONE), [*remarks, Remark(name, reason, notable=True)]
-        label = only("label", columns.label, numbered or alike)
+        label = only_candidate("label", columns.label, numbered or label_like)
     return settings.replace(label_column=frame.names[label]), remarks
 
 
-def _header_rows(rows: Sequence[Sequence[str]], first: Columns) -> list[int]:
+def _header_rows(rows: Sequence[Sequence[str]], first_columns: Columns) -> list[int]:
     """The rows near the top that name the text column; first those with most of the other names."""
-    text, known = key_of(first.text), set(map(key_of, first.names))
-    top = [at for at, row in enumerate(rows) if any(row)][:HEADER_WITHIN]
-    keys = {at: set(map(key_of, rows[at])) for at in top}
-    return sorted((at for at in top if text in keys[at]), key=lambda at: -len(keys[at] & known))
+    text = key_of(first_columns.text)
+    known = set(map(key_of, first_columns.names))
+    top = [index for index, row in enumerate(rows) if any(row)][:HEADER_WITHIN]
+    keys = {index: set(map(key_of, rows[index])) for index in top}
+    return sorted((index for index in top if text in keys[index]), key=lambda index: -len(keys[index] & known))
 
 
-def _header_row(grid: Grid, first: Columns, settings: ImportSettings) -> str:
+def _header_row(grid: Grid, first_columns: Columns, settings: ImportSettings) -> str:
     """The two tables may have different numbers of title lines."""
-    rows = [str(at + 1) for at in _header_rows(grid.rows, first)] if first.has_header else []
+    rows = [str(index + 1) for index in _header_rows(grid.rows, first_columns)] if first_columns.has_header else []
     return rows[0] if rows and settings.header_row.strip() not in rows else settings.header_row
 
 
-def _same_column(wanted: str, first: Columns, frame: Frame) -> int | None:
+def _same_column(wanted: str, first_columns: Columns, frame: Frame) -> int | None:
     """By name; or, where a table has no names, by its place in a table just as wide."""
     if not wanted:
         return None
     keys = [key_of(name) for name in frame.names]
-    if first.has_header and frame.has_names:
+    if first_columns.has_header and frame.has_names:
         return keys.index(key_of(wanted)) if key_of(wanted) in keys else None
-    if wanted in first.names and len(first.names) == len(keys) and not first.has_header and not frame.has_names:
-        return first.names.index(wanted)
-    if not first.names and key_of(wanted) in keys:  # a model's "column 2", from a table of unknown width
-        return next((at for at in could_be_text(frame, range(len(keys))) if keys[at] == key_of(wanted)), None)
+    both_unnamed = not first_columns.has_header and not frame.has_names
+    if both_unnamed and wanted in first_columns.names and len(first_columns.names) == len(keys):
+        return first_columns.names.index(wanted)
+    if not first_columns.names and key_of(wanted) in keys:  # a model's "column 2", from a table of unknown width
+        return next(
+            (column for column in could_be_text(frame, range(len(keys))) if keys[column] == key_of(wanted)), None
+        )
     return None
 
 
-def _by_number(given: str, first: Columns, frame: Frame) -> list[int]:
+def _by_number(given: str, first_columns: Columns, frame: Frame) -> list[int]:
     """The column that the user chose by number, which holds for both tables."""
-    is_number = given.strip().isdecimal() and key_of(given) not in map(key_of, first.names)
+    is_number = given.strip().isdecimal() and key_of(given) not in map(key_of, first_columns.names)
     return [int(given) - 1] if is_number and 0 < int(given) <= len(frame.names) else []
 
 
@@ -147,17 +159,17 @@ def _holds_mostly(cells: Sequence[str], keys: frozenset[str]) -> bool:
     return 2 * sum(key_of(cell) in keys for cell in cells) > len(cells)
 
 
-def _how_to_choose(first: Precedent, role: str, wanted: str) -> str:
-    if not first.shares_settings:
+def _how_to_choose(precedent: Precedent, role: str, wanted: str) -> str:
+    if not precedent.same_settings:
         return f"choose the {role} column ({role}-column)."
-    if not first.columns.has_header:
+    if not precedent.columns.has_header:
         return "give both tables a header row with the same names."
     return f"rename the right column to “{wanted}”."
 
 
-def _refusal(first: Precedent, name: str, role: str, wanted: str, frame: Frame) -> LogLogError:
-    origin = "the corpus" if first.shares_settings else "the model"
+def _refusal(precedent: Precedent, name: str, role: str, wanted: str, frame: Frame) -> LogLogError:
+    origin = "the corpus" if precedent.same_settings else "the model"
     return LogLogError(
         f"“{name}” has no column “{wanted}”, which is the {role} column of {origin}. "
-        f"It has {listed(frame.names, MOST_LISTED)}. To go on, {_how_to_choose(first, role, wanted)}"
+        f"It has {listed(frame.names, MAX_LISTED)}. To go on, {_how_to_choose(precedent, role, wanted)}"
     )

@@ -18,16 +18,16 @@ from .tables.labels import apply_labels
 from .tables.rows import add_table
 
 
-def collect(source: Source, progress: Progress, first: Precedent | None = None) -> Collection:
+def collect(source: Source, progress: Progress, precedent: Precedent | None = None) -> Collection:
     collection = Collection("State of the Union" if source.path == SAMPLE else Path(source.path).resolve().name)
-    _add(collection, source.path, source.reading, False, progress.part(0, 0.6 if source.test else 1), first)
+    _add(collection, source.path, source.reading, False, progress.part(0, 0.6 if source.test else 1), precedent)
     if source.path == SAMPLE:
         speeches, presidents, _ = zip(*map(name_parts, collection.ids), strict=True)
         collection.fields = {"speech": list(speeches), "president": [name.replace("-", " ") for name in presidents]}
         collection.default_group = "speech"
     if source.test:
-        own = Precedent(collection.columns, shares_settings=True)
-        _add(collection, source.test, source.reading, True, progress.part(0.6, 1), own)
+        precedent = Precedent(collection.columns, same_settings=True)
+        _add(collection, source.test, source.reading, True, progress.part(0.6, 1), precedent)
     if source.reading.labels:
         apply_labels(collection, Path(source.reading.labels), source.reading, progress.part(1, 1))
     collection.store.finish()
@@ -41,22 +41,23 @@ def _add(
     settings: ImportSettings,
     is_test: bool,
     progress: Progress,
-    first: Precedent | None,
+    precedent: Precedent | None,
 ) -> None:
     if not name.strip():
         raise LogLogError("Name a folder, a table or a zip, or say sample.")
     path = resource("sample.zip") if name == SAMPLE else Path(name)
-    documents, remarks = len(collection.ids), len(collection.remarks)
+    n_documents_before = len(collection.ids)
+    n_remarks_before = len(collection.remarks)
     try:
         if is_table(path, settings):
-            add_table(collection, path, settings, is_test, progress, first)
+            add_table(collection, path, settings, is_test, progress, precedent)
         else:
             with list_files(path, progress) as files:
                 add_files(collection, files, settings, is_test, progress)
     except OSError as error:
         raise LogLogError(f"“{name}” could not be opened: {reason_for(error)}.") from None
-    if len(collection.ids) == documents:
-        skipped = [remark for remark in collection.remarks[remarks:] if remark.skipped]
+    if len(collection.ids) == n_documents_before:
+        skipped = [remark for remark in collection.remarks[n_remarks_before:] if remark.skipped]
         why = ""
         if skipped:
             item = skipped[0]

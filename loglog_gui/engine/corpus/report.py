@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-MOST_ALIKE = 5  # notes that a brief report lists one by one
+MAX_ALIKE = 5  # notes that a brief report lists one by one
 
 # Reasons that several readers give, each with its remedy.
 DAMAGED = (
@@ -41,7 +41,7 @@ class ImportReport:
         remarks = []
         for alike in kinds.values():
             first = alike[0]
-            if len(alike) > MOST_ALIKE and not first.skipped:
+            if len(alike) > MAX_ALIKE and not first.skipped:
                 path = f"{first.path} and {len(alike) - 1:,} more"
                 remarks.append(replace(first, path=path, reason=f"The first of these: {first.reason}"))
             else:

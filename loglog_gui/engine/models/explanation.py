@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.progress import Progress
-from ..corpus.builder import compose
+from ..corpus.builder import normalise_text
 from ..text.counts import DROPPED, Counts
 from ..text.excerpt import Mark, Marked
 from ..text.tokens import token_spans
@@ -59,7 +59,7 @@ def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, fl
 
 def explain(model: Model, text: str, against: str = "", progress: Progress | None = None) -> Explanation:
     """The rival is the class `against` if that is not the winner, or else the runner-up."""
-    text = compose(text)
+    text = normalise_text(text)
     progress = (progress or Progress()).part(1, 1).wordless()
     counts = model.count([text], progress)
     own = model.own_counts(counts)

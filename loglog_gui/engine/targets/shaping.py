@@ -14,7 +14,7 @@ from ..base.wording import counted, listed
 from ..corpus import limits
 from ..corpus.builder import Collection, digest
 from ..corpus.documents import Documents
-from ..corpus.fields import field_values, key_of, tidy, unify
+from ..corpus.fields import field_values, key_of, merge_spellings, normalise_value
 from ..corpus.passages import split_passages
 from ..corpus.report import ImportReport, Remark
 from ..corpus.settings import NONE, ShapeSettings
@@ -38,7 +38,7 @@ def _first_positions(values: Iterable[Hashable]) -> Ints:
 def labels_before_renaming(
     collection: Collection, class_from: str, progress: Progress
 ) -> tuple[list[str], dict[str, list[str]]]:
-    return unify(field_values(collection, class_from, progress) if class_from else collection.labels)
+    return merge_spellings(field_values(collection, class_from, progress) if class_from else collection.labels)
 
 
 def _cuts(pair: str, keys: set[str]) -> list[int]:
@@ -51,7 +51,7 @@ def _renamings(names: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
     keys, renamed = set(map(key_of, names)), {}
     for pair in pairs:
         cuts = _cuts(pair, keys)
-        if not cuts or not (new := tidy(pair[cuts[-1] + 1 :])):
+        if not cuts or not (new := normalise_value(pair[cuts[-1] + 1 :])):
             raise LogLogError(
                 f"“{pair}” should be a class, then =, then its new name. The classes are: {listed(names, 12)}."
             )
@@ -63,7 +63,7 @@ def _new_names(labels: Sequence[str], settings: ShapeSettings) -> dict[str, str 
     """What each class becomes; None if it is left out. Either name of a renamed class will do."""
     names = sorted(set(labels) - {""})
     renamed = _renamings(names, settings.rename)
-    new, _ = unify([renamed.get(key_of(name), name) for name in names])
+    new, _ = merge_spellings([renamed.get(key_of(name), name) for name in names])
     include, exclude = ({key_of(name) for name in given} for given in (settings.include, settings.exclude))
     if unknown := sorted((include | exclude) - {*map(key_of, names), *map(key_of, new)}):
         raise LogLogError(f"There is no class {listed(unknown)}. The classes are: {listed(names, 12) or 'none'}.")
@@ -149,7 +149,7 @@ def _within_class_limit(
 
 def _groups(collection: Collection, field: str, rows: Ints, progress: Progress) -> Ints:
     """A document with no value for the field is a group of its own, with its passages."""
-    values = unify(_taken(field_values(collection, field, progress), rows))[0] if field else [""] * len(rows)
+    values = merge_spellings(_taken(field_values(collection, field, progress), rows))[0] if field else [""] * len(rows)
     return _first_positions(value or row for value, row in zip(values, rows.tolist(), strict=True))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ..base.arrays import Ints, starts_of
 from ..base.patterns import find_spans
 from ..base.progress import Progress
-from ..corpus.builder import compose
+from ..corpus.builder import normalise_text
 from .normalising import SPACE
 from .scanner import Scanner
 from .settings import TextSettings
@@ -87,7 +87,7 @@ def split_tokens(
 ) -> list[str]:
     """One text's tokens, as written."""
     progress = progress or Progress()
-    tokeniser, text = _tokeniser(settings, progress), compose(text)
+    tokeniser, text = _tokeniser(settings, progress), normalise_text(text)
     ids, _ = tokeniser.scan([blank(text, settings, progress) if stripping else text])
     forms = tokeniser.forms()
     return [forms[form] for form in ids.tolist()]
@@ -96,7 +96,7 @@ def split_tokens(
 def _batches(texts: SizedTexts, settings: TextSettings, progress: Progress) -> Iterator[list[str]]:
     batch, size = [], 0
     for text in texts:
-        batch.append(blank(compose(text), settings, progress))
+        batch.append(blank(normalise_text(text), settings, progress))
         size += len(text) + 1
         if size >= BATCH_CHARACTERS:
             yield batch

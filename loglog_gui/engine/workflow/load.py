@@ -30,4 +30,4 @@ def load_second_corpus(path: str, source: Source, columns: Columns, progress: Pr
     if not same_kind and not is_table(Path(path), ImportSettings(encoding=reading.encoding)):
         reading = ImportSettings(encoding=reading.encoding)  # or a text file would be taken for a table
     second = Source(path, "", reading, ShapeSettings(passage_words=source.shape.passage_words))
-    return load_corpus(second, progress, Precedent(columns, shares_settings=True))
+    return load_corpus(second, progress, Precedent(columns, same_settings=True))

@@ -256,7 +256,7 @@ def test_a_document_past_a_limit_is_skipped_with_the_limit_named(tmp_path, monke
 def readings(tmp_path, monkeypatch):
     """The bytes of each HTML file that was really read, and not found in the cache."""
     monkeypatch.setenv("LOGLOG_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "WORTH_KEEPING", 0)
+    monkeypatch.setattr(cache, "MIN_READ_SECONDS", 0)
     seen, real = [], documents.BY_SUFFIX["html"]
     monkeypatch.setitem(documents.BY_SUFFIX, "html", lambda data, how: seen.append(data) or real(data, how))
     return seen
@@ -283,7 +283,7 @@ def test_the_cache_drops_the_least_recently_used_and_can_be_cleared(readings, tm
     for entry in cache.folder().iterdir():
         os.utime(entry, (1, 1))
     size = entry.stat().st_size
-    monkeypatch.setattr(cache, "MOST_BYTES", size)
+    monkeypatch.setattr(cache, "MAX_BYTES", size)
     load(write_folder(tmp_path / "in", {"a.html": "two"}))
     assert len(list(cache.folder().iterdir())) == 1
     read("a.html", "two")

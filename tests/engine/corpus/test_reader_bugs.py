@@ -34,13 +34,13 @@ def open_saved(path):
 @pytest.mark.parametrize(
     ("suffix", "name"),
     [
-        ("html", "formats.markup.tidy_lines"),
+        ("html", "formats.markup.normalise_spaces"),
         ("md", "formats.markup.html_text"),
         ("xml", "formats.markup.flatten"),
         ("docx", "formats.office._word_text"),
         ("odt", "formats.office._odt_rule"),
-        ("rtf", "formats.office.tidy_lines"),
-        ("pdf", "formats.pdf.tidy_lines"),
+        ("rtf", "formats.office.normalise_spaces"),
+        ("pdf", "formats.pdf.normalise_spaces"),
         ("eml", "formats.mail.read_text"),
         ("xlsx", "tables.workbooks._cells"),
         ("ods", "tables.extents._ods"),

@@ -17,8 +17,8 @@ from ...base.release import RELEASE
 from .plain import Extracted
 
 REVISION = 5  # part of an entry's name: raise it when an entry's layout or a reader's result changes
-MOST_BYTES = 1 << 30
-WORTH_KEEPING = 0.003  # seconds of reading
+MAX_BYTES = 1 << 30
+MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry
 
 
 def folder() -> Path:
@@ -27,29 +27,30 @@ def folder() -> Path:
     return Path(os.environ.get("LOGLOG_CACHE") or platformdirs.user_cache_dir("LogLog", appauthor=False)) / "texts"
 
 
-def remembered(data: bytes, how: str, read: Callable[[], Extracted]) -> Extracted:
+def cached(data: bytes, reader_key: str, read: Callable[[], Extracted]) -> Extracted:
     key = hashlib.sha256(data)
-    key.update(f"{RELEASE} {REVISION} {how}".encode())
+    key.update(f"{RELEASE} {REVISION} {reader_key}".encode())
     path = folder() / key.hexdigest()
     with suppress(OSError, ValueError, TypeError):
         text, encoding, warnings, fields = json.loads(path.read_bytes())
-        found = Extracted(text, encoding, [(reason, remedy) for reason, remedy in warnings], fields)
+        extracted = Extracted(text, encoding, [(reason, remedy) for reason, remedy in warnings], fields)
         path.touch()
-        return found
-    began = time.perf_counter()
-    found = read()
-    if time.perf_counter() - began >= WORTH_KEEPING:
+        return extracted
+    start = time.perf_counter()
+    extracted = read()
+    if time.perf_counter() - start >= MIN_READ_SECONDS:
         with suppress(OSError):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft = path.with_suffix(f".{secrets.token_hex(4)}")
-            draft.write_bytes(json.dumps(astuple(found), ensure_ascii=False).encode("utf-8", "replace"))
-            draft.replace(path)
-    return found
+            temporary = path.with_suffix(f".{secrets.token_hex(4)}")
+            temporary.write_bytes(json.dumps(astuple(extracted), ensure_ascii=False).encode("utf-8", "replace"))
+            temporary.replace(path)
+    return extracted
 
 
-def trim(most_bytes: int | None = None) -> int:
+def trim(max_bytes: int | None = None) -> int:
     """Remove the least recently used entries that do not fit. Returns the bytes freed."""
-    room, freed = MOST_BYTES if most_bytes is None else most_bytes, 0
+    room = MAX_BYTES if max_bytes is None else max_bytes
+    freed = 0
     with suppress(OSError):
         entries = [(path.stat(), path) for path in folder().iterdir()]
         for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):

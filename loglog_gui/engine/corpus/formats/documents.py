@@ -46,4 +46,4 @@ def extract(name: str, data: bytes, encoding: str, progress: Progress) -> Extrac
     suffix = suffix_of(name)
     if suffix not in BY_SUFFIX and suffix not in SIGNED_SUFFIXES and not data.startswith(_SIGNATURES):
         return read_text(data, encoding)
-    return cache.remembered(data, f"{suffix} {encoding}", partial(_reader(suffix, data, progress), data, encoding))
+    return cache.cached(data, f"{suffix} {encoding}", partial(_reader(suffix, data, progress), data, encoding))

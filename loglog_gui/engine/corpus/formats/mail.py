@@ -24,16 +24,19 @@ def _content(body: Message) -> object:
 def read_mail(data: bytes, encoding: str) -> Extracted:
     with parsing(Unreadable(*DAMAGED)):  # a header is parsed only when it is asked for
         message = email.message_from_bytes(data, policy=email.policy.default)
-        body, attachments = message.get_body(("plain", "html")), len(list(message.iter_attachments()))
+        body = message.get_body(("plain", "html"))
+        n_attachments = len(list(message.iter_attachments()))
         content = None if body is None else _content(body)
-        kind, charset = ("", None) if body is None else (body.get_content_subtype(), body.get_content_charset())
-        subject, headers = message["subject"], {name: message[name] for name in ("from", "date") if name in message}
-    reader = read_html if kind == "html" else read_text
-    read = reader(content, charset or encoding) if isinstance(content, bytes) else Extracted("")
-    warnings = list(read.warnings)
-    if attachments:
-        reason = f"Its {counted(attachments, 'attachment was', 'attachments were')} not read."
+        subtype = "" if body is None else body.get_content_subtype()
+        charset = None if body is None else body.get_content_charset()
+        subject = message["subject"]
+        headers = {name: message[name] for name in ("from", "date") if name in message}
+    reader = read_html if subtype == "html" else read_text
+    extracted = reader(content, charset or encoding) if isinstance(content, bytes) else Extracted("")
+    warnings = list(extracted.warnings)
+    if n_attachments:
+        reason = f"Its {counted(n_attachments, 'attachment was', 'attachments were')} not read."
         warnings.append((reason, "Save them as files of their own."))
     fields = {name: str(value).encode("utf-8", "replace").decode() for name, value in headers.items()}
-    text = f"{subject or ''}\n\n{read.text}".strip()
-    return Extracted(text, read.encoding, warnings, fields)
+    text = f"{subject or ''}\n\n{extracted.text}".strip()
+    return Extracted(text, extracted.encoding, warnings, fields)

@@ -17,7 +17,8 @@ from .plain import Extracted, read_text
 
 # What stands before an element's content and after it; or None, to leave the content out.
 Rule = Callable[[Any], tuple[str, str] | None]
-INLINE, BLOCK = ("", ""), ("\n", "\n")
+INLINE = ("", "")
+BLOCK = ("\n", "\n")
 
 _HTML_INLINE = {
     *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins"),
@@ -30,7 +31,7 @@ _TEI_ALTERNATIVES = {"sic", "abbr", "orig"}
 _FRONT_MATTER = re.compile(r"\A\s*--- *\n[\w-]+:.*\n(?>(?:[\w-]+:.*|[ \t#-].*|)\n)*?--- *(?:\n|\Z)")
 
 
-def tidy_lines(text: str) -> str:
+def normalise_spaces(text: str) -> str:
     text = re.sub(r"[^\S\n]+", " ", text.replace("\N{SOFT HYPHEN}", ""))
     return re.sub(r"\n\n+", "\n\n", re.sub(r" ?\n ?", "\n", text)).strip()
 
@@ -51,7 +52,7 @@ def html_text(markup: str) -> str:
         elif isinstance(node, bs4.Tag) and node.name not in _HTML_UNSEEN:
             edge = "" if node.name in _HTML_INLINE else "\n"
             stack += [edge, *reversed(node.contents), edge]
-    return tidy_lines("".join(pieces))
+    return normalise_spaces("".join(pieces))
 
 
 def read_html(data: bytes, encoding: str) -> Extracted:
@@ -100,7 +101,8 @@ def flatten(element: Any, rule: Rule) -> str:
 
 
 def read_xml(data: bytes, encoding: str) -> Extracted:
-    root, unknown = parse_xml(data), set()
+    root = parse_xml(data)
+    unknown_entities = set()
     declared = root.getroottree().docinfo.internalDTD
     entities = {entity.name: entity.content or "" for entity in declared.iterentities()} if declared is not None else {}
     is_tei = local_name(root).lower().startswith("tei")
@@ -111,11 +113,12 @@ def read_xml(data: bytes, encoding: str) -> Extracted:
     }
 
     def rule(element: Any) -> tuple[str, str] | None:
-        name, parent = local_name(element), element.getparent()
+        name = local_name(element)
+        parent = element.getparent()
         if not name:
             text = html.unescape(entities.get(element.name) or f"&{element.name};")
             if re.search(r"&[\w.-]+;|<", text):
-                unknown.add(element.name)
+                unknown_entities.add(element.name)
                 return " ", ""
             return text, ""
         in_choice = parent is not None and local_name(parent) == "choice"
@@ -129,6 +132,6 @@ def read_xml(data: bytes, encoding: str) -> Extracted:
             return (" ", " ") if is_tei and name in _TEI_PARTING else INLINE
         return (" ", " ") if name in ("w", "pc") else BLOCK
 
-    text = tidy_lines(re.sub(r"-?\s*\0\s*", "", flatten(root, rule)))
-    reason = f"The entities {listed(sorted(unknown))} refer to other files or entities, and were left out."
-    return Extracted(text, warnings=[(reason, "Expand them in an XML editor.")] if unknown else [])
+    text = normalise_spaces(re.sub(r"-?\s*\0\s*", "", flatten(root, rule)))
+    reason = f"The entities {listed(sorted(unknown_entities))} refer to other files or entities, and were left out."
+    return Extracted(text, warnings=[(reason, "Expand them in an XML editor.")] if unknown_entities else [])

@@ -8,7 +8,7 @@ from typing import Any
 from ...base.damage import parsing
 from .. import limits
 from ..report import DAMAGED, PASSWORD, Unreadable
-from .markup import BLOCK, INLINE, flatten, local_name, parse_xml, tidy_lines
+from .markup import BLOCK, INLINE, flatten, local_name, normalise_spaces, parse_xml
 from .plain import Extracted
 
 _WORD_SIGNS = {"br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "noBreakHyphen": "-"}
@@ -76,10 +76,10 @@ def read_zipped(data: bytes, encoding: str) -> Extracted:
         if "content.xml" in names:
             if "META-INF/manifest.xml" in names and b"encryption-data" in _member(archive, "META-INF/manifest.xml"):
                 raise Unreadable(*PASSWORD)
-            return Extracted(tidy_lines(flatten(_body(parse_xml(_member(archive, "content.xml"))), _odt_rule)))
+            return Extracted(normalise_spaces(flatten(_body(parse_xml(_member(archive, "content.xml"))), _odt_rule)))
         if not any(name.startswith("word/") for name in names):
             raise Unreadable("It is an office file of a kind that is not read.", "Save it as DOCX, PDF or text.")
-        return Extracted(tidy_lines(_read_docx(archive)))
+        return Extracted(normalise_spaces(_read_docx(archive)))
 
 
 def read_rtf(data: bytes, encoding: str) -> Extracted:
@@ -88,7 +88,8 @@ def read_rtf(data: bytes, encoding: str) -> Extracted:
     with parsing(Unreadable(*DAMAGED)):
         text: str = rtf_to_text(data.decode("cp1252", "replace"), errors="replace")  # type: ignore[no-untyped-call]
     # RTF spells a character beyond the basic plane as two halves.
-    return Extracted(tidy_lines(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")))
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return Extracted(normalise_spaces(text.replace("\0", "")))
 
 
 def refuse_compound_file(data: bytes, encoding: str) -> Extracted:

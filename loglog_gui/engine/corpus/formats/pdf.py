@@ -6,10 +6,10 @@ import unicodedata
 
 from ...base.progress import Progress
 from ..report import DAMAGED, PASSWORD, Unreadable
-from .markup import tidy_lines
+from .markup import normalise_spaces
 from .plain import Extracted
 
-_ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
+_PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
 # PDFium marks the line-end hyphens that it recognises; the rest are found by the letters around them.
 _BROKEN_WORD = re.compile(r"[\x02\ufffe\N{SOFT HYPHEN}]\s*|(?<=[^\W\d_])[-‐] *\n\s*(?=[^\W\d_])")
 _USE_OCR = "Run it through OCR (text recognition) first."
@@ -19,7 +19,7 @@ def _pages(data: bytes, progress: Progress) -> list[str]:
     import pypdfium2
 
     try:
-        with _ONE_AT_A_TIME, pypdfium2.PdfDocument(data) as document:
+        with _PDFIUM_LOCK, pypdfium2.PdfDocument(data) as document:
             pages = []
             for page in document:
                 progress.check()
@@ -34,17 +34,18 @@ def _pages(data: bytes, progress: Progress) -> list[str]:
 
 def _joint(gap: re.Match[str]) -> str:
     """The hyphen of Anglo-Saxon is the word's own, wherever the line ends."""
-    before, after = gap.string[gap.start() - 1 : gap.start()], gap.string[gap.end() : gap.end() + 1]
+    before = gap.string[gap.start() - 1 : gap.start()]
+    after = gap.string[gap.end() : gap.end() + 1]
     return "-" if before.islower() and after.isupper() else ""
 
 
 def read_pdf(data: bytes, progress: Progress) -> Extracted:
     pages = _pages(data, progress)
-    blank = sum(not page.strip() for page in pages)
-    if blank == len(pages):
+    n_blank = sum(not page.strip() for page in pages)
+    if n_blank == len(pages):
         raise Unreadable("It has no text layer: it is probably a scan.", _USE_OCR)
     text = "\n\n".join(pages).replace("\r\n", "\n").replace("\0", "")
     text = _BROKEN_WORD.sub(_joint, text)
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-    warning = f"{blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR
-    return Extracted(tidy_lines(text), warnings=[warning] if blank else [])
+    warning = f"{n_blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR
+    return Extracted(normalise_spaces(text), warnings=[warning] if n_blank else [])

@@ -44,7 +44,9 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str], bool
     start = 0
     while start < len(lines):
         first = start
-        reader = csv.reader((lines[at] for at in range(first, len(lines))), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(
+            (lines[index] for index in range(first, len(lines))), delimiter=separator, skipinitialspace=True
+        )
         for row in reader:
             span = lines[start : first + reader.line_num]
             if len(span) > 1 and (_each_is_a_row(span, separator, len(row)) or not _is_well_quoted(span, separator)):
@@ -71,29 +73,32 @@ def _is_prose(rows: list[list[str]], lines: list[str]) -> bool:
     return all(len(set(cells)) > 0.7 * len(cells) and any(" " in cell.strip() for cell in cells) for cells in edges)
 
 
-def _plausibility(lines: list[str], separator: str) -> float:
-    """Up to about 1: the mean of the share of rows that are parted and the share that have the usual width."""
+def _separator_score(lines: list[str], separator: str) -> float:
+    """Up to about 1: the mean of the fraction of rows that are parted and the fraction that have the usual width."""
     # A sample of rows and not of lines, since one cell may hold any number of those.
     rows = list(islice((row for row, _ in _records(lines, separator) if any(map(str.strip, row))), SAMPLE_ROWS))
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths or (separator == "," and _is_prose(rows, lines)):
         return 0.0
     # A few title lines may stand above the table, and need not have the separator.
-    titles = min(next(at for at, row in enumerate(rows) if len(row) > 1), 0.9 * widths.total(), 10)
-    body = len(rows) - 0.8 * titles
-    quoted_wrongly = sum(any(re.search(r'[,;\t|]"', cell) for cell in row) for row in rows)
-    return (widths.total() + max(widths.values()) - 0.2 * quoted_wrongly) / (2 * body)
+    n_parted = widths.total()
+    first_parted = next(index for index, row in enumerate(rows) if len(row) > 1)
+    n_titles = min(first_parted, 0.9 * n_parted, 10)
+    n_rows = len(rows) - 0.8 * n_titles
+    n_misquoted = sum(any(re.search(r'[,;\t|]"', cell) for cell in row) for row in rows)
+    return (n_parted + max(widths.values()) - 0.2 * n_misquoted) / (2 * n_rows)
 
 
-def guess_separator(lines: list[str], least: float = 0.62) -> str:
+def guess_separator(lines: list[str], min_score: float = 0.62) -> str:
     """The name of the separator that gives the most even rows; NONE for one column."""
-    scores = {name: _plausibility(lines, separator) for name, separator in SEPARATORS.items()}
+    scores = {name: _separator_score(lines, separator) for name, separator in SEPARATORS.items()}
     best = max(scores, key=lambda name: scores[name])
-    return best if scores[best] >= least else NONE
+    return best if scores[best] >= min_score else NONE
 
 
 def read_rows(lines: list[str], separator: str, progress: Progress) -> tuple[list[list[str]], list[Remark]]:
-    rows, remarks = [], []
+    rows = []
+    remarks = []
     for row, literal in _records(lines, SEPARATORS.get(separator, "\0")):
         rows.append(row)
         if literal:

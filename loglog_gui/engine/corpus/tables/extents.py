@@ -24,7 +24,9 @@ _FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)??r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>\s*+<(?:\w+:)?(?:v|is|f)\b"""
 )
 _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(.{12})\x00\x00", re.DOTALL)  # the record of that name, in [MS-XLS]
-_XLSB_ROW, _XLSB_FILLED_CELLS = 0, range(2, 12)  # record types, in [MS-XLSB]
+# Record types, in [MS-XLSB].
+_XLSB_ROW = 0
+_XLSB_FILLED_CELLS = range(2, 12)
 
 
 def column_letters(number: int) -> str:
@@ -50,7 +52,9 @@ def _chunks(archive: zipfile.ZipFile, name: str, progress: Progress) -> Iterator
 
 def _xlsx(chunks: Iterator[bytes]) -> Extent:
     """By a pattern, as an XML parser would take several times as long as the reading itself."""
-    rows, columns, overlap = 0, 0, b""
+    rows = 0
+    columns = 0
+    overlap = b""
     for chunk in chunks:
         if cells := _FILLED_CELL.findall(overlap + chunk):
             rows = max(rows, *map(int, {row for _, row in cells}))
@@ -59,7 +63,7 @@ def _xlsx(chunks: Iterator[bytes]) -> Extent:
     return rows, columns
 
 
-def _seven_bit_number(file: IO[bytes]) -> int | None:
+def _read_varint(file: IO[bytes]) -> int | None:
     number = 0
     for shift in range(0, 28, 7):
         if not (byte := file.read(1)):
@@ -72,13 +76,17 @@ def _seven_bit_number(file: IO[bytes]) -> int | None:
 
 def _xlsb(chunks: Iterator[bytes]) -> Extent:
     file = io.BytesIO(b"".join(chunks))
-    row = rows = columns = 0
-    while (kind := _seven_bit_number(file)) is not None:
-        place = int.from_bytes(file.read(_seven_bit_number(file) or 0)[:4], "little") + 1
+    row = 0
+    rows = columns = 0
+    while (kind := _read_varint(file)) is not None:
+        size = _read_varint(file) or 0
+        record = file.read(size)
+        place = int.from_bytes(record[:4], "little") + 1
         if kind == _XLSB_ROW:
             row = place
         elif kind in _XLSB_FILLED_CELLS:
-            rows, columns = max(rows, row), max(columns, place)
+            rows = max(rows, row)
+            columns = max(columns, place)
     return rows, columns
 
 
@@ -96,7 +104,8 @@ def _ods(chunks: Iterator[bytes]) -> list[Extent]:
             extents.append((0, 0))
             row = 0
         elif tag == "table:table-row":
-            row, column = row + repeats(attributes, "rows"), 0
+            row = row + repeats(attributes, "rows")
+            column = 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             column += repeats(attributes, "columns")
             if extents and any(name.startswith(("office:", "table:formula")) for name in attributes):

@@ -56,12 +56,13 @@ def is_table(path: Path, settings: ImportSettings) -> bool:
         return False
     lines = [line for line in delimited.lines_of(text) if line.strip()]
     tabbed = sum("\t" in line.strip() for line in lines)
-    return tabbed >= 2 and delimited.guess_separator(lines, least=0.85) == "tab"
+    return tabbed >= 2 and delimited.guess_separator(lines, min_score=0.85) == "tab"
 
 
 def _workbook(data: bytes, suffix: str, choose: SheetChooser, progress: Progress) -> Grid:
     sheets, sizes = read_sheets(data, suffix, progress)
-    names, remarks = list(sheets), []
+    names = list(sheets)
+    remarks = []
     if wanted := choose(sheets):
         sheet = names[position_of(wanted, names, "sheet")]
     else:
@@ -85,21 +86,25 @@ def _json_lines(text: str, progress: Progress) -> Grid:
     records = whole if isinstance(whole, list) else map(parse, progress.each(delimited.lines_of(text)))
     columns: dict[str, int] = {}
     names: list[str] = []
-    filled: list[dict[int, str]] = []  # until the table is known not to be too wide
+    sparse_rows: list[dict[int, str]] = []  # until the table is known not to be too wide
     remarks = []
     for number, record in enumerate(records, start=1):
-        filled.append(row := {})
+        row: dict[int, str] = {}
+        sparse_rows.append(row)
         if not isinstance(record, dict):
             remarks.append(Remark(f"row {number}", "It is not a JSON object.", "Mend the line.", skipped=True))
             continue
         for name, value in record.items():
-            if (column := columns.setdefault(name.strip().lower(), len(names))) == len(names):
+            column = columns.setdefault(name.strip().lower(), len(names))
+            if column == len(names):
                 names.append(name)
             row[column] = text_of(value).encode("utf-8", "replace").decode()  # JSON can spell half a character
-    limits.check_table(len(filled), len(names), "Each different key is a column: keep only the keys that you need.")
+    limits.check_table(
+        len(sparse_rows), len(names), "Each different key is a column: keep only the keys that you need."
+    )
     rows = []
-    while filled:  # from the end, to free each as it is laid out
-        row = filled.pop()
+    while sparse_rows:  # from the end, to free each as it is laid out
+        row = sparse_rows.pop()
         rows.append([row.get(column, "") for column in range(max(row, default=-1) + 1)])
     return Grid(rows[::-1], names=names, remarks=remarks)
 
@@ -123,7 +128,8 @@ def _unfenced(text: str) -> str:
 
 
 def _grid(path: Path, settings: ImportSettings, progress: Progress, choose_sheet: SheetChooser) -> Grid:
-    suffix, data = suffix_of(path.name), read_file(str(path), limits.TABLE_BYTES, "a table")
+    suffix = suffix_of(path.name)
+    data = read_file(str(path), limits.TABLE_BYTES, "a table")
     if suffix in WORKBOOKS or data.startswith(b"PK\x03\x04"):
         return _workbook(data, suffix, choose_sheet, progress)
     decoded = read_text(data, settings.encoding)

@@ -32,8 +32,8 @@ class _FileNames:
         self._ids = ids
         self._by_path: dict[str, list[int]] = {}
         self._by_tail: dict[str, list[int]] = {}
-        for document, id in enumerate(ids):
-            tails = _tails(id)
+        for document, document_id in enumerate(ids):
+            tails = _tails(document_id)
             for tail in tails:
                 index = self._by_path if tail == tails[0] else self._by_tail
                 index.setdefault(tail, []).append(document)
@@ -62,18 +62,23 @@ def _guess_file_column(grid: Grid, frame: Frame, file_names: _FileNames) -> Gues
     rows = grid.rows[frame.first : frame.first + SAMPLE_ROWS]
     cells = [[cell_at(row, column).strip() for row in rows] for column in range(len(frame.names))]
     matching = [[cell for cell in set(column) if cell and file_names.documents(cell)] for column in cells]
-    most, by_name = max(map(len, matching)), named(frame, FILE_NAMES, range(len(cells)))
+    most_matches = max(map(len, matching))
+    by_name = named(frame, FILE_NAMES, range(len(cells)))
 
     def claim(column: int) -> tuple[bool, bool, bool, int]:
         in_full = 2 * sum(map(file_names.is_in_full, matching[column])) > len(matching[column])
         return in_full, column in by_name, not _counts_up(list(filter(None, cells[column]))), len(matching[column])
 
-    possible = [at for at, found in enumerate(matching) if found and (2 * len(found) >= most or at in by_name)]
-    if not possible:
+    candidates = [
+        column
+        for column, found in enumerate(matching)
+        if found and (2 * len(found) >= most_matches or column in by_name)
+    ]
+    if not candidates:
         return None
-    best = max(possible, key=claim)
-    meant = {column: [file_names.documents(cell) for cell in cells[column]] for column in possible}
-    return Guess(best, [column for column in possible if meant[column] != meant[best]])
+    best = max(candidates, key=claim)
+    documents_of = {column: [file_names.documents(cell) for cell in cells[column]] for column in candidates}
+    return Guess(best, [column for column in candidates if documents_of[column] != documents_of[best]])
 
 
 def _file_column(collection: Collection, name: str, grid: Grid, settings: ImportSettings, files: _FileNames) -> int:
@@ -98,8 +103,9 @@ def apply_labels(collection: Collection, path: Path, settings: ImportSettings, p
     if layout.label is None and not settings.label_column:
         raise LogLogError(f"No column of “{path.name}” looks like labels. Name the label column.")
     columns = [[""] * len(collection.ids) for _ in layout.names]
-    for id, cells in data_rows(collection, path.name, grid, layout, progress):
-        where, name = f"{path.name}, {id}", cells[name_column]
+    for row_id, cells in data_rows(collection, path.name, grid, layout, progress):
+        where = f"{path.name}, {row_id}"
+        name = cells[name_column]
         found = file_names.documents(name)
         if len(found) != 1:
             reason = f"“{name}” is the name of {counted(len(found), 'document')}."
@@ -109,9 +115,12 @@ def apply_labels(collection: Collection, path: Path, settings: ImportSettings, p
         else:
             for values, cell in zip(columns, cells, strict=True):
                 values[found[0]] = cell
-    collection.fields |= {layout.names[at]: values for at, values in enumerate(columns) if at != name_column}
+    collection.fields |= {
+        layout.names[column]: values for column, values in enumerate(columns) if column != name_column
+    }
     if layout.label is not None:
-        collection.labels, collection.label_field = columns[layout.label], layout.names[layout.label]
+        collection.labels = columns[layout.label]
+        collection.label_field = layout.names[layout.label]
     collection.columns = replace(
         collection.columns,
         label=collection.label_field,

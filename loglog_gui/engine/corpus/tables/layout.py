@@ -22,7 +22,8 @@ class Layout(Frame):
 
 
 def tie_sentence(frame: Frame, guess: Guess, what: str, setting: str) -> str:
-    rivals, declared = listed([frame.names[column] for column in guess.rivals]), ImportSettings.find(setting)
+    rivals = listed([frame.names[column] for column in guess.rivals])
+    declared = ImportSettings.find(setting)
     return (
         f"{what} taken from “{frame.names[guess.column]}”, but {rivals} could serve too. "
         f"To change that, set “{declared.label}” ({declared.key})."
@@ -32,7 +33,9 @@ def tie_sentence(frame: Frame, guess: Guess, what: str, setting: str) -> str:
 def lay_out(grid: Grid, settings: ImportSettings, text: int | None = None) -> Layout:
     """`text` overrides the text column, for a table whose main column is of file names."""
     frame = frame_of(grid, settings)
-    names, guessed, ties = frame.names, [], []
+    names = frame.names
+    guessed = []
+    ties = []
     if not frame.has_names and not settings.header_row:
         guessed.append("The table seems to have no header row.")
 

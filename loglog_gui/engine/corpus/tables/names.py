@@ -23,7 +23,9 @@ KNOWN_NAMES = frozenset((*TEXT_NAMES, *LABEL_NAMES, *GROUP_NAMES, *OTHER_NAMES))
 
 def position_of(wanted: str, names: Sequence[str], noun: str) -> int:
     """Of the column or sheet with this name or, failing that, this number."""
-    known = {str(at + 1): at for at in range(len(names))} | {key_of(name): at for at, name in enumerate(names)}
+    by_number = {str(index + 1): index for index in range(len(names))}
+    by_name = {key_of(name): index for index, name in enumerate(names)}
+    known = by_number | by_name
     if key_of(wanted) not in known:
         raise LogLogError(f"There is no {noun} “{wanted}”. The {noun}s are: {listed(names, 12)}.")
     return known[key_of(wanted)]

@@ -61,10 +61,11 @@ def _categorical(frame: Frame, among: Iterable[int]) -> dict[int, int]:
     distinct = {}
     for column in among:
         values = frame.cells(column)
-        number = len(set(map(key_of, set(values))))
-        repeats = number <= 0.7 * len(values) or (len(frame.body) < 10 and not all(map(NUMERIC.fullmatch, values)))
+        n_distinct = len(set(map(key_of, set(values))))
+        too_short_to_tell = len(frame.body) < 10 and not all(map(NUMERIC.fullmatch, values))
+        repeats = n_distinct <= 0.7 * len(values) or too_short_to_tell
         if values and repeats and fmean(map(len, values)) <= 40 and key_of(frame.names[column]) not in GROUP_NAMES:
-            distinct[column] = number
+            distinct[column] = n_distinct
     return distinct
 
 

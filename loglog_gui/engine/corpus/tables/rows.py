@@ -26,9 +26,9 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout
         collection.remark(name, " ".join(layout.guessed), remedy, notable=True)
     for tie in layout.ties:
         collection.remark(name, tie, notable=True)
-    for at in layout.titles:
-        title = " ".join(grid.rows[at]).strip()[:60]
-        collection.remark(f"row {at + 1}", f"“{title}” is taken as a title, not a document.")
+    for index in layout.titles:
+        title = " ".join(grid.rows[index]).strip()[:60]
+        collection.remark(f"row {index + 1}", f"“{title}” is taken as a title, not a document.")
 
 
 def data_rows(
@@ -36,25 +36,27 @@ def data_rows(
 ) -> Iterator[tuple[str, list[str]]]:
     """Each row's id and its cells, one for each column; and into the report, all that was unusual."""
     _report_layout(collection, name, grid, layout)
-    width, spilled = len(layout.names), []
-    for at in progress.each(range(layout.first, len(grid.rows)), "Reading documents"):
-        row, id = grid.rows[at], f"row {at + 1}"
+    width = len(layout.names)
+    spilled = []
+    for index in progress.each(range(layout.first, len(grid.rows)), "Reading documents"):
+        row = grid.rows[index]
+        row_id = f"row {index + 1}"
         if not any(map(str.strip, row)):
             continue
         if layout.header is not None and row == grid.rows[layout.header]:
-            collection.skip(id, "It repeats the header.")
+            collection.skip(row_id, "It repeats the header.")
             continue
         cells = row[:width] + [""] * (width - len(row))
         if extra := [cell for cell in row[width:] if cell.strip()]:
             if layout.text == width - 1:
                 cells[-1] = SEPARATORS.get(grid.separator, " ").join([cells[-1], *extra])
-                spilled.append(id)
+                spilled.append(row_id)
             elif grid.separator:
-                collection.skip(id, "It has more cells than the header, so its columns may have shifted.", QUOTE_IT)
+                collection.skip(row_id, "It has more cells than the header, so its columns may have shifted.", QUOTE_IT)
                 continue
             else:
-                collection.remark(id, f"A cell in an unnamed column was not read: “{extra[0][:60]}”.")
-        yield id, cells
+                collection.remark(row_id, f"A cell in an unnamed column was not read: “{extra[0][:60]}”.")
+        yield row_id, cells
     if spilled:
         number = counted(len(spilled), "row spills", "rows spill")
         reason = f"{number} into unnamed columns, starting with {spilled[0]}."
@@ -82,20 +84,21 @@ def add_table(
     settings: ImportSettings,
     is_test: bool,
     progress: Progress,
-    first: Precedent | None = None,
+    precedent: Precedent | None = None,
 ) -> None:
-    grid, settings, remarks = read_following(first, path, settings, progress.part(0, 0.4))
+    grid, settings, remarks = read_following(precedent, path, settings, progress.part(0, 0.4))
     layout = lay_out(grid, settings)
     collection.remarks += remarks
     if is_test:
         names = _field_names(collection, layout)
         collection.absent_from_test = sorted(set(collection.fields) - set(names))
     else:
-        names, collection.columns = layout.names, _columns(grid, layout)
+        names = layout.names
+        collection.columns = _columns(grid, layout)
         collection.table_columns = [(name, column == layout.text) for column, name in enumerate(names)]
         collection.label_field = collection.columns.label
-    for id, cells in data_rows(collection, path.name, grid, layout, progress.part(0.4, 1)):
+    for row_id, cells in data_rows(collection, path.name, grid, layout, progress.part(0.4, 1)):
         fields = dict(zip(names, cells, strict=True))
         text = fields.pop(names[layout.text])
         label = "" if layout.label is None else cells[layout.label]
-        collection.add(f"test {id}" if is_test else id, text, label, is_test, fields)
+        collection.add(f"test {row_id}" if is_test else row_id, text, label, is_test, fields)

@@ -104,7 +104,9 @@ def read_sheets(data: bytes, suffix: str, progress: Progress) -> tuple[dict[str,
         raise Unreadable(*EMPTY)
     cells = _checked_size(data, progress)
     memory.require(BYTES_PER_CELL * cells, f"A workbook of {cells:,} cells, counting the empty ones,", TRIM_IT)
-    book, sheets, sizes = _open(data, suffix), {}, {}
+    book = _open(data, suffix)
+    sheets = {}
+    sizes = {}
     for name in [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]:
         rows = _cells(book, name)
         sizes[name] = sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
