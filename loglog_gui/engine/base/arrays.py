@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,14 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Array: TypeAlias = NDArray[Any]
-Sparse: TypeAlias = Any  # a scipy.sparse array; scipy ships no types
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array, csr_array
+
+    Sparse: TypeAlias = csr_array[Any, tuple[int, int]]
+    SparseColumns: TypeAlias = csc_array[Any]
+else:  # importing scipy.sparse here would slow every start
+    Sparse = SparseColumns = Any
 
 
 def starts_of(sizes: Ints) -> Ints:

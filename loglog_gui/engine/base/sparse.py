@@ -5,10 +5,10 @@ import copy
 import numpy as np
 import scipy
 
-from .arrays import Ints, Sparse, blocks, tally
+from .arrays import Ints, Sparse, SparseColumns, blocks, tally
 
 
-def word_totals(matrix: Sparse) -> Ints:
+def word_totals(matrix: Sparse | SparseColumns) -> Ints:
     totals: Ints = (np.ones(matrix.shape[0], np.int32) @ matrix).astype(np.int64)
     return totals
 

@@ -68,7 +68,7 @@ class LogLogBayes:
         return result
 
     def contributions(self, counts: Sparse) -> Floats:
-        return self._log_ratios(counts.indices, counts.data, np.full(counts.nnz, np.log(max(counts.sum(), 1))))
+        return self._log_ratios(counts.indices, counts.data, np.full(counts.nnz, np.log(max(int(counts.sum()), 1))))
 
     def strengths(self) -> Floats:
         return centred(self.log_rates)

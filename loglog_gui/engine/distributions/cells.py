@@ -26,7 +26,7 @@ class Lengths:
     def quadrature(self) -> tuple[Ints, Floats]:
         """Σ over non-empty documents of f(length) ≈ f(nodes) @ weights."""
         nodes, weights = over_lengths(self.each[self.each > 0])
-        return nodes, weights.sum(axis=0)
+        return nodes, weights.sum(axis=0).astype(float)
 
     @lazy
     def distinct(self) -> tuple[Ints, Floats]:

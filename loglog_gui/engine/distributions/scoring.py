@@ -46,7 +46,6 @@ def losses(
         sizes = np.diff(starts)
         extra = family.surprise(shared, own.take(words), matrix.data[cells], np.repeat(lengths.each[rows], sizes))
         of_words += np.bincount(words, extra, len(own))
-        of_documents[rows] += scipy.sparse.csr_array(
-            (extra, bands.take(words), starts), (len(sizes), members.shape[0])
-        ).toarray()
+        by_band: Sparse = scipy.sparse.csr_array((extra, bands.take(words), starts), (len(sizes), members.shape[0]))
+        of_documents[rows] += by_band.toarray()
     return of_words, of_documents

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Sparse, blocks, run_sums
+from ..base.arrays import Floats, Ints, Sparse, SparseColumns, blocks, run_sums
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
@@ -64,7 +64,7 @@ class Statistics:
     bursts: Floats  # documents with BURST or more
 
 
-def describe_words(columns: Sparse, lengths: Lengths) -> Statistics:
+def describe_words(columns: SparseColumns, lengths: Lengths) -> Statistics:
     count = word_totals(columns)
     documents = np.diff(columns.indptr)
     seen = np.where(count > 0, count, np.nan)
@@ -107,7 +107,7 @@ class Lexicon:
     label: int | None  # the class, or None for all training documents
     rows: Ints
     cluster_ids: Ints
-    columns: Sparse  # these documents × words, CSC
+    columns: SparseColumns  # these documents × words
     lengths: Lengths  # in running words
     statistics: Statistics
     fits: Mapping[str, Fit]  # over the words that are `present`

@@ -115,7 +115,7 @@ class Profile:
 
 def _column(x: Ints) -> Sparse:
     rows = np.flatnonzero(x)
-    return scipy.sparse.csc_array((x[rows], rows, [0, len(rows)]), (len(x), 1)).tocsr()
+    return scipy.sparse.csc_array((x[rows], rows, np.array([0, len(rows)])), (len(x), 1)).tocsr()
 
 
 def _word_fit(subject: Subject, name: str, edges: Ints, progress: Progress) -> WordFit:

@@ -185,14 +185,16 @@ def _without_ends(values: Ints, starts: Ints, first: int = 0, last: int = 0) -> 
 
 
 def _matrix(ids: Ints, starts: Ints, size: int, progress: Progress) -> Sparse:
-    parts = [scipy.sparse.csr_array((0, size), dtype=np.int32)]
+    parts: list[Sparse] = [scipy.sparse.csr_array(np.empty((0, size), np.int32))]
     for _, tokens, offsets in progress.each(list(blocks(starts, max(BLOCK_TOKENS, size))), "Counting words"):
         columns = ids[tokens].astype(np.int32, copy=False)
         block = scipy.sparse.csr_array(
             (np.ones(len(columns), np.int32), columns, offsets.astype(np.int32)), (len(offsets) - 1, size)
         )
         # Going through columns and back sorts in linear time.
-        block = block.tocsc()
-        block.sum_duplicates()
-        parts.append(block.tocsr())
-    return scipy.sparse.vstack(parts, format="csr")
+        by_column = block.tocsc()
+        del block  # to keep the peak of memory down
+        by_column.sum_duplicates()
+        parts.append(by_column.tocsr())
+    matrix: Sparse = scipy.sparse.vstack(parts, format="csr")
+    return matrix
