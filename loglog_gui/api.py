@@ -13,18 +13,19 @@ from .engine.base.progress import Progress
 from .engine.base.settings import Settings
 from .engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
 from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
-from .engine.distributions.registry import FAMILIES
-from .engine.evaluation import comparing
+from .engine.evaluation.comparison import Result
 from .engine.evaluation.plan import EvaluationSettings
-from .engine.evaluation.schedule import trial_pool
 from .engine.features.dataset import Dataset
-from .engine.io.inputs import InUse, paths_of
-from .engine.io.model_files import open_classifier, open_model, save_model
 from .engine.models.distribution_model import DistributionModel
 from .engine.models.model import Model as EngineModel
 from .engine.text.settings import TextSettings
-from .engine.workflow import load
+from .engine.workflow import predict
+from .engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
+from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
 from .engine.workflow.final_models import train_model
+from .engine.workflow.load import import_warnings, load_dataset
+from .engine.workflow.predict import model_warnings, text_warnings
+from .engine.workflow.words import fit_distribution
 
 __all__ = [
     "Corpus",
@@ -45,14 +46,16 @@ PathLike = str | os.PathLike[str]
 class Corpus:
     """Documents, read and counted. `load_corpus` makes one."""
 
-    def __init__(self, dataset: Dataset, in_use: InUse | None = None) -> None:
+    def __init__(self, dataset: Dataset, in_use: object = None) -> None:
         self._in_use = in_use
-        self._dataset, corpus = dataset, dataset.corpus
+        self._dataset = dataset
+        corpus = dataset.corpus
         self.classes: tuple[str, ...] = corpus.targets.classes
         self.ids: list[str] = list(corpus.documents.ids)
         self.labels: list[str | None] = [corpus.targets.label(row) or None for row in range(len(corpus))]
         self.skipped: list[tuple[str, str]] = [(remark.path, remark.reason) for remark in corpus.report.skipped]
         self.remarks: list[tuple[str, str]] = [(r.path, r.reason) for r in corpus.report.remarks if not r.skipped]
+        self.warnings: list[str] = import_warnings(corpus)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -73,6 +76,19 @@ class Score:
     converged: bool
 
 
+def _score(spec: str, result: Result) -> Score:
+    accuracy, macro_f1 = result.metrics.accuracy, result.metrics.macro_f1
+    return Score(spec, accuracy.value, accuracy[1:], macro_f1.value, result.seconds, result.converged)
+
+
+class Scores(list[Score]):
+    """Those of the models that could be trained, in the order asked for."""
+
+    def __init__(self, scores: Iterable[Score] = (), warnings: Iterable[str] = ()) -> None:
+        super().__init__(scores)
+        self.warnings = list(warnings)
+
+
 class Model:
     """A trained classifier. `train` and `load_model` make one."""
 
@@ -80,6 +96,7 @@ class Model:
         self._model = model
         self.classes: tuple[str, ...] = model.classes
         self.card: Mapping[str, Any] = model.card
+        self.warnings: list[str] = model_warnings(model)
 
     def __repr__(self) -> str:
         return repr(self._model)
@@ -92,8 +109,12 @@ class Model:
         """Each text's score for each class: a probability if the model has them, else a margin."""
         return self._model.scores(texts)
 
+    def warnings_for(self, texts: Iterable[str]) -> list[str]:
+        """`warnings`, after one on how few of these texts' words the model knows, if they are few."""
+        return text_warnings(self._model, texts)
+
     def save(self, path: PathLike) -> None:
-        save_model(self._model, Path(path))
+        export_model(self._model, MODEL_SUFFIX, Path(path), Progress())
 
 
 class Distribution:
@@ -106,6 +127,7 @@ class Distribution:
         self.a_corrected: float | None = model.a_corrected
         self.a_low: float | None = model.a_low
         self.a_high: float | None = model.a_high
+        self.warnings: list[str] = model.warnings
 
     def __repr__(self) -> str:
         return repr(self._model)
@@ -115,7 +137,7 @@ class Distribution:
         return self._model.parameters()
 
     def save(self, path: PathLike) -> None:
-        save_model(self._model, Path(path))
+        export_model(self._model, MODEL_SUFFIX, Path(path), Progress())
 
 
 M = TypeVar("M", Model, Distribution)
@@ -137,42 +159,36 @@ def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: A
     if settings:
         raise LogLogError(f"There is no setting “{next(iter(settings))}”.")
     whole = Source(os.fspath(source), os.fspath(test or ""), ImportSettings(**reading), ShapeSettings(**shape))
-    counting = TextSettings(**text)
-    return Corpus(Dataset.build(load.load_corpus(whole, Progress()), counting, Progress()), InUse.of(paths_of(whole)))
+    return Corpus(load_dataset(whole, TextSettings(**text), Progress()), protect(whole))
 
 
 def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
     """Fit a term-frequency model to the training documents."""
-    if model not in FAMILIES:
-        raise LogLogError(f"There is no distribution “{model}”. Choose from: {', '.join(FAMILIES)}.")
-    return _made_from(corpus, Distribution(DistributionModel.fitted(corpus._dataset, FAMILIES[model], Progress())[0]))
+    return _made_from(corpus, Distribution(fit_distribution(corpus._dataset, model, Progress())[0]))
 
 
-def compare(
-    corpus: Corpus, models: Iterable[str] = DEFAULT_COMPARISON, *, folds: int = 5, seed: int = 0
-) -> list[Score]:
+def compare(corpus: Corpus, models: Iterable[str] = DEFAULT_COMPARISON, *, folds: int = 5, seed: int = 0) -> Scores:
     """Score classifiers on the test documents if there are any, and by cross-validation otherwise."""
     specs = [models] if isinstance(models, str) else list(models)
-    classifiers, settings = [parse_classifier(spec) for spec in specs], EvaluationSettings(folds=folds, seed=seed)
-    with trial_pool(corpus._dataset, progress := Progress()) as executor:
-        done = comparing.compare(corpus._dataset, classifiers, settings, progress, executor=executor)
-    if done.failures:
-        raise LogLogError(done.failures[0])
-    return [
-        Score(spec, r.metrics.accuracy.value, r.metrics.accuracy[1:], r.metrics.macro_f1.value, r.seconds, r.converged)
-        for spec, r in zip(specs, done.results, strict=True)
-    ]
+    classifiers = [parse_classifier(spec) for spec in specs]
+    done = compare_classifiers(corpus._dataset, classifiers, EvaluationSettings(folds=folds, seed=seed), Progress())
+    for failure in done.failures:  # a program that counts on one score for each model must not miss this
+        warnings.warn(failure, stacklevel=2)
+    places = result_places(done, classifiers)
+    scores = [_score(specs[place], result) for place, result in zip(places, done.results, strict=True)]
+    return Scores(scores, comparison_warnings(done))
 
 
 def train(corpus: Corpus, model: str = "svm", *, seed: int = 0) -> Model:
     """Train a classifier, such as `"svm:C=10"`, on all labelled training documents."""
-    classifier, seed = parse_classifier(model), EvaluationSettings(seed=seed).seed
+    classifier = parse_classifier(model)
+    seed = EvaluationSettings(seed=seed).seed
     return _made_from(corpus, Model(train_model(corpus._dataset, classifier, seed, Progress())))
 
 
 def load_model(path: PathLike) -> Model:
     """Open a classifier saved as `.loglog`."""
-    model = open_classifier(Path(path))
+    model = predict.load_classifier(Path(path))
     if model.stemmer_warning:
         warnings.warn(model.stemmer_warning, stacklevel=2)
     return Model(model)
@@ -180,7 +196,4 @@ def load_model(path: PathLike) -> Model:
 
 def load_distribution(path: PathLike) -> Distribution:
     """Open a term-frequency model saved as `.loglog`."""
-    model = open_model(Path(path))
-    if not isinstance(model, DistributionModel):
-        raise LogLogError(f"“{path}” holds a classifier. Open it with load_model.")
-    return Distribution(model)
+    return Distribution(predict.load_distribution(Path(path)))

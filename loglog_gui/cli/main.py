@@ -10,7 +10,7 @@ import click
 from ..engine.base.errors import plain_message
 from ..engine.base.log import FaultLog, log, usual_folder
 from ..engine.base.release import RELEASE
-from ..engine.io import model_files, tables
+from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, TABLE_SUFFIXES
 from . import model_commands, word_commands
 from .guard import guarding_inputs
 from .output import warn
@@ -18,14 +18,14 @@ from .output import warn
 FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 # Each with the endings that its output file may have, where those do not depend on its flags.
 COMMANDS: dict[click.Command, Sequence[str]] = {
-    word_commands.inspect: tables.SUFFIXES,
-    word_commands.fit: [model_files.SUFFIX],
-    word_commands.words: tables.SUFFIXES,
+    word_commands.inspect: TABLE_SUFFIXES,
+    word_commands.fit: [MODEL_SUFFIX],
+    word_commands.words: TABLE_SUFFIXES,
     model_commands.compare: (),
-    model_commands.train: [model_files.SUFFIX],
-    model_commands.predict: tables.SUFFIXES,
+    model_commands.train: [MODEL_SUFFIX],
+    model_commands.predict: TABLE_SUFFIXES,
     model_commands.export: (),
-    word_commands.counts: ["zip"],
+    word_commands.counts: list(COUNTS_FORMATS),
 }
 
 

@@ -7,22 +7,20 @@ import click
 import numpy as np
 
 from ..engine.base.errors import LogLogError
+from ..engine.base.progress import Progress
 from ..engine.base.settings import comma_list
 from ..engine.base.table import Table
 from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
-from ..engine.evaluation import comparing, comparison
-from ..engine.evaluation.advice import class_warnings
+from ..engine.evaluation.comparison import Comparison
 from ..engine.evaluation.plan import EvaluationSettings
-from ..engine.evaluation.schedule import trial_pool
 from ..engine.evaluation.significance import conclusions, verdicts
-from ..engine.io import exports
-from ..engine.io.model_files import open_classifier, open_model, save_model
-from ..engine.io.tables import write_table
-from ..engine.models.predictions import classify
 from ..engine.views.leaderboard import leaderboard
-from ..engine.views.prediction_tables import full_prediction_table, prediction_table
+from ..engine.views.prediction_tables import prediction_table
+from ..engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
+from ..engine.workflow.export import FOREIGN_FORMATS, MODEL_SUFFIX, convert_model, export_model, export_predictions
 from ..engine.workflow.final_models import train_model
-from ..engine.workflow.load import load_preferring
+from ..engine.workflow.load import import_warnings
+from ..engine.workflow.predict import classify_source, load_classifier, model_warnings, prediction_warnings
 from .options import (
     corpus_flags,
     dataset_flags,
@@ -33,10 +31,10 @@ from .options import (
     source_from,
     test_flag,
 )
-from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of_import
+from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
 
 
-def _results_json(done: comparison.Comparison, names: list[str]) -> dict[str, Any]:
+def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
     """The results in the order asked for, rather than the leaderboard's, and the tests between them."""
     records = Table(leaderboard(done).columns, np.arange(len(names))).flat().records()
     results = []
@@ -59,27 +57,24 @@ def _results_json(done: comparison.Comparison, names: list[str]) -> dict[str, An
 @json_flag
 def compare(models: str, as_json: bool, **flags: Any) -> None:
     """Compare classifiers on held-out documents."""
-    specs, settings = comma_list(models), settings_from(EvaluationSettings, flags)
+    specs = comma_list(models)
+    settings = settings_from(EvaluationSettings, flags)
     classifiers = [parse_classifier(spec) for spec in specs]
     if not classifiers:
         raise LogLogError("Name at least one classifier after --models.")
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.2))
-        with trial_pool(dataset, progress) as executor:
-            done = comparing.compare(dataset, classifiers, settings, progress.part(0.2, 1), executor=executor)
-    warn_of_import(dataset.corpus)
-    notes = [*done.plan.notes, *done.failures, *class_warnings(done)]
+        done = compare_classifiers(dataset, classifiers, settings, progress.part(0.2, 1))
+    warn_of(import_warnings(dataset.corpus))
+    notes = comparison_warnings(done)
     if as_json:
-        # By identity, since two spellings can name equal classifiers.
-        spec_of = dict(zip(map(id, classifiers), specs, strict=True))
-        typed = [spec_of[id(result.classifier)] for result in done.results]
+        typed = [specs[place] for place in result_places(done, classifiers)]
         print_json({"evaluation": done.plan.description, "notes": notes, **_results_json(done, typed)})
     else:
         print_rows([[f"{done.plan.description}. In brackets: 95% intervals."]])
         print_table(leaderboard(done))
         print_rows([sentence] for sentence in conclusions(done))
-    for note in notes:
-        warn(note)
+    warn_of(notes)
 
 
 @click.command()
@@ -91,15 +86,15 @@ def compare(models: str, as_json: bool, **flags: Any) -> None:
 @json_flag
 def train(model: str, output: Path, as_json: bool, **flags: Any) -> None:
     """Train a classifier on all training documents and save it."""
-    classifier, seed = parse_classifier(model), settings_from(EvaluationSettings, flags).seed
+    classifier = parse_classifier(model)
+    seed = settings_from(EvaluationSettings, flags).seed
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.5))
         trained = train_model(dataset, classifier, seed, progress.part(0.5, 1))
-        save_model(trained, output)
-    warn_of_import(dataset.corpus)
-    if not trained.card["converged"]:
-        warn("Training did not converge; the model is usable but approximate.")
-    print_saved(output, as_json, model=model, card=trained.card)
+        export_model(trained, MODEL_SUFFIX, output, Progress())
+    warnings = model_warnings(trained)
+    warn_of(import_warnings(dataset.corpus), warnings)
+    print_saved(output, as_json, model=model, card=trained.card, warnings=warnings)
 
 
 @click.command()
@@ -110,23 +105,19 @@ def train(model: str, output: Path, as_json: bool, **flags: Any) -> None:
 @json_flag
 def predict(file: Path, output: Path | None, as_json: bool, **flags: Any) -> None:
     """Label documents with a saved model."""
-    model = open_classifier(file)
+    model = load_classifier(file)
     with progress_bar() as progress:
-        corpus = load_preferring(source_from(flags), model.text_column, progress.part(0, 0.5))
-        found = classify(model, corpus, np.arange(len(corpus)), progress.part(0.5, 0.9))
+        found = classify_source(model, source_from(flags), progress.part(0, 0.9))
         if output:
-            write_table(full_prediction_table(found), output, progress.part(0.9, 1))
-    warn_of_import(corpus)
-    if found.warning:
-        warn(found.warning)
+            export_predictions(found, output, progress.part(0.9, 1))
+    warnings = prediction_warnings(found)
+    warn_of(warnings)
     if as_json:
         predictions = [
             {"document": id, "label": model.classes[label], "scores": dict(zip(model.classes, scores, strict=True))}
-            for id, label, scores in zip(
-                corpus.documents.ids, found.labels.tolist(), found.scores.tolist(), strict=True
-            )
+            for id, label, scores in zip(found.ids, found.labels.tolist(), found.scores.tolist(), strict=True)
         ]
-        print_json({"predictions": predictions})
+        print_json({"predictions": predictions, "warnings": warnings})
     elif output:
         print_saved(output, as_json=False)
     else:
@@ -135,11 +126,11 @@ def predict(file: Path, output: Path | None, as_json: bool, **flags: Any) -> Non
 
 @click.command()
 @click.argument("file", type=Path)
-@click.option("--format", required=True, type=click.Choice(list(exports.FORMATS), case_sensitive=False))
+@click.option("--format", required=True, type=click.Choice(list(FOREIGN_FORMATS), case_sensitive=False))
 @click.option("-o", "--output", required=True, type=Path, metavar="FILE", help="Where to save it.")
 @json_flag
 def export(file: Path, format: str, output: Path, as_json: bool) -> None:
     """Convert a saved model to ONNX, or its weights or parameters to CSV."""
     with progress_bar() as progress:
-        exports.export(open_model(file), format, output, progress)
+        convert_model(file, format, output, progress)
     print_saved(output, as_json)

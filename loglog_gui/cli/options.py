@@ -10,10 +10,8 @@ from ..engine.base.progress import Progress
 from ..engine.base.settings import Settings
 from ..engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from ..engine.features.dataset import Dataset
-from ..engine.targets.shaped import ShapedCorpus
-from ..engine.text.normalising import read_stop_file
 from ..engine.text.settings import TextSettings
-from ..engine.workflow.load import load_corpus
+from ..engine.workflow.load import load_dataset, load_stop_words
 
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound=Settings)
@@ -59,12 +57,8 @@ def source_from(flags: Flags) -> Source:
     return Source(flags["source"], flags.get("test", ""), reading, shape)
 
 
-def open_corpus(flags: Flags, progress: Progress) -> ShapedCorpus:
-    return load_corpus(source_from(flags), progress)
-
-
 def open_dataset(flags: Flags, progress: Progress) -> Dataset:
     settings = settings_from(TextSettings, flags)
     if path := flags.get("stop_file"):
-        settings = settings.replace(stop_words=(*settings.stop_words, *read_stop_file(path)))
-    return Dataset.build(open_corpus(flags, progress.part(0, 0.5)), settings, progress.part(0.5, 1))
+        settings = settings.replace(stop_words=(*settings.stop_words, *load_stop_words(path)))
+    return load_dataset(source_from(flags), settings, progress)

@@ -15,8 +15,6 @@ from rich.cells import cell_len
 
 from ..engine.base.progress import Progress
 from ..engine.base.table import Column, Table
-from ..engine.base.wording import counted
-from ..engine.targets.shaped import ShapedCorpus
 
 FIGURES = re.compile(r"(?:[0-9+\-−–.,%()e ]|(?<= )to(?= ))*")  # a number, with or without its interval
 GAP = 2  # between columns
@@ -33,12 +31,10 @@ def warn(message: str) -> None:
     click.echo(plain(message), err=True)
 
 
-def warn_of_import(corpus: ShapedCorpus) -> None:
-    for remark in corpus.report.remarks:
-        if remark.notable:
-            warn(f"{remark.path}: {remark.reason}")
-    if skipped := corpus.report.skipped:
-        warn(f"{counted(len(skipped), 'item was', 'items were')} skipped; `loglog inspect` says why.")
+def warn_of(*warnings: Iterable[str]) -> None:
+    for group in warnings:
+        for warning in group:
+            warn(warning)
 
 
 @contextmanager

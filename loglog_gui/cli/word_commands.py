@@ -10,63 +10,27 @@ import numpy as np
 from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
 from ..engine.base.settings import comma_list
-from ..engine.base.sparse import document_frequencies, word_totals
 from ..engine.base.table import Table
 from ..engine.base.uncertainty import Estimate
-from ..engine.corpus.report import Remark
-from ..engine.distributions.paper import PaperLogLog
 from ..engine.distributions.registry import FAMILIES
-from ..engine.features.dataset import Dataset
-from ..engine.io.exports import export_counts
-from ..engine.io.model_files import save_model
-from ..engine.io.tables import write_table
-from ..engine.lexicon.exponents import corrected_exponent, exponent_fields
-from ..engine.lexicon.hits import Hits
-from ..engine.lexicon.keyness import keyness, other_classes, other_corpus
-from ..engine.lexicon.lexicon import Lexicon, Vocabulary, find_class
-from ..engine.lexicon.query import Query
-from ..engine.lexicon.rivalry import judge
-from ..engine.models.distribution_model import DistributionModel
+from ..engine.lexicon.exponents import exponent_fields
 from ..engine.views.exponents import exponent_text, side_by_side
-from ..engine.views.summary import Summary, report_table, summarise
-from ..engine.views.word_table import word_table
-from ..engine.workflow.load import load_second_corpus
+from ..engine.views.summary import report_table, summarise
+from ..engine.workflow.export import MODEL_SUFFIX, export_counts, export_model, export_table
+from ..engine.workflow.inspect import inspect_dataset
+from ..engine.workflow.load import import_warnings, load_second_dataset
+from ..engine.workflow.words import (
+    check_distribution,
+    class_named,
+    default_reference,
+    fit_distribution,
+    fit_lexicon,
+    report_words,
+)
 from .options import dataset_flags, json_flag, open_dataset, source_from, test_flag, words_flag
-from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of_import
+from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of
 
 SHOWN_WORDS = 40
-
-
-def _is_left_out(dataset: Dataset, typed: str) -> bool:
-    """For a term outside the vocabulary: whether the text may hold it all the same."""
-    places = Query(typed).forms(dataset, Progress())
-    return not places or len(Hits.find(dataset, places, np.arange(len(dataset.corpus)))) > 0
-
-
-def _inspection(dataset: Dataset, summary: Summary, words: Sequence[str]) -> dict[str, Any]:
-    def described(remark: Remark) -> dict[str, str]:
-        return {"path": remark.path, "reason": remark.reason, "remedy": remark.remedy}
-
-    corpus = dataset.corpus
-    terms, matrix = dataset.select(np.arange(len(corpus)))
-    totals, documents = word_totals(matrix), document_frequencies(matrix)
-    found = {word: terms == dataset.find(word) for word in words}
-    return {
-        "documents": len(corpus),
-        "test_documents": len(corpus.targets.test_rows),
-        "unlabelled": len(corpus) - int(corpus.targets.class_sizes().sum()),
-        "tokens": summary.tokens,
-        "tokens_before_filtering": summary.tokens_before,
-        "vocabulary": summary.vocabulary,
-        "classes": dict(zip(corpus.targets.classes, corpus.targets.class_sizes().tolist(), strict=True)),
-        "encodings": corpus.report.encodings,
-        "skipped": [described(remark) for remark in corpus.report.skipped],
-        "remarks": [described(remark) for remark in summary.report.remarks if not remark.skipped],
-        "not_counted": [word for word, at in found.items() if not at.any() and _is_left_out(dataset, word)],
-        "words": {
-            word: {"count": int(totals[at].sum()), "documents": int(documents[at].sum())} for word, at in found.items()
-        },
-    }
 
 
 def _print_inspection(found: dict[str, Any]) -> None:
@@ -102,8 +66,8 @@ def inspect(words: str, report: Path | None, as_json: bool, **flags: Any) -> Non
         dataset = open_dataset(flags, progress)
     summary = summarise(dataset)
     if report:
-        write_table(report_table(summary.report), report, Progress())
-    (print_json if as_json else _print_inspection)(_inspection(dataset, summary, comma_list(words)))
+        export_table(report_table(summary.report), report, Progress())
+    (print_json if as_json else _print_inspection)(inspect_dataset(dataset, summary, comma_list(words)))
 
 
 @click.command()
@@ -122,16 +86,16 @@ def inspect(words: str, report: Path | None, as_json: bool, **flags: Any) -> Non
 @json_flag
 def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool, **flags: Any) -> None:
     """Fit a model of how often each word occurs in a document."""
-    if solver == "paper" and model != "loglog":
-        raise LogLogError("The paper's solver fits only the loglog model.")
-    family = PaperLogLog() if solver == "paper" else FAMILIES[model]
+    check_distribution(model, solver)
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.6))
-        fitted, seconds = DistributionModel.fitted(dataset, family, progress.part(0.6, 1))
-    warn_of_import(dataset.corpus)
+        fitted, seconds = fit_distribution(dataset, model, progress.part(0.6, 1), solver)
+    warn_of(import_warnings(dataset.corpus), fitted.warnings)
+    family = fitted.family
     if output:
-        save_model(fitted, output)
-    parameters, found = fitted.parameters(), {}
+        export_model(fitted, MODEL_SUFFIX, output, Progress())
+    parameters = fitted.parameters()
+    found = {}
     for word in comma_list(words):
         term = dataset.find(word)
         value = None if term is None else parameters.get(dataset.counts.names(np.array([term]))[0])
@@ -150,8 +114,6 @@ def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool,
         value = values[family.own_name]
         rows.append((f"{family.own_name}({word})", "not among the fitted words" if value is None else f"{value:.4g}"))
     print_rows([*rows, ("Seconds", f"{seconds:.2f}")])
-    for doubt in fitted.card["doubts"]:
-        warn(doubt)
 
 
 @click.command()
@@ -169,36 +131,30 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
         raise LogLogError("--against needs --class, and does not go with --against-corpus.")
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.2))
-        label, other = (find_class(dataset.corpus, given) if given else None for given in (name, against))
-        lexicon, reference = Lexicon.of(Vocabulary.of(dataset), label, progress.part(0.2, 0.3)), None
+        label, other = (class_named(dataset, given) for given in (name, against))
+        lexicon = fit_lexicon(dataset, label, progress.part(0.2, 0.3))
+        reading = import_warnings(dataset.corpus)
+        reference = default_reference(lexicon)
         if against_corpus:
-            step = progress.part(0.3, 0.3)
-            read = load_second_corpus(against_corpus, source_from(flags), dataset.corpus.documents.columns, step)
-            second = Dataset.build(read, dataset.settings, step)
-            warn_of_import(read)
-            reference = other_corpus(lexicon, second)
-        elif name and len(dataset.corpus.targets.classes) > 1:
-            reference = other_classes(lexicon, other)
-        key = keyness(lexicon, reference) if reference else None
-        a = lexicon.uncertainty["loglog"].a
-        other_a = corrected_exponent(reference, progress.part(0.3, 0.3)) if reference else None
-        table = word_table(lexicon, judge(lexicon, progress.part(0.3, 0.9)), key)
+            reference = load_second_dataset(against_corpus, source_from(flags), dataset, progress.part(0.3, 0.3))
+            reading += import_warnings(reference.corpus)
+        elif reference is not None and other is not None:
+            reference = other
+        found = report_words(lexicon, reference, progress.part(0.3, 0.9))
+        table = found.table
         if output:
-            write_table(table, output, progress.part(0.9, 1))
-    warn_of_import(dataset.corpus)
-    warnings = [key.warning] if key and key.warning else []
-    for warning in warnings:
-        warn(warning)
+            export_table(table, output, progress.part(0.9, 1))
+    warn_of(reading, found.warnings)
     if as_json:
-        exponents = {"a": lexicon.fits["loglog"].a, **exponent_fields(a)}
-        others = exponent_fields(other_a) if reference else None
-        print_json({"words": list(table.records()), "warnings": warnings, **exponents, "reference": others})
+        exponents = {"a": found.a, **exponent_fields(found.a_corrected)}
+        others = exponent_fields(found.other_a_corrected) if found.contrast else None
+        print_json({"words": list(table.records()), "warnings": found.warnings, **exponents, "reference": others})
     elif output:
         print_saved(output, as_json=False)
     else:
         print_table(Table(table.columns, table.rows[:SHOWN_WORDS]))
-        if reference:
-            click.echo(f"\n{side_by_side(a, other_a)}")
+        if found.contrast:
+            click.echo(f"\n{side_by_side(found.a_corrected, found.other_a_corrected)}")
         if len(table.rows) > SHOWN_WORDS:
             warn(f"These are the first {SHOWN_WORDS} of {len(table.rows):,}; -o FILE.csv or --json gives all.")
 
@@ -213,5 +169,5 @@ def counts(output: Path, as_json: bool, **flags: Any) -> None:
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.7))
         export_counts(dataset, output, progress.part(0.7, 1))
-    warn_of_import(dataset.corpus)
+    warn_of(import_warnings(dataset.corpus))
     print_saved(output, as_json)

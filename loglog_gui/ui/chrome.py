@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QTo
 
 from ..engine.base.compiled import is_compiling
 from ..engine.base.wording import counted
+from ..engine.workflow.load import Loaded
 from .jobs import JobRunner
-from .state.session import Loaded
 from .widgets.basics import ElidedLabel, button, label, tip
 from .widgets.layouts import column, panel, row
 

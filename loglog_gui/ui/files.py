@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from ..engine.corpus.formats import cache
 from ..engine.corpus.limits import size_text
 from ..engine.corpus.settings import SAMPLE, Source
-from ..engine.io.exports import export_counts
 from ..engine.io.inputs import InUse, paths_of
 from ..engine.io.project import SUFFIX
+from ..engine.workflow.export import COUNTS_FORMATS, export_counts
 from . import dialogs
 from .banners import FILE_SUFFIXES, Banner
 from .corpus.table_dialog import ask_for_source
@@ -99,8 +99,8 @@ class Files(QObject):
 
     def export_counts(self) -> None:
         if dataset := self._session.dataset:
-            kinds, write = {"zip": "Zipped Matrix Market"}, partial(export_counts, dataset)
-            dialogs.save(self._window, self._jobs, Output("Export the counts", f"{self.name} counts", kinds, write))
+            output = Output("Export the counts", f"{self.name} counts", COUNTS_FORMATS, partial(export_counts, dataset))
+            dialogs.save(self._window, self._jobs, output)
 
     def clear_cache(self) -> None:
         self._jobs.run(

@@ -64,6 +64,12 @@ class DistributionModel:
     def a_high(self) -> float | None:
         return self.card.get("a_high")
 
+    @property
+    def warnings(self) -> list[str]:
+        """Why the fit's figures should not be taken at their word, if there is a reason."""
+        saved = self.card.get("doubts")
+        return [str(each) for each in saved] if isinstance(saved, list) else []
+
     def parameters(self) -> dict[str, float]:
         """Each word's own parameter: b, a rate per running word, or a mean per document."""
         return dict(zip(self.terms, self.family.natural(self.own).tolist(), strict=True))

@@ -39,13 +39,7 @@ class Predictions:
 
     @property
     def warning(self) -> str:
-        if not self.model.terms:
-            return ""
-        unknown = unknown_words_warning(int(self.known.sum()), int(self.tokens.sum()))
-        if not unknown and (blind := int(np.count_nonzero(self.known[self.rows] == 0))):
-            documents = counted(blind, "document has", "documents have")
-            unknown = f"{documents} no word that the model knows, and got its default label."
-        return f"{unknown} {self.model.stemmer_warning}".strip()
+        return coverage_warning(self.model, self.known[self.rows], self.tokens[self.rows])
 
 
 def unknown_words_warning(known: int, tokens: int) -> str:
@@ -55,6 +49,17 @@ def unknown_words_warning(known: int, tokens: int) -> str:
         return ""
     how_many = f"only {known / tokens:.0%}" if known else "none"
     return f"The model knows {how_many} of these words, so its labels may mean little."
+
+
+def coverage_warning(model: Model, known: Ints, tokens: Ints) -> str:
+    """`known` says how many of each document's `tokens` are in the model's vocabulary."""
+    if not model.terms:
+        return ""
+    unknown = unknown_words_warning(int(known.sum()), int(tokens.sum()))
+    if not unknown and (blind := int(np.count_nonzero(known == 0))):
+        documents = counted(blind, "document has", "documents have")
+        unknown = f"{documents} no word that the model knows, and got its default label."
+    return f"{unknown} {model.stemmer_warning}".strip()
 
 
 def classify(model: Model, corpus: ShapedCorpus, rows: Ints, progress: Progress) -> Predictions:

@@ -1,16 +1,24 @@
-"""From what the user named to a corpus."""
+"""From what the user named to a corpus, and to its counts."""
 
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..base.progress import Progress
+from ..base.wording import counted
+from ..corpus.builder import Collection
 from ..corpus.columns import Columns
 from ..corpus.following import Precedent
 from ..corpus.formats.documents import suffix_of
 from ..corpus.loading import collect
 from ..corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ..corpus.tables.grid import is_table
+from ..features.dataset import Dataset
+from ..io.inputs import stamp
 from ..targets.shaped import ShapedCorpus
 from ..targets.shaping import shape
+from ..text.normalising import read_stop_file
+from ..text.settings import TextSettings
+from ..views.summary import Summary, summarise
 
 
 def load_corpus(source: Source, progress: Progress, first: Precedent | None = None) -> ShapedCorpus:
@@ -31,3 +39,52 @@ def load_second_corpus(path: str, source: Source, columns: Columns, progress: Pr
         reading = ImportSettings(encoding=reading.encoding)  # or a text file would be taken for a table
     second = Source(path, "", reading, ShapeSettings(passage_words=source.shape.passage_words))
     return load_corpus(second, progress, Precedent(columns, same_settings=True))
+
+
+def load_dataset(source: Source, text: TextSettings, progress: Progress) -> Dataset:
+    return Dataset.build(load_corpus(source, progress.part(0, 0.5)), text, progress.part(0.5, 1))
+
+
+def load_second_dataset(path: str, source: Source, first: Dataset, progress: Progress) -> Dataset:
+    """A corpus to set against `first`, which came from `source`: read, split and counted alike."""
+    corpus = load_second_corpus(path, source, first.corpus.documents.columns, progress.part(0, 0.6))
+    return Dataset.build(corpus, first.settings, progress.part(0.6, 1))
+
+
+def load_stop_words(path: Path) -> tuple[str, ...]:
+    return read_stop_file(path)
+
+
+def import_warnings(corpus: ShapedCorpus) -> list[str]:
+    """What the user should hear of without opening the import report."""
+    warnings = [f"{remark.path}: {remark.reason}" for remark in corpus.report.remarks if remark.notable]
+    if skipped := corpus.report.skipped:
+        number = counted(len(skipped), "item was", "items were")
+        warnings.append(f"{number} skipped, starting with {skipped[0].path}: {skipped[0].reason}")
+    return warnings
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """A dataset with the steps that led to it, so that other settings need not repeat them all."""
+
+    source: Source
+    collection: Collection
+    dataset: Dataset
+    summary: Summary
+    stamp: bytes  # of the files, taken before they were read
+
+
+def load(
+    source: Source, text: TextSettings, progress: Progress, earlier: Loaded | None = None, afresh: bool = False
+) -> Loaded:
+    """Repeats only the steps whose inputs differ from those of `earlier`. `afresh` reads the files in any case."""
+    earlier_counts = earlier.dataset if earlier else None
+    if afresh or (earlier and replace(source, shape=earlier.source.shape) != earlier.source):
+        earlier = None
+    stamped = earlier.stamp if earlier else stamp(source, progress.part(0, 0))
+    collection = earlier.collection if earlier else collect(source, progress.part(0, 0.55))
+    known = earlier.dataset if earlier and earlier.source == source else None
+    corpus = known.corpus if known else shape(collection, source.shape, progress.part(0.55, 0.6), remembered=True)
+    dataset = Dataset.build(corpus, text, progress.part(0.6, 1), earlier_counts)
+    return Loaded(source, collection, dataset, summarise(dataset), stamped)

@@ -58,8 +58,9 @@ class CorpusPage(Page):
             return
         report = loaded.summary.brief_report
         self.title.setText(loaded.dataset.corpus.documents.name)
-        skipped = [f"{counted(len(report.skipped), 'item was', 'items were')} skipped."] * bool(report.skipped)
-        self.skipped.say(skipped or [remark.reason for remark in report.remarks if remark.notable][:1])
+        skipped = f"{counted(len(report.skipped), 'item was', 'items were')} skipped." if report.skipped else ""
+        # Only the headlines of the import's warnings: the report beside them has them all.
+        self.skipped.say([skipped, *[remark.reason for remark in report.remarks if remark.notable][:1]])
         self.right.setTabText(1, f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
         self.stack.show_content()
 

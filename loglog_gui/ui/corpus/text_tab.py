@@ -9,9 +9,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ...engine.text.excerpt import Marked
-from ...engine.text.normalising import read_stop_file
 from ...engine.text.preview import preview
 from ...engine.text.settings import TextSettings
+from ...engine.workflow.load import load_stop_words
 from .. import dialogs
 from ..state.session import ON_DATASET, Session
 from ..widgets.basics import ElidedLabel, button, label
@@ -101,6 +101,6 @@ class TextTab(QWidget):
             self._edited()
 
         def read(path: Path) -> None:
-            self._session.jobs.run("stop file", lambda job: read_stop_file(path), add)
+            self._session.jobs.run("stop file", lambda job: load_stop_words(path), add)
 
         dialogs.choose_file(self, "Add stop words", "Text files (*.txt *.csv)", read)

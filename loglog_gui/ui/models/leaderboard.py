@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QApplication, QFrame
 
-from ...engine.evaluation.advice import class_warnings, swamped
+from ...engine.evaluation.advice import swamped
 from ...engine.evaluation.run import Run
 from ...engine.evaluation.significance import conclusions
 from ...engine.views.command import command_for
 from ...engine.views.leaderboard import leaderboard
+from ...engine.workflow.compare import comparison_warnings
 from .. import theme
 from ..state.lab import TRAIN, LabState
 from ..state.places import Place
@@ -76,8 +77,7 @@ class Leaderboard(QFrame):
         stale = [] if state.dataset else [f"Out of date: {state.why_out_of_date()}"]
         self.balance.setVisible(bool(state.dataset and swamped(comparison)))
         self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
-        failures = [each for each in comparison.failures if run is not self._growing or each != comparison.unfinished]
-        self.notes.say([*stale, *failures, *class_warnings(comparison), *comparison.plan.notes])
+        self.notes.say([*stale, *comparison_warnings(comparison, growing=run is self._growing)])
         self.verdict.clear()
         state.jobs.run(
             ON_RESULTS + "verdicts",

@@ -3,8 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
-from ...engine.base.errors import LogLogError
-from ...engine.evaluation.plan import training_rows
+from ...engine.workflow.compare import why_untrainable
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..plots.lines import LinePlot
 from ..state.lab import TRAIN, LabState
@@ -64,12 +63,8 @@ class ModelsPage(Page):
         dataset = self._state.session.dataset
         self.stack.show_content()
         self._show_results()
-        if self._state.runs or dataset is None:
-            return
-        try:
-            training_rows(dataset.corpus)
-        except LogLogError as error:
-            self.stack.say("Nothing to classify", str(error), self._ways_to_open)
+        if dataset and not self._state.runs and (reason := why_untrainable(dataset)):
+            self.stack.say("Nothing to classify", reason, self._ways_to_open)
 
     def _show_results(self) -> None:
         training = self._state.jobs.running(TRAIN)

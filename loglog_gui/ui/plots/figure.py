@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QApplication, QDialog, QLabel
 
 from ...engine.base.settings import Settings, setting
-from ...engine.io.atomic import write_bytes
+from ...engine.workflow.export import export_picture
 from .. import dialogs
 from ..jobs import JobRunner
 from ..saves import Output
@@ -126,6 +126,6 @@ class FigureDialog(QDialog):
         with self._posed() as view:
             encode = export.capture(view, suffix)
         kinds, name = {suffix: export.FORMATS[suffix]}, self._plot.accessibleName()
-        output = Output("Save picture", name, kinds, lambda target, job: write_bytes(target, encode(), [suffix]))
+        output = Output("Save picture", name, kinds, lambda target, job: export_picture(encode(), suffix, target))
         self._jobs.saves.start(output, path)
         self.accept()

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.base.wording import counted
 from ...engine.models.explanation import explain
-from ...engine.targets.targets import UNLABELLED
-from ...engine.views.card import caution
 from ...engine.views.prediction_tables import prediction_table
+from ...engine.workflow.predict import prediction_warnings, unlabelled_rows
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
 from ..state.predict import CLASSIFY, EXPLAIN, PredictState
@@ -56,7 +55,7 @@ class BatchView(QWidget):
     def _offer_ways(self) -> None:
         dataset = self._state.session.dataset
         self._ways: dict[str, Callable[[], object]] = {}
-        if dataset and (number := int(np.count_nonzero(dataset.corpus.targets.labels == UNLABELLED))):
+        if dataset and (number := len(unlabelled_rows(dataset.corpus))):
             self._ways[f"Classify the {counted(number, 'unlabelled document')}"] = self._state.classify_unlabelled
         self._ways |= {"Classify a folder…": self._choose_folder, "Classify a table…": self._choose_table}
         clear(self._again)
@@ -93,11 +92,7 @@ class BatchView(QWidget):
             f"{found.model.classes[label]} ({sizes[label]:,})" for label in np.argsort(-sizes).tolist() if sizes[label]
         )
         self.summary.setText(f"{found.model.title} on {counted(len(found.rows), 'document')}: {tally}")
-        skipped = found.corpus.report.skipped if found.corpus and len(found.rows) == len(found.corpus) else []
-        omissions = [
-            f"{counted(len(skipped), 'item')} skipped, such as {each.path}: {each.reason}" for each in skipped[:1]
-        ]
-        self.warning.say(["" if found.corpus else WITHOUT_DOCUMENTS, found.warning, *omissions, caution(found.model)])
+        self.warning.say(["" if found.corpus else WITHOUT_DOCUMENTS, *prediction_warnings(found)])
         series = [self._state.session.series_of(found.model.classes, label) for label in range(len(sizes))]
         self.view.clear()
         self.view.colour("predicted", lambda row: theme.series_colour(series[found.labels[row]]))

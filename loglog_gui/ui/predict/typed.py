@@ -5,10 +5,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from ...engine.models.explanation import Explanation, explain
-from ...engine.models.predictions import unknown_words_warning
 from ...engine.text.excerpt import Marked
-from ...engine.views.card import caution
 from ...engine.views.explanations import lead_sentence
+from ...engine.workflow.predict import explanation_warnings
 from ..plots.bars import Bar, BarPlot
 from ..state.predict import PredictState
 from ..widgets.basics import ElidedLabel, label
@@ -71,8 +70,7 @@ class TypedView(QWidget):
         page = explanation.marked.page(0)
         self.editor.mark(page if self.editor.toPlainText().startswith(page.text) else Marked("", []))
         self.key.show_explanation(explanation, series)
-        unknown = unknown_words_warning(explanation.known_tokens, explanation.tokens) if model.terms else ""
-        self.warning.say([unknown, model.stemmer_warning, caution(model)])
+        self.warning.say(explanation_warnings(explanation))
         self.label.setText(model.classes[explanation.label])
         self.sentence.setText(lead_sentence(explanation))
         self.words.show_explanation(explanation, series)

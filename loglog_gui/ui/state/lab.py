@@ -7,18 +7,18 @@ from PySide6.QtCore import QObject, Signal
 from ...engine.base.progress import Progress
 from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
-from ...engine.evaluation.comparing import compare, fitted_on_split
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.plan import EvaluationSettings
 from ...engine.evaluation.run import Run
-from ...engine.evaluation.schedule import trial_pool
 from ...engine.features.dataset import Dataset
 from ...engine.io.project import Project
 from ...engine.models.explanation import Explanation, explain
 from ...engine.models.model import Model
+from ...engine.workflow.compare import compare_classifiers, fold_model
 from ...engine.workflow.final_models import FinalModel
+from ...engine.workflow.load import Loaded
 from ..jobs import Job
-from .session import ON_DATASET, ON_RESULTS, OPEN, Loaded, Session
+from .session import ON_DATASET, ON_RESULTS, OPEN, Session
 
 TRAIN = ON_RESULTS + "train"  # new settings do not stop it: its run is then marked as out of date
 FINAL_MODEL = ON_DATASET + "final model"
@@ -166,8 +166,7 @@ class LabState(QObject):
             def on_update(so_far: Comparison) -> None:
                 job.send(lambda: arrived(so_far))
 
-            with trial_pool(dataset, job) as executor:
-                compare(dataset, classifiers, settings, job, on_update, on_loss, keep_models=True, executor=executor)
+            compare_classifiers(dataset, classifiers, settings, job, on_update, on_loss, keep_models=True)
 
         self.live = None
         self.trainings += 1
@@ -182,7 +181,7 @@ class LabState(QObject):
         known = cached[2] if cached and cached[:2] == (result, fold) else None
 
         def work(job: Job) -> Explanation:
-            model = known or Model.of(fitted_on_split(dataset, comparison, result, fold, job), dataset, {}, job)
+            model = known or fold_model(dataset, comparison, result, fold, job)
             return explain(
                 model, dataset.corpus.documents.text(row), against=dataset.corpus.targets.label(row), progress=job
             )

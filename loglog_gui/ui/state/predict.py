@@ -5,23 +5,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from ...engine.base.arrays import Ints
 from ...engine.base.progress import Progress
-from ...engine.base.table import Table
 from ...engine.corpus.settings import Source
 from ...engine.evaluation.run import Run
-from ...engine.io.model_files import open_classifier
 from ...engine.io.project import Batch, absolute, owner
-from ...engine.io.tables import KINDS, write_table
 from ...engine.models.model import Model
 from ...engine.models.predictions import Predictions, classify
 from ...engine.targets.shaped import ShapedCorpus
-from ...engine.targets.targets import UNLABELLED
-from ...engine.views.prediction_tables import full_prediction_table
-from ...engine.workflow.load import load_corpus
+from ...engine.workflow.export import TABLE_FORMATS, export_predictions
+from ...engine.workflow.predict import classify_source, load_classifier, load_documents_for, unlabelled_rows
 from ..jobs import Job
 from ..saves import Output
 from .lab import LabState
@@ -132,7 +127,8 @@ class PredictState(QObject):
             self.files[pick] = batch.predictions.model
         self.choose(pick)
         if batch.source != self.session.source:
-            self.jobs.run(FIND, partial(load_corpus, batch.source), self._attach, refused=lambda message: None)
+            find = partial(load_documents_for, batch.predictions.model, batch.source)
+            self.jobs.run(FIND, find, self._attach, refused=lambda message: None)
 
     def _use_open_corpus(self) -> None:
         if self.session.dataset:
@@ -146,37 +142,34 @@ class PredictState(QObject):
     def catch_up(self) -> None:
         """Label the last documents again, if the model has changed since."""
         if self.batch and self.predictions is None and not self.jobs.running(CLASSIFY):
-            corpus, rows = self.batch.predictions.corpus, self.batch.predictions.rows
-            assert corpus
-            self._label(self.batch.source, lambda job: (corpus, rows))
+            last = self.batch.predictions
+            assert last.corpus
+            self._label_rows(self.batch.source, last.corpus, last.rows)
 
     def open(self, path: Path) -> None:
         def done(model: Model) -> None:
             self.files[path] = model
             self.choose(path)
 
-        self.jobs.run("model file", lambda job: open_classifier(path), done, f"Opening {path.name}")
+        self.jobs.run("model file", lambda job: load_classifier(path), done, f"Opening {path.name}")
 
     def classify(self, source: Source) -> None:
-        def documents(progress: Progress) -> tuple[ShapedCorpus, Ints]:
-            corpus = load_corpus(source, progress)
-            return corpus, np.arange(len(corpus))
-
-        self._label(source, documents)
+        self._label(source, lambda model, job: classify_source(model, source, job))
 
     def classify_unlabelled(self) -> None:
         if loaded := self.session.loaded:
-            corpus = loaded.dataset.corpus
-            self._label(loaded.source, lambda job: (corpus, np.flatnonzero(corpus.targets.labels == UNLABELLED)))
+            self._label_rows(loaded.source, loaded.dataset.corpus, unlabelled_rows(loaded.dataset.corpus))
 
-    def _label(self, source: Source, documents: Callable[[Progress], tuple[ShapedCorpus, Ints]]) -> None:
+    def _label_rows(self, source: Source, corpus: ShapedCorpus, rows: Ints) -> None:
+        self._label(source, lambda model, job: classify(model, corpus, rows, job))
+
+    def _label(self, source: Source, predict: Callable[[Model, Progress], Predictions]) -> None:
         if (model := self.model) is None:
             return
         model_file = str(self.pick) if isinstance(self.pick, Path) else ""
 
         def work(job: Job) -> Batch:
-            found = classify(model, *documents(job.part(0, 0.5)), job.part(0.5, 1))
-            return Batch(absolute(source), found, model_file)
+            return Batch(absolute(source), predict(model, job), model_file)
 
         def done(batch: Batch) -> None:
             self._show(batch)
@@ -193,9 +186,9 @@ class PredictState(QObject):
         found = batch.predictions
 
         def write(path: Path, job: Job) -> None:
-            write_table(Table(full_prediction_table(found).columns, found.rows if rows is None else rows), path, job)
+            export_predictions(found, path, job, rows)
 
         def written(path: Path) -> None:
             self.kept = batch if batch is self.batch else self.kept
 
-        return Output("Save the predictions", "predictions", KINDS, write, written)
+        return Output("Save the predictions", "predictions", TABLE_FORMATS, write, written)

@@ -1,20 +1,16 @@
 """The open corpus with its settings, and the way that pages ask for a jump."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from ...engine.corpus.builder import Collection
-from ...engine.corpus.loading import collect
 from ...engine.corpus.settings import Source
 from ...engine.features.dataset import Dataset
-from ...engine.io.inputs import stamp
 from ...engine.io.project import absolute
-from ...engine.targets.shaping import shape
 from ...engine.text.settings import TextSettings
-from ...engine.views.summary import Summary, summarise
+from ...engine.views.summary import Summary
+from ...engine.workflow.load import Loaded, load
 from ..jobs import Job, JobRunner
 
 T = TypeVar("T")
@@ -23,28 +19,6 @@ ON_DATASET = "dataset/"  # jobs whose keys start so mean nothing once the datase
 ON_RESULTS = "results/"  # and these, once other work is opened
 Choices = tuple[Source, TextSettings]
 Confirm = Callable[[Callable[[], object]], object]  # makes the call that it is given, if the user agrees
-
-
-@dataclass(frozen=True, eq=False)
-class Loaded:
-    source: Source
-    collection: Collection
-    dataset: Dataset
-    summary: Summary
-    stamp: bytes  # of the files, taken before they were read
-
-
-def load(source: Source, text: TextSettings, job: Job, earlier: Loaded | None = None, afresh: bool = False) -> Loaded:
-    """Repeats only the steps whose inputs differ from those of `earlier`. `afresh` reads the files in any case."""
-    counted = earlier.dataset if earlier else None
-    if afresh or (earlier and replace(source, shape=earlier.source.shape) != earlier.source):
-        earlier = None
-    stamped = earlier.stamp if earlier else stamp(source, job.part(0, 0))
-    collection = earlier.collection if earlier else collect(source, job.part(0, 0.55))
-    known = earlier.dataset if earlier and earlier.source == source else None
-    corpus = known.corpus if known else shape(collection, source.shape, job.part(0.55, 0.6), remembered=True)
-    dataset = Dataset.build(corpus, text, job.part(0.6, 1), counted)
-    return Loaded(source, collection, dataset, summarise(dataset), stamped)
 
 
 class Session(QObject):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -11,17 +12,17 @@ from PySide6.QtCore import QObject, Signal
 from ...engine.base import memory
 from ...engine.base.table import Table
 from ...engine.base.uncertainty import Estimate
+from ...engine.corpus.settings import Source
 from ...engine.distributions.registry import FAMILIES
 from ...engine.features.dataset import Dataset
-from ...engine.lexicon.exponents import corrected_exponent
-from ...engine.lexicon.keyness import Keyness, keyness, other_classes, other_corpus
-from ...engine.lexicon.lexicon import Lexicon, Vocabulary
+from ...engine.lexicon.lexicon import Lexicon
 from ...engine.lexicon.profile import Profile, Subject, profile
-from ...engine.lexicon.quasi_poisson import Sample
 from ...engine.lexicon.query import Query
 from ...engine.lexicon.rivalry import Rivalry, judge
 from ...engine.views.exponents import side_by_side
 from ...engine.views.word_table import for_screen, word_table
+from ...engine.workflow.load import import_warnings, load_second_dataset
+from ...engine.workflow.words import Contrast, Reference, contrast_with, default_reference, fit_lexicon
 from ..jobs import Job
 from .places import Sought
 from .session import ON_DATASET, Session
@@ -30,8 +31,6 @@ WORDS = ON_DATASET + "words/"
 FIT, RIVALS = WORDS + "fit", WORDS + "rivals"
 ON_LEXICON = WORDS + "lexicon/"
 MOST_PINNED = 6
-REST = -1
-Reference = int | Dataset | None  # for keyness: a class, the REST, a second corpus, or nothing
 
 
 @dataclass(frozen=True)
@@ -84,14 +83,14 @@ class WordsState(QObject):
         self.profile: Profile | None = None
         self.pinned_profiles: list[Profile] = []
         self.refusal = ""
-        self._keyness: Keyness | None = None
+        self._contrast: Contrast | None = None
         self._exponents = ""
         self._whole_table: Table | None = None
 
     @property
     def comparison_note(self) -> str:
         """What there is to say about the two sides as wholes."""
-        return "\n".join(filter(None, [self._keyness.warning, self._exponents])) if self._keyness else ""
+        return "\n".join(filter(None, [*self._contrast.warnings, self._exponents])) if self._contrast else ""
 
     def _restart(self) -> None:
         self._forget_dataset()
@@ -107,14 +106,14 @@ class WordsState(QObject):
 
         def work(job: Job) -> Lexicon:
             memory.release()  # the last corpus has just been let go
-            return Lexicon.of(known.vocabulary if known else Vocabulary.of(dataset), label, job)
+            return fit_lexicon(dataset, label, job, known)
 
         def done(lexicon: Lexicon) -> None:
             self.jobs.cancel(RIVALS, ON_LEXICON)
             self.lexicon, self.rivalry, self.judged, self.overlaid = lexicon, None, False, []
             # A class is set against the rest unless the user chose something that still makes sense.
             if not isinstance(self.reference, Dataset) and (label is None or self.reference in (None, label)):
-                self.reference = REST if label is not None and len(dataset.corpus.targets.classes) > 1 else None
+                self.reference = default_reference(lexicon)
             self.compare_with(self.reference)
             self.lexicon_changed.emit()
             self._update_profiles()
@@ -155,20 +154,13 @@ class WordsState(QObject):
             return
         self.reference = reference
 
-        def others() -> Sample:
-            if isinstance(reference, Dataset):
-                return other_corpus(lexicon, reference)
-            return other_classes(lexicon, None if reference == REST else reference)
-
-        def work(job: Job) -> tuple[Keyness, Sample] | None:
-            return None if reference is None else (keyness(lexicon, sample := others()), sample)
-
-        def done(found: tuple[Keyness, Sample] | None) -> None:
-            self._keyness, self._exponents = found[0] if found else None, ""
+        def done(contrast: Contrast | None) -> None:
+            self._contrast = contrast
+            self._exponents = ""
             self._rebuild_table(reorder=True)
             self.comparison_changed.emit()
-            if found:
-                self._compare_exponents(lexicon, found[1])
+            if contrast:
+                self._compare_exponents(lexicon, contrast)
 
         def refused(message: str) -> None:
             self.jobs.problem.emit(message)
@@ -176,17 +168,33 @@ class WordsState(QObject):
 
         self.jobs.cancel(ON_LEXICON + "table", ON_LEXICON + "exponents")
         self._whole_table = None
-        self.jobs.run(ON_LEXICON + "keyness", work, done, refused=refused)
+        self.jobs.run(ON_LEXICON + "keyness", lambda job: contrast_with(lexicon, reference), done, refused=refused)
 
-    def _compare_exponents(self, lexicon: Lexicon, others: Sample) -> None:
+    def compare_with_corpus(self, second: Source, own_settings: bool) -> None:
+        """It is read as the first was, unless the user has chosen its `own_settings`."""
+        if (loaded := self.session.loaded) is None:
+            return
+        self.second_corpus = Path(second.path)
+        first = replace(loaded.source, reading=second.reading) if own_settings else loaded.source
+
+        def done(dataset: Dataset) -> None:
+            self.compare_with(dataset)
+            if warnings := import_warnings(dataset.corpus):  # its report has no tab of its own
+                self.jobs.problem.emit(" ".join([f"About “{dataset.corpus.documents.name}”:", *warnings]))
+
+        work = partial(load_second_dataset, second.path, first, loaded.dataset)
+        self.jobs.run(WORDS + "second corpus", work, done, "Opening the second corpus")
+
+    def _compare_exponents(self, lexicon: Lexicon, contrast: Contrast) -> None:
         def done(a: Estimate | None) -> None:
             self._exponents = side_by_side(lexicon.uncertainty["loglog"].a, a)
             self.comparison_changed.emit()
 
-        self.jobs.run(ON_LEXICON + "exponents", lambda job: corrected_exponent(others, job), done)
+        self.jobs.run(ON_LEXICON + "exponents", contrast.other_exponent, done)
 
     def _rebuild_table(self, reorder: bool) -> None:
-        lexicon, rivalry, key = self.lexicon, self.rivalry, self._keyness
+        lexicon, rivalry = self.lexicon, self.rivalry
+        key = self._contrast.keyness if self._contrast else None
         assert lexicon
         reorder |= self._whole_table is None
 

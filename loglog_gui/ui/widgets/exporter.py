@@ -7,17 +7,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ...engine.base.progress import Progress
-from ...engine.io import exports
-from ...engine.io.model_files import save_model
-from ...engine.models.distribution_model import DistributionModel
-from ...engine.models.model import Model
+from ...engine.workflow.export import MODEL_FORMATS, MODEL_SUFFIX, AnyModel, export_model, why_not_exportable
 from .. import dialogs
 from ..jobs import Job, JobRunner
 from ..saves import Output
 from .basics import button, tool
 from .layouts import row
 
-AnyModel = Model | DistributionModel
 # A model's name, and a call for a worker that returns the model, training it if need be.
 Offer = tuple[str, Callable[[Progress], AnyModel]]
 OTHER_FORMATS = {"onnx": "Export as ONNX", "csv": "Export the numbers as CSV"}
@@ -43,22 +39,17 @@ class Exporter(QWidget):
     def _say_what_is_possible(self) -> None:
         model = self._at_hand()
         for name, action in self.formats.items():
-            reason = exports.why_not(model, name) if model else ""
+            reason = why_not_exportable(model, name) if model else ""
             action.setEnabled(not reason)
             action.setText(f"{OTHER_FORMATS[name]}: {reason}" if reason else f"{OTHER_FORMATS[name]}…")
 
-    def export(self, format: str = "loglog") -> None:
+    def export(self, format: str = MODEL_SUFFIX) -> None:
         if (chosen := self._offer()) is None:
             return
         name, fetch = chosen
 
         def write(path: Path, job: Job) -> None:
-            model = fetch(job.part(0, 0.9))
-            if format == "loglog":
-                job.check()
-                save_model(model, path)
-            else:
-                exports.export(model, format, path, job.part(0.9, 1))
+            export_model(fetch(job.part(0, 0.9)), format, path, job.part(0.9, 1))
 
-        kinds = {format: exports.FORMATS.get(format, "LogLog model")}
+        kinds = {format: MODEL_FORMATS[format]}
         dialogs.save(self, self._jobs, Output("Export the model", name, kinds, write))

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.base.table import Table
-from ...engine.io.tables import KINDS, write_table
+from ...engine.workflow.export import TABLE_FORMATS, export_table
 from .. import dialogs
 from ..guard import guarded
 from ..jobs import JobRunner
@@ -215,8 +215,8 @@ class TableView(QTableView):
             QApplication.clipboard().setText("\t".join(cells))
 
     def save(self) -> None:
-        write = partial(write_table, self.table)
-        dialogs.save(self, self._jobs, Output("Save table", self.accessibleName(), KINDS, write))
+        write = partial(export_table, self.table)
+        dialogs.save(self, self._jobs, Output("Save table", self.accessibleName(), TABLE_FORMATS, write))
 
     def save_button(self) -> QToolButton:
         return tool("tray-arrow-down", f"Save {self.accessibleName().lower()} as CSV", self.save)

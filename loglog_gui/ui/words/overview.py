@@ -8,6 +8,7 @@ from ...engine.lexicon.overview import burstiness_map, zipf_plot
 from ...engine.lexicon.rivalry import BANDS
 from ...engine.models.distribution_model import DistributionModel
 from ...engine.views.rivalry import rivalry_table, verdict
+from ...engine.workflow.words import distribution_of
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.vocabulary import CloudPlot
@@ -123,9 +124,7 @@ class RivalsView(QWidget):
 
     def _model(self) -> DistributionModel | None:
         lexicon, name = self._state.lexicon, list(FAMILIES)[self.view.chosen or 0]
-        if lexicon is None or name not in lexicon.fits:
-            return None
-        return DistributionModel.of_lexicon(lexicon, name)
+        return distribution_of(lexicon, name) if lexicon else None
 
     def _offer(self) -> Offer | None:
         model = self._model()

@@ -6,16 +6,17 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 
 from ...engine.base.wording import counted
+from ...engine.corpus.settings import Source
 from ...engine.features.dataset import Dataset
 from ...engine.lexicon.query import Query
 from ...engine.views.word_table import words_used
+from ...engine.workflow.words import REST
 from .. import dialogs, theme
-from ..corpus.table_dialog import TABLES
-from ..state.words import FIT, REST, Filter, WordsState
+from ..corpus.table_dialog import TABLES, ask_for_source
+from ..state.words import FIT, Filter, WordsState
 from ..widgets.basics import Choice, ElidedLabel, label, tip, tool
 from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
-from .second_corpus import open_second_corpus
 
 EVERY_CLASS = -1
 NOTHING, SECOND_CORPUS, CHOOSE_CORPUS, CHOOSE_TABLE = -2, -3, -4, -5
@@ -108,8 +109,15 @@ class WordList(QFrame):
             self._state.compare_with(None if chosen == NOTHING else chosen)
 
     def _open_reference(self, path: Path) -> None:
-        self._state.second_corpus = path
-        open_second_corpus(self, self._state, path)
+        state = self._state
+
+        def chosen(second: Source) -> None:
+            state.compare_with_corpus(second, own_settings=second != Source(str(path)))
+
+        if (dataset := state.session.dataset) and dataset.corpus.documents.columns.text:
+            chosen(Source(str(path)))
+        else:  # a folder has no columns for a table to follow
+            ask_for_source(self, state.jobs, path, chosen, labelled=False)
 
     def _undo_cancelled_choice(self) -> None:
         lexicon = self._state.lexicon

@@ -1,0 +1,78 @@
+"""Everything that a front writes to a file, and what such a file may be called."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..base.arrays import Ints
+from ..base.progress import Progress
+from ..base.table import Table
+from ..corpus.settings import Source
+from ..features.dataset import Dataset
+from ..io import exports, tables
+from ..io.atomic import write_bytes
+from ..io.guard import check_target
+from ..io.inputs import InUse, paths_of
+from ..io.model_files import SUFFIX, open_model, save_model
+from ..models.distribution_model import DistributionModel
+from ..models.model import Model
+from ..models.predictions import Predictions
+from ..views.prediction_tables import full_prediction_table
+
+AnyModel = Model | DistributionModel
+MODEL_SUFFIX = SUFFIX
+FOREIGN_FORMATS = exports.FORMATS
+MODEL_FORMATS = {MODEL_SUFFIX: "LogLog model", **FOREIGN_FORMATS}
+TABLE_FORMATS = tables.KINDS
+TABLE_SUFFIXES = tables.SUFFIXES
+COUNTS_FORMATS = {"zip": "Zipped Matrix Market"}
+
+
+def why_not_exportable(model: AnyModel, format: str) -> str:
+    """Empty if the model has that form."""
+    return "" if format == MODEL_SUFFIX else exports.why_not(model, format)
+
+
+def export_model(model: AnyModel, format: str, path: Path, progress: Progress) -> None:
+    if format == MODEL_SUFFIX:
+        progress.check()
+        save_model(model, path)
+    else:
+        exports.export(model, format, path, progress)
+
+
+def convert_model(file: Path, format: str, path: Path, progress: Progress) -> None:
+    export_model(open_model(file), format, path, progress)
+
+
+def export_table(table: Table, path: Path, progress: Progress) -> None:
+    tables.write_table(table, path, progress)
+
+
+def export_predictions(found: Predictions, path: Path, progress: Progress, order: Ints | None = None) -> None:
+    export_table(Table(full_prediction_table(found).columns, found.rows if order is None else order), path, progress)
+
+
+def export_counts(dataset: Dataset, path: Path, progress: Progress) -> None:
+    exports.export_counts(dataset, path, progress)
+
+
+def export_picture(picture: bytes, suffix: str, path: Path) -> None:
+    write_bytes(path, picture, [suffix])
+
+
+def protect(source: Source) -> InUse:
+    """No save replaces one of the source's files while the result is referred to."""
+    return InUse.of(paths_of(source))
+
+
+@contextmanager
+def protecting(inputs: Iterable[Path], outputs: Iterable[Path], suffixes: Sequence[str]) -> Iterator[None]:
+    """Keeps saves off the inputs meanwhile. An output that would be refused is refused before the work, not after."""
+    in_use = InUse.of(inputs)
+    try:
+        for path in outputs:
+            check_target(path, suffixes)
+        yield
+    finally:
+        in_use.release()

@@ -1,0 +1,46 @@
+"""A corpus in figures, as plain data."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..base.progress import Progress
+from ..base.sparse import document_frequencies, word_totals
+from ..corpus.report import Remark
+from ..features.dataset import Dataset
+from ..lexicon.hits import Hits
+from ..lexicon.query import Query
+from ..views.summary import Summary
+
+
+def _is_left_out(dataset: Dataset, typed: str) -> bool:
+    """For a term outside the vocabulary: whether the text may hold it all the same."""
+    places = Query(typed).forms(dataset, Progress())
+    return not places or len(Hits.find(dataset, places, np.arange(len(dataset.corpus)))) > 0
+
+
+def inspect_dataset(dataset: Dataset, summary: Summary, words: Sequence[str]) -> dict[str, Any]:
+    def described(remark: Remark) -> dict[str, str]:
+        return {"path": remark.path, "reason": remark.reason, "remedy": remark.remedy}
+
+    corpus = dataset.corpus
+    terms, matrix = dataset.select(np.arange(len(corpus)))
+    totals, documents = word_totals(matrix), document_frequencies(matrix)
+    found = {word: terms == dataset.find(word) for word in words}
+    return {
+        "documents": len(corpus),
+        "test_documents": len(corpus.targets.test_rows),
+        "unlabelled": len(corpus) - int(corpus.targets.class_sizes().sum()),
+        "tokens": summary.tokens,
+        "tokens_before_filtering": summary.tokens_before,
+        "vocabulary": summary.vocabulary,
+        "classes": dict(zip(corpus.targets.classes, corpus.targets.class_sizes().tolist(), strict=True)),
+        "encodings": corpus.report.encodings,
+        "skipped": [described(remark) for remark in corpus.report.skipped],
+        "remarks": [described(remark) for remark in summary.report.remarks if not remark.skipped],
+        "not_counted": [word for word, at in found.items() if not at.any() and _is_left_out(dataset, word)],
+        "words": {
+            word: {"count": int(totals[at].sum()), "documents": int(documents[at].sum())} for word, at in found.items()
+        },
+    }

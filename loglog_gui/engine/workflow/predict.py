@@ -1,0 +1,81 @@
+"""Labelling new documents with a model."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from ..base.arrays import Ints
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..corpus.settings import Source
+from ..io.model_files import open_classifier, open_model
+from ..models.distribution_model import DistributionModel
+from ..models.explanation import Explanation
+from ..models.model import Model
+from ..models.predictions import Predictions, classify, coverage_warning, unknown_words_warning
+from ..targets.shaped import ShapedCorpus
+from ..targets.targets import UNLABELLED
+from ..views.card import caution
+from .load import import_warnings, load_preferring
+
+NOT_CONVERGED = "Training did not converge; the model is usable but approximate."
+
+
+def load_classifier(path: Path) -> Model:
+    return open_classifier(path)
+
+
+def load_distribution(path: Path) -> DistributionModel:
+    model = open_model(path)
+    if not isinstance(model, DistributionModel):
+        raise LogLogError(f"“{path}” holds a classifier. Open it with load_model.")
+    return model
+
+
+def load_documents_for(model: Model, source: Source, progress: Progress) -> ShapedCorpus:
+    """A table is read by the column that the model was trained on, unless the source names another."""
+    return load_preferring(source, model.text_column, progress)
+
+
+def unlabelled_rows(corpus: ShapedCorpus) -> Ints:
+    return np.flatnonzero(corpus.targets.labels == UNLABELLED)
+
+
+def classify_source(model: Model, source: Source, progress: Progress) -> Predictions:
+    corpus = load_documents_for(model, source, progress.part(0, 0.5))
+    return classify(model, corpus, np.arange(len(corpus)), progress.part(0.5, 1))
+
+
+def model_warnings(model: Model) -> list[str]:
+    """What holds whichever documents it labels."""
+    return [*filter(None, [model.stemmer_warning]), *_training_warnings(model)]
+
+
+def _training_warnings(model: Model) -> list[str]:
+    not_converged = NOT_CONVERGED if model.card.get("converged") is False else ""
+    return list(filter(None, [not_converged, caution(model)]))
+
+
+def prediction_warnings(found: Predictions) -> list[str]:
+    """Of the documents, of how many of their words the model knows, and of the model."""
+    corpus = found.corpus
+    # Part of a corpus is the open one's unlabelled documents, whose import has been reported already.
+    reading = import_warnings(corpus) if corpus and len(found.rows) == len(corpus) else []
+    return [*filter(None, [found.warning]), *reading, *_training_warnings(found.model)]
+
+
+def text_warnings(model: Model, texts: Iterable[str]) -> list[str]:
+    """Those of the predictions for these texts."""
+    listed = list(texts)
+    if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
+        raise TypeError("Give a list of strings, such as ['some text'].")
+    counts = model.count(listed, Progress())
+    coverage = coverage_warning(model, model.known_tokens(counts), np.diff(counts.stream.counted()[1]))
+    return [*filter(None, [coverage]), *_training_warnings(model)]
+
+
+def explanation_warnings(explanation: Explanation) -> list[str]:
+    model = explanation.model
+    unknown = unknown_words_warning(explanation.known_tokens, explanation.tokens) if model.terms else ""
+    return [*filter(None, [unknown]), *model_warnings(model)]

@@ -1,0 +1,100 @@
+"""How words behave in a corpus or one of its classes, alone and against other documents."""
+
+from dataclasses import dataclass
+
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..base.table import Table
+from ..base.uncertainty import Estimate
+from ..distributions.paper import PaperLogLog
+from ..distributions.registry import FAMILIES
+from ..features.dataset import Dataset
+from ..lexicon.exponents import corrected_exponent
+from ..lexicon.keyness import Keyness, keyness, other_classes, other_corpus
+from ..lexicon.lexicon import Lexicon, Vocabulary, find_class
+from ..lexicon.quasi_poisson import Sample
+from ..lexicon.rivalry import judge
+from ..models.distribution_model import DistributionModel
+from ..views.word_table import word_table
+
+REST = -1
+Reference = int | Dataset | None  # for keyness: a class, the REST, a second corpus, or nothing
+
+
+def fit_distribution(
+    dataset: Dataset, name: str, progress: Progress, solver: str = "exact"
+) -> tuple[DistributionModel, float]:
+    """Fitted to the training documents and scored on any test documents; and the seconds of fitting."""
+    check_distribution(name, solver)
+    return DistributionModel.fitted(dataset, PaperLogLog() if solver == "paper" else FAMILIES[name], progress)
+
+
+def check_distribution(name: str, solver: str) -> None:
+    if name not in FAMILIES:
+        raise LogLogError(f"There is no distribution “{name}”. Choose from: {', '.join(FAMILIES)}.")
+    if solver == "paper" and name != "loglog":
+        raise LogLogError("The paper's solver fits only the loglog model.")
+
+
+def distribution_of(lexicon: Lexicon, name: str) -> DistributionModel | None:
+    """One of a lexicon's fits as a model that can be saved, if it has been fitted."""
+    return DistributionModel.of_lexicon(lexicon, name) if name in lexicon.fits else None
+
+
+def class_named(dataset: Dataset, name: str) -> int | None:
+    return find_class(dataset.corpus, name) if name else None
+
+
+def fit_lexicon(dataset: Dataset, label: int | None, progress: Progress, earlier: Lexicon | None = None) -> Lexicon:
+    """Of all training documents, or one class of them. `earlier`, of the same dataset, lends its vocabulary."""
+    return Lexicon.of(earlier.vocabulary if earlier else Vocabulary.of(dataset), label, progress)
+
+
+def default_reference(lexicon: Lexicon) -> Reference:
+    """A class is set against the rest, if there is a rest."""
+    return REST if lexicon.label is not None and len(lexicon.corpus.targets.classes) > 1 else None
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """A lexicon's documents set against others."""
+
+    keyness: Keyness
+    others: Sample
+
+    @property
+    def warnings(self) -> list[str]:
+        return [self.keyness.warning] if self.keyness.warning else []
+
+    def other_exponent(self, progress: Progress) -> Estimate | None:
+        return corrected_exponent(self.others, progress)
+
+
+def contrast_with(lexicon: Lexicon, reference: Reference) -> Contrast | None:
+    if reference is None:
+        return None
+    if isinstance(reference, Dataset):
+        others = other_corpus(lexicon, reference)
+    else:
+        others = other_classes(lexicon, None if reference == REST else reference)
+    return Contrast(keyness(lexicon, others), others)
+
+
+@dataclass(frozen=True, eq=False)
+class WordReport:
+    """All that the window works out step by step about a lexicon."""
+
+    table: Table
+    contrast: Contrast | None
+    a: float | None
+    a_corrected: Estimate | None
+    other_a_corrected: Estimate | None
+    warnings: list[str]
+
+
+def report_words(lexicon: Lexicon, reference: Reference, progress: Progress) -> WordReport:
+    contrast, fit = contrast_with(lexicon, reference), lexicon.fits["loglog"]
+    other_a = contrast.other_exponent(progress.part(0, 0)) if contrast else None
+    table = word_table(lexicon, judge(lexicon, progress), contrast.keyness if contrast else None)
+    warnings = [*(contrast.warnings if contrast else []), *fit.warnings]
+    return WordReport(table, contrast, fit.a, lexicon.uncertainty["loglog"].a, other_a, warnings)

@@ -1,0 +1,76 @@
+"""The window, the command line and the API give the same numbers and the same warnings."""
+
+import pytest
+
+import loglog_gui
+from tests.support import result, run, topic_files, write_folder
+
+REFUSED = "svm:min-df=1000"  # no word is that common
+MODELS = ["majority", "naive-bayes", REFUSED, "logistic"]
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """With a class too small for the folds, whose documents read like another class's."""
+    rare = {f"rare/{number}.txt": text for number, text in enumerate(list(topic_files(4, seed=9).values())[:4])}
+    return write_folder(tmp_path / "corpus", topic_files(20) | rare)
+
+
+def test_a_comparison_with_a_refused_model_and_a_missed_class(user, corpus):
+    user.drop(corpus)
+    page = user.page("models")
+    [svm] = [entry for entry in page.setup.entries if entry.form.value.name == "svm"]
+    user.click(svm.unfold)
+    user.type(svm.form.editors["min_df"], "1000", enter=True)
+    user.click("Train")
+    view = page.leaderboard.view
+    keys = ["accuracy", "accuracy_low", "accuracy_high", "macro_f1"]
+    shown = dict(zip(view.table.rows.tolist(), view.table.flat().records(), strict=True))
+    in_window = [[shown[row][key] for key in keys] for row in sorted(shown)]
+
+    printed = result("compare", corpus, "--models", ",".join(MODELS))
+    on_command_line = [[each[key] for key in keys] for each in printed["results"]]
+
+    with pytest.warns(UserWarning, match=r"SVM \(min-df=1000\) failed"):
+        scores = loglog_gui.compare(loglog_gui.load_corpus(corpus), MODELS)
+    in_python = [[each.accuracy, *each.accuracy_interval, each.macro_f1] for each in scores]
+
+    assert in_window == on_command_line == in_python
+    trained = [spec for spec in MODELS if spec != REFUSED]
+    assert [each.model for each in scores] == [each["model"] for each in printed["results"]] == trained
+    assert scores.warnings == printed["notes"] == run("compare", corpus, "--models", ",".join(MODELS))[2].splitlines()
+    assert page.leaderboard.notes.isVisible()
+    assert page.leaderboard.notes.text.text() == " ".join(scores.warnings)
+    assert scores.warnings[0].startswith("SVM (min-df=1000) failed")
+    assert "misses most of “rare” (finding 0 of 4)" in scores.warnings[1]
+
+
+def test_labels_from_an_overconfident_model_for_texts_that_it_hardly_knows(user, topics, tmp_path):
+    texts, path = ["ship zzz yyy xxx", "comet qqq www vvv"], tmp_path / "m.loglog"
+    new = write_folder(tmp_path / "new", {f"{number}.txt": text for number, text in enumerate(texts)})
+    trained = result("train", topics, "--model", "naive-bayes", "-o", path)
+    printed = result("predict", path, new)
+    model = loglog_gui.load_model(path)
+
+    user.drop(path)
+    page = user.page("predict")
+    user.tab(page.tabs, "Many")
+    user.click("Classify a folder…")
+    user.name_file(new)
+
+    labels = [each["label"] for each in printed["predictions"]]
+    assert user.cells(page.batch.view, "predicted") == labels == model.predict(texts) == ["sea", "sky"]
+    unknown, overconfident = printed["warnings"]
+    assert "knows only 25% of these words" in unknown
+    assert model.warnings_for(texts) == [unknown, overconfident]
+    assert page.batch.warning.text.text() == f"{unknown} {overconfident}"
+    assert model.warnings == trained["warnings"] == [overconfident]
+
+
+def test_a_skipped_file(user, tmp_path):
+    folder = write_folder(tmp_path / "corpus", topic_files(6) | {"sea/broken.docx": b"PK\x03\x04 not a zip"})
+    [warning] = loglog_gui.load_corpus(folder).warnings
+    assert warning.startswith("1 item was skipped, starting with sea/broken.docx")
+    assert run("counts", folder, "-o", tmp_path / "counts.zip")[2].splitlines() == [warning]
+    user.drop(folder)
+    assert user.window.corpus.skipped.text.text() == "1 item was skipped."
