@@ -34,7 +34,8 @@ def _bounded(scores: Floats) -> Floats:
 
 def margins(result: Result, y_true: Ints) -> Floats:
     """The right class's score less the best wrong one's: below zero, the document is mislabelled."""
-    scores, documents = _bounded(result.scores), np.arange(len(y_true))
+    scores = _bounded(result.scores)
+    documents = np.arange(len(y_true))
     own = scores[documents, y_true]
     scores[documents, y_true] = -np.inf
     margin: Floats = (own - scores.max(axis=1)).astype(float)
@@ -62,7 +63,8 @@ def _thinned(x: Floats, y: Floats, area: float) -> Curve:
 
 def precision_recall(result: Result, y_true: Ints, label: int) -> Curve:
     hits, false_alarms = _ranking(result, y_true, label)
-    recall, precision = hits / max(hits[-1], 1), hits / (hits + false_alarms)
+    recall = hits / max(hits[-1], 1)
+    precision = hits / (hits + false_alarms)
     area = float((np.diff(recall, prepend=0) * precision).sum())
     return _thinned(np.append(0, recall), np.append(precision[0], precision), area)
 
@@ -75,7 +77,8 @@ def roc(result: Result, y_true: Ints, label: int) -> Curve:
 def calibration(result: Result, y_true: Ints) -> Curve:
     """Accuracy against confidence, in ten bands. `area` is the mean gap between the two."""
     confidence = np.exp(scipy.special.log_softmax(result.scores.astype(float), axis=1).max(axis=1))
-    band, right = np.minimum((confidence * 10).astype(int), 9), result.predicted == y_true
+    band = np.minimum((confidence * 10).astype(int), 9)
+    right = result.predicted == y_true
     sizes, claimed, achieved = (np.bincount(band, weights, 10) for weights in (None, confidence, right))
     shown: Bools = sizes >= min(5, sizes.max())
     gap = float(np.abs(claimed - achieved).sum() / len(y_true))
@@ -86,11 +89,13 @@ def learning_curves(
     dataset: Dataset, comparison: Comparison, results: Sequence[Result], progress: Progress
 ) -> list[Curve]:
     """Accuracy on the first split against the number of training documents, under the settings it chose."""
-    (kept, held_out), seed = comparison.plan.splits[0], comparison.settings.seed
+    kept, held_out = comparison.plan.splits[0]
+    seed = comparison.settings.seed
     subsets = {
         len(part): part for share in LEARNING_SHARES for _, part in hold_out(dataset.corpus.targets, kept, share, seed)
     }
-    y_true, steps = comparison.y_true[: len(held_out)], iter(progress.steps(len(results) * len(subsets)))
+    y_true = comparison.y_true[: len(held_out)]
+    steps = iter(progress.steps(len(results) * len(subsets)))
     curves = []
     for result in results:
         y_pred = {}

@@ -84,7 +84,9 @@ class Examples:
             weights = sum(X.shape) * max(len(self.classes), LEAST_WEIGHT_COLUMNS)  # primal and dual
             require(learner.bytes_per_weight * weights + BYTES_PER_CELL * X.nnz, learner.caption, FEWER_WORDS)
         else:
-            terms, weighting, X = np.empty(0, np.int64), Weighting(RAW), scipy.sparse.csr_array((len(self.rows), 0))
+            terms = np.empty(0, np.int64)
+            weighting = Weighting(RAW)
+            X = scipy.sparse.csr_array((len(self.rows), 0))
         sample_weight = self._balanced_weights() if learner.is_balanced else np.ones(len(self.rows))
         return Problem(X, self.y, sample_weight, self.limits, weighting, terms, self.classes, self.seed, on_loss)
 

@@ -50,7 +50,8 @@ class Fitting:
         cls, dataset: Dataset, classifier: Classifier, rows: Ints, seed: int, progress: Progress, recipe: Recipe = ()
     ) -> Fitting:
         if not _has_two_classes(dataset, rows):
-            classifier, recipe = Majority(), ()
+            classifier = Majority()
+            recipe = ()
         members = []
         for learner in [parse_classifier(spec) for spec, _ in recipe] or [classifier]:
             assert isinstance(learner, Learner), "a search needs its recipe"

@@ -37,7 +37,7 @@ class Metrics:
         return sum(each.documents < TINY_CLASS for each in self.by_class) > MOST_TINY_CLASSES
 
 
-def _share(hits: Bools, among: Bools, sampling: Sampling) -> Estimate | None:
+def _proportion(hits: Bools, among: Bools, sampling: Sampling) -> Estimate | None:
     return sampling.among(among).proportion(hits[among].astype(float)) if among.any() else None
 
 
@@ -46,22 +46,25 @@ def _class_metrics(is_true: Bools, is_predicted: Bools, sampling: Sampling) -> C
     # One more group could bring as many of the class as a document of it typically has beside it.
     holders = sampling.among(is_true) if is_true.any() else sampling
     sampling = replace(sampling, least_added=holders.typical_size)
-    overlap = _share(hits, is_true | is_predicted, sampling)  # F1 is a rising function of this proportion
-    f1 = overlap and Estimate(*(2 * share / (1 + share) for share in overlap))
-    return ClassMetrics(int(is_true.sum()), _share(hits, is_predicted, sampling), _share(hits, is_true, sampling), f1)
+    overlap = _proportion(hits, is_true | is_predicted, sampling)  # F1 is a rising function of this proportion
+    f1 = overlap and Estimate(*(2 * end / (1 + end) for end in overlap))
+    return ClassMetrics(
+        int(is_true.sum()), _proportion(hits, is_predicted, sampling), _proportion(hits, is_true, sampling), f1
+    )
 
 
 def _macro_f1(
-    y_true: Ints, predicted: Ints, confusion: Ints, by_class: tuple[ClassMetrics, ...], sampling: Sampling
+    y_true: Ints, y_pred: Ints, confusion: Ints, by_class: tuple[ClassMetrics, ...], sampling: Sampling
 ) -> Estimate:
     """Each end is the farther of two. One treats the documents as a whole, and so sees errors that
-    strike several classes at once. The other adds up the classes' own doubts, and so sees the rare ones.
+    strike several classes at once. The other adds up the classes' own intervals, and so sees the rare ones.
     """
     involved = confusion.sum(axis=0) + confusion.sum(axis=1)
     each = 1 / np.maximum(involved, 1)
-    f1, classes = 2 * np.diag(confusion) * each, int(np.count_nonzero(involved))
+    f1 = 2 * np.diag(confusion) * each
+    classes = int(np.count_nonzero(involved))
     value = float(f1.sum() / classes)
-    influence = 2 * (y_true == predicted) * each[y_true] - (f1 * each)[y_true] - (f1 * each)[predicted]
+    influence = 2 * (y_true == y_pred) * each[y_true] - (f1 * each)[y_true] - (f1 * each)[y_pred]
     whole = sampling.proportion(value + influence * len(y_true) / classes)
     # A class that was never met could have any F1.
     own, lows, highs = np.array([metrics.f1 or (value, 0, 1) for metrics in by_class]).T
@@ -74,10 +77,12 @@ def _macro_f1(
     return Estimate(value, max(min(whole.low, low), 0.0), min(max(whole.high, high), 1.0))
 
 
-def _weighted_kappa(y_true: Ints, predicted: Ints, weights: Floats, classes: int) -> tuple[float, Floats]:
+def _weighted_kappa(y_true: Ints, y_pred: Ints, weights: Floats, classes: int) -> tuple[float, Floats]:
     """Cohen's kappa, and the influence on it of a document in each cell of the confusion matrix."""
-    true_share, predicted_share = np.bincount(y_true, weights, classes), np.bincount(predicted, weights, classes)
-    accuracy, chance = float(weights @ (y_true == predicted)), float(true_share @ predicted_share)
+    true_share = np.bincount(y_true, weights, classes)
+    predicted_share = np.bincount(y_pred, weights, classes)
+    accuracy = float(weights @ (y_true == y_pred))
+    chance = float(true_share @ predicted_share)
     room = max(1 - chance, 1e-12)
     kappa = (accuracy - chance) / room
     influence = np.eye(classes) - accuracy - (1 - kappa) * (predicted_share[:, None] + true_share - 2 * chance)
@@ -86,19 +91,21 @@ def _weighted_kappa(y_true: Ints, predicted: Ints, weights: Floats, classes: int
 
 def _kappa_value(confusion: Ints) -> float:
     """In whole numbers, so that guessing gives exactly 0 and no errors exactly 1."""
-    documents, chance = int(confusion.sum()), int(confusion.sum(axis=1) @ confusion.sum(axis=0))
+    documents = int(confusion.sum())
+    chance = int(confusion.sum(axis=1) @ confusion.sum(axis=0))
     return (documents * int(np.trace(confusion)) - chance) / max(documents**2 - chance, 1)
 
 
-def _kappa(y_true: Ints, predicted: Ints, confusion: Ints, sampling: Sampling) -> Estimate:
-    classes, kappa = len(confusion), _kappa_value(confusion)
-    _, influence = _weighted_kappa(y_true, predicted, np.full(len(y_true), 1 / len(y_true)), classes)
+def _kappa(y_true: Ints, y_pred: Ints, confusion: Ints, sampling: Sampling) -> Estimate:
+    classes = len(confusion)
+    kappa = _kappa_value(confusion)
+    _, influence = _weighted_kappa(y_true, y_pred, np.full(len(y_true), 1 / len(y_true)), classes)
     if np.count_nonzero(confusion.sum(axis=0) + confusion.sum(axis=1)) < 2:  # one class, and never another label
         return Estimate(kappa, -1.0, 1.0)
 
     def end(true_label: int, predicted_label: int, level: float) -> float:
-        """With the added unit in this cell. Kappa runs from −1 to 1, and the Beta from 0 to 1."""
-        cells = np.append(y_true, true_label), np.append(predicted, predicted_label)
+        """With the added cluster in this cell. Kappa runs from −1 to 1, and the Beta from 0 to 1."""
+        cells = np.append(y_true, true_label), np.append(y_pred, predicted_label)
         shifted, influence = _weighted_kappa(*cells, sampling.weights, classes)
         return 2 * beta_quantile((shifted + 1) / 2, sampling.variance(influence[cells]) / 4, level) - 1
 
@@ -127,17 +134,18 @@ def fold_inflation(kappa: float) -> float:
 def measure(
     y_true: Ints, scores: Floats, cluster_ids: Ints, probabilistic: bool, cross_validated: bool = False
 ) -> Metrics:
-    classes, predicted = scores.shape[1], scores.argmax(axis=1)
-    confusion = np.bincount(y_true * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    classes = scores.shape[1]
+    y_pred = scores.argmax(axis=1)
+    confusion = np.bincount(y_true * classes + y_pred, minlength=classes**2).reshape(classes, classes)
     kappa = _kappa_value(confusion)
     varies = np.count_nonzero(confusion.sum(axis=0)) > 1  # one label for all owes nothing to the other folds
     sampling = Sampling(cluster_ids, fold_inflation(kappa) if cross_validated and varies else 1.0)
-    by_class = tuple(_class_metrics(y_true == label, predicted == label, sampling) for label in range(classes))
+    by_class = tuple(_class_metrics(y_true == label, y_pred == label, sampling) for label in range(classes))
     return Metrics(
         confusion=confusion,
-        accuracy=sampling.proportion((y_true == predicted).astype(float)),
-        macro_f1=_macro_f1(y_true, predicted, confusion, by_class, sampling),
-        kappa=_kappa(y_true, predicted, confusion, sampling),
+        accuracy=sampling.proportion((y_true == y_pred).astype(float)),
+        macro_f1=_macro_f1(y_true, y_pred, confusion, by_class, sampling),
+        kappa=_kappa(y_true, y_pred, confusion, sampling),
         log_loss=_log_loss(y_true, scores, sampling) if probabilistic else None,
         by_class=by_class,
         inflation=sampling.inflation,

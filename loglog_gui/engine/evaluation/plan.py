@@ -66,7 +66,8 @@ def training_rows(corpus: ShapedCorpus) -> Ints:
 
 
 def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:
-    rows, method = training_rows(corpus), settings.method_for(corpus)
+    rows = training_rows(corpus)
+    method = settings.method_for(corpus)
     grouped = f", grouped by {corpus.targets.group_name}" if corpus.targets.group_name else ""
     if method == "test":
         test = corpus.targets.labelled(corpus.targets.test_rows)

@@ -2,7 +2,7 @@
 
 A variance read off the data vanishes just where doubt is greatest: with no errors, no hits in a
 rare class, or a few groups that happen to agree. So each end of an interval is found with one
-more unit added, of the mean size and as adverse as can be, as a quantile of the Beta (or gamma)
+more cluster added, of the mean size and as adverse as can be, as a quantile of the Beta (or gamma)
 distribution with that sample's mean and variance. For a proportion of single documents this is
 exactly the Clopper-Pearson interval.
 """
@@ -24,19 +24,19 @@ LOW, HIGH = 0.025, 0.975
 class Sampling:
     cluster_ids: Ints  # of each document
     inflation: float = 1.0  # of the variance, where the folds learned from one another's documents
-    least_added: float = 0.0  # documents in the added unit
+    least_added: float = 0.0  # documents in the added cluster
 
     def among(self, chosen: Bools) -> Sampling:
         return replace(self, cluster_ids=np.unique(self.cluster_ids[chosen], return_inverse=True)[1])
 
     @property
     def typical_size(self) -> float:
-        """The size of a document's unit, on average over the documents."""
+        """The size of a document's cluster, on average over the documents."""
         return float(np.bincount(self.cluster_ids)[self.cluster_ids].mean())
 
     @lazy
     def weights(self) -> Floats:
-        """Of each document, and last of the added unit. They sum to 1."""
+        """Of each document, and last of the added cluster. They sum to 1."""
         weights: Floats = np.append(
             np.ones(len(self.cluster_ids)), max(len(self.cluster_ids) / self.count, self.least_added)
         )
@@ -47,13 +47,14 @@ class Sampling:
         return int(np.count_nonzero(np.bincount(self.cluster_ids)))
 
     def variance(self, deviations: Floats) -> float:
-        """Of a weighted mean, given how far each document and the added unit lie from it."""
+        """Of a weighted mean, given how far each document and the added cluster lie from it."""
         cluster_ids = np.append(self.cluster_ids, self.cluster_ids.max() + 1)
-        totals, leverage = np.bincount(cluster_ids, self.weights * deviations), np.bincount(cluster_ids, self.weights)
-        # A large unit pulls the mean towards itself, which hides part of its deviation.
+        totals = np.bincount(cluster_ids, self.weights * deviations)
+        leverage = np.bincount(cluster_ids, self.weights)
+        # A large cluster pulls the mean towards itself, which hides part of its deviation.
         return self.inflation * float((totals**2 / (1 - leverage)).sum()) * self.count / (self.count + 2)
 
-    def _with_unit(self, values: Floats, added: float) -> tuple[float, float]:
+    def _with_cluster(self, values: Floats, added: float) -> tuple[float, float]:
         """The mean and its variance."""
         values = np.append(values, added)
         mean = float(self.weights @ values)
@@ -62,14 +63,15 @@ class Sampling:
     def proportion(self, values: Floats) -> Estimate:
         """The mean of the documents' values, which is known to lie between 0 and 1."""
         mean = float(values.mean())
-        low, high = beta_quantile(*self._with_unit(values, 0), LOW), beta_quantile(*self._with_unit(values, 1), HIGH)
+        low = beta_quantile(*self._with_cluster(values, 0), LOW)
+        high = beta_quantile(*self._with_cluster(values, 1), HIGH)
         return Estimate(mean, min(low, mean), max(high, mean))
 
     def loss(self, values: Floats, worst: float) -> Estimate:
-        """The mean of losses, which are never negative. Each document of an adverse unit would lose `worst`."""
+        """The mean of losses, which are never negative. Each document of an adverse cluster would lose `worst`."""
         mean = float(values.mean())
-        low = _gamma_quantile(*self._with_unit(values, 0), LOW)
-        high = _gamma_quantile(*self._with_unit(values, worst), HIGH)
+        low = _gamma_quantile(*self._with_cluster(values, 0), LOW)
+        high = _gamma_quantile(*self._with_cluster(values, worst), HIGH)
         return Estimate(mean, min(low, mean), max(high, mean))
 
 

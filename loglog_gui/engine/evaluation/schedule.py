@@ -63,7 +63,8 @@ class Schedule:
         return lambda: [trial.result() for trial in trials]
 
     def _after_searches(self, auto: Auto, searches: Sequence[Search], steps: Sequence[Progress]) -> list[Outcome]:
-        trials, seconds = [], []
+        trials = []
+        seconds = []
         for split, (search, step) in enumerate(zip(searches, steps, strict=True)):
             step.report(0, f"Training {auto.caption}")
             recipe, searching = search.result()

@@ -14,7 +14,7 @@ from .sampling import Sampling
 
 LEVEL = 0.05
 MOST_EXACT_WORK = 2e7
-LEAST_UNITS = 6  # with five, even a clean sweep has p = 1/16
+LEAST_CLUSTERS = 6  # with five, even a clean sweep has p = 1/16
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class Verdict:
 
 
 def sign_flip_p(differences: Ints, inflation: float = 1.0) -> float:
-    """The chance of so large a total if each unit's difference were as likely to have the other sign.
+    """The chance of so large a total if each cluster's difference were as likely to have the other sign.
 
-    With one document to a unit, this is McNemar's exact test. Where the units are not independent,
+    With one document to a cluster, this is McNemar's exact test. Where the clusters are not independent,
     and the total has `inflation` times the variance, it is scaled down to match.
     """
     from scipy.special import bdtr, ndtr
@@ -53,7 +53,8 @@ def sign_flip_p(differences: Ints, inflation: float = 1.0) -> float:
 
 
 def holm(p: Floats) -> Floats:
-    order, adjusted = np.argsort(p), np.empty(len(p))
+    order = np.argsort(p)
+    adjusted = np.empty(len(p))
     adjusted[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)), 1)
     return adjusted
 
@@ -75,7 +76,7 @@ def _paired_p(comparison: Comparison, first: Result, second: Result | None) -> f
 
 def _too_few(cluster_ids: Ints) -> str:
     count = len(np.unique(cluster_ids))
-    if count >= LEAST_UNITS:
+    if count >= LEAST_CLUSTERS:
         return ""
     return f"{counted(count, 'held-out document' if count == len(cluster_ids) else 'held-out group')}: too few to judge"
 
@@ -97,7 +98,8 @@ def _sentence(first: str, second: str, p_alone: float, p: float, pairs: int) -> 
 
 def verdicts(comparison: Comparison) -> list[Verdict]:
     """For every pair, in the order of the ranking: the first is the best against the second best."""
-    results, cluster_ids = comparison.results, comparison.cluster_ids
+    results = comparison.results
+    cluster_ids = comparison.cluster_ids
     pairs = list(combinations([results.index(result) for result in comparison.ranked], 2))
     right = [result.predicted == comparison.y_true for result in results]
     alone = [_paired_p(comparison, results[better], results[worse]) for better, worse in pairs]

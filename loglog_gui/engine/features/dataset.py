@@ -68,6 +68,5 @@ class Dataset:
 
     def find(self, typed: str) -> int | None:
         """The term that the user means by `typed`."""
-        return self.counts.find(
-            [word for word in normalise_tokens(split_tokens(typed, self.settings), self.settings) if word]
-        )
+        words = normalise_tokens(split_tokens(typed, self.settings), self.settings)
+        return self.counts.find([word for word in words if word])

@@ -37,7 +37,8 @@ class Weighting:
         values = np.ones(counts.nnz, np.float32) if self.kind == "binary" else counts.data.astype(np.float32)
         if self.per_term is not None:
             for _, cells, starts in blocks(counts.indptr):
-                x, of_term = values[cells], self.per_term.take(counts.indices[cells])
+                x = values[cells]
+                of_term = self.per_term.take(counts.indices[cells])
                 x = (1 + np.log(x)) * of_term if self.kind == "tfidf" else np.log1p(x / of_term)
                 values[cells] = x / np.repeat(np.sqrt(run_sums(x * x, starts)).astype(np.float32), np.diff(starts))
         return scipy.sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)

@@ -79,11 +79,10 @@ def _duplicates(corpus: ShapedCorpus) -> Iterator[Remark]:
     is_empty = corpus.documents.locators[corpus.targets.originals, 1] == 0  # and reported as that
     for row in np.flatnonzero(is_copy & ~is_empty).tolist():
         first = int(corpus.targets.originals[row])
-        label, first_label = corpus.targets.label(row), corpus.targets.label(first)
-        reason, remedy = (
-            f"It is a duplicate of {corpus.documents.ids[first]}",
-            "Duplicates are kept, and stay in one fold.",
-        )
+        label = corpus.targets.label(row)
+        first_label = corpus.targets.label(first)
+        reason = f"It is a duplicate of {corpus.documents.ids[first]}"
+        remedy = "Duplicates are kept, and stay in one fold."
         if label and first_label and label != first_label:
             reason += f", but labelled “{label}” instead of “{first_label}”"
             remedy = "Check which label is right."

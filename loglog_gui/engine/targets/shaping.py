@@ -48,7 +48,8 @@ def _cuts(pair: str, keys: set[str]) -> list[int]:
 
 def _renamings(names: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
     """From a class's key to its new name."""
-    keys, renamed = set(map(key_of, names)), {}
+    keys = set(map(key_of, names))
+    renamed = {}
     for pair in pairs:
         cuts = _cuts(pair, keys)
         if not cuts or not (new := normalise_value(pair[cuts[-1] + 1 :])):
@@ -111,7 +112,10 @@ def _passages(
     collection: Collection, rows: Ints, words: int, progress: Progress
 ) -> tuple[Ints, list[str], Ints, list[bytes]]:
     """For each passage: its document's row, its id, its locator and its digest."""
-    parents, ids, locators, digests = [], [], [], []
+    parents = []
+    ids = []
+    locators = []
+    digests = []
     for row in progress.each(rows.tolist(), "Splitting into passages"):
         start, size = collection.locators[2 * row : 2 * row + 2]
         passages = split_passages(collection.store.read(start, size), words)
@@ -184,9 +188,11 @@ def shape(
     if settings.passage_words:
         rows, ids, locators, digests = _passages(collection, rows, settings.passage_words, progress)
     else:
-        ids, digests = _taken(collection.ids, rows), _taken(collection.digests, rows)
+        ids = _taken(collection.ids, rows)
+        digests = _taken(collection.digests, rows)
         locators = np.array(collection.locators, np.int64).reshape(-1, 2)[rows]
-    label_field, names = settings.class_from or collection.label_field, _taken(given, rows)
+    label_field = settings.class_from or collection.label_field
+    names = _taken(given, rows)
     names, dropped = _within_class_limit(
         collection, label_field, [new_names[name] or "" for name in names], needs_labels
     )

@@ -27,17 +27,17 @@ DROPPED = -1
 FEWER_DOCUMENTS = "Leave out some classes or documents (exclude, where)."
 
 
-def _sorted_words(folded: list[str]) -> list[str]:
+def _sorted_words(normalised: list[str]) -> list[str]:
     """In many small sorts, because one large one would hold the interpreter and freeze the window."""
     by_opening: defaultdict[str, set[str]] = defaultdict(set)
-    for word in filter(None, folded):
+    for word in filter(None, normalised):
         by_opening[word[:2]].add(word)
     return [word for opening in sorted(by_opening) for word in sorted(by_opening[opening])]
 
 
 @dataclass(frozen=True, eq=False)
 class WordStream:
-    """A token stream with its forms folded into words."""
+    """A token stream with its forms normalised into words."""
 
     tokens: TokenStream
     words: list[str]  # sorted
@@ -45,11 +45,11 @@ class WordStream:
 
     @classmethod
     def of(cls, tokens: TokenStream, settings: TextSettings) -> WordStream:
-        folded = normalise_tokens(tokens.forms, settings)
-        words = _sorted_words(folded)
+        normalised = normalise_tokens(tokens.forms, settings)
+        words = _sorted_words(normalised)
         numbers = {word: number for number, word in enumerate(words)}
         numbers[""] = DROPPED
-        return cls(tokens, words, np.array([numbers[word] for word in folded], np.int32))
+        return cls(tokens, words, np.array([numbers[word] for word in normalised], np.int32))
 
     def find(self, word: str) -> int | None:
         at = bisect_left(self.words, word)
@@ -134,7 +134,7 @@ class Counts:
         return matrix
 
     def find(self, words: Sequence[str]) -> int | None:
-        """The term made of these folded words."""
+        """The term made of these normalised words."""
         term = self.stream.find(words[0]) if words else None
         for word in words[1:]:
             ending = self.stream.find(word)
@@ -155,7 +155,9 @@ def count(stream: WordStream, ngrams: int, progress: Progress) -> Counts:
     matrices = [_matrix(ids, starts, size, progress.part(0, 1 / ngrams))]
     prefixes: list[Ints] = [np.empty(0, np.int64)]
     endings: list[Ints] = [np.empty(0, np.int64)]
-    runs, run_starts, first_term = ids, starts, 0
+    runs = ids
+    run_starts = starts
+    first_term = 0
     for length in range(2, ngrams + 1):
         # A run is a shorter run that is not its document's last, plus the word that follows it.
         keys = _without_ends(runs, run_starts, last=1).astype(np.int64)

@@ -66,7 +66,8 @@ def normalise_tokens(forms: Sequence[str], settings: TextSettings) -> list[str]:
         import Stemmer
 
         # The stemmers need the accents, which therefore go afterwards.
-        stemmer, accented = Stemmer.Stemmer(settings.stem, 0), _simplify(forms, settings.lowercase, False)
+        stemmer = Stemmer.Stemmer(settings.stem, 0)
+        accented = _simplify(forms, settings.lowercase, False)
         words = search_keys([stemmer.stemWord(word) or word for word in accented], settings)
     if settings.numbers != "keep":
         number = NUMBER if settings.numbers == "merge" else ""

@@ -13,7 +13,9 @@ SEPARATOR = " · "
 def preview(text: str, settings: TextSettings, progress: Progress | None = None) -> Marked:
     """The words as they would be counted, with those left out marked negatively."""
     forms = split_tokens(text, settings, stripping=True, progress=progress)[:SHOWN]
-    words, marks, at = normalise_tokens(forms, settings), [], 0
+    words = normalise_tokens(forms, settings)
+    marks = []
+    at = 0
     shown = [word or form for form, word in zip(forms, words, strict=True)]
     for form, word in zip(shown, words, strict=True):
         if not word:

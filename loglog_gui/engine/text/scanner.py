@@ -50,7 +50,9 @@ def _character(data: Array, at: int, kinds: Array) -> tuple[int, int]:
 def _find_tokens(data: Array, bounds: Array, kinds: Array, spans: Array, lengths: Array) -> int:
     found = 0
     for document in range(len(lengths)):
-        at, end, before = bounds[document], bounds[document + 1], found
+        at = bounds[document]
+        end = bounds[document + 1]
+        before = found
         while at < end:
             start = at
             first, at = _character(data, at, kinds)
@@ -65,7 +67,8 @@ def _find_tokens(data: Array, bounds: Array, kinds: Array, spans: Array, lengths
                 elif not (kind == MARK or (kind == LETTER and first == LETTER)):
                     break
                 at = after
-            spans[found, 0], spans[found, 1] = start, at
+            spans[found, 0] = start
+            spans[found, 1] = at
             found += 1
         lengths[document] = found - before
     return found
@@ -87,7 +90,8 @@ def _number_tokens(
             code = ((code ^ data[start + offset]) * 16777619) & 0xFFFFFFFF
         slot = (code ^ (code >> 15)) & mask
         while slots[slot] >= 0:
-            stored, same = pool_starts[slots[slot]], 0
+            stored = pool_starts[slots[slot]]
+            same = 0
             if pool_starts[slots[slot] + 1] - stored - 1 == size:
                 while same < size and pool[stored + same] == data[start + same]:
                     same += 1
@@ -138,10 +142,12 @@ class Scanner:
     def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         """The form of every token, and the number of tokens in each text."""
         data, spans, lengths = _scan([text.encode("utf-8", "replace") for text in texts])
-        found, used = len(spans), self._pool_starts[self._known]
+        found = len(spans)
+        used = self._pool_starts[self._known]
         if used + len(data) + found > len(self._pool):
             self._pool = np.concatenate([self._pool[:used], np.empty(used + 2 * len(data), np.uint8)])
-        ids, done = np.empty(found, np.int32), 0
+        ids = np.empty(found, np.int32)
+        done = 0
         while done < found:
             done += self._number(data, spans[done:], ids[done:])
             if done < found:

@@ -29,7 +29,8 @@ def stripped_spans(text: str, settings: TextSettings, progress: Progress) -> lis
 
 def blank(text: str, settings: TextSettings, progress: Progress) -> str:
     """Spaces take the place of what is stripped, so that offsets still point into the original."""
-    pieces, done = [], 0
+    pieces = []
+    done = 0
     for start, end in sorted(stripped_spans(text, settings, progress)):
         if end > done:
             pieces += [text[done:start], " " * (end - max(start, done))]

@@ -47,7 +47,8 @@ class PatternTokeniser:
         return np.array(find_spans(self._pattern, text, self._progress), np.int64).reshape(-1, 2)
 
     def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
-        numbers, found = self._numbers, [find_spans(self._pattern, text, self._progress) for text in texts]
+        numbers = self._numbers
+        found = [find_spans(self._pattern, text, self._progress) for text in texts]
         ids = [
             numbers.setdefault(text[start:end], len(numbers))
             for text, spans in zip(texts, found, strict=True)
@@ -87,19 +88,22 @@ def split_tokens(
 ) -> list[str]:
     """One text's tokens, as written."""
     progress = progress or Progress()
-    tokeniser, text = _tokeniser(settings, progress), normalise_text(text)
+    tokeniser = _tokeniser(settings, progress)
+    text = normalise_text(text)
     ids, _ = tokeniser.scan([blank(text, settings, progress) if stripping else text])
     forms = tokeniser.forms()
     return [forms[form] for form in ids.tolist()]
 
 
 def _batches(texts: SizedTexts, settings: TextSettings, progress: Progress) -> Iterator[list[str]]:
-    batch, size = [], 0
+    batch = []
+    size = 0
     for text in texts:
         batch.append(blank(normalise_text(text), settings, progress))
         size += len(text) + 1
         if size >= BATCH_CHARACTERS:
             yield batch
-            batch, size = [], 0
+            batch = []
+            size = 0
     if batch:
         yield batch
