@@ -55,7 +55,8 @@ def blocks(starts: Ints, size: int = 1 << 17) -> Iterator[tuple[slice, slice, In
 
 def tally(values: Ints, size: int) -> Ints:
     """`np.bincount`, which on its own would first copy all the values to 64 bits."""
-    counts, stride = np.zeros(size, np.int64), max(1 << 19, 4 * size)
+    counts = np.zeros(size, np.int64)
+    stride = max(1 << 19, 4 * size)
     for first in range(0, len(values), stride):
         counts += np.bincount(values[first : first + stride], minlength=size)
     return counts

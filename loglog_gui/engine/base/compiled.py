@@ -48,7 +48,8 @@ def _numba() -> Any:
 
     @numba.extending.lower_builtin(add_lanes, *[numba.types.Any] * 5)  # type: ignore[untyped-decorator]
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector, index = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
+        vector = ir.VectorType(ir.FloatType(), LANES)
+        index = ir.IntType(32)
 
         def address(place: int) -> Any:
             array = context.make_array(signature.args[place])(context, builder, arguments[place])
@@ -65,7 +66,8 @@ def _numba() -> Any:
 
     @numba.extending.lower_builtin(prefetch, numba.types.Any, numba.types.Any)  # type: ignore[untyped-decorator]
     def lower_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array, index = context.make_array(signature.args[0])(context, builder, arguments[0]), ir.IntType(32)
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        index = ir.IntType(32)
         address = builder.bitcast(builder.gep(array.data, [arguments[1]]), ir.IntType(8).as_pointer())
         kind = ir.FunctionType(ir.VoidType(), [address.type, index, index, index])
         function = numba.core.cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")

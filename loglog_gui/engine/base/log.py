@@ -26,7 +26,8 @@ class FaultLog(RotatingFileHandler):
         self.errors = "backslashreplace"
         self.setLevel(logging.ERROR)
         self.setFormatter(logging.Formatter(f"%(asctime)s LogLog {RELEASE} on {platform.system()}: %(message)s"))
-        self.faults, self.written = 0, True
+        self.faults = 0
+        self.written = True
 
     def emit(self, record: logging.LogRecord) -> None:
         self.faults += 1

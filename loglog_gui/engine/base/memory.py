@@ -12,7 +12,8 @@ UNCHECKED_BYTES = 100 << 20
 FEWER_WORDS = (
     "Raise “Minimum documents” (min-df), set “Vocabulary size” (max-words), or lower “Longest phrase” (ngrams)."
 )
-OWN_CGROUPS, CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+OWN_CGROUPS = Path("/proc/self/cgroup")
+CGROUP_ROOT = Path("/sys/fs/cgroup")
 # By controller (version 2 names none): the files of the limit and the use, and the line for cache that can be dropped.
 CGROUP_FILES = {
     "": ("memory.max", "memory.current", "inactive_file"),

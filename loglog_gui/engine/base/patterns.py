@@ -41,7 +41,8 @@ print(json.dumps(spans))
 
 def _repeats(pattern: str) -> int:
     """The most copies of any one part. The library writes each out, so a{1000000000} would fill the memory."""
-    levels, last = [1], 1  # the most within each open group, and within the part just passed
+    levels = [1]  # the most within each open group
+    last = 1  # and within the part just passed
     for part in _STRUCTURE.finditer(pattern):
         if part["least"]:
             last *= int(part["least"][:12])
@@ -83,7 +84,8 @@ def first_matches(
 def _spans_apart(pattern: str, flags: int, text: str, progress: Progress) -> list[Span]:
     job = list(map(str, sys.path)), pattern, flags, text, 1 + 2e-5 * len(text)
     request = json.dumps(job, ensure_ascii=False).encode("utf-8", "surrogatepass")
-    command, pipe = [sys.executable, "-I", "-c", _SEARCH_APART], subprocess.PIPE
+    command = [sys.executable, "-I", "-c", _SEARCH_APART]
+    pipe = subprocess.PIPE
     no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     output: list[bytes] = []
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, creationflags=no_console) as child:
@@ -107,7 +109,8 @@ def _spans_apart(pattern: str, flags: int, text: str, progress: Progress) -> lis
 def find_spans(pattern: str, text: str, progress: Progress, flags: int = 0) -> list[Span]:
     """Every match that is not empty, from left to right."""
     progress.check()
-    compiled, spans = compile_pattern(pattern, flags), None
+    compiled = compile_pattern(pattern, flags)
+    spans = None
     with suppress(TimeoutError, MemoryError):
         spans = [match.span() for match in compiled.finditer(text, timeout=MOMENT)]
     if spans is None:

@@ -20,7 +20,7 @@ class Estimate(NamedTuple):
 
 
 def _spread(influence: Floats, cluster_ids: Ints) -> tuple[float, float, int]:
-    """The variance, Student's 97.5% point, and the number of units."""
+    """The variance, Student's 97.5% point, and the number of clusters."""
     from scipy.special import stdtrit
 
     number = max(int(np.count_nonzero(np.bincount(cluster_ids))), 2)
