@@ -47,6 +47,26 @@ def test_a_table_is_classified_sorted_and_saved_with_its_columns(user, predict, 
     assert (rows[0]["text"], rows[0]["predicted"]) == ("ship sail tide harbour", "sea")
 
 
+def test_saved_labels_of_a_tables_unlabelled_rows_give_their_row_numbers(user, tmp_path):
+    topics = {"sea": "ship sail tide", "farm": "wheat barley plough"}
+    table = [["text", "label"], *([f"{words}\nnumber {n}", name] for n in range(6) for name, words in topics.items())]
+    table[3:3] = [["ship sail", ""], [], ["wheat plough", ""]]
+    with (tmp_path / "t.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(table)
+    user.drop(tmp_path / "t.csv")
+    user.click(user.window.findChild(TableDialog).ok)
+    user.page("models")
+    user.tick_only("naive-bayes")
+    user.click("Train")
+    user.tab(user.page("predict").tabs, "Many")
+    user.click("Classify the 2 unlabelled documents")
+    user.click("Save…")
+    user.name_file(tmp_path / "out")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        saved = [(row["document"], row["text"], row["predicted"]) for row in csv.DictReader(file)]
+    assert saved == [("row 4", "ship sail", "sea"), ("row 6", "wheat plough", "farm")]
+
+
 def test_a_damaged_model_file_changes_nothing(user, predict, tmp_path):
     model = user.window.predict_state.model
     user.drop(write_folder(tmp_path, {"bad.loglog": "junk"}) / "bad.loglog")

@@ -54,6 +54,11 @@ def _rounded(column: Column) -> Column:
     return replace(column, values=column.values.round(SAVED_DECIMALS) + 0.0)  # adding zero turns −0 into 0
 
 
+def _named_apart(added: list[Column], source: list[Column]) -> list[Column]:
+    taken = {column.key for column in source}
+    return [replace(column, key=f"loglog {column.key}") if column.key in taken else column for column in added]
+
+
 def full_prediction_table(predictions: Predictions) -> Table:
     """With the columns of the table that was labelled, its text too, and every class's score."""
     source = _source_columns(predictions.corpus) if predictions.corpus else []
@@ -61,9 +66,9 @@ def full_prediction_table(predictions: Predictions) -> Table:
         Column(f"score: {name}", name, predictions.scores[:, label], "g")
         for label, name in enumerate(predictions.model.classes)
     ]
-    taken = {column.key for column in source}
-    added = [
-        replace(column, key=f"loglog {column.key}") if column.key in taken else column
-        for column in map(_rounded, [*_label_columns(predictions), *scores])
-    ]
-    return Table([*(source or [Column("document", "Document", predictions.ids)]), *added], predictions.rows)
+    document = Column("document", "Document", predictions.ids)
+    added = [_rounded(column) for column in (*_label_columns(predictions), *scores)]
+    if not source:
+        return Table([document, *added], predictions.rows)
+    # A table's ids are its row numbers. They go last, so that its own columns stay where they were.
+    return Table([*source, *_named_apart([*added, document], source)], predictions.rows)

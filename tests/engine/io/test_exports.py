@@ -184,3 +184,11 @@ def test_the_manuals_python_examples_run(tmp_path, monkeypatch):
     outcome = doctest.testfile(str(DOCS / "python.md"), module_relative=False, encoding="utf-8")
     assert outcome.attempted > 8
     assert not outcome.failed
+
+
+def test_the_row_number_comes_last_and_yields_its_name_to_a_column_of_the_table(topics, tmp_path):
+    write_folder(tmp_path, {"t.csv": "document,text\nA,the ship sails on the tide\nB,\nC,wheat and barley grow\n"})
+    result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
+    result("predict", tmp_path / "m.loglog", tmp_path / "t.csv", "-o", tmp_path / "p.csv")
+    last = read_csv(tmp_path / "p.csv")[-1]
+    assert (last["document"], list(last.items())[-1]) == ("C", ("loglog document", "row 4"))
