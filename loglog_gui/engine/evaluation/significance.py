@@ -86,14 +86,15 @@ def _stated(p: float) -> str:
 
 
 def _sentence(first: str, second: str, p_alone: float, p: float, pairs: int) -> str:
+    corrected = _stated(p) if pairs == 1 else f"{_stated(p)} after Holm's correction"
     if p < LEVEL:
-        return f"{first} is better than {second} ({_stated(p)})."
+        return f"{first} is better than {second} ({corrected})."
     if p_alone < LEVEL:
         return (
             f"{first} leads {second} ({_stated(p_alone)} alone), but among {pairs} comparisons that could be luck "
-            f"({_stated(p)} after Holm's correction)."
+            f"({corrected})."
         )
-    return f"{first} and {second} cannot be told apart on this corpus ({_stated(p)})."
+    return f"{first} and {second} cannot be told apart on this corpus ({corrected})."
 
 
 def verdicts(comparison: Comparison) -> list[Verdict]:

@@ -107,11 +107,20 @@ def test_what_holms_correction_did_is_not_blamed_on_the_corpus():
     comparison = comparison_of(Y_TRUE, {"majority": labels(0), "svm": labels(6), "logistic": labels(3)})
     news, against_second, against_baseline = conclusions(comparison)
     assert "(97.4%), after Holm's correction for several comparisons." in news
-    assert against_second == "SVM and Logistic regression cannot be told apart on this corpus (p = 0.5)."
+    assert against_second.endswith("cannot be told apart on this corpus (p = 0.5 after Holm's correction).")
+    assert against_second.startswith("SVM and Logistic regression")
     assert against_baseline == (
         "SVM leads Majority baseline (p = 0.031 alone), but among 3 comparisons that could be luck "
         "(p = 0.094 after Holm's correction)."
     )
+
+
+def test_a_verdict_names_holms_correction_only_if_there_are_several_pairs():
+    # Seven wins and no losses: p = 2/128, which Holm leaves as it is when it is the largest of three.
+    pair = {"majority": labels(0), "svm": labels(7)}
+    assert conclusions(comparison_of(Y_TRUE, pair)) == ["SVM is better than Majority baseline (p = 0.016)."]
+    found = verdicts(comparison_of(Y_TRUE, pair | {"logistic": labels(45)}))[-1]
+    assert found.sentence == "SVM is better than Majority baseline (p = 0.016 after Holm's correction)."
 
 
 def test_five_groups_are_too_few_for_any_verdict():
