@@ -93,6 +93,15 @@ class Burst:
     unigram_share: float
 
 
+@dataclass(frozen=True)
+class Elsewhere:
+    """Uses outside the lexicon's documents."""
+
+    other_classes: int  # in training documents: “the rest” of keyness
+    unlabelled: int  # in training documents
+    test: int
+
+
 @dataclass(frozen=True, eq=False)
 class Profile:
     subject: Subject
@@ -100,7 +109,7 @@ class Profile:
     curves: dict[str, WordFit]  # empty if it never occurs
     classes: list[ClassFit]
     burst: Burst | None  # None if it never occurs
-    hits_elsewhere: int  # in the rest of the corpus; counted only if it never occurs here
+    elsewhere: Elsewhere | None  # only if it never occurs here
     warnings: list[str]
 
     def loglog_at(self, a: float, b: float) -> tuple[Histogram, float]:
@@ -174,9 +183,14 @@ def _burst(subject: Subject, curves: dict[str, WordFit]) -> Burst:
     return Burst(count, documents, expected_share(curves["loglog"].fit), expected_share(curves["unigram"].fit))
 
 
-def _hits_anywhere(subject: Subject) -> int:
+def _elsewhere(subject: Subject) -> Elsewhere:
+    """For a subject that the lexicon's own documents lack."""
     dataset = subject.lexicon.vocabulary.dataset
-    return len(Hits.find(dataset, subject.places, np.arange(len(dataset.corpus))))
+    targets = dataset.corpus.targets
+    rows = Hits.find(dataset, subject.places, np.arange(len(targets))).rows
+    training = rows[~targets.is_test[rows]]
+    labelled = targets.labelled(training)
+    return Elsewhere(len(labelled), len(training) - len(labelled), len(rows) - len(training))
 
 
 def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], progress: Progress) -> Profile:
@@ -202,5 +216,5 @@ def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], prog
         warnings.append("This word has a hump that log-log cannot follow: a log-log curve only ever falls.")
     classes = list(_class_fits(subject, everywhere, labels, edges, progress))
     burst = _burst(subject, curves) if documents else None
-    hits_elsewhere = 0 if documents else _hits_anywhere(subject)
-    return Profile(subject, histogram, curves, classes, burst, hits_elsewhere, warnings)
+    elsewhere = None if documents else _elsewhere(subject)
+    return Profile(subject, histogram, curves, classes, burst, elsewhere, warnings)

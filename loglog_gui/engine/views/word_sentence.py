@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..base.wording import counted, superscript
-from ..lexicon.profile import Profile, Subject
+from ..base.wording import counted, joined, superscript
+from ..lexicon.profile import Elsewhere, Profile, Subject
 
 
 def _rarity(share: float) -> str:
@@ -16,7 +16,17 @@ def _rarity(share: float) -> str:
     return f"once in 10{superscript(round(-np.log10(share)))} documents"
 
 
-def _absence(subject: Subject, elsewhere: int) -> str:
+def _occurs(elsewhere: Elsewhere) -> str:
+    places = {
+        "other classes": elsewhere.other_classes,
+        "documents with no class": elsewhere.unlabelled,
+        "the test documents": elsewhere.test,
+    }
+    parts = [f"{counted(uses, 'time')} in {place}" for place, uses in places.items() if uses]
+    return f" It occurs {joined(parts)}." if parts else ""
+
+
+def _absence(subject: Subject, elsewhere: Elsewhere | None) -> str:
     """“It does not occur” is only one of the reasons for finding nothing."""
     name = subject.name
     settings = subject.lexicon.vocabulary.dataset.settings
@@ -26,7 +36,7 @@ def _absence(subject: Subject, elsewhere: int) -> str:
     in_part = settings.strip_headers or settings.strip_quotes or settings.strip_signatures or settings.strip_pattern
     where = "the counted parts of these documents" if in_part else "these documents"
     absent = f"No word in {where} matches “{name}”" if subject.is_pattern else f"“{name}” does not occur in {where}"
-    rest = f" The rest of the corpus has it {counted(elsewhere, 'time')}." if elsewhere else ""
+    rest = _occurs(elsewhere) if elsewhere else ""
     return f"{absent}, so there is nothing to fit.{rest}"
 
 
@@ -34,7 +44,7 @@ def word_sentence(profile: Profile) -> str:
     subject = profile.subject
     burst = profile.burst
     if burst is None:
-        return _absence(subject, profile.hits_elsewhere)
+        return _absence(subject, profile.elsewhere)
     whole = "the corpus" if subject.lexicon.label is None else "this class"
     if len(subject.lexicon.corpus.targets.test_rows):
         whole = f"the training part of {whole}"

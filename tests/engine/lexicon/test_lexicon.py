@@ -10,6 +10,7 @@ from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.lexicon.collocates import collocates
 from loglog_gui.engine.lexicon.histogram import choose_edges, has_hump, observed
+from loglog_gui.engine.lexicon.keyness import keyness, other_classes
 from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
 from loglog_gui.engine.lexicon.profile import OWN_EXPONENT, Subject, profile
 from loglog_gui.engine.lexicon.query import Query
@@ -194,7 +195,7 @@ def test_a_word_in_few_groups_gets_no_interval():
         (
             "owl",
             {},
-            "in these documents, so there is nothing to fit. The rest of the corpus has it 2",
+            "in these documents, so there is nothing to fit. It occurs 1 time in other classes and 1 time in the test",
         ),
         ("dog", {"strip_pattern": "dog"}, "does not occur in the counted parts of these documents"),
         ("cat", {}, "the training part of this class has 2 in 2"),
@@ -238,3 +239,14 @@ def test_the_sentence_rests_on_the_second_largest_count():
     assert found.burst.unigram_share == pytest.approx(found.curves["unigram"].expected.at_least[3])
     assert word_sentence(found).startswith("A document with 3 or more of “oil” is expected")
     assert word_sentence(found).endswith("the corpus has 2 in 5.")
+
+
+def test_uses_elsewhere_are_counted_as_keyness_counts_them_and_the_others_apart():
+    texts = ["cat", "owl owl", "owl cat", "owl owl owl owl", "owl " * 5]
+    lexicon = lexicon_of(dataset_of(texts, ["x", "y", "z", "", "x"], tests=[4]), 0)
+    subject = subject_of(lexicon, "owl")
+    assert keyness(lexicon, other_classes(lexicon, None)).reference_count[subject.word] == 3
+    assert word_sentence(profile(subject, [], [], Progress())).endswith(
+        "It occurs 3 times in other classes, 4 times in documents with no class and 5 times in the test documents."
+    )
+    assert word_sentence(profile(subject_of(lexicon, "emu"), [], [], Progress())).endswith("nothing to fit.")
