@@ -164,7 +164,7 @@ def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: A
 
 def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
     """Fit a term-frequency model to the training documents."""
-    return _made_from(corpus, Distribution(fit_distribution(corpus._dataset, model, Progress())[0]))
+    return _made_from(corpus, Distribution(fit_distribution(corpus._dataset, model, Progress()).model))
 
 
 def compare(corpus: Corpus, models: Iterable[str] = DEFAULT_COMPARISON, *, folds: int = 5, seed: int = 0) -> Scores:

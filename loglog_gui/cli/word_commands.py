@@ -11,7 +11,6 @@ from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
 from ..engine.base.settings import comma_list
 from ..engine.base.table import Table
-from ..engine.base.uncertainty import Estimate
 from ..engine.distributions.registry import FAMILIES
 from ..engine.lexicon.exponents import exponent_fields
 from ..engine.views.exponents import exponent_text, side_by_side
@@ -89,7 +88,7 @@ def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool,
     check_distribution(model, solver)
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.6))
-        fitted, seconds = fit_distribution(dataset, model, progress.part(0.6, 1), solver)
+        fitted, seconds, corrected = fit_distribution(dataset, model, progress.part(0.6, 1), solver)
     warn_of(import_warnings(dataset.corpus), fitted.warnings)
     family = fitted.family
     if output:
@@ -106,8 +105,7 @@ def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool,
     held_out = fitted.card["test_nll_per_token"]
     rows = [("Model", model), *((name, f"{value:.5f}") for name, value in family.describe(fitted.shared).items())]
     if fitted.a is not None:
-        ends = [fitted.card[key] for key in exponent_fields(None)]
-        rows.append(("a, corrected (95% interval)", exponent_text(None if None in ends else Estimate(*ends))))
+        rows.append(("a, corrected (95% interval)", exponent_text(corrected)))
     rows.append(("Negative log-likelihood", f"{fitted.card['nll']:,.2f}"))
     rows += [] if held_out is None else [("Test nats per token", f"{held_out:.4f}")]
     for word, values in found.items():
@@ -147,13 +145,13 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
     warn_of(reading, found.warnings)
     if as_json:
         exponents = {"a": found.a, **exponent_fields(found.a_corrected)}
-        others = exponent_fields(found.other_a_corrected) if found.contrast else None
+        others = exponent_fields(found.other_a_corrected) if found.other_a_corrected else None
         print_json({"words": list(table.records()), "warnings": found.warnings, **exponents, "reference": others})
     elif output:
         print_saved(output, as_json=False)
     else:
         print_table(Table(table.columns, table.rows[:SHOWN_WORDS]))
-        if found.contrast:
+        if found.other_a_corrected:
             click.echo(f"\n{side_by_side(found.a_corrected, found.other_a_corrected)}")
         if len(table.rows) > SHOWN_WORDS:
             warn(f"These are the first {SHOWN_WORDS} of {len(table.rows):,}; -o FILE.csv or --json gives all.")

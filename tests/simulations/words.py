@@ -12,6 +12,7 @@ from loglog_gui.engine.distributions.intervals import SharedUncertainty, own_int
 from loglog_gui.engine.distributions.loglog import LogLog, at_least
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.distributions.scoring import losses
+from loglog_gui.engine.distributions.withheld import estimate_of
 from loglog_gui.engine.lexicon.exponents import corrected_exponent
 from loglog_gui.engine.lexicon.histogram import choose_edges, has_hump
 from loglog_gui.engine.lexicon.keyness import contrast
@@ -111,14 +112,14 @@ def exponent_of_drawn_counts(documents, a, rng):
     odds = np.expm1(normaliser.log_normaliser(-fit.a, np.exp(fit.own)))
     matrix = draw_counts(-a, normaliser.b_of_odds(-a, odds), documents, rng)
     found = corrected_exponent(Sample(matrix, matrix.sum(axis=1), np.arange(documents)), Progress())
-    return {"corrected a": missed(found, a)}
+    return {"corrected a": missed(estimate_of(found), a)}
 
 
 def exponent_of_passages(sampling, rng):
     rows, units = sampling(rng)
     counts = sample().counts
     found = corrected_exponent(Sample(counts.matrix[rows], counts.running_words[rows], units), Progress())
-    return {"corrected a": missed(found, whole_fit().a)}
+    return {"corrected a": missed(estimate_of(found), whole_fit().a)}
 
 
 @cache
@@ -156,7 +157,7 @@ def figures_of_a_word(sampling, models, rng):
         truth, curve = truths[name].fit, found.get(name)
         verdicts[f"{name}: {truth.family.own_name}"] = missed(curve and curve.own, truth.family.natural(truth.own)[0])
         if truth.a is not None:
-            verdicts[f"{name}: corrected a"] = missed(curve and curve.a, truth.a)
+            verdicts[f"{name}: corrected a"] = missed(curve and estimate_of(curve.a), truth.a)
     return verdicts
 
 

@@ -197,6 +197,11 @@ def test_a_class_counts_only_its_own_words_and_says_when_it_is_too_small(user, t
     assert not words.list.note.isVisible()
 
 
+def test_a_fit_at_its_limit_is_given_as_the_reason_for_no_corrected_exponent(user, tmp_path):
+    user.drop(write_folder(tmp_path / "c", {f"{n}.txt": f"w{n % 7} x{n % 11} y{n % 13}" for n in range(100)}))
+    assert "corrected: none, as a fit hit its limit" in user.page("words").word.fits.figures["loglog"].text()
+
+
 def test_classes_are_compared_by_their_corrected_exponents(user, tmp_path):
     folder = write_folder(tmp_path / "c", topic_files(80))
     found = result("words", folder, "--class", "sea")

@@ -128,6 +128,6 @@ class Fit:
         if self.a is None:
             return "The shape stopped at its limit, so this curve is only the nearest that the model allows."
         if self.a < -100:
-            reasons = "Either the tail is no heavier than that, or there are too few documents to show it."
+            reasons = "Either the tail is no heavier than that, or the documents are too short or too few to show it."
             return f"The exponent ran to its limit, where log-log becomes a geometric curve. {reasons}"
         return "The exponent stopped at its limit: the counts have a heavier tail than the model allows."

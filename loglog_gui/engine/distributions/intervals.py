@@ -17,14 +17,15 @@ from .jackknife import half_sample_bias, remaining_error
 from .sandwich import FEWEST_CLUSTERS, effective_clusters, interval
 from .scoring import losses
 from .solver import DIFFERENCE, OWN_LIMIT
+from .withheld import CorrectedExponent, Withheld
 
 
 @dataclass(frozen=True, eq=False)
 class SharedUncertainty:
     influence: Floats  # documents × shared parameters; zero where the fit cannot tell
-    corrected: Floats | None  # the shared parameters less the exponent's bias; None if too few to judge
+    corrected: Floats | None  # the shared parameters less the exponent's bias; None if that is unknown
     allowance: float = 0.0  # for the error of that correction
-    a: Estimate | None = None  # corrected
+    a: CorrectedExponent = Withheld.NO_EXPONENT
 
 
 def _influence(fit: Fit, matrix: Sparse, lengths: Lengths, progress: Progress) -> Floats | None:
@@ -46,14 +47,20 @@ def shared_uncertainty(
     fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress
 ) -> SharedUncertainty:
     no_influence = np.zeros((len(cluster_ids), len(fit.shared)))
-    too_few = SharedUncertainty(no_influence, None)
+
+    def withheld(reason: Withheld) -> SharedUncertainty:
+        return SharedUncertainty(no_influence, None, a=reason)
+
     if fit.a is not None and effective_clusters(lengths.each > 0, cluster_ids) < FEWEST_CLUSTERS:
-        return too_few
+        return withheld(Withheld.TOO_FEW)
     influence = _influence(fit, matrix, lengths, progress)
     if fit.a is None:
         return SharedUncertainty(no_influence if influence is None else influence, fit.shared)
-    if influence is None or (bias := half_sample_bias(fit, matrix, lengths, cluster_ids, progress)) is None:
-        return too_few
+    if influence is None:
+        return withheld(Withheld.AT_LIMIT if fit.at_bound else Withheld.TOO_FEW)
+    bias = half_sample_bias(fit, matrix, lengths, cluster_ids, progress)
+    if isinstance(bias, Withheld):
+        return withheld(bias)
     allowance = remaining_error(bias)
     alphas = np.clip(
         interval(fit.shared[0] - bias, influence[:, 0], cluster_ids, allowance), *fit.family.shared_bounds[0]

@@ -14,12 +14,14 @@ from ..base.progress import Progress
 from ..base.sparse import keep_terms, word_totals
 from .cells import Lengths
 from .family import Fit
+from .withheld import Withheld
 
 MOST_BIAS = 0.7  # beyond this, where the correction would halve −a − 2, it overshoots widely
 
 
-def half_sample_bias(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress) -> float | None:
-    """None if the halves are too small to tell."""
+def half_sample_bias(
+    fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress
+) -> float | Withheld:
     splits = 4 if cluster_ids.max() < 150 else 1  # among many clusters, it hardly matters which go together
     sides = [deal(np.zeros_like(cluster_ids), cluster_ids, [0.5, 0.5], seed) for seed in range(splits)]
     halves = [np.flatnonzero(dealt == side) for dealt in sides for side in (0, 1)]
@@ -27,13 +29,15 @@ def half_sample_bias(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: In
     for rows, step in zip(halves, progress.wordless().steps(len(halves)), strict=True):
         half = matrix[rows]
         if not half.nnz:
-            return None
+            return Withheld.TOO_FEW
         found = fit.family.fit(keep_terms(half, np.flatnonzero(word_totals(half))), Lengths(lengths.each[rows]), step)
-        if found.at_bound or not found.solution.converged:
-            return None
+        if found.at_bound:
+            return Withheld.AT_LIMIT
+        if not found.solution.converged:
+            return Withheld.TOO_FEW
         alphas.append(found.shared[0])
     bias = float(np.mean(alphas) - fit.shared[0])
-    return bias if abs(bias) <= MOST_BIAS else None
+    return bias if abs(bias) <= MOST_BIAS else Withheld.TOO_FEW
 
 
 def remaining_error(bias: float) -> float:

@@ -4,24 +4,23 @@ import numpy as np
 
 from ..base.progress import Progress
 from ..base.sparse import keep_terms, word_totals
-from ..base.uncertainty import Estimate
 from ..distributions.cells import Lengths
 from ..distributions.intervals import shared_uncertainty
 from ..distributions.loglog import LogLog
+from ..distributions.withheld import CorrectedExponent, Withheld, estimate_of
 from .quasi_poisson import Sample
 
 
-def corrected_exponent(sample: Sample, progress: Progress) -> Estimate | None:
-    """None if too few to judge."""
+def corrected_exponent(sample: Sample, progress: Progress) -> CorrectedExponent:
     matrix = sample.matrix if sample.own_words is None else sample.own_words
     if not matrix.nnz:
-        return None
+        return Withheld.TOO_FEW
     matrix = keep_terms(matrix, np.flatnonzero(word_totals(matrix)))
     lengths = Lengths(sample.lengths)
     fit = LogLog().fit(matrix, lengths, progress.part(0, 0.4))
     return shared_uncertainty(fit, matrix, lengths, sample.cluster_ids, progress.part(0.4, 1)).a
 
 
-def exponent_fields(a: Estimate | None) -> dict[str, float | None]:
+def exponent_fields(a: CorrectedExponent) -> dict[str, float | None]:
     """As named in JSON and in a model's card."""
-    return dict(zip(("a_corrected", "a_low", "a_high"), a or (None, None, None), strict=True))
+    return dict(zip(("a_corrected", "a_low", "a_high"), estimate_of(a) or (None, None, None), strict=True))

@@ -18,6 +18,7 @@ from ..distributions.family import Fit
 from ..distributions.intervals import own_interval, shared_uncertainty
 from ..distributions.loglog import LogLog
 from ..distributions.registry import FAMILIES
+from ..distributions.withheld import CorrectedExponent
 from .histogram import Histogram, choose_edges, expected, has_hump, observed, share_at_least
 from .hits import Hits
 from .lexicon import Lexicon
@@ -70,7 +71,7 @@ class WordFit:
     fit: Fit  # of this word alone
     expected: Histogram
     own: Estimate | None  # under the corrected exponent, if there is one; None if too few to judge
-    a: Estimate | None  # corrected
+    a: CorrectedExponent
     warnings: list[str]
 
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..base.arrays import Floats, Ints, Sparse
 from ..base.progress import Progress
 from ..base.release import RELEASE
-from ..base.uncertainty import Estimate
 from ..distributions.cells import Lengths
 from ..distributions.family import Family, Fit
 from ..distributions.intervals import shared_uncertainty
 from ..distributions.registry import FAMILIES
 from ..distributions.scoring import losses
+from ..distributions.withheld import CorrectedExponent, Withheld
 from ..features.dataset import Dataset
 from ..lexicon.exponents import exponent_fields
 from ..lexicon.lexicon import Lexicon
@@ -23,9 +23,9 @@ from ..targets.folds import cluster_ids_of
 from ..text.settings import TextSettings
 
 
-def _corrected(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress) -> Estimate | None:
+def _corrected(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress) -> CorrectedExponent:
     if fit.a is None:
-        return None
+        return Withheld.NO_EXPONENT
     if fit.solution.curvature is None:  # the paper's solver works from gradients alone
         fit = FAMILIES[fit.family.name].fit(matrix, lengths, progress.part(0, 0))
     return shared_uncertainty(fit, matrix, lengths, cluster_ids, progress).a
@@ -52,7 +52,7 @@ class DistributionModel:
 
     @property
     def a_corrected(self) -> float | None:
-        """`a` less its small-sample bias: the one to compare. None if there is no `a`, or too few to judge."""
+        """`a` less its small-sample bias: the one to compare. None if there is no `a`, or it cannot be judged."""
         return self.card.get("a_corrected")
 
     @property
@@ -98,8 +98,8 @@ class DistributionModel:
         return cls.of(lexicon.fits[name], vocabulary.dataset.settings, terms, lexicon.lengths, **more)
 
     @classmethod
-    def fitted(cls, dataset: Dataset, family: Family, progress: Progress) -> tuple[DistributionModel, float]:
-        """Fitted to the training documents and scored on any test documents; and the seconds of fitting."""
+    def fitted(cls, dataset: Dataset, family: Family, progress: Progress) -> FitOutcome:
+        """Fitted to the training documents and scored on any test documents."""
         rows = dataset.corpus.targets.train_rows
         test_rows = dataset.corpus.targets.test_rows
         terms, matrix = dataset.select(rows)
@@ -115,4 +115,12 @@ class DistributionModel:
             loss = losses(family, fit.shared, fit.own, test, test_lengths, progress.part(0.9, 1))[0]
             held_out = float(loss.sum() / test.sum())
         more = {"tokens": int(matrix.sum()), "test_nll_per_token": held_out, **exponent_fields(a)}
-        return cls.of(fit, dataset.settings, dataset.counts.names(terms), lengths, **more), seconds
+        return FitOutcome(cls.of(fit, dataset.settings, dataset.counts.names(terms), lengths, **more), seconds, a)
+
+
+class FitOutcome(NamedTuple):
+    """A model, with what its file does not keep."""
+
+    model: DistributionModel
+    seconds: float
+    corrected: CorrectedExponent

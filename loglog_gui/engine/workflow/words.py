@@ -5,26 +5,24 @@ from dataclasses import dataclass
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.table import Table
-from ..base.uncertainty import Estimate
 from ..distributions.paper import PaperLogLog
 from ..distributions.registry import FAMILIES
+from ..distributions.withheld import CorrectedExponent
 from ..features.dataset import Dataset
 from ..lexicon.exponents import corrected_exponent
 from ..lexicon.keyness import Keyness, keyness, other_classes, other_corpus
 from ..lexicon.lexicon import Lexicon, Vocabulary, find_class
 from ..lexicon.quasi_poisson import Sample
 from ..lexicon.rivalry import judge
-from ..models.distribution_model import DistributionModel
+from ..models.distribution_model import DistributionModel, FitOutcome
 from ..views.word_table import word_table
 
 REST = -1
 Reference = int | Dataset | None  # for keyness: a class, the REST, a second corpus, or nothing
 
 
-def fit_distribution(
-    dataset: Dataset, name: str, progress: Progress, solver: str = "exact"
-) -> tuple[DistributionModel, float]:
-    """Fitted to the training documents and scored on any test documents; and the seconds of fitting."""
+def fit_distribution(dataset: Dataset, name: str, progress: Progress, solver: str = "exact") -> FitOutcome:
+    """Fitted to the training documents and scored on any test documents."""
     check_distribution(name, solver)
     return DistributionModel.fitted(dataset, PaperLogLog() if solver == "paper" else FAMILIES[name], progress)
 
@@ -66,7 +64,7 @@ class Contrast:
     def warnings(self) -> list[str]:
         return [self.keyness.warning] if self.keyness.warning else []
 
-    def other_exponent(self, progress: Progress) -> Estimate | None:
+    def other_exponent(self, progress: Progress) -> CorrectedExponent:
         return corrected_exponent(self.others, progress)
 
 
@@ -87,8 +85,8 @@ class WordReport:
     table: Table
     contrast: Contrast | None
     a: float | None
-    a_corrected: Estimate | None
-    other_a_corrected: Estimate | None
+    a_corrected: CorrectedExponent
+    other_a_corrected: CorrectedExponent | None  # None without a contrast
     warnings: list[str]
 
 

@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, Signal
 
 from ...engine.base import memory
 from ...engine.base.table import Table
-from ...engine.base.uncertainty import Estimate
 from ...engine.corpus.settings import Source
 from ...engine.distributions.registry import FAMILIES
+from ...engine.distributions.withheld import CorrectedExponent
 from ...engine.features.dataset import Dataset
 from ...engine.lexicon.lexicon import Lexicon
 from ...engine.lexicon.profile import Profile, Subject, profile
@@ -186,7 +186,7 @@ class WordsState(QObject):
         self.jobs.run(WORDS + "second corpus", work, done, "Opening the second corpus")
 
     def _compare_exponents(self, lexicon: Lexicon, contrast: Contrast) -> None:
-        def done(a: Estimate | None) -> None:
+        def done(a: CorrectedExponent) -> None:
             self._exponents = side_by_side(lexicon.uncertainty["loglog"].a, a)
             self.comparison_changed.emit()
 

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QSlider, QWidget
 
 from ...engine.base.uncertainty import Estimate
 from ...engine.distributions.registry import FAMILIES
+from ...engine.distributions.withheld import Withheld
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, WordFit
+from ...engine.views.exponents import exponent_text
 from ..state.words import WordsState
 from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
 from ..widgets.layouts import column, row, rule
@@ -21,6 +23,7 @@ FIGURES_HELP = (
     "b, the mean or the rate per thousand running words is the word's own. "
     "The curve is drawn with the first figures, whose a is too low when documents are few. "
     "Quote and compare the corrected ones. In brackets are 95% intervals. "
+    "There are none if a fit hits its limit, as when documents are too short for words to repeat. "
     "Misfit is the negative log-likelihood of the word's counts: lower is better. "
     "A model that is told each document's length has a head start, which the picture does not show."
 )
@@ -42,8 +45,8 @@ def _figures(curve: WordFit) -> str:
     own = _with_interval(name, curve.own, scale) if curve.own else None
     if fit.a is None:
         lines = [own] if own else [fitted, "interval: too few to judge"]
-    elif curve.a is None:
-        lines = [f"a {_short(fit.a)}, {fitted}", "corrected: too few to judge"]
+    elif isinstance(curve.a, Withheld):
+        lines = [f"a {_short(fit.a)}, {fitted}", f"corrected: {exponent_text(curve.a)}"]
     else:
         lines = [f"a {_short(fit.a)}, {fitted}", "corrected:", f"  {_with_interval('a', curve.a)}"]
         lines.append(f"  {own or f'{name}: too few to judge'}")

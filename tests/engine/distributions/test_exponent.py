@@ -1,5 +1,6 @@
 """The corrected exponent as the fronts give it. Its coverage is checked in tests/simulations."""
 
+import numpy as np
 import pytest
 
 import loglog_gui as ll
@@ -45,3 +46,22 @@ def test_nine_documents_are_too_few_to_judge(tmp_path):
     assert found["a"] < -2
     assert figures(found) == [None] * 3
     assert "too few to judge" in run("fit", tmp_path)[1]
+
+
+def short_documents(repeats):
+    """600 documents of five words, alternately of two classes. Only the first `repeats` use a word again."""
+    rng = np.random.default_rng(0)
+    texts = [" ".join(f"w{word}" for word in rng.choice(300, 5, replace=False)) for _ in range(600)]
+    texts[:repeats] = [text + " echo" * 300 for text in texts[:repeats]]
+    return {f"{'ab'[row % 2]}/{row}.txt": text for row, text in enumerate(texts)}
+
+
+@pytest.mark.parametrize(("repeats", "whole_at_limit"), [(0, True), (1, False)])
+def test_a_fit_at_its_limit_is_not_blamed_on_the_number_of_documents(tmp_path, repeats, whole_at_limit):
+    """With one burst, only the half that lacks it runs to the limit."""
+    write_folder(tmp_path, short_documents(repeats))
+    found = result("fit", tmp_path)
+    assert (found["a"] == pytest.approx(-200)) == whole_at_limit
+    assert figures(found) == [None] * 3
+    assert "none, as a fit hit its limit" in run("fit", tmp_path)[1]
+    assert run("words", tmp_path, "--class", "a")[1].count("none, as a fit hit its limit") == 2
