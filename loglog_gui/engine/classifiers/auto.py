@@ -11,9 +11,11 @@ from .nbsvm import NbSvm
 from .svm import Svm
 
 Line = tuple[Tunable, tuple[float, ...]]  # a classifier, and the values of its tuned setting
-_COSTS, _PSEUDOCOUNTS = (0.3, 1.0, 3.0), (1.0, 0.1, 0.01)
+_COSTS = (0.3, 1.0, 3.0)
+_PSEUDOCOUNTS = (1.0, 0.1, 0.01)
 _EVERYWHERE: tuple[Line, ...] = ((Svm(), _COSTS), (Svm(weighting="loglog"), _COSTS), (NaiveBayes(), _PSEUDOCOUNTS))
-_COMPLEMENT, _NBSVM = (ComplementNaiveBayes(), (1.0, 0.1)), (NbSvm(), (0.1,))
+_COMPLEMENT = (ComplementNaiveBayes(), (1.0, 0.1))
+_NBSVM = (NbSvm(), (0.1,))
 # Each way of counting, and what is tried on it. Of equally good candidates the first listed wins.
 SEARCH: tuple[tuple[dict[str, int], tuple[Line, ...]], ...] = (
     ({}, (*_EVERYWHERE, (Logistic(), (10.0, 100.0)), _COMPLEMENT, (LogLogNaiveBayes(), (0.1,)), _NBSVM)),

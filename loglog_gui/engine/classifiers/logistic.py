@@ -7,7 +7,7 @@ from ..base.progress import Progress
 from ..base.settings import setting
 from . import logistic_dual, logistic_gradient
 from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
-from .duality import MOST_PASSES
+from .duality import MAX_PASSES
 from .fitted import Fitted
 from .logistic_problem import LogisticProblem, Solution
 from .predictors import linear
@@ -15,7 +15,7 @@ from .problem import Problem
 
 PENALTIES = {"l2": "L2", "l1": "L1", "elastic-net": "Elastic net"}
 OPTIMISERS = {"batch": "Fast batch", "gd": "Gradient descent", "sgd": "Stochastic"}
-USUAL_PASSES = {"batch": MOST_PASSES, "gd": 200, "sgd": 40}
+DEFAULT_PASSES = {"batch": MAX_PASSES, "gd": 200, "sgd": 40}  # sgd always uses all of its passes
 
 
 @dataclass(frozen=True)
@@ -49,18 +49,18 @@ class Logistic(Tunable):
         return super().unused() | unused | (set() if self.penalty == "elastic-net" else {"l1_ratio"})
 
     def _solutions(self, logistic: LogisticProblem, costs: Sequence[float], progress: Progress) -> Iterator[Solution]:
-        passes = self.epochs or USUAL_PASSES[self.optimiser]
+        passes = self.epochs or DEFAULT_PASSES[self.optimiser]
         if self.optimiser == "batch":
             yield from logistic_dual.solve(logistic, costs, passes, progress)
             return
-        for cost, step in zip(costs, progress.steps(len(costs)), strict=True):
+        for cost, part in zip(costs, progress.steps(len(costs)), strict=True):
             if self.optimiser == "gd":
-                yield logistic_gradient.descend(logistic, cost, passes, step)
+                yield logistic_gradient.descend(logistic, cost, passes, part)
             else:
-                yield logistic_gradient.descend_in_batches(logistic, cost, passes, self.batch_size, self.rate, step)
+                yield logistic_gradient.descend_in_batches(logistic, cost, passes, self.batch_size, self.rate, part)
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
-        l1_share = {"l2": 0.0, "l1": 1.0}.get(self.penalty, self.l1_ratio)
-        logistic = LogisticProblem(problem, l1_share)
+        l1_ratio = {"l2": 0.0, "l1": 1.0}.get(self.penalty, self.l1_ratio)
+        logistic = LogisticProblem(problem, l1_ratio)
         for weights, bias, converged in self._solutions(logistic, values, progress):
             yield problem.fitted(linear(problem.weighting, weights, bias, probabilistic=True), converged)

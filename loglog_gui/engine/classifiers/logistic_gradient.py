@@ -1,6 +1,11 @@
-"""Logistic regression by following the gradient, in batches or all at once (Eisenstein 2019, section 2.6).
+"""Logistic regression by proximal gradient steps, on all documents or on batches (Eisenstein 2019, section 2.6).
 
-The gradient of a document's loss is its expected features less its observed ones: (p − e[y])·x.
+Both minimise the objective of `logistic_problem`. The gradient of a document's loss is its expected features less its
+observed ones. With the residual r_i = C_i (p_i − e[y_i]) and the rate η, a step on m of the n documents is
+
+    W ← shrink(W − η Σ_i x_i r_iᵀ, η·ρ·m/n) / (1 + η·(1 − ρ)·m/n),      b ← b − η·τ Σ_i r_i.
+
+τ = ‖mean document‖² makes the intercepts move as fast as the weights do along the mean document.
 """
 
 import numpy as np
@@ -14,139 +19,173 @@ from .passes import (
     Rows,
     Visits,
     add_row,
-    normalise,
+    log_softmax,
     rows_of,
     score_row,
     shrink,
-    squared_mean,
-    squared_norms,
-    squared_size,
+    squared_norm,
+    squared_norm_of_mean,
+    squared_row_norms,
     zero_weights,
 )
 
-SETTLED = 1e-3  # what the objective would still lose, relatively, in as many passes again
+TOLERANCE = 1e-3  # what the objective lost, relatively, in the later half of the passes
+MIN_PASSES = 4  # so that the later half holds more than one
+MAX_HALVINGS = 40  # only a guard: the rate is then 10⁻¹² of what it was
+RATE_GROWTH = 1.2  # the loss flattens as the fit improves; at this pace about one step in four is tried twice
+ROUNDING = 1e-6  # of the loss, from float32 scores; the line search forgives this much
+MIN_SCALE = 1e-9  # the stored weights grow as 1 / scale, and must stay well within float32
 
 
-def _settled(objectives: list[float]) -> bool:
-    return len(objectives) > 3 and objectives[len(objectives) // 2] - objectives[-1] < SETTLED * objectives[-1]
+def _has_converged(objectives: list[float]) -> bool:
+    if len(objectives) < MIN_PASSES:
+        return False
+    return objectives[len(objectives) // 2] - objectives[-1] < TOLERANCE * objectives[-1]
 
 
-def descend(logistic: LogisticProblem, cost: float, most_passes: int, progress: Progress) -> Solution:
-    """Plain (proximal) gradient descent. The rate is halved whenever a step would be too long."""
-    features, labels, costs = logistic.problem.X, logistic.problem.y, cost * logistic.problem.sample_weight
-    documents, reach = np.arange(len(labels)), squared_mean(features)
+def descend(logistic: LogisticProblem, cost: float, max_passes: int, progress: Progress) -> Solution:
+    """Gradient descent: m = n. The rate is halved until the loss is below the quadratic bound that the step assumes."""
+    X = logistic.problem.X
+    y = logistic.problem.y
+    C = cost * logistic.problem.sample_weight
+    l1_ratio = logistic.l1_ratio
+    documents = np.arange(len(y))
+    tau = squared_norm_of_mean(X)
 
     def loss_at(weights: Floats, bias: Floats) -> tuple[float, Floats]:
+        """With log p, n × K."""
         progress.check()
-        logs = scipy.special.log_softmax((features @ weights + bias).astype(float), axis=1)
-        return float(-(costs * logs[documents, labels]).sum()), logs
+        log_p = scipy.special.log_softmax((X @ weights + bias).astype(float), axis=1)
+        return float(-(C * log_p[documents, y]).sum()), log_p
 
-    weights: Floats = np.zeros((features.shape[1], logistic.classes), np.float32)
-    bias, objectives = logistic.first_bias(), []
-    (loss, logs), rate = loss_at(weights, bias), float(4 / (costs.sum() * reach))
-    for _ in progress.each(range(most_passes)):
-        residuals = np.exp(logs)
-        residuals[documents, labels] -= 1
-        residuals *= costs[:, None]
-        by_weights, by_bias = features.T @ residuals.astype(np.float32), residuals.sum(axis=0)
-        for _ in range(40):
-            moved = shrink(weights - rate * by_weights, rate * logistic.l1_share) / (1 + rate * (1 - logistic.l1_share))
-            step, bias_step = moved - weights, -rate * reach * by_bias
-            new_loss, logs = loss_at(moved, bias + bias_step)
-            promised = (
-                float((by_weights * step).sum(dtype=float)) + squared_size(step) / (2 * rate) + by_bias @ bias_step / 2
-            )
-            if new_loss <= loss + promised + 1e-6 * loss:
+    weights: Floats = np.zeros((X.shape[1], logistic.n_classes), np.float32)
+    bias = logistic.initial_bias()
+    loss, log_p = loss_at(weights, bias)
+    rate = float(4 / (C.sum() * tau))  # 1 / the curvature along the mean document, with p(1 − p) at its largest, ¼
+    objectives = []
+    for _ in progress.each(range(max_passes)):
+        residuals = np.exp(log_p)  # n × K
+        residuals[documents, y] -= 1
+        residuals *= C[:, None]
+        gradient = X.T @ residuals.astype(np.float32)  # V × K
+        bias_gradient = residuals.sum(axis=0)
+        for _ in range(MAX_HALVINGS):
+            new_weights = shrink(weights - rate * gradient, rate * l1_ratio) / (1 + rate * (1 - l1_ratio))
+            step = new_weights - weights
+            bias_step = -rate * tau * bias_gradient
+            new_loss, log_p = loss_at(new_weights, bias + bias_step)
+            linear_change = float((gradient * step).sum(dtype=float))
+            bound = linear_change + squared_norm(step) / (2 * rate) + bias_gradient @ bias_step / 2
+            if new_loss <= loss + bound + ROUNDING * loss:
                 break
             rate /= 2
-        weights, bias, loss, rate = moved, bias + bias_step, new_loss, rate * 1.2
+        weights = new_weights
+        bias = bias + bias_step
+        loss = new_loss
+        rate *= RATE_GROWTH
         objectives.append(loss + logistic.penalty(weights))
         logistic.problem.on_loss(objectives[-1])
-        if _settled(objectives):
+        if _has_converged(objectives):
             break
-    return weights, bias, _settled(objectives)
+    return weights, bias, _has_converged(objectives)
 
 
 @kernel_helper
-def _catch_up(rows: Rows, row: int, weights: Array, shrunk: Array, owed: float) -> None:
+def _catch_up(rows: Rows, row: int, weights: Array, applied_l1: Array, total_l1: float) -> None:
+    """Give a document's words the shrinkage that they have missed."""
     starts, terms, _ = rows
     for cell in range(starts[row], starts[row + 1]):
         term = terms[cell]
-        due, shrunk[term] = owed - shrunk[term], owed
-        for label in range(weights.shape[1]):
-            weights[term, label] -= min(max(weights[term, label], -due), due)
+        threshold = total_l1 - applied_l1[term]
+        applied_l1[term] = total_l1
+        for k in range(weights.shape[1]):
+            weights[term, k] -= min(max(weights[term, k], -threshold), threshold)
 
 
 @kernel
 def _visit(
     rows: Rows,
-    labels: Array,
-    sample_weight: Array,
-    weights: Array,
-    bias: Array,
+    y: Array,  # n
+    sample_weight: Array,  # n
+    weights: Array,  # V × K′
+    bias: Array,  # K
     order: Array,
-    batch: int,
-    rates: Array,
-    penalties: tuple[float, float],
-    reach: float,
+    batch_size: int,
+    rates: Array,  # η·C, for each batch
+    penalties: tuple[float, float],  # ρ and 1 − ρ, each over C·n
+    tau: float,
 ) -> float:
-    """One step for each batch, with lazy regularisation; returns the loss met on the way.
+    """One step for each batch, with lazy regularisation; returns the loss met on the way, over C.
 
-    The L2 decay of all weights is kept as one `scale`. The L1 shrinkage is run up as `owed`, and a
-    word pays what it owes when it is next seen. Both give exactly what the eager step would.
+    The L2 decay of all weights is kept as one `scale`. The L1 shrinkage is summed in `total_l1`, and a word
+    catches up when it is next seen. Both give exactly what the eager step would.
     """
-    (l1, l2), width = penalties, weights.shape[1]
-    scores, steps = np.empty(width, np.float32), np.zeros((batch, width), np.float32)
-    logs, shares, shrunk = np.empty(len(bias)), np.empty(len(bias)), np.zeros(len(weights))
-    loss, scale, owed = 0.0, 1.0, 0.0
-    for number, rate in enumerate(rates):
-        members = order[number * batch : (number + 1) * batch]
-        for place, row in enumerate(members):
+    l1, l2 = penalties
+    n_terms, width = weights.shape
+    scores = np.empty(width, np.float32)
+    steps = np.zeros((batch_size, width), np.float32)
+    log_p = np.empty(len(bias))
+    p = np.empty(len(bias))
+    applied_l1 = np.zeros(n_terms)
+    total_l1 = 0.0
+    scale = 1.0
+    loss = 0.0
+    for t, rate in enumerate(rates):
+        batch = order[t * batch_size : (t + 1) * batch_size]
+        for position, i in enumerate(batch):
             if l1:
-                _catch_up(rows, row, weights, shrunk, owed)
-            score_row(rows, row, weights, scores)
-            for label in range(len(bias)):
-                logs[label] = scale * scores[label] + bias[label]
-            normalise(logs, shares)
-            loss -= sample_weight[row] * logs[labels[row]]
-            for label in range(len(bias)):
-                steps[place, label] = rate / scale * sample_weight[row] * ((label == labels[row]) - shares[label])
-        for place, row in enumerate(members):
-            add_row(rows, row, weights, steps[place])
-            for label in range(len(bias)):
-                bias[label] += reach * scale * steps[place, label]
-        owed += rate * len(members) * l1 / scale
-        scale /= 1 + rate * len(members) * l2
-        if scale < 1e-9 or number == len(rates) - 1:
-            for term in range(len(weights)):
-                due, shrunk[term] = owed - shrunk[term], 0
-                for label in range(width):
-                    weights[term, label] = scale * (weights[term, label] - min(max(weights[term, label], -due), due))
-            scale, owed = 1.0, 0.0
+                _catch_up(rows, i, weights, applied_l1, total_l1)
+            score_row(rows, i, weights, scores)
+            for k in range(len(bias)):
+                log_p[k] = scale * scores[k] + bias[k]
+            log_softmax(log_p, p)
+            loss -= sample_weight[i] * log_p[y[i]]
+            for k in range(len(bias)):
+                observed = 1.0 if k == y[i] else 0.0
+                steps[position, k] = rate / scale * sample_weight[i] * (observed - p[k])
+        for position, i in enumerate(batch):
+            add_row(rows, i, weights, steps[position])
+            for k in range(len(bias)):
+                bias[k] += tau * scale * steps[position, k]
+        total_l1 += rate * len(batch) * l1 / scale
+        scale /= 1 + rate * len(batch) * l2
+        if scale < MIN_SCALE or t == len(rates) - 1:
+            for term in range(n_terms):
+                threshold = total_l1 - applied_l1[term]
+                applied_l1[term] = 0
+                for k in range(width):
+                    weights[term, k] = scale * (weights[term, k] - min(max(weights[term, k], -threshold), threshold))
+            scale = 1.0
+            total_l1 = 0.0
     return loss
 
 
 def descend_in_batches(
-    logistic: LogisticProblem, cost: float, passes: int, batch: int, rate: float, progress: Progress
+    logistic: LogisticProblem, cost: float, passes: int, batch_size: int, rate: float, progress: Progress
 ) -> Solution:
     """Stochastic gradient descent. After t passes the rate has fallen to 1 / (1 + t) of the first."""
-    features, problem = logistic.problem.X, logistic.problem
-    documents, reach, batch = len(problem.y), squared_mean(features), min(batch, len(problem.y))
+    problem = logistic.problem
+    n_documents, n_terms = problem.X.shape
+    batch_size = min(batch_size, n_documents)
+    tau = squared_norm_of_mean(problem.X)
     # In units of the longest stable step, so that one setting suits any weighting and batch size.
-    rate /= squared_norms(features).mean() + (batch - 1) * reach
-    penalties = (logistic.l1_share / (cost * documents), (1 - logistic.l1_share) / (cost * documents))
+    rate /= squared_row_norms(problem.X).mean() + (batch_size - 1) * tau
     rate = min(rate, 2 * cost)  # or a strong penalty would undo each pass's work within the pass
-    rows, visits = rows_of(features), Visits(problem, batch)
-    weights, bias = zero_weights(features.shape[1], logistic.classes), logistic.first_bias()
-    seen, objectives = 0, []
+    penalties = (logistic.l1_ratio / (cost * n_documents), (1 - logistic.l1_ratio) / (cost * n_documents))
+    rows = rows_of(problem.X)
+    visits = Visits(problem, batch_size)
+    weights = zero_weights(n_terms, logistic.n_classes)
+    bias = logistic.initial_bias()
+    n_visited = 0
+    objectives = []
     for _ in progress.each(range(passes)):
         loss = 0.0
         for order in visits.shuffled(progress):
-            rates = rate / (1 + (seen + np.arange(0, len(order), batch)) / documents)
+            rates = rate / (1 + (n_visited + np.arange(0, len(order), batch_size)) / n_documents)
             loss += _visit(
-                rows, problem.y, logistic.problem.sample_weight, weights, bias, order, batch, rates, penalties, reach
+                rows, problem.y, problem.sample_weight, weights, bias, order, batch_size, rates, penalties, tau
             )
-            seen += len(order)
+            n_visited += len(order)
         objectives.append(cost * loss + logistic.penalty(weights))
         problem.on_loss(objectives[-1])
-    return weights[:, : logistic.classes], bias, _settled(objectives)
+    return weights[:, : logistic.n_classes], bias, _has_converged(objectives)

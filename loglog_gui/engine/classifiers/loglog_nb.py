@@ -1,8 +1,17 @@
 """Naive Bayes in which each word's count follows the scaled log-log model.
 
-One plain log-log model per class would confuse topic with length. Here a class has a rate θ for
-each word, the mean count is length × θ, and the exponent is shared. The pseudocount enters as the
-penalty α·V·θ − α·log θ, which in the unigram model would give exactly add-α smoothing.
+Rennie (2005, equation 1) has P(x) = (x + b)^a / Z(a, b). With s = −a, that is (1 + x/b)^−s / Z̃, where P(0) = 1 / Z̃.
+One such model per class would confuse topic with length. So here a class has a rate θ for each word, and in a document
+of length l, b = e^β is whatever makes the mean count l·θ.
+
+First s is fitted by maximum likelihood, to all classes together. Then, for each class and word, over the class's
+documents i, `solve_words` finds log θ to
+
+    minimise  Σ_i [s·log(1 + x_i / b_i) + log Z̃(s, b_i)]  +  α·V·θ − α·log θ.
+
+In the unigram model that penalty would give exactly add-α smoothing. Sample weights enter only through the prior μ:
+
+    score(y) = log μ[y] + Σ_j log P(x_j | l, θ[y, j]),   over all V words, the absent ones too.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,28 +34,29 @@ from .naive_bayes import log_prior, pseudocount_setting
 from .predictors import centred
 from .problem import Problem
 
-LONGEST_LOG_LENGTH = 21.0
-WORDS_FOR_EXPONENT = 3000
+MAX_LOG_LENGTH = 21.0  # e²¹ is over 10⁹ tokens, more than the largest document that can be read
+WORDS_FOR_EXPONENT = 3000  # one number needs no more than an even sample of the words, from rare to common
 
 
 @dataclass(frozen=True, eq=False)
 class LogLogBayes:
     s: float
-    log_rates: Floats  # terms × classes, float32
-    log_prior: Floats
+    log_rates: Floats  # log θ: V × K, float32
+    log_prior: Floats  # K
     probabilistic: bool = True
 
     @lazy
-    def _zeros(self) -> list[SmoothTable]:
-        """For each class, log Σ_words log Z̃ against log length: the cost of holding no word at all."""
-        grid, tables = lattice(0, LONGEST_LOG_LENGTH), mean_tables(self.s)
-        zeros = []
+    def _log_absence_costs(self) -> list[SmoothTable]:
+        """For each class, log Σ_words log Z̃ against log length. The sum is −log P(every count is 0)."""
+        log_lengths = lattice(0, MAX_LOG_LENGTH)
+        tables = mean_tables(self.s)
+        costs = []
         for log_rates in self.log_rates.T:
-            distinct, words = np.unique(log_rates.astype(float), return_counts=True)
+            distinct, n_words = np.unique(log_rates.astype(float), return_counts=True)
             nodes, weights = over_parameters(distinct)
-            total = (tables.log_normaliser(grid[:, None] + nodes) * (words @ weights)).sum(axis=1)
-            zeros.append(SmoothTable(grid, np.log(total)))
-        return zeros
+            total = (tables.log_normaliser(log_lengths[:, None] + nodes) * (n_words @ weights)).sum(axis=1)
+            costs.append(SmoothTable(log_lengths, np.log(total)))
+        return costs
 
     def _log_ratios(self, terms: Ints, x: Ints, log_lengths: Floats) -> Floats:
         """Cells × classes: log P(x) − log P(0)."""
@@ -55,14 +65,21 @@ class LogLogBayes:
         return log_ratios
 
     def scores(self, counts: Sparse) -> Floats:
-        lengths, starts = document_lengths(counts), counts.indptr
-        filled, log_lengths = np.flatnonzero(lengths), np.log(np.maximum(lengths, 1))
-        scores = self.log_prior - (lengths > 0)[:, None] * np.exp([zero(log_lengths) for zero in self._zeros]).T
-        stride = max(int(2 * BLOCK / len(self.log_prior) * len(filled) / max(counts.nnz, 1)), 1)
-        for rows in (filled[first : first + stride] for first in range(0, len(filled), stride)):
+        """Start as if every word were absent, and correct for those that are present."""
+        lengths = document_lengths(counts)
+        log_lengths = np.log(np.maximum(lengths, 1))
+        absence_costs = np.exp([table(log_lengths) for table in self._log_absence_costs]).T  # n × K
+        absence_costs[lengths == 0] = 0
+        scores = self.log_prior - absence_costs
+        starts = counts.indptr
+        non_empty = np.flatnonzero(lengths)
+        # So many documents have about 2·BLOCK ratios, which bounds the memory.
+        stride = max(int(2 * BLOCK / len(self.log_prior) * len(non_empty) / max(counts.nnz, 1)), 1)
+        for first in range(0, len(non_empty), stride):
+            rows = non_empty[first : first + stride]
             cells = slice(starts[rows[0]], starts[rows[-1] + 1])
-            of_cells = np.repeat(log_lengths[rows], starts[rows + 1] - starts[rows])
-            ratios = self._log_ratios(counts.indices[cells], counts.data[cells], of_cells)
+            cell_log_lengths = np.repeat(log_lengths[rows], starts[rows + 1] - starts[rows])
+            ratios = self._log_ratios(counts.indices[cells], counts.data[cells], cell_log_lengths)
             scores[rows] += np.add.reduceat(ratios, starts[rows] - cells.start)
         result: Floats = scores
         return result
@@ -79,22 +96,26 @@ class LogLogBayes:
 
 
 class _Penalised(ScaledLogLog):
-    def __init__(self, alpha: float, vocabulary: int) -> None:
-        self.alpha, self.mass = alpha, alpha * vocabulary
+    """With α·V·θ − α·log θ added. A word's own parameter is log θ."""
+
+    def __init__(self, alpha: float, n_terms: int) -> None:
+        self.alpha = alpha
+        self.pseudo_length = alpha * n_terms
 
     def own_start(self, shared: Floats, cells: Cells) -> Floats:
-        return np.log((cells.totals + self.alpha) / (cells.lengths.total + self.mass))
+        return np.log((cells.totals + self.alpha) / (cells.lengths.total + self.pseudo_length))
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
-        pull = self.mass * np.exp(own)
-        penalty = Slopes(pull - self.alpha * own, pull - self.alpha, pull)
+        expected = self.pseudo_length * np.exp(own)
+        penalty = Slopes(expected - self.alpha * own, expected - self.alpha, expected)
         return super().slopes(shared, own, cells, progress).plus(penalty)
 
 
 def _class_cells(counts: Sparse) -> tuple[Cells, Ints]:
     """A column for each word that the class has, and one for all that it lacks; and each word's column."""
     cells, _ = by_document(counts, Lengths(document_lengths(counts)))
-    present, absent = np.flatnonzero(cells.totals), np.flatnonzero(cells.totals == 0)
+    present = np.flatnonzero(cells.totals)
+    absent = np.flatnonzero(cells.totals == 0)
     column = np.full(len(cells), len(present))
     column[present] = np.arange(len(present))
     return cells.take(np.append(present, absent[:1])), column
@@ -115,15 +136,19 @@ class LogLogNaiveBayes(Tunable):
     balance: bool = balance_setting()
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
-        counts, words = problem.X, len(problem.terms)
-        # One number needs no more than an even sample of the words, from rare to common.
-        some = np.sort(np.argsort(word_totals(counts), kind="stable")[:: words // WORDS_FOR_EXPONENT + 1])
-        fit = ScaledLogLog().fit(counts[:, some], Lengths(document_lengths(counts)), progress.part(0, 0.2))
-        classes = [_class_cells(counts[problem.y == label]) for label in range(len(problem.classes))]
-        prior = log_prior(problem)
-        for alpha, step in zip(values, progress.part(0.2, 1).steps(len(values)), strict=True):
-            log_rates, converged = np.empty((words, len(classes)), np.float32), fit.solution.converged
-            for label, (cells, column) in enumerate(step.each(classes)):
-                solution = solve_words(_Penalised(alpha, words), fit.shared, cells, step)
-                log_rates[:, label], converged = solution.own[column], converged and solution.converged
-            yield problem.fitted(LogLogBayes(ScaledLogLog().s(fit.shared), log_rates, prior), converged)
+        counts = problem.X
+        n_terms = len(problem.terms)
+        n_classes = len(problem.classes)
+        by_frequency = np.argsort(word_totals(counts), kind="stable")
+        sampled_terms = np.sort(by_frequency[:: n_terms // WORDS_FOR_EXPONENT + 1])
+        pooled = ScaledLogLog().fit(counts[:, sampled_terms], Lengths(document_lengths(counts)), progress.part(0, 0.2))
+        class_cells = [_class_cells(counts[problem.y == k]) for k in range(n_classes)]
+        log_mu = log_prior(problem)
+        for alpha, part in zip(values, progress.part(0.2, 1).steps(len(values)), strict=True):
+            log_rates = np.empty((n_terms, n_classes), np.float32)
+            converged = pooled.solution.converged
+            for k, (cells, column) in enumerate(part.each(class_cells)):
+                solution = solve_words(_Penalised(alpha, n_terms), pooled.shared, cells, part)
+                log_rates[:, k] = solution.own[column]
+                converged = converged and solution.converged
+            yield problem.fitted(LogLogBayes(ScaledLogLog().s(pooled.shared), log_rates, log_mu), converged)

@@ -1,6 +1,11 @@
 """Multinomial naive Bayes (Eisenstein 2019, section 2.2).
 
-φ[y, j] = (α + c[y, j]) / (V·α + Σ_j c[y, j]),    score(y) = log μ[y] + Σ_j x_j · log φ[y, j]
+It maximises Σ_i s_i log p(x_i, y_i) + α Σ log φ, with s_i the sample weight. The solution has a closed form. With
+c[y, j] the sum of s_i·x_ij over the documents of class y, and μ[y] that class's part of Σ s_i:
+
+    φ[y, j] = (α + c[y, j]) / (V·α + Σ_j c[y, j]),      score(y) = log μ[y] + Σ_j x_j · log φ[y, j]
+
+x holds counts or, under another weighting, values that are treated as counts.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,21 +33,29 @@ def pseudocount_setting(default: float) -> float:
 
 
 def class_totals(problem: Problem) -> Floats:
-    """Terms × classes."""
-    rows = np.arange(len(problem.y), dtype=np.int32)
-    members = scipy.sparse.csr_array((problem.sample_weight, (problem.y.astype(np.int32), rows)))
-    totals: Floats = (members @ problem.X).T.toarray(order="C")
+    """c, as V × K."""
+    documents = np.arange(len(problem.y), dtype=np.int32)
+    membership = scipy.sparse.csr_array((problem.sample_weight, (problem.y.astype(np.int32), documents)))  # K × n
+    totals: Floats = (membership @ problem.X).T.toarray(order="C")
     return totals
 
 
-def log_shares(totals: Floats, alpha: float) -> Floats:
-    shares: Floats = np.log((totals + alpha) / (totals.sum(axis=0) + alpha * len(totals)))
-    return shares
+def complement_totals(totals: Floats) -> Floats:
+    """V × K: for each class, the totals of all the others."""
+    complement: Floats = totals.sum(axis=1, keepdims=True) - totals
+    return complement
+
+
+def log_probabilities(totals: Floats, alpha: float) -> Floats:
+    """log φ, as V × K."""
+    log_phi: Floats = np.log((totals + alpha) / (totals.sum(axis=0) + alpha * len(totals)))
+    return log_phi
 
 
 def log_prior(problem: Problem) -> Floats:
-    prior: Floats = np.log(np.bincount(problem.y, problem.sample_weight) / problem.sample_weight.sum())
-    return prior
+    """log μ, of length K."""
+    log_mu: Floats = np.log(np.bincount(problem.y, problem.sample_weight) / problem.sample_weight.sum())
+    return log_mu
 
 
 @dataclass(frozen=True)
@@ -59,14 +72,20 @@ class NaiveBayes(Tunable):
     balance: bool = balance_setting()
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
-        totals, prior = class_totals(problem), log_prior(problem)
+        totals = class_totals(problem)
+        intercepts = log_prior(problem)
         for alpha in progress.each(values):
-            yield problem.fitted(linear(problem.weighting, log_shares(totals, alpha), prior, probabilistic=True))
+            weights = log_probabilities(totals, alpha)
+            yield problem.fitted(linear(problem.weighting, weights, intercepts, probabilistic=True))
 
 
 @dataclass(frozen=True)
 class ComplementNaiveBayes(NaiveBayes):
-    """Rennie, Shih, Teevan and Karger (2003): score a class by how unlike all the others a document is."""
+    """Rennie, Shih, Teevan and Karger (2003): score a class by how unlike all the others a document is.
+
+    score(y) = −Σ_j x_j · log φ̃[y, j], where φ̃[y] is φ estimated from every class but y. There is no prior, and the
+    weights are not normalised.
+    """
 
     name = "complement-nb"
     title = "Complement NB"
@@ -78,8 +97,7 @@ class ComplementNaiveBayes(NaiveBayes):
     weighting: str = weighting_setting("tfidf")
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
-        totals = class_totals(problem)
-        others = totals.sum(axis=1, keepdims=True) - totals
+        complement = complement_totals(class_totals(problem))
         for alpha in progress.each(values):
-            weights = -log_shares(others, alpha)
+            weights = -log_probabilities(complement, alpha)
             yield problem.fitted(linear(problem.weighting, weights, np.zeros(weights.shape[1]), probabilistic=False))

@@ -1,7 +1,13 @@
-"""An SVM on naive Bayes features (Wang and Manning 2012), one class against the rest.
+"""An SVM on naive Bayes features (Wang and Manning 2012), each class against the rest.
 
-A word that is present has the value r = log(p / q), its smoothed share of the class over its share
-of the rest. The weights are then drawn towards their mean size:  w′ = (1 − β)·‖w‖₁/V + β·w.
+x says which words are present. With p = α + Σ s_i·x_i over the class, q the same over the rest, and s_i the sample
+weight, the log-count ratio is
+
+    r = log((p / ‖p‖₁) / (q / ‖q‖₁)).
+
+`svm` finds w and b for the features r∘x. The weights are then drawn towards their mean magnitude w̄ = ‖w‖₁ / V:
+
+    w′ = (1 − β)·w̄ + β·w,      score = w′·(r∘x) + β·b
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,9 +20,11 @@ from ..base.settings import setting
 from . import svm
 from .classifier import Tunable, balance_setting, cost_setting
 from .fitted import Fitted
-from .naive_bayes import class_totals, log_shares, pseudocount_setting
+from .naive_bayes import class_totals, complement_totals, log_probabilities, pseudocount_setting
 from .predictors import linear
 from .problem import Problem
+
+MIN_RATIO = 1e-6  # too small to matter, but w is recovered from r∘w by dividing
 
 
 @dataclass(frozen=True)
@@ -44,9 +52,9 @@ class NbSvm(Tunable):
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         totals = class_totals(problem)
-        ratios = log_shares(totals, self.alpha) - log_shares(totals.sum(axis=1, keepdims=True) - totals, self.alpha)
-        ratios = np.where(np.abs(ratios) < 1e-6, 1e-6, ratios).astype(np.float32)
-        for weights, bias, converged in svm.solve(problem, values, progress, ratios):
-            mean_size = np.abs(weights / ratios).mean(axis=0)
-            blended = (1 - self.beta) * mean_size * ratios + self.beta * weights
-            yield problem.fitted(linear(problem.weighting, blended, self.beta * bias, probabilistic=False), converged)
+        r = log_probabilities(totals, self.alpha) - log_probabilities(complement_totals(totals), self.alpha)  # V × K
+        r = np.where(np.abs(r) < MIN_RATIO, MIN_RATIO, r).astype(np.float32)
+        for scaled_weights, bias, converged in svm.solve(problem, values, progress, scales=r):
+            mean_magnitude = np.abs(scaled_weights / r).mean(axis=0)  # w̄, for each class
+            weights = (1 - self.beta) * mean_magnitude * r + self.beta * scaled_weights  # r∘w′
+            yield problem.fitted(linear(problem.weighting, weights, self.beta * bias, probabilistic=False), converged)

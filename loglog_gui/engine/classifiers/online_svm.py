@@ -1,9 +1,12 @@
-"""The online multiclass support vector machine (Eisenstein 2019, section 2.4):
+"""The online multiclass support vector machine (Eisenstein 2019, section 2.4). With s_i the sample weight:
 
-    minimise  ½‖θ‖² + C · Σ_i max(0, 1 − margin_i),    margin = θ·f(x, y) − max_{y′≠y} θ·f(x, y′)
+    minimise  ½‖θ‖² + C Σ_i s_i max(0, 1 − γ_i),      γ_i = θ·f(x_i, y_i) − θ·f(x_i, ŷ),
 
-by stochastic subgradient steps at the rate 1/(λt), λ = 1/(C·n) (Pegasos; Shalev-Shwartz et al. 2007).
-At that rate θ is the plain sum of the updates over λt, so the regulariser never has to touch it.
+where ŷ is the wrong class with the highest score. There is no intercept. Step t is a subgradient step on one document
+at the rate 1/(λt), λ = 1/(C·n) (Pegasos, without its projection; Shalev-Shwartz et al. 2007). At that rate
+θ = u / (λt) for the plain sum u of the updates, so the penalty never has to touch the weights:
+
+    if γ_i < 1:   u ← u + s_i (f(x_i, y_i) − f(x_i, ŷ))
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,35 +19,38 @@ from ..base.compiled import kernel
 from ..base.progress import Progress
 from .classifier import Tunable, balance_setting, cost_setting, epochs_setting, weighting_setting
 from .fitted import Fitted
-from .passes import Rows, Visits, rows_of, score_row, shift_row, squared_size, zero_weights
+from .passes import Rows, Visits, rows_of, score_row, shift_row, squared_norm, zero_weights
 from .predictors import linear
 from .problem import Problem
 
-SETTLED = 0.02  # the objective's relative change in the last pass
+TOLERANCE = 0.02  # the objective's relative fall in the last pass; loose, as it is summed while θ moves
 
 
 @kernel
 def _visit(
     rows: Rows,
-    labels: Array,
-    classes: int,
-    sample_weight: Array,
-    updates: Array,
+    y: Array,  # n
+    n_classes: int,
+    sample_weight: Array,  # n
+    update_sum: Array,  # u: V × K′
     order: Array,
-    steps: int,
-    strength: float,
+    t: int,  # steps before these
+    l2: float,  # λ
 ) -> float:
-    scores, loss = np.empty(updates.shape[1], np.float32), 0.0
-    for place, row in enumerate(order):
-        score_row(rows, row, updates, scores)
-        own = labels[row]
-        rival = 1 if own == 0 else 0
-        for label in range(classes):
-            rival = label if label != own and scores[label] > scores[rival] else rival
-        margin = (scores[own] - scores[rival]) / (strength * max(steps + place, 1))
+    """Returns the hinge loss met on the way."""
+    scores = np.empty(update_sum.shape[1], np.float32)
+    loss = 0.0
+    for position, i in enumerate(order):
+        score_row(rows, i, update_sum, scores)
+        y_true = y[i]
+        rival = 1 if y_true == 0 else 0
+        for k in range(n_classes):
+            if k != y_true and scores[k] > scores[rival]:
+                rival = k
+        margin = (scores[y_true] - scores[rival]) / (l2 * max(t + position, 1))
         if margin < 1:
-            loss += sample_weight[row] * (1 - margin)
-            shift_row(rows, row, updates, own, rival, sample_weight[row])
+            loss += sample_weight[i] * (1 - margin)
+            shift_row(rows, i, update_sum, y_true, rival, sample_weight[i])
     return loss
 
 
@@ -62,17 +68,23 @@ class OnlineSvm(Tunable):
     balance: bool = balance_setting()
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
-        classes, rows, sample_weight = len(problem.classes), rows_of(problem.X), problem.sample_weight
-        for cost, step in zip(values, progress.steps(len(values)), strict=True):
-            strength, steps, objectives = 1 / (cost * len(problem.y)), 0, [np.inf]
-            updates, visits = zero_weights(problem.X.shape[1], classes), Visits(problem)
-            for _ in step.each(range(self.epochs)):
+        n_documents, n_terms = problem.X.shape
+        n_classes = len(problem.classes)
+        rows = rows_of(problem.X)
+        for cost, part in zip(values, progress.steps(len(values)), strict=True):
+            l2 = 1 / (cost * n_documents)
+            update_sum = zero_weights(n_terms, n_classes)
+            visits = Visits(problem)
+            t = 0
+            objectives = [np.inf]
+            for _ in part.each(range(self.epochs)):
                 loss = 0.0
-                for order in visits.shuffled(step):
-                    loss += _visit(rows, problem.y, classes, sample_weight, updates, order, steps, strength)
-                    steps += len(order)
-                objectives.append(0.5 * squared_size(updates) / (strength * steps) ** 2 + cost * loss)
+                for order in visits.shuffled(part):
+                    loss += _visit(rows, problem.y, n_classes, problem.sample_weight, update_sum, order, t, l2)
+                    t += len(order)
+                objectives.append(0.5 * squared_norm(update_sum) / (l2 * t) ** 2 + cost * loss)
                 problem.on_loss(objectives[-1])
-            weights = updates[:, :classes] / (strength * steps)
-            predictor = linear(problem.weighting, weights, np.zeros(classes), probabilistic=False)
-            yield problem.fitted(predictor, objectives[-2] - objectives[-1] < SETTLED * objectives[-1])
+            weights = update_sum[:, :n_classes] / (l2 * t)
+            converged = objectives[-2] - objectives[-1] < TOLERANCE * objectives[-1]
+            predictor = linear(problem.weighting, weights, np.zeros(n_classes), probabilistic=False)
+            yield problem.fitted(predictor, converged)

@@ -1,6 +1,9 @@
 """The multiclass perceptron and its averaged form (Eisenstein 2019, section 2.3).
 
-    if ŷ ≠ y:   θ ← θ + f(x, y) − f(x, ŷ)
+It minimises nothing: it seeks any θ that labels every training document rightly. There is no intercept, and a tie goes
+to the first class. With ŷ = argmax_y θ·f(x_i, y) and s_i the sample weight:
+
+    if ŷ ≠ y_i:   θ ← θ + s_i (f(x_i, y_i) − f(x_i, ŷ))
 
 Averaging every step's θ would touch all weights at every step. An update made after t of T steps
 is part of T − t of them, so the average is θ − Σ t·update / T, and that sum is as sparse as the updates.
@@ -23,19 +26,29 @@ from .problem import Problem
 
 @kernel
 def _visit(
-    rows: Rows, labels: Array, classes: int, sample_weight: Array, weights: Array, lag: Array, order: Array, steps: int
+    rows: Rows,
+    y: Array,  # n
+    n_classes: int,
+    sample_weight: Array,  # n
+    weights: Array,  # θ: V × K′
+    timed_updates: Array,  # Σ t·update: V × K′, or empty if there is no averaging
+    order: Array,
+    t: int,  # steps before these
 ) -> int:
-    scores, mistakes = np.empty(weights.shape[1], np.float32), 0
-    for place, row in enumerate(order):
-        score_row(rows, row, weights, scores)
-        guess = 0
-        for label in range(1, classes):
-            guess = label if scores[label] > scores[guess] else guess
-        if guess != labels[row]:
+    """Returns the number of mistakes."""
+    scores = np.empty(weights.shape[1], np.float32)
+    mistakes = 0
+    for position, i in enumerate(order):
+        score_row(rows, i, weights, scores)
+        y_pred = 0
+        for k in range(1, n_classes):
+            if scores[k] > scores[y_pred]:
+                y_pred = k
+        if y_pred != y[i]:
             mistakes += 1
-            shift_row(rows, row, weights, labels[row], guess, sample_weight[row])
-            if len(lag):
-                shift_row(rows, row, lag, labels[row], guess, sample_weight[row] * (steps + place))
+            shift_row(rows, i, weights, y[i], y_pred, sample_weight[i])
+            if len(timed_updates):
+                shift_row(rows, i, timed_updates, y[i], y_pred, sample_weight[i] * (t + position))
     return mistakes
 
 
@@ -52,22 +65,25 @@ class Perceptron(WordClassifier):
     balance: bool = balance_setting()
 
     def fit(self, problem: Problem, progress: Progress) -> Fitted:
-        classes, rows, visits = len(problem.classes), rows_of(problem.X), Visits(problem)
-        sample_weight, steps = problem.sample_weight, 0
-        weights = zero_weights(problem.X.shape[1], classes)
-        lag = zero_weights(problem.X.shape[1] if self.averaged else 0, classes)  # Σ t·update
+        n_documents, n_terms = problem.X.shape
+        n_classes = len(problem.classes)
+        rows = rows_of(problem.X)
+        visits = Visits(problem)
+        weights = zero_weights(n_terms, n_classes)
+        timed_updates = zero_weights(n_terms if self.averaged else 0, n_classes)
+        t = 0
         for _ in progress.each(range(self.epochs)):
             mistakes = 0
             for order in visits.shuffled(progress):
-                mistakes += _visit(rows, problem.y, classes, sample_weight, weights, lag, order, steps)
-                steps += len(order)
+                mistakes += _visit(rows, problem.y, n_classes, problem.sample_weight, weights, timed_updates, order, t)
+                t += len(order)
             problem.on_loss(mistakes)
             if not mistakes:
                 break
         if self.averaged:
             # Once it has stopped erring, the passes left would only repeat the last weights.
-            weights -= lag / np.float32(self.epochs * len(problem.y))
-        predictor = linear(problem.weighting, weights[:, :classes], np.zeros(classes), probabilistic=False)
+            weights -= timed_updates / np.float32(self.epochs * n_documents)
+        predictor = linear(problem.weighting, weights[:, :n_classes], np.zeros(n_classes), probabilistic=False)
         return problem.fitted(predictor, converged=self.averaged or not mistakes)
 
 

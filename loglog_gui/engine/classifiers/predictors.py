@@ -42,7 +42,8 @@ class Linear:
 
     def scores(self, counts: Sparse) -> Floats:
         """Summed in double precision: naive Bayes's scores run to thousands, and their differences matter."""
-        values, weights = self.weighting.transform(counts).astype(float), self.weights
+        values = self.weighting.transform(counts).astype(float)
+        weights = self.weights
         if values.nnz < len(weights):  # spares widening all the weights for a few documents
             weights = weights[values.indices]
             values = scipy.sparse.csr_array(
@@ -68,7 +69,7 @@ class Linear:
 class Member:
     columns: Ints  # its terms among the ensemble's
     predictor: Predictor
-    share: float
+    weight: float  # of its scores in the sum
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,19 +81,19 @@ class Ensemble:
     probabilistic: bool = False
 
     def scores(self, counts: Sparse) -> Floats:
-        parts = [m.share * centred(m.predictor.scores(counts[:, m.columns])) for m in self.members]
+        parts = [m.weight * centred(m.predictor.scores(counts[:, m.columns])) for m in self.members]
         total: Floats = np.sum(parts, axis=0)
         return total
 
     def contributions(self, counts: Sparse) -> Floats:
         parts = [
-            (np.isin(counts.indices, m.columns), m.share * centred(m.predictor.contributions(counts[:, m.columns])))
+            (np.isin(counts.indices, m.columns), m.weight * centred(m.predictor.contributions(counts[:, m.columns])))
             for m in self.members
         ]
         return _scatter(counts.nnz, parts)
 
     def strengths(self) -> Floats:
-        return _scatter(self.terms, [(m.columns, m.share * m.predictor.strengths()) for m in self.members])
+        return _scatter(self.terms, [(m.columns, m.weight * m.predictor.strengths()) for m in self.members])
 
     @property
     def size(self) -> int:
@@ -117,7 +118,8 @@ def linear(weighting: Weighting, weights: Floats, intercepts: Floats, probabilis
 
 def scores_in_pieces(predictor: Predictor, counts: Sparse, progress: Progress) -> Floats:
     """The same as `predictor.scores`, with room for Cancel and little memory."""
-    pieces, stride = [], counts.shape[0] // (counts.nnz // PIECE_CELLS + 1) + 1
+    pieces = []
+    stride = counts.shape[0] // (counts.nnz // PIECE_CELLS + 1) + 1
     for first in range(0, counts.shape[0], stride):
         progress.check()
         pieces.append(predictor.scores(counts[first : first + stride]))

@@ -1,8 +1,17 @@
-"""One-against-the-rest support vector machines with squared hinge loss. For each class:
+"""Support vector machines with squared hinge loss, each class against the rest, by dual coordinate descent.
 
-    minimise  ½‖w‖² + ½b² + C · Σ_i max(0, 1 − y_i·(w·x_i + b))²
+The method and symbols are LIBLINEAR's (`solve_l2r_l1l2_svc`, after Hsieh et al. 2008). For one class, with y_i = ±1
+and C_i = C·sample_weight_i, it solves the dual
 
-by dual coordinate descent (Hsieh, Chang, Lin, Keerthi and Sundararajan 2008), as LIBLINEAR does.
+    minimise  ½ αᵀ(Q + D)α − Σ_i α_i   over α ≥ 0,      Q_ij = y_i y_j (x_i·x_j + 1),   D_ii = 1 / (2 C_i)
+
+of  ½‖w‖² + ½b² + Σ_i C_i max(0, slack_i)²,  where slack_i = 1 − y_i (w·x_i + b). The intercept is the weight of a
+constant feature: hence its penalty, and the 1 in Q. A visit to document i minimises over α_i exactly,
+
+    G = D_ii α_i − slack_i,      α_i ← max(α_i − G / (Q_ii + D_ii), 0),
+
+and keeps w = Σ_i α_i y_i x_i and b = Σ_i α_i y_i up to date. Unlike LIBLINEAR, it serves all classes in one visit, and
+stops on the duality gap, of which document i holds  C_i max(0, slack_i)² − α_i slack_i + ½ D_ii α_i².
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,7 +26,7 @@ from ..base.progress import Progress
 from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
 from .duality import DualVisits
 from .fitted import Fitted
-from .passes import Rows, add_row, rows_of, score_row, squared_norms, squared_size, zero_weights
+from .passes import Rows, add_row, rows_of, score_row, squared_norm, squared_row_norms, zero_weights
 from .predictors import linear
 from .problem import Problem
 
@@ -25,46 +34,55 @@ from .problem import Problem
 @kernel
 def _visit(
     rows: Rows,
-    labels: Array,
-    costs: Array,
-    norms: Array,
-    stretch: Array,
-    duals: Array,
-    weights: Array,
-    bias: Array,
-    gaps: Array,
+    y: Array,  # n
+    C: Array,  # n
+    row_norms: Array,  # ‖x_i‖²: n × 1, or n × K with scales
+    squared_scales: Array,  # V × K, or empty
+    alpha: Array,  # n × K
+    weights: Array,  # V × K′
+    bias: Array,  # K
+    gaps: Array,  # n
     order: Array,
     update: bool,
 ) -> tuple[float, float]:
     """Returns the loss and the duality gap, each document's part taken just before its update."""
     starts, terms, values = rows
-    scores, steps = np.empty(weights.shape[1], np.float32), np.zeros(weights.shape[1], np.float32)
-    loss = gap = 0.0
-    for row in order:
-        score_row(rows, row, weights, scores)
-        softness, moved, gaps[row] = 0.5 / costs[row], False, 0
-        for label in range(len(bias)):
-            sign = 1.0 if label == labels[row] else -1.0
-            dual, slack = duals[row, label], 1 - sign * (scores[label] + bias[label])
-            steps[label] = 0
-            if dual == 0 and slack <= 0:
+    is_scaled = len(squared_scales) > 0
+    scores = np.empty(weights.shape[1], np.float32)
+    steps = np.zeros(weights.shape[1], np.float32)  # y_i · the change in α_i, for each class
+    loss = 0.0
+    gap = 0.0
+    for i in order:
+        score_row(rows, i, weights, scores)
+        D_ii = 0.5 / C[i]
+        moved = False
+        gaps[i] = 0
+        for k in range(len(bias)):
+            y_i = 1.0 if k == y[i] else -1.0
+            alpha_i = alpha[i, k]
+            slack = 1 - y_i * (scores[k] + bias[k])
+            steps[k] = 0
+            if alpha_i == 0 and slack <= 0:  # not a support vector: no loss, no gap, no step
                 continue
-            hinge = costs[row] * max(slack, 0.0) ** 2
-            loss += hinge
-            gaps[row] += hinge - dual * slack + 0.5 * softness * dual * dual
+            loss_i = C[i] * max(slack, 0.0) ** 2
+            loss += loss_i
+            gaps[i] += loss_i - alpha_i * slack + 0.5 * D_ii * alpha_i * alpha_i
             if update:
-                curvature = norms[row, label if len(stretch) else 0] + 1 + softness
-                duals[row, label] = max(dual + (slack - softness * dual) / curvature, 0.0)
-                steps[label] = sign * (duals[row, label] - dual)
-                bias[label] += steps[label]
+                Q_ii = row_norms[i, k if is_scaled else 0] + 1
+                G = D_ii * alpha_i - slack
+                alpha[i, k] = max(alpha_i - G / (Q_ii + D_ii), 0.0)
+                steps[k] = y_i * (alpha[i, k] - alpha_i)
+                bias[k] += steps[k]
                 moved = True
-        gap += gaps[row]
-        if moved and not len(stretch):
-            add_row(rows, row, weights, steps)
+        gap += gaps[i]
+        if moved and not is_scaled:
+            add_row(rows, i, weights, steps)
         elif moved:
-            for label in range(len(bias)):
-                for cell in range(starts[row], starts[row + 1] if steps[label] else starts[row]):
-                    weights[terms[cell], label] += steps[label] * values[cell] * stretch[terms[cell], label]
+            for k in range(len(bias)):
+                if steps[k] == 0:
+                    continue
+                for cell in range(starts[i], starts[i + 1]):
+                    weights[terms[cell], k] += steps[k] * values[cell] * squared_scales[terms[cell], k]
     return loss, gap
 
 
@@ -74,31 +92,36 @@ def solve(
     progress: Progress,
     scales: Floats | None = None,
 ) -> Iterator[tuple[Floats, Floats, bool]]:
-    """Weights, intercepts and convergence for each C in turn, each starting from the last solution.
+    """Weights (V × K), intercepts (K) and convergence for each C in turn, each starting from the last solution.
 
-    With `scales`, each class sees every term multiplied by a number of its own. The weights
-    returned then apply to the features as given.
+    With `scales` (V × K), a class whose column is r sees r∘x in place of x. What is kept and returned is then r∘w,
+    which scores x as given, and which a step moves along r²∘x. So no scaled copy of X is ever made.
     """
-    classes, rows, visits = len(problem.classes), rows_of(problem.X), DualVisits(problem)
-    # An update of a weight on scaled features moves the unscaled one by scale²; empty means no scales.
-    stretch = np.empty((0, 0), np.float32) if scales is None else (scales * scales).astype(np.float32)
-    norms = squared_norms(problem.X)[:, None] if scales is None else (problem.X.power(2) @ stretch).astype(float)
-    duals = np.zeros((problem.X.shape[0], classes), np.float32)
-    weights, bias = zero_weights(problem.X.shape[1], classes), np.zeros(classes)
-    unscaled = np.empty_like(stretch)
+    n_documents, n_terms = problem.X.shape
+    n_classes = len(problem.classes)
+    rows = rows_of(problem.X)
+    visits = DualVisits(problem)
+    if scales is None:
+        squared_scales = np.empty((0, 0), np.float32)
+        row_norms = squared_row_norms(problem.X)[:, None]
+    else:
+        squared_scales = (scales * scales).astype(np.float32)
+        row_norms = (problem.X.power(2) @ squared_scales).astype(float)
+    alpha = np.zeros((n_documents, n_classes), np.float32)
+    weights = zero_weights(n_terms, n_classes)
+    bias = np.zeros(n_classes)
+    unscaled = np.empty_like(squared_scales)  # room for w itself
 
-    def visit(cost: Floats, order: Ints, update: bool) -> tuple[float, float]:
-        return _visit(rows, problem.y, cost, norms, stretch, duals, weights, bias, visits.gaps, order, update)
+    def visit(C: Floats, order: Ints, update: bool) -> tuple[float, float]:
+        return _visit(rows, problem.y, C, row_norms, squared_scales, alpha, weights, bias, visits.gaps, order, update)
 
     def penalty() -> tuple[float, float]:
-        if scales is not None:
-            np.divide(weights[:, :classes], scales, out=unscaled)
-        size = squared_size(weights if scales is None else unscaled)
-        return 0.5 * (size + float(bias @ bias)), 0.0
+        w = weights if scales is None else np.divide(weights[:, :n_classes], scales, out=unscaled)
+        return 0.5 * (squared_norm(w) + float(bias @ bias)), 0.0  # the documents hold all of the gap
 
-    for cost, step in zip(costs, progress.steps(len(costs)), strict=True):
-        converged = visits.close_gap(partial(visit, cost * problem.sample_weight), penalty, step)
-        yield weights[:, :classes].copy(), bias.copy(), converged
+    for cost, part in zip(costs, progress.steps(len(costs)), strict=True):
+        converged = visits.close_gap(partial(visit, cost * problem.sample_weight), penalty, part)
+        yield weights[:, :n_classes].copy(), bias.copy(), converged
 
 
 @dataclass(frozen=True)

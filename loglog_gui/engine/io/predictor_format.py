@@ -29,7 +29,7 @@ def write_predictor(folder: Folder, predictor: Predictor) -> dict[str, Any]:
             for number, member in enumerate(members):
                 inner = folder.below(f"members/{number}")
                 inner.put_array("columns", member.columns)
-                headers.append({"share": member.share, **write_predictor(inner, member.predictor)})
+                headers.append({"share": member.weight, **write_predictor(inner, member.predictor)})
             return {"kind": "ensemble", "members": headers}
     raise TypeError(f"{type(predictor).__name__} has no file format")
 

@@ -79,7 +79,7 @@ def contributions_by_hand(predictor, x):
     if isinstance(predictor, Ensemble):
         total = np.zeros((len(x), 3))
         for member in predictor.members:
-            total[member.columns] += member.share * contributions_by_hand(member.predictor, x[member.columns])
+            total[member.columns] += member.weight * contributions_by_hand(member.predictor, x[member.columns])
         return total
     if isinstance(predictor, Linear):
         kind, g = predictor.weighting.kind, predictor.weighting.per_term

@@ -92,9 +92,9 @@ def test_the_svm_objective_is_scikit_learns(training, cost, balance):
     assert ours == pytest.approx(objective(peer.coef_.T, peer.intercept_), rel=1e-3)
 
 
-def logistic_objective(training, cost, l1_share, weights, bias):
+def logistic_objective(training, cost, l1_ratio, weights, bias):
     loss = -special.log_softmax(tfidf(training) @ weights + bias, axis=1)[np.arange(len(training.rows)), training.y]
-    return cost * loss.sum() + l1_share * np.abs(weights).sum() + (1 - l1_share) / 2 * (weights**2).sum()
+    return cost * loss.sum() + l1_ratio * np.abs(weights).sum() + (1 - l1_ratio) / 2 * (weights**2).sum()
 
 
 @pytest.mark.parametrize("cost", [0.01, 1, 30, 1000])
@@ -119,13 +119,13 @@ def test_bad_settings_name_their_cause(spec, message):
         parse_classifier(spec)
 
 
-@pytest.mark.parametrize(("penalty", "l1_share"), [("l1", 1), ("elastic-net", 0.5)])
-def test_sparse_penalties_match_scikit_learn_and_give_exact_zeros(training, penalty, l1_share):
-    peer = LogisticRegression(C=10, l1_ratio=l1_share, solver="saga", tol=1e-4, max_iter=5000, random_state=0)
+@pytest.mark.parametrize(("penalty", "l1_ratio"), [("l1", 1), ("elastic-net", 0.5)])
+def test_sparse_penalties_match_scikit_learn_and_give_exact_zeros(training, penalty, l1_ratio):
+    peer = LogisticRegression(C=10, l1_ratio=l1_ratio, solver="saga", tol=1e-4, max_iter=5000, random_state=0)
     peer.fit(tfidf(training), training.y)
     weights, bias = learn(f"logistic:C=10:penalty={penalty}", training)
-    theirs = logistic_objective(training, 10, l1_share, peer.coef_.T, peer.intercept_)
-    assert logistic_objective(training, 10, l1_share, weights, bias) == pytest.approx(theirs, rel=1e-3)
+    theirs = logistic_objective(training, 10, l1_ratio, peer.coef_.T, peer.intercept_)
+    assert logistic_objective(training, 10, l1_ratio, weights, bias) == pytest.approx(theirs, rel=1e-3)
     assert np.count_nonzero(weights) == pytest.approx(np.count_nonzero(peer.coef_), rel=0.15)
 
 
