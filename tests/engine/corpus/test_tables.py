@@ -150,6 +150,27 @@ def test_json(table):
     assert pairs(table("t.json", json.dumps([dict(zip(HEADER, row, strict=True)) for row in ROWS], indent=2))) == PAIRS
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('[\n {\n  "text": "one",\n }\n]', "not valid JSON at line [34],"),  # by the version of Python
+        ('// exported\n[\n {\n  "text": "one"\n }\n]', "not valid JSON at line 1, column 1"),
+        ('[\n{"text": "one"},\n{"text": two},\n{"text": "three"}\n]', "not valid JSON at line 3, column 10"),
+        ('[\n{"text": "one"},\n{"text": "tw', "not valid JSON at line 3, column 10"),
+        ('["one", "two"]', "neither an array of objects nor an object on each line"),
+    ],
+)
+def test_json_that_cannot_be_read_is_refused_with_the_cause(table, content, cause):
+    with pytest.raises(LogLogError, match=cause):
+        table("t.json", content)
+
+
+def test_json_lines_survive_a_first_line_that_is_an_array(table):
+    corpus = table("t.jsonl", '["text"]\n{"text": "one"}\n["end"]\n')
+    assert pairs(corpus) == [("", "one")]
+    assert [remark.path for remark in corpus.report.skipped] == ["row 1", "row 3"]
+
+
 def test_a_table_past_the_limit_is_refused(table, monkeypatch):
     monkeypatch.setattr(limits, "TABLE_BYTES", 1 << 20)
     for suffix in ("csv", "ods"):
@@ -188,6 +209,19 @@ def test_the_row_of_a_missing_file_does_not_label_its_namesake(labelled):
     corpus = labelled({"neg/1.txt": "awful"}, [["pos/1.txt", "good"], ["neg/1.txt", "bad"]])
     assert pairs(corpus) == [("bad", "awful")]
     assert "“pos/1.txt” is the name of 0 documents" in said(corpus)
+
+
+def test_a_labels_table_whose_label_column_is_empty_says_so(tmp_path):
+    write_folder(tmp_path, {"in/a.txt": "one", "in/b.txt": "two", "labels.csv": "file,label\na.txt,\nb.txt,\n"})
+    corpus = load(tmp_path / "in", labels=str(tmp_path / "labels.csv"))
+    assert "labels.csv: Its column “label” gives no document a label." in said(corpus)
+
+
+def test_a_labels_table_that_cannot_be_decoded_offers_a_remedy_that_applies_to_it(tmp_path):
+    content = "file,label\na.txt,poem\n".encode("utf-16-le")
+    write_folder(tmp_path, {"in/a.txt": "one", "labels.csv": content})
+    with pytest.raises(LogLogError, match="save it as UTF-8"):  # the encoding setting is for the documents alone
+        load(tmp_path / "in", labels=str(tmp_path / "labels.csv"))
 
 
 def test_a_document_with_the_name_of_the_labels_table_is_reported(labelled):

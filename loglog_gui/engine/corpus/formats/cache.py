@@ -16,7 +16,7 @@ from pathlib import Path
 from ...base.release import RELEASE
 from .plain import Extracted
 
-REVISION = 5  # part of an entry's name: raise it when an entry's layout or a reader's result changes
+REVISION = 6  # part of an entry's name: raise it when an entry's layout or a reader's result changes
 MAX_BYTES = 1 << 30
 MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry
 

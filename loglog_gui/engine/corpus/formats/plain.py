@@ -11,7 +11,7 @@ from ..report import Unreadable
 if TYPE_CHECKING:
     from bs4 import UnicodeDammit
 
-SET_ENCODING = "If its letters look wrong, set the encoding."
+SET_ENCODING = "If its letters look wrong, set the encoding, or save it as UTF-8."
 # Rare today, yet often the guess for a line of Windows text with one curly apostrophe.
 NEVER_GUESSED = ["maclatin2", "cp424", "cp437", "cp863"]
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x1f]")
@@ -51,7 +51,7 @@ def _without_nulls(text: str | None) -> str:
     if text is None or "\0" in text:
         raise Unreadable(
             "It is a binary file, or text in an encoding that could not be recognised.",
-            "If it is text, set the encoding (for example utf-16-le) and open it again.",
+            "If it is text, set the encoding (for example utf-16-le), or save it as UTF-8.",
         )
     return text
 

@@ -1,11 +1,9 @@
 """Any kind of table file as rows of text."""
 
-import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
@@ -18,7 +16,7 @@ from ..formats.plain import read_text
 from ..report import Remark, Unreadable
 from ..settings import NONE, ImportSettings
 from . import delimited
-from .cells import text_of
+from .json_rows import read_json
 from .names import TEXT_NAMES, position_of
 from .workbooks import Sheet, read_sheets
 
@@ -73,40 +71,9 @@ def _workbook(data: bytes, suffix: str, choose: SheetChooser, progress: Progress
     return Grid(sheets[sheet], sheet=sheet, sheets=names, remarks=remarks)
 
 
-def _json_lines(text: str, progress: Progress) -> Grid:
-    """An object on each line, or one array of objects."""
-
-    def parse(line: str) -> Any:
-        try:
-            return json.loads(line, strict=False) if line.strip() else {}
-        except (ValueError, RecursionError):
-            return None
-
-    whole = parse(text) if text.lstrip().startswith("[") else None
-    records = whole if isinstance(whole, list) else map(parse, progress.each(delimited.lines_of(text)))
-    columns: dict[str, int] = {}
-    names: list[str] = []
-    sparse_rows: list[dict[int, str]] = []  # until the table is known not to be too wide
-    remarks = []
-    for number, record in enumerate(records, start=1):
-        row: dict[int, str] = {}
-        sparse_rows.append(row)
-        if not isinstance(record, dict):
-            remarks.append(Remark(f"row {number}", "It is not a JSON object.", "Mend the line.", skipped=True))
-            continue
-        for name, value in record.items():
-            column = columns.setdefault(name.strip().lower(), len(names))
-            if column == len(names):
-                names.append(name)
-            row[column] = text_of(value).encode("utf-8", "replace").decode()  # JSON can spell half a character
-    limits.check_table(
-        len(sparse_rows), len(names), "Each different key is a column: keep only the keys that you need."
-    )
-    rows = []
-    while sparse_rows:  # from the end, to free each as it is laid out
-        row = sparse_rows.pop()
-        rows.append([row.get(column, "") for column in range(max(row, default=-1) + 1)])
-    return Grid(rows[::-1], names=names, remarks=remarks)
+def _json(text: str, progress: Progress) -> Grid:
+    names, rows, remarks = read_json(text, progress)
+    return Grid(rows, names=names, remarks=remarks)
 
 
 def _delimited(text: str, separator: str, progress: Progress) -> Grid:
@@ -135,7 +102,7 @@ def _grid(path: Path, settings: ImportSettings, progress: Progress, choose_sheet
     decoded = read_text(data, settings.encoding)
     del data
     text = _unfenced(decoded.text)
-    grid = _json_lines(text, progress) if suffix in JSON_LINES else _delimited(text, settings.separator, progress)
+    grid = _json(text, progress) if suffix in JSON_LINES else _delimited(text, settings.separator, progress)
     warnings = [Remark(path.name, *warning) for warning in decoded.warnings]
     return replace(grid, encoding=decoded.encoding, remarks=warnings + grid.remarks)
 

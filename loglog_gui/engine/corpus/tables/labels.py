@@ -121,6 +121,9 @@ def apply_labels(collection: Collection, path: Path, settings: ImportSettings, p
     if layout.label is not None:
         collection.labels = columns[layout.label]
         collection.label_field = layout.names[layout.label]
+        if not any(map(str.strip, collection.labels)):
+            reason = f"Its column “{collection.label_field}” gives no document a label."
+            collection.remark(path.name, reason, "Fill it in, or name another label column.", notable=True)
     collection.columns = replace(
         collection.columns,
         label=collection.label_field,
