@@ -15,7 +15,7 @@ from ..engine.base.log import FaultLog, log, usual_folder
 from ..engine.base.release import RELEASE
 from . import theme
 from .crash import show_crash
-from .jobs import THREAD
+from .host import THREAD
 from .preferences import Preferences
 from .window import Window
 

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from ..engine.corpus.tables.grid import TABLE_SUFFIXES
+from ..engine.workflow.state.jobs import JobRunner
+from ..engine.workflow.state.session import OPEN
+from ..engine.workflow.state.workspace import Workspace
+from ..engine.workflow.tables import TABLE_SUFFIXES
 from . import dialogs
-from .jobs import JobRunner
-from .state.projects import ProjectState
-from .state.session import OPEN, Session
-from .state.watch import Watch
 from .widgets.basics import button
 from .widgets.layouts import clear
 from .widgets.messages import Notice
@@ -46,14 +45,15 @@ class FailedSave(Notice):
 
 
 class Banner(Notice):
-    def __init__(self, session: Session, project: ProjectState, recover: Callable[[Path], object]) -> None:
+    def __init__(self, workspace: Workspace, recover: Callable[[Path], object]) -> None:
         super().__init__(closable=True)
-        self._session, self._project, self._recover = session, project, recover
-        self.watch, self._abandoned = Watch(session), project.abandoned()
+        self._session = workspace.session
+        self._project = workspace.project
+        self._watch = workspace.watch
+        self._recover = recover
         self._said: str | None = ""  # so that what was dismissed stays away
-        for signal in (project.changed, session.jobs.changed, self.watch.changed):
+        for signal in (workspace.project.changed, workspace.jobs.changed, workspace.watch.changed):
             signal.connect(self._show)
-        project.recovered.connect(self._forget_abandoned)
         self._show()
 
     def _news(self) -> tuple[str, Ways]:
@@ -61,14 +61,14 @@ class Banner(Notice):
         find = {"Find the corpus…": self._find_corpus}
         if session.source and not session.loaded and not reading:
             return project.amiss or "The project's corpus has not been read.", {"Try again": project.find_corpus} | find
-        if self.watch.stale and not reading:
+        if self._watch.stale and not reading:
             message = "The corpus has changed on disk. What you see here is still as it was when it was read."
             return message, {"Reload": project.reload}
         if project.amiss:
             return project.amiss, find
-        if self._abandoned:
+        if project.abandoned:
             message = "LogLog did not close properly last time, and some unsaved work was kept."
-            return message, {"Recover it": partial(self._recover, self._abandoned), "Discard it": self._discard}
+            return message, {"Recover it": partial(self._recover, project.abandoned), "Discard it": self._discard}
         return "", {}
 
     def _show(self) -> None:
@@ -86,11 +86,6 @@ class Banner(Notice):
         else:
             dialogs.choose_folder(self, "Find the corpus", self._project.find_corpus)
 
-    def _forget_abandoned(self) -> None:
-        self._abandoned = None
-
     def _discard(self) -> None:
-        if self._abandoned:
-            self._project.discard(self._abandoned)
-        self._abandoned, self._said = self._project.abandoned(), None
-        self._show()
+        self._said = None  # the next one on offer has the same message
+        self._project.discard_abandoned()

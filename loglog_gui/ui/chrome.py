@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QTo
 from ..engine.base.compiled import is_compiling
 from ..engine.base.wording import counted
 from ..engine.workflow.load import Loaded
-from .jobs import JobRunner
+from ..engine.workflow.state.jobs import JobRunner
 from .widgets.basics import ElidedLabel, button, label, tip
 from .widgets.layouts import column, panel, row
 

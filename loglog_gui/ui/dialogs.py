@@ -1,16 +1,15 @@
 """Asking for a file or folder, without blocking the event loop."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
-from ..engine.io.guard import FORMAT_SUFFIXES, free_name, suffix
+from ..engine.workflow.export import with_suffix_if_lacking
+from ..engine.workflow.state.jobs import JobRunner
+from ..engine.workflow.state.saves import Output
 from . import theme
-from .jobs import JobRunner
-from .saves import Output
 
 Chosen = Callable[[Path], object]
 LAST_FOLDER = "last folder"
@@ -58,9 +57,7 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, st
     filters = {name_filter(description, [suffix]): suffix for suffix, description in kinds.items()}
 
     def chosen(path: Path) -> None:
-        # Qt takes whatever follows a dot for a suffix, as in "results v1.2". Nothing is replaced unasked.
-        whole = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
-        then(path if suffix(path) in FORMAT_SUFFIXES or os.path.lexists(path) else free_name(whole))
+        then(with_suffix_if_lacking(path, dialog.defaultSuffix()))
 
     dialog = _dialog(parent, title, chosen)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from ..engine.workflow.state.session import Confirm
+from ..engine.workflow.state.unsaved import Exit
+from ..engine.workflow.state.workspace import Workspace
 from . import dialogs
-from .state.predict import PredictState
-from .state.projects import ProjectState
-from .state.session import Confirm
-from .state.unsaved import Exit, Unsaved
+from .host import queued
 
 Button = QMessageBox.StandardButton
 Then = Callable[[], object]
@@ -20,18 +20,21 @@ PATIENCE = 400  # milliseconds, before a wait is shown
 
 
 class Leaving(QObject):
-    def __init__(
-        self, window: QWidget, unsaved: Unsaved, project: ProjectState, predict: PredictState, save_project: Step
-    ) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, save_project: Step) -> None:
         super().__init__(window)
-        self._window, self._unsaved, self._project, self._predict = window, unsaved, project, predict
-        self._session, self._jobs, self._save_project = predict.session, predict.jobs, save_project
+        self._window = window
+        self._save_project = save_project
+        self._jobs = workspace.jobs
+        self._session = workspace.session
+        self._project = workspace.project
+        self._predict = workspace.predict
+        self._unsaved = workspace.unsaved
         self._box: QMessageBox | None = None
         self._look_again: Then = lambda: None  # whenever a job has moved on
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
         self._patience.timeout.connect(self._show_wait)
         # Queued, so that whatever follows from a job's end has happened.
-        self._jobs.changed.connect(self._jobs_changed, Qt.ConnectionType.QueuedConnection)
+        self._jobs.changed.connect(queued(self, self._jobs_changed))
 
     def _jobs_changed(self) -> None:
         self._look_again()

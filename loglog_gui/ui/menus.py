@@ -1,17 +1,18 @@
 """What the menus offer, and when."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
+
+from PySide6.QtWidgets import QWidget
 
 from ..engine.corpus.settings import SAMPLE
+from ..engine.workflow.state.places import History, Place
+from ..engine.workflow.state.workspace import Workspace
 from .actions import Command
+from .chrome import StatusBar
+from .files import Files
 from .help import show_about, show_help
-from .state.places import Place
-
-if TYPE_CHECKING:
-    from .window import Window
+from .preferences import Preferences
 
 Menu = list[Command | None]
 PAGES = {
@@ -24,27 +25,50 @@ PAGES = {
 APPEARANCES = {"system": "S&ystem theme", "light": "&Light theme", "dark": "&Dark theme"}
 
 
-def menus(window: Window) -> dict[str, Menu]:
-    return {"&File": _file(window), "&View": _view(window), "&Analyse": _analyse(window), "&Help": _help(window)}
+class Shell(Protocol):
+    """What the menus ask of the window."""
+
+    workspace: Workspace
+    preferences: Preferences
+    files: Files
+    status: StatusBar
+    history: History
+    page_name: str
+
+    def go(self, place: Place) -> None: ...
+    def go_back(self) -> None: ...
+    def go_forward(self) -> None: ...
+    def set_appearance(self, name: str) -> None: ...
+    def find_word(self) -> None: ...
+    def train(self) -> None: ...
+    def copy_command(self) -> None: ...
+    def export_model(self) -> None: ...
+    def export_report(self) -> None: ...
+    def close(self) -> bool: ...
 
 
-def _file(window: Window) -> Menu:
-    files, session, lab = window.files, window.session, window.lab
+def menus(window: Shell, parent: QWidget) -> dict[str, Menu]:
+    return {
+        "&File": _file(window),
+        "&View": _view(window),
+        "&Analyse": _analyse(window),
+        "&Help": _help(window, parent),
+    }
 
-    def export_model() -> None:
-        window.models.leaderboard.exporter.export()
 
+def _file(window: Shell) -> Menu:
+    files, session, lab = window.files, window.workspace.session, window.workspace.lab
     return [
         Command("open folder", "Open &folder…", files.choose_folder, "Ctrl+O"),
         Command("open table", "Open &table or zip…", files.choose_table, "Ctrl+T"),
         Command("open project", "Open &project or model…", files.choose_project, "Ctrl+Shift+O"),
         Command("sample", "Try the sa&mple", partial(files.open, SAMPLE)),
-        Command("reload", "Reloa&d the corpus", window.project.reload, "F5", lambda: session.source),
+        Command("reload", "Reloa&d the corpus", window.workspace.project.reload, "F5", lambda: session.source),
         None,
         Command("save", "&Save project", files.save, "Ctrl+S", lambda: session.source),
         Command("save as", "Save project &as…", files.save_as, "Ctrl+Shift+S", lambda: session.source),
         None,
-        Command("export", "&Export model…", export_model, "Ctrl+E", lambda: lab.has_model),
+        Command("export", "&Export model…", window.export_model, "Ctrl+E", lambda: lab.has_model),
         Command("report", "Export rep&ort…", window.export_report, "Ctrl+R", lambda: session.dataset or lab.run),
         Command("counts", "Export cou&nts…", files.export_counts, "", lambda: session.dataset),
         None,
@@ -53,7 +77,7 @@ def _file(window: Window) -> Menu:
     ]
 
 
-def _view(window: Window) -> Menu:
+def _view(window: Shell) -> Menu:
     def page(number: int, name: str) -> Command:
         text, icon = PAGES[name]
         go = partial(window.go, Place(name))
@@ -73,21 +97,19 @@ def _view(window: Window) -> Menu:
     ]
 
 
-def _analyse(window: Window) -> Menu:
-    def copy_command() -> None:
-        window.models.leaderboard.copy_command()
-
+def _analyse(window: Shell) -> Menu:
+    workspace = window.workspace
     return [
-        Command("find", "&Find a word", window.find_word, "Ctrl+F", lambda: window.session.dataset),
-        Command("train", "&Train", window.train, "Ctrl+Return", lambda: window.session.dataset),
-        Command("command", "Copy the run as a co&mmand", copy_command, "", lambda: window.lab.run),
-        Command("cancel", "&Cancel the running job", window.status.cancel_job, "Esc", lambda: window.jobs.shown),
+        Command("find", "&Find a word", window.find_word, "Ctrl+F", lambda: workspace.session.dataset),
+        Command("train", "&Train", window.train, "Ctrl+Return", lambda: workspace.session.dataset),
+        Command("command", "Copy the run as a co&mmand", window.copy_command, "", lambda: workspace.lab.run),
+        Command("cancel", "&Cancel the running job", window.status.cancel_job, "Esc", lambda: workspace.jobs.shown),
     ]
 
 
-def _help(window: Window) -> Menu:
+def _help(window: Shell, parent: QWidget) -> Menu:
     return [
-        Command("help", "&Help", lambda: show_help(window, window.page_name), "F1", icon="help-circle-outline"),
-        Command("keys", "&Keyboard", partial(show_help, window, "keyboard")),
-        Command("about", "&About LogLog", partial(show_about, window)),
+        Command("help", "&Help", lambda: show_help(parent, window.page_name), "F1", icon="help-circle-outline"),
+        Command("keys", "&Keyboard", partial(show_help, parent, "keyboard")),
+        Command("about", "&About LogLog", partial(show_about, parent)),
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from .state.session import OPEN, Session
+from ..engine.workflow.state.session import OPEN, Session
 from .widgets.layouts import column
 from .widgets.messages import OrEmpty
 

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
-from ..engine.io.exports import write_report
+from ..engine.base.progress import Progress
 from ..engine.lexicon.profile import Profile
 from ..engine.views.report import Figure, report_page
 from ..engine.views.word_sentence import word_sentence
+from ..engine.workflow.export import export_report
+from ..engine.workflow.state.lab import LabState
+from ..engine.workflow.state.saves import Output
+from ..engine.workflow.state.words import WordsState
 from . import theme
-from .jobs import Job
 from .plots import export
 from .plots.word_histogram import WordHistogram
-from .saves import Output
-from .state.lab import LabState
-from .state.words import WordsState
 
 
 def _figure(words: WordsState, profile: Profile) -> Figure:
@@ -38,7 +38,7 @@ def report(words: WordsState, lab: LabState, title: str) -> Output:
     corpus = (loaded.dataset, loaded.summary) if loaded else None
     selection = loaded.source.shape.selection if loaded else ""
 
-    def write(path: Path, job: Job) -> None:
-        write_report(report_page(title, corpus, figures, run, selection), path)
+    def write(path: Path, job: Progress) -> None:
+        export_report(report_page(title, corpus, figures, run, selection), path)
 
     return Output("Export a report", f"{title} report", {"html": "Web page"}, write)

@@ -1,4 +1,4 @@
-"""The main window: it owns the state, shows one page at a time, and carries out jumps."""
+"""The main window: it holds the open project, shows one page at a time, and carries out jumps."""
 
 from __future__ import annotations
 
@@ -13,23 +13,20 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from ..engine.base.lazy import lazy
 from ..engine.corpus.settings import SAMPLE
+from ..engine.workflow.state.places import History, Place
+from ..engine.workflow.state.session import OPEN
+from ..engine.workflow.state.unsaved import Exit
+from ..engine.workflow.state.workspace import Workspace
 from . import dialogs, theme
 from .actions import Actions, open_context_menu
 from .banners import FailedSave
 from .chrome import Rail, SideButtons, StatusBar
 from .crash import show_crash
 from .files import Files
-from .jobs import JobRunner
+from .host import QtHost
 from .menus import PAGES, menus
 from .page import Page
 from .preferences import Preferences
-from .state.lab import LabState
-from .state.places import History, Place
-from .state.predict import PredictState
-from .state.projects import ProjectState
-from .state.session import OPEN, Session
-from .state.unsaved import Exit
-from .state.words import WordsState
 from .welcome import WelcomePage
 from .widgets.basics import unmarked
 from .widgets.layouts import column, panel, row
@@ -49,12 +46,14 @@ class Window(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
-        self.jobs = JobRunner(self)
-        self.session = Session(self.jobs, self)
-        self.words_state, self.lab = WordsState(self.session), LabState(self.session)
-        self.predict_state = PredictState(self.lab)
-        self.project = ProjectState(self.words_state, self.predict_state, preferences.folder / "autosaves")
-        self.files = Files(self, self.project, self.words_state, self.predict_state, preferences)
+        self.workspace = Workspace(QtHost(self), preferences.folder / "autosaves")
+        self.jobs = self.workspace.jobs
+        self.session = self.workspace.session
+        self.words_state = self.workspace.words
+        self.lab = self.workspace.lab
+        self.predict_state = self.workspace.predict
+        self.project = self.workspace.project
+        self.files = Files(self, self.workspace, preferences)
         self.history, self.page_name, self._may_close = History(), "welcome", False
 
         self._ways_to_open: dict[str, Callable[[], object]] = {
@@ -68,7 +67,7 @@ class Window(QMainWindow):
         )
         self.problem, self.failed_save = Notice("problem", closable=True), FailedSave(self.jobs)
         self.status = StatusBar(self.jobs)
-        self.commands = Actions(self, menus(self))
+        self.commands = Actions(self, menus(self, self))
         self.recent = QMenu("Open &recent", self)
         self.commands.menus["&File"].insertMenu(self.commands["sample"], self.recent)
         arrows = self.commands["back"], self.commands["forward"]
@@ -87,7 +86,7 @@ class Window(QMainWindow):
         self.lab.runs_changed.connect(self.commands.refresh)
         self.session.jump.connect(self.go)
         self.session.leaving.connect(self._remember_place)
-        self.session.opening.connect(self._make_ready)
+        self.session.opening.connect(self.problem.say)
         self.jobs.changed.connect(lambda: self.welcome.show_busy(self.jobs.running(OPEN)))
         self.session.opened.connect(self._begin)
         self.session.dataset_changed.connect(self._dataset_changed)
@@ -146,11 +145,6 @@ class Window(QMainWindow):
         else:
             then()
 
-    def _make_ready(self) -> None:
-        self.problem.say()
-        for name in PAGES:  # a page knows only the changes that it was there to hear of
-            self.page(name)
-
     def _list_recent(self) -> None:
         self.welcome.show_recent(self.preferences.recent)
         self.recent.clear()
@@ -173,14 +167,20 @@ class Window(QMainWindow):
         self._show_title()
 
     def _show_title(self) -> None:
-        name = self.project.path.stem if self.project.path else self.files.name
+        name = self.project.path.stem if self.project.path else self.workspace.name
         self.setWindowTitle(f"{name}{' (unsaved)' * self.project.unsaved} – LogLog" if name else "LogLog")
         self.commands.refresh()
 
     def export_report(self) -> None:
         from .reporting import report
 
-        dialogs.save(self, self.jobs, report(self.words_state, self.lab, self.files.name))
+        dialogs.save(self, self.jobs, report(self.words_state, self.lab, self.workspace.name))
+
+    def export_model(self) -> None:
+        self.models.leaderboard.exporter.export()
+
+    def copy_command(self) -> None:
+        self.models.leaderboard.copy_command()
 
     def _here(self) -> Place:
         return Place(self.page_name, self.page(self.page_name).target())
@@ -240,13 +240,11 @@ class Window(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and self.files.unsaved.at_risk(Exit.CLOSE):
+        if not self._may_close and self.workspace.unsaved.at_risk(Exit.CLOSE):
             event.ignore()
             self.files.leaving.ask(Exit.CLOSE, self._close_anyway)
             return
         self.preferences.save_window(self)
         self.hide()  # a worker may take a moment to notice
-        self.jobs.close()
-        self.project.close()
-        self.files.in_use.release()
+        self.workspace.close()
         event.accept()

@@ -90,13 +90,17 @@ class Probe:
 
         def redraw(action, signal, widget):
             heard = []
-            link = signal.connect(lambda: heard.append(True))
+
+            def hear():
+                heard.append(True)
+
+            signal.connect(hear)
             began = time.perf_counter()
             action()
             self.until(lambda: heard)
             widget.repaint()
             taken = time.perf_counter() - began
-            signal.disconnect(link)
+            signal.disconnect(hear)
             self.until(lambda: window.jobs.idle)
             return 1000 * taken
 

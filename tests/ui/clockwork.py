@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
 from loglog_gui.engine.base import pool
-from loglog_gui.ui import jobs
+from loglog_gui.ui import host
 
 
 class AtOnce(Executor):
@@ -27,8 +27,8 @@ class AtOnce(Executor):
 class Clockwork:
     def __init__(self, monkeypatch):
         self.threads, self.calls, self.timers = [], deque(), []
-        monkeypatch.setattr(jobs, "threading", SimpleNamespace(Thread=self._thread))
-        monkeypatch.setattr(jobs.JobRunner, "_call", lambda runner, call: self.calls.append(call))
+        monkeypatch.setattr(host, "threading", SimpleNamespace(Thread=self._thread))
+        monkeypatch.setattr(host.QtHost, "_call", lambda runner, call: self.calls.append(call))
         monkeypatch.setattr(pool, "ThreadPoolExecutor", lambda *_: AtOnce())  # or trials would end in any order
         self._hold_timers(monkeypatch)
 

@@ -5,8 +5,9 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from loglog_gui.engine.workflow.state.jobs import Job
 from loglog_gui.ui.app import prepare
-from loglog_gui.ui.jobs import Job
+from loglog_gui.ui.menus import PAGES
 from loglog_gui.ui.preferences import Preferences
 from loglog_gui.ui.window import Window
 from tests.ui.user import User
@@ -23,8 +24,10 @@ def start(app, qtbot, tmp_path):
     """Starts the program; again for a second start with the same home. Nothing may outlive the test."""
     threads, users = set(threading.enumerate()), []
 
-    def start(home=tmp_path / "home"):
+    def start(home=tmp_path / "home", pages=PAGES):
         window = Window(Preferences(home))
+        for name in pages:  # as the program does before anything is opened
+            window.page(name)
         users.append(User(qtbot, window))
         return users[-1]
 

@@ -6,8 +6,8 @@ import weakref
 
 import pytest
 
+from loglog_gui.engine.workflow.state.jobs import Job
 from loglog_gui.ui.crash import CrashDialog
-from loglog_gui.ui.jobs import Job
 from tests.support import write_folder
 
 MESSAGES = {

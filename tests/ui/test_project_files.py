@@ -68,7 +68,7 @@ def test_a_moved_or_changed_corpus_is_noticed_and_found_again(worked, tmp_path):
 
 def test_the_autosave_is_offered_after_a_crash_but_not_while_its_window_lives(worked, start, tmp_path):
     autosaves = tmp_path / "home" / "autosaves"
-    worked.until(lambda: list(autosaves.glob("*.llproj")) and not worked.window.project._timer.isActive())
+    worked.until(lambda: list(autosaves.glob("*.llproj")) and not worked.window.project.autosave.due)
     worked.wait()
     assert not start().window.files.banner.isVisible()
     shutil.copy(next(autosaves.glob("*.llproj")), autosaves / "left-by-a-dead-process.llproj")

@@ -39,7 +39,7 @@ def test_a_table_edited_on_disk_is_noticed_and_reloaded_with_the_work_kept(user,
 def test_in_a_folder_only_the_documents_count(user, tmp_path):
     folder = write_folder(tmp_path / "c", topic_files(4))
     user.drop(folder)
-    watch = user.window.files.banner.watch
+    watch = user.window.workspace.watch
 
     def is_stale():
         user.wait()

@@ -1,5 +1,6 @@
 """Everything that a front writes to a file, and what such a file may be called."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,9 +10,8 @@ from ..base.progress import Progress
 from ..base.table import Table
 from ..corpus.settings import Source
 from ..features.dataset import Dataset
-from ..io import exports, tables
+from ..io import exports, guard, tables
 from ..io.atomic import write_bytes
-from ..io.guard import check_target
 from ..io.inputs import InUse, paths_of
 from ..io.model_files import SUFFIX, open_model, save_model
 from ..models.distribution_model import DistributionModel
@@ -57,6 +57,17 @@ def export_counts(dataset: Dataset, path: Path, progress: Progress) -> None:
     exports.export_counts(dataset, path, progress)
 
 
+def export_report(page: str, path: Path) -> None:
+    exports.write_report(page, path)
+
+
+def with_suffix_if_lacking(path: Path, default: str) -> Path:
+    """Not all that follows a dot is a suffix, as in "results v1.2". A longer name never replaces a file unasked."""
+    if guard.suffix(path) in guard.FORMAT_SUFFIXES or os.path.lexists(path):
+        return path
+    return guard.free_name(path.with_name(f"{path.name}.{default}"))
+
+
 def export_picture(picture: bytes, suffix: str, path: Path) -> None:
     write_bytes(path, picture, [suffix])
 
@@ -72,7 +83,7 @@ def protecting(inputs: Iterable[Path], outputs: Iterable[Path], suffixes: Sequen
     in_use = InUse.of(inputs)
     try:
         for path in outputs:
-            check_target(path, suffixes)
+            guard.check_target(path, suffixes)
         yield
     finally:
         in_use.release()

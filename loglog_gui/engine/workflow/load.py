@@ -1,13 +1,17 @@
 """From what the user named to a corpus, and to its counts."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted
+from ..corpus import limits
 from ..corpus.builder import Collection
 from ..corpus.columns import Columns
 from ..corpus.following import Precedent
+from ..corpus.formats import cache
 from ..corpus.formats.documents import suffix_of
 from ..corpus.loading import collect
 from ..corpus.settings import NONE, ImportSettings, ShapeSettings, Source
@@ -15,7 +19,7 @@ from ..corpus.tables.grid import is_table
 from ..features.dataset import Dataset
 from ..io.inputs import stamp
 from ..targets.shaped import ShapedCorpus
-from ..targets.shaping import shape
+from ..targets.shaping import labels_before_renaming, shape
 from ..text.normalising import read_stop_file
 from ..text.settings import TextSettings
 from ..views.summary import Summary, summarise
@@ -53,6 +57,19 @@ def load_second_dataset(path: str, source: Source, first: Dataset, progress: Pro
 
 def load_stop_words(path: Path) -> tuple[str, ...]:
     return read_stop_file(path)
+
+
+def clear_cache() -> int:
+    """The bytes of extracted text that were freed."""
+    return cache.trim(0)
+
+
+def class_sizes_by(collection: Collection, field: str, progress: Progress) -> Counter[str]:
+    """The classes that a field would give, before any is renamed or left out."""
+    sizes = Counter(filter(None, labels_before_renaming(collection, field, progress)[0]))
+    if len(sizes) > limits.CLASSES:
+        raise LogLogError(f"That would make {len(sizes):,} classes, past the limit of {limits.CLASSES:,}.")
+    return sizes
 
 
 def import_warnings(corpus: ShapedCorpus) -> list[str]:

@@ -9,10 +9,10 @@ from ...engine.lexicon.query import Query
 from ...engine.text.excerpt import Marked
 from ...engine.views.concordance import marked
 from ...engine.views.summary import document_table
+from ...engine.workflow.state.jobs import Job
+from ...engine.workflow.state.places import DocumentTarget, Place
+from ...engine.workflow.state.session import ON_DATASET, Session
 from .. import theme
-from ..jobs import Job
-from ..state.places import DocumentTarget, Place
-from ..state.session import ON_DATASET, Session
 from ..widgets.basics import Choice, label
 from ..widgets.layouts import card, column, row, splitter
 from ..widgets.reader import Reader
@@ -44,6 +44,7 @@ class Documents(QWidget):
         self.view.picked.connect(lambda row: self.read(DocumentTarget(row)))
         self.reader.text.word_chosen.connect(lambda word: session.jump.emit(Place("words", Query(word))))
         session.dataset_changed.connect(self._show_corpus)
+        self._show_corpus()
 
     def _show_corpus(self) -> None:
         dataset, summary = self._session.dataset, self._session.summary

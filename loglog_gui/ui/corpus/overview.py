@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
+from ...engine.workflow.state.session import Session
 from .. import theme
 from ..plots.bars import LengthPlot
-from ..state.session import Session
 from ..widgets.basics import ElidedLabel, label, tip
 from ..widgets.layouts import column, panel, row
 from ..widgets.table_view import TableView
@@ -38,6 +38,7 @@ class Overview(QWidget):
             column(tiles, self.labels_note, self.classes, heading, self.lengths, grow=self.classes, spacing=6)
         )
         session.dataset_changed.connect(self._show)
+        self._show()
 
     def _show(self) -> None:
         dataset, summary = self._session.dataset, self._session.summary

@@ -1,14 +1,13 @@
 """The Corpus page."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.base.wording import counted
+from ...engine.workflow.state.places import DocumentTarget
+from ...engine.workflow.state.session import OPEN, Session
 from ..page import Page, WaysToOpen, ask_for_corpus
-from ..state.places import DocumentTarget
-from ..state.session import OPEN, Choices, Session
 from ..widgets.basics import ElidedLabel, button
 from ..widgets.layouts import card, splitter, tab
 from ..widgets.messages import Notice
@@ -27,7 +26,7 @@ class CorpusPage(Page):
         self.overview, self.documents, self.report = Overview(session), Documents(session), Report(session)
         self.left, self.right = QTabWidget(), QTabWidget()
         self.left.addTab(tab(self.overview), "Summary")
-        self.text, self.shape = TextTab(session, self.apply), ShapeTab(session, self.apply)
+        self.text, self.shape = TextTab(session), ShapeTab(session)
         self.left.addTab(tab(self.shape), "Classes")
         self.left.addTab(tab(self.text), "Text")
         self.documents.view.picked.connect(self.text.follow)
@@ -42,7 +41,6 @@ class CorpusPage(Page):
         self.overview.classes.picked.connect(self._list_class)
         for tabs in (self.left, self.right):
             session.opened.connect(partial(tabs.setCurrentIndex, 0))
-        session.draft = self._draft
         session.dataset_changed.connect(self._show)
         session.jobs.changed.connect(self._show_absence)
         self._show()
@@ -64,23 +62,10 @@ class CorpusPage(Page):
         self.right.setTabText(1, f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
         self.stack.show_content()
 
-    def _choices(self) -> Choices | None:
-        source = self._session.source
-        return (replace(source, shape=self.shape.settings()), self.text.form.value) if source else None
-
-    def _draft(self) -> Choices | None:
-        edited = self.shape.apply.isEnabled() or self.text.apply.isEnabled()
-        return self._choices() if edited and self._session.loaded else None
-
-    def apply(self) -> None:
-        """The edits on both tabs at once, whichever Apply was pressed."""
-        if choices := self._choices():
-            self._session.rework(*choices)
-
     def leave(self) -> None:
         # Otherwise the other pages would work on settings that this one no longer shows.
-        if self._draft() and not self._session.jobs.running(OPEN):
-            self.apply()
+        if not self._session.jobs.running(OPEN):
+            self._session.apply_draft()
 
     def _list_class(self, label: int) -> None:
         self.right.setCurrentIndex(0)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.base.wording import counted
 from ...engine.views.summary import report_table
-from ..state.session import Session
+from ...engine.workflow.state.session import Session
 from ..widgets.basics import Check, Choice, ElidedLabel, label
 from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import OrEmpty
@@ -33,6 +33,7 @@ class Report(QWidget):
         self.setLayout(column(card(self.heading, self._stack, grow=self._stack)))
         self.view.picked.connect(self._show_remark)
         session.dataset_changed.connect(self._show)
+        self._show()
 
     def _show(self) -> None:
         if (loaded := self._session.loaded) is None:

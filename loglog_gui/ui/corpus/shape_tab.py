@@ -3,21 +3,19 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QWidget
 
-from ...engine.base.errors import LogLogError
 from ...engine.base.wording import counted
-from ...engine.corpus import limits
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
 from ...engine.corpus.settings import ImportSettings, ShapeSettings
-from ...engine.targets.shaping import labels_before_renaming
+from ...engine.workflow.load import class_sizes_by
+from ...engine.workflow.state.session import ON_DATASET, Session
 from .. import dialogs
-from ..jobs import Job
-from ..state.session import ON_DATASET, Session
 from ..widgets.basics import Choice, button, label, tip
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import column, panel, row
@@ -61,7 +59,7 @@ class FieldChoice(Choice):
 
 
 class ShapeTab(QWidget):
-    def __init__(self, session: Session, apply: Callable[[], object]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._listed: str | None = None  # the field whose classes are in the list
@@ -83,7 +81,8 @@ class ShapeTab(QWidget):
         self.file_column = Choice(declared.label, self._choose_file_column)
         self.file_column.setToolTip(tip("The labels table's column of file names."))
         self._file_row = panel(row(label(declared.label, "muted"), self.file_column, grow=self.file_column))
-        self.apply, self.revert = (button("Apply", apply, "primary"), button("Revert", self._show_settings))
+        self.apply = button("Apply", session.apply_draft, "primary")
+        self.revert = button("Revert", self._revert)
         self.setLayout(
             column(
                 self.form,
@@ -97,18 +96,20 @@ class ShapeTab(QWidget):
             )
         )
         session.dataset_changed.connect(self._show_settings)
+        self._show_settings()
 
     def _show_settings(self) -> None:
         if (loaded := self._session.loaded) is None:
             return
         collection, source = loaded.collection, loaded.source
         fields = offered_fields(collection)
-        self.form.set_value(source.shape)
-        chosen = source.shape.class_from
+        shape = self._session.draft_shape
+        self.form.set_value(shape)
+        chosen = shape.class_from
         fields = {"": collection.label_field or "Sub-folder"} | fields
-        groups, has_names = offered_groups(collection, source.shape.group), not collection.table_columns
+        groups, has_names = offered_groups(collection, shape.group), not collection.table_columns
         self.class_from.offer_fields(fields | {chosen: fields.get(chosen, chosen)}, chosen, has_names)
-        self.group.offer_fields(groups, source.shape.group, has_names)
+        self.group.offer_fields(groups, shape.group, has_names)
         self.labels.setVisible(not collection.table_columns)
         self.labels.setText("Drop the labels table" if source.reading.labels else "Labels from a table…")
         self.file_column.offer({name: name for name in collection.columns.labels_table_names}, collection.columns.file)
@@ -117,6 +118,11 @@ class ShapeTab(QWidget):
         self.classes.clear()
         self._listed = None
         self._list_classes()
+
+    def _revert(self) -> None:
+        if source := self._session.source:
+            self._session.edit_shape(source.shape)
+        self._show_settings()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -127,13 +133,7 @@ class ShapeTab(QWidget):
         field, loaded = self.class_from.field, self._session.loaded
         if loaded is None or field == self._listed or not self.isVisible():
             return
-        shape = loaded.source.shape if field == loaded.source.shape.class_from else ShapeSettings()
-
-        def work(job: Job) -> Counter[str]:
-            sizes = Counter(filter(None, labels_before_renaming(loaded.collection, field, job)[0]))
-            if len(sizes) > limits.CLASSES:
-                raise LogLogError(f"That would make {len(sizes):,} classes, past the limit of {limits.CLASSES:,}.")
-            return sizes
+        shape = self.form.value if field == self.form.value.class_from else ShapeSettings()
 
         def done(sizes: Counter[str]) -> None:
             renamed = {key_of(old): new for old, _, new in (pair.rpartition("=") for pair in shape.rename)}
@@ -148,6 +148,7 @@ class ShapeTab(QWidget):
             self._listed = field
             self._edited()
 
+        work = partial(class_sizes_by, loaded.collection, field)
         self._session.jobs.run(ON_DATASET + "classes", work, done, refused=self.form.complain)
 
     def settings(self) -> ShapeSettings:
@@ -172,9 +173,10 @@ class ShapeTab(QWidget):
         return settings.replace(class_from=field, group=self.group.field)
 
     def _edited(self) -> None:
-        changed = self._session.source is not None and self.settings() != self._session.source.shape
-        self.apply.setEnabled(changed)
-        self.revert.setEnabled(changed)
+        if self._session.loaded:
+            self._session.edit_shape(self.settings())
+        self.apply.setEnabled(self._session.shape_edited)
+        self.revert.setEnabled(self._session.shape_edited)
 
     def _choose_labels(self) -> None:
         if (source := self._session.source) is None:

@@ -1,7 +1,6 @@
 """Opening a table: a preview, with the sheet, header row and columns proposed."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -9,17 +8,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
-from ...engine.base.errors import LogLogError, reason_for
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
-from ...engine.corpus.columns import Columns
-from ...engine.corpus.following import Precedent, following
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
-from ...engine.corpus.tables.grid import TABLE_SUFFIXES, Grid, is_table, read_grid
-from ...engine.corpus.tables.header import cell_at
-from ...engine.corpus.tables.layout import Layout, lay_out
+from ...engine.workflow.state.jobs import Job, JobRunner
+from ...engine.workflow.tables import TABLE_SUFFIXES, Proposal, holds_table, propose_reading
 from ..dialogs import name_filter
-from ..jobs import Job, JobRunner
 from ..widgets.basics import Choice, ElidedLabel, button, label
 from ..widgets.layouts import card, column, row
 from ..widgets.messages import Notice
@@ -51,29 +45,6 @@ PREVIEW_ROWS = 200
 JOB = "table preview"
 
 
-@dataclass(frozen=True, eq=False)
-class _Proposal:
-    grid: Grid
-    layout: Layout
-    rows: list[int]  # of data
-    warnings: list[str]  # about the columns
-
-
-def _proposal(path: Path, grid: Grid, settings: ImportSettings, model_column: str) -> _Proposal:
-    warnings = []
-    if model_column:
-        try:
-            settings, remarks = following(Precedent(Columns(text=model_column)), path.name, settings, grid)
-            warnings = [remark.reason for remark in remarks]
-        except LogLogError:  # this dialog is the place to choose
-            warnings = [
-                f"The model was trained on a column “{model_column}”, which is not here. Choose the text column."
-            ]
-    layout = lay_out(grid, settings)
-    rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
-    return _Proposal(grid, layout, rows, warnings or layout.ties)
-
-
 class TableDialog(QDialog):
     def __init__(
         self,
@@ -90,7 +61,7 @@ class TableDialog(QDialog):
         self._jobs, self._path, self._labelled = jobs, path, labelled
         self._model_column = model_column
         self.settings = ImportSettings(label_column="" if labelled else NONE)
-        self._proposal: _Proposal | None = None
+        self._proposal: Proposal | None = None
         self._grid = QGridLayout()
         self._captions: dict[Choice, QWidget] = {}
         self.choices = {
@@ -148,13 +119,13 @@ class TableDialog(QDialog):
             changes = {"text_column": "", "label_column": "" if self._labelled else NONE} | changes
         reread = name in ("sheet", "separator", "encoding")
         self.settings = self.settings.replace(**({"header_row": ""} if reread else {}) | changes)
-        self._propose(None if reread or self._proposal is None else self._proposal.grid)
+        self._propose(None if reread else self._proposal)
 
-    def _propose(self, known: Grid | None) -> None:
+    def _propose(self, earlier: Proposal | None) -> None:
         path, settings = self._path, self.settings
 
-        def work(job: Job) -> _Proposal:
-            return _proposal(path, known or read_grid(path, settings, job), settings, self._model_column)
+        def work(job: Job) -> Proposal:
+            return propose_reading(path, settings, self._model_column, earlier, job)
 
         def refused(message: str) -> None:
             self.notice.say([message])
@@ -164,7 +135,7 @@ class TableDialog(QDialog):
         self.ok.setEnabled(False)
         self._jobs.run(JOB, work, self._show, refused=refused)
 
-    def _show(self, proposal: _Proposal) -> None:
+    def _show(self, proposal: Proposal) -> None:
         grid, layout, choices = proposal.grid, proposal.layout, self.choices
         names = {name: name for name in layout.names}
         same_columns = self._proposal is not None and self._proposal.layout.names == layout.names
@@ -206,14 +177,14 @@ class TableDialog(QDialog):
     def _show_preview(self) -> None:
         if (proposal := self._proposal) is None:
             return
-        layout, rows = proposal.layout, [proposal.grid.rows[at] for at in proposal.rows[:PREVIEW_ROWS]]
+        layout = proposal.layout
         columns, roles = [], {layout.label: "label", layout.text: "text"}
         for place, name in enumerate(layout.names[:100]):
             role = roles.get(place, "group" if name == self.group.currentData() else "")
-            cells = [" ".join(cell_at(each, place)[:300].split()) for each in rows]
+            cells = [" ".join(cell[:300].split()) for cell in proposal.cells(place, PREVIEW_ROWS)]
             columns.append(Column(name, f"{name}  →  {role}" if role else name, cells))
         self.view.stretch = [layout.names[layout.text]]
-        self.view.set_table(Table(columns, np.arange(len(rows))))
+        self.view.set_table(Table(columns, np.arange(min(len(proposal.rows), PREVIEW_ROWS))))
 
 
 def ask_for_source(
@@ -226,12 +197,6 @@ def ask_for_source(
 ) -> None:
     """A table needs its dialog, which proposes a model's text column; anything else is a source as it stands."""
 
-    def look(job: Job) -> bool:
-        try:
-            return is_table(path, ImportSettings())
-        except OSError as error:
-            raise LogLogError(f"“{path}” could not be opened: {reason_for(error)}.") from None
-
     def done(table: bool) -> None:
         if table:
             jobs.cancel(JOB)
@@ -239,4 +204,4 @@ def ask_for_source(
         else:
             then(Source(str(path)))
 
-    jobs.run("look at file", look, done)
+    jobs.run("look at file", lambda job: holds_table(path), done)

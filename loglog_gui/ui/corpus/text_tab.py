@@ -1,6 +1,6 @@
 """The text settings, with a live preview."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -12,8 +12,8 @@ from ...engine.text.excerpt import Marked
 from ...engine.text.preview import preview
 from ...engine.text.settings import TextSettings
 from ...engine.workflow.load import load_stop_words
+from ...engine.workflow.state.session import ON_DATASET, Session
 from .. import dialogs
-from ..state.session import ON_DATASET, Session
 from ..widgets.basics import ElidedLabel, button, label
 from ..widgets.form import Row, SettingsForm
 from ..widgets.layouts import column, panel, row, scrolling
@@ -28,7 +28,7 @@ SECTIONS = {
 
 
 class TextTab(QWidget):
-    def __init__(self, session: Session, apply: Callable[[], object]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._row = session, 0
         self.form = SettingsForm(session.text, self._edited, self._rows())
@@ -37,8 +37,8 @@ class TextTab(QWidget):
         self.preview.setReadOnly(True)
         self.preview.setPlaceholderText("No words are left.")
         self.preview.setFixedHeight(4 * self.fontMetrics().height() + 6)
-        self.apply = button("Apply", apply, "primary")
-        self.revert = button("Revert", self._show_settings)
+        self.apply = button("Apply", session.apply_draft, "primary")
+        self.revert = button("Revert", self._revert)
         shown = panel(column(self.caption, self.preview, margin=7, spacing=3), "tile")
         self.setLayout(
             column(scrolling(self.form), self.form.error, shown, row(None, self.revert, self.apply), spacing=6)
@@ -46,7 +46,8 @@ class TextTab(QWidget):
         self._soon = QTimer(self, singleShot=True, interval=150)
         self._soon.timeout.connect(self._preview)
         session.opened.connect(self._show_settings)
-        session.dataset_changed.connect(self._edited)
+        session.dataset_changed.connect(self._follow_dataset)
+        self._show_settings()
 
     def _rows(self) -> Iterator[Row]:
         for title, names in SECTIONS.items():
@@ -58,8 +59,17 @@ class TextTab(QWidget):
         yield from (declared.name for declared in TextSettings.declared() if declared.name not in placed)
 
     def _show_settings(self) -> None:
-        self.form.set_value(self._session.text)
+        self.form.set_value(self._session.draft_text)
         self._edited()
+
+    def _follow_dataset(self) -> None:
+        if self.form.value != self._session.draft_text:  # otherwise what is half typed stays
+            self.form.set_value(self._session.draft_text)
+        self._edited()
+
+    def _revert(self) -> None:
+        self._session.edit_text(self._session.text)
+        self._show_settings()
 
     def follow(self, row: int) -> None:
         """Preview the document that is in the reader."""
@@ -71,9 +81,10 @@ class TextTab(QWidget):
         self._soon.start()
 
     def _edited(self) -> None:
-        changed, invalid = self.form.value != self._session.text, bool(self.form.error.text())
-        self.apply.setEnabled(changed and not invalid)
-        self.revert.setEnabled(changed or invalid)
+        invalid = bool(self.form.error.text())
+        self._session.edit_text(self.form.value, valid=not invalid)
+        self.apply.setEnabled(self._session.text_edited)
+        self.revert.setEnabled(self._session.text_edited or invalid)
         self._soon.start()
 
     def _preview(self) -> None:

@@ -6,10 +6,10 @@ from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation import curves
 from ...engine.evaluation.advice import rarest_class
 from ...engine.evaluation.comparison import Comparison, Result
+from ...engine.workflow.state.lab import LabState
+from ...engine.workflow.state.session import ON_RESULTS
 from ..plots import ticks
 from ..plots.lines import Axis, Line, LinePlot, MarginPlot
-from ..state.lab import LabState
-from ..state.session import ON_DATASET, ON_RESULTS
 from ..widgets.basics import Choice
 from ..widgets.layouts import column, panel, row
 from ..widgets.messages import OrEmpty
@@ -26,7 +26,7 @@ KINDS = {
     "tuning": ("Tuning", "Accuracy within the training documents for each value tried."),
     "learning": ("Learning", "Would more documents help? Accuracy against how many were used."),
 }
-CURVE, LEARNING = ON_RESULTS + "curve", ON_DATASET + "learning curves"
+CURVE = ON_RESULTS + "curve"
 
 
 def _share(title: str) -> Axis:
@@ -56,11 +56,11 @@ class CurvesTab(ResultTab):
         self.plot, self.margins = LinePlot(state.jobs, "Curves"), MarginPlot(state.jobs)
         self._saves = {plot: plot.save_button() for plot in (self.plot, self.margins)}
         self._stack = OrEmpty(panel(column(self.plot, self.margins)))
-        self._learned: dict[Result, curves.Curve] = {}
         self._tested: dict[int, str] = {}  # the classes on offer
         heading = row(self.kind, self.label, None, *self._saves.values())
         heading.setStretch(1, 4)
         self.setLayout(column(heading, self._stack, grow=self._stack, spacing=2))
+        state.curves_changed.connect(self._show)
 
     def depends_on(self) -> object:
         return super().depends_on(), self.state.run and len(self.state.run.comparison.results)
@@ -71,7 +71,6 @@ class CurvesTab(ResultTab):
         }
         self.label.offer(tested, self.label.currentData() if tested == self._tested else rarest_class(comparison))
         self._tested = tested
-        self._learned = {each: curve for each, curve in self._learned.items() if each in comparison.results}
         self._show()
 
     def _show(self) -> None:
@@ -138,32 +137,13 @@ class CurvesTab(ResultTab):
 
     def _show_learning(self, comparison: Comparison) -> None:
         results = [result for result in comparison.ranked if result.classifier.reads_text]
-        if any(result not in self._learned for result in results):
+        learned = self.state.learning_curves
+        if any(result not in learned for result in results):
             if self.state.dataset is None:
                 self._stack.say(f"This run is out of date: {self.state.why_out_of_date()}")
             else:
                 advice = "Each model is trained again on ever larger parts of the training documents."
-                self._stack.say(advice, actions={"Draw the learning curves": self._learn})
+                self._stack.say(advice, actions={"Draw the learning curves": self.state.fit_learning_curves})
             return
-        lines = [
-            Line(r.classifier.caption, self._learned[r].x, self._learned[r].y, series_of(r.classifier), True)
-            for r in results
-        ]
+        lines = [Line(r.classifier.caption, learned[r].x, learned[r].y, series_of(r.classifier), True) for r in results]
         self.plot.set_lines(lines, Axis("Training documents", logarithmic=True), Axis("Accuracy", ticks.percent))
-
-    def _learn(self) -> None:
-        if (dataset := self.state.dataset) is None or (run := self.state.run) is None:
-            return
-        comparison = run.comparison
-        results = [result for result in comparison.results if result not in self._learned]
-
-        def done(found: list[curves.Curve]) -> None:
-            self._learned |= dict(zip(results, found, strict=True))
-            self._show()
-
-        self.state.jobs.run(
-            LEARNING,
-            lambda job: curves.learning_curves(dataset, comparison, results, job),
-            done,
-            "Drawing learning curves",
-        )

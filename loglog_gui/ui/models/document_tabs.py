@@ -10,9 +10,9 @@ from ...engine.base.wording import counted
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.significance import verdicts
 from ...engine.views.result_tables import disagreement_table, error_table
-from ..state.lab import EXPLAIN, LabState
-from ..state.places import DocumentTarget, Place
-from ..state.session import ON_RESULTS
+from ...engine.workflow.state.lab import EXPLAIN, LabState
+from ...engine.workflow.state.places import DocumentTarget, Place
+from ...engine.workflow.state.session import ON_RESULTS
 from ..widgets.basics import Choice, ElidedLabel, button, label
 from ..widgets.evidence import EvidenceView
 from ..widgets.layouts import column, panel, row, splitter

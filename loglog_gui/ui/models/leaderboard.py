@@ -8,10 +8,10 @@ from ...engine.evaluation.significance import conclusions
 from ...engine.views.command import command_for
 from ...engine.views.leaderboard import leaderboard
 from ...engine.workflow.compare import comparison_warnings
+from ...engine.workflow.state.lab import TRAIN, LabState
+from ...engine.workflow.state.places import Place
+from ...engine.workflow.state.session import ON_RESULTS
 from .. import theme
-from ..state.lab import TRAIN, LabState
-from ..state.places import Place
-from ..state.session import ON_RESULTS
 from ..widgets.basics import Choice, ElidedLabel, button, label, tip
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import column, row
@@ -50,6 +50,7 @@ class Leaderboard(QFrame):
         self._growing: Run | None = None  # the run that is still being trained
         state.runs_changed.connect(self._show)
         state.jobs.changed.connect(self._notice_stop)
+        self._show()
 
     def _notice_stop(self) -> None:
         if self._growing and not self._state.jobs.running(TRAIN):

@@ -4,9 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.workflow.compare import why_untrainable
+from ...engine.workflow.state.lab import TRAIN, LabState
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..plots.lines import LinePlot
-from ..state.lab import TRAIN, LabState
 from ..widgets.basics import enlarger
 from ..widgets.layouts import card, column, panel, rule, splitter
 from ..widgets.messages import OrEmpty
@@ -58,6 +58,7 @@ class ModelsPage(Page):
         state.runs_changed.connect(self._show_state)
         state.jobs.changed.connect(self._show_results)
         self._show_state()
+        self._show_live()
 
     def _show_state(self) -> None:
         dataset = self._state.session.dataset

@@ -4,8 +4,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ...engine.evaluation.comparison import Comparison, Result
+from ...engine.workflow.state.lab import LabState
 from ..guard import guarded
-from ..state.lab import LabState
 
 
 class ResultTab(QWidget):

@@ -4,10 +4,10 @@ from PySide6.QtCore import Signal
 
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.views.result_tables import class_table, mix_up_table
+from ...engine.workflow.state.lab import LabState
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot
-from ..state.lab import LabState
 from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
 from .result_tab import ResultTab

@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QFrame, QWidget
 from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS
 from ...engine.corpus.fields import offered_groups
-from ...engine.evaluation.advice import can_balance
 from ...engine.evaluation.plan import EvaluationSettings
+from ...engine.workflow.state.lab import TRAIN, LabState
 from .. import theme
 from ..corpus.shape_tab import GROUP_HELP
-from ..state.lab import TRAIN, LabState
 from ..widgets.basics import Choice, SeriesCheck, button, label, tip, tool
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import clear, column, panel, row, rule, scrolling, tab_through
@@ -88,6 +87,7 @@ class Setup(QFrame):
         state.setup_restored.connect(self._restore)
         state.jobs.changed.connect(self._update_button)
         state.session.dataset_changed.connect(self._list_groups)
+        self._list_groups()
 
     def _restore(self) -> None:
         ticked, settings = self._state.classifiers, self._state.evaluation
@@ -151,10 +151,7 @@ class Setup(QFrame):
         self.train_button.setEnabled(not busy and bool(state.classifiers and state.session.dataset))
 
     def balance_and_train(self) -> None:
-        self._state.classifiers = tuple(
-            each.replace(balance=True) if can_balance(each) else each for each in self._state.classifiers
-        )
-        self._restore()
+        self._state.balance_classes()
         self.train()
 
     def train(self) -> None:

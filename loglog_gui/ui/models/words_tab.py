@@ -6,10 +6,10 @@ from ...engine.base.table import Table
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.models.model import Model
 from ...engine.views.model_tables import class_weight_table
+from ...engine.workflow.state.lab import FINAL_MODEL, LabState
+from ...engine.workflow.state.places import Place
+from ...engine.workflow.state.session import ON_RESULTS
 from ..plots.bars import Bar, BarPlot
-from ..state.lab import FINAL_MODEL, LabState
-from ..state.places import Place
-from ..state.session import ON_RESULTS
 from ..widgets.basics import Choice, ElidedLabel
 from ..widgets.layouts import column, panel, row
 from ..widgets.messages import OrEmpty

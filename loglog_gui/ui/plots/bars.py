@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor
 
 from ...engine.base.arrays import Array
 from ...engine.base.wording import counted
+from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from ..jobs import JobRunner
 from . import ticks
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row

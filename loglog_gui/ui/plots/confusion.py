@@ -12,9 +12,9 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from ...engine.base.arrays import Ints
 from ...engine.base.wording import counted
 from ...engine.views.result_tables import shading
+from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from ..guard import guarded
-from ..jobs import JobRunner
 from .plot import Plot, pen
 from .stepper import Stops
 from .strokes import GridLines

@@ -1,32 +1,29 @@
 """Saving a plot as a figure: its size on paper, its title, and a preview."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QApplication, QDialog, QLabel
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
 from ...engine.base.settings import Settings, setting
 from ...engine.workflow.export import export_picture
+from ...engine.workflow.state.jobs import JobRunner
+from ...engine.workflow.state.saves import Output
 from .. import dialogs
-from ..jobs import JobRunner
-from ..saves import Output
 from ..widgets.basics import button, label
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import column, panel, row
 from . import export
 
-if TYPE_CHECKING:
-    from .plot import Plot
-
 SIZES = {"column": (8.5, 6.5), "page": (16.0, 10.0), "slide": (24.0, 13.5)}  # centimetres
 PREVIEW = QSize(620, 400)
 LAST_USED = "figure settings"
+Pose = Callable[[QSize, str, bool], AbstractContextManager[Any]]  # size, title, on white → the view, laid out so
 
 
 @dataclass(frozen=True)
@@ -59,11 +56,12 @@ def copy_picture(picture: QImage, jobs: JobRunner) -> None:
 
 
 class FigureDialog(QDialog):
-    def __init__(self, plot: Plot, jobs: JobRunner) -> None:
+    def __init__(self, plot: QWidget, pose: Pose, jobs: JobRunner) -> None:
         super().__init__(plot.window())
         self.setWindowTitle("Save picture")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._plot, self._jobs = plot, jobs
+        self._pose = pose
         self._soon = QTimer(self, singleShot=True, interval=120)
         self._soon.timeout.connect(self._show_preview)
         last = plot.window().property(LAST_USED) or FigureSettings()
@@ -79,7 +77,6 @@ class FigureDialog(QDialog):
         body = row(panel(column(self.preview, margin=8), "tile"), choices, spacing=12)
         self.setLayout(column(body, row(None, button("Cancel", self.reject), self.copy, self.save), margin=16))
         self.finished.connect(lambda: plot.window().setProperty(LAST_USED, self.form.value))
-        plot.save.enabledChanged.connect(self.reject)  # a job that ends may put a message in the plot's place
         self._show_preview()
 
     def _pixels(self) -> QSize:
@@ -90,7 +87,7 @@ class FigureDialog(QDialog):
         return QSize(*(round(each / 2.54 * self.logicalDpiX()) for each in centimetres))
 
     def _posed(self) -> AbstractContextManager[Any]:
-        return self._plot.posed(self._pixels(), self.form.value.title.strip(), self.form.value.on_white)
+        return self._pose(self._pixels(), self.form.value.title.strip(), self.form.value.on_white)
 
     def _edited(self) -> None:
         for each in (self.copy, self.save):

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ...engine.base.arrays import Floats
+from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from ..jobs import JobRunner
 from . import ticks
 from .plot import Plot, Ticks, pen
 from .stepper import Stops, in_a_row

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -30,9 +30,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from ...engine.base.arrays import Array
+from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from ..guard import guarded
-from ..jobs import JobRunner
 from ..widgets.basics import tool
 from ..widgets.layouts import column
 from . import export
@@ -79,14 +79,23 @@ class Plot(QWidget):
         self.view.scene().sigMouseMoved.connect(self._hover)
         self.view.scene().sigMouseClicked.connect(self._click)
         self.item.vb.sigResized.connect(self._room_changed)
-        self.stepper = Stepper(self)
+        self.stepper = Stepper(self, parent=self)
         self.save, copy = QAction("Save picture…", self, enabled=False), QAction("Copy picture", self)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.save.triggered.connect(lambda: FigureDialog(self, jobs).open())
+        self.save.triggered.connect(lambda: self._ask_for_figure(jobs))
         copy.triggered.connect(lambda: copy_picture(export.image(self.view), jobs))
         self.addActions([self.save, copy])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _ask_for_figure(self, jobs: JobRunner) -> None:
+        dialog = FigureDialog(self, self.posed, jobs)
+        self.save.enabledChanged.connect(dialog.reject)  # a job that ends may put a message in the plot's place
+        dialog.open()
+
+    def pixel_of(self, x: float, y: float) -> QPoint:
+        pixel: QPoint = self.view.mapFromScene(self.item.vb.mapViewToScene(QPointF(x, y)))
+        return pixel
 
     def draw(self) -> None:
         raise NotImplementedError

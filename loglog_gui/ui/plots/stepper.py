@@ -1,19 +1,14 @@
 """The keyboard's way over a plot: a ring that steps from point to point and says what is there."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 
 from ...engine.base.arrays import Floats
 from ..widgets.basics import tip
-
-if TYPE_CHECKING:
-    from .plot import Plot
 
 Stops = Floats  # rows × columns × (x, y)
 FAR = 1 << 20
@@ -35,9 +30,19 @@ def show_tip(where: QPoint, text: str, owner: QWidget) -> None:
     QToolTip.showText(where, tip(text).replace("<qt>", "<qt style='white-space:pre'>"), owner)
 
 
+class Steppable(Protocol):
+    """Points are in the data's coordinates."""
+
+    def stops(self) -> Stops: ...
+    def pixel_of(self, x: float, y: float) -> QPoint: ...
+    def describe(self, x: float, y: float) -> str: ...
+    def activate(self, x: float, y: float) -> None: ...
+
+
 class Stepper(QFrame):
-    def __init__(self, plot: Plot) -> None:
-        super().__init__(plot)
+    def __init__(self, plot: Steppable, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._surface = parent
         self._plot = plot
         self._place = (0, 0)
         self.setProperty("role", "cursor")
@@ -64,10 +69,11 @@ class Stepper(QFrame):
             down, across = 0, down + across
         row, column = np.clip(np.add(self._place, (down, across)), 0, np.subtract(stops.shape[:2], 1)).tolist()
         self._place, (x, y) = (row, column), stops[row, column].tolist()
-        centre = plot.view.mapFromScene(plot.item.vb.mapViewToScene(QPointF(x, y)))
+        centre = plot.pixel_of(x, y)
         self.move(centre - self.rect().center())
         self.show()
         self.raise_()
-        plot.setAccessibleDescription(plot.describe(x, y))
-        show_tip(plot.mapToGlobal(centre), plot.accessibleDescription(), plot)
+        description = plot.describe(x, y)
+        self._surface.setAccessibleDescription(description)
+        show_tip(self._surface.mapToGlobal(centre), description, self._surface)
         return x, y

@@ -6,8 +6,8 @@ from PySide6.QtGui import QColor
 
 from ...engine.base.wording import counted
 from ...engine.lexicon.spread import Spread
+from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from ..jobs import JobRunner
 from .plot import Plot
 from .stepper import Stops, in_a_row
 

@@ -10,8 +10,8 @@ from ...engine.base.arrays import Array, Floats
 from ...engine.base.wording import counted, superscript
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, Profile
+from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from ..jobs import JobRunner
 from . import ticks
 from .legend import Entry
 from .plot import Plot, pen

@@ -11,9 +11,9 @@ from ...engine.base.wording import counted
 from ...engine.models.explanation import explain
 from ...engine.views.prediction_tables import prediction_table
 from ...engine.workflow.predict import prediction_warnings, unlabelled_rows
+from ...engine.workflow.state.predict import CLASSIFY, EXPLAIN, PredictState
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..state.predict import CLASSIFY, EXPLAIN, PredictState
 from ..widgets.basics import ElidedLabel, button
 from ..widgets.evidence import EvidenceView
 from ..widgets.layouts import card, clear, column, panel, row, splitter
@@ -43,6 +43,7 @@ class BatchView(QWidget):
         state.jobs.changed.connect(self._show_wait)
         state.changed.connect(self._catch_up)
         self._offer_ways()
+        self._show()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QTabWidget
 from ...engine.base.wording import counted
 from ...engine.models.model import Model
 from ...engine.views.card import card_lines
+from ...engine.workflow.state.lab import FINAL_MODEL
+from ...engine.workflow.state.places import Place
+from ...engine.workflow.state.predict import PredictState
 from .. import dialogs
 from ..page import Page
-from ..state.lab import FINAL_MODEL
-from ..state.places import Place
-from ..state.predict import PredictState
 from ..widgets.basics import Choice, ElidedLabel, SeriesDot, button, label
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import card, clear, column, panel, row, rule, scrolling, splitter, tab

@@ -8,8 +8,8 @@ from ...engine.models.explanation import Explanation, explain
 from ...engine.text.excerpt import Marked
 from ...engine.views.explanations import lead_sentence
 from ...engine.workflow.predict import explanation_warnings
+from ...engine.workflow.state.predict import PredictState
 from ..plots.bars import Bar, BarPlot
-from ..state.predict import PredictState
 from ..widgets.basics import ElidedLabel, label
 from ..widgets.evidence import Contributions, Key, sides
 from ..widgets.layouts import card, column, panel, row, splitter

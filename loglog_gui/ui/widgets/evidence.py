@@ -6,9 +6,9 @@ from ...engine.lexicon.query import Query
 from ...engine.models.explanation import Explanation
 from ...engine.text.excerpt import Marked
 from ...engine.views.explanations import contribution_table, lead_sentence
+from ...engine.workflow.state.places import Place
+from ...engine.workflow.state.session import Session
 from .. import theme
-from ..state.places import Place
-from ..state.session import Session
 from .basics import ElidedLabel, SeriesDot, label, tool
 from .layouts import column, row
 from .reader import Reader

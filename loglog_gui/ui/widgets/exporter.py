@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from ...engine.base.progress import Progress
 from ...engine.workflow.export import MODEL_FORMATS, MODEL_SUFFIX, AnyModel, export_model, why_not_exportable
+from ...engine.workflow.state.jobs import JobRunner
+from ...engine.workflow.state.saves import Output
 from .. import dialogs
-from ..jobs import Job, JobRunner
-from ..saves import Output
 from .basics import button, tool
 from .layouts import row
 
@@ -48,7 +48,7 @@ class Exporter(QWidget):
             return
         name, fetch = chosen
 
-        def write(path: Path, job: Job) -> None:
+        def write(path: Path, job: Progress) -> None:
             export_model(fetch(job.part(0, 0.9)), format, path, job.part(0.9, 1))
 
         kinds = {format: MODEL_FORMATS[format]}

@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor, QFont
 
 from ...engine.base.table import Column, Table
+from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from ..guard import guarded
-from ..jobs import JobRunner
 from .basics import tip
 
 Index = QModelIndex | QPersistentModelIndex

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 
 from ...engine.base.table import Table
 from ...engine.workflow.export import TABLE_FORMATS, export_table
+from ...engine.workflow.state.jobs import JobRunner
+from ...engine.workflow.state.saves import Output
 from .. import dialogs
 from ..guard import guarded
-from ..jobs import JobRunner
-from ..saves import Output
 from .basics import tool, unmarked
 from .table_cells import INSET, INTERVAL_SIZE, Elided, WithIntervals
 from .table_model import TableModel, as_shown

@@ -13,10 +13,11 @@ from ...engine.lexicon.spread import Spread, spread
 from ...engine.views.concordance import concordance
 from ...engine.views.summary import name_columns, opening_column
 from ...engine.views.word_table import collocate_table
-from ..jobs import Job
+from ...engine.workflow.state.jobs import Job
+from ...engine.workflow.state.places import DocumentTarget, Place
+from ...engine.workflow.state.words import ON_LEXICON, WordsState
+from ..host import queued
 from ..plots.strip import StripPlot
-from ..state.places import DocumentTarget, Place
-from ..state.words import ON_LEXICON, WordsState
 from ..widgets.basics import ElidedLabel, button, label, tool
 from ..widgets.layouts import column, panel, row
 from ..widgets.table_model import RIGHT
@@ -57,7 +58,8 @@ class Evidence(QTabWidget):
         self.neighbours.opened.connect(self._look_at)
         self.span.valueChanged.connect(lambda: self._find_collocates())
         self.currentChanged.connect(self._show_tab)
-        state.profile_changed.connect(self._show_subject, Qt.ConnectionType.QueuedConnection)  # the plot goes first
+        state.profile_changed.connect(queued(self, self._show_subject))  # the plot goes first
+        self._show_subject()
 
     def _show_subject(self) -> None:
         subject, before = self._state.profile.subject if self._state.profile else None, self._subject

@@ -12,7 +12,7 @@ from ...engine.distributions.withheld import Withheld
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, WordFit
 from ...engine.views.exponents import exponent_text
-from ..state.words import WordsState
+from ...engine.workflow.state.words import WordsState
 from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
 from ..widgets.layouts import column, row, rule
 
@@ -102,6 +102,8 @@ class FitPanel(QWidget):
         self.setContentsMargins(0, 0, 4, 0)
         state.profile_changed.connect(self._show_profile)
         state.lexicon_changed.connect(self._list_classes)
+        self._list_classes()
+        self._show_profile()
 
     def _switch(self, name: str) -> QCheckBox:
         help = FAMILIES[name].summary if name in FAMILIES else "Log-log with an exponent a fitted to this word alone."

@@ -8,12 +8,12 @@ from ...engine.lexicon.overview import burstiness_map, zipf_plot
 from ...engine.lexicon.rivalry import BANDS
 from ...engine.models.distribution_model import DistributionModel
 from ...engine.views.rivalry import rivalry_table, verdict
+from ...engine.workflow.state.places import Place
+from ...engine.workflow.state.words import ON_LEXICON, RIVALS, WordsState
 from ...engine.workflow.words import distribution_of
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.vocabulary import CloudPlot
-from ..state.places import Place
-from ..state.words import ON_LEXICON, RIVALS, WordsState
 from ..widgets.basics import Choice, ElidedLabel, label
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import card, column, row, splitter
@@ -82,6 +82,7 @@ class RivalsView(QWidget):
         state.fits_changed.connect(self._show)
         state.lexicon_changed.connect(self._show)
         state.jobs.changed.connect(self._show_wait)
+        self._show()
 
     def _show_wait(self) -> None:
         state = self._state

@@ -4,8 +4,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.lexicon.query import Query
+from ...engine.workflow.state.words import FIT, WordsState
 from ..page import Page, WaysToOpen, ask_for_corpus
-from ..state.words import FIT, WordsState
 from ..widgets.layouts import splitter, tab
 from .overview import RivalsView, VocabularyView
 from .pinned import PinnedView
@@ -33,6 +33,7 @@ class WordsPage(Page):
         state.jobs.changed.connect(self._show_state)
         state.lexicon_changed.connect(self._want_rivals)
         state.pins_changed.connect(self._count_pins)
+        self._count_pins()
         self._show_state()
 
     def _show_state(self) -> None:

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from ...engine.lexicon.profile import Profile
+from ...engine.workflow.state.places import Place, Sought
+from ...engine.workflow.state.words import MOST_PINNED, WordsState
 from ..plots.word_histogram import AXES, WordHistogram
-from ..state.places import Place, Sought
-from ..state.words import MOST_PINNED, WordsState
 from ..widgets.basics import ElidedLabel, tool
 from ..widgets.layouts import GAP, column, panel, row
 from ..widgets.messages import OrEmpty

@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
-from ...engine.features.dataset import Dataset
 from ...engine.lexicon.query import Query
 from ...engine.views.word_table import words_used
+from ...engine.workflow.state.words import FIT, Filter, WordsState
 from ...engine.workflow.words import REST
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..state.words import FIT, Filter, WordsState
 from ..widgets.basics import Choice, ElidedLabel, label, tip, tool
 from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
@@ -65,6 +64,10 @@ class WordList(QFrame):
         state.table_changed.connect(self._show_table)
         state.profile_changed.connect(self._select_word)
         state.query_refused.connect(self._complain)
+        self._show_filter()
+        self._show_choices()
+        self._show_table(reordered=True)
+        self._select_word()
 
     def _note_new_search(self) -> None:
         if not self._same_search.isActive():
@@ -124,15 +127,19 @@ class WordList(QFrame):
         if lexicon and not self._state.jobs.running(FIT) and not self.scope.view().isVisible():
             self.scope.select(EVERY_CLASS if lexicon.label is None else lexicon.label)
 
+    def _show_filter(self) -> None:
+        wanted = self._state.filter
+        with QSignalBlocker(self.search), QSignalBlocker(self.least):
+            self.search.setText(wanted.query.text)
+            self.least.setValue(wanted.least_count)
+        self.regex.setChecked(wanted.query.is_regex)
+        self._complain("")
+
     def _show_choices(self) -> None:
         state, lexicon = self._state, self._state.lexicon
         if lexicon is None:
             self.view.clear()
-            with QSignalBlocker(self.search), QSignalBlocker(self.least):
-                self.search.setText(state.filter.query.text)
-                self.least.setValue(state.filter.least_count)
-            self.regex.setChecked(state.filter.query.is_regex)
-            self._complain("")
+            self._show_filter()
             return
         classes = dict(enumerate(lexicon.corpus.targets.classes))
         self.scope.offer({EVERY_CLASS: "All classes"} | classes, lexicon.label)
@@ -142,10 +149,10 @@ class WordList(QFrame):
             options |= {REST: "vs the rest"} | {
                 key: f"vs {name}" for key, name in classes.items() if key != lexicon.label
             }
-        if isinstance(state.reference, Dataset):
-            options[SECOND_CORPUS] = f"vs {state.reference.corpus.documents.name}"
+        if state.reference_name is not None:
+            options[SECOND_CORPUS] = f"vs {state.reference_name}"
         options |= {CHOOSE_CORPUS: "vs another corpus…", CHOOSE_TABLE: "vs a table…"}
-        self.against.offer(options, SECOND_CORPUS if isinstance(state.reference, Dataset) else state.reference)
+        self.against.offer(options, SECOND_CORPUS if SECOND_CORPUS in options else state.reference)
 
     def _show_note(self) -> None:
         table, note = self._state.table, self._state.comparison_note

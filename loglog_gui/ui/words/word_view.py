@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.base.wording import counted
 from ...engine.views.word_sentence import word_sentence
+from ...engine.workflow.state.words import WordsState
 from ..plots.word_histogram import AXES, WordHistogram
-from ..state.words import WordsState
 from ..widgets.basics import ElidedLabel, enlarger, label, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
@@ -43,6 +43,8 @@ class WordView(QWidget):
         self.fits.changed.connect(self._redraw)
         state.profile_changed.connect(self._show_profile)
         state.pins_changed.connect(self._show_pin)
+        self._show_profile()
+        self._redraw()
 
     def _show_profile(self) -> None:
         if profile := self._state.profile:

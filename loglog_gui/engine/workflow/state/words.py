@@ -7,25 +7,24 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-
-from ...engine.base import memory
-from ...engine.base.table import Table
-from ...engine.corpus.settings import Source
-from ...engine.distributions.registry import FAMILIES
-from ...engine.distributions.withheld import CorrectedExponent
-from ...engine.features.dataset import Dataset
-from ...engine.lexicon.lexicon import Lexicon
-from ...engine.lexicon.profile import Profile, Subject, profile
-from ...engine.lexicon.query import Query
-from ...engine.lexicon.rivalry import Rivalry, judge
-from ...engine.views.exponents import side_by_side
-from ...engine.views.word_table import for_screen, word_table
-from ...engine.workflow.load import import_warnings, load_second_dataset
-from ...engine.workflow.words import Contrast, Reference, contrast_with, default_reference, fit_lexicon
-from ..jobs import Job
+from ...base import memory
+from ...base.table import Table
+from ...corpus.settings import Source
+from ...distributions.registry import FAMILIES
+from ...distributions.withheld import CorrectedExponent
+from ...features.dataset import Dataset
+from ...lexicon.lexicon import Lexicon
+from ...lexicon.profile import Profile, Subject, profile
+from ...lexicon.query import Query
+from ...lexicon.rivalry import Rivalry, judge
+from ...views.exponents import side_by_side
+from ...views.word_table import for_screen, word_table
+from ..load import import_warnings, load_second_dataset
+from ..words import Contrast, Reference, contrast_with, default_reference, fit_lexicon
+from .jobs import Job
 from .places import Sought
 from .session import ON_DATASET, Session
+from .signals import Signal
 
 WORDS = ON_DATASET + "words/"
 FIT, RIVALS = WORDS + "fit", WORDS + "rivals"
@@ -49,17 +48,15 @@ def _subject(lexicon: Lexicon, sought: Sought | None, job: Job) -> Subject:
     return Subject.of_word(lexicon, word)
 
 
-class WordsState(QObject):
-    lexicon_changed = Signal()  # other documents or other words
-    fits_changed = Signal()
-    table_changed = Signal(bool)  # true if it comes in an order of its own
-    profile_changed = Signal()
-    pins_changed = Signal()
-    comparison_changed = Signal()
-    query_refused = Signal(str)
-
+class WordsState:
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        self.lexicon_changed = Signal[[]]()  # other documents or other words
+        self.fits_changed = Signal[[]]()
+        self.table_changed = Signal[[bool]]()  # true if it comes in an order of its own
+        self.profile_changed = Signal[[]]()
+        self.pins_changed = Signal[[]]()
+        self.comparison_changed = Signal[[]]()
+        self.query_refused = Signal[[str]]()
         self.session, self.jobs = session, session.jobs
         self.curves = ["loglog", "unigram"]
         self._forget_corpus()
@@ -91,6 +88,11 @@ class WordsState(QObject):
     def comparison_note(self) -> str:
         """What there is to say about the two sides as wholes."""
         return "\n".join(filter(None, [*self._contrast.warnings, self._exponents])) if self._contrast else ""
+
+    @property
+    def reference_name(self) -> str | None:
+        """Of the second corpus, if that is the reference."""
+        return self.reference.corpus.documents.name if isinstance(self.reference, Dataset) else None
 
     def _restart(self) -> None:
         self._forget_dataset()

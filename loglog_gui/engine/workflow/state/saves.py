@@ -1,19 +1,14 @@
 """Files on their way to disk, and those that did not get there."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from PySide6.QtCore import QObject, Signal
-
-from ..engine.base.errors import plain_message
-from ..engine.io.guard import TargetRefused
-
-if TYPE_CHECKING:
-    from .jobs import Job, JobRunner
+from ...base.errors import plain_message
+from ...base.progress import Progress
+from ...io.guard import TargetRefused
+from .signals import Signal
 
 SAVE = "save "
 
@@ -25,7 +20,7 @@ class Output:
     title: str  # of the dialog that asks where
     name: str  # proposed there
     kinds: Mapping[str, str]  # each suffix with its description
-    write: Callable[[Path, Job], object]
+    write: Callable[[Path, Progress], object]
     written: Callable[[Path], object] = lambda path: None
     starting: Callable[[], object] = lambda: None
 
@@ -38,11 +33,28 @@ class Failure:
     instead: Path | None  # a name that should work
 
 
-class Saves(QObject):
-    failures_changed = Signal()
+class Runner(Protocol):
+    """The part of the job runner that saves need."""
 
-    def __init__(self, jobs: JobRunner) -> None:
-        super().__init__(jobs)
+    notice: Signal[[str]]
+    crashed: Signal[[BaseException]]
+
+    @property
+    def keys(self) -> list[str]: ...
+
+    def start(
+        self,
+        key: str,
+        work: Callable[[Progress], object],
+        done: Callable[[object], object],
+        failed: Callable[[BaseException], object],
+        title: str,
+    ) -> None: ...
+
+
+class Saves:
+    def __init__(self, jobs: Runner) -> None:
+        self.failures_changed = Signal[[]]()
         self._jobs = jobs
         self.failures: list[Failure] = []
 

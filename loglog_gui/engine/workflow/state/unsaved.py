@@ -2,11 +2,11 @@
 
 from enum import Enum, auto
 
-from ...engine.base.wording import counted
-from ..saves import SAVE
+from ...base.wording import counted
 from .lab import FINAL_MODEL, TRAIN
 from .predict import CLASSIFY, PredictState
 from .projects import ProjectState
+from .saves import SAVE
 from .session import OPEN
 from .words import WordsState
 
@@ -50,4 +50,4 @@ class Unsaved:
         """Equal at two times if the user has begun nothing in between, whatever jobs have ended."""
         session, lab = self._session, self._lab
         begun = lab.trainings, lab.queued is None, self._predict.requests
-        return begun, list(self._words.pinned), session.draft(), lab.classifiers, lab.evaluation
+        return begun, list(self._words.pinned), session.draft, lab.classifiers, lab.evaluation

@@ -1,40 +1,42 @@
 """The comparisons run so far, and the result being looked at."""
 
 from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QObject, Signal
-
-from ...engine.base.progress import Progress
-from ...engine.classifiers.classifier import Classifier
-from ...engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
-from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.evaluation.plan import EvaluationSettings
-from ...engine.evaluation.run import Run
-from ...engine.features.dataset import Dataset
-from ...engine.io.project import Project
-from ...engine.models.explanation import Explanation, explain
-from ...engine.models.model import Model
-from ...engine.workflow.compare import compare_classifiers, fold_model
-from ...engine.workflow.final_models import FinalModel
-from ...engine.workflow.load import Loaded
-from ..jobs import Job
+from ...base.progress import Progress
+from ...classifiers.classifier import Classifier
+from ...classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
+from ...evaluation.advice import can_balance
+from ...evaluation.comparison import Comparison, Result
+from ...evaluation.curves import Curve, learning_curves
+from ...evaluation.plan import EvaluationSettings
+from ...evaluation.run import Run
+from ...features.dataset import Dataset
+from ...io.project import Project
+from ...models.explanation import Explanation, explain
+from ...models.model import Model
+from ..compare import compare_classifiers, fold_model
+from ..final_models import FinalModel
+from ..load import Loaded
+from .jobs import Job
 from .session import ON_DATASET, ON_RESULTS, OPEN, Session
+from .signals import Signal
 
 TRAIN = ON_RESULTS + "train"  # new settings do not stop it: its run is then marked as out of date
 FINAL_MODEL = ON_DATASET + "final model"
 QUICK = 3  # seconds
 EXPLAIN = ON_DATASET + "explain"
+LEARNING = ON_DATASET + "learning curves"
 
 
-class LabState(QObject):
-    runs_changed = Signal()
-    result_changed = Signal()
-    losses_changed = Signal()
-    models_changed = Signal()
-    setup_restored = Signal()
-
+class LabState:
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        self.runs_changed = Signal[[]]()
+        self.result_changed = Signal[[]]()
+        self.losses_changed = Signal[[]]()
+        self.models_changed = Signal[[]]()
+        self.curves_changed = Signal[[]]()
+        self.setup_restored = Signal[[]]()
         self.session, self.jobs = session, session.jobs
         self.classifiers = tuple(CLASSIFIERS[name]() for name in DEFAULT_COMPARISON)  # those ticked
         self.evaluation = EvaluationSettings()
@@ -42,6 +44,7 @@ class LabState(QObject):
         self.run: Run | None = None
         self.index = 0
         self.live: tuple[Classifier, tuple[float, ...]] | None = None  # the loss curve being drawn now
+        self.learning_curves: WeakKeyDictionary[Result, Curve] = WeakKeyDictionary()
         self._started: list[Run] = []  # by the last press of Train, once a result has arrived
         self._follow_best = True
         self._waiting: dict[str, list[Callable[[Model], object]]] = {}
@@ -103,6 +106,12 @@ class LabState(QObject):
         self.classifiers, self.evaluation = classifiers, evaluation
         if changed and self.session.source:
             self.session.edited.emit()
+
+    def balance_classes(self) -> None:
+        """In every ticked model that can."""
+        balanced = tuple(each.replace(balance=True) if can_balance(each) else each for each in self.classifiers)
+        self.set_up(balanced, self.evaluation)
+        self.setup_restored.emit()
 
     def restore(self, project: Project) -> None:
         self.runs, self.classifiers, self.evaluation = (list(project.runs), project.classifiers, project.evaluation)
@@ -191,6 +200,21 @@ class LabState(QObject):
             done(explanation)
 
         self.jobs.run(EXPLAIN, work, arrived, "" if known else "Weighing the document's words")
+
+    def fit_learning_curves(self) -> None:
+        """For those results of the run on show that have none yet."""
+        if (dataset := self.dataset) is None or self.run is None:
+            return
+        comparison = self.run.comparison
+        results = [result for result in comparison.results if result not in self.learning_curves]
+
+        def done(curves: list[Curve]) -> None:
+            self.learning_curves.update(zip(results, curves, strict=True))
+            self.curves_changed.emit()
+
+        self.jobs.run(
+            LEARNING, lambda job: learning_curves(dataset, comparison, results, job), done, "Drawing learning curves"
+        )
 
     def is_current(self, run: Run) -> bool:
         dataset = self.session.dataset

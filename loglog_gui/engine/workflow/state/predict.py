@@ -5,32 +5,29 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-
-from ...engine.base.arrays import Ints
-from ...engine.base.progress import Progress
-from ...engine.corpus.settings import Source
-from ...engine.evaluation.run import Run
-from ...engine.io.project import Batch, absolute, owner
-from ...engine.models.model import Model
-from ...engine.models.predictions import Predictions, classify
-from ...engine.targets.shaped import ShapedCorpus
-from ...engine.workflow.export import TABLE_FORMATS, export_predictions
-from ...engine.workflow.predict import classify_source, load_classifier, load_documents_for, unlabelled_rows
-from ..jobs import Job
-from ..saves import Output
+from ...base.arrays import Ints
+from ...base.progress import Progress
+from ...corpus.settings import Source
+from ...evaluation.run import Run
+from ...io.project import Batch, absolute, owner
+from ...models.model import Model
+from ...models.predictions import Predictions, classify
+from ...targets.shaped import ShapedCorpus
+from ..export import TABLE_FORMATS, export_predictions
+from ..predict import classify_source, load_classifier, load_documents_for, unlabelled_rows
+from .jobs import Job
 from .lab import LabState
+from .saves import Output
+from .signals import Signal
 
 CLASSIFY, EXPLAIN, FIND = "predict/classify", "predict/explain", "predict/find"
 Pick = tuple[Run, int] | Path  # a result, or a file that has been opened
 
 
-class PredictState(QObject):
-    changed = Signal()  # the choices or the model
-    predictions_changed = Signal()
-
+class PredictState:
     def __init__(self, lab: LabState) -> None:
-        super().__init__(lab)
+        self.changed = Signal[[]]()  # the choices or the model
+        self.predictions_changed = Signal[[]]()
         self.lab, self.session, self.jobs = lab, lab.session, lab.jobs
         self.files: dict[Path, Model] = {}
         self.pick: Pick | None = None
@@ -185,8 +182,8 @@ class PredictState(QObject):
         assert batch
         found = batch.predictions
 
-        def write(path: Path, job: Job) -> None:
-            export_predictions(found, path, job, rows)
+        def write(path: Path, progress: Progress) -> None:
+            export_predictions(found, path, progress, rows)
 
         def written(path: Path) -> None:
             self.kept = batch if batch is self.batch else self.kept

@@ -1,17 +1,18 @@
 """The open corpus with its settings, and the way that pages ask for a jump."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Signal
-
-from ...engine.corpus.settings import Source
-from ...engine.features.dataset import Dataset
-from ...engine.io.project import absolute
-from ...engine.text.settings import TextSettings
-from ...engine.views.summary import Summary
-from ...engine.workflow.load import Loaded, load
-from ..jobs import Job, JobRunner
+from ...corpus.settings import ShapeSettings, Source
+from ...features.dataset import Dataset
+from ...io.project import absolute
+from ...text.settings import TextSettings
+from ...views.summary import Summary
+from ..load import Loaded, load
+from .jobs import Job, JobRunner
+from .places import Place
+from .signals import Signal
 
 T = TypeVar("T")
 OPEN = "open"
@@ -21,28 +22,54 @@ Choices = tuple[Source, TextSettings]
 Confirm = Callable[[Callable[[], object]], object]  # makes the call that it is given, if the user agrees
 
 
-class Session(QObject):
-    opening = Signal()
-    opened = Signal()  # other work altogether; `dataset_changed` follows
-    dataset_changed = Signal()
-    edited = Signal()  # something that a project file would hold
-    jump = Signal(object)  # to a Place
-    leaving = Signal()  # what is on show is about to change, and Back should return to it
-
-    def __init__(self, jobs: JobRunner, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+class Session:
+    def __init__(self, jobs: JobRunner) -> None:
+        self.opening = Signal[[]]()
+        self.opened = Signal[[]]()  # other work altogether; `dataset_changed` follows
+        self.dataset_changed = Signal[[]]()
+        self.edited = Signal[[]]()  # something that a project file would hold
+        self.jump = Signal[[Place]]()
+        self.leaving = Signal[[]]()  # what is on show is about to change, and Back should return to it
         self.jobs = jobs
         self.source: Source | None = None  # known even while a project's corpus is missing
         self.text = TextSettings()
         self.loaded: Loaded | None = None
-        self.draft: Callable[[], Choices | None] = lambda: None  # as the Corpus page shows them, if it has edits
+        self.draft_text = self.text  # as edited, whether or not applied
+        self.draft_shape = ShapeSettings()
+        self._text_is_valid = True  # otherwise `draft_text` is the last state that was
         self._reworking: Choices | None = None  # what the last OPEN job was for, unless it was for other work
+
+    def edit_text(self, text: TextSettings, valid: bool = True) -> None:
+        self.draft_text = text
+        self._text_is_valid = valid
+
+    def edit_shape(self, shape: ShapeSettings) -> None:
+        self.draft_shape = shape
+
+    @property
+    def text_edited(self) -> bool:
+        return self._text_is_valid and self.draft_text != self.text
+
+    @property
+    def shape_edited(self) -> bool:
+        return self.source is not None and self.draft_shape != self.source.shape
+
+    @property
+    def draft(self) -> Choices | None:
+        """The settings as edited, if they differ from those in force."""
+        if self.loaded is None or not (self.text_edited or self.shape_edited):
+            return None
+        return replace(self.loaded.source, shape=self.draft_shape), self.draft_text
+
+    def apply_draft(self) -> None:
+        if draft := self.draft:
+            self.rework(*draft)
 
     @property
     def unapplied(self) -> Choices | None:
         """Settings that the user has chosen, and that are not yet in force."""
         applying = self._reworking if self.jobs.running(OPEN) else None
-        return self.draft() or (applying if applying != (self.source, self.text) else None)
+        return self.draft or (applying if applying != (self.source, self.text) else None)
 
     @property
     def dataset(self) -> Dataset | None:
@@ -61,6 +88,8 @@ class Session(QObject):
         """Put away the work that is open."""
         self.jobs.cancel(ON_DATASET, ON_RESULTS)
         self.source, self.text, self.loaded = source, text, loaded
+        self.edit_text(text)
+        self.edit_shape(source.shape)
         self.opened.emit()
         self.dataset_changed.emit()
 
@@ -99,11 +128,13 @@ class Session(QObject):
             return
         settings, earlier = text or self.text, self.loaded
         self._reworking = wanted, settings
+        self.draft_text = text or self.draft_text
 
         def done(loaded: Loaded) -> None:
             changed = (loaded.source, settings) != (self.source, self.text)
             self.jobs.cancel(ON_DATASET)
             self.source, self.text, self.loaded = loaded.source, settings, loaded
+            self.edit_shape(loaded.source.shape)
             self.dataset_changed.emit()
             if changed:
                 self.edited.emit()

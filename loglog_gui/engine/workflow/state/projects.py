@@ -1,51 +1,37 @@
-"""Saving and reopening the work, and keeping a copy in case of a crash."""
+"""Saving and reopening the work."""
 
-import secrets
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
-
-from ...engine.base.wording import counted
-from ...engine.io.project import SUFFIX, Project, moved, save_project
-from ...engine.io.project_file import ProjectFiles
-from ..jobs import Job
-from ..saves import Output
+from ...base.progress import Progress
+from ...base.wording import counted
+from ...io.project import SUFFIX, Project, moved
+from ...io.project_file import ProjectFiles
+from .autosave import Autosave
 from .predict import PredictState
+from .saves import Output
 from .session import Confirm
+from .signals import Signal
 from .words import WordsState
 
-AUTOSAVE_AFTER = 2000  # milliseconds
-AUTOSAVE = "autosave"
+PROJECT_SUFFIX = SUFFIX
 CORPUS_CHANGED = "The corpus has changed since this project was saved, so its results are marked as out of date."
 
 
-def _lock(autosave: Path) -> QLockFile:
-    lock = QLockFile(str(autosave.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # stale only when its process has gone
-    return lock
-
-
-class ProjectState(QObject):
-    changed = Signal()  # the path, whether there is unsaved work, or what is amiss
-    restored = Signal()
-    recovered = Signal()  # from an autosave
-
+class ProjectState:
     def __init__(self, words: WordsState, predict: PredictState, autosaves: Path) -> None:
-        super().__init__(session := predict.session)
+        self.changed = Signal[[]]()  # the path, whether there is unsaved work, or what is amiss
+        self.restored = Signal[[]]()
+        session = predict.session
         self._session, self._words, self._lab, self._jobs = session, words, predict.lab, session.jobs
         self._predict, self._files = predict, ProjectFiles()
         self.path: Path | None = None
         self.amiss = ""  # with the corpus of a reopened project
         self._edits = self._saved_edits = 0
         self._fingerprint = ""
-        self._autosave = autosaves / f"{secrets.token_hex(6)}.{SUFFIX}"
-        self._lock = _lock(self._autosave)
-        self._recovered: Path | None = None  # kept until this window has an autosave of its own
-        self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_AFTER)
-        self._timer.timeout.connect(self._save_copy)
+        self.autosave = Autosave(self._jobs, autosaves, self._snapshot_for_autosave)
+        self.abandoned = self.autosave.find_abandoned()  # on offer, until it is recovered or discarded
         session.edited.connect(self._edited)
         session.opened.connect(self._begin)
 
@@ -56,13 +42,12 @@ class ProjectState(QObject):
     def _begin(self) -> None:
         self.path, self.amiss, self._files = None, "", ProjectFiles()
         self._edits = self._saved_edits = self._edits + 1
-        self.drop_autosave()
+        self.autosave.drop()
         self.changed.emit()
 
     def _edited(self) -> None:
         self._edits += 1
-        if not self._timer.isActive():
-            self._timer.start()
+        self.autosave.schedule()
         self.changed.emit()
 
     def _snapshot(self) -> Project:
@@ -86,60 +71,24 @@ class ProjectState(QObject):
                 project, self._saved_edits = taken[-1]
                 self.path, self._predict.kept = path, project.batch
                 if not self.unsaved:
-                    self.drop_autosave()
+                    self.autosave.drop()
                 self.changed.emit()
 
-        def write(path: Path, job: Job) -> None:
-            files.save(taken[-1][0], path, job)
+        def write(path: Path, progress: Progress) -> None:
+            files.save(taken[-1][0], path, progress)
 
         return Output("Save the project", name, {SUFFIX: "LogLog project"}, write, written, starting)
 
-    def _save_copy(self) -> None:
-        if self._jobs.running(AUTOSAVE):
-            self._timer.start()
-            return
-        project, path = self._snapshot(), self._autosave
-        if self.path:
-            project = replace(project, origin=str(self.path), origin_digest=self._files.digest(self.path))
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        if not self._lock.isLocked():
-            self._lock.tryLock(0)
+    def _snapshot_for_autosave(self) -> Project:
+        if self.path is None:
+            return self._snapshot()
+        return replace(self._snapshot(), origin=str(self.path), origin_digest=self._files.digest(self.path))
 
-        def refused(message: str) -> None:
-            self._jobs.notice.emit(f"No autosave could be made. {message}")
-
-        self._jobs.run(
-            AUTOSAVE, lambda job: save_project(project, path, job), lambda _: self._drop_recovered(), refused=refused
-        )
-
-    def _drop_recovered(self) -> None:
-        if self._recovered:
-            self.discard(self._recovered)
-        self._recovered = None
-
-    def drop_autosave(self) -> None:
-        self._timer.stop()
-        self._jobs.cancel(AUTOSAVE)
-        self._drop_recovered()
-        self.discard(self._autosave)
-
-    def close(self) -> None:
-        self.drop_autosave()
-        self._lock.unlock()
-
-    def discard(self, autosave: Path) -> None:
-        with suppress(OSError):
-            autosave.unlink()
-
-    def abandoned(self) -> Path | None:
-        """The latest autosave whose window is gone."""
-        with suppress(OSError):
-            for path in sorted(self._autosave.parent.glob(f"*.{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
-                if path != self._autosave and (lock := _lock(path)).tryLock(0):
-                    lock.unlock()
-                    return path
-        return None
+    def discard_abandoned(self) -> None:
+        if self.abandoned:
+            self.autosave.discard(self.abandoned)
+        self.abandoned = self.autosave.find_abandoned()
+        self.changed.emit()
 
     def open(self, path: Path, confirm: Confirm, recovering: bool = False) -> None:
         """The results appear at once; the corpus follows, if it can be found."""
@@ -152,8 +101,8 @@ class ProjectState(QObject):
             self._predict.restore(project.batch)
             self.path = (Path(project.origin) if project.origin else None) if recovering else path
             if recovering:
-                self._recovered = path
-                self.recovered.emit()
+                self.autosave.take_over(path)
+                self.abandoned = None
                 self._edited()
             self.restored.emit()
             self.find_corpus()

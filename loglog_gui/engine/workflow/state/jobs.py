@@ -1,19 +1,17 @@
-"""The one way that work leaves the GUI thread and results come back to it."""
+"""The one way that work leaves the main thread and results come back to it."""
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
-
-from ..engine.base.errors import LogLogError, plain_message
-from ..engine.base.progress import Cancelled, Progress
+from ...base.errors import LogLogError, plain_message
+from ...base.progress import Cancelled, Progress
+from .host import Host, Worker
 from .saves import Saves
+from .signals import Signal
 
 T = TypeVar("T")
-THREAD = "job "  # how their names start
 
 
 class Job(Progress):
@@ -33,29 +31,23 @@ class Job(Progress):
             self.send(lambda: self._runner.changed.emit())
 
     def send(self, call: Callable[[], object]) -> None:
-        """Have `call` made on the GUI thread, unless the job has been cancelled or replaced by then."""
-        self._runner.posted.emit(lambda: self.cancelled or call())
+        """Have `call` made on the main thread, unless the job has been cancelled or replaced by then."""
+        self._runner.host.post(lambda: self.cancelled or call())
 
 
-class JobRunner(QObject):
-    """Runs each job on a thread of its own. A job replaces any earlier one with its key."""
+class JobRunner:
+    """Runs each job on a worker of its own. A job replaces any earlier one with its key."""
 
-    changed = Signal()  # a titled job began, moved on or ended
-    problem = Signal(str)  # bad input, in plain words
-    crashed = Signal(object)  # any other exception
-    notice = Signal(str)  # a short word that something was done
-    posted = Signal(object)
-
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, host: Host) -> None:
+        self.changed = Signal[[]]()  # a titled job began, moved on or ended
+        self.problem = Signal[[str]]()  # bad input, in plain words
+        self.crashed = Signal[[BaseException]]()  # any other exception
+        self.notice = Signal[[str]]()  # a short word that something was done
+        self.host = host
         self._current: dict[str, Job] = {}
-        self._threads: dict[Job, threading.Thread] = {}  # cancelled ones too, until they have stopped
+        self._workers: dict[Job, Worker] = {}  # cancelled ones too, until they have stopped
         self._closed = False
         self.saves = Saves(self)
-        self.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
-
-    def _call(self, call: Callable[[], object]) -> None:
-        call()
 
     def run(
         self,
@@ -99,16 +91,15 @@ class JobRunner(QObject):
                 outcome = (lambda _: None), None
             except BaseException as error:
                 outcome = failed, error
-            self.posted.emit(lambda: self._finish(job, *outcome))
+            self.host.post(lambda: self._finish(job, *outcome))
 
-        self._threads[job] = threading.Thread(target=body, name=f"{THREAD}{key}")
-        self._threads[job].start()
+        self._workers[job] = self.host.spawn(key, body)
         if title:
             self.changed.emit()
 
     def _finish(self, job: Job, deliver: Callable[[Any], object], value: object) -> None:
-        if thread := self._threads.pop(job, None):
-            thread.join()
+        if worker := self._workers.pop(job, None):
+            worker.join()
         if self._current.get(job.key) is job:
             del self._current[job.key]
             try:
@@ -139,10 +130,10 @@ class JobRunner(QObject):
 
     @property
     def idle(self) -> bool:
-        return not self._threads
+        return not self._workers
 
     def close(self) -> None:
         self._closed = True
         self.cancel("")
-        while self._threads:
-            self._threads.popitem()[1].join()
+        while self._workers:
+            self._workers.popitem()[1].join()

@@ -1,0 +1,50 @@
+"""All the parts of the open project, wired together."""
+
+from pathlib import Path
+
+from ...io.inputs import InUse, paths_of
+from .host import Host
+from .jobs import JobRunner
+from .lab import LabState
+from .predict import PredictState
+from .projects import ProjectState
+from .session import Session
+from .unsaved import Unsaved
+from .watch import Watch
+from .words import WordsState
+
+
+class Workspace:
+    """A part that holds work emits `session.edited`, and `ProjectState` saves and restores it."""
+
+    def __init__(self, host: Host, autosaves: Path) -> None:
+        self.jobs = JobRunner(host)
+        self.session = Session(self.jobs)
+        self.words = WordsState(self.session)
+        self.lab = LabState(self.session)
+        self.predict = PredictState(self.lab)
+        self.project = ProjectState(self.words, self.predict, autosaves)
+        self.unsaved = Unsaved(self.project, self.words, self.predict)
+        self.watch = Watch(self.session)
+        self._in_use = InUse(self._inputs)
+
+    @property
+    def name(self) -> str:
+        """Of the corpus, even while it is missing."""
+        if dataset := self.session.dataset:
+            return dataset.corpus.documents.name
+        return Path(self.session.source.path).name if self.session.source else ""
+
+    def _inputs(self) -> list[Path]:
+        """Called by the thread of any save."""
+        batch = self.predict.batch
+        sources = filter(None, [self.session.source, batch.source if batch else None])
+        paths = [path for source in sources for path in paths_of(source)]
+        return [*paths, *list(self.predict.files), *filter(None, [self.words.second_corpus])]
+
+    def close(self) -> None:
+        """Waits for the workers to stop."""
+        self.watch.close()
+        self.jobs.close()
+        self.project.autosave.close()
+        self._in_use.release()

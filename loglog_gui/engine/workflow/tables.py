@@ -1,0 +1,53 @@
+"""Looking into a table before it is opened, to propose how it should be read."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..base.errors import LogLogError, reason_for
+from ..base.progress import Progress
+from ..corpus.columns import Columns
+from ..corpus.following import Precedent, following
+from ..corpus.settings import ImportSettings
+from ..corpus.tables import grid as grids
+from ..corpus.tables.grid import Grid, is_table, read_grid
+from ..corpus.tables.header import cell_at
+from ..corpus.tables.layout import Layout, lay_out
+
+TABLE_SUFFIXES = grids.TABLE_SUFFIXES
+
+
+def holds_table(path: Path) -> bool:
+    try:
+        return is_table(path, ImportSettings())
+    except OSError as error:
+        raise LogLogError(f"“{path}” could not be opened: {reason_for(error)}.") from None
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    grid: Grid
+    layout: Layout
+    rows: list[int]  # of data
+    warnings: list[str]  # about the columns
+
+    def cells(self, column: int, most_rows: int) -> list[str]:
+        return [cell_at(self.grid.rows[row], column) for row in self.rows[:most_rows]]
+
+
+def propose_reading(
+    path: Path, settings: ImportSettings, model_column: str, earlier: Proposal | None, progress: Progress
+) -> Proposal:
+    """`earlier` lends its cells, so that the file is not read again."""
+    grid = earlier.grid if earlier else read_grid(path, settings, progress)
+    warnings = []
+    if model_column:
+        try:
+            settings, remarks = following(Precedent(Columns(text=model_column)), path.name, settings, grid)
+            warnings = [remark.reason for remark in remarks]
+        except LogLogError:  # the user is about to choose
+            warnings = [
+                f"The model was trained on a column “{model_column}”, which is not here. Choose the text column."
+            ]
+    layout = lay_out(grid, settings)
+    rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
+    return Proposal(grid, layout, rows, warnings or layout.ties)

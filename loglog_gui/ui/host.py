@@ -1,0 +1,68 @@
+"""Qt's event loop, timers and file locks, as the open project's host."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, Qt, QTimer, Signal
+
+THREAD = "job "  # how their names start
+
+
+class _Timer:
+    def __init__(self, parent: QObject, ring: Callable[[], object]) -> None:
+        self._timer = QTimer(parent, singleShot=True)
+        self._timer.timeout.connect(ring)
+
+    @property
+    def running(self) -> bool:
+        return self._timer.isActive()
+
+    def start(self, milliseconds: int) -> None:
+        self._timer.start(milliseconds)
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+
+class _FileLock:
+    def __init__(self, path: Path) -> None:
+        self._file = QLockFile(str(path))
+        self._file.setStaleLockTime(0)  # stale only when its process has gone
+
+    def acquire(self) -> bool:
+        return self._file.isLocked() or self._file.tryLock(0)
+
+    def release(self) -> None:
+        self._file.unlock()
+
+
+class QtHost(QObject):
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def _call(self, call: Callable[[], object]) -> None:
+        call()
+
+    def spawn(self, name: str, work: Callable[[], None]) -> threading.Thread:
+        thread = threading.Thread(target=work, name=f"{THREAD}{name}")
+        thread.start()
+        return thread
+
+    def post(self, call: Callable[[], object]) -> None:
+        self._posted.emit(call)
+
+    def timer(self, ring: Callable[[], object]) -> _Timer:
+        return _Timer(self, ring)
+
+    def file_lock(self, path: Path) -> _FileLock:
+        return _FileLock(path)
+
+
+def queued(owner: QObject, listener: Callable[[], object]) -> Callable[[], object]:
+    """A listener that waits for the next turn of the event loop, when all the others have heard."""
+    return partial(QTimer.singleShot, 0, owner, listener)
