@@ -10,9 +10,9 @@ from .builder import Collection
 from .fields import name_parts
 from .files import list_files
 from .folders import add_files
-from .following import Precedent
 from .formats import cache
 from .settings import SAMPLE, ImportSettings, Source
+from .tables.following import Precedent
 from .tables.grid import is_table
 from .tables.labels import apply_labels
 from .tables.rows import add_table

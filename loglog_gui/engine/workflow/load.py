@@ -10,11 +10,11 @@ from ..base.wording import counted
 from ..corpus import limits
 from ..corpus.builder import Collection
 from ..corpus.columns import Columns
-from ..corpus.following import Precedent
 from ..corpus.formats import cache
 from ..corpus.formats.documents import suffix_of
 from ..corpus.loading import collect
 from ..corpus.settings import NONE, ImportSettings, ShapeSettings, Source
+from ..corpus.tables.following import Precedent
 from ..corpus.tables.grid import is_table
 from ..features.dataset import Dataset
 from ..io.inputs import stamp

@@ -6,9 +6,9 @@ from pathlib import Path
 from ..base.errors import LogLogError, reason_for
 from ..base.progress import Progress
 from ..corpus.columns import Columns
-from ..corpus.following import Precedent, following
 from ..corpus.settings import ImportSettings
 from ..corpus.tables import grid as grids
+from ..corpus.tables.following import Precedent, following
 from ..corpus.tables.grid import Grid, is_table, read_grid
 from ..corpus.tables.header import cell_at
 from ..corpus.tables.layout import Layout, lay_out

@@ -8,9 +8,9 @@ from ...base.wording import counted
 from ..builder import Collection
 from ..columns import Columns
 from ..fields import key_of
-from ..following import Precedent, read_following
 from ..settings import ImportSettings
 from .delimited import SEPARATORS
+from .following import Precedent, read_following
 from .grid import Grid
 from .layout import Layout, lay_out
 

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..base.errors import LogLogError
-from ..base.progress import Progress
-from ..base.wording import listed
-from .columns import Columns
-from .fields import key_of
-from .report import Remark
-from .settings import NONE, ImportSettings
-from .tables.grid import Grid, read_grid
-from .tables.header import HEADER_WITHIN, Frame, frame_of
-from .tables.roles import could_be_labels, could_be_text
-from .tables.workbooks import Sheet
+from ...base.errors import LogLogError
+from ...base.progress import Progress
+from ...base.wording import listed
+from ..columns import Columns
+from ..fields import key_of
+from ..report import Remark
+from ..settings import NONE, ImportSettings
+from .grid import Grid, read_grid
+from .header import HEADER_WITHIN, Frame, frame_of
+from .roles import could_be_labels, could_be_text
+from .workbooks import Sheet
 
 MAX_LISTED = 12
 
