@@ -113,10 +113,12 @@ def words_used(table: Table) -> int:
 
 
 def for_screen(table: Table) -> Table:
-    """With burstiness in view. In files it comes last, so that the other columns keep their places."""
+    """With burstiness in view, and keyness never without its FDR. In files the columns keep their first places."""
     *others, burstiness = table.columns
     place = others.index(table.column("documents")) + 1
-    return Table([*others[:place], burstiness, *others[place:]], table.rows)
+    columns = [*others[:place], burstiness, *others[place:]]
+    columns.sort(key=lambda column: column.key not in ("word", "g2", "q"))
+    return Table(columns, table.rows)
 
 
 def collocate_table(collocates: Collocates) -> Table:

@@ -1,5 +1,7 @@
 """The leaderboard of one run, and what can be done with the chosen model."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QApplication, QFrame
 
 from ...engine.evaluation.advice import swamped
@@ -14,12 +16,13 @@ from ...engine.workflow.state.session import ON_RESULTS
 from .. import theme
 from ..widgets.basics import Choice, ElidedLabel, button, label, tip
 from ..widgets.exporter import Exporter, Offer
-from ..widgets.layouts import column, row
+from ..widgets.layouts import SnugScroll, column, panel, row
 from ..widgets.messages import Notice
 from ..widgets.table_view import TableView
 from .setup import series_of
 
 ROWS_KEPT_IN_VIEW = 4  # however long the notes are
+MOST_LINES = 9  # of verdict and notes; more are scrolled to
 
 
 class Leaderboard(QFrame):
@@ -34,14 +37,16 @@ class Leaderboard(QFrame):
             state.jobs, lambda: state.run.models.get(state.index) if state.run else None, self._offer
         )
         self.use = button("Predict", self._predict, icon="tag-text-outline")
-        self.view = TableView(state.jobs, "Leaderboard", stretch=["model"])
+        self.view = TableView(state.jobs, "Leaderboard", stretch=["model", "note"])
+        self.view.setWordWrap(True)  # the rows have room for two lines
         self.notes = Notice()
         self.balance = button("Balance classes and train", None, "link")
         self.balance.setToolTip(tip("Lets a small class matter as much as a large one, in every model that can."))
         self.notes.extras.addWidget(self.balance)
         self.verdict = label(wrap=True)
         self.heading = row(self.runs, self.method, self.use, self.exporter, grow=self.method)
-        self.setLayout(column(self.heading, self.view, self.verdict, self.notes, margin=10, spacing=4))
+        self.remarks = SnugScroll(panel(column(self.verdict, self.notes, spacing=4)), MOST_LINES)
+        self.setLayout(column(self.heading, self.view, self.remarks, margin=10, spacing=4))
         self.exporter.menu.addSeparator()
         self.exporter.menu.addAction("Save the leaderboard as CSV…", self.view.save)
         self.exporter.menu.addAction("Copy as command", self.copy_command)
@@ -79,12 +84,12 @@ class Leaderboard(QFrame):
         self.balance.setVisible(bool(state.dataset and swamped(comparison)))
         self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
         self.notes.say([*stale, *comparison_warnings(comparison, growing=run is self._growing)])
-        self.verdict.clear()
-        state.jobs.run(
-            ON_RESULTS + "verdicts",
-            lambda job: conclusions(comparison),
-            lambda found: self.verdict.setText(found[0] if found else ""),
-        )
+        self._show_verdict([])
+        state.jobs.run(ON_RESULTS + "verdicts", lambda job: conclusions(comparison), self._show_verdict)
+
+    def _show_verdict(self, sentences: Sequence[str]) -> None:
+        self.verdict.setText(sentences[0] if sentences else "")
+        self.remarks.fit()
 
     def _predict(self) -> None:
         self._state.session.jump.emit(Place("predict", (self._state.run, self._state.index)))

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -76,6 +77,28 @@ def scrolling(content: QWidget) -> QScrollArea:
     content.setContentsMargins(0, 0, 3, 0)
     area.setWidget(content)
     return area
+
+
+class SnugScroll(QScrollArea):
+    """Just as tall as its wrapped text, up to `most_lines`. A splitter would allow for unwrapped text only."""
+
+    def __init__(self, content: QWidget, most_lines: int) -> None:
+        super().__init__()
+        self._content = content
+        self._most_lines = most_lines
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(content)
+
+    def fit(self) -> None:
+        """To be called when the text has changed."""
+        most = self._most_lines * self.fontMetrics().lineSpacing()
+        self.setFixedHeight(min(self._content.heightForWidth(self.width()), most))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
 
 
 def splitter(name: str, shares: Mapping[QWidget, int], vertical: bool = False) -> QSplitter:

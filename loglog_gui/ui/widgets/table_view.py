@@ -158,8 +158,9 @@ class TableView(QTableView):
         self._share_width()
 
     def _share_width(self) -> None:
-        stretched = [section for section, column in enumerate(self.table.columns) if column.key in self.stretch]
-        fixed = sum(self.columnWidth(section) for section in range(len(self.table.columns)) if section not in stretched)
+        shown = [section for section in range(len(self.table.columns)) if not self.isColumnHidden(section)]
+        stretched = [section for section in shown if self.table.columns[section].key in self.stretch]
+        fixed = sum(self.columnWidth(section) for section in shown if section not in stretched)
         for section in stretched:
             share = (self.viewport().width() - fixed) // len(stretched)
             self.setColumnWidth(section, max(share, min(self._natural.get(section, 0), self.narrowest)))

@@ -25,7 +25,7 @@ class WordsPage(Page):
         views = {"Word": self.word, "Pinned": self.pinned, "Vocabulary": self.vocabulary, "Word models": self.rivals}
         for title, view in views.items():
             self.tabs.addTab(tab(view), title)
-        self.stack = self.fill(splitter("words", {self.list: 29, self.tabs: 71}), "chart-histogram")
+        self.stack = self.fill(splitter("words", {self.list: 31, self.tabs: 69}), "chart-histogram")
         self.list.view.picked.connect(self._show_word)
         self.list.view.opened.connect(lambda: self.tabs.setCurrentIndex(0))
         self.list.search.returnPressed.connect(lambda: self.tabs.setCurrentIndex(0))
