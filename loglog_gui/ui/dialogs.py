@@ -1,19 +1,36 @@
-"""Asking for a file or folder, without blocking the event loop."""
+"""Asking a question, or for a file or folder, without blocking the event loop."""
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
 
 from ..engine.workflow.export import with_suffix_if_lacking
 from ..engine.workflow.state.jobs import JobRunner
 from ..engine.workflow.state.saves import Output
 from . import theme
 
+Button = QMessageBox.StandardButton
 Chosen = Callable[[Path], object]
 LAST_FOLDER = "last folder"
 ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+
+
+def message_box(parent: QWidget, text: str, buttons: Button) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Unsaved work", text, buttons, parent.window())
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for button in box.buttons():
+        button.setIcon(QIcon())  # the style's own do not match the window's
+    return box
+
+
+def save_question(parent: QWidget, text: str) -> QMessageBox:
+    box = message_box(parent, text, Button.Save | Button.Discard | Button.Cancel)
+    box.button(Button.Discard).setText("Don't save")
+    return box
 
 
 def name_filter(description: str, suffixes: Iterable[str]) -> str:

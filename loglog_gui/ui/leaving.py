@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
 from ..engine.workflow.state.session import Confirm
 from ..engine.workflow.state.unsaved import Exit
@@ -17,6 +16,19 @@ Button = QMessageBox.StandardButton
 Then = Callable[[], object]
 Step = Callable[[Then], object]  # it makes the call that it is given, unless the user backs out
 PATIENCE = 400  # milliseconds, before a wait is shown
+WIDTH = 56  # letters in a line of the question
+
+
+def _hold_still(box: QMessageBox) -> None:
+    """Its words change as jobs end. Were it laid out again, “Don't save” could slide under the pointer."""
+    box.ensurePolished()
+    save = box.button(Button.Save)
+    save.setMinimumWidth(save.sizeHint().width())
+    [risks] = (label for label in box.findChildren(QLabel) if label.text() == box.informativeText())
+    letters = risks.fontMetrics()
+    width = WIDTH * letters.averageCharWidth()
+    risks.setAlignment(Qt.AlignmentFlag.AlignTop)
+    risks.setMinimumSize(width, risks.heightForWidth(width) + letters.lineSpacing())  # a job's end may add a risk
 
 
 class Leaving(QObject):
@@ -45,12 +57,8 @@ class Leaving(QObject):
         if box:
             box.reject()
 
-    def _open_box(self, title: str, text: str, buttons: Button) -> QMessageBox:
-        box = self._box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, buttons, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for button in box.buttons():
-            button.setIcon(QIcon())  # the style's own do not match the window's
+    def _adopt(self, box: QMessageBox) -> QMessageBox:
+        self._box = box
         box.finished.connect(lambda: self._stop() if self._box is box else None)
         return box
 
@@ -70,8 +78,7 @@ class Leaving(QObject):
             then()
             return
         self._session.stop_opening_other()  # or it would put away the work that is being asked about
-        box = self._open_box("Unsaved work", "Save your work first?", Button.Save | Button.Discard | Button.Cancel)
-        box.button(Button.Discard).setText("Don't save")
+        box = self._adopt(dialogs.save_question(self._window, "Save your work first?"))
 
         def look_again() -> None:
             if risks := self._unsaved.at_risk(exit):
@@ -89,6 +96,8 @@ class Leaving(QObject):
 
         self._look_again = look_again
         look_again()
+        if self._unsaved.in_the_making:
+            _hold_still(box)
         box.finished.connect(answered)
         box.open()
 
@@ -128,7 +137,9 @@ class Leaving(QObject):
         look_again()
 
     def _show_wait(self) -> None:
-        box = self._open_box("Unsaved work", "Finishing the work, so that it can be saved.", Button.Cancel)
+        box = self._adopt(
+            dialogs.message_box(self._window, "Finishing the work, so that it can be saved.", Button.Cancel)
+        )
         box.button(Button.Cancel).setText("Stay here")
         box.open()
         self._look_again()

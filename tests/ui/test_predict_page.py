@@ -5,6 +5,7 @@ import sys
 
 import pyqtgraph as pg
 import pytest
+from PySide6.QtWidgets import QLabel
 
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
 from loglog_gui.ui.corpus.table_dialog import TableDialog
@@ -205,3 +206,12 @@ def test_a_table_is_classified_by_the_column_that_the_model_was_trained_on(user,
     user.name_file(tmp_path / "new.csv")
     user.click(user.window.findChild(TableDialog).ok)
     assert user.cells(user.window.predict.batch.view, "predicted") == ["sea"]
+
+
+def test_the_accuracy_is_said_to_hold_only_for_documents_like_the_training_ones(opened):
+    opened.page("models")
+    opened.tick_only("naive-bayes")
+    opened.click("Train")
+    facts = [each.text() for each in opened.page("predict").findChildren(QLabel) if each.isVisible()]
+    [accuracy] = [text for text in facts if "cross-validation" in text]
+    assert "for documents like the training ones" in accuracy

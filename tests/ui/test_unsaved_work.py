@@ -4,6 +4,7 @@ import csv
 import shutil
 
 import pytest
+from PySide6.QtWidgets import QMessageBox
 
 import loglog_gui
 from loglog_gui.engine.base.progress import Progress
@@ -189,6 +190,8 @@ def test_a_project_keeps_its_labels_even_when_their_documents_are_gone(opened, s
         user.tab(page.tabs, "Many")
         assert labels(user) == before
         assert ("missing or have changed" in page.batch.warning.text.text()) == gone
+        assert (str(batch) in page.batch.warning.text.text()) == gone
+        assert "9 documents of “batch”" in page.batch.summary.text()
         assert (page.batch.evidence.explanation is None) == gone
         assert user.window.close()
         shutil.rmtree(batch, ignore_errors=True)
@@ -204,3 +207,39 @@ def test_labels_are_kept_though_a_later_run_has_become_the_model(opened, topics,
     project = saved(tmp_path / "work.llproj")
     assert project.batch.predictions.ids == documents
     assert project.batch.predictions.model in project.runs[0].models.values()
+
+
+@pytest.mark.parametrize("answer", ["Cancel", "Don't save", "Save"])
+def test_a_new_batch_asks_before_it_replaces_labels_that_are_in_no_table(opened, topics, other, tmp_path, answer):
+    opened.page("models")
+    opened.tick_only("naive-bayes")
+    opened.click("Train")
+    first = classify(opened, topics)
+    assert classify(opened, other) == first
+    assert "90 documents of “topics” will be replaced" in opened.question
+    opened.answer(answer)
+    if answer == "Save":
+        opened.name_file(tmp_path / "first")
+        with (tmp_path / "first.csv").open(encoding="utf-8-sig") as file:
+            assert [row["predicted"] for row in csv.DictReader(file)] == first[1]
+    opened.wait()
+    assert labels(opened)[0] == (first[0] if answer == "Cancel" else ["x/1", "y/2"])
+
+
+def test_the_buttons_stay_where_they_are_when_training_ends(opened, hold):
+    def buttons():
+        opened.qtbot.wait(1)  # a turn of the event loop, for the layout
+        return {each.text(): (each.mapToGlobal(each.rect().topLeft()), each.size()) for each in box.buttons()}
+
+    gate = hold("Training Majority")
+    opened.page("models")
+    opened.click("Train", wait=False)
+    assert not opened.window.close()
+    box = opened.window.findChild(QMessageBox)
+    before = buttons()
+    gate.release()
+    opened.wait()
+    after = buttons()
+    assert opened.question == "•  The project has unsaved changes."
+    assert after.pop("Save") == before.pop("Finish and save")
+    assert after == before

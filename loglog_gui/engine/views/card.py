@@ -9,6 +9,8 @@ from ..classifiers.registry import CLASSIFIERS, parse_classifier
 from ..evaluation.advice import Missed, describe_missed
 from ..models.model import Model
 
+ONLY_IF_ALIKE = "This holds for documents like the training ones; on others it may be much lower."
+
 
 def card_lines(model: Model) -> dict[str, str]:
     """A card from a file may lack anything."""
@@ -21,7 +23,7 @@ def card_lines(model: Model) -> dict[str, str]:
     lines["Vocabulary"] = counted(len(model.terms), "term")
     match card.get("evaluation"):
         case {"accuracy": float(accuracy), "accuracy_interval": [float(low), float(high)], "method": str(method)}:
-            lines["Accuracy"] = f"{accuracy:.1%} ({low:.1%} to {high:.1%}). {method}."
+            lines["Accuracy"] = f"{accuracy:.1%} ({low:.1%} to {high:.1%}). {method}. {ONLY_IF_ALIKE}"
     changes = [f"{declared.label}: {declared.format(value)[:80]}" for declared, value in model.text_settings.changes()]
     return lines | {
         "Text settings": "; ".join(changes) or "The defaults",

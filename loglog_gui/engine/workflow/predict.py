@@ -42,6 +42,14 @@ def unlabelled_rows(corpus: ShapedCorpus) -> Ints:
     return np.flatnonzero(corpus.targets.labels == UNLABELLED)
 
 
+def are_the_unlabelled(found: Predictions, corpus: ShapedCorpus) -> bool:
+    """Whether the predictions are of just this corpus's unlabelled documents, with the same texts, names and rows."""
+    if found.corpus is None or found.corpus.documents.digest != corpus.documents.digest:
+        return False
+    same_names = found.ids is corpus.documents.ids or list(found.ids) == list(corpus.documents.ids)
+    return same_names and np.array_equal(found.rows, unlabelled_rows(corpus))
+
+
 def classify_source(model: Model, source: Source, progress: Progress) -> Predictions:
     corpus = load_documents_for(model, source, progress.part(0, 0.5))
     return classify(model, corpus, np.arange(len(corpus)), progress.part(0.5, 1))

@@ -1,16 +1,18 @@
 """Classify a folder, a table, or the corpus's unlabelled documents."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from ...engine.base.wording import counted
+from ...engine.corpus.settings import Source
 from ...engine.models.explanation import explain
 from ...engine.views.prediction_tables import prediction_table
-from ...engine.workflow.predict import prediction_warnings, unlabelled_rows
+from ...engine.workflow.predict import unlabelled_rows
 from ...engine.workflow.state.predict import CLASSIFY, EXPLAIN, PredictState
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
@@ -19,8 +21,6 @@ from ..widgets.evidence import EvidenceView
 from ..widgets.layouts import card, clear, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.table_view import TableView
-
-WITHOUT_DOCUMENTS = "These are the labels as the project saved them. Their documents are missing or have changed."
 
 
 class BatchView(QWidget):
@@ -57,7 +57,7 @@ class BatchView(QWidget):
         dataset = self._state.session.dataset
         self._ways: dict[str, Callable[[], object]] = {}
         if dataset and (number := len(unlabelled_rows(dataset.corpus))):
-            self._ways[f"Classify the {counted(number, 'unlabelled document')}"] = self._state.classify_unlabelled
+            self._ways[f"Classify the {counted(number, 'unlabelled document')}"] = self._classify_unlabelled
         self._ways |= {"Classify a folder…": self._choose_folder, "Classify a table…": self._choose_table}
         clear(self._again)
         for text, action in self._ways.items():
@@ -67,7 +67,31 @@ class BatchView(QWidget):
     def classify(self, path: Path) -> None:
         state = self._state
         trained_on = state.model.text_column if state.model else ""
-        ask_for_source(self, state.jobs, path, state.classify, labelled=False, model_column=trained_on)
+
+        def chosen(source: Source) -> None:
+            self._ask_first(state.lost_by_classifying(), partial(state.classify, source))
+
+        ask_for_source(self, state.jobs, path, chosen, labelled=False, model_column=trained_on)
+
+    def _classify_unlabelled(self) -> None:
+        self._ask_first(self._state.lost_by_classifying(unlabelled=True), self._state.classify_unlabelled)
+
+    def _ask_first(self, loss: str, classify: Callable[[], object]) -> None:
+        if not loss:
+            classify()
+            return
+        earlier = self._state.table_output(self.view.table.rows if self._state.predictions else None)
+
+        def answered(answer: int) -> None:
+            if answer == QMessageBox.StandardButton.Save:
+                dialogs.save(self, self._state.jobs, earlier, started=classify)
+            elif answer == QMessageBox.StandardButton.Discard:
+                classify()
+
+        box = dialogs.save_question(self, "Save the earlier labels first?")
+        box.setInformativeText(loss)
+        box.finished.connect(answered)
+        box.open()
 
     def _choose_folder(self) -> None:
         dialogs.choose_folder(self, "Classify the documents in a folder", self.classify)
@@ -92,8 +116,9 @@ class BatchView(QWidget):
         tally = ", ".join(
             f"{found.model.classes[label]} ({sizes[label]:,})" for label in np.argsort(-sizes).tolist() if sizes[label]
         )
-        self.summary.setText(f"{found.model.title} on {counted(len(found.rows), 'document')}: {tally}")
-        self.warning.say(["" if found.corpus else WITHOUT_DOCUMENTS, *prediction_warnings(found)])
+        documents = counted(len(found.rows), "document")
+        self.summary.setText(f"{found.model.title} on {documents} of “{self._state.batch_name}”: {tally}")
+        self.warning.say(self._state.batch_warnings)
         series = [self._state.session.series_of(found.model.classes, label) for label in range(len(sizes))]
         self.view.clear()
         self.view.colour("predicted", lambda row: theme.series_colour(series[found.labels[row]]))

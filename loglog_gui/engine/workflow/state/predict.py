@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...base.arrays import Ints
 from ...base.progress import Progress
+from ...base.wording import counted
 from ...corpus.settings import Source
 from ...evaluation.run import Run
 from ...io.project import Batch, absolute, owner
@@ -14,7 +15,14 @@ from ...models.model import Model
 from ...models.predictions import Predictions, classify
 from ...targets.shaped import ShapedCorpus
 from ..export import TABLE_FORMATS, export_predictions
-from ..predict import classify_source, load_classifier, load_documents_for, unlabelled_rows
+from ..predict import (
+    are_the_unlabelled,
+    classify_source,
+    load_classifier,
+    load_documents_for,
+    prediction_warnings,
+    unlabelled_rows,
+)
 from .jobs import Job
 from .lab import LabState
 from .saves import Output
@@ -22,6 +30,13 @@ from .signals import Signal
 
 CLASSIFY, EXPLAIN, FIND = "predict/classify", "predict/explain", "predict/find"
 Pick = tuple[Run, int] | Path  # a result, or a file that has been opened
+WITHOUT_DOCUMENTS = (
+    "These are the labels as the project saved them. Their documents, in “{}”, are missing or have changed."
+)
+OUTDATED = (
+    "Out of date: these were the unlabelled documents of “{}” before it changed, "
+    "so their names and row numbers may no longer match it. Classify its unlabelled documents again."
+)
 
 
 class PredictState:
@@ -34,7 +49,11 @@ class PredictState:
         self.model: Model | None = None
         self.batch: Batch | None = None  # last labelled, by whichever model
         self.kept: Batch | None = None  # last saved, as a table or in a project
+        self.exported = False  # whether `batch` has been saved as a table
+        self.outdated = False  # whether `batch` is of unlabelled documents that the open corpus no longer has just so
+        self._of_open_corpus = False  # whether `batch` was asked for as its unlabelled documents
         self.requests = 0  # to classify, so far
+        self._openings = 0
         self._follows_lab = True
         self.session.opened.connect(self._forget_batch)
         self.session.dataset_changed.connect(self._use_open_corpus)
@@ -43,9 +62,33 @@ class PredictState:
 
     @property
     def predictions(self) -> Predictions | None:
-        """Those to show: not another model's, unless their documents are gone and cannot be labelled again."""
+        """Those to show: not another model's, unless their documents have gone or changed, and so stay as labelled."""
         found = self.batch.predictions if self.batch else None
-        return found if found and (found.model is self.model or found.corpus is None) else None
+        return found if found and (found.model is self.model or found.corpus is None or self.outdated) else None
+
+    @property
+    def batch_name(self) -> str:
+        """Of the file or folder that the documents came from."""
+        return Path(self.batch.source.path).name if self.batch else ""
+
+    @property
+    def batch_warnings(self) -> list[str]:
+        if self.batch is None:
+            return []
+        found = self.batch.predictions
+        if found.corpus is None:
+            return [WITHOUT_DOCUMENTS.format(self.batch.source.path), *prediction_warnings(found)]
+        if self.outdated:
+            return [OUTDATED.format(self.batch_name), *prediction_warnings(found)]
+        return prediction_warnings(found)
+
+    def lost_by_classifying(self, unlabelled: bool = False) -> str:
+        """Empty if a new batch would lose nothing. A saved project is no refuge, since it holds one batch only."""
+        same_documents = unlabelled and self._of_open_corpus and not self.outdated
+        if self.batch is None or self.exported or (same_documents and self.batch.predictions.corpus):
+            return ""
+        documents = counted(len(self.batch.predictions.rows), "document")
+        return f"The labels for {documents} of “{self.batch_name}” will be replaced, and are not saved as a table."
 
     @property
     def unsaved(self) -> bool:
@@ -102,20 +145,37 @@ class PredictState:
             self.predictions_changed.emit()
         self.changed.emit()
 
-    def _show(self, batch: Batch | None, kept: bool = False) -> None:
-        self.batch, self.kept = batch, batch if kept else None
+    def _replace_batch(self, batch: Batch | None, of_open_corpus: bool = False, kept: bool = False) -> None:
+        self.exported = False
+        self._of_open_corpus = of_open_corpus
+        self._show(batch, kept)
+
+    def _is_outdated(self) -> bool:
+        dataset = self.session.dataset
+        if self.batch is None or dataset is None or not self._of_open_corpus:
+            return False
+        return not are_the_unlabelled(self.batch.predictions, dataset.corpus)
+
+    def _show(self, batch: Batch | None, kept: bool) -> None:
+        self.batch = batch
+        self.kept = batch if kept else None
+        self.outdated = self._is_outdated()
         self.predictions_changed.emit()
         self.changed.emit()
 
     def _forget_batch(self) -> None:
+        self._openings += 1
         if not self.outlives_corpus:
             self.jobs.cancel(CLASSIFY, FIND)
-            self._show(None)
+            self._replace_batch(None)
+        elif self.batch:
+            self._of_open_corpus = False
+            self._show(self.batch, kept=not self.unsaved)
 
     def restore(self, batch: Batch | None) -> None:
         """A project's labels appear at once; their documents follow, if they can be found."""
         self.jobs.cancel(CLASSIFY, FIND)
-        self._show(batch, kept=True)
+        self._replace_batch(batch, of_open_corpus=batch is not None and self._is_part_of_corpus(batch), kept=True)
         if batch is None:
             return
         pick: Pick | None = owner(self.lab.runs, batch.predictions.model)
@@ -127,9 +187,16 @@ class PredictState:
             find = partial(load_documents_for, batch.predictions.model, batch.source)
             self.jobs.run(FIND, find, self._attach, refused=lambda message: None)
 
+    def _is_part_of_corpus(self, batch: Batch) -> bool:
+        """A project does not record which way a batch was asked for, but no other way labels only some rows."""
+        source, found = self.session.source, batch.predictions
+        return source is not None and source.path == batch.source.path and len(found.rows) < len(found.ids)
+
     def _use_open_corpus(self) -> None:
         if self.session.dataset:
             self._attach(self.session.dataset.corpus)
+        if self.outdated != self._is_outdated():
+            self._show(self.batch, kept=not self.unsaved)
 
     def _attach(self, corpus: ShapedCorpus) -> None:
         batch = self.batch
@@ -138,7 +205,11 @@ class PredictState:
 
     def catch_up(self) -> None:
         """Label the last documents again, if the model has changed since."""
-        if self.batch and self.predictions is None and not self.jobs.running(CLASSIFY):
+        if self.batch is None or self.predictions or self.jobs.running(CLASSIFY):
+            return
+        if self._of_open_corpus and self.session.loaded:
+            self.classify_unlabelled()
+        else:
             last = self.batch.predictions
             assert last.corpus
             self._label_rows(self.batch.source, last.corpus, last.rows)
@@ -155,21 +226,26 @@ class PredictState:
 
     def classify_unlabelled(self) -> None:
         if loaded := self.session.loaded:
-            self._label_rows(loaded.source, loaded.dataset.corpus, unlabelled_rows(loaded.dataset.corpus))
+            self._label_rows(
+                loaded.source, loaded.dataset.corpus, unlabelled_rows(loaded.dataset.corpus), of_open_corpus=True
+            )
 
-    def _label_rows(self, source: Source, corpus: ShapedCorpus, rows: Ints) -> None:
-        self._label(source, lambda model, job: classify(model, corpus, rows, job))
+    def _label_rows(self, source: Source, corpus: ShapedCorpus, rows: Ints, of_open_corpus: bool = False) -> None:
+        self._label(source, lambda model, job: classify(model, corpus, rows, job), of_open_corpus)
 
-    def _label(self, source: Source, predict: Callable[[Model, Progress], Predictions]) -> None:
+    def _label(
+        self, source: Source, predict: Callable[[Model, Progress], Predictions], of_open_corpus: bool = False
+    ) -> None:
         if (model := self.model) is None:
             return
         model_file = str(self.pick) if isinstance(self.pick, Path) else ""
+        openings = self._openings  # a model file carries on classifying while another corpus is opened
 
         def work(job: Job) -> Batch:
             return Batch(absolute(source), predict(model, job), model_file)
 
         def done(batch: Batch) -> None:
-            self._show(batch)
+            self._replace_batch(batch, of_open_corpus and self._openings == openings)
             if self.session.source:
                 self.session.edited.emit()
 
@@ -186,6 +262,8 @@ class PredictState:
             export_predictions(found, path, progress, rows)
 
         def written(path: Path) -> None:
-            self.kept = batch if batch is self.batch else self.kept
+            if batch is self.batch:
+                self.kept = batch
+                self.exported = True
 
         return Output("Save the predictions", "predictions", TABLE_FORMATS, write, written)
