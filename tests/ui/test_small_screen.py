@@ -18,8 +18,9 @@ def test_long_notes_leave_four_whole_rows_of_the_leaderboard_and_no_sideways_scr
 
     view = board.view
     fourth = view.visualRect(view.model().index(3, 0))
+    verdict = board.verdict.mapToGlobal(board.verdict.rect().topLeft())
     assert fourth.bottom() < view.viewport().height()
-    assert view.viewport().mapToGlobal(fourth.bottomLeft()).y() < board.verdict.mapToGlobal(board.verdict.pos()).y()
+    assert view.viewport().mapToGlobal(fourth.bottomLeft()).y() < verdict.y()
     assert board.notes.text.height() >= board.notes.text.heightForWidth(board.notes.text.width())
     assert board.remarks.verticalScrollBar().isVisible() == (refused > 1)
     assert not view.isColumnHidden(len(view.table.columns) - 1)
