@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from loglog_gui.engine.workflow.state.jobs import Job
+from loglog_gui.ui import theme
 from loglog_gui.ui.app import prepare
 from loglog_gui.ui.menus import PAGES
 from loglog_gui.ui.preferences import Preferences
@@ -37,6 +38,8 @@ def start(app, qtbot, tmp_path):
         user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    if theme.current() is not theme.LIGHT:  # it belongs to the application, which outlives the test
+        theme.follow("light")
     assert [error for user in users for error in user.crashes] == []
     assert set(threading.enumerate()) <= threads
     assert not [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, Window)]
