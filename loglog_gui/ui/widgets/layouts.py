@@ -93,8 +93,9 @@ class SnugScroll(QScrollArea):
 
     def fit(self) -> None:
         """To be called when the text has changed."""
-        most = self._most_lines * self.fontMetrics().lineSpacing()
-        self.setFixedHeight(min(self._content.heightForWidth(self.width()), most))
+        line = self.fontMetrics().lineSpacing()
+        needed = max(self._content.heightForWidth(self.width()), line)  # with no text, Qt says −1
+        self.setFixedHeight(min(needed, self._most_lines * line))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
