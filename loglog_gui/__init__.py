@@ -7,7 +7,19 @@ from .engine.base.errors import LogLogError
 from .engine.base.release import RELEASE as __version__
 
 if TYPE_CHECKING:
-    from .api import Corpus, Distribution, Model, Score, compare, fit, load_corpus, load_distribution, load_model, train
+    from .api import (
+        Corpus,
+        Distribution,
+        Model,
+        Score,
+        compare,
+        fit,
+        load_corpus,
+        load_distribution,
+        load_model,
+        simulate,
+        train,
+    )
 
 __all__ = [
     "Corpus",
@@ -21,6 +33,7 @@ __all__ = [
     "load_corpus",
     "load_distribution",
     "load_model",
+    "simulate",
     "train",
 ]
 

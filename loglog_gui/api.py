@@ -16,10 +16,11 @@ from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from .engine.evaluation.comparison import Result
 from .engine.evaluation.plan import EvaluationSettings
 from .engine.features.dataset import Dataset
+from .engine.labelling.simulation import Finding, Learning, SimulationSettings
 from .engine.models.distribution_model import DistributionModel
 from .engine.models.model import Model as EngineModel
 from .engine.text.settings import TextSettings
-from .engine.workflow import predict
+from .engine.workflow import label, predict
 from .engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
 from .engine.workflow.final_models import train_model
@@ -37,6 +38,7 @@ __all__ = [
     "load_corpus",
     "load_distribution",
     "load_model",
+    "simulate",
     "train",
 ]
 
@@ -184,6 +186,13 @@ def train(corpus: Corpus, model: str = "svm", *, seed: int = 0) -> Model:
     classifier = parse_classifier(model)
     seed = EvaluationSettings(seed=seed).seed
     return _made_from(corpus, Model(train_model(corpus._dataset, classifier, seed, Progress())))
+
+
+def simulate(
+    corpus: Corpus, *, find: str = "", budget: int = 0, batch: int = 10, seed: int = 0, recall: float = 0.95
+) -> Learning | Finding:
+    """Replay the Label page, answering from the known labels. With `find`, search for that class."""
+    return label.simulate(corpus._dataset, find, SimulationSettings(budget, batch, seed, recall), Progress())
 
 
 def load_model(path: PathLike) -> Model:

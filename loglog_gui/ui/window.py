@@ -46,7 +46,7 @@ class Window(QMainWindow):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         self.preferences = preferences
-        self.workspace = Workspace(QtHost(self), preferences.folder / "autosaves")
+        self.workspace = Workspace(QtHost(self), preferences.folder)
         self.jobs = self.workspace.jobs
         self.session = self.workspace.session
         self.words_state = self.workspace.words

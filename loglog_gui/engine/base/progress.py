@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
@@ -52,6 +53,16 @@ class Progress:
     @staticmethod
     def enclosing() -> Progress:
         return _enclosing.get(None) or Progress()
+
+    @contextmanager
+    def holding(self, lock: threading.Lock, message: str) -> Iterator[None]:
+        """Waits for the lock, but not past Cancel."""
+        while not lock.acquire(timeout=0.05):
+            self.report(0, message)
+        try:
+            yield
+        finally:
+            lock.release()
 
     def part(self, start: float, end: float) -> Progress:
         """For a step that fills the stretch from `start` to `end`."""

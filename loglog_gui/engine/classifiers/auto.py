@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..base.settings import setting
+from ..features.meaning import CORPUS
 from .classifier import Classifier, Learner, Tunable, balance_setting
 from .logistic import Logistic
 from .loglog_nb import LogLogNaiveBayes
@@ -17,11 +18,12 @@ _EVERYWHERE: tuple[Line, ...] = ((Svm(), _COSTS), (Svm(weighting="loglog"), _COS
 _COMPLEMENT = (ComplementNaiveBayes(), (1.0, 0.1))
 _NBSVM = (NbSvm(), (0.1,))
 # Each way of counting, and what is tried on it. Of equally good candidates the first listed wins.
-SEARCH: tuple[tuple[dict[str, int], tuple[Line, ...]], ...] = (
+SEARCH: tuple[tuple[dict[str, int | str], tuple[Line, ...]], ...] = (
     ({}, (*_EVERYWHERE, (Logistic(), (10.0, 100.0)), _COMPLEMENT, (LogLogNaiveBayes(), (0.1,)), _NBSVM)),
     ({"ngrams": 2, "min_df": 2}, (*_EVERYWHERE, _COMPLEMENT, _NBSVM)),
     ({"max_words": 3000}, _EVERYWHERE),
     ({"max_words": 300}, _EVERYWHERE),
+    ({"meaning": CORPUS}, ((Svm(), _COSTS), (Logistic(), (10.0, 100.0)))),
 )
 
 

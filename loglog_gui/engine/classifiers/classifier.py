@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
+from ..features.meaning import MEANINGS, NO_MEANING
 from ..features.vocabulary import Limits
 from ..features.weighting import RAW, WEIGHTINGS
 from .fitted import Fitted
@@ -18,6 +19,11 @@ EISENSTEIN = "Eisenstein, J. (2019). Introduction to Natural Language Processing
 
 def weighting_setting(default: str) -> str:
     return setting(default, "Weighting", "How a word's count becomes the value the model sees.", choices=WEIGHTINGS)
+
+
+def meaning_setting() -> str:
+    help = "Also learn which words go together, from the unlabelled documents too. It helps most with few labels."
+    return setting(NO_MEANING, "Meaning", help, choices=MEANINGS)
 
 
 def balance_setting() -> bool:
@@ -76,6 +82,11 @@ class Learner(Classifier):
     def weighting_kind(self) -> str:
         """What its X holds. By default, whatever its `weighting` setting says."""
         return str(getattr(self, "weighting", RAW))
+
+    @property
+    def meaning_kind(self) -> str:
+        """The dense block that its X has beside the words."""
+        return str(getattr(self, "meaning", NO_MEANING))
 
     @property
     def is_balanced(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..base.progress import Progress
 from ..base.settings import setting
 from . import logistic_dual, logistic_gradient
-from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
+from .classifier import Tunable, balance_setting, cost_setting, meaning_setting, weighting_setting
 from .duality import MAX_PASSES
 from .fitted import Fitted
 from .logistic_problem import LogisticProblem, Solution
@@ -43,6 +43,7 @@ class Logistic(Tunable):
         4.0, "Learning rate", "η at the start of stochastic descent; it then decays.", bounds=(1e-4, 100)
     )
     balance: bool = balance_setting()
+    meaning: str = meaning_setting()
 
     def unused(self) -> set[str]:
         unused = set() if self.optimiser == "sgd" else {"batch_size", "rate"}

@@ -1,13 +1,14 @@
 """What a classifier learns from: numbers alone, as in LIBLINEAR's `problem`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..base.arrays import Floats, Ints, Sparse
+from ..features.meaning import Meaning
 from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
 from .fitted import Fitted
-from .predictors import Predictor
+from .predictors import Linear, Predictor
 
 LossListener = Callable[[float], None]  # told the objective after each pass
 
@@ -30,6 +31,10 @@ class Problem:
     classes: Ints  # K
     seed: int = 0
     on_loss: LossListener = ignore_loss
+    meaning: Meaning | None = None  # if so, X has its k columns after the V
 
     def fitted(self, predictor: Predictor, converged: bool = True) -> Fitted:
+        if self.meaning:
+            assert isinstance(predictor, Linear), "only a linear model can take a dense block"
+            predictor = replace(predictor, weights=self.meaning.word_weights(predictor.weights))
         return Fitted(predictor, self.limits, self.terms, self.classes, bool(converged))

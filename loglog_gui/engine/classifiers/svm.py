@@ -23,7 +23,7 @@ import numpy as np
 from ..base.arrays import Array, Floats, Ints
 from ..base.compiled import kernel
 from ..base.progress import Progress
-from .classifier import Tunable, balance_setting, cost_setting, weighting_setting
+from .classifier import Tunable, balance_setting, cost_setting, meaning_setting, weighting_setting
 from .duality import DualVisits
 from .fitted import Fitted
 from .passes import Rows, add_row, rows_of, score_row, squared_norm, squared_row_norms, zero_weights
@@ -136,6 +136,7 @@ class Svm(Tunable):
     C: float = cost_setting(1.0)
     weighting: str = weighting_setting("tfidf")
     balance: bool = balance_setting()
+    meaning: str = meaning_setting()
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         for weights, bias, converged in solve(problem, values, progress):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Ints
+from ..base.arrays import Array, Ints
 from .columns import Columns
 from .store import TextStore
 
@@ -24,6 +24,7 @@ class Documents:
     locators: Ints  # a row for each document: its first byte in the store, and its size
     store: TextStore
     digest: bytes  # of the texts, in order
+    digests: Array  # a row of 16 bytes for each text, equal for duplicates
 
     def __len__(self) -> int:
         return len(self.ids)

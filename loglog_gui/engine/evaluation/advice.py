@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..base.arrays import Ints
 from ..base.wording import counted, joined, listed
 from ..classifiers.classifier import Classifier
 from .comparison import Comparison, Result
@@ -23,10 +24,11 @@ class Missed(NamedTuple):
 
 def missed_classes(comparison: Comparison, result: Result) -> list[Missed]:
     """The one with most documents lost comes first. The baseline is there to miss them, so it has none."""
-    if not result.classifier.reads_text:
-        return []
-    confusion = result.metrics.confusion
-    every = map(Missed, comparison.classes, np.diag(confusion).tolist(), confusion.sum(axis=1).tolist())
+    return missed_in(result.metrics.confusion, comparison.classes) if result.classifier.reads_text else []
+
+
+def missed_in(confusion: Ints, classes: Sequence[str]) -> list[Missed]:
+    every = map(Missed, classes, np.diag(confusion).tolist(), confusion.sum(axis=1).tolist())
     missed = [each for each in every if 2 * each.found < each.documents]
     return sorted(missed, key=lambda each: each.found - each.documents)
 

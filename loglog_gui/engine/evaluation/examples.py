@@ -19,6 +19,7 @@ from ..classifiers.classifier import Learner
 from ..classifiers.fitted import Fitted
 from ..classifiers.problem import LossListener, Problem, ignore_loss
 from ..features.dataset import Dataset
+from ..features.meaning import CORPUS, Meaning, side_by_side
 from ..features.vocabulary import Limits
 from ..features.weighting import RAW, Weighting
 from ..targets.folds import k_folds
@@ -37,11 +38,18 @@ class Features(NamedTuple):
     terms: Ints
     weighting: Weighting
     X: Sparse
+    meaning: Meaning | None = None
+
+
+def balanced_weights(y: Ints) -> Floats:
+    """Every class gets the same total."""
+    sizes = np.bincount(y)
+    return (len(y) / len(sizes) / sizes)[y]
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """Whatever is learned here is learned from `rows` alone, which is what keeps evaluation honest."""
+    """Only `rows` and the unlabelled training documents are learned from, which is what keeps evaluation honest."""
 
     counts: Sparse  # of the whole corpus: documents × every term of up to `limits.ngrams` words
     targets: Targets
@@ -78,20 +86,32 @@ class Examples:
             self._features[kind] = Features(terms, weighting, read_only(weighting.transform(counts)))
         return self._features[kind]
 
+    def _with_meaning(self, kind: str, progress: Progress) -> Features:
+        """The vocabulary, the weighting and the block all come from the unlabelled documents too."""
+        key = f"{kind} and {CORPUS}"
+        if key not in self._features:
+            text_rows = np.union1d(self.rows, self.targets.unlabelled(self.targets.train_rows))
+            terms, weighting, X, _ = replace(self, rows=text_rows).features(kind, progress)
+            meaning = Meaning.fit(X, progress.part(0, 0))
+            X = X[np.searchsorted(text_rows, self.rows)]
+            self._features[key] = Features(terms, weighting, read_only(side_by_side(X, meaning.transform(X))), meaning)
+        return self._features[key]
+
     def problem(self, learner: Learner, progress: Progress, on_loss: LossListener = ignore_loss) -> Problem:
         if learner.reads_text:
-            terms, weighting, X = self.features(learner.weighting_kind, progress)
+            features_of = self._with_meaning if learner.meaning_kind == CORPUS else self.features
+            terms, weighting, X, meaning = features_of(learner.weighting_kind, progress)
             weights = sum(X.shape) * max(len(self.classes), LEAST_WEIGHT_COLUMNS)  # primal and dual
             require(learner.bytes_per_weight * weights + BYTES_PER_CELL * X.nnz, learner.caption, FEWER_WORDS)
         else:
             terms = np.empty(0, np.int64)
             weighting = Weighting(RAW)
             X = scipy.sparse.csr_array((len(self.rows), 0))
-        sample_weight = self._balanced_weights() if learner.is_balanced else np.ones(len(self.rows))
-        return Problem(X, self.y, sample_weight, self.limits, weighting, terms, self.classes, self.seed, on_loss)
-
-    def _balanced_weights(self) -> Floats:
-        return (len(self.rows) / len(self.classes) / np.bincount(self.y))[self.y]
+            meaning = None
+        sample_weight = balanced_weights(self.y) if learner.is_balanced else np.ones(len(self.rows))
+        return Problem(
+            X, self.y, sample_weight, self.limits, weighting, terms, self.classes, self.seed, on_loss, meaning
+        )
 
     def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
         """Of any rows of the corpus, for all its classes."""

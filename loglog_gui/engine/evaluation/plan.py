@@ -13,6 +13,7 @@ from ..targets import folds
 from ..targets.shaped import ShapedCorpus
 
 METHODS = {"auto": "Automatic", "folds": "Cross-validation", "share": "A held-out share", "test": "The test documents"}
+LEAST_SAMPLE = 10  # labels drawn at random
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,25 @@ def training_rows(corpus: ShapedCorpus) -> Ints:
         found = f"only {listed(present)}" if present else "none"
         raise LogLogError(
             f"A classifier needs at least two classes, and this corpus has {found}. "
-            "Put each class's documents in a sub-folder of its own."
+            "Label some documents on the Label page, or put each class's in a sub-folder of its own."
         )
     return rows
+
+
+def _scorable_rows(corpus: ShapedCorpus, rows: Ints) -> Ints:
+    scored = corpus.targets.scorable(rows)
+    if len(scored) < min(len(rows), LEAST_SAMPLE):
+        raise LogLogError(
+            f"Only labels drawn at random can score a model, and {counted(len(scored), 'label was', 'labels were')}. "
+            f"Give at least {LEAST_SAMPLE - len(scored)} more from the Label page's Random queue."
+        )
+    return scored
+
+
+def _with_picked(corpus: ShapedCorpus, rows: Ints, splits: list[tuple[Ints, Ints]]) -> list[tuple[Ints, Ints]]:
+    if corpus.targets.picked is None:
+        return splits
+    return folds.against_the_rest(corpus.targets, rows, [held_out for _, held_out in splits])
 
 
 def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:
@@ -76,11 +93,13 @@ def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:
         splits = [(rows, test)]
         description = f"Trained on {counted(len(rows), 'document')} and tested on {len(test):,}"
     elif method == "share":
-        splits = folds.hold_out(corpus.targets, rows, settings.share, settings.seed)
-        description = f"{settings.share:.0%} of {counted(len(rows), 'document')} held out{grouped}"
+        scored = _scorable_rows(corpus, rows)
+        splits = _with_picked(corpus, rows, folds.hold_out(corpus.targets, scored, settings.share, settings.seed))
+        description = f"{settings.share:.0%} of {counted(len(scored), 'document')} held out{grouped}"
     else:
-        splits = folds.k_folds(corpus.targets, rows, settings.folds, settings.seed)
-        description = f"{len(splits)}-fold cross-validation on {counted(len(rows), 'document')}{grouped}"
+        scored = _scorable_rows(corpus, rows)
+        splits = _with_picked(corpus, rows, folds.k_folds(corpus.targets, scored, settings.folds, settings.seed))
+        description = f"{len(splits)}-fold cross-validation on {counted(len(scored), 'document')}{grouped}"
     if not splits:
         raise LogLogError("No documents can be held out: there are too few, or all are one group or one text.")
     notes = _notes(corpus, splits)
@@ -101,6 +120,13 @@ def _notes(corpus: ShapedCorpus, splits: list[tuple[Ints, Ints]]) -> list[str]:
         notes.append(f"Some held-out documents count as errors because training saw nothing of {names}.")
     if shared:
         notes.append(f"{counted(shared, 'test document has', 'test documents have')} an exact copy in training.")
+    labelled = corpus.targets.labelled(corpus.targets.train_rows)
+    if picked := len(labelled) - len(corpus.targets.scorable(labelled)):
+        labels = counted(picked, "label was", "labels were")
+        notes.append(f"{labels} not drawn at random, and so served for training but not for scoring.")
+    if corpus.targets.corrected:
+        labels = counted(corpus.targets.corrected, "label has", "labels have")
+        notes.append(f"{labels} been corrected. If only a model's errors were checked, its scores are too high.")
     if unlabelled := len(corpus) - int(corpus.targets.class_sizes().sum()):
         notes.append(f"{counted(unlabelled, 'document has', 'documents have')} no label and took no part.")
     return notes

@@ -67,6 +67,11 @@ class Sampling:
         high = beta_quantile(*self._with_cluster(values, 1), HIGH)
         return Estimate(mean, min(low, mean), max(high, mean))
 
+    def difference(self, first: Floats, second: Floats) -> Estimate:
+        """Between two proportions of the same documents."""
+        share_won = self.proportion((1.0 + first - second) / 2)  # a tie counts half
+        return Estimate(*(2 * end - 1 for end in share_won))
+
     def loss(self, values: Floats, worst: float) -> Estimate:
         """The mean of losses, which are never negative. Each document of an adverse cluster would lose `worst`."""
         mean = float(values.mean())

@@ -87,7 +87,7 @@ class Schedule:
         members = []
         for learner, examples in fitting.members:
             if examples.counts.nnz * len(self._plan.splits) <= CELLS_KEPT:
-                key = split, examples.limits, learner.weighting_kind
+                key = split, examples.limits, learner.weighting_kind, learner.meaning_kind
                 members.append((learner, self._examples.setdefault(key, examples)))
             else:
                 members.append((learner, examples))

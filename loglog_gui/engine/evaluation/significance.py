@@ -112,8 +112,8 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
         if too_few:
             sentence = f"Only {too_few} between {first} and {second}."
         sampling = Sampling(cluster_ids, _inflation([results[better], results[worse]]))
-        share_won = sampling.proportion((1.0 + right[better] - right[worse]) / 2)  # a tie counts half
-        found.append(Verdict(better, worse, Estimate(*(2 * end - 1 for end in share_won)), p, sentence, p_alone))
+        difference = sampling.difference(right[better], right[worse])
+        found.append(Verdict(better, worse, difference, p, sentence, p_alone))
     return found
 
 

@@ -24,13 +24,15 @@ from ..evaluation.trials import Trial
 from ..lexicon.query import Query
 from ..models.model import Model
 from ..models.predictions import Predictions
+from ..targets.edits import Edit
 from ..text.settings import TextSettings
 from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
+from .labels_format import edit_from_json, edit_json
 from .model_files import read_classifier, write_classifier
 from .predictions_format import read_predictions, write_predictions
 
-VERSION = 2
+VERSION = 3
 SUFFIX = "llproj"
 
 
@@ -55,6 +57,8 @@ class Project:
     origin: str = ""  # in an autosave, the project file that it stands in for
     origin_digest: str = ""  # of that file as it was last read or written
     batch: Batch | None = None
+    label_log: str = ""  # its id; empty before version 3
+    label_edits: tuple[Edit, ...] = ()
 
 
 def _map_paths(source: Source, change: Callable[[str], str]) -> Source:
@@ -221,6 +225,7 @@ def save_project(
         "origin": project.origin,
         "origin_digest": project.origin_digest,
         "has_batch": project.batch is not None,
+        "label_log": project.label_log,
     }
 
     def last_check(draft: Path) -> None:
@@ -229,16 +234,29 @@ def save_project(
 
     with atomic_write(path, [SUFFIX], last_check) as file, writing(file) as folder:
         folder.put_json("project", header, indent=2)
+        folder.put_json("labels", [edit_json(edit) for edit in project.label_edits])
         for number, (run, step) in enumerate(zip(project.runs, progress.steps(len(project.runs)), strict=True)):
             _write_run(folder.below(f"runs/{number}"), run, home, step)
         if project.batch:
             _write_batch(folder.below("batch"), project.batch, project.runs, home)
 
 
+def _migrated(header: dict[str, Any]) -> dict[str, Any]:
+    """With what each later version added, as that version would have written it for the same work."""
+    added = {"has_batch": False, "origin_digest": "", "label_log": ""}
+    return added | header
+
+
+def _read_edits(folder: Folder) -> tuple[Edit, ...]:
+    if not isinstance(saved := folder.json("labels"), list):
+        raise Damaged("the labels are not a list")
+    return tuple(map(edit_from_json, saved))
+
+
 def open_project(path: Path, progress: Progress) -> Project:
     home = path.resolve().parent
     with reading(path, "project") as folder:
-        saved = folder.header("project", VERSION)
+        saved = _migrated(folder.header("project", VERSION))
         runs = tuple(
             _read_run(folder.below(f"runs/{n}"), home, progress.part(n / saved["runs"], (n + 1) / saved["runs"]))
             for n in range(saved["runs"])
@@ -255,6 +273,8 @@ def open_project(path: Path, progress: Progress) -> Project:
             evaluation=EvaluationSettings.from_json(saved["evaluation"]),
             runs=runs,
             origin=str(saved["origin"]),
-            origin_digest=str(saved.get("origin_digest", "")),
-            batch=_read_batch(folder.below("batch"), runs, home) if saved.get("has_batch") else None,
+            origin_digest=str(saved["origin_digest"]),
+            batch=_read_batch(folder.below("batch"), runs, home) if saved["has_batch"] else None,
+            label_log=str(saved["label_log"]),
+            label_edits=_read_edits(folder) if saved["version"] >= 3 else (),
         )

@@ -1,5 +1,7 @@
 """Dealing documents into folds: each class evenly, and no group or duplicate parted."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import scipy
 
@@ -32,3 +34,11 @@ def hold_out(targets: Targets, rows: Ints, share: float, seed: int) -> list[tupl
     """One split that sets `share` of the rows aside; none if they cannot be parted."""
     is_held = deal(targets.labels[rows], cluster_ids_of(targets, rows), [1 - share, share], seed) == 1
     return [(rows[~is_held], rows[is_held])] if 0 < is_held.sum() < len(rows) else []
+
+
+def against_the_rest(targets: Targets, rows: Ints, parts: Sequence[Ints]) -> list[tuple[Ints, Ints]]:
+    """For each part that is held out, the others of `rows` to train on: all that share no cluster with it."""
+    cluster_of = np.zeros(len(targets), np.int64)
+    cluster_of[rows] = cluster_ids_of(targets, rows)
+    splits = [(rows[~np.isin(cluster_of[rows], cluster_of[part])], part) for part in parts]
+    return [(kept, held_out) for kept, held_out in splits if len(kept)]

@@ -1,5 +1,6 @@
 """A corpus as the user wants it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..corpus.documents import Documents
@@ -13,6 +14,7 @@ class ShapedCorpus:
     targets: Targets
     report: ImportReport
     fingerprint: str  # of texts, labels, groups and split
+    renamed: Mapping[str, str]  # from the key of each class as it was read, to its name here
 
     def __len__(self) -> int:
         return len(self.documents)

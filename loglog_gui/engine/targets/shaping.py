@@ -18,7 +18,9 @@ from ..corpus.fields import field_values, key_of, merge_spellings, normalise_val
 from ..corpus.passages import split_passages
 from ..corpus.report import ImportReport, Remark
 from ..corpus.settings import NONE, ShapeSettings
+from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, is_export
 from .findings import findings
+from .marks import Giver
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED, Targets
 
@@ -38,7 +40,32 @@ def _first_positions(values: Iterable[Hashable]) -> Ints:
 def labels_before_renaming(
     collection: Collection, class_from: str, progress: Progress
 ) -> tuple[list[str], dict[str, list[str]]]:
-    return merge_spellings(field_values(collection, class_from, progress) if class_from else collection.labels)
+    if _hides_labels(collection, class_from):
+        return [""] * len(collection.ids), {}
+    labels = field_values(collection, class_from, progress) if class_from else collection.labels
+    if _reads_export(collection, class_from):
+        givers = collection.fields[GIVEN_BY]
+        labels = ["" if key_of(by) == Giver.MODEL else label for label, by in zip(labels, givers, strict=True)]
+    return merge_spellings(labels)
+
+
+def _hides_labels(collection: Collection, class_from: str) -> bool:
+    return key_of(class_from) == NONE and NONE not in map(key_of, collection.fields)
+
+
+def _reads_export(collection: Collection, class_from: str) -> bool:
+    return is_export(collection.fields) and key_of(class_from or collection.label_field) == FINAL_LABEL
+
+
+def _from_export(collection: Collection, rows: Ints) -> tuple[Bools | None, list[Remark]]:
+    """Which labels cannot score a model, and a word on those that a model gave."""
+    cells = collection.fields.get(CAN_SCORE)
+    picked = None if cells is None else np.array([key_of(cell) == NO for cell in _taken(cells, rows)])
+    if not (number := sum(key_of(by) == Giver.MODEL for by in collection.fields[GIVEN_BY])):
+        return picked, []
+    reason = f"{counted(number, 'label was', 'labels were')} given by a model, and so not taken for the truth."
+    remedy = f"To use those too, remove the column “{GIVEN_BY}”."
+    return picked, [Remark(collection.name, reason, remedy, notable=True)]
 
 
 def _cuts(pair: str, keys: set[str]) -> list[int]:
@@ -128,8 +155,12 @@ def _passages(
     return np.array(parents), ids, np.array(locators, np.int64), digests
 
 
+def in_class_order(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(names) - {""}, key=lambda name: (name.casefold(), name)))
+
+
 def _numbered_classes(names: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
-    classes = tuple(sorted(set(names) - {""}, key=lambda name: (name.casefold(), name)))
+    classes = in_class_order(names)
     numbers = {name: number for number, name in enumerate(classes)}
     return classes, np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
 
@@ -191,7 +222,9 @@ def shape(
         ids = _taken(collection.ids, rows)
         digests = _taken(collection.digests, rows)
         locators = np.array(collection.locators, np.int64).reshape(-1, 2)[rows]
-    label_field = settings.class_from or collection.label_field
+    class_from = "" if _hides_labels(collection, settings.class_from) else settings.class_from
+    label_field = class_from or collection.label_field
+    picked, exported = _from_export(collection, rows) if _reads_export(collection, settings.class_from) else (None, [])
     names = _taken(given, rows)
     names, dropped = _within_class_limit(
         collection, label_field, [new_names[name] or "" for name in names], needs_labels
@@ -210,11 +243,20 @@ def shape(
         locators=locators,
         store=collection.store,
         digest=hashlib.sha256(b"".join([*digests, locators[:, 1].tobytes()])).digest(),
+        digests=np.frombuffer(b"".join(digests), np.uint8).reshape(len(digests), -1),
     )
     group_name = group or ("document" if settings.passage_words else "")
-    targets = Targets(classes, labels, label_field, is_test, groups, group_name, _first_positions(digests))
-    corpus = ShapedCorpus(documents, targets, ImportReport(), hashlib.sha256(b"".join(content)).hexdigest())
-    remarks = [*collection.remarks, *absent, *dropped, *_unfollowed(collection, settings), *findings(corpus, spellings)]
+    targets = Targets(classes, labels, label_field, is_test, groups, group_name, _first_positions(digests), picked)
+    renamed = {key_of(old): new for old, new in new_names.items() if new}
+    corpus = ShapedCorpus(documents, targets, ImportReport(), hashlib.sha256(b"".join(content)).hexdigest(), renamed)
+    remarks = [
+        *collection.remarks,
+        *absent,
+        *dropped,
+        *exported,
+        *_unfollowed(collection, settings),
+        *findings(corpus, spellings),
+    ]
     if left_out:
         reason = f"The filter and the chosen classes leave out {counted(left_out, 'document')}."
         remarks.append(Remark(corpus.documents.name, reason))

@@ -21,6 +21,9 @@ class Targets:
     groups: Ints  # documents with one number are never parted by a split
     group_name: str  # what the groups are; empty when each document stands alone
     originals: Ints  # the first document with the same text
+    # Labels that a queue or a person picked are no sample of the corpus: they may train a model, but not score it.
+    picked: Bools | None = None
+    corrected: int = 0  # how many labels that do score were changed afterwards
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -39,6 +42,14 @@ class Targets:
     def labelled(self, rows: Ints) -> Ints:
         result: Ints = rows[self.labels[rows] != UNLABELLED]
         return result
+
+    def unlabelled(self, rows: Ints) -> Ints:
+        result: Ints = rows[self.labels[rows] == UNLABELLED]
+        return result
+
+    def scorable(self, rows: Ints) -> Ints:
+        rows = self.labelled(rows)
+        return rows if self.picked is None else rows[~self.picked[rows]]
 
     def class_sizes(self, rows: Ints | None = None) -> Ints:
         labels = self.labels if rows is None else self.labels[rows]

@@ -41,7 +41,7 @@ def prediction_table(predictions: Predictions) -> Table:
     return Table(columns, predictions.rows)
 
 
-def _source_columns(corpus: ShapedCorpus) -> list[Column]:
+def source_columns(corpus: ShapedCorpus) -> list[Column]:
     return [
         Column(title, title, corpus.documents.text if is_text else corpus.documents.fields[title])
         for title, is_text in corpus.documents.table_columns
@@ -54,14 +54,14 @@ def _rounded(column: Column) -> Column:
     return replace(column, values=column.values.round(SAVED_DECIMALS) + 0.0)  # adding zero turns −0 into 0
 
 
-def _named_apart(added: list[Column], source: list[Column]) -> list[Column]:
+def named_apart(added: list[Column], source: list[Column]) -> list[Column]:
     taken = {column.key for column in source}
     return [replace(column, key=f"loglog {column.key}") if column.key in taken else column for column in added]
 
 
 def full_prediction_table(predictions: Predictions) -> Table:
     """With the columns of the table that was labelled, its text too, and every class's score."""
-    source = _source_columns(predictions.corpus) if predictions.corpus else []
+    source = source_columns(predictions.corpus) if predictions.corpus else []
     scores = [
         Column(f"score: {name}", name, predictions.scores[:, label], "g")
         for label, name in enumerate(predictions.model.classes)
@@ -71,4 +71,4 @@ def full_prediction_table(predictions: Predictions) -> Table:
     if not source:
         return Table([document, *added], predictions.rows)
     # A table's ids are its row numbers. They go last, so that its own columns stay where they were.
-    return Table([*source, *_named_apart([*added, document], source)], predictions.rows)
+    return Table([*source, *named_apart([*added, document], source)], predictions.rows)

@@ -102,10 +102,6 @@ class FinalModel:
         self._lock = threading.Lock()
 
     def __call__(self, progress: Progress) -> Model:
-        while not self._lock.acquire(timeout=0.05):
-            progress.report(0, "Waiting for the final model")
-        try:
+        with progress.holding(self._lock, "Waiting for the final model"):
             self._model = self._model or self._train(progress)
             return self._model
-        finally:
-            self._lock.release()

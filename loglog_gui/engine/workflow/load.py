@@ -18,6 +18,9 @@ from ..corpus.tables.following import Precedent
 from ..corpus.tables.grid import is_table
 from ..features.dataset import Dataset
 from ..io.inputs import stamp
+from ..targets.book import LabelBook
+from ..targets.edits import LabelLog
+from ..targets.overlay import labelled_corpus
 from ..targets.shaped import ShapedCorpus
 from ..targets.shaping import labels_before_renaming, shape
 from ..text.normalising import read_stop_file
@@ -87,13 +90,19 @@ class Loaded:
 
     source: Source
     collection: Collection
-    dataset: Dataset
+    book: LabelBook  # which has the corpus with the file's labels alone
+    dataset: Dataset  # with the user's labels too
     summary: Summary
     stamp: bytes  # of the files, taken before they were read
 
 
 def load(
-    source: Source, text: TextSettings, progress: Progress, earlier: Loaded | None = None, afresh: bool = False
+    source: Source,
+    text: TextSettings,
+    log: LabelLog,
+    progress: Progress,
+    earlier: Loaded | None = None,
+    afresh: bool = False,
 ) -> Loaded:
     """Repeats only the steps whose inputs differ from those of `earlier`. `afresh` reads the files in any case."""
     earlier_counts = earlier.dataset if earlier else None
@@ -101,7 +110,10 @@ def load(
         earlier = None
     stamped = earlier.stamp if earlier else stamp(source, progress.part(0, 0))
     collection = earlier.collection if earlier else collect(source, progress.part(0, 0.55))
-    known = earlier.dataset if earlier and earlier.source == source else None
-    corpus = known.corpus if known else shape(collection, source.shape, progress.part(0.55, 0.6), remembered=True)
-    dataset = Dataset.build(corpus, text, progress.part(0.6, 1), earlier_counts)
-    return Loaded(source, collection, dataset, summarise(dataset), stamped)
+    if earlier and earlier.source == source:
+        corpus = earlier.book.corpus
+    else:
+        corpus = shape(collection, source.shape, progress.part(0.55, 0.58), remembered=True)
+    book = LabelBook(log, corpus, progress.part(0.58, 0.6))
+    dataset = Dataset.build(labelled_corpus(book.sheet), text, progress.part(0.6, 1), earlier_counts)
+    return Loaded(source, collection, book, dataset, summarise(dataset), stamped)

@@ -22,7 +22,7 @@ def start(host, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: faults.append(error))
 
     def start():
-        workspaces.append(Workspace(host, tmp_path / "autosaves"))
+        workspaces.append(Workspace(host, tmp_path))
         workspaces[-1].jobs.crashed.connect(faults.append)
         return workspaces[-1]
 

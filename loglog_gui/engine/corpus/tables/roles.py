@@ -6,6 +6,7 @@ from statistics import fmean
 
 from ..fields import key_of
 from ..passages import WORD
+from .exported import FINAL_LABEL, is_export
 from .header import NUMERIC, Frame
 from .names import GROUP_NAMES, LABEL_NAMES, TEXT_NAMES
 
@@ -75,6 +76,8 @@ def could_be_labels(frame: Frame, among: Sequence[int]) -> bool:
 
 def guess_label(frame: Frame, text: int) -> Guess | None:
     others = [column for column in range(len(frame.names)) if column != text]
+    if is_export(frame.names) and (final := named(frame, [FINAL_LABEL], others)):
+        return Guess(final[0], [], by_name=True)
     if by_name := named(frame, LABEL_NAMES, others):
         return Guess(by_name[0], by_name[1:], by_name=True)
     if not (distinct := _categorical(frame, others)):

@@ -31,6 +31,10 @@ class Autosave:
     def due(self) -> bool:
         return self._timer.running
 
+    @property
+    def exists(self) -> bool:
+        return self._jobs.running(AUTOSAVE) or self._path.exists()
+
     def schedule(self) -> None:
         """Further edits do not put it off, or steady work would never be copied."""
         if not self.due:

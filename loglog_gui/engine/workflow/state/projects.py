@@ -1,14 +1,18 @@
 """Saving and reopening the work."""
 
+import os
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
+from ...base.errors import LogLogError
 from ...base.progress import Progress
 from ...base.wording import counted
+from ...io.journal import Resumed, resume_project, short_digest
 from ...io.project import SUFFIX, Project, moved
 from ...io.project_file import ProjectFiles
 from .autosave import Autosave
+from .labels import LabelsState
 from .predict import PredictState
 from .saves import Output
 from .session import Confirm
@@ -20,7 +24,7 @@ CORPUS_CHANGED = "The corpus has changed since this project was saved, so its re
 
 
 class ProjectState:
-    def __init__(self, words: WordsState, predict: PredictState, autosaves: Path) -> None:
+    def __init__(self, words: WordsState, predict: PredictState, labels: LabelsState, autosaves: Path) -> None:
         self.changed = Signal[[]]()  # the path, whether there is unsaved work, or what is amiss
         self.restored = Signal[[]]()
         session = predict.session
@@ -29,17 +33,31 @@ class ProjectState:
         self.path: Path | None = None
         self.amiss = ""  # with the corpus of a reopened project
         self._edits = self._saved_edits = 0
+        self._saved_label_edits = 0
         self._fingerprint = ""
         self.autosave = Autosave(self._jobs, autosaves, self._snapshot_for_autosave)
         self.abandoned = self.autosave.find_abandoned()  # on offer, until it is recovered or discarded
         session.edited.connect(self._edited)
         session.opened.connect(self._begin)
+        labels.edited.connect(lambda edit: self._labels_edited())
 
     @property
     def unsaved(self) -> bool:
         return self._edits != self._saved_edits
 
+    @property
+    def has_unsaved_labels(self) -> bool:
+        """They are safe in the journal, but only on this computer."""
+        return len(self._session.log.edits) != self._saved_label_edits
+
+    def _labels_edited(self) -> None:
+        """One autosave lets a crash be recovered from. The journal has the later labels, with no rewriting of runs."""
+        if not self.autosave.exists:
+            self.autosave.schedule()
+        self.changed.emit()
+
     def _begin(self) -> None:
+        self._saved_label_edits = len(self._session.log.edits)
         self.path, self.amiss, self._files = None, "", ProjectFiles()
         self._edits = self._saved_edits = self._edits + 1
         self.autosave.drop()
@@ -53,10 +71,11 @@ class ProjectState:
     def _snapshot(self) -> Project:
         session, lab = self._session, self._lab
         assert session.source
-        fingerprint = session.dataset.corpus.fingerprint if session.dataset else self._fingerprint
+        fingerprint = session.loaded.book.corpus.fingerprint if session.loaded else self._fingerprint
         runs = tuple(replace(run, models=dict(run.models)) for run in lab.runs)
         pinned, setup = tuple(self._words.pinned), (lab.classifiers, lab.evaluation)
-        return Project(session.source, session.text, fingerprint, pinned, *setup, runs, batch=self._predict.batch)
+        project = Project(session.source, session.text, fingerprint, pinned, *setup, runs, batch=self._predict.batch)
+        return replace(project, label_log=session.log.id, label_edits=tuple(session.log.edits))
 
     def output(self, name: str) -> Output:
         """The work as it is when the writing starts; or as it was, if other work has been opened by then."""
@@ -70,6 +89,7 @@ class ProjectState:
             if files is self._files:
                 project, self._saved_edits = taken[-1]
                 self.path, self._predict.kept = path, project.batch
+                self._continue_journal(path, len(project.label_edits))
                 if not self.unsaved:
                     self.autosave.drop()
                 self.changed.emit()
@@ -78,6 +98,15 @@ class ProjectState:
             files.save(taken[-1][0], path, progress)
 
         return Output("Save the project", name, {SUFFIX: "LogLog project"}, write, written, starting)
+
+    def _continue_journal(self, path: Path, saved_edits: int) -> None:
+        """Labels from now on belong to this file, as do any given while it was being written."""
+        session = self._session
+        self._saved_label_edits = saved_edits
+        session.project_path = os.path.realpath(path)
+        if session.log.edits:
+            with suppress(LogLogError):  # they are in the earlier journal, and the next label will say what is wrong
+                session.journal.append(session.journals, session.log.edits[saved_edits:])
 
     def _snapshot_for_autosave(self) -> Project:
         if self.path is None:
@@ -94,8 +123,16 @@ class ProjectState:
         """The results appear at once; the corpus follows, if it can be found."""
         files = ProjectFiles()
 
-        def begin(project: Project) -> None:
-            self._session.begin(project.source, project.text, None)
+        def read(job: Progress) -> tuple[Project, Resumed, str]:
+            project = files.open(path, job)
+            home = project.origin if recovering else str(path)
+            home = home and os.path.realpath(home)
+            log_id = project.label_log or short_digest(home)  # an older project has none until it is saved
+            return project, resume_project(self._session.journals, log_id, project.label_edits, home), home
+
+        def begin(project: Project, resumed: Resumed, home: str) -> None:
+            self._session.begin(project.source, project.text, None, resumed, home)
+            self._saved_label_edits = 0 if recovering else len(project.label_edits)
             self._files, self._fingerprint, self._words.pinned = files, project.fingerprint, list(project.pinned)
             self._lab.restore(project)
             self._predict.restore(project.batch)
@@ -107,7 +144,7 @@ class ProjectState:
             self.restored.emit()
             self.find_corpus()
 
-        self._session.open_other(partial(files.open, path), begin, confirm, f"Opening {path.name}")
+        self._session.open_other(read, lambda ready: begin(*ready), confirm, f"Opening {path.name}")
 
     def reload(self) -> None:
         """Read the corpus's files again, keeping the runs, the pinned words and any edits to the settings."""
@@ -115,11 +152,11 @@ class ProjectState:
         if session.loaded is None:
             self.find_corpus()
             return
-        before = session.loaded.dataset.corpus
+        before = session.loaded.book.corpus
 
         def done() -> None:
-            assert session.dataset
-            after = session.dataset.corpus
+            assert session.loaded
+            after = session.loaded.book.corpus
             change = (
                 "nothing has changed" if after.fingerprint == before.fingerprint else counted(len(after), "document")
             )
@@ -138,7 +175,8 @@ class ProjectState:
             return
 
         def found() -> None:
-            same = self._session.dataset is not None and self._session.dataset.corpus.fingerprint == self._fingerprint
+            loaded = self._session.loaded
+            same = loaded is not None and loaded.book.corpus.fingerprint == self._fingerprint
             self._say("" if same else CORPUS_CHANGED)
 
         self._session.rework(

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from ...corpus.settings import ShapeSettings, Source
 from ...features.dataset import Dataset
+from ...io.journal import Journal, Resumed, resume_source
 from ...io.project import absolute
+from ...targets.edits import LabelLog
 from ...text.settings import TextSettings
 from ...views.summary import Summary
 from ..load import Loaded, load
@@ -23,7 +26,7 @@ Confirm = Callable[[Callable[[], object]], object]  # makes the call that it is 
 
 
 class Session:
-    def __init__(self, jobs: JobRunner) -> None:
+    def __init__(self, jobs: JobRunner, journals: Path) -> None:
         self.opening = Signal[[]]()
         self.opened = Signal[[]]()  # other work altogether; `dataset_changed` follows
         self.dataset_changed = Signal[[]]()
@@ -34,10 +37,22 @@ class Session:
         self.source: Source | None = None  # known even while a project's corpus is missing
         self.text = TextSettings()
         self.loaded: Loaded | None = None
+        self.journals = journals  # the folder
+        self.resumed = Resumed(LabelLog())  # the labels, and how they were found when the work was opened
+        self.project_path = ""  # of the file whose labels the journal continues
         self.draft_text = self.text  # as edited, whether or not applied
         self.draft_shape = ShapeSettings()
         self._text_is_valid = True  # otherwise `draft_text` is the last state that was
         self._reworking: Choices | None = None  # what the last OPEN job was for, unless it was for other work
+
+    @property
+    def log(self) -> LabelLog:
+        """Known even while a project's corpus is missing."""
+        return self.resumed.log
+
+    @property
+    def journal(self) -> Journal:
+        return Journal(self.log.id, self.source.path if self.source else "", self.project_path)
 
     def edit_text(self, text: TextSettings, valid: bool = True) -> None:
         self.draft_text = text
@@ -84,10 +99,14 @@ class Session:
         own = self.dataset.corpus.targets.classes if self.dataset else ()
         return own.index(classes[label]) if set(classes) <= set(own) else label
 
-    def begin(self, source: Source, text: TextSettings, loaded: Loaded | None) -> None:
+    def begin(
+        self, source: Source, text: TextSettings, loaded: Loaded | None, resumed: Resumed, project_path: str = ""
+    ) -> None:
         """Put away the work that is open."""
         self.jobs.cancel(ON_DATASET, ON_RESULTS)
         self.source, self.text, self.loaded = source, text, loaded
+        self.resumed = resumed
+        self.project_path = project_path
         self.edit_text(text)
         self.edit_shape(source.shape)
         self.opened.emit()
@@ -105,12 +124,20 @@ class Session:
 
     def open(self, source: Source, confirm: Confirm = lambda go_on: go_on()) -> None:
         text = TextSettings()
-        self.open_other(
-            lambda job: load(absolute(source), text, job),
-            lambda loaded: self.begin(loaded.source, text, loaded),
-            confirm,
-            "Opening the corpus",
-        )
+
+        def read(job: Job) -> tuple[Loaded, Resumed]:
+            whole = absolute(source)
+            resumed = resume_source(self.journals, whole.path)
+            return load(whole, text, resumed.log, job), resumed
+
+        self.open_other(read, lambda ready: self.begin(ready[0].source, text, *ready), confirm, "Opening the corpus")
+
+    def relabel(self, dataset: Dataset) -> None:
+        """The same documents and counts with other labels. Results stay, and are marked as out of date."""
+        assert self.loaded
+        self.jobs.cancel(ON_DATASET)
+        self.loaded = replace(self.loaded, dataset=dataset)
+        self.dataset_changed.emit()
 
     def rework(
         self,
@@ -127,6 +154,7 @@ class Session:
         if (wanted := source or self.source) is None:
             return
         settings, earlier = text or self.text, self.loaded
+        log = self.log
         self._reworking = wanted, settings
         self.draft_text = text or self.draft_text
 
@@ -143,7 +171,7 @@ class Session:
 
         self.jobs.run(
             OPEN,
-            lambda job: load(absolute(wanted), settings, job, earlier, afresh),
+            lambda job: load(absolute(wanted), settings, log, job, earlier, afresh),
             done,
             "Reading the corpus",
             refused,

@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 from ...base.wording import counted
 from .lab import FINAL_MODEL, TRAIN
+from .labels import EDITING
 from .predict import CLASSIFY, PredictState
 from .projects import ProjectState
 from .saves import SAVE
@@ -38,16 +39,20 @@ class Unsaved:
             risks.append("New settings have not been applied.")
         if self._project.unsaved:
             risks.append("The project has unsaved changes.")
+        if self._project.has_unsaved_labels:
+            risks.append(
+                "Your latest labels are in no project file. They stay on this computer even if you don't save."
+            )
         if exit is Exit.CLOSE:  # otherwise they carry on
             risks += [f"“{path.name}” is still being saved." for path in jobs.saves.running]
         return risks + [f"“{failure.path.name}” could not be saved." for failure in jobs.saves.failures]
 
     @property
     def in_the_making(self) -> bool:
-        return self._jobs.running(TRAIN, FINAL_MODEL, CLASSIFY, OPEN, SAVE)
+        return self._jobs.running(TRAIN, FINAL_MODEL, CLASSIFY, OPEN, SAVE, EDITING)
 
     def deeds(self) -> object:
         """Equal at two times if the user has begun nothing in between, whatever jobs have ended."""
         session, lab = self._session, self._lab
-        begun = lab.trainings, lab.queued is None, self._predict.requests
+        begun = lab.trainings, lab.queued is None, self._predict.requests, len(session.log.edits)
         return begun, list(self._words.pinned), session.draft, lab.classifiers, lab.evaluation

@@ -6,6 +6,8 @@ from ...io.inputs import InUse, paths_of
 from .host import Host
 from .jobs import JobRunner
 from .lab import LabState
+from .labels import LabelsState
+from .loop import LoopState
 from .predict import PredictState
 from .projects import ProjectState
 from .session import Session
@@ -17,13 +19,16 @@ from .words import WordsState
 class Workspace:
     """A part that holds work emits `session.edited`, and `ProjectState` saves and restores it."""
 
-    def __init__(self, host: Host, autosaves: Path) -> None:
+    def __init__(self, host: Host, folder: Path) -> None:
+        """`folder` is the user's own, for autosaves and journals."""
         self.jobs = JobRunner(host)
-        self.session = Session(self.jobs)
+        self.session = Session(self.jobs, folder / "labels")
+        self.labels = LabelsState(self.session)
+        self.loop = LoopState(self.labels)
         self.words = WordsState(self.session)
         self.lab = LabState(self.session)
         self.predict = PredictState(self.lab)
-        self.project = ProjectState(self.words, self.predict, autosaves)
+        self.project = ProjectState(self.words, self.predict, self.labels, folder / "autosaves")
         self.unsaved = Unsaved(self.project, self.words, self.predict)
         self.watch = Watch(self.session)
         self._in_use = InUse(self._inputs)
@@ -45,6 +50,7 @@ class Workspace:
     def close(self) -> None:
         """Waits for the workers to stop."""
         self.watch.close()
+        self.loop.close()
         self.jobs.close()
         self.project.autosave.close()
         self._in_use.release()

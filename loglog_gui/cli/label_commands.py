@@ -1,0 +1,47 @@
+"""`simulate`."""
+
+from typing import Any
+
+import click
+
+from ..engine.base.wording import counted
+from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
+from ..engine.workflow import label
+from ..engine.workflow.load import import_warnings
+from .options import dataset_flags, flags_for, json_flag, open_dataset, settings_from, test_flag
+from .output import print_json, print_rows, progress_bar, warn_of
+
+
+def _learning_rows(done: Learning) -> list[list[str]]:
+    heading = f"Accuracy on {counted(done.tested_on, 'held-out document')}"
+    return [["Labels", heading], *([f"{point.labels:,}", f"{point.accuracy:.1%}"] for point in done.curve)]
+
+
+def _finding_rows(done: Finding) -> list[list[str]]:
+    shares = {
+        "Read for 95% of the hits": done.read_for_95,
+        "Read when the rule said to stop": done.stopped_at,
+        "Recall at that stop": done.recall_at_stop,
+    }
+    rows = [[name, "not within the budget" if share is None else f"{share:.1%}"] for name, share in shares.items()]
+    return [["Hits", f"{done.hits:,} of {counted(done.documents, 'document')}"], *rows]
+
+
+@click.command()
+@click.argument("source")
+@test_flag
+@click.option("--find", default="", metavar="CLASS", help="Search for this class, from one hit and one miss.")
+@flags_for(SimulationSettings)
+@dataset_flags
+@json_flag
+def simulate(find: str, as_json: bool, **flags: Any) -> None:
+    """Replay the Label page, answering from the known labels."""
+    settings = settings_from(SimulationSettings, flags)
+    with progress_bar() as progress:
+        dataset = open_dataset(flags, progress.part(0, 0.2))
+        done = label.simulate(dataset, find, settings, progress.part(0.2, 1))
+    warn_of(import_warnings(dataset.corpus), done.warnings)
+    if as_json:
+        print_json(vars(done) | {"curve": [point._asdict() for point in done.curve]})
+    else:
+        print_rows(_finding_rows(done) if isinstance(done, Finding) else _learning_rows(done))

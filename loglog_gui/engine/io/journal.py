@@ -1,0 +1,109 @@
+"""Label edits that are in no project file yet: a line for each, on disk before it takes effect.
+
+A log has one journal while it has no project, and one for each project that it is saved as. None is ever deleted.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ..base.errors import LogLogError, reason_for
+from ..targets.edits import Edit, LabelLog
+from .labels_format import edit_from_json, edit_json
+from .schemas import conforms
+
+FORMAT = {"format": "loglog-journal", "version": 1}
+HEADER_BYTES = 1 << 16
+
+
+def short_digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Journal:
+    log: str  # its id
+    source: str  # the corpus's path
+    project: str = ""
+
+    def path(self, folder: Path) -> Path:
+        return folder / f"{short_digest(self.log)}-{short_digest(self.project)}.jsonl"
+
+    def append(self, folder: Path, edits: Iterable[Edit]) -> None:
+        """Each line begins with its line break, so one that a power cut tore cannot spoil the next."""
+        lines = "".join("\n" + json.dumps(edit_json(edit), separators=(",", ":")) for edit in edits)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with self.path(folder).open("ab") as file:
+                header = "" if file.tell() else json.dumps(FORMAT | asdict(self))
+                file.write((header + lines).encode())
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            reason = reason_for(error)
+            raise LogLogError(
+                f"That change was not made, since it could not be kept in “{folder}”: {reason}."
+            ) from None
+
+
+@dataclass(frozen=True, eq=False)
+class Resumed:
+    log: LabelLog
+    restored: int = 0  # edits that came from a journal
+    damaged: int = 0  # lines that could not be read
+    saved_in: str = ""  # a project that holds labels for this corpus, which are therefore not restored
+
+
+def _journals(folder: Path) -> Iterator[Journal]:
+    """The oldest first."""
+    schema = {"format": {FORMAT["format"]}, "version": lambda version: version == FORMAT["version"]}
+    schema |= {"log": str, "source": str, "project": str}
+    for path in sorted(folder.glob("*.jsonl"), key=lambda path: path.stat().st_mtime_ns):
+        with suppress(OSError, ValueError), path.open("rb") as file:
+            if conforms(header := json.loads(file.readline(HEADER_BYTES)), schema):
+                yield Journal(header["log"], header["source"], header["project"])
+
+
+def _replayed(log: LabelLog, journals: Iterable[Journal], folder: Path) -> Resumed:
+    known = {edit.id for edit in log.edits}
+    before = len(log.edits)
+    damaged = 0
+    for journal in journals:
+        for line in journal.path(folder).read_bytes().splitlines()[1:]:
+            try:
+                edit = edit_from_json(json.loads(line))
+            except ValueError:
+                damaged += 1
+                continue
+            if edit.id not in known:
+                known.add(edit.id)
+                log.apply(edit)
+    return Resumed(log, len(log.edits) - before, damaged)
+
+
+def _is_homeless(journal: Journal) -> bool:
+    """It has no project, or that has been moved or deleted."""
+    return not (journal.project and os.path.exists(journal.project))  # noqa: PTH110 - never raises
+
+
+def resume_project(folder: Path, log_id: str, saved: Sequence[Edit], project: str) -> Resumed:
+    """The project's labels, and those given since it was saved. Those given in a copy of it stay with the copy."""
+    own = (each for each in _journals(folder) if each.log == log_id and (each.project == project or _is_homeless(each)))
+    return _replayed(LabelLog(saved, log_id), own, folder)
+
+
+def resume_source(folder: Path, source: str) -> Resumed:
+    """The labels last given to the corpus at this path, unless a project has taken them over."""
+    every = list(_journals(folder))
+    if (latest := next((each for each in reversed(every) if each.source == source), None)) is None:
+        return Resumed(LabelLog())
+    kin = [each for each in every if each.log == latest.log]
+    if projects := [each.project for each in kin if not _is_homeless(each)]:
+        return Resumed(LabelLog(), saved_in=projects[-1])
+    return _replayed(LabelLog(id=latest.log), kin, folder)

@@ -1,0 +1,110 @@
+"""The loop's features, which no label changes, and the quick fits on them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, Sparse
+from ..base.lazy import lazy
+from ..base.memory import FEWER_WORDS, require
+from ..base.progress import Progress
+from ..base.sparse import keep_terms
+from ..classifiers.predictors import Linear, linear
+from ..classifiers.problem import Problem
+from ..classifiers.svm import Svm
+from ..evaluation.examples import Examples, balanced_weights
+from ..features.dataset import Dataset
+from ..features.meaning import CORPUS, DIMENSIONS, Meaning, side_by_side
+from ..features.vocabulary import Limits
+from ..features.weighting import Weighting
+from ..models.model import Model
+
+TEACHER = Svm(meaning=CORPUS)
+# A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
+FINDER = Svm(C=0.1, balance=True, meaning=CORPUS, ngrams=2, min_df=2)
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """All the training documents' text goes into the features, labelled or not, so they are made once."""
+
+    dataset: Dataset
+    learner: Svm
+    limits: Limits
+    terms: Ints
+    weighting: Weighting
+    meaning: Meaning | None  # None if the block is not linear in the words
+    X: Sparse  # every document of the corpus × terms
+    block: Floats  # every document × the meaning's dimensions
+
+    @classmethod
+    def for_teaching(cls, dataset: Dataset, progress: Progress) -> Pool:
+        return cls._of(dataset, TEACHER, progress)
+
+    @classmethod
+    def for_finding(cls, dataset: Dataset, progress: Progress) -> Pool:
+        """Each document's block has unit length, so that short ones do not sink. No model of this pool is kept."""
+        pool = cls._of(dataset, FINDER, progress)
+        lengths = np.linalg.norm(pool.block, axis=1, keepdims=True)
+        return replace(pool, meaning=None, block=pool.block / np.where(lengths, lengths, 1))
+
+    @classmethod
+    def _of(cls, dataset: Dataset, learner: Svm, progress: Progress) -> Pool:
+        progress.report(0, "Learning which words go together")
+        corpus = dataset.corpus
+        examples = Examples.of(dataset, learner, corpus.targets.train_rows, 0, progress)
+        require(8 * examples.counts.nnz + 4 * DIMENSIONS * len(corpus), "Labelling with a model", FEWER_WORDS)
+        terms, weighting, X, _ = examples.features(learner.weighting, progress)
+        meaning = Meaning.fit(X, progress.part(0.1, 0.9))
+        if len(corpus.targets.test_rows):
+            X = weighting.transform(keep_terms(examples.counts, terms))
+        return cls(dataset, learner, examples.limits, terms, weighting, meaning, X, meaning.transform(X))
+
+    @lazy
+    def term_names(self) -> list[str]:
+        return self.dataset.counts_for(self.limits.ngrams, Progress()).names(self.terms)
+
+    def fit(self, rows: Ints, labels: Ints, progress: Progress) -> PoolModel:
+        """`labels` are those of `rows`, and at least two differ."""
+        classes, y = np.unique(labels, return_inverse=True)
+        words = self.X[rows]
+        used = np.unique(words.indices)  # a few documents use few words, and the solver need see no others
+        X = side_by_side(keep_terms(words, used), self.block[rows])
+        sample_weight = balanced_weights(y) if self.learner.is_balanced else np.ones(len(y))
+        problem = Problem(X, y, sample_weight, self.limits, self.weighting, used, classes)
+        fitted = self.learner.fit(problem, progress.wordless())
+        assert isinstance(fitted.predictor, Linear)
+        return PoolModel(self, classes, used, fitted.predictor)
+
+
+@dataclass(frozen=True, eq=False)
+class PoolModel:
+    pool: Pool
+    classes: Ints  # its outputs, as labels
+    used: Ints  # of the pool's columns
+    linear: Linear  # on those, then on the block
+
+    def scores(self, rows: Ints | slice) -> Floats:
+        """Rows × `classes`."""
+        on_words, on_block = np.split(self.linear.weights, [len(self.used)])
+        words = self.pool.X[rows][:, self.used]
+        scores: Floats = words @ on_words + self.pool.block[rows] @ on_block + self.linear.intercepts
+        return scores
+
+    def predict(self, rows: Ints) -> Ints:
+        labels: Ints = self.classes[self.scores(rows).argmax(axis=1)]
+        return labels
+
+    def as_model(self, class_names: Sequence[str]) -> Model:
+        """The same with a weight for each word, as evidence needs it."""
+        pool = self.pool
+        assert pool.meaning
+        words = len(pool.terms)
+        weights = np.zeros((words + pool.block.shape[1], len(self.classes)), np.float32)
+        weights[np.append(self.used, np.arange(words, len(weights)))] = self.linear.weights
+        predictor = linear(pool.weighting, pool.meaning.word_weights(weights), self.linear.intercepts, False)
+        classes = tuple(class_names[label] for label in self.classes.tolist())
+        return Model(classes, {}, pool.dataset.settings, pool.term_names, predictor)

@@ -1,0 +1,185 @@
+"""A label log joined to a corpus: what the user asks of rows becomes edits of keys."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..base.wording import counted
+from ..corpus import limits
+from ..corpus.fields import key_of, normalise_value
+from .edits import Edit, LabelLog, Names
+from .marks import Choice, Giver, Key, Mark, key_of_row, opening_of_row
+from .matching import match_rows
+from .shaped import ShapedCorpus
+from .sheet import LabelSheet
+from .targets import UNLABELLED
+
+MOST_NAME_CHARACTERS = 200
+NOTE = "note"
+LOOKING_AGAIN = (Choice.DOUBTED, Choice.BY_HAND)  # where a model may have prompted a correction
+
+
+class LabelBook:
+    """Only `apply` changes anything. The other methods draw up an edit, which can be written to disk first."""
+
+    def __init__(self, log: LabelLog, corpus: ShapedCorpus, progress: Progress, seed: int = 0) -> None:
+        self.log = log
+        self.corpus = corpus
+        # Keys whose marks are now blank are matched too, since Undo can bring them back.
+        former = dict.fromkeys(key for edit in log.edits for key in edit.marks if key not in log.marks)
+        self._rows = match_rows([log.marks, former], corpus, progress)
+        self._keys = {row: key for key, row in self._rows.items()}
+        marks = {self._rows[key]: mark for key, mark in log.marks.items() if key in self._rows}
+        self.sheet = LabelSheet.of(corpus, seed).with_marks(marks, log.names)
+        # The labels and notes whose documents are not in the corpus. They stay in the log.
+        self.unmatched = self._lost(log.marks)
+
+    def apply(self, edit: Edit) -> None:
+        self.log.apply(edit)
+        self.sheet = self.sheet.with_marks(
+            {self._rows[key]: mark for key, mark in edit.marks.items() if key in self._rows}, self.log.names
+        )
+        kept = {key: mark for key, mark in self.unmatched.items() if key not in edit.marks}
+        self.unmatched = kept | self._lost(edit.marks)
+
+    def _lost(self, marks: Mapping[Key, Mark]) -> dict[Key, Mark]:
+        return {key: mark for key, mark in marks.items() if key not in self._rows and mark.is_persons}
+
+    def rows_of(self, edit: Edit) -> list[int]:
+        return [self._rows[key] for key in edit.marks if key in self._rows]
+
+    def mark(self, row: int) -> Mark:
+        return self.log.mark(self._keys[row]) if row in self._keys else Mark()
+
+    def notes(self) -> dict[int, str]:
+        return {self._rows[key]: mark.note for key, mark in self.log.marks.items() if mark.note and key in self._rows}
+
+    def _key(self, row: int) -> Key:
+        if row not in self._keys:
+            self._keys[row] = key_of_row(self.corpus, row)
+            self._rows[self._keys[row]] = row
+        return self._keys[row]
+
+    def _edit(self, what: str, marks: Mapping[int, Mark], names: Names) -> Edit:
+        keyed = {self._key(row): self._recognisable(row, mark) for row, mark in marks.items()}
+        return Edit(what, keyed, None if names == self.log.names else names)
+
+    def _recognisable(self, row: int, mark: Mark) -> Mark:
+        return replace(mark, opening=opening_of_row(self.corpus, row) if mark.is_persons else "")
+
+    def _tags(self, wanted: Iterable[str]) -> tuple[dict[str, str], Names]:
+        """The tag for each name as it was typed; and the names, with those that are new."""
+        sheet = self.sheet
+        names = dict(self.log.names)
+        tags = {key_of(sheet.name_of(tag)): tag for tag in reversed(sheet.live_tags)}
+        found = {"": ""}
+        for typed in filter(None, wanted):
+            name = checked_name(typed)
+            if key_of(name) not in tags:
+                if len(tags) >= limits.CLASSES:
+                    raise LogLogError(f"There are already {limits.CLASSES:,} classes, which is the limit.")
+                tag = name
+                while tag in names or tag in sheet.live_tags or key_of(tag) in self.corpus.renamed:
+                    tag += "'"  # a class that has been renamed still has this tag
+                tags[key_of(name)] = tag
+                names[tag] = name
+            found[typed] = tags[key_of(name)]
+        return found, names
+
+    def giving(self, labels: Mapping[int, str], chosen: Choice, sought: str = "") -> Edit:
+        """A name that no class has makes a new one. An empty name takes the label away."""
+        tags, names = self._tags([*dict.fromkeys(labels.values()), sought])
+        turn = len(self.log.edits) + 1
+        marks = {}
+        for row, name in labels.items():
+            if not name:
+                marks[row] = self._cleared(row)
+            elif self.sheet.is_known[row]:
+                marks[row] = self._reviewed(row, tags[name], name, chosen)
+            else:
+                given = replace(self.mark(row), label=tags[name], by=Giver.USER, skipped=False)
+                marks[row] = replace(given, chosen=chosen, sought=tags[sought], turn=turn)
+        what = "label" if any(labels.values()) else "remove the label of"
+        return self._edit(f"{what} {counted(len(marks), 'document')}", marks, names)
+
+    def _cleared(self, row: int) -> Mark:
+        mark = self.mark(row)
+        in_file = self.corpus.targets.labels[row] != UNLABELLED
+        return Mark(by=Giver.USER if in_file else Giver.FILE, note=mark.note, second=mark.second)
+
+    def _reviewed(self, row: int, tag: str, name: str, chosen: Choice) -> Mark:
+        """A second look does not alter how the document was first chosen."""
+        mark = self.mark(row)
+        earlier = self.corpus.targets.label(row) if mark.by is Giver.FILE else mark.label
+        return replace(
+            mark,
+            label=tag,
+            by=Giver.USER,
+            chosen=mark.chosen or chosen,
+            reviewed=True,
+            corrected=mark.corrected or (chosen in LOOKING_AGAIN and key_of(name) != key_of(self.sheet.label(row))),
+            skipped=False,
+            first=mark.second and (mark.first or earlier),
+        )
+
+    def accepting(self, labels: Mapping[int, str]) -> Edit:
+        """A model's suggestions, which never replace a person's label."""
+        tags, names = self._tags(dict.fromkeys(labels.values()))
+        unknown = {row: name for row, name in labels.items() if not self.sheet.is_known[row]}
+        marks = {row: replace(self.mark(row), label=tags[name], by=Giver.MODEL) for row, name in unknown.items()}
+        return self._edit(f"accept {counted(len(marks), 'suggestion')}", marks, names)
+
+    def skipping(self, rows: Iterable[int]) -> Edit:
+        return self._edit("skip", {row: replace(self.mark(row), skipped=True) for row in rows}, self.log.names)
+
+    def unskipping(self) -> Edit:
+        marks = {row: replace(self.mark(row), skipped=False) for row in self.sheet.is_skipped.nonzero()[0].tolist()}
+        return self._edit("bring back skipped documents", marks, self.log.names)
+
+    def noting(self, row: int, note: str) -> Edit:
+        return self._edit(NOTE, {row: replace(self.mark(row), note=note.strip())}, self.log.names)
+
+    def seconding(self, labels: Mapping[int, str]) -> Edit:
+        """A second person's labels, in place of any earlier ones."""
+        tags, names = self._tags(dict.fromkeys(labels.values()))
+        earlier = dict.fromkeys((self.sheet.second != UNLABELLED).nonzero()[0].tolist(), "")
+        marks = {
+            row: replace(self.mark(row), second=tags[name], first="", reviewed=False)
+            for row, name in {**earlier, **labels}.items()
+            if tags[name] != self.mark(row).second  # one that was settled stays settled
+        }
+        return self._edit("import a second person's labels", marks, names)
+
+    def clearing(self) -> Edit:
+        return Edit("start afresh", dict.fromkeys(self.log.marks, Mark()), {})
+
+    def adding_class(self, name: str) -> Edit:
+        _, names = self._tags([checked_name(name)])
+        if names == self.log.names:
+            raise LogLogError(f"There is already a class “{name.strip()}”.")
+        return Edit("new class", names=names)
+
+    def renaming(self, old: str, new: str) -> Edit:
+        """Into another class's name, this merges the two."""
+        sheet = self.sheet
+        new = checked_name(new)
+        other = next((name for name in sheet.classes if name != old and key_of(name) == key_of(new)), "")
+        renamed = {tag: other or new for tag in sheet.live_tags if sheet.name_of(tag) == old}
+        return Edit("merge classes" if other else "rename class", names={**self.log.names, **renamed})
+
+    def removing_class(self, name: str) -> Edit:
+        """Only one that no document has, so that nothing is lost."""
+        sheet = self.sheet
+        tags = {tag for tag in sheet.live_tags if sheet.name_of(tag) == name}
+        in_use = {tag for mark in self.log.marks.values() for tag in (mark.label, mark.second)}
+        if tags & {*in_use, *self.corpus.targets.classes}:
+            raise LogLogError(f"“{name}” is in use. Merge it into another class instead.")
+        return Edit("remove class", names={tag: each for tag, each in self.log.names.items() if tag not in tags})
+
+
+def checked_name(typed: str) -> str:
+    name = normalise_value(typed)
+    if not 0 < len(name) <= MOST_NAME_CHARACTERS:
+        raise LogLogError(f"A class needs a name, of at most {MOST_NAME_CHARACTERS} characters.")
+    return name

@@ -1,0 +1,165 @@
+"""Every document's label as it now stands, the file's and the user's together, as arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.arrays import Array, Bools, Ints
+from ..base.lazy import lazy
+from ..corpus.fields import key_of
+from .edits import Names
+from .marks import Choice, Giver, Mark
+from .random_order import random_order
+from .shaped import ShapedCorpus
+from .targets import UNLABELLED
+
+GIVERS = tuple(Giver)
+CHOICES = tuple(Choice)
+_TAGGED = ("label", "sought", "second", "first")
+_CELLS = np.dtype(
+    [
+        *((name, np.int32) for name in (*_TAGGED, "turn")),
+        *((name, np.int8) for name in ("by", "chosen")),
+        *((name, bool) for name in ("reviewed", "corrected", "skipped")),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelSheet:
+    """An edit makes a new one, so a worker can read it while the user goes on."""
+
+    corpus: ShapedCorpus  # with the file's labels alone
+    draws: Ints  # the training rows, in the order in which they are drawn at random
+    names: Names
+    tags: tuple[str, ...]  # the file's classes first
+    cells: Array  # a record for each document: its mark, with tags and kinds as numbers
+
+    @classmethod
+    def of(cls, corpus: ShapedCorpus, seed: int = 0) -> LabelSheet:
+        cells = np.zeros(len(corpus), _CELLS)
+        for name in _TAGGED:
+            cells[name] = UNLABELLED
+        return cls(corpus, random_order(corpus, seed), {}, corpus.targets.classes, cells)
+
+    def with_marks(self, marks: Mapping[int, Mark], names: Names) -> LabelSheet:
+        numbers = {tag: number for number, tag in enumerate(self.tags)}
+
+        def record(mark: Mark) -> tuple[int, ...]:
+            tags = (mark.label, mark.sought, mark.second, mark.first)
+            tagged = (numbers.setdefault(tag, len(numbers)) if tag else UNLABELLED for tag in tags)
+            kinds = GIVERS.index(mark.by), CHOICES.index(mark.chosen)
+            return *tagged, mark.turn, *kinds, mark.reviewed, mark.corrected, mark.skipped
+
+        cells = self.cells.copy()
+        cells[list(marks)] = np.array([record(mark) for mark in marks.values()], _CELLS)
+        return replace(self, names=names, tags=tuple(numbers), cells=cells)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def name_of(self, tag: str) -> str:
+        """A mark follows its class when the corpus's own settings rename that."""
+        current = tag if tag in self._file_tags else self.corpus.renamed.get(key_of(tag), tag)
+        given = self.names.get(current) or self.names.get(tag, tag)
+        return current if given == tag else given
+
+    @lazy
+    def _file_tags(self) -> frozenset[str]:
+        return frozenset(self.corpus.targets.classes)
+
+    @lazy
+    def live_tags(self) -> list[str]:
+        """The file's, the user's in the order made, and any other that a document still has."""
+        used = np.union1d(self.cells["label"], self.cells["second"])
+        others = [self.tags[number] for number in used[used != UNLABELLED].tolist()]
+        return list(dict.fromkeys([*self.corpus.targets.classes, *self.names, *others]))
+
+    @lazy
+    def classes(self) -> tuple[str, ...]:
+        """A new one goes last, so that each keeps its key."""
+        return tuple(dict.fromkeys(map(self.name_of, self.live_tags)))
+
+    def _as_classes(self, tag_numbers: Ints) -> Ints:
+        numbers = {name: number for number, name in enumerate(self.classes)}
+        class_of_tag = [numbers.get(self.name_of(tag), UNLABELLED) for tag in self.tags]
+        labels: Ints = np.array([*class_of_tag, UNLABELLED], np.int32)[tag_numbers]
+        return labels
+
+    def is_by(self, giver: Giver) -> Bools:
+        result: Bools = self.cells["by"] == GIVERS.index(giver)
+        return result
+
+    def is_chosen(self, *choices: Choice) -> Bools:
+        return np.isin(self.cells["chosen"], [CHOICES.index(choice) for choice in choices])
+
+    @lazy
+    def labels(self) -> Ints:
+        """Indexes into `classes`, with the model's accepted suggestions."""
+        return self._as_classes(np.where(self.is_by(Giver.FILE), self.corpus.targets.labels, self.cells["label"]))
+
+    @lazy
+    def truth(self) -> Ints:
+        """Only those that a person gave."""
+        return np.where(self.is_by(Giver.MODEL), UNLABELLED, self.labels)
+
+    @lazy
+    def is_known(self) -> Bools:
+        result: Bools = self.truth != UNLABELLED
+        return result
+
+    @lazy
+    def known_rows(self) -> Ints:
+        """The training documents that a person has labelled: the file's in random order, then the user's in turn."""
+        rows = self.draws[self.is_known[self.draws]]
+        turns = np.where(self.corpus.targets.labels[rows] == UNLABELLED, self.cells["turn"][rows], 0)
+        return rows[np.argsort(turns, kind="stable")]
+
+    @lazy
+    def second(self) -> Ints:
+        return self._as_classes(self.cells["second"])
+
+    @lazy
+    def first(self) -> Ints:
+        """`truth` as it was before any disagreement with the second person was settled."""
+        return np.where(self.cells["first"] == UNLABELLED, self.truth, self._as_classes(self.cells["first"]))
+
+    @lazy
+    def sought(self) -> Ints:
+        return self._as_classes(self.cells["sought"])
+
+    @property
+    def is_reviewed(self) -> Bools:
+        return self.cells["reviewed"]
+
+    @property
+    def is_corrected(self) -> Bools:
+        return self.cells["corrected"]
+
+    @property
+    def is_skipped(self) -> Bools:
+        return self.cells["skipped"]
+
+    @lazy
+    def drawn(self) -> int:
+        """How many of `draws` have been dealt with: the next draw is the first that has not."""
+        waiting = np.flatnonzero(~(self.is_known | self.is_skipped)[self.draws])
+        return int(waiting[0]) if len(waiting) else len(self.draws)
+
+    @lazy
+    def in_sample(self) -> Bools:
+        """The random sample. A draw that falls on a labelled document counts with the label that it has."""
+        is_drawn = self.is_chosen(Choice.RANDOM)
+        is_drawn[self.draws[: self.drawn]] = True
+        result: Bools = is_drawn & self.is_known & ~self.corpus.targets.is_test
+        return result
+
+    def label(self, row: int) -> str:
+        return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
+
+    def class_sizes(self) -> Ints:
+        """Of the labels that a person gave."""
+        return np.bincount(self.truth[self.is_known], minlength=len(self.classes))

@@ -1,0 +1,67 @@
+"""The labels as tables: every document with its final label, and the labels whose documents are missing."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..base.table import Column, Table, coded
+from ..corpus.tables.exported import CAN_SCORE, DOCUMENT, FINAL_LABEL, GIVEN_BY, NO, is_export
+from ..labelling.ranking import Suggestions
+from ..targets.marks import Giver, Key, Mark
+from ..targets.overlay import picked
+from ..targets.shaped import ShapedCorpus
+from ..targets.sheet import CHOICES, GIVERS, LabelSheet
+from ..targets.targets import UNLABELLED
+from .prediction_tables import SAVED_DECIMALS, named_apart, source_columns
+from .summary import opening_column
+
+
+def label_columns(sheet: LabelSheet) -> list[Column]:
+    """For a table on screen."""
+    givers = np.where(sheet.labels == UNLABELLED, -1, sheet.cells["by"])
+    help = "The file, you (user), or a model whose suggestion was accepted unread."
+    return [coded("class", "Class", sheet.labels, sheet.classes), coded(GIVEN_BY, "Given by", givers, GIVERS, help)]
+
+
+def _own_columns(corpus: ShapedCorpus) -> list[Column]:
+    documents = corpus.documents
+    if documents.table_columns:
+        return source_columns(corpus)
+    fields = [Column(name, name, values) for name, values in documents.fields.items()]
+    return [Column(DOCUMENT, "", documents.ids), *fields, opening_column(corpus)]
+
+
+def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestions | None) -> Table:
+    """A document with no label gets the one that the model `said`, and says so."""
+    corpus = sheet.corpus
+    suggested = said.among(sheet.classes) if said else np.full(len(sheet), UNLABELLED)
+    final = np.where(sheet.labels == UNLABELLED, suggested, sheet.labels)
+    givers = np.where(sheet.is_known, sheet.cells["by"], np.where(final == UNLABELLED, -1, GIVERS.index(Giver.MODEL)))
+    added = [
+        coded(FINAL_LABEL, "", final, sheet.classes),
+        coded(GIVEN_BY, "", givers, GIVERS),
+        coded("chosen", "", np.where(sheet.is_known, sheet.cells["chosen"], -1), CHOICES),
+        coded(CAN_SCORE, "", (sheet.is_known & ~picked(sheet)).astype(np.int8), (NO, "yes")),
+        coded("model_label", "", suggested, sheet.classes),
+        Column("score", "", said.margins.astype(float).round(SAVED_DECIMALS) if said else suggested * np.nan, "g"),
+        Column("note", "", lambda row: notes.get(row, "")),
+    ]
+    if (sheet.second != UNLABELLED).any():
+        added.append(coded("second_label", "", sheet.second, sheet.classes))
+    if corpus.documents.table_columns:
+        added.append(Column(DOCUMENT, "", corpus.documents.ids))
+    own = _own_columns(corpus)
+    if is_export(corpus.documents.fields):  # what the last export added is out of date
+        own = [column for column in own if column.key not in (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "model_label")]
+    return Table([*own, *named_apart(added, own)], np.arange(len(sheet)))
+
+
+def unmatched_table(sheet: LabelSheet, unmatched: Mapping[Key, Mark]) -> Table:
+    marks = list(unmatched.values())
+    columns = [
+        Column(DOCUMENT, "Was", [key.id for key in unmatched]),
+        Column("label", "Label", [mark.label and sheet.name_of(mark.label) for mark in marks]),
+        Column("note", "Note", [mark.note for mark in marks]),
+        Column("begins", "Began", [mark.opening for mark in marks]),
+    ]
+    return Table(columns, np.arange(len(marks)))

@@ -1,0 +1,64 @@
+"""What comes of labelling: a model, a labelled table, and a simulation of the whole."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..base.progress import Progress
+from ..evaluation.advice import missed_in
+from ..evaluation.plan import training_rows
+from ..features.dataset import Dataset
+from ..labelling.pool import TEACHER, Pool
+from ..labelling.ranking import Suggestions, second_opinions, suggest
+from ..labelling.scoring import standing
+from ..labelling.simulation import Finding, Learning, SimulationSettings, simulate_finding, simulate_learning
+from ..models.model import Model
+from ..targets.overlay import labelled_corpus
+from ..targets.sheet import LabelSheet
+from ..views.label_tables import labelled_table
+from .export import export_table
+from .final_models import train_model
+
+
+def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress: Progress) -> Learning | Finding:
+    return (
+        simulate_finding(dataset, find, settings, progress) if find else simulate_learning(dataset, settings, progress)
+    )
+
+
+def loop_model(dataset: Dataset, pool: Pool, sheet: LabelSheet, progress: Progress) -> Model:
+    """The Label page's model as it now stands. Its card has the random sample's score, if there is one yet."""
+    dataset = replace(dataset, corpus=labelled_corpus(sheet))
+    training_rows(dataset.corpus)
+    evaluation = None
+    if scored := standing(pool, sheet, progress.part(0, 0.4), with_curve=False):
+        metrics = scored.metrics
+        evaluation = {
+            "method": f"Cross-validation on the {scored.sample:,} documents drawn at random",
+            "accuracy": metrics.accuracy.value,
+            "accuracy_interval": list(metrics.accuracy[1:]),
+            "macro_f1": metrics.macro_f1.value,
+            "baseline": scored.baseline,
+            "kappa_interval": list(metrics.kappa[1:]),
+            "missed": [list(each) for each in missed_in(metrics.confusion, scored.classes)],
+        }
+    return train_model(dataset, TEACHER, 0, progress.part(0.4, 1), evaluation)
+
+
+def _unseen_suggestions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
+    """For every document, from a model that was not trained on it."""
+    if (said := suggest(pool, sheet, progress.part(0, 0.3))) is None:
+        return None
+    opinions = second_opinions(pool, sheet, progress.part(0.3, 1))
+    is_taught = sheet.is_known & ~sheet.corpus.targets.is_test
+    labels = np.where(is_taught, opinions.labels, said.labels)
+    return Suggestions(sheet.classes, labels, np.where(is_taught, opinions.margins, said.margins))
+
+
+def export_labels(
+    pool: Pool | None, sheet: LabelSheet, notes: Mapping[int, str], path: Path, progress: Progress
+) -> None:
+    said = _unseen_suggestions(pool, sheet, progress.part(0, 0.6)) if pool else None
+    export_table(labelled_table(sheet, notes, said), path, progress.part(0.6, 1))

@@ -1,0 +1,184 @@
+"""The labels of the open corpus: every edit is on disk before it takes effect."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from ...base.errors import LogLogError
+from ...base.progress import Progress
+from ...base.table import Table
+from ...base.wording import counted
+from ...corpus.settings import Source
+from ...targets.book import LabelBook
+from ...targets.edits import Edit
+from ...targets.marks import Choice, Mark
+from ...targets.overlay import labelled_corpus
+from ...targets.sheet import LabelSheet
+from ...views.label_tables import unmatched_table
+from ..second_labels import SecondLabels, read_second_labels
+from .session import ON_RESULTS, OPEN, Session
+from .signals import Signal
+
+EDITING = ON_RESULTS + "edit labels"
+IMPORTING = ON_RESULTS + "import labels"
+MOST_AT_ONCE = 200  # documents in an edit that the main thread makes itself
+
+
+class LabelsState:
+    def __init__(self, session: Session) -> None:
+        self.changed = Signal[[]]()  # the sheet, or whether it can be edited
+        self.edited = Signal[[Edit]]()  # follows `changed`
+        self.session = session
+        self._jobs = session.jobs
+        self._is_held = False
+        self._published: LabelSheet | None = None
+        self.import_warnings: list[str] = []  # of the second person's labels
+        session.opened.connect(self._forget)
+        session.dataset_changed.connect(self._take_book)
+
+    def _forget(self) -> None:
+        self.import_warnings = []
+
+    def _take_book(self) -> None:
+        if self._published is not self.sheet:
+            self._published = self.sheet
+            self.changed.emit()
+
+    @property
+    def book(self) -> LabelBook | None:
+        return self.session.loaded.book if self.session.loaded else None
+
+    @property
+    def sheet(self) -> LabelSheet | None:
+        return self.book.sheet if self.book else None
+
+    @property
+    def can_edit(self) -> bool:
+        """Not while a worker is reading the log or adding to it."""
+        return self.book is not None and not self._jobs.running(OPEN, EDITING)
+
+    def mark(self, row: int) -> Mark:
+        return self.book.mark(row) if self.book else Mark()
+
+    def unmatched(self) -> Table | None:
+        """The labels whose documents are not in the corpus, if there are any."""
+        lost = self.book.unmatched if self.book else {}
+        return unmatched_table(self.book.sheet, lost) if self.book and lost else None
+
+    def hold(self, is_held: bool) -> None:
+        """While labels come every few seconds, the other pages are not made to start afresh after each."""
+        self._is_held = is_held
+        if not is_held:
+            self.publish()
+
+    def publish(self) -> None:
+        """Bring the dataset that the other pages use up to date with the labels."""
+        loaded = self.session.loaded
+        if loaded is None or self._published is loaded.book.sheet or self._jobs.running(EDITING):
+            return
+        self._published = loaded.book.sheet
+        corpus = labelled_corpus(loaded.book.sheet)
+        if corpus.fingerprint != loaded.dataset.corpus.fingerprint:
+            self.session.relabel(replace(loaded.dataset, corpus=corpus))
+
+    def _make(self, draw_up: Callable[[LabelBook], Edit | None], size: int = 1) -> None:
+        if (book := self.book) is None or not self.can_edit:
+            self._jobs.problem.emit("Labels cannot be changed just now. Wait until the corpus is ready.")
+            return
+        journal = self.session.journal
+        folder = self.session.journals
+
+        def work(_: Progress) -> Edit | None:
+            if edit := draw_up(book):
+                journal.append(folder, [edit])
+                book.apply(edit)
+            return edit
+
+        def done(edit: Edit | None) -> None:
+            self.changed.emit()
+            if edit:
+                self.edited.emit(edit)
+            if not self._is_held:
+                self.publish()
+
+        def refused(message: str) -> None:
+            self._jobs.problem.emit(message)
+            self.changed.emit()
+
+        if size > MOST_AT_ONCE:
+            self._jobs.run(EDITING, work, done, refused=refused)  # with no title, since it cannot be cancelled
+            self.changed.emit()
+            return
+        try:
+            edit = work(Progress())
+        except LogLogError as refusal:
+            refused(str(refusal))
+        else:
+            done(edit)
+
+    def give(self, labels: Mapping[int, str], chosen: Choice = Choice.BY_HAND, sought: str = "") -> None:
+        """A class's name for each row. A new name makes a class, and an empty one takes the label away."""
+        if labels:
+            self._make(lambda book: book.giving(labels, chosen, sought), len(labels))
+
+    def accept(self, labels: Mapping[int, str]) -> None:
+        """A model's suggestions, unread. They are exported as its own, and never train or score anything."""
+        if labels:
+            self._make(lambda book: book.accepting(labels), len(labels))
+
+    def skip(self, rows: Sequence[int]) -> None:
+        self._make(lambda book: book.skipping(rows), len(rows))
+
+    def bring_back_skipped(self) -> None:
+        self._make(LabelBook.unskipping, int(self.sheet.is_skipped.sum()) if self.sheet else 0)
+
+    def note(self, row: int, note: str) -> None:
+        if note.strip() != self.mark(row).note:
+            self._make(lambda book: book.noting(row, note))
+
+    def add_class(self, name: str) -> None:
+        self._make(lambda book: book.adding_class(name))
+
+    def rename_class(self, old: str, new: str) -> None:
+        """To another class's name, this merges the two."""
+        if new != old:
+            self._make(lambda book: book.renaming(old, new))
+
+    def remove_class(self, name: str) -> None:
+        self._make(lambda book: book.removing_class(name))
+
+    def start_afresh(self) -> None:
+        """Back to the file's labels. Like any edit, it can be undone."""
+        self._make(LabelBook.clearing, len(self.session.log.marks))
+
+    @property
+    def to_undo(self) -> Edit | None:
+        return self.session.log.undoing() if self.can_edit else None
+
+    @property
+    def to_redo(self) -> Edit | None:
+        return self.session.log.redoing() if self.can_edit else None
+
+    def undo(self) -> None:
+        self._replay(self.to_undo, "Undid")
+
+    def redo(self) -> None:
+        self._replay(self.to_redo, "Redid")
+
+    def _replay(self, edit: Edit | None, verb: str) -> None:
+        if edit:
+            self._jobs.notice.emit(f"{verb}: {edit.what}")
+            self._make(lambda book: edit, len(edit.marks))
+
+    def import_second(self, source: Source) -> None:
+        if (book := self.book) is None:
+            return
+
+        def done(found: SecondLabels) -> None:
+            if book is not self.book:  # the rows mean other documents now
+                self.import_second(source)
+                return
+            self.import_warnings = found.warnings
+            self._jobs.notice.emit(f"Imported {counted(len(found.labels), 'label')} of a second person")
+            self._make(lambda book: book.seconding(found.labels), len(book.log.marks) + len(found.labels))
+
+        self._jobs.run(IMPORTING, lambda job: read_second_labels(book.corpus, source, job), done, "Reading the labels")

@@ -1,0 +1,323 @@
+"""The labelling loop: which document is on show, what the model says of it, and how the work is going."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.arrays import Floats, Ints
+from ...base.progress import Progress
+from ...features.dataset import Dataset
+from ...labelling.agreement import Agreement, agreement
+from ...labelling.pool import Pool
+from ...labelling.queues import Guidance, Pick, next_picks
+from ...labelling.ranking import Suggestions, likelihoods, second_opinions, suggest
+from ...labelling.scoring import Standing, standing
+from ...labelling.stopping import RECALL, Search, search_for
+from ...lexicon.hits import Hits
+from ...lexicon.query import Query
+from ...models.explanation import Explanation, explain
+from ...models.model import Model
+from ...targets.book import NOTE
+from ...targets.edits import Edit
+from ...targets.marks import Choice
+from ...targets.sheet import LabelSheet
+from ...targets.targets import UNLABELLED
+from ..export import TABLE_FORMATS
+from ..label import export_labels, loop_model
+from .labels import LabelsState
+from .refreshing import Pools, Refreshing
+from .saves import Output
+from .session import ON_RESULTS
+from .signals import Signal
+
+LOOP = ON_RESULTS + "loop/"
+EVIDENCE = LOOP + "evidence"
+SEARCH = LOOP + "search"
+SCORE_AFTER = 700  # milliseconds, so that the ranking comes first
+
+
+class Hunt(NamedTuple):
+    likelihoods: Floats | None
+    search: Search
+
+
+class Found(NamedTuple):
+    hits: Hits
+    rows: Ints  # those with most hits first
+
+
+def _hunt(pools: Pools, sheet: LabelSheet, sought: str, recall: float, progress: Progress) -> Hunt:
+    label = sheet.classes.index(sought)
+    pool = pools.get(Pool.for_finding, progress)
+    return Hunt(likelihoods(pool, sheet, label, progress), search_for(sheet, label, recall))
+
+
+def _find(dataset: Dataset, sheet: LabelSheet, query: Query, progress: Progress) -> Found:
+    hits = Hits.find(dataset, query.forms(dataset, progress), sheet.draws)
+    counts = hits.per_document(sheet.draws)
+    return Found(hits, sheet.draws[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]])
+
+
+class LoopState:
+    """It works only while it is `active`, which its page is while on show."""
+
+    def __init__(self, labels: LabelsState) -> None:
+        self.moved = Signal[[]]()  # to another document or queue; or a first suggestion for this document
+        self.evidence_changed = Signal[[]]()
+        self.progress_changed = Signal[[]]()  # the ranking, the standing, the search or the agreement
+        self.labels = labels
+        self.session = labels.session
+        self.jobs = labels.session.jobs
+        self.active = False
+        self.shows_model = True  # its suggestion and evidence
+        self.ranking = Refreshing[Suggestions](self.jobs, LOOP + "ranking", self._arrived)
+        self.hunt = Refreshing[Hunt](self.jobs, LOOP + "hunt", self._arrived)
+        self.opinions = Refreshing[Suggestions](self.jobs, LOOP + "opinions", self._arrived)
+        self.standing = Refreshing[Standing](self.jobs, LOOP + "standing", self._scored)
+        self.agreement = Refreshing[Agreement](self.jobs, LOOP + "agreement", self._arrived)
+        self._score_timer = self.jobs.host.timer(self._score)
+        self._forget_choices()
+        self._forget_corpus()
+        self.session.opened.connect(self._forget_choices)
+        labels.changed.connect(self._labels_changed)
+        labels.edited.connect(self._edited)
+
+    def _forget_choices(self) -> None:
+        self.queue = Choice.USEFUL
+        self.sought = ""  # the class that the LIKELY queue looks for
+        self.recall = RECALL
+        self.query = Query("")
+
+    def _forget_corpus(self) -> None:
+        self.jobs.cancel(LOOP)
+        for part in (self.ranking, self.hunt, self.opinions, self.standing, self.agreement):
+            part.forget()
+        self._book = self.labels.book
+        self._pools: Pools | None = None
+        self.found: Found | None = None
+        self.query_refusal = ""
+        self.current: Pick | None = None
+        self._said: Suggestions | None = None  # when the document was shown: it must not change under the reader
+        self.evidence: Explanation | None = None
+
+    @property
+    def sheet(self) -> LabelSheet | None:
+        return self.labels.sheet
+
+    def set_active(self, active: bool) -> None:
+        self.active = active
+        self.labels.hold(active)
+        self._labels_changed()
+
+    def _labels_changed(self) -> None:
+        if self._book is not self.labels.book:
+            pools = self._pools
+            self._forget_corpus()
+            self._pools = pools if pools and self.session.dataset and pools.serves(self.session.dataset) else None
+            self.moved.emit()
+        if (sheet := self.sheet) and self.sought and self.sought not in sheet.classes:
+            self._follow_renamed(sheet)
+        self._refresh()
+        if self.current is None:
+            self._advance()
+
+    def _follow_renamed(self, sheet: LabelSheet) -> None:
+        before = self.hunt.sheet
+        tags = [tag for tag in before.live_tags if before.name_of(tag) == self.sought] if before else []
+        self.sought = next((sheet.name_of(tag) for tag in tags if tag in sheet.live_tags), "")
+        self.hunt.forget()
+        self.moved.emit()
+
+    def _edited(self, edit: Edit) -> None:
+        book = self.labels.book
+        assert book
+        rows = book.rows_of(edit)
+        if edit.undoes and len(rows) == 1 and self.active:
+            self._show(Pick(rows[0], self._choice_of_undone(edit)))
+        elif self.current and self.current.row in rows and not edit.undoes and edit.what != NOTE:
+            self._advance()
+
+    def _choice_of_undone(self, edit: Edit) -> Choice:
+        """So that a random draw which is labelled again still counts as one."""
+        undone = next(each for each in reversed(self.session.log.edits) if each.id == edit.undoes)
+        [(key, mark)] = undone.marks.items()
+        is_same = self.current and self.labels.book and self.labels.book.rows_of(edit) == [self.current.row]
+        if self.current and is_same:
+            return self.current.chosen
+        return mark.chosen if mark.chosen and not edit.marks[key].chosen else Choice.BY_HAND
+
+    def _pools_now(self) -> Pools:
+        assert self.session.dataset
+        self._pools = self._pools or Pools(self.session.dataset)
+        return self._pools
+
+    def _refresh(self) -> None:
+        if not self.active or (sheet := self.sheet) is None:
+            return
+        pools = self._pools_now()
+        teaching = partial(pools.get, Pool.for_teaching)
+        self.ranking.follow(sheet, lambda job: suggest(teaching(job), sheet, job))
+        if self.queue is Choice.LIKELY and self.sought:
+            self.hunt.follow(sheet, partial(_hunt, pools, sheet, self.sought, self.recall))
+        if self.queue is Choice.DOUBTED:
+            self.opinions.follow(sheet, lambda job: second_opinions(teaching(job), sheet, job))
+        if self.queue is Choice.SEARCH and self.found is None and not self.query_refusal:
+            self._search(pools.dataset, sheet)
+        self.agreement.follow(sheet, lambda job: agreement(sheet))
+        if self.standing.sheet is not sheet and not self._score_timer.running:
+            self._score_timer.start(SCORE_AFTER if self.standing.sheet else 0)
+
+    def _score(self) -> None:
+        if self.active and (sheet := self.sheet):
+            pools = self._pools_now()
+            self.standing.follow(sheet, lambda job: standing(pools.get(Pool.for_teaching, job), sheet, job))
+
+    def _scored(self) -> None:
+        self.progress_changed.emit()
+        self._refresh()
+
+    def _arrived(self) -> None:
+        self.progress_changed.emit()
+        self._refresh()
+        if self.current is None:
+            self._advance()
+        elif self._said is None and self._sayer(self.current):
+            self._show(self.current)
+
+    def _search(self, dataset: Dataset, sheet: LabelSheet) -> None:
+        def done(found: Found | None, refusal: str = "") -> None:
+            self.found = found
+            self.query_refusal = refusal
+            self._advance()
+
+        if self.query.text.strip() and not self.jobs.running(SEARCH):
+            self.jobs.run(SEARCH, partial(_find, dataset, sheet, self.query), done, refused=partial(done, None))
+
+    @property
+    def is_waiting(self) -> bool:
+        """For the queue's first ranking."""
+        if self.queue is Choice.LIKELY:
+            return bool(self.sought) and self.hunt.sheet is None
+        if self.queue is Choice.DOUBTED:
+            return self.opinions.sheet is None
+        return self.queue is Choice.SEARCH and self.jobs.running(SEARCH)
+
+    def _advance(self) -> None:
+        if not self.active or (sheet := self.sheet) is None:
+            self._show(None)
+            return
+        hunt = self.hunt.value
+        hits = self.found.rows if self.found else None
+        guidance = Guidance(self.ranking.value, hunt.likelihoods if hunt else None, hits, self.opinions.value)
+        is_ready = not self.is_waiting and (self.queue is not Choice.LIKELY or bool(self.sought))
+        self._show(next(iter(next_picks(self.queue, sheet, guidance, 1)), None) if is_ready else None)
+
+    def _sayer(self, pick: Pick) -> Suggestions | None:
+        """A random draw gets no suggestion, which would sway the very labels that score the model."""
+        if pick.chosen is Choice.DOUBTED:
+            return self.opinions.value
+        is_unswayed = pick.chosen is not Choice.RANDOM and self.sheet and not self.sheet.is_known[pick.row]
+        return self.ranking.value if is_unswayed else None
+
+    def _show(self, pick: Pick | None) -> None:
+        self.current = pick
+        self._said = self._sayer(pick) if pick else None
+        self.evidence = None
+        self.jobs.cancel(EVIDENCE)
+        self.moved.emit()
+        self._weigh()
+
+    @property
+    def suggestion(self) -> str:
+        """For the document on show. Empty if there is none, or it is hidden."""
+        name = self._said.name(self.current.row) if self._said and self.current and self.shows_model else ""
+        return name if self.sheet and name in self.sheet.classes else ""
+
+    def _weigh(self) -> None:
+        if not (self.suggestion and self._said and self.current and self._pools and self.sheet):
+            return
+        said = self._said
+        row = self.current.row
+        text = partial(self.sheet.corpus.documents.text, row)
+        against = self.sheet.label(row)
+
+        def done(evidence: Explanation) -> None:
+            self.evidence = evidence
+            self.evidence_changed.emit()
+
+        self.jobs.run(EVIDENCE, lambda job: explain(said.model_for(row), text(), against, job), done)
+
+    def show_model(self, shows: bool) -> None:
+        self.shows_model = shows
+        self._show(self.current)
+
+    def choose_queue(self, queue: Choice) -> None:
+        self.queue = queue
+        self._restart_queue()
+
+    def seek(self, name: str, recall: float | None = None) -> None:
+        """Queue the documents most likely to be of this class."""
+        self.sought = name
+        self.recall = recall or self.recall
+        self.hunt.forget()
+        self.choose_queue(Choice.LIKELY)
+
+    def search(self, query: Query) -> None:
+        self.jobs.cancel(SEARCH)
+        self.query = query
+        self.found = None
+        self.query_refusal = ""
+        self.choose_queue(Choice.SEARCH)
+
+    def _restart_queue(self) -> None:
+        self._refresh()
+        self._advance()
+        self.progress_changed.emit()
+
+    def visit(self, row: int) -> None:
+        """Show one document out of turn."""
+        self._show(Pick(row, Choice.BY_HAND))
+
+    def give(self, name: str) -> None:
+        if pick := self.current:
+            self.labels.give({pick.row: name}, pick.chosen, self.sought if pick.chosen is Choice.LIKELY else "")
+
+    def skip(self) -> None:
+        if self.current:
+            self.labels.skip([self.current.row])
+
+    def acceptable(self, least_margin: float = 0) -> Ints:
+        """The documents with no label for which the model has a suggestion at least this sure."""
+        if (sheet := self.sheet) is None or (said := self.ranking.value) is None or said.classes != sheet.classes:
+            return np.empty(0, np.int64)
+        return np.flatnonzero((sheet.labels == UNLABELLED) & (said.margins >= least_margin))
+
+    def accept_suggestions(self, least_margin: float = 0) -> None:
+        if said := self.ranking.value:
+            self.labels.accept({row: said.name(row) for row in self.acceptable(least_margin).tolist()})
+
+    def model_maker(self) -> Callable[[Progress], Model]:
+        """A call for a worker. It trains on the labels as they are now."""
+        pools = self._pools_now()
+        sheet = self.sheet
+        assert sheet
+        return lambda job: loop_model(pools.dataset, pools.get(Pool.for_teaching, job), sheet, job)
+
+    def labels_output(self, name: str) -> Output:
+        pools = self._pools_now()
+        book = self.labels.book
+        assert book
+        sheet = book.sheet
+        notes = book.notes()
+        has_model = np.count_nonzero(sheet.class_sizes()) > 1 and not self.ranking.refusal
+
+        def write(path: Path, job: Progress) -> None:
+            export_labels(pools.get(Pool.for_teaching, job) if has_model else None, sheet, notes, path, job)
+
+        return Output("Export the labels", name, TABLE_FORMATS, write)
+
+    def close(self) -> None:
+        self._score_timer.stop()
