@@ -214,6 +214,38 @@ def test_a_tie_is_shown_in_the_dialog_and_test_documents_follow_the_choice(user,
     assert (corpus.documents.text(6), corpus.targets.label(6)) == ("late", "1")
 
 
+def test_a_title_is_offered_and_columns_are_joined_and_parted_again(user, tmp_path):
+    rows = "".join(f"the title of {n},the long abstract of the paper with the number {n},key {n}\n" for n in range(12))
+    user.drop(write_folder(tmp_path, {"t.csv": f'Title,abstract,"words, if any"\n{rows}'}) / "t.csv")
+    dialog = table_dialog(user)
+    text_column = dialog.choices["text_column"]
+    assert (text_column.currentText(), dialog.join_offer.text.text()) == (
+        "abstract",
+        "The text is “abstract”, without “Title”.",
+    )
+    user.click("Join to the text", within=dialog.join_offer)
+    assert (text_column.currentText(), dialog.join_offer.isVisible()) == ("Title + abstract", False)
+    user.choose(dialog.joiner, "words, if any")
+    user.choose(dialog.joiner, "Leave out abstract")
+    user.click(dialog.ok)
+    documents = user.window.session.dataset.corpus.documents
+    assert (documents.text(3), list(documents.fields)) == ("the title of 3\n\nkey 3", ["abstract"])
+
+
+def test_a_guessed_label_column_is_pointed_out_until_it_is_switched_off(user, tmp_path):
+    rows = "".join(f"my flight number {n} was late again,{'AB'[n % 2]},seat {n}\n" for n in range(12))
+    user.drop(write_folder(tmp_path, {"t.csv": f"text,airline,where\n{rows}"}) / "t.csv")
+    dialog = table_dialog(user)
+    user.choose(dialog.joiner, "where")
+    assert "“airline”" in dialog.label_guess.text.text()
+    user.click("None: I will label them", within=dialog.label_guess)
+    user.choose(dialog.choices["separator"], "Comma")
+    assert not dialog.label_guess.isVisible()
+    assert dialog.choices["label_column"].currentText() == "None: I will label them"
+    user.click(dialog.ok)
+    assert user.window.session.dataset.corpus.targets.classes == ()
+
+
 def test_a_second_table_follows_the_first_or_says_why_not(user, tmp_path):
     files = {
         "first.csv": "title,text\n" + "sea and sky,a long text about nothing much\n" * 6,

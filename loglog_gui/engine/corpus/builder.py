@@ -4,11 +4,13 @@ import hashlib
 import unicodedata
 from array import array
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from .columns import Columns
 from .report import Remark
 from .store import TextStore
+
+BETWEEN_CELLS = "\n\n"
 
 
 def normalise_text(text: str) -> str:
@@ -29,6 +31,7 @@ class Collection:
         self.is_test: list[bool] = []
         self.fields: dict[str, list[str]] = {}
         self.locators = array("q")  # each document's first byte in the store, then its size
+        self.cell_locators = array("q")  # the same for each cell of each document, if columns are joined
         self.digests: list[bytes] = []
         self.store = TextStore()
         self.remarks: list[Remark] = []
@@ -40,7 +43,14 @@ class Collection:
         self.absent_from_test: list[str] = []  # the fields for which the test table has no column
 
     def add(self, document_id: str, text: str, label: str, is_test: bool, fields: Mapping[str, str]) -> None:
-        text = normalise_text(text)
+        self.add_joined(document_id, [text], label, is_test, fields)
+
+    def add_joined(
+        self, document_id: str, cells: Sequence[str], label: str, is_test: bool, fields: Mapping[str, str]
+    ) -> None:
+        """A document whose text is that of several cells, without the empty ones."""
+        cells = [normalise_text(cell) if len(cells) == 1 or cell.strip() else "" for cell in cells]
+        text = BETWEEN_CELLS.join(filter(None, cells))
         if not text or text.isspace():
             self.remark(document_id, "It is empty, and counts as a document with no words.")
         for name in fields:
@@ -51,8 +61,19 @@ class Collection:
         self.ids.append(document_id)
         self.labels.append(label)
         self.is_test.append(is_test)
-        self.locators.extend(self.store.add(text))
+        start, size = self.store.add(text)
+        self.locators.extend((start, size))
         self.digests.append(digest(text))
+        if len(self.columns.text) > 1:
+            self._locate_cells(start, cells)
+
+    def _locate_cells(self, start: int, cells: Sequence[str]) -> None:
+        missing = [""] * (len(self.columns.text) - len(cells))  # a test document may be a file
+        for cell in (*cells, *missing):
+            size = len(cell.encode("utf-8", "replace"))
+            self.cell_locators.extend((start, size))
+            if size:
+                start += size + len(BETWEEN_CELLS)
 
     def remark(self, path: str, reason: str, remedy: str = "", notable: bool = False) -> None:
         self.remarks.append(Remark(path, reason, remedy, notable=notable))

@@ -1,13 +1,14 @@
 """The columns that a corpus was really read from, whether they were given or guessed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Columns:
-    """All empty for a folder. `Columns(text=name)` is all that a saved model needs to remember."""
+    """All empty for a folder. `Columns(text=names)` is all that a saved model needs to remember."""
 
-    text: str = ""
+    text: tuple[str, ...] = ()  # several are joined, in this order
     label: str = ""  # of the table, or of the labels table
     sheet: str = ""
     names: tuple[str, ...] = ()  # of every column of the table
@@ -15,3 +16,12 @@ class Columns:
     label_keys: frozenset[str] = frozenset()  # some of the labels, by which to know their column under another name
     file: str = ""  # the labels table's column of file names
     labels_table_names: tuple[str, ...] = ()
+
+
+def as_setting(names: Sequence[str], among: Sequence[str] = ()) -> str:
+    """The text column setting that chooses `names` in a table with the columns `among`."""
+    plain = ",".join(names)
+    is_a_name = plain.lower() in (name.lower() for name in among)
+    if len(names) == 1 or not (is_a_name or any(set(name) & set(',"') for name in names)):
+        return plain
+    return ",".join('"' + name.replace('"', '""') + '"' for name in names)

@@ -22,6 +22,7 @@ class Documents:
     table_columns: tuple[tuple[str, bool], ...]  # of a table: each name, and whether it is the text
     columns: Columns  # those that were used, for a further source to follow
     locators: Ints  # a row for each document: its first byte in the store, and its size
+    cell_locators: Ints  # the same by (document, text column); of no columns unless several are joined
     store: TextStore
     digest: bytes  # of the texts, in order
     digests: Array  # a row of 16 bytes for each text, equal for duplicates
@@ -32,6 +33,16 @@ class Documents:
     def text(self, row: int, most_bytes: int | None = None) -> str:
         start, size = self.locators[row].tolist()
         return self.store.read(start, size if most_bytes is None else min(size, most_bytes))
+
+    def text_in(self, column: str, row: int) -> str:
+        """The part of the text that came from this column. Of a passage, only what lies within it."""
+        if len(self.columns.text) == 1:
+            return self.text(row)
+        start, size = self.locators[row].tolist()
+        cell_start, cell_size = self.cell_locators[row, self.columns.text.index(column)].tolist()
+        first = max(start, cell_start)
+        end = min(start + size, cell_start + cell_size)
+        return self.store.read(first, max(end - first, 0))
 
     def short_name(self, row: int) -> str:
         return self.ids[row].rpartition("/")[2]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..base.errors import LogLogError
 from ..base.settings import Settings, setting
+from .columns import as_setting
 
 SAMPLE = "sample"
 NONE = "none"
@@ -28,7 +29,9 @@ class ImportSettings(Settings):
         },
     )
     header_row: str = setting("", "Header row", "The row that names the columns, or none.", zero="Automatic")
-    text_column: str = setting("", "Text column", "By name or number.", zero="Automatic")
+    text_column: str = setting(
+        "", "Text column", "By name or number. Several, as in title,abstract, are joined.", zero="Automatic"
+    )
     label_column: str = setting("", "Label column", "By name or number, or none.", zero="Automatic")
     labels: str = setting("", "Labels table", "A table of file names and labels, for a folder.")
     file_column: str = setting(
@@ -36,6 +39,9 @@ class ImportSettings(Settings):
     )
 
     def __post_init__(self) -> None:
+        text_column: object = self.text_column
+        if isinstance(text_column, list | tuple):  # as a Python program would name several
+            object.__setattr__(self, "text_column", as_setting([str(name) for name in text_column]))
         super().__post_init__()
         try:
             if self.encoding:

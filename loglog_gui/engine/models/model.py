@@ -58,9 +58,12 @@ class Model:
         return str(self.card.get("title", "Model"))
 
     @property
-    def text_column(self) -> str:
-        """Of the table that it was trained on, if it was trained on one."""
-        return str(self.card.get("text_column") or "")
+    def text_columns(self) -> tuple[str, ...]:
+        """Of the table that it was trained on, if it was trained on one. An older card names only one."""
+        names = self.card.get("text_columns")
+        if not isinstance(names, list):
+            names = [self.card.get("text_column")]
+        return tuple(str(name) for name in names if name)
 
     @property
     def stemmer_warning(self) -> str:

@@ -18,7 +18,7 @@ from ..corpus.fields import field_values, key_of, merge_spellings, normalise_val
 from ..corpus.passages import split_passages
 from ..corpus.report import ImportReport, Remark
 from ..corpus.settings import NONE, ShapeSettings
-from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, is_export
+from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys
 from .findings import findings
 from .marks import Giver
 from .shaped import ShapedCorpus
@@ -43,9 +43,8 @@ def labels_before_renaming(
     if _hides_labels(collection, class_from):
         return [""] * len(collection.ids), {}
     labels = field_values(collection, class_from, progress) if class_from else collection.labels
-    if _reads_export(collection, class_from):
-        givers = collection.fields[GIVEN_BY]
-        labels = ["" if key_of(by) == Giver.MODEL else label for label, by in zip(labels, givers, strict=True)]
+    if _reads_export(collection, class_from) and (givers := added_keys(collection.fields, GIVEN_BY)):
+        labels = ["" if by == Giver.MODEL else label for label, by in zip(labels, givers, strict=True)]
     return merge_spellings(labels)
 
 
@@ -54,17 +53,21 @@ def _hides_labels(collection: Collection, class_from: str) -> bool:
 
 
 def _reads_export(collection: Collection, class_from: str) -> bool:
-    return is_export(collection.fields) and key_of(class_from or collection.label_field) == FINAL_LABEL
+    final = added_column(collection.fields, FINAL_LABEL)
+    return bool(final) and key_of(class_from or collection.label_field) == key_of(final)
 
 
 def _from_export(collection: Collection, rows: Ints) -> tuple[Bools | None, list[Remark]]:
     """Which labels cannot score a model, and a word on those that a model gave."""
-    cells = collection.fields.get(CAN_SCORE)
-    picked = None if cells is None else np.array([key_of(cell) == NO for cell in _taken(cells, rows)])
-    if not (number := sum(key_of(by) == Giver.MODEL for by in collection.fields[GIVEN_BY])):
+    can_score = added_keys(collection.fields, CAN_SCORE)
+    picked = np.array([cell == NO for cell in _taken(can_score, rows)]) if can_score else None
+    if not (givers := added_keys(collection.fields, GIVEN_BY)):
+        reason = f"It has no column “{GIVEN_BY}”, so any labels that a model gave are taken for a person's."
+        return picked, [Remark(collection.name, reason, notable=True)]
+    if not (number := givers.count(Giver.MODEL)):
         return picked, []
     reason = f"{counted(number, 'label was', 'labels were')} given by a model, and so not taken for the truth."
-    remedy = f"To use those too, remove the column “{GIVEN_BY}”."
+    remedy = f"To use those too, remove the column “{added_column(collection.fields, GIVEN_BY)}”."
     return picked, [Remark(collection.name, reason, remedy, notable=True)]
 
 
@@ -241,6 +244,7 @@ def shape(
         table_columns=tuple(collection.table_columns),
         columns=collection.columns,
         locators=locators,
+        cell_locators=np.array(collection.cell_locators, np.int64).reshape(len(given), -1, 2)[rows],
         store=collection.store,
         digest=hashlib.sha256(b"".join([*digests, locators[:, 1].tobytes()])).digest(),
         digests=np.frombuffer(b"".join(digests), np.uint8).reshape(len(digests), -1),

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..base.table import Column, Table, coded
-from ..corpus.tables.exported import CAN_SCORE, DOCUMENT, FINAL_LABEL, GIVEN_BY, NO, is_export
+from ..corpus.tables.exported import CAN_SCORE, DOCUMENT, FINAL_LABEL, GIVEN_BY, MODEL_LABEL, NO, NOTE, added_column
 from ..labelling.ranking import Suggestions
 from ..targets.marks import Giver, Key, Mark
 from ..targets.overlay import picked
@@ -42,17 +42,16 @@ def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestion
         coded(GIVEN_BY, "", givers, GIVERS),
         coded("chosen", "", np.where(sheet.is_known, sheet.cells["chosen"], -1), CHOICES),
         coded(CAN_SCORE, "", (sheet.is_known & ~picked(sheet)).astype(np.int8), (NO, "yes")),
-        coded("model_label", "", suggested, sheet.classes),
+        coded(MODEL_LABEL, "", suggested, sheet.classes),
         Column("score", "", said.margins.astype(float).round(SAVED_DECIMALS) if said else suggested * np.nan, "g"),
-        Column("note", "", lambda row: notes.get(row, "")),
+        Column(NOTE, "", lambda row: notes.get(row, "")),
     ]
     if (sheet.second != UNLABELLED).any():
         added.append(coded("second_label", "", sheet.second, sheet.classes))
     if corpus.documents.table_columns:
         added.append(Column(DOCUMENT, "", corpus.documents.ids))
-    own = _own_columns(corpus)
-    if is_export(corpus.documents.fields):  # what the last export added is out of date
-        own = [column for column in own if column.key not in (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "model_label")]
+    outdated = {added_column(corpus.documents.fields, name) for name in (FINAL_LABEL, GIVEN_BY, CAN_SCORE, MODEL_LABEL)}
+    own = [column for column in _own_columns(corpus) if column.key not in outdated]
     return Table([*own, *named_apart(added, own)], np.arange(len(sheet)))
 
 

@@ -1,6 +1,7 @@
 """A batch of predictions as a table: a short one to look at, and a full one to save."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -42,9 +43,10 @@ def prediction_table(predictions: Predictions) -> Table:
 
 
 def source_columns(corpus: ShapedCorpus) -> list[Column]:
+    documents = corpus.documents
     return [
-        Column(title, title, corpus.documents.text if is_text else corpus.documents.fields[title])
-        for title, is_text in corpus.documents.table_columns
+        Column(title, title, partial(documents.text_in, title) if is_text else documents.fields[title])
+        for title, is_text in documents.table_columns
     ]
 
 

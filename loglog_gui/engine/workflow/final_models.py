@@ -10,6 +10,7 @@ from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Fitted
+from ..corpus.columns import as_setting
 from ..corpus.documents import Texts
 from ..evaluation.advice import facts_for_card
 from ..evaluation.comparing import fitted_on_split
@@ -81,7 +82,8 @@ def _checked_model(
             if size
         },
         "evaluation": evaluation,
-        "text_column": corpus.documents.columns.text,
+        "text_column": as_setting(corpus.documents.columns.text),
+        "text_columns": list(corpus.documents.columns.text),
         "stemmer": stemmer_version(dataset.settings),
     }
     model = Model.of(fitted, dataset, card, progress)

@@ -32,9 +32,9 @@ def load_corpus(source: Source, progress: Progress, first: Precedent | None = No
     return shape(collect(source, progress.part(0, 0.9), first), source.shape, progress.part(0.9, 1))
 
 
-def load_preferring(source: Source, text_column: str, progress: Progress) -> ShapedCorpus:
-    """For a model that remembers its text column. A text column in the source's own settings comes first."""
-    collection = collect(source, progress.part(0, 0.9), Precedent(Columns(text=text_column)))
+def load_preferring(source: Source, text_columns: tuple[str, ...], progress: Progress) -> ShapedCorpus:
+    """For a model that remembers its text columns. A text column in the source's own settings comes first."""
+    collection = collect(source, progress.part(0, 0.9), Precedent(Columns(text=text_columns)))
     return shape(collection, source.shape, progress.part(0.9, 1), needs_labels=False)
 
 

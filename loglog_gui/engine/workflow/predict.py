@@ -35,7 +35,7 @@ def load_distribution(path: Path) -> DistributionModel:
 
 def load_documents_for(model: Model, source: Source, progress: Progress) -> ShapedCorpus:
     """A table is read by the column that the model was trained on, unless the source names another."""
-    return load_preferring(source, model.text_column, progress)
+    return load_preferring(source, model.text_columns, progress)
 
 
 def unlabelled_rows(corpus: ShapedCorpus) -> Ints:

@@ -1,5 +1,6 @@
 """Reading a second person's labels, and finding the documents that they belong to."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,13 +11,15 @@ from ..base.progress import Progress
 from ..base.wording import counted
 from ..corpus.builder import digest
 from ..corpus.settings import Source
-from ..corpus.tables.exported import GIVEN_BY, is_export
+from ..corpus.tables.exported import DOCUMENT, GIVEN_BY, added_keys
 from ..io.project import SUFFIX, open_project
 from ..targets.book import LabelBook
 from ..targets.edits import LabelLog
 from ..targets.marks import Giver
 from ..targets.shaped import ShapedCorpus
 from .load import import_warnings, load_preferring
+
+_LEADING_APOSTROPHES = re.compile(r"(?<!\S)'+")  # of any word, since a joined text has a cell's start inside it
 
 
 @dataclass(frozen=True)
@@ -25,24 +28,45 @@ class SecondLabels:
     warnings: list[str]
 
 
-def _their_labels(theirs: ShapedCorpus) -> dict[int, str]:
+@dataclass(frozen=True)
+class _Found(SecondLabels):
+    n_given: int
+    first_lost: str = ""  # where the first label is that matched no document
+
+
+def _their_labels(theirs: ShapedCorpus) -> tuple[dict[int, str], list[str]]:
     """Where an export has the person's own labels, those from the file are ones that both began with."""
-    rows = theirs.targets.labelled(theirs.targets.train_rows).tolist()
-    if is_export(theirs.documents.fields):
-        rows = [row for row in rows if theirs.documents.fields[GIVEN_BY][row] == Giver.USER] or rows
-    return {row: theirs.targets.label(row) for row in rows}
+    labelled = theirs.targets.labelled(theirs.targets.train_rows).tolist()
+    givers = added_keys(theirs.documents.fields, GIVEN_BY)
+    # A label that was typed into the spreadsheet has no giver.
+    own = [row for row in labelled if not givers or givers[row] != Giver.FILE] or labelled
+    warnings = []
+    if left_out := len(labelled) - len(own):
+        number = counted(left_out, "label was", "labels were")
+        warnings.append(f"{theirs.documents.name}: {number} left out, as “{GIVEN_BY}” says “{Giver.FILE}”.")
+    return {row: theirs.targets.label(row) for row in own}, warnings
+
+
+def _likeness(text: str) -> bytes:
+    """Equal for texts that differ only as a spreadsheet leaves them: in spaces, line ends and leading apostrophes."""
+    return digest(" ".join(_LEADING_APOSTROPHES.sub("", text).split()))
 
 
 def _by_text(ours: ShapedCorpus, theirs: ShapedCorpus, progress: Progress) -> dict[int, int]:
-    """From their rows to ours. Copies of one text pair off in order."""
-    waiting = defaultdict(list)
-    for row in reversed(range(len(ours))):
-        waiting[ours.documents.digests[row].tobytes()].append(row)
+    """From their rows to ours. Copies of one text pair off by the ids in an export, and otherwise in order."""
+    our_likenesses = [_likeness(ours.documents.text(row)) for row in progress.part(0, 0.5).each(range(len(ours)))]
+    likenesses = [_likeness(theirs.documents.text(row)) for row in progress.part(0.5, 1).each(range(len(theirs)))]
+    unpaired = {(ours.documents.ids[row], likeness): row for row, likeness in enumerate(our_likenesses)}
     found = {}
-    for row, text in zip(progress.each(range(len(theirs))), theirs.documents.texts, strict=True):
-        # A saved CSV has an apostrophe before text that would pass for a formula.
-        if rows := waiting.get(digest(text)) or waiting.get(digest(text.removeprefix("'"))):
-            found[row] = rows.pop()
+    for row, document_id in enumerate(added_keys(theirs.documents.fields, DOCUMENT)):
+        if (document_id, likenesses[row]) in unpaired:
+            found[row] = unpaired.pop((document_id, likenesses[row]))
+    waiting = defaultdict(list)
+    for (_, likeness), row in reversed(unpaired.items()):
+        waiting[likeness].append(row)
+    for row, likeness in enumerate(likenesses):
+        if row not in found and waiting[likeness]:
+            found[row] = waiting[likeness].pop()
     return found
 
 
@@ -56,37 +80,41 @@ def _by_name(ours: ShapedCorpus, names: Sequence[str]) -> dict[int, int]:
     return {theirs: min(found) for theirs, found in enumerate(rows) if len(found) == 1}
 
 
-def _from_corpus(ours: ShapedCorpus, source: Source, progress: Progress) -> tuple[dict[int, str], int, list[str]]:
+def _from_corpus(ours: ShapedCorpus, source: Source, progress: Progress) -> _Found:
     theirs = load_preferring(source, ours.documents.columns.text, progress.part(0, 0.7))
-    given = _their_labels(theirs)
+    given, warnings = _their_labels(theirs)
     ways = [_by_text(ours, theirs, progress.part(0.7, 1))]
     if not ours.documents.table_columns:  # a table's ids are row numbers, which sorting changes
         columns = [*theirs.documents.fields.values(), [text[:4096] for text in theirs.documents.texts]]
         ways += [_by_name(ours, names) for names in columns]
     rows = max(ways, key=len)
-    return {rows[row]: name for row, name in given.items() if row in rows}, len(given), import_warnings(theirs)
+    labels = {rows[row]: name for row, name in given.items() if row in rows}
+    first_lost = next((theirs.documents.ids[row] for row in given if row not in rows), "")
+    return _Found(labels, [*import_warnings(theirs), *warnings], len(given), first_lost)
 
 
-def _from_project(ours: ShapedCorpus, path: Path, progress: Progress) -> tuple[dict[int, str], int, list[str]]:
+def _from_project(ours: ShapedCorpus, path: Path, progress: Progress) -> _Found:
     book = LabelBook(LabelLog(open_project(path, progress).label_edits), ours, progress)
     sheet = book.sheet
     labels = {row: sheet.label(row) for row in (sheet.is_by(Giver.USER) & sheet.is_known).nonzero()[0].tolist()}
-    return labels, sum(mark.by is Giver.USER and bool(mark.label) for mark in book.log.marks.values()), []
+    return _Found(labels, [], sum(mark.by is Giver.USER and bool(mark.label) for mark in book.log.marks.values()))
 
 
 def read_second_labels(ours: ShapedCorpus, source: Source, progress: Progress) -> SecondLabels:
     """From their project, their export, or any table or folder that has the same texts."""
     path = Path(source.path)
     is_project = path.suffix.lower() == f".{SUFFIX}"
-    labels, given, warnings = (
-        _from_project(ours, path, progress) if is_project else _from_corpus(ours, source, progress)
-    )
-    if not given:
+    found = _from_project(ours, path, progress) if is_project else _from_corpus(ours, source, progress)
+    if not found.n_given:
         raise LogLogError(f"“{path.name}” has no labels that a person gave.")
-    if not labels:
+    if not found.labels:
         raise LogLogError(
             f"None of the documents labelled in “{path.name}” is in this corpus: the texts must be equal."
         )
-    if lost := given - len(labels):
-        warnings.append(f"{counted(lost, 'label')} in “{path.name}” matched no document here, or one already matched.")
-    return SecondLabels(labels, warnings)
+    warnings = list(found.warnings)
+    if lost := found.n_given - len(found.labels):
+        where = f" The first is in {found.first_lost}." if found.first_lost else ""
+        warnings.append(
+            f"{counted(lost, 'label')} in “{path.name}” matched no document here, or one already matched.{where}"
+        )
+    return SecondLabels(found.labels, warnings)

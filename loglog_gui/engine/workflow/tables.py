@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..base.errors import LogLogError, reason_for
 from ..base.progress import Progress
+from ..base.wording import listed
 from ..corpus.columns import Columns
 from ..corpus.settings import ImportSettings
 from ..corpus.tables import grid as grids
@@ -12,6 +13,7 @@ from ..corpus.tables.following import Precedent, following
 from ..corpus.tables.grid import Grid, is_table, read_grid
 from ..corpus.tables.header import cell_at
 from ..corpus.tables.layout import Layout, lay_out
+from ..corpus.tables.roles import companions
 
 TABLE_SUFFIXES = grids.TABLE_SUFFIXES
 
@@ -29,25 +31,29 @@ class Proposal:
     layout: Layout
     rows: list[int]  # of data
     warnings: list[str]  # about the columns
+    companions: list[int]  # columns that the user may want joined to the text
 
     def cells(self, column: int, most_rows: int) -> list[str]:
         return [cell_at(self.grid.rows[row], column) for row in self.rows[:most_rows]]
 
 
 def propose_reading(
-    path: Path, settings: ImportSettings, model_column: str, earlier: Proposal | None, progress: Progress
+    path: Path, settings: ImportSettings, model_columns: tuple[str, ...], earlier: Proposal | None, progress: Progress
 ) -> Proposal:
     """`earlier` lends its cells, so that the file is not read again."""
     grid = earlier.grid if earlier else read_grid(path, settings, progress)
     warnings = []
-    if model_column:
+    if model_columns:
         try:
-            settings, remarks = following(Precedent(Columns(text=model_column)), path.name, settings, grid)
+            settings, remarks = following(Precedent(Columns(text=model_columns)), path.name, settings, grid)
             warnings = [remark.reason for remark in remarks]
         except LogLogError:  # the user is about to choose
-            warnings = [
-                f"The model was trained on a column “{model_column}”, which is not here. Choose the text column."
-            ]
+            absent = f"a column {listed(model_columns)}, which is not here"
+            if len(model_columns) > 1:
+                absent = f"the columns {listed(model_columns)}, which are not all here"
+            warnings = [f"The model was trained on {absent}. Choose the text column."]
     layout = lay_out(grid, settings)
     rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
-    return Proposal(grid, layout, rows, warnings or layout.ties)
+    unused = [column for column in range(len(layout.names)) if column not in (*layout.text, layout.label)]
+    offered = [] if model_columns else companions(layout, unused)  # a model's choice is already made
+    return Proposal(grid, layout, rows, warnings or layout.ties, offered)

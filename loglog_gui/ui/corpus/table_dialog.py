@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from ...engine.base.table import Column, Table
-from ...engine.base.wording import counted
+from ...engine.base.wording import counted, listed
+from ...engine.corpus.columns import as_setting
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ...engine.workflow.state.jobs import Job, JobRunner
 from ...engine.workflow.tables import TABLE_SUFFIXES, Proposal, holds_table, propose_reading
@@ -43,6 +44,8 @@ ENCODINGS = {"": "Automatic"} | {
 }
 PREVIEW_ROWS = 200
 JOB = "table preview"
+NO_LABELS = "None: I will label them"
+NO_COLUMN = -1
 
 
 class TableDialog(QDialog):
@@ -53,28 +56,34 @@ class TableDialog(QDialog):
         path: Path,
         then: Callable[[Source], object],
         labelled: bool = True,
-        model_column: str = "",
+        model_columns: tuple[str, ...] = (),
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Open a table")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._jobs, self._path, self._labelled = jobs, path, labelled
-        self._model_column = model_column
+        self._model_columns = model_columns
+        self._unlabelled = not labelled  # as the user or the caller has said
+        self._guessed_label = ""  # the column that was proposed without a telling name
         self.settings = ImportSettings(label_column="" if labelled else NONE)
         self._proposal: Proposal | None = None
         self._grid = QGridLayout()
         self._captions: dict[Choice, QWidget] = {}
-        self.choices = {
-            name: self._add(self.settings.find(name).label, partial(self._choose, name))
-            for name in ("text_column", "label_column")
-        }
+        self.choices: dict[str, Choice] = {}
+        self._add_setting("text_column")
+        self.joiner = self._add("Join to the text", lambda: self._toggle_joined(self.joiner.currentData()))
+        self._add_setting("label_column")
         self.group = self._add("Group by", self._show_preview)
         for name in ("header_row", "sheet", "separator", "encoding"):
-            self.choices[name] = self._add(self.settings.find(name).label, partial(self._choose, name))
+            self._add_setting(name)
         self.choices["encoding"].offer(ENCODINGS)
         self.choices["separator"].offer(self.settings.find("separator").choices or {})
         self.view = TableView(jobs, "Preview", stretch=[])
         self.notice, self.total = Notice(), label("Reading…", "muted")
+        self.label_guess = Notice()
+        self.label_guess.extras.addWidget(button(NO_LABELS, self._drop_labels))
+        self.join_offer = Notice()
+        self.join_offer.extras.addWidget(button("Join to the text", self._join_companions))
         self.ok = button("Open", self.accept, "primary")
         self.ok.setDefault(True)
         buttons = row(self.total, None, button("Cancel", self.reject), self.ok)
@@ -83,6 +92,8 @@ class TableDialog(QDialog):
                 ElidedLabel(path.name, "title"),
                 self._grid,
                 self.notice,
+                self.label_guess,
+                self.join_offer,
                 card(self.view, margin=6),
                 buttons,
                 margin=16,
@@ -106,29 +117,67 @@ class TableDialog(QDialog):
         self._grid.setColumnStretch(across, 1)
         return choice
 
+    def _add_setting(self, name: str) -> None:
+        self.choices[name] = self._add(self.settings.find(name).label, partial(self._choose, name))
+
     def _offer(self, shown: dict[Choice, bool]) -> None:
         for choice, caption in self._captions.items():
             for widget in (choice, caption):
                 widget.setEnabled(shown.get(choice, False))
 
     def _choose(self, name: str) -> None:
-        changes = {name: self.choices[name].currentData()}
-        if name not in ("text_column", "label_column"):  # the columns will have other names
-            changes |= {"text_column": "", "label_column": "" if self._labelled else NONE}
-        elif changes[name] == self.settings.label_column != NONE or changes[name] == self.settings.text_column:
-            changes = {"text_column": "", "label_column": "" if self._labelled else NONE} | changes
-        reread = name in ("sheet", "separator", "encoding")
-        self.settings = self.settings.replace(**({"header_row": ""} if reread else {}) | changes)
-        self._propose(None if reread else self._proposal)
+        value = self.choices[name].currentData()
+        if name == "text_column":
+            self._choose_text(value, [value])
+        elif name == "label_column":
+            self._choose_label(value)
+        else:
+            reread = name != "header_row"
+            # The columns will have other names.
+            changes = {"text_column": "", "label_column": NONE if self._unlabelled else "", "header_row": ""}
+            self.settings = self.settings.replace(**changes | {name: value})
+            self._propose(None if reread else self._proposal)
+
+    def _choose_text(self, setting: str, names: list[str]) -> None:
+        self.settings = self.settings.replace(text_column=setting)
+        if self.settings.label_column in names and not self._unlabelled:
+            self.settings = self.settings.replace(label_column="")
+        self._propose(self._proposal)
+
+    def _choose_label(self, name: str) -> None:
+        self._guessed_label = ""
+        self._unlabelled = name == NONE
+        self.settings = self.settings.replace(label_column=name)
+        if self._proposal and name in (layout := self._proposal.layout).text_names:
+            rest = [each for each in layout.text_names if each != name]
+            self.settings = self.settings.replace(text_column=as_setting(rest, layout.names))
+        self._propose(self._proposal)
+
+    def _drop_labels(self) -> None:
+        self._choose_label(NONE)
+
+    def _toggle_joined(self, *columns: int) -> None:
+        """Joined columns keep the table's order, which has a title before its text."""
+        if self._proposal is None or columns == (NO_COLUMN,):
+            return
+        layout = self._proposal.layout
+        names = [layout.names[column] for column in sorted(set(layout.text) ^ set(columns))]
+        self._choose_text(as_setting(names, layout.names), names)
+
+    def _join_companions(self) -> None:
+        if self._proposal:
+            self._toggle_joined(*self._proposal.companions)
 
     def _propose(self, earlier: Proposal | None) -> None:
         path, settings = self._path, self.settings
 
         def work(job: Job) -> Proposal:
-            return propose_reading(path, settings, self._model_column, earlier, job)
+            return propose_reading(path, settings, self._model_columns, earlier, job)
 
         def refused(message: str) -> None:
             self.notice.say([message])
+            self.label_guess.say()
+            self.join_offer.say()
             self.total.clear()
             self.choices["encoding"].setEnabled(True)
 
@@ -141,11 +190,13 @@ class TableDialog(QDialog):
         same_columns = self._proposal is not None and self._proposal.layout.names == layout.names
         group = self.group.currentData() if same_columns else "" if layout.group is None else layout.names[layout.group]
         self._proposal = proposal
-        choices["text_column"].offer(names, layout.names[layout.text])
+        self._show_text_columns(proposal)
+        self._show_label_guess(proposal)
         choices["label_column"].offer(
-            {NONE: "No labels"} | names, NONE if layout.label is None else layout.names[layout.label]
+            {NONE: NO_LABELS if self._labelled else "No labels"} | names,
+            NONE if layout.label is None else layout.names[layout.label],
         )
-        self.group.offer({"": "Nothing"} | {name: name for name in names if name != layout.names[layout.text]}, group)
+        self.group.offer({"": "Nothing"} | {name: name for name in names if name not in layout.text_names}, group)
         top = [(at + 1, ", ".join(filter(None, cells))[:60]) for at, cells in enumerate(grid.rows[: layout.first + 20])]
         headers = {str(number): f"{number}: {text}" for number, text in top if text.strip()}
         choices["header_row"].offer(
@@ -155,7 +206,8 @@ class TableDialog(QDialog):
         choices["separator"].select(grid.separator)
         usable = {"text_column": True, "label_column": self._labelled, "header_row": grid.names is None}
         usable |= {"sheet": bool(grid.sheets), "separator": bool(grid.separator), "encoding": bool(grid.encoding)}
-        self._offer({choices[name]: value for name, value in usable.items()} | {self.group: self._labelled})
+        others = {self.group: self._labelled, self.joiner: len(names) > 1}
+        self._offer({choices[name]: value for name, value in usable.items()} | others)
         # What the user has seen and accepted is no longer a guess.
         stated = {
             name: choices[name].currentData()
@@ -174,16 +226,39 @@ class TableDialog(QDialog):
         self.ok.setEnabled(bool(proposal.rows))
         self._show_preview()
 
+    def _show_text_columns(self, proposal: Proposal) -> None:
+        layout = proposal.layout
+        setting = as_setting(layout.text_names, layout.names)
+        singly = {name: name for name in layout.names}
+        joined = {setting: " + ".join(layout.text_names)} if len(layout.text) > 1 else {}
+        self.choices["text_column"].offer(joined | singly, setting)
+        to_add = {place: name for place, name in enumerate(layout.names) if place not in layout.text}
+        to_remove = {place: f"Leave out {layout.names[place]}" for place in layout.text if joined}
+        self.joiner.offer({NO_COLUMN: "Another column…"} | to_add | to_remove)
+        offered = listed([layout.names[place] for place in proposal.companions])
+        self.join_offer.say([f"The text is {listed(layout.text_names)}, without {offered}."] if offered else [])
+
+    def _show_label_guess(self, proposal: Proposal) -> None:
+        """Until the user has chosen the label column, whatever else is changed."""
+        layout = proposal.layout
+        name = "" if layout.label is None else layout.names[layout.label]
+        if layout.label_is_guess:
+            self._guessed_label = name
+        is_guess = name and name == self._guessed_label
+        sentence = f"It is only a guess that “{name}” holds the labels."
+        self.label_guess.say([sentence] if is_guess else [])
+
     def _show_preview(self) -> None:
         if (proposal := self._proposal) is None:
             return
         layout = proposal.layout
-        columns, roles = [], {layout.label: "label", layout.text: "text"}
+        columns = []
+        roles = {layout.label: "label"} | dict.fromkeys(layout.text, "text")
         for place, name in enumerate(layout.names[:100]):
             role = roles.get(place, "group" if name == self.group.currentData() else "")
             cells = [" ".join(cell[:300].split()) for cell in proposal.cells(place, PREVIEW_ROWS)]
             columns.append(Column(name, f"{name}  →  {role}" if role else name, cells))
-        self.view.stretch = [layout.names[layout.text]]
+        self.view.stretch = list(layout.text_names)
         self.view.set_table(Table(columns, np.arange(min(len(proposal.rows), PREVIEW_ROWS))))
 
 
@@ -193,14 +268,14 @@ def ask_for_source(
     path: Path,
     then: Callable[[Source], object],
     labelled: bool = True,
-    model_column: str = "",
+    model_columns: tuple[str, ...] = (),
 ) -> None:
-    """A table needs its dialog, which proposes a model's text column; anything else is a source as it stands."""
+    """A table needs its dialog, which proposes a model's text columns; anything else is a source as it stands."""
 
     def done(table: bool) -> None:
         if table:
             jobs.cancel(JOB)
-            TableDialog(parent, jobs, path, then, labelled, model_column).open()
+            TableDialog(parent, jobs, path, then, labelled, model_columns).open()
         else:
             then(Source(str(path)))
 

@@ -66,12 +66,12 @@ class BatchView(QWidget):
 
     def classify(self, path: Path) -> None:
         state = self._state
-        trained_on = state.model.text_column if state.model else ""
+        trained_on = state.model.text_columns if state.model else ()
 
         def chosen(source: Source) -> None:
             self._ask_first(state.lost_by_classifying(), partial(state.classify, source))
 
-        ask_for_source(self, state.jobs, path, chosen, labelled=False, model_column=trained_on)
+        ask_for_source(self, state.jobs, path, chosen, labelled=False, model_columns=trained_on)
 
     def _classify_unlabelled(self) -> None:
         self._ask_first(self._state.lost_by_classifying(unlabelled=True), self._state.classify_unlabelled)

@@ -45,7 +45,7 @@ def held_out(corpus):
 
 def test_a_corpus_says_which_columns_were_guessed(save):
     columns = load(save("t.xlsx", as_xlsx(rows(no=NUMBERS, said=BODIES, kind=LABELS)))).documents.columns
-    assert (columns.text, columns.label, columns.sheet) == ("said", "kind", "Data")
+    assert (columns.text, columns.label, columns.sheet) == (("said",), "kind", "Data")
 
 
 def test_a_test_table_follows_guesses_that_it_would_not_have_made(with_test):
@@ -119,12 +119,14 @@ def test_the_header_and_the_sheet_are_found_by_the_first_tables_names(with_test)
 
 def test_a_remembered_text_column_is_preferred_unless_another_is_chosen(save):
     path = save("new.csv", rows(Title=TITLES, text=BODIES))
-    assert list(load_preferring(Source(path), "title", Progress()).documents.texts) == TITLES
+    assert list(load_preferring(Source(path), ("title",), Progress()).documents.texts) == TITLES
     chosen = Source(path, reading=ImportSettings(text_column="text"))
-    assert list(load_preferring(chosen, "title", Progress()).documents.texts) == BODIES
+    assert list(load_preferring(chosen, ("title",), Progress()).documents.texts) == BODIES
     with pytest.raises(LogLogError, match=r"no column “abstract”.*“Title” and “text”.*text-column"):
-        load_preferring(Source(path), "abstract", Progress())
-    corpus = load_preferring(Source(save("one.csv", rows(id=NUMBERS, text=BODIES, label=LABELS))), "title", Progress())
+        load_preferring(Source(path), ("abstract",), Progress())
+    corpus = load_preferring(
+        Source(save("one.csv", rows(id=NUMBERS, text=BODIES, label=LABELS))), ("title",), Progress()
+    )
     assert list(corpus.documents.texts) == BODIES
     assert "no column “title”, so “text” is taken" in said(corpus)
 

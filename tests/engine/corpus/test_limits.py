@@ -159,7 +159,7 @@ def test_the_limits_themselves_are_allowed_and_empty_columns_do_not_count(tmp_pa
     assert pairs(load(tmp_path / "padded.csv")) == [("a", "one two")]
     assert len(load(tmp_path / "labels.csv", {"exclude": ("c0",)}).targets.classes) == 2000
     assert len(load(tmp_path / "labels.csv", label_column="none")) == 2001
-    assert len(load_preferring(Source(str(tmp_path / "labels.csv")), "text", Progress())) == 2001  # to be classified
+    assert len(load_preferring(Source(str(tmp_path / "labels.csv")), ("text",), Progress())) == 2001  # to be classified
 
 
 def test_a_folder_for_each_document_opens_without_labels(tmp_path, monkeypatch):

@@ -11,12 +11,13 @@ from pathlib import Path
 from ...base.errors import LogLogError
 from ...base.progress import Progress
 from ...base.wording import listed
-from ..columns import Columns
+from ..columns import Columns, as_setting
 from ..fields import key_of
 from ..report import Remark
 from ..settings import NONE, ImportSettings
 from .grid import Grid, read_grid
 from .header import HEADER_WITHIN, Frame, frame_of
+from .names import listed_columns
 from .roles import could_be_labels, could_be_text
 from .workbooks import Sheet
 
@@ -52,7 +53,7 @@ def read_following(
 def _sheet(precedent: Precedent, name: str, settings: ImportSettings, sheets: Mapping[str, Sheet]) -> str:
     """The sheet setting for the workbook called `name`. Empty leaves it to be guessed."""
     wanted = precedent.columns.sheet
-    text = precedent.columns.text
+    text = listed(precedent.columns.text)
     if settings.sheet and not (precedent.same_settings and wanted):
         return settings.sheet
     filled = [sheet for sheet, rows in sheets.items() if any(map(any, rows))]
@@ -65,7 +66,7 @@ def _sheet(precedent: Precedent, name: str, settings: ImportSettings, sheets: Ma
         return candidates[0]
     if wanted and candidates:
         raise LogLogError(
-            f"“{name}” has no sheet “{wanted}”, and its “{text}” could be on {listed(candidates, MAX_LISTED)}. "
+            f"“{name}” has no sheet “{wanted}”, and its {text} could be on {listed(candidates, MAX_LISTED)}. "
             f"Rename the right sheet to “{wanted}”."
         )
     return ""
@@ -83,47 +84,54 @@ def following(
         settings = settings.replace(header_row=_header_row(grid, columns, settings))
     frame = frame_of(grid, settings)
 
-    def only_candidate(role: str, wanted: str, candidates: Sequence[int]) -> int:
-        if len(candidates) != 1:
+    def stand_ins(role: str, wanted: Sequence[str], candidates: Sequence[int], needed: int = 1) -> Sequence[int]:
+        if len(candidates) != needed:
             raise _refusal(precedent, name, role, wanted, frame)
-        taken = frame.names[candidates[0]]
-        reason = f"It has no column “{wanted}”, so “{taken}” is taken as the {role} column."
+        taken = listed([frame.names[column] for column in candidates])
+        taken_as = f"is taken as the {role} column" if needed == 1 else f"are taken as the {role} columns"
+        reason = f"It has no {_columns_called(wanted)}, so {taken} {taken_as}."
         remarks.append(
             Remark(name, reason, f"If that is wrong, {_how_to_choose(precedent, role, wanted)}", notable=True)
         )
-        return candidates[0]
+        return candidates
 
     # A column that the first table had as well is known to be something else.
     known = set(map(key_of, columns.names)) if columns.has_header else set()
     new_columns = [column for column, column_name in enumerate(frame.names) if key_of(column_name) not in known]
     label = _same_column(columns.label, columns, frame)
-    text = _same_column(columns.text, columns, frame)
-    if text is None:
-        candidates = could_be_text(frame, [column for column in new_columns if column != label])
-        text = only_candidate("text", columns.text, _by_number(settings.text_column, columns, frame) or candidates)
-    settings = settings.replace(text_column=frame.names[text])
+    same = {wanted: _same_column(wanted, columns, frame) for wanted in columns.text}
+    text: Sequence[int] = [column for column in same.values() if column is not None]
+    if missing := [wanted for wanted, column in same.items() if column is None]:
+        if numbered := _by_number(settings.text_column, columns, frame):
+            text = stand_ins("text", missing, numbered, len(columns.text))
+        elif text:  # a title without its abstract is another kind of document
+            raise _refusal(precedent, name, "text", missing, frame)
+        else:
+            others = [column for column in new_columns if column != label]
+            text = stand_ins("text", missing, could_be_text(frame, others))
+    settings = settings.replace(text_column=as_setting([frame.names[column] for column in text], frame.names))
     if not precedent.same_settings:
         return settings, remarks
     if not columns.label or key_of(settings.label_column) == NONE:
         return settings.replace(label_column=NONE), remarks
     if label is None:
-        others = [column for column in new_columns if column != text]
+        others = [column for column in new_columns if column not in text]
         label_like = [column for column in others if _holds_mostly(frame.cells(column), columns.label_keys)]
         numbered = _by_number(settings.label_column, columns, frame)
         if not (numbered or label_like or could_be_labels(frame, others)):
             reason = f"It has no column “{columns.label}”, so its documents have no labels."
             return settings.replace(label_column=NONE), [*remarks, Remark(name, reason, notable=True)]
-        label = only_candidate("label", columns.label, numbered or label_like)
+        [label] = stand_ins("label", [columns.label], numbered or label_like)
     return settings.replace(label_column=frame.names[label]), remarks
 
 
 def _header_rows(rows: Sequence[Sequence[str]], first_columns: Columns) -> list[int]:
-    """The rows near the top that name the text column; first those with most of the other names."""
-    text = key_of(first_columns.text)
-    known = set(map(key_of, first_columns.names))
+    """The rows near the top that name a text column; first those with most of the other names."""
+    text = set(map(key_of, first_columns.text))
+    known = text | set(map(key_of, first_columns.names))
     top = [index for index, row in enumerate(rows) if any(row)][:HEADER_WITHIN]
     keys = {index: set(map(key_of, rows[index])) for index in top}
-    return sorted((index for index in top if text in keys[index]), key=lambda index: -len(keys[index] & known))
+    return sorted((index for index in top if text & keys[index]), key=lambda index: -len(keys[index] & known))
 
 
 def _header_row(grid: Grid, first_columns: Columns, settings: ImportSettings) -> str:
@@ -150,26 +158,36 @@ def _same_column(wanted: str, first_columns: Columns, frame: Frame) -> int | Non
 
 
 def _by_number(given: str, first_columns: Columns, frame: Frame) -> list[int]:
-    """The column that the user chose by number, which holds for both tables."""
-    is_number = given.strip().isdecimal() and key_of(given) not in map(key_of, first_columns.names)
-    return [int(given) - 1] if is_number and 0 < int(given) <= len(frame.names) else []
+    """The columns that the user chose by number, which holds for both tables."""
+    names = set(map(key_of, first_columns.names))
+    items = listed_columns(given, first_columns.names)
+    numbers = [int(item) for item in items if item.strip().isdecimal() and key_of(item) not in names]
+    columns = [number - 1 for number in numbers if 0 < number <= len(frame.names)]
+    return columns if len(columns) == len(items) else []
 
 
 def _holds_mostly(cells: Sequence[str], keys: frozenset[str]) -> bool:
     return 2 * sum(key_of(cell) in keys for cell in cells) > len(cells)
 
 
-def _how_to_choose(precedent: Precedent, role: str, wanted: str) -> str:
+def _columns_called(names: Sequence[str]) -> str:
+    return f"{'column' if len(names) == 1 else 'columns'} {listed(names)}"
+
+
+def _how_to_choose(precedent: Precedent, role: str, wanted: Sequence[str]) -> str:
     if not precedent.same_settings:
         return f"choose the {role} column ({role}-column)."
     if not precedent.columns.has_header:
         return "give both tables a header row with the same names."
-    return f"rename the right column to “{wanted}”."
+    return f"rename the right {'column' if len(wanted) == 1 else 'columns'} to {listed(wanted)}."
 
 
-def _refusal(precedent: Precedent, name: str, role: str, wanted: str, frame: Frame) -> LogLogError:
+def _refusal(precedent: Precedent, name: str, role: str, wanted: Sequence[str], frame: Frame) -> LogLogError:
     origin = "the corpus" if precedent.same_settings else "the model"
+    purpose = f"which is the {role} column of {origin}"
+    if role == "text" and len(precedent.columns.text) > 1:
+        purpose = f"and the text of {origin} joins {listed(precedent.columns.text)}"
     return LogLogError(
-        f"“{name}” has no column “{wanted}”, which is the {role} column of {origin}. "
+        f"“{name}” has no {_columns_called(wanted)}, {purpose}. "
         f"It has {listed(frame.names, MAX_LISTED)}. To go on, {_how_to_choose(precedent, role, wanted)}"
     )

@@ -99,7 +99,7 @@ def apply_labels(collection: Collection, path: Path, settings: ImportSettings, p
     grid = read_grid(path, settings.replace(encoding=""), progress)  # the encoding setting is the documents'
     file_names = _FileNames(collection.ids)
     name_column = _file_column(collection, path.name, grid, settings, file_names)
-    layout = lay_out(grid, settings, text=name_column)
+    layout = lay_out(grid, settings, file_column=name_column)
     if layout.label is None and not settings.label_column:
         raise LogLogError(f"No column of “{path.name}” looks like labels. Name the label column.")
     columns = [[""] * len(collection.ids) for _ in layout.names]

@@ -8,17 +8,22 @@ from ..fields import key_of
 from ..settings import NONE, ImportSettings
 from .grid import Grid
 from .header import Frame, frame_of
-from .names import GROUP_NAMES, position_of
+from .names import GROUP_NAMES, position_of, positions_of
 from .roles import Guess, guess_label, guess_text, named
 
 
 @dataclass(frozen=True)
 class Layout(Frame):
-    text: int
+    text: tuple[int, ...]  # several are joined, in this order
     label: int | None
+    label_is_guess: bool  # its name does not say that it holds labels
     group: int | None  # only a proposal
     guessed: list[str]  # sentences on what had no telling name
     ties: list[str]  # and on what could as well have been another column
+
+    @property
+    def text_names(self) -> tuple[str, ...]:
+        return tuple(self.names[column] for column in self.text)
 
 
 def tie_sentence(frame: Frame, guess: Guess, what: str, setting: str) -> str:
@@ -30,8 +35,8 @@ def tie_sentence(frame: Frame, guess: Guess, what: str, setting: str) -> str:
     )
 
 
-def lay_out(grid: Grid, settings: ImportSettings, text: int | None = None) -> Layout:
-    """`text` overrides the text column, for a table whose main column is of file names."""
+def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None) -> Layout:
+    """`file_column` stands in for the text column, for a table whose main column is of file names."""
     frame = frame_of(grid, settings)
     names = frame.names
     guessed = []
@@ -48,13 +53,28 @@ def lay_out(grid: Grid, settings: ImportSettings, text: int | None = None) -> La
 
     wanted_label = key_of(settings.label_column)
     label = None if wanted_label in ("", NONE) else position_of(settings.label_column, names, "column")
-    if text is None and settings.text_column:
-        text = position_of(settings.text_column, names, "column")
-    elif text is None:
-        text = take(guess_text(frame, label), "The text is", "text_column")
-    if text == label:
-        raise LogLogError(f"The column “{names[text]}” cannot be both the text and the label.")
-    if not wanted_label and (guess := guess_label(frame, text)):
+    text: tuple[int, ...]
+    if file_column is not None:
+        text = (file_column,)
+    elif settings.text_column:
+        text = positions_of(settings.text_column, names)
+    else:
+        text = (take(guess_text(frame, label), "The text is", "text_column"),)
+    if label is not None and label in text:
+        raise LogLogError(f"The column “{names[label]}” cannot be both the text and the label.")
+    label_is_guess = False
+    if not wanted_label and (guess := guess_label(frame, grid.rows[frame.first :], text)):
         label = take(guess, "The labels are", "label_column")
-    groups = named(frame, GROUP_NAMES, (column for column in range(len(names)) if column not in (text, label)))
-    return Layout(**vars(frame), text=text, label=label, group=next(iter(groups), None), guessed=guessed, ties=ties)
+        label_is_guess = not guess.by_name
+        if label_is_guess and not guess.rivals and file_column is None:
+            guessed.append(f"If the table has no labels yet, set “Label column” (label-column) to {NONE}.")
+    groups = named(frame, GROUP_NAMES, (column for column in range(len(names)) if column not in (*text, label)))
+    return Layout(
+        **vars(frame),
+        text=text,
+        label=label,
+        label_is_guess=label_is_guess,
+        group=next(iter(groups), None),
+        guessed=guessed,
+        ties=ties,
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...base.errors import LogLogError
+from ...base.settings import comma_list
 from ...base.wording import listed
 from ..fields import key_of
 
@@ -14,6 +15,13 @@ TEXT_NAMES = (
 LABEL_NAMES = (
     *("label", "class", "category", "target", "sentiment", "topic", "genre", "labels"),
     *("klasse", "kategorie", "classe", "catégorie", "étiquette", "categoría", "etiqueta"),
+)
+# Weaker signs, which count only for a column that is partly filled: a word in its name, or the whole name.
+LABEL_WORDS = frozenset(("label", "labels", "labelled", "labeled", "sentiment", "annotation", "coding"))
+CODE_NAMES = ("code", "codes", "coded", "tag", "theme", "decision", "include", "included", "relevant")
+# Words in the name of a column that may belong with the text.
+COMPANION_WORDS = frozenset(
+    ("title", "headline", "heading", "subject", "summary", "abstract", "titel", "titre", "título", "titolo", "betreff")
 )
 GROUP_NAMES = ("group", "fold", "gruppe", "groupe", "grupo")
 FILE_NAMES = ("file", "filename", "file name", "file_name", "path", "datei", "fichier", "archivo")
@@ -29,3 +37,15 @@ def position_of(wanted: str, names: Sequence[str], noun: str) -> int:
     if key_of(wanted) not in known:
         raise LogLogError(f"There is no {noun} “{wanted}”. The {noun}s are: {listed(names, 12)}.")
     return known[key_of(wanted)]
+
+
+def listed_columns(wanted: str, names: Sequence[str]) -> tuple[str, ...]:
+    """The names or numbers in a list parted by commas, unless one column has that very name."""
+    return (wanted,) if key_of(wanted) in map(key_of, names) else comma_list(wanted) or (wanted,)
+
+
+def positions_of(wanted: str, names: Sequence[str]) -> tuple[int, ...]:
+    positions = tuple(position_of(each, names, "column") for each in listed_columns(wanted, names))
+    if repeated := [names[position] for position in positions if positions.count(position) > 1]:
+        raise LogLogError(f"“{wanted}” names the column “{repeated[0]}” twice.")
+    return positions

@@ -1,16 +1,19 @@
 """Which of a table's columns looks like the text, and which like the labels."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from ..fields import key_of
 from ..passages import WORD
-from .exported import FINAL_LABEL, is_export
-from .header import NUMERIC, Frame
-from .names import GROUP_NAMES, LABEL_NAMES, TEXT_NAMES
+from .exported import DOCUMENT, FINAL_LABEL, MODEL_LABEL, NOTE, added_column
+from .header import NUMERIC, Frame, cell_at
+from .names import CODE_NAMES, COMPANION_WORDS, GROUP_NAMES, LABEL_NAMES, LABEL_WORDS, TEXT_NAMES
 
 PROSE_WORDS = 3  # in the average cell; names and ids have fewer
+LABEL_LENGTH = 40  # characters in the average cell, at most
+FEW_LABELS = 20  # so few values may be labels even if none repeats
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ def named(frame: Frame, usual: Sequence[str], among: Iterable[int]) -> list[int]
     """The columns that have one of the usual names, the likeliest first."""
     columns = {key_of(frame.names[column]): column for column in among}
     return [columns[name] for name in usual if name in columns]
+
+
+def _name_words(frame: Frame, column: int) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", key_of(frame.names[column])))
 
 
 def _text_size(frame: Frame, column: int) -> int:
@@ -45,8 +52,10 @@ def could_be_text(frame: Frame, among: Iterable[int]) -> list[int]:
 
 def guess_text(frame: Frame, label: int | None) -> Guess:
     columns = range(len(frame.names))
-    sizes = [0 if column == label else _text_size(frame, column) for column in columns]
-    by_name = named(frame, TEXT_NAMES, (column for column in columns if column != label))
+    added = {added_column(frame.names, name) for name in (DOCUMENT, NOTE, FINAL_LABEL, MODEL_LABEL)}
+    candidates = {column for column in columns if column != label and frame.names[column] not in added}
+    sizes = [_text_size(frame, column) if column in candidates else 0 for column in columns]
+    by_name = named(frame, TEXT_NAMES, sorted(candidates))
     if by_name and not any(sizes[column] for column in by_name):  # as after a failed export: labels are no stand-in
         sizes = [size if _is_prose(frame, column) else 0 for column, size in enumerate(sizes)]
     most = max(sizes)
@@ -57,6 +66,11 @@ def guess_text(frame: Frame, label: int | None) -> Guess:
     return Guess(best, [column for column in close if sizes[column] == most or _is_prose(frame, column)])
 
 
+def companions(frame: Frame, among: Iterable[int]) -> list[int]:
+    """The columns, such as a title, that the user may want joined to the text."""
+    return [column for column in among if _name_words(frame, column) & COMPANION_WORDS and _is_prose(frame, column)]
+
+
 def _categorical(frame: Frame, among: Iterable[int]) -> dict[int, int]:
     """The columns whose values are short and repeat, each with its number of distinct values."""
     distinct = {}
@@ -65,7 +79,12 @@ def _categorical(frame: Frame, among: Iterable[int]) -> dict[int, int]:
         n_distinct = len(set(map(key_of, set(values))))
         too_short_to_tell = len(frame.body) < 10 and not all(map(NUMERIC.fullmatch, values))
         repeats = n_distinct <= 0.7 * len(values) or too_short_to_tell
-        if values and repeats and fmean(map(len, values)) <= 40 and key_of(frame.names[column]) not in GROUP_NAMES:
+        if (
+            values
+            and repeats
+            and fmean(map(len, values)) <= LABEL_LENGTH
+            and key_of(frame.names[column]) not in GROUP_NAMES
+        ):
             distinct[column] = n_distinct
     return distinct
 
@@ -74,14 +93,38 @@ def could_be_labels(frame: Frame, among: Sequence[int]) -> bool:
     return bool(named(frame, LABEL_NAMES, among) or _categorical(frame, among))
 
 
-def guess_label(frame: Frame, text: int) -> Guess | None:
-    others = [column for column in range(len(frame.names)) if column != text]
-    if is_export(frame.names) and (final := named(frame, [FINAL_LABEL], others)):
+def _hints_at_labels(frame: Frame, column: int) -> bool:
+    return bool(_name_words(frame, column) & LABEL_WORDS) or key_of(frame.names[column]) in CODE_NAMES
+
+
+def _is_partly_labelled(rows: Sequence[Sequence[str]], column: int) -> bool:
+    """From every row, since a sample may miss the first few labels."""
+    cells = [cell_at(row, column).strip() for row in rows if any(map(str.strip, row))]
+    values = list(filter(None, cells))
+    if not 0 < len(values) < len(cells):
+        return False
+    return fmean(map(len, values)) <= LABEL_LENGTH and len(set(values)) <= max(FEW_LABELS, 0.7 * len(values))
+
+
+def _with_fewest_values(frame: Frame, among: Iterable[int]) -> list[int]:
+    """Of the categorical columns. One that never varies comes last."""
+    distinct = _categorical(frame, among)
+    fewest = min(distinct.values(), key=lambda number: (number < 2, number), default=0)
+    return [column for column, number in distinct.items() if number == fewest]
+
+
+def guess_label(frame: Frame, rows: Sequence[Sequence[str]], text: Collection[int]) -> Guess | None:
+    """`rows` are all the rows of data."""
+    others = [column for column in range(len(frame.names)) if column not in text]
+    if final := named(frame, [key_of(added_column(frame.names, FINAL_LABEL))], others):
         return Guess(final[0], [], by_name=True)
     if by_name := named(frame, LABEL_NAMES, others):
         return Guess(by_name[0], by_name[1:], by_name=True)
-    if not (distinct := _categorical(frame, others)):
-        return None
-    fewest = min(distinct.values(), key=lambda number: (number < 2, number))
-    best, *rivals = (column for column, number in distinct.items() if number == fewest)
-    return Guess(best, rivals)
+    best = _with_fewest_values(frame, others)
+    hinted = [column for column in others if _hints_at_labels(frame, column)]
+    begun = [column for column in hinted if _is_partly_labelled(rows, column)]
+    # Beside a complete column of labels, a sparse one is a second opinion.
+    has_complete = any(column not in begun for column in _categorical(frame, hinted))
+    if not has_complete and not (best and best[0] in hinted):
+        best = begun + [column for column in best if column not in begun]
+    return Guess(best[0], best[1:]) if best else None

@@ -10,6 +10,7 @@ from ..columns import Columns
 from ..fields import key_of
 from ..settings import ImportSettings
 from .delimited import SEPARATORS
+from .exported import is_export, unguarded
 from .following import Precedent, read_following
 from .grid import Grid
 from .layout import Layout, lay_out
@@ -37,6 +38,7 @@ def data_rows(
     """Each row's id and its cells, one for each column; and into the report, all that was unusual."""
     _report_layout(collection, name, grid, layout)
     width = len(layout.names)
+    is_guarded = is_export(layout.names)
     spilled = []
     for index in progress.each(range(layout.first, len(grid.rows)), "Reading documents"):
         row = grid.rows[index]
@@ -48,7 +50,7 @@ def data_rows(
             continue
         cells = row[:width] + [""] * (width - len(row))
         if extra := [cell for cell in row[width:] if cell.strip()]:
-            if layout.text == width - 1:
+            if width - 1 in layout.text:
                 cells[-1] = SEPARATORS.get(grid.separator, " ").join([cells[-1], *extra])
                 spilled.append(row_id)
             elif grid.separator:
@@ -56,7 +58,7 @@ def data_rows(
                 continue
             else:
                 collection.remark(row_id, f"A cell in an unnamed column was not read: “{extra[0][:60]}”.")
-        yield row_id, cells
+        yield row_id, list(map(unguarded, cells)) if is_guarded else cells
     if spilled:
         number = counted(len(spilled), "row spills", "rows spill")
         reason = f"{number} into unnamed columns, starting with {spilled[0]}."
@@ -66,7 +68,7 @@ def data_rows(
 def _columns(grid: Grid, layout: Layout) -> Columns:
     label = "" if layout.label is None else layout.names[layout.label]
     keys = frozenset(() if layout.label is None else map(key_of, layout.cells(layout.label)))
-    return Columns(layout.names[layout.text], label, grid.sheet, tuple(layout.names), layout.has_names, keys)
+    return Columns(layout.text_names, label, grid.sheet, tuple(layout.names), layout.has_names, keys)
 
 
 def _field_names(collection: Collection, layout: Layout) -> list[str]:
@@ -95,10 +97,10 @@ def add_table(
     else:
         names = layout.names
         collection.columns = _columns(grid, layout)
-        collection.table_columns = [(name, column == layout.text) for column, name in enumerate(names)]
+        collection.table_columns = [(name, column in layout.text) for column, name in enumerate(names)]
         collection.label_field = collection.columns.label
     for row_id, cells in data_rows(collection, path.name, grid, layout, progress.part(0.4, 1)):
         fields = dict(zip(names, cells, strict=True))
-        text = fields.pop(names[layout.text])
+        text_cells = [fields.pop(names[column]) for column in layout.text]
         label = "" if layout.label is None else cells[layout.label]
-        collection.add(f"test {row_id}" if is_test else row_id, text, label, is_test, fields)
+        collection.add_joined(f"test {row_id}" if is_test else row_id, text_cells, label, is_test, fields)
