@@ -20,6 +20,7 @@ class Command:
     enabled: Callable[[], object] = lambda: True
     icon: str = ""  # for the rail
     checked: Callable[[], bool] | None = None
+    subject: Callable[[], str] | None = None  # what it would act on, to follow its text
 
 
 class Actions(dict[str, QAction]):
@@ -39,7 +40,7 @@ class Actions(dict[str, QAction]):
 
     def _make(self, command: Command, window: QMainWindow) -> QAction:
         action = self[command.key] = QAction(command.text, window)
-        action.setShortcut(QKeySequence(command.shortcut))
+        action.setShortcuts(QKeySequence.listFromString(command.shortcut))
         action.setCheckable(command.checked is not None)
         action.setIconVisibleInMenu(False)
         action.setToolTip(f"{action.iconText()} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
@@ -58,6 +59,8 @@ class Actions(dict[str, QAction]):
             self[command.key].setEnabled(bool(command.enabled()))
             if command.checked:
                 self[command.key].setChecked(command.checked())
+            if command.subject:
+                self[command.key].setText(f"{command.text} {command.subject()}".strip())
 
 
 def open_context_menu() -> None:

@@ -1,14 +1,17 @@
-"""The strips above every page: a save that failed, and what is amiss with the corpus or was left by a crash."""
+"""The strips above every page: a failed save, what is amiss or was left by a crash, and news of labels."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from ..engine.base.wording import counted
 from ..engine.workflow.state.jobs import JobRunner
+from ..engine.workflow.state.places import Place
 from ..engine.workflow.state.session import OPEN
 from ..engine.workflow.state.workspace import Workspace
 from ..engine.workflow.tables import TABLE_SUFFIXES
 from . import dialogs
+from .unmatched import show_unmatched
 from .widgets.basics import button
 from .widgets.layouts import clear
 from .widgets.messages import Notice
@@ -89,3 +92,42 @@ class Banner(Notice):
     def _discard(self) -> None:
         self._said = None  # the next one on offer has the same message
         self._project.discard_abandoned()
+
+
+class LabelNews(Notice):
+    """What became of earlier labels when the corpus was read."""
+
+    def __init__(self, workspace: Workspace, open_project: Callable[[str], object]) -> None:
+        super().__init__(closable=True)
+        self._session = workspace.session
+        self._labels = workspace.labels
+        self._open_project = open_project
+        self._said: object = None  # so that what was dismissed stays away
+        self._is_fresh = True  # no label has been given since the work was opened
+        self._session.opened.connect(partial(self._show, True))
+        self._session.dataset_changed.connect(self._show)
+        self._labels.edited.connect(lambda edit: self._show(False))
+
+    def _show(self, is_fresh: bool | None = None) -> None:
+        self._is_fresh = self._is_fresh if is_fresh is None else is_fresh
+        resumed = self._session.resumed
+        news: list[str] = []
+        ways: dict[str, Callable[[], object]] = {}
+        if self._is_fresh and resumed.restored and (resumed.log.marks or resumed.log.names):
+            news.append(f"Your labels are back: {counted(resumed.restored, 'change')} that no project file holds.")
+            ways["Go on labelling"] = self._go_on
+        if self._is_fresh and resumed.damaged:
+            news.append(f"{counted(resumed.damaged, 'change')} to your labels could not be read back.")
+        if self._is_fresh and resumed.saved_in:
+            news.append(f"Your labels for this corpus are in the project “{Path(resumed.saved_in).name}”.")
+            ways["Open it"] = partial(self._open_project, resumed.saved_in)
+        if lost := len(self._labels.book.unmatched) if self._labels.book else 0:
+            news.append(f"{counted(lost, 'label matches', 'labels match')} no document now. Nothing was deleted.")
+            ways["List them"] = partial(show_unmatched, self, self._labels)
+        if self._said != (said := (resumed, news)):
+            self._said = said
+            _offer(self, " ".join(news), ways)
+
+    def _go_on(self) -> None:
+        self._session.jump.emit(Place("label"))
+        self.say()

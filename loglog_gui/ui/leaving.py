@@ -117,7 +117,9 @@ class Leaving(QObject):
         then()
 
     def _save(self, then: Then) -> None:
-        if self._session.source and (self._project.unsaved or self._predict.unsaved):
+        if self._session.source and (
+            self._project.unsaved or self._project.has_unsaved_labels or self._predict.unsaved
+        ):
             self._save_project(then)
         elif self._predict.unsaved:
             dialogs.save(self._window, self._jobs, self._predict.table_output(), then)

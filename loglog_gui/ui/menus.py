@@ -19,6 +19,7 @@ PAGES = {
     "welcome": ("&Start", "home-outline"),
     "corpus": ("&Corpus", "folder-text-outline"),
     "words": ("&Words", "chart-histogram"),
+    "label": ("L&abel", "tag-edit-outline"),
     "models": ("&Models", "podium"),
     "predict": ("&Predict", "tag-text-outline"),
 }
@@ -43,6 +44,8 @@ class Shell(Protocol):
     def train(self) -> None: ...
     def copy_command(self) -> None: ...
     def export_model(self) -> None: ...
+    def can_export_model(self) -> bool: ...
+    def export_counts(self) -> None: ...
     def export_report(self) -> None: ...
     def close(self) -> bool: ...
 
@@ -50,6 +53,7 @@ class Shell(Protocol):
 def menus(window: Shell, parent: QWidget) -> dict[str, Menu]:
     return {
         "&File": _file(window),
+        "&Edit": _edit(window),
         "&View": _view(window),
         "&Analyse": _analyse(window),
         "&Help": _help(window, parent),
@@ -68,12 +72,27 @@ def _file(window: Shell) -> Menu:
         Command("save", "&Save project", files.save, "Ctrl+S", lambda: session.source),
         Command("save as", "Save project &as…", files.save_as, "Ctrl+Shift+S", lambda: session.source),
         None,
-        Command("export", "&Export model…", window.export_model, "Ctrl+E", lambda: lab.has_model),
+        Command("export", "&Export model…", window.export_model, "Ctrl+E", window.can_export_model),
         Command("report", "Export rep&ort…", window.export_report, "Ctrl+R", lambda: session.dataset or lab.run),
-        Command("counts", "Export cou&nts…", files.export_counts, "", lambda: session.dataset),
+        Command("counts", "Export cou&nts…", window.export_counts, "", lambda: session.dataset),
         None,
         Command("cache", "C&lear the cache", files.clear_cache),
         Command("quit", "&Quit", window.close, "Ctrl+Q"),
+    ]
+
+
+def _edit(window: Shell) -> Menu:
+    labels = window.workspace.labels
+
+    def undone() -> str:
+        return edit.what if (edit := labels.to_undo) else ""
+
+    def redone() -> str:
+        return edit.what if (edit := labels.to_redo) else ""
+
+    return [
+        Command("undo", "&Undo", labels.undo, "Ctrl+Z", undone, subject=undone),
+        Command("redo", "&Redo", labels.redo, "Ctrl+Shift+Z; Ctrl+Y", redone, subject=redone),
     ]
 
 

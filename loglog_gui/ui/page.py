@@ -26,6 +26,9 @@ class Page(QWidget):
     def show_target(self, target: object) -> None:
         pass
 
+    def enter(self) -> None:
+        """It has just been shown."""
+
     def leave(self) -> None:
         """Another page is about to be shown."""
 

@@ -12,9 +12,10 @@ from .widgets.basics import button, label, picture, tip
 from .widgets.layouts import card, clear, column, panel, row
 
 STEPS = {
-    "folder-text-outline": ("Open documents", "A folder with a sub-folder for each class, or a table."),
+    "folder-text-outline": ("Open documents", "A folder or a table, with labels or without."),
     "chart-histogram": ("See each word", "Its histogram, fitted curves, and lines in context."),
-    "podium": ("Compare classifiers", "Honest scores, and the documents they get wrong."),
+    "tag-edit-outline": ("Label a few", "One key each, and a model learns as you go."),
+    "podium": ("Compare models", "Honest scores, and the documents they get wrong."),
     "export-variant": ("Take it away", "Label new text, and export a model or a report."),
 }
 
@@ -60,7 +61,7 @@ class WelcomePage(Page):
                 spacing=26,
             )
         )
-        middle.setFixedWidth(820)
+        middle.setFixedWidth(880)
         self.setLayout(row(None, middle, None, margin=10))
 
     def show_busy(self, opening: bool) -> None:

@@ -14,12 +14,12 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 from ..engine.base.lazy import lazy
 from ..engine.corpus.settings import SAMPLE
 from ..engine.workflow.state.places import History, Place
-from ..engine.workflow.state.session import OPEN
+from ..engine.workflow.state.session import ON_DATASET, OPEN
 from ..engine.workflow.state.unsaved import Exit
 from ..engine.workflow.state.workspace import Workspace
 from . import dialogs, theme
 from .actions import Actions, open_context_menu
-from .banners import FailedSave
+from .banners import FailedSave, LabelNews
 from .chrome import Rail, SideButtons, StatusBar
 from .crash import show_crash
 from .files import Files
@@ -34,6 +34,7 @@ from .widgets.messages import Notice
 
 if TYPE_CHECKING:
     from .corpus.page import CorpusPage
+    from .label.page import LabelPage
     from .models.page import ModelsPage
     from .predict.page import PredictPage
     from .words.page import WordsPage
@@ -66,6 +67,7 @@ class Window(QMainWindow):
             WelcomePage(self._ways_to_open | {"Open project…": self.files.choose_project}, self.files.open)
         )
         self.problem, self.failed_save = Notice("problem", closable=True), FailedSave(self.jobs)
+        self.label_news = LabelNews(self.workspace, self.files.open)
         self.status = StatusBar(self.jobs)
         self.commands = Actions(self, menus(self, self))
         self.recent = QMenu("Open &recent", self)
@@ -73,17 +75,21 @@ class Window(QMainWindow):
         arrows = self.commands["back"], self.commands["forward"]
         self.rail = Rail((self.commands[name] for name in PAGES), arrows, self.commands["help"])
         self._side_buttons = SideButtons(self, *arrows)
-        banner = column(self.problem, self.failed_save, self.files.banner, spacing=4)
+        banner = column(self.problem, self.failed_save, self.files.banner, self.label_news, spacing=4)
         banner.setContentsMargins(10, 6, 10, 0)
         self.setCentralWidget(
             panel(row(self.rail, column(banner, self._stack, grow=self._stack, spacing=0), spacing=0))
         )
         self.setStatusBar(self.status)
 
+        self._report_timer = QTimer(self, singleShot=True, interval=50)
+        self._report_timer.timeout.connect(self._report_when_ready)
+
         self.jobs.problem.connect(lambda message: self.problem.say([message]))
         self.jobs.crashed.connect(partial(show_crash, self))
         self.jobs.changed.connect(self.commands.refresh)
         self.lab.runs_changed.connect(self.commands.refresh)
+        self.workspace.labels.changed.connect(self.commands.refresh)
         self.session.jump.connect(self.go)
         self.session.leaving.connect(self._remember_place)
         self.session.opening.connect(self.problem.say)
@@ -120,6 +126,12 @@ class Window(QMainWindow):
         from .words.page import WordsPage
 
         return self._add(WordsPage(self.words_state, self._ways_to_open))
+
+    @lazy
+    def label(self) -> LabelPage:
+        from .label.page import LabelPage
+
+        return self._add(LabelPage(self.workspace.loop, self._ways_to_open))
 
     @lazy
     def models(self) -> ModelsPage:
@@ -168,16 +180,39 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         name = self.project.path.stem if self.project.path else self.workspace.name
-        self.setWindowTitle(f"{name}{' (unsaved)' * self.project.unsaved} – LogLog" if name else "LogLog")
+        unsaved = " (unsaved)" if self.project.unsaved or self.project.has_unsaved_labels else ""
+        self.setWindowTitle(f"{name}{unsaved} – LogLog" if name else "LogLog")
         self.commands.refresh()
 
     def export_report(self) -> None:
+        before = self.session.dataset
+        self.workspace.labels.publish()
+        if self.session.dataset is before:
+            self._ask_for_report()
+        else:
+            self._report_timer.start()
+
+    def _report_when_ready(self) -> None:
+        """New labels have the words' figures worked out again, and the report would lack them meanwhile."""
+        if self.jobs.running(ON_DATASET):
+            self._report_timer.start()
+        elif self.session.dataset:
+            self._ask_for_report()
+
+    def _ask_for_report(self) -> None:
         from .reporting import report
 
         dialogs.save(self, self.jobs, report(self.words_state, self.lab, self.workspace.name))
 
+    def export_counts(self) -> None:
+        self.workspace.labels.publish()
+        self.files.export_counts()
+
+    def can_export_model(self) -> bool:
+        return self.workspace.loop.can_train if self.page_name == "label" else self.lab.has_model
+
     def export_model(self) -> None:
-        self.models.leaderboard.exporter.export()
+        (self.label.outputs if self.page_name == "label" else self.models.leaderboard).exporter.export()
 
     def copy_command(self) -> None:
         self.models.leaderboard.copy_command()
@@ -202,6 +237,7 @@ class Window(QMainWindow):
         self.page_name = place.page
         self._stack.setFocus()  # or it would leap from the page being hidden to the rail
         self._stack.setCurrentWidget(self.page(place.page))
+        self.page(place.page).enter()
         if place.target is not None:
             self.page(place.page).show_target(place.target)
         self.commands.refresh()
@@ -240,6 +276,8 @@ class Window(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.page_name == "label":
+            self.label.document.keep_note()
         if not self._may_close and self.workspace.unsaved.at_risk(Exit.CLOSE):
             event.ignore()
             self.files.leaving.ask(Exit.CLOSE, self._close_anyway)

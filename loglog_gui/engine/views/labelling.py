@@ -1,21 +1,32 @@
-"""How the labelling is going, in sentences."""
+"""The document being labelled, and how the labelling is going, in sentences."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..base.uncertainty import Estimate
 from ..base.wording import counted, joined
+from ..corpus.documents import Documents
+from ..corpus.fields import key_of
+from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
 from ..evaluation.advice import describe_missed, missed_in
 from ..evaluation.plan import LEAST_SAMPLE
 from ..labelling.agreement import Agreement
+from ..labelling.queues import Pick
 from ..labelling.scoring import Standing
 from ..labelling.stopping import Search
-from ..targets.marks import Giver
-from ..targets.sheet import LabelSheet
+from ..targets.book import LabelBook
+from ..targets.marks import Choice, Giver
+from ..targets.shaped import ShapedCorpus
+from ..targets.sheet import GIVERS, LabelSheet
 from ..targets.targets import UNLABELLED
 
 SMALL_GAIN = 0.02  # in accuracy, from doubling the labels
 LEAST_TO_LEVEL = 50  # documents in the sample, before anyone is told that more labels may not help
 WHOSE = {Giver.USER: "by you", Giver.FILE: "from the file", Giver.MODEL: "accepted from the model"}
+SHORT_BYTES = 400  # of a document that is read at a glance
+MOST_CELL_CHARACTERS = 600
+EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", "second_label")
 
 
 def with_interval(estimate: Estimate) -> str:
@@ -26,15 +37,25 @@ def tally(sheet: LabelSheet) -> str:
     has_label = sheet.labels != UNLABELLED
     given = {whose: int(np.count_nonzero(has_label & sheet.is_by(giver))) for giver, whose in WHOSE.items()}
     parts = joined([f"{number:,} {whose}" for whose, number in given.items() if number])
+    if len(givers := [whose for whose, number in given.items() if number]) == 1:
+        return f"{given[givers[0]]:,} of {len(sheet):,} labelled, all {givers[0]}"
     return f"{sum(given.values()):,} of {len(sheet):,} labelled" + (f": {parts}" if parts else "")
 
 
-def why_unscored(sheet: LabelSheet) -> str:
+def too_few_to_score(sheet: LabelSheet) -> str:
+    """Empty once there are enough labels."""
     if (wanted := LEAST_SAMPLE - int(np.count_nonzero(sheet.in_sample))) > 0:
         return f"Only documents drawn at random can score the model. It needs {wanted} more of those."
     if np.count_nonzero(sheet.class_sizes()) < 2:
         return "The model needs documents of two classes. Search hits may find a rare one sooner."
-    return "The labelled documents are all of one group, so none can be held out to score the model."
+    return ""
+
+
+def why_unscored(sheet: LabelSheet) -> str:
+    return (
+        too_few_to_score(sheet)
+        or "The labelled documents are all of one group, so none can be held out to score the model."
+    )
 
 
 def basis(standing: Standing) -> str:
@@ -84,3 +105,76 @@ def agreeing(agreement: Agreement) -> str:
         f"Of the {counted(agreement.documents, 'document')} that you both labelled, you agreed on "
         f"{with_interval(agreement.metrics.accuracy)}. Cohen's kappa is {kappa}."
     )
+
+
+def document_name(documents: Documents, row: int) -> str:
+    """Without its folder, which may be its class."""
+    return documents.short_name(row)
+
+
+def are_short(documents: Documents) -> bool:
+    """Judged by a few from all through the corpus."""
+    sizes = documents.locators[:: len(documents) // 50 + 1, 1]
+    return bool(np.mean(sizes > SHORT_BYTES) < 0.25)
+
+
+def other_columns(corpus: ShapedCorpus, row: int) -> str:
+    """Without those that hold a label, which would sway the reader."""
+    documents = corpus.documents
+    labels = (documents.columns.label, corpus.targets.label_field, *(EXPORTED if is_export(documents.fields) else ()))
+    hidden = set(map(key_of, labels))
+    cells = {
+        name: " ".join(cells[row].split()) for name, cells in documents.fields.items() if key_of(name) not in hidden
+    }
+    return "   ·   ".join(
+        f"{name}: {cell[:MOST_CELL_CHARACTERS]}{'…' if len(cell) > MOST_CELL_CHARACTERS else ''}"
+        for name, cell in cells.items()
+        if cell
+    )
+
+
+def why_shown(sheet: LabelSheet, pick: Pick, queue: Choice, sought: str) -> str:
+    row = pick.row
+    reasons = {
+        Choice.RANDOM: "Drawn at random to score the model, so there is no suggestion.",
+        Choice.USEFUL: "The model is least sure of this one.",
+        Choice.LIKELY: f"Of those unread, this is the most likely to be “{sought}”.",
+        Choice.SEARCH: "It has what you searched for.",
+        Choice.DOUBTED: "A model that had not seen it doubts its label.",
+    }
+    if queue is Choice.LIKELY:
+        reasons[Choice.RANDOM] = f"Drawn at random, until one document is “{sought}” and one is not."
+    sentences = [reasons.get(pick.chosen, "")]
+    if pick.chosen is Choice.RANDOM and not sheet.is_known[row]:  # neither may sway a label that scores the model
+        return sentences[0]
+    if name := sheet.label(row):
+        giver = GIVERS[sheet.cells["by"][row]]
+        sentences.append(f"It is labelled “{name}”, {WHOSE[giver]}.")
+    if name and sheet.second[row] != UNLABELLED:
+        sentences.append(f"The second person gave “{sheet.classes[sheet.second[row]]}”.")
+    return " ".join(filter(None, sentences)) or "It has no label yet."
+
+
+def last_change(book: LabelBook) -> str:
+    """The one that Undo would take back."""
+    if (edit := book.log.undoing()) is None:
+        return ""
+    if len(edit.marks) == 1 and (rows := book.rows_of(edit)):
+        name = document_name(book.corpus.documents, rows[0])
+        if edit.what == "skip":
+            return f"Skipped {name}"
+        if edit.what.startswith("label"):
+            return f"Gave “{book.sheet.label(rows[0])}” to {name}"
+    return f"Last change: {edit.what}"
+
+
+def classes_matching(classes: Sequence[str], typed: str) -> list[int]:
+    """Those that have every typed word: first the very name, then those that begin so."""
+    wanted = key_of(typed)
+    keys = [key_of(name) for name in classes]
+    found = [number for number, key in enumerate(keys) if all(word in key for word in wanted.split())]
+    return sorted(found, key=lambda number: (keys[number] != wanted, not keys[number].startswith(wanted)))
+
+
+def is_new_class(classes: Sequence[str], typed: str) -> bool:
+    return bool(key_of(typed)) and key_of(typed) not in map(key_of, classes)

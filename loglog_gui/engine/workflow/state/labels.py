@@ -18,6 +18,7 @@ from ..second_labels import SecondLabels, read_second_labels
 from .session import ON_RESULTS, OPEN, Session
 from .signals import Signal
 
+Then = Callable[[], object]
 EDITING = ON_RESULTS + "edit labels"
 IMPORTING = ON_RESULTS + "import labels"
 MOST_AT_ONCE = 200  # documents in an edit that the main thread makes itself
@@ -30,6 +31,7 @@ class LabelsState:
         self.session = session
         self._jobs = session.jobs
         self._is_held = False
+        self._taken: LabelBook | None = None
         self._published: LabelSheet | None = None
         self.import_warnings: list[str] = []  # of the second person's labels
         session.opened.connect(self._forget)
@@ -39,7 +41,8 @@ class LabelsState:
         self.import_warnings = []
 
     def _take_book(self) -> None:
-        if self._published is not self.sheet:
+        if self._taken is not self.book:
+            self._taken = self.book
             self._published = self.sheet
             self.changed.emit()
 
@@ -80,7 +83,7 @@ class LabelsState:
         if corpus.fingerprint != loaded.dataset.corpus.fingerprint:
             self.session.relabel(replace(loaded.dataset, corpus=corpus))
 
-    def _make(self, draw_up: Callable[[LabelBook], Edit | None], size: int = 1) -> None:
+    def _make(self, draw_up: Callable[[LabelBook], Edit | None], size: int = 1, then: Then | None = None) -> None:
         if (book := self.book) is None or not self.can_edit:
             self._jobs.problem.emit("Labels cannot be changed just now. Wait until the corpus is ready.")
             return
@@ -99,6 +102,8 @@ class LabelsState:
                 self.edited.emit(edit)
             if not self._is_held:
                 self.publish()
+            if then:
+                then()
 
         def refused(message: str) -> None:
             self._jobs.problem.emit(message)
@@ -146,9 +151,9 @@ class LabelsState:
     def remove_class(self, name: str) -> None:
         self._make(lambda book: book.removing_class(name))
 
-    def start_afresh(self) -> None:
+    def start_afresh(self, then: Then | None = None) -> None:
         """Back to the file's labels. Like any edit, it can be undone."""
-        self._make(LabelBook.clearing, len(self.session.log.marks))
+        self._make(LabelBook.clearing, len(self.session.log.marks), then)
 
     @property
     def to_undo(self) -> Edit | None:

@@ -1,6 +1,7 @@
 """The labelling loop: which document is on show, what the model says of it, and how the work is going."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +10,11 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 from ...base.progress import Progress
+from ...corpus.settings import NONE
 from ...features.dataset import Dataset
 from ...labelling.agreement import Agreement, agreement
 from ...labelling.pool import Pool
-from ...labelling.queues import Guidance, Pick, next_picks
+from ...labelling.queues import TITLES, Guidance, Pick, next_picks
 from ...labelling.ranking import Suggestions, likelihoods, second_opinions, suggest
 from ...labelling.scoring import Standing, standing
 from ...labelling.stopping import RECALL, Search, search_for
@@ -25,6 +27,8 @@ from ...targets.edits import Edit
 from ...targets.marks import Choice
 from ...targets.sheet import LabelSheet
 from ...targets.targets import UNLABELLED
+from ...text.excerpt import Marked
+from ...views.concordance import marked
 from ..export import TABLE_FORMATS
 from ..label import export_labels, loop_model
 from .labels import LabelsState
@@ -35,6 +39,7 @@ from .signals import Signal
 
 LOOP = ON_RESULTS + "loop/"
 EVIDENCE = LOOP + "evidence"
+HIT_MARKS = LOOP + "hit marks"
 SEARCH = LOOP + "search"
 SCORE_AFTER = 700  # milliseconds, so that the ranking comes first
 
@@ -90,6 +95,7 @@ class LoopState:
         self.sought = ""  # the class that the LIKELY queue looks for
         self.recall = RECALL
         self.query = Query("")
+        self._class_from = ""  # before the labels were hidden
 
     def _forget_corpus(self) -> None:
         self.jobs.cancel(LOOP)
@@ -102,10 +108,23 @@ class LoopState:
         self.current: Pick | None = None
         self._said: Suggestions | None = None  # when the document was shown: it must not change under the reader
         self.evidence: Explanation | None = None
+        self.hit_marks: Marked | None = None  # of the search, in the document on show
+        self._shown_as: dict[int, Choice] = {}  # by row
 
     @property
     def sheet(self) -> LabelSheet | None:
         return self.labels.sheet
+
+    @property
+    def queues(self) -> list[Choice]:
+        """Those on offer."""
+        has_second = self.sheet is not None and (self.sheet.second != UNLABELLED).any()
+        return [queue for queue in TITLES if queue is not Choice.DISPUTED or has_second or queue is self.queue]
+
+    @property
+    def can_train(self) -> bool:
+        sheet = self.sheet
+        return sheet is not None and int(np.count_nonzero(np.bincount(sheet.truth[sheet.known_rows]))) > 1
 
     def set_active(self, active: bool) -> None:
         self.active = active
@@ -136,7 +155,7 @@ class LoopState:
         assert book
         rows = book.rows_of(edit)
         if edit.undoes and len(rows) == 1 and self.active:
-            self._show(Pick(rows[0], self._choice_of_undone(edit)))
+            self._show(Pick(rows[0], self._shown_as.get(rows[0]) or self._choice_of_undone(edit)))
         elif self.current and self.current.row in rows and not edit.undoes and edit.what != NOTE:
             self._advance()
 
@@ -144,9 +163,6 @@ class LoopState:
         """So that a random draw which is labelled again still counts as one."""
         undone = next(each for each in reversed(self.session.log.edits) if each.id == edit.undoes)
         [(key, mark)] = undone.marks.items()
-        is_same = self.current and self.labels.book and self.labels.book.rows_of(edit) == [self.current.row]
-        if self.current and is_same:
-            return self.current.chosen
         return mark.chosen if mark.chosen and not edit.marks[key].chosen else Choice.BY_HAND
 
     def _pools_now(self) -> Pools:
@@ -223,12 +239,26 @@ class LoopState:
         return self.ranking.value if is_unswayed else None
 
     def _show(self, pick: Pick | None) -> None:
+        if pick != self.current:
+            self.hit_marks = None
+            self.jobs.cancel(HIT_MARKS)
+        if pick:
+            self._shown_as[pick.row] = pick.chosen
         self.current = pick
         self._said = self._sayer(pick) if pick else None
         self.evidence = None
         self.jobs.cancel(EVIDENCE)
         self.moved.emit()
         self._weigh()
+        self._mark_hits()
+
+    def _mark_hits(self) -> None:
+        def done(marks: Marked) -> None:
+            self.hit_marks = marks
+            self.evidence_changed.emit()
+
+        if self.current and self.current.chosen is Choice.SEARCH and self.found and not self.hit_marks:
+            self.jobs.run(HIT_MARKS, partial(marked, self.found.hits, self.current.row, None), done)
 
     @property
     def suggestion(self) -> str:
@@ -286,14 +316,44 @@ class LoopState:
             self.labels.give({pick.row: name}, pick.chosen, self.sought if pick.chosen is Choice.LIKELY else "")
 
     def skip(self) -> None:
-        if self.current:
+        if self.current and self.current.chosen is Choice.BY_HAND:  # it was only visited
+            self._advance()
+        elif self.current:
             self.labels.skip([self.current.row])
+
+    @property
+    def is_practising(self) -> bool:
+        """Whether the file's labels are hidden."""
+        source = self.session.source
+        return bool(source and source.shape.class_from == NONE and self.sheet and not self.sheet.corpus.targets.classes)
+
+    def practise(self) -> None:
+        if source := self.session.source:
+            self._class_from = source.shape.class_from
+            self._take_classes_from(NONE)
+
+    def stop_practising(self, discard: bool) -> None:
+        """Labels that are not discarded stand in place of the file's."""
+        if discard:
+            self.labels.start_afresh(then=partial(self._take_classes_from, self._class_from))
+        else:
+            self._take_classes_from(self._class_from)
+
+    def _take_classes_from(self, field: str) -> None:
+        if source := self.session.source:
+            wanted = replace(source, shape=source.shape.replace(class_from=field))
+            self.session.rework(wanted, then=partial(self.choose_queue, Choice.USEFUL))
 
     def acceptable(self, least_margin: float = 0) -> Ints:
         """The documents with no label for which the model has a suggestion at least this sure."""
         if (sheet := self.sheet) is None or (said := self.ranking.value) is None or said.classes != sheet.classes:
             return np.empty(0, np.int64)
         return np.flatnonzero((sheet.labels == UNLABELLED) & (said.margins >= least_margin))
+
+    def median_margin(self) -> float:
+        """Of the suggestions that could be accepted."""
+        rows = self.acceptable()
+        return float(np.median(self.ranking.value.margins[rows])) if self.ranking.value and len(rows) else 0.0
 
     def accept_suggestions(self, least_margin: float = 0) -> None:
         if said := self.ranking.value:

@@ -1,0 +1,146 @@
+"""The document on show: why it is, its text and other columns, the model's suggestion, and its note."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from ...engine.targets.sheet import LabelSheet
+from ...engine.text.excerpt import Marked
+from ...engine.views.labelling import are_short, document_name, other_columns, why_shown
+from ...engine.workflow.state.loop import LoopState
+from .. import theme
+from ..widgets.basics import button, label, tip, unmarked
+from ..widgets.evidence import Key
+from ..widgets.layouts import SnugScroll, column, panel, row, rule
+from ..widgets.reader import Reader
+from .boxes import Box
+
+LONG_TEXT, SHORT_TEXT = 1.25, 1.75  # times the window's font
+HIT_COLOURS = (4, 1)
+FAINTEST = 0.2  # of the strongest word's tint: with every word tinted, the text is hard to read
+NAME_WIDTH = 230  # pixels, of a class's name on a button
+
+
+class SteadyReader(Reader):
+    def tint(self, marked: Marked, series: tuple[int, int]) -> None:
+        """The same text with other marks. It stays where the user has scrolled it."""
+        self._marked = marked
+        self.text.series = series
+        self.text.mark(marked.page(self._page))
+
+
+class DocumentView(QWidget):
+    chosen = Signal(str)  # a class's name
+    skipped = Signal()
+    left = Signal()  # the user has done with the note
+
+    def __init__(self, loop: LoopState) -> None:
+        super().__init__()
+        self._loop = loop
+        self._shown: tuple[object, int] | None = None  # the book and the row
+        self._text = ""
+        self._tinted: object = None
+        self.reader = SteadyReader()
+        self.reader.hint.hide()
+        self.reader.text.setObjectName("labelled")
+        self.reader.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.reader.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.why = label(role="muted", wrap=True)
+        self.reader.body.insertWidget(1, self.why)
+        self.reader.body.insertSpacing(2, 4)
+        self.columns = label(role="muted", wrap=True)
+        self.columns.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._columns_area = SnugScroll(self.columns, 4)
+        self.key = Key()
+        key_line = panel(row(self.key))
+        key_line.setFixedHeight(self.fontMetrics().height() + 2)
+        self.take = button("", lambda: self.chosen.emit(loop.suggestion), "primary")
+        self.take.setAccessibleName("Take the suggestion")
+        self.keep = button("", lambda: self.chosen.emit(self._label))
+        self.keep.setAccessibleName("Keep the label")
+        self.skip = button("Skip  →", self.skipped.emit)
+        self.skip.setAccessibleName("Skip")
+        self.skip.setToolTip(tip("Leave this one for now (the Right arrow key)"))
+        self.note = Box("Note", "Add a note (Ctrl+N)")
+        answers = panel(row(self.keep, self.take, None, self.skip))
+        answers.setFixedHeight(self.fontMetrics().height() + 18)
+        self.setLayout(
+            column(self.reader, key_line, self._columns_area, rule(), answers, self.note, grow=self.reader, spacing=6)
+        )
+        self.note.editingFinished.connect(self.keep_note)
+        self.note.entered.connect(self._finish_note)
+        self.note.escaped.connect(self._finish_note)
+
+    @property
+    def _label(self) -> str:
+        return self._loop.sheet.label(self._loop.current.row) if self._loop.sheet and self._loop.current else ""
+
+    def keep_note(self) -> None:
+        labels = self._loop.labels
+        if self.note.isModified() and self._shown and self._shown[0] is labels.book:
+            self.note.setModified(False)
+            labels.note(self._shown[1], self.note.text())
+
+    def _finish_note(self) -> None:
+        self.keep_note()
+        self.left.emit()
+
+    def show_document(self) -> None:
+        loop = self._loop
+        if (pick := loop.current) is None or (sheet := loop.sheet) is None:
+            self._shown = None
+            return
+        if self._shown != (shown := (loop.labels.book, pick.row)):
+            self._shown = shown
+            self._open(sheet, pick.row)
+        if not self.note.isModified():
+            self.note.setText(loop.labels.mark(pick.row).note)
+        self.why.setText(why_shown(sheet, pick, loop.queue, loop.sought))
+        suggestion = loop.suggestion
+        self._name(self.take, "Enter:  {}", suggestion, "The model suggests “{}”. Press Enter to agree.")
+        kept = self._label if self._label != suggestion else ""
+        self._name(self.keep, "Keep {}", kept, "Confirm that it is “{}”.")
+        self.show_marks()
+
+    def _name(self, widget: QPushButton, text: str, name: str, help: str) -> None:
+        if name:
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+            widget.setText(unmarked(text.format(short)))
+            widget.setToolTip(tip(help.format(name)))
+        widget.setVisible(bool(name))
+
+    def _open(self, sheet: LabelSheet, row: int) -> None:
+        documents = sheet.corpus.documents
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * (SHORT_TEXT if are_short(documents) else LONG_TEXT))
+        self.reader.text.setFont(font)
+        self._text = documents.text(row)
+        self._tinted = None
+        self.reader.show_text(document_name(documents, row), Marked(self._text, []))
+        self.columns.setText(other_columns(sheet.corpus, row))
+        self._columns_area.setVisible(bool(self.columns.text()))
+        self._columns_area.fit()
+        self.note.setModified(False)
+
+    def show_marks(self) -> None:
+        """The search's hits, or else the model's evidence."""
+        loop = self._loop
+        evidence = None if loop.hit_marks else loop.evidence
+        series = self._sides() if evidence else HIT_COLOURS
+        self.key.show_explanation(evidence, series)
+        if self._shown is None or self._tinted is (loop.hit_marks or evidence):
+            return
+        self._tinted = loop.hit_marks or evidence
+        if loop.hit_marks:
+            self.reader.text.series = series
+            self.reader.show_text(self.reader.title.text(), loop.hit_marks)  # which scrolls to the first
+        else:
+            marks = [mark for mark in evidence.marked.marks if abs(mark.strength) >= FAINTEST] if evidence else []
+            self.reader.tint(Marked(self._text, marks), series)
+
+    def _sides(self) -> tuple[int, int]:
+        evidence, sheet = self._loop.evidence, self._loop.sheet
+        assert evidence
+        assert sheet
+        numbers = {name: number for number, name in enumerate(sheet.classes)}
+        own, rival = (numbers.get(evidence.model.classes[each], each) for each in (evidence.label, evidence.rival))
+        return own, theme.contrasting(own, rival)

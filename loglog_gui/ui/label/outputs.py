@@ -1,0 +1,132 @@
+"""Taking the labels and the model away, and the rarer things behind More."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+
+from ...engine.base.wording import counted
+from ...engine.corpus.settings import Source
+from ...engine.targets.marks import Giver
+from ...engine.workflow.state.loop import LoopState
+from ...engine.workflow.state.projects import PROJECT_SUFFIX
+from ...engine.workflow.tables import TABLE_SUFFIXES
+from .. import dialogs
+from ..corpus.table_dialog import ask_for_source
+from ..unmatched import show_unmatched
+from ..widgets.basics import button
+from ..widgets.exporter import Exporter, Offer
+from ..widgets.layouts import row
+
+SECOND = "A second person's labels"
+
+
+def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    box = dialogs.message_box(parent, question, QMessageBox.StandardButton.Cancel)
+    box.setWindowTitle("Labels")
+    box.setInformativeText(detail)
+    for text, action in answers.items():
+        box.addButton(text, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda _=False, run=action: run())
+    box.open()
+
+
+class Outputs(QWidget):
+    def __init__(self, loop: LoopState) -> None:
+        super().__init__()
+        self._loop = loop
+        self._labels = loop.labels
+        self.labels_button = button("Export labels…", self.export_labels, icon="table-arrow-right")
+        self.exporter = Exporter(loop.jobs, lambda: None, self._offer)
+        self.exporter.button.setText("Export model…")
+        self.exporter.more.hide()  # its formats are under More
+        self.more = button("More     ", None)
+        self.more.setAccessibleName("More")
+        self.menu = QMenu(self.more)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.more.setMenu(self.menu)
+        self.setLayout(row(self.labels_button, self.exporter, self.more))
+
+    def show_state(self) -> None:
+        self.exporter.setEnabled(self._loop.can_train)
+
+    def _fill_menu(self) -> None:
+        loop, labels, book = self._loop, self._labels, self._labels.book
+        assert book
+        groups: list[list[tuple[str, Callable[[], object], object]]] = [
+            [
+                ("Import a second person's labels…", self.choose_second, True),
+                ("Import a second person's folder…", self.choose_second_folder, True),
+            ],
+            [
+                ("Accept the model's suggestions…", self.accept_suggestions, len(loop.acceptable())),
+                ("Export the model as ONNX…", partial(self.exporter.export, "onnx"), loop.can_train),
+                ("Export the model's numbers as CSV…", partial(self.exporter.export, "csv"), loop.can_train),
+            ],
+            [
+                ("List the labels that match no document…", partial(show_unmatched, self, labels), book.unmatched),
+                ("Practise without the labels", loop.practise, book.corpus.targets.classes),
+                ("Start afresh…", self.start_afresh, book.log.marks or book.log.names),
+            ],
+        ]
+        self.menu.clear()
+        for group in groups:
+            self.menu.addSeparator()
+            for text, action, enabled in group:
+                self.menu.addAction(text, action).setEnabled(bool(enabled))
+
+    @property
+    def _name(self) -> str:
+        return self._loop.sheet.corpus.documents.name if self._loop.sheet else ""
+
+    def _offer(self) -> Offer | None:
+        return (f"{self._name} model", self._loop.model_maker()) if self._loop.can_train else None
+
+    def export_labels(self) -> None:
+        dialogs.save(self, self._loop.jobs, self._loop.labels_output(f"{self._name} labelled"))
+
+    def choose_second(self) -> None:
+        kinds = dialogs.name_filter("Tables, zips and projects", (*TABLE_SUFFIXES, "zip", PROJECT_SUFFIX))
+        dialogs.choose_file(self, SECOND, kinds, self._import)
+
+    def choose_second_folder(self) -> None:
+        dialogs.choose_folder(self, SECOND, self._import)
+
+    def _import(self, path: Path) -> None:
+        if path.suffix.lower() == f".{PROJECT_SUFFIX}":
+            self._labels.import_second(Source(str(path)))
+        else:
+            ask_for_source(self, self._loop.jobs, path, self._labels.import_second)
+
+    def accept_suggestions(self) -> None:
+        loop = self._loop
+        middle = loop.median_margin()
+        answers: dict[str, Callable[[], object]] = {
+            f"The surest {len(loop.acceptable(middle)):,}": partial(loop.accept_suggestions, middle),
+            f"All {len(loop.acceptable()):,}": loop.accept_suggestions,
+        }
+        detail = (
+            "They stay the model's: the export says so, and they never train or score a model. "
+            "No label that a person gave is changed."
+        )
+        ask(self, "Give the unlabelled documents the model's suggestions?", detail, answers)
+
+    def start_afresh(self) -> None:
+        detail = "Your labels, notes and classes go, and the file's own labels stay. Edit → Undo brings them back."
+        ask(self, "Start afresh?", detail, {"Start afresh": self._labels.start_afresh})
+
+    def stop_practising(self) -> None:
+        loop = self._loop
+        given = int(loop.sheet.is_by(Giver.USER).sum()) if loop.sheet else 0
+        if not (loop.session.log.marks or loop.session.log.names):
+            loop.stop_practising(False)
+            return
+        detail = (
+            f"If you keep your {counted(given, 'label')}, each stands in place of the file's. "
+            "If you discard them, with your notes and classes, Edit → Undo can still bring them back."
+        )
+        answers = {
+            "Discard mine": partial(loop.stop_practising, True),
+            "Keep mine": partial(loop.stop_practising, False),
+        }
+        ask(self, "Bring back the file's labels?", detail, answers)

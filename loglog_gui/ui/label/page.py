@@ -1,0 +1,194 @@
+"""The Label page: its parts, and the keys that work all over it."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+
+from ...engine.lexicon.query import Query
+from ...engine.views.labelling import last_change
+from ...engine.workflow.state.loop import LoopState
+from ...engine.workflow.state.places import DocumentTarget, Place
+from ..guard import guarded
+from ..page import Page, WaysToOpen, ask_for_corpus
+from ..widgets.basics import ElidedLabel, button
+from ..widgets.layouts import card, column, panel, row, splitter
+from ..widgets.messages import OrEmpty
+from .boxes import ENTER
+from .classes import KEYS, ClassPanel
+from .document import DocumentView
+from .empty import why_empty
+from .outputs import Outputs
+from .progress import ProgressPanel
+from .queue_bar import QueueBar
+
+ICON = "tag-edit-outline"
+COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+
+
+class LabelPage(Page):
+    def __init__(self, loop: LoopState, ways_to_open: WaysToOpen) -> None:
+        super().__init__()
+        self._loop = loop
+        self._ways_to_open = ways_to_open
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.queues = QueueBar(loop)
+        self.outputs = Outputs(loop)
+        self.classes = ClassPanel(loop)
+        self.document = DocumentView(loop)
+        self.progress = ProgressPanel(loop)
+        self.middle = OrEmpty(self.document, ICON)
+        self.last = ElidedLabel(role="muted")
+        self.undo = button("Undo", self._undo, "link")
+        self.unhide = button("Bring back the file's labels", self.outputs.stop_practising, "link")
+        last_line = panel(row(self.last, self.undo, grow=self.last))
+        last_line.setFixedHeight(self.fontMetrics().height() + 10)
+        parts: dict[QWidget, int] = {
+            card(self.classes, self.unhide, grow=self.classes, margin=10): 23,
+            card(self.middle, last_line, grow=self.middle, margin=14): 52,
+            card(self.progress): 25,
+        }
+        body = splitter("label", parts)
+        self.stack = self.fill(panel(column(row(self.queues, None, self.outputs), body, grow=body)), ICON)
+
+        self.classes.chosen.connect(self._give)
+        self.document.chosen.connect(self._give)
+        self.document.skipped.connect(self._skip)
+        for part in (self.queues, self.classes, self.document):
+            part.left.connect(self.take_focus)
+        text = self.document.reader.text
+        text.installEventFilter(self)
+        text.word_chosen.connect(lambda word: loop.session.jump.emit(Place("words", Query(word))))
+        loop.moved.connect(self._show_document)
+        loop.evidence_changed.connect(self.document.show_marks)
+        loop.progress_changed.connect(self._show_progress)
+        loop.labels.changed.connect(self._show)
+        loop.jobs.changed.connect(self._show_if_open)
+        self._show()
+
+    def _show_if_open(self) -> None:
+        if self._loop.sheet is None:
+            advice = "Open documents to label. They need no labels or classes to begin with."
+            ask_for_corpus(self.stack, self._loop.session, advice, self._ways_to_open)
+        else:
+            self.stack.show_content()
+
+    def _show(self) -> None:
+        loop = self._loop
+        self._show_if_open()
+        if not loop.active:
+            return
+        self.classes.show_classes()
+        self.outputs.show_state()
+        self.last.setText(last_change(loop.labels.book) if loop.labels.book else "")
+        self.undo.setVisible(bool(self.last.text()))
+        self.unhide.setVisible(loop.is_practising)
+        self._show_document()
+        self.progress.show_progress()
+
+    def _show_progress(self) -> None:
+        if self._loop.active:
+            self.progress.show_progress()
+
+    def _show_document(self) -> None:
+        loop = self._loop
+        if not loop.active:
+            return
+        had_focus = self.middle.isAncestorOf(self.window().focusWidget() or self) or self.hasFocus()
+        self.queues.show_queue()
+        self.document.show_document()
+        self.classes.show_suggestion()
+        was_empty = self.middle.currentIndex() == 0
+        if loop.current:
+            self.middle.show_content()
+        elif sheet := loop.sheet:
+            self.middle.say(*why_empty(loop, sheet, self.outputs.export_labels))
+        if had_focus and was_empty != (loop.current is None):
+            self.take_focus()
+
+    def enter(self) -> None:
+        self._loop.set_active(True)
+        self._show()
+        self.take_focus()
+
+    def leave(self) -> None:
+        self.document.keep_note()
+        self._loop.set_active(False)
+
+    def show_target(self, target: object) -> None:
+        if isinstance(target, DocumentTarget) and self._loop.sheet:
+            self._loop.visit(target.row)
+            self.take_focus()
+
+    def take_focus(self) -> None:
+        """Where the next key will do what the user expects."""
+        loop = self._loop
+        if loop.current and loop.sheet:
+            (self.document.reader.text if loop.sheet.classes else self.classes.box).setFocus()
+        else:
+            self.setFocus()
+
+    def _give(self, name: str) -> None:
+        loop = self._loop
+        self.document.keep_note()
+        if loop.current:
+            loop.give(name)
+        elif loop.sheet and name not in loop.sheet.classes:
+            loop.labels.add_class(name)
+        self.take_focus()
+
+    def _skip(self) -> None:
+        self.document.keep_note()
+        self._loop.skip()
+        self.take_focus()
+
+    def _undo(self) -> None:
+        self._loop.labels.undo()
+        self.take_focus()
+
+    def _start_typing(self, box: QLineEdit, text: str = "") -> None:
+        box.setFocus()
+        box.end(False)
+        box.insert(text)
+
+    def _press(self, event: QKeyEvent) -> bool:
+        """Whether the key is one of the page's. One that is held down acts once."""
+        loop = self._loop
+        typed = event.text()
+        if loop.sheet is None:
+            return False
+        is_new = not event.isAutoRepeat()
+        if event.matches(QKeySequence.StandardKey.New) and loop.current:
+            self._start_typing(self.document.note)
+        elif event.key() == Qt.Key.Key_F2:
+            self.classes.edit_classes()
+        elif event.key() in ENTER:
+            if is_new and loop.suggestion:
+                self._give(loop.suggestion)
+        elif event.key() == Qt.Key.Key_Right:
+            if is_new:
+                self._skip()
+        elif not (typed.strip() and typed.isprintable()) or _is_command(event):
+            return False
+        elif typed in KEYS and loop.sheet.classes:
+            if is_new and KEYS.index(typed) < len(loop.sheet.classes):
+                self._give(loop.sheet.classes[KEYS.index(typed)])
+        else:
+            self._start_typing(self.classes.box, typed.removeprefix("/"))
+        return True
+
+    @guarded
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focus = QApplication.focusWidget()
+        if event.key() in ENTER and focus not in (self, None):  # on a button, it must not label the document
+            event.ignore()
+        elif not self._press(event):
+            super().keyPressEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The text would take Enter and the arrow for itself."""
+        return isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self._press(event)
+
+
+def _is_command(event: QKeyEvent) -> bool:
+    """Windows reports AltGr, which types letters, as Ctrl and Alt together."""
+    return bool(event.modifiers() & COMMAND_KEYS) and not event.modifiers() & Qt.KeyboardModifier.AltModifier

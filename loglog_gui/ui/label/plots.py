@@ -1,0 +1,88 @@
+"""The learning curve with its band, and hits found against documents read."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPen
+from PySide6.QtWidgets import QGraphicsPathItem
+
+from ...engine.base.arrays import Ints
+from ...engine.base.uncertainty import Estimate
+from ...engine.base.wording import counted
+from ...engine.views.labelling import with_interval
+from ...engine.workflow.state.jobs import JobRunner
+from .. import theme
+from ..plots import ticks
+from ..plots.plot import Plot, pen
+from ..plots.stepper import Stops, in_a_row
+
+
+class LearningCurve(Plot):
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__(jobs, "Learning curve")
+        self.curve: Mapping[int, Estimate] = {}
+
+    def set_curve(self, curve: Mapping[int, Estimate]) -> None:
+        if curve != self.curve:
+            self.curve = curve
+            self.refresh()
+
+    def draw(self) -> None:
+        if not self.curve:
+            return
+        labels = np.array(list(self.curve), float)
+        accuracy, low, high = np.array(list(self.curve.values())).T
+        right = 1.05 * labels[-1]
+        bottom = np.floor(10 * low.min()) / 10
+        self.axis("bottom", "Labels", 0, right, ticks.even(0, right, ticks.compact, most=5, least_step=1))
+        self.axis("left", "Accuracy", bottom, 1.03, ticks.even(bottom, 1, ticks.percent, most=5), grid=True)
+        colour = theme.series_colour(0)
+        band = QGraphicsPathItem(pg.arrayToQPath(np.append(labels, labels[::-1]), np.append(low, high[::-1])))
+        band.setPen(QPen(Qt.PenStyle.NoPen))
+        band.setBrush(theme.translucent(colour, 0.18))
+        self.item.addItem(band)
+        self.line(labels, accuracy, pen(colour, 2))
+        self.points(labels, accuracy, colour, 6)
+
+    def stops(self) -> Stops:
+        return in_a_row(np.array(list(self.curve), float), np.array([each.value for each in self.curve.values()]))
+
+    def describe(self, x: float, y: float) -> str:
+        if not self.curve:
+            return ""
+        labels = min(self.curve, key=lambda size: abs(size - x))
+        return f"After {counted(labels, 'label')}: {with_interval(self.curve[labels])}"
+
+
+class HitsPlot(Plot):
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__(jobs, "Hits found")
+        self.found: Ints = np.zeros(1, np.int64)  # after no document, one, two…
+        self._series = 0
+
+    def set_found(self, found: Ints, series: int) -> None:
+        if series != self._series or not np.array_equal(found, self.found[1:]):
+            self.found = np.append(0, found)
+            self._series = series
+            self.refresh()
+
+    def draw(self) -> None:
+        right = 1.05 * max(len(self.found) - 1, 10)
+        top = 1.1 * max(self.found[-1], 4)
+        self.axis("bottom", "Documents read", 0, right, ticks.even(0, right, ticks.compact, most=5, least_step=1))
+        self.axis("left", "Hits", 0, top, ticks.even(0, top, ticks.compact, most=5, least_step=1), grid=True)
+        self.line(*self._corners(), pen(theme.series_colour(self._series), 2))
+
+    def _corners(self) -> tuple[Ints, Ints]:
+        """At most a few hundred, which is all that can be seen."""
+        read = np.unique(np.linspace(0, len(self.found) - 1, 400).astype(np.int64))
+        return read, self.found[read]
+
+    def stops(self) -> Stops:
+        return in_a_row(*(each.astype(float) for each in self._corners()))[:, ::10]
+
+    def describe(self, x: float, y: float) -> str:
+        read = int(np.clip(round(x), 0, len(self.found) - 1))
+        return f"{counted(int(self.found[read]), 'hit')} in {counted(read, 'document')}"

@@ -1,0 +1,107 @@
+"""How the labelling is going."""
+
+from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
+
+from ...engine.base.wording import counted
+from ...engine.targets.marks import Choice
+from ...engine.targets.sheet import LabelSheet
+from ...engine.targets.targets import UNLABELLED
+from ...engine.views import labelling as says
+from ...engine.workflow.state.loop import LoopState
+from ..widgets.basics import button, label
+from ..widgets.layouts import column, panel, row, rule, scrolling
+from ..widgets.messages import Notice
+from .plots import HitsPlot, LearningCurve
+
+PLOT_HEIGHT = 185
+
+
+def _say(widget: QLabel, text: str) -> None:
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+class ProgressPanel(QWidget):
+    def __init__(self, loop: LoopState) -> None:
+        super().__init__()
+        self._loop = loop
+        self.tally = label(wrap=True)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Share labelled")
+        self.skipped = button("", loop.labels.bring_back_skipped, "link")
+        self.skipped.setAccessibleName("Bring back the skipped documents")
+        self.warnings = Notice()
+
+        self.accuracy, self.interval = label(role="hero"), label(role="muted", wrap=True)
+        self.curve = LearningCurve(loop.jobs)
+        self.trend, self.basis = label(wrap=True), label(role="caption", wrap=True)
+        figure = row(self.accuracy, self.interval, self.curve.save_button(), grow=self.interval, spacing=10)
+        self._scored = panel(column(figure, self.curve, self.trend, self.basis))
+        self.unscored = label(role="muted", wrap=True)
+
+        self.hits, self.read = label(role="hero"), label(role="muted", wrap=True)
+        self.hits_plot = HitsPlot(loop.jobs)
+        self.stopping = label(wrap=True)
+        figure = row(self.hits, self.read, self.hits_plot.save_button(), grow=self.read, spacing=10)
+        self._hunted = panel(column(figure, self.hits_plot, self.stopping))
+
+        self.agreement = label(wrap=True)
+        self._agreed = panel(column(label("Second person", "section"), self.agreement, rule()))
+        for plot in (self.curve, self.hits_plot):
+            plot.setFixedHeight(PLOT_HEIGHT)
+        parts = (self._agreed, self._hunted, self._scored, self.unscored, self.warnings)
+        below = scrolling(panel(column(*parts, None)))
+        heading = label("Progress", "section")
+        self.setLayout(column(heading, self.tally, self.bar, row(self.skipped, None), rule(), below, grow=below))
+
+    def show_progress(self) -> None:
+        loop = self._loop
+        if (sheet := loop.sheet) is None:
+            return
+        self.tally.setText(says.tally(sheet))
+        self.bar.setMaximum(len(sheet))
+        self.bar.setValue(int((sheet.labels != UNLABELLED).sum()))
+        skipped = int(sheet.is_skipped.sum())
+        self.skipped.setText(f"Bring back {skipped:,} skipped")
+        self.skipped.setVisible(bool(skipped))
+        is_hunting = loop.queue is Choice.LIKELY and loop.hunt.value is not None and loop.sought in sheet.classes
+        self._hunted.setVisible(is_hunting)
+        self._scored.setVisible(not is_hunting and loop.standing.value is not None)
+        _say(self.unscored, "" if is_hunting or loop.standing.value else self._why_unscored(sheet))
+        warnings = self._show_hunt(sheet) if is_hunting else self._show_standing()
+        self._show_agreement()
+        refusals = (part.refusal for part in (loop.ranking, loop.hunt, loop.standing))
+        self.warnings.say(dict.fromkeys([*refusals, *warnings, *loop.labels.import_warnings]))
+
+    def _why_unscored(self, sheet: LabelSheet) -> str:
+        if reason := says.too_few_to_score(sheet):
+            return reason
+        return says.why_unscored(sheet) if self._loop.standing.sheet is sheet else "Scoring the model…"
+
+    def _show_standing(self) -> list[str]:
+        if (standing := self._loop.standing.value) is None:
+            return []
+        accuracy = standing.metrics.accuracy
+        self.accuracy.setText(f"{accuracy.value:.0%}")
+        self.interval.setText(f"accuracy\n{accuracy.low:.0%} to {accuracy.high:.0%}")
+        self.curve.set_curve(standing.curve)
+        _say(self.trend, says.trend(standing))
+        self.basis.setText(says.basis(standing))
+        return says.standing_warnings(standing)
+
+    def _show_hunt(self, sheet: LabelSheet) -> list[str]:
+        loop = self._loop
+        assert loop.hunt.value
+        search = loop.hunt.value.search
+        self.hits.setText(f"{search.hits:,}")
+        self.read.setText(f"found in {counted(len(search.found), 'document')}\n{search.unread:,} unread")
+        self.hits_plot.set_found(search.found, sheet.classes.index(loop.sought))
+        self.stopping.setText(says.stopping(search, loop.recall))
+        return []
+
+    def _show_agreement(self) -> None:
+        agreement = self._loop.agreement.value
+        self._agreed.setVisible(agreement is not None)
+        if agreement:
+            left = counted(agreement.unsettled, "disagreement is", "disagreements are")
+            self.agreement.setText(f"{says.agreeing(agreement)} {left} left to settle.")

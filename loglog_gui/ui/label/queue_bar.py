@@ -1,0 +1,74 @@
+"""Which documents come next."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from ...engine.labelling.queues import TITLES
+from ...engine.lexicon.query import Query
+from ...engine.targets.marks import Choice
+from ...engine.workflow.state.loop import LoopState
+from ..widgets.basics import Check, tip
+from ..widgets.layouts import row
+from .boxes import Box, Picker
+
+RECALLS = {str(recall): f"find {recall:.0%}" for recall in (0.8, 0.9, 0.95, 0.99)}
+
+
+class QueueBar(QWidget):
+    left = Signal()  # the user has chosen, and wants to go on labelling
+
+    def __init__(self, loop: LoopState) -> None:
+        super().__init__()
+        self._loop = loop
+        self._said: object = None
+        self.queue = Picker("Queue", self._choose_queue)
+        self.queue.setMinimumContentsLength(20)
+        self.queue.setToolTip(tip("Which documents come next"))
+        self.sought = Picker("Class to find", self._seek)
+        self.sought.setMinimumContentsLength(15)
+        self.recall = Picker("Share of the hits to find", self._seek, RECALLS)
+        self.recall.setMinimumContentsLength(8)
+        self.recall.setToolTip(tip("The share of that class's documents that you want to be sure of finding (recall)"))
+        self.query = Box("Search for", "A word, a phrase or wild*")
+        self.query.setFixedWidth(230)
+        help = "The model's suggestion, and the words behind it. Hide them to judge for yourself."
+        self.shows_model = Check("Suggestions", self._show_model, help)
+        self.setLayout(row(self.queue, self.sought, self.recall, self.query, self.shows_model))
+        for picker in (self.queue, self.sought, self.recall):
+            picker.closed.connect(self.left)
+        self.query.entered.connect(self._search)
+        self.query.escaped.connect(self.left)
+        self.show_queue()
+
+    def _choose_queue(self) -> None:
+        self._loop.choose_queue(Choice(self.queue.currentData()))
+        if self._loop.queue is Choice.SEARCH and not (self._loop.current or self.queue.hasFocus()):
+            self.query.setFocus()
+
+    def _seek(self) -> None:
+        self._loop.seek(self.sought.currentData(), float(self.recall.currentData()))
+
+    def _search(self) -> None:
+        self._loop.search(Query(self.query.text()))
+        self.left.emit()
+
+    def _show_model(self, shows: bool) -> None:
+        self._loop.show_model(shows)
+        self.left.emit()
+
+    def show_queue(self) -> None:
+        loop = self._loop
+        classes = loop.sheet.classes if loop.sheet else ()
+        said = (loop.queues, loop.queue, classes, loop.sought, loop.recall, loop.query, loop.shows_model)
+        if said == self._said:
+            return
+        self._said = said
+        self.queue.offer({queue.value: TITLES[queue] for queue in loop.queues}, loop.queue.value)
+        unchosen = {} if loop.sought else {"": "Choose a class"}
+        self.sought.offer(unchosen | {name: name for name in classes}, loop.sought)
+        self.recall.select(str(loop.recall))
+        self.query.setText(loop.query.text)
+        self.shows_model.setChecked(loop.shows_model)
+        self.sought.setVisible(loop.queue is Choice.LIKELY)
+        self.recall.setVisible(loop.queue is Choice.LIKELY)
+        self.query.setVisible(loop.queue is Choice.SEARCH)

@@ -1,0 +1,28 @@
+"""The table of labels whose documents are no longer in the corpus."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from ..engine.workflow.state.labels import LabelsState
+from .widgets.basics import button, label
+from .widgets.layouts import card, column, row
+from .widgets.table_view import TableView
+
+WHY = (
+    "Their documents have been changed, removed or filtered out, or are now split in another way. "
+    "The labels are kept, and apply again if the documents come back."
+)
+
+
+def show_unmatched(parent: QWidget, labels: LabelsState) -> None:
+    if (table := labels.unmatched()) is None:
+        return
+    dialog = QDialog(parent.window())
+    dialog.setWindowTitle("Labels that match no document")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    view = TableView(labels.session.jobs, "Unmatched labels", stretch=["begins"])
+    view.set_table(table)
+    ending = row(button("Save table…", view.save), None, button("Close", dialog.accept, "primary"))
+    dialog.setLayout(column(label(WHY, wrap=True), card(view, margin=6), ending, margin=14, spacing=10))
+    dialog.resize(820, 440)
+    dialog.open()
