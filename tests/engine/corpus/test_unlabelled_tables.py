@@ -3,7 +3,7 @@
 import pytest
 
 from loglog_gui.engine.workflow.load import import_warnings
-from tests.documents import as_csv, load
+from tests.documents import as_csv, load, pairs
 from tests.support import write_folder
 
 N_ROWS = 4500  # more than the sample from which columns are guessed
@@ -45,3 +45,16 @@ def test_a_partly_filled_column_does_not_win_if_it_is_no_likelier(posts):
     whole = {n: "xy"[n % 2] for n in range(N_ROWS)}
     corpus = posts(airline_sentiment=whole, airline_sentiment_gold={1: "x"})
     assert corpus.targets.label_field == "airline"
+
+
+@pytest.mark.parametrize("header", ["text,label", "post;my label"])
+def test_rows_may_end_before_their_empty_label(tmp_path, header):
+    separator = header[4]
+    content = f"{header}\nlate again{separator}bad\n" + "".join(f"flight {n} was fine\n" for n in range(40))
+    corpus = load(write_folder(tmp_path, {"t.csv": content}) / "t.csv")
+    assert pairs(corpus)[:2] == [("bad", "late again"), ("", "flight 0 was fine")]
+
+
+def test_a_first_post_that_speaks_of_labels_is_no_header(tmp_path):
+    texts = ["Great wine, ugly label", *(f"bottle {n} was fine" for n in range(40))]
+    assert list(load(write_folder(tmp_path, {"t.csv": "\n".join(texts)}) / "t.csv").documents.texts) == texts

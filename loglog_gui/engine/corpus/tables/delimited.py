@@ -11,7 +11,7 @@ from ...base.progress import Progress
 from ..fields import key_of
 from ..report import Remark
 from ..settings import NONE
-from .names import KNOWN_NAMES
+from .names import KNOWN_NAMES, LABEL_WORDS
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}  # the rarer in prose, the earlier
 SAMPLE_ROWS = 300
@@ -94,6 +94,18 @@ def guess_separator(lines: list[str], min_score: float = 0.62) -> str:
     scores = {name: _separator_score(lines, separator) for name, separator in SEPARATORS.items()}
     best = max(scores, key=lambda name: scores[name])
     return best if scores[best] >= min_score else NONE
+
+
+def separator_of_header(line: str) -> str:
+    """NONE unless the line is plainly a header. The rows may not show it, if they end before an empty label."""
+    for name, separator in SEPARATORS.items():
+        cells = line.strip().replace('"', "").split(separator)
+        keys = [key_of(cell).replace("_", " ") for cell in cells]
+        are_names = len(cells) > 1 and all(len(cell.split()) <= 3 and not cell.startswith(" ") for cell in cells)
+        n_known = sum(key in KNOWN_NAMES for key in keys)
+        if are_names and (n_known > 1 or any(LABEL_WORDS.intersection(key.split()) for key in keys)):
+            return name
+    return NONE
 
 
 def read_rows(lines: list[str], separator: str, progress: Progress) -> tuple[list[list[str]], list[Remark]]:

@@ -84,6 +84,8 @@ def _delimited(text: str, separator: str, progress: Progress) -> Grid:
     if separator == "auto":
         first = next((line for line in lines if line.strip()), "")
         separator = NONE if key_of(first).strip('"') in TEXT_NAMES else delimited.guess_separator(lines)
+        if separator == NONE:
+            separator = delimited.separator_of_header(first)
     rows, remarks = delimited.read_rows(lines, separator, progress)
     return Grid(rows, separator, remarks=remarks)
 
