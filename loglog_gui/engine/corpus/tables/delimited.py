@@ -11,7 +11,7 @@ from ...base.progress import Progress
 from ..fields import key_of
 from ..report import Remark
 from ..settings import NONE
-from .names import KNOWN_NAMES, LABEL_WORDS
+from .names import KNOWN_NAMES, hints_at_labels
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}  # the rarer in prose, the earlier
 SAMPLE_ROWS = 300
@@ -100,10 +100,9 @@ def separator_of_header(line: str) -> str:
     """NONE unless the line is plainly a header. The rows may not show it, if they end before an empty label."""
     for name, separator in SEPARATORS.items():
         cells = line.strip().replace('"', "").split(separator)
-        keys = [key_of(cell).replace("_", " ") for cell in cells]
         are_names = len(cells) > 1 and all(len(cell.split()) <= 3 and not cell.startswith(" ") for cell in cells)
-        n_known = sum(key in KNOWN_NAMES for key in keys)
-        if are_names and (n_known > 1 or any(LABEL_WORDS.intersection(key.split()) for key in keys)):
+        n_known = sum(key_of(cell) in KNOWN_NAMES for cell in cells)
+        if are_names and (n_known > 1 or any(map(hints_at_labels, cells))):
             return name
     return NONE
 

@@ -11,7 +11,7 @@ from .. import limits
 from ..fields import key_of, normalise_value
 from ..settings import NONE, ImportSettings
 from .grid import Grid
-from .names import KNOWN_NAMES
+from .names import KNOWN_NAMES, hints_at_labels
 
 HEADER_WITHIN = 30  # filled rows
 MAX_NAME_LENGTH = 80  # characters
@@ -53,7 +53,10 @@ def _stands_out(row: list[str], body: Sequence[list[str]]) -> bool:
     """As a header does from the rows below: a word over numbers or categories, a short cell over prose."""
     stands_out = False
     for column, cell in enumerate(map(str.strip, row)):
-        if not cell or not (below := _column(body, column)):
+        below = _column(body, column) if cell else []
+        if len(below) < len(body) / 2 and len(cell.split()) <= 3 and hints_at_labels(cell):
+            stands_out = True  # over labels that have only been begun
+        if not below:
             continue
         keys = set(map(key_of, set(below)))
         if key_of(cell) in keys or NUMERIC.fullmatch(cell) or len(cell) > MAX_NAME_LENGTH:

@@ -1,5 +1,6 @@
 """What people call their columns and sheets."""
 
+import re
 from collections.abc import Sequence
 
 from ...base.errors import LogLogError
@@ -27,6 +28,14 @@ GROUP_NAMES = ("group", "fold", "gruppe", "groupe", "grupo")
 FILE_NAMES = ("file", "filename", "file name", "file_name", "path", "datei", "fichier", "archivo")
 OTHER_NAMES = ("id", "file", "filename", "file name", "name", "title", "date", "year", "author")
 KNOWN_NAMES = frozenset((*TEXT_NAMES, *LABEL_NAMES, *GROUP_NAMES, *OTHER_NAMES))
+
+
+def words_of(name: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", key_of(name)))
+
+
+def hints_at_labels(name: str) -> bool:
+    return bool(words_of(name) & LABEL_WORDS) or key_of(name) in CODE_NAMES
 
 
 def position_of(wanted: str, names: Sequence[str], noun: str) -> int:

@@ -1,6 +1,5 @@
 """Which of a table's columns looks like the text, and which like the labels."""
 
-import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -9,7 +8,7 @@ from ..fields import key_of
 from ..passages import WORD
 from .exported import DOCUMENT, FINAL_LABEL, MODEL_LABEL, NOTE, added_column
 from .header import NUMERIC, Frame, cell_at
-from .names import CODE_NAMES, COMPANION_WORDS, GROUP_NAMES, LABEL_NAMES, LABEL_WORDS, TEXT_NAMES
+from .names import COMPANION_WORDS, GROUP_NAMES, LABEL_NAMES, TEXT_NAMES, hints_at_labels, words_of
 
 PROSE_WORDS = 3  # in the average cell; names and ids have fewer
 LABEL_LENGTH = 40  # characters in the average cell, at most
@@ -27,10 +26,6 @@ def named(frame: Frame, usual: Sequence[str], among: Iterable[int]) -> list[int]
     """The columns that have one of the usual names, the likeliest first."""
     columns = {key_of(frame.names[column]): column for column in among}
     return [columns[name] for name in usual if name in columns]
-
-
-def _name_words(frame: Frame, column: int) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", key_of(frame.names[column])))
 
 
 def _text_size(frame: Frame, column: int) -> int:
@@ -68,7 +63,7 @@ def guess_text(frame: Frame, label: int | None) -> Guess:
 
 def companions(frame: Frame, among: Iterable[int]) -> list[int]:
     """The columns, such as a title, that the user may want joined to the text."""
-    return [column for column in among if _name_words(frame, column) & COMPANION_WORDS and _is_prose(frame, column)]
+    return [column for column in among if words_of(frame.names[column]) & COMPANION_WORDS and _is_prose(frame, column)]
 
 
 def _categorical(frame: Frame, among: Iterable[int]) -> dict[int, int]:
@@ -91,10 +86,6 @@ def _categorical(frame: Frame, among: Iterable[int]) -> dict[int, int]:
 
 def could_be_labels(frame: Frame, among: Sequence[int]) -> bool:
     return bool(named(frame, LABEL_NAMES, among) or _categorical(frame, among))
-
-
-def _hints_at_labels(frame: Frame, column: int) -> bool:
-    return bool(_name_words(frame, column) & LABEL_WORDS) or key_of(frame.names[column]) in CODE_NAMES
 
 
 def _is_partly_labelled(rows: Sequence[Sequence[str]], column: int) -> bool:
@@ -121,7 +112,7 @@ def guess_label(frame: Frame, rows: Sequence[Sequence[str]], text: Collection[in
     if by_name := named(frame, LABEL_NAMES, others):
         return Guess(by_name[0], by_name[1:], by_name=True)
     best = _with_fewest_values(frame, others)
-    hinted = [column for column in others if _hints_at_labels(frame, column)]
+    hinted = [column for column in others if hints_at_labels(frame.names[column])]
     begun = [column for column in hinted if _is_partly_labelled(rows, column)]
     # Beside a complete column of labels, a sparse one is a second opinion.
     has_complete = any(column not in begun for column in _categorical(frame, hinted))
