@@ -233,11 +233,12 @@ def test_a_title_is_offered_and_columns_are_joined_and_parted_again(user, tmp_pa
 
 
 def test_a_guessed_label_column_is_pointed_out_until_it_is_switched_off(user, tmp_path):
-    rows = "".join(f"my flight number {n} was late again,{'AB'[n % 2]},seat {n}\n" for n in range(12))
-    user.drop(write_folder(tmp_path, {"t.csv": f"text,airline,where\n{rows}"}) / "t.csv")
+    rows = "".join(f"my flight number {n} was late again,{'AB'[n % 2]},seat {n},{n % 2}\n" for n in range(12))
+    user.drop(write_folder(tmp_path, {"t.csv": f"text,airline,where,day\n{rows}"}) / "t.csv")
     dialog = table_dialog(user)
+    assert not dialog.notice.isVisible()
     user.choose(dialog.joiner, "where")
-    assert "“airline”" in dialog.label_guess.text.text()
+    assert "“airline” holds the labels; “day” could serve too" in dialog.label_guess.text.text()
     user.click("None: I will label them", within=dialog.label_guess)
     user.choose(dialog.choices["separator"], "Comma")
     assert not dialog.label_guess.isVisible()

@@ -33,6 +33,17 @@ class Proposal:
     warnings: list[str]  # about the columns
     companions: list[int]  # columns that the user may want joined to the text
 
+    @property
+    def label_warning(self) -> str:
+        """Empty unless the label column was guessed from its values."""
+        if (guess := self.layout.label_guess) is None:
+            return ""
+        names = self.layout.names
+        rivals = listed([names[column] for column in guess.rivals])
+        return f"It is only a guess that “{names[guess.column]}” holds the labels" + (
+            f"; {rivals} could serve too." if rivals else "."
+        )
+
     def cells(self, column: int, most_rows: int) -> list[str]:
         return [cell_at(self.grid.rows[row], column) for row in self.rows[:most_rows]]
 
@@ -56,4 +67,7 @@ def propose_reading(
     rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
     unused = [column for column in range(len(layout.names)) if column not in (*layout.text, layout.label)]
     offered = [] if model_columns else companions(layout, unused)  # a model's choice is already made
-    return Proposal(grid, layout, rows, warnings or layout.ties, offered)
+    ties = dict(layout.ties)
+    if layout.label_guess:
+        ties.pop("label_column", None)  # `label_warning` names the rivals
+    return Proposal(grid, layout, rows, warnings or list(ties.values()), offered)

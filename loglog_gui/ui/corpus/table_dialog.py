@@ -64,7 +64,7 @@ class TableDialog(QDialog):
         self._jobs, self._path, self._labelled = jobs, path, labelled
         self._model_columns = model_columns
         self._unlabelled = not labelled  # as the user or the caller has said
-        self._guessed_label = ""  # the column that was proposed without a telling name
+        self._label_warnings: dict[str, str] = {}  # by the column that was proposed without a telling name
         self.settings = ImportSettings(label_column="" if labelled else NONE)
         self._proposal: Proposal | None = None
         self._grid = QGridLayout()
@@ -145,7 +145,7 @@ class TableDialog(QDialog):
         self._propose(self._proposal)
 
     def _choose_label(self, name: str) -> None:
-        self._guessed_label = ""
+        self._label_warnings = {}
         self._unlabelled = name == NONE
         self.settings = self.settings.replace(label_column=name)
         if self._proposal and name in (layout := self._proposal.layout).text_names:
@@ -242,11 +242,9 @@ class TableDialog(QDialog):
         """Until the user has chosen the label column, whatever else is changed."""
         layout = proposal.layout
         name = "" if layout.label is None else layout.names[layout.label]
-        if layout.label_is_guess:
-            self._guessed_label = name
-        is_guess = name and name == self._guessed_label
-        sentence = f"It is only a guess that “{name}” holds the labels."
-        self.label_guess.say([sentence] if is_guess else [])
+        if proposal.label_warning:
+            self._label_warnings = {name: proposal.label_warning}
+        self.label_guess.say([self._label_warnings.get(name, "")])
 
     def _show_preview(self) -> None:
         if (proposal := self._proposal) is None:

@@ -4,6 +4,7 @@ import pytest
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import Source
+from loglog_gui.engine.io.tables import write_table
 from loglog_gui.engine.targets.book import LabelBook
 from loglog_gui.engine.targets.edits import LabelLog
 from loglog_gui.engine.views.label_tables import labelled_table
@@ -97,3 +98,14 @@ def test_a_second_export_replaces_the_labels_of_the_first_however_they_are_heade
     corpus = load(save("t.csv", FORMS["headers in capitals"]))
     table = labelled_table(LabelBook(LabelLog(), corpus, Progress()).sheet, {}, None)
     assert [column.key for column in table.columns if "final" in column.key.lower()] == ["final_label"]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_joined_columns_are_exported_apart_and_found_again(save, tmp_path, name):
+    rows = [["title", "label", "abstract"], ["-1 or +1", "yes", "@ the limit"], ["No more", "no", ""]]
+    ours = load(save("papers.csv", rows), text_column="title,abstract")
+    table = labelled_table(LabelBook(LabelLog(), ours, Progress()).sheet, {}, None)
+    assert [column.key for column in table.columns[:4]] == [*rows[0], "final_label"]
+    write_table(table, tmp_path / name, Progress())
+    assert pairs(load(tmp_path / name, text_column="title,abstract")) == pairs(ours)
+    assert read_second_labels(ours, Source(str(tmp_path / name)), Progress()).labels == {0: "yes", 1: "no"}

@@ -16,10 +16,10 @@ from .roles import Guess, guess_label, guess_text, named
 class Layout(Frame):
     text: tuple[int, ...]  # several are joined, in this order
     label: int | None
-    label_is_guess: bool  # its name does not say that it holds labels
+    label_guess: Guess | None  # if its name does not say that it holds labels
     group: int | None  # only a proposal
     guessed: list[str]  # sentences on what had no telling name
-    ties: list[str]  # and on what could as well have been another column
+    ties: dict[str, str]  # and, by setting, on what could as well have been another column
 
     @property
     def text_names(self) -> tuple[str, ...]:
@@ -40,13 +40,13 @@ def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None
     frame = frame_of(grid, settings)
     names = frame.names
     guessed = []
-    ties = []
+    ties = {}
     if not frame.has_names and not settings.header_row:
         guessed.append("The table seems to have no header row.")
 
     def take(guess: Guess, what: str, setting: str) -> int:
         if guess.rivals:
-            ties.append(tie_sentence(frame, guess, what, setting))
+            ties[setting] = tie_sentence(frame, guess, what, setting)
         elif not guess.by_name and len(names) > 1:
             guessed.append(f"{what} taken from “{names[guess.column]}”.")
         return guess.column
@@ -62,18 +62,18 @@ def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None
         text = (take(guess_text(frame, label), "The text is", "text_column"),)
     if label is not None and label in text:
         raise LogLogError(f"The column “{names[label]}” cannot be both the text and the label.")
-    label_is_guess = False
+    label_guess = None
     if not wanted_label and (guess := guess_label(frame, grid.rows[frame.first :], text)):
         label = take(guess, "The labels are", "label_column")
-        label_is_guess = not guess.by_name
-        if label_is_guess and not guess.rivals and file_column is None:
+        label_guess = None if guess.by_name else guess
+        if label_guess and not guess.rivals and file_column is None:
             guessed.append(f"If the table has no labels yet, set “Label column” (label-column) to {NONE}.")
     groups = named(frame, GROUP_NAMES, (column for column in range(len(names)) if column not in (*text, label)))
     return Layout(
         **vars(frame),
         text=text,
         label=label,
-        label_is_guess=label_is_guess,
+        label_guess=label_guess,
         group=next(iter(groups), None),
         guessed=guessed,
         ties=ties,

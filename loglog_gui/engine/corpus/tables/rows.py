@@ -25,7 +25,7 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout
     if layout.guessed:
         remedy = "If that is wrong, choose the header row and columns."
         collection.remark(name, " ".join(layout.guessed), remedy, notable=True)
-    for tie in layout.ties:
+    for tie in layout.ties.values():
         collection.remark(name, tie, notable=True)
     for index in layout.titles:
         title = " ".join(grid.rows[index]).strip()[:60]
