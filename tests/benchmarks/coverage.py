@@ -2,9 +2,9 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
-from tests.simulations import scores, words
+from tests.simulations import labelling, scores, words
 
-PAGES = {"Words": words.CASES, "Models": scores.CASES}
+PAGES = {"Words": words.CASES, "Models": scores.CASES, "Label": labelling.CASES}
 
 
 def _row(page, number):

@@ -45,6 +45,7 @@ def test_it_asks_for_the_very_documents_that_the_page_would(corpus, tmp_path, as
     for _ in range(50):
         work.loop.give(work.labels.sheet.corpus.documents.ids[work.loop.current.row].partition("/")[0])
         host.settle()
+        work.loop.choose_queue(work.loop.queue)  # the page did not wait for this ranking
     work.close()
     assert asked[50:] == asked[:50]
 

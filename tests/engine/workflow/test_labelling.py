@@ -118,7 +118,7 @@ def test_labels_survive_text_settings_and_a_sorted_source_and_the_source_is_only
     host.settle()
     assert (given(work), table.read_bytes()) == (before, original)
     gone = next(iter(before))
-    write_table(table, [("text", "id"), ("a new post", "n"), *((text, "x") for text in sorted(TRUTH) if text != gone)])
+    write_table(table, [("text",), ("a new post",), *((text,) for text in sorted(TRUTH) if text != gone)])
     work.project.reload()
     host.settle()
     assert given(work) == {text: name for text, name in before.items() if text != gone}
