@@ -25,6 +25,7 @@ from ..models.model import Model
 TEACHER = Svm(meaning=CORPUS)
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
 FINDER = Svm(C=0.1, balance=True, meaning=CORPUS, ngrams=2, min_df=2)
+FINDER_BLOCK = 0.3  # its length beside the words' 1: the last hits are odd ones, which a shared word finds sooner
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +47,10 @@ class Pool:
 
     @classmethod
     def for_finding(cls, dataset: Dataset, progress: Progress) -> Pool:
-        """Each document's block has unit length, so that short ones do not sink. No model of this pool is kept."""
+        """Each document's block has the same length, so that short ones do not sink. No model of this pool is kept."""
         pool = cls._of(dataset, FINDER, progress)
         lengths = np.linalg.norm(pool.block, axis=1, keepdims=True)
-        return replace(pool, meaning=None, block=pool.block / np.where(lengths, lengths, 1))
+        return replace(pool, meaning=None, block=FINDER_BLOCK * pool.block / np.where(lengths, lengths, 1))
 
     @classmethod
     def _of(cls, dataset: Dataset, learner: Svm, progress: Progress) -> Pool:
