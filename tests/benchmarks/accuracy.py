@@ -13,6 +13,7 @@ MODELS = [
     *list(CLASSIFIERS)[:-1],
     "naive-bayes:weighting=tfidf",
     "svm:weighting=loglog",
+    "svm:meaning=corpus",
     "svm:ngrams=2",
     "nbsvm:ngrams=2",
     "auto",

@@ -8,7 +8,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -60,22 +60,24 @@ class Resumed:
     saved_in: str = ""  # a project that holds labels for this corpus, which are therefore not restored
 
 
-def _journals(folder: Path) -> Iterator[Journal]:
-    """The oldest first."""
+def _journals(folder: Path) -> dict[Path, Journal]:
+    """The oldest first. Each is known by its header, so a copy under another name is read too."""
+    found = {}
     schema = {"format": {FORMAT["format"]}, "version": lambda version: version == FORMAT["version"]}
     schema |= {"log": str, "source": str, "project": str}
     for path in sorted(folder.glob("*.jsonl"), key=lambda path: path.stat().st_mtime_ns):
         with suppress(OSError, ValueError), path.open("rb") as file:
             if conforms(header := json.loads(file.readline(HEADER_BYTES)), schema):
-                yield Journal(header["log"], header["source"], header["project"])
+                found[path] = Journal(header["log"], header["source"], header["project"])
+    return found
 
 
-def _replayed(log: LabelLog, journals: Iterable[Journal], folder: Path) -> Resumed:
+def _replayed(log: LabelLog, paths: Iterable[Path]) -> Resumed:
     known = {edit.id for edit in log.edits}
     before = len(log.edits)
     damaged = 0
-    for journal in journals:
-        for line in journal.path(folder).read_bytes().splitlines()[1:]:
+    for path in paths:
+        for line in path.read_bytes().splitlines()[1:]:
             try:
                 edit = edit_from_json(json.loads(line))
             except ValueError:
@@ -94,16 +96,17 @@ def _is_homeless(journal: Journal) -> bool:
 
 def resume_project(folder: Path, log_id: str, saved: Sequence[Edit], project: str) -> Resumed:
     """The project's labels, and those given since it was saved. Those given in a copy of it stay with the copy."""
-    own = (each for each in _journals(folder) if each.log == log_id and (each.project == project or _is_homeless(each)))
-    return _replayed(LabelLog(saved, log_id), own, folder)
+    kin = {path: each for path, each in _journals(folder).items() if each.log == log_id}
+    own = [path for path, each in kin.items() if each.project == project or _is_homeless(each)]
+    return _replayed(LabelLog(saved, log_id), own)
 
 
 def resume_source(folder: Path, source: str) -> Resumed:
     """The labels last given to the corpus at this path, unless a project has taken them over."""
-    every = list(_journals(folder))
-    if (latest := next((each for each in reversed(every) if each.source == source), None)) is None:
+    every = _journals(folder)
+    if (latest := next((each for each in reversed(every.values()) if each.source == source), None)) is None:
         return Resumed(LabelLog())
-    kin = [each for each in every if each.log == latest.log]
-    if projects := [each.project for each in kin if not _is_homeless(each)]:
+    kin = {path: each for path, each in every.items() if each.log == latest.log}
+    if projects := [each.project for each in kin.values() if not _is_homeless(each)]:
         return Resumed(LabelLog(), saved_in=projects[-1])
-    return _replayed(LabelLog(id=latest.log), kin, folder)
+    return _replayed(LabelLog(id=latest.log), kin)

@@ -20,11 +20,16 @@ from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
 from loglog_gui.engine.features.dataset import Dataset
+from loglog_gui.engine.io.journal import resume_project
 from loglog_gui.engine.io.project import Project, open_project, save_project
 from loglog_gui.engine.io.project_file import ProjectFiles
 from loglog_gui.engine.lexicon.query import Query
+from loglog_gui.engine.targets.book import LabelBook
+from loglog_gui.engine.targets.edits import LabelLog
+from loglog_gui.engine.targets.overlay import labelled_corpus
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.views.command import command_for, quoted_for_windows
+from loglog_gui.engine.views.label_tables import labelled_table
 from loglog_gui.engine.views.prediction_tables import full_prediction_table
 from loglog_gui.engine.workflow.load import load_corpus
 from tests.support import result, topic_files, write_folder
@@ -158,6 +163,43 @@ def test_the_version_2_fixture_opens_whole(tmp_path):
     assert found.model.predict(documents.documents.texts) == [row["predicted"] for row in expected["labels"]]
     (tmp_path / "sea" / "sea0_00.txt").write_text("edited")
     assert found.with_documents(load_corpus(Source(str(tmp_path)), Progress())).corpus is None
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_project_has_no_labels_and_saves_as_the_present_version(version, tmp_path):
+    old = open_project(FIXTURES / f"project-v{version}.llproj", Progress())
+    save_project(old, tmp_path / "p.llproj", Progress())
+    new = open_project(tmp_path / "p.llproj", Progress())
+    assert json.loads(zipfile.Path(tmp_path / "p.llproj", "project.json").read_bytes())["version"] == 3
+    assert (old.label_edits, new.label_edits, new.batch is None) == ((), (), version == 1)
+    assert new.runs[0].comparison.results[0].metrics.accuracy == old.runs[0].comparison.results[0].metrics.accuracy
+
+
+def test_the_version_3_fixture_and_its_journal_open_whole(tmp_path):
+    project = open_project(FIXTURES / "project-v3.llproj", Progress())
+    expected = json.loads((FIXTURES / "expected-v3.json").read_text(encoding="utf-8"))
+    corpus = load_corpus(replace(project.source, path=str(write_folder(tmp_path, topic_files(8)))), Progress())
+    book, [run] = LabelBook(LabelLog(project.label_edits), corpus, Progress()), project.runs
+    rows = [row for row in labelled_table(book.sheet, book.notes(), None).records() if row["final_label"]]
+    assert [{key: row[key] for key in expected["labels"][0]} for row in rows] == expected["labels"]
+    assert book.log.redoing().what == "label 1 document"
+    assert (
+        Dataset.build(labelled_corpus(book.sheet), project.text, Progress()).fingerprint == run.comparison.fingerprint
+    )
+    assert run.comparison.results[0].metrics.accuracy.value == expected["accuracy"]
+    assert run.models[0].predict(corpus.documents.texts) == expected["predictions"]
+    resumed = resume_project(FIXTURES, project.label_log, project.label_edits, "p.llproj")
+    assert LabelBook(resumed.log, corpus, Progress()).sheet.label(expected["journal"]["row"]) == "farm"
+    assert (resumed.restored, book.sheet.label(expected["journal"]["row"])) == (1, "")
+
+
+@pytest.mark.parametrize("harm", [(b'"user"', b'"nobody"'), (b'"turn": 1,', b'"turn": -1,'), (b'"marks"', b'"m"')])
+def test_labels_that_make_no_sense_are_damage(harm, tmp_path):
+    with zipfile.ZipFile(FIXTURES / "project-v3.llproj") as old, zipfile.ZipFile(tmp_path / "p.llproj", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(*harm) if name == "labels.json" else old.read(name))
+    with pytest.raises(LogLogError, match="damaged"):
+        open_project(tmp_path / "p.llproj", Progress())
 
 
 @pytest.mark.parametrize("old_place", ["/gone/for good/data.csv", r"D:\Research\data.csv"])
