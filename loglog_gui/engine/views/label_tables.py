@@ -1,11 +1,21 @@
 """The labels as tables: every document with its final label, and the labels whose documents are missing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ..base.table import Column, Table, coded
-from ..corpus.tables.exported import CAN_SCORE, DOCUMENT, FINAL_LABEL, GIVEN_BY, MODEL_LABEL, NO, NOTE, added_column
+from ..corpus.tables.exported import (
+    CAN_SCORE,
+    DOCUMENT,
+    FINAL_LABEL,
+    GIVEN_BY,
+    MODEL_LABEL,
+    NO,
+    NOTE,
+    added_column,
+    unguarded,
+)
 from ..labelling.ranking import Suggestions
 from ..targets.marks import Giver, Key, Mark
 from ..targets.overlay import picked
@@ -14,6 +24,8 @@ from ..targets.sheet import CHOICES, GIVERS, LabelSheet
 from ..targets.targets import UNLABELLED
 from .prediction_tables import SAVED_DECIMALS, named_apart, source_columns
 from .summary import opening_column
+
+KEPT = ("chosen", NOTE, "second_label")  # from an earlier export, where nothing newer is known
 
 
 def label_columns(sheet: LabelSheet) -> list[Column]:
@@ -29,6 +41,10 @@ def _own_columns(corpus: ShapedCorpus) -> list[Column]:
         return source_columns(corpus)
     fields = [Column(name, name, values) for name, values in documents.fields.items()]
     return [Column(DOCUMENT, "", documents.ids), *fields, opening_column(corpus)]
+
+
+def _filled(column: Column, earlier: Sequence[str]) -> Column:
+    return Column(column.key, column.title, lambda row: column.text(row) or unguarded(earlier[row]))
 
 
 def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestions | None) -> Table:
@@ -48,10 +64,14 @@ def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestion
     ]
     if (sheet.second != UNLABELLED).any():
         added.append(coded("second_label", "", sheet.second, sheet.classes))
-    if corpus.documents.table_columns:
+    fields = corpus.documents.fields
+    if corpus.documents.table_columns and not added_column(fields, DOCUMENT):
         added.append(Column(DOCUMENT, "", corpus.documents.ids))
-    outdated = {added_column(corpus.documents.fields, name) for name in (FINAL_LABEL, GIVEN_BY, CAN_SCORE, MODEL_LABEL)}
-    own = [column for column in _own_columns(corpus) if column.key not in outdated]
+    earlier = {column.key: added_column(fields, column.key) for column in added}  # if the corpus is itself an export
+    added = [
+        _filled(each, fields[earlier[each.key]]) if earlier[each.key] and each.key in KEPT else each for each in added
+    ]
+    own = [column for column in _own_columns(corpus) if column.key not in earlier.values()]
     return Table([*own, *named_apart(added, own)], np.arange(len(sheet)))
 
 

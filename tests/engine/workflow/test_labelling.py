@@ -281,3 +281,20 @@ def test_a_second_persons_table_of_file_names_serves_a_folder(work, host, tmp_pa
     host.settle()
     assert (work.loop.agreement.value.documents, work.loop.agreement.value.unsettled) == (2, 1)
     assert "1 label in “second.csv” matched no document" in work.labels.import_warnings[-1]
+
+
+def test_an_export_of_an_export_has_the_same_columns_and_keeps_notes(begin, host, table):
+    work = begin(table)
+    label(work, host, 12)
+    work.labels.note(0, "=see me")
+    first = save(work, host, work.loop.labels_output("out"), table.with_name("first.csv"))
+    work = begin(first)
+    work.labels.note(1, "and me")
+    before, after = (
+        read_table(first),
+        read_table(save(work, host, work.loop.labels_output("out"), first.with_stem("2"))),
+    )
+    assert sorted(after[0]) == sorted(before[0])
+    assert [row["note"] for row in after[:3]] == ["'=see me", "and me", ""]
+    for key in ("text", "chosen", "can_score", "document"):
+        assert [row[key] for row in after] == [row[key] for row in before]
