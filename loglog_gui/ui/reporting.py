@@ -37,8 +37,10 @@ def report(words: WordsState, lab: LabState, title: str) -> Output:
     figures = [_figure(words, profile) for profile in words.pinned_profiles or filter(None, [words.profile])]
     corpus = (loaded.dataset, loaded.summary) if loaded else None
     selection = loaded.source.shape.selection if loaded else ""
+    origins = lab.origins_of(lab.run) if lab.run else None
+    why_not_repeatable = lab.why_not_repeatable(lab.run) if lab.run else ""
 
     def write(path: Path, job: Progress) -> None:
-        export_report(report_page(title, corpus, figures, run, selection), path)
+        export_report(report_page(title, corpus, figures, run, selection, origins, why_not_repeatable), path)
 
     return Output("Export a report", f"{title} report", {"html": "Web page"}, write)

@@ -14,8 +14,9 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 from ..engine.base.lazy import lazy
 from ..engine.corpus.settings import SAMPLE
 from ..engine.workflow.state.places import History, Place
-from ..engine.workflow.state.session import ON_DATASET, OPEN
+from ..engine.workflow.state.session import OPEN
 from ..engine.workflow.state.unsaved import Exit
+from ..engine.workflow.state.words import WORDS
 from ..engine.workflow.state.workspace import Workspace
 from . import dialogs, theme
 from .actions import Actions, open_context_menu
@@ -119,7 +120,7 @@ class Window(QMainWindow):
     def corpus(self) -> CorpusPage:
         from .corpus.page import CorpusPage
 
-        return self._add(CorpusPage(self.session, self._ways_to_open))
+        return self._add(CorpusPage(self.workspace.labels, self._ways_to_open))
 
     @lazy
     def words(self) -> WordsPage:
@@ -194,7 +195,7 @@ class Window(QMainWindow):
 
     def _report_when_ready(self) -> None:
         """New labels have the words' figures worked out again, and the report would lack them meanwhile."""
-        if self.jobs.running(ON_DATASET):
+        if self.jobs.running(WORDS):
             self._report_timer.start()
         elif self.session.dataset:
             self._ask_for_report()

@@ -76,7 +76,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, 
 
     ways = window._ways_to_open
     builders = {
-        "corpus": lambda: CorpusPage(window.session, ways),
+        "corpus": lambda: CorpusPage(window.workspace.labels, ways),
         "words": lambda: WordsPage(words, ways),
         "models": lambda: ModelsPage(window.lab, ways),
         "predict": lambda: PredictPage(window.predict_state),

@@ -7,14 +7,16 @@ from pathlib import Path
 from ..base.release import RELEASE
 from ..base.settings import Settings
 from ..base.wording import joined
-from ..classifiers.classifier import Classifier
+from ..classifiers.classifier import Classifier, Learner
 from ..classifiers.registry import parse_classifier
 from ..corpus.settings import SAMPLE
 from ..distributions.loglog import CITATION as RENNIE
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.run import Run
+from ..features.meaning import CORPUS
 from ..text.settings import TextSettings
 from .command import command_for
+from .label_origins import LabelOrigins, origin_sentences
 
 PETERS = "Peters, G. and Woolley, J. T. The American Presidency Project. University of California, Santa Barbara."
 
@@ -42,6 +44,11 @@ def _classifiers_used(comparison: Comparison) -> list[Classifier]:
     return [each for result in comparison.results for each in (result.classifier, *_chosen_by(result))]
 
 
+def _learns_meaning(result: Result) -> bool:
+    chosen = (parse_classifier(spec) for trial in result.trials for spec, _ in trial.recipe)
+    return any(isinstance(each, Learner) and each.meaning_kind == CORPUS for each in (result.classifier, *chosen))
+
+
 def _credited(result: Result) -> str:
     classifier = result.classifier
     text = f"{classifier.title} ({'; '.join(filter(None, [classifier.credit, _settings(classifier)]))})"
@@ -54,6 +61,11 @@ def _evaluation(comparison: Comparison) -> Iterable[str]:
     yield f"The {'classifiers were' if several else 'classifier was'} {joined([*map(_credited, comparison.results)])}."
     yield f"Evaluation: {comparison.plan.description}, seed {comparison.settings.seed}."
     yield "Vocabulary limits, weightings and any tuning were learned from each split's training documents alone."
+    if titles := [result.classifier.caption for result in comparison.results if _learns_meaning(result)]:
+        yield (
+            f"For {joined(titles)}, with meaning = corpus, these included the text of any unlabelled training "
+            "documents, from which the words' meanings were also learned. No held-out text was used."
+        )
     yield (
         "The 95% intervals treat documents, or their groups, as the sampled unit. Those for accuracy are "
         "Clopper-Pearson intervals, extended to groups through a cluster-robust variance. Those for macro F1, kappa "
@@ -67,7 +79,13 @@ def _evaluation(comparison: Comparison) -> Iterable[str]:
         yield "Since folds share training documents, variances were multiplied by 2 − max(kappa, 0) throughout."
 
 
-def methods(text_settings: TextSettings | None, has_figures: bool, run: Run | None) -> Methods:
+def methods(
+    text_settings: TextSettings | None,
+    has_figures: bool,
+    run: Run | None,
+    origins: LabelOrigins | None = None,
+    why_not_repeatable: str = "",
+) -> Methods:
     """`text_settings` are those of the open corpus, which may have changed since the run."""
     sentences = [f"The analysis was made with LogLog {RELEASE}."]
     sources = set()
@@ -86,9 +104,13 @@ def methods(text_settings: TextSettings | None, has_figures: bool, run: Run | No
             sentences.append("Classification used the same settings.")
         else:
             sentences.append(f"Classification used the text settings {_settings(comparison.text_settings)}.")
+        sentences += origin_sentences(origins) if origins else []
         sentences += _evaluation(comparison)
         sources.update(classifier.citation for classifier in _classifiers_used(comparison))
         if run.source.path == SAMPLE:
             sources.add(PETERS)
-        command = command_for(run, Path(run.source.path).name)
+        if why_not_repeatable:
+            sentences.append(why_not_repeatable)
+        else:
+            command = command_for(run, Path(run.source.path).name)
     return Methods(" ".join(sentences), command, sorted(sources - {""}))

@@ -8,6 +8,9 @@ from ..base.arrays import Bools, Floats, Ints
 from ..base.table import Column, Table, coded, estimated
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.curves import margins
+from ..targets.sheet import LabelSheet
+
+PRESENT = "now"
 
 
 def class_table(comparison: Comparison, result: Result) -> Table:
@@ -40,6 +43,13 @@ def _documents(comparison: Comparison, more: list[Column], rows: Ints) -> Table:
     """Rows are places among the held-out documents."""
     name = Column("document", "Document", comparison.ids, shown=lambda row: comparison.ids[row].rpartition("/")[2])
     return Table([name, coded("class", "Class", comparison.y_true, comparison.classes), *more], rows)
+
+
+def with_present_labels(columns: Sequence[Column], comparison: Comparison, sheet: LabelSheet) -> list[Column]:
+    """The columns of held-out documents, with the label that each has now beside the one that was scored."""
+    name, scored, *others = (column for column in columns if column.key != PRESENT)
+    help = "The label as it now stands. The run was scored on the one to its left."
+    return [name, scored, coded(PRESENT, "Now", sheet.labels[comparison.plan.rows], sheet.classes, help), *others]
 
 
 def error_table(comparison: Comparison, result: Result, cell: tuple[int, int] | None = None) -> Table:

@@ -1,5 +1,6 @@
 """A corpus in a few figures, and its documents as a table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,8 +11,14 @@ from ..base.table import Column, Table, coded
 from ..base.wording import counted
 from ..corpus.limits import TOKEN_CHARACTERS
 from ..corpus.report import ImportReport, Remark
+from ..evaluation.plan import LEAST_SAMPLE
 from ..features.dataset import Dataset
+from ..targets.findings import findings
+from ..targets.marks import Giver
+from ..targets.overlay import labelled_corpus
 from ..targets.shaped import ShapedCorpus
+from ..targets.sheet import LabelSheet
+from ..targets.targets import UNLABELLED, Targets
 from ..text.tokens import TokenStream
 
 PREVIEW_BYTES = 300
@@ -65,9 +72,49 @@ def summarise(dataset: Dataset) -> Summary:
     )
 
 
+def label_sentences(sheet: LabelSheet) -> list[str]:
+    """What the sizes of the classes do not say."""
+    masks = {
+        ("label was", "labels were", "given in LogLog."): sheet.is_known & sheet.is_by(Giver.USER),
+        ("document has", "documents have", "only a model's label, which does not count."): sheet.is_by(Giver.MODEL),
+        ("document has", "documents have", "no class."): sheet.labels == UNLABELLED,
+    }
+    return [f"{counted(int(mask.sum()), one, many)} {what}" for (one, many, what), mask in masks.items() if mask.any()]
+
+
+def labels_wanted(targets: Targets) -> str:
+    """Why no model can be trained and scored yet. Empty if one can."""
+    rows = targets.labelled(targets.train_rows)
+    if not len(rows):
+        return "No training document has a label yet." if targets.classes else "No classes yet."
+    if np.count_nonzero(targets.class_sizes(rows)) < 2:
+        return "A classifier needs at least two classes."
+    drawn = len(targets.scorable(rows))
+    if drawn >= min(len(rows), LEAST_SAMPLE) or len(targets.labelled(targets.test_rows)):
+        return ""
+    more = LEAST_SAMPLE - drawn
+    return f"Only labels drawn at random can score a model. Give at least {more} more from the Random queue."
+
+
+def report_as_labelled(report: ImportReport, sheet: LabelSheet) -> ImportReport:
+    """With what it says of classes and missing labels brought up to date."""
+    corpus = labelled_corpus(sheet)
+    if corpus is sheet.corpus:
+        return report
+    then = set(findings(sheet.corpus, {}))
+    now = findings(corpus, {})
+    outdated = then.difference(now)
+    kept = (remark for remark in report.remarks if remark not in outdated)
+    return replace(report, remarks=(*kept, *(remark for remark in now if remark not in then)))
+
+
+def _name_column(corpus: ShapedCorpus) -> Column:
+    return Column("document", "Document", corpus.documents.ids, shown=corpus.documents.short_name)
+
+
 def name_columns(corpus: ShapedCorpus) -> list[Column]:
     """The columns that say which document a row is."""
-    columns = [Column("document", "Document", corpus.documents.ids, shown=corpus.documents.short_name)]
+    columns = [_name_column(corpus)]
     return (
         [*columns, coded("class", "Class", corpus.targets.labels, corpus.targets.classes)]
         if corpus.targets.classes
@@ -82,8 +129,8 @@ def opening_column(corpus: ShapedCorpus) -> Column:
     return Column("begins", "Begins", opening, slow=True)
 
 
-def document_table(corpus: ShapedCorpus, lengths: Ints) -> Table:
-    columns = name_columns(corpus)
+def document_table(corpus: ShapedCorpus, lengths: Ints, labels: Sequence[Column]) -> Table:
+    columns = [_name_column(corpus), *labels]
     if len(corpus.targets.test_rows):
         columns.append(coded("part", "Part", corpus.targets.is_test.astype(np.int8), ("train", "test")))
     columns.append(Column("tokens", "Tokens", lengths, ",", "Before any words are left out."))

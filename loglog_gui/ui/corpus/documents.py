@@ -1,31 +1,43 @@
 """The document table and the reader."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
 from ...engine.base.wording import counted
 from ...engine.lexicon.query import Query
+from ...engine.targets.sheet import LabelSheet
+from ...engine.targets.targets import UNLABELLED
 from ...engine.text.excerpt import Marked
 from ...engine.views.concordance import marked
+from ...engine.views.label_tables import label_columns
 from ...engine.views.summary import document_table
+from ...engine.workflow.state.following import ON_DOCUMENTS, follow_dataset
 from ...engine.workflow.state.jobs import Job
+from ...engine.workflow.state.labels import LabelsState
 from ...engine.workflow.state.places import DocumentTarget, Place
-from ...engine.workflow.state.session import ON_DATASET, Session
-from .. import theme
 from ..widgets.basics import Choice, label
+from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, column, row, splitter
 from ..widgets.reader import Reader
 from ..widgets.table_view import TableView
+from ..widgets.when_shown import WhenShown
 
 EVERY_CLASS = -2
+FILTER = ON_DOCUMENTS + "filter"
+READ = ON_DOCUMENTS + "read"
 
 
 class Documents(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, labels: LabelsState) -> None:
         super().__init__()
-        self._session = session
-        self._whole: Table | None = None
+        self._labels = labels
+        self._session = session = labels.session
+        self._sheet: LabelSheet | None = None  # that the table and the list of classes are of
+        self.edition = 0  # counts the changes after which a row may be another document
         self.shown: DocumentTarget | None = None
         self.search = QLineEdit(placeholderText="Filter by name", clearButtonEnabled=True)
         self.search.setAccessibleName("Filter documents by name")
@@ -33,66 +45,102 @@ class Documents(QWidget):
         self.scope.setMinimumContentsLength(16)
         self.total = label(role="caption")
         self.view = TableView(session.jobs, "Documents", stretch=["begins"])
+        self.view.colour("class", partial(class_colour, labels))
+        self.label_as = LabelButton(labels, self.view)
         self.reader = Reader()
-        heading = row(self.search, self.scope, self.total, self.view.save_button(), grow=self.search)
+        heading = row(self.search, self.scope, self.total, self.label_as, self.view.save_button(), grow=self.search)
         self.setLayout(
             column(
                 splitter("documents", {card(heading, self.view, margin=10): 52, card(self.reader): 48}, vertical=True)
             )
         )
         self.search.textChanged.connect(lambda: self.filter())
-        self.view.picked.connect(lambda row: self.read(DocumentTarget(row)))
+        self.view.picked.connect(lambda row: self._fill_reader(DocumentTarget(row)))
         self.reader.text.word_chosen.connect(lambda word: session.jump.emit(Place("words", Query(word))))
-        session.dataset_changed.connect(self._show_corpus)
+        self._on_return = WhenShown(self, self._filter_again)
+        follow_dataset(session, self._show_corpus, self._labels_changed)
+        labels.changed.connect(self._labels_changed)
         self._show_corpus()
 
+    def _whole_table(self) -> Table:
+        assert self._sheet
+        assert self._session.summary
+        return document_table(self._sheet.corpus, self._session.summary.lengths, label_columns(self._sheet))
+
     def _show_corpus(self) -> None:
-        dataset, summary = self._session.dataset, self._session.summary
-        self._whole = self.shown = None
+        self._session.jobs.cancel(FILTER, READ)
+        self.edition += 1
+        self._sheet = self.shown = None
         self.search.clear()
         self.view.clear()
-        self.view.cells.colours = {}
-        if dataset is None or summary is None:
+        self._sheet = self._labels.sheet
+        if self._sheet is None:
             return
-        corpus = dataset.corpus
-        self.view.colour(
-            "class",
-            lambda row: (
-                theme.series_colour(int(corpus.targets.labels[row])) if corpus.targets.labels[row] >= 0 else None
-            ),
-        )
-        self._whole = document_table(corpus, summary.lengths)
-        unlabelled = {-1: "No class"} if corpus.targets.labels.min() < 0 else {}
-        self.scope.offer({EVERY_CLASS: "All classes"} | dict(enumerate(corpus.targets.classes)) | unlabelled)
-        self.scope.setVisible(bool(corpus.targets.classes))
-        self._show_rows(self._whole)
+        self._offer_classes(self._sheet, EVERY_CLASS)
+        self._show_rows(self._whole_table())
         self.read(DocumentTarget(0))
 
-    def filter(self) -> None:
-        if (whole := self._whole) is None or (dataset := self._session.dataset) is None:
+    def _offer_classes(self, sheet: LabelSheet, chosen: int) -> None:
+        unlabelled = {UNLABELLED: "No class"} if UNLABELLED in (chosen, sheet.labels.min()) else {}
+        self.scope.offer({EVERY_CLASS: "All classes"} | dict(enumerate(sheet.classes)) | unlabelled, chosen)
+        self.scope.setVisible(bool(sheet.classes))
+
+    def _labels_changed(self) -> None:
+        """While the user is here, a row stays in its place, even if it no longer passes the filter."""
+        if self.isVisible():
+            self._show_labels()
+        else:
+            self._on_return.call()
+
+    def _filter_again(self) -> None:
+        self._show_labels()
+        self.filter()
+
+    def _show_labels(self) -> None:
+        before, sheet = self._sheet, self._labels.sheet
+        if before is None or sheet is None or sheet is before or sheet.corpus is not before.corpus:
             return
-        corpus, text, label = dataset.corpus, self.search.text().strip().casefold(), self.scope.currentData()
+        self._sheet = sheet
+        self.view.replace_columns(self._whole_table().columns)
+        chosen = self.scope.currentData()
+        if chosen >= 0:  # the class may have been renamed, merged or removed
+            tag = next(tag for tag in before.live_tags if before.name_of(tag) == before.classes[chosen])
+            chosen = sheet.classes.index(sheet.name_of(tag)) if tag in sheet.live_tags else None
+        self._offer_classes(sheet, EVERY_CLASS if chosen is None else chosen)
+        if chosen is None:
+            self.filter()
 
-        def work(job: Job) -> Table:
-            rows = whole.rows if label == EVERY_CLASS else np.flatnonzero(corpus.targets.labels == label)
-            return Table(
-                whole.columns,
-                rows[[text in corpus.documents.ids[row].casefold() for row in rows.tolist()]] if text else rows,
-            )
+    def list_class(self, name: str) -> None:
+        if self._sheet and name in self._sheet.classes:
+            self.scope.select(self._sheet.classes.index(name))
+            self.filter()
 
-        self._session.jobs.run(ON_DATASET + "document filter", work, self._show_rows)
+    def filter(self) -> None:
+        if (sheet := self._sheet) is None:
+            return
+        ids, text, label = sheet.corpus.documents.ids, self.search.text().strip().casefold(), self.scope.currentData()
+
+        def work(job: Job) -> Ints:
+            rows = np.arange(len(sheet)) if label == EVERY_CLASS else np.flatnonzero(sheet.labels == label)
+            return rows[[text in ids[row].casefold() for row in rows.tolist()]] if text else rows
+
+        self._session.jobs.run(FILTER, work, lambda rows: self._show_rows(Table(self.view.table.columns, rows)))
 
     def _show_rows(self, table: Table) -> None:
         self.view.set_table(table)
         self.total.setText(counted(len(table.rows), "document"))
 
     def read(self, target: DocumentTarget) -> None:
+        if target.row != self.view.chosen or target.row not in self.view.selected_rows:
+            self.view.select(target.row)
+        self._fill_reader(target)
+
+    def _fill_reader(self, target: DocumentTarget) -> None:
         if (dataset := self._session.dataset) is None:
             return
         self.shown, row, hits = target, target.row, target.hits
-        self.view.select(row)
         self._session.jobs.run(
-            ON_DATASET + "read",
+            READ,
             lambda job: (
                 Marked(dataset.corpus.documents.text(row), []) if hits is None else marked(hits, row, target.hit, job)
             ),

@@ -1,24 +1,31 @@
 """The corpus in a few figures."""
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...engine.base.table import Column, Table
-from ...engine.base.wording import counted
-from ...engine.workflow.state.session import Session
+from ...engine.views.summary import label_sentences, labels_wanted
+from ...engine.workflow.state.following import follow_dataset
+from ...engine.workflow.state.labels import LabelsState
+from ...engine.workflow.state.places import Place
 from .. import theme
 from ..plots.bars import LengthPlot
-from ..widgets.basics import ElidedLabel, label, tip
+from ..widgets.basics import ElidedLabel, button, label, tip
 from ..widgets.layouts import column, panel, row
 from ..widgets.table_view import TableView
+from ..widgets.when_shown import WhenShown
 
 FIGURES = ("Documents", "Tokens", "Distinct words", "Median length")
+NO_CLASSES = "No classes yet. Label some documents, and a model learns to label the rest."
 
 
 class Overview(QWidget):
-    def __init__(self, session: Session) -> None:
+    class_picked = Signal(str)
+
+    def __init__(self, labels: LabelsState) -> None:
         super().__init__()
-        self._session = session
+        self._session = session = labels.session
         self.figures = {name: label(role="title") for name in FIGURES}
         self.captions = {name: ElidedLabel(name, "caption") for name in FIGURES}
         tiles = QGridLayout()
@@ -29,20 +36,34 @@ class Overview(QWidget):
             )
             tiles.setColumnStretch(place % 2, 1)
         self.classes = TableView(session.jobs, "Classes", stretch=["class"])
-        self.classes.colour("class", theme.series_colour)
+        self.classes.colour("class", lambda label: theme.series_colour(session.series_of([self._name(label)], 0)))
         self.labels_note = label(role="muted", wrap=True)
+        self.go_label = button("Label documents", lambda: session.jump.emit(Place("label")), "primary")
         self.lengths = LengthPlot(session.jobs)
         self.lengths.setFixedHeight(150)
         heading = row(label("Document lengths", "section"), None, self.lengths.save_button())
         self.setLayout(
-            column(tiles, self.labels_note, self.classes, heading, self.lengths, grow=self.classes, spacing=6)
+            column(
+                tiles,
+                self.labels_note,
+                self.go_label,
+                self.classes,
+                heading,
+                self.lengths,
+                grow=self.classes,
+                spacing=6,
+            )
         )
-        session.dataset_changed.connect(self._show)
+        self.classes.picked.connect(lambda label: self.class_picked.emit(self._name(label)))
+        after_labels = WhenShown(self, self._show_classes)
+        follow_dataset(session, self._show, after_labels.call)
+        labels.changed.connect(after_labels.call)
         self._show()
 
     def _show(self) -> None:
         dataset, summary = self._session.dataset, self._session.summary
         if dataset is None or summary is None:
+            self.classes.select(None)
             self.classes.clear()
             return
         corpus, tests = dataset.corpus, len(dataset.corpus.targets.test_rows)
@@ -65,21 +86,32 @@ class Overview(QWidget):
             self.figures[name].setText(f"{value:,.0f}")
             self.captions[name].setText(caption)
         self.figures["Tokens"].setToolTip(tip("Running words: every occurrence counts."))
+        self.lengths.set_bins(*summary.length_bins)
+        self.classes.select(None)
+        self._show_classes()
+
+    def _name(self, label: int) -> str:
+        return self.classes.table.column("class").text(label)
+
+    def _show_classes(self) -> None:
+        if (loaded := self._session.loaded) is None:
+            return
+        corpus = loaded.dataset.corpus
+        chosen = None if self.classes.chosen is None else self._name(self.classes.chosen)
         parts = (
             {"Train": corpus.targets.train_rows, "Test": corpus.targets.test_rows}
-            if tests
+            if len(corpus.targets.test_rows)
             else {"Documents": corpus.targets.train_rows}
         )
         sizes = [Column(name.lower(), name, corpus.targets.class_sizes(rows), ",") for name, rows in parts.items()]
-        self.classes.select(None)
+        self.classes.chosen = corpus.targets.classes.index(chosen) if chosen in corpus.targets.classes else None
         self.classes.set_table(
             Table([Column("class", "Class", corpus.targets.classes), *sizes], np.arange(len(corpus.targets.classes)))
         )
-        unlabelled = len(corpus) - int(corpus.targets.class_sizes().sum())
-        note = f"{counted(unlabelled, 'document has', 'documents have')} no class." if unlabelled else ""
-        self.labels_note.setText(
-            note if corpus.targets.classes else "No classes. To train a classifier, give each class a sub-folder."
-        )
+        sheet = loaded.book.sheet
+        wanted = labels_wanted(corpus.targets)
+        sentences = [*label_sentences(sheet), wanted] if sheet.classes else [NO_CLASSES]
+        self.labels_note.setText(" ".join(filter(None, sentences)))
+        self.go_label.setVisible(bool(wanted))
         self.classes.horizontalHeader().setVisible(bool(corpus.targets.classes))
-        self.labels_note.setVisible(bool(unlabelled))
-        self.lengths.set_bins(*summary.length_bins)
+        self.labels_note.setVisible(bool(self.labels_note.text()))

@@ -1,16 +1,19 @@
 """The Corpus page."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.base.wording import counted
+from ...engine.workflow.state.labels import LabelsState
 from ...engine.workflow.state.places import DocumentTarget
-from ...engine.workflow.state.session import OPEN, Session
+from ...engine.workflow.state.session import OPEN
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button
 from ..widgets.layouts import card, splitter, tab
 from ..widgets.messages import Notice
+from ..widgets.when_shown import WhenShown
 from .documents import Documents
 from .overview import Overview
 from .report import Report
@@ -18,12 +21,20 @@ from .shape_tab import ShapeTab
 from .text_tab import TextTab
 
 
+class Visit(NamedTuple):
+    """A document to go back to. It outlasts a label edit, but under other settings its row may be another's."""
+
+    edition: int
+    document: DocumentTarget
+
+
 class CorpusPage(Page):
-    def __init__(self, session: Session, ways_to_open: WaysToOpen) -> None:
+    def __init__(self, labels: LabelsState, ways_to_open: WaysToOpen) -> None:
         super().__init__()
+        session = labels.session
         self._session, self._ways_to_open = session, ways_to_open
         self.title = ElidedLabel(role="title")
-        self.overview, self.documents, self.report = Overview(session), Documents(session), Report(session)
+        self.overview, self.documents, self.report = Overview(labels), Documents(labels), Report(labels)
         self.left, self.right = QTabWidget(), QTabWidget()
         self.left.addTab(tab(self.overview), "Summary")
         self.text, self.shape = TextTab(session), ShapeTab(session)
@@ -38,7 +49,9 @@ class CorpusPage(Page):
         self.skipped.extras.addWidget(button("See report", lambda: self.right.setCurrentIndex(1), "link"))
         sides = {card(self.title, self.skipped, self.left, grow=self.left): 33, self.right: 67}
         self.stack = self.fill(splitter("corpus", sides), "folder-text-outline")
-        self.overview.classes.picked.connect(self._list_class)
+        self.overview.class_picked.connect(self._list_class)
+        self.report.changed.connect(self._show_remarks)
+        self._after_labels = WhenShown(self, self.report.follow_labels)
         for tabs in (self.left, self.right):
             session.opened.connect(partial(tabs.setCurrentIndex, 0))
         session.dataset_changed.connect(self._show)
@@ -54,28 +67,33 @@ class CorpusPage(Page):
         self._show_absence()
         if (loaded := self._session.loaded) is None:
             return
-        report = loaded.summary.brief_report
         self.title.setText(loaded.dataset.corpus.documents.name)
+        self._show_remarks()
+        self._after_labels.call()
+        self.stack.show_content()
+
+    def _show_remarks(self) -> None:
+        report = self.report.brief
         skipped = f"{counted(len(report.skipped), 'item was', 'items were')} skipped." if report.skipped else ""
         # Only the headlines of the import's warnings: the report beside them has them all.
         self.skipped.say([skipped, *[remark.reason for remark in report.remarks if remark.notable][:1]])
         self.right.setTabText(1, f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
-        self.stack.show_content()
 
     def leave(self) -> None:
         # Otherwise the other pages would work on settings that this one no longer shows.
         if not self._session.jobs.running(OPEN):
             self._session.apply_draft()
 
-    def _list_class(self, label: int) -> None:
+    def _list_class(self, name: str) -> None:
         self.right.setCurrentIndex(0)
-        self.documents.scope.select(label)
-        self.documents.filter()
+        self.documents.list_class(name)
 
     def target(self) -> object:
-        return self.documents.shown
+        return Visit(self.documents.edition, self.documents.shown) if self.documents.shown else None
 
     def show_target(self, target: object) -> None:
+        if isinstance(target, Visit) and target.edition == self.documents.edition:
+            target = target.document
         if isinstance(target, DocumentTarget):
             self.right.setCurrentIndex(0)
             self.documents.read(target)

@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.wording import counted
-from ...engine.views.summary import report_table
-from ...engine.workflow.state.session import Session
+from ...engine.corpus.report import ImportReport
+from ...engine.views.summary import report_as_labelled, report_table
+from ...engine.workflow.state.following import follow_dataset
+from ...engine.workflow.state.jobs import Job
+from ...engine.workflow.state.labels import LabelsState
+from ...engine.workflow.state.session import ON_DATASET
 from ..widgets.basics import Check, Choice, ElidedLabel, label
 from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import OrEmpty
@@ -15,9 +20,12 @@ from .table_dialog import ENCODINGS
 
 
 class Report(QWidget):
-    def __init__(self, session: Session) -> None:
+    changed = Signal()  # since the labels have
+
+    def __init__(self, labels: LabelsState) -> None:
         super().__init__()
-        self._session = session
+        self._session = session = labels.session
+        self._full = self.brief = ImportReport()
         self.summary = label(wrap=True)
         self.view = TableView(session.jobs, "Import report", stretch=["reason"])
         self.view.widest = 260
@@ -32,7 +40,7 @@ class Report(QWidget):
         )
         self.setLayout(column(card(self.heading, self._stack, grow=self._stack)))
         self.view.picked.connect(self._show_remark)
-        session.dataset_changed.connect(self._show)
+        follow_dataset(session, self._show, relabelled=lambda: None)
         self._show()
 
     def _show(self) -> None:
@@ -45,13 +53,33 @@ class Report(QWidget):
         )
         read = f"{counted(len(dataset.corpus), 'document')} read, {len(report.skipped):,} skipped."
         self.summary.setText(f"{read} Encodings: {encodings}." if encodings else read)
-        self.in_full.setVisible(len(loaded.summary.brief_report.remarks) < len(report.remarks))
+        self._full = report
+        self.brief = loaded.summary.brief_report
         self._list_remarks()
 
-    def _list_remarks(self) -> None:
-        if (summary := self._session.summary) is None:
+    def follow_labels(self) -> None:
+        """The import's remarks on classes and missing labels knew only those of the source."""
+        if (loaded := self._session.loaded) is None:
             return
-        report = summary.report if self.in_full.isChecked() else summary.brief_report
+        sheet = loaded.book.sheet
+        shown = self._full
+
+        def work(job: Job) -> tuple[ImportReport, ImportReport] | None:
+            report = report_as_labelled(loaded.summary.report, sheet)
+            return None if report == shown else (report, report.in_brief())
+
+        def done(reports: tuple[ImportReport, ImportReport] | None) -> None:
+            if reports:
+                self._full, self.brief = reports
+                self._list_remarks()
+                self.changed.emit()
+
+        if self._session.log.edits:
+            self._session.jobs.run(ON_DATASET + "remarks", work, done)
+
+    def _list_remarks(self) -> None:
+        self.in_full.setVisible(len(self.brief.remarks) < len(self._full.remarks))
+        report = self._full if self.in_full.isChecked() else self.brief
         self.view.set_table(report_table(report))
         self.view.hide_column("remedy")
         self.view.select(0)

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QWidge
 
 from ...engine.base.wording import counted
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
-from ...engine.corpus.settings import ImportSettings, ShapeSettings
+from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings
 from ...engine.workflow.load import class_sizes_by
+from ...engine.workflow.state.following import follow_dataset
 from ...engine.workflow.state.session import ON_DATASET, Session
 from .. import dialogs
 from ..widgets.basics import Choice, button, label, tip
@@ -22,6 +23,7 @@ from ..widgets.layouts import column, panel, row
 from .table_dialog import TABLES
 
 GROUP_HELP = "Documents that share this are never parted between training and testing."
+EDITED_NOTE = "These are the source's classes. Labels given in LogLog lie over them, whatever is chosen here."
 ASK = "\0ask"  # no field has this name
 ORIGINAL = Qt.ItemDataRole.UserRole
 
@@ -75,6 +77,7 @@ class ShapeTab(QWidget):
             "caption",
             True,
         )
+        self.edited_note = label(EDITED_NOTE, "caption", True)
         self.labels = button("Labels from a table…", self._choose_labels, "link")
         self.test = button("Test documents…", self._choose_test, "link")
         declared = ImportSettings.find("file_column")
@@ -88,6 +91,7 @@ class ShapeTab(QWidget):
                 self.form,
                 hint,
                 self.classes,
+                self.edited_note,
                 self._file_row,
                 row(self.labels, self.test, None, spacing=0),
                 row(None, self.revert, self.apply),
@@ -95,7 +99,7 @@ class ShapeTab(QWidget):
                 spacing=6,
             )
         )
-        session.dataset_changed.connect(self._show_settings)
+        follow_dataset(session, self._show_settings, self._list_classes)
         self._show_settings()
 
     def _show_settings(self) -> None:
@@ -107,6 +111,8 @@ class ShapeTab(QWidget):
         self.form.set_value(shape)
         chosen = shape.class_from
         fields = {"": collection.label_field or "Sub-folder"} | fields
+        if NONE not in map(key_of, fields):
+            fields[NONE] = "None (hide the labels)"
         groups, has_names = offered_groups(collection, shape.group), not collection.table_columns
         self.class_from.offer_fields(fields | {chosen: fields.get(chosen, chosen)}, chosen, has_names)
         self.group.offer_fields(groups, shape.group, has_names)
@@ -131,6 +137,7 @@ class ShapeTab(QWidget):
     def _list_classes(self) -> None:
         self._edited()
         field, loaded = self.class_from.field, self._session.loaded
+        self.edited_note.setVisible(loaded is not None and loaded.dataset.corpus is not loaded.book.corpus)
         if loaded is None or field == self._listed or not self.isVisible():
             return
         shape = self.form.value if field == self.form.value.class_from else ShapeSettings()

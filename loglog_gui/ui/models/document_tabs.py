@@ -5,31 +5,42 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QLayout
 
+from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
 from ...engine.base.wording import counted
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.significance import verdicts
-from ...engine.views.result_tables import disagreement_table, error_table
+from ...engine.views.result_tables import PRESENT, disagreement_table, error_table, with_present_labels
 from ...engine.workflow.state.lab import EXPLAIN, LabState
 from ...engine.workflow.state.places import DocumentTarget, Place
 from ...engine.workflow.state.session import ON_RESULTS
 from ..widgets.basics import Choice, ElidedLabel, button, label
 from ..widgets.evidence import EvidenceView
+from ..widgets.label_menu import LabelButton
 from ..widgets.layouts import column, panel, row, splitter
 from ..widgets.table_view import TableView
+from ..widgets.when_shown import WhenShown
 from .result_tab import ResultTab
 
 
 class _DocumentsTab(ResultTab):
     def __init__(self, state: LabState, name: str) -> None:
         super().__init__(state)
-        self.view = TableView(state.jobs, name, stretch=["document", "class", "predicted", "first", "second", "right"])
+        self.view = TableView(
+            state.jobs, name, stretch=["document", "class", PRESENT, "predicted", "first", "second", "right"]
+        )
         self.view.narrowest = 70
         self.evidence = EvidenceView(state.session)
+        self.label_as = LabelButton(state.labels, self.view, self._corpus_rows)
+        self._listed: Comparison | None = None  # whose documents are in the table, if they are the open ones
+        after_labels = WhenShown(self, self._show_labels)
+        state.labels.changed.connect(after_labels.call)
+        state.runs_changed.connect(after_labels.call)
         self.view.picked.connect(self._explain)
         self.view.opened.connect(self._read)
 
     def arrange(self, heading: QLayout) -> None:
+        heading.addWidget(self.label_as)
         heading.addWidget(self.view.save_button())
         left = panel(column(heading, self.view, spacing=2))
         sides = splitter(self.view.accessibleName(), {left: 57, self.evidence: 43})
@@ -37,13 +48,21 @@ class _DocumentsTab(ResultTab):
         self.setLayout(self.body)
 
     def list_documents(self, make: Callable[[], tuple[Table, str]], caption: Callable[[str], None]) -> None:
+        run = self.state.run
+
         def done(found: tuple[Table, str]) -> None:
-            self.view.set_table(found[0])
-            caption(found[1])
+            table, text = found
+            if run and run is self.state.run and self.state.dataset and (sheet := self.state.labels.sheet):
+                self._listed = run.comparison
+                table = Table(with_present_labels(table.columns, run.comparison, sheet), table.rows)
+            self.view.set_table(table)
+            self._show_labels()
+            caption(text)
             if self.state.explains_quickly:
                 self.view.selectRow(0)
 
         self.state.jobs.cancel(EXPLAIN)
+        self._listed = None
         self.view.select(None)
         self.view.clear()
         self.evidence.say(
@@ -52,6 +71,21 @@ class _DocumentsTab(ResultTab):
             else f"This run is out of date: {self.state.why_out_of_date()}"
         )
         self.state.jobs.run(ON_RESULTS + self.view.accessibleName(), lambda job: make(), done)
+
+    def _listed_now(self) -> Comparison | None:
+        """Until this tab is looked at, it may still list another run's documents."""
+        run = self.state.run
+        is_shown = run and self._listed and run.comparison.plan is self._listed.plan
+        return self._listed if is_shown and self.state.dataset else None
+
+    def _corpus_rows(self, places: Ints) -> Ints:
+        comparison = self._listed_now()
+        return comparison.plan.rows[places] if comparison else places[:0]
+
+    def _show_labels(self) -> None:
+        if (comparison := self._listed_now()) and (sheet := self.state.labels.sheet) and self.state.run:
+            self.view.replace_columns(with_present_labels(self.view.table.columns, comparison, sheet))
+            self.view.hide_column(PRESENT, self.state.is_current(self.state.run))
 
     def _explain(self, place: int) -> None:
         if (run := self.state.run) and (result := self.state.result):

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QApplication, QFrame
 
 from ...engine.evaluation.advice import swamped
+from ...engine.evaluation.comparison import Comparison
 from ...engine.evaluation.run import Run
 from ...engine.evaluation.significance import conclusions
 from ...engine.views.command import command_for
+from ...engine.views.label_origins import model_label_notes
 from ...engine.views.leaderboard import leaderboard
 from ...engine.workflow.compare import comparison_warnings
 from ...engine.workflow.state.lab import TRAIN, LabState
@@ -53,6 +55,7 @@ class Leaderboard(QFrame):
         self.exporter.menu.addAction("Delete this run", state.delete_run)
         self.view.picked.connect(state.pick)
         self._growing: Run | None = None  # the run that is still being trained
+        self._listed: Comparison | None = None
         state.runs_changed.connect(self._show)
         state.jobs.changed.connect(self._notice_stop)
         self._show()
@@ -69,23 +72,32 @@ class Leaderboard(QFrame):
         state = self._state
         self._growing = state.growing
         if (run := state.run) is None:
+            self._listed = None
             self.view.clear()
             return
         comparison = run.comparison
         self.runs.offer({place: self._name(each) for place, each in enumerate(state.runs)}, state.runs.index(run))
+        if comparison is not self._listed:
+            self._list(comparison)
+        self.view.select(state.index)
+        is_current = state.is_current(run)
+        stale = [] if is_current else [f"Out of date: {state.why_out_of_date()}"]
+        self.balance.setVisible(is_current and bool(swamped(comparison)))
+        warnings = comparison_warnings(comparison, growing=run is self._growing)
+        self.notes.say([*stale, *warnings, *model_label_notes(state.origins_of(run))])
+        self.remarks.fit()
+
+    def _list(self, comparison: Comparison) -> None:
+        self._listed = comparison
         self.method.setText(comparison.plan.description)
         self.view.clear()
         self.view.colour("model", lambda index: theme.series_colour(series_of(comparison.results[index].classifier)))
         table = leaderboard(comparison)
         self.view.set_table(table, ("accuracy", True))
         self.view.hide_column("note", not any(map(table.column("note").text, table.rows)))
-        self.view.select(state.index)
-        stale = [] if state.dataset else [f"Out of date: {state.why_out_of_date()}"]
-        self.balance.setVisible(bool(state.dataset and swamped(comparison)))
         self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
-        self.notes.say([*stale, *comparison_warnings(comparison, growing=run is self._growing)])
         self._show_verdict([])
-        state.jobs.run(ON_RESULTS + "verdicts", lambda job: conclusions(comparison), self._show_verdict)
+        self._state.jobs.run(ON_RESULTS + "verdicts", lambda job: conclusions(comparison), self._show_verdict)
 
     def _show_verdict(self, sentences: Sequence[str]) -> None:
         self.verdict.setText(sentences[0] if sentences else "")
@@ -101,6 +113,10 @@ class Leaderboard(QFrame):
         return state.result.classifier.name, fetch
 
     def copy_command(self) -> None:
-        if self._state.run:
-            QApplication.clipboard().setText(command_for(self._state.run))
+        if (run := self._state.run) is None:
+            return
+        QApplication.clipboard().setText(command_for(run))
+        if caveat := self._state.why_not_repeatable(run):
+            self._state.jobs.problem.emit(f"Copied a command with this run's settings, but not its labels. {caveat}")
+        else:
             self._state.jobs.notice.emit("Copied the command that repeats this run")

@@ -3,8 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
+from ...engine.views.summary import labels_wanted
 from ...engine.workflow.compare import why_untrainable
 from ...engine.workflow.state.lab import TRAIN, LabState
+from ...engine.workflow.state.places import Place
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..plots.lines import LinePlot
 from ..widgets.basics import enlarger
@@ -22,6 +24,8 @@ class ModelsPage(Page):
     def __init__(self, state: LabState, ways_to_open: WaysToOpen) -> None:
         super().__init__()
         self._state, self._ways_to_open = state, ways_to_open
+        self._go_label: WaysToOpen = {"Label documents": lambda: state.session.jump.emit(Place("label"))}
+        self._labels_wanted = ""
         self.setup, self.leaderboard = Setup(state), Leaderboard(state)
         self.chart, self.confusion, self.classes = ChartTab(state), ConfusionTab(state), ClassesTab(state)
         self.errors, self.words = ErrorsTab(state), WordsTab(state)
@@ -62,10 +66,11 @@ class ModelsPage(Page):
 
     def _show_state(self) -> None:
         dataset = self._state.session.dataset
+        self._labels_wanted = labels_wanted(dataset.corpus.targets) if dataset else ""
         self.stack.show_content()
         self._show_results()
         if dataset and not self._state.runs and (reason := why_untrainable(dataset)):
-            self.stack.say("Nothing to classify", reason, self._ways_to_open)
+            self.stack.say("Nothing to classify", reason, {**self._go_label, **self._ways_to_open})
 
     def _show_results(self) -> None:
         training = self._state.jobs.running(TRAIN)
@@ -78,6 +83,8 @@ class ModelsPage(Page):
             ask_for_corpus(self.stack, self._state.session, advice, self._ways_to_open)
         elif training:
             self.results.say("Training…", "Each model appears here as soon as it is done.")
+        elif self._labels_wanted:
+            self.results.say("Too few labels to score a model", self._labels_wanted, self._go_label)
         else:
             advice = "Tick the models to compare. Each is scored on documents that it has not seen."
             self.results.say("No results yet", advice, {"Train": self.setup.train})

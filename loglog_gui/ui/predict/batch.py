@@ -1,26 +1,36 @@
 """Classify a folder, a table, or the corpus's unlabelled documents."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from ...engine.base.arrays import Ints
+from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from ...engine.models.explanation import explain
+from ...engine.views.label_tables import label_columns
 from ...engine.views.prediction_tables import prediction_table
 from ...engine.workflow.predict import unlabelled_rows
 from ...engine.workflow.state.predict import CLASSIFY, EXPLAIN, PredictState
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..widgets.basics import ElidedLabel, button
+from ..widgets.basics import ElidedLabel, button, tip
 from ..widgets.evidence import EvidenceView
+from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, clear, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.table_view import TableView
+from ..widgets.when_shown import WhenShown
+
+ACCEPT_HELP = (
+    "Record the predictions for the selected documents as the model's labels. They are exported as such, "
+    "and never train or score a model. A label that a person gave stays."
+)
 
 
 class BatchView(QWidget):
@@ -33,11 +43,22 @@ class BatchView(QWidget):
         self.view = TableView(state.jobs, "Predictions", stretch=["begins"])
         self.view.widest = 230
         self.evidence = EvidenceView(state.session)
-        results = card(row(self.summary, self.save, grow=self.summary), self.warning, self.view, margin=10)
+        self._labels = state.lab.labels
+        self._predicted: Sequence[Column] = []  # the table's columns, without the present labels
+        self.label_as = LabelButton(self._labels, self.view, self._corpus_rows)
+        self.accept = button("Accept", self._accept)
+        self.accept.setToolTip(tip(ACCEPT_HELP))
+        self._accept_action = QAction("Accept as the model's labels", self)
+        self._accept_action.triggered.connect(self._accept)
+        self.view.insertAction(self.view.actions()[0], self._accept_action)
+        heading = row(self.summary, self.accept, self.label_as, self.save, grow=self.summary)
+        results = card(heading, self.warning, self.view, margin=10)
         parts = splitter("batch", {results: 58, card(self.evidence, margin=10): 42}, vertical=True)
         self._stack = OrEmpty(panel(column(row(self._again, None), parts, grow=parts)), "file-multiple-outline")
         self.setLayout(column(self._stack))
         self.view.picked.connect(self._explain)
+        self.label_as.selection_changed.connect(self._offer_accepting)
+        self._labels.changed.connect(WhenShown(self, self._show_labels).call)
         state.predictions_changed.connect(self._show)
         state.session.dataset_changed.connect(self._offer_ways)
         state.jobs.changed.connect(self._show_wait)
@@ -123,9 +144,35 @@ class BatchView(QWidget):
         self.view.clear()
         self.view.colour("predicted", lambda row: theme.series_colour(series[found.labels[row]]))
         self.view.select(None)
-        self.view.set_table(prediction_table(found))
+        self.view.colour("class", partial(class_colour, self._labels))
+        self._predicted = prediction_table(found).columns
+        self.view.set_table(Table(self._columns(), found.rows))
+        for control in (self.accept, self._accept_action, self.label_as):
+            control.setVisible(self._state.is_open)
         self.evidence.say("Choose a document to see which words led to its label." if found.corpus else "")
         self.view.selectRow(0)
+
+    def _columns(self) -> Sequence[Column]:
+        if not self._state.is_open or (sheet := self._labels.sheet) is None:
+            return self._predicted
+        *figures, opening = self._predicted
+        return [*figures, *label_columns(sheet), opening]
+
+    def _show_labels(self) -> None:
+        if self._state.predictions and len(columns := self._columns()) == len(self.view.table.columns):
+            self.view.replace_columns(columns)
+
+    def _corpus_rows(self, rows: Ints) -> Ints:
+        return rows if self._state.predictions and self._state.is_open else rows[:0]
+
+    def _offer_accepting(self) -> None:
+        sheet = self._labels.sheet
+        can_accept = sheet is not None and not sheet.is_known[self.label_as.rows].all()
+        for control in (self.accept, self._accept_action):
+            control.setEnabled(can_accept and self._labels.can_edit)
+
+    def _accept(self) -> None:
+        self._state.accept(self.label_as.rows)
 
     def _explain(self, row: int) -> None:
         if (found := self._state.predictions) and (corpus := found.corpus):

@@ -1,6 +1,6 @@
 """The engine's tables as a Qt model that makes only the cells on screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -49,6 +49,15 @@ class TableModel(QAbstractTableModel):
             self._fetched, self._wanted = {}, {}
         self.table = table
         self.endResetModel()
+
+    def replace_columns(self, columns: Sequence[Column]) -> None:
+        """With as many others, of which the slow ones are the same. Unlike a reset, this leaves the view as it is."""
+        self.table = Table(columns, self.table.rows)
+        self._announce_cells()
+
+    def _announce_cells(self) -> None:
+        if self.rowCount():
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.table.rows)
@@ -105,8 +114,7 @@ class TableModel(QAbstractTableModel):
         def done(cells: dict[int, dict[str, str]]) -> None:
             self._fetched = (self._fetched if len(self._fetched) < 5000 else {}) | cells
             self._wanted = {row: None for row in self._wanted if row not in cells}
-            if self.rowCount():
-                self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+            self._announce_cells()
 
         if rows:
             self._jobs.run(

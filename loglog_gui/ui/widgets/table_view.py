@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSignalBlocker,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -13,7 +21,8 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
-from ...engine.base.table import Table
+from ...engine.base.arrays import Ints
+from ...engine.base.table import Column, Table
 from ...engine.workflow.export import TABLE_FORMATS, export_table
 from ...engine.workflow.state.jobs import JobRunner
 from ...engine.workflow.state.saves import Output
@@ -30,6 +39,7 @@ ELISIONS = {
     "left": Qt.TextElideMode.ElideLeft,
 }
 SORTED_AT_ONCE = 5_000  # rows; more go to a worker
+MOST_STRETCHES = 2_000  # of selected rows that outlast a new order; with more, Qt takes seconds over each paint
 
 
 class TableView(QTableView):
@@ -45,6 +55,7 @@ class TableView(QTableView):
         self.widest = 330  # pixels that a column is given at first
         self.narrowest = 150  # and that a stretched one keeps, if it has text for them
         self.typical: dict[str, str] = {}  # what to measure a column by, if its cells are slow to make
+        self._unsorted: Ints = np.empty(0, np.int64)  # the rows that a worker is sorting
         self._quiet = False
         self._natural: dict[int, int] = {}
         self.cells = TableModel(jobs, self)
@@ -96,12 +107,26 @@ class TableView(QTableView):
             self._order = order
         self._arrange(table, None if order else self._order)
 
+    def replace_columns(self, columns: Sequence[Column]) -> None:
+        """The same columns with other values. The rows stay where they are, even if they are now out of order."""
+        self.cells.replace_columns(columns)
+        if self._jobs.running(self._sort_key):
+            self._arrange(Table(columns, self._unsorted), self._order)
+        sample = self.selected_rows[:8].tolist()
+        for section, column in enumerate(columns):
+            if column.key not in self.stretch and not self.isColumnHidden(section):
+                self.setColumnWidth(section, max(self.columnWidth(section), self._width_of(column, sample)))
+        self._share_width()
+
+    @property
+    def _sort_key(self) -> str:
+        return f"sort {id(self)}"
+
     def clear(self) -> None:
         self._arrange(Table([], np.empty(0, np.int64)), None)
 
     def _arrange(self, table: Table, order: tuple[str, bool] | None) -> None:
-        key = f"sort {id(self)}"
-        self._jobs.cancel(key)
+        self._jobs.cancel(self._sort_key)
         if order is None:
             self._show(table)
         elif len(table.rows) <= SORTED_AT_ONCE and not table.column(order[0]).slow:
@@ -109,10 +134,12 @@ class TableView(QTableView):
         else:
             if table.columns is not self.table.columns:
                 self._show(table)  # never leave another corpus's rows on show meanwhile
-            self._jobs.run(key, lambda job: table.sorted_by(*order), self._show)
+            self._unsorted = table.rows
+            self._jobs.run(self._sort_key, lambda job: table.sorted_by(*order), self._show)
 
     def _show(self, table: Table) -> None:
         new_columns = table.columns is not self.table.columns
+        selected = self.selected_rows
         self.cells.set_table(table)
         if new_columns:
             tall = any(column.intervals is not None for column in table.columns)
@@ -123,6 +150,8 @@ class TableView(QTableView):
             self._measure()
         self._mark_order()
         self.select(self.chosen, scroll=False)
+        if len(selected) > 1 and not new_columns:
+            self._select_rows(selected)
 
     def _mark_order(self) -> None:
         keys = [column.key for column in self.table.columns]
@@ -141,21 +170,21 @@ class TableView(QTableView):
 
     def _measure(self) -> None:
         """By a few rows from all through the table; Qt's own way would ask for a thousand."""
-        rows, advance = self.table.rows, self.fontMetrics().horizontalAdvance
+        rows = self.table.rows
         sample = np.append(rows[:8], rows[:: len(rows) // 16 + 1]).tolist()
-        self._natural = {}
-        for section, column in enumerate(self.table.columns):
-            texts = (
-                [self.typical.get(column.key, "n" * 11)] if column.slow else [as_shown(column, row) for row in sample]
-            )
-            intervals = [int(INTERVAL_SIZE * advance(column.interval(row))) for row in sample]
-            extra = 24 * (column.key in self.cells.colours)
-            least = advance("n" * 11) if column.key in self.stretch else 0
-            widest = max(advance(column.title), least, *(advance(text[:80]) for text in texts), *intervals)
-            self._natural[section] = min(widest + 2 * INSET + 3 + extra, self.widest)
+        self._natural = {section: self._width_of(column, sample) for section, column in enumerate(self.table.columns)}
         for section, width in self._natural.items():
             self.setColumnWidth(section, width)
         self._share_width()
+
+    def _width_of(self, column: Column, sample: list[int]) -> int:
+        advance = self.fontMetrics().horizontalAdvance
+        texts = [self.typical.get(column.key, "n" * 11)] if column.slow else [as_shown(column, row) for row in sample]
+        intervals = [int(INTERVAL_SIZE * advance(column.interval(row))) for row in sample]
+        extra = 24 * (column.key in self.cells.colours)
+        least = advance("n" * 11) if column.key in self.stretch else 0
+        widest = max(advance(column.title), least, *(advance(text[:80]) for text in texts), *intervals)
+        return min(widest + 2 * INSET + 3 + extra, self.widest)
 
     def _share_width(self) -> None:
         shown = [section for section in range(len(self.table.columns)) if not self.isColumnHidden(section)]
@@ -174,12 +203,38 @@ class TableView(QTableView):
         super().resizeEvent(event)
         self._share_width()
 
+    def allow_many(self) -> None:
+        """Shift, Ctrl and Select All then select several rows. The chosen one is that with the cursor."""
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
+        # Otherwise the header asks of every row, at each paint, whether its column is wholly selected.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(self.cells, self))
+
+    @property
+    def selected_rows(self) -> Ints:
+        """Of the engine's table, from top to bottom."""
+        is_selected = np.zeros(len(self.table.rows), bool)
+        selection = self.selectionModel().selection()
+        for stretch in map(selection.at, range(selection.count())):
+            is_selected[stretch.top() : stretch.bottom() + 1] = True
+        rows: Ints = self.table.rows[is_selected]
+        return rows
+
+    def _select_rows(self, rows: Ints) -> None:
+        edges = np.flatnonzero(np.diff(np.isin(self.table.rows, rows), prepend=False, append=False)).reshape(-1, 2)
+        if len(edges) <= MOST_STRETCHES:
+            selection = QItemSelection()
+            for top, end in edges.tolist():
+                selection.select(self.cells.index(top, 0), self.cells.index(end - 1, len(self.table.columns) - 1))
+            self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
     def select(self, row: int | None, scroll: bool = True) -> None:
         """Show a row of the engine's table as the chosen one, without `picked`."""
         self.chosen, self._quiet = row, True
         places = np.flatnonzero(self.table.rows == (-1 if row is None else row))
         self.setAutoScroll(False)
-        self.setCurrentIndex(self.cells.index(int(places[0]), 0) if len(places) else QModelIndex())
+        current = self.cells.index(int(places[0]), 0) if len(places) else QModelIndex()
+        flag = QItemSelectionModel.SelectionFlag
+        self.selectionModel().setCurrentIndex(current, flag.ClearAndSelect | flag.Rows)
         self.setAutoScroll(True)
         self._quiet = False
         if scroll and len(places) and not self.viewport().rect().contains(1, self.rowViewportPosition(int(places[0]))):

@@ -30,6 +30,7 @@ class Evidence(QTabWidget):
         self._state = state
         self._subject: Subject | None = None
         self._hits: Hits | None = None
+        self._bounds: tuple[int, int | None] = 1, None
         self._range = ""  # of the counts that the documents are narrowed to
         self.lines = TableView(state.jobs, "Concordance", stretch=["left", "right"])
         self.lines.cells.alignments = {"left": RIGHT, "hit": Qt.AlignmentFlag.AlignCenter}
@@ -63,16 +64,20 @@ class Evidence(QTabWidget):
 
     def _show_subject(self) -> None:
         subject, before = self._state.profile.subject if self._state.profile else None, self._subject
-        if (
-            subject
-            and before
-            and (subject.name, subject.word) == (before.name, before.word)
-            and subject.lexicon.rows is before.lexicon.rows
-            and np.array_equal(subject.x, before.x)
-        ):
-            return  # only the curves have changed
-        self._subject, self._hits = subject, None
-        self.neighbours.clear()
+        is_same = False
+        if subject and before:
+            is_same = (
+                (subject.name, subject.word) == (before.name, before.word)
+                and subject.lexicon.rows is before.lexicon.rows
+                and np.array_equal(subject.x, before.x)
+            )
+            if is_same and subject.lexicon.corpus is before.lexicon.corpus:
+                return  # only the curves have changed
+        self._subject = subject
+        if not is_same:  # otherwise only the labels have, and the user's place is kept
+            self._hits = None
+            self.neighbours.clear()
+            self.lines.select(None)
         if subject is None:
             self.lines.clear()
             self.documents.clear()
@@ -84,31 +89,38 @@ class Evidence(QTabWidget):
 
         def done(found: tuple[Table, Spread]) -> None:
             self._hits = subject.hits
-            self.lines.select(None)
             self.lines.typical["hit"] = subject.name.upper() + "nnnn" * (subject.word is None)
             self.lines.set_table(found[0])
-            self.lines.scrollToTop()
+            if not is_same:
+                self.lines.scrollToTop()
             self.strip.set_spread(found[1])
             self._show_tab()
 
-        self._state.jobs.cancel(ON_LEXICON + "collocates")
         self._state.jobs.run(ON_LEXICON + "concordance", work, done)
-        self.list_documents(1, None)
+        if is_same:
+            self.documents.set_table(self._document_table(subject))
+        else:
+            self._state.jobs.cancel(ON_LEXICON + "collocates")
+            self.list_documents(1, None)
 
     def list_documents(self, low: int, high: int | None) -> None:
         """Those in which the count is from `low` to `high`."""
         if (subject := self._subject) is None:
             return
+        self._bounds = low, high
+        self._range = "" if high is None else f" with {low:,}" + (f" to {high:,}" if high > low else "")
+        self.documents.select(None)
+        self.documents.set_table(self._document_table(subject), ("occurrences", True))
+        self._show_tab()
+
+    def _document_table(self, subject: Subject) -> Table:
+        low, high = self._bounds
         corpus, rows = subject.lexicon.corpus, subject.lexicon.rows
         x, lengths = np.zeros((2, len(corpus)), np.int64)
         x[rows], lengths[rows] = subject.x, subject.lexicon.lengths.each
         counts = [Column("occurrences", "Count", x, ","), Column("tokens", "Tokens", lengths, ",")]
         chosen = rows[(subject.x >= low) & (subject.x <= (subject.x.max() if high is None else high))]
-        self._range = "" if high is None else f" with {low:,}" + (f" to {high:,}" if high > low else "")
-        self.documents.select(None)
-        table = Table([*name_columns(corpus), *counts, opening_column(corpus)], chosen)
-        self.documents.set_table(table.sorted_by("occurrences", True), ("occurrences", True))
-        self._show_tab()
+        return Table([*name_columns(corpus), *counts, opening_column(corpus)], chosen).sorted_by("occurrences", True)
 
     def _show_tab(self) -> None:
         view = self._views[self.currentIndex()]

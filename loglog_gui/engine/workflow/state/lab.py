@@ -1,6 +1,7 @@
 """The comparisons run so far, and the result being looked at."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from ...base.progress import Progress
@@ -15,29 +16,35 @@ from ...features.dataset import Dataset
 from ...io.project import Project
 from ...models.explanation import Explanation, explain
 from ...models.model import Model
+from ...targets.sheet import LabelSheet
+from ...views.label_origins import LabelOrigins, why_not_repeatable
 from ..compare import compare_classifiers, fold_model
 from ..final_models import FinalModel
 from ..load import Loaded
+from .following import ON_DOCUMENTS, differ_only_in_labels, follow_dataset
 from .jobs import Job
-from .session import ON_DATASET, ON_RESULTS, OPEN, Session
+from .labels import LabelsState
+from .session import ON_RESULTS, OPEN
 from .signals import Signal
 
 TRAIN = ON_RESULTS + "train"  # new settings do not stop it: its run is then marked as out of date
-FINAL_MODEL = ON_DATASET + "final model"
+FINAL_MODEL = ON_DOCUMENTS + "final model"
 QUICK = 3  # seconds
-EXPLAIN = ON_DATASET + "explain"
-LEARNING = ON_DATASET + "learning curves"
+EXPLAIN = ON_DOCUMENTS + "explain"
+LEARNING = ON_DOCUMENTS + "learning curves"
 
 
 class LabState:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, labels: LabelsState) -> None:
         self.runs_changed = Signal[[]]()
         self.result_changed = Signal[[]]()
         self.losses_changed = Signal[[]]()
         self.models_changed = Signal[[]]()
         self.curves_changed = Signal[[]]()
         self.setup_restored = Signal[[]]()
-        self.session, self.jobs = session, session.jobs
+        self.labels = labels
+        self.session = labels.session
+        self.jobs = labels.session.jobs
         self.classifiers = tuple(CLASSIFIERS[name]() for name in DEFAULT_COMPARISON)  # those ticked
         self.evaluation = EvaluationSettings()
         self.runs: list[Run] = []
@@ -45,6 +52,8 @@ class LabState:
         self.index = 0
         self.live: tuple[Classifier, tuple[float, ...]] | None = None  # the loss curve being drawn now
         self.learning_curves: WeakKeyDictionary[Result, Curve] = WeakKeyDictionary()
+        self._datasets: WeakKeyDictionary[Run, Dataset] = WeakKeyDictionary()  # of the open documents
+        self._origins: WeakKeyDictionary[Run, LabelOrigins] = WeakKeyDictionary()
         self._started: list[Run] = []  # by the last press of Train, once a result has arrived
         self._follow_best = True
         self._waiting: dict[str, list[Callable[[Model], object]]] = {}
@@ -53,8 +62,8 @@ class LabState:
         self._fold_model: tuple[Result, int, Model] | None = None
         self.queued: Loaded | None = None  # Train was pressed while this was being replaced
         self.jobs.changed.connect(self._train_queued)
-        session.opened.connect(self._forget)
-        session.dataset_changed.connect(self._dataset_changed)
+        self.session.opened.connect(self._forget)
+        follow_dataset(self.session, self._documents_replaced, self._dataset_changed)
 
     @property
     def result(self) -> Result | None:
@@ -62,8 +71,17 @@ class LabState:
 
     @property
     def dataset(self) -> Dataset | None:
-        """The dataset that the run on show was made from, if that is still the open one."""
-        return self.session.dataset if self.run and self.is_current(self.run) else None
+        """The dataset that the run on show was made from, if its documents are open. Its labels are the run's."""
+        own = self._datasets.get(self.run) if self.run else None
+        return own if differ_only_in_labels(own, self.session.dataset) else None
+
+    def origins_of(self, run: Run) -> LabelOrigins | None:
+        """A project does not record them, so they are unknown for a run that was out of date when it was opened."""
+        return self._origins.get(run)
+
+    def why_not_repeatable(self, run: Run) -> str:
+        """Empty if a command on the source repeats the run."""
+        return why_not_repeatable(self.origins_of(run)) if self.session.log.edits else ""
 
     @property
     def growing(self) -> Run | None:
@@ -87,6 +105,8 @@ class LabState:
         if dataset is None or run is None:
             return "the corpus is not open, so the documents behind these figures cannot be shown."
         changed = "text settings have" if dataset.settings != run.comparison.text_settings else "corpus has"
+        if run in self._datasets:
+            changed = "labels have"
         return f"the {changed} changed since this run. Train again to bring it up to date."
 
     def _forget(self) -> None:
@@ -97,9 +117,32 @@ class LabState:
         self.evaluation = EvaluationSettings()
         self.setup_restored.emit()
 
-    def _dataset_changed(self) -> None:
+    def _documents_replaced(self) -> None:
+        self.jobs.cancel(FINAL_MODEL, EXPLAIN, LEARNING)
         self._makers = {}
+        self._datasets.clear()
+        self._dataset_changed()
+
+    def _dataset_changed(self) -> None:
+        self._find_datasets()
         self.select(self.run, self.index)
+
+    def _find_datasets(self) -> None:
+        """A run may be of the labels as they are now, or as the source has them."""
+        if (loaded := self.session.loaded) is None:
+            return
+        as_read = replace(loaded.dataset, corpus=loaded.book.corpus)
+        for run in self.runs:
+            if self.is_current(run):
+                self._remember(run, loaded.dataset, loaded.book.sheet)
+            elif run not in self._datasets and run.comparison.fingerprint == as_read.fingerprint:
+                self._remember(run, as_read, LabelSheet.of(loaded.book.corpus))
+
+    def _remember(self, run: Run, dataset: Dataset, sheet: LabelSheet) -> None:
+        if differ_only_in_labels(dataset, self.session.dataset):
+            self._datasets[run] = dataset
+        if run not in self._origins:
+            self._origins[run] = LabelOrigins.of(sheet, run.comparison.plan)
 
     def set_up(self, classifiers: tuple[Classifier, ...], evaluation: EvaluationSettings) -> None:
         changed = (set(classifiers), evaluation) != (set(self.classifiers), self.evaluation)
@@ -115,6 +158,7 @@ class LabState:
 
     def restore(self, project: Project) -> None:
         self.runs, self.classifiers, self.evaluation = (list(project.runs), project.classifiers, project.evaluation)
+        self._find_datasets()
         self.setup_restored.emit()
         self.select(self.runs[-1] if self.runs else None)
 
@@ -142,12 +186,14 @@ class LabState:
 
     def train(self) -> None:
         """If new settings are on their way, training waits for them."""
+        self.labels.publish()
         if (loaded := self.session.loaded) is None:
             return
         if self.jobs.running(OPEN):
             self.queued = loaded
             return
         dataset, classifiers, settings = loaded.dataset, self.classifiers, self.evaluation
+        sheet = loaded.book.sheet
         started: list[Run] = []
         self._started = started
 
@@ -155,6 +201,8 @@ class LabState:
             if not started:
                 started.append(Run(self.runs[-1].number + 1 if self.runs else 1, loaded.source, comparison))
                 self.runs.append(started[0])
+                self._remember(started[0], dataset, sheet)
+                self._find_datasets()
                 self.run, self._follow_best = started[0], True
             started[0].comparison = comparison
             if self.run is started[0] and self._follow_best:
@@ -224,17 +272,17 @@ class LabState:
         """Train the run's final models one by one, best first, so that they are there to use and to save."""
         results = run.comparison.results
         missing = [index for index in map(results.index, run.comparison.ranked) if index not in run.models]
-        if missing and run in self.runs and self.is_current(run):
+        if missing and run in self.runs and run in self._datasets:
             self.model_of(run, missing[0], lambda model: self._complete(run))
 
     def maker_of(self, run: Run, index: int) -> Callable[[Progress], Model] | None:
         """A call for a worker. It returns a result's model, trained on all training documents if need be."""
         if model := run.models.get(index):
             return lambda progress: model
-        if self.session.dataset is None or not self.is_current(run):
+        if (dataset := self._datasets.get(run)) is None:
             self.jobs.problem.emit("This result is out of date. Train again to get its model.")
             return None
-        maker = FinalModel(self.session.dataset, run.comparison, run.comparison.results[index])
+        maker = FinalModel(dataset, run.comparison, run.comparison.results[index])
         return self._makers.setdefault((run, index), maker)
 
     def with_model(self, then: Callable[[Model], object]) -> None:

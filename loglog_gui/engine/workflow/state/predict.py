@@ -51,6 +51,7 @@ class PredictState:
         self.kept: Batch | None = None  # last saved, as a table or in a project
         self.exported = False  # whether `batch` has been saved as a table
         self.outdated = False  # whether `batch` is of unlabelled documents that the open corpus no longer has just so
+        self.is_open = False  # whether the documents of `batch` are the open corpus's, row for row
         self._of_open_corpus = False  # whether `batch` was asked for as its unlabelled documents
         self.requests = 0  # to classify, so far
         self._openings = 0
@@ -151,15 +152,33 @@ class PredictState:
         self._show(batch, kept)
 
     def _is_outdated(self) -> bool:
-        dataset = self.session.dataset
-        if self.batch is None or dataset is None or not self._of_open_corpus:
+        """Labels given since, perhaps from this very batch, leave it as good as it was."""
+        loaded = self.session.loaded
+        if self.batch is None or loaded is None or not self._of_open_corpus:
             return False
-        return not are_the_unlabelled(self.batch.predictions, dataset.corpus)
+        found = self.batch.predictions
+        if self._has_open_documents() and found.fingerprint == loaded.book.corpus.fingerprint:
+            return False
+        return not are_the_unlabelled(found, loaded.dataset.corpus)
+
+    def _has_open_documents(self) -> bool:
+        dataset = self.session.dataset
+        if self.batch is None or self.batch.predictions.corpus is None or dataset is None:
+            return False
+        own = self.batch.predictions.corpus.documents
+        opened = dataset.corpus.documents
+        return own is opened or (own.digest == opened.digest and list(own.ids) == list(opened.ids))
+
+    def accept(self, rows: Ints) -> None:
+        """Record the predictions for these documents as the model's labels. A person's label stays."""
+        if (found := self.predictions) and self.is_open:
+            self.lab.labels.accept({row: found.model.classes[found.labels[row]] for row in rows.tolist()})
 
     def _show(self, batch: Batch | None, kept: bool) -> None:
         self.batch = batch
         self.kept = batch if kept else None
         self.outdated = self._is_outdated()
+        self.is_open = self._has_open_documents()
         self.predictions_changed.emit()
         self.changed.emit()
 
@@ -193,9 +212,9 @@ class PredictState:
         return source is not None and source.path == batch.source.path and len(found.rows) < len(found.ids)
 
     def _use_open_corpus(self) -> None:
-        if self.session.dataset:
-            self._attach(self.session.dataset.corpus)
-        if self.outdated != self._is_outdated():
+        if loaded := self.session.loaded:
+            self._attach(loaded.book.corpus)
+        if (self.outdated, self.is_open) != (self._is_outdated(), self._has_open_documents()):
             self._show(self.batch, kept=not self.unsaved)
 
     def _attach(self, corpus: ShapedCorpus) -> None:
@@ -207,12 +226,13 @@ class PredictState:
         """Label the last documents again, if the model has changed since."""
         if self.batch is None or self.predictions or self.jobs.running(CLASSIFY):
             return
-        if self._of_open_corpus and self.session.loaded:
+        dataset = self.session.dataset
+        if self._of_open_corpus and dataset and len(unlabelled_rows(dataset.corpus)):
             self.classify_unlabelled()
         else:
             last = self.batch.predictions
             assert last.corpus
-            self._label_rows(self.batch.source, last.corpus, last.rows)
+            self._label_rows(self.batch.source, last.corpus, last.rows, self._of_open_corpus)
 
     def open(self, path: Path) -> None:
         def done(model: Model) -> None:
@@ -226,9 +246,9 @@ class PredictState:
 
     def classify_unlabelled(self) -> None:
         if loaded := self.session.loaded:
-            self._label_rows(
-                loaded.source, loaded.dataset.corpus, unlabelled_rows(loaded.dataset.corpus), of_open_corpus=True
-            )
+            # The corpus as read, since no label edit changes the fingerprint by which a project finds it again.
+            rows = unlabelled_rows(loaded.dataset.corpus)
+            self._label_rows(loaded.source, loaded.book.corpus, rows, of_open_corpus=True)
 
     def _label_rows(self, source: Source, corpus: ShapedCorpus, rows: Ints, of_open_corpus: bool = False) -> None:
         self._label(source, lambda model, job: classify(model, corpus, rows, job), of_open_corpus)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from ...base import memory
 from ...base.table import Table
 from ...corpus.settings import Source
@@ -17,16 +19,18 @@ from ...lexicon.lexicon import Lexicon
 from ...lexicon.profile import Profile, Subject, profile
 from ...lexicon.query import Query
 from ...lexicon.rivalry import Rivalry, judge
+from ...targets.targets import Targets
 from ...views.exponents import side_by_side
 from ...views.word_table import for_screen, word_table
 from ..load import import_warnings, load_second_dataset
-from ..words import Contrast, Reference, contrast_with, default_reference, fit_lexicon
+from ..words import REST, Contrast, Reference, contrast_with, default_reference, fit_lexicon
+from .following import ON_DOCUMENTS, follow_dataset
 from .jobs import Job
 from .places import Sought
-from .session import ON_DATASET, Session
+from .session import Session
 from .signals import Signal
 
-WORDS = ON_DATASET + "words/"
+WORDS = ON_DOCUMENTS + "words/"
 FIT, RIVALS = WORDS + "fit", WORDS + "rivals"
 ON_LEXICON = WORDS + "lexicon/"
 MOST_PINNED = 6
@@ -48,6 +52,29 @@ def _subject(lexicon: Lexicon, sought: Sought | None, job: Job) -> Subject:
     return Subject.of_word(lexicon, word)
 
 
+def _same_class(label: int | None, before: Targets, after: Targets) -> int | None:
+    """The number that a class has after a label edit, which may have renamed it. None if it is gone."""
+    if label is None:
+        return None
+    if (name := before.classes[label]) in after.classes:
+        return after.classes.index(name)
+    members = after.labelled(np.flatnonzero(before.labels == label))
+    now = np.unique(after.labels[members])
+    return int(now[0]) if len(now) == 1 else None
+
+
+def _relabelled(lexicon: Lexicon, dataset: Dataset) -> Lexicon:
+    """No label changes the vocabulary."""
+    label = _same_class(lexicon.label, lexicon.corpus.targets, dataset.corpus.targets)
+    return replace(lexicon, vocabulary=replace(lexicon.vocabulary, dataset=dataset), label=label)
+
+
+def _fits_its_class(lexicon: Lexicon) -> bool:
+    targets = lexicon.corpus.targets
+    rows = targets.train_rows
+    return np.array_equal(lexicon.rows, rows if lexicon.label is None else rows[targets.labels[rows] == lexicon.label])
+
+
 class WordsState:
     def __init__(self, session: Session) -> None:
         self.lexicon_changed = Signal[[]]()  # other documents or other words
@@ -62,7 +89,7 @@ class WordsState:
         self._forget_corpus()
         self._forget_dataset()
         session.opened.connect(self._forget_corpus)
-        session.dataset_changed.connect(self._restart)
+        follow_dataset(session, self._restart, self._follow_labels)
 
     def _forget_corpus(self) -> None:
         self.sought: Sought | None = None
@@ -95,16 +122,23 @@ class WordsState:
         return self.reference.corpus.documents.name if isinstance(self.reference, Dataset) else None
 
     def _restart(self) -> None:
+        self.jobs.cancel(WORDS)
         self._forget_dataset()
         self.fit()
         for signal in (self.lexicon_changed, self.profile_changed, self.pins_changed, self.comparison_changed):
             signal.emit()
 
     def fit(self, label: int | None = None) -> None:
-        """Describe all training documents, or one class of them."""
+        """Describe all training documents, or one of the classes of the lexicon on show."""
         dataset, known = self.session.dataset, self.lexicon
         if dataset is None:
             return
+        if known:
+            label = _same_class(label, known.corpus.targets, dataset.corpus.targets)
+        self._fit(dataset, label, keep_place=False)
+
+    def _fit(self, dataset: Dataset, label: int | None, keep_place: bool) -> None:
+        known = self.lexicon and _relabelled(self.lexicon, dataset)
 
         def work(job: Job) -> Lexicon:
             memory.release()  # the last corpus has just been let go
@@ -112,13 +146,9 @@ class WordsState:
 
         def done(lexicon: Lexicon) -> None:
             self.jobs.cancel(RIVALS, ON_LEXICON)
-            self.lexicon, self.rivalry, self.judged, self.overlaid = lexicon, None, False, []
-            # A class is set against the rest unless the user chose something that still makes sense.
-            if not isinstance(self.reference, Dataset) and (label is None or self.reference in (None, label)):
-                self.reference = default_reference(lexicon)
-            self.compare_with(self.reference)
-            self.lexicon_changed.emit()
-            self._update_profiles()
+            self.rivalry, self.judged = None, False
+            self._adopt(lexicon, keep_place)
+            self._follow_labels()  # which may have changed meanwhile
 
         def refused(message: str) -> None:
             self.refusal = message
@@ -126,6 +156,36 @@ class WordsState:
                 self.jobs.problem.emit(message)
 
         self.jobs.run(FIT, work, done, "Fitting the log-log model", refused)
+
+    def _follow_labels(self) -> None:
+        """Only a class that has gained or lost documents is fitted again."""
+        dataset, shown = self.session.dataset, self.lexicon
+        if dataset is None or shown is None or shown.vocabulary.dataset is dataset or self.jobs.running(FIT):
+            return
+        lexicon = _relabelled(shown, dataset)
+        if _fits_its_class(lexicon):
+            self._adopt(lexicon, keep_place=True)
+        else:
+            has_documents = lexicon.label in dataset.corpus.targets.labels[dataset.corpus.targets.train_rows]
+            self._fit(dataset, lexicon.label if has_documents else None, keep_place=True)
+
+    def _adopt(self, lexicon: Lexicon, keep_place: bool) -> None:
+        before = self.lexicon or lexicon
+        renumbered = partial(_same_class, before=before.corpus.targets, after=lexicon.corpus.targets)
+        self.lexicon = lexicon
+        overlaid = dict.fromkeys(map(renumbered, self.overlaid if keep_place else []))
+        self.overlaid = [label for label in overlaid if label is not None]
+        if not isinstance(self.reference, Dataset) and not (keep_place and self.reference is None):
+            # A class is set against the rest unless the user chose something that still makes sense.
+            other = None if self.reference == REST else renumbered(self.reference)
+            makes_sense = lexicon.label is not None and other not in (None, lexicon.label)
+            self.reference = other if makes_sense else default_reference(lexicon)
+        if not keep_place:
+            self.compare_with(self.reference)
+        elif lexicon.label is not None or lexicon.rows is not before.rows:
+            self._contrast_with_reference(lexicon, reorder=False)
+        self.lexicon_changed.emit()
+        self._update_profiles()
 
     def fit_rivals(self) -> None:
         """The other four models and the held-out comparison, which take longer and so wait until wanted."""
@@ -138,7 +198,8 @@ class WordsState:
             return judge(fitted, job.part(0.5, 1))
 
         def arrived(fitted: Lexicon) -> None:
-            self.lexicon = fitted
+            assert self.lexicon
+            self.lexicon = replace(self.lexicon, fits=fitted.fits, uncertainty=fitted.uncertainty)
             self.fits_changed.emit()
             if not set(self.curves) <= set(lexicon.fits):
                 self._update_profiles()
@@ -155,11 +216,16 @@ class WordsState:
         if (lexicon := self.lexicon) is None:
             return
         self.reference = reference
+        self._whole_table = None
+        self._contrast_with_reference(lexicon, reorder=True)
+
+    def _contrast_with_reference(self, lexicon: Lexicon, reorder: bool) -> None:
+        reference = self.reference
 
         def done(contrast: Contrast | None) -> None:
             self._contrast = contrast
             self._exponents = ""
-            self._rebuild_table(reorder=True)
+            self._rebuild_table(reorder)
             self.comparison_changed.emit()
             if contrast:
                 self._compare_exponents(lexicon, contrast)
@@ -169,7 +235,6 @@ class WordsState:
             self.compare_with(None)
 
         self.jobs.cancel(ON_LEXICON + "table", ON_LEXICON + "exponents")
-        self._whole_table = None
         self.jobs.run(ON_LEXICON + "keyness", lambda job: contrast_with(lexicon, reference), done, refused=refused)
 
     def compare_with_corpus(self, second: Source, own_settings: bool) -> None:

@@ -26,7 +26,7 @@ class Workspace:
         self.labels = LabelsState(self.session)
         self.loop = LoopState(self.labels)
         self.words = WordsState(self.session)
-        self.lab = LabState(self.session)
+        self.lab = LabState(self.labels)
         self.predict = PredictState(self.lab)
         self.project = ProjectState(self.words, self.predict, self.labels, folder / "autosaves")
         self.unsaved = Unsaved(self.project, self.words, self.predict)

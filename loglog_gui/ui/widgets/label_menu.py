@@ -1,0 +1,106 @@
+"""Changing the labels of the documents that are selected in a table, by a button or by the table's own menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from ...engine.base.arrays import Ints
+from ...engine.targets.targets import UNLABELLED
+from ...engine.workflow.state.labels import LabelsState
+from ...engine.workflow.state.places import DocumentTarget, Place
+from .. import theme
+from .basics import tip
+from .class_menu import ClassMenu
+from .table_view import TableView
+from .when_shown import WhenShown
+
+HELP = "Give the selected documents a class. Shift or Ctrl selects several."
+
+
+def _colour_of(labels: LabelsState, name: str) -> QColor:
+    """The one that it has on the other pages. A class that no person has used yet has one only on the Label page."""
+    assert labels.session.dataset
+    assert labels.sheet
+    is_used = name in labels.session.dataset.corpus.targets.classes
+    return theme.series_colour(labels.session.series_of([name], 0) if is_used else labels.sheet.classes.index(name))
+
+
+def class_colour(labels: LabelsState, row: int) -> QColor | None:
+    """Of a document's present label."""
+    name = labels.sheet.label(row) if labels.sheet and row < len(labels.sheet) else ""
+    return _colour_of(labels, name) if name else None
+
+
+class LabelButton(QPushButton):
+    selection_changed = Signal()  # or the labels of what is selected
+
+    def __init__(
+        self, labels: LabelsState, view: TableView, corpus_rows: Callable[[Ints], Ints] = lambda rows: rows
+    ) -> None:
+        """`corpus_rows` turns the table's rows into the open corpus's, or into none if they are not its documents."""
+        super().__init__("Label as…")
+        self.setAutoDefault(False)
+        self.setToolTip(tip(HELP))
+        self._labels = labels
+        self._view = view
+        self._corpus_rows = corpus_rows
+        self.classes = ClassMenu(self, partial(_colour_of, labels))
+        self.classes.class_chosen.connect(self._give)
+        self.classes.addSeparator()
+        self._remove = self.classes.addAction("Remove the label", partial(self._give, ""))
+        self.classes.addAction("Open on the Label page", self._open)
+        self.classes.addSeparator()
+        self.classes.aboutToShow.connect(self._fill)
+        self.classes.aboutToHide.connect(self._drop_table_actions)
+        self.setMenu(self.classes)
+        self._table_menu = QMenu(self)
+
+        view.allow_many()
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(self._pop_up)
+        view.selectionModel().selectionChanged.connect(lambda: self._enable())
+        view.cells.modelReset.connect(self._enable)
+        when_shown = WhenShown(view, self._enable)
+        labels.changed.connect(when_shown.call)
+        labels.session.jobs.changed.connect(when_shown.call)
+        self.setEnabled(False)
+
+    @property
+    def rows(self) -> Ints:
+        """The open corpus's, that are selected."""
+        return self._corpus_rows(self._view.selected_rows)
+
+    def _enable(self) -> None:
+        self.setEnabled(self._labels.can_edit and len(self.rows) > 0)
+        self.selection_changed.emit()
+
+    def _fill(self) -> None:
+        if sheet := self._labels.sheet:
+            self.classes.offer(sheet.classes)
+            self._remove.setEnabled(bool((sheet.labels[self.rows] != UNLABELLED).any()))
+
+    def _pop_up(self, point: QPoint) -> None:
+        menu = self.classes if self.isEnabled() else self._table_menu
+        menu.addActions(self._view.actions())
+        menu.popup(self._view.viewport().mapToGlobal(point))
+
+    def _drop_table_actions(self) -> None:
+        for action in self._view.actions():
+            self.classes.removeAction(action)
+
+    def _give(self, name: str) -> None:
+        rows = self.rows
+        if not name and (sheet := self._labels.sheet):
+            rows = rows[sheet.labels[rows] != UNLABELLED]
+        self._view.setFocus()
+        self._labels.give(dict.fromkeys(rows.tolist(), name))
+
+    def _open(self) -> None:
+        """The document with the cursor, if that is selected."""
+        selected = self._view.selected_rows
+        chosen = selected[selected == self._view.chosen]
+        for row in self._corpus_rows(chosen if len(chosen) else selected[:1]).tolist():
+            self._labels.session.jump.emit(Place("label", DocumentTarget(row)))
