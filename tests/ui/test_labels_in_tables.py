@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from loglog_gui.engine.targets.marks import Choice
 from loglog_gui.engine.workflow.state.lab import FINAL_MODEL
-from loglog_gui.engine.workflow.state.places import DocumentTarget, Place
+from loglog_gui.engine.workflow.state.places import DocumentTarget
 from tests.support import topic_files, write_folder
 from tests.ui.user import LEFT
 
@@ -63,17 +63,6 @@ def label_as(user, button, name):
 
 def labels_of(user, view):
     return list(zip(user.cells(view, "class"), user.cells(view, "given_by"), strict=True))
-
-
-def go_to_label_page(user, press):
-    """The place that the window is asked to show."""
-    places = []
-    jump = user.window.session.jump
-    jump.disconnect(user.window.go)
-    jump.connect(places.append)
-    press()
-    jump.connect(user.window.go)
-    return places
 
 
 @pytest.fixture
@@ -136,9 +125,8 @@ def test_the_tables_own_menu_labels_removes_and_opens_the_label_page(opened):
     assert labels_of(opened, view)[3] == ("", "")
     assert opened.window.session.dataset.corpus.targets.label(3) == ""
     right_click(view, 5)
-    assert go_to_label_page(opened, lambda: choose(opened, "Open on the Label page")) == [
-        Place("label", DocumentTarget(5))
-    ]
+    choose(opened, "Open on the Label page")
+    assert (opened.window.page_name, opened.window.workspace.loop.current.row) == ("label", 5)
 
 
 def test_among_many_classes_typing_and_arrows_find_one(user, tmp_path):
@@ -318,7 +306,8 @@ def test_hiding_the_labels_leads_to_the_label_page(opened):
     opened.tab(page.left, "Summary")
     for name in ("corpus", "models"):
         opened.page(name)
-        assert go_to_label_page(opened, lambda: opened.click("Label documents")) == [Place("label")]
+        opened.click("Label documents")
+        assert opened.window.page_name == "label"
 
 
 def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile, tmp_path):
@@ -327,13 +316,16 @@ def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile,
     labels.give({row: ids[row][:3] for row in draws[-12:]}, Choice.USEFUL)
     page = pile.page("models")
     assert "Give at least 10 more" in page.results.advice.text()
-    assert go_to_label_page(pile, lambda: pile.click("Label documents")) == [Place("label")]
+    pile.click("Label documents")
+    assert pile.window.page_name == "label"
     labels.give({row: ids[row][:3] for row in draws[:30]}, Choice.RANDOM)
     labels.accept(dict.fromkeys(draws[40:45], "sea"))
+    pile.page("models")
     pile.tick_only("svm")
     svm = next(entry for entry in page.setup.entries if entry.form.value.name == "svm")
     pile.click(svm.unfold)
     pile.choose(svm.form.editors["meaning"], "Learned from this corpus")
+    assert svm.form.editors["meaning"].width() > svm.fontMetrics().horizontalAdvance("Learned from this corpus")
     pile.click("Train")
     assert "on 30 documents" in page.leaderboard.method.text()
     assert "12 labels were not drawn at random" in page.leaderboard.notes.text.text()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLayout
 
 from ...engine.base.arrays import Ints
@@ -16,7 +17,7 @@ from ...engine.workflow.state.places import DocumentTarget, Place
 from ...engine.workflow.state.session import ON_RESULTS
 from ..widgets.basics import Choice, ElidedLabel, button, label
 from ..widgets.evidence import EvidenceView
-from ..widgets.label_menu import LabelButton
+from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import column, panel, row, splitter
 from ..widgets.table_view import TableView
 from ..widgets.when_shown import WhenShown
@@ -31,6 +32,7 @@ class _DocumentsTab(ResultTab):
         )
         self.view.narrowest = 70
         self.evidence = EvidenceView(state.session)
+        self.view.colour(PRESENT, self._colour_if_changed)
         self.label_as = LabelButton(state.labels, self.view, self._corpus_rows)
         self._listed: Comparison | None = None  # whose documents are in the table, if they are the open ones
         after_labels = WhenShown(self, self._show_labels)
@@ -81,6 +83,13 @@ class _DocumentsTab(ResultTab):
     def _corpus_rows(self, places: Ints) -> Ints:
         comparison = self._listed_now()
         return comparison.plan.rows[places] if comparison else places[:0]
+
+    def _colour_if_changed(self, place: int) -> QColor | None:
+        if (comparison := self._listed_now()) is None or (sheet := self.state.labels.sheet) is None:
+            return None
+        row = int(comparison.plan.rows[place])
+        is_changed = sheet.label(row) != comparison.classes[comparison.y_true[place]]
+        return class_colour(self.state.labels, row) if is_changed else None
 
     def _show_labels(self) -> None:
         if (comparison := self._listed_now()) and (sheet := self.state.labels.sheet) and self.state.run:

@@ -33,6 +33,8 @@ class Entry(QWidget):
         self.tick = SeriesCheck(classifier.title, series_of(classifier), lambda _: changed(), classifier.summary)
         self.tick.setChecked(ticked)
         self.form = SettingsForm(classifier, self._edited)
+        if "meaning" in self.form.editors:
+            self.form.make_room_for("meaning")
         self.changes = label(role="caption", wrap=True)
         self.changes.setContentsMargins(42, 0, 0, 2)
         self.copy = button("Add again with other settings", lambda: copy(self), "link")

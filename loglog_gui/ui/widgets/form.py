@@ -15,6 +15,7 @@ from .layouts import column
 S = TypeVar("S", bound=Settings)
 Editor = QCheckBox | Choice | QSpinBox | QLineEdit
 Row = str | QWidget  # a setting's name, a heading, or another control, captioned with its accessible name
+ARROW_AND_PADDING = 44  # pixels
 
 
 class _Number(QSpinBox):
@@ -112,6 +113,12 @@ class SettingsForm(QWidget, Generic[S]):
             _write(value.find(name), editor, getattr(value, name))
         self.complain("")
         self.hide_rows(value.unused())
+
+    def make_room_for(self, name: str) -> None:
+        """A list whose longest entry does not fit beside its caption goes under it."""
+        widest = max(map(self.fontMetrics().horizontalAdvance, (self.value.find(name).choices or {}).values()))
+        self.editors[name].setMinimumWidth(widest + ARROW_AND_PADDING)
+        self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
 
     def hide_rows(self, names: Collection[str]) -> None:
         for name, editor in self.editors.items():
