@@ -18,13 +18,22 @@ TYPED = (
 )
 
 
-def settle(window):
+def settle(window, milliseconds=400):
     while True:
         loop = QEventLoop()
-        QTimer.singleShot(400, loop.quit)
+        QTimer.singleShot(milliseconds, loop.quit)
         loop.exec()
         if window.jobs.idle:
             return
+
+
+def label_by_year(window):
+    """As the tutorial's reader does, and then on to a document that has a suggestion."""
+    loop = window.workspace.loop
+    while len(loop.sheet.known_rows) < 80 or not loop.suggestion:
+        year = int(loop.sheet.corpus.documents.short_name(loop.current.row)[:4])
+        loop.give("old" if year < 1900 else "modern")
+        settle(window, 20)
 
 
 def main(home):
@@ -51,6 +60,9 @@ def main(home):
     step(commands["predict"].trigger, lambda: window.predict.typed.editor.setPlainText(TYPED), picture="predict")
     step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.tabs.setCurrentWidget(models.errors))
     step(lambda: models.errors.view.selectRow(0), picture="errors")
+    step(lambda: theme.follow("light"), commands["label"].trigger, window.workspace.loop.practise)
+    label_by_year(window)
+    step(window.label.take_focus, lambda: None, picture="label")
     window.jobs.close()
 
 

@@ -24,7 +24,7 @@ from .banners import FailedSave, LabelNews
 from .chrome import Rail, SideButtons, StatusBar
 from .crash import show_crash
 from .files import Files
-from .host import QtHost
+from .host import QtHost, queued
 from .menus import PAGES, menus
 from .page import Page
 from .preferences import Preferences
@@ -90,7 +90,7 @@ class Window(QMainWindow):
         self.jobs.crashed.connect(partial(show_crash, self))
         self.jobs.changed.connect(self.commands.refresh)
         self.lab.runs_changed.connect(self.commands.refresh)
-        self.workspace.labels.changed.connect(self.commands.refresh)
+        self.workspace.labels.changed.connect(queued(self, self._show_title))
         self.session.jump.connect(self.go)
         self.session.leaving.connect(self._remember_place)
         self.session.opening.connect(self.problem.say)

@@ -34,6 +34,12 @@ def main(corpus, repeats):
     with tempfile.TemporaryDirectory() as empty:
         print("first run on the sample, nothing compiled:")
         show(as_process(*PROBE, "job", "sample", env=os.environ | {"NUMBA_CACHE_DIR": empty})[0])
-    for title, task in (("the corpus:", "job"), ("Cancel and redrawing:", "responses"), ("ten in a row:", "memory")):
-        print(title)
+    tasks = {
+        "job": "the corpus",
+        "responses": "Cancel and redrawing",
+        "labelling": "labelling",
+        "memory": "ten in a row",
+    }
+    for task, title in tasks.items():
+        print(f"{title}:")
         show(as_process(*PROBE, task, corpus)[0])

@@ -138,6 +138,11 @@ class Probe:
             )
         return found
 
+    def labelling(self, source):
+        from tests.benchmarks.label_page import measure
+
+        return measure(self, source)
+
     def memory(self, source):
         import psutil
 

@@ -7,6 +7,7 @@ from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.state.words import Filter
 from loglog_gui.ui.corpus.page import CorpusPage
+from loglog_gui.ui.label.page import LabelPage
 from loglog_gui.ui.models.page import ModelsPage
 from loglog_gui.ui.plots.plot import Plot
 from loglog_gui.ui.predict.page import PredictPage
@@ -40,7 +41,9 @@ def on_show(page):
 def tour(user, page):
     """What is on show under each tab."""
     user.window._stack.setCurrentWidget(page)
-    seen = {}
+    page.enter()
+    user.wait()
+    seen = {"": on_show(page)}
     for number, tabs in enumerate(page.findChildren(QTabWidget)):
         for index in reversed(range(tabs.count())):
             tabs.setCurrentIndex(index)
@@ -78,6 +81,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, 
     builders = {
         "corpus": lambda: CorpusPage(window.workspace.labels, ways),
         "words": lambda: WordsPage(words, ways),
+        "label": lambda: LabelPage(window.workspace.loop, ways),
         "models": lambda: ModelsPage(window.lab, ways),
         "predict": lambda: PredictPage(window.predict_state),
     }

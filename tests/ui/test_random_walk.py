@@ -27,7 +27,21 @@ from tests.ui.clockwork import Clockwork
 from tests.ui.user import LEFT, controls
 
 FIRST, _, LAST = os.environ.get("LOGLOG_WALKS", "0").partition("-")
-COMMANDS = ["train", "train", "train", "cancel", "save", "export", "report", "back", "forward", "reload"]
+COMMANDS = [
+    "train",
+    "train",
+    "train",
+    "cancel",
+    "save",
+    "export",
+    "report",
+    "back",
+    "forward",
+    "reload",
+    "undo",
+    "redo",
+]
+LABEL_KEYS = ["1", "1", "2", "2", "3", "0", "\r", "\r", "ship\r", "zzz\r", "/7 up\r", "s", [Qt.Key.Key_Right]]
 
 
 def name_of(control):
@@ -38,6 +52,7 @@ class Walk:
     def __init__(self, start, clockwork, folder, seed):
         self.start, self.clockwork, self.folder, self.rng = start, clockwork, folder, random.Random(seed)
         self.user, self.log, self.steps_with_results = start(folder / "home"), [], 0
+        self.labels_given = 0
         table = "text,label\n" + "".join(f"{text},{name[:3]}\n" for name, text in topic_files(6).items())
         split = {
             f"{part}/{name}": text
@@ -50,6 +65,7 @@ class Walk:
             write_folder(folder / "tiny", {"a/1": "x", "a/2": "", "b/3": "y y"}),
             write_folder(folder / "empty", {}),
             write_folder(folder, {"table.csv": table}) / "table.csv",
+            write_folder(folder / "pile", {name.replace("/", "-"): text for name, text in topic_files(8).items()}),
         ]
 
     def note(self, *words):
@@ -96,6 +112,31 @@ class Walk:
         self.note("command", name)
         self.user.window.commands[name].trigger()
 
+    def label(self):
+        page, rng = self.user.window.label, self.rng
+        loop = self.user.window.workspace.loop
+        roll = rng.random()
+        if roll < 0.1:
+            page.outputs.menu.aboutToShow.emit()
+            action = rng.choice([action for action in page.outputs.menu.actions() if action.text()])
+            self.note("more", action.text())
+            action.trigger()
+        elif roll < 0.2:
+            self.command(rng.choice(["undo", "undo", "redo"]))
+        elif roll < 0.3:
+            self.use(page.queues.queue)
+        elif loop.current is None and loop.sheet.corpus.targets.classes and roll < 0.5:
+            self.note("practise")
+            loop.practise()
+        else:
+            before = len(loop.session.log.edits)
+            page.take_focus()
+            for keys in rng.choices(LABEL_KEYS, k=rng.choice([1, 4])):
+                self.note("keys", repr(keys))
+                for key in keys:
+                    QTest.keyClick(page.window().focusWidget(), key)
+            self.labels_given += len(loop.session.log.edits) - before
+
     def open(self, path):
         self.note("open", path)
         self.user.window.files.open(str(path))
@@ -115,17 +156,23 @@ class Walk:
             self.note("add a document")
             write_folder(self.sources[0], {f"sea/{len(self.log)}": "ship tide"})
         elif roll < 0.02 or (window.session.source is None and roll < 0.5):
-            self.open(rng.choice([*self.sources, *self.sources[:2], *sorted(self.folder.glob("*.llproj"))]))
+            self.open(
+                rng.choice([*self.sources, *self.sources[:2], self.sources[-1], *sorted(self.folder.glob("*.llproj"))])
+            )
         elif window.lab.result is None and roll > 0.85:  # so that much of the walk has results to stumble over
             self.command("train") if rng.random() < 0.8 else self.open(self.sources[0])
         elif roll < 0.08:
             self.command(rng.choice(COMMANDS))
         elif roll < 0.16:
-            self.command(rng.choice(["corpus", "words", "models", "predict"]))
+            self.command(rng.choice(["corpus", "words", "label", "models", "predict"]))
+        elif window.page_name == "label" and window.session.loaded and roll < 0.55:
+            self.label()
         else:
             page = window.page(window.page_name)
             tabs = [bar for bar in page.findChildren(QTabBar) if bar.isVisible()]
-            usable = [c for part in (page, window.failed_save, window.files.banner) for c in controls(part)]
+            usable = [
+                c for part in (page, window.failed_save, window.files.banner, window.label_news) for c in controls(part)
+            ]
             usable = [control for control in usable if name_of(control) != "Try the sample"]
             self.use(rng.choice(tabs if tabs and roll < 0.33 else usable)) if usable else self.command("corpus")
 
@@ -166,7 +213,9 @@ def walk(monkeypatch, start, tmp_path):
 @pytest.mark.parametrize("seed", range(int(FIRST), int(LAST or FIRST) + 1))
 def test_a_thousand_random_actions(walk, seed):
     """The fixtures also fail the test on a hang, and on a thread left running."""
-    assert walk(seed, 1000).steps_with_results > 100
+    walked = walk(seed, 1000)
+    assert walked.steps_with_results > 100
+    assert walked.labels_given > 10
 
 
 def test_a_seed_gives_the_same_walk_again(walk):

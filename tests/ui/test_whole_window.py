@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QTabWidget,
 )
 
+from loglog_gui.engine.labelling.queues import TITLES
 from loglog_gui.ui.menus import PAGES
 from tests.support import topic_files, write_folder
 from tests.ui.user import LEFT, controls
@@ -17,6 +18,13 @@ def every_view(user):
     for name in PAGES:
         page = user.page(name)
         yield page
+        if name == "label":
+            user.window.workspace.loop.visit(0)
+            yield page
+            for queue in TITLES:
+                user.window.workspace.loop.choose_queue(queue)
+                user.wait()
+                yield page
         for tabs in page.findChildren(QTabWidget):
             for index in range(tabs.count()):
                 tabs.setCurrentIndex(index)

@@ -68,6 +68,10 @@ class Pool:
     def term_names(self) -> list[str]:
         return self.dataset.counts_for(self.limits.ngrams, Progress()).names(self.terms)
 
+    @lazy
+    def term_columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.term_names)}
+
     def fit(self, rows: Ints, labels: Ints, progress: Progress) -> PoolModel:
         """`labels` are those of `rows`, and at least two differ."""
         classes, y = np.unique(labels, return_inverse=True)
@@ -108,4 +112,6 @@ class PoolModel:
         weights[np.append(self.used, np.arange(words, len(weights)))] = self.linear.weights
         predictor = linear(pool.weighting, pool.meaning.word_weights(weights), self.linear.intercepts, False)
         classes = tuple(class_names[label] for label in self.classes.tolist())
-        return Model(classes, {}, pool.dataset.settings, pool.term_names, predictor)
+        model = Model(classes, {}, pool.dataset.settings, pool.term_names, predictor)
+        vars(model)["columns"] = pool.term_columns  # to index the terms again after each label would stall the window
+        return model

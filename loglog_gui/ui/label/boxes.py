@@ -31,6 +31,9 @@ class Box(QLineEdit):
 
     @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Right and not self.text():
+            event.ignore()  # it skips the document, as everywhere on the page
+            return
         if event.key() in ENTER:
             if not event.isAutoRepeat():
                 self.entered.emit()

@@ -96,7 +96,8 @@ class Outputs(QWidget):
         if path.suffix.lower() == f".{PROJECT_SUFFIX}":
             self._labels.import_second(Source(str(path)))
         else:
-            ask_for_source(self, self._loop.jobs, path, self._labels.import_second)
+            columns = self._loop.sheet.corpus.documents.columns.text if self._loop.sheet else ()
+            ask_for_source(self, self._loop.jobs, path, self._labels.import_second, model_columns=columns)
 
     def accept_suggestions(self) -> None:
         loop = self._loop

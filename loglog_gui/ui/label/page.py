@@ -1,7 +1,7 @@
 """The Label page: its parts, and the keys that work all over it."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from ...engine.lexicon.query import Query
@@ -58,6 +58,8 @@ class LabelPage(Page):
         text = self.document.reader.text
         text.installEventFilter(self)
         text.word_chosen.connect(lambda word: loop.session.jump.emit(Place("words", Query(word))))
+        QShortcut("Ctrl+N", body).activated.connect(lambda: self._start_typing(self.document.note))
+        QShortcut("F2", body).activated.connect(self.classes.edit_classes)
         loop.moved.connect(self._show_document)
         loop.evidence_changed.connect(self.document.show_marks)
         loop.progress_changed.connect(self._show_progress)
@@ -134,21 +136,28 @@ class LabelPage(Page):
             loop.give(name)
         elif loop.sheet and name not in loop.sheet.classes:
             loop.labels.add_class(name)
-        self.take_focus()
+        self._go_on()
 
     def _skip(self) -> None:
         self.document.keep_note()
         self._loop.skip()
-        self.take_focus()
+        self._go_on()
 
     def _undo(self) -> None:
         self._loop.labels.undo()
+        self._go_on()
+
+    def _go_on(self) -> None:
+        """Paints now. Qt would leave that until the workers had started, and it would have to take turns with them."""
         self.take_focus()
+        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+            QApplication.sendPostedEvents(None, kind)
 
     def _start_typing(self, box: QLineEdit, text: str = "") -> None:
-        box.setFocus()
-        box.end(False)
-        box.insert(text)
+        if box.isVisible():
+            box.setFocus()
+            box.end(False)
+            box.insert(text)
 
     def _press(self, event: QKeyEvent) -> bool:
         """Whether the key is one of the page's. One that is held down acts once."""
@@ -157,11 +166,7 @@ class LabelPage(Page):
         if loop.sheet is None:
             return False
         is_new = not event.isAutoRepeat()
-        if event.matches(QKeySequence.StandardKey.New) and loop.current:
-            self._start_typing(self.document.note)
-        elif event.key() == Qt.Key.Key_F2:
-            self.classes.edit_classes()
-        elif event.key() in ENTER:
+        if event.key() in ENTER:
             if is_new and loop.suggestion:
                 self._give(loop.suggestion)
         elif event.key() == Qt.Key.Key_Right:

@@ -77,7 +77,8 @@ def test_the_next_document_shows_before_any_worker_has_run_and_the_label_is_alre
     before = work.loop.current
     work.loop.give("farm")
     assert work.loop.current.row != before.row
-    assert host.workers
+    assert host.calls
+    assert not host.workers
     assert given(begin(table)) == given(work)
     assert len(given(work)) == 13
 

@@ -139,7 +139,7 @@ class LoopState:
             self.moved.emit()
         if (sheet := self.sheet) and self.sought and self.sought not in sheet.classes:
             self._follow_renamed(sheet)
-        self._refresh()
+        self.jobs.host.post(self._refresh)  # later, so that no worker competes with showing the next document
         if self.current is None:
             self._advance()
 
@@ -219,7 +219,8 @@ class LoopState:
             return bool(self.sought) and self.hunt.sheet is None
         if self.queue is Choice.DOUBTED:
             return self.opinions.sheet is None
-        return self.queue is Choice.SEARCH and self.jobs.running(SEARCH)
+        is_answered = self.found is not None or bool(self.query_refusal)
+        return self.queue is Choice.SEARCH and bool(self.query.text.strip()) and not is_answered
 
     def _advance(self) -> None:
         if not self.active or (sheet := self.sheet) is None:
@@ -249,7 +250,11 @@ class LoopState:
         self.evidence = None
         self.jobs.cancel(EVIDENCE)
         self.moved.emit()
-        self._weigh()
+        self.jobs.host.post(self._mark)
+
+    def _mark(self) -> None:
+        if self.evidence is None and not self.jobs.running(EVIDENCE):
+            self._weigh()
         self._mark_hits()
 
     def _mark_hits(self) -> None:

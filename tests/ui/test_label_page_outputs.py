@@ -1,0 +1,174 @@
+"""Labels leave the Label page, come into it, and outlive the window."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+import loglog_gui
+from loglog_gui.ui.widgets.table_view import TableView
+from tests.ui.labeller import TRUTH, Labeller, read_table, write_posts, write_table
+
+DOOMED = """
+import sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
+from loglog_gui.engine.corpus.settings import Source
+from loglog_gui.ui.preferences import Preferences
+from loglog_gui.ui.window import Window
+app = QApplication([])
+window = Window(Preferences(Path(sys.argv[1])))
+window.show()
+window.session.open(Source(sys.argv[2]))
+while not window.session.loaded:
+    app.processEvents()
+window.commands["label"].trigger()
+for name in ["odd", "even"] * 50:
+    text = window.label.document.reader.text.toPlainText()
+    for key in name + "\\r":
+        QTest.keyClick(window.focusWidget(), key)
+    print(name, text, flush=True)
+    app.processEvents()
+app.exec()
+"""
+
+
+@pytest.fixture
+def posts(tmp_path):
+    return write_posts(tmp_path / "posts.csv")
+
+
+@pytest.fixture
+def pile(user, posts):
+    return Labeller(user, posts)
+
+
+def test_a_pile_becomes_a_scored_model_and_a_labelled_table(pile, tmp_path):
+    user, progress = pile.user, pile.page.progress
+    assert not pile.window.commands["export"].isEnabled()
+    pile.label(50)
+    user.until(lambda: progress.curve.isVisible() and max(progress.curve.curve) == 50)
+    assert int(progress.accuracy.text().removesuffix("%")) > 50
+    user.shortcut("Ctrl+E")
+    user.name_file(tmp_path / "model")
+    model = loglog_gui.load_model(tmp_path / "model.loglog")
+    assert model.predict(["ship sail tide", "star comet moon"]) == ["sea", "sky"]
+    user.click("Export labels…")
+    user.name_file(tmp_path / "labelled")
+    rows = read_table(tmp_path / "labelled.csv")
+    assert {row["text"]: row["final_label"] for row in rows if row["given_by"] == "user"} == pile.given
+    assert sum(row["final_label"] == TRUTH[row["text"]] for row in rows) > 100
+
+
+def test_the_report_and_training_have_the_labels_just_given(pile, tmp_path):
+    user = pile.user
+    user.page("words")
+    user.page("label")
+    pile.label(20)
+    user.shortcut("Ctrl+R")
+    user.name_file(tmp_path / "report")
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert [part for part in (">farm<", ">sea<", ">sky<", "<figure") if part not in report] == []
+    pile.keys("late\n")
+    user.shortcut("Ctrl+Return")
+    assert "late" in pile.window.session.dataset.corpus.targets.classes
+    assert pile.window.lab.result
+
+
+def test_suggestions_accepted_in_bulk_stay_the_models_and_starting_afresh_can_be_undone(pile):
+    user, tally = pile.user, pile.page.progress.tally
+    pile.label(20)
+    pile.more("Accept")
+    user.click("The surest 50")
+    assert tally.text() == "70 of 120 labelled: 20 by you and 50 accepted from the model"
+    pile.more("Accept")
+    user.click("All 50")
+    assert sum(int(count) for _, count in pile.classes) == 20
+    assert pile.page.middle.title.text() == "Every document has a label"
+    pile.more("Start afresh")
+    user.click("Start afresh")
+    assert (tally.text(), pile.classes) == ("0 of 120 labelled", [])
+    user.shortcut("Ctrl+Z")
+    assert tally.text().startswith("120 of 120")
+
+
+def test_a_second_persons_labels_give_kappa_and_a_queue_of_disagreements(pile, tmp_path):
+    pile.label(20)
+    ours = pile.given
+    disputed = list(ours)[:2]
+    theirs = {text: "sky" if name == "sea" else "sea" for text, name in ours.items() if text in disputed}
+    theirs = ours | theirs
+    path = write_table(tmp_path / "theirs.csv", [("text", "label"), *theirs.items(), ("not one of ours", "sea")])
+    pile.more("Import a second person's labels")
+    pile.user.name_file(path)
+    pile.user.click("Open", within=pile.dialog)
+    agreement = pile.page.progress.agreement
+    kappa = f"kappa is {cohen_kappa_score(list(ours.values()), list(theirs.values())):.2f}"
+    assert kappa in agreement.text()
+    assert "1 label in “theirs.csv” matched no document" in pile.page.progress.warnings.text.text()
+    pile.queue("Disagreements")
+    for _ in disputed:
+        assert pile.text in disputed
+        assert f"second person gave “{theirs[pile.text]}”" in pile.page.document.why.text()
+        pile.give(theirs[pile.text])
+    assert pile.page.middle.title.text() == "No disagreements are left"
+    assert kappa in agreement.text()
+
+
+def test_closing_saves_the_labels_and_a_half_typed_note_and_the_corpus_then_points_to_them(pile, start, posts):
+    pile.label(4)
+    given = pile.given
+    pile.user.shortcut("Ctrl+N")
+    pile.keys("unsure")
+    assert not pile.window.close()
+    assert "labels are in no project file" in pile.user.question
+    pile.user.answer("Save")
+    pile.user.name_file(posts.with_name("work"))
+    pile.user.until(lambda: not pile.window.isVisible())
+    again = Labeller(start(), posts)
+    assert again.given == {}
+    assert "work.llproj" in again.window.label_news.text.text()
+    again.user.click("Open it")
+    again.user.page("label")
+    assert (again.given, again.page.document.note.text()) == (given, "unsure")
+    assert again.window.windowTitle() == "work – LogLog"
+    assert not again.window.label_news.isVisible()
+
+
+def test_labels_whose_documents_have_gone_are_listed_and_can_be_saved(pile, posts):
+    pile.label(3)
+    gone, name = next(iter(pile.given.items()))
+    write_posts(posts, sorted(set(TRUTH) - {gone}))
+    pile.user.shortcut("F5")
+    assert pile.window.label_news.text.text().startswith("1 label matches no document")
+    pile.user.click("List them")
+    assert pile.user.cells(pile.dialog.findChild(TableView), "label") == [name]
+    pile.user.click("Save table…")
+    pile.user.name_file(posts.with_name("lost"))
+    [row] = read_table(posts.with_name("lost.csv"))
+    assert gone.startswith(row["begins"])
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
+def test_a_window_killed_in_mid_labelling_loses_nothing(start, posts, tmp_path):
+    command = [sys.executable, "-c", DOOMED, str(tmp_path / "home"), str(posts)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[2]) as window:
+        lines = [window.stdout.readline() for _ in range(25)]
+        window.send_signal(signal.SIGKILL)
+        lines += window.stdout.readlines()
+    seen = {text: name for name, _, text in (line.strip().partition(" ") for line in lines if line.endswith("\n"))}
+    user = start()
+    user.drop(posts)
+    user.click("Open")
+    assert user.window.label_news.text.text().startswith("Your labels are back")
+    user.click("Go on labelling")
+    sheet = user.window.workspace.labels.sheet
+    kept = {sheet.corpus.documents.text(row): sheet.label(row) for row in sheet.known_rows.tolist()}
+    assert len(seen) >= 25
+    assert seen.items() <= kept.items()
+    assert user.window.label.document.reader.text.toPlainText() not in kept
