@@ -19,7 +19,7 @@ from .plots.word_histogram import WordHistogram
 
 
 def _figure(words: WordsState, profile: Profile) -> Figure:
-    plot = WordHistogram(words.jobs)
+    plot = WordHistogram(words.session)
     plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     plot.profile, plot.shown = profile, words.curves
     plot.resize(520, 340)
@@ -37,10 +37,8 @@ def report(words: WordsState, lab: LabState, title: str) -> Output:
     figures = [_figure(words, profile) for profile in words.pinned_profiles or filter(None, [words.profile])]
     corpus = (loaded.dataset, loaded.summary) if loaded else None
     selection = loaded.source.shape.selection if loaded else ""
-    origins = lab.origins_of(lab.run) if lab.run else None
-    why_not_repeatable = lab.why_not_repeatable(lab.run) if lab.run else ""
 
     def write(path: Path, job: Progress) -> None:
-        export_report(report_page(title, corpus, figures, run, selection, origins, why_not_repeatable), path)
+        export_report(report_page(title, corpus, figures, run, selection), path)
 
     return Output("Export a report", f"{title} report", {"html": "Web page"}, write)

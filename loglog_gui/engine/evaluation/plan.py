@@ -128,5 +128,5 @@ def _notes(corpus: ShapedCorpus, splits: list[tuple[Ints, Ints]]) -> list[str]:
         labels = counted(corpus.targets.corrected, "label has", "labels have")
         notes.append(f"{labels} been corrected. If only a model's errors were checked, its scores are too high.")
     if unlabelled := len(corpus) - int(corpus.targets.class_sizes().sum()):
-        notes.append(f"{counted(unlabelled, 'document has', 'documents have')} no label and took no part.")
+        notes.append(f"{counted(unlabelled, 'document has', 'documents have')} no label, and so no part in the scores.")
     return notes

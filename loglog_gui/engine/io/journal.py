@@ -63,13 +63,16 @@ class Resumed:
 def _journals(folder: Path) -> dict[Path, Journal]:
     """The oldest first. Each is known by its header, so a copy under another name is read too."""
     found = {}
+    times = {}
     schema = {"format": {FORMAT["format"]}, "version": lambda version: version == FORMAT["version"]}
     schema |= {"log": str, "source": str, "project": str}
-    for path in sorted(folder.glob("*.jsonl"), key=lambda path: path.stat().st_mtime_ns):
+    for path in folder.glob("*.jsonl"):
         with suppress(OSError, ValueError), path.open("rb") as file:
             if conforms(header := json.loads(file.readline(HEADER_BYTES)), schema):
                 found[path] = Journal(header["log"], header["source"], header["project"])
-    return found
+                times[path] = os.fstat(file.fileno()).st_mtime_ns
+    # A disk's clock can be coarse, and a log's journal with no project is always its first.
+    return dict(sorted(found.items(), key=lambda item: (times[item[0]], bool(item[1].project))))
 
 
 def _replayed(log: LabelLog, paths: Iterable[Path]) -> Resumed:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from ..classifiers.registry import CLASSIFIERS, parse_classifier
 from ..corpus.settings import SAMPLE, ImportSettings, ShapeSettings, Source
 from ..evaluation.comparison import Comparison
 from ..evaluation.plan import EvaluationSettings, Plan
-from ..evaluation.run import Run
+from ..evaluation.run import LabelOrigins, Run
 from ..evaluation.trials import Trial
 from ..lexicon.query import Query
 from ..models.model import Model
@@ -31,6 +31,7 @@ from .atomic import atomic_write
 from .labels_format import edit_from_json, edit_json
 from .model_files import read_classifier, write_classifier
 from .predictions_format import read_predictions, write_predictions
+from .schemas import conforms
 
 VERSION = 3
 SUFFIX = "llproj"
@@ -141,6 +142,7 @@ def _write_run(folder: Folder, run: Run, home: Path, progress: Progress) -> None
         "failures": comparison.failures,
         "classes": comparison.classes,
         "results": results,
+        "label_origins": run.origins and asdict(run.origins),
     }
     folder.put_json("run", header)
 
@@ -152,6 +154,13 @@ def _read_trial(saved: dict[str, Any]) -> Trial:
     recipe = tuple((parse_classifier(spec).spec, float(weight)) for spec, weight in saved["recipe"])
     losses = tuple(map(float, saved["losses"]))
     return Trial(bool(saved["converged"]), float(saved["seconds"]), int(saved["size"]), losses, recipe, tuning)
+
+
+def _read_origins(saved: Any) -> LabelOrigins | None:
+    kinds = get_type_hints(LabelOrigins)
+    if saved is not None and not conforms(saved, kinds):
+        raise Damaged("the labels' origins are not well formed")
+    return saved and LabelOrigins(**{name: saved[name] for name in kinds})
 
 
 def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
@@ -182,7 +191,8 @@ def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
         if each["has_model"]:
             models[index] = read_classifier(folder.below(f"results/{index}"))
     comparison = replace(comparison, results=tuple(results), failures=tuple(checked_strings(saved["failures"])))
-    return Run(int(saved["number"]), _read_source(saved["source"], home), comparison, models)
+    origins = _read_origins(saved.get("label_origins"))
+    return Run(int(saved["number"]), _read_source(saved["source"], home), comparison, models, origins)
 
 
 def owner(runs: Iterable[Run], model: Model) -> tuple[Run, int] | None:

@@ -70,7 +70,7 @@ def _unlabelled(corpus: ShapedCorpus) -> Iterator[Remark]:
     if corpus.targets.classes and len(rows):
         reason = f"{counted(len(rows), 'document has', 'documents have')} no label, starting with this one."
         yield Remark(
-            corpus.documents.ids[int(rows[0])], reason, "They take no part in training, and can be classified."
+            corpus.documents.ids[int(rows[0])], reason, "They can be labelled on the Label page, or classified."
         )
 
 

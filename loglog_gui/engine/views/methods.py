@@ -16,7 +16,7 @@ from ..evaluation.run import Run
 from ..features.meaning import CORPUS
 from ..text.settings import TextSettings
 from .command import command_for
-from .label_origins import LabelOrigins, origin_sentences
+from .label_origins import origin_sentences, why_not_repeatable
 
 PETERS = "Peters, G. and Woolley, J. T. The American Presidency Project. University of California, Santa Barbara."
 
@@ -79,13 +79,7 @@ def _evaluation(comparison: Comparison) -> Iterable[str]:
         yield "Since folds share training documents, variances were multiplied by 2 − max(kappa, 0) throughout."
 
 
-def methods(
-    text_settings: TextSettings | None,
-    has_figures: bool,
-    run: Run | None,
-    origins: LabelOrigins | None = None,
-    why_not_repeatable: str = "",
-) -> Methods:
+def methods(text_settings: TextSettings | None, has_figures: bool, run: Run | None) -> Methods:
     """`text_settings` are those of the open corpus, which may have changed since the run."""
     sentences = [f"The analysis was made with LogLog {RELEASE}."]
     sources = set()
@@ -104,13 +98,13 @@ def methods(
             sentences.append("Classification used the same settings.")
         else:
             sentences.append(f"Classification used the text settings {_settings(comparison.text_settings)}.")
-        sentences += origin_sentences(origins) if origins else []
+        sentences += origin_sentences(run.origins) if run.origins else []
         sentences += _evaluation(comparison)
         sources.update(classifier.citation for classifier in _classifiers_used(comparison))
         if run.source.path == SAMPLE:
             sources.add(PETERS)
-        if why_not_repeatable:
-            sentences.append(why_not_repeatable)
+        if caveat := why_not_repeatable(run.origins):
+            sentences.append(caveat)
         else:
             command = command_for(run, Path(run.source.path).name)
     return Methods(" ".join(sentences), command, sorted(sources - {""}))

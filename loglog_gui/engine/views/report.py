@@ -15,7 +15,6 @@ from ..evaluation.comparison import Comparison
 from ..evaluation.run import Run
 from ..evaluation.significance import conclusions
 from ..features.dataset import Dataset
-from .label_origins import LabelOrigins
 from .leaderboard import leaderboard
 from .methods import methods
 from .result_tables import shading
@@ -77,13 +76,7 @@ def _render(**values: object) -> str:
 
 
 def report_page(
-    title: str,
-    corpus: tuple[Dataset, Summary] | None,
-    figures: Sequence[Figure],
-    run: Run | None,
-    selection: str = "",
-    origins: LabelOrigins | None = None,
-    why_not_repeatable: str = "",
+    title: str, corpus: tuple[Dataset, Summary] | None, figures: Sequence[Figure], run: Run | None, selection: str = ""
 ) -> str:
     dataset = corpus[0] if corpus else None
     return _render(
@@ -93,5 +86,5 @@ def report_page(
         figures=figures,
         results=_results_section(run.comparison, dataset) if run else None,
         most_classes_in_matrix=MOST_CLASSES_IN_MATRIX,
-        methods=methods(dataset.settings if dataset else None, bool(figures), run, origins, why_not_repeatable),
+        methods=methods(dataset.settings if dataset else None, bool(figures), run),
     )

@@ -9,7 +9,7 @@ from ...engine.evaluation.comparison import Comparison
 from ...engine.evaluation.run import Run
 from ...engine.evaluation.significance import conclusions
 from ...engine.views.command import command_for
-from ...engine.views.label_origins import model_label_notes
+from ...engine.views.label_origins import model_label_notes, why_not_repeatable
 from ...engine.views.leaderboard import leaderboard
 from ...engine.workflow.compare import comparison_warnings
 from ...engine.workflow.state.lab import TRAIN, LabState
@@ -84,7 +84,7 @@ class Leaderboard(QFrame):
         stale = [] if is_current else [f"Out of date: {state.why_out_of_date()}"]
         self.balance.setVisible(is_current and bool(swamped(comparison)))
         warnings = comparison_warnings(comparison, growing=run is self._growing)
-        self.notes.say([*stale, *warnings, *model_label_notes(state.origins_of(run))])
+        self.notes.say([*stale, *warnings, *model_label_notes(run.origins)])
         self.remarks.fit()
 
     def _list(self, comparison: Comparison) -> None:
@@ -116,7 +116,7 @@ class Leaderboard(QFrame):
         if (run := self._state.run) is None:
             return
         QApplication.clipboard().setText(command_for(run))
-        if caveat := self._state.why_not_repeatable(run):
+        if caveat := why_not_repeatable(run.origins):
             self._state.jobs.problem.emit(f"Copied a command with this run's settings, but not its labels. {caveat}")
         else:
             self._state.jobs.notice.emit("Copied the command that repeats this run")

@@ -10,7 +10,7 @@ from ...engine.base.arrays import Array, Floats
 from ...engine.base.wording import counted, superscript
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, Profile
-from ...engine.workflow.state.jobs import JobRunner
+from ...engine.workflow.state.session import Session
 from .. import theme
 from . import ticks
 from .legend import Entry
@@ -45,8 +45,9 @@ def _amount(documents: float) -> str:
 class WordHistogram(Plot):
     bar_clicked = Signal(int, int)  # the lowest and highest count in the bar
 
-    def __init__(self, jobs: JobRunner, small: bool = False) -> None:
-        super().__init__(jobs, "Word histogram")
+    def __init__(self, session: Session, small: bool = False) -> None:
+        super().__init__(session.jobs, "Word histogram")
+        self._session = session
         self.profile: Profile | None = None
         self.axes = "log-log"
         self.shown: Collection[str] = ("loglog", "unigram")
@@ -109,13 +110,14 @@ class WordHistogram(Plot):
                 stroke.setColor(QColor(colours.muted))
             self._curve(middles, self._heights(expected, documents), floor, stroke)
             entries.append((CURVES[name], stroke))
+        classes = profile.subject.lexicon.corpus.targets.classes
         for part in profile.classes:
-            colour = theme.series_colour(part.label)
+            colour = theme.series_colour(self._session.series_of(classes, part.label))
             seen = (part.observed.at_least if self.axes == "at-least" else part.observed.documents) > 0
             self.points(middles[seen], self._heights(part.observed, part.documents)[seen], colour)
             if part.expected:
                 self._curve(middles, self._heights(part.expected, part.documents), floor, pen(colour, 1.4))
-            entries.append((profile.subject.lexicon.corpus.targets.classes[part.label], QColor(colour)))
+            entries.append((classes[part.label], QColor(colour)))
         if self.trial:
             stroke = pen(colours.text, 1.8)
             self._curve(middles, self._heights(self.trial[0], documents), floor, stroke)

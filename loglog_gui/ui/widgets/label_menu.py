@@ -21,12 +21,7 @@ HELP = "Give the selected documents a class. Shift or Ctrl selects several."
 
 
 def _colour_of(labels: LabelsState, name: str) -> QColor:
-    """The one that it has on the other pages. A class that no person has used yet comes after the others."""
-    assert labels.session.dataset
-    assert labels.sheet
-    used = labels.session.dataset.corpus.targets.classes
-    series = labels.session.series_of([name], 0) if name in used else len(used) + labels.sheet.classes.index(name)
-    return theme.series_colour(series)
+    return theme.series_colour(labels.session.series_of([name], 0))
 
 
 def class_colour(labels: LabelsState, row: int) -> QColor | None:

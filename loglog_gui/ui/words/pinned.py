@@ -18,7 +18,7 @@ class _Multiple(QFrame):
         self.setProperty("role", "card")
         self.sought: Sought = ""
         self.title = ElidedLabel(role="heading")
-        self.plot = WordHistogram(state.jobs, small=True)
+        self.plot = WordHistogram(state.session, small=True)
         self.unpin = tool("close", "Unpin", lambda: state.toggle_pin(self.sought))
         heading = row(self.title, self.plot.save_button(), self.unpin, grow=self.title, spacing=0)
         self.setLayout(column(heading, self.plot, grow=self.plot, margin=8, spacing=0))

@@ -24,7 +24,7 @@ class WordView(QWidget):
         self.title, self.subtitle = ElidedLabel(role="title"), ElidedLabel(role="caption")
         self.axes = Segments(AXES, self._redraw)
         self.pin = tool("pin-outline", "Pin this word, to see it beside others", self._toggle_pin, checkable=True)
-        self.plot = WordHistogram(state.jobs)
+        self.plot = WordHistogram(state.session)
         self.picture = self.plot.save_button()
         self.sentence = label(wrap=True)
         self.warnings = Notice()

@@ -183,6 +183,7 @@ def test_the_version_3_fixture_and_its_journal_open_whole(tmp_path):
     rows = [row for row in labelled_table(book.sheet, book.notes(), None).records() if row["final_label"]]
     assert [{key: row[key] for key in expected["labels"][0]} for row in rows] == expected["labels"]
     assert book.log.redoing().what == "label 1 document"
+    assert (run.origins.from_user, run.origins.from_model, run.origins.scored_from_user) == (14, 1, 12)
     assert (
         Dataset.build(labelled_corpus(book.sheet), project.text, Progress()).fingerprint == run.comparison.fingerprint
     )

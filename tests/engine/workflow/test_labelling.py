@@ -299,3 +299,10 @@ def test_an_export_of_an_export_has_the_same_columns_and_keeps_notes(begin, host
     assert [row["note"] for row in after[:3]] == ["'=see me", "and me", ""]
     for key in ("text", "chosen", "can_score", "document"):
         assert [row[key] for row in after] == [row[key] for row in before]
+
+
+def test_a_class_keeps_its_colour_on_every_page_when_an_earlier_name_is_added(work):
+    before = work.session.series_of(["sea"], 0)
+    work.labels.give({0: "aardvark"})
+    classes = work.session.dataset.corpus.targets.classes
+    assert [work.session.series_of(classes, classes.index(name)) for name in ("sea", "aardvark")] == [before, 3]

@@ -3,8 +3,9 @@
 import pytest
 
 from loglog_gui.engine.corpus.settings import ShapeSettings
+from loglog_gui.engine.evaluation.run import LabelOrigins
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.views.label_origins import LabelOrigins
+from loglog_gui.engine.views.label_origins import why_not_repeatable
 
 
 def row_of(work, name):
@@ -29,7 +30,7 @@ def test_a_run_keeps_its_own_labels_until_the_counts_change(trained, host):
     scored = trained.session.dataset
     trained.labels.give({row_of(trained, "m.txt"): "sea"})
     assert trained.lab.dataset is scored is not trained.session.dataset
-    assert trained.lab.why_not_repeatable(trained.lab.run) == ""
+    assert why_not_repeatable(trained.lab.run.origins) == ""
     trained.session.rework(text=TextSettings(min_df=3))
     host.settle()
     assert trained.lab.dataset is None
@@ -43,18 +44,18 @@ def test_a_batch_and_its_run_find_their_documents_again_after_a_label_edit(train
     again = reopen(trained)
     assert (again.predict.is_open, again.predict.outdated, len(again.predict.predictions.rows)) == (True, False, 2)
     assert again.lab.dataset.corpus.targets.label(row_of(again, "m.txt")) == ""
-    assert again.lab.origins_of(again.lab.run) == LabelOrigins(24, 0, 0, 24, 0, is_as_read=True)
+    assert again.lab.run.origins == LabelOrigins(24, 0, 0, 24, 0, is_as_read=True)
 
 
-def test_no_command_is_claimed_for_a_run_whose_labels_are_no_longer_known(trained, host, reopen):
+def test_no_command_is_claimed_for_a_run_on_the_users_labels_even_once_they_have_changed(trained, host, reopen):
     trained.labels.give({row_of(trained, "m.txt"): "sea"})
     trained.lab.train()
     host.settle()
     trained.labels.give({row_of(trained, "z.txt"): "sky"})
-    assert trained.lab.origins_of(trained.lab.run).from_user == 1
-    assert trained.lab.why_not_repeatable(trained.lab.run).startswith("The run used labels given")
+    assert trained.lab.run.origins.from_user == 1
+    assert why_not_repeatable(trained.lab.run.origins).startswith("The run used labels given")
     again = reopen(trained)
-    assert again.lab.why_not_repeatable(again.lab.run).startswith("The run may have used labels given")
+    assert again.lab.run.origins == trained.lab.run.origins
 
 
 def test_predictions_cannot_label_a_corpus_whose_rows_have_moved(trained, host):

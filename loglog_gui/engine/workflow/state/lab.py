@@ -11,13 +11,12 @@ from ...evaluation.advice import can_balance
 from ...evaluation.comparison import Comparison, Result
 from ...evaluation.curves import Curve, learning_curves
 from ...evaluation.plan import EvaluationSettings
-from ...evaluation.run import Run
+from ...evaluation.run import LabelOrigins, Run
 from ...features.dataset import Dataset
 from ...io.project import Project
 from ...models.explanation import Explanation, explain
 from ...models.model import Model
 from ...targets.sheet import LabelSheet
-from ...views.label_origins import LabelOrigins, why_not_repeatable
 from ..compare import compare_classifiers, fold_model
 from ..final_models import FinalModel
 from ..load import Loaded
@@ -53,7 +52,6 @@ class LabState:
         self.live: tuple[Classifier, tuple[float, ...]] | None = None  # the loss curve being drawn now
         self.learning_curves: WeakKeyDictionary[Result, Curve] = WeakKeyDictionary()
         self._datasets: WeakKeyDictionary[Run, Dataset] = WeakKeyDictionary()  # of the open documents
-        self._origins: WeakKeyDictionary[Run, LabelOrigins] = WeakKeyDictionary()
         self._started: list[Run] = []  # by the last press of Train, once a result has arrived
         self._follow_best = True
         self._waiting: dict[str, list[Callable[[Model], object]]] = {}
@@ -74,14 +72,6 @@ class LabState:
         """The dataset that the run on show was made from, if its documents are open. Its labels are the run's."""
         own = self._datasets.get(self.run) if self.run else None
         return own if differ_only_in_labels(own, self.session.dataset) else None
-
-    def origins_of(self, run: Run) -> LabelOrigins | None:
-        """A project does not record them, so they are unknown for a run that was out of date when it was opened."""
-        return self._origins.get(run)
-
-    def why_not_repeatable(self, run: Run) -> str:
-        """Empty if a command on the source repeats the run."""
-        return why_not_repeatable(self.origins_of(run)) if self.session.log.edits else ""
 
     @property
     def growing(self) -> Run | None:
@@ -141,8 +131,7 @@ class LabState:
     def _remember(self, run: Run, dataset: Dataset, sheet: LabelSheet) -> None:
         if differ_only_in_labels(dataset, self.session.dataset):
             self._datasets[run] = dataset
-        if run not in self._origins:
-            self._origins[run] = LabelOrigins.of(sheet, run.comparison.plan)
+        run.origins = run.origins or LabelOrigins.of(sheet, run.comparison.plan)
 
     def set_up(self, classifiers: tuple[Classifier, ...], evaluation: EvaluationSettings) -> None:
         changed = (set(classifiers), evaluation) != (set(self.classifiers), self.evaluation)
