@@ -114,7 +114,7 @@ class LabelNews(Notice):
         news: list[str] = []
         ways: dict[str, Callable[[], object]] = {}
         if self._is_fresh and resumed.restored and (resumed.log.marks or resumed.log.names):
-            news.append(f"Your labels are back: {counted(resumed.restored, 'change')} that no project file holds.")
+            news.append("Your labels are back, as you left them last time.")
             ways["Go on labelling"] = self._go_on
         if self._is_fresh and resumed.damaged:
             news.append(f"{counted(resumed.damaged, 'change')} to your labels could not be read back.")

@@ -225,6 +225,8 @@ class Window(QMainWindow):
         if place.page != self.page_name or place.target is not None:
             self.history.leave(self._here())
             self._show(place)
+        else:
+            self.page(place.page).enter()
 
     def go_back(self) -> None:
         self._show(self.history.back(self._here()))

@@ -4,13 +4,13 @@ import time
 from itertools import cycle
 from statistics import median
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from loglog_gui.ui.label.classes import KEYS
 
 PAUSES = (0.05, 0.15, 0.3, 0.5, 0.8, 1.0)  # seconds of reading: keys fall during ranking, scoring and neither
-TIMED = 60  # labels, at each stage
+TIMED = 48  # labels, at each stage
 STAGES = (0, 400)  # labels given beforehand
 
 
@@ -70,7 +70,8 @@ def measure(probe, source):
     probe.open(source)
     truth = loop.sheet.corpus.targets
     probe.do(loop.practise)
-    seconds, stall = probe.page("label")
+    QTimer.singleShot(0, probe.window.commands["label"].trigger)
+    seconds, stall = probe.until(lambda: loop.ranking.sheet)
     found = {"features made, behind the first document": f"{seconds:.1f} s, longest stall {stall:.0f} ms"}
     user = Labeller(probe, truth)
     for stage in STAGES:

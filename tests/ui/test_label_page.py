@@ -40,6 +40,7 @@ def test_typing_finds_one_class_among_many_or_makes_one(user, tmp_path):
     typed = {
         ("0",): sorted(names)[9],
         ("TOP_UP\n",): "top_up",
+        ("card 7 lo\n",): "card_7_lost",
         ("fail top\n",): "top_up_failed",
         ("top", Key.Key_Down, "\n"): "top_up_failed",
         ("/12 m\n",): "12 months",

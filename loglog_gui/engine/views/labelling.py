@@ -169,11 +169,17 @@ def last_change(book: LabelBook) -> str:
 
 
 def classes_matching(classes: Sequence[str], typed: str) -> list[int]:
-    """Those that have every typed word: first the very name, then those that begin so."""
+    """Those that have every typed word: first the very name, then those whose own words begin so."""
     wanted = key_of(typed)
     keys = [key_of(name) for name in classes]
     found = [number for number, key in enumerate(keys) if all(word in key for word in wanted.split())]
-    return sorted(found, key=lambda number: (keys[number] != wanted, not keys[number].startswith(wanted)))
+
+    def distance(number: int) -> tuple[bool, bool, int]:
+        spaced = " " + keys[number].replace("_", " ")
+        within_words = sum(f" {word}" not in spaced for word in wanted.split())
+        return keys[number] != wanted, not spaced.startswith(" " + wanted.replace("_", " ")), within_words
+
+    return sorted(found, key=distance)
 
 
 def is_new_class(classes: Sequence[str], typed: str) -> bool:

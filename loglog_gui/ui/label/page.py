@@ -1,8 +1,11 @@
 """The Label page: its parts, and the keys that work all over it."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
 from ...engine.lexicon.query import Query
 from ...engine.views.labelling import last_change
@@ -43,12 +46,15 @@ class LabelPage(Page):
         last_line = panel(row(self.last, self.undo, grow=self.last))
         last_line.setFixedHeight(self.fontMetrics().height() + 10)
         parts: dict[QWidget, int] = {
-            card(self.classes, self.unhide, grow=self.classes, margin=10): 23,
-            card(self.middle, last_line, grow=self.middle, margin=14): 52,
+            card(self.classes, self.unhide, grow=self.classes, margin=10): 25,
+            card(self.middle, last_line, grow=self.middle, margin=14): 50,
             card(self.progress): 25,
         }
         body = splitter("label", parts)
         self.stack = self.fill(panel(column(row(self.queues, None, self.outputs), body, grow=body)), ICON)
+
+        for each in (*self.outputs.findChildren(QPushButton), self.progress.skipped, self.unhide):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Enter should still take the suggestion
 
         self.classes.chosen.connect(self._give)
         self.document.chosen.connect(self._give)
@@ -60,6 +66,7 @@ class LabelPage(Page):
         text.word_chosen.connect(lambda word: loop.session.jump.emit(Place("words", Query(word))))
         QShortcut("Ctrl+N", body).activated.connect(lambda: self._start_typing(self.document.note))
         QShortcut("F2", body).activated.connect(self.classes.edit_classes)
+        loop.session.opened.connect(self.classes.box.clear)
         loop.moved.connect(self._show_document)
         loop.evidence_changed.connect(self.document.show_marks)
         loop.progress_changed.connect(self._show_progress)
@@ -131,27 +138,26 @@ class LabelPage(Page):
 
     def _give(self, name: str) -> None:
         loop = self._loop
-        self.document.keep_note()
         if loop.current:
-            loop.give(name)
+            self._at_once(partial(loop.give, name))
         elif loop.sheet and name not in loop.sheet.classes:
-            loop.labels.add_class(name)
-        self._go_on()
+            self._at_once(partial(loop.labels.add_class, name))
 
     def _skip(self) -> None:
-        self.document.keep_note()
-        self._loop.skip()
-        self._go_on()
+        self.classes.box.setText("")
+        self._at_once(self._loop.skip)
 
     def _undo(self) -> None:
-        self._loop.labels.undo()
-        self._go_on()
+        self._at_once(self._loop.labels.undo)
 
-    def _go_on(self) -> None:
-        """Paints now. Qt would leave that until the workers had started, and it would have to take turns with them."""
-        self.take_focus()
-        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
-            QApplication.sendPostedEvents(None, kind)
+    def _at_once(self, command: Callable[[], object]) -> None:
+        """And paint what comes of it. Qt would leave that until the workers were busy again."""
+        with self._loop.right_of_way.taken():
+            self.document.keep_note()
+            command()
+            self.take_focus()
+            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+                QApplication.sendPostedEvents(None, kind)
 
     def _start_typing(self, box: QLineEdit, text: str = "") -> None:
         if box.isVisible():

@@ -33,6 +33,7 @@ from ..export import TABLE_FORMATS
 from ..label import export_labels, loop_model
 from .labels import LabelsState
 from .refreshing import Pools, Refreshing
+from .right_of_way import RightOfWay
 from .saves import Output
 from .session import ON_RESULTS
 from .signals import Signal
@@ -78,11 +79,12 @@ class LoopState:
         self.jobs = labels.session.jobs
         self.active = False
         self.shows_model = True  # its suggestion and evidence
-        self.ranking = Refreshing[Suggestions](self.jobs, LOOP + "ranking", self._arrived)
-        self.hunt = Refreshing[Hunt](self.jobs, LOOP + "hunt", self._arrived)
-        self.opinions = Refreshing[Suggestions](self.jobs, LOOP + "opinions", self._arrived)
-        self.standing = Refreshing[Standing](self.jobs, LOOP + "standing", self._scored)
-        self.agreement = Refreshing[Agreement](self.jobs, LOOP + "agreement", self._arrived)
+        self.right_of_way = RightOfWay()
+        self.ranking = Refreshing[Suggestions](self.jobs, LOOP + "ranking", self.right_of_way, self._arrived)
+        self.hunt = Refreshing[Hunt](self.jobs, LOOP + "hunt", self.right_of_way, self._arrived)
+        self.opinions = Refreshing[Suggestions](self.jobs, LOOP + "opinions", self.right_of_way, self._arrived)
+        self.standing = Refreshing[Standing](self.jobs, LOOP + "standing", self.right_of_way, self._scored)
+        self.agreement = Refreshing[Agreement](self.jobs, LOOP + "agreement", self.right_of_way, self._arrived)
         self._score_timer = self.jobs.host.timer(self._score)
         self._forget_choices()
         self._forget_corpus()

@@ -10,7 +10,8 @@ from ...base.progress import Progress
 from ...features.dataset import Dataset
 from ...labelling.pool import Pool
 from ...targets.sheet import LabelSheet
-from .jobs import Job, JobRunner
+from .jobs import JobRunner
+from .right_of_way import RightOfWay
 
 T = TypeVar("T")
 
@@ -40,9 +41,10 @@ class Pools:
 class Refreshing(Generic[T]):
     """A result that follows the sheet. Work under way is let finish, or quick labelling would starve it."""
 
-    def __init__(self, jobs: JobRunner, key: str, arrived: Callable[[], object]) -> None:
+    def __init__(self, jobs: JobRunner, key: str, right_of_way: RightOfWay, arrived: Callable[[], object]) -> None:
         self._jobs = jobs
         self._key = key
+        self._right_of_way = right_of_way
         self._arrived = arrived
         self.value: T | None = None
         self.sheet: LabelSheet | None = None  # that the value is of
@@ -58,7 +60,7 @@ class Refreshing(Generic[T]):
         self.sheet = None
         self.refusal = ""
 
-    def follow(self, sheet: LabelSheet, work: Callable[[Job], T | None], title: str = "") -> None:
+    def follow(self, sheet: LabelSheet, work: Callable[[Progress], T | None]) -> None:
         """Call it again once a value has arrived, since the sheet may have moved on meanwhile."""
         if sheet is self.sheet or self.running:
             return
@@ -69,4 +71,5 @@ class Refreshing(Generic[T]):
             self.refusal = refusal
             self._arrived()
 
-        self._jobs.run(self._key, work, done, title, refused=lambda message: done(None, message))
+        yielding = self._right_of_way.yielding
+        self._jobs.run(self._key, lambda job: work(yielding(job)), done, refused=lambda message: done(None, message))
