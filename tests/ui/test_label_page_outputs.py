@@ -172,3 +172,14 @@ def test_a_window_killed_in_mid_labelling_loses_nothing(start, posts, tmp_path):
     assert len(seen) >= 25
     assert seen.items() <= kept.items()
     assert user.window.label.document.reader.text.toPlainText() not in kept
+
+
+def test_a_torn_line_of_the_journal_is_reported_and_the_rest_comes_back(pile, start, posts, tmp_path):
+    pile.label(3)
+    kept = dict(list(pile.given.items())[:2])
+    pile.user.quit()
+    [journal] = (tmp_path / "home").rglob("*.jsonl")
+    journal.write_bytes(journal.read_bytes()[:-20])
+    again = Labeller(start(), posts)
+    assert again.given == kept
+    assert "1 change to your labels could not be read back" in again.window.label_news.text.text()
