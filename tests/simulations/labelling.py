@@ -8,13 +8,16 @@ import numpy as np
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.labelling.pool import Pool
 from loglog_gui.engine.labelling.queues import Guidance, next_picks
-from loglog_gui.engine.labelling.ranking import suggest, teach
+from loglog_gui.engine.labelling.ranking import rank, teach
 from loglog_gui.engine.labelling.scoring import standing
 from loglog_gui.engine.labelling.stopping import assess
 from loglog_gui.engine.targets.marks import Choice
 from tests.labelling_support import book_of, give
 from tests.simulations.case import Case
-from tests.support import dataset_of, open_dataset
+from tests.simulations.words import sample
+from tests.support import dataset_of
+
+PILES = 8  # of each size, since any one may be easier or harder than the rest
 
 
 def stops_short(documents, hits, recall, lift, rng):
@@ -28,21 +31,21 @@ def stops_short(documents, hits, recall, lift, rng):
 
 
 @cache
-def pile(size):
+def pile(size, seed):
     """Some of the sample's passages without their labels, and the rest as test documents."""
-    corpus = open_dataset("sample").corpus
-    order = np.random.default_rng(0).permutation(len(corpus)).tolist()
+    corpus = sample().corpus
+    order = np.random.default_rng(seed).permutation(len(corpus)).tolist()
     dataset = dataset_of([corpus.documents.text(row) for row in order], tests=range(size, len(order)))
     return dataset, np.array([corpus.targets.label(row) for row in order]), Pool.for_teaching(dataset, Progress())
 
 
 def an_afternoon(size, labels, relabel, rng):
     """The truth is the accuracy of the final model on documents that it has never met."""
-    dataset, truth, pool = pile(size)
+    dataset, truth, pool = pile(size, int(rng.integers(PILES)))
     truth = relabel(truth, rng)
     book = book_of(dataset, seed=int(rng.integers(2**31)))
     for _ in range(labels // 10):
-        picks = next_picks(Choice.USEFUL, book.sheet, Guidance(suggest(pool, book.sheet, Progress())), 10)
+        picks = next_picks(Choice.USEFUL, book.sheet, Guidance(rank(pool, book.sheet, Progress())), 10)
         for row, chosen in picks:
             give(book, {row: truth[row]}, chosen)
     sheet, test = book.sheet, dataset.corpus.targets.test_rows

@@ -9,10 +9,8 @@ from ..base.arrays import Bools, Floats, Ints
 from ..targets.marks import Choice
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED
-from .ranking import Suggestions
+from .ranking import RANDOM_START, USEFUL_PER_RANDOM, Suggestions
 
-RANDOM_START = 10  # labels, before which a model has nothing to say on what is useful
-USEFUL_PER_RANDOM = 3
 TITLES = {
     Choice.USEFUL: "Most useful next",
     Choice.RANDOM: "Random",
@@ -54,23 +52,23 @@ def _random(sheet: LabelSheet, count: int) -> Ints:
     return sheet.draws[_is_open(sheet)[sheet.draws]][:count]
 
 
-def _least_sure(sheet: LabelSheet, suggestions: Suggestions, count: int) -> Ints:
+def _least_sure(sheet: LabelSheet, margins: Floats, count: int) -> Ints:
     """The early part of the random order is left for the draws, and a labelled text's copies teach nothing."""
     originals = sheet.corpus.targets.originals
     is_taught = np.zeros(len(sheet), bool)
     is_taught[originals[sheet.is_known]] = True
     can_wait = is_taught[originals]
     can_wait[sheet.draws[: len(sheet.draws) // (USEFUL_PER_RANDOM + 1)]] = True
-    keys = suggestions.margins + np.where(can_wait, suggestions.margins.max() + 1, 0)
+    keys = margins + np.where(can_wait, margins.max() + 1, 0)
     return _first(np.flatnonzero(_is_open(sheet) & (sheet.labels == UNLABELLED)), keys, count)
 
 
-def _mixed(sheet: LabelSheet, suggestions: Suggestions | None, count: int) -> list[Pick]:
+def _mixed(sheet: LabelSheet, margins: Floats | None, count: int) -> list[Pick]:
     """One in four is drawn at random, to score the model."""
     draws = _random(sheet, count).tolist()
-    if suggestions is None or len(sheet.known_rows) < RANDOM_START:
+    if margins is None or len(sheet.known_rows) < RANDOM_START:
         return [Pick(row, Choice.RANDOM) for row in draws]
-    waiting = {Choice.RANDOM: draws, Choice.USEFUL: _least_sure(sheet, suggestions, 2 * count).tolist()}
+    waiting = {Choice.RANDOM: draws, Choice.USEFUL: _least_sure(sheet, margins, 2 * count).tolist()}
     given = {choice: int(np.count_nonzero(sheet.is_chosen(choice))) for choice in waiting}
     picks: dict[int, Choice] = {}
     while len(picks) < count and waiting[Choice.USEFUL]:
@@ -101,7 +99,7 @@ def next_picks(queue: Choice, sheet: LabelSheet, guidance: Guidance, count: int)
     rows: Ints = np.empty(0, np.int64)
     match queue:
         case Choice.USEFUL:
-            return _mixed(sheet, guidance.suggestions, count)
+            return _mixed(sheet, guidance.suggestions.blind_margins if guidance.suggestions else None, count)
         case Choice.LIKELY if guidance.likelihoods is not None:
             rows = _first(np.flatnonzero(_is_open(sheet)), -guidance.likelihoods, count)
         case Choice.RANDOM | Choice.LIKELY:

@@ -1,7 +1,7 @@
 """What the models make of every document, given the labels so far."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..models.model import Model
 from ..targets.folds import k_folds
+from ..targets.marks import Choice
 from ..targets.overlay import truth_targets
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED
@@ -16,6 +17,8 @@ from .pool import Pool, PoolModel
 
 PIECE_CELLS = 1 << 22  # of scores, at a time
 FOLDS = 5
+RANDOM_START = 10  # labels, before which a model has nothing to say on what is useful
+USEFUL_PER_RANDOM = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,7 @@ class Suggestions:
     labels: Ints  # UNLABELLED where there is no suggestion
     margins: Floats  # how far the suggested class's score is ahead of the next
     models: Sequence[tuple[Ints | None, PoolModel]] = ()  # each with the rows that it spoke for; None for all
+    blind_margins: Floats | None = None  # from a model that has not seen the random sample
 
     def name(self, row: int) -> str:
         return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
@@ -52,13 +56,33 @@ def teach(pool: Pool, sheet: LabelSheet, rows: Ints, progress: Progress) -> Pool
     return pool.fit(rows, labels, progress) if len(np.unique(labels)) > 1 else None
 
 
-def suggest(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
-    if (model := teach(pool, sheet, sheet.known_rows, progress)) is None:
+def _taught_on(pool: Pool, sheet: LabelSheet, rows: Ints, progress: Progress) -> Suggestions | None:
+    if (model := teach(pool, sheet, rows, progress)) is None:
         return None
     stride = PIECE_CELLS // len(model.classes)
     pieces = [_top_two(model, slice(first, first + stride)) for first in progress.each(range(0, len(sheet), stride))]
     labels, margins = zip(*pieces, strict=True)
     return Suggestions(sheet.classes, np.concatenate(labels), np.concatenate(margins), [(None, model)])
+
+
+def suggest(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
+    return _taught_on(pool, sheet, sheet.known_rows, progress)
+
+
+def rank(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
+    """With the margins by which to pick what is useful.
+
+    A queue that knew the sample's labels would not ask about documents like those. Each would then be held out from a
+    model that had been taught nothing near it, and the score would come out too low.
+    """
+    if (said := suggest(pool, sheet, progress.part(0, 0.5))) is None:
+        return None
+    rows = sheet.known_rows
+    later = rows[RANDOM_START:]
+    latest_draws = later[sheet.is_chosen(Choice.RANDOM)[later]][::-1]
+    hidden = latest_draws[: len(rows) // (USEFUL_PER_RANDOM + 1)]  # any more, and there would be little to pick by
+    blind = _taught_on(pool, sheet, rows[~np.isin(rows, hidden)], progress.part(0.5, 1)) if len(hidden) else None
+    return replace(said, blind_margins=(blind or said).margins)
 
 
 def second_opinions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions:

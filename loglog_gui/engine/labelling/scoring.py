@@ -28,6 +28,7 @@ class Standing:
     curve: dict[int, Estimate]  # accuracy after so many labels
     gain: Estimate | None  # in accuracy, from the later half of the labels
     skipped: int  # draws that were passed over, and so are missing from the sample
+    is_census: bool  # every training document is in it
 
     @property
     def labels(self) -> int:
@@ -77,4 +78,4 @@ def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool
     gain = sampling.difference(right[total], right[total // 2]) if total // 2 in right else None
     curve = {size: sampling.proportion(each) for size, each in right.items()}
     skipped = int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]]))
-    return Standing(sheet.classes, metrics, curve, gain, skipped)
+    return Standing(sheet.classes, metrics, curve, gain, skipped, len(held_out) == len(sheet.draws))

@@ -24,7 +24,7 @@ from ..targets.shaped import ShapedCorpus
 from ..targets.targets import UNLABELLED, Targets
 from .pool import Pool
 from .queues import Guidance, Pick, next_picks
-from .ranking import likelihoods, suggest
+from .ranking import likelihoods, rank
 from .stopping import RECALL, search_for
 
 HELD_OUT = 0.2  # of the labelled documents, where there are no test documents
@@ -116,7 +116,7 @@ def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: 
         oracle.answer(picks)
         progress.report(0.2 + 0.8 * oracle.asked / budget, "Labelling")
         sheet = oracle.book.sheet
-        guidance = Guidance(suggest(pool, sheet, progress.part(0, 0)))
+        guidance = Guidance(rank(pool, sheet, progress.part(0, 0)))
         y_pred: Ints = guidance.suggestions.labels[test] if guidance.suggestions else np.zeros(len(test), np.int64)
         as_true = np.array([truth.classes.index(name) for name in sheet.classes])
         curve.append(Accuracy(oracle.asked, float(np.mean(as_true[y_pred] == truth.labels[test]))))

@@ -59,8 +59,10 @@ def why_unscored(sheet: LabelSheet) -> str:
 
 
 def basis(standing: Standing) -> str:
+    which = counted(standing.sample, "document")
+    which = f"all {which}" if standing.is_census else f"the {which} drawn at random"
     return (
-        f"Scored on the {counted(standing.sample, 'document')} drawn at random, each by a model that had not seen it. "
+        f"Scored on {which}, each by a model that had not seen it. "
         f"Always choosing the commonest class gives {standing.baseline:.0%}."
     )
 

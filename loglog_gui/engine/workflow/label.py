@@ -35,8 +35,9 @@ def loop_model(dataset: Dataset, pool: Pool, sheet: LabelSheet, progress: Progre
     evaluation = None
     if scored := standing(pool, sheet, progress.part(0, 0.4), with_curve=False):
         metrics = scored.metrics
+        drawn = "" if scored.is_census else " drawn at random"
         evaluation = {
-            "method": f"Cross-validation on the {scored.sample:,} documents drawn at random",
+            "method": f"Cross-validation on {scored.sample:,} documents{drawn}",
             "accuracy": metrics.accuracy.value,
             "accuracy_interval": list(metrics.accuracy[1:]),
             "macro_f1": metrics.macro_f1.value,

@@ -8,7 +8,7 @@ from loglog_gui.engine.features.dataset import Dataset
 from loglog_gui.engine.labelling.agreement import agreement
 from loglog_gui.engine.labelling.pool import TEACHER, Pool
 from loglog_gui.engine.labelling.queues import Guidance, next_picks
-from loglog_gui.engine.labelling.ranking import likelihoods, second_opinions, suggest, teach
+from loglog_gui.engine.labelling.ranking import likelihoods, rank, second_opinions, teach
 from loglog_gui.engine.labelling.scoring import standing
 from loglog_gui.engine.models.explanation import explain
 from loglog_gui.engine.targets.marks import Choice
@@ -27,7 +27,7 @@ def labelled(topics, count):
     dataset, truth, pool = topics
     book, picks = book_of(dataset), []
     for _ in range(count):
-        guidance = Guidance(suggest(pool, book.sheet, Progress()))
+        guidance = Guidance(rank(pool, book.sheet, Progress()))
         [pick] = next_picks(Choice.USEFUL, book.sheet, guidance, 1)
         give(book, {pick.row: truth[pick.row]}, pick.chosen)
         picks.append((pick, guidance.suggestions))
@@ -43,14 +43,14 @@ def test_the_default_queue_starts_at_random_then_asks_the_least_sure_with_one_in
     candidates = set(book.sheet.draws[60:].tolist())
     for pick, said in picks:
         if pick.chosen is Choice.USEFUL:
-            assert said.margins[pick.row] == min(said.margins[row] for row in candidates)
+            assert said.blind_margins[pick.row] == min(said.blind_margins[row] for row in candidates)
         candidates.discard(pick.row)
 
 
 def test_the_default_queue_reaches_every_document_once_and_never_a_test_one():
     dataset = dataset_of([f"word{row % 3} other{row % 7}" for row in range(40)], tests=range(35, 40))
     pool, book, seen = Pool.for_teaching(dataset, Progress()), book_of(dataset), []
-    while picks := next_picks(Choice.USEFUL, book.sheet, Guidance(suggest(pool, book.sheet, Progress())), 4):
+    while picks := next_picks(Choice.USEFUL, book.sheet, Guidance(rank(pool, book.sheet, Progress())), 4):
         for row, chosen in picks:
             give(book, {row: str(row % 3)}, chosen)
             seen.append(row)
@@ -65,7 +65,7 @@ def test_the_loops_model_is_the_svm_with_meaning_and_its_evidence_is_for_its_own
     expected = scores_of(fit(whole, TEACHER, np.sort(sheet.known_rows), 0, Progress()), whole, every, Progress())
     order = [whole.corpus.targets.classes.index(name) for name in sheet.classes]
     assert teach(pool, sheet, sheet.known_rows, Progress()).scores(every) == pytest.approx(expected[:, order], abs=0.05)
-    said = suggest(pool, sheet, Progress())
+    said = rank(pool, sheet, Progress())
     evidence = explain(said.model_for(7), dataset.corpus.documents.text(7))
     assert evidence.model.classes[evidence.label] == said.name(7)
     assert evidence.lead == pytest.approx(said.margins[7], abs=1e-4)
@@ -123,3 +123,12 @@ def test_kappa_is_scikit_learns_and_settling_a_disagreement_does_not_raise_it():
     found = agreement(book.sheet)
     assert (found.documents, found.unsettled) == (50, 1)
     assert found.metrics.kappa.value == pytest.approx(cohen_kappa_score(first[:50], second))
+
+
+def test_what_is_picked_as_useful_does_not_depend_on_the_labels_of_later_random_draws(topics):
+    book, picks = labelled(topics, 80)
+    before = rank(topics[2], book.sheet, Progress())
+    give(book, {pick.row: "sea" for pick, _ in picks[10:] if pick.chosen is Choice.RANDOM})
+    after = rank(topics[2], book.sheet, Progress())
+    assert np.array_equal(after.blind_margins, before.blind_margins)
+    assert not np.array_equal(after.margins, before.margins)

@@ -15,7 +15,7 @@ from ...features.dataset import Dataset
 from ...labelling.agreement import Agreement, agreement
 from ...labelling.pool import Pool
 from ...labelling.queues import TITLES, Guidance, Pick, next_picks
-from ...labelling.ranking import Suggestions, likelihoods, second_opinions, suggest
+from ...labelling.ranking import Suggestions, likelihoods, rank, second_opinions
 from ...labelling.scoring import Standing, standing
 from ...labelling.stopping import RECALL, Search, search_for
 from ...lexicon.hits import Hits
@@ -177,7 +177,7 @@ class LoopState:
             return
         pools = self._pools_now()
         teaching = partial(pools.get, Pool.for_teaching)
-        self.ranking.follow(sheet, lambda job: suggest(teaching(job), sheet, job))
+        self.ranking.follow(sheet, lambda job: rank(teaching(job), sheet, job))
         if self.queue is Choice.LIKELY and self.sought:
             self.hunt.follow(sheet, partial(_hunt, pools, sheet, self.sought, self.recall))
         if self.queue is Choice.DOUBTED:
