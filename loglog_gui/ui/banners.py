@@ -116,6 +116,9 @@ class LabelNews(Notice):
         if self._is_fresh and resumed.restored and (resumed.log.marks or resumed.log.names):
             news.append("Your labels are back, as you left them last time.")
             ways["Go on labelling"] = self._go_on
+            if overruled := self._labels.sheet and self._labels.sheet.overruled:
+                news.append(f"They replace {overruled:,} of the file's own.")
+                ways["Use the file's alone"] = self._labels.start_afresh
         if self._is_fresh and resumed.damaged:
             news.append(f"{counted(resumed.damaged, 'change')} to your labels could not be read back.")
         if self._is_fresh and resumed.saved_in:

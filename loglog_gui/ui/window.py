@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from ..engine.base.lazy import lazy
 from ..engine.corpus.settings import SAMPLE
+from ..engine.workflow.state.following import follow_dataset
 from ..engine.workflow.state.places import History, Place
 from ..engine.workflow.state.session import OPEN
 from ..engine.workflow.state.unsaved import Exit
@@ -97,6 +98,7 @@ class Window(QMainWindow):
         self.jobs.changed.connect(lambda: self.welcome.show_busy(self.jobs.running(OPEN)))
         self.session.opened.connect(self._begin)
         self.session.dataset_changed.connect(self._dataset_changed)
+        follow_dataset(self.session, lambda: self.history.forget_documents(), lambda: None)
         self.project.restored.connect(lambda: self._show(Place("models" if self.lab.runs else "corpus")))
         self.project.changed.connect(self._show_title)
         self.files.recent_changed.connect(self._list_recent)
@@ -174,7 +176,6 @@ class Window(QMainWindow):
         self.commands.refresh()
 
     def _dataset_changed(self) -> None:
-        self.history.forget_documents()
         self.problem.say()
         self.status.show_corpus(self.session.loaded)
         self._show_title()

@@ -11,6 +11,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import loglog_gui
 from loglog_gui.ui.widgets.table_view import TableView
+from tests.support import topic_files, write_folder
 from tests.ui.labeller import TRUTH, Labeller, read_table, write_posts, write_table
 
 DOOMED = """
@@ -183,3 +184,16 @@ def test_a_torn_line_of_the_journal_is_reported_and_the_rest_comes_back(pile, st
     again = Labeller(start(), posts)
     assert again.given == kept
     assert "1 change to your labels could not be read back" in again.window.label_news.text.text()
+
+
+def test_restored_labels_say_how_many_of_the_files_they_replace_and_can_be_set_aside(start, tmp_path):
+    folder = write_folder(tmp_path / "topics", topic_files(4))
+    first = start()
+    first.drop(folder)
+    first.window.workspace.labels.give({0: "sea", 1: "farm", 2: "sky"})
+    first.quit()
+    user = start()
+    user.drop(folder)
+    assert "They replace 2 of the file's own" in user.window.label_news.text.text()
+    user.click("Use the file's alone")
+    assert user.window.session.dataset.corpus.targets.class_sizes().tolist() == [4, 4, 4]

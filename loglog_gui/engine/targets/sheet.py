@@ -157,6 +157,12 @@ class LabelSheet:
         result: Bools = is_drawn & self.is_known & ~self.corpus.targets.is_test
         return result
 
+    @property
+    def overruled(self) -> int:
+        """How many of the file's labels have given way to another."""
+        in_file = self._as_classes(self.corpus.targets.labels)
+        return int(np.count_nonzero((in_file != UNLABELLED) & (in_file != self.truth)))
+
     def label(self, row: int) -> str:
         return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
 
