@@ -57,7 +57,7 @@ def test_log_tf_idf_is_scikit_learns(training):
 
 
 def test_log_log_weighting_is_log_of_one_plus_x_over_b_at_unit_length(training):
-    _, weighting, values = training.features("loglog", Progress())
+    _, weighting, values, _ = training.features("loglog", Progress())
     raw = np.log1p(counts_of(training).toarray() / weighting.per_term)
     np.testing.assert_allclose(values.toarray(), raw / np.linalg.norm(raw, axis=1, keepdims=True), atol=1e-6)
 
