@@ -50,7 +50,7 @@ class Files(QObject):
         elif path.suffix.lower() == f".{PROJECT_SUFFIX}":
             self.leaving.open(Exit.TO_PROJECT, partial(self._project.open, path))
         else:
-            ask_for_source(self._window, self._jobs, path, self._open_source)
+            ask_for_source(self._window, self._jobs, path, self._open_source, journals=self._session.journals)
 
     def _open_source(self, source: Source) -> None:
         self.leaving.open(Exit.TO_CORPUS, partial(self._session.open, source))

@@ -197,3 +197,19 @@ def test_restored_labels_say_how_many_of_the_files_they_replace_and_can_be_set_a
     assert "They replace 2 of the file's own" in user.window.label_news.text.text()
     user.click("Use the file's alone")
     assert user.window.session.dataset.corpus.targets.class_sizes().tolist() == [4, 4, 4]
+
+
+def test_a_table_that_was_labelled_opens_again_without_a_guess_at_its_labels(start, tmp_path):
+    table = write_table(
+        tmp_path / "t.csv", [("text", "day"), *((text, f"May {n % 5}") for n, text in enumerate(TRUTH))]
+    )
+    first = start()
+    first.drop(table)
+    first.click("None: I will label them")
+    first.click("Open")
+    first.window.workspace.labels.give({0: "mine"})
+    first.quit()
+    user = start()
+    user.drop(table)
+    user.click("Open")
+    assert user.window.workspace.labels.sheet.classes == ("mine",)

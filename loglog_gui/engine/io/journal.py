@@ -8,10 +8,11 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ..base.errors import LogLogError, reason_for
 from ..targets.edits import Edit, LabelLog
@@ -31,6 +32,7 @@ class Journal:
     log: str  # its id
     source: str  # the corpus's path
     project: str = ""
+    reading: Mapping[str, Any] = field(default_factory=dict)  # the source's import settings
 
     def path(self, folder: Path) -> Path:
         return folder / f"{short_digest(self.log)}-{short_digest(self.project)}.jsonl"
@@ -65,11 +67,11 @@ def _journals(folder: Path) -> dict[Path, Journal]:
     found = {}
     times = {}
     schema = {"format": {FORMAT["format"]}, "version": lambda version: version == FORMAT["version"]}
-    schema |= {"log": str, "source": str, "project": str}
+    schema |= {"log": str, "source": str, "project": str, "reading": dict}
     for path in folder.glob("*.jsonl"):
         with suppress(OSError, ValueError), path.open("rb") as file:
             if conforms(header := json.loads(file.readline(HEADER_BYTES)), schema):
-                found[path] = Journal(header["log"], header["source"], header["project"])
+                found[path] = Journal(header["log"], header["source"], header["project"], header["reading"])
                 times[path] = os.fstat(file.fileno()).st_mtime_ns
     # A disk's clock can be coarse, and a log's journal with no project is always its first.
     return dict(sorted(found.items(), key=lambda item: (times[item[0]], bool(item[1].project))))
@@ -104,10 +106,19 @@ def resume_project(folder: Path, log_id: str, saved: Sequence[Edit], project: st
     return _replayed(LabelLog(saved, log_id), own)
 
 
+def _latest(journals: Mapping[Path, Journal], source: str) -> Journal | None:
+    return next((each for each in reversed(list(journals.values())) if each.source == source), None)
+
+
+def last_reading(folder: Path, source: str) -> Mapping[str, Any]:
+    """How the corpus at this path was read when it was last labelled. Empty if it never was."""
+    return latest.reading if (latest := _latest(_journals(folder), source)) else {}
+
+
 def resume_source(folder: Path, source: str) -> Resumed:
     """The labels last given to the corpus at this path, unless a project has taken them over."""
     every = _journals(folder)
-    if (latest := next((each for each in reversed(every.values()) if each.source == source), None)) is None:
+    if (latest := _latest(every, source)) is None:
         return Resumed(LabelLog())
     kin = {path: each for path, each in every.items() if each.log == latest.log}
     if projects := [each.project for each in kin.values() if not _is_homeless(each)]:

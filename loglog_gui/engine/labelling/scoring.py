@@ -12,6 +12,7 @@ from ..evaluation.metrics import Metrics, measure
 from ..evaluation.plan import LEAST_SAMPLE
 from ..evaluation.sampling import Sampling
 from ..targets.folds import against_the_rest, cluster_ids_of, k_folds
+from ..targets.marks import Choice
 from ..targets.overlay import truth_targets
 from ..targets.sheet import LabelSheet
 from .pool import Pool
@@ -28,6 +29,7 @@ class Standing:
     curve: dict[int, Estimate]  # accuracy after so many labels
     gain: Estimate | None  # in accuracy, from the later half of the labels
     skipped: int  # draws that were passed over, and so are missing from the sample
+    reused: int  # draws that fell on a document which had its label already
     is_census: bool  # every training document is in it
 
     @property
@@ -78,4 +80,5 @@ def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool
     gain = sampling.difference(right[total], right[total // 2]) if total // 2 in right else None
     curve = {size: sampling.proportion(each) for size, each in right.items()}
     skipped = int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]]))
-    return Standing(sheet.classes, metrics, curve, gain, skipped, len(held_out) == len(sheet.draws))
+    reused = int(np.count_nonzero(~sheet.is_chosen(Choice.RANDOM)[held_out]))
+    return Standing(sheet.classes, metrics, curve, gain, skipped, reused, len(held_out) == len(sheet.draws))

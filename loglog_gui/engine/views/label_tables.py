@@ -25,7 +25,7 @@ from ..targets.targets import UNLABELLED
 from .prediction_tables import SAVED_DECIMALS, named_apart, source_columns
 from .summary import opening_column
 
-KEPT = ("chosen", NOTE, "second_label")  # from an earlier export, where nothing newer is known
+KEPT = ("chosen", NOTE, "first_label", "second_label")  # from an earlier export, where nothing newer is known
 
 
 def label_columns(sheet: LabelSheet) -> list[Column]:
@@ -63,6 +63,8 @@ def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestion
         Column(NOTE, "", lambda row: notes.get(row, "")),
     ]
     if (sheet.second != UNLABELLED).any():
+        compared = np.where(sheet.second == UNLABELLED, UNLABELLED, sheet.first)
+        added.append(coded("first_label", "", compared, sheet.classes))
         added.append(coded("second_label", "", sheet.second, sheet.classes))
     fields = corpus.documents.fields
     if corpus.documents.table_columns and not added_column(fields, DOCUMENT):

@@ -61,6 +61,8 @@ def why_unscored(sheet: LabelSheet) -> str:
 def basis(standing: Standing) -> str:
     which = counted(standing.sample, "document")
     which = f"all {which}" if standing.is_census else f"the {which} drawn at random"
+    if standing.reused and not standing.is_census:
+        which += f" ({standing.reused:,} had a label when drawn)"
     return (
         f"Scored on {which}, each by a model that had not seen it. "
         f"Always choosing the commonest class gives {standing.baseline:.0%}."

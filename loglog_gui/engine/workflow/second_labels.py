@@ -10,6 +10,7 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted
 from ..corpus.builder import digest
+from ..corpus.fields import key_of
 from ..corpus.settings import Source
 from ..corpus.tables.exported import DOCUMENT, GIVEN_BY, added_keys
 from ..io.project import SUFFIX, open_project
@@ -80,6 +81,18 @@ def _by_name(ours: ShapedCorpus, names: Sequence[str]) -> dict[int, int]:
     return {theirs: min(found) for theirs, found in enumerate(rows) if len(found) == 1}
 
 
+def _by_shared_column(ours: ShapedCorpus, theirs: ShapedCorpus) -> tuple[dict[int, int], str]:
+    """By a column that both tables have, and whose values tell our rows apart."""
+    columns = {key_of(name): cells for name, cells in theirs.documents.fields.items()}
+    columns |= {key_of(name): list(theirs.documents.texts) for name in theirs.documents.columns.text[:1]}
+    ways: list[tuple[dict[int, int], str]] = [({}, "")]
+    for name, cells in ours.documents.fields.items():
+        if key_of(name) in columns and len(rows := {key_of(cell): row for row, cell in enumerate(cells)}) == len(cells):
+            keys = enumerate(map(key_of, columns[key_of(name)]))
+            ways.append(({row: rows[key] for row, key in keys if key and key in rows}, name))
+    return max(ways, key=lambda way: len(way[0]))
+
+
 def _from_corpus(ours: ShapedCorpus, source: Source, progress: Progress) -> _Found:
     theirs = load_preferring(source, ours.documents.columns.text, progress.part(0, 0.7))
     given, warnings = _their_labels(theirs)
@@ -87,7 +100,9 @@ def _from_corpus(ours: ShapedCorpus, source: Source, progress: Progress) -> _Fou
     if not ours.documents.table_columns:  # a table's ids are row numbers, which sorting changes
         columns = [*theirs.documents.fields.values(), [text[:4096] for text in theirs.documents.texts]]
         ways += [_by_name(ours, names) for names in columns]
-    rows = max(ways, key=len)
+    if not (rows := max(ways, key=len)):
+        rows, column = _by_shared_column(ours, theirs)
+        warnings.append(f"{theirs.documents.name}: no text matched, so its rows were matched by “{column}”.")
     labels = {rows[row]: name for row, name in given.items() if row in rows}
     first_lost = next((theirs.documents.ids[row] for row in given if row not in rows), "")
     return _Found(labels, [*import_warnings(theirs), *warnings], len(given), first_lost)
@@ -109,7 +124,8 @@ def read_second_labels(ours: ShapedCorpus, source: Source, progress: Progress) -
         raise LogLogError(f"“{path.name}” has no labels that a person gave.")
     if not found.labels:
         raise LogLogError(
-            f"None of the documents labelled in “{path.name}” is in this corpus: the texts must be equal."
+            f"None of the documents labelled in “{path.name}” is in this corpus. "
+            "The texts must be equal, or else a column of ids."
         )
     warnings = list(found.warnings)
     if lost := found.n_given - len(found.labels):

@@ -14,6 +14,7 @@ from ..corpus.tables.grid import Grid, is_table, read_grid
 from ..corpus.tables.header import cell_at
 from ..corpus.tables.layout import Layout, lay_out
 from ..corpus.tables.roles import companions
+from ..io.journal import last_reading
 
 TABLE_SUFFIXES = grids.TABLE_SUFFIXES
 
@@ -71,3 +72,15 @@ def propose_reading(
     if layout.label_guess:
         ties.pop("label_column", None)  # `label_warning` names the rivals
     return Proposal(grid, layout, rows, warnings or list(ties.values()), offered)
+
+
+def remembered_reading(path: Path, journals: Path, progress: Progress) -> ImportSettings | None:
+    """The choices under which this table was labelled, if it was and they still fit it."""
+    if not (saved := last_reading(journals, str(path.resolve()))):
+        return None
+    try:
+        settings = ImportSettings.from_json(saved)
+        propose_reading(path, settings, (), None, progress)
+    except LogLogError:
+        return None
+    return settings

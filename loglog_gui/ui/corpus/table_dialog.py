@@ -13,7 +13,7 @@ from ...engine.base.wording import counted, listed
 from ...engine.corpus.columns import as_setting
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ...engine.workflow.state.jobs import Job, JobRunner
-from ...engine.workflow.tables import TABLE_SUFFIXES, Proposal, holds_table, propose_reading
+from ...engine.workflow.tables import TABLE_SUFFIXES, Proposal, holds_table, propose_reading, remembered_reading
 from ..dialogs import name_filter
 from ..widgets.basics import Choice, ElidedLabel, button, label
 from ..widgets.layouts import card, column, row
@@ -57,15 +57,16 @@ class TableDialog(QDialog):
         then: Callable[[Source], object],
         labelled: bool = True,
         model_columns: tuple[str, ...] = (),
+        remembered: ImportSettings | None = None,
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Open a table")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._jobs, self._path, self._labelled = jobs, path, labelled
         self._model_columns = model_columns
-        self._unlabelled = not labelled  # as the user or the caller has said
         self._label_warnings: dict[str, str] = {}  # by the column that was proposed without a telling name
-        self.settings = ImportSettings(label_column="" if labelled else NONE)
+        self.settings = remembered or ImportSettings(label_column="" if labelled else NONE)
+        self._unlabelled = self.settings.label_column == NONE  # as the user or the caller has said
         self._proposal: Proposal | None = None
         self._grid = QGridLayout()
         self._captions: dict[Choice, QWidget] = {}
@@ -76,7 +77,7 @@ class TableDialog(QDialog):
         self.group = self._add("Group by", self._show_preview)
         for name in ("header_row", "sheet", "separator", "encoding"):
             self._add_setting(name)
-        self.choices["encoding"].offer(ENCODINGS)
+        self.choices["encoding"].offer(ENCODINGS, self.settings.encoding)
         self.choices["separator"].offer(self.settings.find("separator").choices or {})
         self.view = TableView(jobs, "Preview", stretch=[])
         self.notice, self.total = Notice(), label("Reading…", "muted")
@@ -267,14 +268,22 @@ def ask_for_source(
     then: Callable[[Source], object],
     labelled: bool = True,
     model_columns: tuple[str, ...] = (),
+    journals: Path | None = None,
 ) -> None:
-    """A table needs its dialog, which proposes a model's text columns; anything else is a source as it stands."""
+    """A table needs its dialog; anything else is a source as it stands.
 
-    def done(table: bool) -> None:
-        if table:
+    The dialog proposes a model's text columns or, given `journals`, those under which the table was labelled.
+    """
+
+    def look(job: Job) -> tuple[bool, ImportSettings | None]:
+        is_table = holds_table(path)
+        return is_table, remembered_reading(path, journals, job) if is_table and journals else None
+
+    def done(is_table: bool, remembered: ImportSettings | None) -> None:
+        if is_table:
             jobs.cancel(JOB)
-            TableDialog(parent, jobs, path, then, labelled, model_columns).open()
+            TableDialog(parent, jobs, path, then, labelled, model_columns, remembered).open()
         else:
             then(Source(str(path)))
 
-    jobs.run("look at file", lambda job: holds_table(path), done)
+    jobs.run("look at file", look, lambda found: done(*found))

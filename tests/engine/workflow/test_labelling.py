@@ -2,15 +2,17 @@ import csv
 import shutil
 
 import pytest
+from sklearn.metrics import cohen_kappa_score
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.corpus.settings import Source
+from loglog_gui.engine.corpus.settings import ImportSettings, Source
 from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.targets.marks import Choice
 from loglog_gui.engine.text import tokens
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.load import load_corpus
 from loglog_gui.engine.workflow.state.unsaved import Exit
+from loglog_gui.engine.workflow.tables import remembered_reading
 from tests.support import topic_files
 
 TRUTH = {f"@you {text}": name.partition("/")[0] for name, text in topic_files(90).items()}
@@ -306,3 +308,45 @@ def test_a_class_keeps_its_colour_on_every_page_when_an_earlier_name_is_added(wo
     work.labels.give({0: "aardvark"})
     classes = work.session.dataset.corpus.targets.classes
     assert [work.session.series_of(classes, classes.index(name)) for name in ("sea", "aardvark")] == [before, 3]
+
+
+def test_after_undo_the_model_does_not_suggest_the_label_that_was_taken_back(begin, host, table):
+    work = begin(table)
+    label(work, host, 20)
+    work.loop.choose_queue(Choice.USEFUL)
+    before = work.loop.suggestion
+    work.loop.give(next(name for name in work.labels.sheet.classes if name != before))
+    host.settle()
+    work.labels.undo()
+    assert work.loop.suggestion == ""
+    host.settle()
+    assert work.loop.suggestion == before != ""
+
+
+def test_a_second_persons_ids_will_do_and_the_export_gives_the_same_kappa_after_settling(begin, host, table):
+    work, names = begin(table), list(TRUTH.values())
+    rows = range(0, 270, 10)
+    work.labels.give({row: names[row] for row in rows})
+    theirs = [(f"P{row}", "sea" if row % 40 == 0 else names[row]) for row in reversed(rows)]
+    for _ in range(2):
+        work.labels.import_second(Source(str(write_table(table.with_name("theirs.csv"), [("ID", "label"), *theirs]))))
+        host.settle()
+    assert "These replace the 27 labels" in work.labels.import_warnings[0]
+    assert "matched by “id”" in work.labels.import_warnings[-1]
+    work.loop.choose_queue(Choice.DISPUTED)
+    work.loop.give("sea")
+    exported = read_table(save(work, host, work.loop.labels_output("out"), table.with_name("out.csv")))
+    pairs = [(row["first_label"], row["second_label"]) for row in exported if row["second_label"]]
+    assert pairs == [(names[row], name) for row, (_, name) in zip(rows, reversed(theirs), strict=True)]
+    assert work.loop.agreement.value.metrics.kappa.value == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
+
+
+def test_a_labelled_table_is_proposed_with_the_same_columns_unless_they_are_gone(start, host, table, tmp_path):
+    work, reading = start(), ImportSettings(text_column="text", label_column="none")
+    assert remembered_reading(table, tmp_path / "labels", Progress()) is None
+    work.session.open(Source(str(table), reading=reading))
+    host.settle()
+    work.labels.give({0: "farm"})
+    assert remembered_reading(table, tmp_path / "labels", Progress()) == reading
+    write_table(table, [("body", "id"), ("some other words", "p1")])
+    assert remembered_reading(table, tmp_path / "labels", Progress()) is None

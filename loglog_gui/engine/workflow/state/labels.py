@@ -13,6 +13,7 @@ from ...targets.edits import Edit
 from ...targets.marks import Choice, Mark
 from ...targets.overlay import labelled_corpus
 from ...targets.sheet import LabelSheet
+from ...targets.targets import UNLABELLED
 from ...views.label_tables import unmatched_table
 from ..second_labels import SecondLabels, read_second_labels
 from .session import ON_RESULTS, OPEN, Session
@@ -183,6 +184,9 @@ class LabelsState:
                 self.import_second(source)
                 return
             self.import_warnings = found.warnings
+            if earlier := int((book.sheet.second != UNLABELLED).sum()):
+                replaced = f"These replace the {counted(earlier, 'label')} imported before. Undo brings those back."
+                self.import_warnings = [replaced, *found.warnings]
             self._jobs.notice.emit(f"Imported {counted(len(found.labels), 'label')} of a second person")
             self._make(lambda book: book.seconding(found.labels), len(book.log.marks) + len(found.labels))
 

@@ -238,8 +238,9 @@ class LoopState:
         """A random draw gets no suggestion, which would sway the very labels that score the model."""
         if pick.chosen is Choice.DOUBTED:
             return self.opinions.value
-        is_unswayed = pick.chosen is not Choice.RANDOM and self.sheet and not self.sheet.is_known[pick.row]
-        return self.ranking.value if is_unswayed else None
+        # After Undo, the latest ranking has learned the very label that was taken back.
+        is_unseen = all(sheet and not sheet.is_known[pick.row] for sheet in (self.sheet, self.ranking.sheet))
+        return self.ranking.value if is_unseen and pick.chosen is not Choice.RANDOM else None
 
     def _show(self, pick: Pick | None) -> None:
         if pick != self.current:

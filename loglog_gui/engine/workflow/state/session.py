@@ -52,7 +52,8 @@ class Session:
 
     @property
     def journal(self) -> Journal:
-        return Journal(self.log.id, self.source.path if self.source else "", self.project_path)
+        assert self.source
+        return Journal(self.log.id, self.source.path, self.project_path, self.source.reading.to_json())
 
     def edit_text(self, text: TextSettings, valid: bool = True) -> None:
         self.draft_text = text
