@@ -21,9 +21,14 @@ Ways = Mapping[str, Callable[[], object]]
 
 
 def _offer(notice: Notice, message: str, ways: Ways) -> None:
+    def take(action: Callable[[], object]) -> None:
+        notice.give_up_focus()  # so that a dialog returns it to the page
+        action()
+
+    notice.give_up_focus()
     clear(notice.extras)
     for text, action in ways.items():
-        notice.extras.addWidget(button(text, action, "link"))
+        notice.extras.addWidget(button(text, partial(take, action), "link"))
     notice.say([message])
 
 

@@ -65,6 +65,7 @@ class StatusBar(QStatusBar):
         self.bar.setFixedWidth(180)
         self.bar.setAccessibleName("Progress")
         self.cancel = button("Cancel", self.cancel_job, "link")
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click must not take the keyboard from the page
         self.corpus = label(role="muted")
         line = row(self.message, self.bar, self.cancel, self.corpus, grow=self.message)
         line.setContentsMargins(10, 0, 10, 0)
@@ -91,6 +92,11 @@ class StatusBar(QStatusBar):
         if job := self._jobs.shown:
             self._jobs.cancel(job.key)
             self._show_notice("Cancelled")
+
+    def outdate_notice(self) -> None:
+        """The user has done something else since."""
+        self._last_notice = ""
+        self._show_job()
 
     def _show_notice(self, text: str) -> None:
         self._last_notice = text

@@ -1,5 +1,6 @@
 """Asking a question, or for a file or folder, without blocking the event loop."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
@@ -10,11 +11,13 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
 from ..engine.workflow.export import with_suffix_if_lacking
 from ..engine.workflow.state.jobs import JobRunner
 from ..engine.workflow.state.saves import Output
+from ..engine.workflow.tables import TABLE_SUFFIXES
 from . import theme
 
 Button = QMessageBox.StandardButton
 Chosen = Callable[[Path], object]
 LAST_FOLDER = "last folder"
+CORPUS_SUFFIX = re.compile(rf"\.({'|'.join((*TABLE_SUFFIXES, 'txt', 'zip'))})\b", re.IGNORECASE)
 ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
@@ -81,7 +84,8 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, st
     dialog.setNameFilters(list(filters))
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    stem = "".join(letter if letter.isalnum() or letter in " -_" else "-" for letter in name)[:80]
+    bare = CORPUS_SUFFIX.sub("", name)
+    stem = "".join(letter if letter.isalnum() or letter in " -_" else "-" for letter in bare)[:80]
     dialog.selectFile(f"{stem}.{next(iter(kinds))}")
     dialog.open()
 

@@ -29,6 +29,9 @@ class Page(QWidget):
     def enter(self) -> None:
         """It has just been shown."""
 
+    def take_focus(self) -> None:
+        self.setFocus()
+
     def leave(self) -> None:
         """Another page is about to be shown."""
 

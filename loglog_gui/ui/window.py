@@ -77,7 +77,10 @@ class Window(QMainWindow):
         arrows = self.commands["back"], self.commands["forward"]
         self.rail = Rail((self.commands[name] for name in PAGES), arrows, self.commands["help"])
         self._side_buttons = SideButtons(self, *arrows)
-        banner = column(self.problem, self.failed_save, self.files.banner, self.label_news, spacing=4)
+        notices = (self.problem, self.failed_save, self.files.banner, self.label_news)
+        for notice in notices:
+            notice.left.connect(lambda: self.page(self.page_name).take_focus())
+        banner = column(*notices, spacing=4)
         banner.setContentsMargins(10, 6, 10, 0)
         self.setCentralWidget(
             panel(row(self.rail, column(banner, self._stack, grow=self._stack, spacing=0), spacing=0))
@@ -92,6 +95,7 @@ class Window(QMainWindow):
         self.jobs.changed.connect(self.commands.refresh)
         self.lab.runs_changed.connect(self.commands.refresh)
         self.workspace.labels.changed.connect(queued(self, self._show_title))
+        self.workspace.labels.edited.connect(lambda edit: self.status.outdate_notice())
         self.session.jump.connect(self.go)
         self.session.leaving.connect(self._remember_place)
         self.session.opening.connect(self.problem.say)
@@ -100,6 +104,7 @@ class Window(QMainWindow):
         self.session.dataset_changed.connect(self._dataset_changed)
         follow_dataset(self.session, lambda: self.history.forget_documents(), lambda: None)
         self.project.restored.connect(lambda: self._show(Place("models" if self.lab.runs else "corpus")))
+        self.project.restored.connect(lambda: self._start_dialogs_beside(self.project.path))
         self.project.changed.connect(self._show_title)
         self.files.recent_changed.connect(self._list_recent)
         QShortcut("Shift+F10", self).activated.connect(open_context_menu)
@@ -169,7 +174,13 @@ class Window(QMainWindow):
 
     def _begin(self) -> None:
         self.history = History()
+        if (source := self.session.source) and source.path != SAMPLE:
+            self._start_dialogs_beside(Path(source.path))
         self._show(Place("corpus"))
+
+    def _start_dialogs_beside(self, path: Path | None) -> None:
+        if path and path.parent.is_dir():
+            self.setProperty(dialogs.LAST_FOLDER, str(path.absolute().parent))
 
     def _remember_place(self) -> None:
         self.history.leave(self._here())

@@ -111,7 +111,7 @@ def test_a_second_persons_labels_give_kappa_and_a_queue_of_disagreements(pile, t
     agreement = pile.page.progress.agreement
     kappa = f"kappa is {cohen_kappa_score(list(ours.values()), list(theirs.values())):.2f}"
     assert kappa in agreement.text()
-    assert "1 label in “theirs.csv” matched no document" in pile.page.progress.warnings.text.text()
+    assert "1 label in “theirs.csv” matched no document" in pile.page.progress.import_warnings.text.text()
     pile.queue("Disagreements")
     for _ in disputed:
         assert pile.text in disputed

@@ -22,7 +22,7 @@ class Empty(NamedTuple):
     ways: Ways
 
 
-def why_empty(loop: LoopState, sheet: LabelSheet, export: Callable[[], object]) -> Empty:
+def why_empty(loop: LoopState, sheet: LabelSheet, export: Callable[[], object], came_from: Choice) -> Empty:
     if loop.is_waiting:
         return _waiting(loop)
     if loop.queue is Choice.DOUBTED:
@@ -34,7 +34,7 @@ def why_empty(loop: LoopState, sheet: LabelSheet, export: Callable[[], object]) 
     elif loop.queue is Choice.LIKELY and not loop.sought:
         return _nothing_sought(loop, sheet)
     elif loop.queue is Choice.SEARCH:
-        empty = _no_hits(loop)
+        empty = _no_hits(loop, _to(loop, came_from) if came_from is Choice.LIKELY else _onwards(loop))
     elif (sheet.is_by(Giver.MODEL) & ~sheet.is_skipped)[sheet.draws].any():
         advice = "The rest have the model's labels. Check some of them at random to learn how good those are."
         empty = Empty("Every document has a label", advice, _to(loop, Choice.RANDOM) | {"Export labels…": export})
@@ -93,13 +93,13 @@ def _nothing_sought(loop: LoopState, sheet: LabelSheet) -> Empty:
     return Empty("Which class are you looking for?", advice, {f"Find “{rarest[:40]}”": partial(loop.seek, rarest)})
 
 
-def _no_hits(loop: LoopState) -> Empty:
+def _no_hits(loop: LoopState, ways: Ways) -> Empty:
     if loop.query_refusal:
-        return Empty("That search cannot be made", loop.query_refusal, _onwards(loop))
+        return Empty("That search cannot be made", loop.query_refusal, ways)
     if loop.found is None:
         advice = "Type a word or phrase above and press Enter. It is the quickest way to a rare class's first examples."
         return Empty("What shall be searched for?", advice, {})
     if not len(loop.found.rows):
-        return Empty("No document has that", "Try another word, or a wildcard such as tax*.", _onwards(loop))
+        return Empty("No document has that", "Try another word, or a wildcard such as tax*.", ways)
     advice = f"It is in {counted(len(loop.found.rows), 'document')}, all labelled or skipped."
-    return Empty("No hits are left", advice, _onwards(loop))
+    return Empty("No hits are left", advice, ways)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
 from ...engine.lexicon.query import Query
+from ...engine.targets.marks import Choice
 from ...engine.views.labelling import last_change
 from ...engine.workflow.state.loop import LoopState
 from ...engine.workflow.state.places import DocumentTarget, Place
@@ -53,7 +54,7 @@ class LabelPage(Page):
         body = splitter("label", parts)
         self.stack = self.fill(panel(column(row(self.queues, None, self.outputs), body, grow=body)), ICON)
 
-        for each in (*self.outputs.findChildren(QPushButton), self.progress.skipped, self.unhide):
+        for each in (*self.outputs.findChildren(QPushButton), self.progress.skipped, self.progress.settle, self.unhide):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Enter should still take the suggestion
 
         self.classes.chosen.connect(self._give)
@@ -103,6 +104,7 @@ class LabelPage(Page):
         if not loop.active:
             return
         had_focus = self.middle.isAncestorOf(self.window().focusWidget() or self) or self.hasFocus()
+        is_new_queue = loop.queue is not self.queues.shown
         self.queues.show_queue()
         self.document.show_document()
         self.classes.show_suggestion()
@@ -110,9 +112,11 @@ class LabelPage(Page):
         if loop.current:
             self.middle.show_content()
         elif sheet := loop.sheet:
-            self.middle.say(*why_empty(loop, sheet, self.outputs.export_labels))
+            self.middle.say(*why_empty(loop, sheet, self.outputs.export_labels, self.queues.came_from))
         if had_focus and was_empty != (loop.current is None):
             self.take_focus()
+        if is_new_queue:
+            self.queues.start_search()
 
     def enter(self) -> None:
         self._loop.set_active(True)
@@ -133,6 +137,8 @@ class LabelPage(Page):
         loop = self._loop
         if loop.current and loop.sheet:
             (self.document.reader.text if loop.sheet.classes else self.classes.box).setFocus()
+        elif loop.queue is Choice.SEARCH and not loop.query.text:
+            self.queues.query.setFocus()
         else:
             self.setFocus()
 
@@ -183,6 +189,9 @@ class LabelPage(Page):
         elif typed in KEYS and loop.sheet.classes:
             if is_new and KEYS.index(typed) < len(loop.sheet.classes):
                 self._give(loop.sheet.classes[KEYS.index(typed)])
+        elif loop.queue is Choice.SEARCH and not loop.current:  # with nothing to label, it is another search
+            self.queues.start_search()
+            self.queues.query.insert(typed)
         else:
             self._start_typing(self.classes.box, typed.removeprefix("/"))
         return True

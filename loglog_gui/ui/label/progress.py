@@ -1,5 +1,7 @@
 """How the labelling is going."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 
 from ...engine.base.wording import counted
@@ -46,10 +48,15 @@ class ProgressPanel(QWidget):
         self._hunted = panel(column(figure, self.hits_plot, self.stopping))
 
         self.agreement = label(wrap=True)
-        self._agreed = panel(column(label("Second person", "section"), self.agreement, rule()))
+        self.settle = button("", partial(loop.choose_queue, Choice.DISPUTED), "link")
+        self.settled = label("No disagreements are left.", "muted", wrap=True)
+        self.import_warnings = Notice()
+        second = (label("Second person", "section"), self.agreement, row(self.settle, None), self.settled)
+        self._agreed = panel(column(*second, rule()))
         for plot in (self.curve, self.hits_plot):
             plot.setFixedHeight(PLOT_HEIGHT)
-        parts = (self._agreed, self._hunted, self._scored, self.unscored, self.warnings)
+        # The warnings lead, since the end of the panel may be scrolled out of sight.
+        parts = (self.warnings, self.import_warnings, self._agreed, self._hunted, self._scored, self.unscored)
         below = scrolling(panel(column(*parts, None)))
         heading = label("Progress", "section")
         self.setLayout(column(heading, self.tally, self.bar, row(self.skipped, None), rule(), below, grow=below))
@@ -71,7 +78,8 @@ class ProgressPanel(QWidget):
         warnings = self._show_hunt(sheet) if is_hunting else self._show_standing()
         self._show_agreement()
         refusals = (part.refusal for part in (loop.ranking, loop.hunt, loop.standing))
-        self.warnings.say(dict.fromkeys([*refusals, *warnings, *loop.labels.import_warnings]))
+        self.warnings.say(dict.fromkeys([*refusals, *warnings]))
+        self.import_warnings.say(loop.labels.import_warnings)
 
     def _why_unscored(self, sheet: LabelSheet) -> str:
         if reason := says.too_few_to_score(sheet):
@@ -103,5 +111,7 @@ class ProgressPanel(QWidget):
         agreement = self._loop.agreement.value
         self._agreed.setVisible(agreement is not None)
         if agreement:
-            left = counted(agreement.unsettled, "disagreement is", "disagreements are")
-            self.agreement.setText(f"{says.agreeing(agreement)} {left} left to settle.")
+            self.agreement.setText(says.agreeing(agreement))
+            self.settle.setText(f"Settle {counted(agreement.unsettled, 'disagreement')}")
+            self.settle.setVisible(bool(agreement.unsettled))
+            self.settled.setVisible(not agreement.unsettled)

@@ -21,6 +21,8 @@ class QueueBar(QWidget):
         super().__init__()
         self._loop = loop
         self._said: object = None
+        self.shown = loop.queue
+        self.came_from = loop.queue  # the queue before that
         self.queue = Picker("Queue", self._choose_queue)
         self.queue.setMinimumContentsLength(20)
         self.queue.setToolTip(tip("Which documents come next"))
@@ -42,8 +44,13 @@ class QueueBar(QWidget):
 
     def _choose_queue(self) -> None:
         self._loop.choose_queue(Choice(self.queue.currentData()))
-        if self._loop.queue is Choice.SEARCH and not (self._loop.current or self.queue.hasFocus()):
+        self.start_search()
+
+    def start_search(self) -> None:
+        """Unless the user is only stepping through the queues with the arrow keys."""
+        if self._loop.queue is Choice.SEARCH and not self.queue.hasFocus():
             self.query.setFocus()
+            self.query.selectAll()
 
     def _seek(self) -> None:
         self._loop.seek(self.sought.currentData(), float(self.recall.currentData()))
@@ -63,12 +70,16 @@ class QueueBar(QWidget):
         if said == self._said:
             return
         self._said = said
+        if loop.queue is not self.shown:
+            self.came_from = self.shown
+            self.shown = loop.queue
         self.queue.offer({queue.value: TITLES[queue] for queue in loop.queues}, loop.queue.value)
         unchosen = {} if loop.sought else {"": "Choose a class"}
         self.sought.offer(unchosen | {name: name for name in classes}, loop.sought)
         self.recall.select(str(loop.recall))
         self.query.setText(loop.query.text)
         self.shows_model.setChecked(loop.shows_model)
-        self.sought.setVisible(loop.queue is Choice.LIKELY)
-        self.recall.setVisible(loop.queue is Choice.LIKELY)
-        self.query.setVisible(loop.queue is Choice.SEARCH)
+        owners = {self.sought: Choice.LIKELY, self.recall: Choice.LIKELY, self.query: Choice.SEARCH}
+        # Those that go, go first: Qt widens the window at once for whatever is shown, and never narrows it again.
+        for control, queue in sorted(owners.items(), key=lambda owned: owned[1] is loop.queue):
+            control.setVisible(queue is loop.queue)

@@ -79,7 +79,6 @@ class EvidenceView(QWidget):
 
     def show_explanation(self, title: str, explanation: Explanation) -> None:
         self.explanation = explanation
-        self.reader.text.setPlaceholderText("This document is empty.")
         self.reader.text.series = series = sides(self._session, explanation)
         self.reader.show_text(title, explanation.marked)
         self.words.show_explanation(explanation, series)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from .. import theme
@@ -12,6 +12,8 @@ from .layouts import clear, column, panel, row
 
 class Notice(QFrame):
     """A tinted strip, hidden while it has nothing to say."""
+
+    left = Signal()  # it has the focus and is done with it; Qt would hand it to whatever comes next
 
     def __init__(self, role: str = "notice", closable: bool = False) -> None:
         super().__init__()
@@ -26,8 +28,14 @@ class Notice(QFrame):
         self.setLayout(layout)
         self.hide()
 
+    def give_up_focus(self) -> None:
+        if self.isAncestorOf(self.window().focusWidget() or self.window()):
+            self.left.emit()
+
     def say(self, sentences: Iterable[str] = ()) -> None:
         self.text.setText(" ".join(filter(None, sentences)))
+        if not self.text.text():
+            self.give_up_focus()
         self.setVisible(bool(self.text.text()))
 
 

@@ -79,7 +79,6 @@ class Reader(QWidget):
         self.text.setTextInteractionFlags(
             self.text.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
-        self.text.setPlaceholderText("This document is empty.")
         self._position = label(role="caption")
         self._earlier = tool("chevron-left", "Earlier part", lambda: self._turn_to(self._page - 1))
         self._later = tool("chevron-right", "Later part", lambda: self._turn_to(self._page + 1))
@@ -91,6 +90,8 @@ class Reader(QWidget):
 
     def show_text(self, title: str, marked: Marked) -> None:
         self.title.setText(title)
+        if title:  # without one, no document has been read yet
+            self.text.setPlaceholderText("This document is empty.")
         self._marked = marked
         for part in (self._earlier, self._position, self._later):
             part.setVisible(marked.pages > 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
@@ -172,8 +173,7 @@ class LabelsState:
 
     def _replay(self, edit: Edit | None, verb: str) -> None:
         if edit:
-            self._jobs.notice.emit(f"{verb}: {edit.what}")
-            self._make(lambda book: edit, len(edit.marks))
+            self._make(lambda book: edit, len(edit.marks), partial(self._jobs.notice.emit, f"{verb}: {edit.what}"))
 
     def import_second(self, source: Source) -> None:
         if (book := self.book) is None:
@@ -187,7 +187,7 @@ class LabelsState:
             if earlier := int((book.sheet.second != UNLABELLED).sum()):
                 replaced = f"These replace the {counted(earlier, 'label')} imported before. Undo brings those back."
                 self.import_warnings = [replaced, *found.warnings]
-            self._jobs.notice.emit(f"Imported {counted(len(found.labels), 'label')} of a second person")
-            self._make(lambda book: book.seconding(found.labels), len(book.log.marks) + len(found.labels))
+            tell = partial(self._jobs.notice.emit, f"Imported {counted(len(found.labels), 'label')} of a second person")
+            self._make(lambda book: book.seconding(found.labels), len(book.log.marks) + len(found.labels), tell)
 
         self._jobs.run(IMPORTING, lambda job: read_second_labels(book.corpus, source, job), done, "Reading the labels")

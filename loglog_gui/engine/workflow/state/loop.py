@@ -202,8 +202,13 @@ class LoopState:
         self._refresh()
         if self.current is None:
             self._advance()
-        elif self._said is None and self._sayer(self.current):
+        elif self._lacks_suggestion and self._sayer(self.current) is not self._said:
             self._show(self.current)
+
+    @property
+    def _lacks_suggestion(self) -> bool:
+        """Or has one from before a class was renamed, merged or removed."""
+        return self._said is None or self.sheet is None or not set(self._said.classes) <= set(self.sheet.classes)
 
     def _search(self, dataset: Dataset, sheet: LabelSheet) -> None:
         def done(found: Found | None, refusal: str = "") -> None:
