@@ -1,6 +1,7 @@
 """The Predict page."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
@@ -8,6 +9,7 @@ from ...engine.base.wording import counted
 from ...engine.models.model import Model
 from ...engine.views.card import card_lines
 from ...engine.workflow.state.lab import FINAL_MODEL
+from ...engine.workflow.state.loop_model import LOOP_MODEL
 from ...engine.workflow.state.places import Place
 from ...engine.workflow.state.predict import PredictState
 from .. import dialogs
@@ -43,6 +45,9 @@ class PredictPage(Page):
         self.tabs.addTab(tab(self.batch), "Many documents")
         self._right = OrEmpty(self.tabs, "tag-text-outline")
         self.stale = Notice()
+        self.retrain = button("Train it again", state.fetch, "link")
+        self.stale.extras.addWidget(self.retrain)
+        self.stale.left.connect(self.take_focus)
         right = panel(column(self.stale, self._right, grow=self._right))
         self.stack = self.fill(splitter("predict", {left: 25, right: 75}), "tag-text-outline")
         state.changed.connect(self._show)
@@ -60,7 +65,7 @@ class PredictPage(Page):
         state = self._state
         if state.model:
             self._right.show_content()
-        elif state.jobs.running(FINAL_MODEL):
+        elif state.jobs.running(FINAL_MODEL, LOOP_MODEL):
             self._right.say("Training the final model…", "It learns from all the training documents.")
         else:
             self._right.say(
@@ -69,17 +74,21 @@ class PredictPage(Page):
 
     def _show(self) -> None:
         state, choices = self._state, self._state.choices()
-        if not choices:
+        if state.pick is None:
             actions: dict[str, Callable[[], object]] = {
                 "Open a model file…": self.choose_file,
                 "Train one": lambda: state.session.jump.emit(Place("models")),
             }
+            if state.loop_model.can_train:
+                use = {"Use the Label page's model": partial(state.choose, state.loop_model)}
+                actions = {**use, **actions} if state.session.log.marks else {**actions, **use}
             self.stack.say("No model yet", "Train a classifier, or open a saved one, to label new text.", actions)
             return
         self.stack.show_content()
         chosen = next((place for place, (pick, _) in enumerate(choices) if pick == state.pick), 0)
         self.choice.offer({place: text for place, (_, text) in enumerate(choices)}, chosen)
         self.stale.say([state.staleness])
+        self.retrain.setVisible(state.pick is state.loop_model and state.loop_model.can_train)
         self.exporter.setEnabled(state.model is not None)
         self._show_wait()
         if state.model is not self._described:
@@ -100,6 +109,9 @@ class PredictPage(Page):
             self._facts.addWidget(panel(row(dot, ElidedLabel(name), None, spacing=4)))
         if len(model.classes) > MOST_LISTED:
             self._facts.addWidget(label(f"and {len(model.classes) - MOST_LISTED:,} more", "muted"))
+
+    def enter(self) -> None:
+        self._show()
 
     def show_target(self, target: object) -> None:
         if isinstance(target, tuple) and target[0] in self._state.lab.runs:

@@ -25,11 +25,13 @@ from ..predict import (
 )
 from .jobs import Job
 from .lab import LabState
+from .loop import LoopState
+from .loop_model import LoopModel
 from .saves import Output
 from .signals import Signal
 
 CLASSIFY, EXPLAIN, FIND = "predict/classify", "predict/explain", "predict/find"
-Pick = tuple[Run, int] | Path  # a result, or a file that has been opened
+Pick = tuple[Run, int] | Path | LoopModel  # a result, a file that has been opened, or the Label page's
 WITHOUT_DOCUMENTS = (
     "These are the labels as the project saved them. Their documents, in “{}”, are missing or have changed."
 )
@@ -40,11 +42,12 @@ OUTDATED = (
 
 
 class PredictState:
-    def __init__(self, lab: LabState) -> None:
+    def __init__(self, lab: LabState, loop: LoopState) -> None:
         self.changed = Signal[[]]()  # the choices or the model
         self.predictions_changed = Signal[[]]()
         self.lab, self.session, self.jobs = lab, lab.session, lab.jobs
         self.files: dict[Path, Model] = {}
+        self.loop_model = LoopModel(loop)
         self.pick: Pick | None = None
         self.model: Model | None = None
         self.batch: Batch | None = None  # last labelled, by whichever model
@@ -60,6 +63,7 @@ class PredictState:
         self.session.dataset_changed.connect(self._use_open_corpus)
         lab.result_changed.connect(self._follow)
         lab.models_changed.connect(self._resolve)
+        self.loop_model.changed.connect(self._follow_loop)
 
     @property
     def predictions(self) -> Predictions | None:
@@ -104,6 +108,8 @@ class PredictState:
     def staleness(self) -> str:
         if isinstance(self.pick, tuple) and self.session.dataset and not self.lab.is_current(self.pick[0]):
             return f"This model is out of date: {self.lab.why_out_of_date(self.pick[0])}"
+        if self.pick is self.loop_model and self.loop_model.staleness:
+            return f"This model is out of date: {self.loop_model.staleness}"
         return ""
 
     def choices(self) -> list[tuple[Pick, str]]:
@@ -113,7 +119,20 @@ class PredictState:
             found += [
                 ((run, results.index(r)), f"{r.classifier.caption}, run {run.number}") for r in run.comparison.ranked
             ]
+        if self.loop_model.can_train or self.pick is self.loop_model:
+            found.append((self.loop_model, "The Label page's model"))
         return found
+
+    def _follow_loop(self) -> None:
+        if self.pick is self.loop_model and not (self.loop_model.model or self.loop_model.can_train):
+            self._drop_pick()
+        else:
+            self._resolve()
+
+    def _drop_pick(self) -> None:
+        self.pick = next(reversed(self.files), None)
+        self._follows_lab = True
+        self._follow()
 
     def _follow(self) -> None:
         """Until the user picks a model here, it is the one chosen on the Models page."""
@@ -133,13 +152,19 @@ class PredictState:
         self.fetch()
 
     def fetch(self) -> None:
-        """Train the picked result's final model if it is not there yet."""
-        if self.model is None and isinstance(self.pick, tuple):
+        """Train the picked result's final model if it is not there yet, or the Label page's if it is behind."""
+        if self.pick is self.loop_model:
+            self.loop_model.train()
+        elif self.model is None and isinstance(self.pick, tuple):
             self.lab.model_of(*self.pick, lambda model: None)
 
+    def _model_of(self, pick: Pick) -> Model | None:
+        if isinstance(pick, LoopModel):
+            return pick.model
+        return self.files[pick] if isinstance(pick, Path) else pick[0].models.get(pick[1])
+
     def _resolve(self) -> None:
-        pick = self.pick
-        model = None if pick is None else self.files[pick] if isinstance(pick, Path) else pick[0].models.get(pick[1])
+        model = self._model_of(self.pick) if self.pick else None
         if model is not self.model:
             self.jobs.cancel(EXPLAIN)
             self.model = model
@@ -190,6 +215,9 @@ class PredictState:
         elif self.batch:
             self._of_open_corpus = False
             self._show(self.batch, kept=not self.unsaved)
+        if self.pick is self.loop_model:
+            self._drop_pick()
+        self.loop_model.forget()
 
     def restore(self, batch: Batch | None) -> None:
         """A project's labels appear at once; their documents follow, if they can be found."""

@@ -27,7 +27,7 @@ class Workspace:
         self.loop = LoopState(self.labels)
         self.words = WordsState(self.session)
         self.lab = LabState(self.labels)
-        self.predict = PredictState(self.lab)
+        self.predict = PredictState(self.lab, self.loop)
         self.project = ProjectState(self.words, self.predict, self.labels, folder / "autosaves")
         self.unsaved = Unsaved(self.project, self.words, self.predict)
         self.watch = Watch(self.session)

@@ -1,0 +1,75 @@
+"""The Label page's model on the Predict page."""
+
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.ui.labeller import Labeller, write_posts
+
+USE = "Use the Label page's model"
+
+
+@pytest.fixture
+def pile(user, tmp_path):
+    pile = Labeller(user, write_posts(tmp_path / "posts.csv"))
+    pile.label(20)
+    user.page("predict")
+    user.click(USE)
+    return pile
+
+
+def classify(user):
+    user.tab(user.window.predict.tabs, "Many")
+    user.click("Classify the 100 unlabelled documents")
+    return user.window.predict_state.predictions
+
+
+def test_it_says_when_the_labels_have_moved_on_and_trains_again(user, pile):
+    page = user.window.predict
+    assert page.choice.currentText() == "The Label page's model"
+    user.type(page.typed.editor, "The ship left harbour")
+    assert page.typed.label.text() == "sea"
+    user.page("label")
+    pile.keys(Qt.Key.Key_Right)  # a skip teaches nothing
+    user.page("predict")
+    assert not page.stale.isVisible()
+    user.page("label")
+    pile.give("novel")
+    user.page("predict")
+    assert "the labels have changed" in page.stale.text.text()
+    user.click("Train it again")
+    assert not page.stale.isVisible()
+    assert "novel" in user.window.predict_state.model.classes
+
+
+def test_accepting_its_predictions_leaves_it_up_to_date(user, pile):
+    found = classify(user)
+    user.click("Accept")
+    assert pile.loop.sheet.label(user.window.predict.batch.view.chosen)
+    assert user.window.predict_state.predictions is found
+    assert not user.window.predict.stale.isVisible()
+
+
+def test_a_project_keeps_its_batch(user, pile, start, tmp_path):
+    found = classify(user)
+    said = {found.corpus.documents.text(row): found.model.classes[found.labels[row]] for row in found.rows.tolist()}
+    assert list(said.values()) == [pile.loop.ranking.value.name(row) for row in found.rows.tolist()]
+    user.shortcut("Ctrl+S")
+    user.name_file(tmp_path / "work")
+    project = user.window.project.path
+    user.quit()
+    later = start()
+    later.drop(project)
+    page = later.page("predict")
+    later.tab(page.tabs, "Many")
+    assert sorted(later.cells(page.batch.view, "predicted")) == sorted(said.values())
+
+
+def test_it_goes_with_its_corpus(user, pile, topics):
+    classify(user)
+    user.drop(topics)
+    page = user.page("predict")
+    assert page.stack.title.isVisible()
+    assert user.window.predict_state.batch is None
+    user.click(USE)
+    assert user.window.predict_state.model.classes == user.window.workspace.loop.sheet.classes
+    assert not page.stale.isVisible()
