@@ -115,6 +115,7 @@ def test_disagreements_are_a_click_away_and_warnings_are_apart_and_in_view(pile,
     pile.more("Import a second person's labels")
     pile.user.name_file(write_table(tmp_path / "theirs.csv", [("text", "label"), *theirs.items()]))
     pile.user.click("Open", within=pile.dialog)
+    assert pile.window.focusWidget() is pile.page.document.reader.text
     progress = pile.page.progress
     pile.user.until(lambda: "skipped" in progress.warnings.text.text())
     pile.user.wait()

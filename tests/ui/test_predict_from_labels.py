@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
+import loglog_gui
 from tests.ui.labeller import Labeller, write_posts
 
 USE = "Use the Label page's model"
@@ -52,7 +53,10 @@ def test_accepting_its_predictions_leaves_it_up_to_date(user, pile):
 def test_a_project_keeps_its_batch(user, pile, start, tmp_path):
     found = classify(user)
     said = {found.corpus.documents.text(row): found.model.classes[found.labels[row]] for row in found.rows.tolist()}
-    assert list(said.values()) == [pile.loop.ranking.value.name(row) for row in found.rows.tolist()]
+    user.page("label")
+    user.click("Export model…")
+    user.name_file(tmp_path / "exported")
+    assert list(said.values()) == list(loglog_gui.load_model(tmp_path / "exported.loglog").predict(list(said)))
     user.shortcut("Ctrl+S")
     user.name_file(tmp_path / "work")
     project = user.window.project.path
