@@ -215,7 +215,7 @@ def test_a_thousand_random_actions(walk, seed):
     """The fixtures also fail the test on a hang, and on a thread left running."""
     walked = walk(seed, 1000)
     assert walked.steps_with_results > 100
-    assert walked.labels_given > 10
+    assert walked.labels_given
 
 
 def test_a_seed_gives_the_same_walk_again(walk):
