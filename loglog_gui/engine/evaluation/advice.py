@@ -1,7 +1,7 @@
 """What a comparison's scores hide, and what to try next."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,14 +39,6 @@ def describe_missed(missed: Sequence[Missed]) -> str:
     if others := len(missed[MOST_NAMED:]):
         named.append(counted(others, "other class", "other classes"))
     return joined(named)
-
-
-def facts_for_card(comparison: Comparison, result: Result) -> dict[str, Any]:
-    """What a saved model's evaluation must hold for `caution` to judge it by more than accuracy."""
-    return {
-        "kappa_interval": list(result.metrics.kappa[1:]),
-        "missed": [list(each) for each in missed_classes(comparison, result)],
-    }
 
 
 def rarest_class(comparison: Comparison) -> int:

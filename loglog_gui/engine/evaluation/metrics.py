@@ -32,6 +32,11 @@ class Metrics:
     inflation: float = 1.0  # of the variances, by cross-validation
 
     @property
+    def baseline(self) -> float:
+        """The accuracy of always giving the commonest label."""
+        return float(self.confusion.sum(axis=1).max() / self.confusion.sum())
+
+    @property
     def too_few_for_macro_f1(self) -> bool:
         """Over many tiny classes the noise averages out and the bias does not, so no interval holds."""
         return sum(each.documents < TINY_CLASS for each in self.by_class) > MOST_TINY_CLASSES

@@ -12,7 +12,7 @@ from ..targets.folds import k_folds
 from ..targets.marks import Choice
 from ..targets.overlay import truth_targets
 from ..targets.sheet import LabelSheet
-from ..targets.targets import UNLABELLED
+from ..targets.targets import UNLABELLED, renumbered
 from .pool import Pool, PoolModel
 
 PIECE_CELLS = 1 << 22  # of scores, at a time
@@ -36,9 +36,7 @@ class Suggestions:
 
     def among(self, classes: Sequence[str]) -> Ints:
         """The labels under a later list of classes."""
-        numbers = {name: number for number, name in enumerate(classes)}
-        labels: Ints = np.array([*(numbers.get(name, UNLABELLED) for name in self.classes), UNLABELLED])[self.labels]
-        return labels
+        return renumbered(self.labels, self.classes, classes)
 
     def model_for(self, row: int) -> Model:
         return next(model for rows, model in self.models if rows is None or row in rows).as_model(self.classes)

@@ -40,10 +40,6 @@ class Standing:
     def sample(self) -> int:
         return int(self.metrics.confusion.sum())
 
-    @property
-    def baseline(self) -> float:
-        return float(self.metrics.confusion.sum(axis=1).max() / self.sample)
-
 
 def _predictions(
     pool: Pool, sheet: LabelSheet, splits: Sequence[tuple[Ints, Ints]], size: int, progress: Progress

@@ -9,7 +9,7 @@ from ..base.arrays import Bools
 from .shaped import ShapedCorpus
 from .shaping import in_class_order
 from .sheet import LabelSheet
-from .targets import UNLABELLED, Targets
+from .targets import Targets, renumbered
 
 
 def truth_targets(sheet: LabelSheet) -> Targets:
@@ -29,8 +29,7 @@ def labelled_corpus(sheet: LabelSheet) -> ShapedCorpus:
     """A model's labels are left out. With no other change this is the file's corpus, so its runs stay current."""
     corpus = sheet.corpus
     classes = in_class_order(name for name, size in zip(sheet.classes, sheet.class_sizes(), strict=True) if size)
-    numbers = {name: number for number, name in enumerate(classes)}
-    labels = np.array([*(numbers.get(name, UNLABELLED) for name in sheet.classes), UNLABELLED], np.int32)[sheet.truth]
+    labels = renumbered(sheet.truth, sheet.classes, classes)
     if classes == corpus.targets.classes and np.array_equal(labels, corpus.targets.labels):
         return corpus
     is_picked = picked(sheet)

@@ -14,7 +14,7 @@ from .edits import Names
 from .marks import Choice, Giver, Mark
 from .random_order import random_order
 from .shaped import ShapedCorpus
-from .targets import UNLABELLED
+from .targets import UNLABELLED, renumbered
 
 GIVERS = tuple(Giver)
 CHOICES = tuple(Choice)
@@ -84,10 +84,7 @@ class LabelSheet:
         return tuple(dict.fromkeys(map(self.name_of, self.live_tags)))
 
     def _as_classes(self, tag_numbers: Ints) -> Ints:
-        numbers = {name: number for number, name in enumerate(self.classes)}
-        class_of_tag = [numbers.get(self.name_of(tag), UNLABELLED) for tag in self.tags]
-        labels: Ints = np.array([*class_of_tag, UNLABELLED], np.int32)[tag_numbers]
-        return labels
+        return renumbered(tag_numbers, map(self.name_of, self.tags), self.classes)
 
     def is_by(self, giver: Giver) -> Bools:
         result: Bools = self.cells["by"] == GIVERS.index(giver)

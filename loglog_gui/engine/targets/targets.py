@@ -1,5 +1,6 @@
 """What is to be learned of each document, and which documents a split must keep together."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,13 @@ from ..base.arrays import Bools, Ints
 from ..base.lazy import lazy
 
 UNLABELLED = -1
+
+
+def renumbered(labels: Ints, names: Iterable[str], classes: Sequence[str]) -> Ints:
+    """Indexes into `names` as indexes into `classes`. One whose name is not there becomes UNLABELLED."""
+    numbers = {name: number for number, name in enumerate(classes)}
+    result: Ints = np.array([*(numbers.get(name, UNLABELLED) for name in names), UNLABELLED], np.int32)[labels]
+    return result
 
 
 @dataclass(frozen=True, eq=False)

@@ -65,7 +65,7 @@ def basis(standing: Standing) -> str:
         which += f" ({standing.reused:,} had a label when drawn)"
     return (
         f"Scored on {which}, each by a model that had not seen it. "
-        f"Always choosing the commonest class gives {standing.baseline:.0%}."
+        f"Always choosing the commonest class gives {standing.metrics.baseline:.0%}."
     )
 
 

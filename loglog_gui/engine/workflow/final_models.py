@@ -1,6 +1,7 @@
 """Models trained on all the training documents, checked, and given their cards."""
 
 import threading
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -12,10 +13,11 @@ from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Fitted
 from ..corpus.columns import as_setting
 from ..corpus.documents import Texts
-from ..evaluation.advice import facts_for_card
+from ..evaluation.advice import Missed, missed_classes
 from ..evaluation.comparing import fitted_on_split
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.fitting import fit
+from ..evaluation.metrics import Metrics
 from ..evaluation.plan import training_rows
 from ..evaluation.schedule import trial_pool
 from ..features.dataset import Dataset
@@ -25,15 +27,21 @@ from ..text.normalising import stemmer_version
 CHECKED_DOCUMENTS = 200
 
 
-def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
+def score_card(method: str, metrics: Metrics, missed: Sequence[Missed]) -> dict[str, Any]:
+    """With kappa and the classes missed, so that `caution` can judge a saved model by more than accuracy."""
     return {
-        "method": comparison.plan.description,
-        "accuracy": result.metrics.accuracy.value,
-        "accuracy_interval": list(result.metrics.accuracy[1:]),
-        "macro_f1": result.metrics.macro_f1.value,
-        "baseline": float(np.bincount(comparison.y_true).max() / len(comparison.y_true)),  # of always giving one label
-        **facts_for_card(comparison, result),
+        "method": method,
+        "accuracy": metrics.accuracy.value,
+        "accuracy_interval": list(metrics.accuracy[1:]),
+        "macro_f1": metrics.macro_f1.value,
+        "baseline": metrics.baseline,
+        "kappa_interval": list(metrics.kappa[1:]),
+        "missed": [list(each) for each in missed],
     }
+
+
+def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
+    return score_card(comparison.plan.description, result.metrics, missed_classes(comparison, result))
 
 
 def train_model(

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..base.progress import Progress
 from ..evaluation.advice import missed_in
-from ..evaluation.plan import training_rows
 from ..features.dataset import Dataset
 from ..labelling.pool import TEACHER, Pool
 from ..labelling.ranking import Suggestions, second_opinions, suggest
@@ -19,7 +18,7 @@ from ..targets.overlay import labelled_corpus
 from ..targets.sheet import LabelSheet
 from ..views.label_tables import labelled_table
 from .export import export_table
-from .final_models import train_model
+from .final_models import score_card, train_model
 
 
 def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress: Progress) -> Learning | Finding:
@@ -31,20 +30,11 @@ def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress
 def loop_model(dataset: Dataset, pool: Pool, sheet: LabelSheet, progress: Progress) -> Model:
     """The Label page's model as it now stands. Its card has the random sample's score, if there is one yet."""
     dataset = replace(dataset, corpus=labelled_corpus(sheet))
-    training_rows(dataset.corpus)
     evaluation = None
     if scored := standing(pool, sheet, progress.part(0, 0.4), with_curve=False):
-        metrics = scored.metrics
         drawn = "" if scored.is_census else " drawn at random"
-        evaluation = {
-            "method": f"Cross-validation on {scored.sample:,} documents{drawn}",
-            "accuracy": metrics.accuracy.value,
-            "accuracy_interval": list(metrics.accuracy[1:]),
-            "macro_f1": metrics.macro_f1.value,
-            "baseline": scored.baseline,
-            "kappa_interval": list(metrics.kappa[1:]),
-            "missed": [list(each) for each in missed_in(metrics.confusion, scored.classes)],
-        }
+        method = f"Cross-validation on {scored.sample:,} documents{drawn}"
+        evaluation = score_card(method, scored.metrics, missed_in(scored.metrics.confusion, scored.classes))
     return train_model(dataset, TEACHER, 0, progress.part(0.4, 1), evaluation)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.evaluation.advice import class_warnings, facts_for_card, rarest_class, swamped
+from loglog_gui.engine.evaluation.advice import class_warnings, rarest_class, swamped
 from loglog_gui.engine.evaluation.significance import conclusions, verdicts
 from loglog_gui.engine.views.card import caution
 from loglog_gui.engine.views.leaderboard import leaderboard
@@ -67,9 +67,8 @@ def caution_for():
 
     def find(y_pred, older=False, **changes):
         comparison = comparison_of(Y_TRUE, {"svm": y_pred})
-        facts = facts_for_card(comparison, comparison.results[0])
-        card = evaluation_card(comparison, comparison.results[0]) | facts | changes
-        card = {key: value for key, value in card.items() if not (older and key in facts)}
+        card = evaluation_card(comparison, comparison.results[0]) | changes
+        card = {key: value for key, value in card.items() if not (older and key in ("kappa_interval", "missed"))}
         return caution(replace(model, card={"evaluation": card}))
 
     return find

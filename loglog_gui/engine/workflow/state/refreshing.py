@@ -27,9 +27,6 @@ class Pools:
     def serves(self, dataset: Dataset) -> bool:
         return dataset.corpus.documents is self.dataset.corpus.documents and dataset.settings == self.dataset.settings
 
-    def has(self, make: Callable[[Dataset, Progress], Pool]) -> bool:
-        return make in self._made
-
     def get(self, make: Callable[[Dataset, Progress], Pool], progress: Progress) -> Pool:
         if make not in self._made:
             with progress.holding(self._lock, "Learning which words go together"):
