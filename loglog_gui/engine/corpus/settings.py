@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..base.errors import LogLogError
 from ..base.settings import Settings, setting
+from ..base.tasks import CLASSES, TASKS
 from .columns import as_setting
 
 SAMPLE = "sample"
@@ -69,6 +70,13 @@ class ShapeSettings(Settings):
         bounds=(0, 10**6),
         zero="Do not split",
     )
+    task: str = setting(
+        CLASSES,
+        "Labels are",
+        "One class for each document; several labels, parted by semicolons; or a rating on an ordered scale.",
+        choices=TASKS,
+    )
+    scale: tuple[str, ...] = setting((), "Scale", "A rating's steps, lowest first, if they are words.", zero="Numbers")
 
     @property
     def selection(self) -> str:

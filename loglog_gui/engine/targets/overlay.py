@@ -7,7 +7,6 @@ import numpy as np
 
 from ..base.arrays import Bools
 from .shaped import ShapedCorpus
-from .shaping import in_class_order
 from .sheet import LabelSheet
 from .targets import Targets, renumbered
 
@@ -28,7 +27,9 @@ def picked(sheet: LabelSheet) -> Bools:
 def labelled_corpus(sheet: LabelSheet) -> ShapedCorpus:
     """A model's labels are left out. With no other change this is the file's corpus, so its runs stay current."""
     corpus = sheet.corpus
-    classes = in_class_order(name for name, size in zip(sheet.classes, sheet.class_sizes(), strict=True) if size)
+    classes = corpus.targets.task.in_order(
+        name for name, size in zip(sheet.classes, sheet.class_sizes(), strict=True) if size
+    )
     labels = renumbered(sheet.truth, sheet.classes, classes)
     if classes == corpus.targets.classes and np.array_equal(labels, corpus.targets.labels):
         return corpus

@@ -10,6 +10,7 @@ import numpy as np
 from ..base.arrays import Bools, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.tasks import RATING, SEVERAL, codes_in, label_for
 from ..base.wording import counted, listed
 from ..corpus import limits
 from ..corpus.builder import Collection, digest
@@ -23,6 +24,7 @@ from .findings import findings
 from .marks import Giver
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED, Targets
+from .task import Task
 
 T = TypeVar("T")
 
@@ -158,12 +160,8 @@ def _passages(
     return np.array(parents), ids, np.array(locators, np.int64), digests
 
 
-def in_class_order(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(set(names) - {""}, key=lambda name: (name.casefold(), name)))
-
-
-def _numbered_classes(names: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
-    classes = in_class_order(names)
+def _numbered_classes(names: Sequence[str], task: Task) -> tuple[tuple[str, ...], Ints]:
+    classes = task.in_order(names)
     numbers = {name: number for number, name in enumerate(classes)}
     return classes, np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
 
@@ -232,11 +230,16 @@ def shape(
     names, dropped = _within_class_limit(
         collection, label_field, [new_names[name] or "" for name in names], needs_labels
     )
-    classes, labels = _numbered_classes(names)
+    task = Task(settings.task, settings.scale if settings.task == RATING else ())
+    if task.kind == SEVERAL:
+        names = [name and label_for(codes_in(name)) for name in names]
+    classes, labels = _numbered_classes(names, task)
     group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
     groups = _groups(collection, group, rows, progress.part(1, 1))
     is_test = np.array(collection.is_test, bool)[rows]
     content = [*digests, repr(classes).encode(), labels.tobytes(), is_test.tobytes(), groups.tobytes()]
+    if task != Task():  # so that runs from before there were tasks stay current
+        content.append(repr((task.kind, task.scale)).encode())
     documents = Documents(
         name=collection.name,
         ids=ids,
@@ -250,7 +253,9 @@ def shape(
         digests=np.frombuffer(b"".join(digests), np.uint8).reshape(len(digests), -1),
     )
     group_name = group or ("document" if settings.passage_words else "")
-    targets = Targets(classes, labels, label_field, is_test, groups, group_name, _first_positions(digests), picked)
+    targets = Targets(
+        classes, labels, label_field, is_test, groups, group_name, _first_positions(digests), picked, task=task
+    )
     renamed = {key_of(old): new for old, new in new_names.items() if new}
     corpus = ShapedCorpus(documents, targets, ImportReport(), hashlib.sha256(b"".join(content)).hexdigest(), renamed)
     remarks = [

@@ -1,12 +1,13 @@
 """What is to be learned of each document, and which documents a split must keep together."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..base.arrays import Bools, Ints
 from ..base.lazy import lazy
+from .task import Scheme, Task
 
 UNLABELLED = -1
 
@@ -32,12 +33,17 @@ class Targets:
     # Labels that a queue or a person picked are no sample of the corpus: they may train a model, but not score it.
     picked: Bools | None = None
     corrected: int = 0  # how many labels that do score were changed afterwards
+    task: Task = field(default_factory=Task)
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def label(self, row: int) -> str:
         return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
+
+    @lazy
+    def scheme(self) -> Scheme:
+        return Scheme(self.task, self.classes)
 
     @lazy
     def train_rows(self) -> Ints:
