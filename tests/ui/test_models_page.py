@@ -121,11 +121,11 @@ def test_each_curve_is_drawn_or_says_why_not(opened, models):
     curves, result, truth = models.curves, opened.window.lab.result, opened.window.lab.run.comparison.y_true
     chance, right = special.softmax(result.scores, axis=1), result.predicted == truth
 
-    def drawn(kind):
+    def drawn(kind, plot=curves.plot):
         """The points of each line on the canvas."""
         opened.click(kind)
-        assert curves.plot.isVisible()
-        paths = [item._path for item in curves.plot.item.items if type(item) is Stroke]
+        assert plot.isVisible()
+        paths = [item._path for item in plot.item.items if type(item) is Stroke]
         points = [[path.elementAt(place) for place in range(path.elementCount())] for path in paths]
         return [np.array([(point.x, point.y) for point in line]).T for line in points]
 
@@ -139,13 +139,17 @@ def test_each_curve_is_drawn_or_says_why_not(opened, models):
     points, _ = drawn("Calibration")
     surest = chance.max(axis=1) >= 0.9
     assert points[:, -1] == pytest.approx([chance.max(axis=1)[surest].mean(), right[surest].mean()])
-    assert [tuple(y) for _, y in drawn("Loss")] == [trial.losses for trial in result.trials]
-    for (x, y), trial in zip(drawn("Tuning"), result.trials, strict=True):
+    opened.tab(models.tabs, "Training")
+    assert [tuple(y) for _, y in drawn("Loss", models.training.plot)] == [trial.losses for trial in result.trials]
+    for (x, y), trial in zip(drawn("Tuning", models.training.plot), result.trials, strict=True):
         np.testing.assert_allclose([10**x, y], [trial.tuning.values, trial.tuning.accuracies])
     opened.click("Learning")
     opened.click("Draw the learning curves")
-    for (x, y), each in zip(drawn("Learning"), opened.window.lab.run.comparison.ranked, strict=True):
+    for (x, y), each in zip(
+        drawn("Learning", models.training.plot), opened.window.lab.run.comparison.ranked, strict=True
+    ):
         assert (10 ** x[-1], y[-1]) == pytest.approx((72, (each.predicted == truth)[:18].mean()))
+    opened.tab(models.tabs, "Curves")
     opened.click("Margins")
     documents, edges = curves.margins.bins
     assert curves.margins.isVisible()

@@ -12,11 +12,12 @@ from ..plots.lines import LinePlot
 from ..widgets.basics import enlarger
 from ..widgets.layouts import card, column, panel, rule, splitter
 from ..widgets.messages import OrEmpty
-from .curves_tab import CurvesTab, show_losses
+from .curves_tab import CurvesTab
 from .document_tabs import ErrorsTab, VersusTab
 from .leaderboard import Leaderboard
 from .score_tabs import ChartTab, ClassesTab, ConfusionTab
 from .setup import Setup
+from .training_tab import TrainingTab, show_losses
 from .words_tab import WordsTab
 
 
@@ -30,6 +31,7 @@ class ModelsPage(Page):
         self.chart, self.confusion, self.classes = ChartTab(state), ConfusionTab(state), ClassesTab(state)
         self.errors, self.words = ErrorsTab(state), WordsTab(state)
         self.curves, self.versus = CurvesTab(state), VersusTab(state)
+        self.training = TrainingTab(state)
         self.tabs = QTabWidget()
         tabs = {
             "Chart": self.chart,
@@ -38,6 +40,7 @@ class ModelsPage(Page):
             "Errors": self.errors,
             "Words": self.words,
             "Curves": self.curves,
+            "Training": self.training,
             "Model against model": self.versus,
         }
         for title, tab in tabs.items():
