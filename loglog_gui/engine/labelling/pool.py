@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Sparse
+from ..base.arrays import Array, Floats, Ints, Sparse
 from ..base.lazy import lazy
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
@@ -21,6 +21,7 @@ from ..features.meaning import CORPUS, DIMENSIONS, Meaning, side_by_side
 from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
 from ..models.model import Model
+from ..targets.task import Scheme
 
 TEACHER = Svm(meaning=CORPUS)
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
@@ -72,25 +73,43 @@ class Pool:
     def term_columns(self) -> dict[str, int]:
         return {term: column for column, term in enumerate(self.term_names)}
 
-    def fit(self, rows: Ints, labels: Ints, progress: Progress) -> PoolModel:
-        """`labels` are those of `rows`, and at least two differ."""
-        classes, y = np.unique(labels, return_inverse=True)
+    def fit(self, rows: Ints, labels: Ints, progress: Progress, scheme: Scheme | None = None) -> PoolModel:
+        """`labels` are those of `rows`, and at least two differ. Without a `scheme` they are plain classes."""
         words = self.X[rows]
         used = np.unique(words.indices)  # a few documents use few words, and the solver need see no others
         X = side_by_side(keep_terms(words, used), self.block[rows])
-        sample_weight = balanced_weights(y) if self.learner.is_balanced else np.ones(len(y))
-        problem = Problem(X, y, sample_weight, self.limits, self.weighting, used, classes)
+        if scheme and scheme.is_several:
+            codes = np.arange(len(scheme.outputs))
+            return PoolModel(self, codes, used, self._fit_codes(X, used, scheme.answers(labels), progress), scheme)
+        classes, y = np.unique(labels, return_inverse=True)
+        return PoolModel(self, classes, used, self._fit(X, used, y, self.learner.is_balanced, progress), scheme)
+
+    def _fit(self, X: Sparse, used: Ints, y: Ints, is_balanced: bool, progress: Progress) -> Linear:
+        sample_weight = balanced_weights(y) if is_balanced else np.ones(len(y))
+        problem = Problem(X, y, sample_weight, self.limits, self.weighting, used, np.arange(y.max() + 1))
         fitted = self.learner.fit(problem, progress.wordless())
         assert isinstance(fitted.predictor, Linear)
-        return PoolModel(self, classes, used, fitted.predictor)
+        return fitted.predictor
+
+    def _fit_codes(self, X: Sparse, used: Ints, has_code: Array, progress: Progress) -> Linear:
+        """Each code against its absence, the two weighed alike. One that all have, or none, scores 1 or −1."""
+        weights = np.zeros((X.shape[1], has_code.shape[1]), np.float32)
+        intercepts = np.where(has_code.all(axis=0), 1.0, -1.0)
+        varying = np.flatnonzero(has_code.any(axis=0) & ~has_code.all(axis=0))
+        for code, step in zip(varying, progress.steps(len(varying)), strict=True):
+            fitted = self._fit(X, used, has_code[:, code].astype(np.int64), True, step)
+            weights[:, code] = fitted.weights[:, 1]
+            intercepts[code] = fitted.intercepts[1]
+        return linear(self.weighting, weights, intercepts, False)
 
 
 @dataclass(frozen=True, eq=False)
 class PoolModel:
     pool: Pool
-    classes: Ints  # its outputs, as labels
+    classes: Ints  # its outputs, as labels; under `several`, every one of the scheme's codes
     used: Ints  # of the pool's columns
     linear: Linear  # on those, then on the block
+    scheme: Scheme | None = None
 
     def scores(self, rows: Ints | slice) -> Floats:
         """Rows × `classes`."""
@@ -99,8 +118,12 @@ class PoolModel:
         scores: Floats = words @ on_words + self.pool.block[rows] @ on_block + self.linear.intercepts
         return scores
 
-    def predict(self, rows: Ints) -> Ints:
-        labels: Ints = self.classes[self.scores(rows).argmax(axis=1)]
+    def predict(self, rows: Ints) -> Array:
+        """In the form of `Scheme.answers`."""
+        scores = self.scores(rows)
+        if self.scheme and self.scheme.is_several:
+            return scores > 0
+        labels: Ints = self.classes[scores.argmax(axis=1)]
         return labels
 
     def as_model(self, class_names: Sequence[str]) -> Model:
