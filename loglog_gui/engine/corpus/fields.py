@@ -10,6 +10,7 @@ from ..base.patterns import compile_pattern, first_matches
 from ..base.progress import Progress
 from ..base.wording import listed
 from .builder import Collection
+from .documents import Documents
 from .settings import NONE
 
 WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]00?")
@@ -52,18 +53,21 @@ def folders_of(document_id: str) -> list[str]:
 _PATH_FIELDS = {"name": ("Name part", name_parts), "folder": ("Folder level", folders_of)}
 
 
-def field_values(collection: Collection, field: str, progress: Progress) -> list[str]:
+def field_values(collection: Collection | Documents, field: str, progress: Progress) -> Sequence[str]:
     for name, values in collection.fields.items():
         if key_of(name) == key_of(field):
             return values
     kind, _, argument = field.partition(":")
     kind = kind.strip().lower()
+    ids = collection.ids
+    if isinstance(collection, Documents):  # a passage's number is no part of its file's name
+        ids = [re.sub(r" #\d+$", "", document_id) for document_id in ids]
     if kind in _PATH_FIELDS and argument.isdecimal() and (position := int(argument)) > 0:
         _, parts_of = _PATH_FIELDS[kind]
-        found = [parts[position - 1] if len(parts) >= position else "" for parts in map(parts_of, collection.ids)]
+        found = [parts[position - 1] if len(parts) >= position else "" for parts in map(parts_of, ids)]
     elif kind == "name" and argument:
         pattern = compile_pattern(argument)
-        file_names = [document_id.rpartition("/")[2] for document_id in collection.ids]
+        file_names = [document_id.rpartition("/")[2] for document_id in ids]
         matches = first_matches(pattern, file_names, progress.part(0, 0))
         found = [(match[min(pattern.groups, 1)] or "") if match else "" for match in matches]
     else:
@@ -74,7 +78,7 @@ def field_values(collection: Collection, field: str, progress: Progress) -> list
     return found
 
 
-def offered_fields(collection: Collection) -> dict[str, str]:
+def offered_fields(collection: Collection | Documents) -> dict[str, str]:
     """The fields worth choosing from, each with a description."""
     offered = {name: name for name in collection.fields}
     if not collection.table_columns:
