@@ -16,10 +16,16 @@ class Columns:
     label_keys: frozenset[str] = frozenset()  # some of the labels, by which to know their column under another name
     file: str = ""  # the labels table's column of file names
     labels_table_names: tuple[str, ...] = ()
+    codes: tuple[str, ...] = ()  # if the labels lie in several columns. `label` then only describes them.
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Every column that holds labels."""
+        return self.codes or ((self.label,) if self.label else ())
 
 
 def as_setting(names: Sequence[str], among: Sequence[str] = ()) -> str:
-    """The text column setting that chooses `names` in a table with the columns `among`."""
+    """The column setting that chooses `names` in a table with the columns `among`."""
     plain = ",".join(names)
     is_a_name = plain.lower() in (name.lower() for name in among)
     if len(names) == 1 or not (is_a_name or any(set(name) & set(',"') for name in names)):

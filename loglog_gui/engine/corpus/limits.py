@@ -13,7 +13,8 @@ UNPACKED_ZIP_BYTES = 16 << 30
 SHEET_CELLS = 20_000_000  # from A1 to the last filled row and column
 TABLE_CELLS = 100_000_000  # rows times columns
 COLUMNS = 5_000
-CLASSES = 2_000
+CLASSES = 2_000  # or codes, however many combinations they make
+RATING_STEPS = 101  # 0 to 100
 FOLDER_DEPTH = 32
 TOKEN_CHARACTERS = 200
 

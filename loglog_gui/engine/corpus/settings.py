@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ..base.errors import LogLogError
 from ..base.settings import Settings, setting
-from ..base.tasks import CLASSES, TASKS
+from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL, TASKS
 from .columns import as_setting
 
 SAMPLE = "sample"
@@ -33,16 +33,18 @@ class ImportSettings(Settings):
     text_column: str = setting(
         "", "Text column", "By name or number. Several, as in title,abstract, are joined.", zero="Automatic"
     )
-    label_column: str = setting("", "Label column", "By name or number, or none.", zero="Automatic")
+    label_column: str = setting(
+        "", "Label column", "By name or number, or none. Several, as in food,price, each hold a code.", zero="Automatic"
+    )
     labels: str = setting("", "Labels table", "A table of file names and labels, for a folder.")
     file_column: str = setting(
         "", "File names in", "The labels table's column of file names, by name or number.", zero="Automatic"
     )
 
     def __post_init__(self) -> None:
-        text_column: object = self.text_column
-        if isinstance(text_column, list | tuple):  # as a Python program would name several
-            object.__setattr__(self, "text_column", as_setting([str(name) for name in text_column]))
+        for role in ("text_column", "label_column"):
+            if isinstance(names := getattr(self, role), list | tuple):  # as a Python program would name several
+                object.__setattr__(self, role, as_setting([str(name) for name in names]))
         super().__post_init__()
         try:
             if self.encoding:
@@ -73,10 +75,19 @@ class ShapeSettings(Settings):
     task: str = setting(
         CLASSES,
         "Labels are",
-        "One class for each document; several labels, parted by semicolons; or a rating on an ordered scale.",
+        "One class for each document; several labels, in one cell or a column each; or a rating on an ordered scale.",
         choices=TASKS,
     )
     scale: tuple[str, ...] = setting((), "Scale", "A rating's steps, lowest first, if they are words.", zero="Numbers")
+    empty: str = setting(
+        "unlabelled",
+        "Empty means",
+        "With several labels each: whether a document with no entry has yet to be labelled, or has no code.",
+        choices={"unlabelled": "Not labelled yet", NO_CODE: "No code applies"},
+    )
+
+    def unused(self) -> set[str]:
+        return {name for name, task in (("scale", RATING), ("empty", SEVERAL)) if self.task != task}
 
     @property
     def selection(self) -> str:

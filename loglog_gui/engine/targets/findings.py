@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL
 from ..base.wording import counted, listed
 from ..corpus.fields import folders_of, key_of
 from ..corpus.report import Remark
+from .codes import may_be_two
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED
 
@@ -21,6 +23,7 @@ def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[R
         *_deeper_folders(corpus),
         *_alike_classes(corpus),
         *_tiny_classes(corpus),
+        *_codes_with_commas(corpus),
         *_unlabelled(corpus),
         *_duplicates(corpus),
     ]
@@ -51,7 +54,7 @@ def _deeper_folders(corpus: ShapedCorpus) -> Iterator[Remark]:
 
 
 def _alike_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
-    names = {key_of(name): name for name in corpus.targets.classes}
+    names = {key_of(name): name for name in corpus.targets.scheme.outputs}
     for key, name in names.items():
         if (bare := key.rstrip(".,;:")) != key and bare in names:
             reason = f"“{name}” and “{names[bare]}” differ only in punctuation, and are taken as two classes."
@@ -59,15 +62,35 @@ def _alike_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
 
 
 def _tiny_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
-    for name, size in zip(corpus.targets.classes, corpus.targets.class_sizes().tolist(), strict=True):
+    scheme = corpus.targets.scheme
+    noun = {CLASSES: "class", SEVERAL: "code", RATING: "step"}[scheme.task.kind]
+    for name, size in zip(scheme.outputs, scheme.sizes(corpus.targets.class_sizes()).tolist(), strict=True):
         if size < TINY_CLASS:
-            reason = f"This class has only {counted(size, 'document')}."
-            yield Remark(name, reason, "Merge it with another class, or leave it out.")
+            reason = f"This {noun} has only {counted(size, 'document')}."
+            yield Remark(name, reason, f"Merge it with another {noun}, or leave it out.")
+
+
+def _codes_with_commas(corpus: ShapedCorpus) -> Iterator[Remark]:
+    scheme = corpus.targets.scheme
+    if scheme.is_several and (codes := list(filter(may_be_two, scheme.outputs))) and not corpus.documents.columns.codes:
+        reason = f"The comma in {listed(codes)} is taken as part of a code's name."
+        yield Remark(corpus.documents.name, reason, "If it parts two codes, write a semicolon.", notable=True)
 
 
 def _unlabelled(corpus: ShapedCorpus) -> Iterator[Remark]:
     rows = np.flatnonzero(corpus.targets.labels == UNLABELLED)
-    if corpus.targets.classes and len(rows):
+    if (
+        len(rows)
+        and corpus.targets.scheme.is_several
+        and corpus.targets.classes
+        and NO_CODE not in corpus.targets.classes
+    ):
+        reason = (
+            f"{counted(len(rows), 'document has', 'documents have')} no entry, which is taken as not labelled yet. "
+            f"If it means that no code applies, set “Empty means” (--empty {NO_CODE})."
+        )
+        yield Remark(corpus.documents.name, reason, notable=True)
+    elif corpus.targets.classes and len(rows):
         reason = f"{counted(len(rows), 'document has', 'documents have')} no label, starting with this one."
         yield Remark(
             corpus.documents.ids[int(rows[0])], reason, "They can be labelled on the Label page, or classified."

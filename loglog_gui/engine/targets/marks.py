@@ -62,7 +62,9 @@ class Mark:
 
 def key_of_row(corpus: ShapedCorpus, row: int) -> Key:
     documents = corpus.documents
-    others = sorted((name, cells[row]) for name, cells in documents.fields.items() if name != documents.columns.label)
+    others = sorted(
+        (name, cells[row]) for name, cells in documents.fields.items() if name not in documents.columns.labels
+    )
     checksum = zlib.crc32("\0".join(cell for _, cell in others).encode("utf-8", "replace"))
     return Key(documents.digests[row].tobytes().hex(), documents.ids[row], f"{checksum:08x}")
 

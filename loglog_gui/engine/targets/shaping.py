@@ -10,18 +10,20 @@ import numpy as np
 from ..base.arrays import Bools, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.tasks import RATING, SEVERAL, codes_in, label_for
+from ..base.tasks import CLASSES, RATING, SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..corpus import limits
 from ..corpus.builder import Collection, digest
 from ..corpus.documents import Documents
-from ..corpus.fields import field_values, key_of, merge_spellings, normalise_value
+from ..corpus.fields import field_values, key_of, merge_spellings
 from ..corpus.passages import split_passages
 from ..corpus.report import ImportReport, Remark
 from ..corpus.settings import NONE, ShapeSettings
 from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys
+from .codes import read_codes
 from .findings import findings
 from .marks import Giver
+from .naming import name_sizes, new_labels, read_labels, without_absent
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED, Targets
 from .task import Task
@@ -40,14 +42,29 @@ def _first_positions(values: Iterable[Hashable]) -> Ints:
 
 
 def labels_before_renaming(
-    collection: Collection, class_from: str, progress: Progress
+    collection: Collection, settings: ShapeSettings, progress: Progress
 ) -> tuple[list[str], dict[str, list[str]]]:
+    class_from = settings.class_from
     if _hides_labels(collection, class_from):
         return [""] * len(collection.ids), {}
     labels = field_values(collection, class_from, progress) if class_from else collection.labels
+    if collection.columns.codes and not class_from and settings.task != SEVERAL:
+        labels = _one_each(collection)
     if _reads_export(collection, class_from) and (givers := added_keys(collection.fields, GIVEN_BY)):
         labels = ["" if by == Giver.MODEL else label for label, by in zip(labels, givers, strict=True)]
-    return merge_spellings(labels)
+        settings = settings.replace(empty=ShapeSettings.empty)  # an export spells out “none”
+    return read_labels(labels, settings)
+
+
+def _one_each(collection: Collection) -> list[str]:
+    """The labels from several columns, which can be classes if no row has two."""
+    labels, _ = read_codes(collection.labels)
+    if both := next((label for label in dict.fromkeys(labels) if len(codes_in(label)) > 1), ""):
+        raise LogLogError(
+            f"In “{collection.name}”, {collection.ids[labels.index(both)]} has {listed(codes_in(both))} at once. "
+            "Set “Labels are” to several labels each (--task several)."
+        )
+    return labels
 
 
 def _hides_labels(collection: Collection, class_from: str) -> bool:
@@ -71,52 +88,6 @@ def _from_export(collection: Collection, rows: Ints) -> tuple[Bools | None, list
     reason = f"{counted(number, 'label was', 'labels were')} given by a model, and so not taken for the truth."
     remedy = f"To use those too, remove the column “{added_column(collection.fields, GIVEN_BY)}”."
     return picked, [Remark(collection.name, reason, remedy, notable=True)]
-
-
-def _cuts(pair: str, keys: set[str]) -> list[int]:
-    """Where old=new may be parted. A name may itself hold an equals sign."""
-    return [at for at, letter in enumerate(pair) if letter == "=" and key_of(pair[:at]) in keys]
-
-
-def _renamings(names: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
-    """From a class's key to its new name."""
-    keys = set(map(key_of, names))
-    renamed = {}
-    for pair in pairs:
-        cuts = _cuts(pair, keys)
-        if not cuts or not (new := normalise_value(pair[cuts[-1] + 1 :])):
-            raise LogLogError(
-                f"“{pair}” should be a class, then =, then its new name. The classes are: {listed(names, 12)}."
-            )
-        renamed[key_of(pair[: cuts[-1]])] = new
-    return renamed
-
-
-def _new_names(labels: Sequence[str], settings: ShapeSettings) -> dict[str, str | None]:
-    """What each class becomes; None if it is left out. Either name of a renamed class will do."""
-    names = sorted(set(labels) - {""})
-    renamed = _renamings(names, settings.rename)
-    new, _ = merge_spellings([renamed.get(key_of(name), name) for name in names])
-    include, exclude = ({key_of(name) for name in given} for given in (settings.include, settings.exclude))
-    if unknown := sorted((include | exclude) - {*map(key_of, names), *map(key_of, new)}):
-        raise LogLogError(f"There is no class {listed(unknown)}. The classes are: {listed(names, 12) or 'none'}.")
-    found: dict[str, str | None] = {"": None if include else ""}
-    for old, name in zip(names, new, strict=True):
-        keys = {key_of(old), key_of(name)}
-        found[old] = None if keys & exclude or (include and not keys & include) else name
-    return found
-
-
-def _without_absent(name: str, labels: Sequence[str], settings: ShapeSettings) -> tuple[ShapeSettings, list[Remark]]:
-    """The settings without the exclusions and renamings of classes that are no longer there."""
-    keys = set(map(key_of, set(labels)))
-    rename = tuple(pair for pair in settings.rename if _cuts(pair, keys))
-    keys |= {key_of(new) for new in _renamings(sorted(set(labels)), rename).values()}
-    exclude = tuple(each for each in settings.exclude if key_of(each) in keys)
-    gone = {pair.rpartition("=")[0]: "renamed" for pair in settings.rename if pair not in rename}
-    gone |= {each: "left out" for each in settings.exclude if each not in exclude}
-    remarks = [Remark(name, f"The class “{each}”, which was {how}, is no longer there.") for each, how in gone.items()]
-    return settings.replace(rename=rename, exclude=exclude), remarks
 
 
 def _condition(condition: str) -> tuple[str, bool, str]:
@@ -166,13 +137,19 @@ def _numbered_classes(names: Sequence[str], task: Task) -> tuple[tuple[str, ...]
     return classes, np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
 
 
+def past_the_limit(number: int, task: str) -> str:
+    """Empty if there may be so many classes, codes or steps."""
+    limit = limits.RATING_STEPS if task == RATING else limits.CLASSES
+    noun = {CLASSES: "classes", SEVERAL: "codes", RATING: "steps of a rating"}[task]
+    return f"{number:,} {noun}, past the limit of {limit:,}" if number > limit else ""
+
+
 def _within_class_limit(
-    collection: Collection, field: str, names: list[str], needed: bool
+    collection: Collection, field: str, names: list[str], task: str, needed: bool
 ) -> tuple[list[str], list[Remark]]:
     """Too many sub-folders give no classes: there is no other way to open such a folder and then choose."""
-    if (number := len(set(names) - {""})) <= limits.CLASSES:
+    if not (past := past_the_limit(len(name_sizes(names, task)), task)):
         return names, []
-    past = f"{number:,} classes, past the limit of {limits.CLASSES:,}"
     if not field:
         reason = f"Its sub-folders would make {past}, so the documents have no labels."
         remedy = "Take the classes from the file names (class-from) or from a table (labels)."
@@ -208,9 +185,9 @@ def shape(
     needs_labels: bool = True,
 ) -> ShapedCorpus:
     """A class that the settings name and the documents lack is a typing error, unless the settings are `remembered`."""
-    given, spellings = labels_before_renaming(collection, settings.class_from, progress)
-    settings, absent = _without_absent(collection.name, given, settings) if remembered else (settings, [])
-    new_names = _new_names(given, settings)
+    given, spellings = labels_before_renaming(collection, settings, progress)
+    settings, absent = without_absent(collection.name, given, settings) if remembered else (settings, [])
+    new_names = new_labels(given, settings)
     classes_kept = np.array([new_names[label] is not None for label in given])
     rows: Ints = np.flatnonzero(_passing(collection, settings.where, progress) & classes_kept)
     if not len(rows):
@@ -228,11 +205,9 @@ def shape(
     picked, exported = _from_export(collection, rows) if _reads_export(collection, settings.class_from) else (None, [])
     names = _taken(given, rows)
     names, dropped = _within_class_limit(
-        collection, label_field, [new_names[name] or "" for name in names], needs_labels
+        collection, label_field, [new_names[name] or "" for name in names], settings.task, needs_labels
     )
     task = Task(settings.task, settings.scale if settings.task == RATING else ())
-    if task.kind == SEVERAL:
-        names = [name and label_for(codes_in(name)) for name in names]
     classes, labels = _numbered_classes(names, task)
     group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
     groups = _groups(collection, group, rows, progress.part(1, 1))

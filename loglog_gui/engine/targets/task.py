@@ -4,7 +4,6 @@ A document always has one label. Under `several` that is a set of codes, spelled
 marks and files need know nothing of tasks. A `Scheme` turns labels into what a model gives a score to.
 """
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -15,9 +14,9 @@ from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.tasks import CLASSES, RATING, SEVERAL, codes_in, in_class_order
 from ..base.wording import listed
+from ..corpus import limits
 from ..corpus.fields import key_of
-
-NUMBER = re.compile(r"[+-]?\d{1,9}(?:[.,]\d+)?")
+from .ratings import number_in
 
 
 @dataclass(frozen=True)
@@ -25,15 +24,35 @@ class Task:
     kind: str = CLASSES
     scale: tuple[str, ...] = ()  # a rating's steps, lowest first, where they are words
 
+    def __post_init__(self) -> None:
+        keys = list(map(key_of, self.scale))
+        if len(keys) > limits.RATING_STEPS:
+            raise LogLogError(f"The scale has {len(keys):,} steps, past the limit of {limits.RATING_STEPS}.")
+        if twice := [step for step, key in zip(self.scale, keys, strict=True) if keys.count(key) > 1]:
+            raise LogLogError(f"The scale has “{twice[0]}” twice.")
+
+    @lazy
+    def _values(self) -> dict[str, float]:
+        """Of the scale's steps, by key. Rising numbers stand for themselves, and words count from 1."""
+        numbers = [float(number) for step in self.scale if (number := number_in(step))]
+        are_numbers = len(numbers) == len(self.scale) and numbers == sorted(set(numbers))
+        return {key_of(step): numbers[at] if are_numbers else at + 1.0 for at, step in enumerate(self.scale)}
+
     def value_of(self, label: str) -> float:
-        """Of a rating. Words count from 1."""
-        if key_of(label) in (steps := list(map(key_of, self.scale))):
-            return steps.index(key_of(label)) + 1.0
+        """Of a rating."""
+        if key_of(label) in self._values:
+            return self._values[key_of(label)]
         if self.scale:
-            raise LogLogError(f"“{label}” is not on the scale, which is {listed(self.scale, 12)}.")
-        if not NUMBER.fullmatch(label):
-            raise LogLogError(f"The rating “{label}” is not a number. List the scale's steps in order (scale).")
-        return float(label.replace(",", "."))
+            raise LogLogError(
+                f"“{label[:60]}” is not on the scale, which is {listed(self.scale, 12)}. "
+                "Add it (--scale), or leave it out (--exclude)."
+            )
+        if not (number := number_in(label)):
+            raise LogLogError(
+                f"The rating “{label[:60]}” is not a number. If the steps are words, list them from lowest to highest "
+                "(--scale). If it is no step, leave it out (--exclude)."
+            )
+        return float(number)
 
     def in_order(self, labels: Iterable[str]) -> tuple[str, ...]:
         ordered = in_class_order(labels)

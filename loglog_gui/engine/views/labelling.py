@@ -125,7 +125,7 @@ def are_short(documents: Documents) -> bool:
 def other_columns(corpus: ShapedCorpus, row: int) -> str:
     """Without those that hold a label, which would sway the reader."""
     documents = corpus.documents
-    labels = (documents.columns.label, corpus.targets.label_field, *(EXPORTED if is_export(documents.fields) else ()))
+    labels = (*documents.columns.labels, corpus.targets.label_field, *(EXPORTED if is_export(documents.fields) else ()))
     hidden = set(map(key_of, labels))
     cells = {
         name: " ".join(cells[row].split()) for name, cells in documents.fields.items() if key_of(name) not in hidden

@@ -25,6 +25,7 @@ def inspect_dataset(dataset: Dataset, summary: Summary, words: Sequence[str]) ->
         return {"path": remark.path, "reason": remark.reason, "remedy": remark.remedy}
 
     corpus = dataset.corpus
+    scheme = corpus.targets.scheme
     terms, matrix = dataset.select(np.arange(len(corpus)))
     totals, documents = word_totals(matrix), document_frequencies(matrix)
     found = {word: terms == dataset.find(word) for word in words}
@@ -35,7 +36,8 @@ def inspect_dataset(dataset: Dataset, summary: Summary, words: Sequence[str]) ->
         "tokens": summary.tokens,
         "tokens_before_filtering": summary.tokens_before,
         "vocabulary": summary.vocabulary,
-        "classes": dict(zip(corpus.targets.classes, corpus.targets.class_sizes().tolist(), strict=True)),
+        "classes": dict(zip(scheme.outputs, scheme.sizes(corpus.targets.class_sizes()).tolist(), strict=True)),
+        "task": scheme.task.kind,
         "encodings": corpus.report.encodings,
         "skipped": [described(remark) for remark in corpus.report.skipped],
         "remarks": [described(remark) for remark in summary.report.remarks if not remark.skipped],

@@ -7,7 +7,6 @@ from pathlib import Path
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted
-from ..corpus import limits
 from ..corpus.builder import Collection
 from ..corpus.columns import Columns
 from ..corpus.formats import cache
@@ -20,9 +19,10 @@ from ..features.dataset import Dataset
 from ..io.inputs import stamp
 from ..targets.book import LabelBook
 from ..targets.edits import LabelLog
+from ..targets.naming import name_sizes
 from ..targets.overlay import labelled_corpus
 from ..targets.shaped import ShapedCorpus
-from ..targets.shaping import labels_before_renaming, shape
+from ..targets.shaping import labels_before_renaming, past_the_limit, shape
 from ..text.normalising import read_stop_file
 from ..text.settings import TextSettings
 from ..views.summary import Summary, summarise
@@ -67,11 +67,11 @@ def clear_cache() -> int:
     return cache.trim(0)
 
 
-def class_sizes_by(collection: Collection, field: str, progress: Progress) -> Counter[str]:
-    """The classes that a field would give, before any is renamed or left out."""
-    sizes = Counter(filter(None, labels_before_renaming(collection, field, progress)[0]))
-    if len(sizes) > limits.CLASSES:
-        raise LogLogError(f"That would make {len(sizes):,} classes, past the limit of {limits.CLASSES:,}.")
+def class_sizes_by(collection: Collection, settings: ShapeSettings, progress: Progress) -> Counter[str]:
+    """The classes, codes or steps that these settings would give, before any is renamed or left out."""
+    sizes = name_sizes(labels_before_renaming(collection, settings, progress)[0], settings.task)
+    if past := past_the_limit(len(sizes), settings.task):
+        raise LogLogError(f"That would make {past}.")
     return sizes
 
 

@@ -66,7 +66,7 @@ def propose_reading(
             warnings = [f"The model was trained on {absent}. Choose the text column."]
     layout = lay_out(grid, settings)
     rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
-    unused = [column for column in range(len(layout.names)) if column not in (*layout.text, layout.label)]
+    unused = [column for column in range(len(layout.names)) if column not in (*layout.text, *layout.labels)]
     offered = [] if model_columns else companions(layout, unused)  # a model's choice is already made
     ties = dict(layout.ties)
     if layout.label_guess:

@@ -155,7 +155,7 @@ class ShapeTab(QWidget):
             self._listed = field
             self._edited()
 
-        work = partial(class_sizes_by, loaded.collection, field)
+        work = partial(class_sizes_by, loaded.collection, self.settings())
         self._session.jobs.run(ON_DATASET + "classes", work, done, refused=self.form.complain)
 
     def settings(self) -> ShapeSettings:

@@ -114,6 +114,8 @@ def following(
         return settings, remarks
     if not columns.label or key_of(settings.label_column) == NONE:
         return settings.replace(label_column=NONE), remarks
+    if columns.codes:
+        return _following_codes(precedent, name, settings, frame, remarks)
     if label is None:
         others = [column for column in new_columns if column not in text]
         label_like = [column for column in others if _holds_mostly(frame.cells(column), columns.label_keys)]
@@ -123,6 +125,20 @@ def following(
             return settings.replace(label_column=NONE), [*remarks, Remark(name, reason, notable=True)]
         [label] = stand_ins("label", [columns.label], numbered or label_like)
     return settings.replace(label_column=frame.names[label]), remarks
+
+
+def _following_codes(
+    precedent: Precedent, name: str, settings: ImportSettings, frame: Frame, remarks: list[Remark]
+) -> tuple[ImportSettings, list[Remark]]:
+    """All of the label columns or none, since a code without its column would seem never to apply."""
+    codes = precedent.columns.codes
+    same = [_same_column(code, precedent.columns, frame) for code in codes]
+    if not (found := [frame.names[column] for column in same if column is not None]):
+        reason = f"It has no {_columns_called(codes)}, so its documents have no labels."
+        return settings.replace(label_column=NONE), [*remarks, Remark(name, reason, notable=True)]
+    if missing := [code for code, column in zip(codes, same, strict=True) if column is None]:
+        raise _refusal(precedent, name, "label", missing, frame)
+    return settings.replace(label_column=as_setting(found, frame.names)), remarks
 
 
 def _header_rows(rows: Sequence[Sequence[str]], first_columns: Columns) -> list[int]:
@@ -187,6 +203,8 @@ def _refusal(precedent: Precedent, name: str, role: str, wanted: Sequence[str], 
     purpose = f"which is the {role} column of {origin}"
     if role == "text" and len(precedent.columns.text) > 1:
         purpose = f"and the text of {origin} joins {listed(precedent.columns.text)}"
+    if role == "label" and precedent.columns.codes:
+        purpose = f"and the labels of {origin} lie in {listed(precedent.columns.codes, MAX_LISTED)}"
     return LogLogError(
         f"“{name}” has no {_columns_called(wanted)}, {purpose}. "
         f"It has {listed(frame.names, MAX_LISTED)}. To go on, {_how_to_choose(precedent, role, wanted)}"

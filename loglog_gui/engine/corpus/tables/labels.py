@@ -17,6 +17,7 @@ from .layout import lay_out, tie_sentence
 from .names import FILE_NAMES, position_of
 from .roles import Guess, named
 from .rows import data_rows
+from .ticks import LabelColumns
 
 
 def _tails(path: str) -> list[str]:
@@ -100,7 +101,7 @@ def apply_labels(collection: Collection, path: Path, settings: ImportSettings, p
     file_names = _FileNames(collection.ids)
     name_column = _file_column(collection, path.name, grid, settings, file_names)
     layout = lay_out(grid, settings, file_column=name_column)
-    if layout.label is None and not settings.label_column:
+    if not layout.labels and not settings.label_column:
         raise LogLogError(f"No column of “{path.name}” looks like labels. Name the label column.")
     columns = [[""] * len(collection.ids) for _ in layout.names]
     for row_id, cells in data_rows(collection, path.name, grid, layout, progress):
@@ -118,15 +119,19 @@ def apply_labels(collection: Collection, path: Path, settings: ImportSettings, p
     collection.fields |= {
         layout.names[column]: values for column, values in enumerate(columns) if column != name_column
     }
-    if layout.label is not None:
-        collection.labels = columns[layout.label]
-        collection.label_field = layout.names[layout.label]
+    if layout.labels:
+        labels = LabelColumns(layout, layout.labels)
+        collection.labels = [
+            labels.label(row, f"In “{path.name}”, “{row[name_column]}”") for row in zip(*columns, strict=True)
+        ]
+        collection.label_field = ", ".join(layout.label_names)
         if not any(map(str.strip, collection.labels)):
             reason = f"Its column “{collection.label_field}” gives no document a label."
             collection.remark(path.name, reason, "Fill it in, or name another label column.", notable=True)
     collection.columns = replace(
         collection.columns,
         label=collection.label_field,
+        codes=layout.code_names,
         file=layout.names[name_column],
         labels_table_names=tuple(layout.names),
     )

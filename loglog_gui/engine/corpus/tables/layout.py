@@ -8,14 +8,14 @@ from ..fields import key_of
 from ..settings import NONE, ImportSettings
 from .grid import Grid
 from .header import Frame, frame_of
-from .names import GROUP_NAMES, position_of, positions_of
+from .names import GROUP_NAMES, positions_of
 from .roles import Guess, guess_label, guess_text, named
 
 
 @dataclass(frozen=True)
 class Layout(Frame):
     text: tuple[int, ...]  # several are joined, in this order
-    label: int | None
+    labels: tuple[int, ...]  # several hold a code each
     label_guess: Guess | None  # if its name does not say that it holds labels
     group: int | None  # only a proposal
     guessed: list[str]  # sentences on what had no telling name
@@ -24,6 +24,19 @@ class Layout(Frame):
     @property
     def text_names(self) -> tuple[str, ...]:
         return tuple(self.names[column] for column in self.text)
+
+    @property
+    def label(self) -> int | None:
+        """The label column, if there is just one."""
+        return self.labels[0] if len(self.labels) == 1 else None
+
+    @property
+    def label_names(self) -> tuple[str, ...]:
+        return tuple(self.names[column] for column in self.labels)
+
+    @property
+    def code_names(self) -> tuple[str, ...]:
+        return self.label_names if len(self.labels) > 1 else ()
 
 
 def tie_sentence(frame: Frame, guess: Guess, what: str, setting: str) -> str:
@@ -52,27 +65,27 @@ def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None
         return guess.column
 
     wanted_label = key_of(settings.label_column)
-    label = None if wanted_label in ("", NONE) else position_of(settings.label_column, names, "column")
+    labels = () if wanted_label in ("", NONE) else positions_of(settings.label_column, names)
     text: tuple[int, ...]
     if file_column is not None:
         text = (file_column,)
     elif settings.text_column:
         text = positions_of(settings.text_column, names)
     else:
-        text = (take(guess_text(frame, label), "The text is", "text_column"),)
-    if label is not None and label in text:
-        raise LogLogError(f"The column “{names[label]}” cannot be both the text and the label.")
+        text = (take(guess_text(frame, labels), "The text is", "text_column"),)
+    if both := [names[column] for column in labels if column in text]:
+        raise LogLogError(f"The column “{both[0]}” cannot be both the text and the label.")
     label_guess = None
     if not wanted_label and (guess := guess_label(frame, grid.rows[frame.first :], text)):
-        label = take(guess, "The labels are", "label_column")
+        labels = (take(guess, "The labels are", "label_column"),)
         label_guess = None if guess.by_name else guess
         if label_guess and not guess.rivals and file_column is None:
             guessed.append(f"If the table has no labels yet, set “Label column” (label-column) to {NONE}.")
-    groups = named(frame, GROUP_NAMES, (column for column in range(len(names)) if column not in (*text, label)))
+    groups = named(frame, GROUP_NAMES, (column for column in range(len(names)) if column not in (*text, *labels)))
     return Layout(
         **vars(frame),
         text=text,
-        label=label,
+        labels=labels,
         label_guess=label_guess,
         group=next(iter(groups), None),
         guessed=guessed,

@@ -45,10 +45,10 @@ def could_be_text(frame: Frame, among: Iterable[int]) -> list[int]:
     return [column for column, size in sizes.items() if size and (size == most or _is_prose(frame, column))]
 
 
-def guess_text(frame: Frame, label: int | None) -> Guess:
+def guess_text(frame: Frame, labels: Collection[int]) -> Guess:
     columns = range(len(frame.names))
     added = {added_column(frame.names, name) for name in (DOCUMENT, NOTE, FINAL_LABEL, MODEL_LABEL)}
-    candidates = {column for column in columns if column != label and frame.names[column] not in added}
+    candidates = {column for column in columns if column not in labels and frame.names[column] not in added}
     sizes = [_text_size(frame, column) if column in candidates else 0 for column in columns]
     by_name = named(frame, TEXT_NAMES, sorted(candidates))
     if by_name and not any(sizes[column] for column in by_name):  # as after a failed export: labels are no stand-in

@@ -14,6 +14,7 @@ from .exported import is_export, unguarded
 from .following import Precedent, read_following
 from .grid import Grid
 from .layout import Layout, lay_out
+from .ticks import LabelColumns
 
 QUOTE_IT = "Put the text in quotation marks, or save the table again from a spreadsheet."
 
@@ -66,9 +67,11 @@ def data_rows(
 
 
 def _columns(grid: Grid, layout: Layout) -> Columns:
-    label = "" if layout.label is None else layout.names[layout.label]
+    label = ", ".join(layout.label_names)
     keys = frozenset(() if layout.label is None else map(key_of, layout.cells(layout.label)))
-    return Columns(layout.text_names, label, grid.sheet, tuple(layout.names), layout.has_names, keys)
+    return Columns(
+        layout.text_names, label, grid.sheet, tuple(layout.names), layout.has_names, keys, codes=layout.code_names
+    )
 
 
 def _field_names(collection: Collection, layout: Layout) -> list[str]:
@@ -99,8 +102,9 @@ def add_table(
         collection.columns = _columns(grid, layout)
         collection.table_columns = [(name, column in layout.text) for column, name in enumerate(names)]
         collection.label_field = collection.columns.label
+    labels = LabelColumns(layout, layout.labels, [names[column] for column in layout.labels])
     for row_id, cells in data_rows(collection, path.name, grid, layout, progress.part(0.4, 1)):
         fields = dict(zip(names, cells, strict=True))
         text_cells = [fields.pop(names[column]) for column in layout.text]
-        label = "" if layout.label is None else cells[layout.label]
+        label = labels.label(cells, f"In “{path.name}”, {row_id}")
         collection.add_joined(f"test {row_id}" if is_test else row_id, text_cells, label, is_test, fields)

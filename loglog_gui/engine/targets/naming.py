@@ -1,0 +1,91 @@
+"""From the labels as written to the names that the user wants: one spelling each, renamed, merged or left out."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ..base.errors import LogLogError
+from ..base.tasks import NO_CODE, RATING, SEVERAL, codes_in, label_for
+from ..base.wording import listed
+from ..corpus.fields import key_of, merge_spellings, normalise_value
+from ..corpus.report import Remark
+from ..corpus.settings import ShapeSettings
+from .codes import read_codes
+from .ratings import read_ratings
+
+
+def read_labels(cells: Sequence[str], settings: ShapeSettings) -> tuple[list[str], dict[str, list[str]]]:
+    """Each cell's label, and the ways in which a class was spelled, where there were several."""
+    if settings.task == SEVERAL:
+        return read_codes([cell.strip() or NO_CODE for cell in cells] if settings.empty == NO_CODE else cells)
+    return merge_spellings(read_ratings(cells, settings.scale) if settings.task == RATING else cells)
+
+
+def name_sizes(labels: Iterable[str], task: str) -> Counter[str]:
+    """The documents in each class, or with each code."""
+    sizes = Counter(filter(None, labels))
+    if task != SEVERAL:
+        return sizes
+    codes: Counter[str] = Counter()
+    for label, size in sizes.items():
+        codes.update(dict.fromkeys(codes_in(label), size))
+    return codes
+
+
+def _cuts(pair: str, keys: set[str]) -> list[int]:
+    """Where old=new may be parted. A name may itself hold an equals sign."""
+    return [at for at, letter in enumerate(pair) if letter == "=" and key_of(pair[:at]) in keys]
+
+
+def _renamings(names: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
+    """From a class's key to its new name."""
+    keys = set(map(key_of, names))
+    renamed = {}
+    for pair in pairs:
+        cuts = _cuts(pair, keys)
+        if not cuts or not (new := normalise_value(pair[cuts[-1] + 1 :])):
+            raise LogLogError(
+                f"“{pair}” should be a class, then =, then its new name. The classes are: {listed(names, 12)}."
+            )
+        renamed[key_of(pair[: cuts[-1]])] = new
+    return renamed
+
+
+def _new_names(names: Sequence[str], settings: ShapeSettings) -> dict[str, str | None]:
+    """What each class becomes; None if it is left out. Either name of a renamed class will do."""
+    renamed = _renamings(names, settings.rename)
+    new = [renamed.get(key_of(name), name) for name in names]
+    new, _ = merge_spellings(read_ratings(new, settings.scale) if settings.task == RATING else new)
+    include, exclude = ({key_of(name) for name in given} for given in (settings.include, settings.exclude))
+    if unknown := sorted((include | exclude) - {*map(key_of, names), *map(key_of, new)}):
+        raise LogLogError(f"There is no class {listed(unknown)}. The classes are: {listed(names, 12) or 'none'}.")
+    found: dict[str, str | None] = {"": None if include else ""}
+    for old, name in zip(names, new, strict=True):
+        keys = {key_of(old), key_of(name)}
+        found[old] = None if keys & exclude or (include and not keys & include) else name
+    return found
+
+
+def new_labels(labels: Iterable[str], settings: ShapeSettings) -> dict[str, str | None]:
+    """What each label becomes; None if its documents are left out. A code is left out without its documents."""
+    distinct = set(labels)
+    names = sorted(name_sizes(distinct, settings.task))
+    new = _new_names(names, settings)
+    if settings.task != SEVERAL:
+        return new
+    return {
+        label: label and label_for(code for old in codes_in(label) for code in codes_in(new[old] or ""))
+        for label in (*names, *distinct)
+    }
+
+
+def without_absent(name: str, labels: Sequence[str], settings: ShapeSettings) -> tuple[ShapeSettings, list[Remark]]:
+    """The settings without the exclusions and renamings of classes that are no longer there."""
+    names = sorted(name_sizes(labels, settings.task))
+    keys = set(map(key_of, names))
+    rename = tuple(pair for pair in settings.rename if _cuts(pair, keys))
+    keys |= {key_of(new) for new in _renamings(names, rename).values()}
+    exclude = tuple(each for each in settings.exclude if key_of(each) in keys)
+    gone = {pair.rpartition("=")[0]: "renamed" for pair in settings.rename if pair not in rename}
+    gone |= {each: "left out" for each in settings.exclude if each not in exclude}
+    remarks = [Remark(name, f"The class “{each}”, which was {how}, is no longer there.") for each, how in gone.items()]
+    return settings.replace(rename=rename, exclude=exclude), remarks
