@@ -52,6 +52,7 @@ class Classifier(Settings, ABC):
     citation: ClassVar[str] = EISENSTEIN  # and as its references do
     loss_name: ClassVar[str] = "Objective"
     reads_text: ClassVar[bool] = True
+    makes_passes: ClassVar[bool] = False  # and calls `Problem.passed` after each
     overconfident: ClassVar[bool] = False  # its probabilities take the words to be independent
 
     @property
@@ -63,6 +64,11 @@ class Classifier(Settings, ABC):
     def caption(self) -> str:
         changes = self.spec.split(":")[1:]
         return f"{self.title} ({', '.join(changes)})" if changes else self.title
+
+    @property
+    def warning(self) -> str:
+        """About a setting that is allowed only so that its failure can be seen."""
+        return ""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,9 @@ c[y, j] the sum of s_i·x_ij over the documents of class y, and μ[y] that class
     φ[y, j] = (α + c[y, j]) / (V·α + Σ_j c[y, j]),      score(y) = log μ[y] + Σ_j x_j · log φ[y, j]
 
 x holds counts or, under another weighting, values that are treated as counts.
+
+At α = 0 a word that a class never had has φ = 0, and rules that class out. Its logarithm is kept as LOG_ZERO, since −∞
+would make NaN of every difference between scores. Where all classes are ruled out, the least often ruled out then wins.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,13 +25,19 @@ from .fitted import Fitted
 from .predictors import linear
 from .problem import Problem
 
+LOG_ZERO = -1e5  # outweighs a document's other words, yet a double-precision sum keeps their part
+UNSMOOTHED = (
+    "Naive Bayes with α = 0 is for showing why smoothing is needed: one word that a class never had in training "
+    "rules that class out, whatever the rest of the document says. For real work, set α above 0."
+)
 
-def pseudocount_setting(default: float) -> float:
+
+def pseudocount_setting(default: float, least: float = 1e-4) -> float:
     return setting(
         default,
         "Pseudocount",
         "α. Added to every word's count in every class, so that no word is impossible.",
-        bounds=(1e-4, 100),
+        bounds=(least, 100),
     )
 
 
@@ -48,7 +57,9 @@ def complement_totals(totals: Floats) -> Floats:
 
 def log_probabilities(totals: Floats, alpha: float) -> Floats:
     """log φ, as V × K."""
-    log_phi: Floats = np.log((totals + alpha) / (totals.sum(axis=0) + alpha * len(totals)))
+    with np.errstate(divide="ignore", invalid="ignore"):  # log 0, and 0 / 0 for a class with no words
+        log_phi: Floats = np.log((totals + alpha) / (totals.sum(axis=0) + alpha * len(totals)))
+    np.fmax(log_phi, LOG_ZERO, out=log_phi)
     return log_phi
 
 
@@ -67,9 +78,18 @@ class NaiveBayes(Tunable):
     tuned = "alpha"
     grid = (3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.003)
 
-    alpha: float = pseudocount_setting(0.1)
+    alpha: float = pseudocount_setting(0.1, least=0)
     weighting: str = weighting_setting("counts")
     balance: bool = balance_setting()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.tune and not self.alpha:  # tuning leans towards the value that is set, and falls back on it
+            object.__setattr__(self, "alpha", self.find("alpha").default)
+
+    @property
+    def warning(self) -> str:
+        return "" if self.alpha else UNSMOOTHED
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         totals = class_totals(problem)

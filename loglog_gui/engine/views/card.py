@@ -38,6 +38,12 @@ def _chosen(model: Model) -> list[Classifier]:
     return []
 
 
+def _settings_warning(model: Model) -> str:
+    with suppress(LogLogError):
+        return parse_classifier(str(model.card.get("model"))).warning
+    return ""
+
+
 def _against_baseline(model: Model) -> str:
     """Accuracy alone cannot condemn a model, which may have given some up to find a rare class."""
     match model.card.get("evaluation"):
@@ -66,7 +72,7 @@ def _missed(model: Model) -> str:
 
 def caution(model: Model) -> str:
     """What a reader of this model's labels should know, if anything."""
-    sentences = [_against_baseline(model), _missed(model)]
+    sentences = [_settings_warning(model), _against_baseline(model), _missed(model)]
     kinds = [CLASSIFIERS.get(model.name), *_chosen(model)]
     if model.predictor.probabilistic and any(kind and kind.overconfident for kind in kinds):
         sentences.append("Naive Bayes is far too sure of itself: go by its test scores, not by these probabilities.")

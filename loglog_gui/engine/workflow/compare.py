@@ -34,7 +34,8 @@ def compare_classifiers(
 def comparison_warnings(comparison: Comparison, growing: bool = False) -> list[str]:
     """While it is `growing`, the models still to come are not missing."""
     failures = [each for each in comparison.failures if not (growing and each == comparison.unfinished)]
-    return [*failures, *class_warnings(comparison), *comparison.plan.notes]
+    of_settings = dict.fromkeys(filter(None, (result.classifier.warning for result in comparison.results)))
+    return [*failures, *of_settings, *class_warnings(comparison), *comparison.plan.notes]
 
 
 def result_places(comparison: Comparison, classifiers: Sequence[Classifier]) -> list[int]:
