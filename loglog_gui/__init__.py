@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         load_model,
         simulate,
         train,
+        training_curve,
     )
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "load_model",
     "simulate",
     "train",
+    "training_curve",
 ]
 
 

@@ -15,6 +15,7 @@ from .engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
 from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from .engine.evaluation.comparison import Result
 from .engine.evaluation.plan import EvaluationSettings
+from .engine.evaluation.teaching import SETTING, TrainingCurve
 from .engine.features.dataset import Dataset
 from .engine.labelling.simulation import Finding, Learning, SimulationSettings
 from .engine.models.distribution_model import DistributionModel
@@ -26,6 +27,7 @@ from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
 from .engine.workflow.final_models import train_model
 from .engine.workflow.load import import_warnings, load_dataset
 from .engine.workflow.predict import model_warnings, text_warnings
+from .engine.workflow.teach import curve_of
 from .engine.workflow.words import fit_distribution
 
 __all__ = [
@@ -40,6 +42,7 @@ __all__ = [
     "load_model",
     "simulate",
     "train",
+    "training_curve",
 ]
 
 PathLike = str | os.PathLike[str]
@@ -186,6 +189,15 @@ def train(corpus: Corpus, model: str = "svm", *, seed: int = 0) -> Model:
     classifier = parse_classifier(model)
     seed = EvaluationSettings(seed=seed).seed
     return _made_from(corpus, Model(train_model(corpus._dataset, classifier, seed, Progress())))
+
+
+def training_curve(
+    corpus: Corpus, model: str = "svm", *, by: str = SETTING, folds: int = 5, seed: int = 0
+) -> TrainingCurve:
+    """Training and held-out accuracy for a range of C or α or, with `by="pass"`, after each pass."""
+    return curve_of(
+        corpus._dataset, parse_classifier(model), by, EvaluationSettings(folds=folds, seed=seed), Progress()
+    )
 
 
 def simulate(

@@ -40,6 +40,7 @@ class DualVisits(Visits):
         self,
         visit: Visit,
         penalty: Callable[[], tuple[float, float]],
+        after_pass: Callable[[], None],
         progress: Progress,
         between_passes: Callable[[], None] = lambda: None,
         max_passes: int = MAX_PASSES,
@@ -54,6 +55,7 @@ class DualVisits(Visits):
             objective, gap = np.sum([*parts, penalty()], axis=0).tolist()
             if update:
                 self._on_loss(objective)
+                after_pass()
             return float(gap / max(objective, 1e-30))  # the objective can be zero
 
         for n_passes in range(max_passes):

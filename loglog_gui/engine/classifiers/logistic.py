@@ -10,7 +10,6 @@ from .classifier import Tunable, balance_setting, cost_setting, meaning_setting,
 from .duality import MAX_PASSES
 from .fitted import Fitted
 from .logistic_problem import LogisticProblem, Solution
-from .predictors import linear
 from .problem import Problem
 
 PENALTIES = {"l2": "L2", "l1": "L1", "elastic-net": "Elastic net"}
@@ -23,6 +22,7 @@ class Logistic(Tunable):
     name = "logistic"
     title = "Logistic regression"
     summary = "Nearly as accurate as the SVM, and gives a usable probability for each class."
+    makes_passes = True
     tuned = "C"
     grid = (0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 
@@ -64,4 +64,4 @@ class Logistic(Tunable):
         l1_ratio = {"l2": 0.0, "l1": 1.0}.get(self.penalty, self.l1_ratio)
         logistic = LogisticProblem(problem, l1_ratio)
         for weights, bias, converged in self._solutions(logistic, values, progress):
-            yield problem.fitted(linear(problem.weighting, weights, bias, probabilistic=True), converged)
+            yield problem.fitted(logistic.predictor(weights, bias), converged)

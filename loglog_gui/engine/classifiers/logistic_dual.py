@@ -212,7 +212,10 @@ class _Ascent:
             state = (log_alpha, self.alpha, self.U, self.bias, self.visits.gaps)
             return _visit(self.rows, problem.y, C, q, *state, penalties, order, update)
 
-        converged = self.visits.close_gap(visit, self.penalty, progress, self.recentre, max_passes)
+        def after_pass() -> None:
+            problem.passed(lambda: self.logistic.predictor(self.weights(), self.bias))
+
+        converged = self.visits.close_gap(visit, self.penalty, after_pass, progress, self.recentre, max_passes)
         return self.weights()[:, : self.logistic.n_classes].copy(), self.bias.copy(), converged
 
 

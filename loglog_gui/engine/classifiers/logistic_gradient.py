@@ -8,6 +8,8 @@ observed ones. With the residual r_i = C_i (p_i − e[y_i]) and the rate η, a s
 τ = ‖mean document‖² makes the intercepts move as fast as the weights do along the mean document.
 """
 
+from functools import partial
+
 import numpy as np
 import scipy
 
@@ -85,6 +87,7 @@ def descend(logistic: LogisticProblem, cost: float, max_passes: int, progress: P
         rate *= RATE_GROWTH
         objectives.append(loss + logistic.penalty(weights))
         logistic.problem.on_loss(objectives[-1])
+        logistic.problem.passed(partial(logistic.predictor, weights, bias))
         if _has_converged(objectives):
             break
     return weights, bias, _has_converged(objectives)
@@ -188,4 +191,5 @@ def descend_in_batches(
             n_visited += len(order)
         objectives.append(cost * loss + logistic.penalty(weights))
         problem.on_loss(objectives[-1])
+        problem.passed(partial(logistic.predictor, weights, bias))
     return weights[:, : logistic.n_classes], bias, _has_converged(objectives)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from .passes import squared_norm
+from .predictors import Linear, linear
 from .problem import Problem
 
 Solution = tuple[Floats, Floats, bool]  # weights (V × K), intercepts (K), converged
@@ -28,6 +29,10 @@ class LogisticProblem:
     def penalty(self, weights: Floats) -> float:
         l1 = float(np.abs(weights).sum(dtype=float)) if self.l1_ratio else 0.0
         return self.l1_ratio * l1 + (1 - self.l1_ratio) / 2 * squared_norm(weights)
+
+    def predictor(self, weights: Floats, bias: Floats) -> Linear:
+        """`weights` may still have a solver's padding."""
+        return linear(self.problem.weighting, weights[:, : self.n_classes], bias, probabilistic=True)
 
     def initial_bias(self) -> Floats:
         """The best intercepts while all weights are zero."""

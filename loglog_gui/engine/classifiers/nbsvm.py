@@ -15,13 +15,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..base.arrays import Floats
 from ..base.progress import Progress
 from ..base.settings import setting
 from . import svm
 from .classifier import Tunable, balance_setting, cost_setting
 from .fitted import Fitted
 from .naive_bayes import class_totals, complement_totals, log_probabilities, pseudocount_setting
-from .predictors import linear
+from .predictors import Linear, linear
 from .problem import Problem
 
 MIN_RATIO = 1e-6  # too small to matter, but w is recovered from r∘w by dividing
@@ -38,6 +39,7 @@ class NbSvm(Tunable):
         "good sentiment and topic classification. ACL."
     )
     bytes_per_weight = 40
+    makes_passes = True
     tuned = "C"
     grid = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
 
@@ -54,7 +56,10 @@ class NbSvm(Tunable):
         totals = class_totals(problem)
         r = log_probabilities(totals, self.alpha) - log_probabilities(complement_totals(totals), self.alpha)  # V × K
         r = np.where(np.abs(r) < MIN_RATIO, MIN_RATIO, r).astype(np.float32)
-        for scaled_weights, bias, converged in svm.solve(problem, values, progress, scales=r):
+
+        def interpolated(scaled_weights: Floats, bias: Floats) -> Linear:
             mean_magnitude = np.abs(scaled_weights / r).mean(axis=0)  # w̄, for each class
             weights = (1 - self.beta) * mean_magnitude * r + self.beta * scaled_weights  # r∘w′
-            yield problem.fitted(linear(problem.weighting, weights, self.beta * bias, probabilistic=False), converged)
+            return linear(problem.weighting, weights, self.beta * bias, probabilistic=False)
+
+        return svm.solve(problem, values, interpolated, progress, scales=r)

@@ -11,6 +11,7 @@ at the rate 1/(λt), λ = 1/(C·n) (Pegasos, without its projection; Shalev-Shwa
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from ..base.progress import Progress
 from .classifier import Tunable, balance_setting, cost_setting, epochs_setting, weighting_setting
 from .fitted import Fitted
 from .passes import Rows, Visits, rows_of, score_row, shift_row, squared_norm, zero_weights
-from .predictors import linear
+from .predictors import Linear, linear
 from .problem import Problem
 
 TOLERANCE = 0.02  # the objective's relative fall in the last pass; loose, as it is summed while θ moves
@@ -59,6 +60,7 @@ class OnlineSvm(Tunable):
     name = "online-svm"
     title = "Online SVM"
     summary = "An SVM learned one document at a time, pushing the right class past its nearest rival."
+    makes_passes = True
     tuned = "C"
     grid = (0.03, 0.1, 0.3, 1.0, 3.0)
 
@@ -71,6 +73,11 @@ class OnlineSvm(Tunable):
         n_documents, n_terms = problem.X.shape
         n_classes = len(problem.classes)
         rows = rows_of(problem.X)
+
+        def predictor(update_sum: Array, divisor: float) -> Linear:
+            weights = update_sum[:, :n_classes] / divisor
+            return linear(problem.weighting, weights, np.zeros(n_classes), probabilistic=False)
+
         for cost, part in zip(values, progress.steps(len(values)), strict=True):
             l2 = 1 / (cost * n_documents)
             update_sum = zero_weights(n_terms, n_classes)
@@ -84,7 +91,6 @@ class OnlineSvm(Tunable):
                     t += len(order)
                 objectives.append(0.5 * squared_norm(update_sum) / (l2 * t) ** 2 + cost * loss)
                 problem.on_loss(objectives[-1])
-            weights = update_sum[:, :n_classes] / (l2 * t)
+                problem.passed(partial(predictor, update_sum, l2 * t))
             converged = objectives[-2] - objectives[-1] < TOLERANCE * objectives[-1]
-            predictor = linear(problem.weighting, weights, np.zeros(n_classes), probabilistic=False)
-            yield problem.fitted(predictor, converged)
+            yield problem.fitted(predictor(update_sum, l2 * t), converged)

@@ -10,6 +10,7 @@ is part of T − t of them, so the average is θ − Σ t·update / T, and that 
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -20,7 +21,7 @@ from ..base.progress import Progress
 from .classifier import WordClassifier, balance_setting, epochs_setting, weighting_setting
 from .fitted import Fitted
 from .passes import Rows, Visits, rows_of, score_row, shift_row, zero_weights
-from .predictors import linear
+from .predictors import Linear, linear
 from .problem import Problem
 
 
@@ -58,6 +59,7 @@ class Perceptron(WordClassifier):
     title = "Perceptron"
     summary = "Changes its weights only when it makes a mistake. Settles if the classes can be separated."
     loss_name = "Mistakes"
+    makes_passes = True
     averaged: ClassVar[bool] = False
 
     epochs: int = epochs_setting(50)
@@ -71,20 +73,26 @@ class Perceptron(WordClassifier):
         visits = Visits(problem)
         weights = zero_weights(n_terms, n_classes)
         timed_updates = zero_weights(n_terms if self.averaged else 0, n_classes)
+
+        def predictor(n_passes: int) -> Linear:
+            theta = weights - timed_updates / np.float32(n_passes * n_documents) if self.averaged else weights
+            return linear(problem.weighting, theta[:, :n_classes], np.zeros(n_classes), probabilistic=False)
+
         t = 0
-        for _ in progress.each(range(self.epochs)):
+        for n_passes in progress.each(range(1, self.epochs + 1)):
             mistakes = 0
             for order in visits.shuffled(progress):
                 mistakes += _visit(rows, problem.y, n_classes, problem.sample_weight, weights, timed_updates, order, t)
                 t += len(order)
             problem.on_loss(mistakes)
+            problem.passed(partial(predictor, n_passes))
             if not mistakes:
                 break
         if self.averaged:
-            # Once it has stopped erring, the passes left would only repeat the last weights.
-            weights -= timed_updates / np.float32(self.epochs * n_documents)
-        predictor = linear(problem.weighting, weights[:, :n_classes], np.zeros(n_classes), probabilistic=False)
-        return problem.fitted(predictor, converged=self.averaged or not mistakes)
+            # Once it has stopped erring, the passes left only add the last weights to the average again.
+            for later in range(n_passes + 1, self.epochs + 1):
+                problem.passed(partial(predictor, later))
+        return problem.fitted(predictor(self.epochs), converged=self.averaged or not mistakes)
 
 
 @dataclass(frozen=True)

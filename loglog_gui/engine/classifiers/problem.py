@@ -11,6 +11,7 @@ from .fitted import Fitted
 from .predictors import Linear, Predictor
 
 LossListener = Callable[[float], None]  # told the objective after each pass
+PassListener = Callable[[Fitted], None]  # lent the model after each pass; the next may overwrite its weights
 
 
 def ignore_loss(loss: float) -> None:
@@ -32,9 +33,15 @@ class Problem:
     seed: int = 0
     on_loss: LossListener = ignore_loss
     meaning: Meaning | None = None  # if so, X has its k columns after the V
+    on_pass: PassListener | None = None
 
     def fitted(self, predictor: Predictor, converged: bool = True) -> Fitted:
         if self.meaning:
             assert isinstance(predictor, Linear), "only a linear model can take a dense block"
             predictor = replace(predictor, weights=self.meaning.word_weights(predictor.weights))
         return Fitted(predictor, self.limits, self.terms, self.classes, bool(converged))
+
+    def passed(self, so_far: Callable[[], Predictor]) -> None:
+        """A pass has ended. `so_far` gives what stopping now would, and is called only if someone listens."""
+        if self.on_pass:
+            self.on_pass(self.fitted(so_far()))

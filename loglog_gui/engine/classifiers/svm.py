@@ -14,7 +14,7 @@ and keeps w = Σ_i α_i y_i x_i and b = Σ_i α_i y_i up to date. Unlike LIBLINE
 stops on the duality gap, of which document i holds  C_i max(0, slack_i)² − α_i slack_i + ½ D_ii α_i².
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -27,7 +27,7 @@ from .classifier import Tunable, balance_setting, cost_setting, meaning_setting,
 from .duality import DualVisits
 from .fitted import Fitted
 from .passes import Rows, add_row, rows_of, score_row, squared_norm, squared_row_norms, zero_weights
-from .predictors import linear
+from .predictors import Linear, linear
 from .problem import Problem
 
 
@@ -89,12 +89,13 @@ def _visit(
 def solve(
     problem: Problem,
     costs: Sequence[float],
+    predictor_of: Callable[[Floats, Floats], Linear],
     progress: Progress,
     scales: Floats | None = None,
-) -> Iterator[tuple[Floats, Floats, bool]]:
-    """Weights (V × K), intercepts (K) and convergence for each C in turn, each starting from the last solution.
+) -> Iterator[Fitted]:
+    """For each C in turn, each starting from the last solution. `predictor_of` gets weights (V × K) and intercepts.
 
-    With `scales` (V × K), a class whose column is r sees r∘x in place of x. What is kept and returned is then r∘w,
+    With `scales` (V × K), a class whose column is r sees r∘x in place of x. What is kept and handed on is then r∘w,
     which scores x as given, and which a step moves along r²∘x. So no scaled copy of X is ever made.
     """
     n_documents, n_terms = problem.X.shape
@@ -119,9 +120,13 @@ def solve(
         w = weights if scales is None else np.divide(weights[:, :n_classes], scales, out=unscaled)
         return 0.5 * (squared_norm(w) + float(bias @ bias)), 0.0  # the documents hold all of the gap
 
+    def predictor() -> Linear:
+        return predictor_of(weights[:, :n_classes].copy(), bias)
+
+    after_pass = partial(problem.passed, predictor)
     for cost, part in zip(costs, progress.steps(len(costs)), strict=True):
-        converged = visits.close_gap(partial(visit, cost * problem.sample_weight), penalty, part)
-        yield weights[:, :n_classes].copy(), bias.copy(), converged
+        converged = visits.close_gap(partial(visit, cost * problem.sample_weight), penalty, after_pass, part)
+        yield problem.fitted(predictor(), converged)
 
 
 @dataclass(frozen=True)
@@ -130,6 +135,7 @@ class Svm(Tunable):
     title = "SVM"
     summary = "A support vector machine keeps each class apart from the rest by a wide margin. Often the best."
     bytes_per_weight = 12
+    makes_passes = True
     tuned = "C"
     grid = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
 
@@ -139,5 +145,4 @@ class Svm(Tunable):
     meaning: str = meaning_setting()
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
-        for weights, bias, converged in solve(problem, values, progress):
-            yield problem.fitted(linear(problem.weighting, weights, bias, probabilistic=False), converged)
+        return solve(problem, values, partial(linear, problem.weighting, probabilistic=False), progress)

@@ -1,22 +1,39 @@
 """How the chosen model's training went, and how it would go with other settings or fewer documents."""
 
+from functools import partial
+
 import numpy as np
 
 from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation.comparison import Comparison, Result
+from ...engine.evaluation.teaching import PASS, SETTING, TrainingCurve, why_no_curve
+from ...engine.views.training_curves import curve_table
+from ...engine.workflow.export import TABLE_FORMATS, export_table
 from ...engine.workflow.state.lab import LabState
+from ...engine.workflow.state.saves import Output
+from .. import dialogs
 from ..plots import ticks
 from ..plots.lines import Axis, Line, LinePlot
-from ..widgets.layouts import column, row
+from ..widgets.basics import label, tool
+from ..widgets.layouts import column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
 from .result_tab import ResultTab
 from .setup import series_of
+from .training_plots import MOST_DOTS, PASSES, show_accuracy, show_errors, show_weights
 
 KINDS = {
     "loss": ("Loss", "What training minimises, after each pass."),
+    "errors": ("Error by pass", "When to stop: training and held-out error after each pass."),
+    "accuracy": ("Accuracy by C or α", "Overfitting: training beside held-out accuracy, for each C or α."),
+    "weights": ("Weights by C or α", "How many weights are not zero. An L1 penalty leaves few."),
     "tuning": ("Tuning", "Accuracy within the training documents for each value tried."),
     "learning": ("Learning", "Would more documents help? Accuracy against how many were used."),
+}
+ON_REQUEST = {"errors": (PASS, show_errors), "accuracy": (SETTING, show_accuracy), "weights": (SETTING, show_weights)}
+OFFERS = {
+    PASS: "The model is trained again, and scored after every pass. The run stays as it is.",
+    SETTING: "The model is trained again for a range of values. The run stays as it is.",
 }
 
 
@@ -27,12 +44,12 @@ def show_losses(plot: LinePlot, classifier: Classifier, losses: list[tuple[float
             np.arange(1.0, len(each) + 1),
             np.array(each),
             series_of(classifier),
-            len(each) < 25,
+            len(each) < MOST_DOTS,
         )
         for fold, each in enumerate(losses)
         if each
     ]
-    plot.set_lines(lines, Axis("Pass through the documents", least_step=1), Axis(classifier.loss_name))
+    plot.set_lines(lines, PASSES, Axis(classifier.loss_name))
 
 
 class TrainingTab(ResultTab):
@@ -40,9 +57,14 @@ class TrainingTab(ResultTab):
         super().__init__(state)
         self.kind = Segments(KINDS, self._show)
         self.plot = LinePlot(state.jobs, "Training")
-        self._stack = OrEmpty(self.plot)
-        self.setLayout(column(row(self.kind, None, self.plot.save_button()), self._stack, grow=self._stack, spacing=2))
+        self.note = label(role="caption", wrap=True)
+        self.save_numbers = tool("tray-arrow-down", "Save the curve's numbers as CSV", self._save_numbers)
+        self._curve: TrainingCurve | None = None
+        self.stack = OrEmpty(panel(column(self.plot, self.note, grow=self.plot, spacing=2)))
+        heading = row(self.kind, None, self.save_numbers, self.plot.save_button(), spacing=2)
+        self.setLayout(column(heading, self.stack, grow=self.stack, spacing=2))
         state.curves_changed.connect(self._show)
+        state.teaching.changed.connect(self._show)
 
     def depends_on(self) -> object:
         return super().depends_on(), self.state.run and len(self.state.run.comparison.results)
@@ -53,19 +75,55 @@ class TrainingTab(ResultTab):
     def _show(self) -> None:
         if (run := self.state.run) is None or (result := self.state.result) is None:
             return
-        self._stack.show_content()
-        if self.kind.value == "tuning":
+        self.stack.show_content()
+        self._annotate(None)
+        if self.kind.value in ON_REQUEST:
+            self._show_on_request(run.comparison, result)
+        elif self.kind.value == "tuning":
             self._show_tuning(result)
         elif self.kind.value == "learning":
             self._show_learning(run.comparison)
         elif any(trial.losses for trial in result.trials):
             show_losses(self.plot, result.classifier, [trial.losses for trial in result.trials])
         else:
-            self._stack.say("This model is worked out directly, so there is no loss to follow.")
+            self.stack.say("This model is worked out directly, so there is no loss to follow.")
+
+    def _annotate(self, curve: TrainingCurve | None) -> None:
+        self._curve = curve
+        self.note.setText(" ".join(curve.warnings) if curve else "")
+        self.note.setVisible(curve is not None)
+        self.save_numbers.setVisible(self.kind.value in ON_REQUEST)
+        self.save_numbers.setEnabled(curve is not None)
+
+    def _show_on_request(self, comparison: Comparison, result: Result) -> None:
+        against, show = ON_REQUEST[self.kind.value]
+        teaching, dataset = self.state.teaching, self.state.dataset
+        if curve := teaching.curve(result, against):
+            show(self.plot, curve)
+            self._annotate(curve)
+        elif dataset is None:
+            self.stack.say(f"This run is out of date: {self.state.why_out_of_date()}")
+        elif reason := why_no_curve(dataset, result.classifier, against):
+            self.stack.say(reason)
+        elif teaching.drawing == (result, against):
+            self.stack.say("Training the model again…", actions={"Stop": teaching.stop})
+        else:
+            self.stack.say(OFFERS[against], actions={"Draw the curves": self._draw})
+
+    def _draw(self) -> None:
+        if (dataset := self.state.dataset) and (run := self.state.run) and (result := self.state.result):
+            self.state.teaching.draw(dataset, run.comparison, result, ON_REQUEST[self.kind.value][0])
+
+    def _save_numbers(self) -> None:
+        if curve := self._curve:
+            write = partial(export_table, curve_table(curve))
+            dialogs.save(
+                self, self.state.jobs, Output("Save table", f"Training by {curve.against}", TABLE_FORMATS, write)
+            )
 
     def _show_tuning(self, result: Result) -> None:
         if not (tunings := [trial.tuning for trial in result.trials if trial.tuning]):
-            self._stack.say("Tick “Tune automatically” in a model's settings, and train, to see its tuning curve.")
+            self.stack.say("Tick “Tune automatically” in a model's settings, and train, to see its tuning curve.")
             return
         lines = [
             Line(f"Fold {fold + 1}" * (len(tunings) <= 6), np.array(t.values), np.array(t.accuracies), fold, True)
@@ -79,10 +137,10 @@ class TrainingTab(ResultTab):
         learned = self.state.learning_curves
         if any(result not in learned for result in results):
             if self.state.dataset is None:
-                self._stack.say(f"This run is out of date: {self.state.why_out_of_date()}")
+                self.stack.say(f"This run is out of date: {self.state.why_out_of_date()}")
             else:
                 advice = "Each model is trained again on ever larger parts of the training documents."
-                self._stack.say(advice, actions={"Draw the learning curves": self.state.fit_learning_curves})
+                self.stack.say(advice, actions={"Draw the learning curves": self.state.fit_learning_curves})
             return
         lines = [Line(r.classifier.caption, learned[r].x, learned[r].y, series_of(r.classifier), True) for r in results]
         self.plot.set_lines(lines, Axis("Training documents", logarithmic=True), Axis("Accuracy", ticks.percent))

@@ -21,6 +21,7 @@ class Line:
     y: Floats
     series: int
     dotted: bool = False  # mark the points
+    dashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,22 @@ class Axis:
     logarithmic: bool = False
     limits: tuple[float, float] | None = None
     least_step: float = 0.0
+    zero_at: float = 0.0  # on a logarithmic axis, the value whose place is lent to 0
 
     def place(self, values: Floats) -> Floats:
-        return np.log10(values) if self.logarithmic else values
+        return np.log10(np.where(values == 0, self.zero_at, values)) if self.logarithmic else values
 
     def marks(self, low: float, high: float) -> Ticks:
+        if self.zero_at:
+            zero = float(np.log10(self.zero_at))
+            return [(zero, "0"), *(mark for mark in ticks.logarithmic(low, high, self.text, 9) if mark[0] > zero + 0.5)]
         if self.logarithmic:
             return ticks.logarithmic(low, high, self.text, 9)
         return ticks.even(low, high, self.text, least_step=self.least_step)
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
 class LinePlot(Plot):
@@ -67,10 +76,12 @@ class LinePlot(Plot):
         entries = []
         for line in self.lines:
             colour = theme.series_colour(line.series)
-            self.line(x.place(line.x), y.place(line.y), pen(colour, 2))
+            stroke = pen(colour, 2, Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine)
+            joined = line.x > 0 if x.zero_at else slice(None)  # 0 is off the scale, so its point stands alone
+            self.line(x.place(line.x[joined]), y.place(line.y[joined]), stroke)
             if line.dotted:
                 self.points(x.place(line.x), y.place(line.y), colour)
-            entries += [(line.name, pen(colour, 2))] * bool(line.name)
+            entries += [(line.name, stroke)] * bool(line.name)
         if self._diagonal:
             stroke = pen(theme.current().faint, 1, Qt.PenStyle.DashLine)
             self.line(np.arange(2), np.arange(2), stroke)
@@ -85,7 +96,9 @@ class LinePlot(Plot):
 
     def describe(self, x: float, y: float) -> str:
         nearest = ((line, np.abs(self._axes[0].place(line.x) - x).argmin()) for line in self.lines)
-        return "\n".join(f"{line.name or 'Fold'}: {line.y[at]:,.4g} at {line.x[at]:,.4g}" for line, at in nearest)
+        return "\n".join(
+            f"{line.name or 'Fold'}: {_figure(line.y[at])} at {_figure(line.x[at])}" for line, at in nearest
+        )
 
 
 class MarginPlot(Plot):

@@ -25,6 +25,7 @@ from .jobs import Job
 from .labels import LabelsState
 from .session import ON_RESULTS, OPEN
 from .signals import Signal
+from .teaching import TEACHING, TeachingState
 
 TRAIN = ON_RESULTS + "train"  # new settings do not stop it: its run is then marked as out of date
 FINAL_MODEL = ON_DOCUMENTS + "final model"
@@ -51,6 +52,7 @@ class LabState:
         self.index = 0
         self.live: tuple[Classifier, tuple[float, ...]] | None = None  # the loss curve being drawn now
         self.learning_curves: WeakKeyDictionary[Result, Curve] = WeakKeyDictionary()
+        self.teaching = TeachingState(self.jobs)
         self._datasets: WeakKeyDictionary[Run, Dataset] = WeakKeyDictionary()  # of the open documents
         self._started: list[Run] = []  # by the last press of Train, once a result has arrived
         self._follow_best = True
@@ -108,7 +110,7 @@ class LabState:
         self.setup_restored.emit()
 
     def _documents_replaced(self) -> None:
-        self.jobs.cancel(FINAL_MODEL, EXPLAIN, LEARNING)
+        self.jobs.cancel(FINAL_MODEL, EXPLAIN, LEARNING, TEACHING)
         self._makers = {}
         self._datasets.clear()
         self._dataset_changed()

@@ -1,0 +1,51 @@
+"""The three ways to draw a training curve."""
+
+import numpy as np
+
+from ...engine.evaluation.teaching import PASS, TrainingCurve
+from ..plots import ticks
+from ..plots.lines import Axis, Line, LinePlot
+
+PASSES = Axis("Pass through the documents", least_step=1)
+MOST_DOTS = 25
+SETTING_TITLES = {
+    "C": "Cost of errors, C (higher fits more closely)",
+    "alpha": "Pseudocount, α (lower fits more closely)",
+}
+
+
+def _x_axis(curve: TrainingCurve) -> Axis:
+    if curve.against == PASS:
+        return PASSES
+    zero_at = curve.values[1] / 10 if curve.values[0] == 0 else 0.0
+    return Axis(SETTING_TITLES[curve.against], ticks.number, logarithmic=True, zero_at=zero_at)
+
+
+def _accuracies(curve: TrainingCurve) -> dict[str, tuple[float, ...]]:
+    held_out = "Test documents" if curve.on_test_documents else "Held-out documents"
+    return {held_out: curve.held_out_accuracy, "Training documents": curve.training_accuracy}
+
+
+def _lines(curve: TrainingCurve, as_errors: bool) -> list[Line]:
+    x = np.array(curve.values, float)
+    return [
+        Line(name, x, 1 - np.array(y) if as_errors else np.array(y), series, len(x) < MOST_DOTS, dashed=series > 0)
+        for series, (name, y) in enumerate(_accuracies(curve).items())
+    ]
+
+
+def show_accuracy(plot: LinePlot, curve: TrainingCurve) -> None:
+    plot.set_lines(_lines(curve, as_errors=False), _x_axis(curve), Axis("Accuracy", ticks.percent))
+
+
+def show_errors(plot: LinePlot, curve: TrainingCurve) -> None:
+    plot.set_lines(_lines(curve, as_errors=True), _x_axis(curve), Axis("Error", ticks.percent))
+
+
+def show_weights(plot: LinePlot, curve: TrainingCurve) -> None:
+    x = np.array(curve.values)
+    lines = [
+        Line("Not zero", x, np.array(curve.nonzero_weights), 0, dotted=True),
+        Line("Terms × classes", x, np.full(len(x), curve.all_weights), 1, dashed=True),
+    ]
+    plot.set_lines(lines, _x_axis(curve), Axis("Weights", ticks.number, limits=(0, curve.all_weights), least_step=1))
