@@ -68,6 +68,7 @@ def test_alpha_zero_is_warned_of_and_has_a_place_on_the_axis(opened):
     assert text == "0"
     accuracy = opened.window.lab.result.metrics.accuracy.value
     assert tab.plot.describe(place, 0).startswith(f"Held-out documents: {accuracy:.4g} at 0\n")
+    assert "Ruled out counts as wrong" in tab.plot.describe(place, 0)
     for title in ("Errors", "Words", "Curves"):
         opened.tab(opened.window.models.tabs, title)
     opened.click("Margins")

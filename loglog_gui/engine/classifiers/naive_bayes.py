@@ -28,7 +28,8 @@ from .problem import Problem
 LOG_ZERO = -1e5  # outweighs a document's other words, yet a double-precision sum keeps their part
 UNSMOOTHED = (
     "Naive Bayes with α = 0 is for showing why smoothing is needed: one word that a class never had in training "
-    "rules that class out, whatever the rest of the document says. For real work, set α above 0."
+    "rules that class out. Where all are ruled out, the class with the fewest such words wins, which flatters its "
+    "accuracy. For real work, set α above 0."
 )
 
 

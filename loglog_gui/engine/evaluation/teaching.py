@@ -40,6 +40,8 @@ class TrainingCurve:
     all_weights: float
     on_test_documents: bool
     warnings: list[str]
+    # Only for a model whose own α is 0: held-out accuracy if a document that no class can have counts as an error.
+    strict_accuracy: float | None = None
 
 
 class _Tally(NamedTuple):
@@ -92,13 +94,15 @@ class _Split:
             unconverged=int(not fitted.converged),
         )
 
-    def ruled_out(self, unsmoothed: Fitted) -> tuple[int, int]:
-        """Held-out documents to which naive Bayes gives probability 0 under their own class, and under every class."""
+    def ruled_out(self, unsmoothed: Fitted) -> tuple[int, int, int]:
+        """Held-out documents impossible under their own class; under every class; and so, yet labelled rightly."""
         assert isinstance(unsmoothed.predictor, Linear)
         is_zero = (unsmoothed.predictor.weights == LOG_ZERO).astype(np.float32)
         is_impossible = self._counts[1][:, unsmoothed.terms] @ is_zero > 0  # documents × classes
         is_own = self._y_true[1][:, None] == unsmoothed.classes
-        return int((is_impossible & is_own).sum()), int(is_impossible.all(axis=1).sum())
+        fits_none = is_impossible.all(axis=1)
+        is_lucky = fits_none & self._is_right(unsmoothed, 1)
+        return int((is_impossible & is_own).sum()), int(fits_none.sum()), int(is_lucky.sum())
 
 
 def why_no_curve(dataset: Dataset, classifier: Classifier, against: str) -> str:
@@ -117,10 +121,11 @@ def why_no_curve(dataset: Dataset, classifier: Classifier, against: str) -> str:
 
 
 def values_to_try(learner: Tunable) -> list[float]:
-    """Tuning's grid and a factor of ten beyond each end, the value that is set, and 0 where it is allowed."""
+    """Tuning's grid, ten times its strongest regularisation, the value that is set, and 0 where it is allowed."""
     least, most = learner.find(learner.tuned).bounds or (0, np.inf)
-    beyond = [float(f"{value:.3g}") for value in (min(learner.grid) / 10, max(learner.grid) * 10)]
-    values = {0.0, *beyond, *learner.grid, getattr(learner, learner.tuned)}
+    strongest, weakest = learner.grid[0], learner.grid[-1]
+    underfitting = float(f"{strongest * 10 if strongest > weakest else strongest / 10:.3g}")
+    values = {0.0, underfitting, *learner.grid, getattr(learner, learner.tuned)}
     return sorted(value for value in values if least <= value <= most)
 
 
@@ -128,7 +133,7 @@ def _by_setting(dataset: Dataset, comparison: Comparison, learner: Tunable, prog
     values = values_to_try(learner)
     splits = comparison.plan.splits
     tallies: list[list[_Tally]] = []
-    ruled_out = np.zeros(2, int)
+    ruled_out = np.zeros(3, int)
     for rows, part in zip(splits, progress.steps(len(splits)), strict=True):
         split = _Split(dataset, learner, rows, comparison.settings.seed, part)
         tallies.append([])
@@ -139,15 +144,19 @@ def _by_setting(dataset: Dataset, comparison: Comparison, learner: Tunable, prog
                 ruled_out += split.ruled_out(fitted)
             step.report(1)
     notes = []
+    own, every, lucky = ruled_out.tolist()
     if values[0] == 0:
-        own, every = ruled_out.tolist()
         notes.append(
             f"At α = 0 an unseen word rules out the right class for {own:,} of {len(comparison.y_true):,} documents, "
             f"and every class for {every:,}, which get the class with the fewest such words."
         )
     if rough := [f"{value:g}" for at, value in enumerate(values) if any(each[at].unconverged for each in tallies)]:
         notes.append(f"Training did not converge at {SYMBOLS[learner.tuned]} = {', '.join(rough)}.")
-    return _pooled(dataset, comparison, learner.tuned, values, tallies, notes)
+    curve = _pooled(dataset, comparison, learner.tuned, values, tallies, notes)
+    if getattr(learner, learner.tuned) == 0:
+        right = sum(each[0].held_out_right for each in tallies)
+        return replace(curve, strict_accuracy=(right - lucky) / len(comparison.y_true))
+    return curve
 
 
 def _passes(split: _Split, learner: Learner, progress: Progress) -> list[_Tally]:

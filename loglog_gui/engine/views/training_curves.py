@@ -15,6 +15,8 @@ def curve_table(curve: TrainingCurve) -> Table:
         numbers |= (
             {f"{documents}_error": 1 - accuracy} if curve.against == PASS else {f"{documents}_accuracy": accuracy}
         )
+    if curve.strict_accuracy is not None:
+        numbers["strict_accuracy"] = np.where(numbers[curve.against] == 0, curve.strict_accuracy, np.nan)
     numbers["nonzero_weights"] = np.array(curve.nonzero_weights)
     numbers["all_weights"] = np.full(len(curve.values), curve.all_weights)
     return Table([Column(key, "", values) for key, values in numbers.items()], np.arange(len(curve.values)))

@@ -1,5 +1,7 @@
 """The three ways to draw a training curve."""
 
+import math
+
 import numpy as np
 
 from ...engine.evaluation.teaching import PASS, TrainingCurve
@@ -17,7 +19,7 @@ SETTING_TITLES = {
 def _x_axis(curve: TrainingCurve) -> Axis:
     if curve.against == PASS:
         return PASSES
-    zero_at = curve.values[1] / 10 if curve.values[0] == 0 else 0.0
+    zero_at = max(curve.values[1] / 10, math.ulp(0)) if curve.values[0] == 0 else 0.0
     return Axis(SETTING_TITLES[curve.against], ticks.number, logarithmic=True, zero_at=zero_at)
 
 
@@ -35,7 +37,10 @@ def _lines(curve: TrainingCurve, as_errors: bool) -> list[Line]:
 
 
 def show_accuracy(plot: LinePlot, curve: TrainingCurve) -> None:
-    plot.set_lines(_lines(curve, as_errors=False), _x_axis(curve), Axis("Accuracy", ticks.percent))
+    lines = _lines(curve, as_errors=False)
+    if curve.strict_accuracy is not None:
+        lines.append(Line("Ruled out counts as wrong", np.zeros(1), np.array([curve.strict_accuracy]), 2, dotted=True))
+    plot.set_lines(lines, _x_axis(curve), Axis("Accuracy", ticks.percent))
 
 
 def show_errors(plot: LinePlot, curve: TrainingCurve) -> None:
@@ -43,9 +48,6 @@ def show_errors(plot: LinePlot, curve: TrainingCurve) -> None:
 
 
 def show_weights(plot: LinePlot, curve: TrainingCurve) -> None:
-    x = np.array(curve.values)
-    lines = [
-        Line("Not zero", x, np.array(curve.nonzero_weights), 0, dotted=True),
-        Line("Terms × classes", x, np.full(len(x), curve.all_weights), 1, dashed=True),
-    ]
-    plot.set_lines(lines, _x_axis(curve), Axis("Weights", ticks.number, limits=(0, curve.all_weights), least_step=1))
+    nonzero = np.array(curve.nonzero_weights)
+    line = Line(f"Not zero, of {curve.all_weights:,.0f}", np.array(curve.values), nonzero, 0, dotted=True)
+    plot.set_lines([line], _x_axis(curve), Axis("Weights", ticks.number, limits=(0, nonzero.max()), least_step=1))

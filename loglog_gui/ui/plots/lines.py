@@ -10,6 +10,7 @@ from ...engine.base.arrays import Floats
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from . import ticks
+from .legend import Entry
 from .plot import Plot, Ticks, pen
 from .stepper import Stops, in_a_row
 
@@ -39,7 +40,7 @@ class Axis:
     def marks(self, low: float, high: float) -> Ticks:
         if self.zero_at:
             zero = float(np.log10(self.zero_at))
-            return [(zero, "0"), *(mark for mark in ticks.logarithmic(low, high, self.text, 9) if mark[0] > zero + 0.5)]
+            return [(zero, "0"), *(mark for mark in ticks.logarithmic(low, high, self.text, 9) if mark[0] > zero + 0.9)]
         if self.logarithmic:
             return ticks.logarithmic(low, high, self.text, 9)
         return ticks.even(low, high, self.text, least_step=self.least_step)
@@ -73,15 +74,16 @@ class LinePlot(Plot):
             pad = 0.04 * (high - low) or 0.05 * abs(high) or 0.5
             low, high = low - pad, high + pad
             self.axis(side, axis.title, low, high, axis.marks(low, high), grid=True)
-        entries = []
+        entries: list[Entry] = []
         for line in self.lines:
             colour = theme.series_colour(line.series)
             stroke = pen(colour, 2, Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine)
             joined = line.x > 0 if x.zero_at else slice(None)  # 0 is off the scale, so its point stands alone
-            self.line(x.place(line.x[joined]), y.place(line.y[joined]), stroke)
+            if len(line.x[joined]):
+                self.line(x.place(line.x[joined]), y.place(line.y[joined]), stroke)
             if line.dotted:
                 self.points(x.place(line.x), y.place(line.y), colour)
-            entries += [(line.name, stroke)] * bool(line.name)
+            entries += [(line.name, stroke if len(line.x) > 1 else colour)] * bool(line.name)
         if self._diagonal:
             stroke = pen(theme.current().faint, 1, Qt.PenStyle.DashLine)
             self.line(np.arange(2), np.arange(2), stroke)

@@ -48,7 +48,7 @@ def run(dataset, spec):
 
 def test_accuracy_against_alpha_is_scikit_learns_over_all_folds(folded):
     found = curve(folded, "naive-bayes:alpha=0.5", SETTING)
-    assert found.values == (0, 0.0003, 0.003, 0.01, 0.03, 0.1, 0.3, 0.5, 1, 3, 30)
+    assert found.values == (0, 0.003, 0.01, 0.03, 0.1, 0.3, 0.5, 1, 3, 30)
     for at, alpha in list(enumerate(found.values))[1:]:
         training, held_out = [], []
         for kept, out in make_plan(folded.corpus, SETTINGS).splits:
@@ -123,8 +123,9 @@ def test_the_last_pass_is_the_runs_score(folded, spec):
 
 
 def test_documents_ruled_out_at_alpha_zero_are_counted():
-    texts = ["red rose", "blue sea", "red", "red sea", "blue blue", "green"]
-    found = curve(dataset_of(texts, "abaaaa", tests=range(2, 6)), "naive-bayes", SETTING)
+    texts = ["red rose", "blue sea", "red", "red red sea", "blue blue", "green"]
+    found = curve(dataset_of(texts, "abaaaa", tests=range(2, 6)), "naive-bayes:alpha=0", SETTING)
+    assert (found.held_out_accuracy[0], found.strict_accuracy) == (3 / 4, 2 / 4)
     assert "the right class for 2 of 4 documents, and every class for 1," in found.warnings[1]
 
 
