@@ -27,6 +27,7 @@ TEACHER = Svm(meaning=CORPUS)
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
 FINDER = Svm(C=0.1, balance=True, meaning=CORPUS, ngrams=2, min_df=2)
 FINDER_BLOCK = 0.3  # its length beside the words' 1: the last hits are odd ones, which a shared word finds sooner
+LEAST_CHANCE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,23 +119,47 @@ class PoolModel:
         scores: Floats = words @ on_words + self.pool.block[rows] @ on_block + self.linear.intercepts
         return scores
 
-    def predict(self, rows: Ints) -> Array:
-        """In the form of `Scheme.answers`."""
+    def verdicts(self, rows: Ints | slice) -> tuple[Array, Floats]:
+        """The answers, in the form of `Scheme.answers`, and how sure each is: 0 at the least."""
         scores = self.scores(rows)
         if self.scheme and self.scheme.is_several:
-            return scores > 0
-        labels: Ints = self.classes[scores.argmax(axis=1)]
-        return labels
+            return scores > 0, np.abs(scores).min(axis=1)
+        if self.scheme and self.scheme.is_rating:
+            steps, margins = _median_steps(scores, self.scheme.values[self.classes])
+            return self.classes[steps], margins
+        runner_up, best = np.partition(scores, -2, axis=1)[:, -2:].T
+        return self.classes[scores.argmax(axis=1)], best - runner_up
+
+    def predict(self, rows: Ints) -> Array:
+        return self.verdicts(rows)[0]
 
     def as_model(self, class_names: Sequence[str]) -> Model:
         """The same with a weight for each word, as evidence needs it."""
+        return self._word_model(tuple(class_names[label] for label in self.classes.tolist()), self.linear)
+
+    def as_contrast(self, sides: tuple[str, str], direction: Floats) -> Model:
+        """A model of two classes, whose first leads by this weighted sum of the scores."""
+        both = np.outer(direction, [0.5, -0.5])
+        fitted = linear(self.pool.weighting, self.linear.weights @ both, self.linear.intercepts @ both, False)
+        return self._word_model(sides, fitted)
+
+    def _word_model(self, classes: tuple[str, ...], fitted: Linear) -> Model:
         pool = self.pool
         assert pool.meaning
         words = len(pool.terms)
-        weights = np.zeros((words + pool.block.shape[1], len(self.classes)), np.float32)
-        weights[np.append(self.used, np.arange(words, len(weights)))] = self.linear.weights
-        predictor = linear(pool.weighting, pool.meaning.word_weights(weights), self.linear.intercepts, False)
-        classes = tuple(class_names[label] for label in self.classes.tolist())
+        weights = np.zeros((words + pool.block.shape[1], len(classes)), np.float32)
+        weights[np.append(self.used, np.arange(words, len(weights)))] = fitted.weights
+        predictor = linear(pool.weighting, pool.meaning.word_weights(weights), fitted.intercepts, False)
         model = Model(classes, {}, pool.dataset.settings, pool.term_names, predictor)
         vars(model)["columns"] = pool.term_columns  # to index the terms again after each label would stall the window
         return model
+
+
+def _median_steps(scores: Floats, values: Floats) -> tuple[Ints, Floats]:
+    """The step with the least expected error, and 1 less that error as a share of the scale.
+
+    Squared hinge loss is least where a score is 2p − 1, which gives each step its chance p.
+    """
+    chances = np.clip((1 + scores) / 2, LEAST_CHANCE, 1)
+    errors = chances @ np.abs(values[:, None] - values) / chances.sum(axis=1, keepdims=True)
+    return errors.argmin(axis=1), 1 - errors.min(axis=1) / (np.ptp(values) or 1)

@@ -6,10 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
+from ..base.tasks import CLASSES
 from ..targets.marks import Choice
 from ..targets.sheet import LabelSheet
+from ..targets.tagging import NOUNS
 from ..targets.targets import UNLABELLED
-from .ranking import RANDOM_START, USEFUL_PER_RANDOM, Suggestions
+from ..targets.task import Task
+from .ranking import RANDOM_START, USEFUL_PER_RANDOM
+from .suggestions import Suggestions
 
 TITLES = {
     Choice.USEFUL: "Most useful next",
@@ -19,6 +23,12 @@ TITLES = {
     Choice.DOUBTED: "Probably mislabelled",
     Choice.DISPUTED: "Disagreements",
 }
+
+
+def title_of(queue: Choice, task: Task) -> str:
+    if queue is Choice.LIKELY and task.kind != CLASSES:
+        return f"Most likely to have one {NOUNS[task.kind].one}"
+    return TITLES[queue]
 
 
 class Pick(NamedTuple):
@@ -82,11 +92,18 @@ def _mixed(sheet: LabelSheet, margins: Floats | None, count: int) -> list[Pick]:
 
 def doubted_rows(sheet: LabelSheet, opinions: Suggestions) -> Ints:
     """Those that a model which never saw them puts in another class, and nobody has looked at again."""
-    return np.flatnonzero(_differs(sheet, opinions.among(sheet.classes)) & ~sheet.is_reviewed & ~sheet.is_skipped)
+    return np.flatnonzero(
+        _differs(sheet, opinions.among(opinions.classes_beside(sheet))) & ~sheet.is_reviewed & ~sheet.is_skipped
+    )
 
 
 def disputed_rows(sheet: LabelSheet) -> Ints:
-    return np.flatnonzero(_differs(sheet, sheet.second) & ~sheet.is_reviewed & ~sheet.is_skipped)
+    """Ratings come with the widest gaps first."""
+    rows = np.flatnonzero(_differs(sheet, sheet.second) & ~sheet.is_reviewed & ~sheet.is_skipped)
+    if not sheet.scheme.is_rating:
+        return rows
+    values = sheet.scheme.values
+    return rows[np.argsort(-np.abs(values[sheet.truth[rows]] - values[sheet.second[rows]]), kind="stable")]
 
 
 def _differs(sheet: LabelSheet, others: Ints) -> Bools:
@@ -107,8 +124,8 @@ def next_picks(queue: Choice, sheet: LabelSheet, guidance: Guidance, count: int)
             rows = _random(sheet, count)
         case Choice.SEARCH if guidance.hits is not None:
             rows = guidance.hits[_is_open(sheet)[guidance.hits]][:count]
-        case Choice.DOUBTED if guidance.opinions:
-            rows = _first(doubted_rows(sheet, guidance.opinions), -guidance.opinions.margins, count)
+        case Choice.DOUBTED if guidance.opinions and guidance.opinions.doubts is not None:
+            rows = _first(doubted_rows(sheet, guidance.opinions), -guidance.opinions.doubts, count)
         case Choice.DISPUTED:
             rows = disputed_rows(sheet)[:count]
     return [Pick(row, queue) for row in rows.tolist()]

@@ -68,4 +68,4 @@ def search_for(sheet: LabelSheet, sought: int, recall: float) -> Search:
     rows = sheet.known_rows
     is_fair = sheet.is_chosen(Choice.RANDOM) | (sheet.is_chosen(Choice.LIKELY) & (sheet.sought == sought))
     is_fair &= sheet.corpus.targets.labels == UNLABELLED
-    return assess(sheet.truth[rows] == sought, is_fair[rows], len(sheet.draws), recall)
+    return assess(sheet.scheme.has(sheet.truth[rows], sought), is_fair[rows], len(sheet.draws), recall)

@@ -1,21 +1,21 @@
 """A label log joined to a corpus: what the user asks of rows becomes edits of keys."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.tasks import NO_CODE, SEVERAL, codes_in, label_for
 from ..base.wording import counted
-from ..corpus import limits
-from ..corpus.fields import key_of, normalise_value
+from ..corpus.fields import key_of
 from .edits import Edit, LabelLog, Names
 from .marks import Choice, Giver, Key, Mark, key_of_row, opening_of_row
 from .matching import match_rows
 from .shaped import ShapedCorpus
 from .sheet import LabelSheet
+from .tagging import NOUNS, Tagger, checked_name
 from .targets import UNLABELLED
 
-MOST_NAME_CHARACTERS = 200
 NOTE = "note"
 LOOKING_AGAIN = (Choice.DOUBTED, Choice.BY_HAND)  # where a model may have prompted a correction
 
@@ -70,22 +70,8 @@ class LabelBook:
 
     def _tags(self, wanted: Iterable[str]) -> tuple[dict[str, str], Names]:
         """The tag for each name as it was typed; and the names, with those that are new."""
-        sheet = self.sheet
-        names = dict(self.log.names)
-        tags = {key_of(sheet.name_of(tag)): tag for tag in reversed(sheet.live_tags)}
-        found = {"": ""}
-        for typed in filter(None, wanted):
-            name = checked_name(typed)
-            if key_of(name) not in tags:
-                if len(tags) >= limits.CLASSES:
-                    raise LogLogError(f"There are already {limits.CLASSES:,} classes, which is the limit.")
-                tag = name
-                while tag in names or tag in sheet.live_tags or key_of(tag) in self.corpus.renamed:
-                    tag += "'"  # a class that has been renamed still has this tag
-                tags[key_of(name)] = tag
-                names[tag] = name
-            found[typed] = tags[key_of(name)]
-        return found, names
+        tagger = Tagger(self.sheet)
+        return {"": ""} | {typed: tagger.label_tag(typed) for typed in wanted if typed}, tagger.names
 
     def giving(self, labels: Mapping[int, str], chosen: Choice, sought: str = "") -> Edit:
         """A name that no class has makes a new one. An empty name takes the label away."""
@@ -96,19 +82,26 @@ class LabelBook:
             if not name:
                 marks[row] = self._cleared(row)
             elif self.sheet.is_known[row]:
-                marks[row] = self._reviewed(row, tags[name], name, chosen)
+                marks[row] = self._reviewed(row, tags[name], chosen)
             else:
                 given = replace(self.mark(row), label=tags[name], by=Giver.USER, skipped=False)
                 marks[row] = replace(given, chosen=chosen, sought=tags[sought], turn=turn)
         what = "label" if any(labels.values()) else "remove the label of"
         return self._edit(f"{what} {counted(len(marks), 'document')}", marks, names)
 
+    def toggling(self, rows: Sequence[int], code: str) -> Edit:
+        sheet = self.sheet
+        code = checked_name(code, sheet.task)
+        had = {row: set(codes_in(sheet.label(row)) if sheet.is_known[row] else ()) for row in rows}
+        lacking = {row: label_for(codes | {code}) for row, codes in had.items() if code not in codes}
+        return self.giving(lacking or {row: label_for(codes - {code}) for row, codes in had.items()}, Choice.BY_HAND)
+
     def _cleared(self, row: int) -> Mark:
         mark = self.mark(row)
         in_file = self.corpus.targets.labels[row] != UNLABELLED
         return Mark(by=Giver.USER if in_file else Giver.FILE, note=mark.note, second=mark.second)
 
-    def _reviewed(self, row: int, tag: str, name: str, chosen: Choice) -> Mark:
+    def _reviewed(self, row: int, tag: str, chosen: Choice) -> Mark:
         """A second look does not alter how the document was first chosen."""
         mark = self.mark(row)
         earlier = self.corpus.targets.label(row) if mark.by is Giver.FILE else mark.label
@@ -118,7 +111,7 @@ class LabelBook:
             by=Giver.USER,
             chosen=mark.chosen or chosen,
             reviewed=True,
-            corrected=mark.corrected or (chosen in LOOKING_AGAIN and key_of(name) != key_of(self.sheet.label(row))),
+            corrected=mark.corrected or (chosen in LOOKING_AGAIN and self.sheet.name_of(tag) != self.sheet.label(row)),
             skipped=False,
             first=mark.second and (mark.first or earlier),
         )
@@ -154,32 +147,39 @@ class LabelBook:
     def clearing(self) -> Edit:
         return Edit("start afresh", dict.fromkeys(self.log.marks, Mark()), {})
 
+    @property
+    def _noun(self) -> str:
+        return NOUNS[self.sheet.task.kind].one
+
     def adding_class(self, name: str) -> Edit:
-        _, names = self._tags([checked_name(name)])
-        if names == self.log.names:
-            raise LogLogError(f"There is already a class “{name.strip()}”.")
-        return Edit("new class", names=names)
+        """Or code, or step; and so below."""
+        tagger = Tagger(self.sheet)
+        tagger.tag(name)
+        if tagger.names == self.log.names:
+            raise LogLogError(f"There is already a {self._noun} “{name.strip()}”.")
+        return Edit(f"new {self._noun}", names=tagger.names)
+
+    def _tags_named(self, name: str) -> list[str]:
+        return [tag for tag in self.sheet.live_tags if self.sheet.name_of(tag) == name]
 
     def renaming(self, old: str, new: str) -> Edit:
         """Into another class's name, this merges the two."""
-        sheet = self.sheet
-        new = checked_name(new)
-        other = next((name for name in sheet.classes if name != old and key_of(name) == key_of(new)), "")
-        renamed = {tag: other or new for tag in sheet.live_tags if sheet.name_of(tag) == old}
-        return Edit("merge classes" if other else "rename class", names={**self.log.names, **renamed})
+        task = self.sheet.task
+        new = checked_name(new, task)
+        others = {key_of(name): name for name in self.sheet.outputs if name != old}
+        other = others.get(key_of(new), "")
+        what = f"merge {NOUNS[task.kind].many}" if other else f"rename {self._noun}"
+        return Edit(what, names={**self.log.names, **dict.fromkeys(self._tags_named(old), other or new)})
 
     def removing_class(self, name: str) -> Edit:
-        """Only one that no document has, so that nothing is lost."""
-        sheet = self.sheet
-        tags = {tag for tag in sheet.live_tags if sheet.name_of(tag) == name}
+        """A code is taken off its documents, which keep their others. A class must have none, so none is unlabelled."""
+        tags = self._tags_named(name)
+        if self.sheet.task.kind == SEVERAL:
+            return Edit("remove code", names={**self.log.names, **dict.fromkeys(tags, NO_CODE)})
+        if self.sheet.task.scale:
+            raise LogLogError(f"“{name}” is a step of the scale, which is set on the Corpus page's Classes tab.")
         in_use = {tag for mark in self.log.marks.values() for tag in (mark.label, mark.second)}
-        if tags & {*in_use, *self.corpus.targets.classes}:
-            raise LogLogError(f"“{name}” is in use. Merge it into another class instead.")
-        return Edit("remove class", names={tag: each for tag, each in self.log.names.items() if tag not in tags})
-
-
-def checked_name(typed: str) -> str:
-    name = normalise_value(typed)
-    if not 0 < len(name) <= MOST_NAME_CHARACTERS:
-        raise LogLogError(f"A class needs a name, of at most {MOST_NAME_CHARACTERS} characters.")
-    return name
+        if {*in_use, *self.corpus.targets.classes}.intersection(tags):
+            raise LogLogError(f"“{name}” is in use. Merge it into another {self._noun} instead.")
+        kept = {tag: each for tag, each in self.log.names.items() if tag not in tags}
+        return Edit(f"remove {self._noun}", names=kept)

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from ..base.arrays import Array, Bools, Ints
+from ..base.errors import LogLogError
 from ..base.lazy import lazy
+from ..base.tasks import NO_CODE, RATING, SEPARATOR, SEVERAL, codes_in, label_for
 from ..corpus.fields import key_of
 from .edits import Names
 from .marks import Choice, Giver, Mark
 from .random_order import random_order
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED, renumbered
+from .task import Scheme, Task
 
 GIVERS = tuple(Giver)
 CHOICES = tuple(Choice)
@@ -61,30 +66,77 @@ class LabelSheet:
     def __len__(self) -> int:
         return len(self.cells)
 
+    @property
+    def task(self) -> Task:
+        return self.corpus.targets.task
+
     def name_of(self, tag: str) -> str:
+        """Under `several` each code has a tag, and a label's tag is a set of those. It outlives a change of task."""
+        is_set = SEPARATOR in tag and tag not in self.names and tag not in self._file_tags
+        if self.task.kind == SEVERAL or is_set:
+            return label_for(code for part in codes_in(tag) for code in codes_in(self._own_name(part)))
+        return self._own_name(tag)
+
+    def _own_name(self, tag: str) -> str:
         """A mark follows its class when the corpus's own settings rename that."""
         current = tag if tag in self._file_tags else self.corpus.renamed.get(key_of(tag), tag)
         given = self.names.get(current) or self.names.get(tag, tag)
         return current if given == tag else given
 
+    def present_name(self, name: str, before: LabelSheet) -> str:
+        """Of what was a class or code of `before`. Empty if it has been removed."""
+        tags = (tag for tag in before.live_tags if before.name_of(tag) == name and tag in self.live_tags)
+        return next((now for tag in tags if (now := self.name_of(tag)) in self.outputs), "")
+
     @lazy
     def _file_tags(self) -> frozenset[str]:
-        return frozenset(self.corpus.targets.classes)
+        return frozenset(self.corpus.targets.scheme.outputs)
+
+    def _tags_in(self, *columns: str) -> list[str]:
+        used = np.unique(np.concatenate([self.cells[column] for column in columns]))
+        return [self.tags[number] for number in used[used != UNLABELLED].tolist()]
 
     @lazy
     def live_tags(self) -> list[str]:
-        """The file's, the user's in the order made, and any other that a document still has."""
-        used = np.union1d(self.cells["label"], self.cells["second"])
-        others = [self.tags[number] for number in used[used != UNLABELLED].tolist()]
-        return list(dict.fromkeys([*self.corpus.targets.classes, *self.names, *others]))
+        """Of the classes or codes: the file's, the user's in the order made, and any other that a document has."""
+        tags = [*self.corpus.targets.scheme.outputs, *self.names, *self._tags_in("label", "second")]
+        if self.task.kind == SEVERAL:
+            tags = [code for tag in tags for code in codes_in(tag)]
+        keys = set(map(key_of, tags)) if self.task.scale else set()
+        return list(dict.fromkeys([*tags, *(step for step in self.task.scale if key_of(step) not in keys)]))
+
+    @lazy
+    def outputs(self) -> tuple[str, ...]:
+        """The classes, codes or steps that the user chooses from. A new class or code goes last, so that keys stay."""
+        names = dict.fromkeys(map(self.name_of, self.live_tags))
+        if self.task.kind == SEVERAL:
+            return tuple(dict.fromkeys(code for name in names for code in codes_in(name)))
+        return self.task.in_order(self._on_scale(names)) if self.task.kind == RATING else tuple(names)
+
+    def _on_scale(self, names: Iterable[str]) -> Iterable[str]:
+        for name in names:
+            with suppress(LogLogError):  # given under another task or scale: see `off_scale`
+                self.task.value_of(name)
+                yield name
 
     @lazy
     def classes(self) -> tuple[str, ...]:
-        """A new one goes last, so that each keeps its key."""
-        return tuple(dict.fromkeys(map(self.name_of, self.live_tags)))
+        """What `labels` index. Under `several` these are sets of codes, and otherwise the `outputs`."""
+        if self.task.kind != SEVERAL:
+            return self.outputs
+        tags = [NO_CODE, *self.corpus.targets.classes, *self._tags_in("label", "second", "first")]
+        return tuple(dict.fromkeys(map(self.name_of, tags)))
+
+    @lazy
+    def scheme(self) -> Scheme:
+        return Scheme(self.task, self.classes, self.outputs)
+
+    @lazy
+    def _tag_names(self) -> list[str]:
+        return list(map(self.name_of, self.tags))
 
     def _as_classes(self, tag_numbers: Ints) -> Ints:
-        return renumbered(tag_numbers, map(self.name_of, self.tags), self.classes)
+        return renumbered(tag_numbers, self._tag_names, self.classes)
 
     def is_by(self, giver: Giver) -> Bools:
         result: Bools = self.cells["by"] == GIVERS.index(giver)
@@ -126,7 +178,8 @@ class LabelSheet:
 
     @lazy
     def sought(self) -> Ints:
-        return self._as_classes(self.cells["sought"])
+        """Indexes into `outputs`."""
+        return renumbered(self.cells["sought"], self._tag_names, self.outputs)
 
     @property
     def is_reviewed(self) -> Bools:
@@ -160,9 +213,23 @@ class LabelSheet:
         in_file = self._as_classes(self.corpus.targets.labels)
         return int(np.count_nonzero((in_file != UNLABELLED) & (in_file != self.truth)))
 
+    @property
+    def off_scale(self) -> int:
+        """How many of the user's labels are no step of the rating. They stay in the log, and count as none."""
+        return int(np.count_nonzero(self.is_by(Giver.USER) & (self.cells["label"] != UNLABELLED) & ~self.is_known))
+
     def label(self, row: int) -> str:
         return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
+
+    def shared_codes(self, rows: Ints) -> list[str]:
+        """Those that a person has given to every one of these documents."""
+        if not (self.scheme.is_several and self.is_known[rows].all()):
+            return []
+        return list(compress(self.outputs, self.scheme.members[np.unique(self.truth[rows])].all(axis=0)))
 
     def class_sizes(self) -> Ints:
         """Of the labels that a person gave."""
         return np.bincount(self.truth[self.is_known], minlength=len(self.classes))
+
+    def output_sizes(self) -> Ints:
+        return self.scheme.sizes(self.class_sizes())

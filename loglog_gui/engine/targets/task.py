@@ -63,6 +63,7 @@ class Task:
 class Scheme:
     task: Task
     labels: tuple[str, ...]
+    codes: tuple[str, ...] = ()  # under `several`, where their order is given or some are not in use
 
     @property
     def is_several(self) -> bool:
@@ -77,7 +78,7 @@ class Scheme:
         """What the user calls the classes: the codes under `several`, and otherwise the labels."""
         if not self.is_several:
             return self.labels
-        return in_class_order(code for label in self.labels for code in codes_in(label))
+        return self.codes or in_class_order(code for label in self.labels for code in codes_in(label))
 
     @lazy
     def members(self) -> Bools:

@@ -16,7 +16,7 @@ from ..corpus.tables.exported import (
     added_column,
     unguarded,
 )
-from ..labelling.ranking import Suggestions
+from ..labelling.suggestions import Suggestions
 from ..targets.marks import Giver, Key, Mark
 from ..targets.overlay import picked
 from ..targets.shaped import ShapedCorpus
@@ -32,7 +32,8 @@ def label_columns(sheet: LabelSheet) -> list[Column]:
     """For a table on screen."""
     givers = np.where(sheet.labels == UNLABELLED, -1, sheet.cells["by"])
     help = "The file, you (user), or a model whose suggestion was accepted unread."
-    return [coded("class", "Class", sheet.labels, sheet.classes), coded(GIVEN_BY, "Given by", givers, GIVERS, help)]
+    title = "Codes" if sheet.scheme.is_several else "Rating" if sheet.scheme.is_rating else "Class"
+    return [coded("class", title, sheet.labels, sheet.classes), coded(GIVEN_BY, "Given by", givers, GIVERS, help)]
 
 
 def _own_columns(corpus: ShapedCorpus) -> list[Column]:
@@ -50,15 +51,16 @@ def _filled(column: Column, earlier: Sequence[str]) -> Column:
 def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestions | None) -> Table:
     """A document with no label gets the one that the model `said`, and says so."""
     corpus = sheet.corpus
-    suggested = said.among(sheet.classes) if said else np.full(len(sheet), UNLABELLED)
+    classes = said.classes_beside(sheet) if said else sheet.classes
+    suggested = said.among(classes) if said else np.full(len(sheet), UNLABELLED)
     final = np.where(sheet.labels == UNLABELLED, suggested, sheet.labels)
     givers = np.where(sheet.is_known, sheet.cells["by"], np.where(final == UNLABELLED, -1, GIVERS.index(Giver.MODEL)))
     added = [
-        coded(FINAL_LABEL, "", final, sheet.classes),
+        coded(FINAL_LABEL, "", final, classes),
         coded(GIVEN_BY, "", givers, GIVERS),
         coded("chosen", "", np.where(sheet.is_known, sheet.cells["chosen"], -1), CHOICES),
         coded(CAN_SCORE, "", (sheet.is_known & ~picked(sheet)).astype(np.int8), (NO, "yes")),
-        coded(MODEL_LABEL, "", suggested, sheet.classes),
+        coded(MODEL_LABEL, "", suggested, classes),
         Column("score", "", said.margins.astype(float).round(SAVED_DECIMALS) if said else suggested * np.nan, "g"),
         Column(NOTE, "", lambda row: notes.get(row, "")),
     ]

@@ -1,13 +1,16 @@
 """The document being labelled, and how the labelling is going, in sentences."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from ..base.errors import LogLogError
+from ..base.tasks import NO_CODE
 from ..base.uncertainty import Estimate
 from ..base.wording import counted, joined
 from ..corpus.documents import Documents
-from ..corpus.fields import key_of
+from ..corpus.fields import key_of, normalise_value
 from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
 from ..evaluation.advice import describe_missed, missed_in
 from ..evaluation.plan import LEAST_SAMPLE
@@ -17,6 +20,7 @@ from ..labelling.scoring import Standing
 from ..labelling.stopping import Search
 from ..targets.book import LabelBook
 from ..targets.marks import Choice, Giver
+from ..targets.ratings import number_in
 from ..targets.shaped import ShapedCorpus
 from ..targets.sheet import GIVERS, LabelSheet
 from ..targets.targets import UNLABELLED
@@ -26,7 +30,8 @@ LEAST_TO_LEVEL = 50  # documents in the sample, before anyone is told that more 
 WHOSE = {Giver.USER: "by you", Giver.FILE: "from the file", Giver.MODEL: "accepted from the model"}
 SHORT_BYTES = 400  # of a document that is read at a glance
 MOST_CELL_CHARACTERS = 600
-EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", "second_label")
+EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", "first_label", "second_label")
+KEYS = "1234567890"
 
 
 def with_interval(estimate: Estimate) -> str:
@@ -42,12 +47,24 @@ def tally(sheet: LabelSheet) -> str:
     return f"{sum(given.values()):,} of {len(sheet):,} labelled" + (f": {parts}" if parts else "")
 
 
+def two_unlike(sheet: LabelSheet) -> str:
+    if sheet.scheme.is_several:
+        return "documents that differ in their codes"
+    return f"documents of two {'ratings' if sheet.scheme.is_rating else 'classes'}"
+
+
+def off_scale_warning(sheet: LabelSheet) -> str:
+    if not (number := sheet.off_scale):
+        return ""
+    return f"{counted(number, 'label of yours is', 'labels of yours are')} not on the scale, and so kept but not used."
+
+
 def too_few_to_score(sheet: LabelSheet) -> str:
     """Empty once there are enough labels."""
     if (wanted := LEAST_SAMPLE - int(np.count_nonzero(sheet.in_sample))) > 0:
         return f"Only documents drawn at random can score the model. It needs {wanted} more of those."
     if np.count_nonzero(sheet.class_sizes()) < 2:
-        return "The model needs documents of two classes. Search hits may find a rare one sooner."
+        return f"The model needs {two_unlike(sheet)}. Search hits may find a rare one sooner."
     return ""
 
 
@@ -137,25 +154,32 @@ def other_columns(corpus: ShapedCorpus, row: int) -> str:
     )
 
 
+def quoted(sheet: LabelSheet, label: str) -> str:
+    return "no code" if sheet.scheme.is_several and label == NO_CODE else f"“{label}”"
+
+
 def why_shown(sheet: LabelSheet, pick: Pick, queue: Choice, sought: str) -> str:
     row = pick.row
+    to_be, is_, is_not = ("have", "has", "has not") if sheet.scheme.is_several else ("be", "is", "is not")
     reasons = {
         Choice.RANDOM: "Drawn at random to score the model, so there is no suggestion.",
         Choice.USEFUL: "The model is least sure of this one.",
-        Choice.LIKELY: f"Of those unread, this is the most likely to be “{sought}”.",
+        Choice.LIKELY: f"Of those unread, this is the most likely to {to_be} “{sought}”.",
         Choice.SEARCH: "It has what you searched for.",
         Choice.DOUBTED: "A model that had not seen it doubts its label.",
     }
     if queue is Choice.LIKELY:
-        reasons[Choice.RANDOM] = f"Drawn at random, until one document is “{sought}” and one is not."
+        reasons[Choice.RANDOM] = f"Drawn at random, until one document {is_} “{sought}” and one {is_not}."
     sentences = [reasons.get(pick.chosen, "")]
     if pick.chosen is Choice.RANDOM and not sheet.is_known[row]:  # neither may sway a label that scores the model
         return sentences[0]
     if name := sheet.label(row):
         giver = GIVERS[sheet.cells["by"][row]]
-        sentences.append(f"It is labelled “{name}”, {WHOSE[giver]}.")
+        sentences.append(
+            f"It {'has' if sheet.scheme.is_several else 'is labelled'} {quoted(sheet, name)}, {WHOSE[giver]}."
+        )
     if name and sheet.second[row] != UNLABELLED:
-        sentences.append(f"The second person gave “{sheet.classes[sheet.second[row]]}”.")
+        sentences.append(f"The second person gave {quoted(sheet, sheet.classes[sheet.second[row]])}.")
     return " ".join(filter(None, sentences)) or "It has no label yet."
 
 
@@ -168,8 +192,37 @@ def last_change(book: LabelBook) -> str:
         if edit.what == "skip":
             return f"Skipped {name}"
         if edit.what.startswith("label"):
-            return f"Gave “{book.sheet.label(rows[0])}” to {name}"
+            return f"Gave {quoted(book.sheet, book.sheet.label(rows[0]))} to {name}"
     return f"Last change: {edit.what}"
+
+
+def chance_text(chance: float) -> str:
+    """No model is certain."""
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def keys_of(sheet: LabelSheet) -> list[str]:
+    """The key for each class, code or step; empty where it has none. A step that is a digit has that digit."""
+    numbers = [number_in(step) for step in sheet.outputs] if sheet.scheme.is_rating else []
+    if all(numbers) and set(numbers) & set(KEYS):
+        ten = "" if "0" in numbers else "0"
+        return [number if len(number) == 1 else ten if number == "10" else "" for number in numbers]
+    return [KEYS[place : place + 1] for place in range(len(sheet.outputs))]
+
+
+def scale_from(typed: str) -> tuple[str, ...]:
+    """Steps parted by semicolons or else commas, or a range of whole numbers such as 1-7."""
+    if ends := re.fullmatch(r"\s*(-?\d{1,3})\s*(?:-|–|to|\.\.+)\s*(-?\d{1,3})\s*", typed.replace("−", "-")):
+        steps = list(map(str, range(int(ends[1]), int(ends[2]) + 1)))
+    else:
+        steps = [step for part in typed.split(";" if ";" in typed else ",") if (step := normalise_value(part))]
+    if len(steps) < 2:
+        raise LogLogError("A scale needs two steps or more, lowest first, with commas between them.")
+    return tuple(steps)
+
+
+def scale_text(scale: Sequence[str]) -> str:
+    return ("; " if any("," in step for step in scale) else ", ").join(scale)
 
 
 def classes_matching(classes: Sequence[str], typed: str) -> list[int]:

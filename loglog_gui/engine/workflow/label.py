@@ -10,9 +10,10 @@ from ..base.progress import Progress
 from ..evaluation.advice import missed_in
 from ..features.dataset import Dataset
 from ..labelling.pool import TEACHER, Pool
-from ..labelling.ranking import Suggestions, second_opinions, suggest
+from ..labelling.ranking import second_opinions, suggest
 from ..labelling.scoring import standing
 from ..labelling.simulation import Finding, Learning, SimulationSettings, simulate_finding, simulate_learning
+from ..labelling.suggestions import Suggestions
 from ..models.model import Model
 from ..targets.overlay import labelled_corpus
 from ..targets.sheet import LabelSheet
@@ -44,8 +45,9 @@ def _unseen_suggestions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Su
         return None
     opinions = second_opinions(pool, sheet, progress.part(0.3, 1))
     is_taught = sheet.is_known & ~sheet.corpus.targets.is_test
-    labels = np.where(is_taught, opinions.labels, said.labels)
-    return Suggestions(sheet.classes, labels, np.where(is_taught, opinions.margins, said.margins))
+    classes = tuple(dict.fromkeys([*said.classes, *opinions.classes]))
+    labels = np.where(is_taught, opinions.among(classes), said.among(classes))
+    return Suggestions(classes, sheet.outputs, labels, np.where(is_taught, opinions.margins, said.margins))
 
 
 def export_labels(

@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
+from ...engine.base.tasks import CLASSES
+from ...engine.targets.tagging import NOUNS
 from ...engine.views.labelling import is_new_class
 from ...engine.workflow.state.labels import LabelsState
 from ..widgets.basics import Choice, button, label
@@ -14,11 +16,13 @@ from .boxes import Box
 class ClassDialog(QDialog):
     def __init__(self, parent: QWidget, labels: LabelsState, name: str) -> None:
         super().__init__(parent.window())
-        self.setWindowTitle("Classes")
+        one, many = NOUNS[labels.sheet.task.kind if labels.sheet else CLASSES]
+        self._noun = one
+        self.setWindowTitle(many.capitalize())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._labels = labels
-        self.new = Box("New class", "Its name")
-        self.subject = Choice("Class", lambda: self._show(self.subject.currentData()))
+        self.new = Box(f"New {one}", "Its name")
+        self.subject = Choice(one.capitalize(), lambda: self._show(self.subject.currentData()))
         self.name = Box("New name", "")
         self.other = Choice("Merge into", lambda: None)
         self.add = button("Add", self._add)
@@ -28,9 +32,9 @@ class ClassDialog(QDialog):
         self.refusal = Notice("problem")
         grid = QGridLayout()
         lines: list[tuple[str, QWidget, QWidget] | None] = [
-            ("New class", self.new, self.add),
+            (f"New {one}", self.new, self.add),
             None,
-            ("Class", self.subject, self.remove),
+            (one.capitalize(), self.subject, self.remove),
             ("New name", self.name, self.rename),
             ("Merge into", self.other, self.merge),
         ]
@@ -55,7 +59,7 @@ class ClassDialog(QDialog):
 
     @property
     def _classes(self) -> tuple[str, ...]:
-        return self._labels.sheet.classes if self._labels.sheet else ()
+        return self._labels.sheet.outputs if self._labels.sheet else ()
 
     def _refuse(self, message: str) -> None:
         self.refusal.say([message])
@@ -79,7 +83,7 @@ class ClassDialog(QDialog):
     def _rename(self) -> None:
         others = [each for each in self._classes if each != self.subject.currentData()]
         if self.name.text().strip() and not is_new_class(others, self.name.text()):
-            self._refuse("Another class has that name. To make one class of the two, use Merge.")
+            self._refuse(f"Another {self._noun} has that name. To make one {self._noun} of the two, use Merge.")
         else:
             self._rename_to(self.name.text())
 

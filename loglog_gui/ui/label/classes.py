@@ -1,12 +1,14 @@
-"""The classes with their keys and counts, and the box that finds one or makes a new one."""
-
-from collections.abc import Sequence
+"""The classes, codes or steps with their keys and counts, and the box that finds one or makes a new one."""
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ...engine.views.labelling import classes_matching, is_new_class
+from ...engine.base.tasks import CLASSES, NO_CODE, RATING, SEVERAL
+from ...engine.base.wording import counted
+from ...engine.targets.sheet import LabelSheet
+from ...engine.targets.tagging import NOUNS
+from ...engine.views.labelling import chance_text, classes_matching, is_new_class, keys_of
 from ...engine.workflow.state.loop import LoopState
 from .. import theme
 from ..guard import guarded
@@ -14,17 +16,22 @@ from ..widgets.basics import label, tip, tool
 from ..widgets.layouts import column, row
 from .boxes import ENTER, Box
 from .class_dialog import ClassDialog
+from .task_chooser import TaskChooser
 
-KEYS = "1234567890"
+SIZE, CHANCE = 1, 2  # columns
 NAME = Qt.ItemDataRole.UserRole
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CAP = 22  # pixels
-FIRST_STEP = (
-    "What kind of document is this?\n\nType a name for its class, such as “complaint” or “relevant”, and press "
-    "Enter.\n\nEach class then gets a key of its own. You can rename and merge them later."
-)
+FIRST_STEPS = {
+    CLASSES: "What kind of document is this?\n\nType a name for its class, such as “complaint” or “relevant”, and "
+    "press Enter.\n\nEach class then gets a key of its own. You can rename and merge them later.",
+    SEVERAL: "What is this document about?\n\nType a name for a code, such as “price”, and press Enter to tick it. "
+    "Enter again confirms.\n\nEach code then gets a key of its own. You can rename and merge them later.",
+    RATING: "How do you rate this document?\n\nType a number and press Enter, or list the steps below.",
+}
 
 
-def key_cap(number: int, font: QFont) -> QIcon:
+def key_cap(number: int, key: str, font: QFont) -> QIcon:
     """In the class's colour. One that has no key gets a dot."""
     colour = theme.series_colour(number)
     image = QPixmap(3 * CAP, 3 * CAP)
@@ -34,7 +41,7 @@ def key_cap(number: int, font: QFont) -> QIcon:
         painter.scale(3, 3)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour)
-        if number < len(KEYS):
+        if key:
             painter.drawRoundedRect(QRectF(1, 1, CAP - 2, CAP - 2), 5, 5)
             bold = QFont(font)
             bold.setBold(True)
@@ -42,7 +49,7 @@ def key_cap(number: int, font: QFont) -> QIcon:
             painter.setFont(bold)
             is_pale = 0.3 * colour.redF() + 0.6 * colour.greenF() + 0.1 * colour.blueF() > 0.52
             painter.setPen(QColor("black" if is_pale else "white"))
-            painter.drawText(QRectF(0, 0, CAP, CAP), Qt.AlignmentFlag.AlignCenter, KEYS[number])
+            painter.drawText(QRectF(0, 0, CAP, CAP), Qt.AlignmentFlag.AlignCenter, key)
         else:
             painter.drawEllipse(QRectF(6, 6, CAP - 12, CAP - 12))
     icon = QIcon(image)
@@ -57,8 +64,14 @@ class ClassList(QTreeWidget):
         super().__init__()
         self.setObjectName("classes")
         self.setAccessibleName("Classes")
-        self.setColumnCount(2)
-        self.setHeaderHidden(True)
+        self.setColumnCount(3)
+        self.setHeaderLabels(["Code", "Given", "Chance"])
+        self.header().swapSections(SIZE, CHANCE)
+        self.header().setSectionsMovable(False)
+        helps = {SIZE: "The documents that have it", CHANCE: "The model's chance that it applies to this document"}
+        for place, help in helps.items():
+            self.headerItem().setTextAlignment(place, RIGHT)
+            self.headerItem().setToolTip(place, tip(help))
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setAllColumnsShowFocus(True)
@@ -87,6 +100,7 @@ class ClassList(QTreeWidget):
 
 class ClassPanel(QWidget):
     chosen = Signal(str)  # a class's name, perhaps a new one
+    entered = Signal()  # Enter, with nothing typed
     left = Signal()  # the user has done with typing
 
     def __init__(self, loop: LoopState) -> None:
@@ -95,19 +109,23 @@ class ClassPanel(QWidget):
         self._listed: object = None
         self._items: dict[str, QTreeWidgetItem] = {}
         self._sizes: dict[str, int] = {}
-        self._icons: dict[int, QIcon] = {}
+        self._icons: dict[tuple[int, str], QIcon] = {}
         self.box = Box("Find or add a class", "Type to find or add a class")
         self.box.setToolTip(tip("Just start typing. For a name that begins with a digit, press / first."))
         self.list = ClassList()
         self.edit = tool("pencil-outline", "Add, rename, merge or remove classes", self.edit_classes)
-        self.first_step = label(FIRST_STEP, "muted", wrap=True)
+        self.first_step = label(role="muted", wrap=True)
         self.first_step.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.first_step.setContentsMargins(4, 6, 4, 0)
-        heading = row(label("Classes", "section"), None, self.edit)
-        self.setLayout(column(heading, self.box, self.list, self.first_step, spacing=6))
+        self.title = label(role="section")
+        self.uncoded = label(role="caption", wrap=True)
+        self.task = TaskChooser(loop)
+        heading = row(self.title, None, self.edit)
+        self.setLayout(column(heading, self.box, self.list, self.first_step, self.uncoded, self.task, spacing=6))
         self.layout().setStretchFactor(self.first_step, 1)  # type: ignore[union-attr]
         self.box.textChanged.connect(lambda: self.show_classes())
-        self.box.entered.connect(lambda: self._choose(self.list.current_name if self._typed else loop.suggestion))
+        self.box.entered.connect(lambda: self._choose(self.list.current_name) if self._typed else self.entered.emit())
+        self.task.left.connect(self.left)
         self.box.escaped.connect(lambda: self._choose(""))
         self.box.stepped.connect(self._step)
         self.list.chosen.connect(self._choose)
@@ -138,40 +156,77 @@ class ClassPanel(QWidget):
         self.left.emit()
 
     def show_classes(self) -> None:
-        sheet = self._loop.sheet
-        classes = sheet.classes if sheet else ()
-        if self._listed != (listed := (classes, self._typed)):
+        self.task.show_task()
+        if (sheet := self._loop.sheet) is None:
+            return
+        if self._listed != (listed := (sheet.outputs, sheet.task, self._typed)):
             self._listed = listed
-            self._fill(classes)
-        sizes = dict(zip(classes, sheet.class_sizes().tolist(), strict=True)) if sheet else {}
+            self._name_parts(sheet.task.kind)
+            self._fill(sheet)
+        sizes = dict(zip(sheet.outputs, sheet.output_sizes().tolist(), strict=True))
         for name, item in self._items.items():
             if sizes[name] != self._sizes.get(name):
-                item.setText(1, f"{sizes[name]:,}")
+                item.setText(SIZE, f"{sizes[name]:,}")
         self._sizes = sizes
-        widest = f"{max(sizes.values(), default=0):,}"
-        self.list.setColumnWidth(1, self.fontMetrics().horizontalAdvance(widest) + 22)
+        is_several = sheet.scheme.is_several
+        widest = self.fontMetrics().horizontalAdvance(f"{max(sizes.values(), default=0):,}") + 22
+        self.list.setColumnWidth(SIZE, max(widest, self.list.header().sectionSizeHint(SIZE) if is_several else 0))
+        uncoded = int(sheet.class_sizes()[sheet.classes.index(NO_CODE)]) if is_several else 0
+        self.uncoded.setText(f"No code applies to {counted(uncoded, 'document')}.")
+        self.uncoded.setVisible(bool(uncoded))
         self.show_suggestion()
+
+    def _name_parts(self, kind: str) -> None:
+        one, many = NOUNS[kind]
+        self.title.setText("Scale" if kind == RATING else many.capitalize())
+        self.list.setAccessibleName(self.title.text())
+        self.box.setAccessibleName(f"Find or add a {one}")
+        self.box.setPlaceholderText(f"Type to find or add a {one}")
+        self.edit.setAccessibleName(f"Add, rename, merge or remove {many}")
+        self.edit.setToolTip(tip(self.edit.accessibleName()))
+        self.first_step.setText(FIRST_STEPS[kind])
+        self.list.setHeaderHidden(kind != SEVERAL)
+        self.list.setColumnHidden(CHANCE, kind != SEVERAL)
+        if kind == SEVERAL:
+            self.list.setColumnWidth(CHANCE, self.list.header().sectionSizeHint(CHANCE))
 
     def show_suggestion(self) -> None:
         """The list is not scrolled to it, or a class would move from under the pointer."""
+        is_several = self._loop.sheet is not None and self._loop.sheet.scheme.is_several
+        if is_several:
+            self._show_codes()
         if not self._typed:
             self.list.setAutoScroll(False)
-            self.list.setCurrentItem(self._items.get(self._loop.suggestion))  # type: ignore[arg-type]
+            suggested = None if is_several else self._items.get(self._loop.suggestion)
+            self.list.setCurrentItem(suggested)  # type: ignore[arg-type]
             self.list.setAutoScroll(True)
 
-    def _fill(self, classes: Sequence[str]) -> None:
+    def _show_codes(self) -> None:
+        chances = self._loop.chances
+        colours = theme.current()
+        for name, item in self._items.items():
+            item.setCheckState(0, Qt.CheckState.Checked if name in self._loop.ticks.codes else Qt.CheckState.Unchecked)
+            item.setText(CHANCE, chance_text(chances[name]) if name in chances else "")
+            item.setForeground(CHANCE, QColor(colours.accent if chances.get(name, 0) > 0.5 else colours.muted))
+
+    def _fill(self, sheet: LabelSheet) -> None:
         self.list.clear()
         self._items = {}
         self._sizes = {}
+        classes = sheet.outputs
+        keys = keys_of(sheet)
         muted = QColor(theme.current().muted)
         for number in classes_matching(classes, self._typed):
-            if number not in self._icons:
-                self._icons[number] = key_cap(number, self.font())
-            item = self._items[classes[number]] = self._add(classes[number], classes[number], self._icons[number])
-            item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            item.setForeground(1, muted)
-        if is_new_class(classes, self._typed):
-            self._add(self._typed, f"New class “{self._typed}”", theme.icon("plus")).setFirstColumnSpanned(True)
+            if (cap := (number, keys[number])) not in self._icons:
+                self._icons[cap] = key_cap(*cap, self.font())
+            item = self._items[classes[number]] = self._add(classes[number], classes[number], self._icons[cap])
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)  # a click anywhere on the row ticks it
+            item.setTextAlignment(SIZE, RIGHT)
+            item.setTextAlignment(CHANCE, RIGHT)
+            item.setForeground(SIZE, muted)
+        if is_new_class(classes, self._typed) and not sheet.task.scale:
+            offer = f"New {NOUNS[sheet.task.kind].one} “{self._typed}”"
+            self._add(self._typed, offer, theme.icon("plus")).setFirstColumnSpanned(True)
         if self._typed and (first := self.list.topLevelItem(0)):
             self.list.setCurrentItem(first)
         self.list.setVisible(bool(classes or self._typed))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from ...engine.base.tasks import NO_CODE, label_for
 from ...engine.targets.sheet import LabelSheet
 from ...engine.text.excerpt import Marked
 from ...engine.views.labelling import are_short, document_name, other_columns, why_shown
@@ -18,6 +19,8 @@ LONG_TEXT, SHORT_TEXT = 1.25, 1.75  # times the window's font
 HIT_COLOURS = (4, 1)
 FAINTEST = 0.2  # of the strongest word's tint: with every word tinted, the text is hard to read
 NAME_WIDTH = 230  # pixels, of a class's name on a button
+CODES_WIDTH = 130  # two such buttons are on show at once
+NOTHING = "No code applies"
 
 
 class SteadyReader(Reader):
@@ -30,6 +33,7 @@ class SteadyReader(Reader):
 
 class DocumentView(QWidget):
     chosen = Signal(str)  # a class's name
+    confirmed = Signal()  # the codes that are ticked
     skipped = Signal()
     left = Signal()  # the user has done with the note
 
@@ -57,11 +61,16 @@ class DocumentView(QWidget):
         self.take.setAccessibleName("Take the suggestion")
         self.keep = button("", lambda: self.chosen.emit(self._label))
         self.keep.setAccessibleName("Keep the label")
+        self.confirm = button("", self.confirmed.emit, "primary")
+        self.confirm.setAccessibleName("Confirm the codes")
+        self.tick = button("", loop.tick_suggested)
+        self.tick.setAccessibleName("Tick the suggested codes")
+        self.tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Enter should still confirm
         self.skip = button("Skip  →", self.skipped.emit)
         self.skip.setAccessibleName("Skip")
         self.skip.setToolTip(tip("Leave this one for now (the Right arrow key)"))
         self.note = Box("Note", "Add a note (Ctrl+N)")
-        answers = panel(row(self.keep, self.take, None, self.skip))
+        answers = panel(row(self.keep, self.take, self.confirm, self.tick, None, self.skip))
         answers.setFixedHeight(self.fontMetrics().height() + 18)
         self.setLayout(
             column(self.reader, key_line, self._columns_area, rule(), answers, self.note, grow=self.reader, spacing=6)
@@ -95,15 +104,28 @@ class DocumentView(QWidget):
         if not self.note.isModified():
             self.note.setText(loop.labels.mark(pick.row).note)
         self.why.setText(why_shown(sheet, pick, loop.queue, loop.sought))
-        suggestion = loop.suggestion
-        self._name(self.take, "Enter:  {}", suggestion, "The model suggests “{}”. Press Enter to agree.")
-        kept = self._label if self._label != suggestion else ""
-        self._name(self.keep, "Keep {}", kept, "Confirm that it is “{}”.")
+        self.show_answers()
         self.show_marks()
 
-    def _name(self, widget: QPushButton, text: str, name: str, help: str) -> None:
+    def show_answers(self) -> None:
+        loop = self._loop
+        is_several = loop.sheet is not None and loop.sheet.scheme.is_several
+        suggestion = "" if is_several else loop.suggestion
+        kept = "" if is_several or self._label == suggestion else self._label
+        ticked = label_for(loop.ticks.codes) if is_several else ""
+        suggested = loop.suggestion if is_several and loop.suggestion not in (ticked, NO_CODE) else ""
+        answers = [
+            (self.take, "Enter:  {}", suggestion, "The model suggests “{}”. Press Enter to agree."),
+            (self.keep, "Keep {}", kept, "Confirm that it is “{}”."),
+            (self.confirm, "Enter:  {}", NOTHING if ticked == NO_CODE else ticked, "Confirm “{}”, and go on."),
+            (self.tick, "Space:  {}", suggested, "The model suggests “{}”. Press Space to tick just that."),
+        ]
+        for answer in answers:
+            self._name(*answer, CODES_WIDTH if is_several else NAME_WIDTH)
+
+    def _name(self, widget: QPushButton, text: str, name: str, help: str, width: int) -> None:
         if name:
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, width)
             widget.setText(unmarked(text.format(short)))
             widget.setToolTip(tip(help.format(name)))
         widget.setVisible(bool(name))
@@ -141,6 +163,9 @@ class DocumentView(QWidget):
         evidence, sheet = self._loop.evidence, self._loop.sheet
         assert evidence
         assert sheet
-        numbers = {name: number for number, name in enumerate(sheet.classes)}
-        own, rival = (numbers.get(evidence.model.classes[each], each) for each in (evidence.label, evidence.rival))
-        return own, theme.contrasting(own, rival)
+        numbers = {name: number for number, name in enumerate(sheet.outputs)}
+        sides = [numbers.get(name, place) for place, name in enumerate(evidence.model.classes)]
+        if sheet.scheme.is_several:  # a code keeps its colour, whether the words speak for it or against
+            sides[1] = theme.contrasting(sides[0], sides[0])
+        own = sides[evidence.label]
+        return own, theme.contrasting(own, sides[evidence.rival])

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...engine.base.wording import counted
-from ...engine.labelling.queues import TITLES
+from ...engine.labelling.queues import title_of
 from ...engine.targets.marks import Choice, Giver
 from ...engine.targets.sheet import LabelSheet
+from ...engine.targets.tagging import NOUNS
+from ...engine.views.labelling import two_unlike
 from ...engine.workflow.state.loop import LoopState
 from ...engine.workflow.state.places import Place
 
@@ -46,7 +48,7 @@ def why_empty(loop: LoopState, sheet: LabelSheet, export: Callable[[], object], 
 
 
 def _to(loop: LoopState, queue: Choice) -> Ways:
-    return {TITLES[queue]: partial(loop.choose_queue, queue)}
+    return {title_of(queue, loop.task): partial(loop.choose_queue, queue)}
 
 
 def _onwards(loop: LoopState) -> Ways:
@@ -76,21 +78,22 @@ def _no_doubts(loop: LoopState, sheet: LabelSheet) -> Empty:
     if loop.opinions.refusal:
         return Empty("The labels could not be checked", loop.opinions.refusal, _onwards(loop))
     if np.count_nonzero(sheet.class_sizes()) < 2:
-        return Empty("Nothing to check yet", "It takes labelled documents of two classes.", _onwards(loop))
+        return Empty("Nothing to check yet", f"It takes labelled {two_unlike(sheet)}.", _onwards(loop))
     advice = "A model that had not seen them agrees with every label that you have not looked at again."
     return Empty("No doubtful labels are left", advice, _onwards(loop))
 
 
 def _nothing_sought(loop: LoopState, sheet: LabelSheet) -> Empty:
-    if not sheet.classes:
+    noun = NOUNS[sheet.task.kind].one
+    if not sheet.outputs:
         return Empty(
             "Find one example first",
-            "Search for a word that it would use, and name its class.",
+            f"Search for a word that it would use, and name its {noun}.",
             _to(loop, Choice.SEARCH),
         )
-    rarest = sheet.classes[int(sheet.class_sizes().argmin())]
+    rarest = sheet.outputs[int(sheet.output_sizes().argmin())]
     advice = "Choose it above. The likeliest documents then come first, and LogLog says when you can stop."
-    return Empty("Which class are you looking for?", advice, {f"Find “{rarest[:40]}”": partial(loop.seek, rarest)})
+    return Empty(f"Which {noun} are you looking for?", advice, {f"Find “{rarest[:40]}”": partial(loop.seek, rarest)})
 
 
 def _no_hits(loop: LoopState, ways: Ways) -> Empty:

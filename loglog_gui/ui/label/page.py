@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
-from ...engine.views.labelling import last_change
+from ...engine.views.labelling import KEYS, keys_of, last_change
 from ...engine.workflow.state.loop import LoopState
 from ...engine.workflow.state.places import DocumentTarget, Place
 from ..guard import guarded
@@ -18,7 +18,7 @@ from ..widgets.basics import ElidedLabel, button
 from ..widgets.layouts import card, column, panel, row, splitter
 from ..widgets.messages import OrEmpty
 from .boxes import ENTER
-from .classes import KEYS, ClassPanel
+from .classes import ClassPanel
 from .document import DocumentView
 from .empty import why_empty
 from .outputs import Outputs
@@ -57,7 +57,10 @@ class LabelPage(Page):
         for each in (*self.outputs.findChildren(QPushButton), self.progress.skipped, self.progress.settle, self.unhide):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Enter should still take the suggestion
 
-        self.classes.chosen.connect(self._give)
+        self.classes.chosen.connect(self._choose)
+        self.classes.entered.connect(self._enter)
+        self.document.confirmed.connect(self._enter)
+        loop.ticks.changed.connect(self._show_ticks)
         self.document.chosen.connect(self._give)
         self.document.skipped.connect(self._skip)
         for part in (self.queues, self.classes, self.document):
@@ -118,6 +121,10 @@ class LabelPage(Page):
         if is_new_queue:
             self.queues.start_search()
 
+    def _show_ticks(self) -> None:
+        self.classes.show_suggestion()
+        self.document.show_answers()
+
     def enter(self) -> None:
         self._loop.set_active(True)
         self._show()
@@ -136,17 +143,33 @@ class LabelPage(Page):
         """Where the next key will do what the user expects."""
         loop = self._loop
         if loop.current and loop.sheet:
-            (self.document.reader.text if loop.sheet.classes else self.classes.box).setFocus()
+            (self.document.reader.text if loop.sheet.outputs else self.classes.box).setFocus()
         elif loop.queue is Choice.SEARCH and not loop.query.text:
             self.queues.query.setFocus()
         else:
             self.setFocus()
 
+    def _choose(self, name: str) -> None:
+        """From the list, or by its key."""
+        if self._loop.sheet and self._loop.sheet.scheme.is_several:
+            self._at_once(partial(self._loop.ticks.toggle, name))
+        else:
+            self._give(name)
+
+    def _enter(self) -> None:
+        loop = self._loop
+        if loop.sheet and loop.sheet.scheme.is_several:
+            self._at_once(loop.confirm)
+        elif loop.suggestion:
+            self._give(loop.suggestion)
+        else:
+            self.take_focus()
+
     def _give(self, name: str) -> None:
         loop = self._loop
         if loop.current:
             self._at_once(partial(loop.give, name))
-        elif loop.sheet and name not in loop.sheet.classes:
+        elif loop.sheet and name not in loop.sheet.outputs:
             self._at_once(partial(loop.labels.add_class, name))
 
     def _skip(self) -> None:
@@ -179,16 +202,20 @@ class LabelPage(Page):
             return False
         is_new = not event.isAutoRepeat()
         if event.key() in ENTER:
-            if is_new and loop.suggestion:
-                self._give(loop.suggestion)
+            if is_new:
+                self._enter()
+        elif event.key() == Qt.Key.Key_Space and loop.sheet.scheme.is_several:
+            loop.tick_suggested()
         elif event.key() == Qt.Key.Key_Right:
             if is_new:
                 self._skip()
         elif not (typed.strip() and typed.isprintable()) or _is_command(event):
             return False
-        elif typed in KEYS and loop.sheet.classes:
-            if is_new and KEYS.index(typed) < len(loop.sheet.classes):
-                self._give(loop.sheet.classes[KEYS.index(typed)])
+        elif typed in (keys := keys_of(loop.sheet)):
+            if is_new:
+                self._choose(loop.sheet.outputs[keys.index(typed)])
+        elif typed in KEYS and keys and (loop.sheet.task.scale or not loop.sheet.scheme.is_rating):
+            pass  # a slip of the finger, unless it could be a new step
         elif loop.queue is Choice.SEARCH and not loop.current:  # with nothing to label, it is another search
             self.queues.start_search()
             self.queues.query.insert(typed)

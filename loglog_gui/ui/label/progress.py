@@ -71,14 +71,14 @@ class ProgressPanel(QWidget):
         skipped = int(sheet.is_skipped.sum())
         self.skipped.setText(f"Bring back {skipped:,} skipped")
         self.skipped.setVisible(bool(skipped))
-        is_hunting = loop.queue is Choice.LIKELY and loop.hunt.value is not None and loop.sought in sheet.classes
+        is_hunting = loop.queue is Choice.LIKELY and loop.hunt.value is not None and loop.sought in sheet.outputs
         self._hunted.setVisible(is_hunting)
         self._scored.setVisible(not is_hunting and loop.standing.value is not None)
         _say(self.unscored, "" if is_hunting or loop.standing.value else self._why_unscored(sheet))
         warnings = self._show_hunt(sheet) if is_hunting else self._show_standing()
         self._show_agreement()
         refusals = (part.refusal for part in (loop.ranking, loop.hunt, loop.standing))
-        self.warnings.say(dict.fromkeys([*refusals, *warnings]))
+        self.warnings.say(dict.fromkeys([*refusals, says.off_scale_warning(sheet), *warnings]))
         self.import_warnings.say(loop.labels.import_warnings)
 
     def _why_unscored(self, sheet: LabelSheet) -> str:
@@ -103,7 +103,7 @@ class ProgressPanel(QWidget):
         search = loop.hunt.value.search
         self.hits.setText(f"{search.hits:,}")
         self.read.setText(f"found in {counted(len(search.found), 'document')}\n{search.unread:,} unread")
-        self.hits_plot.set_found(search.found, sheet.classes.index(loop.sought))
+        self.hits_plot.set_found(search.found, sheet.outputs.index(loop.sought))
         self.stopping.setText(says.stopping(search, loop.recall))
         return []
 

@@ -3,9 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from ...engine.labelling.queues import TITLES
+from ...engine.labelling.queues import title_of
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
+from ...engine.targets.tagging import NOUNS
 from ...engine.workflow.state.loop import LoopState
 from ..widgets.basics import Check, tip
 from ..widgets.layouts import row
@@ -65,16 +66,16 @@ class QueueBar(QWidget):
 
     def show_queue(self) -> None:
         loop = self._loop
-        classes = loop.sheet.classes if loop.sheet else ()
-        said = (loop.queues, loop.queue, classes, loop.sought, loop.recall, loop.query, loop.shows_model)
+        classes = loop.sheet.outputs if loop.sheet else ()
+        said = (loop.task, loop.queues, loop.queue, classes, loop.sought, loop.recall, loop.query, loop.shows_model)
         if said == self._said:
             return
         self._said = said
         if loop.queue is not self.shown:
             self.came_from = self.shown
             self.shown = loop.queue
-        self.queue.offer({queue.value: TITLES[queue] for queue in loop.queues}, loop.queue.value)
-        unchosen = {} if loop.sought else {"": "Choose a class"}
+        self.queue.offer({queue.value: title_of(queue, loop.task) for queue in loop.queues}, loop.queue.value)
+        unchosen = {} if loop.sought else {"": f"Choose a {NOUNS[loop.task.kind].one}"}
         self.sought.offer(unchosen | {name: name for name in classes}, loop.sought)
         self.recall.select(str(loop.recall))
         self.query.setText(loop.query.text)

@@ -1,13 +1,16 @@
 """A menu of classes, in which typing finds one or names a new one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QShowEvent
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget, QWidgetAction
 
+from ...engine.base.tasks import SEVERAL
 from ...engine.corpus.fields import key_of
+from ...engine.targets.tagging import NOUNS
+from ...engine.targets.task import Task
 from .. import theme
 from .basics import unmarked
 from .layouts import panel, row
@@ -31,6 +34,8 @@ class ClassMenu(QMenu):
         self._colour_of = colour_of
         self._classes: Sequence[str] = ()
         self._listed: list[str] = []
+        self._ticked: Collection[str] = ()
+        self._task = Task()
         self.search = QLineEdit(placeholderText="Find a class, or name a new one")
         self.search.setAccessibleName(self.search.placeholderText())
         self.search.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.search.placeholderText()) + 30)
@@ -44,13 +49,24 @@ class ClassMenu(QMenu):
         self._new = self.addAction(theme.icon("plus"), "", lambda: self.class_chosen.emit(self.search.text()))
         self.search.textChanged.connect(lambda: self._list())
 
-    def offer(self, classes: Sequence[str]) -> None:
+    def offer(self, classes: Sequence[str], task: Task, ticked: Collection[str] = ()) -> None:
         self._classes = classes
+        self._task = task
+        self._ticked = ticked
+        noun = NOUNS[task.kind].one
+        self.search.setPlaceholderText(f"Find a {noun}" + ("" if task.scale else ", or name a new one"))
+        self.search.setAccessibleName(self.search.placeholderText())
         self.search.clear()
         self._list()
 
     def _shown(self, name: str) -> str:
         return unmarked(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, WIDEST_NAME))
+
+    def _icon(self, name: str) -> QIcon:
+        colour = self._colour_of(name)
+        if self._task.kind != SEVERAL:
+            return theme.dot(colour)
+        return theme.icon("checkbox-marked" if name in self._ticked else "checkbox-blank-outline", colour.name())
 
     def _list(self) -> None:
         typed = self.search.text().strip()
@@ -60,11 +76,11 @@ class ClassMenu(QMenu):
             entry.setVisible(place < len(self._listed))
         for entry, name in zip(self._entries, self._listed, strict=False):
             entry.setText(self._shown(name))
-            entry.setIcon(theme.dot(self._colour_of(name)))
+            entry.setIcon(self._icon(name))
         self._more.setText(f"and {len(found) - MOST_LISTED:,} more: type to find one")
         self._more.setVisible(len(found) > MOST_LISTED)
-        self._new.setText(f"New class “{self._shown(typed)}”")
-        self._new.setVisible(bool(typed) and key_of(typed) not in map(key_of, found[:1]))
+        self._new.setText(f"New {NOUNS[self._task.kind].one} “{self._shown(typed)}”")
+        self._new.setVisible(bool(typed) and key_of(typed) not in map(key_of, found[:1]) and not self._task.scale)
         self.setDefaultAction((self._entries[0] if found else self._new) if typed else self._field)
 
     def _choose(self, place: int) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from ...engine.base.arrays import Ints
+from ...engine.base.tasks import NO_CODE
 from ...engine.targets.targets import UNLABELLED
 from ...engine.workflow.state.labels import LabelsState
 from ...engine.workflow.state.places import DocumentTarget, Place
@@ -17,7 +18,7 @@ from .class_menu import ClassMenu
 from .table_view import TableView
 from .when_shown import WhenShown
 
-HELP = "Give the selected documents a class. Shift or Ctrl selects several."
+HELP = "Give the selected documents a label. Shift or Ctrl selects several."
 
 
 def _colour_of(labels: LabelsState, name: str) -> QColor:
@@ -25,9 +26,10 @@ def _colour_of(labels: LabelsState, name: str) -> QColor:
 
 
 def class_colour(labels: LabelsState, row: int) -> QColor | None:
-    """Of a document's present label."""
+    """Of a document's present label. A set of codes has none."""
     name = labels.sheet.label(row) if labels.sheet and row < len(labels.sheet) else ""
-    return _colour_of(labels, name) if name else None
+    is_several = labels.sheet and labels.sheet.scheme.is_several
+    return _colour_of(labels, name) if name and not is_several else None
 
 
 class LabelButton(QPushButton):
@@ -44,8 +46,9 @@ class LabelButton(QPushButton):
         self._view = view
         self._corpus_rows = corpus_rows
         self.classes = ClassMenu(self, partial(_colour_of, labels))
-        self.classes.class_chosen.connect(self._give)
+        self.classes.class_chosen.connect(self._choose)
         self.classes.addSeparator()
+        self._no_code = self.classes.addAction("No code applies", partial(self._give, NO_CODE))
         self._remove = self.classes.addAction("Remove the label", partial(self._give, ""))
         self.classes.addAction("Open on the Label page", self._open)
         self.classes.addSeparator()
@@ -75,7 +78,8 @@ class LabelButton(QPushButton):
 
     def _fill(self) -> None:
         if sheet := self._labels.sheet:
-            self.classes.offer(sheet.classes)
+            self.classes.offer(sheet.outputs, sheet.task, sheet.shared_codes(self.rows))
+            self._no_code.setVisible(sheet.scheme.is_several)
             self._remove.setEnabled(bool((sheet.labels[self.rows] != UNLABELLED).any()))
 
     def _pop_up(self, point: QPoint) -> None:
@@ -86,6 +90,13 @@ class LabelButton(QPushButton):
     def _drop_table_actions(self) -> None:
         for action in self._view.actions():
             self.classes.removeAction(action)
+
+    def _choose(self, name: str) -> None:
+        if self._labels.sheet and self._labels.sheet.scheme.is_several:
+            self._view.setFocus()
+            self._labels.toggle_code(self.rows.tolist(), name)
+        else:
+            self._give(name)
 
     def _give(self, name: str) -> None:
         rows = self.rows

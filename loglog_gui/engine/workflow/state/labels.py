@@ -143,7 +143,18 @@ class LabelsState:
             self._make(lambda book: book.noting(row, note))
 
     def add_class(self, name: str) -> None:
-        self._make(lambda book: book.adding_class(name))
+        self._make(lambda book: book.adding_class(name), then=self._warn_of_late_code)
+
+    def _warn_of_late_code(self) -> None:
+        if (sheet := self.sheet) and sheet.scheme.is_several and (done := int(sheet.is_known.sum())):
+            self._jobs.notice.emit(
+                f"The new code counts as absent from the {counted(done, 'document')} labelled so far"
+            )
+
+    def toggle_code(self, rows: Sequence[int], code: str) -> None:
+        """Off, if a person has given it to every one of them; otherwise on. A model's codes are not kept."""
+        if rows:
+            self._make(lambda book: book.toggling(rows, code), len(rows))
 
     def rename_class(self, old: str, new: str) -> None:
         """To another class's name, this merges the two."""

@@ -10,14 +10,16 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 from ...base.progress import Progress
+from ...base.tasks import codes_in, label_for
 from ...corpus.settings import NONE
 from ...features.dataset import Dataset
 from ...labelling.agreement import Agreement, agreement
 from ...labelling.pool import Pool
 from ...labelling.queues import TITLES, Guidance, Pick, next_picks
-from ...labelling.ranking import Suggestions, likelihoods, rank, second_opinions
+from ...labelling.ranking import likelihoods, rank, second_opinions
 from ...labelling.scoring import Standing, standing
 from ...labelling.stopping import RECALL, Search, search_for
+from ...labelling.suggestions import Suggestions, can_be_given
 from ...lexicon.hits import Hits
 from ...lexicon.query import Query
 from ...models.explanation import Explanation, explain
@@ -27,6 +29,7 @@ from ...targets.edits import Edit
 from ...targets.marks import Choice
 from ...targets.sheet import LabelSheet
 from ...targets.targets import UNLABELLED
+from ...targets.task import Task
 from ...text.excerpt import Marked
 from ...views.concordance import marked
 from ..export import TABLE_FORMATS
@@ -37,6 +40,7 @@ from .right_of_way import RightOfWay
 from .saves import Output
 from .session import ON_RESULTS
 from .signals import Signal
+from .ticks import Ticks
 
 LOOP = ON_RESULTS + "loop/"
 EVIDENCE = LOOP + "evidence"
@@ -56,7 +60,7 @@ class Found(NamedTuple):
 
 
 def _hunt(pools: Pools, sheet: LabelSheet, sought: str, recall: float, progress: Progress) -> Hunt:
-    label = sheet.classes.index(sought)
+    label = sheet.outputs.index(sought)
     pool = pools.get(Pool.for_finding, progress)
     return Hunt(likelihoods(pool, sheet, label, progress), search_for(sheet, label, recall))
 
@@ -79,6 +83,7 @@ class LoopState:
         self.jobs = labels.session.jobs
         self.active = False
         self.shows_model = True  # its suggestion and evidence
+        self.ticks = Ticks(labels)
         self.right_of_way = RightOfWay()
         self.ranking = Refreshing[Suggestions](self.jobs, LOOP + "ranking", self.right_of_way, self._arrived)
         self.hunt = Refreshing[Hunt](self.jobs, LOOP + "hunt", self.right_of_way, self._arrived)
@@ -118,6 +123,10 @@ class LoopState:
         return self.labels.sheet
 
     @property
+    def task(self) -> Task:
+        return self.sheet.task if self.sheet else Task()
+
+    @property
     def queues(self) -> list[Choice]:
         """Those on offer."""
         has_second = self.sheet is not None and (self.sheet.second != UNLABELLED).any()
@@ -139,7 +148,7 @@ class LoopState:
             self._forget_corpus()
             self._pools = pools if pools and self.session.dataset and pools.serves(self.session.dataset) else None
             self.moved.emit()
-        if (sheet := self.sheet) and self.sought and self.sought not in sheet.classes:
+        if (sheet := self.sheet) and self.sought and self.sought not in sheet.outputs:
             self._follow_renamed(sheet)
         self.jobs.host.post(self._refresh)  # later, so that no worker competes with showing the next document
         if self.current is None:
@@ -147,8 +156,7 @@ class LoopState:
 
     def _follow_renamed(self, sheet: LabelSheet) -> None:
         before = self.hunt.sheet
-        tags = [tag for tag in before.live_tags if before.name_of(tag) == self.sought] if before else []
-        self.sought = next((sheet.name_of(tag) for tag in tags if tag in sheet.live_tags), "")
+        self.sought = sheet.present_name(self.sought, before) if before else ""
         self.hunt.forget()
         self.moved.emit()
 
@@ -156,6 +164,8 @@ class LoopState:
         book = self.labels.book
         assert book
         rows = book.rows_of(edit)
+        if edit.what != NOTE:
+            self.ticks.restart(rows)
         if edit.undoes and len(rows) == 1 and self.active:
             self._show(Pick(rows[0], self._shown_as.get(rows[0]) or self._choice_of_undone(edit)))
         elif self.current and self.current.row in rows and not edit.undoes and edit.what != NOTE:
@@ -208,7 +218,7 @@ class LoopState:
     @property
     def _lacks_suggestion(self) -> bool:
         """Or has one from before a class was renamed, merged or removed."""
-        return self._said is None or self.sheet is None or not set(self._said.classes) <= set(self.sheet.classes)
+        return self._said is None or self.sheet is None or not set(self._said.outputs) <= set(self.sheet.outputs)
 
     def _search(self, dataset: Dataset, sheet: LabelSheet) -> None:
         def done(found: Found | None, refusal: str = "") -> None:
@@ -254,6 +264,7 @@ class LoopState:
         if pick:
             self._shown_as[pick.row] = pick.chosen
         self.current = pick
+        self.ticks.follow(pick.row if pick else None)
         self._said = self._sayer(pick) if pick else None
         self.evidence = None
         self.jobs.cancel(EVIDENCE)
@@ -276,8 +287,15 @@ class LoopState:
     @property
     def suggestion(self) -> str:
         """For the document on show. Empty if there is none, or it is hidden."""
-        name = self._said.name(self.current.row) if self._said and self.current and self.shows_model else ""
-        return name if self.sheet and name in self.sheet.classes else ""
+        if not (self._said and self.current and self.sheet and self.shows_model):
+            return ""
+        name = self._said.name(self.current.row)
+        return name if can_be_given(name, self.sheet) else ""
+
+    @property
+    def chances(self) -> dict[str, float]:
+        """Of each code, wherever there is a suggestion."""
+        return self._said.chances(self.current.row) if self.suggestion and self._said and self.current else {}
 
     def _weigh(self) -> None:
         if not (self.suggestion and self._said and self.current and self._pools and self.sheet):
@@ -291,7 +309,7 @@ class LoopState:
             self.evidence = evidence
             self.evidence_changed.emit()
 
-        self.jobs.run(EVIDENCE, lambda job: explain(said.model_for(row), text(), against, job), done)
+        self.jobs.run(EVIDENCE, lambda job: explain(said.model_for(row, against), text(), against, job), done)
 
     def show_model(self, shows: bool) -> None:
         self.shows_model = shows
@@ -328,6 +346,25 @@ class LoopState:
         if pick := self.current:
             self.labels.give({pick.row: name}, pick.chosen, self.sought if pick.chosen is Choice.LIKELY else "")
 
+    def confirm(self) -> None:
+        """Give the codes that are ticked, even if none is."""
+        self.give(label_for(self.ticks.codes))
+
+    def tick_suggested(self) -> None:
+        if self.suggestion:
+            self.ticks.set(codes_in(self.suggestion))
+
+    @property
+    def can_choose_task(self) -> bool:
+        """Here only before there is any label. The Corpus page can change it later."""
+        sheet = self.sheet
+        return sheet is not None and not sheet.is_known.any() and bool(sheet.task.scale or not sheet.outputs)
+
+    def choose_task(self, task: Task) -> None:
+        if source := self.session.source:
+            shape = source.shape.replace(task=task.kind, scale=task.scale)
+            self.session.rework(replace(source, shape=shape))
+
     def skip(self) -> None:
         if self.current and self.current.chosen is Choice.BY_HAND:  # it was only visited
             self._advance()
@@ -359,7 +396,7 @@ class LoopState:
 
     def acceptable(self, least_margin: float = 0) -> Ints:
         """The documents with no label for which the model has a suggestion at least this sure."""
-        if (sheet := self.sheet) is None or (said := self.ranking.value) is None or said.classes != sheet.classes:
+        if (sheet := self.sheet) is None or (said := self.ranking.value) is None or said.outputs != sheet.outputs:
             return np.empty(0, np.int64)
         return np.flatnonzero((sheet.labels == UNLABELLED) & (said.margins >= least_margin))
 

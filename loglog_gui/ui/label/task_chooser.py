@@ -1,0 +1,72 @@
+"""What kind of label to give, for someone who has none yet."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QRadioButton, QWidget
+
+from ...engine.base.errors import LogLogError
+from ...engine.base.tasks import CLASSES, RATING, SEVERAL
+from ...engine.targets.task import Task
+from ...engine.views.labelling import scale_from, scale_text
+from ...engine.workflow.state.loop import LoopState
+from ..widgets.basics import label, tip
+from ..widgets.layouts import column, rule
+from ..widgets.messages import Notice
+from .boxes import Box
+
+USUAL_SCALE = ("1", "2", "3", "4", "5")
+KINDS = {
+    CLASSES: ("One class", "Such as relevant or irrelevant, or a single topic."),
+    SEVERAL: ("Any number of codes", "Such as food, service and price: all that apply, or none."),
+    RATING: ("A rating on a scale", "Such as 1 to 5, or disagree, neutral and agree."),
+}
+
+
+class TaskChooser(QWidget):
+    left = Signal()  # the user has chosen
+
+    def __init__(self, loop: LoopState) -> None:
+        super().__init__()
+        self._loop = loop
+        self._shown: Task | None = None
+        self.kinds = {kind: QRadioButton(title) for kind, (title, _) in KINDS.items()}
+        for kind, each in self.kinds.items():
+            each.setToolTip(tip(KINDS[kind][1]))
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            each.clicked.connect(partial(self._choose, kind))
+        self.scale = Box("Steps of the scale", "poor, fair, good")
+        self.hint = label("Its steps, lowest first: numbers or words.", "caption", wrap=True)
+        self.refusal = Notice("problem")
+        heading = label("Each document gets", "section")
+        self.setLayout(column(rule(), heading, *self.kinds.values(), self.scale, self.hint, self.refusal, spacing=6))
+        self.scale.editingFinished.connect(self._take_scale)
+        self.scale.entered.connect(self._take_scale)
+        self.scale.escaped.connect(self.left)
+
+    def _choose(self, kind: str) -> None:
+        if self._shown and kind != self._shown.kind:
+            self._loop.choose_task(Task(kind, USUAL_SCALE if kind == RATING else ()))
+        self.left.emit()
+
+    def _take_scale(self) -> None:
+        if self.scale.isModified() and self._loop.can_choose_task:
+            try:
+                self._loop.choose_task(Task(RATING, scale_from(self.scale.text())))
+            except LogLogError as refusal:
+                self.refusal.say([str(refusal)])
+                return
+        self.refusal.say()
+        self.scale.setModified(False)
+        if self.scale.hasFocus():
+            self.left.emit()
+
+    def show_task(self) -> None:
+        self.setVisible(self._loop.can_choose_task)
+        if (sheet := self._loop.sheet) and sheet.task != self._shown:
+            self._shown = task = sheet.task
+            self.kinds[task.kind].setChecked(True)
+            self.scale.setText(scale_text(task.scale))
+            self.refusal.say()
+            for part in (self.scale, self.hint):
+                part.setVisible(task.kind == RATING)
