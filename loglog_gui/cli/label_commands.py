@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ..engine.base.wording import counted
+from ..engine.labelling.measures import MEASURES, Measure
 from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
 from ..engine.workflow import label
 from ..engine.workflow.load import import_warnings
@@ -12,9 +13,10 @@ from .options import dataset_flags, flags_for, json_flag, open_dataset, settings
 from .output import print_json, print_rows, progress_bar, warn_of
 
 
-def _learning_rows(done: Learning) -> list[list[str]]:
-    heading = f"Accuracy on {counted(done.tested_on, 'held-out document')}"
-    return [["Labels", heading], *([f"{point.labels:,}", f"{point.accuracy:.1%}"] for point in done.curve)]
+def _learning_rows(done: Learning, measure: Measure) -> list[list[str]]:
+    heading = f"{measure.title} on {counted(done.tested_on, 'held-out document')}"
+    style = ".3f" if measure.is_error else ".1%"
+    return [["Labels", heading], *([f"{labels:,}", f"{score:{style}}"] for labels, score in done.curve)]
 
 
 def _finding_rows(done: Finding) -> list[list[str]]:
@@ -30,7 +32,7 @@ def _finding_rows(done: Finding) -> list[list[str]]:
 @click.command()
 @click.argument("source")
 @test_flag
-@click.option("--find", default="", metavar="CLASS", help="Search for this class, from one hit and one miss.")
+@click.option("--find", default="", metavar="CLASS", help="Search for this class or code, from one hit and one miss.")
 @flags_for(SimulationSettings)
 @dataset_flags
 @json_flag
@@ -44,4 +46,5 @@ def simulate(find: str, as_json: bool, **flags: Any) -> None:
     if as_json:
         print_json(vars(done) | {"curve": [point._asdict() for point in done.curve]})
     else:
-        print_rows(_finding_rows(done) if isinstance(done, Finding) else _learning_rows(done))
+        measure = MEASURES[dataset.corpus.targets.task.kind]
+        print_rows(_finding_rows(done) if isinstance(done, Finding) else _learning_rows(done, measure))

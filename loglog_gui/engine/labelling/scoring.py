@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Ints
+from ..base.arrays import Array, Ints
 from ..base.progress import Progress
 from ..base.uncertainty import Estimate
+from ..evaluation.advice import Missed, missed_in
 from ..evaluation.metrics import Metrics, measure
 from ..evaluation.plan import LEAST_SAMPLE
 from ..evaluation.sampling import Sampling
@@ -15,6 +16,8 @@ from ..targets.folds import against_the_rest, cluster_ids_of, k_folds
 from ..targets.marks import Choice
 from ..targets.overlay import truth_targets
 from ..targets.sheet import LabelSheet
+from ..targets.task import Scheme
+from . import measures
 from .pool import Pool
 from .ranking import FOLDS, teach
 
@@ -24,10 +27,13 @@ FRACTIONS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)  # of the labels so 
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    classes: tuple[str, ...]
-    metrics: Metrics
-    curve: dict[int, Estimate]  # accuracy after so many labels
-    gain: Estimate | None  # in accuracy, from the later half of the labels
+    scheme: Scheme
+    metrics: Metrics  # under `several`, of every code of every document as a yes or a no
+    sample: int
+    baseline: float
+    missed: list[Missed]
+    curve: dict[int, Estimate]  # the task's measure after so many labels
+    gain: Estimate | None  # from the later half of the labels, as a share of the measure's span
     skipped: int  # draws that were passed over, and so are missing from the sample
     reused: int  # draws that fell on a document which had its label already
     is_census: bool  # every training document is in it
@@ -37,20 +43,43 @@ class Standing:
         return max(self.curve)
 
     @property
-    def sample(self) -> int:
-        return int(self.metrics.confusion.sum())
+    def measure(self) -> measures.Measure:
+        return measures.MEASURES[self.scheme.task.kind]
+
+    @property
+    def score(self) -> Estimate:
+        return self.curve[self.labels]
+
+
+def _metrics(scheme: Scheme, y_true: Array, y_pred: Array, cluster_ids: Ints) -> Metrics:
+    if scheme.is_several:
+        y_true, y_pred = (each.ravel().astype(np.int64) for each in (y_true, y_pred))
+        cluster_ids = np.repeat(cluster_ids, len(scheme.outputs))
+    said = np.eye(2 if scheme.is_several else len(scheme.labels), dtype=np.float32)[y_pred]
+    return measure(y_true, said, cluster_ids, False, True)
+
+
+def _missed(scheme: Scheme, y_true: Array, y_pred: Array, metrics: Metrics) -> list[Missed]:
+    """To land beside a step is no great miss, so none is named."""
+    if not scheme.is_several:
+        return [] if scheme.is_rating else missed_in(metrics.confusion, scheme.labels)
+    found = (y_true & y_pred).sum(axis=0)
+    every = map(Missed, scheme.outputs, found.tolist(), y_true.sum(axis=0).tolist())
+    return sorted(
+        (each for each in every if 2 * each.found < each.documents), key=lambda each: each.found - each.documents
+    )
 
 
 def _predictions(
     pool: Pool, sheet: LabelSheet, splits: Sequence[tuple[Ints, Ints]], size: int, progress: Progress
-) -> Ints:
+) -> Array:
     """For the held-out rows, from the first `size` labels less those held out."""
     parts = []
     for (kept, held_out), step in zip(splits, progress.steps(len(splits)), strict=True):
         rows = np.intersect1d(kept, sheet.known_rows[:size])
         model = teach(pool, sheet, rows, step)
         only = sheet.truth[rows[0] if len(rows) else kept[0]]
-        parts.append(model.predict(held_out) if model else np.full(len(held_out), only))
+        parts.append(model.predict(held_out) if model else sheet.scheme.answers(np.full(len(held_out), only)))
     return np.concatenate(parts)
 
 
@@ -64,17 +93,25 @@ def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool
     if not (splits := against_the_rest(targets, np.sort(sheet.known_rows), parts)):
         return None
     held_out = np.concatenate([part for _, part in splits])
-    y_true = sheet.truth[held_out]
+    scheme = sheet.scheme
+    y_true = scheme.answers(sheet.truth[held_out])
     cluster_ids = cluster_ids_of(targets, held_out)
     total = len(sheet.known_rows)
     sizes = sorted({int(total * part) for part in FRACTIONS if total * part >= LEAST_LABELS}) if with_curve else [total]
     steps = progress.steps(len(sizes))
     y_pred = {size: _predictions(pool, sheet, splits, size, step) for size, step in zip(sizes, steps, strict=True)}
-    metrics = measure(y_true, np.eye(len(sheet.classes), dtype=np.float32)[y_pred[total]], cluster_ids, False, True)
+    metrics = _metrics(scheme, y_true, y_pred[total], cluster_ids)
     sampling = Sampling(cluster_ids, metrics.inflation)
-    right = {size: (each == y_true).astype(float) for size, each in y_pred.items()}
-    gain = sampling.difference(right[total], right[total // 2]) if total // 2 in right else None
-    curve = {size: sampling.proportion(each) for size, each in right.items()}
-    skipped = int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]]))
-    reused = int(np.count_nonzero(~sheet.is_chosen(Choice.RANDOM)[held_out]))
-    return Standing(sheet.classes, metrics, curve, gain, skipped, reused, len(held_out) == len(sheet.draws))
+    half = y_pred.get(total // 2)
+    return Standing(
+        scheme=scheme,
+        metrics=metrics,
+        sample=len(held_out),
+        baseline=measures.baseline(scheme, y_true),
+        missed=_missed(scheme, y_true, y_pred[total], metrics),
+        curve={size: measures.estimate(scheme, y_true, each, sampling) for size, each in y_pred.items()},
+        gain=None if half is None else measures.gain(scheme, y_true, y_pred[total], half, sampling),
+        skipped=int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]])),
+        reused=int(np.count_nonzero(~sheet.is_chosen(Choice.RANDOM)[held_out])),
+        is_census=len(held_out) == len(sheet.draws),
+    )

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Ints
+from ..base.arrays import Array, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
+from ..base.tasks import CLASSES, RATING, SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..corpus.fields import key_of
 from ..evaluation.plan import training_rows
@@ -21,7 +22,10 @@ from ..targets.edits import LabelLog
 from ..targets.folds import hold_out
 from ..targets.marks import Choice
 from ..targets.shaped import ShapedCorpus
-from ..targets.targets import UNLABELLED, Targets
+from ..targets.tagging import NOUNS
+from ..targets.targets import UNLABELLED, Targets, renumbered
+from ..targets.task import Scheme
+from .measures import value_of
 from .pool import Pool
 from .queues import Guidance, Pick, next_picks
 from .ranking import likelihoods, rank
@@ -46,6 +50,19 @@ class Accuracy(NamedTuple):
     accuracy: float
 
 
+class MicroF1(NamedTuple):
+    labels: int
+    micro_f1: float
+
+
+class MeanError(NamedTuple):
+    labels: int
+    mean_error: float
+
+
+POINTS: dict[str, type[Accuracy | MicroF1 | MeanError]] = {CLASSES: Accuracy, SEVERAL: MicroF1, RATING: MeanError}
+
+
 class Haul(NamedTuple):
     read: int
     hits: int
@@ -53,7 +70,7 @@ class Haul(NamedTuple):
 
 @dataclass(frozen=True)
 class Learning:
-    curve: list[Accuracy]
+    curve: list[Accuracy | MicroF1 | MeanError]  # by the task
     tested_on: int
     warnings: list[str]
 
@@ -87,6 +104,10 @@ class _Oracle:
         for row, chosen in picks:
             self.book.apply(self.book.giving({row: self._truth.label(row)}, chosen, sought))
 
+    def number_of(self, name: str) -> int:
+        """A step's changes as lower ones are met."""
+        return self.book.sheet.outputs.index(name)
+
     @property
     def asked(self) -> int:
         return len(self.book.sheet.known_rows)
@@ -103,6 +124,13 @@ def _with_test_documents(corpus: ShapedCorpus, seed: int) -> ShapedCorpus:
     return replace(corpus, targets=replace(corpus.targets, is_test=is_test))
 
 
+def _as_answers(truth: Scheme, names: Sequence[str], labels: Ints) -> Array:
+    """Indexes into `names` as the answers of another scheme."""
+    if truth.is_several:
+        return np.array([np.isin(truth.outputs, codes_in(name)) for name in names])[labels]
+    return renumbered(labels, names, truth.labels)
+
+
 def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: Progress) -> Learning:
     corpus = _with_test_documents(dataset.corpus, settings.seed)
     truth = corpus.targets
@@ -117,17 +145,24 @@ def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: 
         progress.report(0.2 + 0.8 * oracle.asked / budget, "Labelling")
         sheet = oracle.book.sheet
         guidance = Guidance(rank(pool, sheet, progress.part(0, 0)))
-        y_pred: Ints = guidance.suggestions.labels[test] if guidance.suggestions else np.zeros(len(test), np.int64)
-        as_true = np.array([truth.classes.index(name) for name in sheet.classes])
-        curve.append(Accuracy(oracle.asked, float(np.mean(as_true[y_pred] == truth.labels[test]))))
+        said = guidance.suggestions
+        labels = said.labels[test] if said else np.full(len(test), sheet.truth[sheet.known_rows[0]])
+        y_pred = _as_answers(truth.scheme, (said or sheet).classes, labels)
+        score = value_of(truth.scheme, truth.scheme.answers(truth.labels[test]), y_pred)
+        curve.append(POINTS[truth.task.kind](oracle.asked, score))
     short = [f"There were only {oracle.asked:,} documents to label."] if oracle.asked < settings.budget else []
     return Learning(curve, len(test), [*oracle.warnings, *short])
 
 
 def _sought_class(truth: Targets, name: str) -> int:
-    numbers = {key_of(each): number for number, each in enumerate(truth.classes)}
-    if (sought := numbers.get(key_of(name))) is None or not truth.class_sizes(truth.train_rows)[sought]:
-        raise LogLogError(f"There is no class “{name}” to find. The classes are: {listed(truth.classes, 12)}.")
+    scheme = truth.scheme
+    numbers = {key_of(each): number for number, each in enumerate(scheme.outputs)}
+    one, many = NOUNS[truth.task.kind]
+    sizes = scheme.sizes(truth.class_sizes(truth.train_rows))
+    if (sought := numbers.get(key_of(name))) is None or not sizes[sought]:
+        raise LogLogError(f"There is no {one} “{name}” to find. The {many} are: {listed(scheme.outputs, 12)}.")
+    if sizes[sought] == len(truth.labelled(truth.train_rows)):
+        raise LogLogError(f"Every labelled document has “{name}”, so there is nothing to find.")
     return sought
 
 
@@ -135,23 +170,25 @@ def simulate_finding(dataset: Dataset, name: str, settings: SimulationSettings, 
     """From one hit and one miss. It reads on past the stopping rule if 95% of the hits are not yet found."""
     truth = dataset.corpus.targets
     rows = training_rows(dataset.corpus)
-    is_hit = truth.labels == _sought_class(truth, name)
+    wanted = _sought_class(truth, name)
+    is_hit = truth.scheme.has(truth.labels, wanted)
     hits = int(is_hit[rows].sum())
     needed = ceil(Fraction(95, 100) * hits)
     pool = Pool.for_finding(dataset, progress.part(0, 0.1))
     oracle = _Oracle(dataset.corpus, truth, settings.seed, progress)
     draws = truth.labelled(oracle.book.sheet.draws)
     oracle.answer([Pick(int(draws[is_hit[draws] == side][0]), Choice.BY_HAND) for side in (True, False)])
-    name = oracle.book.sheet.classes[0]
+    name = truth.scheme.outputs[wanted]
     budget = settings.budget or len(rows)
-    search = search_for(oracle.book.sheet, 0, settings.recall)
+    search = search_for(oracle.book.sheet, oracle.number_of(name), settings.recall)
     stop = None
     while oracle.asked < min(budget, len(rows)) and not (stop and search.hits >= needed):
         progress.report(0.1 + 0.9 * oracle.asked / budget, "Reading")
-        guidance = Guidance(likelihoods=likelihoods(pool, oracle.book.sheet, 0, progress.part(0, 0)))
+        scores = likelihoods(pool, oracle.book.sheet, oracle.number_of(name), progress.part(0, 0))
+        guidance = Guidance(likelihoods=scores)
         size = min(settings.batch, budget - oracle.asked)
         oracle.answer(next_picks(Choice.LIKELY, oracle.book.sheet, guidance, size), name)
-        search = search_for(oracle.book.sheet, 0, settings.recall)
+        search = search_for(oracle.book.sheet, oracle.number_of(name), settings.recall)
         stop = stop or (search if search.may_stop else None)
     stop = stop or (search if oracle.asked == len(rows) else None)
     changes = np.flatnonzero(np.diff(search.found, prepend=0)).tolist()

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 
@@ -225,7 +224,8 @@ class LabelSheet:
         """Those that a person has given to every one of these documents."""
         if not (self.scheme.is_several and self.is_known[rows].all()):
             return []
-        return list(compress(self.outputs, self.scheme.members[np.unique(self.truth[rows])].all(axis=0)))
+        members = self.scheme.members[np.unique(self.truth[rows])]
+        return [code for code, has in zip(self.outputs, members.T, strict=True) if has.all()]
 
     def class_sizes(self) -> Ints:
         """Of the labels that a person gave."""

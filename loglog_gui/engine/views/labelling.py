@@ -6,15 +6,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..base.errors import LogLogError
-from ..base.tasks import NO_CODE
+from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL
 from ..base.uncertainty import Estimate
 from ..base.wording import counted, joined
 from ..corpus.documents import Documents
 from ..corpus.fields import key_of, normalise_value
 from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
-from ..evaluation.advice import describe_missed, missed_in
+from ..evaluation.advice import describe_missed
+from ..evaluation.metrics import Metrics
 from ..evaluation.plan import LEAST_SAMPLE
 from ..labelling.agreement import Agreement
+from ..labelling.measures import Measure, span_of
 from ..labelling.queues import Pick
 from ..labelling.scoring import Standing
 from ..labelling.stopping import Search
@@ -25,7 +27,7 @@ from ..targets.shaped import ShapedCorpus
 from ..targets.sheet import GIVERS, LabelSheet
 from ..targets.targets import UNLABELLED
 
-SMALL_GAIN = 0.02  # in accuracy, from doubling the labels
+SMALL_GAIN = 0.02  # as a share of the measure's span, from doubling the labels
 LEAST_TO_LEVEL = 50  # documents in the sample, before anyone is told that more labels may not help
 WHOSE = {Giver.USER: "by you", Giver.FILE: "from the file", Giver.MODEL: "accepted from the model"}
 SHORT_BYTES = 400  # of a document that is read at a glance
@@ -34,8 +36,19 @@ EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", 
 KEYS = "1234567890"
 
 
-def with_interval(estimate: Estimate) -> str:
-    return f"{estimate.value:.0%} ({estimate.low:.0%} to {estimate.high:.0%})"
+BASELINES = {
+    CLASSES: "Always choosing the commonest class gives {}.",
+    SEVERAL: "Micro F1 weighs codes missed and codes wrongly given. The same codes for all give {} at best.",
+    RATING: "Always giving the median rating is off by {}.",
+}
+
+
+def figure(value: float, measure: Measure | None = None) -> str:
+    return f"{value:.2f}" if measure and measure.is_error else f"{value:.0%}"
+
+
+def with_interval(estimate: Estimate, measure: Measure | None = None) -> str:
+    return "{} ({} to {})".format(*(figure(each, measure) for each in estimate))
 
 
 def tally(sheet: LabelSheet) -> str:
@@ -80,10 +93,17 @@ def basis(standing: Standing) -> str:
     which = f"all {which}" if standing.is_census else f"the {which} drawn at random"
     if standing.reused and not standing.is_census:
         which += f" ({standing.reused:,} had a label when drawn)"
-    return (
-        f"Scored on {which}, each by a model that had not seen it. "
-        f"Always choosing the commonest class gives {standing.metrics.baseline:.0%}."
-    )
+    baseline = BASELINES[standing.scheme.task.kind].format(figure(standing.baseline, standing.measure))
+    return f"Scored on {which}, each by a model that had not seen it. {baseline}"
+
+
+def _change(standing: Standing, gain: Estimate) -> str:
+    if not standing.measure.is_error:
+        value, low, high = (f"{100 * each:+.0f}".replace("-0", "+0").replace("-", "−") for each in gain)
+        return f"{value} points ({low} to {high})"
+    span = span_of(standing.scheme)
+    value, high, low = (f"{round(-span * each, 2) + 0:+.2f}".replace("-", "−") for each in gain)
+    return f"{value} ({low} to {high})"
 
 
 def trend(standing: Standing) -> str:
@@ -91,8 +111,7 @@ def trend(standing: Standing) -> str:
     if (gain := standing.gain) is None:
         return ""
     later = standing.labels - standing.labels // 2
-    value, low, high = (f"{100 * each:+.0f}".replace("-0", "+0").replace("-", "−") for each in gain)
-    fact = f"The last {later:,} labels changed accuracy by {value} points ({low} to {high})."
+    fact = f"The last {later:,} labels changed {standing.measure.name} by {_change(standing, gain)}."
     if gain.low > 0:
         return f"{fact} More labels are still helping."
     if gain.value < SMALL_GAIN and standing.sample >= LEAST_TO_LEVEL:
@@ -102,8 +121,8 @@ def trend(standing: Standing) -> str:
 
 def standing_warnings(standing: Standing) -> list[str]:
     warnings = []
-    if missed := missed_in(standing.metrics.confusion, standing.classes):
-        warnings.append(f"The model misses most of {describe_missed(missed)}.")
+    if standing.missed:
+        warnings.append(f"The model misses most of {describe_missed(standing.missed)}.")
     if standing.skipped:
         draws = counted(standing.skipped, "random draw was", "random draws were")
         warnings.append(f"{draws} skipped, so the score says nothing of documents like that.")
@@ -120,12 +139,24 @@ def stopping(search: Search, recall: float) -> str:
     return f"Keep reading. To be 95% sure of having {target}, it takes {ahead} in a row without one."
 
 
+def _kappa_text(kappa: Estimate) -> str:
+    return "{:.2f} ({:.2f} to {:.2f})".format(*kappa).replace("-", "−")
+
+
 def agreeing(agreement: Agreement) -> str:
-    kappa = "{:.2f} ({:.2f} to {:.2f})".format(*agreement.metrics.kappa).replace("-", "−")
-    return (
-        f"Of the {counted(agreement.documents, 'document')} that you both labelled, you agreed on "
-        f"{with_interval(agreement.metrics.accuracy)}. Cohen's kappa is {kappa}."
-    )
+    both = f"Of the {counted(agreement.documents, 'document')} that you both labelled"
+    same = with_interval(agreement.same)
+    if agreement.kappa:
+        name = "Kappa with quadratic weights" if agreement.scheme.is_rating else "Cohen's kappa"
+        return f"{both}, you agreed on {same}. {name} is {_kappa_text(agreement.kappa)}."
+    lines = [f"{code}: {_code_kappa(metrics)}" for code, metrics in agreement.by_code.items()]
+    heading = ["", "Cohen's kappa for each code:"] if lines else []
+    return "\n".join([f"{both}, you gave the same codes to {same}.", *heading, *lines])
+
+
+def _code_kappa(metrics: Metrics) -> str:
+    is_universal = metrics.confusion[1, 1] == metrics.confusion.sum()
+    return "none, as you both gave it to all" if is_universal else _kappa_text(metrics.kappa)
 
 
 def document_name(documents: Documents, row: int) -> str:

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from ..base.progress import Progress
-from ..evaluation.advice import missed_in
 from ..features.dataset import Dataset
 from ..labelling.pool import TEACHER, Pool
 from ..labelling.ranking import second_opinions, suggest
@@ -35,7 +34,7 @@ def loop_model(dataset: Dataset, pool: Pool, sheet: LabelSheet, progress: Progre
     if scored := standing(pool, sheet, progress.part(0, 0.4), with_curve=False):
         drawn = "" if scored.is_census else " drawn at random"
         method = f"Cross-validation on {scored.sample:,} documents{drawn}"
-        evaluation = score_card(method, scored.metrics, missed_in(scored.metrics.confusion, scored.classes))
+        evaluation = score_card(method, scored.metrics, scored.missed)
     return train_model(dataset, TEACHER, 0, progress.part(0.4, 1), evaluation)
 
 

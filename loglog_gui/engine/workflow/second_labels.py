@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.tasks import CLASSES, SEVERAL
 from ..base.wording import counted
 from ..corpus.builder import digest
 from ..corpus.fields import key_of
@@ -94,6 +95,9 @@ def _by_shared_column(ours: ShapedCorpus, theirs: ShapedCorpus) -> tuple[dict[in
 
 
 def _from_corpus(ours: ShapedCorpus, source: Source, progress: Progress) -> _Found:
+    # Their codes are read as ours were. Ratings are put on our scale as they are given.
+    task = SEVERAL if ours.targets.scheme.is_several else CLASSES
+    source = replace(source, shape=source.shape.replace(task=task, scale=()))
     theirs = load_preferring(source, ours.documents.columns.text, progress.part(0, 0.7))
     given, warnings = _their_labels(theirs)
     ways = [_by_text(ours, theirs, progress.part(0.7, 1))]

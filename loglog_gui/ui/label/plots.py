@@ -9,8 +9,10 @@ from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from ...engine.base.arrays import Ints
+from ...engine.base.tasks import CLASSES
 from ...engine.base.uncertainty import Estimate
 from ...engine.base.wording import counted
+from ...engine.labelling.measures import MEASURES, Measure
 from ...engine.views.labelling import with_interval
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
@@ -23,9 +25,11 @@ class LearningCurve(Plot):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, "Learning curve")
         self.curve: Mapping[int, Estimate] = {}
+        self._measure = MEASURES[CLASSES]
 
-    def set_curve(self, curve: Mapping[int, Estimate]) -> None:
-        if curve != self.curve:
+    def set_curve(self, curve: Mapping[int, Estimate], measure: Measure) -> None:
+        if (curve, measure) != (self.curve, self._measure):
+            self._measure = measure
             self.curve = curve
             self.refresh()
 
@@ -33,18 +37,23 @@ class LearningCurve(Plot):
         if not self.curve:
             return
         labels = np.array(list(self.curve), float)
-        accuracy, low, high = np.array(list(self.curve.values())).T
+        scores, low, high = np.array(list(self.curve.values())).T
         right = 1.05 * labels[-1]
-        bottom = np.floor(10 * low.min()) / 10
         self.axis("bottom", "Labels", 0, right, ticks.even(0, right, ticks.compact, most=5, least_step=1))
-        self.axis("left", "Accuracy", bottom, 1.03, ticks.even(bottom, 1, ticks.percent, most=5), grid=True)
+        if self._measure.is_error:
+            top = 1.05 * high.max()
+            self.axis("left", self._measure.title, 0, top, ticks.even(0, top, "{:g}".format, most=5), grid=True)
+        else:
+            bottom = np.floor(10 * low.min()) / 10
+            marks = ticks.even(bottom, 1, ticks.percent, most=5)
+            self.axis("left", self._measure.title, bottom, 1.03, marks, grid=True)
         colour = theme.series_colour(0)
         band = QGraphicsPathItem(pg.arrayToQPath(np.append(labels, labels[::-1]), np.append(low, high[::-1])))
         band.setPen(QPen(Qt.PenStyle.NoPen))
         band.setBrush(theme.translucent(colour, 0.18))
         self.item.addItem(band)
-        self.line(labels, accuracy, pen(colour, 2))
-        self.points(labels, accuracy, colour, 6)
+        self.line(labels, scores, pen(colour, 2))
+        self.points(labels, scores, colour, 6)
 
     def stops(self) -> Stops:
         return in_a_row(np.array(list(self.curve), float), np.array([each.value for each in self.curve.values()]))
@@ -53,7 +62,7 @@ class LearningCurve(Plot):
         if not self.curve:
             return ""
         labels = min(self.curve, key=lambda size: abs(size - x))
-        return f"After {counted(labels, 'label')}: {with_interval(self.curve[labels])}"
+        return f"After {counted(labels, 'label')}: {with_interval(self.curve[labels], self._measure)}"
 
 
 class HitsPlot(Plot):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 
 from ...engine.base.wording import counted
@@ -48,6 +49,7 @@ class ProgressPanel(QWidget):
         self._hunted = panel(column(figure, self.hits_plot, self.stopping))
 
         self.agreement = label(wrap=True)
+        self.agreement.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.settle = button("", partial(loop.choose_queue, Choice.DISPUTED), "link")
         self.settled = label("No disagreements are left.", "muted", wrap=True)
         self.import_warnings = Notice()
@@ -89,10 +91,10 @@ class ProgressPanel(QWidget):
     def _show_standing(self) -> list[str]:
         if (standing := self._loop.standing.value) is None:
             return []
-        accuracy = standing.metrics.accuracy
-        self.accuracy.setText(f"{accuracy.value:.0%}")
-        self.interval.setText(f"accuracy\n{accuracy.low:.0%} to {accuracy.high:.0%}")
-        self.curve.set_curve(standing.curve)
+        value, low, high = (says.figure(each, standing.measure) for each in standing.score)
+        self.accuracy.setText(value)
+        self.interval.setText(f"{standing.measure.name}\n{low} to {high}")
+        self.curve.set_curve(standing.curve, standing.measure)
         _say(self.trend, says.trend(standing))
         self.basis.setText(says.basis(standing))
         return says.standing_warnings(standing)

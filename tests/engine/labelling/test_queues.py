@@ -122,7 +122,7 @@ def test_kappa_is_scikit_learns_and_settling_a_disagreement_does_not_raise_it():
     book.apply(book.seconding(dict(enumerate(second))))
     found = agreement(book.sheet)
     assert (found.documents, found.unsettled) == (50, 1)
-    assert found.metrics.kappa.value == pytest.approx(cohen_kappa_score(first[:50], second))
+    assert found.kappa.value == pytest.approx(cohen_kappa_score(first[:50], second))
 
 
 def test_what_is_picked_as_useful_does_not_depend_on_the_labels_of_later_random_draws(topics):

@@ -273,7 +273,7 @@ def test_a_second_persons_labels_come_from_their_export_or_project(name, begin, 
     work.labels.import_second(Source(str(path)))
     work.loop.choose_queue(Choice.DISPUTED)
     host.settle()
-    assert work.loop.agreement.value.metrics.accuracy.value == 7 / 8
+    assert work.loop.agreement.value.same.value == 7 / 8
     assert text_on_show(work) == odd
 
 
@@ -338,7 +338,7 @@ def test_a_second_persons_ids_will_do_and_the_export_gives_the_same_kappa_after_
     exported = read_table(save(work, host, work.loop.labels_output("out"), table.with_name("out.csv")))
     pairs = [(row["first_label"], row["second_label"]) for row in exported if row["second_label"]]
     assert pairs == [(names[row], name) for row, (_, name) in zip(rows, reversed(theirs), strict=True)]
-    assert work.loop.agreement.value.metrics.kappa.value == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
+    assert work.loop.agreement.value.kappa.value == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
 
 
 def test_a_labelled_table_is_proposed_with_the_same_columns_unless_they_are_gone(start, host, table, tmp_path):
