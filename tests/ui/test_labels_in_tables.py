@@ -330,7 +330,7 @@ def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile,
     assert "on 30 documents" in page.leaderboard.method.text()
     assert "12 labels were not drawn at random" in page.leaderboard.notes.text.text()
     assert "5 labels that a model gave" in page.leaderboard.notes.text.text()
-    pile.tab(page.tabs, "Curves")
+    pile.tab(page.tabs, "Training")
     pile.click("Learning")
     pile.click("Draw the learning curves")
     [curve] = pile.window.lab.learning_curves.values()
