@@ -55,7 +55,8 @@ class Corpus:
         self._in_use = in_use
         self._dataset = dataset
         corpus = dataset.corpus
-        self.classes: tuple[str, ...] = corpus.targets.classes
+        self.task: str = corpus.targets.task.kind
+        self.classes: tuple[str, ...] = corpus.targets.scheme.outputs  # the codes, or a rating's steps in order
         self.ids: list[str] = list(corpus.documents.ids)
         self.labels: list[str | None] = [corpus.targets.label(row) or None for row in range(len(corpus))]
         self.skipped: list[tuple[str, str]] = [(remark.path, remark.reason) for remark in corpus.report.skipped]

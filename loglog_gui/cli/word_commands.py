@@ -14,7 +14,7 @@ from ..engine.base.table import Table
 from ..engine.distributions.registry import FAMILIES
 from ..engine.lexicon.exponents import exponent_fields
 from ..engine.views.exponents import exponent_text, side_by_side
-from ..engine.views.summary import report_table, summarise
+from ..engine.views.summary import HEADINGS, report_table, summarise
 from ..engine.workflow.export import MODEL_SUFFIX, export_counts, export_model, export_table
 from ..engine.workflow.inspect import inspect_dataset
 from ..engine.workflow.load import import_warnings, load_second_dataset
@@ -39,7 +39,7 @@ def _print_inspection(found: dict[str, Any]) -> None:
     figures = {key: value for key, value in found.items() if isinstance(value, int) and value}
     print_rows((key.replace("_", " ").capitalize(), f"{value:,}") for key, value in figures.items())
     sections: dict[tuple[str, ...], list[Sequence[object]]] = {
-        ("Class", "Documents"): [(name, f"{size:,}") for name, size in found["classes"].items()],
+        (HEADINGS[found["task"]], "Documents"): [(name, f"{size:,}") for name, size in found["classes"].items()],
         ("Word", "Count", "Documents"): [
             (word, "not counted", "") if word in found["not_counted"] else (word, *counts.values())
             for word, counts in found["words"].items()

@@ -25,10 +25,15 @@ class Keyness:
 
 
 def other_classes(lexicon: Lexicon, label: int | None) -> Sample:
-    """One class of the training documents, or every class but the lexicon's own."""
-    rows = lexicon.corpus.targets.train_rows
-    labels = lexicon.corpus.targets.labels[rows]
-    inside = (labels != lexicon.label) & (labels >= 0) if label is None else labels == label
+    """One class of the training documents, or every class but the lexicon's own.
+
+    A document with the lexicon's code too is left out, since the tests need two separate samples.
+    """
+    targets = lexicon.corpus.targets
+    rows = targets.train_rows
+    inside = targets.labels[rows] >= 0 if label is None else targets.has(rows, label)
+    if lexicon.label not in (None, label):
+        inside &= ~np.isin(rows, lexicon.rows)
     lengths = lexicon.vocabulary.dataset.counts.running_words[rows[inside]]
     return Sample(lexicon.vocabulary.matrix[inside], lengths, cluster_ids_of(lexicon.corpus.targets, rows[inside]))
 

@@ -94,17 +94,18 @@ def describe_words(columns: SparseColumns, lengths: Lengths) -> Statistics:
 
 
 def find_class(corpus: ShapedCorpus, name: str) -> int:
+    names = corpus.targets.scheme.outputs
     for spelled in (str, str.casefold):
-        for label, known in enumerate(corpus.targets.classes):
+        for label, known in enumerate(names):
             if spelled(known) == spelled(name.strip()):
                 return label
-    raise LogLogError(f"There is no class “{name}”. The classes are: {listed(corpus.targets.classes, 20) or 'none'}.")
+    raise LogLogError(f"There is no class “{name}”. The classes are: {listed(names, 20) or 'none'}.")
 
 
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     vocabulary: Vocabulary
-    label: int | None  # the class, or None for all training documents
+    label: int | None  # the class or code, or None for all training documents
     rows: Ints
     cluster_ids: Ints
     columns: SparseColumns  # these documents × words
@@ -121,7 +122,7 @@ class Lexicon:
         rows = corpus.targets.train_rows
         matrix = vocabulary.matrix
         if label is not None:
-            inside = corpus.targets.labels[rows] == label
+            inside = corpus.targets.has(rows, label)
             rows = rows[inside]
             matrix = matrix[inside]
         columns = matrix.tocsc()

@@ -162,7 +162,7 @@ def _class_fits(
     corrected = subject.lexicon.uncertainty["loglog"].corrected
     shared = whole.shared if corrected is None else corrected
     for label in labels:
-        own_x = x[corpus.targets.labels[corpus.targets.train_rows] == label]
+        own_x = x[corpus.targets.has(corpus.targets.train_rows, label)]
         if own_x.any():
             lengths = Lengths(own_x)  # the log-log model looks only at how many there are
             beta = whole.family.fit(_column(own_x), lengths, progress, shared).own[0]

@@ -56,7 +56,7 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
     vocabulary = lexicon.vocabulary
     test = corpus.targets.test_rows
     if lexicon.label is not None:
-        test = test[corpus.targets.labels[test] == lexicon.label]
+        test = test[corpus.targets.has(test, lexicon.label)]
     if len(test):
         held_out = vocabulary.dataset.counts.matrix[test][:, vocabulary.terms[lexicon.present]]
         fitted = lexicon.with_fits(FAMILIES, progress).fits

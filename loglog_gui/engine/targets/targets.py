@@ -61,6 +61,10 @@ class Targets:
         result: Ints = rows[self.labels[rows] == UNLABELLED]
         return result
 
+    def has(self, rows: Ints, output: int) -> Bools:
+        """Whether each is of this class, or has this code."""
+        return self.scheme.has(self.labels[rows], output)
+
     def scorable(self, rows: Ints) -> Ints:
         rows = self.labelled(rows)
         return rows if self.picked is None else rows[~self.picked[rows]]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.table import Table
+from ..base.wording import counted
 from ..distributions.paper import PaperLogLog
 from ..distributions.registry import FAMILIES
 from ..distributions.withheld import CorrectedExponent
@@ -50,7 +51,8 @@ def fit_lexicon(dataset: Dataset, label: int | None, progress: Progress, earlier
 
 def default_reference(lexicon: Lexicon) -> Reference:
     """A class is set against the rest, if there is a rest."""
-    return REST if lexicon.label is not None and len(lexicon.corpus.targets.classes) > 1 else None
+    members = lexicon.corpus.targets.scheme.members
+    return None if lexicon.label is None or members[:, lexicon.label].all() else REST
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +61,23 @@ class Contrast:
 
     keyness: Keyness
     others: Sample
+    overlap: str = ""  # a word on the documents that have both codes
 
     @property
     def warnings(self) -> list[str]:
-        return [self.keyness.warning] if self.keyness.warning else []
+        return list(filter(None, [self.keyness.warning, self.overlap]))
 
     def other_exponent(self, progress: Progress) -> CorrectedExponent:
         return corrected_exponent(self.others, progress)
+
+
+def _overlap(lexicon: Lexicon, reference: Reference) -> str:
+    targets = lexicon.corpus.targets
+    if not isinstance(reference, int) or reference in (REST, lexicon.label) or lexicon.label is None:
+        return ""
+    both = int(targets.has(lexicon.rows, reference).sum())
+    own = targets.scheme.outputs[lexicon.label]
+    return f"{counted(both, 'document has', 'documents have')} both codes, counted only for “{own}”." if both else ""
 
 
 def contrast_with(lexicon: Lexicon, reference: Reference) -> Contrast | None:
@@ -75,7 +87,7 @@ def contrast_with(lexicon: Lexicon, reference: Reference) -> Contrast | None:
         others = other_corpus(lexicon, reference)
     else:
         others = other_classes(lexicon, None if reference == REST else reference)
-    return Contrast(keyness(lexicon, others), others)
+    return Contrast(keyness(lexicon, others), others, _overlap(lexicon, reference))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
+from ...engine.base.tasks import CLASSES, NO_CODE
 from ...engine.base.wording import counted
 from ...engine.lexicon.query import Query
 from ...engine.targets.sheet import LabelSheet
@@ -14,7 +15,7 @@ from ...engine.targets.targets import UNLABELLED
 from ...engine.text.excerpt import Marked
 from ...engine.views.concordance import marked
 from ...engine.views.label_tables import label_columns
-from ...engine.views.summary import document_table
+from ...engine.views.summary import document_table, every_class
 from ...engine.workflow.state.following import ON_DOCUMENTS, follow_dataset
 from ...engine.workflow.state.jobs import Job
 from ...engine.workflow.state.labels import LabelsState
@@ -27,8 +28,25 @@ from ..widgets.table_view import TableView
 from ..widgets.when_shown import WhenShown
 
 EVERY_CLASS = -2
+WITHOUT_CODE = -3
 FILTER = ON_DOCUMENTS + "filter"
 READ = ON_DOCUMENTS + "read"
+
+
+def _rows_in(sheet: LabelSheet, scope: int) -> Ints:
+    if scope == EVERY_CLASS:
+        return np.arange(len(sheet))
+    if scope == WITHOUT_CODE:
+        return np.flatnonzero(sheet.labels == sheet.classes.index(NO_CODE))
+    return np.flatnonzero(sheet.labels == scope if scope == UNLABELLED else sheet.scheme.has(sheet.labels, scope))
+
+
+def _same_scope(scope: int, before: LabelSheet, sheet: LabelSheet) -> int | None:
+    """A class may have been renamed, merged or removed."""
+    if scope < 0:
+        return scope
+    name = sheet.present_name(before.outputs[scope], before)
+    return sheet.outputs.index(name) if name else None
 
 
 class Documents(QWidget):
@@ -81,9 +99,13 @@ class Documents(QWidget):
         self.read(DocumentTarget(0))
 
     def _offer_classes(self, sheet: LabelSheet, chosen: int) -> None:
-        unlabelled = {UNLABELLED: "No class"} if UNLABELLED in (chosen, sheet.labels.min()) else {}
-        self.scope.offer({EVERY_CLASS: "All classes"} | dict(enumerate(sheet.classes)) | unlabelled, chosen)
-        self.scope.setVisible(bool(sheet.classes))
+        scopes = {EVERY_CLASS: every_class(sheet.task)} | dict(enumerate(sheet.outputs))
+        if sheet.scheme.is_several:
+            scopes[WITHOUT_CODE] = "No code applies"
+        if UNLABELLED in (chosen, sheet.labels.min()):
+            scopes[UNLABELLED] = "No class" if sheet.task.kind == CLASSES else "Not labelled"
+        self.scope.offer(scopes, chosen)
+        self.scope.setVisible(bool(sheet.outputs))
 
     def _labels_changed(self) -> None:
         """While the user is here, a row stays in its place, even if it no longer passes the filter."""
@@ -102,17 +124,14 @@ class Documents(QWidget):
             return
         self._sheet = sheet
         self.view.replace_columns(self._whole_table().columns)
-        chosen = self.scope.currentData()
-        if chosen >= 0:  # the class may have been renamed, merged or removed
-            tag = next(tag for tag in before.live_tags if before.name_of(tag) == before.classes[chosen])
-            chosen = sheet.classes.index(sheet.name_of(tag)) if tag in sheet.live_tags else None
+        chosen = _same_scope(self.scope.currentData(), before, sheet)
         self._offer_classes(sheet, EVERY_CLASS if chosen is None else chosen)
         if chosen is None:
             self.filter()
 
     def list_class(self, name: str) -> None:
-        if self._sheet and name in self._sheet.classes:
-            self.scope.select(self._sheet.classes.index(name))
+        if self._sheet and name in (names := self._sheet.outputs):
+            self.scope.select(names.index(name))
             self.filter()
 
     def filter(self) -> None:
@@ -121,7 +140,7 @@ class Documents(QWidget):
         ids, text, label = sheet.corpus.documents.ids, self.search.text().strip().casefold(), self.scope.currentData()
 
         def work(job: Job) -> Ints:
-            rows = np.arange(len(sheet)) if label == EVERY_CLASS else np.flatnonzero(sheet.labels == label)
+            rows = _rows_in(sheet, label)
             return rows[[text in ids[row].casefold() for row in rows.tolist()]] if text else rows
 
         self._session.jobs.run(FILTER, work, lambda rows: self._show_rows(Table(self.view.table.columns, rows)))

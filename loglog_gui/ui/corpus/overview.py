@@ -1,11 +1,9 @@
 """The corpus in a few figures."""
 
-import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ...engine.base.table import Column, Table
-from ...engine.views.summary import label_sentences, labels_wanted
+from ...engine.views.summary import class_table, label_sentences, labels_wanted, task_sentence
 from ...engine.workflow.state.following import follow_dataset
 from ...engine.workflow.state.labels import LabelsState
 from ...engine.workflow.state.places import Place
@@ -98,20 +96,13 @@ class Overview(QWidget):
             return
         corpus = loaded.dataset.corpus
         chosen = None if self.classes.chosen is None else self._name(self.classes.chosen)
-        parts = (
-            {"Train": corpus.targets.train_rows, "Test": corpus.targets.test_rows}
-            if len(corpus.targets.test_rows)
-            else {"Documents": corpus.targets.train_rows}
-        )
-        sizes = [Column(name.lower(), name, corpus.targets.class_sizes(rows), ",") for name, rows in parts.items()]
-        self.classes.chosen = corpus.targets.classes.index(chosen) if chosen in corpus.targets.classes else None
-        self.classes.set_table(
-            Table([Column("class", "Class", corpus.targets.classes), *sizes], np.arange(len(corpus.targets.classes)))
-        )
+        names = corpus.targets.scheme.outputs
+        self.classes.chosen = names.index(chosen) if chosen in names else None
+        self.classes.set_table(class_table(corpus.targets))
         sheet = loaded.book.sheet
         wanted = labels_wanted(corpus.targets)
-        sentences = [*label_sentences(sheet), wanted] if sheet.classes else [NO_CLASSES]
+        sentences = [task_sentence(corpus.targets), *label_sentences(sheet), wanted] if sheet.outputs else [NO_CLASSES]
         self.labels_note.setText(" ".join(filter(None, sentences)))
         self.go_label.setVisible(bool(wanted))
-        self.classes.horizontalHeader().setVisible(bool(corpus.targets.classes))
+        self.classes.horizontalHeader().setVisible(bool(names))
         self.labels_note.setVisible(bool(self.labels_note.text()))

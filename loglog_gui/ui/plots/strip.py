@@ -48,7 +48,8 @@ class StripPlot(Plot):
     def describe(self, x: float, y: float) -> str:
         if (spread := self.spread) is None or not 0 <= (place := int(x)) < len(spread.hits):
             return ""
-        return f"{counted(spread.hits[place], 'occurrence')} around\n{spread.documents[place]}"
+        name = f" ({spread.names[spread.labels[place]]})" if spread.labels[place] >= 0 else ""
+        return f"{counted(spread.hits[place], 'occurrence')} around\n{spread.documents[place]}{name}"
 
     def activate(self, x: float, y: float) -> None:
         if self.spread and len(filled := np.flatnonzero(self.spread.hits)):

@@ -110,7 +110,7 @@ class WordHistogram(Plot):
                 stroke.setColor(QColor(colours.muted))
             self._curve(middles, self._heights(expected, documents), floor, stroke)
             entries.append((CURVES[name], stroke))
-        classes = profile.subject.lexicon.corpus.targets.classes
+        classes = profile.subject.lexicon.corpus.targets.scheme.outputs
         for part in profile.classes:
             colour = theme.series_colour(self._session.series_of(classes, part.label))
             seen = (part.observed.at_least if self.axes == "at-least" else part.observed.documents) > 0
@@ -185,7 +185,7 @@ class WordHistogram(Plot):
         for name, curve in profile.curves.items():
             if name in self.shown:
                 lines.append(f"{CURVES[name]} expects {_amount(documents(curve.expected))}")
-        classes = profile.subject.lexicon.corpus.targets.classes
+        classes = profile.subject.lexicon.corpus.targets.scheme.outputs
         lines += [f"{classes[c.label]}: {documents(c.observed, c.documents):,.0f}" for c in profile.classes]
         return "\n".join(lines)
 

@@ -85,7 +85,7 @@ class Evidence(QTabWidget):
             return
 
         def work(job: Job) -> tuple[Table, Spread]:
-            return concordance(subject.hits), spread(subject.hits, subject.lexicon.rows)
+            return concordance(subject.hits), spread(subject.hits, subject.lexicon.rows, subject.lexicon.label)
 
         def done(found: tuple[Table, Spread]) -> None:
             self._hits = subject.hits

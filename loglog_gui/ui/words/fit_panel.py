@@ -122,7 +122,7 @@ class FitPanel(QWidget):
 
     def _list_classes(self) -> None:
         lexicon = self._state.lexicon
-        classes = lexicon.corpus.targets.classes if lexicon else ()
+        classes = lexicon.corpus.targets.scheme.outputs if lexicon else ()
         self.overlay.setVisible(len(classes) > 1)
         self.classes.clear()
         if len(classes) <= MOST_OVERLAID:
@@ -150,7 +150,7 @@ class FitPanel(QWidget):
             action.setChecked(action.data() in state.overlaid)
         lines = []
         if profile:
-            names, elide = profile.subject.lexicon.corpus.targets.classes, self.fontMetrics().elidedText
+            names, elide = profile.subject.lexicon.corpus.targets.scheme.outputs, self.fontMetrics().elidedText
             for part in profile.classes:
                 lines.append(
                     f"{elide(names[part.label], Qt.TextElideMode.ElideRight, 125)}: "

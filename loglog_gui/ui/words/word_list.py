@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from ...engine.lexicon.query import Query
+from ...engine.views.summary import every_class
 from ...engine.views.word_table import words_used
 from ...engine.workflow.state.words import FIT, Filter, WordsState
 from ...engine.workflow.words import REST
@@ -141,8 +142,8 @@ class WordList(QFrame):
             self.view.clear()
             self._show_filter()
             return
-        classes = dict(enumerate(lexicon.corpus.targets.classes))
-        self.scope.offer({EVERY_CLASS: "All classes"} | classes, lexicon.label)
+        classes = dict(enumerate(lexicon.corpus.targets.scheme.outputs))
+        self.scope.offer({EVERY_CLASS: every_class(lexicon.corpus.targets.task)} | classes, lexicon.label)
         self.scope.setVisible(bool(classes))
         options = {NOTHING: "Compare with…" if state.reference is None else "No comparison"}
         if lexicon.label is not None and len(classes) > 1:

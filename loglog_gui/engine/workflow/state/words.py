@@ -56,11 +56,11 @@ def _same_class(label: int | None, before: Targets, after: Targets) -> int | Non
     """The number that a class has after a label edit, which may have renamed it. None if it is gone."""
     if label is None:
         return None
-    if (name := before.classes[label]) in after.classes:
-        return after.classes.index(name)
-    members = after.labelled(np.flatnonzero(before.labels == label))
-    now = np.unique(after.labels[members])
-    return int(now[0]) if len(now) == 1 else None
+    if (name := before.scheme.outputs[label]) in after.scheme.outputs:
+        return after.scheme.outputs.index(name)
+    members = after.labelled(np.flatnonzero(before.scheme.has(before.labels, label)))
+    now = np.flatnonzero(after.scheme.members[np.unique(after.labels[members])].all(axis=0))
+    return int(now[0]) if len(members) and len(now) == 1 else None
 
 
 def _relabelled(lexicon: Lexicon, dataset: Dataset) -> Lexicon:
@@ -72,7 +72,7 @@ def _relabelled(lexicon: Lexicon, dataset: Dataset) -> Lexicon:
 def _fits_its_class(lexicon: Lexicon) -> bool:
     targets = lexicon.corpus.targets
     rows = targets.train_rows
-    return np.array_equal(lexicon.rows, rows if lexicon.label is None else rows[targets.labels[rows] == lexicon.label])
+    return np.array_equal(lexicon.rows, rows if lexicon.label is None else rows[targets.has(rows, lexicon.label)])
 
 
 class WordsState:
@@ -166,7 +166,8 @@ class WordsState:
         if _fits_its_class(lexicon):
             self._adopt(lexicon, keep_place=True)
         else:
-            has_documents = lexicon.label in dataset.corpus.targets.labels[dataset.corpus.targets.train_rows]
+            targets = dataset.corpus.targets
+            has_documents = lexicon.label is not None and targets.has(targets.train_rows, lexicon.label).any()
             self._fit(dataset, lexicon.label if has_documents else None, keep_place=True)
 
     def _adopt(self, lexicon: Lexicon, keep_place: bool) -> None:
