@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..base.errors import LogLogError
-from ..base.settings import Settings, setting
+from ..base.settings import Settings, Value, setting
 from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL, TASKS
 from .columns import as_setting
 
@@ -86,6 +86,11 @@ class ShapeSettings(Settings):
         choices={"unlabelled": "Not labelled yet", NO_CODE: "No code applies"},
     )
 
+    @property
+    def meaning(self) -> dict[str, Value]:
+        """The settings that say what the labels are, where they differ from the defaults."""
+        return {each.name: value for each, value in self.changes() if each.name in ("task", "scale", "empty")}
+
     def unused(self) -> set[str]:
         return {name for name, task in (("scale", RATING), ("empty", SEVERAL)) if self.task != task}
 
@@ -93,6 +98,8 @@ class ShapeSettings(Settings):
     def selection(self) -> str:
         """Which documents are kept, in words. Empty if all are."""
         parts = {"only": (*self.where, *self.include), "without": self.exclude}
+        if self.task == SEVERAL:  # where a code is left out, its documents are not
+            parts = {"only": self.where, "only the codes": self.include, "without the codes": self.exclude}
         return "; ".join(f"{word} {', '.join(names)}" for word, names in parts.items() if names)
 
 

@@ -10,7 +10,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,8 @@ from ..targets.edits import Edit, LabelLog
 from .labels_format import edit_from_json, edit_json
 from .schemas import conforms
 
-FORMAT = {"format": "loglog-journal", "version": 1}
+FORMAT = {"format": "loglog-journal", "version": 2}
+MEANING = "meaning"
 HEADER_BYTES = 1 << 16
 
 
@@ -33,17 +34,20 @@ class Journal:
     source: str  # the corpus's path
     project: str = ""
     reading: Mapping[str, Any] = field(default_factory=dict)  # the source's import settings
+    meaning: Mapping[str, Any] = field(default_factory=dict)  # of its labels: the task and scale, unless the defaults
 
     def path(self, folder: Path) -> Path:
         return folder / f"{short_digest(self.log)}-{short_digest(self.project)}.jsonl"
 
     def append(self, folder: Path, edits: Iterable[Edit]) -> None:
         """Each line begins with its line break, so one that a power cut tore cannot spoil the next."""
-        lines = "".join("\n" + json.dumps(edit_json(edit), separators=(",", ":")) for edit in edits)
+        meaning = {MEANING: self.meaning} if self.meaning else {}  # on each line, as it may change after the header
+        lines = "".join("\n" + json.dumps(edit_json(edit) | meaning, separators=(",", ":")) for edit in edits)
+        about = {"log": self.log, "source": self.source, "project": self.project, "reading": self.reading}
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with self.path(folder).open("ab") as file:
-                header = "" if file.tell() else json.dumps(FORMAT | asdict(self))
+                header = "" if file.tell() else json.dumps(FORMAT | about)
                 file.write((header + lines).encode())
                 file.flush()
                 os.fsync(file.fileno())
@@ -66,7 +70,7 @@ def _journals(folder: Path) -> dict[Path, Journal]:
     """The oldest first. Each is known by its header, so a copy under another name is read too."""
     found = {}
     times = {}
-    schema = {"format": {FORMAT["format"]}, "version": lambda version: version == FORMAT["version"]}
+    schema = {"format": {FORMAT["format"]}, "version": lambda version: version in (1, FORMAT["version"])}
     schema |= {"log": str, "source": str, "project": str, "reading": dict}
     for path in folder.glob("*.jsonl"):
         with suppress(OSError, ValueError), path.open("rb") as file:
@@ -113,6 +117,16 @@ def _latest(journals: Mapping[Path, Journal], source: str) -> Journal | None:
 def last_reading(folder: Path, source: str) -> Mapping[str, Any]:
     """How the corpus at this path was read when it was last labelled. Empty if it never was."""
     return latest.reading if (latest := _latest(_journals(folder), source)) else {}
+
+
+def last_meaning(folder: Path, source: str) -> Mapping[str, Any]:
+    """What its labels were taken to be at that time."""
+    for path in [path for path, each in _journals(folder).items() if each.source == source][::-1]:
+        for line in path.read_bytes().splitlines()[:0:-1]:
+            with suppress(ValueError):
+                edit_from_json(record := json.loads(line))
+                return meaning if isinstance(meaning := record.get(MEANING), dict) else {}
+    return {}
 
 
 def resume_source(folder: Path, source: str) -> Resumed:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL
+from ..base.tasks import NO_CODE
 from ..base.wording import counted, listed
 from ..corpus.fields import folders_of, key_of
 from ..corpus.report import Remark
 from .codes import may_be_two
+from .naming import NOUNS
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED
 
@@ -63,7 +64,7 @@ def _alike_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
 
 def _tiny_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
     scheme = corpus.targets.scheme
-    noun = {CLASSES: "class", SEVERAL: "code", RATING: "step"}[scheme.task.kind]
+    noun, _ = NOUNS[scheme.task.kind]
     for name, size in zip(scheme.outputs, scheme.sizes(corpus.targets.class_sizes()).tolist(), strict=True):
         if size < TINY_CLASS:
             reason = f"This {noun} has only {counted(size, 'document')}."

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..base.errors import LogLogError
-from ..base.tasks import NO_CODE, RATING, SEVERAL, codes_in, label_for
+from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL, codes_in, label_for
 from ..base.wording import listed
 from ..corpus.fields import key_of, merge_spellings, normalise_value
 from ..corpus.report import Remark
 from ..corpus.settings import ShapeSettings
 from .codes import read_codes
 from .ratings import read_ratings
+
+NOUNS = {CLASSES: ("class", "classes"), SEVERAL: ("code", "codes"), RATING: ("step", "steps")}
 
 
 def read_labels(cells: Sequence[str], settings: ShapeSettings) -> tuple[list[str], dict[str, list[str]]]:
@@ -57,7 +59,8 @@ def _new_names(names: Sequence[str], settings: ShapeSettings) -> dict[str, str |
     new, _ = merge_spellings(read_ratings(new, settings.scale) if settings.task == RATING else new)
     include, exclude = ({key_of(name) for name in given} for given in (settings.include, settings.exclude))
     if unknown := sorted((include | exclude) - {*map(key_of, names), *map(key_of, new)}):
-        raise LogLogError(f"There is no class {listed(unknown)}. The classes are: {listed(names, 12) or 'none'}.")
+        one, many = NOUNS[settings.task]
+        raise LogLogError(f"There is no {one} {listed(unknown)}. The {many} are: {listed(names, 12) or 'none'}.")
     found: dict[str, str | None] = {"": None if include else ""}
     for old, name in zip(names, new, strict=True):
         keys = {key_of(old), key_of(name)}

@@ -8,6 +8,7 @@ from decimal import Decimal
 from ..base.errors import LogLogError
 from ..corpus.fields import key_of
 
+MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "-"))  # as statistics programs write an empty cell
 _NUMBER = r"[+-]?\d{1,9}(?:\.\d{1,20}|,\d{1,2})?"  # 1,000 may be one or a thousand
 _UNIT = r"(?:[ -]?(?:stars?|points?|pts?|sterne?|étoiles?|estrellas?|stell[ae]|[*★⭐%]))?"
 _RATING = re.compile(
@@ -47,7 +48,7 @@ def read_ratings(cells: Sequence[str], scale: Sequence[str]) -> list[str]:
 
     def step_of(cell: str) -> str:
         number = number_in(cell)
-        return steps.get(key_of(cell)) or steps.get(number) or number or cell
+        return steps.get(key_of(cell)) or steps.get(number) or number or ("" if key_of(cell) in MISSING else cell)
 
     read = {cell: step_of(cell) for cell in distinct}
     return [read[cell] for cell in cells]

@@ -23,7 +23,8 @@ from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added
 from .codes import read_codes
 from .findings import findings
 from .marks import Giver
-from .naming import name_sizes, new_labels, read_labels, without_absent
+from .naming import NOUNS, name_sizes, new_labels, read_labels, without_absent
+from .proposing import propose_task
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED, Targets
 from .task import Task
@@ -140,8 +141,7 @@ def _numbered_classes(names: Sequence[str], task: Task) -> tuple[tuple[str, ...]
 def past_the_limit(number: int, task: str) -> str:
     """Empty if there may be so many classes, codes or steps."""
     limit = limits.RATING_STEPS if task == RATING else limits.CLASSES
-    noun = {CLASSES: "classes", SEVERAL: "codes", RATING: "steps of a rating"}[task]
-    return f"{number:,} {noun}, past the limit of {limit:,}" if number > limit else ""
+    return f"{number:,} {NOUNS[task][1]}, past the limit of {limit:,}" if number > limit else ""
 
 
 def _within_class_limit(
@@ -157,7 +157,9 @@ def _within_class_limit(
     if not needed:
         return [""] * len(names), [Remark(collection.name, f"“{field}” would make {past}, and gives no labels.")]
     other = "another “Label column” (label-column) or none" if field == collection.label_field else "another field"
-    raise LogLogError(f"“{field}” would make {past}. Choose {other}, or merge the labels into fewer.")
+    are_codes = task == CLASSES and propose_task(names, field).kind == SEVERAL
+    hint = " They look like several codes each: set “Labels are” (--task several)." if are_codes else ""
+    raise LogLogError(f"“{field}” would make {past}.{hint} Choose {other}, or merge the labels into fewer.")
 
 
 def _groups(collection: Collection, field: str, rows: Ints, progress: Progress) -> Ints:
@@ -175,6 +177,18 @@ def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Rem
         if effect := effects.get(key_of(field)):
             reason = f"The test documents have no column “{field}”, so {effect}."
             yield Remark(collection.name, reason, "Add that column to their table.", notable=True)
+
+
+def _other_task(name: str, labels: Sequence[str], field: str, settings: ShapeSettings) -> Iterator[Remark]:
+    if settings.scale and settings.task != RATING:
+        yield Remark(name, "The scale is not used, since the labels are not a rating (--task rating).", notable=True)
+    elif settings.task == CLASSES and (kind := propose_task(labels, field).kind) != CLASSES:
+        seem, each = ("several codes each", "combination") if kind == SEVERAL else ("a rating", "step")
+        reason = (
+            f"The labels look like {seem}, but every {each} is taken as a class of its own. "
+            f"To change that, set “Labels are” (--task {kind})."
+        )
+        yield Remark(name, reason, notable=True)
 
 
 def shape(
@@ -238,6 +252,7 @@ def shape(
         *absent,
         *dropped,
         *exported,
+        *(_other_task(collection.name, names, label_field, settings) if needs_labels else ()),
         *_unfollowed(collection, settings),
         *findings(corpus, spellings),
     ]

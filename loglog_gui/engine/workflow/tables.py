@@ -1,20 +1,22 @@
 """Looking into a table before it is opened, to propose how it should be read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..base.errors import LogLogError, reason_for
 from ..base.progress import Progress
 from ..base.wording import listed
 from ..corpus.columns import Columns
-from ..corpus.settings import ImportSettings
+from ..corpus.settings import ImportSettings, ShapeSettings, Source
 from ..corpus.tables import grid as grids
 from ..corpus.tables.following import Precedent, following
 from ..corpus.tables.grid import Grid, is_table, read_grid
 from ..corpus.tables.header import cell_at
 from ..corpus.tables.layout import Layout, lay_out
 from ..corpus.tables.roles import companions
-from ..io.journal import last_reading
+from ..corpus.tables.ticks import tick_columns
+from ..io.journal import last_meaning, last_reading
+from .labels_preview import LabelsPreview, likelier_labels, preview_labels
 
 TABLE_SUFFIXES = grids.TABLE_SUFFIXES
 
@@ -33,10 +35,16 @@ class Proposal:
     rows: list[int]  # of data
     warnings: list[str]  # about the columns
     companions: list[int]  # columns that the user may want joined to the text
+    labels: LabelsPreview
+    are_labels_guessed: bool  # as codes or a rating
+    ticks: list[int]  # columns of yes and no
 
     @property
     def label_warning(self) -> str:
         """Empty unless the label column was guessed from its values."""
+        if self.are_labels_guessed:
+            taken = self.layout.label_names
+            return f"It is only a guess that {listed(taken)} {'hold' if taken[1:] else 'holds'} the labels."
         if (guess := self.layout.label_guess) is None:
             return ""
         names = self.layout.names
@@ -50,9 +58,14 @@ class Proposal:
 
 
 def propose_reading(
-    path: Path, settings: ImportSettings, model_columns: tuple[str, ...], earlier: Proposal | None, progress: Progress
+    path: Path,
+    settings: ImportSettings,
+    model_columns: tuple[str, ...],
+    earlier: Proposal | None,
+    progress: Progress,
+    meaning: ShapeSettings | None = None,
 ) -> Proposal:
-    """`earlier` lends its cells, so that the file is not read again."""
+    """`earlier` lends its cells, so that the file is not read again. Without a `meaning`, a task is proposed."""
     grid = earlier.grid if earlier else read_grid(path, settings, progress)
     warnings = []
     if model_columns:
@@ -65,13 +78,18 @@ def propose_reading(
                 absent = f"the columns {listed(model_columns)}, which are not all here"
             warnings = [f"The model was trained on {absent}. Choose the text column."]
     layout = lay_out(grid, settings)
+    likelier = "" if settings.label_column else likelier_labels(layout)
+    if likelier:
+        layout = lay_out(grid, settings.replace(label_column=likelier))
     rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
     unused = [column for column in range(len(layout.names)) if column not in (*layout.text, *layout.labels)]
     offered = [] if model_columns else companions(layout, unused)  # a model's choice is already made
     ties = dict(layout.ties)
     if layout.label_guess:
         ties.pop("label_column", None)  # `label_warning` names the rivals
-    return Proposal(grid, layout, rows, warnings or list(ties.values()), offered)
+    labels = preview_labels(grid, layout, rows, meaning, progress)
+    ticks = tick_columns(layout, (column for column in range(len(layout.names)) if column not in layout.text))
+    return Proposal(grid, layout, rows, warnings or list(ties.values()), offered, labels, bool(likelier), ticks)
 
 
 def remembered_reading(path: Path, journals: Path, progress: Progress) -> ImportSettings | None:
@@ -84,3 +102,19 @@ def remembered_reading(path: Path, journals: Path, progress: Progress) -> Import
     except LogLogError:
         return None
     return settings
+
+
+def remembered_meaning(source: str, journals: Path) -> ShapeSettings | None:
+    """The task and scale under which the corpus at this path was labelled, unless that was as plain classes."""
+    try:
+        return ShapeSettings.from_json(saved) if (saved := last_meaning(journals, source)) else None
+    except LogLogError:
+        return None
+
+
+def as_last_labelled(source: Source, journals: Path) -> Source:
+    """For a source that has no dialog in which to propose that."""
+    meaning = remembered_meaning(source.path, journals)
+    if meaning is None or source.shape != ShapeSettings() or holds_table(Path(source.path)):
+        return source
+    return replace(source, shape=meaning)

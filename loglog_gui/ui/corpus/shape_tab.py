@@ -6,26 +6,33 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QInputDialog, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
-from ...engine.base.wording import counted
+from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings
 from ...engine.workflow.load import class_sizes_by
 from ...engine.workflow.state.following import follow_dataset
 from ...engine.workflow.state.session import ON_DATASET, Session
 from .. import dialogs
-from ..widgets.basics import Choice, button, label, tip
-from ..widgets.form import SettingsForm
+from ..widgets.basics import Choice, button, label, tip, tool
+from ..widgets.form import Row, SettingsForm
 from ..widgets.layouts import column, panel, row
+from .class_list import ClassList
 from .table_dialog import TABLES
 
 GROUP_HELP = "Documents that share this are never parted between training and testing."
 EDITED_NOTE = "These are the source's classes. Labels given in LogLog lie over them, whatever is chosen here."
+LIST = ON_DATASET + "classes"
 ASK = "\0ask"  # no field has this name
-ORIGINAL = Qt.ItemDataRole.UserRole
+RENAME_HINT = "Double-click to rename it; give two the same name to merge them."
+HINTS = {
+    CLASSES: "Untick a class to leave it out.",
+    SEVERAL: "Untick a code to drop it; its documents stay.",
+    RATING: "Lowest first. Untick a step to leave it out.",
+}
 
 
 class FieldChoice(Choice):
@@ -64,19 +71,16 @@ class ShapeTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._listed: str | None = None  # the field whose classes are in the list
-        self.class_from = FieldChoice("Class from", self._list_classes, "What gives each document its class.")
+        self._listed: tuple[str, str] | None = None  # the field and the task whose classes are in the list
+        self._shown_for = "", CLASSES  # and those that the form's exclusions, new names and scale are of
+        self.class_from = FieldChoice("Class from", self._meaning_edited, "What gives each document its class.")
         self.group = FieldChoice("Group by", self._edited, GROUP_HELP)
-        self.form = SettingsForm(ShapeSettings(), self._edited, [self.class_from, self.group, "where", "passage_words"])
-        self.classes = QListWidget()
-        self.classes.setAccessibleName("Classes to include")
-        self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.classes.itemChanged.connect(lambda: self._edited())
-        hint = label(
-            "Untick a class to leave it out. Double-click to rename it; give two the same name to merge them.",
-            "caption",
-            True,
-        )
+        rows: list[Row] = [self.class_from, "task", "empty", self.group, "where", "passage_words"]
+        self.form = SettingsForm(ShapeSettings(), self._meaning_edited, rows)
+        self.classes = ClassList(self._edited)
+        self.hint = label("", "caption", True)
+        self.up = tool("arrow-up", "Move the step up the list", partial(self.classes.move_current, -1))
+        self.down = tool("arrow-down", "Move the step down the list", partial(self.classes.move_current, 1))
         self.edited_note = label(EDITED_NOTE, "caption", True)
         self.labels = button("Labels from a table…", self._choose_labels, "link")
         self.test = button("Test documents…", self._choose_test, "link")
@@ -89,7 +93,7 @@ class ShapeTab(QWidget):
         self.setLayout(
             column(
                 self.form,
-                hint,
+                row(self.hint, self.up, self.down, grow=self.hint, spacing=2),
                 self.classes,
                 self.edited_note,
                 self._file_row,
@@ -109,6 +113,7 @@ class ShapeTab(QWidget):
         fields = offered_fields(collection)
         shape = self._session.draft_shape
         self.form.set_value(shape)
+        self._shown_for = shape.class_from, shape.task
         chosen = shape.class_from
         fields = {"": collection.label_field or "Sub-folder"} | fields
         if NONE not in map(key_of, fields):
@@ -123,7 +128,7 @@ class ShapeTab(QWidget):
         self.test.setText("Drop the test documents" if source.test else "Test documents…")
         self.classes.clear()
         self._listed = None
-        self._list_classes()
+        self._meaning_edited()
 
     def _revert(self) -> None:
         if source := self._session.source:
@@ -134,54 +139,57 @@ class ShapeTab(QWidget):
         super().showEvent(event)
         self._list_classes()
 
-    def _list_classes(self) -> None:
+    @property
+    def _wanted(self) -> tuple[str, str]:
+        return self.class_from.field, self.form.value.task
+
+    def _meaning_edited(self) -> None:
         self._edited()
-        field, loaded = self.class_from.field, self._session.loaded
+        self._list_classes()
+
+    def _list_classes(self) -> None:
+        """This leaves the draft alone, since the tab may be shown before its form has caught up with a new corpus."""
+        wanted, loaded = self._wanted, self._session.loaded
         self.edited_note.setVisible(loaded is not None and loaded.dataset.corpus is not loaded.book.corpus)
-        if loaded is None or field == self._listed or not self.isVisible():
+        if loaded is None or wanted == self._listed or not self.isVisible():
+            self._session.jobs.cancel(LIST)
             return
-        shape = self.form.value if field == self.form.value.class_from else ShapeSettings()
+        shape = self.settings()
+        in_file = loaded.book.corpus.targets.scheme.outputs
+        given = [name for name in loaded.dataset.corpus.targets.scheme.outputs if name not in in_file]
 
         def done(sizes: Counter[str]) -> None:
-            renamed = {key_of(old): new for old, _, new in (pair.rpartition("=") for pair in shape.rename)}
-            with QSignalBlocker(self.classes):
-                self.classes.clear()
-                for name in sorted(sizes, key=str.casefold):
-                    item = QListWidgetItem(renamed.get(key_of(name), name), self.classes)
-                    item.setData(ORIGINAL, name)
-                    item.setToolTip(tip(f"{name}: {counted(sizes[name], 'document')}"))
-                    item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-                    item.setCheckState(Qt.CheckState.Unchecked if name in shape.exclude else Qt.CheckState.Checked)
-            self._listed = field
+            self.classes.fill(sizes, shape, given)
+            self._listed = wanted
             self._edited()
 
-        work = partial(class_sizes_by, loaded.collection, self.settings())
-        self._session.jobs.run(ON_DATASET + "classes", work, done, refused=self.form.complain)
+        work = partial(class_sizes_by, loaded.collection, shape)
+        self._session.jobs.run(LIST, work, done, refused=self.form.complain)
 
     def settings(self) -> ShapeSettings:
-        settings, field = self.form.value, self.class_from.field
-        if field == self._listed:
-            items = [self.classes.item(place) for place in range(self.classes.count())]
-            kept = [item for item in items if item.checkState() == Qt.CheckState.Checked]
-            exclude = [item.data(ORIGINAL) for item in items if item.checkState() != Qt.CheckState.Checked]
-            rename = [
-                f"{item.data(ORIGINAL)}={item.text()}"
-                for item in kept
-                if item.text().strip() not in ("", item.data(ORIGINAL))
+        settings = self.form.value
+        if self._wanted != self._shown_for:  # the old names mean nothing now
+            settings = settings.replace(exclude=(), rename=(), scale=())
+        if self._wanted == self._listed:
+            here = set(map(key_of, self.classes.originals))
+            # What was chosen for a class that is gone holds if it comes back.
+            exclude = self.classes.excluded + [name for name in settings.exclude if key_of(name) not in here]
+            rename = self.classes.renamings + [
+                pair for pair in settings.rename if key_of(pair.rpartition("=")[0]) not in here
             ]
-            if field == settings.class_from:  # what was chosen for a class that is gone holds if it comes back
-                here = {key_of(item.data(ORIGINAL)) for item in items}
-                exclude += [name for name in settings.exclude if key_of(name) not in here]
-                rename += [pair for pair in settings.rename if key_of(pair.rpartition("=")[0]) not in here]
             if (set(exclude), set(rename)) != (set(settings.exclude), set(settings.rename)):
                 settings = settings.replace(exclude=tuple(exclude), rename=tuple(rename))
-        elif field != settings.class_from:
-            settings = settings.replace(exclude=(), rename=())
-        return settings.replace(class_from=field, group=self.group.field)
+            if settings.task == RATING and (settings.scale or self.classes.has_words):
+                settings = settings.replace(scale=self.classes.steps)
+        return settings.replace(class_from=self.class_from.field, group=self.group.field)
 
     def _edited(self) -> None:
         if self._session.loaded:
             self._session.edit_shape(self.settings())
+        task = self.form.value.task
+        self.hint.setText(f"{HINTS[task]} {RENAME_HINT}")
+        for arrow in (self.up, self.down):
+            arrow.setVisible(task == RATING and self.classes.has_words)
         self.apply.setEnabled(self._session.shape_edited)
         self.revert.setEnabled(self._session.shape_edited)
 

@@ -6,17 +6,27 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
+from ...engine.base.errors import LogLogError
 from ...engine.base.table import Column, Table
+from ...engine.base.tasks import RATING, SEVERAL, TASKS
 from ...engine.base.wording import counted, listed
 from ...engine.corpus.columns import as_setting
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
+from ...engine.views.labelling import scale_from, scale_text
 from ...engine.workflow.state.jobs import Job, JobRunner
-from ...engine.workflow.tables import TABLE_SUFFIXES, Proposal, holds_table, propose_reading, remembered_reading
+from ...engine.workflow.tables import (
+    TABLE_SUFFIXES,
+    Proposal,
+    holds_table,
+    propose_reading,
+    remembered_meaning,
+    remembered_reading,
+)
 from ..dialogs import name_filter
 from ..widgets.basics import Choice, ElidedLabel, button, label
-from ..widgets.layouts import card, column, row
+from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import Notice
 from ..widgets.table_view import TableView
 
@@ -46,6 +56,8 @@ PREVIEW_ROWS = 200
 JOB = "table preview"
 NO_LABELS = "None: I will label them"
 NO_COLUMN = -1
+ACROSS = 5
+EMPTY = ShapeSettings.find("empty")
 
 
 class TableDialog(QDialog):
@@ -58,6 +70,7 @@ class TableDialog(QDialog):
         labelled: bool = True,
         model_columns: tuple[str, ...] = (),
         remembered: ImportSettings | None = None,
+        meaning: ShapeSettings | None = None,
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Open a table")
@@ -67,6 +80,7 @@ class TableDialog(QDialog):
         self._label_warnings: dict[str, str] = {}  # by the column that was proposed without a telling name
         self.settings = remembered or ImportSettings(label_column="" if labelled else NONE)
         self._unlabelled = self.settings.label_column == NONE  # as the user or the caller has said
+        self._meaning = meaning  # of the labels, once it is no longer to be proposed
         self._proposal: Proposal | None = None
         self._grid = QGridLayout()
         self._captions: dict[Choice, QWidget] = {}
@@ -74,6 +88,9 @@ class TableDialog(QDialog):
         self._add_setting("text_column")
         self.joiner = self._add("Join to the text", lambda: self._toggle_joined(self.joiner.currentData()))
         self._add_setting("label_column")
+        self.coder = self._add("More label columns", self._toggle_code)
+        self.task = self._add("Labels are", self._choose_task)
+        self.task.offer(TASKS)
         self.group = self._add("Group by", self._show_preview)
         for name in ("header_row", "sheet", "separator", "encoding"):
             self._add_setting(name)
@@ -81,6 +98,13 @@ class TableDialog(QDialog):
         self.choices["separator"].offer(self.settings.find("separator").choices or {})
         self.view = TableView(jobs, "Preview", stretch=[])
         self.notice, self.total = Notice(), label("Reading…", "muted")
+        self.found = ElidedLabel(role="muted")
+        self.empty = Choice(EMPTY.label, lambda: self._mean(empty=self.empty.currentData()), EMPTY.choices)
+        self._empty_row = panel(row(label(EMPTY.label, "caption"), self.empty))
+        self.scale = QLineEdit(placeholderText="Such as 1-5, or: low, medium, high")
+        self.scale.setAccessibleName("Steps, lowest first")
+        self.scale.textEdited.connect(self._type_scale)
+        self._scale_row = panel(row(label(self.scale.accessibleName(), "caption"), self.scale, grow=self.scale))
         self.label_guess = Notice()
         self.label_guess.extras.addWidget(button(NO_LABELS, self._drop_labels))
         self.join_offer = Notice()
@@ -92,6 +116,8 @@ class TableDialog(QDialog):
             column(
                 ElidedLabel(path.name, "title"),
                 self._grid,
+                self._scale_row,
+                row(self.found, self._empty_row, grow=self.found),
                 self.notice,
                 self.label_guess,
                 self.join_offer,
@@ -101,18 +127,23 @@ class TableDialog(QDialog):
                 spacing=10,
             )
         )
-        self.resize(900, 580)
-        self.accepted.connect(
-            lambda: then(Source(str(path), "", self.settings, ShapeSettings(group=self.group.currentData() or "")))
-        )
+        self.resize(980, 620)
+        for hidden in (self._scale_row, self._empty_row):
+            hidden.hide()
+        self.accepted.connect(lambda: then(Source(str(path), "", self.settings, self._shape)))
         self.finished.connect(lambda: jobs.cancel(JOB))
         self._offer({})
         self._propose(None)
 
+    @property
+    def _shape(self) -> ShapeSettings:
+        shape = self._proposal.labels.shape if self._proposal else ShapeSettings()
+        return shape.replace(group=self.group.currentData() or "")
+
     def _add(self, title: str, chosen: Callable[[], object]) -> Choice:
         choice, place = Choice(title, chosen), len(self._captions)
         self._captions[choice] = label(title, "caption")
-        line, across = (0, place) if place < 4 else (2, place - 4)
+        line, across = 2 * (place // ACROSS), place % ACROSS
         self._grid.addWidget(self._captions[choice], line, across)
         self._grid.addWidget(choice, line + 1, across)
         self._grid.setColumnStretch(across, 1)
@@ -134,6 +165,7 @@ class TableDialog(QDialog):
             self._choose_label(value)
         else:
             reread = name != "header_row"
+            self._meaning = self._meaning if self._unlabelled else None
             # The columns will have other names.
             changes = {"text_column": "", "label_column": NONE if self._unlabelled else "", "header_row": ""}
             self.settings = self.settings.replace(**changes | {name: value})
@@ -141,17 +173,40 @@ class TableDialog(QDialog):
 
     def _choose_text(self, setting: str, names: list[str]) -> None:
         self.settings = self.settings.replace(text_column=setting)
-        if self.settings.label_column in names and not self._unlabelled:
-            self.settings = self.settings.replace(label_column="")
+        if self._proposal and set(names) & set((layout := self._proposal.layout).label_names):
+            rest = [each for each in layout.label_names if each not in names]
+            self._meaning = None
+            self.settings = self.settings.replace(label_column=as_setting(rest, layout.names))
         self._propose(self._proposal)
 
     def _choose_label(self, name: str) -> None:
         self._label_warnings = {}
         self._unlabelled = name == NONE
+        self._meaning = None
         self.settings = self.settings.replace(label_column=name)
         if self._proposal and name in (layout := self._proposal.layout).text_names:
             rest = [each for each in layout.text_names if each != name]
             self.settings = self.settings.replace(text_column=as_setting(rest, layout.names))
+        self._propose(self._proposal)
+
+    def _toggle_code(self) -> None:
+        if self._proposal and (column := self.coder.currentData()) != NO_COLUMN:
+            layout = self._proposal.layout
+            names = [layout.names[each] for each in sorted(set(layout.labels) ^ {column})]
+            self._choose_label(as_setting(names, layout.names))
+
+    def _choose_task(self) -> None:
+        self._meaning = ShapeSettings(task=self.task.currentData())
+        self._propose(self._proposal)
+
+    def _type_scale(self, text: str) -> None:
+        try:
+            self._mean(scale=scale_from(text))
+        except LogLogError:  # too short as yet, so the proposed steps stand
+            self._mean(scale=())
+
+    def _mean(self, **changes: object) -> None:
+        self._meaning = self._shape.replace(**changes)
         self._propose(self._proposal)
 
     def _drop_labels(self) -> None:
@@ -170,10 +225,10 @@ class TableDialog(QDialog):
             self._toggle_joined(*self._proposal.companions)
 
     def _propose(self, earlier: Proposal | None) -> None:
-        path, settings = self._path, self.settings
+        path, settings, meaning = self._path, self.settings, self._meaning
 
         def work(job: Job) -> Proposal:
-            return propose_reading(path, settings, self._model_columns, earlier, job)
+            return propose_reading(path, settings, self._model_columns, earlier, job, meaning)
 
         def refused(message: str) -> None:
             self.notice.say([message])
@@ -193,10 +248,8 @@ class TableDialog(QDialog):
         self._proposal = proposal
         self._show_text_columns(proposal)
         self._show_label_guess(proposal)
-        choices["label_column"].offer(
-            {NONE: NO_LABELS if self._labelled else "No labels"} | names,
-            NONE if layout.label is None else layout.names[layout.label],
-        )
+        self._show_label_columns(proposal)
+        self._show_meaning(proposal)
         self.group.offer({"": "Nothing"} | {name: name for name in names if name not in layout.text_names}, group)
         top = [(at + 1, ", ".join(filter(None, cells))[:60]) for at, cells in enumerate(grid.rows[: layout.first + 20])]
         headers = {str(number): f"{number}: {text}" for number, text in top if text.strip()}
@@ -207,7 +260,8 @@ class TableDialog(QDialog):
         choices["separator"].select(grid.separator)
         usable = {"text_column": True, "label_column": self._labelled, "header_row": grid.names is None}
         usable |= {"sheet": bool(grid.sheets), "separator": bool(grid.separator), "encoding": bool(grid.encoding)}
-        others = {self.group: self._labelled, self.joiner: len(names) > 1}
+        others = {self.group: self._labelled, self.task: self._labelled, self.joiner: len(names) > 1}
+        others[self.coder] = self._labelled and bool(layout.labels) and self.coder.count() > 1
         self._offer({choices[name]: value for name, value in usable.items()} | others)
         # What the user has seen and accepted is no longer a guess.
         stated = {
@@ -218,13 +272,17 @@ class TableDialog(QDialog):
         if layout.header is None:  # to state that would make documents of any title lines
             stated.pop("header_row", None)
         self.settings = self.settings.replace(**stated)
-        warnings = [*proposal.warnings, *(remark.reason for remark in grid.remarks[:2] if not remark.notable)]
+        warnings = [
+            proposal.labels.problem or proposal.labels.warning,
+            *proposal.warnings,
+            *(remark.reason for remark in grid.remarks[:2] if not remark.notable),
+        ]
         if layout.titles:
             rows = counted(len(layout.titles), "row above the table is", "rows above the table are")
             warnings.append(f"{rows} taken as a title, and not read.")
         self.notice.say(warnings)
         self.total.setText(counted(len(proposal.rows), "row"))
-        self.ok.setEnabled(bool(proposal.rows))
+        self.ok.setEnabled(bool(proposal.rows) and not proposal.labels.problem)
         self._show_preview()
 
     def _show_text_columns(self, proposal: Proposal) -> None:
@@ -239,10 +297,33 @@ class TableDialog(QDialog):
         offered = listed([layout.names[place] for place in proposal.companions])
         self.join_offer.say([f"The text is {listed(layout.text_names)}, without {offered}."] if offered else [])
 
+    def _show_label_columns(self, proposal: Proposal) -> None:
+        layout = proposal.layout
+        sets = (layout.label_names, [layout.names[column] for column in proposal.ticks])
+        several = {as_setting(names, layout.names): " + ".join(names) for names in sets if len(names) > 1}
+        self.choices["label_column"].offer(
+            {NONE: NO_LABELS if self._labelled else "No labels"} | several | {name: name for name in layout.names},
+            as_setting(layout.label_names, layout.names) or NONE,
+        )
+        to_add = {place: name for place, name in enumerate(layout.names) if place not in (*layout.text, *layout.labels)}
+        to_remove = {place: f"Leave out {layout.names[place]}" for place in layout.labels if layout.code_names}
+        self.coder.offer({NO_COLUMN: "Another column…"} | to_add | to_remove)
+
+    def _show_meaning(self, proposal: Proposal) -> None:
+        shape = proposal.labels.shape
+        self.task.select(shape.task)
+        self.found.setText(proposal.labels.summary)
+        self.empty.select(shape.empty)
+        self._empty_row.setVisible(shape.task == SEVERAL and proposal.labels.has_empty)
+        if not (self.scale.hasFocus() and self.scale.isModified()):
+            self.scale.setText(scale_text(shape.scale))
+        are_numbers = bool(proposal.labels.summary) and not (shape.scale or shape.exclude or self.scale.hasFocus())
+        self._scale_row.setVisible(shape.task == RATING and not are_numbers)
+
     def _show_label_guess(self, proposal: Proposal) -> None:
         """Until the user has chosen the label column, whatever else is changed."""
         layout = proposal.layout
-        name = "" if layout.label is None else layout.names[layout.label]
+        name = as_setting(layout.label_names)
         if proposal.label_warning:
             self._label_warnings = {name: proposal.label_warning}
         self.label_guess.say([self._label_warnings.get(name, "")])
@@ -252,7 +333,7 @@ class TableDialog(QDialog):
             return
         layout = proposal.layout
         columns = []
-        roles = {layout.label: "label"} | dict.fromkeys(layout.text, "text")
+        roles = dict.fromkeys(layout.labels, "label") | dict.fromkeys(layout.text, "text")
         for place, name in enumerate(layout.names[:100]):
             role = roles.get(place, "group" if name == self.group.currentData() else "")
             cells = [" ".join(cell[:300].split()) for cell in proposal.cells(place, PREVIEW_ROWS)]
@@ -275,14 +356,16 @@ def ask_for_source(
     The dialog proposes a model's text columns or, given `journals`, those under which the table was labelled.
     """
 
-    def look(job: Job) -> tuple[bool, ImportSettings | None]:
+    def look(job: Job) -> tuple[bool, ImportSettings | None, ShapeSettings | None]:
         is_table = holds_table(path)
-        return is_table, remembered_reading(path, journals, job) if is_table and journals else None
+        if not (is_table and journals and (reading := remembered_reading(path, journals, job))):
+            return is_table, None, None
+        return True, reading, remembered_meaning(str(path.resolve()), journals) or ShapeSettings()
 
-    def done(is_table: bool, remembered: ImportSettings | None) -> None:
+    def done(is_table: bool, remembered: ImportSettings | None, meaning: ShapeSettings | None) -> None:
         if is_table:
             jobs.cancel(JOB)
-            TableDialog(parent, jobs, path, then, labelled, model_columns, remembered).open()
+            TableDialog(parent, jobs, path, then, labelled, model_columns, remembered, meaning).open()
         else:
             then(Source(str(path)))
 

@@ -20,6 +20,10 @@ LABEL_NAMES = (
 # Weaker signs, which count only for a column that is partly filled: a word in its name, or the whole name.
 LABEL_WORDS = frozenset(("label", "labels", "labelled", "labeled", "sentiment", "annotation", "coding"))
 CODE_NAMES = ("code", "codes", "coded", "tag", "theme", "decision", "include", "included", "relevant")
+# Words in the name of a column that holds several codes, or a rating.
+CODE_WORDS = frozenset(("codes", "tags", "themes", "topics", "categories", "aspects", "labels"))
+RATING_WORDS = frozenset(("rating", "ratings", "star", "stars", "score", "grade", "satisfaction", "bewertung"))
+DATE_WORDS = frozenset(("date", "year", "day", "time", "datum", "jahr", "année", "fecha", "año"))
 # Words in the name of a column that may belong with the text.
 COMPANION_WORDS = frozenset(
     ("title", "headline", "heading", "subject", "summary", "abstract", "titel", "titre", "título", "titolo", "betreff")

@@ -4,14 +4,16 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from ..dates import YEAR, read_date, without_time
 from ..fields import key_of
 from ..passages import WORD
 from .exported import DOCUMENT, FINAL_LABEL, MODEL_LABEL, NOTE, added_column
 from .header import NUMERIC, Frame, cell_at
-from .names import COMPANION_WORDS, GROUP_NAMES, LABEL_NAMES, TEXT_NAMES, hints_at_labels, words_of
+from .names import COMPANION_WORDS, DATE_WORDS, GROUP_NAMES, LABEL_NAMES, TEXT_NAMES, hints_at_labels, words_of
 
 PROSE_WORDS = 3  # in the average cell; names and ids have fewer
 LABEL_LENGTH = 40  # characters in the average cell, at most
+DATES_TRIED = 15
 FEW_LABELS = 20  # so few values may be labels even if none repeats
 
 
@@ -104,6 +106,14 @@ def _with_fewest_values(frame: Frame, among: Iterable[int]) -> list[int]:
     return [column for column, number in distinct.items() if number == fewest]
 
 
+def _holds_dates(frame: Frame, column: int) -> bool:
+    """Four digits may be a code, so they are a year only where the column's name says so."""
+    cells = frame.cells(column)[:DATES_TRIED]
+    is_named = bool(words_of(frame.names[column]) & DATE_WORDS)
+    readings = [read_date(without_time(cell)) for cell in cells]
+    return 2 * sum(each is not None and (is_named or each.finest != YEAR) for each in readings) > len(cells)
+
+
 def guess_label(frame: Frame, rows: Sequence[Sequence[str]], text: Collection[int]) -> Guess | None:
     """`rows` are all the rows of data."""
     others = [column for column in range(len(frame.names)) if column not in text]
@@ -111,6 +121,7 @@ def guess_label(frame: Frame, rows: Sequence[Sequence[str]], text: Collection[in
         return Guess(final[0], [], by_name=True)
     if by_name := named(frame, LABEL_NAMES, others):
         return Guess(by_name[0], by_name[1:], by_name=True)
+    others = [column for column in others if not _holds_dates(frame, column)]
     best = _with_fewest_values(frame, others)
     hinted = [column for column in others if hints_at_labels(frame.names[column])]
     begun = [column for column in hinted if _is_partly_labelled(rows, column)]

@@ -1,12 +1,13 @@
 """A table's rows as documents."""
 
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from ...base.progress import Progress
 from ...base.wording import counted
 from ..builder import Collection
-from ..columns import Columns
+from ..columns import Columns, as_setting
 from ..fields import key_of
 from ..settings import ImportSettings
 from .delimited import SEPARATORS
@@ -14,7 +15,7 @@ from .exported import is_export, unguarded
 from .following import Precedent, read_following
 from .grid import Grid
 from .layout import Layout, lay_out
-from .ticks import LabelColumns
+from .ticks import LabelColumns, tick_columns
 
 QUOTE_IT = "Put the text in quotation marks, or save the table again from a spreadsheet."
 
@@ -26,6 +27,12 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout
     if layout.guessed:
         remedy = "If that is wrong, choose the header row and columns."
         collection.remark(name, " ".join(layout.guessed), remedy, notable=True)
+    if layout.label_guess and layout.label_guess.rivals:
+        ticks = tick_columns(layout, range(len(layout.names)))
+        if len(ticks) > 1 and layout.label in ticks:
+            columns = shlex.quote(as_setting([layout.names[column] for column in ticks], layout.names))
+            reason = f"If each yes-or-no column is a code, give --task several --label-column {columns}."
+            collection.remark(name, reason, notable=True)
     for tie in layout.ties.values():
         collection.remark(name, tie, notable=True)
     for index in layout.titles:

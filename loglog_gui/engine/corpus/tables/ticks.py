@@ -1,7 +1,7 @@
 """Labels spread over several columns: a column of yes or no for each code, or a first code, a second and so on."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from ...base.errors import LogLogError
@@ -35,7 +35,7 @@ class LabelColumns:
         ticks = [_tick(cell, frame.names[column]) for column in columns for cell in frame.cells(column)]
         self._are_ticks = 2 * ticks.count(None) <= len(ticks)
 
-    def label(self, row: Sequence[str], where: str) -> str:
+    def label(self, row: Sequence[str] | Mapping[int, str], where: str) -> str:
         cells = [row[column] for column in self._columns]
         if len(cells) == 1:
             return cells[0]

@@ -1,10 +1,12 @@
 """The open corpus with its settings, and the way that pages ask for a jump."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from ...base.errors import LogLogError
 from ...corpus.settings import ShapeSettings, Source
 from ...features.dataset import Dataset
 from ...io.journal import Journal, Resumed, resume_source
@@ -13,6 +15,7 @@ from ...targets.edits import LabelLog
 from ...text.settings import TextSettings
 from ...views.summary import Summary
 from ..load import Loaded, load
+from ..tables import as_last_labelled
 from .jobs import Job, JobRunner
 from .places import Place
 from .signals import Signal
@@ -53,7 +56,9 @@ class Session:
     @property
     def journal(self) -> Journal:
         assert self.source
-        return Journal(self.log.id, self.source.path, self.project_path, self.source.reading.to_json())
+        return Journal(
+            self.log.id, self.source.path, self.project_path, self.source.reading.to_json(), self.source.shape.meaning
+        )
 
     def edit_text(self, text: TextSettings, valid: bool = True) -> None:
         self.draft_text = text
@@ -129,6 +134,9 @@ class Session:
         def read(job: Job) -> tuple[Loaded, Resumed]:
             whole = absolute(source)
             resumed = resume_source(self.journals, whole.path)
+            if (as_labelled := as_last_labelled(whole, self.journals)) != whole:
+                with suppress(LogLogError):  # its folders may no longer fit the scale
+                    return load(as_labelled, text, resumed.log, job), resumed
             return load(whole, text, resumed.log, job), resumed
 
         self.open_other(read, lambda ready: self.begin(ready[0].source, text, *ready), confirm, "Opening the corpus")
