@@ -4,16 +4,18 @@ import os
 import warnings
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
 from .engine.base.errors import LogLogError
 from .engine.base.progress import Progress
 from .engine.base.settings import Settings
+from .engine.base.tasks import SEVERAL, codes_in
 from .engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
 from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from .engine.evaluation.comparison import Result
+from .engine.evaluation.goal import Goal
 from .engine.evaluation.plan import EvaluationSettings
 from .engine.evaluation.teaching import SETTING, TrainingCurve
 from .engine.features.dataset import Dataset
@@ -21,6 +23,7 @@ from .engine.labelling.simulation import Finding, Learning, SimulationSettings
 from .engine.models.distribution_model import DistributionModel
 from .engine.models.model import Model as EngineModel
 from .engine.text.settings import TextSettings
+from .engine.views.leaderboard import result_records
 from .engine.workflow import label, predict
 from .engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
@@ -80,11 +83,22 @@ class Score:
     macro_f1: float
     seconds: float
     converged: bool
+    recall: float | None = None  # this and the next, of the class to find
+    precision: float | None = None
+    micro_f1: float | None = None  # of several labels
+    mean_error: float | None = None  # this and the next, of a rating
+    weighted_kappa: float | None = None
+    calibration_error: float | None = None  # of a model with probabilities
+    intervals: Mapping[str, tuple[float, float]] = field(default_factory=dict, compare=False)  # by the figure's name
 
 
-def _score(spec: str, result: Result) -> Score:
-    accuracy, macro_f1 = result.metrics.accuracy, result.metrics.macro_f1
-    return Score(spec, accuracy.value, accuracy[1:], macro_f1.value, result.seconds, result.converged)
+def _score(spec: str, result: Result, record: Mapping[str, Any]) -> Score:
+    """`record` is its row of the leaderboard."""
+    intervals = {key: (low, record[f"{key}_high"]) for key in record if (low := record.get(f"{key}_low")) is not None}
+    optional = "recall", "precision", "micro_f1", "mean_error", "weighted_kappa", "calibration_error"
+    figures: dict[str, Any] = {key: record.get(key) for key in optional}
+    usual = record["accuracy"], intervals["accuracy"], record["macro_f1"], result.seconds, result.converged
+    return Score(spec, *usual, **figures, intervals=intervals)
 
 
 class Scores(list[Score]):
@@ -101,6 +115,7 @@ class Model:
     def __init__(self, model: EngineModel) -> None:
         self._model = model
         self.classes: tuple[str, ...] = model.classes
+        self.task: str = model.task
         self.card: Mapping[str, Any] = model.card
         self.warnings: list[str] = model_warnings(model)
 
@@ -108,8 +123,20 @@ class Model:
         return repr(self._model)
 
     def predict(self, texts: Iterable[str]) -> list[str]:
-        """The label of each text."""
+        """The label of each text. Several are joined, as in “food; service”."""
         return self._model.predict(texts)
+
+    def codes(self, texts: Iterable[str]) -> list[list[str]]:
+        """The labels of each text, as a list."""
+        return [list(codes_in(label)) if self.task == SEVERAL else [label] for label in self.predict(texts)]
+
+    def expected(self, texts: Iterable[str]) -> list[float]:
+        """The expected rating of each text."""
+        return self._model.expected(texts)
+
+    def confidences(self, texts: Iterable[str]) -> list[float]:
+        """In each text's label: a probability if the model has them, else a margin."""
+        return self._model.confidences(texts)
 
     def scores(self, texts: Iterable[str]) -> list[dict[str, float]]:
         """Each text's score for each class: a probability if the model has them, else a margin."""
@@ -173,23 +200,29 @@ def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
     return _made_from(corpus, Distribution(fit_distribution(corpus._dataset, model, Progress()).model))
 
 
-def compare(corpus: Corpus, models: Iterable[str] = DEFAULT_COMPARISON, *, folds: int = 5, seed: int = 0) -> Scores:
-    """Score classifiers on the test documents if there are any, and by cross-validation otherwise."""
+def compare(
+    corpus: Corpus, models: Iterable[str] = DEFAULT_COMPARISON, *, folds: int = 5, seed: int = 0, **goal: Any
+) -> Scores:
+    """Score classifiers on the test documents if there are any, and by cross-validation otherwise.
+
+    `goal` takes `goal`, `find`, `recall`, `precision` and `calibrate`, as the command line does.
+    """
     specs = [models] if isinstance(models, str) else list(models)
     classifiers = [parse_classifier(spec) for spec in specs]
-    done = compare_classifiers(corpus._dataset, classifiers, EvaluationSettings(folds=folds, seed=seed), Progress())
+    settings = EvaluationSettings(folds=folds, seed=seed, **asdict(Goal(**goal)))
+    done = compare_classifiers(corpus._dataset, classifiers, settings, Progress())
     for failure in done.failures:  # a program that counts on one score for each model must not miss this
         warnings.warn(failure, stacklevel=2)
-    places = result_places(done, classifiers)
-    scores = [_score(specs[place], result) for place, result in zip(places, done.results, strict=True)]
-    return Scores(scores, comparison_warnings(done))
+    named = [specs[place] for place in result_places(done, classifiers)]
+    return Scores(map(_score, named, done.results, result_records(done)), comparison_warnings(done))
 
 
-def train(corpus: Corpus, model: str = "svm", *, seed: int = 0) -> Model:
-    """Train a classifier, such as `"svm:C=10"`, on all labelled training documents."""
+def train(corpus: Corpus, model: str = "svm", *, seed: int = 0, name: str = "", **goal: Any) -> Model:
+    """Train a classifier, such as `"svm:C=10"`, on all labelled training documents. `goal` is as for `compare`."""
     classifier = parse_classifier(model)
     seed = EvaluationSettings(seed=seed).seed
-    return _made_from(corpus, Model(train_model(corpus._dataset, classifier, seed, Progress())))
+    trained = train_model(corpus._dataset, classifier, seed, Progress(), goal=Goal(**goal))
+    return _made_from(corpus, Model(trained.named(name)))
 
 
 def training_curve(

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 
 from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
@@ -12,11 +11,14 @@ from ..engine.base.settings import comma_list
 from ..engine.base.table import Table
 from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
 from ..engine.evaluation.comparison import Comparison
+from ..engine.evaluation.goal import Goal
 from ..engine.evaluation.plan import EvaluationSettings
 from ..engine.evaluation.significance import conclusions, verdicts
-from ..engine.views.leaderboard import leaderboard
-from ..engine.views.prediction_tables import prediction_table
-from ..engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
+from ..engine.views.leaderboard import leaderboard, result_records
+from ..engine.views.prediction_tables import prediction_records, prediction_table, unsure_sentence
+from ..engine.views.purpose import purpose_of
+from ..engine.views.result_tables import class_table
+from ..engine.workflow.compare import compare_classifiers, comparison_warnings, goal_advice, result_places
 from ..engine.workflow.export import FOREIGN_FORMATS, MODEL_SUFFIX, convert_model, export_model, export_predictions
 from ..engine.workflow.final_models import train_model
 from ..engine.workflow.load import import_warnings
@@ -36,11 +38,11 @@ from .output import print_json, print_rows, print_saved, print_table, progress_b
 
 def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
     """The results in the order asked for, rather than the leaderboard's, and the tests between them."""
-    records = Table(leaderboard(done).columns, np.arange(len(names))).flat().records()
     results = []
-    for name, record, result in zip(names, records, done.results, strict=True):
+    for name, record, result in zip(names, result_records(done), done.results, strict=True):
         chosen = [[spec for spec, _ in trial.recipe] for trial in result.trials]
-        results.append({**record, "model": name, "converged": result.converged, "chosen": chosen})
+        by_class = list(class_table(done, result).flat().records())
+        results.append({**record, "model": name, "converged": result.converged, "chosen": chosen, "classes": by_class})
     pairs = [
         {"better": names[verdict.better], "worse": names[verdict.worse], "p": verdict.p, "sentence": verdict.sentence}
         for verdict in verdicts(done)
@@ -69,12 +71,13 @@ def compare(models: str, as_json: bool, **flags: Any) -> None:
     notes = comparison_warnings(done)
     if as_json:
         typed = [specs[place] for place in result_places(done, classifiers)]
-        print_json({"evaluation": done.plan.description, "notes": notes, **_results_json(done, typed)})
+        about = {"task": done.aim.task, "goal": done.aim.description, "measure": done.aim.measure}
+        print_json({"evaluation": done.plan.description, **about, "notes": notes, **_results_json(done, typed)})
     else:
-        print_rows([[f"{done.plan.description}. In brackets: 95% intervals."]])
+        print_rows([[purpose_of(done)], [f"{done.plan.description}. In brackets: 95% intervals."]])
         print_table(leaderboard(done))
         print_rows([sentence] for sentence in conclusions(done))
-    warn_of(notes)
+    warn_of(notes, goal_advice(dataset, settings))
 
 
 @click.command()
@@ -82,15 +85,17 @@ def compare(models: str, as_json: bool, **flags: Any) -> None:
 @click.option("--model", required=True, metavar="NAME", help="A classifier with any settings, such as svm:C=10.")
 @click.option("-o", "--output", required=True, type=Path, metavar="FILE.loglog", help="Where to save it.")
 @click.option("--seed", metavar="N", help="The same seed gives the same model.")
+@click.option("--name", default="", help="What to call the model on its card.")
+@flags_for(Goal)
 @dataset_flags
 @json_flag
-def train(model: str, output: Path, as_json: bool, **flags: Any) -> None:
+def train(model: str, output: Path, name: str, as_json: bool, **flags: Any) -> None:
     """Train a classifier on all training documents and save it."""
     classifier = parse_classifier(model)
-    seed = settings_from(EvaluationSettings, flags).seed
+    settings = settings_from(EvaluationSettings, flags)
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.5))
-        trained = train_model(dataset, classifier, seed, progress.part(0.5, 1))
+        trained = train_model(dataset, classifier, settings.seed, progress.part(0.5, 1), goal=settings).named(name)
         export_model(trained, MODEL_SUFFIX, output, Progress())
     warnings = model_warnings(trained)
     warn_of(import_warnings(dataset.corpus), warnings)
@@ -101,23 +106,20 @@ def train(model: str, output: Path, as_json: bool, **flags: Any) -> None:
 @click.argument("file", type=Path)
 @click.argument("source")
 @click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the labels, as CSV, TSV, XLSX or JSON.")
+@click.option("--sure", type=float, default=0.0, metavar="X", help="Leave those with less confidence unlabelled.")
 @corpus_flags
 @json_flag
-def predict(file: Path, output: Path | None, as_json: bool, **flags: Any) -> None:
+def predict(file: Path, output: Path | None, sure: float, as_json: bool, **flags: Any) -> None:
     """Label documents with a saved model."""
     model = load_classifier(file)
     with progress_bar() as progress:
-        found = classify_source(model, source_from(flags), progress.part(0, 0.9))
+        found = classify_source(model, source_from(flags), progress.part(0, 0.9)).leaving_unsure(sure)
         if output:
             export_predictions(found, output, progress.part(0.9, 1))
-    warnings = prediction_warnings(found)
+    warnings = [*prediction_warnings(found), *([unsure_sentence(found)] if sure else [])]
     warn_of(warnings)
     if as_json:
-        predictions = [
-            {"document": id, "label": model.classes[label], "scores": dict(zip(model.classes, scores, strict=True))}
-            for id, label, scores in zip(found.ids, found.labels.tolist(), found.scores.tolist(), strict=True)
-        ]
-        print_json({"predictions": predictions, "warnings": warnings})
+        print_json({"predictions": prediction_records(found), "warnings": warnings})
     elif output:
         print_saved(output, as_json=False)
     else:

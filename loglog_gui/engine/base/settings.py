@@ -114,7 +114,7 @@ class Settings:
         return tuple(dataclasses.replace(field.metadata["setting"], name=field.name) for field in fields)
 
     @classmethod
-    def find(cls, key: str) -> Setting:
+    def declaration(cls, key: str) -> Setting:
         for declared in cls.declared():
             if declared.key.lower() == key.strip().replace("_", "-").lower():
                 return declared
@@ -124,7 +124,7 @@ class Settings:
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
         """Missing names take their defaults, which is how older files keep opening."""
-        return cls(**{cls.find(name).name: value for name, value in values.items()})
+        return cls(**{cls.declaration(name).name: value for name, value in values.items()})
 
     def to_json(self) -> dict[str, Value]:
         return dataclasses.asdict(self)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..base.settings import setting
+from ..base.tasks import CLASSES
 from ..features.meaning import CORPUS
 from .classifier import Classifier, Learner, Tunable, balance_setting
 from .logistic import Logistic
@@ -38,10 +39,14 @@ class Auto(Classifier):
     average: bool = setting(True, "May average the best", "Combine up to three models where that clearly helps.")
     balance: bool = balance_setting()
 
-    def lines(self) -> list[list[Line]]:
+    def lines(self, task: str = CLASSES) -> list[list[Line]]:
         """For each way of counting, what is tried on it."""
         return [
-            [(learner.replace(balance=self.balance, **counting), values) for learner, values in lines]
+            [
+                (learner.replace(balance=self.balance, **counting), values)
+                for learner, values in lines
+                if not learner.why_not(task)
+            ]
             for counting, lines in SEARCH
         ]
 

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
+from ..base.tasks import CLASSES, SEVERAL
 from ..features.meaning import MEANINGS, NO_MEANING
 from ..features.vocabulary import Limits
 from ..features.weighting import RAW, WEIGHTINGS
@@ -54,6 +55,14 @@ class Classifier(Settings, ABC):
     reads_text: ClassVar[bool] = True
     makes_passes: ClassVar[bool] = False  # and calls `Problem.passed` after each
     overconfident: ClassVar[bool] = False  # its probabilities take the words to be independent
+    is_linear: ClassVar[bool] = True
+
+    def why_not(self, task: str) -> str:
+        """Empty if it can learn this task."""
+        if task == CLASSES or self.is_linear:
+            return ""
+        cannot = "give several labels" if task == SEVERAL else "learn a rating"
+        return f"{self.title} cannot {cannot}: that adds up linear models, and it is not one."
 
     @property
     def spec(self) -> str:

@@ -1,8 +1,9 @@
 """The one type of a fitted classifier."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,15 +11,26 @@ from ..base.arrays import Floats, Ints, Sparse
 from ..base.progress import Progress
 from ..features.vocabulary import Limits
 from .predictors import Ensemble, Member, Predictor, scores_in_pieces
+from .rules import Decision, Highest, Rule
 
 Recipe = tuple[tuple[str, float], ...]  # what a search chose: each classifier's spec, and the weight of its scores
+
+
+class Sure(NamedTuple):
+    """How held-out documents fared if those with less than some confidence were left to a person."""
+
+    confidence: float
+    kept: float  # a share of the documents
+    accuracy: float  # among those kept, with its interval
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
 class Tuning:
     setting: str
     values: tuple[float, ...]
-    accuracies: tuple[float, ...]  # on the inner folds
+    accuracies: tuple[float, ...]  # on the inner folds; under another goal, that goal's figure
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +40,16 @@ class Fitted:
     predictor: Predictor
     limits: Limits
     terms: Ints  # the predictor's inputs, as columns of the counts
-    classes: Ints  # its outputs, as labels
+    classes: Ints  # its outputs: labels, or under `several` codes
     converged: bool = True
     recipe: Recipe = ()
     tuning: Tuning | None = None
+    rule: Rule = field(default_factory=Highest)
+    sure: tuple[Sure, ...] = ()  # from the inner folds, if it needed any
+
+    @property
+    def decision(self) -> Decision:
+        return Decision(self.rule, tuple(self.classes.tolist()))
 
     def own_scores(self, counts: Sparse, progress: Progress) -> Floats:
         """Documents × `classes`. `counts` has every term of up to `limits.ngrams` words."""

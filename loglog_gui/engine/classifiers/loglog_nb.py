@@ -126,6 +126,7 @@ class LogLogNaiveBayes(Tunable):
     name = "loglog-nb"
     title = "Log-log NB"
     overconfident = True
+    is_linear = False
     summary = "Naive Bayes that expects bursts, so that a word's tenth occurrence counts less than its first."
     credit = "LogLog's own classifier, on a length-scaled form of the distribution in Rennie 2005"
     citation = RENNIE

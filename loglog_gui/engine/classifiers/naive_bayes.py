@@ -86,7 +86,7 @@ class NaiveBayes(Tunable):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.tune and not self.alpha:  # tuning leans towards the value that is set, and falls back on it
-            object.__setattr__(self, "alpha", self.find("alpha").default)
+            object.__setattr__(self, "alpha", self.declaration("alpha").default)
 
     @property
     def warning(self) -> str:

@@ -100,6 +100,36 @@ class Ensemble:
         return sum(member.predictor.size for member in self.members)
 
 
+@dataclass(frozen=True, eq=False)
+class Calibrated:
+    """Another's scores, stretched and shifted so that their softmax is a probability."""
+
+    predictor: Predictor
+    slope: float
+    intercepts: Floats
+    probabilistic: bool = True
+
+    def scores(self, counts: Sparse) -> Floats:
+        return self.slope * self.predictor.scores(counts) + self.intercepts
+
+    def contributions(self, counts: Sparse) -> Floats:
+        return self.slope * self.predictor.contributions(counts)
+
+    def strengths(self) -> Floats:
+        return self.slope * self.predictor.strengths()
+
+    @property
+    def size(self) -> int:
+        return self.predictor.size + len(self.intercepts) + 1
+
+
+def calibrated(predictor: Predictor, slopes: Floats, intercepts: Floats) -> Predictor:
+    """A linear model stays linear. Any other must have the same slope for each output."""
+    if isinstance(predictor, Linear):
+        return linear(predictor.weighting, predictor.weights * slopes, predictor.intercepts * slopes + intercepts, True)
+    return Calibrated(predictor, float(slopes[0]), intercepts)
+
+
 def _scatter(rows: int, parts: Sequence[tuple[Array, Floats]]) -> Floats:
     total = np.zeros((rows, parts[0][1].shape[1]), np.float32)
     for where, values in parts:

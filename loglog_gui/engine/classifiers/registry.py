@@ -40,7 +40,7 @@ def parse_classifier(spec: str) -> Classifier:
     values = {}
     for assignment in assignments:
         key, _, text = assignment.partition("=")
-        declared = kind.find(key)
+        declared = kind.declaration(key)
         values[declared.name] = declared.parse(text)
     return kind(**values)
 

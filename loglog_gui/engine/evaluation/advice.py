@@ -8,9 +8,13 @@ import numpy as np
 from ..base.arrays import Ints
 from ..base.wording import counted, joined, listed
 from ..classifiers.classifier import Classifier
+from ..targets.targets import Targets
 from .comparison import Comparison, Result
+from .credit import sizes_of
+from .goal import BALANCED, FIND, Goal
 
 UNEVEN = 2  # times as many documents
+VERY_UNEVEN = 4
 MOST_NAMED = 2  # classes or models in a warning
 
 
@@ -23,8 +27,14 @@ class Missed(NamedTuple):
 
 
 def missed_classes(comparison: Comparison, result: Result) -> list[Missed]:
-    """The one with most documents lost comes first. The baseline is there to miss them, so it has none."""
-    return missed_in(result.metrics.confusion, comparison.classes) if result.classifier.reads_text else []
+    """The one with most documents lost comes first. The baseline is there to miss them, so it has none.
+
+    Finding one class gives up others on purpose, and a rating one step off is not lost.
+    """
+    aim = comparison.aim
+    if not result.classifier.reads_text or aim.is_finding or aim.scheme.is_rating:
+        return []
+    return missed_in(result.metrics.confusion, comparison.outputs)
 
 
 def missed_in(confusion: Ints, classes: Sequence[str]) -> list[Missed]:
@@ -43,8 +53,8 @@ def describe_missed(missed: Sequence[Missed]) -> str:
 
 def rarest_class(comparison: Comparison) -> int:
     """Of those that have held-out documents."""
-    labels, sizes = np.unique(comparison.y_true, return_counts=True)
-    return int(labels[sizes.argmin()])
+    sizes = sizes_of(comparison.answers, len(comparison.outputs))
+    return int(np.where(sizes > 0, sizes, np.inf).argmin())
 
 
 def can_balance(classifier: Classifier) -> bool:
@@ -53,6 +63,8 @@ def can_balance(classifier: Classifier) -> bool:
 
 def swamped(comparison: Comparison) -> str:
     """A sentence, if a model that could be balanced loses most of a small class, mainly to the largest."""
+    if not comparison.aim.is_plain:
+        return ""
     sizes = np.bincount(comparison.y_true, minlength=len(comparison.classes))
     largest = int(sizes.argmax())
     for result in comparison.results:
@@ -64,11 +76,42 @@ def swamped(comparison: Comparison) -> str:
     return ""
 
 
+def goal_warnings(comparison: Comparison) -> list[str]:
+    """On the models that clearly miss the wanted recall or precision."""
+    aim = comparison.aim
+    short = [each for each in comparison.ranked if each.classifier.reads_text and comparison.falls_short(each)]
+    if not short:
+        return []
+    reached = (comparison.figure(each, aim.target) for each in short)
+    names = [
+        f"{each.classifier.caption} ({f'{figure.value:.1%}' if figure else 'none found'})"
+        for each, figure in zip(short, reached, strict=True)
+    ]
+    return [f"{joined(names)} fell short of the wanted {aim.target} of {aim.wanted * 100:.4g}% on held-out documents."]
+
+
+def proposed_goal(targets: Targets) -> tuple[Goal, str] | None:
+    """A goal that suits uneven classes better than accuracy does, and why."""
+    scheme = targets.scheme
+    sizes = targets.class_sizes(targets.train_rows)
+    present = np.flatnonzero(sizes)
+    if scheme.is_several or scheme.is_rating or len(present) < 2:
+        return None
+    largest = int(sizes.argmax())
+    smallest = int(present[sizes[present].argmin()])
+    if sizes[largest] < VERY_UNEVEN * sizes[smallest] or 2 * sizes[largest] < sizes.sum():
+        return None
+    why = f"Always answering “{scheme.outputs[largest]}” would be {sizes[largest] / sizes.sum():.0%} accurate"
+    if len(present) == 2:
+        return Goal(goal=FIND, find=scheme.outputs[smallest]), f"{why}, and find no “{scheme.outputs[smallest]}”."
+    return Goal(goal=BALANCED), f"{why}, so accuracy says little of the smaller classes."
+
+
 def class_warnings(comparison: Comparison) -> list[str]:
     """On the models that miss most of a class, however accurate they are: the best of them in full."""
     failing = [result for result in comparison.ranked if missed_classes(comparison, result)]
     if not failing:
-        return []
+        return goal_warnings(comparison)
     first, *others = failing
     sentences = [f"{first.classifier.caption} misses most of {describe_missed(missed_classes(comparison, first))}."]
     if others:

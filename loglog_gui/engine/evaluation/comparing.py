@@ -37,6 +37,8 @@ def _empty_comparison(dataset: Dataset, settings: EvaluationSettings) -> Compari
         ids=[corpus.documents.ids[row] for row in plan.rows.tolist()],
         y_true=corpus.targets.labels[plan.rows],
         cluster_ids=cluster_ids_of(corpus.targets, plan.rows),
+        task=corpus.targets.task,
+        label_field=corpus.targets.label_field,
     )
 
 
@@ -89,7 +91,7 @@ def compare(
     """
     comparison = _empty_comparison(dataset, settings)
     keep = keep_models and settings.method_for(dataset.corpus) == "test"
-    schedule = Schedule(dataset, comparison.plan, settings.seed, executor, keep, on_loss)
+    schedule = Schedule(dataset, comparison.plan, settings, executor, keep, on_loss)
     steps = progress.steps(len(classifiers))
     waits = [_start(schedule, classifier, step) for classifier, step in zip(classifiers, steps, strict=True)]
     refusals: list[LogLogError] = []
@@ -121,4 +123,6 @@ def fitted_on_split(dataset: Dataset, comparison: Comparison, result: Result, sp
     """The classifier behind one trial. One that was not kept is fitted again, without its search, and is the same."""
     rows, _ = comparison.plan.splits[split]
     recipe = result.trials[split].recipe
-    return result.kept or fit(dataset, result.classifier, rows, comparison.settings.seed, progress, recipe)
+    return result.kept or fit(
+        dataset, result.classifier, rows, comparison.settings.seed, progress, recipe, goal=comparison.settings
+    )

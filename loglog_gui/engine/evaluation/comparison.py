@@ -3,16 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ..base.arrays import Floats, Ints
+import numpy as np
+
+from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.lazy import lazy
+from ..base.tasks import NO_CODE
+from ..base.uncertainty import Estimate
 from ..classifiers.classifier import Classifier
-from ..classifiers.fitted import Fitted
+from ..classifiers.fitted import Fitted, Sure
+from ..classifiers.rules import Decision
+from ..targets.task import Scheme, Task
 from ..text.settings import TextSettings
-from .metrics import Metrics, measure
+from .credit import direction, is_right
+from .goal import Aim
+from .metrics import Metrics
 from .plan import EvaluationSettings, Plan
+from .sampling import Sampling
+from .task_metrics import measure_task
 from .trials import Trial
+from .unsure import sure_table
 
 STOPPED = "This run was stopped before it finished"
 
@@ -20,16 +31,14 @@ STOPPED = "This run was stopped before it finished"
 @dataclass(frozen=True, eq=False)
 class Result:
     classifier: Classifier
-    scores: Floats  # held-out documents × classes
+    scores: Floats  # held-out documents × outputs
     probabilistic: bool
     trials: tuple[Trial, ...]
     metrics: Metrics
+    predicted: Array  # each document's answer, by the rule of its own split
+    confidence: Floats
+    shifted: Floats  # the scores with each split's offsets; the very same array if there are none
     kept: Fitted | None = None  # of a fixed split's one trial; not saved
-
-    @lazy
-    def predicted(self) -> Ints:
-        predicted: Ints = self.scores.argmax(axis=1)
-        return predicted
 
     @property
     def converged(self) -> bool:
@@ -46,12 +55,59 @@ class Comparison:
     text_settings: TextSettings
     settings: EvaluationSettings
     plan: Plan
-    classes: tuple[str, ...]
+    classes: tuple[str, ...]  # the labels; `outputs` are what the user calls classes
     ids: Sequence[str]  # this and what follows: of the held-out documents, in the plan's order
     y_true: Ints
     cluster_ids: Ints
     results: tuple[Result, ...] = ()
     failures: tuple[str, ...] = ()  # a sentence on whatever was asked for and has no result
+    task: Task = field(default_factory=Task)
+    label_field: str = ""  # the column that gave the labels, if one did
+
+    @lazy
+    def aim(self) -> Aim:
+        return Aim.of(self.settings, Scheme(self.task, self.classes))
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return self.aim.scheme.outputs
+
+    @property
+    def cell_names(self) -> tuple[str, ...]:
+        """Of a confusion matrix's rows and columns."""
+        return (*self.outputs, NO_CODE) if self.aim.scheme.is_several else self.outputs
+
+    @lazy
+    def answers(self) -> Array:
+        """The right ones, in the form of a result's `predicted`."""
+        return self.aim.scheme.answers(self.y_true)
+
+    def is_right(self, result: Result) -> Bools:
+        return is_right(self.answers, result.predicted)
+
+    def figure(self, result: Result, measure: str = "") -> Estimate | None:
+        """By default, the one that the goal is judged by."""
+        measure = measure or self.aim.measure
+        owner = result.metrics.by_class[self.aim.sought] if measure in ("precision", "recall") else result.metrics
+        estimate: Estimate | None = getattr(owner, measure)
+        return estimate
+
+    def falls_short(self, result: Result) -> bool:
+        """Whether it clearly misses the wanted recall or precision. Half of those on target are a little under."""
+        if not self.aim.is_finding or not result.metrics.by_class[self.aim.sought].documents:
+            return False
+        reached = self.figure(result, self.aim.target)
+        return reached is None or reached.high < self.aim.wanted
+
+    def _standing(self, result: Result) -> tuple[bool, float]:
+        falls_short = self.falls_short(result)
+        measure = self.aim.target if falls_short else self.aim.measure
+        estimate = self.figure(result, measure)
+        return falls_short, -direction(measure) * estimate.value if estimate else 0.0
+
+    def sure(self, result: Result) -> tuple[Sure, ...]:
+        sampling = Sampling(self.cluster_ids, result.metrics.inflation)
+        return sure_table(result.confidence, self.is_right(result), sampling)
 
     @property
     def best(self) -> int:
@@ -59,7 +115,7 @@ class Comparison:
 
     @property
     def ranked(self) -> list[Result]:
-        return sorted(self.results, key=lambda result: -result.metrics.accuracy.value)
+        return sorted(self.results, key=self._standing)
 
     @property
     def default(self) -> int:
@@ -80,8 +136,23 @@ class Comparison:
     def cross_validated(self) -> bool:
         return len(self.plan.splits) > 1
 
+    def by_split(self, values: Array) -> list[Array]:
+        return np.split(values, np.cumsum([len(held_out) for _, held_out in self.plan.splits])[:-1])
+
     def result(self, classifier: Classifier, scores: Floats, probabilistic: bool, trials: Sequence[Trial]) -> Result:
-        metrics = measure(
-            self.y_true, scores, self.cluster_ids, probabilistic, self.cross_validated and classifier.reads_text
+        decisions = [trial.decision for trial in trials] or [Decision()] * len(self.plan.splits)
+        parts = list(zip(decisions, self.by_split(scores), strict=True))
+        predicted = np.concatenate([decision.decide(part) for decision, part in parts])
+        confidence = np.concatenate([decision.confidence(part, probabilistic) for decision, part in parts])
+        is_shifted = any(decision.is_shifted for decision in decisions)
+        shifted = np.concatenate([decision.shifted(part) for decision, part in parts]) if is_shifted else scores
+        cross_validated = self.cross_validated and classifier.reads_text
+        metrics = measure_task(
+            self.aim.scheme,
+            self.answers,
+            predicted,
+            scores if probabilistic else None,
+            self.cluster_ids,
+            cross_validated,
         )
-        return Result(classifier, scores, probabilistic, tuple(trials), metrics)
+        return Result(classifier, scores, probabilistic, tuple(trials), metrics, predicted, confidence, shifted)

@@ -7,13 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..base.arrays import Bools, Floats, Ints
+from ..base.arrays import Array, Bools, Floats
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..classifiers.rules import Scale
 from ..features.dataset import Dataset
 from ..targets.folds import hold_out
 from .comparison import Comparison, Result
+from .credit import figure, has
+from .deciding import finite, leads_of
 from .fitting import fit, scores_of
+from .reductions import CERTAIN
 
 MOST_POINTS = 600
 LEARNING_SHARES = (0.05, 0.1, 0.2, 0.4, 0.7)
@@ -26,15 +30,20 @@ class Curve:
     area: float | None = None
 
 
-def _bounded(scores: Floats) -> Floats:
-    """A class that training never saw gets each document's lowest score instead of −∞."""
-    finite = np.isfinite(scores)
-    return np.where(finite, scores, np.where(finite, scores, np.inf).min(axis=1, keepdims=True))
+def margins(result: Result, y_true: Array) -> Floats:
+    """How far each document is on the right side of its split's rule: below zero, it is mislabelled.
 
-
-def margins(result: Result, y_true: Ints) -> Floats:
-    """The right class's score less the best wrong one's: below zero, the document is mislabelled."""
-    scores = _bounded(result.scores)
+    `y_true` is as `Comparison.answers`. Under `several` this is the worst code's, and for a rating it is in steps.
+    """
+    if y_true.ndim == 2:
+        distances = np.abs(np.nan_to_num(result.shifted, neginf=-CERTAIN))
+        is_wrong = y_true != result.predicted
+        worst = np.where(is_wrong, distances, 0).max(axis=1)
+        by_code: Floats = np.where(is_wrong.any(axis=1), -worst, distances.min(axis=1))
+        return by_code
+    if any(isinstance(trial.decision.rule, Scale) for trial in result.trials):
+        return np.where(y_true == result.predicted, result.confidence, -np.abs(y_true - result.predicted) + 0.0)
+    scores = finite(result.shifted)
     documents = np.arange(len(y_true))
     own = scores[documents, y_true]
     scores[documents, y_true] = -np.inf
@@ -42,16 +51,18 @@ def margins(result: Result, y_true: Ints) -> Floats:
     return margin
 
 
-def _ranking(result: Result, y_true: Ints, label: int) -> tuple[Floats, Floats]:
+def _ranking(result: Result, y_true: Array, label: int) -> tuple[Floats, Floats]:
     """True and false positives at each threshold, for one class against the rest."""
-    scores = _bounded(result.scores)
-    # Only the differences between a document's scores mean anything.
-    lead = scores[:, label] - np.delete(scores, label, axis=1).max(axis=1)
-    confidence = scipy.special.log_softmax(scores.astype(float), axis=1)[:, label] if result.probabilistic else lead
+    is_several = y_true.ndim == 2
+    is_shifted = result.shifted is not result.scores  # then the rule's own thresholds line the splits up
+    scores = finite(result.shifted)
+    confidence = lead = leads_of(scores, label, is_several)
+    if result.probabilistic and not (is_several or is_shifted):
+        confidence = scipy.special.log_softmax(scores.astype(float), axis=1)[:, label]
     order = np.lexsort((-lead, -confidence))
     changes = (np.diff(confidence[order]) != 0) | (np.diff(lead[order]) != 0)
     ends = np.append(np.flatnonzero(changes), len(order) - 1)
-    hits = np.cumsum(y_true[order] == label)[ends].astype(float)
+    hits = np.cumsum(has(y_true, label)[order])[ends].astype(float)
     return hits, ends + 1 - hits
 
 
@@ -61,7 +72,7 @@ def _thinned(x: Floats, y: Floats, area: float) -> Curve:
     return Curve(x[kept], y[kept], area)
 
 
-def precision_recall(result: Result, y_true: Ints, label: int) -> Curve:
+def precision_recall(result: Result, y_true: Array, label: int) -> Curve:
     hits, false_alarms = _ranking(result, y_true, label)
     recall = hits / max(hits[-1], 1)
     precision = hits / (hits + false_alarms)
@@ -69,42 +80,62 @@ def precision_recall(result: Result, y_true: Ints, label: int) -> Curve:
     return _thinned(np.append(0, recall), np.append(precision[0], precision), area)
 
 
-def roc(result: Result, y_true: Ints, label: int) -> Curve:
+def roc(result: Result, y_true: Array, label: int) -> Curve:
     y, x = (np.append(0, counts / max(counts[-1], 1)) for counts in _ranking(result, y_true, label))
     return _thinned(x, y, float(np.trapezoid(y, x)))
 
 
-def calibration(result: Result, y_true: Ints) -> Curve:
-    """Accuracy against confidence, in ten bands. `area` is the mean gap between the two."""
-    confidence = np.exp(scipy.special.log_softmax(result.scores.astype(float), axis=1).max(axis=1))
+def calibration(result: Result, y_true: Array) -> Curve:
+    """Accuracy against confidence, in ten bands. `area` is the mean gap between the two.
+
+    Under `several`, it is how often a code applies against its probability.
+    """
+    confidence: Floats
+    if y_true.ndim == 2:
+        confidence = scipy.special.expit(result.scores).ravel()
+        right = y_true.ravel()
+    else:
+        confidence = result.confidence
+        right = result.predicted == y_true
     band = np.minimum((confidence * 10).astype(int), 9)
-    right = result.predicted == y_true
     sizes, claimed, achieved = (np.bincount(band, weights, 10) for weights in (None, confidence, right))
     shown: Bools = sizes >= min(5, sizes.max())
-    gap = float(np.abs(claimed - achieved).sum() / len(y_true))
+    gap = float(np.abs(claimed - achieved).sum() / len(right))
     return Curve(claimed[shown] / sizes[shown], achieved[shown] / sizes[shown], gap)
 
 
 def learning_curves(
     dataset: Dataset, comparison: Comparison, results: Sequence[Result], progress: Progress
 ) -> list[Curve]:
-    """Accuracy on the first split against the number of training documents, under the settings it chose."""
+    """The goal's figure on the first split against the number of training documents, under the settings it chose."""
     kept, held_out = comparison.plan.splits[0]
     seed = comparison.settings.seed
     subsets = {
         len(part): part for share in LEARNING_SHARES for _, part in hold_out(dataset.corpus.targets, kept, share, seed)
     }
-    y_true = comparison.y_true[: len(held_out)]
+    aim = comparison.aim
+    y_true = comparison.answers[: len(held_out)]
     steps = iter(progress.steps(len(results) * len(subsets)))
     curves = []
     for result in results:
         y_pred = {}
         for size, rows in subsets.items():
             with suppress(LogLogError):  # so few documents leave this model no words
-                fitted = fit(dataset, result.classifier, rows, seed, next(steps), result.trials[0].recipe)
-                y_pred[size] = scores_of(fitted, dataset, held_out, progress).argmax(axis=1)
+                fitted = fit(
+                    dataset,
+                    result.classifier,
+                    rows,
+                    seed,
+                    next(steps),
+                    result.trials[0].recipe,
+                    goal=comparison.settings,
+                )
+                y_pred[size] = fitted.decision.decide(scores_of(fitted, dataset, held_out, progress))
         y_pred[len(kept)] = result.predicted[: len(held_out)]
         curves.append(
-            Curve(np.array(list(y_pred), float), np.mean([each == y_true for each in y_pred.values()], axis=1))
+            Curve(
+                np.array(list(y_pred), float),
+                np.array([figure(aim, aim.measure, y_true, each)[0] for each in y_pred.values()]),
+            )
         )
     return curves

@@ -71,6 +71,12 @@ class Examples:
         return np.flatnonzero(self.targets.class_sizes(self.rows))
 
     @lazy
+    def outputs(self) -> Ints:
+        """The same, or under `several` the codes that do. A model needs one, even if these rows have none."""
+        sizes = self.targets.scheme.sizes(self.targets.class_sizes(self.rows))
+        return np.flatnonzero(sizes) if sizes.any() else np.arange(1)
+
+    @lazy
     def y(self) -> Ints:
         """Each row's index into `classes`."""
         return np.searchsorted(self.classes, self.targets.labels[self.rows])
@@ -101,7 +107,7 @@ class Examples:
         if learner.reads_text:
             features_of = self._with_meaning if learner.meaning_kind == CORPUS else self.features
             terms, weighting, X, meaning = features_of(learner.weighting_kind, progress)
-            weights = sum(X.shape) * max(len(self.classes), LEAST_WEIGHT_COLUMNS)  # primal and dual
+            weights = sum(X.shape) * max(len(self.outputs), LEAST_WEIGHT_COLUMNS)  # primal and dual
             require(learner.bytes_per_weight * weights + BYTES_PER_CELL * X.nnz, learner.caption, FEWER_WORDS)
         else:
             terms = np.empty(0, np.int64)
@@ -114,11 +120,11 @@ class Examples:
         )
 
     def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
-        """Of any rows of the corpus, for all its classes."""
-        return fitted.scores(self.counts[rows], len(self.targets.classes), progress)
+        """Of any rows of the corpus, for all its outputs."""
+        return fitted.scores(self.counts[rows], len(self.targets.scheme.outputs), progress)
 
-    def inner_folds(self) -> Iterator[tuple[Examples, Ints]]:
+    def inner_folds(self, folds: int = INNER_FOLDS) -> Iterator[tuple[Examples, Ints]]:
         """Folds of these rows, for choosing settings; only those with two classes to tell apart."""
-        for kept, held_out in k_folds(self.targets, self.rows, INNER_FOLDS, self.seed):
+        for kept, held_out in k_folds(self.targets, self.rows, folds, self.seed):
             if len((inner := replace(self, rows=kept)).classes) > 1:
                 yield inner, held_out

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from ..base.arrays import Bools, Floats, Ints
+from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.uncertainty import Estimate
+from .credit import macro_f1, sizes_of
 from .sampling import HIGH, LOW, Sampling, beta_quantile
 
 LEAST_PROBABILITY = 1e-15
@@ -29,12 +30,11 @@ class Metrics:
     kappa: Estimate
     log_loss: Estimate | None  # only for models with probabilities
     by_class: tuple[ClassMetrics, ...]
+    baseline: float  # the accuracy of always giving the commonest label
     inflation: float = 1.0  # of the variances, by cross-validation
-
-    @property
-    def baseline(self) -> float:
-        """The accuracy of always giving the commonest label."""
-        return float(self.confusion.sum(axis=1).max() / self.confusion.sum())
+    micro_f1: Estimate | None = None  # under `several`
+    mean_error: Estimate | None = None  # this and the next, of a rating
+    weighted_kappa: Estimate | None = None
 
     @property
     def too_few_for_macro_f1(self) -> bool:
@@ -46,7 +46,7 @@ def _proportion(hits: Bools, among: Bools, sampling: Sampling) -> Estimate | Non
     return sampling.among(among).proportion(hits[among].astype(float)) if among.any() else None
 
 
-def _class_metrics(is_true: Bools, is_predicted: Bools, sampling: Sampling) -> ClassMetrics:
+def class_metrics(is_true: Bools, is_predicted: Bools, sampling: Sampling) -> ClassMetrics:
     hits = is_true & is_predicted
     # One more group could bring as many of the class as a document of it typically has beside it.
     holders = sampling.among(is_true) if is_true.any() else sampling
@@ -58,19 +58,17 @@ def _class_metrics(is_true: Bools, is_predicted: Bools, sampling: Sampling) -> C
     )
 
 
-def _macro_f1(
-    y_true: Ints, y_pred: Ints, confusion: Ints, by_class: tuple[ClassMetrics, ...], sampling: Sampling
-) -> Estimate:
+def macro_f1_estimate(y_true: Array, y_pred: Array, by_class: tuple[ClassMetrics, ...], sampling: Sampling) -> Estimate:
     """Each end is the farther of two. One treats the documents as a whole, and so sees errors that
     strike several classes at once. The other adds up the classes' own intervals, and so sees the rare ones.
     """
-    involved = confusion.sum(axis=0) + confusion.sum(axis=1)
+    involved = sizes_of(y_true, len(by_class)) + sizes_of(y_pred, len(by_class))
     each = 1 / np.maximum(involved, 1)
-    f1 = 2 * np.diag(confusion) * each
-    classes = int(np.count_nonzero(involved))
-    value = float(f1.sum() / classes)
-    influence = 2 * (y_true == y_pred) * each[y_true] - (f1 * each)[y_true] - (f1 * each)[y_pred]
-    whole = sampling.proportion(value + influence * len(y_true) / classes)
+    f1 = np.array([metrics.f1.value if metrics.f1 else 0.0 for metrics in by_class])
+    value, influence = macro_f1(y_true, y_pred, len(by_class))
+    if not involved.any():
+        return Estimate(value, 0.0, 1.0)
+    whole = sampling.proportion(value + influence)
     # A class that was never met could have any F1.
     own, lows, highs = np.array([metrics.f1 or (value, 0, 1) for metrics in by_class]).T
     # F1 is concave in the counts, so a small class's is too low on average, however many classes there are.
@@ -136,22 +134,31 @@ def fold_inflation(kappa: float) -> float:
     return 2 - min(max(kappa, 0.0), 1.0)
 
 
-def measure(
-    y_true: Ints, scores: Floats, cluster_ids: Ints, probabilistic: bool, cross_validated: bool = False
+def measure_classes(
+    y_true: Ints, y_pred: Ints, classes: int, log_probabilities: Floats | None, cluster_ids: Ints, cross_validated: bool
 ) -> Metrics:
-    classes = scores.shape[1]
-    y_pred = scores.argmax(axis=1)
     confusion = np.bincount(y_true * classes + y_pred, minlength=classes**2).reshape(classes, classes)
     kappa = _kappa_value(confusion)
     varies = np.count_nonzero(confusion.sum(axis=0)) > 1  # one label for all owes nothing to the other folds
     sampling = Sampling(cluster_ids, fold_inflation(kappa) if cross_validated and varies else 1.0)
-    by_class = tuple(_class_metrics(y_true == label, y_pred == label, sampling) for label in range(classes))
+    by_class = tuple(class_metrics(y_true == label, y_pred == label, sampling) for label in range(classes))
     return Metrics(
         confusion=confusion,
         accuracy=sampling.proportion((y_true == y_pred).astype(float)),
-        macro_f1=_macro_f1(y_true, y_pred, confusion, by_class, sampling),
+        macro_f1=macro_f1_estimate(y_true, y_pred, by_class, sampling),
         kappa=_kappa(y_true, y_pred, confusion, sampling),
-        log_loss=_log_loss(y_true, scores, sampling) if probabilistic else None,
+        log_loss=None if log_probabilities is None else _log_loss(y_true, log_probabilities, sampling),
         by_class=by_class,
+        baseline=float(confusion.sum(axis=1).max() / confusion.sum()),
         inflation=sampling.inflation,
+    )
+
+
+def measure(
+    y_true: Ints, scores: Floats, cluster_ids: Ints, probabilistic: bool, cross_validated: bool = False
+) -> Metrics:
+    """Where the highest score is the answer."""
+    y_pred = scores.argmax(axis=1)
+    return measure_classes(
+        y_true, y_pred, scores.shape[1], scores if probabilistic else None, cluster_ids, cross_validated
     )

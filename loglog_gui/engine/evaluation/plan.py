@@ -1,5 +1,6 @@
 """Which documents train and which are held out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,17 +8,19 @@ import numpy as np
 from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
-from ..base.settings import Settings, setting
+from ..base.settings import setting
 from ..base.wording import counted, listed
 from ..targets import folds
 from ..targets.shaped import ShapedCorpus
+from .goal import Aim, Goal
+from .thresholds import examples_needed
 
 METHODS = {"auto": "Automatic", "folds": "Cross-validation", "share": "A held-out share", "test": "The test documents"}
 LEAST_SAMPLE = 10  # labels drawn at random
 
 
 @dataclass(frozen=True)
-class EvaluationSettings(Settings):
+class EvaluationSettings(Goal):
     method: str = setting(
         "auto",
         "Evaluate by",
@@ -82,6 +85,19 @@ def _with_picked(corpus: ShapedCorpus, rows: Ints, splits: list[tuple[Ints, Ints
     return folds.against_the_rest(corpus.targets, rows, [held_out for _, held_out in splits])
 
 
+def goal_notes(corpus: ShapedCorpus, goal: Goal, trainings: Sequence[Ints]) -> list[str]:
+    """On a recall that the training documents are too few to promise."""
+    aim = Aim.of(goal, corpus.targets.scheme)
+    if aim.target != "recall":
+        return []
+    fewest = min(int(aim.scheme.has(corpus.targets.labels[rows], aim.sought).sum()) for rows in trainings)
+    if fewest >= (needed := examples_needed(aim.wanted)):
+        return []
+    takes = f"takes at least {needed:,}" if aim.wanted < 1 else "is more than any number can vouch for"
+    found = counted(fewest, "document")
+    return [f"Training has {found} of “{aim.sought_name}”. A recall of {aim.wanted * 100:.4g}% {takes}: expect less."]
+
+
 def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:
     rows = training_rows(corpus)
     method = settings.method_for(corpus)
@@ -102,21 +118,23 @@ def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:
         description = f"{len(splits)}-fold cross-validation on {counted(len(scored), 'document')}{grouped}"
     if not splits:
         raise LogLogError("No documents can be held out: there are too few, or all are one group or one text.")
-    notes = _notes(corpus, splits)
+    notes = [*_notes(corpus, splits), *goal_notes(corpus, settings, [kept for kept, _ in splits])]
     if method == "folds" and len(splits) < settings.folds:
         notes.append(f"There are only enough documents or groups for {len(splits)} folds.")
     return Plan(tuple(splits), description, tuple(notes))
 
 
 def _notes(corpus: ShapedCorpus, splits: list[tuple[Ints, Ints]]) -> list[str]:
-    unseen = np.zeros(len(corpus.targets.classes), bool)
+    scheme = corpus.targets.scheme
+    unseen = np.zeros(len(scheme.outputs), bool)
     shared = 0
     for kept, held_out in splits:
-        unseen |= (corpus.targets.class_sizes(held_out) > 0) & (corpus.targets.class_sizes(kept) == 0)
+        tested, trained = (scheme.sizes(corpus.targets.class_sizes(rows)) for rows in (held_out, kept))
+        unseen |= (tested > 0) & (trained == 0)
         shared += int(np.isin(corpus.targets.originals[held_out], corpus.targets.originals[kept]).sum())
     notes = []
     if unseen.any():
-        names = listed([corpus.targets.classes[label] for label in np.flatnonzero(unseen)])
+        names = listed([scheme.outputs[label] for label in np.flatnonzero(unseen)])
         notes.append(f"Some held-out documents count as errors because training saw nothing of {names}.")
     if shared:
         notes.append(f"{counted(shared, 'test document has', 'test documents have')} an exact copy in training.")

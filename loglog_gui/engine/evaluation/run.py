@@ -42,3 +42,8 @@ class Run:
     comparison: Comparison
     models: dict[int, Model] = field(default_factory=dict)  # result → trained on all training documents
     origins: LabelOrigins | None = None  # a run from before projects held labels has none
+    name: str = ""  # the user's
+
+    @property
+    def title(self) -> str:
+        return self.name or f"Run {self.number}"

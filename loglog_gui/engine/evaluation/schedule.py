@@ -16,7 +16,7 @@ from ..classifiers.fitted import Recipe
 from ..features.dataset import Dataset
 from .examples import Examples
 from .fitting import SEARCHING, Fitting
-from .plan import Plan
+from .plan import EvaluationSettings, Plan
 from .search import Search
 from .trials import Outcome, run_trial
 
@@ -29,7 +29,7 @@ LossesListener = Callable[[Classifier, tuple[float, ...]], None]
 def workers_for(dataset: Dataset) -> int:
     """How many trials to run side by side. Each copies its rows, so a huge corpus gets one at a time."""
     matrix = dataset.counts.matrix
-    weights = matrix.shape[1] * len(dataset.corpus.targets.classes)
+    weights = matrix.shape[1] * len(dataset.corpus.targets.scheme.outputs)
     return int(max(1, min(os.cpu_count() or 1, MOST_WORKERS, CELLS_IN_USE // (matrix.nnz + weights // 2 + 1))))
 
 
@@ -39,11 +39,18 @@ def trial_pool(dataset: Dataset, progress: Progress) -> AbstractContextManager[E
 
 class Schedule:
     def __init__(
-        self, dataset: Dataset, plan: Plan, seed: int, executor: Executor, keep: bool, on_losses: LossesListener | None
+        self,
+        dataset: Dataset,
+        plan: Plan,
+        settings: EvaluationSettings,
+        executor: Executor,
+        keep: bool,
+        on_losses: LossesListener | None,
     ) -> None:
         self._dataset = dataset
         self._plan = plan
-        self._seed = seed
+        self._seed = settings.seed
+        self._goal = settings.own
         self._executor = executor
         self._keep = keep
         self._on_losses = on_losses
@@ -55,7 +62,7 @@ class Schedule:
         steps = progress.steps(len(self._plan.splits))
         if isinstance(classifier, Auto):
             searches = [
-                Search(classifier, self._dataset, rows, self._seed, self._executor, step.part(0, SEARCHING))
+                Search(classifier, self._dataset, rows, self._seed, self._executor, step.part(0, SEARCHING), self._goal)
                 for (rows, _), step in zip(self._plan.splits, steps, strict=True)
             ]
             return partial(self._after_searches, classifier, searches, steps)
@@ -78,7 +85,9 @@ class Schedule:
 
     def _submit(self, classifier: Classifier, split: int, recipe: Recipe, progress: Progress) -> Future[Outcome]:
         rows, held_out = self._plan.splits[split]
-        fitting = self._sharing(Fitting.of(self._dataset, classifier, rows, self._seed, progress, recipe), split)
+        fitting = self._sharing(
+            Fitting.of(self._dataset, classifier, rows, self._seed, progress, recipe, self._goal), split
+        )
         listener = partial(self._on_losses, classifier) if self._on_losses and split == 0 else None
         return self._executor.submit(run_trial, fitting, held_out, classifier.caption, self._keep, listener, progress)
 

@@ -1,13 +1,14 @@
 """The automatic search, as a flat list of trials: one for each way of counting and each inner fold.
 
-The best candidate is kept, and up to two more are averaged with it if each puts right clearly more
-documents than it puts wrong.
+The best candidate by the goal is kept. If that is accuracy among classes, up to two more are averaged with it if each
+puts right clearly more documents than it puts wrong.
 """
 
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,10 @@ from ..classifiers.fitted import Recipe
 from ..classifiers.predictors import centred
 from ..features.dataset import Dataset
 from ..features.weighting import RAW
+from .deciding import Held, settle
 from .examples import Examples
+from .goal import USUAL_GOAL, Aim, Goal
+from .reductions import fit_task
 
 MOST_MEMBERS = 3
 CLEAR_GAIN = 2  # standard deviations of the gain, were it due to chance (McNemar)
@@ -34,9 +38,9 @@ class Scored(NamedTuple):
 
 
 def score_candidates(
-    lines: Sequence[Line], inner: Examples, held_out: Ints, classes: Ints, progress: Progress
+    lines: Sequence[Line], inner: Examples, held_out: Ints, outputs: Ints, progress: Progress
 ) -> Scored:
-    """Each candidate's scores on one fold, for `classes`. The lines all count words in the same way."""
+    """Each candidate's scores on one fold, for `outputs`. The lines all count words in the same way."""
     stopwatch = Stopwatch()
     inner = replace(inner)  # with matrices of its own, which go when this trial ends
     found = {}
@@ -44,11 +48,12 @@ def score_candidates(
         inner.features(RAW, progress)
         counts = inner.counts[held_out]
         for (learner, values), step in zip(lines, progress.steps(len(lines)), strict=True):
-            for value, fitted in zip(values, learner.fit_path(inner.problem(learner, step), values, step), strict=True):
-                scores = centred(fitted.own_scores(counts, step))
+            for value, fitted in zip(values, fit_task(learner, inner, step, values, outputs), strict=True):
+                scores = fitted.own_scores(counts, step)
+                scores = scores if inner.targets.scheme.is_several else centred(scores)
                 # A class that this fold never saw does as badly as the worst that it did.
-                wide = np.repeat(scores.min(axis=1, keepdims=True), len(classes), axis=1)
-                wide[:, np.searchsorted(classes, inner.classes)] = scores
+                wide = np.repeat(scores.min(axis=1, keepdims=True), len(outputs), axis=1)
+                wide[:, np.searchsorted(outputs, fitted.classes)] = scores
                 found[learner.at(value).spec] = wide
     except LogLogError:  # no word is common enough for this way of counting, or memory is short
         found = {}
@@ -76,14 +81,23 @@ class Search:
     """Making one hands its trials to the executor."""
 
     def __init__(
-        self, auto: Auto, dataset: Dataset, rows: Ints, seed: int, executor: Executor, progress: Progress
+        self,
+        auto: Auto,
+        dataset: Dataset,
+        rows: Ints,
+        seed: int,
+        executor: Executor,
+        progress: Progress,
+        goal: Goal = USUAL_GOAL,
     ) -> None:
         self._auto = auto
         self._trials: list[list[Future[Scored]]] = []  # by way of counting, then by fold
         outer = Examples.of(dataset, auto.fallback, rows, seed, progress)
         folds = [(inner.rows, held_out) for inner, held_out in outer.inner_folds()]
-        self._y_true = [np.searchsorted(outer.classes, outer.targets.labels[held_out]) for _, held_out in folds]
-        ways = auto.lines() if folds else []
+        self._aim = Aim.of(goal, outer.targets.scheme)
+        self._held = partial(Held, outer.targets, outer.outputs)
+        self._rows = [held_out for _, held_out in folds]
+        ways = auto.lines(self._aim.task) if folds else []
         steps = iter(progress.wordless().steps(len(ways) * len(folds)))
         for lines in ways:
             with suppress(LogLogError):  # phrases would take too much memory
@@ -91,7 +105,7 @@ class Search:
                 self._trials.append(
                     [
                         executor.submit(
-                            score_candidates, lines, replace(counted, rows=kept), held_out, outer.classes, next(steps)
+                            score_candidates, lines, replace(counted, rows=kept), held_out, outer.outputs, next(steps)
                         )
                         for kept, held_out in folds
                     ]
@@ -108,4 +122,8 @@ class Search:
                 scores |= {spec: np.concatenate([fold.scores[spec] for fold in folds]) for spec in folds[0].scores}
         if not scores:
             return ((self._auto.fallback.spec, 1.0),), seconds
-        return _choose(scores, np.concatenate(self._y_true), MOST_MEMBERS if self._auto.average else 1), seconds
+        held = {spec: self._held(np.concatenate(self._rows), each) for spec, each in scores.items()}
+        if not self._aim.is_plain:
+            return ((max(held, key=lambda spec: settle(self._aim, held[spec]).merit), 1.0),), seconds
+        y_true = next(iter(held.values())).own_y_true
+        return _choose(scores, y_true, MOST_MEMBERS if self._auto.average else 1), seconds

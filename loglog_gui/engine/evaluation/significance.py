@@ -8,20 +8,26 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.uncertainty import Estimate
 from ..base.wording import counted
+from ..classifiers.majority import Majority
 from .comparison import Comparison, Result
+from .credit import advantages
+from .goal import MEASURE_NAMES, measure_format
 from .metrics import fold_inflation
 from .sampling import Sampling
+from .task_metrics import measure_task
 
 LEVEL = 0.05
 MOST_EXACT_WORK = 2e7
+MOST_ON_GRID = 100  # clusters that differ
+GRID = 1000
 LEAST_CLUSTERS = 6  # with five, even a clean sweep has p = 1/16
 
 
 @dataclass(frozen=True)
 class Verdict:
-    better: int  # the two results, the more accurate first
+    better: int  # the two results, the higher in the ranking first
     worse: int
-    difference: Estimate  # in accuracy
+    difference: Estimate  # in accuracy, whatever the goal
     p: float  # after Holm's correction for all the pairs in the run
     sentence: str
     p_alone: float  # before the correction
@@ -52,6 +58,20 @@ def sign_flip_p(differences: Ints, inflation: float = 1.0) -> float:
     return min(1.0, 2 * float(chance.sum()))
 
 
+def credit_flip_p(differences: Floats, inflation: float = 1.0) -> float:
+    """The same for differences of any size: exact on a fine grid if they are few, and otherwise by the normal law."""
+    from scipy.special import ndtr
+
+    differences = differences[np.abs(differences) > 1e-12]
+    if not len(differences):
+        return 1.0
+    if np.allclose(multiples := differences / np.abs(differences).min(), multiples.round(), rtol=0, atol=1e-9):
+        return sign_flip_p(multiples.round().astype(np.int64), inflation)
+    if len(differences) > MOST_ON_GRID:
+        return 2 * float(ndtr(-abs(differences.sum()) / np.sqrt(inflation * (differences @ differences))))
+    return sign_flip_p((GRID * differences / np.abs(differences).max()).round().astype(np.int64), inflation)
+
+
 def holm(p: Floats) -> Floats:
     order = np.argsort(p)
     adjusted = np.empty(len(p))
@@ -66,12 +86,16 @@ def _inflation(pair: list[Result]) -> float:
     return fold_inflation(max(result.metrics.kappa.value for result in pair))
 
 
-def _paired_p(comparison: Comparison, first: Result, second: Result | None) -> float:
-    """With no second result, against always choosing the largest class."""
-    y_true = comparison.y_true
-    rival = second.predicted if second else np.bincount(y_true).argmax()
-    differences = np.bincount(comparison.cluster_ids, (first.predicted == y_true).astype(float) - (rival == y_true))
-    return sign_flip_p(differences.astype(np.int64), _inflation([first, second] if second else [first]))
+def _measure_between(comparison: Comparison, worse: Result) -> str:
+    """A model that misses the wanted recall or precision is behind on that, however it does on the other."""
+    return comparison.aim.target if comparison.falls_short(worse) else comparison.aim.measure
+
+
+def _paired_p(comparison: Comparison, first: Result, second: Result) -> float:
+    measure = _measure_between(comparison, second)
+    by_document = advantages(comparison.aim, measure, comparison.answers, first.predicted, second.predicted)
+    differences = np.bincount(comparison.cluster_ids, by_document).astype(float)
+    return credit_flip_p(differences, _inflation([first, second])) if differences.sum() > 0 else 1.0
 
 
 def _too_few(cluster_ids: Ints) -> str:
@@ -85,16 +109,16 @@ def _stated(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
 
 
-def _sentence(first: str, second: str, p_alone: float, p: float, pairs: int) -> str:
+def _sentence(first: str, second: str, p_alone: float, p: float, pairs: int, by: str) -> str:
     corrected = _stated(p) if pairs == 1 else f"{_stated(p)} after Holm's correction"
     if p < LEVEL:
-        return f"{first} is better than {second} ({corrected})."
+        return f"{first} is better than {second}{by} ({corrected})."
     if p_alone < LEVEL:
         return (
-            f"{first} leads {second} ({_stated(p_alone)} alone), but among {pairs} comparisons that could be luck "
+            f"{first} leads {second}{by} ({_stated(p_alone)} alone), but among {pairs} comparisons that could be luck "
             f"({corrected})."
         )
-    return f"{first} and {second} cannot be told apart on this corpus ({corrected})."
+    return f"{first} and {second} cannot be told apart{by} on this corpus ({corrected})."
 
 
 def verdicts(comparison: Comparison) -> list[Verdict]:
@@ -102,13 +126,15 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
     results = comparison.results
     cluster_ids = comparison.cluster_ids
     pairs = list(combinations([results.index(result) for result in comparison.ranked], 2))
-    right = [result.predicted == comparison.y_true for result in results]
+    right = [comparison.is_right(result).astype(float) for result in results]
     alone = [_paired_p(comparison, results[better], results[worse]) for better, worse in pairs]
     too_few = _too_few(cluster_ids)
     found = []
     for (better, worse), p_alone, p in zip(pairs, alone, holm(np.array(alone)).tolist(), strict=True):
         first, second = results[better].classifier.caption, results[worse].classifier.caption
-        sentence = _sentence(first, second, p_alone, p, len(pairs))
+        measure = _measure_between(comparison, results[worse])
+        by = "" if comparison.aim.is_plain else f" by {MEASURE_NAMES[measure]}"
+        sentence = _sentence(first, second, p_alone, p, len(pairs), by)
         if too_few:
             sentence = f"Only {too_few} between {first} and {second}."
         sampling = Sampling(cluster_ids, _inflation([results[better], results[worse]]))
@@ -117,29 +143,42 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
     return found
 
 
-def _leads_over_baseline(comparison: Comparison, pairs: list[Verdict]) -> tuple[float, list[tuple[float, float]]]:
-    """The baseline's accuracy, and for each model ahead of it, p alone and corrected."""
+def _unrun_baseline(comparison: Comparison) -> Result:
+    """What it would have said is known: the commonest label or, to reach a recall, the class sought."""
+    aim = comparison.aim
+    predicted = aim.scheme.answers(np.full(len(comparison.y_true), np.bincount(comparison.y_true).argmax()))
+    if aim.target == "recall" and aim.scheme.is_several:
+        predicted[:, aim.sought] = True
+    elif aim.target == "recall":
+        predicted[:] = aim.sought
+    metrics = measure_task(aim.scheme, comparison.answers, predicted, None, comparison.cluster_ids, False)
+    return Result(Majority(), np.empty(0), False, (), metrics, predicted, np.empty(0), np.empty(0))
+
+
+def _leads_over_baseline(comparison: Comparison, pairs: list[Verdict]) -> tuple[Result, list[tuple[float, float]]]:
+    """The baseline, and for each model ahead of it, p alone and corrected."""
     for index, result in enumerate(comparison.results):
         if not result.classifier.reads_text:
-            return result.metrics.accuracy.value, [(each.p_alone, each.p) for each in pairs if each.worse == index]
-    # It was not in the run, but what it would have said is known.
-    largest = int(np.bincount(comparison.y_true).max())
+            return result, [(each.p_alone, each.p) for each in pairs if each.worse == index]
+    baseline = _unrun_baseline(comparison)
     alone = [
-        _paired_p(comparison, result, None) if np.trace(result.metrics.confusion) > largest else 1.0
-        for result in comparison.results
+        1.0 if comparison.falls_short(each) else _paired_p(comparison, each, baseline) for each in comparison.results
     ]
-    return largest / len(comparison.y_true), list(zip(alone, holm(np.array(alone)).tolist(), strict=True))
+    return baseline, list(zip(alone, holm(np.array(alone)).tolist(), strict=True))
 
 
 def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
     models = [result for result in comparison.results if result.classifier.reads_text]
-    accuracy, leads = _leads_over_baseline(comparison, pairs)
-    if not models or accuracy == 1 or any(p < LEVEL for _, p in leads):
+    baseline, leads = _leads_over_baseline(comparison, pairs)
+    measure = _measure_between(comparison, baseline)
+    reached = comparison.figure(baseline, measure)
+    if not models or baseline.metrics.accuracy.value == 1 or any(p < LEVEL for _, p in leads):
         return ""
+    shown = format(reached.value if reached else 0.0, measure_format(measure))
     if too_few := _too_few(comparison.cluster_ids):
-        return f"Only {too_few} whether any model beats the majority baseline ({accuracy:.1%})."
+        return f"Only {too_few} whether any model beats the majority baseline ({shown})."
     by_holm = ", after Holm's correction for several comparisons" if any(alone < LEVEL for alone, _ in leads) else ""
-    sentence = f"No model clearly beats the majority baseline's accuracy ({accuracy:.1%}){by_holm}."
+    sentence = f"No model clearly beats the majority baseline's {MEASURE_NAMES[measure]} ({shown}){by_holm}."
     # A model can give up accuracy to find a rare class, and be useful.
     surest = max(models, key=lambda result: result.metrics.kappa.low)
     if surest.metrics.kappa.low > 0:

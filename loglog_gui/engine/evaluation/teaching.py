@@ -122,7 +122,7 @@ def why_no_curve(dataset: Dataset, classifier: Classifier, against: str) -> str:
 
 def values_to_try(learner: Tunable) -> list[float]:
     """Tuning's grid, ten times its strongest regularisation, the value that is set, and 0 where it is allowed."""
-    least, most = learner.find(learner.tuned).bounds or (0, np.inf)
+    least, most = learner.declaration(learner.tuned).bounds or (0, np.inf)
     strongest, weakest = learner.grid[0], learner.grid[-1]
     underfitting = float(f"{strongest * 10 if strongest > weakest else strongest / 10:.3g}")
     values = {0.0, underfitting, *learner.grid, getattr(learner, learner.tuned)}
@@ -193,6 +193,8 @@ def _pooled(
     on_test = comparison.settings.method_for(dataset.corpus) == "test"
     scored_on = "Held-out here means the test documents" if on_test else comparison.plan.description
     caution = f"{scored_on}. If you choose a setting by this curve, its score on them will be too high."
+    if not comparison.aim.is_plain or comparison.aim.calibrate:
+        notes = [*notes, "These curves take the highest score as the answer, with no threshold or calibration."]
     return TrainingCurve(
         against=against,
         values=tuple(values),

@@ -1,13 +1,14 @@
 """One classifier on one split. A trial is a function of settings and arrays, so it can run in any process."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..base.stopwatch import Stopwatch
 from ..classifiers.fitted import Fitted, Recipe, Tuning
+from ..classifiers.rules import Decision
 from .fitting import Fitting
 
 
@@ -21,10 +22,11 @@ class Trial:
     losses: tuple[float, ...]  # after each pass
     recipe: Recipe
     tuning: Tuning | None
+    decision: Decision = field(default_factory=Decision)
 
 
 class Outcome(NamedTuple):
-    scores: Floats  # held-out documents × classes
+    scores: Floats  # held-out documents × outputs
     probabilistic: bool
     trial: Trial
     kept: Fitted | None
@@ -51,5 +53,7 @@ def run_trial(
     scores = fitting.scores(fitted, held_out, progress)
     seconds = stopwatch.seconds()
     progress.report(1)
-    trial = Trial(fitted.converged, seconds, fitted.predictor.size, tuple(losses), fitted.recipe, fitted.tuning)
+    trial = Trial(
+        fitted.converged, seconds, fitted.predictor.size, tuple(losses), fitted.recipe, fitted.tuning, fitted.decision
+    )
     return Outcome(scores, fitted.predictor.probabilistic, trial, fitted if keep else None)

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..classifiers.loglog_nb import LogLogBayes
-from ..classifiers.predictors import Linear
+from ..classifiers.predictors import Calibrated, Linear
 from ..features.dataset import Dataset
 from ..models.distribution_model import DistributionModel
 from ..models.model import Model
@@ -26,6 +26,8 @@ def why_not(model: Model | DistributionModel, format: str) -> str:
     """Empty if the model has that form."""
     if isinstance(model, DistributionModel):
         return "a model of word counts is not a classifier" if format == "onnx" else ""
+    if isinstance(model.predictor, Calibrated):
+        return "it is calibrated, and not linear"
     if isinstance(model.predictor, LogLogBayes):
         return "log-log naive Bayes is not linear" if format == "onnx" else ""
     return "" if isinstance(model.predictor, Linear) else "an average of models has no single set of weights"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..base.errors import LogLogError
+from ..classifiers.rules import Highest
 from ..distributions.registry import FAMILIES
 from ..distributions.solver import OWN_LIMIT
 from ..models.distribution_model import DistributionModel
@@ -16,8 +17,9 @@ from ..text.settings import TextSettings
 from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
 from .predictor_format import read_predictor, write_predictor
+from .rule_format import read_rule, rule_json
 
-VERSION = 1
+VERSION = 2
 SUFFIX = "loglog"
 
 
@@ -37,7 +39,11 @@ def _read_common(folder: Folder) -> tuple[dict[str, Any], TextSettings, list[str
 
 
 def write_classifier(folder: Folder, model: Model) -> None:
-    _write_common(folder, {"classes": model.classes, **write_predictor(folder, model.predictor)}, model)
+    _write_common(
+        folder,
+        {"classes": model.classes, "rule": rule_json(model.rule), **write_predictor(folder, model.predictor)},
+        model,
+    )
 
 
 def read_classifier(folder: Folder) -> Model:
@@ -46,7 +52,8 @@ def read_classifier(folder: Folder) -> Model:
     if not classes or len(set(classes)) < len(classes):
         raise Damaged("the classes are missing or repeated")
     predictor = read_predictor(folder, header, len(terms), len(classes))
-    return Model(classes, dict(header["card"]), text_settings, terms, predictor)
+    rule = read_rule(header.get("rule"), len(classes)) if header["version"] >= 2 else Highest()
+    return Model(classes, dict(header["card"]), text_settings, terms, predictor, rule)
 
 
 def _write_distribution(folder: Folder, model: DistributionModel) -> None:
@@ -83,7 +90,8 @@ def _answers(model: Model | DistributionModel) -> object:
     if isinstance(model, DistributionModel):
         return model.parameters(), model.a
     words = model.terms[:: len(model.terms) // 2000 + 1]
-    return model.scores([" ".join(words[first::20] + words[first::40]) for first in range(20)])
+    texts = [" ".join(words[first::20] + words[first::40]) for first in range(20)]
+    return model.scores(texts), model.rule
 
 
 def save_model(model: Model | DistributionModel, path: Path) -> None:

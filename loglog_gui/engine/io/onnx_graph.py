@@ -11,31 +11,47 @@ import numpy as np
 from ..base.errors import LogLogError
 from ..base.release import RELEASE
 from ..classifiers.predictors import Linear
+from ..classifiers.rules import Scale, Thresholds
 from ..models.model import Model
 from ..text.normalising import stop_words
+from .rule_format import rule_json
 
 OPSET = 18
 IR_VERSION = 8
 MOST_WEIGHT_BYTES = 1.8e9
+FLOAT, INT64, STRING, BOOL, DOUBLE = 1, 7, 8, 9, 11  # ONNX's numbers for its types
 
 
-def onnx_bytes(model: Model, linear: Linear) -> bytes:
-    from onnx import TensorProto, helper, numpy_helper
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+        self.outputs: list[Any] = []
 
-    if linear.weights.nbytes > MOST_WEIGHT_BYTES:
-        raise LogLogError("This model is past ONNX's limit of 2 GB. Train it with fewer words.")
-    nodes: list[Any] = []
-    constants: list[TensorProto] = []
+    def constant(self, value: Any, kind: Any = np.float32) -> str:
+        from onnx import numpy_helper
 
-    def constant(value: Any, kind: Any = np.float32) -> str:
-        constants.append(numpy_helper.from_array(np.asarray(value, kind), f"constant{len(constants)}"))
-        return constants[-1].name
+        name = f"constant{len(self.constants)}"
+        self.constants.append(numpy_helper.from_array(np.asarray(value, kind), name))
+        return name
 
-    def node(operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"{operator.lower()}{len(nodes)}"
-        nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        from onnx import helper
 
+        name = f"{operator.lower()}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [name], **attributes))
+        return name
+
+    def output(self, name: str, value: str, kind: int, *width: int) -> None:
+        from onnx import helper
+
+        value = self.node("Cast", value, to=FLOAT) if kind == FLOAT else value
+        self.nodes.append(helper.make_node("Identity", [value], [name]))
+        self.outputs.append(helper.make_tensor_value_info(name, kind, ["documents", *width]))
+
+
+def _raw_scores(graph: _Graph, linear: Linear) -> str:
+    node, constant = graph.node, graph.constant
     kind = linear.weighting.kind
     per_term = linear.weighting.per_term
     values = "counts"
@@ -47,25 +63,55 @@ def onnx_bytes(model: Model, linear: Linear) -> bytes:
         values = node("Mul", log_tf, constant(per_term))
     elif kind == "loglog":
         values = node("Log", node("Add", node("Div", values, constant(per_term)), one))
-    values = node("Cast", values, to=TensorProto.DOUBLE)
+    values = node("Cast", values, to=DOUBLE)
     if per_term is not None:
         norms = node("Sqrt", node("ReduceSumSquare", values, constant([1], np.int64)))
         values = node("Div", values, node("Max", norms, constant(1e-30, np.float64)))
-    products = node("MatMul", values, node("Cast", constant(linear.weights), to=TensorProto.DOUBLE))
-    raw = node("Add", products, constant(linear.intercepts, np.float64))
-    node("Gather", constant(model.classes, object), node("ArgMax", raw, axis=1, keepdims=0), output="labels")
-    node("Cast", node("Softmax", raw, axis=1) if linear.probabilistic else raw, to=TensorProto.FLOAT, output="scores")
+    products = node("MatMul", values, node("Cast", constant(linear.weights), to=DOUBLE))
+    return node("Add", products, constant(linear.intercepts, np.float64))
 
-    declare = helper.make_tensor_value_info
-    inputs = [declare("counts", TensorProto.FLOAT, ["documents", len(model.terms)])]
-    outputs = [
-        declare("labels", TensorProto.STRING, ["documents"]),
-        declare("scores", TensorProto.FLOAT, ["documents", len(model.classes)]),
-    ]
-    used = {name for each in nodes for name in each.input}
-    graph = helper.make_graph(nodes, "loglog", inputs, outputs, [each for each in constants if each.name in used])
+
+def _add_outputs(graph: _Graph, model: Model, raw: str) -> None:
+    """The model's rule, step by step."""
+    node, constant = graph.node, graph.constant
+    rule = model.rule
+    width = len(model.classes)
+    last_axis = constant([1], np.int64)
+    if isinstance(rule, Scale):
+        shown = node("Softmax", raw, axis=1)
+        expected = node("MatMul", shown, constant(np.array(rule.values)[:, None], np.float64))
+        is_above = node("Cast", node("Greater", expected, constant([*rule.cuts, np.inf], np.float64)), to=INT64)
+        step = node("ReduceSum", is_above, last_axis, keepdims=0)
+        graph.output("labels", node("Gather", constant(model.classes, object), step), STRING)
+        graph.output("scores", shown, FLOAT, width)
+        graph.output("expected", node("Squeeze", expected, last_axis), FLOAT)
+        return
+    shifted = node("Add", raw, constant(rule.offsets, np.float64)) if rule.offsets else raw
+    if isinstance(rule, Thresholds):
+        chosen = node("Greater", shifted, constant(0, np.float64))
+        if rule.at_least_one:
+            nearest = node("Equal", node("ArgMax", shifted, axis=1), constant(np.arange(width), np.int64))
+            chosen = node("Or", chosen, nearest)
+        graph.output("chosen", chosen, BOOL, width)
+        graph.output("scores", node("Sigmoid", raw), FLOAT, width)
+        return
+    winner = node("ArgMax", shifted, axis=1, keepdims=0)
+    graph.output("labels", node("Gather", constant(model.classes, object), winner), STRING)
+    graph.output("scores", node("Softmax", raw, axis=1) if model.predictor.probabilistic else raw, FLOAT, width)
+
+
+def onnx_bytes(model: Model, linear: Linear) -> bytes:
+    from onnx import helper
+
+    if linear.weights.nbytes > MOST_WEIGHT_BYTES:
+        raise LogLogError("This model is past ONNX's limit of 2 GB. Train it with fewer words.")
+    graph = _Graph()
+    _add_outputs(graph, model, _raw_scores(graph, linear))
+    inputs = [helper.make_tensor_value_info("counts", FLOAT, ["documents", len(model.terms)])]
+    used = {name for each in graph.nodes for name in each.input}
+    constants = [each for each in graph.constants if each.name in used]
     built = helper.make_model(
-        graph,
+        helper.make_graph(graph.nodes, "loglog", inputs, graph.outputs, constants),
         opset_imports=[helper.make_opsetid("", OPSET)],
         ir_version=IR_VERSION,
         producer_name="LogLog",
@@ -74,6 +120,7 @@ def onnx_bytes(model: Model, linear: Linear) -> bytes:
     metadata = {
         "vocabulary": model.terms,
         "classes": model.classes,
+        "rule": rule_json(model.rule),
         "text_settings": model.text_settings.to_json(),
         "stop_words": sorted(stop_words(model.text_settings)),
         "card": model.card,

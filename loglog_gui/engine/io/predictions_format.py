@@ -6,10 +6,12 @@ from .archive import Damaged, Folder, checked_strings
 
 
 def write_predictions(folder: Folder, predictions: Predictions) -> None:
-    folder.put_json("documents", {"fingerprint": predictions.fingerprint, "ids": list(predictions.ids)})
+    documents = {"fingerprint": predictions.fingerprint, "ids": list(predictions.ids), "names": predictions.names}
+    folder.put_json("documents", documents | {"least_confidence": predictions.least_confidence})
     folder.put_array("rows", predictions.rows)
     folder.put_array("labels", predictions.labels)
     folder.put_array("scores", predictions.scores)
+    folder.put_array("confidence", predictions.confidence)
     folder.put_array("known", predictions.known)
     folder.put_array("tokens", predictions.tokens)
 
@@ -20,6 +22,14 @@ def read_predictions(folder: Folder, model: Model) -> Predictions:
     rows = folder.array("rows", "i", (None,))
     labels, known, tokens = (folder.array(name, "i", (len(ids),)) for name in ("labels", "known", "tokens"))
     scores = folder.array("scores", "f", (len(ids), len(model.classes)), finite=False)
-    if not (((rows >= 0) & (rows < len(ids))).all() and ((labels >= 0) & (labels < len(model.classes))).all()):
+    names = tuple(checked_strings(documents.get("names", list(model.classes))))
+    if not (((rows >= 0) & (rows < len(ids))).all() and ((labels >= 0) & (labels < len(names))).all()):
         raise Damaged("the predictions do not agree with their documents")
-    return Predictions(model, None, ids, str(documents["fingerprint"]), rows, labels, scores, known, tokens)
+    if "names" in documents:
+        confidence = folder.array("confidence", "f", (len(ids),), finite=False)
+    else:  # before version 4, the highest score always won
+        confidence = scores.max(axis=1) if model.predictor.probabilistic else model.confidence(scores)
+    if type(least := documents.get("least_confidence", 0)) not in (int, float):
+        raise Damaged("the least confidence is not a number")
+    fingerprint = str(documents["fingerprint"])
+    return Predictions(model, None, ids, fingerprint, rows, labels, scores, known, tokens, names, confidence, least)

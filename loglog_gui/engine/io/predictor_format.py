@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..classifiers.loglog_nb import LogLogBayes
-from ..classifiers.predictors import Ensemble, Linear, Member, Predictor
+from ..classifiers.predictors import Calibrated, Ensemble, Linear, Member, Predictor
 from ..distributions.solver import OWN_LIMIT
 from ..features.weighting import UNIT_LENGTH, WEIGHTINGS, Weighting
 from .archive import Damaged, Folder
@@ -24,6 +24,9 @@ def write_predictor(folder: Folder, predictor: Predictor) -> dict[str, Any]:
             folder.put_array("log_rates", log_rates)
             folder.put_array("intercepts", log_prior)
             return {"kind": "loglog-nb", "a": -s}
+        case Calibrated(inner_predictor, slope, intercepts):
+            folder.put_array("intercepts", intercepts)
+            return {"kind": "calibrated", "slope": slope, "of": write_predictor(folder.below("of"), inner_predictor)}
         case Ensemble(members):
             headers = []
             for number, member in enumerate(members):
@@ -48,6 +51,11 @@ def read_predictor(folder: Folder, header: dict[str, Any], terms: int, classes: 
             if not terms or (np.abs(log_rates) > OWN_LIMIT + 1).any():
                 raise Damaged("a rate is out of range")
             return LogLogBayes(-a, log_rates, folder.array("intercepts", "f", (classes,)))
+        case {"kind": "calibrated", "slope": float(slope), "of": {"kind": "loglog-nb" | "ensemble"} as inner} if (
+            0 < slope < np.inf
+        ):
+            predictor = read_predictor(folder.below("of"), dict(inner), terms, classes)
+            return Calibrated(predictor, slope, folder.array("intercepts", "f", (classes,)))
         case {"kind": "ensemble", "members": [*headers]} if 0 < len(headers) <= 100:
             parts = (_read_member(folder.below(f"members/{n}"), each, terms, classes) for n, each in enumerate(headers))
             return Ensemble(tuple(parts), terms)

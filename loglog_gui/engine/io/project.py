@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any, get_type_hints
 
 import numpy as np
 
+from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.release import RELEASE
+from ..base.tasks import TASKS
 from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Tuning
 from ..classifiers.registry import CLASSIFIERS, parse_classifier
@@ -24,16 +26,19 @@ from ..evaluation.trials import Trial
 from ..lexicon.query import Query
 from ..models.model import Model
 from ..models.predictions import Predictions
+from ..shares.settings import ShareSettings
 from ..targets.edits import Edit
+from ..targets.task import Scheme, Task
 from ..text.settings import TextSettings
 from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
 from .labels_format import edit_from_json, edit_json
 from .model_files import read_classifier, write_classifier
 from .predictions_format import read_predictions, write_predictions
+from .rule_format import decision_json, read_decision
 from .schemas import conforms
 
-VERSION = 3
+VERSION = 4
 SUFFIX = "llproj"
 
 
@@ -60,6 +65,7 @@ class Project:
     batch: Batch | None = None
     label_log: str = ""  # its id; empty before version 3
     label_edits: tuple[Edit, ...] = ()
+    shares: ShareSettings = field(default_factory=ShareSettings)
 
 
 def _map_paths(source: Source, change: Callable[[str], str]) -> Source:
@@ -127,11 +133,13 @@ def _write_run(folder: Folder, run: Run, home: Path, progress: Progress) -> None
         if index in run.models:
             write_classifier(folder.below(f"results/{index}"), run.models[index])
         details = {"probabilistic": result.probabilistic, "has_model": index in run.models}
-        results.append(
-            _classifier_json(result.classifier) | details | {"trials": [asdict(trial) for trial in result.trials]}
-        )
+        trials = [asdict(trial) | {"decision": decision_json(trial.decision)} for trial in result.trials]
+        results.append(_classifier_json(result.classifier) | details | {"trials": trials})
     header = {
         "number": run.number,
+        "name": run.name,
+        "task": asdict(comparison.task),
+        "label_field": comparison.label_field,
         "source": _source_json(run.source, home),
         "fingerprint": comparison.fingerprint,
         "text": comparison.text_settings.to_json(),
@@ -147,13 +155,32 @@ def _write_run(folder: Folder, run: Run, home: Path, progress: Progress) -> None
     folder.put_json("run", header)
 
 
-def _read_trial(saved: dict[str, Any]) -> Trial:
+def _read_trial(saved: dict[str, Any], scheme: Scheme) -> Trial:
     tuning = saved["tuning"] and Tuning(
         str(saved["tuning"]["setting"]), *(tuple(map(float, saved["tuning"][key])) for key in ("values", "accuracies"))
     )
     recipe = tuple((parse_classifier(spec).spec, float(weight)) for spec, weight in saved["recipe"])
     losses = tuple(map(float, saved["losses"]))
-    return Trial(bool(saved["converged"]), float(saved["seconds"]), int(saved["size"]), losses, recipe, tuning)
+    decision = read_decision(saved.get("decision"), scheme.task.kind, len(scheme.outputs))
+    return Trial(
+        bool(saved["converged"]), float(saved["seconds"]), int(saved["size"]), losses, recipe, tuning, decision
+    )
+
+
+def _read_task(saved: dict[str, Any]) -> Task:
+    if not conforms(task := saved.get("task", asdict(Task()) | {"scale": []}), {"kind": set(TASKS), "scale": [str]}):
+        raise Damaged("a run's task is not well formed")
+    return Task(task["kind"], tuple(task["scale"]))
+
+
+def _checked_scheme(comparison: Comparison) -> Scheme:
+    try:
+        scheme = comparison.aim.scheme
+        if (np.diff(scheme.values) > 0).all():
+            return scheme
+    except LogLogError as error:
+        raise Damaged("a run's goal or scale does not agree with its classes") from error
+    raise Damaged("a run's scale is out of order")
 
 
 def _read_origins(saved: Any) -> LabelOrigins | None:
@@ -180,11 +207,13 @@ def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
         raise Damaged("the held-out documents do not agree")
     settings = TextSettings.from_json(saved["text"]), EvaluationSettings.from_json(saved["evaluation"])
     comparison = Comparison(str(saved["fingerprint"]), *settings, plan, classes, ids, y_true, cluster_ids)
+    comparison = replace(comparison, task=_read_task(saved), label_field=str(saved.get("label_field", "")))
+    scheme = _checked_scheme(comparison)
     results = []
     models = {}
     for index, each in enumerate(progress.each(saved["results"])):
-        scores = folder.array(f"results/{index}/scores", "f", (len(ids), len(classes)), finite=False)
-        trials = [_read_trial(trial) for trial in each["trials"]]
+        scores = folder.array(f"results/{index}/scores", "f", (len(ids), len(scheme.outputs)), finite=False)
+        trials = [_read_trial(trial, scheme) for trial in each["trials"]]
         if not np.isfinite(scores.max(axis=1)).all() or len(trials) != len(splits):
             raise Damaged("a result is incomplete")
         results.append(comparison.result(_classifier_from_json(each), scores, bool(each["probabilistic"]), trials))
@@ -192,7 +221,8 @@ def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
             models[index] = read_classifier(folder.below(f"results/{index}"))
     comparison = replace(comparison, results=tuple(results), failures=tuple(checked_strings(saved["failures"])))
     origins = _read_origins(saved.get("label_origins"))
-    return Run(int(saved["number"]), _read_source(saved["source"], home), comparison, models, origins)
+    source = _read_source(saved["source"], home)
+    return Run(int(saved["number"]), source, comparison, models, origins, str(saved.get("name", "")))
 
 
 def owner(runs: Iterable[Run], model: Model) -> tuple[Run, int] | None:
@@ -236,6 +266,7 @@ def save_project(
         "origin_digest": project.origin_digest,
         "has_batch": project.batch is not None,
         "label_log": project.label_log,
+        "shares": project.shares.to_json(),
     }
 
     def last_check(draft: Path) -> None:
@@ -253,7 +284,7 @@ def save_project(
 
 def _migrated(header: dict[str, Any]) -> dict[str, Any]:
     """With what each later version added, as that version would have written it for the same work."""
-    added = {"has_batch": False, "origin_digest": "", "label_log": ""}
+    added = {"has_batch": False, "origin_digest": "", "label_log": "", "shares": {}}
     return added | header
 
 
@@ -287,4 +318,5 @@ def open_project(path: Path, progress: Progress) -> Project:
             batch=_read_batch(folder.below("batch"), runs, home) if saved["has_batch"] else None,
             label_log=str(saved["label_log"]),
             label_edits=_read_edits(folder) if saved["version"] >= 3 else (),
+            shares=ShareSettings.from_json(saved["shares"]),
         )

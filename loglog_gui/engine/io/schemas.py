@@ -41,7 +41,8 @@ def _is_paths(value: Any) -> bool:
 def _is_predictor(value: Any) -> bool:
     members = [lambda member: conforms(member, {"share": _NUMBER}) and _is_predictor(member)]
     linear = {"kind": {"linear"}, "weighting": str}
-    return _either(linear, {"kind": {"loglog-nb"}}, {"kind": {"ensemble"}, "members": members})(value)
+    calibrated = {"kind": {"calibrated"}, "of": _is_predictor}
+    return _either(linear, calibrated, {"kind": {"loglog-nb"}}, {"kind": {"ensemble"}, "members": members})(value)
 
 
 def _is_model(value: Any) -> bool:
@@ -63,17 +64,18 @@ _TRIAL = {
     "tuning": _either(_NULL, {"setting": str, "values": [_NUMBER], "accuracies": [_NUMBER]}),
 }
 _WORK = {"source": _SOURCE, "fingerprint": str, "text": dict, "evaluation": dict}
+_PROJECT = {
+    **_WORK,
+    "pinned": [_either(str, {"text": str, "is_regex": bool})],
+    "classifiers": [_CLASSIFIER],
+    "runs": _is_count,
+    "origin": str,
+}
 
 # By the member's name, without its folder and ending.
 MEMBERS: dict[str, Any] = {
     "model": _is_model,
-    "project": {
-        **_WORK,
-        "pinned": [_either(str, {"text": str, "is_regex": bool})],
-        "classifiers": [_CLASSIFIER],
-        "runs": _is_count,
-        "origin": str,
-    },
+    "project": lambda value: conforms(value, _PROJECT) and isinstance(value.get("shares", {}), dict),
     "run": {
         **_WORK,
         "number": int,

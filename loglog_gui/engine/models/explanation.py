@@ -6,6 +6,8 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.progress import Progress
+from ..base.tasks import RATING, SEVERAL, codes_in
+from ..classifiers.rules import Scale, Thresholds
 from ..corpus.builder import normalise_text
 from ..text.counts import DROPPED, Counts
 from ..text.excerpt import Mark, Marked
@@ -21,9 +23,12 @@ class Explanation:
 
     model: Model
     scores: Floats  # as shown
+    answer: str
+    # Among classes, the winner and another. Under `several`, both are the one code that is explained. Of a rating, the
+    # highest step and the lowest.
     label: int
     rival: int
-    lead: float  # the label's score less the rival's
+    lead: float  # the label's score less the rival's, or a code's over its threshold
     terms: list[str]
     counts: Floats
     contributions: Floats  # of each term to the lead
@@ -32,8 +37,16 @@ class Explanation:
     known_tokens: int
 
     @property
+    def sides(self) -> tuple[str, str]:
+        """What a positive contribution speaks for, and what a negative one does."""
+        classes = self.model.classes
+        if self.model.task == RATING:
+            return "a higher rating", "a lower rating"
+        return classes[self.label], f"not {classes[self.label]}" if self.model.task == SEVERAL else classes[self.rival]
+
+    @property
     def remainder(self) -> float:
-        """The intercepts, and for log-log naive Bayes the words that are absent."""
+        """The intercepts and any threshold, and for log-log naive Bayes the words that are absent."""
         return self.lead - float(self.contributions.sum())
 
 
@@ -57,25 +70,49 @@ def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, fl
     ]
 
 
+def _contest(model: Model, raw: Floats, against: str) -> tuple[int, int, Floats, float]:
+    """The label, its rival, how each output's score counts towards the lead, and the lead."""
+    rule = model.rule
+    shifted = (raw if isinstance(rule, Scale) else rule.shifted(raw))[0].astype(float)
+    label, *others = np.argsort(-shifted, kind="stable").tolist()
+    signs = np.zeros(len(shifted))
+    if isinstance(rule, Thresholds):
+        given = rule.decide(raw)[0]
+        codes = codes_in(against)
+        wrong = [each for each in (label, *others) if against and given[each] != (model.classes[each] in codes)]
+        label = rival = (wrong or [label])[0]
+    elif isinstance(rule, Scale):
+        label, rival = len(shifted) - 1, 0
+        signs[rival] -= 1
+    else:
+        rival = next((other for other in others if model.classes[other] == against), (others or [label])[0])
+        signs[rival] -= 1
+    signs[label] += 1
+    return label, rival, signs, float(shifted @ signs)
+
+
 def explain(model: Model, text: str, against: str = "", progress: Progress | None = None) -> Explanation:
-    """The rival is the class `against` if that is not the winner, or else the runner-up."""
+    """The rival is the class `against` if that is not the winner, or else the runner-up.
+
+    Under `several` the code explained is the first on which `against` and the answer differ, or else the likeliest.
+    """
     text = normalise_text(text)
     progress = (progress or Progress()).part(1, 1).wordless()
     counts = model.count([text], progress)
     own = model.own_counts(counts)
     raw = model.predictor.scores(own)
-    label, *others = np.argsort(-raw[0], kind="stable").tolist()
-    rival = next((other for other in others if model.classes[other] == against), (others or [label])[0])
-    parts = model.predictor.contributions(own).astype(float)
-    contributions = parts[:, label] - parts[:, rival]
+    label, rival, signs, lead = _contest(model, raw, against)
+    [answer], names = model.labels(raw)
+    contributions = model.predictor.contributions(own).astype(float) @ signs
     terms = [model.terms[column] for column in own.indices]
     marks = _marks(text, model, counts, dict(zip(terms, (contributions / own.data).tolist(), strict=True)), progress)
     return Explanation(
         model=model,
         scores=model.shown(raw)[0],
+        answer=names[answer],
         label=label,
         rival=rival,
-        lead=float(raw[0, label]) - float(raw[0, rival]),
+        lead=lead,
         terms=terms,
         counts=own.data,
         contributions=contributions,

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
-import scipy
 
 from ..base.arrays import Floats, Ints, Sparse
+from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..classifiers.fitted import Fitted
-from ..classifiers.predictors import Predictor
+from ..base.tasks import SEVERAL
+from ..classifiers.fitted import Fitted, Sure
+from ..classifiers.predictors import Linear, Predictor
+from ..classifiers.rules import Highest, Rule, Scale, named
 from ..features.dataset import Dataset
 from ..text.counts import Counts, WordStream, count
 from ..text.normalising import stemmer_version
@@ -30,13 +33,42 @@ class Model:
     text_settings: TextSettings
     terms: list[str]
     predictor: Predictor
+    rule: Rule = field(default_factory=Highest)
 
     def __repr__(self) -> str:
         return f"<LogLog model: {len(self.classes)} classes, {len(self.terms):,} terms>"
 
     def predict(self, texts: Iterable[str]) -> list[str]:
-        """The label of each text."""
-        return [self.classes[label] for label in self._raw_scores(texts).argmax(axis=1).tolist()]
+        """The label of each text. Several are joined, as in “food; service”."""
+        labels, names = self.labels(self._raw_scores(texts))
+        return [names[label] for label in labels.tolist()]
+
+    def labels(self, raw_scores: Floats) -> tuple[Ints, tuple[str, ...]]:
+        """Each document's index into some names: the classes, or the sets of codes that occur."""
+        return named(self.rule.decide(raw_scores), self.classes)
+
+    def confidences(self, texts: Iterable[str]) -> list[float]:
+        confidences: list[float] = self.confidence(self._raw_scores(texts)).tolist()
+        return confidences
+
+    def confidence(self, raw_scores: Floats) -> Floats:
+        return self.rule.confidence(raw_scores, self.predictor.probabilistic)
+
+    def expected(self, texts: Iterable[str]) -> list[float]:
+        if not isinstance(self.rule, Scale):
+            raise LogLogError("Only a model of a rating gives an expected rating.")
+        expected: list[float] = self.rule.expected(self._raw_scores(texts)).tolist()
+        return expected
+
+    @property
+    def task(self) -> str:
+        return self.rule.task
+
+    def strengths(self) -> Floats:
+        """Terms × classes. A code's weights stand alone; a class's mean something only beside the others'."""
+        if self.task == SEVERAL and isinstance(self.predictor, Linear):
+            return self.predictor.weights
+        return self.predictor.strengths()
 
     def scores(self, texts: Iterable[str]) -> list[dict[str, float]]:
         """Each text's score for each class: a probability if the model has them, else a margin."""
@@ -56,6 +88,21 @@ class Model:
     @property
     def title(self) -> str:
         return str(self.card.get("title", "Model"))
+
+    @property
+    def given_name(self) -> str:
+        return str(self.card.get("name") or "")
+
+    def named(self, name: str) -> Model:
+        return replace(self, card={**self.card, "name": name}) if name else self
+
+    @lazy
+    def sure(self) -> tuple[Sure, ...]:
+        """Empty if it was never scored on held-out documents. A card from a file may hold anything."""
+        with suppress(TypeError, ValueError, OverflowError):
+            rows = tuple(Sure(*map(float, row)) for row in self.card.get("sure") or ())
+            return rows if np.isfinite(rows).all() else ()
+        return ()
 
     @property
     def text_columns(self) -> tuple[str, ...]:
@@ -78,10 +125,7 @@ class Model:
 
     def shown(self, raw_scores: Floats) -> Floats:
         """Probabilities if the model has them, else the scores as they are."""
-        scores = raw_scores.astype(float)
-        if self.predictor.probabilistic:
-            scores = np.exp(scipy.special.log_softmax(scores, axis=1))  # `softmax` would differ in the last digit
-        return scores
+        return self.rule.shown(raw_scores, self.predictor.probabilistic)
 
     @lazy
     def columns(self) -> dict[str, int]:
@@ -104,6 +148,8 @@ class Model:
     @classmethod
     def of(cls, fitted: Fitted, dataset: Dataset, card: Mapping[str, Any], progress: Progress) -> Model:
         """`dataset` gives names to the terms and classes."""
-        classes = tuple(dataset.corpus.targets.classes[label] for label in fitted.classes.tolist())
+        classes = tuple(dataset.corpus.targets.scheme.outputs[label] for label in fitted.classes.tolist())
         terms = dataset.counts_for(fitted.limits.ngrams, progress.part(0, 0)).names(fitted.terms)
-        return cls(classes, card, dataset.settings.replace(**asdict(fitted.limits)), terms, fitted.predictor)
+        return cls(
+            classes, card, dataset.settings.replace(**asdict(fitted.limits)), terms, fitted.predictor, fitted.rule
+        )

@@ -7,10 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
+from ..base.errors import LogLogError
+from ..base.lazy import lazy
 from ..base.progress import Progress
+from ..base.tasks import SEVERAL, codes_in
 from ..base.wording import counted
 from ..classifiers.predictors import scores_in_pieces
+from ..classifiers.rules import Scale
 from ..corpus.documents import Texts
 from ..targets.shaped import ShapedCorpus
 from .model import Model
@@ -27,10 +31,49 @@ class Predictions:
     ids: Sequence[str]
     fingerprint: str  # of the corpus
     rows: Ints
-    labels: Ints
+    labels: Ints  # index into `names`
     scores: Floats  # as shown
     known: Ints  # how many of each document's tokens the model knows
     tokens: Ints
+    names: tuple[str, ...]  # the model's classes, or the sets of its codes that were given
+    confidence: Floats  # a probability if the model has them, else a margin
+    least_confidence: float = 0.0  # a document with less is left to a person
+
+    @lazy
+    def is_unsure(self) -> Bools:
+        return self.confidence < self.least_confidence
+
+    @lazy
+    def sure_rows(self) -> Ints:
+        rows: Ints = self.rows[~self.is_unsure[self.rows]]
+        return rows
+
+    def label(self, row: int) -> str:
+        """Empty if it is left to a person."""
+        return "" if self.is_unsure[row] else self.names[int(self.labels[row])]
+
+    def leaving_unsure(self, least_confidence: float) -> Predictions:
+        if not 0 <= least_confidence <= (1 if self.model.predictor.probabilistic else np.inf):
+            wanted = "a probability, from 0 to 1" if self.model.predictor.probabilistic else "a margin of 0 or more"
+            raise LogLogError(f"This model's confidence is {wanted}, not “{least_confidence:g}”.")
+        return replace(self, least_confidence=least_confidence)
+
+    @lazy
+    def members(self) -> Bools:
+        """`names` × the model's classes."""
+        if self.model.task != SEVERAL:
+            return np.eye(len(self.names), dtype=bool)
+        return np.array([[code in codes for code in self.model.classes] for codes in map(codes_in, self.names)], bool)
+
+    @property
+    def sizes(self) -> Ints:
+        """How many were given each of the model's classes. A model's errors do not cancel, so these are biased."""
+        return np.bincount(self.labels[self.sure_rows], minlength=len(self.names)) @ self.members
+
+    @property
+    def expected(self) -> Floats | None:
+        """Of a rating."""
+        return self.scores @ np.array(self.model.rule.values) if isinstance(self.model.rule, Scale) else None
 
     def with_documents(self, corpus: ShapedCorpus) -> Predictions:
         """Unchanged, unless these are the very documents that were labelled."""
@@ -72,7 +115,17 @@ def classify(model: Model, corpus: ShapedCorpus, rows: Ints, progress: Progress)
         raw[batch] = scores_in_pieces(model.predictor, model.own_counts(counts), step)
         known[batch] = model.known_tokens(counts)
         tokens[batch] = np.diff(counts.stream.counted()[1])
-    labels = raw.argmax(axis=1)
+    labels, names = model.labels(raw)
     return Predictions(
-        model, corpus, corpus.documents.ids, corpus.fingerprint, rows, labels, model.shown(raw), known, tokens
+        model,
+        corpus,
+        corpus.documents.ids,
+        corpus.fingerprint,
+        rows,
+        labels,
+        model.shown(raw),
+        known,
+        tokens,
+        names,
+        model.confidence(raw),
     )

@@ -82,7 +82,7 @@ class TextSettings(Settings):
         return f"TextSettings({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     def _without(self, *names: str) -> "TextSettings":
-        return self.replace(**{name: self.find(name).default for name in names})
+        return self.replace(**{name: self.declaration(name).default for name in names})
 
     @property
     def for_words(self) -> "TextSettings":

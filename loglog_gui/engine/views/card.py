@@ -1,29 +1,55 @@
 """A model's card in words."""
 
 from contextlib import suppress
+from typing import Any
 
 from ..base.errors import LogLogError
+from ..base.tasks import CLASSES, SEVERAL
 from ..base.wording import counted
 from ..classifiers.classifier import Classifier
 from ..classifiers.registry import CLASSIFIERS, parse_classifier
 from ..evaluation.advice import Missed, describe_missed
+from ..evaluation.goal import MEASURE_NAMES, measure_format
 from ..models.model import Model
+from .purpose import what_it_predicts
 
 ONLY_IF_ALIKE = "This holds for documents like the training ones; on others it may be much lower."
+
+
+def _stated(evaluation: dict[Any, Any], measure: str) -> str:
+    match evaluation.get(measure), evaluation.get(f"{measure}_interval"):
+        case float(value), [float(low), float(high)]:
+            return "{} ({} to {})".format(*(format(each, measure_format(measure)) for each in (value, low, high)))
+    return ""
+
+
+def _score_lines(model: Model) -> dict[str, str]:
+    """The last says how they were measured."""
+    match model.card.get("evaluation"):
+        case {"method": str(method), **evaluation}:
+            measures = "recall", "precision", "micro_f1", "mean_error", "weighted_kappa", "accuracy"
+            names = MEASURE_NAMES | ({"accuracy": "every code right"} if model.task == SEVERAL else {})
+            stated = {names[each]: _stated(evaluation, each) for each in measures}
+            lines = {name[0].upper() + name[1:]: text for name, text in stated.items() if text}
+            return lines | {last: f"{lines[last]}. {method}. {ONLY_IF_ALIKE}" for last in list(lines)[-1:]}
+    return {}
 
 
 def card_lines(model: Model) -> dict[str, str]:
     """A card from a file may lack anything."""
     card = model.card
-    lines = {"Kind": model.title}
+    lines = {"Name": model.given_name} if model.given_name else {}
+    predicts = str(card.get("predicts") or what_it_predicts(model.task, model.classes))
+    lines |= {"Predicts": predicts[0].upper() + predicts[1:], "Kind": model.title}
+    match card.get("goal"):
+        case {"description": str(goal)} if goal:
+            lines["Goal"] = goal[0].upper() + goal[1:]
     if chosen := _chosen(model):
         lines["Chosen"] = ", ".join(each.caption for each in chosen)
     if isinstance(documents := card.get("documents"), int):
         lines["Trained on"] = counted(documents, "document")
     lines["Vocabulary"] = counted(len(model.terms), "term")
-    match card.get("evaluation"):
-        case {"accuracy": float(accuracy), "accuracy_interval": [float(low), float(high)], "method": str(method)}:
-            lines["Accuracy"] = f"{accuracy:.1%} ({low:.1%} to {high:.1%}). {method}. {ONLY_IF_ALIKE}"
+    lines |= _score_lines(model)
     changes = [f"{declared.label}: {declared.format(value)[:80]}" for declared, value in model.text_settings.changes()]
     return lines | {
         "Text settings": "; ".join(changes) or "The defaults",
@@ -53,6 +79,8 @@ def _against_baseline(model: Model) -> str:
             return ""
     condemned = f"Do not rely on these labels: when tested, this model was not clearly better than {largest}."
     match more:
+        case {"weighted_kappa_interval": [float(least_kappa), _]}:
+            return "" if least_kappa > 0 else condemned
         case {"kappa_interval": [float(least_kappa), _]}:
             return "" if least_kappa > 0 else condemned
         # An older card has no kappa. No way of guessing has a macro F1 above one in the number of classes.
@@ -70,10 +98,26 @@ def _missed(model: Model) -> str:
     return ""
 
 
+def _is_calibrated(model: Model) -> bool:
+    match model.card.get("goal"):
+        case {"calibrate": True}:
+            return True
+    return model.task != CLASSES
+
+
+def _doubts(model: Model) -> list[str]:
+    doubts = model.card.get("doubts")
+    return [str(each) for each in doubts] if isinstance(doubts, list) else []
+
+
 def caution(model: Model) -> str:
     """What a reader of this model's labels should know, if anything."""
-    sentences = [_settings_warning(model), _against_baseline(model), _missed(model)]
+    sentences = [_settings_warning(model), _against_baseline(model), _missed(model), *_doubts(model)]
     kinds = [CLASSIFIERS.get(model.name), *_chosen(model)]
-    if model.predictor.probabilistic and any(kind and kind.overconfident for kind in kinds):
+    if (
+        model.predictor.probabilistic
+        and not _is_calibrated(model)
+        and any(kind and kind.overconfident for kind in kinds)
+    ):
         sentences.append("Naive Bayes is far too sure of itself: go by its test scores, not by these probabilities.")
     return " ".join(filter(None, sentences))

@@ -8,7 +8,7 @@ from ..base.settings import Settings
 from ..evaluation.run import Run
 
 
-def _flags(settings: Settings) -> list[str]:
+def flags_of(settings: Settings) -> list[str]:
     return [
         f"--{'' if value else 'no-'}{declared.key}"
         if isinstance(value, bool)
@@ -36,5 +36,5 @@ def command_for(run: Run, source: str = "") -> str:
         words.append(f"--test={'TEST' if source else run.source.test}")
     words.append("--models=" + ",".join(result.classifier.spec for result in comparison.results))
     for settings in (comparison.settings, reading, run.source.shape, comparison.text_settings):
-        words += _flags(settings)
+        words += flags_of(settings)
     return " ".join(map(quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..base.table import Column, Table
+from ..base.tasks import RATING, SEVERAL
 from ..models.explanation import Explanation
 
 
@@ -12,7 +13,12 @@ def lead_sentence(explanation: Explanation) -> str:
     words = lead - explanation.remainder
     remainder = round(lead, 2) - round(words, 2)  # so that the figures add up as they are shown
     sums = f"{lead:.2f}: words {words:+z.2f}, remainder {remainder:+z.2f}".replace("-", "−")
-    return f"“{classes[explanation.label]}” leads “{classes[explanation.rival]}” by {sums}."
+    label, rival = classes[explanation.label], classes[explanation.rival]
+    if explanation.model.task == SEVERAL:
+        return f"Against its threshold, “{label}” stands at {sums}."
+    if explanation.model.task == RATING:
+        return f"Against “{rival}”, the score of “{label}” stands at {sums}."
+    return f"“{label}” leads “{rival}” by {sums}."
 
 
 def contribution_table(explanation: Explanation) -> Table:
@@ -20,6 +26,6 @@ def contribution_table(explanation: Explanation) -> Table:
     columns = [
         Column("word", "Word", explanation.terms),
         Column("count", "Count", explanation.counts, ","),
-        Column("contribution", "Adds", contributions, "+.3f", "What it adds to the predicted class's lead."),
+        Column("contribution", "Adds", contributions, "+.3f", f"How far it speaks for {explanation.sides[0]}."),
     ]
     return Table(columns, np.argsort(-np.abs(contributions), kind="stable"))

@@ -1,22 +1,41 @@
 """A comparison's results as a table."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from ..base.table import Column, Table, estimated
-from ..base.uncertainty import Estimate
+from ..base.table import Cell, Column, Table, estimated
+from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.wording import listed
 from ..classifiers.registry import describe
 from ..evaluation.advice import missed_classes
 from ..evaluation.comparison import Comparison, Result
-from ..evaluation.metrics import Metrics
+from ..evaluation.curves import calibration
+from ..evaluation.goal import measure_format
+
+MEASURES = {
+    CLASSES: ("accuracy", "macro_f1", "kappa", "log_loss"),
+    SEVERAL: ("micro_f1", "macro_f1", "accuracy", "log_loss"),
+    RATING: ("mean_error", "weighted_kappa", "accuracy", "log_loss"),
+}
+HEADINGS = {
+    "accuracy": ("Accuracy", "The share of held-out documents labelled rightly."),
+    "macro_f1": ("Macro F1", "The mean of the classes' F1, so small classes count as much as large."),
+    "kappa": ("Kappa", "Cohen's κ. 1 is perfect, 0 no better than chance."),
+    "log_loss": ("Log loss", "How good its probabilities are, if it has any. Lower is better."),
+    "micro_f1": ("Micro F1", "Precision and recall in one figure, over all the codes given and deserved."),
+    "mean_error": ("Mean error", "How far the predicted rating is from the true one, on average. Lower is better."),
+    "weighted_kappa": ("Weighted kappa", "Agreement with quadratic weights. 1 is perfect, 0 no better than chance."),
+    "recall": ("Recall", "The share of “{}” that was found."),
+    "precision": ("Precision", "Of the documents found, the share that are “{}”."),
+}
 
 
 def _note(comparison: Comparison, result: Result) -> str:
     notes = [] if result.converged else ["Did not converge"]
+    if result.classifier.reads_text and comparison.falls_short(result):
+        notes.append(f"Falls short of the wanted {comparison.aim.target}")
     if missed := missed_classes(comparison, result):
         notes.append(f"Misses most of {listed([missed[0].name]) if len(missed) == 1 else f'{len(missed)} classes'}")
     [(recipe, times)] = Counter(describe(trial.recipe) for trial in result.trials).most_common(1)
@@ -28,29 +47,38 @@ def _note(comparison: Comparison, result: Result) -> str:
     return ". ".join(notes)
 
 
-def leaderboard(comparison: Comparison) -> Table:
-    """Rows are indices into the comparison's results, best first."""
+def _measures(comparison: Comparison, every: bool) -> list[str]:
+    aim = comparison.aim
+    own = MEASURES[aim.task]
+    shown = ["recall", "precision", *own[:2]] if aim.is_finding else list(own)
+    return list(dict.fromkeys([*shown, *own, *MEASURES[CLASSES]])) if every else shown
+
+
+def _measure_column(comparison: Comparison, measure: str) -> Column:
+    title, help = HEADINGS[measure]
+    if measure == "accuracy" and comparison.aim.task == SEVERAL:
+        title, help = "All right", "The share of held-out documents with every code right."
+    estimates = [comparison.figure(result, measure) for result in comparison.results]
+    format = {"kappa": "z.3f", "log_loss": ".3f"}.get(measure, measure_format(measure))
+    column = estimated(measure, title, estimates, format, help.replace("{}", comparison.aim.sought_name))
+    if measure == "macro_f1":
+        return replace(column, too_few=[result.metrics.too_few_for_macro_f1 for result in comparison.results])
+    return column
+
+
+def _calibration_column(comparison: Comparison) -> Column:
+    gaps = [calibration(each, comparison.answers).area if each.probabilistic else np.nan for each in comparison.results]
+    help = "Expected calibration error: the mean gap between confidence and accuracy, in ten bands. Lower is better."
+    return Column("calibration_error", "Calibration", np.array(gaps), ".3f", help)
+
+
+def leaderboard(comparison: Comparison, every: bool = False) -> Table:
+    """Rows are indices into the results, best first. Without `every`, it has only the figures that suit the goal."""
     results = comparison.results
-
-    def measured(key: str, title: str, read: Callable[[Metrics], Estimate | None], format: str, help: str) -> Column:
-        return estimated(key, title, [read(result.metrics) for result in results], format, help)
-
-    help = "The mean of the classes' F1, so small classes count as much as large."
-    macro_f1 = measured("macro_f1", "Macro F1", lambda m: m.macro_f1, ".1%", help)
     columns = [
         Column("model", "Model", [result.classifier.caption for result in results]),
-        measured(
-            "accuracy", "Accuracy", lambda m: m.accuracy, ".1%", "The share of held-out documents labelled rightly."
-        ),
-        replace(macro_f1, too_few=[result.metrics.too_few_for_macro_f1 for result in results]),
-        measured("kappa", "Kappa", lambda m: m.kappa, "z.3f", "Cohen's κ. 1 is perfect, 0 no better than chance."),
-        measured(
-            "log_loss",
-            "Log loss",
-            lambda m: m.log_loss,
-            ".3f",
-            "How good its probabilities are, if it has any. Lower is better.",
-        ),
+        *(_measure_column(comparison, measure) for measure in _measures(comparison, every)),
+        *([_calibration_column(comparison)] if every or comparison.aim.calibrate else []),
         Column(
             "seconds",
             "Seconds",
@@ -67,4 +95,9 @@ def leaderboard(comparison: Comparison) -> Table:
         ),
         Column("note", "Note", [_note(comparison, result) for result in results]),
     ]
-    return Table(columns, np.arange(len(results))).sorted_by("accuracy", descending=True)
+    return Table(columns, np.array([results.index(result) for result in comparison.ranked], int))
+
+
+def result_records(comparison: Comparison) -> list[dict[str, Cell]]:
+    """Every figure, in the order of the results."""
+    return list(Table(leaderboard(comparison, every=True).columns, np.arange(len(comparison.results))).flat().records())

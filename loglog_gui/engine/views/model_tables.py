@@ -2,17 +2,22 @@
 
 import numpy as np
 
+from ..base.arrays import Floats
 from ..base.table import Column, Table
+from ..base.tasks import SEVERAL
 from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Linear
+from ..classifiers.rules import Scale
 from ..models.distribution_model import DistributionModel
 from ..models.model import Model
 
 
 def class_weight_table(model: Model, label: int) -> Table:
     """The terms that the model uses, those that speak most for one class first."""
-    strengths = model.predictor.strengths()
+    strengths = model.strengths()
     help = "Its weight for this class less its mean weight over all classes."
+    if model.task == SEVERAL:
+        help = "Its weight for this code."
     columns = [
         Column("word", "Word", model.terms, ranks=np.arange(len(model.terms))),
         Column("weight", "Weight", strengths[:, label], "+.3f", help),
@@ -30,8 +35,17 @@ def parameter_table(model: DistributionModel) -> Table:
     return Table(columns, np.arange(len(model.terms)))
 
 
+def _rule_rows(model: Model) -> dict[str, Floats]:
+    """Nothing if the highest score is the answer."""
+    rule = model.rule
+    if isinstance(rule, Scale):
+        return {"(value)": np.array(rule.values), "(up to)": np.append(rule.cuts, np.nan)}
+    return {"(offset)": np.array(rule.offsets)} if rule.offsets else {}
+
+
 def weight_table(model: Model) -> Table:
     predictor = model.predictor
+    of_rule = _rule_rows(model)
     more = []
     if isinstance(predictor, LogLogBayes):
         first = "(prior)"
@@ -41,6 +55,8 @@ def weight_table(model: Model) -> Table:
         first = "(intercept)"
         values = np.vstack([predictor.intercepts, predictor.weights])
         if (per_term := predictor.weighting.per_term) is not None:
-            more = [Column("(idf)" if predictor.weighting.kind == "tfidf" else "(b)", "", np.append(np.nan, per_term))]
+            blanks = np.full(1 + len(of_rule), np.nan)
+            more = [Column("(idf)" if predictor.weighting.kind == "tfidf" else "(b)", "", np.append(blanks, per_term))]
+    values = np.vstack([values[0], *of_rule.values(), values[1:]], dtype=values.dtype)
     by_class = [Column(name, "", values[:, label]) for label, name in enumerate(model.classes)]
-    return Table([Column("word", "", [first, *model.terms]), *by_class, *more], np.arange(len(values)))
+    return Table([Column("word", "", [first, *of_rule, *model.terms]), *by_class, *more], np.arange(len(values)))

@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
 from ..base.table import Column, Table, coded
+from ..base.tasks import SEVERAL
+from ..base.wording import counted
 from ..models.predictions import Predictions
 from ..targets.shaped import ShapedCorpus
 from .summary import opening_column
@@ -16,12 +19,13 @@ SAVED_DECIMALS = 6
 def _label_columns(predictions: Predictions) -> list[Column]:
     """The label, how sure the model is of it, and how many words it had to go on."""
     model = predictions.model
-    top_two = np.sort(predictions.scores, axis=1)[:, -2:]
+    confidence = predictions.confidence
     if model.predictor.probabilistic:
-        strength = Column("confidence", "Confidence", top_two[:, -1], ".1%", "The model's probability for the label.")
+        of_what = "the least sure of its choices, code by code" if model.task == SEVERAL else "the label"
+        strength = Column("confidence", "Confidence", confidence, ".1%", f"The model's probability for {of_what}.")
     else:
         help = "How far the label's score is ahead of the next. It is not a probability."
-        strength = Column("margin", "Margin", top_two[:, -1] - top_two[:, 0], ".2f", help)
+        strength = Column("margin", "Margin", confidence, ".2f", help)
     known = predictions.known
     tokens = predictions.tokens
     known_words = Column(
@@ -32,7 +36,16 @@ def _label_columns(predictions: Predictions) -> list[Column]:
         "How many of its words the model met in training. It does not say that the label is right.",
         shown=lambda row: f"{known[row]:,} of {tokens[row]:,}",
     )
-    return [coded("predicted", "Predicted", predictions.labels, model.classes), strength, known_words]
+    is_unsure = predictions.is_unsure
+    answers = [coded("predicted", "Predicted", np.where(is_unsure, -1, predictions.labels), predictions.names)]
+    if predictions.least_confidence:
+        help = "The model's best guess for a document that is left to you."
+        answers.append(coded("unsure", "Unsure", np.where(is_unsure, predictions.labels, -1), predictions.names, help))
+    if (expected := predictions.expected) is not None:
+        answers.append(
+            Column("expected", "Expected", expected, ".2f", "The mean of the steps, by their probabilities.")
+        )
+    return [*answers, strength, known_words]
 
 
 def prediction_table(predictions: Predictions) -> Table:
@@ -61,6 +74,52 @@ def named_apart(added: list[Column], source: list[Column]) -> list[Column]:
     return [replace(column, key=f"loglog {column.key}") if column.key in taken else column for column in added]
 
 
+def _code_columns(predictions: Predictions) -> list[Column]:
+    """A 1 or a 0 for each code, as a spreadsheet counts them."""
+    if predictions.model.task != SEVERAL:
+        return []
+    given = np.where(predictions.is_unsure[:, None], -1, predictions.members[predictions.labels])
+    return [
+        coded(f"predicted: {name}", name, given[:, code], ("0", "1"))
+        for code, name in enumerate(predictions.model.classes)
+    ]
+
+
+def prediction_records(predictions: Predictions) -> list[dict[str, object]]:
+    """For JSON. A document that is left to a person has no label."""
+    model = predictions.model
+    expected = predictions.expected
+    records = []
+    for row in predictions.rows.tolist():
+        label = predictions.label(row)
+        record: dict[str, object] = {
+            "document": predictions.ids[row],
+            "label": label or None,
+            "scores": dict(zip(model.classes, predictions.scores[row].tolist(), strict=True)),
+            "confidence": float(predictions.confidence[row]),
+        }
+        if model.task == SEVERAL:
+            codes = compress(model.classes, predictions.members[predictions.labels[row]])
+            record["labels"] = list(codes) if label else None
+        if expected is not None:
+            record["expected"] = float(expected[row])
+        records.append(record)
+    return records
+
+
+def unsure_sentence(predictions: Predictions) -> str:
+    """How many are left to a person, and how accurate the rest were when held out."""
+    least = predictions.least_confidence
+    left = len(predictions.rows) - len(predictions.sure_rows)
+    sentence = f"{left:,} of {counted(len(predictions.rows), 'document')} left to you."
+    if not (table := predictions.model.sure):
+        return f"{sentence} The accuracy of the rest is unknown: train the model again with calibration to learn it."
+    tested = max((each for each in table if each.confidence <= least), default=table[0])
+    which = "all" if tested.kept == 1 else f"the surest {tested.kept:.0%}"
+    accuracy = f"{tested.accuracy:.1%} ({tested.low:.1%} to {tested.high:.1%})"
+    return f"{sentence} On held-out documents, {which} were {accuracy} right."
+
+
 def full_prediction_table(predictions: Predictions) -> Table:
     """With the columns of the table that was labelled, its text too, and every class's score."""
     source = source_columns(predictions.corpus) if predictions.corpus else []
@@ -69,7 +128,7 @@ def full_prediction_table(predictions: Predictions) -> Table:
         for label, name in enumerate(predictions.model.classes)
     ]
     document = Column("document", "Document", predictions.ids)
-    added = [_rounded(column) for column in (*_label_columns(predictions), *scores)]
+    added = [_rounded(column) for column in (*_label_columns(predictions), *_code_columns(predictions), *scores)]
     if not source:
         return Table([document, *added], predictions.rows)
     # A table's ids are its row numbers. They go last, so that its own columns stay where they were.

@@ -6,8 +6,11 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.table import Column, Table, coded, estimated
+from ..classifiers.rules import named
 from ..evaluation.comparison import Comparison, Result
+from ..evaluation.credit import is_right
 from ..evaluation.curves import margins
+from ..evaluation.task_metrics import mix_ups
 from ..targets.sheet import LabelSheet
 
 PRESENT = "now"
@@ -16,7 +19,7 @@ PRESENT = "now"
 def class_table(comparison: Comparison, result: Result) -> Table:
     each = result.metrics.by_class
     columns = [
-        Column("class", "Class", comparison.classes),
+        Column("class", "Class", comparison.outputs),
         Column(
             "documents", "Documents", np.array([c.documents for c in each]), ",", "Held-out documents of the class."
         ),
@@ -52,28 +55,38 @@ def with_present_labels(columns: Sequence[Column], comparison: Comparison, sheet
     return [name, scored, coded(PRESENT, "Now", sheet.labels[comparison.plan.rows], sheet.classes, help), *others]
 
 
+def _answer_column(key: str, title: str, comparison: Comparison, result: Result) -> Column:
+    return coded(key, title, *named(result.predicted, comparison.outputs))
+
+
+def _in_cell(comparison: Comparison, result: Result, cell: tuple[int, int]) -> Ints:
+    if not comparison.aim.scheme.is_several:
+        return np.flatnonzero((comparison.y_true == cell[0]) & (result.predicted == cell[1]))
+    documents, true, predicted = mix_ups(comparison.answers, result.predicted)
+    return np.unique(documents[(true == cell[0]) & (predicted == cell[1])])
+
+
 def error_table(comparison: Comparison, result: Result, cell: tuple[int, int] | None = None) -> Table:
     """The errors, most confident first; or the documents in one cell of the confusion matrix."""
-    y_true = comparison.y_true
-    y_pred = result.predicted
     help = "How far the predicted class leads. The most confident errors are the likeliest to be mislabelled."
-    columns = [
-        coded("predicted", "Predicted", y_pred, comparison.classes),
-        Column("lead", "Lead", np.abs(margins(result, y_true)), ".2f", help),
-    ]
-    chosen = y_pred != y_true if cell is None else (y_true == cell[0]) & (y_pred == cell[1])
-    return _documents(comparison, columns, np.flatnonzero(chosen)).sorted_by("lead", descending=True)
+    lead = Column("lead", "Lead", np.abs(margins(result, comparison.answers)), ".2f", help)
+    if len(values := comparison.aim.scheme.values):
+        distances = np.abs(values[result.predicted] - values[comparison.y_true])
+        help = "How far the predicted rating is from the label. The farthest are the likeliest to be mislabelled."
+        lead = Column("lead", "Off by", distances, "g", help, ranks=distances + 1e-6 * result.confidence)
+    chosen = np.flatnonzero(~comparison.is_right(result)) if cell is None else _in_cell(comparison, result, cell)
+    columns = [_answer_column("predicted", "Predicted", comparison, result), lead]
+    return _documents(comparison, columns, chosen).sorted_by("lead", descending=True)
 
 
 def disagreement_table(comparison: Comparison, first: Result, second: Result) -> Table:
-    y_true = comparison.y_true
-    winner = np.where(first.predicted == y_true, 0, np.where(second.predicted == y_true, 1, 2))
+    winner = np.where(comparison.is_right(first), 0, np.where(comparison.is_right(second), 1, 2))
     columns = [
-        coded("first", first.classifier.caption, first.predicted, comparison.classes),
-        coded("second", second.classifier.caption, second.predicted, comparison.classes),
+        _answer_column("first", first.classifier.caption, comparison, first),
+        _answer_column("second", second.classifier.caption, comparison, second),
         coded("right", "Right", winner, (first.classifier.title, second.classifier.title, "Neither")),
     ]
-    return _documents(comparison, columns, np.flatnonzero(first.predicted != second.predicted))
+    return _documents(comparison, columns, np.flatnonzero(~is_right(first.predicted, second.predicted)))
 
 
 def mix_up_table(counts: Ints, classes: Sequence[str]) -> Table:

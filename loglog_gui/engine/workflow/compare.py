@@ -7,13 +7,15 @@ from contextlib import nullcontext
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..classifiers.classifier import Classifier
-from ..evaluation.advice import class_warnings
+from ..evaluation.advice import class_warnings, proposed_goal
 from ..evaluation.comparing import compare, fitted_on_split
 from ..evaluation.comparison import Comparison, Result
+from ..evaluation.goal import ACCURACY, Goal
 from ..evaluation.plan import EvaluationSettings, training_rows
 from ..evaluation.schedule import LossesListener, trial_pool
 from ..features.dataset import Dataset
 from ..models.model import Model
+from ..views.command import flags_of
 
 
 def compare_classifiers(
@@ -29,6 +31,14 @@ def compare_classifiers(
     """A model that is refused is left out and named in the warnings. Only if all are is that an error."""
     with nullcontext(executor) if executor else trial_pool(dataset, progress) as pool:
         return compare(dataset, classifiers, settings, progress, on_update, on_loss, keep_models, pool)
+
+
+def goal_advice(dataset: Dataset, goal: Goal) -> list[str]:
+    """For a command line that asks for accuracy among very uneven classes."""
+    if goal.goal != ACCURACY or goal.find or not (proposal := proposed_goal(dataset.corpus.targets)):
+        return []
+    proposed, why = proposal
+    return [f"{why} Consider {' '.join(flags_of(proposed.replace(goal=ACCURACY) if proposed.find else proposed))}."]
 
 
 def comparison_warnings(comparison: Comparison, growing: bool = False) -> list[str]:

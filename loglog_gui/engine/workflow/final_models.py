@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,59 +10,81 @@ import numpy as np
 
 from ..base.progress import Progress
 from ..base.release import RELEASE
+from ..base.uncertainty import Estimate
 from ..classifiers.classifier import Classifier
-from ..classifiers.fitted import Fitted
+from ..classifiers.fitted import Fitted, Sure
 from ..corpus.columns import as_setting
 from ..corpus.documents import Texts
 from ..evaluation.advice import Missed, missed_classes
 from ..evaluation.comparing import fitted_on_split
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.fitting import fit
+from ..evaluation.goal import USUAL_GOAL, Aim, Goal
 from ..evaluation.metrics import Metrics
-from ..evaluation.plan import training_rows
+from ..evaluation.plan import goal_notes, training_rows
 from ..evaluation.schedule import trial_pool
 from ..features.dataset import Dataset
 from ..models.model import Model
 from ..text.normalising import stemmer_version
+from ..views.purpose import what_it_predicts
 
 CHECKED_DOCUMENTS = 200
 
 
+def _figures(estimates: dict[str, Estimate | None]) -> dict[str, Any]:
+    card: dict[str, Any] = {}
+    for measure, estimate in estimates.items():
+        if estimate:
+            card |= {measure: estimate.value, f"{measure}_interval": list(estimate[1:])}
+    return card
+
+
 def score_card(method: str, metrics: Metrics, missed: Sequence[Missed]) -> dict[str, Any]:
     """With kappa and the classes missed, so that `caution` can judge a saved model by more than accuracy."""
+    measures = "accuracy", "macro_f1", "kappa", "micro_f1", "mean_error", "weighted_kappa"
     return {
         "method": method,
-        "accuracy": metrics.accuracy.value,
-        "accuracy_interval": list(metrics.accuracy[1:]),
-        "macro_f1": metrics.macro_f1.value,
+        **_figures({measure: getattr(metrics, measure) for measure in measures}),
         "baseline": metrics.baseline,
-        "kappa_interval": list(metrics.kappa[1:]),
         "missed": [list(each) for each in missed],
     }
 
 
 def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
-    return score_card(comparison.plan.description, result.metrics, missed_classes(comparison, result))
+    card = score_card(comparison.plan.description, result.metrics, missed_classes(comparison, result))
+    of_sought = ("recall", "precision") if comparison.aim.is_finding else ()
+    return card | _figures({measure: comparison.figure(result, measure) for measure in of_sought})
 
 
 def train_model(
-    dataset: Dataset, classifier: Classifier, seed: int, progress: Progress, evaluation: dict[str, Any] | None = None
+    dataset: Dataset,
+    classifier: Classifier,
+    seed: int,
+    progress: Progress,
+    evaluation: dict[str, Any] | None = None,
+    goal: Goal = USUAL_GOAL,
+    sure: tuple[Sure, ...] = (),
 ) -> Model:
     """Trained on every labelled training document."""
     rows = training_rows(dataset.corpus)
     progress.report(0, f"Training {classifier.caption} on all training documents")
     with trial_pool(dataset, progress) as executor:
-        fitted = fit(dataset, classifier, rows, seed, progress.part(0, 0.9), executor=executor)
-    return _checked_model(fitted, dataset, classifier, seed, evaluation, progress.part(0.9, 1))
+        fitted = fit(dataset, classifier, rows, seed, progress.part(0, 0.9), executor=executor, goal=goal)
+    fitted = replace(fitted, sure=sure or fitted.sure)
+    return _checked_model(fitted, dataset, classifier, seed, evaluation, goal, progress.part(0.9, 1))
 
 
 def final_model(dataset: Dataset, comparison: Comparison, result: Result, progress: Progress) -> Model:
     """A result's classifier trained on every labelled training document, as on a fixed split it already was."""
-    seed, evaluation = comparison.settings.seed, evaluation_card(comparison, result)
-    if comparison.settings.method_for(dataset.corpus) != "test":
-        return train_model(dataset, result.classifier, seed, progress, evaluation)
-    fitted = fitted_on_split(dataset, comparison, result, 0, progress.part(0, 0.9))
-    return _checked_model(fitted, dataset, result.classifier, seed, evaluation, progress.part(0.9, 1))
+    settings = comparison.settings
+    evaluation = evaluation_card(comparison, result)
+    sure = comparison.sure(result)
+    if settings.method_for(dataset.corpus) != "test":
+        return train_model(dataset, result.classifier, settings.seed, progress, evaluation, settings, sure)
+    fitted = replace(fitted_on_split(dataset, comparison, result, 0, progress.part(0, 0.9)), sure=sure)
+    return _checked_model(
+        fitted, dataset, result.classifier, settings.seed, evaluation, settings, progress.part(0.9, 1)
+    )
 
 
 def _checked_model(
@@ -70,12 +93,21 @@ def _checked_model(
     classifier: Classifier,
     seed: int,
     evaluation: dict[str, Any] | None,
+    goal: Goal,
     progress: Progress,
 ) -> Model:
     """With its card, and checked to read raw text as training did."""
     corpus = dataset.corpus
+    targets = corpus.targets
     rows = training_rows(corpus)
+    aim = Aim.of(goal, targets.scheme)
+    sizes = zip(aim.scheme.outputs, aim.scheme.sizes(targets.class_sizes(rows)).tolist(), strict=True)
+    class_sizes = {name: size for name, size in sizes if size}
     card = {
+        "name": "",
+        "predicts": what_it_predicts(aim.task, list(class_sizes), targets.label_field),
+        "task": aim.task,
+        "goal": {**goal.own.to_json(), "description": "" if aim.is_plain else aim.description},
         "model": classifier.spec,
         "title": classifier.caption,
         "loglog_version": RELEASE,
@@ -84,12 +116,10 @@ def _checked_model(
         "converged": bool(fitted.converged),
         "chosen": [spec for spec, _ in fitted.recipe],
         "documents": len(rows),
-        "class_sizes": {
-            name: int(size)
-            for name, size in zip(corpus.targets.classes, corpus.targets.class_sizes(rows), strict=True)
-            if size
-        },
+        "class_sizes": class_sizes,
         "evaluation": evaluation,
+        "sure": [list(each) for each in fitted.sure],
+        "doubts": goal_notes(corpus, goal, [rows]),
         "text_column": as_setting(corpus.documents.columns.text),
         "text_columns": list(corpus.documents.columns.text),
         "stemmer": stemmer_version(dataset.settings),

@@ -84,7 +84,7 @@ class ShapeTab(QWidget):
         self.edited_note = label(EDITED_NOTE, "caption", True)
         self.labels = button("Labels from a table…", self._choose_labels, "link")
         self.test = button("Test documents…", self._choose_test, "link")
-        declared = ImportSettings.find("file_column")
+        declared = ImportSettings.declaration("file_column")
         self.file_column = Choice(declared.label, self._choose_file_column)
         self.file_column.setToolTip(tip("The labels table's column of file names."))
         self._file_row = panel(row(label(declared.label, "muted"), self.file_column, grow=self.file_column))

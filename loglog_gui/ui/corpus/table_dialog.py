@@ -57,7 +57,7 @@ JOB = "table preview"
 NO_LABELS = "None: I will label them"
 NO_COLUMN = -1
 ACROSS = 5
-EMPTY = ShapeSettings.find("empty")
+EMPTY = ShapeSettings.declaration("empty")
 
 
 class TableDialog(QDialog):
@@ -95,7 +95,7 @@ class TableDialog(QDialog):
         for name in ("header_row", "sheet", "separator", "encoding"):
             self._add_setting(name)
         self.choices["encoding"].offer(ENCODINGS, self.settings.encoding)
-        self.choices["separator"].offer(self.settings.find("separator").choices or {})
+        self.choices["separator"].offer(self.settings.declaration("separator").choices or {})
         self.view = TableView(jobs, "Preview", stretch=[])
         self.notice, self.total = Notice(), label("Reading…", "muted")
         self.found = ElidedLabel(role="muted")
@@ -150,7 +150,7 @@ class TableDialog(QDialog):
         return choice
 
     def _add_setting(self, name: str) -> None:
-        self.choices[name] = self._add(self.settings.find(name).label, partial(self._choose, name))
+        self.choices[name] = self._add(self.settings.declaration(name).label, partial(self._choose, name))
 
     def _offer(self, shown: dict[Choice, bool]) -> None:
         for choice, caption in self._captions.items():

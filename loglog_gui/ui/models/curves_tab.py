@@ -42,7 +42,7 @@ class CurvesTab(ResultTab):
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
         tested = {
-            label: name for label, name in enumerate(comparison.classes) if result.metrics.by_class[label].documents
+            label: name for label, name in enumerate(comparison.outputs) if result.metrics.by_class[label].documents
         }
         self.label.offer(tested, self.label.currentData() if tested == self._tested else rarest_class(comparison))
         self._tested = tested
@@ -51,7 +51,7 @@ class CurvesTab(ResultTab):
     def _show(self) -> None:
         if (run := self.state.run) is None or (result := self.state.result) is None:
             return
-        kind, y_true = self.kind.value, run.comparison.y_true
+        kind, y_true = self.kind.value, run.comparison.answers
         self.state.jobs.cancel(CURVE)
         self.label.setVisible(kind in ("precision", "roc"))
         for plot, save in self._saves.items():
@@ -66,7 +66,7 @@ class CurvesTab(ResultTab):
             self._show_ranking(kind, run.comparison, result)
 
     def _show_ranking(self, kind: str, comparison: Comparison, result: Result) -> None:
-        label, y_true = self.label.currentData(), comparison.y_true
+        label, y_true = self.label.currentData(), comparison.answers
         make, area, x, y, diagonal = {
             "precision": (curves.precision_recall, "average precision", "Recall", "Precision", ""),
             "roc": (curves.roc, "area", "Others wrongly given the label", "Recall", "Guessing"),

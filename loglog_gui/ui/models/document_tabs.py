@@ -127,7 +127,7 @@ class ErrorsTab(_DocumentsTab):
             table = error_table(comparison, result, cell)
             if cell is None:
                 return table, f"{counted(len(table.rows), 'error')}, the most confident first"
-            true, said = (comparison.classes[label] for label in cell)
+            true, said = (comparison.cell_names[label] for label in cell)
             return table, f"{len(table.rows):,} of {true} labelled {said}"
 
         self.show_all.setVisible(cell is not None)
@@ -162,7 +162,7 @@ class VersusTab(_DocumentsTab):
                 return table, "Train two or more models together to set one against another."
             [verdict] = (each for each in verdicts(comparison) if {each.better, each.worse} == {own, other})
             better, worse = (
-                np.count_nonzero((comparison.results[index].predicted == comparison.y_true)[table.rows])
+                np.count_nonzero(comparison.is_right(comparison.results[index])[table.rows])
                 for index in (verdict.better, verdict.worse)
             )
             score = f"the first is right on {better:,} and the second on {worse:,}"

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QFrame
 
 from ...engine.evaluation.advice import swamped
 from ...engine.evaluation.comparison import Comparison
+from ...engine.evaluation.credit import direction
 from ...engine.evaluation.run import Run
 from ...engine.evaluation.significance import conclusions
 from ...engine.views.command import command_for
@@ -93,7 +94,7 @@ class Leaderboard(QFrame):
         self.view.clear()
         self.view.colour("model", lambda index: theme.series_colour(series_of(comparison.results[index].classifier)))
         table = leaderboard(comparison)
-        self.view.set_table(table, ("accuracy", True))
+        self.view.set_table(table, (comparison.aim.measure, direction(comparison.aim.measure) > 0))
         self.view.hide_column("note", not any(map(table.column("note").text, table.rows)))
         self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
         self._show_verdict([])

@@ -49,9 +49,9 @@ class ConfusionTab(ResultTab):
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
         counts = result.metrics.confusion
-        self.plot.set_matrix(counts, comparison.classes)
+        self.plot.set_matrix(counts, comparison.cell_names)
         self.mix_ups.select(None)
-        self.mix_ups.set_table(mix_up_table(counts, comparison.classes), ("documents", True))
+        self.mix_ups.set_table(mix_up_table(counts, comparison.cell_names), ("documents", True))
         self.mix_ups.setVisible(len(counts) > MOST_SEEN_AT_A_GLANCE)
 
 
@@ -63,5 +63,5 @@ class ClassesTab(ResultTab):
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
         session = self.state.session
-        self.view.colour("class", lambda label: theme.series_colour(session.series_of(comparison.classes, label)))
+        self.view.colour("class", lambda label: theme.series_colour(session.series_of(comparison.outputs, label)))
         self.view.set_table(class_table(comparison, result))

@@ -129,7 +129,7 @@ class TrainingTab(ResultTab):
             Line(f"Fold {fold + 1}" * (len(tunings) <= 6), np.array(t.values), np.array(t.accuracies), fold, True)
             for fold, t in enumerate(tunings)
         ]
-        x = Axis(result.classifier.find(tunings[0].setting).label, logarithmic=True)
+        x = Axis(result.classifier.declaration(tunings[0].setting).label, logarithmic=True)
         self.plot.set_lines(lines, x, Axis("Accuracy within training", ticks.percent))
 
     def _show_learning(self, comparison: Comparison) -> None:

@@ -133,14 +133,14 @@ class BatchView(QWidget):
         self._show_wait()
         if (found := self._state.predictions) is None:
             return
-        sizes = np.bincount(found.labels[found.rows], minlength=len(found.model.classes))
+        sizes = found.sizes
         tally = ", ".join(
             f"{found.model.classes[label]} ({sizes[label]:,})" for label in np.argsort(-sizes).tolist() if sizes[label]
         )
         documents = counted(len(found.rows), "document")
         self.summary.setText(f"{found.model.title} on {documents} of “{self._state.batch_name}”: {tally}")
         self.warning.say(self._state.batch_warnings)
-        series = [self._state.session.series_of(found.model.classes, label) for label in range(len(sizes))]
+        series = [self._state.session.series_of(found.names, label) for label in range(len(found.names))]
         self.view.clear()
         self.view.colour("predicted", lambda row: theme.series_colour(series[found.labels[row]]))
         self.view.select(None)

@@ -71,7 +71,7 @@ class TypedView(QWidget):
         self.editor.mark(page if self.editor.toPlainText().startswith(page.text) else Marked("", []))
         self.key.show_explanation(explanation, series)
         self.warning.say(explanation_warnings(explanation))
-        self.label.setText(model.classes[explanation.label])
+        self.label.setText(explanation.answer)
         self.sentence.setText(lead_sentence(explanation))
         self.words.show_explanation(explanation, series)
         sure, scores = model.predictor.probabilistic, explanation.scores

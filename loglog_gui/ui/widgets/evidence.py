@@ -43,9 +43,9 @@ class Key(QWidget):
     def show_explanation(self, explanation: Explanation | None, series: tuple[int, int] = (0, 1)) -> None:
         self.setVisible(explanation is not None)
         if explanation:
-            for side, each in enumerate((explanation.label, explanation.rival)):
+            for side, name in enumerate(explanation.sides):
                 self._dots[side].series = series[side]
-                self._names[side].setText(f"for {explanation.model.classes[each]}")
+                self._names[side].setText(f"for {name}")
             self.update()
 
 

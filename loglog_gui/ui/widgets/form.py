@@ -87,7 +87,7 @@ class SettingsForm(QWidget, Generic[S]):
         self._form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self._form.setVerticalSpacing(6)
         for each in [declared.name for declared in value.declared()] if rows is None else rows:
-            self._add(self._make_editor(value.find(each)) if isinstance(each, str) else each)
+            self._add(self._make_editor(value.declaration(each)) if isinstance(each, str) else each)
         self.setLayout(column(self._form, self.error, None))
         self.set_value(value)
 
@@ -110,13 +110,13 @@ class SettingsForm(QWidget, Generic[S]):
     def set_value(self, value: S) -> None:
         self.value = value
         for name, editor in self.editors.items():
-            _write(value.find(name), editor, getattr(value, name))
+            _write(value.declaration(name), editor, getattr(value, name))
         self.complain("")
         self.hide_rows(value.unused())
 
     def make_room_for(self, name: str) -> None:
         """A list whose longest entry does not fit beside its caption goes under it."""
-        widest = max(map(self.fontMetrics().horizontalAdvance, (self.value.find(name).choices or {}).values()))
+        widest = max(map(self.fontMetrics().horizontalAdvance, (self.value.declaration(name).choices or {}).values()))
         self.editors[name].setMinimumWidth(widest + ARROW_AND_PADDING)
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
 
@@ -131,7 +131,7 @@ class SettingsForm(QWidget, Generic[S]):
     def _edited(self) -> None:
         try:
             self.value = self.value.replace(
-                **{name: _read(self.value.find(name), editor) for name, editor in self.editors.items()}
+                **{name: _read(self.value.declaration(name), editor) for name, editor in self.editors.items()}
             )
         except LogLogError as error:
             self.complain(str(error))

@@ -19,6 +19,7 @@ from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.distributions.scaled import ScaledLogLog
 from loglog_gui.engine.evaluation.examples import Examples
 from loglog_gui.engine.evaluation.fitting import Fitting
+from loglog_gui.engine.evaluation.goal import Aim
 from loglog_gui.engine.features.weighting import RAW
 from loglog_gui.engine.workflow.final_models import train_model
 from tests.support import dataset_of
@@ -39,7 +40,7 @@ def counts_of(training):
 
 
 def fitted(spec, training):
-    return Fitting(((parse_classifier(spec), training),)).fit(Progress())
+    return Fitting(((parse_classifier(spec), training),), Aim(training.targets.scheme)).fit(Progress())
 
 
 def learn(spec, training):

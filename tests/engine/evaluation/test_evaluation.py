@@ -125,8 +125,9 @@ def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, kee
     dataset, classifier, settings = split_topics(), parse_classifier(spec), EvaluationSettings(method=method, seed=3)
     comparison = compare(dataset, [classifier], settings, Progress(), keep_models=keep)
     [result] = comparison.results
+    scores = evaluation_card(comparison, result)
     save_model(
-        train_model(dataset, classifier, 3, Progress(), evaluation_card(comparison, result)), tmp_path / "afresh"
+        train_model(dataset, classifier, 3, Progress(), scores, sure=comparison.sure(result)), tmp_path / "afresh"
     )
     if method == "test" and keep:
         monkeypatch.delattr(Fitting, "fit")

@@ -41,7 +41,7 @@ class Layout(Frame):
 
 def tie_sentence(frame: Frame, guess: Guess, what: str, setting: str) -> str:
     rivals = listed([frame.names[column] for column in guess.rivals])
-    declared = ImportSettings.find(setting)
+    declared = ImportSettings.declaration(setting)
     return (
         f"{what} taken from “{frame.names[guess.column]}”, but {rivals} could serve too. "
         f"To change that, set “{declared.label}” ({declared.key})."

@@ -117,7 +117,8 @@ class PredictState:
         for run in reversed(self.lab.runs):
             results = run.comparison.results
             found += [
-                ((run, results.index(r)), f"{r.classifier.caption}, run {run.number}") for r in run.comparison.ranked
+                ((run, results.index(r)), f"{r.classifier.caption}, {run.name or f'run {run.number}'}")
+                for r in run.comparison.ranked
             ]
         if self.loop_model.can_train or self.pick is self.loop_model:
             found.append((self.loop_model, "The Label page's model"))
@@ -197,7 +198,7 @@ class PredictState:
     def accept(self, rows: Ints) -> None:
         """Record the predictions for these documents as the model's labels. A person's label stays."""
         if (found := self.predictions) and self.is_open:
-            self.lab.labels.accept({row: found.model.classes[found.labels[row]] for row in rows.tolist()})
+            self.lab.labels.accept({row: label for row in rows.tolist() if (label := found.label(row))})
 
     def _show(self, batch: Batch | None, kept: bool) -> None:
         self.batch = batch

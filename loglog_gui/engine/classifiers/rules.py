@@ -1,0 +1,157 @@
+"""From a document's scores to its answer. A rule is set on training documents, and travels with the model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import ClassVar
+
+import numpy as np
+import scipy
+
+from ..base.arrays import Array, Bools, Floats, Ints
+from ..base.tasks import CLASSES, RATING, SEVERAL, label_for
+
+
+def probabilities(scores: Floats) -> Floats:
+    # `softmax` differs in a last digit from what saved models have always given.
+    result: Floats = np.exp(scipy.special.log_softmax(scores.astype(float), axis=1))
+    return result
+
+
+def _of_answers(values: Floats, answers: Array) -> Floats:
+    result: Floats = values[np.arange(len(values)), answers]
+    return result
+
+
+@dataclass(frozen=True)
+class Highest:
+    """The one class whose score, plus its offset, is highest."""
+
+    task: ClassVar[str] = CLASSES
+
+    offsets: tuple[float, ...] = ()  # for each class; none means all zero
+
+    def shifted(self, scores: Floats) -> Floats:
+        return scores + np.array(self.offsets) if self.offsets else scores
+
+    def decide(self, scores: Floats) -> Ints:
+        answers: Ints = self.shifted(scores).argmax(axis=1)
+        return answers
+
+    def shown(self, scores: Floats, probabilistic: bool) -> Floats:
+        return probabilities(scores) if probabilistic else scores.astype(float)
+
+    def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
+        """The answer's probability or, for want of one, its margin over the runner-up."""
+        if probabilistic:
+            return _of_answers(probabilities(scores), self.decide(scores))
+        top_two = np.sort(self.shifted(scores).astype(float), axis=1)[:, -2:]
+        margins: Floats = top_two[:, -1] - top_two[:, 0]
+        return margins
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """Every code whose log-odds, plus its offset, are above zero."""
+
+    task: ClassVar[str] = SEVERAL
+
+    offsets: tuple[float, ...]
+    at_least_one: bool = False  # a document that reaches no threshold gets the code that comes nearest
+
+    def shifted(self, scores: Floats) -> Floats:
+        shifted: Floats = scores + np.array(self.offsets)
+        return shifted
+
+    def decide(self, scores: Floats) -> Bools:
+        """Documents × codes."""
+        shifted = self.shifted(scores)
+        chosen = shifted > 0
+        if self.at_least_one:
+            chosen[np.arange(len(chosen)), shifted.argmax(axis=1)] = True
+        return chosen
+
+    def shown(self, scores: Floats, probabilistic: bool) -> Floats:
+        chances: Floats = scipy.special.expit(scores.astype(float))
+        return chances
+
+    def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
+        """The probability of the least sure of its decisions, one for each code."""
+        least: Floats = self.shown(np.where(self.decide(scores), scores, -scores), True).min(axis=1, initial=1.0)
+        return least
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The step whose stretch of the scale holds the expected rating."""
+
+    task: ClassVar[str] = RATING
+
+    values: tuple[float, ...]  # of the steps, rising
+    cuts: tuple[float, ...]  # between each step and the next; a rating at a cut goes to the lower
+
+    @classmethod
+    def nearest(cls, values: Floats) -> Scale:
+        return cls(tuple(values.tolist()), tuple(((values[1:] + values[:-1]) / 2).tolist()))
+
+    def expected(self, scores: Floats) -> Floats:
+        expected: Floats = probabilities(scores) @ np.array(self.values)
+        return expected
+
+    def decide(self, scores: Floats) -> Ints:
+        return np.searchsorted(self.cuts, self.expected(scores))
+
+    def shown(self, scores: Floats, probabilistic: bool) -> Floats:
+        return probabilities(scores)
+
+    def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
+        return _of_answers(probabilities(scores), self.decide(scores))
+
+
+Rule = Highest | Thresholds | Scale
+
+
+def named(answers: Array, outputs: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
+    """Each answer as an index into some names: the outputs, or the sets of codes that occur."""
+    if answers.ndim == 1:
+        return answers, tuple(outputs)
+    _, firsts, labels = np.unique(np.packbits(answers, axis=1), axis=0, return_index=True, return_inverse=True)
+    return labels.ravel(), tuple(label_for(compress(outputs, answers[first])) for first in firsts)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A rule among a corpus's outputs, of which training may have seen only some."""
+
+    rule: Rule = field(default_factory=Highest)
+    outputs: tuple[int, ...] = ()  # those that the rule is of; none means all
+
+    def own(self, scores: Floats) -> Floats:
+        return scores[:, self.outputs] if self.outputs else scores
+
+    @property
+    def is_shifted(self) -> bool:
+        return not isinstance(self.rule, Scale) and any(self.rule.offsets)
+
+    def shifted(self, scores: Floats) -> Floats:
+        """With the rule's offsets, if it has any."""
+        if isinstance(self.rule, Scale) or not self.is_shifted:
+            return scores
+        shifted = scores.astype(float)
+        shifted[:, self.outputs or slice(None)] += self.rule.offsets
+        return shifted
+
+    def decide(self, scores: Floats) -> Array:
+        answers: Array = self.rule.decide(self.own(scores))
+        if not self.outputs:
+            return answers
+        if answers.ndim == 1:
+            return np.array(self.outputs)[answers]
+        chosen = np.zeros(scores.shape, bool)
+        chosen[:, self.outputs] = answers
+        return chosen
+
+    def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
+        return self.rule.confidence(self.own(scores), probabilistic)

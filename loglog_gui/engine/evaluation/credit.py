@@ -1,0 +1,108 @@
+"""A goal's figure for some answers, and each document's part in it.
+
+Answers are labels, or under `several` a row of yes or no for each document.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..base.arrays import Array, Bools, Floats, Ints
+from .goal import Aim
+
+
+def is_right(y_true: Array, y_pred: Array) -> Bools:
+    same: Bools = y_true == y_pred
+    return same if same.ndim == 1 else np.asarray(same.all(axis=1))
+
+
+def has(answers: Array, output: int) -> Bools:
+    result: Bools = answers == output if answers.ndim == 1 else answers[:, output]
+    return result
+
+
+def sizes_of(answers: Array, outputs: int) -> Ints:
+    sizes: Ints = np.bincount(answers, minlength=outputs) if answers.ndim == 1 else answers.sum(axis=0)
+    return sizes
+
+
+def _hits(y_true: Array, y_pred: Array, outputs: int) -> Ints:
+    return sizes_of(y_true[y_true == y_pred] if y_true.ndim == 1 else y_true & y_pred, outputs)
+
+
+def macro_f1(y_true: Array, y_pred: Array, outputs: int) -> tuple[float, Floats]:
+    """Over the outputs that occur; and each document's influence on it."""
+    involved = sizes_of(y_true, outputs) + sizes_of(y_pred, outputs)
+    each = 1 / np.maximum(involved, 1)
+    f1 = 2 * _hits(y_true, y_pred, outputs) * each
+    occurring = max(int(np.count_nonzero(involved)), 1)
+    if y_true.ndim == 1:
+        influence = 2 * (y_true == y_pred) * each[y_true] - (f1 * each)[y_true] - (f1 * each)[y_pred]
+    else:
+        influence = 2 * ((y_true & y_pred) @ each) - y_true @ (f1 * each) - y_pred @ (f1 * each)
+    return float(f1.sum() / occurring), influence * len(y_true) / occurring
+
+
+def distance_kappa(u: Floats, v: Floats, weights: Floats | None = None) -> tuple[float, Floats]:
+    """1 − the mean of ‖u − v‖² over its mean were the rows paired by chance; and each row's influence on that.
+
+    With a column of ratings this is quadratic-weighted kappa; with a column for each code, Cohen's pooled over them.
+    """
+    weights = np.full(len(u), 1 / len(u)) if weights is None else weights
+    mean_u = weights @ u
+    mean_v = weights @ v
+    observed = ((u - v) ** 2).sum(axis=1)
+    by_chance = ((u - mean_v) ** 2).sum(axis=1) + ((v - mean_u) ** 2).sum(axis=1)
+    expected = float(weights @ by_chance - ((mean_u - mean_v) ** 2).sum())
+    if expected < 1e-12:  # one answer, and never another
+        return 0.0, np.zeros(len(u))
+    ratio = float(weights @ observed) / expected
+    influence = ratio * (by_chance - weights @ by_chance) - (observed - weights @ observed)
+    return round(1 - ratio, 14) + 0.0, influence / expected  # guessing gives exactly 0
+
+
+def _ratio(above: Array, below: Array) -> tuple[float, Floats]:
+    value = float(above.sum() / max(below.sum(), 1))
+    return value, above - value * below
+
+
+def figure(aim: Aim, measure: str, y_true: Array, y_pred: Array) -> tuple[float, Floats]:
+    """The figure, and each document's credit: to first order, the figure rises in step with their sum."""
+    values = aim.scheme.values
+    match measure:
+        case "accuracy":
+            right = is_right(y_true, y_pred).astype(float)
+            return float(right.mean()), right
+        case "macro_f1":
+            return macro_f1(y_true, y_pred, len(aim.scheme.outputs))
+        case "micro_f1":
+            return _ratio(2 * (y_true & y_pred).sum(axis=1), y_true.sum(axis=1) + y_pred.sum(axis=1))
+        case "mean_error":
+            errors = np.abs(values[y_true] - values[y_pred])
+            return float(errors.mean()), errors
+        case "weighted_kappa":
+            return distance_kappa(values[y_true, None], values[y_pred, None])
+    sought = has(y_true, aim.sought)
+    flagged = has(y_pred, aim.sought)
+    return _ratio(sought & flagged, flagged if measure == "precision" else sought)
+
+
+def direction(measure: str) -> int:
+    """1 if more is better."""
+    return -1 if measure == "mean_error" else 1
+
+
+def merit(aim: Aim, y_true: Array, y_pred: Array) -> float:
+    """Higher is better. A model that cannot reach a wanted precision comes below all that can."""
+    if aim.target == "precision" and (reached := figure(aim, "precision", y_true, y_pred)[0]) < aim.wanted:
+        return reached - 1
+    return direction(aim.measure) * figure(aim, aim.measure, y_true, y_pred)[0]
+
+
+def advantages(aim: Aim, measure: str, y_true: Array, first: Array, second: Array) -> Floats:
+    """What each document adds to the first answers' lead over the second's.
+
+    Credits are taken with both sets of answers pooled, so that swapping a document's two only changes the sign.
+    """
+    _, credits = figure(aim, measure, np.concatenate([y_true, y_true]), np.concatenate([first, second]))
+    return direction(measure) * (credits[: len(y_true)] - credits[len(y_true) :])

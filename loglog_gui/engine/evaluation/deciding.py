@@ -1,0 +1,168 @@
+"""Setting a model's probabilities and its rule, on scores from folds within its training documents."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy
+
+from ..base.arrays import Array, Floats, Ints
+from ..classifiers.rules import Decision, Highest, Rule, Scale, Thresholds
+from ..targets.targets import Targets
+from . import thresholds
+from .calibration import ON_FREE_INTERCEPT, Line, sigmoid_lines, softmax_line
+from .credit import has, merit, sizes_of
+from .examples import Examples
+from .goal import BALANCED, Aim
+
+LEAST_FAIR = 50  # labels drawn at random, for a rule to be set on them alone
+LEAST_FAIR_SOUGHT = 10
+CODE_THRESHOLDS = (0.5, 0.4, 0.3, 0.2)  # F1 is highest at half its own value, so never above a half
+PRIOR_POWERS = (0.25, 0.5, 0.75, 1.0)  # how much of the classes' unevenness to undo
+ALWAYS = 1000.0  # an offset that outweighs any log prior
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """Training documents, each scored by a model that did not see it."""
+
+    targets: Targets
+    outputs: Ints  # those that training has
+    rows: Ints
+    scores: Floats  # rows × outputs; −∞ for a class that the row's fold never saw
+
+    @property
+    def y_true(self) -> Array:
+        return self.targets.scheme.answers(self.targets.labels[self.rows])
+
+    @property
+    def own_y_true(self) -> Array:
+        """Among `outputs`."""
+        y_true = self.y_true
+        return y_true[:, self.outputs] if y_true.ndim == 2 else np.searchsorted(self.outputs, y_true)
+
+    def among(self, chosen: Array) -> Held:
+        return replace(self, rows=self.rows[chosen], scores=self.scores[chosen])
+
+    def fair(self, aim: Aim) -> Held:
+        """A queue picks the unsure or the likely, so the random labels serve alone if they are enough."""
+        if self.targets.picked is None:
+            return self
+        drawn = self.among(~self.targets.picked[self.rows])
+        enough_sought = not aim.is_finding or has(drawn.y_true, aim.sought).sum() >= LEAST_FAIR_SOUGHT
+        return drawn if len(drawn.rows) >= LEAST_FAIR and enough_sought else self
+
+
+def finite(scores: Floats) -> Floats:
+    """A class that training never saw gets each document's lowest score instead of −∞."""
+    is_finite = np.isfinite(scores)
+    return np.where(is_finite, scores, np.where(is_finite, scores, np.inf).min(axis=1, keepdims=True))
+
+
+def leads_of(scores: Floats, output: int, is_several: bool) -> Floats:
+    """What a threshold for finding is set on. Among classes, only differences between scores mean anything."""
+    if is_several or scores.shape[1] == 1:
+        return scores[:, output]
+    leads: Floats = scores[:, output] - np.delete(scores, output, axis=1).max(axis=1)
+    return leads
+
+
+def _line(held: Held) -> Line:
+    scheme = held.targets.scheme
+    y = held.own_y_true
+    if scheme.is_several:
+        return sigmoid_lines(held.scores, y)
+    if scheme.is_rating:
+        return softmax_line(held.scores, y, ON_FREE_INTERCEPT)
+    was_seen = np.isfinite(held.scores[np.arange(len(y)), y])  # the final model will have seen every class
+    return (
+        softmax_line(finite(held.scores)[was_seen], y[was_seen])
+        if was_seen.any()
+        else softmax_line(finite(held.scores), y)
+    )
+
+
+def _finding_offsets(aim: Aim, held: Held, scores: Floats) -> Floats:
+    offsets = np.zeros(len(held.outputs))
+    if (is_sought := has(held.y_true, aim.sought)).any():
+        place = int(np.searchsorted(held.outputs, aim.sought))
+        cut = thresholds.for_recall if aim.target == "recall" else thresholds.for_precision
+        offsets[place] = -cut(leads_of(scores, place, aim.scheme.is_several), is_sought, aim.wanted)
+    return offsets
+
+
+def _class_rules(aim: Aim, held: Held, scores: Floats, line: Line) -> list[Rule]:
+    """`line` would calibrate these scores."""
+    if aim.is_finding:
+        return [Highest(tuple(_finding_offsets(aim, held, scores).tolist()))]
+    if aim.goal != BALANCED:
+        return [Highest()]
+    log_prior = np.log(sizes_of(held.own_y_true, len(held.outputs)) + 1.0)
+    offsets = ((line.intercepts - power * (log_prior - log_prior.mean())) / line.slopes for power in PRIOR_POWERS)
+    return [Highest(), *(Highest(tuple(each.tolist())) for each in offsets)]
+
+
+def _code_rules(aim: Aim, held: Held, scores: Floats) -> list[Rule]:
+    y = held.own_y_true
+    at_least_one = bool(y.any(axis=1).all()) and aim.target != "precision"
+    if aim.is_finding:
+        candidates = [_finding_offsets(aim, held, scores)]
+    elif aim.goal == BALANCED:  # Lipton, Elkan and Naryanaswamy (2014)
+        best = np.array([thresholds.best_f1(*pair) for pair in zip(scores.T, y.T, strict=True)])
+        candidates = [-scipy.special.logit(np.where(best > 0, best / 2, 0.5))]
+    else:
+        candidates = [np.full(y.shape[1], -scipy.special.logit(threshold)) for threshold in CODE_THRESHOLDS]
+    return [Thresholds(tuple((offsets + 0.0).tolist()), at_least_one) for offsets in candidates]
+
+
+def _scale_rules(aim: Aim, held: Held, scores: Floats) -> list[Rule]:
+    nearest = Scale.nearest(aim.scheme.values[held.outputs])
+    if aim.goal != BALANCED:
+        return [nearest]
+    # Rounding seldom reaches the ends of the scale. These cuts give each step as often as it occurs.
+    shares = np.cumsum(sizes_of(held.own_y_true, len(held.outputs)))[:-1] / len(scores)
+    return [nearest, replace(nearest, cuts=tuple(np.quantile(nearest.expected(scores), shares).tolist()))]
+
+
+@dataclass(frozen=True, eq=False)
+class Settled:
+    line: Line | None  # that turns the scores into log probabilities, if they are to be
+    rule: Rule  # on the scores after that
+    merit: float
+    held: Held  # with the scores after that
+
+
+def settle(aim: Aim, held: Held) -> Settled:
+    held = held.fair(aim)
+    scheme = aim.scheme
+    gives_probabilities = aim.calibrate or scheme.is_several or scheme.is_rating
+    identity = Line(np.ones(len(held.outputs)), np.zeros(len(held.outputs)))
+    line = _line(held) if gives_probabilities or aim.goal == BALANCED else identity
+    scores = line(finite(held.scores)) if gives_probabilities else finite(held.scores)
+    if scheme.is_several:
+        rules = _code_rules(aim, held, scores)
+    elif scheme.is_rating:
+        rules = _scale_rules(aim, held, scores)
+    else:
+        rules = _class_rules(aim, held, scores, identity if gives_probabilities else line)
+    wide = np.full((len(scores), len(scheme.outputs)), -np.inf)
+    wide[:, held.outputs] = scores
+    outputs = tuple(held.outputs.tolist())
+    merits = [merit(aim, held.y_true, Decision(rule, outputs).decide(wide)) for rule in rules]
+    best = int(np.argmax(merits))
+    return Settled(line if gives_probabilities else None, rules[best], merits[best], replace(held, scores=scores))
+
+
+def baseline_rule(aim: Aim, examples: Examples) -> Rule:
+    """For scores that ignore the text: the commonest answer, or to reach a recall, the class sought every time."""
+    scheme = aim.scheme
+    outputs = examples.outputs
+    offsets = tuple((ALWAYS * ((outputs == aim.sought) & (aim.target == "recall"))).tolist())
+    if scheme.is_several:
+        return Thresholds(offsets, at_least_one=bool(scheme.members[examples.classes].any(axis=1).all()))
+    if not scheme.is_rating:
+        return Highest(offsets if any(offsets) else ())
+    values = scheme.values[outputs]
+    cuts = np.where(np.arange(len(values) - 1) < np.bincount(examples.y).argmax(), values[0] - 1, values[-1] + 1)
+    return Scale(tuple(values.tolist()), tuple(cuts.tolist()))
