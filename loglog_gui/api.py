@@ -29,6 +29,7 @@ from .engine.workflow.compare import compare_classifiers, comparison_warnings, r
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
 from .engine.workflow.final_models import train_model
 from .engine.workflow.load import import_warnings, load_dataset
+from .engine.workflow.pack import Pack, pack_project
 from .engine.workflow.predict import model_warnings, text_warnings
 from .engine.workflow.teach import curve_of
 from .engine.workflow.words import fit_distribution
@@ -37,12 +38,14 @@ __all__ = [
     "Corpus",
     "Distribution",
     "Model",
+    "Pack",
     "Score",
     "compare",
     "fit",
     "load_corpus",
     "load_distribution",
     "load_model",
+    "pack",
     "simulate",
     "train",
     "training_curve",
@@ -239,6 +242,11 @@ def simulate(
 ) -> Learning | Finding:
     """Replay the Label page, answering from the known labels. With `find`, search for that class."""
     return label.simulate(corpus._dataset, find, SimulationSettings(budget, batch, seed, recall), Progress())
+
+
+def pack(project: PathLike, output: PathLike) -> Pack:
+    """Zip a saved project with its data, for a colleague."""
+    return pack_project(Path(project), Path(output), Progress())
 
 
 def load_model(path: PathLike) -> Model:

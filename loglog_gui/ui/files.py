@@ -20,6 +20,7 @@ from . import dialogs
 from .banners import FILE_SUFFIXES, Banner
 from .corpus.table_dialog import ask_for_source
 from .leaving import Leaving
+from .packing import Packing
 from .preferences import Preferences
 
 
@@ -35,12 +36,13 @@ class Files(QObject):
         self._session = workspace.session
         self._project = workspace.project
         self.leaving = Leaving(window, workspace, self.save)
+        self.packing = Packing(window, workspace, self._open_project)
         self.banner = Banner(workspace, self._recover)
         self._project.changed.connect(self._remember_project)
         self._session.opened.connect(self._remember_corpus)
 
     def open(self, name: str) -> None:
-        """A folder, table, zip, document, project or model, or the sample."""
+        """A folder, table, zip, document, project, pack or model, or the sample."""
         path = Path(name)
         if name == SAMPLE:
             self._open_source(Source(SAMPLE))
@@ -48,9 +50,15 @@ class Files(QObject):
             self._workspace.predict.open(path)
             self._session.jump.emit(Place("predict"))
         elif path.suffix.lower() == f".{PROJECT_SUFFIX}":
-            self.leaving.open(Exit.TO_PROJECT, partial(self._project.open, path))
+            self._open_project(path)
         else:
-            ask_for_source(self._window, self._jobs, path, self._open_source, journals=self._session.journals)
+            self.packing.open(path, otherwise=partial(self._open_corpus, path))
+
+    def _open_project(self, path: Path) -> None:
+        self.leaving.open(Exit.TO_PROJECT, partial(self._project.open, path))
+
+    def _open_corpus(self, path: Path) -> None:
+        ask_for_source(self._window, self._jobs, path, self._open_source, journals=self._session.journals)
 
     def _open_source(self, source: Source) -> None:
         self.leaving.open(Exit.TO_CORPUS, partial(self._session.open, source))
@@ -69,7 +77,7 @@ class Files(QObject):
         dialogs.choose_file(self._window, "Open a table or a zip", kinds, self._open_path)
 
     def choose_project(self) -> None:
-        kinds = dialogs.name_filter("LogLog projects and models", (PROJECT_SUFFIX, "loglog"))
+        kinds = dialogs.name_filter("LogLog projects, packs and models", (PROJECT_SUFFIX, "zip", "loglog"))
         dialogs.choose_file(self._window, "Open a project or model", kinds, self._open_path)
 
     def save(self, started: Callable[[], object] = lambda: None) -> None:

@@ -71,6 +71,7 @@ def _file(window: Shell) -> Menu:
         None,
         Command("save", "&Save project", files.save, "Ctrl+S", lambda: session.source),
         Command("save as", "Save project &as…", files.save_as, "Ctrl+Shift+S", lambda: session.source),
+        Command("pack", "Pac&k for a colleague…", files.packing.pack, "", lambda: session.source),
         None,
         Command("export", "&Export model…", window.export_model, "Ctrl+E", window.can_export_model),
         Command("report", "Export rep&ort…", window.export_report, "Ctrl+R", lambda: session.dataset or lab.run),

@@ -15,6 +15,7 @@ from . import limits
 from .report import Unreadable
 
 JUNK_NAMES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "icon\r"}
+PACK_MANIFEST = "loglog-pack.json"
 SMALL_FILE = 1 << 16
 # Flags of a zip's member.
 ENCRYPTED = 0x1

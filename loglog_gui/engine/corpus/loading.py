@@ -8,7 +8,7 @@ from ..base.resources import resource
 from ..base.wording import counted
 from .builder import Collection
 from .fields import name_parts
-from .files import list_files
+from .files import PACK_MANIFEST, list_files
 from .folders import add_files
 from .formats import cache
 from .settings import SAMPLE, ImportSettings, Source
@@ -53,6 +53,8 @@ def _add(
             add_table(collection, path, settings, is_test, progress, precedent)
         else:
             with list_files(path, progress) as files:
+                if any(file.parts == (PACK_MANIFEST,) for file in files):
+                    raise LogLogError(f"“{path.name}” is a packed project. Its documents are in its folder “data”.")
                 add_files(collection, files, settings, is_test, progress)
     except OSError as error:
         raise LogLogError(f"“{name}” could not be opened: {reason_for(error)}.") from None

@@ -68,7 +68,7 @@ class Project:
     shares: ShareSettings = field(default_factory=ShareSettings)
 
 
-def _map_paths(source: Source, change: Callable[[str], str]) -> Source:
+def map_paths(source: Source, change: Callable[[str], str]) -> Source:
     path, test, labels = (
         name if name in ("", SAMPLE) else change(name) for name in (source.path, source.test, source.reading.labels)
     )
@@ -76,7 +76,7 @@ def _map_paths(source: Source, change: Callable[[str], str]) -> Source:
 
 
 def absolute(source: Source) -> Source:
-    return _map_paths(source, lambda name: str(Path(name).resolve()))
+    return map_paths(source, lambda name: str(Path(name).resolve()))
 
 
 def moved(source: Source, path: Path) -> Source:
@@ -88,16 +88,17 @@ def moved(source: Source, path: Path) -> Source:
             return str(beside) if name == source.path or beside.exists() else name
         return name
 
-    return replace(_map_paths(source, follow), path=str(path))
+    return replace(map_paths(source, follow), path=str(path))
 
 
 def _source_json(source: Source, home: Path) -> dict[str, Any]:
     """With each path also from the project's folder, so that the two can be moved together."""
     relative = {}
-    for name in filter(None, (source.path, source.test, source.reading.labels)):
+    # A packed project's paths are from its folder already.
+    for name in filter(os.path.isabs, (source.path, source.test, source.reading.labels)):
         with suppress(ValueError):  # on another drive
             relative[name] = Path(os.path.relpath(name, home)).as_posix()
-    return asdict(source) | {"relative": {name: way for name, way in relative.items() if name != SAMPLE}}
+    return asdict(source) | {"relative": relative}
 
 
 def _read_source(saved: dict[str, Any], home: Path) -> Source:
@@ -107,7 +108,7 @@ def _read_source(saved: dict[str, Any], home: Path) -> Source:
 
     settings = ImportSettings.from_json(saved["reading"]), ShapeSettings.from_json(saved["shape"])
     path, test = checked_strings([saved["path"], saved["test"]])
-    return _map_paths(Source(path, test, *settings), found)
+    return map_paths(Source(path, test, *settings), found)
 
 
 def _classifier_json(classifier: Classifier) -> dict[str, Any]:

@@ -1,0 +1,183 @@
+"""Packing a project with its data, so that it opens whole on another computer."""
+
+import os
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path, PureWindowsPath
+
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..base.release import RELEASE
+from ..base.wording import counted, listed
+from ..corpus.files import File, list_files
+from ..corpus.folders import find_split
+from ..corpus.formats.documents import suffix_of
+from ..corpus.loading import collect
+from ..corpus.report import Unreadable
+from ..corpus.settings import Source
+from ..io import packs
+from ..io.inputs import NEVER_DOCUMENTS, paths_of, stamp
+from ..io.packs import is_pack as is_pack
+from ..io.packs import unpack as unpack
+from ..io.packs import unpacked_project as unpacked_project
+from ..io.project import SUFFIX, Batch, Project, map_paths, open_project, save_project
+from ..targets.shaping import shape
+from .export import protecting
+from .predict import load_documents_for
+
+PACK_FORMATS = {packs.SUFFIX: "Project with its data"}
+NOTE_NAME = "How to open.txt"
+NOTE = """\
+This is a LogLog project, with its labels and results, and the data that it was made from.
+
+1. Install LogLog {release} or later.
+2. Unzip this pack, and keep everything in its folder together.
+3. In LogLog, choose File > Open project or model, and pick “{project}”.
+
+Or drop the zip on LogLog's window, which offers to unpack it.
+"""
+_NOT_ON_WINDOWS = re.compile(
+    r'[<>:"\\|?*\x00-\x1f]|[. ](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d)([./]|$)', re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Pack:
+    """A zip of a project and its data."""
+
+    path: Path
+    files: int  # of data
+    left_out: list[str]  # files in the data's folders that are no part of the corpus
+    warnings: list[str]
+
+
+def _missing(source: Source) -> list[str]:
+    return [str(path) for path in paths_of(source) if not os.path.exists(path)]  # noqa: PTH110 - never raises
+
+
+def _check_corpus(project: Project, progress: Progress) -> list[str]:
+    """Warnings. Without its corpus a pack would be of no use, so that is an error."""
+    source = project.source
+    if missing := _missing(source):
+        raise LogLogError(
+            f"Nothing was packed, since the project's data is missing: {listed(missing)}. "
+            "Put it back, or open the project, choose “Find the corpus…” and save."
+        )
+    corpus = shape(collect(source, progress.part(0, 0.9)), source.shape, progress.part(0.9, 1), remembered=True)
+    if corpus.fingerprint == project.fingerprint:
+        return []
+    return [
+        f"“{corpus.documents.name}” has changed since the project was saved. "
+        "It was packed as it is now, so the results will be marked as out of date."
+    ]
+
+
+def _check_batch(batch: Batch, progress: Progress) -> list[str]:
+    lost = "The predictions were packed, but will open without their texts."
+    if missing := _missing(batch.source):
+        return [
+            f"The documents last classified are missing: {listed([PureWindowsPath(m).name for m in missing])}. {lost}"
+        ]
+    with suppress(LogLogError):
+        corpus = load_documents_for(batch.predictions.model, batch.source, progress)
+        if batch.predictions.with_documents(corpus).corpus:
+            return []
+    return [f"“{Path(batch.source.path).name}” has changed since it was classified. {lost}"]
+
+
+def _places(sources: Iterable[Source]) -> dict[Path, str]:
+    """Where each file or folder goes. It keeps its name, which may be part of its documents' names."""
+    places: dict[Path, str] = {}
+    for path in dict.fromkeys(path for source in sources for path in paths_of(source)):
+        taken = {place.lower() for place in places.values()}
+        choices = (f"data{'' if number == 1 else f'-{number}'}/{PureWindowsPath(path).name}" for number in count(1))
+        places[path] = next(place for place in choices if place.lower() not in taken)
+    return places
+
+
+def _portable(project: Project, places: Mapping[Path, str]) -> Project:
+    """With every path from the project's own folder. A run may remember where the corpus once was."""
+
+    def inside(source: Source) -> Source:
+        return map_paths(source, lambda name: places.get(Path(name), f"data/{PureWindowsPath(name).name}"))
+
+    runs = tuple(replace(run, source=inside(run.source)) for run in project.runs)
+    if batch := project.batch:
+        batch = replace(batch, source=inside(batch.source), model_file=PureWindowsPath(batch.model_file).name)
+    return replace(project, source=inside(project.source), runs=runs, batch=batch, origin="", origin_digest="")
+
+
+def _layout(files: list[File]) -> object:
+    return find_split(files), any(len(file.parts) > 1 for file in files)
+
+
+def _put_folder(writer: packs.PackWriter, folder: Path, place: str, progress: Progress) -> tuple[list[str], list[str]]:
+    """The names of the files that were packed, and of those that were not, such as tables and other projects."""
+    packed, others = [], []
+    with list_files(folder, progress) as files:
+        for file in progress.each(files):
+            data = None
+            if suffix_of(file.parts[-1]) not in NEVER_DOCUMENTS:
+                with suppress(Unreadable):  # it is no document here either
+                    data = file.read()
+            if data is None:
+                others.append(file)
+            else:
+                writer.put("/".join((place, *file.parts)), data)
+                packed.append(file)
+    if _layout(packed) != _layout(files):  # their folders decide how the rest is read, so empty files stand in
+        for file in others:
+            writer.put("/".join((place, *file.parts)), b"")
+    return ["/".join((place, *f.parts)) for f in packed], ["/".join((folder.name, *f.parts)) for f in others]
+
+
+def _name_warnings(names: list[str]) -> list[str]:
+    uses = Counter(map(str.lower, names))
+    if not (awkward := [name for name in names if uses[name.lower()] > 1 or _NOT_ON_WINDOWS.search(name)]):
+        return []
+    return [
+        f"{counted(len(awkward), 'file has a name', 'files have names')} that Windows or macOS may not keep: "
+        f"{listed(awkward, 3)}. If your colleague uses either, rename the files, save and pack again."
+    ]
+
+
+def _put_project(writer: packs.PackWriter, project: Project, name: str, progress: Progress) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        save_project(project, Path(folder, name), progress.part(0, 0.8))
+        writer.copy(name, Path(folder, name), progress.part(0.8, 1))
+
+
+def pack_project(file: Path, output: Path, progress: Progress) -> Pack:
+    """Packs the project as it was last saved."""
+    project = open_project(file, progress.part(0, 0.05))
+    batch = project.batch if project.batch and project.batch.source != project.source else None
+    sources = [project.source, *([batch.source] if batch else [])]
+    places = _places(sources)
+    name = f"{packs.portable_stem(file)}.{SUFFIX}"
+    with protecting([file, *places], [output], [packs.SUFFIX]):
+        stamps = [stamp(source, progress.part(0.05, 0.05)) for source in sources]
+        warnings = _check_corpus(project, progress.part(0.05, 0.4))
+        warnings += _check_batch(batch, progress.part(0.4, 0.5)) if batch else []
+        packed, left_out = [], []
+        progress.report(0.5, f"Packing {output.name}")
+        with packs.writing_pack(output, name) as writer:
+            _put_project(writer, _portable(project, places), name, progress.part(0.5, 0.6))
+            for (path, place), step in zip(places.items(), progress.part(0.6, 1).steps(len(places)), strict=True):
+                if path.is_dir():
+                    inside, others = _put_folder(writer, path, place, step)
+                    packed += inside
+                    left_out += others
+                elif path.is_file():
+                    writer.copy(place, path, step)
+                    packed.append(place)
+            warnings += _name_warnings(packed)
+            note = "\n".join([NOTE.format(release=RELEASE, project=name), *(f"Note: {each}\n" for each in warnings)])
+            writer.put(NOTE_NAME, note.replace("\n", "\r\n").encode("utf-8-sig"))
+            if stamps != [stamp(source, progress.part(1, 1)) for source in sources]:
+                raise LogLogError("Nothing was packed, since the data changed meanwhile. Try again.")
+    return Pack(output, len(packed), left_out, warnings)
