@@ -14,6 +14,7 @@ from .shaped import ShapedCorpus
 from .targets import UNLABELLED
 
 TINY_CLASS = 5
+FAR_STEP = 2 / 3  # of the whole scale, between its end and the next step
 
 
 def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[Remark]:
@@ -25,6 +26,7 @@ def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[R
         *_alike_classes(corpus),
         *_tiny_classes(corpus),
         *_codes_with_commas(corpus),
+        *_far_steps(corpus),
         *_unlabelled(corpus),
         *_duplicates(corpus),
     ]
@@ -76,6 +78,18 @@ def _codes_with_commas(corpus: ShapedCorpus) -> Iterator[Remark]:
     if scheme.is_several and (codes := list(filter(may_be_two, scheme.outputs))) and not corpus.documents.columns.codes:
         reason = f"The comma in {listed(codes)} is taken as part of a code's name."
         yield Remark(corpus.documents.name, reason, "If it parts two codes, write a semicolon.", notable=True)
+
+
+def _far_steps(corpus: ShapedCorpus) -> Iterator[Remark]:
+    """Such as 99 for no answer, or the sum in a last row, either of which would drag every mean."""
+    scheme = corpus.targets.scheme
+    if len(values := scheme.values) < 4 or scheme.task.scale:
+        return
+    span = values[-1] - values[0]
+    for end, neighbour in ((0, 1), (-1, -2)):
+        if abs(values[end] - values[neighbour]) > FAR_STEP * span:
+            reason = f"The rating “{scheme.labels[end]}” lies far from the others."
+            yield Remark(corpus.documents.name, reason, "If it is no rating, leave it out (--exclude).", notable=True)
 
 
 def _unlabelled(corpus: ShapedCorpus) -> Iterator[Remark]:

@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from ..base.tasks import RATING, SEVERAL, codes_in, in_class_order
 from ..corpus import limits
 from ..corpus.fields import key_of
-from ..corpus.tables.names import RATING_WORDS, words_of
+from ..corpus.tables.names import MISSING, RATING_WORDS, words_of
 from .codes import list_items, read_codes
-from .ratings import MISSING, number_in
+from .ratings import number_in
 from .task import Task
 
 MOST_CELLS = 2000  # different ones that are looked at
 FEWEST_STEPS = 3
+STRAY_SHARE = 0.1  # of a rating's cells may be no number
 _SAYS_RATING = re.compile(r"star|[★⭐/]|out of", re.IGNORECASE)
 _UNORDERED_NAMES = frozenset(("class", "category", "topic", "genre", "code", "theme", "type", "group", "cluster"))
 _MIDDLE = ("neutral", "neither", "undecided", "mixed", "medium", "moderate", "average", "fair", "ok", "okay")
@@ -81,9 +82,13 @@ def _is_several(cells: list[str]) -> bool:
 
 def propose_task(cells: Iterable[str], name: str) -> Task:
     """`name` is the column's."""
-    distinct = [cell for cell, _ in Counter(cells).most_common(MOST_CELLS) if key_of(cell) not in MISSING]
-    if all(map(number_in, distinct)):
-        return Task(RATING) if _is_rating(distinct, name) else Task()
+    uses = {cell: size for cell, size in Counter(cells).most_common(MOST_CELLS) if key_of(cell) not in MISSING}
+    distinct = list(uses)
+    numbers = list(filter(number_in, distinct))
+    if sum(uses[cell] for cell in numbers) >= (1 - STRAY_SHARE) * sum(uses.values()) and _is_rating(numbers, name):
+        return Task(RATING)
+    if numbers == distinct:
+        return Task()
     keys = set(map(key_of, distinct))
     scale = _usual_order(cell.strip() for cell in reversed(distinct))  # the commonest spelling wins
     is_sentiment = keys <= {"negative", "positive", *_MIDDLE}  # by custom, classes

@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from ..base.errors import LogLogError
 from ..corpus.fields import key_of
+from ..corpus.tables.names import MISSING
 
-MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "-"))  # as statistics programs write an empty cell
-_NUMBER = r"[+-]?\d{1,9}(?:\.\d{1,20}|,\d{1,2})?"  # 1,000 may be one or a thousand
+_NUMBER = r"[+-]?\d{1,9}(?:\.\d{1,20}|,\d{1,2})?(?:e[+-]0\d)?"  # 1,000 may be one or a thousand
 _UNIT = r"(?:[ -]?(?:stars?|points?|pts?|sterne?|étoiles?|estrellas?|stell[ae]|[*★⭐%]))?"
 _RATING = re.compile(
     rf"(?P<number>{_NUMBER}){_UNIT}(?: ?(?:/|out of|of|von|sur|de) ?(?P<top>\d{{1,3}})(?:[.,]0)?{_UNIT})?"

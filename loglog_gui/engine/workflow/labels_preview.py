@@ -13,7 +13,7 @@ from ..corpus.settings import ShapeSettings
 from ..corpus.tables.grid import Grid
 from ..corpus.tables.header import cell_at
 from ..corpus.tables.layout import Layout
-from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, words_of
+from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, hints_at_labels, words_of
 from ..corpus.tables.ticks import LabelColumns, tick_columns
 from ..targets.naming import NOUNS, name_sizes, read_labels
 from ..targets.proposing import known_order, propose_task
@@ -43,7 +43,9 @@ def likelier_labels(layout: Layout) -> str:
         if words_of(name) & (CODE_WORDS | RATING_WORDS) and propose_task(layout.cells(column), name).kind != CLASSES:
             return "" if column == layout.label else name
     ticks = tick_columns(layout, others)
-    is_one_of_them = len(ticks) > 1 and (layout.label is None or layout.label in ticks)
+    # Two columns such as label_included and label_abstract are more often two decisions than two codes.
+    fewest = 3 if layout.label is not None and hints_at_labels(layout.names[layout.label]) else 2
+    is_one_of_them = len(ticks) >= fewest and (layout.label is None or layout.label in ticks)
     return as_setting([layout.names[column] for column in ticks], layout.names) if is_one_of_them else ""
 
 

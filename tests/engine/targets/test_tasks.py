@@ -6,11 +6,14 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 import loglog_gui
 from loglog_gui.engine.base.errors import LogLogError
+from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus import limits
+from loglog_gui.engine.corpus.settings import ImportSettings
 from loglog_gui.engine.targets.codes import read_codes
 from loglog_gui.engine.targets.proposing import propose_task, proposed_order
 from loglog_gui.engine.targets.ratings import read_ratings
 from loglog_gui.engine.targets.task import Scheme, Task
+from loglog_gui.engine.workflow.tables import propose_reading
 from tests.documents import as_csv
 from tests.support import refusal, result, run, write_folder
 
@@ -76,7 +79,7 @@ def test_a_slash_or_a_comma_may_lie_inside_a_code():
 
 
 def test_one_step_however_it_is_typed():
-    cells = ["4", "4.0", "4,0", "4 stars", "4/5", "4 out of 5", "★★★★☆", "4 = agree", "Agree (4)"]
+    cells = ["4", "4.0", "4.00e+00", "4,0", "4 stars", "4/5", "4 out of 5", "★★★★☆", "4 = agree", "Agree (4)"]
     assert read_ratings([*cells, "N/A"], ()) == ["4"] * len(cells) + [""]
     with pytest.raises(LogLogError, match="different scales"):
         read_ratings(["4/5", "4/10"], ())
@@ -116,6 +119,12 @@ def test_ratings_are_ordered_merged_and_left_out(table):
     assert labels_of(path, task="rating", rename=["unsure=2.0", "9=10"]) == ["10", "2", "10", "2", "2", None]
 
 
+@pytest.mark.parametrize(("extra", "is_far"), [("99", True), ("-99", True), ("7", False)])
+def test_a_step_far_from_the_rest_is_reported(table, extra, is_far):
+    warnings = loglog_gui.load_corpus(table([*"12345", extra]), task="rating").warnings
+    assert warnings == [f"t.csv: The rating “{extra}” lies far from the others."] * is_far
+
+
 def test_a_worded_scale_must_hold_every_step_once(table):
     path = table(["high", "LOW", "mid"])
     assert loglog_gui.load_corpus(path, task="rating", scale=["low", "mid", "high"]).classes == ("low", "mid", "high")
@@ -124,7 +133,7 @@ def test_a_worded_scale_must_hold_every_step_once(table):
     assert "scale is not used" in run("inspect", path, "--scale", "low,mid,high")[1]
 
 
-@pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("1.0", "0.0"), ("TRUE", "false"), ("Yes", "No"), ("x", "")])
+@pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("1.0", "0.00e+00"), ("TRUE", "false"), ("Yes", "No"), ("x", "")])
 def test_a_column_for_each_code(table, yes, no):
     path = table([(yes, no), (yes, yes), (no, yes), (no, no)], ("food", "price"))
     settings = {"label_column": ["food", "price"], "task": "several", "empty": "none"}
@@ -137,6 +146,22 @@ def test_test_documents_follow_the_columns_of_codes_by_name(table):
     train = table([("1", "0"), ("1", "1")], ("food", "price"))
     test = table([("1", "0")], ("Price", "food"), "test.csv")
     assert labels_of(train, test=test, label_column="food,price", task="several")[-1] == "price"
+
+
+def proposed_labels(path):
+    proposal = propose_reading(path, ImportSettings(), (), None, Progress())
+    return proposal.layout.label_names, proposal.labels
+
+
+def test_the_columns_of_codes_that_are_proposed(table):
+    rows = [("1", "0", "yes"), ("1", "1", "yes"), ("0", "1", "yes")] * 4
+    names, labels = proposed_labels(table([*rows, ("NA", "NA", "yes")], ("food", "price", "consent")))
+    assert (names, labels.has_empty) == (("food", "price"), True)
+    names, labels = proposed_labels(table([*rows, ("l", "0", "yes")], ("food", "price", "consent")))
+    assert names == ("food", "price")
+    assert "Row 14 has “l” in the column “food”" in labels.problem
+    names, labels = proposed_labels(table(rows, ("label_included", "label_abstract", "consent")))
+    assert (names, labels.shape.task) == (("label_included",), "classes")
 
 
 def test_a_cell_that_is_neither_yes_nor_no_is_named(table):
@@ -155,6 +180,7 @@ def test_a_cell_that_is_neither_yes_nor_no_is_named(table):
         (["comp.sys/mac", "rec/autos"], "label", Task()),
         (["1", "3", "5", ""], "Star rating", Task("rating")),
         (list("12345"), "label", Task("rating")),
+        ([*"12345" * 4, "#DIV/0!"], "label", Task("rating")),
         (list("12345"), "topic", Task()),
         (list("0123"), "label", Task()),
         (list("01"), "score", Task()),
@@ -189,6 +215,7 @@ def test_classes_stay_the_default_but_not_silently(table, cells, task):
         ("sent", ["2024-01-31", "2024-02-01"]),
         ("sent", ["31/01/2024", "01/02/2024"]),
         ("sent", ["2024-01-31 10:00:00", "2024-02-01 11:30:00"]),
+        ("Date", ["45304", "45305"]),
         ("Year", ["2023", "2024"]),
     ],
 )

@@ -23,6 +23,7 @@ CODE_NAMES = ("code", "codes", "coded", "tag", "theme", "decision", "include", "
 # Words in the name of a column that holds several codes, or a rating.
 CODE_WORDS = frozenset(("codes", "tags", "themes", "topics", "categories", "aspects", "labels"))
 RATING_WORDS = frozenset(("rating", "ratings", "star", "stars", "score", "grade", "satisfaction", "bewertung"))
+MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "-"))  # as statistics programs write an empty cell
 DATE_WORDS = frozenset(("date", "year", "day", "time", "datum", "jahr", "année", "fecha", "año"))
 # Words in the name of a column that may belong with the text.
 COMPANION_WORDS = frozenset(

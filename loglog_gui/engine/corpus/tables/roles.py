@@ -107,9 +107,11 @@ def _with_fewest_values(frame: Frame, among: Iterable[int]) -> list[int]:
 
 
 def _holds_dates(frame: Frame, column: int) -> bool:
-    """Four digits may be a code, so they are a year only where the column's name says so."""
+    """A number may be a code, so it is a year or a spreadsheet's day only where the column's name says so."""
     cells = frame.cells(column)[:DATES_TRIED]
     is_named = bool(words_of(frame.names[column]) & DATE_WORDS)
+    if is_named and all(NUMERIC.fullmatch(cell) and len(cell) >= len("1999") for cell in cells):
+        return True
     readings = [read_date(without_time(cell)) for cell in cells]
     return 2 * sum(each is not None and (is_named or each.finest != YEAR) for each in readings) > len(cells)
 

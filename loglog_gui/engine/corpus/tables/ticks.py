@@ -1,6 +1,7 @@
 """Labels spread over several columns: a column of yes or no for each code, or a first code, a second and so on."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
@@ -8,22 +9,34 @@ from ...base.errors import LogLogError
 from ...base.tasks import SEPARATOR
 from ..fields import key_of
 from .header import Frame
+from .names import MISSING
 
 YES = frozenset(("1", "yes", "y", "true", "t", "x", "✓", "✔", "checked", "ja", "wahr", "oui", "vrai", "sí", "si"))
 NO = frozenset(("0", "no", "n", "false", "f", "-", "unchecked", "nein", "falsch", "non", "faux"))
+_UNANSWERED = MISSING - NO
+MANY_TICKS = 10
+_EXPONENT = re.compile(r"(?:\.0+)?e\+00$")  # as NumPy saves 0 and 1
 
 
 @lru_cache(4096)
 def _tick(cell: str, name: str) -> bool | None:
     """Survey tools tick a column with its own name."""
-    key = key_of(cell)
+    key = _EXPONENT.sub("", key_of(cell))
     return True if key in YES or key == key_of(name) else False if key in NO or not key else None
 
 
+def _holds_ticks(frame: Frame, column: int) -> bool:
+    """One slip does not hide a code: `LabelColumns` will name it."""
+    cells = [cell for cell in frame.cells(column) if key_of(cell) not in _UNANSWERED]
+    ticks = [_tick(cell, frame.names[column]) for cell in cells]
+    slips = 1 if len(ticks) >= MANY_TICKS else 0
+    answered = len(frame.body) - (len(frame.cells(column)) - len(cells))
+    return 0 < ticks.count(True) < answered and ticks.count(None) <= slips
+
+
 def tick_columns(frame: Frame, among: Iterable[int]) -> list[int]:
-    """Those with nothing but yes and no, and some yes."""
-    ticks = {column: {_tick(cell, frame.names[column]) for cell in set(frame.cells(column))} for column in among}
-    return [column for column, found in ticks.items() if True in found and None not in found]
+    """Those of yes and no, with some of each."""
+    return [column for column in among if _holds_ticks(frame, column)]
 
 
 class LabelColumns:
@@ -32,14 +45,17 @@ class LabelColumns:
     def __init__(self, frame: Frame, columns: Sequence[int], names: Sequence[str] = ()) -> None:
         self._columns = columns
         self._names = names or [frame.names[column] for column in columns]
-        ticks = [_tick(cell, frame.names[column]) for column in columns for cell in frame.cells(column)]
+        filled = ((cell, frame.names[column]) for column in columns for cell in frame.cells(column))
+        ticks = [_tick(cell, name) for cell, name in filled if key_of(cell) not in _UNANSWERED]
         self._are_ticks = 2 * ticks.count(None) <= len(ticks)
 
     def label(self, row: Sequence[str] | Mapping[int, str], where: str) -> str:
         cells = [row[column] for column in self._columns]
         if len(cells) == 1:
             return cells[0]
-        if not self._are_ticks or not any(map(str.strip, cells)):
+        if {key_of(cell) for cell in cells} <= _UNANSWERED:
+            return ""
+        if not self._are_ticks:
             return SEPARATOR.join(filter(str.strip, cells))
         ticks = list(map(_tick, cells, self._names))
         if None in ticks:
