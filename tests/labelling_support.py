@@ -1,10 +1,13 @@
 """Label books made to order."""
 
+import numpy as np
+
 from loglog_gui.engine.base.progress import Progress
+from loglog_gui.engine.base.tasks import label_for
 from loglog_gui.engine.targets.book import LabelBook
 from loglog_gui.engine.targets.edits import LabelLog
 from loglog_gui.engine.targets.marks import Choice
-from tests.support import dataset_of, topic_files
+from tests.support import FILLER, TOPICS, dataset_of, topic_files
 
 
 def book_of(dataset, log=None, seed=0):
@@ -23,3 +26,22 @@ def pile(per_class=40, seed=0):
     """A dataset with no labels, and the true ones."""
     files = topic_files(per_class, seed)
     return dataset_of(list(files.values())), [name.partition("/")[0] for name in files]
+
+
+def _post(topics, rng):
+    words = [*rng.choice(FILLER, 14), *(word for topic in topics for word in rng.choice(TOPICS[topic].split(), 3))]
+    return " ".join(rng.permutation(words))
+
+
+def coded_posts(count=120, seed=0):
+    """Texts with their sets of codes. A quarter have none."""
+    rng = np.random.default_rng(seed)
+    sets = [[topic for topic in TOPICS if rng.random() < 0.37] for _ in range(count)]
+    return {_post(codes, rng): label_for(codes) for codes in sets}
+
+
+def rated_posts(count=120, seed=0):
+    """Texts with a rating from 1 to 5: the higher, the more of the sky and the less of the sea."""
+    rng = np.random.default_rng(seed)
+    stars = rng.integers(1, 6, count).tolist()
+    return {_post(["sky"] * (each - 1) + ["sea"] * (5 - each), rng): str(each) for each in stars}

@@ -34,8 +34,6 @@ SHORT_BYTES = 400  # of a document that is read at a glance
 MOST_CELL_CHARACTERS = 600
 EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", "first_label", "second_label")
 KEYS = "1234567890"
-
-
 BASELINES = {
     CLASSES: "Always choosing the commonest class gives {}.",
     SEVERAL: "Micro F1 weighs codes missed and codes wrongly given. The same codes for all give {} at best.",
@@ -233,12 +231,21 @@ def chance_text(chance: float) -> str:
 
 
 def keys_of(sheet: LabelSheet) -> list[str]:
-    """The key for each class, code or step; empty where it has none. A step that is a digit has that digit."""
+    """The key for each class, code or step; empty where it has none.
+
+    A step that is a digit has that digit, unless another begins with it: typing 10 must not give 1, and then 0.
+    """
     numbers = [number_in(step) for step in sheet.outputs] if sheet.scheme.is_rating else []
-    if all(numbers) and set(numbers) & set(KEYS):
-        ten = "" if "0" in numbers else "0"
-        return [number if len(number) == 1 else ten if number == "10" else "" for number in numbers]
+    if numbers and all(numbers):
+        firsts = [number[0] for number in numbers]
+        return [number if firsts.count(number) == 1 else "" for number in numbers]
     return [KEYS[place : place + 1] for place in range(len(sheet.outputs))]
+
+
+def is_slip(key: str, sheet: LabelSheet) -> bool:
+    """Whether a key that gives nothing is a digit which could not begin a step either."""
+    could_be_step = not sheet.task.scale or any(number_in(step).startswith(key) for step in sheet.outputs)
+    return key in KEYS and bool(sheet.outputs) and not (sheet.scheme.is_rating and could_be_step)
 
 
 def scale_from(typed: str) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from ...engine.base.tasks import CLASSES, NO_CODE, RATING, SEVERAL
 from ...engine.base.wording import counted
 from ...engine.targets.sheet import LabelSheet
 from ...engine.targets.tagging import NOUNS
+from ...engine.targets.task import Task
 from ...engine.views.labelling import chance_text, classes_matching, is_new_class, keys_of
 from ...engine.workflow.state.loop import LoopState
 from .. import theme
@@ -65,13 +66,11 @@ class ClassList(QTreeWidget):
         self.setObjectName("classes")
         self.setAccessibleName("Classes")
         self.setColumnCount(3)
-        self.setHeaderLabels(["Code", "Given", "Chance"])
+        self.setHeaderLabels(["Code", "", "Chance"])
         self.header().swapSections(SIZE, CHANCE)
         self.header().setSectionsMovable(False)
-        helps = {SIZE: "The documents that have it", CHANCE: "The model's chance that it applies to this document"}
-        for place, help in helps.items():
-            self.headerItem().setTextAlignment(place, RIGHT)
-            self.headerItem().setToolTip(place, tip(help))
+        self.headerItem().setTextAlignment(CHANCE, RIGHT)
+        self.headerItem().setToolTip(CHANCE, tip("The model's chance that it applies to this document"))
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setAllColumnsShowFocus(True)
@@ -161,27 +160,29 @@ class ClassPanel(QWidget):
             return
         if self._listed != (listed := (sheet.outputs, sheet.task, self._typed)):
             self._listed = listed
-            self._name_parts(sheet.task.kind)
+            self._name_parts(sheet.task)
             self._fill(sheet)
         sizes = dict(zip(sheet.outputs, sheet.output_sizes().tolist(), strict=True))
         for name, item in self._items.items():
             if sizes[name] != self._sizes.get(name):
                 item.setText(SIZE, f"{sizes[name]:,}")
+                item.setToolTip(SIZE, f"Given to {counted(sizes[name], 'document')}")
         self._sizes = sizes
         is_several = sheet.scheme.is_several
-        widest = self.fontMetrics().horizontalAdvance(f"{max(sizes.values(), default=0):,}") + 22
-        self.list.setColumnWidth(SIZE, max(widest, self.list.header().sectionSizeHint(SIZE) if is_several else 0))
+        self.list.setColumnWidth(SIZE, self.fontMetrics().horizontalAdvance(f"{max(sizes.values(), default=0):,}") + 22)
         uncoded = int(sheet.class_sizes()[sheet.classes.index(NO_CODE)]) if is_several else 0
         self.uncoded.setText(f"No code applies to {counted(uncoded, 'document')}.")
         self.uncoded.setVisible(bool(uncoded))
         self.show_suggestion()
 
-    def _name_parts(self, kind: str) -> None:
+    def _name_parts(self, task: Task) -> None:
+        kind = task.kind
         one, many = NOUNS[kind]
+        verbs = "find" if task.scale else "find or add"
         self.title.setText("Scale" if kind == RATING else many.capitalize())
         self.list.setAccessibleName(self.title.text())
-        self.box.setAccessibleName(f"Find or add a {one}")
-        self.box.setPlaceholderText(f"Type to find or add a {one}")
+        self.box.setAccessibleName(f"{verbs.capitalize()} a {one}")
+        self.box.setPlaceholderText(f"Type to {verbs} a {one}")
         self.edit.setAccessibleName(f"Add, rename, merge or remove {many}")
         self.edit.setToolTip(tip(self.edit.accessibleName()))
         self.first_step.setText(FIRST_STEPS[kind])

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ...engine.base.tasks import NO_CODE, label_for
+from ...engine.base.tasks import NO_CODE, codes_in, label_for
+from ...engine.base.wording import counted
 from ...engine.targets.sheet import LabelSheet
 from ...engine.text.excerpt import Marked
 from ...engine.views.labelling import are_short, document_name, other_columns, why_shown
@@ -19,7 +20,7 @@ LONG_TEXT, SHORT_TEXT = 1.25, 1.75  # times the window's font
 HIT_COLOURS = (4, 1)
 FAINTEST = 0.2  # of the strongest word's tint: with every word tinted, the text is hard to read
 NAME_WIDTH = 230  # pixels, of a class's name on a button
-CODES_WIDTH = 130  # two such buttons are on show at once
+CODES_WIDTH = 140  # two such buttons are on show at once
 NOTHING = "No code applies"
 
 
@@ -126,6 +127,8 @@ class DocumentView(QWidget):
     def _name(self, widget: QPushButton, text: str, name: str, help: str, width: int) -> None:
         if name:
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, width)
+            if short != name and widget in (self.confirm, self.tick) and len(codes := codes_in(name)) > 1:
+                short = counted(len(codes), "code")
             widget.setText(unmarked(text.format(short)))
             widget.setToolTip(tip(help.format(name)))
         widget.setVisible(bool(name))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
-from ...engine.views.labelling import KEYS, keys_of, last_change
+from ...engine.views.labelling import is_slip, keys_of, last_change
 from ...engine.workflow.state.loop import LoopState
 from ...engine.workflow.state.places import DocumentTarget, Place
 from ..guard import guarded
@@ -214,8 +214,8 @@ class LabelPage(Page):
         elif typed in (keys := keys_of(loop.sheet)):
             if is_new:
                 self._choose(loop.sheet.outputs[keys.index(typed)])
-        elif typed in KEYS and keys and (loop.sheet.task.scale or not loop.sheet.scheme.is_rating):
-            pass  # a slip of the finger, unless it could be a new step
+        elif is_slip(typed, loop.sheet):
+            pass
         elif loop.queue is Choice.SEARCH and not loop.current:  # with nothing to label, it is another search
             self.queues.start_search()
             self.queues.query.insert(typed)

@@ -46,8 +46,13 @@ class TaskChooser(QWidget):
 
     def _choose(self, kind: str) -> None:
         if self._shown and kind != self._shown.kind:
-            self._loop.choose_task(Task(kind, USUAL_SCALE if kind == RATING else ()))
+            self._loop.choose_task(Task(kind, USUAL_SCALE if kind == RATING else ()), self._hand_back)
         self.left.emit()
+
+    def _hand_back(self) -> None:
+        """The steps have their keys only now."""
+        if self.isVisible() and not self.scale.hasFocus():
+            self.left.emit()
 
     def _take_scale(self) -> None:
         if self.scale.isModified() and self._loop.can_choose_task:

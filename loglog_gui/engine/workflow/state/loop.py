@@ -360,10 +360,10 @@ class LoopState:
         sheet = self.sheet
         return sheet is not None and not sheet.is_known.any() and bool(sheet.task.scale or not sheet.outputs)
 
-    def choose_task(self, task: Task) -> None:
+    def choose_task(self, task: Task, then: Callable[[], object] | None = None) -> None:
         if source := self.session.source:
             shape = source.shape.replace(task=task.kind, scale=task.scale)
-            self.session.rework(replace(source, shape=shape))
+            self.session.rework(replace(source, shape=shape), then=then)
 
     def skip(self) -> None:
         if self.current and self.current.chosen is Choice.BY_HAND:  # it was only visited

@@ -1,0 +1,218 @@
+"""Labelling with several codes and with ratings, by real keys and clicks."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from sklearn.metrics import cohen_kappa_score
+
+from loglog_gui.engine.base.tasks import codes_in
+from tests.labelling_support import coded_posts, rated_posts
+from tests.ui.labeller import Labeller, read_table, write_posts, write_table
+from tests.ui.test_labels_in_tables import choose, label_as
+
+Key = Qt.Key
+CODES = coded_posts()
+STARS = rated_posts()
+
+
+class Coder(Labeller):
+    @property
+    def ticked(self):
+        listed = self.page.classes.list
+        items = map(listed.topLevelItem, range(listed.topLevelItemCount()))
+        return [item.text(0) for item in items if item.checkState(0) == Qt.CheckState.Checked]
+
+    def label(self, count):
+        for _ in range(count):
+            known = self.loop.sheet.outputs
+            codes = codes_in(CODES[self.text])
+            self.keys(*(str(known.index(code) + 1) if code in known else f"{code}\n" for code in codes), "\n")
+
+
+class Rater(Labeller):
+    def label(self, count):
+        for _ in range(count):
+            self.keys(STARS[self.text])
+
+
+@pytest.fixture
+def coder(user, tmp_path):
+    coder = Coder(user, write_posts(tmp_path / "posts.csv", CODES))
+    user.click("Any number of codes")
+    return coder
+
+
+@pytest.fixture
+def rater(user, tmp_path):
+    rater = Rater(user, write_posts(tmp_path / "posts.csv", STARS))
+    user.click("A rating on a scale")
+    return rater
+
+
+def import_second(pile, path, rows):
+    pile.more("Import a second person's labels")
+    pile.user.name_file(write_table(path, [("text", "label"), *rows]))
+    if pile.dialog:
+        pile.user.click("Open", within=pile.dialog)
+
+
+def export(pile, path):
+    pile.user.click("Export labels…")
+    pile.user.name_file(path)
+    return read_table(path)
+
+
+def test_codes_are_ticked_then_confirmed_and_undone(coder):
+    page, first = coder.page, coder.text
+    coder.keys("price\n", "food\n")
+    assert (coder.text, coder.given, coder.ticked) == (first, {}, ["price", "food"])
+    assert page.document.confirm.text() == "Enter:  food; price"
+    coder.hold(Key.Key_Return)
+    second = coder.text
+    assert (coder.ticked, page.document.confirm.text()) == ([], "Enter:  No code applies")
+    coder.keys("\n")
+    third = coder.text
+    coder.keys("1", "2", "7", "FOOD\n")
+    coder.click_class(0)
+    coder.click_class(1)
+    coder.user.click(page.document.confirm)
+    assert coder.given == {first: "food; price", second: "none", third: "food"}
+    assert coder.classes == [("price", "1"), ("food", "2")]
+    assert page.classes.uncoded.text() == "No code applies to 1 document."
+    assert not page.classes.task.isVisible()
+    coder.keys("1")
+    coder.shortcut("Ctrl+Z")
+    assert (coder.text, coder.ticked, len(coder.given)) == (third, [], 2)
+    coder.shortcut("Ctrl+Shift+Z")
+    assert coder.given[third] == "food"
+
+
+@pytest.mark.parametrize(("name", "words"), [("a; b", "semicolon"), ("None", "no code applies")])
+def test_a_name_that_would_read_as_something_else_is_refused(coder, name, words):
+    coder.keys(f"{name}\n")
+    assert words in coder.user.problem
+    assert (coder.classes, coder.given) == ([], {})
+
+
+def test_renaming_merging_and_removing_a_code_reach_every_set(coder):
+    first = coder.text
+    coder.keys("price\n", "cost\n", "food\n", "\n", "2")
+    coder.shortcut("F2")
+    dialog, user = coder.dialog, coder.user
+    user.choose(dialog.subject, "cost")
+    user.choose(dialog.other, "price")
+    user.click(dialog.merge)
+    user.type(dialog.name, "value", enter=True)
+    assert (coder.given, coder.ticked) == ({first: "food; value"}, ["value"])
+    user.choose(dialog.subject, "food")
+    user.click(dialog.remove)
+    assert coder.given == {first: "value"}
+    user.click("Close", within=dialog)
+    for _ in range(3):
+        user.click("Undo")
+    assert coder.given == {first: "cost; food; price"}
+
+
+def test_an_afternoon_of_coding(coder, tmp_path):
+    page, user = coder.page, coder.user
+    coder.label(30)
+    while not page.document.tick.isVisible():
+        coder.label(1)
+    likely = {code for code, chance in coder.loop.chances.items() if chance > 0.5}
+    assert coder.ticked == []
+    coder.keys(" ")
+    assert set(coder.ticked) == likely != set()
+    coder.keys(Key.Key_Right)
+    assert coder.given.items() <= CODES.items()
+    user.until(lambda: page.progress.interval.text().startswith("micro F1"))
+
+    coder.queue("Most likely to have one code")
+    user.choose(page.queues.sought, "sky")
+    assert "sky" in CODES[coder.text]
+
+    ours = coder.given
+    theirs = {text: "SKY, farm" if place % 4 == 0 else label for place, (text, label) in enumerate(ours.items())}
+    import_second(coder, tmp_path / "theirs.csv", [(text, cell.replace(";", ",")) for text, cell in theirs.items()])
+    for code in ("farm", "sea", "sky"):
+        kappa = cohen_kappa_score(*([code in label.lower() for label in each.values()] for each in (ours, theirs)))
+        assert f"{code}: {kappa:.2f} (" in page.progress.agreement.text()
+    user.click(page.progress.settle)
+    disputed = coder.text
+    assert "The second person gave “farm; sky”" in page.document.why.text()
+    assert sorted(coder.ticked) == list(codes_in(ours[disputed]))
+    agreed = page.progress.agreement.text()
+    coder.keys("1", "\n")
+    assert page.progress.agreement.text() == agreed
+
+    rows = export(coder, tmp_path / "out.csv")
+    assert {row["text"]: row["final_label"] for row in rows if row["given_by"] == "user"} == coder.given
+    assert np.mean([row["final_label"] == CODES[row["text"]] for row in rows if row["given_by"] == "model"]) > 0.6
+    mine = coder.given
+    again = Coder(user, tmp_path / "out.csv")
+    assert (again.given, again.loop.sheet.outputs) == (mine, ("farm", "sea", "sky"))
+    again.loop.visit(next(place for place, row in enumerate(rows) if row["first_label"]))
+    assert "_label" not in again.page.document.columns.text()
+
+
+def test_a_table_toggles_a_code(coder):
+    user, sheet = coder.user, lambda: coder.loop.sheet
+    coder.keys("food\n", "price\n")
+    documents = user.page("corpus").documents
+    user.pick(documents.view, 0)
+    for name, label in (("food", "food"), ("price", "food; price"), ("food", "price")):
+        label_as(user, documents.label_as, name)
+        assert sheet().label(0) == label
+    user.click(documents.label_as, wait=False)
+    choose(user, "No code applies")
+    assert sheet().label(0) == "none"
+
+
+@pytest.mark.parametrize(
+    ("scale", "typed"),
+    [
+        ("", {"4": "4", "75": "5"}),
+        ("poor, fair, good", {"3": "good", "fa\n": "fair"}),
+        ("0-10", {"0": "0", "10\n": "10", "1\n": "1", "9": "9"}),
+        ("-1 to 1", {"-1\n": "-1", "1": "1"}),
+        ("15, 25, 35", {"25\n": "25"}),
+    ],
+)
+def test_a_scale_is_named_and_its_steps_are_typed(rater, scale, typed):
+    if scale:
+        rater.keys()  # makes the window the active one
+        rater.user.type(rater.page.classes.task.scale, scale, enter=True)
+    for keys, step in typed.items():
+        text = rater.text
+        rater.keys(keys)
+        assert rater.given[text] == step
+    assert len(rater.given) == len(typed)
+    for _ in typed:
+        rater.user.click("Undo")
+    rater.user.click("One class")
+    assert (rater.given, rater.classes) == ({}, [])
+
+
+def test_a_bad_scale_is_refused_and_the_old_one_stays(rater):
+    chooser = rater.page.classes.task
+    for scale, words in (("good", "two steps"), ("good, Good", "twice")):
+        rater.user.type(chooser.scale, scale, enter=True)
+        assert words in chooser.refusal.text.text()
+    assert [name for name, _ in rater.classes] == list("12345")
+
+
+def test_an_afternoon_of_rating(rater, tmp_path):
+    page, user = rater.page, rater.user
+    rater.label(25)
+    rater.reach_suggestion()
+    user.until(lambda: page.progress.interval.text().startswith("mean error"))
+    ours = rater.given
+    theirs = {text: 6 - int(step) if place % 4 == 0 else int(step) for place, (text, step) in enumerate(ours.items())}
+    import_second(rater, tmp_path / "theirs.csv", [(text, f"{step}.0") for text, step in theirs.items()])
+    mine = list(map(int, ours.values()))
+    kappa = cohen_kappa_score(mine, list(theirs.values()), labels=range(1, 6), weights="quadratic")
+    assert f"quadratic weights is {kappa:.2f} (" in page.progress.agreement.text()
+    user.click(page.progress.settle)
+    gaps = {text: abs(int(step) - theirs[text]) for text, step in ours.items()}
+    assert gaps[rater.text] == max(gaps.values())
+    rows = export(rater, tmp_path / "out.csv")
+    assert np.mean([abs(int(row["model_label"]) - int(STARS[row["text"]])) for row in rows]) < 0.8
