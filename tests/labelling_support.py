@@ -1,5 +1,7 @@
 """Label books made to order."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from loglog_gui.engine.base.progress import Progress
@@ -7,11 +9,18 @@ from loglog_gui.engine.base.tasks import label_for
 from loglog_gui.engine.targets.book import LabelBook
 from loglog_gui.engine.targets.edits import LabelLog
 from loglog_gui.engine.targets.marks import Choice
+from loglog_gui.engine.targets.task import Task
 from tests.support import FILLER, TOPICS, dataset_of, topic_files
 
 
 def book_of(dataset, log=None, seed=0):
     return LabelBook(log or LabelLog(), dataset.corpus, Progress(), seed)
+
+
+def with_task(dataset, kind):
+    """Of a dataset with no labels."""
+    corpus = dataset.corpus
+    return replace(dataset, corpus=replace(corpus, targets=replace(corpus.targets, task=Task(kind))))
 
 
 def give(book, labels, chosen=Choice.BY_HAND, sought=""):

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ..engine.base.wording import counted
-from ..engine.labelling.measures import MEASURES, Measure
+from ..engine.evaluation.goal import MEASURE_NAMES, measure_format
 from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
 from ..engine.workflow import label
 from ..engine.workflow.load import import_warnings
@@ -13,10 +13,12 @@ from .options import dataset_flags, flags_for, json_flag, open_dataset, settings
 from .output import print_json, print_rows, progress_bar, warn_of
 
 
-def _learning_rows(done: Learning, measure: Measure) -> list[list[str]]:
-    heading = f"{measure.title} on {counted(done.tested_on, 'held-out document')}"
-    style = ".3f" if measure.is_error else ".1%"
-    return [["Labels", heading], *([f"{labels:,}", f"{score:{style}}"] for labels, score in done.curve)]
+def _learning_rows(done: Learning) -> list[list[str]]:
+    measures = done.curve[0]._fields[1:]
+    titles = [name[0].upper() + name[1:] for name in map(MEASURE_NAMES.__getitem__, measures)]
+    titles[-1] += f" on {counted(done.tested_on, 'held-out document')}"
+    styles = list(map(measure_format, measures))
+    return [["Labels", *titles], *([f"{point.labels:,}", *map(format, point[1:], styles)] for point in done.curve)]
 
 
 def _finding_rows(done: Finding) -> list[list[str]]:
@@ -46,5 +48,4 @@ def simulate(find: str, as_json: bool, **flags: Any) -> None:
     if as_json:
         print_json(vars(done) | {"curve": [point._asdict() for point in done.curve]})
     else:
-        measure = MEASURES[dataset.corpus.targets.task.kind]
-        print_rows(_finding_rows(done) if isinstance(done, Finding) else _learning_rows(done, measure))
+        print_rows(_finding_rows(done) if isinstance(done, Finding) else _learning_rows(done))

@@ -2,6 +2,7 @@
 
 from statistics import fmean
 
+from loglog_gui.engine.evaluation.goal import MEASURE_NAMES
 from tests.support import result
 
 CORPORA = {
@@ -24,6 +25,18 @@ def learning(root):
         print(f"| {title} | {' | '.join(f'{100 * mean:.1f}' for mean in means)} |", flush=True)
 
 
+def other_tasks(root):
+    print(f"\n| | {' | '.join(f'{budget:,} labels' for budget in BUDGETS)} |\n|---|{'--:|' * len(BUDGETS)}")
+    for name, task in (("restaurants", "several"), ("ratings", "rating")):
+        source = [root / name / "train.csv", "--test", root / name / "test.csv", "--task", task]
+        runs = [result("simulate", *source, "--budget", BUDGETS[-1], "--seed", seed)["curve"] for seed in range(SEEDS)]
+        for key in list(runs[0][0])[1:]:
+            means = [fmean(p[key] for run in runs for p in run if p["labels"] == budget) for budget in BUDGETS]
+            print(
+                f"| {name.title()}: {MEASURE_NAMES[key]} | {' | '.join(f'{mean:.3f}' for mean in means)} |", flush=True
+            )
+
+
 def finding(root):
     print("\n| Review | Hits | Read for 95% | Read at the stop | Promise kept |\n|---|--:|--:|--:|--:|")
     for name in ("nagtegaal", "kitchenham"):
@@ -37,4 +50,5 @@ def finding(root):
 
 def main(root, repeats):
     learning(root)
+    other_tasks(root)
     finding(root)

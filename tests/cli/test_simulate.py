@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 
 import loglog_gui as ll
@@ -5,6 +7,7 @@ from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.targets.book import LabelBook
 from loglog_gui.engine.workflow.state.workspace import Workspace
 from tests.engine.workflow.manual_host import ManualHost
+from tests.labelling_support import coded_posts, rated_posts
 from tests.support import refusal, result, run, topic_files, write_folder
 
 
@@ -69,3 +72,34 @@ def test_test_labels_never_reach_the_loop(corpus, tmp_path, asked):
     }.items():
         result("simulate", corpus, "--test", write_folder(tmp_path / name, renamed), "--budget", 40)
     assert asked[:40] == asked[40:]
+
+
+def table_of(path, posts):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *posts.items()])
+    return path
+
+
+def test_codes_are_scored_as_sets_and_one_can_be_sought(tmp_path):
+    posts = coded_posts(200)
+    source = table_of(tmp_path / "coded.csv", posts), "--task", "several"
+    # The words give every code away, so it errs only on a code that it never saw and one with no words.
+    test = {"ship sail tide": "sea", "comet moon star wheat barley plough": "farm; sky; war", "ban bel": "sea"}
+    done = result("simulate", *source, "--test", table_of(tmp_path / "test.csv", test), "--budget", 120)
+    assert done["curve"][-1] == pytest.approx({"labels": 120, "micro_f1": 6 / 8, "macro_f1": (2 + 2 / 3 + 0) / 4})
+    assert "Micro F1" in run("simulate", *source, "--budget", 10)[1]
+    found = result("simulate", *source, "--find", "Sky")
+    assert found["hits"] == sum("sky" in label for label in posts.values())
+    assert found["read_for_95"] < 0.5
+    assert "no code “war”" in refusal("simulate", *source, "--find", "war")
+
+
+def test_ratings_are_scored_by_their_values(tmp_path):
+    ends = {text: 10 * int(stars) for text, stars in rated_posts(100).items() if stars in "15"}
+    table = table_of(tmp_path / "rated.csv", ends)
+    test = table_of(tmp_path / "test.csv", {"star comet orbit moon " * 3: 50, "ship sail harbour tide " * 3: 20})
+    done = result("simulate", table, "--task", "rating", "--test", test, "--budget", 20)
+    by_chance = (0 + 40**2 + 30**2 + 10**2) / 4  # it says 50 and 10
+    assert done["curve"][-1] == pytest.approx({"labels": 20, "mean_error": 5, "weighted_kappa": 1 - 50 / by_chance})
+    again = ll.simulate(ll.load_corpus(table, test=test, task="rating"), budget=20)
+    assert [point._asdict() for point in again.curve] == done["curve"]

@@ -2,17 +2,20 @@
 
 from dataclasses import replace
 from functools import cache, partial
+from itertools import compress
 
 import numpy as np
 
 from loglog_gui.engine.base.progress import Progress
+from loglog_gui.engine.base.tasks import CLASSES, RATING, SEVERAL, codes_in, label_for
+from loglog_gui.engine.labelling.measures import MEASURES, span_of
 from loglog_gui.engine.labelling.pool import Pool
 from loglog_gui.engine.labelling.queues import Guidance, next_picks
 from loglog_gui.engine.labelling.ranking import rank, teach
 from loglog_gui.engine.labelling.scoring import standing
 from loglog_gui.engine.labelling.stopping import assess
 from loglog_gui.engine.targets.marks import Choice
-from tests.labelling_support import book_of, give
+from tests.labelling_support import book_of, give, with_task
 from tests.simulations.case import Case
 from tests.simulations.words import sample
 from tests.support import dataset_of
@@ -39,29 +42,58 @@ def pile(size, seed):
     return dataset, np.array([corpus.targets.label(row) for row in order]), Pool.for_teaching(dataset, Progress())
 
 
-def an_afternoon(size, labels, relabel, rng):
-    """The truth is the accuracy of the final model on documents that it has never met."""
+def true_score(kind, truth, said):
+    if kind == RATING:
+        return np.abs(truth.astype(float) - said.astype(float)).mean()
+    if kind == CLASSES:
+        return np.mean(truth == said)
+    pairs = [(set(codes_in(one)), set(codes_in(other))) for one, other in zip(truth, said, strict=True)]
+    return sum(2 * len(one & other) for one, other in pairs) / sum(len(one) + len(other) for one, other in pairs)
+
+
+def an_afternoon(size, labels, relabel, kind, rng):
+    """The truth is the score of the final model on documents that it has never met."""
     dataset, truth, pool = pile(size, int(rng.integers(PILES)))
     truth = relabel(truth, rng)
-    book = book_of(dataset, seed=int(rng.integers(2**31)))
+    book = book_of(with_task(dataset, kind), seed=int(rng.integers(2**31)))
     for _ in range(labels // 10):
         picks = next_picks(Choice.USEFUL, book.sheet, Guidance(rank(pool, book.sheet, Progress())), 10)
         for row, chosen in picks:
             give(book, {row: truth[row]}, chosen)
     sheet, test = book.sheet, dataset.corpus.targets.test_rows
     if (scored := standing(pool, sheet, Progress())) is None:
-        return {"Accuracy": None, "Gain from the later half": None}
+        return {MEASURES[kind].title: None, "Gain from the later half": None}
 
-    def accuracy(rows):
-        model = teach(pool, sheet, rows, Progress())
-        return np.mean(np.array(sheet.classes)[model.predict(test) if model else sheet.truth[rows[0]]] == truth[test])
+    def score(rows):
+        if not (model := teach(pool, sheet, rows, Progress())):
+            said = [sheet.label(rows[0])] * len(test)
+        elif kind == SEVERAL:
+            said = [label_for(compress(sheet.outputs, has)) for has in model.predict(test)]
+        else:
+            said = [sheet.classes[label] for label in model.predict(test)]
+        return true_score(kind, truth[test], np.array(said))
 
-    final = accuracy(sheet.known_rows)
-    gain = final - accuracy(sheet.known_rows[: labels // 2])
+    final = score(sheet.known_rows)
+    gain = final - score(sheet.known_rows[: labels // 2])
+    gain /= -span_of(sheet.scheme) if kind == RATING else 1
     return {
-        "Accuracy": not scored.metrics.accuracy.low <= final <= scored.metrics.accuracy.high,
+        MEASURES[kind].title: not scored.score.low <= final <= scored.score.high,
         "Gain from the later half": not scored.gain.low <= gain <= scored.gain.high,
     }
+
+
+def codes(truth, rng):
+    """One for each of two eras, one that spans both, and a rare one at random."""
+    eras = np.unique(truth, return_inverse=True)[1]
+    has = np.column_stack([eras == 0, eras == 1, eras < 2, np.ones(len(eras), bool)])
+    has &= rng.random(has.shape) < [0.9, 0.9, 0.7, 0.05]
+    return np.array([label_for(compress("abcd", row)) for row in has])
+
+
+def stars(truth, rng):
+    """Mostly five."""
+    eras = np.unique(truth, return_inverse=True)[1]
+    return np.clip(np.rint(rng.normal(np.where(eras, 5, 2.5), 1)), 1, 5).astype(int).astype(str)
 
 
 def as_given(truth, rng):
@@ -80,8 +112,8 @@ def searching(situation, *arguments):
     return Case(situation, partial(stops_short, *arguments), quick=400, full=2000, most_errors=0.08)
 
 
-def afternoon(situation, *arguments):
-    return Case(situation, partial(an_afternoon, *arguments), quick=15, full=200, most_errors=0.14)
+def afternoon(situation, *arguments, kind=CLASSES):
+    return Case(situation, partial(an_afternoon, *arguments, kind), quick=15, full=200, most_errors=0.14)
 
 
 CASES = [
@@ -94,4 +126,6 @@ CASES = [
     afternoon("200 labels among 300 passages", 300, 200, as_given),
     replace(afternoon("100 labels among 750 passages, one class rare", 750, 100, one_era), most_withheld=0.1),
     afternoon("100 labels among 750 passages, nothing to learn", 750, 100, shuffled),
+    afternoon("60 sets of four codes among 300 passages, one code rare", 300, 60, codes, kind=SEVERAL),
+    afternoon("60 ratings among 300 passages, mostly the top one", 300, 60, stars, kind=RATING),
 ]

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from sklearn.metrics import cohen_kappa_score
 
+import loglog_gui
 from loglog_gui.engine.base.tasks import codes_in
 from tests.labelling_support import coded_posts, rated_posts
 from tests.ui.labeller import Labeller, read_table, write_posts, write_table
@@ -60,6 +61,12 @@ def export(pile, path):
     pile.user.click("Export labels…")
     pile.user.name_file(path)
     return read_table(path)
+
+
+def exported_model(pile, path):
+    pile.user.click("Export model…")
+    pile.user.name_file(path)
+    return loglog_gui.load_model(path)
 
 
 def test_codes_are_ticked_then_confirmed_and_undone(coder):
@@ -144,6 +151,10 @@ def test_an_afternoon_of_coding(coder, tmp_path):
     coder.keys("1", "\n")
     assert page.progress.agreement.text() == agreed
 
+    model = exported_model(coder, tmp_path / "model.loglog")
+    assert model.predict(["ship sail tide comet star moon", "wheat barley plough"]) == ["sea; sky", "farm"]
+    assert 0.5 < model.card["evaluation"]["micro_f1"] <= 1
+
     rows = export(coder, tmp_path / "out.csv")
     assert {row["text"]: row["final_label"] for row in rows if row["given_by"] == "user"} == coder.given
     assert np.mean([row["final_label"] == CODES[row["text"]] for row in rows if row["given_by"] == "model"]) > 0.6
@@ -152,6 +163,12 @@ def test_an_afternoon_of_coding(coder, tmp_path):
     assert (again.given, again.loop.sheet.outputs) == (mine, ("farm", "sea", "sky"))
     again.loop.visit(next(place for place, row in enumerate(rows) if row["first_label"]))
     assert "_label" not in again.page.document.columns.text()
+
+
+def test_a_model_of_too_few_labels_to_score_still_gives_codes(coder, tmp_path):
+    coder.label(3)
+    model = exported_model(coder, tmp_path / "model.loglog")
+    assert (model.task, set(model.classes)) == ("several", set(coder.loop.sheet.outputs))
 
 
 def test_a_table_toggles_a_code(coder):
@@ -214,5 +231,8 @@ def test_an_afternoon_of_rating(rater, tmp_path):
     user.click(page.progress.settle)
     gaps = {text: abs(int(step) - theirs[text]) for text, step in ours.items()}
     assert gaps[rater.text] == max(gaps.values())
+    model = exported_model(rater, tmp_path / "model.loglog")
+    low, high = model.expected(["ship sail tide harbour", "comet star moon orbit"])
+    assert low < 2 < 4 < high
     rows = export(rater, tmp_path / "out.csv")
     assert np.mean([abs(int(row["model_label"]) - int(STARS[row["text"]])) for row in rows]) < 0.8

@@ -7,12 +7,14 @@ import numpy as np
 from ..base.arrays import Array, Floats
 from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.uncertainty import Estimate
+from ..evaluation.credit import figure
+from ..evaluation.goal import Aim
 from ..evaluation.sampling import Sampling
+from ..evaluation.task_metrics import measure_task
 from ..targets.task import Scheme
 
 
 class Measure(NamedTuple):
-    key: str
     name: str
     is_error: bool = False  # in the rating's own units, and lower is better; otherwise a share
 
@@ -22,9 +24,9 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    CLASSES: Measure("accuracy", "accuracy"),
-    SEVERAL: Measure("micro_f1", "micro F1"),
-    RATING: Measure("mean_error", "mean error", is_error=True),
+    CLASSES: Measure("accuracy"),
+    SEVERAL: Measure("micro F1"),
+    RATING: Measure("mean error", is_error=True),
 }
 
 
@@ -35,26 +37,21 @@ def span_of(scheme: Scheme) -> float:
 
 def _parts(scheme: Scheme, y_true: Array, y_pred: Array) -> Floats:
     """Each document's part in the measure, as a share of its span. Their mean is the measure."""
-    if scheme.is_rating:
-        errors: Floats = np.abs(scheme.values[y_true] - scheme.values[y_pred]) / span_of(scheme)
-        return errors
-    if not scheme.is_several:
-        return np.asarray(y_true == y_pred, float)
-    hits = 2 * (y_true & y_pred).sum(axis=1)
-    involved = y_true.sum(axis=1) + y_pred.sum(axis=1)
-    total = max(involved.sum(), 1)
-    f1 = hits.sum() / total
-    linearised: Floats = f1 + (hits - f1 * involved) * len(hits) / total
-    return linearised
-
-
-def value_of(scheme: Scheme, y_true: Array, y_pred: Array) -> float:
-    """The answers are in the form of `Scheme.answers`."""
-    return span_of(scheme) * float(_parts(scheme, y_true, y_pred).mean())
+    aim = Aim(scheme)
+    value, credits = figure(aim, aim.measure, y_true, y_pred)
+    if scheme.is_several:
+        return value + credits * len(credits) / max(int(y_true.sum() + y_pred.sum()), 1)
+    return credits / span_of(scheme)
 
 
 def estimate(scheme: Scheme, y_true: Array, y_pred: Array, sampling: Sampling) -> Estimate:
-    return Estimate(*(span_of(scheme) * end for end in sampling.proportion(_parts(scheme, y_true, y_pred))))
+    """The answers are in the form of `Scheme.answers`."""
+    if scheme.task.kind == CLASSES:  # with no need to measure each class
+        return sampling.proportion(_parts(scheme, y_true, y_pred))
+    found: Estimate = getattr(
+        measure_task(scheme, y_true, y_pred, None, sampling.cluster_ids, True), Aim(scheme).measure
+    )
+    return found
 
 
 def gain(scheme: Scheme, y_true: Array, later: Array, earlier: Array, sampling: Sampling) -> Estimate:

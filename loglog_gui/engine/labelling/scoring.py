@@ -9,9 +9,10 @@ from ..base.arrays import Array, Ints
 from ..base.progress import Progress
 from ..base.uncertainty import Estimate
 from ..evaluation.advice import Missed, missed_in
-from ..evaluation.metrics import Metrics, measure
+from ..evaluation.metrics import Metrics
 from ..evaluation.plan import LEAST_SAMPLE
 from ..evaluation.sampling import Sampling
+from ..evaluation.task_metrics import measure_task
 from ..targets.folds import against_the_rest, cluster_ids_of, k_folds
 from ..targets.marks import Choice
 from ..targets.overlay import truth_targets
@@ -28,10 +29,10 @@ FRACTIONS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)  # of the labels so 
 @dataclass(frozen=True, eq=False)
 class Standing:
     scheme: Scheme
-    metrics: Metrics  # under `several`, of every code of every document as a yes or a no
+    metrics: Metrics
     sample: int
     baseline: float
-    missed: list[Missed]
+    missed: list[Missed]  # never steps, since to land beside one is no great miss
     curve: dict[int, Estimate]  # the task's measure after so many labels
     gain: Estimate | None  # from the later half of the labels, as a share of the measure's span
     skipped: int  # draws that were passed over, and so are missing from the sample
@@ -49,25 +50,6 @@ class Standing:
     @property
     def score(self) -> Estimate:
         return self.curve[self.labels]
-
-
-def _metrics(scheme: Scheme, y_true: Array, y_pred: Array, cluster_ids: Ints) -> Metrics:
-    if scheme.is_several:
-        y_true, y_pred = (each.ravel().astype(np.int64) for each in (y_true, y_pred))
-        cluster_ids = np.repeat(cluster_ids, len(scheme.outputs))
-    said = np.eye(2 if scheme.is_several else len(scheme.labels), dtype=np.float32)[y_pred]
-    return measure(y_true, said, cluster_ids, False, True)
-
-
-def _missed(scheme: Scheme, y_true: Array, y_pred: Array, metrics: Metrics) -> list[Missed]:
-    """To land beside a step is no great miss, so none is named."""
-    if not scheme.is_several:
-        return [] if scheme.is_rating else missed_in(metrics.confusion, scheme.labels)
-    found = (y_true & y_pred).sum(axis=0)
-    every = map(Missed, scheme.outputs, found.tolist(), y_true.sum(axis=0).tolist())
-    return sorted(
-        (each for each in every if 2 * each.found < each.documents), key=lambda each: each.found - each.documents
-    )
 
 
 def _predictions(
@@ -100,7 +82,7 @@ def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool
     sizes = sorted({int(total * part) for part in FRACTIONS if total * part >= LEAST_LABELS}) if with_curve else [total]
     steps = progress.steps(len(sizes))
     y_pred = {size: _predictions(pool, sheet, splits, size, step) for size, step in zip(sizes, steps, strict=True)}
-    metrics = _metrics(scheme, y_true, y_pred[total], cluster_ids)
+    metrics = measure_task(scheme, y_true, y_pred[total], None, cluster_ids, True)
     sampling = Sampling(cluster_ids, metrics.inflation)
     half = y_pred.get(total // 2)
     return Standing(
@@ -108,7 +90,7 @@ def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool
         metrics=metrics,
         sample=len(held_out),
         baseline=measures.baseline(scheme, y_true),
-        missed=_missed(scheme, y_true, y_pred[total], metrics),
+        missed=[] if scheme.is_rating else missed_in(metrics.confusion, scheme.outputs),
         curve={size: measures.estimate(scheme, y_true, each, sampling) for size, each in y_pred.items()},
         gain=None if half is None else measures.gain(scheme, y_true, y_pred[total], half, sampling),
         skipped=int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]])),

@@ -15,6 +15,8 @@ from ..base.settings import Settings, setting
 from ..base.tasks import CLASSES, RATING, SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..corpus.fields import key_of
+from ..evaluation.credit import figure
+from ..evaluation.goal import Aim
 from ..evaluation.plan import training_rows
 from ..features.dataset import Dataset
 from ..targets.book import LabelBook
@@ -25,7 +27,6 @@ from ..targets.shaped import ShapedCorpus
 from ..targets.tagging import NOUNS
 from ..targets.targets import UNLABELLED, Targets, renumbered
 from ..targets.task import Scheme
-from .measures import value_of
 from .pool import Pool
 from .queues import Guidance, Pick, next_picks
 from .ranking import likelihoods, rank
@@ -50,17 +51,20 @@ class Accuracy(NamedTuple):
     accuracy: float
 
 
-class MicroF1(NamedTuple):
+class CodeScores(NamedTuple):
     labels: int
     micro_f1: float
+    macro_f1: float
 
 
-class MeanError(NamedTuple):
+class RatingScores(NamedTuple):
     labels: int
     mean_error: float
+    weighted_kappa: float
 
 
-POINTS: dict[str, type[Accuracy | MicroF1 | MeanError]] = {CLASSES: Accuracy, SEVERAL: MicroF1, RATING: MeanError}
+Point = Accuracy | CodeScores | RatingScores  # each field after the first is named as its measure is
+POINTS: dict[str, type[Point]] = {CLASSES: Accuracy, SEVERAL: CodeScores, RATING: RatingScores}
 
 
 class Haul(NamedTuple):
@@ -70,7 +74,7 @@ class Haul(NamedTuple):
 
 @dataclass(frozen=True)
 class Learning:
-    curve: list[Accuracy | MicroF1 | MeanError]  # by the task
+    curve: list[Point]
     tested_on: int
     warnings: list[str]
 
@@ -131,6 +135,11 @@ def _as_answers(truth: Scheme, names: Sequence[str], labels: Ints) -> Array:
     return renumbered(labels, names, truth.labels)
 
 
+def _point(scheme: Scheme, labels: int, y_true: Array, y_pred: Array) -> Point:
+    kind = POINTS[scheme.task.kind]
+    return kind(labels, *(figure(Aim(scheme), measure, y_true, y_pred)[0] for measure in kind._fields[1:]))
+
+
 def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: Progress) -> Learning:
     corpus = _with_test_documents(dataset.corpus, settings.seed)
     truth = corpus.targets
@@ -148,8 +157,7 @@ def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: 
         said = guidance.suggestions
         labels = said.labels[test] if said else np.full(len(test), sheet.truth[sheet.known_rows[0]])
         y_pred = _as_answers(truth.scheme, (said or sheet).classes, labels)
-        score = value_of(truth.scheme, truth.scheme.answers(truth.labels[test]), y_pred)
-        curve.append(POINTS[truth.task.kind](oracle.asked, score))
+        curve.append(_point(truth.scheme, oracle.asked, truth.scheme.answers(truth.labels[test]), y_pred))
     short = [f"There were only {oracle.asked:,} documents to label."] if oracle.asked < settings.budget else []
     return Learning(curve, len(test), [*oracle.warnings, *short])
 

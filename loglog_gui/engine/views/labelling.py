@@ -92,7 +92,8 @@ def basis(standing: Standing) -> str:
     if standing.reused and not standing.is_census:
         which += f" ({standing.reused:,} had a label when drawn)"
     baseline = BASELINES[standing.scheme.task.kind].format(figure(standing.baseline, standing.measure))
-    return f"Scored on {which}, each by a model that had not seen it. {baseline}"
+    kappa = f" Weighted kappa is {_kappa_text(each)}." if (each := standing.metrics.weighted_kappa) else ""
+    return f"Scored on {which}, each by a model that had not seen it.{kappa} {baseline}"
 
 
 def _change(standing: Standing, gain: Estimate) -> str:
@@ -144,11 +145,14 @@ def _kappa_text(kappa: Estimate) -> str:
 def agreeing(agreement: Agreement) -> str:
     both = f"Of the {counted(agreement.documents, 'document')} that you both labelled"
     same = with_interval(agreement.same)
-    if agreement.kappa:
-        name = "Kappa with quadratic weights" if agreement.scheme.is_rating else "Cohen's kappa"
-        return f"{both}, you agreed on {same}. {name} is {_kappa_text(agreement.kappa)}."
+    kappa = _kappa_text(agreement.kappa)
+    if gap := agreement.mean_gap:
+        apart = f"You were {gap.value:.2f} apart on average."
+        return f"{both}, you agreed on {same}. {apart} Kappa with quadratic weights is {kappa}."
+    if not agreement.scheme.is_several:
+        return f"{both}, you agreed on {same}. Cohen's kappa is {kappa}."
     lines = [f"{code}: {_code_kappa(metrics)}" for code, metrics in agreement.by_code.items()]
-    heading = ["", "Cohen's kappa for each code:"] if lines else []
+    heading = ["", f"Cohen's kappa over all codes is {kappa}, and for each:"] if lines else []
     return "\n".join([f"{both}, you gave the same codes to {same}.", *heading, *lines])
 
 

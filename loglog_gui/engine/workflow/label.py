@@ -6,7 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.tasks import CLASSES
+from ..evaluation.plan import EvaluationSettings
 from ..features.dataset import Dataset
 from ..labelling.pool import TEACHER, Pool
 from ..labelling.ranking import second_opinions, suggest
@@ -17,8 +20,9 @@ from ..models.model import Model
 from ..targets.overlay import labelled_corpus
 from ..targets.sheet import LabelSheet
 from ..views.label_tables import labelled_table
+from .compare import compare_classifiers
 from .export import export_table
-from .final_models import score_card, train_model
+from .final_models import final_model, score_card, train_model
 
 
 def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress: Progress) -> Learning | Finding:
@@ -27,9 +31,20 @@ def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress
     )
 
 
+def _tested_afresh(dataset: Dataset, progress: Progress) -> Model:
+    """The page's quick model of codes or ratings is fitted otherwise, so its score cannot stand for this one's."""
+    try:
+        comparison = compare_classifiers(dataset, [TEACHER], EvaluationSettings(), progress.part(0, 0.8))
+    except LogLogError:  # too few labels can score it; any other refusal comes again
+        return train_model(dataset, TEACHER, 0, progress.part(0.8, 1))
+    return final_model(dataset, comparison, comparison.results[0], progress.part(0.8, 1))
+
+
 def loop_model(dataset: Dataset, pool: Pool, sheet: LabelSheet, progress: Progress) -> Model:
     """The Label page's model as it now stands. Its card has the random sample's score, if there is one yet."""
     dataset = replace(dataset, corpus=labelled_corpus(sheet))
+    if sheet.task.kind != CLASSES:
+        return _tested_afresh(dataset, progress)
     evaluation = None
     if scored := standing(pool, sheet, progress.part(0, 0.4), with_curve=False):
         drawn = "" if scored.is_census else " drawn at random"
