@@ -11,7 +11,7 @@ from ..engine.base.errors import plain_message
 from ..engine.base.log import FaultLog, log, usual_folder
 from ..engine.base.release import RELEASE
 from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, TABLE_SUFFIXES
-from . import label_commands, model_commands, project_commands, word_commands
+from . import label_commands, model_commands, project_commands, share_commands, word_commands
 from .guard import guarding_inputs
 from .output import warn
 
@@ -24,6 +24,7 @@ COMMANDS: dict[click.Command, Sequence[str]] = {
     model_commands.compare: (),
     model_commands.train: [MODEL_SUFFIX],
     model_commands.predict: TABLE_SUFFIXES,
+    share_commands.shares: TABLE_SUFFIXES,
     model_commands.export: (),
     label_commands.simulate: (),
     word_commands.counts: list(COUNTS_FORMATS),

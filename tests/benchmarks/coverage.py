@@ -2,9 +2,9 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
-from tests.simulations import labelling, scores, words
+from tests.simulations import labelling, scores, shares, words
 
-PAGES = {"Words": words.CASES, "Models": scores.CASES, "Label": labelling.CASES}
+PAGES = {"Words": words.CASES, "Models": scores.CASES, "Label": labelling.CASES, "Results": shares.CASES}
 
 
 def _row(page, number):

@@ -1,0 +1,51 @@
+"""`shares`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..engine.shares.settings import ShareSettings
+from ..engine.views.share_sentences import counted_sentence, footing, more_labels_sentence, usual_column
+from ..engine.views.share_tables import difference_table, share_records, share_table
+from ..engine.workflow.export import export_table
+from ..engine.workflow.load import import_warnings
+from ..engine.workflow.shares import estimate_shares
+from .options import dataset_flags, flags_for, json_flag, open_dataset, settings_from
+from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
+
+
+@click.command()
+@click.argument("source")
+@flags_for(ShareSettings)
+@click.option("--differences", is_flag=True, help="Also list the differences between the groups.")
+@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the shares, as CSV, TSV, XLSX or JSON.")
+@dataset_flags
+@json_flag
+def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) -> None:
+    """Estimate each class's share from a random few labels."""
+    settings = settings_from(ShareSettings, flags)
+    with progress_bar() as progress:
+        dataset = open_dataset(flags, progress.part(0, 0.4))
+        estimated = estimate_shares(dataset, settings, progress.part(0.4, 0.98))
+        found = estimated.shares
+        if output:
+            export_table(share_table(found), output, progress.part(0.98, 1))
+    if as_json:
+        whole, each = found.more_labels
+        sizes = {"documents": len(found.rows), "labels": len(found.places), "margin": found.margin}
+        more = {"more_labels": whole, "more_labels_by_group": each}
+        print_json(
+            {**share_records(found), **sizes, **more, "findings": estimated.findings, "warnings": estimated.warnings}
+        )
+    else:
+        print_rows([sentence] for sentence in estimated.findings)
+        if found.mean_column is not None:
+            print_table(share_table(found, found.mean_column))
+        print_table(share_table(found))
+        if differences and found.breakdown:
+            print_table(difference_table(found, usual_column(found)))
+        print_rows([each] for each in (footing(found), counted_sentence(found), more_labels_sentence(found)) if each)
+        if output:
+            print_saved(output, as_json=False)
+    warn_of(import_warnings(dataset.corpus), estimated.warnings)

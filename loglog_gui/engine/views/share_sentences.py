@@ -1,0 +1,154 @@
+"""The shares in words: what was found, on what footing, and what more labels would buy."""
+
+from math import comb
+
+import numpy as np
+
+from ..base.uncertainty import Estimate
+from ..base.wording import counted, joined, listed
+from ..shares.sample import doubt_of_randomness
+from ..shares.settings import UNKNOWN
+from ..shares.shares import WHOLE, Shares
+
+MOST_NAMED = 5  # classes in a sentence
+FEW_LABELS = 10  # of a group
+COUNTS_ARE_BIASED = "A count of predicted labels is biased, since a model's errors do not cancel."
+
+
+def is_mean(shares: Shares, column: int) -> bool:
+    return column == shares.mean_column
+
+
+def column_name(shares: Shares, column: int) -> str:
+    return "mean rating" if is_mean(shares, column) else shares.scheme.outputs[column]
+
+
+def usual_column(shares: Shares) -> int:
+    """The one to show first: a rating's mean, the commonest class, or the rarer of two."""
+    if shares.mean_column is not None:
+        return shares.mean_column
+    whole = shares.figures.value[WHOLE]
+    return int(whole.argmin() if len(whole) == 2 and not shares.scheme.is_several else whole.argmax())
+
+
+def stated(estimate: Estimate, as_share: bool = True, unit: str = "%") -> str:
+    """Such as 63.1% (58.0 to 67.9). An exact figure stands alone."""
+    value, low, high = (format(100 * each, "z.1f") if as_share else format(each, "z.2f") for each in estimate)
+    interval = f" ({low} to {high})" if estimate.low < estimate.high else ""
+    return f"{value}{unit * as_share}{interval}".replace("-", "−")
+
+
+def whole_sentence(shares: Shares) -> str:
+    documents = counted(len(shares.rows), "document")
+    if (mean := shares.mean_column) is not None:
+        is_or_seems = "is estimated at" if shares.guesses else "is"
+        return f"The mean rating of the {documents} {is_or_seems} {stated(shares.figures.at(WHOLE, mean), False)}."
+    verb = "have" if shares.scheme.is_several else "are"
+    order = np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist()
+    first, *others = (
+        f"{stated(shares.figures.at(WHOLE, each))} {verb} “{shares.scheme.outputs[each]}”"
+        for each in order[:MOST_NAMED]
+    )
+    rest = f" {counted(len(order) - MOST_NAMED, 'other is', 'others are')} rarer." if len(order) > MOST_NAMED else ""
+    return f"Of the {documents}, {'an estimated ' if shares.guesses else ''}{joined([first, *others])}.{rest}"
+
+
+def groups_sentence(shares: Shares, column: int) -> str:
+    """On the two groups that differ most surely. Any pair could have been those, so all are allowed for."""
+    value = shares.figures.value[:, column]
+    rows = np.flatnonzero(~np.isnan(value))[1:]
+    if shares.breakdown is None or len(rows) < 2:
+        return ""
+    as_share = not is_mean(shares, column)
+    subject = f"The share of “{column_name(shares, column)}”" if as_share else "The mean rating"
+    pairs = comb(len(rows), 2)
+    first, second = (each.ravel() for each in np.meshgrid(rows, rows))
+    least_gaps = np.where(first == second, -np.inf, shares.differences(first, second, pairs).low[:, column])
+    higher, lower = int(first[least_gaps.argmax()]), int(second[least_gaps.argmax()])
+    allowing = f", allowing for {pairs:,} comparisons" if pairs > 1 and shares.guesses else ""
+    if least_gaps.max() <= 0:
+        differs = "does not clearly differ" if shares.guesses else "does not differ"
+        return f"{subject} {differs} by “{shares.breakdown.field}”{allowing}."
+    gap = shares.differences(np.array([higher]), np.array([lower])).at(0, column)
+    names = [f"“{shares.group_names[row - 1]}”" for row in (higher, lower)]
+    values = [stated(Estimate(*[value[row]] * 3), as_share) for row in (higher, lower)]
+    surely = f" That is more than chance{allowing}." if shares.guesses else ""
+    return (
+        f"{subject} is {values[0]} for {names[0]} and {values[1]} for {names[1]}: "
+        f"a difference of {stated(gap, as_share, ' points')}.{surely}"
+    )
+
+
+def findings(shares: Shares) -> list[str]:
+    return list(filter(None, [whole_sentence(shares), groups_sentence(shares, usual_column(shares))]))
+
+
+def footing(shares: Shares) -> str:
+    """What the shares rest on."""
+    sample = shares.sample
+    if shares.guesses is None:
+        return "Every document is labelled, so these are exact counts of this corpus, with no margin of error."
+    random = counted(len(sample.rows), "label")
+    sentences = [f"The model's predictions are corrected by {random} drawn at random. Intervals are at 95%."]
+    if sample.imported and shares.settings.random_labels != UNKNOWN:
+        sentences.append(f"That the {sample.imported:,} from the source were drawn at random is taken on your word.")
+    if sample.left_out:
+        sentences.append(f"{counted(sample.left_out, 'other label teaches', 'other labels teach')} the model only.")
+    return " ".join(sentences)
+
+
+def counted_sentence(shares: Shares) -> str:
+    """How wrong the plain count would have been."""
+    if shares.guesses is None:
+        return ""
+    gaps = np.abs(shares.counted - shares.figures.value)[WHOLE, : len(shares.scheme.outputs)]
+    worst = int(gaps.argmax())
+    return (
+        f"{COUNTS_ARE_BIASED} Uncorrected, it gives {shares.counted[WHOLE, worst]:.1%} for "
+        f"“{shares.scheme.outputs[worst]}”, against {shares.figures.value[WHOLE, worst]:.1%}."
+    )
+
+
+def more_labels_sentence(shares: Shares) -> str:
+    if shares.guesses is None:
+        return ""
+    whole, each = shares.more_labels
+    wanted = f"±{shares.settings.margin * 100:.3g}"
+    now = f"The margin of error is ±{shares.margin * 100:.1f} points."
+    if whole:
+        in_groups = f", and about {each:,} would in every group" if each else ""
+        return f"{now} About {counted(whole, 'more random label')} would make it {wanted}{in_groups}."
+    return f"{now} About {counted(each, 'more random label')} would make it {wanted} in every group." if each else now
+
+
+def _thin_groups(shares: Shares) -> list[str]:
+    labels = shares.moments.labels[1:, 0]
+    is_open = labels < shares.moments.documents[1:, 0]
+    sentences = []
+    if none := [shares.group_names[each] for each in np.flatnonzero(is_open & np.isnan(shares.figures.value[1:, 0]))]:
+        sentences.append(f"No random label falls in {listed(none, 3)}, so no share can be given there.")
+    if few := [shares.group_names[each] for each in np.flatnonzero(is_open & (labels > 0) & (labels < FEW_LABELS))]:
+        sentences.append(f"Fewer than {FEW_LABELS} random labels fall in {listed(few, 3)}: go by the intervals there.")
+    return sentences
+
+
+def share_warnings(shares: Shares) -> list[str]:
+    sample = shares.sample
+    warnings = []
+    if sample.imported and shares.settings.random_labels == UNKNOWN:
+        warnings.append(
+            f"These shares assume that the {sample.imported:,} labelled documents were drawn at random. "
+            "If they were picked in any other way, the shares are wrong. Say which it was (random-labels)."
+        )
+    if shares.guesses and sample.imported and shares.cluster_ids is None:
+        warnings.append(doubt_of_randomness(shares.places, shares.guesses.chances, shares.groups, shares.breakdown))
+    if shares.guesses and shares.cluster_ids is not None:
+        groups = counted(len(np.unique(shares.cluster_ids)), "whole group")
+        warnings.append(f"The labels cover {groups} by {shares.corpus.targets.group_name}, which widens the intervals.")
+    if sample.skipped:
+        skipped = counted(sample.skipped, "document drawn at random was", "documents drawn at random were")
+        warnings.append(f"{skipped} skipped. If those differ from the rest, the shares are biased.")
+    if tests := len(shares.corpus) - len(shares.rows):
+        warnings.append(f"{counted(tests, 'test document is', 'test documents are')} left out of the shares.")
+    remarks = shares.breakdown.remarks if shares.breakdown else ()
+    return [*filter(None, warnings), *_thin_groups(shares), *remarks]

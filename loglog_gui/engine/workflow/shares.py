@@ -1,0 +1,83 @@
+"""The corrected shares of a corpus, and what its reader should know of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..classifiers.registry import parse_classifier
+from ..corpus.breakdown import break_down
+from ..features.dataset import Dataset
+from ..labelling.pool import Pool
+from ..shares.guesses import Guesses, classifier_scorer, cross_fitted, pool_scorer
+from ..shares.sample import Sample
+from ..shares.settings import ShareSettings
+from ..shares.shares import Shares
+from ..targets.overlay import labelled_corpus
+from ..targets.sheet import LabelSheet
+from ..views.share_sentences import findings, share_warnings
+
+PoolMaker = Callable[[Progress], Pool]
+
+
+@dataclass(frozen=True, eq=False)
+class Estimated:
+    """Shares, with all their slow work done."""
+
+    shares: Shares
+    findings: list[str]
+    warnings: list[str]
+
+
+def _guesses(dataset: Dataset, sample: Sample, settings: ShareSettings, pool: PoolMaker, progress: Progress) -> Guesses:
+    targets = dataset.corpus.targets
+    if settings.model:
+        scorer = classifier_scorer(dataset, parse_classifier(settings.model), settings.seed)
+    else:
+        scorer = pool_scorer(pool(progress.part(0, 0.5)), targets)
+        progress = progress.part(0.5, 1)
+    progress.report(0, "Predicting every document")
+    return cross_fitted(targets, sample.rows, scorer, settings.seed, progress)
+
+
+def _can_reuse(earlier: Shares, dataset: Dataset, sample: Sample, settings: ShareSettings) -> bool:
+    same_model = (earlier.settings.model, earlier.settings.seed) == (settings.model, settings.seed)
+    same_labels = earlier.corpus.fingerprint == dataset.corpus.fingerprint
+    return same_model and same_labels and np.array_equal(earlier.sample.rows, sample.rows)
+
+
+def estimate_shares(
+    dataset: Dataset,
+    settings: ShareSettings,
+    progress: Progress,
+    sheet: LabelSheet | None = None,
+    pool: PoolMaker | None = None,
+    earlier: Shares | None = None,
+) -> Estimated:
+    """`sheet` has any labels given in LogLog. `earlier`, of the same text settings, spares predicting again."""
+    sheet = sheet or LabelSheet.of(dataset.corpus)
+    dataset = replace(dataset, corpus=labelled_corpus(sheet))
+    corpus = dataset.corpus
+    if settings.model and (reason := parse_classifier(settings.model).why_not(corpus.targets.task.kind)):
+        raise LogLogError(reason)
+    breakdown = (
+        break_down(corpus.documents, settings.by, settings.period, progress.part(0, 0.05)) if settings.by else None
+    )
+    sample = Sample.of(sheet, settings)
+    sample.require_enough(settings.margin)
+    if not corpus.targets.scheme.outputs:
+        raise LogLogError("No document has a code yet, so there are no shares to give.")
+    rows = corpus.targets.train_rows
+    if sample.is_census:
+        guesses = None
+        rows = np.arange(len(corpus)) if sheet.is_known.all() else rows
+    elif earlier and _can_reuse(earlier, dataset, sample, settings):
+        guesses = earlier.guesses
+    else:
+        pool = pool or partial(Pool.for_teaching, dataset)
+        guesses = _guesses(dataset, sample, settings, pool, progress.part(0.05, 0.95))
+    shares = Shares(corpus, settings, sample, rows, guesses, breakdown)
+    return Estimated(shares, findings(shares), share_warnings(shares))
