@@ -2,9 +2,15 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
-from tests.simulations import labelling, scores, shares, words
+from tests.simulations import goals, labelling, scores, shares, words
 
-PAGES = {"Words": words.CASES, "Models": scores.CASES, "Label": labelling.CASES, "Results": shares.CASES}
+PAGES = {
+    "Words": words.CASES,
+    "Models": scores.CASES,
+    "Goals, codes and ratings": goals.CASES,
+    "Label": labelling.CASES,
+    "Results": shares.CASES,
+}
 
 
 def _row(page, number):

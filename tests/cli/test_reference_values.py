@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.benchmarks import goals
 from tests.support import result
 
 
@@ -43,3 +44,18 @@ def test_reuters_accuracy_of_the_automatic_search(corpora):
 def test_movie_reviews_on_the_published_folds(corpora):
     flags = ["--models", "nbsvm", "--ngrams", 2, "--folds", 10, "--group", r"name:^cv(\d)"]
     assert result("compare", corpora("movie_reviews"), *flags)["results"][0]["accuracy"] >= 0.89
+
+
+@pytest.mark.parametrize(
+    ("job", "least", "most"),
+    [
+        ("Restaurants", {"micro_f1": 0.785}, {}),
+        ("Ratings", {"weighted_kappa": 0.53}, {"mean_error": 0.52}),
+        ("Nagtegaal", {"recall": 0.90, "precision": 0.15}, {}),
+        ("Tweets", {}, {"calibration_error": 0.04}),
+    ],
+)
+def test_goals_codes_and_ratings(corpora, job, least, most):
+    found = goals.results(job, corpora(goals.JOBS[job][0]), ["svm"])["svm"]
+    assert all(found[key] >= bound for key, bound in least.items()), found
+    assert all(found[key] <= bound for key, bound in most.items()), found

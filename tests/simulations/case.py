@@ -19,8 +19,8 @@ class Outcome(NamedTuple):
 class Case:
     situation: str
     # One run. For each figure: True if its interval missed the truth or its test raised a false alarm,
-    # or None if it was withheld as too few to judge.
-    run: Callable[[np.random.Generator], Mapping[str, bool | None]]
+    # or None if it was withheld as too few to judge. Where the chance of an error is known, that number.
+    run: Callable[[np.random.Generator], Mapping[str, float | None]]
     quick: int  # runs in the tests
     full: int  # runs in the benchmark
     most_errors: float = 0.10  # what the tests allow
@@ -35,7 +35,7 @@ class Case:
 
 
 def _outcome(verdicts):
-    judged = [bool(wrong) for wrong in verdicts if wrong is not None]
+    judged = [float(wrong) for wrong in verdicts if wrong is not None]
     return Outcome(len(verdicts), sum(judged) / max(len(judged), 1), 1 - len(judged) / len(verdicts))
 
 

@@ -46,6 +46,7 @@ class Fitted:
     tuning: Tuning | None = None
     rule: Rule = field(default_factory=Highest)
     sure: tuple[Sure, ...] = ()  # from the inner folds, if it needed any
+    short_precision: float | None = None  # the best there, if no threshold gave the wanted one
 
     @property
     def decision(self) -> Decision:

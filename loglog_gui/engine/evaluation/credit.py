@@ -30,17 +30,34 @@ def _hits(y_true: Array, y_pred: Array, outputs: int) -> Ints:
     return sizes_of(y_true[y_true == y_pred] if y_true.ndim == 1 else y_true & y_pred, outputs)
 
 
+def _involved(y_true: Array, y_pred: Array, outputs: int) -> Ints:
+    """F1's denominator."""
+    return sizes_of(y_true, outputs) + sizes_of(y_pred, outputs)
+
+
+def _f1_credits(y_true: Array, y_pred: Array, f1: Floats, weights: Floats) -> Floats:
+    """For each document, the weighted sum over the outputs of 2 × hit − F1 × (true + predicted)."""
+    costs = f1 * weights
+    if y_true.ndim == 1:
+        return np.asarray(2 * (y_true == y_pred) * weights[y_true] - costs[y_true] - costs[y_pred])
+    return np.asarray(2 * ((y_true & y_pred) @ weights) - y_true @ costs - y_pred @ costs)
+
+
 def macro_f1(y_true: Array, y_pred: Array, outputs: int) -> tuple[float, Floats]:
     """Over the outputs that occur; and each document's influence on it."""
-    involved = sizes_of(y_true, outputs) + sizes_of(y_pred, outputs)
+    involved = _involved(y_true, y_pred, outputs)
     each = 1 / np.maximum(involved, 1)
     f1 = 2 * _hits(y_true, y_pred, outputs) * each
     occurring = max(int(np.count_nonzero(involved)), 1)
-    if y_true.ndim == 1:
-        influence = 2 * (y_true == y_pred) * each[y_true] - (f1 * each)[y_true] - (f1 * each)[y_pred]
-    else:
-        influence = 2 * ((y_true & y_pred) @ each) - y_true @ (f1 * each) - y_pred @ (f1 * each)
-    return float(f1.sum() / occurring), influence * len(y_true) / occurring
+    return float(f1.sum() / occurring), _f1_credits(y_true, y_pred, f1, each) * len(y_true) / occurring
+
+
+def _macro_f1_advantages(y_true: Array, first: Array, second: Array, outputs: int) -> Floats:
+    """They add up to the outputs' differences in F1. Pooled weights would slight an output that one gives far more."""
+    involved = np.maximum([_involved(y_true, each, outputs) for each in (first, second)], 1)
+    pooled_f1 = 2 * (_hits(y_true, first, outputs) + _hits(y_true, second, outputs)) / involved.sum(axis=0)
+    weights = (1 / involved).mean(axis=0)
+    return _f1_credits(y_true, first, pooled_f1, weights) - _f1_credits(y_true, second, pooled_f1, weights)
 
 
 def distance_kappa(u: Floats, v: Floats, weights: Floats | None = None) -> tuple[float, Floats]:
@@ -104,5 +121,7 @@ def advantages(aim: Aim, measure: str, y_true: Array, first: Array, second: Arra
 
     Credits are taken with both sets of answers pooled, so that swapping a document's two only changes the sign.
     """
+    if measure == "macro_f1":
+        return _macro_f1_advantages(y_true, first, second, len(aim.scheme.outputs))
     _, credits = figure(aim, measure, np.concatenate([y_true, y_true]), np.concatenate([first, second]))
     return direction(measure) * (credits[: len(y_true)] - credits[len(y_true) :])

@@ -42,6 +42,12 @@ class Held:
         y_true = self.y_true
         return y_true[:, self.outputs] if y_true.ndim == 2 else np.searchsorted(self.outputs, y_true)
 
+    def answers(self, rule: Rule) -> Array:
+        """In the form of `y_true`."""
+        wide = np.full((len(self.rows), len(self.targets.scheme.outputs)), -np.inf)
+        wide[:, self.outputs] = self.scores
+        return Decision(rule, tuple(self.outputs.tolist())).decide(wide)
+
     def among(self, chosen: Array) -> Held:
         return replace(self, rows=self.rows[chosen], scores=self.scores[chosen])
 
@@ -146,19 +152,18 @@ def settle(aim: Aim, held: Held) -> Settled:
         rules = _scale_rules(aim, held, scores)
     else:
         rules = _class_rules(aim, held, scores, identity if gives_probabilities else line)
-    wide = np.full((len(scores), len(scheme.outputs)), -np.inf)
-    wide[:, held.outputs] = scores
-    outputs = tuple(held.outputs.tolist())
-    merits = [merit(aim, held.y_true, Decision(rule, outputs).decide(wide)) for rule in rules]
+    held = replace(held, scores=scores)
+    merits = [merit(aim, held.y_true, held.answers(rule)) for rule in rules]
     best = int(np.argmax(merits))
-    return Settled(line if gives_probabilities else None, rules[best], merits[best], replace(held, scores=scores))
+    return Settled(line if gives_probabilities else None, rules[best], merits[best], held)
 
 
 def baseline_rule(aim: Aim, examples: Examples) -> Rule:
-    """For scores that ignore the text: the commonest answer, or to reach a recall, the class sought every time."""
+    """For scores that ignore the text: the commonest answer, or the class sought every time if that meets the goal."""
     scheme = aim.scheme
     outputs = examples.outputs
-    offsets = tuple((ALWAYS * ((outputs == aim.sought) & (aim.target == "recall"))).tolist())
+    finds_all = aim.is_met_by_all(scheme.has(examples.targets.labels[examples.rows], aim.sought).mean())
+    offsets = tuple((ALWAYS * ((outputs == aim.sought) & finds_all)).tolist())
     if scheme.is_several:
         return Thresholds(offsets, at_least_one=bool(scheme.members[examples.classes].any(axis=1).all()))
     if not scheme.is_rating:

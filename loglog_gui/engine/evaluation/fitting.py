@@ -22,7 +22,7 @@ from ..classifiers.problem import LossListener, ignore_loss
 from ..classifiers.registry import parse_classifier
 from ..features.dataset import Dataset
 from ..targets.folds import cluster_ids_of
-from .credit import is_right
+from .credit import figure, is_right
 from .deciding import Held, Settled, baseline_rule, settle
 from .examples import INNER_FOLDS, Examples, NoWords
 from .goal import USUAL_GOAL, Aim, Goal
@@ -129,12 +129,19 @@ class Fitting:
         else:
             settled = settle(self.aim, held)
         predictor = calibrated(fitted.predictor, *settled.line) if settled.line else fitted.predictor
-        fitted = replace(fitted, predictor=predictor, rule=settled.rule)
+        fitted = replace(fitted, predictor=predictor, rule=settled.rule, short_precision=_short(self.aim, settled))
         return replace(fitted, sure=_sure(settled, predictor.probabilistic)) if held else fitted
 
     def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
         examples = next(examples for _, examples in self.members if examples.limits == fitted.limits)
         return examples.scores(fitted, rows, progress)
+
+
+def _short(aim: Aim, settled: Settled) -> float | None:
+    if aim.target != "precision":
+        return None
+    reached, _ = figure(aim, "precision", settled.held.y_true, settled.held.answers(settled.rule))
+    return reached if reached < aim.wanted else None
 
 
 def _sure(settled: Settled, probabilistic: bool) -> tuple[Sure, ...]:

@@ -130,6 +130,10 @@ class Aim:
     def measure_name(self) -> str:
         return MEASURE_NAMES[self.measure]
 
+    def is_met_by_all(self, share: float) -> bool:
+        """Whether finding every document would do, if this share of them are of the class sought."""
+        return self.is_finding and (self.target == "recall" or share >= self.wanted)
+
     @property
     def is_plain(self) -> bool:
         """Whether the highest score is the best answer, so that no rule need be set."""

@@ -90,12 +90,15 @@ def goal_notes(corpus: ShapedCorpus, goal: Goal, trainings: Sequence[Ints]) -> l
     aim = Aim.of(goal, corpus.targets.scheme)
     if aim.target != "recall":
         return []
-    fewest = min(int(aim.scheme.has(corpus.targets.labels[rows], aim.sought).sum()) for rows in trainings)
+    targets = corpus.targets
+    # Those that a queue picked are easier to find than the rest will be.
+    fewest = min(int(aim.scheme.has(targets.labels[targets.scorable(rows)], aim.sought).sum()) for rows in trainings)
     if fewest >= (needed := examples_needed(aim.wanted)):
         return []
     takes = f"takes at least {needed:,}" if aim.wanted < 1 else "is more than any number can vouch for"
-    found = counted(fewest, "document")
-    return [f"Training has {found} of “{aim.sought_name}”. A recall of {aim.wanted * 100:.4g}% {takes}: expect less."]
+    drawn = " drawn at random" if targets.picked is not None and targets.picked.any() else ""
+    found = f"{counted(fewest, 'document')} of “{aim.sought_name}”{drawn}"
+    return [f"Training has {found}. A recall of {aim.wanted * 100:.4g}% {takes}: expect less."]
 
 
 def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:

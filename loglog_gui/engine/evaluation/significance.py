@@ -10,7 +10,7 @@ from ..base.uncertainty import Estimate
 from ..base.wording import counted
 from ..classifiers.majority import Majority
 from .comparison import Comparison, Result
-from .credit import advantages
+from .credit import advantages, has
 from .goal import MEASURE_NAMES, measure_format
 from .metrics import fold_inflation
 from .sampling import Sampling
@@ -87,8 +87,12 @@ def _inflation(pair: list[Result]) -> float:
 
 
 def _measure_between(comparison: Comparison, worse: Result) -> str:
-    """A model that misses the wanted recall or precision is behind on that, however it does on the other."""
-    return comparison.aim.target if comparison.falls_short(worse) else comparison.aim.measure
+    """A model that misses the wanted recall or precision is behind on that, however it does on the other.
+
+    One that finds nothing has no precision to be behind on.
+    """
+    aim = comparison.aim
+    return aim.target if comparison.falls_short(worse) and comparison.figure(worse, aim.target) else aim.measure
 
 
 def _paired_p(comparison: Comparison, first: Result, second: Result) -> float:
@@ -121,6 +125,19 @@ def _sentence(first: str, second: str, p_alone: float, p: float, pairs: int, by:
     return f"{first} and {second} cannot be told apart{by} on this corpus ({corrected})."
 
 
+def _trade_off(comparison: Comparison, better: Result, worse: Result) -> str:
+    """Thresholds fall unevenly about the wanted figure, and the stricter of two equal rankings looks more precise."""
+    aim = comparison.aim
+    if not aim.is_finding or comparison.falls_short(worse) or not worse.classifier.reads_text:
+        return ""
+    own, other = (comparison.figure(each, aim.target) for each in (better, worse))
+    if not own or not other or own.value >= other.value:
+        return ""
+    return (
+        f" But its {aim.target} is lower ({own.value:.1%} against {other.value:.1%}): the threshold may be the cause."
+    )
+
+
 def verdicts(comparison: Comparison) -> list[Verdict]:
     """For every pair, in the order of the ranking: the first is the best against the second best."""
     results = comparison.results
@@ -135,6 +152,8 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
         measure = _measure_between(comparison, results[worse])
         by = "" if comparison.aim.is_plain else f" by {MEASURE_NAMES[measure]}"
         sentence = _sentence(first, second, p_alone, p, len(pairs), by)
+        if p < LEVEL:
+            sentence += _trade_off(comparison, results[better], results[worse])
         if too_few:
             sentence = f"Only {too_few} between {first} and {second}."
         sampling = Sampling(cluster_ids, _inflation([results[better], results[worse]]))
@@ -144,12 +163,13 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
 
 
 def _unrun_baseline(comparison: Comparison) -> Result:
-    """What it would have said is known: the commonest label or, to reach a recall, the class sought."""
+    """What it would have said is known: the commonest label, or the class sought if that meets the goal."""
     aim = comparison.aim
     predicted = aim.scheme.answers(np.full(len(comparison.y_true), np.bincount(comparison.y_true).argmax()))
-    if aim.target == "recall" and aim.scheme.is_several:
+    finds_all = aim.is_met_by_all(has(comparison.answers, aim.sought).mean())
+    if finds_all and aim.scheme.is_several:
         predicted[:, aim.sought] = True
-    elif aim.target == "recall":
+    elif finds_all:
         predicted[:] = aim.sought
     metrics = measure_task(aim.scheme, comparison.answers, predicted, None, comparison.cluster_ids, False)
     return Result(Majority(), np.empty(0), False, (), metrics, predicted, np.empty(0), np.empty(0))
@@ -159,7 +179,8 @@ def _leads_over_baseline(comparison: Comparison, pairs: list[Verdict]) -> tuple[
     """The baseline, and for each model ahead of it, p alone and corrected."""
     for index, result in enumerate(comparison.results):
         if not result.classifier.reads_text:
-            return result, [(each.p_alone, each.p) for each in pairs if each.worse == index]
+            ahead = [each for each in pairs if not comparison.falls_short(comparison.results[each.better])]
+            return result, [(each.p_alone, each.p) for each in ahead if each.worse == index]
     baseline = _unrun_baseline(comparison)
     alone = [
         1.0 if comparison.falls_short(each) else _paired_p(comparison, each, baseline) for each in comparison.results
@@ -167,21 +188,36 @@ def _leads_over_baseline(comparison: Comparison, pairs: list[Verdict]) -> tuple[
     return baseline, list(zip(alone, holm(np.array(alone)).tolist(), strict=True))
 
 
+def _over_chance(result: Result) -> float:
+    """Above zero if it clearly does better than any way of guessing."""
+    return (result.metrics.weighted_kappa or result.metrics.kappa).low
+
+
 def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
+    aim = comparison.aim
     models = [result for result in comparison.results if result.classifier.reads_text]
     baseline, leads = _leads_over_baseline(comparison, pairs)
     measure = _measure_between(comparison, baseline)
     reached = comparison.figure(baseline, measure)
-    if not models or baseline.metrics.accuracy.value == 1 or any(p < LEVEL for _, p in leads):
+    if not models or baseline.metrics.accuracy.value == 1:
         return ""
     shown = format(reached.value if reached else 0.0, measure_format(measure))
+    surest = max(models, key=_over_chance)
+    if any(p < LEVEL for _, p in leads):
+        if aim.is_plain or aim.is_finding or _over_chance(surest) > 0:
+            return ""
+        return (
+            "No model clearly does better than chance, by kappa. "
+            f"Guessing too can beat the majority baseline's {MEASURE_NAMES[measure]} ({shown})."
+        )
     if too_few := _too_few(comparison.cluster_ids):
         return f"Only {too_few} whether any model beats the majority baseline ({shown})."
+    if all(map(comparison.falls_short, models)):
+        return f"No model reaches the wanted {aim.target} of {aim.wanted * 100:.4g}%."
     by_holm = ", after Holm's correction for several comparisons" if any(alone < LEVEL for alone, _ in leads) else ""
     sentence = f"No model clearly beats the majority baseline's {MEASURE_NAMES[measure]} ({shown}){by_holm}."
     # A model can give up accuracy to find a rare class, and be useful.
-    surest = max(models, key=lambda result: result.metrics.kappa.low)
-    if surest.metrics.kappa.low > 0:
+    if _over_chance(surest) > 0:
         sentence += f" By kappa, {surest.classifier.caption} does better than chance."
     return sentence
 

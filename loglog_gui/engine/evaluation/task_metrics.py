@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,8 +37,8 @@ def mix_ups(y_true: Bools, y_pred: Bools) -> tuple[Ints, Ints, Ints]:
     return np.concatenate([hit_documents, empty, pairs // none]), sides[0], sides[1]
 
 
-def _kappa(u: Floats, v: Floats, worst: tuple[Floats, Floats], best: Floats, sampling: Sampling) -> Estimate:
-    """`worst` is a right answer and a wrong one, and `best` an answer that it is rare to get right."""
+def _kappa(u: Floats, v: Floats, worst: Sequence[tuple[Floats, Floats]], best: Floats, sampling: Sampling) -> Estimate:
+    """Each of `worst` is a right answer and a wrong one, and `best` an answer that it is rare to get right."""
     kappa, _ = distance_kappa(u, v)
     if (u == u[0]).all() and (v == u[0]).all():  # one answer, and never another
         return Estimate(kappa, -1.0, 1.0)
@@ -46,7 +47,7 @@ def _kappa(u: Floats, v: Floats, worst: tuple[Floats, Floats], best: Floats, sam
         shifted, influence = distance_kappa(np.vstack([u, true]), np.vstack([v, predicted]), sampling.weights)
         return 2 * beta_quantile((shifted + 1) / 2, sampling.variance(influence) / 4, level) - 1
 
-    return Estimate(kappa, min(end(*worst, LOW), kappa), max(end(best, best, HIGH), kappa))
+    return Estimate(kappa, min(kappa, *(end(*pair, LOW) for pair in worst)), max(end(best, best, HIGH), kappa))
 
 
 def _code_loss(y_true: Bools, log_odds: Floats, sampling: Sampling) -> Estimate:
@@ -81,7 +82,7 @@ def _measure_codes(
         confusion=np.bincount(rows * cells + columns, minlength=cells**2).reshape(cells, cells),
         accuracy=sampling.proportion(is_right(y_true, y_pred).astype(float)),
         macro_f1=macro_f1_estimate(y_true, y_pred, by_class, sampling),
-        kappa=_kappa(u, v, worst, rarest, sampling),
+        kappa=_kappa(u, v, [worst], rarest, sampling),
         log_loss=None if log_odds is None else _code_loss(y_true, log_odds, sampling),
         by_class=by_class,
         baseline=float(np.unique(np.packbits(y_true, axis=1), axis=0, return_counts=True)[1].max() / len(y_true)),
@@ -109,12 +110,10 @@ def measure_task(
     v = values[y_pred]
     sampling = Sampling(cluster_ids, metrics.inflation)
     errors = np.abs(u - v)[:, 0]
-    worst_error = max(float(errors.max()), float(np.ptp(values)) / 2)
     nearer, farther = sorted([values.min(axis=0), values.max(axis=0)], key=lambda end: abs(end[0] - u.mean()))
-    # The rarest right answer, taken for one that is as far off as any was seen to be.
-    wrong = farther + np.sign(nearer - farther) * worst_error
+    # One end of the scale taken for the other is too rare to count on seeing, and outweighs many near misses.
     return replace(
         metrics,
-        mean_error=sampling.loss(errors, worst_error),
-        weighted_kappa=_kappa(u, v, (farther, wrong), farther, sampling),
+        mean_error=sampling.loss(errors, float(np.ptp(values))),
+        weighted_kappa=_kappa(u, v, [(farther, nearer), (nearer, farther)], farther, sampling),
     )

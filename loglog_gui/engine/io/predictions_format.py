@@ -1,5 +1,6 @@
 """How a batch of predictions is laid out in a project, apart from its model and its documents."""
 
+from ..base.tasks import SEVERAL
 from ..models.model import Model
 from ..models.predictions import Predictions
 from .archive import Damaged, Folder, checked_strings
@@ -25,6 +26,8 @@ def read_predictions(folder: Folder, model: Model) -> Predictions:
     names = tuple(checked_strings(documents.get("names", list(model.classes))))
     if not (((rows >= 0) & (rows < len(ids))).all() and ((labels >= 0) & (labels < len(names))).all()):
         raise Damaged("the predictions do not agree with their documents")
+    if model.task != SEVERAL and names != model.classes:
+        raise Damaged("the predictions do not agree with their model")
     if "names" in documents:
         confidence = folder.array("confidence", "f", (len(ids),), finite=False)
     else:  # before version 4, the highest score always won
@@ -32,4 +35,5 @@ def read_predictions(folder: Folder, model: Model) -> Predictions:
     if type(least := documents.get("least_confidence", 0)) not in (int, float):
         raise Damaged("the least confidence is not a number")
     fingerprint = str(documents["fingerprint"])
-    return Predictions(model, None, ids, fingerprint, rows, labels, scores, known, tokens, names, confidence, least)
+    found = Predictions(model, None, ids, fingerprint, rows, labels, scores, known, tokens, names, confidence)
+    return found.leaving_unsure(least)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import asdict
+from itertools import pairwise
 from typing import Any
 
 from ..classifiers.rules import Decision, Highest, Rule, Scale, Thresholds
 from .archive import Damaged
+
+LARGEST = 1e30  # of any number in a rule, so that sums of them stay finite
 
 
 def rule_json(rule: Rule) -> dict[str, Any]:
@@ -15,9 +17,13 @@ def rule_json(rule: Rule) -> dict[str, Any]:
 
 
 def _numbers(saved: Any, count: int) -> tuple[float, ...]:
-    if len(saved) != count or not all(type(each) in (int, float) and abs(each) < math.inf for each in saved):
+    if len(saved) != count or not all(type(each) in (int, float) and abs(each) < LARGEST for each in saved):
         raise Damaged("the rule does not agree with the classes")
     return tuple(map(float, saved))
+
+
+def _is_rising(numbers: list[Any]) -> bool:
+    return all(lower < higher for lower, higher in pairwise(numbers))
 
 
 def read_rule(saved: Any, outputs: int) -> Rule:
@@ -28,7 +34,7 @@ def read_rule(saved: Any, outputs: int) -> Rule:
             return Thresholds(_numbers(offsets, outputs), at_least_one)
         case {"task": Scale.task, "values": [*values], "cuts": [*cuts]}:
             scale = Scale(_numbers(values, outputs), _numbers(cuts, outputs - 1))
-            if sorted(cuts) == cuts:
+            if sorted(cuts) == cuts and _is_rising(values):
                 return scale
     raise Damaged("unknown kind of rule")
 
@@ -39,8 +45,8 @@ def decision_json(decision: Decision) -> dict[str, Any]:
 
 def read_decision(saved: Any, task: str, outputs: int) -> Decision:
     match saved:
-        case {"rule": {"task": kind} as rule, "outputs": [*own]} if kind == task and all(
-            type(each) is int and 0 <= each < outputs for each in own
+        case {"rule": {"task": kind} as rule, "outputs": [*own]} if (
+            kind == task and all(type(each) is int for each in own) and _is_rising([-1, *own, outputs])
         ):
             return Decision(read_rule(rule, len(own) or outputs), tuple(own))
         case None if task == Highest.task:  # before version 4

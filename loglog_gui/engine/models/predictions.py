@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -53,7 +54,7 @@ class Predictions:
         return "" if self.is_unsure[row] else self.names[int(self.labels[row])]
 
     def leaving_unsure(self, least_confidence: float) -> Predictions:
-        if not 0 <= least_confidence <= (1 if self.model.predictor.probabilistic else np.inf):
+        if not 0 <= least_confidence <= (1 if self.model.predictor.probabilistic else sys.float_info.max):
             wanted = "a probability, from 0 to 1" if self.model.predictor.probabilistic else "a margin of 0 or more"
             raise LogLogError(f"This model's confidence is {wanted}, not “{least_confidence:g}”.")
         return replace(self, least_confidence=least_confidence)

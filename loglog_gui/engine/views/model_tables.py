@@ -7,7 +7,7 @@ from ..base.table import Column, Table
 from ..base.tasks import SEVERAL
 from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Linear
-from ..classifiers.rules import Scale
+from ..classifiers.rules import Scale, Thresholds
 from ..models.distribution_model import DistributionModel
 from ..models.model import Model
 
@@ -40,7 +40,10 @@ def _rule_rows(model: Model) -> dict[str, Floats]:
     rule = model.rule
     if isinstance(rule, Scale):
         return {"(value)": np.array(rule.values), "(up to)": np.append(rule.cuts, np.nan)}
-    return {"(offset)": np.array(rule.offsets)} if rule.offsets else {}
+    rows = {"(offset)": np.array(rule.offsets)} if rule.offsets else {}
+    if isinstance(rule, Thresholds) and rule.at_least_one:
+        rows["(at least one)"] = np.ones(len(model.classes))
+    return rows
 
 
 def weight_table(model: Model) -> Table:

@@ -87,6 +87,15 @@ def final_model(dataset: Dataset, comparison: Comparison, result: Result, progre
     )
 
 
+def _precision_notes(aim: Aim, fitted: Fitted) -> list[str]:
+    if fitted.short_precision is None:
+        return []
+    return [
+        f"In training, no threshold for “{aim.sought_name}” could vouch for a precision of {aim.wanted * 100:.4g}%. "
+        f"This one gave {fitted.short_precision:.1%}."
+    ]
+
+
 def _checked_model(
     fitted: Fitted,
     dataset: Dataset,
@@ -119,7 +128,7 @@ def _checked_model(
         "class_sizes": class_sizes,
         "evaluation": evaluation,
         "sure": [list(each) for each in fitted.sure],
-        "doubts": goal_notes(corpus, goal, [rows]),
+        "doubts": [*goal_notes(corpus, goal, [rows]), *_precision_notes(aim, fitted)],
         "text_column": as_setting(corpus.documents.columns.text),
         "text_columns": list(corpus.documents.columns.text),
         "stemmer": stemmer_version(dataset.settings),
