@@ -215,6 +215,8 @@ def test_a_bad_scale_is_refused_and_the_old_one_stays(rater):
         rater.user.type(chooser.scale, scale, enter=True)
         assert words in chooser.refusal.text.text()
     assert [name for name, _ in rater.classes] == list("12345")
+    rater.user.type(rater.page.classes.box, "9", enter=True)
+    assert ("not on the scale" in rater.user.problem, rater.given) == (True, {})
 
 
 def test_an_afternoon_of_rating(rater, tmp_path):

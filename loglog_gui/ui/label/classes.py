@@ -123,7 +123,7 @@ class ClassPanel(QWidget):
         self.setLayout(column(heading, self.box, self.list, self.first_step, self.uncoded, self.task, spacing=6))
         self.layout().setStretchFactor(self.first_step, 1)  # type: ignore[union-attr]
         self.box.textChanged.connect(lambda: self.show_classes())
-        self.box.entered.connect(lambda: self._choose(self.list.current_name) if self._typed else self.entered.emit())
+        self.box.entered.connect(self._enter)
         self.task.left.connect(self.left)
         self.box.escaped.connect(lambda: self._choose(""))
         self.box.stepped.connect(self._step)
@@ -147,6 +147,12 @@ class ClassPanel(QWidget):
         place = self.list.currentIndex().row() + rows
         if self._typed and (item := self.list.topLevelItem(place)):
             self.list.setCurrentItem(item)
+
+    def _enter(self) -> None:
+        if self._typed:
+            self._choose(self.list.current_name or self._typed)  # one that is off the scale is refused aloud
+        else:
+            self.entered.emit()
 
     def _choose(self, name: str) -> None:
         self.box.setText("")  # unlike `clear`, this leaves nothing to undo
