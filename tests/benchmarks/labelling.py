@@ -26,7 +26,8 @@ def learning(root):
 
 
 def other_tasks(root):
-    print(f"\n| | {' | '.join(f'{budget:,} labels' for budget in BUDGETS)} |\n|---|{'--:|' * len(BUDGETS)}")
+    headings = " | ".join(f"{budget:,} labels" for budget in BUDGETS)
+    print(f"\n| Codes and ratings | {headings} |\n|---|{'--:|' * len(BUDGETS)}")
     for name, task in (("restaurants", "several"), ("ratings", "rating")):
         source = [root / name / "train.csv", "--test", root / name / "test.csv", "--task", task]
         runs = [result("simulate", *source, "--budget", BUDGETS[-1], "--seed", seed)["curve"] for seed in range(SEEDS)]

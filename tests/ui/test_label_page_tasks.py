@@ -7,6 +7,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import loglog_gui
 from loglog_gui.engine.base.tasks import codes_in
+from loglog_gui.engine.targets.task import Task
 from tests.labelling_support import coded_posts, rated_posts
 from tests.ui.labeller import Labeller, read_table, write_posts, write_table
 from tests.ui.test_labels_in_tables import choose, label_as
@@ -169,6 +170,27 @@ def test_a_model_of_too_few_labels_to_score_still_gives_codes(coder, tmp_path):
     coder.label(3)
     model = exported_model(coder, tmp_path / "model.loglog")
     assert (model.task, set(model.classes)) == ("several", set(coder.loop.sheet.outputs))
+
+
+def test_the_codes_are_still_codes_at_the_next_start(coder, start, tmp_path):
+    coder.label(4)
+    given = coder.given
+    coder.user.quit()
+    again = Coder(start(), tmp_path / "posts.csv")
+    assert (again.given, again.page.document.confirm.isVisible()) == (given, True)
+
+
+def test_the_model_is_out_of_date_once_the_ratings_are_read_as_classes(user, tmp_path):
+    rater = Rater(user, write_table(tmp_path / "rated.csv", [("text", "label"), *STARS.items()]))
+    rater.loop.choose_task(Task("rating"))
+    user.wait()
+    state = rater.window.workspace.predict
+    rater.user.page("predict")
+    rater.user.click("Use the Label page's model")
+    assert (state.model.task, rater.window.predict.stale.isVisible()) == ("rating", False)
+    rater.loop.choose_task(Task())
+    rater.user.wait()
+    assert rater.window.predict.stale.isVisible()
 
 
 def test_a_table_toggles_a_code(coder):
