@@ -51,7 +51,7 @@ def margins(result: Result, y_true: Array) -> Floats:
     return margin
 
 
-def _ranking(result: Result, y_true: Array, label: int) -> tuple[Floats, Floats]:
+def ranking(result: Result, y_true: Array, label: int) -> tuple[Floats, Floats]:
     """True and false positives at each threshold, for one class against the rest."""
     is_several = y_true.ndim == 2
     is_shifted = result.shifted is not result.scores  # then the rule's own thresholds line the splits up
@@ -73,7 +73,7 @@ def _thinned(x: Floats, y: Floats, area: float) -> Curve:
 
 
 def precision_recall(result: Result, y_true: Array, label: int) -> Curve:
-    hits, false_alarms = _ranking(result, y_true, label)
+    hits, false_alarms = ranking(result, y_true, label)
     recall = hits / max(hits[-1], 1)
     precision = hits / (hits + false_alarms)
     area = float((np.diff(recall, prepend=0) * precision).sum())
@@ -81,7 +81,7 @@ def precision_recall(result: Result, y_true: Array, label: int) -> Curve:
 
 
 def roc(result: Result, y_true: Array, label: int) -> Curve:
-    y, x = (np.append(0, counts / max(counts[-1], 1)) for counts in _ranking(result, y_true, label))
+    y, x = (np.append(0, counts / max(counts[-1], 1)) for counts in ranking(result, y_true, label))
     return _thinned(x, y, float(np.trapezoid(y, x)))
 
 

@@ -11,6 +11,7 @@ from ..base.wording import listed
 from ..classifiers.registry import describe
 from ..evaluation.advice import missed_classes
 from ..evaluation.comparison import Comparison, Result
+from ..evaluation.credit import direction
 from ..evaluation.curves import calibration
 from ..evaluation.goal import measure_format
 
@@ -96,6 +97,14 @@ def leaderboard(comparison: Comparison, every: bool = False) -> Table:
         Column("note", "Note", [_note(comparison, result) for result in results]),
     ]
     return Table(columns, np.array([results.index(result) for result in comparison.ranked], int))
+
+
+def ranking_order(comparison: Comparison) -> tuple[str, bool] | None:
+    """The column that the ranking is sorted by, and whether downwards. None if falling short has overruled it."""
+    measure = comparison.aim.measure
+    estimates = (comparison.figure(result) for result in comparison.ranked)
+    merits = [direction(measure) * estimate.value if estimate else -np.inf for estimate in estimates]
+    return (measure, direction(measure) > 0) if merits == sorted(merits, reverse=True) else None
 
 
 def result_records(comparison: Comparison) -> list[dict[str, Cell]]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.table import Column, Table
-from ..base.tasks import SEVERAL
+from ..base.tasks import RATING, SEVERAL
 from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Linear
 from ..classifiers.rules import Scale, Thresholds
@@ -18,6 +18,8 @@ def class_weight_table(model: Model, label: int) -> Table:
     help = "Its weight for this class less its mean weight over all classes."
     if model.task == SEVERAL:
         help = "Its weight for this code."
+    elif model.task == RATING:
+        help = "How far it moves a document towards this end of the scale."
     columns = [
         Column("word", "Word", model.terms, ranks=np.arange(len(model.terms))),
         Column("weight", "Weight", strengths[:, label], "+.3f", help),

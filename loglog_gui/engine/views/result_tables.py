@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints
+from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.table import Column, Table, coded, estimated
+from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..classifiers.rules import named
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.credit import is_right
@@ -14,14 +15,20 @@ from ..evaluation.task_metrics import mix_ups
 from ..targets.sheet import LabelSheet
 
 PRESENT = "now"
+LABEL_NOUNS = {CLASSES: "class", SEVERAL: "code", RATING: "rating"}
 
 
 def class_table(comparison: Comparison, result: Result) -> Table:
     each = result.metrics.by_class
+    noun = LABEL_NOUNS[comparison.aim.task]
     columns = [
-        Column("class", "Class", comparison.outputs),
+        Column("class", noun.capitalize(), comparison.outputs),
         Column(
-            "documents", "Documents", np.array([c.documents for c in each]), ",", "Held-out documents of the class."
+            "documents",
+            "Documents",
+            np.array([c.documents for c in each]),
+            ",",
+            f"Held-out documents with this {noun}.",
         ),
         estimated(
             "precision",
@@ -45,7 +52,8 @@ def class_table(comparison: Comparison, result: Result) -> Table:
 def _documents(comparison: Comparison, more: list[Column], rows: Ints) -> Table:
     """Rows are places among the held-out documents."""
     name = Column("document", "Document", comparison.ids, shown=lambda row: comparison.ids[row].rpartition("/")[2])
-    return Table([name, coded("class", "Class", comparison.y_true, comparison.classes), *more], rows)
+    title = {CLASSES: "Class", SEVERAL: "Codes", RATING: "Rating"}[comparison.aim.task]
+    return Table([name, coded("class", title, comparison.y_true, comparison.classes), *more], rows)
 
 
 def with_present_labels(columns: Sequence[Column], comparison: Comparison, sheet: LabelSheet) -> list[Column]:
@@ -66,9 +74,26 @@ def _in_cell(comparison: Comparison, result: Result, cell: tuple[int, int]) -> I
     return np.unique(documents[(true == cell[0]) & (predicted == cell[1])])
 
 
+def cell_words(comparison: Comparison, cell: tuple[int, int]) -> str:
+    """What the documents in a cell of the confusion matrix have in common, to follow their number."""
+    true, said = (comparison.cell_names[label] for label in cell)
+    if comparison.aim.task == RATING:
+        return f"rated “{true}” and predicted “{said}”"
+    if comparison.aim.task == CLASSES:
+        return f"of {true} labelled {said}"
+    has_none, is_given_none = (label == len(comparison.outputs) for label in cell)
+    if cell[0] == cell[1]:
+        return "rightly given no code" if has_none else f"rightly given “{true}”"
+    if has_none:
+        return f"wrongly given “{said}”"
+    return f"with “{true}” missed" if is_given_none else f"given “{said}” in place of “{true}”"
+
+
 def error_table(comparison: Comparison, result: Result, cell: tuple[int, int] | None = None) -> Table:
     """The errors, most confident first; or the documents in one cell of the confusion matrix."""
     help = "How far the predicted class leads. The most confident errors are the likeliest to be mislabelled."
+    if comparison.aim.task == SEVERAL:
+        help = "How far the worst code is past its threshold. The farthest are the likeliest to be mislabelled."
     lead = Column("lead", "Lead", np.abs(margins(result, comparison.answers)), ".2f", help)
     if len(values := comparison.aim.scheme.values):
         distances = np.abs(values[result.predicted] - values[comparison.y_true])
@@ -79,21 +104,37 @@ def error_table(comparison: Comparison, result: Result, cell: tuple[int, int] | 
     return _documents(comparison, columns, chosen).sorted_by("lead", descending=True)
 
 
+def winners(comparison: Comparison, first: Result, second: Result) -> Ints:
+    """For each document, 0 or 1 for the result that is right, and 2 for neither.
+
+    Of ratings it is the closer, and of sets of codes that with fewer mistakes.
+    """
+    scheme, y_true = comparison.aim.scheme, comparison.answers
+
+    def distances(result: Result) -> Array:
+        if scheme.is_rating:
+            return np.abs(scheme.values[result.predicted] - scheme.values[y_true])
+        return np.asarray((result.predicted != y_true).reshape(len(y_true), -1).sum(axis=1))
+
+    return np.select([distances(first) < distances(second), distances(second) < distances(first)], [0, 1], 2)
+
+
 def disagreement_table(comparison: Comparison, first: Result, second: Result) -> Table:
-    winner = np.where(comparison.is_right(first), 0, np.where(comparison.is_right(second), 1, 2))
+    winner = winners(comparison, first, second)
+    title = "Right" if comparison.aim.task == CLASSES else "Closer"
     columns = [
         _answer_column("first", first.classifier.caption, comparison, first),
         _answer_column("second", second.classifier.caption, comparison, second),
-        coded("right", "Right", winner, (first.classifier.title, second.classifier.title, "Neither")),
+        coded("right", title, winner, (first.classifier.title, second.classifier.title, "Neither")),
     ]
     return _documents(comparison, columns, np.flatnonzero(~is_right(first.predicted, second.predicted)))
 
 
-def mix_up_table(counts: Ints, classes: Sequence[str]) -> Table:
+def mix_up_table(counts: Ints, classes: Sequence[str], noun: str = "class") -> Table:
     """The cells off the diagonal, fullest first. A row is a cell's place in the flattened matrix."""
     true, predicted = np.indices(counts.shape).reshape(2, -1)
     columns = [
-        coded("class", "Class", true, classes),
+        coded("class", noun.capitalize(), true, classes),
         coded("predicted", "Taken for", predicted, classes),
         Column("documents", "Docs", counts.ravel(), ",", "How many documents were mislabelled so."),
     ]

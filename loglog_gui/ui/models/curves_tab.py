@@ -1,92 +1,155 @@
 """How well the chosen model's scores rank and separate the held-out documents."""
 
+from collections.abc import Callable
+
+from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.evaluation import curves
 from ...engine.evaluation.advice import rarest_class
 from ...engine.evaluation.comparison import Comparison, Result
+from ...engine.evaluation.trade_off import TradeOff
 from ...engine.workflow.state.lab import LabState
 from ...engine.workflow.state.session import ON_RESULTS
 from ..plots import ticks
-from ..plots.lines import Axis, Line, LinePlot, MarginPlot
-from ..widgets.basics import Choice
+from ..plots.lines import Axis, Line, MarginPlot
+from ..plots.threshold import ThresholdPlot
+from ..widgets.basics import Choice, button
 from ..widgets.layouts import column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
 from .result_tab import ResultTab
 from .setup import series_of
+from .threshold_panel import ThresholdPanel
 
 KINDS = {
-    "precision": ("Precision-recall", "For one class: how precise the model stays as it is made to find more."),
-    "roc": ("ROC", "For one class: the share found against the share of false alarms."),
+    "precision": ("Precision-recall", "How precise the model stays as it is made to find more."),
+    "roc": ("ROC", "The share found against the share of false alarms."),
     "calibration": ("Calibration", "Whether 80% sure really means right 80% of the time."),
     "margins": ("Margins", "How clearly each document was labelled rightly or wrongly."),
 }
+MARGIN_WORDS = {  # the axis, and the two sides of zero
+    CLASSES: ("Margin: the true class's score less the best other", "Labelled rightly", "Labelled wrongly"),
+    SEVERAL: (
+        "Margin: how far the worst code is on the right side of its threshold",
+        "Every code right",
+        "A code wrong",
+    ),
+    RATING: ("Steps off if wrong (below 0), and confidence if right", "Rated exactly", "Rated otherwise"),
+}
+CALIBRATE = "Calibrate and train"
 CURVE = ON_RESULTS + "curve"
 
 
 def _share(title: str) -> Axis:
-    return Axis(title, ticks.percent, limits=(0, 1))
+    return Axis(title, ticks.percent, limits=(0, 1), format=".1%")
 
 
 class CurvesTab(ResultTab):
-    def __init__(self, state: LabState) -> None:
+    def __init__(self, state: LabState, train: Callable[[], object]) -> None:
         super().__init__(state)
+        self._train = train
         self.kind = Segments(KINDS, self._show)
         self.label = Choice("Class", self._show)
-        self.plot, self.margins = LinePlot(state.jobs, "Curves"), MarginPlot(state.jobs)
+        self.calibrate = button(CALIBRATE, self._calibrate, "link")
+        self.plot, self.margins = ThresholdPlot(state.jobs, "Curves"), MarginPlot(state.jobs)
+        self.threshold = ThresholdPanel(state, self.plot, train)
         self._saves = {plot: plot.save_button() for plot in (self.plot, self.margins)}
-        self._stack = OrEmpty(panel(column(self.plot, self.margins)))
-        self._tested: dict[int, str] = {}  # the classes on offer
-        heading = row(self.kind, self.label, None, *self._saves.values())
+        plots = column(self.plot, self.margins)
+        self.stack = OrEmpty(panel(row(plots, self.threshold, grow=plots)))
+        self._offered: object = None  # the classes on offer, and the one that their run sought
+        heading = row(self.kind, self.label, self.calibrate, None, *self._saves.values())
         heading.setStretch(1, 4)
-        self.setLayout(column(heading, self._stack, grow=self._stack, spacing=2))
+        self.setLayout(column(heading, self.stack, grow=self.stack, spacing=4))
+
+    def depends_on(self) -> object:
+        return super().depends_on(), self.state.findable
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
+        aim = comparison.aim
         tested = {
             label: name for label, name in enumerate(comparison.outputs) if result.metrics.by_class[label].documents
         }
-        self.label.offer(tested, self.label.currentData() if tested == self._tested else rarest_class(comparison))
-        self._tested = tested
+        first = aim.sought if aim.is_finding and aim.sought in tested else rarest_class(comparison)
+        offered = tested, aim.sought_name
+        self.label.offer(tested, self.label.currentData() if offered == self._offered else first)
+        self._offered = offered
         self._show()
+
+    def show_threshold(self) -> None:
+        """Of the class that the goal is to find."""
+        self.label.setCurrentText(self.state.goal.find)
+        self.kind.buttons["precision"].setChecked(True)
+        self._show()
+
+    def _calibrate(self) -> None:
+        self.state.calibrate(True)
+        self._train()
 
     def _show(self) -> None:
         if (run := self.state.run) is None or (result := self.state.result) is None:
             return
-        kind, y_true = self.kind.value, run.comparison.answers
+        kind, comparison = self.kind.value, run.comparison
+        aim, can_train = comparison.aim, self.state.session.dataset is not None
         self.state.jobs.cancel(CURVE)
         self.label.setVisible(kind in ("precision", "roc"))
+        could_be_calibrated = can_train and aim.task == CLASSES and not aim.calibrate and result.classifier.reads_text
+        self.calibrate.setVisible(kind == "calibration" and result.probabilistic and could_be_calibrated)
         for plot, save in self._saves.items():
             for widget in (plot, save):
                 widget.setVisible((plot is self.margins) == (kind == "margins"))
-        self._stack.show_content()
+        self.stack.show_content()
+        if kind != "precision":
+            self.threshold.attach("", None, None)
         if kind == "margins":
-            self.state.jobs.run(CURVE, lambda job: curves.margins(result, y_true), self.margins.set_margins)
-        elif kind == "calibration" and not result.probabilistic:
-            self._stack.say("This model gives margins, not probabilities. Logistic regression gives probabilities.")
+            self.state.jobs.run(
+                CURVE,
+                lambda job: curves.margins(result, comparison.answers),
+                lambda margins: self.margins.set_margins(margins, *MARGIN_WORDS[aim.task]),
+            )
+        elif kind == "calibration":
+            self._show_calibration(comparison, result, could_be_calibrated)
+        elif (label := self.label.currentData()) is None:
+            self.stack.say("No held-out document has a code, so there is nothing to find.")
+        elif kind == "roc":
+            self._show_roc(comparison, result, label)
         else:
-            self._show_ranking(kind, run.comparison, result)
+            self._show_precision(comparison, result, label)
 
-    def _show_ranking(self, kind: str, comparison: Comparison, result: Result) -> None:
-        label, y_true = self.label.currentData(), comparison.answers
-        make, area, x, y, diagonal = {
-            "precision": (curves.precision_recall, "average precision", "Recall", "Precision", ""),
-            "roc": (curves.roc, "area", "Others wrongly given the label", "Recall", "Guessing"),
-            "calibration": (
-                lambda *_: curves.calibration(result, y_true),
-                "mean gap",
-                "Confidence",
-                "Accuracy",
-                "Perfect",
-            ),
-        }[kind]
+    def _show_precision(self, comparison: Comparison, result: Result, label: int) -> None:
+        y_true, name, figures = comparison.answers, comparison.outputs[label], result.metrics.by_class[label]
+        own = (figures.recall.value, figures.precision.value) if figures.recall and figures.precision else None
+        can_move = name in self.state.findable and result.classifier.reads_text and comparison.aim.task != RATING
+
+        def work() -> tuple[curves.Curve, TradeOff | None]:
+            trade_off = TradeOff.of(result, y_true, label) if can_move else None
+            return curves.precision_recall(result, y_true, label), trade_off
+
+        def done(found: tuple[curves.Curve, TradeOff | None]) -> None:
+            curve, trade_off = found
+            self.threshold.attach(name, own, trade_off)
+            line = Line(f"Average precision {curve.area:.3f}", curve.x, curve.y, series_of(result.classifier))
+            self.plot.set_lines([line], _share("Recall"), _share("Precision"))
+
+        self.state.jobs.run(CURVE, lambda job: work(), done)
+
+    def _show_roc(self, comparison: Comparison, result: Result, label: int) -> None:
+        def done(curve: curves.Curve) -> None:
+            line = Line(f"Area {curve.area:.3f}", curve.x, curve.y, series_of(result.classifier))
+            self.plot.set_lines([line], _share("Others wrongly given the label"), _share("Recall"), "Guessing")
+
+        self.state.jobs.run(CURVE, lambda job: curves.roc(result, comparison.answers, label), done)
+
+    def _show_calibration(self, comparison: Comparison, result: Result, could_be_calibrated: bool) -> None:
+        is_several = comparison.aim.task == SEVERAL
+        x, y = ("Probability given to a code", "How often it applies") if is_several else ("Confidence", "Accuracy")
 
         def done(curve: curves.Curve) -> None:
-            line = Line(
-                f"{area.capitalize()} {curve.area:.3f}",
-                curve.x,
-                curve.y,
-                series_of(result.classifier),
-                kind == "calibration",
-            )
-            self.plot.set_lines([line], _share(x), _share(y), diagonal)
+            line = Line(f"Mean gap {curve.area:.3f}", curve.x, curve.y, series_of(result.classifier), True)
+            self.plot.set_lines([line], _share(x), _share(y), "Perfect")
 
-        self.state.jobs.run(CURVE, lambda job: make(result, y_true, label), done)
+        if result.probabilistic:
+            self.state.jobs.run(CURVE, lambda job: curves.calibration(result, comparison.answers), done)
+        elif could_be_calibrated:
+            advice = "Calibrating turns them into probabilities that mean what they say."
+            self.stack.say("This model gives margins, not probabilities.", advice, {CALIBRATE: self._calibrate})
+        else:
+            self.stack.say("This model gives margins, not probabilities.")

@@ -8,10 +8,18 @@ from PySide6.QtWidgets import QLayout
 
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
+from ...engine.base.tasks import CLASSES, RATING
 from ...engine.base.wording import counted
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.significance import verdicts
-from ...engine.views.result_tables import PRESENT, disagreement_table, error_table, with_present_labels
+from ...engine.views.result_tables import (
+    PRESENT,
+    cell_words,
+    disagreement_table,
+    error_table,
+    winners,
+    with_present_labels,
+)
 from ...engine.workflow.state.lab import EXPLAIN, LabState
 from ...engine.workflow.state.places import DocumentTarget, Place
 from ...engine.workflow.state.session import ON_RESULTS
@@ -126,9 +134,9 @@ class ErrorsTab(_DocumentsTab):
         def make() -> tuple[Table, str]:
             table = error_table(comparison, result, cell)
             if cell is None:
-                return table, f"{counted(len(table.rows), 'error')}, the most confident first"
-            true, said = (comparison.cell_names[label] for label in cell)
-            return table, f"{len(table.rows):,} of {true} labelled {said}"
+                first = "the farthest off" if comparison.aim.task == RATING else "the most confident"
+                return table, f"{counted(len(table.rows), 'error')}, {first} first"
+            return table, f"{len(table.rows):,} {cell_words(comparison, cell)}"
 
         self.show_all.setVisible(cell is not None)
         self.list_documents(make, self.caption.setText)
@@ -161,11 +169,10 @@ class VersusTab(_DocumentsTab):
             if other is None:
                 return table, "Train two or more models together to set one against another."
             [verdict] = (each for each in verdicts(comparison) if {each.better, each.worse} == {own, other})
-            better, worse = (
-                np.count_nonzero(comparison.is_right(comparison.results[index])[table.rows])
-                for index in (verdict.better, verdict.worse)
-            )
-            score = f"the first is right on {better:,} and the second on {worse:,}"
+            winner = winners(comparison, comparison.results[verdict.better], comparison.results[verdict.worse])
+            better, worse, _ = np.bincount(winner, minlength=3).tolist()
+            ahead = "right" if comparison.aim.task == CLASSES else "closer"
+            score = f"the first is {ahead} on {better:,} and the second on {worse:,}"
             return (table, f"{verdict.sentence} They disagree on {counted(len(table.rows), 'document')}: {score}.")
 
         self.list_documents(make, self.verdict.setText)

@@ -6,22 +6,23 @@ from PySide6.QtWidgets import QApplication, QFrame
 
 from ...engine.evaluation.advice import swamped
 from ...engine.evaluation.comparison import Comparison
-from ...engine.evaluation.credit import direction
 from ...engine.evaluation.run import Run
 from ...engine.evaluation.significance import conclusions
 from ...engine.views.command import command_for
 from ...engine.views.label_origins import model_label_notes, why_not_repeatable
-from ...engine.views.leaderboard import leaderboard
+from ...engine.views.leaderboard import leaderboard, ranking_order
+from ...engine.views.purpose import purpose_of
 from ...engine.workflow.compare import comparison_warnings
 from ...engine.workflow.state.lab import TRAIN, LabState
 from ...engine.workflow.state.places import Place
 from ...engine.workflow.state.session import ON_RESULTS
 from .. import theme
-from ..widgets.basics import Choice, ElidedLabel, button, label, tip
+from ..widgets.basics import ElidedLabel, button, label, tip
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import SnugScroll, column, panel, row
 from ..widgets.messages import Notice
 from ..widgets.table_view import TableView
+from .run_picker import RunPicker
 from .setup import series_of
 
 ROWS_KEPT_IN_VIEW = 4  # however long the notes are
@@ -33,9 +34,10 @@ class Leaderboard(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._state = state
-        self.runs = Choice("Run", lambda: state.select(state.runs[self.runs.currentData()]))
-        self.runs.setMinimumContentsLength(9)
-        self.method = ElidedLabel(role="muted")
+        self.picker = RunPicker(state)
+        self.runs = self.picker.choice
+        self.purpose = ElidedLabel()
+        self.method = ElidedLabel(role="caption")
         self.exporter = Exporter(
             state.jobs, lambda: state.run.models.get(state.index) if state.run else None, self._offer
         )
@@ -47,12 +49,14 @@ class Leaderboard(QFrame):
         self.balance.setToolTip(tip("Lets a small class matter as much as a large one, in every model that can."))
         self.notes.extras.addWidget(self.balance)
         self.verdict = label(wrap=True)
-        self.heading = row(self.runs, self.method, self.use, self.exporter, grow=self.method)
+        about = column(self.purpose, self.method, spacing=0)
+        self.heading = row(self.picker, about, self.use, self.exporter, grow=about)
         self.remarks = SnugScroll(panel(column(self.verdict, self.notes, spacing=4)), MOST_LINES)
         self.setLayout(column(self.heading, self.view, self.remarks, margin=10, spacing=4))
         self.exporter.menu.addSeparator()
         self.exporter.menu.addAction("Save the leaderboard as CSV…", self.view.save)
         self.exporter.menu.addAction("Copy as command", self.copy_command)
+        self.exporter.menu.addAction("Rename this run", self.picker.start_renaming)
         self.exporter.menu.addAction("Delete this run", state.delete_run)
         self.view.picked.connect(state.pick)
         self._growing: Run | None = None  # the run that is still being trained
@@ -65,10 +69,6 @@ class Leaderboard(QFrame):
         if self._growing and not self._state.jobs.running(TRAIN):
             self._show()
 
-    def _name(self, run: Run) -> str:
-        stopped = run.comparison.unfinished and run is not self._growing
-        return f"Run {run.number}, stopped" if stopped else f"Run {run.number}"
-
     def _show(self) -> None:
         state = self._state
         self._growing = state.growing
@@ -77,7 +77,7 @@ class Leaderboard(QFrame):
             self.view.clear()
             return
         comparison = run.comparison
-        self.runs.offer({place: self._name(each) for place, each in enumerate(state.runs)}, state.runs.index(run))
+        self.picker.show_runs(run)
         if comparison is not self._listed:
             self._list(comparison)
         self.view.select(state.index)
@@ -90,11 +90,13 @@ class Leaderboard(QFrame):
 
     def _list(self, comparison: Comparison) -> None:
         self._listed = comparison
+        self.purpose.setText(purpose_of(comparison))
         self.method.setText(comparison.plan.description)
         self.view.clear()
         self.view.colour("model", lambda index: theme.series_colour(series_of(comparison.results[index].classifier)))
         table = leaderboard(comparison)
-        self.view.set_table(table, (comparison.aim.measure, direction(comparison.aim.measure) > 0))
+        self.view.forget_order()
+        self.view.set_table(table, ranking_order(comparison))
         self.view.hide_column("note", not any(map(table.column("note").text, table.rows)))
         self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
         self._show_verdict([])
@@ -111,7 +113,8 @@ class Leaderboard(QFrame):
         state = self._state
         if state.run is None or state.result is None or (fetch := state.maker_of(state.run, state.index)) is None:
             return None
-        return state.result.classifier.name, fetch
+        name = state.run.name
+        return name or state.result.classifier.name, lambda progress: fetch(progress).named(name)
 
     def copy_command(self) -> None:
         if (run := self._state.run) is None:

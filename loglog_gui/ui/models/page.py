@@ -3,6 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
+from ...engine.base.tasks import CLASSES
+from ...engine.targets.tagging import NOUNS
 from ...engine.views.summary import labels_wanted
 from ...engine.workflow.compare import why_untrainable
 from ...engine.workflow.state.lab import TRAIN, LabState
@@ -27,10 +29,11 @@ class ModelsPage(Page):
         self._state, self._ways_to_open = state, ways_to_open
         self._go_label: WaysToOpen = {"Label documents": lambda: state.session.jump.emit(Place("label"))}
         self._labels_wanted = ""
+        self._was_finding = False  # the run on show
         self.setup, self.leaderboard = Setup(state), Leaderboard(state)
         self.chart, self.confusion, self.classes = ChartTab(state), ConfusionTab(state), ClassesTab(state)
         self.errors, self.words = ErrorsTab(state), WordsTab(state)
-        self.curves, self.versus = CurvesTab(state), VersusTab(state)
+        self.curves, self.versus = CurvesTab(state, self.setup.train), VersusTab(state)
         self.training = TrainingTab(state)
         self.tabs = QTabWidget()
         tabs = {
@@ -60,6 +63,7 @@ class ModelsPage(Page):
         self._live_soon.timeout.connect(self._show_live)
         self.confusion.cell_chosen.connect(self._list_cell)
         self.leaderboard.balance.clicked.connect(lambda: self.setup.balance_and_train())
+        self.setup.goal.curve_asked.connect(self._show_threshold)
         self.chart.plot.clicked.connect(self._pick_ranked)
         state.losses_changed.connect(lambda: self._live_soon.isActive() or self._live_soon.start())
         state.runs_changed.connect(self._show_state)
@@ -72,8 +76,23 @@ class ModelsPage(Page):
         self._labels_wanted = labels_wanted(dataset.corpus.targets) if dataset else ""
         self.stack.show_content()
         self._show_results()
+        self._follow_run()
         if dataset and not self._state.runs and (reason := why_untrainable(dataset)):
             self.stack.say("Nothing to classify", reason, {**self._go_label, **self._ways_to_open})
+
+    def _follow_run(self) -> None:
+        aim = self._state.run.comparison.aim if self._state.run else None
+        self.tabs.setTabText(self.tabs.indexOf(self.classes), NOUNS[aim.task if aim else CLASSES].many.capitalize())
+        is_finding = aim is not None and aim.is_finding
+        if is_finding and not self._was_finding and self.tabs.currentWidget() is self.chart:
+            self.tabs.setCurrentWidget(self.curves)  # where the threshold is
+        self._was_finding = is_finding
+
+    def _show_threshold(self) -> None:
+        if (run := self._state.run) and (result := self._state.result) and not result.classifier.reads_text:
+            self._state.select(run)
+        self.tabs.setCurrentWidget(self.curves)
+        self.curves.show_threshold()
 
     def _show_results(self) -> None:
         training = self._state.jobs.running(TRAIN)

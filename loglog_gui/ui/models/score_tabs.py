@@ -1,9 +1,13 @@
 """The tabs that show scores: the chart, the confusion matrix and each class's figures."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.views.result_tables import class_table, mix_up_table
+from ...engine.evaluation.goal import measure_format
+from ...engine.views.goals import chart_title
+from ...engine.views.result_tables import LABEL_NOUNS, cell_words, class_table, mix_up_table
 from ...engine.workflow.state.lab import LabState
 from .. import theme
 from ..plots.bars import Bar, BarPlot
@@ -16,22 +20,29 @@ from .setup import series_of
 MOST_SEEN_AT_A_GLANCE = 24  # classes; a larger matrix has its fullest cells listed beside it
 
 
+def _bar(comparison: Comparison, result: Result) -> Bar:
+    name, series, aim = result.classifier.caption, series_of(result.classifier), comparison.aim
+    if (estimate := comparison.figure(result)) is None:
+        return Bar(name, 0.0, "none found", series)
+    text = format(estimate.value, measure_format(aim.measure))
+    if comparison.falls_short(result):
+        text += f", but short on {aim.target}"
+    return Bar(name, estimate.value, text, series, (estimate.low, estimate.high))
+
+
 class ChartTab(ResultTab):
     def __init__(self, state: LabState) -> None:
         super().__init__(state)
-        self.plot = BarPlot(state.jobs, "Accuracy")
+        self.plot = BarPlot(state.jobs, "Scores")
         self.setLayout(row(self.plot, column(self.plot.save_button(), None), grow=self.plot, spacing=0))
 
     def depends_on(self) -> object:
         return self.state.run and self.state.run.comparison
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
-        bars = [
-            Bar(each.classifier.caption, value, f"{value:.1%}", series_of(each.classifier), (low, high))
-            for each in comparison.ranked
-            for value, low, high in [each.metrics.accuracy]
-        ]
-        self.plot.set_bars(bars, "Accuracy on held-out documents, with 95% intervals", shares=True)
+        aim = comparison.aim
+        bars = [_bar(comparison, each) for each in comparison.ranked]
+        self.plot.set_bars(bars, chart_title(aim), shares=measure_format(aim.measure).endswith("%"))
 
 
 class ConfusionTab(ResultTab):
@@ -49,9 +60,10 @@ class ConfusionTab(ResultTab):
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
         counts = result.metrics.confusion
-        self.plot.set_matrix(counts, comparison.cell_names)
+        noun = LABEL_NOUNS[comparison.aim.task]
+        self.plot.set_matrix(counts, comparison.cell_names, noun, partial(cell_words, comparison))
         self.mix_ups.select(None)
-        self.mix_ups.set_table(mix_up_table(counts, comparison.cell_names), ("documents", True))
+        self.mix_ups.set_table(mix_up_table(counts, comparison.cell_names, noun), ("documents", True))
         self.mix_ups.setVisible(len(counts) > MOST_SEEN_AT_A_GLANCE)
 
 

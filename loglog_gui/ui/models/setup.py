@@ -9,12 +9,13 @@ from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS
 from ...engine.corpus.fields import offered_groups
 from ...engine.evaluation.plan import EvaluationSettings
-from ...engine.workflow.state.lab import TRAIN, LabState
+from ...engine.workflow.state.lab import NOTHING_TICKED, LabState
 from .. import theme
 from ..corpus.shape_tab import GROUP_HELP
 from ..widgets.basics import Choice, SeriesCheck, button, label, tip, tool
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import clear, column, panel, row, rule, scrolling, tab_through
+from .goal_section import GoalSection
 
 
 def series_of(classifier: Classifier) -> int:
@@ -30,9 +31,11 @@ class Entry(QWidget):
     ) -> None:
         super().__init__()
         self._changed = changed
-        self.tick = SeriesCheck(classifier.title, series_of(classifier), lambda _: changed(), classifier.summary)
+        self.is_wanted = ticked  # even while the task bars it
+        self._why_not = ""
+        self.tick = SeriesCheck(classifier.title, series_of(classifier), self.want, classifier.summary)
         self.tick.setChecked(ticked)
-        self.form = SettingsForm(classifier, self._edited)
+        self.form = SettingsForm(classifier, self.want)
         if "meaning" in self.form.editors:
             self.form.make_room_for("meaning")
         self.changes = label(role="caption", wrap=True)
@@ -42,7 +45,6 @@ class Entry(QWidget):
             column(label(classifier.summary, "caption", wrap=True), self.form, self.copy, margin=8, spacing=6), "tile"
         )
         self.unfold = tool("tune-variant", f"Settings of {classifier.title}", self._fold, checkable=True)
-        self.unfold.setEnabled(bool(classifier.declared()))
         self.setLayout(
             column(row(self.tick, self.unfold, grow=self.tick, spacing=0), self.changes, self._folded, spacing=0)
         )
@@ -50,12 +52,21 @@ class Entry(QWidget):
 
     def _fold(self) -> None:
         self._folded.setVisible(self.unfold.isChecked())
-        self.changes.setText(", ".join(self.form.value.spec.split(":")[1:]))
+        self.changes.setText(self._why_not or ", ".join(self.form.value.spec.split(":")[1:]))
         self.changes.setVisible(bool(self.changes.text()) and not self.unfold.isChecked())
 
-    def _edited(self) -> None:
-        self.tick.setChecked(True)
+    def want(self, wanted: bool = True) -> None:
+        self.is_wanted = wanted
+        self.tick.setChecked(wanted)
         self._changed()
+
+    def show_task(self, task: str) -> None:
+        self._why_not = self.form.value.why_not(task)
+        self.tick.setEnabled(not self._why_not)
+        self.tick.setChecked(self.is_wanted and not self._why_not)
+        self.unfold.setEnabled(bool(self.form.value.declared()) and not self._why_not)
+        self.unfold.setChecked(self.unfold.isChecked() and not self._why_not)
+        self._fold()
 
 
 class Setup(QFrame):
@@ -64,6 +75,7 @@ class Setup(QFrame):
         self.setProperty("role", "card")
         self._state = state
         self.entries: list[Entry] = []
+        self.goal = GoalSection(state)
         self._list = column(spacing=0)
         self.plan = label(role="caption", wrap=True)
         self.group = Choice("Group by", self._regroup)
@@ -74,6 +86,8 @@ class Setup(QFrame):
         self.train_button = button("Train", self.train, "primary", "play")
         self.train_button.setMinimumHeight(34)
         content = column(
+            self.goal,
+            rule(),
             label("Models", "section"),
             self._list,
             rule(),
@@ -110,7 +124,7 @@ class Setup(QFrame):
         return entry
 
     def _copy(self, entry: Entry) -> None:
-        entry.tick.setChecked(True)
+        entry.want()
         entry.unfold.click()
         self._add(self.entries.index(entry) + 1, entry.form.value, True).unfold.click()
         self._order_controls()
@@ -118,7 +132,7 @@ class Setup(QFrame):
 
     def _order_controls(self) -> None:
         entries = (each for e in self.entries for each in (e.tick, e.unfold, *e.form.controls, e.copy))
-        tab_through([*entries, *self.evaluation.controls, self.train_button])
+        tab_through([*self.goal.controls, *entries, *self.evaluation.controls, self.train_button])
 
     def _list_groups(self) -> None:
         if loaded := self._state.session.loaded:
@@ -130,8 +144,10 @@ class Setup(QFrame):
             self._state.session.rework(replace(source, shape=source.shape.replace(group=self.group.currentData())))
 
     def _update(self) -> None:
-        ticked = (entry.form.value for entry in self.entries if entry.tick.isChecked())
-        self._state.set_up(tuple(dict.fromkeys(ticked)), self.evaluation.value)
+        for entry in self.entries:
+            entry.show_task(self._state.task)
+        ticked = (entry.form.value for entry in self.entries if entry.is_wanted)
+        self._state.set_up(tuple(dict.fromkeys(ticked)), self.evaluation.value.replace(**self._state.goal.to_json()))
         dataset = self._state.session.dataset
         method = self.evaluation.value.method_for(dataset.corpus) if dataset else "folds"
         self.evaluation.hide_rows({"folds", "share"} - {method})
@@ -146,11 +162,11 @@ class Setup(QFrame):
 
     def _update_button(self) -> None:
         state = self._state
-        busy = state.jobs.running(TRAIN) or state.queued is not None
+        busy = state.is_training
         self.train_button.setText("Training…" if busy else "Train")
         if busy and self.train_button.hasFocus():
             self.setFocus()  # or Qt would hand it to whatever comes next
-        self.train_button.setEnabled(not busy and bool(state.classifiers and state.session.dataset))
+        self.train_button.setEnabled(state.can_train)
 
     def balance_and_train(self) -> None:
         self._state.balance_classes()
@@ -164,5 +180,5 @@ class Setup(QFrame):
         elif self.train_button.isEnabled():
             self._state.train()
             self._update_button()
-        elif not self._state.classifiers:
-            self._state.jobs.problem.emit("Tick at least one model to train.")
+        elif not self._state.trainable:
+            self._state.jobs.problem.emit(NOTHING_TICKED)

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
+from ...engine.evaluation.goal import Aim, measure_format
 from ...engine.evaluation.teaching import PASS, TrainingCurve
+from ...engine.views.goals import measure_title
 from ..plots import ticks
 from ..plots.lines import Axis, Line, LinePlot
 
@@ -14,6 +16,12 @@ SETTING_TITLES = {
     "C": "Cost of errors, C (higher fits more closely)",
     "alpha": "Pseudocount, α (lower fits more closely)",
 }
+
+
+def measure_axis(aim: Aim, where: str = "") -> Axis:
+    """For the figure that the goal is judged by."""
+    format = measure_format(aim.measure)
+    return Axis(measure_title(aim) + where, ticks.percent if format.endswith("%") else ticks.number, format=format)
 
 
 def _x_axis(curve: TrainingCurve) -> Axis:

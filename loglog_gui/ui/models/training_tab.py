@@ -6,13 +6,15 @@ import numpy as np
 
 from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation.comparison import Comparison, Result
+from ...engine.evaluation.credit import direction
+from ...engine.evaluation.goal import Aim
 from ...engine.evaluation.teaching import PASS, SETTING, TrainingCurve, why_no_curve
+from ...engine.views.goals import measure_title
 from ...engine.views.training_curves import curve_table
 from ...engine.workflow.export import TABLE_FORMATS, export_table
 from ...engine.workflow.state.lab import LabState
 from ...engine.workflow.state.saves import Output
 from .. import dialogs
-from ..plots import ticks
 from ..plots.lines import Axis, Line, LinePlot
 from ..widgets.basics import label, tool
 from ..widgets.layouts import column, panel, row
@@ -20,15 +22,15 @@ from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
 from .result_tab import ResultTab
 from .setup import series_of
-from .training_plots import MOST_DOTS, PASSES, show_accuracy, show_errors, show_weights
+from .training_plots import MOST_DOTS, PASSES, measure_axis, show_accuracy, show_errors, show_weights
 
 KINDS = {
     "loss": ("Loss", "What training minimises, after each pass."),
     "errors": ("Error by pass", "When to stop: training and held-out error after each pass."),
     "accuracy": ("Accuracy by C or α", "Overfitting: training beside held-out accuracy, for each C or α."),
     "weights": ("Weights by C or α", "How many weights are not zero. An L1 penalty leaves few."),
-    "tuning": ("Tuning", "Accuracy within the training documents for each value tried."),
-    "learning": ("Learning", "Would more documents help? Accuracy against how many were used."),
+    "tuning": ("Tuning", "The goal's figure within the training documents, for each value tried."),
+    "learning": ("Learning", "Would more documents help? The goal's figure against how many were used."),
 }
 ON_REQUEST = {"errors": (PASS, show_errors), "accuracy": (SETTING, show_accuracy), "weights": (SETTING, show_weights)}
 OFFERS = {
@@ -80,7 +82,7 @@ class TrainingTab(ResultTab):
         if self.kind.value in ON_REQUEST:
             self._show_on_request(run.comparison, result)
         elif self.kind.value == "tuning":
-            self._show_tuning(result)
+            self._show_tuning(run.comparison.aim, result)
         elif self.kind.value == "learning":
             self._show_learning(run.comparison)
         elif any(trial.losses for trial in result.trials):
@@ -121,16 +123,33 @@ class TrainingTab(ResultTab):
                 self, self.state.jobs, Output("Save table", f"Training by {curve.against}", TABLE_FORMATS, write)
             )
 
-    def _show_tuning(self, result: Result) -> None:
+    def _show_tuning(self, aim: Aim, result: Result) -> None:
         if not (tunings := [trial.tuning for trial in result.trials if trial.tuning]):
             self.stack.say("Tick “Tune automatically” in a model's settings, and train, to see its tuning curve.")
             return
+        least = 0 if aim.target == "precision" else -np.inf  # tuning puts a missed precision below 0
         lines = [
-            Line(f"Fold {fold + 1}" * (len(tunings) <= 6), np.array(t.values), np.array(t.accuracies), fold, True)
+            Line(
+                f"Fold {fold + 1}" * (len(tunings) <= 6),
+                np.array(t.values),
+                np.maximum(t.accuracies, least),
+                fold,
+                True,
+            )
             for fold, t in enumerate(tunings)
         ]
         x = Axis(result.classifier.declaration(tunings[0].setting).label, logarithmic=True)
-        self.plot.set_lines(lines, x, Axis("Accuracy within training", ticks.percent))
+        self.plot.set_lines(lines, x, measure_axis(aim, " within training"))
+        missed = " It is drawn as 0 where the precision was not reached." if aim.target == "precision" else ""
+        self._say_goal(aim, missed)
+
+    def _say_goal(self, aim: Aim, more: str = "") -> None:
+        """Where the axis's title does not say it all."""
+        if aim.is_finding:
+            self.note.setText(f"{measure_title(aim)} when {aim.description}.{more}")
+        elif direction(aim.measure) < 0:
+            self.note.setText("Lower is better.")
+        self.note.setVisible(bool(self.note.text()))
 
     def _show_learning(self, comparison: Comparison) -> None:
         results = [result for result in comparison.ranked if result.classifier.reads_text]
@@ -143,4 +162,5 @@ class TrainingTab(ResultTab):
                 self.stack.say(advice, actions={"Draw the learning curves": self.state.fit_learning_curves})
             return
         lines = [Line(r.classifier.caption, learned[r].x, learned[r].y, series_of(r.classifier), True) for r in results]
-        self.plot.set_lines(lines, Axis("Training documents", logarithmic=True), Axis("Accuracy", ticks.percent))
+        self.plot.set_lines(lines, Axis("Training documents", logarithmic=True), measure_axis(comparison.aim))
+        self._say_goal(comparison.aim)

@@ -3,9 +3,11 @@
 import numpy as np
 
 from ...engine.base.table import Table
+from ...engine.base.tasks import RATING
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.models.model import Model
 from ...engine.views.model_tables import class_weight_table
+from ...engine.views.result_tables import LABEL_NOUNS
 from ...engine.workflow.state.lab import FINAL_MODEL, LabState
 from ...engine.workflow.state.places import Place
 from ...engine.workflow.state.session import ON_RESULTS
@@ -62,7 +64,10 @@ class WordsTab(ResultTab):
 
     def _show_model(self, model: Model) -> None:
         self._model = model
-        self.label.offer(dict(enumerate(model.classes)), self.label.currentData())
+        options = dict(enumerate(model.classes))
+        if model.task == RATING:  # every step has the same weights, scaled
+            options = {len(options) - 1: "A higher rating", 0: "A lower rating"}
+        self.label.offer(options, self.label.currentData())
         self._list_words()
 
     def _list_words(self) -> None:
@@ -70,6 +75,7 @@ class WordsTab(ResultTab):
             return
         label = self.label.currentData()
         series = self.state.session.series_of(model.classes, label)
+        subject = self.label.currentText().lower() if model.task == RATING else f"this {LABEL_NOUNS[model.task]}"
 
         def done(table: Table) -> None:
             if model is not self._model:
@@ -77,7 +83,7 @@ class WordsTab(ResultTab):
             weights = np.asarray(table.column("weight").values)
             self._charted = [word for word in table.rows[:CHARTED].tolist() if weights[word] > 0]
             bars = [Bar(model.terms[word], weights[word], f"{weights[word]:.2f}", series) for word in self._charted]
-            self.plot.set_bars(bars, "Weight for this class")
+            self.plot.set_bars(bars, f"Weight for {subject}")
             self.view.select(None)
             self.view.set_table(table, ("weight", True))
             self.kept.setText(

@@ -1,7 +1,7 @@
 """The confusion matrix. Colour is the share of the true class, so that small classes show too."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from .strokes import GridLines
 SMALLEST_TYPE = 9  # pixels; where rows are lower than this, only some are named
 MOST_RULED = 60  # classes
 MOST_WITH_ZEROS = 8
+CellWords = Callable[[tuple[int, int]], str]  # what follows “3 documents”
 
 
 class _Numbers(pg.GraphicsObject):  # type: ignore[misc]
@@ -62,10 +63,13 @@ class ConfusionPlot(Plot):
         super().__init__(jobs, "Confusion matrix")
         self.counts: Ints = np.zeros((0, 0), np.int64)
         self._classes: Sequence[str] = ()
+        self._noun = ""
+        self._words: CellWords = lambda cell: ""
         self.item.invertY(True)
 
-    def set_matrix(self, counts: Ints, classes: Sequence[str]) -> None:
+    def set_matrix(self, counts: Ints, classes: Sequence[str], noun: str, words: CellWords) -> None:
         self.counts, self._classes = counts, classes
+        self._noun, self._words = noun, words
         self.refresh()
 
     def draw(self) -> None:
@@ -110,8 +114,8 @@ class ConfusionPlot(Plot):
         columns = [(at, short(name, room) if named else str(at + 1)) for at, name in enumerate(self._classes)]
         row_stride = 1 if row_height >= SMALLEST_TYPE else math.ceil(13 / max(row_height, 0.1))
         column_stride = math.ceil(1.3 * metrics.horizontalAdvance(str(size)) / room)
-        self.axis("left", "True class", -0.5, size - 0.5, rows[::row_stride], font=font)
-        self.axis("bottom", "Predicted class", -0.5, size - 0.5, columns[::column_stride], font=font)
+        self.axis("left", f"True {self._noun}", -0.5, size - 0.5, rows[::row_stride], font=font)
+        self.axis("bottom", f"Predicted {self._noun}", -0.5, size - 0.5, columns[::column_stride], font=font)
 
     def stops(self) -> Stops:
         return np.indices(self.counts.shape)[::-1].transpose(1, 2, 0).astype(float)
@@ -124,10 +128,7 @@ class ConfusionPlot(Plot):
         if not (cell := self._cell(x, y)):
             return ""
         share = self.counts[cell] / max(self.counts[cell[0]].sum(), 1)
-        return (
-            f"{counted(self.counts[cell], 'document')} ({share:.1%}) of {self._classes[cell[0]]}\n"
-            f"labelled {self._classes[cell[1]]}"
-        )
+        return f"{counted(self.counts[cell], 'document')} ({share:.1%} of the row)\n{self._words(cell)}"
 
     def activate(self, x: float, y: float) -> None:
         if (cell := self._cell(x, y)) and self.counts[cell]:

@@ -33,6 +33,7 @@ class Axis:
     limits: tuple[float, float] | None = None
     least_step: float = 0.0
     zero_at: float = 0.0  # on a logarithmic axis, the value whose place is lent to 0
+    format: str = ""  # of a value in a tooltip
 
     def place(self, values: Floats) -> Floats:
         return np.log10(np.where(values == 0, self.zero_at, values)) if self.logarithmic else values
@@ -45,9 +46,8 @@ class Axis:
             return ticks.logarithmic(low, high, self.text, 9)
         return ticks.even(low, high, self.text, least_step=self.least_step)
 
-
-def _figure(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+    def figure(self, value: float) -> str:
+        return format(value, self.format or (",.0f" if abs(value) >= 1000 else ".4g"))
 
 
 class LinePlot(Plot):
@@ -88,7 +88,11 @@ class LinePlot(Plot):
             stroke = pen(theme.current().faint, 1, Qt.PenStyle.DashLine)
             self.line(np.arange(2), np.arange(2), stroke)
             entries.append((self._diagonal, stroke))
-        self.legend.set_entries(entries)
+        self.legend.set_entries(entries + self.draw_marks())
+
+    def draw_marks(self) -> list[Entry]:
+        """Whatever a subclass lays over the lines, and its entries in the legend."""
+        return []
 
     def stops(self) -> Stops:
         if not self.lines:
@@ -97,9 +101,10 @@ class LinePlot(Plot):
         return in_a_row(x.place(line.x), y.place(line.y))[:, :: len(line.x) // 40 + 1]
 
     def describe(self, x: float, y: float) -> str:
-        nearest = ((line, np.abs(self._axes[0].place(line.x) - x).argmin()) for line in self.lines)
+        across, up = self._axes
+        nearest = ((line, np.abs(across.place(line.x) - x).argmin()) for line in self.lines)
         return "\n".join(
-            f"{line.name or 'Fold'}: {_figure(line.y[at])} at {_figure(line.x[at])}" for line, at in nearest
+            f"{line.name or 'Fold'}: {up.figure(line.y[at])} at {across.figure(line.x[at])}" for line, at in nearest
         )
 
 
@@ -107,8 +112,11 @@ class MarginPlot(Plot):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, "Margins")
         self.bins: tuple[Floats, Floats] | None = None
+        self._title = self._right = self._wrong = ""
 
-    def set_margins(self, margins: Floats) -> None:
+    def set_margins(self, margins: Floats, title: str, right: str, wrong: str) -> None:
+        """`right` and `wrong` name the two sides of zero."""
+        self._title, self._right, self._wrong = title, right, wrong
         low, high = np.quantile(margins, [0.005, 0.995])
         step = (max(high, 0) - min(low, 0)) / 40 or 0.1
         edges = step * np.arange(np.floor(min(low, 0) / step), np.floor(max(high, 0) / step) + 2)  # one is at zero
@@ -121,12 +129,11 @@ class MarginPlot(Plot):
         (documents, edges), right, wrong = self.bins, theme.series_colour(0), theme.series_colour(1)
         top, gap = 1.05 * documents.max(), 0.07 * (edges[1] - edges[0])
         self.axis("left", "Documents", 0, top, ticks.even(0, top, least_step=1), grid=True)
-        title = "Margin: the true class's score less the best other"
-        self.axis("bottom", title, edges[0], edges[-1], ticks.even(edges[0], edges[-1], most=9))
+        self.axis("bottom", self._title, edges[0], edges[-1], ticks.even(edges[0], edges[-1], most=9))
         self.boxes(
             edges[:-1] + gap, edges[1:] - gap, 0, documents, [wrong if edge < 0 else right for edge in edges[:-1]]
         )
-        self.legend.set_entries([("Labelled rightly", right), ("Labelled wrongly", wrong)])
+        self.legend.set_entries([(self._right, right), (self._wrong, wrong)])
 
     def stops(self) -> Stops:
         if self.bins is None:

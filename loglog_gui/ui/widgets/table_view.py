@@ -107,6 +107,10 @@ class TableView(QTableView):
             self._order = order
         self._arrange(table, None if order else self._order)
 
+    def forget_order(self) -> None:
+        """The next table stays in the order in which it comes."""
+        self._order = None
+
     def replace_columns(self, columns: Sequence[Column]) -> None:
         """The same columns with other values. The rows stay where they are, even if they are now out of order."""
         self.cells.replace_columns(columns)

@@ -5,11 +5,13 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from ...base.progress import Progress
+from ...base.tasks import CLASSES
 from ...classifiers.classifier import Classifier
 from ...classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
 from ...evaluation.advice import can_balance
 from ...evaluation.comparison import Comparison, Result
 from ...evaluation.curves import Curve, learning_curves
+from ...evaluation.goal import FIND, Goal
 from ...evaluation.plan import EvaluationSettings
 from ...evaluation.run import LabelOrigins, Run
 from ...features.dataset import Dataset
@@ -17,8 +19,10 @@ from ...io.project import Project
 from ...models.explanation import Explanation, explain
 from ...models.model import Model
 from ...targets.sheet import LabelSheet
+from ...targets.targets import Targets
 from ..compare import compare_classifiers, fold_model
 from ..final_models import FinalModel
+from ..goals import runnable_goal
 from ..load import Loaded
 from .following import ON_DOCUMENTS, differ_only_in_labels, follow_dataset
 from .jobs import Job
@@ -32,6 +36,7 @@ FINAL_MODEL = ON_DOCUMENTS + "final model"
 QUICK = 3  # seconds
 EXPLAIN = ON_DOCUMENTS + "explain"
 LEARNING = ON_DOCUMENTS + "learning curves"
+NOTHING_TICKED = "Tick at least one model to train."
 
 
 class LabState:
@@ -42,11 +47,13 @@ class LabState:
         self.models_changed = Signal[[]]()
         self.curves_changed = Signal[[]]()
         self.setup_restored = Signal[[]]()
+        self.goal_changed = Signal[[]]()
         self.labels = labels
         self.session = labels.session
         self.jobs = labels.session.jobs
         self.classifiers = tuple(CLASSIFIERS[name]() for name in DEFAULT_COMPARISON)  # those ticked
         self.evaluation = EvaluationSettings()
+        self._targets: Targets | None = None  # that the goal was last checked against
         self.runs: list[Run] = []
         self.run: Run | None = None
         self.index = 0
@@ -68,6 +75,34 @@ class LabState:
     @property
     def result(self) -> Result | None:
         return self.run.comparison.results[self.index] if self.run else None
+
+    @property
+    def goal(self) -> Goal:
+        """Always one that the open corpus can be trained for."""
+        return self.evaluation.own
+
+    @property
+    def task(self) -> str:
+        return self.session.dataset.corpus.targets.task.kind if self.session.dataset else CLASSES
+
+    @property
+    def findable(self) -> tuple[str, ...]:
+        """The classes that the goal can be to find."""
+        scheme = self.session.dataset.corpus.targets.scheme if self.session.dataset else None
+        return scheme.outputs if scheme and not scheme.is_rating else ()
+
+    @property
+    def trainable(self) -> tuple[Classifier, ...]:
+        """Those ticked that can do the task. The others keep their tick for when the task changes back."""
+        return tuple(classifier for classifier in self.classifiers if not classifier.why_not(self.task))
+
+    @property
+    def is_training(self) -> bool:
+        return self.jobs.running(TRAIN) or self.queued is not None
+
+    @property
+    def can_train(self) -> bool:
+        return not self.is_training and bool(self.trainable and self.session.dataset)
 
     @property
     def dataset(self) -> Dataset | None:
@@ -107,6 +142,7 @@ class LabState:
         # The ticks carry over; settings were chosen for the last corpus.
         self.classifiers = tuple(dict.fromkeys(type(classifier)() for classifier in self.classifiers))
         self.evaluation = EvaluationSettings()
+        self._targets = None
         self.setup_restored.emit()
 
     def _documents_replaced(self) -> None:
@@ -116,8 +152,18 @@ class LabState:
         self._dataset_changed()
 
     def _dataset_changed(self) -> None:
+        self._mend_goal()
         self._find_datasets()
         self.select(self.run, self.index)
+
+    def _mend_goal(self) -> None:
+        if (dataset := self.session.dataset) is None:
+            return
+        before, self._targets = self._targets, dataset.corpus.targets
+        goal = runnable_goal(self.goal, self._targets, before)
+        if self.goal.find and not goal.find:
+            self.jobs.notice.emit(f"There is no longer a class “{self.goal.find}” to find, so the goal has been reset")
+        self.evaluation = self.evaluation.replace(**goal.to_json())
 
     def _find_datasets(self) -> None:
         """A run may be of the labels as they are now, or as the source has them."""
@@ -137,9 +183,25 @@ class LabState:
 
     def set_up(self, classifiers: tuple[Classifier, ...], evaluation: EvaluationSettings) -> None:
         changed = (set(classifiers), evaluation) != (set(self.classifiers), self.evaluation)
+        is_new_goal = evaluation.own != self.goal
         self.classifiers, self.evaluation = classifiers, evaluation
+        if is_new_goal:
+            self.goal_changed.emit()
         if changed and self.session.source:
             self.session.edited.emit()
+
+    def aim_for(self, goal: Goal) -> None:
+        """Whether to calibrate stays as it is."""
+        if dataset := self.session.dataset:
+            goal = runnable_goal(goal.replace(calibrate=self.goal.calibrate), dataset.corpus.targets)
+            self.set_up(self.classifiers, self.evaluation.replace(**goal.to_json()))
+
+    def find(self, name: str, target: str, wanted: float) -> None:
+        """`target` is "recall" or "precision"."""
+        self.aim_for(Goal(goal=FIND, find=name).replace(**{target: wanted}))
+
+    def calibrate(self, wanted: bool) -> None:
+        self.set_up(self.classifiers, self.evaluation.replace(calibrate=wanted))
 
     def balance_classes(self) -> None:
         """In every ticked model that can."""
@@ -149,9 +211,17 @@ class LabState:
 
     def restore(self, project: Project) -> None:
         self.runs, self.classifiers, self.evaluation = (list(project.runs), project.classifiers, project.evaluation)
+        self._mend_goal()
         self._find_datasets()
         self.setup_restored.emit()
         self.select(self.runs[-1] if self.runs else None)
+
+    def rename_run(self, run: Run, name: str) -> None:
+        """An empty name brings back its number."""
+        if (name := " ".join(name.split())) != run.name:
+            run.name = name
+            self.select(self.run, self.index)
+            self.session.edited.emit()
 
     def delete_run(self) -> None:
         self.runs = [run for run in self.runs if run is not self.run]
@@ -183,7 +253,10 @@ class LabState:
         if self.jobs.running(OPEN):
             self.queued = loaded
             return
-        dataset, classifiers, settings = loaded.dataset, self.classifiers, self.evaluation
+        dataset, classifiers, settings = loaded.dataset, self.trainable, self.evaluation
+        if not classifiers:
+            self.jobs.problem.emit(NOTHING_TICKED)
+            return
         sheet = loaded.book.sheet
         started: list[Run] = []
         self._started = started

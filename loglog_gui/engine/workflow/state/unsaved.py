@@ -55,4 +55,5 @@ class Unsaved:
         """Equal at two times if the user has begun nothing in between, whatever jobs have ended."""
         session, lab = self._session, self._lab
         begun = lab.trainings, lab.queued is None, self._predict.requests, len(session.log.edits)
-        return begun, list(self._words.pinned), session.draft, lab.classifiers, lab.evaluation
+        names = [run.name for run in lab.runs if run.name]
+        return begun, list(self._words.pinned), session.draft, lab.classifiers, lab.evaluation, names

@@ -1,0 +1,63 @@
+"""Goals and their figures in plain words, for each task."""
+
+from ..base.tasks import CLASSES, RATING, SEVERAL
+from ..base.wording import counted
+from ..evaluation.goal import ACCURACY, BALANCED, FIND, GOALS, Aim, Goal
+from ..evaluation.trade_off import TradeOff
+
+# Each goal's title, and what it means.
+GOAL_WORDS = {
+    CLASSES: {
+        ACCURACY: (GOALS[ACCURACY], "Ranks by accuracy."),
+        BALANCED: (GOALS[BALANCED], "Ranks by macro F1, in which a small class counts as much as a large one."),
+        FIND: (GOALS[FIND], ""),
+    },
+    SEVERAL: {
+        ACCURACY: ("Most codes right", "Ranks by micro F1, in which common codes count most."),
+        BALANCED: ("All codes equally", "Ranks by macro F1, in which a rare code counts as much as a common one."),
+        FIND: ("Finding a code", ""),
+    },
+    RATING: {
+        ACCURACY: ("Closest on average", "Ranks by the lowest mean error: how far off a rating is, on average."),
+        BALANCED: ("Agreement over the scale", "Ranks by the highest weighted kappa, in which far misses cost most."),
+    },
+}
+
+
+def percentage(share: float) -> str:
+    return f"{share * 100:.4g}%"
+
+
+def goal_meaning(aim: Aim) -> str:
+    if aim.target == "recall":
+        return f"Find {percentage(aim.wanted)} of “{aim.sought_name}”, with as few false alarms as possible."
+    if aim.target == "precision":
+        return f"Find as much of “{aim.sought_name}” as possible, with {percentage(aim.wanted)} of the finds right."
+    return GOAL_WORDS[aim.task][aim.goal][1]
+
+
+def invitation(proposed: Goal) -> str:
+    """For the button that takes a proposed goal."""
+    return "Find the rare class instead" if proposed.find else "Count all classes equally"
+
+
+def measure_title(aim: Aim) -> str:
+    """Unlike `str.capitalize`, this spares the F of F1."""
+    return aim.measure_name[0].upper() + aim.measure_name[1:]
+
+
+def chart_title(aim: Aim) -> str:
+    measure = measure_title(aim)
+    if aim.is_finding:
+        measure += f" for “{aim.sought_name}” at a wanted {aim.target} of {percentage(aim.wanted)},"
+    lower = " (lower is better)" if aim.measure == "mean_error" else ""
+    return f"{measure} on held-out documents{lower}, with 95% intervals"
+
+
+def threshold_reading(trade_off: TradeOff, place: int) -> tuple[str, str]:
+    """The two figures, and the documents behind them."""
+    flagged, hits = int(trade_off.flagged[place]), int(trade_off.hits[place])
+    return (
+        f"Recall {trade_off.recall[place]:.1%}, precision {trade_off.precision[place]:.1%}",
+        f"Flags {flagged:,} of {counted(trade_off.documents, 'document')}, to find {hits:,} of {trade_off.sought:,}.",
+    )

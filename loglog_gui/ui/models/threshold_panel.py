@@ -1,0 +1,80 @@
+"""Beside the precision-recall curve: what the handle stands for, and the way from there to a goal."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame
+
+from ...engine.evaluation.goal import USUAL_RECALL
+from ...engine.evaluation.trade_off import TradeOff
+from ...engine.views.goals import percentage, threshold_reading
+from ...engine.workflow.state.lab import LabState
+from ..plots.threshold import ThresholdPlot
+from ..widgets.basics import button, label
+from ..widgets.layouts import column
+
+ADVICE = (
+    "Drag the ring to find more or fewer. The curve is of held-out documents. "
+    "Training sets the threshold inside its own folds, so the result may differ a little."
+)
+
+
+class ThresholdPanel(QFrame):
+    def __init__(self, state: LabState, plot: ThresholdPlot, train: Callable[[], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "tile")
+        self.setFixedWidth(280)
+        self._state, self._plot, self._train = state, plot, train
+        self._name = ""  # of the class on the curve
+        self.figures = label(role="heading", wrap=True)
+        self.documents = label(wrap=True)
+        self.train_button = button("", self._train_with_it, "primary")
+        advice = label(ADVICE, "caption", wrap=True)
+        self.setLayout(column(self.figures, self.documents, advice, None, self.train_button, margin=10, spacing=3))
+        plot.moved.connect(self._read_out)
+        plot.let_go.connect(self._set_goal)
+        state.goal_changed.connect(self._follow_goal)
+        state.jobs.changed.connect(self._read_out)
+
+    def attach(self, name: str, own: tuple[float, float] | None, trade_off: TradeOff | None) -> None:
+        """The handle starts at the goal if that is to find this class, and otherwise where the model is."""
+        self._name = name
+        place = trade_off.place_of("recall", own[0] if own else USUAL_RECALL) if trade_off else 0
+        self._plot.set_marks(own, trade_off, place)
+        self.setVisible(trade_off is not None)
+        self._follow_goal()
+
+    def _goal(self) -> tuple[str, float] | None:
+        """The goal's target and wanted share, if it is to find this class."""
+        goal = self._state.goal
+        if goal.find != self._name:
+            return None
+        return ("precision", goal.precision) if goal.precision else ("recall", goal.recall or USUAL_RECALL)
+
+    def _follow_goal(self) -> None:
+        if (trade_off := self._plot.trade_off) and (goal := self._goal()) and not self._plot.is_held:
+            self._plot.move_to(trade_off.place_of(*goal))
+        self._read_out()
+
+    def _offered(self, trade_off: TradeOff) -> tuple[str, float]:
+        """A goal that was typed stays as typed for as long as the handle is where it put it."""
+        goal, place = self._goal(), self._plot.place
+        return goal if goal and trade_off.place_of(*goal) == place else ("recall", trade_off.wanted(place))
+
+    def _read_out(self) -> None:
+        if trade_off := self._plot.trade_off:
+            figures, documents = threshold_reading(trade_off, self._plot.place)
+            self.figures.setText(figures)
+            self.documents.setText(documents)
+            target, wanted = self._offered(trade_off)
+            self.train_button.setText(f"Train for {percentage(wanted)} {target}")
+            if not self._state.can_train and self.train_button.hasFocus():
+                self.setFocus()  # or Qt would hand it to whatever comes next
+            self.train_button.setEnabled(self._state.can_train)
+
+    def _set_goal(self) -> None:
+        if trade_off := self._plot.trade_off:
+            self._state.find(self._name, *self._offered(trade_off))
+
+    def _train_with_it(self) -> None:
+        self._set_goal()
+        self._train()
