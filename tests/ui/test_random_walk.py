@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from loglog_gui.ui.plots.plot import Plot
+from loglog_gui.ui.plots.threshold import ThresholdPlot
 from loglog_gui.ui.widgets.basics import Choice
 from tests.support import topic_files, write_folder
 from tests.ui.clockwork import Clockwork
@@ -53,6 +54,7 @@ class Walk:
         self.start, self.clockwork, self.folder, self.rng = start, clockwork, folder, random.Random(seed)
         self.user, self.log, self.steps_with_results = start(folder / "home"), [], 0
         self.labels_given = 0
+        self.goals = set()
         table = "text,label\n" + "".join(f"{text},{name[:3]}\n" for name, text in topic_files(6).items())
         split = {
             f"{part}/{name}": text
@@ -101,12 +103,31 @@ class Walk:
                 QTest.mouseClick(control, LEFT, pos=QPoint(8, control.height() // 2))
         elif isinstance(control, QTabBar):
             QTest.mouseClick(control, LEFT, pos=control.tabRect(int(across * control.count())).center())
+        elif isinstance(control, ThresholdPlot) and control.trade_off:
+            self.move_threshold(control, (across, down))
         else:
             surface = control.view.viewport() if isinstance(control, Plot) else control.viewport()
             point = QPoint(int(across * surface.width()), int(down * surface.height()))
             QTest.mouseClick(surface, LEFT, pos=point)
             if rng.random() < 0.2:
                 QTest.mouseDClick(surface, LEFT, pos=point)
+
+    def move_threshold(self, plot, end):
+        if self.rng.random() < 0.5:
+            QTest.keyClick(plot, self.rng.choice([Qt.Key.Key_Left, Qt.Key.Key_PageUp, Qt.Key.Key_Home]))
+        else:
+            QTest.mousePress(plot.view.viewport(), LEFT, pos=plot.pixel_of(*plot.handle))
+            QTest.mouseRelease(plot.view.viewport(), LEFT, pos=plot.pixel_of(*end))
+
+    def aim(self):
+        """The goal's controls and the threshold are too few among so many to be met often by chance."""
+        page = self.user.window.models
+        if self.rng.random() < 0.3 and page.tabs.isVisible():
+            bar = page.tabs.tabBar()
+            self.note("curves")
+            QTest.mouseClick(bar, LEFT, pos=bar.tabRect(page.tabs.indexOf(page.curves)).center())
+        elif usable := [c for part in (page.setup.goal, page.curves, page.leaderboard.picker) for c in controls(part)]:
+            self.use(self.rng.choice(usable))
 
     def command(self, name):
         self.note("command", name)
@@ -167,6 +188,8 @@ class Walk:
             self.command(rng.choice(["corpus", "words", "label", "models", "predict"]))
         elif window.page_name == "label" and window.session.loaded and roll < 0.55:
             self.label()
+        elif window.page_name == "models" and roll > 0.8:
+            self.aim()
         else:
             page = window.page(window.page_name)
             tabs = [bar for bar in page.findChildren(QTabBar) if bar.isVisible()]
@@ -187,6 +210,7 @@ class Walk:
             for error in [*self.user.crashes, *(error for _, error, _ in raised)]:
                 raise error
             self.steps_with_results += self.user.window.lab.result is not None
+            self.goals.add(self.user.window.lab.goal)
         for dialog in self.user.window.findChildren(QDialog):
             dialog.reject()
         self.user.quit()
@@ -216,6 +240,7 @@ def test_a_thousand_random_actions(walk, seed):
     walked = walk(seed, 1000)
     assert walked.steps_with_results > 100
     assert walked.labels_given
+    assert len(walked.goals) > 1
 
 
 def test_a_seed_gives_the_same_walk_again(walk):

@@ -150,6 +150,15 @@ class User:
         QTest.mouseClick(plot.view.viewport(), LEFT, NONE, point)
         self.wait()
 
+    def drag_plot(self, plot, start, end, let_go=True):
+        """Between two points of its data."""
+        surface = plot.view.viewport()
+        QTest.mousePress(surface, LEFT, NONE, plot.pixel_of(*start))
+        QTest.mouseMove(surface, plot.pixel_of(*end))
+        if let_go:
+            QTest.mouseRelease(surface, LEFT, NONE, plot.pixel_of(*end))
+        self.wait()
+
     @property
     def file_dialogs(self):
         return [dialog for dialog in self.window.findChildren(QFileDialog) if dialog.isVisible()]

@@ -7,12 +7,13 @@ from ...engine.evaluation import curves
 from ...engine.evaluation.advice import rarest_class
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.trade_off import TradeOff
+from ...engine.views.result_tables import LABEL_NOUNS
 from ...engine.workflow.state.lab import LabState
 from ...engine.workflow.state.session import ON_RESULTS
 from ..plots import ticks
 from ..plots.lines import Axis, Line, MarginPlot
 from ..plots.threshold import ThresholdPlot
-from ..widgets.basics import Choice, button
+from ..widgets.basics import Choice, button, label, tip
 from ..widgets.layouts import column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
@@ -26,6 +27,7 @@ KINDS = {
     "calibration": ("Calibration", "Whether 80% sure really means right 80% of the time."),
     "margins": ("Margins", "How clearly each document was labelled rightly or wrongly."),
 }
+MISSES = ("Misses", "How far off the ratings are, and whether too high or too low.")  # in place of margins
 MARGIN_WORDS = {  # the axis, and the two sides of zero
     CLASSES: ("Margin: the true class's score less the best other", "Labelled rightly", "Labelled wrongly"),
     SEVERAL: (
@@ -33,7 +35,6 @@ MARGIN_WORDS = {  # the axis, and the two sides of zero
         "Every code right",
         "A code wrong",
     ),
-    RATING: ("Steps off if wrong (below 0), and confidence if right", "Rated exactly", "Rated otherwise"),
 }
 CALIBRATE = "Calibrate and train"
 CURVE = ON_RESULTS + "curve"
@@ -48,6 +49,7 @@ class CurvesTab(ResultTab):
         super().__init__(state)
         self._train = train
         self.kind = Segments(KINDS, self._show)
+        self._noun = label(role="muted")
         self.label = Choice("Class", self._show)
         self.calibrate = button(CALIBRATE, self._calibrate, "link")
         self.plot, self.margins = ThresholdPlot(state.jobs, "Curves"), MarginPlot(state.jobs)
@@ -56,8 +58,8 @@ class CurvesTab(ResultTab):
         plots = column(self.plot, self.margins)
         self.stack = OrEmpty(panel(row(plots, self.threshold, grow=plots)))
         self._offered: object = None  # the classes on offer, and the one that their run sought
-        heading = row(self.kind, self.label, self.calibrate, None, *self._saves.values())
-        heading.setStretch(1, 4)
+        heading = row(self.kind, self._noun, self.label, self.calibrate, None, *self._saves.values())
+        heading.setStretch(2, 2)
         self.setLayout(column(heading, self.stack, grow=self.stack, spacing=4))
 
     def depends_on(self) -> object:
@@ -65,13 +67,15 @@ class CurvesTab(ResultTab):
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
         aim = comparison.aim
-        tested = {
-            label: name for label, name in enumerate(comparison.outputs) if result.metrics.by_class[label].documents
-        }
+        tested = {at: name for at, name in enumerate(comparison.outputs) if result.metrics.by_class[at].documents}
         first = aim.sought if aim.is_finding and aim.sought in tested else rarest_class(comparison)
         offered = tested, aim.sought_name
         self.label.offer(tested, self.label.currentData() if offered == self._offered else first)
         self._offered = offered
+        self._noun.setText(LABEL_NOUNS[aim.task].capitalize())
+        title, help = MISSES if aim.task == RATING else KINDS["margins"]
+        self.kind.buttons["margins"].setText(title)
+        self.kind.buttons["margins"].setToolTip(tip(help))
         self._show()
 
     def show_threshold(self) -> None:
@@ -90,7 +94,8 @@ class CurvesTab(ResultTab):
         kind, comparison = self.kind.value, run.comparison
         aim, can_train = comparison.aim, self.state.session.dataset is not None
         self.state.jobs.cancel(CURVE)
-        self.label.setVisible(kind in ("precision", "roc"))
+        for part in (self._noun, self.label):
+            part.setVisible(kind in ("precision", "roc"))
         could_be_calibrated = can_train and aim.task == CLASSES and not aim.calibrate and result.classifier.reads_text
         self.calibrate.setVisible(kind == "calibration" and result.probabilistic and could_be_calibrated)
         for plot, save in self._saves.items():
@@ -99,7 +104,9 @@ class CurvesTab(ResultTab):
         self.stack.show_content()
         if kind != "precision":
             self.threshold.attach("", None, None)
-        if kind == "margins":
+        if kind == "margins" and aim.task == RATING:
+            self.margins.set_misses(result.predicted - comparison.y_true)
+        elif kind == "margins":
             self.state.jobs.run(
                 CURVE,
                 lambda job: curves.margins(result, comparison.answers),
@@ -107,21 +114,21 @@ class CurvesTab(ResultTab):
             )
         elif kind == "calibration":
             self._show_calibration(comparison, result, could_be_calibrated)
-        elif (label := self.label.currentData()) is None:
+        elif (output := self.label.currentData()) is None:
             self.stack.say("No held-out document has a code, so there is nothing to find.")
         elif kind == "roc":
-            self._show_roc(comparison, result, label)
+            self._show_roc(comparison, result, output)
         else:
-            self._show_precision(comparison, result, label)
+            self._show_precision(comparison, result, output)
 
-    def _show_precision(self, comparison: Comparison, result: Result, label: int) -> None:
-        y_true, name, figures = comparison.answers, comparison.outputs[label], result.metrics.by_class[label]
+    def _show_precision(self, comparison: Comparison, result: Result, output: int) -> None:
+        y_true, name, figures = comparison.answers, comparison.outputs[output], result.metrics.by_class[output]
         own = (figures.recall.value, figures.precision.value) if figures.recall and figures.precision else None
         can_move = name in self.state.findable and result.classifier.reads_text and comparison.aim.task != RATING
 
         def work() -> tuple[curves.Curve, TradeOff | None]:
-            trade_off = TradeOff.of(result, y_true, label) if can_move else None
-            return curves.precision_recall(result, y_true, label), trade_off
+            trade_off = TradeOff.of(result, y_true, output) if can_move else None
+            return curves.precision_recall(result, y_true, output), trade_off
 
         def done(found: tuple[curves.Curve, TradeOff | None]) -> None:
             curve, trade_off = found
@@ -131,12 +138,12 @@ class CurvesTab(ResultTab):
 
         self.state.jobs.run(CURVE, lambda job: work(), done)
 
-    def _show_roc(self, comparison: Comparison, result: Result, label: int) -> None:
+    def _show_roc(self, comparison: Comparison, result: Result, output: int) -> None:
         def done(curve: curves.Curve) -> None:
             line = Line(f"Area {curve.area:.3f}", curve.x, curve.y, series_of(result.classifier))
             self.plot.set_lines([line], _share("Others wrongly given the label"), _share("Recall"), "Guessing")
 
-        self.state.jobs.run(CURVE, lambda job: curves.roc(result, comparison.answers, label), done)
+        self.state.jobs.run(CURVE, lambda job: curves.roc(result, comparison.answers, output), done)
 
     def _show_calibration(self, comparison: Comparison, result: Result, could_be_calibrated: bool) -> None:
         is_several = comparison.aim.task == SEVERAL

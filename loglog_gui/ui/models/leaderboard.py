@@ -36,8 +36,8 @@ class Leaderboard(QFrame):
         self._state = state
         self.picker = RunPicker(state)
         self.runs = self.picker.choice
-        self.purpose = ElidedLabel()
-        self.method = ElidedLabel(role="caption")
+        self.purpose = ElidedLabel(role="caption")
+        self.method = ElidedLabel(role="muted")
         self.exporter = Exporter(
             state.jobs, lambda: state.run.models.get(state.index) if state.run else None, self._offer
         )
@@ -49,10 +49,11 @@ class Leaderboard(QFrame):
         self.balance.setToolTip(tip("Lets a small class matter as much as a large one, in every model that can."))
         self.notes.extras.addWidget(self.balance)
         self.verdict = label(wrap=True)
-        about = column(self.purpose, self.method, spacing=0)
-        self.heading = row(self.picker, about, self.use, self.exporter, grow=about)
+        self.heading = row(self.picker, self.method, self.use, self.exporter, grow=self.method)
         self.remarks = SnugScroll(panel(column(self.verdict, self.notes, spacing=4)), MOST_LINES)
-        self.setLayout(column(self.heading, self.view, self.remarks, margin=10, spacing=4))
+        self.setLayout(
+            column(column(self.heading, self.purpose, spacing=1), self.view, self.remarks, margin=10, spacing=4)
+        )
         self.exporter.menu.addSeparator()
         self.exporter.menu.addAction("Save the leaderboard as CSV…", self.view.save)
         self.exporter.menu.addAction("Copy as command", self.copy_command)

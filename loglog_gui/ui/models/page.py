@@ -3,8 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
-from ...engine.base.tasks import CLASSES
-from ...engine.targets.tagging import NOUNS
+from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.views.summary import labels_wanted
 from ...engine.workflow.compare import why_untrainable
 from ...engine.workflow.state.lab import TRAIN, LabState
@@ -21,6 +20,8 @@ from .score_tabs import ChartTab, ClassesTab, ConfusionTab
 from .setup import Setup
 from .training_tab import TrainingTab, show_losses
 from .words_tab import WordsTab
+
+CLASSES_TITLES = {CLASSES: "Classes", SEVERAL: "Codes", RATING: "Ratings"}
 
 
 class ModelsPage(Page):
@@ -82,7 +83,7 @@ class ModelsPage(Page):
 
     def _follow_run(self) -> None:
         aim = self._state.run.comparison.aim if self._state.run else None
-        self.tabs.setTabText(self.tabs.indexOf(self.classes), NOUNS[aim.task if aim else CLASSES].many.capitalize())
+        self.tabs.setTabText(self.tabs.indexOf(self.classes), CLASSES_TITLES[aim.task if aim else CLASSES])
         is_finding = aim is not None and aim.is_finding
         if is_finding and not self._was_finding and self.tabs.currentWidget() is self.chart:
             self.tabs.setCurrentWidget(self.curves)  # where the threshold is

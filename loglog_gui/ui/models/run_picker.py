@@ -8,10 +8,11 @@ from ...engine.evaluation.run import Run
 from ...engine.workflow.state.lab import LabState
 from ..guard import guarded
 from ..widgets.basics import Choice, tip, tool
+from ..widgets.form import ARROW_AND_PADDING
 from ..widgets.layouts import row
 
 LONGEST_NAME = 80
-LETTERS_SHOWN = (6, 20)  # least and most
+WIDEST = 240  # pixels
 
 
 class RunPicker(QWidget):
@@ -23,7 +24,7 @@ class RunPicker(QWidget):
         self.pencil = tool("pencil-outline", "Rename this run", self.start_renaming)
         self.name = QLineEdit(maxLength=LONGEST_NAME)
         self.name.setAccessibleName("Name of the run")
-        self.name.setFixedWidth(240)
+        self.name.setFixedWidth(WIDEST)
         self.name.editingFinished.connect(self._rename)
         self.name.hide()
         self.setLayout(row(self.choice, self.name, self.pencil, spacing=2))
@@ -35,8 +36,8 @@ class RunPicker(QWidget):
             for each in state.runs
         ]
         self.choice.offer(dict(enumerate(titles)), state.runs.index(run))
-        least, most = LETTERS_SHOWN
-        self.choice.setMinimumContentsLength(min(max(least, *map(len, titles)), most))
+        widest = max(map(self.fontMetrics().horizontalAdvance, titles))
+        self.choice.setFixedWidth(min(widest + ARROW_AND_PADDING, WIDEST))
         self.choice.setToolTip(tip(run.name))
         if self._renaming and self._renaming not in state.runs:
             self._stop_renaming()

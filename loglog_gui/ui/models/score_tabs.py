@@ -12,12 +12,17 @@ from ...engine.workflow.state.lab import LabState
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot
+from ..widgets.basics import label
 from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
 from .result_tab import ResultTab
 from .setup import series_of
 
 MOST_SEEN_AT_A_GLANCE = 24  # classes; a larger matrix has its fullest cells listed beside it
+NONE_EXPLAINED = (
+    "A document counts once for each code. The column “none” holds codes that were missed with no other in their "
+    "place, and the row “none” those given in excess."
+)
 
 
 def _bar(comparison: Comparison, result: Result) -> Bar:
@@ -54,7 +59,9 @@ class ConfusionTab(ResultTab):
         self.mix_ups = TableView(state.jobs, "Commonest mix-ups", stretch=["class", "predicted"])
         self.mix_ups.narrowest = 70
         self.mix_ups.setFixedWidth(310)
-        self.setLayout(row(self.plot, column(self.plot.save_button(), None), self.mix_ups, grow=self.plot, spacing=0))
+        self.note = label(NONE_EXPLAINED, "caption", wrap=True)
+        matrix = column(self.plot, self.note, grow=self.plot, spacing=2)
+        self.setLayout(row(matrix, column(self.plot.save_button(), None), self.mix_ups, grow=matrix, spacing=0))
         self.plot.cell_clicked.connect(self.cell_chosen)
         self.mix_ups.opened.connect(lambda cell: self.cell_chosen.emit(*divmod(cell, len(self.plot.counts))))
 
@@ -62,6 +69,7 @@ class ConfusionTab(ResultTab):
         counts = result.metrics.confusion
         noun = LABEL_NOUNS[comparison.aim.task]
         self.plot.set_matrix(counts, comparison.cell_names, noun, partial(cell_words, comparison))
+        self.note.setVisible(comparison.aim.scheme.is_several)
         self.mix_ups.select(None)
         self.mix_ups.set_table(mix_up_table(counts, comparison.cell_names, noun), ("documents", True))
         self.mix_ups.setVisible(len(counts) > MOST_SEEN_AT_A_GLANCE)
@@ -75,5 +83,5 @@ class ClassesTab(ResultTab):
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
         session = self.state.session
-        self.view.colour("class", lambda label: theme.series_colour(session.series_of(comparison.outputs, label)))
+        self.view.colour("class", lambda output: theme.series_colour(session.series_of(comparison.outputs, output)))
         self.view.set_table(class_table(comparison, result))

@@ -17,6 +17,8 @@ from ..widgets.form import SettingsForm
 from ..widgets.layouts import clear, column, panel, row, rule, scrolling, tab_through
 from .goal_section import GoalSection
 
+ROW_HEIGHT = 24  # pixels; less than a button asks for, so that the goal, the models and the evaluation are all in view
+
 
 def series_of(classifier: Classifier) -> int:
     """A kind of classifier keeps its colour everywhere."""
@@ -45,6 +47,7 @@ class Entry(QWidget):
             column(label(classifier.summary, "caption", wrap=True), self.form, self.copy, margin=8, spacing=6), "tile"
         )
         self.unfold = tool("tune-variant", f"Settings of {classifier.title}", self._fold, checkable=True)
+        self.unfold.setFixedHeight(max(ROW_HEIGHT, self.tick.sizeHint().height()))
         self.setLayout(
             column(row(self.tick, self.unfold, grow=self.tick, spacing=0), self.changes, self._folded, spacing=0)
         )

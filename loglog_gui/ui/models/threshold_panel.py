@@ -28,8 +28,9 @@ class ThresholdPanel(QFrame):
         self.figures = label(role="heading", wrap=True)
         self.documents = label(wrap=True)
         self.train_button = button("", self._train_with_it, "primary")
-        advice = label(ADVICE, "caption", wrap=True)
-        self.setLayout(column(self.figures, self.documents, advice, None, self.train_button, margin=10, spacing=3))
+        self.own = label(role="caption", wrap=True)
+        parts = self.figures, self.documents, self.own, None, label(ADVICE, "caption", wrap=True), self.train_button
+        self.setLayout(column(*parts, margin=10, spacing=4))
         plot.moved.connect(self._read_out)
         plot.let_go.connect(self._set_goal)
         state.goal_changed.connect(self._follow_goal)
@@ -38,6 +39,9 @@ class ThresholdPanel(QFrame):
     def attach(self, name: str, own: tuple[float, float] | None, trade_off: TradeOff | None) -> None:
         """The handle starts at the goal if that is to find this class, and otherwise where the model is."""
         self._name = name
+        self.own.setText(
+            "This model " + ("has recall {:.1%}, precision {:.1%}.".format(*own) if own else "finds none.")
+        )
         place = trade_off.place_of("recall", own[0] if own else USUAL_RECALL) if trade_off else 0
         self._plot.set_marks(own, trade_off, place)
         self.setVisible(trade_off is not None)

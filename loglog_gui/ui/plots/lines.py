@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import Qt
 
-from ...engine.base.arrays import Floats
+from ...engine.base.arrays import Floats, Ints
+from ...engine.base.wording import counted
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from . import ticks
@@ -109,18 +110,32 @@ class LinePlot(Plot):
 
 
 class MarginPlot(Plot):
+    """A histogram of documents, in one colour for those that are right and another for the rest."""
+
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, "Margins")
         self.bins: tuple[Floats, Floats] | None = None
         self._title = self._right = self._wrong = ""
+        self._in_steps = False
 
     def set_margins(self, margins: Floats, title: str, right: str, wrong: str) -> None:
         """`right` and `wrong` name the two sides of zero."""
         self._title, self._right, self._wrong = title, right, wrong
+        self._in_steps = False
         low, high = np.quantile(margins, [0.005, 0.995])
         step = (max(high, 0) - min(low, 0)) / 40 or 0.1
         edges = step * np.arange(np.floor(min(low, 0) / step), np.floor(max(high, 0) / step) + 2)  # one is at zero
         self.bins = np.histogram(np.clip(margins, low, high), edges)[0].astype(float), edges
+        self.refresh()
+
+    def set_misses(self, steps: Ints) -> None:
+        """By how many steps each predicted rating is above the true one."""
+        self._title = "Steps from the true rating: too low on the left, too high on the right"
+        self._right, self._wrong = "Rated exactly", "Rated otherwise"
+        self._in_steps = True
+        farthest = max(int(np.abs(steps).max()), 1)
+        edges = np.arange(-farthest - 0.5, farthest + 1)
+        self.bins = np.histogram(steps, edges)[0].astype(float), edges
         self.refresh()
 
     def draw(self) -> None:
@@ -129,10 +144,10 @@ class MarginPlot(Plot):
         (documents, edges), right, wrong = self.bins, theme.series_colour(0), theme.series_colour(1)
         top, gap = 1.05 * documents.max(), 0.07 * (edges[1] - edges[0])
         self.axis("left", "Documents", 0, top, ticks.even(0, top, least_step=1), grid=True)
-        self.axis("bottom", self._title, edges[0], edges[-1], ticks.even(edges[0], edges[-1], most=9))
-        self.boxes(
-            edges[:-1] + gap, edges[1:] - gap, 0, documents, [wrong if edge < 0 else right for edge in edges[:-1]]
-        )
+        marks = ticks.even(edges[0], edges[-1], most=9, least_step=float(self._in_steps))
+        self.axis("bottom", self._title, edges[0], edges[-1], marks)
+        is_right = edges[:-1] == -0.5 if self._in_steps else edges[:-1] >= 0
+        self.boxes(edges[:-1] + gap, edges[1:] - gap, 0, documents, [right if each else wrong for each in is_right])
         self.legend.set_entries([(self._right, right), (self._wrong, wrong)])
 
     def stops(self) -> Stops:
@@ -146,4 +161,5 @@ class MarginPlot(Plot):
             return ""
         documents, edges = self.bins
         place = int(np.clip(np.searchsorted(edges, x) - 1, 0, len(documents) - 1))
-        return f"{edges[place]:.2f} to {edges[place + 1]:.2f}: {documents[place]:,.0f} documents"
+        span = f"{edges[place] + 0.5:+.0f}" if self._in_steps else f"{edges[place]:.2f} to {edges[place + 1]:.2f}"
+        return f"{span}: {counted(int(documents[place]), 'document')}"

@@ -16,6 +16,7 @@ from .legend import Entry
 from .lines import LinePlot
 from .plot import pen
 from .stepper import FAR, Stops, in_a_row
+from .strokes import GridLines
 
 REACH = 12  # pixels within which the handle, its line or the curve is caught
 Key = Qt.Key
@@ -66,7 +67,7 @@ class ThresholdPlot(LinePlot):
             ring = pen(colours.accent, 2.5)
             fill = theme.translucent(colours.accent, 0.22)
             self._handle = [
-                pg.InfiniteLine(pen=stroke),
+                GridLines([0], False, stroke),
                 pg.ScatterPlotItem([0], [0], size=20, brush=fill, pen=ring, antialias=True),
             ]
             for item in self._handle:
@@ -81,7 +82,7 @@ class ThresholdPlot(LinePlot):
     def _place_handle(self) -> None:
         if self._handle:
             line, ring = self._handle
-            line.setPos(self.handle[0])
+            line.setPos(self.handle[0], 0)
             ring.setPos(*self.handle)
 
     def move_to(self, place: int) -> None:
