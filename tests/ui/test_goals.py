@@ -115,7 +115,7 @@ def test_the_threshold_is_dragged_and_stepped_and_then_trained_with(user, screen
 
     def check_reading(hits):
         flagged = (chance >= np.sort(chance[is_wanted])[-hits]).sum()
-        assert panel.documents.text() == f"Flags {flagged} of 150 documents, to find {hits} of 25."
+        assert panel.documents.text() == f"Flags {flagged} of 150 documents,\nto find {hits} of 25."
         assert panel.figures.text() == f"Recall {hits / 25:.1%}, precision {hits / flagged:.1%}"
 
     user.drag_plot(plot, (0.97, 0.97), (0.6, 0.5))  # far from the handle and the curve

@@ -59,5 +59,5 @@ def threshold_reading(trade_off: TradeOff, place: int) -> tuple[str, str]:
     flagged, hits = int(trade_off.flagged[place]), int(trade_off.hits[place])
     return (
         f"Recall {trade_off.recall[place]:.1%}, precision {trade_off.precision[place]:.1%}",
-        f"Flags {flagged:,} of {counted(trade_off.documents, 'document')}, to find {hits:,} of {trade_off.sought:,}.",
+        f"Flags {flagged:,} of {counted(trade_off.documents, 'document')},\nto find {hits:,} of {trade_off.sought:,}.",
     )

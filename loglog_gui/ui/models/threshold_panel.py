@@ -30,7 +30,7 @@ class ThresholdPanel(QFrame):
         self.train_button = button("", self._train_with_it, "primary")
         self.own = label(role="caption", wrap=True)
         parts = self.figures, self.documents, self.own, None, label(ADVICE, "caption", wrap=True), self.train_button
-        self.setLayout(column(*parts, margin=10, spacing=4))
+        self.setLayout(column(*parts, margin=10, spacing=5))
         plot.moved.connect(self._read_out)
         plot.let_go.connect(self._set_goal)
         state.goal_changed.connect(self._follow_goal)

@@ -64,7 +64,7 @@ class ThresholdPlot(LinePlot):
         self._handle = []
         if self.trade_off:
             stroke = pen(colours.accent, 1.5, Qt.PenStyle.DashLine)
-            ring = pen(colours.accent, 2.5)
+            ring = pg.mkPen(colours.accent, width=2.5)  # in pixels, whatever the symbol's size
             fill = theme.translucent(colours.accent, 0.22)
             self._handle = [
                 GridLines([0], False, stroke),
