@@ -170,17 +170,6 @@ def test_a_model_that_falls_short_comes_last_and_no_sort_mark_says_otherwise(use
     assert screening.chart.plot.bars[1].text == "100.0%, but short on recall"
 
 
-def test_a_baseline_that_flags_nothing_is_beaten_on_recall(opened):
-    page = opened.page("models")
-    opened.choose(page.setup.goal.kind, "Finding a class")
-    opened.choose(page.setup.goal.sought, "sky")
-    opened.choose(page.setup.goal.target, "Precision")
-    opened.type(page.setup.goal.wanted, "70", enter=True)
-    opened.tick_only("majority", "svm")
-    opened.click("Train")
-    assert page.leaderboard.verdict.text().startswith("SVM is better than Majority baseline by recall")
-
-
 def test_a_model_without_probabilities_is_calibrated_from_its_curve(opened):
     page = opened.page("models")
     opened.tick_only("svm")

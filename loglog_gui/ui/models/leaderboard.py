@@ -36,7 +36,7 @@ class Leaderboard(QFrame):
         self._state = state
         self.picker = RunPicker(state)
         self.runs = self.picker.choice
-        self.purpose = ElidedLabel(role="caption")
+        self.purpose = ElidedLabel(role="caption", keep_end=True)  # which has the goal
         self.method = ElidedLabel(role="muted")
         self.exporter = Exporter(
             state.jobs, lambda: state.run.models.get(state.index) if state.run else None, self._offer

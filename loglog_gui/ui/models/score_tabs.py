@@ -20,8 +20,7 @@ from .setup import series_of
 
 MOST_SEEN_AT_A_GLANCE = 24  # classes; a larger matrix has its fullest cells listed beside it
 NONE_EXPLAINED = (
-    "A document counts once for each code. The column “none” holds codes that were missed with no other in their "
-    "place, and the row “none” those given in excess."
+    "A document counts once for each code. The column “none” holds codes missed, and the row “none” codes in excess."
 )
 
 

@@ -66,15 +66,16 @@ def picture(icon: QIcon, size: int) -> QLabel:
 class ElidedLabel(QLabel):
     """One line that gives way, with an ellipsis, when there is no room."""
 
-    def __init__(self, text: str = "", role: str = "") -> None:
+    def __init__(self, text: str = "", role: str = "", keep_end: bool = False) -> None:
         super().__init__(text)
+        self._elision = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
         _style(self, role)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(30, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        shown = self.fontMetrics().elidedText(self.text(), self._elision, self.width() + 1)
         self.setToolTip("" if shown == self.text() else tip(self.text()))
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
