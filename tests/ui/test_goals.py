@@ -168,6 +168,9 @@ def test_a_model_that_falls_short_comes_last_and_no_sort_mark_says_otherwise(use
     assert sort_mark(view) is None
     user.tab(screening.tabs, "Chart")
     assert screening.chart.plot.bars[1].text == "100.0%, but short on recall"
+    user.tab(screening.tabs, "Curves")
+    pick_model(user, "Logistic regression")
+    assert screening.curves.threshold.own.text().endswith("It was set for 95% recall, so here the gap is wide.")
 
 
 def test_a_model_without_probabilities_is_calibrated_from_its_curve(opened):

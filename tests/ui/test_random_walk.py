@@ -5,6 +5,7 @@
 
 import os
 import random
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -120,12 +121,17 @@ class Walk:
             QTest.mouseRelease(plot.view.viewport(), LEFT, pos=plot.pixel_of(*end))
 
     def aim(self):
-        """The goal's controls and the threshold are too few among so many to be met often by chance."""
+        """The goal's controls, the threshold and a change of task are too seldom met by chance."""
         page = self.user.window.models
         if self.rng.random() < 0.3 and page.tabs.isVisible():
             bar = page.tabs.tabBar()
             self.note("curves")
             QTest.mouseClick(bar, LEFT, pos=bar.tabRect(page.tabs.indexOf(page.curves)).center())
+        elif self.rng.random() < 0.05 and (source := self.user.window.session.source):
+            task = self.rng.choice(["classes", "several", "rating"])
+            self.note("task", task)
+            scale = self.user.window.lab.findable if task == "rating" else ()
+            self.user.window.session.rework(replace(source, shape=source.shape.replace(task=task, scale=scale)))
         elif usable := [c for part in (page.setup.goal, page.curves, page.leaderboard.picker) for c in controls(part)]:
             self.use(self.rng.choice(usable))
 

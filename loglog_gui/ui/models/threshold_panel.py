@@ -39,13 +39,20 @@ class ThresholdPanel(QFrame):
     def attach(self, name: str, own: tuple[float, float] | None, trade_off: TradeOff | None) -> None:
         """The handle starts at the goal if that is to find this class, and otherwise where the model is."""
         self._name = name
-        self.own.setText(
-            "This model " + ("has recall {:.1%}, precision {:.1%}.".format(*own) if own else "finds none.")
-        )
+        self.own.setText(self._about_model(own))
         place = trade_off.place_of("recall", own[0] if own else USUAL_RECALL) if trade_off else 0
         self._plot.set_marks(own, trade_off, place)
         self.setVisible(trade_off is not None)
         self._follow_goal()
+
+    def _about_model(self, own: tuple[float, float] | None) -> str:
+        sentence = "This model has recall {:.1%}, precision {:.1%}.".format(*own) if own else "This model finds none."
+        run, result = self._state.run, self._state.result
+        if run and result and run.comparison.falls_short(result):
+            aim = run.comparison.aim
+            if aim.sought_name == self._name:
+                sentence += f" It was set for {percentage(aim.wanted)} {aim.target}, so here the gap is wide."
+        return sentence
 
     def _goal(self) -> tuple[str, float] | None:
         """The goal's target and wanted share, if it is to find this class."""
