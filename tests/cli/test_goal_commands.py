@@ -98,7 +98,9 @@ def test_codes_and_expected_ratings(folder):
     records = result("predict", folder / "rating.loglog", folder / "test.csv")["predictions"]
     means = [sum(int(step) * chance for step, chance in each["scores"].items()) for each in records]
     assert [each["expected"] for each in records] == pytest.approx(means) == model.expected(TEXTS)
-    assert model.predict(TEXTS) == [str(round(mean)) for mean in means]
+    in_order = [label for _, label in sorted(zip(means, model.predict(TEXTS), strict=True))]
+    assert in_order == sorted(in_order)
+    assert len(set(in_order)) > 3
 
 
 def test_the_unsure_are_left_without_a_label(folder):

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from ..base.arrays import Array, Floats, Ints
-from ..classifiers.rules import Decision, Highest, Rule, Scale, Thresholds
+from ..classifiers.rules import Decision, Highest, Rule, Scale, Thresholds, probabilities
 from ..targets.targets import Targets
 from . import thresholds
 from .calibration import ON_FREE_INTERCEPT, Line, sigmoid_lines, softmax_line
@@ -122,10 +122,27 @@ def _code_rules(aim: Aim, held: Held, scores: Floats) -> list[Rule]:
     return [Thresholds(tuple((offsets + 0.0).tolist()), at_least_one) for offsets in candidates]
 
 
+def _median_cuts(scale: Scale, scores: Floats) -> tuple[float, ...]:
+    """The expected ratings at which the median moves up a step.
+
+    Any document's scores are another's plus some multiple of the steps' values, so that multiple is found by halving.
+    """
+    values = np.array(scale.values)
+    rise = (values - values[0]) / np.ptp(values)
+    is_above = np.arange(len(values)) > np.arange(len(values) - 1)[:, None]  # cuts × steps
+    multiples = np.zeros((len(is_above), 1))
+    typical = scores.mean(axis=0)
+    for jump in 2.0 ** np.arange(30, -30, -1):
+        chance_above = (probabilities(typical + multiples * rise) * is_above).sum(axis=1, keepdims=True)
+        multiples += np.where(chance_above < 0.5, jump, -jump)
+    return tuple(np.sort(scale.expected(typical + multiples * rise)).tolist())
+
+
 def _scale_rules(aim: Aim, held: Held, scores: Floats) -> list[Rule]:
     nearest = Scale.nearest(aim.scheme.values[held.outputs])
     if aim.goal != BALANCED:
-        return [nearest]
+        # The median has the least mean error. Where most ratings are the top one, the mean rounds to the step below.
+        return [replace(nearest, cuts=_median_cuts(nearest, scores)), nearest]
     # Rounding seldom reaches the ends of the scale. These cuts give each step as often as it occurs.
     shares = np.cumsum(sizes_of(held.own_y_true, len(held.outputs)))[:-1] / len(scores)
     return [nearest, replace(nearest, cuts=tuple(np.quantile(nearest.expected(scores), shares).tolist()))]

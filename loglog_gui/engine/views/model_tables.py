@@ -62,6 +62,6 @@ def weight_table(model: Model) -> Table:
         if (per_term := predictor.weighting.per_term) is not None:
             blanks = np.full(1 + len(of_rule), np.nan)
             more = [Column("(idf)" if predictor.weighting.kind == "tfidf" else "(b)", "", np.append(blanks, per_term))]
-    values = np.vstack([values[0], *of_rule.values(), values[1:]], dtype=values.dtype)
+    values = np.vstack([values[0], *of_rule.values(), values[1:]])
     by_class = [Column(name, "", values[:, label]) for label, name in enumerate(model.classes)]
     return Table([Column("word", "", [first, *of_rule, *model.terms]), *by_class, *more], np.arange(len(values)))

@@ -216,7 +216,7 @@ def test_a_precise_model_beats_a_baseline_that_finds_nothing(baseline):
 
 
 def test_a_precision_that_flagging_everything_has_is_no_feat():
-    [news] = conclusions(finding({"svm": (60, 40)}, share=120, precision=0.5))
+    [news] = conclusions(finding({"svm": (40, 60)}, share=80, precision=0.3))
     assert news.startswith("No model clearly beats the majority baseline's recall (100.0%)")
 
 

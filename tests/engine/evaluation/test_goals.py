@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import special
 from sklearn import metrics as oracle
 
 import loglog_gui
@@ -110,6 +111,21 @@ def test_each_goal_gains_on_its_own_figure():
     assert for_precision[0][2] > 0.8 > for_recall[0][2]
 
 
+@pytest.mark.parametrize("steps", [("1", "2", "3", "4", "5"), ("-1", "0", "0.5", "7", "100")])
+def test_for_mean_error_a_rating_is_the_median_and_not_the_rounded_mean(steps):
+    """Three ratings in five are the top one whatever the text, so the mean falls short of it."""
+    rows = review_rows(300)
+    labels = [steps[int(row["stars"]) - 1 if number % 5 < 2 else 4] for number, row in enumerate(rows)]
+    dataset = dataset_of([row["text"] for row in rows], labels, task="rating")
+    fitted = fit(dataset, parse_classifier("svm"), np.arange(300), 0, Progress())
+    [typical] = scores_of(fitted, dataset, np.arange(1), Progress())
+    values = np.array(steps, float)
+    scores = typical + np.outer(np.linspace(-40, 40, 801), values / np.ptp(values))
+    least_error = (special.softmax(scores, axis=1) @ np.abs(values - values[:, None])).argmin(axis=1)
+    assert len(set(least_error)) > 3
+    assert fitted.rule.decide(scores).tolist() == least_error.tolist()
+
+
 def test_a_model_says_when_training_cannot_vouch_for_its_goal(tmp_path):
     rows = [row | {"topic": "yes" if number % 10 == 0 else "no"} for number, row in enumerate(review_rows())]
     noise = corpus_of(write_rows(tmp_path / "t.csv", rows), "topic")
@@ -119,6 +135,13 @@ def test_a_model_says_when_training_cannot_vouch_for_its_goal(tmp_path):
     assert "15 documents of “yes”. A recall of 95% takes at least 19" in warning
     assert loglog_gui.train(noise, find="yes", recall=0.9).warnings == []
     assert loglog_gui.train(noise, find="no", precision=0.8).warnings == []
+
+
+@pytest.mark.parametrize(("wanted", "label"), [({"recall": 0.5}, 1), ({"precision": 0.2}, 1), ({"precision": 0.3}, 0)])
+def test_the_baseline_finds_everything_if_that_meets_the_goal(wanted, label):
+    dataset, rows = dataset_of([f"w{number}x" for number in range(20)], ["no", "no", "no", "yes"] * 5), np.arange(20)
+    fitted = fit(dataset, parse_classifier("majority"), rows, 0, Progress(), goal=Goal(find="yes", **wanted))
+    assert set(fitted.decision.decide(scores_of(fitted, dataset, rows, Progress()))) == {label}
 
 
 def test_hits_that_a_queue_picked_vouch_for_no_recall():

@@ -31,7 +31,7 @@ RULES = {
     "offsets on probabilities": ("topic", "complement-nb", {"goal": "balanced", "calibrate": True, "seed": 1}),
     "at least one code": ("codes", "svm:C=0.01", {"find": "farm", "recall": 0.3}),
     "perhaps no code": ("some_codes", "naive-bayes", {"goal": "balanced"}),
-    "the nearest step": ("stars", "svm", {}),
+    "the step with least error": ("stars", "svm", {}),
     "steps by their shares": ("stars", "naive-bayes", {"goal": "balanced"}),
     "the baseline's codes": ("codes", "majority", {}),
     "the baseline's step": ("stars", "majority", {}),
