@@ -22,6 +22,7 @@ from .engine.features.dataset import Dataset
 from .engine.labelling.simulation import Finding, Learning, SimulationSettings
 from .engine.models.distribution_model import DistributionModel
 from .engine.models.model import Model as EngineModel
+from .engine.shares.settings import PICKED, RANDOM, UNKNOWN, ShareSettings
 from .engine.text.settings import TextSettings
 from .engine.views.leaderboard import result_records
 from .engine.workflow import label, predict
@@ -31,6 +32,7 @@ from .engine.workflow.final_models import train_model
 from .engine.workflow.load import import_warnings, load_dataset
 from .engine.workflow.pack import Pack, pack_project
 from .engine.workflow.predict import model_warnings, text_warnings
+from .engine.workflow.shares import estimate_shares
 from .engine.workflow.teach import curve_of
 from .engine.workflow.words import fit_distribution
 
@@ -40,12 +42,14 @@ __all__ = [
     "Model",
     "Pack",
     "Score",
+    "Shares",
     "compare",
     "fit",
     "load_corpus",
     "load_distribution",
     "load_model",
     "pack",
+    "shares",
     "simulate",
     "train",
     "training_curve",
@@ -110,6 +114,22 @@ class Scores(list[Score]):
     def __init__(self, scores: Iterable[Score] = (), warnings: Iterable[str] = ()) -> None:
         super().__init__(scores)
         self.warnings = list(warnings)
+
+
+@dataclass(frozen=True)
+class Shares:
+    """The records are those that `loglog shares --json` prints."""
+
+    shares: list[dict[str, Any]]
+    means: list[dict[str, Any]]
+    differences: list[dict[str, Any]]
+    documents: int
+    labels: int
+    margin: float
+    more_labels: int
+    more_labels_by_group: int
+    findings: list[str]
+    warnings: list[str]
 
 
 class Model:
@@ -235,6 +255,22 @@ def training_curve(
     return curve_of(
         corpus._dataset, parse_classifier(model), by, EvaluationSettings(folds=folds, seed=seed), Progress()
     )
+
+
+def shares(
+    corpus: Corpus,
+    by: str = "",
+    model: str = "",
+    *,
+    period: str = "auto",
+    random_labels: bool | None = None,
+    margin: float = 0.05,
+    seed: int = 0,
+) -> Shares:
+    """Each class's share of a partly labelled corpus, corrected by the labels, which must be of a random sample."""
+    said = {True: RANDOM, False: PICKED, None: UNKNOWN}[random_labels]
+    settings = ShareSettings(by, period, model, said, margin, seed)
+    return Shares(**estimate_shares(corpus._dataset, settings, Progress()).to_json())
 
 
 def simulate(

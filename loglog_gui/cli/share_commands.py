@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from ..engine.shares.settings import ShareSettings
-from ..engine.views.share_sentences import counted_sentence, footing, more_labels_sentence, usual_column
-from ..engine.views.share_tables import difference_table, share_records, share_table
+from ..engine.views.share_sentences import counted_sentence, footing, usual_column
+from ..engine.views.share_tables import difference_table, share_table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.shares import estimate_shares
@@ -32,12 +32,7 @@ def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) 
         if output:
             export_table(share_table(found), output, progress.part(0.98, 1))
     if as_json:
-        whole, each = found.more_labels
-        sizes = {"documents": len(found.rows), "labels": len(found.places), "margin": found.margin}
-        more = {"more_labels": whole, "more_labels_by_group": each}
-        print_json(
-            {**share_records(found), **sizes, **more, "findings": estimated.findings, "warnings": estimated.warnings}
-        )
+        print_json(estimated.to_json())
     else:
         print_rows([sentence] for sentence in estimated.findings)
         if found.mean_column is not None:
@@ -45,7 +40,7 @@ def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) 
         print_table(share_table(found))
         if differences and found.breakdown:
             print_table(difference_table(found, usual_column(found)))
-        print_rows([each] for each in (footing(found), counted_sentence(found), more_labels_sentence(found)) if each)
+        print_rows([each] for each in (footing(found), counted_sentence(found), estimated.outlook) if each)
         if output:
             print_saved(output, as_json=False)
     warn_of(import_warnings(dataset.corpus), estimated.warnings)

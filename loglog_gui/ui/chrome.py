@@ -27,7 +27,7 @@ class Rail(QFrame):
                 arrows, *(self._button(page, 24) for page in pages), None, self._button(help, 20), margin=6, spacing=4
             )
         )
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Predict") + 32)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Results") + 32)
 
     def _button(self, action: QAction, size: int) -> QToolButton:
         made = self.buttons[action] = QToolButton()

@@ -21,7 +21,7 @@ PAGES = {
     "words": ("&Words", "chart-histogram"),
     "label": ("L&abel", "tag-edit-outline"),
     "models": ("&Models", "podium"),
-    "predict": ("&Predict", "tag-text-outline"),
+    "predict": ("&Results", "chart-box-outline"),
 }
 APPEARANCES = {"system": "S&ystem theme", "light": "&Light theme", "dark": "&Dark theme"}
 
@@ -46,7 +46,7 @@ class Shell(Protocol):
     def export_model(self) -> None: ...
     def can_export_model(self) -> bool: ...
     def export_counts(self) -> None: ...
-    def export_report(self) -> None: ...
+    def export_report(self, with_examples: bool = False) -> None: ...
     def close(self) -> bool: ...
 
 
@@ -75,6 +75,13 @@ def _file(window: Shell) -> Menu:
         None,
         Command("export", "&Export model…", window.export_model, "Ctrl+E", window.can_export_model),
         Command("report", "Export rep&ort…", window.export_report, "Ctrl+R", lambda: session.dataset or lab.run),
+        Command(
+            "report with examples",
+            "Export report with e&xamples…",
+            partial(window.export_report, True),
+            "",
+            lambda: session.dataset,
+        ),
         Command("counts", "Export cou&nts…", window.export_counts, "", lambda: session.dataset),
         None,
         Command("cache", "C&lear the cache", files.clear_cache),

@@ -1,18 +1,17 @@
 """Gathering what is on show into the HTML report."""
 
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtCore import Qt
 
-from ..engine.base.progress import Progress
 from ..engine.lexicon.profile import Profile
-from ..engine.views.report import Figure, report_page
+from ..engine.views.report import Figure
 from ..engine.views.word_sentence import word_sentence
-from ..engine.workflow.export import export_report
-from ..engine.workflow.state.lab import LabState
+from ..engine.workflow.report import Contents, write_report
 from ..engine.workflow.state.saves import Output
 from ..engine.workflow.state.words import WordsState
+from ..engine.workflow.state.workspace import Workspace
 from . import theme
 from .plots import export
 from .plots.word_histogram import WordHistogram
@@ -31,14 +30,17 @@ def _figure(words: WordsState, profile: Profile) -> Figure:
     return Figure(drawing, word_sentence(profile))
 
 
-def report(words: WordsState, lab: LabState, title: str) -> Output:
-    """With the pinned words, or else the word on show, and the run on show."""
-    loaded, run = words.session.loaded, lab.run and replace(lab.run)
+def report(workspace: Workspace, with_examples: bool) -> Output:
+    """With the shares, the run on show, and the pinned words or else the word on show."""
+    words, lab = workspace.words, workspace.lab
     figures = [_figure(words, profile) for profile in words.pinned_profiles or filter(None, [words.profile])]
-    corpus = (loaded.dataset, loaded.summary) if loaded else None
-    selection = loaded.source.shape.selection if loaded else ""
-
-    def write(path: Path, job: Progress) -> None:
-        export_report(report_page(title, corpus, figures, run, selection), path)
-
-    return Output("Export a report", f"{title} report", {"html": "Web page"}, write)
+    contents = Contents(
+        title=workspace.project.path.stem if workspace.project.path else workspace.name,
+        loaded=workspace.session.loaded,
+        figures=figures,
+        run=lab.run and replace(lab.run),
+        result=lab.index,
+        shares=workspace.shares.maker(),
+        with_examples=with_examples,
+    )
+    return Output("Export a report", f"{contents.title} report", {"html": "Web page"}, partial(write_report, contents))

@@ -87,6 +87,7 @@ class Window(QMainWindow):
         )
         self.setStatusBar(self.status)
 
+        self._with_examples = False  # of the report that is about to be saved
         self._report_timer = QTimer(self, singleShot=True, interval=50)
         self._report_timer.timeout.connect(self._report_when_ready)
 
@@ -151,7 +152,7 @@ class Window(QMainWindow):
     def predict(self) -> PredictPage:
         from .predict.page import PredictPage
 
-        return self._add(PredictPage(self.predict_state))
+        return self._add(PredictPage(self.predict_state, self.workspace.shares, self._ways_to_open, self.export_report))
 
     def page(self, name: str) -> Page:
         page: Page = getattr(self, name)
@@ -197,7 +198,8 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name}{unsaved} – LogLog" if name else "LogLog")
         self.commands.refresh()
 
-    def export_report(self) -> None:
+    def export_report(self, with_examples: bool = False) -> None:
+        self._with_examples = with_examples
         before = self.session.dataset
         self.workspace.labels.publish()
         if self.session.dataset is before:
@@ -215,7 +217,7 @@ class Window(QMainWindow):
     def _ask_for_report(self) -> None:
         from .reporting import report
 
-        dialogs.save(self, self.jobs, report(self.words_state, self.lab, self.workspace.name))
+        dialogs.save(self, self.jobs, report(self.workspace, self._with_examples))
 
     def export_counts(self) -> None:
         self.workspace.labels.publish()

@@ -11,6 +11,9 @@ from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.lazy import lazy
 from ..base.uncertainty import Estimate
 from ..corpus.breakdown import Breakdown
+from ..evaluation.metrics import Metrics
+from ..evaluation.task_metrics import measure_task
+from ..targets.folds import cluster_ids_of
 from ..targets.shaped import ShapedCorpus
 from ..targets.targets import UNLABELLED
 from ..targets.task import Scheme
@@ -166,6 +169,17 @@ class Shares:
         below, above = value - low, high - value
         gap = value[first] - value[second]
         return Figures(gap, gap - np.hypot(below[first], above[second]), gap + np.hypot(above[first], below[second]))
+
+    @lazy
+    def metrics(self) -> Metrics | None:
+        """How the model's own answers fare on the random sample."""
+        if self.guesses is None or len(self.scheme.labels) < 2:
+            return None
+        targets = self.corpus.targets
+        chosen = self.guesses.chosen[self.places]
+        y_true = self.scheme.answers(targets.labels[self.sample.rows])
+        y_pred = chosen > 0 if self.scheme.is_several else chosen.argmax(axis=1)
+        return measure_task(self.scheme, y_true, y_pred, None, cluster_ids_of(targets, self.sample.rows), True)
 
     @lazy
     def margin(self) -> float:

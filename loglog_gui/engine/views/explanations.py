@@ -4,7 +4,14 @@ import numpy as np
 
 from ..base.table import Column, Table
 from ..base.tasks import RATING, SEVERAL
+from ..classifiers.rules import Scale
 from ..models.explanation import Explanation
+
+
+def answer_heading(explanation: Explanation) -> str:
+    if isinstance(rule := explanation.model.rule, Scale):
+        return f"{explanation.answer} (expected {explanation.scores @ np.array(rule.values):.2f})"
+    return explanation.answer
 
 
 def lead_sentence(explanation: Explanation) -> str:

@@ -6,19 +6,39 @@ from pathlib import Path
 
 from ..base.release import RELEASE
 from ..base.settings import Settings
-from ..base.wording import joined
+from ..base.tasks import RATING, SEVERAL
+from ..base.wording import counted, joined
 from ..classifiers.classifier import Classifier, Learner
 from ..classifiers.registry import parse_classifier
 from ..corpus.settings import SAMPLE
 from ..distributions.loglog import CITATION as RENNIE
 from ..evaluation.comparison import Comparison, Result
+from ..evaluation.goal import Aim
 from ..evaluation.run import Run
 from ..features.meaning import CORPUS
+from ..shares.guesses import FOLDS
+from ..shares.shares import Shares
 from ..text.settings import TextSettings
 from .command import command_for
 from .label_origins import origin_sentences, why_not_repeatable
 
 PETERS = "Peters, G. and Woolley, J. T. The American Presidency Project. University of California, Santa Barbara."
+ANGELOPOULOS = (
+    "Angelopoulos, A. N., Duchi, J. C. and Zrnic, T. (2023). PPI++: Efficient prediction-powered inference. "
+    "arXiv:2311.01453."
+)
+ZRNIC = "Zrnic, T. and Candès, E. J. (2024). Cross-prediction-powered inference. PNAS 121(15), e2322083121."
+NEWCOMBE = (
+    "Newcombe, R. G. (1998). Interval estimation for the difference between independent proportions: comparison of "
+    "eleven methods. Statistics in Medicine 17, 873–890."
+)
+REDUCTIONS = {
+    SEVERAL: "Each code was learned against its absence, and given when its probability passed a threshold.",
+    RATING: (
+        "Ratings were learned as an ordered scale, from models for “above this step”, and the expected rating was "
+        "then cut into steps. Kappa has quadratic weights where it is called weighted."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -56,9 +76,52 @@ def _credited(result: Result) -> str:
     return f"{text}, which chose among {joined(chosen)}" if chosen else text
 
 
+def _shares(shares: Shares) -> Iterable[str]:
+    documents = counted(len(shares.rows), "document")
+    if shares.guesses is None:
+        yield f"All {documents} were labelled, and the shares are plain counts."
+        return
+    sample = shares.sample
+    others = f" Another {counted(sample.left_out, 'label')} served only for training." if sample.left_out else ""
+    units = "in whole groups" if shares.cluster_ids is not None else "singly"
+    yield f"Of {documents}, {len(sample.rows):,} were drawn at random, {units}, and labelled.{others}"
+    model = "a linear SVM on TF-IDF weights and latent semantic dimensions of the corpus"
+    if shares.settings.model:
+        classifier = parse_classifier(shares.settings.model)
+        model = f"{classifier.title} ({'; '.join(filter(None, [classifier.credit, _settings(classifier)]))})"
+    yield (
+        f"Every document was scored by {model}, cross-fitted in {FOLDS} folds (Zrnic and Candès 2024; seed "
+        f"{shares.settings.seed}) so that no model saw the label of a document that it scored."
+    )
+    what = "Shares and mean ratings" if shares.scheme.is_rating else "Shares"
+    yield (
+        f"{what} were estimated by prediction-powered inference with a tuned weight (Angelopoulos, Duchi and Zrnic "
+        "2023), which corrects the calibrated predictions by their errors on the random sample. The 95% intervals are "
+        "score intervals with a finite-population correction, and so describe this corpus, not a wider population."
+    )
+    if shares.breakdown:
+        period = f" ({shares.breakdown.period})" if shares.breakdown.period else ""
+        yield (
+            f"Each group of “{shares.breakdown.field}”{period} was corrected by its own labels. Intervals for "
+            "differences follow Newcombe (1998), with Bonferroni's correction where one is called clear."
+        )
+
+
+def _goal(aim: Aim) -> Iterable[str]:
+    if aim.task in REDUCTIONS:
+        yield REDUCTIONS[aim.task]
+    if not aim.is_plain:
+        yield f"The goal was {aim.description}."
+    if aim.needs_inner_folds:
+        yield "Any thresholds and calibration were set by cross-validation within each split's training documents."
+    if aim.calibrate and aim.task not in REDUCTIONS:
+        yield "Scores were calibrated by temperature scaling, with an intercept for each class."
+
+
 def _evaluation(comparison: Comparison) -> Iterable[str]:
     several = len(comparison.results) > 1
     yield f"The {'classifiers were' if several else 'classifier was'} {joined([*map(_credited, comparison.results)])}."
+    yield from _goal(comparison.aim)
     yield f"Evaluation: {comparison.plan.description}, seed {comparison.settings.seed}."
     yield "Vocabulary limits, weightings and any tuning were learned from each split's training documents alone."
     if titles := [result.classifier.caption for result in comparison.results if _learns_meaning(result)]:
@@ -68,23 +131,32 @@ def _evaluation(comparison: Comparison) -> Iterable[str]:
         )
     yield (
         "The 95% intervals treat documents, or their groups, as the sampled unit. Those for accuracy are "
-        "Clopper-Pearson intervals, extended to groups through a cluster-robust variance. Those for macro F1, kappa "
-        "and log loss are built likewise, as Beta or gamma quantiles with one adverse unit added."
+        "Clopper-Pearson intervals, extended to groups through a cluster-robust variance. Those for the other "
+        "figures are built likewise, as Beta or gamma quantiles with one adverse unit added."
     )
     if several:
         corrected = " with Holm's correction" if len(comparison.results) > 2 else ""
         yield f"The classifiers were compared by a paired sign-flip test{corrected}."
-        yield "That test is on accuracy, and for single documents is McNemar's."
+        mcnemar = ", and for single documents is McNemar's" if comparison.aim.is_plain else ""
+        yield f"That test is on {comparison.aim.measure_name}{mcnemar}."
     if comparison.cross_validated:
         yield "Since folds share training documents, variances were multiplied by 2 − max(kappa, 0) throughout."
 
 
-def methods(text_settings: TextSettings | None, has_figures: bool, run: Run | None) -> Methods:
+def methods(
+    text_settings: TextSettings | None, has_figures: bool, run: Run | None, shares: Shares | None = None
+) -> Methods:
     """`text_settings` are those of the open corpus, which may have changed since the run."""
     sentences = [f"The analysis was made with LogLog {RELEASE}."]
     sources = set()
     command = ""
-    if text_settings and (has_figures or not run):
+    if shares:
+        sentences += _shares(shares)
+    if shares and shares.guesses:
+        sources.update([ANGELOPOULOS, ZRNIC, NEWCOMBE if shares.breakdown else ""])
+        sources.add(parse_classifier(shares.settings.model).citation if shares.settings.model else "")
+    is_counted = has_figures or not run or bool(shares and shares.guesses)
+    if text_settings and is_counted:
         sentences.append(f"Words were counted with the text settings {_settings(text_settings)}.")
     if has_figures:
         sentences.append(
@@ -94,7 +166,7 @@ def methods(text_settings: TextSettings | None, has_figures: bool, run: Run | No
         sources.add(RENNIE)
     if run:
         comparison = run.comparison
-        if has_figures and text_settings == comparison.text_settings:
+        if is_counted and text_settings == comparison.text_settings:
             sentences.append("Classification used the same settings.")
         else:
             sentences.append(f"Classification used the text settings {_settings(comparison.text_settings)}.")

@@ -9,6 +9,7 @@ import numpy as np
 from ..base.table import Column, Table, coded
 from ..base.tasks import SEVERAL
 from ..base.wording import counted
+from ..evaluation.unsure import STEPS
 from ..models.predictions import Predictions
 from ..targets.shaped import ShapedCorpus
 from .summary import opening_column
@@ -105,6 +106,14 @@ def prediction_records(predictions: Predictions) -> list[dict[str, object]]:
             record["expected"] = float(expected[row])
         records.append(record)
     return records
+
+
+def unsure_steps(predictions: Predictions) -> list[float]:
+    """The confidences worth asking for, rising: those whose accuracy is known, if any is."""
+    steps = [each.confidence for each in predictions.model.sure]
+    if not steps and len(predictions.rows):
+        steps = np.unique(np.quantile(predictions.confidence[predictions.rows], np.arange(STEPS) / STEPS)).tolist()
+    return [step for step in steps[1:] if step > 0]
 
 
 def unsure_sentence(predictions: Predictions) -> str:

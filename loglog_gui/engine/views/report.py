@@ -9,15 +9,20 @@ import numpy as np
 
 from ..base.resources import resource
 from ..base.table import Column, Table
-from ..base.wording import counted
-from ..evaluation.advice import class_warnings
-from ..evaluation.comparison import Comparison
+from ..base.wording import counted, joined
+from ..evaluation.comparison import Comparison, Result
+from ..evaluation.goal import MEASURE_NAMES, measure_format
 from ..evaluation.run import Run
 from ..evaluation.significance import conclusions
 from ..features.dataset import Dataset
+from ..shares.shares import Shares
 from .leaderboard import leaderboard
 from .methods import methods
-from .result_tables import shading
+from .purpose import purpose_of
+from .report_examples import examples_of
+from .report_shares import shares_section
+from .result_tables import class_table, shading
+from .share_sentences import findings as share_findings
 from .summary import Summary
 
 MOST_CLASSES_IN_MATRIX = 60
@@ -33,6 +38,14 @@ class Figure:
         return f"data:image/svg+xml;base64,{base64.b64encode(self.svg).decode()}"
 
 
+@dataclass(frozen=True, eq=False)
+class Findings:
+    shares: Shares | None = None
+    result: int | None = None  # of the run, whose classes are shown; by default its best
+    warnings: Sequence[str] = ()
+    with_examples: bool = False
+
+
 def _corpus_section(dataset: Dataset, summary: Summary) -> dict[str, Any]:
     corpus = dataset.corpus
     targets = corpus.targets
@@ -42,18 +55,36 @@ def _corpus_section(dataset: Dataset, summary: Summary) -> dict[str, Any]:
         f"{counted(summary.vocabulary, 'distinct term')}, after filtering. The median document has "
         f"{summary.median_length:,.0f} tokens. Skipped at import: {len(corpus.report.skipped):,}."
     )
-    columns = [Column("class", "Class", targets.classes), Column("documents", "Documents", targets.class_sizes(), ",")]
-    class_sizes = Table(columns, np.arange(len(targets.classes))) if targets.classes else None
+    scheme = targets.scheme
+    columns = [
+        Column("class", "Class", scheme.outputs),
+        Column("documents", "Labelled", scheme.sizes(targets.class_sizes()), ","),
+    ]
+    class_sizes = Table(columns, np.arange(len(scheme.outputs))) if scheme.outputs else None
     return {"description": description, "class_sizes": class_sizes}
 
 
-def _results_section(comparison: Comparison, dataset: Dataset | None) -> dict[str, Any]:
+def _score_sentence(comparison: Comparison, result: Result) -> str:
+    aim = comparison.aim
+    figures = []
+    for measure in filter(None, (aim.target, aim.measure)):
+        if estimate := comparison.figure(result, measure):
+            shown = (format(each, measure_format(measure)) for each in estimate)
+            figures.append("{} {} ({} to {})".format(MEASURE_NAMES[measure], *shown))
+    of_class = f" for “{aim.sought_name}”" if aim.is_finding else ""
+    return f"On held-out documents, {result.classifier.caption} had {joined(figures)}{of_class}." if figures else ""
+
+
+def _results_section(run: Run, result: Result) -> dict[str, Any]:
+    comparison = run.comparison
     return {
+        "title": run.title,
+        "purpose": purpose_of(comparison),
         "comparison": comparison,
-        "outdated": dataset is not None and dataset.fingerprint != comparison.fingerprint,
-        "notes": [*comparison.plan.notes, *comparison.failures],
         "leaderboard": leaderboard(comparison),
-        "findings": [*conclusions(comparison), *class_warnings(comparison)],
+        "conclusions": conclusions(comparison),
+        "chosen": result,
+        "classes": class_table(comparison, result),
     }
 
 
@@ -76,15 +107,33 @@ def _render(**values: object) -> str:
 
 
 def report_page(
-    title: str, corpus: tuple[Dataset, Summary] | None, figures: Sequence[Figure], run: Run | None, selection: str = ""
+    title: str,
+    corpus: tuple[Dataset, Summary] | None,
+    figures: Sequence[Figure],
+    run: Run | None,
+    selection: str = "",
+    findings: Findings | None = None,
 ) -> str:
+    findings = findings or Findings()
     dataset = corpus[0] if corpus else None
+    shares = findings.shares
+    sentences = share_findings(shares) if shares else []
+    results = scored = None
+    if run:
+        result = run.comparison.results[run.comparison.default if findings.result is None else findings.result]
+        results = _results_section(run, result)
+        sentences += filter(None, [_score_sentence(run.comparison, result), *results["conclusions"][:1]])
+        scored = run.comparison, result
     return _render(
         title=title,
+        findings=sentences,
+        warnings=findings.warnings,
+        shares=shares_section(shares) if shares else None,
+        results=results,
+        examples=examples_of(dataset, shares, scored) if findings.with_examples and dataset else [],
         corpus=_corpus_section(*corpus) if corpus else None,
         selection=selection,
         figures=figures,
-        results=_results_section(run.comparison, dataset) if run else None,
         most_classes_in_matrix=MOST_CLASSES_IN_MATRIX,
-        methods=methods(dataset.settings if dataset else None, bool(figures), run),
+        methods=methods(dataset.settings if dataset else None, bool(figures), run, shares),
     )

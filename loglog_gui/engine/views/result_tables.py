@@ -1,5 +1,6 @@
 """The tables behind a result: its classes, its confusions, and the documents it got wrong."""
 
+from ..targets.task import Scheme
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..classifiers.rules import named
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.credit import is_right
 from ..evaluation.curves import margins
+from ..evaluation.metrics import Metrics
 from ..evaluation.task_metrics import mix_ups
 from ..targets.sheet import LabelSheet
 
@@ -19,10 +21,14 @@ LABEL_NOUNS = {CLASSES: "class", SEVERAL: "code", RATING: "rating"}
 
 
 def class_table(comparison: Comparison, result: Result) -> Table:
-    each = result.metrics.by_class
-    noun = LABEL_NOUNS[comparison.aim.task]
+    return class_scores(comparison.aim.scheme, result.metrics)
+
+
+def class_scores(scheme: Scheme, metrics: Metrics) -> Table:
+    each = metrics.by_class
+    noun = LABEL_NOUNS[scheme.task.kind]
     columns = [
-        Column("class", noun.capitalize(), comparison.outputs),
+        Column("class", noun.capitalize(), scheme.outputs),
         Column(
             "documents",
             "Documents",

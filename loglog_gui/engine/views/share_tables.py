@@ -139,3 +139,11 @@ def documents_behind(shares: Shares, row: int, column: int) -> Table:
     is_listed = (row == WHOLE) | (shares.groups == row - 1)
     places = np.flatnonzero(is_listed if is_mean(shares, column) else is_listed & has[:, column])
     return Table(columns, places[np.argsort(-np.nan_to_num(chances[places], nan=np.inf), kind="stable")])
+
+
+def documents_caption(shares: Shares, row: int, column: int, table: Table) -> str:
+    """How many the model names is an uncorrected count, so it is not given."""
+    where = "" if row == WHOLE else f" in “{shares.group_names[row - 1]}”"
+    what = f"Documents{where}" if is_mean(shares, column) else f"“{shares.scheme.outputs[column]}”{where}"
+    labelled = f"{what}: {np.count_nonzero(shares.is_known[table.rows]):,} labelled"
+    return f"{labelled}, then the model's guesses, which may be wrong" if shares.guesses else labelled

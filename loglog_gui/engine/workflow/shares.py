@@ -2,23 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.wording import counted
 from ..classifiers.registry import parse_classifier
 from ..corpus.breakdown import break_down
 from ..features.dataset import Dataset
 from ..labelling.pool import Pool
 from ..shares.guesses import Guesses, classifier_scorer, cross_fitted, pool_scorer
 from ..shares.sample import Sample
-from ..shares.settings import ShareSettings
+from ..shares.settings import UNKNOWN, ShareSettings
 from ..shares.shares import Shares
 from ..targets.overlay import labelled_corpus
 from ..targets.sheet import LabelSheet
-from ..views.share_sentences import findings, share_warnings
+from ..views.share_sentences import findings, more_labels_sentence, share_warnings
+from ..views.share_tables import share_records
 
 PoolMaker = Callable[[Progress], Pool]
 
@@ -30,6 +34,35 @@ class Estimated:
     shares: Shares
     findings: list[str]
     warnings: list[str]
+    outlook: str  # the margin of error, and what more labels would make it
+
+    def to_json(self) -> dict[str, Any]:
+        shares = self.shares
+        whole, each = shares.more_labels
+        return {
+            **share_records(shares),
+            "documents": len(shares.rows),
+            "labels": len(shares.places),
+            "margin": shares.margin,
+            "more_labels": whole,
+            "more_labels_by_group": each,
+            "findings": self.findings,
+            "warnings": self.warnings,
+        }
+
+
+class Lack(Enum):
+    LABELS = auto()
+    ANSWER = auto()  # to whether the imported labels were drawn at random
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class Unanswered:
+    """Why there are no shares."""
+
+    lack: Lack
+    reason: str
 
 
 def _guesses(dataset: Dataset, sample: Sample, settings: ShareSettings, pool: PoolMaker, progress: Progress) -> Guesses:
@@ -80,4 +113,26 @@ def estimate_shares(
         pool = pool or partial(Pool.for_teaching, dataset)
         guesses = _guesses(dataset, sample, settings, pool, progress.part(0.05, 0.95))
     shares = Shares(corpus, settings, sample, rows, guesses, breakdown)
-    return Estimated(shares, findings(shares), share_warnings(shares))
+    return Estimated(shares, findings(shares), share_warnings(shares), more_labels_sentence(shares))
+
+
+def ask_for_shares(
+    dataset: Dataset,
+    settings: ShareSettings,
+    progress: Progress,
+    sheet: LabelSheet,
+    pool: PoolMaker | None = None,
+    earlier: Shares | None = None,
+) -> Estimated | Unanswered:
+    """For a front that can ask the user, and so need assume nothing."""
+    sample = Sample.of(sheet, settings)
+    if reason := sample.why_too_few(settings.margin):
+        return Unanswered(Lack.LABELS, reason)
+    if sample.imported and settings.random_labels == UNKNOWN:
+        labelled = counted(sample.imported, "document")
+        reason = f"Shares are right only if the {labelled} that came with labels were drawn at random from all of them."
+        return Unanswered(Lack.ANSWER, reason)
+    try:
+        return estimate_shares(dataset, settings, progress, sheet, pool, earlier)
+    except LogLogError as refusal:
+        return Unanswered(Lack.OTHER, str(refusal))

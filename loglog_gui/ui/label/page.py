@@ -138,6 +138,9 @@ class LabelPage(Page):
         if isinstance(target, DocumentTarget) and self._loop.sheet:
             self._loop.visit(target.row)
             self.take_focus()
+        elif isinstance(target, Choice) and self._loop.sheet:
+            self._loop.choose_queue(target)
+            self.take_focus()
 
     def take_focus(self) -> None:
         """Where the next key will do what the user expects."""

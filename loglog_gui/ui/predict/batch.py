@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Column, Table
+from ...engine.base.tasks import SEVERAL
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from ...engine.models.explanation import explain
 from ...engine.views.label_tables import label_columns
 from ...engine.views.prediction_tables import prediction_table
+from ...engine.views.share_sentences import COUNTS_ARE_BIASED
 from ...engine.workflow.predict import unlabelled_rows
 from ...engine.workflow.state.predict import CLASSIFY, EXPLAIN, PredictState
 from .. import dialogs, theme
@@ -26,6 +28,7 @@ from ..widgets.layouts import card, clear, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.table_view import TableView
 from ..widgets.when_shown import WhenShown
+from .unsure import UnsureBar
 
 ACCEPT_HELP = (
     "Record the predictions for the selected documents as the model's labels. They are exported as such, "
@@ -34,7 +37,7 @@ ACCEPT_HELP = (
 
 
 class BatchView(QWidget):
-    def __init__(self, state: PredictState) -> None:
+    def __init__(self, state: PredictState, show_shares: Callable[[], object]) -> None:
         super().__init__()
         self._state = state
         self._again = row()
@@ -52,8 +55,12 @@ class BatchView(QWidget):
         self._accept_action.triggered.connect(self._accept)
         self.view.insertAction(self.view.actions()[0], self._accept_action)
         heading = row(self.summary, self.accept, self.label_as, self.save, grow=self.summary)
-        results = card(heading, self.warning, self.view, margin=10)
-        parts = splitter("batch", {results: 58, card(self.evidence, margin=10): 42}, vertical=True)
+        self.unsure = UnsureBar(state)
+        self.bias = ElidedLabel(COUNTS_ARE_BIASED, "caption")
+        self.to_shares = button("See the corrected shares", show_shares, "link")
+        about = column(heading, row(self.bias, self.to_shares, None), self.unsure, spacing=2)
+        results = card(about, self.warning, self.view, grow=self.view, margin=10)
+        parts = splitter("batch", {results: 66, card(self.evidence, margin=10): 34}, vertical=True)
         self._stack = OrEmpty(panel(column(row(self._again, None), parts, grow=parts)), "file-multiple-outline")
         self.setLayout(column(self._stack))
         self.view.picked.connect(self._explain)
@@ -140,14 +147,21 @@ class BatchView(QWidget):
         documents = counted(len(found.rows), "document")
         self.summary.setText(f"{found.model.title} on {documents} of “{self._state.batch_name}”: {tally}")
         self.warning.say(self._state.batch_warnings)
+        self.unsure.show_predictions()
         series = [self._state.session.series_of(found.names, label) for label in range(len(found.names))]
+
+        def has_dot(row: int) -> bool:
+            return found.model.task != SEVERAL and not found.is_unsure[row]
+
         self.view.clear()
-        self.view.colour("predicted", lambda row: theme.series_colour(series[found.labels[row]]))
+        self.view.colour(
+            "predicted", lambda row: theme.series_colour(series[found.labels[row]]) if has_dot(row) else None
+        )
         self.view.select(None)
         self.view.colour("class", partial(class_colour, self._labels))
         self._predicted = prediction_table(found).columns
         self.view.set_table(Table(self._columns(), found.rows))
-        for control in (self.accept, self._accept_action, self.label_as):
+        for control in (self.accept, self._accept_action, self.label_as, self.to_shares):
             control.setVisible(self._state.is_open)
         self.evidence.say("Choose a document to see which words led to its label." if found.corpus else "")
         self.view.selectRow(0)

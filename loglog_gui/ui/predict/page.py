@@ -1,38 +1,47 @@
-"""The Predict page."""
+"""The Results page: the shares, and a model at work on one text or on many documents."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
+from ...engine.base.tasks import RATING, SEVERAL
 from ...engine.base.wording import counted
 from ...engine.models.model import Model
 from ...engine.views.card import card_lines
+from ...engine.workflow.predict import unlabelled_rows
 from ...engine.workflow.state.lab import FINAL_MODEL
 from ...engine.workflow.state.loop_model import LOOP_MODEL
 from ...engine.workflow.state.places import Place
 from ...engine.workflow.state.predict import PredictState
+from ...engine.workflow.state.shares import SharesState
 from .. import dialogs
-from ..page import Page
+from ..page import Page, WaysToOpen
 from ..widgets.basics import Choice, ElidedLabel, SeriesDot, button, label
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import card, clear, column, panel, row, rule, scrolling, splitter, tab
 from ..widgets.messages import Notice, OrEmpty
 from .batch import BatchView
+from .shares import SharesView
 from .typed import TypedView
 
 MOST_LISTED = 20  # classes
+SHARES, ONE_TEXT, MANY = range(3)  # the tabs
+OUTPUTS = {SEVERAL: ("code", "codes"), RATING: ("step", "steps")}
 
 
 class PredictPage(Page):
-    def __init__(self, state: PredictState) -> None:
+    def __init__(
+        self, state: PredictState, shares: SharesState, ways_to_open: WaysToOpen, report: Callable[[bool], object]
+    ) -> None:
         super().__init__()
         self._state = state
+        self._has_chosen_tab = False
         self._described: Model | None = None
         self.choice = Choice("Model", lambda: state.choose(state.choices()[self.choice.currentData()][0]))
         self.exporter = Exporter(state.jobs, lambda: state.model, self._offer)
         self._facts = column(spacing=1)
-        left = card(
+        model_side = card(
             label("Model", "section"),
             self.choice,
             button("Open a model file…", self.choose_file, icon="folder-outline"),
@@ -40,16 +49,27 @@ class PredictPage(Page):
             scrolling(panel(column(self._facts, None))),
             row(self.exporter, None),
         )
-        self.typed, self.batch, self.tabs = TypedView(state), BatchView(state), QTabWidget()
-        self.tabs.addTab(tab(self.typed), "One text")
-        self.tabs.addTab(tab(self.batch), "Many documents")
-        self._right = OrEmpty(self.tabs, "tag-text-outline")
+        self.shares = SharesView(shares, state.lab, ways_to_open, report)
+        self.typed = TypedView(state)
+        self.batch = BatchView(state, lambda: self.tabs.setCurrentIndex(SHARES))
+        self._needing_model = [OrEmpty(view, "tag-text-outline") for view in (self.typed, self.batch)]
+        self.tabs = QTabWidget()
+        for title, view in zip(
+            ("Shares", "One text", "Many documents"), (self.shares, *self._needing_model), strict=True
+        ):
+            self.tabs.addTab(tab(view), title)
+        self._left = QStackedWidget()
+        self._left.addWidget(self.shares.controls)
+        self._left.addWidget(model_side)
         self.stale = Notice()
         self.retrain = button("Train it again", state.fetch, "link")
         self.stale.extras.addWidget(self.retrain)
         self.stale.left.connect(self.take_focus)
-        right = panel(column(self.stale, self._right, grow=self._right))
-        self.stack = self.fill(splitter("predict", {left: 25, right: 75}), "tag-text-outline")
+        right = panel(column(self.stale, self.tabs, grow=self.tabs))
+        self.setLayout(column(splitter("predict", {self._left: 25, right: 75}), margin=10))
+        self.tabs.currentChanged.connect(lambda: self._show())
+        self.tabs.currentChanged.connect(lambda: self._remember_choice())
+        state.session.opened.connect(self._forget_choice)
         state.changed.connect(self._show)
         state.jobs.changed.connect(self._show_wait)
         self._show()
@@ -61,33 +81,45 @@ class PredictPage(Page):
         model = self._state.model
         return (model.name, lambda progress: model) if model else None
 
+    def _remember_choice(self) -> None:
+        self._has_chosen_tab = True
+
+    def _forget_choice(self) -> None:
+        self._has_chosen_tab = False
+
+    def _ways_to_a_model(self) -> dict[str, Callable[[], object]]:
+        state = self._state
+        actions: dict[str, Callable[[], object]] = {
+            "Open a model file…": self.choose_file,
+            "Train one": lambda: state.session.jump.emit(Place("models")),
+        }
+        if not state.loop_model.can_train:
+            return actions
+        use = {"Use the Label page's model": partial(state.choose, state.loop_model)}
+        return {**use, **actions} if state.session.log.marks else {**actions, **use}
+
     def _show_wait(self) -> None:
         state = self._state
-        if state.model:
-            self._right.show_content()
-        elif state.jobs.running(FINAL_MODEL, LOOP_MODEL):
-            self._right.say("Training the final model…", "It learns from all the training documents.")
-        else:
-            self._right.say(
-                "This model has not been trained on all documents yet", actions={"Train it now": state.fetch}
-            )
+        for stack in self._needing_model:
+            if state.model:
+                stack.show_content()
+            elif state.pick is None:
+                advice = "Train a classifier, or open a saved one, to label new text."
+                stack.say("No model yet", advice, self._ways_to_a_model())
+            elif state.jobs.running(FINAL_MODEL, LOOP_MODEL):
+                stack.say("Training the final model…", "It learns from all the training documents.")
+            else:
+                stack.say("This model has not been trained on all documents yet", actions={"Train it now": state.fetch})
 
     def _show(self) -> None:
-        state, choices = self._state, self._state.choices()
-        if state.pick is None:
-            actions: dict[str, Callable[[], object]] = {
-                "Open a model file…": self.choose_file,
-                "Train one": lambda: state.session.jump.emit(Place("models")),
-            }
-            if state.loop_model.can_train:
-                use = {"Use the Label page's model": partial(state.choose, state.loop_model)}
-                actions = {**use, **actions} if state.session.log.marks else {**actions, **use}
-            self.stack.say("No model yet", "Train a classifier, or open a saved one, to label new text.", actions)
-            return
-        self.stack.show_content()
+        state = self._state
+        uses_model = self.tabs.currentIndex() != SHARES
+        self._left.setCurrentIndex(uses_model)
+        choices = state.choices() if state.pick else []
+        self.choice.setVisible(bool(choices))
         chosen = next((place for place, (pick, _) in enumerate(choices) if pick == state.pick), 0)
         self.choice.offer({place: text for place, (_, text) in enumerate(choices)}, chosen)
-        self.stale.say([state.staleness])
+        self.stale.say([state.staleness] * uses_model)
         self.retrain.setVisible(state.pick is state.loop_model and state.loop_model.can_train)
         self.exporter.setEnabled(state.model is not None)
         self._show_wait()
@@ -103,7 +135,9 @@ class PredictPage(Page):
             fact.setContentsMargins(0, 0, 0, 8)
             self._facts.addWidget(label(title, "caption"))
             self._facts.addWidget(fact)
-        self._facts.addWidget(label(counted(len(model.classes), "class", "classes"), "caption"))
+        self._facts.addWidget(
+            label(counted(len(model.classes), *OUTPUTS.get(model.task, ("class", "classes"))), "caption")
+        )
         for number, name in enumerate(model.classes[:MOST_LISTED]):
             dot = SeriesDot(self._state.session.series_of(model.classes, number))
             self._facts.addWidget(panel(row(dot, ElidedLabel(name), None, spacing=4)))
@@ -111,8 +145,17 @@ class PredictPage(Page):
             self._facts.addWidget(label(f"and {len(model.classes) - MOST_LISTED:,} more", "muted"))
 
     def enter(self) -> None:
+        """Until the user picks a tab: the shares, unless there is a model and nothing here for it to estimate."""
+        state = self._state
+        if not self._has_chosen_tab:
+            dataset = state.session.dataset
+            wants_shares = dataset and (state.pick is None or len(unlabelled_rows(dataset.corpus)))
+            self.tabs.setCurrentIndex(SHARES if wants_shares else ONE_TEXT)
+            self._forget_choice()
         self._show()
 
     def show_target(self, target: object) -> None:
+        """A result or a model file, to be put to work."""
         if isinstance(target, tuple) and target[0] in self._state.lab.runs:
             self._state.choose(target, follow=True)
+        self.tabs.setCurrentIndex(max(self.tabs.currentIndex(), ONE_TEXT))

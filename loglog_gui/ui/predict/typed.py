@@ -4,9 +4,10 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from ...engine.base.tasks import RATING
 from ...engine.models.explanation import Explanation, explain
 from ...engine.text.excerpt import Marked
-from ...engine.views.explanations import lead_sentence
+from ...engine.views.explanations import answer_heading, lead_sentence
 from ...engine.workflow.predict import explanation_warnings
 from ...engine.workflow.state.predict import PredictState
 from ..plots.bars import Bar, BarPlot
@@ -71,10 +72,11 @@ class TypedView(QWidget):
         self.editor.mark(page if self.editor.toPlainText().startswith(page.text) else Marked("", []))
         self.key.show_explanation(explanation, series)
         self.warning.say(explanation_warnings(explanation))
-        self.label.setText(explanation.answer)
+        self.label.setText(answer_heading(explanation))
         self.sentence.setText(lead_sentence(explanation))
         self.words.show_explanation(explanation, series)
         sure, scores = model.predictor.probabilistic, explanation.scores
+        likeliest = np.argsort(-scores, kind="stable")[:CHARTED].tolist()
         bars = [
             Bar(
                 model.classes[each],
@@ -82,7 +84,7 @@ class TypedView(QWidget):
                 format(scores[each], ".1%" if sure else ".2f"),
                 session.series_of(model.classes, each),
             )
-            for each in np.argsort(-scores, kind="stable")[:CHARTED].tolist()
+            for each in (sorted(likeliest) if model.task == RATING else likeliest)
         ]
         self.scores.set_bars(bars, "Probability" if sure else "Score (not a probability)", shares=sure, ranked=not sure)
         self._stack.show_content()

@@ -409,6 +409,10 @@ class LoopState:
         if said := self.ranking.value:
             self.labels.accept({row: said.name(row) for row in self.acceptable(least_margin).tolist()})
 
+    def pool_maker(self) -> Callable[[Progress], Pool]:
+        """A call for a worker."""
+        return partial(self._pools_now().get, Pool.for_teaching)
+
     def model_maker(self) -> Callable[[Progress], Model]:
         """A call for a worker. It trains on the labels as they are now."""
         pools = self._pools_now()

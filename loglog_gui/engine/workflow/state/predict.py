@@ -200,6 +200,13 @@ class PredictState:
         if (found := self.predictions) and self.is_open:
             self.lab.labels.accept({row: label for row in rows.tolist() if (label := found.label(row))})
 
+    def leave_unsure(self, least_confidence: float) -> None:
+        if self.batch and least_confidence != self.batch.predictions.least_confidence:
+            batch = replace(self.batch, predictions=self.batch.predictions.leaving_unsure(least_confidence))
+            self._replace_batch(batch, self._of_open_corpus)
+            if self.session.source:
+                self.session.edited.emit()
+
     def _show(self, batch: Batch | None, kept: bool) -> None:
         self.batch = batch
         self.kept = batch if kept else None

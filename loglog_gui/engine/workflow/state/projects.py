@@ -16,6 +16,7 @@ from .labels import LabelsState
 from .predict import PredictState
 from .saves import Output
 from .session import Confirm
+from .shares import SharesState
 from .signals import Signal
 from .words import WordsState
 
@@ -24,12 +25,15 @@ CORPUS_CHANGED = "The corpus has changed since this project was saved, so its re
 
 
 class ProjectState:
-    def __init__(self, words: WordsState, predict: PredictState, labels: LabelsState, autosaves: Path) -> None:
+    def __init__(
+        self, words: WordsState, predict: PredictState, shares: SharesState, labels: LabelsState, autosaves: Path
+    ) -> None:
         self.changed = Signal[[]]()  # the path, whether there is unsaved work, or what is amiss
         self.restored = Signal[[]]()
         session = predict.session
         self._session, self._words, self._lab, self._jobs = session, words, predict.lab, session.jobs
         self._predict, self._files = predict, ProjectFiles()
+        self._shares = shares
         self.path: Path | None = None
         self.amiss = ""  # with the corpus of a reopened project
         self._edits = self._saved_edits = 0
@@ -75,7 +79,9 @@ class ProjectState:
         runs = tuple(replace(run, models=dict(run.models)) for run in lab.runs)
         pinned, setup = tuple(self._words.pinned), (lab.classifiers, lab.evaluation)
         project = Project(session.source, session.text, fingerprint, pinned, *setup, runs, batch=self._predict.batch)
-        return replace(project, label_log=session.log.id, label_edits=tuple(session.log.edits))
+        return replace(
+            project, label_log=session.log.id, label_edits=tuple(session.log.edits), shares=self._shares.settings
+        )
 
     def output(self, name: str) -> Output:
         """The work as it is when the writing starts; or as it was, if other work has been opened by then."""
@@ -136,6 +142,7 @@ class ProjectState:
             self._files, self._fingerprint, self._words.pinned = files, project.fingerprint, list(project.pinned)
             self._lab.restore(project)
             self._predict.restore(project.batch)
+            self._shares.restore(project.shares)
             self.path = (Path(project.origin) if project.origin else None) if recovering else path
             if recovering:
                 self.autosave.take_over(path)

@@ -11,6 +11,7 @@ from .loop import LoopState
 from .predict import PredictState
 from .projects import ProjectState
 from .session import Session
+from .shares import SharesState
 from .unsaved import Unsaved
 from .watch import Watch
 from .words import WordsState
@@ -28,7 +29,8 @@ class Workspace:
         self.words = WordsState(self.session)
         self.lab = LabState(self.labels)
         self.predict = PredictState(self.lab, self.loop)
-        self.project = ProjectState(self.words, self.predict, self.labels, folder / "autosaves")
+        self.shares = SharesState(self.loop)
+        self.project = ProjectState(self.words, self.predict, self.shares, self.labels, folder / "autosaves")
         self.unsaved = Unsaved(self.project, self.words, self.predict)
         self.watch = Watch(self.session)
         self._in_use = InUse(self._inputs)

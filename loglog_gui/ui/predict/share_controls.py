@@ -1,0 +1,115 @@
+"""The left side of the Shares tab: what to break the shares down by, what they rest on, and how to narrow them."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFormLayout, QFrame
+
+from ...engine.corpus.dates import AUTO
+from ...engine.shares.settings import PICKED, RANDOM, UNKNOWN, ShareSettings
+from ...engine.targets.marks import Choice as Queue
+from ...engine.views.share_sentences import column_name, footing, usual_column
+from ...engine.workflow.shares import Estimated
+from ...engine.workflow.state.lab import LabState
+from ...engine.workflow.state.places import Place
+from ...engine.workflow.state.shares import SharesState
+from ..widgets.basics import Check, Choice, button, label, tip
+from ..widgets.layouts import column, panel, rule, scrolling
+
+MARGINS = (0.01, 0.02, 0.03, 0.05, 0.1)
+ANSWERS = {RANDOM: "Random", PICKED: "Not random"}
+
+
+class ShareControls(QFrame):
+    def __init__(
+        self, state: SharesState, lab: LabState, column_chosen: Callable[[], object], report: Callable[[bool], object]
+    ) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._state = state
+        self._lab = lab
+        self._columns: dict[int, str] = {}
+        self.by = Choice("By", lambda: state.choose(by=self.by.currentData(), period=AUTO))
+        self.period = self._setting("period", "Period")
+        self.column = Choice("Show", column_chosen)
+        self.model = self._setting("model", "Model")
+        self.random = self._setting("random_labels", "Imported labels")
+        self.margin = Choice("Wanted margin", lambda: state.choose(margin=float(self.margin.currentData())))
+        self.by.setToolTip(tip(ShareSettings.declaration("by").help))
+        self._forms = _form(self.by, self.period, self.column), _form(self.margin), _form(self.model, self.random)
+        self.outlook, self.footing = label(wrap=True), label(role="caption", wrap=True)
+        self.label_more = button("Label more at random", self.go_label, icon="tag-edit-outline")
+        self._precision = panel(
+            column(rule(), label("Precision", "section"), self._forms[1], self.outlook, self.label_more)
+        )
+        self._method = panel(column(rule(), label("Method", "section"), self._forms[2], self.footing))
+        self.examples = Check("With example documents", lambda _: None, "The report then quotes a few of each class.")
+        self.report = button(
+            "Export report…", lambda: report(self.examples.isChecked()), "primary", "file-chart-outline"
+        )
+        self.report.setMinimumHeight(34)
+        content = column(label("Shares", "section"), self._forms[0], self._precision, self._method, None)
+        self.setLayout(column(scrolling(panel(content)), self.examples, self.report, margin=12))
+        state.changed.connect(self._show)
+        self._show()
+
+    def _setting(self, name: str, title: str) -> Choice:
+        choice = Choice(title, lambda: self._state.choose(**{name: choice.currentData()}))
+        choice.setToolTip(tip(ShareSettings.declaration(name).help))
+        return choice
+
+    def go_label(self) -> None:
+        self._state.session.jump.emit(Place("label", Queue.RANDOM))
+
+    def _models(self) -> dict[str, str]:
+        task = self._state.loop.task.kind
+        able = {each.spec: each.caption for each in self._lab.classifiers if each.reads_text and not each.why_not(task)}
+        chosen = self._state.settings.model
+        return {"": "The Label page's"} | ({chosen: chosen} if chosen else {}) | able
+
+    def _show(self) -> None:
+        state = self._state
+        settings = state.settings
+        found = state.outcome if isinstance(state.outcome, Estimated) else None
+        shares = found.shares if found else None
+        fields = filter(None, [*(state.breakdowns or ()), settings.by])
+        _offer(self.by, {"": "The whole corpus"} | {name: name for name in fields}, settings.by)
+        _offer(self.period, dict(ShareSettings.declaration("period").choices or {}), settings.period)
+        _offer(self.model, self._models(), settings.model)
+        _offer(self.random, ANSWERS, settings.random_labels)
+        margins = {str(each): f"±{100 * each:g} points" for each in sorted({*MARGINS, settings.margin})}
+        _offer(self.margin, margins, str(settings.margin))
+        if shares:
+            columns = {each: column_name(shares, each) for each in range(shares.figures.value.shape[1])}
+            if columns != self._columns:
+                self.column.offer(columns, usual_column(shares))
+            self._columns = columns
+        breakdown = shares.breakdown if shares else None
+        is_dated = bool(breakdown and breakdown.period) or (bool(settings.by) and not shares)
+        self._forms[0].setRowVisible(self.period, is_dated or settings.period != AUTO)
+        self._forms[0].setRowVisible(self.column, breakdown is not None)
+        is_census = bool(shares and shares.guesses is None)
+        self._forms[2].setRowVisible(self.model, not is_census)
+        self._forms[2].setRowVisible(self.random, settings.random_labels != UNKNOWN and not is_census)
+        self._precision.setVisible(not is_census)
+        self.outlook.setText(found.outlook if found else "")
+        self.footing.setText(footing(shares) if shares else "")
+        for part in (self.outlook, self.label_more, self.footing):
+            part.setVisible(found is not None)
+        self.setEnabled(state.session.dataset is not None)
+
+
+def _offer(choice: Choice, options: dict[str, str], value: str) -> None:
+    """A list that is open must not be refilled under the pointer."""
+    if options != {choice.itemData(place): choice.itemText(place) for place in range(choice.count())}:
+        choice.offer(options, value)
+    else:
+        choice.select(value)
+
+
+def _form(*choices: Choice) -> QFormLayout:
+    form = QFormLayout()
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    form.setVerticalSpacing(6)
+    for choice in choices:
+        form.addRow(label(choice.accessibleName(), "muted"), choice)
+    return form

@@ -1,0 +1,197 @@
+"""The Shares tab: the findings, as a chart and a table that lead to the documents."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from ...engine.base.table import Table
+from ...engine.shares.settings import PICKED, RANDOM
+from ...engine.shares.shares import WHOLE, Shares
+from ...engine.views.share_sentences import column_name, counted_sentence, groups_sentence, is_mean, stated
+from ...engine.views.share_tables import difference_table, share_table
+from ...engine.workflow.shares import Estimated, Lack, Unanswered
+from ...engine.workflow.state.lab import LabState
+from ...engine.workflow.state.session import ON_RESULTS
+from ...engine.workflow.state.shares import SHARES, SharesState
+from .. import theme
+from ..guard import guarded
+from ..page import WaysToOpen, ask_for_corpus
+from ..plots.estimates import Chart, EstimatePlot, Point
+from ..widgets.basics import enlarger, label
+from ..widgets.layouts import SnugScroll, card, column, panel, row, splitter
+from ..widgets.messages import Notice, OrEmpty
+from ..widgets.segments import Segments
+from ..widgets.table_view import TableView
+from .share_controls import ShareControls
+from .share_documents import ShareDocuments
+
+VIEWS = {
+    "chart": ("Chart", "Each figure with its 95% interval. Click one to see its documents."),
+    "table": ("Table", "The same in figures, beside the uncorrected count."),
+    "differences": ("Differences", "Between each two groups, with 95% intervals."),
+}
+MOST_LINES = 6  # of findings and warnings; more are scrolled to
+QUESTION = "Were the labelled documents drawn at random?"
+RANDOM_MEANS = (
+    "Say no if they are the first rows of a sorted sheet, came from a search, or were chosen as good examples. "
+    "They will then teach the model, and you label a random few here."
+)
+
+
+class SharesView(QWidget):
+    def __init__(
+        self, state: SharesState, lab: LabState, ways_to_open: WaysToOpen, report: Callable[[bool], object]
+    ) -> None:
+        super().__init__()
+        self._state = state
+        self._ways_to_open = ways_to_open
+        self._shown: Estimated | None = None
+        self._cells: list[tuple[int, int]] = []  # the group's row and the column behind each row of the table
+        self._charted: list[int] = []  # the row of the table behind each point
+        self.controls = ShareControls(state, lab, self._draw, report)
+        self.findings, self.warnings = label(wrap=True), Notice()
+        self.bias = label(role="caption", wrap=True)
+        self.kind = Segments(VIEWS, self._switch)
+        self.plot = EstimatePlot(state.jobs, "Shares")
+        self.table = TableView(state.jobs, "Shares", stretch=["group", "class"])
+        self.differences = TableView(state.jobs, "Differences", stretch=["group", "other"])
+        self._views: dict[str, EstimatePlot | TableView] = {
+            "chart": self.plot,
+            "table": self.table,
+            "differences": self.differences,
+        }
+        self._saves = {name: view.save_button() for name, view in self._views.items()}
+        self._switched = QStackedWidget()
+        for view in self._views.values():
+            self._switched.addWidget(view)
+        self.documents = ShareDocuments(state.session)
+        self._remarks = SnugScroll(panel(column(self.findings, self.warnings, spacing=4)), MOST_LINES)
+        heading = row(self.kind, None, *self._saves.values(), enlarger(self.documents))
+        figures = card(self._remarks, heading, self._switched, self.bias, grow=self._switched, margin=10)
+        self.stack = OrEmpty(splitter("shares", {figures: 66, self.documents: 34}, vertical=True), "chart-box-outline")
+        self.setLayout(column(self.stack))
+        self.plot.clicked.connect(lambda place: self._pick(self._charted[place]))
+        self.table.picked.connect(self._pick)
+        state.changed.connect(self._show)
+        state.jobs.changed.connect(self._show_state)
+        self._switch()
+        self._show()
+
+    @guarded
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._state.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._state.set_active(False)
+
+    def _show_state(self) -> None:
+        state = self._state
+        is_working = state.jobs.running(SHARES)
+        if state.session.dataset is None:
+            advice = "Open some documents to learn what share of them each class has."
+            ask_for_corpus(self.stack, state.session, advice, self._ways_to_open)
+        elif isinstance(state.outcome, Estimated) and (state.is_current or is_working):
+            self.stack.show_content()
+        elif isinstance(state.outcome, Unanswered) and state.is_current:
+            self._ask(state.outcome)
+        elif is_working:
+            self.stack.say("Working out the shares…")
+        else:
+            self.stack.say("The shares have not been worked out", actions={"Work them out": state.work_out})
+
+    def _ask(self, lacking: Unanswered) -> None:
+        if lacking.lack is Lack.LABELS:
+            self.stack.say("Too few random labels", lacking.reason, {"Label at random": self.controls.go_label})
+        elif lacking.lack is Lack.ANSWER:
+            answers = {"Yes, at random": RANDOM, "No, or I don't know": PICKED}
+            actions = {text: partial(self._state.choose, random_labels=answer) for text, answer in answers.items()}
+            self.stack.say(QUESTION, f"{lacking.reason} {RANDOM_MEANS}", actions)
+        else:
+            self.stack.say("These shares cannot be given", lacking.reason)
+
+    def _show(self) -> None:
+        self._show_state()
+        found = self._state.outcome if isinstance(self._state.outcome, Estimated) else None
+        if found is not self._shown:
+            self._shown = found
+            self._draw()
+
+    def _switch(self) -> None:
+        self._switched.setCurrentWidget(self._views[self.kind.value])
+        self.bias.setVisible(self.kind.value == "table" and bool(self.bias.text()))
+        for name, save in self._saves.items():
+            save.setVisible(name == self.kind.value)
+
+    def _series(self, shares: Shares, column: int) -> int:
+        return 0 if is_mean(shares, column) else self._state.session.series_of(shares.scheme.outputs, column)
+
+    def _point(self, shares: Shares, row: int, column: int) -> Point:
+        estimate = shares.figures.at(row, column)
+        name = column_name(shares, column) if row == WHOLE else shares.group_names[row - 1]
+        text = "no labels" if np.isnan(estimate.value) else stated(estimate, not is_mean(shares, column))
+        return Point(name, estimate, text, self._series(shares, column))
+
+    def _chart(self, shares: Shares, column: int) -> Chart:
+        points = [self._point(shares, *self._cells[place]) for place in self._charted]
+        intervals = ", with 95% intervals" if shares.guesses else ""
+        if shares.breakdown is None:
+            return Chart(points, f"Share of the documents{intervals}")
+        whole = float(shares.figures.value[WHOLE, column])
+        is_series = shares.breakdown.is_ordered
+        if is_mean(shares, column):
+            return Chart(points, "Mean rating", tuple(shares.scheme.values[[0, -1]]), is_series, whole)
+        return Chart(points, f"Share of “{column_name(shares, column)[:30]}”", None, is_series, whole)
+
+    def _draw(self) -> None:
+        if (found := self._shown) is None:
+            self.documents.forget()
+            return
+        shares = found.shares
+        column = self.controls.column.currentData()
+        if shares.breakdown:
+            self._cells = [(group, column) for group in range(1 + len(shares.group_names))]
+            self._charted = list(range(1, len(self._cells)))
+        else:
+            self._cells = [(WHOLE, each) for each in range(len(shares.scheme.outputs))]
+            by_size = np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist()
+            self._charted = list(range(len(self._cells))) if shares.scheme.is_rating else by_size
+        self.plot.set_chart(self._chart(shares, column))
+        self.table.clear()
+        self.table.colour("class", lambda place: theme.series_colour(self._series(shares, self._cells[place][1])))
+        self.table.set_table(share_table(shares, column if shares.breakdown else None))
+        self.bias.setText(counted_sentence(shares))
+        self.warnings.say(found.warnings)
+        self._say(found.findings[0])
+        self.differences.clear()
+        self.kind.buttons["differences"].setVisible(shares.breakdown is not None)
+        if shares.breakdown:
+            self._compare_groups(found, column)
+        elif self.kind.value == "differences":
+            self.kind.buttons["chart"].setChecked(True)
+        self._switch()
+        self._pick(0 if shares.breakdown else self._charted[0])
+
+    def _say(self, *sentences: str) -> None:
+        self.findings.setText(" ".join(sentences))
+        self._remarks.fit()
+
+    def _compare_groups(self, found: Estimated, column: int) -> None:
+        def done(made: tuple[str, Table]) -> None:
+            if found is self._shown:
+                self._say(found.findings[0], made[0])
+                self.differences.set_table(made[1])
+
+        def work(_: object) -> tuple[str, Table]:
+            return groups_sentence(found.shares, column), difference_table(found.shares, column)
+
+        self._state.jobs.run(ON_RESULTS + "differences", work, done)
+
+    def _pick(self, place: int) -> None:
+        if self._shown:
+            self.table.select(place)
+            self.documents.list_those(self._shown.shares, *self._cells[place])
