@@ -65,6 +65,7 @@ def main(home):
     step(commands["label"].trigger, window.workspace.loop.practise)
     label_by_year(window)
     step(window.label.take_focus, lambda: None, picture="label")
+    step(commands["predict"].trigger, lambda: window.predict.tabs.setCurrentIndex(0), picture="shares")
     window.jobs.close()
 
 

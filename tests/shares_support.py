@@ -1,10 +1,12 @@
 """Shares from a random few of a fully labelled corpus's labels, and the truth that they should find."""
 
+import csv
 from dataclasses import replace
 
 import numpy as np
 
 from loglog_gui.engine.targets.targets import UNLABELLED
+from tests.support import FILLER, TOPICS
 
 
 def keeping_labels(dataset, rows):
@@ -27,3 +29,21 @@ def true_figures(targets, groups):
 
 def misses(figures, truth):
     return (truth < figures.low - 1e-9) | (truth > figures.high + 1e-9)
+
+
+def write_partly_labelled(path, labelled=60, documents=300, labels=None, seed=0):
+    """Posts on three topics, from two ports. Returns each row's true label and port."""
+    rng = np.random.default_rng(seed)
+    names = list(TOPICS)
+    ports = rng.choice(["north", "south"], documents)
+    topics = [rng.choice(3, p=(0.1, 0.8, 0.1) if port == "north" else (0.6, 0.15, 0.25)) for port in ports]
+    truth = [(labels or names)[topic] for topic in topics]
+    known = set(rng.choice(documents, labelled, replace=False).tolist() if isinstance(labelled, int) else labelled)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["text", "label", "port", "day"])
+        for row, topic in enumerate(topics):
+            own = TOPICS[names[topic if rng.random() < 0.85 else rng.integers(3)]].split()
+            text = " ".join([*rng.choice(own, 2), *rng.choice(FILLER, 6)])
+            writer.writerow([text, truth[row] if row in known else "", ports[row], f"2020-{row % 6 + 1:02}-15"])
+    return np.array(truth), ports

@@ -30,10 +30,12 @@ def _figure(words: WordsState, profile: Profile) -> Figure:
     return Figure(drawing, word_sentence(profile))
 
 
-def report(workspace: Workspace, with_examples: bool) -> Output:
-    """With the shares, the run on show, and the pinned words or else the word on show."""
+def report(workspace: Workspace, with_examples: bool, with_word: bool) -> Output:
+    """With the shares, the run on show, and the pinned words or else, `with_word`, the word on show."""
     words, lab = workspace.words, workspace.lab
-    figures = [_figure(words, profile) for profile in words.pinned_profiles or filter(None, [words.profile])]
+    figures = [
+        _figure(words, profile) for profile in words.pinned_profiles or filter(None, [words.profile] * with_word)
+    ]
     contents = Contents(
         title=workspace.project.path.stem if workspace.project.path else workspace.name,
         loaded=workspace.session.loaded,

@@ -217,7 +217,9 @@ class Window(QMainWindow):
     def _ask_for_report(self) -> None:
         from .reporting import report
 
-        dialogs.save(self, self.jobs, report(self.workspace, self._with_examples))
+        dialogs.save(
+            self, self.jobs, report(self.workspace, self._with_examples, with_word=self.page_name != "predict")
+        )
 
     def export_counts(self) -> None:
         self.workspace.labels.publish()

@@ -1,4 +1,4 @@
-"""Labels are changed in the tables of the Corpus, Models and Predict pages, and the user keeps their place."""
+"""Labels are changed in the tables of the Corpus, Models and Results pages, and the user keeps their place."""
 
 import bs4
 import pytest

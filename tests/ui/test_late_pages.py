@@ -83,7 +83,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, 
         "words": lambda: WordsPage(words, ways),
         "label": lambda: LabelPage(window.workspace.loop, ways),
         "models": lambda: ModelsPage(window.lab, ways),
-        "predict": lambda: PredictPage(window.predict_state),
+        "predict": lambda: PredictPage(window.predict_state, window.workspace.shares, {}, window.export_report),
     }
     early = {name: tour(user, window.page(name)) for name in builders}
     for name, build in builders.items():

@@ -1,7 +1,8 @@
-"""The Label page's model on the Predict page."""
+"""The Label page's model on the Results page."""
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 import loglog_gui
 from tests.ui.labeller import Labeller, write_posts
@@ -13,7 +14,7 @@ USE = "Use the Label page's model"
 def pile(user, tmp_path):
     pile = Labeller(user, write_posts(tmp_path / "posts.csv"))
     pile.label(20)
-    user.page("predict")
+    user.tab(user.page("predict").tabs, "One text")
     user.click(USE)
     return pile
 
@@ -72,7 +73,8 @@ def test_it_goes_with_its_corpus(user, pile, topics):
     classify(user)
     user.drop(topics)
     page = user.page("predict")
-    assert page.stack.title.isVisible()
+    user.tab(page.tabs, "One text")
+    assert "No model yet" in [each.text() for each in page.findChildren(QLabel) if each.isVisible()]
     assert user.window.predict_state.batch is None
     user.click(USE)
     assert user.window.predict_state.model.classes == user.window.workspace.loop.sheet.classes

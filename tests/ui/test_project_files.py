@@ -84,10 +84,12 @@ def test_the_report_is_self_contained_and_keeps_text_as_text(worked, tmp_path):
     source = (tmp_path / "report.html").read_text(encoding="utf-8")
     page = bs4.BeautifulSoup(source, "html.parser")
     assert [heading.text for heading in page("h2")] == [
+        "Findings",
+        "Shares",
+        "Classifiers: Run 1",
+        "Confusion matrices",
         "Corpus",
         "Words",
-        "Classifiers",
-        "Confusion matrices",
         "Methods",
         "References",
     ]

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Array, Ints
+from ..base.arrays import Array, Floats, Ints
 from ..base.progress import Progress
 from ..base.uncertainty import Estimate
+from ..classifiers.fitted import Sure
 from ..evaluation.advice import Missed, missed_in
+from ..evaluation.credit import is_right
 from ..evaluation.metrics import Metrics
 from ..evaluation.plan import LEAST_SAMPLE
 from ..evaluation.sampling import Sampling
 from ..evaluation.task_metrics import measure_task
+from ..evaluation.unsure import sure_table
 from ..targets.folds import against_the_rest, cluster_ids_of, k_folds
 from ..targets.marks import Choice
 from ..targets.overlay import truth_targets
@@ -38,6 +41,7 @@ class Standing:
     skipped: int  # draws that were passed over, and so are missing from the sample
     reused: int  # draws that fell on a document which had its label already
     is_census: bool  # every training document is in it
+    sure: tuple[Sure, ...] = ()
 
     @property
     def labels(self) -> int:
@@ -54,15 +58,17 @@ class Standing:
 
 def _predictions(
     pool: Pool, sheet: LabelSheet, splits: Sequence[tuple[Ints, Ints]], size: int, progress: Progress
-) -> Array:
-    """For the held-out rows, from the first `size` labels less those held out."""
+) -> tuple[Array, Floats]:
+    """The answers and margins for the held-out rows, from the first `size` labels less those held out."""
     parts = []
     for (kept, held_out), step in zip(splits, progress.steps(len(splits)), strict=True):
         rows = np.intersect1d(kept, sheet.known_rows[:size])
         model = teach(pool, sheet, rows, step)
         only = sheet.truth[rows[0] if len(rows) else kept[0]]
-        parts.append(model.predict(held_out) if model else sheet.scheme.answers(np.full(len(held_out), only)))
-    return np.concatenate(parts)
+        unsure = sheet.scheme.answers(np.full(len(held_out), only)), np.zeros(len(held_out))
+        parts.append(model.verdicts(held_out) if model else unsure)
+    answers, margins = map(np.concatenate, zip(*parts, strict=True))
+    return answers, margins
 
 
 def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool = True) -> Standing | None:
@@ -81,7 +87,8 @@ def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool
     total = len(sheet.known_rows)
     sizes = sorted({int(total * part) for part in FRACTIONS if total * part >= LEAST_LABELS}) if with_curve else [total]
     steps = progress.steps(len(sizes))
-    y_pred = {size: _predictions(pool, sheet, splits, size, step) for size, step in zip(sizes, steps, strict=True)}
+    said = {size: _predictions(pool, sheet, splits, size, step) for size, step in zip(sizes, steps, strict=True)}
+    y_pred = {size: answers for size, (answers, _) in said.items()}
     metrics = measure_task(scheme, y_true, y_pred[total], None, cluster_ids, True)
     sampling = Sampling(cluster_ids, metrics.inflation)
     half = y_pred.get(total // 2)
@@ -96,4 +103,5 @@ def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool
         skipped=int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]])),
         reused=int(np.count_nonzero(~sheet.is_chosen(Choice.RANDOM)[held_out])),
         is_census=len(held_out) == len(sheet.draws),
+        sure=sure_table(said[total][1], is_right(y_true, y_pred[total]), sampling),
     )

@@ -25,7 +25,7 @@ LEAST_EXPECTED = 5  # labels of a group, for the chi-squared law to hold
 class Sample:
     rows: Ints  # of the corpus, rising
     documents: int  # that it was drawn from
-    imported: int  # of its labels, those that are in it only because they came with the source
+    imported: int  # of its labels, those from the source; 0 if LogLog itself drew them all
     left_out: int  # labels that only teach the model
     skipped: int  # draws that were passed over
 
@@ -37,7 +37,8 @@ class Sample:
             return cls(np.flatnonzero(is_known), documents, 0, 0, 0)
         is_fair = sheet.in_sample if settings.random_labels == PICKED else is_known & ~picked(sheet)
         rows = np.flatnonzero(is_fair)
-        imported = int(np.count_nonzero(is_fair & ~sheet.in_sample))
+        is_taken_on_trust = (is_fair & ~sheet.in_sample).any()
+        imported = len(sheet.corpus.targets.labelled(rows)) if is_taken_on_trust else 0
         skipped = int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]]))
         return cls(rows, documents, imported, known - len(rows), skipped)
 

@@ -16,6 +16,7 @@ from ..evaluation.comparison import Comparison, Result
 from ..evaluation.goal import Aim
 from ..evaluation.run import Run
 from ..features.meaning import CORPUS
+from ..labelling.pool import TEACHER
 from ..shares.guesses import FOLDS
 from ..shares.shares import Shares
 from ..text.settings import TextSettings
@@ -32,6 +33,10 @@ NEWCOMBE = (
     "Newcombe, R. G. (1998). Interval estimation for the difference between independent proportions: comparison of "
     "eleven methods. Statistics in Medicine 17, 873–890."
 )
+WORD_MODELS = (
+    "Counts per document were fitted by maximum likelihood with the log-log model of Rennie (2005); "
+    "the unigram curve is a binomial averaged over the documents' lengths."
+)
 REDUCTIONS = {
     SEVERAL: "Each code was learned against its absence, and given when its probability passed a threshold.",
     RATING: (
@@ -43,7 +48,8 @@ REDUCTIONS = {
 
 @dataclass(frozen=True)
 class Methods:
-    paragraph: str
+    paragraphs: list[str]
+    settings: list[str]  # in full, for a supplement
     command: str  # that repeats the run, if there is one
     references: list[str]
 
@@ -69,9 +75,28 @@ def _learns_meaning(result: Result) -> bool:
     return any(isinstance(each, Learner) and each.meaning_kind == CORPUS for each in (result.classifier, *chosen))
 
 
+def _named(classifier: Classifier) -> str:
+    changes = ", ".join(f"{declared.key} = {declared.format(value)}" for declared, value in classifier.changes())
+    return f"{classifier.title} ({'; '.join(filter(None, [classifier.credit, changes]))})"
+
+
+def _counting(settings: TextSettings) -> str:
+    """The usual choices in words. The others are listed with the rest."""
+    steps = {
+        "lower-cased": settings.lowercase,
+        "stripped of accents": settings.strip_accents,
+        f"split into {settings.unit}": True,
+        f"cleared of {settings.stop_list.capitalize()} stop words": settings.stop_list != "none",
+        f"cleared of {counted(len(settings.stop_words), 'chosen word')}": bool(settings.stop_words),
+        f"stemmed (Snowball, {settings.stem.capitalize()})": settings.stem != "none",
+    }
+    phrases = f", and runs of up to {settings.ngrams} were counted" if settings.ngrams > 1 else ""
+    return f"Texts were {joined([step for step, is_done in steps.items() if is_done])}{phrases}."
+
+
 def _credited(result: Result) -> str:
     classifier = result.classifier
-    text = f"{classifier.title} ({'; '.join(filter(None, [classifier.credit, _settings(classifier)]))})"
+    text = _named(classifier)
     chosen = [f"{each.title} ({each.credit})" for each in _chosen_by(result)]
     return f"{text}, which chose among {joined(chosen)}" if chosen else text
 
@@ -83,12 +108,11 @@ def _shares(shares: Shares) -> Iterable[str]:
         return
     sample = shares.sample
     others = f" Another {counted(sample.left_out, 'label')} served only for training." if sample.left_out else ""
-    units = "in whole groups" if shares.cluster_ids is not None else "singly"
-    yield f"Of {documents}, {len(sample.rows):,} were drawn at random, {units}, and labelled.{others}"
+    units = " in whole groups" if shares.cluster_ids is not None else ""
+    yield f"Of {documents}, {len(sample.rows):,} were drawn at random{units} and labelled.{others}"
     model = "a linear SVM on TF-IDF weights and latent semantic dimensions of the corpus"
     if shares.settings.model:
-        classifier = parse_classifier(shares.settings.model)
-        model = f"{classifier.title} ({'; '.join(filter(None, [classifier.credit, _settings(classifier)]))})"
+        model = _named(parse_classifier(shares.settings.model))
     yield (
         f"Every document was scored by {model}, cross-fitted in {FOLDS} folds (Zrnic and Candès 2024; seed "
         f"{shares.settings.seed}) so that no model saw the label of a document that it scored."
@@ -143,33 +167,36 @@ def _evaluation(comparison: Comparison) -> Iterable[str]:
         yield "Since folds share training documents, variances were multiplied by 2 − max(kappa, 0) throughout."
 
 
+def _settings_in_full(text_settings: TextSettings | None, run: Run | None, shares: Shares | None) -> list[str]:
+    lines = [f"Text settings: {_settings(text_settings)}."] if text_settings else []
+    if run and run.comparison.text_settings != text_settings:
+        lines.append(f"Text settings for classification: {_settings(run.comparison.text_settings)}.")
+    used = [result.classifier for result in run.comparison.results] if run else []
+    if shares and shares.guesses:
+        used.append(parse_classifier(shares.settings.model) if shares.settings.model else TEACHER)
+    return lines + [f"{each.caption}: {_settings(each)}." for each in dict.fromkeys(used) if _settings(each)]
+
+
 def methods(
     text_settings: TextSettings | None, has_figures: bool, run: Run | None, shares: Shares | None = None
 ) -> Methods:
     """`text_settings` are those of the open corpus, which may have changed since the run."""
-    sentences = [f"The analysis was made with LogLog {RELEASE}."]
+    opening = [f"The analysis was made with LogLog {RELEASE}."]
+    paragraphs = [opening]
     sources = set()
     command = ""
+    if run and not (has_figures or (shares and shares.guesses)):
+        text_settings = None
+    if text_settings:
+        opening.append(_counting(text_settings))
     if shares:
-        sentences += _shares(shares)
+        opening += _shares(shares)
     if shares and shares.guesses:
         sources.update([ANGELOPOULOS, ZRNIC, NEWCOMBE if shares.breakdown else ""])
         sources.add(parse_classifier(shares.settings.model).citation if shares.settings.model else "")
-    is_counted = has_figures or not run or bool(shares and shares.guesses)
-    if text_settings and is_counted:
-        sentences.append(f"Words were counted with the text settings {_settings(text_settings)}.")
-    if has_figures:
-        sentences.append(
-            "Counts per document were fitted by maximum likelihood with the log-log model of Rennie (2005); "
-            "the unigram curve is a binomial averaged over the documents' lengths."
-        )
-        sources.add(RENNIE)
     if run:
         comparison = run.comparison
-        if is_counted and text_settings == comparison.text_settings:
-            sentences.append("Classification used the same settings.")
-        else:
-            sentences.append(f"Classification used the text settings {_settings(comparison.text_settings)}.")
+        sentences = [] if text_settings == comparison.text_settings else [_counting(comparison.text_settings)]
         sentences += origin_sentences(run.origins) if run.origins else []
         sentences += _evaluation(comparison)
         sources.update(classifier.citation for classifier in _classifiers_used(comparison))
@@ -179,4 +206,9 @@ def methods(
             sentences.append(caveat)
         else:
             command = command_for(run, Path(run.source.path).name)
-    return Methods(" ".join(sentences), command, sorted(sources - {""}))
+        paragraphs.append(sentences)
+    if has_figures:
+        paragraphs.append([WORD_MODELS])
+        sources.add(RENNIE)
+    settings = _settings_in_full(text_settings, run, shares)
+    return Methods([" ".join(each) for each in paragraphs], settings, command, sorted(sources - {""}))

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from ..base.resources import resource
 from ..base.table import Column, Table
 from ..base.wording import counted, joined
@@ -23,7 +21,8 @@ from .report_examples import examples_of
 from .report_shares import shares_section
 from .result_tables import class_table, shading
 from .share_sentences import findings as share_findings
-from .summary import Summary
+from .summary import Summary, task_sentence
+from .summary import class_table as summary_of_classes
 
 MOST_CLASSES_IN_MATRIX = 60
 
@@ -55,13 +54,10 @@ def _corpus_section(dataset: Dataset, summary: Summary) -> dict[str, Any]:
         f"{counted(summary.vocabulary, 'distinct term')}, after filtering. The median document has "
         f"{summary.median_length:,.0f} tokens. Skipped at import: {len(corpus.report.skipped):,}."
     )
-    scheme = targets.scheme
-    columns = [
-        Column("class", "Class", scheme.outputs),
-        Column("documents", "Labelled", scheme.sizes(targets.class_sizes()), ","),
-    ]
-    class_sizes = Table(columns, np.arange(len(scheme.outputs))) if scheme.outputs else None
-    return {"description": description, "class_sizes": class_sizes}
+    class_sizes = summary_of_classes(targets) if targets.scheme.outputs else None
+    if unlabelled := len(corpus) - int(targets.class_sizes().sum()):
+        description += f" Without a label: {unlabelled:,}."
+    return {"description": description, "task": task_sentence(targets), "class_sizes": class_sizes}
 
 
 def _score_sentence(comparison: Comparison, result: Result) -> str:

@@ -8,7 +8,15 @@ import numpy as np
 from ..base.table import Table
 from ..shares.shares import WHOLE, Shares
 from .result_tables import class_scores
-from .share_sentences import column_name, counted_sentence, footing, groups_sentence, is_mean, more_labels_sentence
+from .share_sentences import (
+    CLEAR,
+    column_name,
+    counted_sentence,
+    footing,
+    groups_sentence,
+    is_mean,
+    more_labels_sentence,
+)
 from .share_tables import difference_table, share_table
 
 MOST_CHARTS = 8  # classes that are shown by group; the commonest
@@ -73,6 +81,7 @@ def shares_section(shares: Shares) -> dict[str, Any]:
     columns = whole.table.rows[:MOST_CHARTS].tolist() if shares.mean_column is None else [shares.mean_column]
     return {
         "footing": footing(shares),
+        "clear": CLEAR if shares.guesses else "",
         "notes": list(filter(None, [counted_sentence(shares), more_labels_sentence(shares)])),
         "charts": [whole, *(_by_group(shares, column) for column in columns if shares.breakdown)],
         "classes": class_scores(shares.scheme, shares.metrics) if shares.metrics else None,

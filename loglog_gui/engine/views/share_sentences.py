@@ -13,6 +13,7 @@ from ..shares.shares import WHOLE, Shares
 MOST_NAMED = 5  # classes in a sentence
 FEW_LABELS = 10  # of a group
 COUNTS_ARE_BIASED = "A count of predicted labels is biased, since a model's errors do not cancel."
+CLEAR = "Each interval is for one pair. “Clear” allows for having compared them all, so it is stricter."
 
 
 def is_mean(shares: Shares, column: int) -> bool:
@@ -67,8 +68,10 @@ def groups_sentence(shares: Shares, column: int) -> str:
     higher, lower = int(first[least_gaps.argmax()]), int(second[least_gaps.argmax()])
     allowing = f", allowing for {pairs:,} comparisons" if pairs > 1 and shares.guesses else ""
     if least_gaps.max() <= 0:
-        differs = "does not clearly differ" if shares.guesses else "does not differ"
-        return f"{subject} {differs} by “{shares.breakdown.field}”{allowing}."
+        least, most = (stated(Estimate(*[each] * 3), as_share) for each in (value[rows].min(), value[rows].max()))
+        if shares.guesses is None:
+            return f"{subject} is {least} whatever the “{shares.breakdown.field}”."
+        return f"{subject} runs from {least} to {most} by “{shares.breakdown.field}”, which could be chance{allowing}."
     gap = shares.differences(np.array([higher]), np.array([lower])).at(0, column)
     names = [f"“{shares.group_names[row - 1]}”" for row in (higher, lower)]
     values = [stated(Estimate(*[value[row]] * 3), as_share) for row in (higher, lower)]
@@ -91,7 +94,7 @@ def footing(shares: Shares) -> str:
     random = counted(len(sample.rows), "label")
     sentences = [f"The model's predictions are corrected by {random} drawn at random. Intervals are at 95%."]
     if sample.imported and shares.settings.random_labels != UNKNOWN:
-        sentences.append(f"That the {sample.imported:,} from the source were drawn at random is taken on your word.")
+        sentences.append(f"Those from the source ({sample.imported:,}) were stated to be random.")
     if sample.left_out:
         sentences.append(f"{counted(sample.left_out, 'other label teaches', 'other labels teach')} the model only.")
     return " ".join(sentences)

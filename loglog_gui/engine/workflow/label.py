@@ -43,14 +43,16 @@ def _tested_afresh(dataset: Dataset, progress: Progress) -> Model:
 def loop_model(dataset: Dataset, pool: Pool, sheet: LabelSheet, progress: Progress) -> Model:
     """The Label page's model as it now stands. Its card has the random sample's score, if there is one yet."""
     dataset = replace(dataset, corpus=labelled_corpus(sheet))
-    if sheet.task.kind != CLASSES:
+    targets = dataset.corpus.targets
+    has_imported = not sheet.in_sample[targets.scorable(targets.train_rows)].all()  # which the page's score leaves out
+    if sheet.task.kind != CLASSES or has_imported:
         return _tested_afresh(dataset, progress)
     evaluation = None
     if scored := standing(pool, sheet, progress.part(0, 0.4), with_curve=False):
         drawn = "" if scored.is_census else " drawn at random"
         method = f"Cross-validation on {scored.sample:,} documents{drawn}"
         evaluation = score_card(method, scored.metrics, scored.missed)
-    return train_model(dataset, TEACHER, 0, progress.part(0.4, 1), evaluation)
+    return train_model(dataset, TEACHER, 0, progress.part(0.4, 1), evaluation, sure=scored.sure if scored else ())
 
 
 def _unseen_suggestions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:

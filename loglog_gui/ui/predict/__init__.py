@@ -1,1 +1,1 @@
-"""The Predict page."""
+"""The Results page."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from ...engine.base.table import Table
 from ...engine.shares.settings import PICKED, RANDOM
 from ...engine.shares.shares import WHOLE, Shares
-from ...engine.views.share_sentences import column_name, counted_sentence, groups_sentence, is_mean, stated
+from ...engine.views.share_sentences import CLEAR, column_name, counted_sentence, groups_sentence, is_mean, stated
 from ...engine.views.share_tables import difference_table, share_table
 from ...engine.workflow.shares import Estimated, Lack, Unanswered
 from ...engine.workflow.state.lab import LabState
@@ -53,7 +53,8 @@ class SharesView(QWidget):
         self._charted: list[int] = []  # the row of the table behind each point
         self.controls = ShareControls(state, lab, self._draw, report)
         self.findings, self.warnings = label(wrap=True), Notice()
-        self.bias = label(role="caption", wrap=True)
+        self.caption = label(role="caption", wrap=True)
+        self._captions: dict[str, str] = {}
         self.kind = Segments(VIEWS, self._switch)
         self.plot = EstimatePlot(state.jobs, "Shares")
         self.table = TableView(state.jobs, "Shares", stretch=["group", "class"])
@@ -70,7 +71,7 @@ class SharesView(QWidget):
         self.documents = ShareDocuments(state.session)
         self._remarks = SnugScroll(panel(column(self.findings, self.warnings, spacing=4)), MOST_LINES)
         heading = row(self.kind, None, *self._saves.values(), enlarger(self.documents))
-        figures = card(self._remarks, heading, self._switched, self.bias, grow=self._switched, margin=10)
+        figures = card(self._remarks, heading, self._switched, self.caption, grow=self._switched, margin=10)
         self.stack = OrEmpty(splitter("shares", {figures: 66, self.documents: 34}, vertical=True), "chart-box-outline")
         self.setLayout(column(self.stack))
         self.plot.clicked.connect(lambda place: self._pick(self._charted[place]))
@@ -123,7 +124,8 @@ class SharesView(QWidget):
 
     def _switch(self) -> None:
         self._switched.setCurrentWidget(self._views[self.kind.value])
-        self.bias.setVisible(self.kind.value == "table" and bool(self.bias.text()))
+        self.caption.setText(self._captions.get(self.kind.value, ""))
+        self.caption.setVisible(bool(self.caption.text()))
         for name, save in self._saves.items():
             save.setVisible(name == self.kind.value)
 
@@ -138,14 +140,14 @@ class SharesView(QWidget):
 
     def _chart(self, shares: Shares, column: int) -> Chart:
         points = [self._point(shares, *self._cells[place]) for place in self._charted]
-        intervals = ", with 95% intervals" if shares.guesses else ""
+        intervals = " (95% intervals)" if shares.guesses else ""
         if shares.breakdown is None:
             return Chart(points, f"Share of the documents{intervals}")
         whole = float(shares.figures.value[WHOLE, column])
         is_series = shares.breakdown.is_ordered
         if is_mean(shares, column):
-            return Chart(points, "Mean rating", tuple(shares.scheme.values[[0, -1]]), is_series, whole)
-        return Chart(points, f"Share of “{column_name(shares, column)[:30]}”", None, is_series, whole)
+            return Chart(points, f"Mean rating{intervals}", tuple(shares.scheme.values[[0, -1]]), is_series, whole)
+        return Chart(points, f"Share of “{column_name(shares, column)[:30]}”{intervals}", None, is_series, whole)
 
     def _draw(self) -> None:
         if (found := self._shown) is None:
@@ -164,7 +166,7 @@ class SharesView(QWidget):
         self.table.clear()
         self.table.colour("class", lambda place: theme.series_colour(self._series(shares, self._cells[place][1])))
         self.table.set_table(share_table(shares, column if shares.breakdown else None))
-        self.bias.setText(counted_sentence(shares))
+        self._captions = {"table": counted_sentence(shares), "differences": CLEAR if shares.guesses else ""}
         self.warnings.say(found.warnings)
         self._say(found.findings[0])
         self.differences.clear()

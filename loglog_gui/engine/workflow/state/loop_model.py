@@ -1,4 +1,4 @@
-"""The Label page's model, trained on request for the Predict page, and whether the labels have moved on since."""
+"""The Label page's model, trained on request for the Results page, and whether the labels have moved on since."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""The model that the Predict page uses, and the documents it has labelled."""
+"""The model that the Results page uses, and the documents it has labelled."""
 
 from collections.abc import Callable
 from dataclasses import replace

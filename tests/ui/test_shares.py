@@ -1,0 +1,134 @@
+"""The Shares tab, the unsure documents, and the report, from a partly labelled spreadsheet."""
+
+import csv
+
+import bs4
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from loglog_gui.engine.targets.marks import Choice
+from loglog_gui.ui.corpus.table_dialog import TableDialog
+from tests.shares_support import write_partly_labelled
+from tests.support import result
+
+
+def open_table(user, path):
+    user.drop(path)
+    user.click("Open", within=user.window.findChild(TableDialog))
+    return user.page("predict")
+
+
+@pytest.fixture
+def table(tmp_path):
+    return tmp_path / "posts.csv"
+
+
+@pytest.fixture
+def asked(user, table):
+    write_partly_labelled(table)
+    return open_table(user, table).shares
+
+
+@pytest.fixture
+def shares(user, asked):
+    user.click("Yes, at random")
+    return asked
+
+
+def report(user, path):
+    user.click("Export report…")
+    user.name_file(path)
+    return bs4.BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+
+
+def test_the_window_gives_the_commands_shares_and_leads_to_the_documents(user, shares, table):
+    user.choose(shares.controls.by, "port")
+    user.choose(shares.controls.column, "sky")
+    user.click("Table")
+    printed = [each for each in result("shares", table, "--by", "port")["shares"] if each["class"] == "sky"]
+    assert user.cells(shares.table, "share") == [each["share"] for each in printed]
+    assert shares.caption.isVisible()
+    assert "biased" in shares.caption.text()
+    user.click("Chart")
+    user.click_plot(shares.plot, 0.01, 1)
+    with table.open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    listed = [rows[place] for place in shares.documents.view.table.rows]
+    assert {each["port"] for each in listed} == {printed[2]["group"]}
+    assert {each["label"] for each in listed} == {"sky", ""}
+    assert shares.documents.reader.text.toPlainText() == listed[0]["text"]
+    user.click("Differences")
+    assert user.cells(shares.differences, "difference") == [
+        pytest.approx(abs(printed[1]["share"] - printed[2]["share"]))
+    ]
+    user.choose(shares.controls.by, "day")
+    user.click("Chart")
+    assert [point.name for point in shares.plot.chart.points] == [f"2020-0{month}-15" for month in range(1, 7)]
+    user.pick(shares.documents.view, 0, double=True)
+    assert user.window.page_name == "corpus"
+
+
+def test_it_asks_once_and_the_project_remembers(user, asked, start, tmp_path):
+    assert "drawn at random?" in asked.stack.title.text()
+    assert "No shares are given" in report(user, tmp_path / "early.html").text
+    user.click("Yes, at random")
+    user.choose(asked.controls.by, "port")
+    user.shortcut("Ctrl+S")
+    user.name_file(tmp_path / "p.llproj")
+    later = start()
+    later.drop(tmp_path / "p.llproj")
+    assert later.page("predict").shares.findings.text() == asked.findings.text() != ""
+
+
+def test_labels_that_were_not_random_only_teach_and_the_random_queue_opens(user, asked, table):
+    truth, _ = write_partly_labelled(table.with_name("same.csv"))
+    user.click("No, or I don't know")
+    assert "would give a margin of ±5 points" in asked.stack.advice.text()
+    user.click("Label at random")
+    loop = user.window.workspace.loop
+    assert (user.window.page_name, loop.queue) == ("label", Choice.RANDOM)
+    for _ in range(12):
+        key = Qt.Key.Key_1 + loop.sheet.classes.index(truth[loop.current.row])
+        user.press(user.window.label.document.reader.text, Qt.Key(key))
+    user.page("predict")
+    found = user.window.workspace.shares.outcome.shares
+    assert found.sample.rows.tolist() == sorted(loop.sheet.draws[: loop.sheet.drawn].tolist())
+    assert len(found.sample.rows) + found.sample.left_out == 72
+    assert "teach the model only" in asked.controls.footing.text()
+    user.shortcut("Ctrl+Z")
+    assert len(user.window.workspace.shares.outcome.shares.sample.rows) < len(found.sample.rows)
+
+
+def test_the_report_starts_with_the_findings_and_quotes_only_if_asked(user, shares, tmp_path):
+    user.choose(shares.controls.by, "port")
+    page = report(user, tmp_path / "r.html")
+    assert [each.text for each in page("h2")] == ["Findings", "Shares", "Corpus", "Methods", "References"]
+    assert " ".join(each.text for each in page.select(".findings li")) == shares.findings.text()
+    assert all(words in page.text for words in ("Precision", "prediction-powered", "Newcombe", "is biased"))
+    assert len(page.select("td.bar b")) == 3 + 3 * 3
+    user.click(shares.controls.examples)
+    assert len(report(user, tmp_path / "quoting.html")("blockquote")) == 9
+
+
+def test_the_unsure_ones_are_left_to_the_user(user, asked, tmp_path):
+    page = user.window.predict
+    user.tab(page.tabs, "Many")
+    user.click("Use the Label page's model")
+    user.click("Classify the 240 unlabelled documents")
+    assert page.batch.bias.isVisible()
+    user.click(page.batch.unsure.tick)
+    few = user.cells(page.batch.view, "predicted").count("")
+    user.press(page.batch.unsure.slider, Qt.Key.Key_Right, 4)
+    margins = np.array(user.cells(page.batch.view, "margin"))
+    is_left = np.array(user.cells(page.batch.view, "predicted")) == ""
+    assert 0 < few < is_left.sum()
+    assert margins[is_left].max() < margins[~is_left].min()
+    assert page.batch.unsure.sentence.text().startswith(f"{is_left.sum()} of 240 documents left to you. On held-out")
+    page.batch.view.selectAll()
+    user.click(page.batch.accept)
+    assert np.count_nonzero(user.window.workspace.labels.sheet.labels < 0) == is_left.sum()
+    user.click(page.batch.unsure.tick)
+    assert "" not in user.cells(page.batch.view, "predicted")
+    user.click("See the corrected shares")
+    assert asked.isVisible()
