@@ -54,7 +54,7 @@ class Sample:
         least = min(LEAST_SAMPLE, self.documents)
         wanted = max(labels_without_a_model(self.documents, margin), least)
         return (
-            f"Shares need at least {least} labels drawn at random, and {counted(have, 'was', 'were')}. "
+            f"Shares need at least {least} labels drawn at random, and you have {have or 'none'}. "
             f"At most {wanted - have:,} more from the Label page's Random queue would give a margin of "
             f"±{margin * 100:.3g} points."
         )

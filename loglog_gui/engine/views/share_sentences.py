@@ -117,7 +117,7 @@ def more_labels_sentence(shares: Shares) -> str:
         return ""
     whole, each = shares.more_labels
     wanted = f"±{shares.settings.margin * 100:.3g}"
-    now = f"The margin of error is ±{shares.margin * 100:.1f} points."
+    now = f"The shares' margin of error is ±{shares.margin * 100:.1f} points."
     if whole:
         in_groups = f", and about {each:,} would in every group" if each else ""
         return f"{now} About {counted(whole, 'more random label')} would make it {wanted}{in_groups}."

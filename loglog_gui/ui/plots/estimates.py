@@ -14,7 +14,8 @@ from . import ticks
 from .plot import Plot, Ticks, pen
 from .stepper import Stops, in_a_row
 
-MOST_ROWS = 12
+FEWEST_IN_SERIES = 5
+ROW_LINES = 1.25  # the least height of a row
 WIDEST_NAME = 170  # pixels
 
 
@@ -43,12 +44,15 @@ class EstimatePlot(Plot):
         self.chart = Chart([], "")
 
     def set_chart(self, chart: Chart) -> None:
+        """With many rows it grows taller, and so belongs in a scroll area."""
         self.chart = chart
+        rows = len(chart.points) if self._in_rows else 0
+        self.setMinimumHeight(int(self.fontMetrics().height() * (ROW_LINES * rows + 5.5)))
         self.refresh()
 
     @property
     def _in_rows(self) -> bool:
-        return len(self.chart.points) <= (4 if self.chart.is_series else MOST_ROWS)
+        return not self.chart.is_series or len(self.chart.points) < FEWEST_IN_SERIES
 
     def _xy(self, places: Floats, values: Floats) -> tuple[Floats, Floats]:
         return (values, places) if self._in_rows else (places, values)
@@ -98,9 +102,9 @@ class EstimatePlot(Plot):
             self.axis("left", chart.title, low - 0.03 * (high - low), high + 0.03 * (high - low), marks, grid=True)
         if chart.whole is not None:
             dashes = pen(theme.current().faint, 1.2, Qt.PenStyle.DashLine)
-            self.line(*self._xy(np.array([-99.0, len(places) + 99]), np.full(2, chart.whole)), dashes)
+            self.line(*self._xy(np.array([-1.0, 1.0]) * 2 * len(places), np.full(2, chart.whole)), dashes)
             self.legend.set_entries([("All documents", dashes)])
-        if chart.is_series and not self._in_rows:
+        if not self._in_rows:
             self.line(places, values, pen(theme.translucent(theme.series_colour(chart.points[0].series), 0.5), 1.5))
         for place, point in zip(places, chart.points, strict=True):
             self._draw_point(place, point, low)

@@ -44,7 +44,6 @@ class BatchView(QWidget):
         self.save = button("Save…", self._save, "primary", "tray-arrow-down")
         self.summary, self.warning = ElidedLabel(role="muted"), Notice()
         self.view = TableView(state.jobs, "Predictions", stretch=["begins"])
-        self.view.widest = 230
         self.evidence = EvidenceView(state.session)
         self._labels = state.lab.labels
         self._predicted: Sequence[Column] = []  # the table's columns, without the present labels
@@ -160,6 +159,7 @@ class BatchView(QWidget):
         self.view.select(None)
         self.view.colour("class", partial(class_colour, self._labels))
         self._predicted = prediction_table(found).columns
+        self.view.widest = 150 if found.least_confidence else 230
         self.view.set_table(Table(self._columns(), found.rows))
         for control in (self.accept, self._accept_action, self.label_as, self.to_shares):
             control.setVisible(self._state.is_open)

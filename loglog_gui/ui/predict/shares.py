@@ -1,5 +1,6 @@
 """The Shares tab: the findings, as a chart and a table that lead to the documents."""
 
+from ..widgets.layouts import scrolling
 from collections.abc import Callable
 from functools import partial
 
@@ -33,6 +34,7 @@ VIEWS = {
     "table": ("Table", "The same in figures, beside the uncorrected count."),
     "differences": ("Differences", "Between each two groups, with 95% intervals."),
 }
+MOST_CHARTED = 200  # classes; the commonest
 MOST_LINES = 6  # of findings and warnings; more are scrolled to
 QUESTION = "Were the labelled documents drawn at random?"
 RANDOM_MEANS = (
@@ -66,7 +68,7 @@ class SharesView(QWidget):
         }
         self._saves = {name: view.save_button() for name, view in self._views.items()}
         self._switched = QStackedWidget()
-        for view in self._views.values():
+        for view in (scrolling(self.plot), self.table, self.differences):
             self._switched.addWidget(view)
         self.documents = ShareDocuments(state.session)
         self._remarks = SnugScroll(panel(column(self.findings, self.warnings, spacing=4)), MOST_LINES)
@@ -123,7 +125,7 @@ class SharesView(QWidget):
             self._draw()
 
     def _switch(self) -> None:
-        self._switched.setCurrentWidget(self._views[self.kind.value])
+        self._switched.setCurrentIndex(list(VIEWS).index(self.kind.value))
         self.caption.setText(self._captions.get(self.kind.value, ""))
         self.caption.setVisible(bool(self.caption.text()))
         for name, save in self._saves.items():
@@ -161,7 +163,7 @@ class SharesView(QWidget):
         else:
             self._cells = [(WHOLE, each) for each in range(len(shares.scheme.outputs))]
             by_size = np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist()
-            self._charted = list(range(len(self._cells))) if shares.scheme.is_rating else by_size
+            self._charted = list(range(len(self._cells))) if shares.scheme.is_rating else by_size[:MOST_CHARTED]
         self.plot.set_chart(self._chart(shares, column))
         self.table.clear()
         self.table.colour("class", lambda place: theme.series_colour(self._series(shares, self._cells[place][1])))

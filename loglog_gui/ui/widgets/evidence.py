@@ -1,5 +1,6 @@
 """A document with each word's contribution highlighted, beside the list of those contributions."""
 
+from ...engine.base.tasks import SEVERAL
 from PySide6.QtWidgets import QWidget
 
 from ...engine.lexicon.query import Query
@@ -43,9 +44,11 @@ class Key(QWidget):
     def show_explanation(self, explanation: Explanation | None, series: tuple[int, int] = (0, 1)) -> None:
         self.setVisible(explanation is not None)
         if explanation:
-            for side, name in enumerate(explanation.sides):
+            own, other = explanation.sides
+            keys = f"for {own}", f"against {own}" if explanation.model.task == SEVERAL else f"for {other}"
+            for side, key in enumerate(keys):
                 self._dots[side].series = series[side]
-                self._names[side].setText(f"for {name}")
+                self._names[side].setText(key)
             self.update()
 
 
