@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ..engine.shares.settings import ShareSettings
-from ..engine.views.share_sentences import counted_sentence, footing, usual_column
+from ..engine.views.share_sentences import footing, usual_column
 from ..engine.views.share_tables import difference_table, share_table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
@@ -40,7 +40,7 @@ def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) 
         print_table(share_table(found))
         if differences and found.breakdown:
             print_table(difference_table(found, usual_column(found)))
-        print_rows([each] for each in (footing(found), counted_sentence(found), estimated.outlook) if each)
+        print_rows([each] for each in (footing(found), estimated.bias, estimated.outlook) if each)
         if output:
             print_saved(output, as_json=False)
     warn_of(import_warnings(dataset.corpus), estimated.warnings)

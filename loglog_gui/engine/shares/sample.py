@@ -9,7 +9,6 @@ import scipy
 
 from ..base.arrays import Floats, Ints
 from ..base.errors import LogLogError
-from ..base.wording import counted
 from ..corpus.breakdown import Breakdown
 from ..evaluation.plan import LEAST_SAMPLE
 from ..targets.overlay import picked

@@ -124,7 +124,7 @@ def unsure_sentence(predictions: Predictions) -> str:
     if not (table := predictions.model.sure):
         return f"{sentence} The accuracy of the rest is unknown: train the model again with calibration to learn it."
     tested = max((each for each in table if each.confidence <= least), default=table[0])
-    which = "all" if tested.kept == 1 else f"the surest {tested.kept:.0%}"
+    which = "all" if tested.kept == 1 else "those as sure as the rest"
     accuracy = f"{tested.accuracy:.1%} ({tested.low:.1%} to {tested.high:.1%})"
     return f"{sentence} On held-out documents, {which} were {accuracy} right."
 

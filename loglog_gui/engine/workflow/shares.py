@@ -21,7 +21,7 @@ from ..shares.settings import UNKNOWN, ShareSettings
 from ..shares.shares import Shares
 from ..targets.overlay import labelled_corpus
 from ..targets.sheet import LabelSheet
-from ..views.share_sentences import findings, more_labels_sentence, share_warnings
+from ..views.share_sentences import counted_sentence, findings, more_labels_sentence, share_warnings
 from ..views.share_tables import share_records
 
 PoolMaker = Callable[[Progress], Pool]
@@ -35,6 +35,7 @@ class Estimated:
     findings: list[str]
     warnings: list[str]
     outlook: str  # the margin of error, and what more labels would make it
+    bias: str  # of the uncorrected count
 
     def to_json(self) -> dict[str, Any]:
         shares = self.shares
@@ -113,7 +114,9 @@ def estimate_shares(
         pool = pool or partial(Pool.for_teaching, dataset)
         guesses = _guesses(dataset, sample, settings, pool, progress.part(0.05, 0.95))
     shares = Shares(corpus, settings, sample, rows, guesses, breakdown)
-    return Estimated(shares, findings(shares), share_warnings(shares), more_labels_sentence(shares))
+    return Estimated(
+        shares, findings(shares), share_warnings(shares), more_labels_sentence(shares), counted_sentence(shares)
+    )
 
 
 def ask_for_shares(

@@ -1,8 +1,8 @@
 """A document with each word's contribution highlighted, beside the list of those contributions."""
 
-from ...engine.base.tasks import SEVERAL
 from PySide6.QtWidgets import QWidget
 
+from ...engine.base.tasks import SEVERAL
 from ...engine.lexicon.query import Query
 from ...engine.models.explanation import Explanation
 from ...engine.text.excerpt import Marked
