@@ -15,7 +15,7 @@ import loglog_gui
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
 from loglog_gui.ui import app
 from loglog_gui.ui.plots.export import FORMATS, capture
-from loglog_gui.ui.predict.typed import TypedView
+from loglog_gui.ui.results.typed import TypedView
 from loglog_gui.ui.window import Window
 
 # Each step yields what to wait for. The next starts once that holds and no job is running.
@@ -61,8 +61,8 @@ def predict(window: Window, path: Path) -> Steps:
     texts = list(window.session.dataset.corpus.documents.texts)[::150]
     model = loglog_gui.load_model(path)
     assert model.predict(texts) == [name for name in model.classes for _ in range(2)]
-    window.commands["predict"].trigger()
-    typed = window.predict.findChild(TypedView)
+    window.commands["results"].trigger()
+    typed = window.results.findChild(TypedView)
     typed.editor.setPlainText(texts[-1])
     yield lambda: typed.explanation
     assert typed.label.text() == model.classes[-1]

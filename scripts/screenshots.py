@@ -57,7 +57,7 @@ def main(home):
     step(window.words.word.picture.click, picture="figure")
     step(QApplication.activeModalWidget().reject)
     step(commands["train"].trigger, lambda: models.tabs.setCurrentWidget(models.confusion), picture="models")
-    step(commands["predict"].trigger, lambda: window.predict.typed.editor.setPlainText(TYPED), picture="predict")
+    step(commands["results"].trigger, lambda: window.results.typed.editor.setPlainText(TYPED), picture="predict")
     step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.tabs.setCurrentWidget(models.errors))
     step(lambda: models.errors.view.selectRow(0), picture="errors")
     step(lambda: theme.follow("light"), lambda: window.lab.find(window.lab.findable[2], "recall", 0.95))
@@ -65,7 +65,7 @@ def main(home):
     step(commands["label"].trigger, window.workspace.loop.practise)
     label_by_year(window)
     step(window.label.take_focus, lambda: None, picture="label")
-    step(commands["predict"].trigger, lambda: window.predict.tabs.setCurrentIndex(0), picture="shares")
+    step(commands["results"].trigger, lambda: window.results.tabs.setCurrentIndex(0), picture="shares")
     window.jobs.close()
 
 

@@ -48,7 +48,7 @@ class Files(QObject):
             self._open_source(Source(SAMPLE))
         elif path.suffix.lower() == ".loglog":
             self._workspace.predict.open(path)
-            self._session.jump.emit(Place("predict", path))
+            self._session.jump.emit(Place("results", path))
         elif path.suffix.lower() == f".{PROJECT_SUFFIX}":
             self._open_project(path)
         else:

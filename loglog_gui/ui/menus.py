@@ -21,7 +21,7 @@ PAGES = {
     "words": ("&Words", "chart-histogram"),
     "label": ("L&abel", "tag-edit-outline"),
     "models": ("&Models", "podium"),
-    "predict": ("&Results", "chart-box-outline"),
+    "results": ("&Results", "chart-box-outline"),
 }
 APPEARANCES = {"system": "S&ystem theme", "light": "&Light theme", "dark": "&Dark theme"}
 

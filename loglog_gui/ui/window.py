@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from .corpus.page import CorpusPage
     from .label.page import LabelPage
     from .models.page import ModelsPage
-    from .predict.page import PredictPage
+    from .results.page import ResultsPage
     from .words.page import WordsPage
 
 P = TypeVar("P", bound=Page)
@@ -149,10 +149,10 @@ class Window(QMainWindow):
         return self._add(ModelsPage(self.lab, self._ways_to_open))
 
     @lazy
-    def predict(self) -> PredictPage:
-        from .predict.page import PredictPage
+    def results(self) -> ResultsPage:
+        from .results.page import ResultsPage
 
-        return self._add(PredictPage(self.predict_state, self.workspace.shares, self._ways_to_open, self.export_report))
+        return self._add(ResultsPage(self.predict_state, self.workspace.shares, self._ways_to_open, self.export_report))
 
     def page(self, name: str) -> Page:
         page: Page = getattr(self, name)
@@ -218,7 +218,7 @@ class Window(QMainWindow):
         from .reporting import report
 
         dialogs.save(
-            self, self.jobs, report(self.workspace, self._with_examples, with_word=self.page_name != "predict")
+            self, self.jobs, report(self.workspace, self._with_examples, with_word=self.page_name != "results")
         )
 
     def export_counts(self) -> None:

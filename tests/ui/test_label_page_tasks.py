@@ -185,12 +185,12 @@ def test_the_model_is_out_of_date_once_the_ratings_are_read_as_classes(user, tmp
     rater.loop.choose_task(Task("rating"))
     user.wait()
     state = rater.window.workspace.predict
-    rater.user.page("predict")
+    rater.user.page("results")
     rater.user.click("Use the Label page's model")
-    assert (state.model.task, rater.window.predict.stale.isVisible()) == ("rating", False)
+    assert (state.model.task, rater.window.results.stale.isVisible()) == ("rating", False)
     rater.loop.choose_task(Task())
     rater.user.wait()
-    assert rater.window.predict.stale.isVisible()
+    assert rater.window.results.stale.isVisible()
 
 
 def test_a_table_toggles_a_code(coder):

@@ -220,7 +220,7 @@ def test_a_final_model_still_in_training_outlasts_a_label_edit(mislabelled, hold
 def test_predictions_are_accepted_as_the_models_or_replaced_by_the_users(partly):
     partly.page("models")
     partly.click("Train")
-    page = partly.page("predict")
+    page = partly.page("results")
     partly.tab(page.tabs, "Many documents")
     partly.click("Classify the 3 unlabelled documents")
     batch, view = page.batch, page.batch.view
@@ -244,7 +244,7 @@ def test_predictions_are_accepted_as_the_models_or_replaced_by_the_users(partly)
 def test_another_folders_predictions_cannot_label_the_open_corpus(partly, tmp_path):
     partly.page("models")
     partly.click("Train")
-    page = partly.page("predict")
+    page = partly.page("results")
     partly.tab(page.tabs, "Many documents")
     partly.click("Classify a folder…")
     partly.name_file(write_folder(tmp_path / "other", LOOSE))

@@ -10,7 +10,7 @@ from loglog_gui.ui.corpus.page import CorpusPage
 from loglog_gui.ui.label.page import LabelPage
 from loglog_gui.ui.models.page import ModelsPage
 from loglog_gui.ui.plots.plot import Plot
-from loglog_gui.ui.predict.page import PredictPage
+from loglog_gui.ui.results.page import ResultsPage
 from loglog_gui.ui.widgets.basics import ElidedLabel
 from loglog_gui.ui.widgets.table_view import TableView
 from loglog_gui.ui.words.page import WordsPage
@@ -83,7 +83,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, 
         "words": lambda: WordsPage(words, ways),
         "label": lambda: LabelPage(window.workspace.loop, ways),
         "models": lambda: ModelsPage(window.lab, ways),
-        "predict": lambda: PredictPage(window.predict_state, window.workspace.shares, {}, window.export_report),
+        "results": lambda: ResultsPage(window.predict_state, window.workspace.shares, {}, window.export_report),
     }
     early = {name: tour(user, window.page(name)) for name in builders}
     for name, build in builders.items():
@@ -99,6 +99,6 @@ def test_the_main_job_with_each_page_built_only_when_it_is_first_shown(start, to
     user.drop(topics)
     assert user.page("words").word.plot.profile
     user.shortcut("Ctrl+Return")
-    typed = user.page("predict").typed
+    typed = user.page("results").typed
     user.type(typed.editor, "ship sail tide")
     assert typed.label.text() == "sea"

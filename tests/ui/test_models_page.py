@@ -198,7 +198,7 @@ def test_a_missed_class_is_warned_of_before_and_after_balancing_and_the_baseline
     user.click("Balance classes and train")
     assert "SVM (balance=yes) misses most of “wanted”" in models.leaderboard.notes.text.text()
     assert not models.leaderboard.balance.isVisible()
-    predict = user.page("predict")
+    predict = user.page("results")
     user.type(predict.typed.editor, "ship sail")
     assert "Do not rely on these labels" in predict.typed.warning.text.text()
     assert "missed most of “wanted”" in predict.typed.warning.text.text()

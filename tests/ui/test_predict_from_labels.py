@@ -14,29 +14,29 @@ USE = "Use the Label page's model"
 def pile(user, tmp_path):
     pile = Labeller(user, write_posts(tmp_path / "posts.csv"))
     pile.label(20)
-    user.tab(user.page("predict").tabs, "One text")
+    user.tab(user.page("results").tabs, "One text")
     user.click(USE)
     return pile
 
 
 def classify(user):
-    user.tab(user.window.predict.tabs, "Many")
+    user.tab(user.window.results.tabs, "Many")
     user.click("Classify the 100 unlabelled documents")
     return user.window.predict_state.predictions
 
 
 def test_it_says_when_the_labels_have_moved_on_and_trains_again(user, pile):
-    page = user.window.predict
+    page = user.window.results
     assert page.choice.currentText() == "The Label page's model"
     user.type(page.typed.editor, "The ship left harbour")
     assert page.typed.label.text() == "sea"
     user.page("label")
     pile.keys(Qt.Key.Key_Right)  # a skip teaches nothing
-    user.page("predict")
+    user.page("results")
     assert not page.stale.isVisible()
     user.page("label")
     pile.give("novel")
-    user.page("predict")
+    user.page("results")
     assert "the labels have changed" in page.stale.text.text()
     user.click("Train it again")
     assert not page.stale.isVisible()
@@ -46,9 +46,9 @@ def test_it_says_when_the_labels_have_moved_on_and_trains_again(user, pile):
 def test_accepting_its_predictions_leaves_it_up_to_date(user, pile):
     found = classify(user)
     user.click("Accept")
-    assert pile.loop.sheet.label(user.window.predict.batch.view.chosen)
+    assert pile.loop.sheet.label(user.window.results.batch.view.chosen)
     assert user.window.predict_state.predictions is found
-    assert not user.window.predict.stale.isVisible()
+    assert not user.window.results.stale.isVisible()
 
 
 def test_a_project_keeps_its_batch(user, pile, start, tmp_path):
@@ -64,7 +64,7 @@ def test_a_project_keeps_its_batch(user, pile, start, tmp_path):
     user.quit()
     later = start()
     later.drop(project)
-    page = later.page("predict")
+    page = later.page("results")
     later.tab(page.tabs, "Many")
     assert sorted(later.cells(page.batch.view, "predicted")) == sorted(said.values())
 
@@ -72,7 +72,7 @@ def test_a_project_keeps_its_batch(user, pile, start, tmp_path):
 def test_it_goes_with_its_corpus(user, pile, topics):
     classify(user)
     user.drop(topics)
-    page = user.page("predict")
+    page = user.page("results")
     user.tab(page.tabs, "One text")
     assert "No model yet" in [each.text() for each in page.findChildren(QLabel) if each.isVisible()]
     assert user.window.predict_state.batch is None

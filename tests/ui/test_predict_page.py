@@ -15,7 +15,7 @@ from tests.support import TOPICS, result, topic_files, write_folder
 @pytest.fixture
 def predict(user, topics, tmp_path):
     result("train", topics, "--model", "logistic", "-o", tmp_path / "m.loglog")
-    page = user.page("predict")
+    page = user.page("results")
     user.click("Open a model file…")
     user.name_file(tmp_path / "m.loglog")
     return page
@@ -59,7 +59,7 @@ def test_saved_labels_of_a_tables_unlabelled_rows_give_their_row_numbers(user, t
     user.page("models")
     user.tick_only("naive-bayes")
     user.click("Train")
-    user.tab(user.page("predict").tabs, "Many")
+    user.tab(user.page("results").tabs, "Many")
     user.click("Classify the 2 unlabelled documents")
     user.click("Save…")
     user.name_file(tmp_path / "out")
@@ -80,7 +80,7 @@ def test_the_corpuss_unlabelled_documents_and_formats_that_a_model_lacks(user, t
     user.page("models")
     user.tick_only("loglog-nb")
     user.click("Train")
-    page = user.page("predict")
+    page = user.page("results")
     user.tab(page.tabs, "Many")
     user.click("Classify the 1 unlabelled document")
     assert user.cells(page.batch.view, "predicted") == ["farm"]
@@ -126,7 +126,7 @@ def test_madison_wrote_the_disputed_papers(user, corpora):
     user.page("models")
     user.tick_only("naive-bayes")
     user.click("Train")
-    page = user.page("predict")
+    page = user.page("results")
     user.tab(page.tabs, "Many")
     user.click("Classify a folder…")
     user.name_file(corpora("federalist") / "unlabelled" / "disputed")
@@ -137,7 +137,7 @@ def test_madison_wrote_the_disputed_papers(user, corpora):
 def test_choosing_another_model_labels_the_documents_again(opened, topics):
     opened.page("models")
     opened.click("Train")
-    page = opened.page("predict")
+    page = opened.page("results")
     opened.tab(page.tabs, "Many")
     opened.click("Classify a folder…")
     opened.name_file(topics)
@@ -152,7 +152,7 @@ def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
     user.tick_only("svm")
     user.click("Train")
     assert "“hamilton” swamps" in models.leaderboard.notes.text.text()
-    predict = user.page("predict")
+    predict = user.page("results")
     user.tab(predict.tabs, "Many")
     user.click("Classify a folder…")
     user.name_file(corpora("federalist") / "unlabelled" / "disputed")
@@ -160,7 +160,7 @@ def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
     user.page("models")
     user.click("Balance classes and train")
     assert user.cells(models.leaderboard.view, "model") == ["SVM (balance=yes)"]
-    user.page("predict")
+    user.page("results")
     assert user.window.predict_state.predictions.model is user.window.lab.run.models[0]
     assert len(predict.batch.view.table.rows) == 12
 
@@ -168,7 +168,7 @@ def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
 def test_a_margin_is_not_called_confidence_and_the_winner_has_the_longest_bar(user, topics, tmp_path):
     result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
     user.drop(tmp_path / "m.loglog")
-    page = user.window.predict
+    page = user.window.results
     user.type(page.typed.editor, "ship comet wheat")
     plot = page.typed.scores
     assert max(bar.value for bar in plot.bars) < 0
@@ -201,17 +201,17 @@ def test_a_table_is_classified_by_the_column_that_the_model_was_trained_on(user,
         assert result("predict", model, tmp_path / "new.csv", *flags)["predictions"][0]["label"] == label
 
     user.drop(model)
-    user.tab(user.window.predict.tabs, "Many")
+    user.tab(user.window.results.tabs, "Many")
     user.click("Classify a table…")
     user.name_file(tmp_path / "new.csv")
     user.click(user.window.findChild(TableDialog).ok)
-    assert user.cells(user.window.predict.batch.view, "predicted") == ["sea"]
+    assert user.cells(user.window.results.batch.view, "predicted") == ["sea"]
 
 
 def test_the_accuracy_is_said_to_hold_only_for_documents_like_the_training_ones(opened):
     opened.page("models")
     opened.tick_only("naive-bayes")
     opened.click("Train")
-    facts = [each.text() for each in opened.page("predict").findChildren(QLabel) if each.isVisible()]
+    facts = [each.text() for each in opened.page("results").findChildren(QLabel) if each.isVisible()]
     [accuracy] = [text for text in facts if "cross-validation" in text]
     assert "for documents like the training ones" in accuracy

@@ -38,7 +38,7 @@ def test_closing_asks_and_the_project_reopens_without_training(worked, start, tm
     assert board(user) == before
     assert not user.window.models.leaderboard.notes.isVisible()
     assert [profile.subject.name.lower() for profile in user.window.words_state.pinned_profiles] == pinned
-    typed = user.page("predict").typed
+    typed = user.page("results").typed
     user.type(typed.editor, "ship sail tide")
     assert typed.label.text() == "sea"
     assert user.window.close()

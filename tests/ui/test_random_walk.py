@@ -191,7 +191,7 @@ class Walk:
         elif roll < 0.08:
             self.command(rng.choice(COMMANDS))
         elif roll < 0.16:
-            self.command(rng.choice(["corpus", "words", "label", "models", "predict"]))
+            self.command(rng.choice(["corpus", "words", "label", "models", "results"]))
         elif window.page_name == "label" and window.session.loaded and roll < 0.55:
             self.label()
         elif window.page_name == "models" and roll > 0.8:

@@ -32,7 +32,7 @@ def test_predictions_are_not_saved_over_the_open_workbook(user, tmp_path):
     open_table(user, path)
     user.page("models")
     user.click("Train")
-    user.tab(user.page("predict").tabs, "Many")
+    user.tab(user.page("results").tabs, "Many")
     user.click("Classify the 12 unlabelled documents")
     user.click("Save…")
     user.name_file(path, replacing=True)
@@ -48,7 +48,7 @@ def test_nor_over_the_table_that_was_classified_nor_a_model_over_its_file(user, 
     path, model = write_folder(tmp_path, {"new.csv": TABLE}) / "new.csv", tmp_path / "m.loglog"
     result("train", topics, "--model", "svm", "-o", model)
     user.drop(model)
-    user.tab(user.window.predict.tabs, "Many")
+    user.tab(user.window.results.tabs, "Many")
     user.click("Classify a table…")
     user.name_file(path)
     user.click(user.window.findChild(TableDialog).ok)

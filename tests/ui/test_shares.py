@@ -16,7 +16,7 @@ from tests.support import result
 def open_table(user, path):
     user.drop(path)
     user.click("Open", within=user.window.findChild(TableDialog))
-    return user.page("predict")
+    return user.page("results")
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_it_asks_once_and_the_project_remembers(user, asked, start, tmp_path):
     user.name_file(tmp_path / "p.llproj")
     later = start()
     later.drop(tmp_path / "p.llproj")
-    assert later.page("predict").shares.findings.text() == asked.findings.text() != ""
+    assert later.page("results").shares.findings.text() == asked.findings.text() != ""
 
 
 def test_labels_that_were_not_random_only_teach_and_the_random_queue_opens(user, asked, table):
@@ -91,7 +91,7 @@ def test_labels_that_were_not_random_only_teach_and_the_random_queue_opens(user,
     for _ in range(12):
         key = Qt.Key.Key_1 + loop.sheet.classes.index(truth[loop.current.row])
         user.press(user.window.label.document.reader.text, Qt.Key(key))
-    user.page("predict")
+    user.page("results")
     found = user.window.workspace.shares.outcome.shares
     assert found.sample.rows.tolist() == sorted(loop.sheet.draws[: loop.sheet.drawn].tolist())
     assert len(found.sample.rows) + found.sample.left_out == 72
@@ -112,7 +112,7 @@ def test_the_report_starts_with_the_findings_and_quotes_only_if_asked(user, shar
 
 
 def test_the_unsure_ones_are_left_to_the_user(user, asked, tmp_path):
-    page = user.window.predict
+    page = user.window.results
     user.tab(page.tabs, "Many")
     user.click("Use the Label page's model")
     user.click("Classify the 240 unlabelled documents")

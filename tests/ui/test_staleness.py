@@ -22,7 +22,7 @@ def test_a_table_edited_on_disk_is_noticed_and_reloaded_with_the_work_kept(user,
     user.click(user.page("words").word.pin)
     models = user.page("models")
     user.click("Train")
-    assert not user.page("predict").stale.isVisible()
+    assert not user.page("results").stale.isVisible()
     path.write_text(TABLE + "comet ship,sky,1990\n")
     user.until(window.files.banner.isVisible)
     assert "changed on disk" in window.files.banner.text.text()
@@ -32,8 +32,8 @@ def test_a_table_edited_on_disk_is_noticed_and_reloaded_with_the_work_kept(user,
     assert not window.files.banner.isVisible()
     assert (len(window.lab.runs), len(window.words_state.pinned)) == (1, 1)
     assert "Out of date" in models.leaderboard.notes.text.text()
-    assert window.predict.stale.isVisible()
-    assert "the corpus has changed" in window.predict.stale.text.text()
+    assert window.results.stale.isVisible()
+    assert "the corpus has changed" in window.results.stale.text.text()
 
 
 def test_in_a_folder_only_the_documents_count(user, tmp_path):

@@ -53,7 +53,7 @@ def test_labels_from_an_overconfident_model_for_texts_that_it_hardly_knows(user,
     model = loglog_gui.load_model(path)
 
     user.drop(path)
-    page = user.page("predict")
+    page = user.page("results")
     user.tab(page.tabs, "Many")
     user.click("Classify a folder…")
     user.name_file(new)

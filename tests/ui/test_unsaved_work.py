@@ -29,7 +29,7 @@ def saved(path):
 
 
 def classify(user, folder):
-    page = user.page("predict")
+    page = user.page("results")
     user.tab(page.tabs, "Many")
     user.click("Classify a folder…")
     user.name_file(folder)
@@ -37,7 +37,7 @@ def classify(user, folder):
 
 
 def labels(user):
-    return [user.cells(user.window.predict.batch.view, key) for key in ("document", "predicted", "known_words")]
+    return [user.cells(user.window.results.batch.view, key) for key in ("document", "predicted", "known_words")]
 
 
 def test_a_running_search_is_asked_about_and_finished(opened, hold, tmp_path):
@@ -175,7 +175,7 @@ def test_a_project_keeps_its_labels_even_when_their_documents_are_gone(opened, s
     if model == "of a run":
         opened.page("models")
         opened.click("Train")
-        opened.choose(opened.page("predict").choice, "Majority baseline, run 1")  # which would not be the default
+        opened.choose(opened.page("results").choice, "Majority baseline, run 1")  # which would not be the default
     else:
         result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
         opened.drop(tmp_path / "m.loglog")
@@ -186,7 +186,7 @@ def test_a_project_keeps_its_labels_even_when_their_documents_are_gone(opened, s
     for gone in (False, True):
         user = start()
         user.drop(tmp_path / "work.llproj")
-        page = user.page("predict")
+        page = user.page("results")
         user.tab(page.tabs, "Many")
         assert labels(user) == before
         assert ("missing or have changed" in page.batch.warning.text.text()) == gone

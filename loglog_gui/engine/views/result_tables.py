@@ -1,6 +1,5 @@
 """The tables behind a result: its classes, its confusions, and the documents it got wrong."""
 
-from ..targets.task import Scheme
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,6 +14,7 @@ from ..evaluation.curves import margins
 from ..evaluation.metrics import Metrics
 from ..evaluation.task_metrics import mix_ups
 from ..targets.sheet import LabelSheet
+from ..targets.task import Scheme
 
 PRESENT = "now"
 LABEL_NOUNS = {CLASSES: "class", SEVERAL: "code", RATING: "rating"}

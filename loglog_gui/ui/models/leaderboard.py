@@ -108,7 +108,7 @@ class Leaderboard(QFrame):
         self.remarks.fit()
 
     def _predict(self) -> None:
-        self._state.session.jump.emit(Place("predict", (self._state.run, self._state.index)))
+        self._state.session.jump.emit(Place("results", (self._state.run, self._state.index)))
 
     def _offer(self) -> Offer | None:
         state = self._state

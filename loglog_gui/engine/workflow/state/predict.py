@@ -63,6 +63,7 @@ class PredictState:
         self.session.dataset_changed.connect(self._use_open_corpus)
         lab.result_changed.connect(self._follow)
         lab.models_changed.connect(self._resolve)
+        lab.runs_changed.connect(self.changed.emit)
         self.loop_model.changed.connect(self._follow_loop)
 
     @property
@@ -70,6 +71,11 @@ class PredictState:
         """Those to show: not another model's, unless their documents have gone or changed, and so stay as labelled."""
         found = self.batch.predictions if self.batch else None
         return found if found and (found.model is self.model or found.corpus is None or self.outdated) else None
+
+    @property
+    def run_name(self) -> str:
+        """What the user called the picked model's run, if anything."""
+        return self.pick[0].name if isinstance(self.pick, tuple) else ""
 
     @property
     def batch_name(self) -> str:

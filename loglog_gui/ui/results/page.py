@@ -30,14 +30,14 @@ SHARES, ONE_TEXT, MANY = range(3)  # the tabs
 OUTPUTS = {SEVERAL: ("code", "codes"), RATING: ("step", "steps")}
 
 
-class PredictPage(Page):
+class ResultsPage(Page):
     def __init__(
         self, state: PredictState, shares: SharesState, ways_to_open: WaysToOpen, report: Callable[[bool], object]
     ) -> None:
         super().__init__()
         self._state = state
         self._has_chosen_tab = False
-        self._described: Model | None = None
+        self._described: tuple[Model | None, str] = None, ""
         self.choice = Choice("Model", lambda: state.choose(state.choices()[self.choice.currentData()][0]))
         self.exporter = Exporter(state.jobs, lambda: state.model, self._offer)
         self._facts = column(spacing=1)
@@ -66,7 +66,7 @@ class PredictPage(Page):
         self.stale.extras.addWidget(self.retrain)
         self.stale.left.connect(self.take_focus)
         right = panel(column(self.stale, self.tabs, grow=self.tabs))
-        self.setLayout(column(splitter("predict", {self._left: 25, right: 75}), margin=10))
+        self.setLayout(column(splitter("results page", {self._left: 25, right: 75}), margin=10))
         self.tabs.currentChanged.connect(lambda: self._show())
         self.tabs.currentChanged.connect(lambda: self._remember_choice())
         state.session.opened.connect(self._forget_choice)
@@ -79,7 +79,8 @@ class PredictPage(Page):
 
     def _offer(self) -> Offer | None:
         model = self._state.model
-        return (model.name, lambda progress: model) if model else None
+        named = model and model.named(self._state.run_name)
+        return (named.given_name or named.name, lambda progress: named) if named else None
 
     def _remember_choice(self) -> None:
         self._has_chosen_tab = True
@@ -123,11 +124,11 @@ class PredictPage(Page):
         self.retrain.setVisible(state.pick is state.loop_model and state.loop_model.can_train)
         self.exporter.setEnabled(state.model is not None)
         self._show_wait()
-        if state.model is not self._described:
-            self._described = state.model
+        if (state.model, state.run_name) != self._described:
+            self._described = state.model, state.run_name
             clear(self._facts)
             if state.model:
-                self._describe(state.model)
+                self._describe(state.model.named(state.run_name))
 
     def _describe(self, model: Model) -> None:
         for title, text in card_lines(model).items():
