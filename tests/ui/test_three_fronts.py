@@ -1,9 +1,17 @@
 """The window, the command line and the API give the same numbers and the same warnings."""
 
+import json
+import subprocess
+import sys
+
 import pytest
+from PySide6.QtWidgets import QAbstractButton
 
 import loglog_gui
+from loglog_gui.engine.base.tasks import TASKS
+from tests.shares_support import write_partly_labelled
 from tests.support import result, run, topic_files, write_folder
+from tests.ui.test_tasks_at_import import open_as_proposed
 
 REFUSED = "svm:min-df=1000"  # no word is that common
 MODELS = ["majority", "naive-bayes", REFUSED, "logistic"]
@@ -74,3 +82,48 @@ def test_a_skipped_file(user, tmp_path):
     assert run("counts", folder, "-o", tmp_path / "counts.zip")[2].splitlines() == [warning]
     user.drop(folder)
     assert user.window.corpus.skipped.text.text() == "1 item was skipped."
+
+
+@pytest.mark.parametrize(
+    ("labels", "flags"),
+    [
+        (["food", "food; price", "service"], ["--task", "several"]),
+        (["1", "2", "3"], ["--task", "rating"]),
+        (["other", "other", "wanted"], ["--find", "wanted", "--calibrate"]),
+    ],
+    ids=["several", "rating", "finding"],
+)
+def test_every_task_predicts_alike_in_the_window_the_command_line_and_a_new_process(labels, flags, user, tmp_path):
+    table = tmp_path / "posts.csv"
+    write_partly_labelled(table, 200, labels=labels)
+    open_as_proposed(user, table)
+    if "--find" in flags:
+        goal = user.page("models").setup.goal
+        user.choose(goal.kind, "Finding a class")
+        user.choose(goal.sought, "wanted")
+        user.click(goal.calibrate)
+    else:
+        corpus = user.page("corpus")
+        user.tab(corpus.left, "Classes")
+        user.choose(corpus.shape.form.editors["task"], TASKS[flags[1]])
+        user.window.session.apply_draft()
+        user.wait()
+        user.page("models")
+    user.tick_only("svm")
+    user.click("Train")
+    page = user.page("results")
+    user.tab(page.tabs, "Many")
+    user.click("Classify the 100 unlabelled documents")
+    user.click(page.exporter.findChildren(QAbstractButton)[0])
+    user.name_file(tmp_path / "window.loglog")
+
+    result("train", table, "--model", "svm", "-o", tmp_path / "command.loglog", *flags)
+    printed = result("predict", tmp_path / "command.loglog", table)["predictions"]
+    command = "from loglog_gui.launch import command_line; command_line()"
+    arguments = ["predict", tmp_path / "window.loglog", table, "--json"]
+    fresh = subprocess.run([sys.executable, "-c", command, *arguments], capture_output=True, check=True)
+    assert json.loads(fresh.stdout)["predictions"] == printed
+    rows = page.batch.view.table.rows
+    assert user.cells(page.batch.view, "predicted") == [printed[row]["label"] for row in rows]
+    assert user.cells(page.batch.view, "confidence") == pytest.approx([printed[row]["confidence"] for row in rows])
+    assert len({each["label"] for each in printed}) > 1
