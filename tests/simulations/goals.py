@@ -177,7 +177,7 @@ def sure_ones(size, alike, rng):
     """Confidence is uniform from a half to 1 and honest, so those above c are right (c + 1) / 2 of the time."""
     units = clusters(rng, size, alike)
     confidence = (1 + luck(rng, units, alike)) / 2
-    table = sure_table(confidence, luck(rng, units, alike) < confidence, Sampling(units))
+    table = sure_table(confidence, luck(rng, units, alike) < confidence, True, Sampling(units))
     chosen = {"half": min(table, key=lambda row: abs(row.kept - 0.5)), "twentieth": table[-1]}
     return {f"Accuracy of the surest {name}": outside(row, (row.confidence + 1) / 2) for name, row in chosen.items()}
 

@@ -87,8 +87,10 @@ def _no_difference(rng):
     scores = (2 * np.eye(2)[y] + rng.normal(size=(DOCUMENTS, 2))).astype(np.float32)
     rows = np.sort(rng.choice(DOCUMENTS, 200, replace=False))
     shares = _shares(_with_truth(y, ("1", "2"), "classes"), rows, scores, groups)
+    dated = replace(shares, breakdown=replace(shares.breakdown, period="year"))
     return {
         "“more than chance”": "more than chance" in groups_sentence(shares, 1),
+        "the same of a change over time": "which is more than chance" in groups_sentence(dated, 1),
         "“not drawn at random”": bool(doubt_of_randomness(rows, shares.guesses.chances, groups, shares.breakdown)),
     }
 
@@ -112,8 +114,8 @@ def _learned(rng):
     return {"share": missed[0], "last share": missed[-1]}
 
 
-def _case(situation, run, withheld=0.0):
-    return Case(situation, run, quick=120, full=2000, most_withheld=withheld)
+def _case(situation, run, withheld=0.0, quick=120):
+    return Case(situation, run, quick, full=2000, most_withheld=withheld)
 
 
 CASES = (
@@ -127,5 +129,5 @@ CASES = (
     _case("Ratings, mostly 5, 60 labels", _scored((0.05, 0.03, 0.05, 0.14, 0.73), 60, 2, "rating"), withheld=0.05),
     _case("Labels for 15 whole groups of 10", _scored((0.7, 0.3), 150, 2, cluster=10), withheld=0.5),
     _case("Four groups with the same share", _no_difference),
-    _case("A model learned from 100 labels, among near copies", _learned),
+    _case("A model learned from 100 labels, among near copies", _learned, quick=300),
 )

@@ -185,7 +185,7 @@ def test_the_model_is_out_of_date_once_the_ratings_are_read_as_classes(user, tmp
     rater.loop.choose_task(Task("rating"))
     user.wait()
     state = rater.window.workspace.predict
-    rater.user.page("results")
+    user.tab(user.page("results").tabs, "One text")
     rater.user.click("Use the Label page's model")
     assert (state.model.task, rater.window.results.stale.isVisible()) == ("rating", False)
     rater.loop.choose_task(Task())

@@ -45,7 +45,7 @@ def test_it_says_when_the_labels_have_moved_on_and_trains_again(user, pile):
 
 def test_accepting_its_predictions_leaves_it_up_to_date(user, pile):
     found = classify(user)
-    user.click("Accept")
+    user.click("Accept selected")
     assert pile.loop.sheet.label(user.window.results.batch.view.chosen)
     assert user.window.predict_state.predictions is found
     assert not user.window.results.stale.isVisible()

@@ -59,8 +59,8 @@ def test_the_window_gives_the_commands_shares_and_leads_to_the_documents(user, s
     assert {each["label"] for each in listed} == {"sky", ""}
     assert shares.documents.reader.text.toPlainText() == listed[0]["text"]
     user.click("Differences")
-    assert user.cells(shares.differences, "difference") == [
-        pytest.approx(abs(printed[1]["share"] - printed[2]["share"]))
+    assert user.cells(shares.differences, "points") == [
+        pytest.approx(100 * abs(printed[1]["share"] - printed[2]["share"]))
     ]
     user.choose(shares.controls.by, "day")
     user.click("Chart")
@@ -132,3 +132,29 @@ def test_the_unsure_ones_are_left_to_the_user(user, asked, tmp_path):
     assert "" not in user.cells(page.batch.view, "predicted")
     user.click("See the corrected shares")
     assert asked.isVisible()
+
+
+def test_when_finding_the_likeliest_come_first_and_the_unsure_lie_either_side_of_the_threshold(user, table):
+    write_partly_labelled(table, 200, labels=["other", "other", "wanted"])
+    open_table(user, table)
+    goal = user.page("models").setup.goal
+    user.choose(goal.kind, "Finding a class")
+    user.choose(goal.sought, "wanted")
+    user.type(goal.wanted, "80", enter=True)
+    user.tick_only("logistic")
+    user.click("Train")
+    user.click("Predict")
+    user.click("Classify the 100 unlabelled documents")
+    batch = user.window.results.batch
+    labels, chances = (user.cells(batch.view, key) for key in ("predicted", "priority"))
+    flagged = labels.count("wanted")
+    assert (labels, chances) == (sorted(labels, reverse=True), sorted(chances, reverse=True))
+    assert batch.finding.text().startswith(f"{flagged} of 100 are flagged as “wanted”. When tested, the flagged held")
+    user.click(batch.unsure.tick)
+    left = np.flatnonzero(np.array(user.cells(batch.view, "predicted")) == "")
+    assert left.tolist() == list(range(left[0], left[-1] + 1))
+    assert left[0] < flagged <= left[-1]
+    comparison = user.window.lab.run.comparison
+    [scored] = comparison.results
+    is_caught = (scored.predicted == 1) | (scored.confidence < user.window.predict_state.predictions.least_confidence)
+    assert f"together held {is_caught[comparison.y_true == 1].mean():.0%} (at least" in batch.unsure.sentence.text()

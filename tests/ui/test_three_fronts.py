@@ -125,5 +125,6 @@ def test_every_task_predicts_alike_in_the_window_the_command_line_and_a_new_proc
     assert json.loads(fresh.stdout)["predictions"] == printed
     rows = page.batch.view.table.rows
     assert user.cells(page.batch.view, "predicted") == [printed[row]["label"] for row in rows]
-    assert user.cells(page.batch.view, "confidence") == pytest.approx([printed[row]["confidence"] for row in rows])
+    strength = "margin" if "--find" in flags else "confidence"
+    assert user.cells(page.batch.view, strength) == pytest.approx([printed[row]["confidence"] for row in rows])
     assert len({each["label"] for each in printed}) > 1

@@ -62,7 +62,7 @@ class Classifier(Settings, ABC):
         if task == CLASSES or self.is_linear:
             return ""
         cannot = "give several labels" if task == SEVERAL else "learn a rating"
-        return f"{self.title} cannot {cannot}: that adds up linear models, and it is not one."
+        return f"{self.title} cannot {cannot}. That takes a linear model, such as the SVM."
 
     @property
     def spec(self) -> str:

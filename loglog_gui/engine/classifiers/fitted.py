@@ -24,6 +24,8 @@ class Sure(NamedTuple):
     accuracy: float  # among those kept, with its interval
     low: float
     high: float
+    caught: float = 1.0  # of the class sought, the share that is flagged or left to a person, with its lower end
+    least_caught: float = 0.0
 
 
 @dataclass(frozen=True)

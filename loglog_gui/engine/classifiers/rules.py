@@ -20,6 +20,14 @@ def probabilities(scores: Floats) -> Floats:
     return result
 
 
+def leads_of(scores: Floats, output: int, is_several: bool) -> Floats:
+    """What a threshold for finding is set on. Among classes, only differences between scores mean anything."""
+    if is_several or scores.shape[1] == 1:
+        return scores[:, output]
+    leads: Floats = scores[:, output] - np.delete(scores, output, axis=1).max(axis=1)
+    return leads
+
+
 def _of_answers(values: Floats, answers: Array) -> Floats:
     result: Floats = values[np.arange(len(values)), answers]
     return result
@@ -32,6 +40,7 @@ class Highest:
     task: ClassVar[str] = CLASSES
 
     offsets: tuple[float, ...] = ()  # for each class; none means all zero
+    sought: int | None = None  # the class whose threshold it is, if the goal was to find one
 
     def shifted(self, scores: Floats) -> Floats:
         return scores + np.array(self.offsets) if self.offsets else scores
@@ -44,7 +53,12 @@ class Highest:
         return probabilities(scores) if probabilistic else scores.astype(float)
 
     def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
-        """The answer's probability or, for want of one, its margin over the runner-up."""
+        """The answer's probability or, for want of one, its margin over the runner-up.
+
+        A class that is sought is flagged even when it is improbable, so there it is the distance from the threshold.
+        """
+        if self.sought is not None:
+            return np.abs(leads_of(self.shifted(scores).astype(float), self.sought, is_several=False))
         if probabilistic:
             return _of_answers(probabilities(scores), self.decide(scores))
         top_two = np.sort(self.shifted(scores).astype(float), axis=1)[:, -2:]
@@ -60,6 +74,7 @@ class Thresholds:
 
     offsets: tuple[float, ...]
     at_least_one: bool = False  # a document that reaches no threshold gets the code that comes nearest
+    sought: int | None = None
 
     def shifted(self, scores: Floats) -> Floats:
         shifted: Floats = scores + np.array(self.offsets)
@@ -78,7 +93,9 @@ class Thresholds:
         return chances
 
     def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
-        """The probability of the least sure of its decisions, one for each code."""
+        """The probability of the least sure of its decisions, one for each code; or as for a class that is sought."""
+        if self.sought is not None:
+            return np.abs(leads_of(self.shifted(scores).astype(float), self.sought, is_several=True))
         least: Floats = self.shown(np.where(self.decide(scores), scores, -scores), True).min(axis=1, initial=1.0)
         return least
 
@@ -88,6 +105,7 @@ class Scale:
     """The step whose stretch of the scale holds the expected rating."""
 
     task: ClassVar[str] = RATING
+    sought: ClassVar[None] = None
 
     values: tuple[float, ...]  # of the steps, rising
     cuts: tuple[float, ...]  # between each step and the next; a rating at a cut goes to the lower

@@ -107,7 +107,8 @@ class Comparison:
 
     def sure(self, result: Result) -> tuple[Sure, ...]:
         sampling = Sampling(self.cluster_ids, result.metrics.inflation)
-        return sure_table(result.confidence, self.is_right(result), sampling)
+        sought = self.aim.sought if self.aim.is_finding else None
+        return sure_table(result.confidence, self.answers, result.predicted, sampling, sought)
 
     @property
     def best(self) -> int:

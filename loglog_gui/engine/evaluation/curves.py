@@ -10,12 +10,12 @@ import scipy
 from ..base.arrays import Array, Bools, Floats
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..classifiers.rules import Scale
+from ..classifiers.rules import Scale, leads_of, probabilities
 from ..features.dataset import Dataset
 from ..targets.folds import hold_out
 from .comparison import Comparison, Result
 from .credit import figure, has
-from .deciding import finite, leads_of
+from .deciding import finite
 from .fitting import fit, scores_of
 from .reductions import CERTAIN
 
@@ -94,6 +94,9 @@ def calibration(result: Result, y_true: Array) -> Curve:
     if y_true.ndim == 2:
         confidence = scipy.special.expit(result.scores).ravel()
         right = y_true.ravel()
+    elif any(trial.decision.rule.sought is not None for trial in result.trials):  # its confidence is no probability
+        confidence = probabilities(result.scores).max(axis=1)
+        right = result.scores.argmax(axis=1) == y_true
     else:
         confidence = result.confidence
         right = result.predicted == y_true

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from ..base.arrays import Array, Floats, Ints
-from ..classifiers.rules import Decision, Highest, Rule, Scale, Thresholds, probabilities
+from ..classifiers.rules import Decision, Highest, Rule, Scale, Thresholds, leads_of, probabilities
 from ..targets.targets import Targets
 from . import thresholds
 from .calibration import ON_FREE_INTERCEPT, Line, sigmoid_lines, softmax_line
@@ -66,14 +66,6 @@ def finite(scores: Floats) -> Floats:
     return np.where(is_finite, scores, np.where(is_finite, scores, np.inf).min(axis=1, keepdims=True))
 
 
-def leads_of(scores: Floats, output: int, is_several: bool) -> Floats:
-    """What a threshold for finding is set on. Among classes, only differences between scores mean anything."""
-    if is_several or scores.shape[1] == 1:
-        return scores[:, output]
-    leads: Floats = scores[:, output] - np.delete(scores, output, axis=1).max(axis=1)
-    return leads
-
-
 def _line(held: Held) -> Line:
     scheme = held.targets.scheme
     y = held.own_y_true
@@ -89,6 +81,10 @@ def _line(held: Held) -> Line:
     )
 
 
+def _sought_among(aim: Aim, outputs: Ints) -> int | None:
+    return int(np.searchsorted(outputs, aim.sought)) if aim.is_finding and aim.sought in outputs else None
+
+
 def _finding_offsets(aim: Aim, held: Held, scores: Floats) -> Floats:
     offsets = np.zeros(len(held.outputs))
     if (is_sought := has(held.y_true, aim.sought)).any():
@@ -101,7 +97,7 @@ def _finding_offsets(aim: Aim, held: Held, scores: Floats) -> Floats:
 def _class_rules(aim: Aim, held: Held, scores: Floats, line: Line) -> list[Rule]:
     """`line` would calibrate these scores."""
     if aim.is_finding:
-        return [Highest(tuple(_finding_offsets(aim, held, scores).tolist()))]
+        return [Highest(tuple(_finding_offsets(aim, held, scores).tolist()), _sought_among(aim, held.outputs))]
     if aim.goal != BALANCED:
         return [Highest()]
     log_prior = np.log(sizes_of(held.own_y_true, len(held.outputs)) + 1.0)
@@ -111,6 +107,7 @@ def _class_rules(aim: Aim, held: Held, scores: Floats, line: Line) -> list[Rule]
 
 def _code_rules(aim: Aim, held: Held, scores: Floats) -> list[Rule]:
     y = held.own_y_true
+    sought = _sought_among(aim, held.outputs)
     at_least_one = bool(y.any(axis=1).all()) and aim.target != "precision"
     if aim.is_finding:
         candidates = [_finding_offsets(aim, held, scores)]
@@ -119,7 +116,7 @@ def _code_rules(aim: Aim, held: Held, scores: Floats) -> list[Rule]:
         candidates = [-scipy.special.logit(np.where(best > 0, best / 2, 0.5))]
     else:
         candidates = [np.full(y.shape[1], -scipy.special.logit(threshold)) for threshold in CODE_THRESHOLDS]
-    return [Thresholds(tuple((offsets + 0.0).tolist()), at_least_one) for offsets in candidates]
+    return [Thresholds(tuple((offsets + 0.0).tolist()), at_least_one, sought) for offsets in candidates]
 
 
 def _median_cuts(scale: Scale, scores: Floats) -> tuple[float, ...]:

@@ -22,7 +22,7 @@ from ..classifiers.problem import LossListener, ignore_loss
 from ..classifiers.registry import parse_classifier
 from ..features.dataset import Dataset
 from ..targets.folds import cluster_ids_of
-from .credit import figure, is_right
+from .credit import figure
 from .deciding import Held, Settled, baseline_rule, settle
 from .examples import INNER_FOLDS, Examples, NoWords
 from .goal import USUAL_GOAL, Aim, Goal
@@ -146,9 +146,10 @@ def _short(aim: Aim, settled: Settled) -> float | None:
 
 def _sure(settled: Settled, probabilistic: bool) -> tuple[Sure, ...]:
     held = settled.held
-    right = is_right(held.own_y_true, settled.rule.decide(held.scores))
+    rule = settled.rule
     sampling = Sampling(cluster_ids_of(held.targets, held.rows), fold_inflation(0))
-    return sure_table(settled.rule.confidence(held.scores, probabilistic), right, sampling)
+    confidence = rule.confidence(held.scores, probabilistic)
+    return sure_table(confidence, held.own_y_true, rule.decide(held.scores), sampling, rule.sought)
 
 
 def _has_two_classes(dataset: Dataset, rows: Ints) -> bool:

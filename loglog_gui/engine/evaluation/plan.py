@@ -97,8 +97,9 @@ def goal_notes(corpus: ShapedCorpus, goal: Goal, trainings: Sequence[Ints]) -> l
         return []
     takes = f"takes at least {needed:,}" if aim.wanted < 1 else "is more than any number can vouch for"
     drawn = " drawn at random" if targets.picked is not None and targets.picked.any() else ""
+    where = "Training" if len(trainings) == 1 else "One fold's training"
     found = f"{counted(fewest, 'document')} of “{aim.sought_name}”{drawn}"
-    return [f"Training has {found}. A recall of {aim.wanted * 100:.4g}% {takes}: expect less."]
+    return [f"{where} has {found}. A recall of {aim.wanted * 100:.4g}% {takes}: expect less."]
 
 
 def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:

@@ -4,17 +4,25 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats
+from ..base.arrays import Array, Floats
 from ..classifiers.fitted import Sure
+from .credit import has, is_right
 from .sampling import Sampling
 
 STEPS = 20
 
 
-def sure_table(confidence: Floats, is_right: Bools, sampling: Sampling) -> tuple[Sure, ...]:
+def sure_table(
+    confidence: Floats, y_true: Array, y_pred: Array, sampling: Sampling, sought: int | None = None
+) -> tuple[Sure, ...]:
     """From keeping every held-out document, down to the surest twentieth."""
+    right = is_right(y_true, y_pred).astype(float)
     rows = []
     for least in np.unique(np.quantile(confidence, np.arange(STEPS) / STEPS, method="lower")).tolist():
         kept = confidence >= least
-        rows.append(Sure(least, float(kept.mean()), *sampling.among(kept).proportion(is_right[kept].astype(float))))
+        row = Sure(least, float(kept.mean()), *sampling.among(kept).proportion(right[kept]))
+        if sought is not None and (hits := has(y_true, sought)).any():
+            caught = sampling.among(hits).proportion((has(y_pred, sought) | ~kept)[hits].astype(float))
+            row = row._replace(caught=caught.value, least_caught=caught.low)
+        rows.append(row)
     return tuple(rows)

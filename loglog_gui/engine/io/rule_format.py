@@ -22,6 +22,13 @@ def _numbers(saved: Any, count: int) -> tuple[float, ...]:
     return tuple(map(float, saved))
 
 
+def _sought(saved: Any, outputs: int) -> int | None:
+    sought: int | None = saved.get("sought")
+    if sought is not None and not (type(sought) is int and 0 <= sought < outputs):
+        raise Damaged("the class sought is not one of the classes")
+    return sought
+
+
 def _is_rising(numbers: list[Any]) -> bool:
     return all(lower < higher for lower, higher in pairwise(numbers))
 
@@ -29,9 +36,9 @@ def _is_rising(numbers: list[Any]) -> bool:
 def read_rule(saved: Any, outputs: int) -> Rule:
     match saved:
         case {"task": Highest.task, "offsets": [*offsets]}:
-            return Highest(_numbers(offsets, outputs if offsets else 0))
+            return Highest(_numbers(offsets, outputs if offsets else 0), _sought(saved, outputs))
         case {"task": Thresholds.task, "offsets": [*offsets], "at_least_one": bool(at_least_one)}:
-            return Thresholds(_numbers(offsets, outputs), at_least_one)
+            return Thresholds(_numbers(offsets, outputs), at_least_one, _sought(saved, outputs))
         case {"task": Scale.task, "values": [*values], "cuts": [*cuts]}:
             scale = Scale(_numbers(values, outputs), _numbers(cuts, outputs - 1))
             if sorted(cuts) == cuts and _is_rising(values):

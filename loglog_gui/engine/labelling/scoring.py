@@ -10,7 +10,6 @@ from ..base.progress import Progress
 from ..base.uncertainty import Estimate
 from ..classifiers.fitted import Sure
 from ..evaluation.advice import Missed, missed_in
-from ..evaluation.credit import is_right
 from ..evaluation.metrics import Metrics
 from ..evaluation.plan import LEAST_SAMPLE
 from ..evaluation.sampling import Sampling
@@ -103,5 +102,5 @@ def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool
         skipped=int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]])),
         reused=int(np.count_nonzero(~sheet.is_chosen(Choice.RANDOM)[held_out])),
         is_census=len(held_out) == len(sheet.draws),
-        sure=sure_table(said[total][1], is_right(y_true, y_pred[total]), sampling),
+        sure=sure_table(said[total][1], y_true, y_pred[total], sampling),
     )

@@ -54,6 +54,10 @@ class Model:
     def confidence(self, raw_scores: Floats) -> Floats:
         return self.rule.confidence(raw_scores, self.predictor.probabilistic)
 
+    @property
+    def confidence_is_probability(self) -> bool:
+        return self.predictor.probabilistic and self.rule.sought is None
+
     def expected(self, texts: Iterable[str]) -> list[float]:
         if not isinstance(self.rule, Scale):
             raise LogLogError("Only a model of a rating gives an expected rating.")

@@ -54,8 +54,8 @@ class Predictions:
         return "" if self.is_unsure[row] else self.names[int(self.labels[row])]
 
     def leaving_unsure(self, least_confidence: float) -> Predictions:
-        if not 0 <= least_confidence <= (1 if self.model.predictor.probabilistic else sys.float_info.max):
-            wanted = "a probability, from 0 to 1" if self.model.predictor.probabilistic else "a margin of 0 or more"
+        if not 0 <= least_confidence <= (1 if self.model.confidence_is_probability else sys.float_info.max):
+            wanted = "a probability, from 0 to 1" if self.model.confidence_is_probability else "a margin of 0 or more"
             raise LogLogError(f"This model's confidence is {wanted}, not “{least_confidence:g}”.")
         return replace(self, least_confidence=least_confidence)
 

@@ -25,6 +25,7 @@ from ..features.dataset import Dataset
 from ..labelling.pool import Pool
 from ..targets.folds import k_folds
 from ..targets.targets import UNLABELLED, Targets
+from .sample import sampled_clusters
 
 FOLDS = 5
 Scorer = Callable[[Ints, Ints, Progress], Floats]  # from labelled rows to learn from, the scores of some others
@@ -66,6 +67,9 @@ def cross_fitted(targets: Targets, sample: Ints, scorer: Scorer, seed: int, prog
     scheme = targets.scheme
     rows = targets.train_rows
     scores = np.zeros((len(rows), len(scheme.outputs)), np.float32)
+    if sampled_clusters(targets.groups[rows], np.searchsorted(rows, sample)) is None:
+        # Documents were drawn singly, so the model may as well know each one's group from its other members.
+        targets = replace(targets, groups=np.arange(len(targets)))
     folds = k_folds(targets, rows, FOLDS, seed)
     for (kept, held_out), step in zip(folds, progress.wordless().steps(len(folds)), strict=True):
         taught = targets.labelled(kept)

@@ -9,19 +9,38 @@ import numpy as np
 from ..base.table import Column, Table, coded
 from ..base.tasks import SEVERAL
 from ..base.wording import counted
+from ..classifiers.rules import leads_of
 from ..evaluation.unsure import STEPS
 from ..models.predictions import Predictions
 from ..targets.shaped import ShapedCorpus
+from .card import stated_score
 from .summary import opening_column
 
 SAVED_DECIMALS = 6
+SOUGHT = "priority"
+
+
+def _sought_column(predictions: Predictions) -> list[Column]:
+    """The order in which to read."""
+    model = predictions.model
+    if (sought := model.rule.sought) is None:
+        return []
+    name = model.classes[sought]
+    if model.predictor.probabilistic:
+        help = f"The model's probability of “{name}”. To miss few, it flags even those with little chance."
+        return [Column(SOUGHT, "Chance", predictions.scores[:, sought], ".1%", help)]
+    leads = leads_of(predictions.scores, sought, is_several=False)
+    return [Column(SOUGHT, "Score", leads, ".2f", f"The higher, the likelier it is “{name}”.")]
 
 
 def _label_columns(predictions: Predictions) -> list[Column]:
     """The label, how sure the model is of it, and how many words it had to go on."""
     model = predictions.model
     confidence = predictions.confidence
-    if model.predictor.probabilistic:
+    if model.rule.sought is not None:
+        help = "How far it is from the threshold, on either side. It is not a probability."
+        strength = Column("margin", "Margin", confidence, ".2f", help)
+    elif model.predictor.probabilistic:
         of_what = "the least sure of its choices, code by code" if model.task == SEVERAL else "the label"
         strength = Column("confidence", "Confidence", confidence, ".1%", f"The model's probability for {of_what}.")
     else:
@@ -46,11 +65,12 @@ def _label_columns(predictions: Predictions) -> list[Column]:
         answers.append(
             Column("expected", "Expected", expected, ".2f", "The mean of the steps, by their probabilities.")
         )
-    return [*answers, strength, known_words]
+    return [*answers, *_sought_column(predictions), strength, known_words]
 
 
 def prediction_table(predictions: Predictions) -> Table:
-    columns = [Column("document", "Document", predictions.ids), *_label_columns(predictions)]
+    document = Column("document", "Document", predictions.ids, ranks=np.arange(len(predictions.ids)))
+    columns = [document, *_label_columns(predictions)]
     if predictions.corpus:
         columns.append(opening_column(predictions.corpus))
     return Table(columns, predictions.rows)
@@ -108,6 +128,18 @@ def prediction_records(predictions: Predictions) -> list[dict[str, object]]:
     return records
 
 
+def finding_sentence(predictions: Predictions) -> str:
+    """What to read, and what may be missed, if the model was made to find a class."""
+    model = predictions.model
+    if (sought := model.rule.sought) is None:
+        return ""
+    flagged = f"{predictions.sizes[sought]:,} of {len(predictions.rows):,} are flagged as “{model.classes[sought]}”."
+    recall, precision = (stated_score(model, measure) for measure in ("recall", "precision"))
+    if not (recall and precision):
+        return flagged
+    return f"{flagged} When tested, the flagged held {recall} of that class, and {precision} of them were of it."
+
+
 def unsure_steps(predictions: Predictions) -> list[float]:
     """The confidences worth asking for, rising: those whose accuracy is known, if any is."""
     steps = [each.confidence for each in predictions.model.sure]
@@ -124,6 +156,9 @@ def unsure_sentence(predictions: Predictions) -> str:
     if not (table := predictions.model.sure):
         return f"{sentence} The accuracy of the rest is unknown: train the model again with calibration to learn it."
     tested = max((each for each in table if each.confidence <= least), default=table[0])
+    if (sought := predictions.model.rule.sought) is not None:
+        caught = f"{tested.caught:.0%} (at least {tested.least_caught:.0%}) of “{predictions.model.classes[sought]}”"
+        return f"{sentence} On held-out documents, the flagged and the unsure together held {caught}."
     which = "all" if tested.kept == 1 else "those as sure as the rest"
     accuracy = f"{tested.accuracy:.1%} ({tested.low:.1%} to {tested.high:.1%})"
     return f"{sentence} On held-out documents, {which} were {accuracy} right."

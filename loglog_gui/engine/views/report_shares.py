@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.table import Table
+from ..classifiers.registry import parse_classifier
 from ..shares.shares import WHOLE, Shares
 from .result_tables import class_scores
 from .share_sentences import (
@@ -16,6 +17,7 @@ from .share_sentences import (
     groups_sentence,
     is_mean,
     more_labels_sentence,
+    usual_column,
 )
 from .share_tables import difference_table, share_table
 
@@ -79,7 +81,11 @@ def _by_group(shares: Shares, column: int) -> Chart:
 def shares_section(shares: Shares) -> dict[str, Any]:
     whole = _of_whole(shares)
     columns = whole.table.rows[:MOST_CHARTS].tolist() if shares.mean_column is None else [shares.mean_column]
+    if len(columns) == 2 and not shares.scheme.is_several:  # the other is its mirror image
+        columns = [usual_column(shares)]
+    model = parse_classifier(shares.settings.model).caption if shares.settings.model else "the Label page's SVM"
     return {
+        "model": model,
         "footing": footing(shares),
         "clear": CLEAR if shares.guesses else "",
         "notes": list(filter(None, [counted_sentence(shares), more_labels_sentence(shares)])),

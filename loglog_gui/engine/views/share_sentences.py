@@ -1,16 +1,19 @@
 """The shares in words: what was found, on what footing, and what more labels would buy."""
 
+from dataclasses import replace
 from math import comb
 
 import numpy as np
 
 from ..base.uncertainty import Estimate
 from ..base.wording import counted, joined, listed
+from ..corpus.breakdown import BLANK, NO_DATE, Breakdown
 from ..shares.sample import doubt_of_randomness
 from ..shares.settings import UNKNOWN
 from ..shares.shares import WHOLE, Shares
 
 MOST_NAMED = 5  # classes in a sentence
+LEAST_FOR_TREND = 4  # periods
 FEW_LABELS = 10  # of a group
 COUNTS_ARE_BIASED = "A count of predicted labels is biased, since a model's errors do not cancel."
 CLEAR = "Each interval is for one pair. “Clear” allows for having compared them all, so it is stricter."
@@ -46,15 +49,15 @@ def whole_sentence(shares: Shares) -> str:
         return f"The mean rating of the {documents} {is_or_seems} {stated(shares.figures.at(WHOLE, mean), False)}."
     verb = "have" if shares.scheme.is_several else "are"
     order = np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist()
+    named = len(order) if len(order) == MOST_NAMED + 1 else MOST_NAMED
     first, *others = (
-        f"{stated(shares.figures.at(WHOLE, each))} {verb} “{shares.scheme.outputs[each]}”"
-        for each in order[:MOST_NAMED]
+        f"{stated(shares.figures.at(WHOLE, each))} {verb} “{shares.scheme.outputs[each]}”" for each in order[:named]
     )
-    rest = f" {counted(len(order) - MOST_NAMED, 'other is', 'others are')} rarer." if len(order) > MOST_NAMED else ""
+    rest = f" The other {len(order) - named:,} are rarer." if len(order) > named else ""
     return f"Of the {documents}, {'an estimated ' if shares.guesses else ''}{joined([first, *others])}.{rest}"
 
 
-def groups_sentence(shares: Shares, column: int) -> str:
+def _pair_sentence(shares: Shares, column: int) -> str:
     """On the two groups that differ most surely. Any pair could have been those, so all are allowed for."""
     value = shares.figures.value[:, column]
     rows = np.flatnonzero(~np.isnan(value))[1:]
@@ -71,7 +74,9 @@ def groups_sentence(shares: Shares, column: int) -> str:
         least, most = (stated(Estimate(*[each] * 3), as_share) for each in (value[rows].min(), value[rows].max()))
         if shares.guesses is None:
             return f"{subject} is {least} whatever the “{shares.breakdown.field}”."
-        return f"{subject} runs from {least} to {most} by “{shares.breakdown.field}”, which could be chance{allowing}."
+        return (
+            f"{subject} runs from {least} to {most} by “{shares.breakdown.field}”, but no two clearly differ{allowing}."
+        )
     gap = shares.differences(np.array([higher]), np.array([lower])).at(0, column)
     names = [f"“{shares.group_names[row - 1]}”" for row in (higher, lower)]
     values = [stated(Estimate(*[value[row]] * 3), as_share) for row in (higher, lower)]
@@ -80,6 +85,32 @@ def groups_sentence(shares: Shares, column: int) -> str:
         f"{subject} is {values[0]} for {names[0]} and {values[1]} for {names[1]}: "
         f"a difference of {stated(gap, as_share, ' points')}.{surely}"
     )
+
+
+def _trend_sentence(shares: Shares, column: int) -> str:
+    """The later half against the earlier. That is one comparison, so it shows a drift that no two periods could."""
+    breakdown = shares.breakdown
+    dates = [name for name in shares.group_names if name not in (BLANK, NO_DATE)]  # which come last
+    if breakdown is None or not breakdown.period or len(dates) < LEAST_FOR_TREND:
+        return ""
+    so_far = np.cumsum(shares.moments.documents[1 : len(dates) + 1, 0])
+    middle = int(np.abs(so_far[:-1] - so_far[-1] / 2).argmin()) + 1
+    halves = np.searchsorted([middle, len(dates)], breakdown.groups, side="right")
+    halved = replace(shares, breakdown=Breakdown(breakdown.field, ("earlier", "later", "undated"), halves))
+    change = halved.differences(np.array([2]), np.array([1])).at(0, column)
+    if np.isnan(change.value):
+        return ""
+    as_share = not is_mean(shares, column)
+    before, after = (stated(Estimate(*[halved.figures.value[row, column]] * 3), as_share) for row in (1, 2))
+    verdict = ", which is more than chance" if change.low > 0 or change.high < 0 else ", which could be chance"
+    return (
+        f"It is {before} before {dates[middle]} and {after} from then on: a change of "
+        f"{stated(change, as_share, ' points')}{verdict if shares.guesses else ''}."
+    )
+
+
+def groups_sentence(shares: Shares, column: int) -> str:
+    return f"{_pair_sentence(shares, column)} {_trend_sentence(shares, column)}".strip()
 
 
 def findings(shares: Shares) -> list[str]:
@@ -100,14 +131,14 @@ def footing(shares: Shares) -> str:
     return " ".join(sentences)
 
 
-def counted_sentence(shares: Shares) -> str:
-    """How wrong the plain count would have been."""
+def counted_sentence(shares: Shares, column: int | None = None) -> str:
+    """How wrong the plain count would have been, by default for the class where it is worst."""
     if shares.guesses is None:
         return ""
     gaps = np.abs(shares.counted - shares.figures.value)[WHOLE, : len(shares.scheme.outputs)]
-    worst = int(gaps.argmax())
+    worst = int(gaps.argmax()) if column is None or is_mean(shares, column) else column
     return (
-        f"{COUNTS_ARE_BIASED} Uncorrected, it gives {shares.counted[WHOLE, worst]:.1%} for "
+        f"{COUNTS_ARE_BIASED} Uncorrected, the model behind these shares gives {shares.counted[WHOLE, worst]:.1%} for "
         f"“{shares.scheme.outputs[worst]}”, against {shares.figures.value[WHOLE, worst]:.1%}."
     )
 
@@ -117,11 +148,14 @@ def more_labels_sentence(shares: Shares) -> str:
         return ""
     whole, each = shares.more_labels
     wanted = f"±{shares.settings.margin * 100:.3g}"
-    now = f"The shares' margin of error is ±{shares.margin * 100:.1f} points."
+    now = f"The shares' margin of error is ±{shares.margin * 100:.1f} points"
+    widths = np.nan_to_num(shares.figures.high - shares.figures.low)[1:, : len(shares.scheme.outputs)]
+    sentences = [f"{now} overall, and up to ±{50 * widths.max():.0f} in a group." if widths.size else f"{now}."]
     if whole:
-        in_groups = f", and about {each:,} would in every group" if each else ""
-        return f"{now} About {counted(whole, 'more random label')} would make it {wanted}{in_groups}."
-    return f"{now} About {counted(each, 'more random label')} would make it {wanted} in every group." if each else now
+        sentences.append(f"About {counted(whole, 'more random label')} would make it {wanted}.")
+    if each:
+        sentences.append(f"For {wanted} in every group it takes about {each:,} more in all.")
+    return " ".join(sentences)
 
 
 def _thin_groups(shares: Shares) -> list[str]:

@@ -52,9 +52,9 @@ def _share_columns(shares: Shares, cells: tuple[Ints, Ints]) -> list[Column]:
 def share_table(shares: Shares, column: int | None = None) -> Table:
     """Of one class or the mean, or by default of every class. Rows run through the classes, group by group."""
     cells = _cells(len(row_names(shares)), list(range(len(shares.scheme.outputs))) if column is None else [column])
-    left_out = {"group": not shares.breakdown and not is_mean(shares, int(cells[1][0]))}
-    left_out |= dict.fromkeys(["counted", "labels"], shares.guesses is None)
-    columns = [_shown(shares, each) for each in _share_columns(shares, cells) if not left_out.get(each.key)]
+    is_of_classes = not shares.breakdown and not is_mean(shares, int(cells[1][0]))
+    left_out = ["group", "documents", "labels"] * is_of_classes + ["counted", "labels"] * (shares.guesses is None)
+    columns = [_shown(shares, each) for each in _share_columns(shares, cells) if each.key not in left_out]
     return Table(columns, np.arange(len(cells[0])))
 
 
@@ -83,12 +83,21 @@ def _difference_columns(shares: Shares, columns: list[int], first: Ints, second:
     ]
 
 
+def _in_points(column: Column) -> Column:
+    """A difference written as 20% might be read as a fifth more."""
+    intervals = None if column.intervals is None else 100 * column.intervals
+    values = 100 * np.asarray(column.values)
+    return replace(column, key="points", title="Points", values=values, format="z.1f", intervals=intervals)
+
+
 def difference_table(shares: Shares, column: int) -> Table:
     """The widest gap first."""
     first, second = _pairs(shares)
     value = shares.figures.value[:, column]
     higher, lower = np.where(value[first] >= value[second], (first, second), (second, first))
     columns = [_shown(shares, each) for each in _difference_columns(shares, [column], higher, lower)]
+    if not is_mean(shares, column):
+        columns[3] = _in_points(columns[3])
     return Table(columns if shares.guesses else columns[:-1], np.argsort(value[lower] - value[higher], kind="stable"))
 
 

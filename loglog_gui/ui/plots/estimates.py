@@ -122,7 +122,7 @@ class EstimatePlot(Plot):
         self.line(*self._xy(np.full(2, place), np.array([low, high])), pen(colour, 2))
         self.points(*self._xy(np.array([place]), np.array([value])), colour, 9 if self._in_rows else 7)
         if self._in_rows:
-            self.text(high, place, point.text.partition(" ")[0], (-0.12, 0.5))
+            self.text(high, place, point.text.partition(" ")[0], (-0.12, 0.5), backed=True)
 
     def _place_at(self, x: float, y: float) -> int | None:
         place = round(y if self._in_rows else x)

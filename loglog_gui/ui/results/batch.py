@@ -15,13 +15,13 @@ from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from ...engine.models.explanation import explain
 from ...engine.views.label_tables import label_columns
-from ...engine.views.prediction_tables import prediction_table
+from ...engine.views.prediction_tables import SOUGHT, finding_sentence, prediction_table
 from ...engine.views.share_sentences import COUNTS_ARE_BIASED
 from ...engine.workflow.predict import unlabelled_rows
 from ...engine.workflow.state.predict import CLASSIFY, EXPLAIN, PredictState
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..widgets.basics import ElidedLabel, button, tip
+from ..widgets.basics import ElidedLabel, button, label, tip
 from ..widgets.evidence import EvidenceView
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, clear, column, panel, row, splitter
@@ -46,9 +46,10 @@ class BatchView(QWidget):
         self.view = TableView(state.jobs, "Predictions", stretch=["begins"])
         self.evidence = EvidenceView(state.session)
         self._labels = state.lab.labels
+        self._listed: object = None  # the scores on show, which outlast a new choice of the unsure ones
         self._predicted: Sequence[Column] = []  # the table's columns, without the present labels
         self.label_as = LabelButton(self._labels, self.view, self._corpus_rows)
-        self.accept = button("Accept", self._accept)
+        self.accept = button("Accept selected", self._accept)
         self.accept.setToolTip(tip(ACCEPT_HELP))
         self._accept_action = QAction("Accept as the model's labels", self)
         self._accept_action.triggered.connect(self._accept)
@@ -57,7 +58,8 @@ class BatchView(QWidget):
         self.unsure = UnsureBar(state)
         self.bias = ElidedLabel(COUNTS_ARE_BIASED, "caption")
         self.to_shares = button("See the corrected shares", show_shares, "link")
-        about = column(heading, row(self.bias, self.to_shares, None), self.unsure, spacing=2)
+        self.finding = label(wrap=True)
+        about = column(heading, self.finding, row(self.bias, self.to_shares, None), self.unsure, spacing=2)
         results = card(about, self.warning, self.view, grow=self.view, margin=10)
         parts = splitter("batch", {results: 66, card(self.evidence, margin=10): 34}, vertical=True)
         self._stack = OrEmpty(panel(column(row(self._again, None), parts, grow=parts)), "file-multiple-outline")
@@ -69,6 +71,7 @@ class BatchView(QWidget):
         state.session.dataset_changed.connect(self._offer_ways)
         state.jobs.changed.connect(self._show_wait)
         state.changed.connect(self._catch_up)
+        state.session.opened.connect(self.view.forget_order)
         self._offer_ways()
         self._show()
 
@@ -141,12 +144,14 @@ class BatchView(QWidget):
             return
         sizes = found.sizes
         tally = ", ".join(
-            f"{found.model.classes[label]} ({sizes[label]:,})" for label in np.argsort(-sizes).tolist() if sizes[label]
+            f"{sizes[each]:,} “{found.model.classes[each]}”" for each in np.argsort(-sizes).tolist() if sizes[each]
         )
         documents = counted(len(found.rows), "document")
         self.summary.setText(f"{found.model.title} on {documents} of “{self._state.batch_name}”: {tally}")
         self.warning.say(self._state.batch_warnings)
         self.unsure.show_predictions()
+        self.finding.setText(finding_sentence(found))
+        self.finding.setVisible(bool(self.finding.text()))
         series = [self._state.session.series_of(found.names, label) for label in range(len(found.names))]
 
         def has_dot(row: int) -> bool:
@@ -160,7 +165,12 @@ class BatchView(QWidget):
         self.view.colour("class", partial(class_colour, self._labels))
         self._predicted = prediction_table(found).columns
         self.view.widest = 150 if found.least_confidence else 230
-        self.view.set_table(Table(self._columns(), found.rows))
+        table = Table(self._columns(), found.rows)
+        is_new, self._listed = found.scores is not self._listed, found.scores
+        if is_new and found.model.rule.sought is not None:
+            self.view.set_table(table.sorted_by(SOUGHT, descending=True), (SOUGHT, True))
+        else:
+            self.view.set_table(table)
         for control in (self.accept, self._accept_action, self.label_as, self.to_shares):
             control.setVisible(self._state.is_open)
         self.evidence.say("Choose a document to see which words led to its label." if found.corpus else "")

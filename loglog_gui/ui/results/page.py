@@ -145,12 +145,16 @@ class ResultsPage(Page):
         if len(model.classes) > MOST_LISTED:
             self._facts.addWidget(label(f"and {len(model.classes) - MOST_LISTED:,} more", "muted"))
 
+    @property
+    def _has_unlabelled(self) -> bool:
+        dataset = self._state.session.dataset
+        return dataset is not None and len(unlabelled_rows(dataset.corpus)) > 0
+
     def enter(self) -> None:
         """Until the user picks a tab: the shares, unless there is a model and nothing here for it to estimate."""
         state = self._state
         if not self._has_chosen_tab:
-            dataset = state.session.dataset
-            wants_shares = dataset and (state.pick is None or len(unlabelled_rows(dataset.corpus)))
+            wants_shares = state.session.dataset and (state.pick is None or self._has_unlabelled)
             self.tabs.setCurrentIndex(SHARES if wants_shares else ONE_TEXT)
             self._forget_choice()
         self._show()
@@ -159,4 +163,5 @@ class ResultsPage(Page):
         """A result or a model file, to be put to work."""
         if isinstance(target, tuple) and target[0] in self._state.lab.runs:
             self._state.choose(target, follow=True)
-        self.tabs.setCurrentIndex(max(self.tabs.currentIndex(), ONE_TEXT))
+        if self.tabs.currentIndex() == SHARES:
+            self.tabs.setCurrentIndex(MANY if self._has_unlabelled else ONE_TEXT)

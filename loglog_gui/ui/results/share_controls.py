@@ -50,6 +50,7 @@ class ShareControls(QFrame):
         content = column(label("Shares", "section"), self._forms[0], self._precision, self._method, None)
         self.setLayout(column(scrolling(panel(content)), self.examples, self.report, margin=12))
         state.changed.connect(self._show)
+        state.session.opened.connect(lambda: self.examples.setChecked(False))  # other texts may be private
         self._show()
 
     def _setting(self, name: str, title: str) -> Choice:

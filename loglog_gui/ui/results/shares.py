@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from ...engine.base.table import Table
 from ...engine.shares.settings import PICKED, RANDOM
 from ...engine.shares.shares import WHOLE, Shares
-from ...engine.views.share_sentences import CLEAR, column_name, groups_sentence, is_mean, stated
+from ...engine.views.share_sentences import CLEAR, column_name, counted_sentence, groups_sentence, is_mean, stated
 from ...engine.views.share_tables import difference_table, share_table
 from ...engine.workflow.shares import Estimated, Lack, Unanswered
 from ...engine.workflow.state.lab import LabState
@@ -167,7 +167,10 @@ class SharesView(QWidget):
         self.table.clear()
         self.table.colour("class", lambda place: theme.series_colour(self._series(shares, self._cells[place][1])))
         self.table.set_table(share_table(shares, column if shares.breakdown else None))
-        self._captions = {"table": found.bias, "differences": CLEAR if shares.guesses else ""}
+        self._captions = {
+            "table": counted_sentence(shares, column if shares.breakdown else None),
+            "differences": CLEAR if shares.guesses else "",
+        }
         self.warnings.say(found.warnings)
         self._say(found.findings[0])
         self.differences.clear()

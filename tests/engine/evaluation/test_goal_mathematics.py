@@ -117,7 +117,7 @@ def test_calibration_error_in_fractions():
 def test_the_sure_table_by_counting():
     rng = np.random.default_rng(0)
     confidence, is_right = rng.integers(30, size=200) / 30, rng.random(200) < 0.7
-    table = sure_table(confidence, is_right, Sampling(np.arange(200)))
+    table = sure_table(confidence, is_right, True, Sampling(np.arange(200)))
     assert (table[0].kept, len(table) > 15, table[-1].kept < 0.1) == (1, True, True)
     for row in table:
         kept = [right for each, right in zip(confidence, is_right, strict=True) if each >= row.confidence]

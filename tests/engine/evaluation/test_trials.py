@@ -28,9 +28,8 @@ from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
 from loglog_gui.engine.features.weighting import Weighting
-from loglog_gui.engine.io.exports import write_report
 from loglog_gui.engine.io.project import Project, open_project, save_project
-from loglog_gui.engine.views.report import report_page
+from loglog_gui.engine.workflow.report import Contents, write_report
 from tests.support import run_on_read_only_arrays
 
 
@@ -151,7 +150,7 @@ def test_a_stopped_run_names_what_it_lacks_in_the_project_and_the_report(dataset
     project = Project(source, dataset.settings, "", (), (), EvaluationSettings(), (Run(1, source, updates[-1]),))
     save_project(project, tmp_path / "p.llproj", Progress())
     [reopened] = open_project(tmp_path / "p.llproj", Progress()).runs
-    write_report(report_page("Report", None, [], reopened), tmp_path / "report.html")
+    write_report(Contents("Report", None, [], reopened, 0, None, False), tmp_path / "report.html", Progress())
     sentence = "This run was stopped before it finished, and has no result for SVM and Logistic regression."
     assert reopened.comparison.failures == (sentence,)
     assert sentence in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -149,3 +149,21 @@ def test_the_barest_labels_give_shares(task, labels, table):
     write_partly_labelled(table, 10, 40, labels)
     printed = result("shares", table, "--task", task, "--by", "day", "--label-column", "label")
     assert 0 < printed["shares"][0]["low"] < printed["shares"][0]["high"] <= 1
+
+
+def test_a_drift_is_found_that_no_two_periods_show(tmp_path):
+    rng = np.random.default_rng(1)
+    months = np.arange(2400) % 12
+    is_yes = rng.random(2400) < 0.3 + 0.035 * months
+    labels = np.where(rng.random(2400) < 0.06, np.where(is_yes, "yes", "no"), "")
+    rows = [f"word{row % 7},{label},2020-{months[row] + 1:02}-{row % 9 + 1:02}" for row, label in enumerate(labels)]
+    (tmp_path / "t.csv").write_text("\n".join(["text,label,day", *rows]))
+    sentence = result("shares", tmp_path / "t.csv", "--by", "day", "--period", "month")["findings"][1]
+    assert "no two clearly differ" in sentence
+    assert "before 2020-07" in sentence
+    assert sentence.endswith("which is more than chance.")
+
+
+def test_keeping_groups_together_does_not_change_shares_from_documents_drawn_singly(table):
+    write_partly_labelled(table)
+    assert result("shares", table, "--by", "port", "--group", "port") == result("shares", table, "--by", "port")

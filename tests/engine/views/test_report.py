@@ -52,4 +52,4 @@ def test_the_users_text_is_never_markup_or_template():
     assert page.title.text == page.h1.text == page.figcaption.text == odd
     assert f"documents: {odd}." in page.text
     assert f"{odd}1" in [cell.text for cell in page("td")]
-    assert [cell.text for cell in page.select(".matrix tr")[2].select("th, td")] == [f"2. {odd}2", "", "10"]
+    assert [cell.text for cell in page.select(".matrix tr")[2].select("th, td")] == [f"#2 {odd}2", "", "10"]

@@ -209,7 +209,7 @@ class PredictState:
     def leave_unsure(self, least_confidence: float) -> None:
         if self.batch and least_confidence != self.batch.predictions.least_confidence:
             batch = replace(self.batch, predictions=self.batch.predictions.leaving_unsure(least_confidence))
-            self._replace_batch(batch, self._of_open_corpus)
+            self._show(batch, kept=not self.unsaved)  # every score is still in whatever was saved
             if self.session.source:
                 self.session.edited.emit()
 

@@ -33,7 +33,7 @@ class Unsaved:
                 risks.append("Documents are still being classified.")
             elif predict.batch and predict.unsaved:
                 risks.append(
-                    f"The labels for {counted(len(predict.batch.predictions.rows), 'document')} are not saved."
+                    f"The predictions for {counted(len(predict.batch.predictions.rows), 'document')} are not saved."
                 )
         if self._session.unapplied:
             risks.append("New settings have not been applied.")
