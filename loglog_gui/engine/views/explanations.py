@@ -11,6 +11,8 @@ from ..models.explanation import Explanation
 def answer_heading(explanation: Explanation) -> str:
     if isinstance(rule := explanation.model.rule, Scale):
         return f"{explanation.answer} (expected {explanation.scores @ np.array(rule.values):.2f})"
+    if rule.sought is not None and explanation.answer == explanation.model.classes[rule.sought]:
+        return f"{explanation.answer} (past the threshold for finding it)"
     return explanation.answer
 
 

@@ -107,7 +107,7 @@ def test_a_codes_row_and_column_of_the_confusion_matrix_add_up_to_its_documents(
 
 def test_calibration_error_in_fractions():
     confidence = np.array([0.55, 0.55, 0.91, 0.95, 0.99])
-    result = SimpleNamespace(confidence=confidence, predicted=np.array([0, 1, 0, 0, 1]))
+    result = SimpleNamespace(trials=(), confidence=confidence, predicted=np.array([0, 1, 0, 0, 1]))
     gap = Fraction(2, 5) * (Fraction(55, 100) - Fraction(1, 2)) + Fraction(3, 5) * (Fraction(95, 100) - Fraction(2, 3))
     assert curves.calibration(result, np.zeros(5, int)).area == pytest.approx(float(gap))
     of_codes = SimpleNamespace(scores=special.logit(np.array([[0.25, 0.85], [0.25, 0.85]])))

@@ -152,10 +152,10 @@ def test_the_barest_labels_give_shares(task, labels, table):
 
 
 def test_a_drift_is_found_that_no_two_periods_show(tmp_path):
-    rng = np.random.default_rng(1)
+    """Each month has 12 labels, of which 4 say yes until June and 8 from July."""
     months = np.arange(2400) % 12
-    is_yes = rng.random(2400) < 0.3 + 0.035 * months
-    labels = np.where(rng.random(2400) < 0.06, np.where(is_yes, "yes", "no"), "")
+    is_yes = np.arange(2400) // 12 < np.where(months < 6, 4, 8)
+    labels = np.where(np.arange(2400) < 144, np.where(is_yes, "yes", "no"), "")
     rows = [f"word{row % 7},{label},2020-{months[row] + 1:02}-{row % 9 + 1:02}" for row, label in enumerate(labels)]
     (tmp_path / "t.csv").write_text("\n".join(["text,label,day", *rows]))
     sentence = result("shares", tmp_path / "t.csv", "--by", "day", "--period", "month")["findings"][1]
