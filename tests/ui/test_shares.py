@@ -149,7 +149,7 @@ def test_when_finding_the_likeliest_come_first_and_the_unsure_lie_either_side_of
     labels, chances = (user.cells(batch.view, key) for key in ("predicted", "priority"))
     flagged = labels.count("wanted")
     assert (labels, chances) == (sorted(labels, reverse=True), sorted(chances, reverse=True))
-    assert batch.finding.text().startswith(f"{flagged} of 100 are flagged as “wanted”. When tested, the flagged held")
+    assert batch.finding.text().startswith(f"{flagged} of 100 are flagged as “wanted”. When tested, that found")
     user.click(batch.unsure.tick)
     left = np.flatnonzero(np.array(user.cells(batch.view, "predicted")) == "")
     assert left.tolist() == list(range(left[0], left[-1] + 1))

@@ -131,13 +131,13 @@ def prediction_records(predictions: Predictions) -> list[dict[str, object]]:
 def finding_sentence(predictions: Predictions) -> str:
     """What to read, and what may be missed, if the model was made to find a class."""
     model = predictions.model
-    if (sought := model.rule.sought) is None:
+    if (sought := model.rule.sought) is None or predictions.least_confidence:  # the unsure have a sentence of their own
         return ""
     flagged = f"{predictions.sizes[sought]:,} of {len(predictions.rows):,} are flagged as “{model.classes[sought]}”."
     recall, precision = (stated_score(model, measure) for measure in ("recall", "precision"))
     if not (recall and precision):
         return flagged
-    return f"{flagged} When tested, the flagged held {recall} of that class, and {precision} of them were of it."
+    return f"{flagged} When tested, that found {recall} of the class; {precision} of the flags were right."
 
 
 def unsure_steps(predictions: Predictions) -> list[float]:
