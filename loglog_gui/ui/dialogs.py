@@ -18,6 +18,7 @@ Button = QMessageBox.StandardButton
 Chosen = Callable[[Path], object]
 LAST_FOLDER = "last folder"
 CORPUS_SUFFIX = re.compile(rf"\.({'|'.join((*TABLE_SUFFIXES, 'txt', 'zip'))})\b", re.IGNORECASE)
+UNFIT = re.compile(r'[<>:"/\\|?*.$\x00-\x1f]+')  # barred on some system, or read as a suffix or a variable
 ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
@@ -34,6 +35,12 @@ def save_question(parent: QWidget, text: str) -> QMessageBox:
     box = message_box(parent, text, Button.Save | Button.Discard | Button.Cancel)
     box.button(Button.Discard).setText("Don't save")
     return box
+
+
+def file_stem(name: str) -> str:
+    """What cannot be in a file's name becomes a hyphen within a word, and is dropped at its ends."""
+    words = ("-".join(filter(None, UNFIT.split(word))) for word in CORPUS_SUFFIX.sub("", name).split())
+    return " ".join(filter(None, words))[:80].strip() or "untitled"
 
 
 def name_filter(description: str, suffixes: Iterable[str]) -> str:
@@ -84,9 +91,7 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, st
     dialog.setNameFilters(list(filters))
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    bare = CORPUS_SUFFIX.sub("", name)
-    stem = "".join(letter if letter.isalnum() or letter in " -_" else "-" for letter in bare)[:80]
-    dialog.selectFile(f"{stem}.{next(iter(kinds))}")
+    dialog.selectFile(f"{file_stem(name)}.{next(iter(kinds))}")
     dialog.open()
 
 

@@ -140,7 +140,7 @@ class Window(QMainWindow):
     def label(self) -> LabelPage:
         from .label.page import LabelPage
 
-        return self._add(LabelPage(self.workspace.loop, self._ways_to_open))
+        return self._add(LabelPage(self.workspace.loop, self.workspace.shares, self._ways_to_open))
 
     @lazy
     def models(self) -> ModelsPage:

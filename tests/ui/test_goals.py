@@ -12,6 +12,7 @@ from sklearn import metrics as peer
 
 import loglog_gui
 from loglog_gui.engine.evaluation.goal import Goal
+from loglog_gui.ui.plots.threshold import RING
 from tests.documents import as_csv
 from tests.support import TOPICS, result, topic_files, write_folder
 from tests.ui.test_models_page import entry_of, pick_model
@@ -115,7 +116,7 @@ def test_the_threshold_is_dragged_and_stepped_and_then_trained_with(user, screen
 
     def check_reading(hits):
         flagged = (chance >= np.sort(chance[is_wanted])[-hits]).sum()
-        assert panel.documents.text() == f"Flags {flagged} of 150 documents,\nto find {hits} of 25."
+        assert panel.documents.text() == f"Flags {flagged} of 150 held-out documents, to find {hits} of 25."
         assert panel.figures.text() == f"Recall {hits / 25:.1%}, precision {hits / flagged:.1%}"
 
     user.drag_plot(plot, (0.97, 0.97), (0.6, 0.5))  # far from the handle and the curve
@@ -133,6 +134,25 @@ def test_the_threshold_is_dragged_and_stepped_and_then_trained_with(user, screen
     user.click("Train for 70% recall")
     assert lab.run.comparison.aim.description == "finding “wanted” at 70% recall"
     assert plot.own[0] == user.cells(screening.leaderboard.view, "recall")[0] > 0.55
+
+
+def test_the_ring_starts_at_the_run_on_show_and_warns_of_few_hits(user, screening):
+    lab, plot, panel = user.window.lab, screening.curves.plot, screening.curves.threshold
+    user.choose(screening.setup.goal.kind, "Finding a class")
+    user.click("Train")
+    first = plot.own[0]
+    assert plot.handle[0] == first > 0.8
+    assert "With only 25 hits" in panel.advice.text()
+    user.drag_plot(plot, plot.handle, (0.4, 0.1))
+    user.click("ROC")
+    user.click("Precision-recall")
+    assert plot.handle[0] == 0.4
+    user.click("Train for 40% recall")
+    assert plot.handle[0] == plot.own[0] < first
+    user.choose(screening.leaderboard.picker.choice, "Run 1")
+    assert (plot.handle[0], lab.goal.recall) == (first, 0.4)
+    top = plot.view.mapFromScene(plot.item.vb.sceneBoundingRect().topLeft()).y()
+    assert plot.pixel_of(1, 1).y() - top > RING / 2
 
 
 def test_the_goal_leads_to_the_curve_of_its_class(opened):
@@ -275,7 +295,7 @@ def test_a_run_is_named_and_the_name_goes_with_its_model_and_with_the_goal_into_
     assert board.runs.isVisible()
     assert board.runs.currentText() == "First <b> screen"
     user.click("Export…")
-    assert user.file_dialogs[0].selectedFiles()[0].endswith("First -b- screen.loglog")
+    assert user.file_dialogs[0].selectedFiles()[0].endswith("First b screen.loglog")
     user.name_file(tmp_path / "m")
     assert loglog_gui.load_model(tmp_path / "m.loglog").card["name"] == "First <b> screen"
     user.shortcut("Ctrl+S")

@@ -37,6 +37,15 @@ class Rater(Labeller):
             self.keys(STARS[self.text])
 
 
+@pytest.mark.parametrize(("names", "given"), [(("0", "1"), "1"), (("0", "10"), "0")])
+def test_classes_that_are_all_digits_are_their_own_keys(user, tmp_path, names, given):
+    rows = [(text, names[at % 2] if at < 8 else "") for at, text in enumerate(CODES)]
+    labeller = Labeller(user, write_table(tmp_path / "posts.csv", [("text", "label"), *rows]))
+    text = labeller.text
+    labeller.keys("1")
+    assert (labeller.loop.task.kind, labeller.given[text]) == ("classes", given)
+
+
 @pytest.fixture
 def coder(user, tmp_path):
     coder = Coder(user, write_posts(tmp_path / "posts.csv", CODES))

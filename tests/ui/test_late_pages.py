@@ -81,7 +81,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, 
     builders = {
         "corpus": lambda: CorpusPage(window.workspace.labels, ways),
         "words": lambda: WordsPage(words, ways),
-        "label": lambda: LabelPage(window.workspace.loop, ways),
+        "label": lambda: LabelPage(window.workspace.loop, window.workspace.shares, ways),
         "models": lambda: ModelsPage(window.lab, ways),
         "results": lambda: ResultsPage(window.predict_state, window.workspace.shares, {}, window.export_report),
     }

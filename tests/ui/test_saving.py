@@ -8,6 +8,7 @@ import pytest
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.io.project import open_project
 from loglog_gui.ui.corpus.table_dialog import TableDialog
+from loglog_gui.ui.dialogs import file_stem
 from tests.support import result, topic_files, write_folder
 
 ROWS = [(text, name[:3] if number % 3 else "") for number, (name, text) in enumerate(topic_files(12).items())]
@@ -122,3 +123,17 @@ def test_only_one_file_dialog_is_open_at_a_time(opened):
     opened.window.commands["open folder"].trigger()
     assert [dialog.windowTitle() for dialog in opened.file_dialogs] == ["Open a folder of documents"]
     opened.file_dialogs[0].reject()
+
+
+@pytest.mark.parametrize(
+    ("name", "stem"),
+    [
+        ("Screening at 95% recall", "Screening at 95% recall"),
+        ('Run 2: "yes/no"?', "Run 2 yes-no"),
+        ("posts.csv labels", "posts labels"),
+        ("हिन्दी", "हिन्दी"),
+        ("../*", "untitled"),
+    ],
+)
+def test_a_suggested_file_name_loses_only_what_cannot_be_in_one(name, stem):
+    assert file_stem(name) == stem

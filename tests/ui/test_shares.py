@@ -100,6 +100,30 @@ def test_labels_that_were_not_random_only_teach_and_the_random_queue_opens(user,
     assert len(user.window.workspace.shares.outcome.shares.sample.rows) < len(found.sample.rows)
 
 
+def test_the_label_page_scores_on_the_same_labels_and_counts_towards_the_margin(user, shares, table):
+    truth, _ = write_partly_labelled(table.with_name("same.csv"))
+    state, loop, panel = user.window.workspace.shares, user.window.workspace.loop, user.window.label.progress
+    state.choose(margin=0.02)
+    user.wait()
+    before = state.outcome
+    wanted = before.shares.more_labels[0]
+    user.click("Label more at random")
+    assert "the 60 documents drawn at random (60 from the file" in panel.basis.text()
+    for _ in range(3):
+        key = Qt.Key.Key_1 + loop.sheet.classes.index(truth[loop.current.row])
+        user.press(user.window.label.document.reader.text, Qt.Key(key))
+    user.until(lambda: loop.standing.sheet is loop.sheet)
+    assert panel.headway.text() == f"3 of about {wanted} more for a margin of ±2 points."
+    assert state.outcome is before
+    user.click("Back to Results")
+    assert shares.isVisible()
+    assert loop.standing.value.sample == len(state.outcome.shares.sample.rows) == 63
+    state.choose(random_labels="no")
+    user.page("label")
+    assert panel.unscored.text().startswith("Only documents drawn at random")
+    assert not panel.headway.isVisible()
+
+
 def test_the_report_starts_with_the_findings_and_quotes_only_if_asked(user, shares, tmp_path):
     user.choose(shares.controls.by, "port")
     page = report(user, tmp_path / "r.html")

@@ -58,7 +58,7 @@ class ShapeSettings(Settings):
     class_from: str = setting(
         "", "Class from", f"Take the class from here instead; none hides the labels. {FIELD_HELP}"
     )
-    group: str = setting("", "Group by", f"Documents that share this stay in one fold; or none. {FIELD_HELP}")
+    group: str = setting("", "Keep together by", f"Documents that share this stay in one fold; or none. {FIELD_HELP}")
     where: tuple[str, ...] = setting(
         (), "Keep only", "Conditions such as year=1990 or source!=blog.", zero="field=value, …"
     )

@@ -39,6 +39,7 @@ class Standing:
     gain: Estimate | None  # from the later half of the labels, as a share of the measure's span
     skipped: int  # draws that were passed over, and so are missing from the sample
     reused: int  # draws that fell on a document which had its label already
+    imported: int  # labels from the source that count because the user says they were drawn at random
     is_census: bool  # every training document is in it
     sure: tuple[Sure, ...] = ()
 
@@ -70,9 +71,14 @@ def _predictions(
     return answers, margins
 
 
-def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool = True) -> Standing | None:
-    """None while the sample is too small. Every point of the curve is scored on the whole of today's sample."""
-    sample = np.flatnonzero(sheet.in_sample)
+def standing(
+    pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool = True, sample: Ints | None = None
+) -> Standing | None:
+    """None while the sample is too small. Every point of the curve is scored on the whole of today's sample.
+
+    `sample` has the rows that were drawn at random, if there are more than LogLog's own draws.
+    """
+    sample = np.flatnonzero(sheet.in_sample) if sample is None else sample
     if len(sample) < LEAST_SAMPLE or len(np.unique(sheet.truth[sheet.known_rows])) < 2:
         return None
     targets = truth_targets(sheet)
@@ -101,6 +107,7 @@ def standing(pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool
         gain=None if half is None else measures.gain(scheme, y_true, y_pred[total], half, sampling),
         skipped=int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]])),
         reused=int(np.count_nonzero(~sheet.is_chosen(Choice.RANDOM)[held_out])),
+        imported=0 if sheet.in_sample[held_out].all() else len(sheet.corpus.targets.labelled(held_out)),
         is_census=len(held_out) == len(sheet.draws),
         sure=sure_table(said[total][1], y_true, y_pred[total], sampling),
     )

@@ -5,6 +5,8 @@ from ..base.wording import counted
 from ..evaluation.goal import ACCURACY, BALANCED, FIND, GOALS, Aim, Goal
 from ..evaluation.trade_off import TradeOff
 
+FEW_HITS = 100  # below this, a threshold rests on a handful of documents
+
 # Each goal's title, and what it means.
 GOAL_WORDS = {
     CLASSES: {
@@ -57,7 +59,16 @@ def chart_title(aim: Aim) -> str:
 def threshold_reading(trade_off: TradeOff, place: int) -> tuple[str, str]:
     """The two figures, and the documents behind them."""
     flagged, hits = int(trade_off.flagged[place]), int(trade_off.hits[place])
+    held_out = counted(trade_off.documents, "held-out document")
     return (
         f"Recall {trade_off.recall[place]:.1%}, precision {trade_off.precision[place]:.1%}",
-        f"Flags {flagged:,} of {counted(trade_off.documents, 'document')},\nto find {hits:,} of {trade_off.sought:,}.",
+        f"Flags {flagged:,} of {held_out}, to find {hits:,} of {trade_off.sought:,}.",
     )
+
+
+def threshold_caveat(trade_off: TradeOff) -> str:
+    """The curve is drawn with hindsight, which training does not have."""
+    if trade_off.sought < FEW_HITS:
+        hits = counted(trade_off.sought, "hit")
+        return f"With only {hits}, training sets a cautious, rough threshold: it may flag far more or fewer."
+    return "Training sets its own threshold, so its figures will differ, most of all near 100%."

@@ -20,6 +20,7 @@ from ..labelling.measures import Measure, span_of
 from ..labelling.queues import Pick
 from ..labelling.scoring import Standing
 from ..labelling.stopping import Search
+from ..shares.headway import Headway
 from ..targets.book import LabelBook
 from ..targets.marks import Choice, Giver
 from ..targets.ratings import number_in
@@ -34,6 +35,7 @@ SHORT_BYTES = 400  # of a document that is read at a glance
 MOST_CELL_CHARACTERS = 600
 EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", "first_label", "second_label")
 KEYS = "1234567890"
+ALL_ONE_GROUP = "The labelled documents are all of one group, so none can be held out to score the model."
 BASELINES = {
     CLASSES: "Always choosing the commonest class gives {}.",
     SEVERAL: "Micro F1 weighs codes missed and codes wrongly given. The same codes for all give {} at best.",
@@ -70,26 +72,28 @@ def off_scale_warning(sheet: LabelSheet) -> str:
     return f"{counted(number, 'label of yours is', 'labels of yours are')} not on the scale, and so kept but not used."
 
 
-def too_few_to_score(sheet: LabelSheet) -> str:
-    """Empty once there are enough labels."""
-    if (wanted := LEAST_SAMPLE - int(np.count_nonzero(sheet.in_sample))) > 0:
+def too_few_to_score(sheet: LabelSheet, sample: int) -> str:
+    """Empty once there are enough labels. `sample` counts those drawn at random."""
+    if (wanted := LEAST_SAMPLE - sample) > 0:
         return f"Only documents drawn at random can score the model. It needs {wanted} more of those."
     if np.count_nonzero(sheet.class_sizes()) < 2:
         return f"The model needs {two_unlike(sheet)}. Search hits may find a rare one sooner."
     return ""
 
 
-def why_unscored(sheet: LabelSheet) -> str:
-    return (
-        too_few_to_score(sheet)
-        or "The labelled documents are all of one group, so none can be held out to score the model."
-    )
+def toward_margin(headway: Headway) -> str:
+    margin = f"a margin of ±{headway.margin * 100:.3g} points{' in every group' if headway.in_groups else ''}"
+    if headway.given >= headway.wanted:
+        return f"{counted(headway.given, 'more random label')} may be enough for {margin}."
+    return f"{headway.given:,} of about {headway.wanted:,} more for {margin}."
 
 
 def basis(standing: Standing) -> str:
     which = counted(standing.sample, "document")
     which = f"all {which}" if standing.is_census else f"the {which} drawn at random"
-    if standing.reused and not standing.is_census:
+    if standing.imported and not standing.is_census:
+        which += f" ({standing.imported:,} from the file, as you said on Results)"
+    elif standing.reused and not standing.is_census:
         which += f" ({standing.reused:,} had a label when drawn)"
     baseline = BASELINES[standing.scheme.task.kind].format(figure(standing.baseline, standing.measure))
     kappa = f" Weighted kappa is {_kappa_text(each)}." if (each := standing.metrics.weighted_kappa) else ""
@@ -237,8 +241,11 @@ def chance_text(chance: float) -> str:
 def keys_of(sheet: LabelSheet) -> list[str]:
     """The key for each class, code or step; empty where it has none.
 
-    A step that is a digit has that digit, unless another begins with it: typing 10 must not give 1, and then 0.
+    Names that are all digits are their own keys. So is a step that is a digit, unless another begins with it: typing
+    10 must not give 1, and then 0.
     """
+    if not sheet.scheme.is_rating and set(sheet.outputs) <= set(KEYS):
+        return list(sheet.outputs)
     numbers = [number_in(step) for step in sheet.outputs] if sheet.scheme.is_rating else []
     if numbers and all(numbers):
         firsts = [number[0] for number in numbers]

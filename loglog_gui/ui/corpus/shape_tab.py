@@ -21,9 +21,9 @@ from ..widgets.basics import Choice, button, label, tip, tool
 from ..widgets.form import Row, SettingsForm
 from ..widgets.layouts import column, panel, row
 from .class_list import ClassList
+from .grouping import GROUP_HELP, GROUP_TITLE
 from .table_dialog import TABLES
 
-GROUP_HELP = "Documents that share this are never parted between training and testing."
 EDITED_NOTE = "These are the source's classes. Labels given in LogLog lie over them, whatever is chosen here."
 LIST = ON_DATASET + "classes"
 ASK = "\0ask"  # no field has this name
@@ -74,7 +74,7 @@ class ShapeTab(QWidget):
         self._listed: tuple[str, str] | None = None  # the field and the task whose classes are in the list
         self._shown_for = "", CLASSES  # and those that the form's exclusions, new names and scale are of
         self.class_from = FieldChoice("Class from", self._meaning_edited, "What gives each document its class.")
-        self.group = FieldChoice("Group by", self._edited, GROUP_HELP)
+        self.group = FieldChoice(GROUP_TITLE, self._edited, GROUP_HELP)
         rows: list[Row] = [self.class_from, "task", "empty", self.group, "where", "passage_words"]
         self.form = SettingsForm(ShapeSettings(), self._meaning_edited, rows)
         self.classes = ClassList(self._edited)

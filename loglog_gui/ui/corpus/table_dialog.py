@@ -25,10 +25,11 @@ from ...engine.workflow.tables import (
     remembered_reading,
 )
 from ..dialogs import name_filter
-from ..widgets.basics import Choice, ElidedLabel, button, label
+from ..widgets.basics import Choice, ElidedLabel, button, label, tip
 from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import Notice
 from ..widgets.table_view import TableView
+from .grouping import GROUP_HELP, GROUP_TITLE, kept_together
 
 TABLES = name_filter("Tables", (*TABLE_SUFFIXES, "txt"))
 ENCODINGS = {"": "Automatic"} | {
@@ -91,7 +92,9 @@ class TableDialog(QDialog):
         self.coder = self._add("More label columns", self._toggle_code)
         self.task = self._add("Labels are", self._choose_task)
         self.task.offer(TASKS)
-        self.group = self._add("Group by", self._show_preview)
+        self.group = self._add(GROUP_TITLE, self._show_preview)
+        self.group.setToolTip(tip(GROUP_HELP))
+        self.group_note = label(role="muted", wrap=True)
         for name in ("header_row", "sheet", "separator", "encoding"):
             self._add_setting(name)
         self.choices["encoding"].offer(ENCODINGS, self.settings.encoding)
@@ -100,6 +103,7 @@ class TableDialog(QDialog):
         self.notice, self.total = Notice(), label("Reading…", "muted")
         self.found = ElidedLabel(role="muted")
         self.empty = Choice(EMPTY.label, lambda: self._mean(empty=self.empty.currentData()), EMPTY.choices)
+        self.empty.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._empty_row = panel(row(label(EMPTY.label, "caption"), self.empty))
         self.scale = QLineEdit(placeholderText="Such as 1-5, or: low, medium, high")
         self.scale.setAccessibleName("Steps, lowest first")
@@ -116,6 +120,7 @@ class TableDialog(QDialog):
             column(
                 ElidedLabel(path.name, "title"),
                 self._grid,
+                self.group_note,
                 self._scale_row,
                 row(self.found, self._empty_row, grow=self.found),
                 self.notice,
@@ -128,7 +133,7 @@ class TableDialog(QDialog):
             )
         )
         self.resize(980, 620)
-        for hidden in (self._scale_row, self._empty_row):
+        for hidden in (self.group_note, self._scale_row, self._empty_row):
             hidden.hide()
         self.accepted.connect(lambda: then(Source(str(path), "", self.settings, self._shape)))
         self.finished.connect(lambda: jobs.cancel(JOB))
@@ -332,10 +337,13 @@ class TableDialog(QDialog):
         if (proposal := self._proposal) is None:
             return
         layout = proposal.layout
+        group = self.group.currentData() if self._labelled else ""
+        self.group_note.setText(kept_together(group) if group else "")
+        self.group_note.setVisible(bool(group))
         columns = []
         roles = dict.fromkeys(layout.labels, "label") | dict.fromkeys(layout.text, "text")
         for place, name in enumerate(layout.names[:100]):
-            role = roles.get(place, "group" if name == self.group.currentData() else "")
+            role = roles.get(place, "kept together" if name == group else "")
             cells = [" ".join(cell[:300].split()) for cell in proposal.cells(place, PREVIEW_ROWS)]
             columns.append(Column(name, f"{name}  →  {role}" if role else name, cells))
         self.view.stretch = list(layout.text_names)

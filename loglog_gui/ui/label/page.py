@@ -12,6 +12,7 @@ from ...engine.targets.marks import Choice
 from ...engine.views.labelling import is_slip, keys_of, last_change
 from ...engine.workflow.state.loop import LoopState
 from ...engine.workflow.state.places import DocumentTarget, Place
+from ...engine.workflow.state.shares import SharesState
 from ..guard import guarded
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button
@@ -30,7 +31,7 @@ COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaMod
 
 
 class LabelPage(Page):
-    def __init__(self, loop: LoopState, ways_to_open: WaysToOpen) -> None:
+    def __init__(self, loop: LoopState, shares: SharesState, ways_to_open: WaysToOpen) -> None:
         super().__init__()
         self._loop = loop
         self._ways_to_open = ways_to_open
@@ -39,7 +40,7 @@ class LabelPage(Page):
         self.outputs = Outputs(loop)
         self.classes = ClassPanel(loop)
         self.document = DocumentView(loop)
-        self.progress = ProgressPanel(loop)
+        self.progress = ProgressPanel(loop, shares)
         self.middle = OrEmpty(self.document, ICON)
         self.last = ElidedLabel(role="muted")
         self.undo = button("Undo", self._undo, "link")
@@ -54,7 +55,8 @@ class LabelPage(Page):
         body = splitter("label", parts)
         self.stack = self.fill(panel(column(row(self.queues, None, self.outputs), body, grow=body)), ICON)
 
-        for each in (*self.outputs.findChildren(QPushButton), self.progress.skipped, self.progress.settle, self.unhide):
+        links = (self.progress.skipped, self.progress.settle, self.progress.to_results, self.unhide)
+        for each in (*self.outputs.findChildren(QPushButton), *links):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Enter should still take the suggestion
 
         self.classes.chosen.connect(self._choose)

@@ -11,6 +11,8 @@ from ...engine.targets.sheet import LabelSheet
 from ...engine.targets.targets import UNLABELLED
 from ...engine.views import labelling as says
 from ...engine.workflow.state.loop import LoopState
+from ...engine.workflow.state.places import Place
+from ...engine.workflow.state.shares import SharesState
 from ..widgets.basics import button, label
 from ..widgets.layouts import column, panel, row, rule, scrolling
 from ..widgets.messages import Notice
@@ -25,14 +27,18 @@ def _say(widget: QLabel, text: str) -> None:
 
 
 class ProgressPanel(QWidget):
-    def __init__(self, loop: LoopState) -> None:
+    def __init__(self, loop: LoopState, shares: SharesState) -> None:
         super().__init__()
         self._loop = loop
+        self._shares = shares
         self.tally = label(wrap=True)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Share labelled")
         self.skipped = button("", loop.labels.bring_back_skipped, "link")
         self.skipped.setAccessibleName("Bring back the skipped documents")
+        self.headway = label(wrap=True)
+        self.to_results = button("Back to Results", lambda: loop.session.jump.emit(Place("results")), "link")
+        self._for_shares = panel(column(self.headway, row(self.to_results, None), rule(), spacing=4))
         self.warnings = Notice()
 
         self.accuracy, self.interval = label(role="hero"), label(role="muted", wrap=True)
@@ -57,9 +63,9 @@ class ProgressPanel(QWidget):
         self._agreed = panel(column(*second, rule()))
         for plot in (self.curve, self.hits_plot):
             plot.setFixedHeight(PLOT_HEIGHT)
-        # The warnings lead, since the end of the panel may be scrolled out of sight.
+        # The warnings come early, since the end of the panel may be scrolled out of sight.
         parts = (self.warnings, self.import_warnings, self._agreed, self._hunted, self._scored, self.unscored)
-        below = scrolling(panel(column(*parts, None)))
+        below = scrolling(panel(column(self._for_shares, *parts, None)))
         heading = label("Progress", "section")
         self.setLayout(column(heading, self.tally, self.bar, row(self.skipped, None), rule(), below, grow=below))
 
@@ -73,6 +79,9 @@ class ProgressPanel(QWidget):
         skipped = int(sheet.is_skipped.sum())
         self.skipped.setText(f"Bring back {skipped:,} skipped")
         self.skipped.setVisible(bool(skipped))
+        headway = self._shares.headway if loop.queue is Choice.RANDOM else None
+        self.headway.setText(says.toward_margin(headway) if headway else "")
+        self._for_shares.setVisible(headway is not None)
         is_hunting = loop.queue is Choice.LIKELY and loop.hunt.value is not None and loop.sought in sheet.outputs
         self._hunted.setVisible(is_hunting)
         self._scored.setVisible(not is_hunting and loop.standing.value is not None)
@@ -84,9 +93,9 @@ class ProgressPanel(QWidget):
         self.import_warnings.say(loop.labels.import_warnings)
 
     def _why_unscored(self, sheet: LabelSheet) -> str:
-        if reason := says.too_few_to_score(sheet):
+        if reason := says.too_few_to_score(sheet, len(self._loop.sample_of(sheet))):
             return reason
-        return says.why_unscored(sheet) if self._loop.standing.sheet is sheet else "Scoring the model…"
+        return says.ALL_ONE_GROUP if self._loop.standing.sheet is sheet else "Scoring the model…"
 
     def _show_standing(self) -> list[str]:
         if (standing := self._loop.standing.value) is None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout
 
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
-from ...engine.base.tasks import CLASSES, RATING
+from ...engine.base.tasks import CLASSES, RATING, SEVERAL, codes_in
 from ...engine.base.wording import counted
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.significance import verdicts
@@ -31,13 +31,16 @@ from ..widgets.table_view import TableView
 from ..widgets.when_shown import WhenShown
 from .result_tab import ResultTab
 
+ANSWERS = ("class", PRESENT, "predicted", "first", "second", "right")  # columns
+MOST_LINES = 3  # of a row
+NAME_BESIDE_CODES = 130  # pixels at most
+
 
 class _DocumentsTab(ResultTab):
     def __init__(self, state: LabState, name: str) -> None:
         super().__init__(state)
-        self.view = TableView(
-            state.jobs, name, stretch=["document", "class", PRESENT, "predicted", "first", "second", "right"]
-        )
+        self.view = TableView(state.jobs, name)
+        self._usual_widest = self.view.widest
         self.view.narrowest = 70
         self.evidence = EvidenceView(state.session)
         self.view.colour(PRESENT, self._colour_if_changed)
@@ -65,6 +68,8 @@ class _DocumentsTab(ResultTab):
             if run and run is self.state.run and self.state.dataset and (sheet := self.state.labels.sheet):
                 self._listed = run.comparison
                 table = Table(with_present_labels(table.columns, run.comparison, sheet), table.rows)
+            if run:
+                self._make_room(run.comparison)
             self.view.set_table(table)
             self._show_labels()
             caption(text)
@@ -81,6 +86,14 @@ class _DocumentsTab(ResultTab):
             else f"This run is out of date: {self.state.why_out_of_date()}"
         )
         self.state.jobs.run(ON_RESULTS + self.view.accessibleName(), lambda job: make(), done)
+
+    def _make_room(self, comparison: Comparison) -> None:
+        """Sets of codes are long, so they get a line for each code, and the width that the names can spare."""
+        is_several = comparison.aim.task == SEVERAL
+        codes = max(len(codes_in(label)) for label in comparison.classes) if is_several else 1
+        self.view.lines = min(max(codes, 1), MOST_LINES)
+        self.view.stretch = ANSWERS if is_several else ("document", *ANSWERS)
+        self.view.widest = NAME_BESIDE_CODES if is_several else self._usual_widest
 
     def _listed_now(self) -> Comparison | None:
         """Until this tab is looked at, it may still list another run's documents."""

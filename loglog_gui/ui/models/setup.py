@@ -11,7 +11,7 @@ from ...engine.corpus.fields import offered_groups
 from ...engine.evaluation.plan import EvaluationSettings
 from ...engine.workflow.state.lab import NOTHING_TICKED, LabState
 from .. import theme
-from ..corpus.shape_tab import GROUP_HELP
+from ..corpus.grouping import GROUP_HELP, GROUP_TITLE, kept_together
 from ..widgets.basics import Choice, SeriesCheck, button, label, tip, tool
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import clear, column, panel, row, rule, scrolling, tab_through
@@ -81,7 +81,7 @@ class Setup(QFrame):
         self.goal = GoalSection(state)
         self._list = column(spacing=0)
         self.plan = label(role="caption", wrap=True)
-        self.group = Choice("Group by", self._regroup)
+        self.group = Choice(GROUP_TITLE, self._regroup)
         self.group.setToolTip(tip(GROUP_HELP))
         self.evaluation = SettingsForm(
             EvaluationSettings(), self._update, ["method", self.group, "folds", "share", "seed"]
@@ -155,11 +155,10 @@ class Setup(QFrame):
         method = self.evaluation.value.method_for(dataset.corpus) if dataset else "folds"
         self.evaluation.hide_rows({"folds", "share"} - {method})
         group = dataset.corpus.targets.group_name if dataset else ""
-        together = f"Documents with the same {group} stay together." if group else "Exact duplicates stay together."
         self.plan.setText(
             "Models learn from the training documents and are scored on the test ones."
             if method == "test"
-            else together
+            else kept_together(group)
         )
         self._update_button()
 

@@ -6,16 +6,13 @@ from PySide6.QtWidgets import QFrame
 
 from ...engine.evaluation.goal import USUAL_RECALL
 from ...engine.evaluation.trade_off import TradeOff
-from ...engine.views.goals import percentage, threshold_reading
+from ...engine.views.goals import percentage, threshold_caveat, threshold_reading
 from ...engine.workflow.state.lab import LabState
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import button, label
 from ..widgets.layouts import column
 
-ADVICE = (
-    "Drag the ring to find more or fewer. The curve is of held-out documents. "
-    "Training sets the threshold inside its own folds, so the result may differ a little."
-)
+DRAG = "Drag the ring to find more or fewer."
 
 
 class ThresholdPanel(QFrame):
@@ -25,21 +22,26 @@ class ThresholdPanel(QFrame):
         self.setFixedWidth(280)
         self._state, self._plot, self._train = state, plot, train
         self._name = ""  # of the class on the curve
+        self._run = state.run
+        self._has_new_goal = False  # set since that run came on show
         self.figures = label(role="heading", wrap=True)
         self.documents = label(wrap=True)
         self.train_button = button("", self._train_with_it, "primary")
         self.own = label(role="caption", wrap=True)
-        parts = self.figures, self.documents, self.own, None, label(ADVICE, "caption", wrap=True), self.train_button
+        self.advice = label(role="caption", wrap=True)
+        parts = self.figures, self.documents, self.own, None, self.advice, self.train_button
         self.setLayout(column(*parts, margin=10, spacing=5))
         plot.moved.connect(self._read_out)
         plot.let_go.connect(self._set_goal)
-        state.goal_changed.connect(self._follow_goal)
+        state.goal_changed.connect(self._goal_changed)
+        state.result_changed.connect(self._note_run)
         state.jobs.changed.connect(self._read_out)
 
     def attach(self, name: str, own: tuple[float, float] | None, trade_off: TradeOff | None) -> None:
-        """The handle starts at the goal if that is to find this class, and otherwise where the model is."""
+        """The handle starts where the model is, unless a goal for this class was set while looking at this run."""
         self._name = name
         self.own.setText(self._about_model(own))
+        self.advice.setText(f"{DRAG} {threshold_caveat(trade_off)}" if trade_off else "")
         place = trade_off.place_of("recall", own[0] if own else USUAL_RECALL) if trade_off else 0
         self._plot.set_marks(own, trade_off, place)
         self.setVisible(trade_off is not None)
@@ -61,8 +63,18 @@ class ThresholdPanel(QFrame):
             return None
         return ("precision", goal.precision) if goal.precision else ("recall", goal.recall or USUAL_RECALL)
 
+    def _note_run(self) -> None:
+        if self._run is not self._state.run:
+            self._run = self._state.run
+            self._has_new_goal = False
+
+    def _goal_changed(self) -> None:
+        self._has_new_goal = True
+        self._follow_goal()
+
     def _follow_goal(self) -> None:
-        if (trade_off := self._plot.trade_off) and (goal := self._goal()) and not self._plot.is_held:
+        goal = self._goal() if self._has_new_goal else None
+        if (trade_off := self._plot.trade_off) and goal and not self._plot.is_held:
             self._plot.move_to(trade_off.place_of(*goal))
         self._read_out()
 

@@ -4,16 +4,21 @@ pyqtgraph's own lies over the data, and reads names as HTML.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from .. import theme
 from ..guard import guarded
 
-Entry = tuple[str, QPen | QColor]  # a line or a block
+
+class Dot(NamedTuple):
+    colour: QColor
+
+
+Entry = tuple[str, QPen | Dot | QColor]  # a line, a point or a block
 SAMPLE, PAD, WIDEST = 18, 5, 160
 TITLE = Qt.TextFlag.TextWordWrap
 MARGINS = (2, 8, 14, 2)
@@ -81,6 +86,11 @@ class Legend(QGraphicsItem):
             if isinstance(mark, QPen):
                 painter.setPen(mark)
                 painter.drawLine(QLineF(x, y, x + SAMPLE, y))
+            elif isinstance(mark, Dot):
+                disc = QPainterPath()
+                disc.addEllipse(QPointF(x + SAMPLE - 5, y), 4.5, 4.5)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.fillPath(disc, mark.colour)
             else:
                 painter.fillRect(QRectF(x + SAMPLE - 11, y - 5, 11, 10), mark)
             painter.setPen(QColor(theme.current().text))

@@ -11,9 +11,11 @@ from ...engine.base.wording import counted
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from . import ticks
-from .legend import Entry
+from .legend import Dot, Entry
 from .plot import Plot, Ticks, pen
 from .stepper import Stops, in_a_row
+
+PAD = 0.04  # of an axis's span, at either end
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +74,7 @@ class LinePlot(Plot):
         ):
             placed = axis.place(np.concatenate(values))
             low, high = axis.limits or (placed.min(), placed.max())
-            pad = 0.04 * (high - low) or 0.05 * abs(high) or 0.5
+            pad = PAD * (high - low) or 0.05 * abs(high) or 0.5
             low, high = low - pad, high + pad
             self.axis(side, axis.title, low, high, axis.marks(low, high), grid=True)
         entries: list[Entry] = []
@@ -84,7 +86,7 @@ class LinePlot(Plot):
                 self.line(x.place(line.x[joined]), y.place(line.y[joined]), stroke)
             if line.dotted:
                 self.points(x.place(line.x), y.place(line.y), colour)
-            entries += [(line.name, stroke if len(line.x) > 1 else colour)] * bool(line.name)
+            entries += [(line.name, stroke if len(line.x) > 1 else Dot(colour))] * bool(line.name)
         if self._diagonal:
             stroke = pen(theme.current().faint, 1, Qt.PenStyle.DashLine)
             self.line(np.arange(2), np.arange(2), stroke)

@@ -12,13 +12,14 @@ from ...engine.views.goals import threshold_reading
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from ..guard import guarded
-from .legend import Entry
-from .lines import LinePlot
+from .legend import Dot, Entry
+from .lines import PAD, LinePlot
 from .plot import pen
 from .stepper import FAR, Stops, in_a_row
 from .strokes import GridLines
 
 REACH = 12  # pixels within which the handle, its line or the curve is caught
+RING = 20  # pixels across
 Key = Qt.Key
 STEPS = {
     **dict.fromkeys((Key.Key_Left, Key.Key_Down), -1),
@@ -68,7 +69,7 @@ class ThresholdPlot(LinePlot):
             fill = theme.translucent(colours.accent, 0.22)
             self._handle = [
                 GridLines([0], False, stroke),
-                pg.ScatterPlotItem([0], [0], size=20, brush=fill, pen=ring, antialias=True),
+                pg.ScatterPlotItem([0], [0], size=RING, brush=fill, pen=ring, antialias=True),
             ]
             for item in self._handle:
                 self.item.addItem(item)
@@ -76,8 +77,16 @@ class ThresholdPlot(LinePlot):
             entries.append(("Threshold", stroke))
         if self.own:
             self.points(np.array(self.own[:1]), np.array(self.own[1:]), QColor(colours.text), 9)
-            entries.insert(0, ("This model", QColor(colours.text)))
+            entries.insert(0, ("This model", Dot(QColor(colours.text))))
         return entries
+
+    def fit_labels(self) -> None:
+        """Leave room for the whole ring at either end of each axis, however small the plot."""
+        if self._handle:
+            room = RING / 2 + 3
+            box = self.item.vb
+            x, y = (max(PAD, room / max(side - 2 * room, room)) for side in (box.width(), box.height()))
+            box.setRange(xRange=(-x, 1 + x), yRange=(-y, 1 + y), padding=0)
 
     def _place_handle(self) -> None:
         if self._handle:

@@ -54,6 +54,7 @@ class TableView(QTableView):
         self.chosen: int | None = None
         self.widest = 330  # pixels that a column is given at first
         self.narrowest = 150  # and that a stretched one keeps, if it has text for them
+        self.lines = 1  # of text in a row
         self.typical: dict[str, str] = {}  # what to measure a column by, if its cells are slow to make
         self._unsorted: Ints = np.empty(0, np.int64)  # the rows that a worker is sorting
         self._quiet = False
@@ -150,7 +151,9 @@ class TableView(QTableView):
             for section, column in enumerate(table.columns):
                 drawn_by = self._elided.get(column.key) if column.intervals is None else self._with_intervals
                 self.setItemDelegateForColumn(section, drawn_by)  # type: ignore[arg-type]
-            self.verticalHeader().setDefaultSectionSize(int(self.fontMetrics().height() * (2.35 if tall else 1.55)))
+            height = 2.35 if tall else self.lines + 0.55
+            self.setWordWrap(self.lines > 1)
+            self.verticalHeader().setDefaultSectionSize(int(self.fontMetrics().height() * height))
             self._measure()
         self._mark_order()
         self.select(self.chosen, scroll=False)

@@ -24,6 +24,8 @@ from ...lexicon.hits import Hits
 from ...lexicon.query import Query
 from ...models.explanation import Explanation, explain
 from ...models.model import Model
+from ...shares.sample import Sample
+from ...shares.settings import PICKED, RANDOM, ShareSettings
 from ...targets.book import NOTE
 from ...targets.edits import Edit
 from ...targets.marks import Choice
@@ -83,6 +85,7 @@ class LoopState:
         self.jobs = labels.session.jobs
         self.active = False
         self.shows_model = True  # its suggestion and evidence
+        self._trusts_imported = False  # to have been drawn at random
         self.ticks = Ticks(labels)
         self.right_of_way = RightOfWay()
         self.ranking = Refreshing[Suggestions](self.jobs, LOOP + "ranking", self.right_of_way, self._arrived)
@@ -136,6 +139,17 @@ class LoopState:
     def can_train(self) -> bool:
         sheet = self.sheet
         return sheet is not None and int(np.count_nonzero(np.bincount(sheet.truth[sheet.known_rows]))) > 1
+
+    def sample_of(self, sheet: LabelSheet) -> Ints:
+        """The rows that score the model."""
+        return Sample.of(sheet, ShareSettings(random_labels=RANDOM if self._trusts_imported else PICKED)).rows
+
+    def trust_imported(self, trusts: bool) -> None:
+        """Whether the labels that came with the source were drawn at random, and so may score the model."""
+        if trusts != self._trusts_imported:
+            self._trusts_imported = trusts
+            self.standing.forget()
+            self._scored()
 
     def set_active(self, active: bool) -> None:
         self.active = active
@@ -201,7 +215,9 @@ class LoopState:
     def _score(self) -> None:
         if self.active and (sheet := self.sheet):
             pools = self._pools_now()
-            self.standing.follow(sheet, lambda job: standing(pools.get(Pool.for_teaching, job), sheet, job))
+            rows = self.sample_of(sheet)
+            teaching = partial(pools.get, Pool.for_teaching)
+            self.standing.follow(sheet, lambda job: standing(teaching(job), sheet, job, sample=rows))
 
     def _scored(self) -> None:
         self.progress_changed.emit()

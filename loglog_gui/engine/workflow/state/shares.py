@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from ...base.progress import Progress
 from ...corpus.breakdown import offered_breakdowns
-from ...shares.settings import ShareSettings
+from ...shares.headway import Headway
+from ...shares.settings import RANDOM, ShareSettings
 from ..shares import Estimated, Unanswered, ask_for_shares
 from .following import follow_dataset
 from .loop import LoopState
@@ -42,13 +43,25 @@ class SharesState:
     def is_current(self) -> bool:
         return self._outcome_of == self._wanted
 
-    def restore(self, settings: ShareSettings) -> None:
+    @property
+    def headway(self) -> Headway | None:
+        """Since the shares were last worked out, if that was with these settings."""
+        outcome, sheet = self.outcome, self.loop.sheet
+        if isinstance(outcome, Estimated) and sheet and outcome.shares.settings == self.settings:
+            return Headway.since(outcome.shares, sheet)
+        return None
+
+    def _adopt(self, settings: ShareSettings) -> None:
         self.settings = settings
+        self.loop.trust_imported(settings.random_labels == RANDOM)
+
+    def restore(self, settings: ShareSettings) -> None:
+        self._adopt(settings)
         self.changed.emit()
 
     def choose(self, **changes: object) -> None:
         if (settings := self.settings.replace(**changes)) != self.settings:
-            self.settings = settings
+            self._adopt(settings)
             self.session.edited.emit()
             self._follow()
 
