@@ -7,13 +7,14 @@ from ..base.wording import listed
 from ..evaluation.comparison import Comparison
 
 MOST_NAMED = 5
+MOST_LETTERS = 60  # of all the names; more would not fit on a line
 
 
 def what_it_predicts(task: str, outputs: Sequence[str], label_field: str = "") -> str:
     """Such as: one of “ham” and “spam” (column “kind”)."""
     if task == RATING:
         answer = f"a rating from “{outputs[0]}” to “{outputs[-1]}”"
-    elif len(outputs) > MOST_NAMED:
+    elif len(outputs) > MOST_NAMED or sum(map(len, outputs)) > MOST_LETTERS:
         answer = f"any of {len(outputs):,} codes" if task == SEVERAL else f"one of {len(outputs):,} classes"
     else:
         answer = f"{'any' if task == SEVERAL else 'one'} of {listed(outputs)}"
