@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ..engine.base.wording import counted
+from ..engine.base.wording import counted, with_capital
 from ..engine.evaluation.goal import MEASURE_NAMES, measure_format
 from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
 from ..engine.workflow import label
@@ -15,7 +15,7 @@ from .output import print_json, print_rows, progress_bar, warn_of
 
 def _learning_rows(done: Learning) -> list[list[str]]:
     measures = done.curve[0]._fields[1:]
-    titles = [name[0].upper() + name[1:] for name in map(MEASURE_NAMES.__getitem__, measures)]
+    titles = [with_capital(name) for name in map(MEASURE_NAMES.__getitem__, measures)]
     titles[-1] += f" on {counted(done.tested_on, 'held-out document')}"
     styles = list(map(measure_format, measures))
     return [["Labels", *titles], *([f"{point.labels:,}", *map(format, point[1:], styles)] for point in done.curve)]

@@ -20,3 +20,12 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 
 def superscript(number: int) -> str:
     return str(number).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def with_capital(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the “F1” in “macro F1” alone."""
+    return text[0].upper() + text[1:]
+
+
+def percentage(share: float) -> str:
+    return f"{share * 100:.4g}%"

@@ -135,8 +135,9 @@ def named(answers: Array, outputs: Sequence[str]) -> tuple[Ints, tuple[str, ...]
     """Each answer as an index into some names: the outputs, or the sets of codes that occur."""
     if answers.ndim == 1:
         return answers, tuple(outputs)
-    _, firsts, labels = np.unique(np.packbits(answers, axis=1), axis=0, return_index=True, return_inverse=True)
-    return labels.ravel(), tuple(label_for(compress(outputs, answers[first])) for first in firsts)
+    packed = np.ascontiguousarray(np.packbits(answers, axis=1))
+    _, firsts, labels = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
+    return labels, tuple(label_for(compress(outputs, has)) for has in answers[firsts].tolist())
 
 
 @dataclass(frozen=True)

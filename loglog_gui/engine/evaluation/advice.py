@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Ints
-from ..base.wording import counted, joined, listed
+from ..base.wording import counted, joined, listed, percentage
 from ..classifiers.classifier import Classifier
 from ..targets.targets import Targets
 from .comparison import Comparison, Result
@@ -87,7 +87,7 @@ def goal_warnings(comparison: Comparison) -> list[str]:
         f"{each.classifier.caption} ({f'{figure.value:.1%}' if figure else 'none found'})"
         for each, figure in zip(short, reached, strict=True)
     ]
-    return [f"{joined(names)} fell short of the wanted {aim.target} of {aim.wanted * 100:.4g}% on held-out documents."]
+    return [f"{joined(names)} fell short of the wanted {aim.target} of {percentage(aim.wanted)} on held-out documents."]
 
 
 def proposed_goal(targets: Targets) -> tuple[Goal, str] | None:

@@ -176,7 +176,7 @@ def baseline_rule(aim: Aim, examples: Examples) -> Rule:
     """For scores that ignore the text: the commonest answer, or the class sought every time if that meets the goal."""
     scheme = aim.scheme
     outputs = examples.outputs
-    finds_all = aim.is_met_by_all(scheme.has(examples.targets.labels[examples.rows], aim.sought).mean())
+    finds_all = aim.is_met_by_all(examples.targets.has(examples.rows, aim.sought).mean())
     offsets = tuple((ALWAYS * ((outputs == aim.sought) & finds_all)).tolist())
     if scheme.is_several:
         return Thresholds(offsets, at_least_one=bool(scheme.members[examples.classes].any(axis=1).all()))

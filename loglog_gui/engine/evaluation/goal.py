@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..base.errors import LogLogError
 from ..base.settings import Settings, setting
 from ..base.tasks import CLASSES, RATING, SEVERAL
-from ..base.wording import listed
+from ..base.wording import listed, percentage
 from ..corpus.fields import key_of
 from ..targets.task import Scheme
 
@@ -146,5 +146,5 @@ class Aim:
     @property
     def description(self) -> str:
         if self.is_finding:
-            return f"finding “{self.sought_name}” at {self.wanted * 100:.4g}% {self.target}"
+            return f"finding “{self.sought_name}” at {percentage(self.wanted)} {self.target}"
         return f"the {'lowest' if self.measure == 'mean_error' else 'highest'} {self.measure_name}"

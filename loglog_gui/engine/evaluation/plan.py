@@ -9,7 +9,7 @@ from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.settings import setting
-from ..base.wording import counted, listed
+from ..base.wording import counted, listed, percentage
 from ..targets import folds
 from ..targets.shaped import ShapedCorpus
 from .goal import Aim, Goal
@@ -99,7 +99,7 @@ def goal_notes(corpus: ShapedCorpus, goal: Goal, trainings: Sequence[Ints]) -> l
     drawn = " drawn at random" if targets.picked is not None and targets.picked.any() else ""
     where = "Training" if len(trainings) == 1 else "One fold's training"
     found = f"{counted(fewest, 'document')} of “{aim.sought_name}”{drawn}"
-    return [f"{where} has {found}. A recall of {aim.wanted * 100:.4g}% {takes}: expect less."]
+    return [f"{where} has {found}. A recall of {percentage(aim.wanted)} {takes}: expect less."]
 
 
 def make_plan(corpus: ShapedCorpus, settings: EvaluationSettings) -> Plan:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.uncertainty import Estimate
-from ..base.wording import counted
+from ..base.wording import counted, percentage
 from ..classifiers.majority import Majority
 from .comparison import Comparison, Result
 from .credit import advantages, has
@@ -213,7 +213,7 @@ def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
     if too_few := _too_few(comparison.cluster_ids):
         return f"Only {too_few} whether any model beats the majority baseline ({shown})."
     if all(map(comparison.falls_short, models)):
-        return f"No model reaches the wanted {aim.target} of {aim.wanted * 100:.4g}%."
+        return f"No model reaches the wanted {aim.target} of {percentage(aim.wanted)}."
     by_holm = ", after Holm's correction for several comparisons" if any(alone < LEVEL for alone, _ in leads) else ""
     sentence = f"No model clearly beats the majority baseline's {MEASURE_NAMES[measure]} ({shown}){by_holm}."
     # A model can give up accuracy to find a rare class, and be useful.

@@ -7,6 +7,7 @@ import numpy as np
 from ..base.arrays import Array, Floats
 from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.uncertainty import Estimate
+from ..base.wording import with_capital
 from ..evaluation.credit import figure
 from ..evaluation.goal import Aim
 from ..evaluation.sampling import Sampling
@@ -20,7 +21,7 @@ class Measure(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.name[0].upper() + self.name[1:]
+        return with_capital(self.name)
 
 
 MEASURES = {

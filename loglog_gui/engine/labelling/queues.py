@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
-from ..base.tasks import CLASSES
+from ..base.tasks import CLASSES, NOUNS
 from ..targets.marks import Choice
 from ..targets.sheet import LabelSheet
-from ..targets.tagging import NOUNS
 from ..targets.targets import UNLABELLED
 from ..targets.task import Task
 from .ranking import RANDOM_START, USEFUL_PER_RANDOM

@@ -12,7 +12,7 @@ from ..base.arrays import Array, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
-from ..base.tasks import CLASSES, RATING, SEVERAL, codes_in
+from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..corpus.fields import key_of
 from ..evaluation.credit import figure
@@ -24,7 +24,6 @@ from ..targets.edits import LabelLog
 from ..targets.folds import hold_out
 from ..targets.marks import Choice
 from ..targets.shaped import ShapedCorpus
-from ..targets.tagging import NOUNS
 from ..targets.targets import UNLABELLED, Targets, renumbered
 from ..targets.task import Scheme
 from .pool import Pool

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
-from ..base.arrays import Array, Bools, Floats, Ints
-from ..base.tasks import codes_in, label_for
+from ..base.arrays import Array, Floats, Ints
+from ..base.tasks import UP_AND_DOWN, codes_in
+from ..classifiers.rules import named
 from ..models.model import Model
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED, renumbered
@@ -17,19 +17,11 @@ from .chances import Slopes
 from .pool import PoolModel
 
 Models = Sequence[tuple[Ints | None, PoolModel]]  # each with the rows that it spoke for; None for all
-UP_AND_DOWN = ("a higher rating", "a lower rating")
 
 
 def can_be_given(label: str, sheet: LabelSheet) -> bool:
     """Without making a class or code."""
     return bool(label) and set(codes_in(label) if sheet.scheme.is_several else [label]) <= set(sheet.outputs)
-
-
-def _as_labels(has_code: Bools, codes: Sequence[str]) -> tuple[tuple[str, ...], Ints]:
-    """The sets of codes that occur, and which each document has."""
-    packed = np.ascontiguousarray(np.packbits(has_code, axis=1))
-    _, firsts, labels = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    return tuple(label_for(compress(codes, has)) for has in has_code[firsts].tolist()), labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +39,7 @@ class Suggestions:
 
     @classmethod
     def of(cls, sheet: LabelSheet, rows: Ints, answers: Array, margins: Floats, models: Models) -> Suggestions:
-        classes, own = _as_labels(answers, sheet.outputs) if sheet.scheme.is_several else (sheet.classes, answers)
+        own, classes = named(answers, sheet.outputs) if sheet.scheme.is_several else (answers, sheet.classes)
         labels = np.full(len(sheet), UNLABELLED)
         labels[rows] = own
         every_margin = np.full(len(sheet), np.nan, margins.dtype)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.progress import Progress
-from ..base.tasks import RATING, SEVERAL, codes_in
+from ..base.tasks import RATING, SEVERAL, UP_AND_DOWN, codes_in
 from ..classifiers.rules import Scale, Thresholds
 from ..corpus.builder import normalise_text
 from ..text.counts import DROPPED, Counts
@@ -41,7 +41,7 @@ class Explanation:
         """What a positive contribution speaks for, and what a negative one does."""
         classes = self.model.classes
         if self.model.task == RATING:
-            return "a higher rating", "a lower rating"
+            return UP_AND_DOWN
         return classes[self.label], f"not {classes[self.label]}" if self.model.task == SEVERAL else classes[self.rival]
 
     @property

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.tasks import NO_CODE, SEVERAL, codes_in, label_for
+from ..base.tasks import NO_CODE, NOUNS, SEVERAL, codes_in, label_for
 from ..base.wording import counted
 from ..corpus.fields import key_of
 from .edits import Edit, LabelLog, Names
@@ -13,7 +13,7 @@ from .marks import Choice, Giver, Key, Mark, key_of_row, opening_of_row
 from .matching import match_rows
 from .shaped import ShapedCorpus
 from .sheet import LabelSheet
-from .tagging import NOUNS, Tagger, checked_name
+from .tagging import Tagger, checked_name
 from .targets import UNLABELLED
 
 NOTE = "note"

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ..base.tasks import NO_CODE
+from ..base.tasks import NO_CODE, NOUNS
 from ..base.wording import counted, listed
 from ..corpus.fields import folders_of, key_of
 from ..corpus.report import Remark
 from .codes import may_be_two
-from .naming import NOUNS
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED
 

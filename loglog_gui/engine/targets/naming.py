@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..base.errors import LogLogError
-from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL, codes_in, label_for
+from ..base.tasks import NO_CODE, NOUNS, RATING, SEVERAL, codes_in, label_for
 from ..base.wording import listed
 from ..corpus.fields import key_of, merge_spellings, normalise_value
 from ..corpus.report import Remark
 from ..corpus.settings import ShapeSettings
 from .codes import read_codes
 from .ratings import read_ratings
-
-NOUNS = {CLASSES: ("class", "classes"), SEVERAL: ("code", "codes"), RATING: ("step", "steps")}
 
 
 def read_labels(cells: Sequence[str], settings: ShapeSettings) -> tuple[list[str], dict[str, list[str]]]:

@@ -10,7 +10,7 @@ import numpy as np
 from ..base.arrays import Bools, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.tasks import CLASSES, RATING, SEVERAL, codes_in
+from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..corpus import limits
 from ..corpus.builder import Collection, digest
@@ -23,7 +23,7 @@ from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added
 from .codes import read_codes
 from .findings import findings
 from .marks import Giver
-from .naming import NOUNS, name_sizes, new_labels, read_labels, without_absent
+from .naming import name_sizes, new_labels, read_labels, without_absent
 from .proposing import propose_task
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED, Targets

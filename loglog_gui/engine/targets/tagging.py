@@ -1,9 +1,7 @@
 """From the names that a user types to the tags that marks hold."""
 
-from typing import NamedTuple
-
 from ..base.errors import LogLogError
-from ..base.tasks import CLASSES, NO_CODE, RATING, SEPARATOR, SEVERAL, codes_in, label_for
+from ..base.tasks import NO_CODE, NOUNS, RATING, SEPARATOR, SEVERAL, codes_in, label_for
 from ..base.wording import listed
 from ..corpus import limits
 from ..corpus.fields import key_of, normalise_value
@@ -12,14 +10,6 @@ from .sheet import LabelSheet
 from .task import Task
 
 MOST_NAME_CHARACTERS = 200
-
-
-class Noun(NamedTuple):
-    one: str
-    many: str
-
-
-NOUNS = {CLASSES: Noun("class", "classes"), SEVERAL: Noun("code", "codes"), RATING: Noun("step", "steps")}
 
 
 def checked_name(typed: str, task: Task) -> str:

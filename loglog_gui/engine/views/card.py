@@ -5,7 +5,7 @@ from typing import Any
 
 from ..base.errors import LogLogError
 from ..base.tasks import CLASSES, SEVERAL
-from ..base.wording import counted
+from ..base.wording import counted, with_capital
 from ..classifiers.classifier import Classifier
 from ..classifiers.registry import CLASSIFIERS, parse_classifier
 from ..evaluation.advice import Missed, describe_missed
@@ -36,7 +36,7 @@ def _score_lines(model: Model) -> dict[str, str]:
             measures = "recall", "precision", "micro_f1", "mean_error", "weighted_kappa", "accuracy"
             names = MEASURE_NAMES | ({"accuracy": "every code right"} if model.task == SEVERAL else {})
             stated = {names[each]: _stated(evaluation, each) for each in measures}
-            lines = {name[0].upper() + name[1:]: text for name, text in stated.items() if text}
+            lines = {with_capital(name): text for name, text in stated.items() if text}
             return lines | {last: f"{lines[last]}. {method}. {ONLY_IF_ALIKE}" for last in list(lines)[-1:]}
     return {}
 
@@ -46,10 +46,10 @@ def card_lines(model: Model) -> dict[str, str]:
     card = model.card
     lines = {"Name": model.given_name} if model.given_name else {}
     predicts = str(card.get("predicts") or what_it_predicts(model.task, model.classes))
-    lines |= {"Predicts": predicts[0].upper() + predicts[1:], "Kind": model.title}
+    lines |= {"Predicts": with_capital(predicts), "Kind": model.title}
     match card.get("goal"):
         case {"description": str(goal)} if goal:
-            lines["Goal"] = goal[0].upper() + goal[1:]
+            lines["Goal"] = with_capital(goal)
     if chosen := _chosen(model):
         lines["Chosen"] = ", ".join(each.caption for each in chosen)
     if isinstance(documents := card.get("documents"), int):

@@ -1,7 +1,7 @@
 """Goals and their figures in plain words, for each task."""
 
 from ..base.tasks import CLASSES, RATING, SEVERAL
-from ..base.wording import counted
+from ..base.wording import counted, percentage, with_capital
 from ..evaluation.goal import ACCURACY, BALANCED, FIND, GOALS, Aim, Goal
 from ..evaluation.trade_off import TradeOff
 
@@ -26,10 +26,6 @@ GOAL_WORDS = {
 }
 
 
-def percentage(share: float) -> str:
-    return f"{share * 100:.4g}%"
-
-
 def goal_meaning(aim: Aim) -> str:
     if aim.target == "recall":
         return f"Find {percentage(aim.wanted)} of “{aim.sought_name}”, with as few false alarms as possible."
@@ -45,7 +41,7 @@ def invitation(proposed: Goal) -> str:
 
 def measure_title(aim: Aim) -> str:
     """Unlike `str.capitalize`, this spares the F of F1."""
-    return aim.measure_name[0].upper() + aim.measure_name[1:]
+    return with_capital(aim.measure_name)
 
 
 def chart_title(aim: Aim) -> str:

@@ -34,7 +34,7 @@ def _of_classes(dataset: Dataset, shares: Shares | None) -> list[tuple[str, list
     rows = shares.sample.rows if shares else targets.labelled(np.arange(len(targets)))
     groups = []
     for output, name in enumerate(targets.scheme.outputs[:MOST_CLASSES]):
-        own = rows[targets.scheme.has(targets.labels[rows], output)]
+        own = rows[targets.has(rows, output)]
         chosen = [int(part[len(part) // 2]) for part in np.array_split(own, EACH) if len(part)]
         groups.append((f"“{name}”", [_quoted(dataset, row, f"labelled {targets.label(row)}") for row in chosen]))
     return groups

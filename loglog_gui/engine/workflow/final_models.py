@@ -11,6 +11,7 @@ import numpy as np
 from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..base.uncertainty import Estimate
+from ..base.wording import percentage
 from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Fitted, Sure
 from ..corpus.columns import as_setting
@@ -91,7 +92,7 @@ def _precision_notes(aim: Aim, fitted: Fitted) -> list[str]:
     if fitted.short_precision is None:
         return []
     return [
-        f"In training, no threshold for “{aim.sought_name}” could vouch for a precision of {aim.wanted * 100:.4g}%. "
+        f"In training, no threshold for “{aim.sought_name}” could vouch for a precision of {percentage(aim.wanted)}. "
         f"This one gave {fitted.short_precision:.1%}."
     ]
 

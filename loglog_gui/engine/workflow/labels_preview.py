@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.tasks import CLASSES, RATING, SEVERAL, codes_in, in_class_order
+from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in, in_class_order
 from ..base.wording import counted, listed
 from ..corpus.columns import as_setting
 from ..corpus.fields import key_of
@@ -15,7 +15,7 @@ from ..corpus.tables.header import cell_at
 from ..corpus.tables.layout import Layout
 from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, hints_at_labels, words_of
 from ..corpus.tables.ticks import LabelColumns, tick_columns
-from ..targets.naming import NOUNS, name_sizes, read_labels
+from ..targets.naming import name_sizes, read_labels
 from ..targets.proposing import known_order, propose_task
 from ..targets.ratings import number_in
 from ..targets.shaping import past_the_limit

@@ -3,8 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
-from ...engine.base.tasks import CLASSES
-from ...engine.targets.tagging import NOUNS
+from ...engine.base.tasks import CLASSES, NOUNS
 from ...engine.views.labelling import is_new_class
 from ...engine.workflow.state.labels import LabelsState
 from ..widgets.basics import Choice, button, label

@@ -4,10 +4,9 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ...engine.base.tasks import CLASSES, NO_CODE, RATING, SEVERAL
+from ...engine.base.tasks import CLASSES, NO_CODE, NOUNS, RATING, SEVERAL
 from ...engine.base.wording import counted
 from ...engine.targets.sheet import LabelSheet
-from ...engine.targets.tagging import NOUNS
 from ...engine.targets.task import Task
 from ...engine.views.labelling import chance_text, classes_matching, is_new_class, keys_of
 from ...engine.workflow.state.loop import LoopState

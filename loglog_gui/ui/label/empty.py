@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...engine.base.tasks import NOUNS
 from ...engine.base.wording import counted
 from ...engine.labelling.queues import title_of
 from ...engine.targets.marks import Choice, Giver
 from ...engine.targets.sheet import LabelSheet
-from ...engine.targets.tagging import NOUNS
 from ...engine.views.labelling import two_unlike
 from ...engine.workflow.state.loop import LoopState
 from ...engine.workflow.state.places import Place

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from ...engine.base.tasks import NOUNS
 from ...engine.labelling.queues import title_of
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
-from ...engine.targets.tagging import NOUNS
 from ...engine.workflow.state.loop import LoopState
 from ..widgets.basics import Check, tip
 from ..widgets.layouts import row

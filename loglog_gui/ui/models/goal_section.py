@@ -76,7 +76,7 @@ class GoalSection(QWidget):
         task = aim.task if aim else CLASSES
         can_find = aim is None or bool(aim.scheme.outputs)
         goals = {goal: title for goal, (title, _) in GOAL_WORDS[task].items() if goal != FIND or can_find}
-        _offer(self.kind, goals, FIND if state.goal.find else state.goal.goal)
+        self.kind.keep_offering(goals, FIND if state.goal.find else state.goal.goal)
         self.kind.setEnabled(aim is not None)
         self.meaning.setText(goal_meaning(aim) if aim else "")
         is_finding = aim is not None and aim.is_finding
@@ -98,7 +98,7 @@ class GoalSection(QWidget):
 
     def _show_finding(self, aim: Aim) -> None:
         self._noun.setText("Code" if aim.task == SEVERAL else "Class")
-        _offer(self.sought, {name: name for name in aim.scheme.outputs}, aim.sought_name)
+        self.sought.keep_offering({name: name for name in aim.scheme.outputs}, aim.sought_name)
         self.target.select(aim.target)
         if abs(self.wanted.value() - 100 * aim.wanted) > 1e-6:  # or what is being typed would be written over
             with QSignalBlocker(self.wanted):
@@ -120,10 +120,3 @@ class GoalSection(QWidget):
         if self._proposed:
             self.kind.setFocus()  # from a button that is about to go, Qt would hand it to whatever comes next
             self._state.aim_for(self._proposed)
-
-
-def _offer(choice: Choice, options: dict[str, str], value: str) -> None:
-    """A result that arrives must not rebuild a list that the user has open."""
-    if {choice.itemData(place): choice.itemText(place) for place in range(choice.count())} != options:
-        choice.offer(options)
-    choice.select(value)

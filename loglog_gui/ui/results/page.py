@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
-from ...engine.base.tasks import RATING, SEVERAL
+from ...engine.base.tasks import NOUNS
 from ...engine.base.wording import counted
 from ...engine.models.model import Model
 from ...engine.views.card import card_lines
@@ -27,7 +27,6 @@ from .typed import TypedView
 
 MOST_LISTED = 20  # classes
 SHARES, ONE_TEXT, MANY = range(3)  # the tabs
-OUTPUTS = {SEVERAL: ("code", "codes"), RATING: ("step", "steps")}
 
 
 class ResultsPage(Page):
@@ -136,9 +135,7 @@ class ResultsPage(Page):
             fact.setContentsMargins(0, 0, 0, 8)
             self._facts.addWidget(label(title, "caption"))
             self._facts.addWidget(fact)
-        self._facts.addWidget(
-            label(counted(len(model.classes), *OUTPUTS.get(model.task, ("class", "classes"))), "caption")
-        )
+        self._facts.addWidget(label(counted(len(model.classes), *NOUNS[model.task]), "caption"))
         for number, name in enumerate(model.classes[:MOST_LISTED]):
             dot = SeriesDot(self._state.session.series_of(model.classes, number))
             self._facts.addWidget(panel(row(dot, ElidedLabel(name), None, spacing=4)))

@@ -73,12 +73,12 @@ class ShareControls(QFrame):
         found = state.outcome if isinstance(state.outcome, Estimated) else None
         shares = found.shares if found else None
         fields = filter(None, [*(state.breakdowns or ()), settings.by])
-        _offer(self.by, {"": "The whole corpus"} | {name: name for name in fields}, settings.by)
-        _offer(self.period, dict(ShareSettings.declaration("period").choices or {}), settings.period)
-        _offer(self.model, self._models(), settings.model)
-        _offer(self.random, ANSWERS, settings.random_labels)
+        self.by.keep_offering({"": "The whole corpus"} | {name: name for name in fields}, settings.by)
+        self.period.keep_offering(dict(ShareSettings.declaration("period").choices or {}), settings.period)
+        self.model.keep_offering(self._models(), settings.model)
+        self.random.keep_offering(ANSWERS, settings.random_labels)
         margins = {str(each): f"±{100 * each:g} points" for each in sorted({*MARGINS, settings.margin})}
-        _offer(self.margin, margins, str(settings.margin))
+        self.margin.keep_offering(margins, str(settings.margin))
         if shares:
             columns = {each: column_name(shares, each) for each in range(shares.figures.value.shape[1])}
             if columns != self._columns:
@@ -97,14 +97,6 @@ class ShareControls(QFrame):
         for part in (self.outlook, self.label_more, self.footing):
             part.setVisible(found is not None)
         self.setEnabled(state.session.dataset is not None)
-
-
-def _offer(choice: Choice, options: dict[str, str], value: str) -> None:
-    """A list that is open must not be refilled under the pointer."""
-    if options != {choice.itemData(place): choice.itemText(place) for place in range(choice.count())}:
-        choice.offer(options, value)
-    else:
-        choice.select(value)
 
 
 def _form(*choices: Choice) -> QFormLayout:

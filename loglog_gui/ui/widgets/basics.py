@@ -165,6 +165,13 @@ class Choice(QComboBox):
                 self.addItem(text, key)
             self.select(value)
 
+    def keep_offering(self, options: Mapping[str, str], value: str) -> None:
+        """Refills the list only if it changed, since the user may have it open."""
+        if options != {self.itemData(place): self.itemText(place) for place in range(self.count())}:
+            self.offer(options, value)
+        else:
+            self.select(value)
+
     def select(self, value: object) -> None:
         self.setCurrentIndex(max(self.findData(value), 0))
 

@@ -200,7 +200,7 @@ class LoopState:
         if not self.active or (sheet := self.sheet) is None:
             return
         pools = self._pools_now()
-        teaching = partial(pools.get, Pool.for_teaching)
+        teaching = self.pool_maker()
         self.ranking.follow(sheet, lambda job: rank(teaching(job), sheet, job))
         if self.queue is Choice.LIKELY and self.sought:
             self.hunt.follow(sheet, partial(_hunt, pools, sheet, self.sought, self.recall))
@@ -214,9 +214,8 @@ class LoopState:
 
     def _score(self) -> None:
         if self.active and (sheet := self.sheet):
-            pools = self._pools_now()
             rows = self.sample_of(sheet)
-            teaching = partial(pools.get, Pool.for_teaching)
+            teaching = self.pool_maker()
             self.standing.follow(sheet, lambda job: standing(teaching(job), sheet, job, sample=rows))
 
     def _scored(self) -> None:
