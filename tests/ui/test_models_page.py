@@ -210,3 +210,9 @@ def test_a_run_of_the_baseline_alone_does_not_take_over_predict(opened, models):
     opened.click("Train")
     assert models.leaderboard.runs.currentText() == "Run 2"
     assert opened.window.predict_state.model is before is not None
+
+
+def test_a_long_note_may_take_both_lines_of_its_row(models):
+    view = models.leaderboard.view
+    assert view.wordWrap()
+    assert 2 <= view.rowHeight(0) / view.fontMetrics().height() < 2.5

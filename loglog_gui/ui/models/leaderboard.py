@@ -43,7 +43,7 @@ class Leaderboard(QFrame):
         )
         self.use = button("Predict", self._predict, icon="tag-text-outline")
         self.view = TableView(state.jobs, "Leaderboard", stretch=["model", "note"])
-        self.view.setWordWrap(True)  # the rows have room for two lines
+        self.view.lines = 2  # the intervals leave room for a second line of a note
         self.notes = Notice()
         self.balance = button("Balance classes and train", None, "link")
         self.balance.setToolTip(tip("Lets a small class matter as much as a large one, in every model that can."))
