@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         Pack,
         Score,
         Shares,
+        Themes,
         compare,
         fit,
         load_corpus,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         pack,
         shares,
         simulate,
+        themes,
         train,
         training_curve,
     )
@@ -34,6 +36,7 @@ __all__ = [
     "Pack",
     "Score",
     "Shares",
+    "Themes",
     "__version__",
     "compare",
     "fit",
@@ -43,6 +46,7 @@ __all__ = [
     "pack",
     "shares",
     "simulate",
+    "themes",
     "train",
     "training_curve",
 ]

@@ -12,8 +12,9 @@ from .engine.base.errors import LogLogError
 from .engine.base.progress import Progress
 from .engine.base.settings import Settings
 from .engine.base.tasks import SEVERAL, codes_in
-from .engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
+from .engine.classifiers.registry import parse_classifier
 from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
+from .engine.encoders.settings import EncoderSettings
 from .engine.evaluation.comparison import Result
 from .engine.evaluation.goal import Goal
 from .engine.evaluation.plan import EvaluationSettings
@@ -24,9 +25,11 @@ from .engine.models.distribution_model import DistributionModel
 from .engine.models.model import Model as EngineModel
 from .engine.shares.settings import PICKED, RANDOM, UNKNOWN, ShareSettings
 from .engine.text.settings import TextSettings
+from .engine.themes.themes import ThemeSettings
 from .engine.views.leaderboard import result_records
 from .engine.workflow import label, predict
 from .engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
+from .engine.workflow.encode import encoder_warnings, supply_encoder, usual_comparison, with_encoder
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
 from .engine.workflow.final_models import train_model
 from .engine.workflow.load import import_warnings, load_dataset
@@ -34,6 +37,7 @@ from .engine.workflow.pack import Pack, pack_project
 from .engine.workflow.predict import model_warnings, text_warnings
 from .engine.workflow.shares import estimate_shares
 from .engine.workflow.teach import curve_of
+from .engine.workflow.themes import find_themes, themes_json
 from .engine.workflow.words import fit_distribution
 
 __all__ = [
@@ -43,6 +47,7 @@ __all__ = [
     "Pack",
     "Score",
     "Shares",
+    "Themes",
     "compare",
     "fit",
     "load_corpus",
@@ -51,6 +56,7 @@ __all__ = [
     "pack",
     "shares",
     "simulate",
+    "themes",
     "train",
     "training_curve",
 ]
@@ -71,7 +77,7 @@ class Corpus:
         self.labels: list[str | None] = [corpus.targets.label(row) or None for row in range(len(corpus))]
         self.skipped: list[tuple[str, str]] = [(remark.path, remark.reason) for remark in corpus.report.skipped]
         self.remarks: list[tuple[str, str]] = [(r.path, r.reason) for r in corpus.report.remarks if not r.skipped]
-        self.warnings: list[str] = import_warnings(corpus)
+        self.warnings: list[str] = [*import_warnings(corpus), *encoder_warnings(dataset)]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -132,6 +138,15 @@ class Shares:
     warnings: list[str]
 
 
+@dataclass(frozen=True)
+class Themes:
+    """The records are those that `loglog themes --json` prints."""
+
+    themes: list[dict[str, Any]]
+    documents: list[dict[str, Any]]
+    warnings: list[str]
+
+
 class Model:
     """A trained classifier. `train` and `load_model` make one."""
 
@@ -140,6 +155,7 @@ class Model:
         self.classes: tuple[str, ...] = model.classes
         self.task: str = model.task
         self.card: Mapping[str, Any] = model.card
+        self.encoder: dict[str, Any] | None = asdict(model.encoder) if model.encoder else None
         self.warnings: list[str] = model_warnings(model)
 
     def __repr__(self) -> str:
@@ -206,16 +222,19 @@ def _made_from(corpus: Corpus, model: M) -> M:
 
 
 def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: Any) -> Corpus:
-    """`settings` are the command line's flags with underscores, such as `ngrams=2` or `text_column="body"`."""
+    """`settings` are the command line's flags with underscores, such as `ngrams=2` or `encoder="english"`."""
 
     def take(group: type[Settings]) -> dict[str, Any]:
         return {each.name: settings.pop(each.name) for each in group.declared() if each.name in settings}
 
     reading, shape, text = take(ImportSettings), take(ShapeSettings), take(TextSettings)
+    given = take(EncoderSettings)
+    encoder = EncoderSettings(**given | {"encoder": os.fspath(given.get("encoder") or "")})
     if settings:
         raise LogLogError(f"There is no setting “{next(iter(settings))}”.")
     whole = Source(os.fspath(source), os.fspath(test or ""), ImportSettings(**reading), ShapeSettings(**shape))
-    return Corpus(load_dataset(whole, TextSettings(**text), Progress()), protect(whole))
+    dataset = with_encoder(load_dataset(whole, TextSettings(**text), Progress()), encoder, Progress())
+    return Corpus(dataset, protect(whole))
 
 
 def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
@@ -224,12 +243,14 @@ def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
 
 
 def compare(
-    corpus: Corpus, models: Iterable[str] = DEFAULT_COMPARISON, *, folds: int = 5, seed: int = 0, **goal: Any
+    corpus: Corpus, models: Iterable[str] | None = None, *, folds: int = 5, seed: int = 0, **goal: Any
 ) -> Scores:
     """Score classifiers on the test documents if there are any, and by cross-validation otherwise.
 
     `goal` takes `goal`, `find`, `recall`, `precision` and `calibrate`, as the command line does.
     """
+    if models is None:
+        models = usual_comparison(corpus._dataset.encoded is not None)
     specs = [models] if isinstance(models, str) else list(models)
     classifiers = [parse_classifier(spec) for spec in specs]
     settings = EvaluationSettings(folds=folds, seed=seed, **asdict(Goal(**goal)))
@@ -273,6 +294,11 @@ def shares(
     return Shares(**estimate_shares(corpus._dataset, settings, Progress()).to_json())
 
 
+def themes(corpus: Corpus, count: int = 0) -> Themes:
+    """What the documents are about. No label plays a part."""
+    return Themes(**themes_json(corpus._dataset, find_themes(corpus._dataset, ThemeSettings(count), Progress())))
+
+
 def simulate(
     corpus: Corpus, *, find: str = "", budget: int = 0, batch: int = 10, seed: int = 0, recall: float = 0.95
 ) -> Learning | Finding:
@@ -285,9 +311,10 @@ def pack(project: PathLike, output: PathLike) -> Pack:
     return pack_project(Path(project), Path(output), Progress())
 
 
-def load_model(path: PathLike) -> Model:
-    """Open a classifier saved as `.loglog`."""
+def load_model(path: PathLike, *, encoder: PathLike = "") -> Model:
+    """Open a classifier saved as `.loglog`. `encoder` allows its encoder to be downloaded, or gives its folder."""
     model = predict.load_classifier(Path(path))
+    supply_encoder(model, os.fspath(encoder), Progress())
     if model.stemmer_warning:
         warnings.warn(model.stemmer_warning, stacklevel=2)
     return Model(model)

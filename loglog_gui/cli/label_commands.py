@@ -9,7 +9,7 @@ from ..engine.evaluation.goal import MEASURE_NAMES, measure_format
 from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
 from ..engine.workflow import label
 from ..engine.workflow.load import import_warnings
-from .options import dataset_flags, flags_for, json_flag, open_dataset, settings_from, test_flag
+from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_dataset, settings_from, test_flag
 from .output import print_json, print_rows, progress_bar, warn_of
 
 
@@ -36,6 +36,7 @@ def _finding_rows(done: Finding) -> list[list[str]]:
 @test_flag
 @click.option("--find", default="", metavar="CLASS", help="Search for this class or code, from one hit and one miss.")
 @flags_for(SimulationSettings)
+@encoder_flags
 @dataset_flags
 @json_flag
 def simulate(find: str, as_json: bool, **flags: Any) -> None:

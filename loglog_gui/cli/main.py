@@ -11,7 +11,15 @@ from ..engine.base.errors import plain_message
 from ..engine.base.log import FaultLog, log, usual_folder
 from ..engine.base.release import RELEASE
 from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, TABLE_SUFFIXES
-from . import label_commands, model_commands, project_commands, share_commands, word_commands
+from . import (
+    encoder_commands,
+    label_commands,
+    model_commands,
+    project_commands,
+    share_commands,
+    theme_commands,
+    word_commands,
+)
 from .guard import guarding_inputs
 from .output import warn
 
@@ -21,6 +29,7 @@ COMMANDS: dict[click.Command, Sequence[str]] = {
     word_commands.inspect: TABLE_SUFFIXES,
     word_commands.fit: [MODEL_SUFFIX],
     word_commands.words: TABLE_SUFFIXES,
+    theme_commands.themes: TABLE_SUFFIXES,
     model_commands.compare: (),
     model_commands.train: [MODEL_SUFFIX],
     model_commands.predict: TABLE_SUFFIXES,
@@ -29,6 +38,7 @@ COMMANDS: dict[click.Command, Sequence[str]] = {
     label_commands.simulate: (),
     word_commands.counts: list(COUNTS_FORMATS),
     project_commands.pack: (),
+    encoder_commands.download: (),
 }
 
 

@@ -19,6 +19,7 @@ from ..engine.views.prediction_tables import prediction_records, prediction_tabl
 from ..engine.views.purpose import purpose_of
 from ..engine.views.result_tables import class_table
 from ..engine.workflow.compare import compare_classifiers, comparison_warnings, goal_advice, result_places
+from ..engine.workflow.encode import supply_encoder, usual_comparison
 from ..engine.workflow.export import FOREIGN_FORMATS, MODEL_SUFFIX, convert_model, export_model, export_predictions
 from ..engine.workflow.final_models import train_model
 from ..engine.workflow.load import import_warnings
@@ -26,14 +27,15 @@ from ..engine.workflow.predict import classify_source, load_classifier, model_wa
 from .options import (
     corpus_flags,
     dataset_flags,
+    encoder_flags,
     flags_for,
     json_flag,
-    open_dataset,
+    open_dataset_for,
     settings_from,
     source_from,
     test_flag,
 )
-from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
+from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of
 
 
 def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
@@ -53,19 +55,20 @@ def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
 @click.command()
 @click.argument("source")
 @test_flag
-@click.option("--models", default=",".join(DEFAULT_COMPARISON), show_default=True, help="Such as svm:C=10,logistic.")
+@click.option("--models", help=f"Such as svm:C=10,logistic. Default: {','.join(DEFAULT_COMPARISON)}.")
 @flags_for(EvaluationSettings)
+@encoder_flags
 @dataset_flags
 @json_flag
-def compare(models: str, as_json: bool, **flags: Any) -> None:
+def compare(models: str | None, as_json: bool, **flags: Any) -> None:
     """Compare classifiers on held-out documents."""
-    specs = comma_list(models)
+    specs = usual_comparison(bool(flags["encoder"])) if models is None else comma_list(models)
     settings = settings_from(EvaluationSettings, flags)
     classifiers = [parse_classifier(spec) for spec in specs]
     if not classifiers:
         raise LogLogError("Name at least one classifier after --models.")
     with progress_bar() as progress:
-        dataset = open_dataset(flags, progress.part(0, 0.2))
+        dataset = open_dataset_for(classifiers, flags, progress.part(0, 0.2))
         done = compare_classifiers(dataset, classifiers, settings, progress.part(0.2, 1))
     warn_of(import_warnings(dataset.corpus))
     notes = comparison_warnings(done)
@@ -87,6 +90,7 @@ def compare(models: str, as_json: bool, **flags: Any) -> None:
 @click.option("--seed", metavar="N", help="The same seed gives the same model.")
 @click.option("--name", default="", help="What to call the model on its card.")
 @flags_for(Goal)
+@encoder_flags
 @dataset_flags
 @json_flag
 def train(model: str, output: Path, name: str, as_json: bool, **flags: Any) -> None:
@@ -94,7 +98,7 @@ def train(model: str, output: Path, name: str, as_json: bool, **flags: Any) -> N
     classifier = parse_classifier(model)
     settings = settings_from(EvaluationSettings, flags)
     with progress_bar() as progress:
-        dataset = open_dataset(flags, progress.part(0, 0.5))
+        dataset = open_dataset_for([classifier], flags, progress.part(0, 0.5))
         trained = train_model(dataset, classifier, settings.seed, progress.part(0.5, 1), goal=settings).named(name)
         export_model(trained, MODEL_SUFFIX, output, Progress())
     warnings = model_warnings(trained)
@@ -107,12 +111,16 @@ def train(model: str, output: Path, name: str, as_json: bool, **flags: Any) -> N
 @click.argument("source")
 @click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the labels, as CSV, TSV, XLSX or JSON.")
 @click.option("--sure", type=float, default=0.0, metavar="X", help="Leave those with less confidence unlabelled.")
+@click.option(
+    "--encoder", default="", metavar="NAME", help="Allow the model's encoder to be downloaded, or give its folder."
+)
 @corpus_flags
 @json_flag
-def predict(file: Path, output: Path | None, sure: float, as_json: bool, **flags: Any) -> None:
+def predict(file: Path, output: Path | None, sure: float, encoder: str, as_json: bool, **flags: Any) -> None:
     """Label documents with a saved model."""
     model = load_classifier(file)
     with progress_bar() as progress:
+        supply_encoder(model, encoder, progress.part(0, 0), warn)
         found = classify_source(model, source_from(flags), progress.part(0, 0.9)).leaving_unsure(sure)
         if output:
             export_predictions(found, output, progress.part(0.9, 1))

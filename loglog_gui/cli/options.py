@@ -1,6 +1,6 @@
 """Flags, derived from the engine's settings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,10 +8,14 @@ import click
 
 from ..engine.base.progress import Progress
 from ..engine.base.settings import Settings
+from ..engine.classifiers.classifier import Classifier
 from ..engine.corpus.settings import ImportSettings, ShapeSettings, Source
+from ..engine.encoders.settings import EncoderSettings
 from ..engine.features.dataset import Dataset
 from ..engine.text.settings import TextSettings
+from ..engine.workflow.encode import UNUSED, is_used_by, with_encoder
 from ..engine.workflow.load import load_dataset, load_stop_words
+from .output import warn
 
 F = TypeVar("F", bound=Callable[..., Any])
 S = TypeVar("S", bound=Settings)
@@ -45,6 +49,7 @@ def settings_from(group: type[S], flags: Flags) -> S:
 
 
 corpus_flags = flags_for(ImportSettings, ShapeSettings)
+encoder_flags = flags_for(EncoderSettings)
 
 
 def dataset_flags(command: F) -> F:
@@ -61,4 +66,15 @@ def open_dataset(flags: Flags, progress: Progress) -> Dataset:
     settings = settings_from(TextSettings, flags)
     if path := flags.get("stop_file"):
         settings = settings.replace(stop_words=(*settings.stop_words, *load_stop_words(path)))
-    return load_dataset(source_from(flags), settings, progress)
+    encoder = settings_from(EncoderSettings, flags)
+    reading = 0.1 if encoder.encoder else 1
+    dataset = load_dataset(source_from(flags), settings, progress.part(0, reading))
+    return with_encoder(dataset, encoder, progress.part(reading, 1), warn)
+
+
+def open_dataset_for(classifiers: Iterable[Classifier], flags: Flags, progress: Progress) -> Dataset:
+    """Nothing is downloaded or encoded in vain."""
+    if flags.get("encoder") and not is_used_by(classifiers):
+        warn(UNUSED)
+        flags = {**flags, **dict.fromkeys(EncoderSettings().to_json())}
+    return open_dataset(flags, progress)

@@ -11,7 +11,7 @@ from ..engine.views.share_tables import difference_table, share_table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.shares import estimate_shares
-from .options import dataset_flags, flags_for, json_flag, open_dataset, settings_from
+from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_dataset, settings_from
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
 
 
@@ -20,6 +20,7 @@ from .output import print_json, print_rows, print_saved, print_table, progress_b
 @flags_for(ShareSettings)
 @click.option("--differences", is_flag=True, help="Also list the differences between the groups.")
 @click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the shares, as CSV, TSV, XLSX or JSON.")
+@encoder_flags
 @dataset_flags
 @json_flag
 def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) -> None:

@@ -98,6 +98,7 @@ class Window(QMainWindow):
         self.workspace.labels.changed.connect(queued(self, self._show_title))
         self.workspace.labels.edited.connect(lambda edit: self.status.outdate_notice())
         self.session.jump.connect(self.go)
+        self.session.encoder_wanted.connect(self.choose_encoder)
         self.session.leaving.connect(self._remember_place)
         self.session.opening.connect(self.problem.say)
         self.jobs.changed.connect(lambda: self.welcome.show_busy(self.jobs.running(OPEN)))
@@ -128,7 +129,7 @@ class Window(QMainWindow):
     def corpus(self) -> CorpusPage:
         from .corpus.page import CorpusPage
 
-        return self._add(CorpusPage(self.workspace.labels, self._ways_to_open))
+        return self._add(CorpusPage(self.workspace.themes, self.workspace.encoder, self._ways_to_open))
 
     @lazy
     def words(self) -> WordsPage:
@@ -140,13 +141,15 @@ class Window(QMainWindow):
     def label(self) -> LabelPage:
         from .label.page import LabelPage
 
-        return self._add(LabelPage(self.workspace.loop, self.workspace.shares, self._ways_to_open))
+        return self._add(
+            LabelPage(self.workspace.loop, self.workspace.shares, self.workspace.encoder, self._ways_to_open)
+        )
 
     @lazy
     def models(self) -> ModelsPage:
         from .models.page import ModelsPage
 
-        return self._add(ModelsPage(self.lab, self._ways_to_open))
+        return self._add(ModelsPage(self.lab, self.workspace.encoder, self._ways_to_open))
 
     @lazy
     def results(self) -> ResultsPage:
@@ -230,6 +233,11 @@ class Window(QMainWindow):
 
     def export_model(self) -> None:
         (self.label.outputs if self.page_name == "label" else self.models.leaderboard).exporter.export()
+
+    def choose_encoder(self, name: str = "") -> None:
+        from .encoder_dialog import EncoderDialog
+
+        EncoderDialog(self, self.workspace.encoder, name).open()
 
     def copy_command(self) -> None:
         self.models.leaderboard.copy_command()

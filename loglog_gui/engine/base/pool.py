@@ -1,5 +1,7 @@
 """Executors for trials. Whoever starts the work supplies one, and no trial starts another."""
 
+import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -45,3 +47,8 @@ class Serial(Executor):
 
 
 SERIAL = Serial()
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

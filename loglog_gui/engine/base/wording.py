@@ -29,3 +29,18 @@ def with_capital(text: str) -> str:
 
 def percentage(share: float) -> str:
     return f"{share * 100:.4g}%"
+
+
+def megabytes(size: int) -> str:
+    return f"{max(size / 1e6, 1):,.0f} MB"
+
+
+def duration(seconds: float) -> str:
+    """As roughly as an estimate deserves."""
+    if seconds < 7.5:
+        return "a few seconds"
+    if seconds < 55:
+        return f"about {round(seconds / 10) * 10} seconds"
+    return (
+        f"about {counted(round(seconds / 60), 'minute') if seconds < 5400 else counted(round(seconds / 3600), 'hour')}"
+    )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..base.settings import setting
 from ..base.tasks import CLASSES
-from ..features.meaning import CORPUS
+from ..features.meaning import CORPUS, ENCODER
 from .classifier import Classifier, Learner, Tunable, balance_setting
 from .logistic import Logistic
 from .loglog_nb import LogLogNaiveBayes
@@ -25,6 +25,8 @@ SEARCH: tuple[tuple[dict[str, int | str], tuple[Line, ...]], ...] = (
     ({"max_words": 3000}, _EVERYWHERE),
     ({"max_words": 300}, _EVERYWHERE),
     ({"meaning": CORPUS}, ((Svm(), _COSTS), (Logistic(), (10.0, 100.0)))),
+    ({"meaning": ENCODER}, ((Svm(), (0.1, 0.3, 1.0)), (Logistic(), (3.0, 30.0)))),
+    ({"meaning": ENCODER, "ngrams": 2, "min_df": 2}, ((Svm(), (0.3, 1.0)), (Svm(nonlinear=True), (0.3, 1.0)))),
 )
 
 
@@ -39,7 +41,11 @@ class Auto(Classifier):
     average: bool = setting(True, "May average the best", "Combine up to three models where that clearly helps.")
     balance: bool = balance_setting()
 
-    def lines(self, task: str = CLASSES) -> list[list[Line]]:
+    @property
+    def uses_encoder(self) -> bool:
+        return True
+
+    def lines(self, task: str = CLASSES, has_encoder: bool = False) -> list[list[Line]]:
         """For each way of counting, what is tried on it."""
         return [
             [
@@ -48,6 +54,7 @@ class Auto(Classifier):
                 if not learner.why_not(task)
             ]
             for counting, lines in SEARCH
+            if has_encoder or counting.get("meaning") != ENCODER
         ]
 
     @property

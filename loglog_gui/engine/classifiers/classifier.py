@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
 from ..base.tasks import CLASSES, SEVERAL
-from ..features.meaning import MEANINGS, NO_MEANING
+from ..features.meaning import BOTH, CORPUS, ENCODER, MEANINGS, NO_MEANING
 from ..features.vocabulary import Limits
 from ..features.weighting import RAW, WEIGHTINGS
 from .fitted import Fitted
@@ -23,8 +23,16 @@ def weighting_setting(default: str) -> str:
 
 
 def meaning_setting() -> str:
-    help = "Also learn which words go together, from the unlabelled documents too. It helps most with few labels."
+    help = (
+        "Add what words mean: learned from which go together in this corpus, unlabelled documents too, "
+        "or known to a sentence encoder. It helps most with few labels or short texts."
+    )
     return setting(NO_MEANING, "Meaning", help, choices=MEANINGS)
+
+
+def nonlinear_setting() -> bool:
+    help = "Let the borders between classes curve in the encoder's space. Slower; it helps with many labels."
+    return setting(False, "Non-linear", help)
 
 
 def balance_setting() -> bool:
@@ -75,6 +83,11 @@ class Classifier(Settings, ABC):
         return f"{self.title} ({', '.join(changes)})" if changes else self.title
 
     @property
+    def uses_encoder(self) -> bool:
+        """Whether it does so if there is one."""
+        return False
+
+    @property
     def warning(self) -> str:
         """About a setting that is allowed only so that its failure can be seen."""
         return ""
@@ -102,6 +115,23 @@ class Learner(Classifier):
     def meaning_kind(self) -> str:
         """The dense block that its X has beside the words."""
         return str(getattr(self, "meaning", NO_MEANING))
+
+    @property
+    def learns_meaning(self) -> bool:
+        return self.meaning_kind in (CORPUS, BOTH)
+
+    @property
+    def uses_encoder(self) -> bool:
+        return self.meaning_kind in (ENCODER, BOTH)
+
+    @property
+    def is_nonlinear(self) -> bool:
+        return self.uses_encoder and bool(getattr(self, "nonlinear", False))
+
+    @property
+    def features_key(self) -> tuple[str, str, bool]:
+        """Equal for learners that see the same numbers, given the same terms."""
+        return self.weighting_kind, self.meaning_kind, self.is_nonlinear
 
     @property
     def is_balanced(self) -> bool:
@@ -154,7 +184,7 @@ class Tunable(WordClassifier):
         """A model for each value of the tuned setting, each starting from the last where that helps."""
 
     def unused(self) -> set[str]:
-        return {self.tuned} if self.tune else set()
+        return ({self.tuned} if self.tune else set()) | (set() if self.uses_encoder else {"nonlinear"})
 
     def at(self, value: float) -> Self:
         return self.replace(tune=False, **{self.tuned: value})

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Sparse
+from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
+from ..features.inputs import Inputs
 from ..features.vocabulary import Limits
 from .predictors import Ensemble, Member, Predictor, scores_in_pieces
 from .rules import Decision, Highest, Rule
@@ -54,14 +55,14 @@ class Fitted:
     def decision(self) -> Decision:
         return Decision(self.rule, tuple(self.classes.tolist()))
 
-    def own_scores(self, counts: Sparse, progress: Progress) -> Floats:
-        """Documents × `classes`. `counts` has every term of up to `limits.ngrams` words."""
-        return scores_in_pieces(self.predictor, counts[:, self.terms], progress)
+    def own_scores(self, inputs: Inputs, progress: Progress) -> Floats:
+        """Documents × `classes`. `inputs` have every term of up to `limits.ngrams` words."""
+        return scores_in_pieces(self.predictor, inputs.terms(self.terms), progress)
 
-    def scores(self, counts: Sparse, n_classes: int, progress: Progress) -> Floats:
+    def scores(self, inputs: Inputs, n_classes: int, progress: Progress) -> Floats:
         """A column for each of the corpus's classes; −∞ for one that it never saw."""
-        scores = np.full((counts.shape[0], n_classes), -np.inf)
-        scores[:, self.classes] = self.own_scores(counts, progress)
+        scores = np.full((len(inputs), n_classes), -np.inf)
+        scores[:, self.classes] = self.own_scores(inputs, progress)
         return scores
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..base.progress import Progress
 from ..base.settings import setting
 from . import logistic_dual, logistic_gradient
-from .classifier import Tunable, balance_setting, cost_setting, meaning_setting, weighting_setting
+from .classifier import Tunable, balance_setting, cost_setting, meaning_setting, nonlinear_setting, weighting_setting
 from .duality import MAX_PASSES
 from .fitted import Fitted
 from .logistic_problem import LogisticProblem, Solution
@@ -44,6 +44,7 @@ class Logistic(Tunable):
     )
     balance: bool = balance_setting()
     meaning: str = meaning_setting()
+    nonlinear: bool = nonlinear_setting()
 
     def unused(self) -> set[str]:
         unused = set() if self.optimiser == "sgd" else {"batch_size", "rate"}

@@ -31,6 +31,7 @@ from .logistic_problem import LogisticProblem, Solution
 from .passes import (
     Rows,
     add_row,
+    block_weights,
     log_softmax,
     rows_of,
     score_row,
@@ -38,6 +39,7 @@ from .passes import (
     squared_norm,
     squared_norm_of_mean,
     squared_row_norms,
+    unpadded,
     zero_weights,
 )
 
@@ -81,12 +83,17 @@ def _solve_alpha(target: Array, q: float, log_alpha: Array, alpha: Array) -> Non
 @kernel_helper
 def _score_shrunk_row(rows: Rows, row: int, U: Array, threshold: float, scores: Array) -> None:
     """scores ← shrink(U, threshold)ᵀx"""
-    starts, terms, values = rows
+    starts, terms, values, block = rows
     scores[:] = 0
     for cell in range(starts[row], starts[row + 1]):
         for k in range(len(scores)):
             u = U[terms[cell], k]
             scores[k] += values[cell] * (u - min(max(u, -threshold), threshold))
+    dense = block_weights(U, block.shape[1])
+    for k in range(len(scores)):
+        for j in range(block.shape[1]):
+            u = dense[k, j]
+            scores[k] += block[row, j] * (u - min(max(u, -threshold), threshold))
 
 
 @kernel
@@ -150,12 +157,12 @@ class _Ascent:
     """The state of the dual, which is carried from one C to the next."""
 
     def __init__(self, logistic: LogisticProblem, cost: float) -> None:
-        X = logistic.problem.X
+        problem = logistic.problem
         self.logistic = logistic
         self.visits = DualVisits(logistic.problem)
-        self.rows = rows_of(X)
-        self.row_norms = squared_row_norms(X)  # n
-        self.norm_of_mean = squared_norm_of_mean(X)
+        self.rows = rows_of(problem)
+        self.row_norms = squared_row_norms(problem)  # n
+        self.norm_of_mean = squared_norm_of_mean(problem)
         self.one_hot = np.eye(logistic.n_classes)[logistic.problem.y]  # n × K
         self.alpha = self.one_hot.copy()  # which makes W zero
         self.cost = cost
@@ -164,7 +171,7 @@ class _Ascent:
         self.tau = 1.0  # any value will do while b = b̄; `solve` sets it
         self.kappa = max(logistic.l1_ratio - (1 - MIN_L2), 0.0)
         self.l2 = 1 - logistic.l1_ratio + self.kappa
-        self.U = zero_weights(X.shape[1], logistic.n_classes)
+        self.U = zero_weights(problem.n_features, logistic.n_classes)
         self.weights_centre: Floats = np.zeros_like(self.U) if self.kappa else np.empty(0)
 
     def weights(self) -> Floats:
@@ -213,10 +220,10 @@ class _Ascent:
             return _visit(self.rows, problem.y, C, q, *state, penalties, order, update)
 
         def after_pass() -> None:
-            problem.passed(lambda: self.logistic.predictor(self.weights(), self.bias))
+            problem.passed(lambda: self.logistic.predictor(unpadded(self.weights(), problem), self.bias))
 
         converged = self.visits.close_gap(visit, self.penalty, after_pass, progress, self.recentre, max_passes)
-        return self.weights()[:, : self.logistic.n_classes].copy(), self.bias.copy(), converged
+        return unpadded(self.weights(), problem), self.bias.copy(), converged
 
 
 def solve(logistic: LogisticProblem, costs: Sequence[float], max_passes: int, progress: Progress) -> Iterator[Solution]:

@@ -28,6 +28,9 @@ from .passes import (
     squared_norm,
     squared_norm_of_mean,
     squared_row_norms,
+    times,
+    transposed_times,
+    unpadded,
     zero_weights,
 )
 
@@ -47,20 +50,20 @@ def _has_converged(objectives: list[float]) -> bool:
 
 def descend(logistic: LogisticProblem, cost: float, max_passes: int, progress: Progress) -> Solution:
     """Gradient descent: m = n. The rate is halved until the loss is below the quadratic bound that the step assumes."""
-    X = logistic.problem.X
+    problem = logistic.problem
     y = logistic.problem.y
     C = cost * logistic.problem.sample_weight
     l1_ratio = logistic.l1_ratio
     documents = np.arange(len(y))
-    tau = squared_norm_of_mean(X)
+    tau = squared_norm_of_mean(problem)
 
     def loss_at(weights: Floats, bias: Floats) -> tuple[float, Floats]:
         """With log p, n × K."""
         progress.check()
-        log_p = scipy.special.log_softmax((X @ weights + bias).astype(float), axis=1)
+        log_p = scipy.special.log_softmax((times(problem, weights) + bias).astype(float), axis=1)
         return float(-(C * log_p[documents, y]).sum()), log_p
 
-    weights: Floats = np.zeros((X.shape[1], logistic.n_classes), np.float32)
+    weights: Floats = np.zeros((problem.n_features, logistic.n_classes), np.float32)
     bias = logistic.initial_bias()
     loss, log_p = loss_at(weights, bias)
     rate = float(4 / (C.sum() * tau))  # 1 / the curvature along the mean document, with p(1 − p) at its largest, ¼
@@ -69,7 +72,7 @@ def descend(logistic: LogisticProblem, cost: float, max_passes: int, progress: P
         residuals = np.exp(log_p)  # n × K
         residuals[documents, y] -= 1
         residuals *= C[:, None]
-        gradient = X.T @ residuals.astype(np.float32)  # V × K
+        gradient = transposed_times(problem, residuals.astype(np.float32))  # V × K
         bias_gradient = residuals.sum(axis=0)
         for _ in range(MAX_HALVINGS):
             new_weights = shrink(weights - rate * gradient, rate * l1_ratio) / (1 + rate * (1 - l1_ratio))
@@ -94,15 +97,21 @@ def descend(logistic: LogisticProblem, cost: float, max_passes: int, progress: P
 
 
 @kernel_helper
+def _shrink_term(term: int, weights: Array, applied_l1: Array, total_l1: float) -> None:
+    threshold = total_l1 - applied_l1[term]
+    applied_l1[term] = total_l1
+    for k in range(weights.shape[1]):
+        weights[term, k] -= min(max(weights[term, k], -threshold), threshold)
+
+
+@kernel_helper
 def _catch_up(rows: Rows, row: int, weights: Array, applied_l1: Array, total_l1: float) -> None:
-    """Give a document's words the shrinkage that they have missed."""
-    starts, terms, _ = rows
+    """Give a document's words, and the dense block, the shrinkage that they have missed."""
+    starts, terms, _, block = rows
     for cell in range(starts[row], starts[row + 1]):
-        term = terms[cell]
-        threshold = total_l1 - applied_l1[term]
-        applied_l1[term] = total_l1
-        for k in range(weights.shape[1]):
-            weights[term, k] -= min(max(weights[term, k], -threshold), threshold)
+        _shrink_term(terms[cell], weights, applied_l1, total_l1)
+    for term in range(len(weights) - block.shape[1], len(weights)):
+        _shrink_term(term, weights, applied_l1, total_l1)
 
 
 @kernel
@@ -168,16 +177,16 @@ def descend_in_batches(
 ) -> Solution:
     """Stochastic gradient descent. After t passes the rate has fallen to 1 / (1 + t) of the first."""
     problem = logistic.problem
-    n_documents, n_terms = problem.X.shape
+    n_documents = len(problem.y)
     batch_size = min(batch_size, n_documents)
-    tau = squared_norm_of_mean(problem.X)
+    tau = squared_norm_of_mean(problem)
     # In units of the longest stable step, so that one setting suits any weighting and batch size.
-    rate /= squared_row_norms(problem.X).mean() + (batch_size - 1) * tau
+    rate /= squared_row_norms(problem).mean() + (batch_size - 1) * tau
     rate = min(rate, 2 * cost)  # or a strong penalty would undo each pass's work within the pass
     penalties = (logistic.l1_ratio / (cost * n_documents), (1 - logistic.l1_ratio) / (cost * n_documents))
-    rows = rows_of(problem.X)
+    rows = rows_of(problem)
     visits = Visits(problem, batch_size)
-    weights = zero_weights(n_terms, logistic.n_classes)
+    weights = zero_weights(problem.n_features, logistic.n_classes)
     bias = logistic.initial_bias()
     n_visited = 0
     objectives = []
@@ -191,5 +200,5 @@ def descend_in_batches(
             n_visited += len(order)
         objectives.append(cost * loss + logistic.penalty(weights))
         problem.on_loss(objectives[-1])
-        problem.passed(partial(logistic.predictor, weights, bias))
-    return weights[:, : logistic.n_classes], bias, _has_converged(objectives)
+        problem.passed(lambda: logistic.predictor(unpadded(weights, problem), bias))
+    return unpadded(weights, problem), bias, _has_converged(objectives)

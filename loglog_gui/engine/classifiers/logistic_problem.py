@@ -31,8 +31,7 @@ class LogisticProblem:
         return self.l1_ratio * l1 + (1 - self.l1_ratio) / 2 * squared_norm(weights)
 
     def predictor(self, weights: Floats, bias: Floats) -> Linear:
-        """`weights` may still have a solver's padding."""
-        return linear(self.problem.weighting, weights[:, : self.n_classes], bias, probabilistic=True)
+        return linear(self.problem.weighting, weights, bias, probabilistic=True)
 
     def initial_bias(self) -> Floats:
         """The best intercepts while all weights are zero."""

@@ -28,6 +28,7 @@ from ..distributions.interpolation import Slopes, SmoothTable, lattice, over_par
 from ..distributions.loglog import CITATION as RENNIE
 from ..distributions.scaled import ScaledLogLog, mean_tables
 from ..distributions.solver import solve_words
+from ..features.inputs import Inputs
 from .classifier import Tunable, balance_setting
 from .fitted import Fitted
 from .naive_bayes import log_prior, pseudocount_setting
@@ -64,8 +65,16 @@ class LogLogBayes:
         log_ratios: Floats = -self.s * np.log1p(x[:, None] * np.exp(-beta))
         return log_ratios
 
-    def scores(self, counts: Sparse) -> Floats:
+    @property
+    def uses_encoder(self) -> bool:
+        return False
+
+    def encoder_scores(self, vectors: Floats) -> Floats:
+        return np.zeros((len(vectors), len(self.log_prior)))
+
+    def scores(self, inputs: Inputs) -> Floats:
         """Start as if every word were absent, and correct for those that are present."""
+        counts = inputs.counts
         lengths = document_lengths(counts)
         log_lengths = np.log(np.maximum(lengths, 1))
         absence_costs = np.exp([table(log_lengths) for table in self._log_absence_costs]).T  # n × K

@@ -72,7 +72,7 @@ class OnlineSvm(Tunable):
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         n_documents, n_terms = problem.X.shape
         n_classes = len(problem.classes)
-        rows = rows_of(problem.X)
+        rows = rows_of(problem)
 
         def predictor(update_sum: Array, divisor: float) -> Linear:
             weights = update_sum[:, :n_classes] / divisor

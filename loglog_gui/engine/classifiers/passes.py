@@ -2,36 +2,56 @@
 
 There are n documents, V terms and K classes. Weights are V × K, so one walk along a document serves every class.
 Inside a solver, rows of weights, scores and steps are padded from K to K′, a multiple of LANES; the padding stays zero.
+
+A dense block of k columns adds k rows to the weights. Their memory is used as K′ × k, class by class, so that a score
+is one long dot product and a class that does not move costs nothing. A penalty treats all weights alike anyway.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints, Sparse, blocks, run_sums
+from ..base.arrays import Array, Floats, Ints, blocks, run_sums
 from ..base.compiled import LANES, add_lanes, kernel_helper, prefetch
 from ..base.progress import Progress
 from .problem import Problem
 
-Rows = tuple[Array, Array, Array]  # a CSR matrix's starts, terms and values
+Rows = tuple[Array, Array, Array, Array]  # a CSR matrix's starts, terms and values; and the dense block
 WORK_BETWEEN_CHECKS = 1 << 26  # multiplications: a fraction of a second, so that Cancel is prompt
 PREFETCH_CELLS = 20  # far enough ahead for memory to answer, and well within most documents
 CACHE_LINE = 64  # bytes
 
 
-def rows_of(values: Sparse) -> Rows:
+def rows_of(problem: Problem) -> Rows:
     # Unsigned indices spare numba its check for negative ones; fixed types, a second compilation.
-    return (values.indptr.astype(np.uint64), values.indices.astype(np.int32, copy=False).view(np.uint32), values.data)
+    X = problem.X
+    block = problem.block.view()
+    block.flags.writeable = False
+    return X.indptr.astype(np.uint64), X.indices.astype(np.int32, copy=False).view(np.uint32), X.data, block
 
 
-def squared_row_norms(values: Sparse) -> Floats:
-    return np.concatenate([run_sums(values.data[cells] ** 2, starts) for _, cells, starts in blocks(values.indptr)])
+def squared_row_norms(problem: Problem) -> Floats:
+    X = problem.X
+    of_words = np.concatenate([run_sums(X.data[cells] ** 2, starts) for _, cells, starts in blocks(X.indptr)])
+    norms: Floats = of_words + np.einsum("ij,ij->i", problem.block, problem.block)
+    return norms
 
 
-def squared_norm_of_mean(values: Sparse) -> float:
+def squared_norm_of_mean(problem: Problem) -> float:
     """‖mean document‖², which says how much of the data an intercept competes with."""
-    mean = values.T @ np.full(values.shape[0], 1 / values.shape[0], np.float32)
+    mean = transposed_times(problem, np.full(len(problem.y), 1 / len(problem.y), np.float32))
     return float((mean * mean).sum())
+
+
+def times(problem: Problem, weights: Floats) -> Floats:
+    """[X, block]·W, for plain (V + k) × K weights."""
+    on_words, on_block = np.split(weights, [problem.X.shape[1]])
+    product: Floats = problem.X @ on_words + problem.block @ on_block
+    return product
+
+
+def transposed_times(problem: Problem, values: Floats) -> Floats:
+    return np.concatenate([problem.X.T @ values, problem.block.T @ values])
 
 
 def zero_weights(n_terms: int, n_classes: int) -> Floats:
@@ -41,6 +61,13 @@ def zero_weights(n_terms: int, n_classes: int) -> Floats:
     memory = np.zeros(n_terms * width + CACHE_LINE // itemsize, np.float32)
     start = -memory.ctypes.data % CACHE_LINE // itemsize
     return memory[start : start + n_terms * width].reshape(n_terms, width)
+
+
+def unpadded(weights: Floats, problem: Problem) -> Floats:
+    """A solver's weights as a new (V + k) × K array."""
+    n_classes = len(problem.classes)
+    dense = block_weights(weights, problem.block.shape[1])
+    return np.concatenate([weights[: problem.X.shape[1], :n_classes], dense[:n_classes].T])
 
 
 def squared_norm(weights: Floats) -> float:
@@ -53,7 +80,7 @@ class Visits:
     def __init__(self, problem: Problem, batch_size: int = 1) -> None:
         self._n_documents = problem.X.shape[0]
         self._rng = np.random.default_rng(problem.seed)
-        n_pieces = problem.X.nnz * max(len(problem.classes), LANES) // WORK_BETWEEN_CHECKS + 1
+        n_pieces = (problem.X.nnz + problem.block.size) * max(len(problem.classes), LANES) // WORK_BETWEEN_CHECKS + 1
         self._piece_size = (self._n_documents // n_pieces // batch_size + 1) * batch_size  # whole batches
 
     def shuffled(self, progress: Progress) -> Iterator[Ints]:
@@ -64,9 +91,29 @@ class Visits:
 
 
 @kernel_helper
+def block_weights(weights: Array, k: int) -> Array:
+    """K′ × k, a view."""
+    return weights[len(weights) - k :].reshape(weights.shape[1], k)
+
+
+@kernel_helper
+def _dot(one: Array, other: Array) -> np.float32:
+    total = np.float32(0)
+    for j in range(len(one)):
+        total += one[j] * other[j]
+    return total
+
+
+@kernel_helper
+def _add_multiple(target: Array, source: Array, factor: float) -> None:
+    for j in range(len(target)):
+        target[j] += factor * source[j]
+
+
+@kernel_helper
 def score_row(rows: Rows, row: int, weights: Array, scores: Array) -> None:
     """scores ← Wᵀx"""
-    starts, terms, values = rows
+    starts, terms, values, block = rows
     width = len(scores)
     scores[:] = 0
     for cell in range(starts[row], starts[row + 1]):
@@ -76,22 +123,31 @@ def score_row(rows: Rows, row: int, weights: Array, scores: Array) -> None:
         prefetch(weights, upcoming + width - 1)
         for lane in range(0, width, LANES):
             add_lanes(scores, lane, weights, terms[cell] * width + lane, values[cell])
+    if block.shape[1]:
+        dense = block_weights(weights, block.shape[1])
+        for label in range(width):
+            scores[label] += _dot(dense[label], block[row])
 
 
 @kernel_helper
 def add_row(rows: Rows, row: int, weights: Array, steps: Array) -> None:
     """W ← W + x·stepsᵀ"""
-    starts, terms, values = rows
+    starts, terms, values, block = rows
     width = len(steps)
     for cell in range(starts[row], starts[row + 1]):
         for lane in range(0, width, LANES):
             add_lanes(weights, terms[cell] * width + lane, steps, lane, values[cell])
+    if block.shape[1]:
+        dense = block_weights(weights, block.shape[1])
+        for label in range(width):
+            if steps[label]:
+                _add_multiple(dense[label], block[row], steps[label])
 
 
 @kernel_helper
 def shift_row(rows: Rows, row: int, weights: Array, towards: int, away: int, step: float) -> None:
     """θ ← θ + step · (f(x, towards) − f(x, away))."""
-    starts, terms, values = rows
+    starts, terms, values, _ = rows
     for cell in range(starts[row], starts[row + 1]):
         weights[terms[cell], towards] += step * values[cell]
         weights[terms[cell], away] -= step * values[cell]

@@ -69,7 +69,7 @@ class Perceptron(WordClassifier):
     def fit(self, problem: Problem, progress: Progress) -> Fitted:
         n_documents, n_terms = problem.X.shape
         n_classes = len(problem.classes)
-        rows = rows_of(problem.X)
+        rows = rows_of(problem)
         visits = Visits(problem)
         weights = zero_weights(n_terms, n_classes)
         timed_updates = zero_weights(n_terms if self.averaged else 0, n_classes)

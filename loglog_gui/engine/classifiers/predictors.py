@@ -1,7 +1,7 @@
-"""What training produces: a function from a document's counts to a score per class."""
+"""What training produces: a function from a document's counts, and perhaps its vector, to a score per class."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -9,9 +9,13 @@ import scipy
 
 from ..base.arrays import Array, Floats, Ints, Sparse
 from ..base.progress import Progress
+from ..features.blocks import Blocks
+from ..features.encoder_block import EncoderPart
+from ..features.inputs import Inputs
 from ..features.weighting import Weighting
 
 PIECE_CELLS = 1 << 17
+PIECE_VECTORS = 1000
 
 
 class Predictor(Protocol):
@@ -19,8 +23,14 @@ class Predictor(Protocol):
     def probabilistic(self) -> bool:
         """Whether the softmax of the scores is the model's probability of each class."""
 
-    def scores(self, counts: Sparse) -> Floats:
+    @property
+    def uses_encoder(self) -> bool: ...
+
+    def scores(self, inputs: Inputs) -> Floats:
         """Documents × classes. The highest wins."""
+
+    def encoder_scores(self, vectors: Floats) -> Floats:
+        """The encoder's part of those."""
 
     def contributions(self, counts: Sparse) -> Floats:
         """For one document: what each of its terms adds to each class's score."""
@@ -39,10 +49,18 @@ class Linear:
     weights: Floats  # terms × classes, float32
     intercepts: Floats
     probabilistic: bool
+    encoder: EncoderPart | None = None
 
-    def scores(self, counts: Sparse) -> Floats:
+    @property
+    def uses_encoder(self) -> bool:
+        return self.encoder is not None
+
+    def encoder_scores(self, vectors: Floats) -> Floats:
+        return self.encoder.scores(vectors) if self.encoder else np.zeros((len(vectors), len(self.intercepts)))
+
+    def scores(self, inputs: Inputs) -> Floats:
         """Summed in double precision: naive Bayes's scores run to thousands, and their differences matter."""
-        values = self.weighting.transform(counts).astype(float)
+        values = self.weighting.transform(inputs.counts).astype(float)
         weights = self.weights
         if values.nnz < len(weights):  # spares widening all the weights for a few documents
             weights = weights[values.indices]
@@ -50,7 +68,7 @@ class Linear:
                 (values.data, np.arange(values.nnz), values.indptr), (values.shape[0], values.nnz)
             )
         scores: Floats = values @ weights + self.intercepts
-        return scores
+        return scores + self.encoder.scores(inputs.vectors) if self.encoder else scores
 
     def contributions(self, counts: Sparse) -> Floats:
         values = self.weighting.transform(counts)
@@ -62,7 +80,8 @@ class Linear:
 
     @property
     def size(self) -> int:
-        return int(np.count_nonzero(self.weights)) + len(self.intercepts)
+        on_encoder = np.count_nonzero(self.encoder.weights) if self.encoder else 0
+        return int(np.count_nonzero(self.weights) + on_encoder) + len(self.intercepts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +99,16 @@ class Ensemble:
     terms: int
     probabilistic: bool = False
 
-    def scores(self, counts: Sparse) -> Floats:
-        parts = [m.weight * centred(m.predictor.scores(counts[:, m.columns])) for m in self.members]
+    @property
+    def uses_encoder(self) -> bool:
+        return any(member.predictor.uses_encoder for member in self.members)
+
+    def encoder_scores(self, vectors: Floats) -> Floats:
+        total: Floats = np.sum([m.weight * centred(m.predictor.encoder_scores(vectors)) for m in self.members], axis=0)
+        return total
+
+    def scores(self, inputs: Inputs) -> Floats:
+        parts = [m.weight * centred(m.predictor.scores(inputs.terms(m.columns))) for m in self.members]
         total: Floats = np.sum(parts, axis=0)
         return total
 
@@ -109,8 +136,15 @@ class Calibrated:
     intercepts: Floats
     probabilistic: bool = True
 
-    def scores(self, counts: Sparse) -> Floats:
-        return self.slope * self.predictor.scores(counts) + self.intercepts
+    @property
+    def uses_encoder(self) -> bool:
+        return self.predictor.uses_encoder
+
+    def encoder_scores(self, vectors: Floats) -> Floats:
+        return self.slope * self.predictor.encoder_scores(vectors)
+
+    def scores(self, inputs: Inputs) -> Floats:
+        return self.slope * self.predictor.scores(inputs) + self.intercepts
 
     def contributions(self, counts: Sparse) -> Floats:
         return self.slope * self.predictor.contributions(counts)
@@ -126,7 +160,10 @@ class Calibrated:
 def calibrated(predictor: Predictor, slopes: Floats, intercepts: Floats) -> Predictor:
     """A linear model stays linear. Any other must have the same slope for each output."""
     if isinstance(predictor, Linear):
-        return linear(predictor.weighting, predictor.weights * slopes, predictor.intercepts * slopes + intercepts, True)
+        words = linear(
+            predictor.weighting, predictor.weights * slopes, predictor.intercepts * slopes + intercepts, True
+        )
+        return replace(words, encoder=predictor.encoder and predictor.encoder.mapped(np.diag(slopes)))
     return Calibrated(predictor, float(slopes[0]), intercepts)
 
 
@@ -146,11 +183,18 @@ def linear(weighting: Weighting, weights: Floats, intercepts: Floats, probabilis
     return Linear(weighting, np.ascontiguousarray(weights, np.float32), intercepts.astype(np.float32), probabilistic)
 
 
-def scores_in_pieces(predictor: Predictor, counts: Sparse, progress: Progress) -> Floats:
+def folded(predictor: Linear, blocks: Blocks) -> Linear:
+    """One with weights on the dense blocks after those on the words, as one that reads counts and vectors."""
+    weights, encoder = blocks.fold(predictor.weights)
+    return replace(predictor, weights=weights, encoder=encoder)
+
+
+def scores_in_pieces(predictor: Predictor, inputs: Inputs, progress: Progress) -> Floats:
     """The same as `predictor.scores`, with room for Cancel and little memory."""
     pieces = []
-    stride = counts.shape[0] // (counts.nnz // PIECE_CELLS + 1) + 1
-    for first in range(0, counts.shape[0], stride):
+    stride = len(inputs) // (inputs.counts.nnz // PIECE_CELLS + 1) + 1
+    stride = min(stride, PIECE_VECTORS) if predictor.uses_encoder else stride
+    for first in range(0, len(inputs), stride):
         progress.check()
-        pieces.append(predictor.scores(counts[first : first + stride]))
+        pieces.append(predictor.scores(inputs.rows(slice(first, first + stride))))
     return np.concatenate(pieces)

@@ -1,14 +1,14 @@
 """What a classifier learns from: numbers alone, as in LIBLINEAR's `problem`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..base.arrays import Floats, Ints, Sparse
-from ..features.meaning import Meaning
+from ..features.blocks import Blocks
 from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
 from .fitted import Fitted
-from .predictors import Linear, Predictor
+from .predictors import Linear, Predictor, folded
 
 LossListener = Callable[[float], None]  # told the objective after each pass
 PassListener = Callable[[Fitted], None]  # lent the model after each pass; the next may overwrite its weights
@@ -23,6 +23,7 @@ class Problem:
     """n documents, V terms and K classes."""
 
     X: Sparse  # n × V, CSR, read-only: other classifiers are using it
+    block: Floats  # n × k, float32, contiguous: dense columns after the V, for a solver that has a `meaning` setting
     y: Ints  # n, each from 0 to K − 1; every class occurs
     sample_weight: Floats  # n
     # How X and y were made, which the fitted classifier must remember.
@@ -32,13 +33,17 @@ class Problem:
     classes: Ints  # K
     seed: int = 0
     on_loss: LossListener = ignore_loss
-    meaning: Meaning | None = None  # if so, X has its k columns after the V
+    blocks: Blocks | None = None  # how `block` was made; without them, a fit keeps its weights on it as they are
     on_pass: PassListener | None = None
 
+    @property
+    def n_features(self) -> int:
+        return int(self.X.shape[1] + self.block.shape[1])
+
     def fitted(self, predictor: Predictor, converged: bool = True) -> Fitted:
-        if self.meaning:
+        if self.blocks:
             assert isinstance(predictor, Linear), "only a linear model can take a dense block"
-            predictor = replace(predictor, weights=self.meaning.word_weights(predictor.weights))
+            predictor = folded(predictor, self.blocks)
         return Fitted(predictor, self.limits, self.terms, self.classes, bool(converged))
 
     def passed(self, so_far: Callable[[], Predictor]) -> None:

@@ -23,10 +23,10 @@ import numpy as np
 from ..base.arrays import Array, Floats, Ints
 from ..base.compiled import kernel
 from ..base.progress import Progress
-from .classifier import Tunable, balance_setting, cost_setting, meaning_setting, weighting_setting
+from .classifier import Tunable, balance_setting, cost_setting, meaning_setting, nonlinear_setting, weighting_setting
 from .duality import DualVisits
 from .fitted import Fitted
-from .passes import Rows, add_row, rows_of, score_row, squared_norm, squared_row_norms, zero_weights
+from .passes import Rows, add_row, rows_of, score_row, squared_norm, squared_row_norms, unpadded, zero_weights
 from .predictors import Linear, linear
 from .problem import Problem
 
@@ -46,7 +46,7 @@ def _visit(
     update: bool,
 ) -> tuple[float, float]:
     """Returns the loss and the duality gap, each document's part taken just before its update."""
-    starts, terms, values = rows
+    starts, terms, values, _ = rows
     is_scaled = len(squared_scales) > 0
     scores = np.empty(weights.shape[1], np.float32)
     steps = np.zeros(weights.shape[1], np.float32)  # y_i · the change in α_i, for each class
@@ -98,18 +98,18 @@ def solve(
     With `scales` (V × K), a class whose column is r sees r∘x in place of x. What is kept and handed on is then r∘w,
     which scores x as given, and which a step moves along r²∘x. So no scaled copy of X is ever made.
     """
-    n_documents, n_terms = problem.X.shape
+    n_documents = len(problem.y)
     n_classes = len(problem.classes)
-    rows = rows_of(problem.X)
+    rows = rows_of(problem)
     visits = DualVisits(problem)
     if scales is None:
         squared_scales = np.empty((0, 0), np.float32)
-        row_norms = squared_row_norms(problem.X)[:, None]
+        row_norms = squared_row_norms(problem)[:, None]
     else:
         squared_scales = (scales * scales).astype(np.float32)
         row_norms = (problem.X.power(2) @ squared_scales).astype(float)
     alpha = np.zeros((n_documents, n_classes), np.float32)
-    weights = zero_weights(n_terms, n_classes)
+    weights = zero_weights(problem.n_features, n_classes)
     bias = np.zeros(n_classes)
     unscaled = np.empty_like(squared_scales)  # room for w itself
 
@@ -121,7 +121,7 @@ def solve(
         return 0.5 * (squared_norm(w) + float(bias @ bias)), 0.0  # the documents hold all of the gap
 
     def predictor() -> Linear:
-        return predictor_of(weights[:, :n_classes].copy(), bias)
+        return predictor_of(unpadded(weights, problem), bias)
 
     after_pass = partial(problem.passed, predictor)
     for cost, part in zip(costs, progress.steps(len(costs)), strict=True):
@@ -143,6 +143,7 @@ class Svm(Tunable):
     weighting: str = weighting_setting("tfidf")
     balance: bool = balance_setting()
     meaning: str = meaning_setting()
+    nonlinear: bool = nonlinear_setting()
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         return solve(problem, values, partial(linear, problem.weighting, probabilistic=False), progress)

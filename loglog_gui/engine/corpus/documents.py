@@ -62,5 +62,8 @@ class Texts:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def __getitem__(self, place: int) -> str:
+        return self.documents.text(int(self.rows[place]))
+
     def __iter__(self) -> Iterator[str]:
         return map(self.documents.text, self.rows.tolist())

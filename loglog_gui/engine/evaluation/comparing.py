@@ -90,6 +90,9 @@ def compare(
     the final ones too.
     """
     comparison = _empty_comparison(dataset, settings)
+    if dataset.encoded and any(classifier.uses_encoder for classifier in classifiers):
+        notes = (*comparison.plan.notes, *filter(None, [dataset.encoded.warning]))
+        comparison = replace(comparison, encoder=dataset.encoder, plan=replace(comparison.plan, notes=notes))
     keep = keep_models and settings.method_for(dataset.corpus) == "test"
     schedule = Schedule(dataset, comparison.plan, settings, executor, keep, on_loss)
     steps = progress.steps(len(classifiers))

@@ -14,6 +14,7 @@ from ..base.uncertainty import Estimate
 from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Fitted, Sure
 from ..classifiers.rules import Decision
+from ..encoders.settings import Identity
 from ..targets.task import Scheme, Task
 from ..text.settings import TextSettings
 from .credit import direction, is_right
@@ -63,6 +64,7 @@ class Comparison:
     failures: tuple[str, ...] = ()  # a sentence on whatever was asked for and has no result
     task: Task = field(default_factory=Task)
     label_field: str = ""  # the column that gave the labels, if one did
+    encoder: Identity | None = None  # if any of the classifiers asked for could use it
 
     @lazy
     def aim(self) -> Aim:

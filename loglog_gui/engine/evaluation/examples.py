@@ -18,8 +18,11 @@ from ..base.sparse import read_only
 from ..classifiers.classifier import Learner
 from ..classifiers.fitted import Fitted
 from ..classifiers.problem import LossListener, Problem, ignore_loss
+from ..features.blocks import Blocks
 from ..features.dataset import Dataset
-from ..features.meaning import CORPUS, Meaning, side_by_side
+from ..features.encoder_block import block_width
+from ..features.inputs import Inputs
+from ..features.meaning import Meaning
 from ..features.vocabulary import Limits
 from ..features.weighting import RAW, Weighting
 from ..targets.folds import k_folds
@@ -28,6 +31,7 @@ from ..targets.targets import Targets
 INNER_FOLDS = 3
 LEAST_WEIGHT_COLUMNS = 8  # the solvers pad the classes to this many
 BYTES_PER_CELL = 8  # of a weighted matrix: a value and an index
+NEEDS_ENCODER = "It needs a sentence encoder. Choose one with Analyse → Sentence encoder, or with --encoder english."
 
 
 class NoWords(LogLogError):
@@ -38,7 +42,8 @@ class Features(NamedTuple):
     terms: Ints
     weighting: Weighting
     X: Sparse
-    meaning: Meaning | None = None
+    block: Floats
+    blocks: Blocks | None = None
 
 
 def balanced_weights(y: Ints) -> Floats:
@@ -55,15 +60,16 @@ class Examples:
     targets: Targets
     limits: Limits
     rows: Ints
-    seed: int = 0
+    seed: int
+    vectors: Floats  # of the whole corpus
     # Threads share this without a lock: at worst, two work out the same matrix.
-    _features: dict[str, Features] = field(default_factory=dict, init=False)
+    _features: dict[object, Features] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, dataset: Dataset, learner: Learner, rows: Ints, seed: int, progress: Progress) -> Examples:
         limits = learner.limits(dataset.limits)
         counts = dataset.counts_for(limits.ngrams, progress.part(0, 0).wordless())
-        return cls(counts.matrix, dataset.corpus.targets, limits, rows, seed)
+        return cls(counts.matrix, dataset.corpus.targets, limits, rows, seed, dataset.vectors)
 
     @lazy
     def classes(self) -> Ints:
@@ -81,6 +87,10 @@ class Examples:
         """Each row's index into `classes`."""
         return np.searchsorted(self.classes, self.targets.labels[self.rows])
 
+    @property
+    def _no_block(self) -> Floats:
+        return np.empty((len(self.rows), 0), np.float32)
+
     def features(self, kind: str, progress: Progress) -> Features:
         """Kept for the next classifier. Asking for RAW first spares choosing the terms for each other kind."""
         if kind not in self._features:
@@ -89,39 +99,53 @@ class Examples:
             if not len(terms):
                 raise NoWords("The training documents have no words: they are empty, or every word is left out.")
             weighting = Weighting.fit(kind, counts, progress.part(0, 0))
-            self._features[kind] = Features(terms, weighting, read_only(weighting.transform(counts)))
+            self._features[kind] = Features(terms, weighting, read_only(weighting.transform(counts)), self._no_block)
         return self._features[kind]
 
     def _with_meaning(self, kind: str, progress: Progress) -> Features:
         """The vocabulary, the weighting and the block all come from the unlabelled documents too."""
-        key = f"{kind} and {CORPUS}"
-        if key not in self._features:
+        if (key := (kind, Meaning)) not in self._features:
             text_rows = np.union1d(self.rows, self.targets.unlabelled(self.targets.train_rows))
-            terms, weighting, X, _ = replace(self, rows=text_rows).features(kind, progress)
+            terms, weighting, X, *_ = replace(self, rows=text_rows).features(kind, progress)
             meaning = Meaning.fit(X, progress.part(0, 0))
             X = X[np.searchsorted(text_rows, self.rows)]
-            self._features[key] = Features(terms, weighting, read_only(side_by_side(X, meaning.transform(X))), meaning)
+            self._features[key] = Features(terms, weighting, read_only(X), meaning.transform(X), Blocks(meaning))
         return self._features[key]
 
+    def _features_for(self, learner: Learner, progress: Progress) -> Features:
+        if not learner.reads_text:
+            nothing = scipy.sparse.csr_array((len(self.rows), 0))
+            return Features(np.empty(0, np.int64), Weighting(RAW), nothing, self._no_block)
+        if learner.uses_encoder and not self.vectors.shape[1]:
+            raise LogLogError(NEEDS_ENCODER)
+        words = (self._with_meaning if learner.learns_meaning else self.features)(learner.weighting_kind, progress)
+        if not learner.uses_encoder:
+            return words
+        if learner.features_key not in self._features:
+            width = block_width(self.vectors.shape[1], learner.is_nonlinear)
+            require(2 * words.block.itemsize * len(self.rows) * width, learner.caption, "Use fewer documents.")
+            vectors = self.vectors[self.rows]
+            blocks = (words.blocks or Blocks()).with_encoder(vectors, learner.is_nonlinear)
+            block = blocks.transform(words.X, vectors)
+            self._features[learner.features_key] = words._replace(block=block, blocks=blocks)
+        return self._features[learner.features_key]
+
     def problem(self, learner: Learner, progress: Progress, on_loss: LossListener = ignore_loss) -> Problem:
+        terms, weighting, X, block, blocks = self._features_for(learner, progress)
         if learner.reads_text:
-            features_of = self._with_meaning if learner.meaning_kind == CORPUS else self.features
-            terms, weighting, X, meaning = features_of(learner.weighting_kind, progress)
-            weights = sum(X.shape) * max(len(self.outputs), LEAST_WEIGHT_COLUMNS)  # primal and dual
+            weights = (sum(X.shape) + block.shape[1]) * max(len(self.outputs), LEAST_WEIGHT_COLUMNS)  # primal and dual
             require(learner.bytes_per_weight * weights + BYTES_PER_CELL * X.nnz, learner.caption, FEWER_WORDS)
-        else:
-            terms = np.empty(0, np.int64)
-            weighting = Weighting(RAW)
-            X = scipy.sparse.csr_array((len(self.rows), 0))
-            meaning = None
         sample_weight = balanced_weights(self.y) if learner.is_balanced else np.ones(len(self.rows))
         return Problem(
-            X, self.y, sample_weight, self.limits, weighting, terms, self.classes, self.seed, on_loss, meaning
+            X, block, self.y, sample_weight, self.limits, weighting, terms, self.classes, self.seed, on_loss, blocks
         )
+
+    def inputs(self, rows: Ints) -> Inputs:
+        return Inputs(self.counts[rows], self.vectors[rows])
 
     def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
         """Of any rows of the corpus, for all its outputs."""
-        return fitted.scores(self.counts[rows], len(self.targets.scheme.outputs), progress)
+        return fitted.scores(self.inputs(rows), len(self.targets.scheme.outputs), progress)
 
     def inner_folds(self, folds: int = INNER_FOLDS) -> Iterator[tuple[Examples, Ints]]:
         """Folds of these rows, for choosing settings; only those with two classes to tell apart."""

@@ -21,6 +21,7 @@ from ..classifiers.predictors import calibrated
 from ..classifiers.problem import LossListener, ignore_loss
 from ..classifiers.registry import parse_classifier
 from ..features.dataset import Dataset
+from ..features.inputs import Inputs
 from ..targets.folds import cluster_ids_of
 from .credit import figure
 from .deciding import Held, Settled, baseline_rule, settle
@@ -177,4 +178,6 @@ def fit(
 def scores_of(fitted: Fitted, dataset: Dataset, rows: Ints, progress: Progress) -> Floats:
     """A column for each output of the corpus."""
     counts = dataset.counts_for(fitted.limits.ngrams, progress.part(0, 0)).matrix
-    return fitted.scores(counts[rows], len(dataset.corpus.targets.scheme.outputs), progress)
+    return fitted.scores(
+        Inputs(counts, dataset.vectors).rows(rows), len(dataset.corpus.targets.scheme.outputs), progress
+    )

@@ -41,8 +41,8 @@ def _margins(
     is_balanced: bool,
     progress: Progress,
 ) -> tuple[Floats, list[bool]]:
-    """For each model of the path, (V + 1) × questions: the weights for yes over no, then the intercepts."""
-    margins = np.zeros((models, len(problem.terms) + 1, answers.shape[1]), np.float32)
+    """For each model of the path, (V + k + 1) × questions: the weights for yes over no, then the intercepts."""
+    margins = np.zeros((models, problem.n_features + 1, answers.shape[1]), np.float32)
     converged = [True] * models
     for question, step in enumerate(progress.steps(answers.shape[1])):
         y = answers[:, question].astype(problem.y.dtype)
@@ -51,7 +51,7 @@ def _margins(
             continue
         weights = balanced_weights(y) if is_balanced else problem.sample_weight
         on_loss = ignore_loss if question else problem.on_loss
-        binary = replace(problem, y=y, sample_weight=weights, classes=np.arange(2), on_loss=on_loss)
+        binary = replace(problem, y=y, sample_weight=weights, classes=np.arange(2), on_loss=on_loss, blocks=None)
         for place, fitted in enumerate(path(binary, step)):
             assert isinstance(fitted.predictor, Linear)
             margins[place, :, question] = np.vstack([fitted.predictor.weights, fitted.predictor.intercepts]) @ [-1, 1]
@@ -92,4 +92,4 @@ def fit_task(
         table = margins if steps is None else np.outer(margins.mean(axis=1), (steps - steps.mean()) / np.ptp(steps))
         weighting = problem.weighting if learner.reads_text else replace(problem.weighting, kind="counts")
         predictor = linear(weighting, table[:-1], table[-1], probabilistic=not learner.reads_text)
-        yield Fitted(predictor, problem.limits, problem.terms, outputs, has_converged)
+        yield replace(problem, classes=outputs).fitted(predictor, has_converged)

@@ -1,6 +1,5 @@
 """Handing a comparison's trials to an executor: one for each classifier and split, after any for its search."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import AbstractContextManager
@@ -8,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
 
-from ..base.pool import thread_pool
+from ..base.pool import cores, thread_pool
 from ..base.progress import Progress
 from ..classifiers.auto import Auto
 from ..classifiers.classifier import Classifier
@@ -30,7 +29,7 @@ def workers_for(dataset: Dataset) -> int:
     """How many trials to run side by side. Each copies its rows, so a huge corpus gets one at a time."""
     matrix = dataset.counts.matrix
     weights = matrix.shape[1] * len(dataset.corpus.targets.scheme.outputs)
-    return int(max(1, min(os.cpu_count() or 1, MOST_WORKERS, CELLS_IN_USE // (matrix.nnz + weights // 2 + 1))))
+    return int(max(1, min(cores(), MOST_WORKERS, CELLS_IN_USE // (matrix.nnz + weights // 2 + 1))))
 
 
 def trial_pool(dataset: Dataset, progress: Progress) -> AbstractContextManager[Executor]:
@@ -96,7 +95,7 @@ class Schedule:
         members = []
         for learner, examples in fitting.members:
             if examples.counts.nnz * len(self._plan.splits) <= CELLS_KEPT:
-                key = split, examples.limits, learner.weighting_kind, learner.meaning_kind
+                key = split, examples.limits, learner.features_key
                 members.append((learner, self._examples.setdefault(key, examples)))
             else:
                 members.append((learner, examples))

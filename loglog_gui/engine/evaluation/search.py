@@ -46,10 +46,10 @@ def score_candidates(
     found = {}
     try:
         inner.features(RAW, progress)
-        counts = inner.counts[held_out]
+        inputs = inner.inputs(held_out)
         for (learner, values), step in zip(lines, progress.steps(len(lines)), strict=True):
             for value, fitted in zip(values, fit_task(learner, inner, step, values, outputs), strict=True):
-                scores = fitted.own_scores(counts, step)
+                scores = fitted.own_scores(inputs, step)
                 scores = scores if inner.targets.scheme.is_several else centred(scores)
                 # A class that this fold never saw does as badly as the worst that it did.
                 wide = np.repeat(scores.min(axis=1, keepdims=True), len(outputs), axis=1)
@@ -97,7 +97,7 @@ class Search:
         self._aim = Aim.of(goal, outer.targets.scheme)
         self._held = partial(Held, outer.targets, outer.outputs)
         self._rows = [held_out for _, held_out in folds]
-        ways = auto.lines(self._aim.task) if folds else []
+        ways = auto.lines(self._aim.task, dataset.encoded is not None) if folds else []
         steps = iter(progress.wordless().steps(len(ways) * len(folds)))
         for lines in ways:
             with suppress(LogLogError):  # phrases would take too much memory

@@ -62,7 +62,7 @@ class _Split:
     ) -> None:
         self._progress = progress
         self.examples = Examples.of(dataset, learner, rows[0], seed, progress)
-        self._counts = [self.examples.counts[each] for each in rows]
+        self._inputs = [self.examples.inputs(each) for each in rows]
         self._y_true = [dataset.corpus.targets.labels[each] for each in rows]
 
     @property
@@ -75,7 +75,7 @@ class _Split:
         return learner.fit(self.examples.problem(learner, progress), progress)
 
     def _is_right(self, fitted: Fitted, side: int) -> Bools:
-        y_pred = fitted.classes[fitted.own_scores(self._counts[side], self._progress).argmax(axis=1)]
+        y_pred = fitted.classes[fitted.own_scores(self._inputs[side], self._progress).argmax(axis=1)]
         is_right: Bools = y_pred == self._y_true[side]
         return is_right
 
@@ -98,7 +98,7 @@ class _Split:
         """Held-out documents impossible under their own class; under every class; and so, yet labelled rightly."""
         assert isinstance(unsmoothed.predictor, Linear)
         is_zero = (unsmoothed.predictor.weights == LOG_ZERO).astype(np.float32)
-        is_impossible = self._counts[1][:, unsmoothed.terms] @ is_zero > 0  # documents × classes
+        is_impossible = self._inputs[1].counts[:, unsmoothed.terms] @ is_zero > 0  # documents × classes
         is_own = self._y_true[1][:, None] == unsmoothed.classes
         fits_none = is_impossible.all(axis=1)
         is_lucky = fits_none & self._is_right(unsmoothed, 1)

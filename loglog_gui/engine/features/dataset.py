@@ -5,11 +5,15 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass, field
 
-from ..base.arrays import Ints, Sparse
+import numpy as np
+
+from ..base.arrays import Floats, Ints, Sparse
 from ..base.lazy import lazy
 from ..base.memory import require
 from ..base.progress import Progress
 from ..corpus.documents import Documents
+from ..encoders.encoding import Encoded
+from ..encoders.settings import Identity
 from ..targets.shaped import ShapedCorpus
 from ..text.counts import FEWER_DOCUMENTS, Counts, WordStream, count
 from ..text.normalising import normalise_tokens
@@ -29,26 +33,38 @@ class Dataset:
     corpus: ShapedCorpus
     settings: TextSettings
     counts: Counts  # every term: frequency limits are learned later, from training rows alone
+    encoded: Encoded | None = None  # each document's vector, if the user has allowed an encoder
     _by_ngrams: dict[int, Counts] = field(default_factory=dict)  # the same words, counted for other phrase lengths
 
     @classmethod
     def build(
         cls, corpus: ShapedCorpus, settings: TextSettings, progress: Progress, earlier: Dataset | None = None
     ) -> Dataset:
-        """Takes from `earlier` each stage whose inputs are the same: the tokens, the words, the counts."""
+        """Takes from `earlier` each stage whose inputs are the same: the tokens, the words, the counts, the vectors."""
         if earlier and earlier.corpus.documents.digest != corpus.documents.digest:
             earlier = None
+        encoded = earlier.encoded if earlier else None
         if earlier and earlier.settings.for_words == settings.for_words:
-            return cls(corpus, settings, earlier.counts_for(settings.ngrams, progress))
+            return cls(corpus, settings, earlier.counts_for(settings.ngrams, progress), encoded)
         if earlier and earlier.settings.for_tokens == settings.for_tokens:
             tokens = earlier.counts.stream.tokens
         else:
             tokens = _tokens(corpus.documents, settings, progress.part(0, 0.6))
-        return cls(corpus, settings, count(WordStream.of(tokens, settings), settings.ngrams, progress.part(0.6, 1)))
+        counts = count(WordStream.of(tokens, settings), settings.ngrams, progress.part(0.6, 1))
+        return cls(corpus, settings, counts, encoded)
 
     @lazy
     def fingerprint(self) -> str:
         return hashlib.sha256(f"{self.corpus.fingerprint}{self.settings.signature}".encode()).hexdigest()
+
+    @property
+    def encoder(self) -> Identity | None:
+        return self.encoded.identity if self.encoded else None
+
+    @property
+    def vectors(self) -> Floats:
+        """Of no dimensions if there is no encoder."""
+        return self.encoded.vectors if self.encoded else np.empty((len(self.corpus), 0), np.float32)
 
     @property
     def limits(self) -> Limits:

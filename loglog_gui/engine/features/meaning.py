@@ -19,7 +19,14 @@ from ..base.sparse import document_frequencies, keep_terms
 
 NO_MEANING = "none"
 CORPUS = "corpus"
-MEANINGS = {NO_MEANING: "Words alone", CORPUS: "Learned from this corpus"}
+ENCODER = "encoder"
+BOTH = "both"
+MEANINGS = {
+    NO_MEANING: "Words alone",
+    CORPUS: "Learned from this corpus",
+    ENCODER: "From the sentence encoder",
+    BOTH: "From corpus and encoder",
+}
 DIMENSIONS = 100
 WEIGHT = 1.5  # a typical document's length in the block, over its length in the words
 MOST_DOCUMENTS = 30_000  # more would hardly move the leading vectors
@@ -39,7 +46,7 @@ class Meaning:
             X = X[np.sort(rng.choice(X.shape[0], MOST_DOCUMENTS, replace=False))]
         columns = np.flatnonzero(document_frequencies(X) > 1)
         require(16 * (len(columns) + X.shape[0]) * DIMENSIONS, "Learning from the text", FEWER_WORDS)
-        values, vectors = _leading_singular(keep_terms(X, columns), rng, progress)
+        values, vectors = leading_singular(keep_terms(X, columns), rng, progress)
         words_length = np.linalg.norm(X.data.astype(float))
         scale = WEIGHT * words_length / np.linalg.norm(values) if len(values) else 0.0
         return cls(columns, (scale * vectors).astype(np.float32))
@@ -57,12 +64,7 @@ class Meaning:
         return folded
 
 
-def side_by_side(X: Sparse, block: Floats) -> Sparse:
-    joined: Sparse = scipy.sparse.hstack([X, scipy.sparse.csr_array(block)], format="csr", dtype=np.float32)
-    return joined
-
-
-def _leading_singular(X: Sparse, rng: np.random.Generator, progress: Progress) -> tuple[Floats, Floats]:
+def leading_singular(X: Sparse, rng: np.random.Generator, progress: Progress) -> tuple[Floats, Floats]:
     """Values (k) and right vectors (V × k), by subspace iteration on the documents' side, where it is narrow."""
     # With as many dimensions as documents, the block would only repeat the words.
     k = min(DIMENSIONS, X.shape[0] // 2, X.shape[1])

@@ -26,6 +26,8 @@ def why_not(model: Model | DistributionModel, format: str) -> str:
     """Empty if the model has that form."""
     if isinstance(model, DistributionModel):
         return "a model of word counts is not a classifier" if format == "onnx" else ""
+    if model.encoder:
+        return "it needs its sentence encoder as well as its weights"
     if isinstance(model.predictor, Calibrated):
         return "it is calibrated, and not linear"
     if isinstance(model.predictor, LogLogBayes):

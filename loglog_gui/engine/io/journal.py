@@ -19,7 +19,7 @@ from ..targets.edits import Edit, LabelLog
 from .labels_format import edit_from_json, edit_json
 from .schemas import conforms
 
-FORMAT = {"format": "loglog-journal", "version": 2}
+FORMAT = {"format": "loglog-journal", "version": 3}
 MEANING = "meaning"
 HEADER_BYTES = 1 << 16
 
@@ -70,7 +70,7 @@ def _journals(folder: Path) -> dict[Path, Journal]:
     """The oldest first. Each is known by its header, so a copy under another name is read too."""
     found = {}
     times = {}
-    schema = {"format": {FORMAT["format"]}, "version": lambda version: version in (1, FORMAT["version"])}
+    schema = {"format": {FORMAT["format"]}, "version": lambda version: version in (1, 2, FORMAT["version"])}
     schema |= {"log": str, "source": str, "project": str, "reading": dict}
     for path in folder.glob("*.jsonl"):
         with suppress(OSError, ValueError), path.open("rb") as file:

@@ -7,19 +7,22 @@ from typing import Any
 import numpy as np
 
 from ..base.errors import LogLogError
+from ..base.progress import Progress
 from ..classifiers.rules import Highest
 from ..distributions.registry import FAMILIES
 from ..distributions.solver import OWN_LIMIT
+from ..features.inputs import Inputs
 from ..models.distribution_model import DistributionModel
 from ..models.model import Model
 from ..text.normalising import stop_words
 from ..text.settings import TextSettings
 from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
+from .encoder_format import identity_json, read_identity
 from .predictor_format import read_predictor, write_predictor
 from .rule_format import read_rule, rule_json
 
-VERSION = 2
+VERSION = 3
 SUFFIX = "loglog"
 
 
@@ -39,11 +42,8 @@ def _read_common(folder: Folder) -> tuple[dict[str, Any], TextSettings, list[str
 
 
 def write_classifier(folder: Folder, model: Model) -> None:
-    _write_common(
-        folder,
-        {"classes": model.classes, "rule": rule_json(model.rule), **write_predictor(folder, model.predictor)},
-        model,
-    )
+    header = {"classes": model.classes, "rule": rule_json(model.rule), "encoder": identity_json(model.encoder)}
+    _write_common(folder, header | write_predictor(folder, model.predictor), model)
 
 
 def read_classifier(folder: Folder) -> Model:
@@ -51,9 +51,10 @@ def read_classifier(folder: Folder) -> Model:
     classes = tuple(checked_strings(header["classes"]))
     if not classes or len(set(classes)) < len(classes):
         raise Damaged("the classes are missing or repeated")
-    predictor = read_predictor(folder, header, len(terms), len(classes))
+    encoder = read_identity(header.get("encoder"))
+    predictor = read_predictor(folder, header, len(terms), len(classes), encoder.dimensions if encoder else 0)
     rule = read_rule(header.get("rule"), len(classes)) if header["version"] >= 2 else Highest()
-    return Model(classes, dict(header["card"]), text_settings, terms, predictor, rule)
+    return Model(classes, dict(header["card"]), text_settings, terms, predictor, rule, encoder)
 
 
 def _write_distribution(folder: Folder, model: DistributionModel) -> None:
@@ -91,7 +92,15 @@ def _answers(model: Model | DistributionModel) -> object:
         return model.parameters(), model.a
     words = model.terms[:: len(model.terms) // 2000 + 1]
     texts = [" ".join(words[first::20] + words[first::40]) for first in range(20)]
-    return model.scores(texts), model.rule
+    counts = model.count(texts, Progress()).arranged(model.columns)
+    dimensions = model.encoder.dimensions if model.encoder else 0  # made up too, so that saving needs no encoder
+    vectors = np.random.default_rng(0).normal(0, 0.05, (len(texts), dimensions)).astype(np.float32)
+    return (
+        model.shown(model.predictor.scores(Inputs(counts, vectors))).tolist(),
+        model.classes,
+        model.rule,
+        model.encoder,
+    )
 
 
 def save_model(model: Model | DistributionModel, path: Path) -> None:

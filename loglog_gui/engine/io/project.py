@@ -19,6 +19,7 @@ from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Tuning
 from ..classifiers.registry import CLASSIFIERS, parse_classifier
 from ..corpus.settings import SAMPLE, ImportSettings, ShapeSettings, Source
+from ..encoders.settings import EncoderSettings
 from ..evaluation.comparison import Comparison
 from ..evaluation.plan import EvaluationSettings, Plan
 from ..evaluation.run import LabelOrigins, Run
@@ -30,15 +31,17 @@ from ..shares.settings import ShareSettings
 from ..targets.edits import Edit
 from ..targets.task import Scheme, Task
 from ..text.settings import TextSettings
+from ..themes.themes import Renaming, ThemeSettings
 from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
+from .encoder_format import identity_json, read_identity
 from .labels_format import edit_from_json, edit_json
 from .model_files import read_classifier, write_classifier
 from .predictions_format import read_predictions, write_predictions
 from .rule_format import decision_json, read_decision
 from .schemas import conforms
 
-VERSION = 4
+VERSION = 5
 SUFFIX = "llproj"
 
 
@@ -66,6 +69,9 @@ class Project:
     label_log: str = ""  # its id; empty before version 3
     label_edits: tuple[Edit, ...] = ()
     shares: ShareSettings = field(default_factory=ShareSettings)
+    encoder: EncoderSettings = field(default_factory=EncoderSettings)
+    themes: ThemeSettings = field(default_factory=ThemeSettings)
+    theme_names: tuple[Renaming, ...] = ()
 
 
 def map_paths(source: Source, change: Callable[[str], str]) -> Source:
@@ -141,6 +147,7 @@ def _write_run(folder: Folder, run: Run, home: Path, progress: Progress) -> None
         "name": run.name,
         "task": asdict(comparison.task),
         "label_field": comparison.label_field,
+        "encoder": identity_json(comparison.encoder),
         "source": _source_json(run.source, home),
         "fingerprint": comparison.fingerprint,
         "text": comparison.text_settings.to_json(),
@@ -209,6 +216,7 @@ def _read_run(folder: Folder, home: Path, progress: Progress) -> Run:
     settings = TextSettings.from_json(saved["text"]), EvaluationSettings.from_json(saved["evaluation"])
     comparison = Comparison(str(saved["fingerprint"]), *settings, plan, classes, ids, y_true, cluster_ids)
     comparison = replace(comparison, task=_read_task(saved), label_field=str(saved.get("label_field", "")))
+    comparison = replace(comparison, encoder=read_identity(saved.get("encoder")))
     scheme = _checked_scheme(comparison)
     results = []
     models = {}
@@ -268,6 +276,9 @@ def save_project(
         "has_batch": project.batch is not None,
         "label_log": project.label_log,
         "shares": project.shares.to_json(),
+        "encoder": project.encoder.to_json(),
+        "themes": project.themes.to_json(),
+        "theme_names": project.theme_names,
     }
 
     def last_check(draft: Path) -> None:
@@ -286,6 +297,7 @@ def save_project(
 def _migrated(header: dict[str, Any]) -> dict[str, Any]:
     """With what each later version added, as that version would have written it for the same work."""
     added = {"has_batch": False, "origin_digest": "", "label_log": "", "shares": {}}
+    added |= {"encoder": {}, "themes": {}, "theme_names": []}
     return added | header
 
 
@@ -293,6 +305,12 @@ def _read_edits(folder: Folder) -> tuple[Edit, ...]:
     if not isinstance(saved := folder.json("labels"), list):
         raise Damaged("the labels are not a list")
     return tuple(map(edit_from_json, saved))
+
+
+def _read_theme_names(saved: Any) -> tuple[Renaming, ...]:
+    if not conforms(saved, [(int, str, str)]) or not all(name.strip() for *_, name in saved):
+        raise Damaged("the themes' names are not well formed")
+    return tuple(Renaming(*each) for each in saved)
 
 
 def open_project(path: Path, progress: Progress) -> Project:
@@ -320,4 +338,7 @@ def open_project(path: Path, progress: Progress) -> Project:
             label_log=str(saved["label_log"]),
             label_edits=_read_edits(folder) if saved["version"] >= 3 else (),
             shares=ShareSettings.from_json(saved["shares"]),
+            encoder=EncoderSettings.from_json(saved["encoder"]),
+            themes=ThemeSettings.from_json(saved["themes"]),
+            theme_names=_read_theme_names(saved["theme_names"]),
         )

@@ -40,7 +40,7 @@ def _is_paths(value: Any) -> bool:
 
 def _is_predictor(value: Any) -> bool:
     members = [lambda member: conforms(member, {"share": _NUMBER}) and _is_predictor(member)]
-    linear = {"kind": {"linear"}, "weighting": str}
+    linear = {"kind": {"linear", "linear-with-encoder"}, "weighting": str}
     calibrated = {"kind": {"calibrated"}, "of": _is_predictor}
     return _either(linear, calibrated, {"kind": {"loglog-nb"}}, {"kind": {"ensemble"}, "members": members})(value)
 
@@ -72,10 +72,11 @@ _PROJECT = {
     "origin": str,
 }
 
+_LATER = "shares", "encoder", "themes"  # objects that older projects lack
 # By the member's name, without its folder and ending.
 MEMBERS: dict[str, Any] = {
     "model": _is_model,
-    "project": lambda value: conforms(value, _PROJECT) and isinstance(value.get("shares", {}), dict),
+    "project": lambda value: conforms(value, _PROJECT) and all(isinstance(value.get(key, {}), dict) for key in _LATER),
     "run": {
         **_WORK,
         "number": int,

@@ -12,12 +12,14 @@ from ..base.lazy import lazy
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
 from ..base.sparse import keep_terms
-from ..classifiers.predictors import Linear, linear
+from ..classifiers.predictors import Linear, folded, linear
 from ..classifiers.problem import Problem
 from ..classifiers.svm import Svm
+from ..encoders.settings import Identity
 from ..evaluation.examples import Examples, balanced_weights
+from ..features.blocks import Blocks
 from ..features.dataset import Dataset
-from ..features.meaning import CORPUS, DIMENSIONS, Meaning, side_by_side
+from ..features.meaning import BOTH, CORPUS, DIMENSIONS, Meaning
 from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
 from ..models.model import Model
@@ -27,7 +29,13 @@ TEACHER = Svm(meaning=CORPUS)
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
 FINDER = Svm(C=0.1, balance=True, meaning=CORPUS, ngrams=2, min_df=2)
 FINDER_BLOCK = 0.3  # its length beside the words' 1: the last hits are odd ones, which a shared word finds sooner
+FINDER_ENCODER = 0.5
 LEAST_CHANCE = 1e-6
+
+
+def teacher(encoder: Identity | None) -> Svm:
+    """The Label page's classifier."""
+    return TEACHER.replace(meaning=BOTH) if encoder else TEACHER
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,32 +47,41 @@ class Pool:
     limits: Limits
     terms: Ints
     weighting: Weighting
-    meaning: Meaning | None  # None if the block is not linear in the words
+    blocks: Blocks | None  # None if no model could make this block from a text
     X: Sparse  # every document of the corpus × terms
-    block: Floats  # every document × the meaning's dimensions
+    block: Floats  # every document × the dense columns
 
     @classmethod
     def for_teaching(cls, dataset: Dataset, progress: Progress) -> Pool:
-        return cls._of(dataset, TEACHER, progress)
+        return cls._of(dataset, teacher(dataset.encoder), progress)
 
     @classmethod
     def for_finding(cls, dataset: Dataset, progress: Progress) -> Pool:
         """Each document's block has the same length, so that short ones do not sink. No model of this pool is kept."""
         pool = cls._of(dataset, FINDER, progress)
         lengths = np.linalg.norm(pool.block, axis=1, keepdims=True)
-        return replace(pool, meaning=None, block=FINDER_BLOCK * pool.block / np.where(lengths, lengths, 1))
+        vectors = dataset.vectors - dataset.vectors[dataset.corpus.targets.train_rows].mean(axis=0)
+        block = np.hstack([FINDER_BLOCK * pool.block / np.where(lengths, lengths, 1), FINDER_ENCODER * vectors])
+        return replace(pool, blocks=None, block=block)
 
     @classmethod
     def _of(cls, dataset: Dataset, learner: Svm, progress: Progress) -> Pool:
         progress.report(0, "Learning which words go together")
         corpus = dataset.corpus
         examples = Examples.of(dataset, learner, corpus.targets.train_rows, 0, progress)
-        require(8 * examples.counts.nnz + 4 * DIMENSIONS * len(corpus), "Labelling with a model", FEWER_WORDS)
-        terms, weighting, X, _ = examples.features(learner.weighting, progress)
+        require(
+            8 * examples.counts.nnz + 4 * DIMENSIONS * len(corpus) + 2 * dataset.vectors.nbytes,
+            "Labelling with a model",
+            FEWER_WORDS,
+        )
+        terms, weighting, X, *_ = examples.features(learner.weighting, progress)
         meaning = Meaning.fit(X, progress.part(0.1, 0.9))
         if len(corpus.targets.test_rows):
             X = weighting.transform(keep_terms(examples.counts, terms))
-        return cls(dataset, learner, examples.limits, terms, weighting, meaning, X, meaning.transform(X))
+        blocks = Blocks(meaning)
+        if learner.uses_encoder:
+            blocks = blocks.with_encoder(dataset.vectors[examples.rows], is_nonlinear=False)
+        return cls(dataset, learner, examples.limits, terms, weighting, blocks, X, blocks.transform(X, dataset.vectors))
 
     @lazy
     def term_names(self) -> list[str]:
@@ -78,27 +95,28 @@ class Pool:
         """`labels` are those of `rows`, and at least two differ. Without a `scheme` they are plain classes."""
         words = self.X[rows]
         used = np.unique(words.indices)  # a few documents use few words, and the solver need see no others
-        X = side_by_side(keep_terms(words, used), self.block[rows])
+        X = keep_terms(words, used)
+        problem = Problem(X, self.block[rows], labels, np.ones(len(rows)), self.limits, self.weighting, used, labels)
         if scheme and scheme.is_several:
             codes = np.arange(len(scheme.outputs))
-            return PoolModel(self, codes, used, self._fit_codes(X, used, scheme.answers(labels), progress), scheme)
+            return PoolModel(self, codes, used, self._fit_codes(problem, scheme.answers(labels), progress), scheme)
         classes, y = np.unique(labels, return_inverse=True)
-        return PoolModel(self, classes, used, self._fit(X, used, y, self.learner.is_balanced, progress), scheme)
+        return PoolModel(self, classes, used, self._fit(problem, y, self.learner.is_balanced, progress), scheme)
 
-    def _fit(self, X: Sparse, used: Ints, y: Ints, is_balanced: bool, progress: Progress) -> Linear:
-        sample_weight = balanced_weights(y) if is_balanced else np.ones(len(y))
-        problem = Problem(X, y, sample_weight, self.limits, self.weighting, used, np.arange(y.max() + 1))
+    def _fit(self, problem: Problem, y: Ints, is_balanced: bool, progress: Progress) -> Linear:
+        sample_weight = balanced_weights(y) if is_balanced else problem.sample_weight
+        problem = replace(problem, y=y, sample_weight=sample_weight, classes=np.arange(y.max() + 1))
         fitted = self.learner.fit(problem, progress.wordless())
         assert isinstance(fitted.predictor, Linear)
         return fitted.predictor
 
-    def _fit_codes(self, X: Sparse, used: Ints, has_code: Array, progress: Progress) -> Linear:
+    def _fit_codes(self, problem: Problem, has_code: Array, progress: Progress) -> Linear:
         """Each code against its absence, the two weighed alike. One that all have, or none, scores 1 or −1."""
-        weights = np.zeros((X.shape[1], has_code.shape[1]), np.float32)
+        weights = np.zeros((problem.n_features, has_code.shape[1]), np.float32)
         intercepts = np.where(has_code.all(axis=0), 1.0, -1.0)
         varying = np.flatnonzero(has_code.any(axis=0) & ~has_code.all(axis=0))
         for code, step in zip(varying, progress.steps(len(varying)), strict=True):
-            fitted = self._fit(X, used, has_code[:, code].astype(np.int64), True, step)
+            fitted = self._fit(problem, has_code[:, code].astype(np.int64), True, step)
             weights[:, code] = fitted.weights[:, 1]
             intercepts[code] = fitted.intercepts[1]
         return linear(self.weighting, weights, intercepts, False)
@@ -145,12 +163,12 @@ class PoolModel:
 
     def _word_model(self, classes: tuple[str, ...], fitted: Linear) -> Model:
         pool = self.pool
-        assert pool.meaning
+        assert pool.blocks
         words = len(pool.terms)
         weights = np.zeros((words + pool.block.shape[1], len(classes)), np.float32)
         weights[np.append(self.used, np.arange(words, len(weights)))] = fitted.weights
-        predictor = linear(pool.weighting, pool.meaning.word_weights(weights), fitted.intercepts, False)
-        model = Model(classes, {}, pool.dataset.settings, pool.term_names, predictor)
+        predictor = folded(linear(pool.weighting, weights, fitted.intercepts, False), pool.blocks)
+        model = Model(classes, {}, pool.dataset.settings, pool.term_names, predictor, encoder=pool.dataset.encoder)
         vars(model)["columns"] = pool.term_columns  # to index the terms again after each label would stall the window
         return model
 

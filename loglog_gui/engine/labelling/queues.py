@@ -69,7 +69,7 @@ def _least_sure(sheet: LabelSheet, margins: Floats, count: int) -> Ints:
     can_wait = is_taught[originals]
     can_wait[sheet.draws[: len(sheet.draws) // (USEFUL_PER_RANDOM + 1)]] = True
     keys = margins + np.where(can_wait, margins.max() + 1, 0)
-    return _first(np.flatnonzero(_is_open(sheet) & (sheet.labels == UNLABELLED)), keys, count)
+    return _first(np.flatnonzero(_is_open(sheet) & sheet.wants_label), keys, count)
 
 
 def _mixed(sheet: LabelSheet, margins: Floats | None, count: int) -> list[Pick]:

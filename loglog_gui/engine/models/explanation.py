@@ -1,20 +1,44 @@
 """Why a model gives a text its label."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..base.tasks import RATING, SEVERAL, UP_AND_DOWN, codes_in
 from ..classifiers.rules import Scale, Thresholds
 from ..corpus.builder import normalise_text
+from ..encoders.encoding import encode_unkept
+from ..encoders.shelf import find_encoder
+from ..features.dataset import Dataset
+from ..features.inputs import Inputs
+from ..features.similarity import most_similar
+from ..targets.targets import Targets
 from ..text.counts import DROPPED, Counts
 from ..text.excerpt import Mark, Marked
 from ..text.tokens import token_spans
 from .model import Model
 
 MOST_MARKED_TOKENS = 50_000
+SIMILAR = 3
+OPENING_BYTES = 400
+
+
+class Labelled(NamedTuple):
+    """Where to look for similar documents, since a model holds none."""
+
+    dataset: Dataset
+    targets: Targets
+    rows: Ints  # those without a label are passed over
+
+
+class Similar(NamedTuple):
+    row: int
+    label: str
+    similarity: float  # the cosine of the two vectors
+    opening: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +59,9 @@ class Explanation:
     marked: Marked
     tokens: int
     known_tokens: int
+    encoder_part: float | None = None  # of the lead
+    similar: tuple[Similar, ...] = ()  # the nearest first
+    misfit: str = ""  # that the encoder fits this text badly
 
     @property
     def sides(self) -> tuple[str, str]:
@@ -47,7 +74,7 @@ class Explanation:
     @property
     def remainder(self) -> float:
         """The intercepts and any threshold, and for log-log naive Bayes the words that are absent."""
-        return self.lead - float(self.contributions.sum())
+        return self.lead - float(self.contributions.sum()) - (self.encoder_part or 0)
 
 
 def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, float], progress: Progress) -> list[Mark]:
@@ -91,7 +118,21 @@ def _contest(model: Model, raw: Floats, against: str) -> tuple[int, int, Floats,
     return label, rival, signs, float(shifted @ signs)
 
 
-def explain(model: Model, text: str, against: str = "", progress: Progress | None = None) -> Explanation:
+def _similar(model: Model, vector: Floats, labelled: Labelled) -> tuple[Similar, ...]:
+    dataset, targets, rows = labelled
+    if not (model.encoder and dataset.encoder and model.encoder.key == dataset.encoder.key):
+        return ()
+    similarities = dataset.vectors @ vector
+    documents = dataset.corpus.documents
+    return tuple(
+        Similar(row, targets.label(row), float(similarities[row]), " ".join(documents.text(row, OPENING_BYTES).split()))
+        for row in most_similar(similarities, targets.labelled(rows), SIMILAR).tolist()
+    )
+
+
+def explain(
+    model: Model, text: str, against: str = "", progress: Progress | None = None, labelled: Labelled | None = None
+) -> Explanation:
     """The rival is the class `against` if that is not the winner, or else the runner-up.
 
     Under `several` the code explained is the first on which `against` and the answer differ, or else the likeliest.
@@ -99,8 +140,9 @@ def explain(model: Model, text: str, against: str = "", progress: Progress | Non
     text = normalise_text(text)
     progress = (progress or Progress()).part(1, 1).wordless()
     counts = model.count([text], progress)
-    own = model.own_counts(counts)
-    raw = model.predictor.scores(own)
+    own = counts.arranged(model.columns)
+    vectors = encode_unkept(find_encoder(model.encoder), [text], progress) if model.encoder else np.empty((1, 0))
+    raw = model.predictor.scores(Inputs(own, vectors))
     label, rival, signs, lead = _contest(model, raw, against)
     [answer], names = model.labels(raw)
     contributions = model.predictor.contributions(own).astype(float) @ signs
@@ -119,4 +161,7 @@ def explain(model: Model, text: str, against: str = "", progress: Progress | Non
         marked=Marked(text, marks),
         tokens=len(counts.stream.counted()[0]),
         known_tokens=int(model.known_tokens(counts)[0]),
+        encoder_part=float(model.predictor.encoder_scores(vectors)[0] @ signs) if model.encoder else None,
+        similar=_similar(model, vectors[0], labelled) if labelled else (),
+        misfit=model.misfit([text]),
     )

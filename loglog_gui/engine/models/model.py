@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Sparse
+from ..base.arrays import Floats, Ints
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
@@ -17,7 +17,13 @@ from ..base.tasks import SEVERAL
 from ..classifiers.fitted import Fitted, Sure
 from ..classifiers.predictors import Linear, Predictor
 from ..classifiers.rules import Highest, Rule, Scale, named
+from ..corpus.documents import Texts
+from ..encoders.encoding import encode
+from ..encoders.settings import Identity
+from ..encoders.shelf import find_encoder
+from ..encoders.suitability import misfit_warning
 from ..features.dataset import Dataset
+from ..features.inputs import Inputs
 from ..text.counts import Counts, WordStream, count
 from ..text.normalising import stemmer_version
 from ..text.settings import TextSettings
@@ -34,6 +40,7 @@ class Model:
     terms: list[str]
     predictor: Predictor
     rule: Rule = field(default_factory=Highest)
+    encoder: Identity | None = None  # if the predictor uses one
 
     def __repr__(self) -> str:
         return f"<LogLog model: {len(self.classes)} classes, {len(self.terms):,} terms>"
@@ -82,7 +89,7 @@ class Model:
         listed = list(texts)
         if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
             raise TypeError("Give a list of strings, such as ['some text'].")
-        return self.predictor.scores(self.own_counts(self.count(listed, Progress())))
+        return self.predictor.scores(self.inputs(listed, self.count(listed, Progress()), Progress()))
 
     @property
     def name(self) -> str:
@@ -139,8 +146,16 @@ class Model:
         stream = WordStream.of(tokenise(texts, self.text_settings, progress.part(0, 0.7)), self.text_settings)
         return count(stream, self.text_settings.ngrams, progress.part(0.7, 1))
 
-    def own_counts(self, counts: Counts) -> Sparse:
-        return counts.arranged(self.columns)
+    def inputs(self, texts: Sequence[str] | Texts, counts: Counts, progress: Progress) -> Inputs:
+        """`counts` are those of `texts`."""
+        own = counts.arranged(self.columns)
+        if self.encoder is None:
+            return Inputs.of_words(own)
+        return Inputs(own, encode(find_encoder(self.encoder), texts.__getitem__, len(texts), progress))
+
+    def misfit(self, texts: Sequence[str] | Texts) -> str:
+        """A warning, if its encoder fits these texts badly."""
+        return misfit_warning(find_encoder(self.encoder), texts) if self.encoder else ""
 
     def known_tokens(self, counts: Counts) -> Ints:
         """How many of each text's tokens are in the vocabulary."""
@@ -154,6 +169,6 @@ class Model:
         """`dataset` gives names to the terms and classes."""
         classes = tuple(dataset.corpus.targets.scheme.outputs[label] for label in fitted.classes.tolist())
         terms = dataset.counts_for(fitted.limits.ngrams, progress.part(0, 0)).names(fitted.terms)
-        return cls(
-            classes, card, dataset.settings.replace(**asdict(fitted.limits)), terms, fitted.predictor, fitted.rule
-        )
+        settings = dataset.settings.replace(**asdict(fitted.limits))
+        encoder = dataset.encoder if fitted.predictor.uses_encoder else None
+        return cls(classes, card, settings, terms, fitted.predictor, fitted.rule, encoder)

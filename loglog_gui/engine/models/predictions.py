@@ -39,6 +39,7 @@ class Predictions:
     names: tuple[str, ...]  # the model's classes, or the sets of its codes that were given
     confidence: Floats  # a probability if the model has them, else a margin
     least_confidence: float = 0.0  # a document with less is left to a person
+    misfit: str = ""  # that the model's encoder fits these texts badly
 
     @lazy
     def is_unsure(self) -> Bools:
@@ -83,7 +84,7 @@ class Predictions:
 
     @property
     def warning(self) -> str:
-        return coverage_warning(self.model, self.known[self.rows], self.tokens[self.rows])
+        return f"{coverage_warning(self.model, self.known[self.rows], self.tokens[self.rows])} {self.misfit}".strip()
 
 
 def unknown_words_warning(known: int, tokens: int) -> str:
@@ -97,8 +98,8 @@ def unknown_words_warning(known: int, tokens: int) -> str:
 
 def coverage_warning(model: Model, known: Ints, tokens: Ints) -> str:
     """`known` says how many of each document's `tokens` are in the model's vocabulary."""
-    if not model.terms:
-        return ""
+    if not model.terms or (model.encoder and tokens.any()):  # an encoder knows words that training never saw
+        return model.stemmer_warning
     unknown = unknown_words_warning(int(known.sum()), int(tokens.sum()))
     if not unknown and (blind := int(np.count_nonzero(known == 0))):
         documents = counted(blind, "document has", "documents have")
@@ -111,9 +112,12 @@ def classify(model: Model, corpus: ShapedCorpus, rows: Ints, progress: Progress)
     known, tokens = np.zeros((2, len(corpus)), np.int64)
     batches = [rows[first : first + BATCH] for first in range(0, len(rows), BATCH)]
     for batch, step in zip(batches, progress.steps(len(batches)), strict=True):
-        counts = model.count(Texts(corpus.documents, batch), step.part(0, 0.8))
-        step.report(0.8, "Classifying")
-        raw[batch] = scores_in_pieces(model.predictor, model.own_counts(counts), step)
+        texts = Texts(corpus.documents, batch)
+        counting = 0.05 if model.encoder else 0.9
+        counts = model.count(texts, step.part(0, counting))
+        inputs = model.inputs(texts, counts, step.part(counting, 0.9))
+        step.report(0.9, "Classifying")
+        raw[batch] = scores_in_pieces(model.predictor, inputs, step)
         known[batch] = model.known_tokens(counts)
         tokens[batch] = np.diff(counts.stream.counted()[1])
     labels, names = model.labels(raw)
@@ -129,4 +133,5 @@ def classify(model: Model, corpus: ShapedCorpus, rows: Ints, progress: Progress)
         tokens,
         names,
         model.confidence(raw),
+        misfit=model.misfit(Texts(corpus.documents, rows)),
     )

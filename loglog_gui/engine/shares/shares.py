@@ -11,6 +11,7 @@ from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.lazy import lazy
 from ..base.uncertainty import Estimate
 from ..corpus.breakdown import Breakdown
+from ..encoders.settings import Identity
 from ..evaluation.metrics import Metrics
 from ..evaluation.task_metrics import measure_task
 from ..targets.folds import cluster_ids_of
@@ -54,6 +55,7 @@ class Shares:
     rows: Ints  # the documents that the shares are of
     guesses: Guesses | None  # None if they are all labelled
     breakdown: Breakdown | None
+    encoder: Identity | None = None  # if the guesses could use it
 
     @property
     def scheme(self) -> Scheme:

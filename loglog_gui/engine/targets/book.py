@@ -120,8 +120,27 @@ class LabelBook:
         """A model's suggestions, which never replace a person's label."""
         tags, names = self._tags(dict.fromkeys(labels.values()))
         unknown = {row: name for row, name in labels.items() if not self.sheet.is_known[row]}
-        marks = {row: replace(self.mark(row), label=tags[name], by=Giver.MODEL) for row, name in unknown.items()}
+        marks = {row: self._by_model(row, tags[name], Choice.NONE) for row, name in unknown.items()}
         return self._edit(f"accept {counted(len(marks), 'suggestion')}", marks, names)
+
+    def _by_model(self, row: int, tag: str, chosen: Choice) -> Mark:
+        return replace(self.mark(row), label=tag, by=Giver.MODEL, chosen=chosen)
+
+    def drafting(self, labels: Mapping[int, str]) -> Edit:
+        """Themes as classes, for the documents that want a label. Earlier drafts go, with their classes."""
+        sheet = self.sheet
+        wanted = {row: name for row, name in labels.items() if sheet.wants_label[row]}
+        tags, names = self._tags(dict.fromkeys(wanted.values()))
+        earlier = {row: self.mark(row) for row in sheet.is_draft.nonzero()[0].tolist()}
+        marks = {row: Mark(note=mark.note, second=mark.second, skipped=mark.skipped) for row, mark in earlier.items()}
+        marks |= {row: self._by_model(row, tags[name], Choice.THEME) for row, name in wanted.items()}
+        others = (mark for mark in self.log.marks.values() if mark.chosen is not Choice.THEME)
+        in_use = {part for mark in others for tag in (mark.label, mark.second) for part in (tag, *codes_in(tag))}
+        unused = (
+            {mark.label for mark in earlier.values()} - in_use - {*tags.values(), *self.corpus.targets.scheme.outputs}
+        )
+        kept = {tag: name for tag, name in names.items() if tag not in unused}
+        return self._edit(f"draft labels for {counted(len(wanted), 'document')}", marks, kept)
 
     def skipping(self, rows: Iterable[int]) -> Edit:
         return self._edit("skip", {row: replace(self.mark(row), skipped=True) for row in rows}, self.log.names)

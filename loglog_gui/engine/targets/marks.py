@@ -27,6 +27,7 @@ class Choice(StrEnum):
     DOUBTED = "doubted"
     DISPUTED = "disputed"
     BY_HAND = "by hand"  # in a table
+    THEME = "theme"  # a model's draft, which the queues still ask about
 
 
 class Key(NamedTuple):

@@ -160,6 +160,16 @@ class LabelSheet:
         return result
 
     @lazy
+    def is_draft(self) -> Bools:
+        return self.is_by(Giver.MODEL) & self.is_chosen(Choice.THEME)
+
+    @lazy
+    def wants_label(self) -> Bools:
+        """It has none, or only a draft."""
+        result: Bools = (self.labels == UNLABELLED) | self.is_draft
+        return result
+
+    @lazy
     def known_rows(self) -> Ints:
         """The training documents that a person has labelled: the file's in random order, then the user's in turn."""
         rows = self.draws[self.is_known[self.draws]]

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
+from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.resources import resource
 from ..corpus.files import read_file
@@ -17,6 +20,8 @@ from .settings import TextSettings
 SPACE = "␣"  # stands for white space within a token, since a plain space parts the words of a phrase
 NUMBER = "#"
 BATCH = 20_000
+COMMONEST_WORDS = 500
+LEAST_COVER = 0.15  # of the running words; a language's own list covers a third or more
 _ACCENTS = re.compile("[\u0300-\u036f]")  # Latin, Greek and Cyrillic; the marks of Hindi or Thai are vowels
 
 
@@ -53,6 +58,19 @@ def stop_words(settings: TextSettings) -> frozenset[str]:
     if settings.stop_list != "none" and settings.unit == "words":
         words += resource(f"stop-lists/{settings.stop_list}.txt").read_text(encoding="utf-8").split()
     return frozenset(_simplify(words, True, settings.strip_accents))
+
+
+def likeliest_stop_words(words: Sequence[str], uses: Ints) -> set[str]:
+    """Those of these words that are on the stop list which covers most of the text. None if no list covers much."""
+    keys = _simplify(words, True, True)
+    commonest = np.argsort(-uses, kind="stable")[:COMMONEST_WORDS].tolist()
+    lists = [
+        set(_simplify(path.read_text(encoding="utf-8").split(), True, True))
+        for path in sorted(resource("stop-lists").glob("*.txt"))
+    ]
+    covered = [sum(int(uses[word]) for word in commonest if keys[word] in listed) for listed in lists]
+    best = lists[int(np.argmax(covered))] if max(covered) >= LEAST_COVER * uses.sum() else set()
+    return {word for word, key in zip(words, keys, strict=True) if key in best}
 
 
 def _stems(settings: TextSettings) -> bool:

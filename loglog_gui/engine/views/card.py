@@ -55,6 +55,8 @@ def card_lines(model: Model) -> dict[str, str]:
     if isinstance(documents := card.get("documents"), int):
         lines["Trained on"] = counted(documents, "document")
     lines["Vocabulary"] = counted(len(model.terms), "term")
+    if model.encoder:
+        lines["Encoder"] = model.encoder.caption
     lines |= _score_lines(model)
     changes = [f"{declared.label}: {declared.format(value)[:80]}" for declared, value in model.text_settings.changes()]
     return lines | {

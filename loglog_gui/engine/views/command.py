@@ -5,6 +5,7 @@ import re
 import shlex
 
 from ..base.settings import Settings
+from ..encoders.settings import ENGLISH, OWN, EncoderSettings, Identity
 from ..evaluation.run import Run
 
 
@@ -25,6 +26,11 @@ def quoted_for_windows(word: str) -> str:
     return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
 
 
+def _encoder_flags(encoder: Identity) -> list[str]:
+    pooling = OWN if (encoder.name, encoder.pooling) == (ENGLISH, "mean") else encoder.pooling
+    return flags_of(EncoderSettings(encoder.name, pooling, encoder.prefix))
+
+
 def command_for(run: Run, source: str = "") -> str:
     """`source` stands in for the real paths, for a report that is to be shared."""
     comparison = run.comparison
@@ -35,6 +41,7 @@ def command_for(run: Run, source: str = "") -> str:
     if run.source.test:
         words.append(f"--test={'TEST' if source else run.source.test}")
     words.append("--models=" + ",".join(result.classifier.spec for result in comparison.results))
+    words += _encoder_flags(comparison.encoder) if comparison.encoder else []
     for settings in (comparison.settings, reading, run.source.shape, comparison.text_settings):
         words += flags_of(settings)
     return " ".join(map(quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)

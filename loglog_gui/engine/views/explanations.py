@@ -16,12 +16,25 @@ def answer_heading(explanation: Explanation) -> str:
     return explanation.answer
 
 
+def _parts(explanation: Explanation) -> dict[str, float]:
+    words = {"words": float(explanation.contributions.sum())}
+    return words if explanation.encoder_part is None else words | {"encoder": explanation.encoder_part}
+
+
+def _listed(parts: dict[str, float]) -> str:
+    return ", ".join(f"{name} {part:+z.2f}" for name, part in parts.items()).replace("-", "−")
+
+
+def parts_of_lead(explanation: Explanation) -> str:
+    return _listed(_parts(explanation))
+
+
 def lead_sentence(explanation: Explanation) -> str:
     classes = explanation.model.classes
     lead = explanation.lead
-    words = lead - explanation.remainder
-    remainder = round(lead, 2) - round(words, 2)  # so that the figures add up as they are shown
-    sums = f"{lead:.2f}: words {words:+z.2f}, remainder {remainder:+z.2f}".replace("-", "−")
+    parts = _parts(explanation)
+    remainder = round(lead, 2) - sum(round(part, 2) for part in parts.values())  # so that they add up as shown
+    sums = f"{lead:.2f}: {_listed(parts | {'remainder': remainder})}".replace("-", "−")
     label, rival = classes[explanation.label], classes[explanation.rival]
     if explanation.model.task == SEVERAL:
         return f"Against its threshold, “{label}” stands at {sums}."

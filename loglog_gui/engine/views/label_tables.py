@@ -58,7 +58,7 @@ def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestion
     added = [
         coded(FINAL_LABEL, "", final, classes),
         coded(GIVEN_BY, "", givers, GIVERS),
-        coded("chosen", "", np.where(sheet.is_known, sheet.cells["chosen"], -1), CHOICES),
+        coded("chosen", "", np.where(sheet.is_known | sheet.is_draft, sheet.cells["chosen"], -1), CHOICES),
         coded(CAN_SCORE, "", (sheet.is_known & ~picked(sheet)).astype(np.int8), (NO, "yes")),
         coded(MODEL_LABEL, "", suggested, classes),
         Column("score", "", said.margins.astype(float).round(SAVED_DECIMALS) if said else suggested * np.nan, "g"),

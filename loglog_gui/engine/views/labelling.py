@@ -52,7 +52,12 @@ def with_interval(estimate: Estimate, measure: Measure | None = None) -> str:
 
 
 def tally(sheet: LabelSheet) -> str:
-    has_label = sheet.labels != UNLABELLED
+    drafts = int(np.count_nonzero(sheet.is_draft))
+    return _labelled(sheet) + (f". {drafts:,} {'has' if drafts == 1 else 'have'} a model's draft." if drafts else "")
+
+
+def _labelled(sheet: LabelSheet) -> str:
+    has_label = ~sheet.wants_label
     given = {whose: int(np.count_nonzero(has_label & sheet.is_by(giver))) for giver, whose in WHOSE.items()}
     parts = joined([f"{number:,} {whose}" for whose, number in given.items() if number])
     if len(givers := [whose for whose, number in given.items() if number]) == 1:
@@ -210,7 +215,9 @@ def why_shown(sheet: LabelSheet, pick: Pick, queue: Choice, sought: str) -> str:
     sentences = [reasons.get(pick.chosen, "")]
     if pick.chosen is Choice.RANDOM and not sheet.is_known[row]:  # neither may sway a label that scores the model
         return sentences[0]
-    if name := sheet.label(row):
+    if (name := sheet.label(row)) and sheet.is_draft[row]:
+        sentences.append(f"Its draft label, from its theme, is {quoted(sheet, name)}.")
+    elif name:
         giver = GIVERS[sheet.cells["by"][row]]
         sentences.append(
             f"It {'has' if sheet.scheme.is_several else 'is labelled'} {quoted(sheet, name)}, {WHOSE[giver]}."

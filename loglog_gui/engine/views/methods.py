@@ -12,11 +12,12 @@ from ..classifiers.classifier import Classifier, Learner
 from ..classifiers.registry import parse_classifier
 from ..corpus.settings import SAMPLE
 from ..distributions.loglog import CITATION as RENNIE
+from ..encoders.network import MOST_WINDOWS
+from ..encoders.settings import Identity
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.goal import Aim
 from ..evaluation.run import Run
-from ..features.meaning import CORPUS
-from ..labelling.pool import TEACHER
+from ..labelling.pool import teacher
 from ..shares.guesses import FOLDS
 from ..shares.shares import Shares
 from ..text.settings import TextSettings
@@ -33,6 +34,7 @@ NEWCOMBE = (
     "Newcombe, R. G. (1998). Interval estimation for the difference between independent proportions: comparison of "
     "eleven methods. Statistics in Medicine 17, 873–890."
 )
+REIMERS = "Reimers, N. and Gurevych, I. (2019). Sentence-BERT: sentence embeddings using Siamese BERT-networks. EMNLP."
 WORD_MODELS = (
     "Counts per document were fitted by maximum likelihood with the log-log model of Rennie (2005); "
     "the unigram curve is a binomial averaged over the documents' lengths."
@@ -72,7 +74,7 @@ def _classifiers_used(comparison: Comparison) -> list[Classifier]:
 
 def _learns_meaning(result: Result) -> bool:
     chosen = (parse_classifier(spec) for trial in result.trials for spec, _ in trial.recipe)
-    return any(isinstance(each, Learner) and each.meaning_kind == CORPUS for each in (result.classifier, *chosen))
+    return any(isinstance(each, Learner) and each.learns_meaning for each in (result.classifier, *chosen))
 
 
 def _named(classifier: Classifier) -> str:
@@ -101,6 +103,15 @@ def _credited(result: Result) -> str:
     return f"{text}, which chose among {joined(chosen)}" if chosen else text
 
 
+def _encoder(encoder: Identity) -> str:
+    prefix = f", after the prefix “{encoder.prefix}”" if encoder.prefix else ""
+    return (
+        f"Beside the words, a model could see each text's vector from the frozen sentence encoder {encoder.caption} "
+        f"(see Reimers and Gurevych 2019; {encoder.pooling} pooling, averaged over up to {MOST_WINDOWS} windows of "
+        f"{encoder.window} word pieces{prefix})."
+    )
+
+
 def _shares(shares: Shares) -> Iterable[str]:
     documents = counted(len(shares.rows), "document")
     if shares.guesses is None:
@@ -117,6 +128,8 @@ def _shares(shares: Shares) -> Iterable[str]:
         f"Every document was scored by {model}, cross-fitted in {FOLDS} folds (Zrnic and Candès 2024; seed "
         f"{shares.settings.seed}) so that no model saw the label of a document that it scored."
     )
+    if shares.encoder:
+        yield _encoder(shares.encoder)
     what = "Shares and mean ratings" if shares.scheme.is_rating else "Shares"
     yield (
         f"{what} were estimated by prediction-powered inference with a tuned weight (Angelopoulos, Duchi and Zrnic "
@@ -145,13 +158,15 @@ def _goal(aim: Aim) -> Iterable[str]:
 def _evaluation(comparison: Comparison) -> Iterable[str]:
     several = len(comparison.results) > 1
     yield f"The {'classifiers were' if several else 'classifier was'} {joined([*map(_credited, comparison.results)])}."
+    if comparison.encoder:
+        yield _encoder(comparison.encoder)
     yield from _goal(comparison.aim)
     yield f"Evaluation: {comparison.plan.description}, seed {comparison.settings.seed}."
     yield "Vocabulary limits, weightings and any tuning were learned from each split's training documents alone."
     if titles := [result.classifier.caption for result in comparison.results if _learns_meaning(result)]:
         yield (
-            f"For {joined(titles)}, with meaning = corpus, these included the text of any unlabelled training "
-            "documents, from which the words' meanings were also learned. No held-out text was used."
+            f"For {joined(titles)}, with meaning learned from the corpus, these included the text of any "
+            "unlabelled training documents. No held-out text was used."
         )
     yield (
         "The 95% intervals treat documents, or their groups, as the sampled unit. Those for accuracy are "
@@ -173,7 +188,7 @@ def _settings_in_full(text_settings: TextSettings | None, run: Run | None, share
         lines.append(f"Text settings for classification: {_settings(run.comparison.text_settings)}.")
     used = [result.classifier for result in run.comparison.results] if run else []
     if shares and shares.guesses:
-        used.append(parse_classifier(shares.settings.model) if shares.settings.model else TEACHER)
+        used.append(parse_classifier(shares.settings.model) if shares.settings.model else teacher(shares.encoder))
     return lines + [f"{each.caption}: {_settings(each)}." for each in dict.fromkeys(used) if _settings(each)]
 
 
@@ -207,6 +222,8 @@ def methods(
         else:
             command = command_for(run, Path(run.source.path).name)
         paragraphs.append(sentences)
+    if (shares and shares.encoder) or (run and run.comparison.encoder):
+        sources.add(REIMERS)
     if has_figures:
         paragraphs.append([WORD_MODELS])
         sources.add(RENNIE)

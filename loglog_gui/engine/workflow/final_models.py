@@ -25,9 +25,11 @@ from ..evaluation.metrics import Metrics
 from ..evaluation.plan import goal_notes, training_rows
 from ..evaluation.schedule import trial_pool
 from ..features.dataset import Dataset
+from ..features.inputs import Inputs
 from ..models.model import Model
 from ..text.normalising import stemmer_version
 from ..views.purpose import what_it_predicts
+from .encode import encoder_warnings
 
 CHECKED_DOCUMENTS = 200
 
@@ -113,6 +115,7 @@ def _checked_model(
     aim = Aim.of(goal, targets.scheme)
     sizes = zip(aim.scheme.outputs, aim.scheme.sizes(targets.class_sizes(rows)).tolist(), strict=True)
     class_sizes = {name: size for name, size in sizes if size}
+    misfit = encoder_warnings(dataset) if fitted.predictor.uses_encoder else []
     card = {
         "name": "",
         "predicts": what_it_predicts(aim.task, list(class_sizes), targets.label_field),
@@ -129,16 +132,17 @@ def _checked_model(
         "class_sizes": class_sizes,
         "evaluation": evaluation,
         "sure": [list(each) for each in fitted.sure],
-        "doubts": [*goal_notes(corpus, goal, [rows]), *_precision_notes(aim, fitted)],
+        "doubts": [*goal_notes(corpus, goal, [rows]), *_precision_notes(aim, fitted), *misfit],
         "text_column": as_setting(corpus.documents.columns.text),
         "text_columns": list(corpus.documents.columns.text),
         "stemmer": stemmer_version(dataset.settings),
     }
     model = Model.of(fitted, dataset, card, progress)
     some = rows[:: len(rows) // CHECKED_DOCUMENTS + 1]
-    from_text = model.predictor.scores(model.own_counts(model.count(Texts(corpus.documents, some), progress)))
-    counts = dataset.counts_for(fitted.limits.ngrams, progress).matrix[some]
-    if not np.array_equal(from_text, fitted.predictor.scores(counts[:, fitted.terms])):
+    texts = Texts(corpus.documents, some)
+    from_text = model.predictor.scores(model.inputs(texts, model.count(texts, progress), progress.wordless()))
+    inputs = Inputs(dataset.counts_for(fitted.limits.ngrams, progress).matrix, dataset.vectors).rows(some)
+    if not np.array_equal(from_text, fitted.predictor.scores(inputs.terms(fitted.terms))):
         raise RuntimeError("The model scores raw text differently from its training counts.")
     return model
 

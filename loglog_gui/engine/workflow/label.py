@@ -11,7 +11,7 @@ from ..base.progress import Progress
 from ..base.tasks import CLASSES
 from ..evaluation.plan import EvaluationSettings
 from ..features.dataset import Dataset
-from ..labelling.pool import TEACHER, Pool
+from ..labelling.pool import Pool, teacher
 from ..labelling.ranking import second_opinions, suggest
 from ..labelling.scoring import standing
 from ..labelling.simulation import Finding, Learning, SimulationSettings, simulate_finding, simulate_learning
@@ -21,22 +21,27 @@ from ..targets.overlay import labelled_corpus
 from ..targets.sheet import LabelSheet
 from ..views.label_tables import labelled_table
 from .compare import compare_classifiers
+from .encode import encoder_warnings
 from .export import export_table
 from .final_models import final_model, score_card, train_model
 
 
 def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress: Progress) -> Learning | Finding:
-    return (
+    done = (
         simulate_finding(dataset, find, settings, progress) if find else simulate_learning(dataset, settings, progress)
     )
+    done.warnings.extend(encoder_warnings(dataset))
+    return done
 
 
 def _tested_afresh(dataset: Dataset, progress: Progress) -> Model:
     """The page's quick model of codes or ratings is fitted otherwise, so its score cannot stand for this one's."""
     try:
-        comparison = compare_classifiers(dataset, [TEACHER], EvaluationSettings(), progress.part(0, 0.8))
+        comparison = compare_classifiers(
+            dataset, [teacher(dataset.encoder)], EvaluationSettings(), progress.part(0, 0.8)
+        )
     except LogLogError:  # too few labels can score it; any other refusal comes again
-        return train_model(dataset, TEACHER, 0, progress.part(0.8, 1))
+        return train_model(dataset, teacher(dataset.encoder), 0, progress.part(0.8, 1))
     return final_model(dataset, comparison, comparison.results[0], progress.part(0.8, 1))
 
 
@@ -52,7 +57,9 @@ def loop_model(dataset: Dataset, pool: Pool, sheet: LabelSheet, progress: Progre
         drawn = "" if scored.is_census else " drawn at random"
         method = f"Cross-validation on {scored.sample:,} documents{drawn}"
         evaluation = score_card(method, scored.metrics, scored.missed)
-    return train_model(dataset, TEACHER, 0, progress.part(0.4, 1), evaluation, sure=scored.sure if scored else ())
+    return train_model(
+        dataset, teacher(dataset.encoder), 0, progress.part(0.4, 1), evaluation, sure=scored.sure if scored else ()
+    )
 
 
 def _unseen_suggestions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:

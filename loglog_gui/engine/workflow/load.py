@@ -15,6 +15,7 @@ from ..corpus.loading import collect
 from ..corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ..corpus.tables.following import Precedent
 from ..corpus.tables.grid import is_table
+from ..encoders import vector_cache
 from ..features.dataset import Dataset
 from ..io.inputs import stamp
 from ..targets.book import LabelBook
@@ -63,8 +64,8 @@ def load_stop_words(path: Path) -> tuple[str, ...]:
 
 
 def clear_cache() -> int:
-    """The bytes of extracted text that were freed."""
-    return cache.trim(0)
+    """The bytes of extracted text and of vectors that were freed. Downloaded encoders stay."""
+    return cache.trim(0) + vector_cache.clear()
 
 
 def class_sizes_by(collection: Collection, settings: ShapeSettings, progress: Progress) -> Counter[str]:

@@ -20,6 +20,7 @@ from ..corpus.formats.documents import suffix_of
 from ..corpus.loading import collect
 from ..corpus.report import Unreadable
 from ..corpus.settings import Source
+from ..encoders.shelf import is_on_hub
 from ..io import packs
 from ..io.inputs import NEVER_DOCUMENTS, paths_of, stamp
 from ..io.packs import is_pack as is_pack
@@ -109,7 +110,11 @@ def _portable(project: Project, places: Mapping[Path, str]) -> Project:
     runs = tuple(replace(run, source=inside(run.source)) for run in project.runs)
     if batch := project.batch:
         batch = replace(batch, source=inside(batch.source), model_file=PureWindowsPath(batch.model_file).name)
-    return replace(project, source=inside(project.source), runs=runs, batch=batch, origin="", origin_digest="")
+    name = project.encoder.encoder
+    encoder = project.encoder.replace(encoder=name if is_on_hub(name) else PureWindowsPath(name).name)
+    return replace(
+        project, source=inside(project.source), runs=runs, batch=batch, origin="", origin_digest="", encoder=encoder
+    )
 
 
 def _layout(files: list[File]) -> object:

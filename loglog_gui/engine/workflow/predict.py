@@ -80,10 +80,12 @@ def text_warnings(model: Model, texts: Iterable[str]) -> list[str]:
         raise TypeError("Give a list of strings, such as ['some text'].")
     counts = model.count(listed, Progress())
     coverage = coverage_warning(model, model.known_tokens(counts), np.diff(counts.stream.counted()[1]))
-    return [*filter(None, [coverage]), *_training_warnings(model)]
+    return [*filter(None, [coverage, model.misfit(listed)]), *_training_warnings(model)]
 
 
 def explanation_warnings(explanation: Explanation) -> list[str]:
     model = explanation.model
     unknown = unknown_words_warning(explanation.known_tokens, explanation.tokens) if model.terms else ""
+    if model.encoder and explanation.tokens:
+        unknown = explanation.misfit
     return [*filter(None, [unknown]), *model_warnings(model)]

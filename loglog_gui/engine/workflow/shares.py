@@ -23,6 +23,7 @@ from ..targets.overlay import labelled_corpus
 from ..targets.sheet import LabelSheet
 from ..views.share_sentences import counted_sentence, findings, more_labels_sentence, share_warnings
 from ..views.share_tables import share_records
+from .encode import encoder_warnings
 
 PoolMaker = Callable[[Progress], Pool]
 
@@ -91,7 +92,7 @@ def estimate_shares(
     pool: PoolMaker | None = None,
     earlier: Shares | None = None,
 ) -> Estimated:
-    """`sheet` has any labels given in LogLog. `earlier`, of the same text settings, spares predicting again."""
+    """`sheet` has any labels given in LogLog. `earlier`, of the same features, spares predicting again."""
     sheet = sheet or LabelSheet.of(dataset.corpus)
     dataset = replace(dataset, corpus=labelled_corpus(sheet))
     corpus = dataset.corpus
@@ -113,10 +114,10 @@ def estimate_shares(
     else:
         pool = pool or partial(Pool.for_teaching, dataset)
         guesses = _guesses(dataset, sample, settings, pool, progress.part(0.05, 0.95))
-    shares = Shares(corpus, settings, sample, rows, guesses, breakdown)
-    return Estimated(
-        shares, findings(shares), share_warnings(shares), more_labels_sentence(shares), counted_sentence(shares)
-    )
+    uses_encoder = guesses and (not settings.model or parse_classifier(settings.model).uses_encoder)
+    shares = Shares(corpus, settings, sample, rows, guesses, breakdown, dataset.encoder if uses_encoder else None)
+    warnings = [*share_warnings(shares), *(encoder_warnings(dataset) if shares.encoder else [])]
+    return Estimated(shares, findings(shares), warnings, more_labels_sentence(shares), counted_sentence(shares))
 
 
 def ask_for_shares(

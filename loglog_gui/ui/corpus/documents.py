@@ -19,7 +19,7 @@ from ...engine.views.summary import document_table, every_class
 from ...engine.workflow.state.following import ON_DOCUMENTS, follow_dataset
 from ...engine.workflow.state.jobs import Job
 from ...engine.workflow.state.labels import LabelsState
-from ...engine.workflow.state.places import DocumentTarget, Place
+from ...engine.workflow.state.places import DocumentTarget, LikeTarget, Place
 from ..widgets.basics import Choice, label
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, column, row, splitter
@@ -66,6 +66,7 @@ class Documents(QWidget):
         self.view.colour("class", partial(class_colour, labels))
         self.label_as = LabelButton(labels, self.view)
         self.reader = Reader()
+        self.more_like = self.reader.offer_more_like(self._more_like)
         heading = row(self.search, self.scope, self.total, self.label_as, self.view.save_button(), grow=self.search)
         self.setLayout(
             column(
@@ -79,6 +80,10 @@ class Documents(QWidget):
         follow_dataset(session, self._show_corpus, self._labels_changed)
         labels.changed.connect(self._labels_changed)
         self._show_corpus()
+
+    def _more_like(self) -> None:
+        if self.shown:
+            self._session.jump.emit(Place("corpus", LikeTarget(self.shown.row)))
 
     def _whole_table(self) -> Table:
         assert self._sheet

@@ -1,24 +1,28 @@
 """The Corpus page."""
 
-from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.base.wording import counted
-from ...engine.workflow.state.labels import LabelsState
-from ...engine.workflow.state.places import DocumentTarget
+from ...engine.workflow.state.encoder import EncoderState
+from ...engine.workflow.state.places import DocumentTarget, LikeTarget
 from ...engine.workflow.state.session import OPEN
+from ...engine.workflow.state.themes import ThemesState
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button
 from ..widgets.layouts import card, splitter, tab
 from ..widgets.messages import Notice
 from ..widgets.when_shown import WhenShown
 from .documents import Documents
+from .map_tab import MapTab
 from .overview import Overview
 from .report import Report
 from .shape_tab import ShapeTab
 from .text_tab import TextTab
+from .themes import ThemesTab
+
+THEMES, MAP = 3, 2  # the tabs, on the left and on the right
 
 
 class Visit(NamedTuple):
@@ -29,22 +33,28 @@ class Visit(NamedTuple):
 
 
 class CorpusPage(Page):
-    def __init__(self, labels: LabelsState, ways_to_open: WaysToOpen) -> None:
+    def __init__(self, themes: ThemesState, encoder: EncoderState, ways_to_open: WaysToOpen) -> None:
         super().__init__()
+        labels = themes.labels
         session = labels.session
+        self._themes = themes
+        self._is_new = True  # the work that is open has not been shown yet
         self._session, self._ways_to_open = session, ways_to_open
         self.title = ElidedLabel(role="title")
         self.overview, self.documents, self.report = Overview(labels), Documents(labels), Report(labels)
         self.left, self.right = QTabWidget(), QTabWidget()
         self.left.addTab(tab(self.overview), "Summary")
+        self.themes, self.map = ThemesTab(themes, encoder), MapTab(themes)
         self.text, self.shape = TextTab(session), ShapeTab(session)
         self.left.addTab(tab(self.shape), "Classes")
         self.left.addTab(tab(self.text), "Text")
+        self.left.addTab(tab(self.themes), "Themes")
         self.documents.view.picked.connect(self.text.follow)
         for revert in (self.text.revert, self.shape.revert):  # what Apply complained of is gone
             revert.clicked.connect(lambda: session.jobs.problem.emit(""))
         self.right.addTab(tab(self.documents), "Documents")
         self.right.addTab(tab(self.report), "Import report")
+        self.right.addTab(tab(self.map), "Map")
         self.skipped = Notice()
         self.skipped.extras.addWidget(button("See report", lambda: self.right.setCurrentIndex(1), "link"))
         sides = {card(self.title, self.skipped, self.left, grow=self.left): 33, self.right: 67}
@@ -52,11 +62,26 @@ class CorpusPage(Page):
         self.overview.class_picked.connect(self._list_class)
         self.report.changed.connect(self._show_remarks)
         self._after_labels = WhenShown(self, self.report.follow_labels)
-        for tabs in (self.left, self.right):
-            session.opened.connect(partial(tabs.setCurrentIndex, 0))
+        self.left.currentChanged.connect(lambda index: self._pair(self.right, MAP, index == THEMES))
+        self.right.currentChanged.connect(lambda index: self._pair(self.left, THEMES, index == MAP))
+        session.opened.connect(self._begin)
         session.dataset_changed.connect(self._show)
         session.jobs.changed.connect(self._show_absence)
         self._show()
+
+    def _begin(self) -> None:
+        self._is_new = True
+        for tabs in (self.left, self.right):
+            tabs.setCurrentIndex(0)
+
+    def _pair(self, other: QTabWidget, place: int, is_wanted: bool) -> None:
+        """The themes and their map come and go together."""
+        if is_wanted != (other.currentIndex() == place):
+            other.setCurrentIndex(place if is_wanted else 0)
+        self._themes.set_active(is_wanted and self.isVisible())
+
+    def enter(self) -> None:
+        self._themes.set_active(self.left.currentIndex() == THEMES)
 
     def _show_absence(self) -> None:
         if self._session.loaded is None:
@@ -71,6 +96,9 @@ class CorpusPage(Page):
         self._show_remarks()
         self._after_labels.call()
         self.stack.show_content()
+        if self._is_new and self._themes.is_for_opening:
+            self.left.setCurrentIndex(THEMES)
+        self._is_new = False
 
     def _show_remarks(self) -> None:
         report = self.report.brief
@@ -80,6 +108,7 @@ class CorpusPage(Page):
         self.right.setTabText(1, f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
 
     def leave(self) -> None:
+        self._themes.set_active(False)
         # Otherwise the other pages would work on settings that this one no longer shows.
         if not self._session.jobs.running(OPEN):
             self._session.apply_draft()
@@ -89,11 +118,15 @@ class CorpusPage(Page):
         self.documents.list_class(name)
 
     def target(self) -> object:
-        return Visit(self.documents.edition, self.documents.shown) if self.documents.shown else None
+        is_reading = self.right.currentIndex() != MAP
+        return Visit(self.documents.edition, self.documents.shown) if self.documents.shown and is_reading else None
 
     def show_target(self, target: object) -> None:
         if isinstance(target, Visit) and target.edition == self.documents.edition:
             target = target.document
-        if isinstance(target, DocumentTarget):
+        if isinstance(target, LikeTarget):
+            self.right.setCurrentIndex(MAP)
+            self._themes.list_like(target.row)
+        elif isinstance(target, DocumentTarget):
             self.right.setCurrentIndex(0)
             self.documents.read(target)

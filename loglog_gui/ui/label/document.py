@@ -5,15 +5,19 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from ...engine.base.tasks import NO_CODE, codes_in, label_for
 from ...engine.base.wording import counted
+from ...engine.targets.marks import Choice
 from ...engine.targets.sheet import LabelSheet
 from ...engine.text.excerpt import Marked
+from ...engine.views.explanations import parts_of_lead
 from ...engine.views.labelling import are_short, document_name, other_columns, why_shown
 from ...engine.workflow.state.loop import LoopState
+from ...engine.workflow.state.places import LikeTarget, Place
 from .. import theme
 from ..widgets.basics import button, label, tip, unmarked
 from ..widgets.evidence import Key
 from ..widgets.layouts import SnugScroll, column, panel, row, rule
 from ..widgets.reader import Reader
+from ..widgets.similar import SimilarList
 from .boxes import Box
 
 LONG_TEXT, SHORT_TEXT = 1.25, 1.75  # times the window's font
@@ -46,6 +50,8 @@ class DocumentView(QWidget):
         self._tinted: object = None
         self.reader = SteadyReader()
         self.reader.hint.hide()
+        self.more_like = self.reader.offer_more_like(self._more_like)
+        self.more_like.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.reader.text.setObjectName("labelled")
         self.reader.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reader.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -56,7 +62,9 @@ class DocumentView(QWidget):
         self.columns.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._columns_area = SnugScroll(self.columns, 4)
         self.key = Key()
-        key_line = panel(row(self.key))
+        self.parts = label(role="caption")
+        self.similar = SimilarList(loop.session)
+        key_line = panel(row(self.key, self.parts, grow=self.key))
         key_line.setFixedHeight(self.fontMetrics().height() + 2)
         self.take = button("", lambda: self.chosen.emit(loop.suggestion), "primary")
         self.take.setAccessibleName("Take the suggestion")
@@ -74,7 +82,17 @@ class DocumentView(QWidget):
         answers = panel(row(self.keep, self.take, self.confirm, self.tick, None, self.skip))
         answers.setFixedHeight(self.fontMetrics().height() + 18)
         self.setLayout(
-            column(self.reader, key_line, self._columns_area, rule(), answers, self.note, grow=self.reader, spacing=6)
+            column(
+                self.reader,
+                key_line,
+                self.similar,
+                self._columns_area,
+                rule(),
+                answers,
+                self.note,
+                grow=self.reader,
+                spacing=6,
+            )
         )
         self.note.editingFinished.connect(self.keep_note)
         self.note.entered.connect(self._finish_note)
@@ -82,7 +100,15 @@ class DocumentView(QWidget):
 
     @property
     def _label(self) -> str:
-        return self._loop.sheet.label(self._loop.current.row) if self._loop.sheet and self._loop.current else ""
+        """A draft must not sway a label that scores the model."""
+        sheet, pick = self._loop.sheet, self._loop.current
+        if sheet is None or pick is None or (pick.chosen is Choice.RANDOM and sheet.is_draft[pick.row]):
+            return ""
+        return sheet.label(pick.row)
+
+    def _more_like(self) -> None:
+        if pick := self._loop.current:
+            self._loop.session.jump.emit(Place("corpus", LikeTarget(pick.row)))
 
     def keep_note(self) -> None:
         labels = self._loop.labels
@@ -152,6 +178,8 @@ class DocumentView(QWidget):
         evidence = None if loop.hit_marks else loop.evidence
         series = self._sides() if evidence else HIT_COLOURS
         self.key.show_explanation(evidence, series)
+        self.parts.setText(parts_of_lead(evidence) if evidence and evidence.encoder_part is not None else "")
+        self.similar.show_explanation(evidence)
         if self._shown is None or self._tinted is (loop.hit_marks or evidence):
             return
         self._tinted = loop.hit_marks or evidence

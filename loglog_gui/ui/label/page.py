@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
 from ...engine.views.labelling import is_slip, keys_of, last_change
+from ...engine.workflow.state.encoder import EncoderState
 from ...engine.workflow.state.loop import LoopState
 from ...engine.workflow.state.places import DocumentTarget, Place
 from ...engine.workflow.state.shares import SharesState
@@ -31,7 +32,7 @@ COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaMod
 
 
 class LabelPage(Page):
-    def __init__(self, loop: LoopState, shares: SharesState, ways_to_open: WaysToOpen) -> None:
+    def __init__(self, loop: LoopState, shares: SharesState, encoder: EncoderState, ways_to_open: WaysToOpen) -> None:
         super().__init__()
         self._loop = loop
         self._ways_to_open = ways_to_open
@@ -40,7 +41,7 @@ class LabelPage(Page):
         self.outputs = Outputs(loop)
         self.classes = ClassPanel(loop)
         self.document = DocumentView(loop)
-        self.progress = ProgressPanel(loop, shares)
+        self.progress = ProgressPanel(loop, shares, encoder)
         self.middle = OrEmpty(self.document, ICON)
         self.last = ElidedLabel(role="muted")
         self.undo = button("Undo", self._undo, "link")

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 from ...engine.base.wording import counted
 from ...engine.targets.marks import Choice
 from ...engine.targets.sheet import LabelSheet
-from ...engine.targets.targets import UNLABELLED
 from ...engine.views import labelling as says
+from ...engine.workflow.state.encoder import EncoderState
 from ...engine.workflow.state.loop import LoopState
 from ...engine.workflow.state.places import Place
 from ...engine.workflow.state.shares import SharesState
 from ..widgets.basics import button, label
+from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row, rule, scrolling
 from ..widgets.messages import Notice
 from .plots import HitsPlot, LearningCurve
@@ -27,7 +28,7 @@ def _say(widget: QLabel, text: str) -> None:
 
 
 class ProgressPanel(QWidget):
-    def __init__(self, loop: LoopState, shares: SharesState) -> None:
+    def __init__(self, loop: LoopState, shares: SharesState, encoder: EncoderState) -> None:
         super().__init__()
         self._loop = loop
         self._shares = shares
@@ -66,7 +67,8 @@ class ProgressPanel(QWidget):
         # The warnings come early, since the end of the panel may be scrolled out of sight.
         parts = (self.warnings, self.import_warnings, self._agreed, self._hunted, self._scored, self.unscored)
         below = scrolling(panel(column(self._for_shares, *parts, None)))
-        heading = label("Progress", "section")
+        self.encoder = encoder_link(encoder)
+        heading = row(label("Progress", "section"), None, self.encoder)
         self.setLayout(column(heading, self.tally, self.bar, row(self.skipped, None), rule(), below, grow=below))
 
     def show_progress(self) -> None:
@@ -75,7 +77,7 @@ class ProgressPanel(QWidget):
             return
         self.tally.setText(says.tally(sheet))
         self.bar.setMaximum(len(sheet))
-        self.bar.setValue(int((sheet.labels != UNLABELLED).sum()))
+        self.bar.setValue(int((~sheet.wants_label).sum()))
         skipped = int(sheet.is_skipped.sum())
         self.skipped.setText(f"Bring back {skipped:,} skipped")
         self.skipped.setVisible(bool(skipped))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QTabWidget
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.views.summary import labels_wanted
 from ...engine.workflow.compare import why_untrainable
+from ...engine.workflow.state.encoder import EncoderState
 from ...engine.workflow.state.lab import TRAIN, LabState
 from ...engine.workflow.state.places import Place
 from ..page import Page, WaysToOpen, ask_for_corpus
@@ -25,13 +26,13 @@ CLASSES_TITLES = {CLASSES: "Classes", SEVERAL: "Codes", RATING: "Ratings"}
 
 
 class ModelsPage(Page):
-    def __init__(self, state: LabState, ways_to_open: WaysToOpen) -> None:
+    def __init__(self, state: LabState, encoder: EncoderState, ways_to_open: WaysToOpen) -> None:
         super().__init__()
         self._state, self._ways_to_open = state, ways_to_open
         self._go_label: WaysToOpen = {"Label documents": lambda: state.session.jump.emit(Place("label"))}
         self._labels_wanted = ""
         self._was_finding = False  # the run on show
-        self.setup, self.leaderboard = Setup(state), Leaderboard(state)
+        self.setup, self.leaderboard = Setup(state, encoder), Leaderboard(state)
         self.chart, self.confusion, self.classes = ChartTab(state), ConfusionTab(state), ClassesTab(state)
         self.errors, self.words = ErrorsTab(state), WordsTab(state)
         self.curves, self.versus = CurvesTab(state, self.setup.train), VersusTab(state)

@@ -9,10 +9,12 @@ from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS
 from ...engine.corpus.fields import offered_groups
 from ...engine.evaluation.plan import EvaluationSettings
+from ...engine.workflow.state.encoder import EncoderState
 from ...engine.workflow.state.lab import NOTHING_TICKED, LabState
 from .. import theme
 from ..corpus.grouping import GROUP_HELP, GROUP_TITLE, kept_together
 from ..widgets.basics import Choice, SeriesCheck, button, label, tip, tool
+from ..widgets.encoder_link import encoder_link
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import clear, column, panel, row, rule, scrolling, tab_through
 from .goal_section import GoalSection
@@ -73,12 +75,13 @@ class Entry(QWidget):
 
 
 class Setup(QFrame):
-    def __init__(self, state: LabState) -> None:
+    def __init__(self, state: LabState, encoder: EncoderState) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._state = state
         self.entries: list[Entry] = []
         self.goal = GoalSection(state)
+        self.encoder = encoder_link(encoder)
         self._list = column(spacing=0)
         self.plan = label(role="caption", wrap=True)
         self.group = Choice(GROUP_TITLE, self._regroup)
@@ -91,7 +94,7 @@ class Setup(QFrame):
         content = column(
             self.goal,
             rule(),
-            label("Models", "section"),
+            row(label("Models", "section"), None, self.encoder),
             self._list,
             rule(),
             label("Evaluation", "section"),
@@ -135,7 +138,7 @@ class Setup(QFrame):
 
     def _order_controls(self) -> None:
         entries = (each for e in self.entries for each in (e.tick, e.unfold, *e.form.controls, e.copy))
-        tab_through([*self.goal.controls, *entries, *self.evaluation.controls, self.train_button])
+        tab_through([*self.goal.controls, self.encoder, *entries, *self.evaluation.controls, self.train_button])
 
     def _list_groups(self) -> None:
         if loaded := self._state.session.loaded:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
 
 from ...engine.base.arrays import Array
 from ..guard import guarded
@@ -45,3 +45,20 @@ class GridLines(Stroke):
             self._path.moveTo(QPointF(view.left(), at) if self._horizontal else QPointF(at, view.top()))
             self._path.lineTo(QPointF(view.right(), at) if self._horizontal else QPointF(at, view.bottom()))
         super().paint(painter)
+
+
+class Dots(Stroke):
+    """Thousands of one colour. A scatter item would keep a record for each."""
+
+    def __init__(self, points: Array, colour: QColor, size: float) -> None:
+        super().__init__(np.zeros(2), np.zeros(2), QPen(colour, size, c=Qt.PenCapStyle.RoundCap))
+        self._points = pg.functions.create_qpolygonf(len(points))
+        pg.functions.ndarray_from_qpolygonf(self._points)[:] = points
+
+    @guarded
+    def paint(self, painter: QPainter, *_: object) -> None:
+        points = painter.worldTransform().map(self._points)
+        painter.setWorldTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self._pen)
+        painter.drawPoints(points)

@@ -13,7 +13,6 @@ from ...engine.base.table import Column, Table
 from ...engine.base.tasks import SEVERAL
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
-from ...engine.models.explanation import explain
 from ...engine.views.label_tables import label_columns
 from ...engine.views.prediction_tables import SOUGHT, finding_sentence, prediction_table
 from ...engine.views.share_sentences import COUNTS_ARE_BIASED
@@ -44,7 +43,7 @@ class BatchView(QWidget):
         self.save = button("Save…", self._save, "primary", "tray-arrow-down")
         self.summary, self.warning = ElidedLabel(role="muted"), Notice()
         self.view = TableView(state.jobs, "Predictions", stretch=["begins"])
-        self.evidence = EvidenceView(state.session)
+        self.evidence = EvidenceView(state.session, is_wide=True)
         self._labels = state.lab.labels
         self._listed: object = None  # the scores on show, which outlast a new choice of the unsure ones
         self._predicted: Sequence[Column] = []  # the table's columns, without the present labels
@@ -202,8 +201,11 @@ class BatchView(QWidget):
         if (found := self._state.predictions) and (corpus := found.corpus):
             self._state.jobs.run(
                 EXPLAIN,
-                lambda job: explain(found.model, corpus.documents.text(row), progress=job),
+                self._state.explainer(
+                    found.model, partial(corpus.documents.text, row), row if self._state.is_open else -1
+                ),
                 lambda explanation: self.evidence.show_explanation(corpus.documents.ids[row], explanation),
+                refused=self.evidence.say,
             )
 
     def _save(self) -> None:

@@ -64,7 +64,10 @@ class ResultsPage(Page):
         self.retrain = button("Train it again", state.fetch, "link")
         self.stale.extras.addWidget(self.retrain)
         self.stale.left.connect(self.take_focus)
-        right = panel(column(self.stale, self.tabs, grow=self.tabs))
+        self.no_encoder = Notice("problem")
+        self.no_encoder.extras.addWidget(button("Get the encoder…", self._ask_for_encoder, "link"))
+        self.no_encoder.left.connect(self.take_focus)
+        right = panel(column(self.stale, self.no_encoder, self.tabs, grow=self.tabs))
         self.setLayout(column(splitter("results page", {self._left: 25, right: 75}), margin=10))
         self.tabs.currentChanged.connect(lambda: self._show())
         self.tabs.currentChanged.connect(lambda: self._remember_choice())
@@ -75,6 +78,10 @@ class ResultsPage(Page):
 
     def choose_file(self) -> None:
         dialogs.choose_file(self, "Open a model", "LogLog models (*.loglog)", self._state.open)
+
+    def _ask_for_encoder(self) -> None:
+        if (model := self._state.model) and model.encoder:
+            self._state.session.encoder_wanted.emit(model.encoder.name)
 
     def _offer(self) -> Offer | None:
         model = self._state.model
@@ -120,6 +127,7 @@ class ResultsPage(Page):
         chosen = next((place for place, (pick, _) in enumerate(choices) if pick == state.pick), 0)
         self.choice.offer({place: text for place, (_, text) in enumerate(choices)}, chosen)
         self.stale.say([state.staleness] * uses_model)
+        self.no_encoder.say([state.missing_encoder] * uses_model)
         self.retrain.setVisible(state.pick is state.loop_model and state.loop_model.can_train)
         self.exporter.setEnabled(state.model is not None)
         self._show_wait()

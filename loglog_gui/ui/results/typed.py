@@ -5,7 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.tasks import RATING
-from ...engine.models.explanation import Explanation, explain
+from ...engine.models.explanation import Explanation
 from ...engine.text.excerpt import Marked
 from ...engine.views.explanations import answer_heading, lead_sentence
 from ...engine.workflow.predict import explanation_warnings
@@ -16,6 +16,7 @@ from ..widgets.evidence import Contributions, Key, sides
 from ..widgets.layouts import card, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.reader import MarkedText
+from ..widgets.similar import SimilarList
 
 CHARTED = 6
 JOB = "predict/typed"
@@ -29,6 +30,7 @@ class TypedView(QWidget):
         self.editor = MarkedText("Text to classify")
         self.editor.setPlaceholderText("Type or paste some text here.")
         self.key, self.warning = Key(), Notice()
+        self.similar = SimilarList(state.session)
         self.label, self.sentence = ElidedLabel(role="title"), label(role="caption", wrap=True)
         self.scores, self.words = BarPlot(state.jobs, "Scores"), Contributions(state.session)
         self.words.setFixedWidth(300)
@@ -41,7 +43,7 @@ class TypedView(QWidget):
         )
         self._stack = OrEmpty(panel(row(answer, self.words, grow=answer)))
         parts: dict[QWidget, int] = {
-            card(self.editor, self.key, self.warning, grow=self.editor): 48,
+            card(self.editor, self.key, self.similar, self.warning, grow=self.editor): 48,
             card(self._stack): 52,
         }
         self.setLayout(column(splitter("typed", parts, vertical=True)))
@@ -55,13 +57,17 @@ class TypedView(QWidget):
         model, text = self._state.model, self.editor.toPlainText()
         if model is None or not text.strip():
             self._state.jobs.cancel(JOB)
-            self.explanation = None
-            self.editor.mark(Marked("", []))
-            self.key.show_explanation(None)
-            self.warning.say()
-            self._stack.say("The label, the scores and the words behind them will appear here.")
+            self._say("The label, the scores and the words behind them will appear here.")
         else:
-            self._state.jobs.run(JOB, lambda job: explain(model, text, progress=job), self._show)
+            self._state.jobs.run(JOB, self._state.explainer(model, lambda: text), self._show, refused=self._say)
+
+    def _say(self, message: str) -> None:
+        self.explanation = None
+        self.editor.mark(Marked("", []))
+        self.key.show_explanation(None)
+        self.similar.show_explanation(None)
+        self.warning.say()
+        self._stack.say(message)
 
     def _show(self, explanation: Explanation) -> None:
         self.explanation, model = explanation, explanation.model
@@ -71,6 +77,7 @@ class TypedView(QWidget):
         page = explanation.marked.page(0)
         self.editor.mark(page if self.editor.toPlainText().startswith(page.text) else Marked("", []))
         self.key.show_explanation(explanation, series)
+        self.similar.show_explanation(explanation)
         self.warning.say(explanation_warnings(explanation))
         self.label.setText(answer_heading(explanation))
         self.sentence.setText(lead_sentence(explanation))

@@ -1,6 +1,6 @@
 """A document with each word's contribution highlighted, beside the list of those contributions."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from ...engine.base.tasks import SEVERAL
 from ...engine.lexicon.query import Query
@@ -13,6 +13,7 @@ from .. import theme
 from .basics import ElidedLabel, SeriesDot, label, tool
 from .layouts import column, row
 from .reader import Reader
+from .similar import SimilarList
 from .table_view import TableView
 
 
@@ -53,8 +54,9 @@ class Key(QWidget):
 
 
 class EvidenceView(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, is_wide: bool = False) -> None:
         super().__init__()
+        self.similar = SimilarList(session)
         self.explanation: Explanation | None = None
         self.reader, self.words, self.key = Reader(), Contributions(session), Key()
         self._session = session
@@ -63,7 +65,12 @@ class EvidenceView(QWidget):
         self.listed = tool("format-list-numbered", "List each word's contribution", self._switch, checkable=True)
         self.reader.heading.addWidget(self.listed)
         self.reader.body.addWidget(self.words)
-        self.setLayout(column(self.reader, self.key, self.sentence, grow=self.reader, spacing=3))
+        body: QBoxLayout = column(self.reader, self.key, self.sentence, grow=self.reader, spacing=3)
+        if is_wide:
+            self.similar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            body = row(body, grow=body, spacing=14)
+        body.addWidget(self.similar, int(is_wide))
+        self.setLayout(body)
         self.reader.text.word_chosen.connect(lambda word: session.jump.emit(Place("words", Query(word))))
         self._switch()
         self.say("")
@@ -79,6 +86,7 @@ class EvidenceView(QWidget):
         self.words.clear()
         self.key.show_explanation(None)
         self.sentence.clear()
+        self.similar.show_explanation(None)
 
     def show_explanation(self, title: str, explanation: Explanation) -> None:
         self.explanation = explanation
@@ -87,3 +95,4 @@ class EvidenceView(QWidget):
         self.words.show_explanation(explanation, series)
         self.key.show_explanation(explanation, series)
         self.sentence.setText(lead_sentence(explanation))
+        self.similar.show_explanation(explanation)

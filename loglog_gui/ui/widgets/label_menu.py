@@ -11,7 +11,7 @@ from ...engine.base.arrays import Ints
 from ...engine.base.tasks import NO_CODE
 from ...engine.targets.targets import UNLABELLED
 from ...engine.workflow.state.labels import LabelsState
-from ...engine.workflow.state.places import DocumentTarget, Place
+from ...engine.workflow.state.places import DocumentTarget, LikeTarget, Place
 from .. import theme
 from .basics import tip
 from .class_menu import ClassMenu
@@ -50,7 +50,8 @@ class LabelButton(QPushButton):
         self.classes.addSeparator()
         self._no_code = self.classes.addAction("No code applies", partial(self._give, NO_CODE))
         self._remove = self.classes.addAction("Remove the label", partial(self._give, ""))
-        self.classes.addAction("Open on the Label page", self._open)
+        self.classes.addAction("Open on the Label page", partial(self._go, "label", DocumentTarget))
+        self.classes.addAction("More like this", partial(self._go, "corpus", LikeTarget))
         self.classes.addSeparator()
         self.classes.aboutToShow.connect(self._fill)
         self.classes.aboutToHide.connect(self._drop_table_actions)
@@ -105,9 +106,9 @@ class LabelButton(QPushButton):
         self._view.setFocus()
         self._labels.give(dict.fromkeys(rows.tolist(), name))
 
-    def _open(self) -> None:
-        """The document with the cursor, if that is selected."""
+    def _go(self, page: str, target: type[DocumentTarget]) -> None:
+        """To the document with the cursor, if that is selected."""
         selected = self._view.selected_rows
         chosen = selected[selected == self._view.chosen]
         for row in self._corpus_rows(chosen if len(chosen) else selected[:1]).tolist():
-            self._labels.session.jump.emit(Place("label", DocumentTarget(row)))
+            self._labels.session.jump.emit(Place(page, target(row)))

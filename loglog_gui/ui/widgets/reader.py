@@ -1,13 +1,15 @@
 """Shows a document, a page at a time if it is long, with marked stretches tinted."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QTextCursor, QTextOption
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTextEdit, QWidget
 
 from ...engine.text.excerpt import PAGE_CHARACTERS, Marked
 from .. import theme
-from .basics import ElidedLabel, label, tool
+from .basics import ElidedLabel, button, label, tool
 from .layouts import column, row
 
 
@@ -87,6 +89,11 @@ class Reader(QWidget):
         self.body = column(self.heading, self.text, spacing=4)
         self.setLayout(self.body)
         self.show_text("", self._marked)
+
+    def offer_more_like(self, clicked: Callable[[], object]) -> QPushButton:
+        link = button("More like this", clicked, "link")
+        self.heading.addWidget(link)
+        return link
 
     def show_text(self, title: str, marked: Marked) -> None:
         self.title.setText(title)

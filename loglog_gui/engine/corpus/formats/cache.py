@@ -5,7 +5,6 @@ A changed file has another hash, and so is read again. A cache that cannot be us
 
 import hashlib
 import json
-import os
 import secrets
 import time
 from collections.abc import Callable
@@ -13,6 +12,7 @@ from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
 
+from ...base.folders import cache_folder
 from ...base.release import RELEASE
 from .plain import Extracted
 
@@ -22,9 +22,7 @@ MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry
 
 
 def folder() -> Path:
-    import platformdirs
-
-    return Path(os.environ.get("LOGLOG_CACHE") or platformdirs.user_cache_dir("LogLog", appauthor=False)) / "texts"
+    return cache_folder() / "texts"
 
 
 def cached(data: bytes, reader_key: str, read: Callable[[], Extracted]) -> Extracted:

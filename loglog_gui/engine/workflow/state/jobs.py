@@ -120,6 +120,9 @@ class JobRunner:
     def keys(self) -> list[str]:
         return list(self._current)
 
+    def job(self, key: str) -> Job | None:
+        return self._current.get(key)
+
     def running(self, *prefixes: str) -> bool:
         return any(key.startswith(prefixes) for key in self._current)
 

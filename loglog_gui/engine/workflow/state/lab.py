@@ -16,18 +16,19 @@ from ...evaluation.plan import EvaluationSettings
 from ...evaluation.run import LabelOrigins, Run
 from ...features.dataset import Dataset
 from ...io.project import Project
-from ...models.explanation import Explanation, explain
+from ...models.explanation import Explanation, Labelled, explain
 from ...models.model import Model
 from ...targets.sheet import LabelSheet
 from ...targets.targets import Targets
 from ..compare import compare_classifiers, fold_model
+from ..encode import WITH_ENCODER, is_used_by, needs_encoder
 from ..final_models import FinalModel
 from ..goals import runnable_goal
 from ..load import Loaded
 from .following import ON_DOCUMENTS, differ_only_in_labels, follow_dataset
 from .jobs import Job
 from .labels import LabelsState
-from .session import ON_RESULTS, OPEN
+from .session import ENCODE, ON_RESULTS, OPEN
 from .signals import Signal
 from .teaching import TEACHING, TeachingState
 
@@ -37,6 +38,11 @@ QUICK = 3  # seconds
 EXPLAIN = ON_DOCUMENTS + "explain"
 LEARNING = ON_DOCUMENTS + "learning curves"
 NOTHING_TICKED = "Tick at least one model to train."
+
+
+def _has_encoder_of(run: Run, dataset: Dataset) -> bool:
+    wanted = run.comparison.encoder
+    return wanted is None or (dataset.encoder is not None and dataset.encoder.key == wanted.key)
 
 
 class LabState:
@@ -131,6 +137,8 @@ class LabState:
         dataset, run = self.session.dataset, run or self.run
         if dataset is None or run is None:
             return "the corpus is not open, so the documents behind these figures cannot be shown."
+        if run.comparison.encoder and self.is_current(run):
+            return f"it used the encoder {run.comparison.encoder.title}. Choose that under Analyse → Sentence encoder."
         changed = "text settings have" if dataset.settings != run.comparison.text_settings else "corpus has"
         if run in self._datasets:
             changed = "labels have"
@@ -177,8 +185,9 @@ class LabState:
                 self._remember(run, as_read, LabelSheet.of(loaded.book.corpus))
 
     def _remember(self, run: Run, dataset: Dataset, sheet: LabelSheet) -> None:
-        if differ_only_in_labels(dataset, self.session.dataset):
-            self._datasets[run] = dataset
+        if differ_only_in_labels(dataset, self.session.dataset) and _has_encoder_of(run, dataset):
+            # A search that had no encoder must not find one when it is run again for the final model.
+            self._datasets[run] = dataset if run.comparison.encoder else replace(dataset, encoded=None)
         run.origins = run.origins or LabelOrigins.of(sheet, run.comparison.plan)
 
     def set_up(self, classifiers: tuple[Classifier, ...], evaluation: EvaluationSettings) -> None:
@@ -207,6 +216,16 @@ class LabState:
         """In every ticked model that can."""
         balanced = tuple(each.replace(balance=True) if can_balance(each) else each for each in self.classifiers)
         self.set_up(balanced, self.evaluation)
+        self.setup_restored.emit()
+
+    def suit_encoder(self, has_encoder: bool) -> None:
+        """Ticks a model that uses the encoder, or takes the tick from those that need it."""
+        ticked = self.classifiers
+        if not has_encoder:
+            ticked = tuple(each for each in ticked if not needs_encoder(each))
+        elif not is_used_by(ticked):
+            ticked = (*ticked, WITH_ENCODER)
+        self.set_up(ticked, self.evaluation)
         self.setup_restored.emit()
 
     def restore(self, project: Project) -> None:
@@ -239,23 +258,30 @@ class LabState:
         self.index, self._follow_best = index, False
         self.result_changed.emit()
 
+    @property
+    def _must_wait(self) -> bool:
+        return self.jobs.running(OPEN) or (self.jobs.running(ENCODE) and is_used_by(self.trainable))
+
     def _train_queued(self) -> None:
-        if self.queued and not self.jobs.running(OPEN):
+        if self.queued and not self._must_wait:
             replaced, self.queued = self.queued is not self.session.loaded, None
             if replaced:
                 self.train()
 
     def train(self) -> None:
-        """If new settings are on their way, training waits for them."""
+        """If new settings or vectors are on their way, training waits for them."""
         self.labels.publish()
         if (loaded := self.session.loaded) is None:
             return
-        if self.jobs.running(OPEN):
+        if self._must_wait:
             self.queued = loaded
             return
         dataset, classifiers, settings = loaded.dataset, self.trainable, self.evaluation
         if not classifiers:
             self.jobs.problem.emit(NOTHING_TICKED)
+            return
+        if dataset.encoded is None and any(map(needs_encoder, classifiers)):
+            self.session.encoder_wanted.emit("")
             return
         sheet = loaded.book.sheet
         started: list[Run] = []
@@ -303,9 +329,9 @@ class LabState:
 
         def work(job: Job) -> Explanation:
             model = known or fold_model(dataset, comparison, result, fold, job)
-            return explain(
-                model, dataset.corpus.documents.text(row), against=dataset.corpus.targets.label(row), progress=job
-            )
+            targets = dataset.corpus.targets
+            labelled = Labelled(dataset, targets, comparison.plan.splits[fold][0])
+            return explain(model, dataset.corpus.documents.text(row), targets.label(row), job, labelled)
 
         def arrived(explanation: Explanation) -> None:
             self._fold_model = result, fold, explanation.model

@@ -132,6 +132,10 @@ class LabelsState:
         if labels:
             self._make(lambda book: book.accepting(labels), len(labels))
 
+    def draft(self, labels: Callable[[], Mapping[int, str]], then: Then) -> None:
+        """Themes as the model's labels. `labels` may be called on a worker."""
+        self._make(lambda book: book.drafting(labels()), len(self.sheet or ()), then)
+
     def skip(self, rows: Sequence[int]) -> None:
         self._make(lambda book: book.skipping(rows), len(rows))
 

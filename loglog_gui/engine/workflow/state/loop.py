@@ -22,13 +22,14 @@ from ...labelling.stopping import RECALL, Search, search_for
 from ...labelling.suggestions import Suggestions, can_be_given
 from ...lexicon.hits import Hits
 from ...lexicon.query import Query
-from ...models.explanation import Explanation, explain
+from ...models.explanation import Explanation, Labelled, explain
 from ...models.model import Model
 from ...shares.sample import Sample
 from ...shares.settings import PICKED, RANDOM, ShareSettings
 from ...targets.book import NOTE
 from ...targets.edits import Edit
 from ...targets.marks import Choice
+from ...targets.overlay import truth_targets
 from ...targets.sheet import LabelSheet
 from ...targets.targets import UNLABELLED
 from ...targets.task import Task
@@ -97,6 +98,7 @@ class LoopState:
         self._forget_choices()
         self._forget_corpus()
         self.session.opened.connect(self._forget_choices)
+        self.session.encoder_changed.connect(self._encoder_changed)
         labels.changed.connect(self._labels_changed)
         labels.edited.connect(self._edited)
 
@@ -168,6 +170,13 @@ class LoopState:
         if self.current is None:
             self._advance()
 
+    def _encoder_changed(self) -> None:
+        """The document on show stays."""
+        self._pools = None
+        for part in (self.ranking, self.hunt, self.opinions, self.standing):
+            part.forget()
+        self._scored()
+
     def _follow_renamed(self, sheet: LabelSheet) -> None:
         before = self.hunt.sheet
         self.sought = sheet.present_name(self.sought, before) if before else ""
@@ -189,7 +198,7 @@ class LoopState:
         """So that a random draw which is labelled again still counts as one."""
         undone = next(each for each in reversed(self.session.log.edits) if each.id == edit.undoes)
         [(key, mark)] = undone.marks.items()
-        return mark.chosen if mark.chosen and not edit.marks[key].chosen else Choice.BY_HAND
+        return mark.chosen if mark.chosen and edit.marks[key].chosen in (Choice.NONE, Choice.THEME) else Choice.BY_HAND
 
     def _pools_now(self) -> Pools:
         assert self.session.dataset
@@ -313,9 +322,9 @@ class LoopState:
         return self._said.chances(self.current.row) if self.suggestion and self._said and self.current else {}
 
     def _weigh(self) -> None:
-        if not (self.suggestion and self._said and self.current and self._pools and self.sheet):
+        if not (self.suggestion and self._said and self.current and self.sheet):
             return
-        said = self._said
+        said, sheet, dataset = self._said, self.sheet, self._pools_now().dataset
         row = self.current.row
         text = partial(self.sheet.corpus.documents.text, row)
         against = self.sheet.label(row)
@@ -324,7 +333,11 @@ class LoopState:
             self.evidence = evidence
             self.evidence_changed.emit()
 
-        self.jobs.run(EVIDENCE, lambda job: explain(said.model_for(row, against), text(), against, job), done)
+        def work(job: Progress) -> Explanation:
+            labelled = Labelled(dataset, truth_targets(sheet), sheet.known_rows[sheet.known_rows != row])
+            return explain(said.model_for(row, against), text(), against, job, labelled)
+
+        self.jobs.run(EVIDENCE, work, done)
 
     def show_model(self, shows: bool) -> None:
         self.shows_model = shows
@@ -410,10 +423,10 @@ class LoopState:
             self.session.rework(wanted, then=partial(self.choose_queue, Choice.USEFUL))
 
     def acceptable(self, least_margin: float = 0) -> Ints:
-        """The documents with no label for which the model has a suggestion at least this sure."""
+        """The documents that want a label, for which the model has a suggestion at least this sure."""
         if (sheet := self.sheet) is None or (said := self.ranking.value) is None or said.outputs != sheet.outputs:
             return np.empty(0, np.int64)
-        return np.flatnonzero((sheet.labels == UNLABELLED) & (said.margins >= least_margin))
+        return np.flatnonzero(sheet.wants_label & (said.margins >= least_margin))
 
     def median_margin(self) -> float:
         """Of the suggestions that could be accepted."""

@@ -43,6 +43,8 @@ class LoopModel:
             return ""
         if not differ_only_in_labels(trained.dataset, self._session.dataset):
             return "the corpus or its settings have changed since it was trained."
+        if self._session.dataset and trained.dataset.encoder != self._session.dataset.encoder:
+            return "the encoder has changed since it was trained."
         if trained.sheet.classes != sheet.classes or not np.array_equal(trained.sheet.truth, sheet.truth):
             return "the labels have changed since it was trained."
         return ""

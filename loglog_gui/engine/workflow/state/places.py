@@ -16,6 +16,11 @@ class DocumentTarget:
 
 
 @dataclass(frozen=True)
+class LikeTarget(DocumentTarget):
+    """The documents most like this one."""
+
+
+@dataclass(frozen=True)
 class Place:
     page: str
     target: object = None  # whatever that page needs to show the same thing again

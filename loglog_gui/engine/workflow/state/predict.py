@@ -11,9 +11,11 @@ from ...base.wording import counted
 from ...corpus.settings import Source
 from ...evaluation.run import Run
 from ...io.project import Batch, absolute, owner
+from ...models.explanation import Explanation, Labelled, explain
 from ...models.model import Model
 from ...models.predictions import Predictions, classify
 from ...targets.shaped import ShapedCorpus
+from ..encode import why_no_encoder
 from ..export import TABLE_FORMATS, export_predictions
 from ..predict import (
     are_the_unlabelled,
@@ -31,6 +33,7 @@ from .saves import Output
 from .signals import Signal
 
 CLASSIFY, EXPLAIN, FIND = "predict/classify", "predict/explain", "predict/find"
+CHECK = "predict/check encoder"
 Pick = tuple[Run, int] | Path | LoopModel  # a result, a file that has been opened, or the Label page's
 WITHOUT_DOCUMENTS = (
     "These are the labels as the project saved them. Their documents, in “{}”, are missing or have changed."
@@ -56,6 +59,7 @@ class PredictState:
         self.outdated = False  # whether `batch` is of unlabelled documents that the open corpus no longer has just so
         self.is_open = False  # whether the documents of `batch` are the open corpus's, row for row
         self._of_open_corpus = False  # whether `batch` was asked for as its unlabelled documents
+        self.missing_encoder = ""  # why the model cannot label anything here
         self.requests = 0  # to classify, so far
         self._openings = 0
         self._follows_lab = True
@@ -175,8 +179,34 @@ class PredictState:
         if model is not self.model:
             self.jobs.cancel(EXPLAIN)
             self.model = model
+            self.check_encoder()
             self.predictions_changed.emit()
         self.changed.emit()
+
+    def check_encoder(self) -> None:
+        def done(refusal: str) -> None:
+            self.missing_encoder = refusal
+            self.changed.emit()
+
+        self.jobs.cancel(CHECK)
+        self.missing_encoder = ""
+        if (model := self.model) and model.encoder:
+            self.jobs.run(CHECK, lambda job: why_no_encoder(model), done)
+
+    def explainer(self, model: Model, text: Callable[[], str], row: int = -1) -> Callable[[Progress], Explanation]:
+        """A call for a worker. `row` is the text's own in the open corpus, which is not listed as like itself."""
+        dataset = self.session.dataset
+
+        def work(progress: Progress) -> Explanation:
+            targets = dataset.corpus.targets if dataset and model.encoder else None
+            others = (
+                Labelled(dataset, targets, targets.train_rows[targets.train_rows != row])
+                if dataset and targets
+                else None
+            )
+            return explain(model, text(), progress=progress, labelled=others)
+
+        return work
 
     def _replace_batch(self, batch: Batch | None, of_open_corpus: bool = False, kept: bool = False) -> None:
         self.exported = False

@@ -12,12 +12,13 @@ from ...io.journal import Resumed, resume_project, short_digest
 from ...io.project import SUFFIX, Project, moved
 from ...io.project_file import ProjectFiles
 from .autosave import Autosave
-from .labels import LabelsState
+from .encoder import EncoderState
 from .predict import PredictState
 from .saves import Output
 from .session import Confirm
 from .shares import SharesState
 from .signals import Signal
+from .themes import ThemesState
 from .words import WordsState
 
 PROJECT_SUFFIX = SUFFIX
@@ -26,7 +27,13 @@ CORPUS_CHANGED = "The corpus has changed since this project was saved, so its re
 
 class ProjectState:
     def __init__(
-        self, words: WordsState, predict: PredictState, shares: SharesState, labels: LabelsState, autosaves: Path
+        self,
+        words: WordsState,
+        predict: PredictState,
+        shares: SharesState,
+        themes: ThemesState,
+        encoder: EncoderState,
+        autosaves: Path,
     ) -> None:
         self.changed = Signal[[]]()  # the path, whether there is unsaved work, or what is amiss
         self.restored = Signal[[]]()
@@ -34,6 +41,8 @@ class ProjectState:
         self._session, self._words, self._lab, self._jobs = session, words, predict.lab, session.jobs
         self._predict, self._files = predict, ProjectFiles()
         self._shares = shares
+        self._themes = themes
+        self._encoder = encoder
         self.path: Path | None = None
         self.amiss = ""  # with the corpus of a reopened project
         self._edits = self._saved_edits = 0
@@ -43,7 +52,7 @@ class ProjectState:
         self.abandoned = self.autosave.find_abandoned()  # on offer, until it is recovered or discarded
         session.edited.connect(self._edited)
         session.opened.connect(self._begin)
-        labels.edited.connect(lambda edit: self._labels_edited())
+        predict.lab.labels.edited.connect(lambda edit: self._labels_edited())
 
     @property
     def unsaved(self) -> bool:
@@ -80,7 +89,13 @@ class ProjectState:
         pinned, setup = tuple(self._words.pinned), (lab.classifiers, lab.evaluation)
         project = Project(session.source, session.text, fingerprint, pinned, *setup, runs, batch=self._predict.batch)
         return replace(
-            project, label_log=session.log.id, label_edits=tuple(session.log.edits), shares=self._shares.settings
+            project,
+            label_log=session.log.id,
+            label_edits=tuple(session.log.edits),
+            shares=self._shares.settings,
+            encoder=self._encoder.settings,
+            themes=self._themes.settings,
+            theme_names=self._themes.renamings,
         )
 
     def output(self, name: str) -> Output:
@@ -143,6 +158,8 @@ class ProjectState:
             self._lab.restore(project)
             self._predict.restore(project.batch)
             self._shares.restore(project.shares)
+            self._encoder.restore(project.encoder)
+            self._themes.restore(project.themes, project.theme_names)
             self.path = (Path(project.origin) if project.origin else None) if recovering else path
             if recovering:
                 self.autosave.take_over(path)

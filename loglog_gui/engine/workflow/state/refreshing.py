@@ -25,7 +25,9 @@ class Pools:
         self._lock = threading.Lock()
 
     def serves(self, dataset: Dataset) -> bool:
-        return dataset.corpus.documents is self.dataset.corpus.documents and dataset.settings == self.dataset.settings
+        own = self.dataset
+        same_features = dataset.settings == own.settings and dataset.encoded is own.encoded
+        return dataset.corpus.documents is own.corpus.documents and same_features
 
     def get(self, make: Callable[[Dataset, Progress], Pool], progress: Progress) -> Pool:
         if make not in self._made:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from ...base.errors import LogLogError
 from ...corpus.settings import ShapeSettings, Source
+from ...encoders.encoding import Encoded
 from ...features.dataset import Dataset
 from ...io.journal import Journal, Resumed, resume_source
 from ...io.project import absolute
@@ -22,6 +23,7 @@ from .signals import Signal
 
 T = TypeVar("T")
 OPEN = "open"
+ENCODE = "results/encode"
 ON_DATASET = "dataset/"  # jobs whose keys start so mean nothing once the dataset has changed
 ON_RESULTS = "results/"  # and these, once other work is opened
 Choices = tuple[Source, TextSettings]
@@ -33,6 +35,8 @@ class Session:
         self.opening = Signal[[]]()
         self.opened = Signal[[]]()  # other work altogether; `dataset_changed` follows
         self.dataset_changed = Signal[[]]()
+        self.encoder_changed = Signal[[]]()  # the dataset's vectors alone; `dataset_changed` follows
+        self.encoder_wanted = Signal[[str]]()  # the user should be asked for one, with this name filled in
         self.edited = Signal[[]]()  # something that a project file would hold
         self.jump = Signal[[Place]]()
         self.leaving = Signal[[]]()  # what is on show is about to change, and Back should return to it
@@ -147,6 +151,13 @@ class Session:
         self.jobs.cancel(ON_DATASET)
         self.loaded = replace(self.loaded, dataset=dataset)
         self.dataset_changed.emit()
+
+    def use_encoded(self, encoded: Encoded | None) -> None:
+        """The same documents and labels with other vectors."""
+        if self.loaded and self.loaded.dataset.encoded is not encoded:
+            self.loaded = replace(self.loaded, dataset=replace(self.loaded.dataset, encoded=encoded))
+            self.encoder_changed.emit()
+            self.dataset_changed.emit()
 
     def rework(
         self,

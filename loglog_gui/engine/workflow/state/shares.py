@@ -32,6 +32,7 @@ class SharesState:
         self._running_for: object = None
         self._earlier: Estimated | None = None  # whose predictions may serve again
         self.session.opened.connect(lambda: self.restore(ShareSettings()))
+        self.session.encoder_changed.connect(self._documents_replaced)
         loop.labels.changed.connect(self._follow)
         follow_dataset(self.session, self._documents_replaced, self._follow)
 

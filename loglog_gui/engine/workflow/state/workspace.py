@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...io.inputs import InUse, paths_of
+from .encoder import EncoderState
 from .host import Host
 from .jobs import JobRunner
 from .lab import LabState
@@ -12,6 +13,7 @@ from .predict import PredictState
 from .projects import ProjectState
 from .session import Session
 from .shares import SharesState
+from .themes import ThemesState
 from .unsaved import Unsaved
 from .watch import Watch
 from .words import WordsState
@@ -25,12 +27,18 @@ class Workspace:
         self.jobs = JobRunner(host)
         self.session = Session(self.jobs, folder / "labels")
         self.labels = LabelsState(self.session)
+        self.encoder = EncoderState(self.session)
         self.loop = LoopState(self.labels)
         self.words = WordsState(self.session)
         self.lab = LabState(self.labels)
         self.predict = PredictState(self.lab, self.loop)
         self.shares = SharesState(self.loop)
-        self.project = ProjectState(self.words, self.predict, self.shares, self.labels, folder / "autosaves")
+        self.themes = ThemesState(self.lab)
+        self.encoder.chosen.connect(self.lab.suit_encoder)
+        self.encoder.fetched.connect(self.predict.check_encoder)
+        self.project = ProjectState(
+            self.words, self.predict, self.shares, self.themes, self.encoder, folder / "autosaves"
+        )
         self.unsaved = Unsaved(self.project, self.words, self.predict)
         self.watch = Watch(self.session)
         self._in_use = InUse(self._inputs)

@@ -1,0 +1,106 @@
+"""Fetching an encoder from Hugging Face. This is the only code that opens the network, and it sends no text.
+
+The hub's own download reports progress, and so would hear Cancel, only every 10 MB.
+"""
+
+import json
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from ..base.errors import LogLogError, reason_for
+from ..base.progress import Progress
+from ..base.wording import megabytes
+from .layout import needed_files, sha256_of
+from .parcel import PINNED, File, Parcel
+from .settings import ENGLISH
+from .shelf import folder_of
+
+CHUNK = 1 << 16
+STILL_WORKS = "Everything but the encoder works without it."
+
+
+@contextmanager
+def _hub(name: str) -> Iterator[Any]:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    import httpx2
+    import huggingface_hub as hub
+
+    try:
+        yield hub
+    except hub.errors.HFValidationError:
+        raise LogLogError(f"“{name}” is not a name on Hugging Face. One looks like owner/model.") from None
+    except hub.errors.HfHubHTTPError as error:
+        if (status := error.response.status_code) in (401, 403, 404):
+            raise LogLogError(f"There is no folder “{name}”, and Hugging Face offers no such encoder.") from None
+        raise LogLogError(f"Hugging Face answered with error {status}. Try again later. {STILL_WORKS}") from None
+    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, hub.errors.OfflineModeIsEnabled):
+        raise LogLogError(f"Hugging Face could not be reached. Is this computer online? {STILL_WORKS}") from None
+    except httpx2.HTTPError:
+        raise LogLogError(f"The download was interrupted, and nothing was kept. Try again. {STILL_WORKS}") from None
+    except OSError as error:
+        raise LogLogError(f"The encoder could not be stored: {reason_for(error)}.") from None
+
+
+def _url(hub: Any, repository: str, revision: str, name: str) -> str:
+    return str(hub.hf_hub_url(repository, name, revision=revision, endpoint=os.environ.get("HF_ENDPOINT")))
+
+
+def look_up(name: str, progress: Progress) -> Parcel:
+    """What there is to download. For the pinned encoder this opens no connection."""
+    if name == ENGLISH:
+        return PINNED
+    progress.report(0, f"Looking up {name}")
+    with _hub(name) as hub:
+        timeout = hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
+        try:
+            info = hub.HfApi(os.environ.get("HF_ENDPOINT"), token=False).model_info(name, timeout=timeout)
+        except (TypeError, KeyError, json.JSONDecodeError):
+            raise LogLogError("The answer did not come from Hugging Face. Does this network want a log-in?") from None
+        # A name from the server becomes a path here.
+        offered = [each.rfilename for each in info.siblings or () if re.fullmatch(r"(\w+/)?\w[\w.-]*", each.rfilename)]
+        files = []
+        for file in progress.each(needed_files(offered, name)):
+            about = hub.get_hf_file_metadata(_url(hub, name, info.sha, file), token=False, timeout=timeout)
+            files.append(File(file, about.size or 0, about.etag if len(about.etag or "") == 64 else ""))
+    return Parcel(name, name, info.sha, tuple(files))
+
+
+def _chunks(hub: Any, url: str) -> Generator[bytes]:
+    timeout = hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
+    with hub.get_session().stream("GET", url, follow_redirects=True, timeout=timeout) as response:
+        hub.utils.hf_raise_for_status(response)
+        yield from response.iter_bytes(CHUNK)
+
+
+def _is_sound(file: File, path: Path) -> bool:
+    return file.size in (0, path.stat().st_size) and file.sha256 in ("", sha256_of(path))
+
+
+def download(parcel: Parcel, progress: Progress) -> Path:
+    """The folder appears whole and checked, or not at all."""
+    target = folder_of(parcel.name)
+    message = f"Downloading the encoder ({megabytes(parcel.size)})"
+    progress.report(0, message)
+    received = 0
+    with _hub(parcel.repository) as hub:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(".part", dir=target.parent) as staging:
+            draft = Path(staging) / "encoder"
+            for file in parcel.files:
+                (draft / file.name).parent.mkdir(parents=True, exist_ok=True)
+                url = _url(hub, parcel.repository, parcel.revision, file.name)
+                with (draft / file.name).open("wb") as output, closing(_chunks(hub, url)) as chunks:
+                    for chunk in chunks:
+                        received += output.write(chunk)
+                        progress.report(received / max(parcel.size, 1), message)
+                if not _is_sound(file, draft / file.name):
+                    raise LogLogError(f"The download was damaged, and nothing was kept. Try again. {STILL_WORKS}")
+            shutil.rmtree(target, ignore_errors=True)
+            draft.replace(target)
+    return target

@@ -1,0 +1,115 @@
+"""Many texts' vectors: from the cache, or else on all cores and into the cache, so that a stopped job resumes."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.memory import require
+from ..base.pool import cores, thread_pool
+from ..base.progress import Progress
+from ..base.wording import counted, duration
+from . import vector_cache
+from .settings import Identity
+from .shelf import Encoder
+
+LOOKED_UP_AT_ONCE = 5000
+QUEUED_PER_CORE = 128  # texts; their vectors are then written to the cache
+TRIAL_SECONDS = 0.7  # of work, from which the rest is foretold
+
+TextOf = Callable[[int], str]
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    identity: Identity
+    vectors: Floats  # documents × dimensions, float32, at unit length
+    warning: str = ""  # that the encoder fits these texts badly
+
+
+@dataclass(eq=False)
+class Encoding:
+    """A job that may be part done. Its texts are taken in random order, so that any part foretells the rest."""
+
+    encoder: Encoder
+    text_of: TextOf
+    vectors: Floats
+    waiting: list[tuple[bytes, list[int]]]  # each distinct text's key and places
+    is_resumed: bool  # the cache had some of them
+    seconds: float = 0.0  # spent so far,
+    done: int = 0  # on this many
+
+    @classmethod
+    def begin(cls, encoder: Encoder, text_of: TextOf, count: int, progress: Progress) -> Encoding:
+        """With whatever the cache has."""
+        identity = encoder.identity
+        require(4 * count * identity.dimensions, "Encoding", "Use fewer documents.")
+        vectors = np.zeros((count, identity.dimensions), np.float32)
+        waiting: dict[bytes, list[int]] = {}
+        for first in progress.each(range(0, count, LOOKED_UP_AT_ONCE), "Looking for texts already encoded"):
+            places = range(first, min(first + LOOKED_UP_AT_ONCE, count))
+            keys = [vector_cache.key_of_text(identity, text_of(place)) for place in places]
+            found = vector_cache.read(keys, identity.dimensions)
+            for place, key in zip(places, keys, strict=True):
+                if key in found:
+                    vectors[place] = found[key]
+                else:
+                    waiting.setdefault(key, []).append(place)
+        cached = count - sum(map(len, waiting.values()))
+        return cls(encoder, text_of, vectors, sorted(waiting.items()), cached > 0)
+
+    @property
+    def seconds_left(self) -> float:
+        return len(self.waiting) * self.seconds / max(self.done, 1)
+
+    @property
+    def forecast(self) -> str:
+        """After `try_some`."""
+        if not (left := sum(len(places) for _, places in self.waiting)):
+            return "Every document is encoded already."
+        documents = counted(len(self.vectors), "document")
+        which = f"the remaining {left:,} of {documents}" if self.is_resumed else documents
+        return f"Encoding {which} will take {duration(self.seconds_left)}."
+
+    def _work(self, is_enough: Callable[[], bool], per_core: int, progress: Progress) -> None:
+        identity, network = self.encoder
+        total = self.done + len(self.waiting)
+
+        def vector(job: tuple[bytes, list[int]]) -> tuple[Floats, float]:
+            started = time.perf_counter()
+            return network.vector(self.text_of(job[1][0]), identity, progress.check), time.perf_counter() - started
+
+        with thread_pool(cores(), progress) as pool:
+            while self.waiting and not is_enough():
+                fresh = {}
+                try:
+                    for found, seconds in pool.map(vector, self.waiting[: -per_core * cores() - 1 : -1]):
+                        key, places = self.waiting.pop()
+                        self.vectors[places] = fresh[key] = found
+                        self.done += 1
+                        self.seconds += seconds / cores()
+                        progress.report(self.done / total, f"Encoding: {duration(self.seconds_left)} left")
+                finally:
+                    vector_cache.write(fresh)
+
+    def try_some(self, progress: Progress) -> None:
+        """Enough to tell how long the rest will take."""
+        self._work(lambda: self.seconds > TRIAL_SECONDS, 4, progress.wordless())
+
+    def finish(self, progress: Progress) -> Floats:
+        self._work(lambda: False, QUEUED_PER_CORE, progress)
+        return self.vectors
+
+
+def encode(encoder: Encoder, text_of: TextOf, count: int, progress: Progress) -> Floats:
+    return Encoding.begin(encoder, text_of, count, progress.part(0, 0.02)).finish(progress.part(0.02, 1))
+
+
+def encode_unkept(encoder: Encoder, texts: Sequence[str], progress: Progress) -> Floats:
+    """For a few texts that should leave no trace in the cache, such as one being typed."""
+    vectors = [encoder.network.vector(text, encoder.identity, progress.check) for text in texts]
+    return np.array(vectors, np.float32).reshape(len(texts), encoder.identity.dimensions)

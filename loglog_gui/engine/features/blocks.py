@@ -1,0 +1,37 @@
+"""The dense columns that a linear classifier may have beside the words: the corpus's meaning, then the encoder's."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.arrays import Floats, Sparse
+from .encoder_block import EncoderBlock, EncoderPart
+from .meaning import Meaning
+
+BESIDE_ENCODER = 0.5  # of the corpus block's own weight, since the two say much the same
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    meaning: Meaning | None = None
+    encoder: EncoderBlock | None = None
+
+    def with_encoder(self, vectors: Floats, is_nonlinear: bool) -> Blocks:
+        """`vectors` are the training documents'."""
+        lighter = self.meaning and replace(self.meaning, basis=BESIDE_ENCODER * self.meaning.basis)
+        return Blocks(lighter, EncoderBlock.fit(vectors, is_nonlinear))
+
+    def transform(self, X: Sparse, vectors: Floats) -> Floats:
+        parts = [self.meaning.transform(X)] if self.meaning else []
+        parts += [self.encoder.transform(vectors)] if self.encoder else []
+        return np.hstack(parts) if len(parts) > 1 else parts[0]
+
+    def fold(self, weights: Floats) -> tuple[Floats, EncoderPart | None]:
+        """Weights on the words and the blocks, as weights on the words and the encoder's part."""
+        part = None
+        if self.encoder:
+            weights, on_encoder = np.split(weights, [len(weights) - len(self.encoder.scales)])
+            part = self.encoder.part(on_encoder)
+        return self.meaning.word_weights(weights) if self.meaning else weights, part

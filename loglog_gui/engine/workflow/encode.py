@@ -1,0 +1,115 @@
+"""Getting an encoder and giving a corpus its vectors."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..base.wording import megabytes
+from ..classifiers.classifier import Classifier, Learner
+from ..classifiers.registry import DEFAULT_COMPARISON
+from ..classifiers.svm import Svm
+from ..corpus.documents import Documents
+from ..encoders.download import download, look_up
+from ..encoders.encoding import Encoded, Encoding
+from ..encoders.parcel import Parcel
+from ..encoders.settings import EncoderSettings
+from ..encoders.shelf import Encoder, find_encoder, is_on_hub, needs_download, open_encoder, require_same, tidy_name
+from ..encoders.suitability import misfit_warning
+from ..features.dataset import Dataset
+from ..features.meaning import ENCODER
+from ..models.model import Model
+
+WITH_ENCODER = Svm(meaning=ENCODER)  # joins the usual comparison
+UNUSED = "None of these models uses the encoder. Try svm:meaning=encoder, or auto."
+Announce = Callable[[str], object]
+
+
+def parcel_for(settings: EncoderSettings, progress: Progress) -> Parcel | None:
+    """What has to be downloaded first, if anything. To learn that of a named encoder opens the network."""
+    name = tidy_name(settings.encoder)
+    if is_on_hub(name) and not needs_download(name):
+        with suppress(LogLogError):  # a damaged copy is replaced
+            open_encoder(settings)
+            return None
+    return look_up(name, progress) if is_on_hub(name) else None
+
+
+def download_sentence(parcel: Parcel) -> str:
+    return f"{parcel.repository} ({megabytes(parcel.size)}) from Hugging Face"
+
+
+def obtain(settings: EncoderSettings, progress: Progress, announce: Announce = lambda sentence: None) -> Encoder:
+    """For a user who has allowed the download."""
+    if parcel := parcel_for(settings, progress):
+        announce(f"Downloading {download_sentence(parcel)}.")
+        download(parcel, progress)
+    return open_encoder(settings)
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A corpus's encoding, begun."""
+
+    encoding: Encoding
+    warning: str
+
+    def finish(self, progress: Progress) -> Encoded:
+        return Encoded(self.encoding.encoder.identity, self.encoding.finish(progress), self.warning)
+
+
+def prepare(encoder: Encoder, documents: Documents, progress: Progress) -> Prepared:
+    """Far enough to say how long the rest will take, and whether the encoder fits."""
+    encoding = Encoding.begin(encoder, documents.text, len(documents), progress.part(0, 0.5))
+    encoding.try_some(progress.part(0.5, 0.5))
+    return Prepared(encoding, misfit_warning(encoder, documents.texts))
+
+
+def with_encoder(
+    dataset: Dataset, settings: EncoderSettings, progress: Progress, announce: Announce = lambda sentence: None
+) -> Dataset:
+    """Unchanged if the settings name no encoder."""
+    if not settings.encoder.strip():
+        if settings.replace(encoder="") != EncoderSettings():
+            raise LogLogError("A pooling or a prefix is for an encoder, and none is named.")
+        return dataset
+    prepared = prepare(
+        obtain(settings, progress.part(0, 0.1), announce), dataset.corpus.documents, progress.part(0.1, 0.1)
+    )
+    if prepared.encoding.waiting:
+        announce(prepared.encoding.forecast)
+    return replace(dataset, encoded=prepared.finish(progress.part(0.1, 1)))
+
+
+def usual_comparison(has_encoder: bool) -> tuple[str, ...]:
+    return (*DEFAULT_COMPARISON, WITH_ENCODER.spec) if has_encoder else DEFAULT_COMPARISON
+
+
+def is_used_by(classifiers: Iterable[Classifier]) -> bool:
+    return any(classifier.uses_encoder for classifier in classifiers)
+
+
+def needs_encoder(classifier: Classifier) -> bool:
+    """The search makes do without."""
+    return isinstance(classifier, Learner) and classifier.uses_encoder
+
+
+def why_no_encoder(model: Model) -> str:
+    """Empty if the model has what it needs."""
+    try:
+        if model.encoder:
+            find_encoder(model.encoder)
+    except LogLogError as refusal:
+        return str(refusal)
+    return ""
+
+
+def encoder_warnings(dataset: Dataset) -> list[str]:
+    return [dataset.encoded.warning] if dataset.encoded and dataset.encoded.warning else []
+
+
+def supply_encoder(model: Model, name: str, progress: Progress, announce: Announce = lambda sentence: None) -> None:
+    """Says where a model's encoder is, or allows its download. A model with none needs nothing."""
+    if name.strip() and model.encoder:
+        require_same(model.encoder, obtain(EncoderSettings(name), progress, announce).network)

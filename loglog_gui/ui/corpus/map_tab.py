@@ -1,0 +1,170 @@
+"""The map, the documents that are picked out on it, and the one being read."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from ...engine.base.table import Column, Table
+from ...engine.lexicon.query import Query
+from ...engine.text.excerpt import Marked
+from ...engine.views.colourings import THEME
+from ...engine.views.label_tables import label_columns
+from ...engine.views.labelling import document_name
+from ...engine.views.summary import name_columns, opening_column
+from ...engine.workflow.state.places import DocumentTarget, Place
+from ...engine.workflow.state.themes import FIND, MAP, THEMES, ThemesState
+from ..plots.document_map import ZOOM, MapPlot
+from ..widgets.basics import Choice, ElidedLabel, label, tool
+from ..widgets.label_menu import LabelButton, class_colour
+from ..widgets.layouts import card, column, panel, row, splitter
+from ..widgets.messages import OrEmpty
+from ..widgets.reader import Reader
+from ..widgets.segments import Segments
+from ..widgets.table_view import TableView
+from ..widgets.when_shown import WhenShown
+
+READ = THEMES + "read"
+LASSO, MOVE = "lasso", "move"
+DRAGS = {
+    LASSO: ("Lasso", "Drag round some documents to list or label them. With Shift, a drag moves the map."),
+    MOVE: ("Move", "Drag to move the map. The wheel zooms."),
+}
+
+
+class MapTab(QWidget):
+    def __init__(self, state: ThemesState) -> None:
+        super().__init__()
+        self._state = state
+        self._reading: int | None = None
+        self.colour = Choice("Colour by", lambda: state.colour(self.colour.currentData()))
+        self.colour.setMinimumContentsLength(12)
+        self.plot = MapPlot(state.jobs, self._opening)
+        self.drag = Segments(DRAGS, lambda: setattr(self.plot, "drag_moves", self.drag.value == MOVE))
+        self.thinning = ElidedLabel(role="caption")
+        zooms = [
+            tool("magnify-plus-outline", "Zoom in", partial(self.plot.zoom, ZOOM)),
+            tool("magnify-minus-outline", "Zoom out", partial(self.plot.zoom, 1 / ZOOM)),
+            tool("fit-to-screen-outline", "Show the whole map", partial(self.plot.zoom, 0)),
+        ]
+        tools = row(*zooms, self.plot.save_button(), spacing=0)
+        bar = row(label("Colour by", "muted"), self.colour, self.thinning, self.drag, tools, grow=self.thinning)
+        self._stack = OrEmpty(panel(column(bar, self.plot, grow=self.plot, spacing=2)))
+        self.title = ElidedLabel(role="muted")
+        self.view = TableView(state.jobs, "Listed documents", stretch=["begins"])
+        self.view.widest = 130
+        self.view.colour("class", partial(class_colour, state.labels))
+        self.label_as = LabelButton(state.labels, self.view)
+        self.reader = Reader()
+        self.reader.hint.hide()
+        self.more_like = self.reader.offer_more_like(self._more_like)
+        heading = row(self.title, self.label_as, self.view.save_button(), grow=self.title, spacing=4)
+        below = splitter("listed", {card(heading, self.view, margin=8): 58, card(self.reader, margin=8): 42})
+        self.setLayout(column(splitter("map", {card(self._stack, margin=8): 63, below: 37}, vertical=True)))
+        self.plot.clicked.connect(self._pick)
+        self.plot.encircled.connect(state.list_within)
+        self.plot.viewed.connect(self._say_thinning)
+        self.view.picked.connect(self._read)
+        self.view.opened.connect(lambda row: state.session.jump.emit(Place("corpus", DocumentTarget(row))))
+        self.reader.text.word_chosen.connect(lambda word: state.session.jump.emit(Place("words", Query(word))))
+        state.changed.connect(self._show_map)
+        state.colouring_changed.connect(self._show_map)
+        state.listing_changed.connect(self._show_listing)
+        state.jobs.changed.connect(self._show_wait)
+        state.labels.changed.connect(WhenShown(self, self._show_labels).call)
+        self._show_map()
+        self._show_listing()
+
+    def _opening(self, row: int) -> str:
+        sheet = self._state.labels.sheet
+        return opening_column(sheet.corpus).text(row) if sheet else ""
+
+    def _show_wait(self) -> None:
+        state = self._state
+        if state.map and state.colouring:
+            self._stack.show_content()
+        elif state.refusal:
+            self._stack.say(state.refusal)
+        elif state.jobs.running(FIND, MAP) or state.map:
+            self._stack.say("Drawing the map…")
+        else:
+            self._stack.say(
+                "On the map, documents that are alike lie close together.", actions={"Draw it": state.work_out}
+            )
+
+    def _show_map(self) -> None:
+        state = self._state
+        self._show_wait()
+        self.colour.keep_offering(state.colour_choices, state.colour_by)
+        self.plot.set_map(state.map, state.colouring, names_on_map=state.colour_by == THEME)
+        self._mark()
+
+    def _mark(self) -> None:
+        listing = self._state.listing
+        ringed = [row for row in (self._reading, listing and listing.origin) if row is not None]
+        # Under other colours, a theme that is listed by default would hide what the user came to see.
+        fades = listing and (listing.theme is None or self._state.colour_by == THEME)
+        self.plot.mark(listing.rows if listing and fades else None, ringed)
+
+    def _say_thinning(self) -> None:
+        state = self._state
+        total = len(state.labels.sheet or ())
+        mapped = len(state.map.rows) if state.map else 0
+        text = f"{len(self.plot.drawn):,} of {total:,} shown" if self.plot.is_thinned or mapped < total else ""
+        if self.plot.is_thinned:
+            text += ": zoom in for more"
+        self.thinning.setText(text)
+
+    def _columns(self) -> list[Column]:
+        listing, sheet = self._state.listing, self._state.labels.sheet
+        assert listing
+        assert sheet
+        name = name_columns(sheet.corpus)[0]
+        return [opening_column(sheet.corpus), label_columns(sheet)[0], listing.figure, name]
+
+    def _show_listing(self) -> None:
+        listing = self._state.listing
+        self._state.jobs.cancel(READ)
+        self._reading = None
+        self.view.select(None)
+        self.view.forget_order()
+        self.view.clear()
+        self.title.setText(listing.title if listing else "")
+        self.reader.show_text("", Marked("", []))
+        self.reader.text.setPlaceholderText("")
+        self.more_like.setEnabled(False)
+        if listing:
+            self.view.set_table(Table(self._columns(), listing.rows))
+            self.view.hide_column("document")
+            self._show_labels()
+        if listing and len(listing.rows):
+            self._pick(int(listing.rows[0]))
+        else:
+            self._mark()
+        if listing and listing.theme is None and listing.origin is None:  # a lasso's catch is labelled all at once
+            self.view.selectAll()
+
+    def _show_labels(self) -> None:
+        if self._state.listing and (sheet := self._state.labels.sheet) and self.view.table.columns:
+            self.view.replace_columns(self._columns())
+            self.view.hide_column("class", not sheet.outputs)
+
+    def _pick(self, row: int) -> None:
+        self.view.select(row)
+        self._read(row)
+
+    def _read(self, row: int) -> None:
+        if (sheet := self._state.labels.sheet) is None:
+            return
+        documents = sheet.corpus.documents
+        self._reading = row
+        self.more_like.setEnabled(True)
+        self._mark()
+        self._state.jobs.run(
+            READ,
+            lambda job: Marked(documents.text(row), []),
+            partial(self.reader.show_text, document_name(documents, row)),
+        )
+
+    def _more_like(self) -> None:
+        if self._reading is not None:
+            self._state.list_like(self._reading)

@@ -1,0 +1,149 @@
+"""The themes: how many, what they are called, and the way on to labelling."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+
+from ...engine.base.wording import counted
+from ...engine.themes.themes import Theme, Themes
+from ...engine.views.theme_tables import theme_table
+from ...engine.workflow.state.encoder import EncoderState
+from ...engine.workflow.state.themes import FIND, ThemesState
+from .. import theme
+from ..widgets.basics import button, label, tip, tool
+from ..widgets.encoder_link import encoder_link
+from ..widgets.layouts import column, panel, row
+from ..widgets.messages import Notice, OrEmpty
+from ..widgets.table_view import TableView
+
+MOST_ON_SLIDER = 40
+DRAFT_HELP = (
+    "Make each theme a class, and give it to its unlabelled documents as a draft. Drafts are marked as the model's, "
+    "and never train or score anything. Edit → Undo takes them back."
+)
+MERGE_HELP = "Make one theme of those selected. Ctrl or Shift selects several."
+
+
+class ThemesTab(QWidget):
+    def __init__(self, state: ThemesState, encoder: EncoderState) -> None:
+        super().__init__()
+        self._state = state
+        self._shown: Themes | None = None
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(2, MOST_ON_SLIDER)
+        self.slider.setPageStep(4)
+        self.slider.setAccessibleName("How many themes")
+        self.count = label()
+        self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("00 themes") + 2)
+        self.view = TableView(state.jobs, "Themes", stretch=["theme"])
+        self.view.allow_many()
+        self.view.colour("theme", theme.series_colour)
+        self.name = QLineEdit(placeholderText="The theme's name")
+        self.name.setAccessibleName("The theme's name")
+        self.name.setToolTip(tip("Type another name and press Enter."))
+        self.merge = button("Merge", lambda: state.merge(self.view.selected_rows.tolist()))
+        self.merge.setToolTip(tip(MERGE_HELP))
+        self.reset = tool("restore", "Undo its renaming and merging", lambda: state.reset(self.view.chosen or 0))
+        self.words = label(role="muted", wrap=True)
+        self.words.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.warning = Notice()
+        self.draft = button("Start labelling from these", state.draft, "primary")
+        self.encoder = encoder_link(encoder)
+        content = column(
+            row(self.count, self.slider, self.view.save_button(), grow=self.slider),
+            self.view,
+            row(self.name, self.reset, self.merge, spacing=4),
+            self.words,
+            self.warning,
+            row(self.draft, None, self.encoder, spacing=0),
+            grow=self.view,
+            spacing=6,
+        )
+        self._stack = OrEmpty(panel(content))
+        self.setLayout(column(self._stack))
+        self._soon = QTimer(self, singleShot=True, interval=200)
+        self._soon.timeout.connect(lambda: state.set_count(self.slider.value()))
+        self.slider.valueChanged.connect(lambda: self._slid())
+        self.view.picked.connect(state.list_theme)
+        self.view.opened.connect(lambda: self._start_renaming())
+        self.view.selectionModel().selectionChanged.connect(lambda: self._show_chosen())
+        self.name.editingFinished.connect(self._rename)
+        state.changed.connect(self._show)
+        state.listing_changed.connect(self._follow_listing)
+        state.jobs.changed.connect(self._show_wait)
+        state.labels.changed.connect(self._offer_drafting)
+        state.session.opened.connect(self._soon.stop)
+        self._show()
+
+    def _slid(self) -> None:
+        self.count.setText(counted(self.slider.value(), "theme"))
+        self._soon.start()
+
+    def _show_wait(self) -> None:
+        state = self._state
+        if state.themes:
+            self._stack.show_content()
+        elif state.refusal:
+            self._stack.say(state.refusal)
+        elif state.jobs.running(FIND):
+            self._stack.say("Finding themes…")
+        else:
+            self._stack.say("Themes show what the documents are about.", actions={"Find themes": state.work_out})
+
+    def _offer_drafting(self) -> None:
+        reason = self._state.why_no_drafts
+        self.draft.setEnabled(not reason)
+        self.draft.setToolTip(tip(reason or DRAFT_HELP))
+
+    def _show(self) -> None:
+        state = self._state
+        self._show_wait()
+        if (themes := state.themes) is self._shown:
+            return
+        self._shown = themes
+        self.view.select(None)
+        self.view.clear()
+        if themes is None:
+            return
+        if not (self._soon.isActive() or self.slider.isSliderDown()):
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(themes.count)
+            self.count.setText(counted(len(themes.themes), "theme"))
+        self.view.set_table(theme_table(themes))
+        self.view.hide_column("words")
+        self.view.hide_column("share")
+        self.warning.say(state.warnings)
+        self._offer_drafting()
+        self._show_chosen()
+
+    def _follow_listing(self) -> None:
+        listed = self._state.listing.theme if self._state.listing else None
+        if listed != self.view.chosen:
+            self.view.select(listed)
+            self._show_chosen()
+
+    @property
+    def _chosen(self) -> Theme | None:
+        """If just one is."""
+        selected = self.view.selected_rows
+        return self._shown.themes[int(selected[0])] if self._shown and len(selected) == 1 else None
+
+    def _show_chosen(self) -> None:
+        chosen = self._chosen
+        self.name.setText(chosen.name if chosen else "")
+        self.name.setCursorPosition(0)
+        self.name.setEnabled(chosen is not None)
+        self.words.setText(", ".join(chosen.words) if chosen else "")
+        self.words.setToolTip(tip(self.words.text()))
+        self.reset.setEnabled(chosen is not None and chosen.parts != (chosen.name,))
+        self.merge.setEnabled(len(self.view.selected_rows) > 1)
+
+    def _start_renaming(self) -> None:
+        self.name.setFocus()
+        self.name.selectAll()
+
+    def _rename(self) -> None:
+        if self.name.isModified() and self._chosen:
+            self.name.setModified(False)
+            self._state.rename(int(self.view.selected_rows[0]), self.name.text())

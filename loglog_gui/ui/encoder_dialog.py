@@ -1,0 +1,142 @@
+"""Choosing a sentence encoder. It says what will be downloaded and how long encoding will take before either begins."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QProgressBar, QRadioButton, QWidget
+
+from ..engine.encoders.settings import ENGLISH, EncoderSettings
+from ..engine.views.encoder import PURPOSE, encoder_status
+from ..engine.workflow.encode import download_sentence
+from ..engine.workflow.state.encoder import PROPOSE, EncoderState
+from . import dialogs
+from .widgets.basics import button, label
+from .widgets.form import SettingsForm
+from .widgets.layouts import column, panel, row, rule
+from .widgets.messages import Notice
+
+WIDTH = 520
+OTHER_HELP = "Any sentence encoder in ONNX form. Looking up a name asks Hugging Face what it would download."
+
+
+class EncoderDialog(QDialog):
+    def __init__(self, parent: QWidget, state: EncoderState, name: str = "") -> None:
+        """`name` is that of an encoder that a model needs."""
+        super().__init__(parent)
+        self.setWindowTitle("Sentence encoder")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._state = state
+        self._next: Callable[[], object] = self._propose
+        settings = EncoderSettings(name) if name else state.settings
+        is_other = settings.encoder not in ("", ENGLISH)
+        self.english = QRadioButton("English (all-MiniLM-L6-v2)")
+        self.other = QRadioButton("Another, such as a multilingual one")
+        (self.other if is_other else self.english).setChecked(True)
+        self.name = QLineEdit(
+            settings.encoder if is_other else "", placeholderText="owner/model on Hugging Face, or a folder"
+        )
+        self.name.setAccessibleName("The encoder's name or folder")
+        self.form = SettingsForm(settings, state.withdraw, ["encoder_pooling", "encoder_prefix"])
+        browse = button("Folder…", lambda: dialogs.choose_folder(self, "The encoder's folder", self._use_folder))
+        self._details = panel(column(row(self.name, browse), self.form, label(OTHER_HELP, "caption", wrap=True)))
+        self._details.setContentsMargins(23, 0, 0, 0)
+        self.status = label(wrap=True)
+        self.bar = QProgressBar(textVisible=False, maximum=1000)
+        self.bar.setAccessibleName("Progress")
+        self.warning, self.problem = Notice(), Notice("problem")
+        self.go = button("", lambda: self._next(), "primary")
+        self.go.setDefault(True)
+        self.cancel = button("Cancel", self.reject)
+        self.drop = button("Use no encoder", self._drop)
+        purpose = label(PURPOSE, "muted", wrap=True)
+        purpose.setFixedWidth(WIDTH)
+        parts = (
+            purpose,
+            self.english,
+            self.other,
+            self._details,
+            rule(),
+            self.status,
+            self.bar,
+            self.warning,
+            self.problem,
+        )
+        body = column(*parts, row(self.drop, None, self.cancel, self.go), margin=18, spacing=10)
+        body.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(body)
+        self.english.toggled.connect(lambda: self._choose_kind())
+        self.name.textEdited.connect(lambda: state.withdraw())
+        state.changed.connect(self._show)
+        state.jobs.changed.connect(self._show)
+        self.finished.connect(lambda: self._let_go())
+        self._choose_kind()
+
+    def _let_go(self) -> None:
+        self._state.changed.disconnect(self._show)
+        self._state.jobs.changed.disconnect(self._show)
+        self._state.withdraw()
+
+    @property
+    def _settings(self) -> EncoderSettings:
+        return (
+            EncoderSettings(ENGLISH) if self.english.isChecked() else self.form.value.replace(encoder=self.name.text())
+        )
+
+    def _choose_kind(self) -> None:
+        """Only a name has to be looked up on the network, and that waits for the button."""
+        if self.english.isChecked():
+            self._propose()
+        else:
+            self._state.withdraw()
+            self.name.setFocus()
+
+    def _use_folder(self, folder: Path) -> None:
+        self.name.setText(str(folder))
+        self._propose()
+
+    def _propose(self) -> None:
+        self._state.propose(self._settings)
+
+    def _encode(self) -> None:
+        self._state.encode()
+        self.accept()
+
+    def _drop(self) -> None:
+        self._state.drop()
+        self.accept()
+
+    def _step(self) -> tuple[str, str, Callable[[], object]]:
+        """What to say, and the button's text and deed."""
+        state = self._state
+        if state.parcel:
+            return f"This needs a download, once: {download_sentence(state.parcel)}.", "Download", state.download
+        if not state.is_fetched:
+            return "", "Look it up" if self.other.isChecked() else "Try again", self._propose
+        if state.prepared is None:
+            return "The encoder is on this computer, ready for use.", "Done", self.accept
+        if state.proposed == state.settings and (state.encoded or state.is_encoding):
+            return (
+                encoder_status("", state.encoded, state.is_encoding, "")[1] if not state.prepared.warning else "",
+                "Done",
+                self.accept,
+            )
+        encoding = state.prepared.encoding
+        more = " You can work meanwhile, and stop and resume it." if encoding.waiting else ""
+        return encoding.forecast + more, "Encode" if encoding.waiting else "Use it", self._encode
+
+    def _show(self) -> None:
+        state = self._state
+        job = state.jobs.job(PROPOSE)
+        sentence, text, self._next = self._step()
+        self._details.setVisible(self.other.isChecked())
+        self.status.setText(f"{job.message}…" if job else sentence)
+        self.status.setVisible(bool(self.status.text()))
+        self.bar.setVisible(job is not None)
+        self.bar.setValue(round(1000 * job.fraction) if job else 0)
+        self.warning.say([state.prepared.warning if state.prepared else ""])
+        self.problem.say([state.objection])
+        self.go.setText(self.go.text() or "Continue" if job else text)
+        self.go.setEnabled(job is None and bool(self._settings.encoder.strip()))
+        self.cancel.setVisible(job is not None or text != "Done")
+        self.drop.setVisible(bool(state.settings.encoder))
