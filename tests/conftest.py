@@ -1,3 +1,4 @@
+import gc
 import os
 import tarfile
 from functools import cache
@@ -8,17 +9,29 @@ from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the test workers already fill the cores
+os.environ["no_proxy"] = "127.0.0.1"
+os.environ.pop("HF_HUB_OFFLINE", None)  # or the tests' own hub could not be reached
 settings.register_profile(
     "quick", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
 
-from tests import support  # noqa: E402
+from loglog_gui.engine.encoders.shelf import folder_of  # noqa: E402
+from tests import encoder_support, support  # noqa: E402
+
+DOWNLOADED = folder_of("english")  # in the user's own cache, which no test writes to
+
+
+def pytest_collection_finish():
+    """Each window's test ends with a full collection, which need not walk every library again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
+    os.environ["HF_ENDPOINT"] = "none://"  # no test may reach the real hub
     os.environ["LOGLOG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["LOGLOG_LOG_FOLDER"] = str(tmp_path_factory.mktemp("log"))
 
@@ -57,3 +70,27 @@ def dataset(topics):
 @pytest.fixture(scope="session")
 def sample():
     return support.open_dataset("sample")
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    return encoder_support.write_encoder(tmp_path_factory.mktemp("encoders") / "tiny")
+
+
+@pytest.fixture(scope="session")
+def english():
+    if not DOWNLOADED.is_dir():
+        pytest.skip("the English encoder is not on this computer; `loglog download` fetches it")
+    return DOWNLOADED
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("LOGLOG_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def hub(monkeypatch, empty_cache):
+    with encoder_support.serving(monkeypatch) as server:
+        yield server

@@ -11,9 +11,11 @@ from loglog_gui.cli.main import main
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.builder import Collection
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
+from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.features.dataset import Dataset
 from loglog_gui.engine.targets.shaping import shape
 from loglog_gui.engine.text.settings import TextSettings
+from loglog_gui.engine.workflow.encode import with_encoder
 from loglog_gui.engine.workflow.load import load_corpus
 
 TOPICS = {"farm": "wheat barley plough cattle", "sea": "ship sail harbour tide", "sky": "star comet orbit moon"}
@@ -89,3 +91,7 @@ def refusal(*arguments):
 def run_on_read_only_arrays(message, buffers):
     """For a spawned process, which can import this module but not a test's."""
     return pickle.loads(message, buffers=buffers)()
+
+
+def encoded(dataset, encoder):
+    return with_encoder(dataset, EncoderSettings(str(encoder)), Progress())

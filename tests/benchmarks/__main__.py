@@ -5,13 +5,13 @@ import importlib
 from pathlib import Path
 
 PARTS = ("engine", "process", "window", "scale", "million", "accuracy", "goals", "labelling", "shares", "coverage")
-
+PARTS += ("encoding", "meaning", "themes")
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
 parser.add_argument(
     "corpus",
     type=Path,
     nargs="?",
-    help="holds train/ and test/; for accuracy, goals, labelling and shares, all the corpora; coverage needs none",
+    help="holds train/ and test/; from accuracy on, all the corpora; coverage needs none",
 )
 parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS[:3])
 parser.add_argument("--repeats", type=int, default=3)

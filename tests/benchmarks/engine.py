@@ -38,7 +38,9 @@ def counting(train, repeats):
 
 def classifiers(dataset, repeats):
     corpus = dataset.corpus
-    examples = Examples(dataset.counts.matrix, corpus.targets, dataset.limits, corpus.targets.train_rows)
+    examples = Examples(
+        dataset.counts.matrix, corpus.targets, dataset.limits, corpus.targets.train_rows, 0, dataset.vectors
+    )
     terms, weighting, features = examples.features("tfidf", Progress())
     x, y = sparse.csr_matrix(features, dtype=float), examples.y
     test, truth = (

@@ -206,6 +206,7 @@ def test_a_table_toggles_a_code(coder):
     user, sheet = coder.user, lambda: coder.loop.sheet
     coder.keys("food\n", "price\n")
     documents = user.page("corpus").documents
+    user.tab(user.window.corpus.right, "Documents")
     user.pick(documents.view, 0)
     for name, label in (("food", "food"), ("price", "food; price"), ("food", "price")):
         label_as(user, documents.label_as, name)

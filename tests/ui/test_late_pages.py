@@ -79,10 +79,10 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, 
 
     ways = window._ways_to_open
     builders = {
-        "corpus": lambda: CorpusPage(window.workspace.labels, ways),
+        "corpus": lambda: CorpusPage(window.workspace.themes, window.workspace.encoder, ways),
         "words": lambda: WordsPage(words, ways),
-        "label": lambda: LabelPage(window.workspace.loop, window.workspace.shares, ways),
-        "models": lambda: ModelsPage(window.lab, ways),
+        "label": lambda: LabelPage(window.workspace.loop, window.workspace.shares, window.workspace.encoder, ways),
+        "models": lambda: ModelsPage(window.lab, window.workspace.encoder, ways),
         "results": lambda: ResultsPage(window.predict_state, window.workspace.shares, {}, window.export_report),
     }
     early = {name: tour(user, window.page(name)) for name in builders}

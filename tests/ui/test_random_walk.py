@@ -21,9 +21,12 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from loglog_gui.engine.encoders import encoding
+from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.ui.plots.plot import Plot
 from loglog_gui.ui.plots.threshold import ThresholdPlot
 from loglog_gui.ui.widgets.basics import Choice
+from tests.encoder_support import write_encoder
 from tests.support import topic_files, write_folder
 from tests.ui.clockwork import Clockwork
 from tests.ui.user import LEFT, controls
@@ -56,6 +59,7 @@ class Walk:
         self.user, self.log, self.steps_with_results = start(folder / "home"), [], 0
         self.labels_given = 0
         self.goals = set()
+        self.encoder, self.seen = write_encoder(folder / "encoder"), set()
         table = "text,label\n" + "".join(f"{text},{name[:3]}\n" for name, text in topic_files(6).items())
         split = {
             f"{part}/{name}": text
@@ -164,6 +168,15 @@ class Walk:
                     QTest.keyClick(page.window().focusWidget(), key)
             self.labels_given += len(loop.session.log.edits) - before
 
+    def take_encoder(self):
+        """The dialog's own steps are too many to be met by chance."""
+        state = self.user.window.workspace.encoder
+        self.note("encoder")
+        if state.prepared:
+            state.encode()
+        else:
+            state.propose(EncoderSettings(str(self.encoder), self.rng.choice(["mean", "max"])))
+
     def open(self, path):
         self.note("open", path)
         self.user.window.files.open(str(path))
@@ -188,6 +201,8 @@ class Walk:
             )
         elif window.lab.result is None and roll > 0.85:  # so that much of the walk has results to stumble over
             self.command("train") if rng.random() < 0.8 else self.open(self.sources[0])
+        elif roll < 0.035:
+            self.take_encoder()
         elif roll < 0.08:
             self.command(rng.choice(COMMANDS))
         elif roll < 0.16:
@@ -217,6 +232,8 @@ class Walk:
                 raise error
             self.steps_with_results += self.user.window.lab.result is not None
             self.goals.add(self.user.window.lab.goal)
+            work = self.user.window.workspace
+            self.seen |= {name for name, part in (("vectors", work.encoder.encoded), ("map", work.themes.map)) if part}
         for dialog in self.user.window.findChildren(QDialog):
             dialog.reject()
         self.user.quit()
@@ -229,7 +246,10 @@ class Walk:
 def walk(monkeypatch, start, tmp_path):
     clockwork, walks = Clockwork(monkeypatch), []
 
+    monkeypatch.setattr(encoding, "TRIAL_SECONDS", 0)  # or the clock would decide how much is left to encode
+
     def walk(seed, steps):
+        monkeypatch.setenv("LOGLOG_CACHE", str(tmp_path / f"cache {len(walks)}"))
         walks.append(Walk(start, clockwork, tmp_path / str(len(walks)), seed))
         try:
             walks[-1].go(steps)
@@ -247,6 +267,7 @@ def test_a_thousand_random_actions(walk, seed):
     assert walked.steps_with_results > 100
     assert walked.labels_given
     assert len(walked.goals) > 1
+    assert walked.seen == {"vectors", "map"}
 
 
 def test_a_seed_gives_the_same_walk_again(walk):

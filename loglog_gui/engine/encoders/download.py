@@ -29,22 +29,29 @@ STILL_WORKS = "Everything but the encoder works without it."
 def _hub(name: str) -> Iterator[Any]:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import httpx2
-    import huggingface_hub as hub
+    import huggingface_hub
+    from huggingface_hub import errors
 
     try:
-        yield hub
-    except hub.errors.HFValidationError:
+        yield huggingface_hub
+    except errors.HFValidationError:
         raise LogLogError(f"“{name}” is not a name on Hugging Face. One looks like owner/model.") from None
-    except hub.errors.HfHubHTTPError as error:
+    except (errors.HfHubHTTPError, httpx2.HTTPStatusError) as error:
         if (status := error.response.status_code) in (401, 403, 404):
             raise LogLogError(f"There is no folder “{name}”, and Hugging Face offers no such encoder.") from None
         raise LogLogError(f"Hugging Face answered with error {status}. Try again later. {STILL_WORKS}") from None
-    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, hub.errors.OfflineModeIsEnabled):
+    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, errors.OfflineModeIsEnabled):
         raise LogLogError(f"Hugging Face could not be reached. Is this computer online? {STILL_WORKS}") from None
     except httpx2.HTTPError:
         raise LogLogError(f"The download was interrupted, and nothing was kept. Try again. {STILL_WORKS}") from None
     except OSError as error:
         raise LogLogError(f"The encoder could not be stored: {reason_for(error)}.") from None
+
+
+def _timeout() -> float:
+    from huggingface_hub import constants
+
+    return constants.HF_HUB_DOWNLOAD_TIMEOUT
 
 
 def _url(hub: Any, repository: str, revision: str, name: str) -> str:
@@ -57,7 +64,7 @@ def look_up(name: str, progress: Progress) -> Parcel:
         return PINNED
     progress.report(0, f"Looking up {name}")
     with _hub(name) as hub:
-        timeout = hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
+        timeout = _timeout()
         try:
             info = hub.HfApi(os.environ.get("HF_ENDPOINT"), token=False).model_info(name, timeout=timeout)
         except (TypeError, KeyError, json.JSONDecodeError):
@@ -72,9 +79,8 @@ def look_up(name: str, progress: Progress) -> Parcel:
 
 
 def _chunks(hub: Any, url: str) -> Generator[bytes]:
-    timeout = hub.constants.HF_HUB_DOWNLOAD_TIMEOUT
-    with hub.get_session().stream("GET", url, follow_redirects=True, timeout=timeout) as response:
-        hub.utils.hf_raise_for_status(response)
+    with hub.get_session().stream("GET", url, follow_redirects=True, timeout=_timeout()) as response:
+        response.raise_for_status()
         yield from response.iter_bytes(CHUNK)
 
 

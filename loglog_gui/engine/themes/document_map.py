@@ -22,7 +22,8 @@ EPOCHS = 120
 SPAN = 10.0  # of the first layout
 LONGEST_STEP = 4.0
 ROWS_AT_ONCE = 500
-STRAYS = 0.5  # per cent at each side, which may lie outside the first view
+STRAYS = 1.5  # per cent at each side, which are drawn in so that the rest fill the map
+MARGIN = 0.07  # the room that they get
 
 
 @kernel
@@ -80,10 +81,19 @@ def _first_layout(vectors: Floats, rng: np.random.Generator) -> Floats:
     return points
 
 
+def _framed(points: Floats) -> Floats:
+    low, high = np.percentile(points, [STRAYS, 100 - STRAYS], axis=0)
+    points = (points - low) / np.maximum(high - low, 1e-9)
+    inside = points.clip(0, 1)
+    beyond = points - inside
+    framed: Floats = (MARGIN + inside + MARGIN * beyond / (MARGIN + np.abs(beyond))) / (1 + 2 * MARGIN)
+    return framed
+
+
 @dataclass(frozen=True, eq=False)
 class DocumentMap:
     rows: Ints  # in random order, so that the first few are a fair sample
-    points: Floats  # rows × 2; nearly all from 0 to 1
+    points: Floats  # rows × 2; from 0 to 1
 
     @classmethod
     def of(cls, space: Space, progress: Progress) -> DocumentMap:
@@ -100,8 +110,7 @@ class DocumentMap:
                 rng.integers(len(rows), size=(*nearest.shape, PUSHES), dtype=np.int32),
                 0.5 * (1 - epoch / EPOCHS),
             )
-        low, high = np.percentile(points, [STRAYS, 100 - STRAYS], axis=0)
-        return cls(rows, (points - low) / np.maximum(high - low, 1e-9))
+        return cls(rows, _framed(points))
 
     def within(self, outline: Floats) -> Ints:
         """The documents inside a polygon: those from which a ray to the right crosses it an odd number of times."""

@@ -17,17 +17,20 @@ _GAP_BETWEEN_SIGNS = regex.compile(r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}]) (?=[
 
 
 def distinctiveness(space: Space, themes: Ints, count: int) -> Floats:
-    """Themes × terms: m·log(m / m̄), with m a term's mean weight in the theme's documents and m̄ in all.
+    """Themes × terms. A term must be both common in the theme and commoner there than elsewhere.
 
-    That is its part of the theme's divergence from the corpus: it must be both common here and commoner than elsewhere.
+    With m its mean in the theme's documents and m̄ in all, m·log(m / m̄) measures that. By weight alone it favours the
+    signature of one prolific writer, and by presence alone the everyday words of long texts, so the two are multiplied.
     """
     rows = np.flatnonzero(themes >= 0)
     membership = scipy.sparse.csr_array((np.ones(len(rows), np.float32), (themes[rows], rows)), (count, len(themes)))
-    totals = (membership @ space.X).toarray()
-    means = totals / np.bincount(themes[rows], minlength=count).clip(min=1)[:, None]
-    overall = totals.sum(axis=0) / len(rows)
-    scores: Floats = scipy.special.rel_entr(means, overall)
-    return np.where(totals > 0, scores + 1e-9 * means, -np.inf)  # with one theme, the commonest
+    sizes = np.bincount(themes[rows], minlength=count)[:, None]
+    totals = [(membership @ values).toarray().astype(float) for values in (space.X, space.X.sign())]
+    by_weight, by_presence = (scipy.special.rel_entr(each / sizes, each.sum(axis=0) / len(rows)) for each in totals)
+    scores = (
+        np.sqrt(by_weight.clip(min=0) * by_presence.clip(min=0)) + 1e-9 * totals[0] / sizes
+    )  # or else the commonest
+    return np.where(totals[0] > 0, scores, -np.inf)
 
 
 def _repeats(word: str, other: str) -> bool:

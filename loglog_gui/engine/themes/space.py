@@ -21,6 +21,7 @@ from ..text.normalising import likeliest_stop_words
 LEAST_DOCUMENTS = 8
 COMMONEST = 0.5  # a word in more of the documents than this sets none apart
 MOST_TERMS = 50_000
+ENCODERS_SAY = 0.75  # in which documents are alike
 SHORTEST_WORDS = 1.5  # letters, on average; under this, the text is in a script that has a token for each sign
 
 
@@ -68,6 +69,7 @@ class Space:
     terms: Ints  # of the counts
     X: Sparse  # documents × terms, log TF-IDF at unit length
     vectors: Floats  # documents × dimensions, at unit length; zero for a document with nothing to go by
+    meanings: Floats  # the encoder's, with no dimensions if there is none
 
     @classmethod
     def of(cls, dataset: Dataset, progress: Progress) -> Space:
@@ -89,7 +91,7 @@ class Space:
             meanings = unit_rows(dataset.vectors - dataset.vectors.mean(axis=0))
             meanings[counts.running_words == 0] = 0
             vectors = unit_rows(np.hstack([vectors, meanings]))
-        return cls(counts, terms, X, vectors)
+        return cls(counts, terms, X, vectors, dataset.vectors)
 
     @lazy
     def is_placed(self) -> Bools:
@@ -99,5 +101,6 @@ class Space:
     def similarities(self, row: int) -> Floats:
         """Of every document to one, from −1 to 1. The words themselves count too, since the vectors blur rare ones."""
         by_words = self.X @ self.X[[row]].toarray()[0]
-        mean: Floats = (self.vectors @ self.vectors[row] + by_words) / 2
+        dense, weight = (self.meanings, ENCODERS_SAY) if self.meanings.size else (self.vectors, 0.5)
+        mean: Floats = weight * (dense @ dense[row]) + (1 - weight) * by_words
         return mean

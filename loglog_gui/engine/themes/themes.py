@@ -31,7 +31,7 @@ class ThemeSettings(Settings):
     )
 
     def count_for(self, documents: int) -> int:
-        return self.count or int(np.clip(round(documents**0.5 / 3), 2, USUAL_MOST))
+        return self.count or int(np.clip(round(documents**0.5 / 2), 2, USUAL_MOST))
 
 
 class Renaming(NamedTuple):

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.table import Column, Table
+from ...engine.corpus.documents import Documents
 from ...engine.lexicon.query import Query
 from ...engine.text.excerpt import Marked
 from ...engine.views.colourings import THEME
@@ -36,7 +37,9 @@ class MapTab(QWidget):
         super().__init__()
         self._state = state
         self._reading: int | None = None
-        self.colour = Choice("Colour by", lambda: state.colour(self.colour.currentData()))
+        self._documents: Documents | None = None  # that are listed
+        self._fades = True  # the documents that are not listed
+        self.colour = Choice("Colour by", self._choose_colour)
         self.colour.setMinimumContentsLength(12)
         self.plot = MapPlot(state.jobs, self._opening)
         self.drag = Segments(DRAGS, lambda: setattr(self.plot, "drag_moves", self.drag.value == MOVE))
@@ -74,6 +77,10 @@ class MapTab(QWidget):
         self._show_map()
         self._show_listing()
 
+    def _choose_colour(self) -> None:
+        self._fades = False
+        self._state.colour(self.colour.currentData())
+
     def _opening(self, row: int) -> str:
         sheet = self._state.labels.sheet
         return opening_column(sheet.corpus).text(row) if sheet else ""
@@ -101,9 +108,7 @@ class MapTab(QWidget):
     def _mark(self) -> None:
         listing = self._state.listing
         ringed = [row for row in (self._reading, listing and listing.origin) if row is not None]
-        # Under other colours, a theme that is listed by default would hide what the user came to see.
-        fades = listing and (listing.theme is None or self._state.colour_by == THEME)
-        self.plot.mark(listing.rows if listing and fades else None, ringed)
+        self.plot.mark(listing.rows if listing and listing.is_asked_for and self._fades else None, ringed)
 
     def _say_thinning(self) -> None:
         state = self._state
@@ -125,6 +130,7 @@ class MapTab(QWidget):
         listing = self._state.listing
         self._state.jobs.cancel(READ)
         self._reading = None
+        self._fades = True
         self.view.select(None)
         self.view.forget_order()
         self.view.clear()
@@ -132,7 +138,8 @@ class MapTab(QWidget):
         self.reader.show_text("", Marked("", []))
         self.reader.text.setPlaceholderText("")
         self.more_like.setEnabled(False)
-        if listing:
+        if listing and (sheet := self._state.labels.sheet):
+            self._documents = sheet.corpus.documents
             self.view.set_table(Table(self._columns(), listing.rows))
             self.view.hide_column("document")
             self._show_labels()
@@ -144,7 +151,9 @@ class MapTab(QWidget):
             self.view.selectAll()
 
     def _show_labels(self) -> None:
-        if self._state.listing and (sheet := self._state.labels.sheet) and self.view.table.columns:
+        """A new corpus's labels arrive before its listing has gone."""
+        sheet = self._state.labels.sheet
+        if self._state.listing and sheet and sheet.corpus.documents is self._documents:
             self.view.replace_columns(self._columns())
             self.view.hide_column("class", not sheet.outputs)
 

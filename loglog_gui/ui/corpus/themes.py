@@ -75,6 +75,7 @@ class ThemesTab(QWidget):
         state.labels.changed.connect(self._offer_drafting)
         state.session.opened.connect(self._soon.stop)
         self._show()
+        self._follow_listing()
 
     def _slid(self) -> None:
         self.count.setText(counted(self.slider.value(), "theme"))

@@ -23,7 +23,7 @@ MOST_DRAWN = 5000  # dots; zooming in brings out the rest
 MOST_IN_LEGEND = 12  # more groups are named on the map itself
 REACH = 8  # pixels within which the pointer means a dot
 LEAST_DRAG = 6  # pixels
-WHOLE = 1.12  # the width of the first view
+WHOLE = 1.04  # the width of the first view
 CLOSEST = 0.01
 ZOOM = 1.4
 NAME_WIDTH = 150  # pixels
@@ -92,7 +92,7 @@ class MapPlot(Plot):
         self.is_thinned = len(self.drawn) < len(in_view)
         size = float(np.clip(230 / np.sqrt(len(self.drawn) + 1), 3.5, 8))
         groups = colouring.groups[document_map.rows]
-        for are_listed, opacity in ((False, 0.3), (True, 0.85)):
+        for are_listed, opacity in ((False, 0.25), (True, 0.85)):
             places = self.drawn[is_listed[self.drawn] == are_listed]
             for group in np.unique(groups[places]).tolist():
                 colour = theme.translucent(_colour(group), opacity)

@@ -15,6 +15,7 @@ from loglog_gui.engine.classifiers.predictors import Ensemble, Linear
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.evaluation.examples import Examples
 from loglog_gui.engine.evaluation.fitting import fit
+from loglog_gui.engine.features.inputs import Inputs
 from loglog_gui.engine.io.model_files import open_classifier, save_model
 from loglog_gui.engine.models.explanation import explain
 from loglog_gui.engine.models.model import Model
@@ -103,11 +104,13 @@ def contributions_by_hand(predictor, x):
 
 def check_contributions(model):
     text = next(iter(UNSEEN.values()))
-    counts = model.own_counts(model.count([text], Progress()))
+    counts = model.count([text], Progress()).arranged(model.columns)
     found, by_hand = explain(model, text), contributions_by_hand(model.predictor, counts.toarray()[0])
     expected = dict(zip(model.terms, by_hand[:, found.label] - by_hand[:, found.rival], strict=True))
     assert found.contributions == pytest.approx([expected[term] for term in found.terms], abs=1e-3)
-    assert found.lead == pytest.approx(np.diff(np.sort(model.predictor.scores(counts)[0]))[-1], abs=1e-4)
+    assert found.lead == pytest.approx(
+        np.diff(np.sort(model.predictor.scores(Inputs.of_words(counts))[0]))[-1], abs=1e-4
+    )
     return found
 
 

@@ -20,6 +20,7 @@ from loglog_gui.engine.distributions.scaled import ScaledLogLog
 from loglog_gui.engine.evaluation.examples import Examples
 from loglog_gui.engine.evaluation.fitting import Fitting
 from loglog_gui.engine.evaluation.goal import Aim
+from loglog_gui.engine.features.inputs import Inputs
 from loglog_gui.engine.features.weighting import RAW
 from loglog_gui.engine.workflow.final_models import train_model
 from tests.support import dataset_of
@@ -32,7 +33,9 @@ def training(sample):
 
 
 def examples_of(dataset, rows, **limits):
-    return Examples(dataset.counts.matrix, dataset.corpus.targets, replace(dataset.limits, **limits), rows)
+    return Examples(
+        dataset.counts.matrix, dataset.corpus.targets, replace(dataset.limits, **limits), rows, 0, dataset.vectors
+    )
 
 
 def counts_of(training):
@@ -58,7 +61,7 @@ def test_log_tf_idf_is_scikit_learns(training):
 
 
 def test_log_log_weighting_is_log_of_one_plus_x_over_b_at_unit_length(training):
-    _, weighting, values, _ = training.features("loglog", Progress())
+    _, weighting, values, *_ = training.features("loglog", Progress())
     raw = np.log1p(counts_of(training).toarray() / weighting.per_term)
     np.testing.assert_allclose(values.toarray(), raw / np.linalg.norm(raw, axis=1, keepdims=True), atol=1e-6)
 
@@ -150,7 +153,7 @@ def test_lazy_regularisation_equals_the_eager_step(training):
         weights, bias = (weights + rate * values[batch].T @ residuals, bias + 0.1 * rate * residuals.sum(axis=0))
         weights = np.sign(weights) * np.maximum(np.abs(weights) - rate * 4 * 0.001, 0) / (1 + rate * 4 * 0.02)
     lazy, lazy_bias = zero_weights(values.shape[1], 3), np.zeros(3)
-    rows = rows_of(training.features("tfidf", Progress()).X)
+    rows = rows_of(training.problem(parse_classifier("logistic"), Progress()))
     logistic_gradient._visit(rows, training.y, np.ones(300), lazy, lazy_bias, order, 4, rates, (0.001, 0.02), 0.1)
     np.testing.assert_allclose(lazy[:, :3], weights, atol=1e-5)
     assert 0 < np.count_nonzero(weights) < weights.size
@@ -221,7 +224,9 @@ def test_log_log_naive_bayes_by_brute_force(dataset):
     for label, log_rates in enumerate(predictor.log_rates.T.astype(float)):
         assert (loss(label, log_rates) < np.minimum(loss(label, log_rates - 0.01), loss(label, log_rates + 0.01))).all()
         np.testing.assert_allclose(
-            predictor.scores(counts_of(training))[:, label], cells(log_rates).sum(axis=1) + np.log(1 / 3), rtol=1e-5
+            predictor.scores(Inputs.of_words(counts_of(training)))[:, label],
+            cells(log_rates).sum(axis=1) + np.log(1 / 3),
+            rtol=1e-5,
         )
 
 

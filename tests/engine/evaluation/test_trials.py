@@ -69,7 +69,7 @@ class Recording(Serial):
 def test_a_search_is_a_flat_list_of_trials_on_the_callers_executor(dataset, monkeypatch):
     monkeypatch.delattr(threading.Thread, "start")
     run(dataset, "svm", "auto", folds=2, executor=(executor := Recording()))
-    searching = ["score_candidates"] * 2 * 3 * len(auto.SEARCH)
+    searching = ["score_candidates"] * 2 * 3 * len(auto.Auto().lines())
     assert executor.tasks == ["run_trial"] * 2 + searching + ["run_trial"] * 2
 
 

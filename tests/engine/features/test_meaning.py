@@ -48,10 +48,10 @@ def test_the_folded_model_scores_as_scikit_learn_does_on_words_and_block():
     svm = parse_classifier("svm:meaning=corpus")
     examples = Examples.of(dataset, svm, rows, 0, Progress())
     problem = examples.problem(svm, Progress())
-    X = sparse.csr_matrix(problem.X.toarray())
+    X = sparse.csr_matrix(np.hstack([problem.X.toarray(), problem.block]))
     peer = LinearSVC(tol=1e-6, max_iter=50_000).fit(X, problem.y)
     words = problem.weighting.transform(dataset.counts.matrix[others][:, problem.terms])
-    expected = peer.decision_function(np.hstack([words.toarray(), problem.meaning.transform(words)]))
+    expected = peer.decision_function(np.hstack([words.toarray(), problem.blocks.meaning.transform(words)]))
     assert X.shape[1] == len(problem.terms) + 100
     assert scores_of(fit(dataset, svm, rows, 0, Progress()), dataset, others, Progress()) == pytest.approx(
         expected, abs=0.03

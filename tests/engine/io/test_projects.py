@@ -16,11 +16,12 @@ from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.base.settings import setting
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
+from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
 from loglog_gui.engine.features.dataset import Dataset
-from loglog_gui.engine.io.journal import resume_project
+from loglog_gui.engine.io.journal import resume_project, resume_source
 from loglog_gui.engine.io.project import Project, open_project, save_project
 from loglog_gui.engine.io.project_file import ProjectFiles
 from loglog_gui.engine.lexicon.query import Query
@@ -31,6 +32,7 @@ from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.views.command import command_for, quoted_for_windows
 from loglog_gui.engine.views.label_tables import labelled_table
 from loglog_gui.engine.views.prediction_tables import full_prediction_table
+from loglog_gui.engine.workflow.encode import supply_encoder
 from loglog_gui.engine.workflow.load import load_corpus
 from tests.support import result, topic_files, write_folder
 
@@ -170,7 +172,7 @@ def test_an_older_project_has_no_labels_and_saves_as_the_present_version(version
     old = open_project(FIXTURES / f"project-v{version}.llproj", Progress())
     save_project(old, tmp_path / "p.llproj", Progress())
     new = open_project(tmp_path / "p.llproj", Progress())
-    assert json.loads(zipfile.Path(tmp_path / "p.llproj", "project.json").read_bytes())["version"] == 4
+    assert json.loads(zipfile.Path(tmp_path / "p.llproj", "project.json").read_bytes())["version"] == 5
     assert (old.label_edits, new.label_edits, new.batch is None) == ((), (), version == 1)
     assert new.runs[0].comparison.results[0].metrics.accuracy == old.runs[0].comparison.results[0].metrics.accuracy
 
@@ -224,3 +226,18 @@ def test_a_project_that_changed_on_disk_is_not_replaced_even_after_a_crash(proje
     assert open_project(path, Progress()).pinned == ("theirs",)
     path.unlink()
     mine.save(project, path, Progress())  # nobody's work is there to lose
+
+
+def test_the_version_5_fixture_and_its_journal_open_whole(empty_cache):
+    project = open_project(FIXTURES / "project-v5.llproj", Progress())
+    expected = json.loads((FIXTURES / "expected-v5.json").read_text(encoding="utf-8"))
+    [run] = project.runs
+    assert (project.encoder, project.themes.count) == (EncoderSettings("encoder", "first"), 3)
+    assert list(map(list, project.theme_names)) == expected["theme_names"]
+    assert run.comparison.results[0].metrics.accuracy.value == expected["accuracy"]
+    assert run.comparison.encoder == run.models[0].encoder
+    supply_encoder(run.models[0], str(FIXTURES / "encoder"), Progress())
+    assert run.models[0].scores(expected["texts"]) == [pytest.approx(each, abs=2e-3) for each in expected["run_scores"]]
+    [edit] = resume_source(FIXTURES, "corpus").log.edits
+    assert [edit.marks] == [each.marks for each in project.label_edits]
+    assert {(mark.by, mark.chosen) for mark in edit.marks.values()} == {("model", "theme")}

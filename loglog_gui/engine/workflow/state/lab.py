@@ -186,8 +186,9 @@ class LabState:
 
     def _remember(self, run: Run, dataset: Dataset, sheet: LabelSheet) -> None:
         if differ_only_in_labels(dataset, self.session.dataset) and _has_encoder_of(run, dataset):
+            is_unwanted = dataset.encoded and not run.comparison.encoder
             # A search that had no encoder must not find one when it is run again for the final model.
-            self._datasets[run] = dataset if run.comparison.encoder else replace(dataset, encoded=None)
+            self._datasets[run] = replace(dataset, encoded=None) if is_unwanted else dataset
         run.origins = run.origins or LabelOrigins.of(sheet, run.comparison.plan)
 
     def set_up(self, classifiers: tuple[Classifier, ...], evaluation: EvaluationSettings) -> None:

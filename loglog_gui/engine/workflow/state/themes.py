@@ -17,7 +17,7 @@ from ...targets.tagging import checked_name
 from ...targets.task import Task
 from ...themes.document_map import DocumentMap
 from ...themes.space import why_no_themes
-from ...themes.themes import NO_THEME, Renaming, Themes, ThemeSettings
+from ...themes.themes import Renaming, Themes, ThemeSettings
 from ...views import colourings
 from ...views.colourings import CLASS, ERROR, FIELD, THEME, Colouring
 from ...views.labelling import document_name
@@ -39,6 +39,7 @@ class Listing(NamedTuple):
     figure: Column  # by which they are in order
     theme: int | None = None  # if they are all of one
     origin: int | None = None  # the document that they are like
+    is_asked_for: bool = True
 
 
 class ThemesState:
@@ -133,7 +134,7 @@ class ThemesState:
                 self.list_like(self._pending)
             elif self.listing is None or self.listing.theme is not None:
                 keys = list(map(key_of, self.themes.names))
-                self.list_theme(keys.index(key_of(keep)) if key_of(keep) in keys else 0)
+                self.list_theme(keys.index(key_of(keep)) if key_of(keep) in keys else 0, bool(keep))
             self.work_out()
 
         self.jobs.run(FIND, work, done, "Finding themes", self._refused)
@@ -203,8 +204,7 @@ class ThemesState:
             return
 
         def labels() -> dict[int, str]:
-            names = themes.names
-            return {row: names[theme] for row, theme in enumerate(themes.labels.tolist()) if theme != NO_THEME}
+            return {row: name for theme, name in enumerate(themes.names) for row in themes.typical(theme).tolist()}
 
         self.labels.draft(labels, lambda: self.session.jump.emit(Place("label")))
 
@@ -216,10 +216,12 @@ class ThemesState:
         self._pending = None
         self.jobs.run(LIST, lambda job: make(), done)
 
-    def list_theme(self, theme: int) -> None:
+    def list_theme(self, theme: int, is_asked_for: bool = True) -> None:
         if themes := self.themes:
             title = f"{themes.names[theme]}: the most typical first"
-            self._list(lambda: Listing(title, themes.typical(theme), typicality_column(themes), theme))
+            self._list(
+                lambda: Listing(title, themes.typical(theme), typicality_column(themes), theme, None, is_asked_for)
+            )
 
     def list_within(self, outline: Floats) -> None:
         if (themes := self.themes) is None or (document_map := self.map) is None:

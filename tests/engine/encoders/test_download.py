@@ -1,0 +1,104 @@
+import hashlib
+
+import pytest
+
+from loglog_gui.engine.base.progress import Cancelled, Progress
+from loglog_gui.engine.encoders import download, shelf
+from loglog_gui.engine.encoders.parcel import File, Parcel
+from loglog_gui.engine.encoders.settings import EncoderSettings
+from loglog_gui.engine.encoders.shelf import folder_of
+from loglog_gui.engine.workflow.encode import obtain, parcel_for
+from tests.support import refusal, result, run
+
+
+def kept(cache):
+    return [path for path in cache.rglob("*") if path.is_file()]
+
+
+def failure(*arguments):
+    code, out, err = run(*arguments)
+    assert (code, out) == (2, "")
+    return err.splitlines()[-1]
+
+
+@pytest.fixture
+def pinned(hub, monkeypatch):
+    """The tiny encoder in the English one's place."""
+    files = tuple(File(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in hub.files.items())
+    for module in (download, shelf):
+        monkeypatch.setattr(module, "PINNED", Parcel("english", "some/tiny", "a" * 40, files))
+    return hub
+
+
+def test_a_named_encoder_is_fetched_once_and_nothing_of_the_users_is_sent(hub, topics, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    hub.files |= {"pytorch_model.bin": b"large", "../../escape.onnx": b"x"}
+    code, _, err = run(
+        "compare", topics, "--encoder", "https://huggingface.co/some/tiny", "--models=svm:meaning=encoder"
+    )
+    assert code == 0
+    assert "Downloading some/tiny (1 MB) from Hugging Face." in err
+    assert {path.name for path in kept(folder_of("some/tiny"))} == {"model.onnx", "tokenizer.json"}
+    assert {method for method, *_ in hub.requests} == {"GET", "HEAD"}
+    assert "secret" not in str(hub.requests)
+    hub.requests.clear()
+    assert result("download", "Some/Tiny")["path"] == str(folder_of("some/tiny"))
+    assert hub.requests == []
+
+
+def test_the_pinned_encoders_size_is_known_offline_and_a_damaged_copy_is_replaced(pinned):
+    assert parcel_for(EncoderSettings(" English"), Progress()).size == sum(map(len, pinned.files.values()))
+    assert pinned.requests == []
+    sound = result("download")["sha256"]
+    with (folder_of("english") / "tokenizer.json").open("a") as file:
+        file.write(" ")
+    assert result("download")["sha256"] == sound
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [("cut", "was interrupted"), ("garbled", "was damaged"), ("busy", "error 503"), ("portal", "want a log-in")],
+)
+def test_a_failed_download_says_why_keeps_nothing_and_can_be_tried_again(hub, empty_cache, fault, message):
+    hub.fault = fault
+    assert message in failure("download", "some/tiny")
+    assert kept(empty_cache) == []
+    hub.fault = ""
+    assert result("download", "some/tiny")["encoder"] == "some/tiny"
+
+
+def test_offline_there_is_a_plain_message_and_the_rest_works(hub, topics):
+    hub.shutdown()
+    hub.server_close()
+    assert "Is this computer online?" in failure("compare", topics, "--encoder=english")
+    assert result("compare", topics, "--models=svm")["results"][0]["accuracy"] > 0.5
+
+
+def test_a_name_that_is_nothing_is_refused(hub):
+    assert "offers no such encoder" in refusal("download", "some/other")
+    assert "There is no encoder “englsh”" in refusal("download", "englsh")
+    del hub.files["onnx/model.onnx"]
+    assert "not an encoder in ONNX form" in refusal("download", "some/tiny")
+
+
+def test_cancel_is_heard_within_a_file_and_keeps_nothing(pinned, empty_cache, monkeypatch):
+    monkeypatch.setattr(download, "CHUNK", 500)
+    reported = []
+    progress = Progress(lambda done, message: (reported.append(done), done > 0.2 and progress.cancel()))
+    with pytest.raises(Cancelled):
+        obtain(EncoderSettings("english"), progress)
+    assert 0.2 < max(reported) < 0.3
+    assert kept(empty_cache) == []
+
+
+def test_a_model_never_downloads_unasked(pinned, topics, tmp_path, monkeypatch):
+    model = tmp_path / "m.loglog"
+    result("train", topics, "--model=svm:meaning=encoder", "--encoder=english", "-o", model)
+    labels = result("predict", model, topics)["predictions"]
+    monkeypatch.setenv("LOGLOG_CACHE", str(tmp_path / "another computer"))
+    pinned.requests.clear()
+    assert "not on this computer" in refusal("predict", model, topics)
+    assert "needs a sentence encoder" in refusal("compare", topics, "--models=svm:meaning=encoder")
+    assert "None of these models uses" in run("compare", topics, "--models=svm", "--encoder=english")[2]
+    assert pinned.requests == []
+    assert result("predict", model, topics, "--encoder=english")["predictions"] == labels

@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import scipy
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from loglog_gui.engine.base.progress import Progress
+from loglog_gui.engine.classifiers.registry import parse_classifier
+from loglog_gui.engine.evaluation.examples import Examples
+from loglog_gui.engine.features import encoder_block
+from loglog_gui.engine.features.encoder_block import EncoderBlock
+from tests.support import encoded
+
+
+@pytest.fixture(scope="module")
+def vectored(dataset, tiny):
+    return encoded(dataset, tiny)
+
+
+def problem_of(dataset, spec, rows=None):
+    learner = parse_classifier(spec)
+    examples = Examples.of(dataset, learner, dataset.corpus.targets.train_rows if rows is None else rows, 0, Progress())
+    return learner, examples, examples.problem(learner, Progress())
+
+
+def unit(vectors):
+    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+
+
+def test_the_fourier_features_give_the_kernel():
+    rng = np.random.default_rng(0)
+    vectors = unit(rng.normal(size=(60, 4)) @ rng.normal(size=(4, 384)) + rng.normal(size=(60, 384)))
+    block = EncoderBlock.fit(vectors, is_nonlinear=True)
+    features = (block.transform(vectors) + block.centre * block.scales)[:, 384:] / encoder_block.NONLINEAR_WEIGHT
+    assert np.abs(features @ features.T - np.exp(2 * (vectors @ vectors.T - 1))).max() < 0.06
+
+
+@pytest.mark.parametrize(
+    ("spec", "oracle"),
+    [
+        ("svm:meaning=both", LinearSVC(tol=1e-8, max_iter=10**5)),
+        ("svm:meaning=encoder:nonlinear=yes", LinearSVC(tol=1e-8, max_iter=10**5)),
+        ("logistic:meaning=encoder:C=3", LogisticRegression(C=3, tol=1e-8, max_iter=10**4)),
+        ("logistic:meaning=both:C=3:optimiser=gd:epochs=2000", LogisticRegression(C=3, tol=1e-8, max_iter=10**4)),
+        (
+            "logistic:meaning=encoder:C=3:penalty=l1",
+            LogisticRegression(C=3, l1_ratio=1, solver="saga", tol=1e-5, max_iter=10**4, random_state=0),
+        ),
+    ],
+)
+def test_the_dense_solvers_agree_with_scikit_learn_on_the_joined_matrix(vectored, spec, oracle):
+    learner, examples, problem = problem_of(vectored, spec)
+    assert isinstance(problem.block, np.ndarray)
+    joined = np.hstack([problem.X.toarray(), problem.block]).astype(float)
+    expected = oracle.fit(joined, problem.y).decision_function(joined)
+    scores = examples.scores(learner.fit(problem, Progress()), examples.rows, Progress())
+    if learner.name == "logistic":
+        scores, expected = (scipy.special.softmax(each, axis=1) for each in (scores, expected))
+    assert np.abs(scores - expected).mean() < 0.01  # LogLog stops within 0.07% of the least objective
+
+
+@pytest.mark.parametrize("penalty", ["l2", "elastic-net"])
+def test_stochastic_descent_takes_the_same_steps_on_a_block_as_on_sparse_columns(vectored, penalty):
+    learner, _, problem = problem_of(vectored, f"logistic:meaning=encoder:optimiser=sgd:epochs=3:C=3:penalty={penalty}")
+    problem = replace(problem, blocks=None)
+    X = scipy.sparse.hstack([problem.X, scipy.sparse.csr_array(problem.block)], format="csr")
+    dense, sparse = (
+        learner.fit(each, Progress()) for each in (problem, replace(problem, X=X, block=problem.block[:, :0].copy()))
+    )
+    assert np.abs(sparse.predictor.weights[-12:]).max() > 0.1
+    assert dense.predictor.weights == pytest.approx(sparse.predictor.weights, abs=1e-4)
+
+
+def test_only_the_nonlinear_form_learns_a_curved_border(vectored):
+    angles = np.random.default_rng(0).uniform(0, 0.6, 90) + np.tile([0, np.pi], 45)
+    angles += vectored.corpus.targets.labels * np.pi / 3  # each class lies on two opposite arcs
+    arcs = replace(vectored.encoded, vectors=unit(np.c_[np.cos(angles), np.sin(angles)]))
+    held_out = np.arange(0, 90, 3)
+
+    def accuracy(spec):
+        dataset = replace(vectored, encoded=arcs)
+        learner, examples, problem = problem_of(dataset, spec, np.setdiff1d(np.arange(90), held_out))
+        scores = examples.scores(learner.fit(problem, Progress()), held_out, Progress())
+        return np.mean(scores.argmax(axis=1) == dataset.corpus.targets.labels[held_out])
+
+    assert accuracy("svm:meaning=encoder:max-words=1") < 0.6
+    assert accuracy("svm:meaning=encoder:max-words=1:nonlinear=yes") > 0.95
+
+
+def test_a_held_out_vector_changes_nothing_that_is_learned(vectored):
+    rows = np.arange(0, 90, 2)
+    other = vectored.vectors.copy()
+    other[1::2] = 0
+    changed = replace(vectored, encoded=replace(vectored.encoded, vectors=other))
+    first, second = (problem_of(each, "svm:meaning=both:nonlinear=yes", rows)[2] for each in (vectored, changed))
+    assert np.array_equal(first.block, second.block)
