@@ -53,6 +53,7 @@ def main(home):
     models, commands = window.models, window.commands
     IMAGES.mkdir(exist_ok=True)
     step(commands["sample"].trigger, picture="corpus")
+    step(lambda: window.corpus.left.setCurrentWidget(window.corpus.themes.parentWidget()), picture="themes")
     step(commands["words"].trigger, picture="words")
     step(window.words.word.picture.click, picture="figure")
     step(QApplication.activeModalWidget().reject)

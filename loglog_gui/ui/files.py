@@ -101,7 +101,7 @@ class Files(QObject):
         self._jobs.run(
             "cache",
             lambda job: clear_cache(),
-            lambda freed: self._jobs.notice.emit(f"Cleared {size_text(freed)} of cached text"),
+            lambda freed: self._jobs.notice.emit(f"Cleared {size_text(freed)} of cached text and vectors"),
         )
 
     def _remember(self, path: str) -> None:

@@ -54,19 +54,14 @@ def main(root, repeats):
     }
     table("Accuracy, %", ["auto", "auto --encoder english"], columns)
 
-    def simulated(key, *arguments):
+    def simulated(*arguments):
         runs = (
             [result("simulate", *arguments, *flags, f"--seed={seed}") for seed in range(3)] for flags in ((), ENCODER)
         )
-        return [f"{100 * np.mean(list(map(key, each))):.1f}" for each in runs]
+        return [f"{100 * np.mean([run['curve'][-1]['accuracy'] for run in each]):.1f}" for each in runs]
 
     columns = {
-        title: simulated(
-            lambda run: run["curve"][-1]["accuracy"], *split(root, name), f"--budget={labels}", "--batch=20"
-        )
+        title: simulated(*split(root, name), f"--budget={labels}", "--batch=20")
         for title, (name, labels) in FEW.items()
     }
-    for name in ("nagtegaal", "kitchenham"):
-        flags = "--text-column=title,abstract", "--label-column=label_included", "--find=1", "--batch=5"
-        columns[f"{name}, read"] = simulated(lambda run: run["read_for_95"], root / f"screening/{name}.csv", *flags)
     table("Label page, %", ["simulate", "simulate --encoder english"], columns)

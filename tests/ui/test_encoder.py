@@ -32,12 +32,12 @@ def test_from_download_to_evidence_each_step_waits_for_the_user(hub, opened):
     page = opened.page("models")
     opened.click("Add an encoder…")
     dialog = dialog_of(opened)
-    assert "(24 MB)" in dialog.status.text()
+    assert "(22.6 MB)" in dialog.status.text()
     opened.click(dialog.other)
     opened.type(dialog.name, "some/tiny")
     assert hub.requests == []
     opened.click("Look it up")
-    assert "some/tiny (1 MB)" in dialog.status.text()
+    assert "some/tiny (0.00" in dialog.status.text()
     hub.fault = "cut"
     opened.click("Download")
     assert "interrupted" in dialog.problem.text.text()

@@ -31,10 +31,6 @@ def percentage(share: float) -> str:
     return f"{share * 100:.4g}%"
 
 
-def megabytes(size: int) -> str:
-    return f"{max(size / 1e6, 1):,.0f} MB"
-
-
 def duration(seconds: float) -> str:
     """As roughly as an estimate deserves."""
     if seconds < 7.5:

@@ -15,7 +15,7 @@ from typing import Any
 
 from ..base.errors import LogLogError, reason_for
 from ..base.progress import Progress
-from ..base.wording import megabytes
+from ..corpus.limits import size_text
 from .layout import needed_files, sha256_of
 from .parcel import PINNED, File, Parcel
 from .settings import ENGLISH
@@ -91,7 +91,7 @@ def _is_sound(file: File, path: Path) -> bool:
 def download(parcel: Parcel, progress: Progress) -> Path:
     """The folder appears whole and checked, or not at all."""
     target = folder_of(parcel.name)
-    message = f"Downloading the encoder ({megabytes(parcel.size)})"
+    message = f"Downloading the encoder ({size_text(parcel.size)})"
     progress.report(0, message)
     received = 0
     with _hub(parcel.repository) as hub:

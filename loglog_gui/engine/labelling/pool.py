@@ -27,9 +27,9 @@ from ..targets.task import Scheme
 
 TEACHER = Svm(meaning=CORPUS)
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
+# It has no encoder, which ranked the last hits lower.
 FINDER = Svm(C=0.1, balance=True, meaning=CORPUS, ngrams=2, min_df=2)
 FINDER_BLOCK = 0.3  # its length beside the words' 1: the last hits are odd ones, which a shared word finds sooner
-FINDER_ENCODER = 0.5
 LEAST_CHANCE = 1e-6
 
 
@@ -60,9 +60,7 @@ class Pool:
         """Each document's block has the same length, so that short ones do not sink. No model of this pool is kept."""
         pool = cls._of(dataset, FINDER, progress)
         lengths = np.linalg.norm(pool.block, axis=1, keepdims=True)
-        vectors = dataset.vectors - dataset.vectors[dataset.corpus.targets.train_rows].mean(axis=0)
-        block = np.hstack([FINDER_BLOCK * pool.block / np.where(lengths, lengths, 1), FINDER_ENCODER * vectors])
-        return replace(pool, blocks=None, block=block)
+        return replace(pool, blocks=None, block=FINDER_BLOCK * pool.block / np.where(lengths, lengths, 1))
 
     @classmethod
     def _of(cls, dataset: Dataset, learner: Svm, progress: Progress) -> Pool:

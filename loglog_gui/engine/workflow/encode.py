@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.wording import megabytes
 from ..classifiers.classifier import Classifier, Learner
 from ..classifiers.registry import DEFAULT_COMPARISON
 from ..classifiers.svm import Svm
 from ..corpus.documents import Documents
+from ..corpus.limits import size_text
 from ..encoders.download import download, look_up
 from ..encoders.encoding import Encoded, Encoding
 from ..encoders.parcel import Parcel
@@ -37,7 +37,7 @@ def parcel_for(settings: EncoderSettings, progress: Progress) -> Parcel | None:
 
 
 def download_sentence(parcel: Parcel) -> str:
-    return f"{parcel.repository} ({megabytes(parcel.size)}) from Hugging Face"
+    return f"{parcel.repository} ({size_text(parcel.size)}) from Hugging Face"
 
 
 def obtain(settings: EncoderSettings, progress: Progress, announce: Announce = lambda sentence: None) -> Encoder:

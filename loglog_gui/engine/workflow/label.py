@@ -25,12 +25,14 @@ from .encode import encoder_warnings
 from .export import export_table
 from .final_models import final_model, score_card, train_model
 
+FINDS_WITHOUT = "The search for one class does not use the encoder, with which it finds the last hits later."
+
 
 def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress: Progress) -> Learning | Finding:
     done = (
         simulate_finding(dataset, find, settings, progress) if find else simulate_learning(dataset, settings, progress)
     )
-    done.warnings.extend(encoder_warnings(dataset))
+    done.warnings.extend([FINDS_WITHOUT] if find and dataset.encoded else encoder_warnings(dataset))
     return done
 
 

@@ -37,7 +37,7 @@ def test_a_named_encoder_is_fetched_once_and_nothing_of_the_users_is_sent(hub, t
         "compare", topics, "--encoder", "https://huggingface.co/some/tiny", "--models=svm:meaning=encoder"
     )
     assert code == 0
-    assert "Downloading some/tiny (1 MB) from Hugging Face." in err
+    assert "Downloading some/tiny (0.00" in err
     assert {path.name for path in kept(folder_of("some/tiny"))} == {"model.onnx", "tokenizer.json"}
     assert {method for method, *_ in hub.requests} == {"GET", "HEAD"}
     assert "secret" not in str(hub.requests)
