@@ -28,6 +28,7 @@ GPL_MODULES = ["readline", "_gdbm", "_dbm"]
 UNUSED_MODULES = [
     *("tkinter", "curses", "PySide6.QtNetwork"),
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool"),  # they would bring OpenMP and TBB
+    "hf_xet",  # encoders come by plain HTTP
     "lxml.isoschematron",  # some of its stylesheets have no licence
 ]
 

@@ -16,7 +16,7 @@ import onnx
 import openpyxl
 import pypdfium2
 import xlsxwriter
-from contents import DIST
+from contents import DIST, ROOT
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPdfWriter
 
 SENTENCE = "The ships sail through the canal"
@@ -128,9 +128,16 @@ def check_formats(app: Installation) -> None:
     assert found["words"]["ship"]["documents"] == 2, found
 
 
+def check_encoder(app: Installation) -> None:
+    shutil.copytree(ROOT / "tests" / "fixtures" / "encoder", app.work / "tiny")
+    app.ask("train", "sample", "--model", "svm:meaning=encoder", "--encoder", "tiny", "-o", "encoded.loglog")
+    assert len(app.ask("predict", "encoded.loglog", "documents")["predictions"]) == 6
+    assert len(app.ask("themes", "sample", "--count", "5")["themes"]) == 5
+
+
 def main() -> None:
     [archive] = [Path(name) for name in sys.argv[1:]] or DIST.glob("LogLog-*")
-    checks = [check_window, check_figures, check_kernel_cache, check_command_line, check_formats]
+    checks = [check_window, check_figures, check_kernel_cache, check_command_line, check_formats, check_encoder]
     if sys.platform == "win32":  # where numba finds its folder without the environment
         checks.remove(check_kernel_cache)
     with tempfile.TemporaryDirectory() as root:

@@ -72,9 +72,9 @@ def open_dataset(flags: Flags, progress: Progress) -> Dataset:
     return with_encoder(dataset, encoder, progress.part(reading, 1), warn)
 
 
-def open_dataset_for(classifiers: Iterable[Classifier], flags: Flags, progress: Progress) -> Dataset:
-    """Nothing is downloaded or encoded in vain."""
-    if flags.get("encoder") and not is_used_by(classifiers):
+def open_dataset_for(classifiers: Iterable[Classifier] | None, flags: Flags, progress: Progress) -> Dataset:
+    """Nothing is downloaded or encoded in vain. None stands for the Label page's model."""
+    if flags.get("encoder") and classifiers is not None and not is_used_by(classifiers):
         warn(UNUSED)
         flags = {**flags, **dict.fromkeys(EncoderSettings().to_json())}
     return open_dataset(flags, progress)

@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
+from ..engine.classifiers.registry import parse_classifier
 from ..engine.shares.settings import ShareSettings
 from ..engine.views.share_sentences import footing, usual_column
 from ..engine.views.share_tables import difference_table, share_table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.shares import estimate_shares
-from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_dataset, settings_from
+from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_dataset_for, settings_from
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
 
 
@@ -27,7 +28,9 @@ def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) 
     """Estimate each class's share from a random few labels."""
     settings = settings_from(ShareSettings, flags)
     with progress_bar() as progress:
-        dataset = open_dataset(flags, progress.part(0, 0.4))
+        dataset = open_dataset_for(
+            [parse_classifier(settings.model)] if settings.model else None, flags, progress.part(0, 0.4)
+        )
         estimated = estimate_shares(dataset, settings, progress.part(0.4, 0.98))
         found = estimated.shares
         if output:

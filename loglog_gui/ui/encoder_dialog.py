@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QProgressBar, QRadioButton, QWidget
 
 from ..engine.encoders.settings import ENGLISH, EncoderSettings
+from ..engine.encoders.shelf import is_on_hub, tidy_name
 from ..engine.views.encoder import PURPOSE, encoder_status
 from ..engine.workflow.encode import download_sentence
 from ..engine.workflow.state.encoder import PROPOSE, EncoderState
@@ -83,9 +84,14 @@ class EncoderDialog(QDialog):
             EncoderSettings(ENGLISH) if self.english.isChecked() else self.form.value.replace(encoder=self.name.text())
         )
 
+    @property
+    def _is_named(self) -> bool:
+        name = tidy_name(self._settings.encoder)
+        return name != ENGLISH and is_on_hub(name)
+
     def _choose_kind(self) -> None:
         """Only a name has to be looked up on the network, and that waits for the button."""
-        if self.english.isChecked():
+        if self._settings.encoder and not self._is_named:
             self._propose()
         else:
             self._state.withdraw()
@@ -112,7 +118,7 @@ class EncoderDialog(QDialog):
         if state.parcel:
             return f"This needs a download, once: {download_sentence(state.parcel)}.", "Download", state.download
         if not state.is_fetched:
-            return "", "Look it up" if self.other.isChecked() else "Try again", self._propose
+            return "", "Look it up" if self._is_named else "Continue", self._propose
         if state.prepared is None:
             return "The encoder is on this computer, ready for use.", "Done", self.accept
         if state.proposed == state.settings and (state.encoded or state.is_encoding):

@@ -76,7 +76,6 @@ def test_cancelled_encoding_resumes_and_training_waits_for_it(opened, tiny, hold
     assert page.setup.encoder.text() == "Resume encoding…"
     opened.click("Train")
     assert opened.window.lab.runs == []
-    opened.click("Look it up")
     assert "the remaining" in dialog_of(opened).status.text()
     opened.click("Encode", wait=False)
     opened.click("Train", wait=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,6 +33,11 @@ def needed_files(names: Collection[str], owner: str) -> list[str]:
         raise LogLogError(f"“{owner}” cannot be used as an encoder: it has no {TOKENISER}.")
     others = f"{networks[0]}_data", f"{networks[0]}.data", TOKENISER, POOLING, LENGTH, PROMPTS, CONFIG
     return [networks[0], *(name for name in others if name in names)]
+
+
+def files_in(folder: Path) -> list[str]:
+    found = filter(os.path.isfile, (path for pattern in ("*", "onnx/*", POOLING) for path in folder.glob(pattern)))
+    return needed_files([path.relative_to(folder).as_posix() for path in found], str(folder))
 
 
 def sha256_of(path: Path) -> str:
@@ -83,8 +89,7 @@ class Layout:
 
     @classmethod
     def read(cls, folder: Path) -> Layout:
-        found = [path for pattern in ("*", "onnx/*", POOLING) for path in folder.glob(pattern) if path.is_file()]
-        files = needed_files([path.relative_to(folder).as_posix() for path in found], str(folder))
+        files = files_in(folder)
         with parsing(damaged(folder, "files")):
             hashes = [sha256_of(folder / name) for name in files if name == TOKENISER or name.startswith(files[0])]
         sha256 = joint_hash(hashes)

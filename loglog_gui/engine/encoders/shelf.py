@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..base.errors import LogLogError
 from ..base.folders import cache_folder
-from .layout import Layout, damaged, joint_hash
+from .layout import Layout, damaged, files_in, joint_hash
 from .network import Network
 from .parcel import PINNED
 from .settings import ENGLISH, OWN, EncoderSettings, Identity
@@ -63,7 +63,7 @@ def _loaded(folder: Path, stamp: object) -> Network:
 
 def _network_in(folder: Path) -> Network:
     """Loaded again only if its files have changed."""
-    files = [path for pattern in ("*", "*/*") for path in sorted(folder.glob(pattern)) if path.is_file()]
+    files = [folder / name for name in files_in(folder)]
     with _opening:
         return _loaded(folder, tuple((path, path.stat().st_size, path.stat().st_mtime_ns) for path in files))
 

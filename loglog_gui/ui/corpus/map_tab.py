@@ -154,8 +154,8 @@ class MapTab(QWidget):
         """A new corpus's labels arrive before its listing has gone."""
         sheet = self._state.labels.sheet
         if self._state.listing and sheet and sheet.corpus.documents is self._documents:
-            self.view.replace_columns(self._columns())
             self.view.hide_column("class", not sheet.outputs)
+            self.view.replace_columns(self._columns())
 
     def _pick(self, row: int) -> None:
         self.view.select(row)

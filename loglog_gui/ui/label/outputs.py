@@ -53,6 +53,7 @@ class Outputs(QWidget):
     def _fill_menu(self) -> None:
         loop, labels, book = self._loop, self._labels, self._labels.book
         assert book
+        has_weights = loop.can_train and loop.session.dataset and not loop.session.dataset.encoded
         groups: list[list[tuple[str, Callable[[], object], object]]] = [
             [
                 ("Import a second person's labels…", self.choose_second, True),
@@ -60,8 +61,8 @@ class Outputs(QWidget):
             ],
             [
                 ("Accept the model's suggestions…", self.accept_suggestions, len(loop.acceptable())),
-                ("Export the model as ONNX…", partial(self.exporter.export, "onnx"), loop.can_train),
-                ("Export the model's numbers as CSV…", partial(self.exporter.export, "csv"), loop.can_train),
+                ("Export the model as ONNX…", partial(self.exporter.export, "onnx"), has_weights),
+                ("Export the model's numbers as CSV…", partial(self.exporter.export, "csv"), has_weights),
             ],
             [
                 ("List the labels that match no document…", partial(show_unmatched, self, labels), book.unmatched),
