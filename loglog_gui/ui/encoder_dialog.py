@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QProgressBar, QRadioButton, QWidget
 
-from ..engine.encoders.settings import ENGLISH, EncoderSettings
+from ..engine.encoders.settings import ENGLISH, MULTILINGUAL, EncoderSettings
 from ..engine.encoders.shelf import is_on_hub, tidy_name
 from ..engine.views.encoder import PURPOSE, encoder_status
 from ..engine.workflow.encode import download_sentence
@@ -39,8 +39,11 @@ class EncoderDialog(QDialog):
         )
         self.name.setAccessibleName("The encoder's name or folder")
         self.form = SettingsForm(settings, state.withdraw, ["encoder_pooling", "encoder_prefix"])
+        self.suggest = button("Fill in one for 50 languages", self._suggest, "link")
         browse = button("Folder…", lambda: dialogs.choose_folder(self, "The encoder's folder", self._use_folder))
-        self._details = panel(column(row(self.name, browse), self.form, label(OTHER_HELP, "caption", wrap=True)))
+        self._details = panel(
+            column(row(self.name, browse), self.form, label(OTHER_HELP, "caption", wrap=True), row(self.suggest, None))
+        )
         self._details.setContentsMargins(23, 0, 0, 0)
         self.status = label(wrap=True)
         self.bar = QProgressBar(textVisible=False, maximum=1000)
@@ -96,6 +99,10 @@ class EncoderDialog(QDialog):
         else:
             self._state.withdraw()
             self.name.setFocus()
+
+    def _suggest(self) -> None:
+        self.name.setText(MULTILINGUAL)
+        self._state.withdraw()
 
     def _use_folder(self, folder: Path) -> None:
         self.name.setText(str(folder))

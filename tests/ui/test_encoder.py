@@ -101,7 +101,7 @@ def test_a_project_gets_its_vectors_again_or_says_what_is_missing(opened, start,
     assert later.window.models.setup.encoder.text() == "Encoder: missing"
     assert later.window.lab.dataset is None
     assert "it used the encoder mine" in later.window.lab.why_out_of_date()
-    assert later.problem == ""
+    assert "from the words alone" in later.problem
 
 
 def test_long_encoding_of_changed_documents_is_not_begun_unasked(opened, tiny, monkeypatch):
@@ -118,6 +118,22 @@ def test_long_encoding_of_changed_documents_is_not_begun_unasked(opened, tiny, m
         assert session.dataset.vectors.shape == (len(session.dataset.corpus), 12 if limit else 0)
 
 
+def test_encoding_that_was_asked_for_goes_on_after_a_reload(opened, tiny, hold, monkeypatch):
+    monkeypatch.setattr(encoding, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(encoder_state, "UNASKED_SECONDS", 0)
+    opened.page("models")
+    opened.click("Sentence encoder")
+    go, gate, session = propose(opened, tiny).go, hold("Encoding:"), opened.window.session
+    before = session.dataset.corpus.documents
+    opened.click(go, wait=False)
+    opened.until(gate.reached.is_set)
+    opened.window.commands["reload"].trigger()
+    opened.until(lambda: session.dataset.corpus.documents is not before)
+    gate.release()
+    opened.wait()
+    assert session.dataset.encoded
+
+
 def test_the_label_page_takes_it_up_and_shows_similar_documents(opened, tiny):
     page, loop = opened.page("label"), opened.window.workspace.loop
     opened.click("Practise without the labels")
@@ -125,7 +141,7 @@ def test_the_label_page_takes_it_up_and_shows_similar_documents(opened, tiny):
         opened.type(page.classes.box, loop.sheet.corpus.documents.ids[loop.current.row].split("/")[0], enter=True)
     add_encoder(opened, tiny)
     opened.click(page.document.skip)
-    assert page.document.parts.text().startswith("words ")
+    assert page.document.parts.text().startswith("Its lead: words ")
     assert page.document.similar.isVisible()
     assert all(loop.sheet.label(each.row) == each.label for each in loop.evidence.similar)
 

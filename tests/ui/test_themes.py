@@ -11,6 +11,7 @@ from loglog_gui.engine.targets.marks import Choice, Giver
 from loglog_gui.ui.plots import document_map
 from tests.engine.themes.test_themes import texts_on
 from tests.support import TOPICS, write_folder
+from tests.ui.test_encoder import add_encoder
 from tests.ui.user import LEFT, NONE
 
 TEXTS = texts_on(TOPICS.values(), "the of and")
@@ -85,8 +86,8 @@ def test_drafts_are_the_models_and_labelling_goes_on_from_them(pile, tmp_path):
     pile.click("Export labels…")
     pile.name_file(tmp_path / "out.csv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-        origins = [(row["given_by"], row["chosen"]) for row in csv.DictReader(file)]
-    assert (origins.count(("model", "theme")), origins.count(("user", "random"))) == (50, 10)
+        drafted = [row for row in csv.DictReader(file) if row["draft"]]
+    assert [row["given_by"] for row in drafted] == ["model"] * 50
 
 
 def test_drafting_again_replaces_the_unused_classes_and_no_persons_label(pile):
@@ -105,6 +106,33 @@ def test_drafting_again_replaces_the_unused_classes_and_no_persons_label(pile):
     assert (work.labels.sheet.label(row), work.labels.sheet.is_draft.sum()) == (first[0], 59)
     pile.shortcut("Ctrl+Z")
     assert work.labels.sheet.outputs == first
+
+
+def test_an_export_has_the_drafts_until_a_trained_model_knows_better(pile, tmp_path):
+    def exported(name):
+        pile.click("Export labels…")
+        pile.name_file(tmp_path / name)
+        with (tmp_path / name).open(encoding="utf-8-sig") as file:
+            return [(row["final_label"], row["given_by"], row["chosen"]) for row in csv.DictReader(file)]
+
+    work = pile.window.workspace
+    pile.click(pile.window.corpus.themes.draft)
+    assert exported("before.csv") == [(work.labels.sheet.label(row), "model", "theme") for row in range(60)]
+    work.labels.give({0: "land", 1: "land", 20: "water", 21: "water"})
+    assert exported("after.csv")[22:40] == [("water", "model", "")] * 18
+
+
+def test_named_themes_outlast_the_arrival_of_an_encoder(pile, tiny):
+    tab = pile.window.corpus.themes
+    pile.type(tab.name, "Mine", enter=True)
+    add_encoder(pile, tiny)
+    assert (pile.cells(tab.view, "theme")[0], tab.uses_encoder.isChecked()) == ("Mine", False)
+    pile.click(tab.uses_encoder)
+    assert pile.window.workspace.themes.themes.space.meanings.size
+    pile.press(tab.slider, Qt.Key.Key_Right)
+    pile.until(tab.warning.isVisible)
+    assert "Your names were for other themes" in tab.warning.text.text()
+    assert "Mine" not in pile.cells(tab.view, "theme")
 
 
 def test_a_lasso_lists_and_labels_and_the_pointer_reads(pile):
@@ -167,5 +195,10 @@ def test_more_like_this_and_colours_by_error_and_by_column(user, tmp_path):
     user.tick_only("naive-bayes")
     user.click("Train")
     user.page("corpus")
-    user.choose(page.map.colour, "Errors of Naive Bayes")
+    user.choose(page.map.colour, "Errors: Naive Bayes")
     assert [state.colouring.name_of(row) for row in range(60)] == ["Wrong", *["Right"] * 59]
+    user.window.session.edit_shape(user.window.session.source.shape.replace(task="several"))
+    user.window.session.apply_draft()
+    user.wait()
+    user.choose(page.map.colour, "Code: sea")
+    assert [state.colouring.name_of(row) for row in (19, 20)] == ["Not sea", "sea"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ..base.settings import Settings, setting
 
 ENGLISH = "english"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # only suggested, and not pinned
 OWN = "own"
 POOLINGS = {
     OWN: "The encoder's own",

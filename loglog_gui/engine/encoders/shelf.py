@@ -21,7 +21,11 @@ _opening = threading.Lock()
 
 
 class NoEncoder(LogLogError):
-    """One is needed, and is missing or is another."""
+    """One is needed, and is missing or is another. `reason` is the message without its remedy for the command line."""
+
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        super().__init__(f"{reason} {remedy}".strip())
+        self.reason = reason
 
 
 class Encoder(NamedTuple):
@@ -105,11 +109,10 @@ def find_encoder(wanted: Identity) -> Encoder:
     places = [folder_of(wanted.name)] if is_on_hub(wanted.name) else []
     with suppress(OSError):
         places.insert(0, Path(os.fsdecode(_signpost(wanted.sha256).read_bytes())))
-    remedy = f"--encoder {wanted.name}" if is_on_hub(wanted.name) else "--encoder FOLDER"
-    refusal: LogLogError = NoEncoder(
-        f"The model needs the encoder {wanted.caption}, which is not on this computer. "
-        f"Get it with Analyse → Sentence encoder, or with {remedy}."
+    remedy = (
+        f"--encoder {wanted.name} downloads it." if is_on_hub(wanted.name) else "--encoder FOLDER says where it is."
     )
+    refusal = NoEncoder(f"The model needs the encoder “{wanted.title}”, which is not on this computer.", remedy)
     for folder in filter(os.path.isdir, places):
         try:
             require_same(wanted, network := _network_in(folder))

@@ -31,7 +31,7 @@ from ..shares.settings import ShareSettings
 from ..targets.edits import Edit
 from ..targets.task import Scheme, Task
 from ..text.settings import TextSettings
-from ..themes.themes import Renaming, ThemeSettings
+from ..themes.themes import Renaming, ThemeChoices
 from .archive import Damaged, Folder, checked_strings, reading, writing
 from .atomic import atomic_write
 from .encoder_format import identity_json, read_identity
@@ -70,7 +70,7 @@ class Project:
     label_edits: tuple[Edit, ...] = ()
     shares: ShareSettings = field(default_factory=ShareSettings)
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
-    themes: ThemeSettings = field(default_factory=ThemeSettings)
+    themes: ThemeChoices = field(default_factory=ThemeChoices)
     theme_names: tuple[Renaming, ...] = ()
 
 
@@ -308,7 +308,7 @@ def _read_edits(folder: Folder) -> tuple[Edit, ...]:
 
 
 def _read_theme_names(saved: Any) -> tuple[Renaming, ...]:
-    if not conforms(saved, [(int, str, str)]) or not all(name.strip() for *_, name in saved):
+    if not conforms(saved, [(str, str, str)]) or not all(name.strip() for *_, name in saved):
         raise Damaged("the themes' names are not well formed")
     return tuple(Renaming(*each) for each in saved)
 
@@ -339,6 +339,6 @@ def open_project(path: Path, progress: Progress) -> Project:
             label_edits=_read_edits(folder) if saved["version"] >= 3 else (),
             shares=ShareSettings.from_json(saved["shares"]),
             encoder=EncoderSettings.from_json(saved["encoder"]),
-            themes=ThemeSettings.from_json(saved["themes"]),
+            themes=ThemeChoices.from_json(saved["themes"]),
             theme_names=_read_theme_names(saved["theme_names"]),
         )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -34,10 +36,17 @@ class ThemeSettings(Settings):
         return self.count or int(np.clip(round(documents**0.5 / 2), 2, USUAL_MOST))
 
 
-class Renaming(NamedTuple):
-    """It goes by the found name, not a number, so that it never falls on another theme. Equal names merge."""
+@dataclass(frozen=True)
+class ThemeChoices(ThemeSettings):
+    """A project's, which may have an encoder for other ends."""
 
-    among: int  # how many themes were asked for
+    words_only: bool = setting(False, "Words only", "Find the themes without the encoder.")
+
+
+class Renaming(NamedTuple):
+    """It goes by the found names, not by numbers, so that it never falls on another theme. Equal names merge."""
+
+    among: str  # the `key` of the themes as they were found
     found: str
     name: str
 
@@ -87,10 +96,15 @@ class Themes:
     def names(self) -> tuple[str, ...]:
         return tuple(theme.name for theme in self.themes)
 
+    @property
+    def key(self) -> str:
+        found = sorted(part for theme in self.themes for part in theme.parts)
+        return hashlib.sha256(json.dumps(found).encode()).hexdigest()[:16]
+
     def renamed(self, renamings: Sequence[Renaming]) -> Themes:
         """Of themes as they were found."""
-        given = {each.found: each.name for each in renamings if each.among == self.count}
-        if not given.keys() & set(self.names):
+        given = {each.found: each.name for each in renamings if each.among == self.key}
+        if not given:
             return self
         wanted = [given.get(name, name) for name in self.names]
         keys = list(dict.fromkeys(map(key_of, wanted)))

@@ -12,7 +12,7 @@ from ..targets.targets import UNLABELLED
 from ..themes.themes import Themes
 
 THEME, CLASS, ERROR = "theme", "class", "error"
-FIELD = "field: "  # and the column's name
+FIELD, CODE = "field: ", "code: "  # and its name
 
 
 class Colouring(NamedTuple):
@@ -31,6 +31,11 @@ def by_theme(themes: Themes) -> Colouring:
 def by_class(sheet: LabelSheet) -> Colouring:
     """A draft would only repeat the themes."""
     return Colouring(sheet.classes, np.where(sheet.is_draft, UNLABELLED, sheet.labels), "No label")
+
+
+def by_code(sheet: LabelSheet, code: str) -> Colouring:
+    has_code = sheet.scheme.has(sheet.labels, sheet.outputs.index(code))
+    return Colouring((f"Not {code}", code), np.where(sheet.wants_label, -1, has_code), "No label")
 
 
 def by_field(breakdown: Breakdown) -> Colouring:

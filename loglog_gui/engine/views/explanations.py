@@ -26,7 +26,7 @@ def _listed(parts: dict[str, float]) -> str:
 
 
 def parts_of_lead(explanation: Explanation) -> str:
-    return _listed(_parts(explanation))
+    return f"Its lead: {_listed(_parts(explanation))}"
 
 
 def lead_sentence(explanation: Explanation) -> str:

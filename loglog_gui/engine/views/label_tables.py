@@ -49,16 +49,22 @@ def _filled(column: Column, earlier: Sequence[str]) -> Column:
 
 
 def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestions | None) -> Table:
-    """A document with no label gets the one that the model `said`, and says so."""
+    """A document with no label, or only a draft, gets the one that the model `said`, and says so."""
     corpus = sheet.corpus
     classes = said.classes_beside(sheet) if said else sheet.classes
     suggested = said.among(classes) if said else np.full(len(sheet), UNLABELLED)
-    final = np.where(sheet.labels == UNLABELLED, suggested, sheet.labels)
+    is_suggested = sheet.wants_label & (suggested != UNLABELLED)  # a trained model knows more than a theme
+    final = np.where(is_suggested, suggested, sheet.labels)
     givers = np.where(sheet.is_known, sheet.cells["by"], np.where(final == UNLABELLED, -1, GIVERS.index(Giver.MODEL)))
     added = [
         coded(FINAL_LABEL, "", final, classes),
         coded(GIVEN_BY, "", givers, GIVERS),
-        coded("chosen", "", np.where(sheet.is_known | sheet.is_draft, sheet.cells["chosen"], -1), CHOICES),
+        coded(
+            "chosen",
+            "",
+            np.where(sheet.is_known | (sheet.is_draft & ~is_suggested), sheet.cells["chosen"], -1),
+            CHOICES,
+        ),
         coded(CAN_SCORE, "", (sheet.is_known & ~picked(sheet)).astype(np.int8), (NO, "yes")),
         coded(MODEL_LABEL, "", suggested, classes),
         Column("score", "", said.margins.astype(float).round(SAVED_DECIMALS) if said else suggested * np.nan, "g"),
@@ -68,6 +74,8 @@ def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestion
         compared = np.where(sheet.second == UNLABELLED, UNLABELLED, sheet.first)
         added.append(coded("first_label", "", compared, sheet.classes))
         added.append(coded("second_label", "", sheet.second, sheet.classes))
+    if sheet.is_draft.any():
+        added.append(coded("draft", "", np.where(sheet.is_draft, sheet.labels, UNLABELLED), sheet.classes))
     fields = corpus.documents.fields
     if corpus.documents.table_columns and not added_column(fields, DOCUMENT):
         added.append(Column(DOCUMENT, "", corpus.documents.ids))

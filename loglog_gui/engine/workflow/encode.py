@@ -15,7 +15,16 @@ from ..encoders.download import download, look_up
 from ..encoders.encoding import Encoded, Encoding
 from ..encoders.parcel import Parcel
 from ..encoders.settings import EncoderSettings
-from ..encoders.shelf import Encoder, find_encoder, is_on_hub, needs_download, open_encoder, require_same, tidy_name
+from ..encoders.shelf import (
+    Encoder,
+    NoEncoder,
+    find_encoder,
+    is_on_hub,
+    needs_download,
+    open_encoder,
+    require_same,
+    tidy_name,
+)
 from ..encoders.suitability import misfit_warning
 from ..features.dataset import Dataset
 from ..features.meaning import ENCODER
@@ -100,8 +109,8 @@ def why_no_encoder(model: Model) -> str:
     try:
         if model.encoder:
             find_encoder(model.encoder)
-    except LogLogError as refusal:
-        return str(refusal)
+    except NoEncoder as refusal:
+        return refusal.reason
     return ""
 
 

@@ -1,5 +1,6 @@
 """The map, the documents that are picked out on it, and the one being read."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -40,7 +41,7 @@ class MapTab(QWidget):
         self._documents: Documents | None = None  # that are listed
         self._fades = True  # the documents that are not listed
         self.colour = Choice("Colour by", self._choose_colour)
-        self.colour.setMinimumContentsLength(12)
+        self.colour.setMinimumContentsLength(17)
         self.plot = MapPlot(state.jobs, self._opening)
         self.drag = Segments(DRAGS, lambda: setattr(self.plot, "drag_moves", self.drag.value == MOVE))
         self.thinning = ElidedLabel(role="caption")
@@ -124,7 +125,10 @@ class MapTab(QWidget):
         assert listing
         assert sheet
         name = name_columns(sheet.corpus)[0]
-        return [opening_column(sheet.corpus), label_columns(sheet)[0], listing.figure, name]
+        labels = replace(
+            label_columns(sheet)[0], shown=lambda row: f"{'Draft: ' * bool(sheet.is_draft[row])}{sheet.label(row)}"
+        )
+        return [opening_column(sheet.corpus), labels, listing.figure, name]
 
     def _show_listing(self) -> None:
         listing = self._state.listing

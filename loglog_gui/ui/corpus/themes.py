@@ -4,12 +4,14 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from ...engine.base.wording import counted
+from ...engine.targets.tagging import MOST_NAME_CHARACTERS
 from ...engine.themes.themes import Theme, Themes
+from ...engine.views.colourings import THEME
 from ...engine.views.theme_tables import theme_table
 from ...engine.workflow.state.encoder import EncoderState
 from ...engine.workflow.state.themes import FIND, ThemesState
 from .. import theme
-from ..widgets.basics import button, label, tip, tool
+from ..widgets.basics import Check, button, label, tip, tool
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row
 from ..widgets.messages import Notice, OrEmpty
@@ -36,9 +38,10 @@ class ThemesTab(QWidget):
         self.count.setMinimumWidth(self.fontMetrics().horizontalAdvance("00 themes") + 2)
         self.view = TableView(state.jobs, "Themes", stretch=["theme"])
         self.view.allow_many()
-        self.view.colour("theme", theme.series_colour)
+        self.view.colour("theme", lambda row: theme.series_colour(row) if state.colour_by == THEME else None)
         self.name = QLineEdit(placeholderText="The theme's name")
         self.name.setAccessibleName("The theme's name")
+        self.name.setMaxLength(MOST_NAME_CHARACTERS)
         self.name.setToolTip(tip("Type another name and press Enter."))
         self.merge = button("Merge", lambda: state.merge(self.view.selected_rows.tolist()))
         self.merge.setToolTip(tip(MERGE_HELP))
@@ -50,13 +53,16 @@ class ThemesTab(QWidget):
         self.warning = Notice()
         self.draft = button("Start labelling from these", state.draft, "primary")
         self.encoder = encoder_link(encoder)
+        self.uses_encoder = Check(
+            "With the encoder", state.use_encoder, "Also go by what the sentences mean. The themes will differ."
+        )
         content = column(
             row(self.count, self.slider, self.view.save_button(), grow=self.slider),
             self.view,
             row(self.name, self.reset, self.merge, spacing=4),
             self.words,
             self.warning,
-            row(self.draft, None, self.encoder, spacing=0),
+            row(self.draft, None, self.encoder, self.uses_encoder, spacing=0),
             grow=self.view,
             spacing=6,
         )
@@ -71,6 +77,8 @@ class ThemesTab(QWidget):
         self.name.editingFinished.connect(self._rename)
         state.changed.connect(self._show)
         state.listing_changed.connect(self._follow_listing)
+        state.colouring_changed.connect(self.view.viewport().update)
+        state.session.dataset_changed.connect(self._offer_encoder)
         state.jobs.changed.connect(self._show_wait)
         state.labels.changed.connect(self._offer_drafting)
         state.session.opened.connect(self._soon.stop)
@@ -92,6 +100,13 @@ class ThemesTab(QWidget):
         else:
             self._stack.say("Themes show what the documents are about.", actions={"Find themes": state.work_out})
 
+    def _offer_encoder(self) -> None:
+        dataset = self._state.session.dataset
+        has_encoder = bool(dataset and dataset.encoded)
+        self.encoder.setVisible(not has_encoder)
+        self.uses_encoder.setVisible(has_encoder)
+        self.uses_encoder.setChecked(not self._state.settings.words_only)
+
     def _offer_drafting(self) -> None:
         reason = self._state.why_no_drafts
         self.draft.setEnabled(not reason)
@@ -100,6 +115,7 @@ class ThemesTab(QWidget):
     def _show(self) -> None:
         state = self._state
         self._show_wait()
+        self._offer_encoder()
         if (themes := state.themes) is self._shown:
             return
         self._shown = themes
@@ -110,7 +126,7 @@ class ThemesTab(QWidget):
         if not (self._soon.isActive() or self.slider.isSliderDown()):
             with QSignalBlocker(self.slider):
                 self.slider.setValue(themes.count)
-            self.count.setText(counted(len(themes.themes), "theme"))
+            self.count.setText(counted(themes.count, "theme"))
         self.view.set_table(theme_table(themes))
         self.view.hide_column("words")
         self.view.hide_column("share")
@@ -148,3 +164,4 @@ class ThemesTab(QWidget):
         if self.name.isModified() and self._chosen:
             self.name.setModified(False)
             self._state.rename(int(self.view.selected_rows[0]), self.name.text())
+            self._show_chosen()

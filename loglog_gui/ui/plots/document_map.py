@@ -19,7 +19,7 @@ from .plot import Plot, pen
 from .stepper import Stops, in_a_row
 from .strokes import Dots, Stroke
 
-MOST_DRAWN = 5000  # dots; zooming in brings out the rest
+MOST_DRAWN = 8000  # dots; zooming in brings out the rest
 MOST_IN_LEGEND = 12  # more groups are named on the map itself
 REACH = 8  # pixels within which the pointer means a dot
 LEAST_DRAG = 6  # pixels
@@ -92,11 +92,17 @@ class MapPlot(Plot):
         self.is_thinned = len(self.drawn) < len(in_view)
         size = float(np.clip(230 / np.sqrt(len(self.drawn) + 1), 3.5, 8))
         groups = colouring.groups[document_map.rows]
-        for are_listed, opacity in ((False, 0.25), (True, 0.85)):
+        for are_listed, opacity in ((False, 0.33), (True, 0.85)):
             places = self.drawn[is_listed[self.drawn] == are_listed]
             for group in np.unique(groups[places]).tolist():
                 colour = theme.translucent(_colour(group), opacity)
-                self.item.addItem(Dots(document_map.points[places[groups[places] == group]], colour, size))
+                self.item.addItem(
+                    Dots(
+                        document_map.points[places[groups[places] == group]],
+                        colour,
+                        size + are_listed * (self._listed is not None),
+                    )
+                )
         ringed = document_map.points[np.isin(document_map.rows, self._ringed)]
         ring = pen(theme.current().text, 2)
         ring.setCosmetic(True)
@@ -129,7 +135,7 @@ class MapPlot(Plot):
             name = metrics.elidedText(colouring.names[group], Qt.TextElideMode.ElideRight, NAME_WIDTH)
             half = np.array([metrics.horizontalAdvance(name) + 10, metrics.height() + 4]) / 2
             middle = np.clip(((self.map.points[place] - self._centre) / self._width + 0.5) * room, half, room - half)
-            for lift in (0, 2, -2):
+            for lift in (0, 2, -2, 4, -4):
                 box = QRectF(*(middle + np.array([0, lift * half[1]]) - half), *(2 * half))
                 if 0 <= box.top() <= room[1] - box.height() and not any(map(box.intersects, taken)):
                     taken.append(box)

@@ -55,7 +55,7 @@ class TypedView(QWidget):
 
     def _classify(self) -> None:
         model, text = self._state.model, self.editor.toPlainText()
-        if model is None or not text.strip():
+        if model is None or not text.strip() or self._state.missing_encoder:
             self._state.jobs.cancel(JOB)
             self._say("The label, the scores and the words behind them will appear here.")
         else:

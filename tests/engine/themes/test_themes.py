@@ -93,10 +93,10 @@ def test_clusters_come_largest_first_and_each_document_is_nearest_its_own_centre
     assert np.array_equal(cluster(vectors, 4, Progress()), truth)
 
 
-def test_equal_names_merge_and_a_renaming_keeps_to_its_own_count(space):
+def test_equal_names_merge_and_a_renaming_keeps_to_its_own_themes(space):
     found = Themes.find(space, 6, Progress())
     first, second, third = found.names[:3]
-    renamings = [Renaming(6, first, "War"), Renaming(6, third, "war"), Renaming(7, second, "Other")]
+    renamings = [Renaming(found.key, first, "War"), Renaming(found.key, third, "war"), Renaming("other", second, "X")]
     merged = found.renamed(renamings)
     assert merged.names == ("War", second, *found.names[3:])
     assert merged.themes[0].parts == (first, third)

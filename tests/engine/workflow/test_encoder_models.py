@@ -119,7 +119,7 @@ def test_a_missing_or_different_encoder_is_refused_and_a_moved_one_is_found(topi
     result("train", topics, "--model=svm:meaning=encoder", "--encoder", folder, "--encoder-prefix=query", "-o", model)
     expected = result("predict", model, topics)
     moved = shutil.move(folder, tmp_path / "moved")
-    assert "needs the encoder mine, hash" in refusal("predict", model, topics)
+    assert "needs the encoder “mine”" in refusal("predict", model, topics)
     write_encoder(folder, seed=1)
     assert "is different" in refusal("predict", model, topics)
     assert "is different" in refusal("predict", model, topics, "--encoder", folder)

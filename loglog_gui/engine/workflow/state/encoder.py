@@ -4,6 +4,7 @@ Each step waits for the user: `propose` finds what there is to download or to en
 `encode` begins the long work. Only the first two open the network.
 """
 
+import math
 from collections.abc import Callable
 
 from ...base.progress import Progress
@@ -18,6 +19,7 @@ from .session import ENCODE, Session
 from .signals import Signal
 
 PROPOSE = "propose encoder"
+WITHOUT = "Meanwhile, scores and shares come from the words alone, and may differ. See Analyse → Sentence encoder."
 UNASKED_SECONDS = 20  # of encoding, for documents that have changed or a project that is reopened
 
 
@@ -65,17 +67,18 @@ class EncoderState:
         if dataset.corpus.documents is self._documents:
             return
         self._documents = documents = dataset.corpus.documents
-        self.jobs.cancel(ENCODE)
         if self.prepared:
             self.withdraw()
         if self.settings.encoder and not self._in_force:
-            self._resume(self.settings, documents)
+            self._resume(self.settings, documents, math.inf if self.is_encoding else UNASKED_SECONDS)
+        else:
+            self.jobs.cancel(ENCODE)
         self.changed.emit()
 
-    def _resume(self, settings: EncoderSettings, documents: Documents) -> None:
+    def _resume(self, settings: EncoderSettings, documents: Documents, most_seconds: float) -> None:
         def work(progress: Progress) -> Encoded | None:
             prepared = prepare(open_encoder(settings), documents, progress.part(0, 0.2))
-            return prepared.finish(progress.part(0.2, 1)) if prepared.encoding.seconds_left < UNASKED_SECONDS else None
+            return prepared.finish(progress.part(0.2, 1)) if prepared.encoding.seconds_left < most_seconds else None
 
         self._run(work, documents)
 
@@ -84,6 +87,8 @@ class EncoderState:
             self.refusal = refusal
             self._encoded = (documents.digest, encoded) if encoded else None
             self.session.use_encoded(encoded)
+            if encoded is None:
+                self.jobs.problem.emit(f"{refusal or 'Not every document has been encoded.'} {WITHOUT}")
             self.changed.emit()
 
         self.refusal = ""

@@ -1,27 +1,26 @@
 """The themes and the map, which are worked out while they are looked at, and the documents listed from them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ...base.arrays import Floats, Ints
-from ...base.errors import LogLogError
 from ...base.progress import Progress
 from ...base.table import Column
 from ...base.wording import counted
 from ...corpus.breakdown import break_down, offered_breakdowns
-from ...corpus.fields import key_of
+from ...corpus.fields import key_of, normalise_value
+from ...features.dataset import Dataset
 from ...features.similarity import most_similar
-from ...targets.tagging import checked_name
-from ...targets.task import Task
 from ...themes.document_map import DocumentMap
 from ...themes.space import why_no_themes
-from ...themes.themes import Renaming, Themes, ThemeSettings
+from ...themes.themes import Renaming, ThemeChoices, Themes
 from ...views import colourings
-from ...views.colourings import CLASS, ERROR, FIELD, THEME, Colouring
+from ...views.colourings import CLASS, CODE, ERROR, FIELD, THEME, Colouring
 from ...views.labelling import document_name
-from ...views.theme_tables import similarity_column, typicality_column
+from ...views.theme_tables import similarity_column, theme_column, typicality_column
 from ..themes import find_themes, themes_warnings
 from .following import ON_DOCUMENTS, follow_dataset
 from .lab import LabState
@@ -31,12 +30,13 @@ from .signals import Signal
 THEMES = ON_DOCUMENTS + "themes/"
 FIND, MAP, LIST, COLOUR = (THEMES + name for name in ("find", "map", "list", "colour"))
 ALIKE = 50  # documents listed
+NAMES_SET_ASIDE = "Your names were for other themes. They come back with the earlier number and settings."
 
 
 class Listing(NamedTuple):
     title: str
     rows: Ints
-    figure: Column  # by which they are in order
+    figure: Column  # what is shown beside each
     theme: int | None = None  # if they are all of one
     origin: int | None = None  # the document that they are like
     is_asked_for: bool = True
@@ -53,14 +53,14 @@ class ThemesState:
         self.jobs = lab.jobs
         self._is_active = False
         self._forget_themes()
-        self.restore(ThemeSettings(), ())
-        self.session.opened.connect(lambda: self.restore(ThemeSettings(), ()))
-        self.session.encoder_changed.connect(self._start_again)
+        self.restore(ThemeChoices(), ())
+        self.session.opened.connect(lambda: self.restore(ThemeChoices(), ()))
+        self.session.encoder_changed.connect(lambda: None if self.settings.words_only else self._start_again())
         follow_dataset(self.session, self._start_again, lambda: None)
         self.labels.changed.connect(self._recolour)
         lab.result_changed.connect(self._recolour)
 
-    def restore(self, settings: ThemeSettings, renamings: Sequence[Renaming]) -> None:
+    def restore(self, settings: ThemeChoices, renamings: Sequence[Renaming]) -> None:
         self.settings = settings
         self.renamings = tuple(renamings)
         self.colour_by = THEME
@@ -99,7 +99,24 @@ class ThemesState:
 
     @property
     def warnings(self) -> list[str]:
-        return themes_warnings(self.session.dataset, self.themes) if self.session.dataset and self.themes else []
+        if (dataset := self._dataset) is None or self.themes is None:
+            return []
+        are_set_aside = self.renamings and self.themes.key not in {each.among for each in self.renamings}
+        return [*([NAMES_SET_ASIDE] if are_set_aside else []), *themes_warnings(dataset, self.themes)]
+
+    @property
+    def _dataset(self) -> Dataset | None:
+        dataset = self.session.dataset
+        return replace(dataset, encoded=None) if dataset and self.settings.words_only else dataset
+
+    def use_encoder(self, uses: bool) -> None:
+        self.settings = self.settings.replace(words_only=not uses)
+        self.session.edited.emit()
+        self._start_again()
+
+    def keep_named_themes(self, has_encoder: bool) -> None:
+        """An encoder that is taken up for the models' sake must not undo the user's work here."""
+        self.settings = self.settings.replace(words_only=has_encoder and bool(self.renamings))
 
     def work_out(self) -> None:
         """Whatever is missing."""
@@ -116,7 +133,7 @@ class ThemesState:
 
     def _find(self, keep: str = "") -> None:
         """`keep` is the name of the theme to list afterwards."""
-        if (dataset := self.session.dataset) is None:
+        if (dataset := self._dataset) is None:
             return
         earlier, settings, renamings = self._found, self.settings, self.renamings
         space = earlier.space if earlier else None
@@ -163,7 +180,7 @@ class ThemesState:
     def _rename(self, parts: Sequence[str], name: str) -> None:
         """With no name, each part gets back its own."""
         assert self.themes
-        among = self.themes.count
+        among = self.themes.key
         kept = (each for each in self.renamings if not (each.among == among and each.found in parts))
         self.renamings = (*kept, *(Renaming(among, part, name) for part in parts if name))
         self.session.edited.emit()
@@ -171,13 +188,12 @@ class ThemesState:
 
     def rename(self, theme: int, typed: str) -> None:
         """To another theme's name, this merges the two."""
-        try:
-            name = checked_name(typed, Task())
-        except LogLogError as refusal:
-            self.jobs.problem.emit(str(refusal).replace("class", "theme"))
-        else:
-            if self.themes and name != self.themes.names[theme]:
-                self._rename(self.themes.themes[theme].parts, name)
+        name = normalise_value(typed)
+        if self.themes is None or name in ("", self.themes.names[theme]):
+            return
+        if key_of(name) in (key_of(other) for number, other in enumerate(self.themes.names) if number != theme):
+            self.jobs.notice.emit(f"Merged with the other theme called “{name}”")
+        self._rename(self.themes.themes[theme].parts, name)
 
     def merge(self, themes: Sequence[int]) -> None:
         """Under the name of the largest."""
@@ -229,7 +245,7 @@ class ThemesState:
 
         def make() -> Listing:
             rows = document_map.within(outline)
-            return Listing(f"{counted(len(rows), 'document')} in the lasso", rows, typicality_column(themes))
+            return Listing(f"{counted(len(rows), 'document')} in the lasso", rows, theme_column(themes))
 
         self._list(make)
 
@@ -251,9 +267,13 @@ class ThemesState:
     def colour_choices(self) -> dict[str, str]:
         choices = {THEME: "Theme"}
         if (sheet := self.labels.sheet) and not sheet.wants_label.all():
-            choices[CLASS] = "Label"
+            choices |= (
+                {CODE + code: f"Code: {code}" for code in sheet.outputs}
+                if sheet.scheme.is_several
+                else {CLASS: "Label"}
+            )
         if self.lab.result and self.lab.dataset:
-            choices[ERROR] = f"Errors of {self.lab.result.classifier.caption}"
+            choices[ERROR] = f"Errors: {self.lab.result.classifier.caption}"
         return choices | {FIELD + field: field for field in self._fields}
 
     def colour(self, by: str) -> None:
@@ -269,6 +289,8 @@ class ThemesState:
         def work(progress: Progress) -> Colouring:
             if by == ERROR and run and result:
                 return colourings.by_error(run.comparison, result, len(sheet))
+            if by.startswith(CODE):
+                return colourings.by_code(sheet, by.removeprefix(CODE))
             if by.startswith(FIELD):
                 return colourings.by_field(
                     break_down(sheet.corpus.documents, by.removeprefix(FIELD), progress=progress)

@@ -35,6 +35,7 @@ class Workspace:
         self.shares = SharesState(self.loop)
         self.themes = ThemesState(self.lab)
         self.encoder.chosen.connect(self.lab.suit_encoder)
+        self.encoder.chosen.connect(self.themes.keep_named_themes)
         self.encoder.fetched.connect(self.predict.check_encoder)
         self.project = ProjectState(
             self.words, self.predict, self.shares, self.themes, self.encoder, folder / "autosaves"
