@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from dateutil.parser import parserinfo
 
 from ..base.arrays import Ints
 from ..base.errors import LogLogError
@@ -66,6 +65,8 @@ def _number(name: str) -> tuple[float, int] | None:
 
 def _in_order(sizes: Mapping[str, int]) -> tuple[list[str], bool]:
     names = sorted(sizes, key=lambda name: (-sizes[name], key_of(name)))
+    from dateutil.parser import parserinfo
+
     calendar = parserinfo()
     for position_of in calendar.month, calendar.weekday:
         positions = {name: position for name in names if (position := position_of(name)) is not None}

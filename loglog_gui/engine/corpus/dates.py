@@ -9,8 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from dateutil import parser
-
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 
@@ -59,6 +57,8 @@ def read_date(cell: str) -> Reading | None:
         return Reading(date(int(cell), 1, 1), date(int(cell), 1, 1), YEAR)
     if re.fullmatch(r"\d*[.,]?\d*", cell) and not re.fullmatch(r"(19|20)\d{6}", cell):
         return None
+    from dateutil import parser
+
     with suppress(ValueError, ArithmeticError):
         one, other = (parser.parse(cell, default=default, ignoretz=True).date() for default in _DEFAULTS)
         if (one.year, one.month) != (other.year, other.month) or one.year < 1000:

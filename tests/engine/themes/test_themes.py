@@ -121,8 +121,8 @@ def test_the_map_keeps_neighbours_together_and_thins_a_large_corpus(space, monke
 def test_a_lasso_takes_what_is_inside_even_where_it_is_hollow():
     points = np.random.default_rng(0).random((500, 2))
     x, y = points.T
-    ell = np.array([(0, 0), (0.8, 0), (0.8, 0.3), (0.3, 0.3), (0.3, 0.9), (0, 0.9)])
-    inside = np.flatnonzero(((x < 0.8) & (y < 0.3)) | ((x < 0.3) & (y < 0.9)))
+    ell = np.array([(0.1, 0), (0.8, 0), (0.8, 0.3), (0.3, 0.3), (0.3, 0.9), (0.1, 0.9)])
+    inside = np.flatnonzero((x > 0.1) & (((x < 0.8) & (y < 0.3)) | ((x < 0.3) & (y < 0.9))))
     assert np.array_equal(DocumentMap(np.arange(500) + 7, points).within(ell), inside + 7)
 
 

@@ -1,9 +1,7 @@
 """E-mail: the subject and the body are the text; sender and date become metadata."""
 
-import email
-import email.policy
 import re
-from email.message import Message
+from typing import TYPE_CHECKING
 
 from ...base.damage import parsing
 from ...base.wording import counted
@@ -11,8 +9,11 @@ from ..report import DAMAGED, Unreadable
 from .markup import read_html
 from .plain import Extracted, read_text
 
+if TYPE_CHECKING:
+    from email.message import Message
 
-def _content(body: Message) -> object:
+
+def _content(body: "Message") -> object:
     """The library decodes nothing if spaces follow the name of the encoding, and keeps those after a soft line end."""
     if transfer := str(body.get("content-transfer-encoding", "")).strip().lower():
         body.replace_header("content-transfer-encoding", transfer)
@@ -22,6 +23,8 @@ def _content(body: Message) -> object:
 
 
 def read_mail(data: bytes, encoding: str) -> Extracted:
+    import email.policy
+
     with parsing(Unreadable(*DAMAGED)):  # a header is parsed only when it is asked for
         message = email.message_from_bytes(data, policy=email.policy.default)
         body = message.get_body(("plain", "html"))
