@@ -8,6 +8,7 @@ from .engine.base.release import RELEASE as __version__
 
 if TYPE_CHECKING:
     from .api import (
+        Authors,
         Corpus,
         Distribution,
         Model,
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
         Score,
         Shares,
         Themes,
+        Trend,
+        authors,
         compare,
         fit,
         load_corpus,
@@ -26,9 +29,11 @@ if TYPE_CHECKING:
         themes,
         train,
         training_curve,
+        trend,
     )
 
 __all__ = [
+    "Authors",
     "Corpus",
     "Distribution",
     "LogLogError",
@@ -37,7 +42,9 @@ __all__ = [
     "Score",
     "Shares",
     "Themes",
+    "Trend",
     "__version__",
+    "authors",
     "compare",
     "fit",
     "load_corpus",
@@ -49,6 +56,7 @@ __all__ = [
     "themes",
     "train",
     "training_curve",
+    "trend",
 ]
 
 

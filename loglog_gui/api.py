@@ -26,21 +26,26 @@ from .engine.models.model import Model as EngineModel
 from .engine.shares.settings import PICKED, RANDOM, UNKNOWN, ShareSettings
 from .engine.text.settings import TextSettings
 from .engine.themes.themes import ThemeSettings
+from .engine.views.authorship import authorship_json
 from .engine.views.leaderboard import result_records
+from .engine.views.trend_tables import trend_table
 from .engine.workflow import label, predict
+from .engine.workflow.authorship import AuthorshipSettings, authorship_warnings, find_authors
 from .engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
 from .engine.workflow.encode import encoder_warnings, supply_encoder, usual_comparison, with_encoder
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
 from .engine.workflow.final_models import train_model
-from .engine.workflow.load import import_warnings, load_dataset
+from .engine.workflow.load import import_warnings, load_dataset, load_second_dataset
 from .engine.workflow.pack import Pack, pack_project
 from .engine.workflow.predict import model_warnings, text_warnings
 from .engine.workflow.shares import estimate_shares
 from .engine.workflow.teach import curve_of
 from .engine.workflow.themes import find_themes, themes_json
-from .engine.workflow.words import fit_distribution
+from .engine.workflow.trends import TrendSettings, find_trends
+from .engine.workflow.words import fit_distribution, fit_lexicon
 
 __all__ = [
+    "Authors",
     "Corpus",
     "Distribution",
     "Model",
@@ -48,6 +53,8 @@ __all__ = [
     "Score",
     "Shares",
     "Themes",
+    "Trend",
+    "authors",
     "compare",
     "fit",
     "load_corpus",
@@ -59,6 +66,7 @@ __all__ = [
     "themes",
     "train",
     "training_curve",
+    "trend",
 ]
 
 PathLike = str | os.PathLike[str]
@@ -67,7 +75,8 @@ PathLike = str | os.PathLike[str]
 class Corpus:
     """Documents, read and counted. `load_corpus` makes one."""
 
-    def __init__(self, dataset: Dataset, in_use: object = None) -> None:
+    def __init__(self, dataset: Dataset, in_use: object = None, source: Source | None = None) -> None:
+        self._source = source or Source("")
         self._in_use = in_use
         self._dataset = dataset
         corpus = dataset.corpus
@@ -147,6 +156,25 @@ class Themes:
     warnings: list[str]
 
 
+@dataclass(frozen=True)
+class Trend:
+    """The records are those that `loglog trend --json` prints."""
+
+    points: list[dict[str, Any]]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Authors:
+    """The records are those that `loglog authors --json` prints."""
+
+    texts: list[dict[str, Any]]
+    limit: float
+    passage_words: int
+    tree: dict[str, Any]
+    warnings: list[str]
+
+
 class Model:
     """A trained classifier. `train` and `load_model` make one."""
 
@@ -180,6 +208,10 @@ class Model:
     def scores(self, texts: Iterable[str]) -> list[dict[str, float]]:
         """Each text's score for each class: a probability if the model has them, else a margin."""
         return self._model.scores(texts)
+
+    def unlike(self, texts: Iterable[str]) -> list[bool]:
+        """Whether each text is far from every class. Only `delta` can tell; any other model says False."""
+        return self._model.unlike(texts)
 
     def warnings_for(self, texts: Iterable[str]) -> list[str]:
         """`warnings`, after one on how few of these texts' words the model knows, if they are few."""
@@ -234,7 +266,7 @@ def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: A
         raise LogLogError(f"There is no setting “{next(iter(settings))}”.")
     whole = Source(os.fspath(source), os.fspath(test or ""), ImportSettings(**reading), ShapeSettings(**shape))
     dataset = with_encoder(load_dataset(whole, TextSettings(**text), Progress()), encoder, Progress())
-    return Corpus(dataset, protect(whole))
+    return Corpus(dataset, protect(whole), whole)
 
 
 def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
@@ -297,6 +329,29 @@ def shares(
 def themes(corpus: Corpus, count: int = 0) -> Themes:
     """What the documents are about. No label plays a part."""
     return Themes(**themes_json(corpus._dataset, find_themes(corpus._dataset, ThemeSettings(count), Progress())))
+
+
+def trend(corpus: Corpus, by: str, words: Iterable[str], *, period: str = "auto") -> Trend:
+    """Each word's rate per million across dates, numbers, a column or, with `by="class"`, the classes."""
+    settings = TrendSettings(by, period, (words,) if isinstance(words, str) else tuple(words))
+    found = find_trends(fit_lexicon(corpus._dataset, None, Progress()), settings, Progress())
+    return Trend(list(trend_table(found).records()), found.warnings)
+
+
+def authors(
+    corpus: Corpus,
+    unknown: PathLike | None = None,
+    *,
+    measure: str = "burrows",
+    commonest: int = 300,
+    vote_words: int = 0,
+) -> Authors:
+    """Which of the corpus's classes wrote the texts at `unknown`, or else its own unlabelled ones."""
+    settings = AuthorshipSettings(measure, commonest, vote_words)
+    dataset = corpus._dataset
+    others = None if unknown is None else load_second_dataset(os.fspath(unknown), corpus._source, dataset, Progress())
+    found = find_authors(dataset, others, settings, Progress())
+    return Authors(**authorship_json(found), warnings=authorship_warnings(found))
 
 
 def simulate(

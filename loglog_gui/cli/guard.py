@@ -9,7 +9,7 @@ import click
 from ..engine.corpus.settings import SAMPLE
 from ..engine.workflow.export import protecting
 
-INPUTS = ("source", "test", "against_corpus", "labels", "stop_file", "file")
+INPUTS = ("source", "test", "against_corpus", "unknown", "labels", "stop_file", "file")
 OUTPUTS = ("output", "report")
 
 

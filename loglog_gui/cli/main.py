@@ -12,6 +12,7 @@ from ..engine.base.log import FaultLog, log, usual_folder
 from ..engine.base.release import RELEASE
 from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, TABLE_SUFFIXES
 from . import (
+    author_commands,
     encoder_commands,
     label_commands,
     model_commands,
@@ -29,11 +30,13 @@ COMMANDS: dict[click.Command, Sequence[str]] = {
     word_commands.inspect: TABLE_SUFFIXES,
     word_commands.fit: [MODEL_SUFFIX],
     word_commands.words: TABLE_SUFFIXES,
+    word_commands.trend: TABLE_SUFFIXES,
     theme_commands.themes: TABLE_SUFFIXES,
     model_commands.compare: (),
     model_commands.train: [MODEL_SUFFIX],
     model_commands.predict: TABLE_SUFFIXES,
     share_commands.shares: TABLE_SUFFIXES,
+    author_commands.authors: TABLE_SUFFIXES,
     model_commands.export: (),
     label_commands.simulate: (),
     word_commands.counts: list(COUNTS_FORMATS),

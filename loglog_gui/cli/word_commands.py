@@ -1,4 +1,4 @@
-"""`inspect`, `fit`, `words` and `counts`."""
+"""`inspect`, `fit`, `words`, `trend` and `counts`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,10 +15,13 @@ from ..engine.distributions.registry import FAMILIES
 from ..engine.lexicon.exponents import exponent_fields
 from ..engine.views.exponents import exponent_text, side_by_side
 from ..engine.views.summary import HEADINGS, report_table, summarise
+from ..engine.views.trend_tables import trend_table
 from ..engine.workflow.export import MODEL_SUFFIX, export_counts, export_model, export_table
 from ..engine.workflow.inspect import inspect_dataset
 from ..engine.workflow.load import import_warnings, load_second_dataset
+from ..engine.workflow.trends import TrendSettings, find_trends
 from ..engine.workflow.words import (
+    KeywordSettings,
     check_distribution,
     class_named,
     default_reference,
@@ -26,7 +29,16 @@ from ..engine.workflow.words import (
     fit_lexicon,
     report_words,
 )
-from .options import dataset_flags, json_flag, open_dataset, source_from, test_flag, words_flag
+from .options import (
+    dataset_flags,
+    flags_for,
+    json_flag,
+    open_dataset,
+    settings_from,
+    source_from,
+    test_flag,
+    words_flag,
+)
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of
 
 SHOWN_WORDS = 40
@@ -121,6 +133,7 @@ def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool,
 @click.option("--against-corpus", default="", metavar="SOURCE", help="Keyness against a second corpus, read alike.")
 @test_flag
 @click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the whole table.")
+@flags_for(KeywordSettings)
 @dataset_flags
 @json_flag
 def words(name: str, against: str, against_corpus: str, output: Path | None, as_json: bool, **flags: Any) -> None:
@@ -138,7 +151,7 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
             reading += import_warnings(reference.corpus)
         elif reference is not None and other is not None:
             reference = other
-        found = report_words(lexicon, reference, progress.part(0.3, 0.9))
+        found = report_words(lexicon, reference, progress.part(0.3, 0.9), settings_from(KeywordSettings, flags))
         table = found.table
         if output:
             export_table(table, output, progress.part(0.9, 1))
@@ -155,6 +168,32 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
             click.echo(f"\n{side_by_side(found.a_corrected, found.other_a_corrected)}")
         if len(table.rows) > SHOWN_WORDS:
             warn(f"These are the first {SHOWN_WORDS} of {len(table.rows):,}; -o FILE.csv or --json gives all.")
+
+
+@click.command()
+@click.argument("source")
+@flags_for(TrendSettings)
+@click.option("--class", "name", default="", metavar="NAME", help="Look only at this class.")
+@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the rates, as CSV, TSV, XLSX or JSON.")
+@dataset_flags
+@json_flag
+def trend(name: str, output: Path | None, as_json: bool, **flags: Any) -> None:
+    """Follow words across dates, numbers, classes or a column."""
+    settings = settings_from(TrendSettings, flags)
+    with progress_bar() as progress:
+        dataset = open_dataset(flags, progress.part(0, 0.6))
+        lexicon = fit_lexicon(dataset, class_named(dataset, name), progress.part(0.6, 0.8))
+        found = find_trends(lexicon, settings, progress.part(0.8, 1))
+        table = trend_table(found)
+        if output:
+            export_table(table, output, Progress())
+    warn_of(import_warnings(dataset.corpus), found.warnings)
+    if as_json:
+        print_json({"points": list(table.records()), "warnings": found.warnings})
+    elif output:
+        print_saved(output, as_json=False)
+    else:
+        print_table(table)
 
 
 @click.command()

@@ -1,13 +1,15 @@
-"""The strips above every page: a failed save, what is amiss or was left by a crash, and news of labels."""
+"""The strips above every page: a failed save, what is amiss or was left by a crash, news of labels, and an offer."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from ..engine.base.wording import counted
+from ..engine.base.wording import counted, listed
+from ..engine.targets.wanting import FIRST_PART, classes_in_names
 from ..engine.workflow.state.jobs import JobRunner
 from ..engine.workflow.state.places import Place
-from ..engine.workflow.state.session import OPEN
+from ..engine.workflow.state.session import ON_DATASET, OPEN, Session
 from ..engine.workflow.state.workspace import Workspace
 from ..engine.workflow.tables import TABLE_SUFFIXES
 from . import dialogs
@@ -139,3 +141,37 @@ class LabelNews(Notice):
     def _go_on(self) -> None:
         self._session.jump.emit(Place("label"))
         self.say()
+
+
+class ClassOffer(Notice):
+    """For a folder of files named like Author_Title."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(closable=True)
+        self._session = session
+        self._said: list[str] = []  # so that what was dismissed stays away
+        session.opened.connect(lambda: self._show([]))
+        session.dataset_changed.connect(self._look)
+
+    def _look(self) -> None:
+        session = self._session
+        if (
+            (dataset := session.dataset)
+            and session.source
+            and not (session.source.shape.class_from or session.log.marks)
+        ):
+            session.jobs.run(ON_DATASET + "class offer", lambda job: classes_in_names(dataset.corpus), self._show)
+        else:
+            self._show([])
+
+    def _show(self, names: list[str]) -> None:
+        if names != self._said:
+            self._said = names
+            message = (
+                f"The file names begin with what may be {len(names):,} classes: {listed(names, 4)}." if names else ""
+            )
+            _offer(self, message, {"Use them as classes": self._accept})
+
+    def _accept(self) -> None:
+        if source := self._session.source:
+            self._session.rework(replace(source, shape=source.shape.replace(class_from=FIRST_PART)))

@@ -19,6 +19,7 @@ Chosen = Callable[[Path], object]
 LAST_FOLDER = "last folder"
 CORPUS_SUFFIX = re.compile(rf"\.({'|'.join((*TABLE_SUFFIXES, 'txt', 'zip'))})\b", re.IGNORECASE)
 UNFIT = re.compile(r'[<>:"/\\|?*.$\x00-\x1f]+')  # barred on some system, or read as a suffix or a variable
+DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)  # on Windows, whatever the suffix
 ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
 
@@ -40,7 +41,8 @@ def save_question(parent: QWidget, text: str) -> QMessageBox:
 def file_stem(name: str) -> str:
     """What cannot be in a file's name becomes a hyphen within a word, and is dropped at its ends."""
     words = ("-".join(filter(None, UNFIT.split(word))) for word in CORPUS_SUFFIX.sub("", name).split())
-    return " ".join(filter(None, words))[:80].strip() or "untitled"
+    stem = " ".join(filter(None, words))[:80].strip() or "untitled"
+    return f"{stem} file" if DEVICES.fullmatch(stem) else stem
 
 
 def name_filter(description: str, suffixes: Iterable[str]) -> str:

@@ -21,7 +21,7 @@ from ..engine.workflow.state.words import WORDS
 from ..engine.workflow.state.workspace import Workspace
 from . import dialogs, theme
 from .actions import Actions, open_context_menu
-from .banners import FailedSave, LabelNews
+from .banners import ClassOffer, FailedSave, LabelNews
 from .chrome import Rail, SideButtons, StatusBar
 from .crash import show_crash
 from .files import Files
@@ -70,6 +70,7 @@ class Window(QMainWindow):
         )
         self.problem, self.failed_save = Notice("problem", closable=True), FailedSave(self.jobs)
         self.label_news = LabelNews(self.workspace, self.files.open)
+        self.class_offer = ClassOffer(self.session)
         self.status = StatusBar(self.jobs)
         self.commands = Actions(self, menus(self, self))
         self.recent = QMenu("Open &recent", self)
@@ -77,7 +78,7 @@ class Window(QMainWindow):
         arrows = self.commands["back"], self.commands["forward"]
         self.rail = Rail((self.commands[name] for name in PAGES), arrows, self.commands["help"])
         self._side_buttons = SideButtons(self, *arrows)
-        notices = (self.problem, self.failed_save, self.files.banner, self.label_news)
+        notices = (self.problem, self.failed_save, self.files.banner, self.label_news, self.class_offer)
         for notice in notices:
             notice.left.connect(lambda: self.page(self.page_name).take_focus())
         banner = column(*notices, spacing=4)
@@ -135,7 +136,7 @@ class Window(QMainWindow):
     def words(self) -> WordsPage:
         from .words.page import WordsPage
 
-        return self._add(WordsPage(self.words_state, self._ways_to_open))
+        return self._add(WordsPage(self.words_state, self.workspace.trends, self._ways_to_open))
 
     @lazy
     def label(self) -> LabelPage:
@@ -155,7 +156,15 @@ class Window(QMainWindow):
     def results(self) -> ResultsPage:
         from .results.page import ResultsPage
 
-        return self._add(ResultsPage(self.predict_state, self.workspace.shares, self._ways_to_open, self.export_report))
+        return self._add(
+            ResultsPage(
+                self.predict_state,
+                self.workspace.shares,
+                self.workspace.authors,
+                self._ways_to_open,
+                self.export_report,
+            )
+        )
 
     def page(self, name: str) -> Page:
         page: Page = getattr(self, name)

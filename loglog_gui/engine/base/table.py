@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array, Ints
+from .lazy import lazy
 
 Cell = str | int | float | None
 
@@ -24,7 +25,16 @@ class Column:
     shown: Callable[[int], str] | None = None  # a shorter form, for the screen
     slow: bool = False  # a cell means reading a document
     intervals: Array | None = None  # each row's low and high end
+    least_first: bool = False  # of numbers: whether the small ones are those of interest
     too_few: Sequence[bool] = ()  # for each row, whether its interval is too unsound to show
+
+    @lazy
+    def extreme_rows(self) -> list[int]:
+        """Those whose numbers take most room: the least, the greatest, and the nearest to zero."""
+        if not (self.format and isinstance(self.values, np.ndarray) and self.shown is None and len(self.values)):
+            return []
+        finite = np.where(np.isfinite(self.values), self.values, 0)
+        return [int(finite.argmin()), int(finite.argmax()), int(np.where(finite > 0, finite, np.inf).argmin())]
 
     def interval(self, row: int) -> str:
         if self.intervals is None or self.cell(row) is None:

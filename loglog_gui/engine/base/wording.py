@@ -40,3 +40,8 @@ def duration(seconds: float) -> str:
     return (
         f"about {counted(round(seconds / 60), 'minute') if seconds < 5400 else counted(round(seconds / 3600), 'hour')}"
     )
+
+
+def short(value: float) -> str:
+    """About three digits."""
+    return (f"{value:,.0f}" if 100 <= abs(value) < 1e6 else f"{value:#.3g}").replace("-", "−")

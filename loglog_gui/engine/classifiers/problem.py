@@ -35,6 +35,7 @@ class Problem:
     on_loss: LossListener = ignore_loss
     blocks: Blocks | None = None  # how `block` was made; without them, a fit keeps its weights on it as they are
     on_pass: PassListener | None = None
+    groups: Ints | None = None  # n: equal for documents that belong together
 
     @property
     def n_features(self) -> int:

@@ -4,6 +4,7 @@ from ..base.errors import LogLogError
 from ..base.wording import joined
 from .auto import Auto
 from .classifier import Classifier
+from .delta import Delta
 from .fitted import Recipe
 from .logistic import Logistic
 from .loglog_nb import LogLogNaiveBayes
@@ -26,6 +27,7 @@ _KINDS: tuple[type[Classifier], ...] = (
     Perceptron,
     AveragedPerceptron,
     Auto,
+    Delta,
 )
 CLASSIFIERS = {kind.name: kind for kind in _KINDS}
 DEFAULT_COMPARISON = ("majority", "naive-bayes", "svm", "logistic")

@@ -11,7 +11,7 @@ from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted, listed
-from .dates import AUTO, YEAR, periods_of, read_date, read_dates, without_time
+from .dates import AUTO, DECADE, YEAR, periods_of, read_date, read_dates, without_time
 from .dates import PERIODS as PERIODS
 from .documents import Documents
 from .fields import field_values, key_of, merge_spellings
@@ -40,21 +40,21 @@ def _is_blank(cell: str) -> bool:
     return cell.strip().lower() in ("", BLANK)
 
 
-def _sample(cells: Sequence[str]) -> list[str]:
+def sample_of(cells: Sequence[str]) -> list[str]:
     filled = list(filter(str.strip, cells))
     return filled[:: len(filled) // SAMPLE + 1]
 
 
-def _holds_dates(cells: Sequence[str], period: str = AUTO) -> bool:
+def holds_dates(cells: Sequence[str], period: str = AUTO) -> bool:
     """Years alone might be any numbers, so they count only if a period is asked for."""
-    sample = _sample(cells)
+    sample = sample_of(cells)
     readings = [reading for cell in sample if (reading := read_date(without_time(cell)))]
     if period != AUTO:
         return bool(readings)
     return any(reading.finest != YEAR for reading in readings) and 2 * len(readings) > len(sample)
 
 
-def _number(name: str) -> tuple[float, int] | None:
+def leading_number(name: str) -> tuple[float, int] | None:
     """Where “3”, “2,5”, “<18”, “18-24” or “4 stars” stands."""
     if not (match := _LEADING_NUMBER.match(name)):
         return None
@@ -72,7 +72,7 @@ def _in_order(sizes: Mapping[str, int]) -> tuple[list[str], bool]:
         positions = {name: position for name in names if (position := position_of(name)) is not None}
         if names and len(positions) == len(names):
             return sorted(names, key=positions.__getitem__), True
-    numbers = {name: number for name in names if (number := _number(name))}
+    numbers = {name: number for name in names if (number := leading_number(name))}
     if 2 * len(numbers) <= len(names):
         return names, False
     return sorted(numbers, key=lambda name: (numbers[name], name)) + [
@@ -80,11 +80,11 @@ def _in_order(sizes: Mapping[str, int]) -> tuple[list[str], bool]:
     ], True
 
 
-def _has_too_many(cells: Iterable[str]) -> bool:
+def _has_too_many(cells: Iterable[str], most: int = MOST_GROUPS) -> bool:
     keys = set()
     for cell in set(cells):
         keys.add(key_of(cell))
-        if len(keys) > MOST_GROUPS + ("" in keys):
+        if len(keys) > most + ("" in keys):
             return True
     return False
 
@@ -97,10 +97,10 @@ def _numbered(cells: Sequence[str], name_of: Mapping[str, str], names: Sequence[
     return (*names, BLANK) if (groups == len(names)).any() else tuple(names), groups
 
 
-def _by_value(field: str, cells: Sequence[str]) -> Breakdown:
-    if _has_too_many(cells):
+def by_value(field: str, cells: Sequence[str], most: int = MOST_GROUPS) -> Breakdown:
+    if _has_too_many(cells, most):
         raise LogLogError(
-            f"“{field}” has more than {MOST_GROUPS} different values, which is too many groups. "
+            f"“{field}” has more than {most} different values, which is too many groups. "
             "Choose another column, or add one that sorts these values into a few bands."
         )
     merged, spellings = merge_spellings(cells)
@@ -112,17 +112,15 @@ def _by_value(field: str, cells: Sequence[str]) -> Breakdown:
     return Breakdown(field, *_numbered(cells, name_of, names), "", is_ordered, tuple(remarks))
 
 
-def _by_date(field: str, cells: Sequence[str], period: str, progress: Progress) -> Breakdown:
+def _by_date(field: str, cells: Sequence[str], period: str, most: int, progress: Progress) -> Breakdown:
     # A time with no date stays as it is, so as not to pass for a blank.
     cells = [without_time(cell).strip() or cell for cell in progress.part(0, 0.5).each(cells, "Reading dates")]
     sizes = {cell: size for cell, size in Counter(cells).items() if not _is_blank(cell)}
     name_of, period, remarks = periods_of(field, read_dates(list(sizes), progress.part(0.5, 1)), period)
     names = sorted(set(name_of.values()))
-    if len(names) > MOST_GROUPS:
-        remedy = "Filter the documents to fewer years." if period == YEAR else "Choose a longer period."
-        raise LogLogError(
-            f"“{field}” by {period} makes {len(names):,} groups, past the limit of {MOST_GROUPS}. {remedy}"
-        )
+    if len(names) > most:
+        remedy = "Filter the documents to fewer years." if period == DECADE else "Choose a longer period."
+        raise LogLogError(f"“{field}” by {period} makes {len(names):,} groups, past the limit of {most}. {remedy}")
     if others := [cell for cell in sizes if cell not in name_of]:
         number = counted(sum(sizes[cell] for cell in others), "document has", "documents have")
         remarks.append(f"{number} no {period} that can be read in “{field}”: {listed(others, 3)}. See “{NO_DATE}”.")
@@ -131,33 +129,35 @@ def _by_date(field: str, cells: Sequence[str], period: str, progress: Progress) 
     return Breakdown(field, *_numbered(cells, name_of, names), period, True, tuple(remarks))
 
 
-def break_down(documents: Documents, field: str, period: str = AUTO, progress: Progress | None = None) -> Breakdown:
+def break_down(
+    documents: Documents, field: str, period: str = AUTO, progress: Progress | None = None, most: int = MOST_GROUPS
+) -> Breakdown:
     progress = progress or Progress()
     if key_of(period) not in PERIODS:
         raise LogLogError(f"There is no period “{period}”. Choose from: {listed(PERIODS, len(PERIODS))}.")
     period = key_of(period)
     cells = field_values(documents, field, progress)
     field = next((name for name in documents.fields if key_of(name) == key_of(field)), field)
-    if _holds_dates(cells, period):
-        return _by_date(field, cells, period, progress)
+    if holds_dates(cells, period):
+        return _by_date(field, cells, period, most, progress)
     if period != AUTO:
-        held = listed(list(dict.fromkeys(_sample(cells)))[:3]) or "nothing"
+        held = listed(list(dict.fromkeys(sample_of(cells)))[:3]) or "nothing"
         raise LogLogError(f"“{field}” cannot be grouped by {period}: it holds {held}, not dates such as 2015-02-24.")
-    return _by_value(field, cells)
+    return by_value(field, cells, most)
 
 
-def _is_worth_offering(cells: Sequence[str]) -> bool:
+def is_worth_offering(cells: Sequence[str]) -> bool:
     distinct = set(cells)
     if len(distinct) < 2:
         return False
     if not _has_too_many(distinct) and 2 <= len(set(map(key_of, distinct))) <= len(cells) / 2:
         return True
-    return _holds_dates(cells)
+    return holds_dates(cells)
 
 
 def offered_breakdowns(documents: Documents, without: Iterable[str] = ()) -> tuple[str, ...]:
     """Dates, and the fields with a few values that recur."""
     left_out = set(map(key_of, without))
     return tuple(
-        name for name, cells in documents.fields.items() if key_of(name) not in left_out and _is_worth_offering(cells)
+        name for name, cells in documents.fields.items() if key_of(name) not in left_out and is_worth_offering(cells)
     )

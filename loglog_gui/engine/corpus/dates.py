@@ -12,7 +12,7 @@ from datetime import date, datetime, timedelta
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 
-AUTO, DAY, WEEK, MONTH, QUARTER, YEAR = PERIODS = ("auto", "day", "week", "month", "quarter", "year")
+AUTO, DAY, WEEK, MONTH, QUARTER, YEAR, DECADE = PERIODS = ("auto", "day", "week", "month", "quarter", "year", "decade")
 READABLE_GROUPS = 24
 LONGEST_DATE = 60  # characters
 
@@ -33,6 +33,7 @@ _NAMES: dict[str, Callable[[date], str]] = {  # they sort in order of time
     MONTH: lambda day: day.isoformat()[:7],
     QUARTER: lambda day: f"{day.year:04} Q{(day.month + 2) // 3}",
     YEAR: lambda day: f"{day.year:04}",
+    DECADE: lambda day: f"{day.year // 10:03}0s",
 }
 
 
@@ -81,10 +82,10 @@ def read_dates(cells: Sequence[str], progress: Progress) -> dict[str, Reading]:
     return {cell: reading for cell in progress.each(cells, "Reading dates") if (reading := read_date(cell))}
 
 
-def _days(field: str, readings: Mapping[str, Reading], period: str) -> dict[str, date]:
+def days_of(field: str, readings: Mapping[str, Reading], period: str) -> dict[str, date]:
     proofs = {reading.proves: cell.strip() for cell, reading in readings.items() if reading.proves}
     doubtful = [cell.strip() for cell, reading in readings.items() if reading.day_first != reading.month_first]
-    if doubtful and len(proofs) != 1 and period != YEAR:
+    if doubtful and len(proofs) != 1 and period not in (YEAR, DECADE):
         cause = (
             f"“{proofs[DAY]}” has the day first and “{proofs[MONTH]}” the month"
             if proofs
@@ -99,12 +100,12 @@ def _days(field: str, readings: Mapping[str, Reading], period: str) -> dict[str,
 
 def _readable_period(days: Iterable[date], periods: Sequence[str]) -> str:
     distinct = set(days)
-    return next((each for each in periods if len(set(map(_NAMES[each], distinct))) <= READABLE_GROUPS), YEAR)
+    return next((each for each in periods if len(set(map(_NAMES[each], distinct))) <= READABLE_GROUPS), DECADE)
 
 
 def periods_of(field: str, readings: Mapping[str, Reading], period: str) -> tuple[dict[str, str], str, list[str]]:
     """The name of each cell's period, the kind of period, and remarks. A cell too vague for the period is left out."""
-    days = _days(field, readings, period)
+    days = days_of(field, readings, period)
     finest = sorted(PERIODS.index(reading.finest) for reading in readings.values())
     possible = PERIODS[finest[len(finest) // 2] :]
     if period == AUTO:

@@ -46,6 +46,10 @@ def name_parts(document_id: str) -> list[str]:
     return stem.split("_") if "_" in stem else re.split(r"[-. ]+", stem)
 
 
+def without_passage_number(document_id: str) -> str:
+    return re.sub(r" #\d+$", "", document_id)
+
+
 def folders_of(document_id: str) -> list[str]:
     return document_id.split("/")[:-1]
 
@@ -61,7 +65,7 @@ def field_values(collection: Collection | Documents, field: str, progress: Progr
     kind = kind.strip().lower()
     ids = collection.ids
     if isinstance(collection, Documents):  # a passage's number is no part of its file's name
-        ids = [re.sub(r" #\d+$", "", document_id) for document_id in ids]
+        ids = list(map(without_passage_number, ids))
     if kind in _PATH_FIELDS and argument.isdecimal() and (position := int(argument)) > 0:
         _, parts_of = _PATH_FIELDS[kind]
         found = [parts[position - 1] if len(parts) >= position else "" for parts in map(parts_of, ids)]

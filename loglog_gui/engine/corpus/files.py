@@ -113,7 +113,7 @@ def read_file(path: str, limit: int | None = None, what: str = "a document") -> 
             return data
     except OSError as error:
         remedy = "Check its permissions." if isinstance(error, PermissionError) else ""
-        raise Unreadable(f"It could not be read: {reason_for(error)}.", remedy) from None
+        raise Unreadable(f"The system says: {reason_for(error)}.", remedy) from None
 
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

@@ -60,7 +60,10 @@ class ShapeSettings(Settings):
     )
     group: str = setting("", "Keep together by", f"Documents that share this stay in one fold; or none. {FIELD_HELP}")
     where: tuple[str, ...] = setting(
-        (), "Keep only", "Conditions such as year=1990 or source!=blog.", zero="field=value, …"
+        (),
+        "Keep only",
+        "Conditions such as year=1990, source!=blog, year=1900..1950 or date>=2015-02.",
+        zero="field=value, …",
     )
     include: tuple[str, ...] = setting((), "Include", "Keep only these classes.")
     exclude: tuple[str, ...] = setting((), "Exclude", "Leave out these classes.")

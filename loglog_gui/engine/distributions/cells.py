@@ -14,6 +14,7 @@ from ..base.progress import Progress
 from .interpolation import Slopes, over_lengths
 
 BLOCK = 1 << 14  # cells at a time
+GAUSS_NODES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,17 @@ class Lengths:
         """Σ over non-empty documents of f(length) ≈ f(nodes) @ weights."""
         nodes, weights = over_lengths(self.each[self.each > 0])
         return nodes, weights.sum(axis=0).astype(float)
+
+    @lazy
+    def gauss_quadrature(self) -> tuple[Floats, Floats]:
+        """The same in far fewer nodes, which are log lengths and not whole. From the Lanczos recurrence."""
+        lengths, documents = np.unique(self.each[self.each > 0], return_counts=True)
+        points = np.log(lengths)
+        basis = np.sqrt(documents / documents.sum())[:, None]
+        while basis.shape[1] < min(GAUSS_NODES, len(points)):
+            basis = np.linalg.qr(np.column_stack([basis, points * basis[:, -1]]))[0]
+        nodes, vectors = np.linalg.eigh(basis.T * points @ basis)
+        return nodes, vectors[0] ** 2 * documents.sum()
 
     @lazy
     def distinct(self) -> tuple[Ints, Floats]:
@@ -48,6 +60,7 @@ class Cells:
     totals: Floats  # occurrences in each column
     multiplicity: Floats  # how many words each column stands for
     lengths: Lengths
+    given: Floats | None = None  # a row for each column, of a word with several parameters
 
     def __len__(self) -> int:
         return len(self.totals)
@@ -62,6 +75,7 @@ class Cells:
             detail=self.detail[cells],
             totals=self.totals[columns],
             multiplicity=self.multiplicity[columns],
+            given=None if self.given is None else self.given[columns],
         )
 
     def sums(self, own: Floats, terms: Callable[[Floats, Floats, Floats], Slopes], progress: Progress) -> Slopes:
@@ -122,13 +136,23 @@ def _digests(x: Ints, documents: Ints, starts: Ints) -> Ints:
     return run_sums(bars.view(np.int64), starts)
 
 
+def _distinct(every: Cells, digests: Ints) -> tuple[Cells, Ints]:
+    _, column, multiplicity = np.unique(digests, return_inverse=True, return_counts=True)
+    example = np.empty(len(multiplicity), np.int64)
+    example[column] = np.arange(len(every))
+    return replace(every.take(example), multiplicity=multiplicity.astype(float)), column
+
+
 def by_histogram(matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
     """Each distinct histogram once, and each word's column. Most words share theirs with many."""
-    words = matrix.shape[1]
     starts, x, documents = _histograms(matrix.tocsr())
-    _, column, multiplicity = np.unique(_digests(x, documents, starts), return_inverse=True, return_counts=True)
-    example = np.empty(len(multiplicity), np.int64)
-    example[column] = np.arange(words)
     totals = run_sums(x * documents, starts).astype(float)
-    every = Cells(starts, x.astype(float), documents.astype(float), totals, np.ones(words), lengths)
-    return replace(every.take(example), multiplicity=multiplicity.astype(float)), column
+    every = Cells(starts, x.astype(float), documents.astype(float), totals, np.ones(len(totals)), lengths)
+    return _distinct(every, _digests(x, documents, starts))
+
+
+def by_count_and_length(matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
+    """As `by_document`, but words with the same counts in equally long documents share a column."""
+    every, _ = by_document(matrix, lengths)
+    of_cells = np.rint(np.exp(every.detail)).astype(np.int64)
+    return _distinct(every, _digests(every.x.astype(np.int64), of_cells, every.starts))

@@ -19,8 +19,8 @@ from .solver import SharedSlopes, Solution, solve, solve_words
 class Family(ABC):
     """A distribution of a word's count in one document.
 
-    Each word has one parameter of its `own`, on a scale without limits; the `shared` ones are
-    the corpus's. Arguments broadcast, and lengths are at least 1.
+    Each word has one parameter of its `own`, or several along a last axis, on a scale without limits; the `shared` ones
+    are the corpus's. Arguments broadcast, and lengths are at least 1.
     """
 
     name: ClassVar[str]
@@ -28,6 +28,7 @@ class Family(ABC):
     summary: ClassVar[str]
     uses_length: ClassVar[bool] = True
     own_name: ClassVar[str] = "rate"
+    further_names: ClassVar[tuple[str, ...]] = ()  # of a word's parameters after the first
     shared_start: tuple[float, ...] = ()
     shared_bounds: tuple[tuple[float, float], ...] = ()
 

@@ -99,7 +99,11 @@ def _interpolate(points: Array, nodes: Array) -> Interpolation:
 
 
 def over_parameters(own: Floats) -> Interpolation:
-    return _interpolate(own, lattice(own.min(), own.max(), margin=3))
+    """With several to a word a lattice would be too large, and the nodes are the distinct words."""
+    if own.ndim == 1:
+        return _interpolate(own, lattice(own.min(), own.max(), margin=3))
+    nodes, node = np.unique(own, axis=0, return_inverse=True)
+    return Interpolation(nodes, scipy.sparse.csr_array((np.ones(len(own)), (np.arange(len(own)), node.ravel()))))
 
 
 def over_lengths(lengths: Ints) -> Interpolation:

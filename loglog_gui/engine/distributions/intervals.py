@@ -69,6 +69,11 @@ def shared_uncertainty(
     return SharedUncertainty(influence, alphas[:1], allowance, Estimate(a, low, high))
 
 
+def _with_first(fit: Fit, first: Floats) -> Floats:
+    """One word's parameters with other values for the first of them."""
+    return np.stack(np.broadcast_arrays(first, *fit.own[0, 1:]), axis=-1) if fit.family.further_names else first
+
+
 def own_interval(
     fit: Fit, x: Ints, lengths: Lengths, cluster_ids: Ints, shared: SharedUncertainty, drift: Floats
 ) -> Estimate | None:
@@ -80,11 +85,11 @@ def own_interval(
     width = lengths.each.max() + 1
     length = lengths.each[filled] if fit.family.uses_length else 0
     keys, kind = np.unique(x[filled] * width + length, return_inverse=True)
-    own = fit.own[0] + DIFFERENCE * np.array([[-1.0], [0.0], [1.0]])
+    own = _with_first(fit, fit.own.flat[0] + DIFFERENCE * np.array([[-1.0], [0.0], [1.0]]))
     below, here, above = -fit.family.log_pmf(fit.shared, own, *np.divmod(keys, width))[:, kind]
     curvature = max((below - 2 * here + above).sum() / DIFFERENCE**2, 1e-12)
     influence = shared.influence @ drift
     influence[filled] -= (above - below) / (2 * DIFFERENCE) / curvature
     allowance = shared.allowance * float(np.abs(drift).sum())
-    ends = np.clip(interval(fit.own[0], influence, cluster_ids, allowance), -OWN_LIMIT, OWN_LIMIT)
-    return Estimate(*fit.family.natural(ends).tolist())
+    ends = np.clip(interval(float(fit.own.flat[0]), influence, cluster_ids, allowance), -OWN_LIMIT, OWN_LIMIT)
+    return Estimate(*fit.family.natural(_with_first(fit, ends)).tolist())

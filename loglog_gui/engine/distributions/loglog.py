@@ -68,12 +68,12 @@ def observed_slopes(s: float, beta: Floats, histograms: Cells, progress: Progres
     return histograms.sums(np.exp(beta), terms, progress)
 
 
-def log_probability(s: float, b: Floats, x: Array) -> Floats:
+def log_probability(s: float | Floats, b: Floats, x: Array) -> Floats:
     """The logarithm of (1)."""
     return -s * np.log1p(x / b) - normaliser.log_normaliser(s, b)
 
 
-def at_least(s: float, b: Floats, x: Array) -> Floats:
+def at_least(s: float | Floats, b: Floats, x: Array) -> Floats:
     """The terms from x on are f(x) times a normaliser whose b is b + x."""
     return np.exp(log_probability(s, b, x) + normaliser.log_normaliser(s, b + x))
 

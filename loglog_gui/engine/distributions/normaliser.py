@@ -47,7 +47,7 @@ def excess(s: Any, b: Array) -> Array:
     return total
 
 
-def log_normaliser(s: float, b: Floats) -> Floats:
+def log_normaliser(s: float | Floats, b: Floats) -> Floats:
     """log Z̃. The paper's log Z is this minus s·log b."""
     return np.log1p(excess(s, b))
 

@@ -1,4 +1,4 @@
-"""Maximum likelihood for a model with one parameter per word and one or two shared by all.
+"""Maximum likelihood for a model with one parameter per word and a few shared by all.
 
     minimise  J(θ, β) = Σ_w m_w · J_w(θ, β_w)    for θ within `shared_bounds` and |β_w| ≤ OWN_LIMIT
 
@@ -60,14 +60,16 @@ class SharedSlopes(NamedTuple):
     mixed: Floats  # (n_shared, n_columns) c
 
 
-class Objective(Protocol):
-    shared_start: tuple[float, ...]
-    shared_bounds: tuple[tuple[float, float], ...]
-
+class WordObjective(Protocol):
     def own_start(self, shared: Floats, cells: Cells) -> Floats: ...
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
         """Each column's negative log-likelihood, with derivatives by its own parameter."""
+
+
+class Objective(WordObjective, Protocol):
+    shared_start: tuple[float, ...]
+    shared_bounds: tuple[tuple[float, float], ...]
 
     def shared_slopes(
         self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
@@ -110,7 +112,7 @@ class _Point:
         return self.slopes.value + 0.5 * self.slopes.slope * self.step
 
 
-def _solve_words(objective: Objective, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> _Point:
+def _solve_words(objective: WordObjective, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> _Point:
     own = np.clip(own, -OWN_LIMIT, OWN_LIMIT)
     found = np.empty((3, len(own)))  # J, g and h
     low = np.full(len(own), -np.inf)
@@ -157,7 +159,7 @@ def _shared_step(shared: Floats, gradient: Floats, hessian: Floats, bounds: Floa
     return clipped
 
 
-def solve_words(objective: Objective, shared: Floats, cells: Cells, progress: Progress) -> Solution:
+def solve_words(objective: WordObjective, shared: Floats, cells: Cells, progress: Progress) -> Solution:
     """The words' own parameters, the shared ones being given."""
     point = _solve_words(objective, shared, objective.own_start(shared, cells), cells, progress)
     return Solution(shared, point.own + point.step, point.nll, point.converged)

@@ -137,7 +137,18 @@ class Examples:
             require(learner.bytes_per_weight * weights + BYTES_PER_CELL * X.nnz, learner.caption, FEWER_WORDS)
         sample_weight = balanced_weights(self.y) if learner.is_balanced else np.ones(len(self.rows))
         return Problem(
-            X, block, self.y, sample_weight, self.limits, weighting, terms, self.classes, self.seed, on_loss, blocks
+            X,
+            block,
+            self.y,
+            sample_weight,
+            self.limits,
+            weighting,
+            terms,
+            self.classes,
+            self.seed,
+            on_loss,
+            blocks,
+            groups=self.targets.groups[self.rows],
         )
 
     def inputs(self, rows: Ints) -> Inputs:

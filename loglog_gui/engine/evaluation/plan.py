@@ -12,6 +12,7 @@ from ..base.settings import setting
 from ..base.wording import counted, listed, percentage
 from ..targets import folds
 from ..targets.shaped import ShapedCorpus
+from ..targets.wanting import way_to_classes
 from .goal import Aim, Goal
 from .thresholds import examples_needed
 
@@ -63,8 +64,7 @@ def training_rows(corpus: ShapedCorpus) -> Ints:
     if len(present) < 2:
         found = f"only {listed(present)}" if present else "none"
         raise LogLogError(
-            f"A classifier needs at least two classes, and this corpus has {found}. "
-            "Label some documents on the Label page, or put each class's in a sub-folder of its own."
+            f"A classifier needs at least two classes, and this corpus has {found}. {way_to_classes(corpus)}"
         )
     return rows
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..classifiers.delta import Centres
 from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Calibrated, Linear
 from ..features.dataset import Dataset
@@ -32,6 +33,8 @@ def why_not(model: Model | DistributionModel, format: str) -> str:
         return "it is calibrated, and not linear"
     if isinstance(model.predictor, LogLogBayes):
         return "log-log naive Bayes is not linear" if format == "onnx" else ""
+    if isinstance(model.predictor, Centres):
+        return "Delta is not linear" if format == "onnx" else ""
     return "" if isinstance(model.predictor, Linear) else "an average of models has no single set of weights"
 
 

@@ -67,7 +67,8 @@ def _read_distribution(folder: Folder) -> DistributionModel:
     header, text_settings, terms = _read_common(folder)
     family = FAMILIES[header["family"]]
     shared = folder.array("shared", "f", (len(family.shared_start),))
-    own = folder.array("own", "f", (len(terms),))
+    further = len(family.further_names)
+    own = folder.array("own", "f", (len(terms), 1 + further) if further else (len(terms),))
     if (np.abs(shared) > OWN_LIMIT).any() or (np.abs(own) > 2 * OWN_LIMIT).any():
         raise Damaged("a parameter is out of range")
     return DistributionModel(dict(header["card"]), text_settings, terms, family, shared, own)

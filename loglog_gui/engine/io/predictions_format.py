@@ -1,5 +1,7 @@
 """How a batch of predictions is laid out in a project, apart from its model and its documents."""
 
+from dataclasses import replace
+
 from ..base.tasks import SEVERAL
 from ..models.model import Model
 from ..models.predictions import Predictions
@@ -8,7 +10,10 @@ from .archive import Damaged, Folder, checked_strings
 
 def write_predictions(folder: Folder, predictions: Predictions) -> None:
     documents = {"fingerprint": predictions.fingerprint, "ids": list(predictions.ids), "names": predictions.names}
-    folder.put_json("documents", documents | {"least_confidence": predictions.least_confidence})
+    folder.put_json(
+        "documents",
+        documents | {"least_confidence": predictions.least_confidence, "unlike": sorted(predictions.unlike)},
+    )
     folder.put_array("rows", predictions.rows)
     folder.put_array("labels", predictions.labels)
     folder.put_array("scores", predictions.scores)
@@ -36,4 +41,6 @@ def read_predictions(folder: Folder, model: Model) -> Predictions:
         raise Damaged("the least confidence is not a number")
     fingerprint = str(documents["fingerprint"])
     found = Predictions(model, None, ids, fingerprint, rows, labels, scores, known, tokens, names, confidence)
-    return found.leaving_unsure(least)
+    if not (unlike := frozenset(documents.get("unlike", ()))) <= set(rows.tolist() if unlike else ()):
+        raise Damaged("the predictions do not agree with their documents")
+    return replace(found, unlike=frozenset(map(int, unlike))).leaving_unsure(least)

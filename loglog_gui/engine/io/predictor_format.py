@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..classifiers.delta import MEASURES, Centres
 from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Calibrated, Ensemble, Linear, Member, Predictor
 from ..distributions.solver import OWN_LIMIT
@@ -31,6 +32,10 @@ def write_predictor(folder: Folder, predictor: Predictor) -> dict[str, Any]:
             folder.put_array("log_rates", log_rates)
             folder.put_array("intercepts", log_prior)
             return {"kind": "loglog-nb", "a": -s}
+        case Centres(measure, means, scales, centres, limit):
+            for name, values in (("means", means), ("scales", scales), ("centres", centres)):
+                folder.put_array(name, values)
+            return {"kind": "delta", "measure": measure, "limit": limit}
         case Calibrated(inner_predictor, slope, intercepts):
             folder.put_array("intercepts", intercepts)
             return {"kind": "calibrated", "slope": slope, "of": write_predictor(folder.below("of"), inner_predictor)}
@@ -69,9 +74,14 @@ def read_predictor(folder: Folder, header: dict[str, Any], terms: int, classes: 
             if not terms or (np.abs(log_rates) > OWN_LIMIT + 1).any():
                 raise Damaged("a rate is out of range")
             return LogLogBayes(-a, log_rates, folder.array("intercepts", "f", (classes,)))
-        case {"kind": "calibrated", "slope": float(slope), "of": {"kind": "loglog-nb" | "ensemble"} as inner} if (
-            0 < slope < np.inf
-        ):
+        case {"kind": "delta", "measure": str(measure), "limit": float(limit)} if measure in MEASURES and terms:
+            means, scales = (folder.array(name, "f", (terms,)) for name in ("means", "scales"))
+            return Centres(measure, means, scales, folder.array("centres", "f", (terms, classes)), limit)
+        case {
+            "kind": "calibrated",
+            "slope": float(slope),
+            "of": {"kind": "loglog-nb" | "delta" | "ensemble"} as inner,
+        } if 0 < slope < np.inf:
             predictor = read_predictor(folder.below("of"), dict(inner), terms, classes, dimensions)
             return Calibrated(predictor, slope, folder.array("intercepts", "f", (classes,)))
         case {"kind": "ensemble", "members": [*headers]} if 0 < len(headers) <= 100:

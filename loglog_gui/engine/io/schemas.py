@@ -42,7 +42,9 @@ def _is_predictor(value: Any) -> bool:
     members = [lambda member: conforms(member, {"share": _NUMBER}) and _is_predictor(member)]
     linear = {"kind": {"linear", "linear-with-encoder"}, "weighting": str}
     calibrated = {"kind": {"calibrated"}, "of": _is_predictor}
-    return _either(linear, calibrated, {"kind": {"loglog-nb"}}, {"kind": {"ensemble"}, "members": members})(value)
+    return _either(linear, calibrated, {"kind": {"loglog-nb", "delta"}}, {"kind": {"ensemble"}, "members": members})(
+        value
+    )
 
 
 def _is_model(value: Any) -> bool:

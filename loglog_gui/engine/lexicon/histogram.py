@@ -39,7 +39,7 @@ def observed(x: Ints, edges: Ints) -> Histogram:
     return Histogram(edges, documents, np.cumsum(documents[::-1])[::-1] / len(x))
 
 
-def share_at_least(family: Family, shared: Floats, own: float, x: Ints, lengths: Lengths) -> Floats:
+def share_at_least(family: Family, shared: Floats, own: float | Floats, x: Ints, lengths: Lengths) -> Floats:
     """P(X ≥ x) for each x ≥ 1, averaged over the documents' real lengths."""
     distinct, shares = lengths.distinct if family.uses_length else (np.ones(1, np.int64), np.ones(1))
     filled = distinct > 0
@@ -48,7 +48,7 @@ def share_at_least(family: Family, shared: Floats, own: float, x: Ints, lengths:
     return result
 
 
-def expected(family: Family, shared: Floats, own: float, edges: Ints, lengths: Lengths) -> Histogram:
+def expected(family: Family, shared: Floats, own: float | Floats, edges: Ints, lengths: Lengths) -> Histogram:
     at_least = np.append(1.0, share_at_least(family, shared, own, edges[1:], lengths))
     return Histogram(edges, np.maximum(-np.diff(at_least), 0) * len(lengths.each), at_least[:-1])
 

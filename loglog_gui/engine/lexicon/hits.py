@@ -4,12 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints
+from ..base.arrays import Bools, Ints, run_positions
 from ..features.dataset import Dataset
 from ..text.counts import DROPPED
+
+
+class Span(NamedTuple):
+    """So many tokens before a hit, and after it."""
+
+    left: int = 5
+    right: int = 5
+
+    @property
+    def offsets(self) -> list[int]:
+        return [*range(-self.left, 0), *range(1, self.right + 1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +67,19 @@ class Hits:
         starts = self.dataset.counts.stream.tokens.starts
         positions = (self.last if offset > 0 else self.first) + offset
         return positions, (positions >= starts[self.rows]) & (positions < starts[self.rows + 1])
+
+    @property
+    def positions(self) -> Ints:
+        """Of all the hits' own tokens."""
+        return run_positions(self.first, self.last - self.first + 1)
+
+    def has_near(self, forms: Bools, span: Span) -> Bools:
+        ids = self.dataset.counts.stream.tokens.ids
+        found = np.zeros(len(self), bool)
+        for offset in span.offsets:
+            positions, inside = self.neighbours(offset)
+            found |= inside & forms[ids.take(positions, mode="clip")]
+        return found
 
     def context_ranks(self, offsets: Sequence[int]) -> Ints:
         """Each hit's place in the alphabetical order of the tokens at these offsets."""

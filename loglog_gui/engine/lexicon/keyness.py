@@ -81,17 +81,23 @@ def keyness(lexicon: Lexicon, reference: Sample) -> Keyness:
     return contrast(Sample(lexicon.columns.tocsr(), lexicon.lengths.each, lexicon.cluster_ids), reference)
 
 
-def contrast(target: Sample, reference: Sample) -> Keyness:
+def signed_g2(counts: Floats, sizes: Floats) -> Floats:
+    """Of each word's 2 × 2 table; negative where it is rarer on the first side. `sizes` is a column of two."""
     from scipy.special import rel_entr
 
+    expected = sizes * counts.sum(axis=0) / sizes.sum()
+    g2 = 2 * (rel_entr(counts, expected) + rel_entr(sizes - counts, sizes - expected)).sum(axis=0)
+    signed: Floats = np.abs(g2) * np.sign(counts[0] * sizes[1] - counts[1] * sizes[0])
+    return signed
+
+
+def contrast(target: Sample, reference: Sample) -> Keyness:
     if not reference.lengths.any():
         raise LogLogError("There is nothing to compare with: the other documents hold no words.")
     sizes = np.array([[target.lengths.sum()], [reference.lengths.sum()]], float)
     counts = np.array([target.totals, reference.totals], float)
-    expected = sizes * counts.sum(axis=0) / sizes.sum()
-    g2 = 2 * (rel_entr(counts, expected) + rel_entr(sizes - counts, sizes - expected)).sum(axis=0)
-    log_ratio = _log_ratio(counts, sizes)
     # A second corpus's own words count as tests too: leaving them out would pick the words that lean this way.
     q = benjamini_hochberg(p_values(target, reference), reference.unlisted)
-    signed = np.abs(g2) * np.sign(np.nan_to_num(log_ratio))
-    return Keyness(reference.totals, signed, log_ratio, q, _warning(target, reference))
+    return Keyness(
+        reference.totals, signed_g2(counts, sizes), _log_ratio(counts, sizes), q, _warning(target, reference)
+    )

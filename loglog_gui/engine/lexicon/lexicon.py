@@ -20,6 +20,7 @@ from ..distributions.registry import FAMILIES
 from ..features.dataset import Dataset
 from ..targets.folds import cluster_ids_of
 from ..targets.shaped import ShapedCorpus
+from .goodness import goodness_of_words
 
 BURST = 4
 
@@ -168,14 +169,6 @@ class Lexicon:
         return x
 
     @lazy
-    def burstiest(self) -> int:
-        """A good first word: uncommon, yet used again and again in many of the documents that have it."""
-        documents = self.statistics.documents
-        bursts = self.statistics.bursts
-        gain = self.by_word(self.fits["unigram"].solution.nll - self.fits["loglog"].solution.nll)
-        eligible = (gain > 0) & (documents <= 0.15 * len(self.rows))
-        score = np.where(eligible, bursts**1.6 / (documents + 20), 0.0)
-        ranked = np.lexsort((-self.statistics.count, -score))[:50].tolist()
-        names = self.vocabulary.names
-        wordlike = (word for word in ranked if score[word] > 0 and names[word].isalpha() and len(names[word]) > 3)
-        return int(next(wordlike, ranked[0]))
+    def loglog_p(self) -> Floats:
+        """For each word, of the test that log-log fits it. NaN where the documents are too few to judge."""
+        return goodness_of_words(self.columns, self.fits["loglog"], self.present)

@@ -17,16 +17,15 @@ from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.intervals import own_interval, shared_uncertainty
 from ..distributions.loglog import LogLog
-from ..distributions.registry import FAMILIES
+from ..distributions.own_exponent import FEWEST_DOCUMENTS, OwnExponent
+from ..distributions.registry import RIVALS
 from ..distributions.withheld import CorrectedExponent
 from .histogram import Histogram, choose_edges, expected, has_hump, observed, share_at_least
 from .hits import Hits
 from .lexicon import Lexicon
 from .query import Query
-from .rivalry import FEWEST_DOCUMENTS
 
-OWN_EXPONENT = "own-exponent"  # beside the names of the families
-CURVES = {name: family.title for name, family in FAMILIES.items()} | {OWN_EXPONENT: "Log-log, own exponent"}
+CURVES = {name: family.title for name, family in RIVALS.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,35 +112,40 @@ class Profile:
     elsewhere: Elsewhere | None  # only if it never occurs here
     warnings: list[str]
 
-    def loglog_at(self, a: float, b: float) -> tuple[Histogram, float]:
-        """The log-log curve and the word's negative log-likelihood at any a and b."""
-        family = LogLog()
-        shared = np.log([-a - 2])
-        beta = float(np.log(b))
-        values, documents = np.unique(self.subject.x, return_counts=True)
-        nll = -family.log_pmf(shared, np.array([beta]), values, values) @ documents
-        return expected(family, shared, beta, self.observed.edges, self.subject.lexicon.lengths), float(nll)
-
 
 def _column(x: Ints) -> Sparse:
     rows = np.flatnonzero(x)
     return scipy.sparse.csc_array((x[rows], rows, np.array([0, len(rows)])), (len(x), 1)).tocsr()
 
 
+def ready_curves(lexicon: Lexicon) -> list[str]:
+    """Those that need no further fit of the whole vocabulary."""
+    return [*lexicon.fits, OwnExponent.name]
+
+
+def fit_alone(subject: Subject, name: str, progress: Progress) -> Fit:
+    """Under the lexicon's shared parameters, unless the curve has its own exponent."""
+    lexicon = subject.lexicon
+    if name == OwnExponent.name:
+        return LogLog().fit(_column(subject.x), lexicon.lengths, progress)
+    whole = lexicon.fits[name]
+    return whole.family.fit(_column(subject.x), lexicon.lengths, progress, whole.shared)
+
+
 def _word_fit(subject: Subject, name: str, edges: Ints, progress: Progress) -> WordFit:
     lexicon = subject.lexicon
     lengths = subject.lexicon.lengths
     column = _column(subject.x)
-    if name == OWN_EXPONENT:
-        whole = fit = LogLog().fit(column, lengths, progress)
+    fit = fit_alone(subject, name, progress)
+    if name == OwnExponent.name:
+        whole = fit
         uncertainty = shared_uncertainty(fit, column, lengths, lexicon.cluster_ids, progress)
         place = 0
     else:
         whole = lexicon.fits[name]
         uncertainty = lexicon.uncertainty[name]
-        fit = whole.family.fit(column, lengths, progress, whole.shared)
         # A phrase leans on the shared parameters as the word most like it does.
-        place = int(np.abs(whole.own - fit.own[0]).argmin())
+        place = int(np.abs(np.log(fit.family.natural(whole.own) / fit.family.natural(fit.own))).argmin())
         if subject.word is not None:
             place = int(np.searchsorted(lexicon.present, subject.word))
     own = None
@@ -204,7 +208,7 @@ def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], prog
     histogram = observed(subject.x, edges)
     documents = int(np.count_nonzero(subject.x))
     wanted = dict.fromkeys(["loglog", "unigram", *models]) if documents else {}
-    ready = [name for name in wanted if name in subject.lexicon.fits or name == OWN_EXPONENT]
+    ready = [name for name in wanted if name in ready_curves(subject.lexicon)]
     curves = {name: _word_fit(subject, name, edges, progress) for name in ready}
     warnings = [
         f"{CURVES[name]}: {warning[0].lower()}{warning[1:]}"

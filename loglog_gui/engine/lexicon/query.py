@@ -1,4 +1,4 @@
-"""What the user typed: a word, a phrase, a wildcard or a regular expression."""
+"""What the user typed: a word, a phrase, wildcards, alternatives or a regular expression."""
 
 from __future__ import annotations
 
@@ -16,6 +16,13 @@ from ..text.normalising import normalise_tokens, search_keys
 from ..text.tokens import split_tokens
 from .lexicon import Vocabulary
 
+WILDCARDS = {"*": ".*", "?": r"\X", "|": "|"}
+
+
+def search_parts(text: str) -> list[str]:
+    """One for each word of a phrase. Alternatives are one part, with or without spaces round the bar."""
+    return "|".join(filter(None, map(str.strip, text.split("|")))).split() or text.split()
+
 
 @dataclass(frozen=True)
 class Query:
@@ -24,20 +31,23 @@ class Query:
 
     @property
     def is_pattern(self) -> bool:
-        return self.is_regex or "*" in self.text or "?" in self.text
+        return self.is_regex or any(sign in self.text for sign in WILDCARDS)
+
+    @property
+    def _parts(self) -> list[str]:
+        return self.text.split() if self.is_regex else search_parts(self.text)
 
     def _matches(self, part: str, keys: Sequence[str], dataset: Dataset, progress: Progress) -> Bools:
         if not self.is_regex:
             [key] = search_keys([part], dataset.settings)
-            wildcards = {"*": ".*", "?": r"\X"}
-            part = "^" + "".join(wildcards.get(letter) or regex.escape(letter) for letter in key) + "$"
+            part = "^(?:" + "".join(WILDCARDS.get(letter) or regex.escape(letter) for letter in key) + ")$"
         pattern = compile_pattern(part, regex.IGNORECASE if dataset.settings.lowercase else 0)
         return np.array([match is not None for match in first_matches(pattern, keys, progress)], bool)
 
     def filter(self, vocabulary: Vocabulary, progress: Progress) -> Bools:
         """The words to list. Plain text is looked for anywhere in a word."""
         dataset = vocabulary.dataset
-        text = " ".join(self.text.split())
+        text = " ".join(self._parts)
         names = search_keys(vocabulary.names, dataset.settings)
         if self.is_pattern:
             return self._matches(text, names, dataset, progress)
@@ -53,7 +63,7 @@ class Query:
         settings = dataset.settings
         if self.is_pattern:
             keys = search_keys(stream.tokens.forms, settings)
-            return [self._matches(part, keys, dataset, progress) for part in self.text.split()]
+            return [self._matches(part, keys, dataset, progress) for part in self._parts]
         places = []
         typed = split_tokens(self.text, settings)
         for word, key in zip(normalise_tokens(typed, settings), search_keys(typed, settings), strict=True):

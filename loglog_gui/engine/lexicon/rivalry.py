@@ -1,6 +1,6 @@
 """Every term-frequency model scored on the same held-out word × document cells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,13 +12,13 @@ from ..base.uncertainty import Estimate
 from ..base.wording import counted
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
-from ..distributions.registry import FAMILIES
+from ..distributions.own_exponent import FEWEST_DOCUMENTS
+from ..distributions.registry import RIVALS
 from ..distributions.sandwich import FEWEST_CLUSTERS, effective_clusters, interval
 from ..distributions.scoring import losses
 from ..targets.folds import cluster_ids_of, k_folds
 from .lexicon import Lexicon
 
-FEWEST_DOCUMENTS = 10  # below this, nothing is said of a word's best model
 BAND_STARTS = (1, 10, 100, 1000)
 BANDS = ("All words", "Count 1–9", "Count 10–99", "Count 100–999", "Count 1,000+")
 
@@ -38,7 +38,7 @@ class HeldOutLoss:
 class Rivalry:
     description: str
     scores: dict[str, dict[str, HeldOutLoss]]  # band → model → score; bands with no tokens are left out
-    best: Ints  # each word's best model, as an index into FAMILIES; −1 where nothing can be said
+    best: Ints  # each word's best model, as an index into RIVALS; −1 where nothing can be said
     gain: Floats  # nats per occurrence that it saves over unigram
 
 
@@ -54,27 +54,27 @@ class _Round:
 def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
     corpus = lexicon.corpus
     vocabulary = lexicon.vocabulary
+
+    def fit_all(matrix: Sparse, rows: Ints, progress: Progress, known: Mapping[str, Fit]) -> Iterator[Fit]:
+        lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
+        for name, step in zip(RIVALS, progress.steps(len(RIVALS)), strict=True):
+            yield known.get(name) or RIVALS[name].fit(matrix, lengths, step)
+
     test = corpus.targets.test_rows
     if lexicon.label is not None:
         test = test[corpus.targets.has(test, lexicon.label)]
     if len(test):
         held_out = vocabulary.dataset.counts.matrix[test][:, vocabulary.terms[lexicon.present]]
-        fitted = lexicon.with_fits(FAMILIES, progress).fits
-        fits = (fitted[name] for name in FAMILIES)
+        fits = fit_all(lexicon.present_counts(), lexicon.rows, progress, lexicon.fits)
         only = _Round(lexicon.present, fits, lexicon.rows, test, held_out)
         return f"Scored on {counted(len(test), 'test document')}", [only]
-
-    def fit_all(matrix: Sparse, rows: Ints, progress: Progress) -> Iterator[Fit]:
-        lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
-        for family, step in zip(FAMILIES.values(), progress.steps(len(FAMILIES)), strict=True):
-            yield family.fit(matrix, lengths, step)
 
     rounds = []
     matrix = lexicon.columns.tocsr()
     for (kept, rows), step in zip(k_folds(corpus.targets, lexicon.rows, 2, seed=0), progress.steps(2), strict=False):
         training, held_out = (matrix[np.searchsorted(lexicon.rows, part)] for part in (kept, rows))
         if len(words := np.flatnonzero(word_totals(training))):
-            rounds.append(_Round(words, fit_all(training[:, words], kept, step), kept, rows, held_out[:, words]))
+            rounds.append(_Round(words, fit_all(training[:, words], kept, step, {}), kept, rows, held_out[:, words]))
     return "Fitted on each half of the documents and scored on the other", rounds
 
 
@@ -95,14 +95,14 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     if not rounds:
         return None
     band_of = np.searchsorted(BAND_STARTS, lexicon.statistics.count, side="right")
-    of_words = np.zeros((len(FAMILIES), len(band_of)))
+    of_words = np.zeros((len(RIVALS), len(band_of)))
     occurrences = np.zeros(len(band_of))
     of_documents = []
     tokens = []
     for part in rounds:
         lengths = Lengths(lexicon.vocabulary.dataset.counts.held_out_lengths(part.training_rows, part.rows))
         bands = band_of[part.words]
-        found = np.zeros((len(FAMILIES), len(part.rows), len(BANDS)))
+        found = np.zeros((len(RIVALS), len(part.rows), len(BANDS)))
         for model, fit in enumerate(part.fits):
             by_word, by_band = losses(
                 fit.family, fit.shared, fit.own, part.held_out, lengths, progress.part(0, 0), bands
@@ -117,14 +117,14 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     loss[..., 0] = loss.sum(axis=-1)
     size[:, 0] = size.sum(axis=-1)
     cluster_ids = cluster_ids_of(lexicon.corpus.targets, np.concatenate([part.rows for part in rounds]))
-    loglog, unigram = (list(FAMILIES).index(name) for name in ("loglog", "unigram"))
+    loglog, unigram = (list(RIVALS).index(name) for name in ("loglog", "unigram"))
     scores = {
         title: {
             name: HeldOutLoss(
                 per_token(loss[model, :, band], size[:, band], cluster_ids),
                 per_token(loss[model, :, band] - loss[loglog, :, band], size[:, band], cluster_ids),
             )
-            for model, name in enumerate(FAMILIES)
+            for model, name in enumerate(RIVALS)
         }
         for band, title in enumerate(BANDS)
         if size[:, band].any()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from ..base.arrays import Floats, Ints, Sparse
 from ..base.progress import Progress
 from ..base.release import RELEASE
+from ..base.stopwatch import Stopwatch
 from ..distributions.cells import Lengths
 from ..distributions.family import Family, Fit
 from ..distributions.intervals import shared_uncertainty
@@ -103,10 +103,10 @@ class DistributionModel:
         rows = dataset.corpus.targets.train_rows
         test_rows = dataset.corpus.targets.test_rows
         terms, matrix = dataset.select(rows)
-        began = time.perf_counter()
+        stopwatch = Stopwatch()
         lengths = Lengths(dataset.counts.running_words[rows])
         fit = family.fit(matrix, lengths, progress.part(0, 0.5))
-        seconds = time.perf_counter() - began
+        seconds = stopwatch.seconds()
         held_out = None
         a = _corrected(fit, matrix, lengths, cluster_ids_of(dataset.corpus.targets, rows), progress.part(0.5, 0.9))
         test = dataset.counts.matrix[test_rows][:, terms]

@@ -62,6 +62,7 @@ class Explanation:
     encoder_part: float | None = None  # of the lead
     similar: tuple[Similar, ...] = ()  # the nearest first
     misfit: str = ""  # that the encoder fits this text badly
+    is_unlike: bool = False  # far from every class
 
     @property
     def sides(self) -> tuple[str, str]:
@@ -73,7 +74,7 @@ class Explanation:
 
     @property
     def remainder(self) -> float:
-        """The intercepts and any threshold, and for log-log naive Bayes the words that are absent."""
+        """The intercepts and any threshold, and for log-log naive Bayes and Delta the words that are absent."""
         return self.lead - float(self.contributions.sum()) - (self.encoder_part or 0)
 
 
@@ -164,4 +165,5 @@ def explain(
         encoder_part=float(model.predictor.encoder_scores(vectors)[0] @ signs) if model.encoder else None,
         similar=_similar(model, vectors[0], labelled) if labelled else (),
         misfit=model.misfit([text]),
+        is_unlike=bool(model.is_unlike(raw)[0]),
     )

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..base.tasks import SEVERAL
+from ..classifiers.delta import Centres
 from ..classifiers.fitted import Fitted, Sure
-from ..classifiers.predictors import Linear, Predictor
+from ..classifiers.predictors import Calibrated, Linear, Predictor
 from ..classifiers.rules import Highest, Rule, Scale, named
 from ..corpus.documents import Texts
 from ..encoders.encoding import encode
@@ -53,6 +54,20 @@ class Model:
     def labels(self, raw_scores: Floats) -> tuple[Ints, tuple[str, ...]]:
         """Each document's index into some names: the classes, or the sets of codes that occur."""
         return named(self.rule.decide(raw_scores), self.classes)
+
+    def is_unlike(self, raw_scores: Floats) -> Bools:
+        """Whether each document is far from every class. Only Delta can tell."""
+        predictor = self.predictor
+        if isinstance(predictor, Calibrated):
+            raw_scores = (raw_scores - predictor.intercepts) / predictor.slope
+            predictor = predictor.predictor
+        limit = predictor.limit if isinstance(predictor, Centres) else np.inf
+        unlike: Bools = -raw_scores.max(axis=1) > limit
+        return unlike
+
+    def unlike(self, texts: Iterable[str]) -> list[bool]:
+        unlike: list[bool] = self.is_unlike(self._raw_scores(texts)).tolist()
+        return unlike
 
     def confidences(self, texts: Iterable[str]) -> list[float]:
         confidences: list[float] = self.confidence(self._raw_scores(texts)).tolist()

@@ -13,7 +13,7 @@ from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..base.tasks import SEVERAL, codes_in
-from ..base.wording import counted
+from ..base.wording import counted, listed
 from ..classifiers.predictors import scores_in_pieces
 from ..classifiers.rules import Scale
 from ..corpus.documents import Texts
@@ -40,6 +40,7 @@ class Predictions:
     confidence: Floats  # a probability if the model has them, else a margin
     least_confidence: float = 0.0  # a document with less is left to a person
     misfit: str = ""  # that the model's encoder fits these texts badly
+    unlike: frozenset[int] = frozenset()  # the rows that are far from every class
 
     @lazy
     def is_unsure(self) -> Bools:
@@ -84,7 +85,10 @@ class Predictions:
 
     @property
     def warning(self) -> str:
-        return f"{coverage_warning(self.model, self.known[self.rows], self.tokens[self.rows])} {self.misfit}".strip()
+        coverage = coverage_warning(self.model, self.known[self.rows], self.tokens[self.rows])
+        names = listed([self.ids[row] for row in sorted(self.unlike)], 3)
+        unlike = f"Unlike any of the classes, and so perhaps of none: {names}." if names else ""
+        return " ".join(filter(None, [coverage, self.misfit, unlike]))
 
 
 def unknown_words_warning(known: int, tokens: int) -> str:
@@ -134,4 +138,5 @@ def classify(model: Model, corpus: ShapedCorpus, rows: Ints, progress: Progress)
         names,
         model.confidence(raw),
         misfit=model.misfit(Texts(corpus.documents, rows)),
+        unlike=frozenset(rows[model.is_unlike(raw[rows])].tolist()),
     )

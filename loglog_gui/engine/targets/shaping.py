@@ -14,6 +14,7 @@ from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..corpus import limits
 from ..corpus.builder import Collection, digest
+from ..corpus.conditions import passing, read_condition
 from ..corpus.documents import Documents
 from ..corpus.fields import field_values, key_of, merge_spellings
 from ..corpus.passages import split_passages
@@ -91,27 +92,6 @@ def _from_export(collection: Collection, rows: Ints) -> tuple[Bools | None, list
     return picked, [Remark(collection.name, reason, remedy, notable=True)]
 
 
-def _condition(condition: str) -> tuple[str, bool, str]:
-    """The field, whether it is negated, and the value."""
-    field, sign, value = condition.partition("=")
-    if not sign:
-        raise LogLogError(f"The filter “{condition}” should be field=value or field!=value.")
-    return field.rstrip("! ").strip(), field.endswith("!"), value
-
-
-def _passing(collection: Collection, conditions: Sequence[str], progress: Progress) -> Bools:
-    """A document must match one of the values given for each field, and none of those after !=."""
-    wanted: dict[tuple[str, bool], set[str]] = {}
-    for field, negated, value in map(_condition, conditions):
-        wanted.setdefault((field, negated), set()).add(key_of(value))
-    passing = np.ones(len(collection.ids), bool)
-    for (field, negated), keys in wanted.items():
-        values = field_values(collection, field, progress)
-        matches = {value: key_of(value) in keys for value in set(values)}
-        passing &= np.array([matches[value] for value in values]) != negated
-    return passing
-
-
 def _passages(
     collection: Collection, rows: Ints, words: int, progress: Progress
 ) -> tuple[Ints, list[str], Ints, list[bytes]]:
@@ -170,7 +150,10 @@ def _groups(collection: Collection, field: str, rows: Ints, progress: Progress) 
 
 def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Remark]:
     """The fields in use that the test documents lack."""
-    effects = {key_of(_condition(each)[0]): "the filter takes it as empty" for each in settings.where}
+    effects = {
+        key_of(read_condition(each, list(collection.fields)).field): "the filter takes it as empty"
+        for each in settings.where
+    }
     effects[key_of(settings.group)] = "each stands in a group of its own"
     effects[key_of(settings.class_from)] = "they have no class"
     for field in collection.absent_from_test:
@@ -203,7 +186,8 @@ def shape(
     settings, absent = without_absent(collection.name, given, settings) if remembered else (settings, [])
     new_names = new_labels(given, settings)
     classes_kept = np.array([new_names[label] is not None for label in given])
-    rows: Ints = np.flatnonzero(_passing(collection, settings.where, progress) & classes_kept)
+    passed, unranged = passing(collection, settings.where, progress)
+    rows: Ints = np.flatnonzero(passed & classes_kept)
     if not len(rows):
         raise LogLogError("No documents are left: the filter and the chosen classes leave out every one.")
     left_out = len(given) - len(rows)
@@ -250,6 +234,7 @@ def shape(
     remarks = [
         *collection.remarks,
         *absent,
+        *unranged,
         *dropped,
         *exported,
         *(_other_task(collection.name, names, label_field, settings) if needs_labels else ()),

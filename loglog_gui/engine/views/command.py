@@ -23,7 +23,9 @@ def quoted_for_windows(word: str) -> str:
     if re.fullmatch(r"[\w=:./\\-]+", word):
         return word
     # Backslashes count double before a quotation mark; and "" is one that does not end the quoting.
-    return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'
+    quoted = re.sub(r'(\\+)(?=["%]|\Z)', r"\1\1", word).replace('"', '""')
+    # %name% is replaced even within quotation marks, and can be escaped only outside them.
+    return '"' + quoted.replace("%", '"^%"') + '"'
 
 
 def _encoder_flags(encoder: Identity) -> list[str]:

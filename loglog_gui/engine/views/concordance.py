@@ -13,6 +13,7 @@ from ..features.dataset import Dataset
 from ..lexicon.hits import Hits
 from ..text.excerpt import Mark, Marked
 from ..text.tokens import token_spans
+from .summary import HEADINGS
 
 CONTEXT_CHARACTERS = 90
 
@@ -74,4 +75,8 @@ def concordance(hits: Hits) -> Table:
             shown=lambda hit: corpus.documents.short_name(int(hits.rows[hit])),
         ),
     ]
+    if corpus.targets.classes:
+        columns.append(
+            coded("class", HEADINGS[corpus.targets.task.kind], corpus.targets.labels[hits.rows], corpus.targets.classes)
+        )
     return Table(columns, np.arange(len(hits)))

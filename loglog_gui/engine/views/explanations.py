@@ -4,6 +4,7 @@ import numpy as np
 
 from ..base.table import Column, Table
 from ..base.tasks import RATING, SEVERAL
+from ..classifiers.predictors import Linear
 from ..classifiers.rules import Scale
 from ..models.explanation import Explanation
 
@@ -34,7 +35,8 @@ def lead_sentence(explanation: Explanation) -> str:
     lead = explanation.lead
     parts = _parts(explanation)
     remainder = round(lead, 2) - sum(round(part, 2) for part in parts.values())  # so that they add up as shown
-    sums = f"{lead:.2f}: {_listed(parts | {'remainder': remainder})}".replace("-", "−")
+    rest = "head start" if isinstance(explanation.model.predictor, Linear) else "head start and absent words"
+    sums = f"{lead:.2f}: {_listed(parts | {rest: remainder})}".replace("-", "−")
     label, rival = classes[explanation.label], classes[explanation.rival]
     if explanation.model.task == SEVERAL:
         return f"Against its threshold, “{label}” stands at {sums}."

@@ -89,7 +89,7 @@ def leaderboard(comparison: Comparison, every: bool = False) -> Table:
         ),
         Column(
             "size",
-            "Size",
+            "Weights",
             np.array([round(np.mean([trial.size for trial in result.trials])) for result in results]),
             ",",
             "How many numbers the model keeps, zeros left out.",

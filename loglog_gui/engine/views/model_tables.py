@@ -5,6 +5,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.table import Column, Table
 from ..base.tasks import RATING, SEVERAL
+from ..classifiers.delta import Centres
 from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Linear
 from ..classifiers.rules import Scale, Thresholds
@@ -32,6 +33,7 @@ def parameter_table(model: DistributionModel) -> Table:
     columns = [
         Column("word", "", model.terms),
         Column(model.family.own_name, "", model.family.natural(model.own)),
+        *(Column(name, "", model.own[:, place]) for place, name in enumerate(model.family.further_names, 1)),
         *(Column(name, "", np.full(len(model.terms), value)) for name, value in shared.items()),
     ]
     return Table(columns, np.arange(len(model.terms)))
@@ -55,6 +57,14 @@ def weight_table(model: Model) -> Table:
     if isinstance(predictor, LogLogBayes):
         first = "(prior)"
         values = np.exp(np.vstack([predictor.log_prior, predictor.log_rates]))
+    elif isinstance(predictor, Centres):
+        first = "(limit)"
+        values = np.vstack([np.full(len(model.classes), predictor.limit), predictor.centres])
+        blanks = np.full(1 + len(of_rule), np.nan)
+        more = [
+            Column("(mean)", "", np.append(blanks, predictor.means)),
+            Column("(scale)", "", np.append(blanks, predictor.scales)),
+        ]
     else:
         assert isinstance(predictor, Linear)
         first = "(intercept)"

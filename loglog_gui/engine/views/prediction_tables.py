@@ -9,6 +9,7 @@ import numpy as np
 from ..base.table import Column, Table, coded
 from ..base.tasks import SEVERAL
 from ..base.wording import counted
+from ..classifiers.delta import UNLIKE
 from ..classifiers.rules import leads_of
 from ..evaluation.unsure import STEPS
 from ..models.predictions import Predictions
@@ -61,6 +62,9 @@ def _label_columns(predictions: Predictions) -> list[Column]:
     if predictions.least_confidence:
         help = "The model's best guess for a document that is left to you."
         answers.append(coded("unsure", "Unsure", np.where(is_unsure, predictions.labels, -1), predictions.names, help))
+    if predictions.unlike:
+        is_unlike = np.isin(np.arange(len(known)), list(predictions.unlike))
+        answers.append(coded("warning", "Warning", is_unlike - 1, ["unlike any of these"], UNLIKE))
     if (expected := predictions.expected) is not None:
         answers.append(
             Column("expected", "Expected", expected, ".2f", "The mean of the steps, by their probabilities.")
@@ -124,6 +128,8 @@ def prediction_records(predictions: Predictions) -> list[dict[str, object]]:
             record["labels"] = list(codes) if label else None
         if expected is not None:
             record["expected"] = float(expected[row])
+        if row in predictions.unlike:
+            record["warning"] = UNLIKE
         records.append(record)
     return records
 

@@ -8,18 +8,23 @@ import numpy as np
 from ..base.table import Column, Table, estimated
 from ..base.uncertainty import Estimate
 from ..base.wording import joined
-from ..distributions.registry import FAMILIES
+from ..distributions.registry import RIVALS
 from ..lexicon.rivalry import BANDS, HeldOutLoss, Rivalry
 
 UNSEEN_LENGTHS = "The interval does not allow for documents far longer than any held out."
 NEGLIGIBLE = 0.0005  # nats per token; it shows as 0.000
 
 
+def in_a_sentence(name: str) -> str:
+    title = RIVALS[name].title
+    return title if name in ("poisson", "waring") else title.lower().replace(", own", " with its own")
+
+
 def rivalry_table(rivalry: Rivalry) -> Table:
-    """Rows are indices into FAMILIES."""
-    told = ["yes" if family.uses_length else "no" for family in FAMILIES.values()]
+    """Rows are indices into RIVALS."""
+    told = ["yes" if family.uses_length else "no" for family in RIVALS.values()]
     columns = [
-        Column("model", "Model", [family.title for family in FAMILIES.values()]),
+        Column("model", "Model", [family.title for family in RIVALS.values()]),
         Column("told_length", "Knows length", told, help="Whether the model is told each document's length."),
     ]
     for band, scores in rivalry.scores.items():
@@ -30,7 +35,7 @@ def rivalry_table(rivalry: Rivalry) -> Table:
         if not scores["loglog"].has_intervals:
             column = replace(column, intervals=None, help=f"{help} The documents are too few to judge its error.")
         columns.append(column)
-    return Table(columns, np.arange(len(FAMILIES))).sorted_by("all", descending=False)
+    return Table(columns, np.arange(len(RIVALS))).sorted_by("all", descending=False)
 
 
 def verdict(scores: dict[str, HeldOutLoss]) -> str:
@@ -39,7 +44,7 @@ def verdict(scores: dict[str, HeldOutLoss]) -> str:
 
     def titles(chosen: Callable[[Estimate], bool]) -> str:
         rivals = (name for name, score in scores.items() if name != "loglog" and chosen(score.against_loglog))
-        return joined([FAMILIES[name].title.lower().replace("poisson", "Poisson") for name in rivals])
+        return joined([in_a_sentence(name) for name in rivals])
 
     def clear(difference: Estimate) -> bool:
         return difference.low * difference.high > 0 and abs(difference.value) >= NEGLIGIBLE

@@ -156,8 +156,11 @@ def name_columns(corpus: ShapedCorpus) -> list[Column]:
     )
 
 
-def opening_column(corpus: ShapedCorpus) -> Column:
-    def opening(row: int) -> str:
+def opening_column(corpus: ShapedCorpus, rows: Ints | None = None) -> Column:
+    """For a table of the whole corpus, or else of these `rows`."""
+
+    def opening(place: int) -> str:
+        row = place if rows is None else int(rows[place])
         return " ".join(corpus.documents.text(row, PREVIEW_BYTES).split())
 
     return Column("begins", "Begins", opening, slow=True)

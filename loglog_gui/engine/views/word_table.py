@@ -3,13 +3,12 @@
 import numpy as np
 
 from ..base.table import Column, Table, coded
-from ..distributions.registry import FAMILIES
-from ..lexicon.collocates import Collocates
+from ..distributions.own_exponent import FEWEST_DOCUMENTS
+from ..distributions.registry import RIVALS
 from ..lexicon.keyness import Keyness
 from ..lexicon.lexicon import Lexicon
-from ..lexicon.rivalry import FEWEST_DOCUMENTS, Rivalry
+from ..lexicon.rivalry import Rivalry
 
-FEWEST_TOGETHER = 2
 PER_MILLION_HELP = "Per million running words, those that the text settings leave out included."
 
 
@@ -37,6 +36,7 @@ def _keyness_columns(keyness: Keyness) -> list[Column]:
             ".2g",
             "False-discovery rate, q, of a test that compares documents rather than tokens. "
             "Among words below 0.05, one in twenty at most is expected to be a fluke.",
+            least_first=True,
         ),
         Column("reference_count", "Other count", keyness.reference_count, ",", "Count in the documents compared with."),
     ]
@@ -85,7 +85,7 @@ def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keynes
             "best_model",
             "Best model",
             rivalry.best if rivalry else np.full(len(words), -1),
-            list(FAMILIES),
+            list(RIVALS),
             f"The model that predicts its counts best. {held_out}",
         ),
         Column(
@@ -102,6 +102,14 @@ def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keynes
             ",.2f",
             "Variance over mean, allowing for the documents' lengths. Near 1 for a word scattered at random.",
         ),
+        Column(
+            "loglog_p",
+            "Fit",
+            lexicon.loglog_p,
+            ".2g",
+            "The p-value of the test that log-log fits the word: below 0.05, it does not. Blank if too few to judge.",
+            least_first=True,
+        ),
     ]
     table = Table(columns, words if keyness else lexicon.present)
     return table.sorted_by("g2" if keyness else "count", descending=True)
@@ -113,21 +121,9 @@ def words_used(table: Table) -> int:
 
 
 def for_screen(table: Table) -> Table:
-    """With burstiness in view, and keyness never without its FDR. In files the columns keep their first places."""
-    *others, burstiness = table.columns
+    """With burstiness and fit in view, and keyness never without its FDR. In files the columns keep their places."""
+    *others, burstiness, fit = table.columns
     place = others.index(table.column("documents")) + 1
-    columns = [*others[:place], burstiness, *others[place:]]
+    columns = [*others[:place], burstiness, fit, *others[place:]]
     columns.sort(key=lambda column: column.key not in ("word", "g2", "q"))
     return Table(columns, table.rows)
-
-
-def collocate_table(collocates: Collocates) -> Table:
-    lexicon = collocates.lexicon
-    help = "14 if the two always go together; each point less halves that."
-    columns = [
-        Column("word", "Word", lexicon.vocabulary.names, ranks=np.arange(len(lexicon.vocabulary.names))),
-        Column("log_dice", "Log-Dice", collocates.log_dice, ".2f", help),
-        Column("together", "Together", collocates.together, ",", "Its occurrences within the window."),
-        Column("count", "Count", lexicon.statistics.count, ",", "Its occurrences anywhere."),
-    ]
-    return Table(columns, np.flatnonzero(collocates.together >= FEWEST_TOGETHER)).sorted_by("log_dice", descending=True)

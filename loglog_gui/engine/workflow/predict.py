@@ -8,6 +8,7 @@ import numpy as np
 from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..classifiers.delta import UNLIKE
 from ..corpus.settings import Source
 from ..io.model_files import open_classifier, open_model
 from ..models.distribution_model import DistributionModel
@@ -88,4 +89,4 @@ def explanation_warnings(explanation: Explanation) -> list[str]:
     unknown = unknown_words_warning(explanation.known_tokens, explanation.tokens) if model.terms else ""
     if model.encoder and explanation.tokens:
         unknown = explanation.misfit
-    return [*filter(None, [unknown]), *model_warnings(model)]
+    return [*filter(None, [unknown, UNLIKE if explanation.is_unlike else ""]), *model_warnings(model)]

@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from ..base.arrays import Bools
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.settings import Settings, setting
+from ..base.sparse import document_frequencies
 from ..base.table import Table
 from ..base.wording import counted
 from ..distributions.paper import PaperLogLog
@@ -90,6 +95,36 @@ def contrast_with(lexicon: Lexicon, reference: Reference) -> Contrast | None:
     return Contrast(keyness(lexicon, others), others, _overlap(lexicon, reference))
 
 
+@dataclass(frozen=True)
+class KeywordSettings(Settings):
+    direction: str = setting(
+        "both",
+        "Direction",
+        "With keyness: list only the words that are commoner here, or only those that are rarer.",
+        choices={"both": "Either way", "more": "Commoner", "less": "Rarer"},
+    )
+    max_fdr: float = setting(
+        1.0, "Highest FDR", "With keyness: list only the words with at most this FDR.", bounds=(0, 1)
+    )
+    min_documents: int = setting(
+        0,
+        "Least documents",
+        "With keyness: list only the words in so many documents, on the side that uses them more.",
+        bounds=(0, 10**6),
+    )
+
+
+def keywords_among(lexicon: Lexicon, contrast: Contrast, settings: KeywordSettings) -> Bools:
+    g2 = contrast.keyness.g2
+    kept = {"both": np.ones(len(g2), bool), "more": g2 > 0, "less": g2 < 0}[settings.direction]
+    if settings.max_fdr < 1:
+        kept &= contrast.keyness.q <= settings.max_fdr
+    if settings.min_documents:
+        documents = np.where(g2 < 0, document_frequencies(contrast.others.matrix), lexicon.statistics.documents)
+        kept &= documents >= settings.min_documents
+    return kept
+
+
 @dataclass(frozen=True, eq=False)
 class WordReport:
     """All that the window works out step by step about a lexicon."""
@@ -102,9 +137,17 @@ class WordReport:
     warnings: list[str]
 
 
-def report_words(lexicon: Lexicon, reference: Reference, progress: Progress) -> WordReport:
+def report_words(
+    lexicon: Lexicon, reference: Reference, progress: Progress, keywords: KeywordSettings | None = None
+) -> WordReport:
+    if keywords and keywords.changes() and reference is None:
+        raise LogLogError(
+            "Keywords can be filtered only when there is something to compare with: name a class, or a second corpus."
+        )
     contrast, fit = contrast_with(lexicon, reference), lexicon.fits["loglog"]
     other_a = contrast.other_exponent(progress.part(0, 0)) if contrast else None
     table = word_table(lexicon, judge(lexicon, progress), contrast.keyness if contrast else None)
+    if contrast and keywords:
+        table = Table(table.columns, table.rows[keywords_among(lexicon, contrast, keywords)[table.rows]])
     warnings = [*(contrast.warnings if contrast else []), *fit.warnings]
     return WordReport(table, contrast, fit.a, lexicon.uncertainty["loglog"].a, other_a, warnings)

@@ -9,6 +9,7 @@ from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
 from ...engine.base.tasks import CLASSES, NO_CODE
 from ...engine.base.wording import counted
+from ...engine.lexicon.hits import Hits
 from ...engine.lexicon.query import Query
 from ...engine.targets.sheet import LabelSheet
 from ...engine.targets.targets import UNLABELLED
@@ -57,8 +58,8 @@ class Documents(QWidget):
         self._sheet: LabelSheet | None = None  # that the table and the list of classes are of
         self.edition = 0  # counts the changes after which a row may be another document
         self.shown: DocumentTarget | None = None
-        self.search = QLineEdit(placeholderText="Filter by name", clearButtonEnabled=True)
-        self.search.setAccessibleName("Filter documents by name")
+        self.search = QLineEdit(placeholderText="Filter by name or word", clearButtonEnabled=True)
+        self.search.setAccessibleName("Filter documents by name or word")
         self.scope = Choice("Class", self.filter)
         self.scope.setMinimumContentsLength(16)
         self.total = label(role="caption")
@@ -142,11 +143,17 @@ class Documents(QWidget):
     def filter(self) -> None:
         if (sheet := self._sheet) is None:
             return
-        ids, text, label = sheet.corpus.documents.ids, self.search.text().strip().casefold(), self.scope.currentData()
+        ids, text, label = sheet.corpus.documents.ids, self.search.text().strip(), self.scope.currentData()
+        dataset = self._session.dataset
 
         def work(job: Job) -> Ints:
             rows = _rows_in(sheet, label)
-            return rows[[text in ids[row].casefold() for row in rows.tolist()]] if text else rows
+            if not text:
+                return rows
+            named = np.array([text.casefold() in ids[row].casefold() for row in rows.tolist()], bool)
+            if dataset and dataset.corpus.documents is sheet.corpus.documents:
+                named |= Hits.find(dataset, Query(text).forms(dataset, job), rows).per_document(rows) > 0
+            return rows.compress(named)
 
         self._session.jobs.run(FILTER, work, lambda rows: self._show_rows(Table(self.view.table.columns, rows)))
 

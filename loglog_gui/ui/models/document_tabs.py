@@ -20,6 +20,7 @@ from ...engine.views.result_tables import (
     winners,
     with_present_labels,
 )
+from ...engine.views.summary import opening_column
 from ...engine.workflow.state.lab import EXPLAIN, LabState
 from ...engine.workflow.state.places import DocumentTarget, Place
 from ...engine.workflow.state.session import ON_RESULTS
@@ -33,14 +34,14 @@ from .result_tab import ResultTab
 
 ANSWERS = ("class", PRESENT, "predicted", "first", "second", "right")  # columns
 MOST_LINES = 3  # of a row
-NAME_BESIDE_CODES = 130  # pixels at most
+WIDEST_NAME = 130  # pixels
 
 
 class _DocumentsTab(ResultTab):
     def __init__(self, state: LabState, name: str) -> None:
         super().__init__(state)
         self.view = TableView(state.jobs, name)
-        self._usual_widest = self.view.widest
+        self.view.widest = WIDEST_NAME
         self.view.narrowest = 70
         self.evidence = EvidenceView(state.session)
         self.view.colour(PRESENT, self._colour_if_changed)
@@ -67,7 +68,8 @@ class _DocumentsTab(ResultTab):
             table, text = found
             if run and run is self.state.run and self.state.dataset and (sheet := self.state.labels.sheet):
                 self._listed = run.comparison
-                table = Table(with_present_labels(table.columns, run.comparison, sheet), table.rows)
+                begins = opening_column(sheet.corpus, run.comparison.plan.rows)
+                table = Table([*with_present_labels(table.columns, run.comparison, sheet), begins], table.rows)
             if run:
                 self._make_room(run.comparison)
             self.view.set_table(table)
@@ -92,8 +94,7 @@ class _DocumentsTab(ResultTab):
         is_several = comparison.aim.task == SEVERAL
         codes = max(len(codes_in(label)) for label in comparison.classes) if is_several else 1
         self.view.lines = min(max(codes, 1), MOST_LINES)
-        self.view.stretch = ANSWERS if is_several else ("document", *ANSWERS)
-        self.view.widest = NAME_BESIDE_CODES if is_several else self._usual_widest
+        self.view.stretch = (*ANSWERS, "begins") if is_several else ("begins",)
 
     def _listed_now(self) -> Comparison | None:
         """Until this tab is looked at, it may still list another run's documents."""

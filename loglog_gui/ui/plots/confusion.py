@@ -19,6 +19,7 @@ from .plot import Plot, pen
 from .stepper import Stops
 from .strokes import GridLines
 
+LEAST_NUMBERED = 6  # pixels of a row's height
 SMALLEST_TYPE = 9  # pixels; where rows are lower than this, only some are named
 MOST_RULED = 60  # classes
 MOST_WITH_ZEROS = 8
@@ -26,7 +27,7 @@ CellWords = Callable[[tuple[int, int]], str]  # what follows “3 documents”
 
 
 class _Numbers(pg.GraphicsObject):  # type: ignore[misc]
-    """Writes each cell's count, where there is room for it."""
+    """Writes each cell's count, the largest last."""
 
     def __init__(self, counts: Ints, strong: Any) -> None:
         super().__init__()
@@ -41,19 +42,23 @@ class _Numbers(pg.GraphicsObject):  # type: ignore[misc]
         cell = to_screen.mapRect(QRectF(0, 0, 1, 1))
         font = self.getViewWidget().font()
         font.setPixelSize(int(np.clip(min(cell.height() - 2, cell.width() / 2), 8, 13)))
-        if cell.height() < 9:
+        if cell.height() < LEAST_NUMBERED:
             return
         painter.resetTransform()
         painter.setFont(font)
         advance = QFontMetricsF(font).horizontalAdvance
-        for true, said in np.argwhere(self._counts >= (len(self._counts) > MOST_WITH_ZEROS)).tolist():
+        cells = np.argwhere(self._counts >= (len(self._counts) > MOST_WITH_ZEROS))
+        for true, said in cells[np.argsort(self._counts[tuple(cells.T)], kind="stable")].tolist():
             text = str(self._counts[true, said])
             ink = colours.card if self._strong[true, said] else colours.faint if text == "0" else colours.text
-            if advance(text) <= cell.width():
-                painter.setPen(QColor(ink))
-                painter.drawText(
-                    to_screen.mapRect(QRectF(said - 0.5, true - 0.5, 1, 1)), Qt.AlignmentFlag.AlignCenter, text
+            area = to_screen.mapRect(QRectF(said - 0.5, true - 0.5, 1, 1))
+            if (spill := advance(text) + 1 - cell.width()) > 0:  # a long number is the last that may go missing
+                area.adjust(-spill / 2 - 1, 0, spill / 2 + 1, 0)
+                painter.fillRect(
+                    area, QColor(colours.series[int(true != said)] if self._strong[true, said] else colours.card)
                 )
+            painter.setPen(QColor(ink))
+            painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
 
 class ConfusionPlot(Plot):

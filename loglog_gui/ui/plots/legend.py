@@ -6,8 +6,9 @@ pyqtgraph's own lies over the data, and reads names as HTML.
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from .. import theme
@@ -16,6 +17,8 @@ from ..guard import guarded
 
 class Dot(NamedTuple):
     colour: QColor
+    symbol: str = "o"
+    stroke: QPen | None = None  # of a line through it
 
 
 Entry = tuple[str, QPen | Dot | QColor]  # a line, a point or a block
@@ -87,10 +90,12 @@ class Legend(QGraphicsItem):
                 painter.setPen(mark)
                 painter.drawLine(QLineF(x, y, x + SAMPLE, y))
             elif isinstance(mark, Dot):
-                disc = QPainterPath()
-                disc.addEllipse(QPointF(x + SAMPLE - 5, y), 4.5, 4.5)
+                if mark.stroke:
+                    painter.setPen(mark.stroke)
+                    painter.drawLine(QLineF(x - PAD, y, x + SAMPLE, y))
+                centre = x + (SAMPLE - PAD) / 2 if mark.stroke else x + SAMPLE - 5
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.fillPath(disc, mark.colour)
+                painter.fillPath(QTransform(9, 0, 0, 9, centre, y).map(Symbols[mark.symbol]), mark.colour)
             else:
                 painter.fillRect(QRectF(x + SAMPLE - 11, y - 5, 11, 10), mark)
             painter.setPen(QColor(theme.current().text))

@@ -12,6 +12,7 @@ from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from . import ticks
 from .legend import Dot, Entry
+from .marks import dashed, symbol_of
 from .plot import Plot, Ticks, pen
 from .stepper import Stops, in_a_row
 
@@ -78,15 +79,21 @@ class LinePlot(Plot):
             low, high = low - pad, high + pad
             self.axis(side, axis.title, low, high, axis.marks(low, high), grid=True)
         entries: list[Entry] = []
+        named = [line for line in self.lines if line.name]
         for line in self.lines:
             colour = theme.series_colour(line.series)
-            stroke = pen(colour, 2, Qt.PenStyle.DashLine if line.dashed else Qt.PenStyle.SolidLine)
+            place = named.index(line) if line.name else 0
+            stroke = dashed(pen(colour, 2), 1 if line.dashed else 0 if any(each.dashed for each in named) else place)
             joined = line.x > 0 if x.zero_at else slice(None)  # 0 is off the scale, so its point stands alone
             if len(line.x[joined]):
                 self.line(x.place(line.x[joined]), y.place(line.y[joined]), stroke)
             if line.dotted:
-                self.points(x.place(line.x), y.place(line.y), colour)
-            entries += [(line.name, stroke if len(line.x) > 1 else Dot(colour))] * bool(line.name)
+                self.points(x.place(line.x), y.place(line.y), colour, symbol=symbol_of(place))
+            if line.name:
+                joining = stroke if len(line.x) > 1 else None
+                entries.append(
+                    (line.name, Dot(colour, symbol_of(place), joining) if line.dotted or not joining else stroke)
+                )
         if self._diagonal:
             stroke = pen(theme.current().faint, 1, Qt.PenStyle.DashLine)
             self.line(np.arange(2), np.arange(2), stroke)
@@ -106,8 +113,9 @@ class LinePlot(Plot):
     def describe(self, x: float, y: float) -> str:
         across, up = self._axes
         nearest = ((line, np.abs(across.place(line.x) - x).argmin()) for line in self.lines)
+        unnamed = up.title if len(self.lines) == 1 else "Fold"
         return "\n".join(
-            f"{line.name or 'Fold'}: {up.figure(line.y[at])} at {across.figure(line.x[at])}" for line, at in nearest
+            f"{line.name or unnamed}: {up.figure(line.y[at])} at {across.figure(line.x[at])}" for line, at in nearest
         )
 
 

@@ -32,6 +32,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from ...engine.base.arrays import Array
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
+from ..direction import unscrambled
 from ..guard import guarded
 from ..widgets.basics import tool
 from ..widgets.layouts import column
@@ -39,7 +40,7 @@ from . import export
 from .figure import FigureDialog, copy_picture
 from .legend import Legend
 from .stepper import Stepper, Stops, show_tip
-from .strokes import GridLines, Stroke
+from .strokes import Area, GridLines, Stroke
 
 Ticks = Sequence[tuple[float, str]]
 
@@ -55,6 +56,12 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
         super().paint(painter, *rest)
 
 
+class _View(pg.PlotWidget):  # type: ignore[misc]
+    def viewportEvent(self, event: QEvent) -> bool:
+        """When the pointer rests, Qt asks the scene for a tooltip, finds none, and would hide the one on show."""
+        return event.type() == QEvent.Type.ToolTip or bool(super().viewportEvent(event))
+
+
 class Plot(QWidget):
     """A subclass keeps its data and implements `draw`; it calls `refresh` when the data change."""
 
@@ -63,7 +70,7 @@ class Plot(QWidget):
         self._stale = True
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.view: Any = pg.PlotWidget(enableMenu=False, axisItems={side: _Axis(side) for side in ("left", "bottom")})
+        self.view: Any = _View(enableMenu=False, axisItems={side: _Axis(side) for side in ("left", "bottom")})
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setAntialiasing(True)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -182,7 +189,7 @@ class Plot(QWidget):
     ) -> None:
         font = font or self.tick_font
         axis, ticks = self.item.getAxis(side), [(at, text) for at, text in ticks if low <= at <= high]
-        axis.setLabel(html.escape(title), color=theme.current().muted)
+        axis.setLabel(html.escape(unscrambled(title)), color=theme.current().muted)
         axis.setTicks([ticks])
         axis.setTickFont(font)
         if side == "left":
@@ -199,8 +206,11 @@ class Plot(QWidget):
     def line(self, x: Array, y: Array, stroke: QPen) -> None:
         self.item.addItem(Stroke(x, y, stroke))
 
-    def points(self, x: Array, y: Array, colour: QColor, size: float = 7) -> None:
-        self.item.addItem(pg.ScatterPlotItem(x, y, size=size, brush=colour, pen=None, antialias=True))
+    def band(self, x: Array, low: Array, high: Array, fill: QColor) -> None:
+        self.item.addItem(Area(np.append(x, x[::-1]), np.append(low, high[::-1]), fill))
+
+    def points(self, x: Array, y: Array, colour: QColor, size: float = 7, symbol: str = "o") -> None:
+        self.item.addItem(pg.ScatterPlotItem(x, y, size=size, symbol=symbol, brush=colour, pen=None, antialias=True))
 
     def boxes(self, left: Any, right: Any, bottom: Any, top: Any, colours: QColor | list[QColor]) -> None:
         if np.size(left) and np.size(top):

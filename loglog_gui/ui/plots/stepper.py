@@ -4,13 +4,14 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 
 from ...engine.base.arrays import Floats
 from ..widgets.basics import tip
 
 Stops = Floats  # rows × columns × (x, y)
+TIP_MILLISECONDS = 600_000
 FAR = 1 << 20
 STEPS = {
     Qt.Key.Key_Left: (0, -1),
@@ -27,7 +28,9 @@ def in_a_row(x: ArrayLike, y: ArrayLike) -> Stops:
 
 
 def show_tip(where: QPoint, text: str, owner: QWidget) -> None:
-    QToolTip.showText(where, tip(text).replace("<qt>", "<qt style='white-space:pre'>"), owner)
+    QToolTip.showText(
+        where, tip(text).replace("<qt>", "<qt style='white-space:pre'>"), owner, QRect(), TIP_MILLISECONDS
+    )
 
 
 class Steppable(Protocol):

@@ -31,6 +31,20 @@ class Stroke(pg.GraphicsObject):  # type: ignore[misc]
         painter.strokePath(path, self._pen)
 
 
+class Area(Stroke):
+    """A filled outline."""
+
+    def __init__(self, x: Array, y: Array, fill: QColor) -> None:
+        super().__init__(x, y, QPen(fill))
+
+    @guarded
+    def paint(self, painter: QPainter, *_: object) -> None:
+        path = painter.worldTransform().map(self._path)
+        painter.setWorldTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillPath(path, self._pen.color())
+
+
 class GridLines(Stroke):
     """Lines from one side of the plot to the other."""
 

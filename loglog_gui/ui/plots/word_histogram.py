@@ -3,36 +3,35 @@
 from collections.abc import Collection
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QPen
 
 from ...engine.base.arrays import Array, Floats
 from ...engine.base.wording import counted, superscript
+from ...engine.lexicon.fit_check import FitCheck
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, Profile
 from ...engine.workflow.state.session import Session
 from .. import theme
 from . import ticks
-from .legend import Entry
+from .legend import Dot, Entry
+from .marks import dashed, symbol_of
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row
 
+ROOTOGRAM = "rootogram"
 AXES = {
     "log-log": ("Log-log", "Both axes logarithmic. Counts are drawn at x + 1, so that zero has a place."),
     "log-y": ("Log y", "A logarithmic share, which makes the rare documents of the tail visible."),
     "linear": ("Linear", "Plain axes. Most documents usually lack the word altogether."),
     "at-least": ("At least", "The share of documents with x or more, on logarithmic axes."),
-}
-_DASHES = {
-    "unigram": Qt.PenStyle.DashLine,
-    "poisson": Qt.PenStyle.DotLine,
-    "negative-binomial": Qt.PenStyle.DashDotDotLine,
-    "loglog-conditional": Qt.PenStyle.DashDotLine,
+    ROOTOGRAM: ("Rootogram", "Each bar hangs from the curve, on a square-root scale. If the curve fits, it ends at 0."),
 }
 
 
 def curve_pen(name: str) -> QPen:
-    return pen(theme.series_colour(list(CURVES).index(name)), 2.2, _DASHES.get(name, Qt.PenStyle.SolidLine))
+    place = list(CURVES).index(name)
+    return dashed(pen(theme.series_colour(place), 2.2), place)
 
 
 def _amount(documents: float) -> str:
@@ -40,6 +39,12 @@ def _amount(documents: float) -> str:
         digits, power = f"{documents:.1e}".split("e")
         return f"{digits} × 10{superscript(int(power))}"
     return format(documents, ",.1f" if documents >= 1 else ".2g")
+
+
+def _sides(bounds: Floats) -> tuple[Floats, Floats]:
+    """Each bar's left side, and its right."""
+    gap = np.minimum(0.08 * np.diff(bounds), 0.003 * (bounds[-1] - bounds[0]))
+    return bounds[:-1] + gap, bounds[1:] - gap
 
 
 class WordHistogram(Plot):
@@ -52,15 +57,17 @@ class WordHistogram(Plot):
         self.axes = "log-log"
         self.shown: Collection[str] = ("loglog", "unigram")
         self.straighten = False  # plot against x + b
-        self.trial: tuple[Histogram, float] | None = None  # the sliders' curve, and their b
+        self.trial: Histogram | None = None  # log-log at the user's own a and b
+        self.check: FitCheck | None = None
+        self.checked = "loglog"  # the curve that has the band, and that a rootogram hangs from
         self._small = small
 
     def _shift(self) -> float | None:
         """What is added to x before its logarithm is taken; None on a plain axis."""
         if self.axes in ("linear", "log-y"):
             return None
-        if self.straighten and self.profile and self.profile.curves:
-            return self.trial[1] if self.trial else float(np.exp(self.profile.curves["loglog"].fit.own[0]))
+        if self.straighten and self.axes != ROOTOGRAM and self.profile and self.profile.curves:
+            return float(np.exp(self.profile.curves["loglog"].fit.own[0]))
         return 1.0
 
     def position(self, x: Array) -> Floats:
@@ -92,39 +99,78 @@ class WordHistogram(Plot):
         colours, documents = theme.current(), len(profile.subject.x)
         self.setAccessibleName(f"Histogram of {profile.subject.name}")
         middles, bounds = self._bins(profile.observed.edges)
+        self._draw_counts_axis(profile, bounds)
+        if self._hangs:
+            self._draw_rootogram(profile, middles, bounds)
+            return
         heights = self._heights(profile.observed, documents)
-        floor = self._draw_axes(profile, bounds)
+        floor = self._draw_shares_axis(profile)
         seen = (profile.observed.at_least if self.axes == "at-least" else profile.observed.documents) > 0
         fill = theme.translucent(colours.bars, 0.45 if profile.classes else 1)
         if self.axes == "at-least" or self._shift() not in (None, 1.0):
             fill = theme.translucent(colours.muted, 0.45 if profile.classes else 1)
             self.points(middles[seen], heights[seen], fill, 8)
         else:
-            gap = np.minimum(0.08 * np.diff(bounds), 0.003 * (bounds[-1] - bounds[0]))
-            self.boxes((bounds[:-1] + gap)[seen], (bounds[1:] - gap)[seen], floor, heights[seen], fill)
+            left, right = _sides(bounds)
+            self.boxes(left[seen], right[seen], floor, heights[seen], fill)
         entries: list[Entry] = [("Observed", fill)]
+        band: list[Entry] = []
+        if self.check and not profile.classes:
+            ends = (np.maximum(self._heights(end, documents), floor - 1) for end in (self.check.low, self.check.high))
+            band = [self._draw_band(middles, *ends)]
         lines = {name: curve.expected for name, curve in profile.curves.items() if name in self.shown}
         for name, expected in lines.items():
             stroke = curve_pen(name)
             if profile.classes:  # the colours then stand for classes
                 stroke.setColor(QColor(colours.muted))
             self._curve(middles, self._heights(expected, documents), floor, stroke)
-            entries.append((CURVES[name], stroke))
+            entries += [(CURVES[name], stroke), *(band if name == self.checked else [])]
         classes = profile.subject.lexicon.corpus.targets.scheme.outputs
-        for part in profile.classes:
+        for place, part in enumerate(profile.classes):
             colour = theme.series_colour(self._session.series_of(classes, part.label))
             seen = (part.observed.at_least if self.axes == "at-least" else part.observed.documents) > 0
-            self.points(middles[seen], self._heights(part.observed, part.documents)[seen], colour)
+            self.points(middles[seen], self._heights(part.observed, part.documents)[seen], colour, 8, symbol_of(place))
+            stroke = dashed(pen(colour, 1.4), place)
             if part.expected:
-                self._curve(middles, self._heights(part.expected, part.documents), floor, pen(colour, 1.4))
-            entries.append((classes[part.label], QColor(colour)))
+                self._curve(middles, self._heights(part.expected, part.documents), floor, stroke)
+            entries.append((classes[part.label], Dot(colour, symbol_of(place), stroke)))
         if self.trial:
             stroke = pen(colours.text, 1.8)
-            self._curve(middles, self._heights(self.trial[0], documents), floor, stroke)
+            self._curve(middles, self._heights(self.trial, documents), floor, stroke)
             entries.append(("Your a and b", stroke))
         self.legend.set_entries(entries)
 
-    def _draw_axes(self, profile: Profile, bounds: Floats) -> float:
+    @property
+    def _hangs(self) -> bool:
+        return self.axes == ROOTOGRAM and self.profile is not None and self.checked in self.profile.curves
+
+    def _draw_band(self, middles: Floats, low: Floats, high: Floats) -> Entry:
+        fill = theme.translucent(curve_pen(self.checked).color(), 0.2)
+        self.band(middles, low, high, fill)
+        return "95% band", fill
+
+    def _draw_rootogram(self, profile: Profile, middles: Floats, bounds: Floats) -> None:
+        """Tukey's. Square roots make a gap mean as much in a thin bar as in a tall one."""
+        colours = theme.current()
+        curve = np.sqrt(profile.curves[self.checked].expected.documents)
+        ends = curve - np.sqrt(profile.observed.documents)
+        # The bar of the documents that lack a word would flatten all the rest.
+        top = 1.1 * max(curve[1:].max(), ends.max(), 1.5) * (1.25 if curve[0] > curve[1:].max() else 1)
+        low = min(1.15 * ends.min(), -1.5, -0.12 * top)
+        self.axis(
+            "left", "Square root of documents", low, top, ticks.even(low, top, most=4 if self._small else 7), grid=True
+        )
+        self.boxes(*_sides(bounds), ends, curve, QColor(colours.bars))
+        entries: list[Entry] = [("Observed", QColor(colours.bars)), (CURVES[self.checked], curve_pen(self.checked))]
+        if check := self.check:
+            entries.append(
+                self._draw_band(middles, *(curve - np.sqrt(end.documents) for end in (check.high, check.low)))
+            )
+        self.line(bounds[[0, -1]], np.zeros(2), pen(colours.text))
+        self.line(middles, curve, curve_pen(self.checked))
+        self.legend.set_entries(entries)
+
+    def _draw_shares_axis(self, profile: Profile) -> float:
         """The y range follows the data, not the curves. Returns its lower end."""
         parts = [(profile.observed, len(profile.subject.x)), *((c.observed, c.documents) for c in profile.classes)]
         heights = np.concatenate([self._heights(*part) for part in parts])
@@ -141,7 +187,10 @@ class WordHistogram(Plot):
         elif not self._small and np.diff(profile.observed.edges).max() > 1:  # a wide bar is divided by its width
             title += " per count"
         self.axis("left", title, floor, top, marks, grid=True)
-        most = min(most, max(self.view.width() // 55, 4))
+        return float(floor)
+
+    def _draw_counts_axis(self, profile: Profile, bounds: Floats) -> None:
+        most = min(4 if self._small else 8, max(self.view.width() // 55, 4))
         end, shift = int(profile.observed.edges[-1]), self._shift()
         if shift is None:
             marks = ticks.even(0, end, most=most + 2, least_step=1)
@@ -154,12 +203,11 @@ class WordHistogram(Plot):
                     marks.append((at, ticks.compact(x)))
         title = "Occurrences" if self._small else f"Occurrences of “{profile.subject.name[:30]}” in a document"
         self.axis("bottom", title + ("" if shift in (None, 1.0) else ", drawn at x + b"), bounds[0], bounds[-1], marks)
-        return float(floor)
 
     def stops(self) -> Stops:
         if (profile := self.profile) is None:
             return super().stops()
-        heights = self._heights(profile.observed, len(profile.subject.x))
+        heights = np.zeros(1) if self._hangs else self._heights(profile.observed, len(profile.subject.x))
         return in_a_row(self._bins(profile.observed.edges)[0], np.maximum(heights, self.item.viewRange()[1][0]))
 
     def _bin_at(self, x: float) -> tuple[int, int, int]:

@@ -1,4 +1,4 @@
-"""The Results page: the shares, and a model at work on one text or on many documents."""
+"""The Results page: the shares, a model at work on one text or on many documents, and authorship."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,6 +10,7 @@ from ...engine.base.wording import counted
 from ...engine.models.model import Model
 from ...engine.views.card import card_lines
 from ...engine.workflow.predict import unlabelled_rows
+from ...engine.workflow.state.authors import AuthorsState
 from ...engine.workflow.state.lab import FINAL_MODEL
 from ...engine.workflow.state.loop_model import LOOP_MODEL
 from ...engine.workflow.state.places import Place
@@ -21,17 +22,23 @@ from ..widgets.basics import Choice, ElidedLabel, SeriesDot, button, label
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import card, clear, column, panel, row, rule, scrolling, splitter, tab
 from ..widgets.messages import Notice, OrEmpty
+from .authorship import AuthorshipView
 from .batch import BatchView
 from .shares import SharesView
 from .typed import TypedView
 
 MOST_LISTED = 20  # classes
-SHARES, ONE_TEXT, MANY = range(3)  # the tabs
+SHARES, ONE_TEXT, MANY, AUTHORS = range(4)  # the tabs
 
 
 class ResultsPage(Page):
     def __init__(
-        self, state: PredictState, shares: SharesState, ways_to_open: WaysToOpen, report: Callable[[bool], object]
+        self,
+        state: PredictState,
+        shares: SharesState,
+        authors: AuthorsState,
+        ways_to_open: WaysToOpen,
+        report: Callable[[bool], object],
     ) -> None:
         super().__init__()
         self._state = state
@@ -53,13 +60,14 @@ class ResultsPage(Page):
         self.batch = BatchView(state, lambda: self.tabs.setCurrentIndex(SHARES))
         self._needing_model = [OrEmpty(view, "tag-text-outline") for view in (self.typed, self.batch)]
         self.tabs = QTabWidget()
-        for title, view in zip(
-            ("Shares", "One text", "Many documents"), (self.shares, *self._needing_model), strict=True
-        ):
+        self.authorship = AuthorshipView(authors, ways_to_open)
+        titles = "Shares", "One text", "Many documents", "Authorship"
+        for title, view in zip(titles, (self.shares, *self._needing_model, self.authorship), strict=True):
             self.tabs.addTab(tab(view), title)
         self._left = QStackedWidget()
         self._left.addWidget(self.shares.controls)
         self._left.addWidget(model_side)
+        self._left.addWidget(self.authorship.controls)
         self.stale = Notice()
         self.retrain = button("Train it again", state.fetch, "link")
         self.stale.extras.addWidget(self.retrain)
@@ -120,8 +128,8 @@ class ResultsPage(Page):
 
     def _show(self) -> None:
         state = self._state
-        uses_model = self.tabs.currentIndex() != SHARES
-        self._left.setCurrentIndex(uses_model)
+        uses_model = self.tabs.currentIndex() in (ONE_TEXT, MANY)
+        self._left.setCurrentIndex({SHARES: 0, AUTHORS: 2}.get(self.tabs.currentIndex(), 1))
         choices = state.choices() if state.pick else []
         self.choice.setVisible(bool(choices))
         chosen = next((place for place, (pick, _) in enumerate(choices) if pick == state.pick), 0)
@@ -168,5 +176,5 @@ class ResultsPage(Page):
         """A result or a model file, to be put to work."""
         if isinstance(target, tuple) and target[0] in self._state.lab.runs:
             self._state.choose(target, follow=True)
-        if self.tabs.currentIndex() == SHARES:
+        if self.tabs.currentIndex() in (SHARES, AUTHORS):
             self.tabs.setCurrentIndex(MANY if self._has_unlabelled else ONE_TEXT)

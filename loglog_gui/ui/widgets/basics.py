@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from .. import theme
+from ..direction import unscrambled
 
 _FONTS = {
     "hero": (2.4, True),
@@ -30,7 +31,7 @@ _FONTS = {
 
 def tip(text: str) -> str:
     """Qt guesses whether a tooltip is HTML. Saying that it is keeps the text as it stands, and wraps it."""
-    return f"<qt>{html.escape(text)}</qt>".replace("\n", "<br>") if text else ""
+    return f"<qt>{html.escape(unscrambled(text))}</qt>".replace("\n", "<br>") if text else ""
 
 
 def unmarked(text: str) -> str:
@@ -48,8 +49,16 @@ def _style(widget: QLabel, role: str) -> None:
         widget.setFont(font)
 
 
+class _Label(QLabel):
+    def __init__(self, text: str) -> None:
+        super().__init__(unscrambled(text))
+
+    def setText(self, text: str) -> None:
+        super().setText(unscrambled(text))
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    widget = QLabel(text)
+    widget = _Label(text)
     _style(widget, role)
     widget.setWordWrap(wrap)
     if wrap:
@@ -63,7 +72,7 @@ def picture(icon: QIcon, size: int) -> QLabel:
     return widget
 
 
-class ElidedLabel(QLabel):
+class ElidedLabel(_Label):
     """One line that gives way, with an ellipsis, when there is no room."""
 
     def __init__(self, text: str = "", role: str = "", keep_end: bool = False) -> None:

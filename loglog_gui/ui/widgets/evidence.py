@@ -50,6 +50,9 @@ class Key(QWidget):
             for side, key in enumerate(keys):
                 self._dots[side].series = series[side]
                 self._names[side].setText(key)
+            font = self._names[1].font()
+            font.setUnderline(True)  # as its words are in the text
+            self._names[1].setFont(font)
             self.update()
 
 

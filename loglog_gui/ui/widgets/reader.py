@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QTextCursor, QTextOption
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTextEdit, QWidget
 
 from ...engine.text.excerpt import PAGE_CHARACTERS, Marked
 from .. import theme
+from ..direction import is_right_to_left
 from .basics import ElidedLabel, button, label, tool
 from .layouts import column, row
 
@@ -27,6 +28,11 @@ class MarkedText(QPlainTextEdit):
     def mark(self, marked: Marked) -> int:
         """Tint the text that is already here. Returns the position of the focus."""
         self._marked = marked
+        option = self.document().defaultTextOption()
+        direction = Qt.LayoutDirection.RightToLeft if is_right_to_left(marked.text) else Qt.LayoutDirection.LeftToRight
+        if option.textDirection() != direction:
+            option.setTextDirection(direction)
+            self.document().setDefaultTextOption(option)
         # Qt counts UTF-16 units, so a character beyond the basic plane counts twice.
         wide = np.flatnonzero(np.frombuffer(marked.text.encode("utf-32-le", "replace"), "<u4") > 0xFFFF)
 
@@ -40,6 +46,9 @@ class MarkedText(QPlainTextEdit):
             cursor.setPosition(position(end), QTextCursor.MoveMode.KeepAnchor)
             selection.cursor = cursor
             selection.format.setBackground(self.tint(strength))
+            if strength < 0:  # two pale tints look alike in grey, and to some eyes
+                selection.format.setUnderlineStyle(QTextCharFormat.UnderlineStyle.SingleUnderline)
+                selection.format.setUnderlineColor(theme.translucent(theme.current().text, min(1, 0.25 - strength)))
             selections.append(selection)
         self.setExtraSelections(selections)
         return position(marked.focus)

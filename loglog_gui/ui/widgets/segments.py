@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFrame, QToolButton
 
 from .basics import tip
@@ -23,6 +24,14 @@ class Segments(QFrame):
             segment.setChecked(len(self.buttons) == 1)
             segment.toggled.connect(lambda down: down and chosen())
         self.setLayout(row(*self.buttons.values(), margin=2, spacing=0))
+
+    def mark(self, value: str | None) -> None:
+        """Put one down, or none, without telling anyone."""
+        for name, segment in self.buttons.items():
+            with QSignalBlocker(segment):
+                segment.setAutoExclusive(False)
+                segment.setChecked(name == value)
+                segment.setAutoExclusive(True)
 
     @property
     def value(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont
 
 from ...engine.base.table import Column, Table
@@ -30,12 +30,16 @@ def as_shown(column: Column, row: int) -> str:
 
 
 class TableModel(QAbstractTableModel):
+    fetched = Signal(object)  # each slow column's newest texts
+
     def __init__(self, jobs: JobRunner, parent: QObject) -> None:
         super().__init__(parent)
         self.table = Table([], np.empty(0, np.int64))
         self.colours: dict[str, Callable[[int], QColor | None]] = {}  # column → a row's dot
         self.alignments: dict[str, Qt.AlignmentFlag] = {}
         self.bold: set[str] = set()
+        self.bold_font = QFont()
+        self.bold_font.setWeight(QFont.Weight.DemiBold)
         self._jobs = jobs
         self._fetched: dict[int, dict[str, str]] = {}
         self._wanted: dict[int, None] = {}
@@ -89,9 +93,7 @@ class TableModel(QAbstractTableModel):
         if role == TOOLTIP:
             return None if column.format else tip(self._text(column, row) if column.slow else str(column.cell(row)))
         if role == FONT and column.key in self.bold:
-            font = QFont()
-            font.setWeight(QFont.Weight.DemiBold)
-            return font
+            return self.bold_font
         if role == DECORATION and column.key in self.colours and (colour := self.colours[column.key](row)):
             return theme.dot(colour)
         return None
@@ -115,6 +117,7 @@ class TableModel(QAbstractTableModel):
             self._fetched = (self._fetched if len(self._fetched) < 5000 else {}) | cells
             self._wanted = {row: None for row in self._wanted if row not in cells}
             self._announce_cells()
+            self.fetched.emit({column.key: [texts[column.key] for texts in cells.values()] for column in slow})
 
         if rows:
             self._jobs.run(

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QColor, QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QAction, QColor, QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QMenu,
@@ -29,6 +29,7 @@ from ...engine.workflow.state.saves import Output
 from .. import dialogs
 from ..guard import guarded
 from .basics import tool, unmarked
+from .frozen_column import FrozenColumn
 from .table_cells import INSET, INTERVAL_SIZE, Elided, WithIntervals
 from .table_model import TableModel, as_shown
 
@@ -56,6 +57,8 @@ class TableView(QTableView):
         self.narrowest = 150  # and that a stretched one keeps, if it has text for them
         self.lines = 1  # of text in a row
         self.typical: dict[str, str] = {}  # what to measure a column by, if its cells are slow to make
+        self.widens: set[str] = set()  # such columns that grow to whatever their cells turn out to hold
+        self._scrolls_when_sorted = False
         self._unsorted: Ints = np.empty(0, np.int64)  # the rows that a worker is sorting
         self._quiet = False
         self._natural: dict[int, int] = {}
@@ -78,6 +81,8 @@ class TableView(QTableView):
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sectionClicked.connect(self._sort_by)
         self.doubleClicked.connect(lambda index: self.opened.emit(int(self.table.rows[index.row()])))
+        self.frozen = FrozenColumn(self)
+        self.cells.fetched.connect(self._widen_for)
         self._add_menu()
 
     def _add_menu(self) -> None:
@@ -117,11 +122,21 @@ class TableView(QTableView):
         self.cells.replace_columns(columns)
         if self._jobs.running(self._sort_key):
             self._arrange(Table(columns, self._unsorted), self._order)
-        sample = self.selected_rows[:8].tolist()
-        for section, column in enumerate(columns):
+        self._grow_for(self.selected_rows[:8].tolist())
+
+    def _grow_for(self, sample: list[int]) -> None:
+        for section, column in enumerate(self.table.columns):
             if column.key not in self.stretch and not self.isColumnHidden(section):
                 self.setColumnWidth(section, max(self.columnWidth(section), self._width_of(column, sample)))
         self._share_width()
+
+    def _widen_for(self, texts: dict[str, list[str]]) -> None:
+        for section, column in enumerate(self.table.columns):
+            if column.key in self.widens:
+                metrics = QFontMetrics(self.cells.bold_font if column.key in self.cells.bold else self.font())
+                needed = max(map(metrics.horizontalAdvance, texts[column.key])) + 2 * INSET + 3
+                self.setColumnWidth(section, max(self.columnWidth(section), min(needed, self.viewport().width() // 2)))
+                self._share_width()
 
     @property
     def _sort_key(self) -> str:
@@ -155,8 +170,10 @@ class TableView(QTableView):
             self.setWordWrap(self.lines > 1)
             self.verticalHeader().setDefaultSectionSize(int(self.fontMetrics().height() * height))
             self._measure()
+        else:
+            self._grow_for(self._sample())
         self._mark_order()
-        self.select(self.chosen, scroll=False)
+        self.select(self.chosen, scroll=self._scrolls_when_sorted)
         if len(selected) > 1 and not new_columns:
             self._select_rows(selected)
 
@@ -170,15 +187,22 @@ class TableView(QTableView):
     def _sort_by(self, section: int) -> None:
         column = self.table.columns[section]
         again = self._order is not None and self._order[0] == column.key
-        self._order = (column.key, not self._order[1] if self._order and again else bool(column.format))
+        self._order = (
+            column.key,
+            not self._order[1] if self._order and again else bool(column.format) and not column.least_first,
+        )
         self._mark_order()
         self._arrange(self.table, self._order)
         self.scrollToTop()
 
-    def _measure(self) -> None:
-        """By a few rows from all through the table; Qt's own way would ask for a thousand."""
+    def _sample(self) -> list[int]:
+        """A few rows from all through the table; Qt's own way would ask for a thousand."""
         rows = self.table.rows
-        sample = np.append(rows[:8], rows[:: len(rows) // 16 + 1]).tolist()
+        sample: list[int] = np.append(rows[:12], rows[:: len(rows) // 16 + 1]).tolist()
+        return sample
+
+    def _measure(self) -> None:
+        sample = self._sample()
         self._natural = {section: self._width_of(column, sample) for section, column in enumerate(self.table.columns)}
         for section, width in self._natural.items():
             self.setColumnWidth(section, width)
@@ -186,12 +210,14 @@ class TableView(QTableView):
 
     def _width_of(self, column: Column, sample: list[int]) -> int:
         advance = self.fontMetrics().horizontalAdvance
+        sample = [*sample, *column.extreme_rows] if len(self.table.rows) else sample
         texts = [self.typical.get(column.key, "n" * 11)] if column.slow else [as_shown(column, row) for row in sample]
         intervals = [int(INTERVAL_SIZE * advance(column.interval(row))) for row in sample]
         extra = 24 * (column.key in self.cells.colours)
         least = advance("n" * 11) if column.key in self.stretch else 0
         widest = max(advance(column.title), least, *(advance(text[:80]) for text in texts), *intervals)
-        return min(widest + 2 * INSET + 3 + extra, self.widest)
+        needed = widest + 2 * INSET + 3 + extra
+        return needed if column.format else min(needed, self.widest)
 
     def _share_width(self) -> None:
         shown = [section for section in range(len(self.table.columns)) if not self.isColumnHidden(section)]
@@ -204,6 +230,9 @@ class TableView(QTableView):
             ends = np.cumsum([self.columnWidth(section) for section in range(len(self.table.columns))])
             spare = self.viewport().width() - ends[ends <= self.viewport().width()]
             self.setColumnWidth(0, self.columnWidth(0) + int(spare[-1] if len(spare) else 0))
+        names_rows = shown[:1] == [0] and not (self.table.columns[0].format or self.table.columns[0].slow)
+        self.frozen.wanted_width = self._natural.get(0, 0) if names_rows else 0
+        self.frozen.place()
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -237,6 +266,7 @@ class TableView(QTableView):
     def select(self, row: int | None, scroll: bool = True) -> None:
         """Show a row of the engine's table as the chosen one, without `picked`."""
         self.chosen, self._quiet = row, True
+        self._scrolls_when_sorted = scroll and self._jobs.running(self._sort_key)
         places = np.flatnonzero(self.table.rows == (-1 if row is None else row))
         self.setAutoScroll(False)
         current = self.cells.index(int(places[0]), 0) if len(places) else QModelIndex()

@@ -1,64 +1,61 @@
-"""Under the histogram: the lines, documents and neighbours behind it."""
+"""Under the histogram: the lines, documents, neighbours and figures behind it."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
-from ...engine.lexicon.collocates import collocates
-from ...engine.lexicon.hits import Hits
-from ...engine.lexicon.profile import Subject
+from ...engine.lexicon.profile import CURVES, Subject
 from ...engine.lexicon.spread import Spread, spread
-from ...engine.views.concordance import concordance
+from ...engine.views.fit_verdict import expectation_table
 from ...engine.views.summary import name_columns, opening_column
-from ...engine.views.word_table import collocate_table
-from ...engine.workflow.state.jobs import Job
+from ...engine.workflow.state.fit_checks import FitChecks
 from ...engine.workflow.state.places import DocumentTarget, Place
-from ...engine.workflow.state.words import ON_LEXICON, WordsState
+from ...engine.workflow.state.words import ON_LEXICON
 from ..host import queued
 from ..plots.strip import StripPlot
-from ..widgets.basics import ElidedLabel, button, label, tool
-from ..widgets.layouts import column, panel, row
-from ..widgets.table_model import RIGHT
+from ..widgets.basics import Choice, ElidedLabel, button, tool
+from ..widgets.layouts import panel, row
 from ..widgets.table_view import TableView
+from .collocates import CollocatesView
+from .lines import Lines
+
+HITS = ON_LEXICON + "hits"
 
 
 class Evidence(QTabWidget):
-    def __init__(self, state: WordsState, enlarge: QWidget) -> None:
+    def __init__(self, checks: FitChecks, enlarge: QWidget) -> None:
         super().__init__()
-        self._state = state
+        self._checks = checks
+        self._state = state = checks.words
         self._subject: Subject | None = None
-        self._hits: Hits | None = None
         self._bounds: tuple[int, int | None] = 1, None
         self._range = ""  # of the counts that the documents are narrowed to
-        self.lines = TableView(state.jobs, "Concordance", stretch=["left", "right"])
-        self.lines.cells.alignments = {"left": RIGHT, "hit": Qt.AlignmentFlag.AlignCenter}
-        self.lines.widest = 120
-        self.lines.cells.bold = {"hit"}
         self.strip = StripPlot(state.jobs)
+        self.lines = Lines(state.session, "the word", self.strip)
         self.documents = TableView(state.jobs, "Documents with the word", stretch=["begins"])
-        self.documents.widest = 160
-        self.neighbours = TableView(state.jobs, "Collocates", stretch=["word"])
+        self.documents.widest = 200
+        self.neighbours = CollocatesView(state.session)
+        self.expectations = TableView(state.jobs, "Observed and expected documents", stretch=["outside"])
+        self.checked = Choice("Curve to check", lambda: state.show_curve(self.checked.currentData(), True), CURVES)
+        self.checked.setMinimumContentsLength(15)
         self.caption = ElidedLabel(role="caption")
         self.show_all = button("Show all", lambda: self.list_documents(1, None), "link")
-        self.span = QSpinBox(minimum=1, maximum=25, value=5, prefix="within ", suffix=" words")
-        self.span.setAccessibleName("Collocate window")
-        self._views = [self.lines, self.documents, self.neighbours]
-        lines = column(row(label("Where", "caption"), self.strip, grow=self.strip), self.lines, spacing=0)
-        lines.setContentsMargins(0, 4, 0, 0)
-        self.addTab(panel(lines), "In context")
+        self._views = [self.lines.view, self.documents, self.neighbours.view, self.expectations]
+        self.addTab(self.lines, "In context")
         self.addTab(self.documents, "Documents")
         self.addTab(self.neighbours, "Collocates")
+        self.addTab(self.expectations, "Expected")
         save = tool("tray-arrow-down", "Save this table as CSV", lambda: self._views[self.currentIndex()].save())
-        self.setCornerWidget(panel(row(self.caption, self.show_all, self.span, save, enlarge, spacing=2)))
-
-        self.lines.opened.connect(self._read_hit)
-        self.strip.hit_clicked.connect(self.lines.select)
+        self.setCornerWidget(panel(row(self.caption, self.show_all, self.checked, save, enlarge, spacing=2)))
+        self.lines.changed.connect(self._show_tab)
+        self.strip.hit_clicked.connect(self.lines.view.select)
         self.documents.opened.connect(self._read)
-        self.neighbours.opened.connect(self._look_at)
-        self.span.valueChanged.connect(lambda: self._find_collocates())
+        self.neighbours.span_changed.connect(lambda: self.lines.set_span(self.neighbours.span))
+        self.neighbours.chosen.connect(self._show_shared_lines)
+        self.expectations.opened.connect(self._list_bar)
         self.currentChanged.connect(self._show_tab)
+        checks.changed.connect(self._show_check)
         state.profile_changed.connect(queued(self, self._show_subject))  # the plot goes first
         self._show_subject()
 
@@ -75,32 +72,21 @@ class Evidence(QTabWidget):
                 return  # only the curves have changed
         self._subject = subject
         if not is_same:  # otherwise only the labels have, and the user's place is kept
-            self._hits = None
-            self.neighbours.clear()
-            self.lines.select(None)
+            self.neighbours.show_subject(subject)
         if subject is None:
-            self.lines.clear()
+            self.lines.show_hits(None)
             self.documents.clear()
             self.strip.set_spread(None)
             return
 
-        def work(job: Job) -> tuple[Table, Spread]:
-            return concordance(subject.hits), spread(subject.hits, subject.lexicon.rows, subject.lexicon.label)
+        def done(found: Spread) -> None:
+            self.lines.show_hits(subject.hits, subject.name, keep_place=is_same)
+            self.strip.set_spread(found)
 
-        def done(found: tuple[Table, Spread]) -> None:
-            self._hits = subject.hits
-            self.lines.typical["hit"] = subject.name.upper() + "nnnn" * (subject.word is None)
-            self.lines.set_table(found[0])
-            if not is_same:
-                self.lines.scrollToTop()
-            self.strip.set_spread(found[1])
-            self._show_tab()
-
-        self._state.jobs.run(ON_LEXICON + "concordance", work, done)
+        self._state.jobs.run(HITS, lambda job: spread(subject.hits, subject.lexicon.rows, subject.lexicon.label), done)
         if is_same:
             self.documents.set_table(self._document_table(subject))
         else:
-            self._state.jobs.cancel(ON_LEXICON + "collocates")
             self.list_documents(1, None)
 
     def list_documents(self, low: int, high: int | None) -> None:
@@ -123,31 +109,32 @@ class Evidence(QTabWidget):
         return Table([*name_columns(corpus), *counts, opening_column(corpus)], chosen).sorted_by("occurrences", True)
 
     def _show_tab(self) -> None:
-        view = self._views[self.currentIndex()]
-        nouns = {self.lines: "line", self.documents: "document"}
-        narrowed = self._range if view is self.documents else ""
-        self.caption.setText(counted(len(view.table.rows), nouns[view]) + narrowed if view in nouns else "")
+        page = self.currentWidget()
+        narrowed = self._range if page is self.documents else ""
+        listed = counted(len(self.documents.table.rows), "document") + narrowed
+        self.caption.setText(self.lines.caption if page is self.lines else listed if page is self.documents else "")
         self.show_all.setVisible(bool(narrowed))
-        self.span.setVisible(view is self.neighbours)
-        if view is self.neighbours and not view.table.columns:
-            self._find_collocates()
+        self.checked.setVisible(page is self.expectations)
 
-    def _find_collocates(self) -> None:
-        if (hits := self._hits) is not None and (subject := self._subject):
-            window = self.span.value()
-            self._state.jobs.run(
-                ON_LEXICON + "collocates",
-                lambda job: collocate_table(collocates(hits, subject.lexicon, window)),
-                lambda table: self.neighbours.set_table(table, ("log_dice", True)),
-            )
+    def _show_check(self) -> None:
+        self.checked.select(self._state.checked)
+        if check := self._checks.check:
+            self.expectations.set_table(expectation_table(check))
+        else:
+            self.expectations.clear()
 
-    def _look_at(self, word: int) -> None:
-        if self._subject:
-            self._state.session.jump.emit(Place("words", self._subject.lexicon.vocabulary.keys[word]))
+    def show_documents_with(self, low: int, high: int) -> None:
+        self.setCurrentWidget(self.documents)
+        self.list_documents(low, high)
 
-    def _read_hit(self, hit: int) -> None:
-        if self._hits is not None:
-            self._read(int(self._hits.rows[hit]), hit)
+    def _list_bar(self, bar: int) -> None:
+        if check := self._checks.check:
+            low, end = check.profile.observed.edges[bar : bar + 2].tolist()
+            self.show_documents_with(low, end - 1)
 
-    def _read(self, row: int, hit: int | None = None) -> None:
-        self._state.session.jump.emit(Place("corpus", DocumentTarget(row, self._hits, hit)))
+    def _show_shared_lines(self, word: str) -> None:
+        self.setCurrentWidget(self.lines)
+        self.lines.narrow_to(word)
+
+    def _read(self, row: int) -> None:
+        self._state.session.jump.emit(Place("corpus", DocumentTarget(row, self.lines.hits)))

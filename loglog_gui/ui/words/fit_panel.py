@@ -1,22 +1,20 @@
-"""Beside the histogram: which curves to draw, their figures, and sliders to try other values."""
+"""Beside the histogram: which curves to draw, and their figures."""
 
 from functools import partial
 
-import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QMenu, QSlider, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from ...engine.base.uncertainty import Estimate
-from ...engine.distributions.registry import FAMILIES
+from ...engine.base.wording import short
+from ...engine.distributions.registry import FAMILIES, RIVALS
 from ...engine.distributions.withheld import Withheld
-from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, WordFit
 from ...engine.views.exponents import exponent_text
 from ...engine.workflow.state.words import WordsState
 from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
-from ..widgets.layouts import column, row, rule
+from ..widgets.layouts import column, rule
 
-SLIDER_STEPS = 100  # to a unit of α or β
 MOST_OVERLAID = 8
 FIGURES_HELP = (
     "a, the exponent, is shared by all words: nearer −2 means a heavier tail. "
@@ -24,33 +22,29 @@ FIGURES_HELP = (
     "The curve is drawn with the first figures, whose a is too low when documents are few. "
     "Quote and compare the corrected ones. In brackets are 95% intervals. "
     "There are none if a fit hits its limit, as when documents are too short for words to repeat. "
-    "Misfit is the negative log-likelihood of the word's counts: lower is better. "
-    "A model that is told each document's length has a head start, which the picture does not show."
+    "The loss is the negative log-likelihood of the word's counts: lower is better. "
+    "A model that knows each document's length has a head start, which the picture does not show."
 )
 
 
-def _short(value: float) -> str:
-    return (f"{value:,.0f}" if 100 <= abs(value) < 1e6 else f"{value:#.3g}").replace("-", "−")
-
-
 def _with_interval(name: str, estimate: Estimate, scale: float = 1) -> str:
-    value, low, high = (_short(number * scale) for number in estimate)
+    value, low, high = (short(number * scale) for number in estimate)
     return f"{name} {value} ({low}{' to ' if estimate.low < 0 else '–'}{high})"
 
 
 def _figures(curve: WordFit) -> str:
     fit, family = curve.fit, curve.fit.family
     name, scale = ("rate ‰", 1000) if family.own_name == "rate" else (family.own_name, 1)
-    fitted = f"{name} {_short(scale * family.natural(fit.own)[0])}"
+    fitted = f"{name} {short(scale * family.natural(fit.own)[0])}"
     own = _with_interval(name, curve.own, scale) if curve.own else None
     if fit.a is None:
         lines = [own] if own else [fitted, "interval: too few to judge"]
     elif isinstance(curve.a, Withheld):
-        lines = [f"a {_short(fit.a)}, {fitted}", f"corrected: {exponent_text(curve.a)}"]
+        lines = [f"a {short(fit.a)}, {fitted}", f"corrected: {exponent_text(curve.a)}"]
     else:
-        lines = [f"a {_short(fit.a)}, {fitted}", "corrected:", f"  {_with_interval('a', curve.a)}"]
+        lines = [f"a {short(fit.a)}, {fitted}", "corrected:", f"  {_with_interval('a', curve.a)}"]
         lines.append(f"  {own or f'{name}: too few to judge'}")
-    return "\n".join([*lines, f"misfit {fit.nll:,.1f}{', told lengths' if family.uses_length else ''}"])
+    return "\n".join([*lines, f"loss {fit.nll:,.1f}{', knows length' if family.uses_length else ''}"])
 
 
 class FitPanel(QWidget):
@@ -59,10 +53,9 @@ class FitPanel(QWidget):
     def __init__(self, state: WordsState) -> None:
         super().__init__()
         self._state = state
-        self.trial: tuple[Histogram, float] | None = None
         self.switches = {name: self._switch(name) for name in CURVES}
         self.figures = {name: label(role="caption", wrap=True) for name in CURVES}
-        curves = column(spacing=6)
+        curves = column(spacing=4)
         for name, figures in self.figures.items():
             figures.setContentsMargins(23, 0, 0, 2)
             figures.setToolTip(tip(FIGURES_HELP))
@@ -80,9 +73,6 @@ class FitPanel(QWidget):
         self.classes = QMenu(self.overlay)
         self.overlay.setMenu(self.classes)
         self.class_figures = label(role="caption", wrap=True)
-        self.sliders = {"a": self._slider("Exponent a"), "b": self._slider("Parameter b")}
-        self.tried = label(role="caption", wrap=True)
-        self.reset = button("Reset", self._show_fitted, "link")
         self.setLayout(
             column(
                 label("Curves", "section"),
@@ -91,12 +81,8 @@ class FitPanel(QWidget):
                 self.straighten,
                 self.overlay,
                 self.class_figures,
-                rule(),
-                row(label("Try other values", "section"), None, self.reset),
-                *(row(label(name, "muted"), slider) for name, slider in self.sliders.items()),
-                self.tried,
                 None,
-                spacing=10,
+                spacing=6,
             )
         )
         self.setContentsMargins(0, 0, 4, 0)
@@ -106,19 +92,11 @@ class FitPanel(QWidget):
         self._show_profile()
 
     def _switch(self, name: str) -> QCheckBox:
-        help = FAMILIES[name].summary if name in FAMILIES else "Log-log with an exponent a fitted to this word alone."
+        help = RIVALS[name].summary
         title = CURVES[name] if name in FAMILIES else "Own exponent"
         switch = SeriesCheck(title, list(CURVES).index(name), lambda shown: self._state.show_curve(name, shown), help)
         switch.setChecked(name in self._state.curves)
         return switch
-
-    def _slider(self, name: str) -> QSlider:
-        slider = QSlider(Qt.Orientation.Horizontal)
-        slider.setPageStep(25)
-        slider.setSingleStep(3)
-        slider.setAccessibleName(name)
-        slider.valueChanged.connect(lambda: self._try())
-        return slider
 
     def _list_classes(self) -> None:
         lexicon = self._state.lexicon
@@ -146,6 +124,7 @@ class FitPanel(QWidget):
             curve = profile.curves.get(name) if profile else None
             figures.setText(_figures(curve) if curve else "not fitted yet" if profile and profile.curves else "no fit")
             figures.setVisible(name in state.curves)
+            self.switches[name].setChecked(name in state.curves)
         for action in self.classes.actions():
             action.setChecked(action.data() in state.overlaid)
         lines = []
@@ -154,34 +133,8 @@ class FitPanel(QWidget):
             for part in profile.classes:
                 lines.append(
                     f"{elide(names[part.label], Qt.TextElideMode.ElideRight, 125)}: "
-                    f"{'absent' if part.b is None else 'b ' + _short(part.b)}"
+                    f"{'absent' if part.b is None else 'b ' + short(part.b)}"
                 )
         self.class_figures.setText("\n".join(lines))
         self.class_figures.setVisible(bool(lines))
-        self._show_fitted()
-
-    def _fitted(self) -> WordFit | None:
-        return self._state.profile.curves.get("loglog") if self._state.profile else None
-
-    def _show_fitted(self) -> None:
-        """Each slider is an offset from the fitted value, on the scale of α or β."""
-        self.trial = None
-        for slider in self.sliders.values():
-            with QSignalBlocker(slider):
-                slider.setRange(-3 * SLIDER_STEPS, 3 * SLIDER_STEPS)
-                slider.setValue(0)
-            slider.setEnabled(self._fitted() is not None)
-        self.reset.setEnabled(False)
-        self.tried.setText("Drag to move the log-log curve.")
-        self.changed.emit()
-
-    def _try(self) -> None:
-        if (fitted := self._fitted()) is None or (profile := self._state.profile) is None:
-            return
-        a = -2 - float(np.exp(fitted.fit.shared[0] - self.sliders["a"].value() / SLIDER_STEPS))
-        b = float(np.exp(fitted.fit.own[0] + self.sliders["b"].value() / SLIDER_STEPS))
-        expected, nll = profile.loglog_at(a, b)
-        self.trial = expected, b
-        self.tried.setText(f"a {_short(a)}, b {_short(b)}\nmisfit {nll:,.1f} ({nll - fitted.fit.nll:+,.1f})")
-        self.reset.setEnabled(True)
         self.changed.emit()

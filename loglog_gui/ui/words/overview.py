@@ -1,9 +1,9 @@
-"""The whole vocabulary at once, and how the six models compare on it."""
+"""The whole vocabulary at once, and how the word models compare on it."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ...engine.distributions.registry import FAMILIES
+from ...engine.distributions.registry import RIVALS as WORD_MODELS
 from ...engine.lexicon.overview import burstiness_map, zipf_plot
 from ...engine.lexicon.rivalry import BANDS
 from ...engine.models.distribution_model import DistributionModel
@@ -76,7 +76,7 @@ class RivalsView(QWidget):
             row(title, self.band, self.plot.save_button(), grow=title), self.plot, self.verdict, grow=self.plot
         )
         table = card(row(self.method, self.export, self.view.save_button(), grow=self.method), self.view, margin=8)
-        self._stack = OrEmpty(splitter("rivals", {chart: 43, table: 57}, vertical=True), "scale-balance")
+        self._stack = OrEmpty(splitter("rivals", {chart: 42, table: 58}, vertical=True), "scale-balance")
         self.setLayout(column(self._stack))
         self.view.select(0)
         state.fits_changed.connect(self._show)
@@ -94,7 +94,7 @@ class RivalsView(QWidget):
             )
         elif state.jobs.running(RIVALS):
             self._stack.say(
-                "Comparing the word models…", "All six are fitted, then scored on documents they have not seen."
+                "Comparing the word models…", "Each is fitted, then scored on documents they have not seen."
             )
         else:
             self._stack.say("The models have not been compared", actions={"Compare": state.fit_rivals})
@@ -113,7 +113,7 @@ class RivalsView(QWidget):
         scores = rivalry.scores[self.band.currentData()]
         judged = scores["loglog"].has_intervals
         bars = [
-            Bar(FAMILIES[name].title, value, f"{value:+z.3f}", series, (low, high) if judged else None)
+            Bar(WORD_MODELS[name].title, value, f"{value:+z.3f}", series, (low, high) if judged else None)
             for series, (name, (value, low, high)) in enumerate(
                 (name, score.against_loglog) for name, score in scores.items()
             )
@@ -124,7 +124,7 @@ class RivalsView(QWidget):
         self.verdict.setText(verdict(scores))
 
     def _model(self) -> DistributionModel | None:
-        lexicon, name = self._state.lexicon, list(FAMILIES)[self.view.chosen or 0]
+        lexicon, name = self._state.lexicon, list(WORD_MODELS)[self.view.chosen or 0]
         return distribution_of(lexicon, name) if lexicon else None
 
     def _offer(self) -> Offer | None:

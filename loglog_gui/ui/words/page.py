@@ -1,14 +1,20 @@
 """The Words page."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.lexicon.query import Query
+from ...engine.workflow.state.trends import TrendsState
 from ...engine.workflow.state.words import FIT, WordsState
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.layouts import splitter, tab
+from .clusters import ClustersView
+from .keywords import KeywordsView
 from .overview import RivalsView, VocabularyView
+from .paper import PaperView
 from .pinned import PinnedView
+from .trends import TrendsView
 from .word_list import WordList
 from .word_view import WordView
 
@@ -16,16 +22,28 @@ FITTED_UNASKED = 20_000_000  # counts; beyond this the other models take minutes
 
 
 class WordsPage(Page):
-    def __init__(self, state: WordsState, ways_to_open: WaysToOpen) -> None:
+    def __init__(self, state: WordsState, trends: TrendsState, ways_to_open: WaysToOpen) -> None:
         super().__init__()
         self._state, self._ways_to_open = state, ways_to_open
         self.list, self.word, self.pinned = WordList(state), WordView(state), PinnedView(state)
         self.vocabulary, self.rivals = VocabularyView(state), RivalsView(state)
         self.tabs = QTabWidget()
-        views = {"Word": self.word, "Pinned": self.pinned, "Vocabulary": self.vocabulary, "Word models": self.rivals}
+        self.trends, self.clusters = TrendsView(trends), ClustersView(state)
+        self.keywords, self.paper = KeywordsView(state), PaperView(state)
+        views = {
+            "Word": self.word,
+            "Pinned": self.pinned,
+            "Trends": self.trends,
+            "Clusters": self.clusters,
+            "Keywords": self.keywords,
+            "Vocabulary": self.vocabulary,
+            "Word models": self.rivals,
+            "The paper": self.paper,
+        }
         for title, view in views.items():
             self.tabs.addTab(tab(view), title)
         self.stack = self.fill(splitter("words", {self.list: 31, self.tabs: 69}), "chart-histogram")
+        self.tabs.tabBarClicked.connect(lambda: QTimer.singleShot(0, self, self._offer_typing))
         self.list.view.picked.connect(self._show_word)
         self.list.view.opened.connect(lambda: self.tabs.setCurrentIndex(0))
         self.list.search.returnPressed.connect(lambda: self.tabs.setCurrentIndex(0))
@@ -51,8 +69,13 @@ class WordsPage(Page):
             self.stack.say("The fit was cancelled", actions={"Fit the model": state.fit})
 
     def _show_word(self) -> None:
-        if not self.vocabulary.isVisible():  # which marks the word itself
+        shows_it = self.trends.isVisible() and not self.trends.words.text()
+        if not (shows_it or self.vocabulary.isVisible() or self.paper.isVisible()):
             self.tabs.setCurrentIndex(0)
+
+    def _offer_typing(self) -> None:
+        if self.trends.isVisible():
+            self.trends.words.setFocus()
 
     def _count_pins(self) -> None:
         self.tabs.setTabText(1, f"Pinned ({len(self._state.pinned)})" if self._state.pinned else "Pinned")

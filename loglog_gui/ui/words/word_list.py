@@ -17,6 +17,7 @@ from ..corpus.table_dialog import TABLES, ask_for_source
 from ..widgets.basics import Choice, ElidedLabel, label, tip, tool
 from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
+from .keywords import KeywordFilter
 
 EVERY_CLASS = -1
 NOTHING, SECOND_CORPUS, CHOOSE_CORPUS, CHOOSE_TABLE = -2, -3, -4, -5
@@ -28,7 +29,7 @@ class WordList(QFrame):
         self.setProperty("role", "card")
         self._state = state
         self._follow = False  # whether the next table should move the plot to its best match
-        self.search = QLineEdit(placeholderText="Word, phrase or wild*card", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Word, phrase, wild*card or this|that", clearButtonEnabled=True)
         self.search.setAccessibleName("Search words")
         self.search.setToolTip(tip("Typing filters the list. Enter plots a phrase, or all matching words as one."))
         self.search.addAction(theme.icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
@@ -38,6 +39,7 @@ class WordList(QFrame):
         self.scope = Choice("Class", self._choose_scope)
         self.against = Choice("Compare with", self._choose_reference)
         self.against.setToolTip(tip("Adds keyness: which words set these documents apart from the others."))
+        self.keywords = KeywordFilter(self._filter)
         self.note = label(role="caption", wrap=True)
         self.note.hide()
         self.least = QSpinBox(prefix="Count ≥ ", maximum=999_999)
@@ -48,7 +50,7 @@ class WordList(QFrame):
         choices = row(self.scope, self.against)
         footer = row(self.total, self.least, self.view.save_button(), grow=self.total)
         search = row(self.search, self.regex, spacing=4)
-        self.setLayout(column(search, self.complaint, choices, self.view, self.note, footer, margin=10))
+        self.setLayout(column(search, self.complaint, choices, self.keywords, self.view, self.note, footer, margin=10))
 
         self._typing = QTimer(self, singleShot=True, interval=120)
         self._typing.timeout.connect(self._search)
@@ -79,7 +81,7 @@ class WordList(QFrame):
         return Query(self.search.text(), self.regex.isChecked())
 
     def _filter(self) -> None:
-        self._state.set_filter(Filter(self._query(), self.least.value()))
+        self._state.set_filter(Filter(self._query(), self.least.value(), self.keywords.value))
 
     def _search(self) -> None:
         self._typing.stop()
@@ -100,6 +102,7 @@ class WordList(QFrame):
     def _choose_scope(self) -> None:
         chosen = self.scope.currentData()
         self._state.fit(None if chosen == EVERY_CLASS else chosen)
+        self.search.setFocus()
 
     def _choose_reference(self) -> None:
         chosen = self.against.currentData()
@@ -133,6 +136,7 @@ class WordList(QFrame):
         with QSignalBlocker(self.search), QSignalBlocker(self.least):
             self.search.setText(wanted.query.text)
             self.least.setValue(wanted.least_count)
+        self.keywords.show_value(wanted.keywords)
         self.regex.setChecked(wanted.query.is_regex)
         self._complain("")
 
@@ -145,6 +149,7 @@ class WordList(QFrame):
         classes = dict(enumerate(lexicon.corpus.targets.scheme.outputs))
         self.scope.offer({EVERY_CLASS: every_class(lexicon.corpus.targets.task)} | classes, lexicon.label)
         self.scope.setVisible(bool(classes))
+        self.keywords.setVisible(state.reference is not None)
         options = {NOTHING: "Compare with…" if state.reference is None else "No comparison"}
         if lexicon.label is not None and len(classes) > 1:
             options |= {REST: "vs the rest"} | {

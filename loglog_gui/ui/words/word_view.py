@@ -1,50 +1,71 @@
 """One word: its histogram, the fit figures beside it, and its evidence below."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.wording import counted
-from ...engine.views.word_sentence import word_sentence
+from ...engine.views.fit_verdict import fit_verdict
+from ...engine.views.rivalry import in_a_sentence
+from ...engine.views.word_sentence import PASSAGE_WORDS, passage_advice, word_sentence
+from ...engine.workflow.state.fit_checks import FitChecks
 from ...engine.workflow.state.words import WordsState
 from ..plots.word_histogram import AXES, WordHistogram
-from ..widgets.basics import ElidedLabel, enlarger, label, tool
+from ..widgets.basics import ElidedLabel, button, enlarger, label, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.segments import Segments
 from .evidence import Evidence
 from .fit_panel import FitPanel
 
-LEAST_PLOT = 170  # pixels, however many lines the legend has
+LEAST_PLOT = 160  # pixels, however many lines the legend has
 
 
 class WordView(QWidget):
     def __init__(self, state: WordsState) -> None:
         super().__init__()
         self._state = state
+        self.checks = FitChecks(state)
         self.title, self.subtitle = ElidedLabel(role="title"), ElidedLabel(role="caption")
         self.axes = Segments(AXES, self._redraw)
         self.pin = tool("pin-outline", "Pin this word, to see it beside others", self._toggle_pin, checkable=True)
         self.plot = WordHistogram(state.session)
         self.picture = self.plot.save_button()
-        self.sentence = label(wrap=True)
+        self.sentence = label(role="caption", wrap=True)
+        self.verdict = label(wrap=True)
+        self.better = button("", self._show_better, "link")
+        self.failure = button("See a word that fails", self.checks.show_failure, "link")
         self.warnings = Notice()
+        self.split = button(f"Split into passages of {PASSAGE_WORDS:,} words", self._split, "link")
+        self.warnings.extras.addWidget(self.split)
         self.fits = FitPanel(state)
-        names = column(self.title, self.subtitle, spacing=0)
-        heading = row(names, self.axes, self.pin, self.picture, grow=names, spacing=4)
-        self._figure = OrEmpty(panel(column(self.plot, self.sentence, grow=self.plot, spacing=4)))
-        above = card(column(heading, self._figure, self.warnings, grow=self._figure, spacing=4))
-        self.evidence = Evidence(state, enlarger(above))
+        controls = row(self.title, self.axes, self.pin, self.picture, grow=self.title, spacing=4)
+        heading = column(controls, self.subtitle, spacing=0)
+        self._figure = OrEmpty(
+            panel(
+                column(
+                    self.plot,
+                    row(self.verdict, self.better, self.failure, grow=self.verdict),
+                    self.sentence,
+                    grow=self.plot,
+                    spacing=2,
+                )
+            )
+        )
+        above = card(column(heading, self._figure, self.warnings, grow=self._figure, spacing=2), margin=10)
         beside = card(scrolling(self.fits), margin=10)
-        beside.setFixedWidth(self.fontMetrics().horizontalAdvance("Conditional log-log") + 94)
-        parts = splitter("word", {above: 65, card(self.evidence, margin=6): 35}, vertical=True)
-        self.setLayout(row(parts, beside, grow=parts))
-
-        self.plot.bar_clicked.connect(self._list_documents)
+        beside.setFixedWidth(self.fontMetrics().horizontalAdvance("Conditional log-log") + 106)
+        top = panel(row(above, beside, grow=above))
+        self.evidence = Evidence(self.checks, enlarger(top))
+        self.setLayout(column(splitter("word", {top: 65, card(self.evidence, margin=6): 35}, vertical=True)))
+        self.plot.bar_clicked.connect(self.evidence.show_documents_with)
+        self.checks.changed.connect(self._show_check)
         self.fits.changed.connect(self._redraw)
         state.profile_changed.connect(self._show_profile)
         state.pins_changed.connect(self._show_pin)
         self._show_profile()
-        self._redraw()
+        self._show_check()
 
     def _show_profile(self) -> None:
         if profile := self._state.profile:
@@ -57,13 +78,33 @@ class WordView(QWidget):
                 self._figure.show_content()
             else:
                 self._figure.say(word_sentence(profile))
-            self.warnings.say(profile.warnings)
+            advice = passage_advice(profile.subject.lexicon)
+            self.warnings.say([*profile.warnings, advice])
+            self.split.setVisible(bool(advice))
             self._show_pin()
+
+    def _show_check(self) -> None:
+        check = self.checks.check
+        self.verdict.setText(fit_verdict(check) if check else "")
+        self.better.setVisible(bool(check and check.better))
+        if check and check.better:
+            self.better.setText(f"Show {in_a_sentence(check.better[0]).removeprefix('log-log with ')}")
+        self.failure.setVisible(bool(check and check.name == "loglog" and check.goodness.fits))
+        self._redraw()
+
+    def _show_better(self) -> None:
+        if (check := self.checks.check) and check.better:
+            self._state.show_curve(check.better[0], True)
+
+    def _split(self) -> None:
+        if source := self._state.session.source:
+            self._state.session.rework(replace(source, shape=source.shape.replace(passage_words=PASSAGE_WORDS)))
 
     def _redraw(self) -> None:
         plot = self.plot
         plot.profile, plot.shown, plot.axes = self._state.profile, self._state.curves, self.axes.value
-        plot.straighten, plot.trial = self.fits.straighten.isChecked(), self.fits.trial
+        plot.straighten = self.fits.straighten.isChecked()
+        plot.check, plot.checked = self.checks.check, self._state.checked
         self.fits.straighten.setEnabled(plot.axes in ("log-log", "at-least"))
         plot.refresh()
         plot.setMinimumHeight(LEAST_PLOT + int(plot.legend.boundingRect().height()))
@@ -74,7 +115,3 @@ class WordView(QWidget):
     def _toggle_pin(self) -> None:
         if self._state.sought is not None:
             self._state.toggle_pin(self._state.sought)
-
-    def _list_documents(self, low: int, high: int) -> None:
-        self.evidence.setCurrentWidget(self.evidence.documents)
-        self.evidence.list_documents(low, high)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from ...corpus.settings import Source
 from ...distributions.registry import FAMILIES
 from ...distributions.withheld import CorrectedExponent
 from ...features.dataset import Dataset
+from ...lexicon.examples import opening_word
 from ...lexicon.lexicon import Lexicon
 from ...lexicon.profile import Profile, Subject, profile
 from ...lexicon.query import Query
@@ -23,7 +24,16 @@ from ...targets.targets import Targets
 from ...views.exponents import side_by_side
 from ...views.word_table import for_screen, word_table
 from ..load import import_warnings, load_second_dataset
-from ..words import REST, Contrast, Reference, contrast_with, default_reference, fit_lexicon
+from ..words import (
+    REST,
+    Contrast,
+    KeywordSettings,
+    Reference,
+    contrast_with,
+    default_reference,
+    fit_lexicon,
+    keywords_among,
+)
 from .following import ON_DOCUMENTS, follow_dataset
 from .jobs import Job
 from .places import Sought
@@ -40,13 +50,14 @@ MOST_PINNED = 6
 class Filter:
     query: Query
     least_count: int = 0
+    keywords: KeywordSettings = field(default_factory=KeywordSettings)
 
 
 def _subject(lexicon: Lexicon, sought: Sought | None, job: Job) -> Subject:
     if isinstance(sought, Query):
         return Subject.of_query(lexicon, sought, job)
     if sought is None:
-        return Subject.of_word(lexicon, lexicon.burstiest)
+        return Subject.of_word(lexicon, opening_word(lexicon))
     if (word := lexicon.vocabulary.find_key(sought)) is None:
         return Subject.of_query(lexicon, Query(sought), job)
     return Subject.of_word(lexicon, word)
@@ -86,6 +97,7 @@ class WordsState:
         self.query_refused = Signal[[str]]()
         self.session, self.jobs = session, session.jobs
         self.curves = ["loglog", "unigram"]
+        self._checked = "loglog"
         self._forget_corpus()
         self._forget_dataset()
         session.opened.connect(self._forget_corpus)
@@ -115,6 +127,21 @@ class WordsState:
     def comparison_note(self) -> str:
         """What there is to say about the two sides as wholes."""
         return "\n".join(filter(None, [*self._contrast.warnings, self._exponents])) if self._contrast else ""
+
+    @property
+    def comparison_title(self) -> str:
+        if (lexicon := self.lexicon) is None or self.reference is None:
+            return ""
+        names = lexicon.corpus.targets.scheme.outputs
+        here = lexicon.corpus.documents.name if lexicon.label is None else names[lexicon.label]
+        if isinstance(self.reference, Dataset):
+            return f"“{here}” against “{self.reference_name}”"
+        return f"“{here}” against {'the rest' if self.reference == REST else f'“{names[self.reference]}”'}"
+
+    @property
+    def checked(self) -> str:
+        """The curve that gets the band and the verdict: the last that was turned on, while it is."""
+        return self._checked if self._checked in self.curves else next(iter(self.curves), "")
 
     @property
     def reference_name(self) -> str | None:
@@ -186,10 +213,11 @@ class WordsState:
         elif lexicon.label is not None or lexicon.rows is not before.rows:
             self._contrast_with_reference(lexicon, reorder=False)
         self.lexicon_changed.emit()
-        self._update_profiles()
+        self._update_profile(or_opening=lexicon.label != before.label and not keep_place)
+        self._update_pins()
 
     def fit_rivals(self) -> None:
-        """The other four models and the held-out comparison, which take longer and so wait until wanted."""
+        """The other models and the held-out comparison, which take longer and so wait until wanted."""
         if (lexicon := self.lexicon) is None or self.judged or self.jobs.running(RIVALS):
             return
 
@@ -278,11 +306,14 @@ class WordsState:
 
     def _apply_filter(self, reorder: bool) -> None:
         lexicon, whole, wanted = self.lexicon, self._whole_table, self.filter
+        contrast = self._contrast
         if lexicon is None or whole is None:
             return
 
         def work(job: Job) -> Table:
             kept = lexicon.statistics.count >= wanted.least_count
+            if contrast:
+                kept &= keywords_among(lexicon, contrast, wanted.keywords)
             if wanted.query.text.strip():
                 kept &= wanted.query.filter(lexicon.vocabulary, job)
             return Table(whole.columns, whole.rows[kept[whole.rows]])
@@ -307,6 +338,7 @@ class WordsState:
 
     def show_curve(self, name: str, shown: bool) -> None:
         self.curves = [curve for curve in self.curves if curve != name] + [name] * shown
+        self._checked = name if shown else self._checked
         if shown and name in FAMILIES and self.lexicon and name not in self.lexicon.fits:
             self.fit_rivals()
         self._update_profiles()
@@ -328,18 +360,28 @@ class WordsState:
         self._update_pins()
 
     def _run_profiles(
-        self, key: str, wanted: list[Sought | None], labels: list[int], done: Callable[[list[Profile]], None]
+        self,
+        key: str,
+        wanted: list[Sought | None],
+        labels: list[int],
+        done: Callable[[list[Profile]], None],
+        or_opening: bool = False,
     ) -> None:
         if (lexicon := self.lexicon) is None:
             return
         curves = list(self.curves)
 
         def work(job: Job) -> list[Profile]:
-            return [profile(_subject(lexicon, sought, job), curves, labels, job) for sought in wanted]
+            subjects = [_subject(lexicon, sought, job) for sought in wanted]
+            if or_opening and not subjects[0].x.any():
+                subjects = [_subject(lexicon, None, job)]
+            return [profile(subject, curves, labels, job) for subject in subjects]
 
         self.jobs.run(ON_LEXICON + key, work, done, refused=self.query_refused.emit)
 
-    def _update_profile(self) -> None:
+    def _update_profile(self, or_opening: bool = False) -> None:
+        """`or_opening` gives up a word that the documents lack."""
+
         def done(profiles: list[Profile]) -> None:
             [self.profile] = profiles
             subject = self.profile.subject
@@ -347,7 +389,7 @@ class WordsState:
                 self.sought = subject.lexicon.vocabulary.keys[subject.word]
             self.profile_changed.emit()
 
-        self._run_profiles("profile", [self.sought], self.overlaid, done)
+        self._run_profiles("profile", [self.sought], self.overlaid, done, or_opening)
 
     def _update_pins(self) -> None:
         def done(profiles: list[Profile]) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...io.inputs import InUse, paths_of
+from .authors import AuthorsState
 from .encoder import EncoderState
 from .host import Host
 from .jobs import JobRunner
@@ -14,6 +15,7 @@ from .projects import ProjectState
 from .session import Session
 from .shares import SharesState
 from .themes import ThemesState
+from .trends import TrendsState
 from .unsaved import Unsaved
 from .watch import Watch
 from .words import WordsState
@@ -30,6 +32,8 @@ class Workspace:
         self.encoder = EncoderState(self.session)
         self.loop = LoopState(self.labels)
         self.words = WordsState(self.session)
+        self.trends = TrendsState(self.words)
+        self.authors = AuthorsState(self.session)
         self.lab = LabState(self.labels)
         self.predict = PredictState(self.lab, self.loop)
         self.shares = SharesState(self.loop)
@@ -56,7 +60,7 @@ class Workspace:
         batch = self.predict.batch
         sources = filter(None, [self.session.source, batch.source if batch else None])
         paths = [path for source in sources for path in paths_of(source)]
-        return [*paths, *list(self.predict.files), *filter(None, [self.words.second_corpus])]
+        return [*paths, *list(self.predict.files), *filter(None, [self.words.second_corpus, self.authors.unknown_path])]
 
     def close(self) -> None:
         """Waits for the workers to stop."""

@@ -1,0 +1,147 @@
+"""Who wrote it: the tree of texts, and each unknown one's nearest author and votes."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QColor, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from ...engine.text.excerpt import Marked
+from ...engine.views.authorship import attribution_sentence, attribution_table
+from ...engine.workflow.authorship import passage_text
+from ...engine.workflow.state.authors import AUTHORS, AuthorsState
+from .. import dialogs, theme
+from ..corpus.table_dialog import TABLES, ask_for_source
+from ..page import WaysToOpen, ask_for_corpus
+from ..plots.authorship import TreePlot, VotePlot
+from ..widgets.basics import ElidedLabel, button, label
+from ..widgets.form import SettingsForm
+from ..widgets.layouts import card, column, panel, row, rule, scrolling, splitter
+from ..widgets.messages import Notice, OrEmpty
+from ..widgets.reader import Reader
+from ..widgets.table_view import TableView
+
+ABOUT = (
+    "Burrows's Delta compares how often texts use the commonest words. "
+    "The corpus's classes are the authors. To test it on the known texts, train “Delta” on the Models page."
+)
+
+
+class AuthorshipView(QWidget):
+    def __init__(self, state: AuthorsState, ways_to_open: WaysToOpen) -> None:
+        super().__init__()
+        self._state = state
+        self._ways_to_open = ways_to_open
+        self._shown: object = None
+        self.form = SettingsForm(state.settings, lambda: state.choose(self.form.value))
+        self._ways = {"Choose a folder…": self._choose_folder, "Choose a table…": self._choose_table}
+        self.source = ElidedLabel(role="muted")
+        self.controls = card(
+            label("Unknown texts", "section"),
+            self.source,
+            *(button(text, action) for text, action in self._ways.items()),
+            rule(),
+            self.form,
+            label(ABOUT, "caption", wrap=True),
+            None,
+        )
+        self.tree = TreePlot(state.jobs, self._colour_of)
+        self.view = TableView(state.jobs, "Unknown texts", stretch=["document"])
+        self.view.narrowest = 110
+        self.view.colour(
+            "author", lambda text: self._colour_of(state.found.attributions[text].author) if state.found else None
+        )
+        self.sentence = label(wrap=True)
+        self.votes = VotePlot(state.jobs, self._colour_of)
+        self.votes.setFixedHeight(8 * self.fontMetrics().height())
+        self.reader = Reader()
+        self.reader.hint.hide()
+        self.warnings = Notice()
+        heading = row(
+            label("Nearest authors", "heading"), None, self.votes.save_button(), self.view.save_button(), spacing=2
+        )
+        self._answers = OrEmpty(panel(column(heading, self.view, self.sentence, self.votes, self.reader, spacing=4)))
+        tree = scrolling(panel(column(self.tree)))
+        left = card(
+            row(label("Alike texts join first", "heading"), None, self.tree.save_button()), tree, grow=tree, margin=10
+        )
+        parts = splitter("authorship", {left: 42, card(self._answers, margin=10): 58})
+        self._stack = OrEmpty(panel(column(self.warnings, parts, grow=parts)), "feather")
+        self.setLayout(column(self._stack))
+        self.view.picked.connect(self._show_text)
+        self.tree.clicked.connect(self._show_text)
+        self.votes.clicked.connect(self._read)
+        state.changed.connect(self._show)
+        state.jobs.changed.connect(self._show_wait)
+        self._show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._state.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._state.set_active(False)
+
+    def _colour_of(self, author: int) -> QColor:
+        found = self._state.found
+        return theme.series_colour(self._state.session.series_of(found.authors, author) if found else author)
+
+    def _choose_folder(self) -> None:
+        dialogs.choose_folder(self, "A folder of texts whose author is unknown", self._open)
+
+    def _choose_table(self) -> None:
+        dialogs.choose_file(self, "A table of texts whose author is unknown", TABLES, self._open)
+
+    def _open(self, path: Path) -> None:
+        ask_for_source(self, self._state.jobs, path, self._state.set_unknown, labelled=False)
+
+    def _show_wait(self) -> None:
+        state = self._state
+        self.controls.setEnabled(state.session.dataset is not None)
+        if state.found:
+            self._stack.show_content()
+        elif state.session.dataset is None:
+            ask_for_corpus(self._stack, state.session, "Open texts whose authors are known.", self._ways_to_open)
+        elif state.refusal:
+            self._stack.say("No authors to compare", state.refusal)
+        elif state.jobs.running(AUTHORS):
+            self._stack.say("Comparing the authors…")
+        else:
+            self._stack.say("The authors have not been compared", actions={"Compare": state.work_out})
+
+    def _show(self) -> None:
+        state, found = self._state, self._state.found
+        self._show_wait()
+        self.source.setText(state.unknown_path.name if state.unknown_path else "Those with no label")
+        if found is self._shown:
+            return
+        self._shown = found
+        self.tree.set_tree(found.tree if found else None)
+        self.warnings.say(state.warnings)
+        if found and found.attributions:
+            self._answers.show_content()
+            self.view.set_table(attribution_table(found))
+            self._show_text(min(self.view.chosen or 0, len(found.attributions) - 1))
+        else:
+            self.view.clear()
+            self.votes.set_votes(np.empty(0, np.int64), (), 0)
+            self._answers.say("Which texts are in doubt? They will join the tree.", actions=self._ways)
+
+    def _show_text(self, text: int) -> None:
+        if found := self._state.found:
+            self.view.select(text)
+            self.sentence.setText(attribution_sentence(found, found.attributions[text]))
+            self.votes.set_votes(found.attributions[text].votes, found.authors, found.passage_words)
+            self._state.jobs.cancel(AUTHORS + " passage")
+            self.reader.show_text("", Marked("", []))
+            self.reader.hide()
+
+    def _read(self, passage: int) -> None:
+        def done(marked: Marked) -> None:
+            self.reader.show()
+            self.reader.show_text(f"From passage {passage + 1:,}", marked)
+
+        if (found := self._state.found) and (text := self.view.chosen) is not None:
+            self._state.jobs.run(AUTHORS + " passage", partial(passage_text, found, text, passage), done)

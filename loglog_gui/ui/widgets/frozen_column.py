@@ -1,0 +1,57 @@
+"""A table's first column, kept in view while the others scroll under it."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QTableView, QWidget
+
+from .. import theme
+from ..guard import guarded
+from .table_cells import INSET
+from .table_model import LEFT
+
+MOST_WIDTH = 0.4  # of the table's
+
+
+class FrozenColumn(QWidget):
+    """Only a picture over the table, so the selection, the keys and the order remain the table's."""
+
+    def __init__(self, view: QTableView) -> None:
+        super().__init__(view)
+        self._view = view
+        self.wanted_width = 0  # none, if the first column does not name the rows
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+        view.horizontalScrollBar().valueChanged.connect(lambda: self.place())
+
+    def place(self) -> None:
+        view = self._view
+        area = view.viewport().geometry().united(view.horizontalHeader().geometry())
+        width = min(self.wanted_width, view.columnWidth(0), int(MOST_WIDTH * area.width()))
+        self.setGeometry(area.left(), area.top(), width, area.height())
+        self.setVisible(width > 0 and view.horizontalScrollBar().value() > 0)
+        self.raise_()
+
+    @guarded
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view, model, colours = self._view, self._view.model(), theme.current()
+        top = view.horizontalHeader().height()
+        with QPainter(self) as painter:
+
+            def draw(text: str, y: int, height: int, ink: str, paper: str) -> None:
+                painter.fillRect(0, y, self.width(), height, QColor(paper))
+                painter.setPen(QColor(ink))
+                room = QRect(INSET, y, self.width() - INSET - 2, height)
+                painter.drawText(
+                    room, LEFT, self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
+                )
+
+            painter.fillRect(self.rect(), QColor(colours.card))
+            for place in range(max(view.rowAt(0), 0), model.rowCount()):
+                if (y := top + view.rowViewportPosition(place)) > self.height():
+                    break
+                paper = colours.selection if view.selectionModel().isSelected(model.index(place, 0)) else colours.card
+                draw(model.index(place, 0).data(), y, view.rowHeight(place), colours.text, paper)
+            draw(model.headerData(0, Qt.Orientation.Horizontal), 0, top, colours.muted, colours.card)
+            painter.setPen(QColor(colours.border))
+            painter.drawLine(0, top - 1, self.width(), top - 1)
+            painter.drawLine(self.rect().topRight(), self.rect().bottomRight())

@@ -1,0 +1,91 @@
+"""The words that stand near the word on show."""
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from ...engine.lexicon.collocates import collocates
+from ...engine.lexicon.hits import Span
+from ...engine.lexicon.profile import Subject
+from ...engine.views.phrase_tables import collocate_table
+from ...engine.workflow.state.places import Place
+from ...engine.workflow.state.session import Session
+from ...engine.workflow.state.words import ON_LEXICON
+from ..widgets.basics import ElidedLabel
+from ..widgets.layouts import column, row
+from ..widgets.segments import Segments
+from ..widgets.table_view import TableView
+
+COLLOCATES = ON_LEXICON + "collocates"
+SPANS = {"around": Span(5, 5), "before": Span(1, 0), "after": Span(0, 1)}
+SPAN_TEXTS = {
+    "around": ("Around", "Five words on either side."),
+    "before": ("Just before", "Only the word before."),
+    "after": ("Just after", "Only the word that follows."),
+}
+
+
+class CollocatesView(QWidget):
+    span_changed = Signal()
+    chosen = Signal(str)  # a word, whose shared lines are wanted
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._subject: Subject | None = None
+        self.usual = Segments(SPAN_TEXTS, self._take_usual_span)
+        self.left, self.right = (self._spin(side) for side in ("before", "after"))
+        self.view = TableView(session.jobs, "Collocates", stretch=["word"])
+        hint = ElidedLabel("Double-click a word for the shared lines", "caption")
+        self.setLayout(column(row(self.usual, self.left, self.right, hint, grow=hint, spacing=6), self.view, spacing=2))
+        self.setContentsMargins(0, 5, 0, 0)
+        histogram = QAction("Show its histogram", self)
+        histogram.triggered.connect(self._look_at)
+        self.view.insertAction(self.view.actions()[0], histogram)
+        self.view.opened.connect(lambda word: self.chosen.emit(self.view.table.column("word").text(word)))
+
+    def _spin(self, side: str) -> QSpinBox:
+        spin = QSpinBox(minimum=0, maximum=25, value=5, suffix=f" {side}")
+        spin.setAccessibleName(f"Words {side}")
+        spin.valueChanged.connect(lambda: self._span_edited())
+        return spin
+
+    @property
+    def span(self) -> Span:
+        return Span(self.left.value(), self.right.value())
+
+    def _take_usual_span(self) -> None:
+        for spin, words in zip((self.left, self.right), SPANS[self.usual.value], strict=True):
+            with QSignalBlocker(spin):
+                spin.setValue(words)
+        self._span_edited()
+
+    def _span_edited(self) -> None:
+        self.usual.mark(next((name for name, span in SPANS.items() if span == self.span), None))
+        self.span_changed.emit()
+        self._find()
+
+    def show_subject(self, subject: Subject | None) -> None:
+        self._subject = subject
+        self._session.jobs.cancel(COLLOCATES)
+        self.view.select(None)
+        self.view.clear()
+        self._find()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not self.view.table.columns:
+            self._find()
+
+    def _find(self) -> None:
+        if (subject := self._subject) and self.isVisible():
+            span = self.span
+            self._session.jobs.run(
+                COLLOCATES,
+                lambda job: collocate_table(collocates(subject.hits, subject.lexicon, span)),
+                lambda table: self.view.set_table(table, None if self.view.table.columns else ("log_dice", True)),
+            )
+
+    def _look_at(self) -> None:
+        if self._subject and self.view.chosen is not None:
+            self._session.jump.emit(Place("words", self._subject.lexicon.vocabulary.keys[self.view.chosen]))

@@ -1,0 +1,130 @@
+"""A concordance, with the means to sort and thin it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+
+from ...engine.base.table import Table
+from ...engine.base.wording import counted
+from ...engine.lexicon.hits import Hits, Span
+from ...engine.lexicon.thinning import Thinned, Thinning, thin
+from ...engine.views.concordance import concordance
+from ...engine.workflow.state.jobs import Job
+from ...engine.workflow.state.places import DocumentTarget, Place
+from ...engine.workflow.state.session import Session
+from ...engine.workflow.state.words import ON_LEXICON
+from ..direction import is_right_to_left
+from ..widgets.basics import Choice, tip
+from ..widgets.layouts import column, row
+from ..widgets.table_model import RIGHT
+from ..widgets.table_view import TableView
+
+ORDERS = {0: "In text order", **{-n: f"Sort by L{n}" for n in (3, 2, 1)}, **{n: f"Sort by R{n}" for n in (1, 2, 3)}}
+SAMPLES = {0: "All lines", **{size: f"{size:,} at random" for size in (10, 25, 50, 100, 200, 500, 1000)}}
+CONTEXT_HELP = (
+    "Keep the lines that have these words within the span set under Collocates. "
+    "-word keeps those without it; tax* and tax|duty work too."
+)
+
+
+class Lines(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session, name: str, beside: QWidget | None = None) -> None:
+        """`beside` takes the room that the controls leave."""
+        super().__init__()
+        self._session = session
+        self._key = f"{ON_LEXICON}lines of {name}"
+        self.hits: Hits | None = None
+        self.span = Span()
+        self.caption = ""
+        self._whole: Table | None = None
+        self.view = TableView(session.jobs, "Concordance", stretch=["left", "right"])
+        self.view.cells.alignments = {"left": RIGHT, "hit": Qt.AlignmentFlag.AlignCenter}
+        self.view.cells.bold = {"hit"}
+        self.view.widest = 130
+        self.view.widens = {"hit"}
+        self.order = Choice("Sort the lines", self._thin)
+        self.order.offer(ORDERS)
+        self.order.setToolTip(tip("L1 is the word before the match, R1 the word after it."))
+        self.context = QLineEdit(placeholderText="With a word nearby", clearButtonEnabled=True)
+        self.context.setAccessibleName("Filter by context")
+        self.context.setToolTip(tip(CONTEXT_HELP))
+        self.context.setFixedWidth(self.fontMetrics().horizontalAdvance(self.context.placeholderText()) + 46)
+        self.sample = Choice("Sample of lines", self._thin)
+        self.sample.offer(SAMPLES)
+        self.seed = QSpinBox(prefix="Seed ", minimum=0, maximum=9999, value=1)
+        self.seed.setAccessibleName("Seed of the sample")
+        self.seed.setToolTip(tip("The same seed gives the same lines."))
+        self.seed.hide()
+        for choice in (self.order, self.sample):
+            choice.setMinimumContentsLength(9)
+        controls = row(self.order, self.context, self.sample, self.seed, beside, grow=beside, spacing=6)
+        self.setLayout(column(controls, self.view, spacing=2))
+        self.setContentsMargins(0, 5, 0, 0)
+        self._typing = QTimer(self, singleShot=True, interval=200)
+        self._typing.timeout.connect(self._thin)
+        self.context.textChanged.connect(lambda: self._typing.start())
+        self.seed.valueChanged.connect(lambda: self._thin())
+        self.view.opened.connect(self._read)
+
+    def show_hits(self, hits: Hits | None, name: str = "", keep_place: bool = False) -> None:
+        """`name` is what was sought."""
+        self.hits = hits
+        self._whole = None
+        if not keep_place:
+            self.view.select(None)
+            self.context.clear()
+        self.view.typical["hit"] = name.upper()
+        rightwards = Qt.LayoutDirection.RightToLeft if is_right_to_left(name) else Qt.LayoutDirection.LeftToRight
+        self.view.setLayoutDirection(rightwards)
+        if hits is None:
+            self._session.jobs.cancel(self._key)
+            self.view.clear()
+            self._say("")
+        self._thin(keep_place)
+
+    def narrow_to(self, context: str) -> None:
+        self.context.setText(context)
+        self._thin()
+
+    def set_span(self, span: Span) -> None:
+        self.span = span
+        if self.context.text():
+            self._thin()
+
+    def _say(self, caption: str) -> None:
+        self.caption = caption
+        self.changed.emit()
+
+    def _thin(self, keep_place: bool = False) -> None:
+        self._typing.stop()
+        self.seed.setVisible(bool(self.sample.currentData()))
+        if (hits := self.hits) is None:
+            return
+        whole = self._whole
+        thinning = Thinning(
+            self.context.text(), self.span, self.sample.currentData(), self.seed.value(), self.order.currentData()
+        )
+
+        def work(job: Job) -> tuple[Table, Thinned]:
+            return whole or concordance(hits), thin(hits, thinning, job)
+
+        def done(found: tuple[Table, Thinned]) -> None:
+            self._whole, (lines, matching) = found
+            if whole or thinning.position:
+                self.view.forget_order()
+            self.view.set_table(replace(self._whole, rows=lines))
+            if not keep_place:
+                self.view.scrollToTop()
+            caption = counted(len(hits), "line")
+            if thinning.context.strip():
+                caption = f"{matching:,} of {caption}, by {thinning.span.left} before and {thinning.span.right} after"
+            self._say(f"{len(lines):,} drawn from {caption}" if len(lines) < matching else caption)
+
+        self._session.jobs.run(self._key, work, done, refused=self._say)
+
+    def _read(self, hit: int) -> None:
+        if (hits := self.hits) is not None:
+            self._session.jump.emit(Place("corpus", DocumentTarget(int(hits.rows[hit]), hits, hit)))

@@ -1,0 +1,143 @@
+"""Words across time, a number, the classes or a column; and the words that rise and fall most."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
+
+from ...engine.base.settings import comma_list
+from ...engine.corpus.dates import AUTO, PERIODS
+from ...engine.views.trend_tables import trend_table
+from ...engine.workflow.state.trends import MOST_WORDS, TREND, TrendsState
+from ...engine.workflow.trends import TrendSettings
+from ..plots.trend import TrendPlot
+from ..widgets.basics import Choice, ElidedLabel, enlarger, tip, tool
+from ..widgets.layouts import card, column, panel, row, scrolling, splitter
+from ..widgets.messages import Notice, OrEmpty
+from ..widgets.table_view import TableView
+from .lines import Lines
+
+WORDS = TrendSettings.declaration("words")
+
+
+class TrendsView(QWidget):
+    def __init__(self, state: TrendsState) -> None:
+        super().__init__()
+        self._state = state
+        self._shown: object = None
+        self._lines_of = ""
+        self.words = QLineEdit(placeholderText="Words to follow, parted by commas", clearButtonEnabled=True)
+        self.words.setAccessibleName("Words to follow")
+        self.words.setToolTip(tip(WORDS.help))
+        self.by = Choice("Follow across", lambda: state.choose(by=self.by.currentData(), period=AUTO))
+        self.by.setMinimumContentsLength(11)
+        periods = {period: "Automatic" if period == AUTO else f"By {period}" for period in PERIODS}
+        self.period = Choice("Period", lambda: state.choose(period=self.period.currentData()), periods)
+        self.period.setMinimumContentsLength(8)
+        self.plot = TrendPlot(state.jobs)
+        self.warnings = Notice()
+        self._figure = OrEmpty(scrolling(panel(column(self.plot))))
+        controls = row(self.words, self.by, self.period, self.plot.save_button(), grow=self.words, spacing=6)
+        above = card(controls, self._figure, self.warnings, grow=self._figure, margin=10)
+        self.changes = TableView(state.jobs, "Risers and fallers", stretch=["word"])
+        self._changes = OrEmpty(self.changes)
+        self.lines = Lines(state.words.session, "a trend")
+        self._lines = OrEmpty(self.lines)
+        self.figures = TableView(state.jobs, "Rates per million", stretch=["value"])
+        self.tabs = QTabWidget()
+        for title, page in {"Risers and fallers": self._changes, "Lines": self._lines, "Figures": self.figures}.items():
+            self.tabs.addTab(page, title)
+        self.caption = ElidedLabel(role="caption")
+        views = self.changes, self.lines.view, self.figures
+        save = tool("tray-arrow-down", "Save this table as CSV", lambda: views[self.tabs.currentIndex()].save())
+        self.tabs.setCornerWidget(panel(row(self.caption, save, enlarger(above), spacing=2)))
+        self.setLayout(column(splitter("trends", {above: 63, card(self.tabs, margin=6): 37}, vertical=True)))
+        self._typing = QTimer(self, singleShot=True, interval=300)
+        self._typing.timeout.connect(self._take_words)
+        self.words.textEdited.connect(lambda: self._typing.start())
+        self.words.returnPressed.connect(self._take_words)
+        self.plot.clicked.connect(self._show_lines)
+        self.figures.opened.connect(self._show_lines_of_row)
+        self.changes.opened.connect(self._add_word)
+        self.lines.changed.connect(self._show_caption)
+        self.tabs.currentChanged.connect(self._show_caption)
+        state.changed.connect(self._show)
+        state.changes_found.connect(self._show_changes)
+        state.words.session.opened.connect(self.words.clear)
+        self._show()
+        self._show_changes()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._state.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._state.set_active(False)
+
+    def _take_words(self) -> None:
+        self._typing.stop()
+        self._state.choose(words=tuple(dict.fromkeys(comma_list(self.words.text()))))
+
+    def _add_word(self, word: int) -> None:
+        name = self.changes.table.column("word").text(word)
+        self.words.setText(WORDS.format(tuple(dict.fromkeys([*self._state.settings.words, name]))[-MOST_WORDS:]))
+        self._take_words()
+
+    def _show(self) -> None:
+        state, trends = self._state, self._state.trends
+        self.by.keep_offering({field: f"By {text}" for field, text in state.offered.items()}, state.by)
+        self.by.setVisible(bool(state.offered))
+        self.period.select(state.settings.period)
+        self.period.setVisible(state.settings.period != AUTO or bool(trends and trends.series.is_time))
+        if state.refusal:
+            self._figure.say(state.refusal)
+        elif trends and not trends.lines:
+            self._figure.say("Type some words above, such as: war, peace")
+        else:
+            self._figure.show_content()
+        if trends is self._shown:
+            return
+        self._shown = trends
+        self.plot.set_trends(trends)
+        self.warnings.say(state.warnings)
+        state.jobs.cancel(TREND + "lines")
+        self.lines.show_hits(None)
+        self._lines.say("Click a point for the lines behind it.")
+        if trends:
+            self.figures.set_table(trend_table(trends))
+        else:
+            self.figures.clear()
+
+    def _show_changes(self) -> None:
+        if changes := self._state.changes:
+            self._changes.show_content()
+            self.changes.select(None)
+            self.changes.set_table(changes[0], ("rise", True))
+        else:
+            self.changes.clear()
+            self._changes.say("Words can rise and fall only across dates, numbers or other values that have an order.")
+        self._show_caption()
+
+    def _show_caption(self) -> None:
+        changes = self._state.changes
+        halves = f"{changes[1]}. Double-click to follow." if changes else ""
+        lines = f"{self._lines_of}: {self.lines.caption}" if self.lines.caption else ""
+        self.caption.setText((halves, lines, "")[self.tabs.currentIndex()])
+
+    def _show_lines_of_row(self, table_row: int) -> None:
+        if trends := self._state.trends:
+            self._show_lines(*divmod(table_row, len(trends.series.names)))
+
+    def _show_lines(self, word: int, group: int) -> None:
+        if (trends := self._state.trends) is None:
+            return
+        subject = trends.lines[word].subject
+        rows = subject.lexicon.rows[trends.series.members[group]]
+        self._lines_of = f"“{subject.name}” in {trends.series.names[group]}"
+        self._lines.show_content()
+        self.tabs.setCurrentWidget(self._lines)
+        self._state.jobs.run(
+            TREND + "lines",
+            lambda job: subject.hits.within(rows),
+            lambda hits: self.lines.show_hits(hits, subject.name),
+        )
