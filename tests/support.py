@@ -13,6 +13,9 @@ from loglog_gui.engine.corpus.builder import Collection
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.features.dataset import Dataset
+from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
+from loglog_gui.engine.lexicon.profile import Subject
+from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.targets.shaping import shape
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.encode import with_encoder
@@ -95,3 +98,23 @@ def run_on_read_only_arrays(message, buffers):
 
 def encoded(dataset, encoder):
     return with_encoder(dataset, EncoderSettings(str(encoder)), Progress())
+
+
+def lexicon_of(dataset, label=None):
+    return Lexicon.of(Vocabulary.of(dataset), label, Progress())
+
+
+def subject_of(lexicon, text, is_regex=False):
+    return Subject.of_query(lexicon, Query(text, is_regex), Progress())
+
+
+def authors_files(seed=0, books=3, words=2500, names=("Ash", "Birch", "Cedar")):
+    """Each author has a taste of their own among sixty common words."""
+    common = [f"w{number}" for number in range(60)]
+    files = {}
+    for name in names:
+        taste = np.random.default_rng(list(name.encode())).lognormal(0, 0.5, 60) / np.arange(1, 61) ** 0.5
+        for book in range(books):
+            rng = np.random.default_rng([seed, book, *name.encode()])
+            files[f"{name}_Book{book}.txt"] = " ".join(rng.choice(common, words, p=taste / taste.sum()))
+    return files

@@ -2,10 +2,11 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
-from tests.simulations import goals, labelling, scores, shares, words
+from tests.simulations import fits_and_trends, goals, labelling, scores, shares, words
 
 PAGES = {
     "Words": words.CASES,
+    "Fits, trends and authorship": fits_and_trends.CASES,
     "Models": scores.CASES,
     "Goals, codes and ratings": goals.CASES,
     "Label": labelling.CASES,

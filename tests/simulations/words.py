@@ -17,7 +17,7 @@ from loglog_gui.engine.lexicon.exponents import corrected_exponent
 from loglog_gui.engine.lexicon.histogram import choose_edges, has_hump
 from loglog_gui.engine.lexicon.keyness import contrast
 from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary, describe_words
-from loglog_gui.engine.lexicon.profile import OWN_EXPONENT, Subject, profile
+from loglog_gui.engine.lexicon.profile import Subject, profile
 from loglog_gui.engine.lexicon.quasi_poisson import Sample
 from loglog_gui.engine.lexicon.rivalry import per_token
 from tests.simulations.case import Case
@@ -124,7 +124,7 @@ def exponent_of_passages(sampling, rng):
 
 @cache
 def thin_vocabulary():
-    """Every eighth word, since all six models are fitted in every run."""
+    """Every eighth word, since all the models are fitted in every run."""
     every = Vocabulary.of(sample())
     return Vocabulary(sample(), every.terms[::8], every.matrix[:, ::8], every.names[::8], every.keys[::8])
 
@@ -231,13 +231,13 @@ EXPONENT = [
     )
 ]
 
-# A quick run of all six models is too short to tell 95% from 80%; `rate_of_a_word` is the sharp check.
+# A quick run of all the models is too short to tell 95% from 80%; `rate_of_a_word` is the sharp check.
 WORD = [
     Case(situation, partial(figures_of_a_word, sampling, models), quick, full, 0.25, most_withheld)
     for situation, sampling, models, quick, full, most_withheld in (
         ("A word in 85 passages", partial(at_random, 85), [*FAMILIES], 5, 200, 0.2),
         ("A word in 30 uneven groups", IN_GROUPS, [*FAMILIES], 6, 200, 0.5),
-        ("A word's own exponent in 300 passages", partial(at_random, 300), [OWN_EXPONENT], 20, 400, 0.75),
+        ("A word's own exponent in 300 passages", partial(at_random, 300), ["own-exponent"], 20, 400, 0.75),
     )
 ]
 

@@ -4,7 +4,6 @@ from xml.etree import ElementTree
 import numpy as np
 import pypdfium2
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLabel
 
@@ -63,15 +62,6 @@ def test_against_x_plus_b_the_curve_is_straight(opened, words):
     np.testing.assert_allclose(slopes, curve.fit.a, rtol=1e-6)
 
 
-def test_sliders_move_the_curve_and_reset(opened, words):
-    fits = words.word.fits
-    opened.press(fits.sliders["b"], Qt.Key.Key_PageUp, 4)
-    assert words.word.plot.trial[1] == pytest.approx(np.exp(1 + words.word.plot.profile.curves["loglog"].fit.own[0]))
-    assert "(+" in fits.tried.text()
-    opened.click("Reset")
-    assert words.word.plot.trial is None
-
-
 def test_a_bar_lists_its_documents_and_they_open_at_the_word(opened, words):
     opened.click_plot(words.word.plot, np.log10(2 + 1), -1.5)
     documents = words.word.evidence.documents
@@ -89,7 +79,7 @@ def test_a_concordance_line_opens_the_reader_at_the_hit(user, tmp_path):
     user.drop(write_folder(tmp_path / "c", {"long": "😀 filler " * 9000 + "the NEEDLE here", "short": "a needle"}))
     words = user.page("words")
     user.type(words.list.search, "needle")
-    lines = words.word.evidence.lines
+    lines = words.word.evidence.lines.view
     user.until(lambda: lines.model().index(0, 1).data() == "NEEDLE")
     user.sort(lines, "left")
     user.pick(lines, 1, double=True)
@@ -97,16 +87,6 @@ def test_a_concordance_line_opens_the_reader_at_the_hit(user, tmp_path):
     [mark] = reader.extraSelections()
     assert mark.cursor.selectedText() == "NEEDLE"
     assert reader.viewport().rect().contains(reader.cursorRect(mark.cursor).center())
-
-
-def test_collocates_lead_to_their_own_histograms(opened, words):
-    evidence = words.word.evidence
-    opened.tab(evidence, "Collocates")
-    first = opened.cells(evidence.neighbours, "word")[0]
-    opened.pick(evidence.neighbours, 0, double=True)
-    assert words.word.title.text() == first
-    opened.click("Back")
-    assert words.word.title.text() == "ship"
 
 
 def test_six_words_can_be_pinned(opened, words):
@@ -228,7 +208,7 @@ def test_upon_tells_hamilton_from_madison(user, corpora):
     user.choose(words.list.against, "vs madison")
     user.pick(words.list.view, 0)
     assert words.word.title.text() == "upon"
-    assert len(words.word.evidence.lines.table.rows) == user.cells(words.list.view, "count")[0]
+    assert len(words.word.evidence.lines.view.table.rows) == user.cells(words.list.view, "count")[0]
     words.word.fits.classes.actions()[0].trigger()
     user.wait()
     hamilton, _, madison = words.word.plot.profile.classes

@@ -54,8 +54,8 @@ def read_date(cell: str) -> Reading | None:
     cell = cell.translate(_UNITS).strip(" -,")
     if len(cell) > LONGEST_DATE or not re.search(r"\d", cell):
         return None
-    if re.fullmatch(r"[12]\d\d\d", cell):
-        return Reading(date(int(cell), 1, 1), date(int(cell), 1, 1), YEAR)
+    if year := re.fullmatch(r"([12]\d\d\d)(?:[.,]0)?", cell):  # a column with gaps is often saved as fractions
+        return Reading(date(int(year[1]), 1, 1), date(int(year[1]), 1, 1), YEAR)
     if re.fullmatch(r"\d*[.,]?\d*", cell) and not re.fullmatch(r"(19|20)\d{6}", cell):
         return None
     from dateutil import parser

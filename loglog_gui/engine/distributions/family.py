@@ -51,7 +51,7 @@ class Family(ABC):
 
     def natural(self, own: Floats) -> Floats:
         """The words' parameters as they are shown, under `own_name`."""
-        return np.exp(own)
+        return np.exp(own[..., 0] if self.further_names else own)
 
     def describe(self, shared: Floats) -> dict[str, float]:
         """The shared parameters as they are shown."""

@@ -2,15 +2,15 @@
 
     P(x) = Γ(r+x) / (Γ(r)·x!) · B(α+r, β+x) / B(α, β),    with mean r·β / (α−1) = L·θ.
 
-At r = 1 it has log-log's tail, with a = −(α+1); as α grows it becomes the negative binomial. A word has a rate θ, a
-steadiness d and a tilt e. With u = (log θ − PIVOT) / SPREAD and ℓ = log(L / L₀), seven shared parameters c give
+At r = 1 it has log-log's tail, with a = −(α+1); as α grows it becomes the negative binomial. A word has a rate θ,
+a balance f, a steadiness d and a tilt e. With u = (log θ − PIVOT) / SPREAD and ℓ = log(L / L₀), seven shared c give
 
-    log r = c₀ + c₁·u + c₂·u² + d + (c₆ + e)·ℓ,        log(α−1) = c₃ + c₄·u + c₅·u² + 2·d.
+    log r = c₀ + c₁·u + c₂·u² + f + d + (c₆ + e)·ℓ,        log(α−1) = c₃ + c₄·u + c₅·u² + 2·d.
 
-So d raises r and β alike, towards the Poisson; e suits a word that keeps to short or to long documents.
+So f trades r against β; d raises both, towards the Poisson; e suits a word that keeps to short or to long documents.
 
-The fit has four stages, each a job for `solver`: c, with each θ at its observed rate and d = e = 0; then each d, and
-each e, under normal priors; then each θ. Fitted all at once, c bends to flatter the rarest words, and predicts worse.
+The fit is in stages, each a job for `solver`: c, with each θ at its observed rate and f = d = e = 0; then each f, d and
+e in turn, under normal priors; then each θ. Fitted at once, c bends to flatter the rarest words, and predicts worse.
 """
 
 from dataclasses import dataclass, replace
@@ -27,9 +27,9 @@ from .poisson import log_factorial
 from .solver import SharedSlopes, Solution, solve, solve_words
 from .waring_sums import share_below, word_sums
 
-RATE, STEADINESS, TILT = range(3)  # a word's own parameters: log θ, d and e
+RATE, BALANCE, STEADINESS, TILT = OWN = range(4)  # a word's own parameters: log θ, f, d and e
 USUAL = 7  # among the shared parameters, after c: log L₀, the mean log length of the training documents
-DEVIATIONS = {STEADINESS: 0.7, TILT: 0.5}
+DEVIATIONS = {STEADINESS: 0.7, TILT: 0.5, BALANCE: 0.7}
 LEAST_COUNT = 3  # a rarer word says nothing of its shape
 PIVOT = -9.0
 SPREAD = 4.0
@@ -44,6 +44,7 @@ _BY_R = np.array([1.0, 0.0, -1.0, 0.0])
 _BY_EXCESS = np.array([0.0, 1.0, 1.0, 0.0])
 _BY_MEAN = np.array([0.0, 0.0, 1.0, 0.0])
 _BY_LENGTH = np.array([0.0, 0.0, 0.0, 1.0])
+_DIRECTIONS = {STEADINESS: _BY_R + 2 * _BY_EXCESS, TILT: _BY_LENGTH, BALANCE: _BY_R}
 
 
 def _powers(log_rate: Floats) -> Floats:
@@ -55,7 +56,7 @@ def _powers(log_rate: Floats) -> Floats:
 def _logs(shared: Floats, own: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """log r, log(α−1) and log β in a document of length L₀, and the slope of log r."""
     powers = _powers(own[..., RATE])
-    log_r = np.clip(powers @ shared[:3] + own[..., STEADINESS], -LOG_LIMIT, LOG_LIMIT)
+    log_r = np.clip(powers @ shared[:3] + own[..., STEADINESS] + own[..., BALANCE], -LOG_LIMIT, LOG_LIMIT)
     log_excess = np.clip(powers @ shared[3:6] + 2 * own[..., STEADINESS], -LOG_LIMIT, LOG_LIMIT)
     return log_r, log_excess, own[..., RATE] + shared[USUAL] + log_excess - log_r, shared[6] + own[..., TILT]
 
@@ -94,7 +95,7 @@ def _partials(shared: Floats, own: Floats, cells: Cells, progress: Progress) -> 
 
 @dataclass(frozen=True)
 class OneOfOwn:
-    """The objective for one of a word's parameters. The cells are `given` all three."""
+    """The objective for one of a word's parameters. The cells are `given` them all."""
 
     which: int
 
@@ -104,10 +105,10 @@ class OneOfOwn:
 
     def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
         assert cells.given is not None
-        loss = _partials(shared, np.where(np.arange(3) == self.which, own[:, None], cells.given), cells, progress)
+        loss = _partials(shared, np.where(np.array(OWN) == self.which, own[:, None], cells.given), cells, progress)
         if self.which != RATE:
             prior = Slopes(own * own / 2, own, np.ones(len(own))).times(DEVIATIONS[self.which] ** -2)
-            return loss.along(_BY_LENGTH if self.which == TILT else _BY_R + 2 * _BY_EXCESS).plus(prior)
+            return loss.along(_DIRECTIONS[self.which]).plus(prior)
         linear, square = np.outer(shared[1:3], _BY_R) + np.outer(shared[4:6], _BY_EXCESS)
         value, slope, curvature = loss.along(_BY_MEAN + (linear + 2 * _powers(own)[:, 1:2] * square) / SPREAD)
         return Slopes(value, slope, curvature + loss.gradient @ square * 2 / SPREAD**2)
@@ -163,12 +164,9 @@ class Waring(Family):
     name = "waring"
     title = "Waring"
     summary = "Log-log's heavy tail and the negative binomial's hump in one family, with a shape for each word."
-    further_names = ("steadiness", "tilt")
+    further_names = ("balance", "steadiness", "tilt")
     shared_start = (*START, 5.0)
     shared_bounds = (*Shapes.shared_bounds, (-np.inf, np.inf))
-
-    def natural(self, own: Floats) -> Floats:
-        return np.exp(own[..., RATE])
 
     def describe(self, shared: Floats) -> dict[str, float]:
         shapes = {f"c{place}": value for place, value in enumerate(shared[:USUAL].tolist())}
@@ -200,14 +198,14 @@ class Waring(Family):
 
     def estimate(self, matrix: Sparse, lengths: Lengths, shared: Floats | None, progress: Progress) -> Solution:
         cells, column = by_count_and_length(matrix, lengths)
-        own = np.zeros((len(cells), 3))
+        own = np.zeros((len(cells), len(OWN)))
         own[:, RATE] = np.log(cells.totals / lengths.total)
         cells = replace(cells, given=own)
         telling = np.flatnonzero(cells.totals >= LEAST_COUNT)
         converged = True
         if shared is None:
             shared, converged = _fit_shapes(cells.take(telling), progress.part(0, 0.4))
-        stages = [(STEADINESS, telling), (TILT, telling), (RATE, np.arange(len(cells)))]
+        stages = [(BALANCE, telling), (STEADINESS, telling), (TILT, telling), (RATE, np.arange(len(cells)))]
         for which, words in progress.part(0.4, 1).each(stages):
             found = solve_words(OneOfOwn(which), shared, cells.take(words), progress)
             own[words, which] = found.own

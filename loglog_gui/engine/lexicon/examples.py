@@ -8,6 +8,7 @@ from .lexicon import Lexicon
 
 WELL_FITTED = 0.2  # a p-value, with room to spare
 UNCOMMON = 0.15  # a share of the documents
+FEWEST_BURSTS = 5  # so that its tail is not one odd document
 CANDIDATES = 50
 
 
@@ -27,7 +28,7 @@ def opening_word(lexicon: Lexicon) -> int:
     bursty = np.where(gain > 0, statistics.bursts**1.6 / (statistics.documents + 20), 0.0)
     fitted = lexicon.loglog_p >= WELL_FITTED
     scores = (
-        bursty * (fitted & uncommon),
+        np.where(fitted & uncommon & (statistics.bursts >= FEWEST_BURSTS), gain, 0.0),
         np.where(fitted & (gain > 0), gain, 0.0),
         bursty * uncommon,
         statistics.count.astype(float),

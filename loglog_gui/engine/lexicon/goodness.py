@@ -2,6 +2,9 @@
 
 The word's parameter is fitted to the counts themselves and not to the bins, which costs less than a whole degree of
 freedom (Chernoff and Lehmann 1954). None is taken off, so the test errs towards “fits”.
+
+Pooling hides a single wild count, such as a hero's name in his own novel. So the chance of a largest count as large as
+the word's is a second test, and the two share the level (Bonferroni).
 """
 
 from __future__ import annotations
@@ -10,16 +13,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, SparseColumns
+from ..base.arrays import Bools, Floats, Ints, SparseColumns
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.own_exponent import FEWEST_DOCUMENTS
-from .histogram import GROWTH, expected, observed
+from .histogram import GROWTH, expected, observed, share_at_least
 
 LEVEL = 0.05
 LEAST_EXPECTED = 3.0  # documents in a pooled bin
 FEWEST_BINS = 3  # the word's parameter alone can make two agree
 SINGLE_BINS = 8
+LARGEST_SHARE = 0.1  # of the level, for the test of the largest count
+PLAIN_MISFIT = 0.005  # a p that counts even with too few bins
 
 
 def _edges(largest: int) -> Ints:
@@ -49,13 +54,17 @@ def _pooled(documents: Floats, pools: Ints) -> Floats:
     return np.bincount(places.ravel(), documents.ravel(), pools.size).reshape(pools.shape).astype(float)
 
 
-def _p_values(seen: Floats, expecting: Floats, pools: Ints) -> Floats:
+def _p_values(seen: Floats, expecting: Floats, pools: Ints, as_large: Floats) -> tuple[Floats, Bools]:
+    """With whether the largest count decides. `as_large` is how many documents are expected to reach that."""
     from scipy.special import chdtrc
 
     seen, expecting = _pooled(seen, pools), _pooled(expecting, pools)
     statistic = (np.square(seen - expecting) / np.maximum(expecting, 1e-300)).sum(axis=1)
     bins = pools[:, -1] + 1
-    return np.where(bins >= FEWEST_BINS, chdtrc(np.maximum(bins - 1, 1), statistic), np.nan)
+    of_bins = chdtrc(np.maximum(bins - 1, 1), statistic) / (1 - LARGEST_SHARE)
+    of_largest = as_large / LARGEST_SHARE
+    p = np.minimum(of_bins, of_largest).clip(max=1)
+    return np.where((bins >= FEWEST_BINS) | (p < PLAIN_MISFIT), p, np.nan), (of_largest < LEVEL) & (of_bins >= LEVEL)
 
 
 def _with_open_end(at_least: Floats, documents: int) -> Floats:
@@ -87,7 +96,11 @@ def goodness(x: Ints, fit: Fit, lengths: Lengths) -> Goodness:
     seen = observed(x, edges).documents[None]
     expecting = _with_open_end(expected(fit.family, fit.shared, fit.own[0], edges, lengths).at_least, len(x))[None]
     pools = _pools(expecting)
-    p = float(_p_values(seen, expecting, pools)[0]) if np.count_nonzero(x) >= FEWEST_DOCUMENTS else np.nan
+    as_large = len(x) * share_at_least(fit.family, fit.shared, fit.own[0], x.max(keepdims=True), lengths)
+    found, [is_by_largest] = _p_values(seen, expecting, pools, as_large)
+    p = float(found[0]) if np.count_nonzero(x) >= FEWEST_DOCUMENTS else np.nan
+    if is_by_largest:
+        return Goodness(p, int(x.max()), None, int(np.count_nonzero(x == x.max())), float(as_large[0]))
     [seen], [expecting] = _pooled(seen, pools), _pooled(expecting, pools)
     worst = int((np.square(seen - expecting) / np.maximum(expecting, 1e-300)).argmax())
     first, end = np.searchsorted(pools[0], [worst, worst + 1])
@@ -108,11 +121,13 @@ def goodness_of_words(columns: SparseColumns, fit: Fit, present: Ints) -> Floats
     places = np.repeat(np.arange(len(judged)) * len(edges), sizes) + bin_of[counts.data]
     seen = np.bincount(places, minlength=len(judged) * len(edges)).reshape(len(judged), -1).astype(float)
     seen[:, 0] = counts.shape[0] - sizes
-    last = bin_of[np.maximum.reduceat(counts.data, counts.indptr[:-1])] + 1
+    largest = np.maximum.reduceat(counts.data, counts.indptr[:-1])
+    last = bin_of[largest] + 1
     words, bins = np.nonzero((np.arange(len(edges)) <= last[:, None]) & (edges > 0))
     at_least = np.zeros(seen.shape)
     at_least[:, 0] = 1
     at_least[words, bins] = fit.family.survival(fit.shared, fit.own[judged][words], edges[bins], np.ones(1))
     expecting = _with_open_end(at_least, counts.shape[0])
-    p[present[judged]] = _p_values(seen, expecting, _pools(expecting))
+    as_large = counts.shape[0] * fit.family.survival(fit.shared, fit.own[judged], largest, np.ones(1))
+    p[present[judged]] = _p_values(seen, expecting, _pools(expecting), as_large)[0]
     return p

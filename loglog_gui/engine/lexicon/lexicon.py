@@ -23,6 +23,7 @@ from ..targets.shaped import ShapedCorpus
 from .goodness import goodness_of_words
 
 BURST = 4
+LONG = 5000  # running words
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +142,10 @@ class Lexicon:
     @lazy
     def present(self) -> Ints:
         return np.flatnonzero(self.statistics.count)
+
+    @lazy
+    def has_long_documents(self) -> bool:
+        return bool(2 * np.count_nonzero(self.lengths.each > LONG) > len(self.rows))
 
     def present_counts(self) -> Sparse:
         return self.vocabulary.matrix if self.label is None else self.columns[:, self.present].tocsr()

@@ -25,7 +25,8 @@ def fit_verdict(check: FitCheck) -> str:
     if found.fits:
         return f"{with_capital(name)} fits: chance explains the gaps ({_p(found)})."
     which = "without it" if found.high == 0 else f"with {_span(found.low, found.high)}"
-    gap = f"it expects {counted(round(found.expected), 'document')} {which}, and finds {found.observed:,}"
+    expected = counted(round(found.expected), "document") if found.expected >= 0.5 else "no document"
+    gap = f"it expects {expected} {which}, and finds {found.observed:,}"
     sentence = f"{with_capital(name)} does not fit ({_p(found)}): {gap}."
     if check.better is None:
         return sentence

@@ -3,17 +3,7 @@
 import numpy as np
 
 from ..base.wording import counted, joined, superscript
-from ..lexicon.lexicon import Lexicon
 from ..lexicon.profile import Elsewhere, Profile, Subject
-
-LONG = 5000  # running words
-PASSAGE_WORDS = 1000
-
-
-def passage_advice(lexicon: Lexicon) -> str:
-    """Empty unless most of the documents are long."""
-    lengths, shares = lexicon.lengths.distinct
-    return "Long documents hide bursts." if shares[lengths > LONG].sum() > 0.5 else ""
 
 
 def _rarity(share: float) -> str:

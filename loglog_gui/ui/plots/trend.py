@@ -41,8 +41,8 @@ class TrendPlot(Plot):
             else:
                 self._groups = np.arange(len(series.names))
                 self._places = self._groups + 0.7 * ((np.arange(words)[:, None] + 0.5) / words - 0.5)
-                rows = len(series.names) * max(1.1, 0.6 * words)
-        self.setMinimumHeight(int(self.fontMetrics().height() * max(rows + 5.5, 11)))
+                rows = len(series.names) * max(1.0, 0.45 * words)
+        self.setMinimumHeight(int(self.fontMetrics().height() * max(rows + 5, 11)))
         self.refresh()
 
     def _xy(self, places: Floats, rates: Floats) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTableView, QWidget
 from .. import theme
 from ..guard import guarded
 from .table_cells import INSET
-from .table_model import LEFT
+from .table_model import ALIGNMENT, LEFT, RIGHT
 
 MOST_WIDTH = 0.4  # of the table's
 
@@ -27,6 +27,9 @@ class FrozenColumn(QWidget):
         view = self._view
         area = view.viewport().geometry().united(view.horizontalHeader().geometry())
         width = min(self.wanted_width, view.columnWidth(0), int(MOST_WIDTH * area.width()))
+        covered = view.columnAt(width - 1)
+        if covered > 0 and view.model().headerData(covered, Qt.Orientation.Horizontal, ALIGNMENT) == RIGHT:
+            width = view.columnViewportPosition(covered) + view.columnWidth(covered)  # half a number would mislead
         self.setGeometry(area.left(), area.top(), width, area.height())
         self.setVisible(width > 0 and view.horizontalScrollBar().value() > 0)
         self.raise_()

@@ -29,9 +29,9 @@ class MarkedText(QPlainTextEdit):
         """Tint the text that is already here. Returns the position of the focus."""
         self._marked = marked
         option = self.document().defaultTextOption()
-        direction = Qt.LayoutDirection.RightToLeft if is_right_to_left(marked.text) else Qt.LayoutDirection.LeftToRight
-        if option.textDirection() != direction:
-            option.setTextDirection(direction)
+        side = Qt.AlignmentFlag.AlignRight if is_right_to_left(marked.text) else Qt.AlignmentFlag.AlignLeft
+        if option.alignment() != side:
+            option.setAlignment(side)
             self.document().setDefaultTextOption(option)
         # Qt counts UTF-16 units, so a character beyond the basic plane counts twice.
         wide = np.flatnonzero(np.frombuffer(marked.text.encode("utf-32-le", "replace"), "<u4") > 0xFFFF)

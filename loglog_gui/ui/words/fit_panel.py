@@ -29,7 +29,7 @@ FIGURES_HELP = (
 
 def _with_interval(name: str, estimate: Estimate, scale: float = 1) -> str:
     value, low, high = (short(number * scale) for number in estimate)
-    return f"{name} {value} ({low}{' to ' if estimate.low < 0 else '–'}{high})"
+    return f"{name} {value} ({low}{' to ' if '−' in low else '–'}{high})"
 
 
 def _figures(curve: WordFit) -> str:

@@ -179,6 +179,8 @@ class WordList(QFrame):
         if reordered:
             self._show_choices()
             self.view.scrollToTop()
+        if self.search.text():
+            self._select_word()
         if self._follow:
             self._follow, query = False, state.filter.query
             exact = None if query.is_pattern else lexicon.vocabulary.find(query.text)

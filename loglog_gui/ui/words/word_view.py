@@ -8,17 +8,22 @@ from PySide6.QtWidgets import QWidget
 from ...engine.base.wording import counted
 from ...engine.views.fit_verdict import fit_verdict
 from ...engine.views.rivalry import in_a_sentence
-from ...engine.views.word_sentence import PASSAGE_WORDS, passage_advice, word_sentence
+from ...engine.views.word_sentence import word_sentence
 from ...engine.workflow.state.fit_checks import FitChecks
 from ...engine.workflow.state.words import WordsState
 from ..plots.word_histogram import AXES, WordHistogram
-from ..widgets.basics import ElidedLabel, button, enlarger, label, tool
+from ..widgets.basics import ElidedLabel, button, enlarger, label, tip, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.segments import Segments
 from .evidence import Evidence
 from .fit_panel import FitPanel
 
+PASSAGE_WORDS = 1000
+SPLIT_HELP = (
+    "A few long documents are too few to judge a curve by, and hide the bursts within them. "
+    f"This splits them into passages of about {PASSAGE_WORDS:,} words; Corpus → Classes undoes it."
+)
 LEAST_PLOT = 160  # pixels, however many lines the legend has
 
 
@@ -37,11 +42,11 @@ class WordView(QWidget):
         self.better = button("", self._show_better, "link")
         self.failure = button("See a word that fails", self.checks.show_failure, "link")
         self.warnings = Notice()
-        self.split = button(f"Split into passages of {PASSAGE_WORDS:,} words", self._split, "link")
-        self.warnings.extras.addWidget(self.split)
+        self.split = button("These are long: split into passages", self._split, "link")
+        self.split.setToolTip(tip(SPLIT_HELP))
         self.fits = FitPanel(state)
         controls = row(self.title, self.axes, self.pin, self.picture, grow=self.title, spacing=4)
-        heading = column(controls, self.subtitle, spacing=0)
+        heading = column(controls, row(self.subtitle, self.split, grow=self.subtitle), spacing=0)
         self._figure = OrEmpty(
             panel(
                 column(
@@ -78,9 +83,8 @@ class WordView(QWidget):
                 self._figure.show_content()
             else:
                 self._figure.say(word_sentence(profile))
-            advice = passage_advice(profile.subject.lexicon)
-            self.warnings.say([*profile.warnings, advice])
-            self.split.setVisible(bool(advice))
+            self.warnings.say(profile.warnings)
+            self.split.setVisible(profile.subject.lexicon.has_long_documents)
             self._show_pin()
 
     def _show_check(self) -> None:

@@ -11,6 +11,7 @@ from scipy.special import zeta
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.classifiers.classifier import WordClassifier
+from loglog_gui.engine.classifiers.delta import Centres
 from loglog_gui.engine.classifiers.predictors import Ensemble, Linear
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.evaluation.examples import Examples
@@ -23,6 +24,7 @@ from loglog_gui.engine.workflow.final_models import train_model
 from tests.support import dataset_of, topic_files
 
 VARIANTS = [
+    "delta:measure=cosine",
     "svm:weighting=loglog:balance=yes",
     "svm:tune=yes:ngrams=2",
     "naive-bayes:weighting=binary:tune=yes",
@@ -90,6 +92,12 @@ def contributions_by_hand(predictor, x):
             values = (x > 0) * (1 + np.log(np.maximum(x, 1))) * g if kind == "tfidf" else np.log1p(x / g)
             values = values / np.linalg.norm(values)
         return values[:, None] * predictor.weights
+
+    if isinstance(predictor, Centres):
+        z = (x / x.sum() - predictor.means) * predictor.scales
+        if predictor.measure == "burrows":
+            return -np.abs(z[:, None] - predictor.centres) / len(x)
+        return z[:, None] * predictor.centres / np.linalg.norm(z) / np.linalg.norm(predictor.centres, axis=0)
 
     def log_odds_against_absence(count, mean, s=predictor.s):
         # The mean of P(x) ∝ (x + b)^−s is ζ(s − 1, b) / ζ(s, b) − b.

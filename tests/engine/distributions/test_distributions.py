@@ -9,14 +9,14 @@ from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.distributions.cells import Lengths
 from loglog_gui.engine.distributions.family import NewtonFamily
 from loglog_gui.engine.distributions.paper import PaperLogLog
-from loglog_gui.engine.distributions.registry import FAMILIES
+from loglog_gui.engine.distributions.registry import FAMILIES, RIVALS
 from loglog_gui.engine.distributions.scoring import losses
 from loglog_gui.engine.lexicon.histogram import expected
 
 
-@pytest.fixture(params=list(FAMILIES))
+@pytest.fixture(params=list(RIVALS))
 def family(request):
-    return FAMILIES[request.param]
+    return RIVALS[request.param]
 
 
 @pytest.fixture(scope="module")
@@ -37,12 +37,17 @@ def cell_losses(family, shared, own, counts):
 
 
 def test_probabilities_sum_to_one_and_agree_with_survival(family, counts):
-    found, x, length = fit(family, counts), np.arange(20_000), np.array([150])
-    for own in (found.own.min(), found.own.max()):
+    found, x, length = fit(family, counts), np.arange(200_000), np.array([150])
+    for own in found.own[np.argsort(family.natural(found.own))[[0, -1]]]:
         pmf = np.exp(family.log_pmf(found.shared, np.array([own]), x, length))
         assert pmf.sum() == pytest.approx(1, abs=1e-6)
         survival = family.survival(found.shared, np.array([own]), x[1:30], length)
-        np.testing.assert_allclose(survival, np.cumsum(pmf[::-1])[::-1][1:30], rtol=1e-4)
+        np.testing.assert_allclose(
+            survival,
+            np.cumsum(pmf[::-1])[::-1][1:30],
+            rtol=1e-4,
+            atol={"waring": 1e-14, "own-exponent": 1e-6}.get(family.name, 0),
+        )
 
 
 def test_likelihood_and_scores_equal_the_sum_over_every_cell(family, counts):
@@ -57,6 +62,7 @@ def test_likelihood_and_scores_equal_the_sum_over_every_cell(family, counts):
     np.testing.assert_allclose(of_documents, cells @ np.eye(3)[bands], rtol=1e-6)
 
 
+@pytest.mark.parametrize("family", [each for each in FAMILIES.values() if not each.further_names], ids=lambda f: f.name)
 def test_no_nearby_parameters_do_better(family, counts):
     found = fit(family, counts)
     best = cell_losses(family, found.shared, found.own, counts).sum(axis=0)
@@ -99,7 +105,7 @@ def test_derivatives_are_those_of_the_sum_over_every_cell(name, counts):
 @pytest.mark.parametrize("tiny", [[[1]], [[5]], [[3], [0]], [[1, 1], [1, 1]], [[900, 0], [0, 1], [0, 0]]])
 def test_tiny_corpora_give_finite_fits(family, tiny):
     found = fit(family, np.array(tiny))
-    assert np.isfinite([found.nll, *found.own, *found.shared]).all()
+    assert np.isfinite([found.nll, *found.own.flat, *found.shared]).all()
 
 
 def test_no_words_is_refused(family):

@@ -10,25 +10,18 @@ from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.lexicon.collocates import collocates
 from loglog_gui.engine.lexicon.histogram import choose_edges, has_hump, observed
+from loglog_gui.engine.lexicon.hits import Span
 from loglog_gui.engine.lexicon.keyness import keyness, other_classes
-from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
-from loglog_gui.engine.lexicon.profile import OWN_EXPONENT, Subject, profile
+from loglog_gui.engine.lexicon.profile import profile
 from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.lexicon.rivalry import judge
 from loglog_gui.engine.lexicon.spread import spread
 from loglog_gui.engine.views.concordance import concordance, marked
+from loglog_gui.engine.views.phrase_tables import collocate_table
 from loglog_gui.engine.views.rivalry import rivalry_table, verdict
 from loglog_gui.engine.views.word_sentence import word_sentence
-from loglog_gui.engine.views.word_table import collocate_table, word_table
-from tests.support import dataset_of, result, run, topic_files, write_folder
-
-
-def lexicon_of(dataset, label=None):
-    return Lexicon.of(Vocabulary.of(dataset), label, Progress())
-
-
-def subject_of(lexicon, text, is_regex=False):
-    return Subject.of_query(lexicon, Query(text, is_regex), Progress())
+from loglog_gui.engine.views.word_table import word_table
+from tests.support import dataset_of, lexicon_of, result, run, subject_of, topic_files, write_folder
 
 
 def test_statistics_of_a_worked_example():
@@ -104,7 +97,7 @@ def test_collocates_by_brute_force(dataset):
     )
     found = {
         row["word"].lower(): row["log_dice"]
-        for row in collocate_table(collocates(subject_of(lexicon, "ship").hits, lexicon, 3)).records()
+        for row in collocate_table(collocates(subject_of(lexicon, "ship").hits, lexicon, Span(3, 3))).records()
     }
     assert found == pytest.approx(
         {w: 14 + np.log2(2 * n / (total["ship"] + total[w])) for w, n in near.items() if n > 1}
@@ -129,21 +122,17 @@ def test_a_profile_carries_its_warnings(sample):
     assert "hump" in warnings("the")
     assert "too few" in warnings("Acapulco")
     assert warnings("canal") == ""
-    first = lexicon.burstiest
-    assert lexicon.statistics.variance_ratio[first] > 3
-    assert lexicon.statistics.documents[first] >= 20
 
 
 def test_a_words_curves_are_those_of_the_corpus_fit(dataset):
     lexicon = lexicon_of(dataset).with_fits(FAMILIES, Progress())
-    found = profile(subject_of(lexicon, "ship"), [*FAMILIES, OWN_EXPONENT], [0, 1], Progress())
+    found = profile(subject_of(lexicon, "ship"), [*FAMILIES, "own-exponent"], [0, 1], Progress())
     for name, whole in lexicon.fits.items():
         curve = found.curves[name]
         assert curve.fit.own[0] == pytest.approx(whole.own[found.subject.word], abs=1e-4)
         assert curve.own.low < whole.family.natural(curve.fit.own)[0] < curve.own.high
     fitted = found.curves["loglog"]
-    assert found.curves[OWN_EXPONENT].fit.nll < fitted.fit.nll
-    assert found.loglog_at(fitted.fit.a, np.exp(fitted.fit.own[0]))[1] == pytest.approx(fitted.fit.nll)
+    assert found.curves["own-exponent"].fit.nll < fitted.fit.nll
     assert found.classes[1].b > 2 * found.classes[0].b
 
 
@@ -215,9 +204,9 @@ def test_the_command_line_tells_uncounted_words_from_absent_ones(tmp_path):
 
 def test_a_bursty_word_at_the_geometric_limit_is_not_said_to_lack_burstiness():
     lexicon = lexicon_of(dataset_of([f"{'whale ' * many}{'sea ' * (900 - many)}" for many in range(100, 800, 100)]))
-    found = profile(subject_of(lexicon, "whale"), [OWN_EXPONENT], [], Progress())
+    found = profile(subject_of(lexicon, "whale"), ["own-exponent"], [], Progress())
     assert lexicon.statistics.burstiness[found.subject.word] > 100
-    assert "geometric" in found.curves[OWN_EXPONENT].warnings[0]
+    assert "geometric" in found.curves["own-exponent"].warnings[0]
     assert "burstiness" not in " ".join(found.warnings)
 
 

@@ -22,7 +22,7 @@ def _offered(lexicon: Lexicon, job: Job) -> dict[str, str]:
     """Times first, since that is what most people want."""
     times, others = offered_series(lexicon.corpus.documents, job)
     has_classes = len(lexicon.corpus.targets.scheme.outputs) > 1 and lexicon.label is None
-    return times | ({CLASS: "Class"} if has_classes else {}) | others
+    return times | ({CLASS: CLASS} if has_classes else {}) | others
 
 
 def _series(lexicon: Lexicon, settings: TrendSettings, job: Job) -> Series:

@@ -1,0 +1,184 @@
+"""The verdict, the paper, trends, the concordance's controls, collocates, clusters and keywords."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from scipy.special import zeta
+
+from loglog_gui.ui.plots.figure import FigureDialog
+from tests.support import authors_files, result, topic_files, write_folder
+
+
+def words_in(text):
+    return re.findall(r"\w+", text.lower())
+
+
+SEA = [words_in(text) for name, text in topic_files().items() if name.startswith("sea")]
+
+
+@pytest.fixture
+def words(opened):
+    page = opened.page("words")
+    opened.type(page.list.search, "ship", enter=True)
+    return page
+
+
+def test_on_the_sample_from_the_first_verdict_to_a_figure_of_two_words_across_the_decades(user, tmp_path):
+    user.click("Try the sample")
+    page = user.page("words")
+    word = page.word
+    assert word.verdict.text().startswith("Log-log fits")
+    assert word.plot.check.profile is word.plot.profile
+    user.click("See a word that fails")
+    assert (word.title.text(), word.verdict.text()[:20]) == ("the", "Log-log does not fit")
+    user.type(page.list.search, "Mexico", enter=True)
+    user.click("Show Waring")
+    assert word.verdict.text().startswith("Waring fits")
+    assert word.fits.switches["waring"].isChecked()
+    user.click("Rootogram")
+    user.tab(word.evidence, "Expected")
+    assert user.cells(word.evidence.expectations, "observed")[5] == 12
+    user.choose(word.evidence.checked, "Unigram")
+    assert user.cells(word.evidence.expectations, "outside")[5] == "too many"
+    user.pick(word.evidence.expectations, 5, double=True)
+    assert user.cells(word.evidence.documents, "occurrences") == [5] * 12
+
+    user.tab(page.tabs, "Trends")
+    trends = page.trends
+    assert user.window.focusWidget() is trends.words
+    user.type(trends.words, "tariff, terrorism", enter=True)
+    points = result("trend", "sample", "--by", "speech", "--words", "tariff,terrorism")["points"]
+    assert list(trends.figures.table.records()) == points
+    peak = max(points, key=lambda point: point["per_million"])
+    assert peak["value"] == "1900s"
+    user.click_plot(trends.plot, 1900, peak["per_million"])
+    assert trends.lines.isVisible()
+    assert [name.split("/")[1][:3] for name in user.cells(trends.lines.view, "document")] == ["190"] * peak["count"]
+    user.tab(trends.tabs, "Risers")
+    riser = user.cells(trends.changes, "word")[2]
+    assert user.cells(trends.changes, "later")[2] > 5 * user.cells(trends.changes, "earlier")[2]
+    user.pick(trends.changes, 2, double=True)
+    assert [line.word for line in trends.plot.trends.lines] == ["tariff", "terrorism", riser]
+    user.click("Save or copy the picture", within=trends)
+    user.click(user.window.findChild(FigureDialog).save)
+    user.name_file(tmp_path / "trend.svg")
+    assert all(text in (tmp_path / "trend.svg").read_text() for text in ("terrorism", "1790s", "Per million"))
+
+
+def test_the_paper_follows_typed_values_sliders_and_the_surface(opened, words):
+    opened.tab(words.tabs, "The paper")
+    paper = words.paper
+    assert paper.working.by_beta.value == pytest.approx(0, abs=1e-2)
+    fitted = paper.working.values
+    opened.press(paper.sliders["b"], Qt.Key.Key_PageUp, 4)
+    assert paper.working.values.b == pytest.approx(np.e * fitted.b)
+    opened.type(paper.form.editors["a"], "-3")
+    opened.type(paper.form.editors["b"], "0,5")
+    assert f"(x + 0.5)<sup>−3</sup> / {zeta(3, 0.5):.4g}" in paper.formula.text()
+    opened.type(paper.form.editors["a"], "-1")
+    assert "from -200" in paper.form.error.text()
+    alpha, beta = np.subtract(fitted.logarithms, 1)
+    opened.click_plot(paper.surface, alpha, beta)
+    assert paper.working.values.logarithms == pytest.approx((alpha, beta), abs=0.06)
+    assert paper.histogram.trial is not None
+    opened.click("Back to the fit")
+    assert (paper.working.values, paper.histogram.trial) == (fitted, None)
+
+
+def test_the_words_that_follow_in_one_class_and_their_shared_lines(opened):
+    page = opened.page("words")
+    opened.choose(page.list.scope, "sea")
+    assert opened.window.focusWidget() is page.list.search
+    opened.type(page.list.search, "ship", enter=True)
+    evidence = page.word.evidence
+    opened.tab(evidence, "Collocates")
+    opened.click("Just after")
+    following = Counter(after for text in SEA for word, after in pairwise(text) if word == "ship" != after)
+    view = evidence.neighbours.view
+    found = dict(zip(map(str.lower, opened.cells(view, "word")), opened.cells(view, "together"), strict=True))
+    assert found == {word: count for word, count in following.items() if count > 1}
+    first = next(iter(found))
+    opened.pick(view, 0, double=True)
+    assert evidence.lines.isVisible()
+    assert [words_in(text)[0] for text in opened.cells(evidence.lines.view, "right")] == [first] * found[first]
+    assert set(opened.cells(evidence.lines.view, "class")) == {"sea"}
+    opened.tab(evidence, "Collocates")
+    view.actions()[0].trigger()
+    opened.wait()
+    assert page.word.title.text().lower() == first
+    assert evidence.lines.context.text() == ""
+
+
+def test_lines_are_sorted_and_sampled(opened, words):
+    lines = words.word.evidence.lines
+    opened.choose(lines.order, "Sort by R2")
+    second = [[*words_in(text), "", ""][1] for text in opened.cells(lines.view, "right")]
+    assert second == sorted(second)
+    opened.choose(lines.sample, "10 at random")
+    drawn = lines.view.table.rows.tolist()
+    assert (len(drawn), words.word.evidence.caption.text()) == (10, f"10 drawn from {len(second)} lines")
+    opened.press(lines.seed, Qt.Key.Key_Up)
+    assert lines.view.table.rows.tolist() != drawn
+    opened.press(lines.seed, Qt.Key.Key_Down)
+    assert lines.view.table.rows.tolist() == drawn
+
+
+def test_clusters_of_a_class_lead_to_their_lines(opened, words):
+    opened.choose(words.list.scope, "sea")
+    opened.tab(words.tabs, "Clusters")
+    opened.click("2")
+    pairs = Counter(" ".join(pair) for text in SEA for pair in pairwise(text))
+    assert opened.cells(words.clusters.view, "count") == [count for _, count in pairs.most_common() if count > 1]
+    opened.type(words.clusters.search, "harbour")
+    first = opened.cells(words.clusters.view, "cluster")[0]
+    assert "harbour" in first.lower()
+    opened.pick(words.clusters.view, 0, double=True)
+    assert len(words.word.evidence.lines.view.table.rows) == pairs[first.lower()]
+
+
+def test_keywords_are_filtered_and_charted(opened, words, topics):
+    opened.type(words.list.search, "", enter=True)
+    opened.choose(words.list.scope, "sky")
+    opened.tab(words.tabs, "Keywords")
+    opened.choose(words.list.keywords.level, "FDR ≤ 0.1")
+    opened.choose(words.list.keywords.direction, "Commoner")
+    every = result("words", topics, "--class", "sky")["words"]
+    assert opened.cells(words.list.view, "word") == [row["word"] for row in every if row["g2"] > 0 and row["q"] <= 0.1]
+    assert [bar.name for bar in words.keywords.plot.bars] == opened.cells(words.list.view, "word")
+    opened.click_plot(words.keywords.plot, 1, 1)
+    assert words.word.title.text() == opened.cells(words.list.view, "word")[1]
+    opened.press(words.list.keywords.documents, Qt.Key.Key_PageUp, 4)
+    assert not len(words.list.view.table.rows)
+
+
+def test_from_named_files_to_their_authors_and_passages(user, tmp_path):
+    user.drop(write_folder(tmp_path / "known", authors_files(words=6000)))
+    assert "3 classes" in user.window.class_offer.text.text()
+    user.click("Use them as classes")
+    assert user.window.session.dataset.corpus.targets.classes == ("Ash", "Birch", "Cedar")
+    assert not user.window.class_offer.isVisible()
+    results = user.page("results")
+    user.tab(results.tabs, "Authorship")
+    view = results.authorship
+    assert len(view.tree.tree.names) == 9
+    user.click("Choose a folder…")
+    user.name_file(write_folder(tmp_path / "new", authors_files(1, 1, 6000, ("Birch", "Stranger"))))
+    assert (user.cells(view.view, "author")[0], user.cells(view.view, "warning")) == (
+        "Birch",
+        ["", "unlike any of these"],
+    )
+    assert "so are 4 of its 4 passages" in view.sentence.text()
+    user.click_plot(view.votes, 2, 0)
+    assert len(view.reader.text.toPlainText()[: view.reader.text.textCursor().position()].split()) == 1500
+    leaf = next(y for y in range(11) if "Stranger" in view.tree.describe(0, y))
+    user.click_plot(view.tree, 0.1, leaf)
+    assert "is unlike any of these" in view.sentence.text()
+
+    page = user.page("words")
+    user.click(page.word.split)
+    assert len(page.word.plot.profile.subject.x) == 54
+    assert not page.word.split.isVisible()
