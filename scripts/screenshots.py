@@ -57,6 +57,11 @@ def main(home):
     step(commands["words"].trigger, picture="words")
     step(window.words.word.picture.click, picture="figure")
     step(QApplication.activeModalWidget().reject)
+    words = window.words
+    step(lambda: words.tabs.setCurrentWidget(words.trends.parentWidget()))
+    step(
+        lambda: words.trends.words.setText("tariff, terrorism"), words.trends.words.returnPressed.emit, picture="trends"
+    )
     step(commands["train"].trigger, lambda: models.tabs.setCurrentWidget(models.confusion), picture="models")
     step(commands["results"].trigger, lambda: window.results.typed.editor.setPlainText(TYPED), picture="predict")
     step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.tabs.setCurrentWidget(models.errors))

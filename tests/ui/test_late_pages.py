@@ -80,10 +80,12 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, 
     ways = window._ways_to_open
     builders = {
         "corpus": lambda: CorpusPage(window.workspace.themes, window.workspace.encoder, ways),
-        "words": lambda: WordsPage(words, ways),
+        "words": lambda: WordsPage(words, window.workspace.trends, ways),
         "label": lambda: LabelPage(window.workspace.loop, window.workspace.shares, window.workspace.encoder, ways),
         "models": lambda: ModelsPage(window.lab, window.workspace.encoder, ways),
-        "results": lambda: ResultsPage(window.predict_state, window.workspace.shares, {}, window.export_report),
+        "results": lambda: ResultsPage(
+            window.predict_state, window.workspace.shares, window.workspace.authors, {}, window.export_report
+        ),
     }
     early = {name: tour(user, window.page(name)) for name in builders}
     for name, build in builders.items():

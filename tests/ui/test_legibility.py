@@ -119,8 +119,17 @@ def test_errors_show_their_text_and_the_two_sides_differ_in_more_than_colour(ope
     assert topic_files()[name].startswith(begins[:30])
     text = errors.evidence.reader.text
     against = [mark.strength < 0 for mark in errors.evidence.explanation.marked.marks]
-    assert [each.format.fontUnderline() for each in text.extraSelections()] == against
+    selections = text.extraSelections()
+    assert [
+        each.format.underlineStyle() == each.format.UnderlineStyle.SingleUnderline for each in selections
+    ] == against
     assert len(set(against)) == 2
+
+
+def test_the_text_tabs_preview_leaves_the_room_to_the_settings(opened):
+    page = opened.window.corpus
+    opened.tab(page.left, "Text")
+    assert page.text.caption.height() < 2 * page.fontMetrics().height()
 
 
 def test_the_documents_filter_finds_words_too(opened):

@@ -43,6 +43,7 @@ def test_every_control_has_a_name_takes_the_keyboard_and_fits_the_smallest_windo
     user.page("models")
     user.click("Train")
     checked = set()
+    equations = user.window.words.paper.formula, user.window.words.paper.gradients  # of numbers alone
     for page in every_view(user):
         assert user.window.minimumSizeHint().width() <= 1280
         assert user.window.minimumSizeHint().height() <= 720
@@ -51,7 +52,11 @@ def test_every_control_has_a_name_takes_the_keyboard_and_fits_the_smallest_windo
             # Of a row of exclusive buttons, Tab reaches the one that is down and the arrows the rest.
             assert control.focusPolicy() & Qt.FocusPolicy.TabFocus or control.autoExclusive(), control.accessibleName()
             checked.add(control)
-        assert all(each.textFormat() == Qt.TextFormat.PlainText for each in page.findChildren(QLabel) if each.text())
+        assert all(
+            each.textFormat() == Qt.TextFormat.PlainText
+            for each in page.findChildren(QLabel)
+            if each.text() and each not in equations
+        )
     assert len(checked) > 100
 
 

@@ -40,8 +40,9 @@ class TextTab(QWidget):
         self.apply = button("Apply", session.apply_draft, "primary")
         self.revert = button("Revert", self._revert)
         shown = panel(column(self.caption, self.preview, margin=7, spacing=3), "tile")
+        settings = scrolling(self.form)
         self.setLayout(
-            column(scrolling(self.form), self.form.error, shown, row(None, self.revert, self.apply), spacing=6)
+            column(settings, self.form.error, shown, row(None, self.revert, self.apply), grow=settings, spacing=6)
         )
         self._soon = QTimer(self, singleShot=True, interval=150)
         self._soon.timeout.connect(self._preview)

@@ -34,7 +34,7 @@ from .result_tab import ResultTab
 
 ANSWERS = ("class", PRESENT, "predicted", "first", "second", "right")  # columns
 MOST_LINES = 3  # of a row
-WIDEST_NAME = 130  # pixels
+WIDEST_NAME = 120  # pixels
 
 
 class _DocumentsTab(ResultTab):
@@ -57,7 +57,7 @@ class _DocumentsTab(ResultTab):
         heading.addWidget(self.label_as)
         heading.addWidget(self.view.save_button())
         left = panel(column(heading, self.view, spacing=2))
-        sides = splitter(self.view.accessibleName(), {left: 57, self.evidence: 43})
+        sides = splitter(self.view.accessibleName(), {left: 60, self.evidence: 40})
         self.body = column(sides, grow=sides, spacing=4)
         self.setLayout(self.body)
 

@@ -92,8 +92,8 @@ class Legend(QGraphicsItem):
             elif isinstance(mark, Dot):
                 if mark.stroke:
                     painter.setPen(mark.stroke)
-                    painter.drawLine(QLineF(x - PAD, y, x + SAMPLE, y))
-                centre = x + (SAMPLE - PAD) / 2 if mark.stroke else x + SAMPLE - 5
+                    painter.drawLine(QLineF(x, y, x + SAMPLE + 2, y))
+                centre = x + SAMPLE / 2 + 1 if mark.stroke else x + SAMPLE - 5
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.fillPath(QTransform(9, 0, 0, 9, centre, y).map(Symbols[mark.symbol]), mark.colour)
             else:

@@ -41,7 +41,7 @@ class TrendPlot(Plot):
             else:
                 self._groups = np.arange(len(series.names))
                 self._places = self._groups + 0.7 * ((np.arange(words)[:, None] + 0.5) / words - 0.5)
-                rows = len(series.names) * max(1.0, 0.45 * words)
+                rows = len(series.names) * max(0.9, 0.45 * words)
         self.setMinimumHeight(int(self.fontMetrics().height() * max(rows + 5, 11)))
         self.refresh()
 

@@ -50,7 +50,7 @@ class TrendsView(QWidget):
         views = self.changes, self.lines.view, self.figures
         save = tool("tray-arrow-down", "Save this table as CSV", lambda: views[self.tabs.currentIndex()].save())
         self.tabs.setCornerWidget(panel(row(self.caption, save, enlarger(above), spacing=2)))
-        self.setLayout(column(splitter("trends", {above: 63, card(self.tabs, margin=6): 37}, vertical=True)))
+        self.setLayout(column(splitter("trends", {above: 66, card(self.tabs, margin=6): 34}, vertical=True)))
         self._typing = QTimer(self, singleShot=True, interval=300)
         self._typing.timeout.connect(self._take_words)
         self.words.textEdited.connect(lambda: self._typing.start())
