@@ -118,12 +118,9 @@ def test_errors_show_their_text_and_the_two_sides_differ_in_more_than_colour(ope
     name, begins = (opened.cells(errors.view, key)[0] for key in ("document", "begins"))
     assert topic_files()[name].startswith(begins[:30])
     text = errors.evidence.reader.text
-    against = [mark.strength < 0 for mark in errors.evidence.explanation.marked.marks]
-    selections = text.extraSelections()
-    assert [
-        each.format.underlineStyle() == each.format.UnderlineStyle.SingleUnderline for each in selections
-    ] == against
-    assert len(set(against)) == 2
+    against = {mark.start: mark.strength < 0 for mark in errors.evidence.explanation.marked.marks}
+    assert {each.cursor.selectionStart(): each.format.fontUnderline() for each in text.extraSelections()} == against
+    assert set(against.values()) == {True, False}
 
 
 def test_the_text_tabs_preview_leaves_the_room_to_the_settings(opened):
