@@ -55,6 +55,7 @@ class CurvesTab(ResultTab):
         self.plot, self.margins = ThresholdPlot(state.jobs, "Curves"), MarginPlot(state.jobs)
         self.threshold = ThresholdPanel(state, self.plot, train)
         self._saves = {plot: plot.save_button() for plot in (self.plot, self.margins)}
+        self.margins.hide()  # one plot shows at a time, and room for both would overfill a small screen
         plots = column(self.plot, self.margins)
         self.stack = OrEmpty(panel(row(plots, self.threshold, grow=plots)))
         self._offered: object = None  # the classes on offer, and the one that their run sought

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 B = TypeVar("B", bound=QBoxLayout)
 Item = QWidget | QLayout | None  # None is a stretch
 GAP = 8
+LARGEST_SHARE = 0.18  # of the window's height for remarks, so that a tall font cannot push it off a small screen
 
 
 def _fill(layout: B, items: tuple[Item, ...], grow: Item, margin: int, spacing: int) -> B:
@@ -95,7 +96,8 @@ class SnugScroll(QScrollArea):
         """To be called when the text has changed."""
         line = self.fontMetrics().lineSpacing()
         needed = max(self._content.heightForWidth(self.width()), line)  # with no text, Qt says −1
-        self.setFixedHeight(min(needed, self._most_lines * line))
+        most = min(self._most_lines * line, int(LARGEST_SHARE * self.window().height()))
+        self.setFixedHeight(min(needed, most))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
