@@ -116,3 +116,11 @@ def test_a_value_that_looks_like_a_range_is_still_a_value(tmp_path):
     )
     for where, kept in ("when=1914-1918", 1), ("when=<18", 1), ("a<b=a", 2):
         assert result("inspect", path, "--label-column", "none", "--where", where)["documents"] == kept
+
+
+def test_a_group_with_very_little_text_is_named(tmp_path):
+    rows = [f"{'war calm ' * words},a,{year}" for year, words in {2001: 3, 2002: 400, 2003: 300}.items()]
+    found = result("trend", table(tmp_path, rows), "--by", "when", "--words", "war")
+    assert [each for each in found["warnings"] if "little" in each] == [
+        "Too little text to say much, at under 1,000 words: “2001”."
+    ]

@@ -67,6 +67,10 @@ def test_on_the_sample_from_the_first_verdict_to_a_figure_of_two_words_across_th
     user.click(user.window.findChild(FigureDialog).save)
     user.name_file(tmp_path / "trend.svg")
     assert all(text in (tmp_path / "trend.svg").read_text() for text in ("terrorism", "1790s", "Per million"))
+    top = trends.plot.item.vb.viewRange()[1][1]
+    user.click(trends.intervals)
+    highest = max(user.cells(trends.figures, "per_million"))
+    user.until(lambda: highest < trends.plot.item.vb.viewRange()[1][1] < 1.1 * highest < top)
 
 
 def test_the_paper_follows_typed_values_sliders_and_the_surface(opened, words):
@@ -141,9 +145,12 @@ def test_clusters_of_a_class_lead_to_their_lines(opened, words):
 
 
 def test_keywords_are_filtered_and_charted(opened, words, topics):
-    opened.type(words.list.search, "", enter=True)
     opened.choose(words.list.scope, "sky")
     opened.tab(words.tabs, "Keywords")
+    opened.type(words.list.search, "r")
+    assert words.keywords.title.text() == "“sky” against the rest: only words that match “r”"
+    opened.type(words.list.search, "")
+    assert words.keywords.title.text() == "“sky” against the rest"
     opened.choose(words.list.keywords.level, "FDR ≤ 0.1")
     opened.choose(words.list.keywords.direction, "Commoner")
     every = result("words", topics, "--class", "sky")["words"]
@@ -171,7 +178,7 @@ def test_from_named_files_to_their_authors_and_passages(user, tmp_path):
         "Birch",
         ["", "unlike any of these"],
     )
-    assert "so are 4 of its 4 passages" in view.sentence.text()
+    assert "“Birch” gets the vote of 4 of its 4 passages" in view.sentence.text()
     user.click_plot(view.votes, 2, 0)
     assert len(view.reader.text.toPlainText()[: view.reader.text.textCursor().position()].split()) == 1500
     leaf = next(y for y in range(11) if "Stranger" in view.tree.describe(0, y))

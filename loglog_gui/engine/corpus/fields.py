@@ -82,6 +82,16 @@ def field_values(collection: Collection | Documents, field: str, progress: Progr
     return found
 
 
+def describe_field(field: str) -> str:
+    """Such as: column “kind”, or name part 1."""
+    kind, _, place = field.partition(":")
+    return (
+        f"{_PATH_FIELDS[kind][0].lower()} {place}"
+        if kind in _PATH_FIELDS and place.isdecimal()
+        else f"column “{field}”"
+    )
+
+
 def offered_fields(collection: Collection | Documents) -> dict[str, str]:
     """The fields worth choosing from, each with a description."""
     offered = {name: name for name in collection.fields}

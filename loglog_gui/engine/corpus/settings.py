@@ -63,7 +63,7 @@ class ShapeSettings(Settings):
         (),
         "Keep only",
         "Conditions such as year=1990, source!=blog, year=1900..1950 or date>=2015-02.",
-        zero="field=value, …",
+        zero="year=1900..1950, …",
     )
     include: tuple[str, ...] = setting((), "Include", "Keep only these classes.")
     exclude: tuple[str, ...] = setting((), "Exclude", "Leave out these classes.")

@@ -50,7 +50,12 @@ def attribution_sentence(authorship: Authorship, found: Attribution) -> str:
             f"“{found.name}” is unlike any of these: even the nearest, {nearest}, is past the limit of "
             f"{authorship.limit:.2f}. Its author may be none of them."
         )
-    return f"“{found.name}” is nearest to {nearest}, within the limit of {authorship.limit:.2f}; so are {agree}."
+    second = found.distances.argsort(kind="stable")[1]
+    return (
+        f"“{found.name}” is nearest to {nearest}, within the limit of {authorship.limit:.2f}. "
+        f"Next is “{authorship.authors[second]}”, at {found.distances[second]:.2f}. "
+        f"“{author}” gets the vote of {agree}."
+    )
 
 
 def authorship_json(authorship: Authorship) -> dict[str, Any]:

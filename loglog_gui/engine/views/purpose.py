@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..base.tasks import RATING, SEVERAL
 from ..base.wording import listed
+from ..corpus.fields import describe_field
 from ..evaluation.comparison import Comparison
 
 MOST_NAMED = 5
@@ -18,7 +19,7 @@ def what_it_predicts(task: str, outputs: Sequence[str], label_field: str = "") -
         answer = f"any of {len(outputs):,} codes" if task == SEVERAL else f"one of {len(outputs):,} classes"
     else:
         answer = f"{'any' if task == SEVERAL else 'one'} of {listed(outputs)}"
-    return f"{answer} (column “{label_field}”)" if label_field else answer
+    return f"{answer} ({describe_field(label_field)})" if label_field else answer
 
 
 def purpose_of(comparison: Comparison) -> str:

@@ -7,6 +7,11 @@ from ..lexicon.lexicon import Lexicon
 from ..lexicon.trends import Change, Trends
 from .word_table import PER_MILLION_HELP
 
+FDR_HELP = (
+    "False-discovery rate, of a test that allows for bursts. "
+    "A large rise with a high FDR may come from a few documents. Sort by this for the changes that are surest."
+)
+
 
 def trend_table(trends: Trends) -> Table:
     """A row for each word in each group."""
@@ -33,13 +38,15 @@ def change_table(lexicon: Lexicon, change: Change) -> Table:
     columns = [
         Column("word", "Word", names, ranks=np.arange(len(names))),
         Column(
-            "rise", "Rise", keyness.g2, "+,.1f", "G² of the later half against the earlier. Sort again for the fallers."
+            "rise",
+            "Rise (G²)",
+            keyness.g2,
+            "+,.1f",
+            "G² of the later half against the earlier. Sort again for the fallers.",
         ),
-        Column("earlier", "Earlier", change.earlier, ",.1f", "Per million, in the earlier half."),
-        Column("later", "Later", change.later, ",.1f", "Per million, in the later half."),
-        Column(
-            "q", "FDR", keyness.q, ".2g", "False-discovery rate, of a test that allows for bursts.", least_first=True
-        ),
+        Column("earlier", "Earlier, per million", change.earlier, ",.1f", PER_MILLION_HELP),
+        Column("later", "Later, per million", change.later, ",.1f", PER_MILLION_HELP),
+        Column("q", "FDR", keyness.q, ".2g", FDR_HELP, least_first=True),
     ]
     return Table(columns, np.flatnonzero(change.earlier + change.later)).sorted_by("rise", descending=True)
 

@@ -1,7 +1,10 @@
 """Tables with a row for each of a lexicon's words."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from ..base.arrays import Ints
 from ..base.table import Column, Table, coded
 from ..distributions.own_exponent import FEWEST_DOCUMENTS
 from ..distributions.registry import RIVALS
@@ -10,6 +13,15 @@ from ..lexicon.lexicon import Lexicon
 from ..lexicon.rivalry import Rivalry
 
 PER_MILLION_HELP = "Per million running words, those that the text settings leave out included."
+
+
+def _best_model_column(best: Ints, held_out: str) -> Column:
+    """Files get a model's name, and the screen its title."""
+    titles = [*(family.title for family in RIVALS.values()), ""]
+    column = coded(
+        "best_model", "Best model", best, list(RIVALS), f"The model that predicts its counts best. {held_out}"
+    )
+    return replace(column, shown=lambda row: titles[best[row]])
 
 
 def _keyness_columns(keyness: Keyness) -> list[Column]:
@@ -81,13 +93,7 @@ def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keynes
             "#.3g",
             "The word's own number in the log-log model. Larger means commoner.",
         ),
-        coded(
-            "best_model",
-            "Best model",
-            rivalry.best if rivalry else np.full(len(words), -1),
-            list(RIVALS),
-            f"The model that predicts its counts best. {held_out}",
-        ),
+        _best_model_column(rivalry.best if rivalry else np.full(len(words), -1), held_out),
         Column(
             "gain_over_unigram",
             "Gain",

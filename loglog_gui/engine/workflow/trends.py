@@ -23,6 +23,7 @@ from ..lexicon.trends import Trend, Trends, Units, rates
 from ..targets.shaped import ShapedCorpus
 
 CLASS = "class"
+THIN_WORDS, THIN_SHARE = 1000, 0.1  # a thin group is below both: running words, and their share of the mean group's
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,11 @@ def follow_words(lexicon: Lexicon, series: Series, words: tuple[str, ...], progr
     lines = [
         Trend(word, subject, *rates(subject.x, units)) for word, subject in subjects.items() if subject.is_countable
     ]
-    return Trends(series, units.totals(units.length).astype(np.int64), lines, warnings)
+    running_words = units.totals(units.length).astype(np.int64)
+    is_thin = running_words < min(THIN_WORDS, THIN_SHARE * running_words.mean())
+    if thin := [series.names[group] for group in np.flatnonzero(is_thin).tolist()]:
+        warnings.append(f"Too little text to say much, at under {THIN_WORDS:,} words: {listed(thin, 4)}.")
+    return Trends(series, running_words, lines, warnings)
 
 
 def find_trends(lexicon: Lexicon, settings: TrendSettings, progress: Progress) -> Trends:

@@ -115,6 +115,7 @@ class ShapeTab(QWidget):
         self.form.set_value(shape)
         self._shown_for = shape.class_from, shape.task
         chosen = shape.class_from
+        fields.pop(collection.label_field, None)  # the first choice stands for it
         fields = {"": collection.label_field or "Sub-folder"} | fields
         if NONE not in map(key_of, fields):
             fields[NONE] = "None (hide the labels)"

@@ -26,6 +26,7 @@ class TrendPlot(Plot):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, "Trend")
         self.trends: Trends | None = None
+        self._has_intervals = True
         self._groups: Ints = np.empty(0, np.int64)  # those that are drawn
         self._places: Floats = np.empty((0, 0))  # words × those
 
@@ -43,6 +44,10 @@ class TrendPlot(Plot):
                 self._places = self._groups + 0.7 * ((np.arange(words)[:, None] + 0.5) / words - 0.5)
                 rows = len(series.names) * max(0.9, 0.45 * words)
         self.setMinimumHeight(int(self.fontMetrics().height() * max(rows + 5, 11)))
+        self.refresh()
+
+    def show_intervals(self, wanted: bool) -> None:
+        self._has_intervals = wanted
         self.refresh()
 
     def _xy(self, places: Floats, rates: Floats) -> tuple[Floats, Floats]:
@@ -77,22 +82,17 @@ class TrendPlot(Plot):
         if (trends := self.trends) is None:
             return
         rates = self._rates(trends)
-        top = 1.04 * float(min(np.nanmax(rates), HEADROOM * rates[..., 0].max() or np.inf)) or 1.0
+        highest = rates[..., 0].max()
+        top = (
+            1.04 * float(min(np.nanmax(rates), HEADROOM * highest or np.inf) if self._has_intervals else highest) or 1.0
+        )
         is_ordered = trends.series.is_ordered
         self.item.invertY(not is_ordered)
         self.axis("left" if is_ordered else "bottom", TITLE, -0.02 * top, top, ticks.even(0, top), grid=True)
         if not is_ordered:
             self.axis("left", "", -0.6, len(self._groups) - 0.4, list(enumerate(self._names(trends, WIDEST_NAME))))
+        intervals = [self._draw_intervals(np.minimum(rates, 2 * top), is_ordered)] if self._has_intervals else []
         entries: list[Entry] = []
-        for word, (places, (_, low, high)) in enumerate(
-            zip(self._places, np.minimum(rates, 2 * top).transpose(0, 2, 1), strict=True)
-        ):
-            colour = theme.series_colour(word)
-            if is_ordered:
-                self.band(places, low, high, theme.translucent(colour, 0.11))
-            else:
-                gaps = np.full(len(places), np.nan)
-                self.line(np.ravel([low, high, gaps], "F"), np.repeat(places, 3), pen(colour, 1.6))
         for word, (line, places) in enumerate(zip(trends.lines, self._places, strict=True)):
             colour = theme.series_colour(word)
             stroke = dashed(pen(colour, 2), word) if is_ordered else None
@@ -101,8 +101,18 @@ class TrendPlot(Plot):
             if len(places) <= MOST_MARKED or not is_ordered:
                 self.points(*self._xy(places, rates[word, :, 0]), colour, 8, symbol_of(word))
             entries.append((line.word, Dot(colour, symbol_of(word), stroke)))
-        faint = theme.translucent(theme.current().muted, 0.2)
-        self.legend.set_entries([*entries, ("95% interval", faint if is_ordered else pen(theme.current().muted, 1.6))])
+        self.legend.set_entries([*entries, *intervals])
+
+    def _draw_intervals(self, rates: Floats, as_bands: bool) -> Entry:
+        for word, (places, (_, low, high)) in enumerate(zip(self._places, rates.transpose(0, 2, 1), strict=True)):
+            colour = theme.series_colour(word)
+            if as_bands:
+                self.band(places, low, high, theme.translucent(colour, 0.11))
+            else:
+                gaps = np.full(len(places), np.nan)
+                self.line(np.ravel([low, high, gaps], "F"), np.repeat(places, 3), pen(colour, 1.6))
+        muted = theme.current().muted
+        return "95% interval", theme.translucent(muted, 0.2) if as_bands else pen(muted, 1.6)
 
     def stops(self) -> Stops:
         if (trends := self.trends) is None:

@@ -85,7 +85,8 @@ class KeywordsView(QWidget):
             Bar(names.text(word), g2[word], "" if np.isnan(q[word]) else f"FDR {q[word]:.2g}", int(g2[word] < 0))
             for word in self._words
         ]
-        self.title.setText(state.comparison_title)
+        sought = state.filter.query.text.strip()
+        self.title.setText(state.comparison_title + (f": only words that match “{sought}”" if sought else ""))
         self.plot.set_bars(bars, "Keyness (G²): rarer here to the left, commoner to the right")
         self._stack.show_content()
 

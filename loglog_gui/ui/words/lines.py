@@ -120,7 +120,8 @@ class Lines(QWidget):
                 self.view.scrollToTop()
             caption = counted(len(hits), "line")
             if thinning.context.strip():
-                caption = f"{matching:,} of {caption}, by {thinning.span.left} before and {thinning.span.right} after"
+                span = f"{thinning.span.left} before, {thinning.span.right} after"
+                caption = f"{matching:,} of {caption} in the collocates' span: {span}"
             self._say(f"{len(lines):,} drawn from {caption}" if len(lines) < matching else caption)
 
         self._session.jobs.run(self._key, work, done, refused=self._say)

@@ -10,7 +10,7 @@ from ...engine.views.trend_tables import trend_table
 from ...engine.workflow.state.trends import MOST_WORDS, TREND, TrendsState
 from ...engine.workflow.trends import TrendSettings
 from ..plots.trend import TrendPlot
-from ..widgets.basics import Choice, ElidedLabel, enlarger, tip, tool
+from ..widgets.basics import Check, Choice, ElidedLabel, enlarger, tip, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.table_view import TableView
@@ -34,9 +34,13 @@ class TrendsView(QWidget):
         self.period = Choice("Period", lambda: state.choose(period=self.period.currentData()), periods)
         self.period.setMinimumContentsLength(8)
         self.plot = TrendPlot(state.jobs)
+        self.intervals = Check("Intervals", self.plot.show_intervals, "95% intervals. They are all under Figures too.")
+        self.intervals.setChecked(True)
         self.warnings = Notice()
         self._figure = OrEmpty(scrolling(panel(column(self.plot))))
-        controls = row(self.words, self.by, self.period, self.plot.save_button(), grow=self.words, spacing=6)
+        controls = row(
+            self.words, self.by, self.period, self.intervals, self.plot.save_button(), grow=self.words, spacing=6
+        )
         above = card(controls, self._figure, self.warnings, grow=self._figure, margin=10)
         self.changes = TableView(state.jobs, "Risers and fallers", stretch=["word"])
         self._changes = OrEmpty(self.changes)
