@@ -7,7 +7,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from loglog_gui.engine.base.progress import Cancelled
 from loglog_gui.engine.targets.marks import Choice, Giver
+from loglog_gui.engine.themes.document_map import DocumentMap
 from loglog_gui.ui.plots import document_map
 from tests.engine.themes.test_themes import texts_on
 from tests.support import TOPICS, write_folder
@@ -66,6 +68,25 @@ def test_themes_are_renamed_merged_parted_and_kept_in_the_project(pile, start, t
     assert later.cells(tab.view, "size") == [40, 20]
     later.click(tab.reset)
     assert later.cells(tab.view, "theme") == found
+
+
+def test_an_unfinished_map_is_not_taken_up_for_a_project_whose_corpus_is_missing(user, tmp_path, monkeypatch):
+    def cancel(space, progress):
+        raise Cancelled
+
+    monkeypatch.setattr(DocumentMap, "of", cancel)
+    folder = write_folder(tmp_path / "pile", {f"{number:02}.txt": text for number, text in enumerate(TEXTS)})
+    user.drop(folder)
+    state = user.window.workspace.themes
+    user.press(user.window.corpus.themes.slider, Qt.Key.Key_Home)  # as few as an empty corpus would get
+    user.until(lambda: state.themes.count == 2)
+    user.shortcut("Ctrl+S")
+    user.name_file(tmp_path / "p.llproj")
+    assert state.map is None
+    folder.rename(tmp_path / "moved")
+    user.drop(tmp_path / "p.llproj")
+    assert "missing" in user.window.files.banner.text.text()
+    assert state.themes is None
 
 
 def test_drafts_are_the_models_and_labelling_goes_on_from_them(pile, tmp_path):

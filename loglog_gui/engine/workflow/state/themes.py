@@ -52,13 +52,16 @@ class ThemesState:
         self.session = lab.session
         self.jobs = lab.jobs
         self._is_active = False
-        self._forget_themes()
-        self.restore(ThemeChoices(), ())
-        self.session.opened.connect(lambda: self.restore(ThemeChoices(), ()))
+        self._begin()
+        self.session.opened.connect(self._begin)
         self.session.encoder_changed.connect(lambda: None if self.settings.words_only else self._start_again())
         follow_dataset(self.session, self._start_again, lambda: None)
         self.labels.changed.connect(self._recolour)
         lab.result_changed.connect(self._recolour)
+
+    def _begin(self) -> None:
+        self._forget_themes()  # now, since a page may be entered before the change of dataset is announced
+        self.restore(ThemeChoices(), ())
 
     def restore(self, settings: ThemeChoices, renamings: Sequence[Renaming]) -> None:
         self.settings = settings
