@@ -77,6 +77,10 @@ class Attribution:
     def author(self) -> int:
         return int(self.distances.argmin())
 
+    @property
+    def runner_up(self) -> int:
+        return int(self.distances.argsort(kind="stable")[1])
+
 
 @dataclass(frozen=True, eq=False)
 class Tree:

@@ -16,8 +16,8 @@ def _votes(found: Attribution) -> tuple[int, int]:
 
 def attribution_table(authorship: Authorship) -> Table:
     found = authorship.attributions
-    order = np.array([each.distances.argsort(kind="stable")[:2] for each in found], np.int64).reshape(-1, 2)
-    nearest = np.array([np.sort(each.distances)[:2] for each in found]).reshape(-1, 2)
+    order = np.array([(each.author, each.runner_up) for each in found], np.int64).reshape(-1, 2)
+    nearest = np.array([each.distances[pair] for each, pair in zip(found, order, strict=True)]).reshape(-1, 2)
     votes = np.array(list(map(_votes, found)), np.int64).reshape(-1, 2)
     is_unlike = np.array([each.is_unlike for each in found], np.int64)
     limit = f"Delta. Beyond {authorship.limit:.2f}, a text is unlike any of these authors."
@@ -50,10 +50,9 @@ def attribution_sentence(authorship: Authorship, found: Attribution) -> str:
             f"“{found.name}” is unlike any of these: even the nearest, {nearest}, is past the limit of "
             f"{authorship.limit:.2f}. Its author may be none of them."
         )
-    second = found.distances.argsort(kind="stable")[1]
     return (
         f"“{found.name}” is nearest to {nearest}, within the limit of {authorship.limit:.2f}. "
-        f"Next is “{authorship.authors[second]}”, at {found.distances[second]:.2f}. "
+        f"Next is “{authorship.authors[found.runner_up]}”, at {found.distances[found.runner_up]:.2f}. "
         f"“{author}” gets the vote of {agree}."
     )
 

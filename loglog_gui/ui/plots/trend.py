@@ -83,9 +83,9 @@ class TrendPlot(Plot):
             return
         rates = self._rates(trends)
         highest = rates[..., 0].max()
-        top = (
-            1.04 * float(min(np.nanmax(rates), HEADROOM * highest or np.inf) if self._has_intervals else highest) or 1.0
-        )
+        if self._has_intervals:
+            highest = min(np.nanmax(rates), HEADROOM * highest or np.inf)
+        top = 1.04 * float(highest) or 1.0
         is_ordered = trends.series.is_ordered
         self.item.invertY(not is_ordered)
         self.axis("left" if is_ordered else "bottom", TITLE, -0.02 * top, top, ticks.even(0, top), grid=True)
