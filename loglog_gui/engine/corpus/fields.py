@@ -57,16 +57,22 @@ def folders_of(document_id: str) -> list[str]:
 _PATH_FIELDS = {"name": ("Name part", name_parts), "folder": ("Folder level", folders_of)}
 
 
+def _parse(field: str) -> tuple[str, str, int]:
+    """Its kind, its argument, and which part of a path it names, from 1; 0 if it names none."""
+    kind, _, argument = field.partition(":")
+    kind = kind.strip().lower()
+    return kind, argument, int(argument) if kind in _PATH_FIELDS and argument.isdecimal() else 0
+
+
 def field_values(collection: Collection | Documents, field: str, progress: Progress) -> Sequence[str]:
     for name, values in collection.fields.items():
         if key_of(name) == key_of(field):
             return values
-    kind, _, argument = field.partition(":")
-    kind = kind.strip().lower()
+    kind, argument, position = _parse(field)
     ids = collection.ids
     if isinstance(collection, Documents):  # a passage's number is no part of its file's name
         ids = list(map(without_passage_number, ids))
-    if kind in _PATH_FIELDS and argument.isdecimal() and (position := int(argument)) > 0:
+    if position:
         _, parts_of = _PATH_FIELDS[kind]
         found = [parts[position - 1] if len(parts) >= position else "" for parts in map(parts_of, ids)]
     elif kind == "name" and argument:
@@ -84,12 +90,8 @@ def field_values(collection: Collection | Documents, field: str, progress: Progr
 
 def describe_field(field: str) -> str:
     """Such as: column “kind”, or name part 1."""
-    kind, _, place = field.partition(":")
-    return (
-        f"{_PATH_FIELDS[kind][0].lower()} {place}"
-        if kind in _PATH_FIELDS and place.isdecimal()
-        else f"column “{field}”"
-    )
+    kind, _, position = _parse(field)
+    return f"{_PATH_FIELDS[kind][0].lower()} {position}" if position else f"column “{field}”"
 
 
 def offered_fields(collection: Collection | Documents) -> dict[str, str]:
