@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from loglog_gui.engine.targets.marks import Choice
-from loglog_gui.engine.workflow.state.lab import FINAL_MODEL
 from loglog_gui.engine.workflow.state.places import DocumentTarget
+from loglog_gui.engine.workflow.state.run_models import FINAL_MODEL
 from tests.support import topic_files, write_folder
 from tests.ui.user import LEFT
 

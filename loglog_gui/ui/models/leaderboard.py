@@ -112,7 +112,11 @@ class Leaderboard(QFrame):
 
     def _offer(self) -> Offer | None:
         state = self._state
-        if state.run is None or state.result is None or (fetch := state.maker_of(state.run, state.index)) is None:
+        if (
+            state.run is None
+            or state.result is None
+            or (fetch := state.models.maker_of(state.run, state.index)) is None
+        ):
             return None
         name = state.run.name
         return name or state.result.classifier.name, lambda progress: fetch(progress).named(name)

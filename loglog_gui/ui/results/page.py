@@ -11,10 +11,10 @@ from ...engine.models.model import Model
 from ...engine.views.card import card_lines
 from ...engine.workflow.predict import unlabelled_rows
 from ...engine.workflow.state.authors import AuthorsState
-from ...engine.workflow.state.lab import FINAL_MODEL
 from ...engine.workflow.state.loop_model import LOOP_MODEL
 from ...engine.workflow.state.places import Place
 from ...engine.workflow.state.predict import PredictState
+from ...engine.workflow.state.run_models import FINAL_MODEL
 from ...engine.workflow.state.shares import SharesState
 from .. import dialogs
 from ..page import Page, WaysToOpen

@@ -7,7 +7,7 @@ from loglog_gui.engine.corpus.settings import ShapeSettings, Source
 from loglog_gui.engine.io.project import open_project
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.state.autosave import AUTOSAVE_AFTER
-from loglog_gui.engine.workflow.state.lab import FINAL_MODEL
+from loglog_gui.engine.workflow.state.run_models import FINAL_MODEL
 from loglog_gui.engine.workflow.state.saves import SAVE
 from loglog_gui.engine.workflow.state.session import OPEN
 from loglog_gui.engine.workflow.state.unsaved import Exit

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from ...base.progress import Progress
 from ...base.tasks import CLASSES
 from ...classifiers.classifier import Classifier
 from ...classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
@@ -22,18 +21,17 @@ from ...targets.sheet import LabelSheet
 from ...targets.targets import Targets
 from ..compare import compare_classifiers, fold_model
 from ..encode import WITH_ENCODER, is_used_by, needs_encoder
-from ..final_models import FinalModel
 from ..goals import runnable_goal
 from ..load import Loaded
 from .following import ON_DOCUMENTS, differ_only_in_labels, follow_dataset
 from .jobs import Job
 from .labels import LabelsState
+from .run_models import FINAL_MODEL, RunModels
 from .session import ENCODE, ON_RESULTS, OPEN
 from .signals import Signal
 from .teaching import TEACHING, TeachingState
 
 TRAIN = ON_RESULTS + "train"  # new settings do not stop it: its run is then marked as out of date
-FINAL_MODEL = ON_DOCUMENTS + "final model"
 QUICK = 3  # seconds
 EXPLAIN = ON_DOCUMENTS + "explain"
 LEARNING = ON_DOCUMENTS + "learning curves"
@@ -50,7 +48,6 @@ class LabState:
         self.runs_changed = Signal[[]]()
         self.result_changed = Signal[[]]()
         self.losses_changed = Signal[[]]()
-        self.models_changed = Signal[[]]()
         self.curves_changed = Signal[[]]()
         self.setup_restored = Signal[[]]()
         self.goal_changed = Signal[[]]()
@@ -67,11 +64,10 @@ class LabState:
         self.learning_curves: WeakKeyDictionary[Result, Curve] = WeakKeyDictionary()
         self.teaching = TeachingState(self.jobs)
         self._datasets: WeakKeyDictionary[Run, Dataset] = WeakKeyDictionary()  # of the open documents
+        self.models = RunModels(self.session, self._datasets, lambda run: run in self.runs)
         self._started: list[Run] = []  # by the last press of Train, once a result has arrived
         self._follow_best = True
-        self._waiting: dict[str, list[Callable[[Model], object]]] = {}
         self.trainings = 0  # begun so far
-        self._makers: dict[tuple[Run, int], FinalModel] = {}
         self._fold_model: tuple[Result, int, Model] | None = None
         self.queued: Loaded | None = None  # Train was pressed while this was being replaced
         self.jobs.changed.connect(self._train_queued)
@@ -155,7 +151,7 @@ class LabState:
 
     def _documents_replaced(self) -> None:
         self.jobs.cancel(FINAL_MODEL, EXPLAIN, LEARNING, TEACHING)
-        self._makers = {}
+        self.models.forget()
         self._datasets.clear()
         self._dataset_changed()
 
@@ -318,7 +314,7 @@ class LabState:
 
         self.live = None
         self.trainings += 1
-        self.jobs.run(TRAIN, work, lambda _: self._complete(started[0]), "Training")
+        self.jobs.run(TRAIN, work, lambda _: self.models.complete(started[0]), "Training")
 
     def explain(self, result: Result, place: int, done: Callable[[Explanation], object]) -> None:
         """Why a held-out document got its label, according to the model of its own fold."""
@@ -359,43 +355,6 @@ class LabState:
         dataset = self.session.dataset
         return dataset is not None and dataset.fingerprint == run.comparison.fingerprint
 
-    def _complete(self, run: Run) -> None:
-        """Train the run's final models one by one, best first, so that they are there to use and to save."""
-        results = run.comparison.results
-        missing = [index for index in map(results.index, run.comparison.ranked) if index not in run.models]
-        if missing and run in self.runs and run in self._datasets:
-            self.model_of(run, missing[0], lambda model: self._complete(run))
-
-    def maker_of(self, run: Run, index: int) -> Callable[[Progress], Model] | None:
-        """A call for a worker. It returns a result's model, trained on all training documents if need be."""
-        if model := run.models.get(index):
-            return lambda progress: model
-        if (dataset := self._datasets.get(run)) is None:
-            self.jobs.problem.emit("This result is out of date. Train again to get its model.")
-            return None
-        maker = FinalModel(dataset, run.comparison, run.comparison.results[index])
-        return self._makers.setdefault((run, index), maker)
-
     def with_model(self, then: Callable[[Model], object]) -> None:
         if self.run:
-            self.model_of(self.run, self.index, then)
-
-    def model_of(self, run: Run, index: int, then: Callable[[Model], object]) -> None:
-        """Hand over a result's model, training it on all training documents if need be."""
-        key = f"{FINAL_MODEL} {run.number} {index} "
-
-        def done(model: Model) -> None:
-            run.models[index] = model
-            self._makers.pop((run, index), None)
-            self.models_changed.emit()
-            self.session.edited.emit()
-            for waiting in self._waiting.pop(key):
-                waiting(model)
-
-        if index in run.models:
-            then(run.models[index])
-        elif self.jobs.running(key):
-            self._waiting[key].append(then)
-        elif maker := self.maker_of(run, index):
-            self._waiting[key] = [then]
-            self.jobs.run(key, maker, done, "Training the final model")
+            self.models.model_of(self.run, self.index, then)

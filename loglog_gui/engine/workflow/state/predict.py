@@ -66,7 +66,7 @@ class PredictState:
         self.session.opened.connect(self._forget_batch)
         self.session.dataset_changed.connect(self._use_open_corpus)
         lab.result_changed.connect(self._follow)
-        lab.models_changed.connect(self._resolve)
+        lab.models.changed.connect(self._resolve)
         lab.runs_changed.connect(self.changed.emit)
         self.loop_model.changed.connect(self._follow_loop)
 
@@ -167,7 +167,7 @@ class PredictState:
         if self.pick is self.loop_model:
             self.loop_model.train()
         elif self.model is None and isinstance(self.pick, tuple):
-            self.lab.model_of(*self.pick, lambda model: None)
+            self.lab.models.model_of(*self.pick, lambda model: None)
 
     def _model_of(self, pick: Pick) -> Model | None:
         if isinstance(pick, LoopModel):

@@ -3,10 +3,11 @@
 from enum import Enum, auto
 
 from ...base.wording import counted
-from .lab import FINAL_MODEL, TRAIN
+from .lab import TRAIN
 from .labels import EDITING
 from .predict import CLASSIFY, PredictState
 from .projects import ProjectState
+from .run_models import FINAL_MODEL
 from .saves import SAVE
 from .session import OPEN
 from .words import WordsState
