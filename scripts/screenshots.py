@@ -68,7 +68,7 @@ def main(home):
     step(lambda: models.errors.view.selectRow(0), picture="errors")
     step(lambda: theme.follow("light"), lambda: window.lab.find(window.lab.findable[2], "recall", 0.95))
     step(commands["train"].trigger, models.setup.goal.on_curve.click, picture="threshold")
-    step(commands["label"].trigger, window.workspace.loop.practise)
+    step(commands["label"].trigger, window.workspace.loop.practice.start)
     label_by_year(window)
     step(window.label.take_focus, lambda: None, picture="label")
     step(commands["results"].trigger, lambda: window.results.tabs.setCurrentIndex(0), picture="shares")

@@ -69,7 +69,7 @@ def measure(probe, source):
     loop = probe.window.workspace.loop
     probe.open(source)
     truth = loop.sheet.corpus.targets
-    probe.do(loop.practise)
+    probe.do(loop.practice.start)
     QTimer.singleShot(0, probe.window.commands["label"].trigger)
     seconds, stall = probe.until(lambda: loop.ranking.sheet)
     found = {"features made, behind the first document": f"{seconds:.1f} s, longest stall {stall:.0f} ms"}

@@ -143,7 +143,7 @@ def test_the_label_page_takes_it_up_and_shows_similar_documents(opened, tiny):
     opened.click(page.document.skip)
     assert page.document.parts.text().startswith("Its lead: words ")
     assert page.document.similar.isVisible()
-    assert all(loop.sheet.label(each.row) == each.label for each in loop.evidence.similar)
+    assert all(loop.sheet.label(each.row) == each.label for each in loop.highlights.evidence.similar)
 
 
 def test_a_model_whose_encoder_is_missing_offers_to_get_it(hub, user, topics, tmp_path, monkeypatch):

@@ -158,7 +158,7 @@ class Walk:
             self.use(page.queues.queue)
         elif loop.current is None and loop.sheet.corpus.targets.classes and roll < 0.5:
             self.note("practise")
-            loop.practise()
+            loop.practice.start()
         else:
             before = len(loop.session.log.edits)
             page.take_focus()

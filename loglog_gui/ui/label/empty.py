@@ -70,7 +70,7 @@ def _all_labelled(loop: LoopState, sheet: LabelSheet, export: Callable[[], objec
     ways = _to(loop, Choice.DOUBTED)
     if sheet.is_by(Giver.FILE)[sheet.draws].any():
         advice = "Check the labels that a model doubts, or hide them all and start from none."
-        return Empty(title, advice, ways | {"Practise without the labels": loop.practise})
+        return Empty(title, advice, ways | {"Practise without the labels": loop.practice.start})
     return Empty(title, "Take them away, or check those that a model doubts.", {"Export labels…": export} | ways)
 
 

@@ -66,7 +66,7 @@ class Outputs(QWidget):
             ],
             [
                 ("List the labels that match no document…", partial(show_unmatched, self, labels), book.unmatched),
-                ("Practise without the labels", loop.practise, book.corpus.targets.classes),
+                ("Practise without the labels", loop.practice.start, book.corpus.targets.classes),
                 ("Start afresh…", self.start_afresh, book.log.marks or book.log.names),
             ],
         ]
@@ -121,14 +121,14 @@ class Outputs(QWidget):
         loop = self._loop
         given = int(loop.sheet.is_by(Giver.USER).sum()) if loop.sheet else 0
         if not (loop.session.log.marks or loop.session.log.names):
-            loop.stop_practising(False)
+            loop.practice.stop(False)
             return
         detail = (
             f"If you keep your {counted(given, 'label')}, each stands in place of the file's. "
             "If you discard them, with your notes and classes, Edit → Undo can still bring them back."
         )
         answers = {
-            "Discard mine": partial(loop.stop_practising, True),
-            "Keep mine": partial(loop.stop_practising, False),
+            "Discard mine": partial(loop.practice.stop, True),
+            "Keep mine": partial(loop.practice.stop, False),
         }
         ask(self, "Bring back the file's labels?", detail, answers)

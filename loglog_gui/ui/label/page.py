@@ -75,7 +75,7 @@ class LabelPage(Page):
         QShortcut("F2", body).activated.connect(self.classes.edit_classes)
         loop.session.opened.connect(self.classes.box.clear)
         loop.moved.connect(self._show_document)
-        loop.evidence_changed.connect(self.document.show_marks)
+        loop.highlights.changed.connect(self.document.show_marks)
         loop.progress_changed.connect(self._show_progress)
         loop.labels.changed.connect(self._show)
         loop.jobs.changed.connect(self._show_if_open)
@@ -97,7 +97,7 @@ class LabelPage(Page):
         self.outputs.show_state()
         self.last.setText(last_change(loop.labels.book) if loop.labels.book else "")
         self.undo.setVisible(bool(self.last.text()))
-        self.unhide.setVisible(loop.is_practising)
+        self.unhide.setVisible(loop.practice.is_on)
         self._show_document()
         self.progress.show_progress()
 

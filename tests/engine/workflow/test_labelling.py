@@ -92,13 +92,13 @@ def test_a_suggestion_stays_as_it_was_shown_and_a_random_draw_gets_none(begin, h
     shown = work.loop.current, work.loop.suggestion
     host.settle()
     assert (work.loop.current, work.loop.suggestion) == shown
-    assert work.loop.evidence.model.classes[work.loop.evidence.label] == work.loop.suggestion
+    assert work.loop.highlights.evidence.model.classes[work.loop.highlights.evidence.label] == work.loop.suggestion
     work.loop.show_model(False)
-    assert (work.loop.suggestion, work.loop.evidence) == ("", None)
+    assert (work.loop.suggestion, work.loop.highlights.evidence) == ("", None)
     work.loop.show_model(True)
     work.loop.choose_queue(Choice.RANDOM)
     host.settle()
-    assert (work.loop.suggestion, work.loop.evidence) == ("", None)
+    assert (work.loop.suggestion, work.loop.highlights.evidence) == ("", None)
 
 
 def test_undo_returns_to_the_document_as_it_was_chosen_even_after_a_restart(begin, host, table):

@@ -11,7 +11,6 @@ import numpy as np
 from ...base.arrays import Floats, Ints
 from ...base.progress import Progress
 from ...base.tasks import codes_in, label_for
-from ...corpus.settings import NONE
 from ...features.dataset import Dataset
 from ...labelling.agreement import Agreement, agreement
 from ...labelling.pool import Pool
@@ -22,22 +21,20 @@ from ...labelling.stopping import RECALL, Search, search_for
 from ...labelling.suggestions import Suggestions, can_be_given
 from ...lexicon.hits import Hits
 from ...lexicon.query import Query
-from ...models.explanation import Explanation, Labelled, explain
 from ...models.model import Model
 from ...shares.sample import Sample
 from ...shares.settings import PICKED, RANDOM, ShareSettings
 from ...targets.book import NOTE
 from ...targets.edits import Edit
 from ...targets.marks import Choice
-from ...targets.overlay import truth_targets
 from ...targets.sheet import LabelSheet
 from ...targets.targets import UNLABELLED
 from ...targets.task import Task
-from ...text.excerpt import Marked
-from ...views.concordance import marked
 from ..export import TABLE_FORMATS
 from ..label import export_labels, loop_model
+from .highlights import Highlights
 from .labels import LabelsState
+from .practice import Practice
 from .refreshing import Pools, Refreshing
 from .right_of_way import RightOfWay
 from .saves import Output
@@ -46,8 +43,6 @@ from .signals import Signal
 from .ticks import Ticks
 
 LOOP = ON_RESULTS + "loop/"
-EVIDENCE = LOOP + "evidence"
-HIT_MARKS = LOOP + "hit marks"
 SEARCH = LOOP + "search"
 SCORE_AFTER = 700  # milliseconds, so that the ranking comes first
 
@@ -79,7 +74,6 @@ class LoopState:
 
     def __init__(self, labels: LabelsState) -> None:
         self.moved = Signal[[]]()  # to another document or queue; or a first suggestion for this document
-        self.evidence_changed = Signal[[]]()
         self.progress_changed = Signal[[]]()  # the ranking, the standing, the search or the agreement
         self.labels = labels
         self.session = labels.session
@@ -88,6 +82,8 @@ class LoopState:
         self.shows_model = True  # its suggestion and evidence
         self._trusts_imported = False  # to have been drawn at random
         self.ticks = Ticks(labels)
+        self.highlights = Highlights(self.jobs, LOOP)
+        self.practice = Practice(labels, partial(self.choose_queue, Choice.USEFUL))
         self.right_of_way = RightOfWay()
         self.ranking = Refreshing[Suggestions](self.jobs, LOOP + "ranking", self.right_of_way, self._arrived)
         self.hunt = Refreshing[Hunt](self.jobs, LOOP + "hunt", self.right_of_way, self._arrived)
@@ -107,7 +103,7 @@ class LoopState:
         self.sought = ""  # the class that the LIKELY queue looks for
         self.recall = RECALL
         self.query = Query("")
-        self._class_from = ""  # before the labels were hidden
+        self.practice.forget()
 
     def _forget_corpus(self) -> None:
         self.jobs.cancel(LOOP)
@@ -119,8 +115,8 @@ class LoopState:
         self.query_refusal = ""
         self.current: Pick | None = None
         self._said: Suggestions | None = None  # when the document was shown: it must not change under the reader
-        self.evidence: Explanation | None = None
-        self.hit_marks: Marked | None = None  # of the search, in the document on show
+        self.highlights.forget_evidence()
+        self.highlights.forget_hits()
         self._shown_as: dict[int, Choice] = {}  # by row
 
     @property
@@ -283,30 +279,23 @@ class LoopState:
 
     def _show(self, pick: Pick | None) -> None:
         if pick != self.current:
-            self.hit_marks = None
-            self.jobs.cancel(HIT_MARKS)
+            self.highlights.forget_hits()
         if pick:
             self._shown_as[pick.row] = pick.chosen
         self.current = pick
         self.ticks.follow(pick.row if pick else None)
         self._said = self._sayer(pick) if pick else None
-        self.evidence = None
-        self.jobs.cancel(EVIDENCE)
+        self.highlights.forget_evidence()
         self.moved.emit()
         self.jobs.host.post(self._mark)
 
     def _mark(self) -> None:
-        if self.evidence is None and not self.jobs.running(EVIDENCE):
-            self._weigh()
-        self._mark_hits()
-
-    def _mark_hits(self) -> None:
-        def done(marks: Marked) -> None:
-            self.hit_marks = marks
-            self.evidence_changed.emit()
-
-        if self.current and self.current.chosen is Choice.SEARCH and self.found and not self.hit_marks:
-            self.jobs.run(HIT_MARKS, partial(marked, self.found.hits, self.current.row, None), done)
+        if (pick := self.current) is None:
+            return
+        if self.suggestion and self._said and self.sheet:
+            self.highlights.weigh(pick.row, self._said, self.sheet, self._pools_now().dataset)
+        if pick.chosen is Choice.SEARCH and self.found:
+            self.highlights.mark_hits(pick.row, self.found.hits)
 
     @property
     def suggestion(self) -> str:
@@ -320,24 +309,6 @@ class LoopState:
     def chances(self) -> dict[str, float]:
         """Of each code, wherever there is a suggestion."""
         return self._said.chances(self.current.row) if self.suggestion and self._said and self.current else {}
-
-    def _weigh(self) -> None:
-        if not (self.suggestion and self._said and self.current and self.sheet):
-            return
-        said, sheet, dataset = self._said, self.sheet, self._pools_now().dataset
-        row = self.current.row
-        text = partial(self.sheet.corpus.documents.text, row)
-        against = self.sheet.label(row)
-
-        def done(evidence: Explanation) -> None:
-            self.evidence = evidence
-            self.evidence_changed.emit()
-
-        def work(job: Progress) -> Explanation:
-            labelled = Labelled(dataset, truth_targets(sheet), sheet.known_rows[sheet.known_rows != row])
-            return explain(said.model_for(row, against), text(), against, job, labelled)
-
-        self.jobs.run(EVIDENCE, work, done)
 
     def show_model(self, shows: bool) -> None:
         self.shows_model = shows
@@ -398,29 +369,6 @@ class LoopState:
             self._advance()
         elif self.current:
             self.labels.skip([self.current.row])
-
-    @property
-    def is_practising(self) -> bool:
-        """Whether the file's labels are hidden."""
-        source = self.session.source
-        return bool(source and source.shape.class_from == NONE and self.sheet and not self.sheet.corpus.targets.classes)
-
-    def practise(self) -> None:
-        if source := self.session.source:
-            self._class_from = source.shape.class_from
-            self._take_classes_from(NONE)
-
-    def stop_practising(self, discard: bool) -> None:
-        """Labels that are not discarded stand in place of the file's."""
-        if discard:
-            self.labels.start_afresh(then=partial(self._take_classes_from, self._class_from))
-        else:
-            self._take_classes_from(self._class_from)
-
-    def _take_classes_from(self, field: str) -> None:
-        if source := self.session.source:
-            wanted = replace(source, shape=source.shape.replace(class_from=field))
-            self.session.rework(wanted, then=partial(self.choose_queue, Choice.USEFUL))
 
     def acceptable(self, least_margin: float = 0) -> Ints:
         """The documents that want a label, for which the model has a suggestion at least this sure."""
