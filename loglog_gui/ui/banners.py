@@ -11,14 +11,13 @@ from ..engine.workflow.state.jobs import JobRunner
 from ..engine.workflow.state.places import Place
 from ..engine.workflow.state.session import ON_DATASET, OPEN, Session
 from ..engine.workflow.state.workspace import Workspace
-from ..engine.workflow.tables import TABLE_SUFFIXES
+from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
 from .unmatched import show_unmatched
 from .widgets.basics import button
 from .widgets.layouts import clear
 from .widgets.messages import Notice
 
-FILE_SUFFIXES = (*TABLE_SUFFIXES, "txt", "zip")  # of the corpora that are one file
 Ways = Mapping[str, Callable[[], object]]
 
 

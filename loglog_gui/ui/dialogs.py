@@ -6,18 +6,18 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QToolButton, QWidget
 
 from ..engine.workflow.export import with_suffix_if_lacking
 from ..engine.workflow.state.jobs import JobRunner
 from ..engine.workflow.state.saves import Output
-from ..engine.workflow.tables import TABLE_SUFFIXES
+from ..engine.workflow.tables import FILE_SUFFIXES
 from . import theme
 
 Button = QMessageBox.StandardButton
 Chosen = Callable[[Path], object]
 LAST_FOLDER = "last folder"
-CORPUS_SUFFIX = re.compile(rf"\.({'|'.join((*TABLE_SUFFIXES, 'txt', 'zip'))})\b", re.IGNORECASE)
+CORPUS_SUFFIX = re.compile(rf"\.({'|'.join(FILE_SUFFIXES)})\b", re.IGNORECASE)
 UNFIT = re.compile(r'[<>:"/\\|?*.$\x00-\x1f]+')  # barred on some system, or read as a suffix or a variable
 DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)  # on Windows, whatever the suffix
 ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
@@ -30,6 +30,15 @@ def message_box(parent: QWidget, text: str, buttons: Button) -> QMessageBox:
     for button in box.buttons():
         button.setIcon(QIcon())  # the style's own do not match the window's
     return box
+
+
+def ask_for_text(parent: QWidget, title: str, question: str, then: Callable[[str], object]) -> None:
+    dialog = QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(question)
+    dialog.textValueSelected.connect(then)
+    dialog.open()
 
 
 def save_question(parent: QWidget, text: str) -> QMessageBox:

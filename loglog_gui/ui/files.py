@@ -16,8 +16,9 @@ from ..engine.workflow.state.projects import PROJECT_SUFFIX
 from ..engine.workflow.state.saves import Output
 from ..engine.workflow.state.unsaved import Exit
 from ..engine.workflow.state.workspace import Workspace
+from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
-from .banners import FILE_SUFFIXES, Banner
+from .banners import Banner
 from .corpus.table_dialog import ask_for_source
 from .leaving import Leaving
 from .packing import Packing

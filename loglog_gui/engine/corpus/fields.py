@@ -13,6 +13,7 @@ from .builder import Collection
 from .documents import Documents
 from .settings import NONE
 
+RECORD_SIGN = " §"
 WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]00?")
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # from the full-width forms of ASCII
 
@@ -50,6 +51,11 @@ def without_passage_number(document_id: str) -> str:
     return re.sub(r" #\d+$", "", document_id)
 
 
+def path_of(document_id: str) -> str:
+    """Without the number that a document has if its file holds several."""
+    return re.sub(rf"{RECORD_SIGN}\d+$", "", document_id) if RECORD_SIGN in document_id else document_id
+
+
 def folders_of(document_id: str) -> list[str]:
     return document_id.split("/")[:-1]
 
@@ -72,6 +78,7 @@ def field_values(collection: Collection | Documents, field: str, progress: Progr
     ids = collection.ids
     if isinstance(collection, Documents):  # a passage's number is no part of its file's name
         ids = list(map(without_passage_number, ids))
+    ids = list(map(path_of, ids))
     if position:
         _, parts_of = _PATH_FIELDS[kind]
         found = [parts[position - 1] if len(parts) >= position else "" for parts in map(parts_of, ids)]
@@ -99,7 +106,7 @@ def offered_fields(collection: Collection | Documents) -> dict[str, str]:
     offered = {name: name for name in collection.fields}
     if not collection.table_columns:
         for kind, (title, parts_of) in _PATH_FIELDS.items():
-            for place, part in enumerate(parts_of(collection.ids[0])[:6], start=1):
+            for place, part in enumerate(parts_of(path_of(collection.ids[0]))[:6], start=1):
                 offered[f"{kind}:{place}"] = f"{title} {place} ({part}, …)"
     return offered
 

@@ -8,8 +8,8 @@ from .report import Unreadable
 
 DOCUMENT_BYTES = 256 << 20
 TABLE_BYTES = 2 << 30
-UNPACKED_DOCUMENT_BYTES = 512 << 20  # of a DOCX or ODT file
-UNPACKED_ZIP_BYTES = 16 << 30
+UNPACKED_DOCUMENT_BYTES = 512 << 20  # of an office file or an EPUB
+UNPACKED_ZIP_BYTES = 16 << 30  # or of a tar
 SHEET_CELLS = 20_000_000  # from A1 to the last filled row and column
 TABLE_CELLS = 100_000_000  # rows times columns
 COLUMNS = 5_000
@@ -25,6 +25,10 @@ def size_text(size: int) -> str:
 
 def unpacked_size(archive: zipfile.ZipFile) -> int:
     return sum(member.file_size for member in archive.infolist())
+
+
+def of_file(as_table: bool) -> tuple[int, str]:
+    return (TABLE_BYTES, "a table") if as_table else (DOCUMENT_BYTES, "a document")
 
 
 def check_size(size: int, limit: int, what: str) -> None:

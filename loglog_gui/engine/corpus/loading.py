@@ -12,10 +12,10 @@ from .files import PACK_MANIFEST, list_files
 from .folders import add_files
 from .formats import cache
 from .settings import SAMPLE, ImportSettings, Source
+from .tables.finding import tables_among
 from .tables.following import Precedent
-from .tables.grid import is_table
 from .tables.labels import apply_labels
-from .tables.rows import add_table
+from .tables.several import add_tables
 
 
 def collect(source: Source, progress: Progress, precedent: Precedent | None = None) -> Collection:
@@ -49,12 +49,12 @@ def _add(
     n_documents_before = len(collection.ids)
     n_remarks_before = len(collection.remarks)
     try:
-        if is_table(path, settings):
-            add_table(collection, path, settings, is_test, progress, precedent)
-        else:
-            with list_files(path, progress) as files:
-                if any(file.parts == (PACK_MANIFEST,) for file in files):
-                    raise LogLogError(f"“{path.name}” is a packed project. Its documents are in its folder “data”.")
+        with list_files(path, progress, settings.encoding, collection.remarks) as files:
+            if any(file.parts == (PACK_MANIFEST,) for file in files):
+                raise LogLogError(f"“{path.name}” is a packed project. Its documents are in its folder “data”.")
+            if tables := tables_among(files, settings):
+                add_tables(collection, tables, files, settings, is_test, progress, precedent)
+            else:
                 add_files(collection, files, settings, is_test, progress)
     except OSError as error:
         raise LogLogError(f"“{name}” could not be opened: {reason_for(error)}.") from None

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from ..base.settings import Value
+
 MAX_ALIKE = 5  # notes that a brief report lists one by one
 
 # Reasons that several readers give, each with its remedy.
@@ -15,12 +17,25 @@ PASSWORD = "It is protected by a password.", "Save a copy without the password."
 
 
 @dataclass(frozen=True)
+class Fix:
+    """A remedy that one click can apply."""
+
+    title: str
+    changes: tuple[tuple[str, Value], ...]  # import, shaping or text settings, by name
+    subject: str = ""  # of one that can go along with others unasked: what it provides for
+
+
+NO_FIX = Fix("", ())
+
+
+@dataclass(frozen=True)
 class Remark:
     path: str
     reason: str
     remedy: str = ""
     skipped: bool = False
     notable: bool = False  # a guess that the user should hear of without asking
+    fix: Fix | None = None
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,25 @@
 from dataclasses import dataclass, field
 
 from ..base.errors import LogLogError
+from ..base.patterns import compile_pattern
 from ..base.settings import Settings, Value, setting
 from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL, TASKS
 from .columns import as_setting
 
 SAMPLE = "sample"
 NONE = "none"
+AUTO, FILE, LINE, PARAGRAPH, ELEMENT = "auto", "file", "line", "paragraph", "element"
 FIELD_HELP = "A column, name:2 (that part of the file name), name:REGEX, or folder:2 (that level of folder)."
 
 
 @dataclass(frozen=True)
 class ImportSettings(Settings):
-    encoding: str = setting("", "Encoding", "Of text files, such as cp1252 or utf-16-le.", zero="Automatic")
-    sheet: str = setting("", "Sheet", "A workbook's sheet, by name or number.", zero="Automatic")
+    encoding: str = setting(
+        "", "Encoding", "Of text files and the names in a zip, such as cp1252 or utf-16-le.", zero="Automatic"
+    )
+    sheet: str = setting(
+        "", "Sheet", "A workbook's sheet, or a list in a JSON file, by name or number.", zero="Automatic"
+    )
     separator: str = setting(
         "auto",
         "Separator",
@@ -30,6 +36,9 @@ class ImportSettings(Settings):
         },
     )
     header_row: str = setting("", "Header row", "The row that names the columns, or none.", zero="Automatic")
+    first_row: str = setting(
+        "", "First row of data", "Rows between the header and this one are not read.", zero="Automatic"
+    )
     text_column: str = setting(
         "", "Text column", "By name or number. Several, as in title,abstract, are joined.", zero="Automatic"
     )
@@ -40,17 +49,32 @@ class ImportSettings(Settings):
     file_column: str = setting(
         "", "File names in", "The labels table's column of file names, by name or number.", zero="Automatic"
     )
+    one_per: str = setting(
+        AUTO,
+        "One document per",
+        "For files that are not tables. Automatic is the file, or each record of RIS, mbox and the like.",
+        choices={AUTO: "Automatic", FILE: "File", LINE: "Line", PARAGRAPH: "Paragraph", ELEMENT: "XML element"},
+    )
+    split_at: str = setting(
+        "", "Split at", "A regular expression for what stands between the documents of one file.", zero="None"
+    )
 
     def __post_init__(self) -> None:
         for role in ("text_column", "label_column"):
             if isinstance(names := getattr(self, role), list | tuple):  # as a Python program would name several
                 object.__setattr__(self, role, as_setting([str(name) for name in names]))
         super().__post_init__()
+        if self.split_at:
+            compile_pattern(self.split_at)
         try:
             if self.encoding:
                 b"    ".decode(self.encoding, "ignore")  # codecs.lookup would accept base64 and the like
         except (LookupError, ValueError):
             raise LogLogError(f"There is no encoding “{self.encoding}”. Try utf-8, cp1252 or utf-16-le.") from None
+
+    @property
+    def splits_text(self) -> bool:
+        return bool(self.split_at) or self.one_per in (LINE, PARAGRAPH)
 
 
 @dataclass(frozen=True)
@@ -87,6 +111,9 @@ class ShapeSettings(Settings):
         "Empty means",
         "With several labels each: whether a document with no entry has yet to be labelled, or has no code.",
         choices={"unlabelled": "Not labelled yet", NO_CODE: "No code applies"},
+    )
+    literal_labels: bool = setting(
+        False, "Take labels as written", 'Otherwise NA, NULL and [] are no label, and ["sea"] is the class sea.'
     )
 
     @property

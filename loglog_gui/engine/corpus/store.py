@@ -15,7 +15,7 @@ from ..base.errors import LogLogError, reason_for
 Locator = tuple[int, int]  # first byte and number of bytes
 
 
-def _no_room(error: OSError) -> LogLogError:
+def no_room(error: OSError) -> LogLogError:
     if tempfile.tempdir:
         problem = f"The temporary folder “{tempfile.gettempdir()}” cannot take the text: {reason_for(error)}."
     else:
@@ -35,7 +35,7 @@ class TextStore:
         try:
             self._file = tempfile.TemporaryFile(buffering=1 << 16)  # noqa: SIM115 - lives as long as the store
         except OSError as error:
-            raise _no_room(error) from None
+            raise no_room(error) from None
         self._size = 0
         self._lock = threading.Lock()
         weakref.finalize(self, _discard, self._file)
@@ -45,14 +45,14 @@ class TextStore:
         try:
             self._size += self._file.write(text.encode("utf-8", "replace"))
         except OSError as error:
-            raise _no_room(error) from None
+            raise no_room(error) from None
         return start, self._size - start
 
     def finish(self) -> None:
         try:
             self._file.flush()
         except OSError as error:
-            raise _no_room(error) from None
+            raise no_room(error) from None
 
     def read(self, start: int, size: int) -> str:
         with self._lock:

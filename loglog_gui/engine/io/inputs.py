@@ -9,13 +9,19 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..base.progress import Progress
+from ..corpus.file import File, suffix_of
 from ..corpus.files import list_files
-from ..corpus.formats.documents import suffix_of
-from ..corpus.settings import SAMPLE, Source
+from ..corpus.settings import SAMPLE, ImportSettings, Source
+from ..corpus.tables.finding import OWN_SUFFIXES, tables_among
 from ..corpus.tables.grid import TABLE_SUFFIXES
+from ..corpus.tables.several import read_tables
 
-# In a folder these are never documents, and people do save their results beside their texts.
-NEVER_DOCUMENTS = {*TABLE_SUFFIXES, "llproj", "loglog", "onnx", "png", "zip"}
+
+def corpus_files(files: list[File]) -> list[File]:
+    """Those of a folder that its corpus may be read from. People do save their results beside their texts."""
+    never_documents = {*TABLE_SUFFIXES, *OWN_SUFFIXES}
+    tables = read_tables(tables_among(files, ImportSettings()))
+    return tables or [file for file in files if suffix_of(file.parts[-1]) not in never_documents]
 
 
 def paths_of(source: Source) -> list[Path]:
@@ -29,8 +35,7 @@ def _files(paths: Iterable[Path], progress: Progress) -> Iterator[tuple[str, os.
         with suppress(OSError):
             if path.is_dir():
                 with list_files(path, progress) as files:
-                    kept = (file.parts for file in files if suffix_of(file.parts[-1]) not in NEVER_DOCUMENTS)
-                    names = ["/".join((str(path), *parts)) for parts in kept]
+                    names = [f"{path}/{file.path}" for file in corpus_files(files)]
         for name in progress.each(names):
             with suppress(OSError):
                 yield name, os.stat(name)  # noqa: PTH116 - a Path per file costs more than the call

@@ -22,7 +22,7 @@ from .encoder_format import identity_json, read_identity
 from .predictor_format import read_predictor, write_predictor
 from .rule_format import read_rule, rule_json
 
-VERSION = 3
+VERSION = 4
 SUFFIX = "loglog"
 
 

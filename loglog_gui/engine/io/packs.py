@@ -17,7 +17,8 @@ from ..base.errors import LogLogError, reason_for
 from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..corpus import limits
-from ..corpus.files import PACK_MANIFEST, is_junk
+from ..corpus.file import is_junk
+from ..corpus.files import PACK_MANIFEST
 from .atomic import atomic_write
 from .guard import free_name
 from .schemas import conforms

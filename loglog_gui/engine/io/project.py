@@ -41,7 +41,7 @@ from .predictions_format import read_predictions, write_predictions
 from .rule_format import decision_json, read_decision
 from .schemas import conforms
 
-VERSION = 5
+VERSION = 6
 SUFFIX = "llproj"
 
 
@@ -112,7 +112,8 @@ def _read_source(saved: dict[str, Any], home: Path) -> Source:
         places = home / saved["relative"].get(name, name), name, home / PureWindowsPath(name).name  # either slash
         return next((os.path.realpath(place) for place in places if os.path.exists(place)), name)  # noqa: PTH110 - never raises
 
-    settings = ImportSettings.from_json(saved["reading"]), ShapeSettings.from_json(saved["shape"])
+    shape = {"literal_labels": True} | saved["shape"]  # as all were before version 6
+    settings = ImportSettings.from_json(saved["reading"]), ShapeSettings.from_json(shape)
     path, test = checked_strings([saved["path"], saved["test"]])
     return map_paths(Source(path, test, *settings), found)
 

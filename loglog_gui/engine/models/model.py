@@ -27,6 +27,7 @@ from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..text.counts import Counts, WordStream, count
 from ..text.normalising import stemmer_version
+from ..text.preparing import segmenter_version
 from ..text.settings import TextSettings
 from ..text.tokens import SizedTexts, tokenise
 
@@ -140,14 +141,14 @@ class Model:
 
     @property
     def stemmer_warning(self) -> str:
-        """Snowball's rules change between releases, though not between patches."""
-        then = str(self.card.get("stemmer") or "")
-        now = stemmer_version(self.text_settings)
-        if not then or then.split(".")[:2] == now.split(".")[:2]:
-            return ""
-        return (
-            f"The model was trained with version {then} of the stemmer. This is {now}, which may cut words otherwise."
-        )
+        """Snowball's rules and Jieba's dictionary change between releases, though not between patches."""
+        for tool, version_for in (("stemmer", stemmer_version), ("segmenter", segmenter_version)):
+            then = str(self.card.get(tool) or "")
+            now = version_for(self.text_settings)
+            if then and then.split(".")[:2] != now.split(".")[:2]:
+                trained = f"The model was trained with version {then} of the {tool}."
+                return f"{trained} This is {now}, which may cut words otherwise."
+        return ""
 
     def shown(self, raw_scores: Floats) -> Floats:
         """Probabilities if the model has them, else the scores as they are."""

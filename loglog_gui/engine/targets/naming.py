@@ -10,14 +10,18 @@ from ..corpus.fields import key_of, merge_spellings, normalise_value
 from ..corpus.report import Remark
 from ..corpus.settings import ShapeSettings
 from .codes import read_codes
+from .missing import as_meant
 from .ratings import read_ratings
 
 
 def read_labels(cells: Sequence[str], settings: ShapeSettings) -> tuple[list[str], dict[str, list[str]]]:
     """Each cell's label, and the ways in which a class was spelled, where there were several."""
     if settings.task == SEVERAL:
-        return read_codes([cell.strip() or NO_CODE for cell in cells] if settings.empty == NO_CODE else cells)
-    return merge_spellings(read_ratings(cells, settings.scale) if settings.task == RATING else cells)
+        filled = [cell.strip() or NO_CODE for cell in cells] if settings.empty == NO_CODE else cells
+        return read_codes(as_meant(filled, settings))
+    if settings.task == RATING:
+        return merge_spellings(read_ratings(cells, settings.scale))
+    return merge_spellings(as_meant(cells, settings))
 
 
 def name_sizes(labels: Iterable[str], task: str) -> Counter[str]:

@@ -24,6 +24,7 @@ from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added
 from .codes import read_codes
 from .findings import findings
 from .marks import Giver
+from .missing import missing_remarks
 from .naming import name_sizes, new_labels, read_labels, without_absent
 from .proposing import propose_task
 from .shaped import ShapedCorpus
@@ -45,17 +46,22 @@ def _first_positions(values: Iterable[Hashable]) -> Ints:
 
 def labels_before_renaming(
     collection: Collection, settings: ShapeSettings, progress: Progress
-) -> tuple[list[str], dict[str, list[str]]]:
+) -> tuple[list[str], dict[str, list[str]], list[Remark]]:
+    """Each document's label, the ways in which a class was spelled, and remarks on marks for a missing one."""
     class_from = settings.class_from
     if _hides_labels(collection, class_from):
-        return [""] * len(collection.ids), {}
+        return [""] * len(collection.ids), {}, []
     labels = field_values(collection, class_from, progress) if class_from else collection.labels
     if collection.columns.codes and not class_from and settings.task != SEVERAL:
         labels = _one_each(collection)
     if _reads_export(collection, class_from) and (givers := added_keys(collection.fields, GIVEN_BY)):
         labels = ["" if by == Giver.MODEL else label for label, by in zip(labels, givers, strict=True)]
         settings = settings.replace(empty=ShapeSettings.empty)  # an export spells out “none”
-    return read_labels(labels, settings)
+    # The name of a folder, or of a class that a person made in LogLog, means what it says.
+    is_column = key_of(class_from) in map(key_of, collection.fields) if class_from else bool(collection.label_field)
+    if not is_column or _reads_export(collection, class_from):
+        return *read_labels(labels, settings.replace(literal_labels=True)), []
+    return *read_labels(labels, settings), list(missing_remarks(collection.name, labels, settings))
 
 
 def _one_each(collection: Collection) -> list[str]:
@@ -182,7 +188,7 @@ def shape(
     needs_labels: bool = True,
 ) -> ShapedCorpus:
     """A class that the settings name and the documents lack is a typing error, unless the settings are `remembered`."""
-    given, spellings = labels_before_renaming(collection, settings, progress)
+    given, spellings, missing = labels_before_renaming(collection, settings, progress)
     settings, absent = without_absent(collection.name, given, settings) if remembered else (settings, [])
     new_names = new_labels(given, settings)
     classes_kept = np.array([new_names[label] is not None for label in given])
@@ -233,6 +239,7 @@ def shape(
     corpus = ShapedCorpus(documents, targets, ImportReport(), hashlib.sha256(b"".join(content)).hexdigest(), renamed)
     remarks = [
         *collection.remarks,
+        *missing,
         *absent,
         *unranged,
         *dropped,

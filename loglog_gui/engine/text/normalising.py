@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,9 @@ from ..corpus.files import read_file
 from ..corpus.formats.plain import read_text
 from ..corpus.limits import TOKEN_CHARACTERS
 from ..corpus.report import Unreadable
+from .characters import typesetting
+from .languages import STOP_LISTS
+from .rewriting import rewrite
 from .settings import TextSettings
 
 SPACE = "␣"  # stands for white space within a token, since a plain space parts the words of a phrase
@@ -23,24 +26,42 @@ BATCH = 20_000
 COMMONEST_WORDS = 500
 LEAST_COVER = 0.15  # of the running words; a language's own list covers a third or more
 _ACCENTS = re.compile("[\u0300-\u036f]")  # Latin, Greek and Cyrillic; the marks of Hindi or Thai are vowels
+# A letter of its own, such as й, keeps its mark.
+_ACCENTS_ONLY = re.compile("[\u0300-\u036f](?<![иИуУ]\u0306)(?<![іІ]\u0308)")
+# Hebrew points and cantillation, then Arabic vowel signs and Quranic marks; not the hamza, which is spelling.
+OPTIONAL_MARKS = re.compile(
+    "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u064b-\u0652\u0656-\u065f\u0670\u06d6-\u06ed]"
+)
+_JOINERS = re.compile("\u200c|\u200d(?![\u2190-\u2bff\U0001f000-\U0001faff])")  # but not those within an emoji
+_FOR_STOP_LISTS = TextSettings(strip_accents=True)
 
 
-def _simplify(forms: Sequence[str], lowercase: bool, strip_accents: bool) -> list[str]:
-    keys = []
-    for first in range(0, len(forms), BATCH):
-        # As one long string, because calls for each form would cost more than finding the tokens did.
-        text = "\0".join(forms[first : first + BATCH]).replace("’", "'")
-        if lowercase:
-            text = text.lower().replace("ς", "σ")
-        if strip_accents:
-            text = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
-        keys += unicodedata.normalize("NFC", text).split("\0")
-    return keys
+def _simplified(text: str, settings: TextSettings) -> str:
+    text = text.replace("’", "'")
+    if settings.cleans_up:
+        text = _JOINERS.sub("", rewrite(text, [typesetting])).replace("ʼ", "'")
+    if settings.lowercase:
+        if settings.rules.dotless_i:
+            text = text.replace("I", "ı")
+        if settings.rules.dotless_i or settings.cleans_up:
+            text = text.replace("İ", "i")  # for which `lower` gives an i with a second dot
+        text = text.lower().replace("ς", "σ")
+    if settings.rules.optional_marks or (settings.strip_accents and settings.cleans_up):
+        text = OPTIONAL_MARKS.sub("", text)
+    if settings.strip_accents and settings.cleans_up:
+        text = _ACCENTS_ONLY.sub("", unicodedata.normalize("NFD", text)).replace("ı", "i")
+    elif settings.strip_accents:
+        text = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", text)
 
 
 def search_keys(forms: Sequence[str], settings: TextSettings) -> list[str]:
     """Each form without the differences that a search ignores."""
-    return _simplify(forms, settings.lowercase, settings.strip_accents)
+    keys = []
+    for first in range(0, len(forms), BATCH):
+        # As one long string, because calls for each form would cost more than finding the tokens did.
+        keys += _simplified("\0".join(forms[first : first + BATCH]), settings).split("\0")
+    return keys
 
 
 def read_stop_file(path: Path) -> tuple[str, ...]:
@@ -52,25 +73,40 @@ def read_stop_file(path: Path) -> tuple[str, ...]:
     return tuple(re.findall(r'[^\s,;"]+', re.sub(r"[#|][^\r\n]*", "", text)))
 
 
+def _stop_list(language: str) -> list[str]:
+    return resource(f"stop-lists/{language}.txt").read_text(encoding="utf-8").split()
+
+
 @lru_cache(maxsize=4)
 def stop_words(settings: TextSettings) -> frozenset[str]:
     words = list(settings.stop_words)
     if settings.stop_list != "none" and settings.unit == "words":
-        words += resource(f"stop-lists/{settings.stop_list}.txt").read_text(encoding="utf-8").split()
-    return frozenset(_simplify(words, True, settings.strip_accents))
+        words += _stop_list(settings.stop_list)
+    return frozenset(search_keys(words, settings.replace(lowercase=True)))
+
+
+@cache
+def _plain_stop_lists() -> dict[str, set[str]]:
+    return {language: set(search_keys(_stop_list(language), _FOR_STOP_LISTS)) for language in STOP_LISTS}
 
 
 def likeliest_stop_words(words: Sequence[str], uses: Ints) -> set[str]:
     """Those of these words that are on the stop list which covers most of the text. None if no list covers much."""
-    keys = _simplify(words, True, True)
-    commonest = np.argsort(-uses, kind="stable")[:COMMONEST_WORDS].tolist()
-    lists = [
-        set(_simplify(path.read_text(encoding="utf-8").split(), True, True))
-        for path in sorted(resource("stop-lists").glob("*.txt"))
-    ]
-    covered = [sum(int(uses[word]) for word in commonest if keys[word] in listed) for listed in lists]
-    best = lists[int(np.argmax(covered))] if max(covered) >= LEAST_COVER * uses.sum() else set()
+    keys = search_keys(words, _FOR_STOP_LISTS)
+    best = _plain_stop_lists().get(likeliest_language(words, uses), set())
     return {word for word, key in zip(words, keys, strict=True) if key in best}
+
+
+def likeliest_language(words: Sequence[str], uses: Ints) -> str:
+    """That whose stop list covers most of the text. Empty if none covers much."""
+    commonest = np.argsort(-uses, kind="stable")[:COMMONEST_WORDS]
+    keys = search_keys([words[word] for word in commonest.tolist()], _FOR_STOP_LISTS)
+    covered = {
+        language: int(uses[commonest] @ np.array([key in listed for key in keys], np.int64))
+        for language, listed in _plain_stop_lists().items()
+    }
+    best = max(covered, key=covered.__getitem__)
+    return best if covered[best] >= max(LEAST_COVER * uses.sum(), 1) else ""
 
 
 def _stems(settings: TextSettings) -> bool:
@@ -85,13 +121,15 @@ def normalise_tokens(forms: Sequence[str], settings: TextSettings) -> list[str]:
 
         # The stemmers need the accents, which therefore go afterwards.
         stemmer = Stemmer.Stemmer(settings.stem, 0)
-        accented = _simplify(forms, settings.lowercase, False)
-        words = search_keys([stemmer.stemWord(word) or word for word in accented], settings)
+        accented = search_keys(forms, settings.replace(strip_accents=False))
+        as_typed = ("#", "@") if settings.social_tokens else ()
+        stems = [word if word.startswith(as_typed) else stemmer.stemWord(word) or word for word in accented]
+        words = search_keys(stems, settings)
     if settings.numbers != "keep":
         number = NUMBER if settings.numbers == "merge" else ""
         words = [number if key.isdecimal() else word for key, word in zip(keys, words, strict=True)]
     if stops := stop_words(settings):
-        lowered = keys if settings.lowercase else _simplify(keys, True, False)
+        lowered = keys if settings.lowercase else search_keys(keys, settings.replace(lowercase=True))
         words = ["" if key in stops else word for key, word in zip(lowered, words, strict=True)]
     if max(map(len, forms), default=0) > TOKEN_CHARACTERS:
         words = ["" if len(form) > TOKEN_CHARACTERS else word for form, word in zip(forms, words, strict=True)]

@@ -17,12 +17,24 @@ _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanma
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
 PATTERN = rf"(?V1){_UNSPACED}\p{{M}}*|{_RUN}(?:['’]{_RUN})*"
+JOINERS = "\u200c\u200d"  # from version 2 on, they stand wherever the pattern allows a mark
+OPEN, CLOSE = "\ufdd0", "\ufdd1"  # non-characters, which `preparing` puts round what is to be one token
 
-OTHER, LETTER, MARK, APOSTROPHE, UNSPACED = range(5)
+OTHER, LETTER, MARK, APOSTROPHE, UNSPACED, OPENING, CLOSING = range(7)
 
 
 @cache
-def _character_kinds() -> Array:
+def _character_kinds(joiners: bool, brackets: bool) -> Array:
+    kinds = _kinds_in_pattern().copy()
+    if joiners:
+        kinds[list(map(ord, JOINERS))] = MARK
+    if brackets:
+        kinds[[ord(OPEN), ord(CLOSE)]] = OPENING, CLOSING
+    return kinds
+
+
+@cache
+def _kinds_in_pattern() -> Array:
     characters = np.arange(0x110000, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
     kinds = np.full(len(characters), OTHER, np.uint8)
     for kind, members in ((LETTER, _LETTER), (MARK, r"\p{M}"), (APOSTROPHE, "['’]"), (UNSPACED, _UNSPACED)):
@@ -57,6 +69,12 @@ def _find_tokens(data: Array, bounds: Array, kinds: Array, spans: Array, lengths
             start = at
             first, at = _character(data, at, kinds)
             if first != LETTER and first != UNSPACED:
+                if first == OPENING:
+                    spans[found, 0] = at
+                    while at < end and first != CLOSING:
+                        spans[found, 1] = at
+                        first, at = _character(data, at, kinds)
+                    found += 1
                 continue
             while at < end:
                 kind, after = _character(data, at, kinds)
@@ -112,19 +130,20 @@ def _number_tokens(
     return len(spans), known
 
 
-def _scan(encoded: Sequence[bytes]) -> tuple[Array, Ints, Ints]:
+def _scan(encoded: Sequence[bytes], kinds: Array) -> tuple[Array, Ints, Ints]:
     """The texts end to end, each token's span of bytes, and each text's number of tokens."""
     data = np.frombuffer(bytearray().join(encoded), np.uint8)
     bounds = starts_of(np.array([len(text) for text in encoded], np.int64))
     spans = np.empty((len(data) // 2 + len(encoded), 2), np.int64)
     lengths = np.empty(len(encoded), np.int64)
-    return data, spans[: _find_tokens(data, bounds, _character_kinds(), spans, lengths)], lengths
+    return data, spans[: _find_tokens(data, bounds, kinds, spans, lengths)], lengths
 
 
 class Scanner:
     """Numbers the surface forms of batch after batch of texts, in order of first occurrence."""
 
-    def __init__(self) -> None:
+    def __init__(self, joiners: bool, brackets: bool) -> None:
+        self._kinds = _character_kinds(joiners, brackets)
         self._slots = np.full(1 << 10, -1, np.int32)
         self._pool = np.empty(0, np.uint8)  # every form, each followed by a line feed
         self._pool_starts = np.zeros(len(self._slots), np.int64)
@@ -135,13 +154,13 @@ class Scanner:
 
     def spans(self, text: str) -> Ints:
         """Where each token starts and ends, in characters."""
-        data, spans, _ = _scan([text.encode("utf-8", "replace")])
+        data, spans, _ = _scan([text.encode("utf-8", "replace")], self._kinds)
         # UTF-8 spells every byte but a character's first as 10xxxxxx.
         return spans - np.searchsorted(np.flatnonzero(data >> 6 == 0b10), spans)
 
     def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         """The form of every token, and the number of tokens in each text."""
-        data, spans, lengths = _scan([text.encode("utf-8", "replace") for text in texts])
+        data, spans, lengths = _scan([text.encode("utf-8", "replace") for text in texts], self._kinds)
         found = len(spans)
         used = self._pool_starts[self._known]
         if used + len(data) + found > len(self._pool):

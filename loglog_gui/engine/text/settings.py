@@ -1,15 +1,14 @@
 """How text becomes words."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any, Self
 
 from ..base.patterns import compile_pattern
 from ..base.settings import Settings, setting
+from .languages import AUTO, LANGUAGES, NONE, STEMMERS, STOP_LISTS, Rules, rules_of
 
-_STOP_LISTS = (
-    "danish dutch english finnish french german hungarian italian nepali norwegian portuguese russian "
-    "spanish swedish turkish"
-)
-_MORE_STEMMERS = "arabic armenian basque catalan greek hindi indonesian irish lithuanian romanian serbian tamil yiddish"
+FIRST_TOKENISER = "1"
 # Saved runs hold a hash of these, in this order. Never add to them.
 _ALWAYS_SIGNED = (
     "lowercase strip_accents numbers stop_list stop_words stem unit token_pattern ngrams min_df max_df max_words "
@@ -17,8 +16,8 @@ _ALWAYS_SIGNED = (
 )
 
 
-def _languages(names: str) -> dict[str, str]:
-    return {"none": "None"} | {name: name.capitalize() for name in sorted(names.split())}
+def _languages(names: Iterable[str], none: str = "None") -> dict[str, str]:
+    return {NONE: none} | {name: name.capitalize() for name in sorted(names)}
 
 
 @dataclass(frozen=True)
@@ -35,14 +34,14 @@ class TextSettings(Settings):
         "none",
         "Stop list",
         "Leave out a language's commonest words. Keep them to study authorship.",
-        choices=_languages(_STOP_LISTS),
+        choices=_languages(STOP_LISTS),
     )
     stop_words: tuple[str, ...] = setting((), "Own stop words", "More words to leave out.", zero="word, word, …")
     stem: str = setting(
         "none",
         "Stemming",
         "Count walks and walked as walk (Snowball).",
-        choices=_languages(f"{_STOP_LISTS} {_MORE_STEMMERS}"),
+        choices=_languages(STEMMERS),
     )
     unit: str = setting(
         "words",
@@ -69,16 +68,71 @@ class TextSettings(Settings):
     strip_pattern: str = setting(
         "", "Ignore pattern", "Text that matches this regular expression is not counted.", zero="None"
     )
+    language: str = setting(
+        AUTO,
+        "Language",
+        "Brings its rules of spelling. Automatic follows the stop list or the stemmer, and recognises Chinese.",
+        choices={AUTO: "Automatic"} | _languages(LANGUAGES, "No special rules"),
+    )
+    strip_html: bool = setting(False, "Ignore HTML tags", "In cells and plain text. &eacute; then counts as é.")
+    strip_addresses: bool = setting(False, "Ignore web and e-mail addresses", "Otherwise https and com count as words.")
+    social_tokens: bool = setting(
+        False, "Count hashtags, mentions and emoji", "#rain and @ann are then tokens of their own, as is each emoji."
+    )
+    join_broken_words: bool = setting(
+        False, "Join words broken at line ends", "As in text copied from a printed page. A word's own hyphen stays."
+    )
+    tokeniser: str = setting(
+        "2",
+        "Tokeniser",
+        "Version 1 takes soft hyphens, ligatures and the like as they come. Files saved with it keep it.",
+        choices={"2": "Version 2", FIRST_TOKENISER: "Version 1"},
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         for pattern in filter(None, (self.token_pattern, self.strip_pattern)):
             compile_pattern(pattern)
 
+    @classmethod
+    def from_json(cls, values: Mapping[str, Any]) -> Self:
+        """A file that names no tokeniser was saved when there was only the first."""
+        return super().from_json({"tokeniser": FIRST_TOKENISER, **values})
+
+    @property
+    def cleans_up(self) -> bool:
+        return self.tokeniser != FIRST_TOKENISER
+
+    @property
+    def uses_scanner(self) -> bool:
+        return self.unit == "words" and not self.token_pattern
+
+    @property
+    def language_in_force(self) -> str:
+        if self.language != AUTO:
+            return self.language
+        implied = (self.stem, self.stop_list) if self.cleans_up and self.unit == "words" else ()
+        return next((language for language in implied if language != NONE), NONE)
+
+    @property
+    def rules(self) -> Rules:
+        return rules_of(self.language_in_force)
+
+    @property
+    def proposed(self) -> dict[str, str]:
+        """The language's own stop list and stemmer, where it has them and none is chosen yet."""
+        available = {"stop_list": STOP_LISTS, "stem": STEMMERS}
+        return {
+            name: self.language
+            for name, languages in available.items()
+            if self.language in languages and getattr(self, name) == NONE and name not in self.unused()
+        }
+
     @property
     def signature(self) -> str:
         """For fingerprints. A newer setting counts only when it is changed, so adding one outdates no saved run."""
-        names = dict.fromkeys([*_ALWAYS_SIGNED.split(), *sorted(declared.name for declared, _ in self.changes())])
+        changed = {declared.name for declared, _ in self.changes()} ^ {"tokeniser"}  # unsigned in version 1
+        names = dict.fromkeys([*_ALWAYS_SIGNED.split(), *sorted(changed)])
         return f"TextSettings({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     def _without(self, *names: str) -> "TextSettings":
@@ -92,7 +146,10 @@ class TextSettings(Settings):
     @property
     def for_tokens(self) -> "TextSettings":
         """Equal for settings that cut a text into the same tokens."""
-        return self.for_words._without("lowercase", "strip_accents", "numbers", "stop_list", "stop_words", "stem")
+        settings = self.for_words.replace(language=self.language_in_force if self.rules.cut_tokens else NONE)
+        return settings._without("lowercase", "strip_accents", "numbers", "stop_list", "stop_words", "stem")
 
     def unused(self) -> set[str]:
-        return {"token_pattern", "stop_list", "stem"} if self.unit == "characters" else set()
+        if self.unit == "characters":
+            return {"token_pattern", "stop_list", "stem", "social_tokens"}
+        return set() if self.uses_scanner else {"social_tokens"}

@@ -12,6 +12,8 @@ from ..base.patterns import find_spans
 from ..base.progress import Progress
 from ..corpus.builder import normalise_text
 from .normalising import SPACE
+from .preparing import steps_for, uses_brackets
+from .rewriting import rewrite, spans_as_written
 from .scanner import Scanner
 from .settings import TextSettings
 from .stripping import blank
@@ -58,9 +60,9 @@ class PatternTokeniser:
 
 
 def _tokeniser(settings: TextSettings, progress: Progress) -> Scanner | PatternTokeniser:
-    if settings.unit == "characters":
-        return PatternTokeniser(CHARACTER_PATTERN, progress)
-    return PatternTokeniser(settings.token_pattern, progress) if settings.token_pattern else Scanner()
+    if settings.uses_scanner:
+        return Scanner(settings.cleans_up, uses_brackets(settings))
+    return PatternTokeniser(CHARACTER_PATTERN if settings.unit == "characters" else settings.token_pattern, progress)
 
 
 def tokenise(texts: SizedTexts, settings: TextSettings, progress: Progress) -> TokenStream:
@@ -80,7 +82,7 @@ def tokenise(texts: SizedTexts, settings: TextSettings, progress: Progress) -> T
 def token_spans(text: str, settings: TextSettings, progress: Progress | None = None) -> Ints:
     """Where the tokens of a composed (NFC) text start and end. The stream keeps no offsets."""
     progress = progress or Progress()
-    return _tokeniser(settings, progress).spans(blank(text, settings, progress))
+    return spans_as_written(blank(text, settings, progress), steps_for(settings), _tokeniser(settings, progress).spans)
 
 
 def split_tokens(
@@ -90,16 +92,17 @@ def split_tokens(
     progress = progress or Progress()
     tokeniser = _tokeniser(settings, progress)
     text = normalise_text(text)
-    ids, _ = tokeniser.scan([blank(text, settings, progress) if stripping else text])
+    ids, _ = tokeniser.scan([rewrite(blank(text, settings, progress) if stripping else text, steps_for(settings))])
     forms = tokeniser.forms()
     return [forms[form] for form in ids.tolist()]
 
 
 def _batches(texts: SizedTexts, settings: TextSettings, progress: Progress) -> Iterator[list[str]]:
+    steps = steps_for(settings)
     batch = []
     size = 0
     for text in texts:
-        batch.append(blank(normalise_text(text), settings, progress))
+        batch.append(rewrite(blank(normalise_text(text), settings, progress), steps))
         size += len(text) + 1
         if size >= BATCH_CHARACTERS:
             yield batch

@@ -84,10 +84,13 @@ def _named(classifier: Classifier) -> str:
 
 def _counting(settings: TextSettings) -> str:
     """The usual choices in words. The others are listed with the rest."""
+    rules = " (Jieba)" if settings.rules.segmented else f" by the rules of {settings.language_in_force.capitalize()}"
     steps = {
+        "cleared of HTML": settings.strip_html,
+        "cleared of addresses": settings.strip_addresses,
         "lower-cased": settings.lowercase,
         "stripped of accents": settings.strip_accents,
-        f"split into {settings.unit}": True,
+        f"split into {settings.unit}{rules if settings.rules.effect else ''}": True,
         f"cleared of {settings.stop_list.capitalize()} stop words": settings.stop_list != "none",
         f"cleared of {counted(len(settings.stop_words), 'chosen word')}": bool(settings.stop_words),
         f"stemmed (Snowball, {settings.stem.capitalize()})": settings.stem != "none",

@@ -22,6 +22,7 @@ from ..targets.shaped import ShapedCorpus
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED, Targets
 from ..targets.task import Task
+from ..text.noticing import text_remarks
 from ..text.tokens import TokenStream
 
 PREVIEW_BYTES = 300
@@ -63,6 +64,9 @@ def summarise(dataset: Dataset) -> Summary:
     stream = dataset.counts.stream
     lengths = dataset.counts.running_words
     report = _with_long_tokens(dataset.corpus.report, stream.tokens)
+    report = replace(
+        report, remarks=(*report.remarks, *text_remarks(dataset.corpus.documents, stream, dataset.settings))
+    )
     return Summary(
         tokens=int(word_totals(matrix)[terms < len(stream.words)].sum()),
         tokens_before=len(stream.tokens.ids),
@@ -191,8 +195,12 @@ def label_table(corpus: ShapedCorpus) -> Table:
     return Table(columns, np.arange(len(corpus)))
 
 
+def in_order(report: ImportReport) -> list[Remark]:
+    return sorted(report.remarks, key=lambda remark: (not remark.skipped, not remark.notable))
+
+
 def report_table(report: ImportReport) -> Table:
-    remarks = sorted(report.remarks, key=lambda remark: (not remark.skipped, not remark.notable))
+    remarks = in_order(report)
     columns = [
         Column("outcome", "Outcome", ["Skipped" if remark.skipped else "Note" for remark in remarks]),
         Column("path", "Where", [remark.path for remark in remarks]),

@@ -28,6 +28,7 @@ from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..models.model import Model
 from ..text.normalising import stemmer_version
+from ..text.preparing import segmenter_version
 from ..views.purpose import what_it_predicts
 from .encode import encoder_warnings
 
@@ -136,6 +137,7 @@ def _checked_model(
         "text_column": as_setting(corpus.documents.columns.text),
         "text_columns": list(corpus.documents.columns.text),
         "stemmer": stemmer_version(dataset.settings),
+        "segmenter": segmenter_version(dataset.settings),
     }
     model = Model.of(fitted, dataset, card, progress)
     some = rows[:: len(rows) // CHECKED_DOCUMENTS + 1]

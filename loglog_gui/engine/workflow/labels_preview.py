@@ -10,11 +10,12 @@ from ..base.wording import counted, listed
 from ..corpus.columns import as_setting
 from ..corpus.fields import key_of
 from ..corpus.settings import ShapeSettings
+from ..corpus.tables.cells import cell_at
 from ..corpus.tables.grid import Grid
-from ..corpus.tables.header import cell_at
 from ..corpus.tables.layout import Layout
 from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, hints_at_labels, words_of
 from ..corpus.tables.ticks import LabelColumns, tick_columns
+from ..targets.missing import missing_remarks
 from ..targets.naming import name_sizes, read_labels
 from ..targets.proposing import known_order, propose_task
 from ..targets.ratings import number_in
@@ -104,6 +105,7 @@ def preview_labels(
         if past := past_the_limit(len(sizes), shape.task):
             raise LogLogError(f"That would make {past}.")
         summary = _summary(sizes, Task(shape.task, shape.scale))
+        warning = warning or " ".join(each.reason for each in missing_remarks("", cells, shape) if each.notable)
     except LogLogError as error:
         return LabelsPreview(shape, problem=str(error))
     return LabelsPreview(shape, summary, warning, has_empty=bool(sizes) and not all(map(str.strip, cells)))

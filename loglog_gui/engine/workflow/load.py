@@ -9,12 +9,12 @@ from ..base.progress import Progress
 from ..base.wording import counted
 from ..corpus.builder import Collection
 from ..corpus.columns import Columns
+from ..corpus.file import suffix_of
 from ..corpus.formats import cache
-from ..corpus.formats.documents import suffix_of
 from ..corpus.loading import collect
 from ..corpus.settings import NONE, ImportSettings, ShapeSettings, Source
+from ..corpus.tables.finding import is_table
 from ..corpus.tables.following import Precedent
-from ..corpus.tables.grid import is_table
 from ..encoders import vector_cache
 from ..features.dataset import Dataset
 from ..io.inputs import stamp
@@ -25,6 +25,7 @@ from ..targets.overlay import labelled_corpus
 from ..targets.shaped import ShapedCorpus
 from ..targets.shaping import labels_before_renaming, past_the_limit, shape
 from ..text.normalising import read_stop_file
+from ..text.noticing import settled
 from ..text.settings import TextSettings
 from ..views.summary import Summary, summarise
 
@@ -42,15 +43,17 @@ def load_preferring(source: Source, text_columns: tuple[str, ...], progress: Pro
 def load_second_corpus(path: str, source: Source, columns: Columns, progress: Progress) -> ShapedCorpus:
     """All the documents at `path`, without labels, read and split as those of `source` were with these columns."""
     reading = source.reading.replace(labels="", file_column="", label_column=NONE)
+    of_documents = ImportSettings(encoding=reading.encoding, one_per=reading.one_per, split_at=reading.split_at)
     same_kind = columns.text and suffix_of(path) == suffix_of(source.path)
-    if not same_kind and not is_table(Path(path), ImportSettings(encoding=reading.encoding)):
-        reading = ImportSettings(encoding=reading.encoding)  # or a text file would be taken for a table
+    if not same_kind and not is_table(Path(path), of_documents, progress):
+        reading = of_documents  # or a text file would be taken for a table
     second = Source(path, "", reading, ShapeSettings(passage_words=source.shape.passage_words))
     return load_corpus(second, progress, Precedent(columns, same_settings=True))
 
 
 def load_dataset(source: Source, text: TextSettings, progress: Progress) -> Dataset:
-    return Dataset.build(load_corpus(source, progress.part(0, 0.5)), text, progress.part(0.5, 1))
+    corpus = load_corpus(source, progress.part(0, 0.5))
+    return Dataset.build(corpus, settled(text, corpus.documents), progress.part(0.5, 1))
 
 
 def load_second_dataset(path: str, source: Source, first: Dataset, progress: Progress) -> Dataset:
@@ -116,5 +119,6 @@ def load(
     else:
         corpus = shape(collection, source.shape, progress.part(0.55, 0.58), remembered=True)
     book = LabelBook(log, corpus, progress.part(0.58, 0.6))
+    text = settled(text, corpus.documents)
     dataset = Dataset.build(labelled_corpus(book.sheet), text, progress.part(0.6, 1), earlier_counts)
     return Loaded(source, collection, book, dataset, summarise(dataset), stamped)

@@ -14,15 +14,15 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..base.wording import counted, listed
-from ..corpus.files import File, list_files
+from ..corpus.file import File
+from ..corpus.files import list_files
 from ..corpus.folders import find_split
-from ..corpus.formats.documents import suffix_of
 from ..corpus.loading import collect
 from ..corpus.report import Unreadable
 from ..corpus.settings import Source
 from ..encoders.shelf import is_on_hub
 from ..io import packs
-from ..io.inputs import NEVER_DOCUMENTS, paths_of, stamp
+from ..io.inputs import corpus_files, paths_of, stamp
 from ..io.packs import is_pack as is_pack
 from ..io.packs import unpack as unpack
 from ..io.packs import unpacked_project as unpacked_project
@@ -118,18 +118,19 @@ def _portable(project: Project, places: Mapping[Path, str]) -> Project:
 
 
 def _layout(files: list[File]) -> object:
-    return find_split(files), any(len(file.parts) > 1 for file in files)
+    return find_split(files).is_test, any(len(file.parts) > 1 for file in files)
 
 
 def _put_folder(writer: packs.PackWriter, folder: Path, place: str, progress: Progress) -> tuple[list[str], list[str]]:
     """The names of the files that were packed, and of those that were not, such as tables and other projects."""
     packed, others = [], []
     with list_files(folder, progress) as files:
+        wanted = {file.parts for file in corpus_files(files)}
         for file in progress.each(files):
             data = None
-            if suffix_of(file.parts[-1]) not in NEVER_DOCUMENTS:
+            if file.parts in wanted:
                 with suppress(Unreadable):  # it is no document here either
-                    data = file.read()
+                    data = file.read_stored(True)
             if data is None:
                 others.append(file)
             else:

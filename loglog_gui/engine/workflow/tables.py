@@ -5,25 +5,33 @@ from pathlib import Path
 
 from ..base.errors import LogLogError, reason_for
 from ..base.progress import Progress
-from ..base.wording import listed
+from ..base.wording import counted, listed
+from ..corpus.archives import TAR_SUFFIXES
 from ..corpus.columns import Columns
+from ..corpus.file import COMPRESSIONS
 from ..corpus.settings import ImportSettings, ShapeSettings, Source
 from ..corpus.tables import grid as grids
+from ..corpus.tables.cells import cell_at
+from ..corpus.tables.finding import is_table
 from ..corpus.tables.following import Precedent, following
-from ..corpus.tables.grid import Grid, is_table, read_grid
-from ..corpus.tables.header import cell_at
+from ..corpus.tables.grid import Grid
 from ..corpus.tables.layout import Layout, lay_out
+from ..corpus.tables.records import RECORD_SUFFIXES
 from ..corpus.tables.roles import companions
+from ..corpus.tables.rows import extra_rows_sentence
+from ..corpus.tables.several import first_grid
 from ..corpus.tables.ticks import tick_columns
 from ..io.journal import last_meaning, last_reading
 from .labels_preview import LabelsPreview, likelier_labels, preview_labels
 
 TABLE_SUFFIXES = grids.TABLE_SUFFIXES
+# Of the corpora that are one file.
+FILE_SUFFIXES = (*TABLE_SUFFIXES, *RECORD_SUFFIXES, "txt", "zip", *TAR_SUFFIXES, *COMPRESSIONS)
 
 
-def holds_table(path: Path) -> bool:
+def holds_table(path: Path, progress: Progress) -> bool:
     try:
-        return is_table(path, ImportSettings())
+        return is_table(path, ImportSettings(), progress)
     except OSError as error:
         raise LogLogError(f"“{path}” could not be opened: {reason_for(error)}.") from None
 
@@ -38,6 +46,14 @@ class Proposal:
     labels: LabelsPreview
     are_labels_guessed: bool  # as codes or a rating
     ticks: list[int]  # columns of yes and no
+    others: str  # a sentence on any further tables of the source
+
+    @property
+    def unread_rows(self) -> str:
+        layout = self.layout
+        rows = counted(len(layout.titles), "row above the table is", "rows above the table are")
+        sentences = [f"{rows} taken as a title, and not read."] if layout.titles else []
+        return " ".join(sentences + ([extra_rows_sentence(self.grid, layout)] if layout.extra else []))
 
     @property
     def label_warning(self) -> str:
@@ -66,7 +82,7 @@ def propose_reading(
     meaning: ShapeSettings | None = None,
 ) -> Proposal:
     """`earlier` lends its cells, so that the file is not read again. Without a `meaning`, a task is proposed."""
-    grid = earlier.grid if earlier else read_grid(path, settings, progress)
+    grid, others = (earlier.grid, earlier.others) if earlier else first_grid(path, settings, progress)
     warnings = []
     if model_columns:
         try:
@@ -78,7 +94,7 @@ def propose_reading(
                 absent = f"the columns {listed(model_columns)}, which are not all here"
             warnings = [f"The model was trained on {absent}. Choose the text column."]
     layout = lay_out(grid, settings)
-    likelier = "" if settings.label_column else likelier_labels(layout)
+    likelier = "" if settings.label_column or grid.roles else likelier_labels(layout)
     if likelier:
         layout = lay_out(grid, settings.replace(label_column=likelier))
     rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
@@ -89,7 +105,7 @@ def propose_reading(
         ties.pop("label_column", None)  # `label_warning` names the rivals
     labels = preview_labels(grid, layout, rows, meaning, progress)
     ticks = tick_columns(layout, (column for column in range(len(layout.names)) if column not in layout.text))
-    return Proposal(grid, layout, rows, warnings or list(ties.values()), offered, labels, bool(likelier), ticks)
+    return Proposal(grid, layout, rows, warnings or list(ties.values()), offered, labels, bool(likelier), ticks, others)
 
 
 def remembered_reading(path: Path, journals: Path, progress: Progress) -> ImportSettings | None:
@@ -112,9 +128,9 @@ def remembered_meaning(source: str, journals: Path) -> ShapeSettings | None:
         return None
 
 
-def as_last_labelled(source: Source, journals: Path) -> Source:
+def as_last_labelled(source: Source, journals: Path, progress: Progress) -> Source:
     """For a source that has no dialog in which to propose that."""
     meaning = remembered_meaning(source.path, journals)
-    if meaning is None or source.shape != ShapeSettings() or holds_table(Path(source.path)):
+    if meaning is None or source.shape != ShapeSettings() or holds_table(Path(source.path), progress):
         return source
     return replace(source, shape=meaning)

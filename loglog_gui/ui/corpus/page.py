@@ -5,13 +5,15 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QTabWidget
 
 from ...engine.base.wording import counted
+from ...engine.corpus.report import NO_FIX
+from ...engine.workflow.fixes import headline
 from ...engine.workflow.state.encoder import EncoderState
 from ...engine.workflow.state.places import DocumentTarget, LikeTarget
 from ...engine.workflow.state.session import OPEN
 from ...engine.workflow.state.themes import ThemesState
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button
-from ..widgets.layouts import card, splitter, tab
+from ..widgets.layouts import card, row, splitter, tab
 from ..widgets.messages import Notice
 from ..widgets.when_shown import WhenShown
 from .documents import Documents
@@ -56,7 +58,9 @@ class CorpusPage(Page):
         self.right.addTab(tab(self.report), "Import report")
         self.right.addTab(tab(self.map), "Map")
         self.skipped = Notice()
-        self.skipped.extras.addWidget(button("See report", lambda: self.right.setCurrentIndex(1), "link"))
+        self._fix = NO_FIX
+        self.fix = button("", lambda: session.apply_fix(self._fix), "link")
+        self.skipped.below.addLayout(row(self.fix, button("See report", self._show_report, "link"), None, spacing=14))
         sides = {card(self.title, self.skipped, self.left, grow=self.left): 33, self.right: 67}
         self.stack = self.fill(splitter("corpus", sides), "folder-text-outline")
         self.overview.class_picked.connect(self._list_class)
@@ -104,8 +108,14 @@ class CorpusPage(Page):
         report = self.report.brief
         skipped = f"{counted(len(report.skipped), 'item was', 'items were')} skipped." if report.skipped else ""
         # Only the headlines of the import's warnings: the report beside them has them all.
-        self.skipped.say([skipped, *[remark.reason for remark in report.remarks if remark.notable][:1]])
+        sentence, self._fix = headline(report.remarks)
+        self.fix.setText(self._fix.title)
+        self.fix.setVisible(self._fix is not NO_FIX)
+        self.skipped.say([skipped, sentence])
         self.right.setTabText(1, f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
+
+    def _show_report(self) -> None:
+        self.right.setCurrentIndex(1)
 
     def leave(self) -> None:
         self._themes.set_active(False)

@@ -1,22 +1,25 @@
 """The import report."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ...engine.base.wording import counted
-from ...engine.corpus.report import ImportReport
-from ...engine.views.summary import report_as_labelled, report_table
+from ...engine.corpus.report import NO_FIX, Fix, ImportReport, Remark
+from ...engine.corpus.settings import AUTO, ImportSettings
+from ...engine.views.summary import in_order, report_as_labelled, report_table
 from ...engine.workflow.state.following import follow_dataset
 from ...engine.workflow.state.jobs import Job
 from ...engine.workflow.state.labels import LabelsState
 from ...engine.workflow.state.session import ON_DATASET
-from ..widgets.basics import Check, Choice, ElidedLabel, label
+from ..dialogs import ask_for_text
+from ..widgets.basics import Check, Choice, ElidedLabel, button, label, tip
 from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.table_view import TableView
 from .table_dialog import ENCODINGS
+
+ONE_PER = ImportSettings.declaration("one_per")
+PATTERN, ASK = "pattern", "ask"
 
 
 class Report(QWidget):
@@ -33,11 +36,17 @@ class Report(QWidget):
         self.where, self.detail = ElidedLabel(role="heading"), label(wrap=True)
         self.encoding = Choice("Encoding", self._read_again, ENCODINGS)
         self.encoding.setMinimumContentsLength(12)
-        chosen = panel(column(self.where, self.detail, margin=10, spacing=2), "tile")
+        self.one_per = Choice(ONE_PER.label, self._choose_unit)
+        self.one_per.setToolTip(tip(ONE_PER.help))
+        self.one_per.setMinimumContentsLength(12)
+        self._one_per_caption = label(ONE_PER.label, "muted")
+        self._listed: list[Remark] = []
+        self._fix = NO_FIX
+        self.fix = button("", lambda: session.apply_fix(self._fix))
+        chosen = panel(column(self.where, self.detail, row(self.fix, None), margin=10, spacing=4), "tile")
         self._stack = OrEmpty(panel(column(self.view, self.in_full, chosen, grow=self.view)))
-        self.heading = row(
-            self.summary, label("Encoding", "muted"), self.encoding, self.view.save_button(), grow=self.summary
-        )
+        choices = row(label("Encoding", "muted"), self.encoding, self._one_per_caption, self.one_per, None)
+        self.heading = column(row(self.summary, self.view.save_button(), grow=self.summary), choices, spacing=6)
         self.setLayout(column(card(self.heading, self._stack, grow=self._stack)))
         self.view.picked.connect(self._show_remark)
         follow_dataset(session, self._show, relabelled=lambda: None)
@@ -48,6 +57,7 @@ class Report(QWidget):
             return
         dataset, report = loaded.dataset, loaded.summary.report
         self.encoding.select(loaded.source.reading.encoding)
+        self._show_unit()
         encodings = ", ".join(
             f"{name} ({files:,})" for name, files in sorted(report.encodings.items(), key=lambda item: -item[1])
         )
@@ -80,6 +90,7 @@ class Report(QWidget):
     def _list_remarks(self) -> None:
         self.in_full.setVisible(len(self.brief.remarks) < len(self._full.remarks))
         report = self._full if self.in_full.isChecked() else self.brief
+        self._listed = in_order(report)
         self.view.set_table(report_table(report))
         self.view.hide_column("remedy")
         self.view.select(0)
@@ -90,10 +101,34 @@ class Report(QWidget):
             self._stack.say("Nothing was skipped, and nothing is in doubt.")
 
     def _read_again(self) -> None:
-        if source := self._session.source:
-            self._session.rework(replace(source, reading=source.reading.replace(encoding=self.encoding.currentData())))
+        self._read_with(encoding=self.encoding.currentData())
+
+    def _read_with(self, **changes: str) -> None:
+        self._session.apply_fix(Fix("", tuple(changes.items())))
+
+    def _show_unit(self) -> None:
+        if (loaded := self._session.loaded) is None:
+            return
+        reading = loaded.source.reading
+        in_use = {PATTERN: f"Part between {reading.split_at}"} if reading.split_at else {}
+        choices = {**(ONE_PER.choices or {}), **in_use, ASK: "Part between a pattern…"}
+        self.one_per.offer(choices, PATTERN if in_use else reading.one_per)
+        for widget in (self.one_per, self._one_per_caption):
+            widget.setVisible(not loaded.collection.table_columns or reading.one_per != AUTO)
+
+    def _choose_unit(self) -> None:
+        chosen = self.one_per.currentData()
+        self._show_unit()  # until the corpus has been read in the new way
+        if chosen == ASK:
+            question = "A regular expression for what stands between the documents, such as ^End of Document$:"
+            ask_for_text(self, "Split at a pattern", question, lambda pattern: self._read_with(split_at=pattern))
+        elif chosen != PATTERN:
+            self._read_with(one_per=chosen, split_at="")
 
     def _show_remark(self, row: int) -> None:
-        path, reason, remedy = (self.view.table.column(key).text(row) for key in ("path", "reason", "remedy"))
-        self.where.setText(path)
-        self.detail.setText(f"{reason} {remedy}")
+        remark = self._listed[row]
+        self.where.setText(remark.path)
+        self.detail.setText(f"{remark.reason} {remark.remedy}")
+        self._fix = remark.fix or NO_FIX
+        self.fix.setText(self._fix.title)
+        self.fix.setVisible(remark.fix is not None)

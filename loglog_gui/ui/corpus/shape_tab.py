@@ -6,9 +6,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
@@ -53,12 +52,8 @@ class FieldChoice(Choice):
             self._chosen()
             return
         self.select(self.field)
-        dialog = QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle(self.accessibleName())
-        dialog.setLabelText("A regular expression that finds it in the file name, such as \\d{4} for a year:")
-        dialog.textValueSelected.connect(self._use_pattern)
-        dialog.open()
+        question = "A regular expression that finds it in the file name, such as \\d{4} for a year:"
+        dialogs.ask_for_text(self, self.accessibleName(), question, self._use_pattern)
 
     def _use_pattern(self, pattern: str) -> None:
         if pattern.strip():

@@ -57,7 +57,7 @@ PREVIEW_ROWS = 200
 JOB = "table preview"
 NO_LABELS = "None: I will label them"
 NO_COLUMN = -1
-ACROSS = 5
+ACROSS = 6
 EMPTY = ShapeSettings.declaration("empty")
 
 
@@ -95,7 +95,7 @@ class TableDialog(QDialog):
         self.group = self._add(GROUP_TITLE, self._show_preview)
         self.group.setToolTip(tip(GROUP_HELP))
         self.group_note = label(role="muted", wrap=True)
-        for name in ("header_row", "sheet", "separator", "encoding"):
+        for name in ("header_row", "first_row", "sheet", "separator", "encoding"):
             self._add_setting(name)
         self.choices["encoding"].offer(ENCODINGS, self.settings.encoding)
         self.choices["separator"].offer(self.settings.declaration("separator").choices or {})
@@ -132,7 +132,7 @@ class TableDialog(QDialog):
                 spacing=10,
             )
         )
-        self.resize(980, 620)
+        self.resize(1120, 620)
         for hidden in (self.group_note, self._scale_row, self._empty_row):
             hidden.hide()
         self.accepted.connect(lambda: then(Source(str(path), "", self.settings, self._shape)))
@@ -164,7 +164,10 @@ class TableDialog(QDialog):
 
     def _choose(self, name: str) -> None:
         value = self.choices[name].currentData()
-        if name == "text_column":
+        if name == "first_row":
+            self.settings = self.settings.replace(first_row=value)
+            self._propose(self._proposal)
+        elif name == "text_column":
             self._choose_text(value, [value])
         elif name == "label_column":
             self._choose_label(value)
@@ -173,7 +176,7 @@ class TableDialog(QDialog):
             self._meaning = self._meaning if self._unlabelled else None
             # The columns will have other names.
             changes = {"text_column": "", "label_column": NONE if self._unlabelled else "", "header_row": ""}
-            self.settings = self.settings.replace(**changes | {name: value})
+            self.settings = self.settings.replace(**changes | {"first_row": "", name: value})
             self._propose(None if reread else self._proposal)
 
     def _choose_text(self, setting: str, names: list[str]) -> None:
@@ -261,9 +264,14 @@ class TableDialog(QDialog):
         choices["header_row"].offer(
             {NONE: "No header"} | headers, NONE if layout.header is None else str(layout.header + 1)
         )
+        below = {
+            number: text for number, text in headers.items() if layout.header is None or int(number) > layout.header + 1
+        }
+        choices["first_row"].offer(below, next((number for number in below if int(number) > layout.first), ""))
         choices["sheet"].offer({name: name for name in grid.sheets} or {"": "The only one"}, grid.sheet)
         choices["separator"].select(grid.separator)
         usable = {"text_column": True, "label_column": self._labelled, "header_row": grid.names is None}
+        usable["first_row"] = grid.names is None
         usable |= {"sheet": bool(grid.sheets), "separator": bool(grid.separator), "encoding": bool(grid.encoding)}
         others = {self.group: self._labelled, self.task: self._labelled, self.joiner: len(names) > 1}
         others[self.coder] = self._labelled and bool(layout.labels) and self.coder.count() > 1
@@ -280,11 +288,10 @@ class TableDialog(QDialog):
         warnings = [
             proposal.labels.problem or proposal.labels.warning,
             *proposal.warnings,
-            *(remark.reason for remark in grid.remarks[:2] if not remark.notable),
+            *(remark.reason for remark in grid.remarks[:2] if remark.path != grid.sheet),
+            proposal.unread_rows,
+            proposal.others,
         ]
-        if layout.titles:
-            rows = counted(len(layout.titles), "row above the table is", "rows above the table are")
-            warnings.append(f"{rows} taken as a title, and not read.")
         self.notice.say(warnings)
         self.total.setText(counted(len(proposal.rows), "row"))
         self.ok.setEnabled(bool(proposal.rows) and not proposal.labels.problem)
@@ -365,7 +372,7 @@ def ask_for_source(
     """
 
     def look(job: Job) -> tuple[bool, ImportSettings | None, ShapeSettings | None]:
-        is_table = holds_table(path)
+        is_table = holds_table(path, job)
         if not (is_table and journals and (reading := remembered_reading(path, journals, job))):
             return is_table, None, None
         return True, reading, remembered_meaning(str(path.resolve()), journals) or ShapeSettings()

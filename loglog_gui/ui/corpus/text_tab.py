@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ...engine.text.excerpt import Marked
+from ...engine.text.noticing import proposal_title, settled
 from ...engine.text.preview import preview
 from ...engine.text.settings import TextSettings
 from ...engine.workflow.load import load_stop_words
@@ -21,9 +22,12 @@ from ..widgets.reader import MarkedText
 
 PREVIEW_BYTES = 20_000
 SECTIONS = {
+    "Language": ("language",),
     "Which words to keep": ("max_words", "min_df", "max_df", "stop_list", "stop_words"),
     "What counts as one word": ("ngrams", "stem", "lowercase", "strip_accents", "numbers", "unit", "token_pattern"),
+    "Text from the web or from print": ("strip_html", "strip_addresses", "social_tokens", "join_broken_words"),
     "Parts of a document to ignore": ("strip_headers", "strip_quotes", "strip_signatures", "strip_pattern"),
+    "As in older files": ("tokeniser",),
 }
 
 
@@ -31,6 +35,8 @@ class TextTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._row = session, 0
+        self.rules = label(role="caption", wrap=True)
+        self.proposal = button("", self._take_proposal, "link")
         self.form = SettingsForm(session.text, self._edited, self._rows())
         self.caption = ElidedLabel(role="caption")
         self.preview = MarkedText("Preview of the words")
@@ -52,8 +58,11 @@ class TextTab(QWidget):
 
     def _rows(self) -> Iterator[Row]:
         for title, names in SECTIONS.items():
-            yield label(title, "section")
+            if "language" not in names:
+                yield label(title, "section")
             yield from names
+            if "language" in names:
+                yield from (self.rules, self.proposal)
             if "stop_words" in names:
                 yield button("Add from a file…", self._choose_stop_file, "link")
         placed = set(chain(*SECTIONS.values()))
@@ -83,15 +92,35 @@ class TextTab(QWidget):
 
     def _edited(self) -> None:
         invalid = bool(self.form.error.text())
+        self._show_language()
         self._session.edit_text(self.form.value, valid=not invalid)
         self.apply.setEnabled(self._session.text_edited)
         self.revert.setEnabled(self._session.text_edited or invalid)
         self._soon.start()
 
+    def _settled(self) -> TextSettings:
+        """The form's settings, with the language that the corpus would be taken to have."""
+        dataset = self._session.dataset
+        return settled(self.form.value, dataset.corpus.documents) if dataset else self.form.value
+
+    def _show_language(self) -> None:
+        settings = self._settled()
+        effect = settings.rules.effect
+        is_implied = effect and settings.language_in_force != self.form.value.language
+        self.rules.setText(f"{settings.language_in_force.capitalize()}: {effect}" if is_implied else effect)
+        self.proposal.setText(proposal_title(settings))
+        self.form.show_control(self.rules, bool(effect))
+        self.form.show_control(self.proposal, bool(settings.proposed))
+
+    def _take_proposal(self) -> None:
+        self.form.editors["language"].setFocus()
+        self.form.set_value(self.form.value.replace(**self.form.value.proposed))
+        self._edited()
+
     def _preview(self) -> None:
         if (dataset := self._session.dataset) is None or not self.isVisible():
             return
-        corpus, settings, row = dataset.corpus, self.form.value, min(self._row, len(dataset.corpus) - 1)
+        corpus, settings, row = dataset.corpus, self._settled(), min(self._row, len(dataset.corpus) - 1)
 
         def done(marked: Marked) -> None:
             self.caption.setText("Preview, before frequency limits. Tinted words are left out.")

@@ -124,6 +124,9 @@ class SettingsForm(QWidget, Generic[S]):
         for name, editor in self.editors.items():
             self._form.setRowVisible(editor, name not in names)
 
+    def show_control(self, control: QWidget, is_shown: bool) -> None:
+        self._form.setRowVisible(control, is_shown)
+
     def complain(self, message: str) -> None:
         self.error.setText(message)
         self.error.setVisible(bool(message))

@@ -21,7 +21,9 @@ class Notice(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.extras = row()
-        layout = row(picture(theme.icon("alert-circle-outline"), 16), self.text, self.extras, grow=self.text)
+        self.below = column(self.text, spacing=0)  # where a narrow one has its buttons
+        layout = row(picture(theme.icon("alert-circle-outline"), 16), self.below, self.extras)
+        layout.setStretch(1, 1)
         layout.setContentsMargins(9, 5, 9, 5)
         if closable:
             layout.addWidget(tool("close", "Dismiss", self.say))

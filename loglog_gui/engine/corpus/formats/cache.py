@@ -14,9 +14,9 @@ from pathlib import Path
 
 from ...base.folders import cache_folder
 from ...base.release import RELEASE
-from .plain import Extracted
+from .plain import Extracted, Note
 
-REVISION = 6  # part of an entry's name: raise it when an entry's layout or a reader's result changes
+REVISION = 7  # part of an entry's name: raise it when an entry's layout or a reader's result changes
 MAX_BYTES = 1 << 30
 MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry
 
@@ -31,7 +31,7 @@ def cached(data: bytes, reader_key: str, read: Callable[[], Extracted]) -> Extra
     path = folder() / key.hexdigest()
     with suppress(OSError, ValueError, TypeError):
         text, encoding, warnings, fields = json.loads(path.read_bytes())
-        extracted = Extracted(text, encoding, [(reason, remedy) for reason, remedy in warnings], fields)
+        extracted = Extracted(text, encoding, [Note(*each) for each in warnings], fields)
         path.touch()
         return extracted
     start = time.perf_counter()

@@ -1,34 +1,68 @@
 """Which reader a file gets. To add a format, add its reader to one of the tables here."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from ...base.progress import Progress
+from .. import limits
+from ..file import suffix_of
 from ..report import DAMAGED, EMPTY, Unreadable
-from . import cache, mail, markup, office, pdf
+from . import cache, epub, mail, markup, opendocument, pdf, rtf, slides, subtitles, word, xml
+from .package import open_package
 from .plain import Extracted, read_text
+from .unread import refuse_compound_file, refuse_if_known
 
 Reader = Callable[[bytes, str], Extracted]  # from the file's bytes and the encoding setting
 
+
+def read_zipped(data: bytes, encoding: str) -> Extracted:
+    with open_package(data) as package:
+        names = package.names
+        if not names & {"content.xml", "[Content_Types].xml", epub.CONTAINER}:
+            raise Unreadable("It is an archive inside the corpus.", "Unpack it, or open it on its own.")
+        size = limits.unpacked_size(package.archive)
+        limits.check_size(size, limits.UNPACKED_DOCUMENT_BYTES, "a document when unpacked")
+        if epub.CONTAINER in names:
+            return epub.read_epub(package)
+        if "content.xml" in names:
+            return opendocument.read_opendocument(package)
+        if any(name.startswith("word/") for name in names):
+            return word.read_word(package)
+        if any(name.startswith("ppt/") for name in names):
+            return slides.read_slides(package)
+    raise Unreadable("It is an office file of a kind that is not read.", "Save it as DOCX, XLSX, PDF or text.")
+
+
+def read_xml(data: bytes, encoding: str) -> Extracted:
+    root, warnings = xml.parse_document(data, encoding)
+    if root.tag == "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}document":
+        found = opendocument.read_content(root)
+    else:
+        found = word.read_flat_word(root) or xml.xml_text(root)
+    return replace(found, warnings=warnings + found.warnings)
+
+
 # These formats announce themselves, whatever the file is called.
 BY_SIGNATURE: dict[bytes, Reader] = {
-    b"PK\x03\x04": office.read_zipped,
-    b"{\\rtf": office.read_rtf,
-    b"\xd0\xcf\x11\xe0": office.refuse_compound_file,
+    b"PK\x03\x04": read_zipped,
+    b"{\\rtf": rtf.read_rtf,
+    b"WEBVTT": subtitles.read_subtitles,
 }
 BY_SUFFIX: dict[str, Reader] = {
     **dict.fromkeys(("html", "htm", "xhtml"), markup.read_html),
     **dict.fromkeys(("md", "markdown"), markup.read_markdown),
-    **dict.fromkeys(("xml", "tei"), markup.read_xml),
-    "eml": mail.read_mail,
+    **dict.fromkeys(("xml", "tei", "fodt", "rss", "atom"), read_xml),
+    **dict.fromkeys(("eml", "mht", "mhtml"), mail.read_mail),
+    **dict.fromkeys(("srt", "vtt", "ass", "ssa"), subtitles.read_subtitles),
 }
-SIGNED_SUFFIXES = ("pdf", "docx", "odt", "rtf", "doc")
+SIGNED_SUFFIXES = (
+    *("pdf", "docx", "docm", "dotx", "dotm", "doc", "rtf", "odt", "ott", "odp", "epub"),
+    *("pptx", "pptm", "ppsx", "potx", "ppt"),
+)
 _SIGNATURES = (*BY_SIGNATURE, b"%PDF-")
-
-
-def suffix_of(name: str) -> str:
-    stem, _, suffix = name.rpartition(".")
-    return suffix.lower() if stem else ""
+_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html)\b", re.IGNORECASE)
 
 
 def _reader(suffix: str, data: bytes, progress: Progress) -> Reader:
@@ -37,6 +71,8 @@ def _reader(suffix: str, data: bytes, progress: Progress) -> Reader:
     for signature, reader in BY_SIGNATURE.items():
         if data.startswith(signature):
             return reader
+    if suffix == "doc" and _WEB_PAGE.match(data):  # as web sites “export to Word”
+        return markup.read_html
     if suffix in SIGNED_SUFFIXES:
         raise Unreadable(*(DAMAGED if data else EMPTY))
     return BY_SUFFIX[suffix]
@@ -44,6 +80,8 @@ def _reader(suffix: str, data: bytes, progress: Progress) -> Reader:
 
 def extract(name: str, data: bytes, encoding: str, progress: Progress) -> Extracted:
     suffix = suffix_of(name)
+    refuse_if_known(suffix, data)
+    refuse_compound_file(data)
     if suffix not in BY_SUFFIX and suffix not in SIGNED_SUFFIXES and not data.startswith(_SIGNATURES):
         return read_text(data, encoding)
     return cache.cached(data, f"{suffix} {encoding}", partial(_reader(suffix, data, progress), data, encoding))

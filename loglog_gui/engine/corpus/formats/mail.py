@@ -1,45 +1,92 @@
 """E-mail: the subject and the body are the text; sender and date become metadata."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...base.damage import parsing
 from ...base.wording import counted
 from ..report import DAMAGED, Unreadable
-from .markup import read_html
-from .plain import Extracted, read_text
+from .markup import declared_in, rendered
+from .plain import Extracted, Note, read_declaring
 
 if TYPE_CHECKING:
     from email.message import Message
 
 
-def _content(body: "Message") -> object:
+class _Body(NamedTuple):
+    content: bytes
+    is_html: bool
+    charset: str
+    has_soft_breaks: bool  # a space at the end of a line only marks it as going on
+
+
+def _content(body: "Message") -> bytes:
     """The library decodes nothing if spaces follow the name of the encoding, and keeps those after a soft line end."""
     if transfer := str(body.get("content-transfer-encoding", "")).strip().lower():
         body.replace_header("content-transfer-encoding", transfer)
     if transfer == "quoted-printable" and (lines := str(body.get_payload())).isascii():
         body.set_payload(re.sub(r"=[ \t]+(?=[\r\n])", "=", lines))
-    return body.get_payload(decode=True)
+    content = body.get_payload(decode=True)
+    return content if isinstance(content, bytes) else b""
 
 
-def read_mail(data: bytes, encoding: str) -> Extracted:
+def _bodies(part: "Message", depth: int = 0) -> Iterator[_Body | None]:
+    """What a mail program would show, in order, with None for each attachment."""
+    kind = part.get_content_type()
+    inner = part.get_payload() if kind.startswith("multipart/") and part.is_multipart() else None
+    if isinstance(inner, list) and depth < 20:
+        parts = [list(_bodies(each, depth + 1)) for each in inner if not isinstance(each, str)]
+        if kind == "multipart/alternative":
+            parts = sorted(parts, key=_preference)[:1]
+        yield from (body for bodies in parts for body in bodies)
+    elif kind in ("text/plain", "text/html") and (not depth or part.get_content_disposition() != "attachment"):
+        has_soft_breaks = str(part.get_param("delsp", "")).lower() == "yes"
+        yield _Body(_content(part), kind == "text/html", part.get_content_charset() or "", has_soft_breaks)
+    else:
+        yield None
+
+
+def _preference(version: list[_Body | None]) -> tuple[bool, bool]:
+    """The plain version comes first, unless it is empty."""
+    filled = [body for body in version if body and body.content.strip()]
+    return not filled, any(body.is_html for body in filled)
+
+
+def _decoded(body: _Body, encoding: str) -> Extracted:
+    if body.is_html:
+        return rendered(read_declaring(body.content, encoding, body.charset or declared_in(body.content)))
+    decoded = read_declaring(body.content, encoding, body.charset)
+    return (
+        replace(decoded, text=re.sub(r"(?<!^--) \r?\n", "", decoded.text, flags=re.M))
+        if body.has_soft_breaks
+        else decoded
+    )
+
+
+def read_message(data: bytes, encoding: str, headers: tuple[str, ...]) -> Extracted:
+    """The body, with the subject and those of `headers` that it has as fields."""
     import email.policy
 
     with parsing(Unreadable(*DAMAGED)):  # a header is parsed only when it is asked for
         message = email.message_from_bytes(data, policy=email.policy.default)
-        body = message.get_body(("plain", "html"))
-        n_attachments = len(list(message.iter_attachments()))
-        content = None if body is None else _content(body)
-        subtype = "" if body is None else body.get_content_subtype()
-        charset = None if body is None else body.get_content_charset()
-        subject = message["subject"]
-        headers = {name: message[name] for name in ("from", "date") if name in message}
-    reader = read_html if subtype == "html" else read_text
-    extracted = reader(content, charset or encoding) if isinstance(content, bytes) else Extracted("")
-    warnings = list(extracted.warnings)
-    if n_attachments:
+        bodies = list(_bodies(message))
+        values = {name: str(message[name]) for name in ("subject", *headers) if name in message}
+        raw_subject = next((str(value) for name, value in message.raw_items() if name.lower() == "subject"), "")
+    parts = [_decoded(body, encoding) for body in bodies if body]
+    warnings = list(dict.fromkeys(warning for part in parts for warning in part.warnings))
+    if n_attachments := bodies.count(None):
         reason = f"Its {counted(n_attachments, 'attachment was', 'attachments were')} not read."
-        warnings.append((reason, "Save them as files of their own."))
-    fields = {name: str(value).encode("utf-8", "replace").decode() for name, value in headers.items()}
-    text = f"{subject or ''}\n\n{extracted.text}".strip()
-    return Extracted(text, extracted.encoding, warnings, fields)
+        warnings.append(Note(reason, "Save them as files of their own."))
+    used = parts[0].encoding if parts else ""
+    if "\ufffd" in values.get("subject", "") and not raw_subject.isascii():  # bare bytes, in the body's encoding
+        subject = raw_subject.encode("utf-8", "surrogateescape").decode(encoding or used or "utf-8", "replace")
+        values["subject"] = " ".join(subject.split())
+    fields = {name: value.encode("utf-8", "replace").decode() for name, value in values.items()}
+    return Extracted("\n\n".join(part.text for part in parts), used, warnings, fields)
+
+
+def read_mail(data: bytes, encoding: str) -> Extracted:
+    message = read_message(data, encoding, ("from", "date"))
+    return replace(message, text=f"{message.fields.pop('subject', '')}\n\n{message.text}".strip())

@@ -1,63 +1,93 @@
-"""HTML, Markdown, XML and TEI. Tags within a line join their text, and all others part it.
+"""HTML and Markdown. Tags within a line join their text, and all others part it.
 
 No parser here follows a reference to another file or to the network.
 """
 
-import html
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from ...base.damage import parsing
-from ...base.wording import listed
 from ..report import DAMAGED, Unreadable
-from .plain import Extracted, read_text
+from .html_tags import HIDING_STYLE, INLINE_TAGS, UNSEEN_TAGS, is_hidden
+from .plain import HIDDEN_TEXT, Extracted, normalise_spaces, read_text
 
-# What stands before an element's content and after it; or None, to leave the content out.
-Rule = Callable[[Any], tuple[str, str] | None]
-INLINE = ("", "")
-BLOCK = ("\n", "\n")
-
-_HTML_INLINE = {
-    *("a", "abbr", "b", "bdi", "bdo", "big", "cite", "code", "data", "del", "dfn", "em", "font", "i", "ins"),
-    *("kbd", "mark", "nobr", "q", "ruby", "s", "samp", "small", "span", "strike", "strong", "sub", "time"),
-    *("tt", "u", "var", "wbr"),
-}
-_HTML_UNSEEN = {"script", "style", "template", "noscript", "title", "xml", "rt", "rp"}
-_TEI_PARTING = {"note", "l", "p", "head", "item", "cell", "speaker", "stage", "w", "s"}
-_TEI_ALTERNATIVES = {"sic", "abbr", "orig"}
 _FRONT_MATTER = re.compile(r"\A\s*--- *\n[\w-]+:.*\n(?>(?:[\w-]+:.*|[ \t#-].*|)\n)*?--- *(?:\n|\Z)")
+_NAME_SELECTOR = re.compile(r"[.#][\w-]+")
+_SHOWING_STYLE = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible", re.IGNORECASE)
+# Their end tags may be left out, and the parser then puts the next one inside.
+_SELF_ENDING = {"p", "li", "dt", "dd", "tr", "td", "option"}
 
 
-def normalise_spaces(text: str) -> str:
-    text = re.sub(r"[^\S\n]+", " ", text.replace("\N{SOFT HYPHEN}", ""))
-    return re.sub(r"\n\n+", "\n\n", re.sub(r" ?\n ?", "\n", text)).strip()
+def _hiding_selectors(sheets: Iterable[str]) -> set[str]:
+    """The classes and ids that a page's own styles hide, and that no other rule of theirs might show."""
+    hiding = set()
+    showing = set()
+    for sheet in filter(HIDING_STYLE.search, (sheet.replace("{", "{ ") for sheet in sheets)):
+        import tinycss2
+
+        with parsing(Unreadable(*DAMAGED)):
+            rules = [
+                (rule.type, tinycss2.serialize(rule.prelude), tinycss2.serialize(rule.content or []))
+                for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)
+                if rule.type != "error"
+            ]
+        for kind, selectors, content in rules:
+            if _SHOWING_STYLE.search(content):
+                showing |= set(_NAME_SELECTOR.findall(f"{selectors} {content}"))
+            elif kind == "qualified-rule" and HIDING_STYLE.search(content):
+                hiding |= set(filter(_NAME_SELECTOR.fullmatch, map(str.strip, selectors.split(","))))
+    return hiding - showing
 
 
-def html_text(markup: str) -> str:
+def _is_styled_away(tag: Any, selectors: set[str]) -> bool:
+    if not selectors or tag.name in ("html", "body") or _SHOWING_STYLE.search(tag.get("style", "")):
+        return False
+    return not selectors.isdisjoint([f"#{tag.get('id')}", *(f".{name}" for name in tag.get_attribute_list("class"))])
+
+
+def html_text(markup: str) -> Extracted:
     import bs4
 
     with warnings.catch_warnings(), parsing(Unreadable(*DAMAGED)):
         warnings.simplefilter("ignore", bs4.UnusualUsageWarning)
-        stack: list[Any] = [bs4.BeautifulSoup(markup, "html.parser")]
+        page = bs4.BeautifulSoup(markup, "html.parser")
+    selectors = _hiding_selectors("".join(map(str, style.contents)) for style in page.find_all("style"))
+    stack: list[Any] = [page]
     pieces = []
+    has_hidden = False
     while stack:
         node = stack.pop()
         if type(node) is str:
             pieces.append(node)
         elif type(node) is bs4.element.NavigableString:
             pieces.append(node.replace("\r", " ").replace("\n", " "))
-        elif isinstance(node, bs4.Tag) and node.name not in _HTML_UNSEEN:
-            edge = "" if node.name in _HTML_INLINE else "\n"
-            stack += [edge, *reversed(node.contents), edge]
-    return normalise_spaces("".join(pieces))
+        elif isinstance(node, bs4.Tag) and node.name not in UNSEEN_TAGS:
+            if is_hidden(node.name, node.attrs) or _is_styled_away(node, selectors):
+                has_hidden = has_hidden or bool(node.get_text().strip())
+                stack += reversed(node.find_all(node.name, recursive=False)) if node.name in _SELF_ENDING else []
+            else:
+                edge = "" if node.name in INLINE_TAGS else "\n"
+                stack += [edge, *reversed(node.contents), edge]
+    return Extracted(normalise_spaces("".join(pieces)), warnings=[HIDDEN_TEXT] * has_hidden)
+
+
+def rendered(decoded: Extracted) -> Extracted:
+    page = html_text(decoded.text)
+    return replace(decoded, text=page.text, warnings=decoded.warnings + page.warnings)
+
+
+def declared_in(data: bytes) -> str:
+    from bs4.dammit import EncodingDetector
+
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True) or ""
+    return "" if declared.startswith("utf-16") else declared  # or the declaration could not have been read
 
 
 def read_html(data: bytes, encoding: str) -> Extracted:
-    decoded = read_text(data, encoding, is_html=True)
-    return replace(decoded, text=html_text(decoded.text))
+    return rendered(read_text(data, encoding, declared_in(data)))
 
 
 def read_markdown(data: bytes, encoding: str) -> Extracted:
@@ -67,71 +97,5 @@ def read_markdown(data: bytes, encoding: str) -> Extracted:
     body = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", decoded.text))
     parser = MarkdownIt().enable("table")
     with parsing(Unreadable(*DAMAGED)):
-        rendered = parser.render(body)
-    return replace(decoded, text=html_text(rendered))
-
-
-def parse_xml(data: bytes) -> Any:
-    from lxml import etree
-
-    parser = etree.XMLParser(
-        resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
-    )
-    try:
-        return etree.fromstring(data, parser)
-    except etree.XMLSyntaxError as error:
-        raise Unreadable(
-            f"Its XML is damaged, or past the parser's limits: {error.msg}.", "Mend it, or save it as text."
-        ) from None
-
-
-def local_name(element: Any) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
-def flatten(element: Any, rule: Rule) -> str:
-    """The parser's limit of 256 levels bounds the recursion."""
-    edges = rule(element)
-    if edges is None:
-        return ""
-    if not isinstance(element.tag, str):  # an entity
-        return edges[0]
-    inside = (flatten(child, rule) + (child.tail or "") for child in element)
-    return "".join([edges[0], element.text or "", *inside, edges[1]])
-
-
-def read_xml(data: bytes, encoding: str) -> Extracted:
-    root = parse_xml(data)
-    unknown_entities = set()
-    declared = root.getroottree().docinfo.internalDTD
-    entities = {entity.name: entity.content or "" for entity in declared.iterentities()} if declared is not None else {}
-    is_tei = local_name(root).lower().startswith("tei")
-    mixed = {  # the elements that have text between their children
-        element
-        for element in root.iter()
-        if len(element) and "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
-    }
-
-    def rule(element: Any) -> tuple[str, str] | None:
-        name = local_name(element)
-        parent = element.getparent()
-        if not name:
-            text = html.unescape(entities.get(element.name) or f"&{element.name};")
-            if re.search(r"&[\w.-]+;|<", text):
-                unknown_entities.add(element.name)
-                return " ", ""
-            return text, ""
-        in_choice = parent is not None and local_name(parent) == "choice"
-        if is_tei and (name in ("teiHeader", "fw") or (in_choice and name in _TEI_ALTERNATIVES)):
-            return None
-        if element.get("break") == "no":
-            return "\0", ""  # a break within a word, closed up below
-        if not len(element) and not element.text:
-            return " ", ""
-        if parent in mixed or (is_tei and in_choice):
-            return (" ", " ") if is_tei and name in _TEI_PARTING else INLINE
-        return (" ", " ") if name in ("w", "pc") else BLOCK
-
-    text = normalise_spaces(re.sub(r"-?\s*\0\s*", "", flatten(root, rule)))
-    reason = f"The entities {listed(sorted(unknown_entities))} refer to other files or entities, and were left out."
-    return Extracted(text, warnings=[(reason, "Expand them in an XML editor.")] if unknown_entities else [])
+        page = parser.render(body)
+    return rendered(replace(decoded, text=page))

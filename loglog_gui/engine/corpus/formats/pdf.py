@@ -1,51 +1,72 @@
-"""PDF, through PDFium."""
+"""PDF: the text that is on the pages, as running text, with a word on whatever could not be made out."""
 
 import re
-import threading
 import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+
+import regex
 
 from ...base.progress import Progress
-from ..report import DAMAGED, PASSWORD, Unreadable
-from .markup import normalise_spaces
-from .plain import Extracted
+from ...base.wording import counted
+from ..report import Unreadable
+from .hyphens import breaks_within_words
+from .pdf_lines import UNMAPPED, Line, read_pages
+from .plain import Extracted, Note, normalise_spaces
+from .running_heads import running_lines
 
-_PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
-# PDFium marks the line-end hyphens that it recognises; the rest are found by the letters around them.
-_BROKEN_WORD = re.compile(r"[\x02\ufffe\N{SOFT HYPHEN}]\s*|(?<=[^\W\d_])[-‐] *\n\s*(?=[^\W\d_])")
+FEWEST_WORDS = 8  # by which to call a text gibberish
+_LINE_END_HYPHEN = re.compile(r"[-‐](?<=[^\W\d_].)\n+(?=[^\W\d_])")
 _USE_OCR = "Run it through OCR (text recognition) first."
+_REDO_OCR = "Use another copy, or have OCR (text recognition) replace its text."
+_LOST = regex.compile(rf"{UNMAPPED}|(?<=\p{{L}})\p{{Co}}|\p{{Co}}(?=\p{{Ll}})")  # a private character alone is a bullet
+_WORD = regex.compile(r"\S*[\p{L}\p{Co}\ufffd]\S*")
+# No Latin vowel, accented letters alone, changes of case within, or signs among the letters.
+_NO_WORD = regex.compile(
+    r"^\W*[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{4,}\W*$|^\W*[À-ÿ]{4,}\W*$|\p{Ll}\p{Lu}+\p{Ll}\p{Lu}"
+    r"|\p{L}[#$%*<>@\\^`|~\[\]{}]+\p{L}|[\p{Co}\ufffd].*[\p{Co}\ufffd]|^\d[A-Z]{2,}"
+)
 
 
-def _pages(data: bytes, progress: Progress) -> list[str]:
-    import pypdfium2
-
-    try:
-        with _PDFIUM_LOCK, pypdfium2.PdfDocument(data) as document:
-            pages = []
-            for page in document:
-                progress.check()
-                pages.append(page.get_textpage().get_text_range())
-                page.close()
-            return pages
-    except pypdfium2.PdfiumError as error:
-        if "password" in str(error).lower():
-            raise Unreadable(*PASSWORD) from None
-        raise Unreadable(*DAMAGED) from error
+def _unbroken(text: str) -> str:
+    text = re.sub(r"\N{SOFT HYPHEN}\s*", "", text)
+    gaps = [match.span() for match in _LINE_END_HYPHEN.finditer(text)]
+    are_breaks = iter(breaks_within_words(text, gaps))
+    return _LINE_END_HYPHEN.sub(lambda gap: "" if next(are_breaks) else "-", text)
 
 
-def _joint(gap: re.Match[str]) -> str:
-    """The hyphen of Anglo-Saxon is the word's own, wherever the line ends."""
-    before = gap.string[gap.start() - 1 : gap.start()]
-    after = gap.string[gap.end() : gap.end() + 1]
-    return "-" if before.islower() and after.isupper() else ""
+def _is_gibberish(text: str, lines: list[Line]) -> bool:
+    """Less will do if the fonts do not name their letters, though such a font's codes are often right."""
+    words = [word for word in _WORD.findall(text[:100_000]) if len(word) > 3]
+    odd = sum(len(word) for word in words if _NO_WORD.search(word[:200]))
+    is_guessed = 2 * sum(line.is_guessed for line in lines) > len(lines)
+    size = sum(map(len, words))
+    return size >= 5 * FEWEST_WORDS and odd > (0.15 if is_guessed else 0.3) * size
+
+
+def _notes(text: str, pages: list[list[Line]], running: list[set[Line]]) -> Iterator[Note]:
+    if n_blank := pages.count([]):
+        yield Note(f"{n_blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR)
+    if _is_gibberish(text, [line for page in pages for line in page]):
+        yield Note(f"Its text looks like gibberish: “{' '.join(text[:200].split())[:40]}”.", _REDO_OCR, notable=True)
+    elif lost := list(_LOST.finditer(text)):
+        example = " ".join(text[max(lost[0].start() - 12, 0) : lost[0].end() + 12].split())
+        glyphs = counted(len(lost), "glyph stands", "glyphs stand")
+        yield Note(f"{glyphs} for no known character, as in “{example}”, so some words may be in pieces.", _REDO_OCR)
+    if heads := Counter(line.text for page in running for line in sorted(page)):
+        reason = f"Its running headers and page numbers, such as “{heads.most_common(1)[0][0][:60]}”, were left out."
+        yield Note(reason, "To keep them, save the PDF as text.")
 
 
 def read_pdf(data: bytes, progress: Progress) -> Extracted:
-    pages = _pages(data, progress)
-    n_blank = sum(not page.strip() for page in pages)
-    if n_blank == len(pages):
+    pages = read_pages(data, progress)
+    if not any(pages):
         raise Unreadable("It has no text layer: it is probably a scan.", _USE_OCR)
-    text = "\n\n".join(pages).replace("\r\n", "\n").replace("\0", "")
-    text = _BROKEN_WORD.sub(_joint, text)
+    running = running_lines(pages)
+    kept = [[line.text for line in page if line not in heads] for page, heads in zip(pages, running, strict=True)]
+    if not any(kept):  # so they were the text itself
+        kept, running = [[line.text for line in page] for page in pages], []
+    text = _unbroken("\n\n".join(map("\n".join, kept)))
+    # As for soft hyphens, models with the first tokeniser rely on this.
     text = re.sub("[ﬀ-ﬆ]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-    warning = f"{n_blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR
-    return Extracted(normalise_spaces(text), warnings=[warning] if n_blank else [])
+    return Extracted(normalise_spaces(text), warnings=list(_notes(text, pages, running)))

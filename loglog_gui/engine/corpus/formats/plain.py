@@ -1,15 +1,10 @@
-"""Plain text. Beautiful Soup's UnicodeDammit does all the decoding, and asks chardet when it has to guess."""
-
-from __future__ import annotations
+"""Plain text. Beautiful Soup's UnicodeDammit asks chardet when the encoding has to be guessed."""
 
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from ..report import Unreadable
-
-if TYPE_CHECKING:
-    from bs4 import UnicodeDammit
 
 SET_ENCODING = "If its letters look wrong, set the encoding, or save it as UTF-8."
 # Rare today, yet often the guess for a line of Windows text with one curly apostrophe.
@@ -18,30 +13,62 @@ _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x1f]")
 _PADDING = re.compile(r'(?<=[^\0])\0++(?=[,;|"\t\r\n]|\Z)')  # as fixed-width exports leave after a value
 
 
+class Note(NamedTuple):
+    reason: str
+    remedy: str = ""
+    notable: bool = False
+
+
+HIDDEN_TEXT = Note("Its hidden text was left out.")
+
+
 @dataclass(frozen=True)
 class Extracted:
     text: str
     encoding: str = ""  # where it had to be worked out or given
-    warnings: list[tuple[str, str]] = field(default_factory=list)  # reason and remedy
+    warnings: list[Note] = field(default_factory=list)
     fields: dict[str, str] = field(default_factory=dict)
 
 
-def read_text(data: bytes, encoding: str = "", is_html: bool = False) -> Extracted:
-    from bs4 import UnicodeDammit
+def as_browsers_read(declared: str) -> str:
+    """What is declared as Latin-1 is nearly always Windows text, and GB2312 is GBK."""
+    import webencodings
 
+    known = webencodings.lookup(declared)
+    return str(known.codec_info.name) if known and known.name not in ("replacement", "x-user-defined") else declared
+
+
+def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
+    """A byte-order mark comes first, then the user's `encoding`, then what the file itself has `declared`."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit
+
+    data, marked = EncodingDetector.strip_byte_order_mark(data)
     if not data:  # which the library would log as a failure
         return Extracted("", "utf-8")
-    # As a user's encoding and not a definite one, the setting gives way to a byte-order mark.
-    decoded = UnicodeDammit(
-        data,
-        is_html=is_html,
-        user_encodings=[encoding or "utf-8"],
-        exclude_encodings=None if encoding else NEVER_GUESSED,
-    )
-    text = _without_nulls(decoded.unicode_markup)
+    if definite := marked or encoding:
+        text = _without_nulls(data.decode(definite, "replace"))
+        n_lost = text.count("\ufffd") and text.count("\ufffd") - data.decode(definite, "ignore").count("\ufffd")
+        reason = (
+            f"It is not valid {definite}, and {n_lost:,} of its characters {'was' if n_lost == 1 else 'were'} lost."
+        )
+        return Extracted(text, definite.lower(), [Note(reason, SET_ENCODING, notable=True)] if n_lost else [])
+    # Outside ASCII, valid UTF-8 is no accident, whatever has been declared.
+    declared = declared and as_browsers_read(declared)
+    expected = [declared] if declared and data.isascii() else ["utf-8", *filter(None, [declared])]
+    decoded = UnicodeDammit(data, user_encodings=expected, exclude_encodings=NEVER_GUESSED)
     used = decoded.original_encoding or "utf-8"
-    reason = _encoding_warning(decoded, encoding, used)
-    return Extracted(text, used, [(reason, SET_ENCODING)] if reason else [])
+    reasons = []
+    if used not in expected and not used.startswith("utf"):
+        reasons.append(f"It is not {declared or 'UTF-8'}; its encoding was guessed to be {used}.")
+    elif decoded.contains_replacement_characters and decoded.unicode_markup:
+        reasons.append(f"It is not valid {used}, and some of its characters were lost.")
+    return Extracted(_without_nulls(decoded.unicode_markup), used, [Note(each, SET_ENCODING) for each in reasons])
+
+
+def read_declaring(data: bytes, encoding: str, declared: str) -> Extracted:
+    """For mail and XML, which lie among files of all encodings: the setting spares those that are truly UTF-8."""
+    is_utf8 = declared.lower() in ("utf-8", "utf8") and "\ufffd" not in data.decode("utf-8", "replace")
+    return read_text(data, "" if is_utf8 else encoding, declared)
 
 
 def _without_nulls(text: str | None) -> str:
@@ -56,12 +83,7 @@ def _without_nulls(text: str | None) -> str:
     return text
 
 
-def _encoding_warning(decoded: UnicodeDammit, given: str, used: str) -> str:
-    first_tried, _ = decoded.tried_encodings[0]
-    if given and first_tried != used:
-        return f"It is not valid {given}, and was read as {used}."
-    if not given and not used.startswith("utf") and not decoded.declared_html_encoding:
-        return f"It is not UTF-8; its encoding was guessed to be {used}."
-    if decoded.contains_replacement_characters and decoded.unicode_markup:
-        return f"It is not valid {used}, and some of its characters were lost."
-    return ""
+def normalise_spaces(text: str) -> str:
+    """Soft hyphens go too, since models with the first tokeniser were trained on such formats without them."""
+    text = re.sub(r"[^\S\n]+", " ", text.replace("\N{SOFT HYPHEN}", ""))
+    return re.sub(r"\n\n+", "\n\n", re.sub(r" ?\n ?", "\n", text)).strip()

@@ -37,7 +37,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
-def _chunks(archive: zipfile.ZipFile, name: str, progress: Progress) -> Iterator[bytes]:
+def chunks_of(archive: zipfile.ZipFile, name: str, progress: Progress) -> Iterator[bytes]:
     with parsing(Unreadable(*DAMAGED)):
         file = archive.open(name)
     with file:
@@ -90,13 +90,14 @@ def _xlsb(chunks: Iterator[bytes]) -> Extent:
     return rows, columns
 
 
+def repeats(attributes: dict[str, str], what: str) -> int:
+    given = attributes.get(f"table:number-{what}", "")
+    return int(given[:12]) if given.isdecimal() else 1
+
+
 def _ods(chunks: Iterator[bytes]) -> list[Extent]:
     extents: list[Extent] = []
     row = column = 0
-
-    def repeats(attributes: dict[str, str], what: str) -> int:
-        given = attributes.get(f"table:number-{what}-repeated", "")
-        return int(given[:12]) if given.isdecimal() else 1
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal row, column
@@ -104,10 +105,10 @@ def _ods(chunks: Iterator[bytes]) -> list[Extent]:
             extents.append((0, 0))
             row = 0
         elif tag == "table:table-row":
-            row = row + repeats(attributes, "rows")
+            row = row + repeats(attributes, "rows-repeated")
             column = 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
-            column += repeats(attributes, "columns")
+            column += repeats(attributes, "columns-repeated")
             if extents and any(name.startswith(("office:", "table:formula")) for name in attributes):
                 extents[-1] = row, max(extents[-1][1], column)
 
@@ -129,6 +130,6 @@ def extents(archive: zipfile.ZipFile, progress: Progress) -> Iterator[Extent]:
     """Of each sheet of an XLSX, XLSB or ODS file."""
     for name in archive.namelist():
         if name == "content.xml":
-            yield from _ods(_chunks(archive, name, progress))
+            yield from _ods(chunks_of(archive, name, progress))
         elif sheet := re.search(r"worksheets[/\\](?!binaryindex)[^/\\]+\.(xml|bin)$", name.lower()):
-            yield (_xlsx if sheet[1] == "xml" else _xlsb)(_chunks(archive, name, progress))
+            yield (_xlsx if sheet[1] == "xml" else _xlsb)(chunks_of(archive, name, progress))

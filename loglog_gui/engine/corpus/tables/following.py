@@ -6,7 +6,6 @@ Guessing afresh would let a model that was trained on titles be tested on abstra
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
@@ -15,9 +14,10 @@ from ..columns import Columns, as_setting
 from ..fields import key_of
 from ..report import Remark
 from ..settings import NONE, ImportSettings
-from .grid import Grid, read_grid
+from .grid import Grid
 from .header import HEADER_WITHIN, Frame, frame_of
 from .names import listed_columns
+from .reading import TableFiles, read_grid
 from .roles import could_be_labels, could_be_text
 from .workbooks import Sheet
 
@@ -34,19 +34,19 @@ class Precedent:
 
 
 def read_following(
-    precedent: Precedent | None, path: Path, settings: ImportSettings, progress: Progress
+    precedent: Precedent | None, table: TableFiles, settings: ImportSettings, progress: Progress
 ) -> tuple[Grid, ImportSettings, list[Remark]]:
     """A table, the settings to lay it out with, and remarks on where it has to differ from the first."""
     if precedent is None or not precedent.columns.text:
-        return read_grid(path, settings, progress), settings, []
-    grid = read_grid(path, settings, progress, partial(_sheet, precedent, path.name, settings))
-    followed, remarks = following(precedent, path.name, settings, grid)
+        return read_grid(table, settings, progress), settings, []
+    grid = read_grid(table, settings, progress, partial(_sheet, precedent, table.name, settings))
+    followed, remarks = following(precedent, table.name, settings, grid)
     wanted = precedent.columns.sheet
     was_given = bool(settings.sheet) and not wanted
     is_another_sheet = len(grid.sheets) > 1 and key_of(grid.sheet) != key_of(wanted)
     is_reported = any(remark.notable for remark in grid.remarks)
     if is_another_sheet and not was_given and not is_reported:
-        remarks.append(Remark(path.name, f"Only its sheet “{grid.sheet}” was read.", notable=True))
+        remarks.append(Remark(table.name, f"Only its sheet “{grid.sheet}” was read.", notable=True))
     return grid, followed, remarks
 
 
@@ -81,7 +81,16 @@ def following(
     if settings.text_column and not precedent.same_settings:
         return settings, []
     if precedent.same_settings or not settings.header_row:
-        settings = settings.replace(header_row=_header_row(grid, columns, settings))
+        header_row = _header_row(grid, columns, settings)
+        if (
+            settings.first_row.strip().isdecimal()
+            and header_row.isdecimal()
+            and settings.header_row.strip().isdecimal()
+        ):
+            settings = settings.replace(
+                first_row=str(int(settings.first_row) + int(header_row) - int(settings.header_row))
+            )
+        settings = settings.replace(header_row=header_row)
     frame = frame_of(grid, settings)
 
     def stand_ins(role: str, wanted: Sequence[str], candidates: Sequence[int], needed: int = 1) -> Sequence[int]:
@@ -106,6 +115,8 @@ def following(
             text = stand_ins("text", missing, numbered, len(columns.text))
         elif text:  # a title without its abstract is another kind of document
             raise _refusal(precedent, name, "text", missing, frame)
+        elif grid.roles:  # its format says where the text is
+            text = stand_ins("text", missing, list(map(frame.names.index, grid.roles.text)), len(grid.roles.text))
         else:
             others = [column for column in new_columns if column != label]
             text = stand_ins("text", missing, could_be_text(frame, others))

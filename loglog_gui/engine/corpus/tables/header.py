@@ -1,22 +1,24 @@
 """Where a table's header is, and what its columns are called."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 from statistics import fmean, median_high
 
 from ...base.errors import LogLogError
 from .. import limits
 from ..fields import key_of, normalise_value
 from ..settings import NONE, ImportSettings
+from .cells import NUMERIC, cell_at
+from .extra_rows import extra_rows
 from .grid import Grid
-from .names import KNOWN_NAMES, hints_at_labels
+from .names import KNOWN_NAMES, TEXT_NAMES, hints_at_labels
 
 HEADER_WITHIN = 30  # filled rows
 MAX_NAME_LENGTH = 80  # characters
 SAMPLE_ROWS = 2000
-NUMERIC = re.compile(r"[-+]?\d[\d\s.,:/%-]*")
+ROWS_COMPARED = 200
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Frame:
     has_names: bool  # of its own, rather than "column 1" and so on
     titles: list[int]  # rows above the table that are neither empty nor its header
     body: list[list[str]]  # a sample of the rows of data
+    extra: list[int]  # rows between the header and the data
+    marked_label: int | None  # the column that such a row marks as the class
 
     def cells(self, column: int) -> list[str]:
         """The sample's, without the empty ones."""
@@ -35,10 +39,6 @@ class Frame:
 
 def _filled_cells(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
-
-
-def cell_at(row: Sequence[str], column: int) -> str:
-    return row[column] if column < len(row) else ""
 
 
 def _sample(indices: list[int]) -> list[int]:
@@ -81,6 +81,15 @@ def _known_names(row: list[str], body: Sequence[list[str]]) -> int:
 
 
 def _guess_header(rows: list[list[str]], filled_rows: list[int]) -> tuple[int | None, int]:
+    """A row that has further header rows under it shows itself by those."""
+    opening = [rows[index] for index in filled_rows[:ROWS_COMPARED]]
+    if (
+        _filled_cells(opening[0]) > 1
+        and not any(map(NUMERIC.fullmatch, opening[0]))
+        and extra_rows(opening[0], opening[1:])[0] > 1
+    ):
+        return filled_rows[0], filled_rows[0] + 1
+
     def below(index: int, among: list[int]) -> list[list[str]]:
         return [rows[later] for later in among if later > index]
 
@@ -112,11 +121,32 @@ def _find_header(rows: list[list[str]], filled_rows: list[int], wanted: str) -> 
     return int(wanted) - 1, int(wanted)
 
 
-def _names(header: Sequence[str], body: Sequence[list[str]]) -> list[str]:
+def _first_row(wanted: str, header: int | None, filled_rows: list[int]) -> int:
+    lowest = 1 if header is None else header + 2
+    if not wanted.strip().isdecimal() or not lowest <= int(wanted[:20]) <= filled_rows[-1] + 1:
+        raise LogLogError(f"The first row of data must be from {lowest} to {filled_rows[-1] + 1:,}, not “{wanted}”.")
+    return int(wanted) - 1
+
+
+def _goes_on(header: Sequence[str], body: Sequence[list[str]]) -> bool:
+    """Whether the cells past the header's end are the rest of its last column's text, parted at its commas."""
+    last = len(header) - 1
+    rests = _column(body, last + 1)
+    if not (rests and header[-1].strip()):
+        return False
+    is_uneven = len({len(row) for row in body if any(row[last:])}) > 1
+    is_text = key_of(header[-1]) in TEXT_NAMES or 2 * sum(" " in cell for cell in _column(body, last)) > len(body)
+    are_words = len(set(rests)) > 0.7 * len(rests) and not all(map(NUMERIC.fullmatch, rests))
+    return is_text and (is_uneven or (are_words and 2 * sum(" " in cell for cell in rests) > len(rests)))
+
+
+def _names(header: Sequence[str], body: Sequence[list[str]], separator: str) -> list[str]:
     """A column without a name is a column if most rows use it. Otherwise it holds spilled text."""
     uses = Counter(column for row in body for column, cell in enumerate(row) if cell.strip())
     named = [column for column, cell in enumerate(header) if cell.strip()]
     width = 1 + max([0, *named, *(column for column, rows in uses.items() if rows > len(body) / 2)])
+    if separator == "comma" and header and _goes_on(header, body):
+        width = len(header)
     names = []
     keys = set()
     for column in range(width):
@@ -129,8 +159,18 @@ def _names(header: Sequence[str], body: Sequence[list[str]]) -> list[str]:
 def frame_of(grid: Grid, settings: ImportSettings) -> Frame:
     filled_rows = [index for index, row in enumerate(grid.rows) if any(map(str.strip, row))]
     header, first = (None, 0) if grid.names is not None else _find_header(grid.rows, filled_rows, settings.header_row)
+    above = first
+    marked_label = None
+    if header is not None:
+        below = list(islice((index for index in filled_rows if index > header), ROWS_COMPARED))
+        n_extra, marked_label = extra_rows(grid.rows[header], [grid.rows[index] for index in below])
+        first = below[n_extra - 1] + 1 if n_extra else first
+    if settings.first_row:
+        first = _first_row(settings.first_row, header, filled_rows)
     body = [grid.rows[index] for index in _sample([index for index in filled_rows if index >= first])]
-    names = _names(grid.names or ([] if header is None else grid.rows[header]), body)
+    names = _names(grid.names or ([] if header is None else grid.rows[header]), body, grid.separator)
     limits.check_table(len(filled_rows), len(names))
-    titles = [index for index in filled_rows if index < first and index != header]
-    return Frame(header, first, names, header is not None or grid.names is not None, titles, body)
+    unread = [index for index in takewhile(lambda index: index < first, filled_rows) if index != header]
+    titles = [index for index in unread if index < above]
+    has_names = header is not None or grid.names is not None
+    return Frame(header, first, names, has_names, titles, body, unread[len(titles) :], marked_label)

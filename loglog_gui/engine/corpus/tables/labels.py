@@ -10,11 +10,14 @@ from ...base.progress import Progress
 from ...base.wording import counted
 from ..builder import Collection
 from ..fields import key_of
+from ..files import lone_file
 from ..settings import ImportSettings
-from .grid import Grid, read_grid
-from .header import SAMPLE_ROWS, Frame, cell_at, frame_of
+from .cells import cell_at
+from .grid import Grid
+from .header import SAMPLE_ROWS, Frame, frame_of
 from .layout import lay_out, tie_sentence
 from .names import FILE_NAMES, position_of
+from .reading import TableFiles, read_grid
 from .roles import Guess, named
 from .rows import data_rows
 from .ticks import LabelColumns
@@ -97,7 +100,8 @@ def _file_column(collection: Collection, name: str, grid: Grid, settings: Import
 
 
 def apply_labels(collection: Collection, path: Path, settings: ImportSettings, progress: Progress) -> None:
-    grid = read_grid(path, settings.replace(encoding=""), progress)  # the encoding setting is the documents'
+    # The encoding setting is the documents'.
+    grid = read_grid(TableFiles([lone_file(path)]), settings.replace(encoding=""), progress)
     file_names = _FileNames(collection.ids)
     name_column = _file_column(collection, path.name, grid, settings, file_names)
     layout = lay_out(grid, settings, file_column=name_column)

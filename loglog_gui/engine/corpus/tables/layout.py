@@ -48,6 +48,13 @@ def tie_sentence(frame: Frame, guess: Guess, what: str, setting: str) -> str:
     )
 
 
+def _stated_labels(grid: Grid, frame: Frame) -> tuple[int, ...] | None:
+    """None where neither the format nor a row of the header says which column has the labels, or that none has."""
+    if grid.roles:
+        return (frame.names.index(grid.roles.label),) if grid.roles.label else ()
+    return None if frame.marked_label is None else (frame.marked_label,)
+
+
 def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None) -> Layout:
     """`file_column` stands in for the text column, for a table whose main column is of file names."""
     frame = frame_of(grid, settings)
@@ -71,12 +78,17 @@ def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None
         text = (file_column,)
     elif settings.text_column:
         text = positions_of(settings.text_column, names)
+    elif grid.roles:
+        text = tuple(map(names.index, grid.roles.text))
     else:
         text = (take(guess_text(frame, labels), "The text is", "text_column"),)
     if both := [names[column] for column in labels if column in text]:
         raise LogLogError(f"The column “{both[0]}” cannot be both the text and the label.")
     label_guess = None
-    if not wanted_label and (guess := guess_label(frame, grid.rows[frame.first :], text)):
+    stated = _stated_labels(grid, frame)
+    if not wanted_label and stated is not None:
+        labels = tuple(column for column in stated if column not in text)
+    elif not wanted_label and (guess := guess_label(frame, grid.rows[frame.first :], text)):
         labels = (take(guess, "The labels are", "label_column"),)
         label_guess = None if guess.by_name else guess
         if label_guess and not guess.rivals and file_column is None:

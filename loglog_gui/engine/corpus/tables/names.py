@@ -17,6 +17,11 @@ LABEL_NAMES = (
     *("label", "class", "category", "target", "sentiment", "topic", "genre", "labels"),
     *("klasse", "kategorie", "classe", "catégorie", "étiquette", "categoría", "etiqueta"),
 )
+TEXT_WORDS = frozenset(
+    ("text", "body", "content", "message", "review", "tweet", "comment", "abstract")
+)  # at a name's end
+# Words in the name of a column of few values, which then comes before any other such.
+CLASS_WORDS = frozenset(("label", "labels", "class", "category", "sentiment", "klasse", "kategorie", "folder"))
 # Weaker signs, which count only for a column that is partly filled: a word in its name, or the whole name.
 LABEL_WORDS = frozenset(("label", "labels", "labelled", "labeled", "sentiment", "annotation", "coding"))
 CODE_NAMES = ("code", "codes", "coded", "tag", "theme", "decision", "include", "included", "relevant")
@@ -37,6 +42,11 @@ KNOWN_NAMES = frozenset((*TEXT_NAMES, *LABEL_NAMES, *GROUP_NAMES, *OTHER_NAMES))
 
 def words_of(name: str) -> set[str]:
     return set(re.findall(r"[^\W\d_]+", key_of(name)))
+
+
+def last_word_of(name: str) -> str:
+    """Of review_text, reviewText or review.text."""
+    return key_of("".join(re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])", name)[-1:]))
 
 
 def hints_at_labels(name: str) -> bool:

@@ -7,9 +7,21 @@ from statistics import fmean
 from ..dates import YEAR, read_date, without_time
 from ..fields import key_of
 from ..passages import WORD
+from .cells import NUMERIC, cell_at
 from .exported import DOCUMENT, FINAL_LABEL, MODEL_LABEL, NOTE, added_column
-from .header import NUMERIC, Frame, cell_at
-from .names import COMPANION_WORDS, DATE_WORDS, GROUP_NAMES, LABEL_NAMES, TEXT_NAMES, hints_at_labels, words_of
+from .header import Frame
+from .names import (
+    CLASS_WORDS,
+    COMPANION_WORDS,
+    DATE_WORDS,
+    GROUP_NAMES,
+    LABEL_NAMES,
+    TEXT_NAMES,
+    TEXT_WORDS,
+    hints_at_labels,
+    last_word_of,
+    words_of,
+)
 
 PROSE_WORDS = 3  # in the average cell; names and ids have fewer
 LABEL_LENGTH = 40  # characters in the average cell, at most
@@ -30,6 +42,14 @@ def named(frame: Frame, usual: Sequence[str], among: Iterable[int]) -> list[int]
     return [columns[name] for name in usual if name in columns]
 
 
+def _plainly_text(frame: Frame, among: Iterable[int]) -> list[int]:
+    """Columns of running text with a name such as review_text or post.body, the fullest first."""
+    ending = [
+        column for column in among if last_word_of(frame.names[column]) in TEXT_WORDS and _is_prose(frame, column)
+    ]
+    return sorted(ending, key=lambda column: -_text_size(frame, column))
+
+
 def _text_size(frame: Frame, column: int) -> int:
     return sum(len(cell) for cell in frame.cells(column) if not NUMERIC.fullmatch(cell))
 
@@ -38,6 +58,11 @@ def _is_prose(frame: Frame, column: int) -> bool:
     cells = frame.cells(column)[:100]
     words = sum(len(WORD.findall(cell[:200])) for cell in cells if not NUMERIC.fullmatch(cell))
     return bool(cells) and words >= PROSE_WORDS * len(cells)
+
+
+def _fills_with_text(frame: Frame, column: int) -> bool:
+    is_text = key_of(frame.names[column]) == TEXT_NAMES[0] and _text_size(frame, column) > 0
+    return 2 * len(frame.cells(column)) > len(frame.body) and (is_text or _is_prose(frame, column))
 
 
 def could_be_text(frame: Frame, among: Iterable[int]) -> list[int]:
@@ -56,8 +81,14 @@ def guess_text(frame: Frame, labels: Collection[int]) -> Guess:
     if by_name and not any(sizes[column] for column in by_name):  # as after a failed export: labels are no stand-in
         sizes = [size if _is_prose(frame, column) else 0 for column, size in enumerate(sizes)]
     most = max(sizes)
-    if by_name and sizes[by_name[0]] >= most / 4:  # "document" may well be a column of ids
-        return Guess(by_name[0], [column for column in by_name[1:] if sizes[column] >= most / 4], by_name=True)
+    # "document" may well be a column of ids, and "comment" one of a few remarks beside the text.
+    by_name = [column for column in by_name if sizes[column] >= most / 4 or _fills_with_text(frame, column)]
+    further = [column for column in _plainly_text(frame, sorted(candidates)) if column not in by_name]
+    if plain := by_name or [
+        column for column in further if sizes[column] >= most / 4 or _fills_with_text(frame, column)
+    ]:
+        rivals = [column for column in (*plain[1:], *further) if column != plain[0] and sizes[column] >= most / 4]
+        return Guess(plain[0], list(dict.fromkeys(rivals)), by_name=True)
     best = sizes.index(most)
     close = (column for column in columns if column != best and sizes[column] >= most / 2 > 0)
     return Guess(best, [column for column in close if sizes[column] == most or _is_prose(frame, column)])
@@ -124,7 +155,9 @@ def guess_label(frame: Frame, rows: Sequence[Sequence[str]], text: Collection[in
     if by_name := named(frame, LABEL_NAMES, others):
         return Guess(by_name[0], by_name[1:], by_name=True)
     others = [column for column in others if not _holds_dates(frame, column)]
-    best = _with_fewest_values(frame, others)
+    plain = [column for column in others if words_of(frame.names[column]) & CLASS_WORDS]
+    varied = [column for column, n_values in _categorical(frame, plain).items() if n_values > 1]
+    best = _with_fewest_values(frame, [column for column in varied if not _is_partly_labelled(rows, column)] or others)
     hinted = [column for column in others if hints_at_labels(frame.names[column])]
     begun = [column for column in hinted if _is_partly_labelled(rows, column)]
     # Beside a complete column of labels, a sparse one is a second opinion.

@@ -1,23 +1,34 @@
 """A table's rows as documents."""
 
 import shlex
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from ...base.progress import Progress
 from ...base.wording import counted
-from ..builder import Collection
+from ..builder import BETWEEN_CELLS, Collection
 from ..columns import Columns, as_setting
 from ..fields import key_of
-from ..settings import ImportSettings
+from ..report import Unreadable
+from ..settings import NONE, ImportSettings
+from .cells import cell_at
 from .delimited import SEPARATORS
 from .exported import is_export, unguarded
 from .following import Precedent, read_following
 from .grid import Grid
+from .json_rows import as_prose
 from .layout import Layout, lay_out
+from .names import listed_columns
+from .reading import FILE_COLUMN, TableFiles
+from .spills import QUOTE_IT
 from .ticks import LabelColumns, tick_columns
 
-QUOTE_IT = "Put the text in quotation marks, or save the table again from a spreadsheet."
+
+def extra_rows_sentence(grid: Grid, layout: Layout) -> str:
+    example = ", ".join(filter(str.strip, grid.rows[layout.extra[0]]))[:40]
+    rows = counted(len(layout.extra), "row above it is", "rows above it are")
+    return f"The data starts at row {layout.first + 1}. {rows} not read, starting with “{example}”."
 
 
 def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout) -> None:
@@ -38,12 +49,16 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout
     for index in layout.titles:
         title = " ".join(grid.rows[index]).strip()[:60]
         collection.remark(f"row {index + 1}", f"“{title}” is taken as a title, not a document.")
+    if layout.extra:
+        remedy = "If that is wrong, set “First row of data” (first-row)."
+        collection.remark(name, extra_rows_sentence(grid, layout), remedy, notable=True)
 
 
 def data_rows(
-    collection: Collection, name: str, grid: Grid, layout: Layout, progress: Progress
+    collection: Collection, name: str, grid: Grid, layout: Layout, progress: Progress, among_others: str = ""
 ) -> Iterator[tuple[str, list[str]]]:
     """Each row's id and its cells, one for each column; and into the report, all that was unusual."""
+    n_remarks = len(collection.remarks)
     _report_layout(collection, name, grid, layout)
     width = len(layout.names)
     is_guarded = is_export(layout.names)
@@ -71,6 +86,11 @@ def data_rows(
         number = counted(len(spilled), "row spills", "rows spill")
         reason = f"{number} into unnamed columns, starting with {spilled[0]}."
         collection.remark(name, f"{reason} Those cells were joined to the text.", QUOTE_IT, notable=True)
+    if among_others:
+        collection.remarks[n_remarks:] = [
+            replace(remark, path=f"{among_others} {remark.path}") if remark.path.startswith("row ") else remark
+            for remark in collection.remarks[n_remarks:]
+        ]
 
 
 def _columns(grid: Grid, layout: Layout) -> Columns:
@@ -90,28 +110,78 @@ def _field_names(collection: Collection, layout: Layout) -> list[str]:
     return names
 
 
+class Place(NamedTuple):
+    """Of a table within its corpus."""
+
+    is_test: bool
+    name: str  # empty unless its rows must be told from those of other tables on its side
+    folder: str
+    is_first: bool
+
+
+def _text_cells(grid: Grid, layout: Layout, cells: Sequence[str]) -> list[str]:
+    return [as_prose(cells[column]) if grid.is_json else cells[column] for column in layout.text]
+
+
+def _field_columns(grid: Grid, layout: Layout) -> list[int]:
+    unused = grid.roles.alternatives if grid.roles else ()
+    return [column for column, name in enumerate(layout.names) if column not in layout.text and name not in unused]
+
+
 def add_table(
     collection: Collection,
-    path: Path,
+    table: TableFiles,
     settings: ImportSettings,
-    is_test: bool,
+    place: Place,
     progress: Progress,
     precedent: Precedent | None = None,
 ) -> None:
-    grid, settings, remarks = read_following(precedent, path, settings, progress.part(0, 0.4))
+    grid, settings, remarks = read_following(precedent, table, settings, progress.part(0, 0.4))
     layout = lay_out(grid, settings)
     collection.remarks += remarks
-    if is_test:
-        names = _field_names(collection, layout)
-        collection.absent_from_test = sorted(set(collection.fields) - set(names))
-    else:
+    field_columns = _field_columns(grid, layout)
+    if place.is_first:
         names = layout.names
         collection.columns = _columns(grid, layout)
-        collection.table_columns = [(name, column in layout.text) for column, name in enumerate(names)]
+        kept = sorted((*layout.text, *field_columns))
+        collection.table_columns = [(names[column], column in layout.text) for column in kept]
         collection.label_field = collection.columns.label
+    else:
+        names = _field_names(collection, layout)
+    origin = {FILE_COLUMN: place.name} if place.name and FILE_COLUMN not in map(key_of, names) else {}
+    if place.is_first and origin:
+        collection.table_columns.append((FILE_COLUMN, False))
+    if place.is_test:
+        collection.absent_from_test = sorted(set(collection.fields) - {*names, *origin})
+    prefix = f"{place.name} " if place.name else "test " * place.is_test
     labels = LabelColumns(layout, layout.labels, [names[column] for column in layout.labels])
-    for row_id, cells in data_rows(collection, path.name, grid, layout, progress.part(0.4, 1)):
-        fields = dict(zip(names, cells, strict=True))
-        text_cells = [fields.pop(names[column]) for column in layout.text]
-        label = labels.label(cells, f"In “{path.name}”, {row_id}")
-        collection.add_joined(f"test {row_id}" if is_test else row_id, text_cells, label, is_test, fields)
+    for row_id, cells in data_rows(collection, table.name, grid, layout, progress.part(0.4, 1), place.name):
+        fields = {names[column]: cells[column] for column in field_columns} | origin
+        label = labels.label(cells, f"In “{table.name}”, {row_id}") if layout.labels else place.folder
+        collection.add_joined(prefix + row_id, _text_cells(grid, layout, cells), label, place.is_test, fields)
+
+
+class Record(NamedTuple):
+    text: str
+    label: str
+    fields: Mapping[str, str]
+
+
+def records_of(grid: Grid, settings: ImportSettings) -> list[Record]:
+    """For a file of records among a folder's documents. The text column is the user's if the file has it."""
+    if not any(cell.strip() for row in grid.rows for cell in row):
+        raise Unreadable("It holds no records.")
+    names = grid.names or []
+    has_column = set(map(key_of, listed_columns(settings.text_column, names))) <= set(map(key_of, names))
+    chosen = ImportSettings(text_column=settings.text_column * has_column, label_column="" if grid.roles else NONE)
+    layout = lay_out(grid, chosen)
+    field_columns = [column for column in _field_columns(grid, layout) if column not in layout.labels]
+    rows = ([cell_at(row, column) for column in range(len(layout.names))] for row in grid.rows if any(row))
+    return [
+        Record(
+            BETWEEN_CELLS.join(filter(str.strip, _text_cells(grid, layout, cells))),
+            "" if layout.label is None else cells[layout.label],
+            {layout.names[column]: cells[column] for column in field_columns if cells[column]},
+        )
+        for cells in rows
+    ]

@@ -7,21 +7,29 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...base import memory
 from ...base.damage import parsing
 from ...base.progress import Progress
 from .. import limits
-from ..report import DAMAGED, EMPTY, PASSWORD, Unreadable
-from .cells import text_of
+from ..report import DAMAGED, EMPTY, PASSWORD, Remark, Unreadable
+from .cells import cell_at, text_of
 from .extents import Extent, column_letters, declared_xls_cells, extents
+from .sheet_details import Merge, sheet_details
 
 Sheet = list[list[str]]  # from cell A1 on
 
 BYTES_PER_CELL = 48  # filled or not: the library's 32, and a place in two lists
 TRIM_IT = "Delete any stray cells far from the table (Ctrl+End goes to the last), or save the sheet as CSV."
 PAST_THE_LIMIT = f"past the limit of {limits.SHEET_CELLS:,} cells, counting the empty ones in between."
+
+
+class Worksheet(NamedTuple):
+    rows: Sheet
+    size: int  # characters of text
+    is_hidden: bool
+    remarks: list[Remark]
 
 
 def _check(extent: Extent) -> None:
@@ -86,31 +94,45 @@ def _open(data: bytes, suffix: str) -> Any:
             raise
 
 
-def _cells(book: Any, name: str) -> list[list[Any]]:
+def _cells(book: Any, name: str) -> tuple[list[list[Any]], list[Merge]]:
     with _in_calamine():
         sheet = book.get_sheet_by_name(name)
     last_row, last_column = sheet.end or (0, 0)
     _check((last_row + 1, last_column + 1))  # for a file that could not be measured beforehand
     with _in_calamine():
         rows = sheet.to_python(skip_empty_area=False)
-    return [[] if row.count("") == len(row) else row for row in rows]
+        merges = [(top, left, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges or []]
+    return [[] if row.count("") == len(row) else row for row in rows], merges
 
 
-def read_sheets(data: bytes, suffix: str, progress: Progress) -> tuple[dict[str, Sheet], dict[str, int]]:
-    """Each sheet, and how many characters of text it holds."""
-    from python_calamine import SheetTypeEnum
+def _fill_merged(rows: Sheet, merges: list[Merge]) -> None:
+    """A cell merged downwards holds for each row beside it that has anything else. Sideways it is a title."""
+    is_filled = list(map(any, rows))
+    for top, left, bottom in merges:
+        value = cell_at(rows[top], left) if top < len(rows) else ""
+        for row in range(top + 1, min(bottom + 1, len(rows)) if value else 0):
+            if is_filled[row] and not rows[row][left]:
+                rows[row][left] = value
+
+
+def read_sheets(data: bytes, suffix: str, progress: Progress) -> dict[str, Worksheet]:
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     if not data:
         raise Unreadable(*EMPTY)
     cells = _checked_size(data, progress)
     memory.require(BYTES_PER_CELL * cells, f"A workbook of {cells:,} cells, counting the empty ones,", TRIM_IT)
     book = _open(data, suffix)
+    details = sheet_details(data, progress)
     sheets = {}
-    sizes = {}
-    for name in [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]:
-        rows = _cells(book, name)
-        sizes[name] = sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
-        sheets[name] = [[text_of(cell) for cell in row] for row in progress.each(rows)]
+    for about in book.sheets_metadata:
+        if about.typ == SheetTypeEnum.WorkSheet:
+            values, merges = _cells(book, about.name)
+            size = sum(len(cell) for row in values for cell in row if isinstance(cell, str))
+            rows = [[text_of(cell) for cell in row] for row in progress.each(values)]
+            more_merges, remarks = details.get(about.name, ([], []))
+            _fill_merged(rows, merges + more_merges)
+            sheets[about.name] = Worksheet(rows, size, about.visible != SheetVisibleEnum.Visible, remarks)
     if not sheets:
         raise Unreadable(*DAMAGED)
-    return sheets, sizes
+    return sheets

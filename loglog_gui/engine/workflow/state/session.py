@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...base.errors import LogLogError
+from ...corpus.report import Fix
 from ...corpus.settings import ShapeSettings, Source
 from ...encoders.encoding import Encoded
 from ...features.dataset import Dataset
@@ -15,6 +16,7 @@ from ...io.project import absolute
 from ...targets.edits import LabelLog
 from ...text.settings import TextSettings
 from ...views.summary import Summary
+from ..fixes import with_fix
 from ..load import Loaded, load
 from ..tables import as_last_labelled
 from .jobs import Job, JobRunner
@@ -90,6 +92,14 @@ class Session:
         if draft := self.draft:
             self.rework(*draft)
 
+    def apply_fix(self, fix: Fix) -> None:
+        """Along with any settings that have been edited."""
+        try:
+            if self.source:
+                self.rework(*with_fix(fix, *(self.draft or (self.source, self.text))))
+        except LogLogError as error:
+            self.jobs.problem.emit(str(error))
+
     @property
     def unapplied(self) -> Choices | None:
         """Settings that the user has chosen, and that are not yet in force."""
@@ -138,7 +148,7 @@ class Session:
         def read(job: Job) -> tuple[Loaded, Resumed]:
             whole = absolute(source)
             resumed = resume_source(self.journals, whole.path)
-            if (as_labelled := as_last_labelled(whole, self.journals)) != whole:
+            if (as_labelled := as_last_labelled(whole, self.journals, job)) != whole:
                 with suppress(LogLogError):  # its folders may no longer fit the scale
                     return load(as_labelled, text, resumed.log, job), resumed
             return load(whole, text, resumed.log, job), resumed

@@ -1,0 +1,161 @@
+"""The members of a zip or a tar. None is ever written under its own name."""
+
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from ..base.damage import parsing
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from . import limits
+from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep
+from .report import Remark, Unreadable
+from .store import no_room
+
+TAR_SUFFIXES = ("tar", "tgz", "tbz2", "txz")
+# Flags of a zip's member.
+ENCRYPTED = 0x1
+UTF8_NAME = 0x800
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(".zip") or suffix_of(name) in TAR_SUFFIXES
+
+
+def _past_the_limit(source: Path, kind: str) -> LogLogError:
+    limit = limits.size_text(limits.UNPACKED_ZIP_BYTES)
+    return LogLogError(f"“{source.name}” is past the limit of {limit} for a {kind} when unpacked.")
+
+
+def _file(name: str, read: Read) -> Iterator[File]:
+    name = name.replace("\\", "/")
+    parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
+    if parts and not name.endswith("/") and not any(map(is_junk, parts)):
+        yield File(parts, too_deep() if len(parts) > limits.FOLDER_DEPTH + 1 else read)
+
+
+def _is_utf8(name: bytes) -> bool:
+    return name.decode("utf-8", "ignore").encode() == name
+
+
+def _names_remark(source: Path, name: bytes, encoding: str) -> Remark:
+    """Macs and most Linux tools write UTF-8 without saying so. Windows writes the code page of its language."""
+    shown = name.decode(encoding or "cp437", "replace")
+    if encoding:
+        return Remark(source.name, f"Its names, such as “{shown}”, were read in the encoding {encoding}.")
+    reason = f"It does not state the encoding of its names, which were read as cp437, as in “{shown}”."
+    return Remark(source.name, reason, "If that looks wrong, set the encoding, such as gbk or cp866.", notable=True)
+
+
+def _read_zipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, as_table: bool) -> bytes:
+    limits.check_size(member.file_size, *limits.of_file(as_table))
+    if member.flag_bits & ENCRYPTED:
+        raise Unreadable("It is protected by the zip's password.", "Unpack the zip and open the folder.")
+    with parsing(Unreadable("It is damaged inside the zip.", "Make the zip again.")):
+        return archive.read(member)
+
+
+def _zip_names(source: Path, members: Sequence[zipfile.ZipInfo], encoding: str, remarks: list[Remark]) -> list[str]:
+    unstated = {
+        member: member.filename.encode("cp437", "replace")
+        for member in members
+        if not (member.flag_bits & UTF8_NAME or member.filename.isascii())
+    }
+    used = "utf-8"
+    if odd := next((name for name in unstated.values() if not _is_utf8(name)), b""):
+        used = encoding or "cp437"
+        remarks.append(_names_remark(source, odd, encoding))
+    return [unstated[each].decode(used, "replace") if each in unstated else each.filename for each in members]
+
+
+@contextmanager
+def _open_zip(source: Path, encoding: str, remarks: list[Remark]) -> Iterator[Iterator[File]]:
+    try:
+        archive = zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise LogLogError(f"“{source.name}” is damaged, or is not a zip.") from None
+    with archive:
+        if limits.unpacked_size(archive) > limits.UNPACKED_ZIP_BYTES:
+            raise _past_the_limit(source, "zip")
+        members = archive.infolist()
+        named = zip(_zip_names(source, members, encoding, remarks), members, strict=True)
+        yield (file for name, member in named for file in _file(name, partial(_read_zipped, archive, member)))
+
+
+def _read_spooled(spool: IO[bytes], start: int, size: int, as_table: bool) -> bytes:
+    limits.check_size(size, *limits.of_file(as_table))
+    spool.seek(start)
+    return spool.read(size)
+
+
+def _tar_members(
+    source: Path, archive: tarfile.TarFile, spool: IO[bytes], progress: Progress
+) -> Iterator[tuple[str, Read]]:
+    """A compressed tar can be read quickly only from start to end, so its members wait in `spool`."""
+    n_bytes = 0
+    while True:
+        progress.check()
+        with parsing(_damaged_tar(source)):
+            member = archive.next()
+            content = archive.extractfile(member) if member and member.isfile() else None
+        if member is None:
+            return
+        if (n_bytes := n_bytes + max(member.size, tarfile.BLOCKSIZE)) > limits.UNPACKED_ZIP_BYTES:
+            raise _past_the_limit(source, "tar")
+        if content is None:
+            if not member.isdir():
+                yield member.name, refused("It is a link or a special file, not a document.")
+            continue
+        start = spool.seek(0, 2)
+        while member.size <= limits.TABLE_BYTES:  # a larger one will be refused unread
+            progress.check()
+            with parsing(_damaged_tar(source)):
+                chunk = content.read(CHUNK_BYTES)
+            if not chunk:
+                break
+            try:
+                spool.write(chunk)
+            except OSError as error:
+                raise no_room(error) from None
+        yield member.name, partial(_read_spooled, spool, start, member.size)
+
+
+def _damaged_tar(source: Path) -> LogLogError:
+    return LogLogError(f"“{source.name}” is damaged, or is not a tar.")
+
+
+@contextmanager
+def _open_tar(source: Path, encoding: str, remarks: list[Remark], progress: Progress) -> Iterator[Iterator[File]]:
+    def files(members: Iterator[tuple[str, Read]]) -> Iterator[File]:
+        is_reported = False
+        for name, read in members:
+            raw = name.encode("utf-8", "surrogateescape")
+            if not (_is_utf8(raw) or is_reported):
+                remarks.append(_names_remark(source, raw, encoding))
+                is_reported = True
+            yield from _file(name if _is_utf8(raw) else raw.decode(encoding or "cp437", "replace"), read)
+        # The library takes a damaged header for the end. The true end is zeros, and then the checksum is tested.
+        with parsing(_damaged_tar(source)):
+            archive.fileobj.seek(archive.offset)
+            rest = archive.fileobj.read(CHUNK_BYTES)
+        if not rest or rest[: tarfile.BLOCKSIZE].strip(b"\0"):
+            raise _damaged_tar(source)
+
+    with source.open("rb") as stored, tempfile.TemporaryFile() as spool:
+        with parsing(_damaged_tar(source)):
+            archive = tarfile.open(fileobj=stored, encoding="utf-8")  # noqa: SIM115 - closed just below
+        with archive:
+            yield files(_tar_members(source, archive, spool, progress))
+
+
+def open_archive(
+    source: Path, encoding: str, remarks: list[Remark], progress: Progress
+) -> AbstractContextManager[Iterator[File]]:
+    if suffix_of(source.name) in TAR_SUFFIXES:
+        return _open_tar(source, encoding, remarks, progress)
+    return _open_zip(source, encoding, remarks)

@@ -1,0 +1,76 @@
+"""Word: documents and templates, with or without macros, in the usual or the strict form."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from .package import Package, attribute, child
+from .plain import HIDDEN_TEXT, Extracted, Note, normalise_spaces
+from .xml import local_name
+
+_SIGNS = {"br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "sym": " ", "noBreakHyphen": "-"}
+# A second copy, text that was moved away or deleted, tab stops, and a ruby reading.
+_UNREAD = ("Fallback", "moveFrom", "del", "pPr", "rt")
+_EMBEDDED = Note("It holds another file as part of its text, which was not read.", "Open it in Word and save it again.")
+
+
+def _vanishes(properties: Any) -> bool | None:
+    """None where the properties do not say."""
+    vanish = None if properties is None else properties.find("{*}vanish")
+    return None if vanish is None else attribute(vanish, "val") not in ("0", "false", "off")
+
+
+class _Reader:
+    def __init__(self, styles: Sequence[Any]) -> None:
+        self.has_hidden = False
+        self._hidden_styles = {
+            attribute(style, "styleId")
+            for root in styles
+            for style in root.iter("{*}style")
+            if _vanishes(style.find("{*}rPr"))
+        }
+
+    def _is_hidden(self, run: Any) -> bool:
+        if (said := _vanishes(run.find("{*}rPr"))) is not None or not self._hidden_styles:
+            return bool(said)
+        styles = run.find("{*}rPr/{*}rStyle"), run.getparent().find("{*}pPr/{*}pStyle")
+        return any(style is not None and attribute(style, "val") in self._hidden_styles for style in styles)
+
+    def text(self, element: Any) -> str:
+        """All paragraphs in order, those in tables and text boxes too."""
+        name = local_name(element)
+        if name == "t":
+            return element.text or ""
+        if name in _UNREAD:
+            return ""
+        if name == "symEx":  # an emoji
+            code = attribute(element, "char")
+            return chr(int(code, 16)) if re.fullmatch("0*(1[0-9A-F]{4}|[23][0-9A-F]{3})", code.upper()) else " "
+        inside = "".join(map(self.text, element))
+        if name == "r" and self._is_hidden(element):
+            self.has_hidden = self.has_hidden or bool(inside.strip())
+            return ""
+        return f"\n\n{inside}\n\n" if name == "p" else _SIGNS.get(name, inside)
+
+
+def _read(body: Any, notes: Sequence[Any], styles: Sequence[Any]) -> Extracted:
+    reader = _Reader(styles)
+    text = normalise_spaces("".join(map(reader.text, [body, *notes])))
+    has_embedded = body.find(".//{*}altChunk") is not None
+    return Extracted(text, warnings=[HIDDEN_TEXT] * reader.has_hidden + [_EMBEDDED] * has_embedded)
+
+
+def read_word(package: Package) -> Extracted:
+    main = package.main_part()
+    notes = package.related(main, "/footnotes", "/endnotes").values()
+    styles = [part for part in package.related(main, "/styles").values() if part in package.names]
+    return _read(child(package.xml(main), "body"), list(map(package.xml, notes)), list(map(package.xml, styles)))
+
+
+def read_flat_word(root: Any) -> Extracted | None:
+    """None unless it is what Word saves as one XML file."""
+    body = root.find(".//{*}body") if local_name(root) in ("wordDocument", "package") else None
+    if body is None or not re.search("word(processing)?ml", body.tag):
+        return None
+    notes = root.findall("{*}part/*/{*}footnotes") + root.findall("{*}part/*/{*}endnotes")
+    return _read(body, notes, [root])

@@ -1,0 +1,104 @@
+"""XML and TEI. The parser follows no reference to another file or to the network."""
+
+import html
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ...base.wording import listed
+from ..report import Unreadable
+from .markup import declared_in
+from .plain import Extracted, Note, normalise_spaces, read_declaring
+
+# What stands before an element's content and after it; or None, to leave the content out.
+Rule = Callable[[Any], tuple[str, str] | None]
+INLINE = ("", "")
+BLOCK = ("\n", "\n")
+
+_TEI_PARTING = {"note", "l", "p", "head", "item", "cell", "speaker", "stage", "w", "s"}
+_TEI_ALTERNATIVES = {"sic", "abbr", "orig"}
+
+
+def parse_xml(data: bytes, encoding: str | None = None) -> Any:
+    from lxml import etree
+
+    parser = etree.XMLParser(
+        encoding=encoding,
+        resolve_entities=False,
+        no_network=True,
+        load_dtd=False,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        raise Unreadable(
+            f"Its XML is damaged, or past the parser's limits: {error.msg}.", "Mend it, or save it as text."
+        ) from None
+
+
+def local_name(element: Any) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def flatten(element: Any, rule: Rule) -> str:
+    """The parser's limit of 256 levels bounds the recursion."""
+    edges = rule(element)
+    if edges is None:
+        return ""
+    if not isinstance(element.tag, str):  # an entity
+        return edges[0]
+    inside = (flatten(child, rule) + (child.tail or "") for child in element)
+    return "".join([edges[0], element.text or "", *inside, edges[1]])
+
+
+def parse_document(data: bytes, encoding: str) -> tuple[Any, list[Note]]:
+    """A file of the user's, to which the encoding setting applies."""
+    declared = declared_in(data[:200]) or "utf-8"
+    if declared == "utf-8" and not encoding:
+        return parse_xml(data), []
+    decoded = read_declaring(data, encoding, declared)
+    return parse_xml(decoded.text.encode("utf-8", "replace"), "utf-8"), decoded.warnings
+
+
+def is_tei(root: Any) -> bool:
+    return local_name(root).lower().startswith("tei")
+
+
+def xml_text(root: Any) -> Extracted:
+    unknown_entities = set()
+    declared = root.getroottree().docinfo.internalDTD
+    entities = {entity.name: entity.content or "" for entity in declared.iterentities()} if declared is not None else {}
+    in_tei = is_tei(root)
+    mixed = {  # the elements that have text between their children
+        element
+        for element in root.iter()
+        if len(element) and "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
+    }
+
+    def rule(element: Any) -> tuple[str, str] | None:
+        name = local_name(element)
+        parent = element.getparent()
+        if not name:
+            text = html.unescape(entities.get(element.name) or f"&{element.name};")
+            if re.search(r"&[\w.-]+;|<", text):
+                unknown_entities.add(element.name)
+                return " ", ""
+            return text, ""
+        in_choice = parent is not None and local_name(parent) == "choice"
+        if name in ("rt", "rp") and parent is not None and local_name(parent) == "ruby":
+            return None
+        if in_tei and (name in ("teiHeader", "fw") or (in_choice and name in _TEI_ALTERNATIVES)):
+            return None
+        if element.get("break") == "no":
+            return "\0", ""  # a break within a word, closed up below
+        if not len(element) and not element.text:
+            return " ", ""
+        if parent in mixed or name == "rb" or (in_tei and in_choice):
+            return (" ", " ") if in_tei and name in _TEI_PARTING else INLINE
+        return (" ", " ") if name in ("w", "pc") else BLOCK
+
+    text = normalise_spaces(re.sub(r"-?\s*\0\s*", "", flatten(root, rule)))
+    reason = f"The entities {listed(sorted(unknown_entities))} refer to other files or entities, and were left out."
+    return Extracted(text, warnings=[Note(reason, "Expand them in an XML editor.")] if unknown_entities else [])

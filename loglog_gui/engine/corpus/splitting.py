@@ -1,0 +1,64 @@
+"""One file's text as several documents: by line, by paragraph or at a pattern; and the signs that it may be several."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+import regex
+
+from ..base.patterns import find_spans
+from ..base.progress import Progress
+from .builder import normalise_text
+from .report import Fix, Remark
+from .settings import LINE, ImportSettings
+
+FEWEST_LINES = 5  # of a lone file, to suggest that each is a document
+MANY_LINES = 100  # and of one among a few
+# What newspaper archives and others put between articles, each with the fewest that are telling.
+_MARKERS = {
+    r"^ *\d+ of \d+ DOCUMENTS? *$": 2,
+    r"^ *(?:Dokument \d+ von|Document \d+ (?:of|de|sur)) \d+ *$": 2,
+    r"^ *(?:End of Document|Ende des Dokuments|Fin du document) *$": 2,
+    r"^ *(?:Document|Dokument) [A-Za-z0-9]{20,30} *$": 2,
+    r"</?DOC>|</?doc\b[^<>]*>": 4,
+    r"^\*{4} ": 2,
+    r"^ *(?:_{20,}|={10,}|-{10,}) *$": 4,
+}
+
+
+def split_text(text: str, settings: ImportSettings, progress: Progress) -> list[str]:
+    """Without what stands between them, and without the empty ones."""
+    text = normalise_text(text)
+    if settings.split_at:
+        gaps = find_spans(settings.split_at, text, progress, regex.MULTILINE)
+        starts = [0, *(end for _, end in gaps)]
+        ends = [*(start for start, _ in gaps), len(text)]
+        parts = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+    else:
+        parts = text.split("\n") if settings.one_per == LINE else re.split(r"\n\s*\n", text)
+    return list(filter(None, map(str.strip, parts)))
+
+
+def signs_of_several(path: str, text: str, fewest_lines: int | None) -> Iterator[Remark]:
+    """`fewest_lines` is None where lines mean nothing, as in a PDF."""
+    text = normalise_text(text[:2_000_000])
+    for pattern, fewest in _MARKERS.items():
+        if len(found := re.findall(pattern, text, re.MULTILINE)) >= fewest:
+            yield Remark(
+                path,
+                f"It is read as one document, but seems to hold several, parted as by “{found[0].strip()[:30]}”.",
+                f"If so, split it there (--split-at {shlex.quote(pattern)}).",
+                notable=True,
+                fix=Fix("Split into documents", (("split_at", pattern),)),
+            )
+            return
+    lines = text.strip().split("\n")
+    n_filled = sum(bool(line.strip()) for line in lines)
+    if fewest_lines and n_filled >= max(fewest_lines, 0.9 * len(lines)):
+        yield Remark(
+            path,
+            "It is read as one document, but may hold several, one on each line.",
+            f"If so, set “One document per” (--one-per {LINE}).",
+            notable=True,
+            fix=Fix("Read each line as a document", (("one_per", LINE),)),
+        )

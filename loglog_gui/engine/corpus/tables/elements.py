@@ -1,0 +1,74 @@
+"""An XML file of many records, such as a news feed, as a table: a column for each child element and attribute."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from ...base.progress import Progress
+from ...base.tasks import SEPARATOR
+from ..formats.xml import is_tei, local_name, parse_document, xml_text
+from ..report import Fix, Remark, Unreadable
+from ..settings import ELEMENT
+from .grid import Grid, Roles
+from .named_rows import tabulate
+
+FEED_SIGNATURE = rb"\s*(?:<\?[^<>]*>\s*)*<(?:rss\s|feed\s[^<>]*/2005/Atom)"
+FEWEST_RECORDS = 3
+_FEED_BODIES = ("encoded", "content", "description", "summary")  # the fullest first
+
+
+def _size(element: Any) -> int:
+    return sum(len(text.strip()) for text in element.itertext()) + sum(map(len, element.values()))
+
+
+def _records(element: Any) -> list[Any]:
+    """The outermost run of elements of one name that holds most of the text."""
+    runs = defaultdict(list)
+    for child in filter(local_name, element):
+        runs[child.tag].append(child)
+    fullest = max(runs.values(), key=lambda run: sum(map(_size, run)), default=[])
+    return _records(fullest[0]) if len(fullest) == 1 else fullest
+
+
+def _cells(record: Any) -> dict[str, str]:
+    values = defaultdict(list)
+    for element in (record, *filter(local_name, record)):
+        prefix = "" if element is record else f"{local_name(element)}."
+        for name, value in element.items():
+            values[prefix + name.rpartition("}")[2]].append(value)
+    is_running_text = "".join([record.text or "", *(child.tail or "" for child in record)]).strip()
+    for element in [record] if is_running_text else filter(local_name, record):
+        if text := xml_text(element).text:
+            values["text" if element is record else local_name(element)].append(text)
+    return {name: ("\n" if max(map(len, texts)) > 40 else SEPARATOR).join(texts) for name, texts in values.items()}
+
+
+def read_elements(data: bytes, encoding: str, progress: Progress) -> Grid:
+    root, notes = parse_document(data, encoding)
+    is_feed = local_name(root) in ("rss", "feed")
+    records = list(root.iter("{*}item", "{*}entry")) if is_feed else _records(root) or [root]
+    names, rows = tabulate(map(_cells, progress.each(records)))
+    bodies = [name for name in _FEED_BODIES if name in names and _filled(rows, names.index(name))]
+    text = (*(["title"] if "title" in names else []), *bodies[:1]) if is_feed else ()
+    remarks = [Remark("", reason, remedy, notable=notable) for reason, remedy, notable in notes]
+    return Grid(rows, names=names, remarks=remarks, roles=Roles(text) if text else None)
+
+
+def _filled(rows: list[list[str]], column: int) -> bool:
+    """In most rows."""
+    return 2 * sum(column < len(row) and bool(row[column]) for row in rows) > len(rows)
+
+
+def signs_of_records(path: str, data: bytes) -> Iterator[Remark]:
+    with suppress(Unreadable):  # it was read in the user's encoding, which this look does without
+        root, _ = parse_document(data, "")
+        records = [] if is_tei(root) or "office" in root.tag or "schemas.microsoft" in root.tag else _records(root)
+        if len(records) >= FEWEST_RECORDS and local_name(records[0]) != "p":
+            yield Remark(
+                path,
+                f"It is read as one document, but may hold {len(records):,}, one in each <{local_name(records[0])}>.",
+                f"If so, set “One document per” (--one-per {ELEMENT}).",
+                notable=True,
+                fix=Fix("Read each element as a document", (("one_per", ELEMENT),)),
+            )

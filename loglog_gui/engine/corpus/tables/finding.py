@@ -1,0 +1,81 @@
+"""Whether a source is a table, or a folder or archive of tables, and not of documents."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+from ...base.progress import Progress
+from ..file import File, suffix_of
+from ..files import find_files, list_files
+from ..formats.documents import BY_SUFFIX, SIGNED_SUFFIXES
+from ..formats.plain import read_text
+from ..report import Unreadable
+from ..settings import AUTO, FILE, ImportSettings
+from ..splits import role_of_file
+from . import delimited
+from .grid import TABLE_SUFFIXES
+from .records import record_reader
+
+ABOUT_THE_CORPUS = re.compile(r"(read ?me|licen[cs]e|copying|citation|changelog)\b.*", re.IGNORECASE)
+_ABOUT_THE_TABLES = re.compile(r"dataset[-_](infos?|dict|metadata)\.json|datapackage\.json", re.IGNORECASE)
+OWN_SUFFIXES = ("llproj", "loglog", "onnx", "png", "zip")  # people save their work beside their texts
+MOST_SNIFFED = 4  # files that only their contents show to be tables
+OPENING_BYTES = 1 << 16
+
+
+def is_plain_text(name: str) -> bool:
+    return suffix_of(name) not in (*BY_SUFFIX, *SIGNED_SUFFIXES, "zip")
+
+
+def _is_table_inside(file: File, settings: ImportSettings, is_alone: bool) -> bool:
+    """If it holds records; or, for plain text, if columns are asked for or nearly every line has a tab inside it."""
+    name = file.parts[-1]
+    if settings.one_per == FILE or settings.splits_text or suffix_of(name) in SIGNED_SUFFIXES:
+        return False
+    try:
+        data = file.read(as_table=True)
+        if record_reader(name, data, settings):
+            return True
+        if not is_plain_text(name):
+            return False
+        if is_alone and (settings.text_column or settings.label_column or settings.separator != AUTO):
+            return True
+        text = read_text(data[:OPENING_BYTES], settings.encoding).text
+    except Unreadable:
+        return False
+    lines = [line for line in delimited.lines_of(text) if line.strip()]
+    tabbed = sum("\t" in line.strip() for line in lines)
+    return tabbed >= 2 and delimited.guess_separator(lines, min_score=0.85) == "tab"
+
+
+def _may_be_document(file: File) -> bool:
+    name = file.parts[-1]
+    return suffix_of(name) not in (*TABLE_SUFFIXES, *OWN_SUFFIXES) and not ABOUT_THE_CORPUS.fullmatch(name)
+
+
+def tables_among(files: Sequence[File], settings: ImportSettings) -> list[File]:
+    """Empty if there is a document among the files, since a table beside documents is only about them."""
+    is_alone = len(files) == 1 and len(files[0].parts) == 1
+    others = list(files) if is_alone and suffix_of(files[0].path) not in TABLE_SUFFIXES else []
+    others = others or list(islice(filter(_may_be_document, files), MOST_SNIFFED + 1))
+    if len(others) > MOST_SNIFFED or (settings.labels and not is_alone):
+        return []
+    tables = [file for file in files if suffix_of(file.parts[-1]) in TABLE_SUFFIXES]
+    tables = [file for file in tables if not _ABOUT_THE_TABLES.fullmatch(file.parts[-1])] or tables
+    is_one_table = len(others) == 1 and not tables and len(others[0].parts) == 1
+    if others and not (is_one_table or all(role_of_file(file.parts[-1]) for file in others)):
+        return []
+    return others or tables if all(_is_table_inside(file, settings, is_alone) for file in others) else []
+
+
+def is_table(path: Path, settings: ImportSettings, progress: Progress) -> bool:
+    if suffix_of(path.name) in TABLE_SUFFIXES and not path.is_dir():
+        return True
+    if not path.exists():
+        return False
+    with find_files(path, progress, settings.encoding, []) as files:  # a large folder shows itself at once
+        if len(list(islice(filter(_may_be_document, files), MOST_SNIFFED + 1))) > MOST_SNIFFED:
+            return False
+    with list_files(path, progress, settings.encoding) as listed:
+        return bool(tables_among(listed, settings))

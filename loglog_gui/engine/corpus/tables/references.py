@@ -1,0 +1,81 @@
+"""Exports of bibliographic databases, through rispy: RIS, and the tagged text of PubMed and Web of Science."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...base.damage import parsing
+from ...base.progress import Progress
+from ..formats.plain import read_text
+from ..report import DAMAGED, Unreadable
+from .grid import Grid, Roles
+from .named_rows import remarks_on, tabulate
+
+TEXT = ("title", "abstract")
+SIGNATURE = rb"(?:[\w ]+:.*\r?\n|\d+\.\s*\n|\s)*+TY {1,2}- \w|\s*PMID- \d|FN .*\r?\nVR \d"
+
+# In each dialect: a tagged line, the tag that opens a record, and the names of the tags.
+_RIS = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)"), "TY", {"PY": "year", "DA": "date", "JO": "journal"}
+_PUBMED = (
+    re.compile(r"(?=.{4}- )([A-Z]{2,4}) *- "),
+    "PMID",
+    {"DP": "date", "JT": "journal", "MH": "mesh", "OT": "keywords"},
+)
+_WEB_OF_SCIENCE = (
+    re.compile(r"([A-Z][A-Z0-9])(?: |$)"),
+    "PT",
+    {"PY": "year", "SO": "journal", "DE": "keywords", "DI": "doi"},
+)
+_SHARED_NAMES = {"TI": "title", "AB": "abstract", "AU": "authors", "LA": "language"}
+_START = "\0"
+_STAND_INS = {"title": "primary_title", "abstract": "notes_abstract"}  # as older programs tag them
+
+
+def _parser(tagged: re.Pattern[str], names: dict[str, str]) -> Any:
+    import rispy
+
+    class Parser(rispy.RisParser):  # type: ignore[misc]
+        START_TAG = _START
+
+        def parse_line(self, line: str) -> tuple[str | None, str]:
+            match = tagged.match(line)
+            return (match[1], line[match.end() :].strip()) if match else (None, line.strip())
+
+    return Parser(mapping=names | {_START: _START}, list_tags=list(names), delimiter_tags_mapping={})
+
+
+def _bracketed(lines: list[str], tagged: re.Pattern[str], start: str) -> Iterator[str]:
+    """Each record between a start and an end of our own: the library drops one with no end, as all of PubMed's are."""
+    end = "ER  - "
+    for line in filter(str.strip, lines):
+        if (match := tagged.match(line)) and match[1] == start:
+            yield from (end, _START)
+        yield line
+    yield end
+
+
+def _cells(record: dict[str, list[str]]) -> dict[str, str]:
+    del record[_START]
+    for name, stand_in in _STAND_INS.items():
+        if name not in record and stand_in in record:
+            record[name] = record.pop(stand_in)
+    return {name: (" " if name in TEXT else "; ").join(filter(None, values)) for name, values in record.items()}
+
+
+def read_references(data: bytes, encoding: str, progress: Progress) -> Grid:
+    import rispy
+
+    decoded = read_text(data, encoding)
+    text = decoded.text.replace("\ufeff", "").lstrip()  # files are often joined end to end, each with its mark
+    dialect = _PUBMED if text.startswith("PMID-") else _WEB_OF_SCIENCE if text.startswith("FN ") else _RIS
+    tagged, start, own_names = dialect
+    lines = re.split(r"\r\n?|\n", text)
+    names = {match[1]: match[1] for match in map(tagged.match, progress.each(lines)) if match}
+    names |= (rispy.TAG_KEY_MAPPING if dialect is _RIS else {}) | _SHARED_NAMES | own_names
+    parser = _parser(tagged, names)
+    with parsing(Unreadable(*DAMAGED)):
+        records = parser.parse_lines(_bracketed(lines, tagged, start))
+    if not records:
+        raise Unreadable(f"It holds no references: no line starts with the tag {start}.", "Export it again as RIS.")
+    columns, rows = tabulate(map(_cells, records), TEXT)
+    return Grid(rows, names=columns, encoding=decoded.encoding, remarks=remarks_on(decoded), roles=Roles(TEXT))

@@ -1,0 +1,107 @@
+"""The tables of a folder or an archive as one corpus. The first sets the columns, and the others follow it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ...base.errors import LogLogError
+from ...base.progress import Progress
+from ...base.wording import counted, listed
+from ..builder import Collection
+from ..file import File, suffix_of
+from ..files import list_files, lone_file
+from ..report import Remark
+from ..settings import ImportSettings
+from ..splits import TRAIN, role_of_file, split_of_files, split_of_folders
+from .finding import tables_among
+from .following import Precedent
+from .grid import TABLE_SUFFIXES, Grid
+from .reading import FILE_COLUMN, TableFiles, read_grid
+from .rows import Place, add_table
+
+
+class Part(NamedTuple):
+    table: TableFiles
+    is_test: bool
+    folder: str = ""  # it gives the class, if no column does
+
+
+def _parts(tables: Sequence[File]) -> tuple[list[Part], list[Remark]]:
+    """The training tables come first."""
+    folders = split_of_folders({file.parts[0] for file in tables if len(file.parts) > 1})
+    by_name = split_of_files(file.path for file in tables)
+    are_split = bool(folders.is_test or by_name.is_test)
+    parts = []
+    for file in tables:
+        if file.parts[0] in folders.is_test:
+            parts.append(Part(TableFiles([file]), folders.is_test[file.parts[0]], "".join(file.parts[1:-1][:1])))
+        elif file.path in by_name.is_test:
+            parts.append(Part(TableFiles([file]), by_name.is_test[file.path]))
+        elif not are_split:
+            parts.append(Part(TableFiles([file]), False, "".join(file.parts[:-1][:1])))
+    parts.sort(key=lambda part: (part.is_test, are_split and role_of_file(part.table.name) != TRAIN))
+    is_a_file_each = not by_name.is_test or (bool(folders.is_test) and len(parts) > len(folders.is_test))
+    if len(parts) > 1 and is_a_file_each and all(suffix_of(file.path) == "json" for file in tables):
+        sides = [[part for part in parts if part.is_test == is_test] for is_test in (False, True)]
+        parts = [
+            Part(TableFiles([part.table.files[0] for part in side], [part.folder for part in side]), side[0].is_test)
+            for side in sides
+            if side
+        ]
+    return parts, folders.remarks if folders.is_test else by_name.remarks
+
+
+def read_tables(tables: Sequence[File]) -> list[File]:
+    """Beside tables for training and testing, no others are read."""
+    return [file for part in _parts(tables)[0] for file in part.table.files]
+
+
+def first_grid(path: Path, settings: ImportSettings, progress: Progress) -> tuple[Grid, str]:
+    """The table that sets the columns of this source, and a sentence on any others."""
+    if suffix_of(path.name) in TABLE_SUFFIXES and not path.is_dir():
+        return read_grid(TableFiles([lone_file(path)]), settings, progress), ""
+    with list_files(path, progress, settings.encoding) as files:
+        if not (tables := tables_among(files, settings) or files[:1]):
+            raise LogLogError(f"“{path.name}” holds no documents.")
+        (first, *others), _ = _parts(tables)
+        grid = read_grid(first.table, settings, progress)
+    names = listed([part.table.name + " (to test)" * part.is_test for part in others])
+    return grid, f"This is “{first.table.name}”. By the same columns, {names} will be read too." if others else ""
+
+
+def add_tables(
+    collection: Collection,
+    tables: Sequence[File],
+    files: Sequence[File],
+    settings: ImportSettings,
+    is_test: bool,
+    progress: Progress,
+    precedent: Precedent | None,
+) -> None:
+    parts, remarks = _parts(tables)
+    collection.remarks += remarks
+    read = {file.parts for file in read_tables(tables)}
+    for file in files:
+        if file.parts not in read:
+            collection.skip(file.path, "It is not one of the corpus's tables.", "Open it on its own.")
+    training = [part.table.name for part in parts if not part.is_test]
+    if len(training) > 1 and not remarks:
+        reason = f"Its {counted(len(training), 'table')} are read as one: {listed(training, 3)}."
+        collection.remark(collection.name, reason, f"The column “{FILE_COLUMN}” tells them apart.", notable=True)
+    needs_names = len(training) > 1 or len(parts) > 2
+    for number, (part, step) in enumerate(zip(parts, progress.steps(len(parts)), strict=True)):
+        is_held_out = is_test or part.is_test
+        name = part.table.name if needs_names else ""
+        place = Place(is_held_out, name, part.folder, is_first=not (is_test or number))
+        follows = precedent
+        if number and (precedent is None or not precedent.same_settings):
+            follows = Precedent(collection.columns, same_settings=True)
+        n_documents = len(collection.ids)
+        try:
+            add_table(collection, part.table, settings, place, step, follows)
+        except LogLogError as error:
+            # Without its test table a corpus would be scored in another way, unasked.
+            is_only_test = part.is_test and len(training) + 1 == len(parts)
+            if not number or is_only_test or len(collection.ids) > n_documents:
+                raise
+            collection.skip(part.table.name, str(error))

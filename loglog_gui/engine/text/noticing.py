@@ -1,0 +1,164 @@
+"""What a sample of a corpus shows that its text settings do not provide for."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import regex
+
+from ..base.arrays import tally
+from ..base.wording import counted
+from ..corpus.documents import Documents
+from ..corpus.formats.hyphens import LINE_END_HYPHEN
+from ..corpus.report import Fix, Remark
+from . import web
+from .counts import WordStream
+from .languages import AUTO, CHINESE, NONE, RULES
+from .normalising import OPTIONAL_MARKS, likeliest_language
+from .preparing import elision_pattern
+from .settings import TextSettings
+
+SAMPLE_DOCUMENTS = 1000
+SAMPLE_BYTES = 400_000
+NOTABLE_SHARE = 0.05  # of the documents
+_HAN = regex.compile(r"\p{Han}+")
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]+")
+_LETTERS = regex.compile(r"\p{L}+")
+_EMOJI = regex.compile(r"[\p{Emoji_Presentation}❤☺♥]")
+_HASHTAG = regex.compile(web.HASHTAG_OR_MENTION)
+_HEBREW = regex.compile(r"\p{Hebrew}")
+
+Search = Callable[[str], str]  # gives an example, or nothing
+
+
+def _sample(documents: Documents, most_documents: int, most_bytes: int) -> list[str]:
+    """Spread evenly. Of a long document it has the middle, which is clear of front matter and headers."""
+    rows = np.unique(np.linspace(0, len(documents) - 1, most_documents).astype(int))
+    each = most_bytes // len(rows)
+    places = documents.locators[rows].tolist()
+    return [documents.store.read(start + max(size - each, 0) // 2, min(size, each)) for start, size in places]
+
+
+def settled(settings: TextSettings, documents: Documents) -> TextSettings:
+    """With Chinese as the language if the script shows it, so that a model treats new text as it did the corpus."""
+    if not (settings.language == AUTO and settings.language_in_force == NONE):
+        return settings
+    if not (settings.cleans_up and settings.uses_scanner):
+        return settings
+    text = " ".join(_sample(documents, 100, 30_000))
+    if text.isascii():
+        return settings
+    han, kana, letters = (sum(map(len, script.findall(text))) for script in (_HAN, _KANA, _LETTERS))
+    return settings.replace(language=CHINESE) if 4 * han > letters and 20 * kana < han else settings
+
+
+def _first(pattern: re.Pattern[str] | regex.Pattern[str], *signs: str) -> Search:
+    """A text without any of the `signs` is not searched."""
+
+    def search(text: str) -> str:
+        match = pattern.search(text) if not signs or any(sign in text for sign in signs) else None
+        return match[0] if match else ""
+
+    return search
+
+
+def _html(text: str) -> str:
+    return _first(web.TAG)(text) or next((text[start:end] for start, end, _ in web.entities(text)), "")
+
+
+def _broken_word(text: str) -> str:
+    for gap in LINE_END_HYPHEN.finditer(text):
+        if text[gap.start() - 1].islower() and text[gap.end()].islower():
+            left = text[max(gap.start() - 30, 0) : gap.start()].split()[-1]
+            return f"{left}- {text[gap.end() : gap.end() + 30].split()[0]}"
+    return ""
+
+
+def _emoji(text: str) -> str:
+    return "" if text.isascii() else _first(_EMOJI)(text)
+
+
+# The setting that provides for it, what it is, and what becomes of it otherwise.
+_KINDS: tuple[tuple[str, str, str, Search], ...] = (
+    ("strip_html", "HTML markup", "whose names count as words", _html),
+    ("strip_addresses", "web addresses", "whose pieces count as words", _first(web.LINK, "/", "www.")),
+    ("strip_addresses", "e-mail addresses", "whose pieces count as words", _first(web.MAIL_ADDRESS, "@")),
+    ("social_tokens", "emoji", "which are not counted", _emoji),
+    ("social_tokens", "hashtags or mentions", "which count as ordinary words", _first(_HASHTAG, "#", "@")),
+    ("join_broken_words", "words broken at a line end", "which count as two", _broken_word),
+)
+
+
+def _web_remarks(name: str, texts: Sequence[str], is_sample: bool, settings: TextSettings) -> Iterator[Remark]:
+    for setting, what, effect, search in _KINDS:
+        if getattr(settings, setting) or setting in settings.unused():
+            continue
+        if examples := list(filter(None, map(search, texts))):
+            where = counted(len(examples), "document has", "documents have")
+            if is_sample:
+                where = f"Of {len(texts):,} documents sampled, {len(examples):,} {'have' if examples[1:] else 'has'}"
+            declared = settings.declaration(setting)
+            yield Remark(
+                name,
+                f"{where} {what}, such as “{examples[0][:40]}”, {effect}.",
+                f"Tick “{declared.label}” on the Text tab (--{declared.key}).",
+                notable=len(examples) >= NOTABLE_SHARE * len(texts),
+                fix=Fix(declared.label, ((setting, True),), what),
+            )
+
+
+def _language_at_stake(text: str, stream: WordStream) -> str:
+    """The language that the text seems to be in, if its rules would change the counts."""
+    if text.isascii() and "'" not in text:
+        return ""
+    if marks := OPTIONAL_MARKS.findall(text):
+        return "hebrew" if _HEBREW.match(marks[0]) else "arabic"
+    language = likeliest_language(stream.tokens.forms, tally(stream.tokens.ids, len(stream.tokens.forms)))
+    if rules := RULES.get(language):
+        return language if (elision_pattern(rules.elided).search(text) if rules.elided else "I" in text) else ""
+    return ""
+
+
+def _proposed_tools(settings: TextSettings) -> str:
+    return " and ".join({"stop_list": "stop list", "stem": "stemmer"}[setting] for setting in settings.proposed)
+
+
+def proposal_title(settings: TextSettings) -> str:
+    return f"Use its {_proposed_tools(settings)}"
+
+
+def _language_remarks(name: str, texts: Sequence[str], stream: WordStream, settings: TextSettings) -> Iterator[Remark]:
+    title = settings.language.capitalize()
+    if settings.rules.segmented and settings.uses_scanner:
+        remedy = "To count single characters, set “Language” to no special rules (--language none)."
+        yield Remark(name, f"The text is taken as Chinese. {settings.rules.effect}", remedy)
+    if proposed := settings.proposed:
+        flags = " ".join(f"--{settings.declaration(setting).key} {value}" for setting, value in proposed.items())
+        fix = Fix(proposal_title(settings), tuple(proposed.items()))
+        yield Remark(
+            name,
+            f"{title} has a {_proposed_tools(settings)}, not yet in use.",
+            f"Choose on the Text tab ({flags}).",
+            fix=fix,
+        )
+    is_open = settings.language == AUTO and settings.language_in_force == NONE and settings.unit == "words"
+    if is_open and (language := _language_at_stake(" ".join(texts), stream)):
+        if RULES[language].optional_marks and settings.strip_accents and settings.cleans_up:
+            return
+        title = language.capitalize()
+        yield Remark(
+            name,
+            f"The text looks like {title}, whose rules are not in use. With them: {RULES[language].effect}",
+            f"Set “Language” on the Text tab (--language {language}).",
+            notable=True,
+            fix=Fix(f"Use the rules of {title}", (("language", language),), f"{title} spelling"),
+        )
+
+
+def text_remarks(documents: Documents, stream: WordStream, settings: TextSettings) -> list[Remark]:
+    texts = _sample(documents, SAMPLE_DOCUMENTS, SAMPLE_BYTES)
+    is_sample = len(texts) < len(documents) or documents.locators[:, 1].max() > SAMPLE_BYTES // len(texts)
+    return [
+        *_web_remarks(documents.name, texts, is_sample, settings),
+        *_language_remarks(documents.name, texts, stream, settings),
+    ]
