@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..base.tasks import CLASSES, RATING, SEPARATOR
+from ..base.tasks import CLASSES, RATING
 from ..base.wording import counted, listed
 from ..corpus.fields import key_of
 from ..corpus.report import Fix, Remark
@@ -30,7 +30,7 @@ def _meant(cell: str, task: str) -> str:
         return ""
     is_list = _NUMBERS.fullmatch(cell.strip()) or "'" in cell or '"' in cell  # which [deleted] is not
     items = list_items(cell) if is_list and task == CLASSES else None
-    return cell if items is None else SEPARATOR.join(sorted(filter(str.strip, items)))
+    return cell if items is None else "; ".join(sorted(filter(str.strip, items)))
 
 
 def as_meant(cells: Sequence[str], settings: ShapeSettings) -> Sequence[str]:

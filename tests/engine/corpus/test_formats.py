@@ -6,25 +6,29 @@ from email.message import EmailMessage
 import pytest
 
 from loglog_gui.engine.base.errors import LogLogError
-from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.formats import cache, documents
 from loglog_gui.engine.corpus.formats.plain import Extracted
 from loglog_gui.engine.corpus.report import Unreadable
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.text.tokens import split_tokens
-from tests.documents import DOCUMENTS, LABELLED, as_docx, as_pdf, as_zip, load, open_document, said, unzipped
+from tests.documents import (
+    DOCUMENTS,
+    LABELLED,
+    TABLES,
+    as_docx,
+    as_pdf,
+    as_zip,
+    load,
+    open_document,
+    read,
+    said,
+    unzipped,
+    words,
+)
 from tests.support import open_dataset, refusal, result, term_counts, write_folder
 
 COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)
-
-
-def read(name, content, encoding=""):
-    return documents.extract(name, content.encode() if isinstance(content, str) else content, encoding, Progress())
-
-
-def words(name, content):
-    return " ".join(read(name, content).text.split())
 
 
 def files_of(suffix, write):
@@ -84,6 +88,15 @@ def test_every_format_counts_the_same(tmp_path, suffix):
     assert_is_the_labelled_corpus(write_folder(tmp_path, files_of(suffix.upper(), DOCUMENTS[suffix])))
 
 
+def test_the_typesetting_of_a_text_changes_its_counts_in_no_format(tmp_path):
+    text = "The ﬁnal Ver\xadwal\xadtung\nof ＡＩ in ２０２４ was ef\u200cfec\u2060tive"
+    files = {f"documents/a.{suffix}": write(text) for suffix, write in DOCUMENTS.items()}
+    files |= {f"t.{suffix}": write([["text"], [text]]) for suffix, write in TABLES.items()}
+    write_folder(tmp_path, files)
+    found = [each for source in tmp_path.iterdir() for each in term_counts(open_dataset(source))]
+    assert found == [Counter(["the", "final", "verwaltung", "of", "ai", "in", "2024", "was", "effective"])] * len(files)
+
+
 @pytest.mark.parametrize("wrapper", ["", "corpus/"])
 def test_a_zip_counts_the_same(tmp_path, wrapper):
     files = {wrapper + name: content for name, content in files_of("odt", DOCUMENTS["odt"]).items()}
@@ -98,8 +111,10 @@ def test_the_encoding_can_be_given_and_a_wrong_one_is_reported():
     assert "guessed" in read("a", LABELLED[0][1].encode("cp1252")).warnings[0][0]
 
 
-def test_utf8_is_still_read_under_a_setting_that_does_not_fit():
-    assert read("a", "café", "ascii").text == "café"
+def test_the_encoding_setting_is_obeyed_where_a_few_bytes_do_not_fit():
+    found = read("a", "привет мир".encode() + b" \xff end", "utf-8")
+    assert found.text == "привет мир \ufffd end"
+    assert "1 of its characters was lost" in found.warnings[0].reason
 
 
 def test_characters_that_no_encoding_could_read_are_reported():

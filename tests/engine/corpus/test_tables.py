@@ -157,7 +157,7 @@ def test_json(table):
         ('// exported\n[\n {\n  "text": "one"\n }\n]', "not valid JSON at line 1, column 1"),
         ('[\n{"text": "one"},\n{"text": two},\n{"text": "three"}\n]', "not valid JSON at line 3, column 10"),
         ('[\n{"text": "one"},\n{"text": "tw', "not valid JSON at line 3, column 10"),
-        ('["one", "two"]', "neither an array of objects nor an object on each line"),
+        ("[1, 2]", "neither an array of objects nor an object on each line"),
     ],
 )
 def test_json_that_cannot_be_read_is_refused_with_the_cause(table, content, cause):

@@ -44,7 +44,7 @@ def test_a_partly_filled_column_does_not_win_if_it_is_no_likelier(posts):
     assert posts(label_note={1: "I could not make up my mind about this one at all"}).targets.label_field == "airline"
     whole = {n: "xy"[n % 2] for n in range(N_ROWS)}
     corpus = posts(airline_sentiment=whole, airline_sentiment_gold={1: "x"})
-    assert corpus.targets.label_field == "airline"
+    assert corpus.targets.label_field == "airline_sentiment"
 
 
 @pytest.mark.parametrize("header", ["text,label", "post;my label"])

@@ -1,16 +1,35 @@
 """Truncated and altered files give text or a reason. The suite's time limit catches a hang."""
 
+import json
 import random
+import re
 
 import pytest
 
 from loglog_gui.engine.base.errors import LogLogError
-from tests.documents import DOCUMENTS, LABELLED, TABLES, as_zip, load, unzipped
+from tests.documents import COMPRESS, DOCUMENTS, LABELLED, RECORDS, TABLES, as_tar, as_zip, load, unzipped
 from tests.support import write_folder
 
 TEXT = "\n".join(text for _, text, _ in LABELLED)
 ROWS = [["label", "text"], *([label, text] for label, text, _ in LABELLED)]
-MAIN_PARTS = ("word/document.xml", "content.xml", "xl/worksheets/sheet1.xml", "xl/workbook.xml")
+MAIN_PARTS = (
+    *("word/document.xml", "content.xml", "xl/worksheets/sheet1.xml", "xl/workbook.xml"),
+    *("ppt/presentation.xml", "ppt/slides/slide1.xml", "ppt/_rels/presentation.xml.rels"),
+    *("META-INF/container.xml", "b/book.opf", "b/text/c 0.xhtml"),
+)
+TEXTS = [text for _, text, _ in LABELLED]
+FOLDER = {"a/1.txt": TEXT, "b/é.txt": TEXT}
+SOURCES = {
+    **{suffix: write(ROWS) for suffix, write in TABLES.items()},
+    **{suffix: write(TEXTS) for suffix, write in RECORDS.items()},
+    **{f"csv.{suffix}": compress(TABLES["csv"](ROWS)) for suffix, compress in COMPRESS.items()},
+    **{f"tar.{suffix}".strip("."): as_tar(FOLDER, suffix) for suffix in ("", *COMPRESS)},
+    "zip": as_zip(FOLDER),
+    "tables.zip": as_zip({"train.csv": TABLES["csv"](ROWS), "test.jsonl": TABLES["jsonl"](ROWS)}, compression=0),
+    "json": json.dumps({"found": {"posts": [{"post": {"text": text}} for text in TEXTS]}}, indent=1).encode(),
+    "columns.json": json.dumps({"text": TEXTS, "label": list("aaabbb")}).encode(),
+    "nbib": "".join(f"PMID- 1\nTI  - {text}\n\n" for text in TEXTS).encode(),
+}
 TRIALS = 60
 
 
@@ -44,9 +63,9 @@ def test_a_damaged_document_is_read_or_reported_and_stops_nothing(tmp_path, suff
     assert all((tmp_path / name).read_bytes() == content for name, content in files.items())
 
 
-@pytest.mark.parametrize("suffix", [*TABLES, "zip"])
-def test_a_damaged_table_or_zip_is_read_or_refused_by_name(tmp_path, suffix):
-    data = as_zip({"a/1.txt": TEXT, "b/é.txt": TEXT}) if suffix == "zip" else TABLES[suffix](ROWS)
+@pytest.mark.parametrize("suffix", SOURCES)
+def test_a_damaged_table_or_archive_is_read_or_refused_by_name(tmp_path, suffix):
+    data = SOURCES[suffix]
     path, refusals = tmp_path / f"t.{suffix}", []
     for seed in range(TRIALS):
         path.write_bytes(damaged(data, seed))
@@ -54,4 +73,12 @@ def test_a_damaged_table_or_zip_is_read_or_refused_by_name(tmp_path, suffix):
             assert list(load(path).documents.texts)
         except LogLogError as error:
             refusals.append(str(error))
-    assert all(path.name in message for message in refusals)
+    assert [message for message in refusals if not re.search(rf"{path.name}|.csv|.jsonl", message)] == []
+
+
+@pytest.mark.parametrize("suffix", RECORDS)
+def test_a_damaged_file_of_records_stops_no_folder(tmp_path, suffix):
+    files = {f"{seed}.{suffix}": damaged(SOURCES[suffix], seed) for seed in range(TRIALS)}
+    corpus = load(write_folder(tmp_path, files))
+    named = [*corpus.documents.ids, *(remark.path for remark in corpus.report.skipped)]
+    assert {name.split()[0] for name in named} == set(files)

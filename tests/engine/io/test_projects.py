@@ -172,7 +172,7 @@ def test_an_older_project_has_no_labels_and_saves_as_the_present_version(version
     old = open_project(FIXTURES / f"project-v{version}.llproj", Progress())
     save_project(old, tmp_path / "p.llproj", Progress())
     new = open_project(tmp_path / "p.llproj", Progress())
-    assert json.loads(zipfile.Path(tmp_path / "p.llproj", "project.json").read_bytes())["version"] == 5
+    assert json.loads(zipfile.Path(tmp_path / "p.llproj", "project.json").read_bytes())["version"] == 6
     assert (old.label_edits, new.label_edits, new.batch is None) == ((), (), version == 1)
     assert new.runs[0].comparison.results[0].metrics.accuracy == old.runs[0].comparison.results[0].metrics.accuracy
 

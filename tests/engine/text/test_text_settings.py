@@ -17,7 +17,8 @@ from loglog_gui.engine.workflow.final_models import train_model
 from tests.support import dataset_of, result, term_counts, write_folder
 
 MAIL = "From: ann\nSubject: hello\n again\n\nBob wrote:\n> quoted\nThe café Cafe walked 12 [aside]\n-- \nsigned"
-TEXTS = [MAIL, "The ships walk 7 times to a café", "The comet walks 12 orbits", "The moon, a star"] * 2
+WEB = "<br> #sky at www.example.org, l'étoile ﬁne tele-\nscope"
+TEXTS = [MAIL, "The ships walk 7 times to a café", "The comet walks 12 orbits", f"The moon, a star {WEB}"] * 2
 CHANGES = {
     "lowercase": False,
     "strip_accents": True,
@@ -35,6 +36,12 @@ CHANGES = {
     "strip_quotes": True,
     "strip_signatures": True,
     "strip_pattern": r"\[.*?\]",
+    "language": "french",
+    "strip_html": True,
+    "strip_addresses": True,
+    "social_tokens": True,
+    "join_broken_words": True,
+    "tokeniser": "1",
 }
 CHOICES = {declared.name: declared.choices for declared in TextSettings.declared()}
 

@@ -14,23 +14,22 @@ from loglog_gui.engine.text.settings import TextSettings
 from tests.support import dataset_of, term_counts, topic_files
 
 AWKWARD = st.text(st.sampled_from("aZ9'’ _-\n\0é\u0301ßςहि्中ーกั😀\ufe0f𝐀") | st.characters(codec="utf-8"), max_size=40)
+AS_WRITTEN = TextSettings(tokeniser="1")
 
 
 @given(st.lists(AWKWARD, max_size=5))
 def test_the_scanner_equals_its_documented_pattern(texts):
-    stream = tokens.tokenise(texts, TextSettings(), Progress())
+    stream = tokens.tokenise(texts, AS_WRITTEN, Progress())
     for row, text in enumerate(unicodedata.normalize("NFC", text) for text in texts):
         found = [stream.forms[form] for form in stream.ids[stream.starts[row] : stream.starts[row + 1]]]
         assert found == regex.findall(PATTERN, text)
-        assert tokens.token_spans(text, TextSettings()).tolist() == [
-            list(m.span()) for m in regex.finditer(PATTERN, text)
-        ]
+        assert tokens.token_spans(text, AS_WRITTEN).tolist() == [list(m.span()) for m in regex.finditer(PATTERN, text)]
 
 
 def test_the_scanner_agrees_on_every_character():
     text = " ".join(f"a{chr(code)}" for code in range(0x110000) if unicodedata.category(chr(code)) not in ("Cs", "Co"))
     text = unicodedata.normalize("NFC", text)
-    stream = tokens.tokenise([text], TextSettings(), Progress())
+    stream = tokens.tokenise([text], AS_WRITTEN, Progress())
     assert [stream.forms[form] for form in stream.ids] == regex.findall(PATTERN, text)
 
 

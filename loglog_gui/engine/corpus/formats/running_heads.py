@@ -28,12 +28,13 @@ def _rows(lines: Sequence[Line]) -> list[list[Line]]:
     return rows
 
 
-def _apart(rows: list[list[Line]], usual_step: float) -> Iterator[Line]:
-    """`rows` run inwards from one edge of the page. Those in the margin that a gap parts from the rest."""
+def _apart(rows: list[list[Line]], edge: int, usual_step: float) -> Iterator[Line]:
+    """`rows` run inwards from the top (0) or the bottom (1). Those in the margin that a gap parts from the rest."""
     for number, row in enumerate(rows[:MOST_ROWS], start=1):
-        if min(row[0].level, 1 - row[0].level) > MARGIN or abs(row[0].level - rows[0][0].level) > MARGIN:
-            return
         gap = abs(rows[number][0].level - row[0].level) if number < len(rows) else 0
+        ends_a_short_page = edge == 0 and number > 1 and gap > MARGIN
+        if abs(row[0].level - edge) > MARGIN or ends_a_short_page:
+            return
         is_number = number == 1 and len(row) == 1 and _PAGE_NUMBER.fullmatch(row[0].text)
         if is_number or gap > 1.3 * min(usual_step, 1.5 * row[0].size):
             yield from (line for outer in rows[:number] for line in outer)
@@ -43,7 +44,7 @@ def _candidates(pages: Sequence[Sequence[Line]]) -> list[set[Line]]:
     rows = list(map(_rows, pages))
     steps = [below[0].level - above[0].level for page in rows for above, below in pairwise(page)]
     usual_step = median(steps or [0])
-    return [{*_apart(page, usual_step), *_apart(page[::-1], usual_step)} for page in rows]
+    return [{*_apart(page, 0, usual_step), *_apart(page[::-1], 1, usual_step)} for page in rows]
 
 
 def _pattern(line: Line) -> str:

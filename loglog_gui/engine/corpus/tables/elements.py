@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 from ...base.progress import Progress
-from ...base.tasks import SEPARATOR
 from ..formats.xml import is_tei, local_name, parse_document, xml_text
 from ..report import Fix, Remark, Unreadable
 from ..settings import ELEMENT
@@ -41,7 +40,7 @@ def _cells(record: Any) -> dict[str, str]:
     for element in [record] if is_running_text else filter(local_name, record):
         if text := xml_text(element).text:
             values["text" if element is record else local_name(element)].append(text)
-    return {name: ("\n" if max(map(len, texts)) > 40 else SEPARATOR).join(texts) for name, texts in values.items()}
+    return {name: ("\n" if max(map(len, texts)) > 40 else "; ").join(texts) for name, texts in values.items()}
 
 
 def read_elements(data: bytes, encoding: str, progress: Progress) -> Grid:

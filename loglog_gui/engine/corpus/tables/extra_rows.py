@@ -34,11 +34,14 @@ def _is_types(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 
 def _words_over_numbers(row: Sequence[str], below: Sequence[Sequence[str]]) -> int:
+    """The columns of numbers in which the row has words; none unless it has in all of them."""
+
     def is_over_numbers(column: int) -> bool:
         cells = [cell for each in below if (cell := cell_at(each, column).strip())]
         return len(cells) >= FEWEST_BELOW and all(map(NUMERIC.fullmatch, cells))
 
-    return sum(len(cell) > 4 and not re.match(r"[\W\d]", cell) and is_over_numbers(at) for at, cell in enumerate(row))
+    cells = [cell for column, cell in enumerate(row) if cell and is_over_numbers(column)]
+    return len(cells) if all(len(cell) > 4 and cell[0].isalpha() for cell in cells) else 0
 
 
 def _is_second_header(header: Sequence[str], row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:

@@ -12,7 +12,7 @@ from ..formats.documents import BY_SUFFIX, SIGNED_SUFFIXES
 from ..formats.plain import read_text
 from ..report import Unreadable
 from ..settings import AUTO, FILE, ImportSettings
-from ..splits import role_of_file
+from ..splits import split_of_files
 from . import delimited
 from .grid import TABLE_SUFFIXES
 from .records import record_reader
@@ -64,7 +64,7 @@ def tables_among(files: Sequence[File], settings: ImportSettings) -> list[File]:
     tables = [file for file in files if suffix_of(file.parts[-1]) in TABLE_SUFFIXES]
     tables = [file for file in tables if not _ABOUT_THE_TABLES.fullmatch(file.parts[-1])] or tables
     is_one_table = len(others) == 1 and not tables and len(others[0].parts) == 1
-    if others and not (is_one_table or all(role_of_file(file.parts[-1]) for file in others)):
+    if others and not (is_one_table or len(split_of_files(file.path for file in others).is_test) == len(others)):
         return []
     return others or tables if all(_is_table_inside(file, settings, is_alone) for file in others) else []
 

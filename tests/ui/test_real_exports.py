@@ -1,0 +1,90 @@
+"""Awkward files in the window: through the table dialog, and by the fixes that the report offers."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog, QLineEdit
+
+from loglog_gui.engine.workflow.inspect import inspect_dataset
+from tests.cases_support import CASES, CASES_FOLDER
+from tests.support import write_folder
+from tests.ui.test_corpus_page import table_dialog
+
+TABLE_CASES = [
+    name
+    for name in CASES
+    if name.endswith(
+        (".csv", ".xlsx", ".json", ".jsonl", ".gz", ".ris", ".mbox", "table.zip", "-tables", "fasttext.txt")
+    )
+]
+
+
+def figures(user, expected):
+    session = user.window.workspace.session
+    found = inspect_dataset(session.dataset, session.summary, list(expected.get("words", ())))
+    found["words"] = {word: each["count"] for word, each in found["words"].items()}
+    return {key: found[key] for key in expected}
+
+
+def test_every_table_case_gives_its_right_value_through_the_dialog(start):
+    user = start(pages=["corpus"])
+    assert len(TABLE_CASES) == 21
+    for name in TABLE_CASES:
+        expected = CASES[name].get("expect", {})
+        user.drop(CASES_FOLDER / name)
+        dialog = table_dialog(user)
+        if name == "one-bad-byte.csv":
+            user.choose(dialog.choices["encoding"], "utf-8")
+        if name == "qualtrics.csv":
+            assert dialog.choices["first_row"].currentText().startswith("4: ")
+        if not expected and name != "emoji.csv":
+            assert CASES[name]["or_a_message_matching"] in dialog.notice.text.text()
+        user.click(dialog.ok)
+        if name in ("html-in-cells.csv", "hashtags-urls.csv", "emoji.csv"):
+            user.click("Treat properly")
+            expected = expected or {"words": {"😡": (CASES_FOLDER / name).read_text(encoding="utf-8").count("😡")}}
+        assert (name, figures(user, expected)) == (name, expected)
+
+
+def test_the_first_row_and_a_missing_mark_can_be_changed(start, tmp_path):
+    user = start(pages=["corpus"])
+    user.drop(write_folder(tmp_path, {"t.csv": "text,label\ntrial run,EU\none,EU\ntwo,NA\n"}) / "t.csv")
+    dialog = table_dialog(user)
+    user.choose(dialog.choices["first_row"], "3: one, EU")
+    assert "“NA” is taken to mean no label" in dialog.notice.text.text()
+    user.click(dialog.ok)
+    user.tab(user.window.corpus.right, "Import report")
+    report = user.window.corpus.report
+    user.pick(report.view, next(at for at, text in enumerate(user.cells(report.view, "reason")) if "NA" in text))
+    user.click(report.fix)
+    assert figures(user, {"classes": 0}) == {"classes": {"EU": 1, "NA": 1}}
+
+
+def test_a_file_is_split_by_a_click_or_at_a_typed_pattern(start):
+    user = start(pages=["corpus"])
+    user.drop(CASES_FOLDER / "nexis.html")
+    user.click("Split into documents")
+    session, page = user.window.workspace.session, user.window.corpus
+    assert len(session.dataset.corpus) == 3
+    user.tab(page.right, "Import report")
+    for pattern, problem, number in (("(", "not a valid pattern", 3), ("Daily", "", 4)):
+        user.choose(page.report.one_per, "Part between a pattern…")
+        [field] = [each.findChild(QLineEdit) for each in user.window.findChildren(QInputDialog) if each.isVisible()]
+        QTest.keyClicks(field, pattern)
+        user.press(field, Qt.Key.Key_Return)
+        assert problem in user.problem
+        assert len(session.dataset.corpus) == number
+    user.choose(page.report.one_per, "Line")
+    assert len(session.dataset.corpus) == 12
+
+
+def test_a_language_brings_its_rules_and_proposes_its_stop_list_and_stemmer(start):
+    user = start(pages=["corpus"])
+    user.drop(CASES_FOLDER / "french-elision.txt")
+    page = user.window.corpus
+    user.tab(page.left, "Text")
+    user.choose(page.text.form.editors["language"], "French")
+    assert "l'école" in page.text.rules.text()
+    user.click("Use its stop list and stemmer")
+    assert not page.text.proposal.isVisible()
+    user.click(page.text.apply)
+    assert figures(user, {"words": ["écoles", "une"]}) == {"words": {"écoles": 4, "une": 0}}
