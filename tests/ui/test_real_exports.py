@@ -39,6 +39,8 @@ def test_every_table_case_gives_its_right_value_through_the_dialog(start):
         if not expected and name != "emoji.csv":
             assert CASES[name]["or_a_message_matching"] in dialog.notice.text.text()
         user.click(dialog.ok)
+        user.dont_save()
+        user.wait()
         if name in ("html-in-cells.csv", "hashtags-urls.csv", "emoji.csv"):
             user.click("Treat properly")
             expected = expected or {"words": {"😡": (CASES_FOLDER / name).read_text(encoding="utf-8").count("😡")}}

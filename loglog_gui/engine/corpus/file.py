@@ -1,8 +1,11 @@
 """One file of a source, wherever it lies, and whether or not it is compressed."""
 
-import importlib
+import bz2
+import gzip
 import io
+import lzma
 from collections.abc import Callable
+from types import ModuleType
 from typing import NamedTuple
 
 from ..base.damage import parsing
@@ -11,7 +14,7 @@ from .report import Unreadable
 
 JUNK_NAMES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "icon\r"}
 # By suffix: how such a file starts, and the library that unpacks it.
-COMPRESSIONS = {"gz": (b"\x1f\x8b", "gzip"), "bz2": (b"BZh", "bz2"), "xz": (b"\xfd7zXZ", "lzma")}
+COMPRESSIONS = {"gz": (b"\x1f\x8b", gzip), "bz2": (b"BZh", bz2), "xz": (b"\xfd7zXZ", lzma)}
 CHUNK_BYTES = 1 << 22
 
 Read = Callable[[bool], bytes]  # under the limit for a table, or for a document; raises Unreadable
@@ -54,10 +57,10 @@ def too_deep() -> Read:
     return refused(f"It is past the limit of {limits.FOLDER_DEPTH} levels of folders.", "Move it further up.")
 
 
-def _unpacked(data: bytes, library: str, as_table: bool) -> bytes:
+def _unpacked(data: bytes, library: ModuleType, as_table: bool) -> bytes:
     limit, what = limits.of_file(as_table)
     whole = io.BytesIO()
-    unpacking = importlib.import_module(library).open(io.BytesIO(data))
+    unpacking = library.open(io.BytesIO(data))
     with unpacking, parsing(Unreadable("It is damaged, and cannot be unpacked.", "Download or compress it again.")):
         while whole.tell() <= limit and (chunk := unpacking.read(CHUNK_BYTES)):
             whole.write(chunk)

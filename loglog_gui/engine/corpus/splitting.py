@@ -16,13 +16,13 @@ FEWEST_LINES = 5  # of a lone file, to suggest that each is a document
 MANY_LINES = 100  # and of one among a few
 # What newspaper archives and others put between articles, each with the fewest that are telling.
 _MARKERS = {
-    r"^ *\d+ of \d+ DOCUMENTS? *$": 2,
-    r"^ *(?:Dokument \d+ von|Document \d+ (?:of|de|sur)) \d+ *$": 2,
-    r"^ *(?:End of Document|Ende des Dokuments|Fin du document) *$": 2,
-    r"^ *(?:Document|Dokument) [A-Za-z0-9]{20,30} *$": 2,
+    r"^\h*\d+ of \d+ DOCUMENTS?\h*$": 2,
+    r"^\h*(?:Dokument \d+ von|Document \d+ (?:of|de|sur)) \d+\h*$": 2,
+    r"^\h*(?:End of Document|Ende des Dokuments|Fin du document)\h*$": 2,
+    r"^\h*(?:Document|Dokument) [A-Za-z0-9]{20,30}\h*$": 2,
     r"</?DOC>|</?doc\b[^<>]*>": 4,
     r"^\*{4} ": 2,
-    r"^ *(?:_{20,}|={10,}|-{10,}) *$": 4,
+    r"^\h*(?:_{20,}|={10,}|-{10,})\h*$": 4,
 }
 
 
@@ -43,7 +43,7 @@ def signs_of_several(path: str, text: str, fewest_lines: int | None) -> Iterator
     """`fewest_lines` is None where lines mean nothing, as in a PDF."""
     text = normalise_text(text[:2_000_000])
     for pattern, fewest in _MARKERS.items():
-        if len(found := re.findall(pattern, text, re.MULTILINE)) >= fewest:
+        if len(found := regex.findall(pattern, text, regex.MULTILINE)) >= fewest:
             yield Remark(
                 path,
                 f"It is read as one document, but seems to hold several, parted as by “{found[0].strip()[:30]}”.",

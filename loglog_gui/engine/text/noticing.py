@@ -20,7 +20,7 @@ from .settings import TextSettings
 
 SAMPLE_DOCUMENTS = 1000
 SAMPLE_BYTES = 400_000
-NOTABLE_SHARE = 0.05  # of the documents
+NOTABLE_SHARE = 0.02  # of the documents
 _HAN = regex.compile(r"\p{Han}+")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]+")
 _LETTERS = regex.compile(r"\p{L}+")
@@ -96,7 +96,7 @@ def _web_remarks(name: str, texts: Sequence[str], is_sample: bool, settings: Tex
         if examples := list(filter(None, map(search, texts))):
             where = counted(len(examples), "document has", "documents have")
             if is_sample:
-                where = f"Of {len(texts):,} documents sampled, {len(examples):,} {'have' if examples[1:] else 'has'}"
+                where = f"Of {len(texts):,} sampled, at least {where}"
             declared = settings.declaration(setting)
             yield Remark(
                 name,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
-from ...base.wording import counted, listed
+from ...base.wording import counted, joined, listed
 from ..builder import Collection
 from ..file import File, suffix_of
 from ..files import list_files, lone_file
@@ -65,7 +65,9 @@ def first_grid(path: Path, settings: ImportSettings, progress: Progress) -> tupl
             raise LogLogError(f"“{path.name}” holds no documents.")
         (first, *others), _ = _parts(tables)
         grid = read_grid(first.table, settings, progress)
-    names = listed([part.table.name + " (to test)" * part.is_test for part in others])
+    names = joined(
+        [f"“{part.table.name}”" + " (to test on)" * part.is_test for part in others[:4]] + ["more"] * bool(others[4:])
+    )
     return grid, f"This is “{first.table.name}”. By the same columns, {names} will be read too." if others else ""
 
 
