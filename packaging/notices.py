@@ -17,6 +17,7 @@ FONT_SUFFIXES = {".ttf", ".ttc", ".otf", ".woff", ".woff2"}
 KEPT_NOTICES = {
     r"/libicu\w+\.so\.73$": "ICU-73.txt",
     r"/PySide6/(Qt/)?plugins/|/(lib)?(Qt6?[A-Z]\w+|pyside6|shiboken6|Shiboken)(\.[\w.]+)?$": "Qt.txt",
+    r"/rjieba/rjieba\.[\w.]+$": "inside/rjieba.txt",
     r"(?i)/(vcruntime|msvcp|concrt)140\w*\.dll$": "Python.txt",  # on Windows it has Microsoft's terms for these
 }
 

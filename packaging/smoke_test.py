@@ -111,27 +111,37 @@ def write_documents(folder: Path) -> None:
     with QPainter(pdf) as painter:
         painter.drawText(500, 500, SENTENCE)
     (folder / "c.rtf").write_text(rf"{{\rtf1 {SENTENCE}}}", encoding="ascii")
-    (folder / "d.html").write_text(f"<p>{SENTENCE}</p>", encoding="ascii")
+    page = f'<meta charset="latin1"><p>{SENTENCE}</p><p style="display: none">canal</p>'
+    (folder / "d.html").write_text(page, encoding="ascii")
     (folder / "e.md").write_text(f"# {SENTENCE}", encoding="ascii")
     russian = "Корабли идут через канал, и жители города выходят на берег, чтобы посмотреть на них. "
     (folder / "f.txt").write_text(russian * 5, encoding="cp1251")
+    (folder / "g.srt").write_text(f"1\n00:00:01,000 --> 00:00:02,000\n{SENTENCE}\n", encoding="ascii")
+    (folder / "h.ris").write_text(f"TY  - JOUR\nTI  - {SENTENCE}\nER  - \n", encoding="ascii")
+    (folder / "i.conllu").write_text("1\tcanal\tcanal\tNOUN\t_\t_\t0\troot\t_\t_\n\n", encoding="ascii")
 
 
 def check_formats(app: Installation) -> None:
     write_documents(app.work / "documents")
     found = app.ask("inspect", "documents", "--words", "canal,канал")
     assert not found["skipped"], found
-    assert [found["words"][word]["documents"] for word in ("canal", "канал")] == [5, 1], found
+    assert [found["words"][word]["documents"] for word in ("canal", "канал")] == [8, 1], found
+    assert found["words"]["canal"]["count"] == 8, found
     with xlsxwriter.Workbook(app.work / "table.xlsx") as book:
         book.add_worksheet().write_column(0, 0, ["text", SENTENCE, "One ship"])
     found = app.ask("inspect", "table.xlsx", "--text-column", "text", "--stem", "english", "--words", "ship")
     assert found["words"]["ship"]["documents"] == 2, found
+    (app.work / "chinese.csv").write_text(
+        "text,label\n" + "我们去北京,city\n他们研究历史,study\n" * 5, encoding="utf-8"
+    )
+    assert app.ask("inspect", "chinese.csv", "--words", "北京")["words"]["北京"]["count"] == 5
+    assert app.ask("train", "chinese.csv", "--model", "nb", "-o", "chinese.loglog")["card"]["segmenter"]
 
 
 def check_encoder(app: Installation) -> None:
     shutil.copytree(ROOT / "tests" / "fixtures" / "encoder", app.work / "tiny")
     app.ask("train", "sample", "--model", "svm:meaning=encoder", "--encoder", "tiny", "-o", "encoded.loglog")
-    assert len(app.ask("predict", "encoded.loglog", "documents")["predictions"]) == 6
+    assert len(app.ask("predict", "encoded.loglog", "documents")["predictions"]) == 9
     assert len(app.ask("themes", "sample", "--count", "5")["themes"]) == 5
 
 

@@ -74,8 +74,8 @@ class Files(QObject):
         dialogs.choose_folder(self._window, "Open a folder of documents", self._open_path)
 
     def choose_table(self) -> None:
-        kinds = dialogs.name_filter("Tables and zips", FILE_SUFFIXES)
-        dialogs.choose_file(self._window, "Open a table or a zip", kinds, self._open_path)
+        kinds = dialogs.name_filter("Tables, exports and archives", FILE_SUFFIXES)
+        dialogs.choose_file(self._window, "Open a table or other file", kinds, self._open_path)
 
     def choose_project(self) -> None:
         kinds = dialogs.name_filter("LogLog projects, packs and models", (PROJECT_SUFFIX, "zip", "loglog"))

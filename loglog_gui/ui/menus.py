@@ -65,7 +65,7 @@ def _file(window: Shell) -> Menu:
     files, session, lab = window.files, window.workspace.session, window.workspace.lab
     return [
         Command("open folder", "Open &folder…", files.choose_folder, "Ctrl+O"),
-        Command("open table", "Open &table or zip…", files.choose_table, "Ctrl+T"),
+        Command("open table", "Open &table or other file…", files.choose_table, "Ctrl+T"),
         Command("open project", "Open &project or model…", files.choose_project, "Ctrl+Shift+O"),
         Command("sample", "Try the sa&mple", partial(files.open, SAMPLE)),
         Command("reload", "Reloa&d the corpus", window.workspace.project.reload, "F5", lambda: session.source),

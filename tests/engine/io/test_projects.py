@@ -241,3 +241,15 @@ def test_the_version_5_fixture_and_its_journal_open_whole(empty_cache):
     [edit] = resume_source(FIXTURES, "corpus").log.edits
     assert [edit.marks] == [each.marks for each in project.label_edits]
     assert {(mark.by, mark.chosen) for mark in edit.marks.values()} == {("model", "theme")}
+
+
+def test_the_version_6_fixture_and_the_version_4_models_open_whole():
+    project = open_project(FIXTURES / "project-v6.llproj", Progress())
+    expected = json.loads((FIXTURES / "expected-v6.json").read_text(encoding="utf-8"))
+    [run] = project.runs
+    assert (project.source.reading.split_at, project.source.shape.literal_labels) == ("^=+$", False)
+    assert (project.text.tokeniser, project.text.language, project.text.social_tokens) == ("2", "french", True)
+    assert run.comparison.results[0].metrics.accuracy.value == expected["accuracy"]
+    web, chinese = (loglog_gui.load_model(FIXTURES / f"{name}-v4.loglog") for name in ("web", "chinese"))
+    for model, name in ((run.models[0], "web"), (web, "web"), (chinese, "chinese")):
+        assert model.scores(expected["texts"]) == [pytest.approx(each, abs=1e-6) for each in expected[name]]

@@ -133,6 +133,11 @@ def test_the_defaults_suit_german_and_chinese(corpora, name):
     assert accuracy["svm"] - accuracy["majority"] >= 0.5
 
 
+def test_the_keywords_of_chinese_news_are_words(corpora):
+    keywords = [each["word"] for each in result("words", corpora("sogou_zh"), "--class", "军事")["words"][:20]]
+    assert sum(len(word) > 1 for word in keywords) >= 15
+
+
 @pytest.mark.parametrize("rows", [[2, 0, 1], [1, 1, 2], [0, 1, 2]])
 def test_selected_rows_come_as_asked_for_even_when_as_many_as_the_documents(rows):
     dataset = dataset_of(["a", "a a", "a a a"])
