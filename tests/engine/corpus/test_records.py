@@ -59,6 +59,12 @@ def test_references_keep_long_fields_and_a_last_record_with_no_end(tmp_path, con
     assert corpus.documents.fields["authors"] == ["Ash; Elm", ""]
 
 
+@pytest.mark.parametrize("dash", ["\xa0 -\xa0", "  – "])
+def test_a_reference_that_went_through_a_word_processor_keeps_its_abstract(tmp_path, dash):
+    content = f"TY  - JOUR\nTI  - One\nPY  - 2020\nAB{dash}Long text\nER  - \n"
+    assert texts(load_file(tmp_path, "a.ris", content)) == ["One\n\nLong text"]
+
+
 def test_a_mailbox_that_python_wrote_and_one_with_an_unescaped_line(tmp_path):
     box = mailbox.mbox(tmp_path / "Inbox")
     for subject in ("One", "Two"):

@@ -36,6 +36,21 @@ def test_further_header_rows_are_no_documents(tmp_path, extra):
     assert f"The data starts at row {len(extra) + 2}" in said(corpus)
 
 
+@pytest.mark.parametrize("titles", [[["Our survey", "", "", ""], []], [["Exported", "today"], ["By the shop"]]])
+def test_titles_may_stand_above_a_header_with_further_rows(tmp_path, titles):
+    header = [
+        ["Progress", "EndDate", "Q1", "Q2"],
+        ["Progress", "End Date", "What would you change?", "Which shop?"],
+        ['{"ImportId":"QID"}'] * 4,
+    ]
+    assert pairs(load_file(tmp_path, "t.csv", as_csv([*titles, *header, *DATA]))) == PAIRS
+
+
+def test_unquoted_semicolons_in_most_rows_stay_in_the_text(tmp_path):
+    corpus = load_file(tmp_path, "t.csv", "label;text\na;warm;and dry\nb;cold;and wet\na;mild\n")
+    assert pairs(corpus) == [("a", "warm;and dry"), ("b", "cold;and wet"), ("a", "mild")]
+
+
 def test_the_first_row_of_data_can_be_set(tmp_path):
     content = as_csv([HEADER, ["int", "date", "text", "factor"], *DATA])
     assert pairs(load_file(tmp_path, "t.csv", content, first_row="5")) == PAIRS[2:]

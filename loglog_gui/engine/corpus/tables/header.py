@@ -80,16 +80,13 @@ def _known_names(row: list[str], body: Sequence[list[str]]) -> int:
     )
 
 
-def _guess_header(rows: list[list[str]], filled_rows: list[int]) -> tuple[int | None, int]:
-    """A row that has further header rows under it shows itself by those."""
-    opening = [rows[index] for index in filled_rows[:ROWS_COMPARED]]
-    if (
-        _filled_cells(opening[0]) > 1
-        and not any(map(NUMERIC.fullmatch, opening[0]))
-        and extra_rows(opening[0], opening[1:])[0] > 1
-    ):
-        return filled_rows[0], filled_rows[0] + 1
+def _has_extra_rows(opening: Sequence[list[str]]) -> bool:
+    """A header that has further header rows under it shows itself by those."""
+    row, *below = opening
+    return _filled_cells(row) > 1 and not any(map(NUMERIC.fullmatch, row)) and extra_rows(row, below)[0] > 1
 
+
+def _guess_header(rows: list[list[str]], filled_rows: list[int]) -> tuple[int | None, int]:
     def below(index: int, among: list[int]) -> list[list[str]]:
         return [rows[later] for later in among if later > index]
 
@@ -97,11 +94,13 @@ def _guess_header(rows: list[list[str]], filled_rows: list[int]) -> tuple[int | 
     if len(filled_rows) < HEADER_WITHIN:  # in a short table, titles may outnumber the rows
         width = max(width, _filled_cells(rows[filled_rows[-1]]))
     top = [index for index in filled_rows[:HEADER_WITHIN] if _filled_cells(rows[index]) >= min(width, 2)]
+    half_full = next((index for index in top if _filled_cells(rows[index]) > width / 2), filled_rows[0])
+    if _has_extra_rows([rows[half_full], *below(half_full, filled_rows[:ROWS_COMPARED])]):
+        return half_full, half_full + 1
     for index in top:
         known = _known_names(rows[index], below(index, filled_rows[:200]))
         if known > 1 or (known and _filled_cells(rows[index]) >= width and index in top[:3]):
             return index, index + 1
-    half_full = next((index for index in top if _filled_cells(rows[index]) > width / 2), filled_rows[0])
     full = next((index for index in top if _filled_cells(rows[index]) >= width), half_full)
     for index in (half_full, full):
         if _stands_out(rows[index], below(index, _sample(filled_rows))):
@@ -129,7 +128,7 @@ def _first_row(wanted: str, header: int | None, filled_rows: list[int]) -> int:
 
 
 def _goes_on(header: Sequence[str], body: Sequence[list[str]]) -> bool:
-    """Whether the cells past the header's end are the rest of its last column's text, parted at its commas."""
+    """Whether the cells past the header's end are the rest of its last column's text, parted at its punctuation."""
     last = len(header) - 1
     rests = _column(body, last + 1)
     if not (rests and header[-1].strip()):
@@ -145,7 +144,7 @@ def _names(header: Sequence[str], body: Sequence[list[str]], separator: str) -> 
     uses = Counter(column for row in body for column, cell in enumerate(row) if cell.strip())
     named = [column for column, cell in enumerate(header) if cell.strip()]
     width = 1 + max([0, *named, *(column for column, rows in uses.items() if rows > len(body) / 2)])
-    if separator == "comma" and header and _goes_on(header, body):
+    if separator in ("comma", "semicolon") and header and _goes_on(header, body):
         width = len(header)
     names = []
     keys = set()

@@ -15,7 +15,7 @@ TEXT = ("title", "abstract")
 SIGNATURE = rb"(?:[\w ]+:.*\r?\n|\d+\.\s*\n|\s)*+TY {1,2}- \w|\s*PMID- \d|FN .*\r?\nVR \d"
 
 # In each dialect: a tagged line, the tag that opens a record, and the names of the tags.
-_RIS = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)"), "TY", {"PY": "year", "DA": "date", "JO": "journal"}
+_RIS = re.compile(r"([A-Z][A-Z0-9])(?: {1,2}-|\s\s[-–])(?:\s|$)"), "TY", {"PY": "year", "DA": "date", "JO": "journal"}
 _PUBMED = (
     re.compile(r"(?=.{4}- )([A-Z]{2,4}) *- "),
     "PMID",
