@@ -86,6 +86,7 @@ def choose_folder(parent: QWidget, title: str, then: Chosen) -> None:
 def choose_file(parent: QWidget, title: str, kinds: str, then: Chosen) -> None:
     dialog = _dialog(parent, title, then)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)  # a long list of suffixes would widen it
     dialog.setNameFilters([kinds, "All files (*)"])
     dialog.open()
 

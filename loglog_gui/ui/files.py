@@ -74,7 +74,7 @@ class Files(QObject):
         dialogs.choose_folder(self._window, "Open a folder of documents", self._open_path)
 
     def choose_table(self) -> None:
-        kinds = dialogs.name_filter("Tables, exports and archives", FILE_SUFFIXES)
+        kinds = dialogs.name_filter("Tables, documents and archives", FILE_SUFFIXES)
         dialogs.choose_file(self._window, "Open a table or other file", kinds, self._open_path)
 
     def choose_project(self) -> None:

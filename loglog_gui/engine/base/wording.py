@@ -18,6 +18,10 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     return joined(quoted)
 
 
+def opening(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length].rstrip()}…"
+
+
 def superscript(number: int) -> str:
     return str(number).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
 

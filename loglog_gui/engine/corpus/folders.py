@@ -5,18 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..base.progress import Progress
+from ..base.wording import counted
 from .builder import Collection, normalise_text
 from .fields import RECORD_SIGN
 from .file import File, suffix_of
 from .formats.documents import extract
+from .formats.mail import is_encoded_mail, starts_as_mail
 from .formats.plain import Extracted
-from .report import Fix, Remark, Unreadable
-from .settings import AUTO, ImportSettings
+from .report import NOTABLE_SHARE, Fix, Remark, Unreadable
+from .settings import AUTO, MESSAGE, ImportSettings
 from .splits import Split, split_of_folders
-from .splitting import FEWEST_LINES, MANY_LINES, signs_of_several, split_text
+from .splitting import FEWEST_LINES, MANY_LINES, signs_of_a_loose_pattern, signs_of_several, split_text
 from .tables.elements import signs_of_records
 from .tables.finding import ABOUT_THE_CORPUS, is_plain_text
 from .tables.grid import TABLE_SUFFIXES
+from .tables.named_rows import remarks_on
 from .tables.records import RECORD_SUFFIXES, record_reader
 from .tables.rows import Record, records_of
 
@@ -36,37 +39,65 @@ def _doubts(file: File, data: bytes, text: str, n_files: int) -> Iterator[Remark
         yield from signs_of_records(file.path, data)
 
 
-def _note_once(collection: Collection, remark: Remark, told: set[Fix | str]) -> None:
-    """Of many files with the same trouble, only the first is brought to the user's notice."""
-    kind = remark.fix or remark.remedy
-    if not (remark.fix and kind in told):
-        collection.remarks.append(replace(remark, notable=False) if kind in told else remark)
-    if remark.notable or remark.fix:
-        told.add(kind)
+class _Reader:
+    """Reads the files of one source, and notes what is doubtful about them."""
 
+    def __init__(self, collection: Collection, settings: ImportSettings, n_files: int, progress: Progress) -> None:
+        self._collection = collection
+        self._settings = settings
+        self._n_files = n_files
+        self._progress = progress
+        self._told: set[Fix | str] = set()
+        self._encoded_mail: list[str] = []
 
-def _read(
-    collection: Collection, file: File, settings: ImportSettings, n_files: int, told: set[Fix | str], progress: Progress
-) -> list[Record]:
-    name = file.parts[-1]
-    data = file.read(as_table=suffix_of(name) in RECORD_SUFFIXES or settings.splits_text)
-    if reader := record_reader(name, data, settings):
-        grid = reader(data, settings.encoding, progress)
-        remarks = [replace(remark, path=f"{file.path} {remark.path}".strip()) for remark in grid.remarks]
-        records, encoding = records_of(grid, settings), grid.encoding
-    else:
-        extracted = extract(name, data, settings.encoding, progress)
-        remarks = [Remark(file.path, reason, remedy, notable=notable) for reason, remedy, notable in extracted.warnings]
-        records, encoding = [Record(extracted.text, "", extracted.fields)], extracted.encoding
-        if settings.splits_text:
-            records = _parted(file, extracted, settings, remarks, progress) or records
-        elif n_files <= SOME_FILES and settings.one_per == AUTO:
-            remarks += _doubts(file, data, extracted.text, n_files)
-    if encoding:
-        collection.encodings[encoding] += 1
-    for remark in remarks:
-        _note_once(collection, remark, told)
-    return records
+    def read(self, file: File) -> list[Record]:
+        name, settings = file.parts[-1], self._settings
+        data = file.read(as_table=suffix_of(name) in RECORD_SUFFIXES or settings.splits_text)
+        if reader := record_reader(name, data, settings):
+            grid = reader(data, settings.encoding, self._progress)
+            remarks = [replace(remark, path=f"{file.path} {remark.path}".strip()) for remark in grid.remarks]
+            records, encoding = records_of(grid, settings), grid.encoding
+        else:
+            extracted = self._extract(file, data)
+            remarks = remarks_on(extracted, file.path)
+            records, encoding = [Record(extracted.text, "", extracted.fields)], extracted.encoding
+            if settings.splits_text:
+                records = _parted(file, extracted, settings, remarks, self._progress) or records
+            elif self._n_files <= SOME_FILES and settings.one_per == AUTO and file.path not in self._encoded_mail:
+                remarks += _doubts(file, data, extracted.text, self._n_files)
+        if encoding:
+            self._collection.encodings[encoding] += 1
+        for remark in remarks:
+            self._note_once(remark)
+        return records
+
+    def _extract(self, file: File, data: bytes) -> Extracted:
+        name, settings = file.parts[-1], self._settings
+        if settings.one_per == MESSAGE and is_plain_text(name) and starts_as_mail(data):
+            name = "message.eml"
+        elif settings.one_per == AUTO and is_encoded_mail(data) and is_plain_text(name):
+            self._encoded_mail.append(file.path)
+        return extract(name, data, settings.encoding, self._progress)
+
+    def _note_once(self, remark: Remark) -> None:
+        """Of many files with the same trouble, only the first is brought to the user's notice."""
+        kind = remark.fix or remark.remedy
+        if not (remark.fix and kind in self._told):
+            self._collection.remarks.append(replace(remark, notable=False) if kind in self._told else remark)
+        if remark.notable or remark.fix:
+            self._told.add(kind)
+
+    def note_encoded_mail(self) -> None:
+        """Were these alone read as mail, the other messages would count their headers and these would not."""
+        if paths := self._encoded_mail:
+            remark = Remark(
+                paths[0],
+                f"{counted(len(paths), 'file is', 'files are')} encoded e-mail, yet read as plain text.",
+                f"To read only the subjects and bodies, set “One document per” (--one-per {MESSAGE}).",
+                notable=len(paths) >= NOTABLE_SHARE * self._n_files,
+                fix=Fix("Read as e-mail", (("one_per", MESSAGE),)),
+            )
+            self._collection.remarks.append(remark)
 
 
 def _parted(
@@ -76,6 +107,8 @@ def _parted(
     if settings.split_at and parts == [normalise_text(extracted.text).strip()]:
         reason = "The pattern to split at was not found in it, so it is one document."
         remarks.append(Remark(file.path, reason, "Check the pattern (split-at).", notable=True))
+    elif settings.split_at:
+        remarks += signs_of_a_loose_pattern(file.path, extracted.text, settings.split_at, progress)
     return [Record(part, "", extracted.fields) for part in parts]
 
 
@@ -86,7 +119,7 @@ def add_files(
     collection.remarks += remarks
     labels_table = Path(settings.labels).name
     has_folders = any(len(file.parts) > 1 for file in files)
-    told: set[Fix | str] = set()
+    reader = _Reader(collection, settings, len(files), progress)
     for file in progress.each(files, "Reading documents"):
         path = file.path
         name = file.parts[-1]
@@ -103,7 +136,7 @@ def add_files(
             collection.skip(path, "It is a table, not a document.", "Open it on its own, or take the labels from it.")
             continue
         try:
-            records = _read(collection, file, settings, len(files), told, progress)
+            records = reader.read(file)
         except Unreadable as error:
             collection.skip(path, error.reason, error.remedy)
             continue
@@ -114,3 +147,4 @@ def add_files(
         for number, (text, own_label, fields) in enumerate(records, start=1):
             document_id = f"{path}{RECORD_SIGN}{number}" if len(records) > 1 else path
             collection.add(document_id, text, own_label or label, is_held_out, fields)
+    reader.note_encoded_mail()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from ..base.settings import Value
 
 MAX_ALIKE = 5  # notes that a brief report lists one by one
+NOTABLE_SHARE = 0.02  # of the documents, for a trouble that they share to be worth a warning
 
 # Reasons that several readers give, each with its remedy.
 DAMAGED = (

@@ -7,10 +7,11 @@ from ..base.patterns import compile_pattern
 from ..base.settings import Settings, Value, setting
 from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL, TASKS
 from .columns import as_setting
+from .formats.plain import is_text_encoding
 
 SAMPLE = "sample"
 NONE = "none"
-AUTO, FILE, LINE, PARAGRAPH, ELEMENT = "auto", "file", "line", "paragraph", "element"
+AUTO, FILE, LINE, PARAGRAPH, ELEMENT, MESSAGE = "auto", "file", "line", "paragraph", "element", "message"
 FIELD_HELP = "A column, name:2 (that part of the file name), name:REGEX, or folder:2 (that level of folder)."
 
 
@@ -53,7 +54,8 @@ class ImportSettings(Settings):
         AUTO,
         "One document per",
         "For files that are not tables. Automatic is the file, or each record of RIS, mbox and the like.",
-        choices={AUTO: "Automatic", FILE: "File", LINE: "Line", PARAGRAPH: "Paragraph", ELEMENT: "XML element"},
+        choices={AUTO: "Automatic", FILE: "File", LINE: "Line", PARAGRAPH: "Paragraph"}
+        | {ELEMENT: "XML element", MESSAGE: "E-mail message"},
     )
     split_at: str = setting(
         "", "Split at", "A regular expression for what stands between the documents of one file.", zero="None"
@@ -66,11 +68,8 @@ class ImportSettings(Settings):
         super().__post_init__()
         if self.split_at:
             compile_pattern(self.split_at)
-        try:
-            if self.encoding:
-                b"    ".decode(self.encoding, "ignore")  # codecs.lookup would accept base64 and the like
-        except (LookupError, ValueError):
-            raise LogLogError(f"There is no encoding “{self.encoding}”. Try utf-8, cp1252 or utf-16-le.") from None
+        if self.encoding and not is_text_encoding(self.encoding):
+            raise LogLogError(f"There is no encoding “{self.encoding}”. Try utf-8, cp1252 or utf-16-le.")
 
     @property
     def splits_text(self) -> bool:

@@ -23,6 +23,7 @@ _MARKERS = {
     r"</?DOC>|</?doc\b[^<>]*>": 4,
     r"^\*{4} ": 2,
     r"^\h*(?:_{20,}|={10,}|-{10,})\h*$": 4,
+    r"^\h*(?:%{1,2}|#{3,}|~{3,}|\+{3,})\h*$": 4,
 }
 
 
@@ -37,6 +38,21 @@ def split_text(text: str, settings: ImportSettings, progress: Progress) -> list[
     else:
         parts = text.split("\n") if settings.one_per == LINE else re.split(r"\n\s*\n", text)
     return list(filter(None, map(str.strip, parts)))
+
+
+def signs_of_a_loose_pattern(path: str, text: str, pattern: str, progress: Progress) -> Iterator[Remark]:
+    """A sign that usually has a line to itself may also occur within the documents."""
+    text = normalise_text(text)
+    whole_line = rf"^\h*(?:{pattern})\h*$"
+    n_all, n_lines = (len(find_spans(each, text, progress, regex.MULTILINE)) for each in (pattern, whole_line))
+    if n_all / 2 < n_lines < n_all:
+        yield Remark(
+            path,
+            f"It was split at {n_all:,} places, {n_all - n_lines:,} of them within a line.",
+            f"If those are part of the text, split only at whole lines (--split-at {shlex.quote(whole_line)}).",
+            notable=True,
+            fix=Fix("Split only at whole lines", (("split_at", whole_line),)),
+        )
 
 
 def signs_of_several(path: str, text: str, fewest_lines: int | None) -> Iterator[Remark]:

@@ -7,10 +7,10 @@ import numpy as np
 import regex
 
 from ..base.arrays import tally
-from ..base.wording import counted
+from ..base.wording import counted, opening
 from ..corpus.documents import Documents
-from ..corpus.formats.hyphens import LINE_END_HYPHEN
-from ..corpus.report import Fix, Remark
+from ..corpus.formats.hyphens import AFTER_A_SUSPENDED_HYPHEN, LINE_END_HYPHEN
+from ..corpus.report import NOTABLE_SHARE, Fix, Remark
 from . import web
 from .counts import WordStream
 from .languages import AUTO, CHINESE, NONE, RULES
@@ -20,7 +20,6 @@ from .settings import TextSettings
 
 SAMPLE_DOCUMENTS = 1000
 SAMPLE_BYTES = 400_000
-NOTABLE_SHARE = 0.02  # of the documents
 _HAN = regex.compile(r"\p{Han}+")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]+")
 _LETTERS = regex.compile(r"\p{L}+")
@@ -70,7 +69,8 @@ def _broken_word(text: str) -> str:
     for gap in LINE_END_HYPHEN.finditer(text):
         if text[gap.start() - 1].islower() and text[gap.end()].islower():
             left = text[max(gap.start() - 30, 0) : gap.start()].split()[-1]
-            return f"{left}- {text[gap.end() : gap.end() + 30].split()[0]}"
+            if (right := text[gap.end() : gap.end() + 30].split()[0]) not in AFTER_A_SUSPENDED_HYPHEN:
+                return f"{left}- {right}"
     return ""
 
 
@@ -89,18 +89,20 @@ _KINDS: tuple[tuple[str, str, str, Search], ...] = (
 )
 
 
-def _web_remarks(name: str, texts: Sequence[str], is_sample: bool, settings: TextSettings) -> Iterator[Remark]:
+def _web_remarks(documents: Documents, texts: Sequence[str], settings: TextSettings) -> Iterator[Remark]:
+    is_each_seen = len(texts) == len(documents)
+    is_sample = not is_each_seen or documents.locators[:, 1].max() > SAMPLE_BYTES // len(texts)
     for setting, what, effect, search in _KINDS:
         if getattr(settings, setting) or setting in settings.unused():
             continue
         if examples := list(filter(None, map(search, texts))):
             where = counted(len(examples), "document has", "documents have")
             if is_sample:
-                where = f"Of {len(texts):,} sampled, at least {where}"
+                where = f"At least {where}" if is_each_seen else f"Of {len(texts):,} sampled, at least {where}"
             declared = settings.declaration(setting)
             yield Remark(
-                name,
-                f"{where} {what}, such as “{examples[0][:40]}”, {effect}.",
+                documents.name,
+                f"{where} {what}, such as “{opening(examples[0], 40)}”, {effect}.",
                 f"Tick “{declared.label}” on the Text tab (--{declared.key}).",
                 notable=len(examples) >= NOTABLE_SHARE * len(texts),
                 fix=Fix(declared.label, ((setting, True),), what),
@@ -157,8 +159,7 @@ def _language_remarks(name: str, texts: Sequence[str], stream: WordStream, setti
 
 def text_remarks(documents: Documents, stream: WordStream, settings: TextSettings) -> list[Remark]:
     texts = _sample(documents, SAMPLE_DOCUMENTS, SAMPLE_BYTES)
-    is_sample = len(texts) < len(documents) or documents.locators[:, 1].max() > SAMPLE_BYTES // len(texts)
     return [
-        *_web_remarks(documents.name, texts, is_sample, settings),
+        *_web_remarks(documents, texts, settings),
         *_language_remarks(documents.name, texts, stream, settings),
     ]

@@ -21,6 +21,12 @@ def with_fix(fix: Fix, source: Source, text: TextSettings) -> tuple[Source, Text
     return replace(source, reading=changed(source.reading), shape=changed(source.shape)), changed(text)
 
 
+def described(fix: Fix) -> str:
+    """The text settings that it changes, so that the user can find them again."""
+    labels = [f"“{each.label}”" for each in TextSettings.declared() if each.name in dict(fix.changes)]
+    return f"Sets {joined(labels)} on the Text tab." if labels else ""
+
+
 def headline(remarks: Iterable[Remark]) -> tuple[str, Fix]:
     """The one thing to say beside a corpus, and the fix for it. All that the text itself needs is one fix."""
     notable = sorted((remark for remark in remarks if remark.notable), key=lambda remark: remark.fix is None)

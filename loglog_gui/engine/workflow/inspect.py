@@ -11,7 +11,7 @@ from ..corpus.report import Remark
 from ..features.dataset import Dataset
 from ..lexicon.hits import Hits
 from ..lexicon.query import Query
-from ..views.summary import Summary
+from ..views.summary import Summary, in_order
 
 
 def _is_left_out(dataset: Dataset, typed: str) -> bool:
@@ -40,7 +40,7 @@ def inspect_dataset(dataset: Dataset, summary: Summary, words: Sequence[str]) ->
         "task": scheme.task.kind,
         "encodings": corpus.report.encodings,
         "skipped": [described(remark) for remark in corpus.report.skipped],
-        "remarks": [described(remark) for remark in summary.report.remarks if not remark.skipped],
+        "remarks": [described(remark) for remark in in_order(summary.report) if not remark.skipped],
         "not_counted": [word for word, at in found.items() if not at.any() and _is_left_out(dataset, word)],
         "words": {
             word: {"count": int(totals[at].sum()), "documents": int(documents[at].sum())} for word, at in found.items()

@@ -9,6 +9,7 @@ from ..base.wording import counted, listed
 from ..corpus.archives import TAR_SUFFIXES
 from ..corpus.columns import Columns
 from ..corpus.file import COMPRESSIONS
+from ..corpus.formats.documents import BY_SUFFIX, SIGNED_SUFFIXES
 from ..corpus.settings import ImportSettings, ShapeSettings, Source
 from ..corpus.tables import grid as grids
 from ..corpus.tables.cells import cell_at
@@ -26,7 +27,8 @@ from .labels_preview import LabelsPreview, likelier_labels, preview_labels
 
 TABLE_SUFFIXES = grids.TABLE_SUFFIXES
 # Of the corpora that are one file.
-FILE_SUFFIXES = (*TABLE_SUFFIXES, *RECORD_SUFFIXES, "txt", "zip", *TAR_SUFFIXES, *COMPRESSIONS)
+_DOCUMENT_SUFFIXES = ("txt", *BY_SUFFIX, *SIGNED_SUFFIXES)
+FILE_SUFFIXES = (*TABLE_SUFFIXES, *RECORD_SUFFIXES, *_DOCUMENT_SUFFIXES, "zip", *TAR_SUFFIXES, *COMPRESSIONS)
 
 
 def holds_table(path: Path, progress: Progress) -> bool:

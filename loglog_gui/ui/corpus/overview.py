@@ -70,8 +70,9 @@ class Overview(QWidget):
         def kept(noun: str, after: int, before: int) -> tuple[float, str]:
             return after, noun if after == before else f"{noun} kept of {before:,}"
 
+        noun = "document" if len(corpus) == 1 else "documents"
         shown = [
-            (len(corpus), f"documents, {tests:,} to test" if tests else "documents"),
+            (len(corpus), f"{noun}, {tests:,} to test" if tests else noun),
             kept("tokens", summary.tokens, summary.tokens_before),
             kept(
                 f"distinct {terms}" if summary.vocabulary == summary.vocabulary_before else terms,

@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QTabWidget
 
 from ...engine.base.wording import counted
 from ...engine.corpus.report import NO_FIX
-from ...engine.workflow.fixes import headline
+from ...engine.workflow.fixes import described, headline
 from ...engine.workflow.state.encoder import EncoderState
 from ...engine.workflow.state.places import DocumentTarget, LikeTarget
 from ...engine.workflow.state.session import OPEN
 from ...engine.workflow.state.themes import ThemesState
 from ..page import Page, WaysToOpen, ask_for_corpus
-from ..widgets.basics import ElidedLabel, button
+from ..widgets.basics import ElidedLabel, button, tip
 from ..widgets.layouts import card, row, splitter, tab
 from ..widgets.messages import Notice
 from ..widgets.when_shown import WhenShown
@@ -110,6 +110,7 @@ class CorpusPage(Page):
         # Only the headlines of the import's warnings: the report beside them has them all.
         sentence, self._fix = headline(report.remarks)
         self.fix.setText(self._fix.title)
+        self.fix.setToolTip(tip(described(self._fix)))
         self.fix.setVisible(self._fix is not NO_FIX)
         self.skipped.say([skipped, sentence])
         self.right.setTabText(1, f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")

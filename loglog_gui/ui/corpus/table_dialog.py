@@ -355,6 +355,7 @@ class TableDialog(QDialog):
             columns.append(Column(name, f"{name}  →  {role}" if role else name, cells))
         self.view.stretch = list(layout.text_names)
         self.view.set_table(Table(columns, np.arange(min(len(proposal.rows), PREVIEW_ROWS))))
+        self.view.scrollTo(self.view.cells.index(0, layout.text[0]))
 
 
 def ask_for_source(

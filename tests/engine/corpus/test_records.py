@@ -177,3 +177,35 @@ def test_files_are_split_as_asked_and_a_pattern_that_is_absent_is_reported(tmp_p
     assert texts(corpus) == ["e", "a\nb\n\nc", "d"]
     assert "neg.txt: The pattern to split at was not found" in said(corpus)
     assert "not a valid pattern" in refusal("inspect", tmp_path, "--split-at", "(")
+
+
+def test_messages_with_no_suffix_are_noticed_if_encoded_and_then_all_read_as_mail(tmp_path):
+    encoded = "Subject: One\nContent-Transfer-Encoding: base64\n\naGVsbG8gdGhlcmU=\n"
+    write_folder(tmp_path, {"1.": encoded, "2.": "Subject: Two\nTo: ann\n\nplain", "notes": "No message"})
+    assert "1 file is encoded e-mail" in said(load(tmp_path))
+    assert texts(load(tmp_path, one_per="message")) == ["One\n\nhello there", "Two\n\nplain", "No message"]
+
+
+def test_pubmed_xml_gives_titles_and_whole_abstracts(tmp_path):
+    article = (
+        "<PubmedArticle><MedlineCitation Status='MEDLINE'><PMID>{0}</PMID><Article><ArticleTitle>On <i>{0}</i>"
+        "</ArticleTitle><Abstract><AbstractText>Aims</AbstractText><AbstractText>Results</AbstractText></Abstract>"
+        "</Article></MedlineCitation></PubmedArticle>"
+    )
+    content = f"<?xml version='1.0'?><PubmedArticleSet>{article.format(1)}{article.format(2)}</PubmedArticleSet>"
+    assert pairs(load_file(tmp_path, "a.xml", content)) == [("", f"On {n}\n\nAims\nResults") for n in (1, 2)]
+
+
+def test_screening_decisions_in_the_notes_of_references_are_their_labels(tmp_path):
+    notes = ["Read twice. ASReview_irrelevant", "ASReview_relevant", "ASReview_not_seen"]
+    content = "".join(f"TY  - JOUR\nTI  - Trial {n}\nN1  - {note}\nER  - \n" for n, note in enumerate(notes))
+    assert [label for label, _ in pairs(load_file(tmp_path, "a.ris", content))] == ["irrelevant", "relevant", ""]
+
+
+def test_a_sign_that_also_occurs_within_lines_is_doubted_as_a_pattern(tmp_path):
+    sayings = ["one", "two", "up 5% today", "four", "five"]
+    [unsplit] = load_file(tmp_path, "a.txt", "\n%\n".join(sayings)).report.remarks
+    [loose] = [remark for remark in load(tmp_path / "a.txt", split_at="%").report.remarks if remark.fix]
+    assert "5 places, 1 of them within a line" in loose.reason
+    for remark in (unsplit, loose):
+        assert texts(load(tmp_path / "a.txt", **dict(remark.fix.changes))) == sayings

@@ -28,6 +28,7 @@ def saved(book):
         [["continuous", "time", "string", "a b"], ["meta", "", "meta", "class"]],
         [["c", "t", "string", "d"], ["", "", "meta", "class"]],
         [["int", "date", "text", "factor"]],
+        [["continuous", "time", r"the\ answer\ number\ 3\ is\ here the\ answer\ number\ 4\ is\ here", "a b"]],
     ],
 )
 def test_further_header_rows_are_no_documents(tmp_path, extra):

@@ -214,3 +214,23 @@ def test_a_known_format_is_refused_by_its_name(tmp_path, name, content, called, 
 @pytest.mark.parametrize("name", ["genesis.bib", "notes.dta", "chapter.pages"])
 def test_text_under_such_a_suffix_is_still_text(name):
     assert words(name, "In the beginning") == "In the beginning"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.vtt",
+            "WEBVTT\n\n6e2b/12-0\n0:0:0.0 --> 0:0:3.540\n<v Ann>Good day</v>\n\n7/1\n0:0:4.1 --> 0:1:7.23\nto you",
+        ),
+        ("a.sbv", "0:00:00.378,0:00:11.378\nGood day\n\n0:00:11.378,0:00:12.305\nto you\n"),
+    ],
+)
+def test_the_times_of_meetings_and_videos_are_no_words(name, content):
+    assert read(name, content.encode()).text == "Good day\nto you"
+
+
+def test_one_bad_byte_does_not_overturn_a_declared_encoding():
+    found = read("a.eml", "Content-Type: text/plain; charset=utf-8\n\nваш профиль ".encode() + b"\xd0")
+    assert found.text == "ваш профиль \ufffd"
+    assert "1 of its characters was lost" in found.warnings[0].reason

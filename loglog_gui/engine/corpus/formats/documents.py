@@ -55,7 +55,7 @@ BY_SUFFIX: dict[str, Reader] = {
     **dict.fromkeys(("md", "markdown"), markup.read_markdown),
     **dict.fromkeys(("xml", "tei", "fodt", "rss", "atom"), read_xml),
     **dict.fromkeys(("eml", "mht", "mhtml"), mail.read_mail),
-    **dict.fromkeys(("srt", "vtt", "ass", "ssa"), subtitles.read_subtitles),
+    **dict.fromkeys(("srt", "vtt", "sbv", "ass", "ssa"), subtitles.read_subtitles),
 }
 SIGNED_SUFFIXES = (
     *("pdf", "docx", "docm", "dotx", "dotm", "doc", "rtf", "odt", "ott", "odp", "epub"),

@@ -13,7 +13,7 @@ TELLING_LENGTH = 4  # a shorter part of a compound may as well be a syllable
 _LONGEST_WORD = 60
 _WORD = re.compile(r"[^\W\d_]+")
 _COMPOUND = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐](?=([^\W\d_]+))")
-_AFTER_A_SUSPENDED_HYPHEN = ("und", "oder", "bzw")  # as in Ein- und Ausgang
+AFTER_A_SUSPENDED_HYPHEN = ("und", "oder", "bzw")  # as in Ein- und Ausgang
 
 
 def _halves(text: str, gaps: Sequence[Span]) -> Iterator[tuple[str, str, bool]]:
@@ -39,7 +39,7 @@ def breaks_within_words(text: str, gaps: Sequence[Span]) -> list[bool]:
         if not (left and right) or (left[-1].islower() and right[0].isupper()):
             return False
         left, right = left.lower(), right.lower()
-        if (left, right) in compounds or right in _AFTER_A_SUSPENDED_HYPHEN:
+        if (left, right) in compounds or right in AFTER_A_SUSPENDED_HYPHEN:
             return False
         if left + right in words:
             return True

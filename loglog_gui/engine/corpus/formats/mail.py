@@ -14,6 +14,9 @@ from .plain import Extracted, Note, read_declaring
 if TYPE_CHECKING:
     from email.message import Message
 
+_HEADER = re.compile(rb"From |[\w-]+:")
+_ENCODED = re.compile(rb"\ncontent-(?:transfer-encoding: *(?:base64|quoted)|type: *(?:multipart|text/html))", re.I)
+
 
 class _Body(NamedTuple):
     content: bytes
@@ -78,13 +81,22 @@ def read_message(data: bytes, encoding: str, headers: tuple[str, ...]) -> Extrac
     warnings = list(dict.fromkeys(warning for part in parts for warning in part.warnings))
     if n_attachments := bodies.count(None):
         reason = f"Its {counted(n_attachments, 'attachment was', 'attachments were')} not read."
-        warnings.append(Note(reason, "Save them as files of their own."))
+        warnings.append(Note(reason, "To read an attachment, save it as a file of its own."))
     used = parts[0].encoding if parts else ""
     if "\ufffd" in values.get("subject", "") and not raw_subject.isascii():  # bare bytes, in the body's encoding
         subject = raw_subject.encode("utf-8", "surrogateescape").decode(encoding or used or "utf-8", "replace")
         values["subject"] = " ".join(subject.split())
     fields = {name: value.encode("utf-8", "replace").decode() for name, value in values.items()}
     return Extracted("\n\n".join(part.text for part in parts), used, warnings, fields)
+
+
+def starts_as_mail(data: bytes) -> bool:
+    return bool(_HEADER.match(data))
+
+
+def is_encoded_mail(data: bytes) -> bool:
+    """Whether it is a message that makes no sense as plain text."""
+    return (b"ontent-T" in data or b"ontent-t" in data) and starts_as_mail(data) and bool(_ENCODED.search(data))
 
 
 def read_mail(data: bytes, encoding: str) -> Extracted:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import regex
 
 from ...base.progress import Progress
-from ...base.wording import counted
+from ...base.wording import counted, opening
 from ..report import Unreadable
 from .hyphens import breaks_within_words
 from .pdf_lines import UNMAPPED, Line, read_pages
@@ -48,13 +48,15 @@ def _notes(text: str, pages: list[list[Line]], running: list[set[Line]]) -> Iter
     if n_blank := pages.count([]):
         yield Note(f"{n_blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR)
     if _is_gibberish(text, [line for page in pages for line in page]):
-        yield Note(f"Its text looks like gibberish: “{' '.join(text[:200].split())[:40]}”.", _REDO_OCR, notable=True)
+        start = opening(" ".join(text[:200].split()), 40)
+        yield Note(f"Its text looks like gibberish: “{start}”.", _REDO_OCR, notable=True)
     elif lost := list(_LOST.finditer(text)):
         example = " ".join(text[max(lost[0].start() - 12, 0) : lost[0].end() + 12].split())
         glyphs = counted(len(lost), "glyph stands", "glyphs stand")
         yield Note(f"{glyphs} for no known character, as in “{example}”, so some words may be in pieces.", _REDO_OCR)
     if heads := Counter(line.text for page in running for line in sorted(page)):
-        reason = f"Its running headers and page numbers, such as “{heads.most_common(1)[0][0][:60]}”, were left out."
+        example = opening(heads.most_common(1)[0][0], 60)
+        reason = f"Its running headers and page numbers, such as “{example}”, were left out."
         yield Note(reason, "To keep them, save the PDF as text.")
 
 

@@ -35,7 +35,21 @@ def as_browsers_read(declared: str) -> str:
     import webencodings
 
     known = webencodings.lookup(declared)
-    return str(known.codec_info.name) if known and known.name not in ("replacement", "x-user-defined") else declared
+    if known and known.name not in ("replacement", "x-user-defined"):
+        return str(known.codec_info.name)
+    return declared if is_text_encoding(declared) else ""
+
+
+def is_text_encoding(name: str) -> bool:
+    try:
+        b"    ".decode(name, "replace")  # codecs.lookup would accept base64 and the like
+    except (LookupError, ValueError):
+        return False
+    return True
+
+
+def _is_utf8(data: bytes) -> bool:
+    return "\ufffd" not in data.decode("utf-8", "replace")
 
 
 def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
@@ -45,21 +59,21 @@ def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
     data, marked = EncodingDetector.strip_byte_order_mark(data)
     if not data:  # which the library would log as a failure
         return Extracted("", "utf-8")
-    if definite := marked or encoding:
+    declared = declared and as_browsers_read(declared)
+    if declared and not data.isascii() and _is_utf8(data):  # which is no accident, whatever has been declared
+        declared = "utf-8"
+    if definite := marked or encoding or declared:
         text = _without_nulls(data.decode(definite, "replace"))
         n_lost = text.count("\ufffd") and text.count("\ufffd") - data.decode(definite, "ignore").count("\ufffd")
         reason = (
             f"It is not valid {definite}, and {n_lost:,} of its characters {'was' if n_lost == 1 else 'were'} lost."
         )
         return Extracted(text, definite.lower(), [Note(reason, SET_ENCODING, notable=True)] if n_lost else [])
-    # Outside ASCII, valid UTF-8 is no accident, whatever has been declared.
-    declared = declared and as_browsers_read(declared)
-    expected = [declared] if declared and data.isascii() else ["utf-8", *filter(None, [declared])]
-    decoded = UnicodeDammit(data, user_encodings=expected, exclude_encodings=NEVER_GUESSED)
+    decoded = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=NEVER_GUESSED)
     used = decoded.original_encoding or "utf-8"
     reasons = []
-    if used not in expected and not used.startswith("utf"):
-        reasons.append(f"It is not {declared or 'UTF-8'}; its encoding was guessed to be {used}.")
+    if not used.startswith("utf"):
+        reasons.append(f"It is not UTF-8; its encoding was guessed to be {used}.")
     elif decoded.contains_replacement_characters and decoded.unicode_markup:
         reasons.append(f"It is not valid {used}, and some of its characters were lost.")
     return Extracted(_without_nulls(decoded.unicode_markup), used, [Note(each, SET_ENCODING) for each in reasons])
@@ -67,7 +81,7 @@ def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
 
 def read_declaring(data: bytes, encoding: str, declared: str) -> Extracted:
     """For mail and XML, which lie among files of all encodings: the setting spares those that are truly UTF-8."""
-    is_utf8 = declared.lower() in ("utf-8", "utf8") and "\ufffd" not in data.decode("utf-8", "replace")
+    is_utf8 = declared.lower() in ("utf-8", "utf8") and _is_utf8(data)
     return read_text(data, "" if is_utf8 else encoding, declared)
 
 

@@ -10,6 +10,8 @@ from .markup import html_text
 from .plain import Extracted, read_text
 
 _CUE = re.compile(r"^.*-->.*\n(?:.+\n?)*", re.MULTILINE)
+# The library knows neither Teams' times, which have no leading zeros, nor YouTube's (SBV). They do not matter here.
+_TIMES = re.compile(r"^ *\d[\d:]*:\d+[.,]\d+(?: *--> *|,)\d[\d:]*:\d+[.,]\d+.*", re.MULTILINE)
 _WORD_TIME = re.compile(r"<[\d:.]+>")
 _SPAN = re.compile(r"</?(?:c|v|lang)\b[^<>]*>")  # WebVTT's own tags, for a style, a voice and a language
 
@@ -17,6 +19,7 @@ _SPAN = re.compile(r"</?(?:c|v|lang)\b[^<>]*>")  # WebVTT's own tags, for a styl
 def _lines(text: str) -> list[str]:
     import pysubs2
 
+    text = _TIMES.sub("00:00:00.000 --> 00:00:00.000", text)
     kind = "vtt" if text.lstrip().startswith("WEBVTT") else "srt" if "-->" in text[:2000] else None
     if kind == "vtt":  # the library would take a note, or the next cue's name, for speech
         text = "\n".join(_CUE.findall(text))

@@ -22,12 +22,16 @@ def _squeezed(cell: str) -> str:
     return re.sub(r"[\W_]", "", cell.lower())
 
 
+def _listed_values(cell: str) -> set[str]:
+    return {value.replace("\\ ", " ") for value in re.split(r"(?<!\\) ", cell)}
+
+
 def _is_types(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     """Orange may give a discrete column's values in place of its type."""
     cells = {column: key_of(cell) for column, cell in enumerate(row) if cell.strip()}
     others = {column: cell for column, cell in cells.items() if cell not in _TYPES}
     values = {column: {key_of(cell_at(each, column)) for each in below} for column in cells}
-    are_values = all(" " in cell and len(values[column] & set(cell.split())) > 1 for column, cell in others.items())
+    are_values = all(len(values[column] & _listed_values(cell)) > 1 for column, cell in others.items())
     is_new = any(cell not in values[column] for column, cell in cells.items() if column not in others)
     is_telling = len(cells) > 1 and is_new and (len(cells) - len(others) > 1 or "string" in cells.values())
     return are_values and is_telling

@@ -41,7 +41,7 @@ def _is_table_inside(file: File, settings: ImportSettings, is_alone: bool) -> bo
             return False
         if is_alone and (settings.text_column or settings.label_column or settings.separator != AUTO):
             return True
-        text = read_text(data[:OPENING_BYTES], settings.encoding).text
+        text = read_text(data[: data.find(b"\n", OPENING_BYTES) + 1 or OPENING_BYTES], settings.encoding).text
     except Unreadable:
         return False
     lines = [line for line in delimited.lines_of(text) if line.strip()]

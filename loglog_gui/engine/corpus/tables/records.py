@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ...base.progress import Progress
 from ..file import suffix_of
 from ..settings import ELEMENT, FILE, ImportSettings
-from . import elements, fasttext, mailbox, references, treebank
+from . import elements, fasttext, mailbox, pubmed, references, treebank
 from .grid import Grid
 
 RecordReader = Callable[[bytes, str, Progress], Grid]  # from the file's bytes and the encoding setting
@@ -19,6 +19,7 @@ RECORD_SUFFIXES: dict[str, RecordReader] = {
 }
 _BY_SIGNATURE: dict[bytes, RecordReader] = {
     references.SIGNATURE: references.read_references,
+    pubmed.SIGNATURE: pubmed.read_pubmed,
     fasttext.SIGNATURE: fasttext.read_fasttext,
     treebank.SIGNATURE: treebank.read_treebank,
     elements.FEED_SIGNATURE: elements.read_elements,
@@ -34,10 +35,10 @@ def record_reader(name: str, data: bytes, settings: ImportSettings) -> RecordRea
     suffix = suffix_of(name)
     if suffix in RECORD_SUFFIXES:
         return RECORD_SUFFIXES[suffix]
-    if suffix in ("xml", "tei") and settings.one_per == ELEMENT:
-        return elements.read_elements
     if match := _SIGNATURE.match(data, 0, _OPENING_BYTES):
         return _READERS[(match.lastindex or 0) - 1]
+    if suffix in ("xml", "tei") and settings.one_per == ELEMENT:
+        return elements.read_elements
     # A single message that starts so stays plain text, as do the others of its folder that do not.
     if (first := mailbox.ENVELOPE.match(data)) and mailbox.ENVELOPE.search(data, first.end()):
         return mailbox.read_mailbox

@@ -12,6 +12,7 @@ from .grid import Grid, Roles
 from .named_rows import remarks_on, tabulate
 
 TEXT = ("title", "abstract")
+DECISION = "screening"
 SIGNATURE = rb"(?:[\w ]+:.*\r?\n|\d+\.\s*\n|\s)*+TY {1,2}- \w|\s*PMID- \d|FN .*\r?\nVR \d"
 
 # In each dialect: a tagged line, the tag that opens a record, and the names of the tags.
@@ -27,6 +28,7 @@ _WEB_OF_SCIENCE = (
     {"PY": "year", "SO": "journal", "DE": "keywords", "DI": "doi"},
 )
 _SHARED_NAMES = {"TI": "title", "AB": "abstract", "AU": "authors", "LA": "language"}
+_SCREENED = re.compile(r"\bASReview_(relevant|irrelevant)\b")
 _START = "\0"
 _STAND_INS = {"title": "primary_title", "abstract": "notes_abstract"}  # as older programs tag them
 
@@ -59,7 +61,9 @@ def _cells(record: dict[str, list[str]]) -> dict[str, str]:
     for name, stand_in in _STAND_INS.items():
         if name not in record and stand_in in record:
             record[name] = record.pop(stand_in)
-    return {name: (" " if name in TEXT else "; ").join(filter(None, values)) for name, values in record.items()}
+    cells = {name: (" " if name in TEXT else "; ").join(filter(None, values)) for name, values in record.items()}
+    decision = _SCREENED.search(cells.get("notes", ""))
+    return cells | {DECISION: decision[1]} if decision else cells
 
 
 def read_references(data: bytes, encoding: str, progress: Progress) -> Grid:
@@ -78,4 +82,5 @@ def read_references(data: bytes, encoding: str, progress: Progress) -> Grid:
     if not records:
         raise Unreadable(f"It holds no references: no line starts with the tag {start}.", "Export it again as RIS.")
     columns, rows = tabulate(map(_cells, records), TEXT)
-    return Grid(rows, names=columns, encoding=decoded.encoding, remarks=remarks_on(decoded), roles=Roles(TEXT))
+    roles = Roles(TEXT, DECISION if DECISION in columns else "")
+    return Grid(rows, names=columns, encoding=decoded.encoding, remarks=remarks_on(decoded), roles=roles)

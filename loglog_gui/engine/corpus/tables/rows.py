@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...base.progress import Progress
-from ...base.wording import counted
+from ...base.wording import counted, opening
 from ..builder import BETWEEN_CELLS, Collection
 from ..columns import Columns, as_setting
 from ..fields import key_of
@@ -26,9 +26,10 @@ from .ticks import LabelColumns, tick_columns
 
 
 def extra_rows_sentence(grid: Grid, layout: Layout) -> str:
-    example = ", ".join(filter(str.strip, grid.rows[layout.extra[0]]))[:40]
+    example = opening(", ".join(filter(str.strip, grid.rows[layout.extra[0]])), 40)
     rows = counted(len(layout.extra), "row above it is", "rows above it are")
-    return f"The data starts at row {layout.first + 1}. {rows} not read, starting with “{example}”."
+    filled = (at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at])))
+    return f"The data starts at row {next(filled, layout.first) + 1}, so {rows} not read, starting with “{example}”."
 
 
 def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout) -> None:
@@ -47,7 +48,7 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout
     for tie in layout.ties.values():
         collection.remark(name, tie, notable=True)
     for index in layout.titles:
-        title = " ".join(grid.rows[index]).strip()[:60]
+        title = opening(" ".join(grid.rows[index]).strip(), 60)
         collection.remark(f"row {index + 1}", f"“{title}” is taken as a title, not a document.")
     if layout.extra:
         remedy = "If that is wrong, set “First row of data” (first-row)."
@@ -80,7 +81,7 @@ def data_rows(
                 collection.skip(row_id, "It has more cells than the header, so its columns may have shifted.", QUOTE_IT)
                 continue
             else:
-                collection.remark(row_id, f"A cell in an unnamed column was not read: “{extra[0][:60]}”.")
+                collection.remark(row_id, f"A cell in an unnamed column was not read: “{opening(extra[0], 60)}”.")
         yield row_id, list(map(unguarded, cells)) if is_guarded else cells
     if spilled:
         number = counted(len(spilled), "row spills", "rows spill")
