@@ -236,6 +236,12 @@ def as_conllu(texts):
     return "".join(f"# newdoc\n{sentence(text)}\n" for text in texts).encode()
 
 
+def as_pubmed(texts):
+    path = ["PubmedArticle", "MedlineCitation", "Article", "Abstract", "AbstractText"]
+    articles = "".join(f"<{'><'.join(path)}>{escape(text)}</{'></'.join(reversed(path))}>" for text in texts)
+    return f"<PubmedArticleSet>{articles}</PubmedArticleSet>".encode()
+
+
 def as_feed(texts):
     items = "".join(f"<item><description>{escape(text)}</description></item>" for text in texts)
     return f'<rss version="2.0"><channel><title>Unseen</title>{items}</channel></rss>'.encode()
@@ -285,6 +291,13 @@ DOCUMENTS = {
     "srt": as_srt,
     "vtt": as_vtt,
 }
-RECORDS = {"ris": as_ris, "mbox": as_mbox, "train": as_fasttext, "conllu": as_conllu, "rss": as_feed}
+RECORDS = {
+    "ris": as_ris,
+    "mbox": as_mbox,
+    "train": as_fasttext,
+    "conllu": as_conllu,
+    "rss": as_feed,
+    "pubmed.xml": as_pubmed,
+}
 COMPRESS = {"gz": partial(gzip.compress, mtime=0), "bz2": bz2.compress, "xz": lzma.compress}
 TABLES = {"csv": as_csv, "tsv": lambda rows: as_csv(rows, "\t"), "xlsx": as_xlsx, "ods": as_ods, "jsonl": as_jsonl}

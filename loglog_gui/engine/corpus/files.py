@@ -15,6 +15,7 @@ from .report import Remark, Unreadable
 
 PACK_MANIFEST = "loglog-pack.json"
 SMALL_FILE = 1 << 16
+_READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 def lone_file(path: Path) -> File:
@@ -88,14 +89,18 @@ def _walk(folder: str, parts: tuple[str, ...], ancestors: frozenset[str], progre
 
 def read_file(path: str, as_table: bool = False) -> bytes:
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - a Path per file costs more than the read
-            data = file.read(SMALL_FILE)
+        descriptor = os.open(path, _READING)  # a file object costs more than reading a small file
+        try:
+            data = os.read(descriptor, SMALL_FILE)
             if len(data) == SMALL_FILE:  # asking a small file its size would double the time spent on it
-                limits.check_size(os.fstat(file.fileno()).st_size, *limits.of_file(as_table))
-                return data + file.read()
-            while more := file.read(SMALL_FILE):
+                limits.check_size(os.fstat(descriptor).st_size, *limits.of_file(as_table))
+                with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                    return data + file.read()
+            while more := os.read(descriptor, SMALL_FILE):
                 data += more
             return data
+        finally:
+            os.close(descriptor)
     except OSError as error:
         remedy = "Check its permissions." if isinstance(error, PermissionError) else ""
         raise Unreadable(f"The system says: {reason_for(error)}.", remedy) from None

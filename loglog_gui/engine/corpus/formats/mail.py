@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from email.message import Message
 
 _HEADER = re.compile(rb"From |[\w-]+:")
+_EMPTY_LINE = re.compile(rb"\n\r?\n")
 _ENCODED = re.compile(rb"\ncontent-(?:transfer-encoding: *(?:base64|quoted)|type: *(?:multipart|text/html))", re.I)
 
 
@@ -94,9 +95,13 @@ def starts_as_mail(data: bytes) -> bool:
     return bool(_HEADER.match(data))
 
 
+def _header_end(data: bytes) -> int:
+    return match.start() if (match := _EMPTY_LINE.search(data)) else len(data)
+
+
 def is_encoded_mail(data: bytes) -> bool:
     """Whether it is a message that makes no sense as plain text."""
-    return (b"ontent-T" in data or b"ontent-t" in data) and starts_as_mail(data) and bool(_ENCODED.search(data))
+    return starts_as_mail(data) and bool(_ENCODED.search(data, 0, _header_end(data)))
 
 
 def read_mail(data: bytes, encoding: str) -> Extracted:

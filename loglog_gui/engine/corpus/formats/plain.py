@@ -54,6 +54,8 @@ def _is_utf8(data: bytes) -> bool:
 
 def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
     """A byte-order mark comes first, then the user's `encoding`, then what the file itself has `declared`."""
+    if data.isascii() and not (encoding or declared):  # most files, and there is nothing to work out
+        return Extracted(_without_nulls(data.decode()), "utf-8")
     from bs4.dammit import EncodingDetector, UnicodeDammit
 
     data, marked = EncodingDetector.strip_byte_order_mark(data)

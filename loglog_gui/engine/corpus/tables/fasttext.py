@@ -9,7 +9,7 @@ from .delimited import lines_of
 from .grid import Grid, Roles
 from .named_rows import remarks_on
 
-SIGNATURE = rb"\s*__label__\S|[^\r\n]{1,4000}?[ \t]__label__\S+[ \t]*\r?\n[^\r\n]*__label__"
+SIGNATURE = rb"\s*__label__\S|(?=[^_\r\n]*+_)[^\r\n]{1,4000}?[ \t]__label__\S+[ \t]*\r?\n[^\r\n]*__label__"
 _LABEL = re.compile(r"__label__(?<!\S__label__)(\S*[^\s,]),?(?: ,(?= ))?")
 
 
