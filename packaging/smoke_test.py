@@ -135,7 +135,7 @@ def check_formats(app: Installation) -> None:
         "text,label\n" + "我们去北京,city\n他们研究历史,study\n" * 5, encoding="utf-8"
     )
     assert app.ask("inspect", "chinese.csv", "--words", "北京")["words"]["北京"]["count"] == 5
-    assert app.ask("train", "chinese.csv", "--model", "nb", "-o", "chinese.loglog")["card"]["segmenter"]
+    assert app.ask("train", "chinese.csv", "--model", "naive-bayes", "-o", "chinese.loglog")["card"]["segmenter"]
 
 
 def check_encoder(app: Installation) -> None:

@@ -90,3 +90,12 @@ def test_a_language_brings_its_rules_and_proposes_its_stop_list_and_stemmer(star
     assert not page.text.proposal.isVisible()
     user.click(page.text.apply)
     assert figures(user, {"words": ["écoles", "une"]}) == {"words": {"écoles": 4, "une": 0}}
+
+
+def test_the_preview_of_a_wide_table_starts_with_its_text(start, tmp_path):
+    rows = ["a,b,c,d,e,f,g,text", *(f"{f'{n},' * 7}a few words on number {n}" for n in range(20))]
+    user = start(pages=["corpus"])
+    user.drop(write_folder(tmp_path, {"wide.csv": "\n".join(rows)}) / "wide.csv")
+    dialog = table_dialog(user)
+    assert [column.key for column in dialog.view.table.columns] == ["text", *"abcdefg"]
+    dialog.reject()

@@ -53,6 +53,7 @@ ENCODINGS = {"": "Automatic"} | {
         "euc-kr": "Korean",
     }.items()
 }
+COLUMNS_IN_VIEW = 6  # a text or label column beyond these is brought to the front
 PREVIEW_ROWS = 200
 JOB = "table preview"
 NO_LABELS = "None: I will label them"
@@ -349,13 +350,16 @@ class TableDialog(QDialog):
         self.group_note.setVisible(bool(group))
         columns = []
         roles = dict.fromkeys(layout.labels, "label") | dict.fromkeys(layout.text, "text")
-        for place, name in enumerate(layout.names[:100]):
+        places = list(range(len(layout.names)))
+        if max(roles) >= COLUMNS_IN_VIEW:
+            places.sort(key=lambda place: place not in roles)
+        for place in places[:100]:
+            name = layout.names[place]
             role = roles.get(place, "kept together" if name == group else "")
             cells = [" ".join(cell[:300].split()) for cell in proposal.cells(place, PREVIEW_ROWS)]
             columns.append(Column(name, f"{name}  →  {role}" if role else name, cells))
-        self.view.stretch = list(layout.text_names)
+        self.view.stretch = list(layout.text_names) if len(places) <= COLUMNS_IN_VIEW else []  # or it gets least
         self.view.set_table(Table(columns, np.arange(min(len(proposal.rows), PREVIEW_ROWS))))
-        self.view.scrollTo(self.view.cells.index(0, layout.text[0]))
 
 
 def ask_for_source(

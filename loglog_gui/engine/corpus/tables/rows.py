@@ -27,9 +27,9 @@ from .ticks import LabelColumns, tick_columns
 
 def extra_rows_sentence(grid: Grid, layout: Layout) -> str:
     example = opening(", ".join(filter(str.strip, grid.rows[layout.extra[0]])), 40)
-    rows = counted(len(layout.extra), "row above it is", "rows above it are")
+    rows = counted(len(layout.extra), "row that is", "rows that are")
     filled = (at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at])))
-    return f"The data starts at row {next(filled, layout.first) + 1}, so {rows} not read, starting with “{example}”."
+    return f"The data starts at row {next(filled, layout.first) + 1}, after {rows} not read, starting with “{example}”."
 
 
 def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout) -> None:
