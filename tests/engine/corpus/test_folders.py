@@ -58,14 +58,14 @@ def test_each_skipped_file_has_its_reason_and_empty_ones_are_kept(tmp_path):
 
 def test_a_file_that_may_not_be_read_is_reported(tmp_path, monkeypatch):
     write_folder(tmp_path, {"open.txt": "x", "secret.txt": "y"})
-    real = open
+    real = os.open
 
     def guarded(path, *arguments, **options):  # permissions do not bind root
         if str(path).endswith("secret.txt"):
             raise PermissionError(13, "Permission denied")
         return real(path, *arguments, **options)
 
-    monkeypatch.setattr("builtins.open", guarded)
+    monkeypatch.setattr(os, "open", guarded)
     [remark] = load(tmp_path).report.skipped
     assert remark.path == "secret.txt"
     assert "permission denied" in remark.reason
