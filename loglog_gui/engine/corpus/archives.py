@@ -14,6 +14,7 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from . import limits
 from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep
+from .formats.plain import is_utf8
 from .report import Remark, Unreadable
 from .store import no_room
 
@@ -37,10 +38,6 @@ def _file(name: str, read: Read) -> Iterator[File]:
     parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
     if parts and not name.endswith("/") and not any(map(is_junk, parts)):
         yield File(parts, too_deep() if len(parts) > limits.FOLDER_DEPTH + 1 else read)
-
-
-def _is_utf8(name: bytes) -> bool:
-    return name.decode("utf-8", "ignore").encode() == name
 
 
 def _names_remark(source: Path, name: bytes, encoding: str) -> Remark:
@@ -67,7 +64,7 @@ def _zip_names(source: Path, members: Sequence[zipfile.ZipInfo], encoding: str, 
         if not (member.flag_bits & UTF8_NAME or member.filename.isascii())
     }
     used = "utf-8"
-    if odd := next((name for name in unstated.values() if not _is_utf8(name)), b""):
+    if odd := next((name for name in unstated.values() if not is_utf8(name)), b""):
         used = encoding or "cp437"
         remarks.append(_names_remark(source, odd, encoding))
     return [unstated[each].decode(used, "replace") if each in unstated else each.filename for each in members]
@@ -135,10 +132,10 @@ def _open_tar(source: Path, encoding: str, remarks: list[Remark], progress: Prog
         is_reported = False
         for name, read in members:
             raw = name.encode("utf-8", "surrogateescape")
-            if not (_is_utf8(raw) or is_reported):
+            if not (is_utf8(raw) or is_reported):
                 remarks.append(_names_remark(source, raw, encoding))
                 is_reported = True
-            yield from _file(name if _is_utf8(raw) else raw.decode(encoding or "cp437", "replace"), read)
+            yield from _file(name if is_utf8(raw) else raw.decode(encoding or "cp437", "replace"), read)
         # The library takes a damaged header for the end. The true end is zeros, and then the checksum is tested.
         with parsing(_damaged_tar(source)):
             archive.fileobj.seek(archive.offset)

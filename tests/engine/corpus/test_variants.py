@@ -234,3 +234,7 @@ def test_one_bad_byte_does_not_overturn_a_declared_encoding():
     found = read("a.eml", "Content-Type: text/plain; charset=utf-8\n\nваш профиль ".encode() + b"\xd0")
     assert found.text == "ваш профиль \ufffd"
     assert "1 of its characters was lost" in found.warnings[0].reason
+
+
+def test_utf8_that_holds_a_replacement_character_is_still_utf8():
+    assert read("a.html", '<meta charset="latin1">café \ufffd'.encode()).text == "café \ufffd"

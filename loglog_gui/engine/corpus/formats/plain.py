@@ -48,8 +48,8 @@ def is_text_encoding(name: str) -> bool:
     return True
 
 
-def _is_utf8(data: bytes) -> bool:
-    return "\ufffd" not in data.decode("utf-8", "replace")
+def is_utf8(data: bytes) -> bool:
+    return data.decode("utf-8", "ignore").encode() == data
 
 
 def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
@@ -62,7 +62,7 @@ def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
     if not data:  # which the library would log as a failure
         return Extracted("", "utf-8")
     declared = declared and as_browsers_read(declared)
-    if declared and not data.isascii() and _is_utf8(data):  # which is no accident, whatever has been declared
+    if declared and not data.isascii() and is_utf8(data):  # which is no accident, whatever has been declared
         declared = "utf-8"
     if definite := marked or encoding or declared:
         text = _without_nulls(data.decode(definite, "replace"))
@@ -83,8 +83,8 @@ def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
 
 def read_declaring(data: bytes, encoding: str, declared: str) -> Extracted:
     """For mail and XML, which lie among files of all encodings: the setting spares those that are truly UTF-8."""
-    is_utf8 = declared.lower() in ("utf-8", "utf8") and _is_utf8(data)
-    return read_text(data, "" if is_utf8 else encoding, declared)
+    is_spared = declared.lower() in ("utf-8", "utf8") and is_utf8(data)
+    return read_text(data, "" if is_spared else encoding, declared)
 
 
 def _without_nulls(text: str | None) -> str:
