@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..base.progress import Progress
 from ..base.wording import counted
-from .builder import Collection, normalise_text
+from .builder import Collection
 from .fields import RECORD_SIGN
 from .file import File, suffix_of
 from .formats.documents import extract
@@ -14,21 +14,17 @@ from .formats.mail import is_encoded_mail, starts_as_mail
 from .formats.plain import Extracted
 from .report import NOTABLE_SHARE, Fix, Remark, Unreadable
 from .settings import AUTO, MESSAGE, ImportSettings
-from .splits import Split, split_of_folders
-from .splitting import FEWEST_LINES, MANY_LINES, signs_of_a_loose_pattern, signs_of_several, split_text
+from .splits import split_of_folders
+from .splitting import FEWEST_LINES, MANY_LINES, signs_of_several, split_text
 from .tables.elements import signs_of_records
 from .tables.finding import ABOUT_THE_CORPUS, is_plain_text
 from .tables.grid import TABLE_SUFFIXES
-from .tables.named_rows import remarks_on
+from .tables.named_rows import remarks_of
 from .tables.records import RECORD_SUFFIXES, record_reader
 from .tables.rows import Record, records_of
 
 FEW_FILES = 10  # so few may be a file for each class, with a document on each line
 SOME_FILES = 100  # and so few, a newspaper archive's batches
-
-
-def find_split(files: Sequence[File]) -> Split:
-    return split_of_folders({file.parts[0] for file in files if len(file.parts) > 1})
 
 
 def _doubts(file: File, data: bytes, text: str, n_files: int) -> Iterator[Remark]:
@@ -59,10 +55,12 @@ class _Reader:
             records, encoding = records_of(grid, settings), grid.encoding
         else:
             extracted = self._extract(file, data)
-            remarks = remarks_on(extracted, file.path)
+            remarks = remarks_of(extracted.warnings, file.path)
             records, encoding = [Record(extracted.text, "", extracted.fields)], extracted.encoding
             if settings.splits_text:
-                records = _parted(file, extracted, settings, remarks, self._progress) or records
+                parts, doubts = split_text(file.path, extracted.text, settings, self._progress)
+                records = [Record(part, "", extracted.fields) for part in parts] or records
+                remarks += doubts
             elif self._n_files <= SOME_FILES and settings.one_per == AUTO and file.path not in self._encoded_mail:
                 remarks += _doubts(file, data, extracted.text, self._n_files)
         if encoding:
@@ -100,22 +98,10 @@ class _Reader:
             self._collection.remarks.append(remark)
 
 
-def _parted(
-    file: File, extracted: Extracted, settings: ImportSettings, remarks: list[Remark], progress: Progress
-) -> list[Record]:
-    parts = split_text(extracted.text, settings, progress)
-    if settings.split_at and parts == [normalise_text(extracted.text).strip()]:
-        reason = "The pattern to split at was not found in it, so it is one document."
-        remarks.append(Remark(file.path, reason, "Check the pattern (split-at).", notable=True))
-    elif settings.split_at:
-        remarks += signs_of_a_loose_pattern(file.path, extracted.text, settings.split_at, progress)
-    return [Record(part, "", extracted.fields) for part in parts]
-
-
 def add_files(
     collection: Collection, files: Sequence[File], settings: ImportSettings, is_test: bool, progress: Progress
 ) -> None:
-    split, remarks = find_split(files)
+    split, remarks = split_of_folders(files)
     collection.remarks += remarks
     labels_table = Path(settings.labels).name
     has_folders = any(len(file.parts) > 1 for file in files)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..base.wording import listed
+from .file import File
 from .report import Remark
 
 TRAIN, VALIDATION, TEST = "train", "validation", "test"
@@ -42,8 +43,9 @@ def _split(roles: dict[str, str]) -> Split:
     return Split({name: role == held_out for name, role in roles.items()}, remarks)
 
 
-def split_of_folders(names: Iterable[str]) -> Split:
+def split_of_folders(files: Iterable[File]) -> Split:
     """There is one only if each of the top folders has a role of its own."""
+    names = {file.parts[0] for file in files if len(file.parts) > 1}
     roles = {name: match.lastgroup or "" if (match := _FOLDER.fullmatch(name)) else "" for name in sorted(names)}
     return _split(roles if all(roles.values()) and len(set(roles.values())) == len(roles) else {})
 

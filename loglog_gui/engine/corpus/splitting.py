@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import regex
 
@@ -27,24 +27,29 @@ _MARKERS = {
 }
 
 
-def split_text(text: str, settings: ImportSettings, progress: Progress) -> list[str]:
-    """Without what stands between them, and without the empty ones."""
+def split_text(path: str, text: str, settings: ImportSettings, progress: Progress) -> tuple[list[str], list[Remark]]:
+    """The parts, without what stands between them and without the empty ones; and any doubt about the pattern."""
     text = normalise_text(text)
-    if settings.split_at:
-        gaps = find_spans(settings.split_at, text, progress, regex.MULTILINE)
-        starts = [0, *(end for _, end in gaps)]
-        ends = [*(start for start, _ in gaps), len(text)]
-        parts = [text[start:end] for start, end in zip(starts, ends, strict=True)]
-    else:
-        parts = text.split("\n") if settings.one_per == LINE else re.split(r"\n\s*\n", text)
+    if not settings.split_at:
+        return _filled(text.split("\n") if settings.one_per == LINE else re.split(r"\n\s*\n", text)), []
+    gaps = find_spans(settings.split_at, text, progress, regex.MULTILINE)
+    starts = [0, *(end for _, end in gaps)]
+    ends = [*(start for start, _ in gaps), len(text)]
+    parts = _filled(text[start:end] for start, end in zip(starts, ends, strict=True))
+    if parts == [text.strip()]:
+        reason = "The pattern to split at was not found in it, so it is one document."
+        return parts, [Remark(path, reason, "Check the pattern (split-at).", notable=True)]
+    return parts, list(_signs_of_a_loose_pattern(path, text, settings.split_at, len(gaps), progress))
+
+
+def _filled(parts: Iterable[str]) -> list[str]:
     return list(filter(None, map(str.strip, parts)))
 
 
-def signs_of_a_loose_pattern(path: str, text: str, pattern: str, progress: Progress) -> Iterator[Remark]:
+def _signs_of_a_loose_pattern(path: str, text: str, pattern: str, n_all: int, progress: Progress) -> Iterator[Remark]:
     """A sign that usually has a line to itself may also occur within the documents."""
-    text = normalise_text(text)
     whole_line = rf"^\h*(?:{pattern})\h*$"
-    n_all, n_lines = (len(find_spans(each, text, progress, regex.MULTILINE)) for each in (pattern, whole_line))
+    n_lines = len(find_spans(whole_line, text, progress, regex.MULTILINE))
     if n_all / 2 < n_lines < n_all:
         yield Remark(
             path,

@@ -16,10 +16,10 @@ from ..base.release import RELEASE
 from ..base.wording import counted, listed
 from ..corpus.file import File
 from ..corpus.files import list_files
-from ..corpus.folders import find_split
 from ..corpus.loading import collect
 from ..corpus.report import Unreadable
 from ..corpus.settings import Source
+from ..corpus.splits import split_of_folders
 from ..encoders.shelf import is_on_hub
 from ..io import packs
 from ..io.inputs import corpus_files, paths_of, stamp
@@ -118,7 +118,7 @@ def _portable(project: Project, places: Mapping[Path, str]) -> Project:
 
 
 def _layout(files: list[File]) -> object:
-    return find_split(files).is_test, any(len(file.parts) > 1 for file in files)
+    return split_of_folders(files).is_test, any(len(file.parts) > 1 for file in files)
 
 
 def _put_folder(writer: packs.PackWriter, folder: Path, place: str, progress: Progress) -> tuple[list[str], list[str]]:

@@ -22,7 +22,6 @@ from ..widgets.reader import MarkedText
 
 PREVIEW_BYTES = 20_000
 SECTIONS = {
-    "Language": ("language",),
     "Which words to keep": ("max_words", "min_df", "max_df", "stop_list", "stop_words"),
     "What counts as one word": ("ngrams", "stem", "lowercase", "strip_accents", "numbers", "unit", "token_pattern"),
     "Text from the web or from print": ("strip_html", "strip_addresses", "social_tokens", "join_broken_words"),
@@ -57,15 +56,13 @@ class TextTab(QWidget):
         self._show_settings()
 
     def _rows(self) -> Iterator[Row]:
+        yield from ("language", self.rules, self.proposal)
         for title, names in SECTIONS.items():
-            if "language" not in names:
-                yield label(title, "section")
+            yield label(title, "section")
             yield from names
-            if "language" in names:
-                yield from (self.rules, self.proposal)
             if "stop_words" in names:
                 yield button("Add from a file…", self._choose_stop_file, "link")
-        placed = set(chain(*SECTIONS.values()))
+        placed = {"language", *chain(*SECTIONS.values())}
         yield from (declared.name for declared in TextSettings.declared() if declared.name not in placed)
 
     def _show_settings(self) -> None:

@@ -55,9 +55,9 @@ def beside(part: str, target: str) -> str:
     return posixpath.normpath(posixpath.join("/", posixpath.dirname(part), target)).lstrip("/")
 
 
-def attribute(element: Any, name: str, default: str = "") -> str:
+def attribute(element: Any, name: str) -> str:
     """In whatever namespace, since the strict forms of Office have their own."""
-    return next((str(value) for key, value in element.items() if key.endswith(f"}}{name}")), default)
+    return next((str(value) for key, value in element.items() if key.endswith(f"}}{name}")), "")
 
 
 def child(element: Any, name: str) -> Any:

@@ -4,7 +4,7 @@ import re
 
 from ...base.damage import parsing
 from ..report import DAMAGED, Unreadable
-from .plain import HIDDEN_TEXT, Extracted, normalise_spaces
+from .plain import Extracted, Note, normalise_spaces
 
 _UNSEEN_FROM, _UNSEEN_TO = "\ufdd0", "\ufdd1"  # non-characters, which pass through the library as text
 _UNSEEN = re.compile(f"{_UNSEEN_FROM}([^{_UNSEEN_FROM}{_UNSEEN_TO}]*){_UNSEEN_TO}?|{_UNSEEN_TO}")
@@ -47,5 +47,5 @@ def read_rtf(data: bytes, encoding: str) -> Extracted:
     text = _RUBY.sub(r"\1", _UNSEEN.sub("", text))
     # RTF spells a character beyond the basic plane as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    note = HIDDEN_TEXT._replace(reason="Its hidden or deleted text was left out.")
+    note = Note("Its hidden or deleted text was left out.")
     return Extracted(normalise_spaces(text.replace("\0", "")), warnings=[note] * has_unseen)

@@ -62,6 +62,11 @@ def parse_document(data: bytes, encoding: str) -> tuple[Any, list[Note]]:
     return parse_xml(decoded.text.encode("utf-8", "replace"), "utf-8"), decoded.warnings
 
 
+def has_own_text(element: Any) -> bool:
+    """Outside its children."""
+    return bool("".join([element.text or "", *(child.tail or "" for child in element)]).strip())
+
+
 def is_tei(root: Any) -> bool:
     return local_name(root).lower().startswith("tei")
 
@@ -71,11 +76,7 @@ def xml_text(root: Any) -> Extracted:
     declared = root.getroottree().docinfo.internalDTD
     entities = {entity.name: entity.content or "" for entity in declared.iterentities()} if declared is not None else {}
     in_tei = is_tei(root)
-    mixed = {  # the elements that have text between their children
-        element
-        for element in root.iter()
-        if len(element) and "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
-    }
+    mixed = {element for element in root.iter() if len(element) and has_own_text(element)}
 
     def rule(element: Any) -> tuple[str, str] | None:
         name = local_name(element)

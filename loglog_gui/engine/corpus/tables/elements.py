@@ -6,11 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 from ...base.progress import Progress
-from ..formats.xml import is_tei, local_name, parse_document, xml_text
+from ..formats.xml import has_own_text, is_tei, local_name, parse_document, xml_text
 from ..report import Fix, Remark, Unreadable
 from ..settings import ELEMENT
+from .cells import cell_at
 from .grid import Grid, Roles
-from .named_rows import tabulate
+from .named_rows import remarks_of, tabulate
 
 FEED_SIGNATURE = rb"\s*(?:<\?[^<>]*>\s*)*<(?:rss\s|feed\s[^<>]*/2005/Atom)"
 FEWEST_RECORDS = 3
@@ -36,8 +37,7 @@ def _cells(record: Any) -> dict[str, str]:
         prefix = "" if element is record else f"{local_name(element)}."
         for name, value in element.items():
             values[prefix + name.rpartition("}")[2]].append(value)
-    is_running_text = "".join([record.text or "", *(child.tail or "" for child in record)]).strip()
-    for element in [record] if is_running_text else filter(local_name, record):
+    for element in [record] if has_own_text(record) else filter(local_name, record):
         if text := xml_text(element).text:
             values["text" if element is record else local_name(element)].append(text)
     return {name: ("\n" if max(map(len, texts)) > 40 else "; ").join(texts) for name, texts in values.items()}
@@ -50,13 +50,12 @@ def read_elements(data: bytes, encoding: str, progress: Progress) -> Grid:
     names, rows = tabulate(map(_cells, progress.each(records)))
     bodies = [name for name in _FEED_BODIES if name in names and _filled(rows, names.index(name))]
     text = (*(["title"] if "title" in names else []), *bodies[:1]) if is_feed else ()
-    remarks = [Remark("", reason, remedy, notable=notable) for reason, remedy, notable in notes]
-    return Grid(rows, names=names, remarks=remarks, roles=Roles(text) if text else None)
+    return Grid(rows, names=names, remarks=remarks_of(notes), roles=Roles(text) if text else None)
 
 
 def _filled(rows: list[list[str]], column: int) -> bool:
     """In most rows."""
-    return 2 * sum(column < len(row) and bool(row[column]) for row in rows) > len(rows)
+    return 2 * sum(bool(cell_at(row, column)) for row in rows) > len(rows)
 
 
 def signs_of_records(path: str, data: bytes) -> Iterator[Remark]:

@@ -7,7 +7,7 @@ from ...base.tasks import SEPARATOR
 from ..formats.plain import read_text
 from .delimited import lines_of
 from .grid import Grid, Roles
-from .named_rows import remarks_on
+from .named_rows import remarks_of
 
 SIGNATURE = rb"\s*__label__\S|(?=[^_\r\n]*+_)[^\r\n]{1,4000}?[ \t]__label__\S+[ \t]*\r?\n[^\r\n]*__label__"
 _LABEL = re.compile(r"__label__(?<!\S__label__)(\S*[^\s,]),?(?: ,(?= ))?")
@@ -20,4 +20,6 @@ def read_fasttext(data: bytes, encoding: str, progress: Progress) -> Grid:
         for line in progress.each(lines_of(decoded.text))
     ]
     roles = Roles(("text",), "label")
-    return Grid(rows, names=["text", "label"], encoding=decoded.encoding, remarks=remarks_on(decoded), roles=roles)
+    return Grid(
+        rows, names=["text", "label"], encoding=decoded.encoding, remarks=remarks_of(decoded.warnings), roles=roles
+    )

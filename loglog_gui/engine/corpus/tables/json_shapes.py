@@ -40,7 +40,7 @@ def _by_column(value: dict[str, Any]) -> list[Any] | None:
         return None
     if all(isinstance(column, list) for column in columns) and len(set(map(len, columns))) == 1:
         are_lists_of_records = all(isinstance(cell, dict | list) for column in columns for cell in column[:1])
-        if not are_lists_of_records or (any(key_of(name) in TEXT_NAMES for name in value) and len(columns) > 1):
+        if not are_lists_of_records or (_is_document(value) and len(columns) > 1):
             return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
     if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns) and columns[0]:
         ids = columns[0]

@@ -8,7 +8,7 @@ from ...base.progress import Progress
 from ..formats.mail import read_message
 from ..report import Remark, Unreadable
 from .grid import Grid, Roles
-from .named_rows import remarks_on, tabulate
+from .named_rows import remarks_of, tabulate
 
 TEXT = ("subject", "body")
 HEADERS = ("from", "to", "date", "x-gmail-labels")
@@ -31,7 +31,7 @@ def read_mailbox(data: bytes, encoding: str, progress: Progress) -> Grid:
             remarks.append(Remark(f"row {number}", error.reason, error.remedy, skipped=True))
             records.append({})
         else:
-            remarks += [replace(remark, notable=False) for remark in remarks_on(message, f"row {number}")]
+            remarks += [replace(remark, notable=False) for remark in remarks_of(message.warnings, f"row {number}")]
             records.append(message.fields | {"body": message.text.strip()})
     names, rows = tabulate(records, TEXT)
     return Grid(rows, names=names, encoding=encoding or "as declared", remarks=remarks, roles=Roles(TEXT))

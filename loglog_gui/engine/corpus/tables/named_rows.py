@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from .. import limits
-from ..formats.plain import Extracted
+from ..formats.plain import Note
 from ..report import Remark
 
 
@@ -30,5 +30,5 @@ def tabulate(records: Iterable[Mapping[str, str]], first: Iterable[str] = ()) ->
     return names, rows[::-1]
 
 
-def remarks_on(decoded: Extracted, path: str = "") -> list[Remark]:
-    return [Remark(path, reason, remedy, notable=notable) for reason, remedy, notable in decoded.warnings]
+def remarks_of(notes: Iterable[Note], path: str = "") -> list[Remark]:
+    return [Remark(path, reason, remedy, notable=notable) for reason, remedy, notable in notes]

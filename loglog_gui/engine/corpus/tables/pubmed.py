@@ -2,9 +2,8 @@
 
 from ...base.progress import Progress
 from ..formats.xml import parse_document
-from ..report import Remark
 from .grid import Grid, Roles
-from .named_rows import tabulate
+from .named_rows import remarks_of, tabulate
 from .references import TEXT
 
 SIGNATURE = rb"\s*(?:<[?!][^<>]*>\s*)*<PubmedArticleSet[\s>]"
@@ -29,5 +28,4 @@ def read_pubmed(data: bytes, encoding: str, progress: Progress) -> Grid:
         for article in progress.each(root.xpath("PubmedArticle | PubmedBookArticle"))
     )
     names, rows = tabulate(records, TEXT)
-    remarks = [Remark("", reason, remedy, notable=notable) for reason, remedy, notable in notes]
-    return Grid(rows, names=names, remarks=remarks, roles=Roles(TEXT))
+    return Grid(rows, names=names, remarks=remarks_of(notes), roles=Roles(TEXT))

@@ -18,7 +18,7 @@ from . import delimited
 from .grid import JSON_LINES, TABLE_SUFFIXES, WORKBOOKS, Grid
 from .json_rows import json_grid, parse_json
 from .json_shapes import lists_in
-from .named_rows import remarks_on
+from .named_rows import remarks_of
 from .names import TEXT_NAMES, position_of
 from .records import record_reader
 from .spills import realigned
@@ -97,7 +97,7 @@ def _json_files(table: TableFiles, settings: ImportSettings, progress: Progress)
         except Unreadable as problem:
             remarks.append(Remark(file.path, problem.reason, problem.remedy, skipped=True))
             continue
-        remarks += [replace(each, path=file.path, notable=False) for each in (*remarks_on(decoded), *unread)]
+        remarks += [replace(each, path=file.path, notable=False) for each in (*remarks_of(decoded.warnings), *unread)]
         place = {FILE_COLUMN: file.path} | ({FOLDER_COLUMN: folder} if any(table.folders) else {})
         records += [place | record if isinstance(record, dict) else record for record in found]
     grid = json_grid(records, progress)
@@ -140,7 +140,7 @@ def _grid(table: TableFiles, settings: ImportSettings, progress: Progress, choos
     decoded = read_text(data, settings.encoding)
     del data
     grid = (_json if suffix in JSON_LINES else _delimited)(_unfenced(decoded.text), settings, progress)
-    return replace(grid, encoding=decoded.encoding, remarks=remarks_on(decoded) + grid.remarks)
+    return replace(grid, encoding=decoded.encoding, remarks=remarks_of(decoded.warnings) + grid.remarks)
 
 
 def read_grid(

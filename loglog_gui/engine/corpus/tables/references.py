@@ -9,7 +9,7 @@ from ...base.progress import Progress
 from ..formats.plain import read_text
 from ..report import DAMAGED, Unreadable
 from .grid import Grid, Roles
-from .named_rows import remarks_on, tabulate
+from .named_rows import remarks_of, tabulate
 
 TEXT = ("title", "abstract")
 DECISION = "screening"
@@ -83,4 +83,4 @@ def read_references(data: bytes, encoding: str, progress: Progress) -> Grid:
         raise Unreadable(f"It holds no references: no line starts with the tag {start}.", "Export it again as RIS.")
     columns, rows = tabulate(map(_cells, records), TEXT)
     roles = Roles(TEXT, DECISION if DECISION in columns else "")
-    return Grid(rows, names=columns, encoding=decoded.encoding, remarks=remarks_on(decoded), roles=roles)
+    return Grid(rows, names=columns, encoding=decoded.encoding, remarks=remarks_of(decoded.warnings), roles=roles)

@@ -81,12 +81,14 @@ def guess_text(frame: Frame, labels: Collection[int]) -> Guess:
     if by_name and not any(sizes[column] for column in by_name):  # as after a failed export: labels are no stand-in
         sizes = [size if _is_prose(frame, column) else 0 for column, size in enumerate(sizes)]
     most = max(sizes)
-    # "document" may well be a column of ids, and "comment" one of a few remarks beside the text.
-    by_name = [column for column in by_name if sizes[column] >= most / 4 or _fills_with_text(frame, column)]
+
+    def is_ample(column: int) -> bool:
+        """“document” may well be a column of ids, and “comment” one of a few remarks beside the text."""
+        return sizes[column] >= most / 4 or _fills_with_text(frame, column)
+
+    by_name = list(filter(is_ample, by_name))
     further = [column for column in _plainly_text(frame, sorted(candidates)) if column not in by_name]
-    if plain := by_name or [
-        column for column in further if sizes[column] >= most / 4 or _fills_with_text(frame, column)
-    ]:
+    if plain := by_name or list(filter(is_ample, further)):
         rivals = [column for column in (*plain[1:], *further) if column != plain[0] and sizes[column] >= most / 4]
         return Guess(plain[0], list(dict.fromkeys(rivals)), by_name=True)
     best = sizes.index(most)

@@ -28,7 +28,7 @@ class Part(NamedTuple):
 
 def _parts(tables: Sequence[File]) -> tuple[list[Part], list[Remark]]:
     """The training tables come first."""
-    folders = split_of_folders({file.parts[0] for file in tables if len(file.parts) > 1})
+    folders = split_of_folders(tables)
     by_name = split_of_files(file.path for file in tables)
     are_split = bool(folders.is_test or by_name.is_test)
     parts = []
@@ -82,7 +82,7 @@ def add_tables(
 ) -> None:
     parts, remarks = _parts(tables)
     collection.remarks += remarks
-    read = {file.parts for file in read_tables(tables)}
+    read = {file.parts for part in parts for file in part.table.files}
     for file in files:
         if file.parts not in read:
             collection.skip(file.path, "It is not one of the corpus's tables.", "Open it on its own.")

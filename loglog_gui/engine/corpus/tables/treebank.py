@@ -9,7 +9,7 @@ from ...base.progress import Progress
 from ..formats.plain import read_text
 from ..report import Fix, Remark, Unreadable
 from .grid import Grid, Roles
-from .named_rows import remarks_on
+from .named_rows import remarks_of
 
 FORMS, LEMMAS = "forms", "lemmas"
 SIGNATURE = rb"(?:#.*\n|\s)*+1(?:-\d)?\t[^\t\n]+\t[^\t\n]+\t(?:[A-Z]{1,5}|_)(?:\t[^\t\n]+){6}\r?\n"
@@ -60,6 +60,6 @@ def read_treebank(data: bytes, encoding: str, progress: Progress) -> Grid:
         rows,
         names=[FORMS, LEMMAS, "id"],
         encoding=decoded.encoding,
-        remarks=[*remarks_on(decoded), choice],
+        remarks=[*remarks_of(decoded.warnings), choice],
         roles=Roles((FORMS,), alternatives=(FORMS, LEMMAS)),
     )
