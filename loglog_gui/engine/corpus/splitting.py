@@ -22,8 +22,8 @@ _MARKERS = {
     r"^\h*(?:Document|Dokument) [A-Za-z0-9]{20,30}\h*$": 2,
     r"</?DOC>|</?doc\b[^<>]*>": 4,
     r"^\*{4} ": 2,
-    r"^\h*(?:_{20,}|={10,}|-{10,})\h*$": 4,
-    r"^\h*(?:%{1,2}|#{3,}|~{3,}|\+{3,})\h*$": 4,
+    # One sign each, since the others may occur within the documents.
+    **{rf"^\h*{sign}\h*$": 4 for sign in ("_{20,}", "={10,}", "-{10,}", "%{1,2}", "#{3,}", "~{3,}", r"\+{3,}")},
 }
 
 

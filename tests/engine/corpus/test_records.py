@@ -209,3 +209,11 @@ def test_a_sign_that_also_occurs_within_lines_is_doubted_as_a_pattern(tmp_path):
     assert "5 places, 1 of them within a line" in loose.reason
     for remark in (unsplit, loose):
         assert texts(load(tmp_path / "a.txt", **dict(remark.fix.changes))) == sayings
+
+
+@pytest.mark.parametrize(("sign", "within"), [("%", "###"), ("=" * 10, "-" * 10)])
+def test_the_proposed_split_is_only_at_the_sign_that_was_shown(tmp_path, sign, within):
+    sayings = ["one", "two", f"three\n{within}\nand more", "four", "five"]
+    [remark] = load_file(tmp_path, "a.txt", f"\n{sign}\n".join(sayings)).report.remarks
+    assert f"“{sign}”" in remark.reason
+    assert texts(load(tmp_path / "a.txt", **dict(remark.fix.changes))) == sayings
