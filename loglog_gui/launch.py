@@ -1,7 +1,10 @@
 """The two programs' entry points. Loading their libraries takes a moment, in which Ctrl-C must not give a traceback."""
 
+import gc
 import os
 import signal
+
+OBJECTS_BETWEEN_COLLECTIONS = 200_000  # loading the libraries makes about so many, and no garbage
 
 
 def _quit_on_interrupt() -> None:
@@ -9,8 +12,15 @@ def _quit_on_interrupt() -> None:
     signal.signal(signal.SIGINT, lambda *_: os._exit(130))
 
 
-def command_line() -> int:
+def _prepare() -> None:
     _quit_on_interrupt()
+    # OpenBLAS's idle threads otherwise spin for a tenth of a second, on the cores that the trials need.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+
+
+def command_line() -> int:
+    _prepare()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from .cli.main import main
 
     try:
@@ -20,10 +30,11 @@ def command_line() -> int:
         return 130
     finally:
         _quit_on_interrupt()
+        gc.freeze()  # or Python walks every library's objects on its way out
 
 
 def window() -> int:
-    _quit_on_interrupt()
+    _prepare()
     from .ui.app import main
 
     return main()

@@ -20,7 +20,7 @@ analysis = Analysis(
     [str(ROOT / "packaging" / "launcher.py")],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "loglog_gui/resources"), *collect_data_files("chardet")],
-    hiddenimports=["loglog_gui.api", "kernel_cache", *compiled_imports],
+    hiddenimports=["loglog_gui.api", "kernel_cache", *collect_submodules("loglog_gui.cli"), *compiled_imports],
     excludes=contents.excluded_modules(),
 )
 if sys.platform == "linux":

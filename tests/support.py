@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import mmap
 import pickle
 
 import numpy as np
@@ -69,6 +70,12 @@ def dataset_of(texts, labels=None, groups=None, tests=(), task="classes", **text
 def term_counts(dataset):
     names = dataset.counts.names(np.arange(dataset.counts.matrix.shape[1]))
     return [{names[term]: int(row[term]) for term in np.flatnonzero(row)} for row in dataset.counts.matrix.toarray()]
+
+
+def is_mapped(array):
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return isinstance(getattr(array, "obj", array), mmap.mmap)
 
 
 def run(*arguments):

@@ -1,5 +1,6 @@
 """The commands of `loglog`, and its exit codes."""
 
+import importlib
 import io
 import os
 import sys
@@ -11,42 +12,47 @@ from ..engine.base.errors import plain_message
 from ..engine.base.log import FaultLog, log, usual_folder
 from ..engine.base.release import RELEASE
 from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, TABLE_SUFFIXES
-from . import (
-    author_commands,
-    encoder_commands,
-    label_commands,
-    model_commands,
-    project_commands,
-    share_commands,
-    theme_commands,
-    word_commands,
-)
 from .guard import guarding_inputs
 from .output import warn
 
 FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
-# Each with the endings that its output file may have, where those do not depend on its flags.
-COMMANDS: dict[click.Command, Sequence[str]] = {
-    word_commands.inspect: TABLE_SUFFIXES,
-    word_commands.fit: [MODEL_SUFFIX],
-    word_commands.words: TABLE_SUFFIXES,
-    word_commands.trend: TABLE_SUFFIXES,
-    theme_commands.themes: TABLE_SUFFIXES,
-    model_commands.compare: (),
-    model_commands.train: [MODEL_SUFFIX],
-    model_commands.predict: TABLE_SUFFIXES,
-    share_commands.shares: TABLE_SUFFIXES,
-    author_commands.authors: TABLE_SUFFIXES,
-    model_commands.export: (),
-    label_commands.simulate: (),
-    word_commands.counts: list(COUNTS_FORMATS),
-    project_commands.pack: (),
-    encoder_commands.download: (),
+# Each with its module, and the endings that its output file may have, where those do not depend on its flags.
+COMMANDS: dict[str, tuple[str, Sequence[str]]] = {
+    "inspect": ("word_commands", TABLE_SUFFIXES),
+    "fit": ("word_commands", [MODEL_SUFFIX]),
+    "words": ("word_commands", TABLE_SUFFIXES),
+    "trend": ("word_commands", TABLE_SUFFIXES),
+    "themes": ("theme_commands", TABLE_SUFFIXES),
+    "compare": ("model_commands", ()),
+    "train": ("model_commands", [MODEL_SUFFIX]),
+    "predict": ("saved_commands", TABLE_SUFFIXES),
+    "shares": ("share_commands", TABLE_SUFFIXES),
+    "authors": ("author_commands", TABLE_SUFFIXES),
+    "export": ("saved_commands", ()),
+    "simulate": ("label_commands", ()),
+    "counts": ("word_commands", list(COUNTS_FORMATS)),
+    "pack": ("project_commands", ()),
+    "download": ("encoder_commands", ()),
 }
 
 
+class _Commands(click.Group):
+    """Imports only the command that is asked for."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        for wanted in {name} if name in COMMANDS else COMMANDS:  # click suggests a spelling from among all
+            if wanted not in self.commands:
+                module, suffixes = COMMANDS[wanted]
+                command = getattr(importlib.import_module(f".{module}", __package__), wanted)
+                self.add_command(guarding_inputs(command, suffixes))
+        return self.commands.get(name)
+
+
 @click.group(
-    commands=[guarding_inputs(command, suffixes) for command, suffixes in COMMANDS.items()],
+    cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(RELEASE)

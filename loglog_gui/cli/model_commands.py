@@ -1,4 +1,4 @@
-"""`compare`, `train`, `predict` and `export`."""
+"""`compare` and `train`."""
 
 from pathlib import Path
 from typing import Any
@@ -8,34 +8,30 @@ import click
 from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
 from ..engine.base.settings import comma_list
-from ..engine.base.table import Table
 from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
 from ..engine.evaluation.comparison import Comparison
 from ..engine.evaluation.goal import Goal
 from ..engine.evaluation.plan import EvaluationSettings
 from ..engine.evaluation.significance import conclusions, verdicts
 from ..engine.views.leaderboard import leaderboard, result_records
-from ..engine.views.prediction_tables import prediction_records, prediction_table, unsure_sentence
 from ..engine.views.purpose import purpose_of
 from ..engine.views.result_tables import class_table
 from ..engine.workflow.compare import compare_classifiers, comparison_warnings, goal_advice, result_places
-from ..engine.workflow.encode import supply_encoder, usual_comparison
-from ..engine.workflow.export import FOREIGN_FORMATS, MODEL_SUFFIX, convert_model, export_model, export_predictions
+from ..engine.workflow.encode import usual_comparison
+from ..engine.workflow.export import MODEL_SUFFIX, export_model
 from ..engine.workflow.final_models import train_model
 from ..engine.workflow.load import import_warnings
-from ..engine.workflow.predict import classify_source, load_classifier, model_warnings, prediction_warnings
+from ..engine.workflow.predict import model_warnings
 from .options import (
-    corpus_flags,
     dataset_flags,
     encoder_flags,
     flags_for,
     json_flag,
     open_dataset_for,
     settings_from,
-    source_from,
     test_flag,
 )
-from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of
+from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
 
 
 def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
@@ -104,43 +100,3 @@ def train(model: str, output: Path, name: str, as_json: bool, **flags: Any) -> N
     warnings = model_warnings(trained)
     warn_of(import_warnings(dataset.corpus), warnings)
     print_saved(output, as_json, model=model, card=trained.card, warnings=warnings)
-
-
-@click.command()
-@click.argument("file", type=Path)
-@click.argument("source")
-@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the labels, as CSV, TSV, XLSX or JSON.")
-@click.option("--sure", type=float, default=0.0, metavar="X", help="Leave those with less confidence unlabelled.")
-@click.option(
-    "--encoder", default="", metavar="NAME", help="Allow the model's encoder to be downloaded, or give its folder."
-)
-@corpus_flags
-@json_flag
-def predict(file: Path, output: Path | None, sure: float, encoder: str, as_json: bool, **flags: Any) -> None:
-    """Label documents with a saved model."""
-    model = load_classifier(file)
-    with progress_bar() as progress:
-        supply_encoder(model, encoder, progress.part(0, 0), warn)
-        found = classify_source(model, source_from(flags), progress.part(0, 0.9)).leaving_unsure(sure)
-        if output:
-            export_predictions(found, output, progress.part(0.9, 1))
-    warnings = [*prediction_warnings(found), *([unsure_sentence(found)] if sure else [])]
-    warn_of(warnings)
-    if as_json:
-        print_json({"predictions": prediction_records(found), "warnings": warnings})
-    elif output:
-        print_saved(output, as_json=False)
-    else:
-        print_table(Table(prediction_table(found).columns[:-1], found.rows))  # without the texts' openings
-
-
-@click.command()
-@click.argument("file", type=Path)
-@click.option("--format", required=True, type=click.Choice(list(FOREIGN_FORMATS), case_sensitive=False))
-@click.option("-o", "--output", required=True, type=Path, metavar="FILE", help="Where to save it.")
-@json_flag
-def export(file: Path, format: str, output: Path, as_json: bool) -> None:
-    """Convert a saved model to ONNX, or its weights or parameters to CSV."""
-    with progress_bar() as progress:
-        convert_model(file, format, output, progress)
-    print_saved(output, as_json)

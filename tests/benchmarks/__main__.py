@@ -4,7 +4,19 @@ import argparse
 import importlib
 from pathlib import Path
 
-PARTS = ("engine", "process", "window", "scale", "million", "accuracy", "goals", "labelling", "shares", "coverage")
+PARTS = (
+    "engine",
+    "process",
+    "window",
+    "scale",
+    "million",
+    "rival",
+    "accuracy",
+    "goals",
+    "labelling",
+    "shares",
+    "coverage",
+)
 PARTS += ("encoding", "meaning", "themes")
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
 parser.add_argument(

@@ -1,6 +1,8 @@
-"""A million documents of about 200 words, through the window: load, fit, browse and train an SVM."""
+"""A million documents of about 200 words, through the window: open, fit, browse, train, label, and open again."""
 
+import os
 import tempfile
+import time
 import zipfile
 from pathlib import Path
 
@@ -28,5 +30,9 @@ def main(corpus, repeats):
                     archive.writestr(
                         f"{'train' if number % 10 else 'test'}/{folder}/{number}", f"{text} w{label}x{number}"
                     )
-        figures, memory = as_process(*PROBE, "job", Path(name, "million.zip"), "svm")
-    show(figures | {"peak memory": f"{memory:,.0f} MB"})
+        time.sleep(2)  # a file that has only just been written is not kept in the cache
+        for task in ("whole", "reopening"):
+            figures, memory = as_process(
+                *PROBE, task, Path(name, "million.zip"), env=os.environ | {"LOGLOG_CACHE": name}
+            )
+            show(figures | {"peak memory, mapped files included": f"{memory:,.0f} MB"})

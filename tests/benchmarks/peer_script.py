@@ -1,4 +1,4 @@
-"""The scikit-learn script that `loglog compare` replaces: five models, five folds, tokenising once."""
+"""The scikit-learn script that `loglog compare` replaces: the models named, five folds, tokenising once."""
 
 import json
 import sys
@@ -25,5 +25,6 @@ if __name__ == "__main__":
     models = {"naive-bayes": MultinomialNB(alpha=0.1)}
     models |= {name: make_pipeline(TfidfTransformer(sublinear_tf=True), model) for name, model in weighted.items()}
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    scores = {name: cross_val_score(model, counts, files.target, cv=folds, n_jobs=2) for name, model in models.items()}
+    wanted = sys.argv[2].split(",")
+    scores = {name: cross_val_score(models[name], counts, files.target, cv=folds, n_jobs=2) for name in wanted}
     print(json.dumps({name: float(each.mean()) for name, each in scores.items()}))

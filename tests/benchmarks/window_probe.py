@@ -67,13 +67,10 @@ class Probe:
     def start(self):
         return self.shown_at, self.built_at
 
-    def job(self, source, *only):
+    def job(self, source):
         steps = {"import and log-log fit": self.open(source), "Words page, any other fits": self.page("words")}
         steps["another word"] = self.do(lambda: self.window.words.list.view.selectRow(300))
         self.page("models")
-        for entry in self.window.models.setup.entries if only else ():
-            if entry.tick.isChecked() != (entry.form.value.name in only):
-                entry.tick.click()
         steps["training"] = self.do(self.window.commands["train"].trigger)
         found = {name: f"{seconds:.1f} s, longest stall {stall:.0f} ms" for name, (seconds, stall) in steps.items()}
         best = self.window.lab.result.metrics.accuracy.value
@@ -81,6 +78,64 @@ class Probe:
             "best accuracy": f"{best:.1%}",
             "says that it is compiling": any("first run" in each for each in self.messages),
         }
+
+    def _timed(self, steps):
+        import psutil
+
+        found = {}
+        for name, step in steps.items():
+            seconds, stall = step()
+            resident = psutil.Process().memory_info().rss / 2**20
+            found[name] = f"{seconds:.1f} s, longest stall {stall:.0f} ms, then {resident:,.0f} MB"
+            print(name, found[name], file=sys.stderr)
+        return found
+
+    def _opened(self, source):
+        from loglog_gui.engine.corpus.settings import Source
+
+        QTimer.singleShot(0, lambda: self.window.session.open(Source(source)))
+        return self.until(lambda: self.window.session.loaded)
+
+    def _pause(self, seconds):
+        end = time.perf_counter() + seconds
+        return self.until(lambda: time.perf_counter() > end)
+
+    def reopening(self, source):
+        return self._timed({"reopening": lambda: self._opened(source), "its fit": lambda: self.do(lambda: None)})
+
+    def whole(self, source):
+        """Open, fit, browse, train an SVM, and label."""
+        window, loop = self.window, self.window.workspace.loop
+
+        def label():
+            truth = loop.sheet.corpus.targets
+            yield self.do(loop.practice.start)
+            yield self.page("label")
+            for _ in range(30):
+                yield self.do(lambda: loop.give(truth.label(loop.current.row)))
+            yield self._pause(1)
+            yield self.do(lambda: None)
+
+        def in_all(steps):
+            seconds, stalls = zip(*steps, strict=True)
+            return sum(seconds), max(stalls)
+
+        def train():
+            for entry in window.models.setup.entries:
+                if entry.tick.isChecked() != (entry.form.value.name == "svm"):
+                    entry.tick.click()
+            return self.do(window.commands["train"].trigger)
+
+        steps = {
+            "opening": lambda: self._opened(source),
+            "log-log fit": lambda: self.do(lambda: None),
+            "Words page": lambda: self.page("words"),
+            "another word": lambda: self.do(lambda: window.words.list.view.selectRow(300)),
+            "Models page": lambda: self.page("models"),
+            "training": train,
+            "30 labels, with the file's hidden": lambda: in_all(label()),
+        }
+        return self._timed(steps) | {"accuracy": f"{window.lab.result.metrics.accuracy.value:.1%}"}
 
     def responses(self, source):
         window, found = self.window, {}

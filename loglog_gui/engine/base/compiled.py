@@ -10,13 +10,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
-from . import stopwatch
-from .arrays import Array
+from . import lanes, stopwatch
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-LANES = 8
 # Reordering sums lets loops vectorise; infinities and NaN keep their meaning.
 _OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 _compiling: list[object] = []
@@ -24,55 +22,12 @@ _lock = threading.Lock()
 _unregistered_helpers: list[Callable[..., Any]] = []
 
 
-def add_lanes(target: Array, at: int, source: Array, start: int, factor: float) -> None:
-    """For contiguous float32 arrays, by flat position. In a kernel this is one vector instruction.
-
-    LLVM vectorises a loop over classes only in runs of 32 or so, and most corpora have fewer.
-    """
-    target.ravel()[at : at + LANES] += factor * source.ravel()[start : start + LANES]
-
-
-def prefetch(array: Array, at: int) -> None:
-    """In a kernel, start loading the cache line at this flat position."""
-
-
 @functools.cache
 def _numba() -> Any:
     import numba.core.event
     import numba.extending
-    from llvmlite import ir
 
-    @numba.extending.type_callable(add_lanes)  # type: ignore[untyped-decorator]
-    def typer(context: Any) -> Any:
-        return lambda target, at, source, start, factor: numba.none
-
-    @numba.extending.lower_builtin(add_lanes, *[numba.types.Any] * 5)  # type: ignore[untyped-decorator]
-    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        vector = ir.VectorType(ir.FloatType(), LANES)
-        index = ir.IntType(32)
-
-        def address(place: int) -> Any:
-            array = context.make_array(signature.args[place])(context, builder, arguments[place])
-            return builder.bitcast(builder.gep(array.data, [arguments[place + 1]]), vector.as_pointer())
-
-        factor = context.cast(builder, arguments[4], signature.args[4], numba.float32)
-        first = builder.insert_element(vector(None), factor, index(0))
-        factors = builder.shuffle_vector(first, first, ir.VectorType(index, LANES)(None))
-        product = builder.fmul(factors, builder.load(address(2), align=4))
-        builder.store(builder.fadd(builder.load(address(0), align=4), product), address(0), align=4)
-        return context.get_dummy_value()
-
-    numba.extending.type_callable(prefetch)(lambda context: lambda array, at: numba.none)
-
-    @numba.extending.lower_builtin(prefetch, numba.types.Any, numba.types.Any)  # type: ignore[untyped-decorator]
-    def lower_prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        index = ir.IntType(32)
-        address = builder.bitcast(builder.gep(array.data, [arguments[1]]), ir.IntType(8).as_pointer())
-        kind = ir.FunctionType(ir.VoidType(), [address.type, index, index, index])
-        function = numba.core.cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, index(0), index(3), index(1)])  # for reading, to keep, data
-        return context.get_dummy_value()
+    lanes.teach(numba)
 
     class Watcher(numba.core.event.Listener):  # type: ignore[misc]
         def on_start(self, event: Any) -> None:
@@ -91,6 +46,21 @@ def _numba() -> Any:
     numba.core.event.register("numba:compile", Watcher())
     numba.core.event.register("numba:compiler_lock", Pauser())  # held for loading from the cache too
     return numba
+
+
+@functools.cache
+def _lean_cache() -> Any:
+    """numba's own imports its whole compiler before it loads a kernel, which was a third of a small job's time."""
+    from numba.core.caching import FunctionCache
+    from numba.core.runtime import rtsys
+
+    class LeanCache(FunctionCache):  # type: ignore[misc]
+        def load_overload(self, signature: Any, context: Any) -> Any:
+            rtsys.initialize(context)
+            with self._guard_against_spurious_io_errors():
+                return self._load_overload(signature, context)
+
+    return LeanCache
 
 
 def is_compiling() -> bool:
@@ -113,7 +83,7 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
             numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered_helpers.pop())
         dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
         with suppress(RuntimeError):  # no folder is writable, so each start compiles afresh
-            dispatcher.enable_caching()
+            dispatcher._cache = _lean_cache()(function)
         return dispatcher
     finally:
         stopwatch.resume()

@@ -13,6 +13,7 @@ from .problem import Problem
 Visit = Callable[[Ints, bool], tuple[float, float]]
 TOLERANCE = 7e-4  # duality gap over objective: the objective is then within 0.07% of its minimum
 CONFIRM_BELOW = 1.5 * TOLERANCE  # an estimate lags behind the weights, so one a little too high may already do
+ROUGH_TOLERANCE = 0.05  # on the estimate alone
 MAX_PASSES = 1000  # only a guard: the gap decides when to stop
 
 # Rules of thumb for revisiting. They change how soon the gap closes, not where.
@@ -25,6 +26,7 @@ class DualVisits(Visits):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self._on_loss = problem.on_loss
+        self._is_rough = problem.is_rough
         self.gaps = np.zeros(self._n_documents)  # each document's part of the duality gap, when last visited
 
     def _revisit_outliers(self, visit: Visit, progress: Progress) -> None:
@@ -65,6 +67,8 @@ class DualVisits(Visits):
             gap = relative_gap(update=True)
             # The gap falls steadily on a logarithmic scale.
             progress.report(max(np.log(np.clip(gap, TOLERANCE, 1)) / np.log(TOLERANCE), n_passes / max_passes))
+            if self._is_rough and gap <= ROUGH_TOLERANCE:
+                return True
             if gap <= CONFIRM_BELOW and relative_gap(update=False) <= TOLERANCE:
                 return True
         return False

@@ -59,7 +59,9 @@ def complement_totals(totals: Floats) -> Floats:
 def log_probabilities(totals: Floats, alpha: float) -> Floats:
     """log φ, as V × K."""
     with np.errstate(divide="ignore", invalid="ignore"):  # log 0, and 0 / 0 for a class with no words
-        log_phi: Floats = np.log((totals + alpha) / (totals.sum(axis=0) + alpha * len(totals)))
+        log_phi: Floats = totals + alpha
+        log_phi /= totals.sum(axis=0) + alpha * len(totals)
+        np.log(log_phi, out=log_phi)
     np.fmax(log_phi, LOG_ZERO, out=log_phi)
     return log_phi
 

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, blocks, run_sums
-from ..base.compiled import LANES, add_lanes, kernel_helper, prefetch
+from ..base.compiled import kernel_helper
+from ..base.lanes import LANES, lanes_at, prefetch, put_lanes
 from ..base.progress import Progress
 from .problem import Problem
 
@@ -111,18 +112,38 @@ def _add_multiple(target: Array, source: Array, factor: float) -> None:
 
 
 @kernel_helper
+def _weights_at(terms: Array, cell: int, end: int, weights: Array, lane: int, span: int) -> int:
+    """The weights are too many for the cache, so this also sends for `span` of those that will be wanted soon."""
+    upcoming = terms[min(cell + np.uint64(PREFETCH_CELLS), end - np.uint64(1))] * weights.shape[1] + lane
+    prefetch(weights, upcoming)
+    prefetch(weights, upcoming + span - 1)
+    at: int = terms[cell] * weights.shape[1] + lane
+    return at
+
+
+@kernel_helper
 def score_row(rows: Rows, row: int, weights: Array, scores: Array) -> None:
-    """scores ← Wᵀx"""
+    """scores ← Wᵀx. The sums stay in registers, three at a time so that none waits for its last addition."""
     starts, terms, values, block = rows
+    first, end = starts[row], starts[row + 1]
     width = len(scores)
     scores[:] = 0
-    for cell in range(starts[row], starts[row + 1]):
-        # The weights are too many for the cache, and waiting for a rare word's is most of the time.
-        upcoming = terms[min(cell + np.uint64(PREFETCH_CELLS), starts[row + 1] - np.uint64(1))] * width
-        prefetch(weights, upcoming)
-        prefetch(weights, upcoming + width - 1)
-        for lane in range(0, width, LANES):
-            add_lanes(scores, lane, weights, terms[cell] * width + lane, values[cell])
+    in_threes = width - width % (3 * LANES)
+    for lane in range(0, in_threes, 3 * LANES):
+        low = middle = high = lanes_at(scores, lane)
+        for cell in range(first, end):
+            at = _weights_at(terms, cell, end, weights, lane, 3 * LANES)
+            low = low + lanes_at(weights, at) * values[cell]
+            middle = middle + lanes_at(weights, at + LANES) * values[cell]
+            high = high + lanes_at(weights, at + 2 * LANES) * values[cell]
+        put_lanes(scores, lane, low)
+        put_lanes(scores, lane + LANES, middle)
+        put_lanes(scores, lane + 2 * LANES, high)
+    for lane in range(in_threes, width, LANES):
+        total = lanes_at(scores, lane)
+        for cell in range(first, end):
+            total = total + lanes_at(weights, _weights_at(terms, cell, end, weights, lane, LANES)) * values[cell]
+        put_lanes(scores, lane, total)
     if block.shape[1]:
         dense = block_weights(weights, block.shape[1])
         for label in range(width):
@@ -130,13 +151,25 @@ def score_row(rows: Rows, row: int, weights: Array, scores: Array) -> None:
 
 
 @kernel_helper
+def _any_in_lanes(steps: Array, lane: int) -> bool:
+    found = False
+    for label in range(lane, lane + LANES):
+        found |= steps[label] != 0
+    return found
+
+
+@kernel_helper
 def add_row(rows: Rows, row: int, weights: Array, steps: Array) -> None:
     """W ← W + x·stepsᵀ"""
     starts, terms, values, block = rows
     width = len(steps)
-    for cell in range(starts[row], starts[row + 1]):
-        for lane in range(0, width, LANES):
-            add_lanes(weights, terms[cell] * width + lane, steps, lane, values[cell])
+    for lane in range(0, width, LANES):
+        if not _any_in_lanes(steps, lane):
+            continue
+        step = lanes_at(steps, lane)
+        for cell in range(starts[row], starts[row + 1]):
+            at = terms[cell] * width + lane
+            put_lanes(weights, at, lanes_at(weights, at) + step * values[cell])
     if block.shape[1]:
         dense = block_weights(weights, block.shape[1])
         for label in range(width):

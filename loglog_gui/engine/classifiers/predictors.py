@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
-import scipy
 
 from ..base.arrays import Array, Floats, Ints, Sparse
 from ..base.progress import Progress
+from ..base.sparse import keep_terms
 from ..features.blocks import Blocks
 from ..features.encoder_block import EncoderPart
 from ..features.inputs import Inputs
@@ -60,14 +60,14 @@ class Linear:
 
     def scores(self, inputs: Inputs) -> Floats:
         """Summed in double precision: naive Bayes's scores run to thousands, and their differences matter."""
-        values = self.weighting.transform(inputs.counts).astype(float)
+        values = self.weighting.transform(inputs.counts)
         weights = self.weights
-        if values.nnz < len(weights):  # spares widening all the weights for a few documents
-            weights = weights[values.indices]
-            values = scipy.sparse.csr_array(
-                (values.data, np.arange(values.nnz), values.indptr), (values.shape[0], values.nnz)
-            )
-        scores: Floats = values @ weights + self.intercepts
+        if values.nnz < 4 * len(weights):  # spares widening all the weights for a few documents
+            is_used = np.zeros(len(weights), bool)
+            is_used[values.indices] = True
+            used = np.flatnonzero(is_used)
+            values, weights = keep_terms(values, used), weights.take(used, axis=0)
+        scores: Floats = values @ weights.astype(float) + self.intercepts
         return scores + self.encoder.scores(inputs.vectors) if self.encoder else scores
 
     def contributions(self, counts: Sparse) -> Floats:

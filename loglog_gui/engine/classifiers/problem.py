@@ -36,6 +36,7 @@ class Problem:
     blocks: Blocks | None = None  # how `block` was made; without them, a fit keeps its weights on it as they are
     on_pass: PassListener | None = None
     groups: Ints | None = None  # n: equal for documents that belong together
+    is_rough: bool = False  # the fit is only to be ranked among others, and may stop sooner
 
     @property
     def n_features(self) -> int:

@@ -11,12 +11,12 @@ from typing import IO
 
 from ..base.damage import parsing
 from ..base.errors import LogLogError
+from ..base.mapped import no_room
 from ..base.progress import Progress
 from . import limits
 from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep
 from .formats.plain import is_utf8
 from .report import Remark, Unreadable
-from .store import no_room
 
 TAR_SUFFIXES = ("tar", "tgz", "tbz2", "txz")
 # Flags of a zip's member.

@@ -11,6 +11,7 @@ from .report import Remark
 from .store import TextStore
 
 BETWEEN_CELLS = "\n\n"
+DIGEST_BYTES = 16
 
 
 def normalise_text(text: str) -> str:
@@ -20,11 +21,11 @@ def normalise_text(text: str) -> str:
 
 def digest(text: str) -> bytes:
     """Equal for duplicates. Saved fingerprints are made of these."""
-    return hashlib.sha256(text.strip().encode("utf-8", "replace")).digest()[:16]
+    return hashlib.sha256(text.strip().encode("utf-8", "replace")).digest()[:DIGEST_BYTES]
 
 
 class Collection:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, store: TextStore | None = None) -> None:
         self.name = name
         self.ids: list[str] = []  # a file's path is parted by "/" on every system
         self.labels: list[str] = []
@@ -32,8 +33,8 @@ class Collection:
         self.fields: dict[str, list[str]] = {}
         self.locators = array("q")  # each document's first byte in the store, then its size
         self.cell_locators = array("q")  # the same for each cell of each document, if columns are joined
-        self.digests: list[bytes] = []
-        self.store = TextStore()
+        self.digests = bytearray()  # of each text, end to end
+        self.store = store or TextStore()
         self.remarks: list[Remark] = []
         self.encodings: Counter[str] = Counter()
         self.default_group = ""
@@ -68,7 +69,7 @@ class Collection:
         self.is_test.append(is_test)
         start, size = self.store.add(text)
         self.locators.extend((start, size))
-        self.digests.append(digest(text))
+        self.digests += digest(text)
         if len(self.columns.text) > 1:
             self._locate_cells(start, cells)
 

@@ -30,6 +30,10 @@ class Documents:
     def __len__(self) -> int:
         return len(self.ids)
 
+    @property
+    def text_bytes(self) -> int:
+        return int(self.locators[:, 1].sum())
+
     def text(self, row: int, most_bytes: int | None = None) -> str:
         start, size = self.locators[row].tolist()
         return self.store.read(start, size if most_bytes is None else min(size, most_bytes))

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 from collections.abc import Callable
+from functools import lru_cache
 from types import ModuleType
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ class File(NamedTuple):
         return _unpacked(data, compression[1], as_table) if compression and data.startswith(compression[0]) else data
 
 
+@lru_cache(8)  # each step of reading a file asks again
 def suffix_of(name: str) -> str:
     """That of what is inside, if the file is compressed."""
     stem, _, suffix = name.lower().rpartition(".")

@@ -1,5 +1,6 @@
 """From what the user named to a corpus."""
 
+from functools import partial
 from pathlib import Path
 
 from ..base.errors import LogLogError, reason_for
@@ -11,6 +12,7 @@ from .fields import name_parts
 from .files import PACK_MANIFEST, list_files
 from .folders import add_files
 from .formats import cache
+from .kept import kept_or_read
 from .settings import SAMPLE, ImportSettings, Source
 from .tables.finding import tables_among
 from .tables.following import Precedent
@@ -18,7 +20,13 @@ from .tables.labels import apply_labels
 from .tables.several import add_tables
 
 
-def collect(source: Source, progress: Progress, precedent: Precedent | None = None) -> Collection:
+def collect(source: Source, progress: Progress, precedent: Precedent | None = None, afresh: bool = False) -> Collection:
+    """A large source that has not changed comes from the cache, unless it is wanted `afresh`."""
+    read = partial(_collect, source, progress, precedent)
+    return read() if precedent else kept_or_read(source, read, progress, afresh)
+
+
+def _collect(source: Source, progress: Progress, precedent: Precedent | None) -> Collection:
     collection = Collection("State of the Union" if source.path == SAMPLE else Path(source.path).resolve().name)
     _add(collection, source.path, source.reading, False, progress.part(0, 0.6 if source.test else 1), precedent)
     if source.path == SAMPLE:

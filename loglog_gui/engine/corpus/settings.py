@@ -1,8 +1,10 @@
 """How a source is read, and how its documents are then arranged."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..base.errors import LogLogError
+from ..base.lazy import lazy
 from ..base.patterns import compile_pattern
 from ..base.settings import Settings, Value, setting
 from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL, TASKS
@@ -71,7 +73,7 @@ class ImportSettings(Settings):
         if self.encoding and not is_text_encoding(self.encoding):
             raise LogLogError(f"There is no encoding “{self.encoding}”. Try utf-8, cp1252 or utf-16-le.")
 
-    @property
+    @lazy
     def splits_text(self) -> bool:
         return bool(self.split_at) or self.one_per in (LINE, PARAGRAPH)
 
@@ -138,3 +140,8 @@ class Source:
     test: str = ""
     reading: ImportSettings = field(default_factory=ImportSettings)
     shape: ShapeSettings = field(default_factory=ShapeSettings)
+
+    @property
+    def paths(self) -> list[Path]:
+        """The user's files and folders that it is read from."""
+        return [Path(name) for name in (self.path, self.test, self.reading.labels) if name not in ("", SAMPLE)]

@@ -14,6 +14,7 @@ from ..base.progress import Progress
 from .interpolation import Slopes, over_lengths
 
 BLOCK = 1 << 14  # cells at a time
+SORTED_AT_ONCE = 1 << 23
 GAUSS_NODES = 8
 
 
@@ -115,10 +116,14 @@ def _histograms(matrix: Sparse) -> tuple[Ints, Ints, Ints]:
     words = matrix.shape[1]
     width = int(matrix.data.max(initial=1)) + 1
     # Most counts are 1, and those need no sorting.
-    repeated = np.flatnonzero(matrix.data > 1)
-    keys, documents = np.unique(
-        matrix.indices.take(repeated) * np.int64(width) + matrix.data.take(repeated), return_counts=True
-    )
+    parts = [np.empty((2, 0), np.int64)]
+    for _, cells, _ in blocks(matrix.indptr, SORTED_AT_ONCE):
+        repeated = cells.start + np.flatnonzero(matrix.data[cells] > 1)
+        keys = matrix.indices.take(repeated) * np.int64(width) + matrix.data.take(repeated)
+        parts.append(np.array(np.unique(keys, return_counts=True)))
+    every_key, in_part = np.hstack(parts)
+    keys, place = np.unique(every_key, return_inverse=True)
+    documents = np.bincount(place, in_part).astype(np.int64)
     once = tally(matrix.indices, words) - np.bincount(keys // width, documents, words).astype(np.int64)
     keys = np.append(np.flatnonzero(once) * width + 1, keys)
     documents = np.append(once[once > 0], documents)

@@ -11,7 +11,7 @@ import numpy as np
 from ..base.arrays import Ints, Sparse
 from ..base.dealing import deal
 from ..base.progress import Progress
-from ..base.sparse import keep_terms, word_totals
+from ..base.sparse import keep_terms, take_rows, word_totals
 from .cells import Lengths
 from .family import Fit
 from .withheld import Withheld
@@ -27,7 +27,7 @@ def half_sample_bias(
     halves = [np.flatnonzero(dealt == side) for dealt in sides for side in (0, 1)]
     alphas = []
     for rows, step in zip(halves, progress.wordless().steps(len(halves)), strict=True):
-        half = matrix[rows]
+        half = take_rows(matrix, rows)
         if not half.nnz:
             return Withheld.TOO_FEW
         found = fit.family.fit(keep_terms(half, np.flatnonzero(word_totals(half))), Lengths(lengths.each[rows]), step)

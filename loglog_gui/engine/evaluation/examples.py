@@ -14,7 +14,7 @@ from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
-from ..base.sparse import read_only
+from ..base.sparse import read_only, take_rows
 from ..classifiers.classifier import Learner
 from ..classifiers.fitted import Fitted
 from ..classifiers.problem import LossListener, Problem, ignore_loss
@@ -62,6 +62,7 @@ class Examples:
     rows: Ints
     seed: int
     vectors: Floats  # of the whole corpus
+    is_rough: bool = False  # see `Problem`
     # Threads share this without a lock: at worst, two work out the same matrix.
     _features: dict[object, Features] = field(default_factory=dict, init=False)
 
@@ -108,7 +109,7 @@ class Examples:
             text_rows = np.union1d(self.rows, self.targets.unlabelled(self.targets.train_rows))
             terms, weighting, X, *_ = replace(self, rows=text_rows).features(kind, progress)
             meaning = Meaning.fit(X, progress.part(0, 0))
-            X = X[np.searchsorted(text_rows, self.rows)]
+            X = take_rows(X, np.searchsorted(text_rows, self.rows))
             self._features[key] = Features(terms, weighting, read_only(X), meaning.transform(X), Blocks(meaning))
         return self._features[key]
 
@@ -149,10 +150,11 @@ class Examples:
             on_loss,
             blocks,
             groups=self.targets.groups[self.rows],
+            is_rough=self.is_rough,
         )
 
     def inputs(self, rows: Ints) -> Inputs:
-        return Inputs(self.counts[rows], self.vectors[rows])
+        return Inputs(take_rows(self.counts, rows), self.vectors[rows])
 
     def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
         """Of any rows of the corpus, for all its outputs."""

@@ -71,8 +71,10 @@ class Schedule:
     def _after_searches(self, auto: Auto, searches: Sequence[Search], steps: Sequence[Progress]) -> list[Outcome]:
         trials = []
         seconds = []
-        for split, (search, step) in enumerate(zip(searches, steps, strict=True)):
+        for search, step in zip(searches, steps, strict=True):
             step.report(0, f"Training {auto.caption}")
+            search.narrow()
+        for split, (search, step) in enumerate(zip(searches, steps, strict=True)):
             recipe, searching = search.result()
             trials.append(self._submit(auto, split, recipe, step.part(SEARCHING, 1)))
             seconds.append(searching)

@@ -15,17 +15,19 @@ from ..corpus.documents import Documents
 from ..encoders.encoding import Encoded
 from ..encoders.settings import Identity
 from ..targets.shaped import ShapedCorpus
-from ..text.counts import FEWER_DOCUMENTS, Counts, WordStream, count
+from ..text.counts import FEWER_DOCUMENTS, Counts, count
+from ..text.kept import counts_of, tokens_of
 from ..text.normalising import normalise_tokens
 from ..text.settings import TextSettings
-from ..text.tokens import TokenStream, split_tokens, tokenise
+from ..text.tokens import TokenStream, split_tokens
 from .vocabulary import Limits
 
 
 def _tokens(documents: Documents, settings: TextSettings, progress: Progress) -> TokenStream:
-    bytes_per_byte = 20 if settings.unit == "characters" else 3
-    require(bytes_per_byte * int(documents.locators[:, 1].sum()), "This corpus", FEWER_DOCUMENTS)
-    return tokenise(documents.texts, settings, progress)
+    # The counts lie on disk, but a fit that had to wait for them at every pass would never end.
+    bytes_per_byte = 4 if settings.unit == "characters" else 1
+    require(bytes_per_byte * documents.text_bytes, "This corpus", FEWER_DOCUMENTS)
+    return tokens_of(documents, settings, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +52,7 @@ class Dataset:
             tokens = earlier.counts.stream.tokens
         else:
             tokens = _tokens(corpus.documents, settings, progress.part(0, 0.6))
-        counts = count(WordStream.of(tokens, settings), settings.ngrams, progress.part(0.6, 1))
-        return cls(corpus, settings, counts, encoded)
+        return cls(corpus, settings, counts_of(corpus.documents, tokens, settings, progress.part(0.6, 1)), encoded)
 
     @lazy
     def fingerprint(self) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Ints, Sparse
-from ..base.sparse import document_frequencies, keep_terms, word_totals
+from ..base.sparse import document_frequencies, keep_terms, take_rows, word_totals
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,6 @@ class Limits:
 
     def select(self, counts: Sparse, rows: Ints) -> tuple[Ints, Sparse]:
         """The terms that these rows support, and the rows' counts of them."""
-        is_whole = np.array_equal(rows, np.arange(counts.shape[0]))  # spares a copy
-        chosen = counts if is_whole else counts[rows]
+        chosen = take_rows(counts, rows)
         terms = self.choose(chosen)
         return terms, keep_terms(chosen, terms)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
-from ..base.arrays import Floats, Sparse, blocks, run_sums
+from ..base.arrays import Floats, Ints, Sparse, blocks, run_sums
+from ..base.mapped import scratch
 from ..base.progress import Progress
-from ..base.sparse import document_frequencies, document_lengths
+from ..base.sparse import document_frequencies, document_lengths, of_arrays
 from ..distributions.cells import Lengths
 from ..distributions.loglog import LogLog
 
@@ -34,14 +34,21 @@ class Weighting:
     def transform(self, counts: Sparse) -> Sparse:
         if self.kind == RAW:
             return counts
-        values = np.ones(counts.nnz, np.float32) if self.kind == "binary" else counts.data.astype(np.float32)
-        if self.per_term is not None:
-            for _, cells, starts in blocks(counts.indptr):
-                x = values[cells]
-                of_term = self.per_term.take(counts.indices[cells])
-                x = (1 + np.log(x)) * of_term if self.kind == "tfidf" else np.log1p(x / of_term)
-                values[cells] = x / np.repeat(np.sqrt(run_sums(x * x, starts)).astype(np.float32), np.diff(starts))
-        return scipy.sparse.csr_array((values, counts.indices, counts.indptr), counts.shape)
+        values = scratch((counts.nnz,), np.float32)
+        for _, cells, starts in blocks(counts.indptr):
+            values[cells] = (
+                1 if self.kind == "binary" else self._values(counts.data[cells], counts.indices[cells], starts)
+            )
+        return of_arrays(values, counts.indices, counts.indptr, counts.shape[1])
+
+    def _values(self, counts: Ints, terms: Ints, starts: Ints) -> Floats:
+        x: Floats = counts.astype(np.float32)
+        if self.per_term is None:
+            return x
+        of_term = self.per_term.take(terms)
+        x = (1 + np.log(x)) * of_term if self.kind == "tfidf" else np.log1p(x / of_term)
+        x /= np.repeat(np.sqrt(run_sums(x * x, starts)).astype(np.float32), np.diff(starts))
+        return x
 
 
 def inverse_document_frequency(counts: Sparse) -> Floats:

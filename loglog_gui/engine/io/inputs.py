@@ -11,7 +11,7 @@ from pathlib import Path
 from ..base.progress import Progress
 from ..corpus.file import File, suffix_of
 from ..corpus.files import list_files
-from ..corpus.settings import SAMPLE, ImportSettings, Source
+from ..corpus.settings import ImportSettings, Source
 from ..corpus.tables.finding import OWN_SUFFIXES, tables_among
 from ..corpus.tables.grid import TABLE_SUFFIXES
 from ..corpus.tables.several import read_tables
@@ -22,10 +22,6 @@ def corpus_files(files: list[File]) -> list[File]:
     never_documents = {*TABLE_SUFFIXES, *OWN_SUFFIXES}
     tables = read_tables(tables_among(files, ImportSettings()))
     return tables or [file for file in files if suffix_of(file.parts[-1]) not in never_documents]
-
-
-def paths_of(source: Source) -> list[Path]:
-    return [Path(name) for name in (source.path, source.test, source.reading.labels) if name not in ("", SAMPLE)]
 
 
 def _files(paths: Iterable[Path], progress: Progress) -> Iterator[tuple[str, os.stat_result]]:
@@ -44,7 +40,7 @@ def _files(paths: Iterable[Path], progress: Progress) -> Iterator[tuple[str, os.
 def stamp(source: Source, progress: Progress) -> bytes:
     """It differs once a file of the source has been added, removed or edited. No file is read."""
     digest = hashlib.sha256()
-    for name, status in _files(paths_of(source), progress):
+    for name, status in _files(source.paths, progress):
         digest.update(os.fsencode(f"{name} {status.st_size} {status.st_mtime_ns}\0"))
     return digest.digest()
 

@@ -12,6 +12,16 @@ from ..base.arrays import Bools, Ints, run_positions
 from ..features.dataset import Dataset
 from ..text.counts import DROPPED
 
+TOKENS_AT_ONCE = 1 << 17
+
+
+def _positions(forms: Bools, ids: Ints) -> Ints:
+    """Piece by piece, since `take` first copies its indexes to 64 bits."""
+    found = [np.empty(0, np.int64)]
+    for first in range(0, len(ids), TOKENS_AT_ONCE):
+        found.append(first + np.flatnonzero(forms.take(ids[first : first + TOKENS_AT_ONCE])))
+    return np.concatenate(found)
+
 
 class Span(NamedTuple):
     """So many tokens before a hit, and after it."""
@@ -40,7 +50,7 @@ class Hits:
         stream = dataset.counts.stream
         ids = stream.tokens.ids
         starts = stream.tokens.starts
-        first = np.flatnonzero(places[0].take(ids)) if places else np.empty(0, np.int64)
+        first = _positions(places[0], ids) if places else np.empty(0, np.int64)
         hits = cls(dataset, first, first, np.searchsorted(starts, first, side="right") - 1).within(rows)
         for allowed in places[1:]:
             last = hits.last + 1

@@ -11,7 +11,7 @@ from ..base.arrays import Floats, Ints, Sparse, SparseColumns, blocks, run_sums
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..base.sparse import word_totals
+from ..base.sparse import by_columns, take_rows, word_totals
 from ..base.wording import listed
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
@@ -126,8 +126,8 @@ class Lexicon:
         if label is not None:
             inside = corpus.targets.has(rows, label)
             rows = rows[inside]
-            matrix = matrix[inside]
-        columns = matrix.tocsc()
+            matrix = take_rows(matrix, np.flatnonzero(inside))
+        columns = by_columns(matrix)
         lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
         statistics = describe_words(columns, lengths)
         lexicon = cls(

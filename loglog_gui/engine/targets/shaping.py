@@ -7,13 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..base.arrays import Bools, Ints
+from ..base.arrays import Array, Bools, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..corpus import limits
-from ..corpus.builder import Collection, digest
+from ..corpus.builder import DIGEST_BYTES, Collection, digest
 from ..corpus.conditions import passing, read_condition
 from ..corpus.documents import Documents
 from ..corpus.fields import field_values, key_of, merge_spellings
@@ -35,13 +35,25 @@ T = TypeVar("T")
 
 
 def _taken(values: Sequence[T], rows: Ints) -> list[T]:
-    return [values[row] for row in rows.tolist()]
+    is_all = len(rows) == len(values) and np.array_equal(rows, np.arange(len(rows)))
+    return list(values) if is_all else [values[row] for row in rows.tolist()]
 
 
 def _first_positions(values: Iterable[Hashable]) -> Ints:
     """For each value, the position at which it first occurs."""
     first: dict[Hashable, int] = {}
     return np.array([first.setdefault(value, position) for position, value in enumerate(values)], np.int64)
+
+
+def _first_with_digest(digests: Array) -> Ints:
+    """The same for rows of 16 bytes, with no object for each."""
+    halves = digests.view(np.uint64)
+    order = np.argsort(halves[:, 0])
+    is_shared = np.diff(halves[order, 0]) == 0
+    sharing = np.union1d(order[:-1][is_shared], order[1:][is_shared])
+    first = np.arange(len(digests))
+    first[sharing] = sharing[_first_positions(digests[row].tobytes() for row in sharing)]
+    return first
 
 
 def labels_before_renaming(
@@ -98,9 +110,13 @@ def _from_export(collection: Collection, rows: Ints) -> tuple[Bools | None, list
     return picked, [Remark(collection.name, reason, remedy, notable=True)]
 
 
+def _as_rows(digests: bytes) -> Array:
+    return np.frombuffer(digests, np.uint8).reshape(-1, DIGEST_BYTES)
+
+
 def _passages(
     collection: Collection, rows: Ints, words: int, progress: Progress
-) -> tuple[Ints, list[str], Ints, list[bytes]]:
+) -> tuple[Ints, list[str], Ints, Array]:
     """For each passage: its document's row, its id, its locator and its digest."""
     parents = []
     ids = []
@@ -115,7 +131,7 @@ def _passages(
             locators.append((start, len(passage.encode())))
             digests.append(digest(passage))
             start += locators[-1][1]
-    return np.array(parents), ids, np.array(locators, np.int64), digests
+    return np.array(parents), ids, np.array(locators, np.int64), _as_rows(b"".join(digests))
 
 
 def _numbered_classes(names: Sequence[str], task: Task) -> tuple[tuple[str, ...], Ints]:
@@ -150,7 +166,9 @@ def _within_class_limit(
 
 def _groups(collection: Collection, field: str, rows: Ints, progress: Progress) -> Ints:
     """A document with no value for the field is a group of its own, with its passages."""
-    values = merge_spellings(_taken(field_values(collection, field, progress), rows))[0] if field else [""] * len(rows)
+    if not field:
+        return np.searchsorted(rows, rows).astype(np.int64)
+    values = merge_spellings(_taken(field_values(collection, field, progress), rows))[0]
     return _first_positions(value or row for value, row in zip(values, rows.tolist(), strict=True))
 
 
@@ -202,7 +220,7 @@ def shape(
         rows, ids, locators, digests = _passages(collection, rows, settings.passage_words, progress)
     else:
         ids = _taken(collection.ids, rows)
-        digests = _taken(collection.digests, rows)
+        digests = _as_rows(bytes(collection.digests))[rows]
         locators = np.array(collection.locators, np.int64).reshape(-1, 2)[rows]
     class_from = "" if _hides_labels(collection, settings.class_from) else settings.class_from
     label_field = class_from or collection.label_field
@@ -216,7 +234,7 @@ def shape(
     group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
     groups = _groups(collection, group, rows, progress.part(1, 1))
     is_test = np.array(collection.is_test, bool)[rows]
-    content = [*digests, repr(classes).encode(), labels.tobytes(), is_test.tobytes(), groups.tobytes()]
+    content = [digests.tobytes(), repr(classes).encode(), labels.tobytes(), is_test.tobytes(), groups.tobytes()]
     if task != Task():  # so that runs from before there were tasks stay current
         content.append(repr((task.kind, task.scale)).encode())
     documents = Documents(
@@ -228,12 +246,12 @@ def shape(
         locators=locators,
         cell_locators=np.array(collection.cell_locators, np.int64).reshape(len(given), -1, 2)[rows],
         store=collection.store,
-        digest=hashlib.sha256(b"".join([*digests, locators[:, 1].tobytes()])).digest(),
-        digests=np.frombuffer(b"".join(digests), np.uint8).reshape(len(digests), -1),
+        digest=hashlib.sha256(digests.tobytes() + locators[:, 1].tobytes()).digest(),
+        digests=digests,
     )
     group_name = group or ("document" if settings.passage_words else "")
     targets = Targets(
-        classes, labels, label_field, is_test, groups, group_name, _first_positions(digests), picked, task=task
+        classes, labels, label_field, is_test, groups, group_name, _first_with_digest(digests), picked, task=task
     )
     renamed = {key_of(old): new for old, new in new_names.items() if new}
     corpus = ShapedCorpus(documents, targets, ImportReport(), hashlib.sha256(b"".join(content)).hexdigest(), renamed)

@@ -7,17 +7,19 @@ does not depend on what else the corpus holds, and nor does a model trained on s
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import scipy
 
-from ..base.arrays import Ints, Sparse, blocks, run_sums, starts_of, tally
+from ..base.arrays import Ints, Sparse, blocks, run_sums, starts_of
 from ..base.lazy import lazy
+from ..base.mapped import Spool
 from ..base.memory import require
 from ..base.progress import Progress
+from ..base.sparse import of_arrays
+from .alphabet import alphabetical
 from .normalising import NUMBER, normalise_tokens
 from .settings import TextSettings
 from .tokens import TokenStream
@@ -25,14 +27,6 @@ from .tokens import TokenStream
 BLOCK_TOKENS = 1 << 20
 DROPPED = -1
 FEWER_DOCUMENTS = "Leave out some classes or documents (exclude, where)."
-
-
-def _sorted_words(normalised: list[str]) -> list[str]:
-    """In many small sorts, because one large one would hold the interpreter and freeze the window."""
-    by_opening: defaultdict[str, set[str]] = defaultdict(set)
-    for word in filter(None, normalised):
-        by_opening[word[:2]].add(word)
-    return [word for opening in sorted(by_opening) for word in sorted(by_opening[opening])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +39,8 @@ class WordStream:
 
     @classmethod
     def of(cls, tokens: TokenStream, settings: TextSettings) -> WordStream:
-        normalised = normalise_tokens(tokens.forms, settings)
-        words = _sorted_words(normalised)
-        numbers = {word: number for number, word in enumerate(words)}
-        numbers[""] = DROPPED
-        return cls(tokens, words, np.array([numbers[word] for word in normalised], np.int32))
+        words, places = alphabetical(normalise_tokens(tokens.forms, settings))
+        return cls(tokens, words[1:], places + DROPPED) if words[:1] == [""] else cls(tokens, words, places)
 
     def find(self, word: str) -> int | None:
         at = bisect_left(self.words, word)
@@ -58,8 +49,7 @@ class WordStream:
     @lazy
     def spellings(self) -> list[str]:
         """Each word's commonest form; of equally common ones, the first met."""
-        frequency = tally(self.tokens.ids, len(self.tokens.forms))
-        order = np.lexsort((-frequency, self.word_of_form))
+        order = np.lexsort((-self.tokens.frequencies, self.word_of_form))
         best = order[np.searchsorted(self.word_of_form[order], np.arange(len(self.words)))]
         return [
             word if word == NUMBER else self.tokens.forms[form]
@@ -71,17 +61,16 @@ class WordStream:
         """Each form's place in alphabetical order, uncounted ones included."""
         if DROPPED not in self.word_of_form:
             return self.word_of_form
-        keys = [form.casefold() for form in self.tokens.forms]
-        ranks = {key: rank for rank, key in enumerate(sorted(set(keys)))}
-        return np.array([ranks[key] for key in keys])
+        return alphabetical([form.casefold() for form in self.tokens.forms])[1]
 
     def counted(self) -> tuple[Ints, Ints]:
         """The word of every token that counts, and where each document begins."""
-        ids = self.word_of_form[self.tokens.ids]
-        if DROPPED not in self.word_of_form:
-            return ids, self.tokens.starts
-        kept = ids != DROPPED
-        return ids[kept], starts_of(run_sums(kept, self.tokens.starts))
+        return _counted(self.word_of_form[self.tokens.ids], self.tokens.starts)
+
+
+def _counted(words: Ints, starts: Ints) -> tuple[Ints, Ints]:
+    kept = words != DROPPED
+    return (words, starts) if kept.all() else (words[kept], starts_of(run_sums(kept, starts)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,14 +136,17 @@ class Counts:
 
 
 def count(stream: WordStream, ngrams: int, progress: Progress) -> Counts:
-    bytes_per_token = 14 if ngrams == 1 else 30 + 22 * ngrams
-    remedy = FEWER_DOCUMENTS if ngrams == 1 else "Lower “Longest phrase” (ngrams)."
-    require(len(stream.tokens.ids) * bytes_per_token, "Counting", remedy)
-    ids, starts = stream.counted()
     size = len(stream.words)
-    matrices = [_matrix(ids, starts, size, progress.part(0, 1 / ngrams))]
-    prefixes: list[Ints] = [np.empty(0, np.int64)]
-    endings: list[Ints] = [np.empty(0, np.int64)]
+    if ngrams > 1:
+        require(len(stream.tokens.ids) * (30 + 22 * ngrams), "Counting", "Lower “Longest phrase” (ngrams).")
+    matrices = [
+        _matrix(stream.tokens.ids, stream.tokens.starts, size, progress.part(0, 1 / ngrams), stream.word_of_form)
+    ]
+    if ngrams == 1:
+        return Counts(matrices[0], stream, np.empty(0, np.int64), np.empty(0, np.int64))
+    ids, starts = stream.counted()
+    prefixes: list[Ints] = []
+    endings: list[Ints] = []
     runs = ids
     run_starts = starts
     first_term = 0
@@ -171,7 +163,7 @@ def count(stream: WordStream, ngrams: int, progress: Progress) -> Counts:
         first_term += matrices[-1].shape[1]
         step = progress.part((length - 1) / ngrams, length / ngrams)
         matrices.append(_matrix(runs, run_starts, len(distinct), step))
-    matrix = scipy.sparse.hstack(matrices, format="csr") if ngrams > 1 else matrices[0]
+    matrix = scipy.sparse.hstack(matrices, format="csr")
     return Counts(matrix, stream, np.concatenate(prefixes), np.concatenate(endings))
 
 
@@ -186,17 +178,18 @@ def _without_ends(values: Ints, starts: Ints, first: int = 0, last: int = 0) -> 
     return values[kept]
 
 
-def _matrix(ids: Ints, starts: Ints, size: int, progress: Progress) -> Sparse:
-    parts: list[Sparse] = [scipy.sparse.csr_array(np.empty((0, size), np.int32))]
-    for _, tokens, offsets in progress.each(list(blocks(starts, max(BLOCK_TOKENS, size))), "Counting words"):
-        columns = ids[tokens].astype(np.int32, copy=False)
-        block = scipy.sparse.csr_array(
-            (np.ones(len(columns), np.int32), columns, offsets.astype(np.int32)), (len(offsets) - 1, size)
-        )
+def _matrix(ids: Ints, starts: Ints, size: int, progress: Progress, column_of: Ints | None = None) -> Sparse:
+    """Each id counts in its own column, or in `column_of` it unless that is DROPPED."""
+    data, indices = Spool(np.int32), Spool(np.int32)
+    sizes = np.zeros(len(starts) - 1, np.int64)
+    for rows, tokens, bounds in progress.each(list(blocks(starts, max(BLOCK_TOKENS, size))), "Counting words"):
+        columns, offsets = (ids[tokens], bounds) if column_of is None else _counted(column_of.take(ids[tokens]), bounds)
         # Going through columns and back sorts in linear time.
-        by_column = block.tocsc()
-        del block  # to keep the peak of memory down
+        by_column = of_arrays(np.ones(len(columns), np.int32), columns, offsets, size).tocsc()
+        del columns  # to keep the peak of memory down
         by_column.sum_duplicates()
-        parts.append(by_column.tocsr())
-    matrix: Sparse = scipy.sparse.vstack(parts, format="csr")
-    return matrix
+        block = by_column.tocsr()
+        data.append(block.data)
+        indices.append(block.indices)
+        sizes[rows] = np.diff(block.indptr)
+    return of_arrays(data.array(), indices.array(), starts_of(sizes), size)

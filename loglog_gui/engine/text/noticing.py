@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import regex
 
-from ..base.arrays import tally
 from ..base.wording import counted, opening
 from ..corpus.documents import Documents
 from ..corpus.formats.hyphens import AFTER_A_SUSPENDED_HYPHEN, LINE_END_HYPHEN
@@ -115,7 +114,7 @@ def _language_at_stake(text: str, stream: WordStream) -> str:
         return ""
     if marks := OPTIONAL_MARKS.findall(text):
         return "hebrew" if _HEBREW.match(marks[0]) else "arabic"
-    language = likeliest_language(stream.tokens.forms, tally(stream.tokens.ids, len(stream.tokens.forms)))
+    language = likeliest_language(stream.tokens.forms, stream.tokens.frequencies)
     if rules := RULES.get(language):
         return language if (elision_pattern(rules.elided).search(text) if rules.elided else "I" in text) else ""
     return ""

@@ -6,12 +6,14 @@ pattern itself makes a Python string per token, which is most of a scikit-learn 
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import regex
 
 from ..base.arrays import Array, Ints, starts_of
 from ..base.compiled import kernel, kernel_helper
+from ..base.lanes import prefetch
 
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]&&[\p{L}\p{Nl}]]"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
@@ -20,7 +22,17 @@ PATTERN = rf"(?V1){_UNSPACED}\p{{M}}*|{_RUN}(?:['’]{_RUN})*"
 JOINERS = "\u200c\u200d"  # from version 2 on, they stand wherever the pattern allows a mark
 OPEN, CLOSE = "\ufdd0", "\ufdd1"  # non-characters, which `preparing` puts round what is to be one token
 
+FORMS_AT_ONCE = 50_000  # the window waits while they are decoded
+KEY_BYTES = 7
+KEYS_AT_ONCE = 64  # their slots are on the way from memory while the others are worked out
+
 OTHER, LETTER, MARK, APOSTROPHE, UNSPACED, OPENING, CLOSING = range(7)
+
+
+def pattern_for(joiners: bool, brackets: bool) -> str:
+    """What a `Scanner` with these arguments finds."""
+    pattern = PATTERN.replace(r"\p{M}", rf"[\p{{M}}{JOINERS}]") if joiners else PATTERN
+    return pattern.replace("(?V1)", f"(?V1)(?<={OPEN})[^{CLOSE}]+|") if brackets else pattern
 
 
 @cache
@@ -92,6 +104,32 @@ def _find_tokens(data: Array, bounds: Array, kinds: Array, spans: Array, lengths
     return found
 
 
+@kernel_helper
+def _key(data: Array, start: int, end: int) -> int:
+    """A short form's own bytes. For a longer one, a negative hash of them (FNV-1a)."""
+    key = 0
+    if end - start <= KEY_BYTES:
+        for at in range(start, end):
+            key = key << 8 | data[at]
+        return key
+    for at in range(start, end):
+        key = (key ^ data[at]) * 0x100000001B3
+    return key | -(1 << 63)
+
+
+@kernel_helper
+def _is_stored_at(pool: Array, stored: int, data: Array, start: int, end: int) -> bool:
+    for offset in range(end - start):
+        if pool[stored + offset] != data[start + offset]:
+            return False
+    return bool(pool[stored + end - start] == ord("\n"))
+
+
+@kernel_helper
+def _slot(key: int, mask: int) -> int:
+    return (key * 0x1E3779B97F4A7C15 >> 32) & mask
+
+
 @kernel
 def _number_tokens(
     data: Array, spans: Array, ids: Array, slots: Array, pool: Array, pool_starts: Array, known: int
@@ -101,32 +139,33 @@ def _number_tokens(
     Stops early when the table is half full. Returns the spans done and the forms known.
     """
     mask = len(slots) - 1
-    for token in range(len(spans)):
-        start, size = spans[token, 0], spans[token, 1] - spans[token, 0]
-        code = 2166136261  # FNV-1a
-        for offset in range(size):
-            code = ((code ^ data[start + offset]) * 16777619) & 0xFFFFFFFF
-        slot = (code ^ (code >> 15)) & mask
-        while slots[slot] >= 0:
-            stored = pool_starts[slots[slot]]
-            same = 0
-            if pool_starts[slots[slot] + 1] - stored - 1 == size:
-                while same < size and pool[stored + same] == data[start + same]:
-                    same += 1
-                if same == size:
-                    break
-            slot = (slot + 1) & mask
-        if slots[slot] < 0:
-            if 2 * known >= mask:
-                return token, known
-            stored = pool_starts[known]
-            for offset in range(size):
-                pool[stored + offset] = data[start + offset]
-            pool[stored + size] = ord("\n")
-            pool_starts[known + 1] = stored + size + 1
-            slots[slot] = known
-            known += 1
-        ids[token] = slots[slot]
+    keys = np.empty(KEYS_AT_ONCE, np.int64)
+    for first in range(0, len(spans), KEYS_AT_ONCE):
+        tokens = range(first, min(first + KEYS_AT_ONCE, len(spans)))
+        for token in tokens:
+            keys[token - first] = _key(data, spans[token, 0], spans[token, 1])
+            prefetch(slots, 2 * _slot(keys[token - first], mask))
+        for token in tokens:
+            start, end = spans[token, 0], spans[token, 1]
+            key = keys[token - first]
+            slot = _slot(key, mask)
+            while slots[slot, 0] and not (
+                slots[slot, 0] == key
+                and (key > 0 or _is_stored_at(pool, pool_starts[slots[slot, 1]], data, start, end))
+            ):
+                slot = (slot + 1) & mask
+            if not slots[slot, 0]:
+                if 2 * known >= mask:
+                    return token, known
+                stored = pool_starts[known]
+                for offset in range(end - start):
+                    pool[stored + offset] = data[start + offset]
+                pool[stored + end - start] = ord("\n")
+                pool_starts[known + 1] = stored + end - start + 1
+                slots[slot, 0] = key
+                slots[slot, 1] = known
+                known += 1
+            ids[token] = slots[slot, 1]
     return len(spans), known
 
 
@@ -144,13 +183,17 @@ class Scanner:
 
     def __init__(self, joiners: bool, brackets: bool) -> None:
         self._kinds = _character_kinds(joiners, brackets)
-        self._slots = np.full(1 << 10, -1, np.int32)
+        self._slots = np.zeros((1 << 10, 2), np.int64)  # a key and a form's number
         self._pool = np.empty(0, np.uint8)  # every form, each followed by a line feed
         self._pool_starts = np.zeros(len(self._slots), np.int64)
         self._known = 0
 
     def forms(self) -> list[str]:
-        return self._pool[: self._pool_starts[self._known]].tobytes().decode().split("\n")[:-1]
+        cuts = self._pool_starts[[*range(0, self._known, FORMS_AT_ONCE), self._known]].tolist()
+        forms = []
+        for start, end in pairwise(cuts):
+            forms += self._pool[start : end - 1].tobytes().decode().split("\n")
+        return forms
 
     def spans(self, text: str) -> Ints:
         """Where each token starts and ends, in characters."""
@@ -179,7 +222,7 @@ class Scanner:
 
     def _enlarge_table(self) -> None:
         starts = self._pool_starts[: self._known + 1]
-        self._slots = np.full(4 * len(self._slots), -1, np.int32)
+        self._slots = np.zeros((4 * len(self._slots), 2), np.int64)
         self._pool_starts = np.zeros(len(self._slots), np.int64)
         self._known = 0
         spans = np.column_stack([starts[:-1], starts[1:] - 1])

@@ -3,22 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Protocol
 
 import numpy as np
 
-from ..base.arrays import Ints, starts_of
+from ..base.arrays import Ints, starts_of, tally
+from ..base.lazy import lazy
+from ..base.mapped import Spool
 from ..base.patterns import find_spans
 from ..base.progress import Progress
 from ..corpus.builder import normalise_text
 from .normalising import SPACE
 from .preparing import steps_for, uses_brackets
 from .rewriting import rewrite, spans_as_written
-from .scanner import Scanner
+from .scanner import Scanner, pattern_for
 from .settings import TextSettings
 from .stripping import blank
 
 BATCH_CHARACTERS = 1 << 20
+FEW_CHARACTERS = 50_000  # for which the scanner's pattern is done before its compiled form has loaded
 CHARACTER_PATTERN = r"\s+|\S"
 
 
@@ -33,9 +37,14 @@ class TokenStream:
     ids: Ints  # every token's form, document after document
     starts: Ints  # where each document begins in `ids`
 
+    @lazy
+    def frequencies(self) -> Ints:
+        """Of each form."""
+        return tally(self.ids, len(self.forms))
+
 
 class PatternTokeniser:
-    """For the user's own pattern, and for characters. It has the methods of `Scanner`."""
+    """For the user's own pattern, for characters, and for a little text. It has the methods of `Scanner`."""
 
     def __init__(self, pattern: str, progress: Progress) -> None:
         self._pattern = pattern
@@ -59,30 +68,35 @@ class PatternTokeniser:
         return np.array(ids, np.int32), np.array([len(spans) for spans in found], np.int64)
 
 
-def _tokeniser(settings: TextSettings, progress: Progress) -> Scanner | PatternTokeniser:
+def _tokeniser(settings: TextSettings, characters: int, progress: Progress) -> Scanner | PatternTokeniser:
+    if settings.uses_scanner and characters < FEW_CHARACTERS:
+        return PatternTokeniser(pattern_for(settings.cleans_up, uses_brackets(settings)), progress)
     if settings.uses_scanner:
         return Scanner(settings.cleans_up, uses_brackets(settings))
     return PatternTokeniser(CHARACTER_PATTERN if settings.unit == "characters" else settings.token_pattern, progress)
 
 
 def tokenise(texts: SizedTexts, settings: TextSettings, progress: Progress) -> TokenStream:
-    tokeniser = _tokeniser(settings, progress)
-    ids: list[Ints] = [np.empty(0, np.int32)]
+    batches = _batches(texts, settings, progress)
+    first = next(batches, [])
+    tokeniser = _tokeniser(settings, sum(map(len, first)) if len(first) == len(texts) else FEW_CHARACTERS, progress)
+    ids = Spool(np.int32)
     lengths: list[Ints] = [np.empty(0, np.int64)]
     done = 0
-    for batch in _batches(texts, settings, progress):
-        progress.report(done / len(texts), "Finding words")
+    for batch in chain([first], batches):
+        progress.report(done / max(len(texts), 1), "Finding words")
         batch_ids, batch_lengths = tokeniser.scan(batch)
         ids.append(batch_ids)
         lengths.append(batch_lengths)
         done += len(batch)
-    return TokenStream(tokeniser.forms(), np.concatenate(ids), starts_of(np.concatenate(lengths)))
+    return TokenStream(tokeniser.forms(), ids.array(), starts_of(np.concatenate(lengths)))
 
 
 def token_spans(text: str, settings: TextSettings, progress: Progress | None = None) -> Ints:
     """Where the tokens of a composed (NFC) text start and end. The stream keeps no offsets."""
     progress = progress or Progress()
-    return spans_as_written(blank(text, settings, progress), steps_for(settings), _tokeniser(settings, progress).spans)
+    tokeniser = _tokeniser(settings, len(text), progress)
+    return spans_as_written(blank(text, settings, progress), steps_for(settings), tokeniser.spans)
 
 
 def split_tokens(
@@ -90,7 +104,7 @@ def split_tokens(
 ) -> list[str]:
     """One text's tokens, as written."""
     progress = progress or Progress()
-    tokeniser = _tokeniser(settings, progress)
+    tokeniser = _tokeniser(settings, len(text), progress)
     text = normalise_text(text)
     ids, _ = tokeniser.scan([rewrite(blank(text, settings, progress) if stripping else text, steps_for(settings))])
     forms = tokeniser.forms()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, tally
+from ..base.arrays import Floats, Ints
 from ..base.sparse import word_totals
 from ..base.table import Column, Table, coded
 from ..base.tasks import CLASSES, RATING, SEVERAL
@@ -46,7 +46,7 @@ def _with_long_tokens(report: ImportReport, tokens: TokenStream) -> ImportReport
     forms = [number for number, form in enumerate(tokens.forms) if len(form) > TOKEN_CHARACTERS]
     if not forms:
         return report
-    number = counted(int(tally(tokens.ids, len(tokens.forms))[forms].sum()), "token is", "tokens are")
+    number = counted(int(tokens.frequencies[forms].sum()), "token is", "tokens are")
     reason = f"{number} past the limit of {TOKEN_CHARACTERS} characters, and not counted."
     remark = Remark(f"{tokens.forms[forms[0]][:30]}…", reason, "Such runs are usually encoded attachments.")
     return replace(report, remarks=(*report.remarks, remark))

@@ -12,7 +12,7 @@ from ..corpus.settings import Source
 from ..features.dataset import Dataset
 from ..io import exports, guard, tables
 from ..io.atomic import write_bytes
-from ..io.inputs import InUse, paths_of
+from ..io.inputs import InUse
 from ..io.model_files import SUFFIX, open_model, save_model
 from ..models.distribution_model import DistributionModel
 from ..models.model import Model
@@ -74,7 +74,7 @@ def export_picture(picture: bytes, suffix: str, path: Path) -> None:
 
 def protect(source: Source) -> InUse:
     """No save replaces one of the source's files while the result is referred to."""
-    return InUse.of(paths_of(source))
+    return InUse.of(source.paths)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..base import corpus_cache
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted
@@ -67,8 +68,8 @@ def load_stop_words(path: Path) -> tuple[str, ...]:
 
 
 def clear_cache() -> int:
-    """The bytes of extracted text and of vectors that were freed. Downloaded encoders stay."""
-    return cache.trim(0) + vector_cache.clear()
+    """The bytes of extracted text, of large corpora and of vectors that were freed. Downloaded encoders stay."""
+    return cache.trim(0) + corpus_cache.trim(0) + vector_cache.clear()
 
 
 def class_sizes_by(collection: Collection, settings: ShapeSettings, progress: Progress) -> Counter[str]:
@@ -113,7 +114,7 @@ def load(
     if afresh or (earlier and replace(source, shape=earlier.source.shape) != earlier.source):
         earlier = None
     stamped = earlier.stamp if earlier else stamp(source, progress.part(0, 0))
-    collection = earlier.collection if earlier else collect(source, progress.part(0, 0.55))
+    collection = earlier.collection if earlier else collect(source, progress.part(0, 0.55), afresh=afresh)
     if earlier and earlier.source == source:
         corpus = earlier.book.corpus
     else:

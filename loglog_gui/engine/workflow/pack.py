@@ -22,7 +22,7 @@ from ..corpus.settings import Source
 from ..corpus.splits import split_of_folders
 from ..encoders.shelf import is_on_hub
 from ..io import packs
-from ..io.inputs import corpus_files, paths_of, stamp
+from ..io.inputs import corpus_files, stamp
 from ..io.packs import is_pack as is_pack
 from ..io.packs import unpack as unpack
 from ..io.packs import unpacked_project as unpacked_project
@@ -58,7 +58,7 @@ class Pack:
 
 
 def _missing(source: Source) -> list[str]:
-    return [str(path) for path in paths_of(source) if not os.path.exists(path)]  # noqa: PTH110 - never raises
+    return [str(path) for path in source.paths if not os.path.exists(path)]  # noqa: PTH110 - never raises
 
 
 def _check_corpus(project: Project, progress: Progress) -> list[str]:
@@ -94,7 +94,7 @@ def _check_batch(batch: Batch, progress: Progress) -> list[str]:
 def _places(sources: Iterable[Source]) -> dict[Path, str]:
     """Where each file or folder goes. It keeps its name, which may be part of its documents' names."""
     places: dict[Path, str] = {}
-    for path in dict.fromkeys(path for source in sources for path in paths_of(source)):
+    for path in dict.fromkeys(path for source in sources for path in source.paths):
         taken = {place.lower() for place in places.values()}
         choices = (f"data{'' if number == 1 else f'-{number}'}/{PureWindowsPath(path).name}" for number in count(1))
         places[path] = next(place for place in choices if place.lower() not in taken)

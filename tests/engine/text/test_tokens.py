@@ -9,6 +9,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.text import counts, tokens
+from loglog_gui.engine.text.alphabet import alphabetical
 from loglog_gui.engine.text.scanner import PATTERN
 from loglog_gui.engine.text.settings import TextSettings
 from tests.support import dataset_of, term_counts, topic_files
@@ -18,7 +19,8 @@ AS_WRITTEN = TextSettings(tokeniser="1")
 
 
 @given(st.lists(AWKWARD, max_size=5))
-def test_the_scanner_equals_its_documented_pattern(texts):
+def test_the_scanner_equals_its_documented_pattern(monkeypatch, texts):
+    monkeypatch.setattr(tokens, "FEW_CHARACTERS", 0)
     stream = tokens.tokenise(texts, AS_WRITTEN, Progress())
     for row, text in enumerate(unicodedata.normalize("NFC", text) for text in texts):
         found = [stream.forms[form] for form in stream.ids[stream.starts[row] : stream.starts[row + 1]]]
@@ -68,3 +70,30 @@ def test_frequency_limits_come_from_the_given_rows_alone():
     dataset = dataset_of(["a a a b c", "a b d", "c c c c c"], min_df=2, max_words=1)
     assert dataset.counts.names(dataset.select(np.array([0, 1]))[0]) == ["a"]
     assert dataset.counts.names(dataset.select(np.arange(3))[0]) == ["c"]
+
+
+RICH = st.lists(
+    st.sampled_from(["#tag", "@you", "北京大学", "👍🏽", "\ufdd0", "\ufdd1", "\u200c", "\u200d", "l'eau", "\ud800"])
+    | AWKWARD
+).map("".join)
+
+
+@given(st.lists(RICH, max_size=3), st.sampled_from([{}, {"social_tokens": True}, {"language": "chinese"}]))
+def test_a_little_text_is_cut_as_much_text_is(monkeypatch, texts, changes):
+    found = []
+    for few in (0, 10**9):
+        monkeypatch.setattr(tokens, "FEW_CHARACTERS", few)
+        stream = tokens.tokenise(texts, settings := TextSettings(**changes), Progress())
+        spans = [tokens.token_spans(text, settings).tolist() for text in texts]
+        found.append((stream.forms, stream.ids.tolist(), stream.starts.tolist(), spans))
+    assert found[0] == found[1]
+
+
+@given(
+    st.lists(st.text("ab", max_size=3) | st.text("aé𝐀\x01", min_size=6, max_size=9).map("abcdefgh".__add__) | AWKWARD)
+)
+def test_alphabetical_order_is_pythons(words):
+    words = [word.replace("\0", "") for word in words * 2]
+    distinct, places = alphabetical(words)
+    assert distinct == sorted(set(words))
+    assert [distinct[place] for place in places] == words

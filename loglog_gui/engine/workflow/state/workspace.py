@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...io.inputs import InUse, paths_of
+from ...io.inputs import InUse
 from .authors import AuthorsState
 from .encoder import EncoderState
 from .host import Host
@@ -59,7 +59,7 @@ class Workspace:
         """Called by the thread of any save."""
         batch = self.predict.batch
         sources = filter(None, [self.session.source, batch.source if batch else None])
-        paths = [path for source in sources for path in paths_of(source)]
+        paths = [path for source in sources for path in source.paths]
         return [*paths, *list(self.predict.files), *filter(None, [self.words.second_corpus, self.authors.unknown_path])]
 
     def close(self) -> None:

@@ -1,0 +1,58 @@
+"""`predict` and `export`, which take a saved model."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..engine.base.table import Table
+from ..engine.views.prediction_tables import prediction_records, prediction_table, unsure_sentence
+from ..engine.workflow.encode import supply_encoder
+from ..engine.workflow.export import FOREIGN_FORMATS, convert_model, export_predictions
+from ..engine.workflow.predict import classify_source, load_classifier, prediction_warnings
+from .options import (
+    corpus_flags,
+    json_flag,
+    source_from,
+)
+from .output import print_json, print_saved, print_table, progress_bar, warn, warn_of
+
+
+@click.command()
+@click.argument("file", type=Path)
+@click.argument("source")
+@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the labels, as CSV, TSV, XLSX or JSON.")
+@click.option("--sure", type=float, default=0.0, metavar="X", help="Leave those with less confidence unlabelled.")
+@click.option(
+    "--encoder", default="", metavar="NAME", help="Allow the model's encoder to be downloaded, or give its folder."
+)
+@corpus_flags
+@json_flag
+def predict(file: Path, output: Path | None, sure: float, encoder: str, as_json: bool, **flags: Any) -> None:
+    """Label documents with a saved model."""
+    model = load_classifier(file)
+    with progress_bar() as progress:
+        supply_encoder(model, encoder, progress.part(0, 0), warn)
+        found = classify_source(model, source_from(flags), progress.part(0, 0.9)).leaving_unsure(sure)
+        if output:
+            export_predictions(found, output, progress.part(0.9, 1))
+    warnings = [*prediction_warnings(found), *([unsure_sentence(found)] if sure else [])]
+    warn_of(warnings)
+    if as_json:
+        print_json({"predictions": prediction_records(found), "warnings": warnings})
+    elif output:
+        print_saved(output, as_json=False)
+    else:
+        print_table(Table(prediction_table(found).columns[:-1], found.rows))  # without the texts' openings
+
+
+@click.command()
+@click.argument("file", type=Path)
+@click.option("--format", required=True, type=click.Choice(list(FOREIGN_FORMATS), case_sensitive=False))
+@click.option("-o", "--output", required=True, type=Path, metavar="FILE", help="Where to save it.")
+@json_flag
+def export(file: Path, format: str, output: Path, as_json: bool) -> None:
+    """Convert a saved model to ONNX, or its weights or parameters to CSV."""
+    with progress_bar() as progress:
+        convert_model(file, format, output, progress)
+    print_saved(output, as_json)

@@ -1,0 +1,131 @@
+"""A large collection in the cache, for as long as none of its files changes."""
+
+import hashlib
+import os
+import time
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, astuple, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..base import corpus_cache
+from ..base.corpus_cache import Entry
+from ..base.progress import Progress
+from .builder import DIGEST_BYTES, Collection
+from .columns import Columns
+from .files import list_files
+from .formats.cache import REVISION
+from .report import Fix, Remark
+from .settings import Source
+from .store import TextStore
+
+SETTLED_NANOSECONDS = 2 * 10**9  # some disks tell the time so coarsely that a second edit would not show
+
+
+def _names(source: Source, progress: Progress) -> Iterator[str]:
+    """The folders too, whose times show that a file has gone."""
+    for path in source.paths:
+        yield str(path)
+        if path.is_dir():
+            with list_files(path, progress) as files:
+                folders = {file.parts[:depth] for file in files for depth in range(1, len(file.parts))}
+                yield from (f"{path}/{'/'.join(parts)}" for parts in sorted(folders))
+                yield from (f"{path}/{file.path}" for file in progress.each(files, "Looking for changes"))
+
+
+def _state(source: Source, progress: Progress) -> tuple[str, int]:
+    """A digest of all that the system says of the files, and when the last of them changed."""
+    digest = hashlib.sha256()
+    latest = 0
+    for name in _names(source, progress):
+        status = os.stat(name)  # noqa: PTH116 - a Path per file costs more than the call
+        # Programs do set the time of modification back. They cannot set that of the last change.
+        digest.update(os.fsencode(f"{name} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}\0"))
+        latest = max(latest, status.st_mtime_ns, status.st_ctime_ns)
+    return digest.hexdigest(), latest
+
+
+def _write(entry: Entry, collection: Collection) -> None:
+    with entry.writing("text") as file:
+        collection.store.copy_to(file, entry.progress)
+    for name, strings in {"ids": collection.ids, "labels": collection.labels}.items():
+        entry.put_strings(name, strings)
+    for number, values in enumerate(collection.fields.values()):
+        entry.put_strings(f"field {number}", values)
+    entry.put_array("is_test", np.array(collection.is_test, bool))
+    entry.put_array("locators", np.array(collection.locators))
+    entry.put_array("cell_locators", np.array(collection.cell_locators))
+    entry.put_array("digests", np.frombuffer(collection.digests, np.uint8))
+    about = {
+        "name": collection.name,
+        "fields": list(collection.fields),
+        "remarks": [astuple(remark) for remark in collection.remarks],
+        "encodings": collection.encodings,
+        "default_group": collection.default_group,
+        "label_field": collection.label_field,
+        "table_columns": collection.table_columns,
+        "columns": asdict(collection.columns) | {"label_keys": sorted(collection.columns.label_keys)},
+        "absent_from_test": collection.absent_from_test,
+    }
+    entry.put_json("about", about)
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+
+
+def _sharing(strings: list[str]) -> list[str]:
+    """Equal strings as one object."""
+    seen: dict[str, str] = {}
+    return [seen.setdefault(each, each) for each in strings]
+
+
+def _read(entry: Entry) -> Collection:
+    about = entry.json("about")
+    collection = Collection(about["name"], TextStore((entry.path / "text").open("rb")))
+    collection.ids = entry.strings("ids")
+    collection.labels = _sharing(entry.strings("labels"))
+    collection.fields = {name: entry.strings(f"field {number}") for number, name in enumerate(about["fields"])}
+    collection.is_test = entry.array("is_test").tolist()
+    collection.locators = array("q", entry.array("locators").tobytes())
+    collection.cell_locators = array("q", entry.array("cell_locators").tobytes())
+    collection.digests = bytearray(entry.array("digests").data)
+    collection.remarks = [replace(Remark(*rest), fix=fix and Fix(*fix)) for *rest, fix in _tuples(about["remarks"])]
+    collection.encodings = Counter(about["encodings"])
+    collection.default_group = about["default_group"]
+    collection.label_field = about["label_field"]
+    collection.table_columns = list(_tuples(about["table_columns"]))
+    columns = Columns(**{name: _tuples(value) for name, value in about["columns"].items()})
+    collection.columns = replace(columns, label_keys=frozenset(columns.label_keys))
+    collection.absent_from_test = about["absent_from_test"]
+    return collection
+
+
+def kept_or_read(source: Source, read: Callable[[], Collection], progress: Progress, afresh: bool) -> Collection:
+    """The files are looked at only if there is an entry, or should be one, so a small corpus pays nothing."""
+    key = "collection", REVISION, source.path, source.test, source.reading, list(map(Path.resolve, source.paths))
+
+    def if_unchanged(entry: Entry) -> Collection | None:
+        return _read(entry) if entry.json("state") == _state(source, progress.part(0, 0))[0] else None
+
+    if not afresh and (found := corpus_cache.fetch(key, if_unchanged, progress)):
+        return found
+    began = time.time_ns()
+    collection = read()
+    if collection.store.size >= corpus_cache.LEAST_TEXT_BYTES and source.paths:
+        try:
+            state, latest = _state(source, progress.part(1, 1))
+        except OSError:  # a broken link, or a file that has just gone
+            return collection
+
+        def write(entry: Entry) -> None:
+            entry.put_json("state", state)
+            _write(entry, collection)
+
+        if latest < began - SETTLED_NANOSECONDS:
+            corpus_cache.keep(key, collection.store.size + 8 * DIGEST_BYTES * len(collection.ids), write, progress)
+    return collection

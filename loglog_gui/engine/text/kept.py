@@ -1,0 +1,74 @@
+"""A large corpus's tokens and counts, from the cache if they are there and otherwise into it."""
+
+import numpy as np
+import regex
+
+from ..base import corpus_cache
+from ..base.corpus_cache import Entry
+from ..base.progress import Progress
+from ..base.sparse import of_arrays
+from ..corpus.documents import Documents
+from .counts import Counts, WordStream, count
+from .normalising import stemmer_version
+from .preparing import segmenter_version
+from .settings import TextSettings
+from .tokens import TokenStream, tokenise
+
+REVISION = 1  # part of each key: raise it when the same text and settings would give other tokens or words
+
+
+def _is_large(documents: Documents) -> bool:
+    return documents.text_bytes >= corpus_cache.LEAST_TEXT_BYTES
+
+
+def _key(documents: Documents, settings: TextSettings) -> tuple[object, ...]:
+    versions = REVISION, regex.__version__, stemmer_version(settings), segmenter_version(settings)
+    return documents.digest, settings, versions
+
+
+def tokens_of(documents: Documents, settings: TextSettings, progress: Progress) -> TokenStream:
+    if not _is_large(documents):
+        return tokenise(documents.texts, settings, progress)
+    key = "tokens", _key(documents, settings.for_tokens)
+
+    def read(entry: Entry) -> TokenStream:
+        tokens = TokenStream(entry.strings("forms"), entry.array("ids"), entry.array("starts"))
+        vars(tokens)["frequencies"] = entry.array("frequencies")
+        return tokens
+
+    def write(entry: Entry) -> None:
+        entry.put_strings("forms", tokens.forms)
+        for name, array in {"ids": tokens.ids, "starts": tokens.starts, "frequencies": tokens.frequencies}.items():
+            entry.put_array(name, array)
+
+    if found := corpus_cache.fetch(key, read, progress):
+        return found
+    tokens = tokenise(documents.texts, settings, progress)
+    corpus_cache.keep(key, tokens.ids.nbytes, write, progress)
+    return tokens
+
+
+def counts_of(documents: Documents, tokens: TokenStream, settings: TextSettings, progress: Progress) -> Counts:
+    if not _is_large(documents):
+        return count(WordStream.of(tokens, settings), settings.ngrams, progress)
+    key = "counts", _key(documents, settings.for_words), settings.ngrams
+
+    def read(entry: Entry) -> Counts:
+        stream = WordStream(tokens, entry.strings("words"), entry.array("word_of_form"))
+        prefixes, endings = entry.array("prefixes"), entry.array("endings")
+        data, indices, indptr = map(entry.array, ("data", "indices", "indptr"))
+        return Counts(of_arrays(data, indices, indptr, len(stream.words) + len(endings)), stream, prefixes, endings)
+
+    def write(entry: Entry) -> None:
+        entry.put_strings("words", counts.stream.words)
+        entry.put_array("word_of_form", counts.stream.word_of_form)
+        entry.put_array("prefixes", counts.prefixes)
+        entry.put_array("endings", counts.endings)
+        for name in ("data", "indices", "indptr"):
+            entry.put_array(name, getattr(counts.matrix, name))
+
+    if found := corpus_cache.fetch(key, read, progress):
+        return found
+    counts = count(WordStream.of(tokens, settings), settings.ngrams, progress)
+    corpus_cache.keep(key, 2 * np.dtype(np.int32).itemsize * counts.matrix.nnz, write, progress)
+    return counts

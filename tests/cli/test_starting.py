@@ -1,0 +1,40 @@
+"""A small job loads only what it needs. The benchmarks say how long that takes."""
+
+import json
+import subprocess
+import sys
+
+from loglog_gui.engine.classifiers.registry import CLASSIFIERS
+from tests.support import refusal, result, run
+
+LISTING = """
+import json, sys
+from loglog_gui.launch import command_line
+assert command_line() == 0
+print(json.dumps(list(sys.modules)))
+"""
+
+
+def modules_after(*arguments):
+    done = subprocess.run([sys.executable, "-c", LISTING, *map(str, arguments)], capture_output=True, check=True)
+    return set(json.loads(done.stdout.splitlines()[-1]))
+
+
+def test_predicting_a_few_texts_needs_no_compiled_code_and_no_other_command(topics, tmp_path):
+    result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
+    modules = modules_after("predict", tmp_path / "m.loglog", topics / "sea")
+    assert "loglog_gui.engine.models.predictions" in modules
+    assert not modules & {"numba", "scipy.linalg", "distributed", "loglog_gui.cli.word_commands"}
+
+
+def test_every_kernel_runs_from_the_cache_without_numbas_compiler():
+    models = ",".join([*list(CLASSIFIERS)[:-1], "logistic:optimiser=sgd", "logistic:penalty=l1"])
+    for command in (["compare", "sample", "--folds", 2, "--models", models], ["fit", "sample", "--model", "waring"]):
+        # The other test worker may be writing to the cache too, and numba's index then loses an entry.
+        runs = (modules_after(*command) for _ in range(4))
+        assert any("numba" in modules and "numba.np.arraymath" not in modules for modules in runs)
+
+
+def test_commands_are_listed_and_suggested_though_not_loaded():
+    assert "Label documents with a saved model" in run("--help")[1]
+    assert "'predict'" in refusal("predcit")

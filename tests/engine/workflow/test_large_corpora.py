@@ -1,0 +1,182 @@
+"""A large corpus lies on disk and is kept in the cache. Here every corpus counts as large, and nothing else changes."""
+
+import os
+import time
+
+import pytest
+
+from loglog_gui.engine.base import corpus_cache, mapped
+from loglog_gui.engine.base.progress import Cancelled, Progress
+from loglog_gui.engine.corpus import kept, loading
+from loglog_gui.engine.corpus.settings import ImportSettings, Source
+from loglog_gui.engine.distributions import cells
+from loglog_gui.engine.targets.edits import LabelLog
+from loglog_gui.engine.text import kept as kept_counts
+from loglog_gui.engine.text.settings import TextSettings
+from loglog_gui.engine.workflow.load import clear_cache, load
+from tests.support import is_mapped, open_dataset, result, term_counts, topic_files, write_folder
+
+EVERYTHING = ["_collect", "tokenise", "count"]
+
+
+def treat_as_large(monkeypatch):
+    monkeypatch.setattr(mapped, "LARGE_BYTES", 64)
+    monkeypatch.setattr(cells, "SORTED_AT_ONCE", 500)
+    monkeypatch.setattr(corpus_cache, "LEAST_TEXT_BYTES", 0)
+    monkeypatch.setattr(corpus_cache, "LEFT_FREE_BYTES", 0)
+    monkeypatch.setattr(kept, "SETTLED_NANOSECONDS", 0)
+
+
+@pytest.fixture
+def redone(monkeypatch, empty_cache):
+    """The stages that have run since it was last called."""
+    treat_as_large(monkeypatch)
+    stages = []
+    for module, name in zip((loading, kept_counts, kept_counts), EVERYTHING, strict=True):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *given, name=name, real=real: stages.append(name) or real(*given))
+    return lambda: [stages.pop(0) for _ in list(stages)]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_folder(tmp_path / "topics", topic_files(5))
+
+
+def without_times(found):
+    if isinstance(found, dict):
+        return {key: without_times(value) for key, value in found.items() if key != "seconds"}
+    return list(map(without_times, found)) if isinstance(found, list) else found
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["inspect"],
+        ["words", "--class", "sea", "--stop-list", "english"],
+        ["fit", "--words", "ship,the", "--min-df", 3],
+        ["compare", "--folds", 2, "--models", "svm:meaning=corpus,nbsvm:ngrams=2,logistic:min-df=9,loglog-nb,delta"],
+        ["simulate", "--budget", 12],
+        ["themes", "--count", 3],
+    ],
+    ids=lambda command: command[0],
+)
+def test_results_are_the_same_in_memory_on_disk_and_from_the_cache(topics, monkeypatch, empty_cache, command):
+    def found():
+        return without_times(result(command[0], topics, *command[1:]))
+
+    in_memory = found()
+    assert not empty_cache.exists()
+    treat_as_large(monkeypatch)
+    assert found() == in_memory
+    monkeypatch.delattr(kept_counts, "tokenise")
+    assert found() == in_memory
+
+
+def test_only_what_has_changed_is_done_again(folder, redone):
+    first = open_dataset(folder)
+    assert redone() == EVERYTHING
+    again = open_dataset(folder, min_df=2)
+    assert redone() == []
+    assert term_counts(again) == term_counts(first)
+    assert list(again.corpus.documents.texts) == list(first.corpus.documents.texts)
+    assert all(map(is_mapped, (first.counts.matrix.data, again.counts.matrix.indices, again.counts.stream.tokens.ids)))
+    for text, expected in (
+        ({"stem": "english"}, ["count"]),
+        ({"ngrams": 2}, ["count"]),
+        ({"unit": "characters"}, None),
+    ):
+        open_dataset(folder, **text)
+        assert redone() == (expected or EVERYTHING[1:])
+    assert clear_cache() > 0
+    open_dataset(folder)
+    assert redone() == EVERYTHING
+
+
+def edit_and_set_the_time_back(path):
+    before = path.stat()
+    path.write_text("x" * before.st_size)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        edit_and_set_the_time_back,
+        lambda path: path.unlink(),
+        lambda path: path.with_name("new.txt").write_text("another text"),
+        lambda path: path.rename(path.parents[1] / "sky" / path.name),
+    ],
+    ids=["edited", "removed", "added", "moved"],
+)
+def test_any_change_to_the_files_is_seen(folder, redone, change):
+    before = open_dataset(folder)
+    time.sleep(0.02)  # past a tick of the file system's clock
+    change(folder / "sea" / "sea0_00.txt")
+    after = open_dataset(folder)
+    clear_cache()
+    assert after.fingerprint == open_dataset(folder).fingerprint != before.fingerprint
+
+
+def test_files_that_changed_just_now_are_not_trusted_and_reload_always_reads(folder, redone, monkeypatch):
+    for settled, afresh in ((10**12, False), (10**12, False), (0, False), (0, True)):
+        monkeypatch.setattr(kept, "SETTLED_NANOSECONDS", settled)
+        load(Source(str(folder)), TextSettings(), LabelLog(), Progress(), afresh=afresh)
+        assert "_collect" in redone()
+
+
+def test_a_collection_comes_back_whole(tmp_path, redone):
+    rows = "".join(f"Title {row},{'<p>Thé</p> text ' * row},{'ab'[row % 2]},200{row}\n" for row in range(8))
+    write_folder(tmp_path, {"train.csv": f"title,body,label,year\n{rows}", "test.csv": "title,body,label\nA,B,a\n"})
+    many = write_folder(
+        tmp_path / "many", {"a/1.txt": "one\n%\n" * 40, "b/2.txt": b"caf\xe9 noir", "b/3.png": b"\x89PNG"}
+    )
+    tables = Source(str(tmp_path / "train.csv"), str(tmp_path / "test.csv"), ImportSettings(text_column="title,body"))
+    for source in (tables, Source(str(many))):
+        read, fetched = (vars(loading.collect(source, Progress())) for _ in range(2))
+        assert redone() == ["_collect"]
+        stores = read.pop("store"), fetched.pop("store")
+        assert stores[0].read(0, 10**6) == stores[1].read(0, 10**6) != ""
+        assert fetched == read
+    assert any(remark.fix for remark in read["remarks"])
+
+
+def test_a_damaged_entry_is_made_again(folder, redone):
+    expected = term_counts(open_dataset(folder))
+    redone()
+    for name in ("text", "ids", "indices"):
+        for path in corpus_cache.folder().glob(f"*/{name}"):
+            path.write_bytes(path.read_bytes()[:-4])
+    assert term_counts(open_dataset(folder)) == expected
+    assert redone() == EVERYTHING
+    open_dataset(folder)
+    assert redone() == []
+
+
+def test_a_cache_that_cannot_be_written_is_only_slower(folder, redone, empty_cache):
+    empty_cache.write_text("a file is in the way")
+    assert term_counts(open_dataset(folder)) == term_counts(open_dataset(folder))
+    assert redone() == 2 * EVERYTHING
+
+
+def test_the_cache_is_bounded_and_the_least_recently_used_go_first(redone, monkeypatch):
+    monkeypatch.setattr(corpus_cache, "MOST_BYTES", 3500)
+
+    def has(key):
+        return bool(corpus_cache.fetch(key, lambda entry: entry.json("text"), Progress()))
+
+    for key in "abcd":
+        corpus_cache.keep(key, 1000, lambda entry: entry.put_json("text", "x" * 1000), Progress())
+        time.sleep(0.02)
+        assert has("a")
+    assert [has(key) for key in "abcd"] == [True, False, True, True]
+
+
+def test_cancel_leaves_no_part_of_an_entry(redone):
+    def write(entry):
+        entry.put_json("some", 1)
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        corpus_cache.keep("key", 1, write, Progress())
+    assert list(corpus_cache.folder().iterdir()) == []
