@@ -4,10 +4,12 @@ import os
 import warnings
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+from .engine.base.cluster import Cluster
 from .engine.base.errors import LogLogError
 from .engine.base.progress import Progress
 from .engine.base.settings import Settings
@@ -253,7 +255,11 @@ def _made_from(corpus: Corpus, model: M) -> M:
     return model
 
 
-def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: Any) -> Corpus:
+def _connected(address: str) -> AbstractContextManager[Cluster | None]:
+    return closing(Cluster(address)) if address.strip() else nullcontext()
+
+
+def load_corpus(source: PathLike, *, test: PathLike | None = None, cluster: str = "", **settings: Any) -> Corpus:
     """`settings` are the command line's flags with underscores, such as `ngrams=2` or `encoder="english"`."""
 
     def take(group: type[Settings]) -> dict[str, Any]:
@@ -265,7 +271,10 @@ def load_corpus(source: PathLike, *, test: PathLike | None = None, **settings: A
     if settings:
         raise LogLogError(f"There is no setting “{next(iter(settings))}”.")
     whole = Source(os.fspath(source), os.fspath(test or ""), ImportSettings(**reading), ShapeSettings(**shape))
-    dataset = with_encoder(load_dataset(whole, TextSettings(**text), Progress()), encoder, Progress())
+    with _connected(cluster) as there:
+        dataset = with_encoder(
+            load_dataset(whole, TextSettings(**text), Progress()), encoder, Progress(), cluster=there
+        )
     return Corpus(dataset, protect(whole), whole)
 
 
@@ -275,7 +284,13 @@ def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
 
 
 def compare(
-    corpus: Corpus, models: Iterable[str] | None = None, *, folds: int = 5, seed: int = 0, **goal: Any
+    corpus: Corpus,
+    models: Iterable[str] | None = None,
+    *,
+    folds: int = 5,
+    seed: int = 0,
+    cluster: str = "",
+    **goal: Any,
 ) -> Scores:
     """Score classifiers on the test documents if there are any, and by cross-validation otherwise.
 
@@ -286,18 +301,22 @@ def compare(
     specs = [models] if isinstance(models, str) else list(models)
     classifiers = [parse_classifier(spec) for spec in specs]
     settings = EvaluationSettings(folds=folds, seed=seed, **asdict(Goal(**goal)))
-    done = compare_classifiers(corpus._dataset, classifiers, settings, Progress())
+    with _connected(cluster) as there:
+        done = compare_classifiers(corpus._dataset, classifiers, settings, Progress(), cluster=there)
     for failure in done.failures:  # a program that counts on one score for each model must not miss this
         warnings.warn(failure, stacklevel=2)
     named = [specs[place] for place in result_places(done, classifiers)]
     return Scores(map(_score, named, done.results, result_records(done)), comparison_warnings(done))
 
 
-def train(corpus: Corpus, model: str = "svm", *, seed: int = 0, name: str = "", **goal: Any) -> Model:
+def train(
+    corpus: Corpus, model: str = "svm", *, seed: int = 0, name: str = "", cluster: str = "", **goal: Any
+) -> Model:
     """Train a classifier, such as `"svm:C=10"`, on all labelled training documents. `goal` is as for `compare`."""
     classifier = parse_classifier(model)
     seed = EvaluationSettings(seed=seed).seed
-    trained = train_model(corpus._dataset, classifier, seed, Progress(), goal=Goal(**goal))
+    with _connected(cluster) as there:
+        trained = train_model(corpus._dataset, classifier, seed, Progress(), goal=Goal(**goal), cluster=there)
     return _made_from(corpus, Model(trained.named(name)))
 
 

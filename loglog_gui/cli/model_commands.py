@@ -65,7 +65,7 @@ def compare(models: str | None, as_json: bool, **flags: Any) -> None:
         raise LogLogError("Name at least one classifier after --models.")
     with progress_bar() as progress:
         dataset = open_dataset_for(classifiers, flags, progress.part(0, 0.2))
-        done = compare_classifiers(dataset, classifiers, settings, progress.part(0.2, 1))
+        done = compare_classifiers(dataset, classifiers, settings, progress.part(0.2, 1), cluster=flags["cluster"])
     warn_of(import_warnings(dataset.corpus))
     notes = comparison_warnings(done)
     if as_json:
@@ -95,7 +95,9 @@ def train(model: str, output: Path, name: str, as_json: bool, **flags: Any) -> N
     settings = settings_from(EvaluationSettings, flags)
     with progress_bar() as progress:
         dataset = open_dataset_for([classifier], flags, progress.part(0, 0.5))
-        trained = train_model(dataset, classifier, settings.seed, progress.part(0.5, 1), goal=settings).named(name)
+        trained = train_model(
+            dataset, classifier, settings.seed, progress.part(0.5, 1), goal=settings, cluster=flags["cluster"]
+        ).named(name)
         export_model(trained, MODEL_SUFFIX, output, Progress())
     warnings = model_warnings(trained)
     warn_of(import_warnings(dataset.corpus), warnings)

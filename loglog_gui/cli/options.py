@@ -1,11 +1,13 @@
 """Flags, derived from the engine's settings."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from ..engine.base.cluster import Cluster
 from ..engine.base.progress import Progress
 from ..engine.base.settings import Settings
 from ..engine.classifiers.classifier import Classifier
@@ -49,7 +51,24 @@ def settings_from(group: type[S], flags: Flags) -> S:
 
 
 corpus_flags = flags_for(ImportSettings, ShapeSettings)
-encoder_flags = flags_for(EncoderSettings)
+
+
+def _connect(context: click.Context, option: click.Parameter, address: str) -> Cluster | None:
+    """Before any reading, so that a wrong address costs no time."""
+    return context.with_resource(closing(Cluster(address))) if address.strip() else None
+
+
+cluster_flag = click.option(
+    "--cluster",
+    default="",
+    metavar="ADDRESS",
+    callback=_connect,
+    help="Send the documents to this Dask scheduler for the long work; or local, for processes on this computer.",
+)
+
+
+def encoder_flags(command: F) -> F:
+    return flags_for(EncoderSettings)(cluster_flag(command))
 
 
 def dataset_flags(command: F) -> F:
@@ -69,7 +88,7 @@ def open_dataset(flags: Flags, progress: Progress) -> Dataset:
     encoder = settings_from(EncoderSettings, flags)
     reading = 0.1 if encoder.encoder else 1
     dataset = load_dataset(source_from(flags), settings, progress.part(0, reading))
-    return with_encoder(dataset, encoder, progress.part(reading, 1), warn)
+    return with_encoder(dataset, encoder, progress.part(reading, 1), warn, flags.get("cluster"))
 
 
 def open_dataset_for(classifiers: Iterable[Classifier] | None, flags: Flags, progress: Progress) -> Dataset:

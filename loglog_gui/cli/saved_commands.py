@@ -11,6 +11,7 @@ from ..engine.workflow.encode import supply_encoder
 from ..engine.workflow.export import FOREIGN_FORMATS, convert_model, export_predictions
 from ..engine.workflow.predict import classify_source, load_classifier, prediction_warnings
 from .options import (
+    cluster_flag,
     corpus_flags,
     json_flag,
     source_from,
@@ -26,6 +27,7 @@ from .output import print_json, print_saved, print_table, progress_bar, warn, wa
 @click.option(
     "--encoder", default="", metavar="NAME", help="Allow the model's encoder to be downloaded, or give its folder."
 )
+@cluster_flag
 @corpus_flags
 @json_flag
 def predict(file: Path, output: Path | None, sure: float, encoder: str, as_json: bool, **flags: Any) -> None:
@@ -33,7 +35,7 @@ def predict(file: Path, output: Path | None, sure: float, encoder: str, as_json:
     model = load_classifier(file)
     with progress_bar() as progress:
         supply_encoder(model, encoder, progress.part(0, 0), warn)
-        found = classify_source(model, source_from(flags), progress.part(0, 0.9)).leaving_unsure(sure)
+        found = classify_source(model, source_from(flags), progress.part(0, 0.9), flags["cluster"]).leaving_unsure(sure)
         if output:
             export_predictions(found, output, progress.part(0.9, 1))
     warnings = [*prediction_warnings(found), *([unsure_sentence(found)] if sure else [])]

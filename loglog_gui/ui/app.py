@@ -68,5 +68,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     sys.excepthook = lambda kind, error, trace: show_crash(window, error)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
-    QTimer.singleShot(FIRST_PAINT, lambda: window.build_pages(lambda: window.files.open(source) if source else None))
+
+    def begin() -> None:
+        gc.freeze()  # the libraries and the pages stay for good, and walking them was most of a full collection
+        if source:
+            window.files.open(source)
+
+    QTimer.singleShot(FIRST_PAINT, lambda: window.build_pages(begin))
     return app.exec()

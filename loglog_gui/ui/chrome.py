@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
+from ..engine.base.cluster import Cluster
 from ..engine.base.compiled import is_compiling
 from ..engine.base.wording import counted
 from ..engine.workflow.load import Loaded
@@ -67,7 +68,10 @@ class StatusBar(QStatusBar):
         self.cancel = button("Cancel", self.cancel_job, "link")
         self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click must not take the keyboard from the page
         self.corpus = label(role="muted")
-        line = row(self.message, self.bar, self.cancel, self.corpus, grow=self.message)
+        self.cluster = button("", lambda: None, "link")
+        self.cluster.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.show_cluster(None)
+        line = row(self.message, self.bar, self.cancel, self.corpus, self.cluster, grow=self.message)
         line.setContentsMargins(10, 0, 10, 0)
         content = panel(line)
         content.setFixedHeight(self.fontMetrics().height() + 10)
@@ -87,6 +91,11 @@ class StatusBar(QStatusBar):
         short = (self.fontMetrics().elidedText(part, Qt.TextElideMode.ElideRight, 300) for part in parts if part)
         self.corpus.setText("  ·  ".join(short))
         self.corpus.setToolTip(tip(parts[-1]) if parts and parts[-1] else "")
+
+    def show_cluster(self, cluster: Cluster | None) -> None:
+        """All the while, since documents may be leaving the computer."""
+        self.cluster.setText(f"Cluster: {cluster.description}" if cluster else "")
+        self.cluster.setVisible(cluster is not None)
 
     def cancel_job(self) -> None:
         if job := self._jobs.shown:

@@ -136,7 +136,7 @@ class EncoderDialog(QDialog):
             )
         encoding = state.prepared.encoding
         more = " You can work meanwhile, and stop and resume it." if encoding.waiting else ""
-        return encoding.forecast + more, "Encode" if encoding.waiting else "Use it", self._encode
+        return encoding.forecast(state.session.cluster) + more, "Encode" if encoding.waiting else "Use it", self._encode
 
     def _show(self) -> None:
         state = self._state

@@ -33,6 +33,15 @@ class Preferences:
     def appearance(self, value: str) -> None:
         self._store.setValue("appearance", value)
 
+    @property
+    def scheduler(self) -> str:
+        """Only to fill in the dialog."""
+        return str(self._store.value("scheduler", ""))
+
+    @scheduler.setter
+    def scheduler(self, address: str) -> None:
+        self._store.setValue("scheduler", address)
+
     def save_window(self, window: QMainWindow) -> None:
         self._store.setValue("geometry", window.saveGeometry())
         self._store.setValue("folder", window.property(LAST_FOLDER))

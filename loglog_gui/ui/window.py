@@ -98,6 +98,8 @@ class Window(QMainWindow):
         self.lab.runs_changed.connect(self.commands.refresh)
         self.workspace.labels.changed.connect(queued(self, self._show_title))
         self.workspace.labels.edited.connect(lambda edit: self.status.outdate_notice())
+        self.status.cluster.clicked.connect(lambda: self.choose_cluster())
+        self.workspace.cluster.changed.connect(lambda: self.status.show_cluster(self.session.cluster))
         self.session.jump.connect(self.go)
         self.session.encoder_wanted.connect(self.choose_encoder)
         self.session.leaving.connect(self._remember_place)
@@ -247,6 +249,11 @@ class Window(QMainWindow):
         from .encoder_dialog import EncoderDialog
 
         EncoderDialog(self, self.workspace.encoder, name).open()
+
+    def choose_cluster(self) -> None:
+        from .cluster_dialog import ClusterDialog
+
+        ClusterDialog(self, self.workspace.cluster, self.preferences).open()
 
     def copy_command(self) -> None:
         self.models.leaderboard.copy_command()

@@ -38,6 +38,7 @@ def main(corpus, repeats):
         "job": "the corpus",
         "responses": "Cancel and redrawing",
         "labelling": "labelling",
+        "encoding": "encoding",
         "memory": "ten in a row",
     }
     for task, title in tasks.items():

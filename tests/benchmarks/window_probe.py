@@ -31,6 +31,7 @@ class Probe:
         self.window.build_pages(lambda: built.append(time.time()))
         self.until(lambda: built)
         self.built_at = built[0]
+        gc.freeze()  # as the program does at this point
         self.window.jobs.crashed.connect(lambda error: sys.exit(repr(error)))
 
     def until(self, condition):
@@ -197,6 +198,21 @@ class Probe:
         from tests.benchmarks.label_page import measure
 
         return measure(self, source)
+
+    def encoding(self, source):
+        """Needs the English encoder on this computer. A prefix of its own keeps the cache out of it."""
+        from loglog_gui.engine.encoders.settings import EncoderSettings
+
+        self.open(source)
+        state, settings = self.window.workspace.encoder, EncoderSettings("english", encoder_prefix=str(time.time()))
+
+        def encode():
+            state.encode()
+            return self._pause(20)
+
+        return self._timed(
+            {"loading the encoder": lambda: self.do(lambda: state.propose(settings)), "encoding": encode}
+        )
 
     def memory(self, source):
         import psutil

@@ -17,6 +17,7 @@ from .arrays import Array
 from .errors import LogLogError, reason_for
 
 LARGE_BYTES = 1 << 26
+RELEASED_AT_ONCE = 1 << 25  # bytes; the window waits meanwhile
 
 _lock = threading.Lock()
 _mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
@@ -40,7 +41,8 @@ def release_pages() -> None:
     with _lock:
         mappings = list(_mappings)
     for mapping in mappings if hasattr(mmap, "MADV_DONTNEED") else ():
-        mapping.madvise(mmap.MADV_DONTNEED)
+        for start in range(0, len(mapping), RELEASED_AT_ONCE):
+            mapping.madvise(mmap.MADV_DONTNEED, start, RELEASED_AT_ONCE)
 
 
 def map_file(file: IO[bytes], dtype: DTypeLike) -> Array:

@@ -5,10 +5,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from .errors import LogLogError
+from .mapped import release_pages
 
 UNCHECKED_BYTES = 100 << 20
+FREED_AT_ONCE = 10_000
 FEWER_WORDS = (
     "Raise “Minimum documents” (min-df), set “Vocabulary size” (max-words), or lower “Longest phrase” (ngrams)."
 )
@@ -59,7 +62,14 @@ def require(size: float, job: str, remedy: str) -> None:
         )
 
 
+def drain(items: list[Any]) -> None:
+    """Empty a list little by little. Freeing a million objects in one step would freeze the window."""
+    while items:
+        del items[-FREED_AT_ONCE:]
+
+
 def release() -> None:
     """Hand freed memory back. glibc keeps it in each thread's arena, where the next corpus may not find it."""
+    release_pages()
     if sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
         library.malloc_trim(0)

@@ -24,7 +24,7 @@ class Progress:
         self._stop = stop or threading.Event()
 
     def __reduce__(self) -> tuple[type[Progress], tuple[()]]:
-        """In another process it reports to nobody, and a trial runs to its end."""
+        """In another process it reports to nobody. A cluster's worker puts one of its own in its place."""
         return Progress, ()
 
     def cancel(self) -> None:

@@ -1,5 +1,6 @@
 """The members of a zip or a tar. None is ever written under its own name."""
 
+import sys
 import tarfile
 import tempfile
 import zipfile
@@ -12,6 +13,7 @@ from typing import IO
 from ..base.damage import parsing
 from ..base.errors import LogLogError
 from ..base.mapped import no_room
+from ..base.memory import drain
 from ..base.progress import Progress
 from . import limits
 from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep
@@ -36,6 +38,7 @@ def _past_the_limit(source: Path, kind: str) -> LogLogError:
 def _file(name: str, read: Read) -> Iterator[File]:
     name = name.replace("\\", "/")
     parts = tuple(part for part in name.split("/") if part not in ("", ".", ".."))
+    parts = (*map(sys.intern, parts[:-1]), *parts[-1:])  # a million files lie in a few folders
     if parts and not name.endswith("/") and not any(map(is_junk, parts)):
         yield File(parts, too_deep() if len(parts) > limits.FOLDER_DEPTH + 1 else read)
 
@@ -82,6 +85,8 @@ def _open_zip(source: Path, encoding: str, remarks: list[Remark]) -> Iterator[It
         members = archive.infolist()
         named = zip(_zip_names(source, members, encoding, remarks), members, strict=True)
         yield (file for name, member in named for file in _file(name, partial(_read_zipped, archive, member)))
+    archive.NameToInfo.clear()
+    drain(members)
 
 
 def _read_spooled(spool: IO[bytes], start: int, size: int, as_table: bool) -> bytes:

@@ -1,9 +1,11 @@
 """The files below a folder, those inside an archive, or one on its own, as one kind of list."""
 
+import heapq
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from ..base.errors import LogLogError, reason_for
@@ -15,6 +17,8 @@ from .report import Remark, Unreadable
 
 PACK_MANIFEST = "loglog-pack.json"
 SMALL_FILE = 1 << 16
+SORTED_AT_ONCE = 20_000
+_parts_of = attrgetter("parts")
 _READING = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
@@ -48,7 +52,9 @@ def list_files(
             # Packing a folder usually wraps everything in that folder.
             if len({file.parts[0] for file in files}) == 1 and all(len(file.parts) > 1 for file in files):
                 files = [file._replace(parts=file.parts[1:]) for file in files]
-            files.sort(key=lambda file: file.parts)
+            # In runs, because one long sort would hold the interpreter and freeze the window.
+            runs = (files[first : first + SORTED_AT_ONCE] for first in range(0, len(files), SORTED_AT_ONCE))
+            files = list(heapq.merge(*(sorted(run, key=_parts_of) for run in runs), key=_parts_of))
         yield files
 
 

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from ..base.errors import LogLogError, reason_for
+from ..base.memory import drain
 from ..base.progress import Progress
 from ..base.resources import resource
 from ..base.wording import counted
@@ -64,6 +65,7 @@ def _add(
                 add_tables(collection, tables, files, settings, is_test, progress, precedent)
             else:
                 add_files(collection, files, settings, is_test, progress)
+            drain(files)
     except OSError as error:
         raise LogLogError(f"“{name}” could not be opened: {reason_for(error)}.") from None
     if len(collection.ids) == n_documents_before:

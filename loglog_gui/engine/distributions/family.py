@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, Sparse
 from ..base.errors import LogLogError
+from ..base.mapped import release_pages
 from ..base.progress import Progress
 from .cells import Cells, Lengths, by_document
 from .interpolation import Slopes
@@ -62,6 +63,7 @@ class Family(ABC):
         if not matrix.nnz:
             raise LogLogError("There are no words to fit: the documents are empty, or every word is left out.")
         progress.report(0, f"Fitting the {self.title.lower()} model")
+        release_pages()
         return Fit(self, self.estimate(matrix, lengths, shared, progress))
 
 

@@ -102,8 +102,11 @@ def over_parameters(own: Floats) -> Interpolation:
     """With several to a word a lattice would be too large, and the nodes are the distinct words."""
     if own.ndim == 1:
         return _interpolate(own, lattice(own.min(), own.max(), margin=3))
-    nodes, node = np.unique(own, axis=0, return_inverse=True)
-    return Interpolation(nodes, scipy.sparse.csr_array((np.ones(len(own)), (np.arange(len(own)), node.ravel()))))
+    order = np.lexsort(own.T[::-1])  # `np.unique` on rows would hold the interpreter, and so the window
+    is_new = np.append(True, (np.diff(own[order], axis=0) != 0).any(axis=1))
+    return Interpolation(
+        own[order[is_new]], scipy.sparse.csr_array((np.ones(len(own)), (order, np.cumsum(is_new) - 1)))
+    )
 
 
 def over_lengths(lengths: Ints) -> Interpolation:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats
+from ..base.cluster import Cluster
+from ..base.mapped import scratch
 from ..base.memory import require
 from ..base.pool import cores, thread_pool
 from ..base.progress import Progress
@@ -16,9 +18,11 @@ from ..base.wording import counted, duration
 from . import vector_cache
 from .settings import Identity
 from .shelf import Encoder
+from .travelling import encoding_task
 
 LOOKED_UP_AT_ONCE = 5000
 QUEUED_PER_CORE = 128  # texts; their vectors are then written to the cache
+SENT_AT_ONCE = 128  # texts, to a cluster
 TRIAL_SECONDS = 0.7  # of work, from which the rest is foretold
 
 TextOf = Callable[[int], str]
@@ -48,7 +52,7 @@ class Encoding:
         """With whatever the cache has."""
         identity = encoder.identity
         require(4 * count * identity.dimensions, "Encoding", "Use fewer documents.")
-        vectors = np.zeros((count, identity.dimensions), np.float32)
+        vectors = scratch((count, identity.dimensions), np.float32)
         waiting: dict[bytes, list[int]] = {}
         for first in progress.each(range(0, count, LOOKED_UP_AT_ONCE), "Looking for texts already encoded"):
             places = range(first, min(first + LOOKED_UP_AT_ONCE, count))
@@ -66,13 +70,15 @@ class Encoding:
     def seconds_left(self) -> float:
         return len(self.waiting) * self.seconds / max(self.done, 1)
 
-    @property
-    def forecast(self) -> str:
+    def forecast(self, cluster: Cluster | None = None) -> str:
         """After `try_some`."""
         if not (left := sum(len(places) for _, places in self.waiting)):
             return "Every document is encoded already."
         documents = counted(len(self.vectors), "document")
         which = f"the remaining {left:,} of {documents}" if self.is_resumed else documents
+        if cluster:
+            seconds = self.seconds_left * cores() / cluster.threads
+            return f"Encoding {which} will take {duration(seconds)}, if the cluster's cores are like this computer's."
         return f"Encoding {which} will take {duration(self.seconds_left)}."
 
     def _work(self, is_enough: Callable[[], bool], per_core: int, progress: Progress) -> None:
@@ -96,17 +102,33 @@ class Encoding:
                 finally:
                     vector_cache.write(fresh)
 
+    def _work_on(self, cluster: Cluster, progress: Progress) -> None:
+        batches = [self.waiting[max(end - SENT_AT_ONCE, 0) : end] for end in range(len(self.waiting), 0, -SENT_AT_ONCE)]
+        calls = (([self.text_of(places[0]) for _, places in batch], Progress()) for batch in batches)
+        began = time.perf_counter()
+        for done, vectors in enumerate(cluster.map(encoding_task(self.encoder), calls, progress), start=1):
+            batch = batches[done - 1]
+            for (_, places), vector in zip(batch, vectors, strict=True):
+                self.vectors[places] = vector
+            vector_cache.write({key: vector for (key, _), vector in zip(batch, vectors, strict=True)})
+            del self.waiting[-len(batch) :]
+            left = (time.perf_counter() - began) * (len(batches) / done - 1)
+            progress.report(done / len(batches), f"Encoding on the cluster: {duration(left)} left")
+
     def try_some(self, progress: Progress) -> None:
         """Enough to tell how long the rest will take."""
         self._work(lambda: self.seconds > TRIAL_SECONDS, 4, progress.wordless())
 
-    def finish(self, progress: Progress) -> Floats:
-        self._work(lambda: False, QUEUED_PER_CORE, progress)
+    def finish(self, progress: Progress, cluster: Cluster | None = None) -> Floats:
+        if cluster:
+            self._work_on(cluster, progress)
+        else:
+            self._work(lambda: False, QUEUED_PER_CORE, progress)
         return self.vectors
 
 
-def encode(encoder: Encoder, text_of: TextOf, count: int, progress: Progress) -> Floats:
-    return Encoding.begin(encoder, text_of, count, progress.part(0, 0.02)).finish(progress.part(0.02, 1))
+def encode(encoder: Encoder, text_of: TextOf, count: int, progress: Progress, cluster: Cluster | None = None) -> Floats:
+    return Encoding.begin(encoder, text_of, count, progress.part(0, 0.02)).finish(progress.part(0.02, 1), cluster)
 
 
 def encode_unkept(encoder: Encoder, texts: Sequence[str], progress: Progress) -> Floats:

@@ -114,7 +114,7 @@ def compare(
             comparison = _with_failure(comparison, f"{classifier.caption} failed through a fault in LogLog.")
         if comparison.results:
             on_update(_so_far(comparison, classifiers[place + 1 :]))
-        progress.check()  # trials in other processes do not hear Cancel
+        progress.check()
     if bugs:
         raise bugs[0]
     if refusals and not comparison.reads_text:

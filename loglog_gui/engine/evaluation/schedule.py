@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
 
+from ..base.cluster import Cluster
 from ..base.pool import cores, thread_pool
 from ..base.progress import Progress
 from ..classifiers.auto import Auto
@@ -26,14 +27,16 @@ LossesListener = Callable[[Classifier, tuple[float, ...]], None]
 
 
 def workers_for(dataset: Dataset) -> int:
-    """How many trials to run side by side. Each copies its rows, so a huge corpus gets one at a time."""
+    """How many trials to run side by side. Each weights its own rows, so a huge corpus gets one at a time."""
     matrix = dataset.counts.matrix
     weights = matrix.shape[1] * len(dataset.corpus.targets.scheme.outputs)
     return int(max(1, min(cores(), MOST_WORKERS, CELLS_IN_USE // (matrix.nnz + weights // 2 + 1))))
 
 
-def trial_pool(dataset: Dataset, progress: Progress) -> AbstractContextManager[Executor]:
-    return thread_pool(workers_for(dataset), progress)
+def trial_pool(
+    dataset: Dataset, progress: Progress, cluster: Cluster | None = None
+) -> AbstractContextManager[Executor]:
+    return cluster.executor(progress) if cluster else thread_pool(workers_for(dataset), progress)
 
 
 class Schedule:

@@ -12,10 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..base.arrays import Floats, Ints, Sparse
+from ..base.arrays import Floats, Ints, Sparse, blocks
+from ..base.mapped import scratch
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
-from ..base.sparse import document_frequencies, keep_terms
+from ..base.sparse import document_frequencies, keep_terms, row_view
 
 NO_MEANING = "none"
 CORPUS = "corpus"
@@ -32,6 +33,7 @@ WEIGHT = 1.5  # a typical document's length in the block, over its length in the
 MOST_DOCUMENTS = 30_000  # more would hardly move the leading vectors
 SPARE_DIMENSIONS = 10  # with the next, what a randomised SVD needs for text's slowly falling spectrum
 POWER_STEPS = 3
+CELLS_AT_ONCE = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,9 @@ class Meaning:
 
     def transform(self, X: Sparse) -> Floats:
         """n × k."""
-        block: Floats = keep_terms(X, self.columns) @ self.basis
+        block: Floats = scratch((X.shape[0], self.basis.shape[1]), np.float32)
+        for rows, _, _ in blocks(X.indptr, CELLS_AT_ONCE):
+            block[rows] = keep_terms(row_view(X, rows.start, rows.stop), self.columns) @ self.basis
         return block
 
     def word_weights(self, weights: Floats) -> Floats:

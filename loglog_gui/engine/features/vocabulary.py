@@ -15,6 +15,11 @@ class Limits:
     max_df: float  # a fraction of the documents
     max_words: int  # 0 for all
 
+    @property
+    def keep_all(self) -> bool:
+        """Of the terms that occur."""
+        return self.min_df <= 1 and self.max_df >= 1 and not self.max_words
+
     def choose(self, counts: Sparse) -> Ints:
         """The columns that these rows give reason to keep."""
         documents = document_frequencies(counts)

@@ -47,8 +47,9 @@ class Weighting:
             return x
         of_term = self.per_term.take(terms)
         x = (1 + np.log(x)) * of_term if self.kind == "tfidf" else np.log1p(x / of_term)
-        x /= np.repeat(np.sqrt(run_sums(x * x, starts)).astype(np.float32), np.diff(starts))
-        return x
+        lengths: Floats = np.sqrt(run_sums(x * x, starts)).astype(np.float32)
+        unit: Floats = np.divide(x, np.repeat(lengths, np.diff(starts)))
+        return unit
 
 
 def inverse_document_frequency(counts: Sparse) -> Floats:

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -20,6 +21,7 @@ from .schemas import MEMBERS, conforms
 
 MOST_BYTES = 8 << 30  # unpacked
 MOST_JSON_BYTES = 1 << 30
+ITEMS_AT_ONCE = 50_000
 
 
 class NewerFile(LogLogError):
@@ -47,7 +49,14 @@ class Folder:
         return member
 
     def put_json(self, name: str, value: object, indent: int | None = None) -> None:
-        text = json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent)
+        dumps = partial(json.dumps, ensure_ascii=False, allow_nan=False, indent=indent)
+        if isinstance(value, list | tuple) and indent is None:  # a million words in one call would freeze the window
+            pieces = (
+                dumps(value[first : first + ITEMS_AT_ONCE])[1:-1] for first in range(0, len(value), ITEMS_AT_ONCE)
+            )
+            text = f"[{', '.join(pieces)}]"
+        else:
+            text = dumps(value)
         data = text.encode("utf-8", "backslashreplace")
         self.archive.writestr(self._member(f"{name}.json", zipfile.ZIP_DEFLATED), data, compresslevel=1)
 

@@ -11,7 +11,7 @@ from ..base.arrays import Array, Floats, Ints, Sparse
 from ..base.lazy import lazy
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
-from ..base.sparse import keep_terms
+from ..base.sparse import document_frequencies, keep_terms, row_view, take_rows
 from ..classifiers.predictors import Linear, folded, linear
 from ..classifiers.problem import Problem
 from ..classifiers.svm import Svm
@@ -75,6 +75,7 @@ class Pool:
         terms, weighting, X, *_ = examples.features(learner.weighting, progress)
         meaning = Meaning.fit(X, progress.part(0.1, 0.9))
         if len(corpus.targets.test_rows):
+            examples = replace(examples)  # without its matrix
             X = weighting.transform(keep_terms(examples.counts, terms))
         blocks = Blocks(meaning)
         if learner.uses_encoder:
@@ -91,8 +92,10 @@ class Pool:
 
     def fit(self, rows: Ints, labels: Ints, progress: Progress, scheme: Scheme | None = None) -> PoolModel:
         """`labels` are those of `rows`, and at least two differ. Without a `scheme` they are plain classes."""
-        words = self.X[rows]
-        used = np.unique(words.indices)  # a few documents use few words, and the solver need see no others
+        words = take_rows(self.X, rows)
+        used = np.flatnonzero(
+            document_frequencies(words)
+        )  # a few documents use few words, and the solver need see no others
         X = keep_terms(words, used)
         problem = Problem(X, self.block[rows], labels, np.ones(len(rows)), self.limits, self.weighting, used, labels)
         if scheme and scheme.is_several:
@@ -131,9 +134,18 @@ class PoolModel:
     def scores(self, rows: Ints | slice) -> Floats:
         """Rows × `classes`."""
         on_words, on_block = np.split(self.linear.weights, [len(self.used)])
-        words = self.pool.X[rows][:, self.used]
-        scores: Floats = words @ on_words + self.pool.block[rows] @ on_block + self.linear.intercepts
+        X = self.pool.X
+        if isinstance(rows, slice):  # many: spreading the weights over all the words spares a copy of the documents
+            words = row_view(X, *rows.indices(X.shape[0])[:2]) @ self._on_all_words(on_words)
+        else:
+            words = X[rows][:, self.used] @ on_words
+        scores: Floats = words + self.pool.block[rows] @ on_block + self.linear.intercepts
         return scores
+
+    def _on_all_words(self, on_words: Floats) -> Floats:
+        weights = np.zeros((len(self.pool.terms), on_words.shape[1]), np.float32)
+        weights[self.used] = on_words
+        return weights
 
     def verdicts(self, rows: Ints | slice) -> tuple[Array, Floats]:
         """The answers, in the form of `Scheme.answers`, and how sure each is: 0 at the least."""

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Bools, Floats, Ints, SparseColumns
+from ..base.arrays import Bools, Floats, Ints, SparseColumns, blocks, run_positions, starts_of
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.own_exponent import FEWEST_DOCUMENTS
@@ -108,26 +108,40 @@ def goodness(x: Ints, fit: Fit, lengths: Lengths) -> Goodness:
     return Goodness(p, int(edges[first]), high, int(seen[worst]), float(expecting[worst]))
 
 
+def _binned(columns: SparseColumns, words: Ints) -> tuple[Ints, Floats, Ints]:
+    """The bins' edges; the documents in each, as words × bins; and each word's largest count."""
+    begins = columns.indptr[words]
+    sizes = columns.indptr[words + 1] - begins
+    pieces = [(some, starts) for some, _, starts in blocks(starts_of(sizes))]
+
+    def counts_of(some: slice) -> Ints:
+        return columns.data.take(run_positions(begins[some], sizes[some]))
+
+    largest = np.concatenate([np.maximum.reduceat(counts_of(some), starts[:-1]) for some, starts in pieces])
+    edges = _edges(int(largest.max()))[:-1]
+    bin_of = np.searchsorted(edges, np.arange(edges[-1]), side="right") - 1
+    seen = np.empty((len(words), len(edges)))
+    for some, starts in pieces:
+        places = np.repeat(np.arange(len(starts) - 1) * len(edges), sizes[some]) + bin_of[counts_of(some)]
+        seen[some] = np.bincount(places, minlength=seen[some].size).reshape(-1, len(edges))
+    seen[:, 0] = columns.shape[0] - sizes
+    return edges, seen, largest
+
+
 def goodness_of_words(columns: SparseColumns, fit: Fit, present: Ints) -> Floats:
     """The same p for every word at once, under a model that is not told the lengths. `fit` is of those `present`."""
     p = np.full(columns.shape[1], np.nan)
     judged = np.flatnonzero(np.diff(columns.indptr)[present] >= FEWEST_DOCUMENTS)
     if not len(judged):
         return p
-    counts = columns[:, present[judged]]
-    edges = _edges(int(counts.data.max()))[:-1]
-    bin_of = np.searchsorted(edges, np.arange(edges[-1]), side="right") - 1
-    sizes = np.diff(counts.indptr)
-    places = np.repeat(np.arange(len(judged)) * len(edges), sizes) + bin_of[counts.data]
-    seen = np.bincount(places, minlength=len(judged) * len(edges)).reshape(len(judged), -1).astype(float)
-    seen[:, 0] = counts.shape[0] - sizes
-    largest = np.maximum.reduceat(counts.data, counts.indptr[:-1])
-    last = bin_of[largest] + 1
+    n_documents = columns.shape[0]
+    edges, seen, largest = _binned(columns, present[judged])
+    last = np.searchsorted(edges, largest, side="right")
     words, bins = np.nonzero((np.arange(len(edges)) <= last[:, None]) & (edges > 0))
     at_least = np.zeros(seen.shape)
     at_least[:, 0] = 1
     at_least[words, bins] = fit.family.survival(fit.shared, fit.own[judged][words], edges[bins], np.ones(1))
-    expecting = _with_open_end(at_least, counts.shape[0])
-    as_large = counts.shape[0] * fit.family.survival(fit.shared, fit.own[judged], largest, np.ones(1))
+    expecting = _with_open_end(at_least, n_documents)
+    as_large = n_documents * fit.family.survival(fit.shared, fit.own[judged], largest, np.ones(1))
     p[present[judged]] = _p_values(seen, expecting, _pools(expecting), as_large)[0]
     return p

@@ -10,6 +10,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints, Sparse, SparseColumns, blocks, run_sums
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
+from ..base.mapped import release_pages
 from ..base.progress import Progress
 from ..base.sparse import by_columns, take_rows, word_totals
 from ..base.wording import listed
@@ -129,6 +130,7 @@ class Lexicon:
             matrix = take_rows(matrix, np.flatnonzero(inside))
         columns = by_columns(matrix)
         lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
+        release_pages()
         statistics = describe_words(columns, lengths)
         lexicon = cls(
             vocabulary, label, rows, cluster_ids_of(corpus.targets, rows), columns, lengths, statistics, {}, {}
@@ -160,6 +162,7 @@ class Lexicon:
             uncertainty[name] = shared_uncertainty(
                 fits[name], matrix, self.lengths, self.cluster_ids, step.part(0.4, 1)
             )
+        release_pages()
         return replace(self, fits=fits, uncertainty=uncertainty)
 
     def by_word(self, of_present: Floats) -> Floats:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
+from ..base.cluster import Cluster
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
@@ -164,10 +165,13 @@ class Model:
 
     def inputs(self, texts: Sequence[str] | Texts, counts: Counts, progress: Progress) -> Inputs:
         """`counts` are those of `texts`."""
-        own = counts.arranged(self.columns)
+        return Inputs(counts.arranged(self.columns), self.vectors(texts, progress))
+
+    def vectors(self, texts: Sequence[str] | Texts, progress: Progress, cluster: Cluster | None = None) -> Floats:
+        """Of no dimensions if it has no encoder."""
         if self.encoder is None:
-            return Inputs.of_words(own)
-        return Inputs(own, encode(find_encoder(self.encoder), texts.__getitem__, len(texts), progress))
+            return np.empty((len(texts), 0), np.float32)
+        return encode(find_encoder(self.encoder), texts.__getitem__, len(texts), progress, cluster)
 
     def misfit(self, texts: Sequence[str] | Texts) -> str:
         """A warning, if its encoder fits these texts badly."""

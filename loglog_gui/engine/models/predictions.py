@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import starmap
 
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
+from ..base.cluster import Cluster
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
@@ -17,7 +20,9 @@ from ..base.wording import counted, listed
 from ..classifiers.predictors import scores_in_pieces
 from ..classifiers.rules import Scale
 from ..corpus.documents import Texts
+from ..features.inputs import Inputs
 from ..targets.shaped import ShapedCorpus
+from ..text.tokens import SizedTexts
 from .model import Model
 
 BATCH = 20_000  # documents
@@ -111,19 +116,36 @@ def coverage_warning(model: Model, known: Ints, tokens: Ints) -> str:
     return f"{unknown} {model.stemmer_warning}".strip()
 
 
-def classify(model: Model, corpus: ShapedCorpus, rows: Ints, progress: Progress) -> Predictions:
+def _score(model: Model, texts: SizedTexts, vectors: Floats, progress: Progress) -> tuple[Floats, Ints, Ints]:
+    """The raw scores; and of each text's tokens, how many are known and how many count."""
+    counts = model.count(texts, progress.part(0, 0.9))
+    progress.report(0.9, "Classifying")
+    scores = scores_in_pieces(model.predictor, Inputs(counts.arranged(model.columns), vectors), progress)
+    return scores, model.known_tokens(counts), np.diff(counts.stream.counted()[1])
+
+
+def _scored_batches(
+    model: Model, batches: Sequence[Texts], progress: Progress, cluster: Cluster | None
+) -> Iterator[tuple[Floats, Ints, Ints]]:
+    encoding = 0.95 if model.encoder else 0.0  # of the work
+    steps = progress.steps(len(batches))
+    vectors = (
+        model.vectors(texts, step.part(0, encoding), cluster) for texts, step in zip(batches, steps, strict=True)
+    )
+    calls = zip(
+        map(list, batches) if cluster else batches, vectors, (step.part(encoding, 1) for step in steps), strict=True
+    )
+    return cluster.map(partial(_score, model), calls, progress) if cluster else starmap(partial(_score, model), calls)
+
+
+def classify(
+    model: Model, corpus: ShapedCorpus, rows: Ints, progress: Progress, cluster: Cluster | None = None
+) -> Predictions:
     raw = np.zeros((len(corpus), len(model.classes)))
     known, tokens = np.zeros((2, len(corpus)), np.int64)
-    batches = [rows[first : first + BATCH] for first in range(0, len(rows), BATCH)]
-    for batch, step in zip(batches, progress.steps(len(batches)), strict=True):
-        texts = Texts(corpus.documents, batch)
-        counting = 0.05 if model.encoder else 0.9
-        counts = model.count(texts, step.part(0, counting))
-        inputs = model.inputs(texts, counts, step.part(counting, 0.9))
-        step.report(0.9, "Classifying")
-        raw[batch] = scores_in_pieces(model.predictor, inputs, step)
-        known[batch] = model.known_tokens(counts)
-        tokens[batch] = np.diff(counts.stream.counted()[1])
+    batches = [Texts(corpus.documents, rows[first : first + BATCH]) for first in range(0, len(rows), BATCH)]
+    for batch, scored in zip(batches, _scored_batches(model, batches, progress, cluster), strict=True):
+        raw[batch.rows], known[batch.rows], tokens[batch.rows] = scored
     labels, names = model.labels(raw)
     return Predictions(
         model,

@@ -19,7 +19,7 @@ def cluster_ids_of(targets: Targets, rows: Ints) -> Ints:
         firsts.append(first[member])
     for alone, other in (firsts, firsts[::-1]):
         if np.array_equal(alone, np.arange(len(rows))):  # as is usual, and the graph's library is slow to load
-            return np.cumsum(other == alone)[other] - 1
+            return np.searchsorted(np.flatnonzero(other == alone), other)
     own = np.tile(np.arange(len(rows)), 2)
     graph = scipy.sparse.coo_array((np.ones(len(own), bool), (own, np.concatenate(firsts))), (len(rows), len(rows)))
     cluster_ids: Ints = scipy.sparse.csgraph.connected_components(graph, directed=False)[1].astype(np.int64)

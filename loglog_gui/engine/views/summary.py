@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..base.arrays import Floats, Ints
-from ..base.sparse import word_totals
 from ..base.table import Column, Table, coded
 from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.wording import counted
@@ -60,15 +59,15 @@ def _length_bins(lengths: Ints) -> tuple[Ints, Floats]:
 
 
 def summarise(dataset: Dataset) -> Summary:
-    terms, matrix = dataset.select(np.arange(len(dataset.corpus)))
-    stream = dataset.counts.stream
+    matrix, stream = dataset.counts.matrix, dataset.counts.stream
+    terms = np.arange(matrix.shape[1]) if dataset.limits.keep_all else dataset.limits.choose(matrix)
     lengths = dataset.counts.running_words
     report = _with_long_tokens(dataset.corpus.report, stream.tokens)
     report = replace(
         report, remarks=(*report.remarks, *text_remarks(dataset.corpus.documents, stream, dataset.settings))
     )
     return Summary(
-        tokens=int(word_totals(matrix)[terms < len(stream.words)].sum()),
+        tokens=int(stream.tokens.frequencies[np.isin(stream.word_of_form, terms, kind="table")].sum()),
         tokens_before=len(stream.tokens.ids),
         vocabulary=len(terms),
         vocabulary_before=dataset.counts.matrix.shape[1],

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from ..base.cluster import Cluster
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..classifiers.classifier import Classifier, Learner
@@ -64,8 +65,8 @@ class Prepared:
     encoding: Encoding
     warning: str
 
-    def finish(self, progress: Progress) -> Encoded:
-        return Encoded(self.encoding.encoder.identity, self.encoding.finish(progress), self.warning)
+    def finish(self, progress: Progress, cluster: Cluster | None = None) -> Encoded:
+        return Encoded(self.encoding.encoder.identity, self.encoding.finish(progress, cluster), self.warning)
 
 
 def prepare(encoder: Encoder, documents: Documents, progress: Progress) -> Prepared:
@@ -76,7 +77,11 @@ def prepare(encoder: Encoder, documents: Documents, progress: Progress) -> Prepa
 
 
 def with_encoder(
-    dataset: Dataset, settings: EncoderSettings, progress: Progress, announce: Announce = lambda sentence: None
+    dataset: Dataset,
+    settings: EncoderSettings,
+    progress: Progress,
+    announce: Announce = lambda sentence: None,
+    cluster: Cluster | None = None,
 ) -> Dataset:
     """Unchanged if the settings name no encoder."""
     if not settings.encoder.strip():
@@ -87,8 +92,8 @@ def with_encoder(
         obtain(settings, progress.part(0, 0.1), announce), dataset.corpus.documents, progress.part(0.1, 0.1)
     )
     if prepared.encoding.waiting:
-        announce(prepared.encoding.forecast)
-    return replace(dataset, encoded=prepared.finish(progress.part(0.1, 1)))
+        announce(prepared.encoding.forecast(cluster))
+    return replace(dataset, encoded=prepared.finish(progress.part(0.1, 1), cluster))
 
 
 def usual_comparison(has_encoder: bool) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..base.cluster import Cluster
 from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..base.uncertainty import Estimate
@@ -68,23 +69,26 @@ def train_model(
     evaluation: dict[str, Any] | None = None,
     goal: Goal = USUAL_GOAL,
     sure: tuple[Sure, ...] = (),
+    cluster: Cluster | None = None,
 ) -> Model:
-    """Trained on every labelled training document."""
+    """Trained on every labelled training document. Only a search has trials for a cluster."""
     rows = training_rows(dataset.corpus)
     progress.report(0, f"Training {classifier.caption} on all training documents")
-    with trial_pool(dataset, progress) as executor:
+    with trial_pool(dataset, progress, cluster) as executor:
         fitted = fit(dataset, classifier, rows, seed, progress.part(0, 0.9), executor=executor, goal=goal)
     fitted = replace(fitted, sure=sure or fitted.sure)
     return _checked_model(fitted, dataset, classifier, seed, evaluation, goal, progress.part(0.9, 1))
 
 
-def final_model(dataset: Dataset, comparison: Comparison, result: Result, progress: Progress) -> Model:
+def final_model(
+    dataset: Dataset, comparison: Comparison, result: Result, progress: Progress, cluster: Cluster | None = None
+) -> Model:
     """A result's classifier trained on every labelled training document, as on a fixed split it already was."""
     settings = comparison.settings
     evaluation = evaluation_card(comparison, result)
     sure = comparison.sure(result)
     if settings.method_for(dataset.corpus) != "test":
-        return train_model(dataset, result.classifier, settings.seed, progress, evaluation, settings, sure)
+        return train_model(dataset, result.classifier, settings.seed, progress, evaluation, settings, sure, cluster)
     fitted = replace(fitted_on_split(dataset, comparison, result, 0, progress.part(0, 0.9)), sure=sure)
     return _checked_model(
         fitted, dataset, result.classifier, settings.seed, evaluation, settings, progress.part(0.9, 1)
@@ -157,7 +161,7 @@ class FinalModel:
         self._model: Model | None = None
         self._lock = threading.Lock()
 
-    def __call__(self, progress: Progress) -> Model:
+    def __call__(self, progress: Progress, cluster: Cluster | None = None) -> Model:
         with progress.holding(self._lock, "Waiting for the final model"):
-            self._model = self._model or self._train(progress)
+            self._model = self._model or self._train(progress, cluster)
             return self._model

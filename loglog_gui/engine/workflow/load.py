@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..base import corpus_cache
+from ..base import corpus_cache, memory
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted
@@ -119,6 +119,7 @@ def load(
         corpus = earlier.book.corpus
     else:
         corpus = shape(collection, source.shape, progress.part(0.55, 0.58), remembered=True)
+    memory.release()
     book = LabelBook(log, corpus, progress.part(0.58, 0.6))
     text = settled(text, corpus.documents)
     dataset = Dataset.build(labelled_corpus(book.sheet), text, progress.part(0.6, 1), earlier_counts)

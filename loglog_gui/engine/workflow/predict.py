@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ..base.arrays import Ints
+from ..base.cluster import Cluster
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..classifiers.delta import UNLIKE
@@ -51,9 +52,9 @@ def are_the_unlabelled(found: Predictions, corpus: ShapedCorpus) -> bool:
     return same_names and np.array_equal(found.rows, unlabelled_rows(corpus))
 
 
-def classify_source(model: Model, source: Source, progress: Progress) -> Predictions:
+def classify_source(model: Model, source: Source, progress: Progress, cluster: Cluster | None = None) -> Predictions:
     corpus = load_documents_for(model, source, progress.part(0, 0.5))
-    return classify(model, corpus, np.arange(len(corpus)), progress.part(0.5, 1))
+    return classify(model, corpus, np.arange(len(corpus)), progress.part(0.5, 1), cluster)
 
 
 def model_warnings(model: Model) -> list[str]:

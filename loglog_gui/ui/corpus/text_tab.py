@@ -19,6 +19,7 @@ from ..widgets.basics import ElidedLabel, button, label
 from ..widgets.form import Row, SettingsForm
 from ..widgets.layouts import column, panel, row, scrolling
 from ..widgets.reader import MarkedText
+from ..widgets.when_shown import WhenShown
 
 PREVIEW_BYTES = 20_000
 SECTIONS = {
@@ -51,6 +52,7 @@ class TextTab(QWidget):
         )
         self._soon = QTimer(self, singleShot=True, interval=150)
         self._soon.timeout.connect(self._preview)
+        self._language = WhenShown(self, self._show_language)
         session.opened.connect(self._show_settings)
         session.dataset_changed.connect(self._follow_dataset)
         self._show_settings()
@@ -89,7 +91,7 @@ class TextTab(QWidget):
 
     def _edited(self) -> None:
         invalid = bool(self.form.error.text())
-        self._show_language()
+        self._language.call()
         self._session.edit_text(self.form.value, valid=not invalid)
         self.apply.setEnabled(self._session.text_edited)
         self.revert.setEnabled(self._session.text_edited or invalid)

@@ -60,6 +60,11 @@ class Entry(QWidget):
         self.changes.setText(self._why_not or ", ".join(self.form.value.spec.split(":")[1:]))
         self.changes.setVisible(bool(self.changes.text()) and not self.unfold.isChecked())
 
+    @property
+    def at_rest(self) -> tuple[Classifier, bool] | None:
+        """What would make a new one just like it. None while it is open or has a complaint."""
+        return None if self.unfold.isChecked() or self.form.error.text() else (self.form.value, self.is_wanted)
+
     def want(self, wanted: bool = True) -> None:
         self.is_wanted = wanted
         self.tick.setChecked(wanted)
@@ -113,12 +118,17 @@ class Setup(QFrame):
 
     def _restore(self) -> None:
         ticked, settings = self._state.classifiers, self._state.evaluation
-        clear(self._list)
-        self.entries = []
-        for kind in CLASSIFIERS.values():
-            of_kind = [classifier for classifier in ticked if type(classifier) is kind]
-            for classifier in of_kind or [kind()]:
-                self._add(len(self.entries), classifier, bool(of_kind))
+        listed = [
+            classifier
+            for kind in CLASSIFIERS.values()
+            for classifier in [each for each in ticked if type(each) is kind] or [kind()]
+        ]
+        wanted = [(classifier, classifier in ticked) for classifier in listed]
+        if wanted != [entry.at_rest for entry in self.entries]:  # making the forms would hold up every opening
+            clear(self._list)
+            self.entries = []
+            for classifier, is_ticked in wanted:
+                self._add(len(self.entries), classifier, is_ticked)
         self.evaluation.set_value(settings)
         self._order_controls()
         self._update()

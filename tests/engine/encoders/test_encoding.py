@@ -84,7 +84,7 @@ def test_a_stopped_job_resumes_and_no_text_is_encoded_twice(tiny, encoded_texts)
         vectors(tiny, TEXTS + TEXTS, progress)
     job = Encoding.begin(open_encoder(EncoderSettings(str(tiny))), TEXTS.__getitem__, len(TEXTS), Progress())
     assert 25 <= len(job.waiting) <= 31
-    assert job.forecast.startswith(f"Encoding the remaining {len(job.waiting)} of 60 documents")
+    assert job.forecast().startswith(f"Encoding the remaining {len(job.waiting)} of 60 documents")
     left = len(job.waiting)
     encoded_texts.clear()
     resumed = job.finish(Progress())
@@ -124,7 +124,7 @@ def test_the_estimate_is_the_time_of_those_tried_shared_among_the_cores(tiny, mo
     job = Encoding.begin(open_encoder(EncoderSettings(str(tiny))), TEXTS.__getitem__, len(TEXTS), Progress())
     job.try_some(Progress())
     assert (job.done, job.seconds_left) == (4, 112)
-    assert job.forecast == "Encoding 60 documents will take about 2 minutes."
+    assert job.forecast() == "Encoding 60 documents will take about 2 minutes."
     assert list(map(duration, [1, 24, 60, 7000])) == [
         "a few seconds",
         "about 20 seconds",

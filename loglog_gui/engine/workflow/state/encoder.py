@@ -6,6 +6,7 @@ Each step waits for the user: `propose` finds what there is to download or to en
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 from ...base.progress import Progress
 from ...corpus.documents import Documents
@@ -78,7 +79,8 @@ class EncoderState:
     def _resume(self, settings: EncoderSettings, documents: Documents, most_seconds: float) -> None:
         def work(progress: Progress) -> Encoded | None:
             prepared = prepare(open_encoder(settings), documents, progress.part(0, 0.2))
-            return prepared.finish(progress.part(0.2, 1)) if prepared.encoding.seconds_left < most_seconds else None
+            is_soon = prepared.encoding.seconds_left < most_seconds
+            return prepared.finish(progress.part(0.2, 1), self.session.cluster) if is_soon else None
 
         self._run(work, documents)
 
@@ -145,7 +147,7 @@ class EncoderState:
         """Take up the proposal. Cancelled, it goes on from where it was when it is next taken up."""
         if (prepared := self.prepared) and self.proposed and self._documents:
             self._choose(self.proposed)
-            self._run(prepared.finish, self._documents)
+            self._run(partial(prepared.finish, cluster=self.session.cluster), self._documents)
             self.withdraw()
 
     def drop(self) -> None:

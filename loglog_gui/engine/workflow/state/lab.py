@@ -310,8 +310,11 @@ class LabState:
             def on_update(so_far: Comparison) -> None:
                 job.send(lambda: arrived(so_far))
 
-            compare_classifiers(dataset, classifiers, settings, job, on_update, on_loss, keep_models=True)
+            compare_classifiers(
+                dataset, classifiers, settings, job, on_update, on_loss, keep_models=True, cluster=cluster
+            )
 
+        cluster = self.session.cluster
         self.live = None
         self.trainings += 1
         self.jobs.run(TRAIN, work, lambda _: self.models.complete(started[0]), "Training")

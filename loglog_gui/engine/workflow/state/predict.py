@@ -314,7 +314,7 @@ class PredictState:
         self.jobs.run("model file", lambda job: load_classifier(path), done, f"Opening {path.name}")
 
     def classify(self, source: Source) -> None:
-        self._label(source, lambda model, job: classify_source(model, source, job))
+        self._label(source, lambda model, job: classify_source(model, source, job, self.session.cluster))
 
     def classify_unlabelled(self) -> None:
         if loaded := self.session.loaded:
@@ -323,7 +323,7 @@ class PredictState:
             self._label_rows(loaded.source, loaded.book.corpus, rows, of_open_corpus=True)
 
     def _label_rows(self, source: Source, corpus: ShapedCorpus, rows: Ints, of_open_corpus: bool = False) -> None:
-        self._label(source, lambda model, job: classify(model, corpus, rows, job), of_open_corpus)
+        self._label(source, lambda model, job: classify(model, corpus, rows, job, self.session.cluster), of_open_corpus)
 
     def _label(
         self, source: Source, predict: Callable[[Model, Progress], Predictions], of_open_corpus: bool = False

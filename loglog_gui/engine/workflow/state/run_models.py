@@ -1,6 +1,7 @@
 """The final models of the runs' results, each trained once however many ask for it."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from ...base.progress import Progress
 from ...evaluation.run import Run
@@ -42,7 +43,7 @@ class RunModels:
             self._jobs.problem.emit("This result is out of date. Train again to get its model.")
             return None
         maker = FinalModel(dataset, run.comparison, run.comparison.results[index])
-        return self._makers.setdefault((run, index), maker)
+        return partial(self._makers.setdefault((run, index), maker), cluster=self._session.cluster)
 
     def model_of(self, run: Run, index: int, then: Callable[[Model], object]) -> None:
         """Hand over a result's model, training it on all training documents if need be."""

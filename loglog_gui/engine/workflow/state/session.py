@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from ...base.cluster import Cluster
 from ...base.errors import LogLogError
 from ...corpus.report import Fix
 from ...corpus.settings import ShapeSettings, Source
@@ -43,6 +44,7 @@ class Session:
         self.jump = Signal[[Place]]()
         self.leaving = Signal[[]]()  # what is on show is about to change, and Back should return to it
         self.jobs = jobs
+        self.cluster: Cluster | None = None  # for trials, encoding and batches, while the user is connected to one
         self.source: Source | None = None  # known even while a project's corpus is missing
         self.text = TextSettings()
         self.loaded: Loaded | None = None

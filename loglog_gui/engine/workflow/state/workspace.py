@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ...io.inputs import InUse
 from .authors import AuthorsState
+from .cluster import ClusterState
 from .encoder import EncoderState
 from .host import Host
 from .jobs import JobRunner
@@ -28,6 +29,7 @@ class Workspace:
         """`folder` is the user's own, for autosaves and journals."""
         self.jobs = JobRunner(host)
         self.session = Session(self.jobs, folder / "labels")
+        self.cluster = ClusterState(self.session)
         self.labels = LabelsState(self.session)
         self.encoder = EncoderState(self.session)
         self.loop = LoopState(self.labels)
@@ -67,5 +69,6 @@ class Workspace:
         self.watch.close()
         self.loop.close()
         self.jobs.close()
+        self.cluster.close()
         self.project.autosave.close()
         self._in_use.release()

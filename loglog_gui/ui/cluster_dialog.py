@@ -1,0 +1,78 @@
+"""Choosing where the long work runs."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QRadioButton, QWidget
+
+from ..engine.base.cluster import LOCAL
+from ..engine.workflow.state.cluster import ClusterState
+from .preferences import Preferences
+from .widgets.basics import button, label
+from .widgets.layouts import column, panel, row, rule
+from .widgets.messages import Notice
+
+WIDTH = 480
+PURPOSE = (
+    "Training, the automatic search, encoding and classifying many documents can run on a Dask cluster. "
+    "It gives the same results, and is worth it for work that would take hours."
+)
+LEAVING = "Your documents and labels will leave this computer. Use only a cluster and a network that you trust."
+
+
+class ClusterDialog(QDialog):
+    def __init__(self, parent: QWidget, state: ClusterState, preferences: Preferences) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Cluster")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._state, self._preferences = state, preferences
+        self.remote = QRadioButton("Other computers, through a scheduler")
+        self.local = QRadioButton("Worker processes on this computer, to try it out")
+        (self.local if state.cluster and state.cluster.address == LOCAL else self.remote).setChecked(True)
+        self.address = QLineEdit(preferences.scheduler, placeholderText="tcp://server:8786")
+        self.address.setAccessibleName("The scheduler's address")
+        self._details = panel(column(self.address, label(LEAVING, "caption", wrap=True)))
+        self._details.setContentsMargins(23, 0, 0, 0)
+        self.status, self.problem = label(wrap=True), Notice("problem")
+        self.go = button("", self._go, "primary")
+        self.go.setDefault(True)
+        self.cancel = button("Cancel", self.reject)
+        self.drop = button("Disconnect", state.disconnect)
+        purpose = label(PURPOSE, "muted", wrap=True)
+        purpose.setFixedWidth(WIDTH)
+        parts = purpose, self.remote, self._details, self.local, rule(), self.status, self.problem
+        body = column(*parts, row(self.drop, None, self.cancel, self.go), margin=18, spacing=10)
+        body.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(body)
+        self.local.toggled.connect(lambda: self._show())
+        self.address.textEdited.connect(lambda: self._show())
+        state.changed.connect(self._show)
+        self.finished.connect(lambda: self._let_go())
+        self._show()
+        self.address.setFocus()
+
+    def _let_go(self) -> None:
+        self._state.changed.disconnect(self._show)
+        if not self._state.cluster:
+            self._state.disconnect()
+
+    def _go(self) -> None:
+        if self._state.cluster:
+            self.accept()
+        elif self.local.isChecked():
+            self._state.connect(LOCAL)
+        else:
+            self._preferences.scheduler = self.address.text()
+            self._state.connect(self.address.text())
+
+    def _show(self) -> None:
+        state, cluster = self._state, self._state.cluster
+        is_open = not (cluster or state.is_connecting)
+        idle = "Connecting…" if state.is_connecting else "All work now runs in LogLog itself."
+        self.status.setText(f"Connected to {cluster.description}, until you disconnect or quit." if cluster else idle)
+        self.problem.say([state.refusal])
+        for control in (self.remote, self.local):
+            control.setEnabled(is_open)
+        self._details.setEnabled(is_open and self.remote.isChecked())
+        self.go.setText("Done" if cluster else "Connect")
+        self.go.setEnabled(bool(cluster or (is_open and (self.local.isChecked() or self.address.text().strip()))))
+        self.cancel.setVisible(not cluster)
+        self.drop.setVisible(bool(cluster))
