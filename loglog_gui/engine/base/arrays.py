@@ -21,6 +21,9 @@ else:  # importing scipy.sparse here would slow every start
     Sparse = SparseColumns = Any
 
 
+BLOCK_VALUES = 1 << 17
+
+
 def starts_of(sizes: Ints) -> Ints:
     """Where each run begins, and last where the final one ends."""
     starts = np.zeros(len(sizes) + 1, np.int64)
@@ -43,7 +46,7 @@ def run_positions(begins: Ints, sizes: Ints) -> Ints:
     return positions
 
 
-def blocks(starts: Ints, size: int = 1 << 17) -> Iterator[tuple[slice, slice, Ints]]:
+def blocks(starts: Ints, size: int = BLOCK_VALUES) -> Iterator[tuple[slice, slice, Ints]]:
     """Whole runs, about `size` values at a time: which runs, which values, and where each run starts in them.
 
     Working block by block keeps temporaries small, in memory and in the processor's cache.
@@ -51,12 +54,3 @@ def blocks(starts: Ints, size: int = 1 << 17) -> Iterator[tuple[slice, slice, In
     cuts = np.searchsorted(starts, np.arange(0, starts[-1], size)).tolist()
     for first, end in pairwise(sorted({0, *cuts, len(starts) - 1})):
         yield slice(first, end), slice(starts[first], starts[end]), starts[first : end + 1] - starts[first]
-
-
-def tally(values: Ints, size: int) -> Ints:
-    """`np.bincount`, which on its own would first copy all the values to 64 bits."""
-    counts = np.zeros(size, np.int64)
-    stride = max(1 << 19, 4 * size)
-    for first in range(0, len(values), stride):
-        counts += np.bincount(values[first : first + stride], minlength=size)
-    return counts

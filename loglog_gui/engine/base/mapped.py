@@ -1,5 +1,6 @@
 """Large arrays that lie in files. The system keeps in memory what is being used, and can drop the rest at no cost."""
 
+import _thread
 import math
 import mmap
 import os
@@ -7,13 +8,14 @@ import shutil
 import tempfile
 import threading
 import weakref
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .arrays import Array
+from .arrays import BLOCK_VALUES, Array, Ints, blocks
 from .errors import LogLogError, reason_for
 
 LARGE_BYTES = 1 << 26
@@ -31,9 +33,21 @@ def no_room(error: OSError) -> LogLogError:
     return LogLogError(f"{problem} Free some space, or name another folder in the environment variable TMPDIR.")
 
 
-def discard(file: IO[bytes]) -> None:
+def _close(file: IO[bytes]) -> None:
     with suppress(OSError):  # closing tries again to write what did not fit
         file.close()
+
+
+def discard_with(owner: object, file: IO[bytes]) -> None:
+    """Deleting a large file takes the system up to a second, and it is often the window that lets the owner go."""
+
+    def discard() -> None:
+        if os.fstat(file.fileno()).st_size < LARGE_BYTES:
+            _close(file)
+        else:
+            _thread.start_new_thread(_close, (file,))  # `threading` takes locks, which a finaliser must not
+
+    weakref.finalize(owner, discard).atexit = False
 
 
 def release_pages() -> None:
@@ -45,6 +59,16 @@ def release_pages() -> None:
             mapping.madvise(mmap.MADV_DONTNEED, start, RELEASED_AT_ONCE)
 
 
+def streamed(starts: Ints, size: int = BLOCK_VALUES) -> Iterator[tuple[slice, slice, Ints]]:
+    """`blocks`, for one pass over large arrays. What has been passed is released on the way, and at the end."""
+    released = 0
+    for block in blocks(starts, size):
+        yield block
+        if block[1].stop - released >= LARGE_BYTES or (released and block[1].stop == starts[-1]):
+            release_pages()
+            released = block[1].stop
+
+
 def map_file(file: IO[bytes], dtype: DTypeLike) -> Array:
     """The whole file, writable if that is. The array outlasts its closing."""
     if not os.fstat(file.fileno()).st_size:
@@ -52,6 +76,7 @@ def map_file(file: IO[bytes], dtype: DTypeLike) -> Array:
     mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_WRITE if file.writable() else mmap.ACCESS_READ)
     with _lock:
         _mappings.add(mapping)
+    discard_with(mapping, os.fdopen(os.dup(file.fileno()), "rb", 0))
     return np.frombuffer(mapping, dtype)
 
 
@@ -88,7 +113,7 @@ class Spool:
         try:
             if self._file is None:
                 self._file = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the spool
-                weakref.finalize(self, discard, self._file)
+                discard_with(self, self._file)
             self._file.writelines(piece.data for piece in self._pieces)
             self._file.flush()
         except OSError as error:

@@ -6,9 +6,9 @@ import numpy as np
 import scipy
 
 from . import mapped
-from .arrays import Array, Ints, Sparse, SparseColumns, blocks, run_positions, starts_of, tally
+from .arrays import Array, Ints, Sparse, SparseColumns, run_positions, starts_of
 from .compiled import kernel
-from .mapped import scratch
+from .mapped import scratch, streamed
 
 
 def of_arrays(data: Array, indices: Ints, starts: Ints, width: int) -> Sparse:
@@ -29,6 +29,17 @@ def word_totals(matrix: Sparse | SparseColumns) -> Ints:
 def document_lengths(matrix: Sparse) -> Ints:
     lengths: Ints = (matrix @ np.ones(matrix.shape[1], np.int32)).astype(np.int64)
     return lengths
+
+
+def tally(values: Ints, size: int) -> Ints:
+    """`np.bincount`, which would first copy the values to 64 bits, and then hold the interpreter."""
+    counts = np.zeros(size, np.int64)
+    stride = max(1 << 19, 4 * size)
+    ones = np.ones(min(stride, len(values)), np.int32)
+    for first in range(0, len(values), stride):
+        some = values[first : first + stride]
+        counts += word_totals(of_arrays(ones[: len(some)], some, np.array([0, len(some)]), size))
+    return counts
 
 
 def document_frequencies(matrix: Sparse) -> Ints:
@@ -57,7 +68,7 @@ def take_rows(matrix: Sparse, rows: Ints) -> Sparse:
     arrays = []
     for source in (matrix.data, matrix.indices):
         arrays.append(scratch((int(starts[-1]),), source.dtype))
-        for some, cells, _ in blocks(starts):
+        for some, cells, _ in streamed(starts):
             arrays[-1][cells] = source.take(run_positions(begins[some], sizes[some]))
     return of_arrays(arrays[0], arrays[1], starts, matrix.shape[1])
 
@@ -69,7 +80,7 @@ def keep_terms(matrix: Sparse, terms: Ints) -> Sparse:
     column = np.full(matrix.shape[1], -1, np.int32)
     column[terms] = np.arange(len(terms))
     indices = scratch((matrix.nnz,), np.int32)
-    for _, cells, _ in blocks(matrix.indptr):
+    for _, cells, _ in streamed(matrix.indptr):
         indices[cells] = column.take(matrix.indices[cells])
         if indices[cells].min(initial=0) == -1:
             del indices
@@ -81,7 +92,7 @@ def _without_cells(matrix: Sparse, column: Ints, width: int) -> Sparse:
     """Those of a term whose `column` is −1."""
     data, indices = mapped.Spool(matrix.dtype), mapped.Spool(np.int32)
     sizes = np.zeros(matrix.shape[0], np.int64)
-    for rows, cells, starts in blocks(matrix.indptr):
+    for rows, cells, starts in streamed(matrix.indptr):
         renumbered = column.take(matrix.indices[cells])
         kept = np.flatnonzero(renumbered >= 0)
         data.append(matrix.data[cells].take(kept))
@@ -91,9 +102,11 @@ def _without_cells(matrix: Sparse, column: Ints, width: int) -> Sparse:
 
 
 @kernel
-def _deal_to_columns(starts: Array, columns: Array, values: Array, free: Array, dealt: Array) -> None:
+def _deal_to_columns(
+    starts: Array, columns: Array, values: Array, rows: tuple[int, int], free: Array, dealt: Array
+) -> None:
     """`free` is each column's next place. With no `values`, the cells' rows are dealt."""
-    for row in range(len(starts) - 1):
+    for row in range(*rows):
         for cell in range(starts[row], starts[row + 1]):
             dealt[free[columns[cell]]] = values[cell] if len(values) else row
             free[columns[cell]] += 1
@@ -107,7 +120,9 @@ def by_columns(matrix: Sparse) -> SparseColumns:
     arrays = []
     for values in (frozen.data, frozen.data[:0]):
         arrays.append(scratch((matrix.nnz,), np.int32))
-        _deal_to_columns(frozen.indptr, frozen.indices, values, starts.copy(), arrays[-1])
+        free = starts.copy()
+        for rows, _, _ in streamed(matrix.indptr, 1 << 22):
+            _deal_to_columns(frozen.indptr, frozen.indices, values, (rows.start, rows.stop), free, arrays[-1])
     columns: SparseColumns = of_arrays(arrays[0], arrays[1], starts, matrix.shape[0]).T
     return columns
 

@@ -7,10 +7,9 @@ would misread a file edited since the import. The text is spooled to one unnamed
 import os
 import tempfile
 import threading
-import weakref
 from typing import IO
 
-from ..base.mapped import discard, no_room
+from ..base.mapped import discard_with, no_room
 from ..base.progress import Progress
 
 Locator = tuple[int, int]  # first byte and number of bytes
@@ -27,7 +26,7 @@ class TextStore:
             raise no_room(error) from None
         self.size = self._file.seek(0, os.SEEK_END)
         self._lock = threading.Lock()
-        weakref.finalize(self, discard, self._file)
+        discard_with(self, self._file)
 
     def add(self, text: str) -> Locator:
         start = self.size

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Sparse, blocks, run_positions, run_sums, starts_of, tally
+from ..base.arrays import Floats, Ints, Sparse, blocks, run_positions, run_sums, starts_of
 from ..base.lazy import lazy
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
+from ..base.sparse import tally
 from .interpolation import Slopes, over_lengths
 
 BLOCK = 1 << 14  # cells at a time

@@ -92,13 +92,21 @@ class Examples:
     def _no_block(self) -> Floats:
         return np.empty((len(self.rows), 0), np.float32)
 
+    def _counted(self) -> tuple[Ints, Sparse]:
+        raw = self._features.get(RAW)
+        terms, counts = (raw.terms, raw.X) if raw else self.limits.select(self.counts, self.rows)
+        if not len(terms):
+            raise NoWords("The training documents have no words: they are empty, or every word is left out.")
+        return terms, counts
+
+    def terms_and_weighting(self, kind: str, progress: Progress) -> tuple[Ints, Weighting]:
+        terms, counts = self._counted()
+        return terms, Weighting.fit(kind, counts, progress.part(0, 0))
+
     def features(self, kind: str, progress: Progress) -> Features:
         """Kept for the next classifier. Asking for RAW first spares choosing the terms for each other kind."""
         if kind not in self._features:
-            raw = self._features.get(RAW)
-            terms, counts = (raw.terms, raw.X) if raw else self.limits.select(self.counts, self.rows)
-            if not len(terms):
-                raise NoWords("The training documents have no words: they are empty, or every word is left out.")
+            terms, counts = self._counted()
             weighting = Weighting.fit(kind, counts, progress.part(0, 0))
             self._features[kind] = Features(terms, weighting, read_only(weighting.transform(counts)), self._no_block)
         return self._features[kind]

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..base.arrays import Floats, Ints, Sparse, blocks
-from ..base.mapped import scratch
+from ..base.arrays import Floats, Ints, Sparse
+from ..base.mapped import scratch, streamed
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
 from ..base.sparse import document_frequencies, keep_terms, row_view
@@ -56,7 +56,7 @@ class Meaning:
     def transform(self, X: Sparse) -> Floats:
         """n × k."""
         block: Floats = scratch((X.shape[0], self.basis.shape[1]), np.float32)
-        for rows, _, _ in blocks(X.indptr, CELLS_AT_ONCE):
+        for rows, _, _ in streamed(X.indptr, CELLS_AT_ONCE):
             block[rows] = keep_terms(row_view(X, rows.start, rows.stop), self.columns) @ self.basis
         return block
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Sparse, blocks, run_sums
-from ..base.mapped import scratch
+from ..base.arrays import Floats, Ints, Sparse, run_sums
+from ..base.mapped import scratch, streamed
 from ..base.progress import Progress
 from ..base.sparse import document_frequencies, document_lengths, of_arrays
 from ..distributions.cells import Lengths
@@ -35,7 +35,7 @@ class Weighting:
         if self.kind == RAW:
             return counts
         values = scratch((counts.nnz,), np.float32)
-        for _, cells, starts in blocks(counts.indptr):
+        for _, cells, starts in streamed(counts.indptr):
             values[cells] = (
                 1 if self.kind == "binary" else self._values(counts.data[cells], counts.indices[cells], starts)
             )

@@ -72,11 +72,9 @@ class Pool:
             "Labelling with a model",
             FEWER_WORDS,
         )
-        terms, weighting, X, *_ = examples.features(learner.weighting, progress)
-        meaning = Meaning.fit(X, progress.part(0.1, 0.9))
-        if len(corpus.targets.test_rows):
-            examples = replace(examples)  # without its matrix
-            X = weighting.transform(keep_terms(examples.counts, terms))
+        terms, weighting = examples.terms_and_weighting(learner.weighting, progress)
+        X = weighting.transform(keep_terms(examples.counts, terms))
+        meaning = Meaning.fit(take_rows(X, examples.rows), progress.part(0.1, 0.9))
         blocks = Blocks(meaning)
         if learner.uses_encoder:
             blocks = blocks.with_encoder(dataset.vectors[examples.rows], is_nonlinear=False)

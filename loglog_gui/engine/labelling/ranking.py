@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
+from ..base.mapped import release_pages
 from ..base.progress import Progress
 from ..targets.folds import k_folds
 from ..targets.marks import Choice
@@ -17,6 +18,7 @@ from .pool import Pool, PoolModel
 from .suggestions import Suggestions
 
 PIECE_CELLS = 1 << 22  # of scores, at a time
+PIECE_DOCUMENTS = 200_000
 FOLDS = 5
 RANDOM_START = 10  # labels, before which a model has nothing to say on what is useful
 USEFUL_PER_RANDOM = 3
@@ -32,8 +34,11 @@ def teach(pool: Pool, sheet: LabelSheet, rows: Ints, progress: Progress) -> Pool
 def _taught_on(pool: Pool, sheet: LabelSheet, rows: Ints, progress: Progress) -> Suggestions | None:
     if (model := teach(pool, sheet, rows, progress)) is None:
         return None
-    stride = PIECE_CELLS // len(model.classes)
-    pieces = [model.verdicts(slice(first, first + stride)) for first in progress.each(range(0, len(sheet), stride))]
+    stride = min(PIECE_CELLS // len(model.classes), PIECE_DOCUMENTS)
+    pieces = []
+    for first in progress.each(range(0, len(sheet), stride)):
+        pieces.append(model.verdicts(slice(first, first + stride)))
+        release_pages()
     answers, margins = map(np.concatenate, zip(*pieces, strict=True))
     return Suggestions.of(sheet, np.arange(len(sheet)), answers, margins, [(None, model)])
 

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, SparseColumns, blocks, run_positions, starts_of
+from ..base.mapped import release_pages
 from ..distributions.cells import Lengths
 from ..distributions.family import Fit
 from ..distributions.own_exponent import FEWEST_DOCUMENTS
@@ -124,6 +125,7 @@ def _binned(columns: SparseColumns, words: Ints) -> tuple[Ints, Floats, Ints]:
     for some, starts in pieces:
         places = np.repeat(np.arange(len(starts) - 1) * len(edges), sizes[some]) + bin_of[counts_of(some)]
         seen[some] = np.bincount(places, minlength=seen[some].size).reshape(-1, len(edges))
+    release_pages()
     seen[:, 0] = columns.shape[0] - sizes
     return edges, seen, largest
 

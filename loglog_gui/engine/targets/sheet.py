@@ -58,7 +58,7 @@ class LabelSheet:
             kinds = GIVERS.index(mark.by), CHOICES.index(mark.chosen)
             return *tagged, mark.turn, *kinds, mark.reviewed, mark.corrected, mark.skipped
 
-        cells = self.cells.copy()
+        cells = self.cells.view(np.uint8).copy().view(_CELLS)  # numpy copies records field by field
         cells[list(marks)] = np.array([record(mark) for mark in marks.values()], _CELLS)
         return replace(self, names=names, tags=tuple(numbers), cells=cells)
 
@@ -92,8 +92,8 @@ class LabelSheet:
         return frozenset(self.corpus.targets.scheme.outputs)
 
     def _tags_in(self, *columns: str) -> list[str]:
-        used = np.unique(np.concatenate([self.cells[column] for column in columns]))
-        return [self.tags[number] for number in used[used != UNLABELLED].tolist()]
+        used = [self.cells[column][self.cells[column] != UNLABELLED] for column in columns]
+        return [self.tags[number] for number in np.unique(np.concatenate(used)).tolist()]
 
     @lazy
     def live_tags(self) -> list[str]:
@@ -173,8 +173,13 @@ class LabelSheet:
     def known_rows(self) -> Ints:
         """The training documents that a person has labelled: the file's in random order, then the user's in turn."""
         rows = self.draws[self.is_known[self.draws]]
-        turns = np.where(self.corpus.targets.labels[rows] == UNLABELLED, self.cells["turn"][rows], 0)
-        return rows[np.argsort(turns, kind="stable")]
+        turns = np.where(self.corpus.targets.labels == UNLABELLED, self.cells["turn"], 0)
+        return rows[np.argsort(turns[rows], kind="stable")] if turns.any() else rows
+
+    @lazy
+    def classes_taught(self) -> int:
+        """How many the `known_rows` have."""
+        return int(np.count_nonzero(np.bincount(self.truth[self.is_known & ~self.corpus.targets.is_test])))
 
     @lazy
     def second(self) -> Ints:

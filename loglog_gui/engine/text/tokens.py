@@ -8,11 +8,12 @@ from typing import Protocol
 
 import numpy as np
 
-from ..base.arrays import Ints, starts_of, tally
+from ..base.arrays import Ints, starts_of
 from ..base.lazy import lazy
 from ..base.mapped import Spool
 from ..base.patterns import find_spans
 from ..base.progress import Progress
+from ..base.sparse import tally
 from ..corpus.builder import normalise_text
 from .normalising import SPACE
 from .preparing import steps_for, uses_brackets

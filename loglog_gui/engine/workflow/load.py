@@ -121,6 +121,7 @@ def load(
         corpus = shape(collection, source.shape, progress.part(0.55, 0.58), remembered=True)
     memory.release()
     book = LabelBook(log, corpus, progress.part(0.58, 0.6))
+    _ = book.sheet.known_rows, book.sheet.classes_taught  # here, and not by the window that first asks
     text = settled(text, corpus.documents)
     dataset = Dataset.build(labelled_corpus(book.sheet), text, progress.part(0.6, 1), earlier_counts)
     return Loaded(source, collection, book, dataset, summarise(dataset), stamped)

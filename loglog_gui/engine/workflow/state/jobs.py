@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from ...base import memory
 from ...base.errors import LogLogError, plain_message
 from ...base.progress import Cancelled, Progress
 from .host import Host, Worker
@@ -91,6 +92,8 @@ class JobRunner:
                 outcome = (lambda _: None), None
             except BaseException as error:
                 outcome = failed, error
+            if title:
+                memory.release()
             self.host.post(lambda: self._finish(job, *outcome))
 
         self._workers[job] = self.host.spawn(key, body)

@@ -136,7 +136,7 @@ class LoopState:
     @property
     def can_train(self) -> bool:
         sheet = self.sheet
-        return sheet is not None and int(np.count_nonzero(np.bincount(sheet.truth[sheet.known_rows]))) > 1
+        return sheet is not None and sheet.classes_taught > 1
 
     def sample_of(self, sheet: LabelSheet) -> Ints:
         """The rows that score the model."""
