@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import NoReturn
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdit, QMessageBox
 
 import loglog_gui
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
+from loglog_gui.engine.targets.marks import Choice
 from loglog_gui.ui import app
 from loglog_gui.ui.plots.export import FORMATS, capture
 from loglog_gui.ui.results.typed import TypedView
@@ -68,6 +70,27 @@ def predict(window: Window, path: Path) -> Steps:
     assert typed.label.text() == model.classes[-1]
 
 
+def label_and_estimate_shares(window: Window) -> Steps:
+    loop = window.workspace.loop
+    window.commands["label"].trigger()
+    loop.practice.start()
+    yield lambda: loop.practice.is_on
+    loop.choose_queue(Choice.RANDOM)
+    is_old = [int(name.rpartition("/")[2][:4]) < 1900 for name in loop.sheet.corpus.documents.ids]
+    for _ in range(60):
+        yield lambda: loop.current
+        box = window.label.classes.box
+        box.setText("old" if is_old[loop.current.row] else "modern")
+        QTest.keyClick(box, Qt.Key.Key_Return)
+    yield lambda: loop.standing.sheet is loop.sheet
+    assert len(loop.sheet.known_rows) == 60
+    window.commands["results"].trigger()
+    window.results.tabs.setCurrentIndex(0)
+    yield lambda: window.workspace.shares.is_current
+    [old] = [each for each in window.workspace.shares.outcome.to_json()["shares"] if each["class"] == "old"]
+    assert old["low"] < sum(is_old) / len(is_old) < old["high"] < old["low"] + 0.25, old
+
+
 def steps(window: Window, folder: Path) -> Steps:
     yield window.windowHandle().isExposed
     yield from draw_a_word(window, folder)
@@ -77,6 +100,7 @@ def steps(window: Window, folder: Path) -> Steps:
     yield from export(window, folder / "model.loglog")
     yield from export(window, folder / "model.onnx")
     yield from predict(window, folder / "model.loglog")
+    yield from label_and_estimate_shares(window)
     (folder / "finished").touch()
     if not window.close():
         [box] = [box for box in window.findChildren(QMessageBox) if box.isVisible()]

@@ -34,7 +34,7 @@ SECONDS_WITHOUT_WORKERS = 120  # for lost ones to come back
 QUEUED_PER_THREAD = 3
 # What must be the same everywhere: for the messages to be understood, and for the results to be equal.
 PACKAGES = {"python": "Python", "distributed": "Dask", "loglog_gui": "LogLog", "numpy": "numpy", "scipy": "scipy"}
-NOT_INSTALLED = 'A cluster needs Dask, which is not installed. In LogLog\'s folder, run: pip install ".[cluster]"'
+NOT_INSTALLED = 'A cluster needs Dask, which this LogLog lacks. In a clone of its source, run: pip install ".[cluster]"'
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?", re.IGNORECASE | re.ASCII)
 
 

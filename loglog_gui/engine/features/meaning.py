@@ -13,7 +13,7 @@ import numpy as np
 import scipy
 
 from ..base.arrays import Floats, Ints, Sparse
-from ..base.mapped import scratch, streamed
+from ..base.mapped import release_pages, scratch, streamed
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
 from ..base.sparse import document_frequencies, keep_terms, row_view
@@ -46,6 +46,7 @@ class Meaning:
         rng = np.random.default_rng(0)  # the block is a property of the text, whatever a run's seed
         if X.shape[0] > MOST_DOCUMENTS:
             X = X[np.sort(rng.choice(X.shape[0], MOST_DOCUMENTS, replace=False))]
+            release_pages()
         columns = np.flatnonzero(document_frequencies(X) > 1)
         require(16 * (len(columns) + X.shape[0]) * DIMENSIONS, "Learning from the text", FEWER_WORDS)
         values, vectors = leading_singular(keep_terms(X, columns), rng, progress)
