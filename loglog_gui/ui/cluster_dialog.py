@@ -23,7 +23,8 @@ class ClusterDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Cluster")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._state, self._preferences = state, preferences
+        self._state = state
+        self._preferences = preferences
         self.remote = QRadioButton("Other computers, through a scheduler")
         self.local = QRadioButton("Worker processes on this computer, to try it out")
         (self.local if state.cluster and state.cluster.address == LOCAL else self.remote).setChecked(True)
@@ -31,7 +32,8 @@ class ClusterDialog(QDialog):
         self.address.setAccessibleName("The scheduler's address")
         self._details = panel(column(self.address, label(LEAVING, "caption", wrap=True)))
         self._details.setContentsMargins(23, 0, 0, 0)
-        self.status, self.problem = label(wrap=True), Notice("problem")
+        self.status = label(wrap=True)
+        self.problem = Notice("problem")
         self.go = button("", self._go, "primary")
         self.go.setDefault(True)
         self.cancel = button("Cancel", self.reject)
@@ -65,14 +67,14 @@ class ClusterDialog(QDialog):
 
     def _show(self) -> None:
         state, cluster = self._state, self._state.cluster
-        is_open = not (cluster or state.is_connecting)
+        can_choose = not (cluster or state.is_connecting)
         idle = "Connecting…" if state.is_connecting else "All work now runs in LogLog itself."
         self.status.setText(f"Connected to {cluster.description}, until you disconnect or quit." if cluster else idle)
         self.problem.say([state.refusal])
         for control in (self.remote, self.local):
-            control.setEnabled(is_open)
-        self._details.setEnabled(is_open and self.remote.isChecked())
+            control.setEnabled(can_choose)
+        self._details.setEnabled(can_choose and self.remote.isChecked())
         self.go.setText("Done" if cluster else "Connect")
-        self.go.setEnabled(bool(cluster or (is_open and (self.local.isChecked() or self.address.text().strip()))))
+        self.go.setEnabled(bool(cluster or (can_choose and (self.local.isChecked() or self.address.text().strip()))))
         self.cancel.setVisible(not cluster)
         self.drop.setVisible(bool(cluster))

@@ -5,6 +5,7 @@
 
 import os
 import random
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -21,8 +22,12 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
+from loglog_gui.engine.base.cluster import Cluster, tidy_address
+from loglog_gui.engine.base.pool import SERIAL
 from loglog_gui.engine.encoders import encoding
 from loglog_gui.engine.encoders.settings import EncoderSettings
+from loglog_gui.engine.workflow.state import cluster
+from loglog_gui.ui.menus import PAGES
 from loglog_gui.ui.plots.plot import Plot
 from loglog_gui.ui.plots.threshold import ThresholdPlot
 from loglog_gui.ui.widgets.basics import Choice
@@ -45,6 +50,7 @@ COMMANDS = [
     "reload",
     "undo",
     "redo",
+    "cluster",
 ]
 LABEL_KEYS = ["1", "1", "2", "2", "3", "0", "\r", "\r", "ship\r", "zzz\r", "/7 up\r", "s", [Qt.Key.Key_Right]]
 
@@ -53,12 +59,16 @@ def name_of(control):
     return control.accessibleName() or getattr(control, "text", str)() or type(control).__name__
 
 
+def place_of(page, bar, index):
+    return f"{page}: {bar.tabText(index).partition(' (')[0]}"
+
+
 class Walk:
     def __init__(self, start, clockwork, folder, seed):
         self.start, self.clockwork, self.folder, self.rng = start, clockwork, folder, random.Random(seed)
         self.user, self.log, self.steps_with_results = start(folder / "home"), [], 0
         self.labels_given = 0
-        self.goals = set()
+        self.goals, self.places = set(), set()
         self.encoder, self.seen = write_encoder(folder / "encoder"), set()
         table = "text,label\n" + "".join(f"{text},{name[:3]}\n" for name, text in topic_files(6).items())
         split = {
@@ -177,6 +187,18 @@ class Walk:
         else:
             state.propose(EncoderSettings(str(self.encoder), self.rng.choice(["mean", "max"])))
 
+    def explore(self):
+        """Towards a tab that has not been seen. Some lie within others, and chance alone misses those."""
+        window = self.user.window
+        name = self.rng.choice(sorted(self.every_tab() - self.places)).partition(":")[0]
+        self.command(name)
+        bars = [bar for bar in window.page(name).findChildren(QTabBar) if bar.isVisible()]
+        tabs = [(bar, index) for bar in bars for index in range(bar.count()) if bar.isTabVisible(index)]
+        if tabs:
+            bar, index = self.rng.choice([tab for tab in tabs if place_of(name, *tab) not in self.places] or tabs)
+            self.note("tab", bar.tabText(index))
+            QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+
     def open(self, path):
         self.note("open", path)
         self.user.window.files.open(str(path))
@@ -207,6 +229,8 @@ class Walk:
             self.command(rng.choice(COMMANDS))
         elif roll < 0.16:
             self.command(rng.choice(["corpus", "words", "label", "models", "results"]))
+        elif roll < 0.24 and self.every_tab() - self.places:
+            self.explore()
         elif window.page_name == "label" and window.session.loaded and roll < 0.55:
             self.label()
         elif window.page_name == "models" and roll > 0.8:
@@ -220,6 +244,17 @@ class Walk:
             usable = [control for control in usable if name_of(control) != "Try the sample"]
             self.use(rng.choice(tabs if tabs and roll < 0.33 else usable)) if usable else self.command("corpus")
 
+    def on_show(self):
+        window = self.user.window
+        bars = (bar for bar in window.findChildren(QTabBar) if bar.isVisible())
+        dialogs = (dialog.windowTitle() for dialog in window.findChildren(QDialog) if dialog.isVisible())
+        return {*dialogs, *(place_of(window.page_name, bar, bar.currentIndex()) for bar in bars), window.page_name}
+
+    def every_tab(self):
+        pages = {name: self.user.window.page(name) for name in PAGES}
+        bars = ((name, bar) for name, page in pages.items() for bar in page.findChildren(QTabBar))
+        return {place_of(name, bar, index) for name, bar in bars for index in range(bar.count())}
+
     def go(self, steps):
         for _ in range(steps):
             with self.user.qtbot.captureExceptions() as raised:
@@ -230,10 +265,12 @@ class Walk:
                     self.clockwork.settle()
             for error in [*self.user.crashes, *(error for _, error, _ in raised)]:
                 raise error
+            self.places |= self.on_show()
             self.steps_with_results += self.user.window.lab.result is not None
             self.goals.add(self.user.window.lab.goal)
             work = self.user.window.workspace
             self.seen |= {name for name, part in (("vectors", work.encoder.encoded), ("map", work.themes.map)) if part}
+        self.unvisited = {*PAGES, *self.every_tab(), "Cluster"} - self.places
         for dialog in self.user.window.findChildren(QDialog):
             dialog.reject()
         self.user.quit()
@@ -242,11 +279,27 @@ class Walk:
         self.clockwork.timers.clear()
 
 
+class Neighbour(Cluster):
+    workers = threads = 1
+
+    def __init__(self, address):
+        self.address, self.is_open = tidy_address(address), True
+
+    def close(self):
+        self.is_open = False
+
+    def executor(self, progress):
+        return nullcontext(SERIAL)
+
+
 @pytest.fixture
 def walk(monkeypatch, start, tmp_path):
     clockwork, walks = Clockwork(monkeypatch), []
 
     monkeypatch.setattr(encoding, "TRIAL_SECONDS", 0)  # or the clock would decide how much is left to encode
+
+    # No seed decides the timing of Dask's processes.
+    monkeypatch.setattr(cluster, "Cluster", Neighbour)
 
     def walk(seed, steps):
         monkeypatch.setenv("LOGLOG_CACHE", str(tmp_path / f"cache {len(walks)}"))
@@ -268,6 +321,7 @@ def test_a_thousand_random_actions(walk, seed):
     assert walked.labels_given
     assert len(walked.goals) > 1
     assert walked.seen == {"vectors", "map"}
+    assert sorted(walked.unvisited) == []
 
 
 def test_a_seed_gives_the_same_walk_again(walk):

@@ -34,6 +34,11 @@ SECONDS_WITHOUT_WORKERS = 120  # for lost ones to come back
 QUEUED_PER_THREAD = 3
 # What must be the same everywhere: for the messages to be understood, and for the results to be equal.
 PACKAGES = {"python": "Python", "distributed": "Dask", "loglog_gui": "LogLog", "numpy": "numpy", "scipy": "scipy"}
+CONFIGURATION = {
+    "distributed.admin.large-graph-warning-threshold": "1 PB",  # see `parcels.hold`
+    # Dask would also have local workers hand back memory at every step, which makes a search half as slow again.
+    "distributed.nanny.pre-spawn-environ": {"OPENBLAS_NUM_THREADS": 1},
+}
 NOT_INSTALLED = 'A cluster needs Dask, which this LogLog lacks. In a clone of its source, run: pip install ".[cluster]"'
 _ADDRESS = re.compile(r"(?:(tcp|tls)://)?([\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?", re.IGNORECASE | re.ASCII)
 
@@ -100,8 +105,11 @@ class Cluster:
             import distributed
         except ImportError:
             raise LogLogError(NOT_INSTALLED) from None
-        dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 PB"})  # see `parcels.hold`
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters is raised too
+        opened.enter_context(dask.config.set(CONFIGURATION))
+        log = logging.getLogger("distributed")
+        opened.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)  # what matters is raised too
+        opened.callback(self._sent.clear)
         warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
         if self.address != LOCAL:
             _require_answer(self.address)
@@ -117,17 +125,15 @@ class Cluster:
             raise LogLogError(
                 f"The cluster at {self.address} has no workers. Start some with: dask worker {self.address}"
             )
-        self.workers, self.threads = len(threads), sum(threads.values())
+        self.workers = len(threads)
+        self.threads = sum(threads.values())
         client.subscribe_topic(self._topic, self._hear)
         return client
 
     @staticmethod
     def _local() -> Any:
-        import dask
         from distributed import LocalCluster
 
-        # Dask would have the workers hand back memory at every step, which makes a search half as slow again.
-        dask.config.set({"distributed.nanny.pre-spawn-environ": {"OPENBLAS_NUM_THREADS": 1}})
         return LocalCluster(
             n_workers=cores(),
             threads_per_worker=1,
@@ -230,6 +236,8 @@ class Cluster:
 
 
 class _Fetched(Future[T]):
+    """Like `Serial`'s, it is done only once it is asked for. The result waits on its worker until then."""
+
     def __init__(self, fetch: Callable[[], T]) -> None:
         super().__init__()
         self._fetch = fetch

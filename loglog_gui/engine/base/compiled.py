@@ -27,7 +27,7 @@ def _numba() -> Any:
     import numba.core.event
     import numba.extending
 
-    lanes.teach(numba)
+    lanes.register(numba)
 
     class Watcher(numba.core.event.Listener):  # type: ignore[misc]
         def on_start(self, event: Any) -> None:

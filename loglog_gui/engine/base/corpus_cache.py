@@ -122,12 +122,14 @@ def keep(key: object, size: int, write: Callable[[Entry], object], progress: Pro
 
 def trim(room: int) -> int:
     """Remove the least recently used entries that do not fit. Returns the bytes freed."""
+    entries = []
+    for path in folder().glob("*"):
+        with suppress(OSError):  # a stray file, or another process's draft that has just been renamed
+            entries.append((path.stat().st_mtime_ns, sum(each.stat().st_size for each in path.iterdir()), path))
     freed = 0
-    with suppress(OSError):
-        for path in sorted(folder().iterdir(), key=lambda path: -path.stat().st_mtime_ns):
-            size = sum(each.stat().st_size for each in path.iterdir())
-            room -= size
-            if room < 0:
-                shutil.rmtree(path, ignore_errors=True)  # Windows keeps what is mapped
-                freed += 0 if path.exists() else size
+    for _, size, path in sorted(entries, reverse=True):
+        room -= size
+        if room < 0:
+            shutil.rmtree(path, ignore_errors=True)  # Windows keeps what is mapped
+            freed += 0 if path.exists() else size
     return freed

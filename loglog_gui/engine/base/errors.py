@@ -18,7 +18,7 @@ def plain_message(error: BaseException) -> str:
     """For bad input, or a computer that is out of room. Empty for anything else, which is a fault in LogLog."""
     if isinstance(error, LogLogError):
         return str(error)
-    if isinstance(error, MemoryError):
+    if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
         return "The computer ran out of memory. Try shorter phrases, fewer words or fewer documents."
     if isinstance(error, OSError) and error.errno in NO_ROOM:
         return f"The output could not be written: {reason_for(error)}."

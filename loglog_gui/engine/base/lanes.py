@@ -1,7 +1,7 @@
 """Eight float32 numbers in one register, for kernels.
 
 LLVM vectorises a loop over classes only in runs of 32 or so, and most corpora have fewer. Lanes add to lanes, and
-multiply by a float32. The functions here say in plain numpy what `teach` makes a kernel do. Positions are flat, in
+multiply by a float32. The functions here say in plain numpy what `register` makes a kernel do. Positions are flat, in
 contiguous arrays.
 """
 
@@ -25,7 +25,7 @@ def prefetch(array: Array, at: int) -> None:
     """In a kernel, start loading the cache line at this position."""
 
 
-def teach(numba: Any) -> None:
+def register(numba: Any) -> None:
     from llvmlite import ir
 
     extending, anything = numba.extending, numba.types.Any

@@ -9,8 +9,8 @@ import tempfile
 import threading
 from typing import IO
 
-from ..base.mapped import discard_with, no_room
 from ..base.progress import Progress
+from ..base.temporary import discard_with, no_room
 
 Locator = tuple[int, int]  # first byte and number of bytes
 COPIED_AT_ONCE = 1 << 22

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
 
-from ..base.cluster import Cluster
+from ..base.cluster import LOCAL, Cluster
 from ..base.pool import cores, thread_pool
 from ..base.progress import Progress
 from ..classifiers.auto import Auto
@@ -36,7 +36,10 @@ def workers_for(dataset: Dataset) -> int:
 def trial_pool(
     dataset: Dataset, progress: Progress, cluster: Cluster | None = None
 ) -> AbstractContextManager[Executor]:
-    return cluster.executor(progress) if cluster else thread_pool(workers_for(dataset), progress)
+    workers = workers_for(dataset)
+    # This computer's memory is no larger for being shared among processes.
+    is_cramped = cluster and cluster.address == LOCAL and workers < min(cores(), MOST_WORKERS)
+    return cluster.executor(progress) if cluster and not is_cramped else thread_pool(workers, progress)
 
 
 class Schedule:

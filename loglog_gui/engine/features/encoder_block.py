@@ -75,7 +75,7 @@ class EncoderBlock:
 
 
 def block_width(dimensions: int, is_nonlinear: bool) -> int:
-    return dimensions + 2 * FREQUENCIES * is_nonlinear
+    return dimensions + 2 * FREQUENCIES if is_nonlinear else dimensions
 
 
 @dataclass(frozen=True, eq=False)

@@ -91,9 +91,8 @@ class Pool:
     def fit(self, rows: Ints, labels: Ints, progress: Progress, scheme: Scheme | None = None) -> PoolModel:
         """`labels` are those of `rows`, and at least two differ. Without a `scheme` they are plain classes."""
         words = take_rows(self.X, rows)
-        used = np.flatnonzero(
-            document_frequencies(words)
-        )  # a few documents use few words, and the solver need see no others
+        # A few documents use few words, and the solver need see no others.
+        used = np.flatnonzero(document_frequencies(words))
         X = keep_terms(words, used)
         problem = Problem(X, self.block[rows], labels, np.ones(len(rows)), self.limits, self.weighting, used, labels)
         if scheme and scheme.is_several:

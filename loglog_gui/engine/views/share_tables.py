@@ -53,7 +53,8 @@ def share_table(shares: Shares, column: int | None = None) -> Table:
     """Of one class or the mean, or by default of every class. Rows run through the classes, group by group."""
     cells = _cells(len(row_names(shares)), list(range(len(shares.scheme.outputs))) if column is None else [column])
     is_of_classes = not shares.breakdown and not is_mean(shares, int(cells[1][0]))
-    left_out = ["group", "documents", "labels"] * is_of_classes + ["counted", "labels"] * (shares.guesses is None)
+    left_out = ["group", "documents", "labels"] if is_of_classes else []
+    left_out += ["counted", "labels"] if shares.guesses is None else []
     columns = [_shown(shares, each) for each in _share_columns(shares, cells) if each.key not in left_out]
     return Table(columns, np.arange(len(cells[0])))
 

@@ -126,7 +126,7 @@ class MapTab(QWidget):
         assert sheet
         name = name_columns(sheet.corpus)[0]
         labels = replace(
-            label_columns(sheet)[0], shown=lambda row: f"{'Draft: ' * bool(sheet.is_draft[row])}{sheet.label(row)}"
+            label_columns(sheet)[0], shown=lambda row: f"{'Draft: ' if sheet.is_draft[row] else ''}{sheet.label(row)}"
         )
         return [opening_column(sheet.corpus), labels, listing.figure, name]
 

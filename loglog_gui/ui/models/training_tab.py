@@ -130,7 +130,7 @@ class TrainingTab(ResultTab):
         least = 0 if aim.target == "precision" else -np.inf  # tuning puts a missed precision below 0
         lines = [
             Line(
-                f"Fold {fold + 1}" * (len(tunings) <= 6),
+                f"Fold {fold + 1}" if len(tunings) <= 6 else "",
                 np.array(t.values),
                 np.maximum(t.accuracies, least),
                 fold,

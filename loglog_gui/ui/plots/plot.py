@@ -194,7 +194,7 @@ class Plot(QWidget):
         axis.setTickFont(font)
         if side == "left":
             widest = max((QFontMetricsF(font).horizontalAdvance(text) for _, text in ticks), default=0)
-            axis.setWidth(widest + 12 + (self.fontMetrics().height() + 4) * bool(title))
+            axis.setWidth(widest + 12 + (self.fontMetrics().height() + 4 if title else 0))
         else:
             axis.setHeight(self.fontMetrics().height() * (2.6 if title else 1.5))
         axis.resizeEvent()  # centres the title, which pyqtgraph does only when the size changes

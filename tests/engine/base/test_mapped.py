@@ -1,5 +1,6 @@
 """Arrays in files, and the selections that make them, give what numpy and scipy give."""
 
+import errno
 import shutil
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loglog_gui.engine.base import mapped, sparse
+from loglog_gui.engine.base.errors import plain_message
 from tests.support import is_mapped
 
 
@@ -34,6 +36,10 @@ def test_releasing_pages_loses_nothing_that_was_written(all_large):
     mapped.release_pages()
     assert is_mapped(array)
     assert array.sum() == 3000 * 21
+
+
+def test_running_out_of_addresses_is_no_fault():
+    assert "ran out of memory" in plain_message(OSError(errno.ENOMEM, "Cannot allocate memory"))
 
 
 def test_a_full_disk_leaves_scratch_in_memory(all_large, monkeypatch):

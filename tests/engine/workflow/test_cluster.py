@@ -1,10 +1,13 @@
 """On two worker processes, results equal those without a cluster; and each way of failing has a plain message."""
 
+import logging
+import os
 import shutil
 import socket
 import sys
 from contextlib import closing
 
+import distributed
 import numpy as np
 import psutil
 import pytest
@@ -19,7 +22,7 @@ from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.encoders import encoding, vector_cache
 from loglog_gui.engine.encoders.network import Network
 from loglog_gui.engine.encoders.settings import EncoderSettings
-from loglog_gui.engine.evaluation import search
+from loglog_gui.engine.evaluation import schedule, search
 from loglog_gui.engine.evaluation.fitting import Fitting
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.models import predictions
@@ -144,12 +147,18 @@ def test_a_refusal_on_a_worker_is_the_same_refusal(topics, farm):
 
 def test_local_starts_workers_that_only_this_computer_can_reach_and_stops_them(dataset, monkeypatch):
     monkeypatch.setattr(module, "cores", lambda: 2)
+    level = logging.getLogger(distributed.__name__).level
     before = set(psutil.Process().children())
     with closing(Cluster(" Local ")) as local:
         started = [each for each in set(psutil.Process().children()) - before if "spawn_main" in str(each.cmdline())]
         sockets = [each for process in (psutil.Process(), *started) for each in process.net_connections()]
         assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
         assert outcomes(dataset, ["svm"], local) == outcomes(dataset, ["svm"])
+        monkeypatch.setattr(schedule, "CELLS_IN_USE", 0)
+        monkeypatch.setattr(schedule, "cores", lambda: 2)
+        with schedule.trial_pool(dataset, Progress(), local) as one_at_a_time:
+            assert one_at_a_time.submit(os.getpid).result() == os.getpid()
+    assert logging.getLogger("distributed").level == level
     assert len(started) == 2
     assert not psutil.wait_procs(started, timeout=60)[1]
 

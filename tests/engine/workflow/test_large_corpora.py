@@ -88,6 +88,7 @@ def test_only_what_has_changed_is_done_again(folder, redone):
     ):
         open_dataset(folder, **text)
         assert redone() == (expected or EVERYTHING[1:])
+    (corpus_cache.folder() / ".DS_Store").touch()
     assert clear_cache() > 0
     open_dataset(folder)
     assert redone() == EVERYTHING

@@ -71,7 +71,7 @@ def html_text(markup: str) -> Extracted:
             else:
                 edge = "" if node.name in INLINE_TAGS else "\n"
                 stack += [edge, *reversed(node.contents), edge]
-    return Extracted(normalise_spaces("".join(pieces)), warnings=[HIDDEN_TEXT] * has_hidden)
+    return Extracted(normalise_spaces("".join(pieces)), warnings=[HIDDEN_TEXT] if has_hidden else [])
 
 
 def rendered(decoded: Extracted) -> Extracted:

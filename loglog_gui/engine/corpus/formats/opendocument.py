@@ -42,7 +42,7 @@ def read_content(root: Any, *styles: Any) -> Extracted:
         return _EDGES.get(name, INLINE)
 
     text = normalise_spaces(flatten(child(root, "body"), rule))
-    return Extracted(text, warnings=[HIDDEN_TEXT] * has_hidden)
+    return Extracted(text, warnings=[HIDDEN_TEXT] if has_hidden else [])
 
 
 def read_opendocument(package: Package) -> Extracted:

@@ -48,4 +48,4 @@ def read_rtf(data: bytes, encoding: str) -> Extracted:
     # RTF spells a character beyond the basic plane as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     note = Note("Its hidden or deleted text was left out.")
-    return Extracted(normalise_spaces(text.replace("\0", "")), warnings=[note] * has_unseen)
+    return Extracted(normalise_spaces(text.replace("\0", "")), warnings=[note] if has_unseen else [])

@@ -57,7 +57,9 @@ def _read(body: Any, notes: Sequence[Any], styles: Sequence[Any]) -> Extracted:
     reader = _Reader(styles)
     text = normalise_spaces("".join(map(reader.text, [body, *notes])))
     has_embedded = body.find(".//{*}altChunk") is not None
-    return Extracted(text, warnings=[HIDDEN_TEXT] * reader.has_hidden + [_EMBEDDED] * has_embedded)
+    return Extracted(
+        text, warnings=([HIDDEN_TEXT] if reader.has_hidden else []) + ([_EMBEDDED] if has_embedded else [])
+    )
 
 
 def read_word(package: Package) -> Extracted:

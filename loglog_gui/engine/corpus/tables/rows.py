@@ -174,7 +174,9 @@ def records_of(grid: Grid, settings: ImportSettings) -> list[Record]:
         raise Unreadable("It holds no records.")
     names = grid.names or []
     has_column = set(map(key_of, listed_columns(settings.text_column, names))) <= set(map(key_of, names))
-    chosen = ImportSettings(text_column=settings.text_column * has_column, label_column="" if grid.roles else NONE)
+    chosen = ImportSettings(
+        text_column=settings.text_column if has_column else "", label_column="" if grid.roles else NONE
+    )
     layout = lay_out(grid, chosen)
     field_columns = [column for column in _field_columns(grid, layout) if column not in layout.labels]
     rows = ([cell_at(row, column) for column in range(len(layout.names))] for row in grid.rows if any(row))

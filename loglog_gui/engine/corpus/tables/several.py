@@ -66,7 +66,8 @@ def first_grid(path: Path, settings: ImportSettings, progress: Progress) -> tupl
         (first, *others), _ = _parts(tables)
         grid = read_grid(first.table, settings, progress)
     names = joined(
-        [f"“{part.table.name}”" + " (to test on)" * part.is_test for part in others[:4]] + ["more"] * bool(others[4:])
+        [f"“{part.table.name}”" + (" (to test on)" if part.is_test else "") for part in others[:4]]
+        + (["more"] if others[4:] else [])
     )
     return grid, f"This is “{first.table.name}”. By the same columns, {names} will be read too." if others else ""
 

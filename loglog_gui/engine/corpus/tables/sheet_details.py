@@ -37,7 +37,9 @@ def _xlsx_formulas(chunks: Iterator[bytes]) -> list[Remark]:
     overlap = b""
     for chunk in chunks:
         if b"<f" in (text := overlap + chunk):
-            values |= {cell: value or b" " * (b'"str"' in kind) for cell, kind, value in _FORMULA.findall(text)}
+            values |= {
+                cell: value or (b" " if b'"str"' in kind else b"") for cell, kind, value in _FORMULA.findall(text)
+            }
         overlap = chunk[-10_000:]
     if len(values) > 1 and set(values.values()) == {b"0"}:  # as XlsxWriter and pandas leave them
         return _unworked([cell.decode() for cell in values], "read as 0")
