@@ -1,12 +1,11 @@
 """The strips above every page: a failed save, what is amiss or was left by a crash, news of labels, and an offer."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ..engine.base.wording import counted, listed
-from ..engine.targets.wanting import FIRST_PART, classes_in_names
+from ..engine.targets.wanting import classes_in_names
 from ..engine.workflow.state.jobs import JobRunner
 from ..engine.workflow.state.places import Place
 from ..engine.workflow.state.session import ON_DATASET, OPEN, Session
@@ -169,8 +168,4 @@ class ClassOffer(Notice):
             message = (
                 f"The file names begin with what may be {len(names):,} classes: {listed(names, 4)}." if names else ""
             )
-            _offer(self, message, {"Use them as classes": self._accept})
-
-    def _accept(self) -> None:
-        if source := self._session.source:
-            self._session.rework(replace(source, shape=source.shape.replace(class_from=FIRST_PART)))
+            _offer(self, message, {"Use them as classes": self._session.take_classes_from_names})

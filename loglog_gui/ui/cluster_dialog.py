@@ -15,6 +15,7 @@ PURPOSE = (
     "Training, the automatic search, encoding and classifying many documents can run on a Dask cluster. "
     "It gives the same results, and is worth it for work that would take hours."
 )
+CONNECTED = "Connected to {}, until you disconnect or quit. A new worker's first training waits while it compiles."
 LEAVING = "Your documents and labels will leave this computer. Use only a cluster and a network that you trust."
 
 
@@ -68,8 +69,8 @@ class ClusterDialog(QDialog):
     def _show(self) -> None:
         state, cluster = self._state, self._state.cluster
         can_choose = not (cluster or state.is_connecting)
-        idle = "Connecting…" if state.is_connecting else "All work now runs in LogLog itself."
-        self.status.setText(f"Connected to {cluster.description}, until you disconnect or quit." if cluster else idle)
+        idle = "Connecting…" if state.is_connecting else "Not connected: all work runs on this computer."
+        self.status.setText(CONNECTED.format(cluster.description) if cluster else idle)
         self.problem.say([state.refusal])
         for control in (self.remote, self.local):
             control.setEnabled(can_choose)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
+from ..engine.targets.wanting import FIRST_PART
 from ..engine.workflow.state.session import OPEN, Session
 from .widgets.layouts import column
 from .widgets.messages import OrEmpty
@@ -39,3 +40,8 @@ class Page(QWidget):
         stack = OrEmpty(content, icon)
         self.setLayout(column(stack, margin=10))
         return stack
+
+
+def ways_to_classes(session: Session, refusal: str) -> dict[str, Callable[[], object]]:
+    """The button for a refusal that points to the file names."""
+    return {"Use them as classes": session.take_classes_from_names} if FIRST_PART in refusal else {}

@@ -172,6 +172,22 @@ def test_search_hits_are_marked_and_skipped_ones_come_back(user, tmp_path):
     assert pile.classes == [("rare", "2")]
 
 
+def test_screening_leads_from_a_first_example_to_the_hunt_and_a_score_without_it_is_flagged(user, tmp_path):
+    pile = Labeller(user, write_posts(tmp_path / "posts.csv", [*TRUTH, "A zebra.", "One zebra."]))
+    pile.queue("Most likely of one class")
+    user.click("Search hits")
+    pile.keys("zebra\n")
+    assert not pile.page.queues.back.isVisible()
+    pile.keys("rare\n")
+    user.click("Back to finding")
+    assert user.window.width() == 1280
+    user.click("Find “rare”")
+    assert user.window.workspace.loop.sought == "rare"
+    pile.queue("Random")
+    pile.keys("common\n", *["2"] * 11)
+    user.until(lambda: "says nothing of “rare”" in pile.page.progress.warnings.text.text())
+
+
 def test_a_search_for_one_class_counts_its_hits_and_says_when_to_stop(pile):
     pile.label(12)
     pile.queue("Most likely of one class")
@@ -182,7 +198,7 @@ def test_a_search_for_one_class_counts_its_hits_and_says_when_to_stop(pile):
     while progress.stopping.text().startswith("Keep reading"):
         pile.label(1)
     hits = list(pile.given.values()).count("sea")
-    assert "at least 80%" in progress.stopping.text()
+    assert "at least 80%" in progress.warnings.text.text()
     assert progress.hits.text() == str(hits)
     assert hits >= 32
     assert progress.hits_plot.describe(1000, 0) == f"{hits} hits in {len(pile.given)} documents"

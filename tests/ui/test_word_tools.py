@@ -162,6 +162,16 @@ def test_keywords_are_filtered_and_charted(opened, words, topics):
     assert not len(words.list.view.table.rows)
 
 
+@pytest.mark.parametrize("name", ["models", "results"])
+def test_a_page_that_needs_the_classes_in_the_names_offers_them(user, tmp_path, name):
+    user.drop(write_folder(tmp_path / "known", authors_files(words=300)))
+    page = user.page(name)
+    if name == "results":
+        user.tab(page.tabs, "Authorship")
+    user.click("Use them as classes", within=page)
+    assert user.window.session.dataset.corpus.targets.classes == ("Ash", "Birch", "Cedar")
+
+
 def test_from_named_files_to_their_authors_and_passages(user, tmp_path):
     user.drop(write_folder(tmp_path / "known", authors_files(words=6000)))
     assert "3 classes" in user.window.class_offer.text.text()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Standing:
     imported: int  # labels from the source that count because the user says they were drawn at random
     is_census: bool  # every training document is in it
     sure: tuple[Sure, ...] = ()
+    undrawn: tuple[str, ...] = ()  # the classes or codes that have been given, but to no document of the sample
 
     @property
     def labels(self) -> int:
@@ -54,6 +56,10 @@ class Standing:
     @property
     def score(self) -> Estimate:
         return self.curve[self.labels]
+
+    @property
+    def beats_baseline(self) -> bool:
+        return self.score.high < self.baseline if self.measure.is_error else self.score.low > self.baseline
 
 
 def _predictions(
@@ -96,6 +102,7 @@ def standing(
     y_pred = {size: answers for size, (answers, _) in said.items()}
     metrics = measure_task(scheme, y_true, y_pred[total], None, cluster_ids, True)
     sampling = Sampling(cluster_ids, metrics.inflation)
+    given, drawn = (scheme.sizes(targets.class_sizes(rows)) for rows in (sheet.known_rows, held_out))
     half = y_pred.get(total // 2)
     return Standing(
         scheme=scheme,
@@ -110,4 +117,5 @@ def standing(
         imported=0 if sheet.in_sample[held_out].all() else len(sheet.corpus.targets.labelled(held_out)),
         is_census=len(held_out) == len(sheet.draws),
         sure=sure_table(said[total][1], y_true, y_pred[total], sampling),
+        undrawn=() if scheme.is_rating else tuple(compress(scheme.outputs, (given > 0) & (drawn == 0))),
     )

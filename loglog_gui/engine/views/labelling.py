@@ -8,7 +8,7 @@ import numpy as np
 from ..base.errors import LogLogError
 from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL
 from ..base.uncertainty import Estimate
-from ..base.wording import counted, joined
+from ..base.wording import counted, joined, listed
 from ..corpus.documents import Documents
 from ..corpus.fields import key_of, normalise_value
 from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
@@ -108,7 +108,7 @@ def basis(standing: Standing) -> str:
 def _change(standing: Standing, gain: Estimate) -> str:
     if not standing.measure.is_error:
         value, low, high = (f"{100 * each:+.0f}".replace("-0", "+0").replace("-", "−") for each in gain)
-        return f"{value} points ({low} to {high})"
+        return f"{value} {'point' if value[1:] == '1' else 'points'} ({low} to {high})"
     span = span_of(standing.scheme)
     value, high, low = (f"{round(-span * each, 2) + 0:+.2f}".replace("-", "−") for each in gain)
     return f"{value} ({low} to {high})"
@@ -123,6 +123,8 @@ def trend(standing: Standing) -> str:
     if gain.low > 0:
         return f"{fact} More labels are still helping."
     if gain.value < SMALL_GAIN and standing.sample >= LEAST_TO_LEVEL:
+        if not standing.beats_baseline:
+            return f"{fact} The model is not yet clearly better than one answer for all."
         return f"{fact} The curve {'has levelled' if gain.high < 2 * SMALL_GAIN else 'may be levelling'} off."
     return f"{fact} It is too soon to say whether more would help."
 
@@ -131,6 +133,8 @@ def standing_warnings(standing: Standing) -> list[str]:
     warnings = []
     if standing.missed:
         warnings.append(f"The model misses most of {describe_missed(standing.missed)}.")
+    if standing.undrawn:
+        warnings.append(f"The score says nothing of {listed(standing.undrawn, 3)}, which no random draw has met yet.")
     if standing.skipped:
         draws = counted(standing.skipped, "random draw was", "random draws were")
         warnings.append(f"{draws} skipped, so the score says nothing of documents like that.")

@@ -91,7 +91,12 @@ def _filled_columns(table: Table) -> list[Column]:
 def _render(**values: object) -> str:
     import jinja2
 
-    environment = jinja2.Environment(
+    class KeysFirst(jinja2.Environment):
+        def getattr(self, owner: object, name: str) -> object:
+            """Jinja would take `shares.clear` for the dictionary's method."""
+            return owner[name] if isinstance(owner, dict) and name in owner else super().getattr(owner, name)
+
+    environment = KeysFirst(
         loader=jinja2.FileSystemLoader(resource("")),
         autoescape=True,
         undefined=jinja2.StrictUndefined,

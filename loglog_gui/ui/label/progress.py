@@ -118,7 +118,8 @@ class ProgressPanel(QWidget):
         self.read.setText(f"found in {counted(len(search.found), 'document')}\n{search.unread:,} unread")
         self.hits_plot.set_found(search.found, sheet.outputs.index(loop.sought))
         self.stopping.setText(says.stopping(search, loop.recall))
-        return []
+        self.stopping.setVisible(not search.may_stop)
+        return [self.stopping.text()] if search.may_stop else []  # or someone at full speed would read on
 
     def _show_agreement(self) -> None:
         agreement = self._loop.agreement.value

@@ -8,7 +8,7 @@ from ...engine.labelling.queues import title_of
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
 from ...engine.workflow.state.loop import LoopState
-from ..widgets.basics import Check, tip
+from ..widgets.basics import Check, button, tip
 from ..widgets.layouts import row
 from .boxes import Box, Picker
 
@@ -36,7 +36,8 @@ class QueueBar(QWidget):
         self.query.setFixedWidth(230)
         help = "The model's suggestion, and the words behind it. Hide them to judge for yourself."
         self.shows_model = Check("Suggestions", self._show_model, help)
-        self.setLayout(row(self.queue, self.sought, self.recall, self.query, self.shows_model))
+        self.back = button("Back to finding", self._go_back, "link")
+        self.setLayout(row(self.queue, self.sought, self.recall, self.query, self.back, self.shows_model))
         for picker in (self.queue, self.sought, self.recall):
             picker.closed.connect(self.left)
         self.query.entered.connect(self._search)
@@ -55,6 +56,10 @@ class QueueBar(QWidget):
 
     def _seek(self) -> None:
         self._loop.seek(self.sought.currentData(), float(self.recall.currentData()))
+
+    def _go_back(self) -> None:
+        self.left.emit()
+        self._loop.choose_queue(Choice.LIKELY)
 
     def _search(self) -> None:
         self._loop.search(Query(self.query.text()))
@@ -81,6 +86,10 @@ class QueueBar(QWidget):
         self.query.setText(loop.query.text)
         self.shows_model.setChecked(loop.shows_model)
         owners = {self.sought: Choice.LIKELY, self.recall: Choice.LIKELY, self.query: Choice.SEARCH}
+        self.back.hide()
         # Those that go, go first: Qt widens the window at once for whatever is shown, and never narrows it again.
         for control, queue in sorted(owners.items(), key=lambda owned: owned[1] is loop.queue):
             control.setVisible(queue is loop.queue)
+        # The way back, for someone who was sent to search for a first example.
+        is_sent = loop.queue is Choice.SEARCH and self.came_from is Choice.LIKELY and not loop.sought
+        self.back.setVisible(is_sent and bool(classes))

@@ -9,7 +9,7 @@ from ...engine.workflow.compare import why_untrainable
 from ...engine.workflow.state.encoder import EncoderState
 from ...engine.workflow.state.lab import TRAIN, LabState
 from ...engine.workflow.state.places import Place
-from ..page import Page, WaysToOpen, ask_for_corpus
+from ..page import Page, WaysToOpen, ask_for_corpus, ways_to_classes
 from ..plots.lines import LinePlot
 from ..widgets.basics import enlarger
 from ..widgets.layouts import card, column, panel, rule, splitter
@@ -80,7 +80,11 @@ class ModelsPage(Page):
         self._show_results()
         self._follow_run()
         if dataset and not self._state.runs and (reason := why_untrainable(dataset)):
-            self.stack.say("Nothing to classify", reason, {**self._go_label, **self._ways_to_open})
+            self.stack.say(
+                "Nothing to classify",
+                reason,
+                {**(ways_to_classes(self._state.session, reason) or self._go_label), **self._ways_to_open},
+            )
 
     def _follow_run(self) -> None:
         aim = self._state.run.comparison.aim if self._state.run else None

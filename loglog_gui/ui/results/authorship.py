@@ -13,7 +13,7 @@ from ...engine.workflow.authorship import passage_text
 from ...engine.workflow.state.authors import AUTHORS, AuthorsState
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..page import WaysToOpen, ask_for_corpus
+from ..page import WaysToOpen, ask_for_corpus, ways_to_classes
 from ..plots.authorship import TreePlot, VotePlot
 from ..widgets.basics import ElidedLabel, button, label
 from ..widgets.form import SettingsForm
@@ -105,7 +105,7 @@ class AuthorshipView(QWidget):
         elif state.session.dataset is None:
             ask_for_corpus(self._stack, state.session, "Open texts whose authors are known.", self._ways_to_open)
         elif state.refusal:
-            self._stack.say("No authors to compare", state.refusal)
+            self._stack.say("No authors to compare", state.refusal, ways_to_classes(state.session, state.refusal))
         elif state.jobs.running(AUTHORS):
             self._stack.say("Comparing the authors…")
         else:

@@ -15,6 +15,7 @@ from ...features.dataset import Dataset
 from ...io.journal import Journal, Resumed, resume_source
 from ...io.project import absolute
 from ...targets.edits import LabelLog
+from ...targets.wanting import FIRST_PART
 from ...text.settings import TextSettings
 from ...views.summary import Summary
 from ..fixes import with_fix
@@ -93,6 +94,10 @@ class Session:
     def apply_draft(self) -> None:
         if draft := self.draft:
             self.rework(*draft)
+
+    def take_classes_from_names(self) -> None:
+        if self.source:
+            self.rework(replace(self.source, shape=self.source.shape.replace(class_from=FIRST_PART)))
 
     def apply_fix(self, fix: Fix) -> None:
         """Along with any settings that have been edited."""
