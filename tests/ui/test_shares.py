@@ -39,7 +39,9 @@ def shares(user, asked):
 def report(user, path):
     user.click("Export report…")
     user.name_file(path)
-    return bs4.BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+    page = bs4.BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
+    assert " object at 0x" not in page.get_text()
+    return page
 
 
 def test_the_window_gives_the_commands_shares_and_leads_to_the_documents(user, shares, table):
