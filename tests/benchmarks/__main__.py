@@ -4,20 +4,8 @@ import argparse
 import importlib
 from pathlib import Path
 
-PARTS = (
-    "engine",
-    "process",
-    "window",
-    "scale",
-    "million",
-    "rival",
-    "accuracy",
-    "goals",
-    "labelling",
-    "shares",
-    "coverage",
-)
-PARTS += ("encoding", "meaning", "themes")
+ON_ONE_CORPUS = ("engine", "process", "window", "scale", "million", "rival", "cluster")
+ON_ALL_CORPORA = ("accuracy", "goals", "labelling", "shares", "coverage", "encoding", "meaning", "themes")
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
 parser.add_argument(
     "corpus",
@@ -25,7 +13,7 @@ parser.add_argument(
     nargs="?",
     help="holds train/ and test/; from accuracy on, all the corpora; coverage needs none",
 )
-parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS[:3])
+parser.add_argument("--only", nargs="+", choices=ON_ONE_CORPUS + ON_ALL_CORPORA, default=ON_ONE_CORPUS[:3])
 parser.add_argument("--repeats", type=int, default=3)
 arguments = parser.parse_args()
 if arguments.corpus is None and set(arguments.only) != {"coverage"}:

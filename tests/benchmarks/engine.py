@@ -41,7 +41,7 @@ def classifiers(dataset, repeats):
     examples = Examples(
         dataset.counts.matrix, corpus.targets, dataset.limits, corpus.targets.train_rows, 0, dataset.vectors
     )
-    terms, weighting, features = examples.features("tfidf", Progress())
+    terms, weighting, features, *_ = examples.features("tfidf", Progress())
     x, y = sparse.csr_matrix(features, dtype=float), examples.y
     test, truth = (
         weighting.transform(dataset.counts.matrix[corpus.targets.test_rows][:, terms]),

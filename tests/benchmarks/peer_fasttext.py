@@ -1,6 +1,7 @@
 """fastText on a folder's train/ and test/, from the files to the accuracy."""
 
 import json
+import random
 import re
 import sys
 import tempfile
@@ -12,7 +13,9 @@ from loglog_gui.engine.base.pool import cores
 
 
 def lines(folder):
-    for path in sorted(folder.glob("*/*")):
+    paths = sorted(folder.glob("*/*"))
+    random.Random(0).shuffle(paths)  # fastText reads in order, and learns little from one class after another
+    for path in paths:
         words = re.findall(r"\w+", path.read_text("utf-8", "replace").lower())
         yield f"__label__{path.parent.name} {' '.join(words)}\n"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from .saves import Saves
 from .signals import Signal
 
 T = TypeVar("T")
+LONG_SECONDS = 3  # handing memory back would noticeably slow a shorter job
 
 
 class Job(Progress):
@@ -85,6 +87,7 @@ class JobRunner:
         job = self._current[key] = Job(self, key, title)
 
         def body() -> None:
+            began = time.monotonic()
             outcome: tuple[Callable[[Any], object], Any]
             try:
                 outcome = done, work(job)
@@ -92,7 +95,7 @@ class JobRunner:
                 outcome = (lambda _: None), None
             except BaseException as error:
                 outcome = failed, error
-            if title:
+            if time.monotonic() - began > LONG_SECONDS:
                 memory.release()
             self.host.post(lambda: self._finish(job, *outcome))
 
