@@ -14,6 +14,7 @@ app = QApplication([]); plot = pyqtgraph.PlotWidget(); plot.resize(1280, 720); p
 app.processEvents(); print([time.time()])
 """
 PROBE = ("-m", "tests.benchmarks.window_probe")
+os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
 
 
 def show(figures):
@@ -27,7 +28,6 @@ def seconds_to_show(*arguments):
 
 
 def main(corpus, repeats):
-    os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
     runs = [(*seconds_to_show(*PROBE, "start"), *seconds_to_show("-c", BARE)) for _ in range(2 * repeats + 1)]
     ours, built, bare = map(median, zip(*runs, strict=True))
     print(f"shows in {ours:.2f} s, {ours / bare:.2f}× a bare window's {bare:.2f} s; all pages built by {built:.2f} s")
