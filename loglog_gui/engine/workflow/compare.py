@@ -1,6 +1,8 @@
 """Comparing classifiers on held-out documents, and looking into one result."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from contextlib import nullcontext
 
 from ..base.cluster import Cluster
 from ..base.errors import LogLogError
@@ -25,10 +27,11 @@ def compare_classifiers(
     on_update: Callable[[Comparison], None] = lambda comparison: None,
     on_loss: LossesListener | None = None,
     keep_models: bool = False,
+    executor: Executor | None = None,
     cluster: Cluster | None = None,
 ) -> Comparison:
     """A model that is refused is left out and named in the warnings. Only if all are is that an error."""
-    with trial_pool(dataset, progress, cluster) as pool:
+    with nullcontext(executor) if executor else trial_pool(dataset, progress, cluster) as pool:
         on_loss = None if cluster else on_loss  # the curves then come with the result
         return compare(dataset, classifiers, settings, progress, on_update, on_loss, keep_models, pool)
 

@@ -80,11 +80,9 @@ class ModelsPage(Page):
         self._show_results()
         self._follow_run()
         if dataset and not self._state.runs and (reason := why_untrainable(dataset)):
-            self.stack.say(
-                "Nothing to classify",
-                reason,
-                {**(ways_to_classes(self._state.session, reason) or self._go_label), **self._ways_to_open},
-            )
+            from_names = ways_to_classes(self._state.session, reason)
+            ways = {**from_names, **self._go_label, **({} if from_names else self._ways_to_open)}
+            self.stack.say("Nothing to classify", reason, ways)
 
     def _follow_run(self) -> None:
         aim = self._state.run.comparison.aim if self._state.run else None
