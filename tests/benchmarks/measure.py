@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -35,6 +36,12 @@ def as_process(*arguments, env=None):
                 break
         output.seek(0)
         return json.loads(output.read()), peak / 2**20
+
+
+def as_first_process(*arguments):
+    """With an empty cache, or a large corpus would be read only by the first of several runs."""
+    with tempfile.TemporaryDirectory() as cache:
+        return as_process(*arguments, env=os.environ | {"LOGLOG_CACHE": cache})
 
 
 def line(work, ours, theirs, note=""):

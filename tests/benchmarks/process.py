@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.measure import as_process, in_turn, line
+from tests.benchmarks.measure import as_first_process, as_process, in_turn, line
 
 MODELS = "naive-bayes,svm,logistic,averaged-perceptron,online-svm"
 LOGLOG = ("-c", "import sys; from loglog_gui.launch import command_line; sys.exit(command_line())")
@@ -19,7 +19,7 @@ print(json.dumps(pickle.loads(pathlib.Path(sys.argv[1]).read_bytes()).predict(te
 def comparing(train, work, models, repeats):
     seconds, ((ours, our_memory), (theirs, their_memory)) = in_turn(
         repeats,
-        lambda: as_process(*LOGLOG, "compare", train, "--models", models, "--json"),
+        lambda: as_first_process(*LOGLOG, "compare", train, "--models", models, "--json"),
         lambda: as_process("-m", "tests.benchmarks.peer_script", train, models),
     )
     line(work, *seconds, f"peak {our_memory:,.0f} / {their_memory:,.0f} MB")
@@ -36,13 +36,13 @@ def predicting(corpus, root, repeats):
     (root / "texts").mkdir()
     for path in sorted((corpus / "test").glob("*/*"))[:5]:
         shutil.copy(path, root / "texts")
-    as_process(*LOGLOG, "train", corpus / "train", "--model", "svm", "-o", root / "svm.loglog", "--json")
+    as_first_process(*LOGLOG, "train", corpus / "train", "--model", "svm", "-o", root / "svm.loglog", "--json")
     files = load_files(corpus / "train", encoding="utf-8", decode_error="replace")
     pipeline = make_pipeline(TfidfVectorizer(token_pattern=r"\w+", sublinear_tf=True), LinearSVC(tol=0.1))
     (root / "svm.pickle").write_bytes(pickle.dumps(pipeline.fit(files.data, files.target)))
     seconds, _ = in_turn(
         2 * repeats + 1,
-        lambda: as_process(*LOGLOG, "predict", root / "svm.loglog", root / "texts", "--json"),
+        lambda: as_first_process(*LOGLOG, "predict", root / "svm.loglog", root / "texts", "--json"),
         lambda: as_process("-c", PREDICTING, root / "svm.pickle", root / "texts"),
     )
     line("predict, 5 texts", *seconds)

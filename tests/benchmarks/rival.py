@@ -2,7 +2,7 @@
 
 import json
 
-from tests.benchmarks.measure import as_process, in_turn
+from tests.benchmarks.measure import as_first_process, as_process, in_turn
 from tests.benchmarks.process import LOGLOG
 
 # Its defaults, then the settings that its own tutorial arrives at.
@@ -11,7 +11,7 @@ SETTINGS = ({}, {"epoch": 25, "lr": 1.0}, {"epoch": 25, "lr": 1.0, "wordNgrams":
 
 def main(corpus, repeats):
     def ours(model):
-        found, memory = as_process(*LOGLOG, "compare", corpus, "--models", model, "--json")
+        found, memory = as_first_process(*LOGLOG, "compare", corpus, "--models", model, "--json")
         return found["results"][0]["accuracy"], memory
 
     def theirs(settings):

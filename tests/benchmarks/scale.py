@@ -6,7 +6,7 @@ import time
 import zlib
 from pathlib import Path
 
-from tests.benchmarks.measure import as_process
+from tests.benchmarks.measure import as_first_process
 from tests.benchmarks.process import LOGLOG
 from tests.support import open_dataset
 
@@ -37,7 +37,7 @@ def write_copies(dataset, folder, copies, label=None):
 
 def timed(*arguments):
     began = time.perf_counter()
-    found, memory = as_process(*LOGLOG, *arguments, "--json")
+    found, memory = as_first_process(*LOGLOG, *arguments, "--json")
     return time.perf_counter() - began, memory, found
 
 
