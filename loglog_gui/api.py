@@ -21,11 +21,10 @@ from .engine.evaluation.comparison import Result
 from .engine.evaluation.goal import Goal
 from .engine.evaluation.plan import EvaluationSettings
 from .engine.evaluation.teaching import SETTING, TrainingCurve
-from .engine.features.dataset import Dataset
 from .engine.labelling.simulation import Finding, Learning, SimulationSettings
 from .engine.models.distribution_model import DistributionModel
 from .engine.models.model import Model as EngineModel
-from .engine.shares.settings import PICKED, RANDOM, UNKNOWN, ShareSettings
+from .engine.shares.settings import PICKED, RANDOM, ShareSettings
 from .engine.text.settings import TextSettings
 from .engine.themes.themes import ThemeSettings
 from .engine.views.authorship import authorship_json
@@ -34,17 +33,20 @@ from .engine.views.trend_tables import trend_table
 from .engine.workflow import label, predict
 from .engine.workflow.authorship import AuthorshipSettings, authorship_warnings, find_authors
 from .engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
-from .engine.workflow.encode import encoder_warnings, supply_encoder, usual_comparison, with_encoder
+from .engine.workflow.encode import encoder_warnings, supply_encoder, usual_comparison
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
 from .engine.workflow.final_models import train_model
-from .engine.workflow.load import import_warnings, load_dataset, load_second_dataset
+from .engine.workflow.load import import_warnings, load_second_dataset
 from .engine.workflow.pack import Pack, pack_project
 from .engine.workflow.predict import model_warnings, text_warnings
-from .engine.workflow.shares import estimate_shares
+from .engine.workflow.report import report_on
+from .engine.workflow.saved_projects import saved_project, settings_for
+from .engine.workflow.shares import shares_of
 from .engine.workflow.teach import curve_of
-from .engine.workflow.themes import find_themes, themes_json
+from .engine.workflow.themes import themes_json, themes_of
 from .engine.workflow.trends import TrendSettings, find_trends
 from .engine.workflow.words import fit_distribution, fit_lexicon
+from .engine.workflow.work import Work, load_work, source_for, with_its_encoder
 
 __all__ = [
     "Authors",
@@ -59,10 +61,12 @@ __all__ = [
     "authors",
     "compare",
     "fit",
+    "labels",
     "load_corpus",
     "load_distribution",
     "load_model",
     "pack",
+    "report",
     "shares",
     "simulate",
     "themes",
@@ -77,10 +81,10 @@ PathLike = str | os.PathLike[str]
 class Corpus:
     """Documents, read and counted. `load_corpus` makes one."""
 
-    def __init__(self, dataset: Dataset, in_use: object = None, source: Source | None = None) -> None:
-        self._source = source or Source("")
+    def __init__(self, work: Work, in_use: object = None) -> None:
+        self._work = work
         self._in_use = in_use
-        self._dataset = dataset
+        self._dataset = dataset = work.dataset
         corpus = dataset.corpus
         self.task: str = corpus.targets.task.kind
         self.classes: tuple[str, ...] = corpus.targets.scheme.outputs  # the codes, or a rating's steps in order
@@ -247,6 +251,7 @@ class Distribution:
 
 
 M = TypeVar("M", Model, Distribution)
+S = TypeVar("S", bound=Settings)
 
 
 def _made_from(corpus: Corpus, model: M) -> M:
@@ -259,23 +264,38 @@ def _connected(address: str) -> AbstractContextManager[Cluster | None]:
     return closing(Cluster(address)) if address.strip() else nullcontext()
 
 
-def load_corpus(source: PathLike, *, test: PathLike | None = None, cluster: str = "", **settings: Any) -> Corpus:
-    """`settings` are the command line's flags with underscores, such as `ngrams=2` or `encoder="english"`."""
+def _settings(group: type[S], corpus: Corpus, **values: Any) -> S:
+    """What is None is as in the corpus's project, or else has its default."""
+    return settings_for(group, {name: value for name, value in values.items() if value is not None}, corpus._work.saved)
 
-    def take(group: type[Settings]) -> dict[str, Any]:
-        return {each.name: settings.pop(each.name) for each in group.declared() if each.name in settings}
 
-    reading, shape, text = take(ImportSettings), take(ShapeSettings), take(TextSettings)
-    given = take(EncoderSettings)
-    encoder = EncoderSettings(**given | {"encoder": os.fspath(given.get("encoder") or "")})
+def _evaluation(corpus: Corpus, goal: Mapping[str, Any], **values: Any) -> EvaluationSettings:
+    Goal(**goal)  # refuses whatever is no part of one
+    return _settings(EvaluationSettings, corpus, **goal, **values)
+
+
+def load_corpus(
+    source: PathLike, *, test: PathLike | None = None, run: int | None = None, cluster: str = "", **settings: Any
+) -> Corpus:
+    """`settings` are the command line's flags with underscores, such as `ngrams=2` or `encoder="english"`.
+
+    A project or a pack brings its own, and its labels: with `run`, those that this run had.
+    """
+
+    def take(*groups: type[Settings]) -> dict[str, Any]:
+        names = [each.name for group in groups for each in group.declared()]
+        return {name: settings.pop(name) for name in names if name in settings}
+
+    reading, text, encoder = take(ImportSettings, ShapeSettings), take(TextSettings), take(EncoderSettings)
+    if "encoder" in encoder:
+        encoder["encoder"] = os.fspath(encoder["encoder"] or "")
     if settings:
         raise LogLogError(f"There is no setting “{next(iter(settings))}”.")
-    whole = Source(os.fspath(source), os.fspath(test or ""), ImportSettings(**reading), ShapeSettings(**shape))
-    with _connected(cluster) as there:
-        dataset = with_encoder(
-            load_dataset(whole, TextSettings(**text), Progress()), encoder, Progress(), cluster=there
-        )
-    return Corpus(dataset, protect(whole), whole)
+    with saved_project(os.fspath(source), Progress(), run) as saved, _connected(cluster) as there:
+        whole = source_for(os.fspath(source), os.fspath(test or ""), reading, saved)
+        work = load_work(whole, settings_for(TextSettings, text, saved), saved, Progress())
+        work = with_its_encoder(work, encoder, Progress(), cluster=there)
+    return Corpus(work, protect(Source(os.fspath(source)), whole))
 
 
 def fit(corpus: Corpus, model: str = "loglog") -> Distribution:
@@ -287,8 +307,8 @@ def compare(
     corpus: Corpus,
     models: Iterable[str] | None = None,
     *,
-    folds: int = 5,
-    seed: int = 0,
+    folds: int | None = None,
+    seed: int | None = None,
     cluster: str = "",
     **goal: Any,
 ) -> Scores:
@@ -297,10 +317,10 @@ def compare(
     `goal` takes `goal`, `find`, `recall`, `precision` and `calibrate`, as the command line does.
     """
     if models is None:
-        models = usual_comparison(corpus._dataset.encoded is not None)
+        models = usual_comparison(corpus._dataset.encoded is not None, corpus._work.saved)
     specs = [models] if isinstance(models, str) else list(models)
     classifiers = [parse_classifier(spec) for spec in specs]
-    settings = EvaluationSettings(folds=folds, seed=seed, **asdict(Goal(**goal)))
+    settings = _evaluation(corpus, goal, folds=folds, seed=seed)
     with _connected(cluster) as there:
         done = compare_classifiers(corpus._dataset, classifiers, settings, Progress(), cluster=there)
     for failure in done.failures:  # a program that counts on one score for each model must not miss this
@@ -310,13 +330,13 @@ def compare(
 
 
 def train(
-    corpus: Corpus, model: str = "svm", *, seed: int = 0, name: str = "", cluster: str = "", **goal: Any
+    corpus: Corpus, model: str = "svm", *, seed: int | None = None, name: str = "", cluster: str = "", **goal: Any
 ) -> Model:
     """Train a classifier, such as `"svm:C=10"`, on all labelled training documents. `goal` is as for `compare`."""
     classifier = parse_classifier(model)
-    seed = EvaluationSettings(seed=seed).seed
+    settings = _evaluation(corpus, goal, seed=seed)
     with _connected(cluster) as there:
-        trained = train_model(corpus._dataset, classifier, seed, Progress(), goal=Goal(**goal), cluster=there)
+        trained = train_model(corpus._dataset, classifier, settings.seed, Progress(), goal=settings.own, cluster=there)
     return _made_from(corpus, Model(trained.named(name)))
 
 
@@ -331,23 +351,26 @@ def training_curve(
 
 def shares(
     corpus: Corpus,
-    by: str = "",
-    model: str = "",
+    by: str | None = None,
+    model: str | None = None,
     *,
-    period: str = "auto",
+    period: str | None = None,
     random_labels: bool | None = None,
-    margin: float = 0.05,
-    seed: int = 0,
+    margin: float | None = None,
+    seed: int | None = None,
 ) -> Shares:
     """Each class's share of a partly labelled corpus, corrected by the labels, which must be of a random sample."""
-    said = {True: RANDOM, False: PICKED, None: UNKNOWN}[random_labels]
-    settings = ShareSettings(by, period, model, said, margin, seed)
-    return Shares(**estimate_shares(corpus._dataset, settings, Progress()).to_json())
+    said = {True: RANDOM, False: PICKED, None: None}[random_labels]
+    settings = _settings(
+        ShareSettings, corpus, by=by, period=period, model=model, random_labels=said, margin=margin, seed=seed
+    )
+    return Shares(**shares_of(corpus._work, settings, Progress()).to_json())
 
 
-def themes(corpus: Corpus, count: int = 0) -> Themes:
+def themes(corpus: Corpus, count: int | None = None) -> Themes:
     """What the documents are about. No label plays a part."""
-    return Themes(**themes_json(corpus._dataset, find_themes(corpus._dataset, ThemeSettings(count), Progress())))
+    found = themes_of(corpus._work, _settings(ThemeSettings, corpus, count=count), Progress())
+    return Themes(**themes_json(corpus._dataset, found))
 
 
 def trend(corpus: Corpus, by: str, words: Iterable[str], *, period: str = "auto") -> Trend:
@@ -368,7 +391,9 @@ def authors(
     """Which of the corpus's classes wrote the texts at `unknown`, or else its own unlabelled ones."""
     settings = AuthorshipSettings(measure, commonest, vote_words)
     dataset = corpus._dataset
-    others = None if unknown is None else load_second_dataset(os.fspath(unknown), corpus._source, dataset, Progress())
+    others = (
+        None if unknown is None else load_second_dataset(os.fspath(unknown), corpus._work.source, dataset, Progress())
+    )
     found = find_authors(dataset, others, settings, Progress())
     return Authors(**authorship_json(found), warnings=authorship_warnings(found))
 
@@ -378,6 +403,17 @@ def simulate(
 ) -> Learning | Finding:
     """Replay the Label page, answering from the known labels. With `find`, search for that class."""
     return label.simulate(corpus._dataset, find, SimulationSettings(budget, batch, seed, recall), Progress())
+
+
+def labels(corpus: Corpus, output: PathLike) -> None:
+    """Save every document with its label and who gave it, as the Label page does."""
+    label.export_labels_of(corpus._work, Path(output), Progress())
+
+
+def report(project: Corpus | PathLike, output: PathLike, *, examples: bool = False) -> None:
+    """Write the window's report on a project or a pack, named or already loaded."""
+    corpus = project if isinstance(project, Corpus) else load_corpus(project)
+    report_on(corpus._work, Path(output), examples, Progress())
 
 
 def pack(project: PathLike, output: PathLike) -> Pack:

@@ -1,5 +1,6 @@
-"""`simulate`."""
+"""`labels` and `simulate`."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,8 +10,17 @@ from ..engine.evaluation.goal import MEASURE_NAMES, measure_format
 from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
 from ..engine.workflow import label
 from ..engine.workflow.load import import_warnings
-from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_dataset, settings_from, test_flag
-from .output import print_json, print_rows, progress_bar, warn_of
+from .options import (
+    dataset_flags,
+    encoder_flags,
+    flags_for,
+    json_flag,
+    open_dataset,
+    open_work,
+    settings_from,
+    test_flag,
+)
+from .output import print_json, print_rows, print_saved, progress_bar, warn_of
 
 
 def _learning_rows(done: Learning) -> list[list[str]]:
@@ -29,6 +39,21 @@ def _finding_rows(done: Finding) -> list[list[str]]:
     }
     rows = [[name, "not within the budget" if share is None else f"{share:.1%}"] for name, share in shares.items()]
     return [["Hits", f"{done.hits:,} of {counted(done.documents, 'document')}"], *rows]
+
+
+@click.command()
+@click.argument("source")
+@click.option("-o", "--output", required=True, type=Path, metavar="FILE.csv", help="As CSV, TSV, XLSX or JSON.")
+@encoder_flags
+@dataset_flags
+@json_flag
+def labels(output: Path, as_json: bool, **flags: Any) -> None:
+    """Save every document with its label and who gave it, as the Label page does."""
+    with progress_bar() as progress:
+        work = open_work(flags, progress.part(0, 0.4))
+        label.export_labels_of(work, output, progress.part(0.4, 1))
+    warn_of(warnings := import_warnings(work.dataset.corpus))
+    print_saved(output, as_json, warnings=warnings)
 
 
 @click.command()

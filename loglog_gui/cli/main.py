@@ -11,7 +11,7 @@ import click
 from ..engine.base.errors import plain_message
 from ..engine.base.log import FaultLog, log, usual_folder
 from ..engine.base.release import RELEASE
-from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, TABLE_SUFFIXES
+from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, REPORT_SUFFIXES, TABLE_SUFFIXES
 from .guard import guarding_inputs
 from .output import warn
 
@@ -29,9 +29,11 @@ COMMANDS: dict[str, tuple[str, Sequence[str]]] = {
     "shares": ("share_commands", TABLE_SUFFIXES),
     "authors": ("author_commands", TABLE_SUFFIXES),
     "export": ("saved_commands", ()),
+    "labels": ("label_commands", TABLE_SUFFIXES),
     "simulate": ("label_commands", ()),
     "counts": ("word_commands", list(COUNTS_FORMATS)),
     "pack": ("project_commands", ()),
+    "report": ("project_commands", REPORT_SUFFIXES),
     "download": ("encoder_commands", ()),
 }
 
@@ -59,7 +61,8 @@ class _Commands(click.Group):
 def loglog() -> None:
     """Explore and classify text.
 
-    SOURCE is a folder whose sub-folders are the classes, a table, a zip, or the word `sample`.
+    SOURCE is a folder whose sub-folders are the classes, a table, a zip, or the word `sample`; or a saved project
+    or pack, with its settings and labels.
     """
 
 

@@ -27,7 +27,8 @@ from .options import (
     encoder_flags,
     flags_for,
     json_flag,
-    open_dataset_for,
+    open_dataset,
+    run_flag,
     settings_from,
     test_flag,
 )
@@ -51,6 +52,7 @@ def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
 @click.command()
 @click.argument("source")
 @test_flag
+@run_flag
 @click.option("--models", help=f"Such as svm:C=10,logistic. Default: {','.join(DEFAULT_COMPARISON)}.")
 @flags_for(EvaluationSettings)
 @encoder_flags
@@ -58,13 +60,13 @@ def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
 @json_flag
 def compare(models: str | None, as_json: bool, **flags: Any) -> None:
     """Compare classifiers on held-out documents."""
-    specs = usual_comparison(bool(flags["encoder"])) if models is None else comma_list(models)
+    specs = usual_comparison(bool(flags["encoder"]), flags["saved"]) if models is None else comma_list(models)
     settings = settings_from(EvaluationSettings, flags)
     classifiers = [parse_classifier(spec) for spec in specs]
     if not classifiers:
         raise LogLogError("Name at least one classifier after --models.")
     with progress_bar() as progress:
-        dataset = open_dataset_for(classifiers, flags, progress.part(0, 0.2))
+        dataset = open_dataset(flags, progress.part(0, 0.2), classifiers)
         done = compare_classifiers(dataset, classifiers, settings, progress.part(0.2, 1), cluster=flags["cluster"])
     warn_of(import_warnings(dataset.corpus))
     notes = comparison_warnings(done)
@@ -94,7 +96,7 @@ def train(model: str, output: Path, name: str, as_json: bool, **flags: Any) -> N
     classifier = parse_classifier(model)
     settings = settings_from(EvaluationSettings, flags)
     with progress_bar() as progress:
-        dataset = open_dataset_for([classifier], flags, progress.part(0, 0.5))
+        dataset = open_dataset(flags, progress.part(0, 0.5), [classifier])
         trained = train_model(
             dataset, classifier, settings.seed, progress.part(0.5, 1), goal=settings, cluster=flags["cluster"]
         ).named(name)

@@ -15,8 +15,10 @@ from ..engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from ..engine.encoders.settings import EncoderSettings
 from ..engine.features.dataset import Dataset
 from ..engine.text.settings import TextSettings
-from ..engine.workflow.encode import UNUSED, is_used_by, with_encoder
-from ..engine.workflow.load import load_dataset, load_stop_words
+from ..engine.workflow.encode import UNUSED, is_used_by
+from ..engine.workflow.load import load_stop_words
+from ..engine.workflow.saved_projects import settings_for
+from ..engine.workflow.work import Work, load_work, source_for, with_its_encoder
 from .output import warn
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -26,6 +28,9 @@ METAVARS: dict[type, str] = {int: "N", float: "X", tuple: "A,B", str: "TEXT"}
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 test_flag = click.option("--test", default="", metavar="SOURCE", help="Held-out documents to test on.")
+run_flag = click.option(
+    "--run", type=int, metavar="N", help="Take the settings and the labels that this run of the project had."
+)
 words_flag = click.option("--words", default="", metavar="A,B", help="Words to report on.")
 
 
@@ -45,9 +50,15 @@ def flags_for(*groups: type[Settings]) -> Callable[[F], F]:
     return decorate
 
 
+def _given(flags: Flags, *groups: type[Settings]) -> dict[str, Any]:
+    given = [
+        (each, flags[each.name]) for group in groups for each in group.declared() if flags.get(each.name) is not None
+    ]
+    return {each.name: value if isinstance(value, bool) else each.parse(value) for each, value in given}
+
+
 def settings_from(group: type[S], flags: Flags) -> S:
-    given = [(declared, flags[declared.name]) for declared in group.declared() if flags.get(declared.name) is not None]
-    return group(**{s.name: value if isinstance(value, bool) else s.parse(value) for s, value in given})
+    return settings_for(group, _given(flags, group), flags.get("saved"))
 
 
 corpus_flags = flags_for(ImportSettings, ShapeSettings)
@@ -77,23 +88,25 @@ def dataset_flags(command: F) -> F:
 
 
 def source_from(flags: Flags) -> Source:
-    reading, shape = settings_from(ImportSettings, flags), settings_from(ShapeSettings, flags)
-    return Source(flags["source"], flags.get("test", ""), reading, shape)
+    given = _given(flags, ImportSettings, ShapeSettings)
+    return source_for(flags["source"], flags.get("test", ""), given, flags["saved"])
 
 
-def open_dataset(flags: Flags, progress: Progress) -> Dataset:
+def open_work(flags: Flags, progress: Progress, classifiers: Iterable[Classifier] | None = None) -> Work:
+    """Nothing is downloaded or encoded if the command has no use for it, or none of its `classifiers`."""
     settings = settings_from(TextSettings, flags)
     if path := flags.get("stop_file"):
         settings = settings.replace(stop_words=(*settings.stop_words, *load_stop_words(path)))
-    encoder = settings_from(EncoderSettings, flags)
-    reading = 0.1 if encoder.encoder else 1
-    dataset = load_dataset(source_from(flags), settings, progress.part(0, reading))
-    return with_encoder(dataset, encoder, progress.part(reading, 1), warn, flags.get("cluster"))
-
-
-def open_dataset_for(classifiers: Iterable[Classifier] | None, flags: Flags, progress: Progress) -> Dataset:
-    """Nothing is downloaded or encoded in vain. None stands for the Label page's model."""
-    if flags.get("encoder") and classifiers is not None and not is_used_by(classifiers):
+    encoder = _given(flags, EncoderSettings)
+    is_useful = "encoder" in flags and (classifiers is None or is_used_by(classifiers))
+    if encoder.get("encoder") and not is_useful:
         warn(UNUSED)
-        flags = {**flags, **dict.fromkeys(EncoderSettings().to_json())}
-    return open_dataset(flags, progress)
+    reading = 0.1 if is_useful and encoder else 1
+    work = load_work(source_from(flags), settings, flags["saved"], progress.part(0, reading))
+    if not is_useful and (encoder.get("encoder") or not encoder):
+        return work
+    return with_its_encoder(work, encoder, progress.part(reading, 1), warn, flags.get("cluster"))
+
+
+def open_dataset(flags: Flags, progress: Progress, classifiers: Iterable[Classifier] | None = None) -> Dataset:
+    return open_work(flags, progress, classifiers).dataset

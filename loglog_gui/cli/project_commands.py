@@ -1,12 +1,15 @@
-"""`pack`."""
+"""`pack` and `report`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from ..engine.base.wording import counted, listed
+from ..engine.workflow.load import import_warnings
 from ..engine.workflow.pack import pack_project
-from .options import json_flag
+from ..engine.workflow.report import report_on
+from .options import encoder_flags, json_flag, open_work, run_flag
 from .output import print_saved, progress_bar, warn, warn_of
 
 
@@ -22,3 +25,19 @@ def pack(project: Path, output: Path, as_json: bool) -> None:
     if done.left_out:
         warn(f"Left out {counted(len(done.left_out), 'file')} that the project does not read: {listed(done.left_out)}.")
     print_saved(output, as_json, files=done.files, left_out=done.left_out, warnings=done.warnings)
+
+
+@click.command()
+@click.argument("source", metavar="PROJECT")
+@click.option("-o", "--output", required=True, type=Path, metavar="FILE.html", help="Where to save it.")
+@click.option("--examples", is_flag=True, help="Quote some documents of each class, and the worst errors.")
+@run_flag
+@encoder_flags
+@json_flag
+def report(output: Path, examples: bool, as_json: bool, **flags: Any) -> None:
+    """Write the window's report on a saved project or a pack."""
+    with progress_bar() as progress:
+        work = open_work(flags, progress.part(0, 0.4))
+        report_on(work, output, examples, progress.part(0.4, 1))
+    warn_of(warnings := import_warnings(work.dataset.corpus))
+    print_saved(output, as_json, warnings=warnings)

@@ -11,8 +11,8 @@ from ..engine.views.share_sentences import footing, usual_column
 from ..engine.views.share_tables import difference_table, share_table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
-from ..engine.workflow.shares import estimate_shares
-from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_dataset_for, settings_from
+from ..engine.workflow.shares import shares_of
+from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_work, settings_from
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
 
 
@@ -28,10 +28,8 @@ def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) 
     """Estimate each class's share from a random few labels."""
     settings = settings_from(ShareSettings, flags)
     with progress_bar() as progress:
-        dataset = open_dataset_for(
-            [parse_classifier(settings.model)] if settings.model else None, flags, progress.part(0, 0.4)
-        )
-        estimated = estimate_shares(dataset, settings, progress.part(0.4, 0.98))
+        work = open_work(flags, progress.part(0, 0.4), [parse_classifier(settings.model)] if settings.model else None)
+        estimated = shares_of(work, settings, progress.part(0.4, 0.98))
         found = estimated.shares
         if output:
             export_table(share_table(found), output, progress.part(0.98, 1))
@@ -47,4 +45,4 @@ def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) 
         print_rows([each] for each in (footing(found), estimated.bias, estimated.outlook) if each)
         if output:
             print_saved(output, as_json=False)
-    warn_of(import_warnings(dataset.corpus), estimated.warnings)
+    warn_of(import_warnings(work.dataset.corpus), estimated.warnings)

@@ -10,8 +10,8 @@ from ..engine.themes.themes import ThemeSettings
 from ..engine.views.theme_tables import theme_documents, theme_table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
-from ..engine.workflow.themes import find_themes, themes_json, themes_warnings
-from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_dataset, settings_from
+from ..engine.workflow.themes import themes_json, themes_of, themes_warnings
+from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_work, settings_from
 from .output import print_json, print_saved, print_table, progress_bar, warn_of
 
 
@@ -28,8 +28,9 @@ def themes(output: Path | None, as_json: bool, **flags: Any) -> None:
     """Find what the documents are about, without labels."""
     settings = settings_from(ThemeSettings, flags)
     with progress_bar() as progress:
-        dataset = open_dataset(flags, progress.part(0, 0.5))
-        found = find_themes(dataset, settings, progress.part(0.5, 0.95))
+        work = open_work(flags, progress.part(0, 0.5))
+        dataset = work.dataset
+        found = themes_of(work, settings, progress.part(0.5, 0.95))
         if output:
             export_table(theme_documents(dataset.corpus, found), output, progress.part(0.95, 1))
     warn_of(import_warnings(dataset.corpus), themes_warnings(dataset, found))

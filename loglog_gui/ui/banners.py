@@ -6,12 +6,14 @@ from pathlib import Path
 
 from ..engine.base.wording import counted, listed
 from ..engine.targets.wanting import classes_in_names
+from ..engine.workflow.state.earlier import EarlierState
 from ..engine.workflow.state.jobs import JobRunner
 from ..engine.workflow.state.places import Place
 from ..engine.workflow.state.session import ON_DATASET, OPEN, Session
 from ..engine.workflow.state.workspace import Workspace
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
+from .earlier_dialog import show_earlier
 from .unmatched import show_unmatched
 from .widgets.basics import button
 from .widgets.layouts import clear
@@ -106,11 +108,14 @@ class LabelNews(Notice):
         super().__init__(closable=True)
         self._session = workspace.session
         self._labels = workspace.labels
+        self._earlier = workspace.earlier
         self._open_project = open_project
         self._said: object = None  # so that what was dismissed stays away
         self._is_fresh = True  # no label has been given since the work was opened
         self._session.opened.connect(partial(self._show, True))
         self._session.dataset_changed.connect(self._show)
+        self._earlier.changed.connect(self._show)
+        workspace.project.changed.connect(self._show)
         self._labels.edited.connect(lambda edit: self._show(False))
 
     def _show(self, is_fresh: bool | None = None) -> None:
@@ -118,17 +123,23 @@ class LabelNews(Notice):
         resumed = self._session.resumed
         news: list[str] = []
         ways: dict[str, Callable[[], object]] = {}
-        if self._is_fresh and resumed.restored and (resumed.log.marks or resumed.log.names):
+        if self._session.is_copy:
+            news.append("This work is open in another window too, so here you have a copy. Neither changes the other.")
+        elif self._is_fresh and resumed.restored and (resumed.log.marks or resumed.log.names):
             news.append("Your labels are back, as you left them last time.")
             ways["Go on labelling"] = self._go_on
             if overruled := self._labels.sheet and self._labels.sheet.overruled:
                 news.append(f"They replace {overruled:,} of the file's own.")
                 ways["Use the file's alone"] = self._labels.start_afresh
-        if self._is_fresh and resumed.damaged:
-            news.append(f"{counted(resumed.damaged, 'change')} to your labels could not be read back.")
-        if self._is_fresh and resumed.saved_in:
-            news.append(f"Your labels for this corpus are in the project “{Path(resumed.saved_in).name}”.")
-            ways["Open it"] = partial(self._open_project, resumed.saved_in)
+        if resumed.damaged:
+            entries = counted(resumed.damaged, "entry", "entries")
+            news.append(
+                f"LogLog's record of your labels is damaged: {entries} could not be read, so some may be missing."
+            )
+        if self._is_fresh and (saved_in := self._earlier.saved_in):
+            which = "Other" if resumed.restored else "Your"
+            news.append(f"{which} labels for this corpus are in the project “{Path(saved_in).name}”.")
+            ways["Open it"] = partial(self._open_project, saved_in)
         if lost := len(self._labels.book.unmatched) if self._labels.book else 0:
             news.append(f"{counted(lost, 'label matches', 'labels match')} no document now. Nothing was deleted.")
             ways["List them"] = partial(show_unmatched, self, self._labels)
@@ -139,6 +150,31 @@ class LabelNews(Notice):
     def _go_on(self) -> None:
         self._session.jump.emit(Place("label"))
         self.say()
+
+
+class EarlierOffer(Notice):
+    """Labels that may be meant for this work, and that have not been applied."""
+
+    def __init__(self, earlier: EarlierState) -> None:
+        super().__init__(closable=True)
+        self._earlier = earlier
+        self._said: object = None  # so that what was dismissed stays away
+        earlier.changed.connect(self._show)
+        earlier.labels.edited.connect(lambda edit: self._show())
+
+    def _show(self) -> None:
+        earlier = self._earlier
+        lines = list(earlier.offered)
+        loses_nothing = len(lines) == 1 and earlier.is_continued_by(lines[0])
+        if self._said == (said := (lines, loses_nothing)):
+            return
+        self._said = said
+        ways = {"Use them": partial(earlier.use, lines[0])} if loses_nothing else {}
+        ways["Choose or merge…"] = partial(show_earlier, self, earlier)
+        message = f"There are {len(lines)} other sets of labels for these documents. None has been applied."
+        if len(lines) == 1:
+            message = f"Earlier labels may belong here, and have not been applied: {lines[0].summary}."
+        _offer(self, message if lines else "", ways)
 
 
 class ClassOffer(Notice):

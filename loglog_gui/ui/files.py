@@ -1,16 +1,19 @@
 """The File menu: opening anything, and saving the project."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from ..engine.corpus.limits import size_text
 from ..engine.corpus.settings import SAMPLE, Source
+from ..engine.views.command import command_for, command_on_project, needs_project
 from ..engine.workflow.export import COUNTS_FORMATS, export_counts
 from ..engine.workflow.load import clear_cache
+from ..engine.workflow.saved_projects import at_present_place
 from ..engine.workflow.state.places import Place
 from ..engine.workflow.state.projects import PROJECT_SUFFIX
 from ..engine.workflow.state.saves import Output
@@ -20,6 +23,7 @@ from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
 from .banners import Banner
 from .corpus.table_dialog import ask_for_source
+from .earlier_dialog import show_earlier
 from .leaving import Leaving
 from .packing import Packing
 from .preferences import Preferences
@@ -90,6 +94,41 @@ class Files(QObject):
 
     def save_as(self, started: Callable[[], object] = lambda: None) -> None:
         dialogs.save(self._window, self._jobs, self._project.output(self._workspace.name), started)
+
+    def _once_saved(self, then: Callable[[Path], object]) -> None:
+        """For what is made from the project's file."""
+        project = self._project
+        saving = project.output(self._workspace.name)
+
+        def written(path: Path) -> None:
+            saving.written(path)
+            then(path)
+
+        if project.path is None:
+            dialogs.save(self._window, self._jobs, replace(saving, title="First, save the project", written=written))
+        elif project.unsaved or project.has_unsaved_labels or not project.path.exists():
+            self._jobs.saves.start(replace(saving, written=written), project.path)
+        else:
+            then(project.path)
+
+    def pack(self) -> None:
+        self._once_saved(self.packing.pack)
+
+    def copy_command(self) -> None:
+        if (run := self._workspace.lab.run) is None or self._session.source is None:
+            return
+
+        def copy(command: str) -> None:
+            QApplication.clipboard().setText(command)
+            self._jobs.notice.emit("Copied the command that repeats this run")
+
+        if needs_project(run):
+            self._once_saved(lambda path: copy(command_on_project(run, str(path.absolute()))))
+        else:
+            copy(command_for(replace(run, source=at_present_place(run, self._session.source))))
+
+    def show_earlier(self) -> None:
+        show_earlier(self._window, self._workspace.earlier)
 
     def export_counts(self) -> None:
         if dataset := self._session.dataset:

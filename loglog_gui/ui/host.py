@@ -2,10 +2,13 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, Qt, QTimer, Signal
+
+from ..engine.base.folders import make_private
 
 THREAD = "job "  # how their names start
 
@@ -32,7 +35,11 @@ class _FileLock:
         self._file.setStaleLockTime(0)  # stale only when its process has gone
 
     def acquire(self) -> bool:
-        return self._file.isLocked() or self._file.tryLock(0)
+        if self._file.isLocked() or self._file.tryLock(0):
+            with suppress(OSError):
+                make_private(Path(self._file.fileName()))
+            return True
+        return self._file.error() != QLockFile.LockError.LockFailedError
 
     def release(self) -> None:
         self._file.unlock()

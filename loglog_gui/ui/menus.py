@@ -44,7 +44,6 @@ class Shell(Protocol):
     def train(self) -> None: ...
     def choose_encoder(self) -> None: ...
     def choose_cluster(self) -> None: ...
-    def copy_command(self) -> None: ...
     def export_model(self) -> None: ...
     def can_export_model(self) -> bool: ...
     def export_counts(self) -> None: ...
@@ -70,10 +69,11 @@ def _file(window: Shell) -> Menu:
         Command("open project", "Open &project or model…", files.choose_project, "Ctrl+Shift+O"),
         Command("sample", "Try the sa&mple", partial(files.open, SAMPLE)),
         Command("reload", "Reloa&d the corpus", window.workspace.project.reload, "F5", lambda: session.source),
+        Command("earlier", "Earl&ier labels…", files.show_earlier, "", lambda: session.dataset),
         None,
         Command("save", "&Save project", files.save, "Ctrl+S", lambda: session.source),
         Command("save as", "Save project &as…", files.save_as, "Ctrl+Shift+S", lambda: session.source),
-        Command("pack", "Pac&k for a colleague…", files.packing.pack, "", lambda: session.source),
+        Command("pack", "Pac&k for a colleague…", files.pack, "", lambda: session.source),
         None,
         Command("export", "&Export model…", window.export_model, "Ctrl+E", window.can_export_model),
         Command("report", "Export rep&ort…", window.export_report, "Ctrl+R", lambda: session.dataset or lab.run),
@@ -133,7 +133,7 @@ def _analyse(window: Shell) -> Menu:
         Command("train", "&Train", window.train, "Ctrl+Return", lambda: workspace.session.dataset),
         Command("encoder", "Sentence &encoder…", window.choose_encoder),
         Command("cluster", "C&luster…", window.choose_cluster),
-        Command("command", "Copy the run as a co&mmand", window.copy_command, "", lambda: workspace.lab.run),
+        Command("command", "Copy the run as a co&mmand", window.files.copy_command, "", lambda: workspace.lab.run),
         Command("cancel", "&Cancel the running job", window.status.cancel_job, "Esc", lambda: workspace.jobs.shown),
     ]
 

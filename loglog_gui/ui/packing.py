@@ -1,7 +1,6 @@
 """Packing the project for a colleague, and opening a colleague's pack."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,28 +16,10 @@ from . import dialogs
 class Packing:
     def __init__(self, window: QWidget, workspace: Workspace, open_project: Callable[[Path], object]) -> None:
         self._window = window
-        self._workspace = workspace
         self._jobs = workspace.jobs
         self._open_project = open_project
 
-    def pack(self) -> None:
-        """A pack is made from the project's file, so that is saved first."""
-        project = self._workspace.project
-        saving = project.output(self._workspace.name)
-
-        def written(path: Path) -> None:
-            saving.written(path)
-            self._ask_where(path)
-
-        if project.path is None:
-            first = replace(saving, title="First, save the project", written=written)
-            dialogs.save(self._window, self._jobs, first)
-        elif project.unsaved or project.has_unsaved_labels or not project.path.exists():
-            self._jobs.saves.start(replace(saving, written=written), project.path)
-        else:
-            self._ask_where(project.path)
-
-    def _ask_where(self, project: Path) -> None:
+    def pack(self, project: Path) -> None:
         warnings: list[str] = []
 
         def write(path: Path, progress: Progress) -> None:

@@ -14,6 +14,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ..engine.base.resources import resource
+from ..engine.views.series import COLOURS
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Theme:
     caution: str
     alarm: str
     error: str
-    series: tuple[str, ...]  # Okabe and Ito's colour-blind-safe set, continued with Paul Tol's
+    series: tuple[str, ...]
 
 
 LIGHT = Theme(
@@ -56,20 +57,7 @@ LIGHT = Theme(
     caution="#fdf3d8",
     alarm="#fde4e1",
     error="#b3261e",
-    series=(
-        "#0072b2",
-        "#d55e00",
-        "#009e73",
-        "#cc79a7",
-        "#e69f00",
-        "#56b4e9",
-        "#882255",
-        "#999933",
-        "#332288",
-        "#44aa99",
-        "#aa4499",
-        "#775533",
-    ),
+    series=COLOURS,
 )
 DARK = Theme(
     window="#14171d",

@@ -15,13 +15,14 @@ from ..engine.base.lazy import lazy
 from ..engine.corpus.settings import SAMPLE
 from ..engine.workflow.state.following import follow_dataset
 from ..engine.workflow.state.places import History, Place
+from ..engine.workflow.state.reporting import report_output
 from ..engine.workflow.state.session import OPEN
 from ..engine.workflow.state.unsaved import Exit
 from ..engine.workflow.state.words import WORDS
 from ..engine.workflow.state.workspace import Workspace
 from . import dialogs, theme
 from .actions import Actions, open_context_menu
-from .banners import ClassOffer, FailedSave, LabelNews
+from .banners import ClassOffer, EarlierOffer, FailedSave, LabelNews
 from .chrome import Rail, SideButtons, StatusBar
 from .crash import show_crash
 from .files import Files
@@ -70,6 +71,7 @@ class Window(QMainWindow):
         )
         self.problem, self.failed_save = Notice("problem", closable=True), FailedSave(self.jobs)
         self.label_news = LabelNews(self.workspace, self.files.open)
+        self.earlier_offer = EarlierOffer(self.workspace.earlier)
         self.class_offer = ClassOffer(self.session)
         self.status = StatusBar(self.jobs)
         self.commands = Actions(self, menus(self, self))
@@ -78,7 +80,14 @@ class Window(QMainWindow):
         arrows = self.commands["back"], self.commands["forward"]
         self.rail = Rail((self.commands[name] for name in PAGES), arrows, self.commands["help"])
         self._side_buttons = SideButtons(self, *arrows)
-        notices = (self.problem, self.failed_save, self.files.banner, self.label_news, self.class_offer)
+        notices = (
+            self.problem,
+            self.failed_save,
+            self.files.banner,
+            self.label_news,
+            self.earlier_offer,
+            self.class_offer,
+        )
         for notice in notices:
             notice.left.connect(lambda: self.page(self.page_name).take_focus())
         banner = column(*notices, spacing=4)
@@ -152,7 +161,7 @@ class Window(QMainWindow):
     def models(self) -> ModelsPage:
         from .models.page import ModelsPage
 
-        return self._add(ModelsPage(self.lab, self.workspace.encoder, self._ways_to_open))
+        return self._add(ModelsPage(self.lab, self.workspace.encoder, self._ways_to_open, self.files.copy_command))
 
     @lazy
     def results(self) -> ResultsPage:
@@ -208,8 +217,9 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         name = self.project.path.stem if self.project.path else self.workspace.name
-        unsaved = " (unsaved)" if self.project.unsaved or self.project.has_unsaved_labels else ""
-        self.setWindowTitle(f"{name}{unsaved} – LogLog" if name else "LogLog")
+        is_unsaved = self.project.unsaved or self.project.has_unsaved_labels
+        states = ", ".join(["copy"] * self.session.is_copy + ["unsaved"] * is_unsaved)
+        self.setWindowTitle(f"{name}{states and f' ({states})'} – LogLog" if name else "LogLog")
         self.commands.refresh()
 
     def export_report(self, with_examples: bool = False) -> None:
@@ -229,10 +239,8 @@ class Window(QMainWindow):
             self._ask_for_report()
 
     def _ask_for_report(self) -> None:
-        from .reporting import report
-
         dialogs.save(
-            self, self.jobs, report(self.workspace, self._with_examples, with_word=self.page_name != "results")
+            self, self.jobs, report_output(self.workspace, self._with_examples, with_word=self.page_name != "results")
         )
 
     def export_counts(self) -> None:
@@ -254,9 +262,6 @@ class Window(QMainWindow):
         from .cluster_dialog import ClusterDialog
 
         ClusterDialog(self, self.workspace.cluster, self.preferences).open()
-
-    def copy_command(self) -> None:
-        self.models.leaderboard.copy_command()
 
     def _here(self) -> Place:
         return Place(self.page_name, self.page(self.page_name).target())

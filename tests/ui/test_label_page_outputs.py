@@ -179,11 +179,11 @@ def test_a_torn_line_of_the_journal_is_reported_and_the_rest_comes_back(pile, st
     pile.label(3)
     kept = dict(list(pile.given.items())[:2])
     pile.user.quit()
-    [journal] = (tmp_path / "home").rglob("*.jsonl")
-    journal.write_bytes(journal.read_bytes()[:-20])
+    [journal] = (tmp_path / "home").rglob("*.journal")
+    journal.write_bytes(journal.read_bytes().rpartition(b"\n")[0][:-20])
     again = Labeller(start(), posts)
     assert again.given == kept
-    assert "1 change to your labels could not be read back" in again.window.label_news.text.text()
+    assert "damaged: 1 entry could not be read" in again.window.label_news.text.text()
 
 
 def test_restored_labels_say_how_many_of_the_files_they_replace_and_can_be_set_aside(start, tmp_path):

@@ -1,5 +1,7 @@
 """Labels are changed in the tables of the Corpus, Models and Results pages, and the user keeps their place."""
 
+import shlex
+
 import bs4
 import pytest
 from PySide6.QtCore import Qt
@@ -10,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from loglog_gui.engine.targets.marks import Choice
 from loglog_gui.engine.workflow.state.places import DocumentTarget
 from loglog_gui.engine.workflow.state.run_models import FINAL_MODEL
-from tests.support import topic_files, write_folder
+from tests.support import result, topic_files, write_folder
 from tests.ui.user import LEFT
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -338,7 +340,9 @@ def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile,
     assert curve.x[-1] == 42 - 30 / 5
 
     pile.window.commands["command"].trigger()
-    assert "no command on the source repeats it" in pile.problem
+    pile.name_file(tmp_path / "study")
+    [repeated] = result(*shlex.split(QApplication.clipboard().text())[1:])["results"]
+    assert repeated["accuracy"] == pile.window.lab.result.metrics.accuracy.value
     pile.shortcut("Ctrl+R")
     pile.name_file(tmp_path / "report")
     report = bs4.BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser").text
@@ -347,7 +351,6 @@ def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile,
         "The scores are on 30 of them",
         "5 labels that a model gave were used neither for training nor for scoring",
         "the text of any unlabelled training documents",
-        "export the labelled table",
+        "loglog compare PROJECT.llproj --run=1",
     ):
         assert said in report
-    assert "loglog compare" not in report

@@ -30,6 +30,10 @@ def _tokens(documents: Documents, settings: TextSettings, progress: Progress) ->
     return tokens_of(documents, settings, progress)
 
 
+def fingerprint_of(corpus: ShapedCorpus, settings: TextSettings) -> str:
+    return hashlib.sha256(f"{corpus.fingerprint}{settings.signature}".encode()).hexdigest()
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     corpus: ShapedCorpus
@@ -56,7 +60,7 @@ class Dataset:
 
     @lazy
     def fingerprint(self) -> str:
-        return hashlib.sha256(f"{self.corpus.fingerprint}{self.settings.signature}".encode()).hexdigest()
+        return fingerprint_of(self.corpus, self.settings)
 
     @property
     def encoder(self) -> Identity | None:

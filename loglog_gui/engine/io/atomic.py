@@ -32,11 +32,24 @@ def _remove_abandoned_drafts(folder: Path) -> None:
                 draft.unlink()
 
 
+def sync_folder(folder: Path) -> None:
+    """A new name may be lost in a power cut until its folder is on the disk too."""
+    with suppress(OSError):  # Windows cannot open a folder, and needs no such step
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
 @contextmanager
 def atomic_write(
-    path: Path, suffixes: Sequence[str] = (), check: Callable[[Path], None] = lambda draft: None
+    path: Path, suffixes: Sequence[str] = (), check: Callable[[Path], None] = lambda draft: None, private: bool = False
 ) -> Iterator[BinaryIO]:
-    """`suffixes` are for `check_target`. `check` is shown the finished draft, and can stop the save by raising."""
+    """`suffixes` are for `check_target`. `check` is shown the finished draft, and can stop the save by raising.
+
+    A `private` file is for this user alone to read.
+    """
     target = Path(os.path.realpath(path))
     draft = target.parent / f"{_draft_prefix()}{os.getpid()}-{secrets.token_hex(4)}.part"
     try:
@@ -46,12 +59,13 @@ def atomic_write(
         _remove_abandoned_drafts(target.parent)
         with draft.open("xb") as file:
             with suppress(OSError):  # no old file, or a disk without permissions
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                draft.chmod(0o600 if private else stat.S_IMODE(target.stat().st_mode))
             yield file
             file.flush()
             os.fsync(file.fileno())
         check(draft)
         draft.replace(target)
+        sync_folder(target.parent)
     except OSError as error:
         locked = isinstance(error, PermissionError) and error.filename2  # Windows will not replace an open file
         advice = " If it is open in another program, close it there." if locked else ""

@@ -20,6 +20,7 @@ from .atomic import atomic_write, write_bytes
 from .onnx_graph import onnx_bytes
 from .tables import dump_csv, write_csv
 
+REPORT_SUFFIXES = ("html", "htm")
 FORMATS = {"onnx": "ONNX model", "csv": "CSV table"}
 
 
@@ -64,4 +65,4 @@ def export_counts(dataset: Dataset, path: Path, progress: Progress) -> None:
 
 
 def write_report(page: str, path: Path) -> None:
-    write_bytes(path, page.encode("utf-8", "replace"), ["html", "htm"])
+    write_bytes(path, page.encode("utf-8", "replace"), REPORT_SUFFIXES)

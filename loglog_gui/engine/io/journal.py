@@ -1,140 +1,276 @@
-"""Label edits that are in no project file yet: a line for each, on disk before it takes effect.
+"""A journal: one line of work on labels, from its first edit on. docs/file-formats.md is the specification.
 
-A log has one journal while it has no project, and one for each project that it is saved as. None is ever deleted.
+Why not one database? Damage to it could cost every corpus's labels at once. Here it costs the records that it touches:
+each has its own checksum, there is no header, and every commit repeats what the edits before it continue.
 """
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
+import secrets
+import threading
+import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..base.errors import LogLogError, reason_for
-from ..targets.edits import Edit, LabelLog
+from ..base.folders import make_private
+from ..base.lazy import lazy
+from ..corpus.settings import Source
+from ..targets.edits import Edit, now
+from .archive import Damaged, NewerFile
+from .atomic import atomic_write
 from .labels_format import edit_from_json, edit_json
 from .schemas import conforms
 
-FORMAT = {"format": "loglog-journal", "version": 3}
-MEANING = "meaning"
-HEADER_BYTES = 1 << 16
+FORMAT = "loglog-journal"
+VERSION = 4
+SUFFIX = ".journal"
+_COMMIT = {
+    "base": (str, str, str),
+    "reading": dict,
+    "meaning": dict,
+    "edits": int,
+    "saved_edits": int,
+    "settled": [str],
+    "time": str,
+}
 
 
 def short_digest(text: str) -> str:
-    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
+    return sha256(os.fsencode(text)).hexdigest()[:16]
+
+
+class Base(NamedTuple):
+    """The saved state that unsaved edits continue: one project file's exact contents, or a corpus with no project."""
+
+    source: str  # the corpus's path
+    project: str = ""  # its path
+    digest: str = ""  # of that file
+
+    @property
+    def place(self) -> str:
+        return self.project or self.source
 
 
 @dataclass(frozen=True)
-class Journal:
-    log: str  # its id
-    source: str  # the corpus's path
-    project: str = ""
-    reading: Mapping[str, Any] = field(default_factory=dict)  # the source's import settings
-    meaning: Mapping[str, Any] = field(default_factory=dict)  # of its labels: the task and scale, unless the defaults
+class Commit:
+    """It ends each write, and says what the journal then was."""
 
-    def path(self, folder: Path) -> Path:
-        return folder / f"{short_digest(self.log)}-{short_digest(self.project)}.jsonl"
+    base: Base
+    reading: Mapping[str, Any] = field(default_factory=dict)  # the import settings, where they are not the defaults
+    meaning: Mapping[str, Any] = field(default_factory=dict)  # of the labels: the task and scale, likewise
+    edits: int = 0  # so far
+    saved_edits: int = 0  # how many of them the project has
+    settled: Sequence[str] = ()  # the `tip`s of other journals that need not be brought up again at this place
+    time: str = field(default_factory=now)
 
-    def append(self, folder: Path, edits: Iterable[Edit]) -> None:
-        """Each line begins with its line break, so one that a power cut tore cannot spoil the next."""
-        meaning = {MEANING: self.meaning} if self.meaning else {}  # on each line, as it may change after the header
-        lines = "".join("\n" + json.dumps(edit_json(edit) | meaning, separators=(",", ":")) for edit in edits)
-        about = {"log": self.log, "source": self.source, "project": self.project, "reading": self.reading}
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            with self.path(folder).open("ab") as file:
-                header = "" if file.tell() else json.dumps(FORMAT | about)
-                file.write((header + lines).encode())
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
-            reason = reason_for(error)
-            raise LogLogError(
-                f"That change was not made, since it could not be kept in “{folder}”: {reason}."
-            ) from None
+
+class Stamp(NamedTuple):
+    size: int
+    changed: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> Stamp:
+        return cls(status.st_size, status.st_mtime_ns)
 
 
 @dataclass(frozen=True, eq=False)
-class Resumed:
-    log: LabelLog
-    restored: int = 0  # edits that came from a journal
-    damaged: int = 0  # lines that could not be read
-    saved_in: str = ""  # a project that holds labels for this corpus, which are therefore not restored
+class Journal:
+    """As it was read."""
+
+    path: Path
+    stamp: Stamp
+    edits: Sequence[Edit]
+    unsaved: Sequence[Edit]  # the last of those
+    commits: Sequence[Commit]  # at least one; with an empty base if none could be read
+    damaged: int = 0  # records that are lost
+
+    @property
+    def last(self) -> Commit:
+        return self.commits[-1]
+
+    @property
+    def tip(self) -> str:
+        """Names it as it now is. Any further record makes another."""
+        return f"{self.path.name}:{self.stamp.size}"
+
+    @lazy
+    def ids(self) -> frozenset[str]:
+        return frozenset(edit.id for edit in self.edits)
 
 
-def _journals(folder: Path) -> dict[Path, Journal]:
-    """The oldest first. Each is known by its header, so a copy under another name is read too."""
-    found = {}
-    times = {}
-    schema = {"format": {FORMAT["format"]}, "version": lambda version: version in (1, 2, FORMAT["version"])}
-    schema |= {"log": str, "source": str, "project": str, "reading": dict}
-    for path in folder.glob("*.jsonl"):
-        with suppress(OSError, ValueError), path.open("rb") as file:
-            if conforms(header := json.loads(file.readline(HEADER_BYTES)), schema):
-                found[path] = Journal(header["log"], header["source"], header["project"], header["reading"])
-                times[path] = os.fstat(file.fileno()).st_mtime_ns
-    # A disk's clock can be coarse, and a log's journal with no project is always its first.
-    return dict(sorted(found.items(), key=lambda item: (times[item[0]], bool(item[1].project))))
+def _record(value: Mapping[str, Any]) -> bytes:
+    """It begins with its line break, so one that a power cut tore cannot spoil the next."""
+    data = json.dumps(value, separators=(",", ":")).encode()
+    return b"\n%08x %b" % (zlib.crc32(data), data)
 
 
-def _replayed(log: LabelLog, paths: Iterable[Path]) -> Resumed:
-    known = {edit.id for edit in log.edits}
-    before = len(log.edits)
-    damaged = 0
-    for path in paths:
-        for line in path.read_bytes().splitlines()[1:]:
+def _parse(line: bytes) -> Edit | Commit:
+    checksum, _, data = line.partition(b" ")
+    if checksum != b"%08x" % zlib.crc32(data) or not isinstance(saved := json.loads(data), dict):
+        raise Damaged("a record's checksum is wrong")
+    if "format" not in saved:
+        return edit_from_json(saved)
+    if conforms(saved, {"version": int}) and saved["version"] > VERSION:
+        raise NewerFile
+    if not conforms(saved, _COMMIT):
+        raise Damaged("a commit is not well formed")
+    return replace(Commit(**{key: saved[key] for key in _COMMIT}), base=Base(*saved["base"]))
+
+
+def read_journal(path: Path) -> Journal:
+    """With all that can still be read of it."""
+    edits: list[Edit] = []
+    commits: list[Commit] = []
+    unread = missing = 0
+    is_committed = False
+    with path.open("rb") as file:
+        stamp = Stamp.of(os.fstat(file.fileno()))
+        lines = file.read(stamp.size).splitlines()
+    for line in filter(None, lines):
+        try:
+            record = _parse(line)
+        except ValueError:
+            unread += 1
+            continue
+        is_committed = isinstance(record, Commit)
+        if isinstance(record, Commit):
+            commits.append(record)
+            missing = max(record.edits - len(edits), 0)
+        else:
+            edits.append(record)
+    commits = commits or [Commit(Base(""), time=edits[-1].time if edits else "")]
+    unsaved = edits[max(commits[-1].saved_edits - missing, 0) :]
+    return Journal(path, stamp, edits, unsaved, commits, max(unread, missing, int(not is_committed)))
+
+
+class JournalWriter:
+    """Keeps the open work's line on disk.
+
+    It appends only to a file that is just as it left it. If that has gone, is damaged or has been written to by another
+    window, the whole line goes into a new one, so two lines are never mixed and no lock has to hold for that.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        base: Base,
+        edits: Sequence[Edit] = (),
+        saved_edits: int = 0,
+        journal: Journal | None = None,
+        settled: Sequence[str] = (),
+    ) -> None:
+        """`journal` has just these edits, and is to be continued. `settled` goes into the first commit."""
+        self.folder = folder
+        self.path = journal.path if journal else None
+        self.was_restored = False  # the file had to be written again
+        self._stamp = journal.stamp if journal else None
+        self._edits = list(edits)
+        self._commit = replace(journal.last if journal else Commit(base), base=base, saved_edits=saved_edits)
+        self._settled = list(settled)
+        self._lock = threading.RLock()  # a save may end while a worker writes a large edit
+
+    @property
+    def base(self) -> Base:
+        return self._commit.base
+
+    @property
+    def is_intact(self) -> bool:
+        with suppress(OSError):
+            return self.path is not None and Stamp.of(self.path.stat()) == self._stamp
+        return False
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether there are unsaved edits, and their journal is no longer as it was written."""
+        return self.path is not None and len(self._edits) > self._commit.saved_edits and not self.is_intact
+
+    @property
+    def backlog(self) -> int:
+        """How many marks the next write will have to copy."""
+        return 0 if self.is_intact else sum(len(edit.marks) for edit in self._edits)
+
+    def write(self, source: Source, edit: Edit | None = None, settled: Iterable[str] = ()) -> None:
+        """It is on the disk when this returns."""
+        new = [edit] if edit else []
+        with self._lock:
+            commit = Commit(
+                self.base._replace(source=source.path),
+                {each.name: value for each, value in source.reading.changes()},
+                source.shape.meaning,
+                len(self._edits) + len(new),
+                self._commit.saved_edits,
+                [*self._settled, *settled],
+            )
+            ending = _record({"format": FORMAT, "version": VERSION} | asdict(commit))
             try:
-                edit = edit_from_json(json.loads(line))
-            except ValueError:
-                damaged += 1
-                continue
-            if edit.id not in known:
-                known.add(edit.id)
-                log.apply(edit)
-    return Resumed(log, len(log.edits) - before, damaged)
+                if self.is_intact:
+                    self._append(b"".join(_record(edit_json(each)) for each in new) + ending)
+                else:
+                    self._start([*self._edits, *new], ending, source)
+            except (OSError, LogLogError) as error:
+                cause = error.__context__ if isinstance(error, LogLogError) else error
+                reason = reason_for(cause) if isinstance(cause, OSError) else error
+                raise LogLogError(
+                    f"That change was not made, since it could not be kept in “{self.folder}”: {reason}."
+                ) from None
+            self._edits += new
+            self._commit = commit
+            self._settled = []
 
+    def _append(self, data: bytes) -> None:
+        assert self.path
+        assert self._stamp
+        size = self._stamp.size
+        try:
+            with self.path.open("r+b") as file:  # unlike "a", this makes no new file
+                file.seek(0, os.SEEK_END)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError:
+            with suppress(OSError):  # or the edit that is being refused might come back
+                os.truncate(self.path, size)
+                self._stamp = Stamp.of(self.path.stat())
+            raise
+        self._stamp = Stamp(size + len(data), self.path.stat().st_mtime_ns)
 
-def _is_homeless(journal: Journal) -> bool:
-    """It has no project, or that has been moved or deleted."""
-    return not (journal.project and os.path.exists(journal.project))  # noqa: PTH110 - never raises
+    def _start(self, edits: Sequence[Edit], ending: bytes, source: Source) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private(self.folder)
+        path = self.folder / f"{short_digest(source.path)}-{secrets.token_hex(8)}{SUFFIX}"
+        with atomic_write(path, private=True) as file:
+            file.writelines(_record(edit_json(edit)) for edit in edits)
+            file.write(ending)
+        self.was_restored |= self.path is not None
+        self.path = path
+        self._stamp = Stamp.of(path.stat())
 
+    def branch(self, source: Source) -> None:
+        """Leaves the line as it now is in a journal of its own, to which the user can return."""
+        with self._lock:
+            if self._edits and not self.is_intact:
+                self.write(source)
+            self.path = None
 
-def resume_project(folder: Path, log_id: str, saved: Sequence[Edit], project: str) -> Resumed:
-    """The project's labels, and those given since it was saved. Those given in a copy of it stay with the copy."""
-    kin = {path: each for path, each in _journals(folder).items() if each.log == log_id}
-    own = [path for path, each in kin.items() if each.project == project or _is_homeless(each)]
-    return _replayed(LabelLog(saved, log_id), own)
+    def rebase(self, source: Source, base: Base, saved_edits: int) -> None:
+        """The project has been saved. Later edits continue that, as do any made while it was being written."""
+        with self._lock:
+            try:
+                if self._settled:  # they are of the place that is being left
+                    self.write(source)
+            finally:
+                self._commit = replace(self._commit, base=base, saved_edits=saved_edits)
+            if self.path:
+                self.write(source)
 
-
-def _latest(journals: Mapping[Path, Journal], source: str) -> Journal | None:
-    return next((each for each in reversed(list(journals.values())) if each.source == source), None)
-
-
-def last_reading(folder: Path, source: str) -> Mapping[str, Any]:
-    """How the corpus at this path was read when it was last labelled. Empty if it never was."""
-    return latest.reading if (latest := _latest(_journals(folder), source)) else {}
-
-
-def last_meaning(folder: Path, source: str) -> Mapping[str, Any]:
-    """What its labels were taken to be at that time."""
-    for path in [path for path, each in _journals(folder).items() if each.source == source][::-1]:
-        for line in path.read_bytes().splitlines()[:0:-1]:
-            with suppress(ValueError):
-                edit_from_json(record := json.loads(line))
-                return meaning if isinstance(meaning := record.get(MEANING), dict) else {}
-    return {}
-
-
-def resume_source(folder: Path, source: str) -> Resumed:
-    """The labels last given to the corpus at this path, unless a project has taken them over."""
-    every = _journals(folder)
-    if (latest := _latest(every, source)) is None:
-        return Resumed(LabelLog())
-    kin = {path: each for path, each in every.items() if each.log == latest.log}
-    if projects := [each.project for each in kin.values() if not _is_homeless(each)]:
-        return Resumed(LabelLog(), saved_in=projects[-1])
-    return _replayed(LabelLog(id=latest.log), kin)
+    def restore(self, source: Source) -> None:
+        """Before the work is put away: its journal may have gone since the last edit."""
+        if self.is_lost:
+            self.write(source)

@@ -41,7 +41,7 @@ from .predictions_format import read_predictions, write_predictions
 from .rule_format import decision_json, read_decision
 from .schemas import conforms
 
-VERSION = 6
+VERSION = 7
 SUFFIX = "llproj"
 
 
@@ -66,7 +66,7 @@ class Project:
     origin: str = ""  # in an autosave, the project file that it stands in for
     origin_digest: str = ""  # of that file as it was last read or written
     batch: Batch | None = None
-    label_log: str = ""  # its id; empty before version 3
+    label_log: str | None = None  # by which journals knew it until version 6; empty before version 3
     label_edits: tuple[Edit, ...] = ()
     shares: ShareSettings = field(default_factory=ShareSettings)
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
@@ -257,9 +257,13 @@ def _read_batch(folder: Folder, runs: Sequence[Run], home: Path) -> Batch:
 
 
 def save_project(
-    project: Project, path: Path, progress: Progress, check: Callable[[Path], None] = lambda draft: None
+    project: Project,
+    path: Path,
+    progress: Progress,
+    check: Callable[[Path], None] = lambda draft: None,
+    private: bool = False,
 ) -> None:
-    """`check` is shown the finished draft, and can stop the save by raising."""
+    """`check` and `private` are for `atomic_write`."""
     home = path.resolve().parent
     header = {
         "format": "loglog-project",
@@ -275,7 +279,6 @@ def save_project(
         "origin": project.origin,
         "origin_digest": project.origin_digest,
         "has_batch": project.batch is not None,
-        "label_log": project.label_log,
         "shares": project.shares.to_json(),
         "encoder": project.encoder.to_json(),
         "themes": project.themes.to_json(),
@@ -286,7 +289,7 @@ def save_project(
         progress.check()
         check(draft)
 
-    with atomic_write(path, [SUFFIX], last_check) as file, writing(file) as folder:
+    with atomic_write(path, [SUFFIX], last_check, private) as file, writing(file) as folder:
         folder.put_json("project", header, indent=2)
         folder.put_json("labels", [edit_json(edit) for edit in project.label_edits])
         for number, (run, step) in enumerate(zip(project.runs, progress.steps(len(project.runs)), strict=True)):
@@ -336,7 +339,7 @@ def open_project(path: Path, progress: Progress) -> Project:
             origin=str(saved["origin"]),
             origin_digest=str(saved["origin_digest"]),
             batch=_read_batch(folder.below("batch"), runs, home) if saved["has_batch"] else None,
-            label_log=str(saved["label_log"]),
+            label_log=str(saved["label_log"]) if saved["version"] < 7 else None,
             label_edits=_read_edits(folder) if saved["version"] >= 3 else (),
             shares=ShareSettings.from_json(saved["shares"]),
             encoder=EncoderSettings.from_json(saved["encoder"]),

@@ -10,7 +10,7 @@ from .guard import TargetRefused
 from .project import Project, open_project, save_project
 
 
-def _digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     """Of the contents: a synchronising service may touch a file's date, and a copy may keep it."""
     try:
         with path.open("rb") as file:
@@ -30,7 +30,7 @@ class ProjectFiles:
         return self._digests.get(os.path.realpath(path), "")
 
     def open(self, path: Path, progress: Progress) -> Project:
-        before = _digest(path)
+        before = file_digest(path)
         project = open_project(path, progress)
         self._digests[os.path.realpath(path)] = before
         if project.origin:
@@ -42,8 +42,8 @@ class ProjectFiles:
         written = []
 
         def check(draft: Path) -> None:
-            written.append(_digest(draft))
-            if key in self._digests and _digest(path) not in ("", self._digests[key]):
+            written.append(file_digest(draft))
+            if key in self._digests and file_digest(path) not in ("", self._digests[key]):
                 raise TargetRefused(path, "another window or program has changed it since it was opened here")
 
         with self._lock:

@@ -1,15 +1,19 @@
 """A label log joined to a corpus: what the user asks of rows becomes edits of keys."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from ..base.arrays import Ints
 from ..base.errors import LogLogError
+from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..base.tasks import NO_CODE, NOUNS, SEVERAL, codes_in, label_for
 from ..base.wording import counted
 from ..corpus.fields import key_of
 from .edits import Edit, LabelLog, Names
-from .marks import Choice, Giver, Key, Mark, key_of_row, opening_of_row
+from .marks import BLANK, Choice, Giver, Key, Mark, key_of_row, opening_of_row
 from .matching import match_rows
 from .shaped import ShapedCorpus
 from .sheet import LabelSheet
@@ -17,6 +21,7 @@ from .tagging import Tagger, checked_name
 from .targets import UNLABELLED
 
 NOTE = "note"
+AFRESH = "start afresh"
 LOOKING_AGAIN = (Choice.DOUBTED, Choice.BY_HAND)  # where a model may have prompted a correction
 
 
@@ -27,11 +32,11 @@ class LabelBook:
         self.log = log
         self.corpus = corpus
         # Keys whose marks are now blank are matched too, since Undo can bring them back.
-        former = dict.fromkeys(key for edit in log.edits for key in edit.marks if key not in log.marks)
+        said = ((key, mark) for edit in log.edits for key, mark in edit.marks.items() if key not in log.marks)
+        former = {key: mark for key, mark in said if mark != BLANK}
         self._rows = match_rows([log.marks, former], corpus, progress)
         self._keys = {row: key for key, row in self._rows.items()}
-        marks = {self._rows[key]: mark for key, mark in log.marks.items() if key in self._rows}
-        self.sheet = LabelSheet.of(corpus, seed).with_marks(marks, log.names)
+        self.sheet = LabelSheet.of(corpus, seed).with_marks(self.marks(), log.names)
         # The labels and notes whose documents are not in the corpus. They stay in the log.
         self.unmatched = self._lost(log.marks)
 
@@ -46,14 +51,35 @@ class LabelBook:
     def _lost(self, marks: Mapping[Key, Mark]) -> dict[Key, Mark]:
         return {key: mark for key, mark in marks.items() if key not in self._rows and mark.is_persons}
 
+    def stages(self, n_labels: int, progress: Progress) -> Iterator[tuple[int, LabelSheet]]:
+        """The sheet as it was each time that the user had given so many labels, with the number of edits by then."""
+        sheet = LabelSheet.of(self.corpus)
+        names: Names = {}
+        changed: dict[int, Mark] = {}
+        labelled: set[int] = set()
+        most = n_labels + self.sheet.off_scale
+        for length, edit in enumerate(progress.each(self.log.edits), start=1):
+            names = names if edit.names is None else edit.names
+            marks = {self._rows[key]: mark for key, mark in edit.marks.items() if key in self._rows}
+            changed |= marks
+            labelled.difference_update(marks)
+            labelled |= {row for row, mark in marks.items() if mark.by is Giver.USER and mark.label}
+            if n_labels <= len(labelled) <= most:
+                sheet = sheet.with_marks(changed, names)
+                changed = {}
+                yield length, sheet
+
     def rows_of(self, edit: Edit) -> list[int]:
         return [self._rows[key] for key in edit.marks if key in self._rows]
 
     def mark(self, row: int) -> Mark:
         return self.log.mark(self._keys[row]) if row in self._keys else Mark()
 
+    def marks(self) -> dict[int, Mark]:
+        return {self._rows[key]: mark for key, mark in self.log.marks.items() if key in self._rows}
+
     def notes(self) -> dict[int, str]:
-        return {self._rows[key]: mark.note for key, mark in self.log.marks.items() if mark.note and key in self._rows}
+        return {row: mark.note for row, mark in self.marks().items() if mark.note}
 
     def _key(self, row: int) -> Key:
         if row not in self._keys:
@@ -61,12 +87,20 @@ class LabelBook:
             self._rows[self._keys[row]] = row
         return self._keys[row]
 
-    def _edit(self, what: str, marks: Mapping[int, Mark], names: Names) -> Edit:
+    def edit(self, what: str, marks: Mapping[int, Mark], names: Names) -> Edit:
         keyed = {self._key(row): self._recognisable(row, mark) for row, mark in marks.items()}
         return Edit(what, keyed, None if names == self.log.names else names)
 
     def _recognisable(self, row: int, mark: Mark) -> Mark:
-        return replace(mark, opening=opening_of_row(self.corpus, row) if mark.is_persons else "")
+        if (mark := mark.bare) == BLANK:
+            return mark
+        copies = int(self._copies[self.corpus.targets.originals[row]])
+        opening = opening_of_row(self.corpus, row) if mark.is_persons else ""
+        return replace(mark, opening=opening, copies=copies if copies > 1 else 0)
+
+    @lazy
+    def _copies(self) -> Ints:
+        return np.bincount(self.corpus.targets.originals)
 
     def _tags(self, wanted: Iterable[str]) -> tuple[dict[str, str], Names]:
         """The tag for each name as it was typed; and the names, with those that are new."""
@@ -76,7 +110,7 @@ class LabelBook:
     def giving(self, labels: Mapping[int, str], chosen: Choice, sought: str = "") -> Edit:
         """A name that no class has makes a new one. An empty name takes the label away."""
         tags, names = self._tags([*dict.fromkeys(labels.values()), sought])
-        turn = len(self.log.edits) + 1
+        turn = self.log.turn + 1
         marks = {}
         for row, name in labels.items():
             if not name:
@@ -87,7 +121,7 @@ class LabelBook:
                 given = replace(self.mark(row), label=tags[name], by=Giver.USER, skipped=False)
                 marks[row] = replace(given, chosen=chosen, sought=tags[sought], turn=turn)
         what = "label" if any(labels.values()) else "remove the label of"
-        return self._edit(f"{what} {counted(len(marks), 'document')}", marks, names)
+        return self.edit(f"{what} {counted(len(marks), 'document')}", marks, names)
 
     def toggling(self, rows: Sequence[int], code: str) -> Edit:
         sheet = self.sheet
@@ -121,7 +155,7 @@ class LabelBook:
         tags, names = self._tags(dict.fromkeys(labels.values()))
         unknown = {row: name for row, name in labels.items() if not self.sheet.is_known[row]}
         marks = {row: self._by_model(row, tags[name], Choice.NONE) for row, name in unknown.items()}
-        return self._edit(f"accept {counted(len(marks), 'suggestion')}", marks, names)
+        return self.edit(f"accept {counted(len(marks), 'suggestion')}", marks, names)
 
     def _by_model(self, row: int, tag: str, chosen: Choice) -> Mark:
         return replace(self.mark(row), label=tag, by=Giver.MODEL, chosen=chosen)
@@ -140,17 +174,17 @@ class LabelBook:
             {mark.label for mark in earlier.values()} - in_use - {*tags.values(), *self.corpus.targets.scheme.outputs}
         )
         kept = {tag: name for tag, name in names.items() if tag not in unused}
-        return self._edit(f"draft labels for {counted(len(wanted), 'document')}", marks, kept)
+        return self.edit(f"draft labels for {counted(len(wanted), 'document')}", marks, kept)
 
     def skipping(self, rows: Iterable[int]) -> Edit:
-        return self._edit("skip", {row: replace(self.mark(row), skipped=True) for row in rows}, self.log.names)
+        return self.edit("skip", {row: replace(self.mark(row), skipped=True) for row in rows}, self.log.names)
 
     def unskipping(self) -> Edit:
         marks = {row: replace(self.mark(row), skipped=False) for row in self.sheet.is_skipped.nonzero()[0].tolist()}
-        return self._edit("bring back skipped documents", marks, self.log.names)
+        return self.edit("bring back skipped documents", marks, self.log.names)
 
     def noting(self, row: int, note: str) -> Edit:
-        return self._edit(NOTE, {row: replace(self.mark(row), note=note.strip())}, self.log.names)
+        return self.edit(NOTE, {row: replace(self.mark(row), note=note.strip())}, self.log.names)
 
     def seconding(self, labels: Mapping[int, str]) -> Edit:
         """A second person's labels, in place of any earlier ones."""
@@ -161,10 +195,10 @@ class LabelBook:
             for row, name in {**earlier, **labels}.items()
             if tags[name] != self.mark(row).second  # one that was settled stays settled
         }
-        return self._edit("import a second person's labels", marks, names)
+        return self.edit("import a second person's labels", marks, names)
 
     def clearing(self) -> Edit:
-        return Edit("start afresh", dict.fromkeys(self.log.marks, Mark()), {})
+        return Edit(AFRESH, dict.fromkeys(self.log.marks, Mark()), {})
 
     @property
     def _noun(self) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from .marks import Key, Mark
+from .marks import BLANK, Giver, Key, Mark
 
 # Marks and the file's labels name a class by a tag, and this gives each tag its present name. So renaming
 # touches no mark, and two tags with one name are two classes that were merged.
@@ -19,7 +19,7 @@ def new_id() -> str:
     return secrets.token_hex(8)
 
 
-def _now() -> str:
+def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
@@ -27,13 +27,13 @@ def _now() -> str:
 class Edit:
     """One step that can be undone. It holds what things became, not how they changed."""
 
-    what: str  # as it reads after “Undo”
+    what: str  # as it reads after “Undo”; empty if it cannot be undone
     marks: Mapping[Key, Mark] = field(default_factory=dict)
     names: Names | None = None  # None if they stay
     undoes: str = ""  # an edit's id
     redoes: str = ""
     id: str = field(default_factory=new_id)
-    time: str = field(default_factory=_now)
+    time: str = field(default_factory=now)
 
 
 class _Done(NamedTuple):
@@ -43,11 +43,11 @@ class _Done(NamedTuple):
 
 
 class LabelLog:
-    def __init__(self, edits: Iterable[Edit] = (), id: str = "") -> None:
-        self.id = id or new_id()
+    def __init__(self, edits: Iterable[Edit] = ()) -> None:
         self.edits: list[Edit] = []
         self.marks: dict[Key, Mark] = {}  # only those that say something
         self.names: Names = {}
+        self.turn = 0  # the latest, which marks from another log may put beyond the number of edits
         self._done: list[_Done] = []
         self._undone: list[Edit] = []
         for edit in edits:
@@ -57,12 +57,13 @@ class LabelLog:
         if edit.undoes:
             self._undone += [done.edit for done in self._done if done.edit.id == edit.undoes]
             self._done = [done for done in self._done if done.edit.id != edit.undoes]
-        else:
+        elif edit.what:
             self._undone = [each for each in self._undone if edit.redoes and each.id != edit.redoes]
             self._done.append(_Done(edit, {key: self.mark(key) for key in edit.marks}, self.names))
-        blank = Mark()
+        self.turn += 1
         for key, mark in edit.marks.items():
-            if mark == blank:
+            self.turn = max(self.turn, mark.turn)
+            if mark == BLANK:
                 self.marks.pop(key, None)
             else:
                 self.marks[key] = mark
@@ -71,7 +72,12 @@ class LabelLog:
         self.edits.append(edit)
 
     def mark(self, key: Key) -> Mark:
-        return self.marks.get(key) or Mark()
+        return self.marks.get(key, BLANK)
+
+    @property
+    def n_labels(self) -> int:
+        """That a person gave."""
+        return sum(mark.by is Giver.USER and bool(mark.label) for mark in self.marks.values())
 
     def undoing(self) -> Edit | None:
         """The edit that would undo the last one that stands."""

@@ -1,7 +1,7 @@
 """What a person has said of one document, and the key by which that document is found again."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -54,11 +54,20 @@ class Mark:
     second: str = ""  # the tag of the label that a second person gave
     first: str = ""  # with that, the tag of the label that it had before its first review
     opening: str = ""  # by which to know the document if it goes missing
+    copies: int = 0  # how many documents had this very text, if it was not alone
 
     @property
     def is_persons(self) -> bool:
         """Whether it holds anything that could not be worked out again."""
         return self.by is Giver.USER or bool(self.note or self.second)
+
+    @property
+    def bare(self) -> "Mark":
+        """Without what only serves to know its document."""
+        return replace(self, opening="", copies=0) if self.opening or self.copies else self
+
+
+BLANK = Mark()
 
 
 def key_of_row(corpus: ShapedCorpus, row: int) -> Key:

@@ -214,7 +214,7 @@ def shape(
     rows: Ints = np.flatnonzero(passed & classes_kept)
     if not len(rows):
         raise LogLogError("No documents are left: the filter and the chosen classes leave out every one.")
-    left_out = len(given) - len(rows)
+    left_out = _as_rows(bytes(collection.digests))[~(passed & classes_kept)]
 
     if settings.passage_words:
         rows, ids, locators, digests = _passages(collection, rows, settings.passage_words, progress)
@@ -254,7 +254,8 @@ def shape(
         classes, labels, label_field, is_test, groups, group_name, _first_with_digest(digests), picked, task=task
     )
     renamed = {key_of(old): new for old, new in new_names.items() if new}
-    corpus = ShapedCorpus(documents, targets, ImportReport(), hashlib.sha256(b"".join(content)).hexdigest(), renamed)
+    fingerprint = hashlib.sha256(b"".join(content)).hexdigest()
+    corpus = ShapedCorpus(documents, targets, ImportReport(), fingerprint, renamed, left_out)
     remarks = [
         *collection.remarks,
         *missing,
@@ -266,7 +267,7 @@ def shape(
         *_unfollowed(collection, settings),
         *findings(corpus, spellings),
     ]
-    if left_out:
-        reason = f"The filter and the chosen classes leave out {counted(left_out, 'document')}."
+    if len(left_out):
+        reason = f"The filter and the chosen classes leave out {counted(len(left_out), 'document')}."
         remarks.append(Remark(corpus.documents.name, reason))
     return replace(corpus, report=ImportReport(tuple(remarks), dict(collection.encodings)))

@@ -22,10 +22,10 @@ from .task import Scheme, Task
 
 GIVERS = tuple(Giver)
 CHOICES = tuple(Choice)
-_TAGGED = ("label", "sought", "second", "first")
+TAGGED = ("label", "sought", "second", "first")
 _CELLS = np.dtype(
     [
-        *((name, np.int32) for name in (*_TAGGED, "turn")),
+        *((name, np.int32) for name in (*TAGGED, "turn")),
         *((name, np.int8) for name in ("by", "chosen")),
         *((name, bool) for name in ("reviewed", "corrected", "skipped")),
     ]
@@ -45,7 +45,7 @@ class LabelSheet:
     @classmethod
     def of(cls, corpus: ShapedCorpus, seed: int = 0) -> LabelSheet:
         cells = np.zeros(len(corpus), _CELLS)
-        for name in _TAGGED:
+        for name in TAGGED:
             cells[name] = UNLABELLED
         return cls(corpus, random_order(corpus, seed), {}, corpus.targets.classes, cells)
 
@@ -69,16 +69,18 @@ class LabelSheet:
     def task(self) -> Task:
         return self.corpus.targets.task
 
-    def name_of(self, tag: str) -> str:
+    def is_set(self, tag: str) -> bool:
         """Under `several` each code has a tag, and a label's tag is a set of those. It outlives a change of task."""
-        is_set = SEPARATOR in tag and tag not in self.names and tag not in self._file_tags
-        if self.task.kind == SEVERAL or is_set:
+        return self.task.kind == SEVERAL or (SEPARATOR in tag and tag not in self.names and tag not in self.file_tags)
+
+    def name_of(self, tag: str) -> str:
+        if self.is_set(tag):
             return label_for(code for part in codes_in(tag) for code in codes_in(self._own_name(part)))
         return self._own_name(tag)
 
     def _own_name(self, tag: str) -> str:
         """A mark follows its class when the corpus's own settings rename that."""
-        current = tag if tag in self._file_tags else self.corpus.renamed.get(key_of(tag), tag)
+        current = tag if tag in self.file_tags else self.corpus.renamed.get(key_of(tag), tag)
         given = self.names.get(current) or self.names.get(tag, tag)
         return current if given == tag else given
 
@@ -88,7 +90,7 @@ class LabelSheet:
         return next((now for tag in tags if (now := self.name_of(tag)) in self.outputs), "")
 
     @lazy
-    def _file_tags(self) -> frozenset[str]:
+    def file_tags(self) -> frozenset[str]:
         return frozenset(self.corpus.targets.scheme.outputs)
 
     def _tags_in(self, *columns: str) -> list[str]:

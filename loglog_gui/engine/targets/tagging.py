@@ -47,8 +47,10 @@ class Tagger:
         return label_for(map(self.tag, codes_in(typed))) if self._sheet.scheme.is_several else self.tag(typed)
 
     def tag(self, typed: str) -> str:
+        return self.tag_named(checked_name(typed, self._sheet.task))
+
+    def tag_named(self, name: str) -> str:
         sheet = self._sheet
-        name = checked_name(typed, sheet.task)
         if key_of(name) not in self._tags:
             limit = limits.RATING_STEPS if sheet.scheme.is_rating else limits.CLASSES
             if len(self._tags) >= limit:

@@ -6,6 +6,7 @@ import shlex
 
 from ..base.settings import Settings
 from ..encoders.settings import ENGLISH, OWN, EncoderSettings, Identity
+from ..encoders.shelf import is_on_hub
 from ..evaluation.run import Run
 
 
@@ -33,6 +34,20 @@ def _encoder_flags(encoder: Identity) -> list[str]:
     return flags_of(EncoderSettings(encoder.name, pooling, encoder.prefix))
 
 
+def _line(words: list[str]) -> str:
+    return " ".join(map(quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)
+
+
+def needs_project(run: Run) -> bool:
+    """Whether the source and flags cannot say it all: it used labels given in LogLog, or an encoder from a folder."""
+    encoder = run.comparison.encoder
+    return bool(run.origins and not run.origins.is_as_read) or bool(encoder and not is_on_hub(encoder.name))
+
+
+def command_on_project(run: Run, project: str) -> str:
+    return _line(["loglog", "compare", project, f"--run={run.number}"])
+
+
 def command_for(run: Run, source: str = "") -> str:
     """`source` stands in for the real paths, for a report that is to be shared."""
     comparison = run.comparison
@@ -46,4 +61,4 @@ def command_for(run: Run, source: str = "") -> str:
     words += _encoder_flags(comparison.encoder) if comparison.encoder else []
     for settings in (comparison.settings, reading, run.source.shape, comparison.text_settings):
         words += flags_of(settings)
-    return " ".join(map(quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)
+    return _line(words)

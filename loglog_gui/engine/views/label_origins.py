@@ -1,9 +1,7 @@
-"""Where a run's labels came from, for its methods and its command."""
+"""Where a run's labels came from, for its methods."""
 
 from ..base.wording import counted
 from ..evaluation.run import LabelOrigins
-
-TAKE_THE_TABLE = "To share or reuse the labels, export the labelled table from the Label page."
 
 
 def origin_sentences(origins: LabelOrigins) -> list[str]:
@@ -27,10 +25,3 @@ def model_label_notes(origins: LabelOrigins | None) -> list[str]:
         return []
     accepted = counted(origins.from_model, "label that a model gave was", "labels that a model gave were")
     return [f"{accepted} used neither for training nor for scoring."]
-
-
-def why_not_repeatable(origins: LabelOrigins | None) -> str:
-    """Empty if a command on the source repeats the run."""
-    if origins is None or origins.is_as_read:
-        return ""
-    return f"The run used labels given or changed in LogLog, so no command on the source repeats it. {TAKE_THE_TABLE}"

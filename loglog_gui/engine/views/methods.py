@@ -21,8 +21,8 @@ from ..labelling.pool import teacher
 from ..shares.guesses import FOLDS
 from ..shares.shares import Shares
 from ..text.settings import TextSettings
-from .command import command_for
-from .label_origins import origin_sentences, why_not_repeatable
+from .command import command_for, command_on_project, needs_project
+from .label_origins import origin_sentences
 
 PETERS = "Peters, G. and Woolley, J. T. The American Presidency Project. University of California, Santa Barbara."
 ANGELOPOULOS = (
@@ -220,8 +220,8 @@ def methods(
         sources.update(classifier.citation for classifier in _classifiers_used(comparison))
         if run.source.path == SAMPLE:
             sources.add(PETERS)
-        if caveat := why_not_repeatable(run.origins):
-            sentences.append(caveat)
+        if needs_project(run):
+            command = command_on_project(run, "PROJECT.llproj")
         else:
             command = command_for(run, Path(run.source.path).name)
         paragraphs.append(sentences)

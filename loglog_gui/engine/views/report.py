@@ -13,28 +13,21 @@ from ..evaluation.goal import MEASURE_NAMES, measure_format
 from ..evaluation.run import Run
 from ..evaluation.significance import conclusions
 from ..features.dataset import Dataset
+from ..lexicon.profile import Profile
 from ..shares.shares import Shares
 from .leaderboard import leaderboard
 from .methods import methods
 from .purpose import purpose_of
 from .report_examples import examples_of
+from .report_figure import histogram_figure
 from .report_shares import shares_section
 from .result_tables import class_table, shading
 from .share_sentences import findings as share_findings
 from .summary import Summary, task_sentence
 from .summary import class_table as summary_of_classes
+from .word_sentence import word_sentence
 
 MOST_CLASSES_IN_MATRIX = 60
-
-
-@dataclass(frozen=True)
-class Figure:
-    svg: bytes
-    caption: str
-
-    @property
-    def data_url(self) -> str:
-        return f"data:image/svg+xml;base64,{base64.b64encode(self.svg).decode()}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +81,7 @@ def _filled_columns(table: Table) -> list[Column]:
     return [column for column in table.columns if any(map(column.text, table.rows.tolist()))]
 
 
-def _render(**values: object) -> str:
+def _render(template: str, **values: object) -> str:
     import jinja2
 
     class KeysFirst(jinja2.Environment):
@@ -104,13 +97,21 @@ def _render(**values: object) -> str:
         lstrip_blocks=True,
     )
     environment.filters.update(filled_columns=_filled_columns, shading=shading)
-    return environment.get_template("report.html.jinja").render(values)
+    return environment.get_template(template).render(values)
+
+
+def _figure(profile: Profile) -> dict[str, str]:
+    drawing = _render("histogram.svg.jinja", **histogram_figure(profile)).encode()
+    return {
+        "data_url": f"data:image/svg+xml;base64,{base64.b64encode(drawing).decode()}",
+        "caption": word_sentence(profile),
+    }
 
 
 def report_page(
     title: str,
     corpus: tuple[Dataset, Summary] | None,
-    figures: Sequence[Figure],
+    words: Sequence[Profile],
     run: Run | None,
     selection: str = "",
     findings: Findings | None = None,
@@ -126,6 +127,7 @@ def report_page(
         sentences += filter(None, [_score_sentence(run.comparison, result), *results["conclusions"][:1]])
         scored = run.comparison, result
     return _render(
+        "report.html.jinja",
         title=title,
         findings=sentences,
         warnings=findings.warnings,
@@ -134,7 +136,7 @@ def report_page(
         examples=examples_of(dataset, shares, scored) if findings.with_examples and dataset else [],
         corpus=_corpus_section(*corpus) if corpus else None,
         selection=selection,
-        figures=figures,
+        figures=list(map(_figure, words)),
         most_classes_in_matrix=MOST_CLASSES_IN_MATRIX,
-        methods=methods(dataset.settings if dataset else None, bool(figures), run, shares),
+        methods=methods(dataset.settings if dataset else None, bool(words), run, shares),
     )

@@ -30,6 +30,7 @@ from ..encoders.suitability import misfit_warning
 from ..features.dataset import Dataset
 from ..features.meaning import ENCODER
 from ..models.model import Model
+from .saved_projects import SavedProject
 
 WITH_ENCODER = Svm(meaning=ENCODER)  # joins the usual comparison
 UNUSED = "None of these models uses the encoder. Try svm:meaning=encoder, or auto."
@@ -88,15 +89,22 @@ def with_encoder(
         if settings.replace(encoder="") != EncoderSettings():
             raise LogLogError("A pooling or a prefix is for an encoder, and none is named.")
         return dataset
-    prepared = prepare(
-        obtain(settings, progress.part(0, 0.1), announce), dataset.corpus.documents, progress.part(0.1, 0.1)
-    )
+    encoder = obtain(settings, progress.part(0, 0.1), announce)
+    return encoded_by(encoder, dataset, progress.part(0.1, 1), announce, cluster)
+
+
+def encoded_by(
+    encoder: Encoder, dataset: Dataset, progress: Progress, announce: Announce, cluster: Cluster | None
+) -> Dataset:
+    prepared = prepare(encoder, dataset.corpus.documents, progress.part(0, 0))
     if prepared.encoding.waiting:
         announce(prepared.encoding.forecast(cluster))
-    return replace(dataset, encoded=prepared.finish(progress.part(0.1, 1), cluster))
+    return replace(dataset, encoded=prepared.finish(progress, cluster))
 
 
-def usual_comparison(has_encoder: bool) -> tuple[str, ...]:
+def usual_comparison(has_encoder: bool, saved: SavedProject | None = None) -> tuple[str, ...]:
+    if saved and saved.classifiers:
+        return tuple(each.spec for each in saved.classifiers)
     return (*DEFAULT_COMPARISON, WITH_ENCODER.spec) if has_encoder else DEFAULT_COMPARISON
 
 

@@ -25,6 +25,7 @@ FOREIGN_FORMATS = exports.FORMATS
 MODEL_FORMATS = {MODEL_SUFFIX: "LogLog model", **FOREIGN_FORMATS}
 TABLE_FORMATS = tables.KINDS
 TABLE_SUFFIXES = tables.SUFFIXES
+REPORT_SUFFIXES = exports.REPORT_SUFFIXES
 COUNTS_FORMATS = {"zip": "Zipped Matrix Market"}
 
 
@@ -72,9 +73,9 @@ def export_picture(picture: bytes, suffix: str, path: Path) -> None:
     write_bytes(path, picture, [suffix])
 
 
-def protect(source: Source) -> InUse:
-    """No save replaces one of the source's files while the result is referred to."""
-    return InUse.of(source.paths)
+def protect(*sources: Source) -> InUse:
+    """No save replaces one of the sources' files while the result is referred to."""
+    return InUse.of(path for source in sources for path in source.paths)
 
 
 @contextmanager

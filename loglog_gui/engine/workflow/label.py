@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,8 @@ from .compare import compare_classifiers
 from .encode import encoder_warnings
 from .export import export_table
 from .final_models import final_model, score_card, train_model
+from .shares import PoolMaker
+from .work import Work
 
 FINDS_WITHOUT = "The search for one class does not use the encoder, with which it finds the last hits later."
 
@@ -76,7 +79,14 @@ def _unseen_suggestions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Su
 
 
 def export_labels(
-    pool: Pool | None, sheet: LabelSheet, notes: Mapping[int, str], path: Path, progress: Progress
+    pool: PoolMaker | None, sheet: LabelSheet, notes: Mapping[int, str], path: Path, progress: Progress
 ) -> None:
-    said = _unseen_suggestions(pool, sheet, progress.part(0, 0.6)) if pool else None
+    """With a model's suggestions too, if there is a `pool` and something to learn."""
+    said = None
+    if pool and np.count_nonzero(sheet.class_sizes()) > 1:
+        said = _unseen_suggestions(pool(progress.part(0, 0.2)), sheet, progress.part(0.2, 0.6))
     export_table(labelled_table(sheet, notes, said), path, progress.part(0.6, 1))
+
+
+def export_labels_of(work: Work, path: Path, progress: Progress) -> None:
+    export_labels(partial(Pool.for_teaching, work.dataset), work.book.sheet, work.book.notes(), path, progress)

@@ -29,10 +29,16 @@ from ..text.normalising import read_stop_file
 from ..text.noticing import settled
 from ..text.settings import TextSettings
 from ..views.summary import Summary, summarise
+from .saved_projects import saved_project
 
 
 def load_corpus(source: Source, progress: Progress, first: Precedent | None = None) -> ShapedCorpus:
     return shape(collect(source, progress.part(0, 0.9), first), source.shape, progress.part(0.9, 1))
+
+
+def remembered_corpus(source: Source, progress: Progress) -> ShapedCorpus:
+    """As the window would open it from a project."""
+    return shape(collect(source, progress.part(0, 0.9)), source.shape, progress.part(0.9, 1), remembered=True)
 
 
 def load_preferring(source: Source, text_columns: tuple[str, ...], progress: Progress) -> ShapedCorpus:
@@ -42,7 +48,14 @@ def load_preferring(source: Source, text_columns: tuple[str, ...], progress: Pro
 
 
 def load_second_corpus(path: str, source: Source, columns: Columns, progress: Progress) -> ShapedCorpus:
-    """All the documents at `path`, without labels, read and split as those of `source` were with these columns."""
+    """All the documents at `path`, without labels, read and split as those of `source` were with these columns.
+
+    A project's are read as it says.
+    """
+    with saved_project(path, progress.part(0, 0)) as saved:
+        if saved:
+            own = saved.source.shape.replace(passage_words=source.shape.passage_words)
+            return remembered_corpus(replace(saved.source, shape=own), progress)
     reading = source.reading.replace(labels="", file_column="", label_column=NONE)
     of_documents = ImportSettings(encoding=reading.encoding, one_per=reading.one_per, split_at=reading.split_at)
     same_kind = columns.text and suffix_of(path) == suffix_of(source.path)

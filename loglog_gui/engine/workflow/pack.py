@@ -16,7 +16,6 @@ from ..base.release import RELEASE
 from ..base.wording import counted, listed
 from ..corpus.file import File
 from ..corpus.files import list_files
-from ..corpus.loading import collect
 from ..corpus.report import Unreadable
 from ..corpus.settings import Source
 from ..corpus.splits import split_of_folders
@@ -27,9 +26,12 @@ from ..io.packs import is_pack as is_pack
 from ..io.packs import unpack as unpack
 from ..io.packs import unpacked_project as unpacked_project
 from ..io.project import SUFFIX, Batch, Project, map_paths, open_project, save_project
-from ..targets.shaping import shape
+from ..targets.shaped import ShapedCorpus
 from .export import protecting
+from .load import remembered_corpus
+from .pack_contents import contents
 from .predict import load_documents_for
+from .saved_projects import project_file
 
 PACK_FORMATS = {packs.SUFFIX: "Project with its data"}
 NOTE_NAME = "How to open.txt"
@@ -61,34 +63,37 @@ def _missing(source: Source) -> list[str]:
     return [str(path) for path in source.paths if not os.path.exists(path)]  # noqa: PTH110 - never raises
 
 
-def _check_corpus(project: Project, progress: Progress) -> list[str]:
-    """Warnings. Without its corpus a pack would be of no use, so that is an error."""
+def _checked(project: Project, progress: Progress) -> tuple[Project, list[str]]:
+    """What is to be packed, with warnings. Without its corpus a pack would be of no use, so that is an error."""
     source = project.source
     if missing := _missing(source):
         raise LogLogError(
             f"Nothing was packed, since the project's data is missing: {listed(missing)}. "
             "Put it back, or open the project, choose “Find the corpus…” and save."
         )
-    corpus = shape(collect(source, progress.part(0, 0.9)), source.shape, progress.part(0.9, 1), remembered=True)
-    if corpus.fingerprint == project.fingerprint:
-        return []
-    return [
-        f"“{corpus.documents.name}” has changed since the project was saved. "
-        "It was packed as it is now, so the results will be marked as out of date."
-    ]
+    corpus = remembered_corpus(source, progress.part(0, 0.6))
+    warnings = []
+    if corpus.fingerprint != project.fingerprint:
+        warnings.append(
+            f"“{corpus.documents.name}” has changed since the project was saved. "
+            "It was packed as it is now, so the results will be marked as out of date."
+        )
+    if project.batch and (problem := _problem_with(project.batch, source, corpus, progress.part(0.6, 0.8))):
+        warnings.append(f"{problem} Their predictions stayed behind.")
+        project = replace(project, batch=None)
+    project, more = contents(project, corpus, progress.part(0.8, 0.8))
+    return project, warnings + more
 
 
-def _check_batch(batch: Batch, progress: Progress) -> list[str]:
-    lost = "The predictions were packed, but will open without their texts."
+def _problem_with(batch: Batch, source: Source, corpus: ShapedCorpus, progress: Progress) -> str:
     if missing := _missing(batch.source):
-        return [
-            f"The documents last classified are missing: {listed([PureWindowsPath(m).name for m in missing])}. {lost}"
-        ]
+        return f"The documents last classified are missing: {listed([PureWindowsPath(m).name for m in missing])}."
     with suppress(LogLogError):
-        corpus = load_documents_for(batch.predictions.model, batch.source, progress)
+        if batch.source != source or not batch.predictions.with_documents(corpus).corpus:
+            corpus = load_documents_for(batch.predictions.model, batch.source, progress)
         if batch.predictions.with_documents(corpus).corpus:
-            return []
-    return [f"“{Path(batch.source.path).name}” has changed since it was classified. {lost}"]
+            return ""
+    return f"“{Path(batch.source.path).name}” has changed since it was classified."
 
 
 def _places(sources: Iterable[Source]) -> dict[Path, str]:
@@ -158,17 +163,24 @@ def _put_project(writer: packs.PackWriter, project: Project, name: str, progress
         writer.copy(name, Path(folder, name), progress.part(0.8, 1))
 
 
-def pack_project(file: Path, output: Path, progress: Progress) -> Pack:
+def pack_project(path: Path, output: Path, progress: Progress) -> Pack:
     """Packs the project as it was last saved."""
+    with protecting([path], [output], [packs.SUFFIX]), project_file(path, progress.part(0, 0)) as file:
+        return _pack(file, output, progress)
+
+
+def _sources(project: Project) -> list[Source]:
+    return list(dict.fromkeys([project.source, *([project.batch.source] if project.batch else [])]))
+
+
+def _pack(file: Path, output: Path, progress: Progress) -> Pack:
     project = open_project(file, progress.part(0, 0.05))
-    batch = project.batch if project.batch and project.batch.source != project.source else None
-    sources = [project.source, *([batch.source] if batch else [])]
-    places = _places(sources)
+    sources = _sources(project)
     name = f"{packs.portable_stem(file)}.{SUFFIX}"
-    with protecting([file, *places], [output], [packs.SUFFIX]):
+    with protecting([file, *_places(sources)], [output], [packs.SUFFIX]):
         stamps = [stamp(source, progress.part(0.05, 0.05)) for source in sources]
-        warnings = _check_corpus(project, progress.part(0.05, 0.4))
-        warnings += _check_batch(batch, progress.part(0.4, 0.5)) if batch else []
+        project, warnings = _checked(project, progress.part(0.05, 0.5))
+        places = _places(_sources(project))
         packed, left_out = [], []
         progress.report(0.5, f"Packing {output.name}")
         with packs.writing_pack(output, name) as writer:

@@ -1,54 +1,86 @@
 """Gathering the findings, and every warning about them, into the report."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..corpus.settings import Source
 from ..evaluation.run import Run
+from ..features.dataset import Dataset
+from ..lexicon.profile import Profile, profile
 from ..views.label_origins import model_label_notes
-from ..views.report import Figure, Findings, report_page
+from ..views.report import Findings, report_page
+from ..views.summary import summarise
 from .compare import comparison_warnings
 from .export import export_report
-from .load import Loaded, import_warnings
-from .shares import Estimated, Lack, Unanswered
+from .load import import_warnings
+from .saved_projects import at_present_place
+from .shares import Estimated, Lack, Unanswered, ask_for_shares
+from .words import fit_lexicon, subject_of
+from .work import Work
 
+REPORT_FORMATS = {"html": "Web page"}
 OUTDATED = "The classifiers' results date from before the corpus, its labels or its settings were last changed."
 
 
 @dataclass(frozen=True, eq=False)
 class Contents:
     title: str
-    loaded: Loaded | None
-    figures: Sequence[Figure]
+    source: Source
+    dataset: Dataset | None  # a project's results can be reported without its corpus
+    words: Sequence[Profile]
     run: Run | None
-    result: int  # of the run, whose classes are shown
+    result: int | None  # of the run, whose classes are shown; by default its best
     shares: Callable[[Progress], Estimated | Unanswered] | None
     with_examples: bool
 
 
-def _why_no_shares(lacking: Unanswered, loaded: Loaded) -> list[str]:
-    if not loaded.dataset.corpus.targets.classes:  # nobody has asked for any
+def _why_no_shares(lacking: Unanswered, dataset: Dataset) -> list[str]:
+    if not dataset.corpus.targets.classes:  # nobody has asked for any
         return []
     remedy = " Say whether they were on the Results page." if lacking.lack is Lack.ANSWER else ""
     return [f"No shares are given. {lacking.reason}{remedy}"]
 
 
 def write_report(contents: Contents, path: Path, progress: Progress) -> None:
-    loaded, run = contents.loaded, contents.run
+    dataset, run = contents.dataset, contents.run
     outcome = contents.shares(progress.part(0, 0.9)) if contents.shares else None
     warnings = []
     if isinstance(outcome, Estimated):
         warnings += outcome.warnings
-    elif outcome and loaded:
-        warnings += _why_no_shares(outcome, loaded)
+    elif outcome and dataset:
+        warnings += _why_no_shares(outcome, dataset)
     if run:
-        warnings += [OUTDATED] if loaded and loaded.dataset.fingerprint != run.comparison.fingerprint else []
+        run = replace(run, source=at_present_place(run, contents.source))
+        warnings += [OUTDATED] if dataset and dataset.fingerprint != run.comparison.fingerprint else []
         warnings += [*comparison_warnings(run.comparison), *model_label_notes(run.origins)]
-    if loaded:
-        warnings += import_warnings(loaded.dataset.corpus)
+    if dataset:
+        warnings += import_warnings(dataset.corpus)
     shares = outcome.shares if isinstance(outcome, Estimated) else None
     findings = Findings(shares, contents.result, warnings, contents.with_examples)
-    corpus = (loaded.dataset, loaded.summary) if loaded else None
-    selection = loaded.source.shape.selection if loaded else ""
-    export_report(report_page(contents.title, corpus, contents.figures, run, selection, findings), path)
+    corpus = (dataset, summarise(dataset)) if dataset else None
+    selection = contents.source.shape.selection if dataset else ""
+    export_report(report_page(contents.title, corpus, contents.words, run, selection, findings), path)
+
+
+def report_on(work: Work, path: Path, with_examples: bool, progress: Progress) -> None:
+    """What the window would report on opening the project."""
+    if (saved := work.saved) is None:
+        raise LogLogError("A report is of a project or a pack. Open the corpus in the window, and save one.")
+    project = saved.project
+    lexicon = fit_lexicon(work.dataset, None, progress.part(0, 0.4))
+    subjects = [subject_of(lexicon, each, progress.part(0.4, 0.4)) for each in project.pinned or [None]]
+    contents = Contents(
+        title=Path(saved.name).stem,
+        source=work.source,
+        dataset=work.dataset,
+        words=[profile(subject, (), (), progress.part(0.4, 0.4)) for subject in subjects],
+        run=saved.run or next(reversed(project.runs), None),
+        result=None,
+        shares=partial(ask_for_shares, work.dataset, project.shares, sheet=work.book.sheet),
+        with_examples=with_examples,
+    )
+    write_report(contents, path, progress.part(0.4, 1))

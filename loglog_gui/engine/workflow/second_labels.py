@@ -116,7 +116,7 @@ def _from_project(ours: ShapedCorpus, path: Path, progress: Progress) -> _Found:
     book = LabelBook(LabelLog(open_project(path, progress).label_edits), ours, progress)
     sheet = book.sheet
     labels = {row: sheet.label(row) for row in (sheet.is_by(Giver.USER) & sheet.is_known).nonzero()[0].tolist()}
-    return _Found(labels, [], sum(mark.by is Giver.USER and bool(mark.label) for mark in book.log.marks.values()))
+    return _Found(labels, [], book.log.n_labels)
 
 
 def read_second_labels(ours: ShapedCorpus, source: Source, progress: Progress) -> SecondLabels:

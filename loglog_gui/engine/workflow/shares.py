@@ -24,6 +24,7 @@ from ..targets.sheet import LabelSheet
 from ..views.share_sentences import counted_sentence, findings, more_labels_sentence, share_warnings
 from ..views.share_tables import share_records
 from .encode import encoder_warnings
+from .work import Work
 
 PoolMaker = Callable[[Progress], Pool]
 
@@ -120,6 +121,20 @@ def estimate_shares(
     return Estimated(shares, findings(shares), warnings, more_labels_sentence(shares), counted_sentence(shares))
 
 
+def _open_question(sample: Sample, settings: ShareSettings) -> str:
+    if not sample.imported or settings.random_labels != UNKNOWN:
+        return ""
+    labelled = counted(sample.imported, "document")
+    return f"Shares are right only if the {labelled} that came with labels were drawn at random from all of them."
+
+
+def shares_of(work: Work, settings: ShareSettings, progress: Progress) -> Estimated:
+    """A project gives none where its window would give none."""
+    if work.saved and (question := _open_question(Sample.of(work.book.sheet, settings), settings)):
+        raise LogLogError(f"{question} Say whether they were: --random-labels yes or no.")
+    return estimate_shares(work.dataset, settings, progress, work.book.sheet)
+
+
 def ask_for_shares(
     dataset: Dataset,
     settings: ShareSettings,
@@ -132,10 +147,8 @@ def ask_for_shares(
     sample = Sample.of(sheet, settings)
     if reason := sample.why_too_few(settings.margin):
         return Unanswered(Lack.LABELS, reason)
-    if sample.imported and settings.random_labels == UNKNOWN:
-        labelled = counted(sample.imported, "document")
-        reason = f"Shares are right only if the {labelled} that came with labels were drawn at random from all of them."
-        return Unanswered(Lack.ANSWER, reason)
+    if question := _open_question(sample, settings):
+        return Unanswered(Lack.ANSWER, question)
     try:
         return estimate_shares(dataset, settings, progress, sheet, pool, earlier)
     except LogLogError as refusal:

@@ -22,7 +22,8 @@ from ..corpus.tables.roles import companions
 from ..corpus.tables.rows import extra_rows_sentence
 from ..corpus.tables.several import first_grid
 from ..corpus.tables.ticks import tick_columns
-from ..io.journal import last_meaning, last_reading
+from ..io.label_store import Resumed, last_commit
+from .earlier_labels import as_labelled
 from .labels_preview import LabelsPreview, likelier_labels, preview_labels
 
 TABLE_SUFFIXES = grids.TABLE_SUFFIXES
@@ -110,29 +111,21 @@ def propose_reading(
     return Proposal(grid, layout, rows, warnings or list(ties.values()), offered, labels, bool(likelier), ticks, others)
 
 
-def remembered_reading(path: Path, journals: Path, progress: Progress) -> ImportSettings | None:
-    """The choices under which this table was labelled, if it was and they still fit it."""
-    if not (saved := last_reading(journals, str(path.resolve()))):
+def remembered_source(path: Path, journals: Path, progress: Progress) -> Source | None:
+    """With the choices under which this table was last labelled, if it was and they still fit it."""
+    if (commit := last_commit(journals, str(path.resolve()), progress.part(0, 0))) is None:
         return None
+    source = as_labelled(Source(str(path)), commit)
     try:
-        settings = ImportSettings.from_json(saved)
-        propose_reading(path, settings, (), None, progress)
+        propose_reading(path, source.reading, (), None, progress)
     except LogLogError:
         return None
-    return settings
+    return source
 
 
-def remembered_meaning(source: str, journals: Path) -> ShapeSettings | None:
-    """The task and scale under which the corpus at this path was labelled, unless that was as plain classes."""
-    try:
-        return ShapeSettings.from_json(saved) if (saved := last_meaning(journals, source)) else None
-    except LogLogError:
-        return None
-
-
-def as_last_labelled(source: Source, journals: Path, progress: Progress) -> Source:
-    """For a source that has no dialog in which to propose that."""
-    meaning = remembered_meaning(source.path, journals)
-    if meaning is None or source.shape != ShapeSettings() or holds_table(Path(source.path), progress):
+def as_last_labelled(source: Source, resumed: Resumed, progress: Progress) -> Source:
+    """With the meaning of the labels that have come back, for a source that has no dialog in which to propose that."""
+    if not resumed.line or source.shape != ShapeSettings():
         return source
-    return replace(source, shape=meaning)
+    shape = as_labelled(source, resumed.line.last).shape
+    return source if shape == source.shape or holds_table(Path(source.path), progress) else replace(source, shape=shape)

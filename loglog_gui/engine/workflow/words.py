@@ -15,10 +15,13 @@ from ..distributions.paper import PaperLogLog
 from ..distributions.registry import FAMILIES
 from ..distributions.withheld import CorrectedExponent
 from ..features.dataset import Dataset
+from ..lexicon.examples import opening_word
 from ..lexicon.exponents import corrected_exponent
 from ..lexicon.keyness import Keyness, keyness, other_classes, other_corpus
 from ..lexicon.lexicon import Lexicon, Vocabulary, find_class
+from ..lexicon.profile import Subject
 from ..lexicon.quasi_poisson import Sample
+from ..lexicon.query import Query
 from ..lexicon.rivalry import judge
 from ..models.distribution_model import DistributionModel, FitOutcome
 from ..views.word_table import word_table
@@ -151,3 +154,14 @@ def report_words(
         table = Table(table.columns, table.rows[keywords_among(lexicon, contrast, keywords)[table.rows]])
     warnings = [*(contrast.warnings if contrast else []), *fit.warnings]
     return WordReport(table, contrast, fit.a, lexicon.uncertainty["loglog"].a, other_a, warnings)
+
+
+def subject_of(lexicon: Lexicon, sought: str | Query | None, progress: Progress) -> Subject:
+    """A word as the vocabulary keys it, or something typed. By default, one that is worth a look."""
+    if isinstance(sought, Query):
+        return Subject.of_query(lexicon, sought, progress)
+    if sought is None:
+        return Subject.of_word(lexicon, opening_word(lexicon))
+    if (word := lexicon.vocabulary.find_key(sought)) is None:
+        return Subject.of_query(lexicon, Query(sought), progress)
+    return Subject.of_word(lexicon, word)

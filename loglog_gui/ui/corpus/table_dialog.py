@@ -21,8 +21,7 @@ from ...engine.workflow.tables import (
     Proposal,
     holds_table,
     propose_reading,
-    remembered_meaning,
-    remembered_reading,
+    remembered_source,
 )
 from ..dialogs import name_filter
 from ..widgets.basics import Choice, ElidedLabel, button, label, tip
@@ -378,9 +377,9 @@ def ask_for_source(
 
     def look(job: Job) -> tuple[bool, ImportSettings | None, ShapeSettings | None]:
         is_table = holds_table(path, job)
-        if not (is_table and journals and (reading := remembered_reading(path, journals, job))):
+        if not (is_table and journals and (source := remembered_source(path, journals, job))):
             return is_table, None, None
-        return True, reading, remembered_meaning(str(path.resolve()), journals) or ShapeSettings()
+        return True, source.reading, source.shape
 
     def done(is_table: bool, remembered: ImportSettings | None, meaning: ShapeSettings | None) -> None:
         if is_table:

@@ -13,10 +13,10 @@ from ...engine.base.tasks import CLASSES
 from ...engine.base.uncertainty import Estimate
 from ...engine.base.wording import counted
 from ...engine.labelling.measures import MEASURES, Measure
+from ...engine.views import ticks
 from ...engine.views.labelling import with_interval
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from ..plots import ticks
 from ..plots.plot import Plot, pen
 from ..plots.stepper import Stops, in_a_row
 

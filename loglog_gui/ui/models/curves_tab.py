@@ -7,10 +7,10 @@ from ...engine.evaluation import curves
 from ...engine.evaluation.advice import rarest_class
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.trade_off import TradeOff
+from ...engine.views import ticks
 from ...engine.views.result_tables import LABEL_NOUNS
 from ...engine.workflow.state.lab import LabState
 from ...engine.workflow.state.session import ON_RESULTS
-from ..plots import ticks
 from ..plots.lines import Axis, Line, MarginPlot
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import Choice, button, label, tip

@@ -1,15 +1,14 @@
 """The leaderboard of one run, and what can be done with the chosen model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QApplication, QFrame
+from PySide6.QtWidgets import QFrame
 
 from ...engine.evaluation.advice import swamped
 from ...engine.evaluation.comparison import Comparison
 from ...engine.evaluation.run import Run
 from ...engine.evaluation.significance import conclusions
-from ...engine.views.command import command_for
-from ...engine.views.label_origins import model_label_notes, why_not_repeatable
+from ...engine.views.label_origins import model_label_notes
 from ...engine.views.leaderboard import leaderboard, ranking_order
 from ...engine.views.purpose import purpose_of
 from ...engine.workflow.compare import comparison_warnings
@@ -30,7 +29,7 @@ MOST_LINES = 9  # of verdict and notes; more are scrolled to
 
 
 class Leaderboard(QFrame):
-    def __init__(self, state: LabState) -> None:
+    def __init__(self, state: LabState, copy_command: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._state = state
@@ -56,7 +55,7 @@ class Leaderboard(QFrame):
         )
         self.exporter.menu.addSeparator()
         self.exporter.menu.addAction("Save the leaderboard as CSV…", self.view.save)
-        self.exporter.menu.addAction("Copy as command", self.copy_command)
+        self.exporter.menu.addAction("Copy as command", copy_command)
         self.exporter.menu.addAction("Rename this run", self.picker.start_renaming)
         self.exporter.menu.addAction("Delete this run", state.delete_run)
         self.view.picked.connect(state.pick)
@@ -120,12 +119,3 @@ class Leaderboard(QFrame):
             return None
         name = state.run.name
         return name or state.result.classifier.name, lambda progress: fetch(progress).named(name)
-
-    def copy_command(self) -> None:
-        if (run := self._state.run) is None:
-            return
-        QApplication.clipboard().setText(command_for(run))
-        if caveat := why_not_repeatable(run.origins):
-            self._state.jobs.problem.emit(f"Copied a command with this run's settings, but not its labels. {caveat}")
-        else:
-            self._state.jobs.notice.emit("Copied the command that repeats this run")

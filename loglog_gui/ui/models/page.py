@@ -1,5 +1,7 @@
 """The Models page."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
@@ -26,13 +28,15 @@ CLASSES_TITLES = {CLASSES: "Classes", SEVERAL: "Codes", RATING: "Ratings"}
 
 
 class ModelsPage(Page):
-    def __init__(self, state: LabState, encoder: EncoderState, ways_to_open: WaysToOpen) -> None:
+    def __init__(
+        self, state: LabState, encoder: EncoderState, ways_to_open: WaysToOpen, copy_command: Callable[[], object]
+    ) -> None:
         super().__init__()
         self._state, self._ways_to_open = state, ways_to_open
         self._go_label: WaysToOpen = {"Label documents": lambda: state.session.jump.emit(Place("label"))}
         self._labels_wanted = ""
         self._was_finding = False  # the run on show
-        self.setup, self.leaderboard = Setup(state, encoder), Leaderboard(state)
+        self.setup, self.leaderboard = Setup(state, encoder), Leaderboard(state, copy_command)
         self.chart, self.confusion, self.classes = ChartTab(state), ConfusionTab(state), ClassesTab(state)
         self.errors, self.words = ErrorsTab(state), WordsTab(state)
         self.curves, self.versus = CurvesTab(state, self.setup.train), VersusTab(state)

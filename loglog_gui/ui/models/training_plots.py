@@ -6,8 +6,8 @@ import numpy as np
 
 from ...engine.evaluation.goal import Aim, measure_format
 from ...engine.evaluation.teaching import PASS, TrainingCurve
+from ...engine.views import ticks
 from ...engine.views.goals import measure_title
-from ..plots import ticks
 from ..plots.lines import Axis, Line, LinePlot
 
 PASSES = Axis("Pass through the documents", least_step=1)

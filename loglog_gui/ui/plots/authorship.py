@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor
 
 from ...engine.base.arrays import Ints
 from ...engine.models.authorship import Tree
+from ...engine.views import ticks
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from . import ticks
 from .legend import Dot
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row

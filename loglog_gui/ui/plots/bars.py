@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor
 
 from ...engine.base.arrays import Array
 from ...engine.base.wording import counted
+from ...engine.views import ticks
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from . import ticks
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row
 

@@ -2,8 +2,9 @@
 
 from PySide6.QtGui import QPen
 
+from ...engine.views.series import DASHES
+
 SYMBOLS = ("o", "s", "t1", "d", "t", "+", "x", "star")  # as pyqtgraph names them
-DASHES = ((), (4, 2), (1, 1.5), (6, 2, 1, 2), (9, 3), (2.5, 2.5), (5, 1.5, 1, 1.5, 1, 1.5), (8, 2, 3, 2))
 
 
 def symbol_of(place: int) -> str:

@@ -5,9 +5,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from ...engine.lexicon.working import Surface, Values
+from ...engine.views import ticks
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from . import ticks
 from .legend import Dot
 from .plot import Plot
 from .stepper import Stops

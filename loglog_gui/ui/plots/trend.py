@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from ...engine.base.arrays import Floats, Ints
 from ...engine.base.wording import counted
 from ...engine.lexicon.trends import Trends
+from ...engine.views import ticks
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from . import ticks
 from .legend import Dot, Entry
 from .marks import dashed, symbol_of
 from .plot import Plot, pen

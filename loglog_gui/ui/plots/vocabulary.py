@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt, Signal
 
 from ...engine.base.arrays import Floats
 from ...engine.lexicon.overview import LEAST_BURSTINESS, Cloud
+from ...engine.views import ticks
 from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
-from . import ticks
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row
 

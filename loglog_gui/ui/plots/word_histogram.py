@@ -11,9 +11,10 @@ from ...engine.base.wording import counted, superscript
 from ...engine.lexicon.fit_check import FitCheck
 from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, Profile
+from ...engine.views import histogram_layout as layout
+from ...engine.views import ticks
 from ...engine.workflow.state.session import Session
 from .. import theme
-from . import ticks
 from .legend import Dot, Entry
 from .marks import dashed, symbol_of
 from .plot import Plot, pen
@@ -41,12 +42,6 @@ def _amount(documents: float) -> str:
     return format(documents, ",.1f" if documents >= 1 else ".2g")
 
 
-def _sides(bounds: Floats) -> tuple[Floats, Floats]:
-    """Each bar's left side, and its right."""
-    gap = np.minimum(0.08 * np.diff(bounds), 0.003 * (bounds[-1] - bounds[0]))
-    return bounds[:-1] + gap, bounds[1:] - gap
-
-
 class WordHistogram(Plot):
     bar_clicked = Signal(int, int)  # the lowest and highest count in the bar
 
@@ -71,18 +66,15 @@ class WordHistogram(Plot):
         return 1.0
 
     def position(self, x: Array) -> Floats:
-        shift = self._shift()
-        return x.astype(float) if shift is None else np.log10(x + shift)
+        return layout.position(x, self._shift())
 
     def _bins(self, edges: Array) -> tuple[Floats, Floats]:
-        """Each bin's middle on the axis, and the bounds between bins."""
-        first, last = self.position(edges), self.position(edges[1:] - 1)
-        bounds = np.append(1.5 * first[0] - 0.5 * first[1], (last + first[1:]) / 2)
-        return first[:-1] if self.axes == "at-least" else (first[:-1] + last) / 2, bounds
+        middles, bounds = layout.bins(edges, self._shift())
+        return self.position(edges[:-1]) if self.axes == "at-least" else middles, bounds
 
     def _heights(self, histogram: Histogram, documents: int) -> Floats:
         shares = histogram.at_least if self.axes == "at-least" else histogram.density(documents)
-        return shares if self.axes == "linear" else np.log10(np.maximum(shares, 1e-300))
+        return shares if self.axes == "linear" else layout.log_shares(shares)
 
     def _curve(self, x: Floats, y: Floats, floor: float, stroke: QPen) -> None:
         """A curve that dives far off the plot is ended where it leaves: Qt draws huge dashed lines slowly."""
@@ -111,7 +103,7 @@ class WordHistogram(Plot):
             fill = theme.translucent(colours.muted, 0.45 if profile.classes else 1)
             self.points(middles[seen], heights[seen], fill, 8)
         else:
-            left, right = _sides(bounds)
+            left, right = layout.sides(bounds)
             self.boxes(left[seen], right[seen], floor, heights[seen], fill)
         entries: list[Entry] = [("Observed", fill)]
         band: list[Entry] = []
@@ -160,7 +152,7 @@ class WordHistogram(Plot):
         self.axis(
             "left", "Square root of documents", low, top, ticks.even(low, top, most=4 if self._small else 7), grid=True
         )
-        self.boxes(*_sides(bounds), ends, curve, QColor(colours.bars))
+        self.boxes(*layout.sides(bounds), ends, curve, QColor(colours.bars))
         entries: list[Entry] = [("Observed", QColor(colours.bars)), (CURVES[self.checked], curve_pen(self.checked))]
         if check := self.check:
             entries.append(
@@ -171,7 +163,7 @@ class WordHistogram(Plot):
         self.legend.set_entries(entries)
 
     def _draw_shares_axis(self, profile: Profile) -> float:
-        """The y range follows the data, not the curves. Returns its lower end."""
+        """Returns its lower end."""
         parts = [(profile.observed, len(profile.subject.x)), *((c.observed, c.documents) for c in profile.classes)]
         heights = np.concatenate([self._heights(*part) for part in parts])
         most = 4 if self._small else 8
@@ -179,29 +171,19 @@ class WordHistogram(Plot):
             floor, top = 0.0, 1.08 * heights.max()
             marks = ticks.even(floor, top, ticks.percent, most - 1)
         else:
-            floor, top = heights[heights > -200].min() - 0.7, min(heights.max() + 0.5, 0.15)
+            floor, top = layout.log_range(heights)
             marks = ticks.logarithmic(floor, top, ticks.percent, most)
-        title = "Share of documents"
+        title = "Share of documents" if self._small else layout.shares_title(profile)
         if self.axes == "at-least":
             title = "Documents with at least x"
-        elif not self._small and np.diff(profile.observed.edges).max() > 1:  # a wide bar is divided by its width
-            title += " per count"
         self.axis("left", title, floor, top, marks, grid=True)
         return float(floor)
 
     def _draw_counts_axis(self, profile: Profile, bounds: Floats) -> None:
         most = min(4 if self._small else 8, max(self.view.width() // 55, 4))
-        end, shift = int(profile.observed.edges[-1]), self._shift()
-        if shift is None:
-            marks = ticks.even(0, end, most=most + 2, least_step=1)
-        else:
-            marks = []
-            largest = max(int(profile.subject.x.max()), 1)  # marked too, if no round number is near it
-            for x in sorted({0, largest, *(x for x in ticks.round_values(0, np.log10(end), 30) if x < end)}):
-                at = float(np.log10(x + shift))
-                if not marks or at - marks[-1][0] > (bounds[-1] - bounds[0]) / (2 * most):
-                    marks.append((at, ticks.compact(x)))
-        title = "Occurrences" if self._small else f"Occurrences of “{profile.subject.name[:30]}” in a document"
+        shift = self._shift()
+        marks = layout.count_marks(profile, bounds, shift, most)
+        title = "Occurrences" if self._small else layout.counts_title(profile)
         self.axis("bottom", title + ("" if shift in (None, 1.0) else ", drawn at x + b"), bounds[0], bounds[-1], marks)
 
     def stops(self) -> Stops:

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from ...engine.lexicon.profile import Profile
 from ...engine.lexicon.working import Surface, Values, Working, likelihood_surface, work_through
+from ...engine.views import ticks
 from ...engine.views.working import formula, gradients, loss_line
 from ...engine.workflow.state.words import ON_LEXICON, WordsState
-from ..plots import ticks
 from ..plots.lines import Axis, Line, LinePlot
 from ..plots.plot import Plot
 from ..plots.surface import SurfacePlot

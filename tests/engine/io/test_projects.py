@@ -21,7 +21,8 @@ from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
 from loglog_gui.engine.features.dataset import Dataset
-from loglog_gui.engine.io.journal import resume_project, resume_source
+from loglog_gui.engine.io.journal import Base
+from loglog_gui.engine.io.label_store import Saved, resume
 from loglog_gui.engine.io.project import Project, open_project, save_project
 from loglog_gui.engine.io.project_file import ProjectFiles
 from loglog_gui.engine.lexicon.query import Query
@@ -172,7 +173,7 @@ def test_an_older_project_has_no_labels_and_saves_as_the_present_version(version
     old = open_project(FIXTURES / f"project-v{version}.llproj", Progress())
     save_project(old, tmp_path / "p.llproj", Progress())
     new = open_project(tmp_path / "p.llproj", Progress())
-    assert json.loads(zipfile.Path(tmp_path / "p.llproj", "project.json").read_bytes())["version"] == 6
+    assert json.loads(zipfile.Path(tmp_path / "p.llproj", "project.json").read_bytes())["version"] == 7
     assert (old.label_edits, new.label_edits, new.batch is None) == ((), (), version == 1)
     assert new.runs[0].comparison.results[0].metrics.accuracy == old.runs[0].comparison.results[0].metrics.accuracy
 
@@ -191,7 +192,7 @@ def test_the_version_3_fixture_and_its_journal_open_whole(tmp_path):
     )
     assert run.comparison.results[0].metrics.accuracy.value == expected["accuracy"]
     assert run.models[0].predict(corpus.documents.texts) == expected["predictions"]
-    resumed = resume_project(FIXTURES, project.label_log, project.label_edits, "p.llproj")
+    resumed = resume(FIXTURES, Saved(Base("topics", "p.llproj"), project.label_edits, project.label_log), Progress())
     assert LabelBook(resumed.log, corpus, Progress()).sheet.label(expected["journal"]["row"]) == "farm"
     assert (resumed.restored, book.sheet.label(expected["journal"]["row"])) == (1, "")
 
@@ -238,7 +239,7 @@ def test_the_version_5_fixture_and_its_journal_open_whole(empty_cache):
     assert run.comparison.encoder == run.models[0].encoder
     supply_encoder(run.models[0], str(FIXTURES / "encoder"), Progress())
     assert run.models[0].scores(expected["texts"]) == [pytest.approx(each, abs=2e-3) for each in expected["run_scores"]]
-    [edit] = resume_source(FIXTURES, "corpus").log.edits
+    [edit] = resume(FIXTURES, Saved(Base("corpus")), Progress()).log.edits
     assert [edit.marks] == [each.marks for each in project.label_edits]
     assert {(mark.by, mark.chosen) for mark in edit.marks.values()} == {("model", "theme")}
 

@@ -17,7 +17,7 @@ from loglog_gui.engine.targets.overlay import labelled_corpus
 from loglog_gui.engine.targets.random_order import random_order
 from loglog_gui.engine.workflow.load import load_corpus
 from tests.labelling_support import book_of, give, labels_of, pile
-from tests.support import dataset_of
+from tests.support import dataset_of, write_folder
 
 
 @pytest.fixture
@@ -105,6 +105,36 @@ def test_labels_follow_their_documents_through_sorting_adding_and_removing(tmp_p
     ]
     give(book, {0: "east"})
     assert labels_of(table_book(tmp_path / "t.csv", rows, log)) == ["north", "east", "gone", "edited", "old"]
+
+
+def test_a_copy_does_not_inherit_the_label_of_a_row_that_has_gone_or_is_filtered_out(tmp_path):
+    oslo, rome, other = ("the same words", "", "Oslo"), ("the same words", "", "Rome"), ("other words here", "", "Bern")
+    log = LabelLog()
+    book = table_book(tmp_path / "t.csv", [oslo, rome, other], log)
+    give(book, {0: "north", 2: "middle"})
+    book.apply(book.noting(0, "of the one from Oslo"))
+    newcomers = [("the same words", "", city) for city in ("Paris", "Kyiv")]
+    for rows in ([rome, other], [rome, other, *newcomers]):
+        book = table_book(tmp_path / "t.csv", rows, log)
+        assert (labels_of(book), book.notes()) == (["", "middle", "", ""][: len(rows)], {})
+        assert [mark.note for mark in book.unmatched.values()] == ["of the one from Oslo"]
+    edited = [("the same words", "", "Christiania"), rome, other]
+    assert labels_of(table_book(tmp_path / "t.csv", edited, log)) == ["north", "", "middle"]
+
+    give(table_book(tmp_path / "t.csv", [oslo, rome], log := LabelLog(), where=["city=Oslo"]), {0: "north"})
+    assert labels_of(table_book(tmp_path / "t.csv", [oslo, rome], log, where=["city=Rome"])) == [""]
+
+
+def test_nor_does_a_copy_of_a_file_but_a_file_that_is_renamed_keeps_its_label(tmp_path):
+    def folder_book():
+        return LabelBook(log, load_corpus(Source(str(tmp_path)), Progress()), Progress())
+
+    log = LabelLog()
+    write_folder(tmp_path, {"a.txt": "the same words", "b.txt": "the same words", "c.txt": "other words"})
+    give(folder_book(), {0: "first", 2: "third"})
+    (tmp_path / "a.txt").unlink()
+    (tmp_path / "c.txt").rename(tmp_path / "d.txt")
+    assert labels_of(folder_book()) == ["", "third"]
 
 
 def test_labels_follow_a_class_that_the_corpus_settings_rename_and_can_be_hidden(tmp_path):

@@ -7,6 +7,7 @@ from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.workflow.state.workspace import Workspace
 from tests.engine.workflow.manual_host import ManualHost
+from tests.engine.workflow.studies import Desk, write_posts
 from tests.support import topic_files, write_folder
 
 
@@ -52,3 +53,13 @@ def trained(work, host):
     work.lab.train()
     host.settle()
     return work
+
+
+@pytest.fixture
+def desk(start, host):
+    return Desk(start, host)
+
+
+@pytest.fixture
+def posts(tmp_path):
+    return write_posts(tmp_path / "study" / "posts.csv")

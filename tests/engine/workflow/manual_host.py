@@ -29,8 +29,8 @@ class Timer:
 
 
 class FileLock:
-    def __init__(self, holders, path):
-        self.holders, self.path = holders, path
+    def __init__(self, host, path):
+        self.host, self.holders, self.path = host, host.lock_holders, path
 
     def acquire(self):
         return self.holders.setdefault(self.path, self) is self
@@ -58,7 +58,7 @@ class ManualHost:
         return self.timers[-1]
 
     def file_lock(self, path):
-        return FileLock(self.lock_holders, path)
+        return FileLock(self, path)
 
     def run_workers(self):
         """To their ends, though nothing is heard from them yet."""

@@ -135,7 +135,7 @@ def test_it_holds_only_what_the_project_reads(saved, tmp_path):
         assert "“study.llproj”" in archive.read("study/How to open.txt").decode()
     data = {f"data/textes é/{name}" for name in topic_files(6)} | {"data/new/one.txt", "data/new/two.txt"}
     assert names == data | {"study.llproj", "How to open.txt", "loglog-pack.json"}
-    assert "is a packed project" in refusal("inspect", done.path)
+    assert result("inspect", done.path)["documents"] == 18
 
 
 def test_earlier_places_stay_private_too(saved, home, tmp_path):

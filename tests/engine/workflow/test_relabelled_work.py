@@ -5,7 +5,7 @@ import pytest
 from loglog_gui.engine.corpus.settings import ShapeSettings
 from loglog_gui.engine.evaluation.run import LabelOrigins
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.views.label_origins import why_not_repeatable
+from loglog_gui.engine.views.command import needs_project
 
 
 def row_of(work, name):
@@ -30,7 +30,7 @@ def test_a_run_keeps_its_own_labels_until_the_counts_change(trained, host):
     scored = trained.session.dataset
     trained.labels.give({row_of(trained, "m.txt"): "sea"})
     assert trained.lab.dataset is scored is not trained.session.dataset
-    assert why_not_repeatable(trained.lab.run.origins) == ""
+    assert not needs_project(trained.lab.run)
     trained.session.rework(text=TextSettings(min_df=3))
     host.settle()
     assert trained.lab.dataset is None
@@ -53,7 +53,7 @@ def test_no_command_is_claimed_for_a_run_on_the_users_labels_even_once_they_have
     host.settle()
     trained.labels.give({row_of(trained, "z.txt"): "sky"})
     assert trained.lab.run.origins.from_user == 1
-    assert why_not_repeatable(trained.lab.run.origins).startswith("The run used labels given")
+    assert needs_project(trained.lab.run)
     again = reopen(trained)
     assert again.lab.run.origins == trained.lab.run.origins
 

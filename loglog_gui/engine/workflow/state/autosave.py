@@ -50,11 +50,11 @@ class Autosave:
             return
         project = self._snapshot()
         with suppress(OSError):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._lock.acquire()
         self._jobs.run(
             AUTOSAVE,
-            lambda job: save_project(project, self._path, job),
+            lambda job: save_project(project, self._path, job, private=True),
             lambda _: self._drop_recovered(),
             refused=lambda message: self._jobs.notice.emit(f"No autosave could be made. {message}"),
         )

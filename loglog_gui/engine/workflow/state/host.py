@@ -27,7 +27,7 @@ class FileLock(Protocol):
     """Held between processes, and given up by one that dies."""
 
     def acquire(self) -> bool:
-        """Whether it is now held. This never waits."""
+        """False if another holds it. This never waits."""
 
     def release(self) -> None: ...
 

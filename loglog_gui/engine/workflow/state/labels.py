@@ -24,6 +24,11 @@ Then = Callable[[], object]
 EDITING = ON_RESULTS + "edit labels"
 IMPORTING = ON_RESULTS + "import labels"
 MOST_AT_ONCE = 200  # documents in an edit that the main thread makes itself
+MOST_COPIED_AT_ONCE = 2000  # marks that it copies into a new journal
+RESTORED = (
+    "LogLog's own copy of your labels was changed or removed while you worked. "
+    "It has been written again, with every label that you see here."
+)
 
 
 class LabelsState:
@@ -85,20 +90,32 @@ class LabelsState:
         if corpus.fingerprint != loaded.dataset.corpus.fingerprint:
             self.session.relabel(replace(loaded.dataset, corpus=corpus))
 
-    def _make(self, draw_up: Callable[[LabelBook], Edit | None], size: int = 1, then: Then | None = None) -> None:
+    def make(
+        self,
+        draw_up: Callable[[LabelBook], Edit | None],
+        size: int = 1,
+        then: Then | None = None,
+        settled: Sequence[str] = (),
+    ) -> None:
+        """`size` is about how many documents it concerns. `settled` are the other lines that it answers for."""
         if (book := self.book) is None or not self.can_edit:
             self._jobs.problem.emit("Labels cannot be changed just now. Wait until the corpus is ready.")
             return
         journal = self.session.journal
-        folder = self.session.journals
+        source = self.session.source
+        assert source
 
         def work(_: Progress) -> Edit | None:
-            if edit := draw_up(book):
-                journal.append(folder, [edit])
+            if (edit := draw_up(book)) or settled:
+                journal.write(source, edit, settled)
+            if edit:
                 book.apply(edit)
             return edit
 
         def done(edit: Edit | None) -> None:
+            if journal.was_restored:
+                journal.was_restored = False
+                self._jobs.problem.emit(RESTORED)
             self.changed.emit()
             if edit:
                 self.edited.emit(edit)
@@ -111,7 +128,7 @@ class LabelsState:
             self._jobs.problem.emit(message)
             self.changed.emit()
 
-        if size > MOST_AT_ONCE:
+        if size > MOST_AT_ONCE or journal.backlog > MOST_COPIED_AT_ONCE:
             self._jobs.run(EDITING, work, done, refused=refused)  # with no title, since it cannot be cancelled
             self.changed.emit()
             return
@@ -125,29 +142,29 @@ class LabelsState:
     def give(self, labels: Mapping[int, str], chosen: Choice = Choice.BY_HAND, sought: str = "") -> None:
         """A class's name for each row. A new name makes a class, and an empty one takes the label away."""
         if labels:
-            self._make(lambda book: book.giving(labels, chosen, sought), len(labels))
+            self.make(lambda book: book.giving(labels, chosen, sought), len(labels))
 
     def accept(self, labels: Mapping[int, str]) -> None:
         """A model's suggestions, unread. They are exported as its own, and never train or score anything."""
         if labels:
-            self._make(lambda book: book.accepting(labels), len(labels))
+            self.make(lambda book: book.accepting(labels), len(labels))
 
     def draft(self, labels: Callable[[], Mapping[int, str]], then: Then) -> None:
         """Themes as the model's labels. `labels` may be called on a worker."""
-        self._make(lambda book: book.drafting(labels()), len(self.sheet or ()), then)
+        self.make(lambda book: book.drafting(labels()), len(self.sheet or ()), then)
 
     def skip(self, rows: Sequence[int]) -> None:
-        self._make(lambda book: book.skipping(rows), len(rows))
+        self.make(lambda book: book.skipping(rows), len(rows))
 
     def bring_back_skipped(self) -> None:
-        self._make(LabelBook.unskipping, int(self.sheet.is_skipped.sum()) if self.sheet else 0)
+        self.make(LabelBook.unskipping, int(self.sheet.is_skipped.sum()) if self.sheet else 0)
 
     def note(self, row: int, note: str) -> None:
         if note.strip() != self.mark(row).note:
-            self._make(lambda book: book.noting(row, note))
+            self.make(lambda book: book.noting(row, note))
 
     def add_class(self, name: str) -> None:
-        self._make(lambda book: book.adding_class(name), then=self._warn_of_late_code)
+        self.make(lambda book: book.adding_class(name), then=self._warn_of_late_code)
 
     def _warn_of_late_code(self) -> None:
         if (sheet := self.sheet) and sheet.scheme.is_several and (done := int(sheet.is_known.sum())):
@@ -158,19 +175,19 @@ class LabelsState:
     def toggle_code(self, rows: Sequence[int], code: str) -> None:
         """Off, if a person has given it to every one of them; otherwise on. A model's codes are not kept."""
         if rows:
-            self._make(lambda book: book.toggling(rows, code), len(rows))
+            self.make(lambda book: book.toggling(rows, code), len(rows))
 
     def rename_class(self, old: str, new: str) -> None:
         """To another class's name, this merges the two."""
         if new != old:
-            self._make(lambda book: book.renaming(old, new))
+            self.make(lambda book: book.renaming(old, new))
 
     def remove_class(self, name: str) -> None:
-        self._make(lambda book: book.removing_class(name))
+        self.make(lambda book: book.removing_class(name))
 
     def start_afresh(self, then: Then | None = None) -> None:
         """Back to the file's labels. Like any edit, it can be undone."""
-        self._make(LabelBook.clearing, len(self.session.log.marks), then)
+        self.make(LabelBook.clearing, len(self.session.log.marks), then)
 
     @property
     def to_undo(self) -> Edit | None:
@@ -188,7 +205,7 @@ class LabelsState:
 
     def _replay(self, edit: Edit | None, verb: str) -> None:
         if edit:
-            self._make(lambda book: edit, len(edit.marks), partial(self._jobs.notice.emit, f"{verb}: {edit.what}"))
+            self.make(lambda book: edit, len(edit.marks), partial(self._jobs.notice.emit, f"{verb}: {edit.what}"))
 
     def import_second(self, source: Source) -> None:
         if (book := self.book) is None:
@@ -203,6 +220,6 @@ class LabelsState:
                 replaced = f"These replace the {counted(earlier, 'label')} imported before. Undo brings those back."
                 self.import_warnings = [replaced, *found.warnings]
             tell = partial(self._jobs.notice.emit, f"Imported {counted(len(found.labels), 'label')} of a second person")
-            self._make(lambda book: book.seconding(found.labels), len(book.log.marks) + len(found.labels), tell)
+            self.make(lambda book: book.seconding(found.labels), len(book.log.marks) + len(found.labels), tell)
 
         self._jobs.run(IMPORTING, lambda job: read_second_labels(book.corpus, source, job), done, "Reading the labels")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -397,16 +396,9 @@ class LoopState:
         return lambda job: loop_model(pools.dataset, pools.get(Pool.for_teaching, job), sheet, job)
 
     def labels_output(self, name: str) -> Output:
-        pools = self._pools_now()
         book = self.labels.book
         assert book
-        sheet = book.sheet
-        notes = book.notes()
-        has_model = np.count_nonzero(sheet.class_sizes()) > 1 and not self.ranking.refusal
-
-        def write(path: Path, job: Progress) -> None:
-            export_labels(pools.get(Pool.for_teaching, job) if has_model else None, sheet, notes, path, job)
-
+        write = partial(export_labels, None if self.ranking.refusal else self.pool_maker(), book.sheet, book.notes())
         return Output("Export the labels", name, TABLE_FORMATS, write)
 
     def close(self) -> None:

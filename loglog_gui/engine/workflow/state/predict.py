@@ -50,6 +50,7 @@ class PredictState:
         self.predictions_changed = Signal[[]]()
         self.lab, self.session, self.jobs = lab, lab.session, lab.jobs
         self.files: dict[Path, Model] = {}
+        self._of_project: Path | None = None  # among the `files`, the model that came with the project's predictions
         self.loop_model = LoopModel(loop)
         self.pick: Pick | None = None
         self.model: Model | None = None
@@ -112,7 +113,8 @@ class PredictState:
     @property
     def outlives_corpus(self) -> bool:
         """A model file does, and so do its labels."""
-        return isinstance(self.pick, Path) and (self.batch is None or bool(self.batch.model_file))
+        is_opened = isinstance(self.pick, Path) and self.pick != self._of_project
+        return is_opened and (self.batch is None or bool(self.batch.model_file))
 
     @property
     def staleness(self) -> str:
@@ -259,7 +261,10 @@ class PredictState:
         elif self.batch:
             self._of_open_corpus = False
             self._show(self.batch, kept=not self.unsaved)
-        if self.pick is self.loop_model:
+        if (own := self._of_project) is not None:
+            self._of_project = None
+            del self.files[own]
+        if self.pick is self.loop_model or (own and self.pick == own):
             self._drop_pick()
         self.loop_model.forget()
 
@@ -271,7 +276,7 @@ class PredictState:
             return
         pick: Pick | None = owner(self.lab.runs, batch.predictions.model)
         if pick is None:
-            pick = Path(batch.model_file or batch.predictions.model.title)
+            pick = self._of_project = Path(batch.model_file or batch.predictions.model.title)
             self.files[pick] = batch.predictions.model
         self.choose(pick)
         if batch.source != self.session.source:
@@ -309,6 +314,7 @@ class PredictState:
     def open(self, path: Path) -> None:
         def done(model: Model) -> None:
             self.files[path] = model
+            self._of_project = None if path == self._of_project else self._of_project
             self.choose(path)
 
         self.jobs.run("model file", lambda job: load_classifier(path), done, f"Opening {path.name}")
@@ -330,7 +336,7 @@ class PredictState:
     ) -> None:
         if (model := self.model) is None:
             return
-        model_file = str(self.pick) if isinstance(self.pick, Path) else ""
+        model_file = str(self.pick) if isinstance(self.pick, Path) and self.pick.suffix else ""
         openings = self._openings  # a model file carries on classifying while another corpus is opened
 
         def work(job: Job) -> Batch:

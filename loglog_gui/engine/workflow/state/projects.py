@@ -1,14 +1,13 @@
 """Saving and reopening the work."""
 
 import os
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ...base.errors import LogLogError
 from ...base.progress import Progress
 from ...base.wording import counted
-from ...io.journal import Resumed, resume_project, short_digest
+from ...io.journal import Base, short_digest
+from ...io.label_store import Resumed, Saved, resume
 from ...io.project import SUFFIX, Project, moved
 from ...io.project_file import ProjectFiles
 from .autosave import Autosave
@@ -90,7 +89,6 @@ class ProjectState:
         project = Project(session.source, session.text, fingerprint, pinned, *setup, runs, batch=self._predict.batch)
         return replace(
             project,
-            label_log=session.log.id,
             label_edits=tuple(session.log.edits),
             shares=self._shares.settings,
             encoder=self._encoder.settings,
@@ -110,7 +108,8 @@ class ProjectState:
             if files is self._files:
                 project, self._saved_edits = taken[-1]
                 self.path, self._predict.kept = path, project.batch
-                self._continue_journal(path, len(project.label_edits))
+                self._saved_label_edits = len(project.label_edits)
+                self._session.saved_as(os.path.realpath(path), files.digest(path), self._saved_label_edits)
                 if not self.unsaved:
                     self.autosave.drop()
                 self.changed.emit()
@@ -120,19 +119,9 @@ class ProjectState:
 
         return Output("Save the project", name, {SUFFIX: "LogLog project"}, write, written, starting)
 
-    def _continue_journal(self, path: Path, saved_edits: int) -> None:
-        """Labels from now on belong to this file, as do any given while it was being written."""
-        session = self._session
-        self._saved_label_edits = saved_edits
-        session.project_path = os.path.realpath(path)
-        if session.log.edits:
-            with suppress(LogLogError):  # they are in the earlier journal, and the next label will say what is wrong
-                session.journal.append(session.journals, session.log.edits[saved_edits:])
-
     def _snapshot_for_autosave(self) -> Project:
-        if self.path is None:
-            return self._snapshot()
-        return replace(self._snapshot(), origin=str(self.path), origin_digest=self._files.digest(self.path))
+        base = self._session.journal.base
+        return replace(self._snapshot(), origin=base.project, origin_digest=base.digest)
 
     def discard_abandoned(self) -> None:
         if self.abandoned:
@@ -144,23 +133,25 @@ class ProjectState:
         """The results appear at once; the corpus follows, if it can be found."""
         files = ProjectFiles()
 
-        def read(job: Progress) -> tuple[Project, Resumed, str]:
+        def read(job: Progress) -> tuple[Project, Resumed]:
             project = files.open(path, job)
             home = project.origin if recovering else str(path)
-            home = home and os.path.realpath(home)
-            log_id = project.label_log or short_digest(home)  # an older project has none until it is saved
-            return project, resume_project(self._session.journals, log_id, project.label_edits, home), home
+            base = Base(project.source.path, home and os.path.realpath(home), home and files.digest(Path(home)))
+            log_id = short_digest(base.project) if project.label_log == "" else project.label_log or ""
+            return project, resume(self._session.journals, Saved(base, project.label_edits, log_id), job.part(1, 1))
 
-        def begin(project: Project, resumed: Resumed, home: str) -> None:
-            self._session.begin(project.source, project.text, None, resumed, home)
-            self._saved_label_edits = 0 if recovering else len(project.label_edits)
+        def begin(project: Project, resumed: Resumed) -> None:
+            saved_edits = 0 if recovering else len(project.label_edits)
+            self._session.begin(project.source, project.text, None, resumed, saved_edits)
+            self._saved_label_edits = saved_edits
             self._files, self._fingerprint, self._words.pinned = files, project.fingerprint, list(project.pinned)
             self._lab.restore(project)
             self._predict.restore(project.batch)
             self._shares.restore(project.shares)
             self._encoder.restore(project.encoder)
             self._themes.restore(project.themes, project.theme_names)
-            self.path = (Path(project.origin) if project.origin else None) if recovering else path
+            home = (Path(project.origin) if project.origin else None) if recovering else path
+            self.path = None if self._session.is_copy else home  # a copy is saved under a name of its own
             if recovering:
                 self.autosave.take_over(path)
                 self.abandoned = None

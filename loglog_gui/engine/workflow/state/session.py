@@ -12,7 +12,8 @@ from ...corpus.report import Fix
 from ...corpus.settings import ShapeSettings, Source
 from ...encoders.encoding import Encoded
 from ...features.dataset import Dataset
-from ...io.journal import Journal, Resumed, resume_source
+from ...io.journal import Base, JournalWriter, short_digest
+from ...io.label_store import Resumed, Saved, resume
 from ...io.project import absolute
 from ...targets.edits import LabelLog
 from ...targets.wanting import FIRST_PART
@@ -21,6 +22,7 @@ from ...views.summary import Summary
 from ..fixes import with_fix
 from ..load import Loaded, load
 from ..tables import as_last_labelled
+from .host import FileLock
 from .jobs import Job, JobRunner
 from .places import Place
 from .signals import Signal
@@ -50,8 +52,10 @@ class Session:
         self.text = TextSettings()
         self.loaded: Loaded | None = None
         self.journals = journals  # the folder
-        self.resumed = Resumed(LabelLog())  # the labels, and how they were found when the work was opened
-        self.project_path = ""  # of the file whose labels the journal continues
+        self.resumed = Resumed(Saved(Base("")), LabelLog())  # the labels, and how they were found on opening
+        self.journal = JournalWriter(journals, Base(""))
+        self.is_copy = False  # of work that another window has open
+        self._lock: FileLock | None = None
         self.draft_text = self.text  # as edited, whether or not applied
         self.draft_shape = ShapeSettings()
         self._text_is_valid = True  # otherwise `draft_text` is the last state that was
@@ -62,12 +66,27 @@ class Session:
         """Known even while a project's corpus is missing."""
         return self.resumed.log
 
-    @property
-    def journal(self) -> Journal:
+    def _claim(self, place: str) -> None:
+        """The lock only tells a second window that it is one."""
+        if self._lock:
+            self._lock.release()
+        with suppress(OSError):
+            self.journals.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._lock = self.jobs.host.file_lock(self.journals / f"{short_digest(place)}.lock")
+        self.is_copy = not self._lock.acquire()
+
+    def saved_as(self, project: str, digest: str, saved_edits: int) -> None:
         assert self.source
-        return Journal(
-            self.log.id, self.source.path, self.project_path, self.source.reading.to_json(), self.source.shape.meaning
-        )
+        self._claim(project)
+        with suppress(LogLogError):  # the labels are in the project, and the next one will say what is wrong
+            self.journal.rebase(self.source, Base(self.source.path, project, digest), saved_edits)
+
+    def put_away(self) -> None:
+        if self.source:
+            with suppress(LogLogError):  # the question on leaving has said that they are at risk
+                self.journal.restore(self.source)
+        if self._lock:
+            self._lock.release()
 
     def edit_text(self, text: TextSettings, valid: bool = True) -> None:
         self.draft_text = text
@@ -127,13 +146,15 @@ class Session:
         return own.index(classes[label]) if set(classes) <= set(own) else label
 
     def begin(
-        self, source: Source, text: TextSettings, loaded: Loaded | None, resumed: Resumed, project_path: str = ""
+        self, source: Source, text: TextSettings, loaded: Loaded | None, resumed: Resumed, saved_edits: int = 0
     ) -> None:
         """Put away the work that is open."""
         self.jobs.cancel(ON_DATASET, ON_RESULTS)
+        self.put_away()
+        self._claim(resumed.saved.base.place)
         self.source, self.text, self.loaded = source, text, loaded
         self.resumed = resumed
-        self.project_path = project_path
+        self.journal = resumed.writer(self.journals, saved_edits, self.is_copy)
         self.edit_text(text)
         self.edit_shape(source.shape)
         self.opened.emit()
@@ -154,8 +175,8 @@ class Session:
 
         def read(job: Job) -> tuple[Loaded, Resumed]:
             whole = absolute(source)
-            resumed = resume_source(self.journals, whole.path)
-            if (as_labelled := as_last_labelled(whole, self.journals, job)) != whole:
+            resumed = resume(self.journals, Saved(Base(whole.path)), job.part(0, 0))
+            if (as_labelled := as_last_labelled(whole, resumed, job)) != whole:
                 with suppress(LogLogError):  # its folders may no longer fit the scale
                     return load(as_labelled, text, resumed.log, job), resumed
             return load(whole, text, resumed.log, job), resumed

@@ -40,7 +40,9 @@ class Unsaved:
             risks.append("New settings have not been applied.")
         if self._project.unsaved:
             risks.append("The project has unsaved changes.")
-        if self._project.has_unsaved_labels:
+        if self._session.journal.is_lost:
+            risks.append("Your latest labels are in no project file, and LogLog's own copy of them has gone.")
+        elif self._project.has_unsaved_labels:
             risks.append(
                 "Your latest labels are in no project file. They stay on this computer even if you don't save."
             )

@@ -15,9 +15,8 @@ from ...corpus.settings import Source
 from ...distributions.registry import FAMILIES
 from ...distributions.withheld import CorrectedExponent
 from ...features.dataset import Dataset
-from ...lexicon.examples import opening_word
 from ...lexicon.lexicon import Lexicon
-from ...lexicon.profile import Profile, Subject, profile
+from ...lexicon.profile import Profile, profile
 from ...lexicon.query import Query
 from ...lexicon.rivalry import Rivalry, judge
 from ...targets.targets import Targets
@@ -33,6 +32,7 @@ from ..words import (
     default_reference,
     fit_lexicon,
     keywords_among,
+    subject_of,
 )
 from .following import ON_DOCUMENTS, follow_dataset
 from .jobs import Job
@@ -51,16 +51,6 @@ class Filter:
     query: Query
     least_count: int = 0
     keywords: KeywordSettings = field(default_factory=KeywordSettings)
-
-
-def _subject(lexicon: Lexicon, sought: Sought | None, job: Job) -> Subject:
-    if isinstance(sought, Query):
-        return Subject.of_query(lexicon, sought, job)
-    if sought is None:
-        return Subject.of_word(lexicon, opening_word(lexicon))
-    if (word := lexicon.vocabulary.find_key(sought)) is None:
-        return Subject.of_query(lexicon, Query(sought), job)
-    return Subject.of_word(lexicon, word)
 
 
 def _same_class(label: int | None, before: Targets, after: Targets) -> int | None:
@@ -372,9 +362,9 @@ class WordsState:
         curves = list(self.curves)
 
         def work(job: Job) -> list[Profile]:
-            subjects = [_subject(lexicon, sought, job) for sought in wanted]
+            subjects = [subject_of(lexicon, sought, job) for sought in wanted]
             if or_opening and not subjects[0].x.any():
-                subjects = [_subject(lexicon, None, job)]
+                subjects = [subject_of(lexicon, None, job)]
             return [profile(subject, curves, labels, job) for subject in subjects]
 
         self.jobs.run(ON_LEXICON + key, work, done, refused=self.query_refused.emit)

@@ -1,10 +1,13 @@
 """All the parts of the open project, wired together."""
 
+from contextlib import suppress
 from pathlib import Path
 
+from ...base.folders import make_private
 from ...io.inputs import InUse
 from .authors import AuthorsState
 from .cluster import ClusterState
+from .earlier import EarlierState
 from .encoder import EncoderState
 from .host import Host
 from .jobs import JobRunner
@@ -21,16 +24,31 @@ from .unsaved import Unsaved
 from .watch import Watch
 from .words import WordsState
 
+JOURNALS = "labels"
+AUTOSAVES = "autosaves"
+
+
+def _make_private(folder: Path) -> None:
+    """With what an earlier release left open to other users."""
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for part in (JOURNALS, AUTOSAVES):
+        for path in (folder, folder / part, *(folder / part).glob("*")):
+            with suppress(OSError):
+                make_private(path)
+
 
 class Workspace:
     """A part that holds work emits `session.edited`, and `ProjectState` saves and restores it."""
 
     def __init__(self, host: Host, folder: Path) -> None:
         """`folder` is the user's own, for autosaves and journals."""
+        _make_private(folder)
         self.jobs = JobRunner(host)
-        self.session = Session(self.jobs, folder / "labels")
+        self.session = Session(self.jobs, folder / JOURNALS)
         self.cluster = ClusterState(self.session)
         self.labels = LabelsState(self.session)
+        self.earlier = EarlierState(self.labels)
         self.encoder = EncoderState(self.session)
         self.loop = LoopState(self.labels)
         self.words = WordsState(self.session)
@@ -44,7 +62,7 @@ class Workspace:
         self.encoder.chosen.connect(self.themes.keep_named_themes)
         self.encoder.fetched.connect(self.predict.check_encoder)
         self.project = ProjectState(
-            self.words, self.predict, self.shares, self.themes, self.encoder, folder / "autosaves"
+            self.words, self.predict, self.shares, self.themes, self.encoder, folder / AUTOSAVES
         )
         self.unsaved = Unsaved(self.project, self.words, self.predict)
         self.watch = Watch(self.session)
@@ -69,6 +87,7 @@ class Workspace:
         self.watch.close()
         self.loop.close()
         self.jobs.close()
+        self.session.put_away()
         self.cluster.close()
         self.project.autosave.close()
         self._in_use.release()

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from ...engine.base.wording import superscript
+from ..base.wording import superscript
 
 
 def number(value: float) -> str:

@@ -1,0 +1,87 @@
+"""What of a project goes into a pack: its work as it stands, and nothing that the user has deleted."""
+
+from dataclasses import replace
+from functools import cache
+
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..base.wording import counted, listed
+from ..corpus.settings import Source
+from ..evaluation.run import Run
+from ..io.project import Project, owner
+from ..models.model import Model
+from ..targets.book import LabelBook
+from ..targets.edits import Edit, LabelLog
+from ..targets.marks import BLANK, Key
+from ..targets.matching import match_rows
+from ..targets.merging import without_history
+from ..targets.shaped import ShapedCorpus
+from .load import remembered_corpus
+from .saved_projects import at_present_place
+from .work import book_of_run
+
+REMOVED = "(removed)"
+
+
+def _has_only_words_of(model: Model, corpus: ShapedCorpus, progress: Progress) -> bool:
+    words = set(model.count(corpus.documents.texts, progress).stream.words)
+    return all(words.issuperset(term.split(" ")) for term in model.terms)
+
+
+def _without_removed_documents(run: Run, corpus: ShapedCorpus, progress: Progress) -> Run:
+    """Its scores say nothing of them. Their names would, and so might a model's vocabulary."""
+    present = set(corpus.documents.ids)
+    ids = [name if name in present else REMOVED for name in run.comparison.ids]
+    models = {index: model for index, model in run.models.items() if _has_only_words_of(model, corpus, progress)}
+    return replace(run, comparison=replace(run.comparison, ids=ids), models=models)
+
+
+def _labels_alone(stage: Edit) -> Edit:
+    bare = {key: replace(mark, note="", second="", first="", opening="") for key, mark in stage.marks.items()}
+    return replace(stage, marks=bare)
+
+
+def _in_turn(stages: list[Edit]) -> tuple[Edit, ...]:
+    """Each in place of the one before."""
+    edits = []
+    before: list[Key] = []
+    for stage in stages:
+        edits.append(replace(stage, marks=dict.fromkeys(before, BLANK) | dict(stage.marks)))
+        before = list(stage.marks)
+    return tuple(edits) if any(edit.marks or edit.names for edit in edits) else ()
+
+
+def contents(project: Project, corpus: ShapedCorpus, progress: Progress) -> tuple[Project, list[str]]:
+    """With warnings. In place of the labels' history there are those of each run, so that it can be repeated."""
+    source = project.source
+
+    @cache
+    def read(otherwise: Source) -> ShapedCorpus | None:
+        try:
+            return corpus if otherwise == source else remembered_corpus(otherwise, progress)
+        except LogLogError:
+            return None
+
+    whole = read(replace(source, shape=source.shape.replace(where=(), include=(), exclude=()))) or corpus
+    book = LabelBook(LabelLog(project.label_edits), corpus, progress)
+    filtered_out = match_rows([book.log.marks], whole, progress).keys() & book.unmatched.keys()
+    runs = []
+    stages = []
+    for run in project.runs:
+        its_corpus = read(at_present_place(run, source))
+        then = its_corpus and book_of_run(run, project.label_edits, its_corpus, progress)
+        runs.append(run if then else _without_removed_documents(run, whole, progress))
+        if then and then.log.edits and (its_corpus is not corpus or len(then.log.edits) < len(book.log.edits)):
+            stages.append(_labels_alone(without_history(then, (), progress)))
+    warnings = []
+    if lost := len(book.unmatched) - len(filtered_out):
+        warnings.append(f"{counted(lost, 'label matches', 'labels match')} no document now, and stayed behind.")
+    if poorer := [new.title for new, old in zip(runs, project.runs, strict=True) if new.models != old.models]:
+        warnings.append(f"Models of {listed(poorer)} know words that the data no longer has, and stayed behind.")
+    batch = project.batch
+    model = batch.predictions.model if batch and not batch.model_file else None
+    if model and not owner(runs, model) and not _has_only_words_of(model, whole, progress):
+        warnings.append("The predictions stayed behind, as their model knows words that the data no longer has.")
+        batch = None
+    edits = _in_turn([*stages, without_history(book, filtered_out, progress)])
+    return replace(project, runs=tuple(runs), batch=batch, label_edits=edits), warnings

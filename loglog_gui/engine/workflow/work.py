@@ -1,0 +1,135 @@
+"""What a command or a program works on: a corpus, or a project's with the labels that were given in LogLog."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..base.cluster import Cluster
+from ..base.errors import LogLogError
+from ..base.lazy import lazy
+from ..base.progress import Progress
+from ..base.wording import counted
+from ..corpus.report import Remark
+from ..corpus.settings import ImportSettings, ShapeSettings, Source
+from ..encoders.settings import EncoderSettings
+from ..encoders.shelf import Encoder, NoEncoder, find_encoder, open_encoder
+from ..evaluation.run import Run
+from ..features.dataset import Dataset, fingerprint_of
+from ..targets.book import LabelBook
+from ..targets.edits import Edit, LabelLog
+from ..targets.overlay import labelled_corpus
+from ..targets.shaped import ShapedCorpus
+from ..text.noticing import settled
+from ..text.settings import TextSettings
+from .encode import Announce, encoded_by, with_encoder
+from .load import load_dataset, remembered_corpus
+from .saved_projects import SavedProject, is_project, settings_for
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    source: Source
+    dataset: Dataset  # with the user's labels
+    saved: SavedProject | None = None
+    _book: LabelBook | None = None
+
+    @lazy
+    def book(self) -> LabelBook:
+        return self._book or LabelBook(LabelLog(), self.dataset.corpus, Progress())
+
+
+def source_for(path: str, test: str, given: Mapping[str, Any], saved: SavedProject | None) -> Source:
+    """`given` has import and shaping settings by name, and may have others."""
+    if is_project(test):
+        raise LogLogError("Test documents cannot be a project. Save its labels as a table, and name that.")
+    reading, shaping = (
+        settings_for(group, {each.name: given[each.name] for each in group.declared() if each.name in given}, saved)
+        for group in (ImportSettings, ShapeSettings)
+    )
+    assert isinstance(reading, ImportSettings)
+    assert isinstance(shaping, ShapeSettings)
+    if saved is None:
+        return Source(path, test, reading, shaping)
+    if missing := next((each for each in saved.source.paths if not each.exists()), None):
+        raise LogLogError(
+            f"The data of “{saved.name}” is missing: “{missing}”. Put it back, or find it in the window and save."
+        )
+    return Source(saved.source.path, test or saved.source.test, reading, shaping)
+
+
+def book_of_run(run: Run, edits: Sequence[Edit], corpus: ShapedCorpus, progress: Progress) -> LabelBook | None:
+    """The labels as they were when it was trained. None if `corpus` is no longer what it was then."""
+
+    def is_the_runs(labelled: ShapedCorpus) -> bool:
+        return fingerprint_of(labelled, run.comparison.text_settings) == run.comparison.fingerprint
+
+    latest = LabelBook(LabelLog(edits), corpus, progress.part(0, 0.1))
+    if is_the_runs(labelled_corpus(latest.sheet)):
+        return latest
+    if is_the_runs(corpus):
+        return LabelBook(LabelLog(), corpus, progress.part(1, 1))
+    for length, sheet in latest.stages(run.origins.from_user if run.origins else 0, progress.part(0.1, 0.9)):
+        if is_the_runs(labelled_corpus(sheet)):
+            return LabelBook(LabelLog(edits[:length]), corpus, progress.part(0.9, 1))
+    return None
+
+
+def _book_of(saved: SavedProject, corpus: ShapedCorpus, progress: Progress) -> LabelBook:
+    edits = saved.project.label_edits
+    if saved.run is None:
+        return LabelBook(LabelLog(edits), corpus, progress)
+    if (book := book_of_run(saved.run, edits, corpus, progress)) is None:
+        raise LogLogError(
+            f"Run {saved.run.number} of “{saved.name}” cannot be repeated, "
+            "since its documents, or the way that they are read, have changed."
+        )
+    return book
+
+
+def _with_remarks(saved: SavedProject, book: LabelBook, is_as_saved: bool) -> ShapedCorpus:
+    corpus = book.corpus
+    reasons = []
+    if is_as_saved and not saved.run and corpus.fingerprint != saved.project.fingerprint:
+        reasons.append("Its corpus has changed since it was saved.")
+    if book.unmatched:
+        reasons.append(f"{counted(len(book.unmatched), 'label matches', 'labels match')} no document here.")
+    remarks = (*corpus.report.remarks, *(Remark(saved.name, reason, notable=True) for reason in reasons))
+    return replace(labelled_corpus(book.sheet), report=replace(corpus.report, remarks=remarks))
+
+
+def load_work(source: Source, text: TextSettings, saved: SavedProject | None, progress: Progress) -> Work:
+    if saved is None:
+        return Work(source, load_dataset(source, text, progress))
+    book = _book_of(saved, remembered_corpus(source, progress.part(0, 0.45)), progress.part(0.45, 0.5))
+    corpus = _with_remarks(saved, book, source == saved.source)
+    return Work(source, Dataset.build(corpus, settled(text, corpus.documents), progress.part(0.5, 1)), saved, book)
+
+
+def _own_encoder(saved: SavedProject) -> Encoder | None:
+    """Opening a project never downloads one."""
+    try:
+        if saved.run:
+            return find_encoder(saved.run.comparison.encoder) if saved.run.comparison.encoder else None
+        return open_encoder(saved.project.encoder) if saved.project.encoder.encoder else None
+    except NoEncoder as refusal:
+        remedy = 'Give its name or folder after --encoder, or do without it: --encoder "".'
+        raise NoEncoder(f"“{saved.name}” uses an encoder. {refusal.reason}", remedy) from None
+
+
+def with_its_encoder(
+    work: Work,
+    given: Mapping[str, Any],
+    progress: Progress,
+    announce: Announce = lambda sentence: None,
+    cluster: Cluster | None = None,
+) -> Work:
+    """The one that the `given` settings name, or else the project's."""
+    if work.saved and not given:
+        encoder = _own_encoder(work.saved)
+        dataset = encoded_by(encoder, work.dataset, progress, announce, cluster) if encoder else work.dataset
+    else:
+        own = work.saved.project.encoder if work.saved and given.get("encoder") else EncoderSettings()
+        is_own = own.encoder == given.get("encoder")  # named only to allow its download
+        settings = own.replace(**given) if is_own else EncoderSettings(**given)
+        dataset = with_encoder(work.dataset, settings, progress, announce, cluster)
+    return replace(work, dataset=dataset)

@@ -1,0 +1,64 @@
+"""The list of every line of work on the open corpus, to choose one or merge it."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from ..engine.base.wording import counted
+from ..engine.workflow.earlier_labels import Line, lines_table
+from ..engine.workflow.state.earlier import EarlierState
+from .widgets.basics import button, label
+from .widgets.layouts import card, column, row
+from .widgets.table_view import TableView
+
+ABOUT = "Every set of labels that this computer has for these documents. Whatever you choose, the others stay here."
+NONE = "This computer has no other labels for these documents."
+
+
+class EarlierDialog(QDialog):
+    def __init__(self, parent: QWidget, earlier: EarlierState, lines: Sequence[Line]) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle("Earlier labels")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._earlier = earlier
+        self._lines = [None, *lines]  # by the table's rows, of which the first is the open work
+        session = earlier.session
+        self.view = TableView(session.jobs, "Sets of labels", stretch=["path"])
+        self.view.set_table(lines_table(lines, session.log, Path(session.journal.base.place).name))
+        self.effect = label(role="muted", wrap=True)
+        self.merge = button("Merge", partial(self._take, earlier.merge))
+        self.use = button("Use these", partial(self._take, earlier.use), "primary")
+        ending = row(self.effect, self.use, self.merge, button("Close", self.reject), grow=self.effect)
+        about = label(ABOUT if lines else NONE, wrap=True)
+        self.setLayout(column(about, card(self.view, margin=6), ending, margin=14, spacing=10))
+        self.resize(940, 340)
+        self.view.picked.connect(self._show)
+        offered = {line.journal.tip for line in earlier.offered}
+        first = next((place for place, line in enumerate(lines, 1) if line.journal.tip in offered), min(len(lines), 1))
+        self.view.select(first)
+        self._show(first)
+
+    def _show(self, place: int) -> None:
+        self._line = line = self._lines[place]
+        self.use.setText("Use these" if line else "Keep these")
+        self.use.setEnabled(bool(line or self._earlier.offered))
+        self.merge.setEnabled(line is not None)
+        if line is None:
+            self.effect.setText("")
+            return
+        conflicts = f" Where they conflict, on {line.conflicts:,}, the open ones stay." if line.conflicts else ""
+        self.effect.setText(f"Use replaces the open labels. Merge adds {counted(line.gained, 'label')}.{conflicts}")
+
+    def _take(self, action: Callable[[Line], object]) -> None:
+        self.accept()
+        if self._line:
+            action(self._line)
+        else:
+            self._earlier.keep()
+
+
+def show_earlier(parent: QWidget, earlier: EarlierState) -> None:
+    earlier.list_all(lambda lines: EarlierDialog(parent, earlier, lines).open())
