@@ -80,6 +80,10 @@ class Stamp(NamedTuple):
         return cls(status.st_size, status.st_mtime_ns)
 
 
+def _tip(path: Path, stamp: Stamp) -> str:
+    return f"{path.name}:{stamp.size}"
+
+
 @dataclass(frozen=True, eq=False)
 class Journal:
     """As it was read."""
@@ -98,7 +102,7 @@ class Journal:
     @property
     def tip(self) -> str:
         """Names it as it now is. Any further record makes another."""
-        return f"{self.path.name}:{self.stamp.size}"
+        return _tip(self.path, self.stamp)
 
     @lazy
     def ids(self) -> frozenset[str]:
@@ -257,6 +261,8 @@ class JournalWriter:
         with self._lock:
             if self._edits and not self.is_intact:
                 self.write(source)
+            if self.path and self._stamp:
+                self._settled.append(_tip(self.path, self._stamp))
             self.path = None
 
     def rebase(self, source: Source, base: Base, saved_edits: int) -> None:

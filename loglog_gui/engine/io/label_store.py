@@ -125,11 +125,11 @@ def _unsettled(place: str, journals: Sequence[Journal]) -> list[Journal]:
     return [journal for journal in journals if journal.tip not in settled]
 
 
-def _furthest(lines: Sequence[Journal], others: Sequence[Journal] = ()) -> list[Journal]:
+def _furthest(lines: Sequence[Journal]) -> list[Journal]:
     """Without those that another has gone on from. Of equal ones, a sound one stays."""
     kept: list[Journal] = []
     for line in sorted(lines, key=lambda line: (-len(line.ids), not _can_continue(line))):
-        if not any(line.ids <= other.ids for other in (*kept, *others)):
+        if not any(line.ids <= other.ids for other in kept):
             kept.append(line)
     return kept
 
@@ -201,17 +201,19 @@ def unclaimed(folder: Path, saved: Saved, ids: Collection[str], digests: Array, 
     states = saved.digests | {commit.base.digest for commit in _commits_at(base.place, journals)}
     lacking = [line for line in _unsettled(base.place, journals) if not line.ids.issubset(ids)]
     at_home = [line for line in journals if line.last.base.place != base.place and is_at_home(line)]
+    projects = [] if base.project else [line for line in at_home if line.last.base.project]
 
     def may_be_meant(line: Journal) -> bool:
         if line.last.base.place == base.place:
             return True
+        if line in at_home or any(line.ids <= other.ids for other in projects):
+            return False
         is_kin = not line.last.base.place or (bool(line.unsaved) and line.last.base.digest in states)
-        return line not in at_home and (is_kin or not base.project)
+        return is_kin or not base.project
 
     lines = list(filter(may_be_meant, lacking))
-    projects = [] if base.project else [line for line in at_home if line.last.base.project]
     answered = {tip for line in lines for commit in line.commits for tip in commit.settled}
-    lines = _furthest([line for line in lines if line.tip not in answered], projects)
+    lines = _furthest([line for line in lines if line.tip not in answered])
     own = [line for line in projects if line.last.base.source == base.source]
     return Others(sorted(lines, key=_latest, reverse=True), max(own, key=_latest).last.base.project if own else "")
 

@@ -153,8 +153,7 @@ class World:
             self.close(self.rng.choice(self.windows))
         homes = [each.home[0] for each in self.windows if each.home[0].exists()]
         window = self.opened(self.rng.choice([self.folder / "data.csv", *self.projects, *homes]), self.locks)
-        is_second = window.home[0] in homes
-        assert is_second or not window.work.session.is_copy
+        assert window.work.session.is_copy == (window.home[0] in homes)
         if not window.work.session.is_copy:
             taken = [each.line for each in self.windows]
             free = (line for line in self.lines if line.home == window.home and line not in taken)

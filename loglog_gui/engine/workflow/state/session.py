@@ -28,6 +28,7 @@ from .places import Place
 from .signals import Signal
 
 T = TypeVar("T")
+LOCKS = 4
 OPEN = "open"
 ENCODE = "results/encode"
 ON_DATASET = "dataset/"  # jobs whose keys start so mean nothing once the dataset has changed
@@ -67,13 +68,17 @@ class Session:
         return self.resumed.log
 
     def _claim(self, place: str) -> None:
-        """The lock only tells a second window that it is one."""
+        """Each window on one piece of work holds one of its locks. They only tell a later window that it is one."""
         if self._lock:
             self._lock.release()
         with suppress(OSError):
             self.journals.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._lock = self.jobs.host.file_lock(self.journals / f"{short_digest(place)}.lock")
-        self.is_copy = not self._lock.acquire()
+        paths = (self.journals / f"{short_digest(place)}-{number}.lock" for number in range(LOCKS))
+        free = [lock for lock in map(self.jobs.host.file_lock, paths) if lock.acquire()]
+        for lock in free[1:]:
+            lock.release()
+        self._lock = free[0] if free else None
+        self.is_copy = len(free) < LOCKS
 
     def saved_as(self, project: str, digest: str, saved_edits: int) -> None:
         assert self.source
