@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
@@ -27,7 +26,7 @@ class EarlierDialog(QDialog):
         self._lines = [None, *lines]  # by the table's rows, of which the first is the open work
         session = earlier.session
         self.view = TableView(session.jobs, "Sets of labels", stretch=["path"])
-        self.view.set_table(lines_table(lines, session.log, Path(session.journal.base.place).name))
+        self.view.set_table(lines_table(lines, session.log, session.journal.base.place))
         self.effect = label(role="muted", wrap=True)
         self.merge = button("Merge", partial(self._take, earlier.merge))
         self.use = button("Use these", partial(self._take, earlier.use), "primary")

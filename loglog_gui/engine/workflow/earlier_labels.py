@@ -114,15 +114,15 @@ def all_lines(
     return [line for line in lines if line in listed]
 
 
-def lines_table(lines: Sequence[Line], log: LabelLog, name: str) -> Table:
-    """The open work, which has this `log` and `name`, and then the others."""
+def lines_table(lines: Sequence[Line], log: LabelLog, place: str) -> Table:
+    """The open work, which has this `log` and is kept at `place`, and then the others."""
 
     def numbers(first: float, rest: Sequence[int]) -> Floats:
         return np.array([first, *rest], float)
 
     times = [each.edits[-1].time if each.edits else "" for each in (log, *(line.log for line in lines))]
-    places = [name, *(line.journal.last.base.place for line in lines)]
-    names = [name, *(line.name for line in lines)]
+    places = [place, *(line.journal.last.base.place for line in lines)]
+    names = ["/".join(PureWindowsPath(each).parts[-2:]) for each in places]  # two coders' files may have one name
     columns = [
         Column("path", "Project or corpus", places, shown=names.__getitem__),
         Column("state", "State", [OPEN_NOW, *(line.state for line in lines)]),
@@ -130,7 +130,7 @@ def lines_table(lines: Sequence[Line], log: LabelLog, name: str) -> Table:
         Column("labels", "Labels", numbers(log.n_labels, [line.log.n_labels for line in lines]), ",.0f"),
         Column(
             "gained",
-            "New here",
+            "Would add",
             numbers(np.nan, [line.gained for line in lines]),
             ",.0f",
             "The labels that a merge would add or correct.",
