@@ -15,12 +15,14 @@ from ..base.errors import LogLogError
 from ..base.memory import drain
 from ..base.progress import Progress
 from ..base.temporary import no_room
+from ..base.zips import read_member
 from . import limits
 from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep
 from .formats.plain import is_utf8
 from .report import Remark, Unreadable
 
 TAR_SUFFIXES = ("tar", "tgz", "tbz2", "txz")
+_TAR_HEADERS = (b"L", b"K", b"x", b"X", b"g")  # the types of GNU's long names and links, and of pax
 # Flags of a zip's member.
 ENCRYPTED = 0x1
 UTF8_NAME = 0x800
@@ -56,8 +58,7 @@ def _read_zipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, as_table: bo
     limits.check_size(member.file_size, *limits.of_file(as_table))
     if member.flag_bits & ENCRYPTED:
         raise Unreadable("It is protected by the zip's password.", "Unpack the zip and open the folder.")
-    with parsing(Unreadable("It is damaged inside the zip.", "Make the zip again.")):
-        return archive.read(member)
+    return read_member(archive, member, Unreadable("It is damaged inside the zip.", "Make the zip again."))
 
 
 def _zip_names(source: Path, members: Sequence[zipfile.ZipInfo], encoding: str, remarks: list[Remark]) -> list[str]:
@@ -95,6 +96,14 @@ def _read_spooled(spool: IO[bytes], start: int, size: int, as_table: bool) -> by
     return spool.read(size)
 
 
+class _TarMember(tarfile.TarInfo):
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        """The library's hook for subclasses. It would read a long name or an extended header whole, at any size."""
+        if self.type in _TAR_HEADERS and self.size > limits.TAR_HEADER_BYTES:
+            raise tarfile.ReadError("header too long")
+        return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
+
+
 def _tar_members(
     source: Path, archive: tarfile.TarFile, spool: IO[bytes], progress: Progress
 ) -> Iterator[tuple[str, Read]]:
@@ -102,7 +111,7 @@ def _tar_members(
     n_bytes = 0
     while True:
         progress.check()
-        with parsing(_damaged_tar(source)):
+        with parsing(_damaged_tar(source), tarfile.ReadError, RecursionError):
             member = archive.next()
             content = archive.extractfile(member) if member and member.isfile() else None
         if member is None:
@@ -149,8 +158,8 @@ def _open_tar(source: Path, encoding: str, remarks: list[Remark], progress: Prog
             raise _damaged_tar(source)
 
     with source.open("rb") as stored, tempfile.TemporaryFile() as spool:
-        with parsing(_damaged_tar(source)):
-            archive = tarfile.open(fileobj=stored, encoding="utf-8")  # noqa: SIM115 - closed just below
+        with parsing(_damaged_tar(source), tarfile.ReadError, RecursionError):
+            archive = tarfile.open(fileobj=stored, encoding="utf-8", tarinfo=_TarMember)  # noqa: SIM115 - closed below
         with archive:
             yield files(_tar_members(source, archive, spool, progress))
 

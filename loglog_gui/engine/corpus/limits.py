@@ -10,12 +10,17 @@ DOCUMENT_BYTES = 256 << 20
 TABLE_BYTES = 2 << 30
 UNPACKED_DOCUMENT_BYTES = 512 << 20  # of an office file or an EPUB
 UNPACKED_ZIP_BYTES = 16 << 30  # or of a tar
+PDF_BYTES = 500 << 20  # of memory to read one, besides a multiple of its size
+PDF_SIZES = 10
+TAR_HEADER_BYTES = 1 << 20
 SHEET_CELLS = 20_000_000  # from A1 to the last filled row and column
 TABLE_CELLS = 100_000_000  # rows times columns
 COLUMNS = 5_000
 CLASSES = 2_000  # or codes, however many combinations they make
 RATING_STEPS = 101  # 0 to 100
 FOLDER_DEPTH = 32
+UNFINISHED_TAGS = 20  # in HTML
+HEADER_CHARACTERS = 10_000  # of one of an e-mail's headers; the rest is left out
 TOKEN_CHARACTERS = 200
 
 

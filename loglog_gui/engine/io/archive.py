@@ -17,6 +17,7 @@ from ..base.arrays import Array
 from ..base.damage import parsing
 from ..base.errors import LogLogError, reason_for
 from ..base.progress import Cancelled
+from ..base.zips import read_member
 from .schemas import MEMBERS, conforms
 
 MOST_BYTES = 8 << 30  # unpacked
@@ -66,16 +67,16 @@ class Folder:
         self.archive.writestr(self._member(f"{name}.npy", zipfile.ZIP_DEFLATED), data.getbuffer(), compresslevel=1)
 
     def json(self, name: str) -> Any:
-        with parsing(Damaged(f"{name} is missing or is not JSON")):
-            return json.loads(self.archive.read(f"{self.prefix}{name}.json"))
+        with parsing(damaged := Damaged(f"{name} is missing or is not JSON")):
+            return json.loads(read_member(self.archive, f"{self.prefix}{name}.json", damaged))
 
     def strings(self, name: str) -> list[str]:
         return checked_strings(self.json(name))
 
     def array(self, name: str, kind: str, shape: tuple[int | None, ...], finite: bool = True) -> Array:
         """`kind` is numpy's letter for the type; None in `shape` allows any size."""
-        with parsing(Damaged(f"{name} is missing or is not an array")):
-            data = io.BytesIO(self.archive.read(f"{self.prefix}{name}.npy"))
+        with parsing(damaged := Damaged(f"{name} is missing or is not an array")):
+            data = io.BytesIO(read_member(self.archive, f"{self.prefix}{name}.npy", damaged))
             np.lib.format.read_magic(data)
             # `np.load` would allocate whatever the header claims before looking at the data.
             found, by_columns, dtype = np.lib.format.read_array_header_1_0(data)

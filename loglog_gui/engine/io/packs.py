@@ -16,6 +16,7 @@ from ..base.damage import parsing
 from ..base.errors import LogLogError, reason_for
 from ..base.progress import Progress
 from ..base.release import RELEASE
+from ..base.zips import member_chunks
 from ..corpus import limits
 from ..corpus.file import is_junk
 from ..corpus.files import PACK_MANIFEST
@@ -118,15 +119,8 @@ def _targets(archive: zipfile.ZipFile, prefix: str, root: Path, pack: Path) -> l
 def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path, pack: Path) -> Iterator[int]:
     """Yields the size of each part as it is written. A link becomes an ordinary file."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    with parsing(_damaged(pack)):
-        source = archive.open(member)
-    with source, target.open("xb") as file:  # two names may be one to this computer
-        while True:
-            with parsing(_damaged(pack)):
-                chunk = source.read(CHUNK_BYTES)
-            yield file.write(chunk)
-            if not chunk:
-                return
+    with target.open("xb") as file:  # two names may be one to this computer
+        yield from map(file.write, member_chunks(archive, member, _damaged(pack)))
 
 
 def unpack(pack: Path, parent: Path, progress: Progress) -> Path:

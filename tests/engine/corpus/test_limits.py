@@ -13,12 +13,11 @@ import openpyxl
 import pytest
 from openpyxl.styles import Font
 
-from loglog_gui.engine.base import memory
+from loglog_gui.engine.base import memory, zips
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.settings import Source
-from loglog_gui.engine.corpus.tables import extents
 from loglog_gui.engine.workflow.load import load_preferring
 from tests.documents import as_csv, as_zip, load, open_document, pairs, said
 from tests.support import refusal, write_folder
@@ -113,7 +112,7 @@ def test_a_sheet_is_measured_to_its_last_filled_cell(tmp_path, monkeypatch, suff
     def read(*reach):
         return load(write_folder(tmp_path, {f"t.{suffix}": SHEETS[suffix](*reach)}) / f"t.{suffix}")
 
-    monkeypatch.setattr(extents, "CHUNK_BYTES", 501)
+    monkeypatch.setattr(zips, "CHUNK_BYTES", 501)
     assert pairs(read(1_000_000, 16_000, None)) == [("a", "one two")]
     monkeypatch.setattr(limits, "SHEET_CELLS", 30 * 27)
     assert pairs(read(30, 27))[0] == ("a", "one two")

@@ -58,7 +58,7 @@ def test_a_bug_in_a_reader_keeps_its_traceback(tmp_path, monkeypatch, suffix, na
 
 
 def test_calling_a_library_wrongly_is_a_bug_and_names_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("zipfile.ZipFile.read", lambda: None)
+    monkeypatch.setattr("zipfile.ZipFile.getinfo", lambda: None)
     parts = {"[Content_Types].xml": "", "_rels/.rels": "", "word/document.xml": ""}
     with pytest.raises(TypeError, match=r"While reading a/t\.docx"):
         load(write_folder(tmp_path, {"a/t.docx": as_zip(parts)}))

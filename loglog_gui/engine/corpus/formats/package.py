@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...base.damage import parsing
+from ...base.zips import read_member
+from .. import limits
 from ..report import DAMAGED, Unreadable
 from .xml import local_name, parse_xml
 
@@ -16,10 +18,13 @@ class Package:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self.archive = archive
         self.names = set(archive.namelist())
+        self._n_bytes_read = 0
 
     def read(self, name: str) -> bytes:
-        with parsing(Unreadable(*DAMAGED)):
-            return self.archive.read(name)
+        data = read_member(self.archive, name, Unreadable(*DAMAGED))
+        self._n_bytes_read += len(data)  # a list of chapters or slides may name one part any number of times
+        limits.check_size(self._n_bytes_read, limits.UNPACKED_DOCUMENT_BYTES, "a document when unpacked")
+        return data
 
     def xml(self, name: str) -> Any:
         return parse_xml(self.read(name))

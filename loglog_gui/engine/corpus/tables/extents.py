@@ -8,18 +8,18 @@ import io
 import re
 import struct
 import zipfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
 from xml.parsers import expat
 
-from ...base.damage import parsing
 from ...base.progress import Progress
+from ...base.zips import member_chunks
 from ..report import DAMAGED, Unreadable
 
 Extent = tuple[int, int]  # rows and columns, from A1 to the last that are filled
 
-CHUNK_BYTES = 1 << 20
 _FILLED_CELL = re.compile(
     rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)??r=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>]*+(?<!/)>\s*+<(?:\w+:)?(?:v|is|f)\b"""
 )
@@ -38,16 +38,9 @@ def _column_number(letters: bytes) -> int:
 
 
 def chunks_of(archive: zipfile.ZipFile, name: str, progress: Progress) -> Iterator[bytes]:
-    with parsing(Unreadable(*DAMAGED)):
-        file = archive.open(name)
-    with file:
-        while True:
-            progress.check()
-            with parsing(Unreadable(*DAMAGED)):
-                chunk = file.read(CHUNK_BYTES)
-            if not chunk:
-                return
-            yield chunk
+    for chunk in member_chunks(archive, name, Unreadable(*DAMAGED)):
+        progress.check()
+        yield chunk
 
 
 def _xlsx(chunks: Iterator[bytes]) -> Extent:
@@ -129,7 +122,10 @@ def declared_xls_cells(data: bytes) -> int:
 def extents(archive: zipfile.ZipFile, progress: Progress) -> Iterator[Extent]:
     """Of each sheet of an XLSX, XLSB or ODS file."""
     for name in archive.namelist():
+        chunks = chunks_of(archive, name, progress)
         if name == "content.xml":
-            yield from _ods(chunks_of(archive, name, progress))
+            yield from _ods(chunks)
         elif sheet := re.search(r"worksheets[/\\](?!binaryindex)[^/\\]+\.(xml|bin)$", name.lower()):
-            yield (_xlsx if sheet[1] == "xml" else _xlsb)(chunks_of(archive, name, progress))
+            yield (_xlsx if sheet[1] == "xml" else _xlsb)(chunks)
+        if name.lower().endswith((".xml", ".rels", ".bin")) or name == "mimetype":
+            deque(chunks, 0)  # to find a part that is larger than it states, which the library would unpack in full
