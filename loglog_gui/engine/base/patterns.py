@@ -4,63 +4,49 @@ A search cannot be interrupted or resumed, only given a time limit beforehand. S
 and one that needs longer starts again in a process of its own, which Cancel can end.
 """
 
-import json
-import re
-import subprocess
-import sys
-import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import lru_cache
 
 import regex
 
 from .errors import LogLogError
 from .progress import Progress
+from .worker import Crashed, Worker
 
 Span = tuple[int, int]
 
 MOMENT = 0.4  # seconds
-MOST_REPEATS = 100_000
+MOST_BYTES = 200 << 20  # of a process that compiles a pattern
+FEW_PARTS = 100_000  # which take a small share of that
 TOO_SLOW = "That pattern takes too long. Try a simpler one."
-
-_STRUCTURE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{(?P<least>\d+)(?:,\d*)?\}|.", re.DOTALL)
-_SEARCH_APART = """
-import json, signal, sys
-signal.signal(signal.SIGINT, signal.SIG_IGN)
-sys.path[:], pattern, flags, text, seconds = json.load(sys.stdin.buffer)
-import regex
-try:
-    spans = [match.span() for match in regex.finditer(pattern, text, flags, timeout=seconds)]
-except (TimeoutError, MemoryError):
-    spans = None
-print(json.dumps(spans))
-"""
+_MISTAKES = (regex.error, ValueError, KeyError, RecursionError, OverflowError)
 
 
-def _repeats(pattern: str) -> int:
-    """The most copies of any one part. The library writes each out, so a{1000000000} would fill the memory."""
-    levels = [1]  # the most within each open group
-    last = 1  # and within the part just passed
-    for part in _STRUCTURE.finditer(pattern):
-        if part["least"]:
-            last *= int(part["least"][:12])
-        elif part[0] == "(":
-            levels.append(last := 1)
-        else:
-            last = levels.pop() if part[0] == ")" and len(levels) > 1 else 1
-        levels[-1] = max(levels[-1], last)
-    return max(levels)
+def _most_parts(pattern: str) -> int:
+    """The library writes out each repeat that is demanded, so a{1000000000} would fill the memory, as would 30 levels
+    of (a+)+. This bound takes all repeats as nested, so that no comment, flag or bracket can mislead it."""
+    n_digits = sum(map(str.isdigit, pattern.partition("{")[2]))
+    return int(len(pattern) * 10**n_digits * 2 ** pattern.count("+"))
+
+
+def _try_compiling(pattern: str, flags: int) -> None:
+    with suppress(*_MISTAKES):  # which the caller will meet in its turn
+        regex.compile(pattern, flags)
 
 
 @lru_cache(maxsize=16)
 def compile_pattern(pattern: str, flags: int = 0) -> regex.Pattern[str]:
-    if _repeats(pattern) > MOST_REPEATS:
-        raise LogLogError(f"“{pattern}” is past the limit of {MOST_REPEATS:,} repeats. Use + or smaller numbers.")
     try:
+        if _most_parts(pattern) > FEW_PARTS:
+            with closing(Worker()) as worker:
+                worker.run(_try_compiling, pattern, int(flags), progress=Progress(), most_bytes=MOST_BYTES)
         return regex.compile(pattern, flags)
-    except (regex.error, ValueError, KeyError, RecursionError, OverflowError) as error:
+    except (MemoryError, Crashed):
+        limit = f"{MOST_BYTES >> 20} MB of memory for a pattern"
+        raise LogLogError(f"“{pattern}” is past the limit of {limit}. Use fewer or smaller repeats.") from None
+    except _MISTAKES as error:
         # Some releases say by a bare KeyError that (?V0) and (?V1) clash.
         reason = "its flags do not go together" if isinstance(error, KeyError) else error
         raise LogLogError(f"“{pattern}” is not a valid pattern: {reason}.") from None
@@ -81,40 +67,26 @@ def first_matches(
         yield match
 
 
-def _spans_apart(pattern: str, flags: int, text: str, progress: Progress) -> list[Span]:
-    job = list(map(str, sys.path)), pattern, flags, text, 1 + 2e-5 * len(text)
-    request = json.dumps(job, ensure_ascii=False).encode("utf-8", "surrogatepass")
-    command = [sys.executable, "-I", "-c", _SEARCH_APART]
-    pipe = subprocess.PIPE
-    no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-    output: list[bytes] = []
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, creationflags=no_console) as child:
-        # On a thread, because `communicate` stops sending its input once it has timed out.
-        talk = threading.Thread(target=lambda: output.extend(child.communicate(request)), name="pattern")
-        talk.start()
-        try:
-            while talk.is_alive():
-                progress.check()
-                talk.join(0.05)
-        finally:
-            child.kill()
-            talk.join()
-    if child.returncode:
-        raise RuntimeError(f"The search ended with {child.returncode}: {output[1].decode(errors='replace')}")
-    if (spans := json.loads(output[0])) is None:
-        raise LogLogError(TOO_SLOW)
-    return [(start, end) for start, end in spans]
+def _spans(pattern: regex.Pattern[str], text: str, seconds: float) -> list[Span] | None:
+    with suppress(TimeoutError, MemoryError):
+        return [match.span() for match in pattern.finditer(text, timeout=seconds)]
+    return None
+
+
+def _spans_apart(pattern: str, flags: int, text: str) -> list[Span] | None:
+    return _spans(regex.compile(pattern, flags), text, 1 + 2e-5 * len(text))
 
 
 def find_spans(pattern: str, text: str, progress: Progress, flags: int = 0) -> list[Span]:
     """Every match that is not empty, from left to right."""
     progress.check()
     compiled = compile_pattern(pattern, flags)
-    spans = None
-    with suppress(TimeoutError, MemoryError):
-        spans = [match.span() for match in compiled.finditer(text, timeout=MOMENT)]
+    spans = _spans(compiled, text, MOMENT)
     if spans is None:
-        spans = _spans_apart(pattern, flags, text, progress)
+        with closing(Worker()) as worker:
+            spans = worker.run(_spans_apart, pattern, int(flags), text, progress=progress)
+    if spans is None:
+        raise LogLogError(TOO_SLOW)
     if compiled.flags & regex.REVERSE:
         spans.reverse()
     return [span for span in spans if span[1] > span[0]]

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from loglog_gui.engine.base import patterns
+from loglog_gui.engine.base import patterns, worker
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.patterns import compile_pattern, find_spans, first_matches
 from loglog_gui.engine.base.progress import Cancelled, Progress
@@ -18,11 +18,18 @@ SLOW, STUBBORN = "(a|aa)+$", "a" * 60 + "!"
 
 
 @pytest.mark.parametrize("flag", ["--token-pattern=", "--strip-pattern=", "--class-from=name:", "--group=name:"])
-@pytest.mark.parametrize(
-    "pattern", [r"(?au)\w+", "(?V0)(?V1)a", "(?L)(?u)a", "(", "a{99999999999999}", "((a{1000})b{2}){1000}"]
-)
+@pytest.mark.parametrize("pattern", [r"(?au)\w+", "(?V0)(?V1)a", "(?L)(?u)a", "(", "a{99999999999999}"])
 def test_a_wrong_pattern_is_refused_by_name(tmp_path, flag, pattern):
     assert f"“{pattern}” is " in refusal("inspect", write_folder(tmp_path, {"a.txt": "word"}), flag + pattern)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["((a{1000})b{2}){1000}", "(?x)(a{1000}) {1 0 0 0}", "(a{1000})(?#){1000}", "(" * 19 + "a" + ")+" * 19]
+)
+def test_a_pattern_that_would_fill_the_memory_is_refused(monkeypatch, pattern):
+    monkeypatch.setattr(patterns, "MOST_BYTES", 60 << 20, raising=False)
+    with pytest.raises(LogLogError, match="is past the limit of"):
+        compile_pattern(pattern)
 
 
 @pytest.mark.parametrize("pattern", ["a{400}b{400}(c{400})", "a{1,999999}", r"(a{400}\)[)]){2}\{999999}", "[{999999}]"])
@@ -52,13 +59,19 @@ def test_a_search_that_never_ends_is_refused(monkeypatch):
 def test_cancel_ends_a_search_that_is_under_way(monkeypatch, setting, work):
     progress, children = Progress(), []
 
+    send = worker._send
+
+    def send_and_cancel(task, pipe):
+        send(task, pipe)
+        progress.cancel()
+
     class Watched(subprocess.Popen):
-        def communicate(self, request):
+        def __enter__(self):
             children.append(self)
-            progress.cancel()
-            return super().communicate(request)
+            return self
 
     monkeypatch.setattr(patterns, "MOMENT", 0.01)
+    monkeypatch.setattr(worker, "_send", send_and_cancel)
     monkeypatch.setattr(subprocess, "Popen", Watched)
     with pytest.raises(Cancelled):
         work(STUBBORN * 16_000, TextSettings(**{setting: SLOW}), progress)

@@ -1,5 +1,6 @@
 """PDF: the text that is on the pages, as running text, with a word on whatever could not be made out."""
 
+import atexit
 import re
 import unicodedata
 from collections import Counter
@@ -9,7 +10,9 @@ import regex
 
 from ...base.progress import Progress
 from ...base.wording import counted, opening
-from ..report import Unreadable
+from ...base.worker import Crashed, Worker
+from .. import limits
+from ..report import DAMAGED, PASSWORD, Unreadable
 from .hyphens import breaks_within_words
 from .pdf_lines import UNMAPPED, Line, read_pages
 from .plain import Extracted, Note, normalise_spaces
@@ -20,12 +23,14 @@ _LINE_END_HYPHEN = re.compile(r"[-‐](?<=[^\W\d_].)\n+(?=[^\W\d_])")
 _USE_OCR = "Run it through OCR (text recognition) first."
 _REDO_OCR = "Use another copy, or have OCR (text recognition) replace its text."
 _LOST = regex.compile(rf"{UNMAPPED}|(?<=\p{{L}})\p{{Co}}|\p{{Co}}(?=\p{{Ll}})")  # a private character alone is a bullet
-_WORD = regex.compile(r"\S*[\p{L}\p{Co}\ufffd]\S*")
+_WORD = regex.compile(r"(?<!\S)\S*?[\p{L}\p{Co}\ufffd]\S*")
 # No Latin vowel, accented letters alone, changes of case within, or signs among the letters.
 _NO_WORD = regex.compile(
     r"^\W*[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{4,}\W*$|^\W*[À-ÿ]{4,}\W*$|\p{Ll}\p{Lu}+\p{Ll}\p{Lu}"
     r"|\p{L}[#$%*<>@\\^`|~\[\]{}]+\p{L}|[\p{Co}\ufffd].*[\p{Co}\ufffd]|^\d[A-Z]{2,}"
 )
+_WORKER = Worker()  # one for all files, since starting it takes longer than reading most
+atexit.register(_WORKER.close)
 
 
 def _unbroken(text: str) -> str:
@@ -60,8 +65,24 @@ def _notes(text: str, pages: list[list[Line]], running: list[set[Line]]) -> Iter
         yield Note(reason, "To keep them, save the PDF as text.")
 
 
+def _pages(data: bytes, progress: Progress) -> list[list[Line]]:
+    """PDFium unpacks whatever a page asks for, and ends its process if memory runs out."""
+    most_bytes = limits.PDF_BYTES + limits.PDF_SIZES * len(data)
+    remedy = "Print it to a new PDF, or save it as text."
+    try:
+        pages = _WORKER.run(read_pages, data, progress=progress, most_bytes=most_bytes)
+    except MemoryError:
+        reason = f"Reading it goes past the limit of {limits.size_text(most_bytes)} of memory for a PDF of its size."
+        raise Unreadable(reason, remedy) from None
+    except Crashed:
+        raise Unreadable("It is damaged, or reading it needs more memory than is free.", remedy) from None
+    if isinstance(pages, str):
+        raise Unreadable(*(PASSWORD if "password" in pages.lower() else DAMAGED))
+    return [list(map(Line._make, page)) for page in pages]
+
+
 def read_pdf(data: bytes, progress: Progress) -> Extracted:
-    pages = read_pages(data, progress)
+    pages = _pages(data, progress)
     if not any(pages):
         raise Unreadable("It has no text layer: it is probably a scan.", _USE_OCR)
     running = running_lines(pages)

@@ -1,17 +1,12 @@
 """A PDF's pages as lines of text with their places, through PDFium."""
 
 import re
-import threading
 import unicodedata
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...base.progress import Progress
-from ..report import DAMAGED, PASSWORD, Unreadable
-
 UNMAPPED = "\ufffd"
 
-_PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
 _LINE = re.compile(r"[^\r\n\x02]*\x02|[^\r\n\x02]+")  # PDFium marks a hyphen at a line's end, and drops the end
 _NO_LETTER = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 _COMBINING = dict(
@@ -103,19 +98,16 @@ class _Page:
                 yield Line(text.strip(), *self._place(start), is_guessed)
 
 
-def read_pages(data: bytes, progress: Progress) -> list[list[Line]]:
-    """Without what lies outside the page."""
+def read_pages(data: bytes) -> list[list[tuple[Any, ...]]] | str:
+    """Each line on a page as a plain tuple, for the way back from a worker; or PDFium's complaint."""
     import pypdfium2
 
     try:
-        with _PDFIUM_LOCK, pypdfium2.PdfDocument(data) as document:
+        with pypdfium2.PdfDocument(data) as document:
             pages = []
             for page in document:
-                progress.check()
-                pages.append(list(_Page(page).lines()))
+                pages.append(list(map(tuple, _Page(page).lines())))
                 page.close()
             return pages
     except pypdfium2.PdfiumError as error:
-        if "password" in str(error).lower():
-            raise Unreadable(*PASSWORD) from None
-        raise Unreadable(*DAMAGED) from error
+        return str(error)
