@@ -1,11 +1,11 @@
 """Documents as they were read, before `shaping` makes a corpus of them."""
 
 import hashlib
-import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from ..base.unicode import normalise
 from .columns import Columns
 from .report import Remark
 from .store import TextStore
@@ -16,7 +16,7 @@ DIGEST_BYTES = 16
 
 def normalise_text(text: str) -> str:
     """One spelling for each accented letter and each line end."""
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
+    return normalise("NFC", text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
 
 
 def digest(text: str) -> bytes:

@@ -1,13 +1,13 @@
 """Values that go with each document: its metadata, and the parts of its file name."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 from ..base.errors import LogLogError
 from ..base.patterns import compile_pattern, first_matches
 from ..base.progress import Progress
+from ..base.unicode import normalise
 from ..base.wording import listed
 from .builder import Collection
 from .documents import Documents
@@ -20,7 +20,7 @@ _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # from the full-w
 
 def normalise_value(value: str) -> str:
     """Without stray spaces, and with a spreadsheet's 1.0 as 1."""
-    value = " ".join(unicodedata.normalize("NFC", value).split())
+    value = " ".join(normalise("NFC", value).split())
     return match[1] if (match := WHOLE_NUMBER.fullmatch(value)) else value
 
 

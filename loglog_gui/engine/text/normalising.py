@@ -1,7 +1,6 @@
 """Which spellings count as one word, and which do not count at all."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.resources import resource
+from ..base.unicode import normalise
 from ..corpus.files import read_file
 from ..corpus.formats.plain import read_text
 from ..corpus.limits import TOKEN_CHARACTERS
@@ -49,10 +49,10 @@ def _simplified(text: str, settings: TextSettings) -> str:
     if settings.rules.optional_marks or (settings.strip_accents and settings.cleans_up):
         text = OPTIONAL_MARKS.sub("", text)
     if settings.strip_accents and settings.cleans_up:
-        text = _ACCENTS_ONLY.sub("", unicodedata.normalize("NFD", text)).replace("ı", "i")
+        text = _ACCENTS_ONLY.sub("", normalise("NFD", text)).replace("ı", "i")
     elif settings.strip_accents:
-        text = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
-    return unicodedata.normalize("NFC", text)
+        text = _ACCENTS.sub("", normalise("NFD", text))
+    return normalise("NFC", text)
 
 
 def search_keys(forms: Sequence[str], settings: TextSettings) -> list[str]:
