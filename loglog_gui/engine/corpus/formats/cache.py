@@ -16,7 +16,7 @@ from ...base.folders import cache_folder
 from ...base.release import RELEASE
 from .plain import Extracted, Note
 
-REVISION = 9  # part of an entry's name: raise it when an entry's layout or a reader's result changes
+REVISION = 10  # part of an entry's name: raise it when an entry's layout or a reader's result changes
 MAX_BYTES = 1 << 30
 MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry
 

@@ -40,7 +40,7 @@ def read_xml(data: bytes, encoding: str) -> Extracted:
     if root.tag == "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}document":
         found = opendocument.read_content(root)
     else:
-        found = word.read_flat_word(root) or xml.xml_text(root)
+        found = word.read_flat_word(root) or xml.xml_text(root, xml.entities_of(root))
     return replace(found, warnings=warnings + found.warnings)
 
 

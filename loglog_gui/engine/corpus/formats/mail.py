@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...base.damage import parsing
-from ...base.wording import counted
+from ...base.wording import counted, listed
+from .. import limits
 from ..report import DAMAGED, Unreadable
 from .markup import declared_in, rendered
 from .plain import Extracted, Note, read_declaring
@@ -69,12 +71,29 @@ def _decoded(body: _Body, encoding: str) -> Extracted:
     )
 
 
+def _shortened(header: str) -> str:
+    """The library's time and memory grow with the square of a header's length. It may fail on half an address."""
+    if len(header) <= limits.HEADER_CHARACTERS:
+        return header
+    start = header[: limits.HEADER_CHARACTERS]
+    return start.rpartition("," if "," in start[-200:] else " ")[0] or start
+
+
 def read_message(data: bytes, encoding: str, headers: tuple[str, ...]) -> Extracted:
     """The body, with the subject and those of `headers` that it has as fields."""
     import email.policy
 
+    too_long = set()
+
+    @cache  # the library asks for a part's type again and again
+    def parse_header(name: str, value: str) -> Any:
+        if (kept := _shortened(value)) != value:
+            too_long.add(name.lower())
+        return email.policy.default.header_factory(name, kept)
+
+    policy = email.policy.default.clone(header_factory=parse_header)
     with parsing(Unreadable(*DAMAGED)):  # a header is parsed only when it is asked for
-        message = email.message_from_bytes(data, policy=email.policy.default)
+        message = email.message_from_bytes(data, policy=policy)
         bodies = list(_bodies(message))
         values = {name: str(message[name]) for name in ("subject", *headers) if name in message}
         raw_subject = next((str(value) for name, value in message.raw_items() if name.lower() == "subject"), "")
@@ -83,10 +102,13 @@ def read_message(data: bytes, encoding: str, headers: tuple[str, ...]) -> Extrac
     if n_attachments := bodies.count(None):
         reason = f"Its {counted(n_attachments, 'attachment was', 'attachments were')} not read."
         warnings.append(Note(reason, "To read an attachment, save it as a file of its own."))
+    if too_long:
+        reason = f"Only the first {limits.HEADER_CHARACTERS:,} characters of {listed(sorted(too_long))} were read"
+        warnings.append(Note(f"{reason}, which is the limit for a header."))
     used = parts[0].encoding if parts else ""
     if "\ufffd" in values.get("subject", "") and not raw_subject.isascii():  # bare bytes, in the body's encoding
-        subject = raw_subject.encode("utf-8", "surrogateescape").decode(encoding or used or "utf-8", "replace")
-        values["subject"] = " ".join(subject.split())
+        subject = _shortened(raw_subject).encode("utf-8", "surrogateescape")
+        values["subject"] = " ".join(subject.decode(encoding or used or "utf-8", "replace").split())
     fields = {name: value.encode("utf-8", "replace").decode() for name, value in values.items()}
     return Extracted("\n\n".join(part.text for part in parts), used, warnings, fields)
 

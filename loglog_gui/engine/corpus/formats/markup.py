@@ -4,17 +4,17 @@ No parser here follows a reference to another file or to the network.
 """
 
 import re
-import warnings
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from ...base.damage import parsing
 from ..report import DAMAGED, Unreadable
 from .html_tags import HIDING_STYLE, INLINE_TAGS, UNSEEN_TAGS, is_hidden
+from .html_tree import Element, parse_html
 from .plain import HIDDEN_TEXT, Extracted, normalise_spaces, read_text
 
 _FRONT_MATTER = re.compile(r"\A\s*--- *\n[\w-]+:.*\n(?>(?:[\w-]+:.*|[ \t#-].*|)\n)*?--- *(?:\n|\Z)")
+_META = re.compile(rb"<\s*+meta[^<>]{1,1000}>?", re.IGNORECASE)
 _NAME_SELECTOR = re.compile(r"[.#][\w-]+")
 _SHOWING_STYLE = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible", re.IGNORECASE)
 # Their end tags may be left out, and the parser then puts the next one inside.
@@ -42,35 +42,36 @@ def _hiding_selectors(sheets: Iterable[str]) -> set[str]:
     return hiding - showing
 
 
-def _is_styled_away(tag: Any, selectors: set[str]) -> bool:
-    if not selectors or tag.name in ("html", "body") or _SHOWING_STYLE.search(tag.get("style", "")):
+def _is_styled_away(element: Element, selectors: set[str]) -> bool:
+    attributes = element.attributes
+    if not selectors or element.name in ("html", "body") or _SHOWING_STYLE.search(attributes.get("style", "")):
         return False
-    return not selectors.isdisjoint([f"#{tag.get('id')}", *(f".{name}" for name in tag.get_attribute_list("class"))])
+    classes = attributes.get("class", "").split()
+    return not selectors.isdisjoint([f"#{attributes.get('id', '')}", *(f".{name}" for name in classes)])
 
 
 def html_text(markup: str) -> Extracted:
-    import bs4
-
-    with warnings.catch_warnings(), parsing(Unreadable(*DAMAGED)):
-        warnings.simplefilter("ignore", bs4.UnusualUsageWarning)
-        page = bs4.BeautifulSoup(markup, "html.parser")
-    selectors = _hiding_selectors("".join(map(str, style.contents)) for style in page.find_all("style"))
-    stack: list[Any] = [page]
+    elements = parse_html(markup)
+    styles = (element for element in elements if element.name == "style")
+    selectors = _hiding_selectors("".join(map(str, style.children)) for style in styles)
+    stack: list[tuple[Element | str, bool]] = [(elements[0], True)]  # each with whether it lies in sight
     pieces = []
     has_hidden = False
     while stack:
-        node = stack.pop()
-        if type(node) is str:
-            pieces.append(node)
-        elif type(node) is bs4.element.NavigableString:
-            pieces.append(node.replace("\r", " ").replace("\n", " "))
-        elif isinstance(node, bs4.Tag) and node.name not in UNSEEN_TAGS:
-            if is_hidden(node.name, node.attrs) or _is_styled_away(node, selectors):
-                has_hidden = has_hidden or bool(node.get_text().strip())
-                stack += reversed(node.find_all(node.name, recursive=False)) if node.name in _SELF_ENDING else []
-            else:
-                edge = "" if node.name in INLINE_TAGS else "\n"
-                stack += [edge, *reversed(node.contents), edge]
+        node, is_shown = stack.pop()
+        if isinstance(node, str):
+            if is_shown:
+                pieces.append(node)
+            elif node.strip():
+                has_hidden = True
+        elif node.name in UNSEEN_TAGS:
+            continue
+        elif is_shown and not (is_hidden(node.name, node.attributes) or _is_styled_away(node, selectors)):
+            edge = "" if node.name in INLINE_TAGS else "\n"
+            stack += [(each, True) for each in (edge, *reversed(node.children), edge)]
+        else:
+            sibling = node.name if is_shown and node.name in _SELF_ENDING else None
+            stack += [(each, isinstance(each, Element) and each.name == sibling) for each in reversed(node.children)]
     return Extracted(normalise_spaces("".join(pieces)), warnings=[HIDDEN_TEXT] if has_hidden else [])
 
 
@@ -82,7 +83,10 @@ def rendered(decoded: Extracted) -> Extracted:
 def declared_in(data: bytes) -> str:
     from bs4.dammit import EncodingDetector
 
-    declared = EncodingDetector.find_declared_encoding(data, is_html=True) or ""
+    # Tag by tag, as far as the library would look: its own search takes cubic time where tags are not closed.
+    find = EncodingDetector.find_declared_encoding
+    in_tags = (find(tag[0], is_html=True) for tag in _META.finditer(data, 0, max(2048, len(data) // 20)))
+    declared = find(data) or next(filter(None, in_tags), "")
     return "" if declared.startswith("utf-16") else declared  # or the declaration could not have been read
 
 

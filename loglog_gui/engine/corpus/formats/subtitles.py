@@ -14,6 +14,16 @@ _CUE = re.compile(r"^.*-->.*\n(?:.+\n?)*", re.MULTILINE)
 _TIMES = re.compile(r"^ *\d[\d:]*:\d+[.,]\d+(?: *--> *|,)\d[\d:]*:\d+[.,]\d+.*", re.MULTILINE)
 _WORD_TIME = re.compile(r"<[\d:.]+>")
 _SPAN = re.compile(r"</?(?:c|v|lang)\b[^<>]*>")  # WebVTT's own tags, for a style, a voice and a language
+_OVERRIDE = re.compile(r"\{[^}]*+(\}?)")  # SubStation's styling, if it is closed
+_DRAWING = re.compile(r"\\p[1-9]")
+
+
+def _said(cue: str) -> str:
+    """As the library's `is_text` and `plaintext`, whose time grows with the square of the number of braces."""
+    if any(tag[1] and _DRAWING.search(tag[0]) for tag in _OVERRIDE.finditer(cue)):
+        return ""
+    text = _OVERRIDE.sub(lambda tag: "" if tag[1] else tag[0], cue)
+    return text.replace(r"\h", " ").replace(r"\n", "\n").replace(r"\N", "\n")
 
 
 def _lines(text: str) -> list[str]:
@@ -23,9 +33,10 @@ def _lines(text: str) -> list[str]:
     kind = "vtt" if text.lstrip().startswith("WEBVTT") else "srt" if "-->" in text[:2000] else None
     if kind == "vtt":  # the library would take a note, or the next cue's name, for speech
         text = "\n".join(_CUE.findall(text))
+    text = re.sub(r"\n{3,}", "\n\n", text)  # it would search a run of empty lines from each of them
     with parsing(Unreadable(*DAMAGED)):
         events = pysubs2.SSAFile.from_string(text, kind, keep_html_tags=True)
-        said = [event.plaintext for event in events if event.is_text]
+    said = [_said(event.text) for event in events if not event.is_comment]
     return [
         line.strip() for cue in said for line in _SPAN.sub("", _WORD_TIME.sub("", cue)).splitlines() if line.strip()
     ]

@@ -30,13 +30,16 @@ class _Reader:
             if _vanishes(style.find("{*}rPr"))
         }
 
-    def _is_hidden(self, run: Any) -> bool:
-        if (said := _vanishes(run.find("{*}rPr"))) is not None or not self._hidden_styles:
-            return bool(said)
-        styles = run.find("{*}rPr/{*}rStyle"), run.getparent().find("{*}pPr/{*}pStyle")
-        return any(style is not None and attribute(style, "val") in self._hidden_styles for style in styles)
+    def _has_hidden_style(self, element: Any, path: str) -> bool:
+        style = element.find(path) if self._hidden_styles else None
+        return style is not None and attribute(style, "val") in self._hidden_styles
 
-    def text(self, element: Any) -> str:
+    def _is_hidden(self, run: Any, in_hidden_paragraph: bool) -> bool:
+        if (said := _vanishes(run.find("{*}rPr"))) is not None:
+            return said
+        return in_hidden_paragraph or self._has_hidden_style(run, "{*}rPr/{*}rStyle")
+
+    def text(self, element: Any, in_hidden_paragraph: bool = False) -> str:
         """All paragraphs in order, those in tables and text boxes too."""
         name = local_name(element)
         if name == "t":
@@ -46,8 +49,9 @@ class _Reader:
         if name == "symEx":  # an emoji
             code = attribute(element, "char")
             return chr(int(code, 16)) if re.fullmatch("0*(1[0-9A-F]{4}|[23][0-9A-F]{3})", code.upper()) else " "
-        inside = "".join(map(self.text, element))
-        if name == "r" and self._is_hidden(element):
+        hides_runs = name == "p" and self._has_hidden_style(element, "{*}pPr/{*}pStyle")
+        inside = "".join([self.text(each, hides_runs) for each in element])
+        if name == "r" and self._is_hidden(element, in_hidden_paragraph):
             self.has_hidden = self.has_hidden or bool(inside.strip())
             return ""
         return f"\n\n{inside}\n\n" if name == "p" else _SIGNS.get(name, inside)

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ...base.wording import listed
@@ -71,10 +71,20 @@ def is_tei(root: Any) -> bool:
     return local_name(root).lower().startswith("tei")
 
 
-def xml_text(root: Any) -> Extracted:
-    unknown_entities = set()
+def _closed_up(text: str) -> str:
+    """Without each null, the spaces around it and a hyphen before them. A pattern would try anew at every space."""
+    *broken, last = text.split("\0")
+    pieces = (piece.strip() if number else piece.rstrip() for number, piece in enumerate(broken))
+    return "".join(piece.removesuffix("-") for piece in pieces) + last.lstrip()
+
+
+def entities_of(root: Any) -> dict[str, str]:
     declared = root.getroottree().docinfo.internalDTD
-    entities = {entity.name: entity.content or "" for entity in declared.iterentities()} if declared is not None else {}
+    return {entity.name: entity.content or "" for entity in declared.iterentities()} if declared is not None else {}
+
+
+def xml_text(root: Any, entities: Mapping[str, str]) -> Extracted:
+    unknown_entities = set()
     in_tei = is_tei(root)
     mixed = {element for element in root.iter() if len(element) and has_own_text(element)}
 
@@ -100,6 +110,6 @@ def xml_text(root: Any) -> Extracted:
             return (" ", " ") if in_tei and name in _TEI_PARTING else INLINE
         return (" ", " ") if name in ("w", "pc") else BLOCK
 
-    text = normalise_spaces(re.sub(r"-?\s*\0\s*", "", flatten(root, rule)))
+    text = normalise_spaces(_closed_up(flatten(root, rule)))
     reason = f"The entities {listed(sorted(unknown_entities))} refer to other files or entities, and were left out."
     return Extracted(text, warnings=[Note(reason, "Expand them in an XML editor.")] if unknown_entities else [])

@@ -15,6 +15,7 @@ from .names import KNOWN_NAMES, hints_at_labels
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}  # the rarer in prose, the earlier
 SAMPLE_ROWS = 300
+MOST_FAILURES = 20  # tries at a quoted cell that ends on one and the same line
 
 csv.field_size_limit(2**31 - 1)
 
@@ -42,15 +43,26 @@ def _records(lines: list[str], separator: str) -> Iterator[tuple[list[str], bool
     only if its quoting is correct and those lines do not each look like a row of their own.
     """
     start = 0
+    failures: Counter[int] = Counter()  # of rows that spanned lines, by where they ended
+    hopeless_until = 0
+
+    def following() -> Iterator[str]:
+        """Where line after line opens a cell that runs to the same far end, each need not be followed there."""
+        for index in range(start, len(lines)):
+            if start < hopeless_until and index > start + 1:
+                return
+            yield lines[index]
+
     while start < len(lines):
         first = start
-        reader = csv.reader(
-            (lines[index] for index in range(first, len(lines))), delimiter=separator, skipinitialspace=True
-        )
+        reader = csv.reader(following(), delimiter=separator, skipinitialspace=True)
         for row in reader:
             span = lines[start : first + reader.line_num]
             if len(span) > 1 and (_each_is_a_row(span, separator, len(row)) or not _is_well_quoted(span, separator)):
                 yield lines[start].rstrip("\r\n").split(separator), True
+                failures[end := start + len(span)] += 1
+                if failures[end] > MOST_FAILURES:
+                    hopeless_until = max(hopeless_until, end - 1)
                 start += 1
                 break
             # Most tab-separated files quote nothing, and “"Hi" she said” must keep its marks.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...base.progress import Progress
-from ..formats.xml import has_own_text, is_tei, local_name, parse_document, xml_text
+from ..formats.xml import entities_of, has_own_text, is_tei, local_name, parse_document, xml_text
 from ..report import Fix, Remark, Unreadable
 from ..settings import ELEMENT
 from .cells import cell_at
@@ -31,14 +31,14 @@ def _records(element: Any) -> list[Any]:
     return _records(fullest[0]) if len(fullest) == 1 else fullest
 
 
-def _cells(record: Any) -> dict[str, str]:
+def _cells(record: Any, entities: dict[str, str]) -> dict[str, str]:
     values = defaultdict(list)
     for element in (record, *filter(local_name, record)):
         prefix = "" if element is record else f"{local_name(element)}."
         for name, value in element.items():
             values[prefix + name.rpartition("}")[2]].append(value)
     for element in [record] if has_own_text(record) else filter(local_name, record):
-        if text := xml_text(element).text:
+        if text := xml_text(element, entities).text:
             values["text" if element is record else local_name(element)].append(text)
     return {name: ("\n" if max(map(len, texts)) > 40 else "; ").join(texts) for name, texts in values.items()}
 
@@ -47,7 +47,8 @@ def read_elements(data: bytes, encoding: str, progress: Progress) -> Grid:
     root, notes = parse_document(data, encoding)
     is_feed = local_name(root) in ("rss", "feed")
     records = list(root.iter("{*}item", "{*}entry")) if is_feed else _records(root) or [root]
-    names, rows = tabulate(map(_cells, progress.each(records)))
+    entities = entities_of(root)
+    names, rows = tabulate(_cells(record, entities) for record in progress.each(records))
     bodies = [name for name in _FEED_BODIES if name in names and _filled(rows, names.index(name))]
     text = (*(["title"] if "title" in names else []), *bodies[:1]) if is_feed else ()
     return Grid(rows, names=names, remarks=remarks_of(notes), roles=Roles(text) if text else None)

@@ -13,7 +13,7 @@ _TYPES = {
     *("int", "integer", "float", "double", "numeric", "number", "character", "factor", "nominal", "categorical"),
     *("date", "datetime", "boolean", "logical", "int64", "float64", "<chr>", "<dbl>", "<int>", "<fct>", "<lgl>"),
 }
-_ORANGE_FLAG = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\w+=\S+) ?)*")
+_ORANGE_FLAG = re.compile(r"(?:(?:\w++=\S++|(?:class|meta|ignore|weight|[cmiw])++) ?)*+")
 _SURVEY_WORDS = {"response", "open-ended response"}
 _RULE = re.compile(r":?[-=]{3,}:?")
 

@@ -13,7 +13,7 @@ from .named_rows import remarks_of, tabulate
 TEXT = ("subject", "body")
 HEADERS = ("from", "to", "date", "x-gmail-labels")
 # Python's `mailbox` would start a message at any line of a body that begins with “From ”, and needs a path.
-ENVELOPE = re.compile(rb"^From (?:\S.*\d:\d\d.*|-.*|)\r?\n(?=[!-9;-~]+:)", re.MULTILINE)
+ENVELOPE = re.compile(rb"^From (?:\S(?>.*?\d:\d\d).*|-.*|)\r?\n(?=[!-9;-~]+:)", re.MULTILINE)
 _ESCAPED = re.compile(rb"^>(>*From )", re.MULTILINE)
 
 
