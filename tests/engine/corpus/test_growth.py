@@ -106,8 +106,8 @@ def test_sorting_marks_beforehand_changes_no_result(marks, form):
 
 def test_a_paragraphs_style_hides_all_its_runs():
     names = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    hidden = f'<w:p><w:pPr><w:pStyle w:val="h"/></w:pPr>{"<w:r/>" * 15_000}<w:r><w:t>x</w:t></w:r></w:p>'
-    shown = f"<w:p>{'<w:r/>' * 15_000}<w:r><w:t>one two</w:t></w:r></w:p>"
+    hidden = '<w:p><w:pPr><w:pStyle w:val="h"/></w:pPr><w:r><w:t>x</w:t></w:r></w:p>'
+    shown = f"<w:p>{'<w:r/>' * 80_000}<w:r><w:t>one two</w:t></w:r></w:p>"
     parts = unzipped(as_docx("")) | {
         "word/styles.xml": f'<w:styles {names}><w:style w:styleId="h"><w:rPr><w:vanish/></w:rPr></w:style></w:styles>',
         "word/document.xml": f"<w:document {names}><w:body>{hidden}{shown}</w:body></w:document>",
