@@ -1,5 +1,6 @@
 """Drives the window with real clicks and keys."""
 
+from PySide6 import __version_info__
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -181,8 +182,11 @@ class User:
         """And leave any unsaved work, or else leave the question open."""
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
+        place = (
+            QPoint if __version_info__ < (6, 12) else QPointF
+        )  # the older lack the one, the newer deprecate the other
         QApplication.sendEvent(
-            self.window, QDragEnterEvent(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE)
+            self.window, QDragEnterEvent(place(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE)
         )
         QApplication.sendEvent(self.window, QDropEvent(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, NONE))
         self.until(lambda: not self.window.jobs.running("look at file"))

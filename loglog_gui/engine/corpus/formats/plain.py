@@ -8,7 +8,7 @@ from ..report import Unreadable
 
 SET_ENCODING = "If its letters look wrong, set the encoding, or save it as UTF-8."
 # Rare today, yet often the guess for a line of Windows text with one curly apostrophe.
-NEVER_GUESSED = ["maclatin2", "cp424", "cp437", "cp863"]
+NEVER_GUESSED = ["maclatin2", "cp424", "cp437", "cp862", "cp863"]
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x1f]")
 _PADDING = re.compile(r'(?<=[^\0])\0++(?=[,;|"\t\r\n]|\Z)')  # as fixed-width exports leave after a value
 
