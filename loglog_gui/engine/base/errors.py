@@ -1,4 +1,4 @@
-"""The one exception whose message is written for the user."""
+"""The exceptions whose messages are written for the user."""
 
 import errno
 
@@ -7,6 +7,15 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 class LogLogError(Exception):
     """Something is wrong with the input. The message says what, in plain words."""
+
+
+class Unreadable(Exception):
+    """One file gives no text. The import goes on without it."""
+
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.remedy = remedy
 
 
 def reason_for(error: OSError) -> str:

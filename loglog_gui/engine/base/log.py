@@ -1,4 +1,4 @@
-"""The file in which faults of LogLog's own keep their tracebacks."""
+"""The file in which faults of LogLog's own, and failures of its libraries, keep their tracebacks."""
 
 import logging
 import os
@@ -24,13 +24,13 @@ class FaultLog(RotatingFileHandler):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder / "loglog.log", maxBytes=1 << 20, backupCount=1, encoding="utf-8", delay=True)
         self.errors = "backslashreplace"
-        self.setLevel(logging.ERROR)
+        self.setLevel(logging.WARNING)
         self.setFormatter(logging.Formatter(f"%(asctime)s LogLog {RELEASE} on {platform.system()}: %(message)s"))
         self.faults = 0
         self.written = True
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.faults += 1
+        self.faults += record.levelno >= logging.ERROR  # the user has been told of a lesser one already
         with suppress(OSError):
             Path(self.baseFilename).parent.mkdir(parents=True, exist_ok=True)
         super().emit(record)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from ..base.errors import Unreadable as Unreadable
 from ..base.settings import Value
 
 MAX_ALIKE = 5  # notes that a brief report lists one by one
@@ -63,12 +64,3 @@ class ImportReport:
             else:
                 remarks += alike
         return replace(self, remarks=tuple(remarks))
-
-
-class Unreadable(Exception):
-    """One file gives no text. The import goes on without it."""
-
-    def __init__(self, reason: str, remedy: str = "") -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.remedy = remedy

@@ -54,7 +54,7 @@ def damaged(folder: Path, part: str) -> LogLogError:
 
 
 def _config(folder: Path, name: str) -> dict[str, Any]:
-    with parsing(damaged(folder, name), TypeError, ValueError):
+    with parsing(damaged(folder, name), OSError, TypeError, ValueError):
         return dict(json.loads((folder / name).read_bytes())) if (folder / name).exists() else {}
 
 
@@ -90,7 +90,7 @@ class Layout:
     @classmethod
     def read(cls, folder: Path) -> Layout:
         files = files_in(folder)
-        with parsing(damaged(folder, "files")):
+        with parsing(damaged(folder, "files"), OSError):
             hashes = [sha256_of(folder / name) for name in files if name == TOKENISER or name.startswith(files[0])]
         sha256 = joint_hash(hashes)
         pooling = _pooling(_config(folder, POOLING))

@@ -44,14 +44,15 @@ class Network:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         import tokenizers
+        from onnxruntime.capi.onnxruntime_pybind11_state import InvalidGraph, InvalidProtobuf
 
         self.layout = layout
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4  # its errors are raised too
-        with parsing(damaged(layout.folder, TOKENISER), ValueError, OSError):
+        with parsing(damaged(layout.folder, TOKENISER), ValueError, OSError, compiled="tokenizers"):
             self._tokeniser = tokenizers.Tokenizer.from_file(layout.folder / TOKENISER).compile()
-        with parsing(damaged(layout.folder, layout.network.name)):
+        with parsing(damaged(layout.folder, layout.network.name), InvalidProtobuf, InvalidGraph):
             self._session = onnxruntime.InferenceSession(layout.network, options, ["CPUExecutionProvider"])
         self._inputs = {
             each.name: np.int32 if "int32" in each.type else np.int64 for each in self._session.get_inputs()
@@ -81,11 +82,13 @@ class Network:
 
     def _states(self, pieces: list[int]) -> Floats:
         """Pieces × dimensions, or one row if the network pools."""
+        from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument
+
         ids = np.array([pieces])
         known = {"input_ids": ids, "attention_mask": ids >= 0, "token_type_ids": ids < 0}
         known["position_ids"] = np.arange(len(pieces))[None]
         refusal = LogLogError(f"The network in “{self.layout.folder}” does not run as a sentence encoder.")
-        with parsing(refusal, KeyError):  # it wants an input that is not text
+        with parsing(refusal, KeyError, InvalidArgument, Fail):  # it wants an input that is not text
             [states] = self._session.run([self._output], {n: known[n].astype(kind) for n, kind in self._inputs.items()})
         if states.ndim not in (2, 3) or not np.isfinite(states).all():
             raise refusal

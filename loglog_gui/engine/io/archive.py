@@ -67,7 +67,7 @@ class Folder:
         self.archive.writestr(self._member(f"{name}.npy", zipfile.ZIP_DEFLATED), data.getbuffer(), compresslevel=1)
 
     def json(self, name: str) -> Any:
-        with parsing(damaged := Damaged(f"{name} is missing or is not JSON")):
+        with parsing(damaged := Damaged(f"{name} is missing or is not JSON"), NotImplementedError, OSError):
             return json.loads(read_member(self.archive, f"{self.prefix}{name}.json", damaged))
 
     def strings(self, name: str) -> list[str]:
@@ -75,7 +75,8 @@ class Folder:
 
     def array(self, name: str, kind: str, shape: tuple[int | None, ...], finite: bool = True) -> Array:
         """`kind` is numpy's letter for the type; None in `shape` allows any size."""
-        with parsing(damaged := Damaged(f"{name} is missing or is not an array")):
+        damaged = Damaged(f"{name} is missing or is not an array")
+        with parsing(damaged, NotImplementedError, OSError, ValueError):
             data = io.BytesIO(read_member(self.archive, f"{self.prefix}{name}.npy", damaged))
             np.lib.format.read_magic(data)
             # `np.load` would allocate whatever the header claims before looking at the data.

@@ -34,7 +34,7 @@ def _lines(text: str) -> list[str]:
     if kind == "vtt":  # the library would take a note, or the next cue's name, for speech
         text = "\n".join(_CUE.findall(text))
     text = re.sub(r"\n{3,}", "\n\n", text)  # it would search a run of empty lines from each of them
-    with parsing(Unreadable(*DAMAGED)):
+    with parsing(Unreadable(*DAMAGED), pysubs2.exceptions.Pysubs2Error):
         events = pysubs2.SSAFile.from_string(text, kind, keep_html_tags=True)
     said = [_said(event.text) for event in events if not event.is_comment]
     return [

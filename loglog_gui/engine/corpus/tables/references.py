@@ -77,7 +77,7 @@ def read_references(data: bytes, encoding: str, progress: Progress) -> Grid:
     names = {match[1]: match[1] for match in map(tagged.match, progress.each(lines)) if match}
     names |= (rispy.TAG_KEY_MAPPING if dialect is _RIS else {}) | _SHARED_NAMES | own_names
     parser = _parser(tagged, names)
-    with parsing(Unreadable(*DAMAGED)):
+    with parsing(Unreadable(*DAMAGED), rispy.parser.ParseError):
         records = parser.parse_lines(_bracketed(lines, tagged, start))
     if not records:
         raise Unreadable(f"It holds no references: no line starts with the tag {start}.", "Export it again as RIS.")

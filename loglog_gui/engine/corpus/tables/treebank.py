@@ -36,11 +36,12 @@ def _lemmas(sentence: Any) -> Iterator[str]:
 
 def read_treebank(data: bytes, encoding: str, progress: Progress) -> Grid:
     import conllu
+    from conllu.exceptions import ParseException
 
     decoded = read_text(data, encoding)
     documents: list[tuple[str, list[str], list[str]]] = []
     for block in progress.each(re.split(r"\n\s*\n", re.sub(r"\r\n?", "\n", decoded.text))):
-        with parsing(Unreadable(*_NOT_CONLLU)):
+        with parsing(Unreadable(*_NOT_CONLLU), ParseException):
             sentences = conllu.parse(block)
         for sentence in sentences:
             if not all(token.keys() >= {"id", "form", "lemma", "misc"} for token in sentence):

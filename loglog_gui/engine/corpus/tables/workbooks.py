@@ -39,10 +39,10 @@ def _check(extent: Extent) -> None:
         raise Unreadable(f"{reach}, which is {PAST_THE_LIMIT}", TRIM_IT)
 
 
-def _checked_size(data: bytes, progress: Progress) -> int:
-    """The number of cells that the library will lay out."""
+def _checked_size(data: bytes, progress: Progress) -> tuple[int, bool]:
+    """The number of cells that the library will lay out, and whether the file is an ODS."""
     if not data.startswith(b"PK"):
-        return declared_xls_cells(data)
+        return declared_xls_cells(data), False
     with parsing(Unreadable(*DAMAGED)):
         archive = zipfile.ZipFile(io.BytesIO(data))
     with archive:
@@ -50,14 +50,14 @@ def _checked_size(data: bytes, progress: Progress) -> int:
         found = list(extents(archive, progress))
     for extent in found:
         _check(extent)
-    return sum(rows * columns for rows, columns in found)
+    return sum(rows * columns for rows, columns in found), "content.xml" in archive.namelist()
 
 
 @contextmanager
-def _in_calamine() -> Iterator[None]:
+def _in_calamine(*complaints: type[Exception]) -> Iterator[None]:
     from python_calamine import CalamineError, PasswordError
 
-    with parsing(Unreadable(*DAMAGED), CalamineError):
+    with parsing(Unreadable(*DAMAGED), *complaints, compiled="python_calamine"):
         try:
             yield
         except PasswordError:
@@ -85,7 +85,7 @@ def _has_password(data: bytes, suffix: str) -> bool:
 def _open(data: bytes, suffix: str) -> Any:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    with _in_calamine():
+    with _in_calamine(CalamineError):
         try:
             return CalamineWorkbook.from_filelike(io.BytesIO(data))  # whatever the file is called
         except CalamineError:
@@ -94,14 +94,19 @@ def _open(data: bytes, suffix: str) -> Any:
             raise
 
 
-def _cells(book: Any, name: str) -> tuple[list[list[Any]], list[Merge]]:
-    with _in_calamine():
-        sheet = book.get_sheet_by_name(name)
+def _cells(book: Any, name: str, with_merges: bool) -> tuple[list[list[Any]], list[Merge]]:
+    import python_calamine
+
+    # From 0.12 on, the library must be told beforehand.
+    options = {"load_merged_cells": with_merges} if hasattr(python_calamine, "MergedCellsNotLoaded") else {}
+    with _in_calamine(python_calamine.XmlError, python_calamine.ZipError):  # its others include what it lacks
+        sheet = book.get_sheet_by_name(name, **options)
     last_row, last_column = sheet.end or (0, 0)
     _check((last_row + 1, last_column + 1))  # for a file that could not be measured beforehand
     with _in_calamine():
         rows = sheet.to_python(skip_empty_area=False)
-        merges = [(top, left, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges or []]
+        ranges = sheet.merged_cell_ranges if with_merges else None
+    merges = [(top, left, bottom) for (top, left), (bottom, _) in ranges or []]
     return [[] if row.count("") == len(row) else row for row in rows], merges
 
 
@@ -120,14 +125,14 @@ def read_sheets(data: bytes, suffix: str, progress: Progress) -> dict[str, Works
 
     if not data:
         raise Unreadable(*EMPTY)
-    cells = _checked_size(data, progress)
+    cells, is_ods = _checked_size(data, progress)
     memory.require(BYTES_PER_CELL * cells, f"A workbook of {cells:,} cells, counting the empty ones,", TRIM_IT)
     book = _open(data, suffix)
     details = sheet_details(data, progress)
     sheets = {}
     for about in book.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet:
-            values, merges = _cells(book, about.name)
+            values, merges = _cells(book, about.name, not is_ods)  # whose merges are among the details
             size = sum(len(cell) for row in values for cell in row if isinstance(cell, str))
             rows = [[text_of(cell) for cell in row] for row in progress.each(values)]
             more_merges, remarks = details.get(about.name, ([], []))
