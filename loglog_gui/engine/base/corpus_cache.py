@@ -1,6 +1,7 @@
 """What was slow to work out for a large corpus, kept in the user's cache folder. A cache that fails is merely slower.
 
-An entry is a folder of JSON and bare arrays. It gets its name only when all of it is on the disk.
+An entry is a folder of JSON and bare arrays. It gets its name only when all of it is on the disk, and is read only if
+its checksum is right: a wrong index in a sparse matrix would end the process.
 """
 
 import hashlib
@@ -16,7 +17,8 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from .arrays import Array
-from .folders import cache_folder
+from .checksums import checksum_of_files
+from .folders import cache_folder, make_cache_private, open_private
 from .mapped import map_file, release_pages
 from .progress import Progress
 from .release import RELEASE
@@ -28,7 +30,7 @@ MOST_BYTES = 8 << 30
 LEFT_FREE_BYTES = 2 << 30  # on the disk
 BYTES_AT_ONCE = 1 << 26
 STRINGS_AT_ONCE = 20_000  # the window waits while they are parsed
-SIZES = "sizes"
+CHECKSUM = "checksum"
 
 
 def folder() -> Path:
@@ -42,7 +44,7 @@ class Entry:
 
     @contextmanager
     def writing(self, name: str) -> Iterator[IO[bytes]]:
-        with (self.path / name).open("wb") as file:
+        with open_private(self.path / name) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -81,9 +83,9 @@ class Entry:
         with (self.path / name).open("rb") as file:
             return map_file(file, self.json(f"{name}.type"))
 
-    @property
-    def sizes(self) -> dict[str, int]:
-        return {path.name: path.stat().st_size for path in self.path.iterdir() if path.name != SIZES}
+    def checksum(self, key: object) -> str:
+        names = [path.name for path in self.path.iterdir() if path.name != CHECKSUM]
+        return checksum_of_files(self.path, names, self.progress, _path(key).name.encode()).hex()
 
 
 def _path(key: object) -> Path:
@@ -91,12 +93,14 @@ def _path(key: object) -> Path:
 
 
 def fetch(key: object, read: Callable[[Entry], T], progress: Progress) -> T | None:
-    """`key` is known by its `repr`."""
+    """`key` is known by its `repr`. A damaged entry is removed."""
     entry = Entry(_path(key), progress)
     with suppress(OSError, ValueError):
-        if entry.json(SIZES) == entry.sizes:
+        if entry.json(CHECKSUM) == entry.checksum(key):
+            make_cache_private(folder())
             os.utime(entry.path)
             return read(entry)
+    shutil.rmtree(entry.path, ignore_errors=True)
     return None
 
 
@@ -105,7 +109,7 @@ def keep(key: object, size: int, write: Callable[[Entry], object], progress: Pro
     if size > MOST_BYTES // 2:  # or one corpus's entries would keep driving each other out
         return
     with suppress(OSError):
-        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_cache_private(folder())
         shutil.rmtree(_path(key), ignore_errors=True)
         trim(MOST_BYTES - size)
         if shutil.disk_usage(folder()).free - size < LEFT_FREE_BYTES:
@@ -114,7 +118,7 @@ def keep(key: object, size: int, write: Callable[[Entry], object], progress: Pro
         draft = Entry(Path(tempfile.mkdtemp(dir=folder())), progress)
         try:
             write(draft)
-            draft.put_json(SIZES, draft.sizes)
+            draft.put_json(CHECKSUM, draft.checksum(key))
             draft.path.rename(_path(key))
         finally:
             shutil.rmtree(draft.path, ignore_errors=True)

@@ -57,7 +57,7 @@ class Encoding:
         for first in progress.each(range(0, count, LOOKED_UP_AT_ONCE), "Looking for texts already encoded"):
             places = range(first, min(first + LOOKED_UP_AT_ONCE, count))
             keys = [vector_cache.key_of_text(identity, text_of(place)) for place in places]
-            found = vector_cache.read(keys, identity.dimensions)
+            found = vector_cache.read(keys)
             for place, key in zip(places, keys, strict=True):
                 if key in found:
                     vectors[place] = found[key]

@@ -9,14 +9,17 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ..base.checksums import checksum_of_files
 from ..base.errors import LogLogError
-from ..base.folders import cache_folder
+from ..base.folders import cache_folder, make_cache_private, open_private
+from ..base.progress import Progress
 from .layout import Layout, damaged, files_in, joint_hash
 from .network import Network
 from .parcel import PINNED
 from .settings import ENGLISH, OWN, EncoderSettings, Identity
 
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+CHECKSUM = "checksum"  # the file that holds that of a download
 _opening = threading.Lock()
 
 
@@ -60,8 +63,28 @@ def needs_download(name: str) -> bool:
     return is_on_hub(name) and not folder_of(name).is_dir()
 
 
+def record_checksum(folder: Path) -> None:
+    checksum = checksum_of_files(folder, files_in(folder), Progress())
+    with open_private(folder / CHECKSUM) as file:
+        file.write(checksum)
+
+
+def _require_unchanged(folder: Path) -> None:
+    """A network with some wrong weights still loads, and gives wrong vectors."""
+    if not (folder / CHECKSUM).exists():  # an earlier release downloaded it
+        with suppress(OSError):
+            record_checksum(folder)
+        return
+    with suppress(OSError):
+        if (folder / CHECKSUM).read_bytes() == checksum_of_files(folder, files_in(folder), Progress()):
+            return
+    raise damaged(folder, "files")
+
+
 @lru_cache(maxsize=2)
 def _loaded(folder: Path, stamp: object) -> Network:
+    if folder.parent == _shelf():
+        _require_unchanged(folder)
     return Network(Layout.read(folder))
 
 
@@ -88,8 +111,9 @@ def open_encoder(settings: EncoderSettings) -> Encoder:
     if name == ENGLISH and layout.sha256 != joint_hash(file.sha256 for file in PINNED.files):
         raise damaged(folder, "network or tokeniser")
     with suppress(OSError):
-        _shelf().mkdir(parents=True, exist_ok=True)
-        _signpost(layout.sha256).write_bytes(os.fsencode(folder))
+        make_cache_private(_shelf())
+        with open_private(_signpost(layout.sha256)) as file:
+            file.write(os.fsencode(folder))
     pooling = layout.pooling if settings.encoder_pooling == OWN else settings.encoder_pooling
     prefix = settings.encoder_prefix or layout.prefix
     shown = name if is_on_hub(name) else folder.name

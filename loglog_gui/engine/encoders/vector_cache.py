@@ -9,12 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.folders import cache_folder
+from ..base.checksums import CHECKSUM_BYTES, verified, with_checksum
+from ..base.folders import cache_folder, make_cache_private, make_private
 from .settings import Identity
 
 REVISION = 1  # part of each key: raise it when a text would get another vector
 MOST_BYTES = 2 << 30  # of vectors; the oldest give way
 KEYS_AT_ONCE = 500
+# SQLITE_ERROR is what a garbled table definition gives.
+RUINED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 def _path() -> Path:
@@ -27,34 +30,42 @@ def key_of_text(identity: Identity, text: str) -> bytes:
 
 @contextmanager
 def _opened() -> Iterator[sqlite3.Connection]:
-    _path().parent.mkdir(parents=True, exist_ok=True)
-    _path().touch(mode=0o600)  # a vector tells much of its text
+    make_cache_private()  # a vector tells much of its text
+    _path().touch(mode=0o600)
+    make_private(_path())
     try:
         with closing(sqlite3.connect(_path())) as database, database:
+            database.text_factory = bytes  # damage can turn a blob into text
             database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB)")
             yield database
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if error.sqlite_errorcode & 0xFF in RUINED:  # the high bits give the detail
             clear()
         raise
+    except UnicodeDecodeError as error:  # SQLite's message quotes the garbled bytes
+        clear()
+        raise sqlite3.DatabaseError from error
 
 
-def read(keys: Sequence[bytes], dimensions: int) -> dict[bytes, Floats]:
+def read(keys: Sequence[bytes]) -> dict[bytes, Floats]:
+    """SQLite does not check what a row holds. A damaged one is left out, and so replaced by the next `write`."""
     found: dict[bytes, Floats] = {}
     with suppress(OSError, sqlite3.Error), _opened() as database:
         for first in range(0, len(keys), KEYS_AT_ONCE):
             some = keys[first : first + KEYS_AT_ONCE]
-            rows = database.execute(f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(some))})", some)
-            found |= {key: np.frombuffer(data, "<f2") for key, data in rows if len(data) == 2 * dimensions}
+            query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(some))})"
+            for key, stored in database.execute(query, some):
+                if isinstance(key, bytes) and isinstance(stored, bytes) and (data := verified(key, stored)):
+                    found[key] = np.frombuffer(data, "<f2")
     return found
 
 
 def write(vectors: Mapping[bytes, Floats]) -> None:
-    if not (rows := [(key, vector.astype("<f2").tobytes()) for key, vector in vectors.items()]):
+    if not (rows := [(key, with_checksum(key, vector.astype("<f2").tobytes())) for key, vector in vectors.items()]):
         return
     with suppress(OSError, sqlite3.Error), _opened() as database:
         database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
-        room = MOST_BYTES // len(rows[0][1])
+        room = MOST_BYTES // (len(rows[0][1]) - CHECKSUM_BYTES)
         database.execute("DELETE FROM vectors WHERE rowid <= (SELECT max(rowid) FROM vectors) - ?", [room])
 
 

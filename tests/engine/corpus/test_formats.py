@@ -292,6 +292,17 @@ def test_a_damaged_cache_entry_is_read_again(readings, damage):
     assert read("a.html", "one").text == "one"
 
 
+def test_a_cache_entry_with_other_text_is_read_again(readings):
+    read("a.html", "one")
+    [entry] = cache.folder().iterdir()
+    read("a.html", "two")
+    [other] = set(cache.folder().iterdir()) - {entry}
+    for wrong in (entry.read_bytes().replace(b'"one"', b'"owe"'), other.read_bytes()):
+        entry.write_bytes(wrong)
+        assert read("a.html", "one").text == read("a.html", "one").text == "one"
+    assert readings == [b"one", b"two", b"one", b"one"]
+
+
 def test_the_cache_drops_the_least_recently_used_and_can_be_cleared(readings, tmp_path, monkeypatch):
     for text in ("one", "two", "six"):
         read("a.html", text)

@@ -8,6 +8,7 @@ from loglog_gui.engine.encoders.parcel import File, Parcel
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.encoders.shelf import folder_of
 from loglog_gui.engine.workflow.encode import obtain, parcel_for
+from tests.encoder_support import embeddings
 from tests.support import refusal, result, run
 
 
@@ -38,7 +39,7 @@ def test_a_named_encoder_is_fetched_once_and_nothing_of_the_users_is_sent(hub, t
     )
     assert code == 0
     assert "Downloading some/tiny (0.00" in err
-    assert {path.name for path in kept(folder_of("some/tiny"))} == {"model.onnx", "tokenizer.json"}
+    assert {path.name for path in kept(folder_of("some/tiny"))} == {"model.onnx", "tokenizer.json", "checksum"}
     assert {method for method, *_ in hub.requests} == {"GET", "HEAD"}
     assert "secret" not in str(hub.requests)
     hub.requests.clear()
@@ -53,6 +54,15 @@ def test_the_pinned_encoders_size_is_known_offline_and_a_damaged_copy_is_replace
     with (folder_of("english") / "tokenizer.json").open("a") as file:
         file.write(" ")
     assert result("download")["sha256"] == sound
+
+
+def test_a_named_encoder_whose_weights_have_changed_on_the_disk_is_fetched_again(hub):
+    sound = result("download", "some/tiny")["sha256"]
+    network, weights = folder_of("some/tiny") / "onnx" / "model.onnx", embeddings()[5].tobytes()
+    network.write_bytes(network.read_bytes().replace(weights, bytes(len(weights))))
+    hub.requests.clear()
+    assert result("download", "some/tiny")["sha256"] == sound
+    assert hub.requests
 
 
 @pytest.mark.parametrize(

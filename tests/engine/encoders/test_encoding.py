@@ -116,6 +116,26 @@ def test_the_cache_is_bounded_and_a_ruined_or_unwritable_one_costs_only_time(
     assert np.array_equal(vectors(tiny, TEXTS), first)
 
 
+def test_a_damaged_vector_is_worked_out_again(tiny, empty_cache, encoded_texts):
+    first, path = vectors(tiny, TEXTS), empty_cache / "vectors.sqlite"
+    stored = first[7].astype("<f2").tobytes()
+    path.write_bytes(path.read_bytes().replace(stored, bytes(len(stored))))
+    encoded_texts.clear()
+    assert np.array_equal(vectors(tiny, TEXTS), first)
+    assert np.array_equal(vectors(tiny, TEXTS), first)
+    assert encoded_texts == [TEXTS[7]]
+
+
+@pytest.mark.parametrize(("sound", "garbled"), [(b"vector BLOB", b"victor BLOB"), (b"CREATE", b"CR\xffATE")])
+def test_a_cache_whose_table_is_garbled_is_started_afresh(tiny, empty_cache, encoded_texts, sound, garbled):
+    first, path = vectors(tiny, TEXTS), empty_cache / "vectors.sqlite"
+    path.write_bytes(path.read_bytes().replace(sound, garbled))
+    assert np.array_equal(vectors(tiny, TEXTS), first)
+    encoded_texts.clear()
+    assert np.array_equal(vectors(tiny, TEXTS), first)
+    assert encoded_texts == []
+
+
 def test_the_estimate_is_the_time_of_those_tried_shared_among_the_cores(tiny, monkeypatch):
     clock, real = [0.0], Network.vector
     monkeypatch.setattr(Network, "vector", lambda *given: clock.append(clock[-1] + 2) or real(*given))

@@ -3,6 +3,7 @@
 import os
 import time
 
+import numpy as np
 import pytest
 
 from loglog_gui.engine.base import corpus_cache, mapped
@@ -152,6 +153,40 @@ def test_a_damaged_entry_is_made_again(folder, redone):
     assert redone() == EVERYTHING
     open_dataset(folder)
     assert redone() == []
+
+
+@pytest.mark.parametrize(
+    "harm", [lambda data: bytes(len(data)), lambda data: b"\x7f" * len(data)], ids=["zeros", "junk"]
+)
+@pytest.mark.parametrize(
+    ("name", "stage"), [("text", "_collect"), ("starts", "tokenise"), ("data", "count"), ("indices", "count")]
+)
+def test_damage_that_keeps_a_files_size_is_found(folder, redone, name, stage, harm):
+    def opened():
+        dataset = open_dataset(folder)
+        return redone(), list(dataset.corpus.documents.texts), term_counts(dataset)
+
+    _, *expected = opened()
+    [path] = corpus_cache.folder().glob(f"*/{name}")
+    path.write_bytes(harm(path.read_bytes()))
+    assert opened() == ([stage], *expected)
+    assert opened() == ([], *expected)
+
+
+def test_one_changed_bit_in_any_file_drops_its_entry(redone):
+    def write(entry):
+        entry.put_strings("words", ["sea"])
+        entry.put_array("counts", np.arange(3_000_000, dtype=np.int32))  # several blocks
+
+    for name in ("words", "counts", "counts.type", "checksum"):
+        corpus_cache.keep("key", 1, write, Progress())
+        assert corpus_cache.fetch("key", lambda entry: entry.strings("words"), Progress()) == ["sea"]
+        [path] = corpus_cache.folder().glob(f"*/{name}")
+        data = bytearray(path.read_bytes())
+        data[-4] ^= 1
+        path.write_bytes(data)
+        assert corpus_cache.fetch("key", lambda entry: "trusted", Progress()) is None
+        assert not path.parent.exists()
 
 
 def test_a_cache_that_cannot_be_written_is_only_slower(folder, redone, empty_cache):

@@ -12,7 +12,8 @@ from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
 
-from ...base.folders import cache_folder
+from ...base.checksums import verified, with_checksum
+from ...base.folders import cache_folder, make_cache_private, open_private
 from ...base.release import RELEASE
 from .plain import Extracted, Note
 
@@ -29,18 +30,22 @@ def cached(data: bytes, reader_key: str, read: Callable[[], Extracted]) -> Extra
     key = hashlib.sha256(data)
     key.update(f"{RELEASE} {REVISION} {reader_key}".encode())
     path = folder() / key.hexdigest()
-    with suppress(OSError, ValueError, TypeError):
-        text, encoding, warnings, fields = json.loads(path.read_bytes())
-        extracted = Extracted(text, encoding, [Note(*each) for each in warnings], fields)
-        path.touch()
-        return extracted
+    with suppress(OSError):
+        if entry := verified(key.digest(), path.read_bytes()):
+            text, encoding, warnings, fields = json.loads(entry)
+            make_cache_private(folder())
+            path.touch(mode=0o600)
+            return Extracted(text, encoding, [Note(*each) for each in warnings], fields)
+        path.unlink()
     start = time.perf_counter()
     extracted = read()
     if time.perf_counter() - start >= MIN_READ_SECONDS:
         with suppress(OSError):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_cache_private(folder())
             temporary = path.with_suffix(f".{secrets.token_hex(4)}")
-            temporary.write_bytes(json.dumps(astuple(extracted), ensure_ascii=False).encode("utf-8", "replace"))
+            entry = json.dumps(astuple(extracted), ensure_ascii=False).encode("utf-8", "replace")
+            with open_private(temporary) as file:
+                file.write(with_checksum(key.digest(), entry))
             temporary.replace(path)
     return extracted
 
