@@ -1,6 +1,10 @@
-"""Numbers and lists as they read in a sentence."""
+"""Numbers, lists and the user's own words as they read in a sentence."""
 
+import re
 from collections.abc import Sequence
+
+# What XML forbids even as a reference, and the other controls, which HTML does.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -20,6 +24,11 @@ def listed(names: Sequence[str], most: int = 5) -> str:
 
 def opening(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length].rstrip()}…"
+
+
+def printable(text: str) -> str:
+    """Fit for XML and HTML, with a replacement character for each one that is not."""
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def superscript(number: int) -> str:

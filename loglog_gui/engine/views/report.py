@@ -7,7 +7,7 @@ from typing import Any
 
 from ..base.resources import resource
 from ..base.table import Column, Table
-from ..base.wording import counted, joined
+from ..base.wording import counted, joined, printable
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.goal import MEASURE_NAMES, measure_format
 from ..evaluation.run import Run
@@ -97,15 +97,12 @@ def _render(template: str, **values: object) -> str:
         lstrip_blocks=True,
     )
     environment.filters.update(filled_columns=_filled_columns, shading=shading)
-    return environment.get_template(template).render(values)
+    return printable(environment.get_template(template).render(values))
 
 
 def _figure(profile: Profile) -> dict[str, str]:
-    drawing = _render("histogram.svg.jinja", **histogram_figure(profile)).encode()
-    return {
-        "data_url": f"data:image/svg+xml;base64,{base64.b64encode(drawing).decode()}",
-        "caption": word_sentence(profile),
-    }
+    drawing = base64.b64encode(_render("histogram.svg.jinja", **histogram_figure(profile)).encode()).decode()
+    return {"data_url": f"data:image/svg+xml;base64,{drawing}", "caption": word_sentence(profile)}
 
 
 def report_page(

@@ -8,6 +8,8 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from ...engine.base.wording import printable
+
 FORMATS = {"png": "PNG picture", "svg": "SVG drawing", "pdf": "PDF document"}
 PNG_SCALE = 4
 
@@ -68,6 +70,8 @@ def capture(view: Any, suffix: str) -> Callable[[], bytes]:
         picture = image(view)
         return lambda: _written(lambda buffer: picture.save(buffer, "PNG"))  # type: ignore[call-overload]
     data = _written(lambda buffer: {"svg": _svg, "pdf": _pdf}[suffix](view, buffer))
-    if suffix == "svg":  # where the font is missing, viewers would otherwise fall back on a serif
+    if suffix == "svg":
+        data = printable(data.decode("utf-8", "replace")).encode()  # Qt writes whatever a label holds
+        # Where the font is missing, viewers would otherwise fall back on a serif.
         data = re.sub(rb'( |\n)font-family="([^"]*)"', rb'\1font-family="\2, sans-serif"', data)
     return lambda: data
