@@ -52,6 +52,18 @@ def write_json(table: Table, path: Path, progress: Progress) -> None:
         file.write(end)
 
 
+def _xlsx_text(text: str, line: int) -> str:
+    """The library would cut it without a word. Line 0 is the header."""
+    units = text.encode("utf-16-le", "replace")  # in which Excel counts
+    if len(units) > 2 * XLSX_CHARACTERS:
+        where = f"Row {line:,}" if line else "A column's name"
+        note = ", where an emoji counts as two" if len(text) <= XLSX_CHARACTERS else ""
+        raise LogLogError(
+            f"{where} is past Excel's limit of {XLSX_CHARACTERS:,} characters in a cell{note}. Save as CSV instead."
+        )
+    return units.decode("utf-16-le")
+
+
 def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
     import xlsxwriter
 
@@ -63,17 +75,14 @@ def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
     bold = book.add_format({"bold": True})
     sheet.freeze_panes(1, 0)
     for place, column in enumerate(table.columns):
-        sheet.write_string(0, place, column.key, bold)
+        sheet.write_string(0, place, _xlsx_text(column.key, 0), bold)
         sheet.set_column(place, place, 14 if column.format else 24)
     for line, row in enumerate(progress.each(table.rows.tolist()), start=1):
         for place, cell in enumerate(column.cell(row) for column in table.columns):
-            if isinstance(cell, str) and len(cell) > XLSX_CHARACTERS:
-                raise LogLogError(
-                    f"Row {line:,} is past Excel's limit of {XLSX_CHARACTERS:,} characters in a cell. "
-                    "Save as CSV instead."
-                )
-            if cell not in (None, ""):
-                (sheet.write_string if isinstance(cell, str) else sheet.write_number)(line, place, cell)
+            if cell and isinstance(cell, str):
+                sheet.write_string(line, place, _xlsx_text(cell, line))
+            elif cell not in (None, ""):
+                sheet.write_number(line, place, cell)
     book.close()
     write_bytes(path, content.getvalue())
 
