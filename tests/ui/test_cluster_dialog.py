@@ -52,6 +52,11 @@ def test_training_and_classifying_on_a_cluster(farm, opened, topics):
     assert len(window.predict_state.batch.predictions.rows) == 90
     assert started == ["run_trial"] * 5 * len(alone) + ["_score"]
 
+    farm.kill(farm.scheduler)
+    user.page("models")
+    user.click("Train")
+    assert f"The connection to the cluster ({farm.address}) has been lost." in user.problem
+
     user.click(window.status.cluster)
     user.click("Disconnect")
     assert (window.session.cluster, window.status.cluster.isVisible()) == (None, False)

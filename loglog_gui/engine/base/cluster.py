@@ -85,6 +85,21 @@ def _require_same(versions: Mapping[str, Any]) -> None:
                 )
 
 
+@contextmanager
+def _dask_silenced() -> Iterator[None]:
+    """What matters is raised too. A level would not do: Dask gives some loggers their own, and connections overlap."""
+
+    def never(record: logging.LogRecord) -> bool:
+        return False
+
+    with ExitStack() as filters:
+        for name in list(logging.root.manager.loggerDict):
+            if name.partition(".")[0] in ("distributed", "tornado"):
+                logging.getLogger(name).addFilter(never)
+                filters.callback(logging.getLogger(name).removeFilter, never)
+        yield
+
+
 class Cluster:
     """A connection. Making one waits for the scheduler; with LOCAL it starts a worker process for each core."""
 
@@ -106,9 +121,7 @@ class Cluster:
         except ImportError:
             raise LogLogError(NOT_INSTALLED) from None
         opened.enter_context(dask.config.set(CONFIGURATION))
-        log = logging.getLogger("distributed")
-        opened.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)  # what matters is raised too
+        opened.enter_context(_dask_silenced())
         opened.callback(self._sent.clear)
         warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
         if self.address != LOCAL:
@@ -119,6 +132,9 @@ class Cluster:
             opened.callback(client.close)
             _require_same(client.get_versions(packages=["loglog_gui", "scipy"]))
             threads = client.nthreads()
+            client.subscribe_topic(self._topic, self._hear)
+        except distributed.comm.CommClosedError:
+            raise self._lost() from None
         except (OSError, RuntimeError) as error:
             raise LogLogError(f"The cluster ({self.address}) cannot be used. Dask says: {error}") from None
         if not threads:
@@ -127,7 +143,6 @@ class Cluster:
             )
         self.workers = len(threads)
         self.threads = sum(threads.values())
-        client.subscribe_topic(self._topic, self._hear)
         return client
 
     @staticmethod
@@ -172,7 +187,9 @@ class Cluster:
         call, bulk = parcels.hollowed((task, *arguments))
         key = f"{getattr(task, 'func', task).__name__}-{uuid.uuid4().hex}"
         self._listeners[key] = [each for each in arguments if isinstance(each, Progress)]
-        return self._client.submit(parcels.run, RELEASE, self._topic, key, call, *map(self._future_of, bulk), key=key)
+        with self._in_contact():
+            held = map(self._future_of, bulk)
+            return self._client.submit(parcels.run, RELEASE, self._topic, key, call, *held, key=key)
 
     def _lost(self) -> LogLogError:
         return LogLogError(
@@ -183,6 +200,20 @@ class Cluster:
         if not self.is_open or self._client.status != "running":
             raise self._lost()
 
+    @contextmanager
+    def _in_contact(self, *signs: type[Exception]) -> Iterator[None]:
+        """A client that has just lost its scheduler fails in any way at all. `signs` also mean that it has."""
+        from distributed.comm import CommClosedError
+
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, (CancelledError, CommClosedError, ConnectionError, *signs)):
+                raise self._lost() from None
+            if not isinstance(error, Cancelled):
+                self._require_contact()
+            raise
+
     def _wait(self, future: Any, progress: Progress) -> None:
         ended = threading.Event()
         future.add_done_callback(lambda future: ended.set())
@@ -192,19 +223,18 @@ class Cluster:
             self._require_contact()
             if time.monotonic() > looked + 1:
                 looked = time.monotonic()
-                worked = looked if self._client.nthreads() else worked
+                with self._in_contact(OSError):  # that of a connection that timed out
+                    worked = looked if self._client.nthreads() else worked
                 if looked > worked + SECONDS_WITHOUT_WORKERS:
                     raise LogLogError(f"The cluster at {self.address} has lost all its workers.")
 
     def _finish(self, future: Any, progress: Progress) -> Any:
         from distributed import KilledWorker
-        from distributed.comm import CommClosedError
 
         try:
-            self._wait(future, progress)
-            result = future.result().value
-        except (CancelledError, CommClosedError, ConnectionError):
-            raise self._lost() from None
+            with self._in_contact():
+                self._wait(future, progress)
+                result = future.result().value
         except KilledWorker:
             raise LogLogError("One worker after another died on this task. They may have too little memory.") from None
         for listener in self._listeners.pop(future.key):

@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import socket
+import subprocess
 import sys
 from contextlib import closing
 
@@ -31,6 +32,15 @@ from loglog_gui.engine.workflow.compare import compare_classifiers
 from loglog_gui.engine.workflow.encode import with_encoder
 from tests.cluster_support import farm_in, total_where_it_runs, until_cancelled, wait_for
 from tests.support import encoded, refusal, result, write_folder
+
+KILL_BEFORE_THE_FIRST_RESULT = """
+import sys, psutil
+from loglog_gui.cli.main import main
+from loglog_gui.engine.base.cluster import Cluster
+scheduler, finish = psutil.Process(int(sys.argv[1])), Cluster._finish
+Cluster._finish = lambda *given: scheduler.kill() or finish(*given)
+sys.exit(main(sys.argv[2:]))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -147,7 +157,6 @@ def test_a_refusal_on_a_worker_is_the_same_refusal(topics, farm):
 
 def test_local_starts_workers_that_only_this_computer_can_reach_and_stops_them(dataset, monkeypatch):
     monkeypatch.setattr(module, "cores", lambda: 2)
-    level = logging.getLogger(distributed.__name__).level
     before = set(psutil.Process().children())
     with closing(Cluster(" Local ")) as local:
         started = [each for each in set(psutil.Process().children()) - before if "spawn_main" in str(each.cmdline())]
@@ -158,7 +167,7 @@ def test_local_starts_workers_that_only_this_computer_can_reach_and_stops_them(d
         monkeypatch.setattr(schedule, "cores", lambda: 2)
         with schedule.trial_pool(dataset, Progress(), local) as one_at_a_time:
             assert one_at_a_time.submit(os.getpid).result() == os.getpid()
-    assert logging.getLogger("distributed").level == level
+    assert not logging.getLogger(distributed.__name__).filters
     assert len(started) == 2
     assert not psutil.wait_procs(started, timeout=60)[1]
 
@@ -186,6 +195,30 @@ def test_no_workers_another_version_and_no_scheduler(tmp_path, monkeypatch):
                 farm.kill(victim)
                 with pytest.raises(LogLogError, match=message):
                     task.result()
+
+
+def test_a_lost_scheduler_is_one_plain_line(topics, tmp_path):
+    """In a process of its own, since Dask logs to the standard error that it finds when it is imported."""
+    with farm_in(tmp_path, 1) as farm:
+        command = [sys.executable, "-c", KILL_BEFORE_THE_FIRST_RESULT, str(farm.scheduler.pid)]
+        command += ["compare", topics, "--models=majority", "--cluster", farm.address]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 2
+    assert (
+        done.stderr == f"The connection to the cluster ({farm.address}) has been lost. Connect again, or do without.\n"
+    )
+
+
+@pytest.mark.parametrize(("call", "error"), [("submit", AttributeError), ("nthreads", OSError)])
+def test_a_loss_in_the_middle_of_any_call_is_the_same_message(cluster, monkeypatch, tmp_path, call, error):
+    def lose(*arguments, **options):
+        if call == "submit":
+            cluster._client.close()
+        raise error
+
+    monkeypatch.setattr(cluster._client, call, lose)
+    with cluster.executor(Progress()) as executor, pytest.raises(LogLogError, match="has been lost"):
+        executor.submit(until_cancelled, str(tmp_path / "stopped"), Progress()).result()
 
 
 @pytest.mark.parametrize("listens", [False, True])
