@@ -183,10 +183,12 @@ def test_no_workers_another_version_and_no_scheduler(tmp_path, monkeypatch):
     with farm_in(tmp_path, 0) as farm:
         assert "has no workers" in refusal("compare", "sample", "--cluster", farm.address)
         record = write_folder(tmp_path / "loglog_gui-9.9.dist-info", {"METADATA": "Name: loglog-gui\nVersion: 9.9\n"})
+        package = write_folder(tmp_path / "loglog_gui", {"__init__.py": "__version__ = '9.9'"})  # for an older Dask
         farm.have_workers(1)
         assert "has LogLog 9.9, and this computer has 0." in refusal("compare", "sample", "--cluster", farm.address)
         farm.kill_a_worker()
         shutil.rmtree(record)
+        shutil.rmtree(package)
         wait_for(lambda: "Lost all workers" in (tmp_path / "scheduler 0.log").read_text())
         farm.have_workers(1)
         with closing(Cluster(farm.address)) as cluster, cluster.executor(Progress()) as executor:
