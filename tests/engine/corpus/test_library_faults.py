@@ -33,7 +33,7 @@ def blames(message, library):
     ("suffix", "name", "library"),
     [
         ("html", "bs4.BeautifulSoup.reset", "beautifulsoup4"),
-        ("srt", "pysubs2.ssafile.get_format_class", "pysubs2"),
+        ("srt", "pysubs2.SSAFile.from_file", "pysubs2"),
         ("md", "markdown_it.MarkdownIt.parse", "markdown-it-py"),
     ],
 )

@@ -156,6 +156,8 @@ def test_subtitles_of_other_kinds():
     cues = ["one<00:00:01.500><c> two</c>", "one two", "one two\nthree<00:00:03.500><c> four</c>"]
     scrolling = "WEBVTT\n\n" + "".join(f"00:00:0{n}.000 --> 00:00:09.000\n{cue}\n\n" for n, cue in enumerate(cues))
     assert words("a.vtt", scrolling) == "one two three four"
+    timed_twice = "WEBVTT\n\n00:00:01.000 --> 00:00:09.000\none<00:00:01.500><c> two</c><00:00:02.500><c> six</c>\n"
+    assert words("a.vtt", timed_twice) == "one two six"
 
 
 def test_a_mails_parts_are_all_read_and_its_versions_once():

@@ -138,7 +138,8 @@ def test_an_ensemble_is_the_weighted_sum_of_its_members_and_survives_a_file(data
 def test_counts_as_matrix_market(tmp_path):
     folder = write_folder(tmp_path / "c", {"x/1": "b a b", "y/2": "é a"})
     with zipfile.ZipFile(result("counts", folder, "-o", tmp_path / "c.zip")["path"]) as archive:
-        assert scipy_io.mmread(io.BytesIO(archive.read("counts.mtx"))).toarray().tolist() == [[1, 2, 0], [1, 0, 1]]
+        counts = scipy_io.mmread(io.BytesIO(archive.read("counts.mtx")), spmatrix=False)
+        assert counts.toarray().tolist() == [[1, 2, 0], [1, 0, 1]]
         assert archive.read("vocabulary.txt").decode().split() == ["a", "b", "é"]
         assert archive.read("documents.csv").decode("utf-8-sig").split() == [
             "document,label,part",

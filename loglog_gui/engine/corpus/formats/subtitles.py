@@ -30,6 +30,7 @@ def _lines(text: str) -> list[str]:
     import pysubs2
 
     text = _TIMES.sub("00:00:00.000 --> 00:00:00.000", text)
+    text = _WORD_TIME.sub("", text)  # the library would take a line with two for the start of a cue
     kind = "vtt" if text.lstrip().startswith("WEBVTT") else "srt" if "-->" in text[:2000] else None
     if kind == "vtt":  # the library would take a note, or the next cue's name, for speech
         text = "\n".join(_CUE.findall(text))
@@ -37,9 +38,7 @@ def _lines(text: str) -> list[str]:
     with parsing(Unreadable(*DAMAGED), pysubs2.exceptions.Pysubs2Error):
         events = pysubs2.SSAFile.from_string(text, kind, keep_html_tags=True)
     said = [_said(event.text) for event in events if not event.is_comment]
-    return [
-        line.strip() for cue in said for line in _SPAN.sub("", _WORD_TIME.sub("", cue)).splitlines() if line.strip()
-    ]
+    return [line.strip() for cue in said for line in _SPAN.sub("", cue).splitlines() if line.strip()]
 
 
 def read_subtitles(data: bytes, encoding: str) -> Extracted:
