@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import random
@@ -254,3 +255,16 @@ def test_the_version_6_fixture_and_the_version_4_models_open_whole():
     web, chinese = (loglog_gui.load_model(FIXTURES / f"{name}-v4.loglog") for name in ("web", "chinese"))
     for model, name in ((run.models[0], "web"), (web, "web"), (chinese, "chinese")):
         assert model.scores(expected["texts"]) == [pytest.approx(each, abs=1e-6) for each in expected[name]]
+
+
+def test_the_version_7_fixture_and_its_journal_open_whole(tmp_path):
+    path = FIXTURES / "project-v7.llproj"
+    project = open_project(path, Progress())
+    base = Base("/research/answers.csv", "/research/project-v7.llproj", hashlib.sha256(path.read_bytes()).hexdigest())
+    log = resume(FIXTURES / "journal-v4", Saved(base, project.label_edits), Progress()).log
+    assert [(key.id, mark.label, mark.copies) for key, mark in log.marks.items()] == [
+        ("row 4", "neutral", 2),
+        ("row 3", "negative", 0),
+        ("row 5", "positive", 0),
+    ]
+    assert len(project.label_edits) == 2

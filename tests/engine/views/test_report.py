@@ -57,7 +57,9 @@ def test_a_words_bars_stand_where_the_axes_say():
     drawing = drawing_in(bs4.BeautifulSoup(report_page("t", None, [word], None), "html.parser"))
     marks = {each.text: each for each in drawing.findall("{*}text")}
     bars = [list(map(float, re.findall(r"[\d.]+", each.get("d")))) for each in drawing.findall("{*}path[@class='bar']")]
-    assert [top for _, _, top, *_ in bars[1:]] == pytest.approx([float(marks[share].get("y")) - 4 for share in ("10%", "1%")])
+    assert [top for _, _, top, *_ in bars[1:]] == pytest.approx(
+        [float(marks[share].get("y")) - 4 for share in ("10%", "1%")]
+    )
     assert all(left < float(marks[str(x)].get("x")) < right for x, (left, _, _, right, _) in enumerate(bars))
     assert len(bars) == 3
     assert len(curves := drawing.findall("{*}polyline")) == 2
