@@ -6,31 +6,24 @@ import math
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from ..base.arrays import Array
 from ..base.damage import parsing
 from ..base.errors import LogLogError, reason_for
-from ..base.progress import Cancelled
 from ..base.zips import read_member
-from .schemas import MEMBERS, conforms
+from .records import Damaged, NewerFile, as_json, checked
 
+T = TypeVar("T")
 MOST_BYTES = 8 << 30  # unpacked
 MOST_JSON_BYTES = 1 << 30
 ITEMS_AT_ONCE = 50_000
-
-
-class NewerFile(LogLogError):
-    pass
-
-
-class Damaged(ValueError):
-    """For a reader to raise when what it finds in the archive makes no sense."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +32,20 @@ class Folder:
 
     archive: zipfile.ZipFile
     prefix: str = ""
+    migrated: dict[str, Any] = field(default_factory=dict)  # by whole name, what stands in for a member
 
     def below(self, name: str) -> "Folder":
-        return Folder(self.archive, f"{self.prefix}{name}/")
+        return Folder(self.archive, f"{self.prefix}{name}/", self.migrated)
+
+    def having(self, name: str) -> list["Folder"]:
+        """The folders, at any depth, that have this JSON member."""
+        paths = (each.rpartition("/") for each in self.archive.namelist())
+        return [Folder(self.archive, up + slash, self.migrated) for up, slash, last in paths if last == f"{name}.json"]
+
+    def supply(self, file_name: str, value: T) -> T:
+        """For a migration: `value` is read in place of that member."""
+        self.migrated[self.prefix + file_name] = value
+        return value
 
     def _member(self, name: str, compression: int) -> zipfile.ZipInfo:
         member = zipfile.ZipInfo(self.prefix + name)  # undated, so that equal contents give equal files
@@ -57,7 +61,7 @@ class Folder:
             )
             text = f"[{', '.join(pieces)}]"
         else:
-            text = dumps(value)
+            text = dumps(as_json(value) if isinstance(value, Struct) else value)
         data = text.encode("utf-8", "backslashreplace")
         self.archive.writestr(self._member(f"{name}.json", zipfile.ZIP_DEFLATED), data, compresslevel=1)
 
@@ -67,14 +71,19 @@ class Folder:
         self.archive.writestr(self._member(f"{name}.npy", zipfile.ZIP_DEFLATED), data.getbuffer(), compresslevel=1)
 
     def json(self, name: str) -> Any:
+        """Unchecked."""
+        if (whole := f"{self.prefix}{name}.json") in self.migrated:
+            return self.migrated[whole]
         with parsing(damaged := Damaged(f"{name} is missing or is not JSON"), NotImplementedError, OSError):
-            return json.loads(read_member(self.archive, f"{self.prefix}{name}.json", damaged))
+            return json.loads(read_member(self.archive, whole, damaged))
 
-    def strings(self, name: str) -> list[str]:
-        return checked_strings(self.json(name))
+    def record(self, name: str, kind: type[T]) -> T:
+        return checked(self.json(name), kind)
 
     def array(self, name: str, kind: str, shape: tuple[int | None, ...], finite: bool = True) -> Array:
         """`kind` is numpy's letter for the type; None in `shape` allows any size."""
+        if (supplied := self.migrated.get(f"{self.prefix}{name}.npy")) is not None:
+            return np.asarray(supplied)
         damaged = Damaged(f"{name} is missing or is not an array")
         with parsing(damaged, NotImplementedError, OSError, ValueError):
             data = io.BytesIO(read_member(self.archive, f"{self.prefix}{name}.npy", damaged))
@@ -91,21 +100,6 @@ class Folder:
             raise Damaged(f"{name} is not finite")
         return array
 
-    def header(self, name: str, version: int) -> dict[str, Any]:
-        """The JSON member that says what the file is, refused if a later release wrote it."""
-        header: dict[str, Any] = self.json(name)
-        if not conforms(header, {"format": {f"loglog-{name}"}, "version": int}) or header["version"] < 1:
-            raise Damaged("foreign format")
-        if header["version"] > version:
-            raise NewerFile
-        return header
-
-
-def checked_strings(values: Any) -> list[str]:
-    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
-        raise Damaged("not a list of strings")
-    return values
-
 
 @contextmanager
 def writing(file: BinaryIO) -> Iterator[Folder]:
@@ -113,17 +107,9 @@ def writing(file: BinaryIO) -> Iterator[Folder]:
         yield Folder(archive)
 
 
-def _is_well_formed(archive: zipfile.ZipFile) -> bool:
-    names = [name.removesuffix(".json") for name in archive.namelist() if name.endswith(".json")]
-    try:
-        return all(conforms(Folder(archive).json(name), MEMBERS.get(name.rpartition("/")[2], object)) for name in names)
-    except (Damaged, RecursionError):
-        return False
-
-
 @contextmanager
 def reading(path: Path, what: str) -> Iterator[Folder]:
-    """Damage that is met inside the block becomes one plain refusal. A failure on a sound file is a bug, and passes."""
+    """Damage that is met inside the block becomes one plain refusal. Any other failure is a bug, and passes."""
     try:
         file = path.open("rb")
     except OSError as error:
@@ -143,9 +129,5 @@ def reading(path: Path, what: str) -> Iterator[Folder]:
             raise LogLogError(f"“{path.name}” was saved by a newer LogLog. Update LogLog to open it.") from None
         except MemoryError:
             raise LogLogError(f"“{path.name}” is too large to open in the memory that is free.") from None
-        except Cancelled:
-            raise
-        except Exception as error:  # a LogLogError is a saved setting that was refused
-            if isinstance(error, Damaged | LogLogError) or not _is_well_formed(archive):
-                raise damaged from error
-            raise
+        except (Damaged, LogLogError, RecursionError) as error:  # a LogLogError is a saved setting that was refused
+            raise damaged from error

@@ -23,23 +23,11 @@ from ..base.folders import make_private
 from ..base.lazy import lazy
 from ..corpus.settings import Source
 from ..targets.edits import Edit, now
-from .archive import Damaged, NewerFile
 from .atomic import atomic_write
-from .labels_format import edit_from_json, edit_json
-from .schemas import conforms
+from .records import JOURNAL_VERSION, CommitRecord, Damaged, checked, edit_from_json, edit_json, version_of
 
 FORMAT = "loglog-journal"
-VERSION = 4
 SUFFIX = ".journal"
-_COMMIT = {
-    "base": (str, str, str),
-    "reading": dict,
-    "meaning": dict,
-    "edits": int,
-    "saved_edits": int,
-    "settled": [str],
-    "time": str,
-}
 
 
 def short_digest(text: str) -> str:
@@ -121,11 +109,10 @@ def _parse(line: bytes) -> Edit | Commit:
         raise Damaged("a record's checksum is wrong")
     if "format" not in saved:
         return edit_from_json(saved)
-    if conforms(saved, {"version": int}) and saved["version"] > VERSION:
-        raise NewerFile
-    if not conforms(saved, _COMMIT):
-        raise Damaged("a commit is not well formed")
-    return replace(Commit(**{key: saved[key] for key in _COMMIT}), base=Base(*saved["base"]))
+    version_of(saved, FORMAT, JOURNAL_VERSION)
+    record = checked(saved, CommitRecord)
+    about = record.reading, record.meaning, record.edits, record.saved_edits, record.settled, record.time
+    return Commit(Base(*record.base), *about)
 
 
 def read_journal(path: Path) -> Journal:
@@ -212,7 +199,7 @@ class JournalWriter:
                 self._commit.saved_edits,
                 [*self._settled, *settled],
             )
-            ending = _record({"format": FORMAT, "version": VERSION} | asdict(commit))
+            ending = _record({"format": FORMAT, "version": JOURNAL_VERSION} | asdict(commit))
             try:
                 if self.is_intact:
                     self._append(b"".join(_record(edit_json(each)) for each in new) + ending)

@@ -18,10 +18,10 @@ from ..base.errors import LogLogError, reason_for
 from ..base.progress import Progress
 from ..corpus.settings import SAMPLE
 from ..targets.edits import Edit, LabelLog
-from . import old_journals
-from .archive import NewerFile
+from . import migrations
 from .journal import SUFFIX, Base, Commit, Journal, JournalWriter, Stamp, read_journal, short_digest
 from .project_file import file_digest
+from .records import NewerFile
 
 GLIMPSE_BYTES = 1 << 15  # from each end of a journal, to see whether it is worth reading
 _TEXT = re.compile(rb'\["([0-9a-f]{16})[0-9a-f]{16}"')  # the start of a mark
@@ -33,11 +33,13 @@ class Saved:
 
     base: Base
     edits: Sequence[Edit] = ()
-    log_id: str = ""  # by which the journals of an earlier release knew the project
+    label_log: str | None = None  # of a migrated project
 
     @property
     def digests(self) -> set[str]:
-        return {self.base.digest, *([old_journals.digest_of_log(self.log_id)] if self.log_id else [])}
+        if self.label_log is None:
+            return {self.base.digest}
+        return {self.base.digest, migrations.digest_of_log(self.label_log, self.base.project)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +86,7 @@ def _glimpse(path: Path, whole: bool) -> bytes:
 
 def _read(path: Path) -> Journal | None:
     try:
-        return read_journal(path) if path.suffix == SUFFIX else old_journals.read_old_journal(path)
+        return read_journal(path) if path.suffix == SUFFIX else migrations.read_old_journal(path)
     except NewerFile:
         raise LogLogError("A newer LogLog has kept labels for this corpus. Update LogLog to open it.") from None
 
@@ -99,7 +101,7 @@ def _journals(
     """Those that name this corpus or project, or are of its texts."""
     names = [json.dumps(name).encode() for name in base if name]
     try:
-        paths = sorted(path for path in folder.iterdir() if path.suffix in (SUFFIX, old_journals.SUFFIX))
+        paths = sorted(path for path in folder.iterdir() if path.suffix in (SUFFIX, migrations.OLD_JOURNAL_SUFFIX))
     except (FileNotFoundError, NotADirectoryError):
         return
     except OSError as error:
@@ -188,7 +190,7 @@ def _share_among(digests: Array) -> Callable[[bytes], float]:
 def is_at_home(line: Journal) -> bool:
     """Whether what it continues is still where it was."""
     source, project, digest = line.last.base
-    if project and not digest.startswith(old_journals.LOG):
+    if project and not migrations.is_of_old_journal(line.last.base):
         return file_digest(Path(project)) == digest
     return (source == SAMPLE and not project) or os.path.exists(line.last.base.place)  # noqa: PTH110 - never raises
 

@@ -1,6 +1,5 @@
 """`.loglog` files, of a classifier or of a distribution. docs/file-formats.md is the specification."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..classifiers.rules import Highest
 from ..distributions.registry import FAMILIES
 from ..distributions.solver import OWN_LIMIT
 from ..features.inputs import Inputs
@@ -16,66 +14,72 @@ from ..models.distribution_model import DistributionModel
 from ..models.model import Model
 from ..text.normalising import stop_words
 from ..text.settings import TextSettings
-from .archive import Damaged, Folder, checked_strings, reading, writing
+from .archive import Folder, reading, writing
 from .atomic import atomic_write
-from .encoder_format import identity_json, read_identity
+from .migrations import migrate_models
 from .predictor_format import read_predictor, write_predictor
-from .rule_format import read_rule, rule_json
+from .records import MODEL_VERSION, ClassifierModelRecord, Damaged, DistributionRecord, as_json
+from .rule_format import checked_encoder, read_rule, rule_record
 
-VERSION = 4
 SUFFIX = "loglog"
 
 
-def _write_common(folder: Folder, header: Mapping[str, Any], model: Model | DistributionModel) -> None:
-    identity = {"format": "loglog-model", "version": VERSION}
-    text = {"text": model.text_settings.to_json(), "stop_words": sorted(stop_words(model.text_settings))}
-    folder.put_json("model", {**identity, **header, **text, "card": model.card}, indent=2)
+def _write_common(folder: Folder, model: Model | DistributionModel) -> tuple[str, int, Any, list[str], Any]:
+    """Returns what every model's record begins with."""
     folder.put_json("vocabulary", model.terms)
+    text = model.text_settings
+    return "loglog-model", MODEL_VERSION, text.to_json(), sorted(stop_words(text)), dict(model.card)
 
 
-def _read_common(folder: Folder) -> tuple[dict[str, Any], TextSettings, list[str]]:
-    header = folder.header("model", VERSION)
-    terms = folder.strings("vocabulary")
+def _read_terms(folder: Folder) -> list[str]:
+    terms = folder.record("vocabulary", list[str])
     if len(set(terms)) < len(terms):
         raise Damaged("the vocabulary repeats a term")
-    return header, TextSettings.from_json(header["text"]), terms
+    return terms
 
 
 def write_classifier(folder: Folder, model: Model) -> None:
-    header = {"classes": model.classes, "rule": rule_json(model.rule), "encoder": identity_json(model.encoder)}
-    _write_common(folder, header | write_predictor(folder, model.predictor), model)
+    record = ClassifierModelRecord(*_write_common(folder, model), model.classes, rule_record(model.rule), model.encoder)
+    folder.put_json("model", as_json(record) | as_json(write_predictor(folder, model.predictor)), indent=2)
 
 
 def read_classifier(folder: Folder) -> Model:
-    header, text_settings, terms = _read_common(folder)
-    classes = tuple(checked_strings(header["classes"]))
-    if not classes or len(set(classes)) < len(classes):
-        raise Damaged("the classes are missing or repeated")
-    encoder = read_identity(header.get("encoder"))
-    predictor = read_predictor(folder, header, len(terms), len(classes), encoder.dimensions if encoder else 0)
-    rule = read_rule(header.get("rule"), len(classes)) if header["version"] >= 2 else Highest()
-    return Model(classes, dict(header["card"]), text_settings, terms, predictor, rule, encoder)
+    saved = folder.record("model", ClassifierModelRecord)
+    terms = _read_terms(folder)
+    classes = saved.classes
+    if len(set(classes)) < len(classes):
+        raise Damaged("a class is repeated")
+    encoder = checked_encoder(saved.encoder)
+    predictor = read_predictor(
+        folder, folder.json("model"), len(terms), len(classes), encoder.dimensions if encoder else 0
+    )
+    rule = read_rule(saved.rule, len(classes))
+    return Model(classes, saved.card, TextSettings.from_json(saved.text), terms, predictor, rule, encoder)
 
 
 def _write_distribution(folder: Folder, model: DistributionModel) -> None:
     folder.put_array("own", model.own)
     folder.put_array("shared", model.shared)
-    _write_common(folder, {"kind": "distribution", "family": model.family.name}, model)
+    record = DistributionRecord(*_write_common(folder, model), "distribution", model.family.name)
+    folder.put_json("model", record, indent=2)
 
 
 def _read_distribution(folder: Folder) -> DistributionModel:
-    header, text_settings, terms = _read_common(folder)
-    family = FAMILIES[header["family"]]
+    saved = folder.record("model", DistributionRecord)
+    terms = _read_terms(folder)
+    if (family := FAMILIES.get(saved.family)) is None:
+        raise Damaged("unknown family")
     shared = folder.array("shared", "f", (len(family.shared_start),))
     further = len(family.further_names)
     own = folder.array("own", "f", (len(terms), 1 + further) if further else (len(terms),))
     if (np.abs(shared) > OWN_LIMIT).any() or (np.abs(own) > 2 * OWN_LIMIT).any():
         raise Damaged("a parameter is out of range")
-    return DistributionModel(dict(header["card"]), text_settings, terms, family, shared, own)
+    return DistributionModel(saved.card, TextSettings.from_json(saved.text), terms, family, shared, own)
 
 
 def open_model(path: Path) -> Model | DistributionModel:
     with reading(path, "model") as folder:
+        migrate_models(folder)
         is_distribution = folder.json("model").get("kind") == "distribution"
         return _read_distribution(folder) if is_distribution else read_classifier(folder)
 

@@ -14,7 +14,8 @@ from ..classifiers.predictors import Linear
 from ..classifiers.rules import Scale, Thresholds
 from ..models.model import Model
 from ..text.normalising import stop_words
-from .rule_format import rule_json
+from .records import as_json
+from .rule_format import rule_record
 
 OPSET = 18
 IR_VERSION = 8
@@ -120,7 +121,7 @@ def onnx_bytes(model: Model, linear: Linear) -> bytes:
     metadata = {
         "vocabulary": model.terms,
         "classes": model.classes,
-        "rule": rule_json(model.rule),
+        "rule": as_json(rule_record(model.rule)),
         "text_settings": model.text_settings.to_json(),
         "stop_words": sorted(stop_words(model.text_settings)),
         "card": model.card,

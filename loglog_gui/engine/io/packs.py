@@ -22,10 +22,9 @@ from ..corpus.file import is_junk
 from ..corpus.files import PACK_MANIFEST
 from .atomic import atomic_write
 from .guard import free_name
-from .schemas import conforms
+from .records import PACK_VERSION, Damaged, NewerFile, PackRecord, as_json, checked, version_of
 
 FORMAT = "loglog-pack"
-VERSION = 1
 SUFFIX = "zip"
 CHUNK_BYTES = 1 << 20
 MANIFEST_BYTES = 1 << 16
@@ -60,7 +59,7 @@ class PackWriter:
 
 @contextmanager
 def writing_pack(path: Path, project_name: str) -> Iterator[PackWriter]:
-    manifest = {"format": FORMAT, "version": VERSION, "loglog_version": RELEASE, "project": project_name}
+    manifest = as_json(PackRecord(FORMAT, PACK_VERSION, project_name, RELEASE))
     with atomic_write(path, [SUFFIX]) as file, zipfile.ZipFile(file, "w") as archive:
         writer = PackWriter(archive, portable_stem(path))
         writer.put(PACK_MANIFEST, json.dumps(manifest, indent=2).encode())
@@ -74,11 +73,13 @@ def _damaged(path: Path) -> LogLogError:
 def _project_name(manifest: IO[bytes], pack: Path) -> str:
     with parsing(_damaged(pack)):
         saved = json.loads(manifest.read(MANIFEST_BYTES))
-    if conforms(saved, {"version": int}) and saved["version"] > VERSION:
-        raise LogLogError(f"“{pack.name}” was packed by a newer LogLog. Update LogLog to open it.")
-    if not conforms(saved, {"format": {FORMAT}, "version": int, "project": str}):
-        raise _damaged(pack)
-    name: str = saved["project"]
+    try:
+        version_of(saved, FORMAT, PACK_VERSION)
+        name = checked(saved, PackRecord).project
+    except NewerFile:
+        raise LogLogError(f"“{pack.name}” was packed by a newer LogLog. Update LogLog to open it.") from None
+    except Damaged:
+        raise _damaged(pack) from None
     if name != PureWindowsPath(name).name:  # either slash
         raise _damaged(pack)
     return name

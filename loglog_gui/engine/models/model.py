@@ -134,11 +134,9 @@ class Model:
 
     @property
     def text_columns(self) -> tuple[str, ...]:
-        """Of the table that it was trained on, if it was trained on one. An older card names only one."""
+        """Of the table that it was trained on, if it was trained on one."""
         names = self.card.get("text_columns")
-        if not isinstance(names, list):
-            names = [self.card.get("text_column")]
-        return tuple(str(name) for name in names if name)
+        return tuple(map(str, names)) if isinstance(names, list) else ()
 
     @property
     def stemmer_warning(self) -> str:

@@ -1,8 +1,7 @@
 """How text becomes words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
 
 from ..base.patterns import compile_pattern
 from ..base.settings import Settings, setting
@@ -93,11 +92,6 @@ class TextSettings(Settings):
         super().__post_init__()
         for pattern in filter(None, (self.token_pattern, self.strip_pattern)):
             compile_pattern(pattern)
-
-    @classmethod
-    def from_json(cls, values: Mapping[str, Any]) -> Self:
-        """A file that names no tokeniser was saved when there was only the first."""
-        return super().from_json({"tokeniser": FIRST_TOKENISER, **values})
 
     @property
     def cleans_up(self) -> bool:

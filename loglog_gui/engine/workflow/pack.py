@@ -25,7 +25,9 @@ from ..io.inputs import corpus_files, stamp
 from ..io.packs import is_pack as is_pack
 from ..io.packs import unpack as unpack
 from ..io.packs import unpacked_project as unpacked_project
-from ..io.project import SUFFIX, Batch, Project, map_paths, open_project, save_project
+from ..io.project import SUFFIX, Project, open_project, save_project
+from ..io.run_format import Batch
+from ..io.source_paths import map_paths
 from ..targets.shaped import ShapedCorpus
 from .export import protecting
 from .load import remembered_corpus

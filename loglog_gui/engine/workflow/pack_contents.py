@@ -8,7 +8,8 @@ from ..base.progress import Progress
 from ..base.wording import counted, listed
 from ..corpus.settings import Source
 from ..evaluation.run import Run
-from ..io.project import Project, owner
+from ..io.project import Project
+from ..io.run_format import owner
 from ..models.model import Model
 from ..targets.book import LabelBook
 from ..targets.edits import Edit, LabelLog

@@ -100,7 +100,7 @@ def test_an_edit_that_does_not_reach_the_disk_is_refused_and_does_not_come_back(
 
 def test_the_journal_of_a_later_release_is_not_taken_for_damage_or_for_nothing(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(journal, "VERSION", journal.VERSION + 1)
+        patch.setattr(journal, "JOURNAL_VERSION", journal.JOURNAL_VERSION + 1)
         JournalWriter(tmp_path, Base(SOURCE.path)).write(SOURCE, label(0))
     with pytest.raises(LogLogError, match="newer LogLog"):
         resumed(tmp_path)

@@ -9,7 +9,7 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
-from loglog_gui.engine.io.labels_format import edit_from_json, edit_json
+from loglog_gui.engine.io.records import edit_from_json, edit_json
 from loglog_gui.engine.targets.book import LabelBook
 from loglog_gui.engine.targets.edits import LabelLog
 from loglog_gui.engine.targets.marks import Choice

@@ -10,7 +10,8 @@ from ...base.progress import Progress
 from ...base.wording import counted
 from ...corpus.settings import Source
 from ...evaluation.run import Run
-from ...io.project import Batch, absolute, owner
+from ...io.run_format import Batch, owner
+from ...io.source_paths import absolute
 from ...models.explanation import Explanation, Labelled, explain
 from ...models.model import Model
 from ...models.predictions import Predictions, classify

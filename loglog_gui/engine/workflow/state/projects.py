@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ...base.progress import Progress
 from ...base.wording import counted
-from ...io.journal import Base, short_digest
+from ...io.journal import Base
 from ...io.label_store import Resumed, Saved, resume
-from ...io.project import SUFFIX, Project, moved
+from ...io.project import SUFFIX, Project
 from ...io.project_file import ProjectFiles
+from ...io.source_paths import moved
 from .autosave import Autosave
 from .encoder import EncoderState
 from .predict import PredictState
@@ -137,8 +138,8 @@ class ProjectState:
             project = files.open(path, job)
             home = project.origin if recovering else str(path)
             base = Base(project.source.path, home and os.path.realpath(home), home and files.digest(Path(home)))
-            log_id = short_digest(base.project) if project.label_log == "" else project.label_log or ""
-            return project, resume(self._session.journals, Saved(base, project.label_edits, log_id), job.part(1, 1))
+            saved = Saved(base, project.label_edits, project.label_log)
+            return project, resume(self._session.journals, saved, job.part(1, 1))
 
         def begin(project: Project, resumed: Resumed) -> None:
             saved_edits = 0 if recovering else len(project.label_edits)

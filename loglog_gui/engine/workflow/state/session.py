@@ -14,7 +14,7 @@ from ...encoders.encoding import Encoded
 from ...features.dataset import Dataset
 from ...io.journal import Base, JournalWriter, short_digest
 from ...io.label_store import Resumed, Saved, resume
-from ...io.project import absolute
+from ...io.source_paths import absolute
 from ...targets.edits import LabelLog
 from ...targets.wanting import FIRST_PART
 from ...text.settings import TextSettings
