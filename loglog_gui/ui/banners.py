@@ -1,11 +1,12 @@
 """The strips above every page: a failed save, what is amiss or was left by a crash, news of labels, and an offer."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from ..engine.base.wording import counted, listed
 from ..engine.targets.wanting import classes_in_names
+from ..engine.workflow.state.autosave import describe_autosave
 from ..engine.workflow.state.earlier import EarlierState
 from ..engine.workflow.state.jobs import JobRunner
 from ..engine.workflow.state.places import Place
@@ -61,6 +62,7 @@ class Banner(Notice):
         self._project = workspace.project
         self._watch = workspace.watch
         self._recover = recover
+        self._describe = cache(describe_autosave)  # this is asked whenever a job moves on
         self._said: str | None = ""  # so that what was dismissed stays away
         for signal in (workspace.project.changed, workspace.jobs.changed, workspace.watch.changed):
             signal.connect(self._show)
@@ -77,7 +79,7 @@ class Banner(Notice):
         if project.amiss:
             return project.amiss, find
         if project.abandoned:
-            message = "LogLog did not close properly last time, and some unsaved work was kept."
+            message = f"LogLog did not close properly, and kept {self._describe(project.abandoned)}."
             return message, {"Recover it": partial(self._recover, project.abandoned), "Discard it": self._discard}
         return "", {}
 
@@ -173,7 +175,8 @@ class EarlierOffer(Notice):
         ways["Choose or merge…"] = partial(show_earlier, self, earlier)
         message = f"There are {len(lines)} other sets of labels for these documents. None has been applied."
         if len(lines) == 1:
-            message = f"Earlier labels may belong here, and have not been applied: {lines[0].summary}."
+            which = "Unsaved" if lines[0].journal.unsaved else "Earlier"
+            message = f"{which} labels may belong here: {lines[0].summary}. They would add {lines[0].gained:,}."
         _offer(self, message if lines else "", ways)
 
 

@@ -13,7 +13,7 @@ def posts(tmp_path):
 
 @pytest.fixture
 def window_on(start):
-    return lambda path: Labeller(start(pages=()), path)
+    return lambda path: Labeller(start(), path)
 
 
 def test_a_second_window_says_it_is_a_copy_and_afterwards_the_two_are_chosen_from_and_merged(window_on, posts):
@@ -36,7 +36,7 @@ def test_a_second_window_says_it_is_a_copy_and_afterwards_the_two_are_chosen_fro
     user.click("Choose or merge…")
     view = pile.dialog.view
     assert sorted(user.cells(view, "labels")) == [0, 2, 3]
-    assert user.cells(view, "state") == ["Open now", "Never saved", "Never saved"]
+    assert sorted(user.cells(view, "state")) == ["Never saved", "Never saved; in a second window", "Open now"]
     user.pick(view, user.cells(view, "labels").index(3))
     user.click("Use these")
     assert (len(pile.given), offer.isVisible()) == (3, False)
@@ -63,7 +63,7 @@ def test_after_the_folder_is_renamed_one_click_brings_the_unsaved_labels_back(wi
 
     pile = window_on(posts.parent.rename(tmp_path / "renamed") / "work.llproj")
     assert len(pile.given) == 2
-    assert "not been applied: 4 labels in “work.llproj”" in pile.window.earlier_offer.text.text()
+    assert "Unsaved labels may belong here: 4 labels of “work.llproj”" in pile.window.earlier_offer.text.text()
     pile.user.click("Use them")
     pile.label(1)
     assert given.items() < pile.given.items()

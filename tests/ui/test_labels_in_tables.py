@@ -351,6 +351,6 @@ def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile,
         "The scores are on 30 of them",
         "5 labels that a model gave were used neither for training nor for scoring",
         "the text of any unlabelled training documents",
-        "loglog compare PROJECT.llproj --run=1",
+        "loglog compare study.llproj --run=1",
     ):
         assert said in report

@@ -73,6 +73,7 @@ def test_the_autosave_is_offered_after_a_crash_but_not_while_its_window_lives(wo
     assert not start().window.files.banner.isVisible()
     shutil.copy(next(autosaves.glob("*.llproj")), autosaves / "left-by-a-dead-process.llproj")
     user = start()
+    assert "the unsaved work on “corpus” from" in user.window.files.banner.text.text()
     user.click("Recover it")
     assert board(user) == board(worked)
     assert user.window.project.unsaved

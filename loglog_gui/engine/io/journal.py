@@ -13,7 +13,7 @@ import threading
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -57,6 +57,7 @@ class Commit:
     saved_edits: int = 0  # how many of them the project has
     settled: Sequence[str] = ()  # the `tip`s of other journals that need not be brought up again at this place
     time: str = field(default_factory=now)
+    is_copy: bool = False  # it was begun in a second window, and has not been saved since
 
 
 class Stamp(NamedTuple):
@@ -112,7 +113,7 @@ def _parse(line: bytes) -> Edit | Commit:
     version_of(saved, FORMAT, JOURNAL_VERSION)
     record = checked(saved, CommitRecord)
     about = record.reading, record.meaning, record.edits, record.saved_edits, record.settled, record.time
-    return Commit(Base(*record.base), *about)
+    return Commit(Base(*record.base), *about, record.is_copy)
 
 
 def read_journal(path: Path) -> Journal:
@@ -156,6 +157,7 @@ class JournalWriter:
         saved_edits: int = 0,
         journal: Journal | None = None,
         settled: Sequence[str] = (),
+        is_copy: bool = False,
     ) -> None:
         """`journal` has just these edits, and is to be continued. `settled` goes into the first commit."""
         self.folder = folder
@@ -163,7 +165,7 @@ class JournalWriter:
         self.was_restored = False  # the file had to be written again
         self._stamp = journal.stamp if journal else None
         self._edits = list(edits)
-        self._commit = replace(journal.last if journal else Commit(base), base=base, saved_edits=saved_edits)
+        self._commit = Commit(base, saved_edits=saved_edits, is_copy=is_copy)
         self._settled = list(settled)
         self._lock = threading.RLock()  # a save may end while a worker writes a large edit
 
@@ -198,6 +200,7 @@ class JournalWriter:
                 len(self._edits) + len(new),
                 self._commit.saved_edits,
                 [*self._settled, *settled],
+                is_copy=self._commit.is_copy,
             )
             ending = _record({"format": FORMAT, "version": JOURNAL_VERSION} | asdict(commit))
             try:
@@ -259,7 +262,7 @@ class JournalWriter:
                 if self._settled:  # they are of the place that is being left
                     self.write(source)
             finally:
-                self._commit = replace(self._commit, base=base, saved_edits=saved_edits)
+                self._commit = Commit(base, saved_edits=saved_edits)
             if self.path:
                 self.write(source)
 

@@ -34,6 +34,7 @@ class Saved:
     base: Base
     edits: Sequence[Edit] = ()
     label_log: str | None = None  # of a migrated project
+    is_autosave: bool = False
 
     @property
     def digests(self) -> set[str]:
@@ -51,6 +52,10 @@ class Resumed:
     settled: Sequence[str] = ()  # journals that the next commit takes the place of
 
     @property
+    def is_of_copy(self) -> bool:
+        return self.line is not None and self.line.last.is_copy
+
+    @property
     def restored(self) -> int:
         """The edits that came from a journal."""
         return len(self.line.ids - {edit.id for edit in self.saved.edits}) if self.line else 0
@@ -60,7 +65,9 @@ class Resumed:
         is_whole = self.line and _can_continue(self.line) and len(self.line.edits) == len(self.log.edits)
         line = self.line if is_whole and not is_copy else None
         settled = () if is_copy else self.settled
-        return JournalWriter(folder, self.saved.base, self.log.edits, saved_edits, line, settled)
+        return JournalWriter(
+            folder, self.saved.base, self.log.edits, saved_edits, line, settled, is_copy or self.is_of_copy
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,8 +160,12 @@ def resume(folder: Path, saved: Saved, progress: Progress) -> Resumed:
     place = saved.base.place
     journals = _unsettled(place, list(_journals(folder, saved.base, progress)))
     continuations = {line: new for line in journals if (new := _continuation(line, saved)) is not None}
-    lines = _furthest([line for line, new in continuations.items() if new] or list(continuations))
-    line = lines[0] if len(lines) == 1 else None
+    rivals = [line for line, new in continuations.items() if new] or list(continuations)
+    # What was done in a copy is the project's only if the user says so.
+    own = _furthest([line for line in rivals if saved.is_autosave or not line.last.is_copy])
+    line = (
+        own[0] if len(own) == 1 and all(own[0].ids <= each.ids or each.ids <= own[0].ids for each in rivals) else None
+    )
     log = LabelLog([*saved.edits, *(continuations[line] if line else ())])
     ids = {edit.id for edit in log.edits}
     # What is left of a damaged journal may end before it came to this place.

@@ -90,6 +90,13 @@ def save_project(
             write_batch(folder.below("batch"), project.batch, project.runs, home)
 
 
+def name_in_autosave(path: Path) -> str:
+    """Of the project or the corpus that it is of. Only its header is read."""
+    with reading(path, "project") as folder:
+        saved = folder.record("project", ProjectRecord)
+    return Path(saved.origin or saved.source.path).name
+
+
 def open_project(path: Path, progress: Progress) -> Project:
     home = path.resolve().parent
     with reading(path, "project") as folder:

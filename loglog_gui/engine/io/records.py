@@ -272,6 +272,7 @@ class CommitRecord(Header):
     saved_edits: Count
     settled: list[str]
     time: str
+    is_copy: bool = False
 
 
 class PackRecord(Header):

@@ -88,8 +88,10 @@ def _merged_label(base: Mark, ours: Mark, theirs: Mark, translated: Mark) -> Mar
 def _merged(base: Mark, ours: Mark, theirs: Mark, retagger: _Retagger) -> Mark:
     translated = retagger.mark(theirs)
     note = ours.note
-    if theirs.note != base.note and theirs.note not in ours.note:
-        note = theirs.note if ours.note in (base.note, "") else f"{ours.note} / {theirs.note}"
+    if ours.note == base.note:
+        note = theirs.note  # even if they deleted it
+    elif theirs.note != base.note and theirs.note not in ours.note:
+        note = " / ".join(filter(None, [ours.note, theirs.note]))
     seconded = ours if ours.second or theirs.second == base.second else translated
     return replace(
         _merged_label(base, ours, theirs, translated), note=note, second=seconded.second, first=seconded.first
@@ -132,7 +134,8 @@ def merging(book: LabelBook, log: LabelLog, progress: Progress) -> Merge:
     theirs = LabelBook(log, book.corpus, progress)
     same, names = _shared_classes(book, theirs, base)
     retagger = _Retagger(replace(book.sheet, names=names), theirs.sheet, same)
-    marks = {row: _merged(base.mark(row), book.mark(row), mark, retagger) for row, mark in theirs.marks().items()}
+    rows = theirs.marks() | base.notes()
+    marks = {row: _merged(base.mark(row), book.mark(row), theirs.mark(row), retagger) for row in rows}
     unmatched = {
         key: _merged(base.log.mark(key), book.log.mark(key), mark, retagger) for key, mark in theirs.unmatched.items()
     }

@@ -196,7 +196,11 @@ def _settings_in_full(text_settings: TextSettings | None, run: Run | None, share
 
 
 def methods(
-    text_settings: TextSettings | None, has_figures: bool, run: Run | None, shares: Shares | None = None
+    text_settings: TextSettings | None,
+    has_figures: bool,
+    run: Run | None,
+    shares: Shares | None = None,
+    project: str = "",
 ) -> Methods:
     """`text_settings` are those of the open corpus, which may have changed since the run."""
     opening = [f"The analysis was made with LogLog {RELEASE}."]
@@ -221,7 +225,7 @@ def methods(
         if run.source.path == SAMPLE:
             sources.add(PETERS)
         if needs_project(run):
-            command = command_on_project(run, "PROJECT.llproj")
+            command = command_on_project(run, project or "PROJECT.llproj")
         else:
             command = command_for(run, Path(run.source.path).name)
         paragraphs.append(sentences)

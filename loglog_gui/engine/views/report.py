@@ -36,6 +36,7 @@ class Findings:
     result: int | None = None  # of the run, whose classes are shown; by default its best
     warnings: Sequence[str] = ()
     with_examples: bool = False
+    project: str = ""  # the name of its file, if it has one
 
 
 def _corpus_section(dataset: Dataset, summary: Summary) -> dict[str, Any]:
@@ -135,5 +136,5 @@ def report_page(
         selection=selection,
         figures=list(map(_figure, words)),
         most_classes_in_matrix=MOST_CLASSES_IN_MATRIX,
-        methods=methods(dataset.settings if dataset else None, bool(words), run, shares),
+        methods=methods(dataset.settings if dataset else None, bool(words), run, shares, findings.project),
     )

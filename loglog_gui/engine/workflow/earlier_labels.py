@@ -24,7 +24,7 @@ from ..targets.shaped import ShapedCorpus
 OPEN_NOW = "Open now"
 
 
-def _local_time(time: str) -> str:
+def local_time(time: str) -> str:
     try:
         when = datetime.fromisoformat(time).astimezone()
     except ValueError:
@@ -42,7 +42,7 @@ class Line:
 
     @property
     def time(self) -> str:
-        return _local_time(self.log.edits[-1].time)
+        return local_time(self.log.edits[-1].time)
 
     @property
     def name(self) -> str:
@@ -53,13 +53,17 @@ class Line:
     def state(self) -> str:
         base = self.journal.last.base
         saved = "Saved" if not self.journal.unsaved else "Unsaved changes" if base.project else "Never saved"
-        remarks = {"since moved or replaced": not self.is_at_home and base.place, "damaged": self.journal.damaged}
+        remarks = {
+            "in a second window": self.journal.last.is_copy,
+            "since moved or replaced": not self.is_at_home and base.place,
+            "damaged": self.journal.damaged,
+        }
         return "; ".join([saved, *(remark for remark, holds in remarks.items() if holds)])
 
     @property
     def summary(self) -> str:
-        where = f" in “{self.name}”" if self.name else ""
-        return f"{counted(self.log.n_labels, 'label')}{where}, last changed on {self.time}"
+        where = f" of “{self.name}”" if self.name else ""
+        return f"{counted(self.log.n_labels, 'label')}{where}, from {self.time}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +130,7 @@ def lines_table(lines: Sequence[Line], log: LabelLog, place: str) -> Table:
     columns = [
         Column("path", "Project or corpus", places, shown=names.__getitem__),
         Column("state", "State", [OPEN_NOW, *(line.state for line in lines)]),
-        Column("time", "Last changed", list(map(_local_time, times)), ranks=np.argsort(np.argsort(times))),
+        Column("time", "Last changed", list(map(local_time, times)), ranks=np.argsort(np.argsort(times))),
         Column("labels", "Labels", numbers(log.n_labels, [line.log.n_labels for line in lines]), ",.0f"),
         Column(
             "gained",

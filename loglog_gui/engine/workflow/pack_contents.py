@@ -13,7 +13,7 @@ from ..io.run_format import owner
 from ..models.model import Model
 from ..targets.book import LabelBook
 from ..targets.edits import Edit, LabelLog
-from ..targets.marks import BLANK, Key
+from ..targets.marks import BLANK, Giver, Key, Mark
 from ..targets.matching import match_rows
 from ..targets.merging import without_history
 from ..targets.shaped import ShapedCorpus
@@ -37,9 +37,20 @@ def _without_removed_documents(run: Run, corpus: ShapedCorpus, progress: Progres
     return replace(run, comparison=replace(run.comparison, ids=ids), models=models)
 
 
-def _labels_alone(stage: Edit) -> Edit:
-    bare = {key: replace(mark, note="", second="", first="", opening="") for key, mark in stage.marks.items()}
-    return replace(stage, marks=bare)
+def _labels_alone(then: LabelBook, progress: Progress) -> Edit:
+    """Only what a run learned from: no note, no model's or second person's label, and no class that was not in use."""
+    marks = {
+        row: Mark(mark.label, mark.by, mark.chosen, skipped=mark.skipped, corrected=mark.corrected)
+        if mark.by is Giver.USER
+        else Mark(skipped=mark.skipped)
+        for row, mark in then.marks().items()
+    }
+    bare = LabelBook(LabelLog(), then.corpus, progress)
+    used = {name for name, size in zip(then.sheet.outputs, then.sheet.output_sizes(), strict=True) if size}
+    bare.apply(bare.edit("", marks, then.log.names))
+    stage = without_history(bare, (), progress)
+    names = {tag: name for tag, name in (stage.names or {}).items() if name in used or tag in then.sheet.file_tags}
+    return replace(stage, marks={key: replace(mark, opening="") for key, mark in stage.marks.items()}, names=names)
 
 
 def _in_turn(stages: list[Edit]) -> tuple[Edit, ...]:
@@ -47,7 +58,7 @@ def _in_turn(stages: list[Edit]) -> tuple[Edit, ...]:
     edits = []
     before: list[Key] = []
     for stage in stages:
-        edits.append(replace(stage, marks=dict.fromkeys(before, BLANK) | dict(stage.marks)))
+        edits.append(replace(stage, marks=dict.fromkeys(before, BLANK) | dict(stage.marks), names=stage.names or {}))
         before = list(stage.marks)
     return tuple(edits) if any(edit.marks or edit.names for edit in edits) else ()
 
@@ -66,23 +77,31 @@ def contents(project: Project, corpus: ShapedCorpus, progress: Progress) -> tupl
     whole = read(replace(source, shape=source.shape.replace(where=(), include=(), exclude=()))) or corpus
     book = LabelBook(LabelLog(project.label_edits), corpus, progress)
     filtered_out = match_rows([book.log.marks], whole, progress).keys() & book.unmatched.keys()
+    names = {*book.sheet.outputs, *whole.targets.scheme.outputs}
+    current = [run for run in project.runs if names.issuperset(run.comparison.outputs)]
     runs = []
     stages = []
-    for run in project.runs:
+    for run in current:
         its_corpus = read(at_present_place(run, source))
         then = its_corpus and book_of_run(run, project.label_edits, its_corpus, progress)
         runs.append(run if then else _without_removed_documents(run, whole, progress))
         if then and then.log.edits and (its_corpus is not corpus or len(then.log.edits) < len(book.log.edits)):
-            stages.append(_labels_alone(without_history(then, (), progress)))
+            stages.append(_labels_alone(then, progress))
     warnings = []
     if lost := len(book.unmatched) - len(filtered_out):
         warnings.append(f"{counted(lost, 'label matches', 'labels match')} no document now, and stayed behind.")
-    if poorer := [new.title for new, old in zip(runs, project.runs, strict=True) if new.models != old.models]:
+    if behind := [run.title for run in project.runs if run not in current]:
+        warnings.append(f"{listed(behind)} stayed behind, for naming a class that has since been renamed or removed.")
+    if poorer := [new.title for new, old in zip(runs, current, strict=True) if new.models != old.models]:
         warnings.append(f"Models of {listed(poorer)} know words that the data no longer has, and stayed behind.")
     batch = project.batch
     model = batch.predictions.model if batch and not batch.model_file else None
-    if model and not owner(runs, model) and not _has_only_words_of(model, whole, progress):
-        warnings.append("The predictions stayed behind, as their model knows words that the data no longer has.")
+    if model and not (
+        owner(runs, model) or (names.issuperset(model.classes) and _has_only_words_of(model, whole, progress))
+    ):
+        warnings.append(
+            "The predictions stayed behind, as their model has words or classes that the data no longer has."
+        )
         batch = None
     edits = _in_turn([*stages, without_history(book, filtered_out, progress)])
     return replace(project, runs=tuple(runs), batch=batch, label_edits=edits), warnings

@@ -29,6 +29,7 @@ OUTDATED = "The classifiers' results date from before the corpus, its labels or 
 @dataclass(frozen=True, eq=False)
 class Contents:
     title: str
+    project: str  # the name of its file, or empty
     source: Source
     dataset: Dataset | None  # a project's results can be reported without its corpus
     words: Sequence[Profile]
@@ -60,7 +61,7 @@ def write_report(contents: Contents, path: Path, progress: Progress) -> None:
     if dataset:
         warnings += import_warnings(dataset.corpus)
     shares = outcome.shares if isinstance(outcome, Estimated) else None
-    findings = Findings(shares, contents.result, warnings, contents.with_examples)
+    findings = Findings(shares, contents.result, warnings, contents.with_examples, contents.project)
     corpus = (dataset, summarise(dataset)) if dataset else None
     selection = contents.source.shape.selection if dataset else ""
     export_report(report_page(contents.title, corpus, contents.words, run, selection, findings), path)
@@ -75,6 +76,7 @@ def report_on(work: Work, path: Path, with_examples: bool, progress: Progress) -
     subjects = [subject_of(lexicon, each, progress.part(0.4, 0.4)) for each in project.pinned or [None]]
     contents = Contents(
         title=Path(saved.name).stem,
+        project=saved.name,
         source=work.source,
         dataset=work.dataset,
         words=[profile(subject, (), (), progress.part(0.4, 0.4)) for subject in subjects],

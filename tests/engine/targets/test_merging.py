@@ -51,6 +51,19 @@ def test_what_one_side_changed_is_taken_and_in_a_conflict_ours_stays(dataset):
     assert labels_of(ours) == before
 
 
+def test_a_note_that_they_deleted_goes_unless_we_have_rewritten_it(dataset):
+    ours = book_of(dataset)
+    give(ours, {2: "cat"})
+    for row in (2, 3, 4):
+        ours.apply(ours.noting(row, "secret"))
+    theirs = fork(ours, dataset)
+    for row in (2, 3, 4):
+        theirs.apply(theirs.noting(row, ""))
+    ours.apply(ours.noting(4, "rewritten"))
+    merged(ours, theirs)
+    assert (ours.notes(), labels_of(ours)[2]) == ({4: "rewritten"}, "cat")
+
+
 def test_a_renaming_is_followed_but_two_classes_that_once_had_one_name_stay_apart(dataset):
     ours, theirs = book_of(dataset), book_of(dataset)
     for book, row, name in ((ours, 2, "good"), (theirs, 3, "bad")):

@@ -33,8 +33,16 @@ class State:
 class Line:
     home: tuple  # a path, and the project's bytes or None
     state: State
-    is_set_aside: bool = False
+    is_copy: bool = False  # begun in a second window, and not saved since
     torn: State | None = None  # a last edit that was never accepted, and may or may not be there
+
+
+def furthest(lines):
+    return [line for line in lines if not any(line.state.steps < other.state.steps for other in lines)]
+
+
+def on_one_line(one, other):
+    return one.state.steps <= other.state.steps or other.state.steps <= one.state.steps
 
 
 def labels_in(sheet):
@@ -55,6 +63,7 @@ class Window:
             self.work.session.open(Source(str(path), reading=READING))
         self.settle()
         self.line = self.state = None
+        self.is_copy = self.work.session.is_copy
 
     def settle(self):
         self.host.settle(holding=WORDS)
@@ -98,21 +107,22 @@ class World:
         return sorted(self.folder.rglob("*.llproj"))
 
     def unsaved_at(self, home):
-        """The lines that continue this very file at this very place, but for those that another has gone on from."""
-        lines = [line for line in self.lines if line.home == home and not line.is_set_aside]
-        lines = [line for line in lines if (line.torn or line.state).steps > self.saved[home[1]].steps]
-        return [line for line in lines if not any((line.torn or line.state).steps < o.state.steps for o in lines)]
+        """The lines that continue this very file at this very place."""
+        lines = [line for line in self.lines if line.home == home]
+        return [line for line in lines if (line.torn or line.state).steps > self.saved[home[1]].steps]
 
     def opened(self, path, locks):
         window = Window(self, path, locks)
         saved, unsaved = self.saved[window.home[1]], self.unsaved_at(window.home)
-        own = [saved, *(state for line in unsaved for state in (line.state, line.torn) if state)]
+        own = [saved, *(state for line in unsaved if not line.is_copy for state in (line.state, line.torn) if state)]
         assert window.shown in [state.labels for state in own], f"{path.name} shows labels from another line"
         if not any(line.torn for line in self.lines if line.home == window.home):
-            expected = unsaved[0].state if len(unsaved) == 1 else saved
+            latest = furthest([line for line in unsaved if not line.is_copy])
+            is_clear = len(latest) == 1 and all(on_one_line(latest[0], line) for line in unsaved)
+            expected = latest[0].state if is_clear else saved
             assert window.shown == expected.labels, f"{path.name} has lost its own unsaved labels"
-            if len(unsaved) > 1 and all(line.state.labels for line in unsaved):
-                assert len(window.work.earlier.offered) >= len(unsaved), "diverged lines are not all on offer"
+            others = [line for line in furthest(unsaved) if line.state is not expected and line.state.labels]
+            assert len(window.work.earlier.offered) >= len(others), "diverged lines are not all on offer"
         if window.home in self.damaged:
             assert window.work.session.resumed.damaged, "damage was not reported"
         ids = len(window.work.session.log.edits)
@@ -139,11 +149,10 @@ class World:
         window.settle()
         window.state = State(labels, window.state.steps | {next(self.numbers)}, before)
         if window.line is None:
-            window.line = Line(window.home, window.state)
+            window.line = Line(window.home, window.state, window.is_copy)
             self.lines.append(window.line)
         window.line.state = window.state
         window.line.torn = None
-        window.line.is_set_aside = False
         self.damaged.discard(window.home)
 
     # The steps. Those that take a window need one to be open.
@@ -156,7 +165,7 @@ class World:
         assert window.work.session.is_copy == (window.home[0] in homes)
         if not window.work.session.is_copy:
             taken = [each.line for each in self.windows]
-            free = (line for line in self.lines if line.home == window.home and line not in taken)
+            free = (line for line in self.lines if line.home == window.home and line not in taken and not line.is_copy)
             window.line = next((line for line in free if window.state in (line.state, line.torn)), None)
         self.windows.append(window)
 
@@ -188,8 +197,9 @@ class World:
                 self.damaged.discard(window.home)
                 window.home = (path, path.read_bytes())
                 self.saved[window.home[1]] = window.state
+                window.is_copy = False
                 if window.line:
-                    window.line.home = window.home
+                    window.line.home, window.line.is_copy = window.home, False
             saves.give_up(*saves.failures)
 
     def save_as(self, window):

@@ -169,9 +169,12 @@ def test_a_label_given_while_the_project_is_being_written_is_not_lost(begin, hos
     assert list(given(begin(path)).values()) == ["farm"]
 
 
-def test_labels_make_one_autosave_and_recovery_adds_the_journal_to_it(begin, start, host, table, tmp_path):
+def test_labels_make_no_autosave_and_recovery_adds_the_journal_to_one(begin, start, host, table, tmp_path):
     work = begin(table)
     label(work, host, 2)
+    host.advance(3000)
+    assert not (tmp_path / "autosaves").exists()
+    work.words.toggle_pin("ship")
     host.advance(3000)
     [autosave] = (tmp_path / "autosaves").glob("*.llproj")
     written = autosave.read_bytes()

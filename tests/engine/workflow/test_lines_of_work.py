@@ -152,6 +152,13 @@ def test_a_second_window_is_a_copy_and_cannot_undo_the_firsts_merge_and_renaming
     assert shown(work) == dict.fromkeys(ANNAS, "merged") | {6: "new"}
 
 
+def test_labels_given_in_a_copy_are_only_offered_to_the_project(desk, coders):
+    first = desk.give(desk.open(coders[0]), [5], "first")
+    desk.give(desk.open(coders[0]), [6], "copy").close()
+    first.close()
+    assert looked_at(desk, coders[0]) == (ANNAS | {5: "first"}, [5])
+
+
 def test_a_spoilt_start_of_the_journal_costs_no_later_label_and_is_reported_until_work_goes_on(desk, posts):
     work = desk.give(desk.open(posts), range(5), "early")
     work.close()
@@ -193,7 +200,7 @@ def test_the_last_reading_is_remembered(desk, posts, tmp_path):
 
 def test_a_crashed_copy_recovers_its_own_labels(desk, start, host, coders):
     first, second = desk.open(coders[0]), desk.open(coders[0])
-    desk.give(second, [5], "copy")
+    desk.give(second, [5], "copy").words.toggle_pin("ship")
     host.advance(AUTOSAVE_AFTER)
     desk.give(second, [6], "copy")
     desk.give(first, [7], "first")
@@ -201,7 +208,7 @@ def test_a_crashed_copy_recovers_its_own_labels(desk, start, host, coders):
     work = start()
     work.project.open(work.project.abandoned, lambda go_on: go_on(), recovering=True)
     host.settle()
-    assert shown(work) == ANNAS | {5: "copy", 6: "copy"}
+    assert (shown(work), work.project.path) == (ANNAS | {5: "copy", 6: "copy"}, None)
     assert [line.log.n_labels for line in work.earlier.offered] == [4]
 
 
@@ -210,7 +217,7 @@ def test_journals_and_autosaves_are_the_users_alone_and_old_ones_become_so(desk,
     shutil.copytree(RELEASED / "labels", tmp_path / "labels")
     for path in (tmp_path, tmp_path / "labels", *(tmp_path / "labels").iterdir()):
         path.chmod(0o755)
-    desk.give(desk.open(posts), [0], "secret")
+    desk.give(desk.open(posts), [0], "secret").words.toggle_pin("ship")
     host.advance(AUTOSAVE_AFTER)
     kept = [path for part in ("labels", "autosaves") for path in (tmp_path / part, *(tmp_path / part).iterdir())]
     assert {path.suffix for path in kept} == {"", ".jsonl", ".journal", ".llproj"}

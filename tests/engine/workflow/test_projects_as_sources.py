@@ -136,10 +136,8 @@ def test_every_other_command_takes_one_with_its_settings_and_flags_come_first(st
 
 def test_a_run_is_repeated_after_the_labels_and_settings_have_moved_on_and_from_a_pack(desk, study, tmp_path):
     first = accuracies(study.lab.run)
-    study.labels.rename_class("sea", "ocean")
     desk.give(study, study.labels.sheet.draws[:8].tolist(), "sky")
-    study.session.rework(replace(study.session.source, shape=study.session.source.shape.replace(where=["wave=a"])))
-    study.session.rework(replace(study.session.source, shape=study.session.source.shape), TextSettings(ngrams=2))
+    study.session.rework(text=TextSettings(ngrams=2))
     desk.host.settle()
     second = train(desk, study, "naive-bayes", "majority")
     desk.save(desk.give(study, study.labels.sheet.draws[30:33].tolist(), "farm"), path := study.project.path)
@@ -185,6 +183,18 @@ def test_shares_wait_for_the_answer_that_the_window_would_ask_for(desk, tmp_path
     assert result("shares", path, "--random-labels", "yes")["labels"] == len(shown(work))
 
 
+def test_the_labels_kept_for_a_run_bring_no_note_or_unused_class_into_the_pack(desk, study, tmp_path):
+    study.labels.add_class("abandoned")
+    study.labels.note(1, "passing thought")
+    train(desk, study, "majority")
+    study.labels.remove_class("abandoned")
+    study.labels.note(1, "")
+    desk.save(desk.give(study, [study.labels.sheet.draws[31].item()], "farm"), study.project.path)
+    pack = ll.pack(study.project.path, tmp_path / "sent.zip").path
+    assert [word for word in (b"abandoned", b"passing") if word in everything_in(pack.read_bytes())] == []
+    assert compared(pack, "--run", 2) == accuracies(study.lab.run)
+
+
 def everything_in(data):
     if not data.startswith(b"PK"):
         return data
@@ -205,6 +215,7 @@ def test_nothing_that_was_deleted_goes_into_a_pack_a_report_or_a_model(desk, pos
     work.labels.note(2, "undonenote")
     work.labels.undo()
     work.labels.give({3: "oldname", 4: "goneclass"})
+    train(desk, work, "majority")
     work.labels.rename_class("oldname", "newname")
     work.labels.rename_class("goneclass", "farm")
     filtered_out = next(row for row, text in enumerate(TRUTH) if len(text) % 2)
@@ -222,7 +233,7 @@ def test_nothing_that_was_deleted_goes_into_a_pack_a_report_or_a_model(desk, pos
     deleted = [b"zygmunt", b"withdrawnnote", b"deletednote", b"undonenote", b"oldname", b"goneclass", b"row 62"]
     assert [word for word in deleted if word not in everything_in(path.read_bytes()).lower()] == []
     pack = ll.pack(path, tmp_path / "sent.zip")
-    ll.report(path, tmp_path / "report.html", examples=True)
+    ll.report(pack.path, tmp_path / "report.html", examples=True)
     ll.train(ll.load_corpus(path)).save(tmp_path / "m.loglog")
     for output in (pack.path, tmp_path / "report.html", tmp_path / "m.loglog"):
         assert [word for word in deleted if word in everything_in(output.read_bytes()).lower()] == []
@@ -231,5 +242,6 @@ def test_nothing_that_was_deleted_goes_into_a_pack_a_report_or_a_model(desk, pos
     assert [each for each in pack.warnings if "stayed behind" in each] == [
         "“posts.csv” has changed since it was classified. Their predictions stayed behind.",
         "1 label matches no document now, and stayed behind.",
+        "“Run 2” stayed behind, for naming a class that has since been renamed or removed.",
         "Models of “Run 1” know words that the data no longer has, and stayed behind.",
     ]

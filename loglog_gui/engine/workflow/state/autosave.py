@@ -1,16 +1,26 @@
-"""A copy of unsaved work, kept in case of a crash."""
+"""A copy of unsaved work, kept in case of a crash. Labels alone need none, since they have their journal."""
 
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
-from ...io.project import SUFFIX, Project, save_project
+from ...base.errors import LogLogError
+from ...io.project import SUFFIX, Project, name_in_autosave, save_project
+from ..earlier_labels import local_time
 from .host import FileLock
 from .jobs import JobRunner
 
 AUTOSAVE_AFTER = 2000  # milliseconds
 AUTOSAVE = "autosave"
+
+
+def describe_autosave(path: Path) -> str:
+    with suppress(OSError, LogLogError):
+        when = datetime.fromtimestamp(path.stat().st_mtime, UTC).isoformat()
+        return f"the unsaved work on “{name_in_autosave(path)}” from {local_time(when)}"
+    return "some unsaved work"
 
 
 class Autosave:
@@ -30,10 +40,6 @@ class Autosave:
     @property
     def due(self) -> bool:
         return self._timer.running
-
-    @property
-    def exists(self) -> bool:
-        return self._jobs.running(AUTOSAVE) or self._path.exists()
 
     def schedule(self) -> None:
         """Further edits do not put it off, or steady work would never be copied."""

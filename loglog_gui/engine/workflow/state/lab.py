@@ -138,6 +138,8 @@ class LabState:
         changed = "text settings have" if dataset.settings != run.comparison.text_settings else "corpus has"
         if run in self._datasets:
             changed = "labels have"
+        elif dataset.settings == run.comparison.text_settings and self.session.log.edits:
+            changed = "corpus or its labels have"
         return f"the {changed} changed since this run. Train again to bring it up to date."
 
     def _forget(self) -> None:

@@ -52,7 +52,7 @@ class ProjectState:
         self.abandoned = self.autosave.find_abandoned()  # on offer, until it is recovered or discarded
         session.edited.connect(self._edited)
         session.opened.connect(self._begin)
-        predict.lab.labels.edited.connect(lambda edit: self._labels_edited())
+        predict.lab.labels.edited.connect(lambda edit: self.changed.emit())
 
     @property
     def unsaved(self) -> bool:
@@ -62,12 +62,6 @@ class ProjectState:
     def has_unsaved_labels(self) -> bool:
         """They are safe in the journal, but only on this computer."""
         return len(self._session.log.edits) != self._saved_label_edits
-
-    def _labels_edited(self) -> None:
-        """One autosave lets a crash be recovered from. The journal has the later labels, with no rewriting of runs."""
-        if not self.autosave.exists:
-            self.autosave.schedule()
-        self.changed.emit()
 
     def _begin(self) -> None:
         self._saved_label_edits = len(self._session.log.edits)
@@ -138,7 +132,7 @@ class ProjectState:
             project = files.open(path, job)
             home = project.origin if recovering else str(path)
             base = Base(project.source.path, home and os.path.realpath(home), home and files.digest(Path(home)))
-            saved = Saved(base, project.label_edits, project.label_log)
+            saved = Saved(base, project.label_edits, project.label_log, recovering)
             return project, resume(self._session.journals, saved, job.part(1, 1))
 
         def begin(project: Project, resumed: Resumed) -> None:
@@ -152,7 +146,9 @@ class ProjectState:
             self._encoder.restore(project.encoder)
             self._themes.restore(project.themes, project.theme_names)
             home = (Path(project.origin) if project.origin else None) if recovering else path
-            self.path = None if self._session.is_copy else home  # a copy is saved under a name of its own
+            self.path = (
+                None if self._session.is_copy or resumed.is_of_copy else home
+            )  # a copy is saved under a name of its own
             if recovering:
                 self.autosave.take_over(path)
                 self.abandoned = None

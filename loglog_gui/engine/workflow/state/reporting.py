@@ -14,6 +14,7 @@ def report_output(workspace: Workspace, with_examples: bool, with_word: bool) ->
     assert session.source
     contents = Contents(
         title=workspace.project.path.stem if workspace.project.path else workspace.name,
+        project=workspace.project.path.name if workspace.project.path else "",
         source=session.source,
         dataset=session.dataset,
         words=words.pinned_profiles or list(filter(None, [words.profile] * with_word)),
