@@ -8,6 +8,7 @@ import pickle
 
 import numpy as np
 
+from loglog_gui.api import Corpus
 from loglog_gui.cli.main import main
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.builder import Collection
@@ -21,6 +22,7 @@ from loglog_gui.engine.targets.shaping import shape
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.encode import with_encoder
 from loglog_gui.engine.workflow.load import load_corpus
+from loglog_gui.engine.workflow.work import Work
 
 TOPICS = {"farm": "wheat barley plough cattle", "sea": "ship sail harbour tide", "sky": "star comet orbit moon"}
 FILLER = [
@@ -65,6 +67,10 @@ def dataset_of(texts, labels=None, groups=None, tests=(), task="classes", **text
         TextSettings(**text),
         Progress(),
     )
+
+
+def api_corpus(dataset):
+    return Corpus(Work(Source(""), dataset))
 
 
 def term_counts(dataset):

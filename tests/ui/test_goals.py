@@ -81,7 +81,7 @@ def test_uneven_classes_get_a_goal_in_one_click_and_its_command_gives_the_same_f
     assert screening.curves.threshold.isVisible()
     user.tab(screening.tabs, "Chart")
     assert [bar.value for bar in screening.chart.plot.bars] == user.cells(board.view, "precision")
-    board.copy_command()
+    user.window.commands["command"].trigger()
     printed = result(*shlex.split(app.clipboard().text())[1:])["results"]
     for key in ("recall", "precision"):
         assert sorted(each[key] for each in printed) == sorted(user.cells(board.view, key))

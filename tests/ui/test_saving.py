@@ -108,6 +108,7 @@ def test_two_windows_on_one_project_both_keep_their_work(opened, start, tmp_path
         user.type(words.list.search, word)
         user.click(words.word.pin)
         user.shortcut("Ctrl+S")
+    second.name_file(path, replacing=True)  # a copy asks for a name
     assert "another window or program has changed it" in refusal(second)
     assert second.window.project.unsaved
     second.click("Use that name")

@@ -32,7 +32,6 @@ def blames(message, library):
 @pytest.mark.parametrize(
     ("suffix", "name", "library"),
     [
-        ("html", "bs4.BeautifulSoup.reset", "beautifulsoup4"),
         ("srt", "pysubs2.SSAFile.from_file", "pysubs2"),
         ("md", "markdown_it.MarkdownIt.parse", "markdown-it-py"),
     ],

@@ -7,7 +7,7 @@ import loglog_gui as ll
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
 from loglog_gui.engine.models.distribution_model import DistributionModel
-from tests.support import dataset_of, result, run, topic_files, write_folder
+from tests.support import api_corpus, dataset_of, result, run, topic_files, write_folder
 
 KEYS = ("a_corrected", "a_low", "a_high")
 
@@ -17,7 +17,7 @@ def figures(found):
 
 
 def test_a_small_part_of_a_corpus_looks_less_bursty_only_until_it_is_corrected(sample):
-    whole, part = ll.fit(ll.Corpus(sample)), ll.fit(ll.Corpus(dataset_of(list(sample.corpus.documents.texts)[::18])))
+    whole, part = ll.fit(api_corpus(sample)), ll.fit(api_corpus(dataset_of(list(sample.corpus.documents.texts)[::18])))
     assert whole.a == pytest.approx(-5.865, abs=0.001)
     assert part.a < part.a_low < whole.a_corrected < part.a_high
     assert part.a_high - part.a_low < 1.5

@@ -150,7 +150,11 @@ def test_a_stopped_run_names_what_it_lacks_in_the_project_and_the_report(dataset
     project = Project(source, dataset.settings, "", (), (), EvaluationSettings(), (Run(1, source, updates[-1]),))
     save_project(project, tmp_path / "p.llproj", Progress())
     [reopened] = open_project(tmp_path / "p.llproj", Progress()).runs
-    write_report(Contents("Report", None, [], reopened, 0, None, False), tmp_path / "report.html", Progress())
+    write_report(
+        Contents("Report", "", reopened.source, None, [], reopened, 0, None, False),
+        tmp_path / "report.html",
+        Progress(),
+    )
     sentence = "This run was stopped before it finished, and has no result for SVM and Logistic regression."
     assert reopened.comparison.failures == (sentence,)
     assert sentence in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -21,7 +21,7 @@ from loglog_gui.engine.views.phrase_tables import collocate_table
 from loglog_gui.engine.views.rivalry import rivalry_table, verdict
 from loglog_gui.engine.views.word_sentence import word_sentence
 from loglog_gui.engine.views.word_table import word_table
-from tests.support import dataset_of, lexicon_of, result, run, subject_of, topic_files, write_folder
+from tests.support import api_corpus, dataset_of, lexicon_of, result, run, subject_of, topic_files, write_folder
 
 
 def test_statistics_of_a_worked_example():
@@ -47,7 +47,7 @@ def test_a_words_rate_does_not_depend_on_what_else_is_counted(sample, settings):
         word_table(lexicon).column("per_million").values[lexicon.vocabulary.find("mexico")]
     )
     assert rate == pytest.approx(profile(subject_of(lexicon, "Mexico"), [], [], Progress()).curves["unigram"].own.value)
-    assert rate == pytest.approx(api.fit(api.Corpus(dataset), "unigram").parameters()["mexico"])
+    assert rate == pytest.approx(api.fit(api_corpus(dataset), "unigram").parameters()["mexico"])
 
 
 @pytest.mark.parametrize(
