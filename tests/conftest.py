@@ -23,6 +23,15 @@ from tests import encoder_support, support  # noqa: E402
 DOWNLOADED = folder_of("english")  # in the user's own cache, which no test writes to
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Before `-m` chooses: whatever needs the real encoder or an outside corpus is slow."""
+    for item in items:
+        if {"english", "corpora"}.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+    items.sort(key=lambda item: item.path.stem != "test_random_walk")  # the longest, or one core would end alone
+
+
 def pytest_collection_finish():
     """Each window's test ends with a full collection, which need not walk every library again."""
     gc.collect()

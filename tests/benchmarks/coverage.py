@@ -2,16 +2,7 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
-from tests.simulations import fits_and_trends, goals, labelling, scores, shares, words
-
-PAGES = {
-    "Words": words.CASES,
-    "Fits, trends and authorship": fits_and_trends.CASES,
-    "Models": scores.CASES,
-    "Goals, codes and ratings": goals.CASES,
-    "Label": labelling.CASES,
-    "Results": shares.CASES,
-}
+from tests.simulations.pages import PAGES
 
 
 def _row(page, number):

@@ -284,12 +284,11 @@ def scored(situation, run, *arguments, quick=60):
 
 
 def paired(situation, *arguments):
-    return Case(situation, partial(two_models, *arguments), quick=40, full=2000, most_errors=0.15)
+    return Case(situation, partial(two_models, *arguments), quick=40, full=2000, most_errors=0.12)
 
 
 def trained(situation, run, *arguments, quick=10, **more):
-    """So few runs catch only gross faults: two misses in ten are allowed."""
-    return Case(situation, partial(run, *arguments, **more), quick, full=300, most_errors=0.2)
+    return Case(situation, partial(run, *arguments, **more), quick, full=300, most_errors=0.12)
 
 
 FIVE_CODES = Coder((0.4, 0.35, 0.2, 0.12, 0.1), (0.9, 0.8, 0.7, 0.7, 0.6), 0.8)

@@ -113,13 +113,7 @@ def searching(situation, *arguments):
 
 
 def afternoon(situation, *arguments, kind=CLASSES):
-    return Case(
-        situation,
-        partial(an_afternoon, *arguments, kind),
-        quick=8 if kind == SEVERAL else 15,
-        full=200,
-        most_errors=0.14,
-    )
+    return Case(situation, partial(an_afternoon, *arguments, kind), quick=15, full=200, most_errors=0.12)
 
 
 CASES = [

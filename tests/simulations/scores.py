@@ -185,8 +185,8 @@ def equally_good(groups, alike, rng, models=2):
     return found
 
 
-def scored(situation, run, *arguments, quick=150, full=2000, most_withheld=0, **more):
-    return Case(situation, partial(run, *arguments, **more), quick, full, most_withheld=most_withheld)
+def scored(situation, run, *arguments, quick=150, full=2000, never_judged=(), **more):
+    return Case(situation, partial(run, *arguments, **more), quick, full, never_judged=never_judged)
 
 
 def trained(situation, run, *arguments, quick=60, **more):
@@ -200,7 +200,16 @@ CASES = [
     scored("500 documents, a 2% class mostly missed", single_documents, 500, (98, 2), (0.998, 0.1)),
     scored("150 documents, 40 classes", single_documents, 150, 1 / np.arange(1, 41), np.linspace(0.9, 0.4, 40)),
     scored("150 documents, 50 classes, few errors", single_documents, 150, np.ones(50), 0.95, quick=60),
-    scored("160 documents, 80 classes", single_documents, 160, np.ones(80), 0.7, quick=40, full=1000, most_withheld=1),
+    scored(
+        "160 documents, 80 classes",
+        single_documents,
+        160,
+        np.ones(80),
+        0.7,
+        quick=40,
+        full=1000,
+        never_judged=("Macro F1",),
+    ),
     scored("20 documents, often no errors", single_documents, 20, (1, 1), 0.95),
     scored("20 documents, 87% right", single_documents, 20, (1, 1), 0.87),
     scored("100 documents, kappa near 1", single_documents, 100, (3, 2, 1), 0.99),
@@ -236,5 +245,5 @@ CASES = [
     scored("Two equal models, 30 uneven groups", equally_good, 30, (0.3, 0.3)),
     scored("Two equal models, 30 uneven groups, one model erratic", equally_good, 30, (0.5, 0.05)),
     scored("Two equal models, ten uneven groups, one model erratic", equally_good, 10, (0.5, 0.05)),
-    scored("Two equal models, five groups", equally_good, 5, (0.3, 0.3), quick=5, most_withheld=1),
+    scored("Two equal models, five groups", equally_good, 5, (0.3, 0.3), quick=5, never_judged=("Two models differ",)),
 ]

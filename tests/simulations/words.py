@@ -233,7 +233,7 @@ EXPONENT = [
 
 # A quick run of all the models is too short to tell 95% from 80%; `rate_of_a_word` is the sharp check.
 WORD = [
-    Case(situation, partial(figures_of_a_word, sampling, models), quick, full, 0.25, most_withheld)
+    Case(situation, partial(figures_of_a_word, sampling, models), quick, full, 0.25, most_withheld, is_sharp=False)
     for situation, sampling, models, quick, full, most_withheld in (
         ("A word in 85 passages", partial(at_random, 85), [*FAMILIES], 5, 200, 0.2),
         ("A word in 30 uneven groups", IN_GROUPS, [*FAMILIES], 6, 200, 0.5),

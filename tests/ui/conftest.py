@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication
 from loglog_gui.engine.workflow.state.jobs import Job
 from loglog_gui.ui import theme
 from loglog_gui.ui.app import prepare
-from loglog_gui.ui.menus import PAGES
 from loglog_gui.ui.preferences import Preferences
 from loglog_gui.ui.window import Window
 from tests.ui.user import User
@@ -25,9 +24,9 @@ def start(app, qtbot, tmp_path):
     """Starts the program; again for a second start with the same home. Nothing may outlive the test."""
     threads, users = set(threading.enumerate()), []
 
-    def start(home=tmp_path / "home", pages=PAGES):
+    def start(home=tmp_path / "home", pages=()):
         window = Window(Preferences(home))
-        for name in pages:  # as the program does before anything is opened
+        for name in pages:  # the others are built when they are first wanted
             window.page(name)
         users.append(User(qtbot, window))
         return users[-1]
@@ -38,6 +37,7 @@ def start(app, qtbot, tmp_path):
         user.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    gc.freeze()  # what is left are libraries and caches, which the next collection need not walk
     if theme.current() is not theme.LIGHT:  # it belongs to the application, which outlives the test
         theme.follow("light")
     assert [error for user in users for error in user.crashes] == []

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QDialog
 
 from tests.cluster_support import farm_in
 
+pytestmark = pytest.mark.slow
+
 DASKS_OWN = ("IO loop", "Dask-", "Profile")
 
 

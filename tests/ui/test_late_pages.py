@@ -8,6 +8,7 @@ from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.state.words import Filter
 from loglog_gui.ui.corpus.page import CorpusPage
 from loglog_gui.ui.label.page import LabelPage
+from loglog_gui.ui.menus import PAGES
 from loglog_gui.ui.models.page import ModelsPage
 from loglog_gui.ui.plots.plot import Plot
 from loglog_gui.ui.results.page import ResultsPage
@@ -54,7 +55,8 @@ def tour(user, page):
     return seen
 
 
-def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, tmp_path):
+def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start, tmp_path):
+    user = start(pages=PAGES)
     window, words = user.window, user.window.words_state
     files = topic_files(10) | {"loose.txt": "wheat barley", "sea/broken.docx": b"PK\x03\x04 not a zip"}
     user.drop(write_folder(tmp_path / "corpus", files))
@@ -82,7 +84,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, 
         "corpus": lambda: CorpusPage(window.workspace.themes, window.workspace.encoder, ways),
         "words": lambda: WordsPage(words, window.workspace.trends, ways),
         "label": lambda: LabelPage(window.workspace.loop, window.workspace.shares, window.workspace.encoder, ways),
-        "models": lambda: ModelsPage(window.lab, window.workspace.encoder, ways),
+        "models": lambda: ModelsPage(window.lab, window.workspace.encoder, ways, window.files.copy_command),
         "results": lambda: ResultsPage(
             window.predict_state, window.workspace.shares, window.workspace.authors, {}, window.export_report
         ),
@@ -97,7 +99,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(user, 
 
 
 def test_the_main_job_with_each_page_built_only_when_it_is_first_shown(start, topics):
-    user = start(pages=())
+    user = start()
     user.drop(topics)
     assert user.page("words").word.plot.profile
     user.shortcut("Ctrl+Return")

@@ -36,6 +36,8 @@ from tests.support import topic_files, write_folder
 from tests.ui.clockwork import Clockwork
 from tests.ui.user import LEFT, controls
 
+pytestmark = pytest.mark.slow
+
 FIRST, _, LAST = os.environ.get("LOGLOG_WALKS", "0").partition("-")
 COMMANDS = [
     "train",
@@ -66,7 +68,7 @@ def place_of(page, bar, index):
 class Walk:
     def __init__(self, start, clockwork, folder, seed):
         self.start, self.clockwork, self.folder, self.rng = start, clockwork, folder, random.Random(seed)
-        self.user, self.log, self.steps_with_results = start(folder / "home"), [], 0
+        self.user, self.log, self.steps_with_results = start(folder / "home", PAGES), [], 0
         self.labels_given = 0
         self.goals, self.places = set(), set()
         self.encoder, self.seen = write_encoder(folder / "encoder"), set()
@@ -209,7 +211,7 @@ class Walk:
         roll = rng.random()
         if not window.isVisible():
             self.note("start again")
-            self.user = self.start(self.folder / "home")
+            self.user = self.start(self.folder / "home", PAGES)
         elif dialogs:
             self.answer(dialogs[-1])
         elif roll < 0.003:

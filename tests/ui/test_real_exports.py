@@ -26,7 +26,7 @@ def figures(user, expected):
 
 
 def test_every_table_case_gives_its_right_value_through_the_dialog(start):
-    user = start(pages=["corpus"])
+    user = start()
     assert len(TABLE_CASES) == 21
     for name in TABLE_CASES:
         expected = CASES[name].get("expect", {})
@@ -48,7 +48,7 @@ def test_every_table_case_gives_its_right_value_through_the_dialog(start):
 
 
 def test_the_first_row_and_a_missing_mark_can_be_changed(start, tmp_path):
-    user = start(pages=["corpus"])
+    user = start()
     user.drop(write_folder(tmp_path, {"t.csv": "text,label\ntrial run,EU\none,EU\ntwo,NA\n"}) / "t.csv")
     dialog = table_dialog(user)
     user.choose(dialog.choices["first_row"], "3: one, EU")
@@ -62,7 +62,7 @@ def test_the_first_row_and_a_missing_mark_can_be_changed(start, tmp_path):
 
 
 def test_a_file_is_split_by_a_click_or_at_a_typed_pattern(start):
-    user = start(pages=["corpus"])
+    user = start()
     user.drop(CASES_FOLDER / "nexis.html")
     user.click("Split into documents")
     session, page = user.window.workspace.session, user.window.corpus
@@ -80,7 +80,7 @@ def test_a_file_is_split_by_a_click_or_at_a_typed_pattern(start):
 
 
 def test_a_language_brings_its_rules_and_proposes_its_stop_list_and_stemmer(start):
-    user = start(pages=["corpus"])
+    user = start()
     user.drop(CASES_FOLDER / "french-elision.txt")
     page = user.window.corpus
     user.tab(page.left, "Text")
@@ -94,7 +94,7 @@ def test_a_language_brings_its_rules_and_proposes_its_stop_list_and_stemmer(star
 
 def test_the_preview_of_a_wide_table_starts_with_its_text(start, tmp_path):
     rows = ["a,b,c,d,e,f,g,text", *(f"{f'{n},' * 7}a few words on number {n}" for n in range(20))]
-    user = start(pages=["corpus"])
+    user = start()
     user.drop(write_folder(tmp_path, {"wide.csv": "\n".join(rows)}) / "wide.csv")
     dialog = table_dialog(user)
     assert [column.key for column in dialog.view.table.columns] == ["text", *"abcdefg"]

@@ -83,6 +83,7 @@ def variations(value):
         yield from ([*([] if part is GONE else [part]), *value[1:]] for part in variations(value[0]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAVED)
 def test_a_file_with_any_part_of_its_json_wrong_opens_or_is_called_damaged(tmp_path, name):
     members, refusals = unzipped((FIXTURES / name).read_bytes()), []

@@ -73,6 +73,7 @@ def test_metrics_are_scikit_learns(guesses):
     np.testing.assert_allclose(by_class, np.transpose(peer.precision_recall_fscore_support(truth, said)[:3]))
 
 
+@pytest.mark.slow
 def test_intervals_agree_with_a_bootstrap(guesses):
     truth, scores = guesses
     said, found = scores.argmax(axis=1), measure(truth, scores, np.arange(600), probabilistic=False)
@@ -200,6 +201,7 @@ def test_one_models_failure_spares_the_rest(dataset):
     assert "SVM (min-df=1000) failed" in comparison.failures[0]
 
 
+@pytest.mark.slow
 def test_with_shuffled_labels_nothing_beats_the_baseline():
     texts = list(topic_files(60).values())
     labels = np.random.default_rng(0).permutation(list("a" * 80 + "b" * 50 + "c" * 50)).tolist()

@@ -12,12 +12,6 @@ from loglog_gui.engine.evaluation.metrics import measure
 from loglog_gui.engine.evaluation.significance import verdicts
 from loglog_gui.engine.views.leaderboard import leaderboard
 from tests.simulations import scores
-from tests.simulations.case import check
-
-
-@pytest.mark.parametrize("case", scores.CASES, ids=lambda case: case.situation)
-def test_simulated(case):
-    check(case)
 
 
 def with_errors(errors, documents, units=None, **more):

@@ -33,6 +33,8 @@ from loglog_gui.engine.workflow.encode import with_encoder
 from tests.cluster_support import farm_in, total_where_it_runs, until_cancelled, wait_for
 from tests.support import encoded, refusal, result, write_folder
 
+pytestmark = pytest.mark.slow
+
 KILL_BEFORE_THE_FIRST_RESULT = """
 import sys, psutil
 from loglog_gui.cli.main import main

@@ -7,6 +7,8 @@ import pytest
 
 from tests.engine.workflow.label_histories import live
 
+pytestmark = pytest.mark.slow
+
 FIRST, _, LAST = os.environ.get("LOGLOG_HISTORIES", "0-5").partition("-")
 
 

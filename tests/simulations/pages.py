@@ -1,0 +1,12 @@
+"""The cases under each heading of docs/statistics.md."""
+
+from tests.simulations import fits_and_trends, goals, labelling, scores, shares, words
+
+PAGES = {
+    "Words": words.CASES,
+    "Fits, trends and authorship": fits_and_trends.CASES,
+    "Models": scores.CASES,
+    "Goals, codes and ratings": goals.CASES,
+    "Label": labelling.CASES,
+    "Results": shares.CASES,
+}
