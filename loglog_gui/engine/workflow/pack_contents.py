@@ -78,7 +78,13 @@ def contents(project: Project, corpus: ShapedCorpus, progress: Progress) -> tupl
     book = LabelBook(LabelLog(project.label_edits), corpus, progress)
     filtered_out = match_rows([book.log.marks], whole, progress).keys() & book.unmatched.keys()
     names = {*book.sheet.outputs, *whole.targets.scheme.outputs}
-    current = [run for run in project.runs if names.issuperset(run.comparison.outputs)]
+
+    def has_present_names(run: Run) -> bool:
+        """It may have taken its classes from another column."""
+        its_corpus = read(at_present_place(run, source))
+        return names.union(its_corpus.targets.scheme.outputs if its_corpus else ()).issuperset(run.comparison.outputs)
+
+    current = list(filter(has_present_names, project.runs))
     runs = []
     stages = []
     for run in current:

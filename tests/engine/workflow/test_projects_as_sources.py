@@ -195,6 +195,18 @@ def test_the_labels_kept_for_a_run_bring_no_note_or_unused_class_into_the_pack(d
     assert compared(pack, "--run", 2) == accuracies(study.lab.run)
 
 
+def test_a_run_on_another_columns_classes_goes_into_the_pack(desk, posts, tmp_path):
+    work = desk.open(posts)
+    source = work.session.source
+    work.session.rework(replace(source, shape=source.shape.replace(class_from="wave")))
+    desk.host.settle()
+    scores = train(desk, work, "naive-bayes")
+    work.session.rework(source)
+    desk.host.settle()
+    pack = ll.pack(desk.save(work, tmp_path / "p.llproj").project.path, tmp_path / "sent.zip")
+    assert (pack.warnings, compared(pack.path, "--run", 1)) == ([], scores)
+
+
 def everything_in(data):
     if not data.startswith(b"PK"):
         return data
