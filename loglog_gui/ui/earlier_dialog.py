@@ -26,6 +26,7 @@ class EarlierDialog(QDialog):
         self._lines = [None, *lines]  # by the table's rows, of which the first is the open work
         session = earlier.session
         self.view = TableView(session.jobs, "Sets of labels", stretch=["path"])
+        self.view.widest = 440  # for the longest state
         self.view.set_table(lines_table(lines, session.log, session.journal.base.place))
         self.effect = label(role="muted", wrap=True)
         self.merge = button("Merge", partial(self._take, earlier.merge))
@@ -33,7 +34,7 @@ class EarlierDialog(QDialog):
         ending = row(self.effect, self.use, self.merge, button("Close", self.reject), grow=self.effect)
         about = label(ABOUT if lines else NONE, wrap=True)
         self.setLayout(column(about, card(self.view, margin=6), ending, margin=14, spacing=10))
-        self.resize(940, 340)
+        self.resize(1040, 340)
         self.view.picked.connect(self._show)
         offered = {line.journal.tip for line in earlier.offered}
         first = next((place for place, line in enumerate(lines, 1) if line.journal.tip in offered), min(len(lines), 1))

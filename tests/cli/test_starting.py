@@ -30,6 +30,7 @@ def test_predicting_a_few_texts_needs_no_compiled_code_and_no_other_command(topi
     modules = modules_after("predict", tmp_path / "m.loglog", topics / "sea")
     assert "loglog_gui.engine.models.predictions" in modules
     assert not modules & {"numba", "scipy.linalg", "distributed", "loglog_gui.cli.word_commands"}
+    assert "loglog_gui.engine.io.project" not in modules
 
 
 @pytest.mark.slow

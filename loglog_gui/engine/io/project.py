@@ -21,11 +21,11 @@ from ..themes.themes import Renaming, ThemeChoices
 from .archive import reading, writing
 from .atomic import atomic_write
 from .migrations import migrate_project
-from .records import PROJECT_VERSION, ClassifierRecord, ProjectRecord, edit_from_json, edit_json
+from .records import PROJECT_SUFFIX, PROJECT_VERSION, ClassifierRecord, ProjectRecord, edit_from_json, edit_json
 from .run_format import Batch, classifier_from, read_batch, read_run, write_batch, write_run
 from .source_paths import read_source, source_record
 
-SUFFIX = "llproj"
+SUFFIX = PROJECT_SUFFIX
 
 
 @dataclass(frozen=True, eq=False)

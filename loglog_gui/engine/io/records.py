@@ -22,6 +22,7 @@ MODEL_VERSION = 4
 PROJECT_VERSION = 7
 JOURNAL_VERSION = 4
 PACK_VERSION = 1
+PROJECT_SUFFIX = "llproj"
 
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Number = Annotated[float, Meta(gt=-1e30, lt=1e30)]  # so that sums of them stay finite

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
@@ -18,7 +18,10 @@ from ..corpus.settings import SAMPLE, Source
 from ..evaluation.goal import Goal
 from ..evaluation.run import Run
 from ..io import packs
-from ..io.project import SUFFIX, Project, open_project
+from ..io.records import PROJECT_SUFFIX
+
+if TYPE_CHECKING:
+    from ..io.project import Project
 
 S = TypeVar("S", bound=Settings)
 
@@ -78,7 +81,11 @@ def is_project(name: str) -> bool:
     if name in ("", SAMPLE):
         return False
     suffix = path.suffix.lower()[1:]
-    return suffix == SUFFIX or (suffix == packs.SUFFIX and packs.is_pack(path)) or bool(packs.unpacked_project(path))
+    return (
+        suffix == PROJECT_SUFFIX
+        or (suffix == packs.SUFFIX and packs.is_pack(path))
+        or bool(packs.unpacked_project(path))
+    )
 
 
 @contextmanager
@@ -99,6 +106,8 @@ def saved_project(name: str, progress: Progress, run: int | None = None) -> Iter
             raise LogLogError(f"Only a project or a pack has runs, and “{name}” is neither.")
         yield None
         return
+    from ..io.project import open_project  # it brings in every analysis, which a small job need not wait for
+
     with project_file(Path(name), progress.part(0, 0.5)) as path:
         saved = SavedProject(Path(name).name, open_project(path, progress.part(0.5, 1)))
         yield saved if run is None else replace(saved, run=saved.run_numbered(run))

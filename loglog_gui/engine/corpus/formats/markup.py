@@ -3,15 +3,20 @@
 No parser here follows a reference to another file or to the network.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...base.damage import parsing
 from ..report import DAMAGED, Unreadable
 from .html_tags import HIDING_STYLE, INLINE_TAGS, UNSEEN_TAGS, is_hidden
-from .html_tree import Element, parse_html
 from .plain import HIDDEN_TEXT, Extracted, normalise_spaces, read_text
+
+if TYPE_CHECKING:
+    from .html_tree import Element
 
 _FRONT_MATTER = re.compile(r"\A\s*--- *\n[\w-]+:.*\n(?>(?:[\w-]+:.*|[ \t#-].*|)\n)*?--- *(?:\n|\Z)")
 _META = re.compile(rb"<\s*+meta[^<>]{1,1000}>?", re.IGNORECASE)
@@ -51,6 +56,8 @@ def _is_styled_away(element: Element, selectors: set[str]) -> bool:
 
 
 def html_text(markup: str) -> Extracted:
+    from .html_tree import Element, parse_html
+
     elements = parse_html(markup)
     styles = (element for element in elements if element.name == "style")
     selectors = _hiding_selectors("".join(map(str, style.children)) for style in styles)
