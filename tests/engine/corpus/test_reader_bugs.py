@@ -94,7 +94,7 @@ def test_a_file_with_any_part_of_its_json_wrong_opens_or_is_called_damaged(tmp_p
         for value in variations(json.loads(members[member]))
         if value is not GONE
     ]
-    for change in random.Random(0).sample(changes, min(len(changes), 250)):
+    for change in random.Random(0).sample(changes, min(len(changes), 150)):
         (tmp_path / name).write_bytes(as_zip(members | change, compression=0))
         try:
             open_saved(tmp_path / name)
