@@ -72,10 +72,15 @@ class Earlier:
     saved_in: str = ""  # a project that has labels for this corpus
 
 
+def _logs(journals: Sequence[Journal], saved: Saved) -> dict[Journal, LabelLog]:
+    """Of those that say anything."""
+    logs = ((journal, label_store.log_of(journal, saved)) for journal in journals)
+    return {journal: log for journal, log in logs if log.marks or log.names}
+
+
 def _lines(
-    journals: Sequence[Journal], saved: Saved, edits: Sequence[Edit], corpus: ShapedCorpus, progress: Progress
+    logs: dict[Journal, LabelLog], edits: Sequence[Edit], corpus: ShapedCorpus, progress: Progress
 ) -> list[Line]:
-    logs = {journal: log for journal in journals if (log := label_store.log_of(journal, saved)).edits}
     if not logs:
         return []
     book = LabelBook(LabelLog(edits), corpus, progress.part(0, 0))
@@ -98,8 +103,7 @@ def lines_on_offer(
     """Those that may be meant for the open work, whose log has these `edits`."""
     ids = {edit.id for edit in edits}
     others = label_store.unclaimed(folder, saved, ids, corpus.documents.digests, progress.part(0, 0.5))
-    lines = _lines(others.lines, saved, edits, corpus, progress.part(0.5, 1))
-    return Earlier([line for line in lines if line.log.marks or line.log.names], others.saved_in)
+    return Earlier(_lines(_logs(others.lines, saved), edits, corpus, progress.part(0.5, 1)), others.saved_in)
 
 
 def all_lines(
@@ -107,15 +111,14 @@ def all_lines(
 ) -> list[Line]:
     """Without those that are only an earlier stage of another, or of the open work."""
     journals = label_store.every_line(folder, saved.base, corpus.documents.digests, progress.part(0, 0.5))
-    lines = _lines(journals, saved, edits, corpus, progress.part(0.5, 1))
+    logs = _logs(journals, saved)
     kept = [(frozenset(edit.id for edit in edits), LabelLog(edits))]
-    listed = set()
-    for line in sorted(lines, key=lambda line: -len(line.log.edits)):
-        is_stage = any(line.journal.ids <= ids and _says_the_same(line.log, log) for ids, log in kept)
-        if (line.log.marks or line.log.names) and not is_stage:
-            kept.append((line.journal.ids, line.log))
-            listed.add(line)
-    return [line for line in lines if line in listed]
+    for journal, log in sorted(logs.items(), key=lambda pair: -len(pair[1].edits)):
+        if any(journal.ids <= ids and _says_the_same(log, other) for ids, other in kept):
+            del logs[journal]
+        else:
+            kept.append((journal.ids, log))
+    return _lines(logs, edits, corpus, progress.part(0.5, 1))
 
 
 def lines_table(lines: Sequence[Line], log: LabelLog, place: str) -> Table:
