@@ -63,7 +63,7 @@ class LabelBook:
             marks = {self._rows[key]: mark for key, mark in edit.marks.items() if key in self._rows}
             changed |= marks
             labelled.difference_update(marks)
-            labelled |= {row for row, mark in marks.items() if mark.by is Giver.USER and mark.label}
+            labelled |= {row for row, mark in marks.items() if mark.has_users_label}
             if n_labels <= len(labelled) <= most:
                 sheet = sheet.with_marks(changed, names)
                 changed = {}

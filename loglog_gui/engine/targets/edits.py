@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from .marks import BLANK, Giver, Key, Mark
+from .marks import BLANK, Key, Mark
 
 # Marks and the file's labels name a class by a tag, and this gives each tag its present name. So renaming
 # touches no mark, and two tags with one name are two classes that were merged.
@@ -77,7 +77,7 @@ class LabelLog:
     @property
     def n_labels(self) -> int:
         """That a person gave."""
-        return sum(mark.by is Giver.USER and bool(mark.label) for mark in self.marks.values())
+        return sum(mark.has_users_label for mark in self.marks.values())
 
     def undoing(self) -> Edit | None:
         """The edit that would undo the last one that stands."""

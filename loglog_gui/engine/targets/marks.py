@@ -57,6 +57,10 @@ class Mark:
     copies: int = 0  # how many documents had this very text, if it was not alone
 
     @property
+    def has_users_label(self) -> bool:
+        return self.by is Giver.USER and bool(self.label)
+
+    @property
     def is_persons(self) -> bool:
         """Whether it holds anything that could not be worked out again."""
         return self.by is Giver.USER or bool(self.note or self.second)

@@ -80,7 +80,7 @@ def _label_of(mark: Mark) -> Mark:
 def _merged_label(base: Mark, ours: Mark, theirs: Mark, translated: Mark) -> Mark:
     """A merge takes none of our user's labels away, and a model's never replaces a person's."""
     is_new = _label_of(theirs) != _label_of(base)
-    is_corrected = theirs.by is Giver.USER and theirs.label and _label_of(ours) == _label_of(base)
+    is_corrected = theirs.has_users_label and _label_of(ours) == _label_of(base)
     is_gap = ours.by is not Giver.USER and (theirs.by is Giver.USER or _label_of(ours) == BLANK)
     return translated if is_new and (is_corrected or is_gap) else ours
 
@@ -142,7 +142,7 @@ def merging(book: LabelBook, log: LabelLog, progress: Progress) -> Merge:
     name_of = replace(book.sheet, names=retagger.names).name_of
     gained = conflicts = 0
     for row, mark in theirs.marks().items():
-        if mark.by is Giver.USER and mark.label and _label_of(mark) != _label_of(base.mark(row)):
+        if mark.has_users_label and _label_of(mark) != _label_of(base.mark(row)):
             ours = book.mark(row)
             if ours.by is not Giver.USER or name_of(ours.label) != name_of(retagger.tag(mark.label)):
                 is_taken = _label_of(marks[row]) != _label_of(ours)
