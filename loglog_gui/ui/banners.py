@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from pathlib import Path
 
+from ..app.autosave import describe_autosave
+from ..app.earlier import EarlierState
+from ..app.jobs import JobRunner
+from ..app.places import Place
+from ..app.session import ON_DATASET, OPEN, Session
+from ..app.workspace import Workspace
 from ..engine.base.wording import counted, listed
 from ..engine.targets.wanting import classes_in_names
-from ..engine.workflow.state.autosave import describe_autosave
-from ..engine.workflow.state.earlier import EarlierState
-from ..engine.workflow.state.jobs import JobRunner
-from ..engine.workflow.state.places import Place
-from ..engine.workflow.state.session import ON_DATASET, OPEN, Session
-from ..engine.workflow.state.workspace import Workspace
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
 from .earlier_dialog import show_earlier

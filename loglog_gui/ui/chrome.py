@@ -6,11 +6,11 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
+from ..app.jobs import JobRunner
 from ..engine.base.cluster import Cluster
 from ..engine.base.compiled import is_compiling
 from ..engine.base.wording import counted
 from ..engine.workflow.load import Loaded
-from ..engine.workflow.state.jobs import JobRunner
 from .widgets.basics import ElidedLabel, button, label, tip
 from .widgets.layouts import column, panel, row
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QRadioButton, QWidget
 
+from ..app.cluster import ClusterState
 from ..engine.base.cluster import LOCAL
-from ..engine.workflow.state.cluster import ClusterState
 from .preferences import Preferences
 from .widgets.basics import button, label
 from .widgets.layouts import column, panel, row, rule

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QToolButton, QWidget
 
+from ..app.jobs import JobRunner
+from ..app.saves import Output
 from ..engine.workflow.export import with_suffix_if_lacking
-from ..engine.workflow.state.jobs import JobRunner
-from ..engine.workflow.state.saves import Output
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import theme
 

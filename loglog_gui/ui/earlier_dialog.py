@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from ..app.earlier import EarlierState
 from ..engine.base.wording import counted
 from ..engine.workflow.earlier_labels import Line, lines_table
-from ..engine.workflow.state.earlier import EarlierState
 from .widgets.basics import button, label
 from .widgets.layouts import card, column, row
 from .widgets.table_view import TableView

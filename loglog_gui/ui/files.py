@@ -8,17 +8,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from ..app.places import Place
+from ..app.projects import PROJECT_SUFFIX
+from ..app.saves import Output
+from ..app.unsaved import Exit
+from ..app.workspace import Workspace
 from ..engine.corpus.limits import size_text
 from ..engine.corpus.settings import SAMPLE, Source
 from ..engine.views.command import command_for, command_on_project, needs_project
 from ..engine.workflow.export import COUNTS_FORMATS, export_counts
 from ..engine.workflow.load import clear_cache
 from ..engine.workflow.saved_projects import at_present_place
-from ..engine.workflow.state.places import Place
-from ..engine.workflow.state.projects import PROJECT_SUFFIX
-from ..engine.workflow.state.saves import Output
-from ..engine.workflow.state.unsaved import Exit
-from ..engine.workflow.state.workspace import Workspace
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
 from .banners import Banner

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
-from ..engine.workflow.state.session import Confirm
-from ..engine.workflow.state.unsaved import Exit
-from ..engine.workflow.state.workspace import Workspace
+from ..app.session import Confirm
+from ..app.unsaved import Exit
+from ..app.workspace import Workspace
 from . import dialogs
 from .host import queued
 

@@ -5,9 +5,9 @@ from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
+from ..app.places import History, Place
+from ..app.workspace import Workspace
 from ..engine.corpus.settings import SAMPLE
-from ..engine.workflow.state.places import History, Place
-from ..engine.workflow.state.workspace import Workspace
 from .actions import Command
 from .chrome import StatusBar
 from .files import Files

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from ..app.saves import Output
+from ..app.workspace import Workspace
 from ..engine.base.progress import Progress
 from ..engine.workflow.pack import PACK_FORMATS, is_pack, pack_project, unpack, unpacked_project
-from ..engine.workflow.state.saves import Output
-from ..engine.workflow.state.workspace import Workspace
 from . import dialogs
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
+from ..app.session import OPEN, Session
 from ..engine.targets.wanting import FIRST_PART
-from ..engine.workflow.state.session import OPEN, Session
 from .widgets.layouts import column
 from .widgets.messages import OrEmpty
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from ..engine.workflow.state.labels import LabelsState
+from ..app.labels import LabelsState
 from .widgets.basics import button, label
 from .widgets.layouts import card, column, row
 from .widgets.table_view import TableView

@@ -11,15 +11,15 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
+from ..app.following import follow_dataset
+from ..app.places import History, Place
+from ..app.reporting import report_output
+from ..app.session import OPEN
+from ..app.unsaved import Exit
+from ..app.words import WORDS
+from ..app.workspace import Workspace
 from ..engine.base.lazy import lazy
 from ..engine.corpus.settings import SAMPLE
-from ..engine.workflow.state.following import follow_dataset
-from ..engine.workflow.state.places import History, Place
-from ..engine.workflow.state.reporting import report_output
-from ..engine.workflow.state.session import OPEN
-from ..engine.workflow.state.unsaved import Exit
-from ..engine.workflow.state.words import WORDS
-from ..engine.workflow.state.workspace import Workspace
 from . import dialogs, theme
 from .actions import Actions, open_context_menu
 from .banners import ClassOffer, EarlierOffer, FailedSave, LabelNews

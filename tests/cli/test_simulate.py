@@ -3,10 +3,10 @@ import csv
 import pytest
 
 import loglog_gui as ll
+from loglog_gui.app.workspace import Workspace
 from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.targets.book import LabelBook
-from loglog_gui.engine.workflow.state.workspace import Workspace
-from tests.engine.workflow.manual_host import ManualHost
+from tests.app.manual_host import ManualHost
 from tests.labelling_support import coded_posts, rated_posts
 from tests.support import refusal, result, run, topic_files, write_folder
 

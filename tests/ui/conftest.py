@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from loglog_gui.engine.workflow.state.jobs import Job
+from loglog_gui.app.jobs import Job
 from loglog_gui.ui import theme
 from loglog_gui.ui.app import prepare
 from loglog_gui.ui.preferences import Preferences

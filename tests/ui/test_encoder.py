@@ -3,8 +3,8 @@ import shutil
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from loglog_gui.app import encoder as encoder_state
 from loglog_gui.engine.encoders import encoding
-from loglog_gui.engine.workflow.state import encoder as encoder_state
 from tests.encoder_support import write_encoder
 from tests.support import result
 

@@ -6,7 +6,7 @@ import weakref
 
 import pytest
 
-from loglog_gui.engine.workflow.state.jobs import Job
+from loglog_gui.app.jobs import Job
 from loglog_gui.ui.crash import CrashDialog
 from tests.support import write_folder
 

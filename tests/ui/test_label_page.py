@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from loglog_gui.engine.workflow.state.places import DocumentTarget, Place
+from loglog_gui.app.places import DocumentTarget, Place
 from tests.support import topic_files, write_folder
 from tests.ui.labeller import TRUTH, Labeller, write_posts, write_table
 

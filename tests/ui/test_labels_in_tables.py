@@ -9,9 +9,9 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from loglog_gui.app.places import DocumentTarget
+from loglog_gui.app.run_models import FINAL_MODEL
 from loglog_gui.engine.targets.marks import Choice
-from loglog_gui.engine.workflow.state.places import DocumentTarget
-from loglog_gui.engine.workflow.state.run_models import FINAL_MODEL
 from tests.support import result, topic_files, write_folder
 from tests.ui.user import LEFT
 

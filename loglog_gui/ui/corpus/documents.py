@@ -5,6 +5,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from ...app.following import ON_DOCUMENTS, follow_dataset
+from ...app.jobs import Job
+from ...app.labels import LabelsState
+from ...app.places import DocumentTarget, LikeTarget, Place
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
 from ...engine.base.tasks import CLASSES, NO_CODE
@@ -17,10 +21,6 @@ from ...engine.text.excerpt import Marked
 from ...engine.views.concordance import marked
 from ...engine.views.label_tables import label_columns
 from ...engine.views.summary import document_table, every_class
-from ...engine.workflow.state.following import ON_DOCUMENTS, follow_dataset
-from ...engine.workflow.state.jobs import Job
-from ...engine.workflow.state.labels import LabelsState
-from ...engine.workflow.state.places import DocumentTarget, LikeTarget, Place
 from ..widgets.basics import Choice, label
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, column, row, splitter

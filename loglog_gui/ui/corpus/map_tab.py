@@ -5,6 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from ...app.places import DocumentTarget, Place
+from ...app.themes import FIND, MAP, THEMES, ThemesState
 from ...engine.base.table import Column, Table
 from ...engine.corpus.documents import Documents
 from ...engine.lexicon.query import Query
@@ -13,8 +15,6 @@ from ...engine.views.colourings import THEME
 from ...engine.views.label_tables import label_columns
 from ...engine.views.labelling import document_name
 from ...engine.views.summary import name_columns, opening_column
-from ...engine.workflow.state.places import DocumentTarget, Place
-from ...engine.workflow.state.themes import FIND, MAP, THEMES, ThemesState
 from ..plots.document_map import ZOOM, MapPlot
 from ..widgets.basics import Choice, ElidedLabel, label, tool
 from ..widgets.label_menu import LabelButton, class_colour

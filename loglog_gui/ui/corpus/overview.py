@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from ...app.following import follow_dataset
+from ...app.labels import LabelsState
+from ...app.places import Place
 from ...engine.views.summary import class_table, label_sentences, labels_wanted, task_sentence
-from ...engine.workflow.state.following import follow_dataset
-from ...engine.workflow.state.labels import LabelsState
-from ...engine.workflow.state.places import Place
 from .. import theme
 from ..plots.bars import LengthPlot
 from ..widgets.basics import ElidedLabel, button, label, tip

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QTabWidget
 
+from ...app.encoder import EncoderState
+from ...app.places import DocumentTarget, LikeTarget
+from ...app.session import OPEN
+from ...app.themes import ThemesState
 from ...engine.base.wording import counted
 from ...engine.corpus.report import NO_FIX
 from ...engine.workflow.fixes import described, headline
-from ...engine.workflow.state.encoder import EncoderState
-from ...engine.workflow.state.places import DocumentTarget, LikeTarget
-from ...engine.workflow.state.session import OPEN
-from ...engine.workflow.state.themes import ThemesState
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button, tip
 from ..widgets.layouts import card, row, splitter, tab

@@ -3,14 +3,14 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from ...app.following import follow_dataset
+from ...app.jobs import Job
+from ...app.labels import LabelsState
+from ...app.session import ON_DATASET
 from ...engine.base.wording import counted
 from ...engine.corpus.report import NO_FIX, Fix, ImportReport, Remark
 from ...engine.corpus.settings import AUTO, ImportSettings
 from ...engine.views.summary import in_order, report_as_labelled, report_table
-from ...engine.workflow.state.following import follow_dataset
-from ...engine.workflow.state.jobs import Job
-from ...engine.workflow.state.labels import LabelsState
-from ...engine.workflow.state.session import ON_DATASET
 from ..dialogs import ask_for_text
 from ..widgets.basics import Check, Choice, ElidedLabel, button, label, tip
 from ..widgets.layouts import card, column, panel, row

@@ -9,12 +9,12 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from ...app.following import follow_dataset
+from ...app.session import ON_DATASET, Session
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings
 from ...engine.workflow.load import class_sizes_by
-from ...engine.workflow.state.following import follow_dataset
-from ...engine.workflow.state.session import ON_DATASET, Session
 from .. import dialogs
 from ..widgets.basics import Choice, button, label, tip, tool
 from ..widgets.form import Row, SettingsForm

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
+from ...app.jobs import Job, JobRunner
 from ...engine.base.errors import LogLogError
 from ...engine.base.table import Column, Table
 from ...engine.base.tasks import RATING, SEVERAL, TASKS
@@ -15,7 +16,6 @@ from ...engine.base.wording import counted, listed
 from ...engine.corpus.columns import as_setting
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ...engine.views.labelling import scale_from, scale_text
-from ...engine.workflow.state.jobs import Job, JobRunner
 from ...engine.workflow.tables import (
     TABLE_SUFFIXES,
     Proposal,

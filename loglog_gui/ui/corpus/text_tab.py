@@ -8,12 +8,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from ...app.session import ON_DATASET, Session
 from ...engine.text.excerpt import Marked
 from ...engine.text.noticing import proposal_title, settled
 from ...engine.text.preview import preview
 from ...engine.text.settings import TextSettings
 from ...engine.workflow.load import load_stop_words
-from ...engine.workflow.state.session import ON_DATASET, Session
 from .. import dialogs
 from ..widgets.basics import ElidedLabel, button, label
 from ..widgets.form import Row, SettingsForm

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
+from ...app.encoder import EncoderState
+from ...app.themes import FIND, ThemesState
 from ...engine.base.wording import counted
 from ...engine.targets.tagging import MOST_NAME_CHARACTERS
 from ...engine.themes.themes import Theme, Themes
 from ...engine.views.colourings import THEME
 from ...engine.views.theme_tables import theme_table
-from ...engine.workflow.state.encoder import EncoderState
-from ...engine.workflow.state.themes import FIND, ThemesState
 from .. import theme
 from ..widgets.basics import Check, button, label, tip, tool
 from ..widgets.encoder_link import encoder_link

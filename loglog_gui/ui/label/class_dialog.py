@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
+from ...app.labels import LabelsState
 from ...engine.base.tasks import CLASSES, NOUNS
 from ...engine.views.labelling import is_new_class
-from ...engine.workflow.state.labels import LabelsState
 from ..widgets.basics import Choice, button, label
 from ..widgets.layouts import column, row, rule
 from ..widgets.messages import Notice

@@ -4,12 +4,12 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from ...app.loop import LoopState
 from ...engine.base.tasks import CLASSES, NO_CODE, NOUNS, RATING, SEVERAL
 from ...engine.base.wording import counted
 from ...engine.targets.sheet import LabelSheet
 from ...engine.targets.task import Task
 from ...engine.views.labelling import chance_text, classes_matching, is_new_class, keys_of
-from ...engine.workflow.state.loop import LoopState
 from .. import theme
 from ..guard import guarded
 from ..widgets.basics import label, tip, tool

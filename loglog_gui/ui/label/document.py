@@ -3,6 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from ...app.loop import LoopState
+from ...app.places import LikeTarget, Place
 from ...engine.base.tasks import NO_CODE, codes_in, label_for
 from ...engine.base.wording import counted
 from ...engine.targets.marks import Choice
@@ -10,8 +12,6 @@ from ...engine.targets.sheet import LabelSheet
 from ...engine.text.excerpt import Marked
 from ...engine.views.explanations import parts_of_lead
 from ...engine.views.labelling import are_short, document_name, other_columns, why_shown
-from ...engine.workflow.state.loop import LoopState
-from ...engine.workflow.state.places import LikeTarget, Place
 from .. import theme
 from ..widgets.basics import button, label, tip, unmarked
 from ..widgets.evidence import Key

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...app.loop import LoopState
+from ...app.places import Place
 from ...engine.base.tasks import NOUNS
 from ...engine.base.wording import counted
 from ...engine.labelling.queues import title_of
 from ...engine.targets.marks import Choice, Giver
 from ...engine.targets.sheet import LabelSheet
 from ...engine.views.labelling import two_unlike
-from ...engine.workflow.state.loop import LoopState
-from ...engine.workflow.state.places import Place
 
 Ways = dict[str, Callable[[], object]]
 

@@ -7,13 +7,13 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
+from ...app.encoder import EncoderState
+from ...app.loop import LoopState
+from ...app.places import DocumentTarget, Place
+from ...app.shares import SharesState
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
 from ...engine.views.labelling import is_slip, keys_of, last_change
-from ...engine.workflow.state.encoder import EncoderState
-from ...engine.workflow.state.loop import LoopState
-from ...engine.workflow.state.places import DocumentTarget, Place
-from ...engine.workflow.state.shares import SharesState
 from ..guard import guarded
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button

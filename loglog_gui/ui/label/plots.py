@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
+from ...app.jobs import JobRunner
 from ...engine.base.arrays import Ints
 from ...engine.base.tasks import CLASSES
 from ...engine.base.uncertainty import Estimate
@@ -15,7 +16,6 @@ from ...engine.base.wording import counted
 from ...engine.labelling.measures import MEASURES, Measure
 from ...engine.views import ticks
 from ...engine.views.labelling import with_interval
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from ..plots.plot import Plot, pen
 from ..plots.stepper import Stops, in_a_row

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 
+from ...app.encoder import EncoderState
+from ...app.loop import LoopState
+from ...app.places import Place
+from ...app.shares import SharesState
 from ...engine.base.wording import counted
 from ...engine.targets.marks import Choice
 from ...engine.targets.sheet import LabelSheet
 from ...engine.views import labelling as says
-from ...engine.workflow.state.encoder import EncoderState
-from ...engine.workflow.state.loop import LoopState
-from ...engine.workflow.state.places import Place
-from ...engine.workflow.state.shares import SharesState
 from ..widgets.basics import button, label
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row, rule, scrolling

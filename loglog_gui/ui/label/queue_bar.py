@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from ...app.loop import LoopState
 from ...engine.base.tasks import NOUNS
 from ...engine.labelling.queues import title_of
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
-from ...engine.workflow.state.loop import LoopState
 from ..widgets.basics import Check, button, tip
 from ..widgets.layouts import row
 from .boxes import Box, Picker

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QRadioButton, QWidget
 
+from ...app.loop import LoopState
 from ...engine.base.errors import LogLogError
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.targets.task import Task
 from ...engine.views.labelling import scale_from, scale_text
-from ...engine.workflow.state.loop import LoopState
 from ..widgets.basics import label, tip
 from ..widgets.layouts import column, rule
 from ..widgets.messages import Notice

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from ...app.lab import LabState
+from ...app.session import ON_RESULTS
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.evaluation import curves
 from ...engine.evaluation.advice import rarest_class
@@ -9,8 +11,6 @@ from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.trade_off import TradeOff
 from ...engine.views import ticks
 from ...engine.views.result_tables import LABEL_NOUNS
-from ...engine.workflow.state.lab import LabState
-from ...engine.workflow.state.session import ON_RESULTS
 from ..plots.lines import Axis, Line, MarginPlot
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import Choice, button, label, tip

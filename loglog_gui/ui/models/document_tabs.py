@@ -6,6 +6,9 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLayout
 
+from ...app.lab import EXPLAIN, LabState
+from ...app.places import DocumentTarget, Place
+from ...app.session import ON_RESULTS
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL, codes_in
@@ -21,9 +24,6 @@ from ...engine.views.result_tables import (
     with_present_labels,
 )
 from ...engine.views.summary import opening_column
-from ...engine.workflow.state.lab import EXPLAIN, LabState
-from ...engine.workflow.state.places import DocumentTarget, Place
-from ...engine.workflow.state.session import ON_RESULTS
 from ..widgets.basics import Choice, ElidedLabel, button, label
 from ..widgets.evidence import EvidenceView
 from ..widgets.label_menu import LabelButton, class_colour

@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QFrame
 
+from ...app.lab import TRAIN, LabState
+from ...app.places import Place
+from ...app.session import ON_RESULTS
 from ...engine.evaluation.advice import swamped
 from ...engine.evaluation.comparison import Comparison
 from ...engine.evaluation.run import Run
@@ -12,9 +15,6 @@ from ...engine.views.label_origins import model_label_notes
 from ...engine.views.leaderboard import leaderboard, ranking_order
 from ...engine.views.purpose import purpose_of
 from ...engine.workflow.compare import comparison_warnings
-from ...engine.workflow.state.lab import TRAIN, LabState
-from ...engine.workflow.state.places import Place
-from ...engine.workflow.state.session import ON_RESULTS
 from .. import theme
 from ..widgets.basics import ElidedLabel, button, label, tip
 from ..widgets.exporter import Exporter, Offer

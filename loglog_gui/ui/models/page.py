@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget
 
+from ...app.encoder import EncoderState
+from ...app.lab import TRAIN, LabState
+from ...app.places import Place
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.views.summary import labels_wanted
 from ...engine.workflow.compare import why_untrainable
-from ...engine.workflow.state.encoder import EncoderState
-from ...engine.workflow.state.lab import TRAIN, LabState
-from ...engine.workflow.state.places import Place
 from ..page import Page, WaysToOpen, ask_for_corpus, ways_to_classes
 from ..plots.lines import LinePlot
 from ..widgets.basics import enlarger

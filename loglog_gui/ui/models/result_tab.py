@@ -3,8 +3,8 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from ...app.lab import LabState
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.workflow.state.lab import LabState
 from ..guard import guarded
 
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from ...app.lab import LabState
 from ...engine.evaluation.run import Run
-from ...engine.workflow.state.lab import LabState
 from ..guard import guarded
 from ..widgets.basics import Choice, tip, tool
 from ..widgets.form import ARROW_AND_PADDING

@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
+from ...app.lab import LabState
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.goal import measure_format
 from ...engine.views.goals import chart_title
 from ...engine.views.result_tables import LABEL_NOUNS, cell_words, class_table, mix_up_table
-from ...engine.workflow.state.lab import LabState
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from ...app.encoder import EncoderState
+from ...app.lab import NOTHING_TICKED, LabState
 from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS
 from ...engine.corpus.fields import offered_groups
 from ...engine.evaluation.plan import EvaluationSettings
-from ...engine.workflow.state.encoder import EncoderState
-from ...engine.workflow.state.lab import NOTHING_TICKED, LabState
 from .. import theme
 from ..corpus.grouping import GROUP_HELP, GROUP_TITLE, kept_together
 from ..widgets.basics import Choice, SeriesCheck, button, label, tip, tool

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
+from ...app.lab import LabState
 from ...engine.base.wording import percentage
 from ...engine.evaluation.goal import USUAL_RECALL
 from ...engine.evaluation.trade_off import TradeOff
 from ...engine.views.goals import threshold_caveat, threshold_reading
-from ...engine.workflow.state.lab import LabState
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import button, label
 from ..widgets.layouts import column

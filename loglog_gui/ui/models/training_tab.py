@@ -4,6 +4,8 @@ from functools import partial
 
 import numpy as np
 
+from ...app.lab import LabState
+from ...app.saves import Output
 from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.credit import direction
@@ -12,8 +14,6 @@ from ...engine.evaluation.teaching import PASS, SETTING, TrainingCurve, why_no_c
 from ...engine.views.goals import measure_title
 from ...engine.views.training_curves import curve_table
 from ...engine.workflow.export import TABLE_FORMATS, export_table
-from ...engine.workflow.state.lab import LabState
-from ...engine.workflow.state.saves import Output
 from .. import dialogs
 from ..plots.lines import Axis, Line, LinePlot
 from ..widgets.basics import label, tool

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from ...app.lab import LabState
+from ...app.places import Place
+from ...app.run_models import FINAL_MODEL
+from ...app.session import ON_RESULTS
 from ...engine.base.table import Table
 from ...engine.base.tasks import RATING
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.models.model import Model
 from ...engine.views.model_tables import class_weight_table
 from ...engine.views.result_tables import LABEL_NOUNS
-from ...engine.workflow.state.lab import LabState
-from ...engine.workflow.state.places import Place
-from ...engine.workflow.state.run_models import FINAL_MODEL
-from ...engine.workflow.state.session import ON_RESULTS
 from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import Choice, ElidedLabel
 from ..widgets.layouts import column, panel, row

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
+from ...app.jobs import JobRunner
 from ...engine.base.arrays import Ints
 from ...engine.models.authorship import Tree
 from ...engine.views import ticks
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from .legend import Dot
 from .plot import Plot, pen

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
+from ...app.jobs import JobRunner
 from ...engine.base.arrays import Array
 from ...engine.base.wording import counted
 from ...engine.views import ticks
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row

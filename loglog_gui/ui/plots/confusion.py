@@ -9,10 +9,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
+from ...app.jobs import JobRunner
 from ...engine.base.arrays import Ints
 from ...engine.base.wording import counted
 from ...engine.views.result_tables import shading
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from ..guard import guarded
 from .plot import Plot, pen

@@ -10,10 +10,10 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
 
+from ...app.jobs import JobRunner
+from ...app.saves import Output
 from ...engine.base.settings import Settings, setting
 from ...engine.workflow.export import export_picture
-from ...engine.workflow.state.jobs import JobRunner
-from ...engine.workflow.state.saves import Output
 from .. import dialogs
 from ..widgets.basics import button, label
 from ..widgets.form import SettingsForm

@@ -29,8 +29,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from ...app.jobs import JobRunner
 from ...engine.base.arrays import Array
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from ..direction import unscrambled
 from ..guard import guarded

@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
+from ...app.jobs import JobRunner
 from ...engine.base.wording import counted
 from ...engine.lexicon.spread import Spread
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from .plot import Plot
 from .stepper import Stops, in_a_row

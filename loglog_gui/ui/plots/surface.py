@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
+from ...app.jobs import JobRunner
 from ...engine.lexicon.working import Surface, Values
 from ...engine.views import ticks
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from .legend import Dot
 from .plot import Plot

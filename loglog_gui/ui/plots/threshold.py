@@ -7,9 +7,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
+from ...app.jobs import JobRunner
 from ...engine.evaluation.trade_off import TradeOff
 from ...engine.views.goals import threshold_reading
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from ..guard import guarded
 from .legend import Dot, Entry

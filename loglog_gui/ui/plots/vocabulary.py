@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 
+from ...app.jobs import JobRunner
 from ...engine.base.arrays import Floats
 from ...engine.lexicon.overview import LEAST_BURSTINESS, Cloud
 from ...engine.views import ticks
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QPen
 
+from ...app.session import Session
 from ...engine.base.arrays import Array, Floats
 from ...engine.base.wording import counted, superscript
 from ...engine.lexicon.fit_check import FitCheck
@@ -13,7 +14,6 @@ from ...engine.lexicon.histogram import Histogram
 from ...engine.lexicon.profile import CURVES, Profile
 from ...engine.views import histogram_layout as layout
 from ...engine.views import ticks
-from ...engine.workflow.state.session import Session
 from .. import theme
 from .legend import Dot, Entry
 from .marks import dashed, symbol_of

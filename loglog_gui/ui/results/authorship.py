@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from ...app.authors import AUTHORS, AuthorsState
 from ...engine.text.excerpt import Marked
 from ...engine.views.authorship import attribution_sentence, attribution_table
 from ...engine.workflow.authorship import passage_text
-from ...engine.workflow.state.authors import AUTHORS, AuthorsState
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
 from ..page import WaysToOpen, ask_for_corpus, ways_to_classes

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from ...app.predict import CLASSIFY, EXPLAIN, PredictState
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Column, Table
 from ...engine.base.tasks import SEVERAL
@@ -17,7 +18,6 @@ from ...engine.views.label_tables import label_columns
 from ...engine.views.prediction_tables import SOUGHT, finding_sentence, prediction_table
 from ...engine.views.share_sentences import COUNTS_ARE_BIASED
 from ...engine.workflow.predict import unlabelled_rows
-from ...engine.workflow.state.predict import CLASSIFY, EXPLAIN, PredictState
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
 from ..widgets.basics import ElidedLabel, button, label, tip

@@ -5,17 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
+from ...app.authors import AuthorsState
+from ...app.loop_model import LOOP_MODEL
+from ...app.places import Place
+from ...app.predict import PredictState
+from ...app.run_models import FINAL_MODEL
+from ...app.shares import SharesState
 from ...engine.base.tasks import NOUNS
 from ...engine.base.wording import counted
 from ...engine.models.model import Model
 from ...engine.views.card import card_lines
 from ...engine.workflow.predict import unlabelled_rows
-from ...engine.workflow.state.authors import AuthorsState
-from ...engine.workflow.state.loop_model import LOOP_MODEL
-from ...engine.workflow.state.places import Place
-from ...engine.workflow.state.predict import PredictState
-from ...engine.workflow.state.run_models import FINAL_MODEL
-from ...engine.workflow.state.shares import SharesState
 from .. import dialogs
 from ..page import Page, WaysToOpen
 from ..widgets.basics import Choice, ElidedLabel, SeriesDot, button, label

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QFrame
 
+from ...app.places import DocumentTarget, Place
+from ...app.session import ON_RESULTS, Session
 from ...engine.base.table import Table
 from ...engine.shares.shares import Shares
 from ...engine.text.excerpt import Marked
 from ...engine.views.share_tables import documents_behind, documents_caption
-from ...engine.workflow.state.places import DocumentTarget, Place
-from ...engine.workflow.state.session import ON_RESULTS, Session
 from ..widgets.basics import ElidedLabel
 from ..widgets.layouts import column, panel, row, splitter
 from ..widgets.reader import Reader

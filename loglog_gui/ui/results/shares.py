@@ -7,15 +7,15 @@ import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from ...app.lab import LabState
+from ...app.session import ON_RESULTS
+from ...app.shares import SHARES, SharesState
 from ...engine.base.table import Table
 from ...engine.shares.settings import PICKED, RANDOM
 from ...engine.shares.shares import WHOLE, Shares
 from ...engine.views.share_sentences import CLEAR, column_name, counted_sentence, groups_sentence, is_mean, stated
 from ...engine.views.share_tables import difference_table, share_table
 from ...engine.workflow.shares import Estimated, Lack, Unanswered
-from ...engine.workflow.state.lab import LabState
-from ...engine.workflow.state.session import ON_RESULTS
-from ...engine.workflow.state.shares import SHARES, SharesState
 from .. import theme
 from ..guard import guarded
 from ..page import WaysToOpen, ask_for_corpus

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from ...app.predict import PredictState
 from ...engine.base.tasks import RATING
 from ...engine.models.explanation import Explanation
 from ...engine.text.excerpt import Marked
 from ...engine.views.explanations import answer_heading, lead_sentence
 from ...engine.workflow.predict import explanation_warnings
-from ...engine.workflow.state.predict import PredictState
 from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import ElidedLabel, label
 from ..widgets.evidence import Contributions, Key, sides

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
+from ...app.predict import PredictState
 from ...engine.views.prediction_tables import unsure_sentence, unsure_steps
-from ...engine.workflow.state.predict import PredictState
 from ..widgets.basics import Check, label
 from ..widgets.layouts import row
 

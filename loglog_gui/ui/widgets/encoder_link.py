@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
+from ...app.encoder import EncoderState
 from ...engine.views.encoder import PURPOSE, encoder_status
-from ...engine.workflow.state.encoder import EncoderState
 from .basics import button, tip
 
 

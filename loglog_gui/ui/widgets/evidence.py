@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from ...app.places import Place
+from ...app.session import Session
 from ...engine.base.tasks import SEVERAL
 from ...engine.lexicon.query import Query
 from ...engine.models.explanation import Explanation
 from ...engine.text.excerpt import Marked
 from ...engine.views.explanations import contribution_table, lead_sentence
-from ...engine.workflow.state.places import Place
-from ...engine.workflow.state.session import Session
 from .. import theme
 from .basics import ElidedLabel, SeriesDot, label, tool
 from .layouts import column, row

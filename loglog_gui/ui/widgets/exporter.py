@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
+from ...app.jobs import JobRunner
+from ...app.saves import Output
 from ...engine.base.progress import Progress
 from ...engine.workflow.export import MODEL_FORMATS, MODEL_SUFFIX, AnyModel, export_model, why_not_exportable
-from ...engine.workflow.state.jobs import JobRunner
-from ...engine.workflow.state.saves import Output
 from .. import dialogs
 from .basics import button, tool
 from .layouts import row

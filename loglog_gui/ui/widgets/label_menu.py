@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QPushButton
 
+from ...app.labels import LabelsState
+from ...app.places import DocumentTarget, LikeTarget, Place
 from ...engine.base.arrays import Ints
 from ...engine.base.tasks import NO_CODE
 from ...engine.targets.targets import UNLABELLED
-from ...engine.workflow.state.labels import LabelsState
-from ...engine.workflow.state.places import DocumentTarget, LikeTarget, Place
 from .. import theme
 from .basics import tip
 from .class_menu import ClassMenu

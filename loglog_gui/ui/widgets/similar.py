@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from ...app.session import Session
 from ...engine.models.explanation import SIMILAR, Explanation
-from ...engine.workflow.state.session import Session
 from .basics import ElidedLabel, SeriesDot, label, tip
 
 WIDEST_LABEL = 150  # pixels

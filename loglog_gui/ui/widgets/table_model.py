@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont
 
+from ...app.jobs import JobRunner
 from ...engine.base.table import Column, Table
-from ...engine.workflow.state.jobs import JobRunner
 from .. import theme
 from ..guard import guarded
 from .basics import tip

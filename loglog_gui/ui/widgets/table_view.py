@@ -21,11 +21,11 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
+from ...app.jobs import JobRunner
+from ...app.saves import Output
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Column, Table
 from ...engine.workflow.export import TABLE_FORMATS, export_table
-from ...engine.workflow.state.jobs import JobRunner
-from ...engine.workflow.state.saves import Output
 from .. import dialogs
 from ..guard import guarded
 from .basics import tool, unmarked

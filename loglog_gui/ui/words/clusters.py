@@ -3,14 +3,14 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from ...app.jobs import Job
+from ...app.places import Place
+from ...app.words import ON_LEXICON, WordsState
 from ...engine.base.table import Table
 from ...engine.base.wording import counted
 from ...engine.lexicon.clusters import LENGTHS, Clusters, find_clusters
 from ...engine.lexicon.query import Query
 from ...engine.views.phrase_tables import cluster_table
-from ...engine.workflow.state.jobs import Job
-from ...engine.workflow.state.places import Place
-from ...engine.workflow.state.words import ON_LEXICON, WordsState
 from ..widgets.basics import ElidedLabel, label
 from ..widgets.layouts import card, column, row
 from ..widgets.messages import OrEmpty

@@ -4,13 +4,13 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from ...app.places import Place
+from ...app.session import Session
+from ...app.words import ON_LEXICON
 from ...engine.lexicon.collocates import collocates
 from ...engine.lexicon.hits import Span
 from ...engine.lexicon.profile import Subject
 from ...engine.views.phrase_tables import collocate_table
-from ...engine.workflow.state.places import Place
-from ...engine.workflow.state.session import Session
-from ...engine.workflow.state.words import ON_LEXICON
 from ..widgets.basics import ElidedLabel
 from ..widgets.layouts import column, row
 from ..widgets.segments import Segments

@@ -3,15 +3,15 @@
 import numpy as np
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from ...app.fit_checks import FitChecks
+from ...app.places import DocumentTarget, Place
+from ...app.words import ON_LEXICON
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
 from ...engine.lexicon.profile import CURVES, Subject
 from ...engine.lexicon.spread import Spread, spread
 from ...engine.views.fit_verdict import expectation_table
 from ...engine.views.summary import name_columns, opening_column
-from ...engine.workflow.state.fit_checks import FitChecks
-from ...engine.workflow.state.places import DocumentTarget, Place
-from ...engine.workflow.state.words import ON_LEXICON
 from ..host import queued
 from ..plots.strip import StripPlot
 from ..widgets.basics import Choice, ElidedLabel, button, tool

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from ...engine.workflow.state.places import Place
-from ...engine.workflow.state.words import WordsState
+from ...app.places import Place
+from ...app.words import WordsState
 from ...engine.workflow.words import KeywordSettings
 from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import Choice, ElidedLabel, label, tip

@@ -5,15 +5,15 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
+from ...app.jobs import Job
+from ...app.places import DocumentTarget, Place
+from ...app.session import Session
+from ...app.words import ON_LEXICON
 from ...engine.base.table import Table
 from ...engine.base.wording import counted
 from ...engine.lexicon.hits import Hits, Span
 from ...engine.lexicon.thinning import Thinned, Thinning, thin
 from ...engine.views.concordance import concordance
-from ...engine.workflow.state.jobs import Job
-from ...engine.workflow.state.places import DocumentTarget, Place
-from ...engine.workflow.state.session import Session
-from ...engine.workflow.state.words import ON_LEXICON
 from ..direction import is_right_to_left
 from ..widgets.basics import Choice, tip
 from ..widgets.layouts import column, row

@@ -3,13 +3,13 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from ...app.places import Place
+from ...app.words import ON_LEXICON, RIVALS, WordsState
 from ...engine.distributions.registry import RIVALS as WORD_MODELS
 from ...engine.lexicon.overview import burstiness_map, zipf_plot
 from ...engine.lexicon.rivalry import BANDS
 from ...engine.models.distribution_model import DistributionModel
 from ...engine.views.rivalry import rivalry_table, verdict
-from ...engine.workflow.state.places import Place
-from ...engine.workflow.state.words import ON_LEXICON, RIVALS, WordsState
 from ...engine.workflow.words import distribution_of
 from .. import theme
 from ..plots.bars import Bar, BarPlot

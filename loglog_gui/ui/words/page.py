@@ -4,9 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
+from ...app.trends import TrendsState
+from ...app.words import FIT, WordsState
 from ...engine.lexicon.query import Query
-from ...engine.workflow.state.trends import TrendsState
-from ...engine.workflow.state.words import FIT, WordsState
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.layouts import splitter, tab
 from .clusters import ClustersView

@@ -5,11 +5,11 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
+from ...app.words import ON_LEXICON, WordsState
 from ...engine.lexicon.profile import Profile
 from ...engine.lexicon.working import Surface, Values, Working, likelihood_surface, work_through
 from ...engine.views import ticks
 from ...engine.views.working import formula, gradients, loss_line
-from ...engine.workflow.state.words import ON_LEXICON, WordsState
 from ..plots.lines import Axis, Line, LinePlot
 from ..plots.plot import Plot
 from ..plots.surface import SurfacePlot

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
+from ...app.places import Place, Sought
+from ...app.words import MOST_PINNED, WordsState
 from ...engine.lexicon.profile import Profile
-from ...engine.workflow.state.places import Place, Sought
-from ...engine.workflow.state.words import MOST_PINNED, WordsState
 from ..plots.word_histogram import AXES, WordHistogram
 from ..widgets.basics import ElidedLabel, tool
 from ..widgets.layouts import GAP, column, panel, row

@@ -5,12 +5,12 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 
+from ...app.words import FIT, Filter, WordsState
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from ...engine.lexicon.query import Query
 from ...engine.views.summary import every_class
 from ...engine.views.word_table import words_used
-from ...engine.workflow.state.words import FIT, Filter, WordsState
 from ...engine.workflow.words import REST
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source

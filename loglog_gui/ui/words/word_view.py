@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from ...app.fit_checks import FitChecks
+from ...app.words import WordsState
 from ...engine.base.wording import counted
 from ...engine.views.fit_verdict import fit_verdict
 from ...engine.views.rivalry import in_a_sentence
 from ...engine.views.word_sentence import word_sentence
-from ...engine.workflow.state.fit_checks import FitChecks
-from ...engine.workflow.state.words import WordsState
 from ..plots.word_histogram import AXES, WordHistogram
 from ..widgets.basics import ElidedLabel, button, enlarger, label, tip, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter

@@ -1,0 +1,225 @@
+"""The labels of the open corpus: every edit is on disk before it takes effect."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ..engine.base.errors import LogLogError
+from ..engine.base.progress import Progress
+from ..engine.base.table import Table
+from ..engine.base.wording import counted
+from ..engine.corpus.settings import Source
+from ..engine.targets.book import LabelBook
+from ..engine.targets.edits import Edit
+from ..engine.targets.marks import Choice, Mark
+from ..engine.targets.overlay import labelled_corpus
+from ..engine.targets.sheet import LabelSheet
+from ..engine.targets.targets import UNLABELLED
+from ..engine.views.label_tables import unmatched_table
+from ..engine.workflow.second_labels import SecondLabels, read_second_labels
+from .session import ON_RESULTS, OPEN, Session
+from .signals import Signal
+
+Then = Callable[[], object]
+EDITING = ON_RESULTS + "edit labels"
+IMPORTING = ON_RESULTS + "import labels"
+MOST_AT_ONCE = 200  # documents in an edit that the main thread makes itself
+MOST_COPIED_AT_ONCE = 2000  # marks that it copies into a new journal
+RESTORED = (
+    "LogLog's own copy of your labels was changed or removed while you worked. "
+    "It has been written again, with every label that you see here."
+)
+
+
+class LabelsState:
+    def __init__(self, session: Session) -> None:
+        self.changed = Signal[[]]()  # the sheet, or whether it can be edited
+        self.edited = Signal[[Edit]]()  # follows `changed`
+        self.session = session
+        self._jobs = session.jobs
+        self._is_held = False
+        self._taken: LabelBook | None = None
+        self._published: LabelSheet | None = None
+        self.import_warnings: list[str] = []  # of the second person's labels
+        session.opened.connect(self._forget)
+        session.dataset_changed.connect(self._take_book)
+
+    def _forget(self) -> None:
+        self.import_warnings = []
+
+    def _take_book(self) -> None:
+        if self._taken is not self.book:
+            self._taken = self.book
+            self._published = self.sheet
+            self.changed.emit()
+
+    @property
+    def book(self) -> LabelBook | None:
+        return self.session.loaded.book if self.session.loaded else None
+
+    @property
+    def sheet(self) -> LabelSheet | None:
+        return self.book.sheet if self.book else None
+
+    @property
+    def can_edit(self) -> bool:
+        """Not while a worker is reading the log or adding to it."""
+        return self.book is not None and not self._jobs.running(OPEN, EDITING)
+
+    def mark(self, row: int) -> Mark:
+        return self.book.mark(row) if self.book else Mark()
+
+    def unmatched(self) -> Table | None:
+        """The labels whose documents are not in the corpus, if there are any."""
+        lost = self.book.unmatched if self.book else {}
+        return unmatched_table(self.book.sheet, lost) if self.book and lost else None
+
+    def hold(self, is_held: bool) -> None:
+        """While labels come every few seconds, the other pages are not made to start afresh after each."""
+        self._is_held = is_held
+        if not is_held:
+            self.publish()
+
+    def publish(self) -> None:
+        """Bring the dataset that the other pages use up to date with the labels."""
+        loaded = self.session.loaded
+        if loaded is None or self._published is loaded.book.sheet or self._jobs.running(EDITING):
+            return
+        self._published = loaded.book.sheet
+        corpus = labelled_corpus(loaded.book.sheet)
+        if corpus.fingerprint != loaded.dataset.corpus.fingerprint:
+            self.session.relabel(replace(loaded.dataset, corpus=corpus))
+
+    def make(
+        self,
+        draw_up: Callable[[LabelBook], Edit | None],
+        size: int = 1,
+        then: Then | None = None,
+        settled: Sequence[str] = (),
+    ) -> None:
+        """`size` is about how many documents it concerns. `settled` are the other lines that it answers for."""
+        if (book := self.book) is None or not self.can_edit:
+            self._jobs.problem.emit("Labels cannot be changed just now. Wait until the corpus is ready.")
+            return
+        journal = self.session.journal
+        source = self.session.source
+        assert source
+
+        def work(_: Progress) -> Edit | None:
+            if (edit := draw_up(book)) or settled:
+                journal.write(source, edit, settled)
+            if edit:
+                book.apply(edit)
+            return edit
+
+        def done(edit: Edit | None) -> None:
+            if journal.was_restored:
+                journal.was_restored = False
+                self._jobs.problem.emit(RESTORED)
+            self.changed.emit()
+            if edit:
+                self.edited.emit(edit)
+            if not self._is_held:
+                self.publish()
+            if then:
+                then()
+
+        def refused(message: str) -> None:
+            self._jobs.problem.emit(message)
+            self.changed.emit()
+
+        if size > MOST_AT_ONCE or journal.backlog > MOST_COPIED_AT_ONCE:
+            self._jobs.run(EDITING, work, done, refused=refused)  # with no title, since it cannot be cancelled
+            self.changed.emit()
+            return
+        try:
+            edit = work(Progress())
+        except LogLogError as refusal:
+            refused(str(refusal))
+        else:
+            done(edit)
+
+    def give(self, labels: Mapping[int, str], chosen: Choice = Choice.BY_HAND, sought: str = "") -> None:
+        """A class's name for each row. A new name makes a class, and an empty one takes the label away."""
+        if labels:
+            self.make(lambda book: book.giving(labels, chosen, sought), len(labels))
+
+    def accept(self, labels: Mapping[int, str]) -> None:
+        """A model's suggestions, unread. They are exported as its own, and never train or score anything."""
+        if labels:
+            self.make(lambda book: book.accepting(labels), len(labels))
+
+    def draft(self, labels: Callable[[], Mapping[int, str]], then: Then) -> None:
+        """Themes as the model's labels. `labels` may be called on a worker."""
+        self.make(lambda book: book.drafting(labels()), len(self.sheet or ()), then)
+
+    def skip(self, rows: Sequence[int]) -> None:
+        self.make(lambda book: book.skipping(rows), len(rows))
+
+    def bring_back_skipped(self) -> None:
+        self.make(LabelBook.unskipping, int(self.sheet.is_skipped.sum()) if self.sheet else 0)
+
+    def note(self, row: int, note: str) -> None:
+        if note.strip() != self.mark(row).note:
+            self.make(lambda book: book.noting(row, note))
+
+    def add_class(self, name: str) -> None:
+        self.make(lambda book: book.adding_class(name), then=self._warn_of_late_code)
+
+    def _warn_of_late_code(self) -> None:
+        if (sheet := self.sheet) and sheet.scheme.is_several and (done := int(sheet.is_known.sum())):
+            self._jobs.notice.emit(
+                f"The new code counts as absent from the {counted(done, 'document')} labelled so far"
+            )
+
+    def toggle_code(self, rows: Sequence[int], code: str) -> None:
+        """Off, if a person has given it to every one of them; otherwise on. A model's codes are not kept."""
+        if rows:
+            self.make(lambda book: book.toggling(rows, code), len(rows))
+
+    def rename_class(self, old: str, new: str) -> None:
+        """To another class's name, this merges the two."""
+        if new != old:
+            self.make(lambda book: book.renaming(old, new))
+
+    def remove_class(self, name: str) -> None:
+        self.make(lambda book: book.removing_class(name))
+
+    def start_afresh(self, then: Then | None = None) -> None:
+        """Back to the file's labels. Like any edit, it can be undone."""
+        self.make(LabelBook.clearing, len(self.session.log.marks), then)
+
+    @property
+    def to_undo(self) -> Edit | None:
+        return self.session.log.undoing() if self.can_edit else None
+
+    @property
+    def to_redo(self) -> Edit | None:
+        return self.session.log.redoing() if self.can_edit else None
+
+    def undo(self) -> None:
+        self._replay(self.to_undo, "Undid")
+
+    def redo(self) -> None:
+        self._replay(self.to_redo, "Redid")
+
+    def _replay(self, edit: Edit | None, verb: str) -> None:
+        if edit:
+            self.make(lambda book: edit, len(edit.marks), partial(self._jobs.notice.emit, f"{verb}: {edit.what}"))
+
+    def import_second(self, source: Source) -> None:
+        if (book := self.book) is None:
+            return
+
+        def done(found: SecondLabels) -> None:
+            if book is not self.book:  # the rows mean other documents now
+                self.import_second(source)
+                return
+            self.import_warnings = found.warnings
+            if earlier := int((book.sheet.second != UNLABELLED).sum()):
+                replaced = f"These replace the {counted(earlier, 'label')} imported before. Undo brings those back."
+                self.import_warnings = [replaced, *found.warnings]
+            tell = partial(self._jobs.notice.emit, f"Imported {counted(len(found.labels), 'label')} of a second person")
+            self.make(lambda book: book.seconding(found.labels), len(book.log.marks) + len(found.labels), tell)
+
+        self._jobs.run(IMPORTING, lambda job: read_second_labels(book.corpus, source, job), done, "Reading the labels")

@@ -1,0 +1,405 @@
+"""The labelling loop: which document is on show, what the model says of it, and how the work is going."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..engine.base.arrays import Floats, Ints
+from ..engine.base.progress import Progress
+from ..engine.base.tasks import codes_in, label_for
+from ..engine.features.dataset import Dataset
+from ..engine.labelling.agreement import Agreement, agreement
+from ..engine.labelling.pool import Pool
+from ..engine.labelling.queues import TITLES, Guidance, Pick, next_picks
+from ..engine.labelling.ranking import likelihoods, rank, second_opinions
+from ..engine.labelling.scoring import Standing, standing
+from ..engine.labelling.stopping import RECALL, Search, search_for
+from ..engine.labelling.suggestions import Suggestions, can_be_given
+from ..engine.lexicon.hits import Hits
+from ..engine.lexicon.query import Query
+from ..engine.models.model import Model
+from ..engine.shares.sample import Sample
+from ..engine.shares.settings import PICKED, RANDOM, ShareSettings
+from ..engine.targets.book import NOTE
+from ..engine.targets.edits import Edit
+from ..engine.targets.marks import Choice
+from ..engine.targets.sheet import LabelSheet
+from ..engine.targets.targets import UNLABELLED
+from ..engine.targets.task import Task
+from ..engine.workflow.export import TABLE_FORMATS
+from ..engine.workflow.label import export_labels, loop_model
+from .highlights import Highlights
+from .labels import LabelsState
+from .practice import Practice
+from .refreshing import Pools, Refreshing
+from .right_of_way import RightOfWay
+from .saves import Output
+from .session import ON_RESULTS
+from .signals import Signal
+from .ticks import Ticks
+
+LOOP = ON_RESULTS + "loop/"
+SEARCH = LOOP + "search"
+SCORE_AFTER = 700  # milliseconds, so that the ranking comes first
+
+
+class Hunt(NamedTuple):
+    likelihoods: Floats | None
+    search: Search
+
+
+class Found(NamedTuple):
+    hits: Hits
+    rows: Ints  # those with most hits first
+
+
+def _hunt(pools: Pools, sheet: LabelSheet, sought: str, recall: float, progress: Progress) -> Hunt:
+    label = sheet.outputs.index(sought)
+    pool = pools.get(Pool.for_finding, progress)
+    return Hunt(likelihoods(pool, sheet, label, progress), search_for(sheet, label, recall))
+
+
+def _find(dataset: Dataset, sheet: LabelSheet, query: Query, progress: Progress) -> Found:
+    hits = Hits.find(dataset, query.forms(dataset, progress), sheet.draws)
+    counts = hits.per_document(sheet.draws)
+    return Found(hits, sheet.draws[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]])
+
+
+class LoopState:
+    """It works only while it is `active`, which its page is while on show."""
+
+    def __init__(self, labels: LabelsState) -> None:
+        self.moved = Signal[[]]()  # to another document or queue; or a first suggestion for this document
+        self.progress_changed = Signal[[]]()  # the ranking, the standing, the search or the agreement
+        self.labels = labels
+        self.session = labels.session
+        self.jobs = labels.session.jobs
+        self.active = False
+        self.shows_model = True  # its suggestion and evidence
+        self._trusts_imported = False  # to have been drawn at random
+        self.ticks = Ticks(labels)
+        self.highlights = Highlights(self.jobs, LOOP)
+        self.practice = Practice(labels, partial(self.choose_queue, Choice.USEFUL))
+        self.right_of_way = RightOfWay()
+        self.ranking = Refreshing[Suggestions](self.jobs, LOOP + "ranking", self.right_of_way, self._arrived)
+        self.hunt = Refreshing[Hunt](self.jobs, LOOP + "hunt", self.right_of_way, self._arrived)
+        self.opinions = Refreshing[Suggestions](self.jobs, LOOP + "opinions", self.right_of_way, self._arrived)
+        self.standing = Refreshing[Standing](self.jobs, LOOP + "standing", self.right_of_way, self._scored)
+        self.agreement = Refreshing[Agreement](self.jobs, LOOP + "agreement", self.right_of_way, self._arrived)
+        self._score_timer = self.jobs.host.timer(self._score)
+        self._forget_choices()
+        self._forget_corpus()
+        self.session.opened.connect(self._forget_choices)
+        self.session.encoder_changed.connect(self._encoder_changed)
+        labels.changed.connect(self._labels_changed)
+        labels.edited.connect(self._edited)
+
+    def _forget_choices(self) -> None:
+        self.queue = Choice.USEFUL
+        self.sought = ""  # the class that the LIKELY queue looks for
+        self.recall = RECALL
+        self.query = Query("")
+        self.practice.forget()
+
+    def _forget_corpus(self) -> None:
+        self.jobs.cancel(LOOP)
+        for part in (self.ranking, self.hunt, self.opinions, self.standing, self.agreement):
+            part.forget()
+        self._book = self.labels.book
+        self._pools: Pools | None = None
+        self.found: Found | None = None
+        self.query_refusal = ""
+        self.current: Pick | None = None
+        self._said: Suggestions | None = None  # when the document was shown: it must not change under the reader
+        self.highlights.forget_evidence()
+        self.highlights.forget_hits()
+        self._shown_as: dict[int, Choice] = {}  # by row
+
+    @property
+    def sheet(self) -> LabelSheet | None:
+        return self.labels.sheet
+
+    @property
+    def task(self) -> Task:
+        return self.sheet.task if self.sheet else Task()
+
+    @property
+    def queues(self) -> list[Choice]:
+        """Those on offer."""
+        has_second = self.sheet is not None and (self.sheet.second != UNLABELLED).any()
+        return [queue for queue in TITLES if queue is not Choice.DISPUTED or has_second or queue is self.queue]
+
+    @property
+    def can_train(self) -> bool:
+        sheet = self.sheet
+        return sheet is not None and sheet.classes_taught > 1
+
+    def sample_of(self, sheet: LabelSheet) -> Ints:
+        """The rows that score the model."""
+        return Sample.of(sheet, ShareSettings(random_labels=RANDOM if self._trusts_imported else PICKED)).rows
+
+    def trust_imported(self, trusts: bool) -> None:
+        """Whether the labels that came with the source were drawn at random, and so may score the model."""
+        if trusts != self._trusts_imported:
+            self._trusts_imported = trusts
+            self.standing.forget()
+            self._scored()
+
+    def set_active(self, active: bool) -> None:
+        self.active = active
+        self.labels.hold(active)
+        self._labels_changed()
+
+    def _labels_changed(self) -> None:
+        if self._book is not self.labels.book:
+            pools = self._pools
+            self._forget_corpus()
+            self._pools = pools if pools and self.session.dataset and pools.serves(self.session.dataset) else None
+            self.moved.emit()
+        if (sheet := self.sheet) and self.sought and self.sought not in sheet.outputs:
+            self._follow_renamed(sheet)
+        self.jobs.host.post(self._refresh)  # later, so that no worker competes with showing the next document
+        if self.current is None:
+            self._advance()
+
+    def _encoder_changed(self) -> None:
+        """The document on show stays."""
+        self._pools = None
+        for part in (self.ranking, self.hunt, self.opinions, self.standing):
+            part.forget()
+        self._scored()
+
+    def _follow_renamed(self, sheet: LabelSheet) -> None:
+        before = self.hunt.sheet
+        self.sought = sheet.present_name(self.sought, before) if before else ""
+        self.hunt.forget()
+        self.moved.emit()
+
+    def _edited(self, edit: Edit) -> None:
+        book = self.labels.book
+        assert book
+        rows = book.rows_of(edit)
+        if edit.what != NOTE:
+            self.ticks.restart(rows)
+        if edit.undoes and len(rows) == 1 and self.active:
+            self._show(Pick(rows[0], self._shown_as.get(rows[0]) or self._choice_of_undone(edit)))
+        elif self.current and self.current.row in rows and not edit.undoes and edit.what != NOTE:
+            self._advance()
+
+    def _choice_of_undone(self, edit: Edit) -> Choice:
+        """So that a random draw which is labelled again still counts as one."""
+        undone = next(each for each in reversed(self.session.log.edits) if each.id == edit.undoes)
+        [(key, mark)] = undone.marks.items()
+        return mark.chosen if mark.chosen and edit.marks[key].chosen in (Choice.NONE, Choice.THEME) else Choice.BY_HAND
+
+    def _pools_now(self) -> Pools:
+        assert self.session.dataset
+        self._pools = self._pools or Pools(self.session.dataset)
+        return self._pools
+
+    def _refresh(self) -> None:
+        if not self.active or (sheet := self.sheet) is None:
+            return
+        pools = self._pools_now()
+        teaching = self.pool_maker()
+        self.ranking.follow(sheet, lambda job: rank(teaching(job), sheet, job))
+        if self.queue is Choice.LIKELY and self.sought:
+            self.hunt.follow(sheet, partial(_hunt, pools, sheet, self.sought, self.recall))
+        if self.queue is Choice.DOUBTED:
+            self.opinions.follow(sheet, lambda job: second_opinions(teaching(job), sheet, job))
+        if self.queue is Choice.SEARCH and self.found is None and not self.query_refusal:
+            self._search(pools.dataset, sheet)
+        self.agreement.follow(sheet, lambda job: agreement(sheet))
+        if self.standing.sheet is not sheet and not self._score_timer.running:
+            self._score_timer.start(SCORE_AFTER if self.standing.sheet else 0)
+
+    def _score(self) -> None:
+        if self.active and (sheet := self.sheet):
+            rows = self.sample_of(sheet)
+            teaching = self.pool_maker()
+            self.standing.follow(sheet, lambda job: standing(teaching(job), sheet, job, sample=rows))
+
+    def _scored(self) -> None:
+        self.progress_changed.emit()
+        self._refresh()
+
+    def _arrived(self) -> None:
+        self.progress_changed.emit()
+        self._refresh()
+        if self.current is None:
+            self._advance()
+        elif self._lacks_suggestion and self._sayer(self.current) is not self._said:
+            self._show(self.current)
+
+    @property
+    def _lacks_suggestion(self) -> bool:
+        """Or has one from before a class was renamed, merged or removed."""
+        return self._said is None or self.sheet is None or not set(self._said.outputs) <= set(self.sheet.outputs)
+
+    def _search(self, dataset: Dataset, sheet: LabelSheet) -> None:
+        def done(found: Found | None, refusal: str = "") -> None:
+            self.found = found
+            self.query_refusal = refusal
+            self._advance()
+
+        if self.query.text.strip() and not self.jobs.running(SEARCH):
+            self.jobs.run(SEARCH, partial(_find, dataset, sheet, self.query), done, refused=partial(done, None))
+
+    @property
+    def is_waiting(self) -> bool:
+        """For the queue's first ranking."""
+        if self.queue is Choice.LIKELY:
+            return bool(self.sought) and self.hunt.sheet is None
+        if self.queue is Choice.DOUBTED:
+            return self.opinions.sheet is None
+        is_answered = self.found is not None or bool(self.query_refusal)
+        return self.queue is Choice.SEARCH and bool(self.query.text.strip()) and not is_answered
+
+    def _advance(self) -> None:
+        if not self.active or (sheet := self.sheet) is None:
+            self._show(None)
+            return
+        hunt = self.hunt.value
+        hits = self.found.rows if self.found else None
+        guidance = Guidance(self.ranking.value, hunt.likelihoods if hunt else None, hits, self.opinions.value)
+        is_ready = not self.is_waiting and (self.queue is not Choice.LIKELY or bool(self.sought))
+        self._show(next(iter(next_picks(self.queue, sheet, guidance, 1)), None) if is_ready else None)
+
+    def _sayer(self, pick: Pick) -> Suggestions | None:
+        """A random draw gets no suggestion, which would sway the very labels that score the model."""
+        if pick.chosen is Choice.DOUBTED:
+            return self.opinions.value
+        # After Undo, the latest ranking has learned the very label that was taken back.
+        is_unseen = all(sheet and not sheet.is_known[pick.row] for sheet in (self.sheet, self.ranking.sheet))
+        return self.ranking.value if is_unseen and pick.chosen is not Choice.RANDOM else None
+
+    def _show(self, pick: Pick | None) -> None:
+        if pick != self.current:
+            self.highlights.forget_hits()
+        if pick:
+            self._shown_as[pick.row] = pick.chosen
+        self.current = pick
+        self.ticks.follow(pick.row if pick else None)
+        self._said = self._sayer(pick) if pick else None
+        self.highlights.forget_evidence()
+        self.moved.emit()
+        self.jobs.host.post(self._mark)
+
+    def _mark(self) -> None:
+        if (pick := self.current) is None:
+            return
+        if self.suggestion and self._said and self.sheet:
+            self.highlights.weigh(pick.row, self._said, self.sheet, self._pools_now().dataset)
+        if pick.chosen is Choice.SEARCH and self.found:
+            self.highlights.mark_hits(pick.row, self.found.hits)
+
+    @property
+    def suggestion(self) -> str:
+        """For the document on show. Empty if there is none, or it is hidden."""
+        if not (self._said and self.current and self.sheet and self.shows_model):
+            return ""
+        name = self._said.name(self.current.row)
+        return name if can_be_given(name, self.sheet) else ""
+
+    @property
+    def chances(self) -> dict[str, float]:
+        """Of each code, wherever there is a suggestion."""
+        return self._said.chances(self.current.row) if self.suggestion and self._said and self.current else {}
+
+    def show_model(self, shows: bool) -> None:
+        self.shows_model = shows
+        self._show(self.current)
+
+    def choose_queue(self, queue: Choice) -> None:
+        self.queue = queue
+        self._restart_queue()
+
+    def seek(self, name: str, recall: float | None = None) -> None:
+        """Queue the documents most likely to be of this class."""
+        self.sought = name
+        self.recall = recall or self.recall
+        self.hunt.forget()
+        self.choose_queue(Choice.LIKELY)
+
+    def search(self, query: Query) -> None:
+        self.jobs.cancel(SEARCH)
+        self.query = query
+        self.found = None
+        self.query_refusal = ""
+        self.choose_queue(Choice.SEARCH)
+
+    def _restart_queue(self) -> None:
+        self._refresh()
+        self._advance()
+        self.progress_changed.emit()
+
+    def visit(self, row: int) -> None:
+        """Show one document out of turn."""
+        self._show(Pick(row, Choice.BY_HAND))
+
+    def give(self, name: str) -> None:
+        if pick := self.current:
+            self.labels.give({pick.row: name}, pick.chosen, self.sought if pick.chosen is Choice.LIKELY else "")
+
+    def confirm(self) -> None:
+        """Give the codes that are ticked, even if none is."""
+        self.give(label_for(self.ticks.codes))
+
+    def tick_suggested(self) -> None:
+        if self.suggestion:
+            self.ticks.set(codes_in(self.suggestion))
+
+    @property
+    def can_choose_task(self) -> bool:
+        """Here only before there is any label. The Corpus page can change it later."""
+        sheet = self.sheet
+        return sheet is not None and not sheet.is_known.any() and bool(sheet.task.scale or not sheet.outputs)
+
+    def choose_task(self, task: Task, then: Callable[[], object] | None = None) -> None:
+        if source := self.session.source:
+            shape = source.shape.replace(task=task.kind, scale=task.scale)
+            self.session.rework(replace(source, shape=shape), then=then)
+
+    def skip(self) -> None:
+        if self.current and self.current.chosen is Choice.BY_HAND:  # it was only visited
+            self._advance()
+        elif self.current:
+            self.labels.skip([self.current.row])
+
+    def acceptable(self, least_margin: float = 0) -> Ints:
+        """The documents that want a label, for which the model has a suggestion at least this sure."""
+        if (sheet := self.sheet) is None or (said := self.ranking.value) is None or said.outputs != sheet.outputs:
+            return np.empty(0, np.int64)
+        return np.flatnonzero(sheet.wants_label & (said.margins >= least_margin))
+
+    def median_margin(self) -> float:
+        """Of the suggestions that could be accepted."""
+        rows = self.acceptable()
+        return float(np.median(self.ranking.value.margins[rows])) if self.ranking.value and len(rows) else 0.0
+
+    def accept_suggestions(self, least_margin: float = 0) -> None:
+        if said := self.ranking.value:
+            self.labels.accept({row: said.name(row) for row in self.acceptable(least_margin).tolist()})
+
+    def pool_maker(self) -> Callable[[Progress], Pool]:
+        """A call for a worker."""
+        return partial(self._pools_now().get, Pool.for_teaching)
+
+    def model_maker(self) -> Callable[[Progress], Model]:
+        """A call for a worker. It trains on the labels as they are now."""
+        pools = self._pools_now()
+        sheet = self.sheet
+        assert sheet
+        return lambda job: loop_model(pools.dataset, pools.get(Pool.for_teaching, job), sheet, job)
+
+    def labels_output(self, name: str) -> Output:
+        book = self.labels.book
+        assert book
+        write = partial(export_labels, None if self.ranking.refusal else self.pool_maker(), book.sheet, book.notes())
+        return Output("Export the labels", name, TABLE_FORMATS, write)
+
+    def close(self) -> None:
+        self._score_timer.stop()

@@ -1,0 +1,368 @@
+"""The model that the Results page uses, and the documents it has labelled."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ..engine.base.arrays import Ints
+from ..engine.base.progress import Progress
+from ..engine.base.wording import counted
+from ..engine.corpus.settings import Source
+from ..engine.evaluation.run import Run
+from ..engine.io.run_format import Batch, owner
+from ..engine.io.source_paths import absolute
+from ..engine.models.explanation import Explanation, Labelled, explain
+from ..engine.models.model import Model
+from ..engine.models.predictions import Predictions, classify
+from ..engine.targets.shaped import ShapedCorpus
+from ..engine.workflow.encode import why_no_encoder
+from ..engine.workflow.export import TABLE_FORMATS, export_predictions
+from ..engine.workflow.predict import (
+    are_the_unlabelled,
+    classify_source,
+    load_classifier,
+    load_documents_for,
+    prediction_warnings,
+    unlabelled_rows,
+)
+from .jobs import Job
+from .lab import LabState
+from .loop import LoopState
+from .loop_model import LoopModel
+from .saves import Output
+from .signals import Signal
+
+CLASSIFY, EXPLAIN, FIND = "predict/classify", "predict/explain", "predict/find"
+CHECK = "predict/check encoder"
+Pick = tuple[Run, int] | Path | LoopModel  # a result, a file that has been opened, or the Label page's
+WITHOUT_DOCUMENTS = (
+    "These are the labels as the project saved them. Their documents, in “{}”, are missing or have changed."
+)
+OUTDATED = (
+    "Out of date: these were the unlabelled documents of “{}” before it changed, "
+    "so their names and row numbers may no longer match it. Classify its unlabelled documents again."
+)
+
+
+class PredictState:
+    def __init__(self, lab: LabState, loop: LoopState) -> None:
+        self.changed = Signal[[]]()  # the choices or the model
+        self.predictions_changed = Signal[[]]()
+        self.lab, self.session, self.jobs = lab, lab.session, lab.jobs
+        self.files: dict[Path, Model] = {}
+        self._of_project: Path | None = None  # among the `files`, the model that came with the project's predictions
+        self.loop_model = LoopModel(loop)
+        self.pick: Pick | None = None
+        self.model: Model | None = None
+        self.batch: Batch | None = None  # last labelled, by whichever model
+        self.kept: Batch | None = None  # last saved, as a table or in a project
+        self.exported = False  # whether `batch` has been saved as a table
+        self.outdated = False  # whether `batch` is of unlabelled documents that the open corpus no longer has just so
+        self.is_open = False  # whether the documents of `batch` are the open corpus's, row for row
+        self._of_open_corpus = False  # whether `batch` was asked for as its unlabelled documents
+        self.missing_encoder = ""  # why the model cannot label anything here
+        self.requests = 0  # to classify, so far
+        self._openings = 0
+        self._follows_lab = True
+        self.session.opened.connect(self._forget_batch)
+        self.session.dataset_changed.connect(self._use_open_corpus)
+        lab.result_changed.connect(self._follow)
+        lab.models.changed.connect(self._resolve)
+        lab.runs_changed.connect(self.changed.emit)
+        self.loop_model.changed.connect(self._follow_loop)
+
+    @property
+    def predictions(self) -> Predictions | None:
+        """Those to show: not another model's, unless their documents have gone or changed, and so stay as labelled."""
+        found = self.batch.predictions if self.batch else None
+        return found if found and (found.model is self.model or found.corpus is None or self.outdated) else None
+
+    @property
+    def run_name(self) -> str:
+        """What the user called the picked model's run, if anything."""
+        return self.pick[0].name if isinstance(self.pick, tuple) else ""
+
+    @property
+    def batch_name(self) -> str:
+        """Of the file or folder that the documents came from."""
+        return Path(self.batch.source.path).name if self.batch else ""
+
+    @property
+    def batch_warnings(self) -> list[str]:
+        if self.batch is None:
+            return []
+        found = self.batch.predictions
+        if found.corpus is None:
+            return [WITHOUT_DOCUMENTS.format(self.batch.source.path), *prediction_warnings(found)]
+        if self.outdated:
+            return [OUTDATED.format(self.batch_name), *prediction_warnings(found)]
+        return prediction_warnings(found)
+
+    def lost_by_classifying(self, unlabelled: bool = False) -> str:
+        """Empty if a new batch would lose nothing. A saved project is no refuge, since it holds one batch only."""
+        same_documents = unlabelled and self._of_open_corpus and not self.outdated
+        if self.batch is None or self.exported or (same_documents and self.batch.predictions.corpus):
+            return ""
+        documents = counted(len(self.batch.predictions.rows), "document")
+        return f"The labels for {documents} of “{self.batch_name}” will be replaced, and are not saved as a table."
+
+    @property
+    def unsaved(self) -> bool:
+        return self.batch is not None and self.batch is not self.kept
+
+    @property
+    def outlives_corpus(self) -> bool:
+        """A model file does, and so do its labels."""
+        is_opened = isinstance(self.pick, Path) and self.pick != self._of_project
+        return is_opened and (self.batch is None or bool(self.batch.model_file))
+
+    @property
+    def staleness(self) -> str:
+        if isinstance(self.pick, tuple) and self.session.dataset and not self.lab.is_current(self.pick[0]):
+            return f"This model is out of date: {self.lab.why_out_of_date(self.pick[0])}"
+        if self.pick is self.loop_model and self.loop_model.staleness:
+            return f"This model is out of date: {self.loop_model.staleness}"
+        return ""
+
+    def choices(self) -> list[tuple[Pick, str]]:
+        found: list[tuple[Pick, str]] = [(path, path.name) for path in self.files]
+        for run in reversed(self.lab.runs):
+            results = run.comparison.results
+            found += [
+                ((run, results.index(r)), f"{r.classifier.caption}, {run.name or f'run {run.number}'}")
+                for r in run.comparison.ranked
+            ]
+        if self.loop_model.can_train or self.pick is self.loop_model:
+            found.append((self.loop_model, "The Label page's model"))
+        return found
+
+    def _follow_loop(self) -> None:
+        if self.pick is self.loop_model and not (self.loop_model.model or self.loop_model.can_train):
+            self._drop_pick()
+        else:
+            self._resolve()
+
+    def _drop_pick(self) -> None:
+        self.pick = next(reversed(self.files), None)
+        self._follows_lab = True
+        self._follow()
+
+    def _follow(self) -> None:
+        """Until the user picks a model here, it is the one chosen on the Models page."""
+        if isinstance(self.pick, tuple) and self.pick[0] not in self.lab.runs:
+            self.pick, self._follows_lab = next(reversed(self.files), None), True
+        if self._follows_lab and self.lab.run:
+            self.pick = self.lab.run, self.lab.index
+            # A run that was stopped early may hold nothing but the baseline.
+            if not self.lab.run.comparison.reads_text:
+                others = (run for run in reversed(self.lab.runs) if run.comparison.reads_text)
+                self.pick = next(((run, run.comparison.default) for run in others), self.pick)
+        self._resolve()
+
+    def choose(self, pick: Pick, follow: bool = False) -> None:
+        self.pick, self._follows_lab = pick, follow
+        self._resolve()
+        self.fetch()
+
+    def fetch(self) -> None:
+        """Train the picked result's final model if it is not there yet, or the Label page's if it is behind."""
+        if self.pick is self.loop_model:
+            self.loop_model.train()
+        elif self.model is None and isinstance(self.pick, tuple):
+            self.lab.models.model_of(*self.pick, lambda model: None)
+
+    def _model_of(self, pick: Pick) -> Model | None:
+        if isinstance(pick, LoopModel):
+            return pick.model
+        return self.files[pick] if isinstance(pick, Path) else pick[0].models.get(pick[1])
+
+    def _resolve(self) -> None:
+        model = self._model_of(self.pick) if self.pick else None
+        if model is not self.model:
+            self.jobs.cancel(EXPLAIN)
+            self.model = model
+            self.check_encoder()
+            self.predictions_changed.emit()
+        self.changed.emit()
+
+    def check_encoder(self) -> None:
+        def done(refusal: str) -> None:
+            self.missing_encoder = refusal
+            self.changed.emit()
+
+        self.jobs.cancel(CHECK)
+        self.missing_encoder = ""
+        if (model := self.model) and model.encoder:
+            self.jobs.run(CHECK, lambda job: why_no_encoder(model), done)
+
+    def explainer(self, model: Model, text: Callable[[], str], row: int = -1) -> Callable[[Progress], Explanation]:
+        """A call for a worker. `row` is the text's own in the open corpus, which is not listed as like itself."""
+        dataset = self.session.dataset
+
+        def work(progress: Progress) -> Explanation:
+            targets = dataset.corpus.targets if dataset and model.encoder else None
+            others = (
+                Labelled(dataset, targets, targets.train_rows[targets.train_rows != row])
+                if dataset and targets
+                else None
+            )
+            return explain(model, text(), progress=progress, labelled=others)
+
+        return work
+
+    def _replace_batch(self, batch: Batch | None, of_open_corpus: bool = False, kept: bool = False) -> None:
+        self.exported = False
+        self._of_open_corpus = of_open_corpus
+        self._show(batch, kept)
+
+    def _is_outdated(self) -> bool:
+        """Labels given since, perhaps from this very batch, leave it as good as it was."""
+        loaded = self.session.loaded
+        if self.batch is None or loaded is None or not self._of_open_corpus:
+            return False
+        found = self.batch.predictions
+        if self._has_open_documents() and found.fingerprint == loaded.book.corpus.fingerprint:
+            return False
+        return not are_the_unlabelled(found, loaded.dataset.corpus)
+
+    def _has_open_documents(self) -> bool:
+        dataset = self.session.dataset
+        if self.batch is None or self.batch.predictions.corpus is None or dataset is None:
+            return False
+        own = self.batch.predictions.corpus.documents
+        opened = dataset.corpus.documents
+        return own is opened or (own.digest == opened.digest and list(own.ids) == list(opened.ids))
+
+    def accept(self, rows: Ints) -> None:
+        """Record the predictions for these documents as the model's labels. A person's label stays."""
+        if (found := self.predictions) and self.is_open:
+            self.lab.labels.accept({row: label for row in rows.tolist() if (label := found.label(row))})
+
+    def leave_unsure(self, least_confidence: float) -> None:
+        if self.batch and least_confidence != self.batch.predictions.least_confidence:
+            batch = replace(self.batch, predictions=self.batch.predictions.leaving_unsure(least_confidence))
+            self._show(batch, kept=not self.unsaved)  # every score is still in whatever was saved
+            if self.session.source:
+                self.session.edited.emit()
+
+    def _show(self, batch: Batch | None, kept: bool) -> None:
+        self.batch = batch
+        self.kept = batch if kept else None
+        self.outdated = self._is_outdated()
+        self.is_open = self._has_open_documents()
+        self.predictions_changed.emit()
+        self.changed.emit()
+
+    def _forget_batch(self) -> None:
+        self._openings += 1
+        if not self.outlives_corpus:
+            self.jobs.cancel(CLASSIFY, FIND)
+            self._replace_batch(None)
+        elif self.batch:
+            self._of_open_corpus = False
+            self._show(self.batch, kept=not self.unsaved)
+        if (own := self._of_project) is not None:
+            self._of_project = None
+            del self.files[own]
+        if self.pick is self.loop_model or (own and self.pick == own):
+            self._drop_pick()
+        self.loop_model.forget()
+
+    def restore(self, batch: Batch | None) -> None:
+        """A project's labels appear at once; their documents follow, if they can be found."""
+        self.jobs.cancel(CLASSIFY, FIND)
+        self._replace_batch(batch, of_open_corpus=batch is not None and self._is_part_of_corpus(batch), kept=True)
+        if batch is None:
+            return
+        pick: Pick | None = owner(self.lab.runs, batch.predictions.model)
+        if pick is None:
+            pick = self._of_project = Path(batch.model_file or batch.predictions.model.title)
+            self.files[pick] = batch.predictions.model
+        self.choose(pick)
+        if batch.source != self.session.source:
+            find = partial(load_documents_for, batch.predictions.model, batch.source)
+            self.jobs.run(FIND, find, self._attach, refused=lambda message: None)
+
+    def _is_part_of_corpus(self, batch: Batch) -> bool:
+        """A project does not record which way a batch was asked for, but no other way labels only some rows."""
+        source, found = self.session.source, batch.predictions
+        return source is not None and source.path == batch.source.path and len(found.rows) < len(found.ids)
+
+    def _use_open_corpus(self) -> None:
+        if loaded := self.session.loaded:
+            self._attach(loaded.book.corpus)
+        if (self.outdated, self.is_open) != (self._is_outdated(), self._has_open_documents()):
+            self._show(self.batch, kept=not self.unsaved)
+
+    def _attach(self, corpus: ShapedCorpus) -> None:
+        batch = self.batch
+        if batch and batch.predictions.corpus is None and (found := batch.predictions.with_documents(corpus)).corpus:
+            self._show(replace(batch, predictions=found), kept=not self.unsaved)
+
+    def catch_up(self) -> None:
+        """Label the last documents again, if the model has changed since."""
+        if self.batch is None or self.predictions or self.jobs.running(CLASSIFY):
+            return
+        dataset = self.session.dataset
+        if self._of_open_corpus and dataset and len(unlabelled_rows(dataset.corpus)):
+            self.classify_unlabelled()
+        else:
+            last = self.batch.predictions
+            assert last.corpus
+            self._label_rows(self.batch.source, last.corpus, last.rows, self._of_open_corpus)
+
+    def open(self, path: Path) -> None:
+        def done(model: Model) -> None:
+            self.files[path] = model
+            self._of_project = None if path == self._of_project else self._of_project
+            self.choose(path)
+
+        self.jobs.run("model file", lambda job: load_classifier(path), done, f"Opening {path.name}")
+
+    def classify(self, source: Source) -> None:
+        self._label(source, lambda model, job: classify_source(model, source, job, self.session.cluster))
+
+    def classify_unlabelled(self) -> None:
+        if loaded := self.session.loaded:
+            # The corpus as read, since no label edit changes the fingerprint by which a project finds it again.
+            rows = unlabelled_rows(loaded.dataset.corpus)
+            self._label_rows(loaded.source, loaded.book.corpus, rows, of_open_corpus=True)
+
+    def _label_rows(self, source: Source, corpus: ShapedCorpus, rows: Ints, of_open_corpus: bool = False) -> None:
+        self._label(source, lambda model, job: classify(model, corpus, rows, job, self.session.cluster), of_open_corpus)
+
+    def _label(
+        self, source: Source, predict: Callable[[Model, Progress], Predictions], of_open_corpus: bool = False
+    ) -> None:
+        if (model := self.model) is None:
+            return
+        model_file = str(self.pick) if isinstance(self.pick, Path) and self.pick.suffix else ""
+        openings = self._openings  # a model file carries on classifying while another corpus is opened
+
+        def work(job: Job) -> Batch:
+            return Batch(absolute(source), predict(model, job), model_file)
+
+        def done(batch: Batch) -> None:
+            self._replace_batch(batch, of_open_corpus and self._openings == openings)
+            if self.session.source:
+                self.session.edited.emit()
+
+        self.requests += 1
+        self.jobs.run(CLASSIFY, work, done, "Classifying")
+
+    def table_output(self, rows: Ints | None = None) -> Output:
+        """`rows` gives their order."""
+        batch = self.batch
+        assert batch
+        found = batch.predictions
+
+        def write(path: Path, progress: Progress) -> None:
+            export_predictions(found, path, progress, rows)
+
+        def written(path: Path) -> None:
+            if batch is self.batch:
+                self.kept = batch
+                self.exported = True
+
+        return Output("Save the predictions", "predictions", TABLE_FORMATS, write, written)

@@ -1,0 +1,93 @@
+"""All the parts of the open project, wired together."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from ..engine.base.folders import make_private
+from ..engine.io.inputs import InUse
+from .authors import AuthorsState
+from .cluster import ClusterState
+from .earlier import EarlierState
+from .encoder import EncoderState
+from .host import Host
+from .jobs import JobRunner
+from .lab import LabState
+from .labels import LabelsState
+from .loop import LoopState
+from .predict import PredictState
+from .projects import ProjectState
+from .session import Session
+from .shares import SharesState
+from .themes import ThemesState
+from .trends import TrendsState
+from .unsaved import Unsaved
+from .watch import Watch
+from .words import WordsState
+
+JOURNALS = "labels"
+AUTOSAVES = "autosaves"
+
+
+def _make_private(folder: Path) -> None:
+    """With what an earlier release left open to other users."""
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for part in (JOURNALS, AUTOSAVES):
+        for path in (folder, folder / part, *(folder / part).glob("*")):
+            with suppress(OSError):
+                make_private(path)
+
+
+class Workspace:
+    """A part that holds work emits `session.edited`, and `ProjectState` saves and restores it."""
+
+    def __init__(self, host: Host, folder: Path) -> None:
+        """`folder` is the user's own, for autosaves and journals."""
+        _make_private(folder)
+        self.jobs = JobRunner(host)
+        self.session = Session(self.jobs, folder / JOURNALS)
+        self.cluster = ClusterState(self.session)
+        self.labels = LabelsState(self.session)
+        self.earlier = EarlierState(self.labels)
+        self.encoder = EncoderState(self.session)
+        self.loop = LoopState(self.labels)
+        self.words = WordsState(self.session)
+        self.trends = TrendsState(self.words)
+        self.authors = AuthorsState(self.session)
+        self.lab = LabState(self.labels)
+        self.predict = PredictState(self.lab, self.loop)
+        self.shares = SharesState(self.loop)
+        self.themes = ThemesState(self.lab)
+        self.encoder.chosen.connect(self.lab.suit_encoder)
+        self.encoder.chosen.connect(self.themes.keep_named_themes)
+        self.encoder.fetched.connect(self.predict.check_encoder)
+        self.project = ProjectState(
+            self.words, self.predict, self.shares, self.themes, self.encoder, folder / AUTOSAVES
+        )
+        self.unsaved = Unsaved(self.project, self.words, self.predict)
+        self.watch = Watch(self.session)
+        self._in_use = InUse(self._inputs)
+
+    @property
+    def name(self) -> str:
+        """Of the corpus, even while it is missing."""
+        if dataset := self.session.dataset:
+            return dataset.corpus.documents.name
+        return Path(self.session.source.path).name if self.session.source else ""
+
+    def _inputs(self) -> list[Path]:
+        """Called by the thread of any save."""
+        batch = self.predict.batch
+        sources = filter(None, [self.session.source, batch.source if batch else None])
+        paths = [path for source in sources for path in source.paths]
+        return [*paths, *list(self.predict.files), *filter(None, [self.words.second_corpus, self.authors.unknown_path])]
+
+    def close(self) -> None:
+        """Waits for the workers to stop."""
+        self.watch.close()
+        self.loop.close()
+        self.jobs.close()
+        self.session.put_away()
+        self.cluster.close()
+        self.project.autosave.close()
+        self._in_use.release()
