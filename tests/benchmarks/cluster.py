@@ -7,10 +7,10 @@ from contextlib import closing
 
 import numpy as np
 
+from loglog_gui.engine.base import cache
 from loglog_gui.engine.base.cluster import Cluster
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.svm import Svm
-from loglog_gui.engine.encoders import vector_cache
 from loglog_gui.engine.encoders.encoding import encode
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.models.predictions import classify
@@ -36,7 +36,7 @@ def main(corpus, repeats):
         for name, work in works.items():
             found = []
             for cluster in (None, local):
-                vector_cache.clear()
+                cache.clear()
                 began = np.array([time.perf_counter(), time.process_time()])
                 found.append(work(cluster))
                 elapsed, own = 1000 * ([time.perf_counter(), time.process_time()] - began) / len(found[-1])

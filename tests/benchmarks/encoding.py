@@ -11,8 +11,8 @@ import tempfile
 import time
 from statistics import median
 
+from loglog_gui.engine.base import cache
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.encoders import vector_cache
 from loglog_gui.engine.encoders.encoding import Encoding
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.workflow.encode import obtain
@@ -58,7 +58,7 @@ def main(root, repeats):
         for work, texts in works.items():
             runs = []
             for _ in range(repeats):
-                vector_cache.clear()
+                cache.clear()
                 runs.append([*ours(encoder, texts), ours(encoder, texts)[1], theirs(texts)])
             foretold, first, second, peer = map(median, zip(*runs, strict=True))
             line(work, first, peer, f"foretold {foretold:.1f} s; again, from the cache, {second:.2f} s")

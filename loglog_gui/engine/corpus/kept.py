@@ -18,7 +18,7 @@ from ..base.progress import Progress
 from .builder import DIGEST_BYTES, Collection
 from .columns import Columns
 from .files import list_files
-from .formats.cache import REVISION
+from .formats.documents import REVISION
 from .report import Fix, Remark
 from .settings import Source
 from .store import TextStore
@@ -127,5 +127,5 @@ def kept_or_read(source: Source, read: Callable[[], Collection], progress: Progr
             _write(entry, collection)
 
         if latest < began - SETTLED_NANOSECONDS:
-            corpus_cache.keep(key, collection.store.size + 8 * DIGEST_BYTES * len(collection.ids), write, progress)
+            corpus_cache.put(key, collection.store.size + 8 * DIGEST_BYTES * len(collection.ids), write, progress)
     return collection

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from ..base.cache import TEXTS
 from ..base.errors import LogLogError, reason_for
 from ..base.memory import drain
 from ..base.progress import Progress
@@ -12,7 +13,6 @@ from .builder import Collection
 from .fields import name_parts
 from .files import PACK_MANIFEST, list_files
 from .folders import add_files
-from .formats import cache
 from .kept import kept_or_read
 from .settings import SAMPLE, ImportSettings, Source
 from .tables.finding import tables_among
@@ -40,7 +40,7 @@ def _collect(source: Source, progress: Progress, precedent: Precedent | None) ->
     if source.reading.labels:
         apply_labels(collection, Path(source.reading.labels), source.reading, progress.part(1, 1))
     collection.store.finish()
-    cache.trim()
+    TEXTS.evict()
     return collection
 
 

@@ -13,14 +13,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from ..base.cache import ENCODERS, record_checksum
 from ..base.errors import LogLogError, reason_for
-from ..base.folders import make_cache_private, open_private
+from ..base.folders import open_private
 from ..base.progress import Progress
 from ..corpus.limits import size_text
-from .layout import needed_files, sha256_of
+from .layout import files_in, needed_files, sha256_of
 from .parcel import PINNED, File, Parcel
 from .settings import ENGLISH
-from .shelf import folder_of, record_checksum
+from .shelf import folder_of
 
 CHUNK = 1 << 16
 STILL_WORKS = "Everything but the encoder works without it."
@@ -95,21 +96,19 @@ def download(parcel: Parcel, progress: Progress) -> Path:
     message = f"Downloading the encoder ({size_text(parcel.size)})"
     progress.report(0, message)
     received = 0
-    with _hub(parcel.repository) as hub:
-        make_cache_private(target.parent)
-        with tempfile.TemporaryDirectory(".part", dir=target.parent) as staging:
-            draft = Path(staging) / "encoder"
-            draft.mkdir(mode=0o700)
-            for file in parcel.files:
-                (draft / file.name).parent.mkdir(mode=0o700, exist_ok=True)
-                url = _url(hub, parcel.repository, parcel.revision, file.name)
-                with open_private(draft / file.name) as output, closing(_chunks(hub, url)) as chunks:
-                    for chunk in chunks:
-                        received += output.write(chunk)
-                        progress.report(received / max(parcel.size, 1), message)
-                if not _is_sound(file, draft / file.name):
-                    raise LogLogError(f"The download was damaged, and nothing was kept. Try again. {STILL_WORKS}")
-            record_checksum(draft)
-            shutil.rmtree(target, ignore_errors=True)
-            draft.replace(target)
+    with _hub(parcel.repository) as hub, tempfile.TemporaryDirectory(".part", dir=ENCODERS.prepare()) as staging:
+        draft = Path(staging) / "encoder"
+        draft.mkdir(mode=0o700)
+        for file in parcel.files:
+            (draft / file.name).parent.mkdir(mode=0o700, exist_ok=True)
+            url = _url(hub, parcel.repository, parcel.revision, file.name)
+            with open_private(draft / file.name) as output, closing(_chunks(hub, url)) as chunks:
+                for chunk in chunks:
+                    received += output.write(chunk)
+                    progress.report(received / max(parcel.size, 1), message)
+            if not _is_sound(file, draft / file.name):
+                raise LogLogError(f"The download was damaged, and nothing was kept. Try again. {STILL_WORKS}")
+        record_checksum(draft, files_in(draft), progress)
+        shutil.rmtree(target, ignore_errors=True)
+        draft.replace(target)
     return target

@@ -9,9 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..base.checksums import checksum_of_files
+from ..base.cache import CHECKSUM, ENCODERS, is_intact, record_checksum
 from ..base.errors import LogLogError
-from ..base.folders import cache_folder, make_cache_private, open_private
+from ..base.folders import open_private
 from ..base.progress import Progress
 from .layout import Layout, damaged, files_in, joint_hash
 from .network import Network
@@ -19,7 +19,6 @@ from .parcel import PINNED
 from .settings import ENGLISH, OWN, EncoderSettings, Identity
 
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
-CHECKSUM = "checksum"  # the file that holds that of a download
 _opening = threading.Lock()
 
 
@@ -34,10 +33,6 @@ class NoEncoder(LogLogError):
 class Encoder(NamedTuple):
     identity: Identity
     network: Network
-
-
-def _shelf() -> Path:
-    return cache_folder() / "encoders"
 
 
 def tidy_name(name: str) -> str:
@@ -56,34 +51,25 @@ def is_on_hub(name: str) -> bool:
 
 def folder_of(name: str) -> Path:
     """Where the encoder is, or would be once downloaded."""
-    return _shelf() / name.lower().replace("/", "--") if is_on_hub(name) else Path(name)
+    return ENCODERS.folder / name.lower().replace("/", "--") if is_on_hub(name) else Path(name)
 
 
 def needs_download(name: str) -> bool:
     return is_on_hub(name) and not folder_of(name).is_dir()
 
 
-def record_checksum(folder: Path) -> None:
-    checksum = checksum_of_files(folder, files_in(folder), Progress())
-    with open_private(folder / CHECKSUM) as file:
-        file.write(checksum)
-
-
 def _require_unchanged(folder: Path) -> None:
     """A network with some wrong weights still loads, and gives wrong vectors."""
     if not (folder / CHECKSUM).exists():  # an earlier release downloaded it
         with suppress(OSError):
-            record_checksum(folder)
-        return
-    with suppress(OSError):
-        if (folder / CHECKSUM).read_bytes() == checksum_of_files(folder, files_in(folder), Progress()):
-            return
-    raise damaged(folder, "files")
+            record_checksum(folder, files_in(folder), Progress())
+    elif not is_intact(folder, files_in(folder), Progress()):
+        raise damaged(folder, "files")
 
 
 @lru_cache(maxsize=2)
 def _loaded(folder: Path, stamp: object) -> Network:
-    if folder.parent == _shelf():
+    if folder.parent == ENCODERS.folder:
         _require_unchanged(folder)
     return Network(Layout.read(folder))
 
@@ -97,7 +83,7 @@ def _network_in(folder: Path) -> Network:
 
 def _signpost(sha256: str) -> Path:
     """A file that says where this encoder was last seen, so that no model need hold a path."""
-    return _shelf() / f"{hashlib.sha256(sha256.encode()).hexdigest()[:24]}.txt"
+    return ENCODERS.folder / f"{hashlib.sha256(sha256.encode()).hexdigest()[:24]}.txt"
 
 
 def open_encoder(settings: EncoderSettings) -> Encoder:
@@ -111,7 +97,7 @@ def open_encoder(settings: EncoderSettings) -> Encoder:
     if name == ENGLISH and layout.sha256 != joint_hash(file.sha256 for file in PINNED.files):
         raise damaged(folder, "network or tokeniser")
     with suppress(OSError):
-        make_cache_private(_shelf())
+        ENCODERS.prepare()
         with open_private(_signpost(layout.sha256)) as file:
             file.write(os.fsencode(folder))
     pooling = layout.pooling if settings.encoder_pooling == OWN else settings.encoder_pooling

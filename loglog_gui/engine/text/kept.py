@@ -44,7 +44,7 @@ def tokens_of(documents: Documents, settings: TextSettings, progress: Progress) 
     if found := corpus_cache.fetch(key, read, progress):
         return found
     tokens = tokenise(documents.texts, settings, progress)
-    corpus_cache.keep(key, tokens.ids.nbytes, write, progress)
+    corpus_cache.put(key, tokens.ids.nbytes, write, progress)
     return tokens
 
 
@@ -70,5 +70,5 @@ def counts_of(documents: Documents, tokens: TokenStream, settings: TextSettings,
     if found := corpus_cache.fetch(key, read, progress):
         return found
     counts = count(WordStream.of(tokens, settings), settings.ngrams, progress)
-    corpus_cache.keep(key, 2 * np.dtype(np.int32).itemsize * counts.matrix.nnz, write, progress)
+    corpus_cache.put(key, 2 * np.dtype(np.int32).itemsize * counts.matrix.nnz, write, progress)
     return counts

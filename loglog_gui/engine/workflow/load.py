@@ -4,19 +4,17 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..base import corpus_cache, memory
+from ..base import cache, memory
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted
 from ..corpus.builder import Collection
 from ..corpus.columns import Columns
 from ..corpus.file import suffix_of
-from ..corpus.formats import cache
 from ..corpus.loading import collect
 from ..corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ..corpus.tables.finding import is_table
 from ..corpus.tables.following import Precedent
-from ..encoders import vector_cache
 from ..features.dataset import Dataset
 from ..io.inputs import stamp
 from ..targets.book import LabelBook
@@ -82,7 +80,7 @@ def load_stop_words(path: Path) -> tuple[str, ...]:
 
 def clear_cache() -> int:
     """The bytes of extracted text, of large corpora and of vectors that were freed. Downloaded encoders stay."""
-    return cache.trim(0) + corpus_cache.trim(0) + vector_cache.clear()
+    return cache.clear()
 
 
 def class_sizes_by(collection: Collection, settings: ShapeSettings, progress: Progress) -> Counter[str]:

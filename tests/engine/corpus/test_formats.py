@@ -5,9 +5,10 @@ from email.message import EmailMessage
 
 import pytest
 
+from loglog_gui.engine.base import cache
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.corpus import limits
-from loglog_gui.engine.corpus.formats import cache, documents
+from loglog_gui.engine.corpus.formats import documents
 from loglog_gui.engine.corpus.formats.plain import Extracted
 from loglog_gui.engine.corpus.report import Unreadable
 from loglog_gui.engine.text.settings import TextSettings
@@ -271,7 +272,7 @@ def test_a_document_past_a_limit_is_skipped_with_the_limit_named(tmp_path, monke
 def readings(tmp_path, monkeypatch):
     """The bytes of each HTML file that was really read, and not found in the cache."""
     monkeypatch.setenv("LOGLOG_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(cache, "MIN_READ_SECONDS", 0)
+    monkeypatch.setattr(documents, "MIN_READ_SECONDS", 0)
     seen, real = [], documents.BY_SUFFIX["html"]
     monkeypatch.setitem(documents.BY_SUFFIX, "html", lambda data, how: seen.append(data) or real(data, how))
     return seen
@@ -288,15 +289,15 @@ def test_the_cache_serves_a_file_until_it_changes(readings):
 @pytest.mark.parametrize("damage", [b'{"text": "o', b"[]", b'{"text": 1}'])
 def test_a_damaged_cache_entry_is_read_again(readings, damage):
     read("a.html", "one")
-    next(cache.folder().iterdir()).write_bytes(damage)
+    next(cache.TEXTS.folder.iterdir()).write_bytes(damage)
     assert read("a.html", "one").text == "one"
 
 
 def test_a_cache_entry_with_other_text_is_read_again(readings):
     read("a.html", "one")
-    [entry] = cache.folder().iterdir()
+    [entry] = cache.TEXTS.folder.iterdir()
     read("a.html", "two")
-    [other] = set(cache.folder().iterdir()) - {entry}
+    [other] = set(cache.TEXTS.folder.iterdir()) - {entry}
     for wrong in (entry.read_bytes().replace(b'"one"', b'"owe"'), other.read_bytes()):
         entry.write_bytes(wrong)
         assert read("a.html", "one").text == read("a.html", "one").text == "one"
@@ -306,16 +307,16 @@ def test_a_cache_entry_with_other_text_is_read_again(readings):
 def test_the_cache_drops_the_least_recently_used_and_can_be_cleared(readings, tmp_path, monkeypatch):
     for text in ("one", "two", "six"):
         read("a.html", text)
-    for entry in cache.folder().iterdir():
+    for entry in cache.TEXTS.folder.iterdir():
         os.utime(entry, (1, 1))
     size = entry.stat().st_size
-    monkeypatch.setattr(cache, "MAX_BYTES", size)
+    monkeypatch.setattr(cache.TEXTS, "max_bytes", size)
     load(write_folder(tmp_path / "in", {"a.html": "two"}))
-    assert len(list(cache.folder().iterdir())) == 1
+    assert len(list(cache.TEXTS.folder.iterdir())) == 1
     read("a.html", "two")
     assert len(readings) == 3
-    assert cache.trim(0) == size
-    assert not list(cache.folder().iterdir())
+    assert cache.clear() == size
+    assert not list(cache.TEXTS.folder.iterdir())
 
 
 def test_a_mail_whose_lines_end_in_spaces_is_still_decoded(tmp_path):

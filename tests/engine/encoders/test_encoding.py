@@ -1,13 +1,15 @@
+import os
 import subprocess
 import sys
 
 import numpy as np
 import pytest
 
+from loglog_gui.engine.base.cache import VECTORS
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.base.wording import duration
-from loglog_gui.engine.encoders import encoding, vector_cache
+from loglog_gui.engine.encoders import encoding
 from loglog_gui.engine.encoders.encoding import Encoding, encode
 from loglog_gui.engine.encoders.network import MOST_WINDOWS, Network, windows
 from loglog_gui.engine.encoders.settings import EncoderSettings
@@ -102,22 +104,39 @@ def test_the_cache_tells_encoders_apart_but_not_their_folders(tiny, tmp_path, en
     assert not np.allclose(vectors(tiny, TEXTS[:1], encoder_pooling="first"), first)
 
 
-def test_the_cache_is_bounded_and_a_ruined_or_unwritable_one_costs_only_time(
-    tiny, empty_cache, monkeypatch, encoded_texts
-):
-    first = vectors(tiny, TEXTS)
-    (empty_cache / "vectors.sqlite").write_bytes(b"junk" * 1000)
-    monkeypatch.setattr(vector_cache, "MOST_BYTES", 10 * first[0].astype(np.float16).nbytes)
-    assert np.array_equal(vectors(tiny, TEXTS), first)
-    encoded_texts.clear()
-    vectors(tiny, TEXTS)
-    assert len(encoded_texts) == len(TEXTS) - 10
+def test_the_cache_is_bounded_and_the_least_recently_used_vectors_go_first(tiny, monkeypatch, encoded_texts):
+    vectors(tiny, TEXTS[:1])
+    [first] = VECTORS.entries()
+    monkeypatch.setattr(VECTORS, "max_bytes", 2 * first.stat().st_size)
+    vectors(tiny, TEXTS[1:2])
+    for path in VECTORS.entries():
+        os.utime(path, (1, 1) if path == first else (2, 2))
+    for texts in (TEXTS[:1], TEXTS[2:3], TEXTS[:3]):
+        vectors(tiny, texts)
+    assert encoded_texts == [*TEXTS[:3], TEXTS[1]]
+
+
+def test_an_earlier_releases_vectors_are_used_and_cleared(tiny, empty_cache, encoded_texts):
+    vectors(tiny, TEXTS[:1])
+    old = VECTORS.entries()[0].rename(empty_cache / "vectors.sqlite")
+    vectors(tiny, TEXTS[:2])
+    assert encoded_texts == TEXTS[:2]
+    clear_cache()
+    assert not old.exists()
+
+
+def test_a_ruined_or_unwritable_cache_costs_only_time(tiny, empty_cache, monkeypatch, encoded_texts):
+    first, [path] = vectors(tiny, TEXTS), VECTORS.entries()
+    path.write_bytes(b"junk" * 1000)
+    for _ in range(2):
+        assert np.array_equal(vectors(tiny, TEXTS), first)
+    assert len(encoded_texts) == 2 * len(TEXTS)
     monkeypatch.setenv("LOGLOG_CACHE", str(tiny / "tokenizer.json" / "below a file"))
     assert np.array_equal(vectors(tiny, TEXTS), first)
 
 
 def test_a_damaged_vector_is_worked_out_again(tiny, empty_cache, encoded_texts):
-    first, path = vectors(tiny, TEXTS), empty_cache / "vectors.sqlite"
+    first, [path] = vectors(tiny, TEXTS), VECTORS.entries()
     stored = first[7].astype("<f2").tobytes()
     path.write_bytes(path.read_bytes().replace(stored, bytes(len(stored))))
     encoded_texts.clear()
@@ -128,7 +147,7 @@ def test_a_damaged_vector_is_worked_out_again(tiny, empty_cache, encoded_texts):
 
 @pytest.mark.parametrize(("sound", "garbled"), [(b"vector BLOB", b"victor BLOB"), (b"CREATE", b"CR\xffATE")])
 def test_a_cache_whose_table_is_garbled_is_started_afresh(tiny, empty_cache, encoded_texts, sound, garbled):
-    first, path = vectors(tiny, TEXTS), empty_cache / "vectors.sqlite"
+    first, [path] = vectors(tiny, TEXTS), VECTORS.entries()
     path.write_bytes(path.read_bytes().replace(sound, garbled))
     assert np.array_equal(vectors(tiny, TEXTS), first)
     encoded_texts.clear()

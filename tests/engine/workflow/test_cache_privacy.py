@@ -7,7 +7,7 @@ import pytest
 
 from loglog_gui.engine.base import corpus_cache
 from loglog_gui.engine.corpus import kept
-from loglog_gui.engine.corpus.formats import cache
+from loglog_gui.engine.corpus.formats import documents
 from tests.support import result, topic_files, write_folder
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no 
 @pytest.fixture
 def fill_every_cache(hub, empty_cache, tmp_path, monkeypatch):
     """Returns the names of what others could then read."""
-    monkeypatch.setattr(cache, "MIN_READ_SECONDS", 0)
+    monkeypatch.setattr(documents, "MIN_READ_SECONDS", 0)
     monkeypatch.setattr(corpus_cache, "LEAST_TEXT_BYTES", 0)
     monkeypatch.setattr(corpus_cache, "LEFT_FREE_BYTES", 0)
     monkeypatch.setattr(kept, "SETTLED_NANOSECONDS", 0)
@@ -24,7 +24,7 @@ def fill_every_cache(hub, empty_cache, tmp_path, monkeypatch):
 
     def fill():
         result("train", pages, "--encoder=some/tiny", "--model=svm:meaning=encoder", "-o", tmp_path / "m.loglog")
-        assert {"texts", "corpora", "encoders", "vectors.sqlite"} <= {path.name for path in empty_cache.iterdir()}
+        assert {"texts", "corpora", "encoders", "vectors"} <= {path.name for path in empty_cache.iterdir()}
         return [path.name for path in (empty_cache, *empty_cache.rglob("*")) if path.stat().st_mode & 0o077]
 
     before = os.umask(0)
@@ -37,7 +37,7 @@ def test_all_of_a_new_cache_is_private(fill_every_cache):
 
 
 def test_a_cache_that_is_there_already_is_made_private(fill_every_cache, empty_cache):
-    for name in ("texts", "corpora", "encoders"):
+    for name in ("texts", "corpora", "encoders", "vectors"):
         (empty_cache / name).mkdir(parents=True)
     (empty_cache / "vectors.sqlite").touch()
     assert fill_every_cache() == []

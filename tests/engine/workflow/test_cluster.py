@@ -14,13 +14,13 @@ import psutil
 import pytest
 
 import loglog_gui
+from loglog_gui.engine.base import cache, parcels
 from loglog_gui.engine.base import cluster as module
-from loglog_gui.engine.base import parcels
 from loglog_gui.engine.base.cluster import Cluster, tidy_address
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
-from loglog_gui.engine.encoders import encoding, vector_cache
+from loglog_gui.engine.encoders import encoding
 from loglog_gui.engine.encoders.network import Network
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.evaluation import schedule, search
@@ -126,7 +126,7 @@ def test_progress_comes_back_and_cancel_stops_a_running_task(cluster, tmp_path):
 
 def test_encoding_gives_the_same_vectors_and_fills_the_cache(dataset, cluster, tiny, empty_cache, monkeypatch):
     here = encoded(dataset, tiny).vectors
-    vector_cache.clear()
+    cache.clear()
     monkeypatch.setattr(encoding, "TRIAL_SECONDS", -1)
     monkeypatch.setattr(encoding, "SENT_AT_ONCE", 7)
     monkeypatch.delattr(Network, "vector")
@@ -145,7 +145,7 @@ def test_the_commands_and_the_api_take_an_address(topics, farm, tiny, tmp_path, 
     result("train", topics, "--model", "logistic:meaning=encoder", "--encoder", tiny, "-o", model)
     corpus = loglog_gui.load_corpus(topics)
     labels, [score] = result("predict", model, topics), loglog_gui.compare(corpus, "svm")
-    vector_cache.clear()
+    cache.clear()
     for owner, name in ((Fitting, "fit"), (Network, "vector"), (Model, "count")):
         monkeypatch.delattr(owner, name)
     assert result("predict", model, topics, *flag) == labels

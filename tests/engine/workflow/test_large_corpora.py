@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from loglog_gui.engine.base import corpus_cache, mapped
+from loglog_gui.engine.base.cache import CORPORA
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.corpus import kept, loading
 from loglog_gui.engine.corpus.settings import ImportSettings, Source
@@ -89,7 +90,7 @@ def test_only_what_has_changed_is_done_again(folder, redone):
     ):
         open_dataset(folder, **text)
         assert redone() == (expected or EVERYTHING[1:])
-    (corpus_cache.folder() / ".DS_Store").touch()
+    (CORPORA.folder / ".DS_Store").touch()
     assert clear_cache() > 0
     open_dataset(folder)
     assert redone() == EVERYTHING
@@ -147,7 +148,7 @@ def test_a_damaged_entry_is_made_again(folder, redone):
     expected = term_counts(open_dataset(folder))
     redone()
     for name in ("text", "ids", "indices"):
-        for path in corpus_cache.folder().glob(f"*/{name}"):
+        for path in CORPORA.folder.glob(f"*/{name}"):
             path.write_bytes(path.read_bytes()[:-4])
     assert term_counts(open_dataset(folder)) == expected
     assert redone() == EVERYTHING
@@ -167,7 +168,7 @@ def test_damage_that_keeps_a_files_size_is_found(folder, redone, name, stage, ha
         return redone(), list(dataset.corpus.documents.texts), term_counts(dataset)
 
     _, *expected = opened()
-    [path] = corpus_cache.folder().glob(f"*/{name}")
+    [path] = CORPORA.folder.glob(f"*/{name}")
     path.write_bytes(harm(path.read_bytes()))
     assert opened() == ([stage], *expected)
     assert opened() == ([], *expected)
@@ -179,9 +180,9 @@ def test_one_changed_bit_in_any_file_drops_its_entry(redone):
         entry.put_array("counts", np.arange(3_000_000, dtype=np.int32))  # several blocks
 
     for name in ("words", "counts", "counts.type", "checksum"):
-        corpus_cache.keep("key", 1, write, Progress())
+        corpus_cache.put("key", 1, write, Progress())
         assert corpus_cache.fetch("key", lambda entry: entry.strings("words"), Progress()) == ["sea"]
-        [path] = corpus_cache.folder().glob(f"*/{name}")
+        [path] = CORPORA.folder.glob(f"*/{name}")
         data = bytearray(path.read_bytes())
         data[-4] ^= 1
         path.write_bytes(data)
@@ -196,13 +197,13 @@ def test_a_cache_that_cannot_be_written_is_only_slower(folder, redone, empty_cac
 
 
 def test_the_cache_is_bounded_and_the_least_recently_used_go_first(redone, monkeypatch):
-    monkeypatch.setattr(corpus_cache, "MOST_BYTES", 3500)
+    monkeypatch.setattr(CORPORA, "max_bytes", 3500)
 
     def has(key):
         return bool(corpus_cache.fetch(key, lambda entry: entry.json("text"), Progress()))
 
     for key in "abcd":
-        corpus_cache.keep(key, 1000, lambda entry: entry.put_json("text", "x" * 1000), Progress())
+        corpus_cache.put(key, 1000, lambda entry: entry.put_json("text", "x" * 1000), Progress())
         time.sleep(0.02)
         assert has("a")
     assert [has(key) for key in "abcd"] == [True, False, True, True]
@@ -214,5 +215,5 @@ def test_cancel_leaves_no_part_of_an_entry(redone):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        corpus_cache.keep("key", 1, write, Progress())
-    assert list(corpus_cache.folder().iterdir()) == []
+        corpus_cache.put("key", 1, write, Progress())
+    assert list(CORPORA.folder.iterdir()) == []

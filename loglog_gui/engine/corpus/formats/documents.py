@@ -1,18 +1,25 @@
 """Which reader a file gets. To add a format, add its reader to one of the tables here."""
 
+import hashlib
+import json
 import re
+import time
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import astuple, replace
 
+from ...base.cache import TEXTS
 from ...base.progress import Progress
+from ...base.release import RELEASE
 from .. import limits
 from ..file import suffix_of
 from ..report import DAMAGED, EMPTY, Unreadable
-from . import cache, epub, mail, markup, opendocument, pdf, rtf, slides, subtitles, word, xml
+from . import epub, mail, markup, opendocument, pdf, rtf, slides, subtitles, word, xml
 from .package import open_package
-from .plain import Extracted, read_text
+from .plain import Extracted, Note, read_text
 from .unread import refuse_compound_file, refuse_if_known
+
+REVISION = 11  # part of each key in the cache: raise it when a reader's result changes
+MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry
 
 Reader = Callable[[bytes, str], Extracted]  # from the file's bytes and the encoding setting
 
@@ -84,4 +91,18 @@ def extract(name: str, data: bytes, encoding: str, progress: Progress) -> Extrac
     refuse_compound_file(data)
     if suffix not in BY_SUFFIX and suffix not in SIGNED_SUFFIXES and not data.startswith(_SIGNATURES):
         return read_text(data, encoding)
-    return cache.cached(data, f"{suffix} {encoding}", partial(_reader(suffix, data, progress), data, encoding))
+    return _cached(suffix, data, encoding, _reader(suffix, data, progress))
+
+
+def _cached(suffix: str, data: bytes, encoding: str, read: Reader) -> Extracted:
+    """Under a hash of the bytes, so that a changed file is read again."""
+    key = hashlib.sha256(data)
+    key.update(f"{RELEASE} {REVISION} {suffix} {encoding}".encode())
+    if entry := TEXTS.read(key.digest()):
+        text, used, warnings, fields = json.loads(entry)
+        return Extracted(text, used, [Note(*each) for each in warnings], fields)
+    start = time.perf_counter()
+    extracted = read(data, encoding)
+    if time.perf_counter() - start >= MIN_READ_SECONDS:
+        TEXTS.write(key.digest(), json.dumps(astuple(extracted), ensure_ascii=False).encode("utf-8", "replace"))
+    return extracted
