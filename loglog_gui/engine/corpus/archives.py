@@ -18,7 +18,7 @@ from ..base.temporary import no_room
 from ..base.zips import read_member
 from . import limits
 from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep
-from .formats.plain import is_utf8
+from .formats.plain import detect_text
 from .report import Remark, Unreadable
 
 TAR_SUFFIXES = ("tar", "tgz", "tbz2", "txz")
@@ -45,13 +45,15 @@ def _file(name: str, read: Read) -> Iterator[File]:
         yield File(parts, too_deep() if len(parts) > limits.FOLDER_DEPTH + 1 else read)
 
 
-def _names_remark(source: Path, name: bytes, encoding: str) -> Remark:
+def _encoding_of_names(source: Path, names: Sequence[bytes], encoding: str, remarks: list[Remark]) -> str:
     """Macs and most Linux tools write UTF-8 without saying so. Windows writes the code page of its language."""
-    shown = name.decode(encoding or "cp437", "replace")
-    if encoding:
-        return Remark(source.name, f"Its names, such as “{shown}”, were read in the encoding {encoding}.")
-    reason = f"It does not state the encoding of its names, which were read as cp437, as in “{shown}”."
-    return Remark(source.name, reason, "If that looks wrong, set the encoding, such as gbk or cp866.", notable=True)
+    _, used = detect_text(b"//".join(names), encoding or "cp437")  # which the zip format prescribes
+    if used != "utf-8":
+        shown = names[0].decode(used, "replace")
+        reason = f"It does not state the encoding of its names, which were read as {used}, as in “{shown}”."
+        remedy = "If that looks wrong, set the encoding, such as gbk or cp866."
+        remarks.append(Remark(source.name, reason, remedy, notable=not encoding))
+    return used
 
 
 def _read_zipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, as_table: bool) -> bytes:
@@ -67,10 +69,7 @@ def _zip_names(source: Path, members: Sequence[zipfile.ZipInfo], encoding: str, 
         for member in members
         if not (member.flag_bits & UTF8_NAME or member.filename.isascii())
     }
-    used = "utf-8"
-    if odd := next((name for name in unstated.values() if not is_utf8(name)), b""):
-        used = encoding or "cp437"
-        remarks.append(_names_remark(source, odd, encoding))
+    used = _encoding_of_names(source, list(unstated.values()), encoding, remarks)
     return [unstated[each].decode(used, "replace") if each in unstated else each.filename for each in members]
 
 
@@ -143,13 +142,11 @@ def _damaged_tar(source: Path) -> LogLogError:
 @contextmanager
 def _open_tar(source: Path, encoding: str, remarks: list[Remark], progress: Progress) -> Iterator[Iterator[File]]:
     def files(members: Iterator[tuple[str, Read]]) -> Iterator[File]:
-        is_reported = False
+        doubts: list[Remark] = []
         for name, read in members:
             raw = name.encode("utf-8", "surrogateescape")
-            if not (is_utf8(raw) or is_reported):
-                remarks.append(_names_remark(source, raw, encoding))
-                is_reported = True
-            yield from _file(name if is_utf8(raw) else raw.decode(encoding or "cp437", "replace"), read)
+            yield from _file(raw.decode(_encoding_of_names(source, [raw], encoding, doubts), "replace"), read)
+        remarks.extend(doubts[:1])
         # The library takes a damaged header for the end. The true end is zeros, and then the checksum is tested.
         with parsing(_damaged_tar(source)):
             archive.fileobj.seek(archive.offset)

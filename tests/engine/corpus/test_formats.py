@@ -125,9 +125,23 @@ def test_characters_that_no_encoding_could_read_are_reported():
     assert read("a", b"\xef\xbb\xbf").warnings == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_byte_order_mark_outranks_the_setting(encoding):
-    assert read("a", "café".encode(encoding), "cp1252").text == "café"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_byte_order_mark_outranks_a_declaration_and_is_no_part_of_the_text(encoding):
+    page = '\ufeff<meta charset="latin1">café'.encode(encoding)
+    for setting in ("", encoding.upper(), encoding.removesuffix("-le").removesuffix("-be")):
+        found = read("a.html", page, setting)
+        assert (found.text, found.warnings) == ("café", [])
+
+
+def test_a_setting_that_goes_against_a_byte_order_mark_is_obeyed_with_a_warning():
+    [note] = read("a", "café".encode("utf-8-sig"), "cp1252").warnings
+    assert (note.reason, note.notable) == ("It is marked as utf-8, but was read as cp1252.", True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "koi8-r"])
+def test_a_subject_of_bare_bytes_is_read(encoding):
+    mail = "Subject: привет\n =?utf-8?q?caf=C3=A9?=\nContent-Type: text/plain; charset=koi8-r\n\nbody"
+    assert read("a.eml", mail.encode(encoding)).text == "привет café\n\nbody"
 
 
 def test_an_empty_file_has_no_text(caplog):

@@ -41,7 +41,7 @@ def open_saved(path):
         ("odt", "formats.opendocument._is_hidden"),
         ("rtf", "formats.rtf.normalise_spaces"),
         ("pdf", "formats.pdf.normalise_spaces"),
-        ("eml", "formats.mail.read_declaring"),
+        ("eml", "formats.mail.read_text"),
         ("epub", "formats.epub.read_html"),
         ("pptx", "formats.slides._is_unread"),
         ("srt", "formats.subtitles.html_text"),

@@ -238,5 +238,6 @@ def test_one_bad_byte_does_not_overturn_a_declared_encoding():
     assert "1 of its characters was lost" in found.warnings[0].reason
 
 
-def test_utf8_that_holds_a_replacement_character_is_still_utf8():
-    assert read("a.html", '<meta charset="latin1">café \ufffd'.encode()).text == "café \ufffd"
+def test_a_replacement_character_that_was_in_the_file_is_no_loss():
+    found = read("a.html", '<meta charset="utf-8">café \ufffd'.encode())
+    assert (found.text, found.warnings) == ("café \ufffd", [])

@@ -11,7 +11,7 @@ from ...base.wording import counted, listed
 from .. import limits
 from ..report import DAMAGED, Unreadable
 from .markup import declared_in, rendered
-from .plain import Extracted, Note, read_declaring
+from .plain import Extracted, Note, detect_text, read_text
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -62,8 +62,8 @@ def _preference(version: list[_Body | None]) -> tuple[bool, bool]:
 
 def _decoded(body: _Body, encoding: str) -> Extracted:
     if body.is_html:
-        return rendered(read_declaring(body.content, encoding, body.charset or declared_in(body.content)))
-    decoded = read_declaring(body.content, encoding, body.charset)
+        return rendered(read_text(body.content, encoding, body.charset or declared_in(body.content)))
+    decoded = read_text(body.content, encoding, body.charset)
     return (
         replace(decoded, text=re.sub(r"(?<!^--) \r?\n", "", decoded.text, flags=re.M))
         if body.has_soft_breaks
@@ -106,9 +106,10 @@ def read_message(data: bytes, encoding: str, headers: tuple[str, ...]) -> Extrac
         reason = f"Only the first {limits.HEADER_CHARACTERS:,} characters of {listed(sorted(too_long))} were read"
         warnings.append(Note(f"{reason}, which is the limit for a header."))
     used = parts[0].encoding if parts else ""
-    if "\ufffd" in values.get("subject", "") and not raw_subject.isascii():  # bare bytes, in the body's encoding
-        subject = _shortened(raw_subject).encode("utf-8", "surrogateescape")
-        values["subject"] = " ".join(subject.decode(encoding or used or "utf-8", "replace").split())
+    if not raw_subject.isascii():  # bare bytes, for which the library knows only UTF-8
+        subject, _ = detect_text(_shortened(raw_subject).encode("utf-8", "surrogateescape"), encoding or used)
+        with parsing(Unreadable(*DAMAGED)):
+            values["subject"] = " ".join(policy.header_fetch_parse("subject", subject).split())
     fields = {name: value.encode("utf-8", "replace").decode() for name, value in values.items()}
     return Extracted("\n\n".join(part.text for part in parts), used, warnings, fields)
 

@@ -1,5 +1,6 @@
-"""Plain text. Beautiful Soup's UnicodeDammit asks chardet when the encoding has to be guessed."""
+"""Bytes as text: by the user's setting, else by the file's declaration, else by Beautiful Soup's UnicodeDammit."""
 
+import codecs
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,6 +10,9 @@ from ..report import Unreadable
 SET_ENCODING = "If its letters look wrong, set the encoding, or save it as UTF-8."
 # Rare today, yet often the guess for a line of Windows text with one curly apostrophe.
 NEVER_GUESSED = ["maclatin2", "cp424", "cp437", "cp862", "cp863"]
+_BYTE_ORDER_MARKS = {
+    "\ufeff".encode(name): name for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+}
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x1f]")
 _PADDING = re.compile(r'(?<=[^\0])\0++(?=[,;|"\t\r\n]|\Z)')  # as fixed-width exports leave after a value
 
@@ -48,50 +52,40 @@ def is_text_encoding(name: str) -> bool:
     return True
 
 
-def is_utf8(data: bytes) -> bool:
-    return data.decode("utf-8", "ignore").encode() == data
+def detect_text(data: bytes, likely: str = "") -> tuple[str, str]:
+    """The text and its encoding. The library tries UTF-8, then `likely`, and then asks chardet."""
+    if data.isascii():  # the same answer, without a tenth of a second for the import
+        return data.decode(), "utf-8"
+    from bs4.dammit import UnicodeDammit
+
+    excluded = [name for name in NEVER_GUESSED if name != likely]
+    found = UnicodeDammit(data, user_encodings=["utf-8", likely or "utf-8"], exclude_encodings=excluded)
+    return found.unicode_markup or "", found.original_encoding or "utf-8"
 
 
 def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
-    """A byte-order mark comes first, then the user's `encoding`, then what the file itself has `declared`."""
-    if data.isascii() and not (encoding or declared):  # most files, and there is nothing to work out
-        return Extracted(_without_nulls(data.decode()), "utf-8")
-    from bs4.dammit import EncodingDetector, UnicodeDammit
-
-    data, marked = EncodingDetector.strip_byte_order_mark(data)
-    if not data:  # which the library would log as a failure
-        return Extracted("", "utf-8")
-    declared = declared and as_browsers_read(declared)
-    if declared and not data.isascii() and is_utf8(data):  # which is no accident, whatever has been declared
-        declared = "utf-8"
-    if definite := marked or encoding or declared:
-        text = _without_nulls(data.decode(definite, "replace"))
-        n_lost = text.count("\ufffd") and text.count("\ufffd") - data.decode(definite, "ignore").count("\ufffd")
-        reason = (
-            f"It is not valid {definite}, and {n_lost:,} of its characters {'was' if n_lost == 1 else 'were'} lost."
-        )
-        return Extracted(text, definite.lower(), [Note(reason, SET_ENCODING, notable=True)] if n_lost else [])
-    decoded = UnicodeDammit(data, user_encodings=["utf-8"], exclude_encodings=NEVER_GUESSED)
-    used = decoded.original_encoding or "utf-8"
-    reasons = []
-    if not used.startswith("utf"):
-        reasons.append(f"It is not UTF-8; its encoding was guessed to be {used}.")
-    elif decoded.contains_replacement_characters and decoded.unicode_markup:
-        reasons.append(f"It is not valid {used}, and some of its characters were lost.")
-    return Extracted(_without_nulls(decoded.unicode_markup), used, [Note(each, SET_ENCODING) for each in reasons])
+    """`encoding` is the user's. A byte-order mark outranks what the file has otherwise `declared`."""
+    marked = _BYTE_ORDER_MARKS.get(data[:4]) or _BYTE_ORDER_MARKS.get(data[:3]) or _BYTE_ORDER_MARKS.get(data[:2])
+    notes = []
+    if used := encoding.lower() or marked or (declared and as_browsers_read(declared)):
+        text = data.decode(used, "replace").removeprefix("\ufeff")
+        if marked and not marked.startswith(codecs.lookup(used).name.removesuffix("-sig")):
+            notes.append(Note(f"It is marked as {marked}, but was read as {used}.", "Unset the encoding.", True))
+    else:
+        text, used = detect_text(data)
+        if used != "utf-8":
+            notes.append(Note(f"It is not UTF-8; its encoding was guessed to be {used}.", SET_ENCODING))
+    if n_lost := text.count("\ufffd") and text.count("\ufffd") - data.decode(used, "ignore").count("\ufffd"):
+        reason = f"It is not valid {used}, and {n_lost:,} of its characters {'was' if n_lost == 1 else 'were'} lost."
+        notes.append(Note(reason, SET_ENCODING, notable=True))
+    return Extracted(_without_nulls(text), used, notes)
 
 
-def read_declaring(data: bytes, encoding: str, declared: str) -> Extracted:
-    """For mail and XML, which lie among files of all encodings: the setting spares those that are truly UTF-8."""
-    is_spared = declared.lower() in ("utf-8", "utf8") and is_utf8(data)
-    return read_text(data, "" if is_spared else encoding, declared)
-
-
-def _without_nulls(text: str | None) -> str:
+def _without_nulls(text: str) -> str:
     """Any bytes decode as something. Null characters, unless they only pad a value, show that it is not text."""
-    if text and "\0" in text and not _CONTROL_CHARACTER.search(text):
+    if "\0" in text and not _CONTROL_CHARACTER.search(text):
         text = _PADDING.sub("", text)
-    if text is None or "\0" in text:
+    if "\0" in text:
         raise Unreadable(
             "It is a binary file, or text in an encoding that could not be recognised.",
             "If it is text, set the encoding (for example utf-16-le), or save it as UTF-8.",

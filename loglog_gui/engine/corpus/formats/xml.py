@@ -8,7 +8,7 @@ from typing import Any
 from ...base.wording import listed
 from ..report import Unreadable
 from .markup import declared_in
-from .plain import Extracted, Note, normalise_spaces, read_declaring
+from .plain import Extracted, Note, normalise_spaces, read_text
 
 # What stands before an element's content and after it; or None, to leave the content out.
 Rule = Callable[[Any], tuple[str, str] | None]
@@ -58,7 +58,7 @@ def parse_document(data: bytes, encoding: str) -> tuple[Any, list[Note]]:
     declared = declared_in(data[:200]) or "utf-8"
     if declared == "utf-8" and not encoding:
         return parse_xml(data), []
-    decoded = read_declaring(data, encoding, declared)
+    decoded = read_text(data, encoding, declared)
     return parse_xml(decoded.text.encode("utf-8", "replace"), "utf-8"), decoded.warnings
 
 
