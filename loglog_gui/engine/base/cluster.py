@@ -123,7 +123,7 @@ class Cluster:
         opened.enter_context(dask.config.set(CONFIGURATION))
         opened.enter_context(_dask_silenced())
         opened.callback(self._sent.clear)
-        warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
+        warnings.filterwarnings("ignore", "Mismatched versions")  # `_require_same` names those that matter
         if self.address != LOCAL:
             _require_answer(self.address)
         try:

@@ -15,6 +15,7 @@ from . import lanes, stopwatch
 P = ParamSpec("P")
 R = TypeVar("R")
 
+NEWEST_TRIED = (0, 68)  # of numba's releases, with `_skip_compiler_import`
 # Reordering sums lets loops vectorise; infinities and NaN keep their meaning.
 _OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 _compiling: list[object] = []
@@ -48,19 +49,24 @@ def _numba() -> Any:
     return numba
 
 
-@functools.cache
-def _lean_cache() -> Any:
-    """numba's own imports its whole compiler before it loads a kernel, which was a third of a small job's time."""
-    from numba.core.caching import FunctionCache
-    from numba.core.runtime import rtsys
+def _skip_compiler_import(dispatcher: Any) -> None:
+    """numba imports its whole compiler before it loads a kernel, which is a third of a small job's time.
 
-    class LeanCache(FunctionCache):  # type: ignore[misc]
-        def load_overload(self, signature: Any, context: Any) -> Any:
-            rtsys.initialize(context)
-            with self._guard_against_spurious_io_errors():
-                return self._load_overload(signature, context)
+    Only private names avoid that. If they have gone, or the release is untried, the usual way stays.
+    """
+    with suppress(ImportError, AttributeError):
+        from numba.core.runtime import rtsys
 
-    return LeanCache
+        cache = dispatcher._cache
+        initialise, guard, load = rtsys.initialize, cache._guard_against_spurious_io_errors, cache._load_overload
+
+        def load_overload(signature: Any, context: Any) -> Any:
+            initialise(context)
+            with guard():
+                return load(signature, context)
+
+        if _numba().version_info.short <= NEWEST_TRIED:
+            cache.load_overload = load_overload
 
 
 def is_compiling() -> bool:
@@ -81,9 +87,11 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
         numba = _numba()
         while _unregistered_helpers:
             numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered_helpers.pop())
-        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-        with suppress(RuntimeError):  # no folder is writable, so each start compiles afresh
-            dispatcher._cache = _lean_cache()(function)
+        try:
+            dispatcher = numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+        except RuntimeError:  # no folder is writable, so each start compiles afresh
+            return numba.njit(nogil=True, **_OPTIONS)(function)
+        _skip_compiler_import(dispatcher)
         return dispatcher
     finally:
         stopwatch.resume()

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import partial
 from typing import Any
@@ -69,14 +70,19 @@ def hold(bulk: Sealed) -> Sealed:
 
 
 class _Withdrawn(threading.Event):
-    """Set once nobody waits for the running task, whether through Cancel or because LogLog has quit."""
+    """Set once nobody waits for the running task, whether through Cancel or because LogLog has quit.
 
-    def __init__(self, state: Any) -> None:
+    Only the worker's private state shows that. Without it, the task runs to its end and Dask drops the result.
+    """
+
+    def __init__(self, worker: Any, key: str) -> None:
         super().__init__()
-        self._state = state
+        self._task = None
+        with suppress(AttributeError, LookupError, TypeError):
+            self._task = worker.state.tasks[key]
 
     def is_set(self) -> bool:
-        return super().is_set() or self._state.state == "cancelled"
+        return super().is_set() or getattr(self._task, "state", "") == "cancelled"
 
 
 def run(release: str, topic: str, key: str, call: Sealed, *bulk: Sealed) -> Sealed:
@@ -98,7 +104,7 @@ def run(release: str, topic: str, key: str, call: Sealed, *bulk: Sealed) -> Seal
 
     def fill(value: object) -> object:
         if isinstance(value, Progress):
-            return Progress(report, _Withdrawn(worker.state.tasks[key]))
+            return Progress(report, _Withdrawn(worker, key))
         return bulk[value.number].value if isinstance(value, _Gap) else value
 
     task, *arguments = _exchanged(call.value, fill)
