@@ -18,7 +18,7 @@ from loglog_gui.engine.lexicon.histogram import choose_edges, has_hump
 from loglog_gui.engine.lexicon.keyness import contrast
 from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary, describe_words
 from loglog_gui.engine.lexicon.profile import Subject, profile
-from loglog_gui.engine.lexicon.quasi_poisson import Sample
+from loglog_gui.engine.lexicon.quasi_poisson import Subcorpus
 from loglog_gui.engine.lexicon.rivalry import per_token
 from tests.simulations.case import Case
 from tests.support import open_dataset
@@ -49,7 +49,7 @@ def grouped(sizes, rng):
 
 def any_keyword(matrix, units, inside):
     sides = (
-        Sample(matrix[rows], matrix[rows].sum(axis=1), np.unique(units[rows], return_inverse=True)[1])
+        Subcorpus(matrix[rows], matrix[rows].sum(axis=1), np.unique(units[rows], return_inverse=True)[1])
         for rows in (inside, ~inside)
     )
     q = contrast(*sides).q
@@ -111,14 +111,14 @@ def exponent_of_drawn_counts(documents, a, rng):
     fit = whole_fit()
     odds = np.expm1(normaliser.log_normaliser(-fit.a, np.exp(fit.own)))
     matrix = draw_counts(-a, normaliser.b_of_odds(-a, odds), documents, rng)
-    found = corrected_exponent(Sample(matrix, matrix.sum(axis=1), np.arange(documents)), Progress())
+    found = corrected_exponent(Subcorpus(matrix, matrix.sum(axis=1), np.arange(documents)), Progress())
     return {"corrected a": missed(estimate_of(found), a)}
 
 
 def exponent_of_passages(sampling, rng):
     rows, units = sampling(rng)
     counts = sample().counts
-    found = corrected_exponent(Sample(counts.matrix[rows], counts.running_words[rows], units), Progress())
+    found = corrected_exponent(Subcorpus(counts.matrix[rows], counts.running_words[rows], units), Progress())
     return {"corrected a": missed(estimate_of(found), whole_fit().a)}
 
 

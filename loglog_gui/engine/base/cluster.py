@@ -17,7 +17,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, ParamSpec, TypeVar
 
-from . import parcels
+from . import broadcast
 from .errors import LogLogError
 from .pool import cores
 from .progress import Cancelled, Progress
@@ -35,7 +35,7 @@ QUEUED_PER_THREAD = 3
 # What must be the same everywhere: for the messages to be understood, and for the results to be equal.
 PACKAGES = {"python": "Python", "distributed": "Dask", "loglog_gui": "LogLog", "numpy": "numpy", "scipy": "scipy"}
 CONFIGURATION = {
-    "distributed.admin.large-graph-warning-threshold": "1 PB",  # see `parcels.hold`
+    "distributed.admin.large-graph-warning-threshold": "1 PB",  # see `broadcast.hold`
     # Dask would also have local workers hand back memory at every step, which makes a search half as slow again.
     "distributed.nanny.pre-spawn-environ": {"OPENBLAS_NUM_THREADS": 1},
 }
@@ -178,18 +178,18 @@ class Cluster:
         with self._sending:
             if id(bulk) not in self._sent:
                 key = f"data-{uuid.uuid4().hex}"
-                self._sent[id(bulk)] = self._client.submit(parcels.hold, parcels.Sealed(bulk), key=key)
+                self._sent[id(bulk)] = self._client.submit(broadcast.hold, broadcast.Opaque(bulk), key=key)
                 weakref.finalize(bulk, self._sent.pop, id(bulk), None).atexit = False
             return self._sent[id(bulk)]
 
     def _start(self, task: Callable[..., object], arguments: tuple[object, ...]) -> Any:
         self._require_contact()
-        call, bulk = parcels.hollowed((task, *arguments))
+        call, bulk = broadcast.extract_shared((task, *arguments))
         key = f"{getattr(task, 'func', task).__name__}-{uuid.uuid4().hex}"
         self._listeners[key] = [each for each in arguments if isinstance(each, Progress)]
         with self._in_contact():
             held = map(self._future_of, bulk)
-            return self._client.submit(parcels.run, RELEASE, self._topic, key, call, *held, key=key)
+            return self._client.submit(broadcast.run, RELEASE, self._topic, key, call, *held, key=key)
 
     def _lost(self) -> LogLogError:
         return LogLogError(

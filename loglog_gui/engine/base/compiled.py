@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
-from . import lanes, stopwatch
+from . import simd, stopwatch
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -28,7 +28,7 @@ def _numba() -> Any:
     import numba.core.event
     import numba.extending
 
-    lanes.register(numba)
+    simd.register(numba)
 
     class Watcher(numba.core.event.Listener):  # type: ignore[misc]
         def on_start(self, event: Any) -> None:

@@ -102,7 +102,7 @@ def _without_cells(matrix: Sparse, column: Ints, width: int) -> Sparse:
 
 
 @kernel
-def _deal_to_columns(
+def _scatter_to_columns(
     starts: Array, columns: Array, values: Array, rows: tuple[int, int], free: Array, dealt: Array
 ) -> None:
     """`free` is each column's next place. With no `values`, the cells' rows are dealt."""
@@ -122,7 +122,7 @@ def by_columns(matrix: Sparse) -> SparseColumns:
         arrays.append(scratch((matrix.nnz,), np.int32))
         free = starts.copy()
         for rows, _, _ in streamed(matrix.indptr, 1 << 22):
-            _deal_to_columns(frozen.indptr, frozen.indices, values, (rows.start, rows.stop), free, arrays[-1])
+            _scatter_to_columns(frozen.indptr, frozen.indices, values, (rows.start, rows.stop), free, arrays[-1])
     columns: SparseColumns = of_arrays(arrays[0], arrays[1], starts, matrix.shape[0]).T
     return columns
 

@@ -24,7 +24,7 @@ from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..base.sparse import document_lengths, word_totals
 from ..distributions.cells import BLOCK, Cells, Lengths, by_document
-from ..distributions.interpolation import Slopes, SmoothTable, lattice, over_parameters
+from ..distributions.interpolation import Derivatives, SmoothTable, lattice, over_parameters
 from ..distributions.loglog import CITATION as RENNIE
 from ..distributions.scaled import ScaledLogLog, mean_tables
 from ..distributions.solver import solve_words
@@ -114,10 +114,10 @@ class _Penalised(ScaledLogLog):
     def own_start(self, shared: Floats, cells: Cells) -> Floats:
         return np.log((cells.totals + self.alpha) / (cells.lengths.total + self.pseudo_length))
 
-    def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         expected = self.pseudo_length * np.exp(own)
-        penalty = Slopes(expected - self.alpha * own, expected - self.alpha, expected)
-        return super().slopes(shared, own, cells, progress).plus(penalty)
+        penalty = Derivatives(expected - self.alpha * own, expected - self.alpha, expected)
+        return super().derivatives(shared, own, cells, progress).plus(penalty)
 
 
 def _class_cells(counts: Sparse) -> tuple[Cells, Ints]:

@@ -13,8 +13,8 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, blocks, run_sums
 from ..base.compiled import kernel_helper
-from ..base.lanes import LANES, lanes_at, prefetch, put_lanes
 from ..base.progress import Progress
+from ..base.simd import LANES, prefetch, simd_load, simd_store
 from .problem import Problem
 
 Rows = tuple[Array, Array, Array, Array]  # a CSR matrix's starts, terms and values; and the dense block
@@ -130,20 +130,20 @@ def score_row(rows: Rows, row: int, weights: Array, scores: Array) -> None:
     scores[:] = 0
     in_threes = width - width % (3 * LANES)
     for lane in range(0, in_threes, 3 * LANES):
-        low = middle = high = lanes_at(scores, lane)
+        low = middle = high = simd_load(scores, lane)
         for cell in range(first, end):
             at = _weights_at(terms, cell, end, weights, lane, 3 * LANES)
-            low = low + lanes_at(weights, at) * values[cell]
-            middle = middle + lanes_at(weights, at + LANES) * values[cell]
-            high = high + lanes_at(weights, at + 2 * LANES) * values[cell]
-        put_lanes(scores, lane, low)
-        put_lanes(scores, lane + LANES, middle)
-        put_lanes(scores, lane + 2 * LANES, high)
+            low = low + simd_load(weights, at) * values[cell]
+            middle = middle + simd_load(weights, at + LANES) * values[cell]
+            high = high + simd_load(weights, at + 2 * LANES) * values[cell]
+        simd_store(scores, lane, low)
+        simd_store(scores, lane + LANES, middle)
+        simd_store(scores, lane + 2 * LANES, high)
     for lane in range(in_threes, width, LANES):
-        total = lanes_at(scores, lane)
+        total = simd_load(scores, lane)
         for cell in range(first, end):
-            total = total + lanes_at(weights, _weights_at(terms, cell, end, weights, lane, LANES)) * values[cell]
-        put_lanes(scores, lane, total)
+            total = total + simd_load(weights, _weights_at(terms, cell, end, weights, lane, LANES)) * values[cell]
+        simd_store(scores, lane, total)
     if block.shape[1]:
         dense = block_weights(weights, block.shape[1])
         for label in range(width):
@@ -166,10 +166,10 @@ def add_row(rows: Rows, row: int, weights: Array, steps: Array) -> None:
     for lane in range(0, width, LANES):
         if not _any_in_lanes(steps, lane):
             continue
-        step = lanes_at(steps, lane)
+        step = simd_load(steps, lane)
         for cell in range(starts[row], starts[row + 1]):
             at = terms[cell] * width + lane
-            put_lanes(weights, at, lanes_at(weights, at) + step * values[cell])
+            simd_store(weights, at, simd_load(weights, at) + step * values[cell])
     if block.shape[1]:
         dense = block_weights(weights, block.shape[1])
         for label in range(width):

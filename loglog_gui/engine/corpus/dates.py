@@ -38,7 +38,7 @@ _NAMES: dict[str, Callable[[date], str]] = {  # they sort in order of time
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedDate:
     month_first: date
     day_first: date  # the same, unless the cell can be read in two ways
     finest: str = DAY  # “Feb 2015” has no day
@@ -50,12 +50,12 @@ def without_time(cell: str) -> str:
     return _CLOCK.sub(" ", cell) if ":" in cell and len(cell) <= LONGEST_DATE else cell
 
 
-def read_date(cell: str) -> Reading | None:
+def read_date(cell: str) -> ParsedDate | None:
     cell = cell.translate(_UNITS).strip(" -,")
     if len(cell) > LONGEST_DATE or not re.search(r"\d", cell):
         return None
     if year := re.fullmatch(r"([12]\d\d\d)(?:[.,]0)?", cell):  # a column with gaps is often saved as fractions
-        return Reading(date(int(year[1]), 1, 1), date(int(year[1]), 1, 1), YEAR)
+        return ParsedDate(date(int(year[1]), 1, 1), date(int(year[1]), 1, 1), YEAR)
     if re.fullmatch(r"\d*[.,]?\d*", cell) and not re.fullmatch(r"(19|20)\d{6}", cell):
         return None
     from dateutil import parser
@@ -65,24 +65,24 @@ def read_date(cell: str) -> Reading | None:
         if (one.year, one.month) != (other.year, other.month) or one.year < 1000:
             return None
         if one != other:
-            return Reading(one, one, MONTH)
+            return ParsedDate(one, one, MONTH)
         if not (numbers := _YEAR_LAST.search(cell)):
-            return Reading(one, one)
+            return ParsedDate(one, one)
         first, second = map(int, numbers.groups())
         if max(first, second) <= 12:
-            return Reading(one, one.replace(month=second, day=first))
-        return Reading(
+            return ParsedDate(one, one.replace(month=second, day=first))
+        return ParsedDate(
             one, one, proves={(one.day, one.month): DAY, (one.month, one.day): MONTH}.get((first, second), "")
         )
     return None
 
 
-def read_dates(cells: Sequence[str], progress: Progress) -> dict[str, Reading]:
+def read_dates(cells: Sequence[str], progress: Progress) -> dict[str, ParsedDate]:
     """Of those cells that are dates."""
     return {cell: reading for cell in progress.each(cells, "Reading dates") if (reading := read_date(cell))}
 
 
-def days_of(field: str, readings: Mapping[str, Reading], period: str) -> dict[str, date]:
+def days_of(field: str, readings: Mapping[str, ParsedDate], period: str) -> dict[str, date]:
     proofs = {reading.proves: cell.strip() for cell, reading in readings.items() if reading.proves}
     doubtful = [cell.strip() for cell, reading in readings.items() if reading.day_first != reading.month_first]
     if doubtful and len(proofs) != 1 and period not in (YEAR, DECADE):
@@ -103,7 +103,7 @@ def _readable_period(days: Iterable[date], periods: Sequence[str]) -> str:
     return next((each for each in periods if len(set(map(_NAMES[each], distinct))) <= READABLE_GROUPS), DECADE)
 
 
-def periods_of(field: str, readings: Mapping[str, Reading], period: str) -> tuple[dict[str, str], str, list[str]]:
+def periods_of(field: str, readings: Mapping[str, ParsedDate], period: str) -> tuple[dict[str, str], str, list[str]]:
     """The name of each cell's period, the kind of period, and remarks. A cell too vague for the period is left out."""
     days = days_of(field, readings, period)
     finest = sorted(PERIODS.index(reading.finest) for reading in readings.values())

@@ -16,8 +16,8 @@ from .report import NOTABLE_SHARE, Fix, Remark, Unreadable
 from .settings import AUTO, MESSAGE, ImportSettings
 from .splits import split_of_folders
 from .splitting import FEWEST_LINES, MANY_LINES, signs_of_several, split_text
+from .tables.detection import ABOUT_THE_CORPUS, is_plain_text
 from .tables.elements import signs_of_records
-from .tables.finding import ABOUT_THE_CORPUS, is_plain_text
 from .tables.grid import TABLE_SUFFIXES
 from .tables.named_rows import remarks_of
 from .tables.records import RECORD_SUFFIXES, record_reader
@@ -35,7 +35,7 @@ def _doubts(file: File, data: bytes, text: str, n_files: int) -> Iterator[Remark
         yield from signs_of_records(file.path, data)
 
 
-class _Reader:
+class _FileReader:
     """Reads the files of one source, and notes what is doubtful about them."""
 
     def __init__(self, collection: Collection, settings: ImportSettings, n_files: int, progress: Progress) -> None:
@@ -105,7 +105,7 @@ def add_files(
     collection.remarks += remarks
     labels_table = Path(settings.labels).name
     has_folders = any(len(file.parts) > 1 for file in files)
-    reader = _Reader(collection, settings, len(files), progress)
+    reader = _FileReader(collection, settings, len(files), progress)
     for file in progress.each(files, "Reading documents"):
         path = file.path
         name = file.parts[-1]

@@ -10,21 +10,21 @@ from ..base.progress import Progress
 from ..base.resources import resource
 from ..base.wording import counted
 from .builder import Collection
+from .cache import cached_collection
 from .fields import name_parts
 from .files import PACK_MANIFEST, list_files
 from .folders import add_files
-from .kept import kept_or_read
 from .settings import SAMPLE, ImportSettings, Source
-from .tables.finding import tables_among
+from .tables.detection import tables_among
 from .tables.following import Precedent
 from .tables.labels import apply_labels
-from .tables.several import add_tables
+from .tables.multiple import add_tables
 
 
 def collect(source: Source, progress: Progress, precedent: Precedent | None = None, afresh: bool = False) -> Collection:
     """A large source that has not changed comes from the cache, unless it is wanted `afresh`."""
     read = partial(_collect, source, progress, precedent)
-    return read() if precedent else kept_or_read(source, read, progress, afresh)
+    return read() if precedent else cached_collection(source, read, progress, afresh)
 
 
 def _collect(source: Source, progress: Progress, precedent: Precedent | None) -> Collection:

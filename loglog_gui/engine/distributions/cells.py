@@ -12,7 +12,7 @@ from ..base.lazy import lazy
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
 from ..base.sparse import tally
-from .interpolation import Slopes, over_lengths
+from .interpolation import Derivatives, over_lengths
 
 BLOCK = 1 << 14  # cells at a time
 SORTED_AT_ONCE = 1 << 23
@@ -80,14 +80,16 @@ class Cells:
             given=None if self.given is None else self.given[columns],
         )
 
-    def sums(self, own: Floats, terms: Callable[[Floats, Floats, Floats], Slopes], progress: Progress) -> Slopes:
+    def sums(
+        self, own: Floats, terms: Callable[[Floats, Floats, Floats], Derivatives], progress: Progress
+    ) -> Derivatives:
         """Each column's sums of terms(own, x, detail) over its cells."""
         sums = np.zeros((3, len(self)))
         for columns, cells, starts in blocks(self.starts, BLOCK):
             progress.check()
             values = terms(np.repeat(own[columns], np.diff(starts)), self.x[cells], self.detail[cells])
             sums[:, columns] = [run_sums(value, starts) for value in values]
-        return Slopes(*sums)
+        return Derivatives(*sums)
 
     @lazy
     def ladder(self) -> Cells:

@@ -11,12 +11,12 @@ import numpy as np
 from ..base.arrays import Array, Floats
 from ..base.progress import Progress
 from .cells import Cells
-from .interpolation import Slopes, positive_slopes
-from .loglog import LogLog, observed_slopes
+from .interpolation import Derivatives, positive_derivatives
+from .loglog import LogLog, observed_derivatives
 from .normaliser import log_finite_normaliser
 
 
-def objective(s: float, beta: Floats, histograms: Cells, progress: Progress) -> Slopes:
+def objective(s: float, beta: Floats, histograms: Cells, progress: Progress) -> Derivatives:
     """Each word's part of J (10). Its slope is ∂J/∂β, which is b times (14)."""
     lengths, documents = histograms.lengths.quadrature
 
@@ -24,8 +24,8 @@ def objective(s: float, beta: Floats, histograms: Cells, progress: Progress) -> 
         """Σ_j log Σ_{x=0..l_j}: a smooth function of the word's β alone, so it is interpolated."""
         return log_finite_normaliser(s, np.exp(beta)[:, None], lengths) @ documents
 
-    first_sum = positive_slopes(log_normalisers, beta)
-    second_sum = observed_slopes(s, beta, histograms, progress)
+    first_sum = positive_derivatives(log_normalisers, beta)
+    second_sum = observed_derivatives(s, beta, histograms, progress)
     return first_sum.plus(second_sum)
 
 
@@ -47,5 +47,5 @@ class ConditionalLogLog(LogLog):
         rest = log_finite_normaliser(self.s(shared), np.exp(own) + x, lengths - x)
         return np.exp(self.log_pmf(shared, own, x, lengths) + rest)
 
-    def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         return objective(self.s(shared), own, cells, progress)

@@ -13,8 +13,8 @@ from ..base.errors import LogLogError
 from ..base.mapped import release_pages
 from ..base.progress import Progress
 from .cells import Cells, Lengths, by_document
-from .interpolation import Slopes
-from .solver import SharedSlopes, Solution, solve, solve_words
+from .interpolation import Derivatives
+from .solver import SharedDerivatives, Solution, solve, solve_words
 
 
 class Family(ABC):
@@ -77,12 +77,12 @@ class NewtonFamily(Family):
         return np.log(cells.totals / cells.lengths.total)
 
     @abstractmethod
-    def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes: ...
+    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives: ...
 
     @abstractmethod
-    def shared_slopes(
-        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
-    ) -> SharedSlopes: ...
+    def shared_derivatives(
+        self, shared: Floats, own: Floats, cells: Cells, here: Derivatives, progress: Progress
+    ) -> SharedDerivatives: ...
 
     def solve(self, cells: Cells, progress: Progress) -> Solution:
         return solve(self, cells, progress)

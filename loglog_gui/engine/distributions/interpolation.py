@@ -15,18 +15,18 @@ from ..base.arrays import Array, Floats, Ints, Sparse
 STEP = 0.04
 
 
-class Slopes(NamedTuple):
+class Derivatives(NamedTuple):
     """A function's values and its first two derivatives."""
 
     value: Floats
     slope: Floats
     curvature: Floats
 
-    def plus(self, other: "Slopes") -> "Slopes":
-        return Slopes(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
+    def plus(self, other: "Derivatives") -> "Derivatives":
+        return Derivatives(*(mine + theirs for mine, theirs in zip(self, other, strict=True)))
 
-    def times(self, factor: float | Floats) -> "Slopes":
-        return Slopes(*(factor * part for part in self))
+    def times(self, factor: float | Floats) -> "Derivatives":
+        return Derivatives(*(factor * part for part in self))
 
 
 def lattice(low: float, high: float, margin: int = 6) -> Floats:
@@ -52,20 +52,20 @@ class SmoothTable:
         d, (cubic, square, linear, constant) = self._locate(at)
         return ((cubic * d + square) * d + linear) * d + constant
 
-    def slopes(self, at: Floats) -> Slopes:
+    def derivatives(self, at: Floats) -> Derivatives:
         d, (cubic, square, linear, constant) = self._locate(at)
         cubic = cubic * d
         inner = cubic + square
         outer = inner * d + linear
-        return Slopes(outer * d + constant, outer + (inner + cubic) * d, 2 * (inner + 2 * cubic))
+        return Derivatives(outer * d + constant, outer + (inner + cubic) * d, 2 * (inner + 2 * cubic))
 
 
-def positive_slopes(function: Callable[[Floats], Floats], at: Floats) -> Slopes:
+def positive_derivatives(function: Callable[[Floats], Floats], at: Floats) -> Derivatives:
     """Interpolate in logarithms a function that spans many orders of magnitude."""
     nodes = lattice(at.min(), at.max())
-    log = SmoothTable(nodes, np.log(np.maximum(function(nodes), 1e-300))).slopes(at)
+    log = SmoothTable(nodes, np.log(np.maximum(function(nodes), 1e-300))).derivatives(at)
     value = np.exp(log.value)
-    return Slopes(value, value * log.slope, value * (log.curvature + log.slope**2))
+    return Derivatives(value, value * log.slope, value * (log.curvature + log.slope**2))
 
 
 class Interpolation(NamedTuple):

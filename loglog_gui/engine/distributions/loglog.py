@@ -16,8 +16,8 @@ from ..base.progress import Progress
 from . import normaliser
 from .cells import Cells, Lengths, by_histogram
 from .family import NewtonFamily
-from .interpolation import Slopes
-from .solver import DIFFERENCE, SharedSlopes
+from .interpolation import Derivatives
+from .solver import DIFFERENCE, SharedDerivatives
 
 CITATION = "Rennie, J. D. M. (2005). Learning a log-log term frequency model."
 ALPHA_BOUNDS = (float(np.log(0.001)), float(np.log(198.0)))  # a from −2.001 to −200
@@ -57,13 +57,13 @@ def objective_and_gradient(
     return objective, by_alpha, by_beta
 
 
-def observed_slopes(s: float, beta: Floats, histograms: Cells, progress: Progress) -> Slopes:
+def observed_derivatives(s: float, beta: Floats, histograms: Cells, progress: Progress) -> Derivatives:
     """s · Σ_j log(1 + x_j/b), the first sum of (2) and the second of (10), and its derivatives by β."""
 
-    def terms(b: Floats, x: Floats, documents: Floats) -> Slopes:
+    def terms(b: Floats, x: Floats, documents: Floats) -> Derivatives:
         weight = s * documents
         q = x / (x + b)
-        return Slopes(weight * np.log1p(x / b), -weight * q, weight * q * (1 - q))
+        return Derivatives(weight * np.log1p(x / b), -weight * q, weight * q * (1 - q))
 
     return histograms.sums(np.exp(beta), terms, progress)
 
@@ -91,13 +91,13 @@ class ExponentFamily(NewtonFamily):
     def describe(self, shared: Floats) -> dict[str, float]:
         return {"a": -self.s(shared)}
 
-    def shared_slopes(
-        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
-    ) -> SharedSlopes:
+    def shared_derivatives(
+        self, shared: Floats, own: Floats, cells: Cells, here: Derivatives, progress: Progress
+    ) -> SharedDerivatives:
         """∂J/∂α, which is (7), or (12) times ∂a/∂α; by central differences, as there is only one α."""
-        below, above = (self.slopes(shared + step, own, cells, progress) for step in (-DIFFERENCE, DIFFERENCE))
+        below, above = (self.derivatives(shared + step, own, cells, progress) for step in (-DIFFERENCE, DIFFERENCE))
         down, up = ((cells.multiplicity * (moved.value - here.value)).sum() for moved in (below, above))
-        return SharedSlopes(
+        return SharedDerivatives(
             gradient=np.array([up - down]) / (2 * DIFFERENCE),
             hessian=np.array([[up + down]]) / DIFFERENCE**2,
             mixed=np.array([above.slope - below.slope]) / (2 * DIFFERENCE),
@@ -127,10 +127,12 @@ class LogLog(ExponentFamily):
     def own_start(self, shared: Floats, cells: Cells) -> Floats:
         return np.log(normaliser.b_of_odds(self.s(shared), 0.7 * cells.totals / len(cells.lengths.each)))
 
-    def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         """Each word's part of (2), its slope (9), and the curvature that Newton's method needs."""
         s = self.s(shared)
         n = len(cells.lengths.each)
         log_normaliser, mean, square = normaliser.q_moments(s, np.exp(own))
         curvature = s * s * (square - mean * mean) - s * (mean - square)
-        return observed_slopes(s, own, cells, progress).plus(Slopes(n * log_normaliser, n * s * mean, n * curvature))
+        return observed_derivatives(s, own, cells, progress).plus(
+            Derivatives(n * log_normaliser, n * s * mean, n * curvature)
+        )

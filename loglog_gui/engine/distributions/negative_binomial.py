@@ -14,8 +14,8 @@ from ..base.arrays import Array, Floats
 from ..base.progress import Progress
 from .cells import Cells
 from .family import NewtonFamily
-from .interpolation import Slopes, positive_slopes
-from .solver import SharedSlopes
+from .interpolation import Derivatives, positive_derivatives
+from .solver import SharedDerivatives
 
 # The first shared parameter is log r at this typical log θ; log κ itself moves in step with γ.
 PIVOT = -9.0
@@ -48,18 +48,18 @@ class _Partials(NamedTuple):
         return total
 
 
-def _occurrence_terms(t: Floats, x: Floats, log_length: Floats) -> Slopes:
+def _occurrence_terms(t: Floats, x: Floats, log_length: Floats) -> Derivatives:
     """x·log(1 + e^−u), by t."""
     odds = np.exp(-t - log_length)
     rest = 1 / (1 + odds)
     pull = x * odds * rest
-    return Slopes(x * np.log1p(odds), -pull, pull * rest)
+    return Derivatives(x * np.log1p(odds), -pull, pull * rest)
 
 
-def _rising_terms(r: Floats, k: Floats, documents: Floats) -> Slopes:
+def _rising_terms(r: Floats, k: Floats, documents: Floats) -> Derivatives:
     """−log((r+k) / (1+k)) for the documents that have x > k, by ρ."""
     slope = -documents * r / (r + k)
-    return Slopes(documents * np.log((1 + k) / (r + k)), slope, slope * k / (r + k))
+    return Derivatives(documents * np.log((1 + k) / (r + k)), slope, slope * k / (r + k))
 
 
 def _partials(shared: Floats, own: Floats, cells: Cells, progress: Progress) -> _Partials:
@@ -67,7 +67,7 @@ def _partials(shared: Floats, own: Floats, cells: Cells, progress: Progress) -> 
     lengths, documents = cells.lengths.quadrature
     r = np.exp(rho)
     t = own - rho
-    zeros = positive_slopes(lambda at: np.log1p(np.exp(at)[:, None] * lengths) @ documents, t).times(r)
+    zeros = positive_derivatives(lambda at: np.log1p(np.exp(at)[:, None] * lengths) @ documents, t).times(r)
     occurrences = cells.sums(t, _occurrence_terms, progress)
     rising = cells.ladder.sums(r, _rising_terms, progress)
     return _Partials(
@@ -108,15 +108,15 @@ class NegativeBinomial(NewtonFamily):
         survival: Floats = betainc(x, r, mean / (mean + r))
         return survival
 
-    def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         loss = _partials(shared, own, cells, progress)
         gamma = shared[1]
         by_own = gamma, 1 - gamma
-        return Slopes(loss.value, loss.slope(by_own), loss.curvature(by_own, by_own))
+        return Derivatives(loss.value, loss.slope(by_own), loss.curvature(by_own, by_own))
 
-    def shared_slopes(
-        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
-    ) -> SharedSlopes:
+    def shared_derivatives(
+        self, shared: Floats, own: Floats, cells: Cells, here: Derivatives, progress: Progress
+    ) -> SharedDerivatives:
         loss = _partials(shared, own, cells, progress)
         gamma = shared[1]
         # Both shared parameters move the shape at a fixed rate θ: the first by 1, and γ by log θ − PIVOT.
@@ -128,4 +128,4 @@ class NegativeBinomial(NewtonFamily):
         mixed[1] += slope  # γ's lever itself grows with the word's own parameter
         weighted = levers * cells.multiplicity
         hessian = np.einsum("iw,jw,w->ij", weighted, levers, loss.curvature(by_shape, by_shape))
-        return SharedSlopes((weighted * slope).sum(axis=1), hessian, mixed)
+        return SharedDerivatives((weighted * slope).sum(axis=1), hessian, mixed)

@@ -11,7 +11,7 @@ from ..base.arrays import Array, Floats
 from ..base.progress import Progress
 from . import normaliser
 from .cells import Cells
-from .interpolation import Slopes, SmoothTable, lattice, positive_slopes
+from .interpolation import Derivatives, SmoothTable, lattice, positive_derivatives
 from .loglog import ExponentFamily, at_least
 
 LOG_MEANS = (-34.0, 52.0)  # covers the solver's limits on log θ at any length
@@ -54,7 +54,7 @@ class ScaledLogLog(ExponentFamily):
         s = self.s(shared)
         return at_least(s, np.exp(mean_tables(s).beta(own + np.log(lengths))), x)
 
-    def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         s = self.s(shared)
         lengths, documents = cells.lengths.quadrature
         tables = mean_tables(s)
@@ -62,11 +62,11 @@ class ScaledLogLog(ExponentFamily):
         def normalisers(log_rate: Floats) -> Floats:
             return tables.log_normaliser(log_rate[:, None] + np.log(lengths)) @ documents
 
-        def terms(log_rate: Floats, x: Floats, log_length: Floats) -> Slopes:
-            beta = tables.beta.slopes(log_rate + log_length)
+        def terms(log_rate: Floats, x: Floats, log_length: Floats) -> Derivatives:
+            beta = tables.beta.derivatives(log_rate + log_length)
             ratio = x * np.exp(-beta.value)
             rest = 1 / (1 + ratio)
             q = ratio * rest
-            return Slopes(-np.log(rest), -q * beta.slope, q * (rest * beta.slope**2 - beta.curvature))
+            return Derivatives(-np.log(rest), -q * beta.slope, q * (rest * beta.slope**2 - beta.curvature))
 
-        return positive_slopes(normalisers, own).plus(cells.sums(own, terms, progress).times(s))
+        return positive_derivatives(normalisers, own).plus(cells.sums(own, terms, progress).times(s))

@@ -33,7 +33,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.progress import Progress
 from .cells import Cells
-from .interpolation import Slopes
+from .interpolation import Derivatives
 
 OWN_LIMIT = 30.0  # β is a logarithm, and e^±30 is beyond any corpus; an optimum at infinity stops here
 OWN_TOLERANCE = 1e-3  # on the last step, which is still taken: about its square remains
@@ -52,7 +52,7 @@ MOST_COLUMNS_WITHOUT_PILOT = 4000  # with fewer, a pilot saves too little and it
 PILOT_STRIDE = 16  # one word in so many, so that the whole pilot costs less than a step on them all
 
 
-class SharedSlopes(NamedTuple):
+class SharedDerivatives(NamedTuple):
     """Derivatives of the whole negative log-likelihood by the shared parameters."""
 
     gradient: Floats  # (n_shared,) ∂J/∂θ
@@ -63,7 +63,7 @@ class SharedSlopes(NamedTuple):
 class WordObjective(Protocol):
     def own_start(self, shared: Floats, cells: Cells) -> Floats: ...
 
-    def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         """Each column's negative log-likelihood, with derivatives by its own parameter."""
 
 
@@ -71,10 +71,10 @@ class Objective(WordObjective, Protocol):
     shared_start: tuple[float, ...]
     shared_bounds: tuple[tuple[float, float], ...]
 
-    def shared_slopes(
-        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
-    ) -> SharedSlopes:
-        """`here` is what `slopes` gave at these parameters."""
+    def shared_derivatives(
+        self, shared: Floats, own: Floats, cells: Cells, here: Derivatives, progress: Progress
+    ) -> SharedDerivatives:
+        """`here` is what `derivatives` gave at these parameters."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,24 +92,24 @@ class _Point:
     """The last place evaluated, within OWN_TOLERANCE of every word's optimum."""
 
     own: Floats
-    slopes: Slopes
+    derivatives: Derivatives
     converged: bool
 
     @property
     def inverse_curvature(self) -> Floats:
         """1 / curvature, and 0 for a word held at a limit."""
-        free = (self.slopes.curvature > LEAST_OWN_CURVATURE) & (np.abs(self.own) < OWN_LIMIT)
-        inverse_curvature: Floats = np.divide(1, self.slopes.curvature, out=np.zeros(len(free)), where=free)
+        free = (self.derivatives.curvature > LEAST_OWN_CURVATURE) & (np.abs(self.own) < OWN_LIMIT)
+        inverse_curvature: Floats = np.divide(1, self.derivatives.curvature, out=np.zeros(len(free)), where=free)
         return inverse_curvature
 
     @property
     def step(self) -> Floats:
-        step: Floats = np.clip(-self.slopes.slope * self.inverse_curvature, -OWN_TOLERANCE, OWN_TOLERANCE)
+        step: Floats = np.clip(-self.derivatives.slope * self.inverse_curvature, -OWN_TOLERANCE, OWN_TOLERANCE)
         return step
 
     @property
     def nll(self) -> Floats:
-        return self.slopes.value + 0.5 * self.slopes.slope * self.step
+        return self.derivatives.value + 0.5 * self.derivatives.slope * self.step
 
 
 def _solve_words(objective: WordObjective, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> _Point:
@@ -120,7 +120,7 @@ def _solve_words(objective: WordObjective, shared: Floats, own: Floats, cells: C
     active = np.arange(len(own))
     for _ in range(MOST_STEPS):
         here = own[active]
-        value, slope, curvature = objective.slopes(shared, here, cells, progress)
+        value, slope, curvature = objective.derivatives(shared, here, cells, progress)
         found[:, active] = value, slope, curvature
         low = np.where(slope < 0, here, low)
         high = np.where(slope > 0, here, high)
@@ -130,19 +130,19 @@ def _solve_words(objective: WordObjective, shared: Floats, own: Floats, cells: C
         target = np.clip(target, -OWN_LIMIT, OWN_LIMIT)
         moving = np.flatnonzero(np.abs(target - here) > OWN_TOLERANCE)
         if not len(moving):
-            return _Point(own, Slopes(*found), True)
+            return _Point(own, Derivatives(*found), True)
         if len(moving) < len(active):
             active, low, high = active[moving], low[moving], high[moving]
             cells = cells.take(moving)
         own[active] = target[moving]
-    return _Point(own, Slopes(*found), False)
+    return _Point(own, Derivatives(*found), False)
 
 
 def _profile(
     objective: Objective, shared: Floats, point: _Point, cells: Cells, progress: Progress
 ) -> tuple[Floats, Floats, Floats]:
     """∇P, ∇²P and d."""
-    gradient, hessian, mixed = objective.shared_slopes(shared, point.own, cells, point.slopes, progress)
+    gradient, hessian, mixed = objective.shared_derivatives(shared, point.own, cells, point.derivatives, progress)
     drift = -mixed * point.inverse_curvature
     weighted = mixed * cells.multiplicity
     return gradient + (weighted * point.step).sum(axis=1), hessian + np.einsum("iw,jw->ij", weighted, drift), drift

@@ -22,9 +22,9 @@ from ..base.arrays import Array, Floats, Sparse, blocks, run_sums
 from ..base.progress import Progress
 from .cells import Cells, Lengths, by_count_and_length
 from .family import Family
-from .interpolation import Slopes
+from .interpolation import Derivatives
 from .poisson import log_factorial
-from .solver import SharedSlopes, Solution, solve, solve_words
+from .solver import SharedDerivatives, Solution, solve, solve_words
 from .waring_sums import share_below, word_sums
 
 RATE, BALANCE, STEADINESS, TILT = OWN = range(4)  # a word's own parameters: log θ, f, d and e
@@ -68,20 +68,20 @@ def parameters(shared: Floats, own: Floats, lengths: Array) -> tuple[Floats, Flo
     return np.exp(log_r + slope * longer), 1 + np.exp(log_excess), np.exp(log_beta + (1 - slope) * longer)
 
 
-class _Partials(NamedTuple):
+class _LossDerivatives(NamedTuple):
     """Each word's negative log-likelihood, with derivatives by the four of `_logs`."""
 
     value: Floats
     gradient: Floats  # (words, 4)
     hessian: Floats  # (words, 4, 4)
 
-    def along(self, direction: Floats) -> Slopes:
+    def along(self, direction: Floats) -> Derivatives:
         """`direction` is (words, 4), or the same for all."""
         turned = np.einsum("wij,wj->wi", self.hessian, np.broadcast_to(direction, self.gradient.shape))
-        return Slopes(self.value, (self.gradient * direction).sum(axis=1), (turned * direction).sum(axis=1))
+        return Derivatives(self.value, (self.gradient * direction).sum(axis=1), (turned * direction).sum(axis=1))
 
 
-def _partials(shared: Floats, own: Floats, cells: Cells, progress: Progress) -> _Partials:
+def _partials(shared: Floats, own: Floats, cells: Cells, progress: Progress) -> _LossDerivatives:
     logs = np.stack(_logs(shared, own), axis=1)
     nodes, documents = cells.lengths.gauss_quadrature
     sums = np.zeros((len(cells), 5, 5))
@@ -90,11 +90,11 @@ def _partials(shared: Floats, own: Floats, cells: Cells, progress: Progress) -> 
         longer = cells.detail[part] - shared[USUAL]
         word_sums(logs[words], nodes - shared[USUAL], documents, starts, cells.x[part], longer, sums[words])
     upper = sums[:, 1:, 1:]
-    return _Partials(sums[:, 0, 0], sums[:, 0, 1:], upper + np.triu(upper, 1).transpose(0, 2, 1))
+    return _LossDerivatives(sums[:, 0, 0], sums[:, 0, 1:], upper + np.triu(upper, 1).transpose(0, 2, 1))
 
 
 @dataclass(frozen=True)
-class OneOfOwn:
+class CoordinateObjective:
     """The objective for one of a word's parameters. The cells are `given` them all."""
 
     which: int
@@ -103,18 +103,18 @@ class OneOfOwn:
         assert cells.given is not None
         return cells.given[:, self.which]
 
-    def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         assert cells.given is not None
         loss = _partials(shared, np.where(np.array(OWN) == self.which, own[:, None], cells.given), cells, progress)
         if self.which != RATE:
-            prior = Slopes(own * own / 2, own, np.ones(len(own))).times(DEVIATIONS[self.which] ** -2)
+            prior = Derivatives(own * own / 2, own, np.ones(len(own))).times(DEVIATIONS[self.which] ** -2)
             return loss.along(_DIRECTIONS[self.which]).plus(prior)
         linear, square = np.outer(shared[1:3], _BY_R) + np.outer(shared[4:6], _BY_EXCESS)
         value, slope, curvature = loss.along(_BY_MEAN + (linear + 2 * _powers(own)[:, 1:2] * square) / SPREAD)
-        return Slopes(value, slope, curvature + loss.gradient @ square * 2 / SPREAD**2)
+        return Derivatives(value, slope, curvature + loss.gradient @ square * 2 / SPREAD**2)
 
 
-class Shapes:
+class ShapeObjective:
     """The objective for c. It gives the words' parameters no slope, so the solver leaves them as they are `given`."""
 
     shared_start: tuple[float, ...] = START
@@ -123,28 +123,28 @@ class Shapes:
     def __init__(self, words: float, usual: float) -> None:
         self._prior = SHARED_DEVIATION**-2 / words  # each word bears its part
         self._usual = usual
-        self._last: _Partials | None = None
+        self._last: _LossDerivatives | None = None
 
     def own_start(self, shared: Floats, cells: Cells) -> Floats:
-        return OneOfOwn(RATE).own_start(shared, cells)
+        return CoordinateObjective(RATE).own_start(shared, cells)
 
-    def slopes(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Slopes:
+    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         assert cells.given is not None
         self._last = _partials(np.append(shared, self._usual), cells.given, cells, progress)
         flat = np.zeros(len(own))
-        return Slopes(self._last.value + self._prior * np.square(shared - START).sum() / 2, flat, flat)
+        return Derivatives(self._last.value + self._prior * np.square(shared - START).sum() / 2, flat, flat)
 
-    def shared_slopes(
-        self, shared: Floats, own: Floats, cells: Cells, here: Slopes, progress: Progress
-    ) -> SharedSlopes:
-        """The solver asks for these only where it last asked for `slopes`."""
+    def shared_derivatives(
+        self, shared: Floats, own: Floats, cells: Cells, here: Derivatives, progress: Progress
+    ) -> SharedDerivatives:
+        """The solver asks for these only where it last asked for `derivatives`."""
         assert self._last
         powers = _powers(own)[..., None]
         by_length = np.broadcast_to(_BY_LENGTH, (len(own), 1, 4))
         by_shared = np.concatenate([powers * _BY_R, powers * _BY_EXCESS, by_length], axis=1)  # (words, 7, 4)
         weighted = by_shared * cells.multiplicity[:, None, None]
         prior = self._prior * cells.multiplicity.sum()
-        return SharedSlopes(
+        return SharedDerivatives(
             np.tensordot(weighted, self._last.gradient, ((0, 2), (0, 1))) + prior * (shared - START),
             np.tensordot(weighted, by_shared @ self._last.hessian, ((0, 2), (0, 2))) + prior * np.eye(len(shared)),
             np.zeros((len(shared), len(own))),
@@ -156,7 +156,7 @@ def _fit_shapes(cells: Cells, progress: Progress) -> tuple[Floats, bool]:
     usual = float(np.average(nodes, weights=documents))
     if not len(cells):
         return np.append(START, usual), True
-    found = solve(Shapes(float(cells.multiplicity.sum()), usual), cells, progress)
+    found = solve(ShapeObjective(float(cells.multiplicity.sum()), usual), cells, progress)
     return np.append(found.shared, usual), found.converged
 
 
@@ -166,7 +166,7 @@ class Waring(Family):
     summary = "Log-log's heavy tail and the negative binomial's hump in one family, with a shape for each word."
     further_names = ("balance", "steadiness", "tilt")
     shared_start = (*START, 5.0)
-    shared_bounds = (*Shapes.shared_bounds, (-np.inf, np.inf))
+    shared_bounds = (*ShapeObjective.shared_bounds, (-np.inf, np.inf))
 
     def describe(self, shared: Floats) -> dict[str, float]:
         shapes = {f"c{place}": value for place, value in enumerate(shared[:USUAL].tolist())}
@@ -207,7 +207,7 @@ class Waring(Family):
             shared, converged = _fit_shapes(cells.take(telling), progress.part(0, 0.4))
         stages = [(BALANCE, telling), (STEADINESS, telling), (TILT, telling), (RATE, np.arange(len(cells)))]
         for which, words in progress.part(0.4, 1).each(stages):
-            found = solve_words(OneOfOwn(which), shared, cells.take(words), progress)
+            found = solve_words(CoordinateObjective(which), shared, cells.take(words), progress)
             own[words, which] = found.own
             converged &= found.converged
         nll = found.nll + run_sums(log_factorial(cells.x), cells.starts)

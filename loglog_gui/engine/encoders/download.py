@@ -19,7 +19,7 @@ from ..base.folders import open_private
 from ..base.progress import Progress
 from ..corpus.limits import size_text
 from .layout import files_in, needed_files, sha256_of
-from .parcel import PINNED, File, Parcel
+from .parcel import PINNED, HubFile, Parcel
 from .settings import ENGLISH
 from .shelf import folder_of
 
@@ -76,7 +76,7 @@ def look_up(name: str, progress: Progress) -> Parcel:
         files = []
         for file in progress.each(needed_files(offered, name)):
             about = hub.get_hf_file_metadata(_url(hub, name, info.sha, file), token=False, timeout=timeout)
-            files.append(File(file, about.size or 0, about.etag if len(about.etag or "") == 64 else ""))
+            files.append(HubFile(file, about.size or 0, about.etag if len(about.etag or "") == 64 else ""))
     return Parcel(name, name, info.sha, tuple(files))
 
 
@@ -86,7 +86,7 @@ def _chunks(hub: Any, url: str) -> Generator[bytes]:
         yield from response.iter_bytes(CHUNK)
 
 
-def _is_sound(file: File, path: Path) -> bool:
+def _is_sound(file: HubFile, path: Path) -> bool:
     return file.size in (0, path.stat().st_size) and file.sha256 in ("", sha256_of(path))
 
 

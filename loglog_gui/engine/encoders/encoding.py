@@ -16,9 +16,9 @@ from ..base.pool import cores, thread_pool
 from ..base.progress import Progress
 from ..base.wording import counted, duration
 from . import vector_cache
+from .remote import encoding_task
 from .settings import Identity
 from .shelf import Encoder
-from .travelling import encoding_task
 
 LOOKED_UP_AT_ONCE = 5000
 QUEUED_PER_CORE = 128  # texts; their vectors are then written to the cache
@@ -131,7 +131,7 @@ def encode(encoder: Encoder, text_of: TextOf, count: int, progress: Progress, cl
     return Encoding.begin(encoder, text_of, count, progress.part(0, 0.02)).finish(progress.part(0.02, 1), cluster)
 
 
-def encode_unkept(encoder: Encoder, texts: Sequence[str], progress: Progress) -> Floats:
+def encode_uncached(encoder: Encoder, texts: Sequence[str], progress: Progress) -> Floats:
     """For a few texts that should leave no trace in the cache, such as one being typed."""
     vectors = [encoder.network.vector(text, encoder.identity, progress.check) for text in texts]
     return np.array(vectors, np.float32).reshape(len(texts), encoder.identity.dimensions)

@@ -79,7 +79,7 @@ def _window(folder: Path) -> int:
 
 
 @dataclass(frozen=True)
-class Layout:
+class EncoderLayout:
     folder: Path
     network: Path
     sha256: str
@@ -88,7 +88,7 @@ class Layout:
     window: int
 
     @classmethod
-    def read(cls, folder: Path) -> Layout:
+    def read(cls, folder: Path) -> EncoderLayout:
         files = files_in(folder)
         with parsing(damaged(folder, "files"), OSError):
             hashes = [sha256_of(folder / name) for name in files if name == TOKENISER or name.startswith(files[0])]

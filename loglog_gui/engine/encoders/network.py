@@ -12,7 +12,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.damage import parsing
 from ..base.errors import LogLogError
-from .layout import TOKENISER, Layout, damaged
+from .layout import TOKENISER, EncoderLayout, damaged
 from .settings import Identity
 
 MOST_WINDOWS = 16
@@ -40,7 +40,7 @@ def _unit(vector: Floats) -> Floats:
 class Network:
     """Any number of threads may use it at once."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: EncoderLayout) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         import tokenizers

@@ -6,7 +6,7 @@ from .layout import TOKENISER
 from .settings import ENGLISH
 
 
-class File(NamedTuple):
+class HubFile(NamedTuple):
     name: str
     size: int
     sha256: str  # empty where the hub states none
@@ -16,7 +16,7 @@ class Parcel(NamedTuple):
     name: str
     repository: str
     revision: str
-    files: tuple[File, ...]
+    files: tuple[HubFile, ...]
 
     @property
     def size(self) -> int:
@@ -28,9 +28,9 @@ PINNED = Parcel(
     "Xenova/all-MiniLM-L6-v2",
     "751bff37182d3f1213fa05d7196b954e230abad9",
     (
-        File(
+        HubFile(
             "onnx/model_quantized.onnx", 22_972_370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
         ),
-        File(TOKENISER, 711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
+        HubFile(TOKENISER, 711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
     ),
 )

@@ -13,7 +13,7 @@ from ..base.cache import CHECKSUM, ENCODERS, is_intact, record_checksum
 from ..base.errors import LogLogError
 from ..base.folders import open_private
 from ..base.progress import Progress
-from .layout import Layout, damaged, files_in, joint_hash
+from .layout import EncoderLayout, damaged, files_in, joint_hash
 from .network import Network
 from .parcel import PINNED
 from .settings import ENGLISH, OWN, EncoderSettings, Identity
@@ -71,7 +71,7 @@ def _require_unchanged(folder: Path) -> None:
 def _loaded(folder: Path, stamp: object) -> Network:
     if folder.parent == ENCODERS.folder:
         _require_unchanged(folder)
-    return Network(Layout.read(folder))
+    return Network(EncoderLayout.read(folder))
 
 
 def _network_in(folder: Path) -> Network:
@@ -81,7 +81,7 @@ def _network_in(folder: Path) -> Network:
         return _loaded(folder, tuple((path, path.stat().st_size, path.stat().st_mtime_ns) for path in files))
 
 
-def _signpost(sha256: str) -> Path:
+def _location_file(sha256: str) -> Path:
     """A file that says where this encoder was last seen, so that no model need hold a path."""
     return ENCODERS.folder / f"{hashlib.sha256(sha256.encode()).hexdigest()[:24]}.txt"
 
@@ -98,7 +98,7 @@ def open_encoder(settings: EncoderSettings) -> Encoder:
         raise damaged(folder, "network or tokeniser")
     with suppress(OSError):
         ENCODERS.prepare()
-        with open_private(_signpost(layout.sha256)) as file:
+        with open_private(_location_file(layout.sha256)) as file:
             file.write(os.fsencode(folder))
     pooling = layout.pooling if settings.encoder_pooling == OWN else settings.encoder_pooling
     prefix = settings.encoder_prefix or layout.prefix
@@ -118,7 +118,7 @@ def find_encoder(wanted: Identity) -> Encoder:
     """The very one that a model was trained with."""
     places = [folder_of(wanted.name)] if is_on_hub(wanted.name) else []
     with suppress(OSError):
-        places.insert(0, Path(os.fsdecode(_signpost(wanted.sha256).read_bytes())))
+        places.insert(0, Path(os.fsdecode(_location_file(wanted.sha256).read_bytes())))
     remedy = (
         f"--encoder {wanted.name} downloads it." if is_on_hub(wanted.name) else "--encoder FOLDER says where it is."
     )

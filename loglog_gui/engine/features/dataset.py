@@ -15,8 +15,8 @@ from ..corpus.documents import Documents
 from ..encoders.encoding import Encoded
 from ..encoders.settings import Identity
 from ..targets.shaped import ShapedCorpus
+from ..text.cache import counts_of, tokens_of
 from ..text.counts import FEWER_DOCUMENTS, Counts, count
-from ..text.kept import counts_of, tokens_of
 from ..text.normalising import normalise_tokens
 from ..text.settings import TextSettings
 from ..text.tokens import TokenStream, split_tokens

@@ -12,9 +12,9 @@ from ..base.progress import Progress
 from ..corpus.file import File, suffix_of
 from ..corpus.files import list_files
 from ..corpus.settings import ImportSettings, Source
-from ..corpus.tables.finding import OWN_SUFFIXES, tables_among
+from ..corpus.tables.detection import OWN_SUFFIXES, tables_among
 from ..corpus.tables.grid import TABLE_SUFFIXES
-from ..corpus.tables.several import read_tables
+from ..corpus.tables.multiple import read_tables
 
 
 def corpus_files(files: list[File]) -> list[File]:

@@ -66,7 +66,7 @@ Point = Accuracy | CodeScores | RatingScores  # each field after the first is na
 POINTS: dict[str, type[Point]] = {CLASSES: Accuracy, SEVERAL: CodeScores, RATING: RatingScores}
 
 
-class Haul(NamedTuple):
+class RecallPoint(NamedTuple):
     read: int
     hits: int
 
@@ -84,7 +84,7 @@ class Finding:
 
     documents: int
     hits: int
-    curve: list[Haul]  # at each hit, and at the end
+    curve: list[RecallPoint]  # at each hit, and at the end
     read_for_95: float | None
     stopped_at: float | None
     recall_at_stop: float | None
@@ -202,7 +202,7 @@ def simulate_finding(dataset: Dataset, name: str, settings: SimulationSettings, 
     return Finding(
         documents=len(rows),
         hits=hits,
-        curve=[Haul(place + 1, int(search.found[place])) for place in sorted({*changes, len(search.found) - 1})],
+        curve=[RecallPoint(place + 1, int(search.found[place])) for place in sorted({*changes, len(search.found) - 1})],
         read_for_95=(changes[needed - 1] + 1) / len(rows) if search.hits >= needed else None,
         stopped_at=len(stop.found) / len(rows) if stop else None,
         recall_at_stop=stop.hits / hits if stop else None,

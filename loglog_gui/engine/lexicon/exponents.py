@@ -8,10 +8,10 @@ from ..distributions.cells import Lengths
 from ..distributions.intervals import shared_uncertainty
 from ..distributions.loglog import LogLog
 from ..distributions.withheld import CorrectedExponent, Withheld, estimate_of
-from .quasi_poisson import Sample
+from .quasi_poisson import Subcorpus
 
 
-def corrected_exponent(sample: Sample, progress: Progress) -> CorrectedExponent:
+def corrected_exponent(sample: Subcorpus, progress: Progress) -> CorrectedExponent:
     matrix = sample.matrix if sample.own_words is None else sample.own_words
     if not matrix.nnz:
         return Withheld.TOO_FEW

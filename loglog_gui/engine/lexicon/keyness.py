@@ -10,7 +10,7 @@ from ..base.wording import counted
 from ..features.dataset import Dataset
 from ..targets.folds import cluster_ids_of
 from .lexicon import Lexicon
-from .quasi_poisson import FEWEST_CLUSTERS, Sample, p_values
+from .quasi_poisson import FEWEST_CLUSTERS, Subcorpus, p_values
 
 FEW_CLUSTERS = 5  # with fewer on a side, even a large difference seldom passes
 
@@ -24,7 +24,7 @@ class Keyness:
     warning: str
 
 
-def other_classes(lexicon: Lexicon, label: int | None) -> Sample:
+def other_classes(lexicon: Lexicon, label: int | None) -> Subcorpus:
     """One class of the training documents, or every class but the lexicon's own.
 
     A document with the lexicon's code too is left out, since the tests need two separate samples.
@@ -35,17 +35,17 @@ def other_classes(lexicon: Lexicon, label: int | None) -> Sample:
     if lexicon.label not in (None, label):
         inside &= ~np.isin(rows, lexicon.rows)
     lengths = lexicon.vocabulary.dataset.counts.running_words[rows[inside]]
-    return Sample(lexicon.vocabulary.matrix[inside], lengths, cluster_ids_of(lexicon.corpus.targets, rows[inside]))
+    return Subcorpus(lexicon.vocabulary.matrix[inside], lengths, cluster_ids_of(lexicon.corpus.targets, rows[inside]))
 
 
-def other_corpus(lexicon: Lexicon, other: Dataset) -> Sample:
+def other_corpus(lexicon: Lexicon, other: Dataset) -> Subcorpus:
     rows = np.arange(len(other.corpus))
     words = {key: word for word, key in enumerate(lexicon.vocabulary.keys)}
     terms, own_words = other.select(rows)
     unlisted = sum(name not in words for name in other.counts.names(terms))
     lengths = other.counts.running_words
     cluster_ids = cluster_ids_of(other.corpus.targets, rows)
-    return Sample(other.counts.arranged(words), lengths, cluster_ids, own_words, unlisted)
+    return Subcorpus(other.counts.arranged(words), lengths, cluster_ids, own_words, unlisted)
 
 
 def benjamini_hochberg(p: Floats, unlisted: int = 0) -> Floats:
@@ -65,7 +65,7 @@ def _log_ratio(counts: Floats, sizes: Floats) -> Floats:
     return log_ratio
 
 
-def _warning(target: Sample, reference: Sample) -> str:
+def _warning(target: Subcorpus, reference: Subcorpus) -> str:
     smaller = min(target, reference, key=lambda side: side.filled_clusters)
     if smaller.filled_clusters >= FEW_CLUSTERS:
         return ""
@@ -77,8 +77,8 @@ def _warning(target: Sample, reference: Sample) -> str:
     return f"{has}: too few to judge most words. Even a real difference may have a high FDR."
 
 
-def keyness(lexicon: Lexicon, reference: Sample) -> Keyness:
-    return contrast(Sample(lexicon.columns.tocsr(), lexicon.lengths.each, lexicon.cluster_ids), reference)
+def keyness(lexicon: Lexicon, reference: Subcorpus) -> Keyness:
+    return contrast(Subcorpus(lexicon.columns.tocsr(), lexicon.lengths.each, lexicon.cluster_ids), reference)
 
 
 def signed_g2(counts: Floats, sizes: Floats) -> Floats:
@@ -91,7 +91,7 @@ def signed_g2(counts: Floats, sizes: Floats) -> Floats:
     return signed
 
 
-def contrast(target: Sample, reference: Sample) -> Keyness:
+def contrast(target: Subcorpus, reference: Subcorpus) -> Keyness:
     if not reference.lengths.any():
         raise LogLogError("There is nothing to compare with: the other documents hold no words.")
     sizes = np.array([[target.lengths.sum()], [reference.lengths.sum()]], float)

@@ -21,7 +21,7 @@ FEWEST_CLUSTERS = 2  # one alone says nothing of how a side varies
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class Subcorpus:
     """Some documents' counts of the lexicon's words."""
 
     matrix: Sparse  # CSR
@@ -67,7 +67,7 @@ class Sample:
         return sums
 
 
-def dispersion(target: Sample, reference: Sample) -> Floats:
+def dispersion(target: Subcorpus, reference: Subcorpus) -> Floats:
     """The largest of φ over both sides, φ within each, and 1, which is that of tokens scattered at random."""
     sides = (target, reference)
     totals = target.totals + reference.totals
@@ -78,7 +78,7 @@ def dispersion(target: Sample, reference: Sample) -> Floats:
     return largest
 
 
-def p_values(target: Sample, reference: Sample) -> Floats:
+def p_values(target: Subcorpus, reference: Subcorpus) -> Floats:
     """Two-sided. NaN for a word on neither side, and for all if a side has too few clusters."""
     from scipy.special import betainc
 

@@ -43,7 +43,7 @@ class Rivalry:
 
 
 @dataclass(frozen=True, eq=False)
-class _Round:
+class _Fold:
     words: Ints
     fits: Iterator[Fit]
     training_rows: Ints
@@ -51,7 +51,7 @@ class _Round:
     held_out: Sparse
 
 
-def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
+def _folds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Fold]]:
     corpus = lexicon.corpus
     vocabulary = lexicon.vocabulary
 
@@ -66,7 +66,7 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
     if len(test):
         held_out = vocabulary.dataset.counts.matrix[test][:, vocabulary.terms[lexicon.present]]
         fits = fit_all(lexicon.present_counts(), lexicon.rows, progress, lexicon.fits)
-        only = _Round(lexicon.present, fits, lexicon.rows, test, held_out)
+        only = _Fold(lexicon.present, fits, lexicon.rows, test, held_out)
         return f"Scored on {counted(len(test), 'test document')}", [only]
 
     rounds = []
@@ -74,7 +74,7 @@ def _rounds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Round]]:
     for (kept, rows), step in zip(k_folds(corpus.targets, lexicon.rows, 2, seed=0), progress.steps(2), strict=False):
         training, held_out = (matrix[np.searchsorted(lexicon.rows, part)] for part in (kept, rows))
         if len(words := np.flatnonzero(word_totals(training))):
-            rounds.append(_Round(words, fit_all(training[:, words], kept, step, {}), kept, rows, held_out[:, words]))
+            rounds.append(_Fold(words, fit_all(training[:, words], kept, step, {}), kept, rows, held_out[:, words]))
     return "Fitted on each half of the documents and scored on the other", rounds
 
 
@@ -90,7 +90,7 @@ def per_token(loss: Floats, tokens: Floats, cluster_ids: Ints) -> Estimate:
 
 def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     """None if no documents can be held out."""
-    description, rounds = _rounds(lexicon, progress)
+    description, rounds = _folds(lexicon, progress)
     rounds = [part for part in rounds if part.held_out.nnz]
     if not rounds:
         return None

@@ -16,7 +16,7 @@ from ..corpus.series import Series
 from .keyness import Keyness, contrast
 from .lexicon import Lexicon
 from .profile import Subject
-from .quasi_poisson import Sample
+from .quasi_poisson import Subcorpus
 
 MILLION = 1e6
 FEWEST_FOR_OWN = 5  # units; with fewer, a group's own spread has its say only through the pool
@@ -125,7 +125,7 @@ def change_along(lexicon: Lexicon, members: Sequence[Ints]) -> Change:
     for part in (members[:cut], members[cut:]):
         places = np.concatenate(part)
         halves.append(
-            Sample(matrix[places], lengths[places], np.unique(lexicon.cluster_ids[places], return_inverse=True)[1])
+            Subcorpus(matrix[places], lengths[places], np.unique(lexicon.cluster_ids[places], return_inverse=True)[1])
         )
     earlier, later = (half.totals * MILLION / half.lengths.sum() for half in halves)
     return Change(cut, earlier, later, contrast(halves[1], halves[0]))

@@ -10,14 +10,14 @@ from ..base.progress import Progress
 from ..base.tasks import RATING, SEVERAL, UP_AND_DOWN, codes_in
 from ..classifiers.rules import Scale, Thresholds
 from ..corpus.builder import normalise_text
-from ..encoders.encoding import encode_unkept
+from ..encoders.encoding import encode_uncached
 from ..encoders.shelf import find_encoder
 from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..features.similarity import most_similar
 from ..targets.targets import Targets
 from ..text.counts import DROPPED, Counts
-from ..text.excerpt import Mark, Marked
+from ..text.excerpt import Highlight, Marked
 from ..text.tokens import token_spans
 from .model import Model
 
@@ -78,7 +78,9 @@ class Explanation:
         return self.lead - float(self.contributions.sum()) - (self.encoder_part or 0)
 
 
-def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, float], progress: Progress) -> list[Mark]:
+def _marks(
+    text: str, model: Model, counts: Counts, per_occurrence: dict[str, float], progress: Progress
+) -> list[Highlight]:
     """A phrase's contribution is shared among its words."""
     stream = counts.stream
     ids = stream.word_of_form[stream.tokens.ids[:MOST_MARKED_TOKENS]]
@@ -92,7 +94,7 @@ def _marks(text: str, model: Model, counts: Counts, per_occurrence: dict[str, fl
     strengths = values / (np.abs(values).max(initial=0) or 1)
     spans = token_spans(text, model.text_settings, progress)[counted].tolist()
     return [
-        Mark(start, end, strength)
+        Highlight(start, end, strength)
         for (start, end), strength in zip(spans, strengths.tolist(), strict=True)
         if abs(strength) > 0.06
     ]
@@ -142,7 +144,7 @@ def explain(
     progress = (progress or Progress()).part(1, 1).wordless()
     counts = model.count([text], progress)
     own = counts.arranged(model.columns)
-    vectors = encode_unkept(find_encoder(model.encoder), [text], progress) if model.encoder else np.empty((1, 0))
+    vectors = encode_uncached(find_encoder(model.encoder), [text], progress) if model.encoder else np.empty((1, 0))
     raw = model.predictor.scores(Inputs(own, vectors))
     label, rival, signs, lead = _contest(model, raw, against)
     [answer], names = model.labels(raw)

@@ -28,7 +28,7 @@ from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..text.counts import Counts, WordStream, count
 from ..text.normalising import stemmer_version
-from ..text.preparing import segmenter_version
+from ..text.preprocessing import segmenter_version
 from ..text.settings import TextSettings
 from ..text.tokens import SizedTexts, tokenise
 

@@ -14,9 +14,9 @@ from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..corpus import limits
 from ..corpus.builder import DIGEST_BYTES, Collection, digest
-from ..corpus.conditions import passing, read_condition
 from ..corpus.documents import Documents
 from ..corpus.fields import field_values, key_of, merge_spellings
+from ..corpus.filters import apply_filters, read_condition
 from ..corpus.passages import split_passages
 from ..corpus.report import ImportReport, Remark
 from ..corpus.settings import NONE, ShapeSettings
@@ -210,7 +210,7 @@ def shape(
     settings, absent = without_absent(collection.name, given, settings) if remembered else (settings, [])
     new_names = new_labels(given, settings)
     classes_kept = np.array([new_names[label] is not None for label in given])
-    passed, unranged = passing(collection, settings.where, progress)
+    passed, unranged = apply_filters(collection, settings.where, progress)
     rows: Ints = np.flatnonzero(passed & classes_kept)
     if not len(rows):
         raise LogLogError("No documents are left: the filter and the chosen classes leave out every one.")

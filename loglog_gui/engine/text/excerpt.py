@@ -7,7 +7,7 @@ PAGE_CHARACTERS = 30_000
 MOST_MARKS = 3000
 
 
-class Mark(NamedTuple):
+class Highlight(NamedTuple):
     start: int
     end: int
     strength: float  # from −1 to 1
@@ -16,7 +16,7 @@ class Mark(NamedTuple):
 @dataclass(frozen=True)
 class Marked:
     text: str
-    marks: list[Mark]
+    marks: list[Highlight]
     focus: int = 0  # the character to bring into view
 
     @property
@@ -27,7 +27,7 @@ class Marked:
         start = number * PAGE_CHARACTERS
         text = self.text[start : start + PAGE_CHARACTERS]
         marks = (
-            Mark(max(mark.start - start, 0), min(mark.end - start, len(text)), mark.strength)
+            Highlight(max(mark.start - start, 0), min(mark.end - start, len(text)), mark.strength)
             for mark in self.marks
             if mark.end > start and mark.start < start + len(text)
         )

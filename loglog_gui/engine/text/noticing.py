@@ -14,7 +14,7 @@ from . import web
 from .counts import WordStream
 from .languages import AUTO, CHINESE, NONE, RULES
 from .normalising import OPTIONAL_MARKS, likeliest_language
-from .preparing import elision_pattern
+from .preprocessing import elision_pattern
 from .settings import TextSettings
 
 SAMPLE_DOCUMENTS = 1000

@@ -1,7 +1,7 @@
 """What some text settings would make of a text."""
 
 from ..base.progress import Progress
-from .excerpt import Mark, Marked
+from .excerpt import Highlight, Marked
 from .normalising import normalise_tokens
 from .settings import TextSettings
 from .tokens import split_tokens
@@ -19,6 +19,6 @@ def preview(text: str, settings: TextSettings, progress: Progress | None = None)
     shown = [word or form for form, word in zip(forms, words, strict=True)]
     for form, word in zip(shown, words, strict=True):
         if not word:
-            marks.append(Mark(at, at + len(form), -0.6))
+            marks.append(Highlight(at, at + len(form), -0.6))
         at += len(form) + len(SEPARATOR)
     return Marked(SEPARATOR.join(shown), marks)

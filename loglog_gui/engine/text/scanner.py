@@ -13,14 +13,14 @@ import regex
 
 from ..base.arrays import Array, Ints, starts_of
 from ..base.compiled import kernel, kernel_helper
-from ..base.lanes import prefetch
+from ..base.simd import prefetch
 
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]&&[\p{L}\p{Nl}]]"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
 PATTERN = rf"(?V1){_UNSPACED}\p{{M}}*|{_RUN}(?:['’]{_RUN})*"
 JOINERS = "\u200c\u200d"  # from version 2 on, they stand wherever the pattern allows a mark
-OPEN, CLOSE = "\ufdd0", "\ufdd1"  # non-characters, which `preparing` puts round what is to be one token
+OPEN, CLOSE = "\ufdd0", "\ufdd1"  # non-characters, which `preprocessing` puts round what is to be one token
 
 FORMS_AT_ONCE = 50_000  # the window waits while they are decoded
 KEY_BYTES = 7

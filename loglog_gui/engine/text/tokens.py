@@ -16,7 +16,7 @@ from ..base.progress import Progress
 from ..base.sparse import tally
 from ..corpus.builder import normalise_text
 from .normalising import SPACE
-from .preparing import steps_for, uses_brackets
+from .preprocessing import steps_for, uses_brackets
 from .rewriting import rewrite, spans_as_written
 from .scanner import Scanner, pattern_for
 from .settings import TextSettings

@@ -10,7 +10,7 @@ from .space import sample_of, unit_rows
 MOST_FITTED = 20_000  # documents; the rest only join the nearest centre
 STARTS = 6
 MOST_ROUNDS = 40
-SETTLED = 0.002  # of the documents, moving in a round
+TOLERANCE = 0.002  # of the documents, moving in a round
 
 
 def centres_of(vectors: Floats, clusters: Ints, count: int) -> Floats:
@@ -33,14 +33,14 @@ def _seeds(vectors: Floats, count: int, rng: np.random.Generator) -> Floats:
     return vectors[seeds]
 
 
-def _settle(vectors: Floats, centres: Floats, progress: Progress) -> tuple[float, Floats]:
+def _lloyd(vectors: Floats, centres: Floats, progress: Progress) -> tuple[float, Floats]:
     """The sum of the cosines, and the centres."""
     clusters = np.full(len(vectors), -1)
     for _ in range(MOST_ROUNDS):
         progress.check()
         before, clusters = clusters, (vectors @ centres.T).argmax(axis=1)
         centres = centres_of(vectors, clusters, len(centres))
-        if np.mean(before != clusters) <= SETTLED:
+        if np.mean(before != clusters) <= TOLERANCE:
             break
     return float(np.einsum("ij,ij->", vectors, centres[clusters], dtype=float)), centres
 
@@ -49,7 +49,7 @@ def cluster(vectors: Floats, count: int, progress: Progress) -> Ints:
     """Each row's cluster, the largest first. There are fewer than `count` if the rows are too few or too alike."""
     rng = np.random.default_rng(0)
     fitted = vectors[sample_of(np.arange(len(vectors)), MOST_FITTED)]
-    outcomes = [_settle(fitted, _seeds(fitted, count, rng), progress) for _ in progress.each(range(STARTS))]
+    outcomes = [_lloyd(fitted, _seeds(fitted, count, rng), progress) for _ in progress.each(range(STARTS))]
     _, centres = max(outcomes, key=lambda outcome: outcome[0])
     _, clusters, sizes = np.unique((vectors @ centres.T).argmax(axis=1), return_inverse=True, return_counts=True)
     return np.argsort(np.argsort(-sizes, kind="stable"))[clusters]

@@ -40,7 +40,7 @@ def _repeats(word: str, other: str) -> bool:
     return is_part or (len(short) >= 3 and long.startswith(stem))
 
 
-def telling_words(space: Space, scores: Floats) -> tuple[str, ...]:
+def top_words(space: Space, scores: Floats) -> tuple[str, ...]:
     """The best first, as they are usually spelt. Numbers and lone letters make poor names, and come last."""
     best = np.argsort(-scores, kind="stable")[:CANDIDATES]
     best = best[np.isfinite(scores[best])]

@@ -44,7 +44,7 @@ def _counts(dataset: Dataset, progress: Progress) -> Counts:
     return dataset.counts_for(max(dataset.settings.ngrams, 2 if is_by_sign else 1), progress)
 
 
-def _telling_terms(counts: Counts) -> Ints:
+def _informative_terms(counts: Counts) -> Ints:
     words = counts.stream.words
     documents = document_frequencies(counts.matrix)
     stop_words = likeliest_stop_words(words, word_totals(counts.matrix)[: len(words)])
@@ -79,7 +79,7 @@ class Space:
         size = 12 * DIMENSIONS * len(dataset.corpus) + 3 * dataset.vectors.nbytes + 12 * dataset.counts.matrix.nnz
         require(size, "Finding themes", FEWER_DOCUMENTS)
         counts = _counts(dataset, progress.part(0, 0.1).wordless())
-        terms = _telling_terms(counts)
+        terms = _informative_terms(counts)
         kept = keep_terms(counts.matrix, terms)
         if not (kept.nnz or dataset.encoded):
             raise LogLogError("No two documents have a word in common, so they have no themes.")

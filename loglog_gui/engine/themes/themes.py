@@ -15,7 +15,7 @@ from ..base.progress import Progress
 from ..base.settings import Settings, setting
 from ..corpus.fields import key_of
 from .clustering import centres_of, cluster
-from .naming import distinctiveness, names_for, telling_words
+from .naming import distinctiveness, names_for, top_words
 from .space import Space
 
 NO_THEME = -1
@@ -122,4 +122,4 @@ class Themes:
 
 
 def _words(space: Space, labels: Ints) -> list[tuple[str, ...]]:
-    return [telling_words(space, scores) for scores in distinctiveness(space, labels, int(labels.max()) + 1)]
+    return [top_words(space, scores) for scores in distinctiveness(space, labels, int(labels.max()) + 1)]

@@ -11,7 +11,7 @@ from ..base.progress import Progress
 from ..base.table import Column, Table, coded
 from ..features.dataset import Dataset
 from ..lexicon.hits import Hits
-from ..text.excerpt import Mark, Marked
+from ..text.excerpt import Highlight, Marked
 from ..text.tokens import token_spans
 from .summary import HEADINGS
 
@@ -32,7 +32,7 @@ def marked(hits: Hits, row: int, focus: int | None, progress: Progress | None = 
     """One document with its hits marked, the hit `focus` (or else the first) most strongly."""
     text, spans = _located(hits.dataset, row, progress)
     inside = np.flatnonzero(hits.rows == row).tolist()
-    marks = [Mark(*_span(hits, hit, spans), 1.0 if hit == focus else 0.45) for hit in inside]
+    marks = [Highlight(*_span(hits, hit, spans), 1.0 if hit == focus else 0.45) for hit in inside]
     return Marked(text, marks, max(marks, key=lambda mark: mark.strength).start if marks else 0)
 
 

@@ -13,7 +13,7 @@ from ..classifiers.delta import MEASURES, Delta
 from ..evaluation.plan import training_rows
 from ..features.dataset import Dataset
 from ..models.authorship import MOST_LEAVES, Authorship, Wholes, attribute
-from ..text.excerpt import Mark, Marked
+from ..text.excerpt import Highlight, Marked
 from ..text.tokens import token_spans
 
 SHORT = 1000  # running words
@@ -81,4 +81,4 @@ def passage_text(found: Authorship, text: int, passage: int, progress: Progress)
     row = int(np.searchsorted(starts, position, side="right")) - 1
     whole = dataset.corpus.documents.text(row)
     start, end = token_spans(whole, dataset.settings, progress)[position - starts[row]].tolist()
-    return Marked(whole, [Mark(start, end, 1.0)], start)
+    return Marked(whole, [Highlight(start, end, 1.0)], start)

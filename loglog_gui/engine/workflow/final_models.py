@@ -29,7 +29,7 @@ from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..models.model import Model
 from ..text.normalising import stemmer_version
-from ..text.preparing import segmenter_version
+from ..text.preprocessing import segmenter_version
 from ..views.purpose import what_it_predicts
 from .encode import encoder_warnings
 

@@ -12,7 +12,7 @@ from ..corpus.fields import key_of
 from ..corpus.settings import ShapeSettings
 from ..corpus.tables.cells import cell_at
 from ..corpus.tables.grid import Grid
-from ..corpus.tables.layout import Layout
+from ..corpus.tables.layout import TableLayout
 from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, hints_at_labels, words_of
 from ..corpus.tables.ticks import LabelColumns, tick_columns
 from ..targets.missing import missing_remarks
@@ -34,7 +34,7 @@ class LabelsPreview:
     has_empty: bool = False
 
 
-def likelier_labels(layout: Layout) -> str:
+def likelier_labels(layout: TableLayout) -> str:
     """A label column setting to propose in place of a guess that knows only of classes. Empty if there is none."""
     if layout.labels and not layout.label_guess:
         return ""
@@ -50,7 +50,7 @@ def likelier_labels(layout: Layout) -> str:
     return as_setting([layout.names[column] for column in ticks], layout.names) if is_one_of_them else ""
 
 
-def _cells(grid: Grid, layout: Layout, rows: list[int], progress: Progress) -> list[str]:
+def _cells(grid: Grid, layout: TableLayout, rows: list[int], progress: Progress) -> list[str]:
     columns = LabelColumns(layout, layout.labels)
     header = None if layout.header is None else grid.rows[layout.header]
     return [
@@ -86,7 +86,7 @@ def _summary(sizes: Counter[str], task: Task) -> str:
 
 
 def preview_labels(
-    grid: Grid, layout: Layout, rows: list[int], chosen: ShapeSettings | None, progress: Progress
+    grid: Grid, layout: TableLayout, rows: list[int], chosen: ShapeSettings | None, progress: Progress
 ) -> LabelsPreview:
     """With nothing `chosen`, the task is proposed. So is a worded rating's scale, if it has none."""
     shape = chosen.replace(exclude=()) if chosen else ShapeSettings()

@@ -13,7 +13,7 @@ from ..corpus.columns import Columns
 from ..corpus.file import suffix_of
 from ..corpus.loading import collect
 from ..corpus.settings import NONE, ImportSettings, ShapeSettings, Source
-from ..corpus.tables.finding import is_table
+from ..corpus.tables.detection import is_table
 from ..corpus.tables.following import Precedent
 from ..features.dataset import Dataset
 from ..io.inputs import stamp

@@ -13,14 +13,14 @@ from ..corpus.formats.documents import BY_SUFFIX, SIGNED_SUFFIXES
 from ..corpus.settings import ImportSettings, ShapeSettings, Source
 from ..corpus.tables import grid as grids
 from ..corpus.tables.cells import cell_at
-from ..corpus.tables.finding import is_table
+from ..corpus.tables.detection import is_table
 from ..corpus.tables.following import Precedent, following
 from ..corpus.tables.grid import Grid
-from ..corpus.tables.layout import Layout, lay_out
+from ..corpus.tables.layout import TableLayout, lay_out
+from ..corpus.tables.multiple import first_grid
 from ..corpus.tables.records import RECORD_SUFFIXES
 from ..corpus.tables.roles import companions
 from ..corpus.tables.rows import extra_rows_sentence
-from ..corpus.tables.several import first_grid
 from ..corpus.tables.ticks import tick_columns
 from ..io.label_store import Resumed, last_commit
 from .earlier_labels import as_labelled
@@ -42,7 +42,7 @@ def holds_table(path: Path, progress: Progress) -> bool:
 @dataclass(frozen=True, eq=False)
 class Proposal:
     grid: Grid
-    layout: Layout
+    layout: TableLayout
     rows: list[int]  # of data
     warnings: list[str]  # about the columns
     companions: list[int]  # columns that the user may want joined to the text

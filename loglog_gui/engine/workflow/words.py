@@ -20,7 +20,7 @@ from ..lexicon.exponents import corrected_exponent
 from ..lexicon.keyness import Keyness, keyness, other_classes, other_corpus
 from ..lexicon.lexicon import Lexicon, Vocabulary, find_class
 from ..lexicon.profile import Subject
-from ..lexicon.quasi_poisson import Sample
+from ..lexicon.quasi_poisson import Subcorpus
 from ..lexicon.query import Query
 from ..lexicon.rivalry import judge
 from ..models.distribution_model import DistributionModel, FitOutcome
@@ -68,7 +68,7 @@ class Contrast:
     """A lexicon's documents set against others."""
 
     keyness: Keyness
-    others: Sample
+    others: Subcorpus
     overlap: str = ""  # a word on the documents that have both codes
 
     @property

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from loglog_gui.engine.base import parcels
+from loglog_gui.engine.base import broadcast
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.base.release import RELEASE
 
@@ -53,5 +53,5 @@ def test_a_cached_kernel_loads_without_the_compiler_or_else_the_usual_way(tmp_pa
 )
 def test_a_task_runs_on_a_worker_that_does_not_show_its_state(monkeypatch, worker, is_cancelled):
     monkeypatch.setitem(sys.modules, "distributed", SimpleNamespace(get_worker=lambda: worker))
-    call, _ = parcels.hollowed((lambda progress: progress.cancelled, Progress()))
-    assert parcels.run(RELEASE, "topic", "key", call).value is is_cancelled
+    call, _ = broadcast.extract_shared((lambda progress: progress.cancelled, Progress()))
+    assert broadcast.run(RELEASE, "topic", "key", call).value is is_cancelled

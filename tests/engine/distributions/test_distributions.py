@@ -80,8 +80,8 @@ def test_derivatives_are_those_of_the_sum_over_every_cell(name, counts):
     cells, column = family.arrange(sparse.csr_array(counts), Lengths(counts.sum(axis=1)))
     shared = np.array(family.shared_start)
     own = family.own_start(shared, cells) + 0.3
-    here = family.slopes(shared, own, cells, Progress())
-    found = family.shared_slopes(shared, own, cells, here, Progress())
+    here = family.derivatives(shared, own, cells, Progress())
+    found = family.shared_derivatives(shared, own, cells, here, Progress())
 
     def by(step, function):
         return lambda at: (function(at + step) - function(at - step)) / 4e-3
@@ -116,7 +116,7 @@ def test_no_words_is_refused(family):
 @pytest.mark.parametrize("name", [name for name, each in FAMILIES.items() if isinstance(each, NewtonFamily)])
 def test_cancel_stops_a_fit_within_the_pass_over_the_counts(name, counts, monkeypatch):
     family, progress, finished = FAMILIES[name], Progress(), []
-    slopes = family.slopes
+    slopes = family.derivatives
 
     def cancel_on_the_fourth(*arguments):
         if len(finished) == 3:
@@ -124,7 +124,7 @@ def test_cancel_stops_a_fit_within_the_pass_over_the_counts(name, counts, monkey
         finished.append(slopes(*arguments))
         return finished[-1]
 
-    monkeypatch.setattr(type(family), "slopes", staticmethod(cancel_on_the_fourth))
+    monkeypatch.setattr(type(family), "derivatives", staticmethod(cancel_on_the_fourth))
     with pytest.raises(Cancelled):
         family.fit(sparse.csr_array(counts), Lengths(counts.sum(axis=1)), progress)
     assert len(finished) == 3

@@ -115,7 +115,7 @@ def test_the_conditional_gradients_are_equations_11_and_13():
 
     beta = np.log(b)[np.argsort(column)]
     here = conditional.objective(-a, beta, cells, Progress())
-    [by_alpha] = family.shared_slopes(np.log([-a]), beta, cells, here, Progress()).gradient
+    [by_alpha] = family.shared_derivatives(np.log([-a]), beta, cells, here, Progress()).gradient
     np.testing.assert_allclose([by_alpha / a, *here.slope[column] / b], [by_a, *by_b], rtol=1e-4)
 
 

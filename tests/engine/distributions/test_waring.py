@@ -75,13 +75,13 @@ def test_every_derivative_is_that_of_the_sum_over_every_cell(drawn):
     for which, step in enumerate(1e-3 * np.eye(4)):
         below, here, above = (nll(SHARED, own + each * step, x, lengths) for each in (-1, 0, 1))
         pull = waring.DEVIATIONS.get(which, np.inf) ** -2
-        found = waring.OneOfOwn(which).slopes(SHARED, own[:, which], cells, Progress())
+        found = waring.CoordinateObjective(which).derivatives(SHARED, own[:, which], cells, Progress())
         np.testing.assert_allclose(found.slope - pull * own[:, which], (above - below) / 2e-3, rtol=1e-3, atol=1e-3)
         np.testing.assert_allclose(found.curvature - pull, (above - 2 * here + below) / 1e-6, rtol=1e-3, atol=2e-3)
 
-    shapes = waring.Shapes(np.inf, SHARED[7])
-    found = shapes.shared_slopes(
-        SHARED[:7], own[:, 0], cells, shapes.slopes(SHARED[:7], own[:, 0], cells, Progress()), Progress()
+    shapes = waring.ShapeObjective(np.inf, SHARED[7])
+    found = shapes.shared_derivatives(
+        SHARED[:7], own[:, 0], cells, shapes.derivatives(SHARED[:7], own[:, 0], cells, Progress()), Progress()
     )
 
     def by(step, function):

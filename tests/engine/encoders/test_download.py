@@ -4,7 +4,7 @@ import pytest
 
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.encoders import download, shelf
-from loglog_gui.engine.encoders.parcel import File, Parcel
+from loglog_gui.engine.encoders.parcel import HubFile, Parcel
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.encoders.shelf import folder_of
 from loglog_gui.engine.workflow.encode import obtain, parcel_for
@@ -25,7 +25,7 @@ def failure(*arguments):
 @pytest.fixture
 def pinned(hub, monkeypatch):
     """The tiny encoder in the English one's place."""
-    files = tuple(File(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in hub.files.items())
+    files = tuple(HubFile(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in hub.files.items())
     for module in (download, shelf):
         monkeypatch.setattr(module, "PINNED", Parcel("english", "some/tiny", "a" * 40, files))
     return hub

@@ -6,7 +6,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
 from loglog_gui.engine.features import dataset as module
 from loglog_gui.engine.features.dataset import Dataset
-from loglog_gui.engine.text import kept
+from loglog_gui.engine.text import cache as counts_cache
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.load import load_corpus
 from tests.support import term_counts, topic_files
@@ -50,14 +50,14 @@ def test_only_what_follows_a_change_is_redone(tmp_path, monkeypatch, name):
         return Dataset.build(corpus, text or TextSettings(), Progress(), earlier)
 
     def noting(stage):
-        real = getattr(kept, stage)
+        real = getattr(counts_cache, stage)
         return lambda *arguments: redone.append(stage) or real(*arguments)
 
     change, expected = CHANGES[name]
     earlier, afresh, redone = build(), build(**change), []
     for stage in EVERYTHING:
-        monkeypatch.setattr(kept, stage, noting(stage))
-    monkeypatch.setattr(module, "count", kept.count)
+        monkeypatch.setattr(counts_cache, stage, noting(stage))
+    monkeypatch.setattr(module, "count", counts_cache.count)
     later = build(**change, earlier=earlier)
     assert redone == expected
     assert later.fingerprint == afresh.fingerprint != earlier.fingerprint

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from loglog_gui.engine.base import corpus_cache
-from loglog_gui.engine.corpus import kept
+from loglog_gui.engine.corpus import cache as collection_cache
 from loglog_gui.engine.corpus.formats import documents
 from tests.support import result, topic_files, write_folder
 
@@ -19,7 +19,7 @@ def fill_every_cache(hub, empty_cache, tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "MIN_READ_SECONDS", 0)
     monkeypatch.setattr(corpus_cache, "LEAST_TEXT_BYTES", 0)
     monkeypatch.setattr(corpus_cache, "LEFT_FREE_BYTES", 0)
-    monkeypatch.setattr(kept, "SETTLED_NANOSECONDS", 0)
+    monkeypatch.setattr(collection_cache, "SETTLED_NANOSECONDS", 0)
     pages = write_folder(tmp_path / "pages", {f"{name}.html": text for name, text in topic_files(4).items()})
 
     def fill():

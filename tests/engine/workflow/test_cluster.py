@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import loglog_gui
-from loglog_gui.engine.base import cache, parcels
+from loglog_gui.engine.base import broadcast, cache
 from loglog_gui.engine.base import cluster as module
 from loglog_gui.engine.base.cluster import Cluster, tidy_address
 from loglog_gui.engine.base.errors import LogLogError
@@ -110,9 +110,9 @@ def test_data_is_sent_once_and_outlives_the_worker_that_held_it(farm, cluster, m
 
 def test_a_trial_travels_without_the_corpus(sample):
     fitting = Fitting.of(sample, parse_classifier("svm"), np.arange(1000), 0, Progress())
-    call, bulk = parcels.hollowed((print, fitting))
+    call, bulk = broadcast.extract_shared((print, fitting))
     assert any(each is sample.counts.matrix for each in bulk)
-    assert parcels.hollowed(call.value)[1] == []
+    assert broadcast.extract_shared(call.value)[1] == []
 
 
 def test_progress_comes_back_and_cancel_stops_a_running_task(cluster, tmp_path):

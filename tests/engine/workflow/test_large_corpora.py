@@ -9,11 +9,12 @@ import pytest
 from loglog_gui.engine.base import corpus_cache, mapped
 from loglog_gui.engine.base.cache import CORPORA
 from loglog_gui.engine.base.progress import Cancelled, Progress
-from loglog_gui.engine.corpus import kept, loading
+from loglog_gui.engine.corpus import cache as collection_cache
+from loglog_gui.engine.corpus import loading
 from loglog_gui.engine.corpus.settings import ImportSettings, Source
 from loglog_gui.engine.distributions import cells
 from loglog_gui.engine.targets.edits import LabelLog
-from loglog_gui.engine.text import kept as kept_counts
+from loglog_gui.engine.text import cache as counts_cache
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.load import clear_cache, load
 from tests.support import is_mapped, open_dataset, result, term_counts, topic_files, write_folder
@@ -26,7 +27,7 @@ def treat_as_large(monkeypatch):
     monkeypatch.setattr(cells, "SORTED_AT_ONCE", 500)
     monkeypatch.setattr(corpus_cache, "LEAST_TEXT_BYTES", 0)
     monkeypatch.setattr(corpus_cache, "LEFT_FREE_BYTES", 0)
-    monkeypatch.setattr(kept, "SETTLED_NANOSECONDS", 0)
+    monkeypatch.setattr(collection_cache, "SETTLED_NANOSECONDS", 0)
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def redone(monkeypatch, empty_cache):
     """The stages that have run since it was last called."""
     treat_as_large(monkeypatch)
     stages = []
-    for module, name in zip((loading, kept_counts, kept_counts), EVERYTHING, strict=True):
+    for module, name in zip((loading, counts_cache, counts_cache), EVERYTHING, strict=True):
         real = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *given, name=name, real=real: stages.append(name) or real(*given))
     return lambda: [stages.pop(0) for _ in list(stages)]
@@ -71,7 +72,7 @@ def test_results_are_the_same_in_memory_on_disk_and_from_the_cache(topics, monke
     assert not empty_cache.exists()
     treat_as_large(monkeypatch)
     assert found() == in_memory
-    monkeypatch.delattr(kept_counts, "tokenise")
+    monkeypatch.delattr(counts_cache, "tokenise")
     assert found() == in_memory
 
 
@@ -123,7 +124,7 @@ def test_any_change_to_the_files_is_seen(folder, redone, change):
 
 def test_files_that_changed_just_now_are_not_trusted_and_reload_always_reads(folder, redone, monkeypatch):
     for settled, afresh in ((10**12, False), (10**12, False), (0, False), (0, True)):
-        monkeypatch.setattr(kept, "SETTLED_NANOSECONDS", settled)
+        monkeypatch.setattr(collection_cache, "SETTLED_NANOSECONDS", settled)
         load(Source(str(folder)), TextSettings(), LabelLog(), Progress(), afresh=afresh)
         assert "_collect" in redone()
 

@@ -16,7 +16,7 @@ from ..report import DAMAGED, EMPTY, Unreadable
 from . import epub, mail, markup, opendocument, pdf, rtf, slides, subtitles, word, xml
 from .package import open_package
 from .plain import Extracted, Note, read_text
-from .unread import refuse_compound_file, refuse_if_known
+from .unsupported import refuse_compound_file, refuse_if_known
 
 REVISION = 11  # part of each key in the cache: raise it when a reader's result changes
 MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry

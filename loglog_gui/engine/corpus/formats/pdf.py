@@ -14,7 +14,7 @@ from ...base.worker import Crashed, Worker
 from .. import limits
 from ..report import DAMAGED, PASSWORD, Unreadable
 from .hyphens import breaks_within_words
-from .pdf_lines import UNMAPPED, Line, read_pages
+from .pdf_lines import UNMAPPED, TextLine, read_pages
 from .plain import Extracted, Note, normalise_spaces
 from .running_heads import running_lines
 
@@ -40,7 +40,7 @@ def _unbroken(text: str) -> str:
     return _LINE_END_HYPHEN.sub(lambda gap: "" if next(are_breaks) else "-", text)
 
 
-def _is_gibberish(text: str, lines: list[Line]) -> bool:
+def _is_gibberish(text: str, lines: list[TextLine]) -> bool:
     """Less will do if the fonts do not name their letters, though such a font's codes are often right."""
     words = [word for word in _WORD.findall(text[:100_000]) if len(word) > 3]
     odd = sum(len(word) for word in words if _NO_WORD.search(word[:200]))
@@ -49,7 +49,7 @@ def _is_gibberish(text: str, lines: list[Line]) -> bool:
     return size >= 5 * FEWEST_WORDS and odd > (0.15 if is_guessed else 0.3) * size
 
 
-def _notes(text: str, pages: list[list[Line]], running: list[set[Line]]) -> Iterator[Note]:
+def _notes(text: str, pages: list[list[TextLine]], running: list[set[TextLine]]) -> Iterator[Note]:
     if n_blank := pages.count([]):
         yield Note(f"{n_blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR)
     if _is_gibberish(text, [line for page in pages for line in page]):
@@ -65,7 +65,7 @@ def _notes(text: str, pages: list[list[Line]], running: list[set[Line]]) -> Iter
         yield Note(reason, "To keep them, save the PDF as text.")
 
 
-def _pages(data: bytes, progress: Progress) -> list[list[Line]]:
+def _pages(data: bytes, progress: Progress) -> list[list[TextLine]]:
     """PDFium unpacks whatever a page asks for, and ends its process if memory runs out."""
     most_bytes = limits.PDF_BYTES + limits.PDF_SIZES * len(data)
     remedy = "Print it to a new PDF, or save it as text."
@@ -78,7 +78,7 @@ def _pages(data: bytes, progress: Progress) -> list[list[Line]]:
         raise Unreadable("It is damaged, or reading it needs more memory than is free.", remedy) from None
     if isinstance(pages, str):
         raise Unreadable(*(PASSWORD if "password" in pages.lower() else DAMAGED))
-    return [list(map(Line._make, page)) for page in pages]
+    return [list(map(TextLine._make, page)) for page in pages]
 
 
 def read_pdf(data: bytes, progress: Progress) -> Extracted:

@@ -21,7 +21,7 @@ _LOOSE_ACCENT = re.compile(f"[{re.escape(''.join(_COMBINING))}]")
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     text: str
     level: float  # of its middle, as a share of the way down the page
     size: float  # of its letters, on that scale
@@ -76,7 +76,7 @@ class _Page:
         share = ((low + high) / 2 - first) / max(last - first, 1)
         return 1 - share if self._rotation in (0, 270) else share, (high - low) / max(last - first, 1)
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[TextLine]:
         for match in _LINE.finditer(self._characters):
             text = match[0]
             start = match.start() + len(text) - len(text.lstrip(" "))
@@ -95,7 +95,7 @@ class _Page:
                 is_guessed = self._raw.FPDFText_HasUnicodeMapError(self._text_page.raw, start) == 1
                 # Beyond the basic plane, a character may come as two halves.
                 text = _NO_LETTER.sub(UNMAPPED, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-                yield Line(text.strip(), *self._place(start), is_guessed)
+                yield TextLine(text.strip(), *self._place(start), is_guessed)
 
 
 def read_pages(data: bytes) -> list[list[tuple[Any, ...]]] | str:

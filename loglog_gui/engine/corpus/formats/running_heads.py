@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from .pdf_lines import Line
+from .pdf_lines import TextLine
 
 MARGIN = 0.2  # of the page's height
 MOST_ROWS = 3
@@ -17,9 +17,9 @@ _PAGE_NUMBER = re.compile(r"(?:page|p\.|seite)?\W*(?:\d{1,4}|[ivx]{1,6})(?:\s*(?
 _NUMBER_AT_AN_END = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 
 
-def _rows(lines: Sequence[Line]) -> list[list[Line]]:
+def _rows(lines: Sequence[TextLine]) -> list[list[TextLine]]:
     """The lines at each level, from the top down."""
-    rows: list[list[Line]] = []
+    rows: list[list[TextLine]] = []
     for line in sorted(lines, key=lambda line: line.level):
         if rows and line.level - rows[-1][0].level < SAME_LEVEL:
             rows[-1].append(line)
@@ -28,7 +28,7 @@ def _rows(lines: Sequence[Line]) -> list[list[Line]]:
     return rows
 
 
-def _apart(rows: list[list[Line]], edge: int, usual_step: float) -> Iterator[Line]:
+def _apart(rows: list[list[TextLine]], edge: int, usual_step: float) -> Iterator[TextLine]:
     """`rows` run inwards from the top (0) or the bottom (1). Those in the margin that a gap parts from the rest."""
     for number, row in enumerate(rows[:MOST_ROWS], start=1):
         gap = abs(rows[number][0].level - row[0].level) if number < len(rows) else 0
@@ -40,33 +40,33 @@ def _apart(rows: list[list[Line]], edge: int, usual_step: float) -> Iterator[Lin
             yield from (line for outer in rows[:number] for line in outer)
 
 
-def _candidates(pages: Sequence[Sequence[Line]]) -> list[set[Line]]:
+def _candidates(pages: Sequence[Sequence[TextLine]]) -> list[set[TextLine]]:
     rows = list(map(_rows, pages))
     steps = [below[0].level - above[0].level for page in rows for above, below in pairwise(page)]
     usual_step = median(steps or [0])
     return [{*_apart(page, 0, usual_step), *_apart(page[::-1], 1, usual_step)} for page in rows]
 
 
-def _pattern(line: Line) -> str:
+def _pattern(line: TextLine) -> str:
     return "#" if _PAGE_NUMBER.fullmatch(line.text) else re.sub(r"\d+", "#", line.text)
 
 
-def _offsets(line: Line, page: int) -> set[int]:
+def _offsets(line: TextLine, page: int) -> set[int]:
     """How far ahead of the page's place the numbers at either end of a line are."""
     return {int(number) - page for number in _NUMBER_AT_AN_END.findall(line.text)}
 
 
-def _band(line: Line) -> int:
+def _band(line: TextLine) -> int:
     return round(line.level / SAME_LEVEL)
 
 
-def _pages_with(found: Iterable[tuple[int, Line]], key: Callable[[Line], str]) -> Counter[tuple[str, int]]:
+def _pages_with(found: Iterable[tuple[int, TextLine]], key: Callable[[TextLine], str]) -> Counter[tuple[str, int]]:
     """The number of pages that have each key at about each level."""
     places = {(page, key(line), _band(line) + step) for page, line in found for step in (-1, 0, 1)}
     return Counter(place[1:] for place in places)
 
 
-def running_lines(pages: Sequence[Sequence[Line]]) -> list[set[Line]]:
+def running_lines(pages: Sequence[Sequence[TextLine]]) -> list[set[TextLine]]:
     """Those of each page."""
     candidates = [(page, line) for page, lines in enumerate(_candidates(pages)) for line in lines]
     enough = max(min(ENOUGH_PAGES, len(pages)), 2)
@@ -79,7 +79,7 @@ def running_lines(pages: Sequence[Sequence[Line]]) -> list[set[Line]]:
     numbered = {(page, line) for page, line in candidates if _offsets(line, page) & usual_offsets}
     # A heading such as “Example” happens to open some pages, but a header's level is a header's on many.
     levels = _pages_with(repeated | {each for each in numbered if each[1].level < MARGIN}, lambda line: "")
-    running: list[set[Line]] = [set() for _ in pages]
+    running: list[set[TextLine]] = [set() for _ in pages]
     for page, line in candidates:
         is_found = (page, line) in repeated or (page, line) in numbered
         is_own_number = line.level > 1 - MARGIN and re.search(rf"\b{page + 1}\b", line.text)

@@ -20,7 +20,7 @@ def _vanishes(properties: Any) -> bool | None:
     return None if vanish is None else attribute(vanish, "val") not in ("0", "false", "off")
 
 
-class _Reader:
+class _WordReader:
     def __init__(self, styles: Sequence[Any]) -> None:
         self.has_hidden = False
         self._hidden_styles = {
@@ -58,7 +58,7 @@ class _Reader:
 
 
 def _read(body: Any, notes: Sequence[Any], styles: Sequence[Any]) -> Extracted:
-    reader = _Reader(styles)
+    reader = _WordReader(styles)
     text = normalise_spaces("".join(map(reader.text, [body, *notes])))
     has_embedded = body.find(".//{*}altChunk") is not None
     return Extracted(

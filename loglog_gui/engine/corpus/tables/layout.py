@@ -13,7 +13,7 @@ from .roles import Guess, guess_label, guess_text, named
 
 
 @dataclass(frozen=True)
-class Layout(Frame):
+class TableLayout(Frame):
     text: tuple[int, ...]  # several are joined, in this order
     labels: tuple[int, ...]  # several hold a code each
     label_guess: Guess | None  # if its name does not say that it holds labels
@@ -55,7 +55,7 @@ def _stated_labels(grid: Grid, frame: Frame) -> tuple[int, ...] | None:
     return None if frame.marked_label is None else (frame.marked_label,)
 
 
-def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None) -> Layout:
+def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None) -> TableLayout:
     """`file_column` stands in for the text column, for a table whose main column is of file names."""
     frame = frame_of(grid, settings)
     names = frame.names
@@ -94,7 +94,7 @@ def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None
         if label_guess and not guess.rivals and file_column is None:
             guessed.append(f"If the table has no labels yet, set “Label column” (label-column) to {NONE}.")
     groups = named(frame, GROUP_NAMES, (column for column in range(len(names)) if column not in (*text, *labels)))
-    return Layout(
+    return TableLayout(
         **vars(frame),
         text=text,
         labels=labels,

@@ -11,7 +11,7 @@ from ...base.wording import counted, listed
 from ..fields import key_of
 from ..file import File, suffix_of
 from ..formats.plain import read_text
-from ..formats.unread import refuse_compound_file, refuse_if_known
+from ..formats.unsupported import refuse_compound_file, refuse_if_known
 from ..report import Remark, Unreadable
 from ..settings import AUTO, NONE, ImportSettings
 from . import delimited
@@ -20,8 +20,8 @@ from .json_rows import json_grid, parse_json
 from .json_shapes import lists_in
 from .named_rows import remarks_of
 from .names import TEXT_NAMES, position_of
+from .ragged import realigned
 from .records import record_reader
-from .spills import realigned
 from .workbooks import Sheet, read_sheets
 
 FILE_COLUMN, FOLDER_COLUMN = "file", "folder"

@@ -18,21 +18,21 @@ from .exported import is_export, unguarded
 from .following import Precedent, read_following
 from .grid import Grid
 from .json_rows import as_prose
-from .layout import Layout, lay_out
+from .layout import TableLayout, lay_out
 from .names import listed_columns
+from .ragged import QUOTE_IT
 from .reading import FILE_COLUMN, TableFiles
-from .spills import QUOTE_IT
 from .ticks import LabelColumns, tick_columns
 
 
-def extra_rows_sentence(grid: Grid, layout: Layout) -> str:
+def extra_rows_sentence(grid: Grid, layout: TableLayout) -> str:
     example = opening(", ".join(filter(str.strip, grid.rows[layout.extra[0]])), 40)
     rows = counted(len(layout.extra), "row that is", "rows that are")
     filled = (at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at])))
     return f"The data starts at row {next(filled, layout.first) + 1}, after {rows} not read, starting with “{example}”."
 
 
-def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout) -> None:
+def _report_layout(collection: Collection, name: str, grid: Grid, layout: TableLayout) -> None:
     collection.remarks += grid.remarks
     if grid.encoding:
         collection.encodings[grid.encoding] += 1
@@ -56,7 +56,7 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: Layout
 
 
 def data_rows(
-    collection: Collection, name: str, grid: Grid, layout: Layout, progress: Progress, among_others: str = ""
+    collection: Collection, name: str, grid: Grid, layout: TableLayout, progress: Progress, among_others: str = ""
 ) -> Iterator[tuple[str, list[str]]]:
     """Each row's id and its cells, one for each column; and into the report, all that was unusual."""
     n_remarks = len(collection.remarks)
@@ -94,7 +94,7 @@ def data_rows(
         ]
 
 
-def _columns(grid: Grid, layout: Layout) -> Columns:
+def _columns(grid: Grid, layout: TableLayout) -> Columns:
     label = ", ".join(layout.label_names)
     keys = frozenset(() if layout.label is None else map(key_of, layout.cells(layout.label)))
     return Columns(
@@ -102,7 +102,7 @@ def _columns(grid: Grid, layout: Layout) -> Columns:
     )
 
 
-def _field_names(collection: Collection, layout: Layout) -> list[str]:
+def _field_names(collection: Collection, layout: TableLayout) -> list[str]:
     """For a test table: each column's name as the first table spells it, so that the two make one field."""
     spellings = {key_of(name): name for name in collection.fields}
     names = [spellings.get(key_of(name), name) for name in layout.names]
@@ -111,7 +111,7 @@ def _field_names(collection: Collection, layout: Layout) -> list[str]:
     return names
 
 
-class Place(NamedTuple):
+class TableOrigin(NamedTuple):
     """Of a table within its corpus."""
 
     is_test: bool
@@ -120,11 +120,11 @@ class Place(NamedTuple):
     is_first: bool
 
 
-def _text_cells(grid: Grid, layout: Layout, cells: Sequence[str]) -> list[str]:
+def _text_cells(grid: Grid, layout: TableLayout, cells: Sequence[str]) -> list[str]:
     return [as_prose(cells[column]) if grid.is_json else cells[column] for column in layout.text]
 
 
-def _field_columns(grid: Grid, layout: Layout) -> list[int]:
+def _field_columns(grid: Grid, layout: TableLayout) -> list[int]:
     unused = grid.roles.alternatives if grid.roles else ()
     return [column for column, name in enumerate(layout.names) if column not in layout.text and name not in unused]
 
@@ -133,7 +133,7 @@ def add_table(
     collection: Collection,
     table: TableFiles,
     settings: ImportSettings,
-    place: Place,
+    place: TableOrigin,
     progress: Progress,
     precedent: Precedent | None = None,
 ) -> None:

@@ -21,7 +21,7 @@ _FORMULA = re.compile(
 _RECALCULATE = "Open the file in Excel or LibreOffice, let it recalculate, and save it again."
 
 
-class Details(NamedTuple):
+class SheetDetails(NamedTuple):
     merges: list[Merge]
     remarks: list[Remark]
 
@@ -46,18 +46,18 @@ def _xlsx_formulas(chunks: Iterator[bytes]) -> list[Remark]:
     return _unworked([cell.decode() for cell, value in values.items() if not value])
 
 
-def _xlsx(package: Package, progress: Progress) -> dict[str, Details]:
+def _xlsx(package: Package, progress: Progress) -> dict[str, SheetDetails]:
     main = package.main_part()
     parts = package.related(main, "/worksheet")
     sheets = {sheet.get("name"): parts.get(attribute(sheet, "id")) for sheet in package.xml(main).iter("{*}sheet")}
     return {
-        name: Details([], _xlsx_formulas(chunks_of(package.archive, part, progress)))
+        name: SheetDetails([], _xlsx_formulas(chunks_of(package.archive, part, progress)))
         for name, part in sheets.items()
         if part
     }
 
 
-def _ods(chunks: Iterator[bytes]) -> dict[str, Details]:
+def _ods(chunks: Iterator[bytes]) -> dict[str, SheetDetails]:
     sheets: dict[str, tuple[list[Merge], list[str]]] = {}
     merges: list[Merge] = []
     unworked: list[str] = []
@@ -83,10 +83,10 @@ def _ods(chunks: Iterator[bytes]) -> dict[str, Details]:
     with suppress(expat.ExpatError):
         for chunk in chunks:
             parser.Parse(chunk)
-    return {name: Details(found, _unworked(cells)) for name, (found, cells) in sheets.items()}
+    return {name: SheetDetails(found, _unworked(cells)) for name, (found, cells) in sheets.items()}
 
 
-def sheet_details(data: bytes, progress: Progress) -> dict[str, Details]:
+def sheet_details(data: bytes, progress: Progress) -> dict[str, SheetDetails]:
     """By the sheets' names. XLS and XLSB always store a formula's value."""
     with suppress(Unreadable), open_package(data) as package:  # the library has the last word on damage
         if "content.xml" in package.names:

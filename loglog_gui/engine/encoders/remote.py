@@ -11,7 +11,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.progress import Progress
-from .layout import Layout, files_in
+from .layout import EncoderLayout, files_in
 from .network import Network
 from .settings import Identity
 from .shelf import Encoder
@@ -31,7 +31,7 @@ def _unpacked(packed: _Packed) -> Network:
         for name, data in packed.files.items():
             Path(folder, name).parent.mkdir(exist_ok=True)
             Path(folder, name).write_bytes(data)
-        return Network(Layout.read(Path(folder)))
+        return Network(EncoderLayout.read(Path(folder)))
 
 
 def _encode(packed: _Packed, texts: Sequence[str], progress: Progress) -> Floats:

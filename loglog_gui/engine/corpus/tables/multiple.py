@@ -13,20 +13,20 @@ from ..files import list_files, lone_file
 from ..report import Remark
 from ..settings import ImportSettings
 from ..splits import TRAIN, role_of_file, split_of_files, split_of_folders
-from .finding import tables_among
+from .detection import tables_among
 from .following import Precedent
 from .grid import TABLE_SUFFIXES, Grid
 from .reading import FILE_COLUMN, TableFiles, read_grid
-from .rows import Place, add_table
+from .rows import TableOrigin, add_table
 
 
-class Part(NamedTuple):
+class TablePart(NamedTuple):
     table: TableFiles
     is_test: bool
     folder: str = ""  # it gives the class, if no column does
 
 
-def _parts(tables: Sequence[File]) -> tuple[list[Part], list[Remark]]:
+def _parts(tables: Sequence[File]) -> tuple[list[TablePart], list[Remark]]:
     """The training tables come first."""
     folders = split_of_folders(tables)
     by_name = split_of_files(file.path for file in tables)
@@ -34,17 +34,19 @@ def _parts(tables: Sequence[File]) -> tuple[list[Part], list[Remark]]:
     parts = []
     for file in tables:
         if file.parts[0] in folders.is_test:
-            parts.append(Part(TableFiles([file]), folders.is_test[file.parts[0]], "".join(file.parts[1:-1][:1])))
+            parts.append(TablePart(TableFiles([file]), folders.is_test[file.parts[0]], "".join(file.parts[1:-1][:1])))
         elif file.path in by_name.is_test:
-            parts.append(Part(TableFiles([file]), by_name.is_test[file.path]))
+            parts.append(TablePart(TableFiles([file]), by_name.is_test[file.path]))
         elif not are_split:
-            parts.append(Part(TableFiles([file]), False, "".join(file.parts[:-1][:1])))
+            parts.append(TablePart(TableFiles([file]), False, "".join(file.parts[:-1][:1])))
     parts.sort(key=lambda part: (part.is_test, are_split and role_of_file(part.table.name) != TRAIN))
     is_a_file_each = not by_name.is_test or (bool(folders.is_test) and len(parts) > len(folders.is_test))
     if len(parts) > 1 and is_a_file_each and all(suffix_of(file.path) == "json" for file in tables):
         sides = [[part for part in parts if part.is_test == is_test] for is_test in (False, True)]
         parts = [
-            Part(TableFiles([part.table.files[0] for part in side], [part.folder for part in side]), side[0].is_test)
+            TablePart(
+                TableFiles([part.table.files[0] for part in side], [part.folder for part in side]), side[0].is_test
+            )
             for side in sides
             if side
         ]
@@ -95,7 +97,7 @@ def add_tables(
     for number, (part, step) in enumerate(zip(parts, progress.steps(len(parts)), strict=True)):
         is_held_out = is_test or part.is_test
         name = part.table.name if needs_names else ""
-        place = Place(is_held_out, name, part.folder, is_first=not (is_test or number))
+        place = TableOrigin(is_held_out, name, part.folder, is_first=not (is_test or number))
         follows = precedent
         if number and (precedent is None or not precedent.same_settings):
             follows = Precedent(collection.columns, same_settings=True)

@@ -113,7 +113,7 @@ def _unread(name: str, field: str, cells: Sequence[str], unread: set[str]) -> It
         )
 
 
-def passing(collection: Collection, conditions: Sequence[str], progress: Progress) -> tuple[Bools, list[Remark]]:
+def apply_filters(collection: Collection, conditions: Sequence[str], progress: Progress) -> tuple[Bools, list[Remark]]:
     """For each field, a document must match one of the values given, none of those after !=, and every < and >."""
     by_field: defaultdict[str, list[Condition]] = defaultdict(list)
     for text in conditions:

@@ -13,11 +13,11 @@ from .arrays import Array
 LANES = 8
 
 
-def lanes_at(array: Array, at: int) -> Array:
+def simd_load(array: Array, at: int) -> Array:
     return array.ravel()[at : at + LANES].copy()
 
 
-def put_lanes(array: Array, at: int, lanes: Array) -> None:
+def simd_store(array: Array, at: int, lanes: Array) -> None:
     array.ravel()[at : at + LANES] = lanes
 
 
@@ -60,8 +60,8 @@ def register(numba: Any) -> None:
         return context.get_dummy_value()
 
     for function, typer, kinds, lower in (
-        (lanes_at, lambda array, at: lanes, [anything] * 2, load),
-        (put_lanes, lambda array, at, value: numba.none, [anything] * 3, store),
+        (simd_load, lambda array, at: lanes, [anything] * 2, load),
+        (simd_store, lambda array, at, value: numba.none, [anything] * 3, store),
         (prefetch, lambda array, at: numba.none, [anything] * 2, fetch),
         (operator.add, lambda one, other: lanes if one == other == lanes else None, [lanes, lanes], add),
         (operator.mul, lambda one, other: lanes if one == lanes else None, [lanes, numba.float32], multiply),

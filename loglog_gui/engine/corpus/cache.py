@@ -105,7 +105,7 @@ def _read(entry: Entry) -> Collection:
     return collection
 
 
-def kept_or_read(source: Source, read: Callable[[], Collection], progress: Progress, afresh: bool) -> Collection:
+def cached_collection(source: Source, read: Callable[[], Collection], progress: Progress, afresh: bool) -> Collection:
     """The files are looked at only if there is an entry, or should be one, so a small corpus pays nothing."""
     key = "collection", REVISION, source.path, source.test, source.reading, list(map(Path.resolve, source.paths))
 

@@ -10,7 +10,7 @@ from ..base.sparse import of_arrays
 from ..corpus.documents import Documents
 from .counts import Counts, WordStream, count
 from .normalising import stemmer_version
-from .preparing import segmenter_version
+from .preprocessing import segmenter_version
 from .settings import TextSettings
 from .tokens import TokenStream, tokenise
 

@@ -20,14 +20,14 @@ SECONDS_BETWEEN_REPORTS = 0.3
 
 
 @dataclass(frozen=True)
-class Sealed:
+class Opaque:
     """Dask looks inside tuples and lists for tasks of its own. It leaves this alone."""
 
     value: Any
 
 
 @dataclass(frozen=True)
-class _Gap:
+class _Placeholder:
     number: int
 
 
@@ -37,21 +37,21 @@ def _is_bulky(value: object) -> bool:
     return is_long or isinstance(value, partial) or scipy.sparse.issparse(value)
 
 
-def _exchanged(value: Any, exchange: Callable[[Any], Any]) -> Any:
+def _substitute(value: Any, exchange: Callable[[Any], Any]) -> Any:
     """With each part of its tuples and dataclasses put through `exchange`. The same object if none is exchanged."""
     if (other := exchange(value)) is not value:
         return other
     if type(value) is tuple:
-        parts = tuple(_exchanged(part, exchange) for part in value)
+        parts = tuple(_substitute(part, exchange) for part in value)
         return value if all(new is old for new, old in zip(parts, value, strict=True)) else parts
     if is_dataclass(value) and not isinstance(value, type):
         before = {each.name: getattr(value, each.name) for each in fields(value) if each.init}
-        changes = {name: new for name, old in before.items() if (new := _exchanged(old, exchange)) is not old}
+        changes = {name: new for name, old in before.items() if (new := _substitute(old, exchange)) is not old}
         return replace(value, **changes) if changes else value
     return value
 
 
-def hollowed(call: tuple[Any, ...]) -> tuple[Sealed, list[Any]]:
+def extract_shared(call: tuple[Any, ...]) -> tuple[Opaque, list[Any]]:
     """A function and its arguments, with gaps; and what belongs in those."""
     bulk: list[Any] = []
 
@@ -59,17 +59,17 @@ def hollowed(call: tuple[Any, ...]) -> tuple[Sealed, list[Any]]:
         if not _is_bulky(value):
             return value
         bulk.append(value)
-        return _Gap(len(bulk) - 1)
+        return _Placeholder(len(bulk) - 1)
 
-    return Sealed(_exchanged(call, take)), bulk
+    return Opaque(_substitute(call, take)), bulk
 
 
-def hold(bulk: Sealed) -> Sealed:
+def hold(bulk: Opaque) -> Opaque:
     """As a task's result, data can be made again when its worker is lost. Scattered data could not."""
     return bulk
 
 
-class _Withdrawn(threading.Event):
+class _CancelFlag(threading.Event):
     """Set once nobody waits for the running task, whether through Cancel or because LogLog has quit.
 
     Only the worker's private state shows that. Without it, the task runs to its end and Dask drops the result.
@@ -85,7 +85,7 @@ class _Withdrawn(threading.Event):
         return super().is_set() or getattr(self._task, "state", "") == "cancelled"
 
 
-def run(release: str, topic: str, key: str, call: Sealed, *bulk: Sealed) -> Sealed:
+def run(release: str, topic: str, key: str, call: Opaque, *bulk: Opaque) -> Opaque:
     """On a worker. Any `Progress` among the arguments reports to `topic`."""
     from distributed import get_worker
 
@@ -104,8 +104,8 @@ def run(release: str, topic: str, key: str, call: Sealed, *bulk: Sealed) -> Seal
 
     def fill(value: object) -> object:
         if isinstance(value, Progress):
-            return Progress(report, _Withdrawn(worker, key))
-        return bulk[value.number].value if isinstance(value, _Gap) else value
+            return Progress(report, _CancelFlag(worker, key))
+        return bulk[value.number].value if isinstance(value, _Placeholder) else value
 
-    task, *arguments = _exchanged(call.value, fill)
-    return Sealed(task(*arguments))
+    task, *arguments = _substitute(call.value, fill)
+    return Opaque(task(*arguments))
