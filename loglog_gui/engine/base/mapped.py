@@ -1,5 +1,6 @@
-"""Large arrays that lie in files. The system keeps in memory what is being used, and can drop the rest at no cost."""
+"""Large arrays and text in unnamed files. The system keeps in memory what is in use, and can drop the rest."""
 
+import _thread
 import math
 import mmap
 import os
@@ -15,13 +16,14 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .arrays import BLOCK_VALUES, Array, Ints, blocks
-from .temporary import discard_with, no_room
+from .errors import LogLogError, reason_for
 
 LARGE_BYTES = 1 << 26
 RELEASED_AT_ONCE = 1 << 25  # bytes; the window waits meanwhile
 
 _lock = threading.Lock()
 _mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
+SLOW_TO_DELETE = 1 << 26  # bytes
 
 
 def release_pages() -> None:
@@ -101,3 +103,28 @@ class Spool:
             return np.concatenate(self._pieces)
         self._write()
         return map_file(self._file, self._dtype)
+
+
+def no_room(error: OSError) -> LogLogError:
+    if tempfile.tempdir:
+        problem = f"The temporary folder “{tempfile.gettempdir()}” cannot take the text: {reason_for(error)}."
+    else:
+        problem = "No temporary folder can take the text: all are full or read-only."
+    return LogLogError(f"{problem} Free some space, or name another folder in the environment variable TMPDIR.")
+
+
+def _close(file: IO[bytes]) -> None:
+    with suppress(OSError):  # closing tries again to write what did not fit
+        file.close()
+
+
+def discard_with(owner: object, file: IO[bytes]) -> None:
+    """Deleting a large file takes the system up to a second, and it is often the window that lets the owner go."""
+
+    def discard() -> None:
+        if os.fstat(file.fileno()).st_size < SLOW_TO_DELETE:
+            _close(file)
+        else:
+            _thread.start_new_thread(_close, (file,))  # `threading` takes locks, which a finaliser must not
+
+    weakref.finalize(owner, discard).atexit = False

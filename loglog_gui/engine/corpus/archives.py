@@ -12,9 +12,9 @@ from typing import IO
 
 from ..base.damage import parsing
 from ..base.errors import LogLogError
+from ..base.mapped import no_room
 from ..base.memory import drain
 from ..base.progress import Progress
-from ..base.temporary import no_room
 from ..base.zips import read_member
 from . import limits
 from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 
 from ..base.unicode import normalise
 from .columns import Columns
+from .documents import TextStore
 from .report import Remark
-from .store import TextStore
 
 BETWEEN_CELLS = "\n\n"
 DIGEST_BYTES = 16

@@ -17,11 +17,11 @@ from ..base.corpus_cache import Entry
 from ..base.progress import Progress
 from .builder import DIGEST_BYTES, Collection
 from .columns import Columns
+from .documents import TextStore
 from .files import list_files
 from .formats.documents import REVISION
 from .report import Fix, Remark
 from .settings import Source
-from .store import TextStore
 
 SETTLED_NANOSECONDS = 2 * 10**9  # some disks tell the time so coarsely that a second edit would not show
 

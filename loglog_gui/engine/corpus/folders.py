@@ -18,8 +18,7 @@ from .splits import split_of_folders
 from .splitting import FEWEST_LINES, MANY_LINES, signs_of_several, split_text
 from .tables.detection import ABOUT_THE_CORPUS, is_plain_text
 from .tables.elements import signs_of_records
-from .tables.grid import TABLE_SUFFIXES
-from .tables.named_rows import remarks_of
+from .tables.grid import TABLE_SUFFIXES, remarks_of
 from .tables.records import RECORD_SUFFIXES, record_reader
 from .tables.rows import Record, records_of
 

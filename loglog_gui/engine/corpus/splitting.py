@@ -1,11 +1,14 @@
-"""One file's text as several documents: by line, by paragraph or at a pattern; and the signs that it may be several."""
+"""One text as several: by line, by paragraph, at a pattern or into passages; and the signs that it may be several."""
 
 import re
 import shlex
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
+import numpy as np
 import regex
 
+from ..base.arrays import Ints
 from ..base.patterns import find_spans
 from ..base.progress import Progress
 from .builder import normalise_text
@@ -25,6 +28,9 @@ _MARKERS = {
     # One sign each, since the others may occur within the documents.
     **{rf"^\h*{sign}\h*$": 4 for sign in ("_{20,}", "={10,}", "-{10,}", "%{1,2}", "#{3,}", "~{3,}", r"\+{3,}")},
 }
+# A character of a script without spaces counts as a word.
+WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]\p{P}*|[^\s\p{Han}\p{Hiragana}\p{Katakana}]+")
+_SENTENCE_END = regex.compile(r"(?:[.!?]['\"’”)]*\s+|[。！？]|\n\s*\n\s*)")
 
 
 def split_text(path: str, text: str, settings: ImportSettings, progress: Progress) -> tuple[list[str], list[Remark]]:
@@ -83,3 +89,19 @@ def signs_of_several(path: str, text: str, fewest_lines: int | None) -> Iterator
             notable=True,
             fix=Fix("Read each line as a document", (("one_per", LINE),)),
         )
+
+
+def split_passages(text: str, target_words: int) -> list[str]:
+    """Cuts fall at the end of a sentence where one is near. The passages joined are the text."""
+    starts: Ints = np.fromiter((match.start() for match in WORD.finditer(text)), np.int64)
+    n_passages = round(len(starts) / target_words)
+    if n_passages < 2:
+        return [text]
+    ends = np.searchsorted(starts, [match.end() for match in _SENTENCE_END.finditer(text)] or [0])
+    cuts = {0, len(text)}
+    for ideal in np.arange(1, n_passages) * len(starts) // n_passages:
+        around = ends[max(np.searchsorted(ends, ideal) - 1, 0) :][:2]
+        nearest = around[np.abs(around - ideal).argmin()]
+        is_near = abs(nearest - ideal) <= target_words / 4 and 0 < nearest < len(starts)
+        cuts.add(int(starts[nearest if is_near else ideal]))
+    return [text[start:end] for start, end in pairwise(sorted(cuts))]

@@ -17,9 +17,9 @@ from ..corpus.builder import DIGEST_BYTES, Collection, digest
 from ..corpus.documents import Documents
 from ..corpus.fields import field_values, key_of, merge_spellings
 from ..corpus.filters import apply_filters, read_condition
-from ..corpus.passages import split_passages
 from ..corpus.report import ImportReport, Remark
 from ..corpus.settings import NONE, ShapeSettings
+from ..corpus.splitting import split_passages
 from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys
 from .codes import read_codes
 from .findings import findings

@@ -15,9 +15,8 @@ from ..corpus.files import read_file
 from ..corpus.formats.plain import read_text
 from ..corpus.limits import TOKEN_CHARACTERS
 from ..corpus.report import Unreadable
-from .characters import typesetting
 from .languages import STOP_LISTS
-from .rewriting import rewrite
+from .rewriting import rewrite, typesetting
 from .settings import TextSettings
 
 SPACE = "␣"  # stands for white space within a token, since a plain space parts the words of a phrase

@@ -1,19 +1,24 @@
 """The steps that make a text ready for the scanner, as the settings ask for them."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
 import regex
 
+from ..base.patterns import find_spans
+from ..base.progress import Progress
 from ..corpus.formats.hyphens import LINE_END_HYPHEN, breaks_within_words
 from . import web
-from .characters import typesetting
-from .chinese import chinese_words
-from .rewriting import Edit, Step
+from .rewriting import Edit, Step, typesetting
 from .scanner import CLOSE, OPEN
 from .settings import TextSettings
 
 _HAN_RUN = r"[\p{Han}&&\p{Lo}]{2,}"
+_HEADERS = re.compile(r"\A(?:From .*\n)?(?:[A-Za-z][\w-]*:.*(?:\n|\Z)(?:[ \t]+\S.*\n)*+){2,}+")
+_MAIL_HEADER = re.compile(r"^(?:from|subject|date|to|newsgroups):", re.IGNORECASE | re.MULTILINE)
+_QUOTES = re.compile(r"^(?:[ \t]*+\w{0,3}[>|].*|In article .*|.*(?:writes|wrote):[ \t]*)$", re.MULTILINE)
+_SIGNATURE = re.compile(r"^-- ?$", re.MULTILINE)
 
 
 def _broken_words(text: str) -> Iterator[Edit]:
@@ -81,3 +86,48 @@ def segmenter_version(settings: TextSettings) -> str:
     from importlib import metadata
 
     return metadata.version("rjieba")
+
+
+@lru_cache(1 << 16)
+def _compound_parts(word: str) -> tuple[str, ...]:
+    """A compound is parted if both parts are commoner than the whole, so that a search for 北京 finds 北京大学."""
+    from rjieba import has_word, suggest_freq
+
+    for cut in range(2, len(word)):
+        if all(has_word(part) and suggest_freq(part) > suggest_freq(word) for part in (word[:cut], word[cut:])):
+            return _compound_parts(word[:cut]) + _compound_parts(word[cut:])
+    return (word,)
+
+
+def chinese_words(run: str) -> list[str]:
+    """By Jieba's dictionary. Saved models rely on that, so its version is held in pyproject.toml.
+
+    Joined, they are `run`. What the dictionary lacks stays in single characters, and is not guessed at.
+    """
+    import rjieba
+
+    return [part for word in rjieba.cut(run, False) for part in _compound_parts(word)]
+
+
+def stripped_spans(text: str, settings: TextSettings, progress: Progress) -> list[tuple[int, int]]:
+    spans = []
+    if settings.strip_headers and (headers := _HEADERS.match(text)) and _MAIL_HEADER.search(headers[0]):
+        spans.append(headers.span())
+    if settings.strip_quotes:
+        spans += [quote.span() for quote in _QUOTES.finditer(text)]
+    if settings.strip_signatures:
+        spans += [(line.start(), len(text)) for line in _SIGNATURE.finditer(text)][-1:]
+    if settings.strip_pattern:
+        spans += find_spans(settings.strip_pattern, text, progress, regex.MULTILINE)
+    return spans
+
+
+def blank(text: str, settings: TextSettings, progress: Progress) -> str:
+    """Spaces take the place of what is stripped, so that offsets still point into the original."""
+    pieces = []
+    done = 0
+    for start, end in sorted(stripped_spans(text, settings, progress)):
+        if end > done:
+            pieces += [text[done:start], " " * (end - max(start, done))]
+            done = end
+    return "".join([*pieces, text[done:]]) if pieces else text

@@ -1,6 +1,9 @@
 """Changes made to a text before it is cut into tokens, and the way back to places in the text as written."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,6 +11,15 @@ from ..base.arrays import Ints
 
 Edit = tuple[int, int, str]  # a span and what replaces it
 Step = Callable[[str], Iterable[Edit]]  # from left to right, without overlaps
+# Soft hyphen, tatweel, word joiners, marks of direction and variation selectors.
+_UNSEEN = (
+    "\xad\u0640\u034f\u2060-\u2064\ufeff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufe00-\ufe0f\U000e0100-\U000e01ef"
+)
+# Ligatures, Kangxi radicals, Arabic and Hebrew letter shapes, full and half width, and bold or italic letters.
+_SHAPED = "\u0132\u0133\u2f00-\u2fd5\ufb00-\ufdcf\ufdf0-\ufdfc\ufe70-\ufefc\uff01-\uffee\U0001d400-\U0001d7ff"
+# Each starts with one class, which lets the search skip ahead; then a line end, or a kana's voicing mark.
+_TYPESET = re.compile(f"[{_UNSEEN}{_SHAPED}](?:(?<=\xad)[ \t]*\n[ \t]*|(?<=[\uff66-\uff9d])[\uff9e\uff9f])?")
+_IS_UNSEEN = re.compile(f"[{_UNSEEN}]")
 
 
 def _applied(text: str, edits: Iterable[Edit]) -> str:
@@ -52,3 +64,15 @@ def spans_as_written(text: str, steps: Sequence[Step], find_spans: Callable[[str
     for edits in reversed(history):
         spans = _before(spans, edits)
     return spans
+
+
+@lru_cache(4096)
+def _plain(typeset: str) -> str:
+    return "" if _IS_UNSEEN.match(typeset) else _IS_UNSEEN.sub("", unicodedata.normalize("NFKC", typeset))
+
+
+def typesetting(text: str) -> Iterator[Edit]:
+    """Characters that belong to the typesetting and not to the word. Formats differ in these, and counts must not."""
+    if not text.isascii():
+        for match in _TYPESET.finditer(text):
+            yield *match.span(), _plain(match[0])

@@ -16,11 +16,10 @@ from ..base.progress import Progress
 from ..base.sparse import tally
 from ..corpus.builder import normalise_text
 from .normalising import SPACE
-from .preprocessing import steps_for, uses_brackets
+from .preprocessing import blank, steps_for, uses_brackets
 from .rewriting import rewrite, spans_as_written
 from .scanner import Scanner, pattern_for
 from .settings import TextSettings
-from .stripping import blank
 
 BATCH_CHARACTERS = 1 << 20
 FEW_CHARACTERS = 50_000  # for which the scanner's pattern is done before its compiled form has loaded

@@ -10,8 +10,7 @@ from ..base.wording import counted, listed
 from ..corpus.columns import as_setting
 from ..corpus.fields import key_of
 from ..corpus.settings import ShapeSettings
-from ..corpus.tables.cells import cell_at
-from ..corpus.tables.grid import Grid
+from ..corpus.tables.grid import Grid, cell_at
 from ..corpus.tables.layout import TableLayout
 from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, hints_at_labels, words_of
 from ..corpus.tables.ticks import LabelColumns, tick_columns

@@ -12,10 +12,9 @@ from ..corpus.file import COMPRESSIONS
 from ..corpus.formats.documents import BY_SUFFIX, SIGNED_SUFFIXES
 from ..corpus.settings import ImportSettings, ShapeSettings, Source
 from ..corpus.tables import grid as grids
-from ..corpus.tables.cells import cell_at
 from ..corpus.tables.detection import is_table
 from ..corpus.tables.following import Precedent, following
-from ..corpus.tables.grid import Grid
+from ..corpus.tables.grid import Grid, cell_at
 from ..corpus.tables.layout import TableLayout, lay_out
 from ..corpus.tables.multiple import first_grid
 from ..corpus.tables.records import RECORD_SUFFIXES

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loglog_gui.engine.base.errors import LogLogError
-from loglog_gui.engine.corpus.passages import split_passages
+from loglog_gui.engine.corpus.splitting import split_passages
 from loglog_gui.engine.targets.folds import k_folds
 from tests.documents import as_csv, load, pairs, said
 from tests.support import result, write_folder

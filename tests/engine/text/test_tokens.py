@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.text import counts, tokens
-from loglog_gui.engine.text.alphabet import alphabetical
+from loglog_gui.engine.text.counts import alphabetical
 from loglog_gui.engine.text.scanner import PATTERN
 from loglog_gui.engine.text.settings import TextSettings
 from tests.support import dataset_of, term_counts, topic_files

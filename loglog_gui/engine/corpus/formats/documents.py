@@ -13,8 +13,8 @@ from ...base.release import RELEASE
 from .. import limits
 from ..file import suffix_of
 from ..report import DAMAGED, EMPTY, Unreadable
-from . import epub, mail, markup, opendocument, pdf, rtf, slides, subtitles, word, xml
-from .package import open_package
+from . import mail, markup, office, opendocument, pdf, rtf, subtitles, xml
+from .package import EPUB_CONTAINER, open_package, read_epub
 from .plain import Extracted, Note, read_text
 from .unsupported import refuse_compound_file, refuse_if_known
 
@@ -27,18 +27,18 @@ Reader = Callable[[bytes, str], Extracted]  # from the file's bytes and the enco
 def read_zipped(data: bytes, encoding: str) -> Extracted:
     with open_package(data) as package:
         names = package.names
-        if not names & {"content.xml", "[Content_Types].xml", epub.CONTAINER}:
+        if not names & {"content.xml", "[Content_Types].xml", EPUB_CONTAINER}:
             raise Unreadable("It is an archive inside the corpus.", "Unpack it, or open it on its own.")
         size = limits.unpacked_size(package.archive)
         limits.check_size(size, limits.UNPACKED_DOCUMENT_BYTES, "a document when unpacked")
-        if epub.CONTAINER in names:
-            return epub.read_epub(package)
+        if EPUB_CONTAINER in names:
+            return read_epub(package)
         if "content.xml" in names:
             return opendocument.read_opendocument(package)
         if any(name.startswith("word/") for name in names):
-            return word.read_word(package)
+            return office.read_word(package)
         if any(name.startswith("ppt/") for name in names):
-            return slides.read_slides(package)
+            return office.read_slides(package)
     raise Unreadable("It is an office file of a kind that is not read.", "Save it as DOCX, XLSX, PDF or text.")
 
 
@@ -47,7 +47,7 @@ def read_xml(data: bytes, encoding: str) -> Extracted:
     if root.tag == "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}document":
         found = opendocument.read_content(root)
     else:
-        found = word.read_flat_word(root) or xml.xml_text(root, xml.entities_of(root))
+        found = office.read_flat_word(root) or xml.xml_text(root, xml.entities_of(root))
     return replace(found, warnings=warnings + found.warnings)
 
 

@@ -5,18 +5,20 @@ No parser here follows a reference to another file or to the network.
 
 from __future__ import annotations
 
+import html
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from html.entities import html5
+from html.parser import HTMLParser
+from typing import NamedTuple
 
 from ...base.damage import parsing
+from .. import limits
 from ..report import DAMAGED, Unreadable
-from .html_tags import HIDING_STYLE, INLINE_TAGS, UNSEEN_TAGS, is_hidden
+from .html_tags import HIDING_STYLE, INLINE_TAGS, UNSEEN_TAGS, VOID_TAGS, is_hidden
 from .plain import HIDDEN_TEXT, Extracted, normalise_spaces, read_text
-
-if TYPE_CHECKING:
-    from .html_tree import Element
 
 _FRONT_MATTER = re.compile(r"\A\s*--- *\n[\w-]+:.*\n(?>(?:[\w-]+:.*|[ \t#-].*|)\n)*?--- *(?:\n|\Z)")
 _META = re.compile(rb"<\s*+meta[^<>]{1,1000}>?", re.IGNORECASE)
@@ -24,6 +26,10 @@ _NAME_SELECTOR = re.compile(r"[.#][\w-]+")
 _SHOWING_STYLE = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible", re.IGNORECASE)
 # Their end tags may be left out, and the parser then puts the next one inside.
 _SELF_ENDING = {"p", "li", "dt", "dd", "tr", "td", "option"}
+_CHILDLESS = VOID_TAGS | {
+    *("base", "basefont", "bgsound", "command", "frame", "image", "isindex", "keygen", "menuitem", "nextid"),
+    *("spacer", "track", "wbr"),
+}
 
 
 def _hiding_selectors(sheets: Iterable[str]) -> set[str]:
@@ -56,8 +62,6 @@ def _is_styled_away(element: Element, selectors: set[str]) -> bool:
 
 
 def html_text(markup: str) -> Extracted:
-    from .html_tree import Element, parse_html
-
     elements = parse_html(markup)
     styles = (element for element in elements if element.name == "style")
     selectors = _hiding_selectors("".join(map(str, style.children)) for style in styles)
@@ -110,3 +114,69 @@ def read_markdown(data: bytes, encoding: str) -> Extracted:
     with parsing(Unreadable(*DAMAGED)):
         page = parser.render(body)
     return rendered(replace(decoded, text=page))
+
+
+class Element(NamedTuple):
+    name: str
+    attributes: dict[str, str]
+    children: list[Element | str]
+
+
+class _Builder(HTMLParser):
+    """The tree that Beautiful Soup builds, in time with the square of the depth and of the number of `<br>`."""
+
+    def __init__(self) -> None:
+        super().__init__(convert_charrefs=False)
+        self.elements = [Element("", {}, [])]
+        self._open = self.elements[:]
+        self._n_open: Counter[str] = Counter()
+        self._n_unfinished = 0
+
+    def _add(self, tag: str, attrs: list[tuple[str, str | None]]) -> Element:
+        element = Element(tag, {key: value or "" for key, value in attrs}, [])
+        self._open[-1].children.append(element)
+        self.elements.append(element)
+        return element
+
+    def _add_text(self, text: str) -> None:
+        self._open[-1].children.append(text.replace("\r", " ").replace("\n", " "))
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._add(tag, attrs)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        element = self._add(tag, attrs)
+        if tag not in _CHILDLESS:
+            self._open.append(element)
+            self._n_open[tag] += 1
+
+    def handle_endtag(self, tag: str) -> None:
+        closed = ""
+        while self._n_open[tag] and closed != tag:
+            closed = self._open.pop().name
+            self._n_open[closed] -= 1
+
+    def handle_data(self, data: str) -> None:
+        # Before its fix for CVE-2025-6069, Python takes these for text, having searched all the rest for their end.
+        if data.startswith("<") and data != "<" and not self.cdata_elem:
+            self._n_unfinished += 1
+            if self._n_unfinished > limits.UNFINISHED_TAGS:
+                reason = f"It is past the limit of {limits.UNFINISHED_TAGS} tags or comments that never end."
+                raise Unreadable(reason, "Open it in a browser and save it again, or save it as text.")
+        self._add_text(data)
+
+    def handle_entityref(self, name: str) -> None:
+        self._add_text(html5.get(f"{name};", f"&{name}"))
+
+    def handle_charref(self, name: str) -> None:
+        # `unescape` drops control characters, which may be all that parts two words.
+        self._add_text(html.unescape(f"&#{name};") or chr(int(name[1:], 16) if name[0] in "xX" else int(name)))
+
+
+def parse_html(markup: str) -> list[Element]:
+    """Every element, the root first."""
+    builder = _Builder()
+    with parsing(Unreadable(*DAMAGED)):
+        builder.feed(markup)
+        builder.close()
+    return builder.elements

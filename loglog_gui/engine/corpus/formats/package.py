@@ -6,12 +6,18 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import unquote
 
 from ...base.damage import parsing
 from ...base.zips import read_member
 from .. import limits
 from ..report import DAMAGED, Unreadable
+from .markup import read_html
+from .plain import Extracted
 from .xml import local_name, parse_xml
+
+EPUB_CONTAINER = "META-INF/container.xml"
+_ENCRYPTION = "META-INF/encryption.xml"  # it may list only fonts
 
 
 class Package:
@@ -69,3 +75,31 @@ def child(element: Any, name: str) -> Any:
     if (found := next((each for each in element if local_name(each) == name), None)) is None:
         raise Unreadable(*DAMAGED)
     return found
+
+
+def _chapters(package: Package) -> list[str]:
+    if (root_file := package.xml(EPUB_CONTAINER).find(".//{*}rootfile")) is None:
+        raise Unreadable(*DAMAGED)
+    listing = root_file.get("full-path", "")
+    book = package.xml(listing)
+    items = {item.get("id"): item for item in child(book, "manifest").iterfind("{*}item")}
+    spine = [entry.get("idref") for entry in child(book, "spine").iterfind("{*}itemref")]
+    if not set(spine) <= set(items):
+        raise Unreadable(*DAMAGED)
+    return [
+        beside(listing, unquote(item.get("href", "")))
+        for item in map(items.__getitem__, dict.fromkeys(spine))
+        if "nav" not in item.get("properties", "").split() and item.get("media-type", "xml").endswith(("xml", "html"))
+    ]
+
+
+def read_epub(package: Package) -> Extracted:
+    """The chapters in reading order, without the table of contents."""
+    chapters = _chapters(package)
+    if _ENCRYPTION in package.names:
+        locked = {unquote(each.get("URI", "")) for each in package.xml(_ENCRYPTION).iter("{*}CipherReference")}
+        if not locked.isdisjoint(chapters):
+            raise Unreadable("It is an e-book with copy protection (DRM).", "Use a copy without it.")
+    pages = [read_html(package.read(chapter), "") for chapter in chapters]
+    warnings = dict.fromkeys(warning for page in pages for warning in page.warnings)
+    return Extracted("\n\n".join(page.text for page in pages if page.text), warnings=list(warnings))

@@ -9,9 +9,7 @@ from ...base.progress import Progress
 from ..formats.xml import entities_of, has_own_text, is_tei, local_name, parse_document, xml_text
 from ..report import Fix, Remark, Unreadable
 from ..settings import ELEMENT
-from .cells import cell_at
-from .grid import Grid, Roles
-from .named_rows import remarks_of, tabulate
+from .grid import Grid, Roles, cell_at, remarks_of, tabulate
 
 FEED_SIGNATURE = rb"\s*(?:<\?[^<>]*>\s*)*<(?:rss\s|feed\s[^<>]*/2005/Atom)"
 FEWEST_RECORDS = 3

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..fields import key_of
-from .cells import NUMERIC, cell_at
+from .grid import NUMERIC, cell_at
 
 MOST = 3
 FEWEST_BELOW = 5  # rows, from which to tell what a column holds

@@ -10,9 +10,8 @@ from ...base.errors import LogLogError
 from .. import limits
 from ..fields import key_of, normalise_value
 from ..settings import NONE, ImportSettings
-from .cells import NUMERIC, cell_at
 from .extra_rows import extra_rows
-from .grid import Grid
+from .grid import NUMERIC, Grid, cell_at
 from .names import KNOWN_NAMES, TEXT_NAMES, hints_at_labels
 
 HEADER_WITHIN = 30  # filled rows

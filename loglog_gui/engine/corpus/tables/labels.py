@@ -12,8 +12,7 @@ from ..builder import Collection
 from ..fields import key_of
 from ..files import lone_file
 from ..settings import ImportSettings
-from .cells import cell_at
-from .grid import Grid
+from .grid import Grid, cell_at
 from .header import SAMPLE_ROWS, Frame, frame_of
 from .layout import lay_out, tie_sentence
 from .names import FILE_NAMES, position_of

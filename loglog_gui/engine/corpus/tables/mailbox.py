@@ -7,8 +7,7 @@ from itertools import pairwise
 from ...base.progress import Progress
 from ..formats.mail import read_message
 from ..report import Remark, Unreadable
-from .grid import Grid, Roles
-from .named_rows import remarks_of, tabulate
+from .grid import Grid, Roles, remarks_of, tabulate
 
 TEXT = ("subject", "body")
 HEADERS = ("from", "to", "date", "x-gmail-labels")

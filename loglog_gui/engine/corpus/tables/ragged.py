@@ -8,9 +8,8 @@ from ...base.wording import counted
 from ..fields import key_of
 from ..report import Remark
 from ..settings import ImportSettings
-from .cells import NUMERIC
 from .delimited import SEPARATORS
-from .grid import Grid
+from .grid import NUMERIC, Grid
 from .header import frame_of
 
 QUOTE_IT = "Put the text in quotation marks, or save the table again from a spreadsheet."

@@ -15,10 +15,8 @@ from ..formats.unsupported import refuse_compound_file, refuse_if_known
 from ..report import Remark, Unreadable
 from ..settings import AUTO, NONE, ImportSettings
 from . import delimited
-from .grid import JSON_LINES, TABLE_SUFFIXES, WORKBOOKS, Grid
-from .json_rows import json_grid, parse_json
-from .json_shapes import lists_in
-from .named_rows import remarks_of
+from .grid import JSON_LINES, TABLE_SUFFIXES, WORKBOOKS, Grid, remarks_of
+from .json_rows import json_grid, lists_in, parse_json
 from .names import TEXT_NAMES, position_of
 from .ragged import realigned
 from .records import record_reader

@@ -4,12 +4,33 @@ import re
 from collections.abc import Callable
 
 from ...base.progress import Progress
+from ...base.tasks import SEPARATOR
 from ..file import suffix_of
+from ..formats.plain import read_text
 from ..settings import ELEMENT, FILE, ImportSettings
-from . import elements, fasttext, mailbox, pubmed, references, treebank
-from .grid import Grid
+from . import elements, mailbox, references, treebank
+from .delimited import lines_of
+from .grid import Grid, Roles, remarks_of
 
 RecordReader = Callable[[bytes, str, Progress], Grid]  # from the file's bytes and the encoding setting
+
+
+_FASTTEXT = rb"\s*__label__\S|(?=[^_\r\n]*+_)[^\r\n]{1,4000}?[ \t]__label__\S+[ \t]*\r?\n[^\r\n]*__label__"
+_LABEL = re.compile(r"__label__(?<!\S__label__)(\S*[^\s,]),?(?: ,(?= ))?")
+
+
+def read_fasttext(data: bytes, encoding: str, progress: Progress) -> Grid:
+    """A document on each line, with its labels marked by a prefix."""
+    decoded = read_text(data, encoding)
+    rows = [
+        [_LABEL.sub("", line).strip(), SEPARATOR.join(_LABEL.findall(line))]
+        for line in progress.each(lines_of(decoded.text))
+    ]
+    roles = Roles(("text",), "label")
+    return Grid(
+        rows, names=["text", "label"], encoding=decoded.encoding, remarks=remarks_of(decoded.warnings), roles=roles
+    )
+
 
 RECORD_SUFFIXES: dict[str, RecordReader] = {
     **dict.fromkeys(("ris", "nbib", "ciw"), references.read_references),
@@ -19,8 +40,8 @@ RECORD_SUFFIXES: dict[str, RecordReader] = {
 }
 _BY_SIGNATURE: dict[bytes, RecordReader] = {
     references.SIGNATURE: references.read_references,
-    pubmed.SIGNATURE: pubmed.read_pubmed,
-    fasttext.SIGNATURE: fasttext.read_fasttext,
+    references.PUBMED_SIGNATURE: references.read_pubmed,
+    _FASTTEXT: read_fasttext,
     treebank.SIGNATURE: treebank.read_treebank,
     elements.FEED_SIGNATURE: elements.read_elements,
 }

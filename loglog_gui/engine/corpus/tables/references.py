@@ -1,4 +1,4 @@
-"""Exports of bibliographic databases, through rispy: RIS, and the tagged text of PubMed and Web of Science."""
+"""Exports of bibliographic databases: RIS, PubMed and Web of Science through rispy, and PubMed's XML."""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from typing import Any
 from ...base.damage import parsing
 from ...base.progress import Progress
 from ..formats.plain import read_text
+from ..formats.xml import parse_document
 from ..report import DAMAGED, Unreadable
-from .grid import Grid, Roles
-from .named_rows import remarks_of, tabulate
+from .grid import Grid, Roles, remarks_of, tabulate
 
 TEXT = ("title", "abstract")
 DECISION = "screening"
@@ -31,6 +31,16 @@ _SHARED_NAMES = {"TI": "title", "AB": "abstract", "AU": "authors", "LA": "langua
 _SCREENED = re.compile(r"\bASReview_(relevant|irrelevant)\b")
 _START = "\0"
 _STAND_INS = {"title": "primary_title", "abstract": "notes_abstract"}  # as older programs tag them
+PUBMED_SIGNATURE = rb"\s*(?:<[?!][^<>]*>\s*)*<PubmedArticleSet[\s>]"
+_PATHS = {
+    "title": "*/Article/ArticleTitle | BookDocument/ArticleTitle | BookDocument[not(ArticleTitle)]/Book/BookTitle",
+    "abstract": "*/Article/Abstract/AbstractText | BookDocument/Abstract/AbstractText",
+    "pmid": "*/PMID",
+    "authors": "*/Article/AuthorList/Author/LastName | BookDocument/AuthorList/Author/LastName",
+    "journal": "*/Article/Journal/Title",
+    "year": "*/*/Journal/JournalIssue/PubDate/Year | */Book/PubDate/Year",
+    "mesh": "*/MeshHeadingList/MeshHeading/DescriptorName",
+}
 
 
 def _parser(tagged: re.Pattern[str], names: dict[str, str]) -> Any:
@@ -84,3 +94,17 @@ def read_references(data: bytes, encoding: str, progress: Progress) -> Grid:
     columns, rows = tabulate(map(_cells, records), TEXT)
     roles = Roles(TEXT, DECISION if DECISION in columns else "")
     return Grid(rows, names=columns, encoding=decoded.encoding, remarks=remarks_of(decoded.warnings), roles=roles)
+
+
+def read_pubmed(data: bytes, encoding: str, progress: Progress) -> Grid:
+    """The fields of PubMed's XML lie too deep for the general reader of XML records."""
+    root, notes = parse_document(data, encoding)
+    records = (
+        {
+            name: ("\n" if name in TEXT else "; ").join("".join(each.itertext()) for each in article.xpath(path))
+            for name, path in _PATHS.items()
+        }
+        for article in progress.each(root.xpath("PubmedArticle | PubmedBookArticle"))
+    )
+    names, rows = tabulate(records, TEXT)
+    return Grid(rows, names=names, remarks=remarks_of(notes), roles=Roles(TEXT))

@@ -6,9 +6,9 @@ from statistics import fmean
 
 from ..dates import YEAR, read_date, without_time
 from ..fields import key_of
-from ..passages import WORD
-from .cells import NUMERIC, cell_at
+from ..splitting import WORD
 from .exported import DOCUMENT, FINAL_LABEL, MODEL_LABEL, NOTE, added_column
+from .grid import NUMERIC, cell_at
 from .header import Frame
 from .names import (
     CLASS_WORDS,

@@ -12,11 +12,10 @@ from ..columns import Columns, as_setting
 from ..fields import key_of
 from ..report import Unreadable
 from ..settings import NONE, ImportSettings
-from .cells import cell_at
 from .delimited import SEPARATORS
 from .exported import is_export, unguarded
 from .following import Precedent, read_following
-from .grid import Grid
+from .grid import Grid, cell_at
 from .json_rows import as_prose
 from .layout import TableLayout, lay_out
 from .names import listed_columns

@@ -8,8 +8,7 @@ from ...base.damage import parsing
 from ...base.progress import Progress
 from ..formats.plain import read_text
 from ..report import Fix, Remark, Unreadable
-from .grid import Grid, Roles
-from .named_rows import remarks_of
+from .grid import Grid, Roles, remarks_of
 
 FORMS, LEMMAS = "forms", "lemmas"
 SIGNATURE = rb"(?:#.*\n|\s)*+1(?:-\d)?\t[^\t\n]+\t[^\t\n]+\t(?:[A-Z]{1,5}|_)(?:\t[^\t\n]+){6}\r?\n"

@@ -14,9 +14,8 @@ from ...base.damage import parsing
 from ...base.progress import Progress
 from .. import limits
 from ..report import DAMAGED, EMPTY, PASSWORD, Remark, Unreadable
-from .cells import cell_at, text_of
-from .extents import Extent, column_letters, declared_xls_cells, extents
-from .sheet_details import Merge, sheet_details
+from .grid import cell_at, text_of
+from .sheet_scan import Extent, Merge, column_letters, declared_xls_cells, extents, sheet_details
 
 Sheet = list[list[str]]  # from cell A1 on
 

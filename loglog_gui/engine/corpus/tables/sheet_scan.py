@@ -1,4 +1,4 @@
-"""How far a workbook's sheets reach, found without reading them.
+"""What a workbook's sheets show without being read: how far they reach, formulas with no value, and merged cells.
 
 The spreadsheet library lays a sheet out in full, empty cells too, and ends the process if memory runs out. The size
 that a sheet declares is no guide, since it counts cells that are only formatted.
@@ -11,12 +11,14 @@ import zipfile
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO
+from typing import IO, NamedTuple
 from xml.parsers import expat
 
 from ...base.progress import Progress
+from ...base.wording import counted
 from ...base.zips import member_chunks
-from ..report import DAMAGED, Unreadable
+from ..formats.package import Package, attribute, open_package
+from ..report import DAMAGED, Remark, Unreadable
 
 Extent = tuple[int, int]  # rows and columns, from A1 to the last that are filled
 
@@ -27,6 +29,12 @@ _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(.{12})\x00\x00", re.DOTALL)  # 
 # Record types, in [MS-XLSB].
 _XLSB_ROW = 0
 _XLSB_FILLED_CELLS = range(2, 12)
+Merge = tuple[int, int, int]  # top row, left column and bottom row, from 0
+# A text formula's stored value may rightly be empty.
+_FORMULA = re.compile(
+    rb"""<c\s+r=["'](\w+)["']([^<>]*)>\s*<f\b(?:[^<>]*/>|[^<>]*>[^<]*</f>)\s*(?:<v>([^<]*)</v>|<v ?/>)?\s*</c>"""
+)
+_RECALCULATE = "Open the file in Excel or LibreOffice, let it recalculate, and save it again."
 
 
 def column_letters(number: int) -> str:
@@ -129,3 +137,78 @@ def extents(archive: zipfile.ZipFile, progress: Progress) -> Iterator[Extent]:
             yield (_xlsx if sheet[1] == "xml" else _xlsb)(chunks)
         if name.lower().endswith((".xml", ".rels", ".bin")) or name == "mimetype":
             deque(chunks, 0)  # to find a part that is larger than it states, which the library would unpack in full
+
+
+class SheetDetails(NamedTuple):
+    merges: list[Merge]
+    remarks: list[Remark]
+
+
+def _unworked(cells: list[str], stand_in: str = "read as empty") -> list[Remark]:
+    number = counted(len(cells), "formula has", "formulas have")
+    reason = f"{number} no stored value, starting with cell {''.join(cells[:1])}, and such cells are {stand_in}."
+    return [Remark("", reason, _RECALCULATE, notable=True)] if cells else []
+
+
+def _xlsx_formulas(chunks: Iterator[bytes]) -> list[Remark]:
+    values: dict[bytes, bytes] = {}
+    overlap = b""
+    for chunk in chunks:
+        if b"<f" in (text := overlap + chunk):
+            values |= {
+                cell: value or (b" " if b'"str"' in kind else b"") for cell, kind, value in _FORMULA.findall(text)
+            }
+        overlap = chunk[-10_000:]
+    if len(values) > 1 and set(values.values()) == {b"0"}:  # as XlsxWriter and pandas leave them
+        return _unworked([cell.decode() for cell in values], "read as 0")
+    return _unworked([cell.decode() for cell, value in values.items() if not value])
+
+
+def _xlsx_details(package: Package, progress: Progress) -> dict[str, SheetDetails]:
+    main = package.main_part()
+    parts = package.related(main, "/worksheet")
+    sheets = {sheet.get("name"): parts.get(attribute(sheet, "id")) for sheet in package.xml(main).iter("{*}sheet")}
+    return {
+        name: SheetDetails([], _xlsx_formulas(chunks_of(package.archive, part, progress)))
+        for name, part in sheets.items()
+        if part
+    }
+
+
+def _ods_details(chunks: Iterator[bytes]) -> dict[str, SheetDetails]:
+    sheets: dict[str, tuple[list[Merge], list[str]]] = {}
+    merges: list[Merge] = []
+    unworked: list[str] = []
+    row = next_row = column = 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal row, next_row, column, merges, unworked
+        if tag == "table:table":
+            merges, unworked = sheets.setdefault(attributes.get("table:name", ""), ([], []))
+            next_row = 0
+        elif tag == "table:table-row":
+            row, column = next_row, 0
+            next_row += repeats(attributes, "rows-repeated")
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            if (height := repeats(attributes, "rows-spanned")) > 1:
+                merges.append((row, column, row + height - 1))
+            if "table:formula" in attributes and "office:value-type" not in attributes:
+                unworked.append(f"{column_letters(column + 1)}{row + 1}")
+            column += repeats(attributes, "columns-repeated")
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    with suppress(expat.ExpatError):
+        for chunk in chunks:
+            parser.Parse(chunk)
+    return {name: SheetDetails(found, _unworked(cells)) for name, (found, cells) in sheets.items()}
+
+
+def sheet_details(data: bytes, progress: Progress) -> dict[str, SheetDetails]:
+    """By the sheets' names. XLS and XLSB always store a formula's value."""
+    with suppress(Unreadable), open_package(data) as package:  # the library has the last word on damage
+        if "content.xml" in package.names:
+            return _ods_details(chunks_of(package.archive, "content.xml", progress))
+        if "xl/workbook.bin" not in package.names:
+            return _xlsx_details(package, progress)
+    return {}

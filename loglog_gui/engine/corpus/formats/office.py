@@ -1,9 +1,11 @@
-"""Word: documents and templates, with or without macros, in the usual or the strict form."""
+"""Word and PowerPoint: documents and templates, with or without macros, in the usual or the strict form."""
 
 import re
 from collections.abc import Sequence
 from typing import Any
 
+from ...base.wording import counted
+from ..report import DAMAGED, Unreadable
 from .package import Package, attribute, child
 from .plain import HIDDEN_TEXT, Extracted, Note, normalise_spaces
 from .xml import local_name
@@ -12,6 +14,7 @@ _SIGNS = {"br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "sym": " ", "noBreakH
 # A second copy, text that was moved away or deleted, tab stops, and a ruby reading.
 _UNREAD = ("Fallback", "moveFrom", "del", "pPr", "rt")
 _EMBEDDED = Note("It holds another file as part of its text, which was not read.", "Open it in Word and save it again.")
+_FURNITURE = ("sldNum", "dt", "ftr", "hdr")  # placeholders for the number, date, footer and header
 
 
 def _vanishes(properties: Any) -> bool | None:
@@ -80,3 +83,39 @@ def read_flat_word(root: Any) -> Extracted | None:
         return None
     notes = root.findall("{*}part/*/{*}footnotes") + root.findall("{*}part/*/{*}endnotes")
     return _read(body, notes, [root])
+
+
+def _is_unread_shape(shape: Any) -> bool:
+    placeholder = shape.find("*/{*}nvPr/{*}ph")
+    about = shape.find("*/{*}cNvPr")
+    is_hidden = about is not None and about.get("hidden") in ("1", "true")
+    return is_hidden or (placeholder is not None and placeholder.get("type") in _FURNITURE)
+
+
+def _slide_text(element: Any) -> str:
+    name = local_name(element)
+    if name == "t":
+        return element.text or ""
+    if name == "Fallback" or (name in ("sp", "grpSp", "graphicFrame") and _is_unread_shape(element)):
+        return ""
+    inside = "".join(map(_slide_text, element))
+    return f"\n{inside}\n" if name in ("p", "br") else inside
+
+
+def read_slides(package: Package) -> Extracted:
+    """In the order of the show, each with its speaker's notes."""
+    main = package.main_part()
+    parts = package.related(main, "/slide")
+    texts: list[str] = []
+    n_hidden = 0
+    for entry in package.xml(main).iterfind("{*}sldIdLst/{*}sldId"):
+        if (part := parts.get(attribute(entry, "id"))) is None:
+            raise Unreadable(*DAMAGED)
+        slide = package.xml(part)
+        if slide.get("show") in ("0", "false"):
+            n_hidden += 1
+            continue
+        further = package.related(part, "/diagramData", "/notesSlide").values()
+        texts += map(_slide_text, [slide, *map(package.xml, further)])
+    hidden = Note(f"Its {counted(n_hidden, 'hidden slide was', 'hidden slides were')} left out.")
+    return Extracted(normalise_spaces("\n".join(texts)), warnings=[hidden] if n_hidden else [])
