@@ -19,7 +19,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from . import broadcast
 from .errors import LogLogError
-from .pool import cores
+from .pool import Deferred, cores
 from .progress import Cancelled, Progress
 from .release import RELEASE
 from .wording import counted
@@ -265,19 +265,6 @@ class Cluster:
                 queue.extend(islice(started, 1))
 
 
-class _Fetched(Future[T]):
-    """Like `Serial`'s, it is done only once it is asked for. The result waits on its worker until then."""
-
-    def __init__(self, fetch: Callable[[], T]) -> None:
-        super().__init__()
-        self._fetch = fetch
-
-    def result(self, timeout: float | None = None) -> T:
-        if not self.done():
-            self.set_result(self._fetch())
-        return super().result(0)
-
-
 class _Remote(Executor):
     def __init__(self, cluster: Cluster, progress: Progress) -> None:
         self._cluster = cluster
@@ -287,7 +274,7 @@ class _Remote(Executor):
     def submit(self, task: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         future = self._cluster._start(partial(task, **kwargs) if kwargs else task, args)
         self.pending[future.key] = future
-        return _Fetched(partial(self._fetch, future.key))
+        return Deferred(partial(self._fetch, future.key))  # the result waits on its worker until then
 
     def _fetch(self, key: str) -> Any:
         result = self._cluster._finish(self.pending[key], self._progress)

@@ -30,22 +30,12 @@ def _numba() -> Any:
 
     simd.register(numba)
 
-    class Watcher(numba.core.event.Listener):  # type: ignore[misc]
-        def on_start(self, event: Any) -> None:
-            _compiling.append(event)
+    def listen(kind: str, start: Callable[[], object], end: Callable[[], object]) -> None:
+        methods = {"on_start": lambda self, event: start(), "on_end": lambda self, event: end()}
+        numba.core.event.register(kind, type("Listener", (numba.core.event.Listener,), methods)())
 
-        def on_end(self, event: Any) -> None:
-            _compiling.pop()
-
-    class Pauser(numba.core.event.Listener):  # type: ignore[misc]
-        def on_start(self, event: Any) -> None:
-            stopwatch.pause()
-
-        def on_end(self, event: Any) -> None:
-            stopwatch.resume()
-
-    numba.core.event.register("numba:compile", Watcher())
-    numba.core.event.register("numba:compiler_lock", Pauser())  # held for loading from the cache too
+    listen("numba:compile", lambda: _compiling.append(None), _compiling.pop)
+    listen("numba:compiler_lock", stopwatch.pause, stopwatch.resume)  # held for loading from the cache too
     return numba
 
 

@@ -27,15 +27,17 @@ def thread_pool(workers: int, progress: Progress) -> Iterator[Executor]:
         executor.shutdown(cancel_futures=True)
 
 
-class _Deferred(Future[T]):
+class Deferred(Future[T]):
+    """Done only once its result is asked for."""
+
     def __init__(self, task: Callable[[], T]) -> None:
         super().__init__()
         self._task: Callable[[], T] | None = task
 
     def result(self, timeout: float | None = None) -> T:
-        if task := self._task:
-            self._task = None
-            self.set_result(task())
+        if self._task:
+            self.set_result(self._task())
+            self._task = None  # and with it, its arguments
         return super().result(0)
 
 
@@ -43,7 +45,7 @@ class Serial(Executor):
     """Runs each task on the thread that asks for its result, and not before, so results still come one by one."""
 
     def submit(self, task: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        return _Deferred(partial(task, *args, **kwargs))
+        return Deferred(partial(task, *args, **kwargs))
 
 
 SERIAL = Serial()

@@ -11,6 +11,7 @@ import zipfile
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 from xml.parsers import expat
 
@@ -45,7 +46,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
 
 
-def chunks_of(archive: zipfile.ZipFile, name: str, progress: Progress) -> Iterator[bytes]:
+def _chunks(archive: zipfile.ZipFile, name: str, progress: Progress) -> Iterator[bytes]:
     for chunk in member_chunks(archive, name, Unreadable(*DAMAGED)):
         progress.check()
         yield chunk
@@ -91,34 +92,47 @@ def _xlsb(chunks: Iterator[bytes]) -> Extent:
     return rows, columns
 
 
-def repeats(attributes: dict[str, str], what: str) -> int:
+def _repeats(attributes: dict[str, str], what: str) -> int:
     given = attributes.get(f"table:number-{what}", "")
     return int(given[:12]) if given.isdecimal() else 1
 
 
-def _ods(chunks: Iterator[bytes]) -> list[Extent]:
-    extents: list[Extent] = []
-    row = column = 0
+@dataclass
+class _OdsSheet:
+    name: str
+    extent: Extent = (0, 0)
+    merges: list[Merge] = field(default_factory=list)
+    unworked: list[str] = field(default_factory=list)
+
+
+def _ods(chunks: Iterator[bytes]) -> list[_OdsSheet]:
+    sheets: list[_OdsSheet] = []
+    row = next_row = column = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, column
+        nonlocal row, next_row, column
         if tag == "table:table":
-            extents.append((0, 0))
-            row = 0
+            sheets.append(_OdsSheet(attributes.get("table:name", "")))
+            next_row = 0
         elif tag == "table:table-row":
-            row = row + repeats(attributes, "rows-repeated")
-            column = 0
-        elif tag in ("table:table-cell", "table:covered-table-cell"):
-            column += repeats(attributes, "columns-repeated")
-            if extents and any(name.startswith(("office:", "table:formula")) for name in attributes):
-                extents[-1] = row, max(extents[-1][1], column)
+            row, column = next_row, 0
+            next_row += _repeats(attributes, "rows-repeated")
+        elif sheets and tag in ("table:table-cell", "table:covered-table-cell"):
+            sheet = sheets[-1]
+            if (height := _repeats(attributes, "rows-spanned")) > 1:
+                sheet.merges.append((row, column, row + height - 1))
+            if "table:formula" in attributes and "office:value-type" not in attributes:
+                sheet.unworked.append(f"{column_letters(column + 1)}{row + 1}")
+            column += _repeats(attributes, "columns-repeated")
+            if any(name.startswith(("office:", "table:formula")) for name in attributes):
+                sheet.extent = next_row, max(sheet.extent[1], column)
 
     parser = expat.ParserCreate()
     parser.StartElementHandler = start
     with suppress(expat.ExpatError):  # the library is more lenient, and has the last word on damage
         for chunk in chunks:
             parser.Parse(chunk)
-    return extents
+    return sheets
 
 
 def declared_xls_cells(data: bytes) -> int:
@@ -130,9 +144,9 @@ def declared_xls_cells(data: bytes) -> int:
 def extents(archive: zipfile.ZipFile, progress: Progress) -> Iterator[Extent]:
     """Of each sheet of an XLSX, XLSB or ODS file."""
     for name in archive.namelist():
-        chunks = chunks_of(archive, name, progress)
+        chunks = _chunks(archive, name, progress)
         if name == "content.xml":
-            yield from _ods(chunks)
+            yield from (each.extent for each in _ods(chunks))
         elif sheet := re.search(r"worksheets[/\\](?!binaryindex)[^/\\]+\.(xml|bin)$", name.lower()):
             yield (_xlsx if sheet[1] == "xml" else _xlsb)(chunks)
         if name.lower().endswith((".xml", ".rels", ".bin")) or name == "mimetype":
@@ -169,46 +183,18 @@ def _xlsx_details(package: Package, progress: Progress) -> dict[str, SheetDetail
     parts = package.related(main, "/worksheet")
     sheets = {sheet.get("name"): parts.get(attribute(sheet, "id")) for sheet in package.xml(main).iter("{*}sheet")}
     return {
-        name: SheetDetails([], _xlsx_formulas(chunks_of(package.archive, part, progress)))
+        name: SheetDetails([], _xlsx_formulas(_chunks(package.archive, part, progress)))
         for name, part in sheets.items()
         if part
     }
-
-
-def _ods_details(chunks: Iterator[bytes]) -> dict[str, SheetDetails]:
-    sheets: dict[str, tuple[list[Merge], list[str]]] = {}
-    merges: list[Merge] = []
-    unworked: list[str] = []
-    row = next_row = column = 0
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, next_row, column, merges, unworked
-        if tag == "table:table":
-            merges, unworked = sheets.setdefault(attributes.get("table:name", ""), ([], []))
-            next_row = 0
-        elif tag == "table:table-row":
-            row, column = next_row, 0
-            next_row += repeats(attributes, "rows-repeated")
-        elif tag in ("table:table-cell", "table:covered-table-cell"):
-            if (height := repeats(attributes, "rows-spanned")) > 1:
-                merges.append((row, column, row + height - 1))
-            if "table:formula" in attributes and "office:value-type" not in attributes:
-                unworked.append(f"{column_letters(column + 1)}{row + 1}")
-            column += repeats(attributes, "columns-repeated")
-
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = start
-    with suppress(expat.ExpatError):
-        for chunk in chunks:
-            parser.Parse(chunk)
-    return {name: SheetDetails(found, _unworked(cells)) for name, (found, cells) in sheets.items()}
 
 
 def sheet_details(data: bytes, progress: Progress) -> dict[str, SheetDetails]:
     """By the sheets' names. XLS and XLSB always store a formula's value."""
     with suppress(Unreadable), open_package(data) as package:  # the library has the last word on damage
         if "content.xml" in package.names:
-            return _ods_details(chunks_of(package.archive, "content.xml", progress))
+            sheets = _ods(_chunks(package.archive, "content.xml", progress))
+            return {sheet.name: SheetDetails(sheet.merges, _unworked(sheet.unworked)) for sheet in sheets}
         if "xl/workbook.bin" not in package.names:
             return _xlsx_details(package, progress)
     return {}

@@ -3,7 +3,6 @@
 import io
 import re
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +12,7 @@ from ...base import memory
 from ...base.damage import parsing
 from ...base.progress import Progress
 from .. import limits
+from ..formats.package import open_package
 from ..report import DAMAGED, EMPTY, PASSWORD, Remark, Unreadable
 from .grid import cell_at, text_of
 from .sheet_scan import Extent, Merge, column_letters, declared_xls_cells, extents, sheet_details
@@ -42,14 +42,12 @@ def _checked_size(data: bytes, progress: Progress) -> tuple[int, bool]:
     """The number of cells that the library will lay out, and whether the file is an ODS."""
     if not data.startswith(b"PK"):
         return declared_xls_cells(data), False
-    with parsing(Unreadable(*DAMAGED)):
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    with archive:
-        limits.check_size(limits.unpacked_size(archive), limits.TABLE_BYTES, "a table")
-        found = list(extents(archive, progress))
+    with open_package(data) as package:
+        limits.check_size(limits.unpacked_size(package.archive), limits.TABLE_BYTES, "a table")
+        found = list(extents(package.archive, progress))
     for extent in found:
         _check(extent)
-    return sum(rows * columns for rows, columns in found), "content.xml" in archive.namelist()
+    return sum(rows * columns for rows, columns in found), "content.xml" in package.names
 
 
 @contextmanager
