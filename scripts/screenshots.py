@@ -53,18 +53,18 @@ def main(home):
     models, commands = window.models, window.commands
     IMAGES.mkdir(exist_ok=True)
     step(commands["sample"].trigger, picture="corpus")
-    step(lambda: window.corpus.left.setCurrentWidget(window.corpus.themes.parentWidget()), picture="themes")
+    step(lambda: window.corpus.left.open("themes"), picture="themes")
     step(commands["words"].trigger, picture="words")
     step(window.words.word.picture.click, picture="figure")
     step(QApplication.activeModalWidget().reject)
     words = window.words
-    step(lambda: words.tabs.setCurrentWidget(words.trends.parentWidget()))
+    step(lambda: words.tabs.open("trends"))
     step(
         lambda: words.trends.words.setText("tariff, terrorism"), words.trends.words.returnPressed.emit, picture="trends"
     )
-    step(commands["train"].trigger, lambda: models.tabs.setCurrentWidget(models.confusion), picture="models")
+    step(commands["train"].trigger, lambda: models.tabs.open("confusion"), picture="models")
     step(commands["results"].trigger, lambda: window.results.typed.editor.setPlainText(TYPED), picture="predict")
-    step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.tabs.setCurrentWidget(models.errors))
+    step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.tabs.open("errors"))
     step(lambda: models.errors.view.selectRow(0), picture="errors")
     step(lambda: theme.follow("light"), lambda: window.lab.find(window.lab.findable[2], "recall", 0.95))
     step(commands["train"].trigger, models.setup.goal.on_curve.click, picture="threshold")

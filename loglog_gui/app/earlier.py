@@ -11,7 +11,7 @@ from ..engine.targets.edits import Edit
 from ..engine.targets.merging import merging, replacing
 from ..engine.workflow.earlier_labels import Earlier, Line, all_lines, as_labelled, lines_on_offer
 from .labels import LabelsState
-from .session import ON_RESULTS
+from .session import ON_RESULTS, Change
 from .signals import Signal
 
 OFFERS = ON_RESULTS + "earlier labels/offers"
@@ -28,7 +28,7 @@ class EarlierState:
         self.saved_in = ""  # a project that has labels for the corpus, which is open without one
         self._has_looked = False
         self.session.opened.connect(self._forget)
-        self.session.dataset_changed.connect(self._look)
+        self.session.on(Change.ANY, self._look)
 
     def _forget(self) -> None:
         self._has_looked = False

@@ -16,7 +16,7 @@ from ..engine.encoders.parcel import Parcel
 from ..engine.encoders.settings import EncoderSettings
 from ..engine.encoders.shelf import open_encoder, tidy_name
 from ..engine.workflow.encode import Prepared, parcel_for, prepare
-from .session import ENCODE, Session
+from .session import ENCODE, Change, Session
 from .signals import Signal
 
 PROPOSE = "propose encoder"
@@ -37,7 +37,7 @@ class EncoderState:
         self._documents: Documents | None = None
         self.withdraw()
         session.opened.connect(lambda: self.restore(EncoderSettings()))
-        session.dataset_changed.connect(self._follow)
+        session.on(Change.ANY, self._follow)
 
     @property
     def encoded(self) -> Encoded | None:

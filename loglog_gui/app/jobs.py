@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from ..engine.base import memory
@@ -27,11 +29,18 @@ class Job(Progress):
         self.message = title
         self.fraction = 0.0
         self._runner = runner
+        self._is_reporting = False  # a report is on its way, and will read the latest figures
 
     def _listen(self, fraction: float, message: str) -> None:
         if self.title and (abs(fraction - self.fraction) >= 0.005 or message not in ("", self.message)):
             self.fraction, self.message = fraction, message or self.message
-            self.send(lambda: self._runner.changed.emit())
+            if not self._is_reporting:
+                self._is_reporting = True
+                self.send(self._report)
+
+    def _report(self) -> None:
+        self._is_reporting = False
+        self._runner.changed.emit()
 
     def send(self, call: Callable[[], object]) -> None:
         """Have `call` made on the main thread, unless the job has been cancelled or replaced by then."""
@@ -146,3 +155,36 @@ class JobRunner:
         self.cancel("")
         while self._workers:
             self._workers.popitem()[1].join()
+
+
+class _WaitingStop(threading.Event):
+    """Long work asks often whether it should stop, so that is where it can be made to wait."""
+
+    def __init__(self, job: Progress, is_clear: threading.Event) -> None:
+        super().__init__()
+        self._job = job
+        self._is_clear = is_clear
+
+    def is_set(self) -> bool:
+        self._is_clear.wait()
+        return self._job.cancelled
+
+
+class RightOfWay:
+    """Lets the main thread answer a key without taking turns with the workers for the interpreter."""
+
+    def __init__(self) -> None:
+        self._is_clear = threading.Event()
+        self._is_clear.set()
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        """For the main thread, which must not wait for a worker meanwhile."""
+        self._is_clear.clear()
+        try:
+            yield
+        finally:
+            self._is_clear.set()
+
+    def yielding(self, job: Progress) -> Progress:
+        return Progress(job.report, _WaitingStop(job, self._is_clear))

@@ -23,13 +23,11 @@ from ..engine.workflow.compare import compare_classifiers, fold_model
 from ..engine.workflow.encode import WITH_ENCODER, is_used_by, needs_encoder
 from ..engine.workflow.goals import runnable_goal
 from ..engine.workflow.load import Loaded
-from .following import ON_DOCUMENTS, differ_only_in_labels, follow_dataset
 from .jobs import Job
 from .labels import LabelsState
 from .run_models import FINAL_MODEL, RunModels
-from .session import ENCODE, ON_RESULTS, OPEN
+from .session import ENCODE, ON_DOCUMENTS, ON_RESULTS, OPEN, Change
 from .signals import Signal
-from .teaching import TEACHING, TeachingState
 
 TRAIN = ON_RESULTS + "train"  # new settings do not stop it: its run is then marked as out of date
 QUICK = 3  # seconds
@@ -62,8 +60,8 @@ class LabState:
         self.index = 0
         self.live: tuple[Classifier, tuple[float, ...]] | None = None  # the loss curve being drawn now
         self.learning_curves: WeakKeyDictionary[Result, Curve] = WeakKeyDictionary()
-        self.teaching = TeachingState(self.jobs)
         self._datasets: WeakKeyDictionary[Run, Dataset] = WeakKeyDictionary()  # of the open documents
+        self._revision = 0  # of those documents, since others hear of a change first
         self.models = RunModels(self.session, self._datasets, lambda run: run in self.runs)
         self._started: list[Run] = []  # by the last press of Train, once a result has arrived
         self._follow_best = True
@@ -72,7 +70,8 @@ class LabState:
         self.queued: Loaded | None = None  # Train was pressed while this was being replaced
         self.jobs.changed.connect(self._train_queued)
         self.session.opened.connect(self._forget)
-        follow_dataset(self.session, self._documents_replaced, self._dataset_changed)
+        self.session.on(Change.CORPUS, self._documents_replaced)
+        self.session.on(Change.ANY, self._dataset_changed)
 
     @property
     def result(self) -> Result | None:
@@ -109,8 +108,7 @@ class LabState:
     @property
     def dataset(self) -> Dataset | None:
         """The dataset that the run on show was made from, if its documents are open. Its labels are the run's."""
-        own = self._datasets.get(self.run) if self.run else None
-        return own if differ_only_in_labels(own, self.session.dataset) else None
+        return self._datasets.get(self.run) if self.run and self._revision == self.session.revision() else None
 
     @property
     def growing(self) -> Run | None:
@@ -152,10 +150,10 @@ class LabState:
         self.setup_restored.emit()
 
     def _documents_replaced(self) -> None:
-        self.jobs.cancel(FINAL_MODEL, EXPLAIN, LEARNING, TEACHING)
+        self.jobs.cancel(FINAL_MODEL, EXPLAIN, LEARNING)
         self.models.forget()
         self._datasets.clear()
-        self._dataset_changed()
+        self._revision = self.session.revision()
 
     def _dataset_changed(self) -> None:
         self._mend_goal()
@@ -182,8 +180,8 @@ class LabState:
             elif run not in self._datasets and run.comparison.fingerprint == as_read.fingerprint:
                 self._remember(run, as_read, LabelSheet.of(loaded.book.corpus))
 
-    def _remember(self, run: Run, dataset: Dataset, sheet: LabelSheet) -> None:
-        if differ_only_in_labels(dataset, self.session.dataset) and _has_encoder_of(run, dataset):
+    def _remember(self, run: Run, dataset: Dataset, sheet: LabelSheet, is_open: bool = True) -> None:
+        if is_open and _has_encoder_of(run, dataset):
             is_unwanted = dataset.encoded and not run.comparison.encoder
             # A search that had no encoder must not find one when it is run again for the final model.
             self._datasets[run] = replace(dataset, encoded=None) if is_unwanted else dataset
@@ -282,7 +280,7 @@ class LabState:
         if dataset.encoded is None and any(map(needs_encoder, classifiers)):
             self.session.encoder_wanted.emit("")
             return
-        sheet = loaded.book.sheet
+        sheet, revision = loaded.book.sheet, self.session.revision()
         started: list[Run] = []
         self._started = started
 
@@ -290,7 +288,7 @@ class LabState:
             if not started:
                 started.append(Run(self.runs[-1].number + 1 if self.runs else 1, loaded.source, comparison))
                 self.runs.append(started[0])
-                self._remember(started[0], dataset, sheet)
+                self._remember(started[0], dataset, sheet, revision == self.session.revision())
                 self._find_datasets()
                 self.run, self._follow_best = started[0], True
             started[0].comparison = comparison

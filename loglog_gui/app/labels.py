@@ -17,7 +17,7 @@ from ..engine.targets.sheet import LabelSheet
 from ..engine.targets.targets import UNLABELLED
 from ..engine.views.label_tables import unmatched_table
 from ..engine.workflow.second_labels import SecondLabels, read_second_labels
-from .session import ON_RESULTS, OPEN, Session
+from .session import ON_RESULTS, OPEN, Change, Session
 from .signals import Signal
 
 Then = Callable[[], object]
@@ -42,7 +42,7 @@ class LabelsState:
         self._published: LabelSheet | None = None
         self.import_warnings: list[str] = []  # of the second person's labels
         session.opened.connect(self._forget)
-        session.dataset_changed.connect(self._take_book)
+        session.on(Change.ANY, self._take_book)
 
     def _forget(self) -> None:
         self.import_warnings = []

@@ -1,9 +1,10 @@
 """The labelling loop: which document is on show, what the model says of it, and how the work is going."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,29 +21,31 @@ from ..engine.labelling.stopping import RECALL, Search, search_for
 from ..engine.labelling.suggestions import Suggestions, can_be_given
 from ..engine.lexicon.hits import Hits
 from ..engine.lexicon.query import Query
+from ..engine.models.explanation import Explanation, Labelled, explain
 from ..engine.models.model import Model
 from ..engine.shares.sample import Sample
 from ..engine.shares.settings import PICKED, RANDOM, ShareSettings
 from ..engine.targets.book import NOTE
 from ..engine.targets.edits import Edit
 from ..engine.targets.marks import Choice
+from ..engine.targets.overlay import truth_targets
 from ..engine.targets.sheet import LabelSheet
 from ..engine.targets.targets import UNLABELLED
 from ..engine.targets.task import Task
+from ..engine.text.excerpt import Marked
+from ..engine.views.concordance import marked
 from ..engine.workflow.export import TABLE_FORMATS
 from ..engine.workflow.label import export_labels, loop_model
-from .highlights import Highlights
+from .derived import Derived, Wanted
+from .jobs import JobRunner, RightOfWay
 from .labels import LabelsState
 from .practice import Practice
-from .refreshing import Pools, Refreshing
-from .right_of_way import RightOfWay
 from .saves import Output
-from .session import ON_RESULTS
+from .session import Change
 from .signals import Signal
 from .ticks import Ticks
 
-LOOP = ON_RESULTS + "loop/"
-SEARCH = LOOP + "search"
+T = TypeVar("T")
 SCORE_AFTER = 700  # milliseconds, so that the ranking comes first
 
 
@@ -54,6 +57,34 @@ class Hunt(NamedTuple):
 class Found(NamedTuple):
     hits: Hits
     rows: Ints  # those with most hits first
+
+
+class Pools:
+    """Each is made once, by whichever worker first needs it. No label changes them."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self._made: dict[Callable[[Dataset, Progress], Pool], Pool] = {}
+        self._lock = threading.Lock()
+
+    def get(self, make: Callable[[Dataset, Progress], Pool], progress: Progress) -> Pool:
+        if make not in self._made:
+            with progress.holding(self._lock, "Learning which words go together"):
+                if make not in self._made:
+                    self._made[make] = make(self.dataset, progress)
+        return self._made[make]
+
+    def for_teaching(self, progress: Progress) -> Pool:
+        return self.get(Pool.for_teaching, progress)
+
+
+class OfLabels(Derived[T]):
+    """Its first option is the sheet."""
+
+    @property
+    def sheet(self) -> LabelSheet | None:
+        """That the value is of."""
+        return self.of[1] if self.of else None
 
 
 def _hunt(pools: Pools, sheet: LabelSheet, sought: str, recall: float, progress: Progress) -> Hunt:
@@ -68,34 +99,62 @@ def _find(dataset: Dataset, sheet: LabelSheet, query: Query, progress: Progress)
     return Found(hits, sheet.draws[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]])
 
 
+def _weigh(said: Suggestions, row: int, sheet: LabelSheet, dataset: Dataset, progress: Progress) -> Explanation:
+    against = sheet.label(row)
+    labelled = Labelled(dataset, truth_targets(sheet), sheet.known_rows[sheet.known_rows != row])
+    return explain(said.model_for(row, against), sheet.corpus.documents.text(row), against, progress, labelled)
+
+
+class Highlights:
+    """What is marked in the document on show: the evidence for its suggestion, and the hits of a search."""
+
+    def __init__(self, jobs: JobRunner, wanted: Wanted) -> None:
+        self.weighed = Derived[Explanation](jobs, "loop/evidence", wanted)
+        self.hits = Derived[Marked](jobs, "loop/hit marks", wanted)
+
+    @property
+    def evidence(self) -> Explanation | None:
+        return self.weighed.value
+
+
 class LoopState:
-    """It works only while it is `active`, which its page is while on show."""
+    """It works only while it is `wanted`, and meanwhile the other pages are not told of each label."""
 
     def __init__(self, labels: LabelsState) -> None:
         self.moved = Signal[[]]()  # to another document or queue; or a first suggestion for this document
         self.progress_changed = Signal[[]]()  # the ranking, the standing, the search or the agreement
         self.labels = labels
         self.session = labels.session
-        self.jobs = labels.session.jobs
-        self.active = False
+        self.jobs = jobs = labels.session.jobs
+        self.wanted = wanted = Wanted()
         self.shows_model = True  # its suggestion and evidence
         self._trusts_imported = False  # to have been drawn at random
         self.ticks = Ticks(labels)
-        self.highlights = Highlights(self.jobs, LOOP)
+        self.highlights = Highlights(jobs, wanted)
         self.practice = Practice(labels, partial(self.choose_queue, Choice.USEFUL))
         self.right_of_way = RightOfWay()
-        self.ranking = Refreshing[Suggestions](self.jobs, LOOP + "ranking", self.right_of_way, self._arrived)
-        self.hunt = Refreshing[Hunt](self.jobs, LOOP + "hunt", self.right_of_way, self._arrived)
-        self.opinions = Refreshing[Suggestions](self.jobs, LOOP + "opinions", self.right_of_way, self._arrived)
-        self.standing = Refreshing[Standing](self.jobs, LOOP + "standing", self.right_of_way, self._scored)
-        self.agreement = Refreshing[Agreement](self.jobs, LOOP + "agreement", self.right_of_way, self._arrived)
+        self.ranking: OfLabels[Suggestions] = self._of_labels("ranking", self._arrived)
+        self.hunt: OfLabels[Hunt] = self._of_labels("hunt", self._arrived)
+        self.opinions: OfLabels[Suggestions] = self._of_labels("opinions", self._arrived)
+        self.standing: OfLabels[Standing] = self._of_labels("standing", self._scored)
+        self.agreement: OfLabels[Agreement] = self._of_labels("agreement", self._arrived)
+        self.found = Derived[Found](jobs, "loop/search", wanted, keeps_refusal=True)
+        self.found.arrived.connect(self._advance)
+        self._pools: tuple[int, Pools] | None = None  # after their revision
         self._score_timer = self.jobs.host.timer(self._score)
         self._forget_choices()
         self._forget_corpus()
         self.session.opened.connect(self._forget_choices)
-        self.session.encoder_changed.connect(self._encoder_changed)
+        self.session.on(Change.ENCODER, self._encoder_changed)
         labels.changed.connect(self._labels_changed)
         labels.edited.connect(self._edited)
+        wanted.changed.connect(lambda: labels.hold(bool(wanted)))
+        wanted.changed.connect(self._labels_changed)
+
+    def _of_labels(self, name: str, arrived: Callable[[], object]) -> OfLabels[T]:
+        part = OfLabels[T](self.jobs, f"loop/{name}", self.wanted, keeps_refusal=True, right_of_way=self.right_of_way)
+        part.arrived.connect(arrived)
+        return part
 
     def _forget_choices(self) -> None:
         self.queue = Choice.USEFUL
@@ -105,17 +164,13 @@ class LoopState:
         self.practice.forget()
 
     def _forget_corpus(self) -> None:
-        self.jobs.cancel(LOOP)
-        for part in (self.ranking, self.hunt, self.opinions, self.standing, self.agreement):
-            part.forget()
+        for part in (self.ranking, self.hunt, self.opinions, self.standing, self.agreement, self.found):
+            part.clear()
         self._book = self.labels.book
-        self._pools: Pools | None = None
-        self.found: Found | None = None
-        self.query_refusal = ""
         self.current: Pick | None = None
         self._said: Suggestions | None = None  # when the document was shown: it must not change under the reader
-        self.highlights.forget_evidence()
-        self.highlights.forget_hits()
+        self.highlights.weighed.clear()
+        self.highlights.hits.clear()
         self._shown_as: dict[int, Choice] = {}  # by row
 
     @property
@@ -145,19 +200,12 @@ class LoopState:
         """Whether the labels that came with the source were drawn at random, and so may score the model."""
         if trusts != self._trusts_imported:
             self._trusts_imported = trusts
-            self.standing.forget()
+            self.standing.clear()
             self._scored()
-
-    def set_active(self, active: bool) -> None:
-        self.active = active
-        self.labels.hold(active)
-        self._labels_changed()
 
     def _labels_changed(self) -> None:
         if self._book is not self.labels.book:
-            pools = self._pools
             self._forget_corpus()
-            self._pools = pools if pools and self.session.dataset and pools.serves(self.session.dataset) else None
             self.moved.emit()
         if (sheet := self.sheet) and self.sought and self.sought not in sheet.outputs:
             self._follow_renamed(sheet)
@@ -167,15 +215,14 @@ class LoopState:
 
     def _encoder_changed(self) -> None:
         """The document on show stays."""
-        self._pools = None
         for part in (self.ranking, self.hunt, self.opinions, self.standing):
-            part.forget()
+            part.clear()
         self._scored()
 
     def _follow_renamed(self, sheet: LabelSheet) -> None:
         before = self.hunt.sheet
         self.sought = sheet.present_name(self.sought, before) if before else ""
-        self.hunt.forget()
+        self.hunt.clear()
         self.moved.emit()
 
     def _edited(self, edit: Edit) -> None:
@@ -184,7 +231,7 @@ class LoopState:
         rows = book.rows_of(edit)
         if edit.what != NOTE:
             self.ticks.restart(rows)
-        if edit.undoes and len(rows) == 1 and self.active:
+        if edit.undoes and len(rows) == 1 and self.wanted:
             self._show(Pick(rows[0], self._shown_as.get(rows[0]) or self._choice_of_undone(edit)))
         elif self.current and self.current.row in rows and not edit.undoes and edit.what != NOTE:
             self._advance()
@@ -195,32 +242,35 @@ class LoopState:
         [(key, mark)] = undone.marks.items()
         return mark.chosen if mark.chosen and edit.marks[key].chosen in (Choice.NONE, Choice.THEME) else Choice.BY_HAND
 
-    def _pools_now(self) -> Pools:
-        assert self.session.dataset
-        self._pools = self._pools or Pools(self.session.dataset)
-        return self._pools
+    @property
+    def pools(self) -> Pools | None:
+        revision, dataset = self.session.revision(Change.CORPUS | Change.ENCODER), self.session.dataset
+        if self._pools is None or self._pools[0] != revision:
+            self._pools = (revision, Pools(dataset)) if dataset else None
+        return self._pools[1] if self._pools else None
 
     def _refresh(self) -> None:
-        if not self.active or (sheet := self.sheet) is None:
+        if not self.wanted or (sheet := self.sheet) is None or (pools := self.pools) is None:
             return
-        pools = self._pools_now()
-        teaching = self.pool_maker()
-        self.ranking.follow(sheet, lambda job: rank(teaching(job), sheet, job))
+        self.ranking.follow(lambda pools, sheet, job: rank(pools.for_teaching(job), sheet, job), pools, sheet)
         if self.queue is Choice.LIKELY and self.sought:
-            self.hunt.follow(sheet, partial(_hunt, pools, sheet, self.sought, self.recall))
+            self.hunt.follow(_hunt, pools, sheet, self.sought, self.recall)
         if self.queue is Choice.DOUBTED:
-            self.opinions.follow(sheet, lambda job: second_opinions(teaching(job), sheet, job))
-        if self.queue is Choice.SEARCH and self.found is None and not self.query_refusal:
-            self._search(pools.dataset, sheet)
-        self.agreement.follow(sheet, lambda job: agreement(sheet))
-        if self.standing.sheet is not sheet and not self._score_timer.running:
+            self.opinions.follow(
+                lambda pools, sheet, job: second_opinions(pools.for_teaching(job), sheet, job), pools, sheet
+            )
+        if self.queue is Choice.SEARCH and self.query.text.strip():  # no label changes what is found
+            self.found.follow(partial(_find, pools.dataset, sheet), self.query)
+        self.agreement.follow(lambda corpus, sheet, job: agreement(sheet), sheet.corpus, sheet)
+        if self.standing.sheet is not sheet and not (self.standing.running or self._score_timer.running):
             self._score_timer.start(SCORE_AFTER if self.standing.sheet else 0)
 
     def _score(self) -> None:
-        if self.active and (sheet := self.sheet):
+        if self.wanted and (sheet := self.sheet):
             rows = self.sample_of(sheet)
-            teaching = self.pool_maker()
-            self.standing.follow(sheet, lambda job: standing(teaching(job), sheet, job, sample=rows))
+            self.standing.follow(
+                lambda pools, sheet, job: standing(pools.for_teaching(job), sheet, job, sample=rows), self.pools, sheet
+            )
 
     def _scored(self) -> None:
         self.progress_changed.emit()
@@ -239,15 +289,6 @@ class LoopState:
         """Or has one from before a class was renamed, merged or removed."""
         return self._said is None or self.sheet is None or not set(self._said.outputs) <= set(self.sheet.outputs)
 
-    def _search(self, dataset: Dataset, sheet: LabelSheet) -> None:
-        def done(found: Found | None, refusal: str = "") -> None:
-            self.found = found
-            self.query_refusal = refusal
-            self._advance()
-
-        if self.query.text.strip() and not self.jobs.running(SEARCH):
-            self.jobs.run(SEARCH, partial(_find, dataset, sheet, self.query), done, refused=partial(done, None))
-
     @property
     def is_waiting(self) -> bool:
         """For the queue's first ranking."""
@@ -255,15 +296,14 @@ class LoopState:
             return bool(self.sought) and self.hunt.sheet is None
         if self.queue is Choice.DOUBTED:
             return self.opinions.sheet is None
-        is_answered = self.found is not None or bool(self.query_refusal)
-        return self.queue is Choice.SEARCH and bool(self.query.text.strip()) and not is_answered
+        return self.queue is Choice.SEARCH and bool(self.query.text.strip()) and not self.found.is_current
 
     def _advance(self) -> None:
-        if not self.active or (sheet := self.sheet) is None:
+        if not self.wanted or (sheet := self.sheet) is None:
             self._show(None)
             return
         hunt = self.hunt.value
-        hits = self.found.rows if self.found else None
+        hits = self.found.value.rows if self.found.value else None
         guidance = Guidance(self.ranking.value, hunt.likelihoods if hunt else None, hits, self.opinions.value)
         is_ready = not self.is_waiting and (self.queue is not Choice.LIKELY or bool(self.sought))
         self._show(next(iter(next_picks(self.queue, sheet, guidance, 1)), None) if is_ready else None)
@@ -278,23 +318,23 @@ class LoopState:
 
     def _show(self, pick: Pick | None) -> None:
         if pick != self.current:
-            self.highlights.forget_hits()
+            self.highlights.hits.clear()
         if pick:
             self._shown_as[pick.row] = pick.chosen
         self.current = pick
         self.ticks.follow(pick.row if pick else None)
         self._said = self._sayer(pick) if pick else None
-        self.highlights.forget_evidence()
+        self.highlights.weighed.clear()
         self.moved.emit()
         self.jobs.host.post(self._mark)
 
     def _mark(self) -> None:
         if (pick := self.current) is None:
             return
-        if self.suggestion and self._said and self.sheet:
-            self.highlights.weigh(pick.row, self._said, self.sheet, self._pools_now().dataset)
-        if pick.chosen is Choice.SEARCH and self.found:
-            self.highlights.mark_hits(pick.row, self.found.hits)
+        if self.suggestion and self.sheet and (pools := self.pools):
+            self.highlights.weighed.follow(_weigh, self._said, pick.row, self.sheet, pools.dataset)
+        if pick.chosen is Choice.SEARCH and (found := self.found.value):
+            self.highlights.hits.follow(lambda hits, row, job: marked(hits, row, None, job), found.hits, pick.row)
 
     @property
     def suggestion(self) -> str:
@@ -321,14 +361,12 @@ class LoopState:
         """Queue the documents most likely to be of this class."""
         self.sought = name
         self.recall = recall or self.recall
-        self.hunt.forget()
+        self.hunt.clear()
         self.choose_queue(Choice.LIKELY)
 
     def search(self, query: Query) -> None:
-        self.jobs.cancel(SEARCH)
         self.query = query
-        self.found = None
-        self.query_refusal = ""
+        self.found.clear()
         self.choose_queue(Choice.SEARCH)
 
     def _restart_queue(self) -> None:
@@ -384,21 +422,18 @@ class LoopState:
         if said := self.ranking.value:
             self.labels.accept({row: said.name(row) for row in self.acceptable(least_margin).tolist()})
 
-    def pool_maker(self) -> Callable[[Progress], Pool]:
-        """A call for a worker."""
-        return partial(self._pools_now().get, Pool.for_teaching)
-
     def model_maker(self) -> Callable[[Progress], Model]:
         """A call for a worker. It trains on the labels as they are now."""
-        pools = self._pools_now()
-        sheet = self.sheet
+        pools, sheet = self.pools, self.sheet
+        assert pools
         assert sheet
-        return lambda job: loop_model(pools.dataset, pools.get(Pool.for_teaching, job), sheet, job)
+        return lambda job: loop_model(pools.dataset, pools.for_teaching(job), sheet, job)
 
     def labels_output(self, name: str) -> Output:
-        book = self.labels.book
+        book, pools = self.labels.book, self.pools
         assert book
-        write = partial(export_labels, None if self.ranking.refusal else self.pool_maker(), book.sheet, book.notes())
+        assert pools
+        write = partial(export_labels, None if self.ranking.refusal else pools.for_teaching, book.sheet, book.notes())
         return Output("Export the labels", name, TABLE_FORMATS, write)
 
     def close(self) -> None:

@@ -1,23 +1,12 @@
 """The Label page's model, trained on request for the Results page, and whether the labels have moved on since."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from ..engine.features.dataset import Dataset
 from ..engine.models.model import Model
-from ..engine.targets.sheet import LabelSheet
-from .following import differ_only_in_labels
+from .derived import Derived
 from .loop import LoopState
+from .session import Change
 from .signals import Signal
-
-LOOP_MODEL = "predict/loop model"
-
-
-class Trained(NamedTuple):
-    model: Model
-    dataset: Dataset
-    sheet: LabelSheet
 
 
 class LoopModel:
@@ -27,25 +16,27 @@ class LoopModel:
         self.changed = Signal[[]]()
         self._loop = loop
         self._session = loop.session
-        self._trained: Trained | None = None
+        self.trained = Derived[Model](loop.jobs, "predict/loop model", title="Training the model")
         self.can_train = False
         self.staleness = ""
+        self.trained.changed.connect(lambda: self._check(is_new_model=True))
         loop.labels.changed.connect(self._check)
-        self._session.dataset_changed.connect(self._check)
+        self._session.on(Change.ANY, self._check)
 
     @property
     def model(self) -> Model | None:
-        return self._trained.model if self._trained else None
+        return self.trained.value
 
     def _why_out_of_date(self) -> str:
-        sheet = self._loop.sheet
-        if (trained := self._trained) is None or sheet is None:
+        dataset, sheet = self._session.dataset, self._loop.sheet
+        if not self.trained.of or dataset is None or sheet is None:
             return ""
-        if not differ_only_in_labels(trained.dataset, self._session.dataset):
+        _, revision, encoder, taught = self.trained.of
+        if revision != self._session.revision():
             return "the corpus or its settings have changed since it was trained."
-        if self._session.dataset and trained.dataset.encoder != self._session.dataset.encoder:
+        if encoder != dataset.encoder:
             return "the encoder has changed since it was trained."
-        if trained.sheet.classes != sheet.classes or not np.array_equal(trained.sheet.truth, sheet.truth):
+        if taught.classes != sheet.classes or not np.array_equal(taught.truth, sheet.truth):
             return "the labels have changed since it was trained."
         return ""
 
@@ -58,18 +49,10 @@ class LoopModel:
 
     def train(self) -> None:
         """Unless it is up to date."""
-        dataset = self._session.dataset
-        sheet = self._loop.sheet
-        if not (dataset and sheet and self.can_train) or (self._trained and not self.staleness):
-            return
-
-        def done(model: Model) -> None:
-            self._trained = Trained(model, dataset, sheet)
-            self._check(is_new_model=True)
-
-        self._session.jobs.run(LOOP_MODEL, self._loop.model_maker(), done, "Training the model")
+        if (dataset := self._session.dataset) and self.can_train and (self.staleness or not self.model):
+            make, inputs = self._loop.model_maker(), (self._session.revision(), dataset.encoder, self._loop.sheet)
+            self.trained.ask(lambda loop, revision, encoder, sheet, job: make(job), self._loop, *inputs)
 
     def forget(self) -> None:
-        self._session.jobs.cancel(LOOP_MODEL)
-        self._trained = None
-        self._check(is_new_model=True)
+        self.trained.clear()
+        self._check()

@@ -10,6 +10,7 @@ from ..engine.base.progress import Progress
 from ..engine.base.wording import counted
 from ..engine.corpus.settings import Source
 from ..engine.evaluation.run import Run
+from ..engine.features.dataset import Dataset
 from ..engine.io.run_format import Batch, owner
 from ..engine.io.source_paths import absolute
 from ..engine.models.explanation import Explanation, Labelled, explain
@@ -26,15 +27,16 @@ from ..engine.workflow.predict import (
     prediction_warnings,
     unlabelled_rows,
 )
+from .derived import Derived, Wanted
 from .jobs import Job
 from .lab import LabState
 from .loop import LoopState
 from .loop_model import LoopModel
 from .saves import Output
+from .session import Change
 from .signals import Signal
 
-CLASSIFY, EXPLAIN, FIND = "predict/classify", "predict/explain", "predict/find"
-CHECK = "predict/check encoder"
+CLASSIFY, FIND = "predict/classify", "predict/find"
 Pick = tuple[Run, int] | Path | LoopModel  # a result, a file that has been opened, or the Label page's
 WITHOUT_DOCUMENTS = (
     "These are the labels as the project saved them. Their documents, in “{}”, are missing or have changed."
@@ -43,6 +45,15 @@ OUTDATED = (
     "Out of date: these were the unlabelled documents of “{}” before it changed, "
     "so their names and row numbers may no longer match it. Classify its unlabelled documents again."
 )
+
+
+def _explain(model: Model, text: str, dataset: Dataset | None, row: int, progress: Progress) -> Explanation:
+    """`row` is the text's own in the open corpus, which is not listed as like itself."""
+    others = None
+    if dataset and model.encoder:
+        targets = dataset.corpus.targets
+        others = Labelled(dataset, targets, targets.train_rows[targets.train_rows != row])
+    return explain(model, text, progress=progress, labelled=others)
 
 
 class PredictState:
@@ -61,16 +72,27 @@ class PredictState:
         self.outdated = False  # whether `batch` is of unlabelled documents that the open corpus no longer has just so
         self.is_open = False  # whether the documents of `batch` are the open corpus's, row for row
         self._of_open_corpus = False  # whether `batch` was asked for as its unlabelled documents
-        self.missing_encoder = ""  # why the model cannot label anything here
+        self.typed = Derived[Explanation](self.jobs, "predict/typed", keeps_refusal=True)
+        self.explained = Derived[Explanation](self.jobs, "predict/explain", keeps_refusal=True)  # one of the batch
+        self.batch_wanted = Wanted()
+        self._encoder_check = Derived[str](self.jobs, "predict/check encoder")
         self.requests = 0  # to classify, so far
         self._openings = 0
         self._follows_lab = True
         self.session.opened.connect(self._forget_batch)
-        self.session.dataset_changed.connect(self._use_open_corpus)
+        self.session.on(Change.ANY, self._use_open_corpus)
         lab.result_changed.connect(self._follow)
         lab.models.changed.connect(self._resolve)
         lab.runs_changed.connect(self.changed.emit)
         self.loop_model.changed.connect(self._follow_loop)
+        self._encoder_check.arrived.connect(self.changed.emit)
+        for signal in (self.changed, self.batch_wanted.changed):
+            signal.connect(lambda: self.catch_up() if self.batch_wanted else None)
+
+    @property
+    def missing_encoder(self) -> str:
+        """Why the model cannot label anything here."""
+        return self._encoder_check.value or ""
 
     @property
     def predictions(self) -> Predictions | None:
@@ -180,36 +202,31 @@ class PredictState:
     def _resolve(self) -> None:
         model = self._model_of(self.pick) if self.pick else None
         if model is not self.model:
-            self.jobs.cancel(EXPLAIN)
+            self.explained.clear()
             self.model = model
             self.check_encoder()
             self.predictions_changed.emit()
         self.changed.emit()
 
     def check_encoder(self) -> None:
-        def done(refusal: str) -> None:
-            self.missing_encoder = refusal
-            self.changed.emit()
+        self._encoder_check.clear()
+        if self.model and self.model.encoder:
+            self._encoder_check.ask(lambda model, job: why_no_encoder(model), self.model)
 
-        self.jobs.cancel(CHECK)
-        self.missing_encoder = ""
-        if (model := self.model) and model.encoder:
-            self.jobs.run(CHECK, lambda job: why_no_encoder(model), done)
+    def classify_text(self, text: str) -> None:
+        model = self.model if text.strip() and not self.missing_encoder else None
+        self.typed.ask(_explain, model, text, self.session.dataset, -1)
 
-    def explainer(self, model: Model, text: Callable[[], str], row: int = -1) -> Callable[[Progress], Explanation]:
-        """A call for a worker. `row` is the text's own in the open corpus, which is not listed as like itself."""
-        dataset = self.session.dataset
-
-        def work(progress: Progress) -> Explanation:
-            targets = dataset.corpus.targets if dataset and model.encoder else None
-            others = (
-                Labelled(dataset, targets, targets.train_rows[targets.train_rows != row])
-                if dataset and targets
-                else None
+    def explain_row(self, row: int) -> None:
+        if (found := self.predictions) and (corpus := found.corpus):
+            self.explained.ask(
+                lambda model, of, row, dataset, own, job: _explain(model, of.text(row), dataset, own, job),
+                found.model,
+                corpus.documents,
+                row,
+                self.session.dataset,
+                row if self.is_open else -1,
             )
-            return explain(model, text(), progress=progress, labelled=others)
-
-        return work
 
     def _replace_batch(self, batch: Batch | None, of_open_corpus: bool = False, kept: bool = False) -> None:
         self.exported = False

@@ -20,7 +20,7 @@ def report_output(workspace: Workspace, with_examples: bool, with_word: bool) ->
         words=words.pinned_profiles or list(filter(None, [words.profile] * with_word)),
         run=lab.run and replace(lab.run),
         result=lab.index,
-        shares=workspace.shares.maker(),
+        shares=workspace.shares.estimate.maker(),
         with_examples=with_examples,
     )
     return Output("Export a report", f"{contents.title} report", REPORT_FORMATS, partial(write_report, contents))

@@ -8,8 +8,7 @@ from ..engine.evaluation.run import Run
 from ..engine.features.dataset import Dataset
 from ..engine.models.model import Model
 from ..engine.workflow.final_models import FinalModel
-from .following import ON_DOCUMENTS
-from .session import Session
+from .session import ON_DOCUMENTS, Session
 from .signals import Signal
 
 FINAL_MODEL = ON_DOCUMENTS + "final model"

@@ -1,8 +1,10 @@
 """The open corpus with its settings, and the way that pages ask for a jump."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from enum import Flag, auto
 from pathlib import Path
 from typing import TypeVar
 
@@ -33,16 +35,37 @@ OPEN = "open"
 ENCODE = "results/encode"
 ON_DATASET = "dataset/"  # jobs whose keys start so mean nothing once the dataset has changed
 ON_RESULTS = "results/"  # and these, once other work is opened
+ON_DOCUMENTS = ON_RESULTS + "documents/"  # these outlast a label edit; their owner cancels them at `Change.CORPUS`
 Choices = tuple[Source, TextSettings]
 Confirm = Callable[[Callable[[], object]], object]  # makes the call that it is given, if the user agrees
+
+
+class Change(Flag):
+    """What is new in the dataset. Either of the first two stands for all that follows it."""
+
+    DOCUMENTS = auto()
+    TEXT = auto()  # the text settings
+    LABELS = auto()  # or the groups, or the split
+    ENCODER = auto()
+    CORPUS = DOCUMENTS | TEXT  # after these the user's place is lost, since a row or a word may be another
+    ANY = CORPUS | LABELS | ENCODER
+
+
+def _change_between(before: Dataset | None, after: Dataset) -> Change:
+    """By the first stage that the loader could not take over."""
+    if before is None or before.corpus.documents is not after.corpus.documents:
+        return Change.DOCUMENTS
+    if before.settings != after.settings or before.counts is not after.counts:
+        return Change.TEXT
+    return Change.LABELS if before.encoded is after.encoded else Change.LABELS | Change.ENCODER
 
 
 class Session:
     def __init__(self, jobs: JobRunner, journals: Path) -> None:
         self.opening = Signal[[]]()
-        self.opened = Signal[[]]()  # other work altogether; `dataset_changed` follows
-        self.dataset_changed = Signal[[]]()
-        self.encoder_changed = Signal[[]]()  # the dataset's vectors alone; `dataset_changed` follows
+        self.opened = Signal[[]]()  # other work altogether; `Change.DOCUMENTS` follows
+        self._changed = Signal[[Change]]()
+        self._changes = Counter[Change]()
         self.encoder_wanted = Signal[[str]]()  # the user should be asked for one, with this name filled in
         self.edited = Signal[[]]()  # something that a project file would hold
         self.jump = Signal[[Place]]()
@@ -61,6 +84,17 @@ class Session:
         self.draft_shape = ShapeSettings()
         self._text_is_valid = True  # otherwise `draft_text` is the last state that was
         self._reworking: Choices | None = None  # what the last OPEN job was for, unless it was for other work
+
+    def on(self, what: Change, listener: Callable[[], object]) -> None:
+        self._changed.connect(lambda change: listener() if change & what else None)
+
+    def revision(self, what: Change = Change.CORPUS) -> int:
+        """How many such changes there have been, counting one that is being announced."""
+        return sum(times for change, times in self._changes.items() if change & what)
+
+    def _announce(self, change: Change) -> None:
+        self._changes[change] += 1
+        self._changed.emit(change)
 
     @property
     def log(self) -> LabelLog:
@@ -162,8 +196,9 @@ class Session:
         self.journal = resumed.writer(self.journals, saved_edits, self.is_copy)
         self.edit_text(text)
         self.edit_shape(source.shape)
+        self._changes[Change.DOCUMENTS] += 1
         self.opened.emit()
-        self.dataset_changed.emit()
+        self._changed.emit(Change.DOCUMENTS)
 
     def open_other(self, read: Callable[[Job], T], begin: Callable[[T], object], confirm: Confirm, title: str) -> None:
         """The work that is open stays open until the new is ready."""
@@ -193,14 +228,13 @@ class Session:
         assert self.loaded
         self.jobs.cancel(ON_DATASET)
         self.loaded = replace(self.loaded, dataset=dataset)
-        self.dataset_changed.emit()
+        self._announce(Change.LABELS)
 
     def use_encoded(self, encoded: Encoded | None) -> None:
         """The same documents and labels with other vectors."""
         if self.loaded and self.loaded.dataset.encoded is not encoded:
             self.loaded = replace(self.loaded, dataset=replace(self.loaded.dataset, encoded=encoded))
-            self.encoder_changed.emit()
-            self.dataset_changed.emit()
+            self._announce(Change.ENCODER)
 
     def rework(
         self,
@@ -223,10 +257,11 @@ class Session:
 
         def done(loaded: Loaded) -> None:
             changed = (loaded.source, settings) != (self.source, self.text)
+            change = _change_between(self.dataset, loaded.dataset)
             self.jobs.cancel(ON_DATASET)
             self.source, self.text, self.loaded = loaded.source, settings, loaded
             self.edit_shape(loaded.source.shape)
-            self.dataset_changed.emit()
+            self._announce(change)
             if changed:
                 self.edited.emit()
             if then:

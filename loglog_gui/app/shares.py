@@ -2,47 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ..engine.base.progress import Progress
+from ..engine.base.table import Table
 from ..engine.corpus.breakdown import offered_breakdowns
 from ..engine.shares.headway import Headway
 from ..engine.shares.settings import RANDOM, ShareSettings
+from ..engine.shares.shares import Shares
+from ..engine.targets.sheet import LabelSheet
+from ..engine.views.share_sentences import groups_sentence
+from ..engine.views.share_tables import difference_table, documents_behind
 from ..engine.workflow.shares import Estimated, Unanswered, ask_for_shares
-from .following import follow_dataset
-from .loop import LoopState
-from .session import ON_RESULTS
+from .corpus import Reading, read_document
+from .derived import Derived, Wanted
+from .loop import LoopState, Pools
+from .places import DocumentTarget
+from .session import Change
 from .signals import Signal
 
-SHARES = ON_RESULTS + "shares"
-BREAKDOWNS = ON_RESULTS + "breakdowns"
+
+def _breakdowns(pools: Pools, progress: Progress) -> tuple[str, ...]:
+    corpus = pools.dataset.corpus
+    return offered_breakdowns(corpus.documents, (corpus.targets.label_field, *corpus.documents.columns.labels))
+
+
+def _differences(shares: Shares, column: int, progress: Progress) -> tuple[str, Table]:
+    return groups_sentence(shares, column), difference_table(shares, column)
 
 
 class SharesState:
     def __init__(self, loop: LoopState) -> None:
-        self.changed = Signal[[]]()
+        self.changed = Signal[[]]()  # the settings, the fields on offer or the outcome
         self.loop = loop
         self.session = loop.session
-        self.jobs = loop.session.jobs
+        self.jobs = jobs = loop.session.jobs
         self.settings = ShareSettings()
-        self.outcome: Estimated | Unanswered | None = None
-        self.breakdowns: tuple[str, ...] | None = None  # the fields on offer, once they are known
-        self._is_active = False
-        self._outcome_of: object = None  # the labels and settings behind `outcome`
-        self._running_for: object = None
-        self._earlier: Estimated | None = None  # whose predictions may serve again
+        self.wanted = wanted = Wanted()
+        self.estimate = Derived[Estimated | Unanswered](jobs, "shares/estimate", wanted, "Working out the shares")
+        self.breakdowns = Derived[tuple[str, ...]](jobs, "shares/fields", wanted)
+        self.differences = Derived[tuple[str, Table]](jobs, "shares/differences")
+        self.documents = Derived[Table](jobs, "shares/documents")  # behind one share
+        self.reading = Derived[Reading](jobs, "shares/reading")
+        self._earlier: dict[Pools, Shares] = {}  # the latest, whose predictions may serve again
+        self.estimate.changed.connect(self._estimate_changed)
+        self.breakdowns.changed.connect(self.changed.emit)
+        self.documents.changed.connect(self.reading.clear)
         self.session.opened.connect(lambda: self.restore(ShareSettings()))
-        self.session.encoder_changed.connect(self._documents_replaced)
+        self.session.on(Change.CORPUS | Change.ENCODER, lambda: self._earlier.clear())
+        self.session.on(Change.ANY, self._follow)
         loop.labels.changed.connect(self._follow)
-        follow_dataset(self.session, self._documents_replaced, self._follow)
 
     @property
-    def _wanted(self) -> object:
-        return self.loop.sheet, self.settings
-
-    @property
-    def is_current(self) -> bool:
-        return self._outcome_of == self._wanted
+    def outcome(self) -> Estimated | Unanswered | None:
+        return self.estimate.value
 
     @property
     def headway(self) -> Headway | None:
@@ -52,70 +63,43 @@ class SharesState:
             return Headway.since(outcome.shares, sheet)
         return None
 
-    def _adopt(self, settings: ShareSettings) -> None:
+    def restore(self, settings: ShareSettings) -> None:
         self.settings = settings
         self.loop.trust_imported(settings.random_labels == RANDOM)
-
-    def restore(self, settings: ShareSettings) -> None:
-        self._adopt(settings)
+        self._follow()
         self.changed.emit()
 
     def choose(self, **changes: object) -> None:
         if (settings := self.settings.replace(**changes)) != self.settings:
-            self._adopt(settings)
+            self.restore(settings)
             self.session.edited.emit()
-            self._follow()
-
-    def set_active(self, is_active: bool) -> None:
-        self._is_active = is_active
-        self._follow()
-
-    def _documents_replaced(self) -> None:
-        self.jobs.cancel(SHARES, BREAKDOWNS)
-        self.outcome = self._earlier = self._outcome_of = self.breakdowns = None
-        self._follow()
 
     def _follow(self) -> None:
-        if self._is_active:
-            self.work_out()
-        elif self._running_for != self._wanted:
-            self.jobs.cancel(SHARES)
+        dataset, sheet, pools = self.session.dataset, self.loop.sheet, self.loop.pools
+        self.breakdowns.follow(_breakdowns, pools)
+        if dataset is None or sheet is None or pools is None:
+            self.estimate.clear()
+            return
+        earlier = self._earlier.get(pools)
 
-    def maker(self) -> Callable[[Progress], Estimated | Unanswered] | None:
-        """A call for a worker, on the labels and settings as they are now."""
-        dataset, sheet, settings = self.session.dataset, self.loop.sheet, self.settings
-        if dataset is None or sheet is None:
-            return None
-        if self.is_current and (outcome := self.outcome):
-            return lambda progress: outcome
-        pool = self.loop.pool_maker()
-        earlier = self._earlier.shares if self._earlier else None
-        return lambda progress: ask_for_shares(dataset, settings, progress, sheet, pool, earlier)
+        def work(pools: Pools, sheet: LabelSheet, settings: ShareSettings, job: Progress) -> Estimated | Unanswered:
+            return ask_for_shares(dataset, settings, job, sheet, pools.for_teaching, earlier)
 
-    def work_out(self) -> None:
-        self._list_breakdowns()
-        wanted = self._wanted
+        self.estimate.follow(work, pools, sheet, self.settings)
 
-        def done(outcome: Estimated | Unanswered) -> None:
-            self.outcome, self._outcome_of = outcome, wanted
-            self._earlier = outcome if isinstance(outcome, Estimated) else self._earlier
-            self.changed.emit()
-
-        if self.is_current:
-            self.jobs.cancel(SHARES)
-        elif not (self.jobs.running(SHARES) and self._running_for == wanted) and (make := self.maker()):
-            self._running_for = wanted
-            self.jobs.run(SHARES, make, done, "Working out the shares")
+    def _estimate_changed(self) -> None:
+        if isinstance(self.outcome, Estimated):
+            self._earlier = {self.estimate.of[0]: self.outcome.shares}
+        else:
+            self.differences.clear()
+            self.documents.clear()
         self.changed.emit()
 
-    def _list_breakdowns(self) -> None:
-        if (dataset := self.session.dataset) is None or self.breakdowns is not None or self.jobs.running(BREAKDOWNS):
-            return
-        documents = dataset.corpus.documents
-        of_labels = (dataset.corpus.targets.label_field, *documents.columns.labels)
+    def compare_groups(self, shares: Shares, column: int) -> None:
+        self.differences.ask(_differences, shares if shares.breakdown else None, column)
 
-        def done(fields: tuple[str, ...]) -> None:
-            self.breakdowns = fields
-            self.changed.emit()
+    def list_documents(self, shares: Shares, group: int, output: int) -> None:
+        self.documents.ask(lambda shares, group, of, job: documents_behind(shares, group, of), shares, group, output)
 
-        self.jobs.run(BREAKDOWNS, lambda job: offered_breakdowns(documents, of_labels), done)
+    def read(self, shares: Shares, place: int) -> None:
+        self.reading.ask(read_document, shares.corpus.documents, DocumentTarget(int(shares.rows[place])))

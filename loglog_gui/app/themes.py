@@ -12,23 +12,26 @@ from ..engine.base.table import Column
 from ..engine.base.wording import counted
 from ..engine.corpus.breakdown import break_down, offered_breakdowns
 from ..engine.corpus.fields import key_of, normalise_value
+from ..engine.evaluation.comparison import Result
+from ..engine.evaluation.run import Run
 from ..engine.features.dataset import Dataset
 from ..engine.features.similarity import most_similar
+from ..engine.targets.sheet import LabelSheet
+from ..engine.text.excerpt import Marked
 from ..engine.themes.document_map import DocumentMap
-from ..engine.themes.space import why_no_themes
+from ..engine.themes.space import Space, why_no_themes
 from ..engine.themes.themes import Renaming, ThemeChoices, Themes
 from ..engine.views import colourings
 from ..engine.views.colourings import CLASS, CODE, ERROR, FIELD, THEME, Colouring
 from ..engine.views.labelling import document_name
 from ..engine.views.theme_tables import similarity_column, theme_column, typicality_column
 from ..engine.workflow.themes import find_themes, themes_warnings
-from .following import ON_DOCUMENTS, follow_dataset
+from .corpus import Reading
+from .derived import Derived, Wanted
 from .lab import LabState
 from .places import Place
-from .signals import Signal
+from .session import Change
 
-THEMES = ON_DOCUMENTS + "themes/"
-FIND, MAP, LIST, COLOUR = (THEMES + name for name in ("find", "map", "list", "colour"))
 ALIKE = 50  # documents listed
 NAMES_SET_ASIDE = "Your names were for other themes. They come back with the earlier number and settings."
 
@@ -42,20 +45,53 @@ class Listing(NamedTuple):
     is_asked_for: bool = True
 
 
+def _draw_map(dataset: Dataset, space: Space, progress: Progress) -> tuple[DocumentMap, tuple[str, ...]]:
+    """With the fields that it can be coloured by."""
+    corpus = dataset.corpus
+    of_labels = corpus.targets.label_field, *corpus.documents.columns.labels
+    return DocumentMap.of(space, progress), offered_breakdowns(corpus.documents, of_labels)
+
+
+def _colour(
+    space: Space, themes: Themes, by: str, sheet: LabelSheet, run: Run | None, result: Result | None, progress: Progress
+) -> Colouring:
+    if by == ERROR and run and result:
+        return colourings.by_error(run.comparison, result, len(sheet))
+    if by.startswith(CODE):
+        return colourings.by_code(sheet, by.removeprefix(CODE))
+    if by.startswith(FIELD):
+        return colourings.by_field(break_down(sheet.corpus.documents, by.removeprefix(FIELD), progress=progress))
+    return colourings.by_class(sheet) if by == CLASS else colourings.by_theme(themes)
+
+
+def _read(dataset: Dataset, row: int, progress: Progress) -> Reading:
+    documents = dataset.corpus.documents
+    return Reading(document_name(documents, row), Marked(documents.text(row), []))
+
+
 class ThemesState:
     def __init__(self, lab: LabState) -> None:
-        self.changed = Signal[[]]()  # the themes or the map
-        self.listing_changed = Signal[[]]()
-        self.colouring_changed = Signal[[]]()
         self.lab = lab
         self.labels = lab.labels
         self.session = lab.session
-        self.jobs = lab.jobs
-        self._is_active = False
+        self.jobs = jobs = lab.jobs
+        self.wanted = wanted = Wanted()
+        # Before and after renaming.
+        self.found = Derived[tuple[Themes, Themes]](jobs, "themes/find", wanted, "Finding themes", keeps_refusal=True)
+        self.drawn = Derived[tuple[DocumentMap, tuple[str, ...]]](
+            jobs, "themes/map", wanted, "Drawing the map", keeps_refusal=True
+        )
+        self.coloured = Derived[Colouring](jobs, "themes/colour")
+        self.listing = Derived[Listing](jobs, "themes/list")
+        self.reading = Derived[Reading](jobs, "themes/read")
+        self._recolour = wanted.deferred(self._follow_colouring)
         self._begin()
+        self.found.arrived.connect(self._arrived)
+        self.drawn.arrived.connect(self._recolour)
+        self.listing.changed.connect(self.reading.clear)
         self.session.opened.connect(self._begin)
-        self.session.encoder_changed.connect(lambda: None if self.settings.words_only else self._start_again())
-        follow_dataset(self.session, self._start_again, lambda: None)
+        self.session.on(Change.CORPUS, self._start_again)
+        self.session.on(Change.ENCODER, lambda: None if self.settings.words_only else self._start_again())
         self.labels.changed.connect(self._recolour)
         lab.result_changed.connect(self._recolour)
 
@@ -69,26 +105,33 @@ class ThemesState:
         self.colour_by = THEME
 
     def _forget_themes(self) -> None:
-        self.jobs.cancel(THEMES)
-        self._found: Themes | None = None  # before renaming
-        self.themes: Themes | None = None
-        self.map: DocumentMap | None = None
-        self.listing: Listing | None = None
-        self.colouring: Colouring | None = None
-        self._fields: tuple[str, ...] = ()
+        self._dataset: Dataset | None = None  # as it was when the documents, their words or their vectors last changed
         self._pending: int | None = None  # a document whose like are wanted once there are themes
-        self.refusal = ""
+        self._keep = ""  # the name of the theme to list then
+        for part in (self.listing, self.coloured, self.drawn, self.found):
+            part.clear()
 
     def _start_again(self) -> None:
         self._forget_themes()
-        self.listing_changed.emit()
-        self.changed.emit()
-        self.jobs.host.post(self.work_out)  # later, since a newly opened corpus may take the user elsewhere
+        dataset = self.session.dataset
+        self._dataset = replace(dataset, encoded=None) if dataset and self.settings.words_only else dataset
+        self._find()
 
-    def set_active(self, is_active: bool) -> None:
-        self._is_active = is_active
-        self.work_out()
-        self._recolour()
+    @property
+    def themes(self) -> Themes | None:
+        return self.found.value[1] if self.found.value else None
+
+    @property
+    def map(self) -> DocumentMap | None:
+        return self.drawn.value[0] if self.drawn.value else None
+
+    @property
+    def colouring(self) -> Colouring | None:
+        return self.coloured.value
+
+    @property
+    def refusal(self) -> str:
+        return self.found.refusal or self.drawn.refusal
 
     @property
     def count(self) -> int:
@@ -107,11 +150,6 @@ class ThemesState:
         are_set_aside = self.renamings and self.themes.key not in {each.among for each in self.renamings}
         return [*([NAMES_SET_ASIDE] if are_set_aside else []), *themes_warnings(dataset, self.themes)]
 
-    @property
-    def _dataset(self) -> Dataset | None:
-        dataset = self.session.dataset
-        return replace(dataset, encoded=None) if dataset and self.settings.words_only else dataset
-
     def use_encoder(self, uses: bool) -> None:
         self.settings = self.settings.replace(words_only=not uses)
         self.session.edited.emit()
@@ -122,57 +160,31 @@ class ThemesState:
         self.settings = self.settings.replace(words_only=has_encoder and bool(self.renamings))
 
     def work_out(self) -> None:
-        """Whatever is missing."""
-        if not self._is_active or self.refusal:
-            return
-        if not (self._found and self._found.count == self.count) and not self.jobs.running(FIND):
-            self._find()
-        elif self._found and self.map is None and not self.jobs.running(MAP):
-            self._draw_map(self._found)
-
-    def _refused(self, refusal: str) -> None:
-        self.refusal = refusal
-        self.changed.emit()
+        """Whatever the user has cancelled."""
+        self.found.start()
+        self.drawn.start()
 
     def _find(self, keep: str = "") -> None:
-        """`keep` is the name of the theme to list afterwards."""
-        if (dataset := self._dataset) is None:
+        earlier, settings = self.found.value[0] if self.found.value else None, self.settings
+
+        def work(dataset: Dataset, count: int, names: Sequence[Renaming], job: Progress) -> tuple[Themes, Themes]:
+            space = earlier.space if earlier else None
+            found = earlier if earlier and earlier.count == count else find_themes(dataset, settings, job, space)
+            return found, found.renamed(names)
+
+        self._keep = keep
+        self.found.follow(work, self._dataset, self.count, self.renamings)
+
+    def _arrived(self) -> None:
+        if (themes := self.themes) is None:
             return
-        earlier, settings, renamings = self._found, self.settings, self.renamings
-        space = earlier.space if earlier else None
-        is_found = earlier and earlier.count == self.count
-
-        def work(progress: Progress) -> tuple[Themes, Themes]:
-            found = earlier if earlier and is_found else find_themes(dataset, settings, progress, space)
-            return found, found.renamed(renamings)
-
-        def done(outcome: tuple[Themes, Themes]) -> None:
-            self._found, self.themes = outcome
-            self._recolour()
-            self.changed.emit()
-            if self._pending is not None:
-                self.list_like(self._pending)
-            elif self.listing is None or self.listing.theme is not None:
-                keys = list(map(key_of, self.themes.names))
-                self.list_theme(keys.index(key_of(keep)) if key_of(keep) in keys else 0, bool(keep))
-            self.work_out()
-
-        self.jobs.run(FIND, work, done, "Finding themes", self._refused)
-
-    def _draw_map(self, themes: Themes) -> None:
-        assert self.session.dataset
-        corpus = self.session.dataset.corpus
-        of_labels = corpus.targets.label_field, *corpus.documents.columns.labels
-
-        def work(progress: Progress) -> tuple[DocumentMap, tuple[str, ...]]:
-            return DocumentMap.of(themes.space, progress), offered_breakdowns(corpus.documents, of_labels)
-
-        def done(outcome: tuple[DocumentMap, tuple[str, ...]]) -> None:
-            self.map, self._fields = outcome
-            self._recolour()
-            self.changed.emit()
-
-        self.jobs.run(MAP, work, done, "Drawing the map", self._refused)
+        self._recolour()
+        if self._pending is not None:
+            self.list_like(self._pending)
+        elif self.listing.value is None or self.listing.value.theme is not None:
+            keys, keep = list(map(key_of, themes.names)), key_of(self._keep)
+            self.list_theme(keys.index(keep) if keep in keys else 0, bool(keep))
+        self.drawn.follow(_draw_map, self._dataset, themes.space)
 
     def set_count(self, count: int) -> None:
         if count != self.count:
@@ -228,12 +240,11 @@ class ThemesState:
         self.labels.draft(labels, lambda: self.session.jump.emit(Place("label")))
 
     def _list(self, make: Callable[[], Listing]) -> None:
-        def done(listing: Listing) -> None:
-            self.listing = listing
-            self.listing_changed.emit()
-
         self._pending = None
-        self.jobs.run(LIST, lambda job: make(), done)
+        self.listing.ask(lambda dataset, make, job: make(), self._dataset, make)
+
+    def read(self, row: int) -> None:
+        self.reading.ask(_read, self._dataset, row)
 
     def list_theme(self, theme: int, is_asked_for: bool = True) -> None:
         if themes := self.themes:
@@ -277,31 +288,13 @@ class ThemesState:
             )
         if self.lab.result and self.lab.dataset:
             choices[ERROR] = f"Errors: {self.lab.result.classifier.caption}"
-        return choices | {FIELD + field: field for field in self._fields}
+        return choices | {FIELD + field: field for field in (self.drawn.value[1] if self.drawn.value else ())}
 
     def colour(self, by: str) -> None:
         self.colour_by = by
         self._recolour()
 
-    def _recolour(self) -> None:
-        themes, sheet, run, result = self.themes, self.labels.sheet, self.lab.run, self.lab.result
-        if not (self._is_active and themes and sheet):
-            return
-        by = self.colour_by = self.colour_by if self.colour_by in self.colour_choices else THEME
-
-        def work(progress: Progress) -> Colouring:
-            if by == ERROR and run and result:
-                return colourings.by_error(run.comparison, result, len(sheet))
-            if by.startswith(CODE):
-                return colourings.by_code(sheet, by.removeprefix(CODE))
-            if by.startswith(FIELD):
-                return colourings.by_field(
-                    break_down(sheet.corpus.documents, by.removeprefix(FIELD), progress=progress)
-                )
-            return colourings.by_class(sheet) if by == CLASS else colourings.by_theme(themes)
-
-        def done(colouring: Colouring) -> None:
-            self.colouring = colouring
-            self.colouring_changed.emit()
-
-        self.jobs.run(COLOUR, work, done)
+    def _follow_colouring(self) -> None:
+        if (themes := self.themes) and (sheet := self.labels.sheet):
+            self.colour_by = self.colour_by if self.colour_by in self.colour_choices else THEME
+            self.coloured.ask(_colour, themes.space, themes, self.colour_by, sheet, self.lab.run, self.lab.result)

@@ -2,30 +2,35 @@
 
 import numpy as np
 
+from ..engine.base.errors import LogLogError
+from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from ..engine.base.wording import listed
 from ..engine.corpus.dates import AUTO, DECADE, READABLE_GROUPS, YEAR
 from ..engine.corpus.series import Series, offered_series
+from ..engine.lexicon.hits import Hits
 from ..engine.lexicon.lexicon import Lexicon
 from ..engine.lexicon.trends import Trends, change_along
 from ..engine.views.trend_tables import change_table, halves_sentence
 from ..engine.workflow.trends import CLASS, TrendSettings, follow_words, series_of
-from .jobs import Job
+from .derived import Derived, Wanted
 from .signals import Signal
-from .words import ON_LEXICON, WordsState
+from .word_tools import Concordance
+from .words import WordsState
 
-TREND = ON_LEXICON + "trend/"
 MOST_WORDS = 8
 
 
-def _offered(lexicon: Lexicon, job: Job) -> dict[str, str]:
+def _offered(lexicon: Lexicon, job: Progress) -> dict[str, str]:
     """Times first, since that is what most people want."""
     times, others = offered_series(lexicon.corpus.documents, job)
     has_classes = len(lexicon.corpus.targets.scheme.outputs) > 1 and lexicon.label is None
+    if not (times or has_classes or others):
+        raise LogLogError("These documents have no date, class or other value to follow a word across.")
     return times | ({CLASS: CLASS} if has_classes else {}) | others
 
 
-def _series(lexicon: Lexicon, settings: TrendSettings, job: Job) -> Series:
+def _series(lexicon: Lexicon, settings: TrendSettings, job: Progress) -> Series:
     """On the command line, bare years are numbers like any others. Too many to read are better shown by decade."""
     series = series_of(lexicon, settings, job)
     if settings.period == AUTO and series.is_time and not series.period:
@@ -33,34 +38,56 @@ def _series(lexicon: Lexicon, settings: TrendSettings, job: Job) -> Series:
     return series
 
 
+def _changes(lexicon: Lexicon, series: Series, job: Progress) -> tuple[Table, str] | None:
+    """Risers and fallers, and what is compared."""
+    if not series.is_ordered:
+        return None
+    placed = np.flatnonzero(np.isfinite(series.places)).tolist()
+    change = change_along(lexicon, [series.members[group] for group in placed])
+    return change_table(lexicon, change), halves_sentence(series.names[placed[change.first_later]])
+
+
+def _hits_in(trends: Trends, word: int, group: int, job: Progress) -> Hits:
+    subject = trends.lines[word].subject
+    return subject.hits.within(subject.lexicon.rows[trends.series.members[group]])
+
+
 class TrendsState:
     def __init__(self, words: WordsState) -> None:
-        self.changed = Signal[[]]()
-        self.changes_found = Signal[[]]()
+        self.changed = Signal[[]]()  # the settings, what is on offer, or the refusal
         self.words = words
-        self.jobs = words.jobs
+        self.jobs = jobs = words.jobs
         self.settings = TrendSettings()
-        self.offered: dict[str, str] = {}
-        self.by = ""  # the field in use, which is the first on offer until the user chooses
-        self.trends: Trends | None = None
-        self.changes: tuple[Table, str] | None = None  # risers and fallers, and what is compared
-        self.refusal = ""
-        self._series: tuple[tuple[str, str], Series] | None = None  # after its field and period
-        self._is_active = False
+        self.wanted = wanted = Wanted()
+        self.offered = Derived[dict[str, str]](jobs, "trend/fields", wanted, keeps_refusal=True)
+        self._series = Derived[Series](jobs, "trend/series", wanted, keeps_refusal=True)
+        self.trends = Derived[Trends](jobs, "trend/rates", wanted, keeps_refusal=True)
+        self.changes = Derived[tuple[Table, str]](jobs, "trend/changes", wanted)
+        self.hits = Derived[Hits](jobs, "trend/hits")  # behind one point
+        self.lines = Concordance(jobs)
+        self._lexicon: Lexicon | None = None
         words.session.opened.connect(self._forget)
-        words.lexicon_changed.connect(self._outdate)
-        words.profile_changed.connect(lambda: None if self.settings.words else self._work_out())
+        words.lexicon_changed.connect(self._take_lexicon)
+        self.trends.changed.connect(self.hits.clear)
+        for signal in (words.profile_changed, self.offered.arrived, self._series.arrived, self.trends.arrived):
+            signal.connect(self._follow)
 
     def _forget(self) -> None:
         self.settings = TrendSettings()
 
-    def _outdate(self) -> None:
-        self.jobs.cancel(TREND)
-        self.trends = self.changes = self._series = None
-        self.offered = {}
-        self.refusal = ""
-        self.changes_found.emit()
-        self._work_out()
+    def _take_lexicon(self) -> None:
+        self._lexicon = self.words.lexicon
+        self._follow()
+
+    @property
+    def by(self) -> str:
+        """The field in use, which is the first on offer until the user chooses."""
+        offered = self.offered.value or {}
+        return self.settings.by if self.settings.by in offered else next(iter(offered), "")
+
+    @property
+    def refusal(self) -> str:
+        return self.offered.refusal or self._series.refusal or self.trends.refusal
 
     @property
     def followed(self) -> tuple[str, ...]:
@@ -70,7 +97,7 @@ class TrendsState:
 
     @property
     def warnings(self) -> list[str]:
-        if (trends := self.trends) is None:
+        if (trends := self.trends.value) is None:
             return []
         series = trends.series
         warnings = list(trends.warnings)
@@ -82,65 +109,21 @@ class TrendsState:
             warnings.append(f"Only the first {MOST_WORDS} words are followed.")
         return warnings
 
-    def set_active(self, is_active: bool) -> None:
-        self._is_active = is_active
-        self._work_out()
-
     def choose(self, **changes: object) -> None:
         self.settings = self.settings.replace(**changes)
-        self._work_out()
+        self._follow()
 
-    def _work_out(self) -> None:
-        if self._is_active and (lexicon := self.words.lexicon):
-            if self.offered:
-                self._follow(lexicon)
-            else:
-                self.jobs.run(
-                    TREND + "rates", lambda job: _offered(lexicon, job), lambda found: self._offer(lexicon, found)
-                )
+    def find_hits(self, word: int, group: int) -> None:
+        self.hits.ask(_hits_in, self.trends.value, word, group)
+
+    def _follow(self) -> None:
+        lexicon = self._lexicon
+        self.offered.follow(_offered, lexicon)
+        self._series.follow(_series, lexicon if self.by else None, self.settings.replace(by=self.by, words=()))
+        if (series := self._series.value) is None:
+            self.trends.clear()
+            self.changes.clear()
+        elif self._series.is_current:
+            self.trends.follow(follow_words, lexicon, series, self.followed)
+            self.changes.follow(_changes, lexicon, series)
         self.changed.emit()
-
-    def _offer(self, lexicon: Lexicon, offered: dict[str, str]) -> None:
-        self.offered = offered
-        if offered:
-            self._follow(lexicon)
-        else:
-            self._refused("These documents have no date, class or other value to follow a word across.")
-
-    def _follow(self, lexicon: Lexicon) -> None:
-        self.by = self.settings.by if self.settings.by in self.offered else next(iter(self.offered))
-        settings, words = self.settings.replace(by=self.by), self.followed
-        made_from = settings.by, settings.period
-        known = self._series[1] if self._series and self._series[0] == made_from else None
-
-        def work(job: Job) -> Trends:
-            return follow_words(lexicon, known or _series(lexicon, settings, job), words, job)
-
-        def done(trends: Trends) -> None:
-            self.trends = trends
-            self.refusal = ""
-            if not known:
-                self._series = made_from, trends.series
-                self._find_changes(lexicon, trends.series)
-            self.changed.emit()
-
-        self.jobs.run(TREND + "rates", work, done, refused=self._refused)
-
-    def _refused(self, message: str) -> None:
-        self.trends = None
-        self.refusal = message
-        self.changed.emit()
-
-    def _find_changes(self, lexicon: Lexicon, series: Series) -> None:
-        def work(job: Job) -> tuple[Table, str] | None:
-            if not series.is_ordered:
-                return None
-            placed = np.flatnonzero(np.isfinite(series.places)).tolist()
-            change = change_along(lexicon, [series.members[group] for group in placed])
-            return change_table(lexicon, change), halves_sentence(series.names[placed[change.first_later]])
-
-        def done(changes: tuple[Table, str] | None) -> None:
-            self.changes = changes
-            self.changes_found.emit()
-
-        self.jobs.run(TREND + "changes", work, done)

@@ -4,7 +4,7 @@ import time
 
 from ..engine.io.inputs import stamp
 from .jobs import Job
-from .session import ON_DATASET, Session
+from .session import ON_DATASET, Change, Session
 from .signals import Signal
 
 LEAST_PAUSE = 3000  # milliseconds
@@ -20,7 +20,7 @@ class Watch:
         self._latest: tuple[bytes, bytes] | None = None  # the stamp when the files were read, and at the last look
         self._timer = self._jobs.host.timer(self._poll)
         self._pause = LEAST_PAUSE
-        session.dataset_changed.connect(self._restart)
+        session.on(Change.ANY, self._restart)
 
     @property
     def stale(self) -> bool:

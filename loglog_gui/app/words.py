@@ -34,16 +34,18 @@ from ..engine.workflow.words import (
     keywords_among,
     subject_of,
 )
-from .following import ON_DOCUMENTS, follow_dataset
+from .derived import Wanted
 from .jobs import Job
 from .places import Sought
-from .session import Session
+from .session import ON_DOCUMENTS, Change, Session
 from .signals import Signal
 
 WORDS = ON_DOCUMENTS + "words/"
 FIT, RIVALS = WORDS + "fit", WORDS + "rivals"
 ON_LEXICON = WORDS + "lexicon/"
 MOST_PINNED = 6
+FITTED_AHEAD = 100_000  # counts; beyond this the fit would keep the user waiting, so it begins before it is wanted
+RIVALS_UNASKED = 20_000_000  # beyond this the other models take minutes, and wait for the button
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,13 @@ class WordsState:
         self._forget_corpus()
         self._forget_dataset()
         session.opened.connect(self._forget_corpus)
-        follow_dataset(session, self._restart, self._follow_labels)
+        self.wanted = Wanted()
+        self._catch_up_if_wanted = self.wanted.deferred(self.catch_up)
+        self._revision = 0  # of the dataset that the lexicon is of
+        session.on(Change.CORPUS, self._restart)
+        session.on(Change.LABELS | Change.ENCODER, self._catch_up_if_wanted)
+        for signal in (self.wanted.changed, self.lexicon_changed):
+            signal.connect(self._want_rivals)
 
     def _forget_corpus(self) -> None:
         self.sought: Sought | None = None
@@ -141,9 +149,27 @@ class WordsState:
     def _restart(self) -> None:
         self.jobs.cancel(WORDS)
         self._forget_dataset()
-        self.fit()
+        if (dataset := self.session.dataset) and dataset.counts.matrix.nnz > FITTED_AHEAD:
+            self.fit()
+        self._catch_up_if_wanted()
         for signal in (self.lexicon_changed, self.profile_changed, self.pins_changed, self.comparison_changed):
             signal.emit()
+
+    def catch_up(self) -> None:
+        """With the corpus and its labels."""
+        if self.lexicon:
+            self._follow_labels()
+        elif not (self.refusal or self.jobs.running(FIT)):
+            self.fit()
+
+    @property
+    def is_catching_up(self) -> bool:
+        """Whether the profiles are yet to come."""
+        return self.jobs.running(FIT, ON_LEXICON + "profile", ON_LEXICON + "pins")
+
+    def _want_rivals(self) -> None:
+        if self.wanted and self.lexicon and self.lexicon.columns.nnz <= RIVALS_UNASKED:
+            self.fit_rivals()
 
     def fit(self, label: int | None = None) -> None:
         """Describe all training documents, or one of the classes of the lexicon on show."""
@@ -156,6 +182,7 @@ class WordsState:
 
     def _fit(self, dataset: Dataset, label: int | None, keep_place: bool) -> None:
         known = self.lexicon and _relabelled(self.lexicon, dataset)
+        revision = self.session.revision(Change.ANY)
 
         def work(job: Job) -> Lexicon:
             memory.release()  # the last corpus has just been let go
@@ -163,7 +190,7 @@ class WordsState:
 
         def done(lexicon: Lexicon) -> None:
             self.jobs.cancel(RIVALS, ON_LEXICON)
-            self.rivalry, self.judged = None, False
+            self.rivalry, self.judged, self._revision = None, False, revision
             self._adopt(lexicon, keep_place)
             self._follow_labels()  # which may have changed meanwhile
 
@@ -176,11 +203,12 @@ class WordsState:
 
     def _follow_labels(self) -> None:
         """Only a class that has gained or lost documents is fitted again."""
-        dataset, shown = self.session.dataset, self.lexicon
-        if dataset is None or shown is None or shown.vocabulary.dataset is dataset or self.jobs.running(FIT):
+        dataset, shown, revision = self.session.dataset, self.lexicon, self.session.revision(Change.ANY)
+        if dataset is None or shown is None or self._revision == revision or self.jobs.running(FIT):
             return
         lexicon = _relabelled(shown, dataset)
         if _fits_its_class(lexicon):
+            self._revision = revision
             self._adopt(lexicon, keep_place=True)
         else:
             targets = dataset.corpus.targets

@@ -4,12 +4,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..engine.base.folders import make_private
+from ..engine.corpus.limits import size_text
 from ..engine.io.inputs import InUse
+from ..engine.workflow.load import clear_cache
 from .authors import AuthorsState
 from .cluster import ClusterState
+from .corpus import CorpusState
 from .earlier import EarlierState
 from .encoder import EncoderState
 from .host import Host
+from .inspection import Inspection
 from .jobs import JobRunner
 from .lab import LabState
 from .labels import LabelsState
@@ -22,6 +26,7 @@ from .themes import ThemesState
 from .trends import TrendsState
 from .unsaved import Unsaved
 from .watch import Watch
+from .word_tools import WordTools
 from .words import WordsState
 
 JOURNALS = "labels"
@@ -50,11 +55,14 @@ class Workspace:
         self.labels = LabelsState(self.session)
         self.earlier = EarlierState(self.labels)
         self.encoder = EncoderState(self.session)
+        self.corpus = CorpusState(self.labels)
         self.loop = LoopState(self.labels)
         self.words = WordsState(self.session)
+        self.word_tools = WordTools(self.words)
         self.trends = TrendsState(self.words)
         self.authors = AuthorsState(self.session)
         self.lab = LabState(self.labels)
+        self.inspection = Inspection(self.lab)
         self.predict = PredictState(self.lab, self.loop)
         self.shares = SharesState(self.loop)
         self.themes = ThemesState(self.lab)
@@ -81,6 +89,12 @@ class Workspace:
         sources = filter(None, [self.session.source, batch.source if batch else None])
         paths = [path for source in sources for path in source.paths]
         return [*paths, *list(self.predict.files), *filter(None, [self.words.second_corpus, self.authors.unknown_path])]
+
+    def clear_cache(self) -> None:
+        def done(freed: int) -> None:
+            self.jobs.notice.emit(f"Cleared {size_text(freed)} of cached text and vectors")
+
+        self.jobs.run("cache", lambda job: clear_cache(), done)
 
     def close(self) -> None:
         """Waits for the workers to stop."""

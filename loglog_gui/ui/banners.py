@@ -5,13 +5,13 @@ from functools import cache, partial
 from pathlib import Path
 
 from ..app.autosave import describe_autosave
+from ..app.corpus import CorpusState
 from ..app.earlier import EarlierState
 from ..app.jobs import JobRunner
 from ..app.places import Place
-from ..app.session import ON_DATASET, OPEN, Session
+from ..app.session import OPEN, Change
 from ..app.workspace import Workspace
 from ..engine.base.wording import counted, listed
-from ..engine.targets.wanting import classes_in_names
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
 from .earlier_dialog import show_earlier
@@ -115,7 +115,7 @@ class LabelNews(Notice):
         self._said: object = None  # so that what was dismissed stays away
         self._is_fresh = True  # no label has been given since the work was opened
         self._session.opened.connect(partial(self._show, True))
-        self._session.dataset_changed.connect(self._show)
+        self._session.on(Change.ANY, self._show)
         self._earlier.changed.connect(self._show)
         workspace.project.changed.connect(self._show)
         self._labels.edited.connect(lambda edit: self._show(False))
@@ -183,23 +183,14 @@ class EarlierOffer(Notice):
 class ClassOffer(Notice):
     """For a folder of files named like Author_Title."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: CorpusState) -> None:
         super().__init__(closable=True)
-        self._session = session
+        self._session = state.session
         self._said: list[str] = []  # so that what was dismissed stays away
-        session.opened.connect(lambda: self._show([]))
-        session.dataset_changed.connect(self._look)
-
-    def _look(self) -> None:
-        session = self._session
-        if (
-            (dataset := session.dataset)
-            and session.source
-            and not (session.source.shape.class_from or session.log.marks)
-        ):
-            session.jobs.run(ON_DATASET + "class offer", lambda job: classes_in_names(dataset.corpus), self._show)
-        else:
-            self._show([])
+        found = state.classes_in_names
+        state.session.opened.connect(lambda: self._show([]))
+        state.session.on(Change.ANY, lambda: None if found.running else self._show(found.value or []))
+        found.arrived.connect(lambda: self._show(found.value or []))
 
     def _show(self, names: list[str]) -> None:
         if names != self._said:

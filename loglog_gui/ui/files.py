@@ -13,11 +13,9 @@ from ..app.projects import PROJECT_SUFFIX
 from ..app.saves import Output
 from ..app.unsaved import Exit
 from ..app.workspace import Workspace
-from ..engine.corpus.limits import size_text
 from ..engine.corpus.settings import SAMPLE, Source
 from ..engine.views.command import command_for, command_on_project, needs_project
 from ..engine.workflow.export import COUNTS_FORMATS, export_counts
-from ..engine.workflow.load import clear_cache
 from ..engine.workflow.saved_projects import at_present_place
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
@@ -136,13 +134,6 @@ class Files(QObject):
                 "Export the counts", f"{self._workspace.name} counts", COUNTS_FORMATS, partial(export_counts, dataset)
             )
             dialogs.save(self._window, self._jobs, output)
-
-    def clear_cache(self) -> None:
-        self._jobs.run(
-            "cache",
-            lambda job: clear_cache(),
-            lambda freed: self._jobs.notice.emit(f"Cleared {size_text(freed)} of cached text and vectors"),
-        )
 
     def _remember(self, path: str) -> None:
         if path not in (SAMPLE, *self._preferences.recent[:1]):

@@ -86,7 +86,7 @@ def _file(window: Shell) -> Menu:
         ),
         Command("counts", "Export cou&nts…", window.export_counts, "", lambda: session.dataset),
         None,
-        Command("cache", "C&lear the cache", files.clear_cache),
+        Command("cache", "C&lear the cache", window.workspace.clear_cache),
         Command("quit", "&Quit", window.close, "Ctrl+Q"),
     ]
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from ..app.opening import look_for_pack, unpack_into
 from ..app.saves import Output
 from ..app.workspace import Workspace
 from ..engine.base.progress import Progress
-from ..engine.workflow.pack import PACK_FORMATS, is_pack, pack_project, unpack, unpacked_project
+from ..engine.workflow.pack import PACK_FORMATS, pack_project
 from . import dialogs
 
 
@@ -45,16 +46,13 @@ class Packing:
             else:
                 otherwise()
 
-        def look(progress: Progress) -> Path | bool:
-            return unpacked_project(path) or (path.suffix.lower() == ".zip" and is_pack(path))
-
-        self._jobs.run("look at file", look, done)
+        look_for_pack(self._jobs, path, done)
 
     def _offer(self, pack: Path) -> None:
         box = dialogs.message_box(self._window, f"“{pack.name}” holds a project and its data.", dialogs.Button.Cancel)
         box.setWindowTitle("Open a pack")
         box.setInformativeText("To open it, unpack it into a new folder. None of your files will be replaced.")
-        start = partial(self._unpack, pack)
+        start = partial(unpack_into, self._jobs, pack, then=self._open_project)
         beside = box.addButton("Unpack beside the zip", QMessageBox.ButtonRole.AcceptRole)
         elsewhere = box.addButton("Unpack elsewhere…", QMessageBox.ButtonRole.AcceptRole)
         box.setDefaultButton(beside)
@@ -67,10 +65,3 @@ class Packing:
 
         box.finished.connect(answered)
         box.open()
-
-    def _unpack(self, pack: Path, parent: Path) -> None:
-        def done(project: Path) -> None:
-            self._jobs.notice.emit(f"Unpacked into {project.parent}")
-            self._open_project(project)
-
-        self._jobs.run("unpack", partial(unpack, pack, parent), done, f"Unpacking {pack.name}")

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ..app.session import OPEN, Session
+from ..app.workspace import Workspace
 from ..engine.targets.wanting import FIRST_PART
 from .widgets.layouts import column
 from .widgets.messages import OrEmpty
@@ -20,6 +22,13 @@ def ask_for_corpus(stack: OrEmpty, session: Session, advice: str, ways: WaysToOp
 
 
 class Page(QWidget):
+    grown = Signal(str, QWidget)  # a tab has been built: its name and its view
+
+    def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.ways_to_open = ways_to_open
+
     def target(self) -> object:
         """What is on show, so that Back can return to it."""
         return None

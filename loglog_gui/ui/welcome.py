@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+from ..app.workspace import Workspace
 from . import theme
 from .page import Page, WaysToOpen
 from .widgets.basics import button, label, picture, tip
@@ -21,8 +22,8 @@ STEPS = {
 
 
 class WelcomePage(Page):
-    def __init__(self, ways_to_open: WaysToOpen, open_recent: Callable[[str], object]) -> None:
-        super().__init__()
+    def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen, open_recent: Callable[[str], object]) -> None:
+        super().__init__(workspace, ways_to_open)
         self._open_recent = open_recent
         logo = picture(theme.app_icon(), 76)
         name = column(

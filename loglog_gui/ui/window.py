@@ -11,12 +11,10 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
-from ..app.following import follow_dataset
 from ..app.places import History, Place
 from ..app.reporting import report_output
-from ..app.session import OPEN
+from ..app.session import OPEN, Change
 from ..app.unsaved import Exit
-from ..app.words import WORDS
 from ..app.workspace import Workspace
 from ..engine.base.lazy import lazy
 from ..engine.corpus.settings import SAMPLE
@@ -67,12 +65,14 @@ class Window(QMainWindow):
         }
         self._stack = QStackedWidget()
         self.welcome = self._add(
-            WelcomePage(self._ways_to_open | {"Open project…": self.files.choose_project}, self.files.open)
+            WelcomePage(
+                self.workspace, self._ways_to_open | {"Open project…": self.files.choose_project}, self.files.open
+            )
         )
         self.problem, self.failed_save = Notice("problem", closable=True), FailedSave(self.jobs)
         self.label_news = LabelNews(self.workspace, self.files.open)
         self.earlier_offer = EarlierOffer(self.workspace.earlier)
-        self.class_offer = ClassOffer(self.session)
+        self.class_offer = ClassOffer(self.workspace.corpus)
         self.status = StatusBar(self.jobs)
         self.commands = Actions(self, menus(self, self))
         self.recent = QMenu("Open &recent", self)
@@ -115,8 +115,8 @@ class Window(QMainWindow):
         self.session.opening.connect(self.problem.say)
         self.jobs.changed.connect(lambda: self.welcome.show_busy(self.jobs.running(OPEN)))
         self.session.opened.connect(self._begin)
-        self.session.dataset_changed.connect(self._dataset_changed)
-        follow_dataset(self.session, lambda: self.history.forget_documents(), lambda: None)
+        self.session.on(Change.ANY, self._dataset_changed)
+        self.session.on(Change.CORPUS, lambda: self.history.forget_documents())
         self.project.restored.connect(lambda: self._show(Place("models" if self.lab.runs else "corpus")))
         self.project.restored.connect(lambda: self._start_dialogs_beside(self.project.path))
         self.project.changed.connect(self._show_title)
@@ -132,6 +132,7 @@ class Window(QMainWindow):
 
     def _add(self, page: P) -> P:
         self.preferences.restore_splitters(page)
+        page.grown.connect(lambda name, view: self.preferences.restore_splitters(view))
         self._stack.addWidget(page)
         return page
 
@@ -141,41 +142,31 @@ class Window(QMainWindow):
     def corpus(self) -> CorpusPage:
         from .corpus.page import CorpusPage
 
-        return self._add(CorpusPage(self.workspace.themes, self.workspace.encoder, self._ways_to_open))
+        return self._add(CorpusPage(self.workspace, self._ways_to_open))
 
     @lazy
     def words(self) -> WordsPage:
         from .words.page import WordsPage
 
-        return self._add(WordsPage(self.words_state, self.workspace.trends, self._ways_to_open))
+        return self._add(WordsPage(self.workspace, self._ways_to_open))
 
     @lazy
     def label(self) -> LabelPage:
         from .label.page import LabelPage
 
-        return self._add(
-            LabelPage(self.workspace.loop, self.workspace.shares, self.workspace.encoder, self._ways_to_open)
-        )
+        return self._add(LabelPage(self.workspace, self._ways_to_open))
 
     @lazy
     def models(self) -> ModelsPage:
         from .models.page import ModelsPage
 
-        return self._add(ModelsPage(self.lab, self.workspace.encoder, self._ways_to_open, self.files.copy_command))
+        return self._add(ModelsPage(self.workspace, self._ways_to_open, self.files.copy_command))
 
     @lazy
     def results(self) -> ResultsPage:
         from .results.page import ResultsPage
 
-        return self._add(
-            ResultsPage(
-                self.predict_state,
-                self.workspace.shares,
-                self.workspace.authors,
-                self._ways_to_open,
-                self.export_report,
-            )
-        )
+        return self._add(ResultsPage(self.workspace, self._ways_to_open, self.export_report))
 
     def page(self, name: str) -> Page:
         page: Page = getattr(self, name)
@@ -224,24 +215,18 @@ class Window(QMainWindow):
 
     def export_report(self, with_examples: bool = False) -> None:
         self._with_examples = with_examples
-        before = self.session.dataset
         self.workspace.labels.publish()
-        if self.session.dataset is before:
-            self._ask_for_report()
-        else:
-            self._report_timer.start()
+        if self.words_state.pinned or self.page_name != "results":
+            self.words_state.catch_up()
+        self._report_when_ready()
 
     def _report_when_ready(self) -> None:
-        """New labels have the words' figures worked out again, and the report would lack them meanwhile."""
-        if self.jobs.running(WORDS):
+        """The report would lack the words' figures while they are being worked out."""
+        if self.words_state.is_catching_up:
             self._report_timer.start()
-        elif self.session.dataset:
-            self._ask_for_report()
-
-    def _ask_for_report(self) -> None:
-        dialogs.save(
-            self, self.jobs, report_output(self.workspace, self._with_examples, with_word=self.page_name != "results")
-        )
+        else:
+            output = report_output(self.workspace, self._with_examples, with_word=self.page_name != "results")
+            dialogs.save(self, self.jobs, output)
 
     def export_counts(self) -> None:
         self.workspace.labels.publish()

@@ -45,7 +45,7 @@ def begin(start, host):
             work.project.open(path, lambda go_on: go_on())
         else:
             work.session.open(Source(str(path)))
-        work.loop.set_active(True)
+        work.loop.wanted.set(True)
         host.advance(0)
         return work
 
@@ -195,7 +195,7 @@ def test_the_other_pages_get_the_labels_on_leaving_and_nothing_is_tokenised(begi
     work.loop.show_model(False)
     label(work, host, 12)
     assert work.session.dataset.corpus.targets.classes == ()
-    work.loop.set_active(False)
+    work.loop.wanted.set(False)
     assert work.session.dataset.corpus.targets.class_sizes().sum() == 12
     assert work.session.dataset.counts is counts
 
@@ -271,7 +271,7 @@ def test_a_second_persons_labels_come_from_their_export_or_project(name, begin, 
 def test_a_second_persons_table_of_file_names_serves_a_folder(work, host, tmp_path):
     rows = [("file", "label"), ("farm0_00.txt", "Sea"), ("sea/sea1_01.txt", "sea"), ("nowhere.txt", "sea")]
     work.labels.import_second(Source(str(write_table(tmp_path / "second.csv", rows))))
-    work.loop.set_active(True)
+    work.loop.wanted.set(True)
     host.settle()
     assert (work.loop.agreement.value.documents, work.loop.agreement.value.unsettled) == (2, 1)
     assert "1 label in “second.csv” matched no document" in work.labels.import_warnings[-1]

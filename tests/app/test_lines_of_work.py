@@ -17,7 +17,7 @@ from loglog_gui.engine.workflow.pack import unpack
 from loglog_gui.engine.workflow.tables import remembered_source
 from tests.app.studies import shown
 
-RELEASED = Path(__file__).parents[2] / "fixtures" / "release-0.2"
+RELEASED = Path(__file__).parents[1] / "fixtures" / "release-0.2"
 START = {0: "both"}
 ANNAS = START | dict.fromkeys([1, 2], "anna")
 BENS = START | dict.fromkeys([2, 3], "ben")

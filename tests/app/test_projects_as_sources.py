@@ -23,7 +23,7 @@ from loglog_gui.engine.views.command import command_on_project
 from tests.app.studies import TRUTH, shown, write_posts
 from tests.support import refusal, result, run
 
-RELEASED = Path(__file__).parents[2] / "fixtures" / "release-0.2"
+RELEASED = Path(__file__).parents[1] / "fixtures" / "release-0.2"
 NAMES = list(TRUTH.values())
 
 
@@ -81,7 +81,7 @@ def test_it_gives_the_windows_scores_shares_and_labels_and_is_only_read(desk, st
         files = (path for path in tmp_path.rglob("*") if path.is_file() and path.stem != "out")
         return {path: hashlib.sha256(path.read_bytes()).digest() for path in files}
 
-    study.shares.set_active(True)
+    study.shares.wanted.set(True)
     desk.host.settle()
     table = written(desk, study, study.loop.labels_output("out"), tmp_path / "out.csv")
     before = digests()

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from loglog_gui.app.right_of_way import RightOfWay
+from loglog_gui.app.jobs import RightOfWay
 from loglog_gui.engine.base.progress import Cancelled, Progress
 
 

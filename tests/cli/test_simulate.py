@@ -43,7 +43,7 @@ def test_it_asks_for_the_very_documents_that_the_page_would(corpus, tmp_path, as
     work = Workspace(host, tmp_path)
     source = Source(str(corpus), str(test))
     work.session.open(Source(source.path, source.test, shape=source.shape.replace(class_from="none")))
-    work.loop.set_active(True)
+    work.loop.wanted.set(True)
     host.settle()
     for _ in range(50):
         work.loop.give(work.labels.sheet.corpus.documents.ids[work.loop.current.row].partition("/")[0])

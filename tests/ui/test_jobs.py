@@ -31,8 +31,8 @@ def busy(request, user, topics, tmp_path, monkeypatch):
             assert job._stop.wait(60)
 
     monkeypatch.setattr(Job, "_listen", hold)
-    user.drop(topics, wait=request.param not in ("open", "fit"))
-    if request.param == "rivals":
+    user.drop(topics, wait=request.param != "open")
+    if request.param in ("fit", "rivals"):
         user.click("Words", wait=False)
     elif request.param in ("train", "export"):
         models = user.page("models")

@@ -13,6 +13,7 @@ from loglog_gui.ui.models.page import ModelsPage
 from loglog_gui.ui.plots.plot import Plot
 from loglog_gui.ui.results.page import ResultsPage
 from loglog_gui.ui.widgets.basics import ElidedLabel
+from loglog_gui.ui.widgets.shown import Tabs
 from loglog_gui.ui.widgets.table_view import TableView
 from loglog_gui.ui.words.page import WordsPage
 from tests.support import topic_files, write_folder
@@ -45,7 +46,13 @@ def tour(user, page):
     page.enter()
     user.wait()
     seen = {"": on_show(page)}
-    for number, tabs in enumerate(page.findChildren(QTabWidget)):
+    groups = page.findChildren(Tabs)
+    for tabs in groups:
+        for index in range(tabs.count()):  # which builds them, and the tabs within them
+            tabs.setCurrentIndex(index)
+    frames = [group.widget(index) for group in groups for index in range(group.count())]
+    within = [tabs for frame in frames for tabs in frame.findChildren(QTabWidget)]
+    for number, tabs in enumerate(groups + within):
         for index in reversed(range(tabs.count())):
             tabs.setCurrentIndex(index)
             user.wait()
@@ -60,6 +67,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start,
     window, words = user.window, user.window.words_state
     files = topic_files(10) | {"loose.txt": "wheat barley", "sea/broken.docx": b"PK\x03\x04 not a zip"}
     user.drop(write_folder(tmp_path / "corpus", files))
+    user.page("words")
     for command in (
         lambda: words.fit(1),
         words.fit_rivals,
@@ -79,15 +87,13 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start,
     user.tab(window.corpus.left, "Summary")
     assert words.filter == Filter(Query(""), 3)
 
-    ways = window._ways_to_open
+    work, ways = window.workspace, window._ways_to_open
     builders = {
-        "corpus": lambda: CorpusPage(window.workspace.themes, window.workspace.encoder, ways),
-        "words": lambda: WordsPage(words, window.workspace.trends, ways),
-        "label": lambda: LabelPage(window.workspace.loop, window.workspace.shares, window.workspace.encoder, ways),
-        "models": lambda: ModelsPage(window.lab, window.workspace.encoder, ways, window.files.copy_command),
-        "results": lambda: ResultsPage(
-            window.predict_state, window.workspace.shares, window.workspace.authors, {}, window.export_report
-        ),
+        "corpus": lambda: CorpusPage(work, ways),
+        "words": lambda: WordsPage(work, ways),
+        "label": lambda: LabelPage(work, ways),
+        "models": lambda: ModelsPage(work, ways, window.files.copy_command),
+        "results": lambda: ResultsPage(work, ways, window.export_report),
     }
     early = {name: tour(user, window.page(name)) for name in builders}
     for name, build in builders.items():

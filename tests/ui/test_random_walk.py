@@ -142,7 +142,7 @@ class Walk:
         if self.rng.random() < 0.3 and page.tabs.isVisible():
             bar = page.tabs.tabBar()
             self.note("curves")
-            QTest.mouseClick(bar, LEFT, pos=bar.tabRect(page.tabs.indexOf(page.curves)).center())
+            QTest.mouseClick(bar, LEFT, pos=bar.tabRect(page.tabs.place_of("curves")).center())
         elif self.rng.random() < 0.05 and (source := self.user.window.session.source):
             task = self.rng.choice(["classes", "several", "rating"])
             self.note("task", task)

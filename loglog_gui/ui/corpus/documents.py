@@ -2,44 +2,25 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ...app.following import ON_DOCUMENTS, follow_dataset
-from ...app.jobs import Job
-from ...app.labels import LabelsState
+from ...app.corpus import EVERY_CLASS, WITHOUT_CODE, CorpusState
 from ...app.places import DocumentTarget, LikeTarget, Place
-from ...engine.base.arrays import Ints
+from ...app.session import Change
 from ...engine.base.table import Table
-from ...engine.base.tasks import CLASSES, NO_CODE
+from ...engine.base.tasks import CLASSES
 from ...engine.base.wording import counted
-from ...engine.lexicon.hits import Hits
 from ...engine.lexicon.query import Query
 from ...engine.targets.sheet import LabelSheet
 from ...engine.targets.targets import UNLABELLED
-from ...engine.text.excerpt import Marked
-from ...engine.views.concordance import marked
 from ...engine.views.label_tables import label_columns
 from ...engine.views.summary import document_table, every_class
 from ..widgets.basics import Choice, label
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, column, row, splitter
 from ..widgets.reader import Reader
+from ..widgets.shown import when_shown
 from ..widgets.table_view import TableView
-from ..widgets.when_shown import WhenShown
-
-EVERY_CLASS = -2
-WITHOUT_CODE = -3
-FILTER = ON_DOCUMENTS + "filter"
-READ = ON_DOCUMENTS + "read"
-
-
-def _rows_in(sheet: LabelSheet, scope: int) -> Ints:
-    if scope == EVERY_CLASS:
-        return np.arange(len(sheet))
-    if scope == WITHOUT_CODE:
-        return np.flatnonzero(sheet.labels == sheet.classes.index(NO_CODE))
-    return np.flatnonzero(sheet.labels == scope if scope == UNLABELLED else sheet.scheme.has(sheet.labels, scope))
 
 
 def _same_scope(scope: int, before: LabelSheet, sheet: LabelSheet) -> int | None:
@@ -51,13 +32,12 @@ def _same_scope(scope: int, before: LabelSheet, sheet: LabelSheet) -> int | None
 
 
 class Documents(QWidget):
-    def __init__(self, labels: LabelsState) -> None:
+    def __init__(self, state: CorpusState) -> None:
         super().__init__()
-        self._labels = labels
+        self._state = state
+        self._labels = labels = state.labels
         self._session = session = labels.session
         self._sheet: LabelSheet | None = None  # that the table and the list of classes are of
-        self.edition = 0  # counts the changes after which a row may be another document
-        self.shown: DocumentTarget | None = None
         self.search = QLineEdit(placeholderText="Filter by name or word", clearButtonEnabled=True)
         self.search.setAccessibleName("Filter documents by name or word")
         self.scope = Choice("Class", self.filter)
@@ -75,12 +55,19 @@ class Documents(QWidget):
             )
         )
         self.search.textChanged.connect(lambda: self.filter())
-        self.view.picked.connect(lambda row: self._fill_reader(DocumentTarget(row)))
+        self.view.picked.connect(lambda row: state.read(DocumentTarget(row)))
         self.reader.text.word_chosen.connect(lambda word: session.jump.emit(Place("words", Query(word))))
-        self._on_return = WhenShown(self, self._filter_again)
-        follow_dataset(session, self._show_corpus, self._labels_changed)
+        self.reader.follow(state.reading)
+        state.rows.arrived.connect(self._show_filtered)
+        self._on_return = when_shown(self, self._filter_again)
+        session.on(Change.CORPUS, self._show_corpus)
+        session.on(Change.LABELS, self._labels_changed)
         labels.changed.connect(self._labels_changed)
         self._show_corpus()
+
+    @property
+    def shown(self) -> DocumentTarget | None:
+        return self._state.shown
 
     def _more_like(self) -> None:
         if self.shown:
@@ -92,9 +79,7 @@ class Documents(QWidget):
         return document_table(self._sheet.corpus, self._session.summary.lengths, label_columns(self._sheet))
 
     def _show_corpus(self) -> None:
-        self._session.jobs.cancel(FILTER, READ)
-        self.edition += 1
-        self._sheet = self.shown = None
+        self._sheet = None
         self.search.clear()
         self.view.clear()
         self._sheet = self._labels.sheet
@@ -102,7 +87,7 @@ class Documents(QWidget):
             return
         self._offer_classes(self._sheet, EVERY_CLASS)
         self._show_rows(self._whole_table())
-        self.read(DocumentTarget(0))
+        self.read(self.shown or DocumentTarget(0))
 
     def _offer_classes(self, sheet: LabelSheet, chosen: int) -> None:
         scopes = {EVERY_CLASS: every_class(sheet.task)} | dict(enumerate(sheet.outputs))
@@ -118,7 +103,7 @@ class Documents(QWidget):
         if self.isVisible():
             self._show_labels()
         else:
-            self._on_return.call()
+            self._on_return()
 
     def _filter_again(self) -> None:
         self._show_labels()
@@ -141,21 +126,12 @@ class Documents(QWidget):
             self.filter()
 
     def filter(self) -> None:
-        if (sheet := self._sheet) is None:
-            return
-        ids, text, label = sheet.corpus.documents.ids, self.search.text().strip(), self.scope.currentData()
-        dataset = self._session.dataset
+        if self._sheet and self._labels.sheet and self._sheet.corpus.documents is self._labels.sheet.corpus.documents:
+            self._state.filter(self._sheet, self.scope.currentData(), self.search.text().strip())
 
-        def work(job: Job) -> Ints:
-            rows = _rows_in(sheet, label)
-            if not text:
-                return rows
-            named = np.array([text.casefold() in ids[row].casefold() for row in rows.tolist()], bool)
-            if dataset and dataset.corpus.documents is sheet.corpus.documents:
-                named |= Hits.find(dataset, Query(text).forms(dataset, job), rows).per_document(rows) > 0
-            return rows.compress(named)
-
-        self._session.jobs.run(FILTER, work, lambda rows: self._show_rows(Table(self.view.table.columns, rows)))
+    def _show_filtered(self) -> None:
+        if (rows := self._state.rows.value) is not None:
+            self._show_rows(Table(self.view.table.columns, rows))
 
     def _show_rows(self, table: Table) -> None:
         self.view.set_table(table)
@@ -164,16 +140,4 @@ class Documents(QWidget):
     def read(self, target: DocumentTarget) -> None:
         if target.row != self.view.chosen or target.row not in self.view.selected_rows:
             self.view.select(target.row)
-        self._fill_reader(target)
-
-    def _fill_reader(self, target: DocumentTarget) -> None:
-        if (dataset := self._session.dataset) is None:
-            return
-        self.shown, row, hits = target, target.row, target.hits
-        self._session.jobs.run(
-            READ,
-            lambda job: (
-                Marked(dataset.corpus.documents.text(row), []) if hits is None else marked(hits, row, target.hit, job)
-            ),
-            lambda text: self.reader.show_text(dataset.corpus.documents.ids[row], text),
-        )
+        self._state.read(target)

@@ -6,14 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from ...app.places import DocumentTarget, Place
-from ...app.themes import FIND, MAP, THEMES, ThemesState
+from ...app.themes import ThemesState
 from ...engine.base.table import Column, Table
 from ...engine.corpus.documents import Documents
 from ...engine.lexicon.query import Query
-from ...engine.text.excerpt import Marked
 from ...engine.views.colourings import THEME
 from ...engine.views.label_tables import label_columns
-from ...engine.views.labelling import document_name
 from ...engine.views.summary import name_columns, opening_column
 from ..plots.document_map import ZOOM, MapPlot
 from ..widgets.basics import Choice, ElidedLabel, label, tool
@@ -22,10 +20,9 @@ from ..widgets.layouts import card, column, panel, row, splitter
 from ..widgets.messages import OrEmpty
 from ..widgets.reader import Reader
 from ..widgets.segments import Segments
+from ..widgets.shown import when_shown
 from ..widgets.table_view import TableView
-from ..widgets.when_shown import WhenShown
 
-READ = THEMES + "read"
 LASSO, MOVE = "lasso", "move"
 DRAGS = {
     LASSO: ("Lasso", "Drag round some documents to list or label them. With Shift, a drag moves the map."),
@@ -70,11 +67,12 @@ class MapTab(QWidget):
         self.view.picked.connect(self._read)
         self.view.opened.connect(lambda row: state.session.jump.emit(Place("corpus", DocumentTarget(row))))
         self.reader.text.word_chosen.connect(lambda word: state.session.jump.emit(Place("words", Query(word))))
-        state.changed.connect(self._show_map)
-        state.colouring_changed.connect(self._show_map)
-        state.listing_changed.connect(self._show_listing)
+        self.reader.follow(state.reading)
+        for part in (state.found, state.drawn, state.coloured):
+            part.changed.connect(self._show_map)
+        state.listing.changed.connect(self._show_listing)
         state.jobs.changed.connect(self._show_wait)
-        state.labels.changed.connect(WhenShown(self, self._show_labels).call)
+        state.labels.changed.connect(when_shown(self, self._show_labels))
         self._show_map()
         self._show_listing()
 
@@ -92,7 +90,7 @@ class MapTab(QWidget):
             self._stack.show_content()
         elif state.refusal:
             self._stack.say(state.refusal)
-        elif state.jobs.running(FIND, MAP) or state.map:
+        elif state.found.running or state.drawn.running or state.map:
             self._stack.say("Drawing the map…")
         else:
             self._stack.say(
@@ -107,7 +105,7 @@ class MapTab(QWidget):
         self._mark()
 
     def _mark(self) -> None:
-        listing = self._state.listing
+        listing = self._state.listing.value
         ringed = [row for row in (self._reading, listing and listing.origin) if row is not None]
         self.plot.mark(listing.rows if listing and listing.is_asked_for and self._fades else None, ringed)
 
@@ -121,7 +119,7 @@ class MapTab(QWidget):
         self.thinning.setText(text)
 
     def _columns(self) -> list[Column]:
-        listing, sheet = self._state.listing, self._state.labels.sheet
+        listing, sheet = self._state.listing.value, self._state.labels.sheet
         assert listing
         assert sheet
         name = name_columns(sheet.corpus)[0]
@@ -131,16 +129,13 @@ class MapTab(QWidget):
         return [opening_column(sheet.corpus), labels, listing.figure, name]
 
     def _show_listing(self) -> None:
-        listing = self._state.listing
-        self._state.jobs.cancel(READ)
+        listing = self._state.listing.value
         self._reading = None
         self._fades = True
         self.view.select(None)
         self.view.forget_order()
         self.view.clear()
         self.title.setText(listing.title if listing else "")
-        self.reader.show_text("", Marked("", []))
-        self.reader.text.setPlaceholderText("")
         self.more_like.setEnabled(False)
         if listing and (sheet := self._state.labels.sheet):
             self._documents = sheet.corpus.documents
@@ -157,7 +152,7 @@ class MapTab(QWidget):
     def _show_labels(self) -> None:
         """A new corpus's labels arrive before its listing has gone."""
         sheet = self._state.labels.sheet
-        if self._state.listing and sheet and sheet.corpus.documents is self._documents:
+        if self._state.listing.value and sheet and sheet.corpus.documents is self._documents:
             self.view.hide_column("class", not sheet.outputs)
             self.view.replace_columns(self._columns())
 
@@ -166,17 +161,10 @@ class MapTab(QWidget):
         self._read(row)
 
     def _read(self, row: int) -> None:
-        if (sheet := self._state.labels.sheet) is None:
-            return
-        documents = sheet.corpus.documents
         self._reading = row
         self.more_like.setEnabled(True)
         self._mark()
-        self._state.jobs.run(
-            READ,
-            lambda job: Marked(documents.text(row), []),
-            partial(self.reader.show_text, document_name(documents, row)),
-        )
+        self._state.read(row)
 
     def _more_like(self) -> None:
         if self._reading is not None:

@@ -1,27 +1,26 @@
 """The corpus in a few figures."""
 
-from PySide6.QtCore import Signal
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ...app.following import follow_dataset
 from ...app.labels import LabelsState
 from ...app.places import Place
+from ...app.session import Change
 from ...engine.views.summary import class_table, label_sentences, labels_wanted, task_sentence
 from .. import theme
 from ..plots.bars import LengthPlot
 from ..widgets.basics import ElidedLabel, button, label, tip
 from ..widgets.layouts import column, panel, row
+from ..widgets.shown import when_shown
 from ..widgets.table_view import TableView
-from ..widgets.when_shown import WhenShown
 
 FIGURES = ("Documents", "Tokens", "Distinct words", "Median length")
 NO_CLASSES = "No classes yet. Label some documents, and a model learns to label the rest."
 
 
 class Overview(QWidget):
-    class_picked = Signal(str)
-
-    def __init__(self, labels: LabelsState) -> None:
+    def __init__(self, labels: LabelsState, list_class: Callable[[str], object]) -> None:
         super().__init__()
         self._session = session = labels.session
         self.figures = {name: label(role="title") for name in FIGURES}
@@ -52,10 +51,11 @@ class Overview(QWidget):
                 spacing=6,
             )
         )
-        self.classes.picked.connect(lambda label: self.class_picked.emit(self._name(label)))
-        after_labels = WhenShown(self, self._show_classes)
-        follow_dataset(session, self._show, after_labels.call)
-        labels.changed.connect(after_labels.call)
+        self.classes.picked.connect(lambda label: list_class(self._name(label)))
+        after_labels = when_shown(self, self._show_classes)
+        session.on(Change.CORPUS, self._show)
+        session.on(Change.LABELS, after_labels)
+        labels.changed.connect(after_labels)
         self._show()
 
     def _show(self) -> None:

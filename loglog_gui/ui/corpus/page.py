@@ -2,20 +2,17 @@
 
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QTabWidget
-
-from ...app.encoder import EncoderState
 from ...app.places import DocumentTarget, LikeTarget
-from ...app.session import OPEN
-from ...app.themes import ThemesState
+from ...app.session import OPEN, Change
+from ...app.workspace import Workspace
 from ...engine.base.wording import counted
 from ...engine.corpus.report import NO_FIX
 from ...engine.workflow.fixes import described, headline
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button, tip
-from ..widgets.layouts import card, row, splitter, tab
+from ..widgets.layouts import card, row, splitter
 from ..widgets.messages import Notice
-from ..widgets.when_shown import WhenShown
+from ..widgets.shown import Tab, Tabs, while_shown
 from .documents import Documents
 from .map_tab import MapTab
 from .overview import Overview
@@ -24,52 +21,43 @@ from .shape_tab import ShapeTab
 from .text_tab import TextTab
 from .themes import ThemesTab
 
-THEMES, MAP = 3, 2  # the tabs, on the left and on the right
-
 
 class Visit(NamedTuple):
     """A document to go back to. It outlasts a label edit, but under other settings its row may be another's."""
 
-    edition: int
+    revision: int
     document: DocumentTarget
 
 
 class CorpusPage(Page):
-    def __init__(self, themes: ThemesState, encoder: EncoderState, ways_to_open: WaysToOpen) -> None:
-        super().__init__()
-        labels = themes.labels
-        session = labels.session
-        self._themes = themes
+    overview = Tab("Summary", lambda page: Overview(page.workspace.labels, page.list_class), "left")
+    shape = Tab("Classes", lambda page: ShapeTab(page.workspace.corpus), "left")
+    text = Tab("Text", lambda page: TextTab(page.workspace.corpus), "left")
+    themes = Tab("Themes", lambda page: ThemesTab(page.workspace.themes, page.workspace.encoder), "left")
+    documents = Tab("Documents", lambda page: Documents(page.workspace.corpus), "right")
+    report = Tab("Import report", lambda page: Report(page.workspace.corpus), "right")
+    map = Tab("Map", lambda page: MapTab(page.workspace.themes), "right")
+
+    def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen) -> None:
+        super().__init__(workspace, ways_to_open)
+        self._state = state = workspace.corpus
+        self._session = session = workspace.session
         self._is_new = True  # the work that is open has not been shown yet
-        self._session, self._ways_to_open = session, ways_to_open
         self.title = ElidedLabel(role="title")
-        self.overview, self.documents, self.report = Overview(labels), Documents(labels), Report(labels)
-        self.left, self.right = QTabWidget(), QTabWidget()
-        self.left.addTab(tab(self.overview), "Summary")
-        self.themes, self.map = ThemesTab(themes, encoder), MapTab(themes)
-        self.text, self.shape = TextTab(session), ShapeTab(session)
-        self.left.addTab(tab(self.shape), "Classes")
-        self.left.addTab(tab(self.text), "Text")
-        self.left.addTab(tab(self.themes), "Themes")
-        self.documents.view.picked.connect(self.text.follow)
-        for revert in (self.text.revert, self.shape.revert):  # what Apply complained of is gone
-            revert.clicked.connect(lambda: session.jobs.problem.emit(""))
-        self.right.addTab(tab(self.documents), "Documents")
-        self.right.addTab(tab(self.report), "Import report")
-        self.right.addTab(tab(self.map), "Map")
+        self.left, self.right = Tabs(self, "left"), Tabs(self, "right")
         self.skipped = Notice()
         self._fix = NO_FIX
         self.fix = button("", lambda: session.apply_fix(self._fix), "link")
-        self.skipped.below.addLayout(row(self.fix, button("See report", self._show_report, "link"), None, spacing=14))
+        see_report = button("See report", lambda: self.right.open("report"), "link")
+        self.skipped.below.addLayout(row(self.fix, see_report, None, spacing=14))
         sides = {card(self.title, self.skipped, self.left, grow=self.left): 33, self.right: 67}
         self.stack = self.fill(splitter("corpus", sides), "folder-text-outline")
-        self.overview.class_picked.connect(self._list_class)
-        self.report.changed.connect(self._show_remarks)
-        self._after_labels = WhenShown(self, self.report.follow_labels)
-        self.left.currentChanged.connect(lambda index: self._pair(self.right, MAP, index == THEMES))
-        self.right.currentChanged.connect(lambda index: self._pair(self.left, THEMES, index == MAP))
+        while_shown(self, state.relabelled_reports.wanted)
+        state.relabelled_reports.changed.connect(self._show_remarks)
+        self.left.currentChanged.connect(lambda: self._pair(self.right, "map", self.left.current == "themes"))
+        self.right.currentChanged.connect(lambda: self._pair(self.left, "themes", self.right.current == "map"))
         session.opened.connect(self._begin)
-        session.dataset_changed.connect(self._show)
+        session.on(Change.ANY, self._show)
         session.jobs.changed.connect(self._show_absence)
         self._show()
 
@@ -78,19 +66,15 @@ class CorpusPage(Page):
         for tabs in (self.left, self.right):
             tabs.setCurrentIndex(0)
 
-    def _pair(self, other: QTabWidget, place: int, is_wanted: bool) -> None:
+    def _pair(self, other: Tabs, name: str, is_wanted: bool) -> None:
         """The themes and their map come and go together."""
-        if is_wanted != (other.currentIndex() == place):
-            other.setCurrentIndex(place if is_wanted else 0)
-        self._themes.set_active(is_wanted and self.isVisible())
-
-    def enter(self) -> None:
-        self._themes.set_active(self.left.currentIndex() == THEMES)
+        if is_wanted != (other.current == name):
+            other.setCurrentIndex(other.place_of(name) if is_wanted else 0)
 
     def _show_absence(self) -> None:
         if self._session.loaded is None:
             advice = "Open a folder of documents, or drop one here. Each sub-folder becomes a class."
-            ask_for_corpus(self.stack, self._session, advice, self._ways_to_open)
+            ask_for_corpus(self.stack, self._session, advice, self.ways_to_open)
 
     def _show(self) -> None:
         self._show_absence()
@@ -98,14 +82,13 @@ class CorpusPage(Page):
             return
         self.title.setText(loaded.dataset.corpus.documents.name)
         self._show_remarks()
-        self._after_labels.call()
+        if self._is_new and self.workspace.themes.is_for_opening:
+            self.left.open("themes")
         self.stack.show_content()
-        if self._is_new and self._themes.is_for_opening:
-            self.left.setCurrentIndex(THEMES)
         self._is_new = False
 
     def _show_remarks(self) -> None:
-        report = self.report.brief
+        _, report = self._state.reports
         skipped = f"{counted(len(report.skipped), 'item was', 'items were')} skipped." if report.skipped else ""
         # Only the headlines of the import's warnings: the report beside them has them all.
         sentence, self._fix = headline(report.remarks)
@@ -113,31 +96,27 @@ class CorpusPage(Page):
         self.fix.setToolTip(tip(described(self._fix)))
         self.fix.setVisible(self._fix is not NO_FIX)
         self.skipped.say([skipped, sentence])
-        self.right.setTabText(1, f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
-
-    def _show_report(self) -> None:
-        self.right.setCurrentIndex(1)
+        self.right.retitle("report", f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
 
     def leave(self) -> None:
-        self._themes.set_active(False)
         # Otherwise the other pages would work on settings that this one no longer shows.
         if not self._session.jobs.running(OPEN):
             self._session.apply_draft()
 
-    def _list_class(self, name: str) -> None:
-        self.right.setCurrentIndex(0)
+    def list_class(self, name: str) -> None:
+        self.right.open("documents")
         self.documents.list_class(name)
 
     def target(self) -> object:
-        is_reading = self.right.currentIndex() != MAP
-        return Visit(self.documents.edition, self.documents.shown) if self.documents.shown and is_reading else None
+        shown = self._state.shown
+        return Visit(self._session.revision(), shown) if shown and self.right.current != "map" else None
 
     def show_target(self, target: object) -> None:
-        if isinstance(target, Visit) and target.edition == self.documents.edition:
+        if isinstance(target, Visit) and target.revision == self._session.revision():
             target = target.document
         if isinstance(target, LikeTarget):
-            self.right.setCurrentIndex(MAP)
-            self._themes.list_like(target.row)
+            self.right.open("map")
+            self.workspace.themes.list_like(target.row)
         elif isinstance(target, DocumentTarget):
-            self.right.setCurrentIndex(0)
+            self.right.open("documents")
             self.documents.read(target)

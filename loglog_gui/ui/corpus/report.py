@@ -1,16 +1,13 @@
 """The import report."""
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from ...app.following import follow_dataset
-from ...app.jobs import Job
-from ...app.labels import LabelsState
-from ...app.session import ON_DATASET
+from ...app.corpus import CorpusState
+from ...app.session import Change
 from ...engine.base.wording import counted
 from ...engine.corpus.report import NO_FIX, Fix, ImportReport, Remark
 from ...engine.corpus.settings import AUTO, ImportSettings
-from ...engine.views.summary import in_order, report_as_labelled, report_table
+from ...engine.views.summary import in_order, report_table
 from ..dialogs import ask_for_text
 from ..widgets.basics import Check, Choice, ElidedLabel, button, label, tip
 from ..widgets.layouts import card, column, panel, row
@@ -23,12 +20,11 @@ PATTERN, ASK = "pattern", "ask"
 
 
 class Report(QWidget):
-    changed = Signal()  # since the labels have
-
-    def __init__(self, labels: LabelsState) -> None:
+    def __init__(self, state: CorpusState) -> None:
         super().__init__()
-        self._session = session = labels.session
-        self._full = self.brief = ImportReport()
+        self._state = state
+        self._session = session = state.session
+        self._full: ImportReport | None = None
         self.summary = label(wrap=True)
         self.view = TableView(session.jobs, "Import report", stretch=["reason"])
         self.view.widest = 260
@@ -49,7 +45,8 @@ class Report(QWidget):
         self.heading = column(row(self.summary, self.view.save_button(), grow=self.summary), choices, spacing=6)
         self.setLayout(column(card(self.heading, self._stack, grow=self._stack)))
         self.view.picked.connect(self._show_remark)
-        follow_dataset(session, self._show, relabelled=lambda: None)
+        session.on(Change.CORPUS | Change.LABELS, self._show)
+        state.relabelled_reports.changed.connect(self._show)
         self._show()
 
     def _show(self) -> None:
@@ -63,33 +60,13 @@ class Report(QWidget):
         )
         read = f"{counted(len(dataset.corpus), 'document')} read, {len(report.skipped):,} skipped."
         self.summary.setText(f"{read} Encodings: {encodings}." if encodings else read)
-        self._full = report
-        self.brief = loaded.summary.brief_report
-        self._list_remarks()
-
-    def follow_labels(self) -> None:
-        """The import's remarks on classes and missing labels knew only those of the source."""
-        if (loaded := self._session.loaded) is None:
-            return
-        sheet = loaded.book.sheet
-        shown = self._full
-
-        def work(job: Job) -> tuple[ImportReport, ImportReport] | None:
-            report = report_as_labelled(loaded.summary.report, sheet)
-            return None if report == shown else (report, report.in_brief())
-
-        def done(reports: tuple[ImportReport, ImportReport] | None) -> None:
-            if reports:
-                self._full, self.brief = reports
-                self._list_remarks()
-                self.changed.emit()
-
-        if self._session.log.edits:
-            self._session.jobs.run(ON_DATASET + "remarks", work, done)
+        if self._state.reports[0] != self._full:  # otherwise the chosen remark stays
+            self._list_remarks()
 
     def _list_remarks(self) -> None:
-        self.in_full.setVisible(len(self.brief.remarks) < len(self._full.remarks))
-        report = self._full if self.in_full.isChecked() else self.brief
+        self._full, brief = self._state.reports
+        self.in_full.setVisible(len(brief.remarks) < len(self._full.remarks))
+        report = self._full if self.in_full.isChecked() else brief
         self._listed = in_order(report)
         self.view.set_table(report_table(report))
         self.view.hide_column("remedy")

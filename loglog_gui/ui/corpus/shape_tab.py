@@ -1,30 +1,27 @@
 """Choosing the classes and groups, filtering documents, and splitting them into passages."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ...app.following import follow_dataset
-from ...app.session import ON_DATASET, Session
+from ...app.corpus import CorpusState
+from ...app.session import Change
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.corpus.fields import key_of, offered_fields, offered_groups
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings
-from ...engine.workflow.load import class_sizes_by
 from .. import dialogs
 from ..widgets.basics import Choice, button, label, tip, tool
 from ..widgets.form import Row, SettingsForm
 from ..widgets.layouts import column, panel, row
+from ..widgets.shown import while_shown
 from .class_list import ClassList
 from .grouping import GROUP_HELP, GROUP_TITLE
 from .table_dialog import TABLES
 
 EDITED_NOTE = "These are the source's classes. Labels given in LogLog lie over them, whatever is chosen here."
-LIST = ON_DATASET + "classes"
 ASK = "\0ask"  # no field has this name
 RENAME_HINT = "Double-click to rename it; give two the same name to merge them."
 HINTS = {
@@ -63,9 +60,10 @@ class FieldChoice(Choice):
 
 
 class ShapeTab(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: CorpusState) -> None:
         super().__init__()
-        self._session = session
+        self._state = state
+        self._session = session = state.session
         self._listed: tuple[str, str] | None = None  # the field and the task whose classes are in the list
         self._shown_for = "", CLASSES  # and those that the form's exclusions, new names and scale are of
         self.class_from = FieldChoice("Class from", self._meaning_edited, "What gives each document its class.")
@@ -98,7 +96,10 @@ class ShapeTab(QWidget):
                 spacing=6,
             )
         )
-        follow_dataset(session, self._show_settings, self._list_classes)
+        while_shown(self, state.class_sizes.wanted)
+        state.class_sizes.arrived.connect(self._show_classes)
+        session.on(Change.CORPUS, self._show_settings)
+        session.on(Change.LABELS, self._list_classes)
         self._show_settings()
 
     def _show_settings(self) -> None:
@@ -124,16 +125,14 @@ class ShapeTab(QWidget):
         self.test.setText("Drop the test documents" if source.test else "Test documents…")
         self.classes.clear()
         self._listed = None
+        self._state.class_sizes.clear()
         self._meaning_edited()
 
     def _revert(self) -> None:
         if source := self._session.source:
             self._session.edit_shape(source.shape)
         self._show_settings()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._list_classes()
+        self._session.jobs.problem.emit("")  # what Apply complained of is gone
 
     @property
     def _wanted(self) -> tuple[str, str]:
@@ -144,23 +143,24 @@ class ShapeTab(QWidget):
         self._list_classes()
 
     def _list_classes(self) -> None:
-        """This leaves the draft alone, since the tab may be shown before its form has caught up with a new corpus."""
-        wanted, loaded = self._wanted, self._session.loaded
+        loaded = self._session.loaded
         self.edited_note.setVisible(loaded is not None and loaded.dataset.corpus is not loaded.book.corpus)
-        if loaded is None or wanted == self._listed or not self.isVisible():
-            self._session.jobs.cancel(LIST)
+        if self._wanted == self._listed:
+            self._state.class_sizes.clear()
+        else:
+            self._state.count_classes(self.settings())
+
+    def _show_classes(self) -> None:
+        sizes, loaded = self._state.class_sizes, self._session.loaded
+        if sizes.value is None or loaded is None:
+            self.form.complain(sizes.refusal)
             return
-        shape = self.settings()
+        _, shape = sizes.of
         in_file = loaded.book.corpus.targets.scheme.outputs
         given = [name for name in loaded.dataset.corpus.targets.scheme.outputs if name not in in_file]
-
-        def done(sizes: Counter[str]) -> None:
-            self.classes.fill(sizes, shape, given)
-            self._listed = wanted
-            self._edited()
-
-        work = partial(class_sizes_by, loaded.collection, shape)
-        self._session.jobs.run(LIST, work, done, refused=self.form.complain)
+        self.classes.fill(sizes.value, shape, given)
+        self._listed = shape.class_from, shape.task
+        self._edited()
 
     def settings(self) -> ShapeSettings:
         settings = self.form.value

@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
-from ...app.jobs import Job, JobRunner
+from ...app.jobs import JobRunner
+from ...app.opening import TablePreview, look_for_table
 from ...engine.base.errors import LogLogError
 from ...engine.base.table import Column, Table
 from ...engine.base.tasks import RATING, SEVERAL, TASKS
@@ -19,9 +20,6 @@ from ...engine.views.labelling import scale_from, scale_text
 from ...engine.workflow.tables import (
     TABLE_SUFFIXES,
     Proposal,
-    holds_table,
-    propose_reading,
-    remembered_source,
 )
 from ..dialogs import name_filter
 from ..widgets.basics import Choice, ElidedLabel, button, label, tip
@@ -54,7 +52,6 @@ ENCODINGS = {"": "Automatic"} | {
 }
 COLUMNS_IN_VIEW = 6  # a text or label column beyond these is brought to the front
 PREVIEW_ROWS = 200
-JOB = "table preview"
 NO_LABELS = "None: I will label them"
 NO_COLUMN = -1
 ACROSS = 6
@@ -76,8 +73,9 @@ class TableDialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle("Open a table")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._jobs, self._path, self._labelled = jobs, path, labelled
-        self._model_columns = model_columns
+        self._labelled = labelled
+        self._preview = TablePreview(jobs, path, model_columns)
+        self._preview.arrived.connect(self._arrived)
         self._label_warnings: dict[str, str] = {}  # by the column that was proposed without a telling name
         self.settings = remembered or ImportSettings(label_column="" if labelled else NONE)
         self._unlabelled = self.settings.label_column == NONE  # as the user or the caller has said
@@ -136,7 +134,7 @@ class TableDialog(QDialog):
         for hidden in (self.group_note, self._scale_row, self._empty_row):
             hidden.hide()
         self.accepted.connect(lambda: then(Source(str(path), "", self.settings, self._shape)))
-        self.finished.connect(lambda: jobs.cancel(JOB))
+        self.finished.connect(lambda: self._preview.clear())
         self._offer({})
         self._propose(None)
 
@@ -233,20 +231,18 @@ class TableDialog(QDialog):
             self._toggle_joined(*self._proposal.companions)
 
     def _propose(self, earlier: Proposal | None) -> None:
-        path, settings, meaning = self._path, self.settings, self._meaning
-
-        def work(job: Job) -> Proposal:
-            return propose_reading(path, settings, self._model_columns, earlier, job, meaning)
-
-        def refused(message: str) -> None:
-            self.notice.say([message])
-            self.label_guess.say()
-            self.join_offer.say()
-            self.total.clear()
-            self.choices["encoding"].setEnabled(True)
-
         self.ok.setEnabled(False)
-        self._jobs.run(JOB, work, self._show, refused=refused)
+        self._preview.propose(self.settings, self._meaning, earlier)
+
+    def _arrived(self) -> None:
+        if self._preview.value:
+            self._show(self._preview.value)
+            return
+        self.notice.say([self._preview.refusal])
+        self.label_guess.say()
+        self.join_offer.say()
+        self.total.clear()
+        self.choices["encoding"].setEnabled(True)
 
     def _show(self, proposal: Proposal) -> None:
         grid, layout, choices = proposal.grid, proposal.layout, self.choices
@@ -375,17 +371,11 @@ def ask_for_source(
     The dialog proposes a model's text columns or, given `journals`, those under which the table was labelled.
     """
 
-    def look(job: Job) -> tuple[bool, ImportSettings | None, ShapeSettings | None]:
-        is_table = holds_table(path, job)
-        if not (is_table and journals and (source := remembered_source(path, journals, job))):
-            return is_table, None, None
-        return True, source.reading, source.shape
-
-    def done(is_table: bool, remembered: ImportSettings | None, meaning: ShapeSettings | None) -> None:
+    def done(is_table: bool, last: Source | None) -> None:
         if is_table:
-            jobs.cancel(JOB)
-            TableDialog(parent, jobs, path, then, labelled, model_columns, remembered, meaning).open()
+            remembered = (last.reading, last.shape) if last else (None, None)
+            TableDialog(parent, jobs, path, then, labelled, model_columns, *remembered).open()
         else:
             then(Source(str(path)))
 
-    jobs.run("look at file", look, lambda found: done(*found))
+    look_for_table(jobs, path, journals, done)

@@ -1,27 +1,23 @@
 """The text settings, with a live preview."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
-from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ...app.session import ON_DATASET, Session
-from ...engine.text.excerpt import Marked
+from ...app.corpus import CorpusState
+from ...app.session import Change
 from ...engine.text.noticing import proposal_title, settled
-from ...engine.text.preview import preview
 from ...engine.text.settings import TextSettings
-from ...engine.workflow.load import load_stop_words
 from .. import dialogs
 from ..widgets.basics import ElidedLabel, button, label
 from ..widgets.form import Row, SettingsForm
 from ..widgets.layouts import column, panel, row, scrolling
 from ..widgets.reader import MarkedText
-from ..widgets.when_shown import WhenShown
+from ..widgets.shown import when_shown
 
-PREVIEW_BYTES = 20_000
 SECTIONS = {
     "Which words to keep": ("max_words", "min_df", "max_df", "stop_list", "stop_words"),
     "What counts as one word": ("ngrams", "stem", "lowercase", "strip_accents", "numbers", "unit", "token_pattern"),
@@ -32,9 +28,10 @@ SECTIONS = {
 
 
 class TextTab(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: CorpusState) -> None:
         super().__init__()
-        self._session, self._row = session, 0
+        self._state = state
+        self._session = session = state.session
         self.rules = label(role="caption", wrap=True)
         self.proposal = button("", self._take_proposal, "link")
         self.form = SettingsForm(session.text, self._edited, self._rows())
@@ -51,10 +48,12 @@ class TextTab(QWidget):
             column(settings, self.form.error, shown, row(None, self.revert, self.apply), grow=settings, spacing=6)
         )
         self._soon = QTimer(self, singleShot=True, interval=150)
-        self._soon.timeout.connect(self._preview)
-        self._language = WhenShown(self, self._show_language)
+        self._soon.timeout.connect(when_shown(self, lambda: state.try_text_settings(self._settled())))
+        self._language = when_shown(self, self._show_language)
+        state.reading.arrived.connect(lambda: self._soon.start())
+        state.preview.arrived.connect(self._show_preview)
         session.opened.connect(self._show_settings)
-        session.dataset_changed.connect(self._follow_dataset)
+        session.on(Change.ANY, self._follow_dataset)
         self._show_settings()
 
     def _rows(self) -> Iterator[Row]:
@@ -79,19 +78,11 @@ class TextTab(QWidget):
     def _revert(self) -> None:
         self._session.edit_text(self._session.text)
         self._show_settings()
-
-    def follow(self, row: int) -> None:
-        """Preview the document that is in the reader."""
-        self._row = row
-        self._soon.start()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._soon.start()
+        self._session.jobs.problem.emit("")  # what Apply complained of is gone
 
     def _edited(self) -> None:
         invalid = bool(self.form.error.text())
-        self._language.call()
+        self._language()
         self._session.edit_text(self.form.value, valid=not invalid)
         self.apply.setEnabled(self._session.text_edited)
         self.revert.setEnabled(self._session.text_edited or invalid)
@@ -116,22 +107,13 @@ class TextTab(QWidget):
         self.form.set_value(self.form.value.replace(**self.form.value.proposed))
         self._edited()
 
-    def _preview(self) -> None:
-        if (dataset := self._session.dataset) is None or not self.isVisible():
-            return
-        corpus, settings, row = dataset.corpus, self._settled(), min(self._row, len(dataset.corpus) - 1)
-
-        def done(marked: Marked) -> None:
+    def _show_preview(self) -> None:
+        if (marked := self._state.preview.value) is None:
+            self.form.complain(self._state.preview.refusal)
+        else:
             self.caption.setText("Preview, before frequency limits. Tinted words are left out.")
             self.preview.setPlainText(marked.text)
             self.preview.mark(marked)
-
-        self._session.jobs.run(
-            ON_DATASET + "preview",
-            lambda job: preview(corpus.documents.text(row, PREVIEW_BYTES), settings, job),
-            done,
-            refused=self.form.complain,
-        )
 
     def _choose_stop_file(self) -> None:
         def add(words: tuple[str, ...]) -> None:
@@ -140,7 +122,5 @@ class TextTab(QWidget):
             )
             self._edited()
 
-        def read(path: Path) -> None:
-            self._session.jobs.run("stop file", lambda job: load_stop_words(path), add)
-
+        read = partial(self._state.read_stop_words, then=add)
         dialogs.choose_file(self, "Add stop words", "Text files (*.txt *.csv)", read)

@@ -4,7 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 
 from ...app.encoder import EncoderState
-from ...app.themes import FIND, ThemesState
+from ...app.session import Change
+from ...app.themes import ThemesState
 from ...engine.base.wording import counted
 from ...engine.targets.tagging import MOST_NAME_CHARACTERS
 from ...engine.themes.themes import Theme, Themes
@@ -15,6 +16,7 @@ from ..widgets.basics import Check, button, label, tip, tool
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row
 from ..widgets.messages import Notice, OrEmpty
+from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 
 MOST_ON_SLIDER = 40
@@ -75,10 +77,11 @@ class ThemesTab(QWidget):
         self.view.opened.connect(lambda: self._start_renaming())
         self.view.selectionModel().selectionChanged.connect(lambda: self._show_chosen())
         self.name.editingFinished.connect(self._rename)
-        state.changed.connect(self._show)
-        state.listing_changed.connect(self._follow_listing)
-        state.colouring_changed.connect(self.view.viewport().update)
-        state.session.dataset_changed.connect(self._offer_encoder)
+        while_shown(self, state.wanted)
+        state.found.changed.connect(self._show)
+        state.listing.changed.connect(self._follow_listing)
+        state.coloured.changed.connect(self.view.viewport().update)
+        state.session.on(Change.ANY, self._offer_encoder)
         state.jobs.changed.connect(self._show_wait)
         state.labels.changed.connect(self._offer_drafting)
         state.session.opened.connect(self._soon.stop)
@@ -95,7 +98,7 @@ class ThemesTab(QWidget):
             self._stack.show_content()
         elif state.refusal:
             self._stack.say(state.refusal)
-        elif state.jobs.running(FIND):
+        elif state.found.running:
             self._stack.say("Finding themes…")
         else:
             self._stack.say("Themes show what the documents are about.", actions={"Find themes": state.work_out})
@@ -116,9 +119,7 @@ class ThemesTab(QWidget):
         state = self._state
         self._show_wait()
         self._offer_encoder()
-        if (themes := state.themes) is self._shown:
-            return
-        self._shown = themes
+        themes = self._shown = state.themes
         self.view.select(None)
         self.view.clear()
         if themes is None:
@@ -135,7 +136,7 @@ class ThemesTab(QWidget):
         self._show_chosen()
 
     def _follow_listing(self) -> None:
-        listed = self._state.listing.theme if self._state.listing else None
+        listed = self._state.listing.value.theme if self._state.listing.value else None
         if listed != self.view.chosen:
             self.view.select(listed)
             self._show_chosen()

@@ -175,17 +175,17 @@ class DocumentView(QWidget):
     def show_marks(self) -> None:
         """The search's hits, or else the model's evidence."""
         loop = self._loop
-        evidence = None if loop.highlights.hit_marks else loop.highlights.evidence
+        evidence = None if loop.highlights.hits.value else loop.highlights.evidence
         series = self._sides() if evidence else HIT_COLOURS
         self.key.show_explanation(evidence, series)
         self.parts.setText(parts_of_lead(evidence) if evidence and evidence.encoder_part is not None else "")
         self.similar.show_explanation(evidence)
-        if self._shown is None or self._tinted is (loop.highlights.hit_marks or evidence):
+        if self._shown is None or self._tinted is (loop.highlights.hits.value or evidence):
             return
-        self._tinted = loop.highlights.hit_marks or evidence
-        if loop.highlights.hit_marks:
+        self._tinted = loop.highlights.hits.value or evidence
+        if loop.highlights.hits.value:
             self.reader.text.series = series
-            self.reader.show_text(self.reader.title.text(), loop.highlights.hit_marks)  # which scrolls to the first
+            self.reader.show_text(self.reader.title.text(), loop.highlights.hits.value)  # which scrolls to the first
         else:
             marks = [mark for mark in evidence.marked.marks if abs(mark.strength) >= FAINTEST] if evidence else []
             self.reader.tint(Marked(self._text, marks), series)

@@ -97,12 +97,12 @@ def _nothing_sought(loop: LoopState, sheet: LabelSheet) -> Empty:
 
 
 def _no_hits(loop: LoopState, ways: Ways) -> Empty:
-    if loop.query_refusal:
-        return Empty("That search cannot be made", loop.query_refusal, ways)
-    if loop.found is None:
+    if loop.found.refusal:
+        return Empty("That search cannot be made", loop.found.refusal, ways)
+    if (found := loop.found.value) is None:
         advice = "Type a word or phrase above and press Enter. It is the quickest way to a rare class's first examples."
         return Empty("What shall be searched for?", advice, {})
-    if not len(loop.found.rows):
+    if not len(found.rows):
         return Empty("No document has that", "Try another word, or a wildcard such as tax*.", ways)
-    advice = f"It is in {counted(len(loop.found.rows), 'document')}, all labelled or skipped."
+    advice = f"It is in {counted(len(found.rows), 'document')}, all labelled or skipped."
     return Empty("No hits are left", advice, ways)

@@ -7,10 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
-from ...app.encoder import EncoderState
-from ...app.loop import LoopState
 from ...app.places import DocumentTarget, Place
-from ...app.shares import SharesState
+from ...app.workspace import Workspace
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
 from ...engine.views.labelling import is_slip, keys_of, last_change
@@ -19,6 +17,7 @@ from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button
 from ..widgets.layouts import card, column, panel, row, splitter
 from ..widgets.messages import OrEmpty
+from ..widgets.shown import while_shown
 from .boxes import ENTER
 from .classes import ClassPanel
 from .document import DocumentView
@@ -32,16 +31,15 @@ COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaMod
 
 
 class LabelPage(Page):
-    def __init__(self, loop: LoopState, shares: SharesState, encoder: EncoderState, ways_to_open: WaysToOpen) -> None:
-        super().__init__()
-        self._loop = loop
-        self._ways_to_open = ways_to_open
+    def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen) -> None:
+        super().__init__(workspace, ways_to_open)
+        self._loop = loop = workspace.loop
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.queues = QueueBar(loop)
         self.outputs = Outputs(loop)
         self.classes = ClassPanel(loop)
         self.document = DocumentView(loop)
-        self.progress = ProgressPanel(loop, shares, encoder)
+        self.progress = ProgressPanel(loop, workspace.shares, workspace.encoder)
         self.middle = OrEmpty(self.document, ICON)
         self.last = ElidedLabel(role="muted")
         self.undo = button("Undo", self._undo, "link")
@@ -75,23 +73,25 @@ class LabelPage(Page):
         QShortcut("F2", body).activated.connect(self.classes.edit_classes)
         loop.session.opened.connect(self.classes.box.clear)
         loop.moved.connect(self._show_document)
-        loop.highlights.changed.connect(self.document.show_marks)
+        for marks in (loop.highlights.weighed, loop.highlights.hits):
+            marks.arrived.connect(self.document.show_marks)
         loop.progress_changed.connect(self._show_progress)
         loop.labels.changed.connect(self._show)
         loop.jobs.changed.connect(self._show_if_open)
+        while_shown(self, loop.wanted)
         self._show()
 
     def _show_if_open(self) -> None:
         if self._loop.sheet is None:
             advice = "Open documents to label. They need no labels or classes to begin with."
-            ask_for_corpus(self.stack, self._loop.session, advice, self._ways_to_open)
+            ask_for_corpus(self.stack, self._loop.session, advice, self.ways_to_open)
         else:
             self.stack.show_content()
 
     def _show(self) -> None:
         loop = self._loop
         self._show_if_open()
-        if not loop.active:
+        if not loop.wanted:
             return
         self.classes.show_classes()
         self.outputs.show_state()
@@ -102,12 +102,12 @@ class LabelPage(Page):
         self.progress.show_progress()
 
     def _show_progress(self) -> None:
-        if self._loop.active:
+        if self._loop.wanted:
             self.progress.show_progress()
 
     def _show_document(self) -> None:
         loop = self._loop
-        if not loop.active:
+        if not loop.wanted:
             return
         had_focus = self.middle.isAncestorOf(self.window().focusWidget() or self) or self.hasFocus()
         is_new_queue = loop.queue is not self.queues.shown
@@ -129,13 +129,11 @@ class LabelPage(Page):
         self.document.show_answers()
 
     def enter(self) -> None:
-        self._loop.set_active(True)
         self._show()
         self.take_focus()
 
     def leave(self) -> None:
         self.document.keep_note()
-        self._loop.set_active(False)
 
     def show_target(self, target: object) -> None:
         if isinstance(target, DocumentTarget) and self._loop.sheet:

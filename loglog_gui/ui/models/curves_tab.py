@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 
-from ...app.lab import LabState
-from ...app.session import ON_RESULTS
+from ...app.inspection import Inspection
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
-from ...engine.evaluation import curves
 from ...engine.evaluation.advice import rarest_class
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.evaluation.trade_off import TradeOff
 from ...engine.views import ticks
 from ...engine.views.result_tables import LABEL_NOUNS
 from ..plots.lines import Axis, Line, MarginPlot
@@ -36,8 +33,8 @@ MARGIN_WORDS = {  # the axis, and the two sides of zero
         "A code wrong",
     ),
 }
+AREAS = {"precision": "Average precision", "roc": "Area", "calibration": "Mean gap"}
 CALIBRATE = "Calibrate and train"
-CURVE = ON_RESULTS + "curve"
 
 
 def _share(title: str) -> Axis:
@@ -45,15 +42,15 @@ def _share(title: str) -> Axis:
 
 
 class CurvesTab(ResultTab):
-    def __init__(self, state: LabState, train: Callable[[], object]) -> None:
-        super().__init__(state)
+    def __init__(self, inspection: Inspection, train: Callable[[], object]) -> None:
+        super().__init__(inspection)
         self._train = train
         self.kind = Segments(KINDS, self._show)
         self._noun = label(role="muted")
         self.label = Choice("Class", self._show)
         self.calibrate = button(CALIBRATE, self._calibrate, "link")
-        self.plot, self.margins = ThresholdPlot(state.jobs, "Curves"), MarginPlot(state.jobs)
-        self.threshold = ThresholdPanel(state, self.plot, train)
+        self.plot, self.margins = ThresholdPlot(self.state.jobs, "Curves"), MarginPlot(self.state.jobs)
+        self.threshold = ThresholdPanel(self.state, self.plot, train)
         self._saves = {plot: plot.save_button() for plot in (self.plot, self.margins)}
         self.margins.hide()  # one plot shows at a time, and room for both would overfill a small screen
         plots = column(self.plot, self.margins)
@@ -62,6 +59,8 @@ class CurvesTab(ResultTab):
         heading = row(self.kind, self._noun, self.label, self.calibrate, None, *self._saves.values())
         heading.setStretch(2, 2)
         self.setLayout(column(heading, self.stack, grow=self.stack, spacing=4))
+        inspection.curve.arrived.connect(self._show_curve)
+        inspection.margins.arrived.connect(self._show_margins)
 
     def depends_on(self) -> object:
         return super().depends_on(), self.state.findable
@@ -94,7 +93,6 @@ class CurvesTab(ResultTab):
             return
         kind, comparison = self.kind.value, run.comparison
         aim, can_train = comparison.aim, self.state.session.dataset is not None
-        self.state.jobs.cancel(CURVE)
         for part in (self._noun, self.label):
             part.setVisible(kind in ("precision", "roc"))
         could_be_calibrated = can_train and aim.task == CLASSES and not aim.calibrate and result.classifier.reads_text
@@ -107,57 +105,36 @@ class CurvesTab(ResultTab):
             self.threshold.attach("", None, None)
         if kind == "margins" and aim.task == RATING:
             self.margins.set_misses(result.predicted - comparison.y_true)
-        elif kind == "margins":
-            self.state.jobs.run(
-                CURVE,
-                lambda job: curves.margins(result, comparison.answers),
-                lambda margins: self.margins.set_margins(margins, *MARGIN_WORDS[aim.task]),
-            )
-        elif kind == "calibration":
-            self._show_calibration(comparison, result, could_be_calibrated)
-        elif (output := self.label.currentData()) is None:
-            self.stack.say("No held-out document has a code, so there is nothing to find.")
-        elif kind == "roc":
-            self._show_roc(comparison, result, output)
-        else:
-            self._show_precision(comparison, result, output)
-
-    def _show_precision(self, comparison: Comparison, result: Result, output: int) -> None:
-        y_true, name, figures = comparison.answers, comparison.outputs[output], result.metrics.by_class[output]
-        own = (figures.recall.value, figures.precision.value) if figures.recall and figures.precision else None
-        can_move = name in self.state.findable and result.classifier.reads_text and comparison.aim.task != RATING
-
-        def work() -> tuple[curves.Curve, TradeOff | None]:
-            trade_off = TradeOff.of(result, y_true, output) if can_move else None
-            return curves.precision_recall(result, y_true, output), trade_off
-
-        def done(found: tuple[curves.Curve, TradeOff | None]) -> None:
-            curve, trade_off = found
-            self.threshold.attach(name, own, trade_off)
-            line = Line(f"Average precision {curve.area:.3f}", curve.x, curve.y, series_of(result.classifier))
-            self.plot.set_lines([line], _share("Recall"), _share("Precision"))
-
-        self.state.jobs.run(CURVE, lambda job: work(), done)
-
-    def _show_roc(self, comparison: Comparison, result: Result, output: int) -> None:
-        def done(curve: curves.Curve) -> None:
-            line = Line(f"Area {curve.area:.3f}", curve.x, curve.y, series_of(result.classifier))
-            self.plot.set_lines([line], _share("Others wrongly given the label"), _share("Recall"), "Guessing")
-
-        self.state.jobs.run(CURVE, lambda job: curves.roc(result, comparison.answers, output), done)
-
-    def _show_calibration(self, comparison: Comparison, result: Result, could_be_calibrated: bool) -> None:
-        is_several = comparison.aim.task == SEVERAL
-        x, y = ("Probability given to a code", "How often it applies") if is_several else ("Confidence", "Accuracy")
-
-        def done(curve: curves.Curve) -> None:
-            line = Line(f"Mean gap {curve.area:.3f}", curve.x, curve.y, series_of(result.classifier), True)
-            self.plot.set_lines([line], _share(x), _share(y), "Perfect")
-
-        if result.probabilistic:
-            self.state.jobs.run(CURVE, lambda job: curves.calibration(result, comparison.answers), done)
-        elif could_be_calibrated:
+        elif kind == "calibration" and not result.probabilistic:
             advice = "Calibrating turns them into probabilities that mean what they say."
-            self.stack.say("This model gives margins, not probabilities.", advice, {CALIBRATE: self._calibrate})
+            offer = (advice, {CALIBRATE: self._calibrate}) if could_be_calibrated else ("", {})
+            self.stack.say("This model gives margins, not probabilities.", *offer)
+        elif kind in ("precision", "roc") and self.label.currentData() is None:
+            self.stack.say("No held-out document has a code, so there is nothing to find.")
         else:
-            self.stack.say("This model gives margins, not probabilities.")
+            self.inspection.draw_curve(kind, self.label.currentData())
+
+    def _show_margins(self) -> None:
+        result, comparison = self.inspection.margins.of
+        if result is self.state.result and (margins := self.inspection.margins.value) is not None:
+            self.margins.set_margins(margins, *MARGIN_WORDS[comparison.aim.task])
+
+    def _show_curve(self) -> None:
+        result, comparison, kind, output, _ = self.inspection.curve.of
+        if kind != self.kind.value or (found := self.inspection.curve.value) is None:
+            return
+        curve, trade_off = found
+        line = Line(
+            f"{AREAS[kind]} {curve.area:.3f}", curve.x, curve.y, series_of(result.classifier), kind == "calibration"
+        )
+        if kind == "precision":
+            figures = result.metrics.by_class[output]
+            own = (figures.recall.value, figures.precision.value) if figures.recall and figures.precision else None
+            self.threshold.attach(comparison.outputs[output], own, trade_off)
+            self.plot.set_lines([line], _share("Recall"), _share("Precision"))
+        elif kind == "roc":
+            self.plot.set_lines([line], _share("Others wrongly given the label"), _share("Recall"), "Guessing")
+        else:
+            is_several = comparison.aim.task == SEVERAL
+            x, y = ("Probability given to a code", "How often it applies") if is_several else ("Confidence", "Accuracy")
+            self.plot.set_lines([line], _share(x), _share(y), "Perfect")

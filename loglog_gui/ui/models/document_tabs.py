@@ -1,26 +1,17 @@
 """The tabs that list documents, each with its evidence: errors, and where two models disagree."""
 
-from collections.abc import Callable
-
-import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLayout
+from PySide6.QtWidgets import QLabel, QLayout
 
-from ...app.lab import EXPLAIN, LabState
+from ...app.derived import Derived
+from ...app.inspection import Inspection, Listed
 from ...app.places import DocumentTarget, Place
-from ...app.session import ON_RESULTS
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
-from ...engine.base.tasks import CLASSES, RATING, SEVERAL, codes_in
-from ...engine.base.wording import counted
+from ...engine.base.tasks import SEVERAL, codes_in
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.evaluation.significance import verdicts
 from ...engine.views.result_tables import (
     PRESENT,
-    cell_words,
-    disagreement_table,
-    error_table,
-    winners,
     with_present_labels,
 )
 from ...engine.views.summary import opening_column
@@ -28,8 +19,8 @@ from ..widgets.basics import Choice, ElidedLabel, button, label
 from ..widgets.evidence import EvidenceView
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import column, panel, row, splitter
+from ..widgets.shown import when_shown
 from ..widgets.table_view import TableView
-from ..widgets.when_shown import WhenShown
 from .result_tab import ResultTab
 
 ANSWERS = ("class", PRESENT, "predicted", "first", "second", "right")  # columns
@@ -38,18 +29,21 @@ WIDEST_NAME = 120  # pixels
 
 
 class _DocumentsTab(ResultTab):
-    def __init__(self, state: LabState, name: str) -> None:
-        super().__init__(state)
-        self.view = TableView(state.jobs, name)
+    def __init__(self, inspection: Inspection, name: str, documents: Derived[Listed], caption: QLabel) -> None:
+        super().__init__(inspection)
+        self._documents = documents
+        self._caption = caption
+        self.view = TableView(self.state.jobs, name)
         self.view.widest = WIDEST_NAME
         self.view.narrowest = 70
-        self.evidence = EvidenceView(state.session)
+        self.evidence = EvidenceView(self.state.session)
         self.view.colour(PRESENT, self._colour_if_changed)
-        self.label_as = LabelButton(state.labels, self.view, self._corpus_rows)
+        self.label_as = LabelButton(self.state.labels, self.view, self._corpus_rows)
         self._listed: Comparison | None = None  # whose documents are in the table, if they are the open ones
-        after_labels = WhenShown(self, self._show_labels)
-        state.labels.changed.connect(after_labels.call)
-        state.runs_changed.connect(after_labels.call)
+        after_labels = when_shown(self, self._show_labels)
+        self.state.labels.changed.connect(after_labels)
+        self.state.runs_changed.connect(after_labels)
+        documents.arrived.connect(self._list)
         self.view.picked.connect(self._explain)
         self.view.opened.connect(self._read)
 
@@ -61,24 +55,21 @@ class _DocumentsTab(ResultTab):
         self.body = column(sides, grow=sides, spacing=4)
         self.setLayout(self.body)
 
-    def list_documents(self, make: Callable[[], tuple[Table, str]], caption: Callable[[str], None]) -> None:
-        run = self.state.run
+    def _list(self) -> None:
+        assert self._documents.value
+        (result, comparison, _), (table, text) = self._documents.of, self._documents.value
+        if result is self.state.result and self.state.dataset and (sheet := self.state.labels.sheet):
+            self._listed = comparison
+            begins = opening_column(sheet.corpus, comparison.plan.rows)
+            table = Table([*with_present_labels(table.columns, comparison, sheet), begins], table.rows)
+        self._make_room(comparison)
+        self.view.set_table(table)
+        self._show_labels()
+        self._caption.setText(text)
+        if self.state.explains_quickly:
+            self.view.selectRow(0)
 
-        def done(found: tuple[Table, str]) -> None:
-            table, text = found
-            if run and run is self.state.run and self.state.dataset and (sheet := self.state.labels.sheet):
-                self._listed = run.comparison
-                begins = opening_column(sheet.corpus, run.comparison.plan.rows)
-                table = Table([*with_present_labels(table.columns, run.comparison, sheet), begins], table.rows)
-            if run:
-                self._make_room(run.comparison)
-            self.view.set_table(table)
-            self._show_labels()
-            caption(text)
-            if self.state.explains_quickly:
-                self.view.selectRow(0)
-
-        self.state.jobs.cancel(EXPLAIN)
+    def clear(self) -> None:
         self._listed = None
         self.view.select(None)
         self.view.clear()
@@ -87,7 +78,6 @@ class _DocumentsTab(ResultTab):
             if self.state.dataset
             else f"This run is out of date: {self.state.why_out_of_date()}"
         )
-        self.state.jobs.run(ON_RESULTS + self.view.accessibleName(), lambda job: make(), done)
 
     def _make_room(self, comparison: Comparison) -> None:
         """Sets of codes are long, so they get a line for each code, and the width that the names can spare."""
@@ -131,9 +121,10 @@ class _DocumentsTab(ResultTab):
 
 
 class ErrorsTab(_DocumentsTab):
-    def __init__(self, state: LabState) -> None:
-        super().__init__(state, "Errors")
-        self.caption = ElidedLabel(role="muted")
+    def __init__(self, inspection: Inspection) -> None:
+        caption = ElidedLabel(role="muted")
+        super().__init__(inspection, "Errors", inspection.errors, caption)
+        self.caption = caption
         self.show_all = button("All errors", self.narrow, "link")
         self.arrange(row(self.caption, self.show_all, grow=self.caption))
 
@@ -141,26 +132,17 @@ class ErrorsTab(_DocumentsTab):
         self.narrow()
 
     def narrow(self, cell: tuple[int, int] | None = None) -> None:
-        if (run := self.state.run) is None or (result := self.state.result) is None:
-            return
-        comparison = run.comparison
-
-        def make() -> tuple[Table, str]:
-            table = error_table(comparison, result, cell)
-            if cell is None:
-                first = "the farthest off" if comparison.aim.task == RATING else "the most confident"
-                return table, f"{counted(len(table.rows), 'error')}, {first} first"
-            return table, f"{len(table.rows):,} {cell_words(comparison, cell)}"
-
         self.show_all.setVisible(cell is not None)
-        self.list_documents(make, self.caption.setText)
+        self.clear()
+        self.inspection.list_errors(cell)
 
 
 class VersusTab(_DocumentsTab):
-    def __init__(self, state: LabState) -> None:
-        super().__init__(state, "Disagreements")
+    def __init__(self, inspection: Inspection) -> None:
+        verdict = label(wrap=True)
+        super().__init__(inspection, "Disagreements", inspection.disagreements, verdict)
         self.rival = Choice("Other model", self._compare)
-        self.verdict = label(wrap=True)
+        self.verdict = verdict
         self.arrange(row(label("Against", "muted"), self.rival, grow=self.rival))
         self.body.insertWidget(0, self.verdict)
 
@@ -173,20 +155,5 @@ class VersusTab(_DocumentsTab):
         self._compare()
 
     def _compare(self) -> None:
-        if (run := self.state.run) is None:
-            return
-        comparison, own, other = run.comparison, self.state.index, self.rival.currentData()
-        first, second = comparison.results[own], comparison.results[own if other is None else other]
-
-        def make() -> tuple[Table, str]:
-            table = disagreement_table(comparison, first, second)
-            if other is None:
-                return table, "Train two or more models together to set one against another."
-            [verdict] = (each for each in verdicts(comparison) if {each.better, each.worse} == {own, other})
-            winner = winners(comparison, comparison.results[verdict.better], comparison.results[verdict.worse])
-            better, worse, _ = np.bincount(winner, minlength=3).tolist()
-            ahead = "right" if comparison.aim.task == CLASSES else "closer"
-            score = f"the first is {ahead} on {better:,} and the second on {worse:,}"
-            return (table, f"{verdict.sentence} They disagree on {counted(len(table.rows), 'document')}: {score}.")
-
-        self.list_documents(make, self.verdict.setText)
+        self.clear()
+        self.inspection.list_disagreements(self.rival.currentData())

@@ -1,16 +1,15 @@
 """The leaderboard of one run, and what can be done with the chosen model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from ...app.lab import TRAIN, LabState
+from ...app.inspection import Inspection
+from ...app.lab import TRAIN
 from ...app.places import Place
-from ...app.session import ON_RESULTS
 from ...engine.evaluation.advice import swamped
 from ...engine.evaluation.comparison import Comparison
 from ...engine.evaluation.run import Run
-from ...engine.evaluation.significance import conclusions
 from ...engine.views.label_origins import model_label_notes
 from ...engine.views.leaderboard import leaderboard, ranking_order
 from ...engine.views.purpose import purpose_of
@@ -20,6 +19,7 @@ from ..widgets.basics import ElidedLabel, button, label, tip
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import SnugScroll, column, panel, row
 from ..widgets.messages import Notice
+from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 from .run_picker import RunPicker
 from .setup import series_of
@@ -29,10 +29,11 @@ MOST_LINES = 9  # of verdict and notes; more are scrolled to
 
 
 class Leaderboard(QFrame):
-    def __init__(self, state: LabState, copy_command: Callable[[], object]) -> None:
+    def __init__(self, inspection: Inspection, copy_command: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._state = state
+        self._state = state = inspection.lab
+        self._conclusions = inspection.conclusions
         self.picker = RunPicker(state)
         self.runs = self.picker.choice
         self.purpose = ElidedLabel(role="caption", keep_end=True)  # which has the goal
@@ -63,6 +64,9 @@ class Leaderboard(QFrame):
         self._listed: Comparison | None = None
         state.runs_changed.connect(self._show)
         state.jobs.changed.connect(self._notice_stop)
+        while_shown(self, self._conclusions.wanted)
+        self._conclusions.changed.connect(self._show_verdict)
+        self._show_verdict()
         self._show()
 
     def _notice_stop(self) -> None:
@@ -99,10 +103,9 @@ class Leaderboard(QFrame):
         self.view.set_table(table, ranking_order(comparison))
         self.view.hide_column("note", not any(map(table.column("note").text, table.rows)))
         self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
-        self._show_verdict([])
-        self._state.jobs.run(ON_RESULTS + "verdicts", lambda job: conclusions(comparison), self._show_verdict)
 
-    def _show_verdict(self, sentences: Sequence[str]) -> None:
+    def _show_verdict(self) -> None:
+        sentences = self._conclusions.value
         self.verdict.setText(sentences[0] if sentences else "")
         self.remarks.fit()
 

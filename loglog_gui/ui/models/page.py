@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QTabWidget
 
-from ...app.encoder import EncoderState
-from ...app.lab import TRAIN, LabState
+from ...app.lab import TRAIN
 from ...app.places import Place
+from ...app.workspace import Workspace
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.views.summary import labels_wanted
 from ...engine.workflow.compare import why_untrainable
@@ -16,6 +15,7 @@ from ..plots.lines import LinePlot
 from ..widgets.basics import enlarger
 from ..widgets.layouts import card, column, panel, rule, splitter
 from ..widgets.messages import OrEmpty
+from ..widgets.shown import Tab, Tabs
 from .curves_tab import CurvesTab
 from .document_tabs import ErrorsTab, VersusTab
 from .leaderboard import Leaderboard
@@ -28,32 +28,24 @@ CLASSES_TITLES = {CLASSES: "Classes", SEVERAL: "Codes", RATING: "Ratings"}
 
 
 class ModelsPage(Page):
-    def __init__(
-        self, state: LabState, encoder: EncoderState, ways_to_open: WaysToOpen, copy_command: Callable[[], object]
-    ) -> None:
-        super().__init__()
-        self._state, self._ways_to_open = state, ways_to_open
+    chart = Tab("Chart", lambda page: ChartTab(page.workspace.inspection))
+    confusion = Tab("Confusion", lambda page: ConfusionTab(page.workspace.inspection, page.list_cell))
+    classes = Tab("Classes", lambda page: ClassesTab(page.workspace.inspection))
+    errors = Tab("Errors", lambda page: ErrorsTab(page.workspace.inspection))
+    words = Tab("Words", lambda page: WordsTab(page.workspace.inspection))
+    curves = Tab("Curves", lambda page: CurvesTab(page.workspace.inspection, page.setup.train))
+    training = Tab("Training", lambda page: TrainingTab(page.workspace.inspection))
+    versus = Tab("Model against model", lambda page: VersusTab(page.workspace.inspection))
+
+    def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen, copy_command: Callable[[], object]) -> None:
+        super().__init__(workspace, ways_to_open)
+        self._state = state = workspace.lab
         self._go_label: WaysToOpen = {"Label documents": lambda: state.session.jump.emit(Place("label"))}
         self._labels_wanted = ""
         self._was_finding = False  # the run on show
-        self.setup, self.leaderboard = Setup(state, encoder), Leaderboard(state, copy_command)
-        self.chart, self.confusion, self.classes = ChartTab(state), ConfusionTab(state), ClassesTab(state)
-        self.errors, self.words = ErrorsTab(state), WordsTab(state)
-        self.curves, self.versus = CurvesTab(state, self.setup.train), VersusTab(state)
-        self.training = TrainingTab(state)
-        self.tabs = QTabWidget()
-        tabs = {
-            "Chart": self.chart,
-            "Confusion": self.confusion,
-            "Classes": self.classes,
-            "Errors": self.errors,
-            "Words": self.words,
-            "Curves": self.curves,
-            "Training": self.training,
-            "Model against model": self.versus,
-        }
-        for title, tab in tabs.items():
-            self.tabs.addTab(tab, title)
+        self.setup = Setup(state, workspace.encoder)
+        self.leaderboard = Leaderboard(workspace.inspection, copy_command)
+        self.tabs = Tabs(self, gap=0)
         self.enlarge = enlarger(self.leaderboard)
         self.tabs.setCornerWidget(self.enlarge)
         self.live = LinePlot(state.jobs, "Loss during training")
@@ -67,10 +59,8 @@ class ModelsPage(Page):
 
         self._live_soon = QTimer(self, singleShot=True, interval=200)
         self._live_soon.timeout.connect(self._show_live)
-        self.confusion.cell_chosen.connect(self._list_cell)
         self.leaderboard.balance.clicked.connect(lambda: self.setup.balance_and_train())
         self.setup.goal.curve_asked.connect(self._show_threshold)
-        self.chart.plot.clicked.connect(self._pick_ranked)
         state.losses_changed.connect(lambda: self._live_soon.isActive() or self._live_soon.start())
         state.runs_changed.connect(self._show_state)
         state.jobs.changed.connect(self._show_results)
@@ -85,21 +75,21 @@ class ModelsPage(Page):
         self._follow_run()
         if dataset and not self._state.runs and (reason := why_untrainable(dataset)):
             from_names = ways_to_classes(self._state.session, reason)
-            ways = {**from_names, **self._go_label, **({} if from_names else self._ways_to_open)}
+            ways = {**from_names, **self._go_label, **({} if from_names else self.ways_to_open)}
             self.stack.say("Nothing to classify", reason, ways)
 
     def _follow_run(self) -> None:
         aim = self._state.run.comparison.aim if self._state.run else None
-        self.tabs.setTabText(self.tabs.indexOf(self.classes), CLASSES_TITLES[aim.task if aim else CLASSES])
+        self.tabs.retitle("classes", CLASSES_TITLES[aim.task if aim else CLASSES])
         is_finding = aim is not None and aim.is_finding
-        if is_finding and not self._was_finding and self.tabs.currentWidget() is self.chart:
-            self.tabs.setCurrentWidget(self.curves)  # where the threshold is
+        if is_finding and not self._was_finding and self.tabs.current == "chart":
+            self.tabs.open("curves")  # where the threshold is
         self._was_finding = is_finding
 
     def _show_threshold(self) -> None:
         if (run := self._state.run) and (result := self._state.result) and not result.classifier.reads_text:
             self._state.select(run)
-        self.tabs.setCurrentWidget(self.curves)
+        self.tabs.open("curves")
         self.curves.show_threshold()
 
     def _show_results(self) -> None:
@@ -110,7 +100,7 @@ class ModelsPage(Page):
             self.results.show_content()
         elif self._state.session.dataset is None:
             advice = "Open labelled documents to train classifiers on them."
-            ask_for_corpus(self.stack, self._state.session, advice, self._ways_to_open)
+            ask_for_corpus(self.stack, self._state.session, advice, self.ways_to_open)
         elif training:
             self.results.say("Training…", "Each model appears here as soon as it is done.")
         elif self._labels_wanted:
@@ -124,13 +114,9 @@ class ModelsPage(Page):
             show_losses(self.live, live[0], [live[1]])
             self._live_box.show()
 
-    def _list_cell(self, true: int, said: int) -> None:
-        self.tabs.setCurrentWidget(self.errors)
+    def list_cell(self, true: int, said: int) -> None:
+        self.tabs.open("errors")
         self.errors.narrow((true, said))
-
-    def _pick_ranked(self, place: int) -> None:
-        if run := self._state.run:
-            self._state.select(run, run.comparison.results.index(run.comparison.ranked[place]))
 
     def target(self) -> object:
         return self._state.run, self._state.index, self.tabs.currentIndex()

@@ -1,10 +1,9 @@
 """The tabs that show scores: the chart, the confusion matrix and each class's figures."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
-
-from ...app.lab import LabState
+from ...app.inspection import Inspection
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.goal import measure_format
 from ...engine.views.goals import chart_title
@@ -35,10 +34,15 @@ def _bar(comparison: Comparison, result: Result) -> Bar:
 
 
 class ChartTab(ResultTab):
-    def __init__(self, state: LabState) -> None:
-        super().__init__(state)
-        self.plot = BarPlot(state.jobs, "Scores")
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection)
+        self.plot = BarPlot(self.state.jobs, "Scores")
         self.setLayout(row(self.plot, column(self.plot.save_button(), None), grow=self.plot, spacing=0))
+        self.plot.clicked.connect(self._pick_ranked)
+
+    def _pick_ranked(self, place: int) -> None:
+        if run := self.state.run:
+            self.state.select(run, run.comparison.results.index(run.comparison.ranked[place]))
 
     def depends_on(self) -> object:
         return self.state.run and self.state.run.comparison
@@ -50,19 +54,17 @@ class ChartTab(ResultTab):
 
 
 class ConfusionTab(ResultTab):
-    cell_chosen = Signal(int, int)
-
-    def __init__(self, state: LabState) -> None:
-        super().__init__(state)
-        self.plot = ConfusionPlot(state.jobs)
-        self.mix_ups = TableView(state.jobs, "Commonest mix-ups", stretch=["class", "predicted"])
+    def __init__(self, inspection: Inspection, list_cell: Callable[[int, int], object]) -> None:
+        super().__init__(inspection)
+        self.plot = ConfusionPlot(self.state.jobs)
+        self.mix_ups = TableView(self.state.jobs, "Commonest mix-ups", stretch=["class", "predicted"])
         self.mix_ups.narrowest = 70
         self.mix_ups.setFixedWidth(310)
         self.note = label(NONE_EXPLAINED, "caption", wrap=True)
         matrix = column(self.plot, self.note, grow=self.plot, spacing=2)
         self.setLayout(row(matrix, column(self.plot.save_button(), None), self.mix_ups, grow=matrix, spacing=0))
-        self.plot.cell_clicked.connect(self.cell_chosen)
-        self.mix_ups.opened.connect(lambda cell: self.cell_chosen.emit(*divmod(cell, len(self.plot.counts))))
+        self.plot.cell_clicked.connect(list_cell)
+        self.mix_ups.opened.connect(lambda cell: list_cell(*divmod(cell, len(self.plot.counts))))
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
         counts = result.metrics.confusion
@@ -75,9 +77,9 @@ class ConfusionTab(ResultTab):
 
 
 class ClassesTab(ResultTab):
-    def __init__(self, state: LabState) -> None:
-        super().__init__(state)
-        self.view = TableView(state.jobs, "Scores by class", stretch=["class"])
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection)
+        self.view = TableView(self.state.jobs, "Scores by class", stretch=["class"])
         self.setLayout(row(self.view, column(self.view.save_button(), None), spacing=0))
 
     def show_result(self, comparison: Comparison, result: Result) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from ...app.encoder import EncoderState
 from ...app.lab import NOTHING_TICKED, LabState
+from ...app.session import Change
 from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS
 from ...engine.corpus.fields import offered_groups
@@ -113,7 +114,7 @@ class Setup(QFrame):
         self._restore()
         state.setup_restored.connect(self._restore)
         state.jobs.changed.connect(self._update_button)
-        state.session.dataset_changed.connect(self._list_groups)
+        state.session.on(Change.ANY, self._list_groups)
         self._list_groups()
 
     def _restore(self) -> None:

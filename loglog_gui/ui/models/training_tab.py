@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ...app.lab import LabState
+from ...app.inspection import Inspection
 from ...app.saves import Output
 from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation.comparison import Comparison, Result
@@ -55,18 +55,26 @@ def show_losses(plot: LinePlot, classifier: Classifier, losses: list[tuple[float
 
 
 class TrainingTab(ResultTab):
-    def __init__(self, state: LabState) -> None:
-        super().__init__(state)
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection)
         self.kind = Segments(KINDS, self._show)
-        self.plot = LinePlot(state.jobs, "Training")
+        self.plot = LinePlot(self.state.jobs, "Training")
         self.note = label(role="caption", wrap=True)
         self.save_numbers = tool("tray-arrow-down", "Save the curve's numbers as CSV", self._save_numbers)
         self._curve: TrainingCurve | None = None
+        self._drawing: object = False  # the result, and what it is drawn against
         self.stack = OrEmpty(panel(column(self.plot, self.note, grow=self.plot, spacing=2)))
         heading = row(self.kind, None, self.save_numbers, self.plot.save_button(), spacing=2)
         self.setLayout(column(heading, self.stack, grow=self.stack, spacing=2))
-        state.curves_changed.connect(self._show)
-        state.teaching.changed.connect(self._show)
+        self.state.curves_changed.connect(self._show)
+        self.state.jobs.changed.connect(self._notice_drawing)
+
+    def _notice_drawing(self) -> None:
+        """It may have begun, ended, failed or been cancelled."""
+        training = self.inspection.training
+        before, self._drawing = self._drawing, training.running and training.inputs[2:]
+        if self._drawing != before:
+            self._show()
 
     def depends_on(self) -> object:
         return super().depends_on(), self.state.run and len(self.state.run.comparison.results)
@@ -99,22 +107,21 @@ class TrainingTab(ResultTab):
 
     def _show_on_request(self, comparison: Comparison, result: Result) -> None:
         against, show = ON_REQUEST[self.kind.value]
-        teaching, dataset = self.state.teaching, self.state.dataset
-        if curve := teaching.curve(result, against):
+        inspection, dataset = self.inspection, self.state.dataset
+        if curve := inspection.training_curve(result, against):
             show(self.plot, curve)
             self._annotate(curve)
         elif dataset is None:
             self.stack.say(f"This run is out of date: {self.state.why_out_of_date()}")
         elif reason := why_no_curve(dataset, result.classifier, against):
             self.stack.say(reason)
-        elif teaching.drawing == (result, against):
-            self.stack.say("Training the model again…", actions={"Stop": teaching.stop})
+        elif self._drawing == (result, against):
+            self.stack.say("Training the model again…", actions={"Stop": inspection.training.clear})
         else:
             self.stack.say(OFFERS[against], actions={"Draw the curves": self._draw})
 
     def _draw(self) -> None:
-        if (dataset := self.state.dataset) and (run := self.state.run) and (result := self.state.result):
-            self.state.teaching.draw(dataset, run.comparison, result, ON_REQUEST[self.kind.value][0])
+        self.inspection.draw_training_curve(ON_REQUEST[self.kind.value][0])
 
     def _save_numbers(self) -> None:
         if curve := self._curve:

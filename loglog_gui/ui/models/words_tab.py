@@ -2,15 +2,12 @@
 
 import numpy as np
 
-from ...app.lab import LabState
+from ...app.inspection import Inspection
 from ...app.places import Place
 from ...app.run_models import FINAL_MODEL
-from ...app.session import ON_RESULTS
-from ...engine.base.table import Table
 from ...engine.base.tasks import RATING
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.models.model import Model
-from ...engine.views.model_tables import class_weight_table
 from ...engine.views.result_tables import LABEL_NOUNS
 from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import Choice, ElidedLabel
@@ -23,22 +20,23 @@ CHARTED = 12
 
 
 class WordsTab(ResultTab):
-    def __init__(self, state: LabState) -> None:
-        super().__init__(state)
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection)
         self._model: Model | None = None
         self._charted: list[int] = []
         self.label = Choice("Class", self._list_words)
         self.label.setMinimumContentsLength(22)
         self.kept = ElidedLabel(role="muted")
-        self.plot = BarPlot(state.jobs, "Top words")
-        self.view = TableView(state.jobs, "Word weights", stretch=["word"])
+        self.plot = BarPlot(self.state.jobs, "Top words")
+        self.view = TableView(self.state.jobs, "Word weights", stretch=["word"])
         self.view.setFixedWidth(280)
         heading = row(self.label, self.kept, self.plot.save_button(), self.view.save_button(), grow=self.kept)
         self._stack = OrEmpty(panel(column(heading, row(self.plot, self.view, grow=self.plot), spacing=2)))
         self.setLayout(column(self._stack))
         self.view.opened.connect(self._look_at)
         self.plot.clicked.connect(lambda place: self._look_at(self._charted[place]))
-        state.jobs.changed.connect(self._show_wait)
+        inspection.weights.arrived.connect(self._show_weights)
+        self.state.jobs.changed.connect(self._show_wait)
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
         self._model = None
@@ -72,30 +70,26 @@ class WordsTab(ResultTab):
         self._list_words()
 
     def _list_words(self) -> None:
-        if (model := self._model) is None:
+        self.inspection.list_weights(self._model, self.label.currentData())
+
+    def _show_weights(self) -> None:
+        model, table = self._model, self.inspection.weights.value
+        of, label = self.inspection.weights.of
+        if model is None or model is not of or table is None:
             return
-        label = self.label.currentData()
         series = self.state.session.series_of(model.classes, label)
         subject = self.label.currentText().lower() if model.task == RATING else f"this {LABEL_NOUNS[model.task]}"
-
-        def done(table: Table) -> None:
-            if model is not self._model:
-                return
-            weights = np.asarray(table.column("weight").values)
-            self._charted = [word for word in table.rows[:CHARTED].tolist() if weights[word] > 0]
-            bars = [Bar(model.terms[word], weights[word], f"{weights[word]:.2f}", series) for word in self._charted]
-            self.plot.set_bars(bars, f"Weight for {subject}")
-            self.view.select(None)
-            self.view.set_table(table, ("weight", True))
-            self.kept.setText(
-                f"Uses {len(table.rows):,} of {len(model.terms):,} words. Click a bar to see its histogram."
-            )
-            if len(table.rows):
-                self._stack.show_content()
-            else:
-                self._stack.say("This model gives no weight to any word.")
-
-        self.state.jobs.run(ON_RESULTS + "words", lambda job: class_weight_table(model, label), done)
+        weights = np.asarray(table.column("weight").values)
+        self._charted = [word for word in table.rows[:CHARTED].tolist() if weights[word] > 0]
+        bars = [Bar(model.terms[word], weights[word], f"{weights[word]:.2f}", series) for word in self._charted]
+        self.plot.set_bars(bars, f"Weight for {subject}")
+        self.view.select(None)
+        self.view.set_table(table, ("weight", True))
+        self.kept.setText(f"Uses {len(table.rows):,} of {len(model.terms):,} words. Click a bar to see its histogram.")
+        if len(table.rows):
+            self._stack.show_content()
+        else:
+            self._stack.say("This model gives no weight to any word.")
 
     def _look_at(self, word: int) -> None:
         if self._model:

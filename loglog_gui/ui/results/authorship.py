@@ -1,16 +1,14 @@
 """Who wrote it: the tree of texts, and each unknown one's nearest author and votes."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtGui import QColor, QHideEvent, QShowEvent
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from ...app.authors import AUTHORS, AuthorsState
+from ...app.authors import AuthorsState
 from ...engine.text.excerpt import Marked
 from ...engine.views.authorship import attribution_sentence, attribution_table
-from ...engine.workflow.authorship import passage_text
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
 from ..page import WaysToOpen, ask_for_corpus, ways_to_classes
@@ -20,6 +18,7 @@ from ..widgets.form import SettingsForm
 from ..widgets.layouts import card, column, panel, row, rule, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.reader import Reader
+from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 
 ABOUT = (
@@ -33,7 +32,6 @@ class AuthorshipView(QWidget):
         super().__init__()
         self._state = state
         self._ways_to_open = ways_to_open
-        self._shown: object = None
         self.form = SettingsForm(state.settings, lambda: state.choose(self.form.value))
         self._ways = {"Choose a folder…": self._choose_folder, "Choose a table…": self._choose_table}
         self.source = ElidedLabel(role="muted")
@@ -50,7 +48,8 @@ class AuthorshipView(QWidget):
         self.view = TableView(state.jobs, "Unknown texts", stretch=["document"])
         self.view.narrowest = 110
         self.view.colour(
-            "author", lambda text: self._colour_of(state.found.attributions[text].author) if state.found else None
+            "author",
+            lambda text: self._colour_of(state.found.value.attributions[text].author) if state.found.value else None,
         )
         self.sentence = label(wrap=True)
         self.votes = VotePlot(state.jobs, self._colour_of)
@@ -72,20 +71,14 @@ class AuthorshipView(QWidget):
         self.view.picked.connect(self._show_text)
         self.tree.clicked.connect(self._show_text)
         self.votes.clicked.connect(self._read)
-        state.changed.connect(self._show)
+        while_shown(self, state.wanted)
+        state.found.changed.connect(self._show)
+        state.passage.arrived.connect(self._show_passage)
         state.jobs.changed.connect(self._show_wait)
         self._show()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._state.set_active(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self._state.set_active(False)
-
     def _colour_of(self, author: int) -> QColor:
-        found = self._state.found
+        found = self._state.found.value
         return theme.series_colour(self._state.session.series_of(found.authors, author) if found else author)
 
     def _choose_folder(self) -> None:
@@ -99,25 +92,24 @@ class AuthorshipView(QWidget):
 
     def _show_wait(self) -> None:
         state = self._state
+        self.source.setText(state.unknown_path.name if state.unknown_path else "Those with no label")
         self.controls.setEnabled(state.session.dataset is not None)
-        if state.found:
+        if state.found.value:
             self._stack.show_content()
         elif state.session.dataset is None:
             ask_for_corpus(self._stack, state.session, "Open texts whose authors are known.", self._ways_to_open)
-        elif state.refusal:
-            self._stack.say("No authors to compare", state.refusal, ways_to_classes(state.session, state.refusal))
-        elif state.jobs.running(AUTHORS):
+        elif state.found.refusal:
+            self._stack.say(
+                "No authors to compare", state.found.refusal, ways_to_classes(state.session, state.found.refusal)
+            )
+        elif state.running:
             self._stack.say("Comparing the authors…")
         else:
             self._stack.say("The authors have not been compared", actions={"Compare": state.work_out})
 
     def _show(self) -> None:
-        state, found = self._state, self._state.found
+        state, found = self._state, self._state.found.value
         self._show_wait()
-        self.source.setText(state.unknown_path.name if state.unknown_path else "Those with no label")
-        if found is self._shown:
-            return
-        self._shown = found
         self.tree.set_tree(found.tree if found else None)
         self.warnings.say(state.warnings)
         if found and found.attributions:
@@ -130,18 +122,20 @@ class AuthorshipView(QWidget):
             self._answers.say("Which texts are in doubt? They will join the tree.", actions=self._ways)
 
     def _show_text(self, text: int) -> None:
-        if found := self._state.found:
+        if found := self._state.found.value:
             self.view.select(text)
             self.sentence.setText(attribution_sentence(found, found.attributions[text]))
             self.votes.set_votes(found.attributions[text].votes, found.authors, found.passage_words)
-            self._state.jobs.cancel(AUTHORS + " passage")
+            self._state.passage.clear()
             self.reader.show_text("", Marked("", []))
             self.reader.hide()
 
     def _read(self, passage: int) -> None:
-        def done(marked: Marked) -> None:
+        if (text := self.view.chosen) is not None:
+            self._state.read_passage(text, passage)
+
+    def _show_passage(self) -> None:
+        if marked := self._state.passage.value:
+            *_, passage = self._state.passage.of
             self.reader.show()
             self.reader.show_text(f"From passage {passage + 1:,}", marked)
-
-        if (found := self._state.found) and (text := self.view.chosen) is not None:
-            self._state.jobs.run(AUTHORS + " passage", partial(passage_text, found, text, passage), done)

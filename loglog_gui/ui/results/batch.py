@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from ...app.predict import CLASSIFY, EXPLAIN, PredictState
+from ...app.predict import CLASSIFY, PredictState
+from ...app.session import Change
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Column, Table
 from ...engine.base.tasks import SEVERAL
@@ -25,8 +26,8 @@ from ..widgets.evidence import EvidenceView
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, clear, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
+from ..widgets.shown import when_shown, while_shown
 from ..widgets.table_view import TableView
-from ..widgets.when_shown import WhenShown
 from .unsure import UnsureBar
 
 ACCEPT_HELP = (
@@ -63,24 +64,17 @@ class BatchView(QWidget):
         parts = splitter("batch", {results: 66, card(self.evidence, margin=10): 34}, vertical=True)
         self._stack = OrEmpty(panel(column(row(self._again, None), parts, grow=parts)), "file-multiple-outline")
         self.setLayout(column(self._stack))
-        self.view.picked.connect(self._explain)
+        self.view.picked.connect(state.explain_row)
         self.label_as.selection_changed.connect(self._offer_accepting)
-        self._labels.changed.connect(WhenShown(self, self._show_labels).call)
+        self._labels.changed.connect(when_shown(self, self._show_labels))
         state.predictions_changed.connect(self._show)
-        state.session.dataset_changed.connect(self._offer_ways)
+        state.session.on(Change.ANY, self._offer_ways)
         state.jobs.changed.connect(self._show_wait)
-        state.changed.connect(self._catch_up)
+        state.explained.arrived.connect(self._show_evidence)
+        while_shown(self, state.batch_wanted)
         state.session.opened.connect(self.view.forget_order)
         self._offer_ways()
         self._show()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._catch_up()
-
-    def _catch_up(self) -> None:
-        if self.isVisible():
-            self._state.catch_up()
 
     def _offer_ways(self) -> None:
         dataset = self._state.session.dataset
@@ -197,16 +191,13 @@ class BatchView(QWidget):
     def _accept(self) -> None:
         self._state.accept(self.label_as.rows)
 
-    def _explain(self, row: int) -> None:
-        if (found := self._state.predictions) and (corpus := found.corpus):
-            self._state.jobs.run(
-                EXPLAIN,
-                self._state.explainer(
-                    found.model, partial(corpus.documents.text, row), row if self._state.is_open else -1
-                ),
-                lambda explanation: self.evidence.show_explanation(corpus.documents.ids[row], explanation),
-                refused=self.evidence.say,
-            )
+    def _show_evidence(self) -> None:
+        explained = self._state.explained
+        _, documents, row, *_ = explained.of
+        if explained.value:
+            self.evidence.show_explanation(documents.ids[row], explained.value)
+        else:
+            self.evidence.say(explained.refusal)
 
     def _save(self) -> None:
         if self._state.predictions:

@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ...app.authors import AuthorsState
-from ...app.loop_model import LOOP_MODEL
 from ...app.places import Place
-from ...app.predict import PredictState
 from ...app.run_models import FINAL_MODEL
-from ...app.shares import SharesState
+from ...app.workspace import Workspace
 from ...engine.base.tasks import NOUNS
 from ...engine.base.wording import counted
 from ...engine.models.model import Model
@@ -20,28 +17,30 @@ from .. import dialogs
 from ..page import Page, WaysToOpen
 from ..widgets.basics import Choice, ElidedLabel, SeriesDot, button, label
 from ..widgets.exporter import Exporter, Offer
-from ..widgets.layouts import card, clear, column, panel, row, rule, scrolling, splitter, tab
+from ..widgets.layouts import card, clear, column, panel, row, rule, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
+from ..widgets.shown import Tab, Tabs, follow_in_tab_order
 from .authorship import AuthorshipView
 from .batch import BatchView
 from .shares import SharesView
 from .typed import TypedView
 
 MOST_LISTED = 20  # classes
-SHARES, ONE_TEXT, MANY, AUTHORS = range(4)  # the tabs
+USE_A_MODEL = "typed", "batch"
 
 
 class ResultsPage(Page):
-    def __init__(
-        self,
-        state: PredictState,
-        shares: SharesState,
-        authors: AuthorsState,
-        ways_to_open: WaysToOpen,
-        report: Callable[[bool], object],
-    ) -> None:
-        super().__init__()
-        self._state = state
+    """A tab's view may have `controls`, which then stand on the left in place of the model's."""
+
+    shares = Tab("Shares", lambda page: SharesView(page.workspace, page.ways_to_open, page.report))
+    typed = Tab("One text", lambda page: TypedView(page.workspace.predict))
+    batch = Tab("Many documents", lambda page: BatchView(page.workspace.predict, lambda: page.tabs.open("shares")))
+    authorship = Tab("Authorship", lambda page: AuthorshipView(page.workspace.authors, page.ways_to_open))
+
+    def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen, report: Callable[[bool], object]) -> None:
+        super().__init__(workspace, ways_to_open)
+        self._state = state = workspace.predict
+        self.report = report
         self._has_chosen_tab = False
         self._described: tuple[Model | None, str] = None, ""
         self.choice = Choice("Model", lambda: state.choose(state.choices()[self.choice.currentData()][0]))
@@ -55,19 +54,11 @@ class ResultsPage(Page):
             scrolling(panel(column(self._facts, None))),
             row(self.exporter, None),
         )
-        self.shares = SharesView(shares, state.lab, ways_to_open, report)
-        self.typed = TypedView(state)
-        self.batch = BatchView(state, lambda: self.tabs.setCurrentIndex(SHARES))
-        self._needing_model = [OrEmpty(view, "tag-text-outline") for view in (self.typed, self.batch)]
-        self.tabs = QTabWidget()
-        self.authorship = AuthorshipView(authors, ways_to_open)
-        titles = "Shares", "One text", "Many documents", "Authorship"
-        for title, view in zip(titles, (self.shares, *self._needing_model, self.authorship), strict=True):
-            self.tabs.addTab(tab(view), title)
+        self._needing_model: list[OrEmpty] = []
+        self.tabs = Tabs(self, wrap=self._or_no_model)
+        self._sides: dict[str, int] = {}  # each tab's place in `_left`
         self._left = QStackedWidget()
-        self._left.addWidget(self.shares.controls)
         self._left.addWidget(model_side)
-        self._left.addWidget(self.authorship.controls)
         self.stale = Notice()
         self.retrain = button("Train it again", state.fetch, "link")
         self.stale.extras.addWidget(self.retrain)
@@ -77,12 +68,25 @@ class ResultsPage(Page):
         self.no_encoder.left.connect(self.take_focus)
         right = panel(column(self.stale, self.no_encoder, self.tabs, grow=self.tabs))
         self.setLayout(column(splitter("results page", {self._left: 25, right: 75}), margin=10))
+        self.grown.connect(self._take_controls)
         self.tabs.currentChanged.connect(lambda: self._show())
         self.tabs.currentChanged.connect(lambda: self._remember_choice())
         state.session.opened.connect(self._forget_choice)
         state.changed.connect(self._show)
         state.jobs.changed.connect(self._show_wait)
         self._show()
+
+    def _or_no_model(self, name: str, tab: QWidget) -> QWidget:
+        if name not in USE_A_MODEL:
+            return tab
+        self._needing_model.append(OrEmpty(tab, "tag-text-outline"))
+        return self._needing_model[-1]
+
+    def _take_controls(self, name: str, view: QWidget) -> None:
+        if controls := getattr(view, "controls", None):
+            self._sides[name] = self._left.addWidget(controls)
+            follow_in_tab_order(self.choice, controls)
+            self._show()
 
     def choose_file(self) -> None:
         dialogs.choose_file(self, "Open a model", "LogLog models (*.loglog)", self._state.open)
@@ -121,15 +125,15 @@ class ResultsPage(Page):
             elif state.pick is None:
                 advice = "Train a classifier, or open a saved one, to label new text."
                 stack.say("No model yet", advice, self._ways_to_a_model())
-            elif state.jobs.running(FINAL_MODEL, LOOP_MODEL):
+            elif state.jobs.running(FINAL_MODEL) or state.loop_model.trained.running:
                 stack.say("Training the final model…", "It learns from all the training documents.")
             else:
                 stack.say("This model has not been trained on all documents yet", actions={"Train it now": state.fetch})
 
     def _show(self) -> None:
         state = self._state
-        uses_model = self.tabs.currentIndex() in (ONE_TEXT, MANY)
-        self._left.setCurrentIndex({SHARES: 0, AUTHORS: 2}.get(self.tabs.currentIndex(), 1))
+        uses_model = self.tabs.current in USE_A_MODEL
+        self._left.setCurrentIndex(self._sides.get(self.tabs.current, 0))
         choices = state.choices() if state.pick else []
         self.choice.setVisible(bool(choices))
         chosen = next((place for place, (pick, _) in enumerate(choices) if pick == state.pick), 0)
@@ -168,7 +172,7 @@ class ResultsPage(Page):
         state = self._state
         if not self._has_chosen_tab:
             wants_shares = state.session.dataset and (state.pick is None or self._has_unlabelled)
-            self.tabs.setCurrentIndex(SHARES if wants_shares else ONE_TEXT)
+            self.tabs.open("shares" if wants_shares else "typed")
             self._forget_choice()
         self._show()
 
@@ -176,5 +180,5 @@ class ResultsPage(Page):
         """A result or a model file, to be put to work."""
         if isinstance(target, tuple) and target[0] in self._state.lab.runs:
             self._state.choose(target, follow=True)
-        if self.tabs.currentIndex() in (SHARES, AUTHORS):
-            self.tabs.setCurrentIndex(MANY if self._has_unlabelled else ONE_TEXT)
+        if self.tabs.current not in USE_A_MODEL:
+            self.tabs.open("batch" if self._has_unlabelled else "typed")

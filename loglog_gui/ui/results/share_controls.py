@@ -72,7 +72,7 @@ class ShareControls(QFrame):
         settings = state.settings
         found = state.outcome if isinstance(state.outcome, Estimated) else None
         shares = found.shares if found else None
-        fields = filter(None, [*(state.breakdowns or ()), settings.by])
+        fields = filter(None, [*(state.breakdowns.value or ()), settings.by])
         self.by.keep_offering({"": "The whole corpus"} | {name: name for name in fields}, settings.by)
         self.period.keep_offering(dict(ShareSettings.declaration("period").choices or {}), settings.period)
         self.model.keep_offering(self._models(), settings.model)

@@ -3,24 +3,21 @@
 from PySide6.QtWidgets import QFrame
 
 from ...app.places import DocumentTarget, Place
-from ...app.session import ON_RESULTS, Session
-from ...engine.base.table import Table
+from ...app.shares import SharesState
 from ...engine.shares.shares import Shares
-from ...engine.text.excerpt import Marked
-from ...engine.views.share_tables import documents_behind, documents_caption
+from ...engine.views.share_tables import documents_caption
 from ..widgets.basics import ElidedLabel
 from ..widgets.layouts import column, panel, row, splitter
 from ..widgets.reader import Reader
 from ..widgets.table_view import TableView
 
-LIST, READ = ON_RESULTS + "documents of a share", ON_RESULTS + "text of a share"
-
 
 class ShareDocuments(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: SharesState) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._session = session
+        self._state = state
+        self._session = session = state.session
         self._shares: Shares | None = None
         self.caption = ElidedLabel(role="muted")
         self.view = TableView(session.jobs, "Documents of a share", stretch=["begins"])
@@ -31,34 +28,24 @@ class ShareDocuments(QFrame):
         self.setLayout(column(splitter("share documents", {listed: 68, self.reader: 32}), margin=10))
         self.view.picked.connect(self._read)
         self.view.opened.connect(self._open)
+        self.reader.follow(state.reading)
+        state.documents.changed.connect(self._show)
 
-    def forget(self) -> None:
-        self._session.jobs.cancel(LIST, READ)
-        self._shares = None
+    def _show(self) -> None:
         self.view.select(None)
         self.view.clear()
         self.caption.clear()
-        self.reader.text.setPlaceholderText("")
-        self.reader.show_text("", Marked("", []))
-
-    def list_those(self, shares: Shares, group: int, output: int) -> None:
-        def done(table: Table) -> None:
-            self.forget()
+        self._shares = None
+        if table := self._state.documents.value:
+            shares, group, output = self._state.documents.of
             self._shares = shares
             self.caption.setText(documents_caption(shares, group, output, table))
             self.view.set_table(table)
             self.view.selectRow(0)
 
-        self._session.jobs.run(LIST, lambda job: documents_behind(shares, group, output), done)
-
     def _read(self, place: int) -> None:
-        if shares := self._shares:
-            documents, at = shares.corpus.documents, int(shares.rows[place])
-            self._session.jobs.run(
-                READ,
-                lambda job: Marked(documents.text(at), []),
-                lambda text: self.reader.show_text(documents.ids[at], text),
-            )
+        if self._shares:
+            self._state.read(self._shares, place)
 
     def _open(self, place: int) -> None:
         dataset = self._session.dataset

@@ -4,26 +4,22 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ...app.lab import LabState
-from ...app.session import ON_RESULTS
-from ...app.shares import SHARES, SharesState
-from ...engine.base.table import Table
+from ...app.workspace import Workspace
 from ...engine.shares.settings import PICKED, RANDOM
 from ...engine.shares.shares import WHOLE, Shares
-from ...engine.views.share_sentences import CLEAR, column_name, counted_sentence, groups_sentence, is_mean, stated
-from ...engine.views.share_tables import difference_table, share_table
+from ...engine.views.share_sentences import CLEAR, column_name, counted_sentence, is_mean, stated
+from ...engine.views.share_tables import share_table
 from ...engine.workflow.shares import Estimated, Lack, Unanswered
 from .. import theme
-from ..guard import guarded
 from ..page import WaysToOpen, ask_for_corpus
 from ..plots.estimates import Chart, EstimatePlot, Point
 from ..widgets.basics import enlarger, label
 from ..widgets.layouts import SnugScroll, card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.segments import Segments
+from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 from .share_controls import ShareControls
 from .share_documents import ShareDocuments
@@ -43,16 +39,14 @@ RANDOM_MEANS = (
 
 
 class SharesView(QWidget):
-    def __init__(
-        self, state: SharesState, lab: LabState, ways_to_open: WaysToOpen, report: Callable[[bool], object]
-    ) -> None:
+    def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen, report: Callable[[bool], object]) -> None:
         super().__init__()
-        self._state = state
+        self._state = state = workspace.shares
         self._ways_to_open = ways_to_open
         self._shown: Estimated | None = None
         self._cells: list[tuple[int, int]] = []  # the group's row and the column behind each row of the table
         self._charted: list[int] = []  # the row of the table behind each point
-        self.controls = ShareControls(state, lab, self._draw, report)
+        self.controls = ShareControls(state, workspace.lab, self._draw, report)
         self.findings, self.warnings = label(wrap=True), Notice()
         self.caption = label(role="caption", wrap=True)
         self._captions: dict[str, str] = {}
@@ -69,7 +63,7 @@ class SharesView(QWidget):
         self._switched = QStackedWidget()
         for view in (scrolling(self.plot), self.table, self.differences):
             self._switched.addWidget(view)
-        self.documents = ShareDocuments(state.session)
+        self.documents = ShareDocuments(state)
         self._remarks = SnugScroll(panel(column(self.findings, self.warnings, spacing=4)), MOST_LINES)
         heading = row(self.kind, None, *self._saves.values(), enlarger(self.documents))
         figures = card(self._remarks, heading, self._switched, self.caption, grow=self._switched, margin=10)
@@ -77,34 +71,27 @@ class SharesView(QWidget):
         self.setLayout(column(self.stack))
         self.plot.clicked.connect(lambda place: self._pick(self._charted[place]))
         self.table.picked.connect(self._pick)
+        while_shown(self, state.wanted)
         state.changed.connect(self._show)
+        state.differences.arrived.connect(self._show_differences)
         state.jobs.changed.connect(self._show_state)
         self._switch()
         self._show()
 
-    @guarded
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._state.set_active(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self._state.set_active(False)
-
     def _show_state(self) -> None:
         state = self._state
-        is_working = state.jobs.running(SHARES)
+        is_working = state.estimate.running
         if state.session.dataset is None:
             advice = "Open some documents to learn what share of them each class has."
             ask_for_corpus(self.stack, state.session, advice, self._ways_to_open)
-        elif isinstance(state.outcome, Estimated) and (state.is_current or is_working):
+        elif isinstance(state.outcome, Estimated) and (state.estimate.is_current or is_working):
             self.stack.show_content()
-        elif isinstance(state.outcome, Unanswered) and state.is_current:
+        elif isinstance(state.outcome, Unanswered) and state.estimate.is_current:
             self._ask(state.outcome)
         elif is_working:
             self.stack.say("Working out the shares…")
         else:
-            self.stack.say("The shares have not been worked out", actions={"Work them out": state.work_out})
+            self.stack.say("The shares have not been worked out", actions={"Work them out": state.estimate.start})
 
     def _ask(self, lacking: Unanswered) -> None:
         if lacking.lack is Lack.LABELS:
@@ -152,7 +139,6 @@ class SharesView(QWidget):
 
     def _draw(self) -> None:
         if (found := self._shown) is None:
-            self.documents.forget()
             return
         shares = found.shares
         column = self.controls.column.currentData()
@@ -175,9 +161,8 @@ class SharesView(QWidget):
         self._say(found.findings[0])
         self.differences.clear()
         self.kind.buttons["differences"].setVisible(shares.breakdown is not None)
-        if shares.breakdown:
-            self._compare_groups(found, column)
-        elif self.kind.value == "differences":
+        self._state.compare_groups(shares, column)
+        if not shares.breakdown and self.kind.value == "differences":
             self.kind.buttons["chart"].setChecked(True)
         self._switch()
         self._pick(0 if shares.breakdown else self._charted[0])
@@ -186,18 +171,12 @@ class SharesView(QWidget):
         self.findings.setText(" ".join(sentences))
         self._remarks.fit()
 
-    def _compare_groups(self, found: Estimated, column: int) -> None:
-        def done(made: tuple[str, Table]) -> None:
-            if found is self._shown:
-                self._say(found.findings[0], made[0])
-                self.differences.set_table(made[1])
-
-        def work(_: object) -> tuple[str, Table]:
-            return groups_sentence(found.shares, column), difference_table(found.shares, column)
-
-        self._state.jobs.run(ON_RESULTS + "differences", work, done)
+    def _show_differences(self) -> None:
+        if self._shown and (made := self._state.differences.value):
+            self._say(self._shown.findings[0], made[0])
+            self.differences.set_table(made[1])
 
     def _pick(self, place: int) -> None:
         if self._shown:
             self.table.select(place)
-            self.documents.list_those(self._shown.shares, *self._cells[place])
+            self._state.list_documents(self._shown.shares, *self._cells[place])

@@ -16,10 +16,10 @@ from ..widgets.evidence import Contributions, Key, sides
 from ..widgets.layouts import card, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.reader import MarkedText
+from ..widgets.shown import when_shown
 from ..widgets.similar import SimilarList
 
 CHARTED = 6
-JOB = "predict/typed"
 
 
 class TypedView(QWidget):
@@ -48,18 +48,18 @@ class TypedView(QWidget):
         }
         self.setLayout(column(splitter("typed", parts, vertical=True)))
         self._soon = QTimer(self, singleShot=True, interval=120)
-        self._soon.timeout.connect(self._classify)
+        self._soon.timeout.connect(lambda: state.classify_text(self.editor.toPlainText()))
         self.editor.textChanged.connect(self._soon.start)
-        state.changed.connect(self._soon.start)
-        self._classify()
+        state.changed.connect(when_shown(self, self._soon.start))
+        state.typed.changed.connect(self._show_answer)
+        self._show_answer()
 
-    def _classify(self) -> None:
-        model, text = self._state.model, self.editor.toPlainText()
-        if model is None or not text.strip() or self._state.missing_encoder:
-            self._state.jobs.cancel(JOB)
-            self._say("The label, the scores and the words behind them will appear here.")
-        else:
-            self._state.jobs.run(JOB, self._state.explainer(model, lambda: text), self._show, refused=self._say)
+    def _show_answer(self) -> None:
+        typed = self._state.typed
+        if typed.value:
+            self._show(typed.value)
+        elif not typed.running:
+            self._say(typed.refusal or "The label, the scores and the words behind them will appear here.")
 
     def _say(self, message: str) -> None:
         self.explanation = None

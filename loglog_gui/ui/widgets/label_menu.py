@@ -15,8 +15,8 @@ from ...engine.targets.targets import UNLABELLED
 from .. import theme
 from .basics import tip
 from .class_menu import ClassMenu
+from .shown import when_shown
 from .table_view import TableView
-from .when_shown import WhenShown
 
 HELP = "Give the selected documents a label. Shift or Ctrl selects several."
 
@@ -63,9 +63,9 @@ class LabelButton(QPushButton):
         view.customContextMenuRequested.connect(self._pop_up)
         view.selectionModel().selectionChanged.connect(lambda: self._enable())
         view.cells.modelReset.connect(self._enable)
-        when_shown = WhenShown(view, self._enable)
-        labels.changed.connect(when_shown.call)
-        labels.session.jobs.changed.connect(when_shown.call)
+        enable = when_shown(view, self._enable)
+        labels.changed.connect(enable)
+        labels.session.jobs.changed.connect(enable)
         self.setEnabled(False)
 
     @property

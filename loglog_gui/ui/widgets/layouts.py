@@ -56,13 +56,6 @@ def card(*items: Item, grow: Item = None, margin: int = 12) -> QFrame:
     return panel(column(*items, grow=grow, margin=margin), "card")
 
 
-def tab(*items: Item, grow: Item = None) -> QFrame:
-    """The contents of a tab, clear of the tab bar."""
-    layout = column(*items, grow=grow)
-    layout.setContentsMargins(0, GAP, 0, 0)
-    return panel(layout)
-
-
 def rule() -> QFrame:
     line = panel(row(), "rule")
     line.setFixedHeight(1)

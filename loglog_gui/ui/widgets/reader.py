@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QTextEdit, QWidget
 
+from ...app.corpus import Reading
+from ...app.derived import Derived
 from ...engine.text.excerpt import PAGE_CHARACTERS, Marked
 from .. import theme
 from ..direction import is_right_to_left
@@ -103,6 +105,13 @@ class Reader(QWidget):
         link = button("More like this", clicked, "link")
         self.heading.addWidget(link)
         return link
+
+    def follow(self, reading: Derived[Reading]) -> None:
+        def show() -> None:
+            self.text.setPlaceholderText("")
+            self.show_text(*reading.value or ("", Marked("", [])))
+
+        reading.changed.connect(show)
 
     def show_text(self, title: str, marked: Marked) -> None:
         self.title.setText(title)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont
 
-from ...app.jobs import JobRunner
+from ...app.tables import TableWork
 from ...engine.base.table import Column, Table
 from .. import theme
 from ..guard import guarded
@@ -32,7 +32,7 @@ def as_shown(column: Column, row: int) -> str:
 class TableModel(QAbstractTableModel):
     fetched = Signal(object)  # each slow column's newest texts
 
-    def __init__(self, jobs: JobRunner, parent: QObject) -> None:
+    def __init__(self, work: TableWork, parent: QObject) -> None:
         super().__init__(parent)
         self.table = Table([], np.empty(0, np.int64))
         self.colours: dict[str, Callable[[int], QColor | None]] = {}  # column → a row's dot
@@ -40,7 +40,8 @@ class TableModel(QAbstractTableModel):
         self.bold: set[str] = set()
         self.bold_font = QFont()
         self.bold_font.setWeight(QFont.Weight.DemiBold)
-        self._jobs = jobs
+        self._work = work
+        work.cells.arrived.connect(self._take_cells)
         self._fetched: dict[int, dict[str, str]] = {}
         self._wanted: dict[int, None] = {}
         self._fetch_soon = QTimer(self, singleShot=True, interval=0)
@@ -49,7 +50,7 @@ class TableModel(QAbstractTableModel):
     def set_table(self, table: Table) -> None:
         self.beginResetModel()
         if table.columns is not self.table.columns:
-            self._jobs.cancel(f"cells {id(self)}")
+            self._work.cells.clear()
             self._fetched, self._wanted = {}, {}
         self.table = table
         self.endResetModel()
@@ -111,17 +112,13 @@ class TableModel(QAbstractTableModel):
     def _fetch(self) -> None:
         """Cells that mean reading a document are made on a worker, latest requests first."""
         self._wanted = dict.fromkeys(list(self._wanted)[-200:])
-        rows, slow = list(self._wanted), [column for column in self.table.columns if column.slow]
+        if self._wanted:
+            self._work.fetch(self.table, list(self._wanted))
 
-        def done(cells: dict[int, dict[str, str]]) -> None:
-            self._fetched = (self._fetched if len(self._fetched) < 5000 else {}) | cells
-            self._wanted = {row: None for row in self._wanted if row not in cells}
-            self._announce_cells()
-            self.fetched.emit({column.key: [texts[column.key] for texts in cells.values()] for column in slow})
-
-        if rows:
-            self._jobs.run(
-                f"cells {id(self)}",
-                lambda job: job.around(lambda: {row: {c.key: c.text(row) for c in slow} for row in job.each(rows)}),
-                done,
-            )
+    def _take_cells(self) -> None:
+        (slow, _), cells = self._work.cells.of, self._work.cells.value or {}
+        self._work.cells.clear()
+        self._fetched = (self._fetched if len(self._fetched) < 5000 else {}) | cells
+        self._wanted = {row: None for row in self._wanted if row not in cells}
+        self._announce_cells()
+        self.fetched.emit({column.key: [texts[column.key] for texts in cells.values()] for column in slow})

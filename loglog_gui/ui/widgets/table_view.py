@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 
 from ...app.jobs import JobRunner
 from ...app.saves import Output
+from ...app.tables import TableWork
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Column, Table
 from ...engine.workflow.export import TABLE_FORMATS, export_table
@@ -59,10 +60,12 @@ class TableView(QTableView):
         self.typical: dict[str, str] = {}  # what to measure a column by, if its cells are slow to make
         self.widens: set[str] = set()  # such columns that grow to whatever their cells turn out to hold
         self._scrolls_when_sorted = False
-        self._unsorted: Ints = np.empty(0, np.int64)  # the rows that a worker is sorting
+        self._work = TableWork(jobs)
+        self._sorted = self._work.sorted
+        self._sorted.arrived.connect(lambda: self._show(self._sorted.value or self.table))
         self._quiet = False
         self._natural: dict[int, int] = {}
-        self.cells = TableModel(jobs, self)
+        self.cells = TableModel(self._work, self)
         self.setModel(self.cells)
         self._with_intervals = WithIntervals(self)
         self._elided = {key: Elided(self, mode) for key, mode in ELISIONS.items()}
@@ -120,8 +123,8 @@ class TableView(QTableView):
     def replace_columns(self, columns: Sequence[Column]) -> None:
         """The same columns with other values. The rows stay where they are, even if they are now out of order."""
         self.cells.replace_columns(columns)
-        if self._jobs.running(self._sort_key):
-            self._arrange(Table(columns, self._unsorted), self._order)
+        if self._sorted.running:
+            self._arrange(Table(columns, self._sorted.inputs[0].rows), self._order)
         self._grow_for(self.selected_rows[:8].tolist())
 
     def _grow_for(self, sample: list[int]) -> None:
@@ -138,15 +141,11 @@ class TableView(QTableView):
                 self.setColumnWidth(section, max(self.columnWidth(section), min(needed, self.viewport().width() // 2)))
                 self._share_width()
 
-    @property
-    def _sort_key(self) -> str:
-        return f"sort {id(self)}"
-
     def clear(self) -> None:
         self._arrange(Table([], np.empty(0, np.int64)), None)
 
     def _arrange(self, table: Table, order: tuple[str, bool] | None) -> None:
-        self._jobs.cancel(self._sort_key)
+        self._sorted.clear()
         if order is None:
             self._show(table)
         elif len(table.rows) <= SORTED_AT_ONCE and not table.column(order[0]).slow:
@@ -154,8 +153,7 @@ class TableView(QTableView):
         else:
             if table.columns is not self.table.columns:
                 self._show(table)  # never leave another corpus's rows on show meanwhile
-            self._unsorted = table.rows
-            self._jobs.run(self._sort_key, lambda job: table.sorted_by(*order), self._show)
+            self._work.sort(table, *order)
 
     def _show(self, table: Table) -> None:
         new_columns = table.columns is not self.table.columns
@@ -266,7 +264,7 @@ class TableView(QTableView):
     def select(self, row: int | None, scroll: bool = True) -> None:
         """Show a row of the engine's table as the chosen one, without `picked`."""
         self.chosen, self._quiet = row, True
-        self._scrolls_when_sorted = scroll and self._jobs.running(self._sort_key)
+        self._scrolls_when_sorted = scroll and self._sorted.running
         places = np.flatnonzero(self.table.rows == (-1 if row is None else row))
         self.setAutoScroll(False)
         current = self.cells.index(int(places[0]), 0) if len(places) else QModelIndex()

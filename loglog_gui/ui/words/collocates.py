@@ -1,22 +1,19 @@
 """The words that stand near the word on show."""
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from ...app.places import Place
-from ...app.session import Session
-from ...app.words import ON_LEXICON
-from ...engine.lexicon.collocates import collocates
+from ...app.word_tools import WordTools
 from ...engine.lexicon.hits import Span
 from ...engine.lexicon.profile import Subject
-from ...engine.views.phrase_tables import collocate_table
 from ..widgets.basics import ElidedLabel
 from ..widgets.layouts import column, row
 from ..widgets.segments import Segments
+from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 
-COLLOCATES = ON_LEXICON + "collocates"
 SPANS = {"around": Span(5, 5), "before": Span(1, 0), "after": Span(0, 1)}
 SPAN_TEXTS = {
     "around": ("Around", "Five words on either side."),
@@ -29,13 +26,13 @@ class CollocatesView(QWidget):
     span_changed = Signal()
     chosen = Signal(str)  # a word, whose shared lines are wanted
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, state: WordTools) -> None:
         super().__init__()
-        self._session = session
+        self._state = state
         self._subject: Subject | None = None
         self.usual = Segments(SPAN_TEXTS, self._take_usual_span)
         self.left, self.right = (self._spin(side) for side in ("before", "after"))
-        self.view = TableView(session.jobs, "Collocates", stretch=["word"])
+        self.view = TableView(state.jobs, "Collocates", stretch=["word"])
         hint = ElidedLabel("Double-click a word for the shared lines", "caption")
         self.setLayout(column(row(self.usual, self.left, self.right, hint, grow=hint, spacing=6), self.view, spacing=2))
         self.setContentsMargins(0, 5, 0, 0)
@@ -43,6 +40,9 @@ class CollocatesView(QWidget):
         histogram.triggered.connect(self._look_at)
         self.view.insertAction(self.view.actions()[0], histogram)
         self.view.opened.connect(lambda word: self.chosen.emit(self.view.table.column("word").text(word)))
+        while_shown(self, state.collocates.wanted)
+        state.collocates.changed.connect(self._show)
+        self._show()
 
     def _spin(self, side: str) -> QSpinBox:
         spin = QSpinBox(minimum=0, maximum=25, value=5, suffix=f" {side}")
@@ -63,29 +63,19 @@ class CollocatesView(QWidget):
     def _span_edited(self) -> None:
         self.usual.mark(next((name for name, span in SPANS.items() if span == self.span), None))
         self.span_changed.emit()
-        self._find()
+        self.show_subject(self._subject)
 
     def show_subject(self, subject: Subject | None) -> None:
         self._subject = subject
-        self._session.jobs.cancel(COLLOCATES)
-        self.view.select(None)
-        self.view.clear()
-        self._find()
+        self._state.find_collocates(subject, self.span)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        if not self.view.table.columns:
-            self._find()
-
-    def _find(self) -> None:
-        if (subject := self._subject) and self.isVisible():
-            span = self.span
-            self._session.jobs.run(
-                COLLOCATES,
-                lambda job: collocate_table(collocates(subject.hits, subject.lexicon, span)),
-                lambda table: self.view.set_table(table, None if self.view.table.columns else ("log_dice", True)),
-            )
+    def _show(self) -> None:
+        if table := self._state.collocates.value:
+            self.view.set_table(table, None if self.view.table.columns else ("log_dice", True))
+        else:
+            self.view.select(None)
+            self.view.clear()
 
     def _look_at(self) -> None:
         if self._subject and self.view.chosen is not None:
-            self._session.jump.emit(Place("words", self._subject.lexicon.vocabulary.keys[self.view.chosen]))
+            self._state.session.jump.emit(Place("words", self._subject.lexicon.vocabulary.keys[self.view.chosen]))

@@ -3,13 +3,11 @@
 import numpy as np
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from ...app.fit_checks import FitChecks
 from ...app.places import DocumentTarget, Place
-from ...app.words import ON_LEXICON
+from ...app.word_tools import WordTools
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
 from ...engine.lexicon.profile import CURVES, Subject
-from ...engine.lexicon.spread import Spread, spread
 from ...engine.views.fit_verdict import expectation_table
 from ...engine.views.summary import name_columns, opening_column
 from ..host import queued
@@ -20,22 +18,21 @@ from ..widgets.table_view import TableView
 from .collocates import CollocatesView
 from .lines import Lines
 
-HITS = ON_LEXICON + "hits"
-
 
 class Evidence(QTabWidget):
-    def __init__(self, checks: FitChecks, enlarge: QWidget) -> None:
+    def __init__(self, tools: WordTools, enlarge: QWidget) -> None:
         super().__init__()
-        self._checks = checks
-        self._state = state = checks.words
+        self._tools = tools
+        self._state = state = tools.words
+        self._keeps_place = False
         self._subject: Subject | None = None
         self._bounds: tuple[int, int | None] = 1, None
         self._range = ""  # of the counts that the documents are narrowed to
         self.strip = StripPlot(state.jobs)
-        self.lines = Lines(state.session, "the word", self.strip)
+        self.lines = Lines(state.session, tools.lines, self.strip)
         self.documents = TableView(state.jobs, "Documents with the word", stretch=["begins"])
         self.documents.widest = 200
-        self.neighbours = CollocatesView(state.session)
+        self.neighbours = CollocatesView(tools)
         self.expectations = TableView(state.jobs, "Observed and expected documents", stretch=["outside"])
         self.checked = Choice("Curve to check", lambda: state.show_curve(self.checked.currentData(), True), CURVES)
         self.checked.setMinimumContentsLength(15)
@@ -55,9 +52,11 @@ class Evidence(QTabWidget):
         self.neighbours.chosen.connect(self._show_shared_lines)
         self.expectations.opened.connect(self._list_bar)
         self.currentChanged.connect(self._show_tab)
-        checks.changed.connect(self._show_check)
+        tools.check.changed.connect(self._show_check)
+        tools.spread.arrived.connect(self._show_hits)
         state.profile_changed.connect(queued(self, self._show_subject))  # the plot goes first
         self._show_subject()
+        self._show_check()
 
     def _show_subject(self) -> None:
         subject, before = self._state.profile.subject if self._state.profile else None, self._subject
@@ -70,24 +69,23 @@ class Evidence(QTabWidget):
             )
             if is_same and subject.lexicon.corpus is before.lexicon.corpus:
                 return  # only the curves have changed
-        self._subject = subject
+        self._subject, self._keeps_place = subject, is_same
+        self._tools.find_spread(subject)
         if not is_same:  # otherwise only the labels have, and the user's place is kept
             self.neighbours.show_subject(subject)
         if subject is None:
             self.lines.show_hits(None)
             self.documents.clear()
             self.strip.set_spread(None)
-            return
-
-        def done(found: Spread) -> None:
-            self.lines.show_hits(subject.hits, subject.name, keep_place=is_same)
-            self.strip.set_spread(found)
-
-        self._state.jobs.run(HITS, lambda job: spread(subject.hits, subject.lexicon.rows, subject.lexicon.label), done)
-        if is_same:
+        elif is_same:
             self.documents.set_table(self._document_table(subject))
         else:
             self.list_documents(1, None)
+
+    def _show_hits(self) -> None:
+        [subject] = self._tools.spread.of
+        self.lines.show_hits(subject.hits, subject.name, self._keeps_place)
+        self.strip.set_spread(self._tools.spread.value)
 
     def list_documents(self, low: int, high: int | None) -> None:
         """Those in which the count is from `low` to `high`."""
@@ -118,7 +116,7 @@ class Evidence(QTabWidget):
 
     def _show_check(self) -> None:
         self.checked.select(self._state.checked)
-        if check := self._checks.check:
+        if check := self._tools.check.value:
             self.expectations.set_table(expectation_table(check))
         else:
             self.expectations.clear()
@@ -128,7 +126,7 @@ class Evidence(QTabWidget):
         self.list_documents(low, high)
 
     def _list_bar(self, bar: int) -> None:
-        if check := self._checks.check:
+        if check := self._tools.check.value:
             low, end = check.profile.observed.edges[bar : bar + 2].tolist()
             self.show_documents_with(low, end - 1)
 

@@ -13,7 +13,7 @@ from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import Choice, ElidedLabel, label, tip
 from ..widgets.layouts import card, column, row
 from ..widgets.messages import OrEmpty
-from ..widgets.when_shown import WhenShown
+from ..widgets.shown import when_shown
 
 MOST_BARS = 24
 LEVELS = {"1": "Any FDR", "0.1": "FDR ≤ 0.1", "0.05": "FDR ≤ 0.05", "0.01": "FDR ≤ 0.01", "0.001": "FDR ≤ 0.001"}
@@ -61,10 +61,10 @@ class KeywordsView(QWidget):
         self._stack = OrEmpty(card(heading, self.plot, hint, grow=self.plot), "key-outline")
         self.setLayout(column(self._stack))
         self.plot.clicked.connect(self._look_at)
-        when_shown = WhenShown(self, self._show)
-        state.table_changed.connect(lambda reordered: when_shown.call())
-        state.lexicon_changed.connect(when_shown.call)
-        when_shown.call()
+        show = when_shown(self, self._show)
+        state.table_changed.connect(lambda reordered: show())
+        state.lexicon_changed.connect(show)
+        show()
 
     def _show(self) -> None:
         state, table = self._state, self._state.table

@@ -5,15 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from ...app.jobs import Job
 from ...app.places import DocumentTarget, Place
 from ...app.session import Session
-from ...app.words import ON_LEXICON
-from ...engine.base.table import Table
+from ...app.word_tools import Concordance
 from ...engine.base.wording import counted
 from ...engine.lexicon.hits import Hits, Span
-from ...engine.lexicon.thinning import Thinned, Thinning, thin
-from ...engine.views.concordance import concordance
+from ...engine.lexicon.thinning import Thinning
 from ..direction import is_right_to_left
 from ..widgets.basics import Choice, tip
 from ..widgets.layouts import column, row
@@ -31,15 +28,15 @@ CONTEXT_HELP = (
 class Lines(QWidget):
     changed = Signal()
 
-    def __init__(self, session: Session, name: str, beside: QWidget | None = None) -> None:
+    def __init__(self, session: Session, state: Concordance, beside: QWidget | None = None) -> None:
         """`beside` takes the room that the controls leave."""
         super().__init__()
         self._session = session
-        self._key = f"{ON_LEXICON}lines of {name}"
+        self._state = state
         self.hits: Hits | None = None
         self.span = Span()
         self.caption = ""
-        self._whole: Table | None = None
+        self._keeps_place = False
         self.view = TableView(session.jobs, "Concordance", stretch=["left", "right"])
         self.view.cells.alignments = {"left": RIGHT, "hit": Qt.AlignmentFlag.AlignCenter}
         self.view.cells.bold = {"hit"}
@@ -68,11 +65,11 @@ class Lines(QWidget):
         self.context.textChanged.connect(lambda: self._typing.start())
         self.seed.valueChanged.connect(lambda: self._thin())
         self.view.opened.connect(self._read)
+        state.arrived.connect(self._show)
 
     def show_hits(self, hits: Hits | None, name: str = "", keep_place: bool = False) -> None:
         """`name` is what was sought."""
         self.hits = hits
-        self._whole = None
         if not keep_place:
             self.view.select(None)
             self.context.clear()
@@ -80,7 +77,6 @@ class Lines(QWidget):
         rightwards = Qt.LayoutDirection.RightToLeft if is_right_to_left(name) else Qt.LayoutDirection.LeftToRight
         self.view.setLayoutDirection(rightwards)
         if hits is None:
-            self._session.jobs.cancel(self._key)
             self.view.clear()
             self._say("")
         self._thin(keep_place)
@@ -101,30 +97,25 @@ class Lines(QWidget):
     def _thin(self, keep_place: bool = False) -> None:
         self._typing.stop()
         self.seed.setVisible(bool(self.sample.currentData()))
-        if (hits := self.hits) is None:
+        self._keeps_place = keep_place
+        choices = self.sample.currentData(), self.seed.value(), self.order.currentData()
+        self._state.thin(self.hits, Thinning(self.context.text(), self.span, *choices))
+
+    def _show(self) -> None:
+        if self._state.value is None:
+            self._say(self._state.refusal)
             return
-        whole = self._whole
-        thinning = Thinning(
-            self.context.text(), self.span, self.sample.currentData(), self.seed.value(), self.order.currentData()
-        )
-
-        def work(job: Job) -> tuple[Table, Thinned]:
-            return whole or concordance(hits), thin(hits, thinning, job)
-
-        def done(found: tuple[Table, Thinned]) -> None:
-            self._whole, (lines, matching) = found
-            if whole or thinning.position:
-                self.view.forget_order()
-            self.view.set_table(replace(self._whole, rows=lines))
-            if not keep_place:
-                self.view.scrollToTop()
-            caption = counted(len(hits), "line")
-            if thinning.context.strip():
-                span = f"{thinning.span.left} before, {thinning.span.right} after"
-                caption = f"{matching:,} of {caption} in the collocates' span: {span}"
-            self._say(f"{len(lines):,} drawn from {caption}" if len(lines) < matching else caption)
-
-        self._session.jobs.run(self._key, work, done, refused=self._say)
+        (hits, thinning), (whole, (lines, matching)) = self._state.of, self._state.value
+        if whole.columns is self.view.table.columns or thinning.position:
+            self.view.forget_order()
+        self.view.set_table(replace(whole, rows=lines))
+        if not self._keeps_place:
+            self.view.scrollToTop()
+        caption = counted(len(hits), "line")
+        if thinning.context.strip():
+            span = f"{thinning.span.left} before, {thinning.span.right} after"
+            caption = f"{matching:,} of {caption} in the collocates' span: {span}"
+        self._say(f"{len(lines):,} drawn from {caption}" if len(lines) < matching else caption)
 
     def _read(self, hit: int) -> None:
         if (hits := self.hits) is not None:

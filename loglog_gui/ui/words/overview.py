@@ -1,12 +1,11 @@
 """The whole vocabulary at once, and how the word models compare on it."""
 
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ...app.places import Place
-from ...app.words import ON_LEXICON, RIVALS, WordsState
+from ...app.word_tools import WordTools
+from ...app.words import RIVALS, WordsState
 from ...engine.distributions.registry import RIVALS as WORD_MODELS
-from ...engine.lexicon.overview import burstiness_map, zipf_plot
 from ...engine.lexicon.rivalry import BANDS
 from ...engine.models.distribution_model import DistributionModel
 from ...engine.views.rivalry import rivalry_table, verdict
@@ -19,6 +18,7 @@ from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import card, column, row, splitter
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
+from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 
 CLOUDS = {
@@ -28,31 +28,23 @@ CLOUDS = {
 
 
 class VocabularyView(QWidget):
-    def __init__(self, state: WordsState) -> None:
+    def __init__(self, state: WordTools) -> None:
         super().__init__()
         self._state = state
-        self.kind = Segments(CLOUDS, self._find_cloud)
+        self.kind = Segments(CLOUDS, lambda: state.choose_cloud(self.kind.value))
         self.plot = CloudPlot(state.jobs, "Vocabulary")
         self.caption = label(role="muted", wrap=True)
         self.setLayout(
             column(card(row(self.kind, None, self.plot.save_button()), self.plot, self.caption, grow=self.plot))
         )
         self.plot.word_clicked.connect(self._look_at)
-        state.profile_changed.connect(self._find_cloud)
+        while_shown(self, state.cloud.wanted)
+        state.cloud.changed.connect(self._show)
+        self._show()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._find_cloud()
-
-    def _find_cloud(self) -> None:
-        lexicon, profile = self._state.lexicon, self._state.profile
-        if lexicon is None or not self.isVisible():
-            self.plot.set_cloud(None)
-        else:
-            word = profile.subject.word if profile else None
-            make = burstiness_map if self.kind.value == "map" else zipf_plot
-            self.caption.setText(f"{CLOUDS[self.kind.value][1]} Click a word to see its histogram.")
-            self._state.jobs.run(ON_LEXICON + "cloud", lambda job: make(lexicon, word), self.plot.set_cloud)
+    def _show(self) -> None:
+        self.caption.setText(f"{CLOUDS[self._state.cloud_kind][1]} Click a word to see its histogram.")
+        self.plot.set_cloud(self._state.cloud.value)
 
     def _look_at(self, word: int) -> None:
         if lexicon := self._state.lexicon:

@@ -1,14 +1,13 @@
 """The Words page."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabWidget
 
-from ...app.trends import TrendsState
-from ...app.words import FIT, WordsState
+from ...app.words import FIT
+from ...app.workspace import Workspace
 from ...engine.lexicon.query import Query
 from ..page import Page, WaysToOpen, ask_for_corpus
-from ..widgets.layouts import splitter, tab
+from ..widgets.layouts import splitter
+from ..widgets.shown import Tab, Tabs, while_shown
 from .clusters import ClustersView
 from .keywords import KeywordsView
 from .overview import RivalsView, VocabularyView
@@ -18,38 +17,30 @@ from .trends import TrendsView
 from .word_list import WordList
 from .word_view import WordView
 
-FITTED_UNASKED = 20_000_000  # counts; beyond this the other models take minutes, and wait for the button
-
 
 class WordsPage(Page):
-    def __init__(self, state: WordsState, trends: TrendsState, ways_to_open: WaysToOpen) -> None:
-        super().__init__()
-        self._state, self._ways_to_open = state, ways_to_open
-        self.list, self.word, self.pinned = WordList(state), WordView(state), PinnedView(state)
-        self.vocabulary, self.rivals = VocabularyView(state), RivalsView(state)
-        self.tabs = QTabWidget()
-        self.trends, self.clusters = TrendsView(trends), ClustersView(state)
-        self.keywords, self.paper = KeywordsView(state), PaperView(state)
-        views = {
-            "Word": self.word,
-            "Pinned": self.pinned,
-            "Trends": self.trends,
-            "Clusters": self.clusters,
-            "Keywords": self.keywords,
-            "Vocabulary": self.vocabulary,
-            "Word models": self.rivals,
-            "The paper": self.paper,
-        }
-        for title, view in views.items():
-            self.tabs.addTab(tab(view), title)
+    word = Tab("Word", lambda page: WordView(page.workspace.word_tools))
+    pinned = Tab("Pinned", lambda page: PinnedView(page.workspace.words))
+    trends = Tab("Trends", lambda page: TrendsView(page.workspace.trends))
+    clusters = Tab("Clusters", lambda page: ClustersView(page.workspace.word_tools))
+    keywords = Tab("Keywords", lambda page: KeywordsView(page.workspace.words))
+    vocabulary = Tab("Vocabulary", lambda page: VocabularyView(page.workspace.word_tools))
+    rivals = Tab("Word models", lambda page: RivalsView(page.workspace.words))
+    paper = Tab("The paper", lambda page: PaperView(page.workspace.word_tools))
+
+    def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen) -> None:
+        super().__init__(workspace, ways_to_open)
+        self._state = state = workspace.words
+        self.list = WordList(state)
+        self.tabs = Tabs(self)
         self.stack = self.fill(splitter("words", {self.list: 31, self.tabs: 69}), "chart-histogram")
         self.tabs.tabBarClicked.connect(lambda: QTimer.singleShot(0, self, self._offer_typing))
         self.list.view.picked.connect(self._show_word)
-        self.list.view.opened.connect(lambda: self.tabs.setCurrentIndex(0))
-        self.list.search.returnPressed.connect(lambda: self.tabs.setCurrentIndex(0))
+        self.list.view.opened.connect(lambda: self.tabs.open("word"))
+        self.list.search.returnPressed.connect(lambda: self.tabs.open("word"))
         state.profile_changed.connect(self._show_state)
         state.jobs.changed.connect(self._show_state)
-        state.lexicon_changed.connect(self._want_rivals)
+        while_shown(self, state.wanted)
         state.pins_changed.connect(self._count_pins)
         self._count_pins()
         self._show_state()
@@ -60,34 +51,25 @@ class WordsPage(Page):
             self.stack.show_content()
         elif state.session.dataset is None:
             advice = "Open some documents to see how each word behaves in them."
-            ask_for_corpus(self.stack, state.session, advice, self._ways_to_open)
+            ask_for_corpus(self.stack, state.session, advice, self.ways_to_open)
         elif state.jobs.running(FIT):
             self.stack.say("Fitting the log-log model…")
         elif state.refusal:
-            self.stack.say("No words to show", state.refusal, self._ways_to_open)
+            self.stack.say("No words to show", state.refusal, self.ways_to_open)
         else:
             self.stack.say("The fit was cancelled", actions={"Fit the model": state.fit})
 
     def _show_word(self) -> None:
-        shows_it = self.trends.isVisible() and not self.trends.words.text()
-        if not (shows_it or self.vocabulary.isVisible() or self.paper.isVisible()):
-            self.tabs.setCurrentIndex(0)
+        shows_it = self.tabs.current == "trends" and not self.trends.words.text()
+        if not (shows_it or self.tabs.current in ("vocabulary", "paper")):
+            self.tabs.open("word")
 
     def _offer_typing(self) -> None:
-        if self.trends.isVisible():
+        if self.tabs.current == "trends":
             self.trends.words.setFocus()
 
     def _count_pins(self) -> None:
-        self.tabs.setTabText(1, f"Pinned ({len(self._state.pinned)})" if self._state.pinned else "Pinned")
-
-    def _want_rivals(self) -> None:
-        lexicon = self._state.lexicon
-        if self.isVisible() and lexicon and lexicon.columns.nnz <= FITTED_UNASKED:
-            self._state.fit_rivals()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._want_rivals()
+        self.tabs.retitle("pinned", f"Pinned ({len(self._state.pinned)})" if self._state.pinned else "Pinned")
 
     def target(self) -> object:
         return self._state.sought, self.tabs.currentIndex()

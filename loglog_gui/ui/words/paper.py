@@ -1,13 +1,11 @@
 """Rennie's paper worked through for the word on show, at any a and b."""
 
-from functools import partial
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
-from ...app.words import ON_LEXICON, WordsState
+from ...app.word_tools import WordTools
 from ...engine.lexicon.profile import Profile
-from ...engine.lexicon.working import Surface, Values, Working, likelihood_surface, work_through
+from ...engine.lexicon.working import Values, Working
 from ...engine.views import ticks
 from ...engine.views.working import formula, gradients, loss_line
 from ..plots.lines import Axis, Line, LinePlot
@@ -18,9 +16,8 @@ from ..widgets.basics import ElidedLabel, button, label
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import GAP, card, column, panel, row, rule, scrolling
 from ..widgets.messages import OrEmpty
-from ..widgets.when_shown import WhenShown
+from ..widgets.shown import when_shown, while_shown
 
-PAPER = ON_LEXICON + "paper/"
 STEPS = 100  # of a slider, to a unit of α or β
 AIRY = "<div style='line-height: 140%'>{}</div>"
 NOTE = (
@@ -40,7 +37,7 @@ def _titled(title: str, plot: Plot) -> QWidget:
 
 
 class PaperView(QWidget):
-    def __init__(self, state: WordsState) -> None:
+    def __init__(self, state: WordTools) -> None:
         super().__init__()
         self._state = state
         self._profile: Profile | None = None
@@ -75,9 +72,13 @@ class PaperView(QWidget):
         self._stack = OrEmpty(panel(grid), "school-outline")
         self.setLayout(column(self._stack))
         self.surface.clicked.connect(lambda alpha, beta: self._try(Values.at(alpha, beta)))
-        when_shown = WhenShown(self, self._show_profile)
-        state.profile_changed.connect(when_shown.call)
-        when_shown.call()
+        while_shown(self, state.surface.wanted)
+        state.surface.arrived.connect(self._show_surface)
+        state.working.arrived.connect(self._show)
+        show_profile = when_shown(self, self._show_profile)
+        state.words.profile_changed.connect(show_profile)
+        show_profile()
+        self._show_surface()
 
     def _slider(self, name: str) -> QSlider:
         """An offset from the fitted value, on the scale of α or β."""
@@ -94,8 +95,7 @@ class PaperView(QWidget):
         self._try(Values.at(alpha - self.sliders["a"].value() / STEPS, beta + self.sliders["b"].value() / STEPS))
 
     def _show_profile(self) -> None:
-        profile = self._state.profile
-        self._state.jobs.cancel(PAPER)
+        profile = self._state.words.profile
         self._profile = profile if profile and profile.curves else None
         self.histogram.profile = self._profile
         if self._profile is None:
@@ -106,11 +106,9 @@ class PaperView(QWidget):
         fit = self._profile.curves["loglog"].fit
         self._fitted = Values.at(fit.shared[0], fit.own[0])
         self._try(self._fitted)
-        shown = self._profile
-        self._state.jobs.run(PAPER + "surface", lambda job: likelihood_surface(shown), self._show_surface)
 
-    def _show_surface(self, surface: Surface) -> None:
-        self.surface.surface = surface
+    def _show_surface(self) -> None:
+        self.surface.surface = self._state.surface.value
         self.surface.refresh()
 
     def _try(self, values: Values, typed: bool = False) -> None:
@@ -122,10 +120,12 @@ class PaperView(QWidget):
         for slider, offset in zip(self.sliders.values(), (fitted_alpha - alpha, beta - fitted_beta), strict=True):
             with QSignalBlocker(slider):
                 slider.setValue(round(offset * STEPS))
-        self._state.jobs.run(PAPER + "working", lambda job: work_through(profile, values), partial(self._show, profile))
+        self._state.work_through(profile, values)
 
-    def _show(self, profile: Profile, working: Working) -> None:
-        self.working = working
+    def _show(self) -> None:
+        profile, _ = self._state.working.of
+        self.working = working = self._state.working.value
+        assert working
         is_moved = working.values != self._fitted
         self.reset.setEnabled(is_moved)
         self.formula.setText(AIRY.format(formula(working)))

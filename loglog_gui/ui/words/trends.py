@@ -1,10 +1,9 @@
 """Words across time, a number, the classes or a column; and the words that rise and fall most."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
-from ...app.trends import MOST_WORDS, TREND, TrendsState
+from ...app.trends import MOST_WORDS, TrendsState
 from ...engine.base.settings import comma_list
 from ...engine.corpus.dates import AUTO, PERIODS
 from ...engine.views.trend_tables import trend_table
@@ -13,6 +12,7 @@ from ..plots.trend import TrendPlot
 from ..widgets.basics import Check, Choice, ElidedLabel, enlarger, tip, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
+from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 from .lines import Lines
 
@@ -23,7 +23,6 @@ class TrendsView(QWidget):
     def __init__(self, state: TrendsState) -> None:
         super().__init__()
         self._state = state
-        self._shown: object = None
         self._lines_of = ""
         self.words = QLineEdit(placeholderText="Words to follow, parted by commas", clearButtonEnabled=True)
         self.words.setAccessibleName("Words to follow")
@@ -44,7 +43,7 @@ class TrendsView(QWidget):
         above = card(controls, self._figure, self.warnings, grow=self._figure, margin=10)
         self.changes = TableView(state.jobs, "Risers and fallers", stretch=["word"])
         self._changes = OrEmpty(self.changes)
-        self.lines = Lines(state.words.session, "a trend")
+        self.lines = Lines(state.words.session, state.lines)
         self._lines = OrEmpty(self.lines)
         self.figures = TableView(state.jobs, "Rates per million", stretch=["value"])
         self.tabs = QTabWidget()
@@ -64,19 +63,15 @@ class TrendsView(QWidget):
         self.changes.opened.connect(self._add_word)
         self.lines.changed.connect(self._show_caption)
         self.tabs.currentChanged.connect(self._show_caption)
+        while_shown(self, state.wanted)
         state.changed.connect(self._show)
-        state.changes_found.connect(self._show_changes)
+        state.trends.changed.connect(self._show_trends)
+        state.changes.changed.connect(self._show_changes)
+        state.hits.arrived.connect(self._show_hits)
         state.words.session.opened.connect(self.words.clear)
         self._show()
+        self._show_trends()
         self._show_changes()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._state.set_active(True)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self._state.set_active(False)
 
     def _take_words(self) -> None:
         self._typing.stop()
@@ -88,9 +83,10 @@ class TrendsView(QWidget):
         self._take_words()
 
     def _show(self) -> None:
-        state, trends = self._state, self._state.trends
-        self.by.keep_offering({field: f"By {text}" for field, text in state.offered.items()}, state.by)
-        self.by.setVisible(bool(state.offered))
+        state, trends = self._state, self._state.trends.value
+        offered = state.offered.value or {}
+        self.by.keep_offering({field: f"By {text}" for field, text in offered.items()}, state.by)
+        self.by.setVisible(bool(offered))
         self.period.select(state.settings.period)
         self.period.setVisible(state.settings.period != AUTO or bool(trends and trends.series.is_time))
         if state.refusal:
@@ -99,12 +95,11 @@ class TrendsView(QWidget):
             self._figure.say("Type some words above, such as: war, peace")
         else:
             self._figure.show_content()
-        if trends is self._shown:
-            return
-        self._shown = trends
+
+    def _show_trends(self) -> None:
+        trends = self._state.trends.value
         self.plot.set_trends(trends)
-        self.warnings.say(state.warnings)
-        state.jobs.cancel(TREND + "lines")
+        self.warnings.say(self._state.warnings)
         self.lines.show_hits(None)
         self._lines.say("Click a point for the lines behind it.")
         if trends:
@@ -113,7 +108,7 @@ class TrendsView(QWidget):
             self.figures.clear()
 
     def _show_changes(self) -> None:
-        if changes := self._state.changes:
+        if changes := self._state.changes.value:
             self._changes.show_content()
             self.changes.select(None)
             self.changes.set_table(changes[0], ("rise", True))
@@ -123,25 +118,23 @@ class TrendsView(QWidget):
         self._show_caption()
 
     def _show_caption(self) -> None:
-        changes = self._state.changes
+        changes = self._state.changes.value
         halves = f"{changes[1]}. Double-click to follow." if changes else ""
         lines = f"{self._lines_of}: {self.lines.caption}" if self.lines.caption else ""
         self.caption.setText((halves, lines, "")[self.tabs.currentIndex()])
 
     def _show_lines_of_row(self, table_row: int) -> None:
-        if trends := self._state.trends:
+        if trends := self._state.trends.value:
             self._show_lines(*divmod(table_row, len(trends.series.names)))
 
     def _show_lines(self, word: int, group: int) -> None:
-        if (trends := self._state.trends) is None:
+        if (trends := self._state.trends.value) is None:
             return
-        subject = trends.lines[word].subject
-        rows = subject.lexicon.rows[trends.series.members[group]]
-        self._lines_of = f"“{subject.name}” in {trends.series.names[group]}"
+        self._lines_of = f"“{trends.lines[word].subject.name}” in {trends.series.names[group]}"
         self._lines.show_content()
         self.tabs.setCurrentWidget(self._lines)
-        self._state.jobs.run(
-            TREND + "lines",
-            lambda job: subject.hits.within(rows),
-            lambda hits: self.lines.show_hits(hits, subject.name),
-        )
+        self._state.find_hits(word, group)
+
+    def _show_hits(self) -> None:
+        trends, word, _ = self._state.hits.of
+        self.lines.show_hits(self._state.hits.value, trends.lines[word].subject.name)

@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from ...app.fit_checks import FitChecks
-from ...app.words import WordsState
+from ...app.word_tools import WordTools
 from ...engine.base.wording import counted
 from ...engine.views.fit_verdict import fit_verdict
 from ...engine.views.rivalry import in_a_sentence
@@ -16,6 +15,7 @@ from ..widgets.basics import ElidedLabel, button, enlarger, label, tip, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.segments import Segments
+from ..widgets.shown import while_shown
 from .evidence import Evidence
 from .fit_panel import FitPanel
 
@@ -28,10 +28,10 @@ LEAST_PLOT = 160  # pixels, however many lines the legend has
 
 
 class WordView(QWidget):
-    def __init__(self, state: WordsState) -> None:
+    def __init__(self, tools: WordTools) -> None:
         super().__init__()
-        self._state = state
-        self.checks = FitChecks(state)
+        self._state = state = tools.words
+        self._check = tools.check
         self.title, self.subtitle = ElidedLabel(role="title"), ElidedLabel(role="caption")
         self.axes = Segments(AXES, self._redraw)
         self.pin = tool("pin-outline", "Pin this word, to see it beside others", self._toggle_pin, checkable=True)
@@ -40,7 +40,7 @@ class WordView(QWidget):
         self.sentence = label(role="caption", wrap=True)
         self.verdict = label(wrap=True)
         self.better = button("", self._show_better, "link")
-        self.failure = button("See a word that fails", self.checks.show_failure, "link")
+        self.failure = button("See a word that fails", tools.show_failure, "link")
         self.warnings = Notice()
         self.split = button("These are long: split into passages", self._split, "link")
         self.split.setToolTip(tip(SPLIT_HELP))
@@ -62,10 +62,11 @@ class WordView(QWidget):
         beside = card(scrolling(self.fits), margin=10)
         beside.setFixedWidth(self.fontMetrics().horizontalAdvance("Conditional log-log") + 106)
         top = panel(row(above, beside, grow=above))
-        self.evidence = Evidence(self.checks, enlarger(top))
+        self.evidence = Evidence(tools, enlarger(top))
         self.setLayout(column(splitter("word", {top: 65, card(self.evidence, margin=6): 35}, vertical=True)))
         self.plot.bar_clicked.connect(self.evidence.show_documents_with)
-        self.checks.changed.connect(self._show_check)
+        while_shown(self, tools.check.wanted)
+        tools.check.changed.connect(self._show_check)
         self.fits.changed.connect(self._redraw)
         state.profile_changed.connect(self._show_profile)
         state.pins_changed.connect(self._show_pin)
@@ -88,7 +89,7 @@ class WordView(QWidget):
             self._show_pin()
 
     def _show_check(self) -> None:
-        check = self.checks.check
+        check = self._check.value
         self.verdict.setText(fit_verdict(check) if check else "")
         self.better.setVisible(bool(check and check.better))
         if check and check.better:
@@ -97,7 +98,7 @@ class WordView(QWidget):
         self._redraw()
 
     def _show_better(self) -> None:
-        if (check := self.checks.check) and check.better:
+        if (check := self._check.value) and check.better:
             self._state.show_curve(check.better[0], True)
 
     def _split(self) -> None:
@@ -108,7 +109,7 @@ class WordView(QWidget):
         plot = self.plot
         plot.profile, plot.shown, plot.axes = self._state.profile, self._state.curves, self.axes.value
         plot.straighten = self.fits.straighten.isChecked()
-        plot.check, plot.checked = self.checks.check, self._state.checked
+        plot.check, plot.checked = self._check.value, self._state.checked
         self.fits.straighten.setEnabled(plot.axes in ("log-log", "at-least"))
         plot.refresh()
         plot.setMinimumHeight(LEAST_PLOT + int(plot.legend.boundingRect().height()))

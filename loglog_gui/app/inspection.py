@@ -1,0 +1,123 @@
+"""What the Models page works out about the run and the result on show."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..engine.base.arrays import Floats
+from ..engine.base.progress import Progress
+from ..engine.base.table import Table
+from ..engine.base.tasks import CLASSES, RATING
+from ..engine.base.wording import counted
+from ..engine.evaluation import curves
+from ..engine.evaluation.comparison import Comparison, Result
+from ..engine.evaluation.significance import conclusions, verdicts
+from ..engine.evaluation.teaching import TrainingCurve, training_curve
+from ..engine.evaluation.trade_off import TradeOff
+from ..engine.models.model import Model
+from ..engine.views.model_tables import class_weight_table
+from ..engine.views.result_tables import cell_words, disagreement_table, error_table, winners
+from .derived import Derived
+from .lab import EXPLAIN, LabState
+from .session import Change
+
+Listed = tuple[Table, str]  # documents, and what is said of them
+
+
+def _errors(result: Result, comparison: Comparison, cell: tuple[int, int] | None, progress: Progress) -> Listed:
+    table = error_table(comparison, result, cell)
+    if cell is None:
+        first = "the farthest off" if comparison.aim.task == RATING else "the most confident"
+        return table, f"{counted(len(table.rows), 'error')}, {first} first"
+    return table, f"{len(table.rows):,} {cell_words(comparison, cell)}"
+
+
+def _disagreements(result: Result, comparison: Comparison, other: int | None, progress: Progress) -> Listed:
+    table = disagreement_table(comparison, result, result if other is None else comparison.results[other])
+    if other is None:
+        return table, "Train two or more models together to set one against another."
+    pair = {comparison.results.index(result), other}
+    [verdict] = (each for each in verdicts(comparison) if {each.better, each.worse} == pair)
+    winner = winners(comparison, comparison.results[verdict.better], comparison.results[verdict.worse])
+    better, worse, _ = np.bincount(winner, minlength=3).tolist()
+    ahead = "right" if comparison.aim.task == CLASSES else "closer"
+    score = f"the first is {ahead} on {better:,} and the second on {worse:,}"
+    return table, f"{verdict.sentence} They disagree on {counted(len(table.rows), 'document')}: {score}."
+
+
+def _curve(
+    result: Result, comparison: Comparison, kind: str, output: int, can_move: bool, progress: Progress
+) -> tuple[curves.Curve, TradeOff | None]:
+    y_true = comparison.answers
+    if kind == "calibration":
+        return curves.calibration(result, y_true), None
+    if kind == "roc":
+        return curves.roc(result, y_true, output), None
+    return curves.precision_recall(result, y_true, output), TradeOff.of(result, y_true, output) if can_move else None
+
+
+class Inspection:
+    def __init__(self, lab: LabState) -> None:
+        self.lab = lab
+        jobs = lab.jobs
+        self.conclusions = Derived[list[str]](jobs, "conclusions")
+        self.errors = Derived[Listed](jobs, "errors")
+        self.disagreements = Derived[Listed](jobs, "disagreements")
+        self.weights = Derived[Table](jobs, "weights")
+        self.curve = Derived[tuple[curves.Curve, TradeOff | None]](jobs, "curve")
+        self.margins = Derived[Floats](jobs, "margins")
+        self.training = Derived[TrainingCurve](jobs, "training curves")
+        # They last as long as their results, and are not saved.
+        self._training_curves: WeakKeyDictionary[Result, dict[str, TrainingCurve]] = WeakKeyDictionary()
+        self.training.arrived.connect(self._keep_training_curve)
+        lab.session.on(Change.CORPUS, self.training.clear)
+        lab.runs_changed.connect(self._follow_run)
+        lab.result_changed.connect(self._follow_result)
+
+    def _follow_run(self) -> None:
+        self.conclusions.follow(lambda each, job: conclusions(each), self.lab.run.comparison if self.lab.run else None)
+
+    def _follow_result(self) -> None:
+        if self.lab.result is None:
+            for part in (self.errors, self.disagreements, self.weights, self.curve, self.margins):
+                part.clear()
+
+    def list_errors(self, cell: tuple[int, int] | None) -> None:
+        """Those in one cell of the confusion matrix, or all."""
+        if run := self.lab.run:
+            self.lab.jobs.cancel(EXPLAIN)
+            self.errors.ask(_errors, self.lab.result, run.comparison, cell)
+
+    def list_disagreements(self, other: int | None) -> None:
+        if run := self.lab.run:
+            self.lab.jobs.cancel(EXPLAIN)
+            self.disagreements.ask(_disagreements, self.lab.result, run.comparison, other)
+
+    def list_weights(self, model: Model | None, label: int) -> None:
+        self.weights.ask(lambda model, label, job: class_weight_table(model, label), model, label)
+
+    def draw_curve(self, kind: str, output: int) -> None:
+        """`kind` is "precision", "roc", "calibration" or "margins". The first two are of one output."""
+        if (run := self.lab.run) is None or (result := self.lab.result) is None:
+            return
+        comparison = run.comparison
+        if kind == "margins":
+            self.margins.ask(lambda result, of, job: curves.margins(result, of.answers), result, comparison)
+        else:
+            is_findable = kind == "precision" and comparison.outputs[output] in self.lab.findable
+            can_move = is_findable and result.classifier.reads_text and comparison.aim.task != RATING
+            self.curve.ask(_curve, result, comparison, kind, output, can_move)
+
+    def training_curve(self, result: Result, against: str) -> TrainingCurve | None:
+        return self._training_curves.get(result, {}).get(against)
+
+    def draw_training_curve(self, against: str) -> None:
+        """In place of any other that is being drawn."""
+        if (run := self.lab.run) and (result := self.lab.result):
+            self.training.title = f"Drawing the curves of {result.classifier.caption}"
+            self.training.ask(training_curve, self.lab.dataset, run.comparison, result, against)
+
+    def _keep_training_curve(self) -> None:
+        *_, result, against = self.training.of
+        assert self.training.value
+        self._training_curves.setdefault(result, {})[against] = self.training.value

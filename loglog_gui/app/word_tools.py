@@ -1,0 +1,128 @@
+"""What the tabs of the Words page work out from the lexicon and the word on show."""
+
+from typing import NamedTuple
+
+from ..engine.base.progress import Progress
+from ..engine.base.table import Table
+from ..engine.lexicon.clusters import Clusters, find_clusters
+from ..engine.lexicon.collocates import collocates
+from ..engine.lexicon.examples import instructive_failure
+from ..engine.lexicon.fit_check import FitCheck, check_fit
+from ..engine.lexicon.hits import Hits, Span
+from ..engine.lexicon.lexicon import Lexicon
+from ..engine.lexicon.overview import Cloud, burstiness_map, zipf_plot
+from ..engine.lexicon.profile import Profile, Subject
+from ..engine.lexicon.query import Query
+from ..engine.lexicon.spread import Spread, spread
+from ..engine.lexicon.thinning import Thinned, Thinning, thin
+from ..engine.lexicon.working import Surface, Values, Working, likelihood_surface, work_through
+from ..engine.views.concordance import concordance
+from ..engine.views.phrase_tables import cluster_table, collocate_table
+from .derived import Derived
+from .jobs import JobRunner
+from .words import ON_LEXICON, WordsState
+
+CLOUDS = {"map": burstiness_map, "zipf": zipf_plot}
+
+
+class Counted(NamedTuple):
+    clusters: Clusters
+    table: Table
+
+
+def _count(sought: tuple[Lexicon, int], progress: Progress) -> Counted:
+    clusters = find_clusters(*sought, progress)
+    return Counted(clusters, cluster_table(clusters))
+
+
+def _containing(counted: Counted, text: str, progress: Progress) -> Table:
+    clusters, whole = counted
+    return Table(whole.columns, whole.rows[clusters.containing(Query(text), progress)[whole.rows]]) if text else whole
+
+
+def _collocates(subject: Subject, span: Span, progress: Progress) -> Table:
+    return collocate_table(collocates(subject.hits, subject.lexicon, span))
+
+
+def _spread(subject: Subject, progress: Progress) -> Spread:
+    return spread(subject.hits, subject.lexicon.rows, subject.lexicon.label)
+
+
+class Concordance(Derived[tuple[Table, Thinned]]):
+    """Every line, and those of them that are kept."""
+
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__(jobs, "lines", keeps_refusal=True)
+
+    def thin(self, hits: Hits | None, thinning: Thinning) -> None:
+        whole = self.value[0] if self.value and self.of[0] is hits else None
+        self.ask(lambda hits, thinning, job: (whole or concordance(hits), thin(hits, thinning, job)), hits, thinning)
+
+
+class WordTools:
+    def __init__(self, words: WordsState) -> None:
+        self.words = words
+        self.session = words.session
+        self.jobs = jobs = words.jobs
+        self.lexicon: Lexicon | None = None  # as it was announced: the rivals' fits do not make it another
+        self.cluster_length = 3
+        self.cluster_text = ""
+        self.cloud_kind = "map"
+        self.check = Derived[FitCheck](jobs, "check")  # apart from the histogram, so as never to hold that up
+        self.spread = Derived[Spread](jobs, "spread")
+        self.lines = Concordance(jobs)
+        self.collocates = Derived[Table](jobs, "collocates")
+        self.counted = Derived[Counted](jobs, "clusters", title="Counting clusters", keeps_refusal=True)
+        self.clusters = Derived[Table](jobs, "matching clusters", self.counted.wanted, keeps_refusal=True)
+        self.cloud = Derived[Cloud](jobs, "cloud")
+        self.surface = Derived[Surface](jobs, "surface")
+        self.working = Derived[Working](jobs, "working")
+        words.lexicon_changed.connect(self._take_lexicon)
+        for signal in (words.profile_changed, words.fits_changed, self.counted.arrived):
+            signal.connect(self._follow)
+
+    def _take_lexicon(self) -> None:
+        self.lexicon = self.words.lexicon
+        self._follow()
+
+    def _follow(self) -> None:
+        lexicon, profile, name = self.lexicon, self.words.profile, self.words.checked
+        word = profile.subject.word if profile else None
+        self.counted.follow(_count, (lexicon, self.cluster_length) if lexicon else None)
+        self.clusters.follow(_containing, self.counted.value, self.cluster_text)
+        self.cloud.follow(lambda lexicon, kind, word, job: CLOUDS[kind](lexicon, word), lexicon, self.cloud_kind, word)
+        self.surface.follow(lambda each, job: likelihood_surface(each), profile if profile and profile.curves else None)
+        if profile and (latest := self.words.lexicon) and name in profile.curves:
+            # The rivals may have been fitted since the profile was made.
+            fitted = latest if latest.rows is profile.subject.lexicon.rows else profile.subject.lexicon
+            self.check.follow(check_fit, profile, name, fitted)
+        else:
+            self.check.clear()
+
+    def find_clusters(self, length: int, text: str) -> None:
+        self.cluster_length, self.cluster_text = length, text
+        self._follow()
+
+    def choose_cloud(self, kind: str) -> None:
+        self.cloud_kind = kind
+        self._follow()
+
+    def find_collocates(self, subject: Subject | None, span: Span) -> None:
+        self.collocates.follow(_collocates, subject, span)
+
+    def find_spread(self, subject: Subject | None) -> None:
+        self.spread.ask(_spread, subject)
+
+    def work_through(self, profile: Profile | None, values: Values) -> None:
+        self.working.ask(lambda profile, values, job: work_through(profile, values), profile, values)
+
+    def show_failure(self) -> None:
+        def done(word: int | None) -> None:
+            if word is None:
+                self.jobs.notice.emit("Log-log fits every word here that can be judged")
+            else:
+                self.session.leaving.emit()
+                self.words.look_at_word(word)
+
+        if lexicon := self.words.lexicon:
+            self.jobs.run(ON_LEXICON + "failure", lambda job: instructive_failure(lexicon), done)
