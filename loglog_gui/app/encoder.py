@@ -36,7 +36,7 @@ class EncoderState:
         self._encoded: tuple[bytes, Encoded] | None = None  # with the digest of its texts
         self._documents: Documents | None = None
         self.withdraw()
-        session.opened.connect(lambda: self.restore(EncoderSettings()))
+        session.keep(self)
         session.on(Change.ANY, self._follow)
 
     @property

@@ -8,15 +8,13 @@ from ..engine.base.progress import Progress
 from ..engine.base.wording import counted
 from ..engine.io.journal import Base
 from ..engine.io.label_store import Resumed, Saved, resume
-from ..engine.io.project import SUFFIX, Project
+from ..engine.io.project import SAVED_GROUPS, SUFFIX, Project
 from ..engine.io.project_file import ProjectFiles
 from ..engine.io.source_paths import moved
 from .autosave import Autosave
-from .encoder import EncoderState
 from .predict import PredictState
 from .saves import Output
 from .session import Confirm
-from .shares import SharesState
 from .signals import Signal
 from .themes import ThemesState
 from .words import WordsState
@@ -26,23 +24,13 @@ CORPUS_CHANGED = "The corpus has changed since this project was saved, so its re
 
 
 class ProjectState:
-    def __init__(
-        self,
-        words: WordsState,
-        predict: PredictState,
-        shares: SharesState,
-        themes: ThemesState,
-        encoder: EncoderState,
-        autosaves: Path,
-    ) -> None:
+    def __init__(self, words: WordsState, predict: PredictState, themes: ThemesState, autosaves: Path) -> None:
         self.changed = Signal[[]]()  # the path, whether there is unsaved work, or what is amiss
         self.restored = Signal[[]]()
         session = predict.session
         self._session, self._words, self._lab, self._jobs = session, words, predict.lab, session.jobs
         self._predict, self._files = predict, ProjectFiles()
-        self._shares = shares
         self._themes = themes
-        self._encoder = encoder
         self.path: Path | None = None
         self.amiss = ""  # with the corpus of a reopened project
         self._edits = self._saved_edits = 0
@@ -82,14 +70,8 @@ class ProjectState:
         runs = tuple(replace(run, models=dict(run.models)) for run in lab.runs)
         pinned, setup = tuple(self._words.pinned), (lab.classifiers, lab.evaluation)
         project = Project(session.source, session.text, fingerprint, pinned, *setup, runs, batch=self._predict.batch)
-        return replace(
-            project,
-            label_edits=tuple(session.log.edits),
-            shares=self._shares.settings,
-            encoder=self._encoder.settings,
-            themes=self._themes.settings,
-            theme_names=self._themes.renamings,
-        )
+        groups = {SAVED_GROUPS[type(part.settings)]: part.settings for part in session.keepers}
+        return replace(project, label_edits=tuple(session.log.edits), theme_names=self._themes.renamings, **groups)
 
     def output(self, name: str) -> Output:
         """The work as it is when the writing starts; or as it was, if other work has been opened by then."""
@@ -128,27 +110,25 @@ class ProjectState:
         """The results appear at once; the corpus follows, if it can be found."""
         files = ProjectFiles()
 
-        def read(job: Progress) -> tuple[Project, Resumed]:
+        def read(job: Progress) -> tuple[Project, str, Resumed]:
             project = files.open(path, job)
             home = project.origin if recovering else str(path)
             base = Base(project.source.path, home and os.path.realpath(home), home and files.digest(Path(home)))
             saved = Saved(base, project.label_edits, project.label_log, recovering)
-            return project, resume(self._session.journals, saved, job.part(1, 1))
+            return project, home, resume(self._session.journals, saved, job.part(1, 1))
 
-        def begin(project: Project, resumed: Resumed) -> None:
+        def begin(project: Project, home: str, resumed: Resumed) -> None:
             saved_edits = 0 if recovering else len(project.label_edits)
             self._session.begin(project.source, project.text, None, resumed, saved_edits)
             self._saved_label_edits = saved_edits
             self._files, self._fingerprint, self._words.pinned = files, project.fingerprint, list(project.pinned)
             self._lab.restore(project)
             self._predict.restore(project.batch)
-            self._shares.restore(project.shares)
-            self._encoder.restore(project.encoder)
-            self._themes.restore(project.themes, project.theme_names)
-            home = (Path(project.origin) if project.origin else None) if recovering else path
-            self.path = (
-                None if self._session.is_copy or resumed.is_of_copy else home
-            )  # a copy is saved under a name of its own
+            self._themes.renamings = project.theme_names
+            for part in self._session.keepers:
+                part.restore(project.groups[type(part.settings)])
+            is_copy = self._session.is_copy or resumed.is_of_copy  # which is saved under a name of its own
+            self.path = Path(home) if home and not is_copy else None
             if recovering:
                 self.autosave.take_over(path)
                 self.abandoned = None

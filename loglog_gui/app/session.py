@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from enum import Flag, auto
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
 from ..engine.base.cluster import Cluster
 from ..engine.base.errors import LogLogError
@@ -60,6 +60,14 @@ def _change_between(before: Dataset | None, after: Dataset) -> Change:
     return Change.LABELS if before.encoded is after.encoded else Change.LABELS | Change.ENCODER
 
 
+class Keeper(Protocol):
+    """A part whose `settings` are of a group that `Project` has a field for."""
+
+    settings: Any
+
+    def restore(self, settings: Any) -> None: ...
+
+
 class Session:
     def __init__(self, jobs: JobRunner, journals: Path) -> None:
         self.opening = Signal[[]]()
@@ -71,6 +79,7 @@ class Session:
         self.jump = Signal[[Place]]()
         self.leaving = Signal[[]]()  # what is on show is about to change, and Back should return to it
         self.jobs = jobs
+        self.keepers: list[Keeper] = []
         self.cluster: Cluster | None = None  # for trials, encoding and batches, while the user is connected to one
         self.source: Source | None = None  # known even while a project's corpus is missing
         self.text = TextSettings()
@@ -84,6 +93,11 @@ class Session:
         self.draft_shape = ShapeSettings()
         self._text_is_valid = True  # otherwise `draft_text` is the last state that was
         self._reworking: Choices | None = None  # what the last OPEN job was for, unless it was for other work
+
+    def keep(self, part: Keeper) -> None:
+        """Its settings are saved with the project and restored from it. Other work begins with their defaults."""
+        self.keepers.append(part)
+        self.opened.connect(lambda: part.restore(type(part.settings)()))
 
     def on(self, what: Change, listener: Callable[[], object]) -> None:
         self._changed.connect(lambda change: listener() if change & what else None)

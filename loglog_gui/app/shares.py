@@ -46,7 +46,7 @@ class SharesState:
         self.estimate.changed.connect(self._estimate_changed)
         self.breakdowns.changed.connect(self.changed.emit)
         self.documents.changed.connect(self.reading.clear)
-        self.session.opened.connect(lambda: self.restore(ShareSettings()))
+        self.session.keep(self)
         self.session.on(Change.CORPUS | Change.ENCODER, lambda: self._earlier.clear())
         self.session.on(Change.ANY, self._follow)
         loop.labels.changed.connect(self._follow)

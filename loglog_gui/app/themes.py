@@ -85,10 +85,12 @@ class ThemesState:
         self.listing = Derived[Listing](jobs, "themes/list")
         self.reading = Derived[Reading](jobs, "themes/read")
         self._recolour = wanted.deferred(self._follow_colouring)
+        self.settings = ThemeChoices()
         self._begin()
         self.found.arrived.connect(self._arrived)
         self.drawn.arrived.connect(self._recolour)
         self.listing.changed.connect(self.reading.clear)
+        self.session.keep(self)
         self.session.opened.connect(self._begin)
         self.session.on(Change.CORPUS, self._start_again)
         self.session.on(Change.ENCODER, lambda: None if self.settings.words_only else self._start_again())
@@ -97,12 +99,11 @@ class ThemesState:
 
     def _begin(self) -> None:
         self._forget_themes()  # now, since a page may be entered before the change of dataset is announced
-        self.restore(ThemeChoices(), ())
-
-    def restore(self, settings: ThemeChoices, renamings: Sequence[Renaming]) -> None:
-        self.settings = settings
-        self.renamings = tuple(renamings)
+        self.renamings: tuple[Renaming, ...] = ()
         self.colour_by = THEME
+
+    def restore(self, settings: ThemeChoices) -> None:
+        self.settings = settings
 
     def _forget_themes(self) -> None:
         self._dataset: Dataset | None = None  # as it was when the documents, their words or their vectors last changed

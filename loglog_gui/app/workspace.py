@@ -69,9 +69,7 @@ class Workspace:
         self.encoder.chosen.connect(self.lab.suit_encoder)
         self.encoder.chosen.connect(self.themes.keep_named_themes)
         self.encoder.fetched.connect(self.predict.check_encoder)
-        self.project = ProjectState(
-            self.words, self.predict, self.shares, self.themes, self.encoder, folder / AUTOSAVES
-        )
+        self.project = ProjectState(self.words, self.predict, self.themes, folder / AUTOSAVES)
         self.unsaved = Unsaved(self.project, self.words, self.predict)
         self.watch = Watch(self.session)
         self._in_use = InUse(self._inputs)

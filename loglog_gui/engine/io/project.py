@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Any
 
 from ..base.progress import Progress
 from ..base.release import RELEASE
+from ..base.settings import Settings
 from ..classifiers.classifier import Classifier
 from ..corpus.settings import Source
 from ..encoders.settings import EncoderSettings
@@ -21,7 +23,17 @@ from ..themes.themes import Renaming, ThemeChoices
 from .archive import reading, writing
 from .atomic import atomic_write
 from .migrations import migrate_project
-from .records import PROJECT_SUFFIX, PROJECT_VERSION, ClassifierRecord, ProjectRecord, edit_from_json, edit_json
+from .records import (
+    PROJECT_SUFFIX,
+    PROJECT_VERSION,
+    ClassifierRecord,
+    ProjectRecord,
+    SettingsRecord,
+    as_json,
+    checked,
+    edit_from_json,
+    edit_json,
+)
 from .run_format import Batch, classifier_from, read_batch, read_run, write_batch, write_run
 from .source_paths import read_source, source_record
 
@@ -42,10 +54,22 @@ class Project:
     batch: Batch | None = None
     label_log: str | None = None  # by which the journals of its time know a migrated project
     label_edits: tuple[Edit, ...] = ()
+    theme_names: tuple[Renaming, ...] = ()
+    # Each is saved under its name. One that a file lacks has its defaults, so a new group needs no new version.
     shares: ShareSettings = field(default_factory=ShareSettings)
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
     themes: ThemeChoices = field(default_factory=ThemeChoices)
-    theme_names: tuple[Renaming, ...] = ()
+
+    @property
+    def groups(self) -> dict[type[Settings], Settings]:
+        return {kind: getattr(self, name) for kind, name in SAVED_GROUPS.items()}
+
+
+SAVED_GROUPS: dict[type[Settings], str] = {
+    each.default_factory: each.name
+    for each in fields(Project)
+    if isinstance(each.default_factory, type) and issubclass(each.default_factory, Settings)
+}
 
 
 def save_project(
@@ -71,18 +95,16 @@ def save_project(
         origin=project.origin,
         origin_digest=project.origin_digest,
         has_batch=project.batch is not None,
-        shares=project.shares.to_json(),
-        encoder=project.encoder.to_json(),
-        themes=project.themes.to_json(),
         theme_names=project.theme_names,
     )
+    groups = {SAVED_GROUPS[kind]: settings.to_json() for kind, settings in project.groups.items()}
 
     def last_check(draft: Path) -> None:
         progress.check()
         check(draft)
 
     with atomic_write(path, [SUFFIX], last_check, private) as file, writing(file) as folder:
-        folder.put_json("project", record, indent=2)
+        folder.put_json("project", as_json(record) | groups, indent=2)
         folder.put_json("labels", [edit_json(edit) for edit in project.label_edits])
         for number, (run, step) in enumerate(zip(project.runs, progress.steps(len(project.runs)), strict=True)):
             write_run(folder.below(f"runs/{number}"), run, home, step)
@@ -101,7 +123,11 @@ def open_project(path: Path, progress: Progress) -> Project:
     home = path.resolve().parent
     with reading(path, "project") as folder:
         migrate_project(folder)
-        saved = folder.record("project", ProjectRecord)
+        keys = folder.record("project", dict[str, Any])
+        saved = checked(keys, ProjectRecord)
+        groups: dict[str, Any] = {
+            name: kind.from_json(checked(keys.get(name, {}), SettingsRecord)) for kind, name in SAVED_GROUPS.items()
+        }
         runs = tuple(
             read_run(folder.below(f"runs/{n}"), home, progress.part(n / saved.runs, (n + 1) / saved.runs))
             for n in range(saved.runs)
@@ -119,8 +145,6 @@ def open_project(path: Path, progress: Progress) -> Project:
             batch=read_batch(folder.below("batch"), runs, home) if saved.has_batch else None,
             label_log=saved.label_log,
             label_edits=tuple(map(edit_from_json, folder.record("labels", list[object]))),
-            shares=ShareSettings.from_json(saved.shares),
-            encoder=EncoderSettings.from_json(saved.encoder),
-            themes=ThemeChoices.from_json(saved.themes),
             theme_names=tuple(Renaming(*each) for each in saved.theme_names),
+            **groups,
         )

@@ -157,6 +157,8 @@ class ClassifierRecord(Struct):
 
 
 class ProjectRecord(Header):
+    """The keys of `project.SAVED_GROUPS` stand beside these."""
+
     loglog_version: str
     source: SourceRecord
     text: SettingsRecord
@@ -168,10 +170,6 @@ class ProjectRecord(Header):
     origin: str
     origin_digest: str
     has_batch: bool
-    # One that is missing has its defaults, so a new group of settings needs no new version.
-    shares: SettingsRecord = msgspec.field(default_factory=dict)
-    encoder: SettingsRecord = msgspec.field(default_factory=dict)
-    themes: SettingsRecord = msgspec.field(default_factory=dict)
     theme_names: tuple[tuple[str, str, Annotated[str, Meta(pattern=r"\S")]], ...] = ()
     label_log: str | None = None
 

@@ -51,7 +51,7 @@ class SavedProject:
     def settings(self, group: type[S]) -> S:
         project, run = self.project, self.run
         of_run = (run.comparison.text_settings, run.comparison.settings) if run else ()
-        own = (project.text, project.evaluation, project.shares, project.themes)
+        own = (project.text, project.evaluation, *project.groups.values())
         every = (self.source.reading, self.source.shape, *of_run, *own)
         return next((each for each in every if isinstance(each, group)), group())
 
