@@ -11,6 +11,7 @@ import numpy as np
 from ..engine.base.arrays import Floats, Ints
 from ..engine.base.progress import Progress
 from ..engine.base.tasks import codes_in, label_for
+from ..engine.corpus.settings import NONE
 from ..engine.features.dataset import Dataset
 from ..engine.labelling.agreement import Agreement, agreement
 from ..engine.labelling.pool import Pool
@@ -39,7 +40,6 @@ from ..engine.workflow.label import export_labels, loop_model
 from .derived import Derived, Wanted
 from .jobs import JobRunner, RightOfWay
 from .labels import LabelsState
-from .practice import Practice
 from .saves import Output
 from .session import Change
 from .signals import Signal
@@ -115,6 +115,41 @@ class Highlights:
     @property
     def evidence(self) -> Explanation | None:
         return self.weighed.value
+
+
+class Practice:
+    """Labelling with the file's own labels hidden."""
+
+    def __init__(self, labels: LabelsState, reworked: Callable[[], object]) -> None:
+        """`reworked` is called once the labels have been hidden or brought back."""
+        self._labels = labels
+        self._session = labels.session
+        self._reworked = reworked
+        self._class_from = ""  # before the labels were hidden
+
+    def forget(self) -> None:
+        self._class_from = ""
+
+    @property
+    def is_on(self) -> bool:
+        source, sheet = self._session.source, self._labels.sheet
+        return bool(source and source.shape.class_from == NONE and sheet and not sheet.corpus.targets.classes)
+
+    def start(self) -> None:
+        if source := self._session.source:
+            self._class_from = source.shape.class_from
+            self._take_classes_from(NONE)
+
+    def stop(self, discard: bool) -> None:
+        """Labels that are not discarded stand in place of the file's."""
+        if discard:
+            self._labels.start_afresh(then=partial(self._take_classes_from, self._class_from))
+        else:
+            self._take_classes_from(self._class_from)
+
+    def _take_classes_from(self, field: str) -> None:
+        if source := self._session.source:
+            self._session.rework(replace(source, shape=source.shape.replace(class_from=field)), then=self._reworked)
 
 
 class LoopState:

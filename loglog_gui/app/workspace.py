@@ -1,12 +1,15 @@
 """All the parts of the open project, wired together."""
 
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..engine.base.folders import make_private
 from ..engine.corpus.limits import size_text
 from ..engine.io.inputs import InUse
 from ..engine.workflow.load import clear_cache
+from ..engine.workflow.report import REPORT_FORMATS, Contents, write_report
 from .authors import AuthorsState
 from .cluster import ClusterState
 from .corpus import CorpusState
@@ -20,6 +23,7 @@ from .labels import LabelsState
 from .loop import LoopState
 from .predict import PredictState
 from .projects import ProjectState
+from .saves import Output
 from .session import Session
 from .shares import SharesState
 from .themes import ThemesState
@@ -87,6 +91,23 @@ class Workspace:
         sources = filter(None, [self.session.source, batch.source if batch else None])
         paths = [path for source in sources for path in source.paths]
         return [*paths, *list(self.predict.files), *filter(None, [self.words.second_corpus, self.authors.unknown_path])]
+
+    def report_output(self, with_examples: bool, with_word: bool) -> Output:
+        """With the shares, the run on show, and the pinned words or else, `with_word`, the word on show."""
+        words, lab, session = self.words, self.lab, self.session
+        assert session.source
+        contents = Contents(
+            title=self.project.path.stem if self.project.path else self.name,
+            project=self.project.path.name if self.project.path else "",
+            source=session.source,
+            dataset=session.dataset,
+            words=words.pinned_profiles or list(filter(None, [words.profile] * with_word)),
+            run=lab.run and replace(lab.run),
+            result=lab.index,
+            shares=self.shares.estimate.maker(),
+            with_examples=with_examples,
+        )
+        return Output("Export a report", f"{contents.title} report", REPORT_FORMATS, partial(write_report, contents))
 
     def clear_cache(self) -> None:
         def done(freed: int) -> None:

@@ -1,18 +1,22 @@
-"""What the menus offer, and when."""
+"""What the menus offer, and when; and the built-in help."""
 
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from ..app.places import History, Place
 from ..app.workspace import Workspace
+from ..engine.base.release import RELEASE
+from ..engine.base.resources import resource
 from ..engine.corpus.settings import SAMPLE
 from .actions import Command
 from .chrome import StatusBar
 from .files import Files
-from .help import show_about, show_help
 from .preferences import Preferences
+from .widgets.basics import button
+from .widgets.layouts import column, row
 
 Menu = list[Command | None]
 PAGES = {
@@ -24,6 +28,31 @@ PAGES = {
     "results": ("&Results", "chart-box-outline"),
 }
 APPEARANCES = {"system": "S&ystem theme", "light": "&Light theme", "dark": "&Dark theme"}
+HELP_WIDTH = 660
+
+
+class HelpDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, markdown: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.text = QTextBrowser(openLinks=False)
+        self.text.setAccessibleName(title)
+        self.text.setFrameShape(QTextBrowser.Shape.NoFrame)
+        self.text.document().setDocumentMargin(18)
+        self.text.setMarkdown(markdown)
+        self.setLayout(column(self.text, row(None, button("Close", self.accept, "primary"), margin=10), spacing=0))
+        page = self.text.document().clone(self)
+        page.setTextWidth(HELP_WIDTH - 30)
+        self.resize(HELP_WIDTH, min(int(page.size().height()) + 70, parent.height() - 40))
+
+
+def show_help(parent: QWidget, name: str, title: str = "Help") -> None:
+    for earlier in parent.findChildren(HelpDialog):
+        earlier.close()
+    HelpDialog(
+        parent, title, resource(f"help/{name}.md").read_text(encoding="utf-8").replace("$release", RELEASE)
+    ).show()
 
 
 class Shell(Protocol):
@@ -142,5 +171,5 @@ def _help(window: Shell, parent: QWidget) -> Menu:
     return [
         Command("help", "&Help", lambda: show_help(parent, window.page_name), "F1", icon="help-circle-outline"),
         Command("keys", "&Keyboard", partial(show_help, parent, "keyboard")),
-        Command("about", "&About LogLog", partial(show_about, parent)),
+        Command("about", "&About LogLog", partial(show_help, parent, "about", "About LogLog")),
     ]

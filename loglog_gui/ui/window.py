@@ -12,7 +12,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut, Q
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from ..app.places import History, Place
-from ..app.reporting import report_output
 from ..app.session import OPEN, Change
 from ..app.unsaved import Exit
 from ..app.workspace import Workspace
@@ -225,7 +224,7 @@ class Window(QMainWindow):
         if self.words_state.is_catching_up:
             self._report_timer.start()
         else:
-            output = report_output(self.workspace, self._with_examples, with_word=self.page_name != "results")
+            output = self.workspace.report_output(self._with_examples, with_word=self.page_name != "results")
             dialogs.save(self, self.jobs, output)
 
     def export_counts(self) -> None:

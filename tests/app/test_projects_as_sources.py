@@ -13,7 +13,6 @@ import bs4
 import pytest
 
 import loglog_gui as ll
-from loglog_gui.app.reporting import report_output
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
@@ -106,7 +105,7 @@ def test_the_api_does_too(desk, study, tmp_path):
 
 
 def test_the_report_is_the_windows(desk, study, tmp_path):
-    page = written(desk, study, report_output(study, with_examples=True, with_word=True), tmp_path / "window.html")
+    page = written(desk, study, study.report_output(with_examples=True, with_word=True), tmp_path / "window.html")
     result("report", study.project.path, "--examples", "-o", tmp_path / "command.html")
     ll.report(study.project.path, tmp_path / "api.html", examples=True)
     assert (tmp_path / "command.html").read_bytes() == (tmp_path / "api.html").read_bytes() == page

@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QSlider, QWidget
 
 from ...app.predict import CLASSIFY, PredictState
 from ...app.session import Change
@@ -16,24 +17,57 @@ from ...engine.base.tasks import SEVERAL
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from ...engine.views.label_tables import label_columns
-from ...engine.views.prediction_tables import SOUGHT, finding_sentence, prediction_table
+from ...engine.views.prediction_tables import SOUGHT, finding_sentence, prediction_table, unsure_sentence, unsure_steps
 from ...engine.views.share_sentences import COUNTS_ARE_BIASED
 from ...engine.workflow.predict import unlabelled_rows
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..widgets.basics import ElidedLabel, button, label, tip
+from ..widgets.basics import Check, ElidedLabel, button, label, tip
 from ..widgets.evidence import EvidenceView
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, clear, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.shown import when_shown, while_shown
 from ..widgets.table_view import TableView
-from .unsure import UnsureBar
 
 ACCEPT_HELP = (
     "Record the predictions for the selected documents as the model's labels. They are exported as such, "
     "and never train or score a model. A label that a person gave stays."
 )
+UNSURE_HELP = "Documents that the model is least sure of get no predicted label. Sort by Unsure to label them yourself."
+
+
+class UnsureBar(QWidget):
+    """How sure the model must be to label a document, and how accurate it then is."""
+
+    def __init__(self, state: PredictState) -> None:
+        super().__init__()
+        self._state = state
+        self._steps: list[float] = []
+        self.tick = Check("Leave the unsure ones to me", lambda _: self._choose(), UNSURE_HELP)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("How many to leave")
+        self.slider.setFixedWidth(130)
+        self.slider.setPageStep(2)
+        self.slider.valueChanged.connect(lambda: self._choose())
+        self.sentence = label(role="caption", wrap=True)
+        self.setLayout(row(self.tick, self.slider, self.sentence, grow=self.sentence))
+
+    def _choose(self) -> None:
+        self._state.leave_unsure(self._steps[self.slider.value()] if self.tick.isChecked() and self._steps else 0.0)
+
+    def show_predictions(self) -> None:
+        if (found := self._state.predictions) is None:
+            return
+        least = found.least_confidence
+        self._steps = unsure_steps(found)
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, max(len(self._steps) - 1, 0))
+            self.slider.setValue(sum(step < least for step in self._steps) if least else len(self._steps) // 4)
+        self.tick.setChecked(bool(least))
+        self.slider.setVisible(bool(least))
+        self.sentence.setText(unsure_sentence(found) if least else "")
+        self.setVisible(bool(self._steps))
 
 
 class BatchView(QWidget):
