@@ -1,5 +1,6 @@
 """All the parts of the open project, wired together."""
 
+import os
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -38,13 +39,16 @@ AUTOSAVES = "autosaves"
 
 
 def _make_private(folder: Path) -> None:
-    """With what an earlier release left open to other users."""
+    """With what an earlier release left open to others. A folder is closed after its files, so that is done once."""
     with suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for part in (JOURNALS, AUTOSAVES):
-        for path in (folder, folder / part, *(folder / part).glob("*")):
-            with suppress(OSError):
-                make_private(path)
+        make_private(folder)
+    for part in (folder / JOURNALS, folder / AUTOSAVES):
+        with suppress(OSError):
+            if os.name != "nt" and part.stat().st_mode & 0o077:  # Windows has no such modes
+                for path in (*part.iterdir(), part):
+                    with suppress(OSError):
+                        make_private(path)
 
 
 class Workspace:

@@ -224,6 +224,14 @@ def test_journals_and_autosaves_are_the_users_alone_and_old_ones_become_so(desk,
     assert [path for path in (tmp_path, *kept) if stat.S_IMODE(path.stat().st_mode) & 0o077] == []
 
 
+def test_a_start_leaves_alone_the_journals_in_a_folder_that_is_private(desk, posts, start, tmp_path, monkeypatch):
+    desk.give(desk.open(posts), [0], "secret")
+    touched = []
+    monkeypatch.setattr("loglog_gui.app.workspace.make_private", touched.append)
+    start()
+    assert touched == [tmp_path]
+
+
 def test_the_model_of_a_projects_predictions_goes_when_other_work_is_opened(desk, host, posts, folder):
     work = desk.give(desk.give(desk.open(posts), range(4), "farm"), range(20, 24), "sea")
     work.predict.choose(work.predict.loop_model)
