@@ -37,7 +37,8 @@ class EncoderState:
         self._documents: Documents | None = None
         self.withdraw()
         session.keep(self)
-        session.on(Change.ANY, self._follow)
+        session.on(Change.ANY, self._keep_in_force)
+        session.on(Change.DOCUMENTS, self._follow)
 
     @property
     def encoded(self) -> Encoded | None:
@@ -60,12 +61,12 @@ class EncoderState:
         self._encoded = self._documents = None
         self.changed.emit()
 
+    def _keep_in_force(self) -> None:
+        if self.encoded is not self._in_force:  # new settings were being applied when the encoder changed
+            self.jobs.host.post(lambda: self.session.use_encoded(self._in_force))
+
     def _follow(self) -> None:
         if (dataset := self.session.dataset) is None:
-            return
-        if dataset.encoded is not self._in_force:  # new settings were being applied when the encoder changed
-            self.jobs.host.post(lambda: self.session.use_encoded(self._in_force))
-        if dataset.corpus.documents is self._documents:
             return
         self._documents = documents = dataset.corpus.documents
         if self.prepared:

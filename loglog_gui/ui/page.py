@@ -36,6 +36,9 @@ class Page(QWidget):
     def show_target(self, target: object) -> None:
         pass
 
+    def approach(self) -> None:
+        """It is about to be shown. A tab that is left now need never be built."""
+
     def enter(self) -> None:
         """It has just been shown."""
 

@@ -267,6 +267,7 @@ class Window(QMainWindow):
         if place.page != self.page_name:
             self.page(self.page_name).leave()
         self.page_name = place.page
+        self.page(place.page).approach()
         self._stack.setFocus()  # or it would leap from the page being hidden to the rail
         self._stack.setCurrentWidget(self.page(place.page))
         self.page(place.page).enter()

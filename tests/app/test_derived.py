@@ -1,7 +1,6 @@
 """The derived result, and the rule that only `app` starts work."""
 
 import re
-import threading
 from pathlib import Path
 
 import pytest
@@ -95,16 +94,13 @@ def test_quick_changes_do_not_starve_work_that_gives_way_to_keys(jobs, host, pow
     assert arrivals == [2, 8, 3]
 
 
-def test_such_work_waits_while_a_key_is_answered(jobs, host, power):
-    class Spy(RightOfWay):
-        def yielding(self, job):
-            asked.set()
-            return super().yielding(job)
-
-    right_of_way, asked = Spy(), threading.Event()
-    wanted(jobs, right_of_way=right_of_way).follow(power, 2, 2)
+def test_such_work_asks_the_right_of_way_whether_to_go_on(jobs, host, monkeypatch):
+    right_of_way, waiting = RightOfWay(), object()
+    monkeypatch.setattr(right_of_way, "yielding", lambda job: waiting)
+    derived = wanted(jobs, right_of_way=right_of_way)
+    derived.follow(lambda subject, progress: progress, "anything")
     host.settle()
-    assert asked.is_set()
+    assert derived.value is waiting
 
 
 def test_cancelled_work_stays_so_until_it_is_asked_for_or_wanted_anew(jobs, host, power):

@@ -66,9 +66,9 @@ class Project:
 
 
 SAVED_GROUPS: dict[type[Settings], str] = {
-    each.default_factory: each.name
+    kind: each.name
     for each in fields(Project)
-    if isinstance(each.default_factory, type) and issubclass(each.default_factory, Settings)
+    if isinstance(kind := each.default_factory, type) and issubclass(kind, Settings)
 }
 
 

@@ -126,7 +126,7 @@ class Documents(QWidget):
             self.filter()
 
     def filter(self) -> None:
-        if self._sheet and self._labels.sheet and self._sheet.corpus.documents is self._labels.sheet.corpus.documents:
+        if self._sheet:
             self._state.filter(self._sheet, self.scope.currentData(), self.search.text().strip())
 
     def _show_filtered(self) -> None:

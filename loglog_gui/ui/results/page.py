@@ -167,7 +167,7 @@ class ResultsPage(Page):
         dataset = self._state.session.dataset
         return dataset is not None and len(unlabelled_rows(dataset.corpus)) > 0
 
-    def enter(self) -> None:
+    def approach(self) -> None:
         """Until the user picks a tab: the shares, unless there is a model and nothing here for it to estimate."""
         state = self._state
         if not self._has_chosen_tab:
