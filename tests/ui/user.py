@@ -1,7 +1,12 @@
 """Drives the window with real clicks and keys."""
 
+import math
+import threading
+import time
+from contextlib import contextmanager
+
 from PySide6 import __version_info__
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -19,10 +24,13 @@ from PySide6.QtWidgets import (
     QScrollBar,
     QTabBar,
 )
+from shiboken6 import isValid
 
+from loglog_gui.ui.host import THREAD
 from loglog_gui.ui.plots.plot import Plot
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+LONGEST_PAUSE = 300  # milliseconds, after which the window acts on what was typed
 CONTROLS = (
     QAbstractButton,
     QAbstractItemView,
@@ -48,10 +56,17 @@ def controls(root):
     return [widget for widget in outer if widget.objectName() != "qt_menubar_ext_button"]
 
 
+def turn():
+    """Of the event loop."""
+    QApplication.processEvents()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
 class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.crashes = qtbot, window, []
         window.jobs.crashed.connect(self.crashes.append)
+        window.status.bar.setUpdatesEnabled(False)  # each of its steps would paint the window there and then
         window.resize(1280, 720)
         window.show()
         qtbot.waitExposed(window)
@@ -75,15 +90,53 @@ class User:
         self.click(text, within=box, wait=False)
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+        """Timers ring early when there is nothing else to wait for."""
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline
+            self._let_jobs_work(0.01)
+            turn()
+            if self.window.jobs.idle and not condition():
+                self._ring_timers()
+                time.sleep(0.001)
 
     def wait(self):
-        """Until no job is running, and none follows from the last."""
+        """Until no job is running, none follows from the last, and every pause in typing is over."""
         quiet = 0
-        while quiet < 3:
-            self.until(lambda: self.window.jobs.idle)
-            self.qtbot.wait(1)
+        while quiet < 2 or self._ring_timers(LONGEST_PAUSE):
+            self._let_jobs_work(0.5)
+            turn()
             quiet = quiet + 1 if self.window.jobs.idle else 0
+
+    @contextmanager
+    def not_looking(self):
+        """For many steps of one kind: the window is painted once, after the last."""
+        self.window.setUpdatesEnabled(False)
+        try:
+            yield
+        finally:
+            self.window.setUpdatesEnabled(True)
+        self.wait()
+
+    def _let_jobs_work(self, seconds):
+        """Takes their results but paints nothing, since painting every step of every job would double a test's time."""
+        jobs, deadline = self.window.jobs, time.monotonic() + seconds
+        while not jobs.idle and time.monotonic() < deadline:
+            for thread in threading.enumerate():
+                if thread.name.startswith(THREAD):
+                    thread.join(deadline - time.monotonic())
+            QApplication.sendPostedEvents(jobs.host)
+
+    def _ring_timers(self, longest=math.inf):
+        """Says whether any of ours was running."""
+        rung = False
+        for timer in self.window.findChildren(QTimer):
+            is_due = isValid(timer) and timer.isActive() and timer.isSingleShot() and timer.interval() <= longest
+            if is_due and type(timer.parent()).__module__.startswith("loglog_gui"):
+                timer.stop()
+                timer.timeout.emit()
+                rung = True
+        return rung
 
     def click(self, target, wait=True, within=None):
         """A widget, or the text of a button that is on show."""
@@ -112,8 +165,6 @@ class User:
         QTest.keyClicks(field, text)
         if enter:
             QTest.keyClick(field, Qt.Key.Key_Return)
-        else:
-            self.qtbot.wait(320)  # longer than any pause-in-typing timer
         self.wait()
 
     def press(self, widget, key, times=1):
