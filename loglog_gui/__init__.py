@@ -12,7 +12,6 @@ if TYPE_CHECKING:
         Corpus,
         Distribution,
         Model,
-        Pack,
         Score,
         Shares,
         Themes,
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
         training_curve,
         trend,
     )
+    from .engine.workflow.pack import Pack
 
 __all__ = [
     "Authors",

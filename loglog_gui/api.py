@@ -18,13 +18,13 @@ from .engine.classifiers.registry import parse_classifier
 from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from .engine.encoders.settings import EncoderSettings
 from .engine.evaluation.comparison import Result
-from .engine.evaluation.goal import Goal
 from .engine.evaluation.plan import EvaluationSettings
 from .engine.evaluation.teaching import SETTING, TrainingCurve
 from .engine.labelling.simulation import Finding, Learning, SimulationSettings
 from .engine.models.distribution_model import DistributionModel
 from .engine.models.model import Model as EngineModel
 from .engine.shares.settings import PICKED, RANDOM, ShareSettings
+from .engine.tasks.goal import Goal
 from .engine.text.settings import TextSettings
 from .engine.themes.themes import ThemeSettings
 from .engine.views.authorship import authorship_json

@@ -9,7 +9,7 @@ from loglog_gui.engine.base.tasks import label_for
 from loglog_gui.engine.targets.book import LabelBook
 from loglog_gui.engine.targets.edits import LabelLog
 from loglog_gui.engine.targets.marks import Choice
-from loglog_gui.engine.targets.task import Task
+from loglog_gui.engine.tasks.task import Task
 from tests.support import FILLER, TOPICS, dataset_of, topic_files
 
 

@@ -10,7 +10,6 @@ from ..engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
 from ..engine.evaluation.advice import can_balance
 from ..engine.evaluation.comparison import Comparison, Result
 from ..engine.evaluation.curves import Curve, learning_curves
-from ..engine.evaluation.goal import FIND, Goal
 from ..engine.evaluation.plan import EvaluationSettings
 from ..engine.evaluation.run import LabelOrigins, Run
 from ..engine.features.dataset import Dataset
@@ -19,6 +18,7 @@ from ..engine.models.explanation import Explanation, Labelled, explain
 from ..engine.models.model import Model
 from ..engine.targets.sheet import LabelSheet
 from ..engine.targets.targets import Targets
+from ..engine.tasks.goal import FIND, Goal
 from ..engine.workflow.compare import compare_classifiers, fold_model
 from ..engine.workflow.encode import WITH_ENCODER, is_used_by, needs_encoder
 from ..engine.workflow.goals import runnable_goal

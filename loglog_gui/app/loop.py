@@ -32,7 +32,7 @@ from ..engine.targets.marks import Choice
 from ..engine.targets.overlay import truth_targets
 from ..engine.targets.sheet import LabelSheet
 from ..engine.targets.targets import UNLABELLED
-from ..engine.targets.task import Task
+from ..engine.tasks.task import Task
 from ..engine.text.excerpt import Marked
 from ..engine.views.concordance import marked
 from ..engine.workflow.export import TABLE_FORMATS

@@ -9,9 +9,9 @@ import numpy as np
 from ..engine.base.arrays import Floats, Ints
 from ..engine.base.progress import Progress
 from ..engine.base.table import Column
+from ..engine.base.values import key_of, normalise_value
 from ..engine.base.wording import counted
 from ..engine.corpus.breakdown import break_down, offered_breakdowns
-from ..engine.corpus.fields import key_of, normalise_value
 from ..engine.evaluation.comparison import Result
 from ..engine.evaluation.run import Run
 from ..engine.features.dataset import Dataset

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from ..engine.base.tasks import codes_in
-from ..engine.corpus.fields import key_of
+from ..engine.base.values import key_of
 from .labels import LabelsState
 from .signals import Signal
 

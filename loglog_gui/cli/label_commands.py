@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from ..engine.base.wording import counted, with_capital
-from ..engine.evaluation.goal import MEASURE_NAMES, measure_format
 from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
+from ..engine.tasks.goal import MEASURE_NAMES, measure_format
 from ..engine.workflow import label
 from ..engine.workflow.load import import_warnings
 from .options import (

@@ -10,9 +10,9 @@ from ..engine.base.progress import Progress
 from ..engine.base.settings import comma_list
 from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
 from ..engine.evaluation.comparison import Comparison
-from ..engine.evaluation.goal import Goal
 from ..engine.evaluation.plan import EvaluationSettings
 from ..engine.evaluation.significance import conclusions, verdicts
+from ..engine.tasks.goal import Goal
 from ..engine.views.leaderboard import leaderboard, result_records
 from ..engine.views.purpose import purpose_of
 from ..engine.views.result_tables import class_table

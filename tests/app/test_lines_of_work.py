@@ -13,7 +13,7 @@ from loglog_gui.app.unsaved import Exit
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ImportSettings
 from loglog_gui.engine.io.journal import short_digest
-from loglog_gui.engine.workflow.pack import unpack
+from loglog_gui.engine.io.packs import unpack
 from loglog_gui.engine.workflow.tables import remembered_source
 from tests.app.studies import shown
 

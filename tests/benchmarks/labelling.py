@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from loglog_gui.engine.evaluation.goal import MEASURE_NAMES
+from loglog_gui.engine.tasks.goal import MEASURE_NAMES
 from tests.support import result
 
 CORPORA = {

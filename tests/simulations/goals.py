@@ -10,18 +10,18 @@ from scipy import optimize, special
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.base.tasks import label_for
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.evaluation import thresholds
 from loglog_gui.engine.evaluation.comparison import Comparison, Result
 from loglog_gui.engine.evaluation.fitting import fit, scores_of
-from loglog_gui.engine.evaluation.goal import Goal
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, Plan
-from loglog_gui.engine.evaluation.sampling import Sampling
 from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, verdicts
-from loglog_gui.engine.evaluation.task_metrics import measure_task
 from loglog_gui.engine.evaluation.trials import Trial
 from loglog_gui.engine.evaluation.unsure import sure_table
+from loglog_gui.engine.stats import thresholds
+from loglog_gui.engine.stats.sampling import Sampling
+from loglog_gui.engine.stats.task_metrics import measure_task
 from loglog_gui.engine.targets.folds import cluster_ids_of, k_folds
-from loglog_gui.engine.targets.task import Scheme, Task
+from loglog_gui.engine.tasks.goal import Goal
+from loglog_gui.engine.tasks.task import Scheme, Task
 from loglog_gui.engine.text.settings import TextSettings
 from tests.simulations.case import Case
 from tests.simulations.scores import draw, population, uneven_groups

@@ -12,7 +12,7 @@ from loglog_gui.engine.shares.guesses import cross_fitted
 from loglog_gui.engine.shares.sample import Sample, doubt_of_randomness
 from loglog_gui.engine.shares.settings import ShareSettings
 from loglog_gui.engine.shares.shares import Shares
-from loglog_gui.engine.targets.task import Task
+from loglog_gui.engine.tasks.task import Task
 from loglog_gui.engine.views.share_sentences import groups_sentence
 from loglog_gui.engine.workflow.shares import estimate_shares
 from tests.shares_support import keeping_labels, misses, true_figures

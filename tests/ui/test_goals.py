@@ -11,7 +11,7 @@ from scipy import special
 from sklearn import metrics as peer
 
 import loglog_gui
-from loglog_gui.engine.evaluation.goal import Goal
+from loglog_gui.engine.tasks.goal import Goal
 from loglog_gui.ui.plots.threshold import RING
 from tests.documents import as_csv
 from tests.support import TOPICS, result, topic_files, write_folder

@@ -7,7 +7,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import loglog_gui
 from loglog_gui.engine.base.tasks import codes_in
-from loglog_gui.engine.targets.task import Task
+from loglog_gui.engine.tasks.task import Task
 from tests.labelling_support import coded_posts, rated_posts
 from tests.ui.labeller import Labeller, read_table, write_posts, write_table
 from tests.ui.test_labels_in_tables import choose, label_as

@@ -11,8 +11,8 @@ from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..features.inputs import Inputs
 from ..features.vocabulary import Limits
+from ..tasks.rules import Decision, Highest, Rule
 from .predictors import Ensemble, Member, Predictor, scores_in_pieces
-from .rules import Decision, Highest, Rule
 
 Recipe = tuple[tuple[str, float], ...]  # what a search chose: each classifier's spec, and the weight of its scores
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from ..base.damage import parsing
-from ..base.errors import LogLogError
+from ..base.errors import LogLogError, Unreadable
 from ..base.mapped import no_room
 from ..base.memory import drain
 from ..base.progress import Progress
@@ -19,7 +19,7 @@ from ..base.zips import read_member
 from . import limits
 from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep
 from .formats.plain import detect_text
-from .report import Remark, Unreadable
+from .report import Remark
 
 TAR_SUFFIXES = ("tar", "tgz", "tbz2", "txz")
 _TAR_HEADERS = (b"L", b"K", b"x", b"X", b"g")  # the types of GNU's long names and links, and of pax

@@ -10,11 +10,12 @@ import numpy as np
 from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.values import key_of, merge_spellings
 from ..base.wording import counted, listed
 from .dates import AUTO, DECADE, YEAR, periods_of, read_date, read_dates, without_time
 from .dates import PERIODS as PERIODS
 from .documents import Documents
-from .fields import field_values, key_of, merge_spellings
+from .fields import field_values
 
 MOST_GROUPS = 200
 BLANK = "(blank)"

@@ -1,44 +1,18 @@
 """Values that go with each document: its metadata, and the parts of its file name."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 from ..base.errors import LogLogError
 from ..base.patterns import compile_pattern, first_matches
 from ..base.progress import Progress
-from ..base.unicode import normalise
+from ..base.values import key_of
 from ..base.wording import listed
 from .builder import Collection
 from .documents import Documents
 from .settings import NONE
 
 RECORD_SIGN = " §"
-WHOLE_NUMBER = re.compile(r"([+-]?\d+)[.,]00?")
-_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # from the full-width forms of ASCII
-
-
-def normalise_value(value: str) -> str:
-    """Without stray spaces, and with a spreadsheet's 1.0 as 1."""
-    value = " ".join(normalise("NFC", value).split())
-    return match[1] if (match := WHOLE_NUMBER.fullmatch(value)) else value
-
-
-def key_of(value: str) -> str:
-    """Values with one key are the same value."""
-    return (normalise_value(value) if value.isascii() else normalise_value(value.translate(_NARROW))).lower()
-
-
-def merge_spellings(values: Sequence[str]) -> tuple[list[str], dict[str, list[str]]]:
-    """Each value in its commonest spelling; and for those spelled in several ways, the ways."""
-    spellings: dict[str, list[str]] = {}
-    for value, _ in Counter(values).most_common():
-        spellings.setdefault(key_of(value), []).append(value)
-    chosen = {value: normalise_value(variants[0]) for variants in spellings.values() for value in variants}
-    merged = {
-        normalise_value(variants[0]): variants for key, variants in spellings.items() if key and len(variants) > 1
-    }
-    return [chosen[value] for value in values], merged
 
 
 def name_parts(document_id: str) -> list[str]:

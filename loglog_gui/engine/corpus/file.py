@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import NamedTuple
 
 from ..base.damage import parsing
+from ..base.errors import Unreadable
 from . import limits
-from .report import Unreadable
 
 JUNK_NAMES = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "icon\r"}
 # By suffix: how such a file starts, and the library that unpacks it.

@@ -8,12 +8,12 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
-from ..base.errors import LogLogError, reason_for
+from ..base.errors import LogLogError, Unreadable, reason_for
 from ..base.progress import Progress
 from . import limits
 from .archives import is_archive, open_archive
 from .file import File, is_junk, refused, too_deep
-from .report import Remark, Unreadable
+from .report import Remark
 
 PACK_MANIFEST = "loglog-pack.json"
 SMALL_FILE = 1 << 16

@@ -10,11 +10,12 @@ import numpy as np
 from ..base.arrays import Bools
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.values import key_of
 from ..base.wording import counted, listed
 from .breakdown import holds_dates
 from .builder import Collection
 from .dates import DAY, MONTH, YEAR, days_of, read_date, read_dates, without_time
-from .fields import field_values, key_of
+from .fields import field_values
 from .report import Remark
 from .series import number_in_cell
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..base.errors import Unreadable
 from ..base.progress import Progress
 from ..base.wording import counted
 from .builder import Collection
@@ -12,7 +13,7 @@ from .file import File, suffix_of
 from .formats.documents import extract
 from .formats.mail import is_encoded_mail, starts_as_mail
 from .formats.plain import Extracted
-from .report import NOTABLE_SHARE, Fix, Remark, Unreadable
+from .report import NOTABLE_SHARE, Fix, Remark
 from .settings import AUTO, MESSAGE, ImportSettings
 from .splits import split_of_folders
 from .splitting import FEWEST_LINES, MANY_LINES, signs_of_several, split_text

@@ -3,8 +3,7 @@
 import zipfile
 
 from ..base import memory
-from ..base.errors import LogLogError
-from .report import Unreadable
+from ..base.errors import LogLogError, Unreadable
 
 DOCUMENT_BYTES = 256 << 20
 TABLE_BYTES = 2 << 30

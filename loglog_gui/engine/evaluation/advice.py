@@ -8,10 +8,10 @@ import numpy as np
 from ..base.arrays import Ints
 from ..base.wording import counted, joined, listed, percentage
 from ..classifiers.classifier import Classifier
+from ..stats.influence import sizes_of
 from ..targets.targets import Targets
+from ..tasks.goal import BALANCED, FIND, Goal
 from .comparison import Comparison, Result
-from .credit import sizes_of
-from .goal import BALANCED, FIND, Goal
 
 UNEVEN = 2  # times as many documents
 VERY_UNEVEN = 4

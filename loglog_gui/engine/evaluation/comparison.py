@@ -13,16 +13,16 @@ from ..base.tasks import NO_CODE
 from ..base.uncertainty import Estimate
 from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Fitted, Sure
-from ..classifiers.rules import Decision
 from ..encoders.settings import Identity
-from ..targets.task import Scheme, Task
+from ..stats.influence import direction, is_right
+from ..stats.metrics import Metrics
+from ..stats.sampling import Sampling
+from ..stats.task_metrics import measure_task
+from ..tasks.goal import Aim
+from ..tasks.rules import Decision
+from ..tasks.task import Scheme, Task
 from ..text.settings import TextSettings
-from .credit import direction, is_right
-from .goal import Aim
-from .metrics import Metrics
 from .plan import EvaluationSettings, Plan
-from .sampling import Sampling
-from .task_metrics import measure_task
 from .trials import Trial
 from .unsure import sure_table
 

@@ -10,11 +10,11 @@ import scipy
 from ..base.arrays import Array, Bools, Floats
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..classifiers.rules import Scale, leads_of, probabilities
 from ..features.dataset import Dataset
+from ..stats.influence import figure, has
 from ..targets.folds import hold_out
+from ..tasks.rules import Scale, leads_of, probabilities
 from .comparison import Comparison, Result
-from .credit import figure, has
 from .deciding import finite
 from .fitting import fit, scores_of
 from .reductions import CERTAIN

@@ -8,13 +8,13 @@ import numpy as np
 import scipy
 
 from ..base.arrays import Array, Floats, Ints
-from ..classifiers.rules import Decision, Highest, Rule, Scale, Thresholds, leads_of, probabilities
+from ..stats import thresholds
+from ..stats.calibration import ON_FREE_INTERCEPT, Line, sigmoid_lines, softmax_line
+from ..stats.influence import has, merit, sizes_of
 from ..targets.targets import Targets
-from . import thresholds
-from .calibration import ON_FREE_INTERCEPT, Line, sigmoid_lines, softmax_line
-from .credit import has, merit, sizes_of
+from ..tasks.goal import BALANCED, Aim
+from ..tasks.rules import Decision, Highest, Rule, Scale, Thresholds, leads_of, probabilities
 from .examples import Examples
-from .goal import BALANCED, Aim
 
 LEAST_FAIR = 50  # labels drawn at random, for a rule to be set on them alone
 LEAST_FAIR_SOUGHT = 10

@@ -22,14 +22,14 @@ from ..classifiers.problem import LossListener, ignore_loss
 from ..classifiers.registry import parse_classifier
 from ..features.dataset import Dataset
 from ..features.inputs import Inputs
+from ..stats.influence import figure
+from ..stats.metrics import fold_inflation
+from ..stats.sampling import Sampling
 from ..targets.folds import cluster_ids_of
-from .credit import figure
+from ..tasks.goal import USUAL_GOAL, Aim, Goal
 from .deciding import Held, Settled, baseline_rule, settle
 from .examples import INNER_FOLDS, Examples, NoWords
-from .goal import USUAL_GOAL, Aim, Goal
-from .metrics import fold_inflation
 from .reductions import fit_task
-from .sampling import Sampling
 from .search import Search
 from .tuning import best_of, try_grid
 from .unsure import sure_table

@@ -10,11 +10,11 @@ from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.settings import setting
 from ..base.wording import counted, listed, percentage
+from ..stats.thresholds import examples_needed
 from ..targets import folds
 from ..targets.shaped import ShapedCorpus
 from ..targets.wanting import way_to_classes
-from .goal import Aim, Goal
-from .thresholds import examples_needed
+from ..tasks.goal import Aim, Goal
 
 METHODS = {"auto": "Automatic", "folds": "Cross-validation", "share": "A held-out share", "test": "The test documents"}
 LEAST_SAMPLE = 10  # labels drawn at random

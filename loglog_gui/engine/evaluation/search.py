@@ -23,9 +23,9 @@ from ..classifiers.fitted import Recipe
 from ..classifiers.predictors import centred, scores_in_pieces
 from ..features.dataset import Dataset
 from ..features.weighting import RAW
+from ..tasks.goal import USUAL_GOAL, Aim, Goal
 from .deciding import Held, settle
 from .examples import Examples
-from .goal import USUAL_GOAL, Aim, Goal
 from .reductions import fit_task
 
 MOST_MEMBERS = 3

@@ -9,12 +9,12 @@ from ..base.arrays import Floats, Ints
 from ..base.uncertainty import Estimate
 from ..base.wording import counted, percentage
 from ..classifiers.majority import Majority
+from ..stats.influence import advantages, has
+from ..stats.metrics import fold_inflation
+from ..stats.sampling import Sampling
+from ..stats.task_metrics import measure_task
+from ..tasks.goal import MEASURE_NAMES, measure_format
 from .comparison import Comparison, Result
-from .credit import advantages, has
-from .goal import MEASURE_NAMES, measure_format
-from .metrics import fold_inflation
-from .sampling import Sampling
-from .task_metrics import measure_task
 
 LEVEL = 0.05
 MOST_EXACT_WORK = 2e7

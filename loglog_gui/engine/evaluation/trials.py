@@ -8,7 +8,7 @@ from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..base.stopwatch import Stopwatch
 from ..classifiers.fitted import Fitted, Recipe, Tuning
-from ..classifiers.rules import Decision
+from ..tasks.rules import Decision
 from .fitting import Fitting
 
 

@@ -10,10 +10,10 @@ from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..classifiers.classifier import Tunable
 from ..classifiers.fitted import Tuning
-from .credit import direction
+from ..stats.influence import direction
+from ..tasks.goal import Aim
 from .deciding import Held, settle
 from .examples import INNER_FOLDS, Examples, NoWords
-from .goal import Aim
 from .reductions import fit_task
 
 

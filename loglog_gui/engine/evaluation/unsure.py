@@ -6,8 +6,8 @@ import numpy as np
 
 from ..base.arrays import Array, Floats
 from ..classifiers.fitted import Sure
-from .credit import has, is_right
-from .sampling import Sampling
+from ..stats.influence import has, is_right
+from ..stats.sampling import Sampling
 
 STEPS = 20
 

@@ -11,8 +11,8 @@ import numpy as np
 from ..base.errors import LogLogError
 from ..base.release import RELEASE
 from ..classifiers.predictors import Linear
-from ..classifiers.rules import Scale, Thresholds
 from ..models.model import Model
+from ..tasks.rules import Scale, Thresholds
 from ..text.normalising import stop_words
 from .records import as_json
 from .rule_format import rule_record

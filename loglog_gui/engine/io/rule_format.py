@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..classifiers.rules import Decision, Highest, Rule, Scale, Thresholds
 from ..encoders.settings import OWN, POOLINGS, Identity
+from ..tasks.rules import Decision, Highest, Rule, Scale, Thresholds
 from .records import Damaged, DecisionRecord, HighestRecord, RuleRecord, ScaleRecord, ThresholdsRecord
 
 MOST_PIECES = 8192

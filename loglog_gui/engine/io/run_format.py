@@ -18,7 +18,7 @@ from ..evaluation.run import Run
 from ..evaluation.trials import Trial
 from ..models.model import Model
 from ..models.predictions import Predictions
-from ..targets.task import Scheme, Task
+from ..tasks.task import Scheme, Task
 from ..text.settings import TextSettings
 from .archive import Folder
 from .model_files import read_classifier, write_classifier

@@ -6,12 +6,12 @@ import numpy as np
 
 from ..base.arrays import Ints
 from ..base.uncertainty import Estimate
-from ..evaluation.metrics import Metrics, measure_classes
-from ..evaluation.task_metrics import measure_task
+from ..stats.metrics import Metrics, measure_classes
+from ..stats.task_metrics import measure_task
 from ..targets.folds import cluster_ids_of
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED
-from ..targets.task import Scheme
+from ..tasks.task import Scheme
 from .queues import disputed_rows
 
 

@@ -8,11 +8,11 @@ from ..base.arrays import Array, Floats
 from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.uncertainty import Estimate
 from ..base.wording import with_capital
-from ..evaluation.credit import figure
-from ..evaluation.goal import Aim
-from ..evaluation.sampling import Sampling
-from ..evaluation.task_metrics import measure_task
-from ..targets.task import Scheme
+from ..stats.influence import figure
+from ..stats.sampling import Sampling
+from ..stats.task_metrics import measure_task
+from ..tasks.goal import Aim
+from ..tasks.task import Scheme
 
 
 class Measure(NamedTuple):

@@ -23,7 +23,7 @@ from ..features.meaning import BOTH, CORPUS, DIMENSIONS, Meaning
 from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
 from ..models.model import Model
-from ..targets.task import Scheme
+from ..tasks.task import Scheme
 
 TEACHER = Svm(meaning=CORPUS)
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.

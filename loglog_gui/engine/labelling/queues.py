@@ -10,7 +10,7 @@ from ..base.tasks import CLASSES, NOUNS
 from ..targets.marks import Choice
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED
-from ..targets.task import Task
+from ..tasks.task import Task
 from .ranking import RANDOM_START, USEFUL_PER_RANDOM
 from .suggestions import Suggestions
 

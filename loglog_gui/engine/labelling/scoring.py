@@ -11,16 +11,16 @@ from ..base.progress import Progress
 from ..base.uncertainty import Estimate
 from ..classifiers.fitted import Sure
 from ..evaluation.advice import Missed, missed_in
-from ..evaluation.metrics import Metrics
 from ..evaluation.plan import LEAST_SAMPLE
-from ..evaluation.sampling import Sampling
-from ..evaluation.task_metrics import measure_task
 from ..evaluation.unsure import sure_table
+from ..stats.metrics import Metrics
+from ..stats.sampling import Sampling
+from ..stats.task_metrics import measure_task
 from ..targets.folds import against_the_rest, cluster_ids_of, k_folds
 from ..targets.marks import Choice
 from ..targets.overlay import truth_targets
 from ..targets.sheet import LabelSheet
-from ..targets.task import Scheme
+from ..tasks.task import Scheme
 from . import measures
 from .pool import Pool
 from .ranking import FOLDS, teach

@@ -13,19 +13,19 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
 from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in
+from ..base.values import key_of
 from ..base.wording import counted, listed
-from ..corpus.fields import key_of
-from ..evaluation.credit import figure
-from ..evaluation.goal import Aim
 from ..evaluation.plan import training_rows
 from ..features.dataset import Dataset
+from ..stats.influence import figure
 from ..targets.book import LabelBook
 from ..targets.edits import LabelLog
 from ..targets.folds import hold_out
 from ..targets.marks import Choice
 from ..targets.shaped import ShapedCorpus
 from ..targets.targets import UNLABELLED, Targets, renumbered
-from ..targets.task import Scheme
+from ..tasks.goal import Aim
+from ..tasks.task import Scheme
 from .pool import Pool
 from .queues import Guidance, Pick, next_picks
 from .ranking import likelihoods, rank

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
 from ..base.tasks import UP_AND_DOWN, codes_in
-from ..classifiers.rules import named
 from ..models.model import Model
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED, renumbered
+from ..tasks.rules import named
 from .chances import Slopes
 from .pool import PoolModel
 

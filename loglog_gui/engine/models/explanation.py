@@ -8,7 +8,6 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..base.tasks import RATING, SEVERAL, UP_AND_DOWN, codes_in
-from ..classifiers.rules import Scale, Thresholds
 from ..corpus.builder import normalise_text
 from ..encoders.encoding import encode_uncached
 from ..encoders.shelf import find_encoder
@@ -16,6 +15,7 @@ from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..features.similarity import most_similar
 from ..targets.targets import Targets
+from ..tasks.rules import Scale, Thresholds
 from ..text.counts import DROPPED, Counts
 from ..text.excerpt import Highlight, Marked
 from ..text.tokens import token_spans

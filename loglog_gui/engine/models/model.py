@@ -18,7 +18,6 @@ from ..base.tasks import SEVERAL
 from ..classifiers.delta import Centres
 from ..classifiers.fitted import Fitted, Sure
 from ..classifiers.predictors import Calibrated, Linear, Predictor
-from ..classifiers.rules import Highest, Rule, Scale, named
 from ..corpus.documents import Texts
 from ..encoders.encoding import encode
 from ..encoders.settings import Identity
@@ -26,6 +25,7 @@ from ..encoders.shelf import find_encoder
 from ..encoders.suitability import misfit_warning
 from ..features.dataset import Dataset
 from ..features.inputs import Inputs
+from ..tasks.rules import Highest, Rule, Scale, named
 from ..text.counts import Counts, WordStream, count
 from ..text.normalising import stemmer_version
 from ..text.preprocessing import segmenter_version

@@ -18,10 +18,10 @@ from ..base.progress import Progress
 from ..base.tasks import SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..classifiers.predictors import scores_in_pieces
-from ..classifiers.rules import Scale
 from ..corpus.documents import Texts
 from ..features.inputs import Inputs
 from ..targets.shaped import ShapedCorpus
+from ..tasks.rules import Scale
 from ..text.tokens import SizedTexts
 from .model import Model
 

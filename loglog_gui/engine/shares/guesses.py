@@ -16,15 +16,15 @@ import scipy
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..classifiers.classifier import Classifier
-from ..classifiers.rules import probabilities
-from ..evaluation.calibration import ON_FREE_INTERCEPT, sigmoid_lines, softmax_line
 from ..evaluation.deciding import finite
 from ..evaluation.examples import NoWords
 from ..evaluation.fitting import fit, scores_of
 from ..features.dataset import Dataset
 from ..labelling.pool import Pool
+from ..stats.calibration import ON_FREE_INTERCEPT, sigmoid_lines, softmax_line
 from ..targets.folds import k_folds
 from ..targets.targets import UNLABELLED, Targets
+from ..tasks.rules import probabilities
 from .sample import sampled_clusters
 
 FOLDS = 5

@@ -12,12 +12,12 @@ from ..base.lazy import lazy
 from ..base.uncertainty import Estimate
 from ..corpus.breakdown import Breakdown
 from ..encoders.settings import Identity
-from ..evaluation.metrics import Metrics
-from ..evaluation.task_metrics import measure_task
+from ..stats.metrics import Metrics
+from ..stats.task_metrics import measure_task
 from ..targets.folds import cluster_ids_of
 from ..targets.shaped import ShapedCorpus
 from ..targets.targets import UNLABELLED
-from ..targets.task import Scheme
+from ..tasks.task import Scheme
 from .estimator import LEVEL, Moments, totals, tuned_weights
 from .guesses import Guesses
 from .planning import labels_for, labels_for_each_group

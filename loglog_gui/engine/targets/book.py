@@ -10,8 +10,8 @@ from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..base.tasks import NO_CODE, NOUNS, SEVERAL, codes_in, label_for
+from ..base.values import key_of
 from ..base.wording import counted
-from ..corpus.fields import key_of
 from .edits import Edit, LabelLog, Names
 from .marks import BLANK, Choice, Giver, Key, Mark, key_of_row, opening_of_row
 from .matching import match_rows

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ..base.tasks import NO_CODE, NOUNS
+from ..base.values import key_of
 from ..base.wording import counted, listed
-from ..corpus.fields import folders_of, key_of
+from ..corpus.fields import folders_of
 from ..corpus.report import Remark
-from .codes import may_be_two
+from ..tasks.codes import may_be_two
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..base.progress import Progress
 from ..base.tasks import NO_CODE, SEPARATOR, codes_in, label_for
-from ..corpus.fields import key_of
+from ..base.values import key_of
 from .book import AFRESH, LabelBook
 from .edits import Edit, LabelLog, Names
 from .marks import BLANK, Giver, Key, Mark

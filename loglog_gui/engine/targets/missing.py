@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..base.tasks import CLASSES, RATING
+from ..base.values import key_of
 from ..base.wording import counted, listed
-from ..corpus.fields import key_of
 from ..corpus.report import Fix, Remark
 from ..corpus.settings import ShapeSettings
-from .codes import list_items
+from ..tasks.codes import list_items
 
 MARKS = frozenset(
     ("na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", "(null)", "\\n", "?", "#value!", "#ref!", "character(0)")

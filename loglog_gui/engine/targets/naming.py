@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from ..base.errors import LogLogError
 from ..base.tasks import NO_CODE, NOUNS, RATING, SEVERAL, codes_in, label_for
+from ..base.values import key_of, merge_spellings, normalise_value
 from ..base.wording import listed
-from ..corpus.fields import key_of, merge_spellings, normalise_value
 from ..corpus.report import Remark
 from ..corpus.settings import ShapeSettings
-from .codes import read_codes
+from ..tasks.codes import read_codes
+from ..tasks.ratings import read_ratings
 from .missing import as_meant
-from .ratings import read_ratings
 
 
 def read_labels(cells: Sequence[str], settings: ShapeSettings) -> tuple[list[str], dict[str, list[str]]]:

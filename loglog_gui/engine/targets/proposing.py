@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from ..base.tasks import RATING, SEVERAL, codes_in, in_class_order
+from ..base.values import MISSING, key_of
 from ..corpus import limits
-from ..corpus.fields import key_of
-from ..corpus.tables.names import MISSING, RATING_WORDS, words_of
-from .codes import list_items, read_codes
-from .ratings import number_in
-from .task import Task
+from ..corpus.tables.names import RATING_WORDS, words_of
+from ..tasks.codes import list_items, read_codes
+from ..tasks.ratings import number_in
+from ..tasks.task import Task
 
 MOST_CELLS = 2000  # different ones that are looked at
 FEWEST_STEPS = 3

@@ -11,17 +11,19 @@ from ..base.arrays import Array, Bools, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in
+from ..base.values import key_of, merge_spellings
 from ..base.wording import counted, listed
 from ..corpus import limits
 from ..corpus.builder import DIGEST_BYTES, Collection, digest
 from ..corpus.documents import Documents
-from ..corpus.fields import field_values, key_of, merge_spellings
+from ..corpus.fields import field_values
 from ..corpus.filters import apply_filters, read_condition
 from ..corpus.report import ImportReport, Remark
 from ..corpus.settings import NONE, ShapeSettings
 from ..corpus.splitting import split_passages
 from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys
-from .codes import read_codes
+from ..tasks.codes import read_codes
+from ..tasks.task import Task
 from .findings import findings
 from .marks import Giver
 from .missing import missing_remarks
@@ -29,7 +31,6 @@ from .naming import name_sizes, new_labels, read_labels, without_absent
 from .proposing import propose_task
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED, Targets
-from .task import Task
 
 T = TypeVar("T")
 

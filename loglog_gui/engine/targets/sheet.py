@@ -12,13 +12,13 @@ from ..base.arrays import Array, Bools, Ints
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.tasks import NO_CODE, RATING, SEPARATOR, SEVERAL, codes_in, label_for
-from ..corpus.fields import key_of
+from ..base.values import key_of
+from ..tasks.task import Scheme, Task
 from .edits import Names
 from .marks import Choice, Giver, Mark
 from .random_order import random_order
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED, renumbered
-from .task import Scheme, Task
 
 GIVERS = tuple(Giver)
 CHOICES = tuple(Choice)

@@ -2,12 +2,12 @@
 
 from ..base.errors import LogLogError
 from ..base.tasks import NO_CODE, NOUNS, RATING, SEPARATOR, SEVERAL, codes_in, label_for
+from ..base.values import key_of, normalise_value
 from ..base.wording import listed
 from ..corpus import limits
-from ..corpus.fields import key_of, normalise_value
-from .ratings import number_in, read_ratings
+from ..tasks.ratings import number_in, read_ratings
+from ..tasks.task import Task
 from .sheet import LabelSheet
-from .task import Task
 
 MOST_NAME_CHARACTERS = 200
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Ints
 from ..base.lazy import lazy
-from .task import Scheme, Task
+from ..tasks.task import Scheme, Task
 
 UNLABELLED = -1
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from ..base.values import key_of
 from ..base.wording import listed
-from ..corpus.fields import key_of, name_parts, without_passage_number
+from ..corpus.fields import name_parts, without_passage_number
 from .shaped import ShapedCorpus
 
 FIRST_PART = "name:1"

@@ -8,13 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from ..base.arrays import Ints
-from ..base.errors import LogLogError
+from ..base.errors import LogLogError, Unreadable
 from ..base.resources import resource
 from ..base.unicode import normalise
 from ..corpus.files import read_file
 from ..corpus.formats.plain import read_text
 from ..corpus.limits import TOKEN_CHARACTERS
-from ..corpus.report import Unreadable
 from .languages import STOP_LISTS
 from .rewriting import rewrite, typesetting
 from .settings import TextSettings

@@ -13,7 +13,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
-from ..corpus.fields import key_of
+from ..base.values import key_of
 from .clustering import centres_of, cluster
 from .naming import distinctiveness, names_for, top_words
 from .space import Space

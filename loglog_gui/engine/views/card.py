@@ -9,8 +9,8 @@ from ..base.wording import counted, with_capital
 from ..classifiers.classifier import Classifier
 from ..classifiers.registry import CLASSIFIERS, parse_classifier
 from ..evaluation.advice import Missed, describe_missed
-from ..evaluation.goal import MEASURE_NAMES, measure_format
 from ..models.model import Model
+from ..tasks.goal import MEASURE_NAMES, measure_format
 from .purpose import what_it_predicts
 
 ONLY_IF_ALIKE = "This holds for documents like the training ones; on others it may be much lower."

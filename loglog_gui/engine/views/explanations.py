@@ -5,8 +5,8 @@ import numpy as np
 from ..base.table import Column, Table
 from ..base.tasks import RATING, SEVERAL
 from ..classifiers.predictors import Linear
-from ..classifiers.rules import Scale
 from ..models.explanation import Explanation
+from ..tasks.rules import Scale
 
 
 def answer_heading(explanation: Explanation) -> str:

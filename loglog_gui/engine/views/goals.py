@@ -2,8 +2,8 @@
 
 from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.wording import counted, percentage, with_capital
-from ..evaluation.goal import ACCURACY, BALANCED, FIND, GOALS, Aim, Goal
 from ..evaluation.trade_off import TradeOff
+from ..tasks.goal import ACCURACY, BALANCED, FIND, GOALS, Aim, Goal
 
 FEW_HITS = 100  # below this, a threshold rests on a handful of documents
 

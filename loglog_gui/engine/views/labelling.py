@@ -8,12 +8,11 @@ import numpy as np
 from ..base.errors import LogLogError
 from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL
 from ..base.uncertainty import Estimate
+from ..base.values import key_of, normalise_value
 from ..base.wording import counted, joined, listed
 from ..corpus.documents import Documents
-from ..corpus.fields import key_of, normalise_value
 from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
 from ..evaluation.advice import describe_missed
-from ..evaluation.metrics import Metrics
 from ..evaluation.plan import LEAST_SAMPLE
 from ..labelling.agreement import Agreement
 from ..labelling.measures import Measure, span_of
@@ -21,12 +20,13 @@ from ..labelling.queues import Pick
 from ..labelling.scoring import Standing
 from ..labelling.stopping import Search
 from ..shares.headway import Headway
+from ..stats.metrics import Metrics
 from ..targets.book import LabelBook
 from ..targets.marks import Choice, Giver
-from ..targets.ratings import number_in
 from ..targets.shaped import ShapedCorpus
 from ..targets.sheet import GIVERS, LabelSheet
 from ..targets.targets import UNLABELLED
+from ..tasks.ratings import number_in
 
 SMALL_GAIN = 0.02  # as a share of the measure's span, from doubling the labels
 LEAST_TO_LEVEL = 50  # documents in the sample, before anyone is told that more labels may not help

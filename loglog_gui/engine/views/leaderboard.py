@@ -11,9 +11,9 @@ from ..base.wording import listed
 from ..classifiers.registry import describe
 from ..evaluation.advice import missed_classes
 from ..evaluation.comparison import Comparison, Result
-from ..evaluation.credit import direction
 from ..evaluation.curves import calibration
-from ..evaluation.goal import measure_format
+from ..stats.influence import direction
+from ..tasks.goal import measure_format
 
 MEASURES = {
     CLASSES: ("accuracy", "macro_f1", "kappa", "log_loss"),

@@ -15,11 +15,11 @@ from ..distributions.loglog import CITATION as RENNIE
 from ..encoders.network import MOST_WINDOWS
 from ..encoders.settings import Identity
 from ..evaluation.comparison import Comparison, Result
-from ..evaluation.goal import Aim
 from ..evaluation.run import Run
 from ..labelling.pool import teacher
 from ..shares.guesses import FOLDS
 from ..shares.shares import Shares
+from ..tasks.goal import Aim
 from ..text.settings import TextSettings
 from .command import command_for, command_on_project, needs_project
 from .label_origins import origin_sentences

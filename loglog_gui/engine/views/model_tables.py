@@ -8,9 +8,9 @@ from ..base.tasks import RATING, SEVERAL
 from ..classifiers.delta import Centres
 from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Linear
-from ..classifiers.rules import Scale, Thresholds
 from ..models.distribution_model import DistributionModel
 from ..models.model import Model
+from ..tasks.rules import Scale, Thresholds
 
 
 def class_weight_table(model: Model, label: int) -> Table:

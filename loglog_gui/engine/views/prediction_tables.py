@@ -10,10 +10,10 @@ from ..base.table import Column, Table, coded
 from ..base.tasks import SEVERAL
 from ..base.wording import counted
 from ..classifiers.delta import UNLIKE
-from ..classifiers.rules import leads_of
 from ..evaluation.unsure import STEPS
 from ..models.predictions import Predictions
 from ..targets.shaped import ShapedCorpus
+from ..tasks.rules import leads_of
 from .card import stated_score
 from .summary import opening_column
 

@@ -9,12 +9,12 @@ from ..base.resources import resource
 from ..base.table import Column, Table
 from ..base.wording import counted, joined, printable
 from ..evaluation.comparison import Comparison, Result
-from ..evaluation.goal import MEASURE_NAMES, measure_format
 from ..evaluation.run import Run
 from ..evaluation.significance import conclusions
 from ..features.dataset import Dataset
 from ..lexicon.profile import Profile
 from ..shares.shares import Shares
+from ..tasks.goal import MEASURE_NAMES, measure_format
 from .leaderboard import leaderboard
 from .methods import methods
 from .purpose import purpose_of

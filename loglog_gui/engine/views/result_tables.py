@@ -7,14 +7,14 @@ import numpy as np
 from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.table import Column, Table, coded, estimated
 from ..base.tasks import CLASSES, RATING, SEVERAL
-from ..classifiers.rules import named
 from ..evaluation.comparison import Comparison, Result
-from ..evaluation.credit import is_right
 from ..evaluation.curves import margins
-from ..evaluation.metrics import Metrics
-from ..evaluation.task_metrics import mix_ups
+from ..stats.influence import is_right
+from ..stats.metrics import Metrics
+from ..stats.task_metrics import mix_ups
 from ..targets.sheet import LabelSheet
-from ..targets.task import Scheme
+from ..tasks.rules import named
+from ..tasks.task import Scheme
 
 PRESENT = "now"
 LABEL_NOUNS = {CLASSES: "class", SEVERAL: "code", RATING: "rating"}

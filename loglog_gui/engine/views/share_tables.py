@@ -8,8 +8,8 @@ import numpy as np
 
 from ..base.arrays import Ints
 from ..base.table import Column, Table, coded
-from ..classifiers.rules import named
 from ..shares.shares import WHOLE, Figures, Shares
+from ..tasks.rules import named
 from .share_sentences import COUNTS_ARE_BIASED, column_name, is_mean
 from .summary import opening_column
 

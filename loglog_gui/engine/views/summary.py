@@ -16,11 +16,11 @@ from ..features.dataset import Dataset
 from ..targets.findings import findings
 from ..targets.marks import Giver
 from ..targets.overlay import labelled_corpus
-from ..targets.ratings import number_in
 from ..targets.shaped import ShapedCorpus
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED, Targets
-from ..targets.task import Task
+from ..tasks.ratings import number_in
+from ..tasks.task import Task
 from ..text.noticing import text_remarks
 from ..text.tokens import TokenStream
 

@@ -11,11 +11,11 @@ from ..classifiers.classifier import Classifier
 from ..evaluation.advice import class_warnings, proposed_goal
 from ..evaluation.comparing import compare, fitted_on_split
 from ..evaluation.comparison import Comparison, Result
-from ..evaluation.goal import ACCURACY, Goal
 from ..evaluation.plan import EvaluationSettings, training_rows
 from ..evaluation.schedule import LossesListener, trial_pool
 from ..features.dataset import Dataset
 from ..models.model import Model
+from ..tasks.goal import ACCURACY, Goal
 from ..views.command import flags_of
 
 

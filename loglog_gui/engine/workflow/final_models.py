@@ -21,13 +21,13 @@ from ..evaluation.advice import Missed, missed_classes
 from ..evaluation.comparing import fitted_on_split
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.fitting import fit
-from ..evaluation.goal import USUAL_GOAL, Aim, Goal
-from ..evaluation.metrics import Metrics
 from ..evaluation.plan import goal_notes, training_rows
 from ..evaluation.schedule import trial_pool
 from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..models.model import Model
+from ..stats.metrics import Metrics
+from ..tasks.goal import USUAL_GOAL, Aim, Goal
 from ..text.normalising import stemmer_version
 from ..text.preprocessing import segmenter_version
 from ..views.purpose import what_it_predicts

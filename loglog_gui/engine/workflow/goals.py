@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..base.errors import LogLogError
-from ..evaluation.goal import Aim, Goal
 from ..targets.targets import Targets
+from ..tasks.goal import Aim, Goal
 
 
 def _new_name(name: str, before: Targets, now: Targets) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in, in_class_order
+from ..base.values import key_of
 from ..base.wording import counted, listed
 from ..corpus.columns import as_setting
-from ..corpus.fields import key_of
 from ..corpus.settings import ShapeSettings
 from ..corpus.tables.grid import Grid, cell_at
 from ..corpus.tables.layout import TableLayout
@@ -17,9 +17,9 @@ from ..corpus.tables.ticks import LabelColumns, tick_columns
 from ..targets.missing import missing_remarks
 from ..targets.naming import name_sizes, read_labels
 from ..targets.proposing import known_order, propose_task
-from ..targets.ratings import number_in
 from ..targets.shaping import past_the_limit
-from ..targets.task import Task
+from ..tasks.ratings import number_in
+from ..tasks.task import Task
 
 MOST_NAMED = 8
 

@@ -10,13 +10,12 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
-from ..base.errors import LogLogError
+from ..base.errors import LogLogError, Unreadable
 from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..base.wording import counted, listed
 from ..corpus.file import File
 from ..corpus.files import list_files
-from ..corpus.report import Unreadable
 from ..corpus.settings import Source
 from ..corpus.splits import split_of_folders
 from ..encoders.shelf import is_on_hub

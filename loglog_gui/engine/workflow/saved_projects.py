@@ -15,10 +15,10 @@ from ..base.settings import Settings
 from ..base.wording import joined
 from ..classifiers.classifier import Classifier
 from ..corpus.settings import SAMPLE, Source
-from ..evaluation.goal import Goal
 from ..evaluation.run import Run
 from ..io import packs
 from ..io.records import PROJECT_SUFFIX
+from ..tasks.goal import Goal
 
 if TYPE_CHECKING:
     from ..io.project import Project

@@ -9,9 +9,9 @@ from pathlib import Path
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.tasks import CLASSES, SEVERAL
+from ..base.values import key_of
 from ..base.wording import counted
 from ..corpus.builder import digest
-from ..corpus.fields import key_of
 from ..corpus.settings import Source
 from ..corpus.tables.exported import DOCUMENT, GIVEN_BY, added_keys
 from ..io.project import SUFFIX, open_project

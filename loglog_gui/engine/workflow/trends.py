@@ -10,10 +10,10 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
 from ..base.tasks import NOUNS, RATING
+from ..base.values import key_of
 from ..base.wording import listed
 from ..corpus.breakdown import by_value
 from ..corpus.dates import AUTO, PERIODS
-from ..corpus.fields import key_of
 from ..corpus.series import Series, places_of, series_by
 from ..corpus.settings import FIELD_HELP
 from ..lexicon.lexicon import Lexicon

@@ -7,11 +7,11 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from ...engine.base.tasks import RATING
+from ...engine.base.values import key_of, normalise_value
 from ...engine.base.wording import counted
-from ...engine.corpus.fields import key_of, normalise_value
 from ...engine.corpus.settings import ShapeSettings
 from ...engine.targets.proposing import proposed_order
-from ...engine.targets.ratings import number_in
+from ...engine.tasks.ratings import number_in
 from ..widgets.basics import tip
 
 ORIGINAL = Qt.ItemDataRole.UserRole  # empty for a step that the source does not use

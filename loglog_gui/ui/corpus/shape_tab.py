@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from ...app.corpus import CorpusState
 from ...app.session import Change
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
-from ...engine.corpus.fields import key_of, offered_fields, offered_groups
+from ...engine.base.values import key_of
+from ...engine.corpus.fields import offered_fields, offered_groups
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings
 from .. import dialogs
 from ..widgets.basics import Choice, button, label, tip, tool

@@ -8,7 +8,7 @@ from ...app.loop import LoopState
 from ...engine.base.tasks import CLASSES, NO_CODE, NOUNS, RATING, SEVERAL
 from ...engine.base.wording import counted
 from ...engine.targets.sheet import LabelSheet
-from ...engine.targets.task import Task
+from ...engine.tasks.task import Task
 from ...engine.views.labelling import chance_text, classes_matching, is_new_class, keys_of
 from .. import theme
 from ..guard import guarded

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 from ...app.loop import LoopState
 from ...engine.base.errors import LogLogError
 from ...engine.base.tasks import CLASSES, RATING, SEVERAL
-from ...engine.targets.task import Task
+from ...engine.tasks.task import Task
 from ...engine.views.labelling import scale_from, scale_text
 from ..widgets.basics import label, tip
 from ..widgets.layouts import column, rule

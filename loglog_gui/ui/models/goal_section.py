@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 from ...app.lab import LabState
 from ...engine.base.tasks import CLASSES, SEVERAL
 from ...engine.evaluation.advice import proposed_goal
-from ...engine.evaluation.goal import ACCURACY, FIND, USUAL_RECALL, Aim, Goal
+from ...engine.tasks.goal import ACCURACY, FIND, USUAL_RECALL, Aim, Goal
 from ...engine.views.goals import GOAL_WORDS, goal_meaning, invitation
 from ..widgets.basics import Check, Choice, button, label, tip
 from ..widgets.layouts import column, panel, row

@@ -5,7 +5,7 @@ from functools import partial
 
 from ...app.inspection import Inspection
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.evaluation.goal import measure_format
+from ...engine.tasks.goal import measure_format
 from ...engine.views.goals import chart_title
 from ...engine.views.result_tables import LABEL_NOUNS, cell_words, class_table, mix_up_table
 from .. import theme

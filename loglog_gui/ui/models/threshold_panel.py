@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QFrame
 
 from ...app.lab import LabState
 from ...engine.base.wording import percentage
-from ...engine.evaluation.goal import USUAL_RECALL
 from ...engine.evaluation.trade_off import TradeOff
+from ...engine.tasks.goal import USUAL_RECALL
 from ...engine.views.goals import threshold_caveat, threshold_reading
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import button, label

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ...engine.evaluation.goal import Aim, measure_format
 from ...engine.evaluation.teaching import PASS, TrainingCurve
+from ...engine.tasks.goal import Aim, measure_format
 from ...engine.views import ticks
 from ...engine.views.goals import measure_title
 from ..plots.lines import Axis, Line, LinePlot

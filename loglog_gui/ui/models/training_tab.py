@@ -8,9 +8,9 @@ from ...app.inspection import Inspection
 from ...app.saves import Output
 from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.evaluation.credit import direction
-from ...engine.evaluation.goal import Aim
 from ...engine.evaluation.teaching import PASS, SETTING, TrainingCurve, why_no_curve
+from ...engine.stats.influence import direction
+from ...engine.tasks.goal import Aim
 from ...engine.views.goals import measure_title
 from ...engine.views.training_curves import curve_table
 from ...engine.workflow.export import TABLE_FORMATS, export_table

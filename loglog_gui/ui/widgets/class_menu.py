@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget, QWidgetAction
 
 from ...engine.base.tasks import NOUNS, SEVERAL
-from ...engine.corpus.fields import key_of
-from ...engine.targets.task import Task
+from ...engine.base.values import key_of
+from ...engine.tasks.task import Task
 from .. import theme
 from .basics import unmarked
 from .layouts import panel, row

@@ -6,11 +6,10 @@ from email.message import EmailMessage
 import pytest
 
 from loglog_gui.engine.base import cache
-from loglog_gui.engine.base.errors import LogLogError
+from loglog_gui.engine.base.errors import LogLogError, Unreadable
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.formats import documents
 from loglog_gui.engine.corpus.formats.plain import Extracted
-from loglog_gui.engine.corpus.report import Unreadable
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.text.tokens import split_tokens
 from tests.documents import (

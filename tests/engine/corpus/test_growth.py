@@ -15,15 +15,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loglog_gui.engine.base.errors import LogLogError
+from loglog_gui.engine.base.errors import LogLogError, Unreadable
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.base.unicode import normalise
+from loglog_gui.engine.base.values import key_of
 from loglog_gui.engine.base.zips import read_member
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.builder import normalise_text
-from loglog_gui.engine.corpus.fields import key_of
 from loglog_gui.engine.corpus.formats import pdf
-from loglog_gui.engine.corpus.report import Unreadable
 from loglog_gui.engine.corpus.tables import delimited
 from loglog_gui.engine.io.model_files import open_model
 from loglog_gui.engine.io.packs import unpack

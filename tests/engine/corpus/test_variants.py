@@ -6,7 +6,7 @@ from email.message import EmailMessage
 import docx
 import pytest
 
-from loglog_gui.engine.corpus.report import Unreadable
+from loglog_gui.engine.base.errors import Unreadable
 from tests.documents import as_docx, as_epub, as_zip, open_document, presentation, read, unzipped, words
 from tests.support import refusal, write_folder
 

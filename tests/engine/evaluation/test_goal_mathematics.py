@@ -12,14 +12,15 @@ from scipy import optimize, special
 from sklearn import metrics as oracle
 from sklearn.linear_model import LogisticRegression
 
-from loglog_gui.engine.evaluation import calibration, curves, thresholds
-from loglog_gui.engine.evaluation.credit import advantages, distance_kappa, figure
-from loglog_gui.engine.evaluation.goal import Aim, Goal
-from loglog_gui.engine.evaluation.sampling import Sampling
+from loglog_gui.engine.evaluation import curves
 from loglog_gui.engine.evaluation.significance import conclusions, credit_flip_p, verdicts
-from loglog_gui.engine.evaluation.task_metrics import measure_task
 from loglog_gui.engine.evaluation.unsure import sure_table
-from loglog_gui.engine.targets.task import Scheme, Task
+from loglog_gui.engine.stats import calibration, thresholds
+from loglog_gui.engine.stats.influence import advantages, distance_kappa, figure
+from loglog_gui.engine.stats.sampling import Sampling
+from loglog_gui.engine.stats.task_metrics import measure_task
+from loglog_gui.engine.tasks.goal import Aim, Goal
+from loglog_gui.engine.tasks.task import Scheme, Task
 from tests.simulations.goals import comparison_of
 
 CLASSES = Scheme(Task(), tuple("abcd"))

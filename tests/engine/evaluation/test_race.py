@@ -8,7 +8,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.auto import Auto
 from loglog_gui.engine.classifiers.svm import Svm
 from loglog_gui.engine.evaluation import search
-from loglog_gui.engine.evaluation.goal import Goal
+from loglog_gui.engine.tasks.goal import Goal
 
 
 class Noting(Serial):

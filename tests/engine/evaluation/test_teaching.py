@@ -14,7 +14,7 @@ from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.evaluation.teaching import PASS, SETTING, training_curve, why_no_curve
-from loglog_gui.engine.targets.task import Task
+from loglog_gui.engine.tasks.task import Task
 from loglog_gui.engine.workflow.compare import compare_classifiers
 from loglog_gui.engine.workflow.final_models import train_model
 from loglog_gui.engine.workflow.teach import curve_of

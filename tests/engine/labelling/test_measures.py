@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score, mean_absolute_error
 
-from loglog_gui.engine.evaluation.sampling import Sampling
 from loglog_gui.engine.labelling import measures
-from loglog_gui.engine.targets.task import Scheme, Task
+from loglog_gui.engine.stats.sampling import Sampling
+from loglog_gui.engine.tasks.task import Scheme, Task
 
 SAMPLING = Sampling(np.arange(80))
 

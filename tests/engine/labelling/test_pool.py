@@ -4,7 +4,7 @@ from sklearn.svm import LinearSVC
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.base.tasks import SEVERAL
 from loglog_gui.engine.labelling.pool import Pool
-from loglog_gui.engine.targets.task import Scheme, Task
+from loglog_gui.engine.tasks.task import Scheme, Task
 from tests.labelling_support import pile
 
 

@@ -9,10 +9,10 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.settings import ImportSettings
-from loglog_gui.engine.targets.codes import read_codes
 from loglog_gui.engine.targets.proposing import propose_task, proposed_order
-from loglog_gui.engine.targets.ratings import read_ratings
-from loglog_gui.engine.targets.task import Scheme, Task
+from loglog_gui.engine.tasks.codes import read_codes
+from loglog_gui.engine.tasks.ratings import read_ratings
+from loglog_gui.engine.tasks.task import Scheme, Task
 from loglog_gui.engine.workflow.tables import propose_reading
 from tests.documents import as_csv
 from tests.support import refusal, result, run, write_folder

@@ -1,6 +1,6 @@
 import pytest
 
-from loglog_gui.engine.evaluation.goal import Goal
+from loglog_gui.engine.tasks.goal import Goal
 from loglog_gui.engine.workflow.goals import runnable_goal
 from tests.support import dataset_of
 

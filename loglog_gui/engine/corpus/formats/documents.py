@@ -8,11 +8,12 @@ from collections.abc import Callable
 from dataclasses import astuple, replace
 
 from ...base.cache import TEXTS
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ...base.release import RELEASE
 from .. import limits
 from ..file import suffix_of
-from ..report import DAMAGED, EMPTY, Unreadable
+from ..report import DAMAGED, EMPTY
 from . import mail, markup, office, opendocument, pdf, rtf, subtitles, xml
 from .package import EPUB_CONTAINER, open_package, read_epub
 from .plain import Extracted, Note, read_text

@@ -7,9 +7,10 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...base.damage import parsing
+from ...base.errors import Unreadable
 from ...base.wording import counted, listed
 from .. import limits
-from ..report import DAMAGED, Unreadable
+from ..report import DAMAGED
 from .markup import declared_in, rendered
 from .plain import Extracted, Note, detect_text, read_text
 

@@ -15,8 +15,9 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from ...base.damage import parsing
+from ...base.errors import Unreadable
 from .. import limits
-from ..report import DAMAGED, Unreadable
+from ..report import DAMAGED
 from .html_tags import HIDING_STYLE, INLINE_TAGS, UNSEEN_TAGS, VOID_TAGS, is_hidden
 from .plain import HIDDEN_TEXT, Extracted, normalise_spaces, read_text
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from ...base.errors import Unreadable
 from ...base.wording import counted
-from ..report import DAMAGED, Unreadable
+from ..report import DAMAGED
 from .package import Package, attribute, child
 from .plain import HIDDEN_TEXT, Extracted, Note, normalise_spaces
 from .xml import local_name

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..report import PASSWORD, Unreadable
+from ...base.errors import Unreadable
+from ..report import PASSWORD
 from .package import Package, attribute, child
 from .plain import HIDDEN_TEXT, Extracted, normalise_spaces
 from .xml import BLOCK, INLINE, flatten, local_name

@@ -9,9 +9,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...base.damage import parsing
+from ...base.errors import Unreadable
 from ...base.zips import read_member
 from .. import limits
-from ..report import DAMAGED, Unreadable
+from ..report import DAMAGED
 from .markup import read_html
 from .plain import Extracted
 from .xml import local_name, parse_xml

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 
 import regex
 
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ...base.wording import counted, opening
 from ...base.worker import Crashed, Worker
 from .. import limits
-from ..report import DAMAGED, PASSWORD, Unreadable
+from ..report import DAMAGED, PASSWORD
 from .hyphens import breaks_within_words
 from .pdf_lines import UNMAPPED, TextLine, read_pages
 from .plain import Extracted, Note, normalise_spaces

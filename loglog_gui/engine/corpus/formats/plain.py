@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..report import Unreadable
+from ...base.errors import Unreadable
 
 SET_ENCODING = "If its letters look wrong, set the encoding, or save it as UTF-8."
 # Rare today, yet often the guess for a line of Windows text with one curly apostrophe.

@@ -3,7 +3,8 @@
 import re
 
 from ...base.damage import parsing
-from ..report import DAMAGED, Unreadable
+from ...base.errors import Unreadable
+from ..report import DAMAGED
 from .plain import Extracted, Note, normalise_spaces
 
 _UNSEEN_FROM, _UNSEEN_TO = "\ufdd0", "\ufdd1"  # non-characters, which pass through the library as text

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from ...base.damage import parsing
-from ..report import DAMAGED, Unreadable
+from ...base.errors import Unreadable
+from ..report import DAMAGED
 from .markup import html_text
 from .plain import Extracted, read_text
 

@@ -2,7 +2,8 @@
 
 import re
 
-from ..report import PASSWORD, Unreadable
+from ...base.errors import Unreadable
+from ..report import PASSWORD
 
 _UNPACK = "Unpack it and open the folder, or pack it as a zip."
 _COMPOUND = b"\xd0\xcf\x11\xe0"

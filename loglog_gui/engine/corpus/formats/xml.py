@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from ...base.errors import Unreadable
 from ...base.wording import listed
-from ..report import Unreadable
 from .markup import declared_in
 from .plain import Extracted, Note, normalise_spaces, read_text
 

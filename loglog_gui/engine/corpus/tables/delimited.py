@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...base.progress import Progress
-from ..fields import key_of
+from ...base.values import key_of
 from ..report import Remark
 from ..settings import NONE
 from .names import KNOWN_NAMES, hints_at_labels

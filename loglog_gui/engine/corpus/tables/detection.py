@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ..file import File, suffix_of
 from ..files import find_files, list_files
 from ..formats.documents import BY_SUFFIX, SIGNED_SUFFIXES
 from ..formats.plain import read_text
-from ..report import Unreadable
 from ..settings import AUTO, FILE, ImportSettings
 from ..splits import split_of_files
 from . import delimited

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ..formats.xml import entities_of, has_own_text, is_tei, local_name, parse_document, xml_text
-from ..report import Fix, Remark, Unreadable
+from ..report import Fix, Remark
 from ..settings import ELEMENT
 from .grid import Grid, Roles, cell_at, remarks_of, tabulate
 

@@ -6,7 +6,7 @@ It may have been through a spreadsheet, so neither its names nor its cells need 
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from ..fields import key_of
+from ...base.values import key_of
 
 FINAL_LABEL = "final_label"
 GIVEN_BY = "given_by"

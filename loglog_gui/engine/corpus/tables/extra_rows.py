@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..fields import key_of
+from ...base.values import key_of
 from .grid import NUMERIC, cell_at
 
 MOST = 3

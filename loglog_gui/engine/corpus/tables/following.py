@@ -9,9 +9,9 @@ from functools import partial
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
+from ...base.values import key_of
 from ...base.wording import listed
 from ..columns import Columns, as_setting
-from ..fields import key_of
 from ..report import Remark
 from ..settings import NONE, ImportSettings
 from .grid import Grid

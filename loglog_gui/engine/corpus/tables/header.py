@@ -7,8 +7,8 @@ from itertools import islice, takewhile
 from statistics import fmean, median_high
 
 from ...base.errors import LogLogError
+from ...base.values import key_of, normalise_value
 from .. import limits
-from ..fields import key_of, normalise_value
 from ..settings import NONE, ImportSettings
 from .extra_rows import extra_rows
 from .grid import NUMERIC, Grid, cell_at

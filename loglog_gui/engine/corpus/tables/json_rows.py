@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ...base.errors import LogLogError
+from ...base.errors import LogLogError, Unreadable
 from ...base.progress import Progress
-from ..fields import key_of
-from ..report import Remark, Unreadable
+from ...base.values import key_of
+from ..report import Remark
 from .delimited import lines_of
 from .grid import Grid, tabulate, text_of
 from .names import KNOWN_NAMES, TEXT_NAMES

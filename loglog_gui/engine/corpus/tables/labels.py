@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
+from ...base.values import key_of
 from ...base.wording import counted
 from ..builder import Collection
-from ..fields import key_of
 from ..files import lone_file
 from ..settings import ImportSettings
 from .grid import Grid, cell_at

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ...base.errors import LogLogError
+from ...base.values import key_of
 from ...base.wording import listed
-from ..fields import key_of
 from ..settings import NONE, ImportSettings
 from .grid import Grid
 from .header import Frame, frame_of

@@ -4,9 +4,10 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ..formats.mail import read_message
-from ..report import Remark, Unreadable
+from ..report import Remark
 from .grid import Grid, Roles, remarks_of, tabulate
 
 TEXT = ("subject", "body")

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ...base.errors import LogLogError
 from ...base.settings import comma_list
+from ...base.values import key_of
 from ...base.wording import listed
-from ..fields import key_of
 
 # In lower case, the likeliest first.
 TEXT_NAMES = (
@@ -28,7 +28,6 @@ CODE_NAMES = ("code", "codes", "coded", "tag", "theme", "decision", "include", "
 # Words in the name of a column that holds several codes, or a rating.
 CODE_WORDS = frozenset(("codes", "tags", "themes", "topics", "categories", "aspects", "labels"))
 RATING_WORDS = frozenset(("rating", "ratings", "star", "stars", "score", "grade", "satisfaction", "bewertung"))
-MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "-"))  # as statistics programs write an empty cell
 DATE_WORDS = frozenset(("date", "year", "day", "time", "datum", "jahr", "année", "fecha", "año"))
 # Words in the name of a column that may belong with the text.
 COMPANION_WORDS = frozenset(

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from ...base.values import key_of
 from ...base.wording import counted
-from ..fields import key_of
 from ..report import Remark
 from ..settings import ImportSettings
 from .delimited import SEPARATORS

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...base.errors import LogLogError
+from ...base.errors import LogLogError, Unreadable
 from ...base.progress import Progress
+from ...base.values import key_of
 from ...base.wording import counted, listed
-from ..fields import key_of
 from ..file import File, suffix_of
 from ..formats.plain import read_text
 from ..formats.unsupported import refuse_compound_file, refuse_if_known
-from ..report import Remark, Unreadable
+from ..report import Remark
 from ..settings import AUTO, NONE, ImportSettings
 from . import delimited
 from .grid import JSON_LINES, TABLE_SUFFIXES, WORKBOOKS, Grid, remarks_of

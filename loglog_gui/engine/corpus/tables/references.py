@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...base.damage import parsing
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ..formats.plain import read_text
 from ..formats.xml import parse_document
-from ..report import DAMAGED, Unreadable
+from ..report import DAMAGED
 from .grid import Grid, Roles, remarks_of, tabulate
 
 TEXT = ("title", "abstract")

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from ...base.values import key_of
 from ..dates import YEAR, read_date, without_time
-from ..fields import key_of
 from ..splitting import WORD
 from .exported import DOCUMENT, FINAL_LABEL, MODEL_LABEL, NOTE, added_column
 from .grid import NUMERIC, cell_at

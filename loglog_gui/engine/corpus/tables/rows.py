@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...base.errors import Unreadable
 from ...base.progress import Progress
+from ...base.values import key_of
 from ...base.wording import counted, opening
 from ..builder import BETWEEN_CELLS, Collection
 from ..columns import Columns, as_setting
-from ..fields import key_of
-from ..report import Unreadable
 from ..settings import NONE, ImportSettings
 from .delimited import SEPARATORS
 from .exported import is_export, unguarded

@@ -15,11 +15,12 @@ from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 from xml.parsers import expat
 
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ...base.wording import counted
 from ...base.zips import member_chunks
 from ..formats.package import Package, attribute, open_package
-from ..report import DAMAGED, Remark, Unreadable
+from ..report import DAMAGED, Remark
 
 Extent = tuple[int, int]  # rows and columns, from A1 to the last that are filled
 

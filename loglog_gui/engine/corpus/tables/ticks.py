@@ -7,9 +7,8 @@ from functools import lru_cache
 
 from ...base.errors import LogLogError
 from ...base.tasks import SEPARATOR
-from ..fields import key_of
+from ...base.values import MISSING, key_of
 from .header import Frame
-from .names import MISSING
 
 YES = frozenset(("1", "yes", "y", "true", "t", "x", "✓", "✔", "checked", "ja", "wahr", "oui", "vrai", "sí", "si"))
 NO = frozenset(("0", "no", "n", "false", "f", "-", "unchecked", "nein", "falsch", "non", "faux"))

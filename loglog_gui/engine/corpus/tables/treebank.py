@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...base.damage import parsing
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ..formats.plain import read_text
-from ..report import Fix, Remark, Unreadable
+from ..report import Fix, Remark
 from .grid import Grid, Roles, remarks_of
 
 FORMS, LEMMAS = "forms", "lemmas"

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from ...base import memory
 from ...base.damage import parsing
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from .. import limits
 from ..formats.package import open_package
-from ..report import DAMAGED, EMPTY, PASSWORD, Remark, Unreadable
+from ..report import DAMAGED, EMPTY, PASSWORD, Remark
 from .grid import cell_at, text_of
 from .sheet_scan import Extent, Merge, column_letters, declared_xls_cells, extents, sheet_details
 

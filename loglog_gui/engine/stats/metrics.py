@@ -7,7 +7,7 @@ import scipy
 
 from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.uncertainty import Estimate
-from .credit import macro_f1, sizes_of
+from .influence import macro_f1, sizes_of
 from .sampling import HIGH, LOW, Sampling, beta_quantile
 
 LEAST_PROBABILITY = 1e-15

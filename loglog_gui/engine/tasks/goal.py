@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from ..base.errors import LogLogError
 from ..base.settings import Settings, setting
 from ..base.tasks import CLASSES, RATING, SEVERAL
+from ..base.values import key_of
 from ..base.wording import listed, percentage
-from ..corpus.fields import key_of
-from ..targets.task import Scheme
+from .task import Scheme
 
 ACCURACY = "accuracy"
 BALANCED = "balanced"

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.uncertainty import Estimate
-from ..targets.task import Scheme
-from .credit import distance_kappa, is_right
+from ..tasks.task import Scheme
+from .influence import distance_kappa, is_right
 from .metrics import LEAST_PROBABILITY, Metrics, class_metrics, fold_inflation, macro_f1_estimate, measure_classes
 from .sampling import HIGH, LOW, Sampling, beta_quantile
 

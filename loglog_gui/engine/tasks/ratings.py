@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from ..base.errors import LogLogError
-from ..corpus.fields import key_of
-from ..corpus.tables.names import MISSING
+from ..base.values import MISSING, key_of
 
 _NUMBER = r"[+-]?\d{1,9}(?:\.\d{1,20}|,\d{1,2})?(?:e[+-]0\d)?"  # 1,000 may be one or a thousand
 _UNIT = r"(?:[ -]?(?:stars?|points?|pts?|sterne?|étoiles?|estrellas?|stell[ae]|[*★⭐%]))?"

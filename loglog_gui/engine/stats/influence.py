@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..base.arrays import Array, Bools, Floats, Ints
-from .goal import Aim
+from ..tasks.goal import Aim
 
 
 def is_right(y_true: Array, y_pred: Array) -> Bools:

@@ -13,9 +13,9 @@ from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.tasks import CLASSES, RATING, SEVERAL, codes_in, in_class_order
+from ..base.values import key_of
 from ..base.wording import listed
 from ..corpus import limits
-from ..corpus.fields import key_of
 from .ratings import number_in
 
 

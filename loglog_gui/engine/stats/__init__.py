@@ -1,0 +1,1 @@
+"""Figures from numbers alone, each with its interval; calibration; thresholds."""

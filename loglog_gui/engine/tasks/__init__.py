@@ -1,0 +1,1 @@
+"""What the labels mean. Each task parses, reduces, decides, measures and names its own."""
