@@ -13,7 +13,6 @@ from .engine.base.cluster import Cluster
 from .engine.base.errors import LogLogError
 from .engine.base.progress import Progress
 from .engine.base.settings import Settings
-from .engine.base.tasks import SEVERAL, codes_in
 from .engine.classifiers.registry import parse_classifier
 from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from .engine.encoders.settings import EncoderSettings
@@ -187,7 +186,7 @@ class Model:
     def __init__(self, model: EngineModel) -> None:
         self._model = model
         self.classes: tuple[str, ...] = model.classes
-        self.task: str = model.task
+        self.task: str = model.task.kind
         self.card: Mapping[str, Any] = model.card
         self.encoder: dict[str, Any] | None = asdict(model.encoder) if model.encoder else None
         self.warnings: list[str] = model_warnings(model)
@@ -201,7 +200,7 @@ class Model:
 
     def codes(self, texts: Iterable[str]) -> list[list[str]]:
         """The labels of each text, as a list."""
-        return [list(codes_in(label)) if self.task == SEVERAL else [label] for label in self.predict(texts)]
+        return [list(self._model.task.parts(label)) for label in self.predict(texts)]
 
     def expected(self, texts: Iterable[str]) -> list[float]:
         """The expected rating of each text."""

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.base.tasks import label_for
 from loglog_gui.engine.targets.book import LabelBook
 from loglog_gui.engine.targets.edits import LabelLog
 from loglog_gui.engine.targets.marks import Choice
-from loglog_gui.engine.tasks.task import Task
+from loglog_gui.engine.tasks.names import label_for
+from loglog_gui.engine.tasks.registry import task_of
 from tests.support import FILLER, TOPICS, dataset_of, topic_files
 
 
@@ -20,7 +20,7 @@ def book_of(dataset, log=None, seed=0):
 def with_task(dataset, kind):
     """Of a dataset with no labels."""
     corpus = dataset.corpus
-    return replace(dataset, corpus=replace(corpus, targets=replace(corpus.targets, task=Task(kind))))
+    return replace(dataset, corpus=replace(corpus, targets=replace(corpus.targets, task=task_of(kind))))
 
 
 def give(book, labels, chosen=Choice.BY_HAND, sought=""):

@@ -21,7 +21,7 @@ def true_figures(targets, groups):
     """In the layout of `Shares.figures`, by plain averaging."""
     scheme = targets.scheme
     values = scheme.members[targets.labels].astype(float)
-    if scheme.is_rating:
+    if scheme.task.is_ordinal:
         values = np.column_stack([values, scheme.values[targets.labels]])
     by_group = [] if groups is None else [values[groups == group].mean(axis=0) for group in range(groups.max() + 1)]
     return np.array([values.mean(axis=0), *by_group])

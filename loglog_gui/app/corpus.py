@@ -9,7 +9,6 @@ import numpy as np
 
 from ..engine.base.arrays import Ints
 from ..engine.base.progress import Progress
-from ..engine.base.tasks import NO_CODE
 from ..engine.corpus.documents import Documents
 from ..engine.corpus.report import ImportReport
 from ..engine.corpus.settings import ShapeSettings
@@ -19,6 +18,7 @@ from ..engine.lexicon.query import Query
 from ..engine.targets.sheet import LabelSheet
 from ..engine.targets.targets import UNLABELLED
 from ..engine.targets.wanting import classes_in_names
+from ..engine.tasks.names import NO_CODE
 from ..engine.text.excerpt import Marked
 from ..engine.text.preview import preview
 from ..engine.text.settings import TextSettings

@@ -7,7 +7,6 @@ import numpy as np
 from ..engine.base.arrays import Floats
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
-from ..engine.base.tasks import CLASSES, RATING
 from ..engine.base.wording import counted
 from ..engine.evaluation import curves
 from ..engine.evaluation.comparison import Comparison, Result
@@ -15,6 +14,7 @@ from ..engine.evaluation.significance import conclusions, verdicts
 from ..engine.evaluation.teaching import TrainingCurve, training_curve
 from ..engine.evaluation.trade_off import TradeOff
 from ..engine.models.model import Model
+from ..engine.tasks.names import FIND
 from ..engine.views.model_tables import class_weight_table
 from ..engine.views.result_tables import cell_words, disagreement_table, error_table, winners
 from .derived import Derived
@@ -27,8 +27,7 @@ Listed = tuple[Table, str]  # documents, and what is said of them
 def _errors(result: Result, comparison: Comparison, cell: tuple[int, int] | None, progress: Progress) -> Listed:
     table = error_table(comparison, result, cell)
     if cell is None:
-        first = "the farthest off" if comparison.aim.task == RATING else "the most confident"
-        return table, f"{counted(len(table.rows), 'error')}, {first} first"
+        return table, f"{counted(len(table.rows), 'error')}, {comparison.task.words.worst_errors} first"
     return table, f"{len(table.rows):,} {cell_words(comparison, cell)}"
 
 
@@ -40,7 +39,7 @@ def _disagreements(result: Result, comparison: Comparison, other: int | None, pr
     [verdict] = (each for each in verdicts(comparison) if {each.better, each.worse} == pair)
     winner = winners(comparison, comparison.results[verdict.better], comparison.results[verdict.worse])
     better, worse, _ = np.bincount(winner, minlength=3).tolist()
-    ahead = "right" if comparison.aim.task == CLASSES else "closer"
+    ahead = comparison.task.words.better.lower()
     score = f"the first is {ahead} on {better:,} and the second on {worse:,}"
     return table, f"{verdict.sentence} They disagree on {counted(len(table.rows), 'document')}: {score}."
 
@@ -105,7 +104,7 @@ class Inspection:
             self.margins.ask(lambda result, of, job: curves.margins(result, of.answers), result, comparison)
         else:
             is_findable = kind == "precision" and comparison.outputs[output] in self.lab.findable
-            can_move = is_findable and result.classifier.reads_text and comparison.aim.task != RATING
+            can_move = is_findable and result.classifier.reads_text and FIND in comparison.task.words.goals
             self.curve.ask(_curve, result, comparison, kind, output, can_move)
 
     def training_curve(self, result: Result, against: str) -> TrainingCurve | None:

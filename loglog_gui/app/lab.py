@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from ..engine.base.tasks import CLASSES
 from ..engine.classifiers.classifier import Classifier
 from ..engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
 from ..engine.evaluation.advice import can_balance
@@ -18,7 +17,10 @@ from ..engine.models.explanation import Explanation, Labelled, explain
 from ..engine.models.model import Model
 from ..engine.targets.sheet import LabelSheet
 from ..engine.targets.targets import Targets
-from ..engine.tasks.goal import FIND, Goal
+from ..engine.tasks.goal import Goal
+from ..engine.tasks.multiclass import Multiclass
+from ..engine.tasks.names import FIND
+from ..engine.tasks.task import Task
 from ..engine.workflow.compare import compare_classifiers, fold_model
 from ..engine.workflow.encode import WITH_ENCODER, is_used_by, needs_encoder
 from ..engine.workflow.goals import runnable_goal
@@ -83,14 +85,14 @@ class LabState:
         return self.evaluation.own
 
     @property
-    def task(self) -> str:
-        return self.session.dataset.corpus.targets.task.kind if self.session.dataset else CLASSES
+    def task(self) -> Task:
+        return self.session.dataset.corpus.targets.task if self.session.dataset else Multiclass()
 
     @property
     def findable(self) -> tuple[str, ...]:
         """The classes that the goal can be to find."""
         scheme = self.session.dataset.corpus.targets.scheme if self.session.dataset else None
-        return scheme.outputs if scheme and not scheme.is_rating else ()
+        return scheme.outputs if scheme and FIND in scheme.task.words.goals else ()
 
     @property
     def trainable(self) -> tuple[Classifier, ...]:

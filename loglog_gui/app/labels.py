@@ -167,10 +167,8 @@ class LabelsState:
         self.make(lambda book: book.adding_class(name), then=self._warn_of_late_code)
 
     def _warn_of_late_code(self) -> None:
-        if (sheet := self.sheet) and sheet.scheme.is_several and (done := int(sheet.is_known.sum())):
-            self._jobs.notice.emit(
-                f"The new code counts as absent from the {counted(done, 'document')} labelled so far"
-            )
+        if (sheet := self.sheet) and (done := int(sheet.is_known.sum())) and (notice := sheet.task.words.added_late):
+            self._jobs.notice.emit(notice.format(counted(done, "document")))
 
     def toggle_code(self, rows: Sequence[int], code: str) -> None:
         """Off, if a person has given it to every one of them; otherwise on. A model's codes are not kept."""

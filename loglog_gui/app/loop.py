@@ -10,13 +10,12 @@ import numpy as np
 
 from ..engine.base.arrays import Floats, Ints
 from ..engine.base.progress import Progress
-from ..engine.base.tasks import codes_in, label_for
 from ..engine.corpus.settings import NONE
 from ..engine.features.dataset import Dataset
 from ..engine.labelling.agreement import Agreement, agreement
 from ..engine.labelling.pool import Pool
 from ..engine.labelling.queues import TITLES, Guidance, Pick, next_picks
-from ..engine.labelling.ranking import likelihoods, rank, second_opinions
+from ..engine.labelling.ranking import RANDOM_START, likelihoods, rank, second_opinions
 from ..engine.labelling.scoring import Standing, standing
 from ..engine.labelling.stopping import RECALL, Search, search_for
 from ..engine.labelling.suggestions import Suggestions, can_be_given
@@ -32,6 +31,8 @@ from ..engine.targets.marks import Choice
 from ..engine.targets.overlay import truth_targets
 from ..engine.targets.sheet import LabelSheet
 from ..engine.targets.targets import UNLABELLED
+from ..engine.tasks.multiclass import Multiclass
+from ..engine.tasks.names import NO_CODE, codes_in, label_for
 from ..engine.tasks.task import Task
 from ..engine.text.excerpt import Marked
 from ..engine.views.concordance import marked
@@ -59,6 +60,15 @@ class Found(NamedTuple):
     rows: Ints  # those with most hits first
 
 
+class Offers(NamedTuple):
+    """Labels that one key or button gives. Empty where there is none."""
+
+    suggested: str = ""
+    kept: str = ""  # that it has already
+    ticked: str = ""
+    to_tick: str = ""  # the suggested codes
+
+
 class Pools:
     """Each is made once, by whichever worker first needs it. No label changes them."""
 
@@ -74,8 +84,8 @@ class Pools:
                     self._made[make] = make(self.dataset, progress)
         return self._made[make]
 
-    def for_teaching(self, progress: Progress) -> Pool:
-        return self.get(Pool.for_teaching, progress)
+    def for_labelling(self, progress: Progress) -> Pool:
+        return self.get(Pool.for_labelling, progress)
 
 
 class OfLabels(Derived[T]):
@@ -102,7 +112,7 @@ def _find(dataset: Dataset, sheet: LabelSheet, query: Query, progress: Progress)
 def _weigh(said: Suggestions, row: int, sheet: LabelSheet, dataset: Dataset, progress: Progress) -> Explanation:
     against = sheet.label(row)
     labelled = Labelled(dataset, truth_targets(sheet), sheet.known_rows[sheet.known_rows != row])
-    return explain(said.model_for(row, against), sheet.corpus.documents.text(row), against, progress, labelled)
+    return explain(said.model_for(row), sheet.corpus.documents.text(row), against, progress, labelled)
 
 
 class Highlights:
@@ -214,7 +224,7 @@ class LoopState:
 
     @property
     def task(self) -> Task:
-        return self.sheet.task if self.sheet else Task()
+        return self.sheet.task if self.sheet else Multiclass()
 
     @property
     def queues(self) -> list[Choice]:
@@ -287,12 +297,12 @@ class LoopState:
     def _refresh(self) -> None:
         if not self.wanted or (sheet := self.sheet) is None or (pools := self.pools) is None:
             return
-        self.ranking.follow(lambda pools, sheet, job: rank(pools.for_teaching(job), sheet, job), pools, sheet)
+        self.ranking.follow(lambda pools, sheet, job: rank(pools.for_labelling(job), sheet, job), pools, sheet)
         if self.queue is Choice.LIKELY and self.sought:
             self.hunt.follow(_hunt, pools, sheet, self.sought, self.recall)
         if self.queue is Choice.DOUBTED:
             self.opinions.follow(
-                lambda pools, sheet, job: second_opinions(pools.for_teaching(job), sheet, job), pools, sheet
+                lambda pools, sheet, job: second_opinions(pools.for_labelling(job), sheet, job), pools, sheet
             )
         if self.queue is Choice.SEARCH and self.query.text.strip():  # no label changes what is found
             self.found.follow(partial(_find, pools.dataset, sheet), self.query)
@@ -304,7 +314,7 @@ class LoopState:
         if self.wanted and (sheet := self.sheet):
             rows = self.sample_of(sheet)
             self.standing.follow(
-                lambda pools, sheet, job: standing(pools.for_teaching(job), sheet, job, sample=rows), self.pools, sheet
+                lambda pools, sheet, job: standing(pools.for_labelling(job), sheet, job, sample=rows), self.pools, sheet
             )
 
     def _scored(self) -> None:
@@ -359,6 +369,9 @@ class LoopState:
         self.current = pick
         self.ticks.follow(pick.row if pick else None)
         self._said = self._sayer(pick) if pick else None
+        self._present()
+
+    def _present(self) -> None:
         self.highlights.weighed.clear()
         self.moved.emit()
         self.jobs.host.post(self._mark)
@@ -380,13 +393,15 @@ class LoopState:
         return name if can_be_given(name, self.sheet) else ""
 
     @property
-    def chances(self) -> dict[str, float]:
-        """Of each code, wherever there is a suggestion."""
-        return self._said.chances(self.current.row) if self.suggestion and self._said and self.current else {}
+    def probabilities(self) -> dict[str, float]:
+        """Of each output, wherever there is a suggestion. The first few labels cannot calibrate them."""
+        is_calibrated = self.sheet is not None and len(self.sheet.known_rows) >= RANDOM_START
+        said, pick = self._said, self.current
+        return said.probabilities(pick.row) if said and pick and self.suggestion and is_calibrated else {}
 
     def show_model(self, shows: bool) -> None:
         self.shows_model = shows
-        self._show(self.current)
+        self._present()
 
     def choose_queue(self, queue: Choice) -> None:
         self.queue = queue
@@ -417,9 +432,31 @@ class LoopState:
         if pick := self.current:
             self.labels.give({pick.row: name}, pick.chosen, self.sought if pick.chosen is Choice.LIKELY else "")
 
+    def choose(self, name: str) -> None:
+        """A class, code or step, perhaps a new one, from the list or by its key."""
+        if self.ticks.are_used:
+            self.ticks.toggle(name)
+        elif self.current:
+            self.give(name)
+        elif self.sheet and name not in self.sheet.outputs:
+            self.labels.add_class(name)
+
+    @property
+    def offers(self) -> Offers:
+        """For the document on show."""
+        if self.ticks.are_used:
+            ticked = label_for(self.ticks.codes)
+            return Offers(ticked=ticked, to_tick="" if self.suggestion in (ticked, NO_CODE) else self.suggestion)
+        sheet, pick = self.sheet, self.current
+        # A draft must not sway a label that scores the model.
+        if sheet is None or pick is None or (pick.chosen is Choice.RANDOM and sheet.is_draft[pick.row]):
+            return Offers()
+        return Offers(self.suggestion, "" if (label := sheet.label(pick.row)) == self.suggestion else label)
+
     def confirm(self) -> None:
-        """Give the codes that are ticked, even if none is."""
-        self.give(label_for(self.ticks.codes))
+        """Give the suggestion, or else the codes that are ticked, even if none is."""
+        if label := self.offers.suggested or self.offers.ticked:
+            self.give(label)
 
     def tick_suggested(self) -> None:
         if self.suggestion:
@@ -442,33 +479,34 @@ class LoopState:
         elif self.current:
             self.labels.skip([self.current.row])
 
-    def acceptable(self, least_margin: float = 0) -> Ints:
+    def acceptable(self, least: float = 0) -> Ints:
         """The documents that want a label, for which the model has a suggestion at least this sure."""
-        if (sheet := self.sheet) is None or (said := self.ranking.value) is None or said.outputs != sheet.outputs:
+        sheet, said = self.sheet, self.ranking.value
+        if sheet is None or said is None or not set(said.outputs) <= set(sheet.outputs):
             return np.empty(0, np.int64)
-        return np.flatnonzero(sheet.wants_label & (said.margins >= least_margin))
+        return np.flatnonzero(sheet.wants_label & (said.confidence >= least))
 
-    def median_margin(self) -> float:
+    def median_confidence(self) -> float:
         """Of the suggestions that could be accepted."""
         rows = self.acceptable()
-        return float(np.median(self.ranking.value.margins[rows])) if self.ranking.value and len(rows) else 0.0
+        return float(np.median(self.ranking.value.confidence[rows])) if self.ranking.value and len(rows) else 0.0
 
-    def accept_suggestions(self, least_margin: float = 0) -> None:
+    def accept_suggestions(self, least: float = 0) -> None:
         if said := self.ranking.value:
-            self.labels.accept({row: said.name(row) for row in self.acceptable(least_margin).tolist()})
+            self.labels.accept({row: said.name(row) for row in self.acceptable(least).tolist()})
 
     def model_maker(self) -> Callable[[Progress], Model]:
         """A call for a worker. It trains on the labels as they are now."""
         pools, sheet = self.pools, self.sheet
         assert pools
         assert sheet
-        return lambda job: loop_model(pools.dataset, pools.for_teaching(job), sheet, job)
+        return lambda job: loop_model(pools.dataset, pools.for_labelling(job), sheet, job)
 
     def labels_output(self, name: str) -> Output:
         book, pools = self.labels.book, self.pools
         assert book
         assert pools
-        write = partial(export_labels, None if self.ranking.refusal else pools.for_teaching, book.sheet, book.notes())
+        write = partial(export_labels, None if self.ranking.refusal else pools.for_labelling, book.sheet, book.notes())
         return Output("Export the labels", name, TABLE_FORMATS, write)
 
     def close(self) -> None:

@@ -83,7 +83,7 @@ class SharesState:
         earlier = self._earlier.get(pools)
 
         def work(pools: Pools, sheet: LabelSheet, settings: ShareSettings, job: Progress) -> Estimated | Unanswered:
-            return ask_for_shares(dataset, settings, job, sheet, pools.for_teaching, earlier)
+            return ask_for_shares(dataset, settings, job, sheet, pools.for_labelling, earlier)
 
         self.estimate.follow(work, pools, sheet, self.settings)
 

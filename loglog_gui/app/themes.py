@@ -226,8 +226,8 @@ class ThemesState:
     def why_no_drafts(self) -> str:
         if (sheet := self.labels.sheet) is None or self.themes is None:
             return "There are no themes yet."
-        if sheet.scheme.is_rating:
-            return "Themes cannot be steps of a rating."
+        if why_not := sheet.task.words.cannot.get("drafts"):
+            return why_not
         return "" if sheet.wants_label.any() else "Every document has a label already."
 
     def draft(self) -> None:
@@ -284,7 +284,7 @@ class ThemesState:
         if (sheet := self.labels.sheet) and not sheet.wants_label.all():
             choices |= (
                 {CODE + code: f"Code: {code}" for code in sheet.outputs}
-                if sheet.scheme.is_several
+                if sheet.task.is_multilabel
                 else {CLASS: "Label"}
             )
         if self.lab.result and self.lab.dataset:

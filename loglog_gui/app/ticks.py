@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from ..engine.base.tasks import codes_in
 from ..engine.base.values import key_of
+from ..engine.tasks.names import codes_in
 from .labels import LabelsState
 from .signals import Signal
 
@@ -19,6 +19,11 @@ class Ticks:
         self._row: int | None = None
         labels.changed.connect(self._follow_names)
 
+    @property
+    def are_used(self) -> bool:
+        """Otherwise a choice is given as the label at once."""
+        return self._labels.sheet is not None and self._labels.sheet.task.is_multilabel
+
     def follow(self, row: int | None) -> None:
         if row != self._row:
             self._row = row
@@ -31,7 +36,7 @@ class Ticks:
     def _begin(self) -> None:
         sheet = self._labels.sheet
         self.codes = frozenset()
-        if sheet and self._row is not None and sheet.scheme.is_several and sheet.is_known[self._row]:
+        if sheet and self._row is not None and self.are_used and sheet.is_known[self._row]:
             self.codes = frozenset(codes_in(sheet.label(self._row)))
 
     def _follow_names(self) -> None:

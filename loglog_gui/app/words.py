@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ..engine.base import memory
+from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from ..engine.corpus.settings import Source
 from ..engine.distributions.registry import FAMILIES
@@ -31,8 +32,10 @@ from ..engine.workflow.words import (
     contrast_with,
     default_reference,
     fit_lexicon,
+    fits_its_class,
     keywords_among,
     subject_of,
+    word_figures,
 )
 from .derived import Wanted
 from .jobs import Job
@@ -72,12 +75,6 @@ def _relabelled(lexicon: Lexicon, dataset: Dataset) -> Lexicon:
     return replace(lexicon, vocabulary=replace(lexicon.vocabulary, dataset=dataset), label=label)
 
 
-def _fits_its_class(lexicon: Lexicon) -> bool:
-    targets = lexicon.corpus.targets
-    rows = targets.train_rows
-    return np.array_equal(lexicon.rows, rows if lexicon.label is None else rows[targets.has(rows, lexicon.label)])
-
-
 class WordsState:
     def __init__(self, session: Session) -> None:
         self.lexicon_changed = Signal[[]]()  # other documents or other words
@@ -94,7 +91,7 @@ class WordsState:
         self._forget_dataset()
         session.opened.connect(self._forget_corpus)
         self.wanted = Wanted()
-        self._catch_up_if_wanted = self.wanted.deferred(self.catch_up)
+        self._catch_up_if_wanted = self.wanted.deferred(self._catch_up)
         self._revision = 0  # of the dataset that the lexicon is of
         session.on(Change.CORPUS, self._restart)
         session.on(Change.LABELS | Change.ENCODER, self._catch_up_if_wanted)
@@ -155,17 +152,21 @@ class WordsState:
         for signal in (self.lexicon_changed, self.profile_changed, self.pins_changed, self.comparison_changed):
             signal.emit()
 
-    def catch_up(self) -> None:
+    def _catch_up(self) -> None:
         """With the corpus and its labels."""
         if self.lexicon:
             self._follow_labels()
         elif not (self.refusal or self.jobs.running(FIT)):
             self.fit()
 
-    @property
-    def is_catching_up(self) -> bool:
-        """Whether the profiles are yet to come."""
-        return self.jobs.running(FIT, ON_LEXICON + "profile", ON_LEXICON + "pins")
+    def figures_maker(self, with_word: bool) -> Callable[[Progress], list[Profile]] | None:
+        """For a report: the pinned words or else, `with_word`, the word on show. The page need not have been seen."""
+        wanted: list[Sought | None] = list(self.pinned) or [self.sought] * with_word
+        if (dataset := self.session.dataset) is None or self.refusal or not wanted:
+            return None
+        known, curves = self.lexicon and _relabelled(self.lexicon, dataset), list(self.curves)
+        labels = [] if self.pinned or self._revision != self.session.revision(Change.ANY) else self.overlaid
+        return partial(word_figures, dataset, wanted, known=known, curves=curves, labels=labels)
 
     def _want_rivals(self) -> None:
         if self.wanted and self.lexicon and self.lexicon.columns.nnz <= RIVALS_UNASKED:
@@ -207,7 +208,7 @@ class WordsState:
         if dataset is None or shown is None or self._revision == revision or self.jobs.running(FIT):
             return
         lexicon = _relabelled(shown, dataset)
-        if _fits_its_class(lexicon):
+        if fits_its_class(lexicon):
             self._revision = revision
             self._adopt(lexicon, keep_place=True)
         else:

@@ -105,7 +105,7 @@ class Workspace:
             project=self.project.path.name if self.project.path else "",
             source=session.source,
             dataset=session.dataset,
-            words=words.pinned_profiles or list(filter(None, [words.profile] * with_word)),
+            words=words.figures_maker(with_word),
             run=lab.run and replace(lab.run),
             result=lab.index,
             shares=self.shares.estimate.maker(),

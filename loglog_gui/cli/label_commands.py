@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from ..engine.base.wording import counted, with_capital
+from ..engine.base.wording import counted
 from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
-from ..engine.tasks.goal import MEASURE_NAMES, measure_format
+from ..engine.stats.measures import MEASURES
 from ..engine.workflow import label
 from ..engine.workflow.load import import_warnings
 from .options import (
@@ -25,9 +25,9 @@ from .output import print_json, print_rows, print_saved, progress_bar, warn_of
 
 def _learning_rows(done: Learning) -> list[list[str]]:
     measures = done.curve[0]._fields[1:]
-    titles = [with_capital(name) for name in map(MEASURE_NAMES.__getitem__, measures)]
+    titles = [MEASURES[each].title for each in measures]
     titles[-1] += f" on {counted(done.tested_on, 'held-out document')}"
-    styles = list(map(measure_format, measures))
+    styles = [MEASURES[each].format for each in measures]
     return [["Labels", *titles], *([f"{point.labels:,}", *map(format, point[1:], styles)] for point in done.curve)]
 
 

@@ -72,7 +72,7 @@ def compare(models: str | None, as_json: bool, **flags: Any) -> None:
     notes = comparison_warnings(done)
     if as_json:
         typed = [specs[place] for place in result_places(done, classifiers)]
-        about = {"task": done.aim.task, "goal": done.aim.description, "measure": done.aim.measure}
+        about = {"task": done.aim.task.kind, "goal": done.aim.description, "measure": done.aim.measure}
         print_json({"evaluation": done.plan.description, **about, "notes": notes, **_results_json(done, typed)})
     else:
         print_rows([[purpose_of(done)], [f"{done.plan.description}. In brackets: 95% intervals."]])

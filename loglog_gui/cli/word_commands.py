@@ -13,8 +13,9 @@ from ..engine.base.settings import comma_list
 from ..engine.base.table import Table
 from ..engine.distributions.registry import FAMILIES
 from ..engine.lexicon.exponents import exponent_fields
+from ..engine.tasks.registry import TASKS
 from ..engine.views.exponents import exponent_text, side_by_side
-from ..engine.views.summary import HEADINGS, report_table, summarise
+from ..engine.views.summary import report_table, summarise
 from ..engine.views.trend_tables import trend_table
 from ..engine.workflow.export import MODEL_SUFFIX, export_counts, export_model, export_table
 from ..engine.workflow.inspect import inspect_dataset
@@ -51,7 +52,9 @@ def _print_inspection(found: dict[str, Any]) -> None:
     figures = {key: value for key, value in found.items() if isinstance(value, int) and value}
     print_rows((key.replace("_", " ").capitalize(), f"{value:,}") for key, value in figures.items())
     sections: dict[tuple[str, ...], list[Sequence[object]]] = {
-        (HEADINGS[found["task"]], "Documents"): [(name, f"{size:,}") for name, size in found["classes"].items()],
+        (TASKS[found["task"]].words.heading, "Documents"): [
+            (name, f"{size:,}") for name, size in found["classes"].items()
+        ],
         ("Word", "Count", "Documents"): [
             (word, "not counted", "") if word in found["not_counted"] else (word, *counts.values())
             for word, counts in found["words"].items()

@@ -96,10 +96,6 @@ class Window(QMainWindow):
         )
         self.setStatusBar(self.status)
 
-        self._with_examples = False  # of the report that is about to be saved
-        self._report_timer = QTimer(self, singleShot=True, interval=50)
-        self._report_timer.timeout.connect(self._report_when_ready)
-
         self.jobs.problem.connect(lambda message: self.problem.say([message]))
         self.jobs.crashed.connect(partial(show_crash, self))
         self.jobs.changed.connect(self.commands.refresh)
@@ -213,19 +209,8 @@ class Window(QMainWindow):
         self.commands.refresh()
 
     def export_report(self, with_examples: bool = False) -> None:
-        self._with_examples = with_examples
         self.workspace.labels.publish()
-        if self.words_state.pinned or self.page_name != "results":
-            self.words_state.catch_up()
-        self._report_when_ready()
-
-    def _report_when_ready(self) -> None:
-        """The report would lack the words' figures while they are being worked out."""
-        if self.words_state.is_catching_up:
-            self._report_timer.start()
-        else:
-            output = self.workspace.report_output(self._with_examples, with_word=self.page_name != "results")
-            dialogs.save(self, self.jobs, output)
+        dialogs.save(self, self.jobs, self.workspace.report_output(with_examples, self.page_name != "results"))
 
     def export_counts(self) -> None:
         self.workspace.labels.publish()

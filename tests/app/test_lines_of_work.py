@@ -14,6 +14,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ImportSettings
 from loglog_gui.engine.io.journal import short_digest
 from loglog_gui.engine.io.packs import unpack
+from loglog_gui.engine.tasks.multilabel import Multilabel
 from loglog_gui.engine.workflow.tables import remembered_source
 from tests.app.studies import shown
 
@@ -126,7 +127,7 @@ def test_a_bare_table_keeps_its_labels_while_its_project_gets_more(desk, coders,
 
 def test_a_table_that_has_moved_is_offered_its_labels_with_what_they_mean(desk, host, posts, tmp_path):
     work = desk.open(posts)
-    work.loop.choose_task(type(work.loop.task)("several"))
+    work.loop.choose_task(Multilabel())
     host.settle()
     desk.give(work, [1], "cheap; good").close()
     unrelated = tmp_path / "other.csv"

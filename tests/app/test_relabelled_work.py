@@ -70,6 +70,7 @@ def test_predictions_cannot_label_a_corpus_whose_rows_have_moved(trained, host):
 
 def test_the_words_follow_their_class_when_it_is_renamed_or_emptied(work, host):
     words = work.words
+    words.wanted.set(True)
     words.fit(work.session.dataset.corpus.targets.classes.index("sea"))
     host.settle()
     fit = words.lexicon.fits["loglog"]

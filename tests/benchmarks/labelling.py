@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from loglog_gui.engine.tasks.goal import MEASURE_NAMES
+from loglog_gui.engine.stats.measures import MEASURES
 from tests.support import result
 
 CORPORA = {
@@ -34,7 +34,7 @@ def other_tasks(root):
         for key in list(runs[0][0])[1:]:
             means = [fmean(p[key] for run in runs for p in run if p["labels"] == budget) for budget in BUDGETS]
             print(
-                f"| {name.title()}: {MEASURE_NAMES[key]} | {' | '.join(f'{mean:.3f}' for mean in means)} |", flush=True
+                f"| {name.title()}: {MEASURES[key].name} | {' | '.join(f'{mean:.3f}' for mean in means)} |", flush=True
             )
 
 

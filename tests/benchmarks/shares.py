@@ -23,7 +23,7 @@ JOBS = (
 
 
 def _draws(dataset, by, labels):
-    pool = Pool.for_teaching(dataset, Progress())
+    pool = Pool.for_labelling(dataset, Progress())
     for draw in range(DRAWS):
         rows = np.random.default_rng(draw).choice(len(dataset.corpus), labels, replace=False)
         partly = keeping_labels(dataset, rows)

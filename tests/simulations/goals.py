@@ -8,7 +8,6 @@ import numpy as np
 from scipy import optimize, special
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.base.tasks import label_for
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.evaluation.comparison import Comparison, Result
 from loglog_gui.engine.evaluation.fitting import fit, scores_of
@@ -18,10 +17,11 @@ from loglog_gui.engine.evaluation.trials import Trial
 from loglog_gui.engine.evaluation.unsure import sure_table
 from loglog_gui.engine.stats import thresholds
 from loglog_gui.engine.stats.sampling import Sampling
-from loglog_gui.engine.stats.task_metrics import measure_task
 from loglog_gui.engine.targets.folds import cluster_ids_of, k_folds
 from loglog_gui.engine.tasks.goal import Goal
-from loglog_gui.engine.tasks.task import Scheme, Task
+from loglog_gui.engine.tasks.names import label_for
+from loglog_gui.engine.tasks.registry import task_of
+from loglog_gui.engine.tasks.task import Scheme
 from loglog_gui.engine.text.settings import TextSettings
 from tests.simulations.case import Case
 from tests.simulations.scores import draw, population, uneven_groups
@@ -118,15 +118,15 @@ class Rater:
 def scheme_of(model):
     names = tuple(str(number + 1) for number in range(len(model.shares)))
     if isinstance(model, Rater):
-        return Scheme(Task("rating"), names)
-    return Scheme(Task("several"), (), names)
+        return Scheme(task_of("rating"), names)
+    return Scheme(task_of("several"), (), names)
 
 
 def one_model(model, size, alike, rng):
     units = clusters(rng, size, alike)
     y_true = model.truth(rng, units, alike)
     y_pred = model.answers(y_true, rng, units, alike)
-    return misses(measure_task(scheme_of(model), y_true, y_pred, None, units, False), model.scores)
+    return misses(scheme_of(model).measure(y_true, y_pred, None, units, False), model.scores)
 
 
 def comparison_of(task, outputs, y_true, predictions, units=None, **goal):
@@ -138,11 +138,13 @@ def comparison_of(task, outputs, y_true, predictions, units=None, **goal):
         classes = tuple(label_for(compress(outputs, has)) for has in product((0, 1), repeat=len(outputs)))
         labels = y_true @ 2 ** np.arange(len(outputs))[::-1]
     plan = Plan(((rows + len(rows), rows),), "", ())
-    run = Comparison("", TextSettings(), EvaluationSettings(**goal), plan, classes, (), labels, units, task=Task(task))
+    run = Comparison(
+        "", TextSettings(), EvaluationSettings(**goal), plan, classes, (), labels, units, task=task_of(task)
+    )
     unused, trials = np.empty(0), (Trial(True, 0, 0, (), (), None),)
     results = []
     for spec, y_pred in predictions.items():
-        metrics = measure_task(run.aim.scheme, y_true, y_pred, None, units, False)
+        metrics = run.aim.scheme.measure(y_true, y_pred, None, units, False)
         results.append(Result(parse_classifier(spec), unused, False, trials, metrics, y_pred, unused, unused))
     return replace(run, results=tuple(results))
 

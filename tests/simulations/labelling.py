@@ -7,14 +7,16 @@ from itertools import compress
 import numpy as np
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.base.tasks import CLASSES, RATING, SEVERAL, codes_in, label_for
-from loglog_gui.engine.labelling.measures import MEASURES, span_of
 from loglog_gui.engine.labelling.pool import Pool
 from loglog_gui.engine.labelling.queues import Guidance, next_picks
-from loglog_gui.engine.labelling.ranking import rank, teach
+from loglog_gui.engine.labelling.ranking import rank
 from loglog_gui.engine.labelling.scoring import standing
 from loglog_gui.engine.labelling.stopping import assess
+from loglog_gui.engine.stats.measures import MEASURES
 from loglog_gui.engine.targets.marks import Choice
+from loglog_gui.engine.targets.overlay import labelled_targets
+from loglog_gui.engine.tasks.names import CLASSES, RATING, SEVERAL, codes_in, label_for
+from loglog_gui.engine.tasks.rules import named
 from tests.labelling_support import book_of, give, with_task
 from tests.simulations.case import Case
 from tests.simulations.words import sample
@@ -39,7 +41,7 @@ def pile(size, seed):
     corpus = sample().corpus
     order = np.random.default_rng(seed).permutation(len(corpus)).tolist()
     dataset = dataset_of([corpus.documents.text(row) for row in order], tests=range(size, len(order)))
-    return dataset, np.array([corpus.targets.label(row) for row in order]), Pool.for_teaching(dataset, Progress())
+    return dataset, np.array([corpus.targets.label(row) for row in order]), Pool.for_labelling(dataset, Progress())
 
 
 def true_score(kind, truth, said):
@@ -62,22 +64,21 @@ def an_afternoon(size, labels, relabel, kind, rng):
             give(book, {row: truth[row]}, chosen)
     sheet, test = book.sheet, dataset.corpus.targets.test_rows
     if (scored := standing(pool, sheet, Progress())) is None:
-        return {MEASURES[kind].title: None, "Gain from the later half": None}
+        return {MEASURES[sheet.task.measures[0]].title: None, "Gain from the later half": None}
 
     def score(rows):
-        if not (model := teach(pool, sheet, rows, Progress())):
-            said = [sheet.label(rows[0])] * len(test)
-        elif kind == SEVERAL:
-            said = [label_for(compress(sheet.outputs, has)) for has in model.predict(test)]
-        else:
-            said = [sheet.classes[label] for label in model.predict(test)]
-        return true_score(kind, truth[test], np.array(said))
+        targets = labelled_targets(sheet)
+        fitted = pool.fit(targets, rows, Progress())
+        labels, names = named(
+            fitted.rule.decide(pool.scores(fitted, test)), np.take(targets.scheme.outputs, fitted.classes)
+        )
+        return true_score(kind, truth[test], np.array(names)[labels])
 
     final = score(sheet.known_rows)
     gain = final - score(sheet.known_rows[: labels // 2])
-    gain /= -span_of(sheet.scheme) if kind == RATING else 1
+    gain /= -sheet.scheme.span if kind == RATING else 1
     return {
-        MEASURES[kind].title: not scored.score.low <= final <= scored.score.high,
+        MEASURES[sheet.task.measures[0]].title: not scored.score.low <= final <= scored.score.high,
         "Gain from the later half": not scored.gain.low <= gain <= scored.gain.high,
     }
 

@@ -12,7 +12,7 @@ from loglog_gui.engine.shares.guesses import cross_fitted
 from loglog_gui.engine.shares.sample import Sample, doubt_of_randomness
 from loglog_gui.engine.shares.settings import ShareSettings
 from loglog_gui.engine.shares.shares import Shares
-from loglog_gui.engine.tasks.task import Task
+from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.views.share_sentences import groups_sentence
 from loglog_gui.engine.workflow.shares import estimate_shares
 from tests.shares_support import keeping_labels, misses, true_figures
@@ -30,7 +30,7 @@ def _blank():
 
 def _with_truth(labels, classes, task, clusters=None):
     dataset = _blank()
-    targets = replace(dataset.corpus.targets, classes=classes, labels=labels.astype(np.int32), task=Task(task))
+    targets = replace(dataset.corpus.targets, classes=classes, labels=labels.astype(np.int32), task=task_of(task))
     if clusters is not None:
         targets = replace(targets, groups=clusters, group_name="source")
     return replace(dataset, corpus=replace(dataset.corpus, targets=targets))
@@ -103,7 +103,7 @@ def _texts():
     y = np.where(rng.random(600) < 0.9, rng.choice(3, 60, p=(0.6, 0.3, 0.1))[families], rng.integers(0, 3, 600))
     texts = [f"f{family} g{family} " + " ".join(f"w{word}" for word in rng.integers(0, 200, 4)) for family in families]
     dataset = dataset_of(texts, [str(label) for label in y])
-    return dataset, Pool.for_teaching(dataset, Progress())
+    return dataset, Pool.for_labelling(dataset, Progress())
 
 
 def _learned(rng):

@@ -93,7 +93,7 @@ def test_the_keys_label_again_after_a_banner_or_its_dialog(pile, posts, by_keybo
 
 def test_the_suggestion_and_its_evidence_follow_a_renamed_class(pile):
     pile.reach_suggestion()
-    text, old = pile.text, pile.loop.suggestion
+    text, old = pile.text, pile.loop.ranking.value.name(pile.loop.current.row)
     pile.keys(Qt.Key.Key_F2)
     pile.user.choose(pile.dialog.subject, old)
     pile.user.type(pile.dialog.name, "renamed", enter=True)

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from sklearn.metrics import cohen_kappa_score
 
 import loglog_gui
-from loglog_gui.engine.base.tasks import codes_in
-from loglog_gui.engine.tasks.task import Task
+from loglog_gui.engine.tasks.multiclass import Multiclass
+from loglog_gui.engine.tasks.names import codes_in
+from loglog_gui.engine.tasks.registry import task_of
 from tests.labelling_support import coded_posts, rated_posts
 from tests.ui.labeller import Labeller, read_table, write_posts, write_table
 from tests.ui.test_labels_in_tables import choose, label_as
@@ -135,7 +136,8 @@ def test_an_afternoon_of_coding(coder, tmp_path):
     coder.label(30)
     while not page.document.tick.isVisible():
         coder.label(1)
-    likely = {code for code, chance in coder.loop.chances.items() if chance > 0.5}
+    likely, probabilities = set(coder.loop.suggestion.split("; ")), coder.loop.probabilities
+    assert max(probabilities, key=probabilities.get) in likely
     assert coder.ticked == []
     coder.keys(" ")
     assert set(coder.ticked) == likely != set()
@@ -191,13 +193,13 @@ def test_the_codes_are_still_codes_at_the_next_start(coder, start, tmp_path):
 
 def test_the_model_is_out_of_date_once_the_ratings_are_read_as_classes(user, tmp_path):
     rater = Rater(user, write_table(tmp_path / "rated.csv", [("text", "label"), *STARS.items()]))
-    rater.loop.choose_task(Task("rating"))
+    rater.loop.choose_task(task_of("rating"))
     user.wait()
     state = rater.window.workspace.predict
     user.tab(user.page("results").tabs, "One text")
     rater.user.click("Use the Label page's model")
-    assert (state.model.task, rater.window.results.stale.isVisible()) == ("rating", False)
-    rater.loop.choose_task(Task())
+    assert (state.model.task.kind, rater.window.results.stale.isVisible()) == ("rating", False)
+    rater.loop.choose_task(Multiclass())
     rater.user.wait()
     assert rater.window.results.stale.isVisible()
 

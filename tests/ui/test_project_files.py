@@ -37,6 +37,7 @@ def test_closing_asks_and_the_project_reopens_without_training(worked, start, tm
     user.click(user.window.welcome.recent.itemAt(0).widget())
     assert board(user) == before
     assert not user.window.models.leaderboard.notes.isVisible()
+    user.page("words")
     assert [profile.subject.name.lower() for profile in user.window.words_state.pinned_profiles] == pinned
     typed = user.page("results").typed
     user.type(typed.editor, "ship sail tide")

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton
 
 import loglog_gui
-from loglog_gui.engine.base.tasks import TASKS
+from loglog_gui.engine.tasks.registry import TASK_TITLES
 from tests.shares_support import write_partly_labelled
 from tests.support import result, run, topic_files, write_folder
 from tests.ui.test_tasks_at_import import open_as_proposed
@@ -105,7 +105,7 @@ def test_every_task_predicts_alike_in_the_window_the_command_line_and_a_new_proc
     else:
         corpus = user.page("corpus")
         user.tab(corpus.left, "Classes")
-        user.choose(corpus.shape.form.editors["task"], TASKS[flags[1]])
+        user.choose(corpus.shape.form.editors["task"], TASK_TITLES[flags[1]])
         user.window.session.apply_draft()
         user.wait()
         user.page("models")

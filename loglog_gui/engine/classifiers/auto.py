@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..base.settings import setting
-from ..base.tasks import CLASSES
 from ..features.meaning import CORPUS, ENCODER
+from ..tasks.task import Task
 from .classifier import Classifier, Learner, Tunable, balance_setting
 from .logistic import Logistic
 from .loglog_nb import LogLogNaiveBayes
@@ -45,7 +45,7 @@ class Auto(Classifier):
     def uses_encoder(self) -> bool:
         return True
 
-    def lines(self, task: str = CLASSES, has_encoder: bool = False) -> list[list[Line]]:
+    def lines(self, task: Task, has_encoder: bool = False) -> list[list[Line]]:
         """For each way of counting, what is tried on it."""
         return [
             [

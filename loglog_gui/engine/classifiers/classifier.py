@@ -7,10 +7,10 @@ from typing import ClassVar, Self
 
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
-from ..base.tasks import CLASSES, SEVERAL
 from ..features.meaning import BOTH, CORPUS, ENCODER, MEANINGS, NO_MEANING
 from ..features.vocabulary import Limits
 from ..features.weighting import RAW, WEIGHTINGS
+from ..tasks.task import Task
 from .fitted import Fitted
 from .problem import Problem
 
@@ -65,12 +65,10 @@ class Classifier(Settings, ABC):
     overconfident: ClassVar[bool] = False  # its probabilities take the words to be independent
     is_linear: ClassVar[bool] = True
 
-    def why_not(self, task: str) -> str:
+    def why_not(self, task: Task) -> str:
         """Empty if it can learn this task."""
-        if task == CLASSES or self.is_linear:
-            return ""
-        cannot = "give several labels" if task == SEVERAL else "learn a rating"
-        return f"{self.title} cannot {cannot}. That takes a linear model, such as the SVM."
+        cannot = "" if self.is_linear else task.words.cannot.get("non-linear")
+        return f"{self.title} cannot {cannot}. That takes a linear model, such as the SVM." if cannot else ""
 
     @property
     def spec(self) -> str:
@@ -98,6 +96,7 @@ class Learner(Classifier):
     """One with mathematics of its own, rather than a search among others."""
 
     bytes_per_weight: ClassVar[int] = 24  # at the height of fitting
+    takes_questions: ClassVar[bool] = False  # many at once, where another must be fitted to each in turn
 
     @abstractmethod
     def fit(self, problem: Problem, progress: Progress) -> Fitted: ...

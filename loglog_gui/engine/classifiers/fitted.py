@@ -59,11 +59,16 @@ class Fitted:
         """Documents × `classes`. `inputs` have every term of up to `limits.ngrams` words."""
         return scores_in_pieces(self.predictor, inputs.terms(self.terms), progress)
 
-    def scores(self, inputs: Inputs, n_classes: int, progress: Progress) -> Floats:
-        """A column for each of the corpus's classes; −∞ for one that it never saw."""
-        scores = np.full((len(inputs), n_classes), -np.inf)
-        scores[:, self.classes] = self.own_scores(inputs, progress)
+    def widened(self, own: Floats, outputs: int) -> Floats:
+        """With a column for each of the corpus's outputs; −∞ for one that it never saw."""
+        if outputs == len(self.classes):
+            return own
+        scores = np.full((len(own), outputs), -np.inf, own.dtype)
+        scores[:, self.classes] = own
         return scores
+
+    def scores(self, inputs: Inputs, outputs: int, progress: Progress) -> Floats:
+        return self.widened(self.own_scores(inputs, progress).astype(float, copy=False), outputs)
 
 
 def combine(parts: Sequence[Fitted], recipe: Recipe) -> Fitted:

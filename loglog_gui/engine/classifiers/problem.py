@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..base.arrays import Floats, Ints, Sparse
+from ..base.arrays import Bools, Floats, Ints, Sparse
 from ..features.blocks import Blocks
 from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
@@ -37,6 +37,7 @@ class Problem:
     on_pass: PassListener | None = None
     groups: Ints | None = None  # n: equal for documents that belong together
     is_rough: bool = False  # the fit is only to be ranked among others, and may stop sooner
+    questions: Bools | None = None  # n × K, in place of y, for a learner that `takes_questions`: yes or no to each
 
     @property
     def n_features(self) -> int:

@@ -35,7 +35,9 @@ from .problem import Problem
 def _visit(
     rows: Rows,
     y: Array,  # n
+    questions: Array,  # n × K, or empty
     C: Array,  # n
+    sides: Array,  # K × 2: what multiplies C for a no, and for a yes
     row_norms: Array,  # ‖x_i‖²: n × 1, or n × K with scales
     squared_scales: Array,  # V × K, or empty
     alpha: Array,  # n × K
@@ -48,23 +50,26 @@ def _visit(
     """Returns the loss and the duality gap, each document's part taken just before its update."""
     starts, terms, values, _ = rows
     is_scaled = len(squared_scales) > 0
+    has_questions = len(questions) > 0
     scores = np.empty(weights.shape[1], np.float32)
     steps = np.zeros(weights.shape[1], np.float32)  # y_i · the change in α_i, for each class
     loss = 0.0
     gap = 0.0
     for i in order:
         score_row(rows, i, weights, scores)
-        D_ii = 0.5 / C[i]
         moved = False
         gaps[i] = 0
         for k in range(len(bias)):
-            y_i = 1.0 if k == y[i] else -1.0
+            is_yes = questions[i, k] if has_questions else k == y[i]
+            y_i = 1.0 if is_yes else -1.0
             alpha_i = alpha[i, k]
             slack = 1 - y_i * (scores[k] + bias[k])
             steps[k] = 0
             if alpha_i == 0 and slack <= 0:  # not a support vector: no loss, no gap, no step
                 continue
-            loss_i = C[i] * max(slack, 0.0) ** 2
+            C_i = C[i] * sides[k, int(is_yes)]
+            D_ii = 0.5 / C_i
+            loss_i = C_i * max(slack, 0.0) ** 2
             loss += loss_i
             gaps[i] += loss_i - alpha_i * slack + 0.5 * D_ii * alpha_i * alpha_i
             if update:
@@ -92,11 +97,13 @@ def solve(
     predictor_of: Callable[[Floats, Floats], Linear],
     progress: Progress,
     scales: Floats | None = None,
+    balance: bool = False,
 ) -> Iterator[Fitted]:
     """For each C in turn, each starting from the last solution. `predictor_of` gets weights (V × K) and intercepts.
 
     With `scales` (V × K), a class whose column is r sees r∘x in place of x. What is kept and handed on is then r∘w,
     which scores x as given, and which a step moves along r²∘x. So no scaled copy of X is ever made.
+    `balance` gives the two sides of each of the problem's questions the same total.
     """
     n_documents = len(problem.y)
     n_classes = len(problem.classes)
@@ -108,13 +115,31 @@ def solve(
     else:
         squared_scales = (scales * scales).astype(np.float32)
         row_norms = (problem.X.power(2) @ squared_scales).astype(float)
+    questions = np.empty((0, 0), bool) if problem.questions is None else np.ascontiguousarray(problem.questions)
+    sides = np.ones((n_classes, 2))
+    if balance and len(questions):
+        sides = n_documents / 2 / np.column_stack([(~questions).sum(axis=0), questions.sum(axis=0)])
     alpha = np.zeros((n_documents, n_classes), np.float32)
     weights = zero_weights(problem.n_features, n_classes)
     bias = np.zeros(n_classes)
     unscaled = np.empty_like(squared_scales)  # room for w itself
 
     def visit(C: Floats, order: Ints, update: bool) -> tuple[float, float]:
-        return _visit(rows, problem.y, C, row_norms, squared_scales, alpha, weights, bias, visits.gaps, order, update)
+        return _visit(
+            rows,
+            problem.y,
+            questions,
+            C,
+            sides,
+            row_norms,
+            squared_scales,
+            alpha,
+            weights,
+            bias,
+            visits.gaps,
+            order,
+            update,
+        )
 
     def penalty() -> tuple[float, float]:
         w = weights if scales is None else np.divide(weights[:, :n_classes], scales, out=unscaled)
@@ -135,6 +160,7 @@ class Svm(Tunable):
     title = "SVM"
     summary = "A support vector machine keeps each class apart from the rest by a wide margin. Often the best."
     bytes_per_weight = 12
+    takes_questions = True
     makes_passes = True
     tuned = "C"
     grid = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
@@ -146,4 +172,5 @@ class Svm(Tunable):
     nonlinear: bool = nonlinear_setting()
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
-        return solve(problem, values, partial(linear, problem.weighting, probabilistic=False), progress)
+        predictor_of = partial(linear, problem.weighting, probabilistic=False)
+        return solve(problem, values, predictor_of, progress, balance=self.balance)

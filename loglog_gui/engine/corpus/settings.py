@@ -7,7 +7,9 @@ from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.patterns import compile_pattern
 from ..base.settings import Settings, Value, setting
-from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL, TASKS
+from ..tasks.names import CLASSES, NO_CODE
+from ..tasks.registry import TASK_TITLES, TASKS, task_of
+from ..tasks.task import Task
 from .columns import as_setting
 from .formats.plain import is_text_encoding
 
@@ -104,7 +106,7 @@ class ShapeSettings(Settings):
         CLASSES,
         "Labels are",
         "One class for each document; several labels, in one cell or a column each; or a rating on an ordered scale.",
-        choices=TASKS,
+        choices=TASK_TITLES,
     )
     scale: tuple[str, ...] = setting((), "Scale", "A rating's steps, lowest first, if they are words.", zero="Numbers")
     empty: str = setting(
@@ -123,14 +125,18 @@ class ShapeSettings(Settings):
         return {each.name: value for each, value in self.changes() if each.name in ("task", "scale", "empty")}
 
     def unused(self) -> set[str]:
-        return {name for name, task in (("scale", RATING), ("empty", SEVERAL)) if self.task != task}
+        return {"scale", "empty"} - TASKS[self.task].settings
+
+    @property
+    def as_task(self) -> Task:
+        return task_of(self.task, self.scale)
 
     @property
     def selection(self) -> str:
         """Which documents are kept, in words. Empty if all are."""
-        parts = {"only": (*self.where, *self.include), "without": self.exclude}
-        if self.task == SEVERAL:  # where a code is left out, its documents are not
-            parts = {"only": self.where, "only the codes": self.include, "without the codes": self.exclude}
+        only, without = TASKS[self.task].words.selected
+        parts = {"only": self.where}
+        parts |= {only: (*parts.get(only, ()), *self.include), without: self.exclude}
         return "; ".join(f"{word} {', '.join(names)}" for word, names in parts.items() if names)
 
 

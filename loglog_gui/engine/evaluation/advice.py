@@ -10,7 +10,9 @@ from ..base.wording import counted, joined, listed, percentage
 from ..classifiers.classifier import Classifier
 from ..stats.influence import sizes_of
 from ..targets.targets import Targets
-from ..tasks.goal import BALANCED, FIND, Goal
+from ..tasks.goal import Aim, Goal
+from ..tasks.names import BALANCED, FIND
+from ..tasks.task import Scheme
 from .comparison import Comparison, Result
 
 UNEVEN = 2  # times as many documents
@@ -29,16 +31,18 @@ class Missed(NamedTuple):
 def missed_classes(comparison: Comparison, result: Result) -> list[Missed]:
     """The one with most documents lost comes first. The baseline is there to miss them, so it has none.
 
-    Finding one class gives up others on purpose, and a rating one step off is not lost.
+    Finding one class gives up others on purpose.
     """
     aim = comparison.aim
-    if not result.classifier.reads_text or aim.is_finding or aim.scheme.is_rating:
+    if not result.classifier.reads_text or aim.is_finding:
         return []
-    return missed_in(result.metrics.confusion, comparison.outputs)
+    return missed_in(result.metrics.confusion, aim.scheme)
 
 
-def missed_in(confusion: Ints, classes: Sequence[str]) -> list[Missed]:
-    every = map(Missed, classes, np.diag(confusion).tolist(), confusion.sum(axis=1).tolist())
+def missed_in(confusion: Ints, scheme: Scheme) -> list[Missed]:
+    every = map(
+        Missed, scheme.task.missable(scheme.outputs), np.diag(confusion).tolist(), confusion.sum(axis=1).tolist()
+    )
     missed = [each for each in every if 2 * each.found < each.documents]
     return sorted(missed, key=lambda each: each.found - each.documents)
 
@@ -95,7 +99,7 @@ def proposed_goal(targets: Targets) -> tuple[Goal, str] | None:
     scheme = targets.scheme
     sizes = targets.class_sizes(targets.train_rows)
     present = np.flatnonzero(sizes)
-    if scheme.is_several or scheme.is_rating or len(present) < 2:
+    if not Aim(scheme).is_plain or len(present) < 2:
         return None
     largest = int(sizes.argmax())
     smallest = int(present[sizes[present].argmin()])

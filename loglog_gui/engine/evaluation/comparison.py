@@ -9,16 +9,16 @@ import numpy as np
 
 from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.lazy import lazy
-from ..base.tasks import NO_CODE
 from ..base.uncertainty import Estimate
 from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Fitted, Sure
 from ..encoders.settings import Identity
-from ..stats.influence import direction, is_right
+from ..stats.influence import is_right
+from ..stats.measures import MEASURES
 from ..stats.metrics import Metrics
 from ..stats.sampling import Sampling
-from ..stats.task_metrics import measure_task
 from ..tasks.goal import Aim
+from ..tasks.multiclass import Multiclass
 from ..tasks.rules import Decision
 from ..tasks.task import Scheme, Task
 from ..text.settings import TextSettings
@@ -39,6 +39,7 @@ class Result:
     predicted: Array  # each document's answer, by the rule of its own split
     confidence: Floats
     shifted: Floats  # the scores with each split's offsets; the very same array if there are none
+    task: Task = field(default_factory=Multiclass)
     kept: Fitted | None = None  # of a fixed split's one trial; not saved
 
     @property
@@ -62,7 +63,7 @@ class Comparison:
     cluster_ids: Ints
     results: tuple[Result, ...] = ()
     failures: tuple[str, ...] = ()  # a sentence on whatever was asked for and has no result
-    task: Task = field(default_factory=Task)
+    task: Task = field(default_factory=Multiclass)
     label_field: str = ""  # the column that gave the labels, if one did
     encoder: Identity | None = None  # if any of the classifiers asked for could use it
 
@@ -77,7 +78,7 @@ class Comparison:
     @property
     def cell_names(self) -> tuple[str, ...]:
         """Of a confusion matrix's rows and columns."""
-        return (*self.outputs, NO_CODE) if self.aim.scheme.is_several else self.outputs
+        return (*self.outputs, *filter(None, [self.task.nothing]))
 
     @lazy
     def answers(self) -> Array:
@@ -105,7 +106,7 @@ class Comparison:
         falls_short = self.falls_short(result)
         measure = self.aim.target if falls_short else self.aim.measure
         estimate = self.figure(result, measure)
-        return falls_short, -direction(measure) * estimate.value if estimate else 0.0
+        return falls_short, -MEASURES[measure].sign * estimate.value if estimate else 0.0
 
     def sure(self, result: Result) -> tuple[Sure, ...]:
         sampling = Sampling(self.cluster_ids, result.metrics.inflation)
@@ -150,12 +151,13 @@ class Comparison:
         is_shifted = any(decision.is_shifted for decision in decisions)
         shifted = np.concatenate([decision.shifted(part) for decision, part in parts]) if is_shifted else scores
         cross_validated = self.cross_validated and classifier.reads_text
-        metrics = measure_task(
-            self.aim.scheme,
+        metrics = self.aim.scheme.measure(
             self.answers,
             predicted,
             scores if probabilistic else None,
             self.cluster_ids,
             cross_validated,
         )
-        return Result(classifier, scores, probabilistic, tuple(trials), metrics, predicted, confidence, shifted)
+        return Result(
+            classifier, scores, probabilistic, tuple(trials), metrics, predicted, confidence, shifted, self.task
+        )

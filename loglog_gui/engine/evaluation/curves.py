@@ -5,19 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from ..base.arrays import Array, Bools, Floats
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..features.dataset import Dataset
-from ..stats.influence import figure, has
+from ..stats.calibration import finite
+from ..stats.influence import has
 from ..targets.folds import hold_out
-from ..tasks.rules import Scale, leads_of, probabilities
+from ..tasks.goal import figure
+from ..tasks.rules import probabilities
 from .comparison import Comparison, Result
-from .deciding import finite
 from .fitting import fit, scores_of
-from .reductions import CERTAIN
 
 MOST_POINTS = 600
 LEARNING_SHARES = (0.05, 0.1, 0.2, 0.4, 0.7)
@@ -33,32 +32,18 @@ class Curve:
 def margins(result: Result, y_true: Array) -> Floats:
     """How far each document is on the right side of its split's rule: below zero, it is mislabelled.
 
-    `y_true` is as `Comparison.answers`. Under `several` this is the worst code's, and for a rating it is in steps.
+    `y_true` is as `Comparison.answers`.
     """
-    if y_true.ndim == 2:
-        distances = np.abs(np.nan_to_num(result.shifted, neginf=-CERTAIN))
-        is_wrong = y_true != result.predicted
-        worst = np.where(is_wrong, distances, 0).max(axis=1)
-        by_code: Floats = np.where(is_wrong.any(axis=1), -worst, distances.min(axis=1))
-        return by_code
-    if any(isinstance(trial.decision.rule, Scale) for trial in result.trials):
-        return np.where(y_true == result.predicted, result.confidence, -np.abs(y_true - result.predicted) + 0.0)
-    scores = finite(result.shifted)
-    documents = np.arange(len(y_true))
-    own = scores[documents, y_true]
-    scores[documents, y_true] = -np.inf
-    margin: Floats = (own - scores.max(axis=1)).astype(float)
-    return margin
+    return result.task.margins(y_true, result.predicted, result.shifted, result.confidence)
 
 
 def ranking(result: Result, y_true: Array, label: int) -> tuple[Floats, Floats]:
     """True and false positives at each threshold, for one class against the rest."""
-    is_several = y_true.ndim == 2
     is_shifted = result.shifted is not result.scores  # then the rule's own thresholds line the splits up
     scores = finite(result.shifted)
-    confidence = lead = leads_of(scores, label, is_several)
-    if result.probabilistic and not (is_several or is_shifted):
-        confidence = scipy.special.log_softmax(scores.astype(float), axis=1)[:, label]
+    confidence = lead = result.task.leads(scores, label)
+    if result.probabilistic and not is_shifted:
+        confidence = result.task.log_probabilities(scores)[:, label]
     order = np.lexsort((-lead, -confidence))
     changes = (np.diff(confidence[order]) != 0) | (np.diff(lead[order]) != 0)
     ends = np.append(np.flatnonzero(changes), len(order) - 1)
@@ -90,16 +75,10 @@ def calibration(result: Result, y_true: Array) -> Curve:
 
     Under `several`, it is how often a code applies against its probability.
     """
-    confidence: Floats
-    if y_true.ndim == 2:
-        confidence = scipy.special.expit(result.scores).ravel()
-        right = y_true.ravel()
-    elif any(trial.decision.rule.sought is not None for trial in result.trials):  # its confidence is no probability
-        confidence = probabilities(result.scores).max(axis=1)
-        right = result.scores.argmax(axis=1) == y_true
-    else:
-        confidence = result.confidence
-        right = result.predicted == y_true
+    predicted, confidence = result.predicted, result.confidence
+    if any(trial.decision.rule.sought is not None for trial in result.trials):  # its confidence is no probability
+        predicted, confidence = result.scores.argmax(axis=1), probabilities(result.scores).max(axis=1)
+    confidence, right = result.task.reliability(y_true, predicted, result.scores, confidence)
     band = np.minimum((confidence * 10).astype(int), 9)
     sizes, claimed, achieved = (np.bincount(band, weights, 10) for weights in (None, confidence, right))
     shown: Bools = sizes >= min(5, sizes.max())

@@ -121,7 +121,7 @@ class Examples:
             self._features[key] = Features(terms, weighting, read_only(X), meaning.transform(X), Blocks(meaning))
         return self._features[key]
 
-    def _features_for(self, learner: Learner, progress: Progress) -> Features:
+    def features_for(self, learner: Learner, progress: Progress) -> Features:
         if not learner.reads_text:
             nothing = scipy.sparse.csr_array((len(self.rows), 0))
             return Features(np.empty(0, np.int64), Weighting(RAW), nothing, self._no_block)
@@ -140,7 +140,7 @@ class Examples:
         return self._features[learner.features_key]
 
     def problem(self, learner: Learner, progress: Progress, on_loss: LossListener = ignore_loss) -> Problem:
-        terms, weighting, X, block, blocks = self._features_for(learner, progress)
+        terms, weighting, X, block, blocks = self.features_for(learner, progress)
         if learner.reads_text:
             weights = (sum(X.shape) + block.shape[1]) * max(len(self.outputs), LEAST_WEIGHT_COLUMNS)  # primal and dual
             require(learner.bytes_per_weight * weights + BYTES_PER_CELL * X.nnz, learner.caption, FEWER_WORDS)

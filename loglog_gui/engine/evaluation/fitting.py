@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,21 +21,19 @@ from ..classifiers.problem import LossListener, ignore_loss
 from ..classifiers.registry import parse_classifier
 from ..features.dataset import Dataset
 from ..features.inputs import Inputs
-from ..stats.influence import figure
 from ..stats.metrics import fold_inflation
 from ..stats.sampling import Sampling
 from ..targets.folds import cluster_ids_of
-from ..tasks.goal import USUAL_GOAL, Aim, Goal
-from .deciding import Held, Settled, baseline_rule, settle
-from .examples import INNER_FOLDS, Examples, NoWords
+from ..tasks.goal import USUAL_GOAL, Aim, Goal, figure
+from .examples import INNER_FOLDS, Examples
+from .out_of_fold import FOLDS, OutOfFoldScores, Thresholded, baseline_rule, calibrate_and_threshold, out_of_fold
 from .reductions import fit_task
 from .search import Search
 from .tuning import best_of, try_grid
 from .unsure import sure_table
 
 SEARCHING = 0.9  # of the work of a search and its final fit
-SETTLING = 0.75  # of the work of a fit and the inner folds that set its rule
-SETTLING_FOLDS = 5  # the nearer their models are to the final one, the better its threshold fits
+THRESHOLDING = 0.75  # of the work of a fit and the inner folds that set its rule
 MANY_DOCUMENTS = 20_000
 
 
@@ -62,6 +59,7 @@ class Fitting:
     members: tuple[tuple[Learner, Examples], ...]
     aim: Aim
     recipe: Recipe = ()  # their weights, if a search chose them
+    tabulates: bool = True  # accuracy against coverage, which a passing fit has no use for
 
     @classmethod
     def of(
@@ -77,9 +75,8 @@ class Fitting:
         aim = Aim.of(goal, dataset.corpus.targets.scheme)
         if reason := classifier.why_not(aim.task):
             raise LogLogError(reason)
-        if not _has_two_classes(dataset, rows):
-            classifier = Majority()
-            recipe = ()
+        if not dataset.corpus.targets.has_two_labels(rows):
+            classifier, recipe = Majority(), ()
         members = []
         for learner in [parse_classifier(spec) for spec, _ in recipe] or [classifier]:
             assert isinstance(learner, Learner), "a search needs its recipe"
@@ -88,12 +85,14 @@ class Fitting:
 
     def fit(self, progress: Progress, on_loss: LossListener = ignore_loss) -> Fitted:
         learner, examples = self.members[0]
+        if learner.reads_text and not examples.targets.has_two_labels(examples.rows):
+            return Fitting(((Majority(), examples),), self.aim).fit(progress)
         if not self.aim.needs_inner_folds:
             return self._fit_scores(progress, on_loss)
         if not learner.reads_text:
             return replace(self._fit_scores(progress, on_loss), rule=baseline_rule(self.aim, examples))
-        fitted = self._fit_scores(progress.part(0, 1 - SETTLING), on_loss)
-        return self._settled(fitted, progress.part(1 - SETTLING, 1).wordless())
+        fitted = self._fit_scores(progress.part(0, 1 - THRESHOLDING), on_loss)
+        return self._thresholded(fitted, progress.part(1 - THRESHOLDING, 1).wordless())
 
     def _fit_scores(self, progress: Progress, on_loss: LossListener) -> Fitted:
         steps = progress.wordless().steps(len(self.members))
@@ -105,57 +104,54 @@ class Fitting:
     def _combined(self, parts: Sequence[Fitted]) -> Fitted:
         return combine(parts, self.recipe) if self.recipe else parts[0]
 
-    def _held(self, fitted: Fitted, progress: Progress) -> Held | None:
+    def _out_of_fold(self, fitted: Fitted, progress: Progress) -> OutOfFoldScores | None:
         """The same fit again within each inner fold, with whatever tuning chose. None if no fold can be made."""
         first = self.members[0][1]
         learners = [parse_classifier(spec) for spec, _ in fitted.recipe] or [self.members[0][0]]
-        folds = list(first.inner_folds(SETTLING_FOLDS if len(first.rows) < MANY_DOCUMENTS else INNER_FOLDS))
-        rows = []
-        scores = []
-        for (inner, held_out), step in zip(folds, progress.steps(len(folds)), strict=True):
-            with suppress(NoWords):
-                parts: list[Fitted] = []
-                for learner, (_, examples) in zip(learners, self.members, strict=True):
-                    assert isinstance(learner, Learner)
-                    parts += fit_task(learner, replace(examples, rows=inner.rows), step, outputs=fitted.classes)
-                scores.append(self.scores(self._combined(parts), held_out, step)[:, fitted.classes])
-                rows.append(held_out)
-        return Held(first.targets, fitted.classes, np.concatenate(rows), np.concatenate(scores)) if rows else None
 
-    def _settled(self, fitted: Fitted, progress: Progress) -> Fitted:
+        def fit_on(rows: Ints, step: Progress) -> Fitted:
+            parts: list[Fitted] = []
+            for learner, (_, examples) in zip(learners, self.members, strict=True):
+                assert isinstance(learner, Learner)
+                parts += fit_task(learner, replace(examples, rows=rows), step, outputs=fitted.classes)
+            return self._combined(parts)
+
+        # The nearer the folds' models are to the final one, the better its threshold fits.
+        inner = first.inner_folds(FOLDS if len(first.rows) < MANY_DOCUMENTS else INNER_FOLDS)
+        folds = out_of_fold([(each.rows, held_out) for each, held_out in inner], fit_on, self.scores, progress)
+        if not (parts := [(fold.rows, fold.scores[:, fitted.classes]) for fold in folds]):
+            return None
+        return OutOfFoldScores(first.targets, fitted.classes, *map(np.concatenate, zip(*parts, strict=True)))
+
+    def _thresholded(self, fitted: Fitted, progress: Progress) -> Fitted:
         examples = self.members[0][1]
-        if (held := self._held(fitted, progress)) is None:
+        held = unseen = self._out_of_fold(fitted, progress)
+        if held is None:
             seen = self.scores(fitted, examples.rows, progress)[:, fitted.classes]
-            settled = settle(self.aim, Held(examples.targets, fitted.classes, examples.rows, seen))
-        else:
-            settled = settle(self.aim, held)
-        predictor = calibrated(fitted.predictor, *settled.line) if settled.line else fitted.predictor
-        fitted = replace(fitted, predictor=predictor, rule=settled.rule, short_precision=_short(self.aim, settled))
-        return replace(fitted, sure=_sure(settled, predictor.probabilistic)) if held else fitted
+            held = OutOfFoldScores(examples.targets, fitted.classes, examples.rows, seen)
+        chosen = calibrate_and_threshold(self.aim, held)
+        predictor = calibrated(fitted.predictor, *chosen.calibration) if chosen.calibration else fitted.predictor
+        fitted = replace(fitted, predictor=predictor, rule=chosen.rule, short_precision=_short(self.aim, chosen))
+        return replace(fitted, sure=_sure(chosen, predictor.probabilistic)) if unseen and self.tabulates else fitted
 
     def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
         examples = next(examples for _, examples in self.members if examples.limits == fitted.limits)
         return examples.scores(fitted, rows, progress)
 
 
-def _short(aim: Aim, settled: Settled) -> float | None:
+def _short(aim: Aim, chosen: Thresholded) -> float | None:
     if aim.target != "precision":
         return None
-    reached, _ = figure(aim, "precision", settled.held.y_true, settled.held.answers(settled.rule))
+    reached, _ = figure(aim, "precision", chosen.held.y_true, chosen.held.predicted(chosen.rule))
     return reached if reached < aim.wanted else None
 
 
-def _sure(settled: Settled, probabilistic: bool) -> tuple[Sure, ...]:
-    held = settled.held
-    rule = settled.rule
+def _sure(chosen: Thresholded, probabilistic: bool) -> tuple[Sure, ...]:
+    held = chosen.held
+    rule = chosen.rule
     sampling = Sampling(cluster_ids_of(held.targets, held.rows), fold_inflation(0))
     confidence = rule.confidence(held.scores, probabilistic)
     return sure_table(confidence, held.own_y_true, rule.decide(held.scores), sampling, rule.sought)
-
-
-def _has_two_classes(dataset: Dataset, rows: Ints) -> bool:
-    """Holding out a class's only document may leave nothing to learn."""
-    return len(np.flatnonzero(dataset.corpus.targets.class_sizes(rows))) > 1
 
 
 def fit(

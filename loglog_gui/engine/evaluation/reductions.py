@@ -1,8 +1,4 @@
-"""Any task, learned by a classifier that knows only classes. The scores are not yet probabilities.
-
-Several labels: each code against its absence. A rating: one sum of the models for “above this step” (after Frank and
-Hall 2001), which each step then scales by its own value, as in the adjacent-category logit model.
-"""
+"""Any task as questions of yes or no, for a classifier that knows only classes. The scores are not yet calibrated."""
 
 from __future__ import annotations
 
@@ -17,44 +13,42 @@ from ..classifiers.classifier import Learner, Tunable
 from ..classifiers.fitted import Fitted
 from ..classifiers.predictors import Linear, linear
 from ..classifiers.problem import LossListener, Problem, ignore_loss
+from ..tasks.rules import CERTAIN
 from .examples import Examples, balanced_weights
 
-MOST_DIVIDES = 8  # of a long scale; more would say the same again
-CERTAIN = 4.0  # the margin of a code that all these documents have, or that none has
 
-
-def _divides(y: Ints) -> Bools:
-    """Documents × questions: whether each is above a step. The steps are spread evenly among the documents."""
-    steps = np.unique(y)[:-1]
-    if len(steps) > MOST_DIVIDES:
-        quantiles = np.quantile(y, np.arange(1, MOST_DIVIDES + 1) / (MOST_DIVIDES + 1), method="lower")
-        steps = np.unique(np.minimum(quantiles, steps[-1]))
-    above: Bools = y[:, None] > steps
-    return above
+def _problems(learner: Learner, problem: Problem, answers: Bools, asked: Ints) -> list[tuple[Ints, Problem]]:
+    """One for all the questions that are `asked`, or one for each."""
+    plain = replace(problem, sample_weight=np.ones(len(answers)), blocks=None)
+    if learner.takes_questions and len(asked):
+        return [(asked, replace(plain, questions=answers[:, asked], classes=np.arange(len(asked))))]
+    problems: list[tuple[Ints, Problem]] = []
+    for question in asked[:, None]:
+        y = answers[:, question[0]].astype(problem.y.dtype)
+        weights = balanced_weights(y) if learner.is_balanced else plain.sample_weight
+        on_loss = ignore_loss if problems else problem.on_loss
+        problems.append((question, replace(plain, y=y, sample_weight=weights, classes=np.arange(2), on_loss=on_loss)))
+    return problems
 
 
 def _margins(
+    learner: Learner,
     path: Callable[[Problem, Progress], Iterator[Fitted]],
     problem: Problem,
     answers: Bools,
     models: int,
-    is_balanced: bool,
     progress: Progress,
 ) -> tuple[Floats, list[bool]]:
     """For each model of the path, (V + k + 1) × questions: the weights for yes over no, then the intercepts."""
     margins = np.zeros((models, problem.n_features + 1, answers.shape[1]), np.float32)
+    margins[:, -1] = np.where(answers[0], CERTAIN, -CERTAIN)  # where all the answers are alike
     converged = [True] * models
-    for question, step in enumerate(progress.steps(answers.shape[1])):
-        y = answers[:, question].astype(problem.y.dtype)
-        if y.min() == y.max():
-            margins[:, -1, question] = CERTAIN if y[0] else -CERTAIN
-            continue
-        weights = balanced_weights(y) if is_balanced else problem.sample_weight
-        on_loss = ignore_loss if question else problem.on_loss
-        binary = replace(problem, y=y, sample_weight=weights, classes=np.arange(2), on_loss=on_loss, blocks=None)
-        for place, fitted in enumerate(path(binary, step)):
+    problems = _problems(learner, problem, answers, np.flatnonzero((answers != answers[0]).any(axis=0)))
+    for (questions, each), step in zip(problems, progress.steps(len(problems)), strict=True):
+        for place, fitted in enumerate(path(each, step)):
             assert isinstance(fitted.predictor, Linear)
-            margins[place, :, question] = np.vstack([fitted.predictor.weights, fitted.predictor.intercepts]) @ [-1, 1]
+            weights = np.vstack([fitted.predictor.weights, fitted.predictor.intercepts])
+            margins[place][:, questions] = np.diff(weights) if each.questions is None else 2 * weights
             converged[place] &= fitted.converged
     return margins, converged
 
@@ -80,16 +74,14 @@ def fit_task(
 
     scheme = examples.targets.scheme
     problem = examples.problem(learner, progress, on_loss)
-    if not (scheme.is_several or (scheme.is_rating and learner.reads_text)):
+    outputs = examples.outputs if outputs is None else outputs
+    answers = scheme.task.questions(scheme, examples.targets.labels[examples.rows], outputs, learner.reads_text)
+    if answers is None:
         yield from path(problem, progress)
         return
-    outputs = examples.outputs if outputs is None else outputs
-    labels = examples.targets.labels[examples.rows]
-    answers = scheme.members[labels][:, outputs] if scheme.is_several else _divides(labels)
-    every, converged = _margins(path, problem, answers, len(values) or 1, learner.is_balanced, progress)
+    every, converged = _margins(learner, path, problem, answers, len(values) or 1, progress)
     for margins, has_converged in zip(every, converged, strict=True):
-        steps = scheme.values[outputs] if scheme.is_rating else None
-        table = margins if steps is None else np.outer(margins.mean(axis=1), (steps - steps.mean()) / np.ptp(steps))
+        table = scheme.task.from_questions(margins, scheme.values_of(outputs))
         weighting = problem.weighting if learner.reads_text else replace(problem.weighting, kind="counts")
         predictor = linear(weighting, table[:-1], table[-1], probabilistic=not learner.reads_text)
         yield replace(problem, classes=outputs).fitted(predictor, has_converged)

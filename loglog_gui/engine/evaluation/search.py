@@ -20,12 +20,12 @@ from ..base.progress import Progress
 from ..base.stopwatch import Stopwatch
 from ..classifiers.auto import Auto, Line
 from ..classifiers.fitted import Recipe
-from ..classifiers.predictors import centred, scores_in_pieces
+from ..classifiers.predictors import scores_in_pieces
 from ..features.dataset import Dataset
 from ..features.weighting import RAW
 from ..tasks.goal import USUAL_GOAL, Aim, Goal
-from .deciding import Held, settle
 from .examples import Examples
+from .out_of_fold import OutOfFoldScores, calibrate_and_threshold
 from .reductions import fit_task
 
 MOST_MEMBERS = 3
@@ -55,7 +55,7 @@ def score_candidates(
             for value, fitted in zip(values, fit_task(learner, inner, step, values, outputs), strict=True):
                 own = of_terms if np.array_equal(fitted.terms, terms) else inputs.terms(fitted.terms)
                 scores = scores_in_pieces(fitted.predictor, own, step)
-                scores = scores if inner.targets.scheme.is_several else centred(scores)
+                scores = inner.targets.task.relative(scores)
                 # A class that this fold never saw does as badly as the worst that it did.
                 wide = np.repeat(scores.min(axis=1, keepdims=True), len(outputs), axis=1)
                 wide[:, np.searchsorted(outputs, fitted.classes)] = scores
@@ -149,9 +149,9 @@ class Search:
                 )
             )
 
-    def _held(self, scores: Floats, n_folds: int) -> Held:
+    def _held(self, scores: Floats, n_folds: int) -> OutOfFoldScores:
         rows = np.concatenate([held_out for _, held_out in self._folds[:n_folds]])
-        return Held(self._outer.targets, self._outer.outputs, rows, scores)
+        return OutOfFoldScores(self._outer.targets, self._outer.outputs, rows, scores)
 
     def narrow(self) -> None:
         """In a race, waits for the first fold and hands over the finalists' other trials."""
@@ -183,6 +183,6 @@ class Search:
             return ((self._auto.fallback.spec, 1.0),), seconds
         held = {spec: self._held(each, len(self._folds)) for spec, each in scores.items()}
         if not self._aim.is_plain:
-            return ((max(held, key=lambda spec: settle(self._aim, held[spec]).merit), 1.0),), seconds
+            return ((max(held, key=lambda spec: calibrate_and_threshold(self._aim, held[spec]).merit), 1.0),), seconds
         y_true = next(iter(held.values())).own_y_true
         return _choose(scores, y_true, MOST_MEMBERS if self._auto.average else 1), seconds

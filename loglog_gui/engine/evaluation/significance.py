@@ -9,11 +9,11 @@ from ..base.arrays import Floats, Ints
 from ..base.uncertainty import Estimate
 from ..base.wording import counted, percentage
 from ..classifiers.majority import Majority
-from ..stats.influence import advantages, has
+from ..stats.influence import has
+from ..stats.measures import MEASURES
 from ..stats.metrics import fold_inflation
 from ..stats.sampling import Sampling
-from ..stats.task_metrics import measure_task
-from ..tasks.goal import MEASURE_NAMES, measure_format
+from ..tasks.goal import advantages
 from .comparison import Comparison, Result
 
 LEVEL = 0.05
@@ -150,7 +150,7 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
     for (better, worse), p_alone, p in zip(pairs, alone, holm(np.array(alone)).tolist(), strict=True):
         first, second = results[better].classifier.caption, results[worse].classifier.caption
         measure = _measure_between(comparison, results[worse])
-        by = "" if comparison.aim.is_plain else f" by {MEASURE_NAMES[measure]}"
+        by = "" if comparison.aim.is_plain else f" by {MEASURES[measure].name}"
         sentence = _sentence(first, second, p_alone, p, len(pairs), by)
         if p < LEVEL:
             sentence += _trade_off(comparison, results[better], results[worse])
@@ -166,12 +166,9 @@ def _unrun_baseline(comparison: Comparison) -> Result:
     """What it would have said is known: the commonest label, or the class sought if that meets the goal."""
     aim = comparison.aim
     predicted = aim.scheme.answers(np.full(len(comparison.y_true), np.bincount(comparison.y_true).argmax()))
-    finds_all = aim.is_met_by_all(has(comparison.answers, aim.sought).mean())
-    if finds_all and aim.scheme.is_several:
-        predicted[:, aim.sought] = True
-    elif finds_all:
-        predicted[:] = aim.sought
-    metrics = measure_task(aim.scheme, comparison.answers, predicted, None, comparison.cluster_ids, False)
+    if aim.is_met_by_all(has(comparison.answers, aim.sought).mean()):
+        predicted = aim.task.with_output(predicted, aim.sought)
+    metrics = aim.scheme.measure(comparison.answers, predicted, None, comparison.cluster_ids, False)
     return Result(Majority(), np.empty(0), False, (), metrics, predicted, np.empty(0), np.empty(0))
 
 
@@ -201,21 +198,21 @@ def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
     reached = comparison.figure(baseline, measure)
     if not models or baseline.metrics.accuracy.value == 1:
         return ""
-    shown = format(reached.value if reached else 0.0, measure_format(measure))
+    shown = format(reached.value if reached else 0.0, MEASURES[measure].format)
     surest = max(models, key=_over_chance)
     if any(p < LEVEL for _, p in leads):
         if aim.is_plain or aim.is_finding or _over_chance(surest) > 0:
             return ""
         return (
             "No model clearly does better than chance, by kappa. "
-            f"Guessing too can beat the majority baseline's {MEASURE_NAMES[measure]} ({shown})."
+            f"Guessing too can beat the majority baseline's {MEASURES[measure].name} ({shown})."
         )
     if too_few := _too_few(comparison.cluster_ids):
         return f"Only {too_few} whether any model beats the majority baseline ({shown})."
     if all(map(comparison.falls_short, models)):
         return f"No model reaches the wanted {aim.target} of {percentage(aim.wanted)}."
     by_holm = ", after Holm's correction for several comparisons" if any(alone < LEVEL for alone, _ in leads) else ""
-    sentence = f"No model clearly beats the majority baseline's {MEASURE_NAMES[measure]} ({shown}){by_holm}."
+    sentence = f"No model clearly beats the majority baseline's {MEASURES[measure].name} ({shown}){by_holm}."
     # A model can give up accuracy to find a rare class, and be useful.
     if _over_chance(surest) > 0:
         sentence += f" By kappa, {surest.classifier.caption} does better than chance."

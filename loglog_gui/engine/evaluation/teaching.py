@@ -12,7 +12,6 @@ import numpy as np
 
 from ..base.arrays import Bools, Ints
 from ..base.progress import Progress
-from ..base.tasks import CLASSES
 from ..classifiers.auto import Auto
 from ..classifiers.classifier import Classifier, Learner, Tunable
 from ..classifiers.fitted import Fitted
@@ -109,8 +108,8 @@ def why_no_curve(dataset: Dataset, classifier: Classifier, against: str) -> str:
     """Empty if there is one."""
     if against not in (SETTING, PASS):
         return f"A training curve is by “{SETTING}” or by “{PASS}”, not by “{against}”."
-    if dataset.corpus.targets.task.kind != CLASSES:
-        return "These curves count right and wrong classes, so they are not drawn for ratings or several labels each."
+    if reason := dataset.corpus.targets.task.words.cannot.get("curves"):
+        return reason
     if isinstance(classifier, Auto):
         return "The automatic search tries many models. Train the one that it chose to see these curves."
     if against == SETTING and not isinstance(classifier, Tunable):

@@ -10,10 +10,9 @@ from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..classifiers.classifier import Tunable
 from ..classifiers.fitted import Tuning
-from ..stats.influence import direction
 from ..tasks.goal import Aim
-from .deciding import Held, settle
 from .examples import INNER_FOLDS, Examples, NoWords
+from .out_of_fold import OutOfFoldScores, calibrate_and_threshold
 from .reductions import fit_task
 
 
@@ -43,12 +42,15 @@ def try_grid(learner: Tunable, examples: Examples, aim: Aim, progress: Progress)
     if aim.is_plain:
         figures = [float((y_pred == examples.targets.labels[tried]).mean()) for y_pred in by_value]
     else:
-        merits = (settle(aim, Held(examples.targets, examples.outputs, tried, scores)).merit for scores in by_value)
-        figures = [direction(aim.measure) * each for each in merits]
+        merits = (
+            calibrate_and_threshold(aim, OutOfFoldScores(examples.targets, examples.outputs, tried, scores)).merit
+            for scores in by_value
+        )
+        figures = [aim.sign * each for each in merits]
     return Tuning(learner.tuned, learner.grid, tuple(figures))
 
 
 def best_of(learner: Tunable, tuning: Tuning, aim: Aim) -> Tunable:
     """Of equally good values, the nearest to the one that the user set."""
     distance = np.abs(np.log(np.array(tuning.values) / getattr(learner, learner.tuned)))
-    return learner.at(tuning.values[np.lexsort((distance, -direction(aim.measure) * np.array(tuning.accuracies)))[0]])
+    return learner.at(tuning.values[np.lexsort((distance, -aim.sign * np.array(tuning.accuracies)))[0]])

@@ -66,9 +66,9 @@ class Project:
 
 
 SAVED_GROUPS: dict[type[Settings], str] = {
-    kind: each.name
+    type(default): each.name
     for each in fields(Project)
-    if isinstance(kind := each.default_factory, type) and issubclass(kind, Settings)
+    if callable(each.default_factory) and isinstance(default := each.default_factory(), Settings)
 }
 
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.tasks import SEVERAL, TASKS
 from ..classifiers.classifier import Classifier
 from ..classifiers.registry import CLASSIFIERS, parse_classifier
 from ..corpus.settings import Source
@@ -18,7 +17,8 @@ from ..evaluation.run import Run
 from ..evaluation.trials import Trial
 from ..models.model import Model
 from ..models.predictions import Predictions
-from ..tasks.task import Scheme, Task
+from ..tasks.registry import TASKS, task_of
+from ..tasks.task import Scheme
 from ..text.settings import TextSettings
 from .archive import Folder
 from .model_files import read_classifier, write_classifier
@@ -136,7 +136,7 @@ def _read_comparison(folder: Folder, saved: RunRecord) -> Comparison:
         y_true,
         cluster_ids,
         failures=saved.failures,
-        task=Task(saved.task.kind, saved.task.scale),
+        task=task_of(saved.task.kind, saved.task.scale),
         label_field=saved.label_field,
         encoder=checked_encoder(saved.encoder),
     )
@@ -187,7 +187,7 @@ def _read_predictions(folder: Folder, model: Model) -> Predictions:
     in_range = ((rows >= 0) & (rows < size)).all() and ((labels >= 0) & (labels < len(saved.names))).all()
     if not in_range or (saved.unlike and not set(saved.unlike) <= set(rows.tolist())):
         raise Damaged("the predictions do not agree with their documents")
-    if model.task != SEVERAL and saved.names != model.classes:
+    if not {part for name in saved.names for part in model.task.parts(name)} <= set(model.classes):
         raise Damaged("the predictions do not agree with their model")
     found = Predictions(
         model, None, saved.ids, saved.fingerprint, rows, labels, scores, known, tokens, saved.names, confidence

@@ -7,7 +7,6 @@ import numpy as np
 from ..base.arrays import Ints
 from ..base.uncertainty import Estimate
 from ..stats.metrics import Metrics, measure_classes
-from ..stats.task_metrics import measure_task
 from ..targets.folds import cluster_ids_of
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED
@@ -45,7 +44,7 @@ def agreement(sheet: LabelSheet) -> Agreement | None:
     scheme = sheet.scheme
     first, second = sheet.first[rows], sheet.second[rows]
     cluster_ids = cluster_ids_of(sheet.corpus.targets, rows)
-    metrics = measure_task(scheme, scheme.answers(first), scheme.answers(second), None, cluster_ids, False)
+    metrics = scheme.measure(scheme.answers(first), scheme.answers(second), None, cluster_ids, False)
     kappa = metrics.weighted_kappa or metrics.kappa
-    by_code = _by_code(scheme, first, second, cluster_ids) if scheme.is_several else {}
+    by_code = _by_code(scheme, first, second, cluster_ids) if scheme.task.is_multilabel else {}
     return Agreement(scheme, len(rows), metrics.accuracy, kappa, metrics.mean_error, by_code, len(disputed_rows(sheet)))

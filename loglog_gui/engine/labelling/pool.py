@@ -1,41 +1,45 @@
-"""The loop's features, which no label changes, and the quick fits on them."""
+"""Features that no label changes, so that the loop fits as the Models page does without making them again."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints, Sparse
+from ..base.arrays import Floats, Ints, Sparse
 from ..base.lazy import lazy
 from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
 from ..base.sparse import document_frequencies, keep_terms, row_view, take_rows
-from ..classifiers.predictors import Linear, folded, linear
-from ..classifiers.problem import Problem
+from ..classifiers.classifier import Learner
+from ..classifiers.fitted import Fitted
+from ..classifiers.predictors import Linear, folded
 from ..classifiers.svm import Svm
 from ..encoders.settings import Identity
-from ..evaluation.examples import Examples, balanced_weights
+from ..evaluation.examples import Examples, Features
+from ..evaluation.fitting import Fitting
+from ..evaluation.out_of_fold import Fold, out_of_fold
 from ..features.blocks import Blocks
 from ..features.dataset import Dataset
 from ..features.meaning import BOTH, CORPUS, DIMENSIONS, Meaning
 from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
 from ..models.model import Model
-from ..tasks.task import Scheme
+from ..targets.targets import Targets
+from ..tasks.goal import Aim
+from ..tasks.task import Task
 
-TEACHER = Svm(meaning=CORPUS)
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
 # It has no encoder, which ranked the last hits lower.
 FINDER = Svm(C=0.1, balance=True, meaning=CORPUS, ngrams=2, min_df=2)
 FINDER_BLOCK = 0.3  # its length beside the words' 1: the last hits are odd ones, which a shared word finds sooner
-LEAST_CHANCE = 1e-6
 
 
-def teacher(encoder: Identity | None) -> Svm:
-    """The Label page's classifier."""
-    return TEACHER.replace(meaning=BOTH) if encoder else TEACHER
+def page_classifier(encoder: Identity | None, task: Task) -> Svm:
+    """The Label page's."""
+    return Svm(meaning=BOTH if encoder else CORPUS, balance=task.balances)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +47,6 @@ class Pool:
     """All the training documents' text goes into the features, labelled or not, so they are made once."""
 
     dataset: Dataset
-    learner: Svm
     limits: Limits
     terms: Ints
     weighting: Weighting
@@ -52,8 +55,8 @@ class Pool:
     block: Floats  # every document × the dense columns
 
     @classmethod
-    def for_teaching(cls, dataset: Dataset, progress: Progress) -> Pool:
-        return cls._of(dataset, teacher(dataset.encoder), progress)
+    def for_labelling(cls, dataset: Dataset, progress: Progress) -> Pool:
+        return cls._of(dataset, page_classifier(dataset.encoder, dataset.corpus.targets.task), progress)
 
     @classmethod
     def for_finding(cls, dataset: Dataset, progress: Progress) -> Pool:
@@ -78,113 +81,78 @@ class Pool:
         blocks = Blocks(meaning)
         if learner.uses_encoder:
             blocks = blocks.with_encoder(dataset.vectors[examples.rows], is_nonlinear=False)
-        return cls(dataset, learner, examples.limits, terms, weighting, blocks, X, blocks.transform(X, dataset.vectors))
+        return cls(dataset, examples.limits, terms, weighting, blocks, X, blocks.transform(X, dataset.vectors))
+
+    def fit(self, targets: Targets, rows: Ints, progress: Progress, learner: Svm | None = None) -> Fitted:
+        """Its weights are on the words of these rows and on the block, so only `scores` and `standalone` can use it."""
+        examples = _PoolExamples(self.X, targets, self.limits, np.sort(rows), 0, self.dataset.vectors, pool=self)
+        learner = learner or page_classifier(self.dataset.encoder, targets.task)
+        return Fitting(((learner, examples),), Aim(targets.scheme), tabulates=False).fit(progress.wordless())
+
+    def out_of_fold(self, targets: Targets, splits: Sequence[tuple[Ints, Ints]], progress: Progress) -> Iterator[Fold]:
+        def score(fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
+            return fitted.widened(self.scores(fitted, rows), len(targets.scheme.outputs))
+
+        return out_of_fold(splits, partial(self.fit, targets), score, progress)
+
+    def _weights(self, fitted: Fitted) -> tuple[Linear, Ints, Floats, Floats]:
+        """Which of the pool's columns it has, its weights on those, and those on the block."""
+        assert isinstance(fitted.predictor, Linear)
+        used = np.searchsorted(self.terms, fitted.terms)
+        return fitted.predictor, used, fitted.predictor.weights[: len(used)], fitted.predictor.weights[len(used) :]
+
+    def _on_all_words(self, used: Ints, on_words: Floats) -> Floats:
+        weights = np.zeros((len(self.terms), on_words.shape[1]), np.float32)
+        weights[used] = on_words
+        return weights
+
+    def scores(self, fitted: Fitted, rows: Ints | slice) -> Floats:
+        """Rows × the fit's classes."""
+        linear, used, on_words, on_block = self._weights(fitted)
+        if isinstance(rows, slice):  # many: spreading the weights over all the words spares a copy of the documents
+            words = row_view(self.X, *rows.indices(self.X.shape[0])[:2]) @ self._on_all_words(used, on_words)
+        else:
+            words = keep_terms(self.X[rows], used) @ on_words
+        scores: Floats = words + self.block[rows][:, : len(on_block)] @ on_block + linear.intercepts
+        return scores
+
+    def standalone(self, fitted: Fitted) -> Fitted:
+        """The same fit with a weight for each word, so that it can read any text."""
+        assert self.blocks
+        linear, used, on_words, on_block = self._weights(fitted)
+        weights = np.vstack([self._on_all_words(used, on_words), on_block])
+        return replace(fitted, predictor=folded(replace(linear, weights=weights), self.blocks), terms=self.terms)
 
     @lazy
-    def term_names(self) -> list[str]:
+    def _term_names(self) -> list[str]:
         return self.dataset.counts_for(self.limits.ngrams, Progress()).names(self.terms)
 
     @lazy
-    def term_columns(self) -> dict[str, int]:
-        return {term: column for column, term in enumerate(self.term_names)}
+    def _term_columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self._term_names)}
 
-    def fit(self, rows: Ints, labels: Ints, progress: Progress, scheme: Scheme | None = None) -> PoolModel:
-        """`labels` are those of `rows`, and at least two differ. Without a `scheme` they are plain classes."""
-        words = take_rows(self.X, rows)
-        # A few documents use few words, and the solver need see no others.
-        used = np.flatnonzero(document_frequencies(words))
-        X = keep_terms(words, used)
-        problem = Problem(X, self.block[rows], labels, np.ones(len(rows)), self.limits, self.weighting, used, labels)
-        if scheme and scheme.is_several:
-            codes = np.arange(len(scheme.outputs))
-            return PoolModel(self, codes, used, self._fit_codes(problem, scheme.answers(labels), progress), scheme)
-        classes, y = np.unique(labels, return_inverse=True)
-        return PoolModel(self, classes, used, self._fit(problem, y, self.learner.is_balanced, progress), scheme)
-
-    def _fit(self, problem: Problem, y: Ints, is_balanced: bool, progress: Progress) -> Linear:
-        sample_weight = balanced_weights(y) if is_balanced else problem.sample_weight
-        problem = replace(problem, y=y, sample_weight=sample_weight, classes=np.arange(y.max() + 1))
-        fitted = self.learner.fit(problem, progress.wordless())
-        assert isinstance(fitted.predictor, Linear)
-        return fitted.predictor
-
-    def _fit_codes(self, problem: Problem, has_code: Array, progress: Progress) -> Linear:
-        """Each code against its absence, the two weighed alike. One that all have, or none, scores 1 or −1."""
-        weights = np.zeros((problem.n_features, has_code.shape[1]), np.float32)
-        intercepts = np.where(has_code.all(axis=0), 1.0, -1.0)
-        varying = np.flatnonzero(has_code.any(axis=0) & ~has_code.all(axis=0))
-        for code, step in zip(varying, progress.steps(len(varying)), strict=True):
-            fitted = self._fit(problem, has_code[:, code].astype(np.int64), True, step)
-            weights[:, code] = fitted.weights[:, 1]
-            intercepts[code] = fitted.intercepts[1]
-        return linear(self.weighting, weights, intercepts, False)
-
-
-@dataclass(frozen=True, eq=False)
-class PoolModel:
-    pool: Pool
-    classes: Ints  # its outputs, as labels; under `several`, every one of the scheme's codes
-    used: Ints  # of the pool's columns
-    linear: Linear  # on those, then on the block
-    scheme: Scheme | None = None
-
-    def scores(self, rows: Ints | slice) -> Floats:
-        """Rows × `classes`."""
-        on_words, on_block = np.split(self.linear.weights, [len(self.used)])
-        X = self.pool.X
-        if isinstance(rows, slice):  # many: spreading the weights over all the words spares a copy of the documents
-            words = row_view(X, *rows.indices(X.shape[0])[:2]) @ self._on_all_words(on_words)
-        else:
-            words = X[rows][:, self.used] @ on_words
-        scores: Floats = words + self.pool.block[rows] @ on_block + self.linear.intercepts
-        return scores
-
-    def _on_all_words(self, on_words: Floats) -> Floats:
-        weights = np.zeros((len(self.pool.terms), on_words.shape[1]), np.float32)
-        weights[self.used] = on_words
-        return weights
-
-    def verdicts(self, rows: Ints | slice) -> tuple[Array, Floats]:
-        """The answers, in the form of `Scheme.answers`, and how sure each is: 0 at the least."""
-        scores = self.scores(rows)
-        if self.scheme and self.scheme.is_several:
-            return scores > 0, np.abs(scores).min(axis=1)
-        if self.scheme and self.scheme.is_rating:
-            steps, margins = _median_steps(scores, self.scheme.values[self.classes])
-            return self.classes[steps], margins
-        runner_up, best = np.partition(scores, -2, axis=1)[:, -2:].T
-        return self.classes[scores.argmax(axis=1)], best - runner_up
-
-    def predict(self, rows: Ints) -> Array:
-        return self.verdicts(rows)[0]
-
-    def as_model(self, class_names: Sequence[str]) -> Model:
-        """The same with a weight for each word, as evidence needs it."""
-        return self._word_model(tuple(class_names[label] for label in self.classes.tolist()), self.linear)
-
-    def as_contrast(self, sides: tuple[str, str], direction: Floats) -> Model:
-        """A model of two classes, whose first leads by this weighted sum of the scores."""
-        both = np.outer(direction, [0.5, -0.5])
-        fitted = linear(self.pool.weighting, self.linear.weights @ both, self.linear.intercepts @ both, False)
-        return self._word_model(sides, fitted)
-
-    def _word_model(self, classes: tuple[str, ...], fitted: Linear) -> Model:
-        pool = self.pool
-        assert pool.blocks
-        words = len(pool.terms)
-        weights = np.zeros((words + pool.block.shape[1], len(classes)), np.float32)
-        weights[np.append(self.used, np.arange(words, len(weights)))] = fitted.weights
-        predictor = folded(linear(pool.weighting, weights, fitted.intercepts, False), pool.blocks)
-        model = Model(classes, {}, pool.dataset.settings, pool.term_names, predictor, encoder=pool.dataset.encoder)
-        vars(model)["columns"] = pool.term_columns  # to index the terms again after each label would stall the window
+    def model(self, fitted: Fitted, outputs: Sequence[str]) -> Model:
+        """With no card. To name and index the terms again after each label would stall the window."""
+        classes = tuple(outputs[each] for each in fitted.classes.tolist())
+        predictor = self.standalone(fitted).predictor
+        model = Model(
+            classes, {}, self.dataset.settings, self._term_names, predictor, fitted.rule, self.dataset.encoder
+        )
+        vars(model)["columns"] = self._term_columns
         return model
 
 
-def _median_steps(scores: Floats, values: Floats) -> tuple[Ints, Floats]:
-    """The step with the least expected error, and 1 less that error as a share of the scale.
+@dataclass(frozen=True, eq=False)
+class _PoolExamples(Examples):
+    pool: Pool = field(kw_only=True)
 
-    Squared hinge loss is least where a score is 2p − 1, which gives each step its chance p.
-    """
-    chances = np.clip((1 + scores) / 2, LEAST_CHANCE, 1)
-    errors = chances @ np.abs(values[:, None] - values) / chances.sum(axis=1, keepdims=True)
-    return errors.argmin(axis=1), 1 - errors.min(axis=1) / (np.ptp(values) or 1)
+    def features_for(self, learner: Learner, progress: Progress) -> Features:
+        if not learner.reads_text:
+            return super().features_for(learner, progress)
+        pool = self.pool
+        words = take_rows(pool.X, self.rows)
+        used = np.flatnonzero(document_frequencies(words))  # few documents use few words: the solver needs no others
+        return Features(pool.terms[used], pool.weighting, keep_terms(words, used), pool.block[self.rows])
+
+    def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
+        return fitted.widened(self.pool.scores(fitted, rows), len(self.targets.scheme.outputs))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
-from ..base.tasks import CLASSES, NOUNS
 from ..targets.marks import Choice
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED
@@ -25,9 +24,7 @@ TITLES = {
 
 
 def title_of(queue: Choice, task: Task) -> str:
-    if queue is Choice.LIKELY and task.kind != CLASSES:
-        return f"Most likely to have one {NOUNS[task.kind].one}"
-    return TITLES[queue]
+    return task.words.likely if queue is Choice.LIKELY else TITLES[queue]
 
 
 class Pick(NamedTuple):
@@ -97,12 +94,10 @@ def doubted_rows(sheet: LabelSheet, opinions: Suggestions) -> Ints:
 
 
 def disputed_rows(sheet: LabelSheet) -> Ints:
-    """Ratings come with the widest gaps first."""
+    """The widest gaps come first."""
     rows = np.flatnonzero(_differs(sheet, sheet.second) & ~sheet.is_reviewed & ~sheet.is_skipped)
-    if not sheet.scheme.is_rating:
-        return rows
-    values = sheet.scheme.values
-    return rows[np.argsort(-np.abs(values[sheet.truth[rows]] - values[sheet.second[rows]]), kind="stable")]
+    ours, theirs = (sheet.scheme.answers(labels[rows]) for labels in (sheet.truth, sheet.second))
+    return rows[np.argsort(-sheet.task.distances(sheet.scheme, ours, theirs), kind="stable")]
 
 
 def _differs(sheet: LabelSheet, others: Ints) -> Bools:
@@ -115,7 +110,7 @@ def next_picks(queue: Choice, sheet: LabelSheet, guidance: Guidance, count: int)
     rows: Ints = np.empty(0, np.int64)
     match queue:
         case Choice.USEFUL:
-            return _mixed(sheet, guidance.suggestions.blind_margins if guidance.suggestions else None, count)
+            return _mixed(sheet, guidance.suggestions.certainty if guidance.suggestions else None, count)
         case Choice.LIKELY if guidance.likelihoods is not None:
             rows = _first(np.flatnonzero(_is_open(sheet)), -guidance.likelihoods, count)
         case Choice.RANDOM | Choice.LIKELY:

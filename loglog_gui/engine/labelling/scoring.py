@@ -11,19 +11,20 @@ from ..base.progress import Progress
 from ..base.uncertainty import Estimate
 from ..classifiers.fitted import Sure
 from ..evaluation.advice import Missed, missed_in
+from ..evaluation.out_of_fold import FOLDS
 from ..evaluation.plan import LEAST_SAMPLE
 from ..evaluation.unsure import sure_table
+from ..stats.measures import MEASURES, Measure
 from ..stats.metrics import Metrics
 from ..stats.sampling import Sampling
-from ..stats.task_metrics import measure_task
 from ..targets.folds import against_the_rest, cluster_ids_of, k_folds
 from ..targets.marks import Choice
-from ..targets.overlay import truth_targets
+from ..targets.overlay import labelled_targets
 from ..targets.sheet import LabelSheet
+from ..targets.targets import Targets
+from ..tasks.goal import Aim
 from ..tasks.task import Scheme
-from . import measures
 from .pool import Pool
-from .ranking import FOLDS, teach
 
 LEAST_LABELS = 10  # of a point on the curve
 FRACTIONS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)  # of the labels so far
@@ -35,7 +36,7 @@ class Standing:
     metrics: Metrics
     sample: int
     baseline: float
-    missed: list[Missed]  # never steps, since to land beside one is no great miss
+    missed: list[Missed]
     curve: dict[int, Estimate]  # the task's measure after so many labels
     gain: Estimate | None  # from the later half of the labels, as a share of the measure's span
     skipped: int  # draws that were passed over, and so are missing from the sample
@@ -50,8 +51,8 @@ class Standing:
         return max(self.curve)
 
     @property
-    def measure(self) -> measures.Measure:
-        return measures.MEASURES[self.scheme.task.kind]
+    def measure(self) -> Measure:
+        return MEASURES[Aim(self.scheme).measure]
 
     @property
     def score(self) -> Estimate:
@@ -63,18 +64,19 @@ class Standing:
 
 
 def _predictions(
-    pool: Pool, sheet: LabelSheet, splits: Sequence[tuple[Ints, Ints]], size: int, progress: Progress
+    pool: Pool, targets: Targets, splits: Sequence[tuple[Ints, Ints]], first: Ints, progress: Progress
 ) -> tuple[Array, Floats]:
-    """The answers and margins for the held-out rows, from the first `size` labels less those held out."""
-    parts = []
-    for (kept, held_out), step in zip(splits, progress.steps(len(splits)), strict=True):
-        rows = np.intersect1d(kept, sheet.known_rows[:size])
-        model = teach(pool, sheet, rows, step)
-        only = sheet.truth[rows[0] if len(rows) else kept[0]]
-        unsure = sheet.scheme.answers(np.full(len(held_out), only)), np.zeros(len(held_out))
-        parts.append(model.verdicts(held_out) if model else unsure)
-    answers, margins = map(np.concatenate, zip(*parts, strict=True))
-    return answers, margins
+    """The answers and confidences for the held-out rows, from the `first` labels less those held out."""
+    splits = [(rows if len(rows := np.intersect1d(kept, first)) else kept[:1], held_out) for kept, held_out in splits]
+    parts = [(fold.predicted, fold.confidence) for fold in pool.out_of_fold(targets, splits, progress)]
+    y_pred, confidence = map(np.concatenate, zip(*parts, strict=True))
+    return y_pred, confidence
+
+
+def _gain(scheme: Scheme, y_true: Array, later: Array, earlier: Array, sampling: Sampling) -> Estimate:
+    """How much better the later answers are, as a share of the span."""
+    better, worse = (later, earlier)[:: Aim(scheme).sign]
+    return sampling.difference(*(scheme.task.credits(scheme, y_true, each) for each in (better, worse)))
 
 
 def standing(
@@ -85,22 +87,25 @@ def standing(
     `sample` has the rows that were drawn at random, if there are more than LogLog's own draws.
     """
     sample = np.flatnonzero(sheet.in_sample) if sample is None else sample
-    if len(sample) < LEAST_SAMPLE or len(np.unique(sheet.truth[sheet.known_rows])) < 2:
+    if len(sample) < LEAST_SAMPLE or sheet.classes_taught < 2:
         return None
-    targets = truth_targets(sheet)
+    targets = labelled_targets(sheet)
     parts = [held_out for _, held_out in k_folds(targets, sample, FOLDS, 0)]
     if not (splits := against_the_rest(targets, np.sort(sheet.known_rows), parts)):
         return None
     held_out = np.concatenate([part for _, part in splits])
-    scheme = sheet.scheme
-    y_true = scheme.answers(sheet.truth[held_out])
+    scheme = targets.scheme
+    y_true = scheme.answers(targets.labels[held_out])
     cluster_ids = cluster_ids_of(targets, held_out)
     total = len(sheet.known_rows)
     sizes = sorted({int(total * part) for part in FRACTIONS if total * part >= LEAST_LABELS}) if with_curve else [total]
     steps = progress.steps(len(sizes))
-    said = {size: _predictions(pool, sheet, splits, size, step) for size, step in zip(sizes, steps, strict=True)}
+    said = {
+        size: _predictions(pool, targets, splits, sheet.known_rows[:size], step)
+        for size, step in zip(sizes, steps, strict=True)
+    }
     y_pred = {size: answers for size, (answers, _) in said.items()}
-    metrics = measure_task(scheme, y_true, y_pred[total], None, cluster_ids, True)
+    metrics = scheme.measure(y_true, y_pred[total], None, cluster_ids, True)
     sampling = Sampling(cluster_ids, metrics.inflation)
     given, drawn = (scheme.sizes(targets.class_sizes(rows)) for rows in (sheet.known_rows, held_out))
     half = y_pred.get(total // 2)
@@ -108,14 +113,14 @@ def standing(
         scheme=scheme,
         metrics=metrics,
         sample=len(held_out),
-        baseline=measures.baseline(scheme, y_true),
-        missed=[] if scheme.is_rating else missed_in(metrics.confusion, scheme.outputs),
-        curve={size: measures.estimate(scheme, y_true, each, sampling) for size, each in y_pred.items()},
-        gain=None if half is None else measures.gain(scheme, y_true, y_pred[total], half, sampling),
+        baseline=scheme.task.best_constant(scheme, y_true),
+        missed=missed_in(metrics.confusion, scheme),
+        curve={size: scheme.task.score(scheme, y_true, each, sampling) for size, each in y_pred.items()},
+        gain=None if half is None else _gain(scheme, y_true, y_pred[total], half, sampling),
         skipped=int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]])),
         reused=int(np.count_nonzero(~sheet.is_chosen(Choice.RANDOM)[held_out])),
         imported=0 if sheet.in_sample[held_out].all() else len(sheet.corpus.targets.labelled(held_out)),
         is_census=len(held_out) == len(sheet.draws),
         sure=sure_table(said[total][1], y_true, y_pred[total], sampling),
-        undrawn=() if scheme.is_rating else tuple(compress(scheme.outputs, (given > 0) & (drawn == 0))),
+        undrawn=tuple(compress(scheme.task.missable(scheme.outputs), (given > 0) & (drawn == 0))),
     )

@@ -12,19 +12,17 @@ from ..base.arrays import Array, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
-from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in
 from ..base.values import key_of
 from ..base.wording import counted, listed
 from ..evaluation.plan import training_rows
 from ..features.dataset import Dataset
-from ..stats.influence import figure
 from ..targets.book import LabelBook
 from ..targets.edits import LabelLog
 from ..targets.folds import hold_out
 from ..targets.marks import Choice
 from ..targets.shaped import ShapedCorpus
-from ..targets.targets import UNLABELLED, Targets, renumbered
-from ..tasks.goal import Aim
+from ..targets.targets import UNLABELLED, Targets
+from ..tasks.goal import Aim, figure
 from ..tasks.task import Scheme
 from .pool import Pool
 from .queues import Guidance, Pick, next_picks
@@ -63,7 +61,7 @@ class RatingScores(NamedTuple):
 
 
 Point = Accuracy | CodeScores | RatingScores  # each field after the first is named as its measure is
-POINTS: dict[str, type[Point]] = {CLASSES: Accuracy, SEVERAL: CodeScores, RATING: RatingScores}
+POINTS: dict[str, type[Point]] = {each._fields[1]: each for each in (Accuracy, CodeScores, RatingScores)}
 
 
 class RecallPoint(NamedTuple):
@@ -129,13 +127,11 @@ def _with_test_documents(corpus: ShapedCorpus, seed: int) -> ShapedCorpus:
 
 def _as_answers(truth: Scheme, names: Sequence[str], labels: Ints) -> Array:
     """Indexes into `names` as the answers of another scheme."""
-    if truth.is_several:
-        return np.array([np.isin(truth.outputs, codes_in(name)) for name in names])[labels]
-    return renumbered(labels, names, truth.labels)
+    return truth.task.from_flags(Scheme(truth.task, tuple(names), truth.outputs).members[labels])
 
 
 def _point(scheme: Scheme, labels: int, y_true: Array, y_pred: Array) -> Point:
-    kind = POINTS[scheme.task.kind]
+    kind = POINTS[Aim(scheme).measure]
     return kind(labels, *(figure(Aim(scheme), measure, y_true, y_pred)[0] for measure in kind._fields[1:]))
 
 
@@ -143,7 +139,7 @@ def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: 
     corpus = _with_test_documents(dataset.corpus, settings.seed)
     truth = corpus.targets
     test = truth.labelled(truth.test_rows)
-    pool = Pool.for_teaching(replace(dataset, corpus=corpus), progress.part(0, 0.2))
+    pool = Pool.for_labelling(replace(dataset, corpus=corpus), progress.part(0, 0.2))
     oracle = _Oracle(corpus, truth, settings.seed, progress)
     budget = settings.budget or USUAL_BUDGET
     guidance = Guidance()
@@ -164,7 +160,7 @@ def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: 
 def _sought_class(truth: Targets, name: str) -> int:
     scheme = truth.scheme
     numbers = {key_of(each): number for number, each in enumerate(scheme.outputs)}
-    one, many = NOUNS[truth.task.kind]
+    one, many = truth.task.words.one, truth.task.words.many
     sizes = scheme.sizes(truth.class_sizes(truth.train_rows))
     if (sought := numbers.get(key_of(name))) is None or not sizes[sought]:
         raise LogLogError(f"There is no {one} “{name}” to find. The {many} are: {listed(scheme.outputs, 12)}.")

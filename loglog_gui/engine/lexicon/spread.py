@@ -25,8 +25,8 @@ class Spread:
 def _places(targets: Targets, preferred: int | None) -> Ints:
     """Each document is laid out once: under the `preferred` code if it has that, or else under its rarest."""
     scheme = targets.scheme
-    if not (scheme.is_several and scheme.outputs):
-        return np.full(len(targets), UNLABELLED) if scheme.is_several else targets.labels
+    if not scheme.outputs:
+        return np.full(len(targets), UNLABELLED)
     order = np.argsort(scheme.sizes(targets.class_sizes()), kind="stable")
     order = order if preferred is None else np.append(preferred, order)
     places = np.where(scheme.members.any(axis=1), order[scheme.members[:, order].argmax(axis=1)], UNLABELLED)

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
-from ..base.tasks import RATING, SEVERAL, UP_AND_DOWN, codes_in
 from ..corpus.builder import normalise_text
 from ..encoders.encoding import encode_uncached
 from ..encoders.shelf import find_encoder
@@ -15,7 +14,6 @@ from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..features.similarity import most_similar
 from ..targets.targets import Targets
-from ..tasks.rules import Scale, Thresholds
 from ..text.counts import DROPPED, Counts
 from ..text.excerpt import Highlight, Marked
 from ..text.tokens import token_spans
@@ -66,11 +64,10 @@ class Explanation:
 
     @property
     def sides(self) -> tuple[str, str]:
-        """What a positive contribution speaks for, and what a negative one does."""
-        classes = self.model.classes
-        if self.model.task == RATING:
-            return UP_AND_DOWN
-        return classes[self.label], f"not {classes[self.label]}" if self.model.task == SEVERAL else classes[self.rival]
+        """What a positive contribution speaks, and what a negative one does."""
+        label, rival = (self.model.classes[each] for each in (self.label, self.rival))
+        positive, negative = (side.format(label=label, rival=rival) for side in self.model.task.words.sides)
+        return positive, negative
 
     @property
     def remainder(self) -> float:
@@ -102,23 +99,12 @@ def _marks(
 
 def _contest(model: Model, raw: Floats, against: str) -> tuple[int, int, Floats, float]:
     """The label, its rival, how each output's score counts towards the lead, and the lead."""
-    rule = model.rule
-    shifted = (raw if isinstance(rule, Scale) else rule.shifted(raw))[0].astype(float)
-    label, *others = np.argsort(-shifted, kind="stable").tolist()
-    signs = np.zeros(len(shifted))
-    if isinstance(rule, Thresholds):
-        given = rule.decide(raw)[0]
-        codes = codes_in(against)
-        wrong = [each for each in (label, *others) if against and given[each] != (model.classes[each] in codes)]
-        label = rival = (wrong or [label])[0]
-    elif isinstance(rule, Scale):
-        label, rival = len(shifted) - 1, 0
-        signs[rival] -= 1
-    else:
-        rival = next((other for other in others if model.classes[other] == against), (others or [label])[0])
-        signs[rival] -= 1
+    label, rival = model.rule.contest(raw, model.classes, against)
+    signs = np.zeros(raw.shape[1])
     signs[label] += 1
-    return label, rival, signs, float(shifted @ signs)
+    if rival is not None:
+        signs[rival] -= 1
+    return label, label if rival is None else rival, signs, float(model.rule.shifted(raw)[0].astype(float) @ signs)
 
 
 def _similar(model: Model, vector: Floats, labelled: Labelled) -> tuple[Similar, ...]:
@@ -136,10 +122,7 @@ def _similar(model: Model, vector: Floats, labelled: Labelled) -> tuple[Similar,
 def explain(
     model: Model, text: str, against: str = "", progress: Progress | None = None, labelled: Labelled | None = None
 ) -> Explanation:
-    """The rival is the class `against` if that is not the winner, or else the runner-up.
-
-    Under `several` the code explained is the first on which `against` and the answer differ, or else the likeliest.
-    """
+    """`against` is a label that the document was given, to which the answer is compared where the two differ."""
     text = normalise_text(text)
     progress = (progress or Progress()).part(1, 1).wordless()
     counts = model.count([text], progress)

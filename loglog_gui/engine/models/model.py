@@ -14,7 +14,6 @@ from ..base.cluster import Cluster
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..base.tasks import SEVERAL
 from ..classifiers.delta import Centres
 from ..classifiers.fitted import Fitted, Sure
 from ..classifiers.predictors import Calibrated, Linear, Predictor
@@ -25,7 +24,9 @@ from ..encoders.shelf import find_encoder
 from ..encoders.suitability import misfit_warning
 from ..features.dataset import Dataset
 from ..features.inputs import Inputs
-from ..tasks.rules import Highest, Rule, Scale, named
+from ..tasks.registry import task_of
+from ..tasks.rules import Highest, Rule, expected_ratings, named
+from ..tasks.task import Task
 from ..text.counts import Counts, WordStream, count
 from ..text.normalising import stemmer_version
 from ..text.preprocessing import segmenter_version
@@ -83,19 +84,18 @@ class Model:
         return self.predictor.probabilistic and self.rule.sought is None
 
     def expected(self, texts: Iterable[str]) -> list[float]:
-        if not isinstance(self.rule, Scale):
+        if (expected := expected_ratings(self.rule, self.shown(self._raw_scores(texts)))) is None:
             raise LogLogError("Only a model of a rating gives an expected rating.")
-        expected: list[float] = self.rule.expected(self._raw_scores(texts)).tolist()
-        return expected
+        return list(expected.tolist())
 
     @property
-    def task(self) -> str:
-        return self.rule.task
+    def task(self) -> Task:
+        return task_of(self.rule.task)
 
     def strengths(self) -> Floats:
         """Terms × classes. A code's weights stand alone; a class's mean something only beside the others'."""
-        if self.task == SEVERAL and isinstance(self.predictor, Linear):
-            return self.predictor.weights
+        if isinstance(self.predictor, Linear):
+            return self.task.relative(self.predictor.weights)
         return self.predictor.strengths()
 
     def scores(self, texts: Iterable[str]) -> list[dict[str, float]]:

@@ -15,13 +15,13 @@ from ..base.cluster import Cluster
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..base.tasks import SEVERAL, codes_in
 from ..base.wording import counted, listed
 from ..classifiers.predictors import scores_in_pieces
 from ..corpus.documents import Texts
 from ..features.inputs import Inputs
 from ..targets.shaped import ShapedCorpus
-from ..tasks.rules import Scale
+from ..tasks.rules import expected_ratings
+from ..tasks.task import Scheme
 from ..text.tokens import SizedTexts
 from .model import Model
 
@@ -69,9 +69,7 @@ class Predictions:
     @lazy
     def members(self) -> Bools:
         """`names` × the model's classes."""
-        if self.model.task != SEVERAL:
-            return np.eye(len(self.names), dtype=bool)
-        return np.array([[code in codes for code in self.model.classes] for codes in map(codes_in, self.names)], bool)
+        return Scheme(self.model.task, self.names, self.model.classes).members
 
     @property
     def sizes(self) -> Ints:
@@ -81,7 +79,7 @@ class Predictions:
     @property
     def expected(self) -> Floats | None:
         """Of a rating."""
-        return self.scores @ np.array(self.model.rule.values) if isinstance(self.model.rule, Scale) else None
+        return expected_ratings(self.model.rule, self.scores)
 
     def with_documents(self, corpus: ShapedCorpus) -> Predictions:
         """Unchanged, unless these are the very documents that were labelled."""

@@ -1,4 +1,4 @@
-"""Every document's scores, from a model that has not seen its label, and their probabilities.
+"""Every document's answer and probabilities, from a model that has not seen its label.
 
 Labelled and unlabelled documents are dealt into the same folds and treated alike, so the model's errors on the random
 sample are a fair sample of its errors on all.
@@ -6,82 +6,63 @@ sample are a fair sample of its errors on all.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
 from ..base.progress import Progress
 from ..classifiers.classifier import Classifier
-from ..evaluation.deciding import finite
-from ..evaluation.examples import NoWords
+from ..classifiers.fitted import Fitted
 from ..evaluation.fitting import fit, scores_of
+from ..evaluation.out_of_fold import FOLDS, Fold, out_of_fold
 from ..features.dataset import Dataset
-from ..labelling.pool import Pool
-from ..stats.calibration import ON_FREE_INTERCEPT, sigmoid_lines, softmax_line
+from ..stats.calibration import finite
 from ..targets.folds import k_folds
 from ..targets.targets import UNLABELLED, Targets
-from ..tasks.rules import probabilities
 from .sample import sampled_clusters
 
-FOLDS = 5
-Scorer = Callable[[Ints, Ints, Progress], Floats]  # from labelled rows to learn from, the scores of some others
+Splits = Sequence[tuple[Ints, Ints]]
+Folds = Callable[[Splits, Progress], Iterator[Fold]]
 
 
-def pool_scorer(pool: Pool, targets: Targets) -> Scorer:
-    def score(taught: Ints, rows: Ints, progress: Progress) -> Floats:
-        model = pool.fit(taught, targets.labels[taught], progress, targets.scheme)
-        scores = np.full((len(rows), len(targets.scheme.outputs)), -np.inf, np.float32)
-        scores[:, model.classes] = model.scores(rows)
-        return scores
-
-    return score
-
-
-def classifier_scorer(dataset: Dataset, classifier: Classifier, seed: int) -> Scorer:
-    def score(taught: Ints, rows: Ints, progress: Progress) -> Floats:
+def classifier_folds(
+    dataset: Dataset, classifier: Classifier, seed: int, splits: Splits, progress: Progress
+) -> Iterator[Fold]:
+    def fit_on(rows: Ints, progress: Progress) -> Fitted:
         # A model that learns from unlabelled text must read all of the fold or none of it.
-        labels = np.full_like(dataset.corpus.targets.labels, UNLABELLED)
-        labels[taught] = dataset.corpus.targets.labels[taught]
-        hidden = replace(
-            dataset, corpus=replace(dataset.corpus, targets=replace(dataset.corpus.targets, labels=labels))
-        )
-        return scores_of(fit(hidden, classifier, taught, seed, progress), hidden, rows, progress)
+        targets = dataset.corpus.targets
+        labels = np.full_like(targets.labels, UNLABELLED)
+        labels[rows] = targets.labels[rows]
+        hidden = replace(dataset, corpus=replace(dataset.corpus, targets=replace(targets, labels=labels)))
+        return fit(hidden, classifier, rows, seed, progress)
 
-    return score
+    return out_of_fold(splits, fit_on, lambda fitted, rows, step: scores_of(fitted, dataset, rows, step), progress)
 
 
 @dataclass(frozen=True, eq=False)
 class Guesses:
     """Both arrays are documents × outputs, for the documents that the shares are of."""
 
-    chances: Floats
-    chosen: Floats  # 1 for the model's own answer, before calibration
+    chances: Floats  # calibrated on the random sample
+    chosen: Bools  # the model's own answer
 
 
-def cross_fitted(targets: Targets, sample: Ints, scorer: Scorer, seed: int, progress: Progress) -> Guesses:
+def cross_fitted(targets: Targets, sample: Ints, folds: Folds, seed: int, progress: Progress) -> Guesses:
     """For the training documents. `sample` is the rows whose labels were drawn at random."""
-    scheme = targets.scheme
+    task, outputs = targets.task, len(targets.scheme.outputs)
     rows = targets.train_rows
-    scores = np.zeros((len(rows), len(scheme.outputs)), np.float32)
+    scores = np.zeros((len(rows), outputs), np.float32)
+    chosen = task.flags(targets.scheme.answers(np.zeros(len(rows), np.int32)), outputs)  # where no fit can be made
     if sampled_clusters(targets.groups[rows], np.searchsorted(rows, sample)) is None:
         # Documents were drawn singly, so the model may as well know each one's group from its other members.
         targets = replace(targets, groups=np.arange(len(targets)))
-    folds = k_folds(targets, rows, FOLDS, seed)
-    for (kept, held_out), step in zip(folds, progress.wordless().steps(len(folds)), strict=True):
-        taught = targets.labelled(kept)
-        if len(np.unique(targets.labels[taught])) > 1:
-            with suppress(NoWords):
-                scores[np.searchsorted(rows, held_out)] = finite(scorer(taught, held_out, step))
-        step.report(1)
-    y = scheme.answers(targets.labels[sample])
-    own = scores[np.searchsorted(rows, sample)]
-    chances: Floats
-    if scheme.is_several:
-        chances = scipy.special.expit(sigmoid_lines(own, y)(scores))
-        return Guesses(chances.astype(np.float32), (scores > 0).astype(np.float32))
-    chances = probabilities(softmax_line(own, y, ON_FREE_INTERCEPT)(scores))
-    return Guesses(chances.astype(np.float32), np.eye(scores.shape[1], dtype=np.float32)[scores.argmax(axis=1)])
+    splits = [(targets.labelled(kept), held_out) for kept, held_out in k_folds(targets, rows, FOLDS, seed)]
+    for fold in folds([split for split in splits if len(split[0])], progress.wordless()):
+        places = np.searchsorted(rows, fold.rows)
+        scores[places] = finite(fold.scores)
+        chosen[places] = task.flags(fold.predicted, outputs)
+    y_true = targets.scheme.answers(targets.labels[sample])
+    calibration = task.calibration(scores[np.searchsorted(rows, sample)], y_true, knows_prior=False)
+    return Guesses(np.exp(task.log_probabilities(calibration(scores))).astype(np.float32), chosen)

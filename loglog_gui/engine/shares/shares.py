@@ -13,7 +13,6 @@ from ..base.uncertainty import Estimate
 from ..corpus.breakdown import Breakdown
 from ..encoders.settings import Identity
 from ..stats.metrics import Metrics
-from ..stats.task_metrics import measure_task
 from ..targets.folds import cluster_ids_of
 from ..targets.shaped import ShapedCorpus
 from ..targets.targets import UNLABELLED
@@ -41,7 +40,7 @@ class Figures(NamedTuple):
 def _with_mean(scheme: Scheme, values: Array) -> Floats:
     """A rating's mean is one more column, running from 0 at the lowest step to 1 at the highest."""
     values = values.astype(np.float32, copy=False)
-    if not scheme.is_rating:
+    if not scheme.task.is_ordinal:
         return values
     steps = (scheme.values - scheme.values[0]) / (np.ptp(scheme.values) or 1)
     return np.column_stack([values, values @ steps])
@@ -67,7 +66,18 @@ class Shares:
 
     @property
     def mean_column(self) -> int | None:
-        return len(self.scheme.outputs) if self.scheme.is_rating else None
+        return len(self.scheme.outputs) if self.scheme.task.is_ordinal else None
+
+    @property
+    def is_mirrored(self) -> bool:
+        """Whether there are two shares, each 1 less the other."""
+        return len(self.scheme.outputs) == 2 and not self.scheme.task.is_multilabel and self.mean_column is None
+
+    @property
+    def order(self) -> list[int]:
+        """In which to show the outputs."""
+        shares = self.figures.value[WHOLE, : len(self.scheme.outputs)]
+        return self.scheme.task.listed(np.argsort(-shares, kind="stable").tolist())
 
     @lazy
     def groups(self) -> Ints:
@@ -104,7 +114,7 @@ class Shares:
             return np.zeros(y.shape[1])
         chances = _with_mean(self.scheme, self.guesses.chances)
         weights = tuned_weights(y, chances, self.places, together=False)
-        if not self.scheme.is_several:
+        if not self.scheme.task.is_multilabel:
             own = slice(len(self.scheme.outputs))
             weights[own] = tuned_weights(y[:, own], chances[:, own], self.places, together=True)
         return weights
@@ -137,7 +147,7 @@ class Shares:
         """No share is less than its labelled documents alone make it, nor more than the others leave room for."""
         least, unknown = self._known
         more = np.clip(moments.mean - least, 0, unknown)
-        if not self.scheme.is_several:
+        if not self.scheme.task.is_multilabel:
             own = more[:, : len(self.scheme.outputs)]
             own *= unknown / np.maximum(own.sum(axis=1, keepdims=True), 1e-12)
         value = least + more
@@ -180,8 +190,8 @@ class Shares:
         targets = self.corpus.targets
         chosen = self.guesses.chosen[self.places]
         y_true = self.scheme.answers(targets.labels[self.sample.rows])
-        y_pred = chosen > 0 if self.scheme.is_several else chosen.argmax(axis=1)
-        return measure_task(self.scheme, y_true, y_pred, None, cluster_ids_of(targets, self.sample.rows), True)
+        y_pred = self.scheme.task.from_flags(chosen)
+        return self.scheme.measure(y_true, y_pred, None, cluster_ids_of(targets, self.sample.rows), True)
 
     @lazy
     def margin(self) -> float:

@@ -22,12 +22,18 @@ ON_CLASS_INTERCEPT = 1.0
 ON_FREE_INTERCEPT = 0.02  # where the scores say nothing of how common each output is
 
 
-class Line(NamedTuple):
+class Calibration(NamedTuple):
     slopes: Floats
     intercepts: Floats
 
     def __call__(self, scores: Floats) -> Floats:
         return scores * self.slopes + self.intercepts
+
+
+def finite(scores: Floats) -> Floats:
+    """A class that training never saw gets each document's lowest score instead of −∞."""
+    is_finite = np.isfinite(scores)
+    return np.where(is_finite, scores, np.where(is_finite, scores, np.inf).min(axis=1, keepdims=True))
 
 
 def _minimum(objective: Callable[[Floats], tuple[float, Floats]], start: Floats, log_slopes: int) -> Floats:
@@ -41,7 +47,7 @@ def _thinning(scores: Floats) -> slice:
     return slice(None, None, scores.size // MOST_CELLS + 1)
 
 
-def softmax_line(scores: Floats, y: Ints, on_intercepts: float = ON_CLASS_INTERCEPT) -> Line:
+def softmax_calibration(scores: Floats, y: Ints, on_intercepts: float = ON_CLASS_INTERCEPT) -> Calibration:
     """`scores` are finite, n × K, and `y` indexes their columns."""
     y = y[_thinning(scores)]
     scores = scores[_thinning(scores)].astype(float)
@@ -63,10 +69,10 @@ def softmax_line(scores: Floats, y: Ints, on_intercepts: float = ON_CLASS_INTERC
 
     x = _minimum(objective, np.zeros(classes + 1), 1)
     slope = np.exp(x[0]) / spread
-    return Line(np.full(classes, slope), x[1:] - slope * means)
+    return Calibration(np.full(classes, slope), x[1:] - slope * means)
 
 
-def sigmoid_lines(scores: Floats, chosen: Bools) -> Line:
+def sigmoid_calibration(scores: Floats, chosen: Bools) -> Calibration:
     """Both are documents × codes."""
     chosen = chosen[_thinning(scores)]
     scores = scores[_thinning(scores)].astype(float)
@@ -89,4 +95,4 @@ def sigmoid_lines(scores: Floats, chosen: Bools) -> Line:
     start = np.append(np.zeros(codes + 1), scipy.special.logit(targets.mean(axis=0)))
     x = _minimum(objective, start, codes + 1)
     slopes = np.exp(x[0] + x[1 : codes + 1]) / spread
-    return Line(slopes, x[codes + 1 :] - slopes * means)
+    return Calibration(slopes, x[codes + 1 :] - slopes * means)

@@ -1,6 +1,6 @@
-"""A goal's figure for some answers, and each document's part in it.
+"""Measures of some answers, each with every document's influence on it.
 
-Answers are labels, or under `several` a row of yes or no for each document.
+Answers are outputs' numbers, or with several codes a row of yes or no for each document.
 """
 
 from __future__ import annotations
@@ -8,7 +8,6 @@ from __future__ import annotations
 import numpy as np
 
 from ..base.arrays import Array, Bools, Floats, Ints
-from ..tasks.goal import Aim
 
 
 def is_right(y_true: Array, y_pred: Array) -> Bools:
@@ -52,7 +51,7 @@ def macro_f1(y_true: Array, y_pred: Array, outputs: int) -> tuple[float, Floats]
     return float(f1.sum() / occurring), _f1_credits(y_true, y_pred, f1, each) * len(y_true) / occurring
 
 
-def _macro_f1_advantages(y_true: Array, first: Array, second: Array, outputs: int) -> Floats:
+def macro_f1_advantages(y_true: Array, first: Array, second: Array, outputs: int) -> Floats:
     """They add up to the outputs' differences in F1. Pooled weights would slight an output that one gives far more."""
     involved = np.maximum([_involved(y_true, each, outputs) for each in (first, second)], 1)
     pooled_f1 = 2 * (_hits(y_true, first, outputs) + _hits(y_true, second, outputs)) / involved.sum(axis=0)
@@ -73,55 +72,15 @@ def distance_kappa(u: Floats, v: Floats, weights: Floats | None = None) -> tuple
     expected = float(weights @ by_chance - ((mean_u - mean_v) ** 2).sum())
     if expected < 1e-12:  # one answer, and never another
         return 0.0, np.zeros(len(u))
-    ratio = float(weights @ observed) / expected
-    influence = ratio * (by_chance - weights @ by_chance) - (observed - weights @ observed)
-    return round(1 - ratio, 14) + 0.0, influence / expected  # guessing gives exactly 0
+    unexplained = float(weights @ observed) / expected
+    influence = unexplained * (by_chance - weights @ by_chance) - (observed - weights @ observed)
+    return round(1 - unexplained, 14) + 0.0, influence / expected  # guessing gives exactly 0
 
 
-def _ratio(above: Array, below: Array) -> tuple[float, Floats]:
+def ratio(above: Array, below: Array) -> tuple[float, Floats]:
     value = float(above.sum() / max(below.sum(), 1))
     return value, above - value * below
 
 
-def figure(aim: Aim, measure: str, y_true: Array, y_pred: Array) -> tuple[float, Floats]:
-    """The figure, and each document's credit: to first order, the figure rises in step with their sum."""
-    values = aim.scheme.values
-    match measure:
-        case "accuracy":
-            right = is_right(y_true, y_pred).astype(float)
-            return float(right.mean()), right
-        case "macro_f1":
-            return macro_f1(y_true, y_pred, len(aim.scheme.outputs))
-        case "micro_f1":
-            return _ratio(2 * (y_true & y_pred).sum(axis=1), y_true.sum(axis=1) + y_pred.sum(axis=1))
-        case "mean_error":
-            errors = np.abs(values[y_true] - values[y_pred])
-            return float(errors.mean()), errors
-        case "weighted_kappa":
-            return distance_kappa(values[y_true, None], values[y_pred, None])
-    sought = has(y_true, aim.sought)
-    flagged = has(y_pred, aim.sought)
-    return _ratio(sought & flagged, flagged if measure == "precision" else sought)
-
-
-def direction(measure: str) -> int:
-    """1 if more is better."""
-    return -1 if measure == "mean_error" else 1
-
-
-def merit(aim: Aim, y_true: Array, y_pred: Array) -> float:
-    """Higher is better. A model that cannot reach a wanted precision comes below all that can."""
-    if aim.target == "precision" and (reached := figure(aim, "precision", y_true, y_pred)[0]) < aim.wanted:
-        return reached - 1
-    return direction(aim.measure) * figure(aim, aim.measure, y_true, y_pred)[0]
-
-
-def advantages(aim: Aim, measure: str, y_true: Array, first: Array, second: Array) -> Floats:
-    """What each document adds to the first answers' lead over the second's.
-
-    Credits are taken with both sets of answers pooled, so that swapping a document's two only changes the sign.
-    """
-    if measure == "macro_f1":
-        return _macro_f1_advantages(y_true, first, second, len(aim.scheme.outputs))
-    _, credits = figure(aim, measure, np.concatenate([y_true, y_true]), np.concatenate([first, second]))
-    return direction(measure) * (credits[: len(y_true)] - credits[len(y_true) :])
+def micro_f1(y_true: Bools, y_pred: Bools) -> tuple[float, Floats]:
+    return ratio(2 * (y_true & y_pred).sum(axis=1), y_true.sum(axis=1) + y_pred.sum(axis=1))

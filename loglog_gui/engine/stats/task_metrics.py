@@ -7,9 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Array, Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
 from ..base.uncertainty import Estimate
-from ..tasks.task import Scheme
 from .influence import distance_kappa, is_right
 from .metrics import LEAST_PROBABILITY, Metrics, class_metrics, fold_inflation, macro_f1_estimate, measure_classes
 from .sampling import HIGH, LOW, Sampling, beta_quantile
@@ -59,7 +58,14 @@ def _code_loss(y_true: Bools, log_odds: Floats, sampling: Sampling) -> Estimate:
     return sampling.loss(losses, max(if_wrong, float(losses.max())))
 
 
-def _measure_codes(
+def micro_f1_estimate(y_true: Bools, y_pred: Bools, sampling: Sampling) -> Estimate:
+    documents, codes = np.nonzero(y_true | y_pred)
+    pooled = replace(sampling, cluster_ids=sampling.cluster_ids[documents])
+    f1 = class_metrics(y_true[documents, codes], y_pred[documents, codes], pooled).f1 if len(codes) else None
+    return f1 or Estimate(0.0, 0.0, 1.0)
+
+
+def measure_codes(
     y_true: Bools, y_pred: Bools, log_odds: Floats | None, cluster_ids: Ints, cross_validated: bool
 ) -> Metrics:
     """Accuracy is the share of documents with every code right."""
@@ -69,9 +75,6 @@ def _measure_codes(
     varies = bool((y_pred != y_pred[0]).any())
     sampling = Sampling(cluster_ids, fold_inflation(distance_kappa(u, v)[0]) if cross_validated and varies else 1.0)
     by_class = tuple(class_metrics(*pair, sampling) for pair in zip(y_true.T, y_pred.T, strict=True))
-    documents, codes = np.nonzero(y_true | y_pred)
-    pooled = replace(sampling, cluster_ids=cluster_ids[documents])
-    micro_f1 = class_metrics(y_true[documents, codes], y_pred[documents, codes], pooled).f1 if len(codes) else None
     _, rows, columns = mix_ups(y_true, y_pred)
     rarest, commonest = np.eye(cells - 1)[[u.sum(axis=0).argmin(), u.sum(axis=0).argmax()]]
     errors = (u != v).sum(axis=1)
@@ -87,25 +90,20 @@ def _measure_codes(
         by_class=by_class,
         baseline=float(np.unique(np.packbits(y_true, axis=1), axis=0, return_counts=True)[1].max() / len(y_true)),
         inflation=sampling.inflation,
-        micro_f1=micro_f1 or Estimate(0.0, 0.0, 1.0),
+        micro_f1=micro_f1_estimate(y_true, y_pred, sampling),
     )
 
 
-def measure_task(
-    scheme: Scheme,
-    y_true: Array,
-    y_pred: Array,
+def measure_ratings(
+    steps: Floats,
+    y_true: Ints,
+    y_pred: Ints,
     log_probabilities: Floats | None,
     cluster_ids: Ints,
     cross_validated: bool,
 ) -> Metrics:
-    """`y_true` and `y_pred` are as `Scheme.answers` gives them."""
-    if scheme.is_several:
-        return _measure_codes(y_true, y_pred, log_probabilities, cluster_ids, cross_validated)
-    metrics = measure_classes(y_true, y_pred, len(scheme.outputs), log_probabilities, cluster_ids, cross_validated)
-    if not scheme.is_rating:
-        return metrics
-    values = scheme.values[:, None]
+    metrics = measure_classes(y_true, y_pred, len(steps), log_probabilities, cluster_ids, cross_validated)
+    values = steps[:, None]
     u = values[y_true]
     v = values[y_pred]
     sampling = Sampling(cluster_ids, metrics.inflation)

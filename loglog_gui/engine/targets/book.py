@@ -9,9 +9,9 @@ from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..base.tasks import NO_CODE, NOUNS, SEVERAL, codes_in, label_for
 from ..base.values import key_of
 from ..base.wording import counted
+from ..tasks.names import codes_in, label_for
 from .edits import Edit, LabelLog, Names
 from .marks import BLANK, Choice, Giver, Key, Mark, key_of_row, opening_of_row
 from .matching import match_rows
@@ -202,7 +202,7 @@ class LabelBook:
 
     @property
     def _noun(self) -> str:
-        return NOUNS[self.sheet.task.kind].one
+        return self.sheet.task.words.one
 
     def adding_class(self, name: str) -> Edit:
         """Or code, or step; and so below."""
@@ -221,14 +221,14 @@ class LabelBook:
         new = checked_name(new, task)
         others = {key_of(name): name for name in self.sheet.outputs if name != old}
         other = others.get(key_of(new), "")
-        what = f"merge {NOUNS[task.kind].many}" if other else f"rename {self._noun}"
+        what = f"merge {task.words.many}" if other else f"rename {self._noun}"
         return Edit(what, names={**self.log.names, **dict.fromkeys(self._tags_named(old), other or new)})
 
     def removing_class(self, name: str) -> Edit:
         """A code is taken off its documents, which keep their others. A class must have none, so none is unlabelled."""
         tags = self._tags_named(name)
-        if self.sheet.task.kind == SEVERAL:
-            return Edit("remove code", names={**self.log.names, **dict.fromkeys(tags, NO_CODE)})
+        if nothing := self.sheet.task.nothing:
+            return Edit(f"remove {self._noun}", names={**self.log.names, **dict.fromkeys(tags, nothing)})
         if self.sheet.task.scale:
             raise LogLogError(f"“{name}” is a step of the scale, which is set on the Corpus page's Classes tab.")
         in_use = {tag for mark in self.log.marks.values() for tag in (mark.label, mark.second)}

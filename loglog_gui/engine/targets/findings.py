@@ -4,17 +4,15 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ..base.tasks import NO_CODE, NOUNS
 from ..base.values import key_of
 from ..base.wording import counted, listed
 from ..corpus.fields import folders_of
 from ..corpus.report import Remark
-from ..tasks.codes import may_be_two
+from ..tasks.names import NO_CODE
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED
 
 TINY_CLASS = 5
-FAR_STEP = 2 / 3  # of the whole scale, between its end and the next step
 
 
 def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[Remark]:
@@ -25,8 +23,7 @@ def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[R
         *_deeper_folders(corpus),
         *_alike_classes(corpus),
         *_tiny_classes(corpus),
-        *_codes_with_commas(corpus),
-        *_far_steps(corpus),
+        *_misread(corpus),
         *_unlabelled(corpus),
         *_duplicates(corpus),
     ]
@@ -66,50 +63,34 @@ def _alike_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
 
 def _tiny_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
     scheme = corpus.targets.scheme
-    noun, _ = NOUNS[scheme.task.kind]
+    noun = scheme.task.words.one
     for name, size in zip(scheme.outputs, scheme.sizes(corpus.targets.class_sizes()).tolist(), strict=True):
         if size < TINY_CLASS:
             reason = f"This {noun} has only {counted(size, 'document')}."
             yield Remark(name, reason, f"Merge it with another {noun}, or leave it out.")
 
 
-def _codes_with_commas(corpus: ShapedCorpus) -> Iterator[Remark]:
+def _misread(corpus: ShapedCorpus) -> Iterator[Remark]:
     scheme = corpus.targets.scheme
-    if scheme.is_several and (codes := list(filter(may_be_two, scheme.outputs))) and not corpus.documents.columns.codes:
-        reason = f"The comma in {listed(codes)} is taken as part of a code's name."
-        yield Remark(corpus.documents.name, reason, "If it parts two codes, write a semicolon.", notable=True)
-
-
-def _far_steps(corpus: ShapedCorpus) -> Iterator[Remark]:
-    """Such as 99 for no answer, or the sum in a last row, either of which would drag every mean."""
-    scheme = corpus.targets.scheme
-    if len(values := scheme.values) < 4 or scheme.task.scale:
-        return
-    span = values[-1] - values[0]
-    for end, neighbour in ((0, 1), (-1, -2)):
-        if abs(values[end] - values[neighbour]) > FAR_STEP * span:
-            reason = f"The rating “{scheme.labels[end]}” lies far from the others."
-            yield Remark(corpus.documents.name, reason, "If it is no rating, leave it out (--exclude).", notable=True)
+    for reason, remedy in scheme.task.doubts(scheme, bool(corpus.documents.columns.codes)):
+        yield Remark(corpus.documents.name, reason, remedy, notable=True)
 
 
 def _unlabelled(corpus: ShapedCorpus) -> Iterator[Remark]:
-    rows = np.flatnonzero(corpus.targets.labels == UNLABELLED)
-    if (
-        len(rows)
-        and corpus.targets.scheme.is_several
-        and corpus.targets.classes
-        and NO_CODE not in corpus.targets.classes
-    ):
+    targets = corpus.targets
+    rows = np.flatnonzero(targets.labels == UNLABELLED)
+    if not (targets.classes and len(rows)):
+        return
+    documents = counted(len(rows), "document has", "documents have")
+    if "empty" in targets.task.settings and NO_CODE not in targets.classes:
         reason = (
-            f"{counted(len(rows), 'document has', 'documents have')} no entry, which is taken as not labelled yet. "
+            f"{documents} no entry, which is taken as not labelled yet. "
             f"If it means that no code applies, set “Empty means” (--empty {NO_CODE})."
         )
         yield Remark(corpus.documents.name, reason, notable=True)
-    elif corpus.targets.classes and len(rows):
-        reason = f"{counted(len(rows), 'document has', 'documents have')} no label, starting with this one."
-        yield Remark(
-            corpus.documents.ids[int(rows[0])], reason, "They can be labelled on the Label page, or classified."
-        )
+    else:
+        remedy = "They can be labelled on the Label page, or classified."
+        yield Remark(corpus.documents.ids[int(rows[0])], f"{documents} no label, starting with this one.", remedy)
 
 
 def _duplicates(corpus: ShapedCorpus) -> Iterator[Remark]:

@@ -28,6 +28,8 @@ def cluster_ids_of(targets: Targets, rows: Ints) -> Ints:
 
 def k_folds(targets: Targets, rows: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
     """Training and held-out rows for each fold; fewer folds if there are too few clusters to fill them."""
+    if not len(rows):
+        return []
     fold_of = deal(targets.labels[rows], cluster_ids_of(targets, rows), [1 / folds] * folds, seed)
     parts = [(rows[fold_of != fold], rows[fold_of == fold]) for fold in range(folds)]
     return [(kept, held_out) for kept, held_out in parts if len(kept) and len(held_out)]

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..base.progress import Progress
-from ..base.tasks import NO_CODE, SEPARATOR, codes_in, label_for
 from ..base.values import key_of
+from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
 from .book import AFRESH, LabelBook
 from .edits import Edit, LabelLog, Names
 from .marks import BLANK, Giver, Key, Mark

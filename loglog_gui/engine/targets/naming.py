@@ -1,38 +1,21 @@
 """From the labels as written to the names that the user wants: one spelling each, renamed, merged or left out."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ..base.errors import LogLogError
-from ..base.tasks import NO_CODE, NOUNS, RATING, SEVERAL, codes_in, label_for
-from ..base.values import key_of, merge_spellings, normalise_value
+from ..base.values import key_of, normalise_value
 from ..base.wording import listed
 from ..corpus.report import Remark
 from ..corpus.settings import ShapeSettings
-from ..tasks.codes import read_codes
-from ..tasks.ratings import read_ratings
 from .missing import as_meant
 
 
 def read_labels(cells: Sequence[str], settings: ShapeSettings) -> tuple[list[str], dict[str, list[str]]]:
     """Each cell's label, and the ways in which a class was spelled, where there were several."""
-    if settings.task == SEVERAL:
-        filled = [cell.strip() or NO_CODE for cell in cells] if settings.empty == NO_CODE else cells
-        return read_codes(as_meant(filled, settings))
-    if settings.task == RATING:
-        return merge_spellings(read_ratings(cells, settings.scale))
-    return merge_spellings(as_meant(cells, settings))
-
-
-def name_sizes(labels: Iterable[str], task: str) -> Counter[str]:
-    """The documents in each class, or with each code."""
-    sizes = Counter(filter(None, labels))
-    if task != SEVERAL:
-        return sizes
-    codes: Counter[str] = Counter()
-    for label, size in sizes.items():
-        codes.update(dict.fromkeys(codes_in(label), size))
-    return codes
+    task = settings.as_task
+    if settings.empty == task.nothing:
+        cells = [cell.strip() or task.nothing for cell in cells]
+    return task.read(as_meant(cells, settings))
 
 
 def _cuts(pair: str, keys: set[str]) -> list[int]:
@@ -58,10 +41,11 @@ def _new_names(names: Sequence[str], settings: ShapeSettings) -> dict[str, str |
     """What each class becomes; None if it is left out. Either name of a renamed class will do."""
     renamed = _renamings(names, settings.rename)
     new = [renamed.get(key_of(name), name) for name in names]
-    new, _ = merge_spellings(read_ratings(new, settings.scale) if settings.task == RATING else new)
+    task = settings.as_task
+    new = task.respelled(new)
     include, exclude = ({key_of(name) for name in given} for given in (settings.include, settings.exclude))
     if unknown := sorted((include | exclude) - {*map(key_of, names), *map(key_of, new)}):
-        one, many = NOUNS[settings.task]
+        one, many = task.words.one, task.words.many
         raise LogLogError(f"There is no {one} {listed(unknown)}. The {many} are: {listed(names, 12) or 'none'}.")
     found: dict[str, str | None] = {"": None if include else ""}
     for old, name in zip(names, new, strict=True):
@@ -71,21 +55,17 @@ def _new_names(names: Sequence[str], settings: ShapeSettings) -> dict[str, str |
 
 
 def new_labels(labels: Iterable[str], settings: ShapeSettings) -> dict[str, str | None]:
-    """What each label becomes; None if its documents are left out. A code is left out without its documents."""
+    """What each label becomes; None if its documents are left out."""
     distinct = set(labels)
-    names = sorted(name_sizes(distinct, settings.task))
+    task = settings.as_task
+    names = sorted(task.name_sizes(distinct))
     new = _new_names(names, settings)
-    if settings.task != SEVERAL:
-        return new
-    return {
-        label: label and label_for(code for old in codes_in(label) for code in codes_in(new[old] or ""))
-        for label in (*names, *distinct)
-    }
+    return {label: task.renamed(label, new) for label in (*names, *distinct)}
 
 
 def without_absent(name: str, labels: Sequence[str], settings: ShapeSettings) -> tuple[ShapeSettings, list[Remark]]:
     """The settings without the exclusions and renamings of classes that are no longer there."""
-    names = sorted(name_sizes(labels, settings.task))
+    names = sorted(settings.as_task.name_sizes(labels))
     keys = set(map(key_of, names))
     rename = tuple(pair for pair in settings.rename if _cuts(pair, keys))
     keys |= {key_of(new) for new in _renamings(names, rename).values()}

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -24,17 +25,28 @@ def picked(sheet: LabelSheet) -> Bools:
     return sheet.is_known & ~is_fair
 
 
-def labelled_corpus(sheet: LabelSheet) -> ShapedCorpus:
-    """A model's labels are left out. With no other change this is the file's corpus, so its runs stay current."""
-    corpus = sheet.corpus
-    classes = corpus.targets.task.in_order(
-        name for name, size in zip(sheet.classes, sheet.class_sizes(), strict=True) if size
-    )
+def labelled_targets(sheet: LabelSheet) -> Targets:
+    """A model's labels are left out. With no other change these are the file's own."""
+    own = sheet.corpus.targets
+    classes = own.task.in_order(compress(sheet.classes, sheet.class_sizes()))
     labels = renumbered(sheet.truth, sheet.classes, classes)
-    if classes == corpus.targets.classes and np.array_equal(labels, corpus.targets.labels):
-        return corpus
+    if classes == own.classes and np.array_equal(labels, own.labels):
+        return own
     is_picked = picked(sheet)
     corrected = int(np.count_nonzero(sheet.is_corrected & ~is_picked))
-    targets = replace(corpus.targets, classes=classes, labels=labels, picked=is_picked, corrected=corrected)
-    content = [corpus.fingerprint.encode(), repr(classes).encode(), labels.tobytes(), is_picked.tobytes()]
+    return replace(own, classes=classes, labels=labels, picked=is_picked, corrected=corrected)
+
+
+def labelled_corpus(sheet: LabelSheet) -> ShapedCorpus:
+    """The file's corpus if the user has changed nothing, so that its runs stay current."""
+    corpus = sheet.corpus
+    if (targets := labelled_targets(sheet)) is corpus.targets:
+        return corpus
+    assert targets.picked is not None
+    content = [
+        corpus.fingerprint.encode(),
+        repr(targets.classes).encode(),
+        targets.labels.tobytes(),
+        targets.picked.tobytes(),
+    ]
     return replace(corpus, targets=targets, fingerprint=hashlib.sha256(b"".join(content)).hexdigest())

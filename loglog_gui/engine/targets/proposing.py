@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ..base.tasks import RATING, SEVERAL, codes_in, in_class_order
 from ..base.values import MISSING, key_of
-from ..corpus import limits
 from ..corpus.tables.names import RATING_WORDS, words_of
 from ..tasks.codes import list_items, read_codes
+from ..tasks.multiclass import Multiclass
+from ..tasks.multilabel import Multilabel
+from ..tasks.names import codes_in, in_class_order
+from ..tasks.ordinal import Ordinal
 from ..tasks.ratings import number_in
 from ..tasks.task import Task
 
@@ -62,7 +64,7 @@ def proposed_order(steps: Iterable[str]) -> tuple[str, ...]:
 def _is_rating(cells: list[str], name: str) -> bool:
     """Classes are often numbered too, so numbers alone are not enough."""
     values = {float(number_in(cell)) for cell in cells}
-    if not FEWEST_STEPS <= len(values) <= limits.RATING_STEPS:
+    if not FEWEST_STEPS <= len(values) <= Ordinal.limit:
         return False
     if words_of(name) & RATING_WORDS or any(map(_SAYS_RATING.search, cells)):
         return True
@@ -86,12 +88,12 @@ def propose_task(cells: Iterable[str], name: str) -> Task:
     distinct = list(uses)
     numbers = list(filter(number_in, distinct))
     if sum(uses[cell] for cell in numbers) >= (1 - STRAY_SHARE) * sum(uses.values()) and _is_rating(numbers, name):
-        return Task(RATING)
+        return Ordinal()
     if numbers == distinct:
-        return Task()
+        return Multiclass()
     keys = set(map(key_of, distinct))
     scale = _usual_order(cell.strip() for cell in reversed(distinct))  # the commonest spelling wins
     is_sentiment = keys <= {"negative", "positive", *_MIDDLE}  # by custom, classes
     if len(scale) == len(keys) >= FEWEST_STEPS and not is_sentiment:
-        return Task(RATING, scale)
-    return Task(SEVERAL) if _is_several(distinct) else Task()
+        return Ordinal(scale)
+    return Multilabel() if _is_several(distinct) else Multiclass()

@@ -10,10 +10,8 @@ import numpy as np
 from ..base.arrays import Array, Bools, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in
 from ..base.values import key_of, merge_spellings
 from ..base.wording import counted, listed
-from ..corpus import limits
 from ..corpus.builder import DIGEST_BYTES, Collection, digest
 from ..corpus.documents import Documents
 from ..corpus.fields import field_values
@@ -23,11 +21,13 @@ from ..corpus.settings import NONE, ShapeSettings
 from ..corpus.splitting import split_passages
 from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys
 from ..tasks.codes import read_codes
+from ..tasks.multiclass import Multiclass
+from ..tasks.names import codes_in
 from ..tasks.task import Task
 from .findings import findings
 from .marks import Giver
 from .missing import missing_remarks
-from .naming import name_sizes, new_labels, read_labels, without_absent
+from .naming import new_labels, read_labels, without_absent
 from .proposing import propose_task
 from .shaped import ShapedCorpus
 from .targets import UNLABELLED, Targets
@@ -65,7 +65,7 @@ def labels_before_renaming(
     if _hides_labels(collection, class_from):
         return [""] * len(collection.ids), {}, []
     labels = field_values(collection, class_from, progress) if class_from else collection.labels
-    if collection.columns.codes and not class_from and settings.task != SEVERAL:
+    if collection.columns.codes and not class_from and not settings.as_task.is_multilabel:
         labels = _one_each(collection)
     if _reads_export(collection, class_from) and (givers := added_keys(collection.fields, GIVEN_BY)):
         labels = ["" if by == Giver.MODEL else label for label, by in zip(labels, givers, strict=True)]
@@ -141,17 +141,11 @@ def _numbered_classes(names: Sequence[str], task: Task) -> tuple[tuple[str, ...]
     return classes, np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
 
 
-def past_the_limit(number: int, task: str) -> str:
-    """Empty if there may be so many classes, codes or steps."""
-    limit = limits.RATING_STEPS if task == RATING else limits.CLASSES
-    return f"{number:,} {NOUNS[task][1]}, past the limit of {limit:,}" if number > limit else ""
-
-
 def _within_class_limit(
-    collection: Collection, field: str, names: list[str], task: str, needed: bool
+    collection: Collection, field: str, names: list[str], task: Task, needed: bool
 ) -> tuple[list[str], list[Remark]]:
     """Too many sub-folders give no classes: there is no other way to open such a folder and then choose."""
-    if not (past := past_the_limit(len(name_sizes(names, task)), task)):
+    if not (past := task.past_the_limit(len(task.name_sizes(names)))):
         return names, []
     if not field:
         reason = f"Its sub-folders would make {past}, so the documents have no labels."
@@ -160,7 +154,7 @@ def _within_class_limit(
     if not needed:
         return [""] * len(names), [Remark(collection.name, f"“{field}” would make {past}, and gives no labels.")]
     other = "another “Label column” (label-column) or none" if field == collection.label_field else "another field"
-    are_codes = task == CLASSES and propose_task(names, field).kind == SEVERAL
+    are_codes = task == Multiclass() and propose_task(names, field).is_multilabel
     hint = " They look like several codes each: set “Labels are” (--task several)." if are_codes else ""
     raise LogLogError(f"“{field}” would make {past}.{hint} Choose {other}, or merge the labels into fewer.")
 
@@ -188,13 +182,12 @@ def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Rem
 
 
 def _other_task(name: str, labels: Sequence[str], field: str, settings: ShapeSettings) -> Iterator[Remark]:
-    if settings.scale and settings.task != RATING:
+    if settings.scale and "scale" in settings.unused():
         yield Remark(name, "The scale is not used, since the labels are not a rating (--task rating).", notable=True)
-    elif settings.task == CLASSES and (kind := propose_task(labels, field).kind) != CLASSES:
-        seem, each = ("several codes each", "combination") if kind == SEVERAL else ("a rating", "step")
+    elif settings.task == Multiclass.kind and (proposed := propose_task(labels, field)) != Multiclass():
         reason = (
-            f"The labels look like {seem}, but every {each} is taken as a class of its own. "
-            f"To change that, set “Labels are” (--task {kind})."
+            f"The labels look like {proposed.words.mistaken} is taken as a class of its own. "
+            f"To change that, set “Labels are” (--task {proposed.kind})."
         )
         yield Remark(name, reason, notable=True)
 
@@ -226,17 +219,17 @@ def shape(
     class_from = "" if _hides_labels(collection, settings.class_from) else settings.class_from
     label_field = class_from or collection.label_field
     picked, exported = _from_export(collection, rows) if _reads_export(collection, settings.class_from) else (None, [])
+    task = settings.as_task
     names = _taken(given, rows)
     names, dropped = _within_class_limit(
-        collection, label_field, [new_names[name] or "" for name in names], settings.task, needs_labels
+        collection, label_field, [new_names[name] or "" for name in names], task, needs_labels
     )
-    task = Task(settings.task, settings.scale if settings.task == RATING else ())
     classes, labels = _numbered_classes(names, task)
     group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
     groups = _groups(collection, group, rows, progress.part(1, 1))
     is_test = np.array(collection.is_test, bool)[rows]
     content = [digests.tobytes(), repr(classes).encode(), labels.tobytes(), is_test.tobytes(), groups.tobytes()]
-    if task != Task():  # so that runs from before there were tasks stay current
+    if task != Multiclass():  # so that runs from before there were tasks stay current
         content.append(repr((task.kind, task.scale)).encode())
     documents = Documents(
         name=collection.name,

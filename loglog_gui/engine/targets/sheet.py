@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..base.arrays import Array, Bools, Ints
-from ..base.errors import LogLogError
 from ..base.lazy import lazy
-from ..base.tasks import NO_CODE, RATING, SEPARATOR, SEVERAL, codes_in, label_for
 from ..base.values import key_of
+from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
 from ..tasks.task import Scheme, Task
 from .edits import Names
 from .marks import Choice, Giver, Mark
@@ -71,7 +69,7 @@ class LabelSheet:
 
     def is_set(self, tag: str) -> bool:
         """Under `several` each code has a tag, and a label's tag is a set of those. It outlives a change of task."""
-        return self.task.kind == SEVERAL or (SEPARATOR in tag and tag not in self.names and tag not in self.file_tags)
+        return self.task.is_multilabel or (SEPARATOR in tag and tag not in self.names and tag not in self.file_tags)
 
     def name_of(self, tag: str) -> str:
         if self.is_set(tag):
@@ -101,29 +99,19 @@ class LabelSheet:
     def live_tags(self) -> list[str]:
         """Of the classes or codes: the file's, the user's in the order made, and any other that a document has."""
         tags = [*self.corpus.targets.scheme.outputs, *self.names, *self._tags_in("label", "second")]
-        if self.task.kind == SEVERAL:
-            tags = [code for tag in tags for code in codes_in(tag)]
+        tags = [part for tag in tags for part in self.task.parts(tag)]
         keys = set(map(key_of, tags)) if self.task.scale else set()
         return list(dict.fromkeys([*tags, *(step for step in self.task.scale if key_of(step) not in keys)]))
 
     @lazy
     def outputs(self) -> tuple[str, ...]:
         """The classes, codes or steps that the user chooses from. A new class or code goes last, so that keys stay."""
-        names = dict.fromkeys(map(self.name_of, self.live_tags))
-        if self.task.kind == SEVERAL:
-            return tuple(dict.fromkeys(code for name in names for code in codes_in(name)))
-        return self.task.in_order(self._on_scale(names)) if self.task.kind == RATING else tuple(names)
-
-    def _on_scale(self, names: Iterable[str]) -> Iterable[str]:
-        for name in names:
-            with suppress(LogLogError):  # given under another task or scale: see `off_scale`
-                self.task.value_of(name)
-                yield name
+        return self.task.usable(map(self.name_of, self.live_tags))
 
     @lazy
     def classes(self) -> tuple[str, ...]:
         """What `labels` index. Under `several` these are sets of codes, and otherwise the `outputs`."""
-        if self.task.kind != SEVERAL:
+        if not self.task.is_multilabel:
             return self.outputs
         tags = [NO_CODE, *self.corpus.targets.classes, *self._tags_in("label", "second", "first")]
         return tuple(dict.fromkeys(map(self.name_of, tags)))
@@ -239,7 +227,7 @@ class LabelSheet:
 
     def shared_codes(self, rows: Ints) -> list[str]:
         """Those that a person has given to every one of these documents."""
-        if not (self.scheme.is_several and self.is_known[rows].all()):
+        if not (self.task.is_multilabel and self.is_known[rows].all()):
             return []
         members = self.scheme.members[np.unique(self.truth[rows])]
         return [code for code, has in zip(self.outputs, members.T, strict=True) if has.all()]

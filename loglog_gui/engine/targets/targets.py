@@ -7,6 +7,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Ints
 from ..base.lazy import lazy
+from ..tasks.multiclass import Multiclass
 from ..tasks.task import Scheme, Task
 
 UNLABELLED = -1
@@ -33,7 +34,7 @@ class Targets:
     # Labels that a queue or a person picked are no sample of the corpus: they may train a model, but not score it.
     picked: Bools | None = None
     corrected: int = 0  # how many labels that do score were changed afterwards
-    task: Task = field(default_factory=Task)
+    task: Task = field(default_factory=Multiclass)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -64,6 +65,10 @@ class Targets:
     def has(self, rows: Ints, output: int) -> Bools:
         """Whether each is of this class, or has this code."""
         return self.scheme.has(self.labels[rows], output)
+
+    def has_two_labels(self, rows: Ints) -> bool:
+        """Without which there is nothing to learn."""
+        return int(np.count_nonzero(self.class_sizes(rows))) > 1
 
     def scorable(self, rows: Ints) -> Ints:
         rows = self.labelled(rows)

@@ -8,8 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ..base.tasks import NO_CODE, SEPARATOR, label_for
 from ..base.values import key_of, merge_spellings
+from .names import NO_CODE, SEPARATOR, label_for
 
 _STRONG = re.compile(r"[;|\t\r\n；]")
 _COMMA = re.compile(r"[,，、](?![^()]{0,200}\))")  # but not in “staff (waiters, cooks)”

@@ -4,38 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from ..base.arrays import Array, Floats, Ints
 from ..base.errors import LogLogError
 from ..base.settings import Settings, setting
-from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.values import key_of
 from ..base.wording import listed, percentage
-from .task import Scheme
+from ..stats.influence import distance_kappa, has, is_right, macro_f1, macro_f1_advantages, micro_f1, ratio
+from ..stats.measures import MEASURES
+from .names import ACCURACY, BALANCED, FIND
+from .rules import Sought
+from .task import Scheme, Task
+from .words import GOALS
 
-ACCURACY = "accuracy"
-BALANCED = "balanced"
-FIND = "find"
-GOALS = {ACCURACY: "Most documents right", BALANCED: "All classes equally", FIND: "Finding a class"}
 USUAL_RECALL = 0.95
-
-# The figure that each goal is judged by, under each task.
-MEASURES = {
-    CLASSES: {ACCURACY: "accuracy", BALANCED: "macro_f1"},
-    SEVERAL: {ACCURACY: "micro_f1", BALANCED: "macro_f1"},
-    RATING: {ACCURACY: "mean_error", BALANCED: "weighted_kappa"},
-}
-MEASURE_NAMES = {
-    "accuracy": "accuracy",
-    "macro_f1": "macro F1",
-    "micro_f1": "micro F1",
-    "mean_error": "mean error",
-    "weighted_kappa": "weighted kappa",
-    "precision": "precision",
-    "recall": "recall",
-}
-
-
-def measure_format(measure: str) -> str:
-    return "z.3f" if measure in MEASURES[RATING].values() else ".1%"
 
 
 @dataclass(frozen=True)
@@ -98,8 +81,8 @@ class Aim:
             return cls(scheme, goal.goal, goal.calibrate)
         if goal.goal == BALANCED:
             raise LogLogError("Choose one goal: all classes equally, or finding a class.")
-        if scheme.is_rating:
-            raise LogLogError("A rating has no class to find. Read the labels as classes to find one of its steps.")
+        if reason := scheme.task.words.cannot.get(FIND):
+            raise LogLogError(reason)
         if goal.recall and goal.precision:
             raise LogLogError(
                 "Give a wanted recall or a wanted precision, not both: one threshold can promise only one."
@@ -108,8 +91,8 @@ class Aim:
         return cls(scheme, FIND, goal.calibrate, output_named(scheme, goal.find), target, wanted)
 
     @property
-    def task(self) -> str:
-        return self.scheme.task.kind
+    def task(self) -> Task:
+        return self.scheme.task
 
     @property
     def is_finding(self) -> bool:
@@ -124,11 +107,26 @@ class Aim:
         """When finding, the threshold fixes one of recall and precision, so the other tells models apart."""
         if self.is_finding:
             return "precision" if self.target == "recall" else "recall"
-        return MEASURES[self.task][self.goal]
+        return self.task.measures[self.goal == BALANCED]
 
     @property
     def measure_name(self) -> str:
-        return MEASURE_NAMES[self.measure]
+        return MEASURES[self.measure].name
+
+    @property
+    def sign(self) -> int:
+        """1 if more of the measure is better."""
+        return MEASURES[self.measure].sign
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.calibrate or self.task.is_calibrated
+
+    def sought_among(self, outputs: Ints) -> Sought | None:
+        if not self.is_finding:
+            return None
+        place = int(np.searchsorted(outputs, self.sought)) if self.sought in outputs else None
+        return Sought(place, self.target, self.wanted)
 
     def is_met_by_all(self, share: float) -> bool:
         """Whether finding every document would do, if this share of them are of the class sought."""
@@ -147,4 +145,43 @@ class Aim:
     def description(self) -> str:
         if self.is_finding:
             return f"finding “{self.sought_name}” at {percentage(self.wanted)} {self.target}"
-        return f"the {'lowest' if self.measure == 'mean_error' else 'highest'} {self.measure_name}"
+        return f"the {'lowest' if self.sign < 0 else 'highest'} {self.measure_name}"
+
+
+def figure(aim: Aim, measure: str, y_true: Array, y_pred: Array) -> tuple[float, Floats]:
+    """The figure, and each document's influence: to first order, the figure rises in step with their sum."""
+    values = aim.scheme.values
+    match measure:
+        case "accuracy":
+            right = is_right(y_true, y_pred).astype(float)
+            return float(right.mean()), right
+        case "macro_f1":
+            return macro_f1(y_true, y_pred, len(aim.scheme.outputs))
+        case "micro_f1":
+            return micro_f1(y_true, y_pred)
+        case "mean_error":
+            errors = np.abs(values[y_true] - values[y_pred])
+            return float(errors.mean()), errors
+        case "weighted_kappa":
+            return distance_kappa(values[y_true, None], values[y_pred, None])
+    sought = has(y_true, aim.sought)
+    flagged = has(y_pred, aim.sought)
+    return ratio(sought & flagged, flagged if measure == "precision" else sought)
+
+
+def merit(aim: Aim, y_true: Array, y_pred: Array) -> float:
+    """Higher is better. A model that cannot reach a wanted precision comes below all that can."""
+    if aim.target == "precision" and (reached := figure(aim, "precision", y_true, y_pred)[0]) < aim.wanted:
+        return reached - 1
+    return aim.sign * figure(aim, aim.measure, y_true, y_pred)[0]
+
+
+def advantages(aim: Aim, measure: str, y_true: Array, first: Array, second: Array) -> Floats:
+    """What each document adds to the first answers' lead over the second's.
+
+    Credits are taken with both sets of answers pooled, so that swapping a document's two only changes the sign.
+    """
+    if measure == "macro_f1":
+        return macro_f1_advantages(y_true, first, second, len(aim.scheme.outputs))
+    _, credits = figure(aim, measure, np.concatenate([y_true, y_true]), np.concatenate([first, second]))
+    return MEASURES[measure].sign * (credits[: len(y_true)] - credits[len(y_true) :])

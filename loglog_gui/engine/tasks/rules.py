@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import scipy
 
 from ..base.arrays import Array, Bools, Floats, Ints
-from ..base.tasks import CLASSES, RATING, SEVERAL, label_for
+from ..stats import thresholds
+from ..stats.influence import has
+from .names import CLASSES, RATING, SEVERAL, codes_in, label_for
+
+CERTAIN = 4.0  # the margin of a code that all the training documents have, or that none has
 
 
 def probabilities(scores: Floats) -> Floats:
@@ -20,12 +24,33 @@ def probabilities(scores: Floats) -> Floats:
     return result
 
 
-def leads_of(scores: Floats, output: int, is_several: bool) -> Floats:
-    """What a threshold for finding is set on. Among classes, only differences between scores mean anything."""
-    if is_several or scores.shape[1] == 1:
+def lead_over_others(scores: Floats, output: int) -> Floats:
+    if scores.shape[1] == 1:
         return scores[:, output]
     leads: Floats = scores[:, output] - np.delete(scores, output, axis=1).max(axis=1)
     return leads
+
+
+class Sought(NamedTuple):
+    """An output to be found at a wanted recall or precision."""
+
+    output: int | None  # None if training has none of it
+    target: str
+    wanted: float
+
+    def offsets(self, leads: Callable[[Floats, int], Floats], scores: Floats, y_true: Array) -> tuple[float, ...]:
+        offsets = [0.0] * scores.shape[1]
+        if self.output is not None and (is_sought := has(y_true, self.output)).any():
+            cut = thresholds.for_recall if self.target == "recall" else thresholds.for_precision
+            offsets[self.output] -= cut(leads(scores, self.output), is_sought, self.wanted)
+        return tuple(offsets)
+
+
+class Contest(NamedTuple):
+    """What there is to explain of an answer: how far one output is ahead of another, or else of its threshold."""
+
+    output: int
+    rival: int | None
 
 
 def _of_answers(values: Floats, answers: Array) -> Floats:
@@ -58,12 +83,22 @@ class Highest:
         A class that is sought is flagged even when it is improbable, so there it is the distance from the threshold.
         """
         if self.sought is not None:
-            return np.abs(leads_of(self.shifted(scores).astype(float), self.sought, is_several=False))
+            return np.abs(lead_over_others(self.shifted(scores).astype(float), self.sought))
         if probabilistic:
             return _of_answers(probabilities(scores), self.decide(scores))
-        top_two = np.sort(self.shifted(scores).astype(float), axis=1)[:, -2:]
+        shifted = self.shifted(scores)
+        top_two = np.partition(shifted, max(shifted.shape[1] - 2, 0), axis=1)[:, -2:].astype(float)
         margins: Floats = top_two[:, -1] - top_two[:, 0]
         return margins
+
+    def contest(self, scores: Floats, names: Sequence[str], against: str) -> Contest:
+        """The rival is `against` if that is not the winner, or else the runner-up."""
+        winner, *others = np.argsort(-self.shifted(scores)[0], kind="stable").tolist()
+        return Contest(winner, next((each for each in others if names[each] == against), (others or [winner])[0]))
+
+    def rows(self) -> dict[str, Floats]:
+        """As they are exported, with a number for each output."""
+        return {"(offset)": np.array(self.offsets)} if self.offsets else {}
 
 
 @dataclass(frozen=True)
@@ -95,9 +130,21 @@ class Thresholds:
     def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
         """The probability of the least sure of its decisions, one for each code; or as for a class that is sought."""
         if self.sought is not None:
-            return np.abs(leads_of(self.shifted(scores).astype(float), self.sought, is_several=True))
+            return np.asarray(np.abs(self.shifted(scores)[:, self.sought]), float)
         least: Floats = self.shown(np.where(self.decide(scores), scores, -scores), True).min(axis=1, initial=1.0)
         return least
+
+    def contest(self, scores: Floats, names: Sequence[str], against: str) -> Contest:
+        """Of the first code on which `against` and the answer differ, or else of the likeliest."""
+        ranked = np.argsort(-self.shifted(scores)[0], kind="stable").tolist()
+        given, codes = self.decide(scores)[0], codes_in(against)
+        return Contest(
+            next((each for each in ranked if against and given[each] != (names[each] in codes)), ranked[0]), None
+        )
+
+    def rows(self) -> dict[str, Floats]:
+        rows = {"(offset)": np.array(self.offsets)}
+        return rows | {"(at least one)": np.ones(len(self.offsets))} if self.at_least_one else rows
 
 
 @dataclass(frozen=True)
@@ -106,6 +153,7 @@ class Scale:
 
     task: ClassVar[str] = RATING
     sought: ClassVar[None] = None
+    offsets: ClassVar[tuple[float, ...]] = ()
 
     values: tuple[float, ...]  # of the steps, rising
     cuts: tuple[float, ...]  # between each step and the next; a rating at a cut goes to the lower
@@ -113,6 +161,9 @@ class Scale:
     @classmethod
     def nearest(cls, values: Floats) -> Scale:
         return cls(tuple(values.tolist()), tuple(((values[1:] + values[:-1]) / 2).tolist()))
+
+    def shifted(self, scores: Floats) -> Floats:
+        return scores
 
     def expected(self, scores: Floats) -> Floats:
         expected: Floats = probabilities(scores) @ np.array(self.values)
@@ -127,8 +178,19 @@ class Scale:
     def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
         return _of_answers(probabilities(scores), self.decide(scores))
 
+    def contest(self, scores: Floats, names: Sequence[str], against: str) -> Contest:
+        return Contest(len(names) - 1, 0)
+
+    def rows(self) -> dict[str, Floats]:
+        return {"(value)": np.array(self.values), "(up to)": np.append(self.cuts, np.nan)}
+
 
 Rule = Highest | Thresholds | Scale
+
+
+def expected_ratings(rule: Rule, shown: Floats) -> Floats | None:
+    """From the steps' probabilities. None unless it is a rule for a rating."""
+    return shown @ np.array(rule.values) if isinstance(rule, Scale) else None
 
 
 def named(answers: Array, outputs: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
@@ -137,7 +199,7 @@ def named(answers: Array, outputs: Sequence[str]) -> tuple[Ints, tuple[str, ...]
         return answers, tuple(outputs)
     packed = np.ascontiguousarray(np.packbits(answers, axis=1))
     _, firsts, labels = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    return labels, tuple(label_for(compress(outputs, has)) for has in answers[firsts].tolist())
+    return labels, tuple(label_for(compress(outputs, flags)) for flags in answers[firsts].tolist())
 
 
 @dataclass(frozen=True)
@@ -148,15 +210,15 @@ class Decision:
     outputs: tuple[int, ...] = ()  # those that the rule is of; none means all
 
     def own(self, scores: Floats) -> Floats:
-        return scores[:, self.outputs] if self.outputs else scores
+        return scores[:, self.outputs] if 0 < len(self.outputs) < scores.shape[1] else scores
 
     @property
     def is_shifted(self) -> bool:
-        return not isinstance(self.rule, Scale) and any(self.rule.offsets)
+        return any(self.rule.offsets)
 
     def shifted(self, scores: Floats) -> Floats:
         """With the rule's offsets, if it has any."""
-        if isinstance(self.rule, Scale) or not self.is_shifted:
+        if not self.is_shifted:
             return scores
         shifted = scores.astype(float)
         shifted[:, self.outputs or slice(None)] += self.rule.offsets

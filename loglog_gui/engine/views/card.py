@@ -4,13 +4,12 @@ from contextlib import suppress
 from typing import Any
 
 from ..base.errors import LogLogError
-from ..base.tasks import CLASSES, SEVERAL
 from ..base.wording import counted, with_capital
 from ..classifiers.classifier import Classifier
 from ..classifiers.registry import CLASSIFIERS, parse_classifier
 from ..evaluation.advice import Missed, describe_missed
 from ..models.model import Model
-from ..tasks.goal import MEASURE_NAMES, measure_format
+from ..stats.measures import MEASURES
 from .purpose import what_it_predicts
 
 ONLY_IF_ALIKE = "This holds for documents like the training ones; on others it may be much lower."
@@ -19,7 +18,7 @@ ONLY_IF_ALIKE = "This holds for documents like the training ones; on others it m
 def _stated(evaluation: dict[Any, Any], measure: str) -> str:
     match evaluation.get(measure), evaluation.get(f"{measure}_interval"):
         case float(value), [float(low), float(high)]:
-            return "{} ({} to {})".format(*(format(each, measure_format(measure)) for each in (value, low, high)))
+            return "{} ({} to {})".format(*(format(each, MEASURES[measure].format) for each in (value, low, high)))
     return ""
 
 
@@ -34,7 +33,7 @@ def _score_lines(model: Model) -> dict[str, str]:
     match model.card.get("evaluation"):
         case {"method": str(method), **evaluation}:
             measures = "recall", "precision", "micro_f1", "mean_error", "weighted_kappa", "accuracy"
-            names = MEASURE_NAMES | ({"accuracy": "every code right"} if model.task == SEVERAL else {})
+            names = {each: MEASURES[each].name for each in measures} | {"accuracy": model.task.words.accuracy[0]}
             stated = {names[each]: _stated(evaluation, each) for each in measures}
             lines = {with_capital(name): text for name, text in stated.items() if text}
             return lines | {last: f"{lines[last]}. {method}. {ONLY_IF_ALIKE}" for last in list(lines)[-1:]}
@@ -110,7 +109,7 @@ def _is_calibrated(model: Model) -> bool:
     match model.card.get("goal"):
         case {"calibrate": True}:
             return True
-    return model.task != CLASSES
+    return model.task.is_calibrated
 
 
 def _doubts(model: Model) -> list[str]:

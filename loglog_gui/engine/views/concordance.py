@@ -13,7 +13,6 @@ from ..features.dataset import Dataset
 from ..lexicon.hits import Hits
 from ..text.excerpt import Highlight, Marked
 from ..text.tokens import token_spans
-from .summary import HEADINGS
 
 CONTEXT_CHARACTERS = 90
 
@@ -77,6 +76,11 @@ def concordance(hits: Hits) -> Table:
     ]
     if corpus.targets.classes:
         columns.append(
-            coded("class", HEADINGS[corpus.targets.task.kind], corpus.targets.labels[hits.rows], corpus.targets.classes)
+            coded(
+                "class",
+                corpus.targets.task.words.label_heading,
+                corpus.targets.labels[hits.rows],
+                corpus.targets.classes,
+            )
         )
     return Table(columns, np.arange(len(hits)))

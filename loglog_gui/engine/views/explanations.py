@@ -3,15 +3,15 @@
 import numpy as np
 
 from ..base.table import Column, Table
-from ..base.tasks import RATING, SEVERAL
 from ..classifiers.predictors import Linear
 from ..models.explanation import Explanation
-from ..tasks.rules import Scale
+from ..tasks.rules import expected_ratings
 
 
 def answer_heading(explanation: Explanation) -> str:
-    if isinstance(rule := explanation.model.rule, Scale):
-        return f"{explanation.answer} (expected {explanation.scores @ np.array(rule.values):.2f})"
+    rule = explanation.model.rule
+    if (expected := expected_ratings(rule, explanation.scores)) is not None:
+        return f"{explanation.answer} (expected {expected:.2f})"
     if rule.sought is not None and explanation.answer == explanation.model.classes[rule.sought]:
         return f"{explanation.answer} (past the threshold for finding it)"
     return explanation.answer
@@ -38,11 +38,7 @@ def lead_sentence(explanation: Explanation) -> str:
     rest = "head start" if isinstance(explanation.model.predictor, Linear) else "head start and absent words"
     sums = f"{lead:.2f}: {_listed(parts | {rest: remainder})}".replace("-", "−")
     label, rival = classes[explanation.label], classes[explanation.rival]
-    if explanation.model.task == SEVERAL:
-        return f"Against its threshold, “{label}” stands at {sums}."
-    if explanation.model.task == RATING:
-        return f"Against “{rival}”, the score of “{label}” stands at {sums}."
-    return f"“{label}” leads “{rival}” by {sums}."
+    return explanation.model.task.words.lead.format(label=label, rival=rival, sums=sums)
 
 
 def contribution_table(explanation: Explanation) -> Table:
@@ -50,6 +46,6 @@ def contribution_table(explanation: Explanation) -> Table:
     columns = [
         Column("word", "Word", explanation.terms),
         Column("count", "Count", explanation.counts, ","),
-        Column("contribution", "Adds", contributions, "+.3f", f"How far it speaks for {explanation.sides[0]}."),
+        Column("contribution", "Adds", contributions, "+.3f", f"How far it speaks {explanation.sides[0]}."),
     ]
     return Table(columns, np.argsort(-np.abs(contributions), kind="stable"))

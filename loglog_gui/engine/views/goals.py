@@ -1,29 +1,10 @@
 """Goals and their figures in plain words, for each task."""
 
-from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.wording import counted, percentage, with_capital
 from ..evaluation.trade_off import TradeOff
-from ..tasks.goal import ACCURACY, BALANCED, FIND, GOALS, Aim, Goal
+from ..tasks.goal import Aim, Goal
 
 FEW_HITS = 100  # below this, a threshold rests on a handful of documents
-
-# Each goal's title, and what it means.
-GOAL_WORDS = {
-    CLASSES: {
-        ACCURACY: (GOALS[ACCURACY], "Ranks by accuracy."),
-        BALANCED: (GOALS[BALANCED], "Ranks by macro F1, in which a small class counts as much as a large one."),
-        FIND: (GOALS[FIND], ""),
-    },
-    SEVERAL: {
-        ACCURACY: ("Most codes right", "Ranks by micro F1, in which common codes count most."),
-        BALANCED: ("All codes equally", "Ranks by macro F1, in which a rare code counts as much as a common one."),
-        FIND: ("Finding a code", ""),
-    },
-    RATING: {
-        ACCURACY: ("Closest on average", "Ranks by the lowest mean error: how far off a rating is, on average."),
-        BALANCED: ("Agreement over the scale", "Ranks by the highest weighted kappa, in which far misses cost most."),
-    },
-}
 
 
 def goal_meaning(aim: Aim) -> str:
@@ -31,7 +12,7 @@ def goal_meaning(aim: Aim) -> str:
         return f"Find {percentage(aim.wanted)} of “{aim.sought_name}”, with as few false alarms as possible."
     if aim.target == "precision":
         return f"Find as much of “{aim.sought_name}” as possible, with {percentage(aim.wanted)} of the finds right."
-    return GOAL_WORDS[aim.task][aim.goal][1]
+    return aim.task.words.goals[aim.goal][1]
 
 
 def invitation(proposed: Goal) -> str:
@@ -48,7 +29,7 @@ def chart_title(aim: Aim) -> str:
     measure = measure_title(aim)
     if aim.is_finding:
         measure += f" for “{aim.sought_name}” at a wanted {aim.target} of {percentage(aim.wanted)},"
-    lower = " (lower is better)" if aim.measure == "mean_error" else ""
+    lower = " (lower is better)" if aim.sign < 0 else ""
     return f"{measure} on held-out documents{lower}, with 95% intervals"
 
 

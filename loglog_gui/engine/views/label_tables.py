@@ -32,7 +32,7 @@ def label_columns(sheet: LabelSheet) -> list[Column]:
     """For a table on screen."""
     givers = np.where(sheet.labels == UNLABELLED, -1, sheet.cells["by"])
     help = "The file, you (user), or a model whose suggestion was accepted unread."
-    title = "Codes" if sheet.scheme.is_several else "Rating" if sheet.scheme.is_rating else "Class"
+    title = sheet.task.words.label_heading
     return [coded("class", title, sheet.labels, sheet.classes), coded(GIVEN_BY, "Given by", givers, GIVERS, help)]
 
 
@@ -67,7 +67,7 @@ def labelled_table(sheet: LabelSheet, notes: Mapping[int, str], said: Suggestion
         ),
         coded(CAN_SCORE, "", (sheet.is_known & ~picked(sheet)).astype(np.int8), (NO, "yes")),
         coded(MODEL_LABEL, "", suggested, classes),
-        Column("score", "", said.margins.astype(float).round(SAVED_DECIMALS) if said else suggested * np.nan, "g"),
+        Column("score", "", said.confidence.round(SAVED_DECIMALS) if said else suggested * np.nan, "g"),
         Column(NOTE, "", lambda row: notes.get(row, "")),
     ]
     if (sheet.second != UNLABELLED).any():

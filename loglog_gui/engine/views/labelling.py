@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..base.errors import LogLogError
-from ..base.tasks import CLASSES, NO_CODE, RATING, SEVERAL
 from ..base.uncertainty import Estimate
 from ..base.values import key_of, normalise_value
 from ..base.wording import counted, joined, listed
@@ -15,11 +14,11 @@ from ..corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
 from ..evaluation.advice import describe_missed
 from ..evaluation.plan import LEAST_SAMPLE
 from ..labelling.agreement import Agreement
-from ..labelling.measures import Measure, span_of
 from ..labelling.queues import Pick
 from ..labelling.scoring import Standing
 from ..labelling.stopping import Search
 from ..shares.headway import Headway
+from ..stats.measures import Measure
 from ..stats.metrics import Metrics
 from ..targets.book import LabelBook
 from ..targets.marks import Choice, Giver
@@ -36,11 +35,6 @@ MOST_CELL_CHARACTERS = 600
 EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", "first_label", "second_label")
 KEYS = "1234567890"
 ALL_ONE_GROUP = "The labelled documents are all of one group, so none can be held out to score the model."
-BASELINES = {
-    CLASSES: "Always choosing the commonest class gives {}.",
-    SEVERAL: "Micro F1 weighs codes missed and codes wrongly given. The same codes for all give {} at best.",
-    RATING: "Always giving the median rating is off by {}.",
-}
 
 
 def figure(value: float, measure: Measure | None = None) -> str:
@@ -65,12 +59,6 @@ def _labelled(sheet: LabelSheet) -> str:
     return f"{sum(given.values()):,} of {len(sheet):,} labelled" + (f": {parts}" if parts else "")
 
 
-def two_unlike(sheet: LabelSheet) -> str:
-    if sheet.scheme.is_several:
-        return "documents that differ in their codes"
-    return f"documents of two {'ratings' if sheet.scheme.is_rating else 'classes'}"
-
-
 def off_scale_warning(sheet: LabelSheet) -> str:
     if not (number := sheet.off_scale):
         return ""
@@ -82,7 +70,7 @@ def too_few_to_score(sheet: LabelSheet, sample: int) -> str:
     if (wanted := LEAST_SAMPLE - sample) > 0:
         return f"Only documents drawn at random can score the model. It needs {wanted} more of those."
     if np.count_nonzero(sheet.class_sizes()) < 2:
-        return f"The model needs {two_unlike(sheet)}. Search hits may find a rare one sooner."
+        return f"The model needs {sheet.task.words.two_unlike}. Search hits may find a rare one sooner."
     return ""
 
 
@@ -100,7 +88,7 @@ def basis(standing: Standing) -> str:
         which += f" ({standing.imported:,} from the file, as you said on Results)"
     elif standing.reused and not standing.is_census:
         which += f" ({standing.reused:,} had a label when drawn)"
-    baseline = BASELINES[standing.scheme.task.kind].format(figure(standing.baseline, standing.measure))
+    baseline = standing.scheme.task.words.baseline.format(figure(standing.baseline, standing.measure))
     kappa = f" Weighted kappa is {_kappa_text(each)}." if (each := standing.metrics.weighted_kappa) else ""
     return f"Scored on {which}, each by a model that had not seen it.{kappa} {baseline}"
 
@@ -109,7 +97,7 @@ def _change(standing: Standing, gain: Estimate) -> str:
     if not standing.measure.is_error:
         value, low, high = (f"{100 * each:+.0f}".replace("-0", "+0").replace("-", "−") for each in gain)
         return f"{value} {'point' if value[1:] == '1' else 'points'} ({low} to {high})"
-    span = span_of(standing.scheme)
+    span = standing.scheme.span
     value, high, low = (f"{round(-span * each, 2) + 0:+.2f}".replace("-", "−") for each in gain)
     return f"{value} ({low} to {high})"
 
@@ -162,7 +150,7 @@ def agreeing(agreement: Agreement) -> str:
     if gap := agreement.mean_gap:
         apart = f"You were {gap.value:.2f} apart on average."
         return f"{both}, you agreed on {same}. {apart} Kappa with quadratic weights is {kappa}."
-    if not agreement.scheme.is_several:
+    if not agreement.scheme.task.is_multilabel:
         return f"{both}, you agreed on {same}. Cohen's kappa is {kappa}."
     lines = [f"{code}: {_code_kappa(metrics)}" for code, metrics in agreement.by_code.items()]
     heading = ["", f"Cohen's kappa over all codes is {kappa}, and for each:"] if lines else []
@@ -201,12 +189,12 @@ def other_columns(corpus: ShapedCorpus, row: int) -> str:
 
 
 def quoted(sheet: LabelSheet, label: str) -> str:
-    return "no code" if sheet.scheme.is_several and label == NO_CODE else f"“{label}”"
+    return "no code" if label and label == sheet.task.nothing else f"“{label}”"
 
 
 def why_shown(sheet: LabelSheet, pick: Pick, queue: Choice, sought: str) -> str:
     row = pick.row
-    to_be, is_, is_not = ("have", "has", "has not") if sheet.scheme.is_several else ("be", "is", "is not")
+    to_be, is_, _, is_labelled = sheet.task.words.verbs
     reasons = {
         Choice.RANDOM: "Drawn at random to score the model, so there is no suggestion.",
         Choice.USEFUL: "The model is least sure of this one.",
@@ -215,7 +203,7 @@ def why_shown(sheet: LabelSheet, pick: Pick, queue: Choice, sought: str) -> str:
         Choice.DOUBTED: "A model that had not seen it doubts its label.",
     }
     if queue is Choice.LIKELY:
-        reasons[Choice.RANDOM] = f"Drawn at random, until one document {is_} “{sought}” and one {is_not}."
+        reasons[Choice.RANDOM] = f"Drawn at random, until one document {is_} “{sought}” and one {is_} not."
     sentences = [reasons.get(pick.chosen, "")]
     if pick.chosen is Choice.RANDOM and not sheet.is_known[row]:  # neither may sway a label that scores the model
         return sentences[0]
@@ -223,9 +211,7 @@ def why_shown(sheet: LabelSheet, pick: Pick, queue: Choice, sought: str) -> str:
         sentences.append(f"Its draft label, from its theme, is {quoted(sheet, name)}.")
     elif name:
         giver = GIVERS[sheet.cells["by"][row]]
-        sentences.append(
-            f"It {'has' if sheet.scheme.is_several else 'is labelled'} {quoted(sheet, name)}, {WHOSE[giver]}."
-        )
+        sentences.append(f"It {is_labelled} {quoted(sheet, name)}, {WHOSE[giver]}.")
     if name and sheet.second[row] != UNLABELLED:
         sentences.append(f"The second person gave {quoted(sheet, sheet.classes[sheet.second[row]])}.")
     return " ".join(filter(None, sentences)) or "It has no label yet."
@@ -255,9 +241,9 @@ def keys_of(sheet: LabelSheet) -> list[str]:
     Names that are all digits are their own keys. So is a step that is a digit, unless another begins with it: typing
     10 must not give 1, and then 0.
     """
-    if not sheet.scheme.is_rating and set(sheet.outputs) <= set(KEYS):
+    if not sheet.task.is_ordinal and set(sheet.outputs) <= set(KEYS):
         return list(sheet.outputs)
-    numbers = [number_in(step) for step in sheet.outputs] if sheet.scheme.is_rating else []
+    numbers = [number_in(step) for step in sheet.outputs] if sheet.task.is_ordinal else []
     if numbers and all(numbers):
         firsts = [number[0] for number in numbers]
         return [number if firsts.count(number) == 1 else "" for number in numbers]
@@ -267,7 +253,7 @@ def keys_of(sheet: LabelSheet) -> list[str]:
 def is_slip(key: str, sheet: LabelSheet) -> bool:
     """Whether a key that gives nothing is a digit which could not begin a step either."""
     could_be_step = not sheet.task.scale or any(number_in(step).startswith(key) for step in sheet.outputs)
-    return key in KEYS and bool(sheet.outputs) and not (sheet.scheme.is_rating and could_be_step)
+    return key in KEYS and bool(sheet.outputs) and not (sheet.task.is_ordinal and could_be_step)
 
 
 def scale_from(typed: str) -> tuple[str, ...]:

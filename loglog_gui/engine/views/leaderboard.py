@@ -6,31 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..base.table import Cell, Column, Table, estimated
-from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.wording import listed
 from ..classifiers.registry import describe
 from ..evaluation.advice import missed_classes
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.curves import calibration
-from ..stats.influence import direction
-from ..tasks.goal import measure_format
-
-MEASURES = {
-    CLASSES: ("accuracy", "macro_f1", "kappa", "log_loss"),
-    SEVERAL: ("micro_f1", "macro_f1", "accuracy", "log_loss"),
-    RATING: ("mean_error", "weighted_kappa", "accuracy", "log_loss"),
-}
-HEADINGS = {
-    "accuracy": ("Accuracy", "The share of held-out documents labelled rightly."),
-    "macro_f1": ("Macro F1", "The mean of the classes' F1, so small classes count as much as large."),
-    "kappa": ("Kappa", "Cohen's κ. 1 is perfect, 0 no better than chance."),
-    "log_loss": ("Log loss", "How good its probabilities are, if it has any. Lower is better."),
-    "micro_f1": ("Micro F1", "Precision and recall in one figure, over all the codes given and deserved."),
-    "mean_error": ("Mean error", "How far the predicted rating is from the true one, on average. Lower is better."),
-    "weighted_kappa": ("Weighted kappa", "Agreement with quadratic weights. 1 is perfect, 0 no better than chance."),
-    "recall": ("Recall", "The share of “{}” that was found."),
-    "precision": ("Precision", "Of the documents found, the share that are “{}”."),
-}
+from ..stats.measures import MEASURES
+from ..tasks.multiclass import Multiclass
 
 
 def _note(comparison: Comparison, result: Result) -> str:
@@ -50,18 +32,16 @@ def _note(comparison: Comparison, result: Result) -> str:
 
 def _measures(comparison: Comparison, every: bool) -> list[str]:
     aim = comparison.aim
-    own = MEASURES[aim.task]
+    own = aim.task.measures
     shown = ["recall", "precision", *own[:2]] if aim.is_finding else list(own)
-    return list(dict.fromkeys([*shown, *own, *MEASURES[CLASSES]])) if every else shown
+    return list(dict.fromkeys([*shown, *own, *Multiclass.measures])) if every else shown
 
 
 def _measure_column(comparison: Comparison, measure: str) -> Column:
-    title, help = HEADINGS[measure]
-    if measure == "accuracy" and comparison.aim.task == SEVERAL:
-        title, help = "All right", "The share of held-out documents with every code right."
+    declared = MEASURES[measure]
+    title, help = comparison.task.words.accuracy[1:] if measure == "accuracy" else (declared.title, declared.help)
     estimates = [comparison.figure(result, measure) for result in comparison.results]
-    format = {"kappa": "z.3f", "log_loss": ".3f"}.get(measure, measure_format(measure))
-    column = estimated(measure, title, estimates, format, help.replace("{}", comparison.aim.sought_name))
+    column = estimated(measure, title, estimates, declared.format, help.replace("{}", comparison.aim.sought_name))
     if measure == "macro_f1":
         return replace(column, too_few=[result.metrics.too_few_for_macro_f1 for result in comparison.results])
     return column
@@ -103,8 +83,8 @@ def ranking_order(comparison: Comparison) -> tuple[str, bool] | None:
     """The column that the ranking is sorted by, and whether downwards. None if falling short has overruled it."""
     measure = comparison.aim.measure
     estimates = (comparison.figure(result) for result in comparison.ranked)
-    merits = [direction(measure) * estimate.value if estimate else -np.inf for estimate in estimates]
-    return (measure, direction(measure) > 0) if merits == sorted(merits, reverse=True) else None
+    merits = [MEASURES[measure].sign * estimate.value if estimate else -np.inf for estimate in estimates]
+    return (measure, MEASURES[measure].sign > 0) if merits == sorted(merits, reverse=True) else None
 
 
 def result_records(comparison: Comparison) -> list[dict[str, Cell]]:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..base.release import RELEASE
 from ..base.settings import Settings
-from ..base.tasks import RATING, SEVERAL
 from ..base.wording import counted, joined
 from ..classifiers.classifier import Classifier, Learner
 from ..classifiers.registry import parse_classifier
@@ -15,9 +14,9 @@ from ..distributions.loglog import CITATION as RENNIE
 from ..encoders.network import MOST_WINDOWS
 from ..encoders.settings import Identity
 from ..evaluation.comparison import Comparison, Result
+from ..evaluation.out_of_fold import FOLDS
 from ..evaluation.run import Run
-from ..labelling.pool import teacher
-from ..shares.guesses import FOLDS
+from ..labelling.pool import page_classifier
 from ..shares.shares import Shares
 from ..tasks.goal import Aim
 from ..text.settings import TextSettings
@@ -39,13 +38,6 @@ WORD_MODELS = (
     "Counts per document were fitted by maximum likelihood with the log-log model of Rennie (2005); "
     "the unigram curve is a binomial averaged over the documents' lengths."
 )
-REDUCTIONS = {
-    SEVERAL: "Each code was learned against its absence, and given when its probability passed a threshold.",
-    RATING: (
-        "Ratings were learned as an ordered scale, from models for “above this step”, and the expected rating was "
-        "then cut into steps. Kappa has quadratic weights where it is called weighted."
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -133,7 +125,7 @@ def _shares(shares: Shares) -> Iterable[str]:
     )
     if shares.encoder:
         yield _encoder(shares.encoder)
-    what = "Shares and mean ratings" if shares.scheme.is_rating else "Shares"
+    what = shares.scheme.task.words.shares
     yield (
         f"{what} were estimated by prediction-powered inference with a tuned weight (Angelopoulos, Duchi and Zrnic "
         "2023), which corrects the calibrated predictions by their errors on the random sample. The 95% intervals are "
@@ -148,13 +140,13 @@ def _shares(shares: Shares) -> Iterable[str]:
 
 
 def _goal(aim: Aim) -> Iterable[str]:
-    if aim.task in REDUCTIONS:
-        yield REDUCTIONS[aim.task]
+    if aim.task.words.method:
+        yield aim.task.words.method
     if not aim.is_plain:
         yield f"The goal was {aim.description}."
     if aim.needs_inner_folds:
         yield "Any thresholds and calibration were set by cross-validation within each split's training documents."
-    if aim.calibrate and aim.task not in REDUCTIONS:
+    if aim.calibrate and not aim.task.is_calibrated:
         yield "Scores were calibrated by temperature scaling, with an intercept for each class."
 
 
@@ -191,7 +183,11 @@ def _settings_in_full(text_settings: TextSettings | None, run: Run | None, share
         lines.append(f"Text settings for classification: {_settings(run.comparison.text_settings)}.")
     used = [result.classifier for result in run.comparison.results] if run else []
     if shares and shares.guesses:
-        used.append(parse_classifier(shares.settings.model) if shares.settings.model else teacher(shares.encoder))
+        used.append(
+            parse_classifier(shares.settings.model)
+            if shares.settings.model
+            else page_classifier(shares.encoder, shares.scheme.task)
+        )
     return lines + [f"{each.caption}: {_settings(each)}." for each in dict.fromkeys(used) if _settings(each)]
 
 

@@ -2,28 +2,20 @@
 
 import numpy as np
 
-from ..base.arrays import Floats
 from ..base.table import Column, Table
-from ..base.tasks import RATING, SEVERAL
 from ..classifiers.delta import Centres
 from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Linear
 from ..models.distribution_model import DistributionModel
 from ..models.model import Model
-from ..tasks.rules import Scale, Thresholds
 
 
 def class_weight_table(model: Model, label: int) -> Table:
     """The terms that the model uses, those that speak most for one class first."""
     strengths = model.strengths()
-    help = "Its weight for this class less its mean weight over all classes."
-    if model.task == SEVERAL:
-        help = "Its weight for this code."
-    elif model.task == RATING:
-        help = "How far it moves a document towards this end of the scale."
     columns = [
         Column("word", "Word", model.terms, ranks=np.arange(len(model.terms))),
-        Column("weight", "Weight", strengths[:, label], "+.3f", help),
+        Column("weight", "Weight", strengths[:, label], "+.3f", model.task.words.weight),
     ]
     return Table(columns, np.flatnonzero(strengths.any(axis=1))).sorted_by("weight", descending=True)
 
@@ -39,20 +31,9 @@ def parameter_table(model: DistributionModel) -> Table:
     return Table(columns, np.arange(len(model.terms)))
 
 
-def _rule_rows(model: Model) -> dict[str, Floats]:
-    """Nothing if the highest score is the answer."""
-    rule = model.rule
-    if isinstance(rule, Scale):
-        return {"(value)": np.array(rule.values), "(up to)": np.append(rule.cuts, np.nan)}
-    rows = {"(offset)": np.array(rule.offsets)} if rule.offsets else {}
-    if isinstance(rule, Thresholds) and rule.at_least_one:
-        rows["(at least one)"] = np.ones(len(model.classes))
-    return rows
-
-
 def weight_table(model: Model) -> Table:
     predictor = model.predictor
-    of_rule = _rule_rows(model)
+    of_rule = model.rule.rows()
     more = []
     if isinstance(predictor, LogLogBayes):
         first = "(prior)"

@@ -7,13 +7,11 @@ from itertools import compress
 import numpy as np
 
 from ..base.table import Column, Table, coded
-from ..base.tasks import SEVERAL
 from ..base.wording import counted
 from ..classifiers.delta import UNLIKE
 from ..evaluation.unsure import STEPS
 from ..models.predictions import Predictions
 from ..targets.shaped import ShapedCorpus
-from ..tasks.rules import leads_of
 from .card import stated_score
 from .summary import opening_column
 
@@ -30,7 +28,7 @@ def _sought_column(predictions: Predictions) -> list[Column]:
     if model.predictor.probabilistic:
         help = f"The model's probability of “{name}”. To miss few, it flags even those with little chance."
         return [Column(SOUGHT, "Chance", predictions.scores[:, sought], ".1%", help)]
-    leads = leads_of(predictions.scores, sought, is_several=False)
+    leads = model.task.leads(predictions.scores, sought)
     return [Column(SOUGHT, "Score", leads, ".2f", f"The higher, the likelier it is “{name}”.")]
 
 
@@ -42,8 +40,7 @@ def _label_columns(predictions: Predictions) -> list[Column]:
         help = "How far it is from the threshold, on either side. It is not a probability."
         strength = Column("margin", "Margin", confidence, ".2f", help)
     elif model.predictor.probabilistic:
-        of_what = "the least sure of its choices, code by code" if model.task == SEVERAL else "the label"
-        strength = Column("confidence", "Confidence", confidence, ".1%", f"The model's probability for {of_what}.")
+        strength = Column("confidence", "Confidence", confidence, ".1%", model.task.words.confidence)
     else:
         help = "How far the label's score is ahead of the next. It is not a probability."
         strength = Column("margin", "Margin", confidence, ".2f", help)
@@ -101,7 +98,7 @@ def named_apart(added: list[Column], source: list[Column]) -> list[Column]:
 
 def _code_columns(predictions: Predictions) -> list[Column]:
     """A 1 or a 0 for each code, as a spreadsheet counts them."""
-    if predictions.model.task != SEVERAL:
+    if not predictions.model.task.is_multilabel:
         return []
     given = np.where(predictions.is_unsure[:, None], -1, predictions.members[predictions.labels])
     return [
@@ -123,7 +120,7 @@ def prediction_records(predictions: Predictions) -> list[dict[str, object]]:
             "scores": dict(zip(model.classes, predictions.scores[row].tolist(), strict=True)),
             "confidence": float(predictions.confidence[row]),
         }
-        if model.task == SEVERAL:
+        if model.task.is_multilabel:
             codes = compress(model.classes, predictions.members[predictions.labels[row]])
             record["labels"] = list(codes) if label else None
         if expected is not None:

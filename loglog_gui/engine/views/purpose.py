@@ -2,23 +2,14 @@
 
 from collections.abc import Sequence
 
-from ..base.tasks import RATING, SEVERAL
-from ..base.wording import listed
 from ..corpus.fields import describe_field
 from ..evaluation.comparison import Comparison
-
-MOST_NAMED = 5
-MOST_LETTERS = 60  # of all the names; more would not fit on a line
+from ..tasks.task import Task
 
 
-def what_it_predicts(task: str, outputs: Sequence[str], label_field: str = "") -> str:
+def what_it_predicts(task: Task, outputs: Sequence[str], label_field: str = "") -> str:
     """Such as: one of “ham” and “spam” (column “kind”)."""
-    if task == RATING:
-        answer = f"a rating from “{outputs[0]}” to “{outputs[-1]}”"
-    elif len(outputs) > MOST_NAMED or sum(map(len, outputs)) > MOST_LETTERS:
-        answer = f"any of {len(outputs):,} codes" if task == SEVERAL else f"one of {len(outputs):,} classes"
-    else:
-        answer = f"{'any' if task == SEVERAL else 'one'} of {listed(outputs)}"
+    answer = task.predicts(outputs)
     return f"{answer} ({describe_field(label_field)})" if label_field else answer
 
 

@@ -14,7 +14,7 @@ from ..evaluation.significance import conclusions
 from ..features.dataset import Dataset
 from ..lexicon.profile import Profile
 from ..shares.shares import Shares
-from ..tasks.goal import MEASURE_NAMES, measure_format
+from ..stats.measures import MEASURES
 from .leaderboard import leaderboard
 from .methods import methods
 from .purpose import purpose_of
@@ -59,8 +59,8 @@ def _score_sentence(comparison: Comparison, result: Result) -> str:
     figures = []
     for measure in filter(None, (aim.target, aim.measure)):
         if estimate := comparison.figure(result, measure):
-            shown = (format(each, measure_format(measure)) for each in estimate)
-            figures.append("{} {} ({} to {})".format(MEASURE_NAMES[measure], *shown))
+            shown = (format(each, MEASURES[measure].format) for each in estimate)
+            figures.append("{} {} ({} to {})".format(MEASURES[measure].name, *shown))
     of_class = f" for “{aim.sought_name}”" if aim.is_finding else ""
     return f"On held-out documents, {result.classifier.caption} had {joined(figures)}{of_class}." if figures else ""
 

@@ -59,7 +59,7 @@ def _without(table: Table, *keys: str) -> Table:
 def _of_whole(shares: Shares) -> Chart:
     outputs = len(shares.scheme.outputs)
     rows = np.arange(outputs)
-    order = rows if shares.scheme.is_rating else np.argsort(-shares.figures.value[WHOLE], kind="stable")
+    order = np.array(shares.order)
     table = Table(_without(share_table(shares), "group", "documents", "labels").columns, order)
     return Chart("", "", table, [_mark(shares, WHOLE, column) for column in rows.tolist()])
 
@@ -81,7 +81,7 @@ def _by_group(shares: Shares, column: int) -> Chart:
 def shares_section(shares: Shares) -> dict[str, Any]:
     whole = _of_whole(shares)
     columns = whole.table.rows[:MOST_CHARTS].tolist() if shares.mean_column is None else [shares.mean_column]
-    if len(columns) == 2 and not shares.scheme.is_several:  # the other is its mirror image
+    if shares.is_mirrored:
         columns = [usual_column(shares)]
     model = parse_classifier(shares.settings.model).caption if shares.settings.model else "the Label page's SVM"
     return {

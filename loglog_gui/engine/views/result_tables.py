@@ -4,20 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.arrays import Array, Bools, Floats, Ints
+from ..base.arrays import Bools, Floats, Ints
 from ..base.table import Column, Table, coded, estimated
-from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.curves import margins
 from ..stats.influence import is_right
 from ..stats.metrics import Metrics
-from ..stats.task_metrics import mix_ups
 from ..targets.sheet import LabelSheet
 from ..tasks.rules import named
 from ..tasks.task import Scheme
 
 PRESENT = "now"
-LABEL_NOUNS = {CLASSES: "class", SEVERAL: "code", RATING: "rating"}
 
 
 def class_table(comparison: Comparison, result: Result) -> Table:
@@ -26,7 +23,7 @@ def class_table(comparison: Comparison, result: Result) -> Table:
 
 def class_scores(scheme: Scheme, metrics: Metrics) -> Table:
     each = metrics.by_class
-    noun = LABEL_NOUNS[scheme.task.kind]
+    noun = scheme.task.words.heading.lower()
     columns = [
         Column("class", noun.capitalize(), scheme.outputs),
         Column(
@@ -58,7 +55,7 @@ def class_scores(scheme: Scheme, metrics: Metrics) -> Table:
 def _documents(comparison: Comparison, more: list[Column], rows: Ints) -> Table:
     """Rows are places among the held-out documents."""
     name = Column("document", "Document", comparison.ids, shown=lambda row: comparison.ids[row].rpartition("/")[2])
-    title = {CLASSES: "Class", SEVERAL: "Codes", RATING: "Rating"}[comparison.aim.task]
+    title = comparison.task.words.label_heading
     return Table([name, coded("class", title, comparison.y_true, comparison.classes), *more], rows)
 
 
@@ -74,37 +71,21 @@ def _answer_column(key: str, title: str, comparison: Comparison, result: Result)
 
 
 def _in_cell(comparison: Comparison, result: Result, cell: tuple[int, int]) -> Ints:
-    if not comparison.aim.scheme.is_several:
-        return np.flatnonzero((comparison.y_true == cell[0]) & (result.predicted == cell[1]))
-    documents, true, predicted = mix_ups(comparison.answers, result.predicted)
+    documents, true, predicted = comparison.task.confusions(comparison.answers, result.predicted)
     return np.unique(documents[(true == cell[0]) & (predicted == cell[1])])
 
 
 def cell_words(comparison: Comparison, cell: tuple[int, int]) -> str:
     """What the documents in a cell of the confusion matrix have in common, to follow their number."""
-    true, said = (comparison.cell_names[label] for label in cell)
-    if comparison.aim.task == RATING:
-        return f"rated “{true}” and predicted “{said}”"
-    if comparison.aim.task == CLASSES:
-        return f"of {true} labelled {said}"
-    has_none, is_given_none = (label == len(comparison.outputs) for label in cell)
-    if cell[0] == cell[1]:
-        return "rightly given no code" if has_none else f"rightly given “{true}”"
-    if has_none:
-        return f"wrongly given “{said}”"
-    return f"with “{true}” missed" if is_given_none else f"given “{said}” in place of “{true}”"
+    return comparison.task.cell_words(*(comparison.cell_names[label] for label in cell))
 
 
 def error_table(comparison: Comparison, result: Result, cell: tuple[int, int] | None = None) -> Table:
     """The errors, most confident first; or the documents in one cell of the confusion matrix."""
-    help = "How far the predicted class leads. The most confident errors are the likeliest to be mislabelled."
-    if comparison.aim.task == SEVERAL:
-        help = "How far the worst code is past its threshold. The farthest are the likeliest to be mislabelled."
-    lead = Column("lead", "Lead", np.abs(margins(result, comparison.answers)), ".2f", help)
-    if len(values := comparison.aim.scheme.values):
-        distances = np.abs(values[result.predicted] - values[comparison.y_true])
-        help = "How far the predicted rating is from the label. The farthest are the likeliest to be mislabelled."
-        lead = Column("lead", "Off by", distances, "g", help, ranks=distances + 1e-6 * result.confidence)
+    title, format, help = comparison.task.words.error
+    each = margins(result, comparison.answers)
+    errors = comparison.task.errors(comparison.aim.scheme, comparison.answers, result.predicted, each)
+    lead = Column("lead", title, errors, format, help, ranks=errors + 1e-6 * np.abs(each))
     chosen = np.flatnonzero(~comparison.is_right(result)) if cell is None else _in_cell(comparison, result, cell)
     columns = [_answer_column("predicted", "Predicted", comparison, result), lead]
     return _documents(comparison, columns, chosen).sorted_by("lead", descending=True)
@@ -115,19 +96,15 @@ def winners(comparison: Comparison, first: Result, second: Result) -> Ints:
 
     Of ratings it is the closer, and of sets of codes that with fewer mistakes.
     """
-    scheme, y_true = comparison.aim.scheme, comparison.answers
-
-    def distances(result: Result) -> Array:
-        if scheme.is_rating:
-            return np.abs(scheme.values[result.predicted] - scheme.values[y_true])
-        return np.asarray((result.predicted != y_true).reshape(len(y_true), -1).sum(axis=1))
-
-    return np.select([distances(first) < distances(second), distances(second) < distances(first)], [0, 1], 2)
+    one, other = (
+        comparison.task.distances(comparison.aim.scheme, comparison.answers, each.predicted) for each in (first, second)
+    )
+    return np.select([one < other, other < one], [0, 1], 2)
 
 
 def disagreement_table(comparison: Comparison, first: Result, second: Result) -> Table:
     winner = winners(comparison, first, second)
-    title = "Right" if comparison.aim.task == CLASSES else "Closer"
+    title = comparison.task.words.better
     columns = [
         _answer_column("first", first.classifier.caption, comparison, first),
         _answer_column("second", second.classifier.caption, comparison, second),

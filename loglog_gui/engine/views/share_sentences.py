@@ -32,7 +32,7 @@ def usual_column(shares: Shares) -> int:
     if shares.mean_column is not None:
         return shares.mean_column
     whole = shares.figures.value[WHOLE]
-    return int(whole.argmin() if len(whole) == 2 and not shares.scheme.is_several else whole.argmax())
+    return int(whole.argmin() if shares.is_mirrored else whole.argmax())
 
 
 def stated(estimate: Estimate, as_share: bool = True, unit: str = "%") -> str:
@@ -47,7 +47,7 @@ def whole_sentence(shares: Shares) -> str:
     if (mean := shares.mean_column) is not None:
         is_or_seems = "is estimated at" if shares.guesses else "is"
         return f"The mean rating of the {documents} {is_or_seems} {stated(shares.figures.at(WHOLE, mean), False)}."
-    verb = "have" if shares.scheme.is_several else "are"
+    verb = shares.scheme.task.words.verbs[2]
     order = np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist()
     named = len(order) if len(order) == MOST_NAMED + 1 else MOST_NAMED
     first, *others = (

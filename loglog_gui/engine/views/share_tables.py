@@ -133,7 +133,7 @@ def documents_behind(shares: Shares, row: int, column: int) -> Table:
     has = scheme.members[targets.labels[rows]]
     chances = np.full(len(rows), np.nan)
     if guesses := shares.guesses:
-        has = np.where(is_known[:, None], has, guesses.chosen > 0)
+        has = np.where(is_known[:, None], has, guesses.chosen)
         own = guesses.chances @ scheme.values if is_mean(shares, column) else guesses.chances[:, column]
         chances = np.where(is_known, np.nan, own)
     ids = shares.corpus.documents.ids
@@ -141,7 +141,7 @@ def documents_behind(shares: Shares, row: int, column: int) -> Table:
     title, format = ("Expected", ".2f") if is_mean(shares, column) else ("Chance", ".0%")
     columns = [
         Column("document", "Document", lambda place: ids[rows[place]], ranks=rows),
-        coded("class", "Label", *named(has if scheme.is_several else has.argmax(axis=1), scheme.outputs)),
+        coded("class", "Label", *named(scheme.task.from_flags(has), scheme.outputs)),
         coded("by", "By", (~is_known).astype(int), ("person", "model")),
         *([Column("chance", title, chances, format, "By the model's calibrated probabilities.")] if guesses else []),
         replace(opening, values=lambda place: opening.text(int(rows[place]))),

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.table import Column, Table, coded
-from ..base.tasks import CLASSES, RATING, SEVERAL
 from ..base.wording import counted
 from ..corpus.limits import TOKEN_CHARACTERS
 from ..corpus.report import ImportReport, Remark
@@ -19,13 +18,10 @@ from ..targets.overlay import labelled_corpus
 from ..targets.shaped import ShapedCorpus
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED, Targets
-from ..tasks.ratings import number_in
-from ..tasks.task import Task
 from ..text.noticing import text_remarks
 from ..text.tokens import TokenStream
 
 PREVIEW_BYTES = 300
-HEADINGS = {CLASSES: "Class", SEVERAL: "Code", RATING: "Rating"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,37 +75,24 @@ def summarise(dataset: Dataset) -> Summary:
     )
 
 
-def every_class(task: Task) -> str:
-    return "All classes" if task.kind == CLASSES else "All documents"
-
-
 def class_table(targets: Targets) -> Table:
     """The documents in each class, with each code or at each step."""
     scheme = targets.scheme
     has_test = len(targets.test_rows) > 0
     parts = {"Train": targets.train_rows, "Test": targets.test_rows} if has_test else {"Documents": targets.train_rows}
     sizes = [Column(name.lower(), name, scheme.sizes(targets.class_sizes(rows)), ",") for name, rows in parts.items()]
-    return Table([Column("class", HEADINGS[targets.task.kind], scheme.outputs), *sizes], np.arange(len(scheme.outputs)))
+    return Table([Column("class", targets.task.words.heading, scheme.outputs), *sizes], np.arange(len(scheme.outputs)))
 
 
 def task_sentence(targets: Targets) -> str:
     """Of codes and ratings, what their table does not show."""
-    scheme = targets.scheme
     sizes = targets.class_sizes()
-    if targets.task.kind == CLASSES or not sizes.any():
-        return ""
-    if scheme.is_rating:
-        counting = " (the lowest step counts as 1)" if not all(map(number_in, scheme.labels)) else ""
-        return f"The labelled documents have a mean rating of {np.average(scheme.values, weights=sizes):.2f}{counting}."
-    n_codes = scheme.members.sum(axis=1)
-    several = counted(int(sizes[n_codes > 1].sum()), "document has", "documents have")
-    without = int(sizes[n_codes == 0].sum())
-    return f"{several} more than one code" + (f", and no code applies to {without:,}." if without else ".")
+    return targets.task.summary(targets.scheme, sizes) if sizes.any() else ""
 
 
 def label_sentences(sheet: LabelSheet) -> list[str]:
     """What the sizes of the classes do not say."""
-    missing = "class" if sheet.corpus.targets.task.kind == CLASSES else "label"
+    missing = sheet.task.words.label
     masks = {
         ("label was", "labels were", "given in LogLog."): sheet.is_known & sheet.is_by(Giver.USER),
         ("document has", "documents have", "only a model's label, which does not count."): sheet.is_by(Giver.MODEL),
@@ -151,7 +134,7 @@ def _name_column(corpus: ShapedCorpus) -> Column:
 def name_columns(corpus: ShapedCorpus) -> list[Column]:
     """The columns that say which document a row is."""
     columns = [_name_column(corpus)]
-    heading = "Codes" if corpus.targets.scheme.is_several else HEADINGS[corpus.targets.task.kind]
+    heading = corpus.targets.task.words.label_heading
     return (
         [*columns, coded("class", heading, corpus.targets.labels, corpus.targets.classes)]
         if corpus.targets.classes

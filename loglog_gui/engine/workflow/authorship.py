@@ -7,7 +7,6 @@ import numpy as np
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
-from ..base.tasks import CLASSES
 from ..base.wording import listed
 from ..classifiers.delta import MEASURES, Delta
 from ..evaluation.plan import training_rows
@@ -43,8 +42,8 @@ def find_authors(
 ) -> Authorship:
     """The unknown texts are `others`, counted alike; or else the corpus's own that have no label."""
     targets = dataset.corpus.targets
-    if targets.task.kind != CLASSES:
-        raise LogLogError("Authorship needs one class, the author, for each text. These labels are codes or a rating.")
+    if reason := targets.task.words.cannot.get("authorship"):
+        raise LogLogError(reason)
     known = Wholes.of(dataset, training_rows(dataset.corpus))
     if others is None:
         unknown = Wholes.of(dataset, targets.unlabelled(np.arange(len(targets))))

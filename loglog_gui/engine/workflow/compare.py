@@ -15,7 +15,8 @@ from ..evaluation.plan import EvaluationSettings, training_rows
 from ..evaluation.schedule import LossesListener, trial_pool
 from ..features.dataset import Dataset
 from ..models.model import Model
-from ..tasks.goal import ACCURACY, Goal
+from ..tasks.goal import Goal
+from ..tasks.names import ACCURACY
 from ..views.command import flags_of
 
 

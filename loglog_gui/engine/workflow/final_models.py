@@ -77,7 +77,7 @@ def train_model(
     with trial_pool(dataset, progress, cluster) as executor:
         fitted = fit(dataset, classifier, rows, seed, progress.part(0, 0.9), executor=executor, goal=goal)
     fitted = replace(fitted, sure=sure or fitted.sure)
-    return _checked_model(fitted, dataset, classifier, seed, evaluation, goal, progress.part(0.9, 1))
+    return checked_model(fitted, dataset, classifier, seed, evaluation, goal, progress.part(0.9, 1))
 
 
 def final_model(
@@ -90,9 +90,7 @@ def final_model(
     if settings.method_for(dataset.corpus) != "test":
         return train_model(dataset, result.classifier, settings.seed, progress, evaluation, settings, sure, cluster)
     fitted = replace(fitted_on_split(dataset, comparison, result, 0, progress.part(0, 0.9)), sure=sure)
-    return _checked_model(
-        fitted, dataset, result.classifier, settings.seed, evaluation, settings, progress.part(0.9, 1)
-    )
+    return checked_model(fitted, dataset, result.classifier, settings.seed, evaluation, settings, progress.part(0.9, 1))
 
 
 def _precision_notes(aim: Aim, fitted: Fitted) -> list[str]:
@@ -104,7 +102,7 @@ def _precision_notes(aim: Aim, fitted: Fitted) -> list[str]:
     ]
 
 
-def _checked_model(
+def checked_model(
     fitted: Fitted,
     dataset: Dataset,
     classifier: Classifier,
@@ -124,7 +122,7 @@ def _checked_model(
     card = {
         "name": "",
         "predicts": what_it_predicts(aim.task, list(class_sizes), targets.label_field),
-        "task": aim.task,
+        "task": aim.task.kind,
         "goal": {**goal.own.to_json(), "description": "" if aim.is_plain else aim.description},
         "model": classifier.spec,
         "title": classifier.caption,

@@ -1,18 +1,21 @@
 """What comes of labelling: a model, a labelled table, and a simulation of the whole."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.tasks import CLASSES
-from ..evaluation.plan import EvaluationSettings
+from ..classifiers.fitted import Sure
+from ..classifiers.svm import Svm
+from ..evaluation.plan import EvaluationSettings, training_rows
 from ..features.dataset import Dataset
-from ..labelling.pool import Pool, teacher
+from ..labelling.pool import Pool, page_classifier
 from ..labelling.ranking import second_opinions, suggest
 from ..labelling.scoring import standing
 from ..labelling.simulation import Finding, Learning, SimulationSettings, simulate_finding, simulate_learning
@@ -20,11 +23,12 @@ from ..labelling.suggestions import Suggestions
 from ..models.model import Model
 from ..targets.overlay import labelled_corpus
 from ..targets.sheet import LabelSheet
+from ..tasks.goal import USUAL_GOAL
 from ..views.label_tables import labelled_table
 from .compare import compare_classifiers
 from .encode import encoder_warnings
 from .export import export_table
-from .final_models import final_model, score_card, train_model
+from .final_models import checked_model, evaluation_card, score_card
 from .shares import PoolMaker
 from .work import Work
 
@@ -39,31 +43,30 @@ def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress
     return done
 
 
-def _tested_afresh(dataset: Dataset, progress: Progress) -> Model:
-    """The page's quick model of codes or ratings is fitted otherwise, so its score cannot stand for this one's."""
-    try:
-        comparison = compare_classifiers(
-            dataset, [teacher(dataset.encoder)], EvaluationSettings(), progress.part(0, 0.8)
-        )
-    except LogLogError:  # too few labels can score it; any other refusal comes again
-        return train_model(dataset, teacher(dataset.encoder), 0, progress.part(0.8, 1))
-    return final_model(dataset, comparison, comparison.results[0], progress.part(0.8, 1))
+def _evaluation(
+    dataset: Dataset, pool: Pool, sheet: LabelSheet, classifier: Svm, progress: Progress
+) -> tuple[dict[str, Any] | None, tuple[Sure, ...]]:
+    """For the card. The file's labels can score a model there, as on the Models page, though not on the Label page."""
+    targets = dataset.corpus.targets
+    if not sheet.in_sample[targets.scorable(targets.train_rows)].all():
+        with suppress(LogLogError):  # too few labels can score it
+            comparison = compare_classifiers(dataset, [classifier], EvaluationSettings(), progress)
+            return evaluation_card(comparison, comparison.results[0]), comparison.sure(comparison.results[0])
+    elif scored := standing(pool, sheet, progress, with_curve=False):
+        method = f"Cross-validation on {scored.sample:,} documents{'' if scored.is_census else ' drawn at random'}"
+        return score_card(method, scored.metrics, scored.missed), scored.sure
+    return None, ()
 
 
 def loop_model(dataset: Dataset, pool: Pool, sheet: LabelSheet, progress: Progress) -> Model:
-    """The Label page's model as it now stands. Its card has the random sample's score, if there is one yet."""
+    """The very fit that makes the Label page's suggestions. Its card has a score, if there can be one yet."""
     dataset = replace(dataset, corpus=labelled_corpus(sheet))
     targets = dataset.corpus.targets
-    has_imported = not sheet.in_sample[targets.scorable(targets.train_rows)].all()  # which the page's score leaves out
-    if sheet.task.kind != CLASSES or has_imported:
-        return _tested_afresh(dataset, progress)
-    evaluation = None
-    if scored := standing(pool, sheet, progress.part(0, 0.4), with_curve=False):
-        drawn = "" if scored.is_census else " drawn at random"
-        method = f"Cross-validation on {scored.sample:,} documents{drawn}"
-        evaluation = score_card(method, scored.metrics, scored.missed)
-    return train_model(
-        dataset, teacher(dataset.encoder), 0, progress.part(0.4, 1), evaluation, sure=scored.sure if scored else ()
+    classifier = page_classifier(dataset.encoder, targets.task)
+    fitted = pool.standalone(pool.fit(targets, training_rows(dataset.corpus), progress.part(0, 0.2)))
+    evaluation, sure = _evaluation(dataset, pool, sheet, classifier, progress.part(0.2, 0.9))
+    return checked_model(
+        replace(fitted, sure=sure), dataset, classifier, 0, evaluation, USUAL_GOAL, progress.part(0.9, 1)
     )
 
 
@@ -72,10 +75,10 @@ def _unseen_suggestions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Su
     if (said := suggest(pool, sheet, progress.part(0, 0.3))) is None:
         return None
     opinions = second_opinions(pool, sheet, progress.part(0.3, 1))
-    is_taught = sheet.is_known & ~sheet.corpus.targets.is_test
+    is_seen = sheet.is_known & ~sheet.corpus.targets.is_test
     classes = tuple(dict.fromkeys([*said.classes, *opinions.classes]))
-    labels = np.where(is_taught, opinions.among(classes), said.among(classes))
-    return Suggestions(classes, sheet.outputs, labels, np.where(is_taught, opinions.margins, said.margins))
+    labels = np.where(is_seen, opinions.among(classes), said.among(classes))
+    return Suggestions(pool, said.outputs, classes, labels, np.where(is_seen, opinions.confidence, said.confidence))
 
 
 def export_labels(
@@ -89,4 +92,4 @@ def export_labels(
 
 
 def export_labels_of(work: Work, path: Path, progress: Progress) -> None:
-    export_labels(partial(Pool.for_teaching, work.dataset), work.book.sheet, work.book.notes(), path, progress)
+    export_labels(partial(Pool.for_labelling, work.dataset), work.book.sheet, work.book.notes(), path, progress)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.tasks import CLASSES, NOUNS, RATING, SEVERAL, codes_in, in_class_order
 from ..base.values import key_of
 from ..base.wording import counted, listed
 from ..corpus.columns import as_setting
@@ -15,9 +14,10 @@ from ..corpus.tables.layout import TableLayout
 from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, hints_at_labels, words_of
 from ..corpus.tables.ticks import LabelColumns, tick_columns
 from ..targets.missing import missing_remarks
-from ..targets.naming import name_sizes, read_labels
+from ..targets.naming import read_labels
 from ..targets.proposing import known_order, propose_task
-from ..targets.shaping import past_the_limit
+from ..tasks.multiclass import Multiclass
+from ..tasks.names import RATING, SEVERAL, codes_in, in_class_order
 from ..tasks.ratings import number_in
 from ..tasks.task import Task
 
@@ -40,7 +40,7 @@ def likelier_labels(layout: TableLayout) -> str:
     others = [column for column in range(len(layout.names)) if column not in layout.text]
     for column in others:
         name = layout.names[column]
-        if words_of(name) & (CODE_WORDS | RATING_WORDS) and propose_task(layout.cells(column), name).kind != CLASSES:
+        if words_of(name) & (CODE_WORDS | RATING_WORDS) and propose_task(layout.cells(column), name) != Multiclass():
             return "" if column == layout.label else name
     ticks = tick_columns(layout, others)
     # Two columns such as label_included and label_abstract are more often two decisions than two codes.
@@ -61,8 +61,8 @@ def _cells(grid: Grid, layout: TableLayout, rows: list[int], progress: Progress)
 
 def _with_steps(cells: list[str], shape: ShapeSettings) -> tuple[ShapeSettings, str]:
     """With a scale if it needs one, and without what is not on the scale; and a warning of either."""
-    sizes = name_sizes(read_labels(cells, shape)[0], RATING)
-    if past := past_the_limit(len(sizes), RATING):
+    sizes = shape.as_task.name_sizes(read_labels(cells, shape)[0])
+    if past := shape.as_task.past_the_limit(len(sizes)):
         raise LogLogError(f"That would make {past}.")
     steps = shape.scale or known_order(sizes)
     if sizes and not steps:
@@ -79,9 +79,9 @@ def _with_steps(cells: list[str], shape: ShapeSettings) -> tuple[ShapeSettings, 
 
 
 def _summary(sizes: Counter[str], task: Task) -> str:
-    names = task.in_order(sizes) if task.kind == RATING else [name for name, _ in sizes.most_common()]
+    names = task.in_order(sizes) if task.is_ordinal else [name for name, _ in sizes.most_common()]
     named = [f"{name[:30]} ({sizes[name]:,})" for name in names[:MOST_NAMED]] + ["…"] * (len(names) > MOST_NAMED)
-    return f"{counted(len(sizes), *NOUNS[task.kind])}: {', '.join(named)}" if sizes else ""
+    return f"{counted(len(sizes), task.words.one, task.words.many)}: {', '.join(named)}" if sizes else ""
 
 
 def preview_labels(
@@ -100,10 +100,10 @@ def preview_labels(
         labels, _ = read_labels(cells, shape.replace(task=SEVERAL) if layout.code_names else shape)
         if layout.code_names and shape.task != SEVERAL and len(both := max(map(codes_in, set(labels)), key=len)) > 1:
             raise LogLogError(f"A row has {listed(both)} at once, so there are several labels each.")
-        sizes = name_sizes((label for label in labels if label not in shape.exclude), shape.task)
-        if past := past_the_limit(len(sizes), shape.task):
+        sizes = shape.as_task.name_sizes(label for label in labels if label not in shape.exclude)
+        if past := shape.as_task.past_the_limit(len(sizes)):
             raise LogLogError(f"That would make {past}.")
-        summary = _summary(sizes, Task(shape.task, shape.scale))
+        summary = _summary(sizes, shape.as_task)
         warning = warning or " ".join(each.reason for each in missing_remarks("", cells, shape) if each.notable)
     except LogLogError as error:
         return LabelsPreview(shape, problem=str(error))

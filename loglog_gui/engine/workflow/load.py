@@ -19,10 +19,9 @@ from ..features.dataset import Dataset
 from ..io.inputs import stamp
 from ..targets.book import LabelBook
 from ..targets.edits import LabelLog
-from ..targets.naming import name_sizes
 from ..targets.overlay import labelled_corpus
 from ..targets.shaped import ShapedCorpus
-from ..targets.shaping import labels_before_renaming, past_the_limit, shape
+from ..targets.shaping import labels_before_renaming, shape
 from ..text.normalising import read_stop_file
 from ..text.noticing import settled
 from ..text.settings import TextSettings
@@ -85,8 +84,9 @@ def clear_cache() -> int:
 
 def class_sizes_by(collection: Collection, settings: ShapeSettings, progress: Progress) -> Counter[str]:
     """The classes, codes or steps that these settings would give, before any is renamed or left out."""
-    sizes = name_sizes(labels_before_renaming(collection, settings, progress)[0], settings.task)
-    if past := past_the_limit(len(sizes), settings.task):
+    task = settings.as_task
+    sizes = task.name_sizes(labels_before_renaming(collection, settings, progress)[0])
+    if past := task.past_the_limit(len(sizes)):
         raise LogLogError(f"That would make {past}.")
     return sizes
 

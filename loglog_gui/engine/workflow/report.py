@@ -10,7 +10,7 @@ from ..base.progress import Progress
 from ..corpus.settings import Source
 from ..evaluation.run import Run
 from ..features.dataset import Dataset
-from ..lexicon.profile import Profile, profile
+from ..lexicon.profile import Profile
 from ..views.label_origins import model_label_notes
 from ..views.report import Findings, report_page
 from ..views.summary import summarise
@@ -19,7 +19,7 @@ from .export import export_report
 from .load import import_warnings
 from .saved_projects import at_present_place
 from .shares import Estimated, Lack, Unanswered, ask_for_shares
-from .words import fit_lexicon, subject_of
+from .words import word_figures
 from .work import Work
 
 REPORT_FORMATS = {"html": "Web page"}
@@ -32,7 +32,7 @@ class Contents:
     project: str  # the name of its file, or empty
     source: Source
     dataset: Dataset | None  # a project's results can be reported without its corpus
-    words: Sequence[Profile]
+    words: Callable[[Progress], Sequence[Profile]] | None
     run: Run | None
     result: int | None  # of the run, whose classes are shown; by default its best
     shares: Callable[[Progress], Estimated | Unanswered] | None
@@ -48,8 +48,13 @@ def _why_no_shares(lacking: Unanswered, dataset: Dataset) -> list[str]:
 
 def write_report(contents: Contents, path: Path, progress: Progress) -> None:
     dataset, run = contents.dataset, contents.run
-    outcome = contents.shares(progress.part(0, 0.9)) if contents.shares else None
+    outcome = contents.shares(progress.part(0, 0.6)) if contents.shares else None
     warnings = []
+    try:
+        words = contents.words(progress.part(0.6, 0.9)) if contents.words else ()
+    except LogLogError as refusal:
+        words = ()
+        warnings.append(f"No word is shown. {refusal}")
     if isinstance(outcome, Estimated):
         warnings += outcome.warnings
     elif outcome and dataset:
@@ -64,7 +69,7 @@ def write_report(contents: Contents, path: Path, progress: Progress) -> None:
     findings = Findings(shares, contents.result, warnings, contents.with_examples, contents.project)
     corpus = (dataset, summarise(dataset)) if dataset else None
     selection = contents.source.shape.selection if dataset else ""
-    export_report(report_page(contents.title, corpus, contents.words, run, selection, findings), path)
+    export_report(report_page(contents.title, corpus, words, run, selection, findings), path)
 
 
 def report_on(work: Work, path: Path, with_examples: bool, progress: Progress) -> None:
@@ -72,17 +77,15 @@ def report_on(work: Work, path: Path, with_examples: bool, progress: Progress) -
     if (saved := work.saved) is None:
         raise LogLogError("A report is of a project or a pack. Open the corpus in the window, and save one.")
     project = saved.project
-    lexicon = fit_lexicon(work.dataset, None, progress.part(0, 0.4))
-    subjects = [subject_of(lexicon, each, progress.part(0.4, 0.4)) for each in project.pinned or [None]]
     contents = Contents(
         title=Path(saved.name).stem,
         project=saved.name,
         source=work.source,
         dataset=work.dataset,
-        words=[profile(subject, (), (), progress.part(0.4, 0.4)) for subject in subjects],
+        words=partial(word_figures, work.dataset, project.pinned or [None]),
         run=saved.run or next(reversed(project.runs), None),
         result=None,
         shares=partial(ask_for_shares, work.dataset, project.shares, sheet=work.book.sheet),
         with_examples=with_examples,
     )
-    write_report(contents, path, progress.part(0.4, 1))
+    write_report(contents, path, progress)

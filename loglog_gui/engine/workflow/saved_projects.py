@@ -46,7 +46,7 @@ class SavedProject:
     def classifiers(self) -> list[Classifier]:
         if self.run:
             return [result.classifier for result in self.run.comparison.results]
-        return [each for each in self.project.classifiers if not each.why_not(self.source.shape.task)]
+        return [each for each in self.project.classifiers if not each.why_not(self.source.shape.as_task)]
 
     def settings(self, group: type[S]) -> S:
         project, run = self.project, self.run

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..base.tasks import CLASSES, SEVERAL
 from ..base.values import key_of
 from ..base.wording import counted
 from ..corpus.builder import digest
@@ -19,6 +18,7 @@ from ..targets.book import LabelBook
 from ..targets.edits import LabelLog
 from ..targets.marks import Giver
 from ..targets.shaped import ShapedCorpus
+from ..tasks.names import CLASSES
 from .load import import_warnings, load_preferring
 
 _LEADING_APOSTROPHES = re.compile(r"(?<!\S)'+")  # of any word, since a joined text has a cell's start inside it
@@ -96,7 +96,7 @@ def _by_shared_column(ours: ShapedCorpus, theirs: ShapedCorpus) -> tuple[dict[in
 
 def _from_corpus(ours: ShapedCorpus, source: Source, progress: Progress) -> _Found:
     # Their codes are read as ours were. Ratings are put on our scale as they are given.
-    task = SEVERAL if ours.targets.scheme.is_several else CLASSES
+    task = CLASSES if "scale" in ours.targets.task.settings else ours.targets.task.kind
     source = replace(source, shape=source.shape.replace(task=task, scale=()))
     theirs = load_preferring(source, ours.documents.columns.text, progress.part(0, 0.7))
     given, warnings = _their_labels(theirs)

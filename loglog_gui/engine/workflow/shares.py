@@ -15,7 +15,7 @@ from ..classifiers.registry import parse_classifier
 from ..corpus.breakdown import break_down
 from ..features.dataset import Dataset
 from ..labelling.pool import Pool
-from ..shares.guesses import Guesses, classifier_scorer, cross_fitted, pool_scorer
+from ..shares.guesses import Folds, Guesses, classifier_folds, cross_fitted
 from ..shares.sample import Sample
 from ..shares.settings import UNKNOWN, ShareSettings
 from ..shares.shares import Shares
@@ -71,12 +71,12 @@ class Unanswered:
 def _guesses(dataset: Dataset, sample: Sample, settings: ShareSettings, pool: PoolMaker, progress: Progress) -> Guesses:
     targets = dataset.corpus.targets
     if settings.model:
-        scorer = classifier_scorer(dataset, parse_classifier(settings.model), settings.seed)
+        folds: Folds = partial(classifier_folds, dataset, parse_classifier(settings.model), settings.seed)
     else:
-        scorer = pool_scorer(pool(progress.part(0, 0.5)), targets)
+        folds = partial(pool(progress.part(0, 0.5)).out_of_fold, targets)
         progress = progress.part(0.5, 1)
     progress.report(0, "Predicting every document")
-    return cross_fitted(targets, sample.rows, scorer, settings.seed, progress)
+    return cross_fitted(targets, sample.rows, folds, settings.seed, progress)
 
 
 def _can_reuse(earlier: Shares, dataset: Dataset, sample: Sample, settings: ShareSettings) -> bool:
@@ -97,7 +97,7 @@ def estimate_shares(
     sheet = sheet or LabelSheet.of(dataset.corpus)
     dataset = replace(dataset, corpus=labelled_corpus(sheet))
     corpus = dataset.corpus
-    if settings.model and (reason := parse_classifier(settings.model).why_not(corpus.targets.task.kind)):
+    if settings.model and (reason := parse_classifier(settings.model).why_not(corpus.targets.task)):
         raise LogLogError(reason)
     breakdown = (
         break_down(corpus.documents, settings.by, settings.period, progress.part(0, 0.05)) if settings.by else None
@@ -113,7 +113,7 @@ def estimate_shares(
     elif earlier and _can_reuse(earlier, dataset, sample, settings):
         guesses = earlier.guesses
     else:
-        pool = pool or partial(Pool.for_teaching, dataset)
+        pool = pool or partial(Pool.for_labelling, dataset)
         guesses = _guesses(dataset, sample, settings, pool, progress.part(0.05, 0.95))
     uses_encoder = guesses and (not settings.model or parse_classifier(settings.model).uses_encoder)
     shares = Shares(corpus, settings, sample, rows, guesses, breakdown, dataset.encoder if uses_encoder else None)

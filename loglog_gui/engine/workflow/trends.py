@@ -9,7 +9,6 @@ import numpy as np
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
-from ..base.tasks import NOUNS, RATING
 from ..base.values import key_of
 from ..base.wording import listed
 from ..corpus.breakdown import by_value
@@ -41,7 +40,7 @@ def _by_class(corpus: ShapedCorpus) -> Series:
     if not names:
         raise LogLogError("There are no classes to follow the words across. Choose a column, or a part of the name.")
     places = np.arange(len(names), dtype=float)
-    if targets.task.kind != RATING:  # classes such as “1850–1899” are in order too
+    if not len(targets.scheme.values):  # classes such as “1850–1899” are in order too
         ordered = by_value(CLASS, names, len(names))
         place_of = dict(zip(ordered.names, places_of(ordered).tolist(), strict=True))
         places = np.array([place_of.get(name, np.nan) for name in names])
@@ -49,7 +48,7 @@ def _by_class(corpus: ShapedCorpus) -> Series:
     rows = np.arange(len(targets))
     members = tuple(rows[targets.has(rows, output)] for output in order)
     return Series(
-        targets.label_field or NOUNS[targets.task.kind].one,
+        targets.label_field or targets.task.words.one,
         tuple(names[each] for each in order),
         members,
         places[order],

@@ -1,5 +1,6 @@
 """How words behave in a corpus or one of its classes, alone and against other documents."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,7 @@ from ..lexicon.examples import opening_word
 from ..lexicon.exponents import corrected_exponent
 from ..lexicon.keyness import Keyness, keyness, other_classes, other_corpus
 from ..lexicon.lexicon import Lexicon, Vocabulary, find_class
-from ..lexicon.profile import Subject
+from ..lexicon.profile import Profile, Subject, profile
 from ..lexicon.quasi_poisson import Subcorpus
 from ..lexicon.query import Query
 from ..lexicon.rivalry import judge
@@ -165,3 +166,28 @@ def subject_of(lexicon: Lexicon, sought: str | Query | None, progress: Progress)
     if (word := lexicon.vocabulary.find_key(sought)) is None:
         return Subject.of_query(lexicon, Query(sought), progress)
     return Subject.of_word(lexicon, word)
+
+
+def fits_its_class(lexicon: Lexicon) -> bool:
+    """False once a label edit has given the class other documents."""
+    targets = lexicon.corpus.targets
+    rows = targets.train_rows
+    return np.array_equal(lexicon.rows, rows if lexicon.label is None else rows[targets.has(rows, lexicon.label)])
+
+
+def word_figures(
+    dataset: Dataset,
+    words: Sequence[str | Query | None],
+    progress: Progress,
+    known: Lexicon | None = None,
+    curves: Sequence[str] = (),
+    labels: Sequence[int] = (),
+) -> list[Profile]:
+    """Of the documents that `known` describes, or else of all."""
+    lexicon = (
+        known
+        if known and fits_its_class(known)
+        else fit_lexicon(dataset, known.label if known else None, progress, known)
+    )
+    after = progress.part(1, 1)
+    return [profile(subject_of(lexicon, each, after), curves, labels, after) for each in words]

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from ...engine.base.tasks import RATING
 from ...engine.base.values import key_of, normalise_value
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import ShapeSettings
@@ -25,6 +24,7 @@ class ClassList(QListWidget):
     def __init__(self, edited: Callable[[], object]) -> None:
         super().__init__()
         self._edited = edited
+        self.is_scale = False
         self.setAccessibleName("Classes to include")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemChanged.connect(lambda: edited())
@@ -33,7 +33,8 @@ class ClassList(QListWidget):
         """`given` are the labels that only the user has given. A scale must hold those too."""
         renamed = {key_of(old): new for old, _, new in (pair.rpartition("=") for pair in shape.rename)}
         entries = [(name, renamed.get(key_of(name), name)) for name in sorted(sizes, key=str.casefold)]
-        if shape.task == RATING:
+        self.is_scale = shape.as_task.is_ordinal
+        if self.is_scale:
             used = {key_of(new) for _, new in entries}
             others = {key_of(step): step for step in (*given, *shape.scale)}
             entries += [("", step) for key, step in others.items() if key not in used]

@@ -8,13 +8,12 @@ from ...app.corpus import EVERY_CLASS, WITHOUT_CODE, CorpusState
 from ...app.places import DocumentTarget, LikeTarget, Place
 from ...app.session import Change
 from ...engine.base.table import Table
-from ...engine.base.tasks import CLASSES
 from ...engine.base.wording import counted
 from ...engine.lexicon.query import Query
 from ...engine.targets.sheet import LabelSheet
 from ...engine.targets.targets import UNLABELLED
 from ...engine.views.label_tables import label_columns
-from ...engine.views.summary import document_table, every_class
+from ...engine.views.summary import document_table
 from ..widgets.basics import Choice, label
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, column, row, splitter
@@ -90,11 +89,11 @@ class Documents(QWidget):
         self.read(self.shown or DocumentTarget(0))
 
     def _offer_classes(self, sheet: LabelSheet, chosen: int) -> None:
-        scopes = {EVERY_CLASS: every_class(sheet.task)} | dict(enumerate(sheet.outputs))
-        if sheet.scheme.is_several:
+        scopes = {EVERY_CLASS: sheet.task.words.every} | dict(enumerate(sheet.outputs))
+        if sheet.task.nothing:
             scopes[WITHOUT_CODE] = "No code applies"
         if UNLABELLED in (chosen, sheet.labels.min()):
-            scopes[UNLABELLED] = "No class" if sheet.task.kind == CLASSES else "Not labelled"
+            scopes[UNLABELLED] = sheet.task.words.unlabelled
         self.scope.offer(scopes, chosen)
         self.scope.setVisible(bool(sheet.outputs))
 

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from ...app.corpus import CorpusState
 from ...app.session import Change
-from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.base.values import key_of
 from ...engine.corpus.fields import offered_fields, offered_groups
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings
+from ...engine.tasks.names import CLASSES
+from ...engine.tasks.registry import TASKS
 from .. import dialogs
 from ..widgets.basics import Choice, button, label, tip, tool
 from ..widgets.form import Row, SettingsForm
@@ -25,11 +26,6 @@ from .table_dialog import TABLES
 EDITED_NOTE = "These are the source's classes. Labels given in LogLog lie over them, whatever is chosen here."
 ASK = "\0ask"  # no field has this name
 RENAME_HINT = "Double-click to rename it; give two the same name to merge them."
-HINTS = {
-    CLASSES: "Untick a class to leave it out.",
-    SEVERAL: "Untick a code to drop it; its documents stay.",
-    RATING: "Lowest first. Untick a step to leave it out.",
-}
 
 
 class FieldChoice(Choice):
@@ -176,17 +172,16 @@ class ShapeTab(QWidget):
             ]
             if (set(exclude), set(rename)) != (set(settings.exclude), set(settings.rename)):
                 settings = settings.replace(exclude=tuple(exclude), rename=tuple(rename))
-            if settings.task == RATING and (settings.scale or self.classes.has_words):
+            if self.classes.is_scale and (settings.scale or self.classes.has_words):
                 settings = settings.replace(scale=self.classes.steps)
         return settings.replace(class_from=self.class_from.field, group=self.group.field)
 
     def _edited(self) -> None:
         if self._session.loaded:
             self._session.edit_shape(self.settings())
-        task = self.form.value.task
-        self.hint.setText(f"{HINTS[task]} {RENAME_HINT}")
+        self.hint.setText(f"{TASKS[self.form.value.task].words.leaving_out} {RENAME_HINT}")
         for arrow in (self.up, self.down):
-            arrow.setVisible(task == RATING and self.classes.has_words)
+            arrow.setVisible(self.classes.is_scale and self.classes.has_words)
         self.apply.setEnabled(self._session.shape_edited)
         self.revert.setEnabled(self._session.shape_edited)
 

@@ -12,10 +12,10 @@ from ...app.jobs import JobRunner
 from ...app.opening import TablePreview, look_for_table
 from ...engine.base.errors import LogLogError
 from ...engine.base.table import Column, Table
-from ...engine.base.tasks import RATING, SEVERAL, TASKS
 from ...engine.base.wording import counted, listed
 from ...engine.corpus.columns import as_setting
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
+from ...engine.tasks.registry import TASK_TITLES
 from ...engine.views.labelling import scale_from, scale_text
 from ...engine.workflow.tables import (
     TABLE_SUFFIXES,
@@ -89,7 +89,7 @@ class TableDialog(QDialog):
         self._add_setting("label_column")
         self.coder = self._add("More label columns", self._toggle_code)
         self.task = self._add("Labels are", self._choose_task)
-        self.task.offer(TASKS)
+        self.task.offer(TASK_TITLES)
         self.group = self._add(GROUP_TITLE, self._show_preview)
         self.group.setToolTip(tip(GROUP_HELP))
         self.group_note = label(role="muted", wrap=True)
@@ -322,11 +322,11 @@ class TableDialog(QDialog):
         self.task.select(shape.task)
         self.found.setText(proposal.labels.summary)
         self.empty.select(shape.empty)
-        self._empty_row.setVisible(shape.task == SEVERAL and proposal.labels.has_empty)
+        self._empty_row.setVisible("empty" not in shape.unused() and proposal.labels.has_empty)
         if not (self.scale.hasFocus() and self.scale.isModified()):
             self.scale.setText(scale_text(shape.scale))
         are_numbers = bool(proposal.labels.summary) and not (shape.scale or shape.exclude or self.scale.hasFocus())
-        self._scale_row.setVisible(shape.task == RATING and not are_numbers)
+        self._scale_row.setVisible("scale" not in shape.unused() and not are_numbers)
 
     def _show_label_guess(self, proposal: Proposal) -> None:
         """Until the user has chosen the label column, whatever else is changed."""

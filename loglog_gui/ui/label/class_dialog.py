@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from ...app.labels import LabelsState
-from ...engine.base.tasks import CLASSES, NOUNS
+from ...engine.tasks.words import Words
 from ...engine.views.labelling import is_new_class
 from ..widgets.basics import Choice, button, label
 from ..widgets.layouts import column, row, rule
@@ -15,7 +15,8 @@ from .boxes import Box
 class ClassDialog(QDialog):
     def __init__(self, parent: QWidget, labels: LabelsState, name: str) -> None:
         super().__init__(parent.window())
-        one, many = NOUNS[labels.sheet.task.kind if labels.sheet else CLASSES]
+        words = labels.sheet.task.words if labels.sheet else Words()
+        one, many = words.one, words.many
         self._noun = one
         self.setWindowTitle(many.capitalize())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -5,7 +5,6 @@ from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ...app.loop import LoopState
-from ...engine.base.tasks import CLASSES, NO_CODE, NOUNS, RATING, SEVERAL
 from ...engine.base.wording import counted
 from ...engine.targets.sheet import LabelSheet
 from ...engine.tasks.task import Task
@@ -22,13 +21,6 @@ SIZE, CHANCE = 1, 2  # columns
 NAME = Qt.ItemDataRole.UserRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CAP = 22  # pixels
-FIRST_STEPS = {
-    CLASSES: "What kind of document is this?\n\nType a name for its class, such as “complaint” or “relevant”, and "
-    "press Enter.\n\nEach class then gets a key of its own. You can rename and merge them later.",
-    SEVERAL: "What is this document about?\n\nType a name for a code, such as “price”, and press Enter to tick it. "
-    "Enter again confirms.\n\nEach code then gets a key of its own. You can rename and merge them later.",
-    RATING: "How do you rate this document?\n\nType a number and press Enter, or list the steps below.",
-}
 
 
 def key_cap(number: int, key: str, font: QFont) -> QIcon:
@@ -173,47 +165,43 @@ class ClassPanel(QWidget):
                 item.setText(SIZE, f"{sizes[name]:,}")
                 item.setToolTip(SIZE, f"Given to {counted(sizes[name], 'document')}")
         self._sizes = sizes
-        is_several = sheet.scheme.is_several
         self.list.setColumnWidth(SIZE, self.fontMetrics().horizontalAdvance(f"{max(sizes.values(), default=0):,}") + 22)
-        uncoded = int(sheet.class_sizes()[sheet.classes.index(NO_CODE)]) if is_several else 0
+        uncoded = int(sheet.class_sizes()[sheet.classes.index(nothing)]) if (nothing := sheet.task.nothing) else 0
         self.uncoded.setText(f"No code applies to {counted(uncoded, 'document')}.")
         self.uncoded.setVisible(bool(uncoded))
         self.show_suggestion()
 
     def _name_parts(self, task: Task) -> None:
-        kind = task.kind
-        one, many = NOUNS[kind]
+        one, many = task.words.one, task.words.many
         verbs = "find" if task.scale else "find or add"
-        self.title.setText("Scale" if kind == RATING else many.capitalize())
+        self.title.setText(task.words.list_title)
         self.list.setAccessibleName(self.title.text())
         self.box.setAccessibleName(f"{verbs.capitalize()} a {one}")
         self.box.setPlaceholderText(f"Type to {verbs} a {one}")
         self.edit.setAccessibleName(f"Add, rename, merge or remove {many}")
         self.edit.setToolTip(tip(self.edit.accessibleName()))
-        self.first_step.setText(FIRST_STEPS[kind])
-        self.list.setHeaderHidden(kind != SEVERAL)
-        self.list.setColumnHidden(CHANCE, kind != SEVERAL)
-        if kind == SEVERAL:
+        self.first_step.setText(task.words.first_step)
+        self.list.setHeaderHidden(not task.is_multilabel)
+        self.list.setColumnHidden(CHANCE, not task.is_multilabel)
+        if task.is_multilabel:
             self.list.setColumnWidth(CHANCE, self.list.header().sectionSizeHint(CHANCE))
 
     def show_suggestion(self) -> None:
         """The list is not scrolled to it, or a class would move from under the pointer."""
-        is_several = self._loop.sheet is not None and self._loop.sheet.scheme.is_several
-        if is_several:
+        if self._loop.ticks.are_used:
             self._show_codes()
         if not self._typed:
             self.list.setAutoScroll(False)
-            suggested = None if is_several else self._items.get(self._loop.suggestion)
-            self.list.setCurrentItem(suggested)  # type: ignore[arg-type]
+            self.list.setCurrentItem(self._items.get(self._loop.offers.suggested))  # type: ignore[arg-type]
             self.list.setAutoScroll(True)
 
     def _show_codes(self) -> None:
-        chances = self._loop.chances
+        chances, suggested = self._loop.probabilities, self._loop.task.parts(self._loop.suggestion)
         colours = theme.current()
         for name, item in self._items.items():
             item.setCheckState(0, Qt.CheckState.Checked if name in self._loop.ticks.codes else Qt.CheckState.Unchecked)
             item.setText(CHANCE, chance_text(chances[name]) if name in chances else "")
-            item.setForeground(CHANCE, QColor(colours.accent if chances.get(name, 0) > 0.5 else colours.muted))
+            item.setForeground(CHANCE, QColor(colours.accent if name in suggested else colours.muted))
 
     def _fill(self, sheet: LabelSheet) -> None:
         self.list.clear()
@@ -231,7 +219,7 @@ class ClassPanel(QWidget):
             item.setTextAlignment(CHANCE, RIGHT)
             item.setForeground(SIZE, muted)
         if is_new_class(classes, self._typed) and not sheet.task.scale:
-            offer = f"New {NOUNS[sheet.task.kind].one} “{self._typed}”"
+            offer = f"New {sheet.task.words.one} “{self._typed}”"
             self._add(self._typed, offer, theme.icon("plus")).setFirstColumnSpanned(True)
         if self._typed and (first := self.list.topLevelItem(0)):
             self.list.setCurrentItem(first)

@@ -5,10 +5,9 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from ...app.loop import LoopState
 from ...app.places import LikeTarget, Place
-from ...engine.base.tasks import NO_CODE, codes_in, label_for
 from ...engine.base.wording import counted
-from ...engine.targets.marks import Choice
 from ...engine.targets.sheet import LabelSheet
+from ...engine.tasks.names import NO_CODE, codes_in
 from ...engine.text.excerpt import Marked
 from ...engine.views.explanations import parts_of_lead
 from ...engine.views.labelling import are_short, document_name, other_columns, why_shown
@@ -68,7 +67,7 @@ class DocumentView(QWidget):
         key_line.setFixedHeight(self.fontMetrics().height() + 2)
         self.take = button("", lambda: self.chosen.emit(loop.suggestion), "primary")
         self.take.setAccessibleName("Take the suggestion")
-        self.keep = button("", lambda: self.chosen.emit(self._label))
+        self.keep = button("", lambda: self.chosen.emit(loop.offers.kept))
         self.keep.setAccessibleName("Keep the label")
         self.confirm = button("", self.confirmed.emit, "primary")
         self.confirm.setAccessibleName("Confirm the codes")
@@ -97,14 +96,6 @@ class DocumentView(QWidget):
         self.note.editingFinished.connect(self.keep_note)
         self.note.entered.connect(self._finish_note)
         self.note.escaped.connect(self._finish_note)
-
-    @property
-    def _label(self) -> str:
-        """A draft must not sway a label that scores the model."""
-        sheet, pick = self._loop.sheet, self._loop.current
-        if sheet is None or pick is None or (pick.chosen is Choice.RANDOM and sheet.is_draft[pick.row]):
-            return ""
-        return sheet.label(pick.row)
 
     def _more_like(self) -> None:
         if pick := self._loop.current:
@@ -135,20 +126,14 @@ class DocumentView(QWidget):
         self.show_marks()
 
     def show_answers(self) -> None:
-        loop = self._loop
-        is_several = loop.sheet is not None and loop.sheet.scheme.is_several
-        suggestion = "" if is_several else loop.suggestion
-        kept = "" if is_several or self._label == suggestion else self._label
-        ticked = label_for(loop.ticks.codes) if is_several else ""
-        suggested = loop.suggestion if is_several and loop.suggestion not in (ticked, NO_CODE) else ""
-        answers = [
-            (self.take, "Enter:  {}", suggestion, "The model suggests “{}”. Press Enter to agree."),
-            (self.keep, "Keep {}", kept, "Confirm that it is “{}”."),
-            (self.confirm, "Enter:  {}", NOTHING if ticked == NO_CODE else ticked, "Confirm “{}”, and go on."),
-            (self.tick, "Space:  {}", suggested, "The model suggests “{}”. Press Space to tick just that."),
-        ]
-        for answer in answers:
-            self._name(*answer, CODES_WIDTH if is_several else NAME_WIDTH)
+        suggested, kept, ticked, to_tick = self._loop.offers
+        self._name(self.take, "Enter:  {}", suggested, "The model suggests “{}”. Press Enter to agree.", NAME_WIDTH)
+        self._name(self.keep, "Keep {}", kept, "Confirm that it is “{}”.", NAME_WIDTH)
+        ticked = NOTHING if ticked == NO_CODE else ticked
+        self._name(self.confirm, "Enter:  {}", ticked, "Confirm “{}”, and go on.", CODES_WIDTH)
+        self._name(
+            self.tick, "Space:  {}", to_tick, "The model suggests “{}”. Press Space to tick just that.", CODES_WIDTH
+        )
 
     def _name(self, widget: QPushButton, text: str, name: str, help: str, width: int) -> None:
         if name:
@@ -196,7 +181,5 @@ class DocumentView(QWidget):
         assert sheet
         numbers = {name: number for number, name in enumerate(sheet.outputs)}
         sides = [numbers.get(name, place) for place, name in enumerate(evidence.model.classes)]
-        if sheet.scheme.is_several:  # a code keeps its colour, whether the words speak for it or against
-            sides[1] = theme.contrasting(sides[0], sides[0])
         own = sides[evidence.label]
         return own, theme.contrasting(own, sides[evidence.rival])

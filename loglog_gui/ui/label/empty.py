@@ -8,12 +8,10 @@ import numpy as np
 
 from ...app.loop import LoopState
 from ...app.places import Place
-from ...engine.base.tasks import NOUNS
 from ...engine.base.wording import counted
 from ...engine.labelling.queues import title_of
 from ...engine.targets.marks import Choice, Giver
 from ...engine.targets.sheet import LabelSheet
-from ...engine.views.labelling import two_unlike
 
 Ways = dict[str, Callable[[], object]]
 
@@ -78,13 +76,13 @@ def _no_doubts(loop: LoopState, sheet: LabelSheet) -> Empty:
     if loop.opinions.refusal:
         return Empty("The labels could not be checked", loop.opinions.refusal, _onwards(loop))
     if np.count_nonzero(sheet.class_sizes()) < 2:
-        return Empty("Nothing to check yet", f"It takes labelled {two_unlike(sheet)}.", _onwards(loop))
+        return Empty("Nothing to check yet", f"It takes labelled {sheet.task.words.two_unlike}.", _onwards(loop))
     advice = "A model that had not seen them agrees with every label that you have not looked at again."
     return Empty("No doubtful labels are left", advice, _onwards(loop))
 
 
 def _nothing_sought(loop: LoopState, sheet: LabelSheet) -> Empty:
-    noun = NOUNS[sheet.task.kind].one
+    noun = sheet.task.words.one
     if not sheet.outputs:
         return Empty(
             "Find one example first",

@@ -102,7 +102,7 @@ class Outputs(QWidget):
 
     def accept_suggestions(self) -> None:
         loop = self._loop
-        middle = loop.median_margin()
+        middle = loop.median_confidence()
         answers: dict[str, Callable[[], object]] = {
             f"The surest {len(loop.acceptable(middle)):,}": partial(loop.accept_suggestions, middle),
             f"All {len(loop.acceptable()):,}": loop.accept_suggestions,

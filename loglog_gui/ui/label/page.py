@@ -62,7 +62,7 @@ class LabelPage(Page):
         self.classes.entered.connect(self._enter)
         self.document.confirmed.connect(self._enter)
         loop.ticks.changed.connect(self._show_ticks)
-        self.document.chosen.connect(self._give)
+        self.document.chosen.connect(self._choose)
         self.document.skipped.connect(self._skip)
         for part in (self.queues, self.classes, self.document):
             part.left.connect(self.take_focus)
@@ -154,27 +154,10 @@ class LabelPage(Page):
             self.setFocus()
 
     def _choose(self, name: str) -> None:
-        """From the list, or by its key."""
-        if self._loop.sheet and self._loop.sheet.scheme.is_several:
-            self._at_once(partial(self._loop.ticks.toggle, name))
-        else:
-            self._give(name)
+        self._at_once(partial(self._loop.choose, name))
 
     def _enter(self) -> None:
-        loop = self._loop
-        if loop.sheet and loop.sheet.scheme.is_several:
-            self._at_once(loop.confirm)
-        elif loop.suggestion:
-            self._give(loop.suggestion)
-        else:
-            self.take_focus()
-
-    def _give(self, name: str) -> None:
-        loop = self._loop
-        if loop.current:
-            self._at_once(partial(loop.give, name))
-        elif loop.sheet and name not in loop.sheet.outputs:
-            self._at_once(partial(loop.labels.add_class, name))
+        self._at_once(self._loop.confirm)
 
     def _skip(self) -> None:
         self.classes.box.setText("")
@@ -208,7 +191,7 @@ class LabelPage(Page):
         if event.key() in ENTER:
             if is_new:
                 self._enter()
-        elif event.key() == Qt.Key.Key_Space and loop.sheet.scheme.is_several:
+        elif event.key() == Qt.Key.Key_Space and loop.ticks.are_used:
             loop.tick_suggested()
         elif event.key() == Qt.Key.Key_Right:
             if is_new:

@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from ...app.jobs import JobRunner
 from ...engine.base.arrays import Ints
-from ...engine.base.tasks import CLASSES
 from ...engine.base.uncertainty import Estimate
 from ...engine.base.wording import counted
-from ...engine.labelling.measures import MEASURES, Measure
+from ...engine.stats.measures import MEASURES, Measure
 from ...engine.views import ticks
 from ...engine.views.labelling import with_interval
 from .. import theme
@@ -25,7 +24,7 @@ class LearningCurve(Plot):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__(jobs, "Learning curve")
         self.curve: Mapping[int, Estimate] = {}
-        self._measure = MEASURES[CLASSES]
+        self._measure = MEASURES["accuracy"]
 
     def set_curve(self, curve: Mapping[int, Estimate], measure: Measure) -> None:
         if (curve, measure) != (self.curve, self._measure):

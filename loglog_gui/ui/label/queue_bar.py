@@ -4,7 +4,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ...app.loop import LoopState
-from ...engine.base.tasks import NOUNS
 from ...engine.labelling.queues import title_of
 from ...engine.lexicon.query import Query
 from ...engine.targets.marks import Choice
@@ -80,7 +79,7 @@ class QueueBar(QWidget):
             self.came_from = self.shown
             self.shown = loop.queue
         self.queue.offer({queue.value: title_of(queue, loop.task) for queue in loop.queues}, loop.queue.value)
-        unchosen = {} if loop.sought else {"": f"Choose a {NOUNS[loop.task.kind].one}"}
+        unchosen = {} if loop.sought else {"": f"Choose a {loop.task.words.one}"}
         self.sought.offer(unchosen | {name: name for name in classes}, loop.sought)
         self.recall.select(str(loop.recall))
         self.query.setText(loop.query.text)

@@ -1,5 +1,6 @@
 """What kind of label to give, for someone who has none yet."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -7,7 +8,7 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from ...app.loop import LoopState
 from ...engine.base.errors import LogLogError
-from ...engine.base.tasks import CLASSES, RATING, SEVERAL
+from ...engine.tasks.registry import TASKS, task_of
 from ...engine.tasks.task import Task
 from ...engine.views.labelling import scale_from, scale_text
 from ..widgets.basics import label, tip
@@ -16,11 +17,7 @@ from ..widgets.messages import Notice
 from .boxes import Box
 
 USUAL_SCALE = ("1", "2", "3", "4", "5")
-KINDS = {
-    CLASSES: ("One class", "Such as relevant or irrelevant, or a single topic."),
-    SEVERAL: ("Any number of codes", "Such as food, service and price: all that apply, or none."),
-    RATING: ("A rating on a scale", "Such as 1 to 5, or disagree, neutral and agree."),
-}
+KINDS = {kind: task.words.choice for kind, task in TASKS.items()}
 
 
 class TaskChooser(QWidget):
@@ -46,7 +43,7 @@ class TaskChooser(QWidget):
 
     def _choose(self, kind: str) -> None:
         if self._shown and kind != self._shown.kind:
-            self._loop.choose_task(Task(kind, USUAL_SCALE if kind == RATING else ()), self._hand_back)
+            self._loop.choose_task(task_of(kind, USUAL_SCALE), self._hand_back)
         self.left.emit()
 
     def _hand_back(self) -> None:
@@ -57,7 +54,7 @@ class TaskChooser(QWidget):
     def _take_scale(self) -> None:
         if self.scale.isModified() and self._loop.can_choose_task:
             try:
-                self._loop.choose_task(Task(RATING, scale_from(self.scale.text())))
+                self._loop.choose_task(replace(self._loop.task, scale=scale_from(self.scale.text())))
             except LogLogError as refusal:
                 self.refusal.say([str(refusal)])
                 return
@@ -74,4 +71,4 @@ class TaskChooser(QWidget):
             self.scale.setText(scale_text(task.scale))
             self.refusal.say()
             for part in (self.scale, self.hint):
-                part.setVisible(task.kind == RATING)
+                part.setVisible("scale" in task.settings)

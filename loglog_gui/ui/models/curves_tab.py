@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 from ...app.inspection import Inspection
-from ...engine.base.tasks import CLASSES, RATING, SEVERAL
 from ...engine.evaluation.advice import rarest_class
 from ...engine.evaluation.comparison import Comparison, Result
+from ...engine.tasks.words import Words
 from ...engine.views import ticks
-from ...engine.views.result_tables import LABEL_NOUNS
 from ..plots.lines import Axis, Line, MarginPlot
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import Choice, button, label, tip
@@ -22,16 +21,7 @@ KINDS = {
     "precision": ("Precision-recall", "How precise the model stays as it is made to find more."),
     "roc": ("ROC", "The share found against the share of false alarms."),
     "calibration": ("Calibration", "Whether 80% sure really means right 80% of the time."),
-    "margins": ("Margins", "How clearly each document was labelled rightly or wrongly."),
-}
-MISSES = ("Misses", "How far off the ratings are, and whether too high or too low.")  # in place of margins
-MARGIN_WORDS = {  # the axis, and the two sides of zero
-    CLASSES: ("Margin: the true class's score less the best other", "Labelled rightly", "Labelled wrongly"),
-    SEVERAL: (
-        "Margin: how far the worst code is on the right side of its threshold",
-        "Every code right",
-        "A code wrong",
-    ),
+    "margins": Words().margins,
 }
 AREAS = {"precision": "Average precision", "roc": "Area", "calibration": "Mean gap"}
 CALIBRATE = "Calibrate and train"
@@ -72,8 +62,8 @@ class CurvesTab(ResultTab):
         offered = tested, aim.sought_name
         self.label.offer(tested, self.label.currentData() if offered == self._offered else first)
         self._offered = offered
-        self._noun.setText(LABEL_NOUNS[aim.task].capitalize())
-        title, help = MISSES if aim.task == RATING else KINDS["margins"]
+        self._noun.setText(aim.task.words.heading)
+        title, help = aim.task.words.margins
         self.kind.buttons["margins"].setText(title)
         self.kind.buttons["margins"].setToolTip(tip(help))
         self._show()
@@ -95,7 +85,7 @@ class CurvesTab(ResultTab):
         aim, can_train = comparison.aim, self.state.session.dataset is not None
         for part in (self._noun, self.label):
             part.setVisible(kind in ("precision", "roc"))
-        could_be_calibrated = can_train and aim.task == CLASSES and not aim.calibrate and result.classifier.reads_text
+        could_be_calibrated = can_train and not aim.gives_probabilities and result.classifier.reads_text
         self.calibrate.setVisible(kind == "calibration" and result.probabilistic and could_be_calibrated)
         for plot, save in self._saves.items():
             for widget in (plot, save):
@@ -103,7 +93,7 @@ class CurvesTab(ResultTab):
         self.stack.show_content()
         if kind != "precision":
             self.threshold.attach("", None, None)
-        if kind == "margins" and aim.task == RATING:
+        if kind == "margins" and aim.task.is_ordinal:
             self.margins.set_misses(result.predicted - comparison.y_true)
         elif kind == "calibration" and not result.probabilistic:
             advice = "Calibrating turns them into probabilities that mean what they say."
@@ -117,7 +107,7 @@ class CurvesTab(ResultTab):
     def _show_margins(self) -> None:
         result, comparison = self.inspection.margins.of
         if result is self.state.result and (margins := self.inspection.margins.value) is not None:
-            self.margins.set_margins(margins, *MARGIN_WORDS[comparison.aim.task])
+            self.margins.set_margins(margins, *comparison.task.words.margin_axis)
 
     def _show_curve(self) -> None:
         result, comparison, kind, output, _ = self.inspection.curve.of
@@ -135,6 +125,5 @@ class CurvesTab(ResultTab):
         elif kind == "roc":
             self.plot.set_lines([line], _share("Others wrongly given the label"), _share("Recall"), "Guessing")
         else:
-            is_several = comparison.aim.task == SEVERAL
-            x, y = ("Probability given to a code", "How often it applies") if is_several else ("Confidence", "Accuracy")
+            x, y = comparison.task.words.reliability_axes
             self.plot.set_lines([line], _share(x), _share(y), "Perfect")

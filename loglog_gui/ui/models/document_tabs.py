@@ -8,7 +8,6 @@ from ...app.inspection import Inspection, Listed
 from ...app.places import DocumentTarget, Place
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
-from ...engine.base.tasks import SEVERAL, codes_in
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.views.result_tables import (
     PRESENT,
@@ -81,10 +80,9 @@ class _DocumentsTab(ResultTab):
 
     def _make_room(self, comparison: Comparison) -> None:
         """Sets of codes are long, so they get a line for each code, and the width that the names can spare."""
-        is_several = comparison.aim.task == SEVERAL
-        codes = max(len(codes_in(label)) for label in comparison.classes) if is_several else 1
+        codes = max(len(comparison.task.parts(label)) for label in comparison.classes)
         self.view.lines = min(max(codes, 1), MOST_LINES)
-        self.view.stretch = (*ANSWERS, "begins") if is_several else ("begins",)
+        self.view.stretch = (*ANSWERS, "begins") if codes > 1 else ("begins",)
 
     def _listed_now(self) -> Comparison | None:
         """Until this tab is looked at, it may still list another run's documents."""

@@ -5,10 +5,10 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
 from ...app.lab import LabState
-from ...engine.base.tasks import CLASSES, SEVERAL
 from ...engine.evaluation.advice import proposed_goal
-from ...engine.tasks.goal import ACCURACY, FIND, USUAL_RECALL, Aim, Goal
-from ...engine.views.goals import GOAL_WORDS, goal_meaning, invitation
+from ...engine.tasks.goal import USUAL_RECALL, Aim, Goal
+from ...engine.tasks.names import ACCURACY, FIND
+from ...engine.views.goals import goal_meaning, invitation
 from ..widgets.basics import Check, Choice, button, label, tip
 from ..widgets.layouts import column, panel, row
 
@@ -73,9 +73,9 @@ class GoalSection(QWidget):
         state = self._state
         dataset = state.session.dataset
         aim = Aim.of(state.goal, dataset.corpus.targets.scheme) if dataset else None
-        task = aim.task if aim else CLASSES
+        task = state.task
         can_find = aim is None or bool(aim.scheme.outputs)
-        goals = {goal: title for goal, (title, _) in GOAL_WORDS[task].items() if goal != FIND or can_find}
+        goals = {goal: title for goal, (title, _) in task.words.goals.items() if goal != FIND or can_find}
         self.kind.keep_offering(goals, FIND if state.goal.find else state.goal.goal)
         self.kind.setEnabled(aim is not None)
         self.meaning.setText(goal_meaning(aim) if aim else "")
@@ -86,9 +86,9 @@ class GoalSection(QWidget):
         )
         if aim and is_finding:
             self._show_finding(aim)
-        self.calibrate.setEnabled(task == CLASSES)
-        self.calibrate.setChecked(state.goal.calibrate or task != CLASSES)
-        self.calibrate.setToolTip(tip(Goal.declaration("calibrate").help if task == CLASSES else ALWAYS_CALIBRATED))
+        self.calibrate.setEnabled(not task.is_calibrated)
+        self.calibrate.setChecked(state.goal.calibrate or task.is_calibrated)
+        self.calibrate.setToolTip(tip(ALWAYS_CALIBRATED if task.is_calibrated else Goal.declaration("calibrate").help))
         proposal = proposed_goal(dataset.corpus.targets) if dataset and aim and aim.goal == ACCURACY else None
         self._proposed, why = proposal or (None, "")
         self.why.setText(why)
@@ -97,7 +97,7 @@ class GoalSection(QWidget):
         self.meaning.setVisible(proposal is None)
 
     def _show_finding(self, aim: Aim) -> None:
-        self._noun.setText("Code" if aim.task == SEVERAL else "Class")
+        self._noun.setText(aim.task.words.heading)
         self.sought.keep_offering({name: name for name in aim.scheme.outputs}, aim.sought_name)
         self.target.select(aim.target)
         if abs(self.wanted.value() - 100 * aim.wanted) > 1e-6:  # or what is being typed would be written over

@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from ...app.lab import TRAIN
 from ...app.places import Place
 from ...app.workspace import Workspace
-from ...engine.base.tasks import CLASSES, RATING, SEVERAL
+from ...engine.tasks.words import Words
 from ...engine.views.summary import labels_wanted
 from ...engine.workflow.compare import why_untrainable
 from ..page import Page, WaysToOpen, ask_for_corpus, ways_to_classes
@@ -23,8 +23,6 @@ from .score_tabs import ChartTab, ClassesTab, ConfusionTab
 from .setup import Setup
 from .training_tab import TrainingTab, show_losses
 from .words_tab import WordsTab
-
-CLASSES_TITLES = {CLASSES: "Classes", SEVERAL: "Codes", RATING: "Ratings"}
 
 
 class ModelsPage(Page):
@@ -80,7 +78,7 @@ class ModelsPage(Page):
 
     def _follow_run(self) -> None:
         aim = self._state.run.comparison.aim if self._state.run else None
-        self.tabs.retitle("classes", CLASSES_TITLES[aim.task if aim else CLASSES])
+        self.tabs.retitle("classes", (aim.task.words if aim else Words()).headings)
         is_finding = aim is not None and aim.is_finding
         if is_finding and not self._was_finding and self.tabs.current == "chart":
             self.tabs.open("curves")  # where the threshold is

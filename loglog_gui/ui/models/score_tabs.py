@@ -5,9 +5,9 @@ from functools import partial
 
 from ...app.inspection import Inspection
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.tasks.goal import measure_format
+from ...engine.stats.measures import MEASURES
 from ...engine.views.goals import chart_title
-from ...engine.views.result_tables import LABEL_NOUNS, cell_words, class_table, mix_up_table
+from ...engine.views.result_tables import cell_words, class_table, mix_up_table
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot
@@ -18,16 +18,13 @@ from .result_tab import ResultTab
 from .setup import series_of
 
 MOST_SEEN_AT_A_GLANCE = 24  # classes; a larger matrix has its fullest cells listed beside it
-NONE_EXPLAINED = (
-    "A document counts once for each code. The column “none” holds codes missed, and the row “none” codes in excess."
-)
 
 
 def _bar(comparison: Comparison, result: Result) -> Bar:
     name, series, aim = result.classifier.caption, series_of(result.classifier), comparison.aim
     if (estimate := comparison.figure(result)) is None:
         return Bar(name, 0.0, "none found", series)
-    text = format(estimate.value, measure_format(aim.measure))
+    text = format(estimate.value, MEASURES[aim.measure].format)
     if comparison.falls_short(result):
         text += f", but short on {aim.target}"
     return Bar(name, estimate.value, text, series, (estimate.low, estimate.high))
@@ -50,7 +47,7 @@ class ChartTab(ResultTab):
     def show_result(self, comparison: Comparison, result: Result) -> None:
         aim = comparison.aim
         bars = [_bar(comparison, each) for each in comparison.ranked]
-        self.plot.set_bars(bars, chart_title(aim), shares=measure_format(aim.measure).endswith("%"))
+        self.plot.set_bars(bars, chart_title(aim), shares=MEASURES[aim.measure].format.endswith("%"))
 
 
 class ConfusionTab(ResultTab):
@@ -60,7 +57,7 @@ class ConfusionTab(ResultTab):
         self.mix_ups = TableView(self.state.jobs, "Commonest mix-ups", stretch=["class", "predicted"])
         self.mix_ups.narrowest = 70
         self.mix_ups.setFixedWidth(310)
-        self.note = label(NONE_EXPLAINED, "caption", wrap=True)
+        self.note = label(role="caption", wrap=True)
         matrix = column(self.plot, self.note, grow=self.plot, spacing=2)
         self.setLayout(row(matrix, column(self.plot.save_button(), None), self.mix_ups, grow=matrix, spacing=0))
         self.plot.cell_clicked.connect(list_cell)
@@ -68,9 +65,10 @@ class ConfusionTab(ResultTab):
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
         counts = result.metrics.confusion
-        noun = LABEL_NOUNS[comparison.aim.task]
+        noun = comparison.task.words.heading.lower()
         self.plot.set_matrix(counts, comparison.cell_names, noun, partial(cell_words, comparison))
-        self.note.setVisible(comparison.aim.scheme.is_several)
+        self.note.setText(comparison.task.words.confusion_note)
+        self.note.setVisible(bool(self.note.text()))
         self.mix_ups.select(None)
         self.mix_ups.set_table(mix_up_table(counts, comparison.cell_names, noun), ("documents", True))
         self.mix_ups.setVisible(len(counts) > MOST_SEEN_AT_A_GLANCE)

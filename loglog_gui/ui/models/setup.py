@@ -12,6 +12,7 @@ from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS
 from ...engine.corpus.fields import offered_groups
 from ...engine.evaluation.plan import EvaluationSettings
+from ...engine.tasks.task import Task
 from .. import theme
 from ..corpus.grouping import GROUP_HELP, GROUP_TITLE, kept_together
 from ..widgets.basics import Choice, SeriesCheck, button, label, tip, tool
@@ -71,7 +72,7 @@ class Entry(QWidget):
         self.tick.setChecked(wanted)
         self._changed()
 
-    def show_task(self, task: str) -> None:
+    def show_task(self, task: Task) -> None:
         self._why_not = self.form.value.why_not(task)
         self.tick.setEnabled(not self._why_not)
         self.tick.setChecked(self.is_wanted and not self._why_not)

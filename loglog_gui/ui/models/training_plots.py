@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from ...engine.evaluation.teaching import PASS, TrainingCurve
-from ...engine.tasks.goal import Aim, measure_format
+from ...engine.stats.measures import MEASURES
+from ...engine.tasks.goal import Aim
 from ...engine.views import ticks
 from ...engine.views.goals import measure_title
 from ..plots.lines import Axis, Line, LinePlot
@@ -20,7 +21,7 @@ SETTING_TITLES = {
 
 def measure_axis(aim: Aim, where: str = "") -> Axis:
     """For the figure that the goal is judged by."""
-    format = measure_format(aim.measure)
+    format = MEASURES[aim.measure].format
     return Axis(measure_title(aim) + where, ticks.percent if format.endswith("%") else ticks.number, format=format)
 
 

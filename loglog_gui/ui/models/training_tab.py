@@ -9,7 +9,6 @@ from ...app.saves import Output
 from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.teaching import PASS, SETTING, TrainingCurve, why_no_curve
-from ...engine.stats.influence import direction
 from ...engine.tasks.goal import Aim
 from ...engine.views.goals import measure_title
 from ...engine.views.training_curves import curve_table
@@ -154,7 +153,7 @@ class TrainingTab(ResultTab):
         """Where the axis's title does not say it all."""
         if aim.is_finding:
             self.note.setText(f"{measure_title(aim)} when {aim.description}.{more}")
-        elif direction(aim.measure) < 0:
+        elif aim.sign < 0:
             self.note.setText("Lower is better.")
         self.note.setVisible(bool(self.note.text()))
 

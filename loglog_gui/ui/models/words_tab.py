@@ -5,10 +5,8 @@ import numpy as np
 from ...app.inspection import Inspection
 from ...app.places import Place
 from ...app.run_models import FINAL_MODEL
-from ...engine.base.tasks import RATING
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.models.model import Model
-from ...engine.views.result_tables import LABEL_NOUNS
 from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import Choice, ElidedLabel
 from ..widgets.layouts import column, panel, row
@@ -63,9 +61,7 @@ class WordsTab(ResultTab):
 
     def _show_model(self, model: Model) -> None:
         self._model = model
-        options = dict(enumerate(model.classes))
-        if model.task == RATING:  # every step has the same weights, scaled
-            options = {len(options) - 1: "A higher rating", 0: "A lower rating"}
+        options = {output: name for output, (name, _) in model.task.weighted_outputs(model.classes).items()}
         self.label.offer(options, self.label.currentData())
         self._list_words()
 
@@ -78,7 +74,7 @@ class WordsTab(ResultTab):
         if model is None or model is not of or table is None:
             return
         series = self.state.session.series_of(model.classes, label)
-        subject = self.label.currentText().lower() if model.task == RATING else f"this {LABEL_NOUNS[model.task]}"
+        _, subject = model.task.weighted_outputs(model.classes)[label]
         weights = np.asarray(table.column("weight").values)
         self._charted = [word for word in table.rows[:CHARTED].tolist() if weights[word] > 0]
         bars = [Bar(model.terms[word], weights[word], f"{weights[word]:.2f}", series) for word in self._charted]

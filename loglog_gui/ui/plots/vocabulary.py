@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 
 from ...app.jobs import JobRunner
 from ...engine.base.arrays import Floats
@@ -48,6 +49,10 @@ class CloudPlot(Plot):
                 named.append(point)
                 name, chosen = cloud.names[cloud.words[point]][:18], point == cloud.chosen
                 self.text(cloud.x[point], cloud.y[point], name, (0.5, 1.25 if chosen else 0.95), backed=chosen)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()  # other names now have room
 
     def stops(self) -> Stops:
         if self.cloud is None:

@@ -13,7 +13,6 @@ from ...app.predict import CLASSIFY, PredictState
 from ...app.session import Change
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Column, Table
-from ...engine.base.tasks import SEVERAL
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from ...engine.views.label_tables import label_columns
@@ -182,7 +181,7 @@ class BatchView(QWidget):
         series = [self._state.session.series_of(found.names, label) for label in range(len(found.names))]
 
         def has_dot(row: int) -> bool:
-            return found.model.task != SEVERAL and not found.is_unsure[row]
+            return found.names == found.model.classes and not found.is_unsure[row]
 
         self.view.clear()
         self.view.colour(

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from ...app.places import Place
 from ...app.run_models import FINAL_MODEL
 from ...app.workspace import Workspace
-from ...engine.base.tasks import NOUNS
 from ...engine.base.wording import counted
 from ...engine.models.model import Model
 from ...engine.views.card import card_lines
@@ -155,7 +154,9 @@ class ResultsPage(Page):
             fact.setContentsMargins(0, 0, 0, 8)
             self._facts.addWidget(label(title, "caption"))
             self._facts.addWidget(fact)
-        self._facts.addWidget(label(counted(len(model.classes), *NOUNS[model.task]), "caption"))
+        self._facts.addWidget(
+            label(counted(len(model.classes), model.task.words.one, model.task.words.many), "caption")
+        )
         for number, name in enumerate(model.classes[:MOST_LISTED]):
             dot = SeriesDot(self._state.session.series_of(model.classes, number))
             self._facts.addWidget(panel(row(dot, ElidedLabel(name), None, spacing=4)))

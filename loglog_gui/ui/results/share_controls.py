@@ -62,7 +62,7 @@ class ShareControls(QFrame):
         self._state.session.jump.emit(Place("label", Queue.RANDOM))
 
     def _models(self) -> dict[str, str]:
-        task = self._state.loop.task.kind
+        task = self._state.loop.task
         able = {each.spec: each.caption for each in self._lab.classifiers if each.reads_text and not each.why_not(task)}
         chosen = self._state.settings.model
         return {"": "The Label page's"} | ({chosen: chosen} if chosen else {}) | able

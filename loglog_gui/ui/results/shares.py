@@ -147,8 +147,7 @@ class SharesView(QWidget):
             self._charted = list(range(1, len(self._cells)))
         else:
             self._cells = [(WHOLE, each) for each in range(len(shares.scheme.outputs))]
-            by_size = np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist()
-            self._charted = list(range(len(self._cells))) if shares.scheme.is_rating else by_size[:MOST_CHARTED]
+            self._charted = shares.order[:MOST_CHARTED]
         self.plot.set_chart(self._chart(shares, column))
         self.table.clear()
         self.table.colour("class", lambda place: theme.series_colour(self._series(shares, self._cells[place][1])))

@@ -5,7 +5,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from ...app.predict import PredictState
-from ...engine.base.tasks import RATING
 from ...engine.models.explanation import Explanation
 from ...engine.text.excerpt import Marked
 from ...engine.views.explanations import answer_heading, lead_sentence
@@ -91,7 +90,7 @@ class TypedView(QWidget):
                 format(scores[each], ".1%" if sure else ".2f"),
                 session.series_of(model.classes, each),
             )
-            for each in (sorted(likeliest) if model.task == RATING else likeliest)
+            for each in model.task.listed(likeliest)
         ]
         self.scores.set_bars(bars, "Probability" if sure else "Score (not a probability)", shares=sure, ranked=not sure)
         self._stack.show_content()

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget, QWidgetAction
 
-from ...engine.base.tasks import NOUNS, SEVERAL
 from ...engine.base.values import key_of
+from ...engine.tasks.multiclass import Multiclass
 from ...engine.tasks.task import Task
 from .. import theme
 from .basics import unmarked
@@ -33,8 +33,8 @@ class ClassMenu(QMenu):
         self._colour_of = colour_of
         self._classes: Sequence[str] = ()
         self._listed: list[str] = []
-        self._ticked: Collection[str] = ()
-        self._task = Task()
+        self._ticked: Collection[str] | None = None
+        self._task: Task = Multiclass()
         self.search = QLineEdit(placeholderText="Find a class, or name a new one")
         self.search.setAccessibleName(self.search.placeholderText())
         self.search.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.search.placeholderText()) + 30)
@@ -48,11 +48,12 @@ class ClassMenu(QMenu):
         self._new = self.addAction(theme.icon("plus"), "", lambda: self.class_chosen.emit(self.search.text()))
         self.search.textChanged.connect(lambda: self._list())
 
-    def offer(self, classes: Sequence[str], task: Task, ticked: Collection[str] = ()) -> None:
+    def offer(self, classes: Sequence[str], task: Task, ticked: Collection[str] | None = None) -> None:
+        """With `ticked`, each has a box."""
         self._classes = classes
         self._task = task
         self._ticked = ticked
-        noun = NOUNS[task.kind].one
+        noun = task.words.one
         self.search.setPlaceholderText(f"Find a {noun}" + ("" if task.scale else ", or name a new one"))
         self.search.setAccessibleName(self.search.placeholderText())
         self.search.clear()
@@ -63,7 +64,7 @@ class ClassMenu(QMenu):
 
     def _icon(self, name: str) -> QIcon:
         colour = self._colour_of(name)
-        if self._task.kind != SEVERAL:
+        if self._ticked is None:
             return theme.dot(colour)
         return theme.icon("checkbox-marked" if name in self._ticked else "checkbox-blank-outline", colour.name())
 
@@ -78,7 +79,7 @@ class ClassMenu(QMenu):
             entry.setIcon(self._icon(name))
         self._more.setText(f"and {len(found) - MOST_LISTED:,} more: type to find one")
         self._more.setVisible(len(found) > MOST_LISTED)
-        self._new.setText(f"New {NOUNS[self._task.kind].one} “{self._shown(typed)}”")
+        self._new.setText(f"New {self._task.words.one} “{self._shown(typed)}”")
         self._new.setVisible(bool(typed) and key_of(typed) not in map(key_of, found[:1]) and not self._task.scale)
         self.setDefaultAction((self._entries[0] if found else self._new) if typed else self._field)
 

@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from ...app.places import Place
 from ...app.session import Session
-from ...engine.base.tasks import SEVERAL
 from ...engine.lexicon.query import Query
 from ...engine.models.explanation import Explanation
 from ...engine.text.excerpt import Marked
@@ -45,9 +44,7 @@ class Key(QWidget):
     def show_explanation(self, explanation: Explanation | None, series: tuple[int, int] = (0, 1)) -> None:
         self.setVisible(explanation is not None)
         if explanation:
-            own, other = explanation.sides
-            keys = f"for {own}", f"against {own}" if explanation.model.task == SEVERAL else f"for {other}"
-            for side, key in enumerate(keys):
+            for side, key in enumerate(explanation.sides):
                 self._dots[side].series = series[side]
                 self._names[side].setText(key)
             font = self._names[1].font()

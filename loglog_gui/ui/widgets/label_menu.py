@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from ...app.labels import LabelsState
 from ...app.places import DocumentTarget, LikeTarget, Place
 from ...engine.base.arrays import Ints
-from ...engine.base.tasks import NO_CODE
 from ...engine.targets.targets import UNLABELLED
+from ...engine.tasks.names import NO_CODE
 from .. import theme
 from .basics import tip
 from .class_menu import ClassMenu
@@ -27,9 +27,8 @@ def _colour_of(labels: LabelsState, name: str) -> QColor:
 
 def class_colour(labels: LabelsState, row: int) -> QColor | None:
     """Of a document's present label. A set of codes has none."""
-    name = labels.sheet.label(row) if labels.sheet and row < len(labels.sheet) else ""
-    is_several = labels.sheet and labels.sheet.scheme.is_several
-    return _colour_of(labels, name) if name and not is_several else None
+    name = sheet.label(row) if (sheet := labels.sheet) and row < len(sheet) and not sheet.task.is_multilabel else ""
+    return _colour_of(labels, name) if name else None
 
 
 class LabelButton(QPushButton):
@@ -79,8 +78,9 @@ class LabelButton(QPushButton):
 
     def _fill(self) -> None:
         if sheet := self._labels.sheet:
-            self.classes.offer(sheet.outputs, sheet.task, sheet.shared_codes(self.rows))
-            self._no_code.setVisible(sheet.scheme.is_several)
+            ticked = sheet.shared_codes(self.rows) if sheet.task.is_multilabel else None
+            self.classes.offer(sheet.outputs, sheet.task, ticked)
+            self._no_code.setVisible(sheet.task.is_multilabel)
             self._remove.setEnabled(bool((sheet.labels[self.rows] != UNLABELLED).any()))
 
     def _pop_up(self, point: QPoint) -> None:
@@ -93,7 +93,7 @@ class LabelButton(QPushButton):
             self.classes.removeAction(action)
 
     def _choose(self, name: str) -> None:
-        if self._labels.sheet and self._labels.sheet.scheme.is_several:
+        if self._labels.sheet and self._labels.sheet.task.is_multilabel:
             self._view.setFocus()
             self._labels.toggle_code(self.rows.tolist(), name)
         else:

@@ -9,7 +9,6 @@ from ...app.words import FIT, Filter, WordsState
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from ...engine.lexicon.query import Query
-from ...engine.views.summary import every_class
 from ...engine.views.word_table import words_used
 from ...engine.workflow.words import REST
 from .. import dialogs, theme
@@ -147,7 +146,7 @@ class WordList(QFrame):
             self._show_filter()
             return
         classes = dict(enumerate(lexicon.corpus.targets.scheme.outputs))
-        self.scope.offer({EVERY_CLASS: every_class(lexicon.corpus.targets.task)} | classes, lexicon.label)
+        self.scope.offer({EVERY_CLASS: lexicon.corpus.targets.task.words.every} | classes, lexicon.label)
         self.scope.setVisible(bool(classes))
         self.keywords.setVisible(state.reference is not None)
         options = {NOTHING: "Compare with…" if state.reference is None else "No comparison"}

@@ -18,6 +18,7 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.settings import Source
+from loglog_gui.engine.tasks.task import Task
 from loglog_gui.engine.workflow.load import load_preferring
 from tests.documents import as_csv, as_zip, load, open_document, pairs, said
 from tests.support import refusal, write_folder
@@ -162,7 +163,7 @@ def test_the_limits_themselves_are_allowed_and_empty_columns_do_not_count(tmp_pa
 
 
 def test_a_folder_for_each_document_opens_without_labels(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "CLASSES", 3)
+    monkeypatch.setattr(Task, "limit", 3)
     write_folder(tmp_path, {f"{n}/{'ab'[n % 2]}_{n}.txt": f"word {n}" for n in range(4)})
     corpus = load(tmp_path)
     assert (len(corpus), corpus.targets.classes) == (4, ())

@@ -16,16 +16,17 @@ from loglog_gui.engine.evaluation import curves
 from loglog_gui.engine.evaluation.significance import conclusions, credit_flip_p, verdicts
 from loglog_gui.engine.evaluation.unsure import sure_table
 from loglog_gui.engine.stats import calibration, thresholds
-from loglog_gui.engine.stats.influence import advantages, distance_kappa, figure
+from loglog_gui.engine.stats.influence import distance_kappa
 from loglog_gui.engine.stats.sampling import Sampling
-from loglog_gui.engine.stats.task_metrics import measure_task
-from loglog_gui.engine.tasks.goal import Aim, Goal
-from loglog_gui.engine.tasks.task import Scheme, Task
+from loglog_gui.engine.tasks.goal import Aim, Goal, advantages, figure
+from loglog_gui.engine.tasks.multiclass import Multiclass
+from loglog_gui.engine.tasks.registry import task_of
+from loglog_gui.engine.tasks.task import Scheme
 from tests.simulations.goals import comparison_of
 
-CLASSES = Scheme(Task(), tuple("abcd"))
-CODES = Scheme(Task("several"), (), tuple("abcd"))
-STARS = Scheme(Task("rating"), ("1", "2", "4", "7"))  # so that a step's place cannot pass for its value
+CLASSES = Scheme(Multiclass(), tuple("abcd"))
+CODES = Scheme(task_of("several"), (), tuple("abcd"))
+STARS = Scheme(task_of("rating"), ("1", "2", "4", "7"))  # so that a step's place cannot pass for its value
 
 
 def answers(scheme, seed, models=1, documents=120):
@@ -34,7 +35,9 @@ def answers(scheme, seed, models=1, documents=120):
 
     def guess(lean):
         chances = np.array([4 + 8 * lean, 3, 2, 1]) / (10 + 8 * lean)
-        return rng.random((documents, 4)) < chances if scheme.is_several else rng.choice(4, documents, p=chances)
+        return (
+            rng.random((documents, 4)) < chances if scheme.task.is_multilabel else rng.choice(4, documents, p=chances)
+        )
 
     y_true = guess(0)
     return y_true, *(np.where(rng.random(y_true.shape) < 0.6, y_true, guess(lean)) for lean in range(models))
@@ -66,7 +69,7 @@ every_measure = pytest.mark.parametrize(
 @every_measure
 def test_figures_are_scikit_learns(scheme, measure):
     y_true, y_pred = answers(scheme, 0)
-    metrics = measure_task(scheme, y_true, y_pred, None, np.arange(len(y_true)), False)
+    metrics = scheme.measure(y_true, y_pred, None, np.arange(len(y_true)), False)
     shown = getattr(metrics.by_class[1] if measure in ("precision", "recall") else metrics, measure)
     expected = by_scikit_learn(scheme, measure, y_true, y_pred)
     assert shown.low < expected < shown.high
@@ -96,7 +99,7 @@ def test_kappas_influence_is_its_derivative():
 
 def test_a_codes_row_and_column_of_the_confusion_matrix_add_up_to_its_documents():
     y_true, y_pred = answers(CODES, 2)
-    confusion = measure_task(CODES, y_true, y_pred, None, np.arange(120), False).confusion
+    confusion = CODES.measure(y_true, y_pred, None, np.arange(120), False).confusion
     [[_, false_alarms], [missed, hits]] = oracle.multilabel_confusion_matrix(y_true, y_pred).transpose(1, 2, 0)
     for found, expected in zip(
         (np.diag(confusion), confusion.sum(axis=1), confusion.sum(axis=0)),
@@ -108,10 +111,18 @@ def test_a_codes_row_and_column_of_the_confusion_matrix_add_up_to_its_documents(
 
 def test_calibration_error_in_fractions():
     confidence = np.array([0.55, 0.55, 0.91, 0.95, 0.99])
-    result = SimpleNamespace(trials=(), confidence=confidence, predicted=np.array([0, 1, 0, 0, 1]))
+    result = SimpleNamespace(
+        task=CLASSES.task, trials=(), scores=None, confidence=confidence, predicted=np.array([0, 1, 0, 0, 1])
+    )
     gap = Fraction(2, 5) * (Fraction(55, 100) - Fraction(1, 2)) + Fraction(3, 5) * (Fraction(95, 100) - Fraction(2, 3))
     assert curves.calibration(result, np.zeros(5, int)).area == pytest.approx(float(gap))
-    of_codes = SimpleNamespace(scores=special.logit(np.array([[0.25, 0.85], [0.25, 0.85]])))
+    of_codes = SimpleNamespace(
+        task=CODES.task,
+        trials=(),
+        predicted=None,
+        confidence=None,
+        scores=special.logit(np.array([[0.25, 0.85], [0.25, 0.85]])),
+    )
     assert curves.calibration(of_codes, np.array([[False, True], [True, True]])).area == pytest.approx(0.2)
 
 
@@ -135,9 +146,9 @@ def test_the_calibrators_gradients_are_their_finite_differences(monkeypatch):
 
     monkeypatch.setattr(calibration, "_minimum", checked)
     scores = 3 * rng.normal(size=(40, 4)) + 2
-    calibration.softmax_line(scores, rng.integers(4, size=40))
-    calibration.softmax_line(scores, rng.integers(4, size=40), calibration.ON_FREE_INTERCEPT)
-    calibration.sigmoid_lines(scores, rng.random((40, 4)) < 0.3)
+    calibration.softmax_calibration(scores, rng.integers(4, size=40))
+    calibration.softmax_calibration(scores, rng.integers(4, size=40), calibration.ON_FREE_INTERCEPT)
+    calibration.sigmoid_calibration(scores, rng.random((40, 4)) < 0.3)
     assert gaps == pytest.approx([0] * 3, abs=1e-4)
 
 
@@ -145,10 +156,10 @@ def test_calibration_recovers_known_probabilities_and_is_logistic_regression():
     rng = np.random.default_rng(0)
     honest = 1.5 * rng.normal(size=(20_000, 3))
     distorted = 40 * (honest - [0.5, 0, -1])
-    line = calibration.softmax_line(distorted, (honest + rng.gumbel(size=honest.shape)).argmax(axis=1))
+    line = calibration.softmax_calibration(distorted, (honest + rng.gumbel(size=honest.shape)).argmax(axis=1))
     assert np.abs(special.softmax(line(distorted), axis=1) - special.softmax(honest, axis=1)).max() < 0.025
     distorted, chosen = distorted * [1, 2, 0.5], honest + rng.logistic(size=honest.shape) > 0
-    chances = special.expit(calibration.sigmoid_lines(distorted, chosen)(distorted))
+    chances = special.expit(calibration.sigmoid_calibration(distorted, chosen)(distorted))
     for code in range(3):
         peer = LogisticRegression(C=1e6).fit(distorted[:, [code]], chosen[:, code])
         np.testing.assert_allclose(chances[:, code], peer.predict_proba(distorted[:, [code]])[:, 1], atol=0.005)

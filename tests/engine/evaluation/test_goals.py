@@ -82,14 +82,14 @@ def test_a_threshold_is_set_on_documents_that_their_model_never_saw():
 )
 @pytest.mark.parametrize("chooser", [tuning, search], ids=["tuning", "auto"])
 def test_what_is_chosen_is_best_by_the_goal(column, goal, measure, chooser, monkeypatch, short_search):
-    figures, settle = [], chooser.settle
+    figures, settle = [], chooser.calibrate_and_threshold
 
     def watched(aim, held):
         settled = settle(aim, held)
         figures.append(measure(settled.held.y_true, settled.rule.decide(settled.held.scores)))
         return settled
 
-    monkeypatch.setattr(chooser, "settle", watched)
+    monkeypatch.setattr(chooser, "calibrate_and_threshold", watched)
     classifier = parse_classifier("naive-bayes:tune=yes" if chooser is tuning else "auto")
     fitted = fit(dataset_for(review_rows(), column), classifier, np.arange(150), 0, Progress(), goal=Goal(**goal))
     values = fitted.tuning.values if chooser is tuning else (30.0, 3.0, 0.01)

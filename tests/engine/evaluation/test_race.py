@@ -9,6 +9,7 @@ from loglog_gui.engine.classifiers.auto import Auto
 from loglog_gui.engine.classifiers.svm import Svm
 from loglog_gui.engine.evaluation import search
 from loglog_gui.engine.tasks.goal import Goal
+from loglog_gui.engine.tasks.multiclass import Multiclass
 
 
 class Noting(Serial):
@@ -26,7 +27,7 @@ class Noting(Serial):
 )
 def test_only_finalists_meet_the_later_folds(dataset, monkeypatch, race_from, goal, races):
     monkeypatch.setattr(search, "RACE_FROM", race_from)
-    executor, every = Noting(), [line for lines in Auto().lines() for line in lines]
+    executor, every = Noting(), [line for lines in Auto().lines(Multiclass()) for line in lines]
     recipe, _ = search.Search(Auto(), dataset, np.arange(90), 0, executor, Progress(), Goal(goal=goal)).result()
     finalists = [line for line in every if executor.lines.count(line) == 3]
     assert {executor.lines.count(line) for line in every} == ({1, 3} if races else {3})

@@ -14,7 +14,7 @@ from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.evaluation.teaching import PASS, SETTING, training_curve, why_no_curve
-from loglog_gui.engine.tasks.task import Task
+from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.workflow.compare import compare_classifiers
 from loglog_gui.engine.workflow.final_models import train_model
 from loglog_gui.engine.workflow.teach import curve_of
@@ -149,7 +149,7 @@ def test_cancel_is_heard_part_of_the_way(folded, against):
 
 @pytest.mark.parametrize("kind", ["several", "rating"])
 def test_other_tasks_have_no_curves(folded, kind):
-    corpus = replace(folded.corpus, targets=replace(folded.corpus.targets, task=Task(kind)))
+    corpus = replace(folded.corpus, targets=replace(folded.corpus.targets, task=task_of(kind)))
     assert "not drawn for ratings" in why_no_curve(replace(folded, corpus=corpus), parse_classifier("svm"), PASS)
 
 

@@ -29,6 +29,7 @@ from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
 from loglog_gui.engine.features.weighting import Weighting
 from loglog_gui.engine.io.project import Project, open_project, save_project
+from loglog_gui.engine.tasks.multiclass import Multiclass
 from loglog_gui.engine.workflow.report import Contents, write_report
 from tests.support import run_on_read_only_arrays
 
@@ -69,7 +70,7 @@ class Recording(Serial):
 def test_a_search_is_a_flat_list_of_trials_on_the_callers_executor(dataset, monkeypatch):
     monkeypatch.delattr(threading.Thread, "start")
     run(dataset, "svm", "auto", folds=2, executor=(executor := Recording()))
-    searching = ["score_candidates"] * 2 * 3 * len(auto.Auto().lines())
+    searching = ["score_candidates"] * 2 * 3 * len(auto.Auto().lines(Multiclass()))
     assert executor.tasks == ["run_trial"] * 2 + searching + ["run_trial"] * 2
 
 
@@ -151,7 +152,7 @@ def test_a_stopped_run_names_what_it_lacks_in_the_project_and_the_report(dataset
     save_project(project, tmp_path / "p.llproj", Progress())
     [reopened] = open_project(tmp_path / "p.llproj", Progress()).runs
     write_report(
-        Contents("Report", "", reopened.source, None, [], reopened, 0, None, False),
+        Contents("Report", "", reopened.source, None, None, reopened, 0, None, False),
         tmp_path / "report.html",
         Progress(),
     )

@@ -106,7 +106,7 @@ def test_the_evidence_is_for_the_answer_that_the_rule_gives(saved):
     for text, label in zip(NEW_TEXTS[:8], model.predict(NEW_TEXTS[:8]), strict=True):
         found = explain(model, text)
         assert found.answer == label
-        rival = 0 if model.task == "several" else blank[found.rival]
+        rival = 0 if model.task.is_multilabel else blank[found.rival]
         assert found.remainder == pytest.approx(blank[found.label] - rival, abs=1e-3)
 
 
@@ -130,7 +130,7 @@ def test_the_version_4_project_opens_whole_and_saves_as_it_was(tmp_path):
         assert (project.evaluation.find, project.evaluation.recall) == ("sky", 0.9)
         for run, expected in zip(project.runs, EXPECTED["runs"], strict=True):
             comparison = run.comparison
-            about = [run.name, comparison.aim.task, comparison.label_field, comparison.aim.measure]
+            about = [run.name, comparison.task.kind, comparison.label_field, comparison.aim.measure]
             assert about == expected["about"]
             assert [comparison.figure(each).value for each in comparison.results] == pytest.approx(expected["figures"])
             assert run.models[1].predict(EXPECTED["texts"]) == expected["labels"]

@@ -3,16 +3,13 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.evaluation.fitting import fit, scores_of
-from loglog_gui.engine.features.dataset import Dataset
 from loglog_gui.engine.labelling.agreement import agreement
-from loglog_gui.engine.labelling.pool import TEACHER, Pool
+from loglog_gui.engine.labelling.pool import Pool
 from loglog_gui.engine.labelling.queues import Guidance, next_picks
-from loglog_gui.engine.labelling.ranking import likelihoods, rank, second_opinions, teach
+from loglog_gui.engine.labelling.ranking import likelihoods, rank, second_opinions
 from loglog_gui.engine.labelling.scoring import standing
 from loglog_gui.engine.models.explanation import explain
 from loglog_gui.engine.targets.marks import Choice
-from loglog_gui.engine.targets.overlay import labelled_corpus
 from tests.labelling_support import book_of, give, pile
 from tests.support import dataset_of
 
@@ -20,7 +17,7 @@ from tests.support import dataset_of
 @pytest.fixture(scope="module")
 def topics():
     dataset, truth = pile(80)
-    return dataset, truth, Pool.for_teaching(dataset, Progress())
+    return dataset, truth, Pool.for_labelling(dataset, Progress())
 
 
 def labelled(topics, count):
@@ -43,13 +40,13 @@ def test_the_default_queue_starts_at_random_then_asks_the_least_sure_with_one_in
     candidates = set(book.sheet.draws[60:].tolist())
     for pick, said in picks:
         if pick.chosen is Choice.USEFUL:
-            assert said.blind_margins[pick.row] == min(said.blind_margins[row] for row in candidates)
+            assert said.certainty[pick.row] == min(said.certainty[row] for row in candidates)
         candidates.discard(pick.row)
 
 
 def test_the_default_queue_reaches_every_document_once_and_never_a_test_one():
     dataset = dataset_of([f"word{row % 3} other{row % 7}" for row in range(40)], tests=range(35, 40))
-    pool, book, seen = Pool.for_teaching(dataset, Progress()), book_of(dataset), []
+    pool, book, seen = Pool.for_labelling(dataset, Progress()), book_of(dataset), []
     while picks := next_picks(Choice.USEFUL, book.sheet, Guidance(rank(pool, book.sheet, Progress())), 4):
         for row, chosen in picks:
             give(book, {row: str(row % 3)}, chosen)
@@ -57,18 +54,12 @@ def test_the_default_queue_reaches_every_document_once_and_never_a_test_one():
     assert sorted(seen) == list(range(35))
 
 
-def test_the_loops_model_is_the_svm_with_meaning_and_its_evidence_is_for_its_own_suggestion(topics):
+def test_the_evidence_is_for_the_suggestion(topics):
     dataset, _, pool = topics
-    sheet = labelled(topics, 30)[0].sheet
-    every = np.arange(len(sheet))
-    whole = Dataset(labelled_corpus(sheet), dataset.settings, dataset.counts)
-    expected = scores_of(fit(whole, TEACHER, np.sort(sheet.known_rows), 0, Progress()), whole, every, Progress())
-    order = [whole.corpus.targets.classes.index(name) for name in sheet.classes]
-    assert teach(pool, sheet, sheet.known_rows, Progress()).scores(every) == pytest.approx(expected[:, order], abs=0.05)
-    said = rank(pool, sheet, Progress())
+    said = rank(pool, labelled(topics, 30)[0].sheet, Progress())
     evidence = explain(said.model_for(7), dataset.corpus.documents.text(7))
     assert evidence.model.classes[evidence.label] == said.name(7)
-    assert evidence.lead == pytest.approx(said.margins[7], abs=1e-4)
+    assert evidence.lead == pytest.approx(said.confidence[7], abs=1e-4)
 
 
 def test_the_likely_queue_brings_hits_once_it_has_a_hit_and_a_miss(topics):
@@ -89,7 +80,7 @@ def test_planted_mistakes_head_the_doubted_queue_and_leave_it_once_looked_at():
     labels = [("sea", "farm")[(row + (row in (7, 20))) % 2] for row in range(60)]
     dataset = dataset_of(texts, labels)
     book = book_of(dataset)
-    guidance = Guidance(opinions=second_opinions(Pool.for_teaching(dataset, Progress()), book.sheet, Progress()))
+    guidance = Guidance(opinions=second_opinions(Pool.for_labelling(dataset, Progress()), book.sheet, Progress()))
     assert {pick.row for pick in next_picks(Choice.DOUBTED, book.sheet, guidance, 2)} == {7, 20}
     give(book, {7: labels[7]}, Choice.DOUBTED)
     assert 7 not in [pick.row for pick in next_picks(Choice.DOUBTED, book.sheet, guidance, 60)]
@@ -130,5 +121,5 @@ def test_what_is_picked_as_useful_does_not_depend_on_the_labels_of_later_random_
     before = rank(topics[2], book.sheet, Progress())
     give(book, {pick.row: "sea" for pick, _ in picks[10:] if pick.chosen is Choice.RANDOM})
     after = rank(topics[2], book.sheet, Progress())
-    assert np.array_equal(after.blind_margins, before.blind_margins)
-    assert not np.array_equal(after.margins, before.margins)
+    assert np.array_equal(after.certainty, before.certainty)
+    assert not np.array_equal(after.confidence, before.confidence)

@@ -95,7 +95,7 @@ def test_a_fold_reads_its_labelled_and_unlabelled_documents_alike(table):
     taught, held_out = labelled[:40], labelled[40:]
     classifier = parse_classifier("svm:meaning=corpus")
     scores = [
-        guesses.classifier_scorer(each, classifier, 0)(taught, held_out, Progress())
+        next(guesses.classifier_folds(each, classifier, 0, [(taught, held_out)], Progress())).scores
         for each in (dataset, keeping_labels(dataset, taught))
     ]
     assert np.array_equal(*scores)

@@ -5,9 +5,9 @@ import random
 import pytest
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.base.tasks import codes_in, label_for
 from loglog_gui.engine.targets.edits import LabelLog
 from loglog_gui.engine.targets.merging import merging, replacing, without_history
+from loglog_gui.engine.tasks.names import codes_in, label_for
 from tests.labelling_support import book_of, give, labels_of, with_task
 from tests.support import dataset_of
 

@@ -7,11 +7,12 @@ from sklearn.preprocessing import MultiLabelBinarizer
 import loglog_gui
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.settings import ImportSettings
 from loglog_gui.engine.targets.proposing import propose_task, proposed_order
 from loglog_gui.engine.tasks.codes import read_codes
+from loglog_gui.engine.tasks.multiclass import Multiclass
 from loglog_gui.engine.tasks.ratings import read_ratings
+from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme, Task
 from loglog_gui.engine.workflow.tables import propose_reading
 from tests.documents import as_csv
@@ -38,7 +39,7 @@ def labels_of(path, **settings):
 
 def test_a_scheme_agrees_with_scikit_learn():
     sets = [{"b"}, set(), {"a", "c"}, {"a", "b", "c"}]
-    scheme = Scheme(Task("several"), ("b", "none", "a; c", "a; b; c"))
+    scheme = Scheme(task_of("several"), ("b", "none", "a; c", "a; b; c"))
     labels = np.array([3, 0, 0, 1, 2])
     expected = MultiLabelBinarizer().fit_transform([sets[label] for label in labels])
     assert scheme.outputs == ("a", "b", "c")
@@ -57,7 +58,7 @@ def test_a_scheme_agrees_with_scikit_learn():
     ],
 )
 def test_steps_have_an_order_and_values(scale, labels, values):
-    task = Task("rating", scale)
+    task = task_of("rating", scale)
     assert task.in_order(reversed(labels)) == labels
     assert Scheme(task, labels).values.tolist() == values
 
@@ -101,13 +102,13 @@ def test_shaping_acts_on_codes_and_keeps_their_documents(table, settings, expect
 
 def test_limits_and_warnings_count_codes(table, monkeypatch):
     path = table(["a; b", "a; c", "a; b; c", "a", "a; b", "b", "b; c"])
-    monkeypatch.setattr(limits, "CLASSES", 3)
+    monkeypatch.setattr(Task, "limit", 3)
     corpus = loglog_gui.load_corpus(path, task="several")
     assert (corpus.task, corpus.classes) == ("several", ("a", "b", "c"))
     assert corpus.remarks == [("c", "This code has only 3 documents.")]
     assert "--task several" in refusal("inspect", path)
     assert "There is no code “d”" in refusal("inspect", path, "--task", "several", "--exclude", "d")
-    monkeypatch.setattr(limits, "CLASSES", 2)
+    monkeypatch.setattr(Task, "limit", 2)
     assert "3 codes, past the limit of 2" in refusal("inspect", path, "--task", "several")
 
 
@@ -173,21 +174,21 @@ def test_a_cell_that_is_neither_yes_nor_no_is_named(table):
 @pytest.mark.parametrize(
     ("cells", "name", "task"),
     [
-        (CODED, "label", Task("several")),
-        (["a, b", "a", "b"], "label", Task("several")),
-        (['["a", "b"]', '["c"]'], "label", Task("several")),
-        (["Austin, Texas", "Dallas, Texas", "Reno, Nevada"], "place", Task()),
-        (["comp.sys/mac", "rec/autos"], "label", Task()),
-        (["1", "3", "5", ""], "Star rating", Task("rating")),
-        (list("12345"), "label", Task("rating")),
-        ([*"12345" * 4, "#DIV/0!"], "label", Task("rating")),
-        (list("12345"), "topic", Task()),
-        (list("0123"), "label", Task()),
-        (list("01"), "score", Task()),
-        (sorted(AGREEMENT), "q1", Task("rating", AGREEMENT)),
-        ([*AGREEMENT, "Spam"], "q1", Task()),
-        (["positive", "neutral", "negative", "mixed"], "sentiment", Task()),
-        ([], "rating", Task()),
+        (CODED, "label", task_of("several")),
+        (["a, b", "a", "b"], "label", task_of("several")),
+        (['["a", "b"]', '["c"]'], "label", task_of("several")),
+        (["Austin, Texas", "Dallas, Texas", "Reno, Nevada"], "place", Multiclass()),
+        (["comp.sys/mac", "rec/autos"], "label", Multiclass()),
+        (["1", "3", "5", ""], "Star rating", task_of("rating")),
+        (list("12345"), "label", task_of("rating")),
+        ([*"12345" * 4, "#DIV/0!"], "label", task_of("rating")),
+        (list("12345"), "topic", Multiclass()),
+        (list("0123"), "label", Multiclass()),
+        (list("01"), "score", Multiclass()),
+        (sorted(AGREEMENT), "q1", task_of("rating", AGREEMENT)),
+        ([*AGREEMENT, "Spam"], "q1", Multiclass()),
+        (["positive", "neutral", "negative", "mixed"], "sentiment", Multiclass()),
+        ([], "rating", Multiclass()),
     ],
 )
 def test_the_task_that_is_proposed(cells, name, task):

@@ -1,19 +1,18 @@
 """What the Label page says of a score that tells little."""
 
-from types import SimpleNamespace
-
 import pytest
 
-from loglog_gui.engine.base.tasks import CLASSES, RATING
 from loglog_gui.engine.base.uncertainty import Estimate
-from loglog_gui.engine.labelling.measures import MEASURES
 from loglog_gui.engine.labelling.scoring import Standing
+from loglog_gui.engine.tasks.multiclass import Multiclass
+from loglog_gui.engine.tasks.ordinal import Ordinal
+from loglog_gui.engine.tasks.task import Scheme
 from loglog_gui.engine.views.labelling import trend
 
 
 @pytest.mark.parametrize(("low", "verdict"), [(0.56, "not yet clearly better"), (0.64, "has levelled off")])
 def test_a_curve_that_lies_on_the_baseline_has_not_levelled_off(low, verdict):
-    scheme = SimpleNamespace(task=SimpleNamespace(kind=CLASSES))
+    scheme = Scheme(Multiclass(), ())
     standing = Standing(
         scheme, None, 150, 0.63, [], {150: Estimate(0.68, low, 0.72)}, Estimate(0.01, -0.01, 0.03), 0, 0, 0, False
     )
@@ -22,7 +21,6 @@ def test_a_curve_that_lies_on_the_baseline_has_not_levelled_off(low, verdict):
 
 @pytest.mark.parametrize(("high", "beats"), [(0.7, False), (0.59, True)])
 def test_an_error_beats_the_baseline_by_being_smaller(high, beats):
-    scheme = SimpleNamespace(task=SimpleNamespace(kind=RATING))
+    scheme = Scheme(Ordinal(), ())
     standing = Standing(scheme, None, 150, 0.6, [], {150: Estimate(0.5, 0.4, high)}, None, 0, 0, 0, False)
-    assert MEASURES[RATING].is_error
     assert standing.beats_baseline is beats

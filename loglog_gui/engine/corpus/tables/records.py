@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from ...base.progress import Progress
-from ...base.tasks import SEPARATOR
+from ...tasks.names import SEPARATOR
 from ..file import suffix_of
 from ..formats.plain import read_text
 from ..settings import ELEMENT, FILE, ImportSettings

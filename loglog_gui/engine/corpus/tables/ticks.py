@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from ...base.errors import LogLogError
-from ...base.tasks import SEPARATOR
 from ...base.values import MISSING, key_of
+from ...tasks.names import SEPARATOR
 from .header import Frame
 
 YES = frozenset(("1", "yes", "y", "true", "t", "x", "✓", "✔", "checked", "ja", "wahr", "oui", "vrai", "sí", "si"))

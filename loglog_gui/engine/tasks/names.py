@@ -1,25 +1,20 @@
-"""The kinds of answer that a document can have, and how several labels are written as one."""
+"""How a label is spelled, several codes too, and what each task is called in files and on the command line."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 CLASSES = "classes"
 SEVERAL = "several"
 RATING = "rating"
-TASKS = {CLASSES: "One class each", SEVERAL: "Several labels each", RATING: "A rating"}
 
-UP_AND_DOWN = ("a higher rating", "a lower rating")  # what a word can speak for
+ACCURACY = "accuracy"  # the goals
+BALANCED = "balanced"
+FIND = "find"
 
 SEPARATOR = ";"
 NO_CODE = "none"  # the label of a document that was read, and to which no code applies
-
-
-class Noun(NamedTuple):
-    one: str
-    many: str
-
-
-NOUNS = {CLASSES: Noun("class", "classes"), SEVERAL: Noun("code", "codes"), RATING: Noun("step", "steps")}
+MISSING_MARKS = frozenset(
+    ("na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", "(null)", "\\n", "?", "#value!", "#ref!", "character(0)")
+)
 
 
 def in_class_order(names: Iterable[str]) -> tuple[str, ...]:
