@@ -129,7 +129,7 @@ class Fitting:
         if held is None:
             seen = self.scores(fitted, examples.rows, progress)[:, fitted.classes]
             held = OutOfFoldScores(examples.targets, fitted.classes, examples.rows, seen)
-        chosen = calibrate_and_threshold(self.aim, held)
+        chosen = calibrate_and_threshold(self.aim, held, self.members[0][0].is_balanced)
         predictor = calibrated(fitted.predictor, *chosen.calibration) if chosen.calibration else fitted.predictor
         fitted = replace(fitted, predictor=predictor, rule=chosen.rule, short_precision=_short(self.aim, chosen))
         return replace(fitted, sure=_sure(chosen, predictor.probabilistic)) if unseen and self.tabulates else fitted

@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
+from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..classifiers.fitted import Fitted
 from ..stats.calibration import Calibration, finite
 from ..stats.influence import has
 from ..targets.targets import Targets
 from ..tasks.goal import Aim, merit
+from ..tasks.names import ACCURACY
 from ..tasks.rules import Decision, Rule
+from ..tasks.task import Task
 from .examples import Examples, NoWords
 
 FOLDS = 5
@@ -24,18 +27,23 @@ LEAST_FAIR_SOUGHT = 10
 ALWAYS = 1000.0  # an offset that outweighs any log prior
 
 
-class Fold(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Fold:
     rows: Ints  # held out
     fitted: Fitted
     scores: Floats  # rows × the corpus's outputs; −∞ for one that the fit never saw
 
-    @property
+    @lazy
     def predicted(self) -> Array:
         return self.fitted.decision.decide(self.scores)
 
-    @property
+    @lazy
     def confidence(self) -> Floats:
         return self.fitted.decision.confidence(self.scores, self.fitted.predictor.probabilistic)
+
+    def margins(self, task: Task, y_true: Array) -> Floats:
+        """How far each document is on the side of its rule that `y_true` is on."""
+        return task.margins(y_true, self.predicted, self.fitted.decision.shifted(self.scores), self.confidence)
 
 
 def out_of_fold(
@@ -93,13 +101,15 @@ class Thresholded(NamedTuple):
     held: OutOfFoldScores  # with the scores after that
 
 
-def calibrate_and_threshold(aim: Aim, held: OutOfFoldScores) -> Thresholded:
+def calibrate_and_threshold(aim: Aim, held: OutOfFoldScores, is_balanced: bool) -> Thresholded:
     held = held.fair(aim)
     y_true = held.own_y_true
     calibration = aim.task.calibration(held.scores, y_true) if aim.gives_probabilities else None
     scores = calibration(finite(held.scores)) if calibration else held.scores
     values = aim.scheme.values_of(held.outputs)
-    rules = aim.task.rules(scores, y_true, values, aim.goal, aim.sought_among(held.outputs))
+    is_own = is_balanced and aim.goal == ACCURACY
+    own = aim.task.balanced_rule(calibration, scores, y_true, values) if is_own and calibration else None
+    rules = [own] if own else aim.task.rules(scores, y_true, values, aim.goal, aim.sought_among(held.outputs))
     held = replace(held, scores=finite(scores))
     merits = [merit(aim, held.y_true, held.predicted(rule)) for rule in rules]
     best = int(np.argmax(merits))

@@ -183,6 +183,7 @@ class Search:
             return ((self._auto.fallback.spec, 1.0),), seconds
         held = {spec: self._held(each, len(self._folds)) for spec, each in scores.items()}
         if not self._aim.is_plain:
-            return ((max(held, key=lambda spec: calibrate_and_threshold(self._aim, held[spec]).merit), 1.0),), seconds
+            merits = {spec: calibrate_and_threshold(self._aim, held[spec], self._auto.balance).merit for spec in held}
+            return ((max(merits, key=merits.__getitem__), 1.0),), seconds
         y_true = next(iter(held.values())).own_y_true
         return _choose(scores, y_true, MOST_MEMBERS if self._auto.average else 1), seconds

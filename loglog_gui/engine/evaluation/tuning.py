@@ -42,10 +42,8 @@ def try_grid(learner: Tunable, examples: Examples, aim: Aim, progress: Progress)
     if aim.is_plain:
         figures = [float((y_pred == examples.targets.labels[tried]).mean()) for y_pred in by_value]
     else:
-        merits = (
-            calibrate_and_threshold(aim, OutOfFoldScores(examples.targets, examples.outputs, tried, scores)).merit
-            for scores in by_value
-        )
+        held = (OutOfFoldScores(examples.targets, examples.outputs, tried, scores) for scores in by_value)
+        merits = (calibrate_and_threshold(aim, each, learner.is_balanced).merit for each in held)
         figures = [aim.sign * each for each in merits]
     return Tuning(learner.tuned, learner.grid, tuple(figures))
 

@@ -110,7 +110,7 @@ def next_picks(queue: Choice, sheet: LabelSheet, guidance: Guidance, count: int)
     rows: Ints = np.empty(0, np.int64)
     match queue:
         case Choice.USEFUL:
-            return _mixed(sheet, guidance.suggestions.certainty if guidance.suggestions else None, count)
+            return _mixed(sheet, guidance.suggestions.margins if guidance.suggestions else None, count)
         case Choice.LIKELY if guidance.likelihoods is not None:
             rows = _first(np.flatnonzero(_is_open(sheet)), -guidance.likelihoods, count)
         case Choice.RANDOM | Choice.LIKELY:
@@ -118,8 +118,8 @@ def next_picks(queue: Choice, sheet: LabelSheet, guidance: Guidance, count: int)
             rows = _random(sheet, count)
         case Choice.SEARCH if guidance.hits is not None:
             rows = guidance.hits[_is_open(sheet)[guidance.hits]][:count]
-        case Choice.DOUBTED if guidance.opinions and guidance.opinions.doubts is not None:
-            rows = _first(doubted_rows(sheet, guidance.opinions), -guidance.opinions.doubts, count)
+        case Choice.DOUBTED if guidance.opinions:
+            rows = _first(doubted_rows(sheet, guidance.opinions), guidance.opinions.margins, count)
         case Choice.DISPUTED:
             rows = disputed_rows(sheet)[:count]
     return [Pick(row, queue) for row in rows.tolist()]

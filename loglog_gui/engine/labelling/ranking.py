@@ -1,11 +1,11 @@
 """What the model makes of every document, given the labels so far."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Array, Floats, Ints
 from ..base.mapped import release_pages
 from ..base.progress import Progress
 from ..classifiers.fitted import Fitted
@@ -16,6 +16,7 @@ from ..targets.overlay import labelled_targets
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED, Targets
 from ..tasks.multiclass import Multiclass
+from ..tasks.rules import named
 from .pool import FINDER, Pool
 from .suggestions import Suggestions
 
@@ -34,15 +35,26 @@ def _pieces(pool: Pool, targets: Targets, fitted: Fitted, progress: Progress) ->
         release_pages()
 
 
+def _gathered(pool: Pool, targets: Targets, folds: Iterable[Fold], answers: Callable[[Fold], Array]) -> Suggestions:
+    labels, confidence, margins = (np.full(len(targets), fill) for fill in (UNLABELLED, np.nan, np.nan))
+    names: dict[str, int] = {}
+    fits = []
+    for fold in folds:
+        own, classes = named(fold.predicted, targets.scheme.outputs)
+        labels[fold.rows] = np.array([names.setdefault(name, len(names)) for name in classes])[own]
+        confidence[fold.rows] = fold.confidence
+        margins[fold.rows] = fold.margins(targets.task, answers(fold))
+        fits.append((fold.rows, fold.fitted))
+    return Suggestions(pool, targets.scheme.outputs, tuple(names), labels, confidence, margins, fits)
+
+
 def _suggest(pool: Pool, targets: Targets, rows: Ints, progress: Progress) -> Suggestions | None:
     """None until these documents have two labels."""
     if not targets.has_two_labels(rows):
         return None
     fitted = pool.fit(targets, rows, progress.part(0, 0.5))
     pieces = _pieces(pool, targets, fitted, progress.part(0.5, 1))
-    parts = [(each.rows, each.predicted, each.confidence) for each in pieces]
-    said = Suggestions.of(pool, targets.scheme.outputs, *map(np.concatenate, zip(*parts, strict=True)))
-    return replace(said, fits=[(None, fitted)])
+    return _gathered(pool, targets, pieces, lambda piece: piece.predicted)
 
 
 def suggest(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
@@ -50,7 +62,7 @@ def suggest(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | 
 
 
 def rank(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
-    """With the certainty by which to pick what is useful.
+    """With the margins by which to pick what is useful.
 
     A queue that knew the sample's labels would not ask about documents like those. Each would then be held out from a
     model that had learned nothing near it, and the score would come out too low.
@@ -62,22 +74,15 @@ def rank(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | Non
     latest_draws = later[sheet.is_chosen(Choice.RANDOM)[later]][::-1]
     hidden = latest_draws[: len(rows) // (USEFUL_PER_RANDOM + 1)]  # any more, and there would be little to pick by
     blind = _suggest(pool, targets, rows[~np.isin(rows, hidden)], progress.part(0.5, 1)) if len(hidden) else None
-    return replace(said, certainty=(blind or said).confidence)
+    return replace(said, margins=(blind or said).margins)
 
 
 def second_opinions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions:
     """For each labelled training document, from a model that saw neither it nor its group."""
     targets, rows = labelled_targets(sheet), np.sort(sheet.known_rows)
-    scheme = targets.scheme
     splits = [split for split in k_folds(targets, rows, FOLDS, 0) if targets.has_two_labels(split[0])]
-    doubts = np.full(len(sheet), np.nan)
-    if not (folds := list(pool.out_of_fold(targets, splits, progress))):
-        return Suggestions(pool, scheme.outputs, (), np.full(len(sheet), UNLABELLED), doubts, doubts=doubts)
-    parts = [(each.rows, each.predicted, each.confidence, each.fitted.decision.shifted(each.scores)) for each in folds]
-    rows, y_pred, confidence, shifted = map(np.concatenate, zip(*parts, strict=True))
-    doubts[rows] = -scheme.task.margins(scheme.answers(targets.labels[rows]), y_pred, shifted, confidence)
-    said = Suggestions.of(pool, scheme.outputs, rows, y_pred, confidence)
-    return replace(said, fits=[(each.rows, each.fitted) for each in folds], doubts=doubts)
+    folds = pool.out_of_fold(targets, splits, progress)
+    return _gathered(pool, targets, folds, lambda fold: targets.scheme.answers(targets.labels[fold.rows]))
 
 
 def likelihoods(pool: Pool, sheet: LabelSheet, sought: int, progress: Progress) -> Floats | None:

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints
+from ..base.arrays import Floats, Ints
 from ..classifiers.fitted import Fitted
 from ..models.model import Model
 from ..targets.sheet import LabelSheet
 from ..targets.targets import UNLABELLED, renumbered
-from ..tasks.rules import named
 from .pool import Pool
 
 
@@ -30,18 +29,9 @@ class Suggestions:
     classes: tuple[str, ...]  # what `labels` index; with several codes, perhaps sets that nobody has given
     labels: Ints  # UNLABELLED where there is no suggestion
     confidence: Floats  # as the model gives it anywhere: a probability, or for classes a margin
-    fits: Sequence[tuple[Ints | None, Fitted]] = ()  # each with the rows that it spoke for; None for all
-    certainty: Floats | None = None  # by which the most useful are picked, the least first
-    doubts: Floats | None = None  # how hard it contradicts the document's label
-
-    @classmethod
-    def of(cls, pool: Pool, outputs: tuple[str, ...], rows: Ints, y_pred: Array, confidence: Floats) -> Suggestions:
-        own, classes = named(y_pred, outputs)
-        labels = np.full(len(pool.block), UNLABELLED)
-        labels[rows] = own
-        every = np.full(len(pool.block), np.nan)
-        every[rows] = confidence
-        return cls(pool, outputs, classes, labels, every)
+    # On the side of the rule that the suggestion is on, or in a second opinion the label. The queues take the least.
+    margins: Floats
+    fits: Sequence[tuple[Ints, Fitted]] = ()  # each with the rows that it spoke for
 
     def name(self, row: int) -> str:
         return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
@@ -55,7 +45,7 @@ class Suggestions:
         return tuple(dict.fromkeys([*sheet.classes, *(name for name in self.classes if can_be_given(name, sheet))]))
 
     def _fit_for(self, row: int) -> Fitted:
-        return next(fitted for rows, fitted in self.fits if rows is None or row in rows)
+        return next(fitted for rows, fitted in self.fits if row in rows)
 
     def probabilities(self, row: int) -> dict[str, float]:
         """Of each output. Empty if the model has none."""

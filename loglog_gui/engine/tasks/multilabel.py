@@ -160,6 +160,10 @@ class Multilabel(Task):
             candidates = [np.full(y_true.shape[1], threshold) for threshold in THRESHOLDS]
         return [Thresholds(tuple((0.0 - scipy.special.logit(each)).tolist()), at_least_one) for each in candidates]
 
+    def balanced_rule(self, calibration: Calibration, scores: Floats, y_true: Array, values: Floats) -> Rule:
+        """Where each code's own score is zero."""
+        return Thresholds(tuple((-calibration.intercepts).tolist()), bool(y_true.any(axis=1).all()))
+
     def constant_rule(self, y_true: Array, values: Floats, offsets: tuple[float, ...]) -> Rule:
         return Thresholds(offsets, at_least_one=bool(y_true.any(axis=1).all()))
 

@@ -90,6 +90,12 @@ def _median_cuts(scale: Scale, scores: Floats) -> tuple[float, ...]:
     return tuple(np.sort(scale.expected(typical + multiples * rise)).tolist())
 
 
+def _quantile_cuts(scale: Scale, scores: Floats, y_true: Array) -> tuple[float, ...]:
+    """Those that give each step as often as it occurs. Rounding seldom reaches the ends of the scale."""
+    shares = np.cumsum(sizes_of(y_true, len(scale.values)))[:-1] / len(scores)
+    return tuple(np.quantile(scale.expected(scores), shares).tolist())
+
+
 @dataclass(frozen=True)
 class Ordinal(Task):
     kind = RATING
@@ -97,6 +103,7 @@ class Ordinal(Task):
     measures = ("mean_error", "weighted_kappa", "accuracy", "log_loss")
     settings = frozenset({"scale"})
     limit = 101  # 0 to 100
+    balances = True
     is_ordinal = True
 
     def __post_init__(self) -> None:
@@ -181,9 +188,13 @@ class Ordinal(Task):
         if goal != BALANCED:
             # The median has the least mean error. Where most are the top rating, the mean rounds to the step below.
             return [replace(nearest, cuts=_median_cuts(nearest, scores)), nearest]
-        # Rounding seldom reaches the ends of the scale. These cuts give each step as often as it occurs.
-        shares = np.cumsum(sizes_of(y_true, len(values)))[:-1] / len(scores)
-        return [nearest, replace(nearest, cuts=tuple(np.quantile(nearest.expected(scores), shares).tolist()))]
+        return [nearest, replace(nearest, cuts=_quantile_cuts(nearest, scores, y_true))]
+
+    def balanced_rule(self, calibration: Calibration, scores: Floats, y_true: Array, values: Floats) -> Rule:
+        """The mean error is flat about the median's cuts, so moving them a little costs next to nothing."""
+        nearest = Scale.nearest(values)
+        cuts = [_median_cuts(nearest, scores), _quantile_cuts(nearest, scores, y_true)]
+        return replace(nearest, cuts=tuple(np.average(cuts, axis=0, weights=[2, 1]).tolist()))
 
     def constant_rule(self, y_true: Array, values: Floats, offsets: tuple[float, ...]) -> Rule:
         cuts = np.where(np.arange(len(values) - 1) < np.bincount(y_true).argmax(), values[0] - 1, values[-1] + 1)

@@ -160,6 +160,10 @@ class Task(ABC):
     def rules(self, scores: Floats, y_true: Array, values: Floats, goal: str, sought: Sought | None) -> list[Rule]:
         """Those worth trying for a goal, given held-out scores. Of equally good ones the first is taken."""
 
+    def balanced_rule(self, calibration: Calibration, scores: Floats, y_true: Array, values: Floats) -> Rule | None:
+        """For a classifier that was told to favour the rare outputs, which the usual goal's rules would undo."""
+        return None
+
     @abstractmethod
     def constant_rule(self, y_true: Array, values: Floats, offsets: tuple[float, ...]) -> Rule:
         """For scores that are the log prior: the commonest answer, with any output that `offsets` insist on."""

@@ -78,7 +78,9 @@ def _unseen_suggestions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Su
     is_seen = sheet.is_known & ~sheet.corpus.targets.is_test
     classes = tuple(dict.fromkeys([*said.classes, *opinions.classes]))
     labels = np.where(is_seen, opinions.among(classes), said.among(classes))
-    return Suggestions(pool, said.outputs, classes, labels, np.where(is_seen, opinions.confidence, said.confidence))
+    return replace(
+        said, classes=classes, labels=labels, confidence=np.where(is_seen, opinions.confidence, said.confidence)
+    )
 
 
 def export_labels(

@@ -84,8 +84,8 @@ def test_a_threshold_is_set_on_documents_that_their_model_never_saw():
 def test_what_is_chosen_is_best_by_the_goal(column, goal, measure, chooser, monkeypatch, short_search):
     figures, settle = [], chooser.calibrate_and_threshold
 
-    def watched(aim, held):
-        settled = settle(aim, held)
+    def watched(aim, held, is_balanced):
+        settled = settle(aim, held, is_balanced)
         figures.append(measure(settled.held.y_true, settled.rule.decide(settled.held.scores)))
         return settled
 

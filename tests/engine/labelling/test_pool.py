@@ -43,6 +43,16 @@ def test_each_code_is_fitted_against_its_absence(balance):
     assert (scores[:, [1, 3]] == [CERTAIN, -CERTAIN]).all()
 
 
+def test_calibration_does_not_undo_the_balance_of_codes():
+    rows = review_rows(300)
+    dataset = dataset_of([row["text"] for row in rows], [row["some_codes"] for row in rows], task="several")
+    learner, every = Svm(balance=True, C=0.01), np.arange(300)
+    [raw] = fit_task(learner, Examples.of(dataset, learner, every[:80], 0, Progress()), Progress())
+    fitted = fit(dataset, learner, every[:80], 0, Progress())
+    given = fitted.decision.decide(scores_of(fitted, dataset, every, Progress()))
+    assert np.array_equal(given, scores_of(raw, dataset, every, Progress()) > 0)
+
+
 def assert_one_model(texts, truth, kind, labels, folder):
     dataset = with_task(dataset_of(texts), kind)
     book, pool, said = book_of(dataset), Pool.for_labelling(dataset, Progress()), None

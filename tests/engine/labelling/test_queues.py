@@ -40,7 +40,7 @@ def test_the_default_queue_starts_at_random_then_asks_the_least_sure_with_one_in
     candidates = set(book.sheet.draws[60:].tolist())
     for pick, said in picks:
         if pick.chosen is Choice.USEFUL:
-            assert said.certainty[pick.row] == min(said.certainty[row] for row in candidates)
+            assert said.margins[pick.row] == min(said.margins[row] for row in candidates)
         candidates.discard(pick.row)
 
 
@@ -121,5 +121,5 @@ def test_what_is_picked_as_useful_does_not_depend_on_the_labels_of_later_random_
     before = rank(topics[2], book.sheet, Progress())
     give(book, {pick.row: "sea" for pick, _ in picks[10:] if pick.chosen is Choice.RANDOM})
     after = rank(topics[2], book.sheet, Progress())
-    assert np.array_equal(after.certainty, before.certainty)
+    assert np.array_equal(after.margins, before.margins)
     assert not np.array_equal(after.confidence, before.confidence)
