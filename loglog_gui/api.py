@@ -32,17 +32,17 @@ from .engine.views.trend_tables import trend_table
 from .engine.workflow import label, predict
 from .engine.workflow.authorship import AuthorshipSettings, authorship_warnings, find_authors
 from .engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
-from .engine.workflow.encode import encoder_warnings, supply_encoder, usual_comparison
+from .engine.workflow.encode import supply_encoder, usual_comparison
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
 from .engine.workflow.final_models import train_model
 from .engine.workflow.load import import_warnings, load_second_dataset
+from .engine.workflow.of_project import export_labels_of, shares_of, themes_of
 from .engine.workflow.pack import Pack, pack_project
 from .engine.workflow.predict import model_warnings, text_warnings
 from .engine.workflow.report import report_on
 from .engine.workflow.saved_projects import saved_project, settings_for
-from .engine.workflow.shares import shares_of
 from .engine.workflow.teach import curve_of
-from .engine.workflow.themes import themes_json, themes_of
+from .engine.workflow.themes import themes_json
 from .engine.workflow.trends import TrendSettings, find_trends
 from .engine.workflow.words import fit_distribution, fit_lexicon
 from .engine.workflow.work import Work, load_work, source_for, with_its_encoder
@@ -91,7 +91,7 @@ class Corpus:
         self.labels: list[str | None] = [corpus.targets.label(row) or None for row in range(len(corpus))]
         self.skipped: list[tuple[str, str]] = [(remark.path, remark.reason) for remark in corpus.report.skipped]
         self.remarks: list[tuple[str, str]] = [(r.path, r.reason) for r in corpus.report.remarks if not r.skipped]
-        self.warnings: list[str] = [*import_warnings(corpus), *encoder_warnings(dataset)]
+        self.warnings: list[str] = [*import_warnings(corpus), *dataset.encoder_warnings]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -406,7 +406,7 @@ def simulate(
 
 def labels(corpus: Corpus, output: PathLike) -> None:
     """Save every document with its label and who gave it, as the Label page does."""
-    label.export_labels_of(corpus._work, Path(output), Progress())
+    export_labels_of(corpus._work, Path(output), Progress())
 
 
 def report(project: Corpus | PathLike, output: PathLike, *, examples: bool = False) -> None:

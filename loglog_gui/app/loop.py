@@ -37,7 +37,8 @@ from ..engine.tasks.task import Task
 from ..engine.text.excerpt import Marked
 from ..engine.views.concordance import marked
 from ..engine.workflow.export import TABLE_FORMATS
-from ..engine.workflow.label import export_labels, loop_model
+from ..engine.workflow.label import loop_model
+from ..engine.workflow.of_project import export_labels
 from .derived import Derived, Wanted
 from .jobs import JobRunner, RightOfWay
 from .labels import LabelsState

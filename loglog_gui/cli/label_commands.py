@@ -10,6 +10,7 @@ from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
 from ..engine.stats.measures import MEASURES
 from ..engine.workflow import label
 from ..engine.workflow.load import import_warnings
+from ..engine.workflow.of_project import export_labels_of
 from .options import (
     dataset_flags,
     encoder_flags,
@@ -51,7 +52,7 @@ def labels(output: Path, as_json: bool, **flags: Any) -> None:
     """Save every document with its label and who gave it, as the Label page does."""
     with progress_bar() as progress:
         work = open_work(flags, progress.part(0, 0.4))
-        label.export_labels_of(work, output, progress.part(0.4, 1))
+        export_labels_of(work, output, progress.part(0.4, 1))
     warn_of(warnings := import_warnings(work.dataset.corpus))
     print_saved(output, as_json, warnings=warnings)
 

@@ -11,7 +11,7 @@ from ..engine.views.share_sentences import footing, usual_column
 from ..engine.views.share_tables import difference_table, share_table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
-from ..engine.workflow.shares import shares_of
+from ..engine.workflow.of_project import shares_of
 from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_work, settings_from
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
 

@@ -63,6 +63,10 @@ class Dataset:
         return fingerprint_of(self.corpus, self.settings)
 
     @property
+    def encoder_warnings(self) -> list[str]:
+        return [self.encoded.warning] if self.encoded and self.encoded.warning else []
+
+    @property
     def encoder(self) -> Identity | None:
         return self.encoded.identity if self.encoded else None
 

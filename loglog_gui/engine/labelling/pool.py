@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -140,6 +140,9 @@ class Pool:
         )
         vars(model)["columns"] = self._term_columns
         return model
+
+
+PoolMaker = Callable[[Progress], Pool]
 
 
 @dataclass(frozen=True, eq=False)

@@ -127,10 +127,6 @@ def why_no_encoder(model: Model) -> str:
     return ""
 
 
-def encoder_warnings(dataset: Dataset) -> list[str]:
-    return [dataset.encoded.warning] if dataset.encoded and dataset.encoded.warning else []
-
-
 def supply_encoder(model: Model, name: str, progress: Progress, announce: Announce = lambda sentence: None) -> None:
     """Says where a model's encoder is, or allows its download. A model with none needs nothing."""
     if name.strip() and model.encoder:

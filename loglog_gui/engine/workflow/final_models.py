@@ -31,7 +31,6 @@ from ..tasks.goal import USUAL_GOAL, Aim, Goal
 from ..text.normalising import stemmer_version
 from ..text.preprocessing import segmenter_version
 from ..views.purpose import what_it_predicts
-from .encode import encoder_warnings
 
 CHECKED_DOCUMENTS = 200
 
@@ -118,7 +117,7 @@ def checked_model(
     aim = Aim.of(goal, targets.scheme)
     sizes = zip(aim.scheme.outputs, aim.scheme.sizes(targets.class_sizes(rows)).tolist(), strict=True)
     class_sizes = {name: size for name, size in sizes if size}
-    misfit = encoder_warnings(dataset) if fitted.predictor.uses_encoder else []
+    misfit = dataset.encoder_warnings if fitted.predictor.uses_encoder else []
     card = {
         "name": "",
         "predicts": what_it_predicts(aim.task, list(class_sizes), targets.label_field),

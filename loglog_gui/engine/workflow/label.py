@@ -3,19 +3,18 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.table import Table
 from ..classifiers.fitted import Sure
 from ..classifiers.svm import Svm
 from ..evaluation.plan import EvaluationSettings, training_rows
 from ..features.dataset import Dataset
-from ..labelling.pool import Pool, page_classifier
+from ..labelling.pool import Pool, PoolMaker, page_classifier
 from ..labelling.ranking import second_opinions, suggest
 from ..labelling.scoring import standing
 from ..labelling.simulation import Finding, Learning, SimulationSettings, simulate_finding, simulate_learning
@@ -26,11 +25,7 @@ from ..targets.sheet import LabelSheet
 from ..tasks.goal import USUAL_GOAL
 from ..views.label_tables import labelled_table
 from .compare import compare_classifiers
-from .encode import encoder_warnings
-from .export import export_table
 from .final_models import checked_model, evaluation_card, score_card
-from .shares import PoolMaker
-from .work import Work
 
 FINDS_WITHOUT = "The search for one class does not use the encoder, with which it finds the last hits later."
 
@@ -39,7 +34,7 @@ def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress
     done = (
         simulate_finding(dataset, find, settings, progress) if find else simulate_learning(dataset, settings, progress)
     )
-    done.warnings.extend([FINDS_WITHOUT] if find and dataset.encoded else encoder_warnings(dataset))
+    done.warnings.extend([FINDS_WITHOUT] if find and dataset.encoded else dataset.encoder_warnings)
     return done
 
 
@@ -83,15 +78,9 @@ def _unseen_suggestions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Su
     )
 
 
-def export_labels(
-    pool: PoolMaker | None, sheet: LabelSheet, notes: Mapping[int, str], path: Path, progress: Progress
-) -> None:
+def exported_labels(pool: PoolMaker | None, sheet: LabelSheet, notes: Mapping[int, str], progress: Progress) -> Table:
     """With a model's suggestions too, if there is a `pool` and something to learn."""
     said = None
     if pool and np.count_nonzero(sheet.class_sizes()) > 1:
-        said = _unseen_suggestions(pool(progress.part(0, 0.2)), sheet, progress.part(0.2, 0.6))
-    export_table(labelled_table(sheet, notes, said), path, progress.part(0.6, 1))
-
-
-def export_labels_of(work: Work, path: Path, progress: Progress) -> None:
-    export_labels(partial(Pool.for_labelling, work.dataset), work.book.sheet, work.book.notes(), path, progress)
+        said = _unseen_suggestions(pool(progress.part(0, 0.3)), sheet, progress.part(0.3, 1))
+    return labelled_table(sheet, notes, said)

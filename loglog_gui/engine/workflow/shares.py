@@ -1,6 +1,5 @@
 """The corrected shares of a corpus, and what its reader should know of them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
@@ -14,7 +13,7 @@ from ..base.wording import counted
 from ..classifiers.registry import parse_classifier
 from ..corpus.breakdown import break_down
 from ..features.dataset import Dataset
-from ..labelling.pool import Pool
+from ..labelling.pool import Pool, PoolMaker
 from ..shares.guesses import Folds, Guesses, classifier_folds, cross_fitted
 from ..shares.sample import Sample
 from ..shares.settings import UNKNOWN, ShareSettings
@@ -23,10 +22,6 @@ from ..targets.overlay import labelled_corpus
 from ..targets.sheet import LabelSheet
 from ..views.share_sentences import counted_sentence, findings, more_labels_sentence, share_warnings
 from ..views.share_tables import share_records
-from .encode import encoder_warnings
-from .work import Work
-
-PoolMaker = Callable[[Progress], Pool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,22 +112,15 @@ def estimate_shares(
         guesses = _guesses(dataset, sample, settings, pool, progress.part(0.05, 0.95))
     uses_encoder = guesses and (not settings.model or parse_classifier(settings.model).uses_encoder)
     shares = Shares(corpus, settings, sample, rows, guesses, breakdown, dataset.encoder if uses_encoder else None)
-    warnings = [*share_warnings(shares), *(encoder_warnings(dataset) if shares.encoder else [])]
+    warnings = [*share_warnings(shares), *(dataset.encoder_warnings if shares.encoder else [])]
     return Estimated(shares, findings(shares), warnings, more_labels_sentence(shares), counted_sentence(shares))
 
 
-def _open_question(sample: Sample, settings: ShareSettings) -> str:
+def open_question(sample: Sample, settings: ShareSettings) -> str:
     if not sample.imported or settings.random_labels != UNKNOWN:
         return ""
     labelled = counted(sample.imported, "document")
     return f"Shares are right only if the {labelled} that came with labels were drawn at random from all of them."
-
-
-def shares_of(work: Work, settings: ShareSettings, progress: Progress) -> Estimated:
-    """A project gives none where its window would give none."""
-    if work.saved and (question := _open_question(Sample.of(work.book.sheet, settings), settings)):
-        raise LogLogError(f"{question} Say whether they were: --random-labels yes or no.")
-    return estimate_shares(work.dataset, settings, progress, work.book.sheet)
 
 
 def ask_for_shares(
@@ -147,7 +135,7 @@ def ask_for_shares(
     sample = Sample.of(sheet, settings)
     if reason := sample.why_too_few(settings.margin):
         return Unanswered(Lack.LABELS, reason)
-    if question := _open_question(sample, settings):
+    if question := open_question(sample, settings):
         return Unanswered(Lack.ANSWER, question)
     try:
         return estimate_shares(dataset, settings, progress, sheet, pool, earlier)

@@ -1,6 +1,5 @@
 """Finding a corpus's themes."""
 
-from dataclasses import replace
 from typing import Any
 
 from ..base.progress import Progress
@@ -8,8 +7,6 @@ from ..features.dataset import Dataset
 from ..themes.space import Space
 from ..themes.themes import Themes, ThemeSettings
 from ..views.theme_tables import theme_records, theme_warnings
-from .encode import encoder_warnings
-from .work import Work
 
 
 def find_themes(dataset: Dataset, settings: ThemeSettings, progress: Progress, space: Space | None = None) -> Themes:
@@ -19,17 +16,8 @@ def find_themes(dataset: Dataset, settings: ThemeSettings, progress: Progress, s
     return Themes.find(space, settings.count_for(len(dataset.corpus)), progress.part(spent, 1))
 
 
-def themes_of(work: Work, settings: ThemeSettings, progress: Progress) -> Themes:
-    """Under the names that the user gave them."""
-    if work.saved is None:
-        return find_themes(work.dataset, settings, progress)
-    project = work.saved.project
-    dataset = replace(work.dataset, encoded=None) if project.themes.words_only else work.dataset
-    return find_themes(dataset, settings, progress).renamed(project.theme_names)
-
-
 def themes_warnings(dataset: Dataset, themes: Themes) -> list[str]:
-    return [*encoder_warnings(dataset), *theme_warnings(themes)]
+    return [*dataset.encoder_warnings, *theme_warnings(themes)]
 
 
 def themes_json(dataset: Dataset, themes: Themes) -> dict[str, Any]:

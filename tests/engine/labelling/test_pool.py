@@ -21,7 +21,8 @@ from loglog_gui.engine.targets.marks import Choice
 from loglog_gui.engine.targets.overlay import labelled_corpus
 from loglog_gui.engine.tasks.rules import CERTAIN
 from loglog_gui.engine.workflow.export import export_model
-from loglog_gui.engine.workflow.label import export_labels, loop_model
+from loglog_gui.engine.workflow.label import loop_model
+from loglog_gui.engine.workflow.of_project import export_labels
 from tests.labelling_support import book_of, give, pile, with_task
 from tests.support import dataset_of
 from tests.task_support import COLUMNS, review_rows

@@ -1,0 +1,45 @@
+"""The analyses that take something from a project: its labels, and what the user chose or named."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from ..base.errors import LogLogError
+from ..base.progress import Progress
+from ..labelling.pool import Pool, PoolMaker
+from ..shares.sample import Sample
+from ..shares.settings import ShareSettings
+from ..targets.sheet import LabelSheet
+from ..themes.themes import Themes, ThemeSettings
+from .export import export_table
+from .label import exported_labels
+from .shares import Estimated, estimate_shares, open_question
+from .themes import find_themes
+from .work import Work
+
+
+def shares_of(work: Work, settings: ShareSettings, progress: Progress) -> Estimated:
+    """A project gives none where its window would give none."""
+    if work.saved and (question := open_question(Sample.of(work.book.sheet, settings), settings)):
+        raise LogLogError(f"{question} Say whether they were: --random-labels yes or no.")
+    return estimate_shares(work.dataset, settings, progress, work.book.sheet)
+
+
+def themes_of(work: Work, settings: ThemeSettings, progress: Progress) -> Themes:
+    """Under the names that the user gave them."""
+    if work.saved is None:
+        return find_themes(work.dataset, settings, progress)
+    project = work.saved.project
+    dataset = replace(work.dataset, encoded=None) if project.themes.words_only else work.dataset
+    return find_themes(dataset, settings, progress).renamed(project.theme_names)
+
+
+def export_labels(
+    pool: PoolMaker | None, sheet: LabelSheet, notes: Mapping[int, str], path: Path, progress: Progress
+) -> None:
+    export_table(exported_labels(pool, sheet, notes, progress.part(0, 0.6)), path, progress.part(0.6, 1))
+
+
+def export_labels_of(work: Work, path: Path, progress: Progress) -> None:
+    export_labels(partial(Pool.for_labelling, work.dataset), work.book.sheet, work.book.notes(), path, progress)
