@@ -9,7 +9,17 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .engine.base.cluster import Cluster
+from .engine.analyses.active_learning import use_case as label
+from .engine.analyses.active_learning.simulation import Finding, Learning, SimulationSettings
+from .engine.analyses.authorship.tables import authorship_json
+from .engine.analyses.authorship.use_case import AuthorshipSettings, authorship_warnings, find_authors
+from .engine.analyses.shares.settings import PICKED, RANDOM, ShareSettings
+from .engine.analyses.themes.themes import ThemeSettings
+from .engine.analyses.themes.use_case import themes_json
+from .engine.analyses.trends.tables import trend_table
+from .engine.analyses.trends.use_case import TrendSettings, find_trends
+from .engine.analyses.words.distribution_model import DistributionModel
+from .engine.analyses.words.use_case import fit_distribution, fit_lexicon
 from .engine.base.errors import LogLogError
 from .engine.base.progress import Progress
 from .engine.base.settings import Settings
@@ -17,34 +27,24 @@ from .engine.classifiers.registry import parse_classifier
 from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from .engine.encoders.settings import EncoderSettings
 from .engine.evaluation.comparison import Result
+from .engine.evaluation.final_models import train_model
+from .engine.evaluation.leaderboard import result_records
 from .engine.evaluation.plan import EvaluationSettings
-from .engine.evaluation.teaching import SETTING, TrainingCurve
-from .engine.labelling.simulation import Finding, Learning, SimulationSettings
-from .engine.models.distribution_model import DistributionModel
-from .engine.models.model import Model as EngineModel
-from .engine.shares.settings import PICKED, RANDOM, ShareSettings
+from .engine.evaluation.use_case import compare_classifiers, comparison_warnings, result_places
+from .engine.evaluation.validation_curve import SETTING, TrainingCurve, curve_of
+from .engine.runtime.cluster import Cluster
 from .engine.tasks.goal import Goal
 from .engine.text.settings import TextSettings
-from .engine.themes.themes import ThemeSettings
-from .engine.views.authorship import authorship_json
-from .engine.views.leaderboard import result_records
-from .engine.views.trend_tables import trend_table
-from .engine.workflow import label, predict
-from .engine.workflow.authorship import AuthorshipSettings, authorship_warnings, find_authors
-from .engine.workflow.compare import compare_classifiers, comparison_warnings, result_places
+from .engine.training.model import Model as EngineModel
+from .engine.workflow import predict
 from .engine.workflow.encode import supply_encoder, usual_comparison
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
-from .engine.workflow.final_models import train_model
 from .engine.workflow.load import import_warnings, load_second_dataset
 from .engine.workflow.of_project import export_labels_of, shares_of, themes_of
 from .engine.workflow.pack import Pack, pack_project
 from .engine.workflow.predict import model_warnings, text_warnings
 from .engine.workflow.report import report_on
 from .engine.workflow.saved_projects import saved_project, settings_for
-from .engine.workflow.teach import curve_of
-from .engine.workflow.themes import themes_json
-from .engine.workflow.trends import TrendSettings, find_trends
-from .engine.workflow.words import fit_distribution, fit_lexicon
 from .engine.workflow.work import Work, load_work, source_for, with_its_encoder
 
 __all__ = [

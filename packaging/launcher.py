@@ -4,12 +4,12 @@ import os
 import sys
 from pathlib import Path
 
-from loglog_gui.engine.base import worker
+from loglog_gui.engine.runtime import worker
 
 os.environ["NUMBA_CACHE_LOCATOR_CLASSES"] = "kernel_cache.Locator"
 
 if sys.argv[1:] == [worker.FLAG]:
-    from loglog_gui.engine.base.worker import serve as main
+    from loglog_gui.engine.runtime.worker import serve as main
 elif Path(sys.executable).stem == "loglog":
     from loglog_gui.launch import command_line as main
 elif sys.argv[1:2] == ["--smoke-test"]:

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdi
 
 import loglog_gui
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
-from loglog_gui.engine.targets.marks import Choice
+from loglog_gui.engine.labels.annotations import Choice
 from loglog_gui.ui import app
 from loglog_gui.ui.plots.export import FORMATS, capture
 from loglog_gui.ui.results.typed import TypedView

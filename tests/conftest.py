@@ -17,7 +17,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-from loglog_gui.engine.encoders.shelf import folder_of  # noqa: E402
+from loglog_gui.engine.encoders.store import folder_of  # noqa: E402
 from tests import encoder_support, support  # noqa: E402
 
 DOWNLOADED = folder_of("english")  # in the user's own cache, which no test writes to

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.targets.book import LabelBook
-from loglog_gui.engine.targets.edits import LabelLog
-from loglog_gui.engine.targets.marks import Choice
+from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.log import LabelLog
+from loglog_gui.engine.labels.store import LabelBook
 from loglog_gui.engine.tasks.names import label_for
 from loglog_gui.engine.tasks.registry import task_of
 from tests.support import FILLER, TOPICS, dataset_of, topic_files

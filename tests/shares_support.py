@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from loglog_gui.engine.targets.targets import UNLABELLED
+from loglog_gui.engine.corpus.shaping.targets import UNLABELLED
 from tests.support import FILLER, TOPICS
 
 

@@ -10,15 +10,15 @@ import numpy as np
 
 from loglog_gui.api import Corpus
 from loglog_gui.cli.main import main
+from loglog_gui.engine.analyses.words.lexicon import Lexicon, Vocabulary
+from loglog_gui.engine.analyses.words.profile import Subject
+from loglog_gui.engine.analyses.words.query import Query
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.builder import Collection
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
+from loglog_gui.engine.corpus.shaping.shaping import shape
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.features.dataset import Dataset
-from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
-from loglog_gui.engine.lexicon.profile import Subject
-from loglog_gui.engine.lexicon.query import Query
-from loglog_gui.engine.targets.shaping import shape
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.encode import with_encoder
 from loglog_gui.engine.workflow.load import load_corpus

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ..engine.analyses.authorship.authorship import Authorship
+from ..engine.analyses.authorship.use_case import AuthorshipSettings, authorship_warnings, find_authors, passage_text
 from ..engine.base.progress import Progress
 from ..engine.corpus.settings import Source
 from ..engine.features.dataset import Dataset
-from ..engine.models.authorship import Authorship
 from ..engine.text.excerpt import Marked
-from ..engine.workflow.authorship import AuthorshipSettings, authorship_warnings, find_authors, passage_text
 from ..engine.workflow.load import import_warnings, load_second_dataset
 from .derived import Derived, Wanted
 from .session import Change, Session

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ..engine.base.errors import LogLogError
-from ..engine.io.project import SUFFIX, Project, name_in_autosave, save_project
+from ..engine.files.project import SUFFIX, Project, name_in_autosave, save_project
 from ..engine.workflow.earlier_labels import local_time
 from .host import FileLock
 from .jobs import JobRunner

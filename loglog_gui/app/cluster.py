@@ -1,7 +1,7 @@
 """Connecting to a cluster, which lasts until the user disconnects or quits. No file can make LogLog connect."""
 
-from ..engine.base.cluster import Cluster
 from ..engine.base.progress import Progress
+from ..engine.runtime.cluster import Cluster
 from .session import Session
 from .signals import Signal
 

@@ -7,23 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..engine.analyses.summary import Summary, report_as_labelled
+from ..engine.analyses.words.concordance import marked
+from ..engine.analyses.words.hits import Hits
+from ..engine.analyses.words.query import Query
 from ..engine.base.arrays import Ints
 from ..engine.base.progress import Progress
 from ..engine.corpus.documents import Documents
 from ..engine.corpus.report import ImportReport
 from ..engine.corpus.settings import ShapeSettings
+from ..engine.corpus.shaping.hints import classes_in_names
+from ..engine.corpus.shaping.targets import UNLABELLED
 from ..engine.features.dataset import Dataset
-from ..engine.lexicon.hits import Hits
-from ..engine.lexicon.query import Query
-from ..engine.targets.sheet import LabelSheet
-from ..engine.targets.targets import UNLABELLED
-from ..engine.targets.wanting import classes_in_names
+from ..engine.labels.snapshot import LabelSheet
 from ..engine.tasks.names import NO_CODE
 from ..engine.text.excerpt import Marked
 from ..engine.text.preview import preview
 from ..engine.text.settings import TextSettings
-from ..engine.views.concordance import marked
-from ..engine.views.summary import Summary, report_as_labelled
 from ..engine.workflow.load import class_sizes_by, load_stop_words
 from .derived import Derived
 from .labels import LabelsState

@@ -5,10 +5,10 @@ from functools import partial
 
 from ..engine.base.progress import Progress
 from ..engine.base.wording import counted
-from ..engine.io.label_store import Saved
-from ..engine.targets.book import LabelBook
-from ..engine.targets.edits import Edit
-from ..engine.targets.merging import merging, replacing
+from ..engine.files.lines_of_work import Saved
+from ..engine.labels.log import Edit
+from ..engine.labels.merging import merging, replacing
+from ..engine.labels.store import LabelBook
 from ..engine.workflow.earlier_labels import Earlier, Line, all_lines, as_labelled, lines_on_offer
 from .labels import LabelsState
 from .session import ON_RESULTS, Change

@@ -12,9 +12,8 @@ from ..engine.base.progress import Progress
 from ..engine.corpus.documents import Documents
 from ..engine.encoders.download import download
 from ..engine.encoders.encoding import Encoded
-from ..engine.encoders.parcel import Parcel
 from ..engine.encoders.settings import EncoderSettings
-from ..engine.encoders.shelf import open_encoder, tidy_name
+from ..engine.encoders.store import Parcel, open_encoder, tidy_name
 from ..engine.workflow.encode import Prepared, parcel_for, prepare
 from .session import ENCODE, Change, Session
 from .signals import Signal

@@ -4,6 +4,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..engine.analyses.classify.model_tables import class_weight_table
 from ..engine.base.arrays import Floats
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
@@ -11,14 +12,13 @@ from ..engine.base.wording import counted
 from ..engine.evaluation import curves
 from ..engine.evaluation.comparison import Comparison, Result
 from ..engine.evaluation.significance import conclusions, verdicts
-from ..engine.evaluation.teaching import TrainingCurve, training_curve
+from ..engine.evaluation.tables import cell_words, disagreement_table, error_table, winners
 from ..engine.evaluation.trade_off import TradeOff
-from ..engine.models.model import Model
+from ..engine.evaluation.validation_curve import TrainingCurve, training_curve
 from ..engine.tasks.names import FIND
-from ..engine.views.model_tables import class_weight_table
-from ..engine.views.result_tables import cell_words, disagreement_table, error_table, winners
+from ..engine.training.model import Model
 from .derived import Derived
-from .lab import EXPLAIN, LabState
+from .models import EXPLAIN, LabState
 from .session import Change
 
 Listed = tuple[Table, str]  # documents, and what is said of them

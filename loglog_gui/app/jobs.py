@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from ..engine.base import memory
 from ..engine.base.errors import LogLogError, plain_message
 from ..engine.base.progress import Cancelled, Progress
+from ..engine.runtime import memory
 from .host import Host, Worker
 from .saves import Saves
 from .signals import Signal

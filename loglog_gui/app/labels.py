@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
+from ..engine.analyses.active_learning.tables import unmatched_table
 from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from ..engine.base.wording import counted
 from ..engine.corpus.settings import Source
-from ..engine.targets.book import LabelBook
-from ..engine.targets.edits import Edit
-from ..engine.targets.marks import Choice, Mark
-from ..engine.targets.overlay import labelled_corpus
-from ..engine.targets.sheet import LabelSheet
-from ..engine.targets.targets import UNLABELLED
-from ..engine.views.label_tables import unmatched_table
+from ..engine.corpus.shaping.targets import UNLABELLED
+from ..engine.labels.annotations import Choice, Mark
+from ..engine.labels.log import Edit
+from ..engine.labels.overlay import labelled_corpus
+from ..engine.labels.snapshot import LabelSheet
+from ..engine.labels.store import LabelBook
 from ..engine.workflow.second_labels import SecondLabels, read_second_labels
 from .session import ON_RESULTS, OPEN, Change, Session
 from .signals import Signal

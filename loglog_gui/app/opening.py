@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..engine.base.progress import Progress
 from ..engine.corpus.settings import ImportSettings, ShapeSettings, Source
-from ..engine.io.packs import is_pack, unpack, unpacked_project
+from ..engine.files.packs import is_pack, unpack, unpacked_project
 from ..engine.workflow.tables import Proposal, holds_table, propose_reading, remembered_source
 from .derived import Derived
 from .jobs import JobRunner

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..engine.lexicon.hits import Hits
-from ..engine.lexicon.query import Query
+from ..engine.analyses.words.hits import Hits
+from ..engine.analyses.words.query import Query
 
 Sought = str | Query  # a word as the vocabulary keys it, or something typed
 

@@ -5,18 +5,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ..engine.analyses.classify.explanation import Explanation, Labelled, explain
+from ..engine.analyses.classify.predictions import Predictions, classify
 from ..engine.base.arrays import Ints
 from ..engine.base.progress import Progress
 from ..engine.base.wording import counted
 from ..engine.corpus.settings import Source
+from ..engine.corpus.shaping.targets import ShapedCorpus
 from ..engine.evaluation.run import Run
 from ..engine.features.dataset import Dataset
-from ..engine.io.run_format import Batch, owner
-from ..engine.io.source_paths import absolute
-from ..engine.models.explanation import Explanation, Labelled, explain
-from ..engine.models.model import Model
-from ..engine.models.predictions import Predictions, classify
-from ..engine.targets.shaped import ShapedCorpus
+from ..engine.files.run_format import Batch, owner
+from ..engine.files.source_paths import absolute
+from ..engine.training.model import Model
 from ..engine.workflow.encode import why_no_encoder
 from ..engine.workflow.export import TABLE_FORMATS, export_predictions
 from ..engine.workflow.predict import (
@@ -29,9 +29,9 @@ from ..engine.workflow.predict import (
 )
 from .derived import Derived, Wanted
 from .jobs import Job
-from .lab import LabState
-from .loop import LoopState
-from .loop_model import LoopModel
+from .labelling import LoopState
+from .labelling_model import LoopModel
+from .models import LabState
 from .saves import Output
 from .session import Change
 from .signals import Signal

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from ..engine.base.progress import Progress
 from ..engine.base.wording import counted
-from ..engine.io.journal import Base
-from ..engine.io.label_store import Resumed, Saved, resume
-from ..engine.io.project import SAVED_GROUPS, SUFFIX, Project
-from ..engine.io.project_file import ProjectFiles
-from ..engine.io.source_paths import moved
+from ..engine.files.journal import Base
+from ..engine.files.lines_of_work import Resumed, Saved, resume
+from ..engine.files.project import SAVED_GROUPS, SUFFIX, Project
+from ..engine.files.project_file import ProjectFiles
+from ..engine.files.source_paths import moved
 from .autosave import Autosave
 from .predict import PredictState
 from .saves import Output

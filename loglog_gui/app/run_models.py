@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from ..engine.base.progress import Progress
+from ..engine.evaluation.final_models import FinalModel
 from ..engine.evaluation.run import Run
 from ..engine.features.dataset import Dataset
-from ..engine.models.model import Model
-from ..engine.workflow.final_models import FinalModel
+from ..engine.training.model import Model
 from .session import ON_DOCUMENTS, Session
 from .signals import Signal
 

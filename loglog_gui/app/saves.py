@@ -7,7 +7,7 @@ from typing import Protocol
 
 from ..engine.base.errors import plain_message
 from ..engine.base.progress import Progress
-from ..engine.io.guard import TargetRefused
+from ..engine.files.guard import TargetRefused
 from .signals import Signal
 
 SAVE = "save "

@@ -8,19 +8,19 @@ from enum import Flag, auto
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from ..engine.base.cluster import Cluster
+from ..engine.analyses.summary import Summary
 from ..engine.base.errors import LogLogError
 from ..engine.corpus.report import Fix
 from ..engine.corpus.settings import ShapeSettings, Source
+from ..engine.corpus.shaping.hints import FIRST_PART
 from ..engine.encoders.encoding import Encoded
 from ..engine.features.dataset import Dataset
-from ..engine.io.journal import Base, JournalWriter, short_digest
-from ..engine.io.label_store import Resumed, Saved, resume
-from ..engine.io.source_paths import absolute
-from ..engine.targets.edits import LabelLog
-from ..engine.targets.wanting import FIRST_PART
+from ..engine.files.journal import Base, JournalWriter, short_digest
+from ..engine.files.lines_of_work import Resumed, Saved, resume
+from ..engine.files.source_paths import absolute
+from ..engine.labels.log import LabelLog
+from ..engine.runtime.cluster import Cluster
 from ..engine.text.settings import TextSettings
-from ..engine.views.summary import Summary
 from ..engine.workflow.fixes import with_fix
 from ..engine.workflow.load import Loaded, load
 from ..engine.workflow.tables import as_last_labelled

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+from ..engine.analyses.shares.sentences import groups_sentence
+from ..engine.analyses.shares.settings import RANDOM, ShareSettings
+from ..engine.analyses.shares.shares import Headway, Shares
+from ..engine.analyses.shares.tables import difference_table, documents_behind
+from ..engine.analyses.shares.use_case import Estimated, Unanswered, ask_for_shares
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from ..engine.corpus.breakdown import offered_breakdowns
-from ..engine.shares.headway import Headway
-from ..engine.shares.settings import RANDOM, ShareSettings
-from ..engine.shares.shares import Shares
-from ..engine.targets.sheet import LabelSheet
-from ..engine.views.share_sentences import groups_sentence
-from ..engine.views.share_tables import difference_table, documents_behind
-from ..engine.workflow.shares import Estimated, Unanswered, ask_for_shares
+from ..engine.labels.snapshot import LabelSheet
 from .corpus import Reading, read_document
 from .derived import Derived, Wanted
-from .loop import LoopState, Pools
+from .labelling import LoopState, Pools
 from .places import DocumentTarget
 from .session import Change
 from .signals import Signal

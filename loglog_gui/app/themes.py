@@ -6,6 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..engine.analyses.active_learning.sentences import document_name
+from ..engine.analyses.themes import colourings
+from ..engine.analyses.themes.colourings import CLASS, CODE, ERROR, FIELD, THEME, Colouring
+from ..engine.analyses.themes.document_map import DocumentMap
+from ..engine.analyses.themes.space import Space, why_no_themes
+from ..engine.analyses.themes.tables import similarity_column, theme_column, typicality_column
+from ..engine.analyses.themes.themes import Renaming, ThemeChoices, Themes
+from ..engine.analyses.themes.use_case import find_themes, themes_warnings
 from ..engine.base.arrays import Floats, Ints
 from ..engine.base.progress import Progress
 from ..engine.base.table import Column
@@ -16,19 +24,11 @@ from ..engine.evaluation.comparison import Result
 from ..engine.evaluation.run import Run
 from ..engine.features.dataset import Dataset
 from ..engine.features.similarity import most_similar
-from ..engine.targets.sheet import LabelSheet
+from ..engine.labels.snapshot import LabelSheet
 from ..engine.text.excerpt import Marked
-from ..engine.themes.document_map import DocumentMap
-from ..engine.themes.space import Space, why_no_themes
-from ..engine.themes.themes import Renaming, ThemeChoices, Themes
-from ..engine.views import colourings
-from ..engine.views.colourings import CLASS, CODE, ERROR, FIELD, THEME, Colouring
-from ..engine.views.labelling import document_name
-from ..engine.views.theme_tables import similarity_column, theme_column, typicality_column
-from ..engine.workflow.themes import find_themes, themes_warnings
 from .corpus import Reading
 from .derived import Derived, Wanted
-from .lab import LabState
+from .models import LabState
 from .places import Place
 from .session import Change
 

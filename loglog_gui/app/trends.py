@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from ..engine.analyses.trends.tables import change_table, halves_sentence
+from ..engine.analyses.trends.trends import Trends, change_along
+from ..engine.analyses.trends.use_case import CLASS, TrendSettings, follow_words, series_of
+from ..engine.analyses.words.hits import Hits
+from ..engine.analyses.words.lexicon import Lexicon
 from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from ..engine.base.wording import listed
 from ..engine.corpus.dates import AUTO, DECADE, READABLE_GROUPS, YEAR
 from ..engine.corpus.series import Series, offered_series
-from ..engine.lexicon.hits import Hits
-from ..engine.lexicon.lexicon import Lexicon
-from ..engine.lexicon.trends import Trends, change_along
-from ..engine.views.trend_tables import change_table, halves_sentence
-from ..engine.workflow.trends import CLASS, TrendSettings, follow_words, series_of
 from .derived import Derived, Wanted
 from .signals import Signal
 from .word_tools import Concordance

@@ -3,8 +3,8 @@
 from enum import Enum, auto
 
 from ..engine.base.wording import counted
-from .lab import TRAIN
 from .labels import EDITING
+from .models import TRAIN
 from .predict import CLASSIFY, PredictState
 from .projects import ProjectState
 from .run_models import FINAL_MODEL

@@ -2,7 +2,7 @@
 
 import time
 
-from ..engine.io.inputs import stamp
+from ..engine.files.inputs import stamp
 from .jobs import Job
 from .session import ON_DATASET, Change, Session
 from .signals import Signal

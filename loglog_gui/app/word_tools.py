@@ -2,22 +2,21 @@
 
 from typing import NamedTuple
 
+from ..engine.analyses.words.collocates import collocates
+from ..engine.analyses.words.concordance import Thinned, Thinning, concordance, thin
+from ..engine.analyses.words.examples import instructive_failure
+from ..engine.analyses.words.fit_check import FitCheck, check_fit
+from ..engine.analyses.words.hits import Hits, Span
+from ..engine.analyses.words.lexicon import Lexicon
+from ..engine.analyses.words.ngrams import Clusters, find_clusters
+from ..engine.analyses.words.overview import Cloud, burstiness_map, zipf_plot
+from ..engine.analyses.words.profile import Profile, Subject
+from ..engine.analyses.words.query import Query
+from ..engine.analyses.words.spread import Spread, spread
+from ..engine.analyses.words.tables import cluster_table, collocate_table
+from ..engine.analyses.words.working import Surface, Values, Working, likelihood_surface, work_through
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
-from ..engine.lexicon.clusters import Clusters, find_clusters
-from ..engine.lexicon.collocates import collocates
-from ..engine.lexicon.examples import instructive_failure
-from ..engine.lexicon.fit_check import FitCheck, check_fit
-from ..engine.lexicon.hits import Hits, Span
-from ..engine.lexicon.lexicon import Lexicon
-from ..engine.lexicon.overview import Cloud, burstiness_map, zipf_plot
-from ..engine.lexicon.profile import Profile, Subject
-from ..engine.lexicon.query import Query
-from ..engine.lexicon.spread import Spread, spread
-from ..engine.lexicon.thinning import Thinned, Thinning, thin
-from ..engine.lexicon.working import Surface, Values, Working, likelihood_surface, work_through
-from ..engine.views.concordance import concordance
-from ..engine.views.phrase_tables import cluster_table, collocate_table
 from .derived import Derived
 from .jobs import JobRunner
 from .words import ON_LEXICON, WordsState

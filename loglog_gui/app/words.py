@@ -9,22 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engine.base import memory
-from ..engine.base.progress import Progress
-from ..engine.base.table import Table
-from ..engine.corpus.settings import Source
-from ..engine.distributions.registry import FAMILIES
-from ..engine.distributions.withheld import CorrectedExponent
-from ..engine.features.dataset import Dataset
-from ..engine.lexicon.lexicon import Lexicon
-from ..engine.lexicon.profile import Profile, profile
-from ..engine.lexicon.query import Query
-from ..engine.lexicon.rivalry import Rivalry, judge
-from ..engine.targets.targets import Targets
-from ..engine.views.exponents import side_by_side
-from ..engine.views.word_table import for_screen, word_table
-from ..engine.workflow.load import import_warnings, load_second_dataset
-from ..engine.workflow.words import (
+from ..engine.analyses.words.exponents import side_by_side
+from ..engine.analyses.words.lexicon import Lexicon
+from ..engine.analyses.words.model_comparison import Rivalry, judge
+from ..engine.analyses.words.profile import Profile, profile
+from ..engine.analyses.words.query import Query
+from ..engine.analyses.words.tables import for_screen, word_table
+from ..engine.analyses.words.use_case import (
     REST,
     Contrast,
     KeywordSettings,
@@ -37,6 +28,15 @@ from ..engine.workflow.words import (
     subject_of,
     word_figures,
 )
+from ..engine.base.progress import Progress
+from ..engine.base.table import Table
+from ..engine.corpus.settings import Source
+from ..engine.corpus.shaping.targets import Targets
+from ..engine.distributions.registry import FAMILIES
+from ..engine.distributions.withheld import CorrectedExponent
+from ..engine.features.dataset import Dataset
+from ..engine.runtime import memory
+from ..engine.workflow.load import import_warnings, load_second_dataset
 from .derived import Wanted
 from .jobs import Job
 from .places import Sought

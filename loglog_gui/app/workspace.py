@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..engine.base.folders import make_private
 from ..engine.corpus.limits import size_text
-from ..engine.io.inputs import InUse
+from ..engine.files.inputs import InUse
 from ..engine.workflow.load import clear_cache
 from ..engine.workflow.report import REPORT_FORMATS, Contents, write_report
 from .authors import AuthorsState
@@ -19,9 +19,9 @@ from .encoder import EncoderState
 from .host import Host
 from .inspection import Inspection
 from .jobs import JobRunner
-from .lab import LabState
+from .labelling import LoopState
 from .labels import LabelsState
-from .loop import LoopState
+from .models import LabState
 from .predict import PredictState
 from .projects import ProjectState
 from .saves import Output

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from ..engine.analyses.authorship.tables import attribution_table, authorship_json
+from ..engine.analyses.authorship.use_case import AuthorshipSettings, authorship_warnings, find_authors
 from ..engine.base.errors import LogLogError
-from ..engine.views.authorship import attribution_table, authorship_json
-from ..engine.workflow.authorship import AuthorshipSettings, authorship_warnings, find_authors
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings, load_second_dataset
 from .options import dataset_flags, flags_for, json_flag, open_dataset, settings_from, source_from

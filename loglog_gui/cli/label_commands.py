@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from ..engine.analyses.active_learning import use_case as label
+from ..engine.analyses.active_learning.simulation import Finding, Learning, SimulationSettings
 from ..engine.base.wording import counted
-from ..engine.labelling.simulation import Finding, Learning, SimulationSettings
 from ..engine.stats.measures import MEASURES
-from ..engine.workflow import label
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.of_project import export_labels_of
 from .options import (

@@ -9,17 +9,17 @@ from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
 from ..engine.base.settings import comma_list
 from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
+from ..engine.evaluation.card import purpose_of
 from ..engine.evaluation.comparison import Comparison
+from ..engine.evaluation.final_models import train_model
+from ..engine.evaluation.leaderboard import leaderboard, result_records
 from ..engine.evaluation.plan import EvaluationSettings
 from ..engine.evaluation.significance import conclusions, verdicts
+from ..engine.evaluation.tables import class_table
+from ..engine.evaluation.use_case import compare_classifiers, comparison_warnings, goal_advice, result_places
 from ..engine.tasks.goal import Goal
-from ..engine.views.leaderboard import leaderboard, result_records
-from ..engine.views.purpose import purpose_of
-from ..engine.views.result_tables import class_table
-from ..engine.workflow.compare import compare_classifiers, comparison_warnings, goal_advice, result_places
 from ..engine.workflow.encode import usual_comparison
 from ..engine.workflow.export import MODEL_SUFFIX, export_model
-from ..engine.workflow.final_models import train_model
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.predict import model_warnings
 from .options import (

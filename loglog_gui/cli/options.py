@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 import click
 
-from ..engine.base.cluster import Cluster
 from ..engine.base.progress import Progress
 from ..engine.base.settings import Settings
 from ..engine.classifiers.classifier import Classifier
 from ..engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from ..engine.encoders.settings import EncoderSettings
 from ..engine.features.dataset import Dataset
+from ..engine.runtime.cluster import Cluster
 from ..engine.text.settings import TextSettings
 from ..engine.workflow.encode import UNUSED, is_used_by
 from ..engine.workflow.load import load_stop_words

@@ -5,17 +5,12 @@ from typing import Any
 
 import click
 
+from ..engine.analyses.classify.tables import prediction_records, prediction_table, unsure_sentence
 from ..engine.base.table import Table
-from ..engine.views.prediction_tables import prediction_records, prediction_table, unsure_sentence
 from ..engine.workflow.encode import supply_encoder
 from ..engine.workflow.export import FOREIGN_FORMATS, convert_model, export_predictions
 from ..engine.workflow.predict import classify_source, load_classifier, prediction_warnings
-from .options import (
-    cluster_flag,
-    corpus_flags,
-    json_flag,
-    source_from,
-)
+from .options import cluster_flag, corpus_flags, json_flag, source_from
 from .output import print_json, print_saved, print_table, progress_bar, warn, warn_of
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from ..engine.analyses.shares.sentences import footing, usual_column
+from ..engine.analyses.shares.settings import ShareSettings
+from ..engine.analyses.shares.tables import difference_table, share_table
 from ..engine.classifiers.registry import parse_classifier
-from ..engine.shares.settings import ShareSettings
-from ..engine.views.share_sentences import footing, usual_column
-from ..engine.views.share_tables import difference_table, share_table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.of_project import shares_of

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
+from ..engine.analyses.themes.tables import theme_documents, theme_table
+from ..engine.analyses.themes.themes import ThemeSettings
+from ..engine.analyses.themes.use_case import themes_json, themes_warnings
 from ..engine.base.table import Table
-from ..engine.themes.themes import ThemeSettings
-from ..engine.views.theme_tables import theme_documents, theme_table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.of_project import themes_of
-from ..engine.workflow.themes import themes_json, themes_warnings
 from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_work, settings_from
 from .output import print_json, print_saved, print_table, progress_bar, warn_of
 

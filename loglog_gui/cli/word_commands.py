@@ -7,21 +7,11 @@ from typing import Any
 import click
 import numpy as np
 
-from ..engine.base.errors import LogLogError
-from ..engine.base.progress import Progress
-from ..engine.base.settings import comma_list
-from ..engine.base.table import Table
-from ..engine.distributions.registry import FAMILIES
-from ..engine.lexicon.exponents import exponent_fields
-from ..engine.tasks.registry import TASKS
-from ..engine.views.exponents import exponent_text, side_by_side
-from ..engine.views.summary import report_table, summarise
-from ..engine.views.trend_tables import trend_table
-from ..engine.workflow.export import MODEL_SUFFIX, export_counts, export_model, export_table
-from ..engine.workflow.inspect import inspect_dataset
-from ..engine.workflow.load import import_warnings, load_second_dataset
-from ..engine.workflow.trends import TrendSettings, find_trends
-from ..engine.workflow.words import (
+from ..engine.analyses.summary import report_table, summarise
+from ..engine.analyses.trends.tables import trend_table
+from ..engine.analyses.trends.use_case import TrendSettings, find_trends
+from ..engine.analyses.words.exponents import exponent_fields, exponent_text, side_by_side
+from ..engine.analyses.words.use_case import (
     KeywordSettings,
     check_distribution,
     class_named,
@@ -30,6 +20,15 @@ from ..engine.workflow.words import (
     fit_lexicon,
     report_words,
 )
+from ..engine.base.errors import LogLogError
+from ..engine.base.progress import Progress
+from ..engine.base.settings import comma_list
+from ..engine.base.table import Table
+from ..engine.distributions.registry import FAMILIES
+from ..engine.tasks.registry import TASKS
+from ..engine.workflow.export import MODEL_SUFFIX, export_counts, export_model, export_table
+from ..engine.workflow.inspect import inspect_dataset
+from ..engine.workflow.load import import_warnings, load_second_dataset
 from .options import (
     dataset_flags,
     flags_for,

@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
 from ..app.jobs import JobRunner
-from ..engine.base.cluster import Cluster
-from ..engine.base.compiled import is_compiling
 from ..engine.base.wording import counted
+from ..engine.runtime.cluster import Cluster
+from ..engine.runtime.compiled import is_compiling
 from ..engine.workflow.load import Loaded
 from .widgets.basics import ElidedLabel, button, label, tip
 from .widgets.layouts import column, panel, row

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QRadioButton, QWidget
 
 from ..app.cluster import ClusterState
-from ..engine.base.cluster import LOCAL
+from ..engine.runtime.cluster import LOCAL
 from .preferences import Preferences
 from .widgets.basics import button, label
 from .widgets.layouts import column, panel, row, rule

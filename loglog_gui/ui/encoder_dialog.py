@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QProgressBar, QRadioButton, QWidget
 
 from ..app.encoder import PROPOSE, EncoderState
+from ..engine.encoders.encoding import PURPOSE, encoder_status
 from ..engine.encoders.settings import ENGLISH, MULTILINGUAL, EncoderSettings
-from ..engine.encoders.shelf import is_on_hub, tidy_name
-from ..engine.views.encoder import PURPOSE, encoder_status
+from ..engine.encoders.store import is_on_hub, tidy_name
 from ..engine.workflow.encode import download_sentence
 from . import dialogs
 from .widgets.basics import button, label

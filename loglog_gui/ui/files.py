@@ -14,7 +14,7 @@ from ..app.saves import Output
 from ..app.unsaved import Exit
 from ..app.workspace import Workspace
 from ..engine.corpus.settings import SAMPLE, Source
-from ..engine.views.command import command_for, command_on_project, needs_project
+from ..engine.evaluation.command import command_for, command_on_project, needs_project
 from ..engine.workflow.export import COUNTS_FORMATS, export_counts
 from ..engine.workflow.saved_projects import at_present_place
 from ..engine.workflow.tables import FILE_SUFFIXES

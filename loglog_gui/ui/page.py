@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from ..app.session import OPEN, Session
 from ..app.workspace import Workspace
-from ..engine.targets.wanting import FIRST_PART
+from ..engine.corpus.shaping.hints import FIRST_PART
 from .widgets.layouts import column
 from .widgets.messages import OrEmpty
 

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ..engine.base.resources import resource
-from ..engine.views.series import COLOURS
+from ..engine.base.ticks import COLOURS
 
 
 @dataclass(frozen=True)

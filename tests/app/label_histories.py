@@ -12,8 +12,8 @@ from loglog_gui.app.words import WORDS
 from loglog_gui.app.workspace import Workspace
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ImportSettings, Source
-from loglog_gui.engine.io.packs import unpack
-from loglog_gui.engine.targets.book import LabelBook
+from loglog_gui.engine.files.packs import unpack
+from loglog_gui.engine.labels.store import LabelBook
 from loglog_gui.engine.workflow.pack import pack_project
 from tests.app.manual_host import ManualHost
 

@@ -5,10 +5,10 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from loglog_gui.app.unsaved import Exit
+from loglog_gui.engine.analyses.words.query import Query
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ImportSettings, Source
-from loglog_gui.engine.lexicon.query import Query
-from loglog_gui.engine.targets.marks import Choice
+from loglog_gui.engine.labels.annotations import Choice
 from loglog_gui.engine.text import tokens
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.load import load_corpus

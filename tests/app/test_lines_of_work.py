@@ -12,8 +12,8 @@ from loglog_gui.app.autosave import AUTOSAVE_AFTER
 from loglog_gui.app.unsaved import Exit
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ImportSettings
-from loglog_gui.engine.io.journal import short_digest
-from loglog_gui.engine.io.packs import unpack
+from loglog_gui.engine.files.journal import short_digest
+from loglog_gui.engine.files.packs import unpack
 from loglog_gui.engine.tasks.multilabel import Multilabel
 from loglog_gui.engine.workflow.tables import remembered_source
 from tests.app.studies import shown

@@ -10,7 +10,7 @@ from loglog_gui.app.unsaved import Exit
 from loglog_gui.app.watch import LEAST_PAUSE
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
-from loglog_gui.engine.io.project import open_project
+from loglog_gui.engine.files.project import open_project
 from loglog_gui.engine.text.settings import TextSettings
 from tests.support import write_folder
 

@@ -16,8 +16,8 @@ from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.settings import SAMPLE, ImportSettings, Source
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
-from loglog_gui.engine.io.packs import is_pack, unpack
-from loglog_gui.engine.io.project import open_project, save_project
+from loglog_gui.engine.files.packs import is_pack, unpack
+from loglog_gui.engine.files.project import open_project, save_project
 from loglog_gui.engine.workflow.pack import pack_project
 from tests.support import refusal, result, run, topic_files, write_folder
 

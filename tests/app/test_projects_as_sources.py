@@ -15,10 +15,10 @@ import pytest
 import loglog_gui as ll
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.encoders.settings import EncoderSettings
+from loglog_gui.engine.evaluation.command import command_on_project
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
-from loglog_gui.engine.targets.marks import Choice
+from loglog_gui.engine.labels.annotations import Choice
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.views.command import command_on_project
 from tests.app.studies import TRUTH, shown, write_posts
 from tests.support import refusal, result, run
 

@@ -3,9 +3,9 @@
 import pytest
 
 from loglog_gui.engine.corpus.settings import ShapeSettings
+from loglog_gui.engine.evaluation.command import needs_project
 from loglog_gui.engine.evaluation.run import LabelOrigins
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.views.command import needs_project
 
 
 def row_of(work, name):

@@ -7,15 +7,15 @@ from contextlib import closing
 
 import numpy as np
 
-from loglog_gui.engine.base import cache
-from loglog_gui.engine.base.cluster import Cluster
+from loglog_gui.engine.analyses.classify.predictions import classify
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.svm import Svm
 from loglog_gui.engine.encoders.encoding import encode
 from loglog_gui.engine.encoders.settings import EncoderSettings
-from loglog_gui.engine.models.predictions import classify
+from loglog_gui.engine.evaluation.final_models import train_model
+from loglog_gui.engine.runtime import cache
+from loglog_gui.engine.runtime.cluster import Cluster
 from loglog_gui.engine.workflow.encode import obtain
-from loglog_gui.engine.workflow.final_models import train_model
 from tests.support import dataset_of, open_dataset
 
 WORDS, ENCODED, CLASSIFIED = 200, 1024, 120_000

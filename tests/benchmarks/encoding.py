@@ -11,10 +11,10 @@ import tempfile
 import time
 from statistics import median
 
-from loglog_gui.engine.base import cache
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.encoders.encoding import Encoding
 from loglog_gui.engine.encoders.settings import EncoderSettings
+from loglog_gui.engine.runtime import cache
 from loglog_gui.engine.workflow.encode import obtain
 from tests.benchmarks.measure import line
 from tests.support import open_dataset

@@ -11,12 +11,12 @@ from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.svm import LinearSVC
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.base.sparse import document_lengths
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.distributions.cells import Lengths
 from loglog_gui.engine.distributions.paper import PaperLogLog
 from loglog_gui.engine.distributions.registry import FAMILIES
-from loglog_gui.engine.evaluation.examples import Examples
+from loglog_gui.engine.runtime.sparse import document_lengths
+from loglog_gui.engine.training.examples import Examples
 from tests.benchmarks.measure import in_turn, line
 from tests.support import open_dataset
 

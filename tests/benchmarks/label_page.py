@@ -7,7 +7,7 @@ from statistics import median
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 
-from loglog_gui.engine.views.labelling import KEYS
+from loglog_gui.engine.analyses.active_learning.sentences import KEYS
 
 PAUSES = (0.05, 0.15, 0.3, 0.5, 0.8, 1.0)  # seconds of reading: keys fall during ranking, scoring and neither
 TIMED = 48  # labels, at each stage

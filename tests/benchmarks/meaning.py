@@ -8,8 +8,8 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
+from loglog_gui.engine.evaluation.use_case import compare_classifiers
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.workflow.compare import compare_classifiers
 from loglog_gui.engine.workflow.load import load_dataset
 from tests.benchmarks.accuracy import table
 from tests.support import encoded, result

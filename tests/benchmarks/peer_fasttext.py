@@ -9,7 +9,7 @@ from pathlib import Path
 
 import fasttext
 
-from loglog_gui.engine.base.pool import cores
+from loglog_gui.engine.runtime.executors import cores
 
 
 def lines(folder):

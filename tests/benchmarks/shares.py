@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from loglog_gui.engine.analyses.shares.settings import ShareSettings
+from loglog_gui.engine.analyses.shares.use_case import estimate_shares
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
-from loglog_gui.engine.labelling.pool import Pool
-from loglog_gui.engine.shares.settings import ShareSettings
 from loglog_gui.engine.text.settings import TextSettings
+from loglog_gui.engine.training.pool import Pool
 from loglog_gui.engine.workflow.load import load_dataset
-from loglog_gui.engine.workflow.shares import estimate_shares
 from tests.shares_support import keeping_labels, misses, true_figures
 
 DRAWS = 200

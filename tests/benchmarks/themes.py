@@ -4,10 +4,10 @@ from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.metrics import normalized_mutual_info_score
 
+from loglog_gui.engine.analyses.themes.document_map import DocumentMap
+from loglog_gui.engine.analyses.themes.themes import ThemeSettings
+from loglog_gui.engine.analyses.themes.use_case import find_themes
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.themes.document_map import DocumentMap
-from loglog_gui.engine.themes.themes import ThemeSettings
-from loglog_gui.engine.workflow.themes import find_themes
 from tests.benchmarks.measure import in_turn, line
 from tests.support import open_dataset
 

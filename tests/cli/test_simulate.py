@@ -5,7 +5,7 @@ import pytest
 import loglog_gui as ll
 from loglog_gui.app.workspace import Workspace
 from loglog_gui.engine.corpus.settings import Source
-from loglog_gui.engine.targets.book import LabelBook
+from loglog_gui.engine.labels.store import LabelBook
 from tests.app.manual_host import ManualHost
 from tests.labelling_support import coded_posts, rated_posts
 from tests.support import refusal, result, run, topic_files, write_folder

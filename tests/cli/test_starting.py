@@ -28,9 +28,9 @@ def modules_after(*arguments, folder=None):
 def test_predicting_a_few_texts_needs_no_compiled_code_and_no_other_command(topics, tmp_path):
     result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
     modules = modules_after("predict", tmp_path / "m.loglog", topics / "sea")
-    assert "loglog_gui.engine.models.predictions" in modules
+    assert "loglog_gui.engine.analyses.classify.predictions" in modules
     assert not modules & {"numba", "scipy.linalg", "distributed", "loglog_gui.cli.word_commands"}
-    assert "loglog_gui.engine.io.project" not in modules
+    assert "loglog_gui.engine.files.project" not in modules
 
 
 @pytest.mark.slow

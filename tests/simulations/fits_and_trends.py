@@ -5,15 +5,15 @@ from functools import cache, partial
 import numpy as np
 from scipy import sparse
 
+from loglog_gui.engine.analyses.trends.trends import MILLION, Units, rates
+from loglog_gui.engine.analyses.words.fit_check import binomial_range
+from loglog_gui.engine.analyses.words.goodness import goodness
+from loglog_gui.engine.analyses.words.histogram import choose_edges, expected, observed
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.delta import fit_centres
 from loglog_gui.engine.distributions.cells import Lengths
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.features.inputs import Inputs
-from loglog_gui.engine.lexicon.fit_check import binomial_range
-from loglog_gui.engine.lexicon.goodness import goodness
-from loglog_gui.engine.lexicon.histogram import choose_edges, expected, observed
-from loglog_gui.engine.lexicon.trends import MILLION, Units, rates
 from tests.simulations.case import Case
 from tests.simulations.words import sample
 

@@ -9,20 +9,20 @@ from scipy import optimize, special
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
+from loglog_gui.engine.corpus.shaping.folds import cluster_ids_of, k_folds
 from loglog_gui.engine.evaluation.comparison import Comparison, Result
-from loglog_gui.engine.evaluation.fitting import fit, scores_of
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, Plan
 from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, verdicts
 from loglog_gui.engine.evaluation.trials import Trial
-from loglog_gui.engine.evaluation.unsure import sure_table
 from loglog_gui.engine.stats import thresholds
 from loglog_gui.engine.stats.sampling import Sampling
-from loglog_gui.engine.targets.folds import cluster_ids_of, k_folds
 from loglog_gui.engine.tasks.goal import Goal
 from loglog_gui.engine.tasks.names import label_for
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme
 from loglog_gui.engine.text.settings import TextSettings
+from loglog_gui.engine.training.coverage import sure_table
+from loglog_gui.engine.training.fitting import fit, scores_of
 from tests.simulations.case import Case
 from tests.simulations.scores import draw, population, uneven_groups
 from tests.support import dataset_of

@@ -6,17 +6,17 @@ from itertools import compress
 
 import numpy as np
 
+from loglog_gui.engine.analyses.active_learning.queues import Guidance, next_picks
+from loglog_gui.engine.analyses.active_learning.ranking import rank
+from loglog_gui.engine.analyses.active_learning.scoring import standing
+from loglog_gui.engine.analyses.active_learning.stopping import assess
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.labelling.pool import Pool
-from loglog_gui.engine.labelling.queues import Guidance, next_picks
-from loglog_gui.engine.labelling.ranking import rank
-from loglog_gui.engine.labelling.scoring import standing
-from loglog_gui.engine.labelling.stopping import assess
+from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.overlay import labelled_targets
 from loglog_gui.engine.stats.measures import MEASURES
-from loglog_gui.engine.targets.marks import Choice
-from loglog_gui.engine.targets.overlay import labelled_targets
 from loglog_gui.engine.tasks.names import CLASSES, RATING, SEVERAL, codes_in, label_for
 from loglog_gui.engine.tasks.rules import named
+from loglog_gui.engine.training.pool import Pool
 from tests.labelling_support import book_of, give, with_task
 from tests.simulations.case import Case
 from tests.simulations.words import sample

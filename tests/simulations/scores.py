@@ -8,14 +8,14 @@ from scipy import special
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
+from loglog_gui.engine.corpus.shaping.folds import cluster_ids_of, k_folds
 from loglog_gui.engine.evaluation.comparison import Comparison
-from loglog_gui.engine.evaluation.fitting import fit, scores_of
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, Plan
 from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, verdicts
 from loglog_gui.engine.evaluation.trials import Trial
 from loglog_gui.engine.stats.metrics import measure
-from loglog_gui.engine.targets.folds import cluster_ids_of, k_folds
 from loglog_gui.engine.text.settings import TextSettings
+from loglog_gui.engine.training.fitting import fit, scores_of
 from tests.simulations.case import Case
 from tests.support import dataset_of
 

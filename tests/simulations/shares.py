@@ -5,16 +5,16 @@ from functools import cache
 
 import numpy as np
 
+from loglog_gui.engine.analyses.shares.cross_fit import cross_fitted
+from loglog_gui.engine.analyses.shares.sample import Sample, doubt_of_randomness
+from loglog_gui.engine.analyses.shares.sentences import groups_sentence
+from loglog_gui.engine.analyses.shares.settings import ShareSettings
+from loglog_gui.engine.analyses.shares.shares import Shares
+from loglog_gui.engine.analyses.shares.use_case import estimate_shares
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.breakdown import Breakdown
-from loglog_gui.engine.labelling.pool import Pool
-from loglog_gui.engine.shares.guesses import cross_fitted
-from loglog_gui.engine.shares.sample import Sample, doubt_of_randomness
-from loglog_gui.engine.shares.settings import ShareSettings
-from loglog_gui.engine.shares.shares import Shares
 from loglog_gui.engine.tasks.registry import task_of
-from loglog_gui.engine.views.share_sentences import groups_sentence
-from loglog_gui.engine.workflow.shares import estimate_shares
+from loglog_gui.engine.training.pool import Pool
 from tests.shares_support import keeping_labels, misses, true_figures
 from tests.simulations.case import Case
 from tests.support import dataset_of

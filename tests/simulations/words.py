@@ -5,6 +5,13 @@ from functools import cache, partial
 import numpy as np
 from scipy import sparse
 
+from loglog_gui.engine.analyses.words.exponents import corrected_exponent
+from loglog_gui.engine.analyses.words.histogram import choose_edges, has_hump
+from loglog_gui.engine.analyses.words.keyness import contrast
+from loglog_gui.engine.analyses.words.lexicon import Lexicon, Vocabulary, describe_words
+from loglog_gui.engine.analyses.words.model_comparison import per_token
+from loglog_gui.engine.analyses.words.profile import Subject, profile
+from loglog_gui.engine.analyses.words.quasi_poisson import Subcorpus
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.distributions import normaliser
 from loglog_gui.engine.distributions.cells import Lengths
@@ -13,13 +20,6 @@ from loglog_gui.engine.distributions.loglog import LogLog, at_least
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.distributions.scoring import losses
 from loglog_gui.engine.distributions.withheld import estimate_of
-from loglog_gui.engine.lexicon.exponents import corrected_exponent
-from loglog_gui.engine.lexicon.histogram import choose_edges, has_hump
-from loglog_gui.engine.lexicon.keyness import contrast
-from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary, describe_words
-from loglog_gui.engine.lexicon.profile import Subject, profile
-from loglog_gui.engine.lexicon.quasi_poisson import Subcorpus
-from loglog_gui.engine.lexicon.rivalry import per_token
 from tests.simulations.case import Case
 from tests.support import open_dataset
 

@@ -10,7 +10,7 @@ import shiboken6
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
-from loglog_gui.engine.base import pool
+from loglog_gui.engine.runtime import executors as pool
 from loglog_gui.ui import host
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from loglog_gui.app.places import DocumentTarget
 from loglog_gui.app.run_models import FINAL_MODEL
-from loglog_gui.engine.targets.marks import Choice
+from loglog_gui.engine.labels.annotations import Choice
 from tests.support import result, topic_files, write_folder
 from tests.ui.user import LEFT
 

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QPlainTextEdit, QTabWidget
 
 from loglog_gui.app.words import Filter
+from loglog_gui.engine.analyses.words.query import Query
 from loglog_gui.engine.corpus.settings import ShapeSettings
-from loglog_gui.engine.lexicon.query import Query
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.ui.corpus.page import CorpusPage
 from loglog_gui.ui.label.page import LabelPage

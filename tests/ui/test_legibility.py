@@ -10,7 +10,7 @@ from PySide6.QtGui import QHelpEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from loglog_gui.engine.views.command import quoted_for_windows
+from loglog_gui.engine.evaluation.command import quoted_for_windows
 from loglog_gui.ui.dialogs import file_stem
 from loglog_gui.ui.direction import unscrambled
 from loglog_gui.ui.plots.confusion import ConfusionPlot

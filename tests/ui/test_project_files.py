@@ -3,7 +3,7 @@ import shutil
 import bs4
 import pytest
 
-from loglog_gui.engine.evaluation.fitting import Fitting
+from loglog_gui.engine.training.fitting import Fitting
 from tests.support import topic_files, write_folder
 
 

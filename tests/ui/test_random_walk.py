@@ -23,10 +23,10 @@ from PySide6.QtWidgets import (
 )
 
 from loglog_gui.app import cluster
-from loglog_gui.engine.base.cluster import Cluster, tidy_address
-from loglog_gui.engine.base.pool import SERIAL
 from loglog_gui.engine.encoders import encoding
 from loglog_gui.engine.encoders.settings import EncoderSettings
+from loglog_gui.engine.runtime.cluster import Cluster, tidy_address
+from loglog_gui.engine.runtime.executors import SERIAL
 from loglog_gui.ui.menus import PAGES
 from loglog_gui.ui.plots.plot import Plot
 from loglog_gui.ui.plots.threshold import ThresholdPlot

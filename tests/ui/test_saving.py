@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.io.project import open_project
+from loglog_gui.engine.files.project import open_project
 from loglog_gui.ui.corpus.table_dialog import TableDialog
 from loglog_gui.ui.dialogs import file_stem
 from tests.support import result, topic_files, write_folder

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from loglog_gui.engine.targets.marks import Choice
+from loglog_gui.engine.labels.annotations import Choice
 from loglog_gui.ui.corpus.table_dialog import TableDialog
 from tests.shares_support import write_partly_labelled
 from tests.support import result

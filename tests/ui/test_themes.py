@@ -7,11 +7,12 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from loglog_gui.engine.analyses.themes.document_map import DocumentMap
 from loglog_gui.engine.base.progress import Cancelled
-from loglog_gui.engine.targets.marks import Choice, Giver
-from loglog_gui.engine.themes.document_map import DocumentMap
+from loglog_gui.engine.corpus.shaping.targets import Giver
+from loglog_gui.engine.labels.annotations import Choice
 from loglog_gui.ui.plots import document_map
-from tests.engine.themes.test_themes import texts_on
+from tests.engine.analyses.test_themes import texts_on
 from tests.support import TOPICS, write_folder
 from tests.ui.test_encoder import add_encoder
 from tests.ui.user import LEFT, NONE

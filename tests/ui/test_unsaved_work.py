@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 
 import loglog_gui
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.io.project import open_project
+from loglog_gui.engine.files.project import open_project
 from tests.support import result, topic_files, write_folder
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import (
     QTabWidget,
 )
 
-from loglog_gui.engine.labelling.queues import TITLES
+from loglog_gui.engine.analyses.active_learning.queues import TITLES
 from loglog_gui.ui.menus import PAGES
 from tests.support import topic_files, write_folder
 from tests.ui.user import LEFT, controls

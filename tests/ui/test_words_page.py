@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLabel
 
-from loglog_gui.engine.io.model_files import open_model
-from loglog_gui.engine.lexicon.profile import CURVES
+from loglog_gui.engine.analyses.words.profile import CURVES
+from loglog_gui.engine.files.model_files import open_model
 from loglog_gui.ui.plots.figure import FigureDialog
 from tests.support import result, topic_files, write_folder
 

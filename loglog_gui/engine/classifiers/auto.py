@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..base.settings import setting
-from ..features.meaning import CORPUS, ENCODER
+from ..features.lsa import CORPUS, ENCODER
 from ..tasks.task import Task
 from .classifier import Classifier, Learner, Tunable, balance_setting
 from .logistic import Logistic

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from ..base.progress import Progress
 from ..base.settings import Settings, setting
-from ..features.meaning import BOTH, CORPUS, ENCODER, MEANINGS, NO_MEANING
+from ..features.lsa import BOTH, CORPUS, ENCODER, MEANINGS, NO_MEANING
 from ..features.vocabulary import Limits
 from ..features.weighting import RAW, WEIGHTINGS
 from ..tasks.task import Task

@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Sparse
-from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
 from ..base.settings import setting
 from ..features.inputs import Inputs
 from ..features.vocabulary import Limits
+from ..runtime.memory import FEWER_WORDS, require
 from .classifier import WordClassifier
 from .fitted import Fitted
 from .predictors import centred

@@ -24,8 +24,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
-from ..base.compiled import kernel, kernel_helper
 from ..base.progress import Progress
+from ..runtime.compiled import kernel, kernel_helper
 from .duality import DualVisits
 from .logistic_problem import LogisticProblem, Solution
 from .passes import (

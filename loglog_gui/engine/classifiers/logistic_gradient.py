@@ -14,8 +14,8 @@ import numpy as np
 import scipy
 
 from ..base.arrays import Array, Floats
-from ..base.compiled import kernel, kernel_helper
 from ..base.progress import Progress
+from ..runtime.compiled import kernel, kernel_helper
 from .logistic_problem import LogisticProblem, Solution
 from .passes import (
     Rows,

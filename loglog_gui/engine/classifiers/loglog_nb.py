@@ -22,13 +22,13 @@ import numpy as np
 from ..base.arrays import Floats, Ints, Sparse
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..base.sparse import document_lengths, word_totals
 from ..distributions.cells import BLOCK, Cells, Lengths, by_document
 from ..distributions.interpolation import Derivatives, SmoothTable, lattice, over_parameters
 from ..distributions.loglog import CITATION as RENNIE
 from ..distributions.scaled import ScaledLogLog, mean_tables
 from ..distributions.solver import solve_words
 from ..features.inputs import Inputs
+from ..runtime.sparse import document_lengths, word_totals
 from .classifier import Tunable, balance_setting
 from .fitted import Fitted
 from .naive_bayes import log_prior, pseudocount_setting

@@ -16,8 +16,8 @@ from functools import partial
 import numpy as np
 
 from ..base.arrays import Array
-from ..base.compiled import kernel
 from ..base.progress import Progress
+from ..runtime.compiled import kernel
 from .classifier import Tunable, balance_setting, cost_setting, epochs_setting, weighting_setting
 from .fitted import Fitted
 from .passes import Rows, Visits, rows_of, score_row, shift_row, squared_norm, zero_weights

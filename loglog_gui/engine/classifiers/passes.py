@@ -12,9 +12,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, blocks, run_sums
-from ..base.compiled import kernel_helper
 from ..base.progress import Progress
-from ..base.simd import LANES, prefetch, simd_load, simd_store
+from ..runtime.compiled import kernel_helper
+from ..runtime.simd import LANES, prefetch, simd_load, simd_store
 from .problem import Problem
 
 Rows = tuple[Array, Array, Array, Array]  # a CSR matrix's starts, terms and values; and the dense block

@@ -16,8 +16,8 @@ from typing import ClassVar
 import numpy as np
 
 from ..base.arrays import Array
-from ..base.compiled import kernel
 from ..base.progress import Progress
+from ..runtime.compiled import kernel
 from .classifier import WordClassifier, balance_setting, epochs_setting, weighting_setting
 from .fitted import Fitted
 from .passes import Rows, Visits, rows_of, score_row, shift_row, zero_weights

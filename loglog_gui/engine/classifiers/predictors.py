@@ -8,11 +8,11 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, Sparse
 from ..base.progress import Progress
-from ..base.sparse import keep_terms
 from ..features.blocks import Blocks
 from ..features.encoder_block import EncoderPart
 from ..features.inputs import Inputs
 from ..features.weighting import Weighting
+from ..runtime.sparse import keep_terms
 
 PIECE_CELLS = 1 << 17
 PIECE_VECTORS = 1000

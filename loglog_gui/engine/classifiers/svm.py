@@ -21,8 +21,8 @@ from functools import partial
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
-from ..base.compiled import kernel
 from ..base.progress import Progress
+from ..runtime.compiled import kernel
 from .classifier import Tunable, balance_setting, cost_setting, meaning_setting, nonlinear_setting, weighting_setting
 from .duality import DualVisits
 from .fitted import Fitted

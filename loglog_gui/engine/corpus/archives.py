@@ -12,10 +12,10 @@ from typing import IO
 
 from ..base.damage import parsing
 from ..base.errors import LogLogError, Unreadable
-from ..base.mapped import no_room
-from ..base.memory import drain
 from ..base.progress import Progress
 from ..base.zips import read_member
+from ..runtime.mapped import no_room
+from ..runtime.memory import drain
 from . import limits
 from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep
 from .formats.plain import detect_text

@@ -12,8 +12,7 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.values import key_of, merge_spellings
 from ..base.wording import counted, listed
-from .dates import AUTO, DECADE, YEAR, periods_of, read_date, read_dates, without_time
-from .dates import PERIODS as PERIODS
+from .dates import AUTO, DECADE, PERIODS, YEAR, periods_of, read_date, read_dates, without_time
 from .documents import Documents
 from .fields import field_values
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from ..base import corpus_cache
-from ..base.corpus_cache import Entry
 from ..base.progress import Progress
+from ..runtime import corpus_cache
+from ..runtime.corpus_cache import Entry
 from .builder import DIGEST_BYTES, Collection
 from .columns import Columns
 from .documents import TextStore

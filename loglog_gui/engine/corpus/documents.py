@@ -12,8 +12,8 @@ from typing import IO
 import numpy as np
 
 from ..base.arrays import Array, Ints
-from ..base.mapped import discard_with, no_room
 from ..base.progress import Progress
+from ..runtime.mapped import discard_with, no_room
 from .columns import Columns
 
 Locator = tuple[int, int]  # first byte and number of bytes

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from ..base.errors import LogLogError
-from ..base.patterns import compile_pattern, first_matches
 from ..base.progress import Progress
 from ..base.values import key_of
 from ..base.wording import listed
+from ..runtime.patterns import compile_pattern, first_matches
 from .builder import Collection
 from .documents import Documents
 from .settings import NONE

@@ -2,8 +2,8 @@
 
 import zipfile
 
-from ..base import memory
 from ..base.errors import LogLogError, Unreadable
+from ..runtime import memory
 
 DOCUMENT_BYTES = 256 << 20
 TABLE_BYTES = 2 << 30

@@ -3,12 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from ..base.cache import TEXTS
 from ..base.errors import LogLogError, reason_for
-from ..base.memory import drain
 from ..base.progress import Progress
 from ..base.resources import resource
 from ..base.wording import counted
+from ..runtime.cache import TEXTS
+from ..runtime.memory import drain
 from .builder import Collection
 from .cache import cached_collection
 from .fields import name_parts

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from ..base.errors import Unreadable as Unreadable
 from ..base.settings import Value
 
 MAX_ALIKE = 5  # notes that a brief report lists one by one

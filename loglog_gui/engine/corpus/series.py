@@ -10,15 +10,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
-from .breakdown import (
-    BLANK,
-    Breakdown,
-    break_down,
-    holds_dates,
-    is_worth_offering,
-    leading_number,
-    sample_of,
-)
+from .breakdown import BLANK, Breakdown, break_down, holds_dates, is_worth_offering, leading_number, sample_of
 from .dates import AUTO
 from .documents import Documents
 from .fields import field_values, offered_fields

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
-from ..base.patterns import compile_pattern
 from ..base.settings import Settings, Value, setting
+from ..runtime.patterns import compile_pattern
 from ..tasks.names import CLASSES, NO_CODE
 from ..tasks.registry import TASK_TITLES, TASKS, task_of
 from ..tasks.task import Task

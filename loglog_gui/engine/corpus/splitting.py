@@ -9,8 +9,8 @@ import numpy as np
 import regex
 
 from ..base.arrays import Ints
-from ..base.patterns import find_spans
 from ..base.progress import Progress
+from ..runtime.patterns import find_spans
 from .builder import normalise_text
 from .report import Fix, Remark
 from .settings import LINE, ImportSettings

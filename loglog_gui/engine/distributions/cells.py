@@ -9,9 +9,9 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Sparse, blocks, run_positions, run_sums, starts_of
 from ..base.lazy import lazy
-from ..base.memory import FEWER_WORDS, require
 from ..base.progress import Progress
-from ..base.sparse import tally
+from ..runtime.memory import FEWER_WORDS, require
+from ..runtime.sparse import tally
 from .interpolation import Derivatives, over_lengths
 
 BLOCK = 1 << 14  # cells at a time

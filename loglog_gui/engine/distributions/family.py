@@ -10,8 +10,8 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, Sparse
 from ..base.errors import LogLogError
-from ..base.mapped import release_pages
 from ..base.progress import Progress
+from ..runtime.mapped import release_pages
 from .cells import Cells, Lengths, by_document
 from .interpolation import Derivatives
 from .solver import SharedDerivatives, Solution, solve, solve_words

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Sparse
-from ..base.dealing import deal
 from ..base.progress import Progress
-from ..base.sparse import keep_terms, take_rows, word_totals
 from ..base.uncertainty import Estimate
+from ..runtime.sparse import keep_terms, take_rows, word_totals
+from ..stats.folds import deal
 from .cells import Lengths
 from .family import Fit
 from .sandwich import FEWEST_CLUSTERS, effective_clusters, interval

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Sparse, blocks
 from ..base.progress import Progress
-from ..base.sparse import word_totals
+from ..runtime.sparse import word_totals
 from .cells import Lengths
 from .family import Family
 from .solver import Solution

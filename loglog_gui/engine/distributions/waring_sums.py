@@ -14,7 +14,7 @@ import math
 import numpy as np
 
 from ..base.arrays import Floats, Ints
-from ..base.compiled import kernel, kernel_helper
+from ..runtime.compiled import kernel, kernel_helper
 
 Triple = tuple[float, float, float]  # a value, and its first two derivatives
 

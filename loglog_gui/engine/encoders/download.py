@@ -13,15 +13,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..base.cache import ENCODERS, record_checksum
 from ..base.errors import LogLogError, reason_for
 from ..base.folders import open_private
 from ..base.progress import Progress
 from ..corpus.limits import size_text
+from ..runtime.cache import ENCODERS, record_checksum
 from .layout import files_in, needed_files, sha256_of
-from .parcel import PINNED, HubFile, Parcel
 from .settings import ENGLISH
-from .shelf import folder_of
+from .store import PINNED, HubFile, Parcel, folder_of
 
 CHUNK = 1 << 16
 STILL_WORKS = "Everything but the encoder works without it."

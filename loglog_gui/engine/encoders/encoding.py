@@ -9,16 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.cluster import Cluster
-from ..base.mapped import scratch
-from ..base.memory import require
-from ..base.pool import cores, thread_pool
 from ..base.progress import Progress
 from ..base.wording import counted, duration
+from ..runtime.cluster import Cluster
+from ..runtime.executors import cores, thread_pool
+from ..runtime.mapped import scratch
+from ..runtime.memory import require
 from . import vector_cache
 from .remote import encoding_task
 from .settings import Identity
-from .shelf import Encoder
+from .store import Encoder
 
 LOOKED_UP_AT_ONCE = 5000
 QUEUED_PER_CORE = 128  # texts; their vectors are then written to the cache
@@ -135,3 +135,24 @@ def encode_uncached(encoder: Encoder, texts: Sequence[str], progress: Progress) 
     """For a few texts that should leave no trace in the cache, such as one being typed."""
     vectors = [encoder.network.vector(text, encoder.identity, progress.check) for text in texts]
     return np.array(vectors, np.float32).reshape(len(texts), encoder.identity.dimensions)
+
+
+PURPOSE = (
+    "A sentence encoder knows that “my card has not come” is like “still waiting for delivery”. With one, models learn "
+    "more from few labels, above all on short texts. It runs on this computer, and no text leaves it."
+)
+
+
+def encoder_status(name: str, encoded: Encoded | None, is_encoding: bool, refusal: str) -> tuple[str, str]:
+    """A few words, and a sentence. `name` is that of the project's encoder."""
+    if is_encoding:
+        return "Encoding…", "The documents are being encoded."
+    if encoded and encoded.warning:
+        return "Encoder: a poor fit", encoded.warning
+    if encoded:
+        return "Encoder: on", f"The documents have been encoded with {encoded.identity.title}."
+    if refusal:
+        return "Encoder: missing", refusal
+    if name:
+        return "Resume encoding…", "Not every document has been encoded yet, so the encoder is not in use."
+    return "Add an encoder…", "No encoder is in use."

@@ -14,7 +14,7 @@ from ..base.progress import Progress
 from .layout import EncoderLayout, files_in
 from .network import Network
 from .settings import Identity
-from .shelf import Encoder
+from .store import Encoder
 
 _unpacking = threading.Lock()
 

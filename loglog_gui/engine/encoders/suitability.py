@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from ..corpus.documents import Texts
-from .shelf import Encoder
+from .store import Encoder
 
 SAMPLED = 200  # texts
 OPENING = 600  # characters of each

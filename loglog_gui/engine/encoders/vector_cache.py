@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.cache import VECTORS, remove, verified, with_checksum
 from ..base.folders import make_private
+from ..runtime.cache import VECTORS, remove, verified, with_checksum
 from .settings import Identity
 
 REVISION = 1  # part of each key: raise it when a text would get another vector

@@ -1,1 +1,1 @@
-"""Splits, trials, metrics and significance."""
+"""Comparing classifiers on held-out documents: plans, trials, significance, and the final models."""

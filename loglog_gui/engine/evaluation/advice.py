@@ -8,8 +8,8 @@ import numpy as np
 from ..base.arrays import Ints
 from ..base.wording import counted, joined, listed, percentage
 from ..classifiers.classifier import Classifier
+from ..corpus.shaping.targets import Targets
 from ..stats.influence import sizes_of
-from ..targets.targets import Targets
 from ..tasks.goal import Aim, Goal
 from ..tasks.names import BALANCED, FIND
 from ..tasks.task import Scheme

@@ -10,16 +10,16 @@ from typing import NoReturn
 import numpy as np
 
 from ..base.errors import LogLogError
-from ..base.memory import FEWER_WORDS
-from ..base.pool import SERIAL
 from ..base.progress import Cancelled, Progress
 from ..base.wording import joined
 from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Fitted
+from ..corpus.shaping.folds import cluster_ids_of
 from ..features.dataset import Dataset
-from ..targets.folds import cluster_ids_of
+from ..runtime.executors import SERIAL
+from ..runtime.memory import FEWER_WORDS
+from ..training.fitting import fit
 from .comparison import STOPPED, Comparison, Result
-from .fitting import fit
 from .plan import EvaluationSettings, make_plan
 from .schedule import LossesListener, Schedule
 from .trials import Outcome

@@ -22,9 +22,9 @@ from ..tasks.multiclass import Multiclass
 from ..tasks.rules import Decision
 from ..tasks.task import Scheme, Task
 from ..text.settings import TextSettings
+from ..training.coverage import sure_table
 from .plan import EvaluationSettings, Plan
 from .trials import Trial
-from .unsure import sure_table
 
 STOPPED = "This run was stopped before it finished"
 

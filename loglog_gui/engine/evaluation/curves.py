@@ -9,14 +9,14 @@ import numpy as np
 from ..base.arrays import Array, Bools, Floats
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..corpus.shaping.folds import hold_out
 from ..features.dataset import Dataset
 from ..stats.calibration import finite
 from ..stats.influence import has
-from ..targets.folds import hold_out
 from ..tasks.goal import figure
 from ..tasks.rules import probabilities
+from ..training.fitting import fit, scores_of
 from .comparison import Comparison, Result
-from .fitting import fit, scores_of
 
 MOST_POINTS = 600
 LEARNING_SHARES = (0.05, 0.1, 0.2, 0.4, 0.7)

@@ -10,10 +10,10 @@ from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.settings import setting
 from ..base.wording import counted, listed, percentage
+from ..corpus.shaping import folds
+from ..corpus.shaping.hints import way_to_classes
+from ..corpus.shaping.targets import ShapedCorpus
 from ..stats.thresholds import examples_needed
-from ..targets import folds
-from ..targets.shaped import ShapedCorpus
-from ..targets.wanting import way_to_classes
 from ..tasks.goal import Aim, Goal
 
 METHODS = {"auto": "Automatic", "folds": "Cross-validation", "share": "A held-out share", "test": "The test documents"}

@@ -7,17 +7,17 @@ from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
 
-from ..base.cluster import LOCAL, Cluster
-from ..base.pool import cores, thread_pool
 from ..base.progress import Progress
 from ..classifiers.auto import Auto
 from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Recipe
 from ..features.dataset import Dataset
-from .examples import Examples
-from .fitting import SEARCHING, Fitting
+from ..runtime.cluster import LOCAL, Cluster
+from ..runtime.executors import cores, thread_pool
+from ..training.examples import Examples
+from ..training.fitting import SEARCHING, Fitting
+from ..training.search import Search
 from .plan import EvaluationSettings, Plan
-from .search import Search
 from .trials import Outcome, run_trial
 
 MOST_WORKERS = 8  # beyond this, memory's speed is the limit

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
-from ..base.stopwatch import Stopwatch
 from ..classifiers.fitted import Fitted, Recipe, Tuning
+from ..runtime.stopwatch import Stopwatch
 from ..tasks.rules import Decision
-from .fitting import Fitting
+from ..training.fitting import Fitting
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Sparse
 from .encoder_block import EncoderBlock, EncoderPart
-from .meaning import Meaning
+from .lsa import Meaning
 
 BESIDE_ENCODER = 0.5  # of the corpus block's own weight, since the two say much the same
 

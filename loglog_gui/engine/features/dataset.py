@@ -9,12 +9,12 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Sparse
 from ..base.lazy import lazy
-from ..base.memory import require
 from ..base.progress import Progress
 from ..corpus.documents import Documents
+from ..corpus.shaping.targets import ShapedCorpus
 from ..encoders.encoding import Encoded
 from ..encoders.settings import Identity
-from ..targets.shaped import ShapedCorpus
+from ..runtime.memory import require
 from ..text.cache import counts_of, tokens_of
 from ..text.counts import FEWER_DOCUMENTS, Counts, count
 from ..text.normalising import normalise_tokens

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Ints, Sparse
-from ..base.sparse import document_frequencies, keep_terms, take_rows, word_totals
+from ..runtime.sparse import document_frequencies, keep_terms, take_rows, word_totals
 
 
 @dataclass(frozen=True)

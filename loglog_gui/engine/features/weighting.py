@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Sparse, run_sums
-from ..base.mapped import scratch, streamed
 from ..base.progress import Progress
-from ..base.sparse import document_frequencies, document_lengths, of_arrays
 from ..distributions.cells import Lengths
 from ..distributions.loglog import LogLog
+from ..runtime.mapped import scratch, streamed
+from ..runtime.sparse import document_frequencies, document_lengths, of_arrays
 
 WEIGHTINGS = {"tfidf": "Log TF-IDF", "loglog": "Log-log", "counts": "Counts", "binary": "Present or absent"}
 RAW = "raw"  # the counts themselves, as whole numbers, for a classifier that models them

@@ -3,11 +3,11 @@
 import numpy as np
 import regex
 
-from ..base import corpus_cache
-from ..base.corpus_cache import Entry
 from ..base.progress import Progress
-from ..base.sparse import of_arrays
 from ..corpus.documents import Documents
+from ..runtime import corpus_cache
+from ..runtime.corpus_cache import Entry
+from ..runtime.sparse import of_arrays
 from .counts import Counts, WordStream, count
 from .normalising import stemmer_version
 from .preprocessing import segmenter_version

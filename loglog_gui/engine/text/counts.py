@@ -15,10 +15,10 @@ import scipy
 
 from ..base.arrays import Array, Ints, Sparse, blocks, run_sums, starts_of
 from ..base.lazy import lazy
-from ..base.mapped import Spool
-from ..base.memory import require
 from ..base.progress import Progress
-from ..base.sparse import of_arrays
+from ..runtime.mapped import Spool
+from ..runtime.memory import require
+from ..runtime.sparse import of_arrays
 from .normalising import NUMBER, normalise_tokens
 from .settings import TextSettings
 from .tokens import TokenStream

@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 
 import regex
 
-from ..base.patterns import find_spans
 from ..base.progress import Progress
 from ..corpus.formats.hyphens import LINE_END_HYPHEN, breaks_within_words
+from ..runtime.patterns import find_spans
 from . import web
 from .rewriting import Edit, Step, typesetting
 from .scanner import CLOSE, OPEN

@@ -12,8 +12,8 @@ import numpy as np
 import regex
 
 from ..base.arrays import Array, Ints, starts_of
-from ..base.compiled import kernel, kernel_helper
-from ..base.simd import prefetch
+from ..runtime.compiled import kernel, kernel_helper
+from ..runtime.simd import prefetch
 
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]&&[\p{L}\p{Nl}]]"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..base.patterns import compile_pattern
 from ..base.settings import Settings, setting
+from ..runtime.patterns import compile_pattern
 from .languages import AUTO, LANGUAGES, NONE, STEMMERS, STOP_LISTS, Rules, rules_of
 
 FIRST_TOKENISER = "1"

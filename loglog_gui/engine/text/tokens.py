@@ -10,11 +10,11 @@ import numpy as np
 
 from ..base.arrays import Ints, starts_of
 from ..base.lazy import lazy
-from ..base.mapped import Spool
-from ..base.patterns import find_spans
 from ..base.progress import Progress
-from ..base.sparse import tally
 from ..corpus.builder import normalise_text
+from ..runtime.mapped import Spool
+from ..runtime.patterns import find_spans
+from ..runtime.sparse import tally
 from .normalising import SPACE
 from .preprocessing import blank, steps_for, uses_brackets
 from .rewriting import rewrite, spans_as_written

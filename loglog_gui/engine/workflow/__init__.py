@@ -1,1 +1,1 @@
-"""The use cases, written once for the window, the command line and the API."""
+"""Opening a source or a project for any front, and saving what comes of it."""

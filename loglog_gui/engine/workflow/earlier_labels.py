@@ -13,13 +13,13 @@ from ..base.progress import Progress
 from ..base.table import Column, Table
 from ..base.wording import counted
 from ..corpus.settings import ImportSettings, ShapeSettings, Source
-from ..io import label_store
-from ..io.journal import Commit, Journal
-from ..io.label_store import Saved
-from ..targets.book import LabelBook
-from ..targets.edits import Edit, LabelLog
-from ..targets.merging import merging
-from ..targets.shaped import ShapedCorpus
+from ..corpus.shaping.targets import ShapedCorpus
+from ..files import lines_of_work as label_store
+from ..files.journal import Commit, Journal
+from ..files.lines_of_work import Saved
+from ..labels.log import Edit, LabelLog
+from ..labels.merging import merging
+from ..labels.store import LabelBook
 
 OPEN_NOW = "Open now"
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ..base.cluster import Cluster
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..classifiers.classifier import Classifier, Learner
@@ -14,11 +13,11 @@ from ..corpus.documents import Documents
 from ..corpus.limits import size_text
 from ..encoders.download import download, look_up
 from ..encoders.encoding import Encoded, Encoding
-from ..encoders.parcel import Parcel
 from ..encoders.settings import EncoderSettings
-from ..encoders.shelf import (
+from ..encoders.store import (
     Encoder,
     NoEncoder,
+    Parcel,
     find_encoder,
     is_on_hub,
     needs_download,
@@ -28,8 +27,9 @@ from ..encoders.shelf import (
 )
 from ..encoders.suitability import misfit_warning
 from ..features.dataset import Dataset
-from ..features.meaning import ENCODER
-from ..models.model import Model
+from ..features.lsa import ENCODER
+from ..runtime.cluster import Cluster
+from ..training.model import Model
 from .saved_projects import SavedProject
 
 WITH_ENCODER = Svm(meaning=ENCODER)  # joins the usual comparison

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..analyses.classify.predictions import Predictions
+from ..analyses.classify.tables import full_prediction_table
+from ..analyses.words.distribution_model import DistributionModel
 from ..base.arrays import Ints
 from ..base.progress import Progress
 from ..base.table import Table
 from ..corpus.settings import Source
 from ..features.dataset import Dataset
-from ..io import exports, guard, tables
-from ..io.atomic import write_bytes
-from ..io.inputs import InUse
-from ..io.model_files import SUFFIX, open_model, save_model
-from ..models.distribution_model import DistributionModel
-from ..models.model import Model
-from ..models.predictions import Predictions
-from ..views.prediction_tables import full_prediction_table
+from ..files import exports, guard, tables
+from ..files.atomic import write_bytes
+from ..files.inputs import InUse
+from ..files.model_files import SUFFIX, open_model, save_model
+from ..training.model import Model
 
 AnyModel = Model | DistributionModel
 MODEL_SUFFIX = SUFFIX

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ..analyses.summary import Summary, in_order
+from ..analyses.words.hits import Hits
+from ..analyses.words.query import Query
 from ..base.progress import Progress
-from ..base.sparse import document_frequencies, word_totals
 from ..corpus.report import Remark
 from ..features.dataset import Dataset
-from ..lexicon.hits import Hits
-from ..lexicon.query import Query
-from ..views.summary import Summary, in_order
+from ..runtime.sparse import document_frequencies, word_totals
 
 
 def _is_left_out(dataset: Dataset, typed: str) -> bool:

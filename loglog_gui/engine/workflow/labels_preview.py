@@ -9,13 +9,13 @@ from ..base.values import key_of
 from ..base.wording import counted, listed
 from ..corpus.columns import as_setting
 from ..corpus.settings import ShapeSettings
+from ..corpus.shaping.missing import missing_remarks
+from ..corpus.shaping.naming import read_labels
+from ..corpus.shaping.proposing import known_order, propose_task
 from ..corpus.tables.grid import Grid, cell_at
 from ..corpus.tables.layout import TableLayout
 from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, hints_at_labels, words_of
 from ..corpus.tables.ticks import LabelColumns, tick_columns
-from ..targets.missing import missing_remarks
-from ..targets.naming import read_labels
-from ..targets.proposing import known_order, propose_task
 from ..tasks.multiclass import Multiclass
 from ..tasks.names import RATING, SEVERAL, codes_in, in_class_order
 from ..tasks.ratings import number_in

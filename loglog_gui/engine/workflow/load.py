@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..base import cache, memory
+from ..analyses.summary import Summary, summarise
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted
@@ -13,19 +13,19 @@ from ..corpus.columns import Columns
 from ..corpus.file import suffix_of
 from ..corpus.loading import collect
 from ..corpus.settings import NONE, ImportSettings, ShapeSettings, Source
+from ..corpus.shaping.shaping import labels_before_renaming, shape
+from ..corpus.shaping.targets import ShapedCorpus
 from ..corpus.tables.detection import is_table
 from ..corpus.tables.following import Precedent
 from ..features.dataset import Dataset
-from ..io.inputs import stamp
-from ..targets.book import LabelBook
-from ..targets.edits import LabelLog
-from ..targets.overlay import labelled_corpus
-from ..targets.shaped import ShapedCorpus
-from ..targets.shaping import labels_before_renaming, shape
+from ..files.inputs import stamp
+from ..labels.log import LabelLog
+from ..labels.overlay import labelled_corpus
+from ..labels.store import LabelBook
+from ..runtime import cache, memory
+from ..text.diagnostics import settled
 from ..text.normalising import read_stop_file
-from ..text.noticing import settled
 from ..text.settings import TextSettings
-from ..views.summary import Summary, summarise
 from .saved_projects import saved_project
 
 

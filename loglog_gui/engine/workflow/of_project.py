@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ..analyses.active_learning.use_case import exported_labels
+from ..analyses.shares.sample import Sample
+from ..analyses.shares.settings import ShareSettings
+from ..analyses.shares.use_case import Estimated, estimate_shares, open_question
+from ..analyses.themes.themes import Themes, ThemeSettings
+from ..analyses.themes.use_case import find_themes
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..labelling.pool import Pool, PoolMaker
-from ..shares.sample import Sample
-from ..shares.settings import ShareSettings
-from ..targets.sheet import LabelSheet
-from ..themes.themes import Themes, ThemeSettings
+from ..labels.snapshot import LabelSheet
+from ..training.pool import Pool, PoolMaker
 from .export import export_table
-from .label import exported_labels
-from .shares import Estimated, estimate_shares, open_question
-from .themes import find_themes
 from .work import Work
 
 

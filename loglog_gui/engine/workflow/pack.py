@@ -17,17 +17,14 @@ from ..base.wording import counted, listed
 from ..corpus.file import File
 from ..corpus.files import list_files
 from ..corpus.settings import Source
+from ..corpus.shaping.targets import ShapedCorpus
 from ..corpus.splits import split_of_folders
-from ..encoders.shelf import is_on_hub
-from ..io import packs
-from ..io.inputs import corpus_files, stamp
-from ..io.packs import is_pack as is_pack
-from ..io.packs import unpack as unpack
-from ..io.packs import unpacked_project as unpacked_project
-from ..io.project import SUFFIX, Project, open_project, save_project
-from ..io.run_format import Batch
-from ..io.source_paths import map_paths
-from ..targets.shaped import ShapedCorpus
+from ..encoders.store import is_on_hub
+from ..files import packs
+from ..files.inputs import corpus_files, stamp
+from ..files.project import SUFFIX, Project, open_project, save_project
+from ..files.run_format import Batch
+from ..files.source_paths import map_paths
 from .export import protecting
 from .load import remembered_corpus
 from .pack_contents import contents

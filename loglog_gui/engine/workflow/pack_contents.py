@@ -7,16 +7,16 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted, listed
 from ..corpus.settings import Source
+from ..corpus.shaping.targets import Giver, ShapedCorpus
 from ..evaluation.run import Run
-from ..io.project import Project
-from ..io.run_format import owner
-from ..models.model import Model
-from ..targets.book import LabelBook
-from ..targets.edits import Edit, LabelLog
-from ..targets.marks import BLANK, Giver, Key, Mark
-from ..targets.matching import match_rows
-from ..targets.merging import without_history
-from ..targets.shaped import ShapedCorpus
+from ..files.project import Project
+from ..files.run_format import owner
+from ..labels.annotations import BLANK, Key, Mark
+from ..labels.log import Edit, LabelLog
+from ..labels.matching import match_rows
+from ..labels.merging import without_history
+from ..labels.store import LabelBook
+from ..training.model import Model
 from .load import remembered_corpus
 from .saved_projects import at_present_place
 from .work import book_of_run

@@ -5,20 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
+from ..analyses.classify.explanation import Explanation
+from ..analyses.classify.predictions import Predictions, classify, coverage_warning, unknown_words_warning
+from ..analyses.words.distribution_model import DistributionModel
 from ..base.arrays import Ints
-from ..base.cluster import Cluster
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..classifiers.delta import UNLIKE
 from ..corpus.settings import Source
-from ..io.model_files import open_classifier, open_model
-from ..models.distribution_model import DistributionModel
-from ..models.explanation import Explanation
-from ..models.model import Model
-from ..models.predictions import Predictions, classify, coverage_warning, unknown_words_warning
-from ..targets.shaped import ShapedCorpus
-from ..targets.targets import UNLABELLED
-from ..views.card import caution
+from ..corpus.shaping.targets import UNLABELLED, ShapedCorpus
+from ..evaluation.card import caution
+from ..files.model_files import open_classifier, open_model
+from ..runtime.cluster import Cluster
+from ..training.model import Model
 from .load import import_warnings, load_preferring
 
 NOT_CONVERGED = "Training did not converge; the model is usable but approximate."

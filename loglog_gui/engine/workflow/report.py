@@ -5,21 +5,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from ..analyses.shares.use_case import Estimated, Lack, Unanswered, ask_for_shares
+from ..analyses.summary import summarise
+from ..analyses.words.profile import Profile
+from ..analyses.words.use_case import word_figures
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..corpus.settings import Source
-from ..evaluation.run import Run
+from ..evaluation.run import Run, model_label_notes
+from ..evaluation.use_case import comparison_warnings
 from ..features.dataset import Dataset
-from ..lexicon.profile import Profile
-from ..views.label_origins import model_label_notes
-from ..views.report import Findings, report_page
-from ..views.summary import summarise
-from .compare import comparison_warnings
+from ..report.page import Findings, report_page
 from .export import export_report
 from .load import import_warnings
 from .saved_projects import at_present_place
-from .shares import Estimated, Lack, Unanswered, ask_for_shares
-from .words import word_figures
 from .work import Work
 
 REPORT_FORMATS = {"html": "Web page"}

@@ -16,12 +16,12 @@ from ..base.wording import joined
 from ..classifiers.classifier import Classifier
 from ..corpus.settings import SAMPLE, Source
 from ..evaluation.run import Run
-from ..io import packs
-from ..io.records import PROJECT_SUFFIX
+from ..files import packs
+from ..files.records import PROJECT_SUFFIX
 from ..tasks.goal import Goal
 
 if TYPE_CHECKING:
-    from ..io.project import Project
+    from ..files.project import Project
 
 S = TypeVar("S", bound=Settings)
 
@@ -106,7 +106,7 @@ def saved_project(name: str, progress: Progress, run: int | None = None) -> Iter
             raise LogLogError(f"Only a project or a pack has runs, and “{name}” is neither.")
         yield None
         return
-    from ..io.project import open_project  # it brings in every analysis, which a small job need not wait for
+    from ..files.project import open_project  # it brings in every analysis, which a small job need not wait for
 
     with project_file(Path(name), progress.part(0, 0.5)) as path:
         saved = SavedProject(Path(name).name, open_project(path, progress.part(0.5, 1)))

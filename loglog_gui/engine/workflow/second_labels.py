@@ -12,12 +12,11 @@ from ..base.values import key_of
 from ..base.wording import counted
 from ..corpus.builder import digest
 from ..corpus.settings import Source
+from ..corpus.shaping.targets import Giver, ShapedCorpus
 from ..corpus.tables.exported import DOCUMENT, GIVEN_BY, added_keys
-from ..io.project import SUFFIX, open_project
-from ..targets.book import LabelBook
-from ..targets.edits import LabelLog
-from ..targets.marks import Giver
-from ..targets.shaped import ShapedCorpus
+from ..files.project import SUFFIX, open_project
+from ..labels.log import LabelLog
+from ..labels.store import LabelBook
 from ..tasks.names import CLASSES
 from .load import import_warnings, load_preferring
 

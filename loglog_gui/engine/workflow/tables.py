@@ -21,7 +21,7 @@ from ..corpus.tables.records import RECORD_SUFFIXES
 from ..corpus.tables.roles import companions
 from ..corpus.tables.rows import extra_rows_sentence
 from ..corpus.tables.ticks import tick_columns
-from ..io.label_store import Resumed, last_commit
+from ..files.lines_of_work import Resumed, last_commit
 from .earlier_labels import as_labelled
 from .labels_preview import LabelsPreview, likelier_labels, preview_labels
 

@@ -4,22 +4,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..base.cluster import Cluster
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..base.wording import counted
 from ..corpus.report import Remark
 from ..corpus.settings import ImportSettings, ShapeSettings, Source
+from ..corpus.shaping.targets import ShapedCorpus
 from ..encoders.settings import EncoderSettings
-from ..encoders.shelf import Encoder, NoEncoder, find_encoder, open_encoder
+from ..encoders.store import Encoder, NoEncoder, find_encoder, open_encoder
 from ..evaluation.run import Run
 from ..features.dataset import Dataset, fingerprint_of
-from ..targets.book import LabelBook
-from ..targets.edits import Edit, LabelLog
-from ..targets.overlay import labelled_corpus
-from ..targets.shaped import ShapedCorpus
-from ..text.noticing import settled
+from ..labels.log import Edit, LabelLog
+from ..labels.overlay import labelled_corpus
+from ..labels.store import LabelBook
+from ..runtime.cluster import Cluster
+from ..text.diagnostics import settled
 from ..text.settings import TextSettings
 from .encode import Announce, encoded_by, with_encoder
 from .load import load_dataset, remembered_corpus

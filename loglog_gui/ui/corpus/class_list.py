@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from ...engine.base.values import key_of, normalise_value
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import ShapeSettings
-from ...engine.targets.proposing import proposed_order
+from ...engine.corpus.shaping.proposing import proposed_order
 from ...engine.tasks.ratings import number_in
 from ..widgets.basics import tip
 

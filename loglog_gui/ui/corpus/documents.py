@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from ...app.corpus import EVERY_CLASS, WITHOUT_CODE, CorpusState
 from ...app.places import DocumentTarget, LikeTarget, Place
 from ...app.session import Change
+from ...engine.analyses.active_learning.tables import label_columns
+from ...engine.analyses.summary import document_table
+from ...engine.analyses.words.query import Query
 from ...engine.base.table import Table
 from ...engine.base.wording import counted
-from ...engine.lexicon.query import Query
-from ...engine.targets.sheet import LabelSheet
-from ...engine.targets.targets import UNLABELLED
-from ...engine.views.label_tables import label_columns
-from ...engine.views.summary import document_table
+from ...engine.corpus.shaping.targets import UNLABELLED
+from ...engine.labels.snapshot import LabelSheet
 from ..widgets.basics import Choice, label
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, column, row, splitter

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 
 from ...app.places import DocumentTarget, Place
 from ...app.themes import ThemesState
+from ...engine.analyses.active_learning.tables import label_columns
+from ...engine.analyses.summary import name_columns, opening_column
+from ...engine.analyses.themes.colourings import THEME
+from ...engine.analyses.words.query import Query
 from ...engine.base.table import Column, Table
 from ...engine.corpus.documents import Documents
-from ...engine.lexicon.query import Query
-from ...engine.views.colourings import THEME
-from ...engine.views.label_tables import label_columns
-from ...engine.views.summary import name_columns, opening_column
 from ..plots.document_map import ZOOM, MapPlot
 from ..widgets.basics import Choice, ElidedLabel, label, tool
 from ..widgets.label_menu import LabelButton, class_colour

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from ...app.labels import LabelsState
 from ...app.places import Place
 from ...app.session import Change
-from ...engine.views.summary import class_table, label_sentences, labels_wanted, task_sentence
+from ...engine.analyses.summary import class_table, label_sentences, labels_wanted, task_sentence
 from .. import theme
 from ..plots.bars import LengthPlot
 from ..widgets.basics import ElidedLabel, button, label, tip

@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QWidget
 
 from ...app.corpus import CorpusState
 from ...app.session import Change
+from ...engine.analyses.summary import in_order, report_table
 from ...engine.base.wording import counted
 from ...engine.corpus.report import NO_FIX, Fix, ImportReport, Remark
 from ...engine.corpus.settings import AUTO, ImportSettings
-from ...engine.views.summary import in_order, report_table
 from ..dialogs import ask_for_text
 from ..widgets.basics import Check, Choice, ElidedLabel, button, label, tip
 from ..widgets.layouts import card, column, panel, row

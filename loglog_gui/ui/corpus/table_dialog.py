@@ -10,17 +10,14 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
 from ...app.jobs import JobRunner
 from ...app.opening import TablePreview, look_for_table
+from ...engine.analyses.active_learning.sentences import scale_from, scale_text
 from ...engine.base.errors import LogLogError
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted, listed
 from ...engine.corpus.columns import as_setting
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ...engine.tasks.registry import TASK_TITLES
-from ...engine.views.labelling import scale_from, scale_text
-from ...engine.workflow.tables import (
-    TABLE_SUFFIXES,
-    Proposal,
-)
+from ...engine.workflow.tables import TABLE_SUFFIXES, Proposal
 from ..dialogs import name_filter
 from ..widgets.basics import Choice, ElidedLabel, button, label, tip
 from ..widgets.layouts import card, column, panel, row

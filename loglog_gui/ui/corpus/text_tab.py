@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...app.corpus import CorpusState
 from ...app.session import Change
-from ...engine.text.noticing import proposal_title, settled
+from ...engine.text.diagnostics import proposal_title, settled
 from ...engine.text.settings import TextSettings
 from .. import dialogs
 from ..widgets.basics import ElidedLabel, button, label

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
 from ...app.encoder import EncoderState
 from ...app.session import Change
 from ...app.themes import ThemesState
+from ...engine.analyses.themes.colourings import THEME
+from ...engine.analyses.themes.tables import theme_table
+from ...engine.analyses.themes.themes import Theme, Themes
 from ...engine.base.wording import counted
-from ...engine.targets.tagging import MOST_NAME_CHARACTERS
-from ...engine.themes.themes import Theme, Themes
-from ...engine.views.colourings import THEME
-from ...engine.views.theme_tables import theme_table
+from ...engine.labels.tagging import MOST_NAME_CHARACTERS
 from .. import theme
 from ..widgets.basics import Check, button, label, tip, tool
 from ..widgets.encoder_link import encoder_link

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from ...app.labels import LabelsState
+from ...engine.analyses.active_learning.sentences import is_new_class
 from ...engine.tasks.words import Words
-from ...engine.views.labelling import is_new_class
 from ..widgets.basics import Choice, button, label
 from ..widgets.layouts import column, row, rule
 from ..widgets.messages import Notice

@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ...app.loop import LoopState
+from ...app.labelling import LoopState
+from ...engine.analyses.active_learning.sentences import chance_text, classes_matching, is_new_class, keys_of
 from ...engine.base.wording import counted
-from ...engine.targets.sheet import LabelSheet
+from ...engine.labels.snapshot import LabelSheet
 from ...engine.tasks.task import Task
-from ...engine.views.labelling import chance_text, classes_matching, is_new_class, keys_of
 from .. import theme
 from ..guard import guarded
 from ..widgets.basics import label, tip, tool

@@ -3,14 +3,14 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ...app.loop import LoopState
+from ...app.labelling import LoopState
 from ...app.places import LikeTarget, Place
+from ...engine.analyses.active_learning.sentences import are_short, document_name, other_columns, why_shown
+from ...engine.analyses.classify.explanation import parts_of_lead
 from ...engine.base.wording import counted
-from ...engine.targets.sheet import LabelSheet
+from ...engine.labels.snapshot import LabelSheet
 from ...engine.tasks.names import NO_CODE, codes_in
 from ...engine.text.excerpt import Marked
-from ...engine.views.explanations import parts_of_lead
-from ...engine.views.labelling import are_short, document_name, other_columns, why_shown
 from .. import theme
 from ..widgets.basics import button, label, tip, unmarked
 from ..widgets.evidence import Key

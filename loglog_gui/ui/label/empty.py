@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...app.loop import LoopState
+from ...app.labelling import LoopState
 from ...app.places import Place
+from ...engine.analyses.active_learning.queues import title_of
 from ...engine.base.wording import counted
-from ...engine.labelling.queues import title_of
-from ...engine.targets.marks import Choice, Giver
-from ...engine.targets.sheet import LabelSheet
+from ...engine.corpus.shaping.targets import Giver
+from ...engine.labels.annotations import Choice
+from ...engine.labels.snapshot import LabelSheet
 
 Ways = dict[str, Callable[[], object]]
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from ...app.loop import LoopState
+from ...app.labelling import LoopState
 from ...app.projects import PROJECT_SUFFIX
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
-from ...engine.targets.marks import Giver
+from ...engine.corpus.shaping.targets import Giver
 from ...engine.workflow.tables import TABLE_SUFFIXES
 from .. import dialogs
 from ..corpus.table_dialog import ask_for_source

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
 from ...app.places import DocumentTarget, Place
 from ...app.workspace import Workspace
-from ...engine.lexicon.query import Query
-from ...engine.targets.marks import Choice
-from ...engine.views.labelling import is_slip, keys_of, last_change
+from ...engine.analyses.active_learning.sentences import is_slip, keys_of, last_change
+from ...engine.analyses.words.query import Query
+from ...engine.labels.annotations import Choice
 from ..guard import guarded
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button

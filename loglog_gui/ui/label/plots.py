@@ -9,12 +9,12 @@ from PySide6.QtGui import QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
 from ...app.jobs import JobRunner
+from ...engine.analyses.active_learning.sentences import with_interval
+from ...engine.base import ticks
 from ...engine.base.arrays import Ints
 from ...engine.base.uncertainty import Estimate
 from ...engine.base.wording import counted
 from ...engine.stats.measures import MEASURES, Measure
-from ...engine.views import ticks
-from ...engine.views.labelling import with_interval
 from .. import theme
 from ..plots.plot import Plot, pen
 from ..plots.stepper import Stops, in_a_row

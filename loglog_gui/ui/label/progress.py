@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 
 from ...app.encoder import EncoderState
-from ...app.loop import LoopState
+from ...app.labelling import LoopState
 from ...app.places import Place
 from ...app.shares import SharesState
+from ...engine.analyses.active_learning import sentences as says
 from ...engine.base.wording import counted
-from ...engine.targets.marks import Choice
-from ...engine.targets.sheet import LabelSheet
-from ...engine.views import labelling as says
+from ...engine.labels.annotations import Choice
+from ...engine.labels.snapshot import LabelSheet
 from ..widgets.basics import button, label
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row, rule, scrolling

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from ...app.loop import LoopState
-from ...engine.labelling.queues import title_of
-from ...engine.lexicon.query import Query
-from ...engine.targets.marks import Choice
+from ...app.labelling import LoopState
+from ...engine.analyses.active_learning.queues import title_of
+from ...engine.analyses.words.query import Query
+from ...engine.labels.annotations import Choice
 from ..widgets.basics import Check, button, tip
 from ..widgets.layouts import row
 from .boxes import Box, Picker

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from ...app.loop import LoopState
+from ...app.labelling import LoopState
+from ...engine.analyses.active_learning.sentences import scale_from, scale_text
 from ...engine.base.errors import LogLogError
 from ...engine.tasks.registry import TASKS, task_of
 from ...engine.tasks.task import Task
-from ...engine.views.labelling import scale_from, scale_text
 from ..widgets.basics import label, tip
 from ..widgets.layouts import column, rule
 from ..widgets.messages import Notice

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from ...app.inspection import Inspection
+from ...engine.base import ticks
 from ...engine.evaluation.advice import rarest_class
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.tasks.words import Words
-from ...engine.views import ticks
 from ..plots.lines import Axis, Line, MarginPlot
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import Choice, button, label, tip

@@ -6,14 +6,11 @@ from PySide6.QtWidgets import QLabel, QLayout
 from ...app.derived import Derived
 from ...app.inspection import Inspection, Listed
 from ...app.places import DocumentTarget, Place
+from ...engine.analyses.summary import opening_column
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Table
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.views.result_tables import (
-    PRESENT,
-    with_present_labels,
-)
-from ...engine.views.summary import opening_column
+from ...engine.evaluation.tables import PRESENT, with_present_labels
 from ..widgets.basics import Choice, ElidedLabel, button, label
 from ..widgets.evidence import EvidenceView
 from ..widgets.label_menu import LabelButton, class_colour

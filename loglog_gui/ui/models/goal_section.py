@@ -4,11 +4,11 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
-from ...app.lab import LabState
+from ...app.models import LabState
 from ...engine.evaluation.advice import proposed_goal
+from ...engine.evaluation.goals import goal_meaning, invitation
 from ...engine.tasks.goal import USUAL_RECALL, Aim, Goal
 from ...engine.tasks.names import ACCURACY, FIND
-from ...engine.views.goals import goal_meaning, invitation
 from ..widgets.basics import Check, Choice, button, label, tip
 from ..widgets.layouts import column, panel, row
 

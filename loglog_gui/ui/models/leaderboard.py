@@ -5,15 +5,14 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame
 
 from ...app.inspection import Inspection
-from ...app.lab import TRAIN
+from ...app.models import TRAIN
 from ...app.places import Place
 from ...engine.evaluation.advice import swamped
+from ...engine.evaluation.card import purpose_of
 from ...engine.evaluation.comparison import Comparison
-from ...engine.evaluation.run import Run
-from ...engine.views.label_origins import model_label_notes
-from ...engine.views.leaderboard import leaderboard, ranking_order
-from ...engine.views.purpose import purpose_of
-from ...engine.workflow.compare import comparison_warnings
+from ...engine.evaluation.leaderboard import leaderboard, ranking_order
+from ...engine.evaluation.run import Run, model_label_notes
+from ...engine.evaluation.use_case import comparison_warnings
 from .. import theme
 from ..widgets.basics import ElidedLabel, button, label, tip
 from ..widgets.exporter import Exporter, Offer

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
 
-from ...app.lab import TRAIN
+from ...app.models import TRAIN
 from ...app.places import Place
 from ...app.workspace import Workspace
+from ...engine.analyses.summary import labels_wanted
+from ...engine.evaluation.use_case import why_untrainable
 from ...engine.tasks.words import Words
-from ...engine.views.summary import labels_wanted
-from ...engine.workflow.compare import why_untrainable
 from ..page import Page, WaysToOpen, ask_for_corpus, ways_to_classes
 from ..plots.lines import LinePlot
 from ..widgets.basics import enlarger

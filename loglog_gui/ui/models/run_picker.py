@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ...app.lab import LabState
+from ...app.models import LabState
 from ...engine.evaluation.run import Run
 from ..guard import guarded
 from ..widgets.basics import Choice, tip, tool

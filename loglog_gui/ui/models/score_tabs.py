@@ -5,9 +5,9 @@ from functools import partial
 
 from ...app.inspection import Inspection
 from ...engine.evaluation.comparison import Comparison, Result
+from ...engine.evaluation.goals import chart_title
+from ...engine.evaluation.tables import cell_words, class_table, mix_up_table
 from ...engine.stats.measures import MEASURES
-from ...engine.views.goals import chart_title
-from ...engine.views.result_tables import cell_words, class_table, mix_up_table
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot

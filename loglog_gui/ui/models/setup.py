@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QFrame, QWidget
 
 from ...app.encoder import EncoderState
-from ...app.lab import NOTHING_TICKED, LabState
+from ...app.models import NOTHING_TICKED, LabState
 from ...app.session import Change
 from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS

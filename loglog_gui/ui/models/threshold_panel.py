@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from ...app.lab import LabState
+from ...app.models import LabState
 from ...engine.base.wording import percentage
+from ...engine.evaluation.goals import threshold_caveat, threshold_reading
 from ...engine.evaluation.trade_off import TradeOff
 from ...engine.tasks.goal import USUAL_RECALL
-from ...engine.views.goals import threshold_caveat, threshold_reading
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import button, label
 from ..widgets.layouts import column

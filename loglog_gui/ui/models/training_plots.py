@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ...engine.evaluation.teaching import PASS, TrainingCurve
+from ...engine.base import ticks
+from ...engine.evaluation.goals import measure_title
+from ...engine.evaluation.validation_curve import PASS, TrainingCurve
 from ...engine.stats.measures import MEASURES
 from ...engine.tasks.goal import Aim
-from ...engine.views import ticks
-from ...engine.views.goals import measure_title
 from ..plots.lines import Axis, Line, LinePlot
 
 PASSES = Axis("Pass through the documents", least_step=1)

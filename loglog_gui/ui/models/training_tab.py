@@ -8,10 +8,9 @@ from ...app.inspection import Inspection
 from ...app.saves import Output
 from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.evaluation.teaching import PASS, SETTING, TrainingCurve, why_no_curve
+from ...engine.evaluation.goals import measure_title
+from ...engine.evaluation.validation_curve import PASS, SETTING, TrainingCurve, curve_table, why_no_curve
 from ...engine.tasks.goal import Aim
-from ...engine.views.goals import measure_title
-from ...engine.views.training_curves import curve_table
 from ...engine.workflow.export import TABLE_FORMATS, export_table
 from .. import dialogs
 from ..plots.lines import Axis, Line, LinePlot

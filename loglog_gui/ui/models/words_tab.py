@@ -6,7 +6,7 @@ from ...app.inspection import Inspection
 from ...app.places import Place
 from ...app.run_models import FINAL_MODEL
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.models.model import Model
+from ...engine.training.model import Model
 from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import Choice, ElidedLabel
 from ..widgets.layouts import column, panel, row

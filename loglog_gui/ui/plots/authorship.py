@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
 from ...app.jobs import JobRunner
+from ...engine.analyses.authorship.authorship import Tree
+from ...engine.base import ticks
 from ...engine.base.arrays import Ints
-from ...engine.models.authorship import Tree
-from ...engine.views import ticks
 from .. import theme
 from .legend import Dot
 from .plot import Plot, pen

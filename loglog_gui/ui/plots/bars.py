@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
 from ...app.jobs import JobRunner
+from ...engine.base import ticks
 from ...engine.base.arrays import Array
 from ...engine.base.wording import counted
-from ...engine.views import ticks
 from .. import theme
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from ...app.jobs import JobRunner
 from ...engine.base.arrays import Ints
 from ...engine.base.wording import counted
-from ...engine.views.result_tables import shading
+from ...engine.evaluation.tables import shading
 from .. import theme
 from ..guard import guarded
 from .plot import Plot, pen

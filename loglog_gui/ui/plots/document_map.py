@@ -9,9 +9,9 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 
 from ...app.jobs import JobRunner
+from ...engine.analyses.themes.colourings import Colouring
+from ...engine.analyses.themes.document_map import DocumentMap
 from ...engine.base.arrays import Bools, Floats, Ints
-from ...engine.themes.document_map import DocumentMap
-from ...engine.views.colourings import Colouring
 from .. import theme
 from ..guard import guarded
 from .legend import Dot, Entry

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 
 from ...app.jobs import JobRunner
+from ...engine.base import ticks
 from ...engine.base.arrays import Floats
 from ...engine.base.uncertainty import Estimate
-from ...engine.views import ticks
 from .. import theme
 from .plot import Plot, Ticks, pen
 from .stepper import Stops, in_a_row

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from ...app.jobs import JobRunner
+from ...engine.base import ticks
 from ...engine.base.arrays import Floats, Ints
 from ...engine.base.wording import counted
-from ...engine.views import ticks
 from .. import theme
 from .legend import Dot, Entry
 from .marks import dashed, symbol_of

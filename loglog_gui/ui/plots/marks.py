@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPen
 
-from ...engine.views.series import DASHES
+from ...engine.base.ticks import DASHES
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "+", "x", "star")  # as pyqtgraph names them
 

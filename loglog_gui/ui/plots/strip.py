@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
 from ...app.jobs import JobRunner
+from ...engine.analyses.words.spread import Spread
 from ...engine.base.wording import counted
-from ...engine.lexicon.spread import Spread
 from .. import theme
 from .plot import Plot
 from .stepper import Stops, in_a_row

@@ -5,8 +5,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from ...app.jobs import JobRunner
-from ...engine.lexicon.working import Surface, Values
-from ...engine.views import ticks
+from ...engine.analyses.words.working import Surface, Values
+from ...engine.base import ticks
 from .. import theme
 from .legend import Dot
 from .plot import Plot

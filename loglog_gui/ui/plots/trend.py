@@ -4,10 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 
 from ...app.jobs import JobRunner
+from ...engine.analyses.trends.trends import Trends
+from ...engine.base import ticks
 from ...engine.base.arrays import Floats, Ints
 from ...engine.base.wording import counted
-from ...engine.lexicon.trends import Trends
-from ...engine.views import ticks
 from .. import theme
 from .legend import Dot, Entry
 from .marks import dashed, symbol_of

@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
 from ...app.jobs import JobRunner
+from ...engine.analyses.words.overview import LEAST_BURSTINESS, Cloud
+from ...engine.base import ticks
 from ...engine.base.arrays import Floats
-from ...engine.lexicon.overview import LEAST_BURSTINESS, Cloud
-from ...engine.views import ticks
 from .. import theme
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row

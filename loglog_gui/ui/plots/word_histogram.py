@@ -7,13 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QPen
 
 from ...app.session import Session
+from ...engine.analyses.words import histogram_layout as layout
+from ...engine.analyses.words.fit_check import FitCheck
+from ...engine.analyses.words.histogram import Histogram
+from ...engine.analyses.words.profile import CURVES, Profile
+from ...engine.base import ticks
 from ...engine.base.arrays import Array, Floats
 from ...engine.base.wording import counted, superscript
-from ...engine.lexicon.fit_check import FitCheck
-from ...engine.lexicon.histogram import Histogram
-from ...engine.lexicon.profile import CURVES, Profile
-from ...engine.views import histogram_layout as layout
-from ...engine.views import ticks
 from .. import theme
 from .legend import Dot, Entry
 from .marks import dashed, symbol_of

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from ...app.authors import AuthorsState
+from ...engine.analyses.authorship.tables import attribution_sentence, attribution_table
 from ...engine.text.excerpt import Marked
-from ...engine.views.authorship import attribution_sentence, attribution_table
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
 from ..page import WaysToOpen, ask_for_corpus, ways_to_classes

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QMessageBox, QSlider, QWidget
 
 from ...app.predict import CLASSIFY, PredictState
 from ...app.session import Change
+from ...engine.analyses.active_learning.tables import label_columns
+from ...engine.analyses.classify.tables import SOUGHT, finding_sentence, prediction_table, unsure_sentence, unsure_steps
+from ...engine.analyses.shares.sentences import COUNTS_ARE_BIASED
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
-from ...engine.views.label_tables import label_columns
-from ...engine.views.prediction_tables import SOUGHT, finding_sentence, prediction_table, unsure_sentence, unsure_steps
-from ...engine.views.share_sentences import COUNTS_ARE_BIASED
 from ...engine.workflow.predict import unlabelled_rows
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source

@@ -9,8 +9,8 @@ from ...app.places import Place
 from ...app.run_models import FINAL_MODEL
 from ...app.workspace import Workspace
 from ...engine.base.wording import counted
-from ...engine.models.model import Model
-from ...engine.views.card import card_lines
+from ...engine.evaluation.card import card_lines
+from ...engine.training.model import Model
 from ...engine.workflow.predict import unlabelled_rows
 from .. import dialogs
 from ..page import Page, WaysToOpen

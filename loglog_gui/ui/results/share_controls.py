@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFormLayout, QFrame
 
-from ...app.lab import LabState
+from ...app.models import LabState
 from ...app.places import Place
 from ...app.shares import SharesState
+from ...engine.analyses.shares.sentences import column_name, footing, usual_column
+from ...engine.analyses.shares.settings import PICKED, RANDOM, UNKNOWN, ShareSettings
+from ...engine.analyses.shares.use_case import Estimated
 from ...engine.corpus.dates import AUTO
-from ...engine.shares.settings import PICKED, RANDOM, UNKNOWN, ShareSettings
-from ...engine.targets.marks import Choice as Queue
-from ...engine.views.share_sentences import column_name, footing, usual_column
-from ...engine.workflow.shares import Estimated
+from ...engine.labels.annotations import Choice as Queue
 from ..widgets.basics import Check, Choice, button, label, tip
 from ..widgets.layouts import column, panel, rule, scrolling
 

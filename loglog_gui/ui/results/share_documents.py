@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QFrame
 
 from ...app.places import DocumentTarget, Place
 from ...app.shares import SharesState
-from ...engine.shares.shares import Shares
-from ...engine.views.share_tables import documents_caption
+from ...engine.analyses.shares.shares import Shares
+from ...engine.analyses.shares.tables import documents_caption
 from ..widgets.basics import ElidedLabel
 from ..widgets.layouts import column, panel, row, splitter
 from ..widgets.reader import Reader

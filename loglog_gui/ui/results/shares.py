@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ...app.workspace import Workspace
-from ...engine.shares.settings import PICKED, RANDOM
-from ...engine.shares.shares import WHOLE, Shares
-from ...engine.views.share_sentences import CLEAR, column_name, counted_sentence, is_mean, stated
-from ...engine.views.share_tables import share_table
-from ...engine.workflow.shares import Estimated, Lack, Unanswered
+from ...engine.analyses.shares.sentences import CLEAR, column_name, counted_sentence, is_mean, stated
+from ...engine.analyses.shares.settings import PICKED, RANDOM
+from ...engine.analyses.shares.shares import WHOLE, Shares
+from ...engine.analyses.shares.tables import share_table
+from ...engine.analyses.shares.use_case import Estimated, Lack, Unanswered
 from .. import theme
 from ..page import WaysToOpen, ask_for_corpus
 from ..plots.estimates import Chart, EstimatePlot, Point

@@ -5,9 +5,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from ...app.predict import PredictState
-from ...engine.models.explanation import Explanation
+from ...engine.analyses.classify.explanation import Explanation, answer_heading, lead_sentence
 from ...engine.text.excerpt import Marked
-from ...engine.views.explanations import answer_heading, lead_sentence
 from ...engine.workflow.predict import explanation_warnings
 from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import ElidedLabel, label

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from ...app.encoder import EncoderState
-from ...engine.views.encoder import PURPOSE, encoder_status
+from ...engine.encoders.encoding import PURPOSE, encoder_status
 from .basics import button, tip
 
 

@@ -4,10 +4,9 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from ...app.places import Place
 from ...app.session import Session
-from ...engine.lexicon.query import Query
-from ...engine.models.explanation import Explanation
+from ...engine.analyses.classify.explanation import Explanation, contribution_table, lead_sentence
+from ...engine.analyses.words.query import Query
 from ...engine.text.excerpt import Marked
-from ...engine.views.explanations import contribution_table, lead_sentence
 from .. import theme
 from .basics import ElidedLabel, SeriesDot, label, tool
 from .layouts import column, row

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from ...app.labels import LabelsState
 from ...app.places import DocumentTarget, LikeTarget, Place
 from ...engine.base.arrays import Ints
-from ...engine.targets.targets import UNLABELLED
+from ...engine.corpus.shaping.targets import UNLABELLED
 from ...engine.tasks.names import NO_CODE
 from .. import theme
 from .basics import tip

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...app.session import Session
-from ...engine.models.explanation import SIMILAR, Explanation
+from ...engine.analyses.classify.explanation import SIMILAR, Explanation
 from .basics import ElidedLabel, SeriesDot, label, tip
 
 WIDEST_LABEL = 150  # pixels

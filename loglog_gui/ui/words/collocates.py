@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from ...app.places import Place
 from ...app.word_tools import WordTools
-from ...engine.lexicon.hits import Span
-from ...engine.lexicon.profile import Subject
+from ...engine.analyses.words.hits import Span
+from ...engine.analyses.words.profile import Subject
 from ..widgets.basics import ElidedLabel
 from ..widgets.layouts import column, row
 from ..widgets.segments import Segments

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ...app.places import DocumentTarget, Place
 from ...app.word_tools import WordTools
+from ...engine.analyses.summary import name_columns, opening_column
+from ...engine.analyses.words.profile import CURVES, Subject
+from ...engine.analyses.words.sentences import expectation_table
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
-from ...engine.lexicon.profile import CURVES, Subject
-from ...engine.views.fit_verdict import expectation_table
-from ...engine.views.summary import name_columns, opening_column
 from ..host import queued
 from ..plots.strip import StripPlot
 from ..widgets.basics import Choice, ElidedLabel, button, tool

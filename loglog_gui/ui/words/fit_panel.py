@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from ...app.words import WordsState
+from ...engine.analyses.words.exponents import exponent_text
+from ...engine.analyses.words.profile import CURVES, WordFit
 from ...engine.base.uncertainty import Estimate
 from ...engine.base.wording import short
 from ...engine.distributions.registry import FAMILIES, RIVALS
 from ...engine.distributions.withheld import Withheld
-from ...engine.lexicon.profile import CURVES, WordFit
-from ...engine.views.exponents import exponent_text
 from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
 from ..widgets.layouts import column, rule
 

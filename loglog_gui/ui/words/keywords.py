@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from ...app.places import Place
 from ...app.words import WordsState
-from ...engine.workflow.words import KeywordSettings
+from ...engine.analyses.words.use_case import KeywordSettings
 from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import Choice, ElidedLabel, label, tip
 from ..widgets.layouts import card, column, row

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 from ...app.places import DocumentTarget, Place
 from ...app.session import Session
 from ...app.word_tools import Concordance
+from ...engine.analyses.words.concordance import Thinning
+from ...engine.analyses.words.hits import Hits, Span
 from ...engine.base.wording import counted
-from ...engine.lexicon.hits import Hits, Span
-from ...engine.lexicon.thinning import Thinning
 from ..direction import is_right_to_left
 from ..widgets.basics import Choice, tip
 from ..widgets.layouts import column, row

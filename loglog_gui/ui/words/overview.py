@@ -5,11 +5,10 @@ from PySide6.QtWidgets import QWidget
 from ...app.places import Place
 from ...app.word_tools import WordTools
 from ...app.words import RIVALS, WordsState
+from ...engine.analyses.words.distribution_model import DistributionModel
+from ...engine.analyses.words.model_comparison import BANDS, rivalry_table, verdict
+from ...engine.analyses.words.use_case import distribution_of
 from ...engine.distributions.registry import RIVALS as WORD_MODELS
-from ...engine.lexicon.rivalry import BANDS
-from ...engine.models.distribution_model import DistributionModel
-from ...engine.views.rivalry import rivalry_table, verdict
-from ...engine.workflow.words import distribution_of
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.vocabulary import CloudPlot

@@ -4,12 +4,12 @@ from PySide6.QtCore import QTimer
 
 from ...app.words import FIT
 from ...app.workspace import Workspace
-from ...engine.lexicon.query import Query
+from ...engine.analyses.words.query import Query
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.layouts import splitter
 from ..widgets.shown import Tab, Tabs, while_shown
-from .clusters import ClustersView
 from .keywords import KeywordsView
+from .ngrams import ClustersView
 from .overview import RivalsView, VocabularyView
 from .paper import PaperView
 from .pinned import PinnedView

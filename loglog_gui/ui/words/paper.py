@@ -4,10 +4,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from ...app.word_tools import WordTools
-from ...engine.lexicon.profile import Profile
-from ...engine.lexicon.working import Values, Working
-from ...engine.views import ticks
-from ...engine.views.working import formula, gradients, loss_line
+from ...engine.analyses.words.profile import Profile
+from ...engine.analyses.words.working import Values, Working, formula, gradients, loss_line
+from ...engine.base import ticks
 from ..plots.lines import Axis, Line, LinePlot
 from ..plots.plot import Plot
 from ..plots.surface import SurfacePlot

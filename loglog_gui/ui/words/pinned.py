@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from ...app.places import Place, Sought
 from ...app.words import MOST_PINNED, WordsState
-from ...engine.lexicon.profile import Profile
+from ...engine.analyses.words.profile import Profile
 from ..plots.word_histogram import AXES, WordHistogram
 from ..widgets.basics import ElidedLabel, tool
 from ..widgets.layouts import GAP, column, panel, row

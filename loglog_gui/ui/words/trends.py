@@ -4,10 +4,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
 
 from ...app.trends import MOST_WORDS, TrendsState
+from ...engine.analyses.trends.tables import trend_table
+from ...engine.analyses.trends.use_case import TrendSettings
 from ...engine.base.settings import comma_list
 from ...engine.corpus.dates import AUTO, PERIODS
-from ...engine.views.trend_tables import trend_table
-from ...engine.workflow.trends import TrendSettings
 from ..plots.trend import TrendPlot
 from ..widgets.basics import Check, Choice, ElidedLabel, enlarger, tip, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter

@@ -6,11 +6,11 @@ from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 
 from ...app.words import FIT, Filter, WordsState
+from ...engine.analyses.words.query import Query
+from ...engine.analyses.words.tables import words_used
+from ...engine.analyses.words.use_case import REST
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
-from ...engine.lexicon.query import Query
-from ...engine.views.word_table import words_used
-from ...engine.workflow.words import REST
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
 from ..widgets.basics import Choice, ElidedLabel, label, tip, tool

@@ -6,10 +6,9 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from ...app.word_tools import WordTools
+from ...engine.analyses.words.model_comparison import in_a_sentence
+from ...engine.analyses.words.sentences import fit_verdict, word_sentence
 from ...engine.base.wording import counted
-from ...engine.views.fit_verdict import fit_verdict
-from ...engine.views.rivalry import in_a_sentence
-from ...engine.views.word_sentence import word_sentence
 from ..plots.word_histogram import AXES, WordHistogram
 from ..widgets.basics import ElidedLabel, button, enlarger, label, tip, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter

@@ -8,19 +8,19 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import zeta
 
+from loglog_gui.engine.analyses.classify.explanation import explain
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.classifiers.classifier import WordClassifier
 from loglog_gui.engine.classifiers.delta import Centres
 from loglog_gui.engine.classifiers.predictors import Ensemble, Linear
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
-from loglog_gui.engine.evaluation.examples import Examples
-from loglog_gui.engine.evaluation.fitting import fit
+from loglog_gui.engine.evaluation.final_models import train_model
 from loglog_gui.engine.features.inputs import Inputs
-from loglog_gui.engine.io.model_files import open_classifier, save_model
-from loglog_gui.engine.models.explanation import explain
-from loglog_gui.engine.models.model import Model
-from loglog_gui.engine.workflow.final_models import train_model
+from loglog_gui.engine.files.model_files import open_classifier, save_model
+from loglog_gui.engine.training.examples import Examples
+from loglog_gui.engine.training.fitting import fit
+from loglog_gui.engine.training.model import Model
 from tests.support import dataset_of, topic_files
 
 VARIANTS = [

@@ -17,12 +17,12 @@ from loglog_gui.engine.classifiers import logistic_gradient
 from loglog_gui.engine.classifiers.passes import Visits, rows_of, zero_weights
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.distributions.scaled import ScaledLogLog
-from loglog_gui.engine.evaluation.examples import Examples
-from loglog_gui.engine.evaluation.fitting import Fitting
+from loglog_gui.engine.evaluation.final_models import train_model
 from loglog_gui.engine.features.inputs import Inputs
 from loglog_gui.engine.features.weighting import RAW
 from loglog_gui.engine.tasks.goal import Aim
-from loglog_gui.engine.workflow.final_models import train_model
+from loglog_gui.engine.training.examples import Examples
+from loglog_gui.engine.training.fitting import Fitting
 from tests.support import dataset_of
 
 

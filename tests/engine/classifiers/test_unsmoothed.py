@@ -5,11 +5,11 @@ import onnxruntime
 import pytest
 
 import loglog_gui as ll
+from loglog_gui.engine.analyses.classify.explanation import explain
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.naive_bayes import UNSMOOTHED
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.models.explanation import explain
-from loglog_gui.engine.workflow.final_models import train_model
+from loglog_gui.engine.evaluation.final_models import train_model
 from tests.support import dataset_of, result, write_folder
 
 TRAINING = {"a/1": "red red red rose", "b/1": "red sea", "c/1": "!"}

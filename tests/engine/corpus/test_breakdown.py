@@ -9,7 +9,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.breakdown import BLANK, NO_DATE, break_down, offered_breakdowns
 from loglog_gui.engine.corpus.builder import Collection
 from loglog_gui.engine.corpus.settings import ShapeSettings
-from loglog_gui.engine.targets.shaping import shape
+from loglog_gui.engine.corpus.shaping.shaping import shape
 from tests.support import open_dataset
 
 MOMENTS = [datetime.datetime(2014, 12, 20, 23, 30) + datetime.timedelta(hours=41 * step) for step in range(60)]

@@ -10,7 +10,7 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.settings import Source
-from loglog_gui.engine.io.inputs import stamp
+from loglog_gui.engine.files.inputs import stamp
 from tests.documents import COMPRESS, as_csv, as_jsonl, as_tar, as_xlsx, as_zip, load, load_file, pairs, said
 from tests.support import refusal, write_folder
 

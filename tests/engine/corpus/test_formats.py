@@ -5,11 +5,11 @@ from email.message import EmailMessage
 
 import pytest
 
-from loglog_gui.engine.base import cache
 from loglog_gui.engine.base.errors import LogLogError, Unreadable
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.formats import documents
 from loglog_gui.engine.corpus.formats.plain import Extracted
+from loglog_gui.engine.runtime import cache
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.text.tokens import split_tokens
 from tests.documents import (

@@ -24,8 +24,8 @@ from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.builder import normalise_text
 from loglog_gui.engine.corpus.formats import pdf
 from loglog_gui.engine.corpus.tables import delimited
-from loglog_gui.engine.io.model_files import open_model
-from loglog_gui.engine.io.packs import unpack
+from loglog_gui.engine.files.model_files import open_model
+from loglog_gui.engine.files.packs import unpack
 from loglog_gui.engine.text.normalising import search_keys
 from loglog_gui.engine.text.settings import TextSettings
 from tests.documents import (

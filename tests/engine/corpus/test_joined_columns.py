@@ -5,10 +5,10 @@ import csv
 import pytest
 
 import loglog_gui
+from loglog_gui.engine.analyses.classify.tables import source_columns
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ImportSettings, ShapeSettings, Source
-from loglog_gui.engine.views.prediction_tables import source_columns
 from loglog_gui.engine.workflow.load import load_corpus, load_second_corpus
 from tests.documents import as_csv, load, said
 from tests.support import refusal, result, write_folder

@@ -10,7 +10,7 @@ import pytest
 import python_calamine
 
 from loglog_gui.engine.base.errors import LogLogError
-from loglog_gui.engine.io.model_files import open_model
+from loglog_gui.engine.files.model_files import open_model
 from tests.documents import DOCUMENTS, RECORDS, TABLES, as_zip, load, load_file, unzipped
 from tests.support import refusal, write_folder
 

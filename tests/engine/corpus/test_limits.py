@@ -13,11 +13,12 @@ import openpyxl
 import pytest
 from openpyxl.styles import Font
 
-from loglog_gui.engine.base import memory, zips
+from loglog_gui.engine.base import zips
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus import limits
 from loglog_gui.engine.corpus.settings import Source
+from loglog_gui.engine.runtime import memory
 from loglog_gui.engine.tasks.task import Task
 from loglog_gui.engine.workflow.load import load_preferring
 from tests.documents import as_csv, as_zip, load, open_document, pairs, said

@@ -8,8 +8,8 @@ import pytest
 
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.io.model_files import open_model
-from loglog_gui.engine.io.project import open_project
+from loglog_gui.engine.files.model_files import open_model
+from loglog_gui.engine.files.project import open_project
 from tests.documents import DOCUMENTS, TABLES, as_zip, load, unzipped
 from tests.support import write_folder
 

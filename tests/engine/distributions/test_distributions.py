@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
+from loglog_gui.engine.analyses.words.histogram import expected
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.distributions.cells import Lengths
@@ -11,7 +12,6 @@ from loglog_gui.engine.distributions.family import NewtonFamily
 from loglog_gui.engine.distributions.paper import PaperLogLog
 from loglog_gui.engine.distributions.registry import FAMILIES, RIVALS
 from loglog_gui.engine.distributions.scoring import losses
-from loglog_gui.engine.lexicon.histogram import expected
 
 
 @pytest.fixture(params=list(RIVALS))

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import loglog_gui as ll
+from loglog_gui.engine.analyses.words.distribution_model import DistributionModel
+from loglog_gui.engine.analyses.words.lexicon import Lexicon, Vocabulary
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
-from loglog_gui.engine.models.distribution_model import DistributionModel
 from tests.support import api_corpus, dataset_of, result, run, topic_files, write_folder
 
 KEYS = ("a_corrected", "a_low", "a_high")

@@ -3,10 +3,10 @@ import hashlib
 import pytest
 
 from loglog_gui.engine.base.progress import Cancelled, Progress
-from loglog_gui.engine.encoders import download, shelf
-from loglog_gui.engine.encoders.parcel import HubFile, Parcel
+from loglog_gui.engine.encoders import download
+from loglog_gui.engine.encoders import store as shelf
 from loglog_gui.engine.encoders.settings import EncoderSettings
-from loglog_gui.engine.encoders.shelf import folder_of
+from loglog_gui.engine.encoders.store import HubFile, Parcel, folder_of
 from loglog_gui.engine.workflow.encode import obtain, parcel_for
 from tests.encoder_support import embeddings
 from tests.support import refusal, result, run

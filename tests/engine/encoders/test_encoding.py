@@ -5,7 +5,6 @@ import sys
 import numpy as np
 import pytest
 
-from loglog_gui.engine.base.cache import VECTORS
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.base.wording import duration
@@ -13,8 +12,9 @@ from loglog_gui.engine.encoders import encoding
 from loglog_gui.engine.encoders.encoding import Encoding, encode
 from loglog_gui.engine.encoders.network import MOST_WINDOWS, Network, windows
 from loglog_gui.engine.encoders.settings import EncoderSettings
-from loglog_gui.engine.encoders.shelf import open_encoder
+from loglog_gui.engine.encoders.store import open_encoder
 from loglog_gui.engine.encoders.suitability import misfit_warning
+from loglog_gui.engine.runtime.cache import VECTORS
 from loglog_gui.engine.workflow.load import clear_cache
 from tests.encoder_support import expected_vector, write_encoder
 from tests.support import open_dataset, topic_files

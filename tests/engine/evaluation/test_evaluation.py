@@ -10,18 +10,18 @@ from scipy import special
 from sklearn import metrics as peer
 from sklearn.calibration import calibration_curve
 
-from loglog_gui.engine.base.dealing import deal
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.evaluation import curves
 from loglog_gui.engine.evaluation.comparing import compare
-from loglog_gui.engine.evaluation.fitting import Fitting
+from loglog_gui.engine.evaluation.final_models import evaluation_card, final_model, train_model
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.evaluation.significance import holm, sign_flip_p, verdicts
-from loglog_gui.engine.io.model_files import save_model
+from loglog_gui.engine.files.model_files import save_model
+from loglog_gui.engine.stats.folds import deal
 from loglog_gui.engine.stats.metrics import measure
-from loglog_gui.engine.workflow.final_models import evaluation_card, final_model, train_model
+from loglog_gui.engine.training.fitting import Fitting
 from tests.support import dataset_of, topic_files
 
 

@@ -14,7 +14,6 @@ from sklearn.linear_model import LogisticRegression
 
 from loglog_gui.engine.evaluation import curves
 from loglog_gui.engine.evaluation.significance import conclusions, credit_flip_p, verdicts
-from loglog_gui.engine.evaluation.unsure import sure_table
 from loglog_gui.engine.stats import calibration, thresholds
 from loglog_gui.engine.stats.influence import distance_kappa
 from loglog_gui.engine.stats.sampling import Sampling
@@ -22,6 +21,7 @@ from loglog_gui.engine.tasks.goal import Aim, Goal, advantages, figure
 from loglog_gui.engine.tasks.multiclass import Multiclass
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme
+from loglog_gui.engine.training.coverage import sure_table
 from tests.simulations.goals import comparison_of
 
 CLASSES = Scheme(Multiclass(), tuple("abcd"))

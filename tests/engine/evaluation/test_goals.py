@@ -12,11 +12,11 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers import auto
 from loglog_gui.engine.classifiers.naive_bayes import NaiveBayes
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.evaluation import search, tuning
-from loglog_gui.engine.evaluation.fitting import fit, scores_of
 from loglog_gui.engine.evaluation.plan import goal_notes
-from loglog_gui.engine.models.model import Model
 from loglog_gui.engine.tasks.goal import Goal
+from loglog_gui.engine.training import search, tuning
+from loglog_gui.engine.training.fitting import fit, scores_of
+from loglog_gui.engine.training.model import Model
 from tests.support import dataset_of
 from tests.task_support import COLUMNS, NEW_TEXTS, corpus_of, review_rows, write_rows
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from loglog_gui.engine.evaluation.leaderboard import leaderboard
 from loglog_gui.engine.evaluation.significance import verdicts
 from loglog_gui.engine.stats.metrics import measure
-from loglog_gui.engine.views.leaderboard import leaderboard
 from tests.simulations import scores
 
 

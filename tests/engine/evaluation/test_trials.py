@@ -14,10 +14,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from loglog_gui.engine.base import stopwatch
-from loglog_gui.engine.base.compiled import kernel
 from loglog_gui.engine.base.errors import LogLogError
-from loglog_gui.engine.base.pool import SERIAL, Serial, thread_pool
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.classifiers import auto
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
@@ -28,7 +25,10 @@ from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
 from loglog_gui.engine.features.weighting import Weighting
-from loglog_gui.engine.io.project import Project, open_project, save_project
+from loglog_gui.engine.files.project import Project, open_project, save_project
+from loglog_gui.engine.runtime import stopwatch
+from loglog_gui.engine.runtime.compiled import kernel
+from loglog_gui.engine.runtime.executors import SERIAL, Serial, thread_pool
 from loglog_gui.engine.tasks.multiclass import Multiclass
 from loglog_gui.engine.workflow.report import Contents, write_report
 from tests.support import run_on_read_only_arrays
@@ -206,7 +206,7 @@ def test_work_done_while_another_thread_compiles_still_counts(clock):
 
 
 KERNEL = """
-from loglog_gui.engine.base.compiled import kernel
+from loglog_gui.engine.runtime.compiled import kernel
 
 @kernel
 def double(x):

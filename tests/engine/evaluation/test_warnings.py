@@ -8,10 +8,10 @@ import pytest
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.evaluation.advice import class_warnings, rarest_class, swamped
+from loglog_gui.engine.evaluation.card import caution
+from loglog_gui.engine.evaluation.final_models import evaluation_card, train_model
+from loglog_gui.engine.evaluation.leaderboard import leaderboard
 from loglog_gui.engine.evaluation.significance import conclusions, verdicts
-from loglog_gui.engine.views.card import caution
-from loglog_gui.engine.views.leaderboard import leaderboard
-from loglog_gui.engine.workflow.final_models import evaluation_card, train_model
 from tests import support
 from tests.simulations.scores import comparison_of
 

@@ -8,9 +8,9 @@ from sklearn.svm import LinearSVC
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.evaluation.examples import Examples
 from loglog_gui.engine.features import encoder_block
 from loglog_gui.engine.features.encoder_block import EncoderBlock
+from loglog_gui.engine.training.examples import Examples
 from tests.support import encoded
 
 

@@ -8,7 +8,6 @@ from sklearn.metrics import accuracy_score, f1_score, mean_absolute_error
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.evaluation.fitting import fit, scores_of
 from loglog_gui.engine.stats.influence import has, is_right
 from loglog_gui.engine.stats.measures import MEASURES
 from loglog_gui.engine.stats.sampling import Sampling
@@ -16,6 +15,7 @@ from loglog_gui.engine.tasks.goal import Aim, Goal, figure
 from loglog_gui.engine.tasks.registry import TASKS, task_of
 from loglog_gui.engine.tasks.rules import named
 from loglog_gui.engine.tasks.task import Scheme
+from loglog_gui.engine.training.fitting import fit, scores_of
 from tests.support import dataset_of
 from tests.task_support import review_rows
 

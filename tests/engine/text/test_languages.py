@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import loglog_gui
+from loglog_gui.engine.analyses.summary import summarise
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.builder import normalise_text
 from loglog_gui.engine.features.dataset import Dataset
-from loglog_gui.engine.io.project import open_project
+from loglog_gui.engine.files.project import open_project
 from loglog_gui.engine.text.rewriting import rewrite, spans_as_written
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.text.tokens import split_tokens, token_spans
-from loglog_gui.engine.views.summary import summarise
 from loglog_gui.engine.workflow.fixes import headline
 from tests.support import dataset_of, open_dataset, result, term_counts, write_folder
 

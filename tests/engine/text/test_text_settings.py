@@ -3,17 +3,17 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from loglog_gui.engine.analyses.words.concordance import concordance
+from loglog_gui.engine.analyses.words.lexicon import Lexicon, Vocabulary
+from loglog_gui.engine.analyses.words.profile import Subject
+from loglog_gui.engine.analyses.words.query import Query
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.io.model_files import open_classifier, save_model
-from loglog_gui.engine.lexicon.lexicon import Lexicon, Vocabulary
-from loglog_gui.engine.lexicon.profile import Subject
-from loglog_gui.engine.lexicon.query import Query
+from loglog_gui.engine.evaluation.final_models import train_model
+from loglog_gui.engine.files.model_files import open_classifier, save_model
 from loglog_gui.engine.text.preview import preview
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.views.concordance import concordance
-from loglog_gui.engine.workflow.final_models import train_model
 from tests.support import dataset_of, result, term_counts, write_folder
 
 MAIL = "From: ann\nSubject: hello\n again\n\nBob wrote:\n> quoted\nThe café Cafe walked 12 [aside]\n-- \nsigned"

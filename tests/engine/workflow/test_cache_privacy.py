@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from loglog_gui.engine.base import corpus_cache
 from loglog_gui.engine.corpus import cache as collection_cache
 from loglog_gui.engine.corpus.formats import documents
+from loglog_gui.engine.runtime import corpus_cache
 from tests.support import result, topic_files, write_folder
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")

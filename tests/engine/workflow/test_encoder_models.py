@@ -10,12 +10,11 @@ import numpy as np
 import pytest
 
 import loglog_gui
+from loglog_gui.engine.analyses.classify.explanation import Labelled, explain, lead_sentence
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.auto import Auto
-from loglog_gui.engine.evaluation.fitting import fit
-from loglog_gui.engine.models.explanation import Labelled, explain
-from loglog_gui.engine.models.model import Model
-from loglog_gui.engine.views.explanations import lead_sentence
+from loglog_gui.engine.training.fitting import fit
+from loglog_gui.engine.training.model import Model
 from tests.encoder_support import SYNONYMS, write_encoder
 from tests.support import TOPICS, encoded, refusal, result, topic_files, write_folder
 

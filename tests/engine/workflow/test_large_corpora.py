@@ -6,14 +6,14 @@ import time
 import numpy as np
 import pytest
 
-from loglog_gui.engine.base import corpus_cache, mapped
-from loglog_gui.engine.base.cache import CORPORA
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.corpus import cache as collection_cache
 from loglog_gui.engine.corpus import loading
 from loglog_gui.engine.corpus.settings import ImportSettings, Source
 from loglog_gui.engine.distributions import cells
-from loglog_gui.engine.targets.edits import LabelLog
+from loglog_gui.engine.labels.log import LabelLog
+from loglog_gui.engine.runtime import corpus_cache, mapped
+from loglog_gui.engine.runtime.cache import CORPORA
 from loglog_gui.engine.text import cache as counts_cache
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.load import clear_cache, load

@@ -2,12 +2,12 @@
 
 import pytest
 
+from loglog_gui.engine.analyses.active_learning.tables import labelled_table
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import Source
-from loglog_gui.engine.io.tables import write_table
-from loglog_gui.engine.targets.book import LabelBook
-from loglog_gui.engine.targets.edits import LabelLog
-from loglog_gui.engine.views.label_tables import labelled_table
+from loglog_gui.engine.files.tables import write_table
+from loglog_gui.engine.labels.log import LabelLog
+from loglog_gui.engine.labels.store import LabelBook
 from loglog_gui.engine.workflow.second_labels import read_second_labels
 from tests.documents import as_csv, load, pairs, said
 from tests.support import write_folder

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable
 from dataclasses import astuple, replace
 
-from ...base.cache import TEXTS
 from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ...base.release import RELEASE
+from ...runtime.cache import TEXTS
 from .. import limits
 from ..file import suffix_of
 from ..report import DAMAGED, EMPTY

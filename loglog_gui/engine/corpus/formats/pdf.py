@@ -11,7 +11,7 @@ import regex
 from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ...base.wording import counted, opening
-from ...base.worker import Crashed, Worker
+from ...runtime.worker import Crashed, Worker
 from .. import limits
 from ..report import DAMAGED, PASSWORD
 from .hyphens import breaks_within_words

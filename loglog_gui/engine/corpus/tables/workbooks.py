@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...base import memory
 from ...base.damage import parsing
 from ...base.errors import Unreadable
 from ...base.progress import Progress
+from ...runtime import memory
 from .. import limits
 from ..formats.package import open_package
 from ..report import DAMAGED, EMPTY, PASSWORD, Remark

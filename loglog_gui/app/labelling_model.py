@@ -1,0 +1,58 @@
+"""The Label page's model, trained on request for the Results page, and whether the labels have moved on since."""
+
+import numpy as np
+
+from ..engine.training.model import Model
+from .derived import Derived
+from .labelling import LoopState
+from .session import Change
+from .signals import Signal
+
+
+class LoopModel:
+    """It never retrains unasked, or each label given among the predictions would replace them."""
+
+    def __init__(self, loop: LoopState) -> None:
+        self.changed = Signal[[]]()
+        self._loop = loop
+        self._session = loop.session
+        self.trained = Derived[Model](loop.jobs, "predict/loop model", title="Training the model")
+        self.can_train = False
+        self.staleness = ""
+        self.trained.changed.connect(lambda: self._check(is_new_model=True))
+        loop.labels.changed.connect(self._check)
+        self._session.on(Change.ANY, self._check)
+
+    @property
+    def model(self) -> Model | None:
+        return self.trained.value
+
+    def _why_out_of_date(self) -> str:
+        dataset, sheet = self._session.dataset, self._loop.sheet
+        if not self.trained.of or dataset is None or sheet is None:
+            return ""
+        _, revision, encoder, taught = self.trained.of
+        if revision != self._session.revision():
+            return "the corpus or its settings have changed since it was trained."
+        if encoder != dataset.encoder:
+            return "the encoder has changed since it was trained."
+        if taught.classes != sheet.classes or not np.array_equal(taught.truth, sheet.truth):
+            return "the labels have changed since it was trained."
+        return ""
+
+    def _check(self, is_new_model: bool = False) -> None:
+        before = self.can_train, self.staleness
+        self.can_train = self._loop.can_train
+        self.staleness = self._why_out_of_date()
+        if is_new_model or before != (self.can_train, self.staleness):
+            self.changed.emit()
+
+    def train(self) -> None:
+        """Unless it is up to date."""
+        if (dataset := self._session.dataset) and self.can_train and (self.staleness or not self.model):
+            make, inputs = self._loop.model_maker(), (self._session.revision(), dataset.encoder, self._loop.sheet)
+            self.trained.ask(lambda loop, revision, encoder, sheet, job: make(job), self._loop, *inputs)
+
+    def forget(self) -> None:
+        self.trained.clear()
+        self._check()

@@ -1,0 +1,94 @@
+"""What the model makes of every document, given the labels so far."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.arrays import Array, Floats, Ints
+from ...base.progress import Progress
+from ...classifiers.fitted import Fitted
+from ...corpus.shaping.folds import k_folds
+from ...corpus.shaping.targets import UNLABELLED, Targets
+from ...labels.annotations import Choice
+from ...labels.overlay import labelled_targets
+from ...labels.snapshot import LabelSheet
+from ...runtime.mapped import release_pages
+from ...tasks.multiclass import Multiclass
+from ...tasks.rules import named
+from ...training.out_of_fold import FOLDS, Fold
+from ...training.pool import FINDER, Pool
+from .suggestions import Suggestions
+
+PIECE_CELLS = 1 << 22  # of scores, at a time
+PIECE_DOCUMENTS = 200_000
+RANDOM_START = 10  # labels, before which a model has nothing to say on what is useful
+USEFUL_PER_RANDOM = 3
+
+
+def _pieces(pool: Pool, targets: Targets, fitted: Fitted, progress: Progress) -> Iterator[Fold]:
+    outputs = len(targets.scheme.outputs)
+    stride = min(PIECE_CELLS // outputs, PIECE_DOCUMENTS)
+    for first in progress.each(range(0, len(targets), stride)):
+        scores = fitted.widened(pool.scores(fitted, slice(first, first + stride)), outputs)
+        yield Fold(first + np.arange(len(scores)), fitted, scores)
+        release_pages()
+
+
+def _gathered(pool: Pool, targets: Targets, folds: Iterable[Fold], answers: Callable[[Fold], Array]) -> Suggestions:
+    labels, confidence, margins = (np.full(len(targets), fill) for fill in (UNLABELLED, np.nan, np.nan))
+    names: dict[str, int] = {}
+    fits = []
+    for fold in folds:
+        own, classes = named(fold.predicted, targets.scheme.outputs)
+        labels[fold.rows] = np.array([names.setdefault(name, len(names)) for name in classes])[own]
+        confidence[fold.rows] = fold.confidence
+        margins[fold.rows] = fold.margins(targets.task, answers(fold))
+        fits.append((fold.rows, fold.fitted))
+    return Suggestions(pool, targets.scheme.outputs, tuple(names), labels, confidence, margins, fits)
+
+
+def _suggest(pool: Pool, targets: Targets, rows: Ints, progress: Progress) -> Suggestions | None:
+    """None until these documents have two labels."""
+    if not targets.has_two_labels(rows):
+        return None
+    fitted = pool.fit(targets, rows, progress.part(0, 0.5))
+    pieces = _pieces(pool, targets, fitted, progress.part(0.5, 1))
+    return _gathered(pool, targets, pieces, lambda piece: piece.predicted)
+
+
+def suggest(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
+    return _suggest(pool, labelled_targets(sheet), sheet.known_rows, progress)
+
+
+def rank(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
+    """With the margins by which to pick what is useful.
+
+    A queue that knew the sample's labels would not ask about documents like those. Each would then be held out from a
+    model that had learned nothing near it, and the score would come out too low.
+    """
+    targets, rows = labelled_targets(sheet), sheet.known_rows
+    if (said := _suggest(pool, targets, rows, progress.part(0, 0.5))) is None:
+        return None
+    later = rows[RANDOM_START:]
+    latest_draws = later[sheet.is_chosen(Choice.RANDOM)[later]][::-1]
+    hidden = latest_draws[: len(rows) // (USEFUL_PER_RANDOM + 1)]  # any more, and there would be little to pick by
+    blind = _suggest(pool, targets, rows[~np.isin(rows, hidden)], progress.part(0.5, 1)) if len(hidden) else None
+    return replace(said, margins=(blind or said).margins)
+
+
+def second_opinions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions:
+    """For each labelled training document, from a model that saw neither it nor its group."""
+    targets, rows = labelled_targets(sheet), np.sort(sheet.known_rows)
+    splits = [split for split in k_folds(targets, rows, FOLDS, 0) if targets.has_two_labels(split[0])]
+    folds = pool.out_of_fold(targets, splits, progress)
+    return _gathered(pool, targets, folds, lambda fold: targets.scheme.answers(targets.labels[fold.rows]))
+
+
+def likelihoods(pool: Pool, sheet: LabelSheet, sought: int, progress: Progress) -> Floats | None:
+    """A score for every document, higher the more it is like the hits. None until there is a hit and a miss."""
+    is_hit = sheet.scheme.has(sheet.truth, sought).astype(np.int32)
+    targets = replace(sheet.corpus.targets, classes=("miss", "hit"), labels=is_hit, task=Multiclass())
+    if not targets.has_two_labels(sheet.known_rows):
+        return None
+    return pool.scores(pool.fit(targets, sheet.known_rows, progress, FINDER), slice(None))[:, 1]

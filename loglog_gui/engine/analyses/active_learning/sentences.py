@@ -1,0 +1,288 @@
+"""The document being labelled, and how the labelling is going, in sentences."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...base.errors import LogLogError
+from ...base.uncertainty import Estimate
+from ...base.values import key_of, normalise_value
+from ...base.wording import counted, joined, listed
+from ...corpus.documents import Documents
+from ...corpus.shaping.targets import UNLABELLED, Giver, ShapedCorpus
+from ...corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
+from ...evaluation.advice import describe_missed
+from ...evaluation.plan import LEAST_SAMPLE
+from ...labels.annotations import Choice
+from ...labels.snapshot import GIVERS, LabelSheet
+from ...labels.store import LabelBook
+from ...stats.measures import Measure
+from ...stats.metrics import Metrics
+from ...tasks.ratings import number_in
+from ..shares.shares import Headway
+from .agreement import Agreement
+from .queues import Pick
+from .scoring import Standing
+from .stopping import Search
+
+SMALL_GAIN = 0.02  # as a share of the measure's span, from doubling the labels
+LEAST_TO_LEVEL = 50  # documents in the sample, before anyone is told that more labels may not help
+WHOSE = {Giver.USER: "by you", Giver.FILE: "from the file", Giver.MODEL: "accepted from the model"}
+SHORT_BYTES = 400  # of a document that is read at a glance
+MOST_CELL_CHARACTERS = 600
+EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", "first_label", "second_label")
+KEYS = "1234567890"
+ALL_ONE_GROUP = "The labelled documents are all of one group, so none can be held out to score the model."
+
+
+def figure(value: float, measure: Measure | None = None) -> str:
+    return f"{value:.2f}" if measure and measure.is_error else f"{value:.0%}"
+
+
+def with_interval(estimate: Estimate, measure: Measure | None = None) -> str:
+    return "{} ({} to {})".format(*(figure(each, measure) for each in estimate))
+
+
+def tally(sheet: LabelSheet) -> str:
+    drafts = int(np.count_nonzero(sheet.is_draft))
+    return _labelled(sheet) + (f". {drafts:,} {'has' if drafts == 1 else 'have'} a model's draft." if drafts else "")
+
+
+def _labelled(sheet: LabelSheet) -> str:
+    has_label = ~sheet.wants_label
+    given = {whose: int(np.count_nonzero(has_label & sheet.is_by(giver))) for giver, whose in WHOSE.items()}
+    parts = joined([f"{number:,} {whose}" for whose, number in given.items() if number])
+    if len(givers := [whose for whose, number in given.items() if number]) == 1:
+        return f"{given[givers[0]]:,} of {len(sheet):,} labelled, all {givers[0]}"
+    return f"{sum(given.values()):,} of {len(sheet):,} labelled" + (f": {parts}" if parts else "")
+
+
+def off_scale_warning(sheet: LabelSheet) -> str:
+    if not (number := sheet.off_scale):
+        return ""
+    return f"{counted(number, 'label of yours is', 'labels of yours are')} not on the scale, and so kept but not used."
+
+
+def too_few_to_score(sheet: LabelSheet, sample: int) -> str:
+    """Empty once there are enough labels. `sample` counts those drawn at random."""
+    if (wanted := LEAST_SAMPLE - sample) > 0:
+        return f"Only documents drawn at random can score the model. It needs {wanted} more of those."
+    if np.count_nonzero(sheet.class_sizes()) < 2:
+        return f"The model needs {sheet.task.words.two_unlike}. Search hits may find a rare one sooner."
+    return ""
+
+
+def toward_margin(headway: Headway) -> str:
+    margin = f"a margin of ±{headway.margin * 100:.3g} points{' in every group' if headway.in_groups else ''}"
+    if headway.given >= headway.wanted:
+        return f"{counted(headway.given, 'more random label')} may be enough for {margin}."
+    return f"{headway.given:,} of about {headway.wanted:,} more for {margin}."
+
+
+def basis(standing: Standing) -> str:
+    which = counted(standing.sample, "document")
+    which = f"all {which}" if standing.is_census else f"the {which} drawn at random"
+    if standing.imported and not standing.is_census:
+        which += f" ({standing.imported:,} from the file, as you said on Results)"
+    elif standing.reused and not standing.is_census:
+        which += f" ({standing.reused:,} had a label when drawn)"
+    baseline = standing.scheme.task.words.baseline.format(figure(standing.baseline, standing.measure))
+    kappa = f" Weighted kappa is {_kappa_text(each)}." if (each := standing.metrics.weighted_kappa) else ""
+    return f"Scored on {which}, each by a model that had not seen it.{kappa} {baseline}"
+
+
+def _change(standing: Standing, gain: Estimate) -> str:
+    if not standing.measure.is_error:
+        value, low, high = (f"{100 * each:+.0f}".replace("-0", "+0").replace("-", "−") for each in gain)
+        return f"{value} {'point' if value[1:] == '1' else 'points'} ({low} to {high})"
+    span = standing.scheme.span
+    value, high, low = (f"{round(-span * each, 2) + 0:+.2f}".replace("-", "−") for each in gain)
+    return f"{value} ({low} to {high})"
+
+
+def trend(standing: Standing) -> str:
+    """Whether more labels still help."""
+    if (gain := standing.gain) is None:
+        return ""
+    later = standing.labels - standing.labels // 2
+    fact = f"The last {later:,} labels changed {standing.measure.name} by {_change(standing, gain)}."
+    if gain.low > 0:
+        return f"{fact} More labels are still helping."
+    if gain.value < SMALL_GAIN and standing.sample >= LEAST_TO_LEVEL:
+        if not standing.beats_baseline:
+            return f"{fact} The model is not yet clearly better than one answer for all."
+        return f"{fact} The curve {'has levelled' if gain.high < 2 * SMALL_GAIN else 'may be levelling'} off."
+    return f"{fact} It is too soon to say whether more would help."
+
+
+def standing_warnings(standing: Standing) -> list[str]:
+    warnings = []
+    if standing.missed:
+        warnings.append(f"The model misses most of {describe_missed(standing.missed)}.")
+    if standing.undrawn:
+        warnings.append(f"The score says nothing of {listed(standing.undrawn, 3)}, which no random draw has met yet.")
+    if standing.skipped:
+        draws = counted(standing.skipped, "random draw was", "random draws were")
+        warnings.append(f"{draws} skipped, so the score says nothing of documents like that.")
+    return warnings
+
+
+def stopping(search: Search, recall: float) -> str:
+    target = f"{100 * recall:g}% of the hits"
+    if not search.unread:
+        return "Every document has been read."
+    if search.may_stop:
+        return f"You can stop: with 95% confidence, at least {target} have been found."
+    ahead = counted(search.to_go, "more document")
+    return f"Keep reading. To be 95% sure of having {target}, it takes {ahead} in a row without one."
+
+
+def _kappa_text(kappa: Estimate) -> str:
+    return "{:.2f} ({:.2f} to {:.2f})".format(*kappa).replace("-", "−")
+
+
+def agreeing(agreement: Agreement) -> str:
+    both = f"Of the {counted(agreement.documents, 'document')} that you both labelled"
+    same = with_interval(agreement.same)
+    kappa = _kappa_text(agreement.kappa)
+    if gap := agreement.mean_gap:
+        apart = f"You were {gap.value:.2f} apart on average."
+        return f"{both}, you agreed on {same}. {apart} Kappa with quadratic weights is {kappa}."
+    if not agreement.scheme.task.is_multilabel:
+        return f"{both}, you agreed on {same}. Cohen's kappa is {kappa}."
+    lines = [f"{code}: {_code_kappa(metrics)}" for code, metrics in agreement.by_code.items()]
+    heading = ["", f"Cohen's kappa over all codes is {kappa}, and for each:"] if lines else []
+    return "\n".join([f"{both}, you gave the same codes to {same}.", *heading, *lines])
+
+
+def _code_kappa(metrics: Metrics) -> str:
+    is_universal = metrics.confusion[1, 1] == metrics.confusion.sum()
+    return "none, as you both gave it to all" if is_universal else _kappa_text(metrics.kappa)
+
+
+def document_name(documents: Documents, row: int) -> str:
+    """Without its folder, which may be its class."""
+    return documents.short_name(row)
+
+
+def are_short(documents: Documents) -> bool:
+    """Judged by a few from all through the corpus."""
+    sizes = documents.locators[:: len(documents) // 50 + 1, 1]
+    return bool(np.mean(sizes > SHORT_BYTES) < 0.25)
+
+
+def other_columns(corpus: ShapedCorpus, row: int) -> str:
+    """Without those that hold a label, which would sway the reader."""
+    documents = corpus.documents
+    labels = (*documents.columns.labels, corpus.targets.label_field, *(EXPORTED if is_export(documents.fields) else ()))
+    hidden = set(map(key_of, labels))
+    cells = {
+        name: " ".join(cells[row].split()) for name, cells in documents.fields.items() if key_of(name) not in hidden
+    }
+    return "   ·   ".join(
+        f"{name}: {cell[:MOST_CELL_CHARACTERS]}{'…' if len(cell) > MOST_CELL_CHARACTERS else ''}"
+        for name, cell in cells.items()
+        if cell
+    )
+
+
+def quoted(sheet: LabelSheet, label: str) -> str:
+    return "no code" if label and label == sheet.task.nothing else f"“{label}”"
+
+
+def why_shown(sheet: LabelSheet, pick: Pick, queue: Choice, sought: str) -> str:
+    row = pick.row
+    to_be, is_, _, is_labelled = sheet.task.words.verbs
+    reasons = {
+        Choice.RANDOM: "Drawn at random to score the model, so there is no suggestion.",
+        Choice.USEFUL: "The model is least sure of this one.",
+        Choice.LIKELY: f"Of those unread, this is the most likely to {to_be} “{sought}”.",
+        Choice.SEARCH: "It has what you searched for.",
+        Choice.DOUBTED: "A model that had not seen it doubts its label.",
+    }
+    if queue is Choice.LIKELY:
+        reasons[Choice.RANDOM] = f"Drawn at random, until one document {is_} “{sought}” and one {is_} not."
+    sentences = [reasons.get(pick.chosen, "")]
+    if pick.chosen is Choice.RANDOM and not sheet.is_known[row]:  # neither may sway a label that scores the model
+        return sentences[0]
+    if (name := sheet.label(row)) and sheet.is_draft[row]:
+        sentences.append(f"Its draft label, from its theme, is {quoted(sheet, name)}.")
+    elif name:
+        giver = GIVERS[sheet.cells["by"][row]]
+        sentences.append(f"It {is_labelled} {quoted(sheet, name)}, {WHOSE[giver]}.")
+    if name and sheet.second[row] != UNLABELLED:
+        sentences.append(f"The second person gave {quoted(sheet, sheet.classes[sheet.second[row]])}.")
+    return " ".join(filter(None, sentences)) or "It has no label yet."
+
+
+def last_change(book: LabelBook) -> str:
+    """The one that Undo would take back."""
+    if (edit := book.log.undoing()) is None:
+        return ""
+    if len(edit.marks) == 1 and (rows := book.rows_of(edit)):
+        name = document_name(book.corpus.documents, rows[0])
+        if edit.what == "skip":
+            return f"Skipped {name}"
+        if edit.what.startswith("label"):
+            return f"Gave {quoted(book.sheet, book.sheet.label(rows[0]))} to {name}"
+    return f"Last change: {edit.what}"
+
+
+def chance_text(chance: float) -> str:
+    """No model is certain."""
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def keys_of(sheet: LabelSheet) -> list[str]:
+    """The key for each class, code or step; empty where it has none.
+
+    Names that are all digits are their own keys. So is a step that is a digit, unless another begins with it: typing
+    10 must not give 1, and then 0.
+    """
+    if not sheet.task.is_ordinal and set(sheet.outputs) <= set(KEYS):
+        return list(sheet.outputs)
+    numbers = [number_in(step) for step in sheet.outputs] if sheet.task.is_ordinal else []
+    if numbers and all(numbers):
+        firsts = [number[0] for number in numbers]
+        return [number if firsts.count(number) == 1 else "" for number in numbers]
+    return [KEYS[place : place + 1] for place in range(len(sheet.outputs))]
+
+
+def is_slip(key: str, sheet: LabelSheet) -> bool:
+    """Whether a key that gives nothing is a digit which could not begin a step either."""
+    could_be_step = not sheet.task.scale or any(number_in(step).startswith(key) for step in sheet.outputs)
+    return key in KEYS and bool(sheet.outputs) and not (sheet.task.is_ordinal and could_be_step)
+
+
+def scale_from(typed: str) -> tuple[str, ...]:
+    """Steps parted by semicolons or else commas, or a range of whole numbers such as 1-7."""
+    if ends := re.fullmatch(r"\s*(-?\d{1,3})\s*(?:-|–|to|\.\.+)\s*(-?\d{1,3})\s*", typed.replace("−", "-")):
+        steps = list(map(str, range(int(ends[1]), int(ends[2]) + 1)))
+    else:
+        steps = [step for part in typed.split(";" if ";" in typed else ",") if (step := normalise_value(part))]
+    if len(steps) < 2:
+        raise LogLogError("A scale needs two steps or more, lowest first, with commas between them.")
+    return tuple(steps)
+
+
+def scale_text(scale: Sequence[str]) -> str:
+    return ("; " if any("," in step for step in scale) else ", ").join(scale)
+
+
+def classes_matching(classes: Sequence[str], typed: str) -> list[int]:
+    """Those that have every typed word: first the very name, then those whose own words begin so."""
+    wanted = key_of(typed)
+    keys = [key_of(name) for name in classes]
+    found = [number for number, key in enumerate(keys) if all(word in key for word in wanted.split())]
+
+    def distance(number: int) -> tuple[bool, bool, int]:
+        spaced = " " + keys[number].replace("_", " ")
+        within_words = sum(f" {word}" not in spaced for word in wanted.split())
+        return keys[number] != wanted, not spaced.startswith(" " + wanted.replace("_", " ")), within_words
+
+    return sorted(found, key=distance)
+
+
+def is_new_class(classes: Sequence[str], typed: str) -> bool:
+    return bool(key_of(typed)) and key_of(typed) not in map(key_of, classes)

@@ -1,0 +1,59 @@
+"""What a model says of each document, kept by name so that it outlasts later edits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...base.arrays import Floats, Ints
+from ...classifiers.fitted import Fitted
+from ...corpus.shaping.targets import UNLABELLED, renumbered
+from ...labels.snapshot import LabelSheet
+from ...training.model import Model
+from ...training.pool import Pool
+
+
+def can_be_given(label: str, sheet: LabelSheet) -> bool:
+    """Without making a class or code."""
+    return bool(label) and set(sheet.task.parts(label)) <= set(sheet.outputs)
+
+
+@dataclass(frozen=True, eq=False)
+class Suggestions:
+    """The arrays have an entry for every document."""
+
+    pool: Pool
+    outputs: tuple[str, ...]  # those that had been given
+    classes: tuple[str, ...]  # what `labels` index; with several codes, perhaps sets that nobody has given
+    labels: Ints  # UNLABELLED where there is no suggestion
+    confidence: Floats  # as the model gives it anywhere: a probability, or for classes a margin
+    # On the side of the rule that the suggestion is on, or in a second opinion the label. The queues take the least.
+    margins: Floats
+    fits: Sequence[tuple[Ints, Fitted]] = ()  # each with the rows that it spoke for
+
+    def name(self, row: int) -> str:
+        return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
+
+    def among(self, classes: Sequence[str]) -> Ints:
+        """The labels under a later list of classes."""
+        return renumbered(self.labels, self.classes, classes)
+
+    def classes_beside(self, sheet: LabelSheet) -> tuple[str, ...]:
+        """The sheet's, and after them any further sets of its codes that are suggested."""
+        return tuple(dict.fromkeys([*sheet.classes, *(name for name in self.classes if can_be_given(name, sheet))]))
+
+    def _fit_for(self, row: int) -> Fitted:
+        return next(fitted for rows, fitted in self.fits if row in rows)
+
+    def probabilities(self, row: int) -> dict[str, float]:
+        """Of each output. Empty if the model has none."""
+        fitted = self._fit_for(row)
+        if not fitted.predictor.probabilistic:
+            return {}
+        [shown] = fitted.rule.shown(self.pool.scores(fitted, np.array([row])), True).tolist()
+        return {self.outputs[each]: value for each, value in zip(fitted.classes.tolist(), shown, strict=True)}
+
+    def model_for(self, row: int) -> Model:
+        return self.pool.model(self._fit_for(row), self.outputs)

@@ -1,0 +1,1 @@
+"""New documents labelled by a model, and the evidence for each label."""

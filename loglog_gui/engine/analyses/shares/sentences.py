@@ -1,0 +1,191 @@
+"""The shares in words: what was found, on what footing, and what more labels would buy."""
+
+from dataclasses import replace
+from math import comb
+
+import numpy as np
+
+from ...base.uncertainty import Estimate
+from ...base.wording import counted, joined, listed
+from ...corpus.breakdown import BLANK, NO_DATE, Breakdown
+from .sample import doubt_of_randomness
+from .settings import UNKNOWN
+from .shares import WHOLE, Shares
+
+MOST_NAMED = 5  # classes in a sentence
+LEAST_FOR_TREND = 4  # periods
+FEW_LABELS = 10  # of a group
+COUNTS_ARE_BIASED = "A count of predicted labels is biased, since a model's errors do not cancel."
+CLEAR = "Each interval is for one pair. “Clear” allows for having compared them all, so it is stricter."
+
+
+def is_mean(shares: Shares, column: int) -> bool:
+    return column == shares.mean_column
+
+
+def column_name(shares: Shares, column: int) -> str:
+    return "mean rating" if is_mean(shares, column) else shares.scheme.outputs[column]
+
+
+def usual_column(shares: Shares) -> int:
+    """The one to show first: a rating's mean, the commonest class, or the rarer of two."""
+    if shares.mean_column is not None:
+        return shares.mean_column
+    whole = shares.figures.value[WHOLE]
+    return int(whole.argmin() if shares.is_mirrored else whole.argmax())
+
+
+def stated(estimate: Estimate, as_share: bool = True, unit: str = "%") -> str:
+    """Such as 63.1% (58.0 to 67.9). An exact figure stands alone."""
+    value, low, high = (format(100 * each, "z.1f") if as_share else format(each, "z.2f") for each in estimate)
+    interval = f" ({low} to {high})" if estimate.low < estimate.high else ""
+    return f"{value}{unit * as_share}{interval}".replace("-", "−")
+
+
+def whole_sentence(shares: Shares) -> str:
+    documents = counted(len(shares.rows), "document")
+    if (mean := shares.mean_column) is not None:
+        is_or_seems = "is estimated at" if shares.guesses else "is"
+        return f"The mean rating of the {documents} {is_or_seems} {stated(shares.figures.at(WHOLE, mean), False)}."
+    verb = shares.scheme.task.words.verbs[2]
+    order = np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist()
+    named = len(order) if len(order) == MOST_NAMED + 1 else MOST_NAMED
+    first, *others = (
+        f"{stated(shares.figures.at(WHOLE, each))} {verb} “{shares.scheme.outputs[each]}”" for each in order[:named]
+    )
+    rest = f" The other {len(order) - named:,} are rarer." if len(order) > named else ""
+    return f"Of the {documents}, {'an estimated ' if shares.guesses else ''}{joined([first, *others])}.{rest}"
+
+
+def _pair_sentence(shares: Shares, column: int) -> str:
+    """On the two groups that differ most surely. Any pair could have been those, so all are allowed for."""
+    value = shares.figures.value[:, column]
+    rows = np.flatnonzero(~np.isnan(value))[1:]
+    if shares.breakdown is None or len(rows) < 2:
+        return ""
+    as_share = not is_mean(shares, column)
+    subject = f"The share of “{column_name(shares, column)}”" if as_share else "The mean rating"
+    pairs = comb(len(rows), 2)
+    first, second = (each.ravel() for each in np.meshgrid(rows, rows))
+    least_gaps = np.where(first == second, -np.inf, shares.differences(first, second, pairs).low[:, column])
+    higher, lower = int(first[least_gaps.argmax()]), int(second[least_gaps.argmax()])
+    allowing = f", allowing for {pairs:,} comparisons" if pairs > 1 and shares.guesses else ""
+    if least_gaps.max() <= 0:
+        least, most = (stated(Estimate(*[each] * 3), as_share) for each in (value[rows].min(), value[rows].max()))
+        if shares.guesses is None:
+            return f"{subject} is {least} whatever the “{shares.breakdown.field}”."
+        return (
+            f"{subject} runs from {least} to {most} by “{shares.breakdown.field}”, but no two clearly differ{allowing}."
+        )
+    gap = shares.differences(np.array([higher]), np.array([lower])).at(0, column)
+    names = [f"“{shares.group_names[row - 1]}”" for row in (higher, lower)]
+    values = [stated(Estimate(*[value[row]] * 3), as_share) for row in (higher, lower)]
+    surely = f" That is more than chance{allowing}." if shares.guesses else ""
+    return (
+        f"{subject} is {values[0]} for {names[0]} and {values[1]} for {names[1]}: "
+        f"a difference of {stated(gap, as_share, ' points')}.{surely}"
+    )
+
+
+def _trend_sentence(shares: Shares, column: int) -> str:
+    """The later half against the earlier. That is one comparison, so it shows a drift that no two periods could."""
+    breakdown = shares.breakdown
+    dates = [name for name in shares.group_names if name not in (BLANK, NO_DATE)]  # which come last
+    if breakdown is None or not breakdown.period or len(dates) < LEAST_FOR_TREND:
+        return ""
+    so_far = np.cumsum(shares.moments.documents[1 : len(dates) + 1, 0])
+    middle = int(np.abs(so_far[:-1] - so_far[-1] / 2).argmin()) + 1
+    halves = np.searchsorted([middle, len(dates)], breakdown.groups, side="right")
+    halved = replace(shares, breakdown=Breakdown(breakdown.field, ("earlier", "later", "undated"), halves))
+    change = halved.differences(np.array([2]), np.array([1])).at(0, column)
+    if np.isnan(change.value):
+        return ""
+    as_share = not is_mean(shares, column)
+    before, after = (stated(Estimate(*[halved.figures.value[row, column]] * 3), as_share) for row in (1, 2))
+    verdict = ", which is more than chance" if change.low > 0 or change.high < 0 else ", which could be chance"
+    return (
+        f"It is {before} before {dates[middle]} and {after} from then on: a change of "
+        f"{stated(change, as_share, ' points')}{verdict if shares.guesses else ''}."
+    )
+
+
+def groups_sentence(shares: Shares, column: int) -> str:
+    return f"{_pair_sentence(shares, column)} {_trend_sentence(shares, column)}".strip()
+
+
+def findings(shares: Shares) -> list[str]:
+    return list(filter(None, [whole_sentence(shares), groups_sentence(shares, usual_column(shares))]))
+
+
+def footing(shares: Shares) -> str:
+    """What the shares rest on."""
+    sample = shares.sample
+    if shares.guesses is None:
+        return "Every document is labelled, so these are exact counts of this corpus, with no margin of error."
+    random = counted(len(sample.rows), "label")
+    sentences = [f"The model's predictions are corrected by {random} drawn at random. Intervals are at 95%."]
+    if sample.imported and shares.settings.random_labels != UNKNOWN:
+        sentences.append(f"Those from the source ({sample.imported:,}) were stated to be random.")
+    if sample.left_out:
+        sentences.append(f"{counted(sample.left_out, 'other label teaches', 'other labels teach')} the model only.")
+    return " ".join(sentences)
+
+
+def counted_sentence(shares: Shares, column: int | None = None) -> str:
+    """How wrong the plain count would have been, by default for the class where it is worst."""
+    if shares.guesses is None:
+        return ""
+    gaps = np.abs(shares.counted - shares.figures.value)[WHOLE, : len(shares.scheme.outputs)]
+    worst = int(gaps.argmax()) if column is None or is_mean(shares, column) else column
+    return (
+        f"{COUNTS_ARE_BIASED} Uncorrected, the model behind these shares gives {shares.counted[WHOLE, worst]:.1%} for "
+        f"“{shares.scheme.outputs[worst]}”, against {shares.figures.value[WHOLE, worst]:.1%}."
+    )
+
+
+def more_labels_sentence(shares: Shares) -> str:
+    if shares.guesses is None:
+        return ""
+    whole, each = shares.more_labels
+    wanted = f"±{shares.settings.margin * 100:.3g}"
+    now = f"The shares' margin of error is ±{shares.margin * 100:.1f} points"
+    widths = np.nan_to_num(shares.figures.high - shares.figures.low)[1:, : len(shares.scheme.outputs)]
+    sentences = [f"{now} overall, and up to ±{50 * widths.max():.0f} in a group." if widths.size else f"{now}."]
+    if whole:
+        sentences.append(f"About {counted(whole, 'more random label')} would make it {wanted}.")
+    if each:
+        sentences.append(f"For {wanted} in every group it takes about {each:,} more in all.")
+    return " ".join(sentences)
+
+
+def _thin_groups(shares: Shares) -> list[str]:
+    labels = shares.moments.labels[1:, 0]
+    is_open = labels < shares.moments.documents[1:, 0]
+    sentences = []
+    if none := [shares.group_names[each] for each in np.flatnonzero(is_open & np.isnan(shares.figures.value[1:, 0]))]:
+        sentences.append(f"No random label falls in {listed(none, 3)}, so no share can be given there.")
+    if few := [shares.group_names[each] for each in np.flatnonzero(is_open & (labels > 0) & (labels < FEW_LABELS))]:
+        sentences.append(f"Fewer than {FEW_LABELS} random labels fall in {listed(few, 3)}: go by the intervals there.")
+    return sentences
+
+
+def share_warnings(shares: Shares) -> list[str]:
+    sample = shares.sample
+    warnings = []
+    if sample.imported and shares.settings.random_labels == UNKNOWN:
+        warnings.append(
+            f"These shares assume that the {sample.imported:,} labelled documents were drawn at random. "
+            "If they were picked in any other way, the shares are wrong. Say which it was (random-labels)."
+        )
+    if shares.guesses and sample.imported and shares.cluster_ids is None:
+        warnings.append(doubt_of_randomness(shares.places, shares.guesses.chances, shares.groups, shares.breakdown))
+    if shares.guesses and shares.cluster_ids is not None:
+        groups = counted(len(np.unique(shares.cluster_ids)), "whole group")
+        warnings.append(f"The labels cover {groups} by {shares.corpus.targets.group_name}, which widens the intervals.")
+    if sample.skipped:
+        skipped = counted(sample.skipped, "document drawn at random was", "documents drawn at random were")
+        warnings.append(f"{skipped} skipped. If those differ from the rest, the shares are biased.")
+    if tests := len(shares.corpus) - len(shares.rows):
+        warnings.append(f"{counted(tests, 'test document is', 'test documents are')} left out of the shares.")
+    remarks = shares.breakdown.remarks if shares.breakdown else ()
+    return [*filter(None, warnings), *_thin_groups(shares), *remarks]

@@ -1,0 +1,1 @@
+"""A word's rate across time, a number or any column."""

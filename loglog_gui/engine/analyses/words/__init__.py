@@ -1,0 +1,1 @@
+"""How words behave: their fitted curves, keyness, concordances, collocates and n-grams."""

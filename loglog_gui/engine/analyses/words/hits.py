@@ -1,0 +1,103 @@
+"""Where a word or phrase occurs in the token stream, and what stands around it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ...base.arrays import Bools, Ints, run_positions
+from ...features.dataset import Dataset
+from ...text.counts import DROPPED
+
+TOKENS_AT_ONCE = 1 << 17
+
+
+def _positions(forms: Bools, ids: Ints) -> Ints:
+    """Piece by piece, since `take` first copies its indexes to 64 bits."""
+    found = [np.empty(0, np.int64)]
+    for first in range(0, len(ids), TOKENS_AT_ONCE):
+        found.append(first + np.flatnonzero(forms.take(ids[first : first + TOKENS_AT_ONCE])))
+    return np.concatenate(found)
+
+
+class Span(NamedTuple):
+    """So many tokens before a hit, and after it."""
+
+    left: int = 5
+    right: int = 5
+
+    @property
+    def offsets(self) -> list[int]:
+        return [*range(-self.left, 0), *range(1, self.right + 1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    dataset: Dataset
+    first: Ints  # positions in the stream
+    last: Ints
+    rows: Ints  # documents
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    @classmethod
+    def find(cls, dataset: Dataset, places: Sequence[Bools], rows: Ints) -> Hits:
+        """Runs of tokens in `rows` whose forms are allowed at each place, passing over uncounted words."""
+        stream = dataset.counts.stream
+        ids = stream.tokens.ids
+        starts = stream.tokens.starts
+        first = _positions(places[0], ids) if places else np.empty(0, np.int64)
+        hits = cls(dataset, first, first, np.searchsorted(starts, first, side="right") - 1).within(rows)
+        for allowed in places[1:]:
+            last = hits.last + 1
+            ends = starts[hits.rows + 1]
+            passed_over = (stream.word_of_form == DROPPED) & ~allowed
+            while (skip := (last < ends) & passed_over[ids.take(last, mode="clip")]).any():
+                last += skip
+            hits = cls(dataset, hits.first, last, hits.rows).take((last < ends) & allowed[ids.take(last, mode="clip")])
+        return hits
+
+    def take(self, chosen: Bools | Ints) -> Hits:
+        return Hits(self.dataset, self.first[chosen], self.last[chosen], self.rows[chosen])
+
+    def within(self, rows: Ints) -> Hits:
+        inside = np.zeros(len(self.dataset.corpus), bool)
+        inside[rows] = True
+        return self.take(inside[self.rows])
+
+    def per_document(self, rows: Ints) -> Ints:
+        return np.bincount(self.rows, minlength=len(self.dataset.corpus))[rows]
+
+    def neighbours(self, offset: int) -> tuple[Ints, Bools]:
+        """The position so many tokens after (or before) each hit, and whether it is in the same document."""
+        starts = self.dataset.counts.stream.tokens.starts
+        positions = (self.last if offset > 0 else self.first) + offset
+        return positions, (positions >= starts[self.rows]) & (positions < starts[self.rows + 1])
+
+    @property
+    def positions(self) -> Ints:
+        """Of all the hits' own tokens."""
+        return run_positions(self.first, self.last - self.first + 1)
+
+    def has_near(self, forms: Bools, span: Span) -> Bools:
+        ids = self.dataset.counts.stream.tokens.ids
+        found = np.zeros(len(self), bool)
+        for offset in span.offsets:
+            positions, inside = self.neighbours(offset)
+            found |= inside & forms[ids.take(positions, mode="clip")]
+        return found
+
+    def context_ranks(self, offsets: Sequence[int]) -> Ints:
+        """Each hit's place in the alphabetical order of the tokens at these offsets."""
+        stream = self.dataset.counts.stream
+        keys = []
+        for offset in reversed(offsets):
+            positions, inside = self.neighbours(offset)
+            keys.append(np.where(inside, stream.form_ranks[stream.tokens.ids.take(positions, mode="clip")], -1))
+        ranks = np.empty(len(self), np.int64)
+        ranks[np.lexsort(keys)] = np.arange(len(self))
+        return ranks

@@ -1,0 +1,188 @@
+"""Tables of a lexicon's words, and of the words that go together."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...base.arrays import Ints
+from ...base.table import Column, Table, coded
+from ...distributions.own_exponent import FEWEST_DOCUMENTS
+from ...distributions.registry import RIVALS
+from .collocates import Collocates
+from .keyness import Keyness
+from .lexicon import Lexicon
+from .model_comparison import Rivalry
+from .ngrams import Clusters
+
+PER_MILLION_HELP = "Per million running words, those that the text settings leave out included."
+
+
+def _best_model_column(best: Ints, held_out: str) -> Column:
+    """Files get a model's name, and the screen its title."""
+    titles = [*(family.title for family in RIVALS.values()), ""]
+    column = coded(
+        "best_model", "Best model", best, list(RIVALS), f"The model that predicts its counts best. {held_out}"
+    )
+    return replace(column, shown=lambda row: titles[best[row]])
+
+
+def _keyness_columns(keyness: Keyness) -> list[Column]:
+    return [
+        Column(
+            "g2",
+            "Keyness",
+            keyness.g2,
+            ",.1f",
+            "G². How surprising the difference in counts is; negative where the word is rarer here. "
+            "It overstates bursty words, so check the false-discovery rate.",
+        ),
+        Column(
+            "log_ratio",
+            "Log ratio",
+            keyness.log_ratio,
+            "+.2f",
+            "Each +1 doubles the word's rate here against the others. If either count is 0, only the sign is sure.",
+        ),
+        Column(
+            "q",
+            "FDR",
+            keyness.q,
+            ".2g",
+            "False-discovery rate, q, of a test that compares documents rather than tokens. "
+            "Among words below 0.05, one in twenty at most is expected to be a fluke.",
+            least_first=True,
+        ),
+        Column("reference_count", "Other count", keyness.reference_count, ",", "Count in the documents compared with."),
+    ]
+
+
+def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keyness | None = None) -> Table:
+    words = np.arange(len(lexicon.vocabulary.terms))
+    statistics = lexicon.statistics
+    held_out = f"Judged on held-out documents; blank below {FEWEST_DOCUMENTS} documents."
+    columns = [
+        Column("word", "Word", lexicon.vocabulary.names, help="In its commonest spelling.", ranks=words),
+        Column("count", "Count", statistics.count, ",", "Occurrences in these documents."),
+        *(_keyness_columns(keyness) if keyness else []),
+        Column("documents", "Docs", statistics.documents, ",", "Documents in which it occurs."),
+        Column(
+            "variance_over_mean",
+            "Variance/mean",
+            statistics.variance_ratio,
+            ",.2f",
+            "Variance over mean of its count per document. Near 1 for a rare word scattered at random. "
+            "Very common words score high just because documents differ in length.",
+        ),
+        Column(
+            "repeat_rate",
+            "Repeats",
+            statistics.repeat_rate,
+            ".0%",
+            "P(x≥2 | x≥1). Of the documents that use it, the share that use it again.",
+        ),
+        Column(
+            "dispersion",
+            "Unevenness",
+            statistics.dispersion,
+            ".3f",
+            "Gries's DP. 0 if it is spread evenly through the corpus, near 1 if it keeps to a few documents.",
+        ),
+        Column("per_million", "Per million", statistics.count * 1e6 / lexicon.lengths.total, ",.1f", PER_MILLION_HELP),
+        Column(
+            "b",
+            "b",
+            lexicon.by_word(np.exp(lexicon.fits["loglog"].own)),
+            "#.3g",
+            "The word's own number in the log-log model. Larger means commoner.",
+        ),
+        _best_model_column(rivalry.best if rivalry else np.full(len(words), -1), held_out),
+        Column(
+            "gain_over_unigram",
+            "Gain",
+            rivalry.gain if rivalry else np.full(len(words), np.nan),
+            ".2f",
+            f"Nats per occurrence that the best model saves over unigram. {held_out}",
+        ),
+        Column(
+            "burstiness",
+            "Burstiness",
+            statistics.burstiness,
+            ",.2f",
+            "Variance over mean, allowing for the documents' lengths. Near 1 for a word scattered at random.",
+        ),
+        Column(
+            "loglog_p",
+            "Fit",
+            lexicon.loglog_p,
+            ".2g",
+            "The p-value of the test that log-log fits the word: below 0.05, it does not. Blank if too few to judge.",
+            least_first=True,
+        ),
+    ]
+    table = Table(columns, words if keyness else lexicon.present)
+    return table.sorted_by("g2" if keyness else "count", descending=True)
+
+
+def words_used(table: Table) -> int:
+    """Keyness also lists the words that only other documents use, and those are no part of this vocabulary."""
+    return int(np.count_nonzero(np.asarray(table.column("count").values)[table.rows]))
+
+
+def for_screen(table: Table) -> Table:
+    """With burstiness and fit in view, and keyness never without its FDR. In files the columns keep their places."""
+    *others, burstiness, fit = table.columns
+    place = others.index(table.column("documents")) + 1
+    columns = [*others[:place], burstiness, fit, *others[place:]]
+    columns.sort(key=lambda column: column.key not in ("word", "g2", "q"))
+    return Table(columns, table.rows)
+
+
+FEWEST_TOGETHER = 2
+
+
+def collocate_table(collocates: Collocates) -> Table:
+    lexicon = collocates.lexicon
+    columns = [
+        Column("word", "Word", lexicon.vocabulary.names, ranks=np.arange(len(lexicon.vocabulary.names))),
+        Column(
+            "log_dice",
+            "Log-Dice",
+            collocates.log_dice,
+            ".2f",
+            "14 if the two always go together; each point less halves that.",
+        ),
+        Column("together", "Together", collocates.together, ",", "Its occurrences within the span."),
+        Column("count", "Count", lexicon.statistics.count, ",", "Its occurrences anywhere."),
+        Column(
+            "mi",
+            "MI",
+            collocates.mutual_information,
+            ".2f",
+            "Mutual information: log₂ of observed over expected. It favours rare words.",
+        ),
+        Column(
+            "t",
+            "t",
+            collocates.t,
+            ".2f",
+            "The t-score: observed less expected, over the root of observed. It favours common words.",
+        ),
+        Column("g2", "G²", collocates.g2, ",.1f", "The log-likelihood ratio; negative for a word that keeps away."),
+    ]
+    return Table(columns, np.flatnonzero(collocates.together >= FEWEST_TOGETHER)).sorted_by("log_dice", descending=True)
+
+
+def cluster_table(clusters: Clusters) -> Table:
+    columns = [
+        Column("cluster", "Cluster", clusters.text, ranks=np.arange(len(clusters.count))),
+        Column("count", "Count", clusters.count, ","),
+        Column("documents", "Docs", clusters.documents, ",", "Documents in which it occurs."),
+        Column(
+            "per_million",
+            "Per million",
+            clusters.count * 1e6 / clusters.lexicon.lengths.total,
+            ",.1f",
+            PER_MILLION_HELP,
+        ),
+    ]
+    return Table(columns, np.arange(len(clusters.count))).sorted_by("count", descending=True)

@@ -1,0 +1,1 @@
+"""From the documents as read to classes, groups and splits."""

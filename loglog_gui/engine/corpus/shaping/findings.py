@@ -1,0 +1,107 @@
+"""What the report says of a corpus as a whole: doubtful classes, missing labels and duplicates."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from ...base.values import key_of
+from ...base.wording import counted, listed
+from ...tasks.names import NO_CODE
+from ..fields import folders_of
+from ..report import Remark
+from .targets import UNLABELLED, ShapedCorpus
+
+TINY_CLASS = 5
+
+
+def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[Remark]:
+    """`spellings` has the ways in which a class was written, where there were several."""
+    merged = [Remark(name, f"{listed(ways)} are taken as one class.", notable=True) for name, ways in spellings.items()]
+    return [
+        *merged,
+        *_deeper_folders(corpus),
+        *_alike_classes(corpus),
+        *_tiny_classes(corpus),
+        *_misread(corpus),
+        *_unlabelled(corpus),
+        *_duplicates(corpus),
+    ]
+
+
+def _deeper_folders(corpus: ShapedCorpus) -> Iterator[Remark]:
+    if corpus.targets.label_field or corpus.documents.table_columns:
+        return
+    inner: dict[str, int] = {}  # a folder just inside a class's, and its level
+    for row in range(0, len(corpus), len(corpus) // 1000 + 1):
+        folders = folders_of(corpus.documents.ids[row])
+        if corpus.targets.label(row) not in folders[:-1]:
+            return
+        place = folders.index(corpus.targets.label(row)) + 1
+        inner[folders[place]] = place + 1
+    if len(inner) > 1:
+        name, level = next(iter(inner.items()))
+        reason = (
+            f"The classes are the outer folders. For those inside, such as “{name}”, "
+            f"take them from folder level {level}."
+        )
+        yield Remark(
+            corpus.documents.name,
+            reason,
+            f"Set “Class from” on the Classes tab (class-from folder:{level}).",
+            notable=True,
+        )
+
+
+def _alike_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
+    names = {key_of(name): name for name in corpus.targets.scheme.outputs}
+    for key, name in names.items():
+        if (bare := key.rstrip(".,;:")) != key and bare in names:
+            reason = f"“{name}” and “{names[bare]}” differ only in punctuation, and are taken as two classes."
+            yield Remark(name, reason, "If they are one, rename one of them.", notable=True)
+
+
+def _tiny_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
+    scheme = corpus.targets.scheme
+    noun = scheme.task.words.one
+    for name, size in zip(scheme.outputs, scheme.sizes(corpus.targets.class_sizes()).tolist(), strict=True):
+        if size < TINY_CLASS:
+            reason = f"This {noun} has only {counted(size, 'document')}."
+            yield Remark(name, reason, f"Merge it with another {noun}, or leave it out.")
+
+
+def _misread(corpus: ShapedCorpus) -> Iterator[Remark]:
+    scheme = corpus.targets.scheme
+    for reason, remedy in scheme.task.doubts(scheme, bool(corpus.documents.columns.codes)):
+        yield Remark(corpus.documents.name, reason, remedy, notable=True)
+
+
+def _unlabelled(corpus: ShapedCorpus) -> Iterator[Remark]:
+    targets = corpus.targets
+    rows = np.flatnonzero(targets.labels == UNLABELLED)
+    if not (targets.classes and len(rows)):
+        return
+    documents = counted(len(rows), "document has", "documents have")
+    if "empty" in targets.task.settings and NO_CODE not in targets.classes:
+        reason = (
+            f"{documents} no entry, which is taken as not labelled yet. "
+            f"If it means that no code applies, set “Empty means” (--empty {NO_CODE})."
+        )
+        yield Remark(corpus.documents.name, reason, notable=True)
+    else:
+        remedy = "They can be labelled on the Label page, or classified."
+        yield Remark(corpus.documents.ids[int(rows[0])], f"{documents} no label, starting with this one.", remedy)
+
+
+def _duplicates(corpus: ShapedCorpus) -> Iterator[Remark]:
+    is_copy = corpus.targets.originals != np.arange(len(corpus))
+    is_empty = corpus.documents.locators[corpus.targets.originals, 1] == 0  # and reported as that
+    for row in np.flatnonzero(is_copy & ~is_empty).tolist():
+        first = int(corpus.targets.originals[row])
+        label = corpus.targets.label(row)
+        first_label = corpus.targets.label(first)
+        reason = f"It is a duplicate of {corpus.documents.ids[first]}"
+        remedy = "Duplicates are kept, and stay in one fold."
+        if label and first_label and label != first_label:
+            reason += f", but labelled “{label}” instead of “{first_label}”"
+            remedy = "Check which label is right."
+        yield Remark(corpus.documents.ids[row], f"{reason}.", remedy)

@@ -1,0 +1,49 @@
+"""Dealing documents into folds: each class evenly, and no group or duplicate parted."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import scipy
+
+from ...base.arrays import Ints
+from ...stats.folds import deal
+from .targets import Targets
+
+
+def cluster_ids_of(targets: Targets, rows: Ints) -> Ints:
+    """Number the sets of rows joined by a group or by the same text, in order of first row."""
+    # A graph of the rows, in which each points to the first with its group and the first with its text.
+    firsts = []
+    for key in (targets.groups, targets.originals):
+        _, first, member = np.unique(key[rows], return_index=True, return_inverse=True)
+        firsts.append(first[member])
+    for alone, other in (firsts, firsts[::-1]):
+        if np.array_equal(alone, np.arange(len(rows))):  # as is usual, and the graph's library is slow to load
+            return np.searchsorted(np.flatnonzero(other == alone), other)
+    own = np.tile(np.arange(len(rows)), 2)
+    graph = scipy.sparse.coo_array((np.ones(len(own), bool), (own, np.concatenate(firsts))), (len(rows), len(rows)))
+    cluster_ids: Ints = scipy.sparse.csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
+    return cluster_ids
+
+
+def k_folds(targets: Targets, rows: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """Training and held-out rows for each fold; fewer folds if there are too few clusters to fill them."""
+    if not len(rows):
+        return []
+    fold_of = deal(targets.labels[rows], cluster_ids_of(targets, rows), [1 / folds] * folds, seed)
+    parts = [(rows[fold_of != fold], rows[fold_of == fold]) for fold in range(folds)]
+    return [(kept, held_out) for kept, held_out in parts if len(kept) and len(held_out)]
+
+
+def hold_out(targets: Targets, rows: Ints, share: float, seed: int) -> list[tuple[Ints, Ints]]:
+    """One split that sets `share` of the rows aside; none if they cannot be parted."""
+    is_held = deal(targets.labels[rows], cluster_ids_of(targets, rows), [1 - share, share], seed) == 1
+    return [(rows[~is_held], rows[is_held])] if 0 < is_held.sum() < len(rows) else []
+
+
+def against_the_rest(targets: Targets, rows: Ints, parts: Sequence[Ints]) -> list[tuple[Ints, Ints]]:
+    """For each part that is held out, the others of `rows` to train on: all that share no cluster with it."""
+    cluster_of = np.zeros(len(targets), np.int64)
+    cluster_of[rows] = cluster_ids_of(targets, rows)
+    splits = [(rows[~np.isin(cluster_of[rows], cluster_of[part])], part) for part in parts]
+    return [(kept, held_out) for kept, held_out in splits if len(kept)]

@@ -1,0 +1,36 @@
+"""How a corpus without two classes could come by them."""
+
+from collections import Counter
+
+from ...base.values import key_of
+from ...base.wording import listed
+from ..fields import name_parts, without_passage_number
+from .targets import ShapedCorpus
+
+FIRST_PART = "name:1"
+MOST_FILES = 5000
+MOST_CLASSES = 200
+
+
+def classes_in_names(corpus: ShapedCorpus) -> list[str]:
+    """The first parts of names such as Author_Title, if the corpus has no classes and those look like some."""
+    if len(corpus.targets.classes) > 1 or corpus.documents.table_columns:
+        return []
+    ids = corpus.documents.ids
+    files = list(map(name_parts, dict.fromkeys(map(without_passage_number, ids[:: len(ids) // MOST_FILES + 1]))))
+    firsts = [parts[0].strip() for parts in files if len(parts) > 1 and parts[0][:1].isalpha()]
+    sizes = Counter(map(key_of, firsts))
+    recurring = sum(size for size in sizes.values() if size > 1)
+    if len(firsts) < 0.8 * len(files) or not 2 <= len(sizes) <= MOST_CLASSES or 2 * recurring < len(firsts):
+        return []
+    return sorted({key_of(first): first for first in firsts}.values())
+
+
+def way_to_classes(corpus: ShapedCorpus) -> str:
+    if names := classes_in_names(corpus):
+        return f"The file names begin with {listed(names, 3)}: take the classes from those (--class-from {FIRST_PART})."
+    if not corpus.documents.table_columns:
+        return "Label some documents on the Label page, or put each class's in a sub-folder of its own."
+    if corpus.targets.classes:
+        return "Label some rows of another class on the Label page, or choose another label column (--label-column)."
+    return "Label some rows on the Label page, or choose the column that has the labels (--label-column)."

@@ -1,0 +1,76 @@
+"""From the labels as written to the names that the user wants: one spelling each, renamed, merged or left out."""
+
+from collections.abc import Iterable, Sequence
+
+from ...base.errors import LogLogError
+from ...base.values import key_of, normalise_value
+from ...base.wording import listed
+from ..report import Remark
+from ..settings import ShapeSettings
+from .missing import as_meant
+
+
+def read_labels(cells: Sequence[str], settings: ShapeSettings) -> tuple[list[str], dict[str, list[str]]]:
+    """Each cell's label, and the ways in which a class was spelled, where there were several."""
+    task = settings.as_task
+    if settings.empty == task.nothing:
+        cells = [cell.strip() or task.nothing for cell in cells]
+    return task.read(as_meant(cells, settings))
+
+
+def _cuts(pair: str, keys: set[str]) -> list[int]:
+    """Where old=new may be parted. A name may itself hold an equals sign."""
+    return [at for at, letter in enumerate(pair) if letter == "=" and key_of(pair[:at]) in keys]
+
+
+def _renamings(names: Sequence[str], pairs: Sequence[str]) -> dict[str, str]:
+    """From a class's key to its new name."""
+    keys = set(map(key_of, names))
+    renamed = {}
+    for pair in pairs:
+        cuts = _cuts(pair, keys)
+        if not cuts or not (new := normalise_value(pair[cuts[-1] + 1 :])):
+            raise LogLogError(
+                f"“{pair}” should be a class, then =, then its new name. The classes are: {listed(names, 12)}."
+            )
+        renamed[key_of(pair[: cuts[-1]])] = new
+    return renamed
+
+
+def _new_names(names: Sequence[str], settings: ShapeSettings) -> dict[str, str | None]:
+    """What each class becomes; None if it is left out. Either name of a renamed class will do."""
+    renamed = _renamings(names, settings.rename)
+    new = [renamed.get(key_of(name), name) for name in names]
+    task = settings.as_task
+    new = task.respelled(new)
+    include, exclude = ({key_of(name) for name in given} for given in (settings.include, settings.exclude))
+    if unknown := sorted((include | exclude) - {*map(key_of, names), *map(key_of, new)}):
+        one, many = task.words.one, task.words.many
+        raise LogLogError(f"There is no {one} {listed(unknown)}. The {many} are: {listed(names, 12) or 'none'}.")
+    found: dict[str, str | None] = {"": None if include else ""}
+    for old, name in zip(names, new, strict=True):
+        keys = {key_of(old), key_of(name)}
+        found[old] = None if keys & exclude or (include and not keys & include) else name
+    return found
+
+
+def new_labels(labels: Iterable[str], settings: ShapeSettings) -> dict[str, str | None]:
+    """What each label becomes; None if its documents are left out."""
+    distinct = set(labels)
+    task = settings.as_task
+    names = sorted(task.name_sizes(distinct))
+    new = _new_names(names, settings)
+    return {label: task.renamed(label, new) for label in (*names, *distinct)}
+
+
+def without_absent(name: str, labels: Sequence[str], settings: ShapeSettings) -> tuple[ShapeSettings, list[Remark]]:
+    """The settings without the exclusions and renamings of classes that are no longer there."""
+    names = sorted(settings.as_task.name_sizes(labels))
+    keys = set(map(key_of, names))
+    rename = tuple(pair for pair in settings.rename if _cuts(pair, keys))
+    keys |= {key_of(new) for new in _renamings(names, rename).values()}
+    exclude = tuple(each for each in settings.exclude if key_of(each) in keys)
+    gone = {pair.rpartition("=")[0]: "renamed" for pair in settings.rename if pair not in rename}
+    gone |= {each: "left out" for each in settings.exclude if each not in exclude}
+    remarks = [Remark(name, f"The class “{each}”, which was {how}, is no longer there.") for each, how in gone.items()]
+    return settings.replace(rename=rename, exclude=exclude), remarks

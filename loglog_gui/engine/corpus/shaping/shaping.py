@@ -1,0 +1,265 @@
+"""From the documents as read to the corpus as the user wants it: classes, groups, filters and passages."""
+
+import hashlib
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from ...base.arrays import Array, Bools, Ints
+from ...base.errors import LogLogError
+from ...base.progress import Progress
+from ...base.values import key_of, merge_spellings
+from ...base.wording import counted, listed
+from ...tasks.codes import read_codes
+from ...tasks.multiclass import Multiclass
+from ...tasks.names import codes_in
+from ...tasks.task import Task
+from ..builder import DIGEST_BYTES, Collection, digest
+from ..documents import Documents
+from ..fields import field_values
+from ..filters import apply_filters, read_condition
+from ..report import ImportReport, Remark
+from ..settings import NONE, ShapeSettings
+from ..splitting import split_passages
+from ..tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys
+from .findings import findings
+from .missing import missing_remarks
+from .naming import new_labels, read_labels, without_absent
+from .proposing import propose_task
+from .targets import UNLABELLED, Giver, ShapedCorpus, Targets
+
+T = TypeVar("T")
+
+
+def _taken(values: Sequence[T], rows: Ints) -> list[T]:
+    is_all = len(rows) == len(values) and np.array_equal(rows, np.arange(len(rows)))
+    return list(values) if is_all else [values[row] for row in rows.tolist()]
+
+
+def _first_positions(values: Iterable[Hashable]) -> Ints:
+    """For each value, the position at which it first occurs."""
+    first: dict[Hashable, int] = {}
+    return np.array([first.setdefault(value, position) for position, value in enumerate(values)], np.int64)
+
+
+def _first_with_digest(digests: Array) -> Ints:
+    """The same for rows of 16 bytes, with no object for each."""
+    halves = digests.view(np.uint64)
+    order = np.argsort(halves[:, 0])
+    is_shared = np.diff(halves[order, 0]) == 0
+    sharing = np.union1d(order[:-1][is_shared], order[1:][is_shared])
+    first = np.arange(len(digests))
+    first[sharing] = sharing[_first_positions(digests[row].tobytes() for row in sharing)]
+    return first
+
+
+def labels_before_renaming(
+    collection: Collection, settings: ShapeSettings, progress: Progress
+) -> tuple[list[str], dict[str, list[str]], list[Remark]]:
+    """Each document's label, the ways in which a class was spelled, and remarks on marks for a missing one."""
+    class_from = settings.class_from
+    if _hides_labels(collection, class_from):
+        return [""] * len(collection.ids), {}, []
+    labels = field_values(collection, class_from, progress) if class_from else collection.labels
+    if collection.columns.codes and not class_from and not settings.as_task.is_multilabel:
+        labels = _one_each(collection)
+    if _reads_export(collection, class_from) and (givers := added_keys(collection.fields, GIVEN_BY)):
+        labels = ["" if by == Giver.MODEL else label for label, by in zip(labels, givers, strict=True)]
+        settings = settings.replace(empty=ShapeSettings.empty)  # an export spells out “none”
+    # The name of a folder, or of a class that a person made in LogLog, means what it says.
+    is_column = key_of(class_from) in map(key_of, collection.fields) if class_from else bool(collection.label_field)
+    if not is_column or _reads_export(collection, class_from):
+        return *read_labels(labels, settings.replace(literal_labels=True)), []
+    return *read_labels(labels, settings), list(missing_remarks(collection.name, labels, settings))
+
+
+def _one_each(collection: Collection) -> list[str]:
+    """The labels from several columns, which can be classes if no row has two."""
+    labels, _ = read_codes(collection.labels)
+    if both := next((label for label in dict.fromkeys(labels) if len(codes_in(label)) > 1), ""):
+        raise LogLogError(
+            f"In “{collection.name}”, {collection.ids[labels.index(both)]} has {listed(codes_in(both))} at once. "
+            "Set “Labels are” to several labels each (--task several)."
+        )
+    return labels
+
+
+def _hides_labels(collection: Collection, class_from: str) -> bool:
+    return key_of(class_from) == NONE and NONE not in map(key_of, collection.fields)
+
+
+def _reads_export(collection: Collection, class_from: str) -> bool:
+    final = added_column(collection.fields, FINAL_LABEL)
+    return bool(final) and key_of(class_from or collection.label_field) == key_of(final)
+
+
+def _from_export(collection: Collection, rows: Ints) -> tuple[Bools | None, list[Remark]]:
+    """Which labels cannot score a model, and a word on those that a model gave."""
+    can_score = added_keys(collection.fields, CAN_SCORE)
+    picked = np.array([cell == NO for cell in _taken(can_score, rows)]) if can_score else None
+    if not (givers := added_keys(collection.fields, GIVEN_BY)):
+        reason = f"It has no column “{GIVEN_BY}”, so any labels that a model gave are taken for a person's."
+        return picked, [Remark(collection.name, reason, notable=True)]
+    if not (number := givers.count(Giver.MODEL)):
+        return picked, []
+    reason = f"{counted(number, 'label was', 'labels were')} given by a model, and so not taken for the truth."
+    remedy = f"To use those too, remove the column “{added_column(collection.fields, GIVEN_BY)}”."
+    return picked, [Remark(collection.name, reason, remedy, notable=True)]
+
+
+def _as_rows(digests: bytes) -> Array:
+    return np.frombuffer(digests, np.uint8).reshape(-1, DIGEST_BYTES)
+
+
+def _passages(
+    collection: Collection, rows: Ints, words: int, progress: Progress
+) -> tuple[Ints, list[str], Ints, Array]:
+    """For each passage: its document's row, its id, its locator and its digest."""
+    parents = []
+    ids = []
+    locators = []
+    digests = []
+    for row in progress.each(rows.tolist(), "Splitting into passages"):
+        start, size = collection.locators[2 * row : 2 * row + 2]
+        passages = split_passages(collection.store.read(start, size), words)
+        for number, passage in enumerate(passages, start=1):
+            parents.append(row)
+            ids.append(collection.ids[row] + (f" #{number}" if len(passages) > 1 else ""))
+            locators.append((start, len(passage.encode())))
+            digests.append(digest(passage))
+            start += locators[-1][1]
+    return np.array(parents), ids, np.array(locators, np.int64), _as_rows(b"".join(digests))
+
+
+def _numbered_classes(names: Sequence[str], task: Task) -> tuple[tuple[str, ...], Ints]:
+    classes = task.in_order(names)
+    numbers = {name: number for number, name in enumerate(classes)}
+    return classes, np.array([numbers.get(name, UNLABELLED) for name in names], np.int32)
+
+
+def _within_class_limit(
+    collection: Collection, field: str, names: list[str], task: Task, needed: bool
+) -> tuple[list[str], list[Remark]]:
+    """Too many sub-folders give no classes: there is no other way to open such a folder and then choose."""
+    if not (past := task.past_the_limit(len(task.name_sizes(names)))):
+        return names, []
+    if not field:
+        reason = f"Its sub-folders would make {past}, so the documents have no labels."
+        remedy = "Take the classes from the file names (class-from) or from a table (labels)."
+        return [""] * len(names), [Remark(collection.name, reason, remedy, notable=True)]
+    if not needed:
+        return [""] * len(names), [Remark(collection.name, f"“{field}” would make {past}, and gives no labels.")]
+    other = "another “Label column” (label-column) or none" if field == collection.label_field else "another field"
+    are_codes = task == Multiclass() and propose_task(names, field).is_multilabel
+    hint = " They look like several codes each: set “Labels are” (--task several)." if are_codes else ""
+    raise LogLogError(f"“{field}” would make {past}.{hint} Choose {other}, or merge the labels into fewer.")
+
+
+def _groups(collection: Collection, field: str, rows: Ints, progress: Progress) -> Ints:
+    """A document with no value for the field is a group of its own, with its passages."""
+    if not field:
+        return np.searchsorted(rows, rows).astype(np.int64)
+    values = merge_spellings(_taken(field_values(collection, field, progress), rows))[0]
+    return _first_positions(value or row for value, row in zip(values, rows.tolist(), strict=True))
+
+
+def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Remark]:
+    """The fields in use that the test documents lack."""
+    effects = {
+        key_of(read_condition(each, list(collection.fields)).field): "the filter takes it as empty"
+        for each in settings.where
+    }
+    effects[key_of(settings.group)] = "each stands in a group of its own"
+    effects[key_of(settings.class_from)] = "they have no class"
+    for field in collection.absent_from_test:
+        if effect := effects.get(key_of(field)):
+            reason = f"The test documents have no column “{field}”, so {effect}."
+            yield Remark(collection.name, reason, "Add that column to their table.", notable=True)
+
+
+def _other_task(name: str, labels: Sequence[str], field: str, settings: ShapeSettings) -> Iterator[Remark]:
+    if settings.scale and "scale" in settings.unused():
+        yield Remark(name, "The scale is not used, since the labels are not a rating (--task rating).", notable=True)
+    elif settings.task == Multiclass.kind and (proposed := propose_task(labels, field)) != Multiclass():
+        reason = (
+            f"The labels look like {proposed.words.mistaken} is taken as a class of its own. "
+            f"To change that, set “Labels are” (--task {proposed.kind})."
+        )
+        yield Remark(name, reason, notable=True)
+
+
+def shape(
+    collection: Collection,
+    settings: ShapeSettings,
+    progress: Progress,
+    remembered: bool = False,
+    needs_labels: bool = True,
+) -> ShapedCorpus:
+    """A class that the settings name and the documents lack is a typing error, unless the settings are `remembered`."""
+    given, spellings, missing = labels_before_renaming(collection, settings, progress)
+    settings, absent = without_absent(collection.name, given, settings) if remembered else (settings, [])
+    new_names = new_labels(given, settings)
+    classes_kept = np.array([new_names[label] is not None for label in given])
+    passed, unranged = apply_filters(collection, settings.where, progress)
+    rows: Ints = np.flatnonzero(passed & classes_kept)
+    if not len(rows):
+        raise LogLogError("No documents are left: the filter and the chosen classes leave out every one.")
+    left_out = _as_rows(bytes(collection.digests))[~(passed & classes_kept)]
+
+    if settings.passage_words:
+        rows, ids, locators, digests = _passages(collection, rows, settings.passage_words, progress)
+    else:
+        ids = _taken(collection.ids, rows)
+        digests = _as_rows(bytes(collection.digests))[rows]
+        locators = np.array(collection.locators, np.int64).reshape(-1, 2)[rows]
+    class_from = "" if _hides_labels(collection, settings.class_from) else settings.class_from
+    label_field = class_from or collection.label_field
+    picked, exported = _from_export(collection, rows) if _reads_export(collection, settings.class_from) else (None, [])
+    task = settings.as_task
+    names = _taken(given, rows)
+    names, dropped = _within_class_limit(
+        collection, label_field, [new_names[name] or "" for name in names], task, needs_labels
+    )
+    classes, labels = _numbered_classes(names, task)
+    group = "" if settings.group.lower() == NONE else settings.group or collection.default_group
+    groups = _groups(collection, group, rows, progress.part(1, 1))
+    is_test = np.array(collection.is_test, bool)[rows]
+    content = [digests.tobytes(), repr(classes).encode(), labels.tobytes(), is_test.tobytes(), groups.tobytes()]
+    if task != Multiclass():  # so that runs from before there were tasks stay current
+        content.append(repr((task.kind, task.scale)).encode())
+    documents = Documents(
+        name=collection.name,
+        ids=ids,
+        fields={name: _taken(values, rows) for name, values in collection.fields.items()},
+        table_columns=tuple(collection.table_columns),
+        columns=collection.columns,
+        locators=locators,
+        cell_locators=np.array(collection.cell_locators, np.int64).reshape(len(given), -1, 2)[rows],
+        store=collection.store,
+        digest=hashlib.sha256(digests.tobytes() + locators[:, 1].tobytes()).digest(),
+        digests=digests,
+    )
+    group_name = group or ("document" if settings.passage_words else "")
+    targets = Targets(
+        classes, labels, label_field, is_test, groups, group_name, _first_with_digest(digests), picked, task=task
+    )
+    renamed = {key_of(old): new for old, new in new_names.items() if new}
+    fingerprint = hashlib.sha256(b"".join(content)).hexdigest()
+    corpus = ShapedCorpus(documents, targets, ImportReport(), fingerprint, renamed, left_out)
+    remarks = [
+        *collection.remarks,
+        *missing,
+        *absent,
+        *unranged,
+        *dropped,
+        *exported,
+        *(_other_task(collection.name, names, label_field, settings) if needs_labels else ()),
+        *_unfollowed(collection, settings),
+        *findings(corpus, spellings),
+    ]
+    if len(left_out):
+        reason = f"The filter and the chosen classes leave out {counted(len(left_out), 'document')}."
+        remarks.append(Remark(corpus.documents.name, reason))
+    return replace(corpus, report=ImportReport(tuple(remarks), dict(collection.encodings)))

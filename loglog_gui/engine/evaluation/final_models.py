@@ -1,0 +1,164 @@
+"""Models trained on all the training documents, checked, and given their cards."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..base.progress import Progress
+from ..base.release import RELEASE
+from ..base.uncertainty import Estimate
+from ..base.wording import percentage
+from ..classifiers.classifier import Classifier
+from ..classifiers.fitted import Fitted, Sure
+from ..corpus.columns import as_setting
+from ..corpus.documents import Texts
+from ..features.dataset import Dataset
+from ..features.inputs import Inputs
+from ..runtime.cluster import Cluster
+from ..stats.metrics import Metrics
+from ..tasks.goal import USUAL_GOAL, Aim, Goal
+from ..text.normalising import stemmer_version
+from ..text.preprocessing import segmenter_version
+from ..training.fitting import fit
+from ..training.model import Model
+from .advice import Missed, missed_classes
+from .card import what_it_predicts
+from .comparing import fitted_on_split
+from .comparison import Comparison, Result
+from .plan import goal_notes, training_rows
+from .schedule import trial_pool
+
+CHECKED_DOCUMENTS = 200
+
+
+def _figures(estimates: dict[str, Estimate | None]) -> dict[str, Any]:
+    card: dict[str, Any] = {}
+    for measure, estimate in estimates.items():
+        if estimate:
+            card |= {measure: estimate.value, f"{measure}_interval": list(estimate[1:])}
+    return card
+
+
+def score_card(method: str, metrics: Metrics, missed: Sequence[Missed]) -> dict[str, Any]:
+    """With kappa and the classes missed, so that `caution` can judge a saved model by more than accuracy."""
+    measures = "accuracy", "macro_f1", "kappa", "micro_f1", "mean_error", "weighted_kappa"
+    return {
+        "method": method,
+        **_figures({measure: getattr(metrics, measure) for measure in measures}),
+        "baseline": metrics.baseline,
+        "missed": [list(each) for each in missed],
+    }
+
+
+def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
+    card = score_card(comparison.plan.description, result.metrics, missed_classes(comparison, result))
+    of_sought = ("recall", "precision") if comparison.aim.is_finding else ()
+    return card | _figures({measure: comparison.figure(result, measure) for measure in of_sought})
+
+
+def train_model(
+    dataset: Dataset,
+    classifier: Classifier,
+    seed: int,
+    progress: Progress,
+    evaluation: dict[str, Any] | None = None,
+    goal: Goal = USUAL_GOAL,
+    sure: tuple[Sure, ...] = (),
+    cluster: Cluster | None = None,
+) -> Model:
+    """Trained on every labelled training document. Only a search has trials for a cluster."""
+    rows = training_rows(dataset.corpus)
+    progress.report(0, f"Training {classifier.caption} on all training documents")
+    with trial_pool(dataset, progress, cluster) as executor:
+        fitted = fit(dataset, classifier, rows, seed, progress.part(0, 0.9), executor=executor, goal=goal)
+    fitted = replace(fitted, sure=sure or fitted.sure)
+    return checked_model(fitted, dataset, classifier, seed, evaluation, goal, progress.part(0.9, 1))
+
+
+def final_model(
+    dataset: Dataset, comparison: Comparison, result: Result, progress: Progress, cluster: Cluster | None = None
+) -> Model:
+    """A result's classifier trained on every labelled training document, as on a fixed split it already was."""
+    settings = comparison.settings
+    evaluation = evaluation_card(comparison, result)
+    sure = comparison.sure(result)
+    if settings.method_for(dataset.corpus) != "test":
+        return train_model(dataset, result.classifier, settings.seed, progress, evaluation, settings, sure, cluster)
+    fitted = replace(fitted_on_split(dataset, comparison, result, 0, progress.part(0, 0.9)), sure=sure)
+    return checked_model(fitted, dataset, result.classifier, settings.seed, evaluation, settings, progress.part(0.9, 1))
+
+
+def _precision_notes(aim: Aim, fitted: Fitted) -> list[str]:
+    if fitted.short_precision is None:
+        return []
+    return [
+        f"In training, no threshold for “{aim.sought_name}” could vouch for a precision of {percentage(aim.wanted)}. "
+        f"This one gave {fitted.short_precision:.1%}."
+    ]
+
+
+def checked_model(
+    fitted: Fitted,
+    dataset: Dataset,
+    classifier: Classifier,
+    seed: int,
+    evaluation: dict[str, Any] | None,
+    goal: Goal,
+    progress: Progress,
+) -> Model:
+    """With its card, and checked to read raw text as training did."""
+    corpus = dataset.corpus
+    targets = corpus.targets
+    rows = training_rows(corpus)
+    aim = Aim.of(goal, targets.scheme)
+    sizes = zip(aim.scheme.outputs, aim.scheme.sizes(targets.class_sizes(rows)).tolist(), strict=True)
+    class_sizes = {name: size for name, size in sizes if size}
+    misfit = dataset.encoder_warnings if fitted.predictor.uses_encoder else []
+    card = {
+        "name": "",
+        "predicts": what_it_predicts(aim.task, list(class_sizes), targets.label_field),
+        "task": aim.task.kind,
+        "goal": {**goal.own.to_json(), "description": "" if aim.is_plain else aim.description},
+        "model": classifier.spec,
+        "title": classifier.caption,
+        "loglog_version": RELEASE,
+        "settings": classifier.to_json(),
+        "seed": seed,
+        "converged": bool(fitted.converged),
+        "chosen": [spec for spec, _ in fitted.recipe],
+        "documents": len(rows),
+        "class_sizes": class_sizes,
+        "evaluation": evaluation,
+        "sure": [list(each) for each in fitted.sure],
+        "doubts": [*goal_notes(corpus, goal, [rows]), *_precision_notes(aim, fitted), *misfit],
+        "text_column": as_setting(corpus.documents.columns.text),
+        "text_columns": list(corpus.documents.columns.text),
+        "stemmer": stemmer_version(dataset.settings),
+        "segmenter": segmenter_version(dataset.settings),
+    }
+    model = Model.of(fitted, dataset, card, progress)
+    some = rows[:: len(rows) // CHECKED_DOCUMENTS + 1]
+    texts = Texts(corpus.documents, some)
+    from_text = model.predictor.scores(model.inputs(texts, model.count(texts, progress), progress.wordless()))
+    inputs = Inputs(dataset.counts_for(fitted.limits.ngrams, progress).matrix, dataset.vectors).rows(some)
+    if not np.array_equal(from_text, fitted.predictor.scores(inputs.terms(fitted.terms))):
+        raise RuntimeError("The model scores raw text differently from its training counts.")
+    return model
+
+
+class FinalModel:
+    """Trained once, by whichever of several threads first asks for it."""
+
+    def __init__(self, dataset: Dataset, comparison: Comparison, result: Result) -> None:
+        self._train = partial(final_model, dataset, comparison, result)
+        self._model: Model | None = None
+        self._lock = threading.Lock()
+
+    def __call__(self, progress: Progress, cluster: Cluster | None = None) -> Model:
+        with progress.holding(self._lock, "Waiting for the final model"):
+            self._model = self._model or self._train(progress, cluster)
+            return self._model

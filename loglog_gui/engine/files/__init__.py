@@ -1,0 +1,1 @@
+"""What LogLog writes and reads back: typed records, migrations, archives, journals and exports."""

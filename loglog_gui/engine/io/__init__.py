@@ -1,1 +1,0 @@
-"""Archives, projects and exports."""

@@ -1,0 +1,93 @@
+"""The log of label edits. It only grows: an undo is one more edit, so any copy of the log can be replayed."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from .annotations import BLANK, Key, Mark
+
+# Marks and the file's labels name a class by a tag, and this gives each tag its present name. So renaming
+# touches no mark, and two tags with one name are two classes that were merged.
+Names = Mapping[str, str]
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """One step that can be undone. It holds what things became, not how they changed."""
+
+    what: str  # as it reads after “Undo”; empty if it cannot be undone
+    marks: Mapping[Key, Mark] = field(default_factory=dict)
+    names: Names | None = None  # None if they stay
+    undoes: str = ""  # an edit's id
+    redoes: str = ""
+    id: str = field(default_factory=new_id)
+    time: str = field(default_factory=now)
+
+
+class _Done(NamedTuple):
+    edit: Edit
+    marks_before: Mapping[Key, Mark]
+    names_before: Names
+
+
+class LabelLog:
+    def __init__(self, edits: Iterable[Edit] = ()) -> None:
+        self.edits: list[Edit] = []
+        self.marks: dict[Key, Mark] = {}  # only those that say something
+        self.names: Names = {}
+        self.turn = 0  # the latest, which marks from another log may put beyond the number of edits
+        self._done: list[_Done] = []
+        self._undone: list[Edit] = []
+        for edit in edits:
+            self.apply(edit)
+
+    def apply(self, edit: Edit) -> None:
+        if edit.undoes:
+            self._undone += [done.edit for done in self._done if done.edit.id == edit.undoes]
+            self._done = [done for done in self._done if done.edit.id != edit.undoes]
+        elif edit.what:
+            self._undone = [each for each in self._undone if edit.redoes and each.id != edit.redoes]
+            self._done.append(_Done(edit, {key: self.mark(key) for key in edit.marks}, self.names))
+        self.turn += 1
+        for key, mark in edit.marks.items():
+            self.turn = max(self.turn, mark.turn)
+            if mark == BLANK:
+                self.marks.pop(key, None)
+            else:
+                self.marks[key] = mark
+        if edit.names is not None:
+            self.names = edit.names
+        self.edits.append(edit)
+
+    def mark(self, key: Key) -> Mark:
+        return self.marks.get(key, BLANK)
+
+    @property
+    def n_labels(self) -> int:
+        """That a person gave."""
+        return sum(mark.has_users_label for mark in self.marks.values())
+
+    def undoing(self) -> Edit | None:
+        """The edit that would undo the last one that stands."""
+        if not self._done:
+            return None
+        edit, marks, names = self._done[-1]
+        return Edit(edit.what, marks, None if edit.names is None else names, undoes=edit.id)
+
+    def redoing(self) -> Edit | None:
+        if not self._undone:
+            return None
+        edit = self._undone[-1]
+        return Edit(edit.what, edit.marks, edit.names, redoes=edit.id)

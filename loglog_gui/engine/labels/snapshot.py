@@ -1,0 +1,239 @@
+"""Every document's label as it now stands, the file's and the user's together, as arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..base.arrays import Array, Bools, Ints
+from ..base.lazy import lazy
+from ..base.values import key_of
+from ..corpus.shaping.targets import UNLABELLED, Giver, ShapedCorpus, renumbered
+from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
+from ..tasks.task import Scheme, Task
+from .annotations import Choice, Mark
+from .log import Names
+from .random_order import random_order
+
+GIVERS = tuple(Giver)
+CHOICES = tuple(Choice)
+TAGGED = ("label", "sought", "second", "first")
+_CELLS = np.dtype(
+    [
+        *((name, np.int32) for name in (*TAGGED, "turn")),
+        *((name, np.int8) for name in ("by", "chosen")),
+        *((name, bool) for name in ("reviewed", "corrected", "skipped")),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelSheet:
+    """An edit makes a new one, so a worker can read it while the user goes on."""
+
+    corpus: ShapedCorpus  # with the file's labels alone
+    draws: Ints  # the training rows, in the order in which they are drawn at random
+    names: Names
+    tags: tuple[str, ...]  # the file's classes first
+    cells: Array  # a record for each document: its mark, with tags and kinds as numbers
+
+    @classmethod
+    def of(cls, corpus: ShapedCorpus, seed: int = 0) -> LabelSheet:
+        cells = np.zeros(len(corpus), _CELLS)
+        for name in TAGGED:
+            cells[name] = UNLABELLED
+        return cls(corpus, random_order(corpus, seed), {}, corpus.targets.classes, cells)
+
+    def with_marks(self, marks: Mapping[int, Mark], names: Names) -> LabelSheet:
+        numbers = {tag: number for number, tag in enumerate(self.tags)}
+
+        def record(mark: Mark) -> tuple[int, ...]:
+            tags = (mark.label, mark.sought, mark.second, mark.first)
+            tagged = (numbers.setdefault(tag, len(numbers)) if tag else UNLABELLED for tag in tags)
+            kinds = GIVERS.index(mark.by), CHOICES.index(mark.chosen)
+            return *tagged, mark.turn, *kinds, mark.reviewed, mark.corrected, mark.skipped
+
+        cells = self.cells.view(np.uint8).copy().view(_CELLS)  # numpy copies records field by field
+        cells[list(marks)] = np.array([record(mark) for mark in marks.values()], _CELLS)
+        return replace(self, names=names, tags=tuple(numbers), cells=cells)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    @property
+    def task(self) -> Task:
+        return self.corpus.targets.task
+
+    def is_set(self, tag: str) -> bool:
+        """Under `several` each code has a tag, and a label's tag is a set of those. It outlives a change of task."""
+        return self.task.is_multilabel or (SEPARATOR in tag and tag not in self.names and tag not in self.file_tags)
+
+    def name_of(self, tag: str) -> str:
+        if self.is_set(tag):
+            return label_for(code for part in codes_in(tag) for code in codes_in(self._own_name(part)))
+        return self._own_name(tag)
+
+    def _own_name(self, tag: str) -> str:
+        """A mark follows its class when the corpus's own settings rename that."""
+        current = tag if tag in self.file_tags else self.corpus.renamed.get(key_of(tag), tag)
+        given = self.names.get(current) or self.names.get(tag, tag)
+        return current if given == tag else given
+
+    def present_name(self, name: str, before: LabelSheet) -> str:
+        """Of what was a class or code of `before`. Empty if it has been removed."""
+        tags = (tag for tag in before.live_tags if before.name_of(tag) == name and tag in self.live_tags)
+        return next((now for tag in tags if (now := self.name_of(tag)) in self.outputs), "")
+
+    @lazy
+    def file_tags(self) -> frozenset[str]:
+        return frozenset(self.corpus.targets.scheme.outputs)
+
+    def _tags_in(self, *columns: str) -> list[str]:
+        used = [self.cells[column][self.cells[column] != UNLABELLED] for column in columns]
+        return [self.tags[number] for number in np.unique(np.concatenate(used)).tolist()]
+
+    @lazy
+    def live_tags(self) -> list[str]:
+        """Of the classes or codes: the file's, the user's in the order made, and any other that a document has."""
+        tags = [*self.corpus.targets.scheme.outputs, *self.names, *self._tags_in("label", "second")]
+        tags = [part for tag in tags for part in self.task.parts(tag)]
+        keys = set(map(key_of, tags)) if self.task.scale else set()
+        return list(dict.fromkeys([*tags, *(step for step in self.task.scale if key_of(step) not in keys)]))
+
+    @lazy
+    def outputs(self) -> tuple[str, ...]:
+        """The classes, codes or steps that the user chooses from. A new class or code goes last, so that keys stay."""
+        return self.task.usable(map(self.name_of, self.live_tags))
+
+    @lazy
+    def classes(self) -> tuple[str, ...]:
+        """What `labels` index. Under `several` these are sets of codes, and otherwise the `outputs`."""
+        if not self.task.is_multilabel:
+            return self.outputs
+        tags = [NO_CODE, *self.corpus.targets.classes, *self._tags_in("label", "second", "first")]
+        return tuple(dict.fromkeys(map(self.name_of, tags)))
+
+    @lazy
+    def scheme(self) -> Scheme:
+        return Scheme(self.task, self.classes, self.outputs)
+
+    @lazy
+    def _tag_names(self) -> list[str]:
+        return list(map(self.name_of, self.tags))
+
+    def _as_classes(self, tag_numbers: Ints) -> Ints:
+        return renumbered(tag_numbers, self._tag_names, self.classes)
+
+    def is_by(self, giver: Giver) -> Bools:
+        result: Bools = self.cells["by"] == GIVERS.index(giver)
+        return result
+
+    def is_chosen(self, *choices: Choice) -> Bools:
+        return np.isin(self.cells["chosen"], [CHOICES.index(choice) for choice in choices])
+
+    @lazy
+    def labels(self) -> Ints:
+        """Indexes into `classes`, with the model's accepted suggestions."""
+        return self._as_classes(np.where(self.is_by(Giver.FILE), self.corpus.targets.labels, self.cells["label"]))
+
+    @lazy
+    def truth(self) -> Ints:
+        """Only those that a person gave."""
+        return np.where(self.is_by(Giver.MODEL), UNLABELLED, self.labels)
+
+    @lazy
+    def is_known(self) -> Bools:
+        result: Bools = self.truth != UNLABELLED
+        return result
+
+    @lazy
+    def is_draft(self) -> Bools:
+        return self.is_by(Giver.MODEL) & self.is_chosen(Choice.THEME)
+
+    @lazy
+    def wants_label(self) -> Bools:
+        """It has none, or only a draft."""
+        result: Bools = (self.labels == UNLABELLED) | self.is_draft
+        return result
+
+    @lazy
+    def known_rows(self) -> Ints:
+        """The training documents that a person has labelled: the file's in random order, then the user's in turn."""
+        rows = self.draws[self.is_known[self.draws]]
+        turns = np.where(self.corpus.targets.labels == UNLABELLED, self.cells["turn"], 0)
+        return rows[np.argsort(turns[rows], kind="stable")] if turns.any() else rows
+
+    @lazy
+    def classes_taught(self) -> int:
+        """How many the `known_rows` have."""
+        return int(np.count_nonzero(np.bincount(self.truth[self.is_known & ~self.corpus.targets.is_test])))
+
+    @lazy
+    def second(self) -> Ints:
+        return self._as_classes(self.cells["second"])
+
+    @lazy
+    def first(self) -> Ints:
+        """`truth` as it was before any disagreement with the second person was settled."""
+        return np.where(self.cells["first"] == UNLABELLED, self.truth, self._as_classes(self.cells["first"]))
+
+    @lazy
+    def sought(self) -> Ints:
+        """Indexes into `outputs`."""
+        return renumbered(self.cells["sought"], self._tag_names, self.outputs)
+
+    @property
+    def is_reviewed(self) -> Bools:
+        return self.cells["reviewed"]
+
+    @property
+    def is_corrected(self) -> Bools:
+        return self.cells["corrected"]
+
+    @property
+    def is_skipped(self) -> Bools:
+        return self.cells["skipped"]
+
+    @lazy
+    def drawn(self) -> int:
+        """How many of `draws` have been dealt with: the next draw is the first that has not."""
+        waiting = np.flatnonzero(~(self.is_known | self.is_skipped)[self.draws])
+        return int(waiting[0]) if len(waiting) else len(self.draws)
+
+    @lazy
+    def in_sample(self) -> Bools:
+        """The random sample. A draw that falls on a labelled document counts with the label that it has."""
+        is_drawn = self.is_chosen(Choice.RANDOM)
+        is_drawn[self.draws[: self.drawn]] = True
+        result: Bools = is_drawn & self.is_known & ~self.corpus.targets.is_test
+        return result
+
+    @property
+    def overruled(self) -> int:
+        """How many of the file's labels have given way to another."""
+        in_file = self._as_classes(self.corpus.targets.labels)
+        return int(np.count_nonzero((in_file != UNLABELLED) & (in_file != self.truth)))
+
+    @property
+    def off_scale(self) -> int:
+        """How many of the user's labels are no step of the rating. They stay in the log, and count as none."""
+        return int(np.count_nonzero(self.is_by(Giver.USER) & (self.cells["label"] != UNLABELLED) & ~self.is_known))
+
+    def label(self, row: int) -> str:
+        return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
+
+    def shared_codes(self, rows: Ints) -> list[str]:
+        """Those that a person has given to every one of these documents."""
+        if not (self.task.is_multilabel and self.is_known[rows].all()):
+            return []
+        members = self.scheme.members[np.unique(self.truth[rows])]
+        return [code for code, has in zip(self.outputs, members.T, strict=True) if has.all()]
+
+    def class_sizes(self) -> Ints:
+        """Of the labels that a person gave."""
+        return np.bincount(self.truth[self.is_known], minlength=len(self.classes))
+
+    def output_sizes(self) -> Ints:
+        return self.scheme.sizes(self.class_sizes())

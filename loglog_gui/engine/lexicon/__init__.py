@@ -1,1 +1,0 @@
-"""What a corpus says about its words."""

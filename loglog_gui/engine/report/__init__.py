@@ -1,0 +1,1 @@
+"""One self-contained HTML page of the findings and their methods."""

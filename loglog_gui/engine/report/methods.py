@@ -1,0 +1,233 @@
+"""The report's account of what was done, with the sources to cite."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..analyses.shares.shares import Shares
+from ..base.release import RELEASE
+from ..base.settings import Settings
+from ..base.wording import counted, joined
+from ..classifiers.classifier import Classifier, Learner
+from ..classifiers.registry import parse_classifier
+from ..corpus.settings import SAMPLE
+from ..distributions.loglog import CITATION as RENNIE
+from ..encoders.network import MOST_WINDOWS
+from ..encoders.settings import Identity
+from ..evaluation.command import command_for, command_on_project, needs_project
+from ..evaluation.comparison import Comparison, Result
+from ..evaluation.run import Run, origin_sentences
+from ..tasks.goal import Aim
+from ..text.settings import TextSettings
+from ..training.out_of_fold import FOLDS
+from ..training.pool import page_classifier
+
+PETERS = "Peters, G. and Woolley, J. T. The American Presidency Project. University of California, Santa Barbara."
+ANGELOPOULOS = (
+    "Angelopoulos, A. N., Duchi, J. C. and Zrnic, T. (2023). PPI++: Efficient prediction-powered inference. "
+    "arXiv:2311.01453."
+)
+ZRNIC = "Zrnic, T. and Candès, E. J. (2024). Cross-prediction-powered inference. PNAS 121(15), e2322083121."
+NEWCOMBE = (
+    "Newcombe, R. G. (1998). Interval estimation for the difference between independent proportions: comparison of "
+    "eleven methods. Statistics in Medicine 17, 873–890."
+)
+REIMERS = "Reimers, N. and Gurevych, I. (2019). Sentence-BERT: sentence embeddings using Siamese BERT-networks. EMNLP."
+WORD_MODELS = (
+    "Counts per document were fitted by maximum likelihood with the log-log model of Rennie (2005); "
+    "the unigram curve is a binomial averaged over the documents' lengths."
+)
+
+
+@dataclass(frozen=True)
+class Methods:
+    paragraphs: list[str]
+    settings: list[str]  # in full, for a supplement
+    command: str  # that repeats the run, if there is one
+    references: list[str]
+
+
+def _settings(settings: Settings) -> str:
+    """All that are in force, defaults too; not those left empty or at a zero that means “none”."""
+    shown = ((s, getattr(settings, s.name)) for s in settings.declared() if s.name not in settings.unused())
+    return ", ".join(f"{s.key} = {s.format(value)}" for s, value in shown if value or not (s.zero or value in ("", ())))
+
+
+def _chosen_by(result: Result) -> list[Classifier]:
+    """One of each other kind that a search settled on, in any split."""
+    chosen = (parse_classifier(spec) for trial in result.trials for spec, _ in trial.recipe)
+    return list({each.name: each for each in chosen if each.name != result.classifier.name}.values())
+
+
+def _classifiers_used(comparison: Comparison) -> list[Classifier]:
+    return [each for result in comparison.results for each in (result.classifier, *_chosen_by(result))]
+
+
+def _learns_meaning(result: Result) -> bool:
+    chosen = (parse_classifier(spec) for trial in result.trials for spec, _ in trial.recipe)
+    return any(isinstance(each, Learner) and each.learns_meaning for each in (result.classifier, *chosen))
+
+
+def _named(classifier: Classifier) -> str:
+    changes = ", ".join(f"{declared.key} = {declared.format(value)}" for declared, value in classifier.changes())
+    return f"{classifier.title} ({'; '.join(filter(None, [classifier.credit, changes]))})"
+
+
+def _counting(settings: TextSettings) -> str:
+    """The usual choices in words. The others are listed with the rest."""
+    rules = " (Jieba)" if settings.rules.segmented else f" by the rules of {settings.language_in_force.capitalize()}"
+    steps = {
+        "cleared of HTML": settings.strip_html,
+        "cleared of addresses": settings.strip_addresses,
+        "lower-cased": settings.lowercase,
+        "stripped of accents": settings.strip_accents,
+        f"split into {settings.unit}{rules if settings.rules.effect else ''}": True,
+        f"cleared of {settings.stop_list.capitalize()} stop words": settings.stop_list != "none",
+        f"cleared of {counted(len(settings.stop_words), 'chosen word')}": bool(settings.stop_words),
+        f"stemmed (Snowball, {settings.stem.capitalize()})": settings.stem != "none",
+    }
+    phrases = f", and runs of up to {settings.ngrams} were counted" if settings.ngrams > 1 else ""
+    return f"Texts were {joined([step for step, is_done in steps.items() if is_done])}{phrases}."
+
+
+def _credited(result: Result) -> str:
+    classifier = result.classifier
+    text = _named(classifier)
+    chosen = [f"{each.title} ({each.credit})" for each in _chosen_by(result)]
+    return f"{text}, which chose among {joined(chosen)}" if chosen else text
+
+
+def _encoder(encoder: Identity) -> str:
+    prefix = f", after the prefix “{encoder.prefix}”" if encoder.prefix else ""
+    return (
+        f"Beside the words, a model could see each text's vector from the frozen sentence encoder {encoder.caption} "
+        f"(see Reimers and Gurevych 2019; {encoder.pooling} pooling, averaged over up to {MOST_WINDOWS} windows of "
+        f"{encoder.window} word pieces{prefix})."
+    )
+
+
+def _shares(shares: Shares) -> Iterable[str]:
+    documents = counted(len(shares.rows), "document")
+    if shares.guesses is None:
+        yield f"All {documents} were labelled, and the shares are plain counts."
+        return
+    sample = shares.sample
+    others = f" Another {counted(sample.left_out, 'label')} served only for training." if sample.left_out else ""
+    units = " in whole groups" if shares.cluster_ids is not None else ""
+    yield f"Of {documents}, {len(sample.rows):,} were drawn at random{units} and labelled.{others}"
+    model = "a linear SVM on TF-IDF weights and latent semantic dimensions of the corpus"
+    if shares.settings.model:
+        model = _named(parse_classifier(shares.settings.model))
+    yield (
+        f"Every document was scored by {model}, cross-fitted in {FOLDS} folds (Zrnic and Candès 2024; seed "
+        f"{shares.settings.seed}) so that no model saw the label of a document that it scored."
+    )
+    if shares.encoder:
+        yield _encoder(shares.encoder)
+    what = shares.scheme.task.words.shares
+    yield (
+        f"{what} were estimated by prediction-powered inference with a tuned weight (Angelopoulos, Duchi and Zrnic "
+        "2023), which corrects the calibrated predictions by their errors on the random sample. The 95% intervals are "
+        "score intervals with a finite-population correction, and so describe this corpus, not a wider population."
+    )
+    if shares.breakdown:
+        period = f" ({shares.breakdown.period})" if shares.breakdown.period else ""
+        yield (
+            f"Each group of “{shares.breakdown.field}”{period} was corrected by its own labels. Intervals for "
+            "differences follow Newcombe (1998), with Bonferroni's correction where one is called clear."
+        )
+
+
+def _goal(aim: Aim) -> Iterable[str]:
+    if aim.task.words.method:
+        yield aim.task.words.method
+    if not aim.is_plain:
+        yield f"The goal was {aim.description}."
+    if aim.needs_inner_folds:
+        yield "Any thresholds and calibration were set by cross-validation within each split's training documents."
+    if aim.calibrate and not aim.task.is_calibrated:
+        yield "Scores were calibrated by temperature scaling, with an intercept for each class."
+
+
+def _evaluation(comparison: Comparison) -> Iterable[str]:
+    several = len(comparison.results) > 1
+    yield f"The {'classifiers were' if several else 'classifier was'} {joined([*map(_credited, comparison.results)])}."
+    if comparison.encoder:
+        yield _encoder(comparison.encoder)
+    yield from _goal(comparison.aim)
+    yield f"Evaluation: {comparison.plan.description}, seed {comparison.settings.seed}."
+    yield "Vocabulary limits, weightings and any tuning were learned from each split's training documents alone."
+    if titles := [result.classifier.caption for result in comparison.results if _learns_meaning(result)]:
+        yield (
+            f"For {joined(titles)}, with meaning learned from the corpus, these included the text of any "
+            "unlabelled training documents. No held-out text was used."
+        )
+    yield (
+        "The 95% intervals treat documents, or their groups, as the sampled unit. Those for accuracy are "
+        "Clopper-Pearson intervals, extended to groups through a cluster-robust variance. Those for the other "
+        "figures are built likewise, as Beta or gamma quantiles with one adverse unit added."
+    )
+    if several:
+        corrected = " with Holm's correction" if len(comparison.results) > 2 else ""
+        yield f"The classifiers were compared by a paired sign-flip test{corrected}."
+        mcnemar = ", and for single documents is McNemar's" if comparison.aim.is_plain else ""
+        yield f"That test is on {comparison.aim.measure_name}{mcnemar}."
+    if comparison.cross_validated:
+        yield "Since folds share training documents, variances were multiplied by 2 − max(kappa, 0) throughout."
+
+
+def _settings_in_full(text_settings: TextSettings | None, run: Run | None, shares: Shares | None) -> list[str]:
+    lines = [f"Text settings: {_settings(text_settings)}."] if text_settings else []
+    if run and run.comparison.text_settings != text_settings:
+        lines.append(f"Text settings for classification: {_settings(run.comparison.text_settings)}.")
+    used = [result.classifier for result in run.comparison.results] if run else []
+    if shares and shares.guesses:
+        used.append(
+            parse_classifier(shares.settings.model)
+            if shares.settings.model
+            else page_classifier(shares.encoder, shares.scheme.task)
+        )
+    return lines + [f"{each.caption}: {_settings(each)}." for each in dict.fromkeys(used) if _settings(each)]
+
+
+def methods(
+    text_settings: TextSettings | None,
+    has_figures: bool,
+    run: Run | None,
+    shares: Shares | None = None,
+    project: str = "",
+) -> Methods:
+    """`text_settings` are those of the open corpus, which may have changed since the run."""
+    opening = [f"The analysis was made with LogLog {RELEASE}."]
+    paragraphs = [opening]
+    sources = set()
+    command = ""
+    if run and not (has_figures or (shares and shares.guesses)):
+        text_settings = None
+    if text_settings:
+        opening.append(_counting(text_settings))
+    if shares:
+        opening += _shares(shares)
+    if shares and shares.guesses:
+        sources.update([ANGELOPOULOS, ZRNIC, NEWCOMBE if shares.breakdown else ""])
+        sources.add(parse_classifier(shares.settings.model).citation if shares.settings.model else "")
+    if run:
+        comparison = run.comparison
+        sentences = [] if text_settings == comparison.text_settings else [_counting(comparison.text_settings)]
+        sentences += origin_sentences(run.origins) if run.origins else []
+        sentences += _evaluation(comparison)
+        sources.update(classifier.citation for classifier in _classifiers_used(comparison))
+        if run.source.path == SAMPLE:
+            sources.add(PETERS)
+        if needs_project(run):
+            command = command_on_project(run, project or "PROJECT.llproj")
+        else:
+            command = command_for(run, Path(run.source.path).name)
+        paragraphs.append(sentences)
+    if (shares and shares.encoder) or (run and run.comparison.encoder):
+        sources.add(REIMERS)
+    if has_figures:
+        paragraphs.append([WORD_MODELS])
+        sources.add(RENNIE)
+    settings = _settings_in_full(text_settings, run, shares)
+    return Methods([" ".join(each) for each in paragraphs], settings, command, sorted(sources - {""}))

@@ -1,0 +1,140 @@
+"""One self-contained HTML page about a corpus and a run, laid out by resources/report.html.jinja."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..analyses.shares.sentences import findings as share_findings
+from ..analyses.shares.shares import Shares
+from ..analyses.summary import Summary, task_sentence
+from ..analyses.summary import class_table as summary_of_classes
+from ..analyses.words.profile import Profile
+from ..analyses.words.sentences import word_sentence
+from ..base.resources import resource
+from ..base.table import Column, Table
+from ..base.wording import counted, joined, printable
+from ..evaluation.card import purpose_of
+from ..evaluation.comparison import Comparison, Result
+from ..evaluation.leaderboard import leaderboard
+from ..evaluation.run import Run
+from ..evaluation.significance import conclusions
+from ..evaluation.tables import class_table, shading
+from ..features.dataset import Dataset
+from ..stats.measures import MEASURES
+from .examples import examples_of
+from .figure import histogram_figure
+from .methods import methods
+from .shares import shares_section
+
+MOST_CLASSES_IN_MATRIX = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    shares: Shares | None = None
+    result: int | None = None  # of the run, whose classes are shown; by default its best
+    warnings: Sequence[str] = ()
+    with_examples: bool = False
+    project: str = ""  # the name of its file, if it has one
+
+
+def _corpus_section(dataset: Dataset, summary: Summary) -> dict[str, Any]:
+    corpus = dataset.corpus
+    targets = corpus.targets
+    tests = f" ({len(targets.test_rows):,} of them for testing)" if len(targets.test_rows) else ""
+    description = (
+        f"{counted(len(corpus), 'document')}{tests}, {counted(summary.tokens, 'token')} and "
+        f"{counted(summary.vocabulary, 'distinct term')}, after filtering. The median document has "
+        f"{summary.median_length:,.0f} tokens. Skipped at import: {len(corpus.report.skipped):,}."
+    )
+    class_sizes = summary_of_classes(targets) if targets.scheme.outputs else None
+    if unlabelled := len(corpus) - int(targets.class_sizes().sum()):
+        description += f" Without a label: {unlabelled:,}."
+    return {"description": description, "task": task_sentence(targets), "class_sizes": class_sizes}
+
+
+def _score_sentence(comparison: Comparison, result: Result) -> str:
+    aim = comparison.aim
+    figures = []
+    for measure in filter(None, (aim.target, aim.measure)):
+        if estimate := comparison.figure(result, measure):
+            shown = (format(each, MEASURES[measure].format) for each in estimate)
+            figures.append("{} {} ({} to {})".format(MEASURES[measure].name, *shown))
+    of_class = f" for “{aim.sought_name}”" if aim.is_finding else ""
+    return f"On held-out documents, {result.classifier.caption} had {joined(figures)}{of_class}." if figures else ""
+
+
+def _results_section(run: Run, result: Result) -> dict[str, Any]:
+    comparison = run.comparison
+    return {
+        "title": run.title,
+        "purpose": purpose_of(comparison),
+        "comparison": comparison,
+        "leaderboard": leaderboard(comparison),
+        "conclusions": conclusions(comparison),
+        "chosen": result,
+        "classes": class_table(comparison, result),
+    }
+
+
+def _filled_columns(table: Table) -> list[Column]:
+    return [column for column in table.columns if any(map(column.text, table.rows.tolist()))]
+
+
+def _render(template: str, **values: object) -> str:
+    import jinja2
+
+    class KeysFirst(jinja2.Environment):
+        def getattr(self, owner: object, name: str) -> object:
+            """Jinja would take `shares.clear` for the dictionary's method."""
+            return owner[name] if isinstance(owner, dict) and name in owner else super().getattr(owner, name)
+
+    environment = KeysFirst(
+        loader=jinja2.FileSystemLoader(resource("")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(filled_columns=_filled_columns, shading=shading)
+    return printable(environment.get_template(template).render(values))
+
+
+def _figure(profile: Profile) -> dict[str, str]:
+    drawing = base64.b64encode(_render("histogram.svg.jinja", **histogram_figure(profile)).encode()).decode()
+    return {"data_url": f"data:image/svg+xml;base64,{drawing}", "caption": word_sentence(profile)}
+
+
+def report_page(
+    title: str,
+    corpus: tuple[Dataset, Summary] | None,
+    words: Sequence[Profile],
+    run: Run | None,
+    selection: str = "",
+    findings: Findings | None = None,
+) -> str:
+    findings = findings or Findings()
+    dataset = corpus[0] if corpus else None
+    shares = findings.shares
+    sentences = share_findings(shares) if shares else []
+    results = scored = None
+    if run:
+        result = run.comparison.results[run.comparison.default if findings.result is None else findings.result]
+        results = _results_section(run, result)
+        sentences += filter(None, [_score_sentence(run.comparison, result), *results["conclusions"][:1]])
+        scored = run.comparison, result
+    return _render(
+        "report.html.jinja",
+        title=title,
+        findings=sentences,
+        warnings=findings.warnings,
+        shares=shares_section(shares) if shares else None,
+        results=results,
+        examples=examples_of(dataset, shares, scored) if findings.with_examples and dataset else [],
+        corpus=_corpus_section(*corpus) if corpus else None,
+        selection=selection,
+        figures=list(map(_figure, words)),
+        most_classes_in_matrix=MOST_CLASSES_IN_MATRIX,
+        methods=methods(dataset.settings if dataset else None, bool(words), run, shares, findings.project),
+    )

@@ -1,0 +1,1 @@
+"""What the work runs on: numba, memory and mapped files, the cache, executors and Dask."""

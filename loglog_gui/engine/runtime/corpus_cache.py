@@ -1,0 +1,114 @@
+"""What was slow to work out for a large corpus, as entries of the cache.
+
+An entry is a folder of JSON and bare arrays. It gets its name only when all of it is on the disk, and is read only if
+its checksum is right: a wrong index in a sparse matrix would end the process.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from ..base.arrays import Array
+from ..base.folders import open_private
+from ..base.progress import Progress
+from ..base.release import RELEASE
+from .cache import CORPORA, is_intact, record_checksum, remove
+from .mapped import map_file, release_pages
+
+T = TypeVar("T")
+
+LEAST_TEXT_BYTES = 50 << 20  # a smaller corpus is read again in a few seconds
+LEFT_FREE_BYTES = 2 << 30  # on the disk
+BYTES_AT_ONCE = 1 << 26
+STRINGS_AT_ONCE = 20_000  # the window waits while they are parsed
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path
+    progress: Progress
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[IO[bytes]]:
+        with open_private(self.path / name) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+
+    def put_json(self, name: str, value: object) -> None:
+        with self.writing(name) as file:
+            file.write(json.dumps(value).encode())
+
+    def json(self, name: str) -> Any:
+        return json.loads((self.path / name).read_bytes())
+
+    def put_strings(self, name: str, strings: Sequence[str]) -> None:
+        with self.writing(name) as file:
+            for first in range(0, len(strings), STRINGS_AT_ONCE):
+                file.write(json.dumps(strings[first : first + STRINGS_AT_ONCE]).encode() + b"\n")
+
+    def strings(self, name: str) -> list[str]:
+        strings = []
+        with (self.path / name).open("rb") as file:
+            for line in file:
+                self.progress.check()
+                strings += json.loads(line)
+        return strings
+
+    def put_array(self, name: str, array: Array) -> None:
+        self.put_json(f"{name}.type", array.dtype.str)
+        stride = BYTES_AT_ONCE // array.itemsize
+        with self.writing(name) as file:
+            for first in range(0, len(array), stride):
+                self.progress.check()
+                file.write(array[first : first + stride].data)
+                release_pages()
+
+    def array(self, name: str) -> Array:
+        """Mapped, and read-only."""
+        with (self.path / name).open("rb") as file:
+            return map_file(file, self.json(f"{name}.type"))
+
+
+def _digest(key: object) -> bytes:
+    return hashlib.sha256(ascii((RELEASE, sys.version_info[:2], key)).encode()).digest()
+
+
+def fetch(key: object, read: Callable[[Entry], T], progress: Progress) -> T | None:
+    """`key` is known by its `repr`. A damaged entry is removed."""
+    path = CORPORA.folder / _digest(key).hex()
+    with suppress(OSError, ValueError):
+        if is_intact(path, (file.name for file in path.iterdir()), progress, _digest(key)):
+            CORPORA.prepare()
+            os.utime(path)
+            return read(Entry(path, progress))
+    remove(path)
+    return None
+
+
+def put(key: object, size: int, write: Callable[[Entry], object], progress: Progress) -> None:
+    """`size` is about how many bytes `write` will put."""
+    if size > CORPORA.max_bytes // 2:  # or one corpus's entries would keep driving each other out
+        return
+    with suppress(OSError):
+        path = CORPORA.prepare() / _digest(key).hex()
+        remove(path)
+        CORPORA.evict(size)
+        if shutil.disk_usage(path.parent).free - size < LEFT_FREE_BYTES:
+            return
+        progress.report(1, "Keeping a copy, to open sooner next time")
+        draft = Path(tempfile.mkdtemp(dir=path.parent))
+        try:
+            write(Entry(draft, progress))
+            record_checksum(draft, (file.name for file in draft.iterdir()), progress, _digest(key))
+            draft.rename(path)
+        finally:
+            remove(draft)

@@ -1,1 +1,0 @@
-"""Labels, classes, groups and splits."""

@@ -1,0 +1,161 @@
+"""Features that no label changes, so that the loop fits as the Models page does without making them again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints, Sparse
+from ..base.lazy import lazy
+from ..base.progress import Progress
+from ..classifiers.classifier import Learner
+from ..classifiers.fitted import Fitted
+from ..classifiers.predictors import Linear, folded
+from ..classifiers.svm import Svm
+from ..corpus.shaping.targets import Targets
+from ..encoders.settings import Identity
+from ..features.blocks import Blocks
+from ..features.dataset import Dataset
+from ..features.lsa import BOTH, CORPUS, DIMENSIONS, Meaning
+from ..features.vocabulary import Limits
+from ..features.weighting import Weighting
+from ..runtime.memory import FEWER_WORDS, require
+from ..runtime.sparse import document_frequencies, keep_terms, row_view, take_rows
+from ..tasks.goal import Aim
+from ..tasks.task import Task
+from .examples import Examples, Features
+from .fitting import Fitting
+from .model import Model
+from .out_of_fold import Fold, out_of_fold
+
+# A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
+# It has no encoder, which ranked the last hits lower.
+FINDER = Svm(C=0.1, balance=True, meaning=CORPUS, ngrams=2, min_df=2)
+FINDER_BLOCK = 0.3  # its length beside the words' 1: the last hits are odd ones, which a shared word finds sooner
+
+
+def page_classifier(encoder: Identity | None, task: Task) -> Svm:
+    """The Label page's."""
+    return Svm(meaning=BOTH if encoder else CORPUS, balance=task.balances)
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """All the training documents' text goes into the features, labelled or not, so they are made once."""
+
+    dataset: Dataset
+    limits: Limits
+    terms: Ints
+    weighting: Weighting
+    blocks: Blocks | None  # None if no model could make this block from a text
+    X: Sparse  # every document of the corpus × terms
+    block: Floats  # every document × the dense columns
+
+    @classmethod
+    def for_labelling(cls, dataset: Dataset, progress: Progress) -> Pool:
+        return cls._of(dataset, page_classifier(dataset.encoder, dataset.corpus.targets.task), progress)
+
+    @classmethod
+    def for_finding(cls, dataset: Dataset, progress: Progress) -> Pool:
+        """Each document's block has the same length, so that short ones do not sink. No model of this pool is kept."""
+        pool = cls._of(dataset, FINDER, progress)
+        lengths = np.linalg.norm(pool.block, axis=1, keepdims=True)
+        return replace(pool, blocks=None, block=FINDER_BLOCK * pool.block / np.where(lengths, lengths, 1))
+
+    @classmethod
+    def _of(cls, dataset: Dataset, learner: Svm, progress: Progress) -> Pool:
+        progress.report(0, "Learning which words go together")
+        corpus = dataset.corpus
+        examples = Examples.of(dataset, learner, corpus.targets.train_rows, 0, progress)
+        require(
+            8 * examples.counts.nnz + 4 * DIMENSIONS * len(corpus) + 2 * dataset.vectors.nbytes,
+            "Labelling with a model",
+            FEWER_WORDS,
+        )
+        terms, weighting = examples.terms_and_weighting(learner.weighting, progress)
+        X = weighting.transform(keep_terms(examples.counts, terms))
+        meaning = Meaning.fit(take_rows(X, examples.rows), progress.part(0.1, 0.9))
+        blocks = Blocks(meaning)
+        if learner.uses_encoder:
+            blocks = blocks.with_encoder(dataset.vectors[examples.rows], is_nonlinear=False)
+        return cls(dataset, examples.limits, terms, weighting, blocks, X, blocks.transform(X, dataset.vectors))
+
+    def fit(self, targets: Targets, rows: Ints, progress: Progress, learner: Svm | None = None) -> Fitted:
+        """Its weights are on the words of these rows and on the block, so only `scores` and `standalone` can use it."""
+        examples = _PoolExamples(self.X, targets, self.limits, np.sort(rows), 0, self.dataset.vectors, pool=self)
+        learner = learner or page_classifier(self.dataset.encoder, targets.task)
+        return Fitting(((learner, examples),), Aim(targets.scheme), tabulates=False).fit(progress.wordless())
+
+    def out_of_fold(self, targets: Targets, splits: Sequence[tuple[Ints, Ints]], progress: Progress) -> Iterator[Fold]:
+        def score(fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
+            return fitted.widened(self.scores(fitted, rows), len(targets.scheme.outputs))
+
+        return out_of_fold(splits, partial(self.fit, targets), score, progress)
+
+    def _weights(self, fitted: Fitted) -> tuple[Linear, Ints, Floats, Floats]:
+        """Which of the pool's columns it has, its weights on those, and those on the block."""
+        assert isinstance(fitted.predictor, Linear)
+        used = np.searchsorted(self.terms, fitted.terms)
+        return fitted.predictor, used, fitted.predictor.weights[: len(used)], fitted.predictor.weights[len(used) :]
+
+    def _on_all_words(self, used: Ints, on_words: Floats) -> Floats:
+        weights = np.zeros((len(self.terms), on_words.shape[1]), np.float32)
+        weights[used] = on_words
+        return weights
+
+    def scores(self, fitted: Fitted, rows: Ints | slice) -> Floats:
+        """Rows × the fit's classes."""
+        linear, used, on_words, on_block = self._weights(fitted)
+        if isinstance(rows, slice):  # many: spreading the weights over all the words spares a copy of the documents
+            words = row_view(self.X, *rows.indices(self.X.shape[0])[:2]) @ self._on_all_words(used, on_words)
+        else:
+            words = keep_terms(self.X[rows], used) @ on_words
+        scores: Floats = words + self.block[rows][:, : len(on_block)] @ on_block + linear.intercepts
+        return scores
+
+    def standalone(self, fitted: Fitted) -> Fitted:
+        """The same fit with a weight for each word, so that it can read any text."""
+        assert self.blocks
+        linear, used, on_words, on_block = self._weights(fitted)
+        weights = np.vstack([self._on_all_words(used, on_words), on_block])
+        return replace(fitted, predictor=folded(replace(linear, weights=weights), self.blocks), terms=self.terms)
+
+    @lazy
+    def _term_names(self) -> list[str]:
+        return self.dataset.counts_for(self.limits.ngrams, Progress()).names(self.terms)
+
+    @lazy
+    def _term_columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self._term_names)}
+
+    def model(self, fitted: Fitted, outputs: Sequence[str]) -> Model:
+        """With no card. To name and index the terms again after each label would stall the window."""
+        classes = tuple(outputs[each] for each in fitted.classes.tolist())
+        predictor = self.standalone(fitted).predictor
+        model = Model(
+            classes, {}, self.dataset.settings, self._term_names, predictor, fitted.rule, self.dataset.encoder
+        )
+        vars(model)["columns"] = self._term_columns
+        return model
+
+
+PoolMaker = Callable[[Progress], Pool]
+
+
+@dataclass(frozen=True, eq=False)
+class _PoolExamples(Examples):
+    pool: Pool = field(kw_only=True)
+
+    def features_for(self, learner: Learner, progress: Progress) -> Features:
+        if not learner.reads_text:
+            return super().features_for(learner, progress)
+        pool = self.pool
+        words = take_rows(pool.X, self.rows)
+        used = np.flatnonzero(document_frequencies(words))  # few documents use few words: the solver needs no others
+        return Features(pool.terms[used], pool.weighting, keep_terms(words, used), pool.block[self.rows])
+
+    def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
+        return fitted.widened(self.pool.scores(fitted, rows), len(self.targets.scheme.outputs))

@@ -1,0 +1,71 @@
+"""Recurring runs of words."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from ...app.places import Place
+from ...app.word_tools import WordTools
+from ...engine.analyses.words.ngrams import LENGTHS
+from ...engine.analyses.words.query import Query
+from ...engine.base.wording import counted
+from ..widgets.basics import ElidedLabel, label
+from ..widgets.layouts import card, column, row
+from ..widgets.messages import OrEmpty
+from ..widgets.segments import Segments
+from ..widgets.shown import while_shown
+from ..widgets.table_view import TableView
+
+
+class ClustersView(QWidget):
+    def __init__(self, state: WordTools) -> None:
+        super().__init__()
+        self._state = state
+        self.length = Segments({str(n): (str(n), f"Runs of {n} words") for n in LENGTHS}, self._find)
+        self.length.mark(str(state.cluster_length))
+        self.search = QLineEdit(placeholderText="Containing a word or phrase", clearButtonEnabled=True)
+        self.search.setAccessibleName("Clusters containing")
+        self.view = TableView(state.jobs, "Clusters", stretch=["cluster"])
+        self.caption = ElidedLabel(role="caption")
+        self._stack = OrEmpty(self.view)
+        controls = row(
+            label("Words in a cluster", "muted"), self.length, self.search, self.view.save_button(), grow=self.search
+        )
+        self.setLayout(column(card(controls, self._stack, self.caption, grow=self._stack, margin=10)))
+        self._typing = QTimer(self, singleShot=True, interval=200)
+        self._typing.timeout.connect(self._find)
+        self.search.textChanged.connect(lambda: self._typing.start())
+        self.view.opened.connect(self._look_at)
+        while_shown(self, state.counted.wanted)
+        state.clusters.changed.connect(self._show)
+        state.session.opened.connect(self.search.clear)
+        state.jobs.changed.connect(self._show_wait)
+        self._show()
+
+    def _find(self) -> None:
+        self._state.find_clusters(int(self.length.value), self.search.text().strip())
+
+    def _show_wait(self) -> None:
+        count, clusters = self._state.counted, self._state.clusters
+        if refusal := count.refusal or clusters.refusal:
+            self._stack.say(refusal)
+        elif clusters.value:
+            self._stack.show_content()
+        elif count.value or count.running:
+            self._stack.say("Counting…")
+        else:
+            self._stack.say("The count was cancelled.", actions={"Count again": count.start})
+
+    def _show(self) -> None:
+        self._show_wait()
+        self.view.select(None)
+        if (table := self._state.clusters.value) is None:
+            self.view.clear()
+            self.caption.clear()
+            return
+        self.view.set_table(table, None if self.view.table.columns else ("count", True))
+        self.view.scrollToTop()
+        recur = counted(len(table.rows), "cluster occurs", "clusters occur")
+        self.caption.setText(f"{recur} twice or more; punctuation is passed over. Double-click one for its lines.")
+
+    def _look_at(self, cluster: int) -> None:
+        self._state.session.jump.emit(Place("words", Query(self.view.table.column("cluster").text(cluster))))
