@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdi
 
 import loglog_gui
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.ui import app
 from loglog_gui.ui.plots.export import FORMATS, capture
 from loglog_gui.ui.results.typed import TypedView
@@ -45,8 +45,8 @@ def train_every_classifier(window: Window) -> Steps:
         if not entry.tick.isChecked():
             entry.tick.click()
     window.models.setup.train_button.click()
-    yield lambda: window.lab.run
-    accuracy = {r.classifier.name: r.metrics.accuracy.value for r in window.lab.run.comparison.results}
+    yield lambda: window.models_state.run
+    accuracy = {r.classifier.name: r.metrics.accuracy.value for r in window.models_state.run.comparison.results}
     assert set(accuracy) == set(CLASSIFIERS), accuracy
     assert accuracy.pop("majority") < 0.25 < 0.6 < min(accuracy.values()), accuracy
 
@@ -71,19 +71,19 @@ def predict(window: Window, path: Path) -> Steps:
 
 
 def label_and_estimate_shares(window: Window) -> Steps:
-    loop = window.workspace.loop
+    labelling = window.workspace.labelling
     window.commands["label"].trigger()
-    loop.practice.start()
-    yield lambda: loop.practice.is_on
-    loop.choose_queue(Choice.RANDOM)
-    is_old = [int(name.rpartition("/")[2][:4]) < 1900 for name in loop.sheet.corpus.documents.ids]
+    labelling.practice.start()
+    yield lambda: labelling.practice.is_on
+    labelling.choose_queue(Strategy.RANDOM)
+    is_old = [int(name.rpartition("/")[2][:4]) < 1900 for name in labelling.snapshot.corpus.documents.ids]
     for _ in range(60):
-        yield lambda: loop.current
+        yield lambda: labelling.current
         box = window.label.classes.box
-        box.setText("old" if is_old[loop.current.row] else "modern")
+        box.setText("old" if is_old[labelling.current.row] else "modern")
         QTest.keyClick(box, Qt.Key.Key_Return)
-    yield lambda: loop.standing.sheet is loop.sheet
-    assert len(loop.sheet.known_rows) == 60
+    yield lambda: labelling.cv_score.snapshot is labelling.snapshot
+    assert len(labelling.snapshot.known_rows) == 60
     window.commands["results"].trigger()
     window.results.tabs.setCurrentIndex(0)
     yield lambda: window.workspace.shares.is_current
@@ -96,7 +96,9 @@ def steps(window: Window, folder: Path) -> Steps:
     yield from draw_a_word(window, folder)
     yield from train_every_classifier(window)
     # The best model may be of a kind that has no ONNX form.
-    window.lab.pick([result.classifier.name for result in window.lab.run.comparison.results].index("svm"))
+    window.models_state.pick(
+        [result.classifier.name for result in window.models_state.run.comparison.results].index("svm")
+    )
     yield from export(window, folder / "model.loglog")
     yield from export(window, folder / "model.onnx")
     yield from predict(window, folder / "model.loglog")

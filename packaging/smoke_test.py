@@ -127,8 +127,8 @@ def check_formats(app: Installation) -> None:
     assert not found["skipped"], found
     assert [found["words"][word]["documents"] for word in ("canal", "канал")] == [8, 1], found
     assert found["words"]["canal"]["count"] == 8, found
-    with xlsxwriter.Workbook(app.work / "table.xlsx") as book:
-        book.add_worksheet().write_column(0, 0, ["text", SENTENCE, "One ship"])
+    with xlsxwriter.Workbook(app.work / "table.xlsx") as store:
+        store.add_worksheet().write_column(0, 0, ["text", SENTENCE, "One ship"])
     found = app.ask("inspect", "table.xlsx", "--text-column", "text", "--stem", "english", "--words", "ship")
     assert found["words"]["ship"]["documents"] == 2, found
     (app.work / "chinese.csv").write_text(

@@ -20,19 +20,19 @@ TYPED = (
 
 def settle(window, milliseconds=400):
     while True:
-        loop = QEventLoop()
-        QTimer.singleShot(milliseconds, loop.quit)
-        loop.exec()
+        labelling = QEventLoop()
+        QTimer.singleShot(milliseconds, labelling.quit)
+        labelling.exec()
         if window.jobs.idle:
             return
 
 
 def label_by_year(window):
     """As the tutorial's reader does, and then on to a document that has a suggestion."""
-    loop = window.workspace.loop
-    while len(loop.sheet.known_rows) < 80 or not loop.suggestion:
-        year = int(loop.sheet.corpus.documents.short_name(loop.current.row)[:4])
-        loop.give("old" if year < 1900 else "modern")
+    labelling = window.workspace.labelling
+    while len(labelling.snapshot.known_rows) < 80 or not labelling.suggestion:
+        year = int(labelling.snapshot.corpus.documents.short_name(labelling.current.row)[:4])
+        labelling.give("old" if year < 1900 else "modern")
         settle(window, 20)
 
 
@@ -66,9 +66,11 @@ def main(home):
     step(commands["results"].trigger, lambda: window.results.typed.editor.setPlainText(TYPED), picture="predict")
     step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.tabs.open("errors"))
     step(lambda: models.errors.view.selectRow(0), picture="errors")
-    step(lambda: theme.follow("light"), lambda: window.lab.find(window.lab.findable[2], "recall", 0.95))
+    step(
+        lambda: theme.follow("light"), lambda: window.models_state.find(window.models_state.findable[2], "recall", 0.95)
+    )
     step(commands["train"].trigger, models.setup.goal.on_curve.click, picture="threshold")
-    step(commands["label"].trigger, window.workspace.loop.practice.start)
+    step(commands["label"].trigger, window.workspace.labelling.practice.start)
     label_by_year(window)
     step(window.label.take_focus, lambda: None, picture="label")
     step(commands["results"].trigger, lambda: window.results.tabs.setCurrentIndex(0), picture="shares")

@@ -140,12 +140,12 @@ def as_pdf(*pages, trailer=""):
         lines = page.translate(str.maketrans(borrowed)).splitlines()
         shown = " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in lines)
         streams.append(f"BT /F1 12 Tf 14 TL 72 720 Td {shown} ET")
-    return pdf_of(streams, trailer=trailer, meanings={code: letter for letter, code in borrowed.items()})
+    return pdf_of(streams, trailer=trailer, embeddings={code: letter for letter, code in borrowed.items()})
 
 
-def pdf_of(streams, trailer="", meanings=None, page_keys=""):
-    """`meanings` has the character that a code stands for, where that is not the code's own."""
-    pairs = [f"<{ord(code):02x}><{letter.encode('utf-16-be').hex()}>" for code, letter in (meanings or {}).items()]
+def pdf_of(streams, trailer="", embeddings=None, page_keys=""):
+    """`embeddings` has the character that a code stands for, where that is not the code's own."""
+    pairs = [f"<{ord(code):02x}><{letter.encode('utf-16-be').hex()}>" for code, letter in (embeddings or {}).items()]
     cmap = f"1 begincodespacerange<00><ff>endcodespacerange {len(pairs)} beginbfchar{''.join(pairs)}endbfchar"
     to_unicode = "/ToUnicode 4 0 R" if pairs else ""
     objects = [

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.log import LabelLog
-from loglog_gui.engine.labels.store import LabelBook
+from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.tasks.names import label_for
 from loglog_gui.engine.tasks.registry import task_of
 from tests.support import FILLER, TOPICS, dataset_of, topic_files
 
 
-def book_of(dataset, log=None, seed=0):
-    return LabelBook(log or LabelLog(), dataset.corpus, Progress(), seed)
+def store_of(dataset, log=None, seed=0):
+    return LabelStore(log or LabelLog(), dataset.corpus, Progress(), seed)
 
 
 def with_task(dataset, kind):
@@ -23,12 +23,12 @@ def with_task(dataset, kind):
     return replace(dataset, corpus=replace(corpus, targets=replace(corpus.targets, task=task_of(kind))))
 
 
-def give(book, labels, chosen=Choice.BY_HAND, sought=""):
-    book.apply(book.giving(labels, chosen, sought))
+def give(store, labels, chosen=Strategy.BY_HAND, sought=""):
+    store.apply(store.giving(labels, chosen, sought))
 
 
-def labels_of(book):
-    return [book.sheet.label(row) for row in range(len(book.sheet))]
+def labels_of(store):
+    return [store.snapshot.label(row) for row in range(len(store.snapshot))]
 
 
 def pile(per_class=40, seed=0):

@@ -127,7 +127,7 @@ def authors_files(seed=0, books=3, words=2500, names=("Ash", "Birch", "Cedar")):
     files = {}
     for name in names:
         taste = np.random.default_rng(list(name.encode())).lognormal(0, 0.5, 60) / np.arange(1, 61) ** 0.5
-        for book in range(books):
-            rng = np.random.default_rng([seed, book, *name.encode()])
-            files[f"{name}_Book{book}.txt"] = " ".join(rng.choice(common, words, p=taste / taste.sum()))
+        for store in range(books):
+            rng = np.random.default_rng([seed, store, *name.encode()])
+            files[f"{name}_Book{store}.txt"] = " ".join(rng.choice(common, words, p=taste / taste.sum()))
     return files

@@ -19,7 +19,7 @@ from ..engine.corpus.settings import ShapeSettings
 from ..engine.corpus.shaping.hints import classes_in_names
 from ..engine.corpus.shaping.targets import UNLABELLED
 from ..engine.features.dataset import Dataset
-from ..engine.labels.snapshot import LabelSheet
+from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.tasks.names import NO_CODE
 from ..engine.text.excerpt import Marked
 from ..engine.text.preview import preview
@@ -46,28 +46,30 @@ def read_document(documents: Documents, target: DocumentTarget, progress: Progre
     return Reading(documents.ids[row], text)
 
 
-def _rows_in(sheet: LabelSheet, scope: int) -> Ints:
+def _rows_in(snapshot: LabelSnapshot, scope: int) -> Ints:
     if scope == EVERY_CLASS:
-        return np.arange(len(sheet))
+        return np.arange(len(snapshot))
     if scope == WITHOUT_CODE:
-        return np.flatnonzero(sheet.labels == sheet.classes.index(NO_CODE))
-    return np.flatnonzero(sheet.labels == scope if scope == UNLABELLED else sheet.scheme.has(sheet.labels, scope))
+        return np.flatnonzero(snapshot.labels == snapshot.classes.index(NO_CODE))
+    return np.flatnonzero(
+        snapshot.labels == scope if scope == UNLABELLED else snapshot.scheme.has(snapshot.labels, scope)
+    )
 
 
-def _filter(dataset: Dataset, sheet: LabelSheet, scope: int, text: str, progress: Progress) -> Ints:
-    rows = _rows_in(sheet, scope)
+def _filter(dataset: Dataset, snapshot: LabelSnapshot, scope: int, text: str, progress: Progress) -> Ints:
+    rows = _rows_in(snapshot, scope)
     if not text:
         return rows
-    ids = sheet.corpus.documents.ids
+    ids = snapshot.corpus.documents.ids
     named = np.array([text.casefold() in ids[row].casefold() for row in rows.tolist()], bool)
     return rows.compress(
         named | (Hits.find(dataset, Query(text).forms(dataset, progress), rows).per_document(rows) > 0)
     )
 
 
-def _reports(summary: Summary, sheet: LabelSheet, progress: Progress) -> tuple[ImportReport, ImportReport]:
+def _reports(summary: Summary, snapshot: LabelSnapshot, progress: Progress) -> tuple[ImportReport, ImportReport]:
     """The import's remarks on classes and missing labels knew only those of the source."""
-    report = report_as_labelled(summary.report, sheet)
+    report = report_as_labelled(summary.report, snapshot)
     return (summary.report, summary.brief_report) if report == summary.report else (report, report.in_brief())
 
 
@@ -102,8 +104,8 @@ class CorpusState:
             self.relabelled_reports.clear()
             self.classes_in_names.clear()
             return
-        self.relabelled_reports.follow(_reports, loaded.summary if log.edits else None, loaded.book.sheet)
-        undecided = None if loaded.source.shape.class_from or log.marks else loaded.dataset.corpus
+        self.relabelled_reports.follow(_reports, loaded.summary if log.edits else None, loaded.store.snapshot)
+        undecided = None if loaded.source.shape.class_from or log.annotations else loaded.dataset.corpus
         self.classes_in_names.follow(lambda corpus, job: classes_in_names(corpus), undecided)
 
     @property
@@ -113,9 +115,9 @@ class CorpusState:
             return ImportReport(), ImportReport()
         return self.relabelled_reports.value or (summary.report, summary.brief_report)
 
-    def filter(self, sheet: LabelSheet, scope: int, text: str) -> None:
-        """`scope` is one of the sheet's outputs, UNLABELLED, EVERY_CLASS or WITHOUT_CODE."""
-        self.rows.ask(_filter, self.session.dataset, sheet, scope, text)
+    def filter(self, snapshot: LabelSnapshot, scope: int, text: str) -> None:
+        """`scope` is one of the snapshot's outputs, UNLABELLED, EVERY_CLASS or WITHOUT_CODE."""
+        self.rows.ask(_filter, self.session.dataset, snapshot, scope, text)
 
     def read(self, target: DocumentTarget) -> None:
         if dataset := self.session.dataset:

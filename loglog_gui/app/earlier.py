@@ -8,7 +8,7 @@ from ..engine.base.wording import counted
 from ..engine.files.lines_of_work import Saved
 from ..engine.labels.log import Edit
 from ..engine.labels.merging import merging, replacing
-from ..engine.labels.store import LabelBook
+from ..engine.labels.store import LabelStore
 from ..engine.workflow.earlier_labels import Earlier, Line, all_lines, as_labelled, lines_on_offer
 from .labels import LabelsState
 from .session import ON_RESULTS, Change
@@ -39,18 +39,18 @@ class EarlierState:
         self.saved_in = earlier.saved_in
         self.changed.emit()
 
-    def _arguments(self, book: LabelBook) -> tuple[Saved, tuple[Edit, ...]]:
-        return self.session.resumed.saved, tuple(book.log.edits)
+    def _arguments(self, store: LabelStore) -> tuple[Saved, tuple[Edit, ...]]:
+        return self.session.resumed.saved, tuple(store.log.edits)
 
     def _look(self) -> None:
-        if (book := self.labels.book) and not self._has_looked:
+        if (store := self.labels.store) and not self._has_looked:
             self._has_looked = True
-            work = partial(lines_on_offer, self.session.journals, *self._arguments(book), book.corpus)
+            work = partial(lines_on_offer, self.session.journals, *self._arguments(store), store.corpus)
             self.jobs.run(OFFERS, work, self._show)
 
     def list_all(self, then: Callable[[list[Line]], object]) -> None:
-        if book := self.labels.book:
-            work = partial(all_lines, self.session.journals, *self._arguments(book), book.corpus)
+        if store := self.labels.store:
+            work = partial(all_lines, self.session.journals, *self._arguments(store), store.corpus)
             self.jobs.run(LISTING, work, then, "Looking for earlier labels")
 
     def is_continued_by(self, line: Line) -> bool:
@@ -70,7 +70,7 @@ class EarlierState:
         """The labels that are open. Those on offer stay in the list, but are not brought up again."""
         tips = self._tips
         done = partial(self._answered, tips, "The others stay under File → Earlier labels")
-        self.labels.make(lambda book: None, then=done, settled=tips)
+        self.labels.make(lambda store: None, then=done, settled=tips)
 
     def use(self, line: Line) -> None:
         """In place of the open labels, which stay in the list."""
@@ -78,27 +78,27 @@ class EarlierState:
         tips = [*self._tips, line.journal.tip]
         journal, source = session.journal, session.source
 
-        def draw_up(book: LabelBook) -> Edit:
+        def draw_up(store: LabelStore) -> Edit:
             assert source
             journal.branch(source)
-            return replacing(book, line.log, Progress())
+            return replacing(store, line.log, Progress())
 
         def done() -> None:
             self._answered(tips, f"Now using {line.summary}")
             if source and (wanted := as_labelled(source, line.journal.last)) != source:
                 session.rework(wanted)
 
-        self.labels.make(draw_up, len(line.log.marks) + len(session.log.marks), done, tips)
+        self.labels.make(draw_up, len(line.log.annotations) + len(session.log.annotations), done, tips)
 
     def merge(self, line: Line) -> None:
         tips = [line.journal.tip]
         said = []
 
-        def draw_up(book: LabelBook) -> Edit:
-            merge = merging(book, line.log, Progress())
+        def draw_up(store: LabelStore) -> Edit:
+            merge = merging(store, line.log, Progress())
             kept = f"; yours stay on {counted(merge.conflicts, 'document')} in conflict" if merge.conflicts else ""
             said.append(f"Merged {counted(merge.gained, 'label')}{kept}")
             return merge.edit
 
-        size = len(line.log.marks) + len(self.session.log.marks)
+        size = len(line.log.annotations) + len(self.session.log.annotations)
         self.labels.make(draw_up, size, lambda: self._answered(tips, *said), tips)

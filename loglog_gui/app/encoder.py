@@ -13,8 +13,8 @@ from ..engine.corpus.documents import Documents
 from ..engine.encoders.download import download
 from ..engine.encoders.encoding import Encoded
 from ..engine.encoders.settings import EncoderSettings
-from ..engine.encoders.store import Parcel, open_encoder, tidy_name
-from ..engine.workflow.encode import Prepared, parcel_for, prepare
+from ..engine.encoders.store import HubModel, open_encoder, tidy_name
+from ..engine.workflow.encode import Prepared, needed_download, prepare
 from .session import ENCODE, Change, Session
 from .signals import Signal
 
@@ -100,7 +100,7 @@ class EncoderState:
         """The proposal, and any download."""
         self.jobs.cancel(PROPOSE)
         self.proposed: EncoderSettings | None = None
-        self.parcel: Parcel | None = None  # to be downloaded first
+        self.hub_model: HubModel | None = None  # to be downloaded first
         self.prepared: Prepared | None = None  # of the open corpus
         self.is_fetched = False
         self.objection = ""
@@ -109,29 +109,29 @@ class EncoderState:
     def propose(self, settings: EncoderSettings) -> None:
         self.withdraw()
         self.proposed = settings = settings.replace(encoder=tidy_name(settings.encoder))
-        self._step(settings, lambda progress: parcel_for(settings, progress), "Looking at the encoder")
+        self._step(settings, lambda progress: needed_download(settings, progress), "Looking at the encoder")
 
     def download(self) -> None:
-        if (parcel := self.parcel) and self.proposed:
-            self._step(self.proposed, lambda progress: download(parcel, progress), "Downloading the encoder")
+        if (hub_model := self.hub_model) and self.proposed:
+            self._step(self.proposed, lambda progress: download(hub_model, progress), "Downloading the encoder")
 
     def _step(self, settings: EncoderSettings, first: Callable[[Progress], object], title: str) -> None:
         documents = self._documents
 
-        def work(progress: Progress) -> Parcel | Prepared | None:
-            if isinstance(parcel := first(progress.part(0, 0.9)), Parcel):
-                return parcel
+        def work(progress: Progress) -> HubModel | Prepared | None:
+            if isinstance(hub_model := first(progress.part(0, 0.9)), HubModel):
+                return hub_model
             progress.report(0.9, "Trying the encoder")
             encoder = open_encoder(settings)
             return prepare(encoder, documents, progress.part(0.9, 1).wordless()) if documents else None
 
-        def done(outcome: Parcel | Prepared | None) -> None:
-            self.parcel = outcome if isinstance(outcome, Parcel) else None
+        def done(outcome: HubModel | Prepared | None) -> None:
+            self.hub_model = outcome if isinstance(outcome, HubModel) else None
             self.prepared = outcome if isinstance(outcome, Prepared) else None
-            self.is_fetched = self.parcel is None
+            self.is_fetched = self.hub_model is None
             if documents is not self._documents:
                 self.withdraw()
-            if not isinstance(outcome, Parcel):
+            if not isinstance(outcome, HubModel):
                 self.fetched.emit()
             self.changed.emit()
 

@@ -18,7 +18,7 @@ from ..engine.evaluation.validation_curve import TrainingCurve, training_curve
 from ..engine.tasks.names import FIND
 from ..engine.training.model import Model
 from .derived import Derived
-from .models import EXPLAIN, LabState
+from .models import EXPLAIN, ModelsState
 from .session import Change
 
 Listed = tuple[Table, str]  # documents, and what is said of them
@@ -56,9 +56,9 @@ def _curve(
 
 
 class Inspection:
-    def __init__(self, lab: LabState) -> None:
-        self.lab = lab
-        jobs = lab.jobs
+    def __init__(self, models: ModelsState) -> None:
+        self.models = models
+        jobs = models.jobs
         self.conclusions = Derived[list[str]](jobs, "conclusions")
         self.errors = Derived[Listed](jobs, "errors")
         self.disagreements = Derived[Listed](jobs, "disagreements")
@@ -69,41 +69,43 @@ class Inspection:
         # They last as long as their results, and are not saved.
         self._training_curves: WeakKeyDictionary[Result, dict[str, TrainingCurve]] = WeakKeyDictionary()
         self.training.arrived.connect(self._keep_training_curve)
-        lab.session.on(Change.CORPUS, self.training.clear)
-        lab.runs_changed.connect(self._follow_run)
-        lab.result_changed.connect(self._follow_result)
+        models.session.on(Change.CORPUS, self.training.clear)
+        models.runs_changed.connect(self._follow_run)
+        models.result_changed.connect(self._follow_result)
 
     def _follow_run(self) -> None:
-        self.conclusions.follow(lambda each, job: conclusions(each), self.lab.run.comparison if self.lab.run else None)
+        self.conclusions.follow(
+            lambda each, job: conclusions(each), self.models.run.comparison if self.models.run else None
+        )
 
     def _follow_result(self) -> None:
-        if self.lab.result is None:
+        if self.models.result is None:
             for part in (self.errors, self.disagreements, self.weights, self.curve, self.margins):
                 part.clear()
 
     def list_errors(self, cell: tuple[int, int] | None) -> None:
         """Those in one cell of the confusion matrix, or all."""
-        if run := self.lab.run:
-            self.lab.jobs.cancel(EXPLAIN)
-            self.errors.ask(_errors, self.lab.result, run.comparison, cell)
+        if run := self.models.run:
+            self.models.jobs.cancel(EXPLAIN)
+            self.errors.ask(_errors, self.models.result, run.comparison, cell)
 
     def list_disagreements(self, other: int | None) -> None:
-        if run := self.lab.run:
-            self.lab.jobs.cancel(EXPLAIN)
-            self.disagreements.ask(_disagreements, self.lab.result, run.comparison, other)
+        if run := self.models.run:
+            self.models.jobs.cancel(EXPLAIN)
+            self.disagreements.ask(_disagreements, self.models.result, run.comparison, other)
 
     def list_weights(self, model: Model | None, label: int) -> None:
         self.weights.ask(lambda model, label, job: class_weight_table(model, label), model, label)
 
     def draw_curve(self, kind: str, output: int) -> None:
         """`kind` is "precision", "roc", "calibration" or "margins". The first two are of one output."""
-        if (run := self.lab.run) is None or (result := self.lab.result) is None:
+        if (run := self.models.run) is None or (result := self.models.result) is None:
             return
         comparison = run.comparison
         if kind == "margins":
             self.margins.ask(lambda result, of, job: curves.margins(result, of.answers), result, comparison)
         else:
-            is_findable = kind == "precision" and comparison.outputs[output] in self.lab.findable
+            is_findable = kind == "precision" and comparison.outputs[output] in self.models.findable
             can_move = is_findable and result.classifier.reads_text and FIND in comparison.task.words.goals
             self.curve.ask(_curve, result, comparison, kind, output, can_move)
 
@@ -112,9 +114,9 @@ class Inspection:
 
     def draw_training_curve(self, against: str) -> None:
         """In place of any other that is being drawn."""
-        if (run := self.lab.run) and (result := self.lab.result):
+        if (run := self.models.run) and (result := self.models.result):
             self.training.title = f"Drawing the curves of {result.classifier.caption}"
-            self.training.ask(training_curve, self.lab.dataset, run.comparison, result, against)
+            self.training.ask(training_curve, self.models.dataset, run.comparison, result, against)
 
     def _keep_training_curve(self) -> None:
         *_, result, against = self.training.of

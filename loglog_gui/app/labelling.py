@@ -11,10 +11,10 @@ import numpy as np
 from ..engine.analyses.active_learning.agreement import Agreement, agreement
 from ..engine.analyses.active_learning.queues import TITLES, Guidance, Pick, next_picks
 from ..engine.analyses.active_learning.ranking import RANDOM_START, likelihoods, rank, second_opinions
-from ..engine.analyses.active_learning.scoring import Standing, standing
-from ..engine.analyses.active_learning.stopping import RECALL, Search, search_for
+from ..engine.analyses.active_learning.scoring import CvScore, cv_score
+from ..engine.analyses.active_learning.stopping import RECALL, Screening, search_for
 from ..engine.analyses.active_learning.suggestions import Suggestions, can_be_given
-from ..engine.analyses.active_learning.use_case import loop_model
+from ..engine.analyses.active_learning.use_case import labelling_model
 from ..engine.analyses.classify.explanation import Explanation, Labelled, explain
 from ..engine.analyses.shares.sample import Sample
 from ..engine.analyses.shares.settings import PICKED, RANDOM, ShareSettings
@@ -26,10 +26,10 @@ from ..engine.base.progress import Progress
 from ..engine.corpus.settings import NONE
 from ..engine.corpus.shaping.targets import UNLABELLED
 from ..engine.features.dataset import Dataset
-from ..engine.labels.annotations import Choice
+from ..engine.labels.annotations import Strategy
 from ..engine.labels.log import Edit
-from ..engine.labels.overlay import truth_targets
-from ..engine.labels.snapshot import LabelSheet
+from ..engine.labels.overlay import known_targets
+from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.labels.store import NOTE
 from ..engine.tasks.multiclass import Multiclass
 from ..engine.tasks.names import NO_CODE, codes_in, label_for
@@ -53,7 +53,7 @@ SCORE_AFTER = 700  # milliseconds, so that the ranking comes first
 
 class Hunt(NamedTuple):
     likelihoods: Floats | None
-    search: Search
+    search: Screening
 
 
 class Found(NamedTuple):
@@ -90,30 +90,32 @@ class Pools:
 
 
 class OfLabels(Derived[T]):
-    """Its first option is the sheet."""
+    """Its first option is the snapshot."""
 
     @property
-    def sheet(self) -> LabelSheet | None:
+    def snapshot(self) -> LabelSnapshot | None:
         """That the value is of."""
         return self.of[1] if self.of else None
 
 
-def _hunt(pools: Pools, sheet: LabelSheet, sought: str, recall: float, progress: Progress) -> Hunt:
-    label = sheet.outputs.index(sought)
+def _hunt(pools: Pools, snapshot: LabelSnapshot, sought: str, recall: float, progress: Progress) -> Hunt:
+    label = snapshot.outputs.index(sought)
     pool = pools.get(Pool.for_finding, progress)
-    return Hunt(likelihoods(pool, sheet, label, progress), search_for(sheet, label, recall))
+    return Hunt(likelihoods(pool, snapshot, label, progress), search_for(snapshot, label, recall))
 
 
-def _find(dataset: Dataset, sheet: LabelSheet, query: Query, progress: Progress) -> Found:
-    hits = Hits.find(dataset, query.forms(dataset, progress), sheet.draws)
-    counts = hits.per_document(sheet.draws)
-    return Found(hits, sheet.draws[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]])
+def _find(dataset: Dataset, snapshot: LabelSnapshot, query: Query, progress: Progress) -> Found:
+    hits = Hits.find(dataset, query.forms(dataset, progress), snapshot.draws)
+    counts = hits.per_document(snapshot.draws)
+    return Found(hits, snapshot.draws[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]])
 
 
-def _weigh(said: Suggestions, row: int, sheet: LabelSheet, dataset: Dataset, progress: Progress) -> Explanation:
-    against = sheet.label(row)
-    labelled = Labelled(dataset, truth_targets(sheet), sheet.known_rows[sheet.known_rows != row])
-    return explain(said.model_for(row), sheet.corpus.documents.text(row), against, progress, labelled)
+def _weigh(
+    suggestions: Suggestions, row: int, snapshot: LabelSnapshot, dataset: Dataset, progress: Progress
+) -> Explanation:
+    against = snapshot.label(row)
+    labelled = Labelled(dataset, known_targets(snapshot), snapshot.known_rows[snapshot.known_rows != row])
+    return explain(suggestions.model_for(row), snapshot.corpus.documents.text(row), against, progress, labelled)
 
 
 class Highlights:
@@ -143,8 +145,8 @@ class Practice:
 
     @property
     def is_on(self) -> bool:
-        source, sheet = self._session.source, self._labels.sheet
-        return bool(source and source.shape.class_from == NONE and sheet and not sheet.corpus.targets.classes)
+        source, snapshot = self._session.source, self._labels.snapshot
+        return bool(source and source.shape.class_from == NONE and snapshot and not snapshot.corpus.targets.classes)
 
     def start(self) -> None:
         if source := self._session.source:
@@ -163,7 +165,7 @@ class Practice:
             self._session.rework(replace(source, shape=source.shape.replace(class_from=field)), then=self._reworked)
 
 
-class LoopState:
+class LabellingState:
     """It works only while it is `wanted`, and meanwhile the other pages are not told of each label."""
 
     def __init__(self, labels: LabelsState) -> None:
@@ -177,12 +179,12 @@ class LoopState:
         self._trusts_imported = False  # to have been drawn at random
         self.ticks = Ticks(labels)
         self.highlights = Highlights(jobs, wanted)
-        self.practice = Practice(labels, partial(self.choose_queue, Choice.USEFUL))
+        self.practice = Practice(labels, partial(self.choose_queue, Strategy.USEFUL))
         self.right_of_way = RightOfWay()
         self.ranking: OfLabels[Suggestions] = self._of_labels("ranking", self._arrived)
         self.hunt: OfLabels[Hunt] = self._of_labels("hunt", self._arrived)
         self.opinions: OfLabels[Suggestions] = self._of_labels("opinions", self._arrived)
-        self.standing: OfLabels[Standing] = self._of_labels("standing", self._scored)
+        self.cv_score: OfLabels[CvScore] = self._of_labels("score", self._scored)
         self.agreement: OfLabels[Agreement] = self._of_labels("agreement", self._arrived)
         self.found = Derived[Found](jobs, "loop/search", wanted, keeps_refusal=True)
         self.found.arrived.connect(self._advance)
@@ -203,78 +205,78 @@ class LoopState:
         return part
 
     def _forget_choices(self) -> None:
-        self.queue = Choice.USEFUL
+        self.queue = Strategy.USEFUL
         self.sought = ""  # the class that the LIKELY queue looks for
         self.recall = RECALL
         self.query = Query("")
         self.practice.forget()
 
     def _forget_corpus(self) -> None:
-        for part in (self.ranking, self.hunt, self.opinions, self.standing, self.agreement, self.found):
+        for part in (self.ranking, self.hunt, self.opinions, self.cv_score, self.agreement, self.found):
             part.clear()
-        self._book = self.labels.book
+        self._store = self.labels.store
         self.current: Pick | None = None
-        self._said: Suggestions | None = None  # when the document was shown: it must not change under the reader
+        self._suggestions: Suggestions | None = None  # when the document was shown: it must not change under the reader
         self.highlights.weighed.clear()
         self.highlights.hits.clear()
-        self._shown_as: dict[int, Choice] = {}  # by row
+        self._shown_as: dict[int, Strategy] = {}  # by row
 
     @property
-    def sheet(self) -> LabelSheet | None:
-        return self.labels.sheet
+    def snapshot(self) -> LabelSnapshot | None:
+        return self.labels.snapshot
 
     @property
     def task(self) -> Task:
-        return self.sheet.task if self.sheet else Multiclass()
+        return self.snapshot.task if self.snapshot else Multiclass()
 
     @property
-    def queues(self) -> list[Choice]:
+    def queues(self) -> list[Strategy]:
         """Those on offer."""
-        has_second = self.sheet is not None and (self.sheet.second != UNLABELLED).any()
-        return [queue for queue in TITLES if queue is not Choice.DISPUTED or has_second or queue is self.queue]
+        has_second = self.snapshot is not None and (self.snapshot.second != UNLABELLED).any()
+        return [queue for queue in TITLES if queue is not Strategy.DISPUTED or has_second or queue is self.queue]
 
     @property
     def can_train(self) -> bool:
-        sheet = self.sheet
-        return sheet is not None and sheet.classes_taught > 1
+        snapshot = self.snapshot
+        return snapshot is not None and snapshot.classes_known > 1
 
-    def sample_of(self, sheet: LabelSheet) -> Ints:
+    def sample_of(self, snapshot: LabelSnapshot) -> Ints:
         """The rows that score the model."""
-        return Sample.of(sheet, ShareSettings(random_labels=RANDOM if self._trusts_imported else PICKED)).rows
+        return Sample.of(snapshot, ShareSettings(random_labels=RANDOM if self._trusts_imported else PICKED)).rows
 
     def trust_imported(self, trusts: bool) -> None:
         """Whether the labels that came with the source were drawn at random, and so may score the model."""
         if trusts != self._trusts_imported:
             self._trusts_imported = trusts
-            self.standing.clear()
+            self.cv_score.clear()
             self._scored()
 
     def _labels_changed(self) -> None:
-        if self._book is not self.labels.book:
+        if self._store is not self.labels.store:
             self._forget_corpus()
             self.moved.emit()
-        if (sheet := self.sheet) and self.sought and self.sought not in sheet.outputs:
-            self._follow_renamed(sheet)
+        if (snapshot := self.snapshot) and self.sought and self.sought not in snapshot.outputs:
+            self._follow_renamed(snapshot)
         self.jobs.host.post(self._refresh)  # later, so that no worker competes with showing the next document
         if self.current is None:
             self._advance()
 
     def _encoder_changed(self) -> None:
         """The document on show stays."""
-        for part in (self.ranking, self.hunt, self.opinions, self.standing):
+        for part in (self.ranking, self.hunt, self.opinions, self.cv_score):
             part.clear()
         self._scored()
 
-    def _follow_renamed(self, sheet: LabelSheet) -> None:
-        before = self.hunt.sheet
-        self.sought = sheet.present_name(self.sought, before) if before else ""
+    def _follow_renamed(self, snapshot: LabelSnapshot) -> None:
+        before = self.hunt.snapshot
+        self.sought = snapshot.present_name(self.sought, before) if before else ""
         self.hunt.clear()
         self.moved.emit()
 
     def _edited(self, edit: Edit) -> None:
-        book = self.labels.book
-        assert book
-        rows = book.rows_of(edit)
+        store = self.labels.store
+        assert store
+        rows = store.rows_of(edit)
         if edit.what != NOTE:
             self.ticks.restart(rows)
         if edit.undoes and len(rows) == 1 and self.wanted:
@@ -282,11 +284,15 @@ class LoopState:
         elif self.current and self.current.row in rows and not edit.undoes and edit.what != NOTE:
             self._advance()
 
-    def _choice_of_undone(self, edit: Edit) -> Choice:
+    def _choice_of_undone(self, edit: Edit) -> Strategy:
         """So that a random draw which is labelled again still counts as one."""
         undone = next(each for each in reversed(self.session.log.edits) if each.id == edit.undoes)
-        [(key, mark)] = undone.marks.items()
-        return mark.chosen if mark.chosen and edit.marks[key].chosen in (Choice.NONE, Choice.THEME) else Choice.BY_HAND
+        [(key, mark)] = undone.annotations.items()
+        return (
+            mark.chosen
+            if mark.chosen and edit.annotations[key].chosen in (Strategy.NONE, Strategy.THEME)
+            else Strategy.BY_HAND
+        )
 
     @property
     def pools(self) -> Pools | None:
@@ -296,26 +302,28 @@ class LoopState:
         return self._pools[1] if self._pools else None
 
     def _refresh(self) -> None:
-        if not self.wanted or (sheet := self.sheet) is None or (pools := self.pools) is None:
+        if not self.wanted or (snapshot := self.snapshot) is None or (pools := self.pools) is None:
             return
-        self.ranking.follow(lambda pools, sheet, job: rank(pools.for_labelling(job), sheet, job), pools, sheet)
-        if self.queue is Choice.LIKELY and self.sought:
-            self.hunt.follow(_hunt, pools, sheet, self.sought, self.recall)
-        if self.queue is Choice.DOUBTED:
+        self.ranking.follow(lambda pools, snapshot, job: rank(pools.for_labelling(job), snapshot, job), pools, snapshot)
+        if self.queue is Strategy.LIKELY and self.sought:
+            self.hunt.follow(_hunt, pools, snapshot, self.sought, self.recall)
+        if self.queue is Strategy.DOUBTED:
             self.opinions.follow(
-                lambda pools, sheet, job: second_opinions(pools.for_labelling(job), sheet, job), pools, sheet
+                lambda pools, snapshot, job: second_opinions(pools.for_labelling(job), snapshot, job), pools, snapshot
             )
-        if self.queue is Choice.SEARCH and self.query.text.strip():  # no label changes what is found
-            self.found.follow(partial(_find, pools.dataset, sheet), self.query)
-        self.agreement.follow(lambda corpus, sheet, job: agreement(sheet), sheet.corpus, sheet)
-        if self.standing.sheet is not sheet and not (self.standing.running or self._score_timer.running):
-            self._score_timer.start(SCORE_AFTER if self.standing.sheet else 0)
+        if self.queue is Strategy.SEARCH and self.query.text.strip():  # no label changes what is found
+            self.found.follow(partial(_find, pools.dataset, snapshot), self.query)
+        self.agreement.follow(lambda corpus, snapshot, job: agreement(snapshot), snapshot.corpus, snapshot)
+        if self.cv_score.snapshot is not snapshot and not (self.cv_score.running or self._score_timer.running):
+            self._score_timer.start(SCORE_AFTER if self.cv_score.snapshot else 0)
 
     def _score(self) -> None:
-        if self.wanted and (sheet := self.sheet):
-            rows = self.sample_of(sheet)
-            self.standing.follow(
-                lambda pools, sheet, job: standing(pools.for_labelling(job), sheet, job, sample=rows), self.pools, sheet
+        if self.wanted and (snapshot := self.snapshot):
+            rows = self.sample_of(snapshot)
+            self.cv_score.follow(
+                lambda pools, snapshot, job: cv_score(pools.for_labelling(job), snapshot, job, sample=rows),
+                self.pools,
+                snapshot,
             )
 
     def _scored(self) -> None:
@@ -327,40 +335,46 @@ class LoopState:
         self._refresh()
         if self.current is None:
             self._advance()
-        elif self._lacks_suggestion and self._sayer(self.current) is not self._said:
+        elif self._lacks_suggestion and self._suggestions_for(self.current) is not self._suggestions:
             self._show(self.current)
 
     @property
     def _lacks_suggestion(self) -> bool:
         """Or has one from before a class was renamed, merged or removed."""
-        return self._said is None or self.sheet is None or not set(self._said.outputs) <= set(self.sheet.outputs)
+        return (
+            self._suggestions is None
+            or self.snapshot is None
+            or not set(self._suggestions.outputs) <= set(self.snapshot.outputs)
+        )
 
     @property
     def is_waiting(self) -> bool:
         """For the queue's first ranking."""
-        if self.queue is Choice.LIKELY:
-            return bool(self.sought) and self.hunt.sheet is None
-        if self.queue is Choice.DOUBTED:
-            return self.opinions.sheet is None
-        return self.queue is Choice.SEARCH and bool(self.query.text.strip()) and not self.found.is_current
+        if self.queue is Strategy.LIKELY:
+            return bool(self.sought) and self.hunt.snapshot is None
+        if self.queue is Strategy.DOUBTED:
+            return self.opinions.snapshot is None
+        return self.queue is Strategy.SEARCH and bool(self.query.text.strip()) and not self.found.is_current
 
     def _advance(self) -> None:
-        if not self.wanted or (sheet := self.sheet) is None:
+        if not self.wanted or (snapshot := self.snapshot) is None:
             self._show(None)
             return
         hunt = self.hunt.value
         hits = self.found.value.rows if self.found.value else None
         guidance = Guidance(self.ranking.value, hunt.likelihoods if hunt else None, hits, self.opinions.value)
-        is_ready = not self.is_waiting and (self.queue is not Choice.LIKELY or bool(self.sought))
-        self._show(next(iter(next_picks(self.queue, sheet, guidance, 1)), None) if is_ready else None)
+        is_ready = not self.is_waiting and (self.queue is not Strategy.LIKELY or bool(self.sought))
+        self._show(next(iter(next_picks(self.queue, snapshot, guidance, 1)), None) if is_ready else None)
 
-    def _sayer(self, pick: Pick) -> Suggestions | None:
+    def _suggestions_for(self, pick: Pick) -> Suggestions | None:
         """A random draw gets no suggestion, which would sway the very labels that score the model."""
-        if pick.chosen is Choice.DOUBTED:
+        if pick.chosen is Strategy.DOUBTED:
             return self.opinions.value
         # After Undo, the latest ranking has learned the very label that was taken back.
-        is_unseen = all(sheet and not sheet.is_known[pick.row] for sheet in (self.sheet, self.ranking.sheet))
-        return self.ranking.value if is_unseen and pick.chosen is not Choice.RANDOM else None
+        is_unseen = all(
+            snapshot and not snapshot.is_known[pick.row] for snapshot in (self.snapshot, self.ranking.snapshot)
+        )
+        return self.ranking.value if is_unseen and pick.chosen is not Strategy.RANDOM else None
 
     def _show(self, pick: Pick | None) -> None:
         if pick != self.current:
@@ -369,7 +383,7 @@ class LoopState:
             self._shown_as[pick.row] = pick.chosen
         self.current = pick
         self.ticks.follow(pick.row if pick else None)
-        self._said = self._sayer(pick) if pick else None
+        self._suggestions = self._suggestions_for(pick) if pick else None
         self._present()
 
     def _present(self) -> None:
@@ -380,31 +394,31 @@ class LoopState:
     def _mark(self) -> None:
         if (pick := self.current) is None:
             return
-        if self.suggestion and self.sheet and (pools := self.pools):
-            self.highlights.weighed.follow(_weigh, self._said, pick.row, self.sheet, pools.dataset)
-        if pick.chosen is Choice.SEARCH and (found := self.found.value):
+        if self.suggestion and self.snapshot and (pools := self.pools):
+            self.highlights.weighed.follow(_weigh, self._suggestions, pick.row, self.snapshot, pools.dataset)
+        if pick.chosen is Strategy.SEARCH and (found := self.found.value):
             self.highlights.hits.follow(lambda hits, row, job: marked(hits, row, None, job), found.hits, pick.row)
 
     @property
     def suggestion(self) -> str:
         """For the document on show. Empty if there is none, or it is hidden."""
-        if not (self._said and self.current and self.sheet and self.shows_model):
+        if not (self._suggestions and self.current and self.snapshot and self.shows_model):
             return ""
-        name = self._said.name(self.current.row)
-        return name if can_be_given(name, self.sheet) else ""
+        name = self._suggestions.name(self.current.row)
+        return name if can_be_given(name, self.snapshot) else ""
 
     @property
     def probabilities(self) -> dict[str, float]:
         """Of each output, wherever there is a suggestion. The first few labels cannot calibrate them."""
-        is_calibrated = self.sheet is not None and len(self.sheet.known_rows) >= RANDOM_START
-        said, pick = self._said, self.current
-        return said.probabilities(pick.row) if said and pick and self.suggestion and is_calibrated else {}
+        is_calibrated = self.snapshot is not None and len(self.snapshot.known_rows) >= RANDOM_START
+        suggestions, pick = self._suggestions, self.current
+        return suggestions.probabilities(pick.row) if suggestions and pick and self.suggestion and is_calibrated else {}
 
     def show_model(self, shows: bool) -> None:
         self.shows_model = shows
         self._present()
 
-    def choose_queue(self, queue: Choice) -> None:
+    def choose_queue(self, queue: Strategy) -> None:
         self.queue = queue
         self._restart_queue()
 
@@ -413,12 +427,12 @@ class LoopState:
         self.sought = name
         self.recall = recall or self.recall
         self.hunt.clear()
-        self.choose_queue(Choice.LIKELY)
+        self.choose_queue(Strategy.LIKELY)
 
     def search(self, query: Query) -> None:
         self.query = query
         self.found.clear()
-        self.choose_queue(Choice.SEARCH)
+        self.choose_queue(Strategy.SEARCH)
 
     def _restart_queue(self) -> None:
         self._refresh()
@@ -427,11 +441,11 @@ class LoopState:
 
     def visit(self, row: int) -> None:
         """Show one document out of turn."""
-        self._show(Pick(row, Choice.BY_HAND))
+        self._show(Pick(row, Strategy.BY_HAND))
 
     def give(self, name: str) -> None:
         if pick := self.current:
-            self.labels.give({pick.row: name}, pick.chosen, self.sought if pick.chosen is Choice.LIKELY else "")
+            self.labels.give({pick.row: name}, pick.chosen, self.sought if pick.chosen is Strategy.LIKELY else "")
 
     def choose(self, name: str) -> None:
         """A class, code or step, perhaps a new one, from the list or by its key."""
@@ -439,7 +453,7 @@ class LoopState:
             self.ticks.toggle(name)
         elif self.current:
             self.give(name)
-        elif self.sheet and name not in self.sheet.outputs:
+        elif self.snapshot and name not in self.snapshot.outputs:
             self.labels.add_class(name)
 
     @property
@@ -448,11 +462,11 @@ class LoopState:
         if self.ticks.are_used:
             ticked = label_for(self.ticks.codes)
             return Offers(ticked=ticked, to_tick="" if self.suggestion in (ticked, NO_CODE) else self.suggestion)
-        sheet, pick = self.sheet, self.current
+        snapshot, pick = self.snapshot, self.current
         # A draft must not sway a label that scores the model.
-        if sheet is None or pick is None or (pick.chosen is Choice.RANDOM and sheet.is_draft[pick.row]):
+        if snapshot is None or pick is None or (pick.chosen is Strategy.RANDOM and snapshot.is_draft[pick.row]):
             return Offers()
-        return Offers(self.suggestion, "" if (label := sheet.label(pick.row)) == self.suggestion else label)
+        return Offers(self.suggestion, "" if (label := snapshot.label(pick.row)) == self.suggestion else label)
 
     def confirm(self) -> None:
         """Give the suggestion, or else the codes that are ticked, even if none is."""
@@ -466,8 +480,10 @@ class LoopState:
     @property
     def can_choose_task(self) -> bool:
         """Here only before there is any label. The Corpus page can change it later."""
-        sheet = self.sheet
-        return sheet is not None and not sheet.is_known.any() and bool(sheet.task.scale or not sheet.outputs)
+        snapshot = self.snapshot
+        return (
+            snapshot is not None and not snapshot.is_known.any() and bool(snapshot.task.scale or not snapshot.outputs)
+        )
 
     def choose_task(self, task: Task, then: Callable[[], object] | None = None) -> None:
         if source := self.session.source:
@@ -475,17 +491,17 @@ class LoopState:
             self.session.rework(replace(source, shape=shape), then=then)
 
     def skip(self) -> None:
-        if self.current and self.current.chosen is Choice.BY_HAND:  # it was only visited
+        if self.current and self.current.chosen is Strategy.BY_HAND:  # it was only visited
             self._advance()
         elif self.current:
             self.labels.skip([self.current.row])
 
     def acceptable(self, least: float = 0) -> Ints:
         """The documents that want a label, for which the model has a suggestion at least this sure."""
-        sheet, said = self.sheet, self.ranking.value
-        if sheet is None or said is None or not set(said.outputs) <= set(sheet.outputs):
+        snapshot, suggestions = self.snapshot, self.ranking.value
+        if snapshot is None or suggestions is None or not set(suggestions.outputs) <= set(snapshot.outputs):
             return np.empty(0, np.int64)
-        return np.flatnonzero(sheet.wants_label & (said.confidence >= least))
+        return np.flatnonzero(snapshot.wants_label & (suggestions.confidence >= least))
 
     def median_confidence(self) -> float:
         """Of the suggestions that could be accepted."""
@@ -493,21 +509,23 @@ class LoopState:
         return float(np.median(self.ranking.value.confidence[rows])) if self.ranking.value and len(rows) else 0.0
 
     def accept_suggestions(self, least: float = 0) -> None:
-        if said := self.ranking.value:
-            self.labels.accept({row: said.name(row) for row in self.acceptable(least).tolist()})
+        if suggestions := self.ranking.value:
+            self.labels.accept({row: suggestions.name(row) for row in self.acceptable(least).tolist()})
 
     def model_maker(self) -> Callable[[Progress], Model]:
         """A call for a worker. It trains on the labels as they are now."""
-        pools, sheet = self.pools, self.sheet
+        pools, snapshot = self.pools, self.snapshot
         assert pools
-        assert sheet
-        return lambda job: loop_model(pools.dataset, pools.for_labelling(job), sheet, job)
+        assert snapshot
+        return lambda job: labelling_model(pools.dataset, pools.for_labelling(job), snapshot, job)
 
     def labels_output(self, name: str) -> Output:
-        book, pools = self.labels.book, self.pools
-        assert book
+        store, pools = self.labels.store, self.pools
+        assert store
         assert pools
-        write = partial(export_labels, None if self.ranking.refusal else pools.for_labelling, book.sheet, book.notes())
+        write = partial(
+            export_labels, None if self.ranking.refusal else pools.for_labelling, store.snapshot, store.notes()
+        )
         return Output("Export the labels", name, TABLE_FORMATS, write)
 
     def close(self) -> None:

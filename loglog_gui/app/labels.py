@@ -11,11 +11,11 @@ from ..engine.base.table import Table
 from ..engine.base.wording import counted
 from ..engine.corpus.settings import Source
 from ..engine.corpus.shaping.targets import UNLABELLED
-from ..engine.labels.annotations import Choice, Mark
+from ..engine.labels.annotations import Annotation, Strategy
 from ..engine.labels.log import Edit
 from ..engine.labels.overlay import labelled_corpus
-from ..engine.labels.snapshot import LabelSheet
-from ..engine.labels.store import LabelBook
+from ..engine.labels.snapshot import LabelSnapshot
+from ..engine.labels.store import LabelStore
 from ..engine.workflow.second_labels import SecondLabels, read_second_labels
 from .session import ON_RESULTS, OPEN, Change, Session
 from .signals import Signal
@@ -33,46 +33,46 @@ RESTORED = (
 
 class LabelsState:
     def __init__(self, session: Session) -> None:
-        self.changed = Signal[[]]()  # the sheet, or whether it can be edited
+        self.changed = Signal[[]]()  # the snapshot, or whether it can be edited
         self.edited = Signal[[Edit]]()  # follows `changed`
         self.session = session
         self._jobs = session.jobs
         self._is_held = False
-        self._taken: LabelBook | None = None
-        self._published: LabelSheet | None = None
+        self._taken: LabelStore | None = None
+        self._published: LabelSnapshot | None = None
         self.import_warnings: list[str] = []  # of the second person's labels
         session.opened.connect(self._forget)
-        session.on(Change.ANY, self._take_book)
+        session.on(Change.ANY, self._take_store)
 
     def _forget(self) -> None:
         self.import_warnings = []
 
-    def _take_book(self) -> None:
-        if self._taken is not self.book:
-            self._taken = self.book
-            self._published = self.sheet
+    def _take_store(self) -> None:
+        if self._taken is not self.store:
+            self._taken = self.store
+            self._published = self.snapshot
             self.changed.emit()
 
     @property
-    def book(self) -> LabelBook | None:
-        return self.session.loaded.book if self.session.loaded else None
+    def store(self) -> LabelStore | None:
+        return self.session.loaded.store if self.session.loaded else None
 
     @property
-    def sheet(self) -> LabelSheet | None:
-        return self.book.sheet if self.book else None
+    def snapshot(self) -> LabelSnapshot | None:
+        return self.store.snapshot if self.store else None
 
     @property
     def can_edit(self) -> bool:
         """Not while a worker is reading the log or adding to it."""
-        return self.book is not None and not self._jobs.running(OPEN, EDITING)
+        return self.store is not None and not self._jobs.running(OPEN, EDITING)
 
-    def mark(self, row: int) -> Mark:
-        return self.book.mark(row) if self.book else Mark()
+    def annotation(self, row: int) -> Annotation:
+        return self.store.annotation(row) if self.store else Annotation()
 
     def unmatched(self) -> Table | None:
         """The labels whose documents are not in the corpus, if there are any."""
-        lost = self.book.unmatched if self.book else {}
-        return unmatched_table(self.book.sheet, lost) if self.book and lost else None
+        lost = self.store.unmatched if self.store else {}
+        return unmatched_table(self.store.snapshot, lost) if self.store and lost else None
 
     def hold(self, is_held: bool) -> None:
         """While labels come every few seconds, the other pages are not made to start afresh after each."""
@@ -83,22 +83,22 @@ class LabelsState:
     def publish(self) -> None:
         """Bring the dataset that the other pages use up to date with the labels."""
         loaded = self.session.loaded
-        if loaded is None or self._published is loaded.book.sheet or self._jobs.running(EDITING):
+        if loaded is None or self._published is loaded.store.snapshot or self._jobs.running(EDITING):
             return
-        self._published = loaded.book.sheet
-        corpus = labelled_corpus(loaded.book.sheet)
+        self._published = loaded.store.snapshot
+        corpus = labelled_corpus(loaded.store.snapshot)
         if corpus.fingerprint != loaded.dataset.corpus.fingerprint:
             self.session.relabel(replace(loaded.dataset, corpus=corpus))
 
     def make(
         self,
-        draw_up: Callable[[LabelBook], Edit | None],
+        draw_up: Callable[[LabelStore], Edit | None],
         size: int = 1,
         then: Then | None = None,
         settled: Sequence[str] = (),
     ) -> None:
         """`size` is about how many documents it concerns. `settled` are the other lines that it answers for."""
-        if (book := self.book) is None or not self.can_edit:
+        if (store := self.store) is None or not self.can_edit:
             self._jobs.problem.emit("Labels cannot be changed just now. Wait until the corpus is ready.")
             return
         journal = self.session.journal
@@ -106,10 +106,10 @@ class LabelsState:
         assert source
 
         def work(_: Progress) -> Edit | None:
-            if (edit := draw_up(book)) or settled:
+            if (edit := draw_up(store)) or settled:
                 journal.write(source, edit, settled)
             if edit:
-                book.apply(edit)
+                store.apply(edit)
             return edit
 
         def done(edit: Edit | None) -> None:
@@ -139,53 +139,57 @@ class LabelsState:
         else:
             done(edit)
 
-    def give(self, labels: Mapping[int, str], chosen: Choice = Choice.BY_HAND, sought: str = "") -> None:
+    def give(self, labels: Mapping[int, str], chosen: Strategy = Strategy.BY_HAND, sought: str = "") -> None:
         """A class's name for each row. A new name makes a class, and an empty one takes the label away."""
         if labels:
-            self.make(lambda book: book.giving(labels, chosen, sought), len(labels))
+            self.make(lambda store: store.giving(labels, chosen, sought), len(labels))
 
     def accept(self, labels: Mapping[int, str]) -> None:
         """A model's suggestions, unread. They are exported as its own, and never train or score anything."""
         if labels:
-            self.make(lambda book: book.accepting(labels), len(labels))
+            self.make(lambda store: store.accepting(labels), len(labels))
 
     def draft(self, labels: Callable[[], Mapping[int, str]], then: Then) -> None:
         """Themes as the model's labels. `labels` may be called on a worker."""
-        self.make(lambda book: book.drafting(labels()), len(self.sheet or ()), then)
+        self.make(lambda store: store.drafting(labels()), len(self.snapshot or ()), then)
 
     def skip(self, rows: Sequence[int]) -> None:
-        self.make(lambda book: book.skipping(rows), len(rows))
+        self.make(lambda store: store.skipping(rows), len(rows))
 
     def bring_back_skipped(self) -> None:
-        self.make(LabelBook.unskipping, int(self.sheet.is_skipped.sum()) if self.sheet else 0)
+        self.make(LabelStore.unskipping, int(self.snapshot.is_skipped.sum()) if self.snapshot else 0)
 
     def note(self, row: int, note: str) -> None:
-        if note.strip() != self.mark(row).note:
-            self.make(lambda book: book.noting(row, note))
+        if note.strip() != self.annotation(row).note:
+            self.make(lambda store: store.noting(row, note))
 
     def add_class(self, name: str) -> None:
-        self.make(lambda book: book.adding_class(name), then=self._warn_of_late_code)
+        self.make(lambda store: store.adding_class(name), then=self._warn_of_late_code)
 
     def _warn_of_late_code(self) -> None:
-        if (sheet := self.sheet) and (done := int(sheet.is_known.sum())) and (notice := sheet.task.words.added_late):
+        if (
+            (snapshot := self.snapshot)
+            and (done := int(snapshot.is_known.sum()))
+            and (notice := snapshot.task.words.added_late)
+        ):
             self._jobs.notice.emit(notice.format(counted(done, "document")))
 
     def toggle_code(self, rows: Sequence[int], code: str) -> None:
         """Off, if a person has given it to every one of them; otherwise on. A model's codes are not kept."""
         if rows:
-            self.make(lambda book: book.toggling(rows, code), len(rows))
+            self.make(lambda store: store.toggling(rows, code), len(rows))
 
     def rename_class(self, old: str, new: str) -> None:
         """To another class's name, this merges the two."""
         if new != old:
-            self.make(lambda book: book.renaming(old, new))
+            self.make(lambda store: store.renaming(old, new))
 
     def remove_class(self, name: str) -> None:
-        self.make(lambda book: book.removing_class(name))
+        self.make(lambda store: store.removing_class(name))
 
     def start_afresh(self, then: Then | None = None) -> None:
         """Back to the file's labels. Like any edit, it can be undone."""
-        self.make(LabelBook.clearing, len(self.session.log.marks), then)
+        self.make(LabelStore.clearing, len(self.session.log.annotations), then)
 
     @property
     def to_undo(self) -> Edit | None:
@@ -203,21 +207,23 @@ class LabelsState:
 
     def _replay(self, edit: Edit | None, verb: str) -> None:
         if edit:
-            self.make(lambda book: edit, len(edit.marks), partial(self._jobs.notice.emit, f"{verb}: {edit.what}"))
+            self.make(
+                lambda store: edit, len(edit.annotations), partial(self._jobs.notice.emit, f"{verb}: {edit.what}")
+            )
 
     def import_second(self, source: Source) -> None:
-        if (book := self.book) is None:
+        if (store := self.store) is None:
             return
 
         def done(found: SecondLabels) -> None:
-            if book is not self.book:  # the rows mean other documents now
+            if store is not self.store:  # the rows mean other documents now
                 self.import_second(source)
                 return
             self.import_warnings = found.warnings
-            if earlier := int((book.sheet.second != UNLABELLED).sum()):
+            if earlier := int((store.snapshot.second != UNLABELLED).sum()):
                 replaced = f"These replace the {counted(earlier, 'label')} imported before. Undo brings those back."
                 self.import_warnings = [replaced, *found.warnings]
             tell = partial(self._jobs.notice.emit, f"Imported {counted(len(found.labels), 'label')} of a second person")
-            self.make(lambda book: book.seconding(found.labels), len(book.log.marks) + len(found.labels), tell)
+            self.make(lambda store: store.seconding(found.labels), len(store.log.annotations) + len(found.labels), tell)
 
-        self._jobs.run(IMPORTING, lambda job: read_second_labels(book.corpus, source, job), done, "Reading the labels")
+        self._jobs.run(IMPORTING, lambda job: read_second_labels(store.corpus, source, job), done, "Reading the labels")

@@ -17,7 +17,7 @@ from ..engine.evaluation.run import LabelOrigins, Run
 from ..engine.evaluation.use_case import compare_classifiers, fold_model
 from ..engine.features.dataset import Dataset
 from ..engine.files.project import Project
-from ..engine.labels.snapshot import LabelSheet
+from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.tasks.goal import Goal
 from ..engine.tasks.multiclass import Multiclass
 from ..engine.tasks.names import FIND
@@ -43,7 +43,7 @@ def _has_encoder_of(run: Run, dataset: Dataset) -> bool:
     return wanted is None or (dataset.encoder is not None and dataset.encoder.key == wanted.key)
 
 
-class LabState:
+class ModelsState:
     def __init__(self, labels: LabelsState) -> None:
         self.runs_changed = Signal[[]]()
         self.result_changed = Signal[[]]()
@@ -64,7 +64,7 @@ class LabState:
         self.learning_curves: WeakKeyDictionary[Result, Curve] = WeakKeyDictionary()
         self._datasets: WeakKeyDictionary[Run, Dataset] = WeakKeyDictionary()  # of the open documents
         self._revision = 0  # of those documents, since others hear of a change first
-        self.models = RunModels(self.session, self._datasets, lambda run: run in self.runs)
+        self.trained = RunModels(self.session, self._datasets, lambda run: run in self.runs)
         self._started: list[Run] = []  # by the last press of Train, once a result has arrived
         self._follow_best = True
         self.trainings = 0  # begun so far
@@ -153,7 +153,7 @@ class LabState:
 
     def _documents_replaced(self) -> None:
         self.jobs.cancel(FINAL_MODEL, EXPLAIN, LEARNING)
-        self.models.forget()
+        self.trained.forget()
         self._datasets.clear()
         self._revision = self.session.revision()
 
@@ -175,19 +175,19 @@ class LabState:
         """A run may be of the labels as they are now, or as the source has them."""
         if (loaded := self.session.loaded) is None:
             return
-        as_read = replace(loaded.dataset, corpus=loaded.book.corpus)
+        as_read = replace(loaded.dataset, corpus=loaded.store.corpus)
         for run in self.runs:
             if self.is_current(run):
-                self._remember(run, loaded.dataset, loaded.book.sheet)
+                self._remember(run, loaded.dataset, loaded.store.snapshot)
             elif run not in self._datasets and run.comparison.fingerprint == as_read.fingerprint:
-                self._remember(run, as_read, LabelSheet.of(loaded.book.corpus))
+                self._remember(run, as_read, LabelSnapshot.of(loaded.store.corpus))
 
-    def _remember(self, run: Run, dataset: Dataset, sheet: LabelSheet, is_open: bool = True) -> None:
+    def _remember(self, run: Run, dataset: Dataset, snapshot: LabelSnapshot, is_open: bool = True) -> None:
         if is_open and _has_encoder_of(run, dataset):
             is_unwanted = dataset.encoded and not run.comparison.encoder
             # A search that had no encoder must not find one when it is run again for the final model.
             self._datasets[run] = replace(dataset, encoded=None) if is_unwanted else dataset
-        run.origins = run.origins or LabelOrigins.of(sheet, run.comparison.plan)
+        run.origins = run.origins or LabelOrigins.of(snapshot, run.comparison.plan)
 
     def set_up(self, classifiers: tuple[Classifier, ...], evaluation: EvaluationSettings) -> None:
         changed = (set(classifiers), evaluation) != (set(self.classifiers), self.evaluation)
@@ -282,7 +282,7 @@ class LabState:
         if dataset.encoded is None and any(map(needs_encoder, classifiers)):
             self.session.encoder_wanted.emit("")
             return
-        sheet, revision = loaded.book.sheet, self.session.revision()
+        snapshot, revision = loaded.store.snapshot, self.session.revision()
         started: list[Run] = []
         self._started = started
 
@@ -290,7 +290,7 @@ class LabState:
             if not started:
                 started.append(Run(self.runs[-1].number + 1 if self.runs else 1, loaded.source, comparison))
                 self.runs.append(started[0])
-                self._remember(started[0], dataset, sheet, revision == self.session.revision())
+                self._remember(started[0], dataset, snapshot, revision == self.session.revision())
                 self._find_datasets()
                 self.run, self._follow_best = started[0], True
             started[0].comparison = comparison
@@ -319,7 +319,7 @@ class LabState:
         cluster = self.session.cluster
         self.live = None
         self.trainings += 1
-        self.jobs.run(TRAIN, work, lambda _: self.models.complete(started[0]), "Training")
+        self.jobs.run(TRAIN, work, lambda _: self.trained.complete(started[0]), "Training")
 
     def explain(self, result: Result, place: int, done: Callable[[Explanation], object]) -> None:
         """Why a held-out document got its label, according to the model of its own fold."""
@@ -362,4 +362,4 @@ class LabState:
 
     def with_model(self, then: Callable[[Model], object]) -> None:
         if self.run:
-            self.models.model_of(self.run, self.index, then)
+            self.trained.model_of(self.run, self.index, then)

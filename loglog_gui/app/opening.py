@@ -45,9 +45,9 @@ class TablePreview(Derived[Proposal]):
         self._path = path
         self._model_columns = model_columns
 
-    def propose(self, settings: ImportSettings, meaning: ShapeSettings | None, earlier: Proposal | None) -> None:
+    def propose(self, settings: ImportSettings, schema: ShapeSettings | None, earlier: Proposal | None) -> None:
         """With an `earlier` one, the file is not read again."""
         self.clear()
         self.ask(
-            lambda path, job: propose_reading(path, settings, self._model_columns, earlier, job, meaning), self._path
+            lambda path, job: propose_reading(path, settings, self._model_columns, earlier, job, schema), self._path
         )

@@ -29,15 +29,15 @@ from ..engine.workflow.predict import (
 )
 from .derived import Derived, Wanted
 from .jobs import Job
-from .labelling import LoopState
-from .labelling_model import LoopModel
-from .models import LabState
+from .labelling import LabellingState
+from .labelling_model import LabellingModel
+from .models import ModelsState
 from .saves import Output
 from .session import Change
 from .signals import Signal
 
 CLASSIFY, FIND = "predict/classify", "predict/find"
-Pick = tuple[Run, int] | Path | LoopModel  # a result, a file that has been opened, or the Label page's
+Pick = tuple[Run, int] | Path | LabellingModel  # a result, a file that has been opened, or the Label page's
 WITHOUT_DOCUMENTS = (
     "These are the labels as the project saved them. Their documents, in “{}”, are missing or have changed."
 )
@@ -57,13 +57,13 @@ def _explain(model: Model, text: str, dataset: Dataset | None, row: int, progres
 
 
 class PredictState:
-    def __init__(self, lab: LabState, loop: LoopState) -> None:
+    def __init__(self, models: ModelsState, labelling: LabellingState) -> None:
         self.changed = Signal[[]]()  # the choices or the model
         self.predictions_changed = Signal[[]]()
-        self.lab, self.session, self.jobs = lab, lab.session, lab.jobs
+        self.models, self.session, self.jobs = models, models.session, models.jobs
         self.files: dict[Path, Model] = {}
         self._of_project: Path | None = None  # among the `files`, the model that came with the project's predictions
-        self.loop_model = LoopModel(loop)
+        self.labelling_model = LabellingModel(labelling)
         self.pick: Pick | None = None
         self.model: Model | None = None
         self.batch: Batch | None = None  # last labelled, by whichever model
@@ -78,13 +78,13 @@ class PredictState:
         self._encoder_check = Derived[str](self.jobs, "predict/check encoder")
         self.requests = 0  # to classify, so far
         self._openings = 0
-        self._follows_lab = True
+        self._follows_models = True
         self.session.opened.connect(self._forget_batch)
         self.session.on(Change.ANY, self._use_open_corpus)
-        lab.result_changed.connect(self._follow)
-        lab.models.changed.connect(self._resolve)
-        lab.runs_changed.connect(self.changed.emit)
-        self.loop_model.changed.connect(self._follow_loop)
+        models.result_changed.connect(self._follow)
+        models.trained.changed.connect(self._resolve)
+        models.runs_changed.connect(self.changed.emit)
+        self.labelling_model.changed.connect(self._follow_labelling)
         self._encoder_check.arrived.connect(self.changed.emit)
         for signal in (self.changed, self.batch_wanted.changed):
             signal.connect(lambda: self.catch_up() if self.batch_wanted else None)
@@ -141,61 +141,61 @@ class PredictState:
 
     @property
     def staleness(self) -> str:
-        if isinstance(self.pick, tuple) and self.session.dataset and not self.lab.is_current(self.pick[0]):
-            return f"This model is out of date: {self.lab.why_out_of_date(self.pick[0])}"
-        if self.pick is self.loop_model and self.loop_model.staleness:
-            return f"This model is out of date: {self.loop_model.staleness}"
+        if isinstance(self.pick, tuple) and self.session.dataset and not self.models.is_current(self.pick[0]):
+            return f"This model is out of date: {self.models.why_out_of_date(self.pick[0])}"
+        if self.pick is self.labelling_model and self.labelling_model.staleness:
+            return f"This model is out of date: {self.labelling_model.staleness}"
         return ""
 
     def choices(self) -> list[tuple[Pick, str]]:
         found: list[tuple[Pick, str]] = [(path, path.name) for path in self.files]
-        for run in reversed(self.lab.runs):
+        for run in reversed(self.models.runs):
             results = run.comparison.results
             found += [
                 ((run, results.index(r)), f"{r.classifier.caption}, {run.name or f'run {run.number}'}")
                 for r in run.comparison.ranked
             ]
-        if self.loop_model.can_train or self.pick is self.loop_model:
-            found.append((self.loop_model, "The Label page's model"))
+        if self.labelling_model.can_train or self.pick is self.labelling_model:
+            found.append((self.labelling_model, "The Label page's model"))
         return found
 
-    def _follow_loop(self) -> None:
-        if self.pick is self.loop_model and not (self.loop_model.model or self.loop_model.can_train):
+    def _follow_labelling(self) -> None:
+        if self.pick is self.labelling_model and not (self.labelling_model.model or self.labelling_model.can_train):
             self._drop_pick()
         else:
             self._resolve()
 
     def _drop_pick(self) -> None:
         self.pick = next(reversed(self.files), None)
-        self._follows_lab = True
+        self._follows_models = True
         self._follow()
 
     def _follow(self) -> None:
         """Until the user picks a model here, it is the one chosen on the Models page."""
-        if isinstance(self.pick, tuple) and self.pick[0] not in self.lab.runs:
-            self.pick, self._follows_lab = next(reversed(self.files), None), True
-        if self._follows_lab and self.lab.run:
-            self.pick = self.lab.run, self.lab.index
+        if isinstance(self.pick, tuple) and self.pick[0] not in self.models.runs:
+            self.pick, self._follows_models = next(reversed(self.files), None), True
+        if self._follows_models and self.models.run:
+            self.pick = self.models.run, self.models.index
             # A run that was stopped early may hold nothing but the baseline.
-            if not self.lab.run.comparison.reads_text:
-                others = (run for run in reversed(self.lab.runs) if run.comparison.reads_text)
+            if not self.models.run.comparison.reads_text:
+                others = (run for run in reversed(self.models.runs) if run.comparison.reads_text)
                 self.pick = next(((run, run.comparison.default) for run in others), self.pick)
         self._resolve()
 
     def choose(self, pick: Pick, follow: bool = False) -> None:
-        self.pick, self._follows_lab = pick, follow
+        self.pick, self._follows_models = pick, follow
         self._resolve()
         self.fetch()
 
     def fetch(self) -> None:
         """Train the picked result's final model if it is not there yet, or the Label page's if it is behind."""
-        if self.pick is self.loop_model:
-            self.loop_model.train()
+        if self.pick is self.labelling_model:
+            self.labelling_model.train()
         elif self.model is None and isinstance(self.pick, tuple):
-            self.lab.models.model_of(*self.pick, lambda model: None)
+            self.models.trained.model_of(*self.pick, lambda model: None)
 
     def _model_of(self, pick: Pick) -> Model | None:
-        if isinstance(pick, LoopModel):
+        if isinstance(pick, LabellingModel):
             return pick.model
         return self.files[pick] if isinstance(pick, Path) else pick[0].models.get(pick[1])
 
@@ -239,7 +239,7 @@ class PredictState:
         if self.batch is None or loaded is None or not self._of_open_corpus:
             return False
         found = self.batch.predictions
-        if self._has_open_documents() and found.fingerprint == loaded.book.corpus.fingerprint:
+        if self._has_open_documents() and found.fingerprint == loaded.store.corpus.fingerprint:
             return False
         return not are_the_unlabelled(found, loaded.dataset.corpus)
 
@@ -254,7 +254,7 @@ class PredictState:
     def accept(self, rows: Ints) -> None:
         """Record the predictions for these documents as the model's labels. A person's label stays."""
         if (found := self.predictions) and self.is_open:
-            self.lab.labels.accept({row: label for row in rows.tolist() if (label := found.label(row))})
+            self.models.labels.accept({row: label for row in rows.tolist() if (label := found.label(row))})
 
     def leave_unsure(self, least_confidence: float) -> None:
         if self.batch and least_confidence != self.batch.predictions.least_confidence:
@@ -282,9 +282,9 @@ class PredictState:
         if (own := self._of_project) is not None:
             self._of_project = None
             del self.files[own]
-        if self.pick is self.loop_model or (own and self.pick == own):
+        if self.pick is self.labelling_model or (own and self.pick == own):
             self._drop_pick()
-        self.loop_model.forget()
+        self.labelling_model.forget()
 
     def restore(self, batch: Batch | None) -> None:
         """A project's labels appear at once; their documents follow, if they can be found."""
@@ -292,7 +292,7 @@ class PredictState:
         self._replace_batch(batch, of_open_corpus=batch is not None and self._is_part_of_corpus(batch), kept=True)
         if batch is None:
             return
-        pick: Pick | None = owner(self.lab.runs, batch.predictions.model)
+        pick: Pick | None = owner(self.models.runs, batch.predictions.model)
         if pick is None:
             pick = self._of_project = Path(batch.model_file or batch.predictions.model.title)
             self.files[pick] = batch.predictions.model
@@ -308,7 +308,7 @@ class PredictState:
 
     def _use_open_corpus(self) -> None:
         if loaded := self.session.loaded:
-            self._attach(loaded.book.corpus)
+            self._attach(loaded.store.corpus)
         if (self.outdated, self.is_open) != (self._is_outdated(), self._has_open_documents()):
             self._show(self.batch, kept=not self.unsaved)
 
@@ -344,7 +344,7 @@ class PredictState:
         if loaded := self.session.loaded:
             # The corpus as read, since no label edit changes the fingerprint by which a project finds it again.
             rows = unlabelled_rows(loaded.dataset.corpus)
-            self._label_rows(loaded.source, loaded.book.corpus, rows, of_open_corpus=True)
+            self._label_rows(loaded.source, loaded.store.corpus, rows, of_open_corpus=True)
 
     def _label_rows(self, source: Source, corpus: ShapedCorpus, rows: Ints, of_open_corpus: bool = False) -> None:
         self._label(source, lambda model, job: classify(model, corpus, rows, job, self.session.cluster), of_open_corpus)

@@ -28,7 +28,7 @@ class ProjectState:
         self.changed = Signal[[]]()  # the path, whether there is unsaved work, or what is amiss
         self.restored = Signal[[]]()
         session = predict.session
-        self._session, self._words, self._lab, self._jobs = session, words, predict.lab, session.jobs
+        self._session, self._words, self._models, self._jobs = session, words, predict.models, session.jobs
         self._predict, self._files = predict, ProjectFiles()
         self._themes = themes
         self.path: Path | None = None
@@ -40,7 +40,7 @@ class ProjectState:
         self.abandoned = self.autosave.find_abandoned()  # on offer, until it is recovered or discarded
         session.edited.connect(self._edited)
         session.opened.connect(self._begin)
-        predict.lab.labels.edited.connect(lambda edit: self.changed.emit())
+        predict.models.labels.edited.connect(lambda edit: self.changed.emit())
 
     @property
     def unsaved(self) -> bool:
@@ -64,11 +64,11 @@ class ProjectState:
         self.changed.emit()
 
     def _snapshot(self) -> Project:
-        session, lab = self._session, self._lab
+        session, models = self._session, self._models
         assert session.source
-        fingerprint = session.loaded.book.corpus.fingerprint if session.loaded else self._fingerprint
-        runs = tuple(replace(run, models=dict(run.models)) for run in lab.runs)
-        pinned, setup = tuple(self._words.pinned), (lab.classifiers, lab.evaluation)
+        fingerprint = session.loaded.store.corpus.fingerprint if session.loaded else self._fingerprint
+        runs = tuple(replace(run, models=dict(run.models)) for run in models.runs)
+        pinned, setup = tuple(self._words.pinned), (models.classifiers, models.evaluation)
         project = Project(session.source, session.text, fingerprint, pinned, *setup, runs, batch=self._predict.batch)
         groups = {SAVED_GROUPS[type(part.settings)]: part.settings for part in session.keepers}
         return replace(project, label_edits=tuple(session.log.edits), theme_names=self._themes.renamings, **groups)
@@ -122,7 +122,7 @@ class ProjectState:
             self._session.begin(project.source, project.text, None, resumed, saved_edits)
             self._saved_label_edits = saved_edits
             self._files, self._fingerprint, self._words.pinned = files, project.fingerprint, list(project.pinned)
-            self._lab.restore(project)
+            self._models.restore(project)
             self._predict.restore(project.batch)
             self._themes.renamings = project.theme_names
             for part in self._session.keepers:
@@ -144,11 +144,11 @@ class ProjectState:
         if session.loaded is None:
             self.find_corpus()
             return
-        before = session.loaded.book.corpus
+        before = session.loaded.store.corpus
 
         def done() -> None:
             assert session.loaded
-            after = session.loaded.book.corpus
+            after = session.loaded.store.corpus
             change = (
                 "nothing has changed" if after.fingerprint == before.fingerprint else counted(len(after), "document")
             )
@@ -168,7 +168,7 @@ class ProjectState:
 
         def found() -> None:
             loaded = self._session.loaded
-            same = loaded is not None and loaded.book.corpus.fingerprint == self._fingerprint
+            same = loaded is not None and loaded.store.corpus.fingerprint == self._fingerprint
             self._say("" if same else CORPUS_CHANGED)
 
         self._session.rework(

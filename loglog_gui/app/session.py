@@ -195,7 +195,7 @@ class Session:
 
     def series_of(self, classes: Sequence[str], label: int) -> int:
         """The colour of a model's class: the one it has in the corpus, if the model is of this corpus."""
-        own = self.loaded.book.sheet.outputs if self.loaded else ()
+        own = self.loaded.store.snapshot.outputs if self.loaded else ()
         return own.index(classes[label]) if set(classes) <= set(own) else label
 
     def begin(

@@ -10,10 +10,10 @@ from ..engine.analyses.shares.use_case import Estimated, Unanswered, ask_for_sha
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from ..engine.corpus.breakdown import offered_breakdowns
-from ..engine.labels.snapshot import LabelSheet
+from ..engine.labels.snapshot import LabelSnapshot
 from .corpus import Reading, read_document
 from .derived import Derived, Wanted
-from .labelling import LoopState, Pools
+from .labelling import LabellingState, Pools
 from .places import DocumentTarget
 from .session import Change
 from .signals import Signal
@@ -29,11 +29,11 @@ def _differences(shares: Shares, column: int, progress: Progress) -> tuple[str, 
 
 
 class SharesState:
-    def __init__(self, loop: LoopState) -> None:
+    def __init__(self, labelling: LabellingState) -> None:
         self.changed = Signal[[]]()  # the settings, the fields on offer or the outcome
-        self.loop = loop
-        self.session = loop.session
-        self.jobs = jobs = loop.session.jobs
+        self.labelling = labelling
+        self.session = labelling.session
+        self.jobs = jobs = labelling.session.jobs
         self.settings = ShareSettings()
         self.wanted = wanted = Wanted()
         self.estimate = Derived[Estimated | Unanswered](jobs, "shares/estimate", wanted, "Working out the shares")
@@ -48,7 +48,7 @@ class SharesState:
         self.session.keep(self)
         self.session.on(Change.CORPUS | Change.ENCODER, lambda: self._earlier.clear())
         self.session.on(Change.ANY, self._follow)
-        loop.labels.changed.connect(self._follow)
+        labelling.labels.changed.connect(self._follow)
 
     @property
     def outcome(self) -> Estimated | Unanswered | None:
@@ -57,14 +57,14 @@ class SharesState:
     @property
     def headway(self) -> Headway | None:
         """Since the shares were last worked out, if that was with these settings."""
-        outcome, sheet = self.outcome, self.loop.sheet
-        if isinstance(outcome, Estimated) and sheet and outcome.shares.settings == self.settings:
-            return Headway.since(outcome.shares, sheet)
+        outcome, snapshot = self.outcome, self.labelling.snapshot
+        if isinstance(outcome, Estimated) and snapshot and outcome.shares.settings == self.settings:
+            return Headway.since(outcome.shares, snapshot)
         return None
 
     def restore(self, settings: ShareSettings) -> None:
         self.settings = settings
-        self.loop.trust_imported(settings.random_labels == RANDOM)
+        self.labelling.trust_imported(settings.random_labels == RANDOM)
         self._follow()
         self.changed.emit()
 
@@ -74,17 +74,19 @@ class SharesState:
             self.session.edited.emit()
 
     def _follow(self) -> None:
-        dataset, sheet, pools = self.session.dataset, self.loop.sheet, self.loop.pools
+        dataset, snapshot, pools = self.session.dataset, self.labelling.snapshot, self.labelling.pools
         self.breakdowns.follow(_breakdowns, pools)
-        if dataset is None or sheet is None or pools is None:
+        if dataset is None or snapshot is None or pools is None:
             self.estimate.clear()
             return
         earlier = self._earlier.get(pools)
 
-        def work(pools: Pools, sheet: LabelSheet, settings: ShareSettings, job: Progress) -> Estimated | Unanswered:
-            return ask_for_shares(dataset, settings, job, sheet, pools.for_labelling, earlier)
+        def work(
+            pools: Pools, snapshot: LabelSnapshot, settings: ShareSettings, job: Progress
+        ) -> Estimated | Unanswered:
+            return ask_for_shares(dataset, settings, job, snapshot, pools.for_labelling, earlier)
 
-        self.estimate.follow(work, pools, sheet, self.settings)
+        self.estimate.follow(work, pools, snapshot, self.settings)
 
     def _estimate_changed(self) -> None:
         if isinstance(self.outcome, Estimated):

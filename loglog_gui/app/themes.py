@@ -24,11 +24,11 @@ from ..engine.evaluation.comparison import Result
 from ..engine.evaluation.run import Run
 from ..engine.features.dataset import Dataset
 from ..engine.features.similarity import most_similar
-from ..engine.labels.snapshot import LabelSheet
+from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.text.excerpt import Marked
 from .corpus import Reading
 from .derived import Derived, Wanted
-from .models import LabState
+from .models import ModelsState
 from .places import Place
 from .session import Change
 
@@ -53,15 +53,21 @@ def _draw_map(dataset: Dataset, space: Space, progress: Progress) -> tuple[Docum
 
 
 def _colour(
-    space: Space, themes: Themes, by: str, sheet: LabelSheet, run: Run | None, result: Result | None, progress: Progress
+    space: Space,
+    themes: Themes,
+    by: str,
+    snapshot: LabelSnapshot,
+    run: Run | None,
+    result: Result | None,
+    progress: Progress,
 ) -> Colouring:
     if by == ERROR and run and result:
-        return colourings.by_error(run.comparison, result, len(sheet))
+        return colourings.by_error(run.comparison, result, len(snapshot))
     if by.startswith(CODE):
-        return colourings.by_code(sheet, by.removeprefix(CODE))
+        return colourings.by_code(snapshot, by.removeprefix(CODE))
     if by.startswith(FIELD):
-        return colourings.by_field(break_down(sheet.corpus.documents, by.removeprefix(FIELD), progress=progress))
-    return colourings.by_class(sheet) if by == CLASS else colourings.by_theme(themes)
+        return colourings.by_field(break_down(snapshot.corpus.documents, by.removeprefix(FIELD), progress=progress))
+    return colourings.by_class(snapshot) if by == CLASS else colourings.by_theme(themes)
 
 
 def _read(dataset: Dataset, row: int, progress: Progress) -> Reading:
@@ -70,11 +76,11 @@ def _read(dataset: Dataset, row: int, progress: Progress) -> Reading:
 
 
 class ThemesState:
-    def __init__(self, lab: LabState) -> None:
-        self.lab = lab
-        self.labels = lab.labels
-        self.session = lab.session
-        self.jobs = jobs = lab.jobs
+    def __init__(self, models: ModelsState) -> None:
+        self.models = models
+        self.labels = models.labels
+        self.session = models.session
+        self.jobs = jobs = models.jobs
         self.wanted = wanted = Wanted()
         # Before and after renaming.
         self.found = Derived[tuple[Themes, Themes]](jobs, "themes/find", wanted, "Finding themes", keeps_refusal=True)
@@ -95,7 +101,7 @@ class ThemesState:
         self.session.on(Change.CORPUS, self._start_again)
         self.session.on(Change.ENCODER, lambda: None if self.settings.words_only else self._start_again())
         self.labels.changed.connect(self._recolour)
-        lab.result_changed.connect(self._recolour)
+        models.result_changed.connect(self._recolour)
 
     def _begin(self) -> None:
         self._forget_themes()  # now, since a page may be entered before the change of dataset is announced
@@ -136,13 +142,13 @@ class ThemesState:
 
     @property
     def count(self) -> int:
-        return self.settings.count_for(len(self.labels.sheet or ()))
+        return self.settings.count_for(len(self.labels.snapshot or ()))
 
     @property
     def is_for_opening(self) -> bool:
         """Whether the corpus is a pile with no label, and large enough."""
-        dataset, sheet = self.session.dataset, self.labels.sheet
-        return bool(dataset and sheet and not sheet.is_known.any() and not why_no_themes(dataset))
+        dataset, snapshot = self.session.dataset, self.labels.snapshot
+        return bool(dataset and snapshot and not snapshot.is_known.any() and not why_no_themes(dataset))
 
     @property
     def warnings(self) -> list[str]:
@@ -224,11 +230,11 @@ class ThemesState:
 
     @property
     def why_no_drafts(self) -> str:
-        if (sheet := self.labels.sheet) is None or self.themes is None:
+        if (snapshot := self.labels.snapshot) is None or self.themes is None:
             return "There are no themes yet."
-        if why_not := sheet.task.words.cannot.get("drafts"):
+        if why_not := snapshot.task.words.cannot.get("drafts"):
             return why_not
-        return "" if sheet.wants_label.any() else "Every document has a label already."
+        return "" if snapshot.wants_label.any() else "Every document has a label already."
 
     def draft(self) -> None:
         """Make each theme a class, give it to its unlabelled documents as the model's, and go on to label."""
@@ -281,14 +287,14 @@ class ThemesState:
     @property
     def colour_choices(self) -> dict[str, str]:
         choices = {THEME: "Theme"}
-        if (sheet := self.labels.sheet) and not sheet.wants_label.all():
+        if (snapshot := self.labels.snapshot) and not snapshot.wants_label.all():
             choices |= (
-                {CODE + code: f"Code: {code}" for code in sheet.outputs}
-                if sheet.task.is_multilabel
+                {CODE + code: f"Code: {code}" for code in snapshot.outputs}
+                if snapshot.task.is_multilabel
                 else {CLASS: "Label"}
             )
-        if self.lab.result and self.lab.dataset:
-            choices[ERROR] = f"Errors: {self.lab.result.classifier.caption}"
+        if self.models.result and self.models.dataset:
+            choices[ERROR] = f"Errors: {self.models.result.classifier.caption}"
         return choices | {FIELD + field: field for field in (self.drawn.value[1] if self.drawn.value else ())}
 
     def colour(self, by: str) -> None:
@@ -296,6 +302,8 @@ class ThemesState:
         self._recolour()
 
     def _follow_colouring(self) -> None:
-        if (themes := self.themes) and (sheet := self.labels.sheet):
+        if (themes := self.themes) and (snapshot := self.labels.snapshot):
             self.colour_by = self.colour_by if self.colour_by in self.colour_choices else THEME
-            self.coloured.ask(_colour, themes.space, themes, self.colour_by, sheet, self.lab.run, self.lab.result)
+            self.coloured.ask(
+                _colour, themes.space, themes, self.colour_by, snapshot, self.models.run, self.models.result
+            )

@@ -15,14 +15,14 @@ class Ticks:
         self.changed = Signal[[]]()
         self.codes: frozenset[str] = frozenset()
         self._labels = labels
-        self._sheet = labels.sheet
+        self._snapshot = labels.snapshot
         self._row: int | None = None
         labels.changed.connect(self._follow_names)
 
     @property
     def are_used(self) -> bool:
         """Otherwise a choice is given as the label at once."""
-        return self._labels.sheet is not None and self._labels.sheet.task.is_multilabel
+        return self._labels.snapshot is not None and self._labels.snapshot.task.is_multilabel
 
     def follow(self, row: int | None) -> None:
         if row != self._row:
@@ -34,20 +34,20 @@ class Ticks:
             self._begin()
 
     def _begin(self) -> None:
-        sheet = self._labels.sheet
+        snapshot = self._labels.snapshot
         self.codes = frozenset()
-        if sheet and self._row is not None and self.are_used and sheet.is_known[self._row]:
-            self.codes = frozenset(codes_in(sheet.label(self._row)))
+        if snapshot and self._row is not None and self.are_used and snapshot.is_known[self._row]:
+            self.codes = frozenset(codes_in(snapshot.label(self._row)))
 
     def _follow_names(self) -> None:
-        before = self._sheet
-        sheet = self._sheet = self._labels.sheet
-        if not (before and sheet and before.corpus is sheet.corpus):
+        before = self._snapshot
+        snapshot = self._snapshot = self._labels.snapshot
+        if not (before and snapshot and before.corpus is snapshot.corpus):
             self.follow(None)
-        elif sheet.names != before.names and self._row is not None:
+        elif snapshot.names != before.names and self._row is not None:
             # Undo can bring back a code that the document's label has, or part two that were merged.
             was_as_given = before.is_known[self._row] and self.codes == set(codes_in(before.label(self._row)))
-            self.codes = frozenset(sheet.present_name(code, before) for code in self.codes) - {""}
+            self.codes = frozenset(snapshot.present_name(code, before) for code in self.codes) - {""}
             if was_as_given:
                 self._begin()
 
@@ -63,5 +63,5 @@ class Ticks:
             self.set(self.codes ^ {code})
 
     def _code_named(self, typed: str) -> str:
-        codes = self._labels.sheet.outputs if self._labels.sheet else ()
+        codes = self._labels.snapshot.outputs if self._labels.snapshot else ()
         return next((code for code in codes if key_of(code) == key_of(typed)), "")

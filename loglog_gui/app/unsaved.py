@@ -22,12 +22,12 @@ class Exit(Enum):
 class Unsaved:
     def __init__(self, project: ProjectState, words: WordsState, predict: PredictState) -> None:
         self._project, self._words, self._predict = project, words, predict
-        self._session, self._lab, self._jobs = predict.session, predict.lab, predict.jobs
+        self._session, self._models, self._jobs = predict.session, predict.models, predict.jobs
 
     def at_risk(self, exit: Exit) -> list[str]:
         """A sentence for each thing."""
         jobs, predict, risks = self._jobs, self._predict, []
-        if jobs.running(TRAIN) or self._lab.queued:
+        if jobs.running(TRAIN) or self._models.queued:
             risks.append("Training has not finished.")
         if exit is not Exit.TO_CORPUS or not predict.outlives_corpus:
             if jobs.running(CLASSIFY):
@@ -56,7 +56,7 @@ class Unsaved:
 
     def deeds(self) -> object:
         """Equal at two times if the user has begun nothing in between, whatever jobs have ended."""
-        session, lab = self._session, self._lab
-        begun = lab.trainings, lab.queued is None, self._predict.requests, len(session.log.edits)
-        names = [run.name for run in lab.runs if run.name]
-        return begun, list(self._words.pinned), session.draft, lab.classifiers, lab.evaluation, names
+        session, models = self._session, self._models
+        begun = models.trainings, models.queued is None, self._predict.requests, len(session.log.edits)
+        names = [run.name for run in models.runs if run.name]
+        return begun, list(self._words.pinned), session.draft, models.classifiers, models.evaluation, names

@@ -8,12 +8,12 @@ from ..engine.analyses.words.examples import instructive_failure
 from ..engine.analyses.words.fit_check import FitCheck, check_fit
 from ..engine.analyses.words.hits import Hits, Span
 from ..engine.analyses.words.lexicon import Lexicon
-from ..engine.analyses.words.ngrams import Clusters, find_clusters
+from ..engine.analyses.words.ngrams import Ngrams, find_ngrams
 from ..engine.analyses.words.overview import Cloud, burstiness_map, zipf_plot
 from ..engine.analyses.words.profile import Profile, Subject
 from ..engine.analyses.words.query import Query
 from ..engine.analyses.words.spread import Spread, spread
-from ..engine.analyses.words.tables import cluster_table, collocate_table
+from ..engine.analyses.words.tables import collocate_table, ngram_table
 from ..engine.analyses.words.working import Surface, Values, Working, likelihood_surface, work_through
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
@@ -25,18 +25,18 @@ CLOUDS = {"map": burstiness_map, "zipf": zipf_plot}
 
 
 class Counted(NamedTuple):
-    clusters: Clusters
+    ngrams: Ngrams
     table: Table
 
 
 def _count(sought: tuple[Lexicon, int], progress: Progress) -> Counted:
-    clusters = find_clusters(*sought, progress)
-    return Counted(clusters, cluster_table(clusters))
+    ngrams = find_ngrams(*sought, progress)
+    return Counted(ngrams, ngram_table(ngrams))
 
 
 def _containing(counted: Counted, text: str, progress: Progress) -> Table:
-    clusters, whole = counted
-    return Table(whole.columns, whole.rows[clusters.containing(Query(text), progress)[whole.rows]]) if text else whole
+    ngrams, whole = counted
+    return Table(whole.columns, whole.rows[ngrams.containing(Query(text), progress)[whole.rows]]) if text else whole
 
 
 def _collocates(subject: Subject, span: Span, progress: Progress) -> Table:
@@ -64,15 +64,15 @@ class WordTools:
         self.session = words.session
         self.jobs = jobs = words.jobs
         self.lexicon: Lexicon | None = None  # as it was announced: the rivals' fits do not make it another
-        self.cluster_length = 3
-        self.cluster_text = ""
+        self.ngram_length = 3
+        self.ngram_text = ""
         self.cloud_kind = "map"
         self.check = Derived[FitCheck](jobs, "check")  # apart from the histogram, so as never to hold that up
         self.spread = Derived[Spread](jobs, "spread")
         self.lines = Concordance(jobs)
         self.collocates = Derived[Table](jobs, "collocates")
         self.counted = Derived[Counted](jobs, "clusters", title="Counting clusters", keeps_refusal=True)
-        self.clusters = Derived[Table](jobs, "matching clusters", self.counted.wanted, keeps_refusal=True)
+        self.ngrams = Derived[Table](jobs, "matching clusters", self.counted.wanted, keeps_refusal=True)
         self.cloud = Derived[Cloud](jobs, "cloud")
         self.surface = Derived[Surface](jobs, "surface")
         self.working = Derived[Working](jobs, "working")
@@ -87,8 +87,8 @@ class WordTools:
     def _follow(self) -> None:
         lexicon, profile, name = self.lexicon, self.words.profile, self.words.checked
         word = profile.subject.word if profile else None
-        self.counted.follow(_count, (lexicon, self.cluster_length) if lexicon else None)
-        self.clusters.follow(_containing, self.counted.value, self.cluster_text)
+        self.counted.follow(_count, (lexicon, self.ngram_length) if lexicon else None)
+        self.ngrams.follow(_containing, self.counted.value, self.ngram_text)
         self.cloud.follow(lambda lexicon, kind, word, job: CLOUDS[kind](lexicon, word), lexicon, self.cloud_kind, word)
         self.surface.follow(lambda each, job: likelihood_surface(each), profile if profile and profile.curves else None)
         if profile and (latest := self.words.lexicon) and name in profile.curves:
@@ -98,8 +98,8 @@ class WordTools:
         else:
             self.check.clear()
 
-    def find_clusters(self, length: int, text: str) -> None:
-        self.cluster_length, self.cluster_text = length, text
+    def find_ngrams(self, length: int, text: str) -> None:
+        self.ngram_length, self.ngram_text = length, text
         self._follow()
 
     def choose_cloud(self, kind: str) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..engine.analyses.words.exponents import side_by_side
 from ..engine.analyses.words.lexicon import Lexicon
-from ..engine.analyses.words.model_comparison import Rivalry, judge
+from ..engine.analyses.words.model_comparison import ModelComparison, judge
 from ..engine.analyses.words.profile import Profile, profile
 from ..engine.analyses.words.query import Query
 from ..engine.analyses.words.tables import for_screen, word_table
@@ -105,7 +105,7 @@ class WordsState:
 
     def _forget_dataset(self) -> None:
         self.lexicon: Lexicon | None = None
-        self.rivalry: Rivalry | None = None
+        self.model_comparison: ModelComparison | None = None
         self.judged = False
         self.reference: Reference = None
         self.second_corpus: Path | None = None  # the last that was opened as a reference
@@ -191,7 +191,7 @@ class WordsState:
 
         def done(lexicon: Lexicon) -> None:
             self.jobs.cancel(RIVALS, ON_LEXICON)
-            self.rivalry, self.judged, self._revision = None, False, revision
+            self.model_comparison, self.judged, self._revision = None, False, revision
             self._adopt(lexicon, keep_place)
             self._follow_labels()  # which may have changed meanwhile
 
@@ -240,7 +240,7 @@ class WordsState:
         if (lexicon := self.lexicon) is None or self.judged or self.jobs.running(RIVALS):
             return
 
-        def work(job: Job) -> Rivalry | None:
+        def work(job: Job) -> ModelComparison | None:
             fitted = lexicon.with_fits(FAMILIES, job.part(0, 0.5))
             job.send(lambda: arrived(fitted))
             return judge(fitted, job.part(0.5, 1))
@@ -252,8 +252,8 @@ class WordsState:
             if not set(self.curves) <= set(lexicon.fits):
                 self._update_profiles()
 
-        def done(rivalry: Rivalry | None) -> None:
-            self.rivalry, self.judged = rivalry, True
+        def done(model_comparison: ModelComparison | None) -> None:
+            self.model_comparison, self.judged = model_comparison, True
             self.fits_changed.emit()
             if not self.jobs.running(ON_LEXICON + "keyness"):
                 self._rebuild_table(reorder=False)
@@ -308,7 +308,7 @@ class WordsState:
         self.jobs.run(ON_LEXICON + "exponents", contrast.other_exponent, done)
 
     def _rebuild_table(self, reorder: bool) -> None:
-        lexicon, rivalry = self.lexicon, self.rivalry
+        lexicon, model_comparison = self.lexicon, self.model_comparison
         key = self._contrast.keyness if self._contrast else None
         assert lexicon
         reorder |= self._whole_table is None
@@ -317,7 +317,7 @@ class WordsState:
             self._whole_table = table
             self._apply_filter(reorder)
 
-        self.jobs.run(ON_LEXICON + "table", lambda job: for_screen(word_table(lexicon, rivalry, key)), done)
+        self.jobs.run(ON_LEXICON + "table", lambda job: for_screen(word_table(lexicon, model_comparison, key)), done)
 
     def set_filter(self, wanted: Filter) -> None:
         self.filter = wanted

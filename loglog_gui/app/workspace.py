@@ -19,9 +19,9 @@ from .encoder import EncoderState
 from .host import Host
 from .inspection import Inspection
 from .jobs import JobRunner
-from .labelling import LoopState
+from .labelling import LabellingState
 from .labels import LabelsState
-from .models import LabState
+from .models import ModelsState
 from .predict import PredictState
 from .projects import ProjectState
 from .saves import Output
@@ -64,17 +64,17 @@ class Workspace:
         self.earlier = EarlierState(self.labels)
         self.encoder = EncoderState(self.session)
         self.corpus = CorpusState(self.labels)
-        self.loop = LoopState(self.labels)
+        self.labelling = LabellingState(self.labels)
         self.words = WordsState(self.session)
         self.word_tools = WordTools(self.words)
         self.trends = TrendsState(self.words)
         self.authors = AuthorsState(self.session)
-        self.lab = LabState(self.labels)
-        self.inspection = Inspection(self.lab)
-        self.predict = PredictState(self.lab, self.loop)
-        self.shares = SharesState(self.loop)
-        self.themes = ThemesState(self.lab)
-        self.encoder.chosen.connect(self.lab.suit_encoder)
+        self.models = ModelsState(self.labels)
+        self.inspection = Inspection(self.models)
+        self.predict = PredictState(self.models, self.labelling)
+        self.shares = SharesState(self.labelling)
+        self.themes = ThemesState(self.models)
+        self.encoder.chosen.connect(self.models.suit_encoder)
         self.encoder.chosen.connect(self.themes.keep_named_themes)
         self.encoder.fetched.connect(self.predict.check_encoder)
         self.project = ProjectState(self.words, self.predict, self.themes, folder / AUTOSAVES)
@@ -98,7 +98,7 @@ class Workspace:
 
     def report_output(self, with_examples: bool, with_word: bool) -> Output:
         """With the shares, the run on show, and the pinned words or else, `with_word`, the word on show."""
-        words, lab, session = self.words, self.lab, self.session
+        words, models, session = self.words, self.models, self.session
         assert session.source
         contents = Contents(
             title=self.project.path.stem if self.project.path else self.name,
@@ -106,8 +106,8 @@ class Workspace:
             source=session.source,
             dataset=session.dataset,
             words=words.figures_maker(with_word),
-            run=lab.run and replace(lab.run),
-            result=lab.index,
+            run=models.run and replace(models.run),
+            result=models.index,
             shares=self.shares.estimate.maker(),
             with_examples=with_examples,
         )
@@ -122,7 +122,7 @@ class Workspace:
     def close(self) -> None:
         """Waits for the workers to stop."""
         self.watch.close()
-        self.loop.close()
+        self.labelling.close()
         self.jobs.close()
         self.session.put_away()
         self.cluster.close()

@@ -63,7 +63,7 @@ class Banner(Notice):
         self._watch = workspace.watch
         self._recover = recover
         self._describe = cache(describe_autosave)  # this is asked whenever a job moves on
-        self._said: str | None = ""  # so that what was dismissed stays away
+        self._shown: str | None = ""  # so that what was dismissed stays away
         for signal in (workspace.project.changed, workspace.jobs.changed, workspace.watch.changed):
             signal.connect(self._show)
         self._show()
@@ -85,8 +85,8 @@ class Banner(Notice):
 
     def _show(self) -> None:
         message, ways = self._news()
-        if message != self._said:
-            self._said = message
+        if message != self._shown:
+            self._shown = message
             _offer(self, message, ways)
 
     def _find_corpus(self) -> None:
@@ -99,7 +99,7 @@ class Banner(Notice):
             dialogs.choose_folder(self, "Find the corpus", self._project.find_corpus)
 
     def _discard(self) -> None:
-        self._said = None  # the next one on offer has the same message
+        self._shown = None  # the next one on offer has the same message
         self._project.discard_abandoned()
 
 
@@ -112,7 +112,7 @@ class LabelNews(Notice):
         self._labels = workspace.labels
         self._earlier = workspace.earlier
         self._open_project = open_project
-        self._said: object = None  # so that what was dismissed stays away
+        self._shown: object = None  # so that what was dismissed stays away
         self._is_fresh = True  # no label has been given since the work was opened
         self._session.opened.connect(partial(self._show, True))
         self._session.on(Change.ANY, self._show)
@@ -127,10 +127,10 @@ class LabelNews(Notice):
         ways: dict[str, Callable[[], object]] = {}
         if self._session.is_copy:
             news.append("This work is open in another window too, so here you have a copy. Neither changes the other.")
-        elif self._is_fresh and resumed.restored and (resumed.log.marks or resumed.log.names):
+        elif self._is_fresh and resumed.restored and (resumed.log.annotations or resumed.log.names):
             news.append("Your labels are back, as you left them last time.")
             ways["Go on labelling"] = self._go_on
-            if overruled := self._labels.sheet and self._labels.sheet.overruled:
+            if overruled := self._labels.snapshot and self._labels.snapshot.overruled:
                 news.append(f"They replace {overruled:,} of the file's own.")
                 ways["Use the file's alone"] = self._labels.start_afresh
         if resumed.damaged:
@@ -142,11 +142,11 @@ class LabelNews(Notice):
             which = "Other" if resumed.restored else "Your"
             news.append(f"{which} labels for this corpus are in the project “{Path(saved_in).name}”.")
             ways["Open it"] = partial(self._open_project, saved_in)
-        if lost := len(self._labels.book.unmatched) if self._labels.book else 0:
+        if lost := len(self._labels.store.unmatched) if self._labels.store else 0:
             news.append(f"{counted(lost, 'label matches', 'labels match')} no document now. Nothing was deleted.")
             ways["List them"] = partial(show_unmatched, self, self._labels)
-        if self._said != (said := (resumed, news)):
-            self._said = said
+        if self._shown != (shown := (resumed, news)):
+            self._shown = shown
             _offer(self, " ".join(news), ways)
 
     def _go_on(self) -> None:
@@ -160,7 +160,7 @@ class EarlierOffer(Notice):
     def __init__(self, earlier: EarlierState) -> None:
         super().__init__(closable=True)
         self._earlier = earlier
-        self._said: object = None  # so that what was dismissed stays away
+        self._shown: object = None  # so that what was dismissed stays away
         earlier.changed.connect(self._show)
         earlier.labels.edited.connect(lambda edit: self._show())
 
@@ -168,9 +168,9 @@ class EarlierOffer(Notice):
         earlier = self._earlier
         lines = list(earlier.offered)
         loses_nothing = len(lines) == 1 and earlier.is_continued_by(lines[0])
-        if self._said == (said := (lines, loses_nothing)):
+        if self._shown == (shown := (lines, loses_nothing)):
             return
-        self._said = said
+        self._shown = shown
         ways = {"Use them": partial(earlier.use, lines[0])} if loses_nothing else {}
         ways["Choose or merge…"] = partial(show_earlier, self, earlier)
         message = f"There are {len(lines)} other sets of labels for these documents. None has been applied."
@@ -186,15 +186,15 @@ class ClassOffer(Notice):
     def __init__(self, state: CorpusState) -> None:
         super().__init__(closable=True)
         self._session = state.session
-        self._said: list[str] = []  # so that what was dismissed stays away
+        self._shown: list[str] = []  # so that what was dismissed stays away
         found = state.classes_in_names
         state.session.opened.connect(lambda: self._show([]))
         state.session.on(Change.ANY, lambda: None if found.running else self._show(found.value or []))
         found.arrived.connect(lambda: self._show(found.value or []))
 
     def _show(self, names: list[str]) -> None:
-        if names != self._said:
-            self._said = names
+        if names != self._shown:
+            self._shown = names
             message = (
                 f"The file names begin with what may be {len(names):,} classes: {listed(names, 4)}." if names else ""
             )

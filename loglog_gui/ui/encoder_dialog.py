@@ -122,8 +122,8 @@ class EncoderDialog(QDialog):
     def _step(self) -> tuple[str, str, Callable[[], object]]:
         """What to say, and the button's text and deed."""
         state = self._state
-        if state.parcel:
-            return f"This needs a download, once: {download_sentence(state.parcel)}.", "Download", state.download
+        if state.hub_model:
+            return f"This needs a download, once: {download_sentence(state.hub_model)}.", "Download", state.download
         if not state.is_fetched:
             return "", "Look it up" if self._is_named else "Continue", self._propose
         if state.prepared is None:

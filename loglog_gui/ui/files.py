@@ -113,7 +113,7 @@ class Files(QObject):
         self._once_saved(self.packing.pack)
 
     def copy_command(self) -> None:
-        if (run := self._workspace.lab.run) is None or self._session.source is None:
+        if (run := self._workspace.models.run) is None or self._session.source is None:
             return
 
         def copy(command: str) -> None:

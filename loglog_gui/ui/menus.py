@@ -91,7 +91,7 @@ def menus(window: Shell, parent: QWidget) -> dict[str, Menu]:
 
 
 def _file(window: Shell) -> Menu:
-    files, session, lab = window.files, window.workspace.session, window.workspace.lab
+    files, session, models = window.files, window.workspace.session, window.workspace.models
     return [
         Command("open folder", "Open &folder…", files.choose_folder, "Ctrl+O"),
         Command("open table", "Open &table or other file…", files.choose_table, "Ctrl+T"),
@@ -105,7 +105,7 @@ def _file(window: Shell) -> Menu:
         Command("pack", "Pac&k for a colleague…", files.pack, "", lambda: session.source),
         None,
         Command("export", "&Export model…", window.export_model, "Ctrl+E", window.can_export_model),
-        Command("report", "Export rep&ort…", window.export_report, "Ctrl+R", lambda: session.dataset or lab.run),
+        Command("report", "Export rep&ort…", window.export_report, "Ctrl+R", lambda: session.dataset or models.run),
         Command(
             "report with examples",
             "Export report with e&xamples…",
@@ -162,7 +162,7 @@ def _analyse(window: Shell) -> Menu:
         Command("train", "&Train", window.train, "Ctrl+Return", lambda: workspace.session.dataset),
         Command("encoder", "Sentence &encoder…", window.choose_encoder),
         Command("cluster", "C&luster…", window.choose_cluster),
-        Command("command", "Copy the run as a co&mmand", window.files.copy_command, "", lambda: workspace.lab.run),
+        Command("command", "Copy the run as a co&mmand", window.files.copy_command, "", lambda: workspace.models.run),
         Command("cancel", "&Cancel the running job", window.status.cancel_job, "Esc", lambda: workspace.jobs.shown),
     ]
 

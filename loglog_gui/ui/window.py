@@ -51,7 +51,7 @@ class Window(QMainWindow):
         self.jobs = self.workspace.jobs
         self.session = self.workspace.session
         self.words_state = self.workspace.words
-        self.lab = self.workspace.lab
+        self.models_state = self.workspace.models
         self.predict_state = self.workspace.predict
         self.project = self.workspace.project
         self.files = Files(self, self.workspace, preferences)
@@ -99,7 +99,7 @@ class Window(QMainWindow):
         self.jobs.problem.connect(lambda message: self.problem.say([message]))
         self.jobs.crashed.connect(partial(show_crash, self))
         self.jobs.changed.connect(self.commands.refresh)
-        self.lab.runs_changed.connect(self.commands.refresh)
+        self.models_state.runs_changed.connect(self.commands.refresh)
         self.workspace.labels.changed.connect(queued(self, self._show_title))
         self.workspace.labels.edited.connect(lambda edit: self.status.outdate_notice())
         self.status.cluster.clicked.connect(lambda: self.choose_cluster())
@@ -112,7 +112,7 @@ class Window(QMainWindow):
         self.session.opened.connect(self._begin)
         self.session.on(Change.ANY, self._dataset_changed)
         self.session.on(Change.CORPUS, lambda: self.history.forget_documents())
-        self.project.restored.connect(lambda: self._show(Place("models" if self.lab.runs else "corpus")))
+        self.project.restored.connect(lambda: self._show(Place("models" if self.models_state.runs else "corpus")))
         self.project.restored.connect(lambda: self._start_dialogs_beside(self.project.path))
         self.project.changed.connect(self._show_title)
         self.files.recent_changed.connect(self._list_recent)
@@ -217,7 +217,7 @@ class Window(QMainWindow):
         self.files.export_counts()
 
     def can_export_model(self) -> bool:
-        return self.workspace.loop.can_train if self.page_name == "label" else self.lab.has_model
+        return self.workspace.labelling.can_train if self.page_name == "label" else self.models_state.has_model
 
     def export_model(self) -> None:
         (self.label.outputs if self.page_name == "label" else self.models.leaderboard).exporter.export()

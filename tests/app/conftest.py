@@ -49,8 +49,8 @@ def work(start, host, folder):
 
 @pytest.fixture
 def trained(work, host):
-    work.lab.set_up((parse_classifier("majority"), parse_classifier("naive-bayes")), EvaluationSettings(folds=2))
-    work.lab.train()
+    work.models.set_up((parse_classifier("majority"), parse_classifier("naive-bayes")), EvaluationSettings(folds=2))
+    work.models.train()
     host.settle()
     return work
 

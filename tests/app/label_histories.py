@@ -13,7 +13,7 @@ from loglog_gui.app.workspace import Workspace
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ImportSettings, Source
 from loglog_gui.engine.files.packs import unpack
-from loglog_gui.engine.labels.store import LabelBook
+from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.workflow.pack import pack_project
 from tests.app.manual_host import ManualHost
 
@@ -46,8 +46,8 @@ def on_one_line(one, other):
     return one.state.steps <= other.state.steps or other.state.steps <= one.state.steps
 
 
-def labels_in(sheet):
-    return {row: sheet.label(row) for row in range(len(sheet)) if sheet.label(row)}
+def labels_in(snapshot):
+    return {row: snapshot.label(row) for row in range(len(snapshot)) if snapshot.label(row)}
 
 
 class Window:
@@ -71,15 +71,15 @@ class Window:
 
     @property
     def shown(self):
-        return labels_in(self.work.labels.sheet)
+        return labels_in(self.work.labels.snapshot)
 
     def listed(self):
         """What File → Earlier labels has."""
         lines = []
         self.work.earlier.list_all(lines.extend)
         self.settle()
-        corpus = self.work.labels.sheet.corpus
-        return {line: labels_in(LabelBook(line.log, corpus, Progress()).sheet) for line in lines}
+        corpus = self.work.labels.snapshot.corpus
+        return {line: labels_in(LabelStore(line.log, corpus, Progress()).snapshot) for line in lines}
 
     def kill(self):
         self.work.jobs.close()

@@ -50,5 +50,5 @@ class Desk:
 
 
 def shown(work):
-    sheet = work.labels.sheet
-    return {row: sheet.label(row) for row in range(len(sheet)) if sheet.label(row)}
+    snapshot = work.labels.snapshot
+    return {row: snapshot.label(row) for row in range(len(snapshot)) if snapshot.label(row)}

@@ -20,7 +20,7 @@ def shown(workspace):
 
 
 def train_again(workspace, host):
-    workspace.lab.train()
+    workspace.models.train()
     host.settle()
     workspace.predict.catch_up()
     host.settle()
@@ -53,7 +53,7 @@ def test_after_a_reload_a_new_model_does_not_label_the_old_rows(classified, host
     classified.project.reload()
     host.settle()
     train_again(classified, host)
-    predict.choose((classified.lab.run, classified.lab.index))
+    predict.choose((classified.models.run, classified.models.index))
     predict.catch_up()
     host.settle()
     assert predict.predictions is before
@@ -70,7 +70,7 @@ def test_the_same_documents_follow_a_new_model_unasked(classified, host):
     host.settle()
     train_again(classified, host)
     assert not classified.predict.outdated
-    assert classified.predict.predictions.model in classified.lab.runs[1].models.values()
+    assert classified.predict.predictions.model in classified.models.runs[1].models.values()
     assert shown(classified) == {"m.txt": "farm", "z.txt": "sky"}
 
 
@@ -80,5 +80,5 @@ def test_a_batch_from_elsewhere_is_not_outdated_by_a_reload(trained, host, folde
     trained.project.reload()
     host.settle()
     train_again(trained, host)
-    assert trained.predict.predictions.model in trained.lab.runs[1].models.values()
+    assert trained.predict.predictions.model in trained.models.runs[1].models.values()
     assert len(shown(trained)) == 90

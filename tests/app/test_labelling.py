@@ -8,7 +8,7 @@ from loglog_gui.app.unsaved import Exit
 from loglog_gui.engine.analyses.words.query import Query
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ImportSettings, Source
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.text import tokens
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.load import load_corpus
@@ -45,7 +45,7 @@ def begin(start, host):
             work.project.open(path, lambda go_on: go_on())
         else:
             work.session.open(Source(str(path)))
-        work.loop.wanted.set(True)
+        work.labelling.wanted.set(True)
         host.advance(0)
         return work
 
@@ -53,18 +53,18 @@ def begin(start, host):
 
 
 def text_on_show(work):
-    return work.labels.sheet.corpus.documents.text(work.loop.current.row)
+    return work.labels.snapshot.corpus.documents.text(work.labelling.current.row)
 
 
 def label(work, host, count):
     for _ in range(count):
-        work.loop.give(TRUTH[text_on_show(work)])
+        work.labelling.give(TRUTH[text_on_show(work)])
         host.settle()
 
 
 def given(work):
-    sheet = work.labels.sheet
-    return {sheet.corpus.documents.text(row): sheet.label(row) for row in sheet.known_rows.tolist()}
+    snapshot = work.labels.snapshot
+    return {snapshot.corpus.documents.text(row): snapshot.label(row) for row in snapshot.known_rows.tolist()}
 
 
 def save(work, host, output, path):
@@ -77,9 +77,9 @@ def save(work, host, output, path):
 def test_the_next_document_shows_before_any_worker_has_run_and_the_label_is_already_on_disk(begin, host, table):
     work = begin(table)
     label(work, host, 12)
-    before = work.loop.current
-    work.loop.give("farm")
-    assert work.loop.current.row != before.row
+    before = work.labelling.current
+    work.labelling.give("farm")
+    assert work.labelling.current.row != before.row
     assert host.calls
     assert not host.workers
     assert given(begin(table)) == given(work)
@@ -89,29 +89,32 @@ def test_the_next_document_shows_before_any_worker_has_run_and_the_label_is_alre
 def test_a_suggestion_stays_as_it_was_shown_and_a_random_draw_gets_none(begin, host, table):
     work = begin(table)
     label(work, host, 20)
-    work.loop.give(TRUTH[text_on_show(work)])
-    shown = work.loop.current, work.loop.suggestion
+    work.labelling.give(TRUTH[text_on_show(work)])
+    shown = work.labelling.current, work.labelling.suggestion
     host.settle()
-    assert (work.loop.current, work.loop.suggestion) == shown
-    assert work.loop.highlights.evidence.model.classes[work.loop.highlights.evidence.label] == work.loop.suggestion
-    work.loop.show_model(False)
-    assert (work.loop.suggestion, work.loop.highlights.evidence) == ("", None)
-    work.loop.show_model(True)
-    work.loop.choose_queue(Choice.RANDOM)
+    assert (work.labelling.current, work.labelling.suggestion) == shown
+    assert (
+        work.labelling.highlights.evidence.model.classes[work.labelling.highlights.evidence.label]
+        == work.labelling.suggestion
+    )
+    work.labelling.show_model(False)
+    assert (work.labelling.suggestion, work.labelling.highlights.evidence) == ("", None)
+    work.labelling.show_model(True)
+    work.labelling.choose_queue(Strategy.RANDOM)
     host.settle()
-    assert (work.loop.suggestion, work.loop.highlights.evidence) == ("", None)
+    assert (work.labelling.suggestion, work.labelling.highlights.evidence) == ("", None)
 
 
 def test_undo_returns_to_the_document_as_it_was_chosen_even_after_a_restart(begin, host, table):
     work = begin(table)
     label(work, host, 9)
-    last = work.loop.current
+    last = work.labelling.current
     label(work, host, 1)
     work = begin(table)
     work.labels.undo()
-    assert (work.loop.current, len(given(work))) == (last, 9)
+    assert (work.labelling.current, len(given(work))) == (last, 9)
     work.labels.redo()
-    assert (work.loop.current.row != last.row, len(given(work))) == (True, 10)
+    assert (work.labelling.current.row != last.row, len(given(work))) == (True, 10)
 
 
 def test_labels_survive_text_settings_and_a_sorted_source_and_the_source_is_only_read(begin, host, table):
@@ -157,13 +160,13 @@ def test_a_project_takes_its_labels_to_another_computer(begin, host, table, tmp_
     path = save(work, host, work.project.output("p"), table.with_name("p.llproj"))
     shutil.rmtree(tmp_path / "labels")
     again = begin(path)
-    assert (given(again), again.labels.mark(3).note, again.project.amiss) == (given(work), "odd", "")
+    assert (given(again), again.labels.annotation(3).note, again.project.amiss) == (given(work), "odd", "")
 
 
 def test_a_label_given_while_the_project_is_being_written_is_not_lost(begin, host, table):
     work = begin(table)
     work.jobs.saves.start(work.project.output("p"), path := table.with_name("p.llproj"))
-    work.loop.give("farm")
+    work.labelling.give("farm")
     host.settle()
     assert work.project.has_unsaved_labels
     assert list(given(begin(path)).values()) == ["farm"]
@@ -192,42 +195,42 @@ def test_the_other_pages_get_the_labels_on_leaving_and_nothing_is_tokenised(begi
     work = begin(table)
     counts = work.session.dataset.counts
     monkeypatch.setattr(tokens, "_tokeniser", None)
-    work.loop.show_model(False)
+    work.labelling.show_model(False)
     label(work, host, 12)
     assert work.session.dataset.corpus.targets.classes == ()
-    work.loop.wanted.set(False)
+    work.labelling.wanted.set(False)
     assert work.session.dataset.corpus.targets.class_sizes().sum() == 12
     assert work.session.dataset.counts is counts
 
 
 def test_the_search_queue_has_just_the_documents_with_the_word(begin, host, table):
     work, seen = begin(table), set()
-    work.loop.search(Query("comet"))
+    work.labelling.search(Query("comet"))
     host.settle()
-    while work.loop.current:
+    while work.labelling.current:
         seen.add(text_on_show(work))
-        work.loop.skip()
+        work.labelling.skip()
     assert seen == {text for text in TRUTH if "comet" in text.lower()}
 
 
 def test_the_class_sought_follows_a_renaming(begin, host, table):
     work = begin(table)
     label(work, host, 12)
-    work.loop.seek("sea")
+    work.labelling.seek("sea")
     host.settle()
     work.labels.rename_class("sea", "ocean")
     host.settle()
-    assert (work.loop.sought, work.loop.current.chosen) == ("ocean", Choice.LIKELY)
-    assert work.loop.hunt.value.search.hits == list(given(work).values()).count("ocean")
+    assert (work.labelling.sought, work.labelling.current.chosen) == ("ocean", Strategy.LIKELY)
+    assert work.labelling.hunt.value.search.hits == list(given(work).values()).count("ocean")
 
 
 def test_the_export_says_who_gave_each_label_and_reads_back_with_only_a_persons(begin, host, table):
     work = begin(table)
     label(work, host, 60)
     work.labels.note(0, "=see me")
-    work.loop.accept_suggestions()
+    work.labelling.accept_suggestions()
     host.settle()
-    path = save(work, host, work.loop.labels_output("out"), table.with_name("out.csv"))
+    path = save(work, host, work.labelling.labels_output("out"), table.with_name("out.csv"))
     rows = read_table(path)
     assert list(rows[0])[:4] == ["text", "id", "final_label", "given_by"]
     assert [row["text"][1:] for row in rows] == list(TRUTH)
@@ -246,8 +249,8 @@ def test_the_exported_model_carries_the_score_of_the_page(begin, host, table):
     work = begin(table)
     label(work, host, 60)
     host.advance(1000)
-    model = work.loop.model_maker()(Progress())
-    assert model.card["evaluation"]["accuracy"] == work.loop.standing.value.metrics.accuracy.value
+    model = work.labelling.model_maker()(Progress())
+    assert model.card["evaluation"]["accuracy"] == work.labelling.cv_score.value.metrics.accuracy.value
     assert (model.card["model"], model.card["documents"]) == ("svm:meaning=corpus", 60)
 
 
@@ -256,24 +259,24 @@ def test_a_second_persons_labels_come_from_their_export_or_project(name, begin, 
     theirs = begin(write_table(table.with_name("copy.csv"), [("text",), *((text,) for text in sorted(TRUTH))]))
     label(theirs, host, 7)
     odd = text_on_show(theirs)
-    theirs.loop.give("unsure")
-    output = theirs.project.output if name.endswith("llproj") else theirs.loop.labels_output
+    theirs.labelling.give("unsure")
+    output = theirs.project.output if name.endswith("llproj") else theirs.labelling.labels_output
     path = save(theirs, host, output("theirs"), table.with_name(name))
     work = begin(table)
     label(work, host, 10)
     work.labels.import_second(Source(str(path)))
-    work.loop.choose_queue(Choice.DISPUTED)
+    work.labelling.choose_queue(Strategy.DISPUTED)
     host.settle()
-    assert work.loop.agreement.value.same.value == 7 / 8
+    assert work.labelling.agreement.value.same.value == 7 / 8
     assert text_on_show(work) == odd
 
 
 def test_a_second_persons_table_of_file_names_serves_a_folder(work, host, tmp_path):
     rows = [("file", "label"), ("farm0_00.txt", "Sea"), ("sea/sea1_01.txt", "sea"), ("nowhere.txt", "sea")]
     work.labels.import_second(Source(str(write_table(tmp_path / "second.csv", rows))))
-    work.loop.wanted.set(True)
+    work.labelling.wanted.set(True)
     host.settle()
-    assert (work.loop.agreement.value.documents, work.loop.agreement.value.unsettled) == (2, 1)
+    assert (work.labelling.agreement.value.documents, work.labelling.agreement.value.unsettled) == (2, 1)
     assert "1 label in “second.csv” matched no document" in work.labels.import_warnings[-1]
 
 
@@ -281,12 +284,12 @@ def test_an_export_of_an_export_has_the_same_columns_and_keeps_notes(begin, host
     work = begin(table)
     label(work, host, 12)
     work.labels.note(0, "=see me")
-    first = save(work, host, work.loop.labels_output("out"), table.with_name("first.csv"))
+    first = save(work, host, work.labelling.labels_output("out"), table.with_name("first.csv"))
     work = begin(first)
     work.labels.note(1, "and me")
     before, after = (
         read_table(first),
-        read_table(save(work, host, work.loop.labels_output("out"), first.with_stem("2"))),
+        read_table(save(work, host, work.labelling.labels_output("out"), first.with_stem("2"))),
     )
     assert sorted(after[0]) == sorted(before[0])
     assert [row["note"] for row in after[:3]] == ["'=see me", "and me", ""]
@@ -304,14 +307,14 @@ def test_a_class_keeps_its_colour_on_every_page_when_an_earlier_name_is_added(wo
 def test_after_undo_the_model_does_not_suggest_the_label_that_was_taken_back(begin, host, table):
     work = begin(table)
     label(work, host, 20)
-    work.loop.choose_queue(Choice.USEFUL)
-    before = work.loop.suggestion
-    work.loop.give(next(name for name in work.labels.sheet.classes if name != before))
+    work.labelling.choose_queue(Strategy.USEFUL)
+    before = work.labelling.suggestion
+    work.labelling.give(next(name for name in work.labels.snapshot.classes if name != before))
     host.settle()
     work.labels.undo()
-    assert work.loop.suggestion == ""
+    assert work.labelling.suggestion == ""
     host.settle()
-    assert work.loop.suggestion == before != ""
+    assert work.labelling.suggestion == before != ""
 
 
 def test_a_second_persons_ids_will_do_and_the_export_gives_the_same_kappa_after_settling(begin, host, table):
@@ -324,12 +327,12 @@ def test_a_second_persons_ids_will_do_and_the_export_gives_the_same_kappa_after_
         host.settle()
     assert "These replace the 27 labels" in work.labels.import_warnings[0]
     assert "matched by “id”" in work.labels.import_warnings[-1]
-    work.loop.choose_queue(Choice.DISPUTED)
-    work.loop.give("sea")
-    exported = read_table(save(work, host, work.loop.labels_output("out"), table.with_name("out.csv")))
+    work.labelling.choose_queue(Strategy.DISPUTED)
+    work.labelling.give("sea")
+    exported = read_table(save(work, host, work.labelling.labels_output("out"), table.with_name("out.csv")))
     pairs = [(row["first_label"], row["second_label"]) for row in exported if row["second_label"]]
     assert pairs == [(names[row], name) for row, (_, name) in zip(rows, reversed(theirs), strict=True)]
-    assert work.loop.agreement.value.kappa.value == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
+    assert work.labelling.agreement.value.kappa.value == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
 
 
 def test_a_labelled_table_is_proposed_with_the_same_columns_unless_they_are_gone(start, host, table, tmp_path):

@@ -127,7 +127,7 @@ def test_a_bare_table_keeps_its_labels_while_its_project_gets_more(desk, coders,
 
 def test_a_table_that_has_moved_is_offered_its_labels_with_what_they_mean(desk, host, posts, tmp_path):
     work = desk.open(posts)
-    work.loop.choose_task(Multilabel())
+    work.labelling.choose_task(Multilabel())
     host.settle()
     desk.give(work, [1], "cheap; good").close()
     unrelated = tmp_path / "other.csv"
@@ -135,7 +135,7 @@ def test_a_table_that_has_moved_is_offered_its_labels_with_what_they_mean(desk, 
     work = desk.open(posts.rename(tmp_path / "renamed.csv"))
     work.earlier.use(*work.earlier.offered)
     host.settle()
-    assert (shown(work), work.labels.sheet.outputs) == ({1: "cheap; good"}, ("cheap", "good"))
+    assert (shown(work), work.labels.snapshot.outputs) == ({1: "cheap; good"}, ("cheap", "good"))
     assert looked_at(desk, unrelated) == ({}, [])
 
 
@@ -235,7 +235,7 @@ def test_a_start_leaves_alone_the_journals_in_a_folder_that_is_private(desk, pos
 
 def test_the_model_of_a_projects_predictions_goes_when_other_work_is_opened(desk, host, posts, folder):
     work = desk.give(desk.give(desk.open(posts), range(4), "farm"), range(20, 24), "sea")
-    work.predict.choose(work.predict.loop_model)
+    work.predict.choose(work.predict.labelling_model)
     host.settle()
     work.predict.classify_unlabelled()
     host.settle()
@@ -267,9 +267,9 @@ def expected(name):
 
 
 def whole(work):
-    sheet = work.labels.sheet
-    notes = {str(row): note for row, note in work.labels.book.notes().items()}
-    return {"labels": [sheet.label(row) for row in range(len(sheet))], "notes": notes}
+    snapshot = work.labels.snapshot
+    notes = {str(row): note for row, note in work.labels.store.notes().items()}
+    return {"labels": [snapshot.label(row) for row in range(len(snapshot))], "notes": notes}
 
 
 def test_a_released_project_opens_with_its_unsaved_labels_and_their_undo_and_goes_on(desk, released):
@@ -309,7 +309,7 @@ def test_released_labels_with_no_project_come_back_and_are_saved_once(desk, rele
     work = desk.start()
     work.session.open(remembered_source(table, tmp_path / "labels", Progress()))
     desk.host.settle()
-    assert (whole(work), work.labels.sheet.task.kind) == (expected("no project"), "several")
+    assert (whole(work), work.labels.snapshot.task.kind) == (expected("no project"), "several")
     desk.save(work, released / "notes.llproj").close()
     assert looked_at(desk, table) == ({}, [])
 

@@ -20,36 +20,36 @@ def agree(go_on):
 
 
 def accuracies(workspace):
-    return [result.metrics.accuracy for result in workspace.lab.run.comparison.results]
+    return [result.metrics.accuracy for result in workspace.models.run.comparison.results]
 
 
 def test_a_run_gets_its_final_models_and_the_best_is_used_for_predicting(trained):
-    [run] = trained.lab.runs
+    [run] = trained.models.runs
     assert sorted(run.models) == [0, 1]
     assert trained.predict.model.name == "naive-bayes"
     assert trained.predict.model.predict(["ship sail tide"]) == ["sea"]
 
 
 def test_edited_settings_are_unsaved_work_and_outdate_a_run_only_once_applied(trained, host):
-    session, lab = trained.session, trained.lab
+    session, models = trained.session, trained.models
     session.edit_text(TextSettings(max_words=30))
     session.edit_shape(ShapeSettings(exclude=("sky",)))
     assert "New settings have not been applied." in trained.unsaved.at_risk(Exit.CLOSE)
-    assert lab.is_current(lab.run)
+    assert models.is_current(models.run)
     session.apply_draft()
     host.settle()
     assert (session.text.max_words, session.dataset.corpus.targets.classes) == (30, ("farm", "sea"))
     assert session.unapplied is None
-    assert not lab.is_current(lab.run)
+    assert not models.is_current(models.run)
 
 
 def test_training_waits_for_settings_that_are_on_their_way(trained, host):
     trained.session.rework(text=TextSettings(max_words=30))
-    trained.lab.train()
+    trained.models.train()
     host.settle(holding=OPEN)
-    assert len(trained.lab.runs) == 1
+    assert len(trained.models.runs) == 1
     host.settle()
-    assert trained.lab.runs[1].comparison.text_settings.max_words == 30
+    assert trained.models.runs[1].comparison.text_settings.max_words == 30
 
 
 def test_the_open_work_stays_if_other_work_cannot_be_opened(trained, host, tmp_path):
@@ -58,17 +58,17 @@ def test_the_open_work_stays_if_other_work_cannot_be_opened(trained, host, tmp_p
     trained.session.open(Source(str(tmp_path / "nowhere")))
     host.settle()
     assert "nowhere" in problems[0]
-    assert trained.lab.dataset is trained.session.dataset is not None
+    assert trained.models.dataset is trained.session.dataset is not None
 
 
 def test_a_final_model_of_work_that_was_put_away_never_arrives(trained, host, topics):
-    trained.lab.train()
+    trained.models.train()
     host.settle(holding=FINAL_MODEL)
-    run = trained.lab.run
+    run = trained.models.run
     trained.session.open(Source(str(topics)))
     host.settle(holding=FINAL_MODEL)
     host.settle()
-    assert (run.models, trained.lab.runs, trained.predict.model) == ({}, [], None)
+    assert (run.models, trained.models.runs, trained.predict.model) == ({}, [], None)
     assert trained.unsaved.at_risk(Exit.CLOSE) == []
 
 
@@ -90,7 +90,7 @@ def test_a_saved_project_reopens_whole_even_without_its_corpus(trained, start, h
     again.project.find_corpus(tmp_path / "moved")
     host.settle()
     assert again.project.amiss == ""
-    assert again.predict.predictions.corpus is again.lab.dataset.corpus
+    assert again.predict.predictions.corpus is again.models.dataset.corpus
 
 
 def test_an_edit_made_while_the_project_is_written_is_still_unsaved(trained, host, tmp_path):

@@ -69,8 +69,8 @@ def save(start, host, home):
         host.settle()
         work.labels.give({0: work.session.dataset.corpus.targets.classes[-1]})
         host.settle()
-        work.lab.set_up((parse_classifier("naive-bayes"),), EvaluationSettings(folds=2))
-        work.lab.train()
+        work.models.set_up((parse_classifier("naive-bayes"),), EvaluationSettings(folds=2))
+        work.models.train()
         host.settle()
         work.predict.classify(Source(str(home / "new")))
         host.settle()
@@ -122,8 +122,8 @@ def test_it_opens_whole_elsewhere(save, host, home, tmp_path, make):
     colleague.project.open(tmp_path / "far/away/study/study.llproj", lambda go_on: go_on())
     host.settle()
     assert state(colleague) == before
-    assert [colleague.lab.is_current(run) for run in colleague.lab.runs] == [True]
-    assert colleague.lab.run.source == colleague.session.source
+    assert [colleague.models.is_current(run) for run in colleague.models.runs] == [True]
+    assert colleague.models.run.source == colleague.session.source
     assert (colleague.project.amiss, colleague.project.unsaved) == ("", False)
     colleague.close()
 

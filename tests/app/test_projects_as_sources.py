@@ -17,7 +17,7 @@ from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.evaluation.command import command_on_project
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.text.settings import TextSettings
 from tests.app.studies import TRUTH, shown, write_posts
 from tests.support import refusal, result, run
@@ -27,10 +27,10 @@ NAMES = list(TRUTH.values())
 
 
 def train(desk, work, *specs):
-    work.lab.set_up(tuple(map(parse_classifier, specs)), EvaluationSettings(folds=3, seed=4))
-    work.lab.train()
+    work.models.set_up(tuple(map(parse_classifier, specs)), EvaluationSettings(folds=3, seed=4))
+    work.models.train()
     desk.host.settle()
-    return accuracies(work.lab.run)
+    return accuracies(work.models.run)
 
 
 def accuracies(run):
@@ -47,9 +47,9 @@ def study(desk, posts):
     work = desk.open(posts)
     work.session.rework(text=TextSettings(min_df=2, stop_words=("ship",)))
     desk.host.settle()
-    draws = work.labels.sheet.draws.tolist()
-    work.labels.give({row: NAMES[row] for row in draws[:30]}, Choice.RANDOM)
-    work.labels.give({row: NAMES[row] for row in draws[40:46]}, Choice.SEARCH)
+    draws = work.labels.snapshot.draws.tolist()
+    work.labels.give({row: NAMES[row] for row in draws[:30]}, Strategy.RANDOM)
+    work.labels.give({row: NAMES[row] for row in draws[40:46]}, Strategy.SEARCH)
     work.labels.accept(dict.fromkeys(draws[50:54], "sea"))
     work.labels.note(draws[0], "=a note")
     work.shares.choose(by="wave")
@@ -82,9 +82,9 @@ def test_it_gives_the_windows_scores_shares_and_labels_and_is_only_read(desk, st
 
     study.shares.wanted.set(True)
     desk.host.settle()
-    table = written(desk, study, study.loop.labels_output("out"), tmp_path / "out.csv")
+    table = written(desk, study, study.labelling.labels_output("out"), tmp_path / "out.csv")
     before = digests()
-    assert compared(source) == accuracies(study.lab.run)
+    assert compared(source) == accuracies(study.models.run)
     assert result("shares", source) == study.shares.outcome.to_json()
     assert result("labels", source, "-o", tmp_path / "out.csv")["warnings"] == []
     assert (tmp_path / "out.csv").read_bytes() == table
@@ -94,7 +94,7 @@ def test_it_gives_the_windows_scores_shares_and_labels_and_is_only_read(desk, st
 def test_the_api_does_too(desk, study, tmp_path):
     corpus = ll.load_corpus(study.project.path)
     assert sum(label is not None for label in corpus.labels) == 36
-    assert [score.accuracy for score in ll.compare(corpus)] == accuracies(study.lab.run)
+    assert [score.accuracy for score in ll.compare(corpus)] == accuracies(study.models.run)
     assert (ll.shares(corpus).labels, {each["group"] for each in ll.shares(corpus).shares}) == (30, {None, "a", "b"})
     assert {each["group"] for each in ll.shares(corpus, by="").shares} == {None}
     ll.labels(corpus, tmp_path / "api.csv")
@@ -134,15 +134,15 @@ def test_every_other_command_takes_one_with_its_settings_and_flags_come_first(st
 
 
 def test_a_run_is_repeated_after_the_labels_and_settings_have_moved_on_and_from_a_pack(desk, study, tmp_path):
-    first = accuracies(study.lab.run)
-    desk.give(study, study.labels.sheet.draws[:8].tolist(), "sky")
+    first = accuracies(study.models.run)
+    desk.give(study, study.labels.snapshot.draws[:8].tolist(), "sky")
     study.session.rework(text=TextSettings(ngrams=2))
     desk.host.settle()
     second = train(desk, study, "naive-bayes", "majority")
-    desk.save(desk.give(study, study.labels.sheet.draws[30:33].tolist(), "farm"), path := study.project.path)
+    desk.save(desk.give(study, study.labels.snapshot.draws[30:33].tolist(), "farm"), path := study.project.path)
     pack = ll.pack(path, tmp_path / "sent.zip")
     for source in (path, pack.path):
-        commands = (command_on_project(each, str(source)) for each in study.lab.runs)
+        commands = (command_on_project(each, str(source)) for each in study.models.runs)
         assert [compared(*shlex.split(command, posix=False)[2:]) for command in commands] == [first, second]
     assert first != second != compared(path)
     assert "has no run 3. It has 1 and 2" in refusal("compare", path, "--run", 3)
@@ -188,10 +188,10 @@ def test_the_labels_kept_for_a_run_bring_no_note_or_unused_class_into_the_pack(d
     train(desk, study, "majority")
     study.labels.remove_class("abandoned")
     study.labels.note(1, "")
-    desk.save(desk.give(study, [study.labels.sheet.draws[31].item()], "farm"), study.project.path)
+    desk.save(desk.give(study, [study.labels.snapshot.draws[31].item()], "farm"), study.project.path)
     pack = ll.pack(study.project.path, tmp_path / "sent.zip").path
     assert [word for word in (b"abandoned", b"passing") if word in everything_in(pack.read_bytes())] == []
-    assert compared(pack, "--run", 2) == accuracies(study.lab.run)
+    assert compared(pack, "--run", 2) == accuracies(study.models.run)
 
 
 def test_a_run_on_another_columns_classes_goes_into_the_pack(desk, posts, tmp_path):
@@ -217,7 +217,7 @@ def test_nothing_that_was_deleted_goes_into_a_pack_a_report_or_a_model(desk, pos
     withdrawn = "Zygmunt told us of the harbour and the tide"
     write_posts(posts, [*TRUTH, withdrawn])
     work = desk.open(posts)
-    work.labels.give(dict(enumerate([*NAMES, "sea"])), Choice.RANDOM)
+    work.labels.give(dict(enumerate([*NAMES, "sea"])), Strategy.RANDOM)
     work.labels.note(60, "withdrawnnote")
     train(desk, work, "naive-bayes")
     work.predict.classify(work.session.source)

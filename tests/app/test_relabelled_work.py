@@ -29,12 +29,12 @@ def reopen(start, host, tmp_path):
 def test_a_run_keeps_its_own_labels_until_the_counts_change(trained, host):
     scored = trained.session.dataset
     trained.labels.give({row_of(trained, "m.txt"): "sea"})
-    assert trained.lab.dataset is scored is not trained.session.dataset
-    assert not needs_project(trained.lab.run)
+    assert trained.models.dataset is scored is not trained.session.dataset
+    assert not needs_project(trained.models.run)
     trained.session.rework(text=TextSettings(min_df=3))
     host.settle()
-    assert trained.lab.dataset is None
-    assert "text settings have changed" in trained.lab.why_out_of_date()
+    assert trained.models.dataset is None
+    assert "text settings have changed" in trained.models.why_out_of_date()
 
 
 def test_a_batch_and_its_run_find_their_documents_again_after_a_label_edit(trained, host, reopen):
@@ -43,19 +43,19 @@ def test_a_batch_and_its_run_find_their_documents_again_after_a_label_edit(train
     trained.labels.give({row_of(trained, "m.txt"): "sea"})
     again = reopen(trained)
     assert (again.predict.is_open, again.predict.outdated, len(again.predict.predictions.rows)) == (True, False, 2)
-    assert again.lab.dataset.corpus.targets.label(row_of(again, "m.txt")) == ""
-    assert again.lab.run.origins == LabelOrigins(24, 0, 0, 24, 0, is_as_read=True)
+    assert again.models.dataset.corpus.targets.label(row_of(again, "m.txt")) == ""
+    assert again.models.run.origins == LabelOrigins(24, 0, 0, 24, 0, is_as_read=True)
 
 
 def test_no_command_is_claimed_for_a_run_on_the_users_labels_even_once_they_have_changed(trained, host, reopen):
     trained.labels.give({row_of(trained, "m.txt"): "sea"})
-    trained.lab.train()
+    trained.models.train()
     host.settle()
     trained.labels.give({row_of(trained, "z.txt"): "sky"})
-    assert trained.lab.run.origins.from_user == 1
-    assert needs_project(trained.lab.run)
+    assert trained.models.run.origins.from_user == 1
+    assert needs_project(trained.models.run)
     again = reopen(trained)
-    assert again.lab.run.origins == trained.lab.run.origins
+    assert again.models.run.origins == trained.models.run.origins
 
 
 def test_predictions_cannot_label_a_corpus_whose_rows_have_moved(trained, host):

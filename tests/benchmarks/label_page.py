@@ -25,30 +25,30 @@ class Paints(QObject):
 class Labeller:
     def __init__(self, probe, truth):
         self.probe = probe
-        self.truth = truth
-        self.loop = probe.window.workspace.loop
+        self.y_true = truth
+        self.labelling = probe.window.workspace.labelling
         self.page = probe.window.label
         self.paints = Paints()
         self.page.document.reader.text.viewport().installEventFilter(self.paints)
         self.unranked = {}  # how many labels there were after a key → when it was pressed
         self.to_rank = []
-        self.loop.progress_changed.connect(self._ranked)
+        self.labelling.progress_changed.connect(self._ranked)
 
     def _ranked(self):
-        taught = len(self.loop.ranking.sheet.known_rows) if self.loop.ranking.sheet else 0
+        taught = len(self.labelling.ranking.snapshot.known_rows) if self.labelling.ranking.snapshot else 0
         for labels in [labels for labels in self.unranked if labels <= taught]:
             self.to_rank.append(1000 * (time.perf_counter() - self.unranked.pop(labels)))
 
     def label(self):
         """Milliseconds from the key to the end of the paint that shows the next document; and of those, at work."""
-        name = self.truth.label(self.loop.current.row)
-        keys = dict(zip(self.loop.sheet.classes, KEYS, strict=False))
+        name = self.y_true.label(self.labelling.current.row)
+        keys = dict(zip(self.labelling.snapshot.classes, KEYS, strict=False))
         if name not in keys:
             self.page.classes.box.setFocus()
             self.page.classes.box.setText(name)
             self.probe.app.processEvents()
         before = self.paints.count
-        began = self.unranked[len(self.loop.sheet.known_rows) + 1] = time.perf_counter()
+        began = self.unranked[len(self.labelling.snapshot.known_rows) + 1] = time.perf_counter()
         worked = time.thread_time()
         QTest.keyClick(self.probe.window.focusWidget(), keys.get(name, Qt.Key.Key_Return))
         while self.paints.count == before:
@@ -66,17 +66,17 @@ def spread(times):
 
 
 def measure(probe, source):
-    loop = probe.window.workspace.loop
+    labelling = probe.window.workspace.labelling
     probe.open(source)
-    truth = loop.sheet.corpus.targets
-    probe.do(loop.practice.start)
+    truth = labelling.snapshot.corpus.targets
+    probe.do(labelling.practice.start)
     QTimer.singleShot(0, probe.window.commands["label"].trigger)
-    seconds, stall = probe.until(lambda: loop.ranking.sheet)
+    seconds, stall = probe.until(lambda: labelling.ranking.snapshot)
     found = {"features made, behind the first document": f"{seconds:.1f} s, longest stall {stall:.0f} ms"}
     user = Labeller(probe, truth)
     for stage in STAGES:
-        while len(loop.sheet.known_rows) < stage:
-            loop.give(truth.label(loop.current.row))
+        while len(labelling.snapshot.known_rows) < stage:
+            labelling.give(truth.label(labelling.current.row))
             user.read(0.01)
         probe.until(lambda: probe.window.jobs.idle)
         user.to_rank = []

@@ -36,7 +36,7 @@ class Probe:
 
     def until(self, condition):
         """Seconds until it holds, and the event loop's longest stall on the way in milliseconds."""
-        loop, timer, ticks = (
+        labelling, timer, ticks = (
             QEventLoop(),
             QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer),
             [time.perf_counter()],
@@ -46,11 +46,11 @@ class Probe:
             ticks.append(time.perf_counter())
             self.messages.add(self.window.status.message.text())
             if condition():
-                loop.quit()
+                labelling.quit()
 
         timer.timeout.connect(tick)
         timer.start()
-        loop.exec()
+        labelling.exec()
         return ticks[-1] - ticks[0], 1000 * max(later - earlier for earlier, later in pairwise(ticks))
 
     def do(self, action):
@@ -74,7 +74,7 @@ class Probe:
         self.page("models")
         steps["training"] = self.do(self.window.commands["train"].trigger)
         found = {name: f"{seconds:.1f} s, longest stall {stall:.0f} ms" for name, (seconds, stall) in steps.items()}
-        best = self.window.lab.result.metrics.accuracy.value
+        best = self.window.models_state.result.metrics.accuracy.value
         return found | {
             "best accuracy": f"{best:.1%}",
             "says that it is compiling": any("first run" in each for each in self.messages),
@@ -106,14 +106,14 @@ class Probe:
 
     def whole(self, source):
         """Open, fit, browse, train an SVM, and label."""
-        window, loop = self.window, self.window.workspace.loop
+        window, labelling = self.window, self.window.workspace.labelling
 
         def label():
-            truth = loop.sheet.corpus.targets
-            yield self.do(loop.practice.start)
+            truth = labelling.snapshot.corpus.targets
+            yield self.do(labelling.practice.start)
             yield self.page("label")
             for _ in range(30):
-                yield self.do(lambda: loop.give(truth.label(loop.current.row)))
+                yield self.do(lambda: labelling.give(truth.label(labelling.current.row)))
             yield self._pause(1)
             yield self.do(lambda: None)
 
@@ -136,7 +136,7 @@ class Probe:
             "training": train,
             "30 labels, with the file's hidden": lambda: in_all(label()),
         }
-        return self._timed(steps) | {"accuracy": f"{window.lab.result.metrics.accuracy.value:.1%}"}
+        return self._timed(steps) | {"accuracy": f"{window.models_state.result.metrics.accuracy.value:.1%}"}
 
     def responses(self, source):
         window, found = self.window, {}
@@ -186,7 +186,7 @@ class Probe:
         actions = {
             "import": lambda: window.session.open(window.session.source),
             "fitting": fit,
-            "training": window.lab.train,
+            "training": window.models_state.train,
         }
         for name, action in actions.items():
             found[f"Cancel stops the workers in {name} within"] = (

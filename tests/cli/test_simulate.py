@@ -5,7 +5,7 @@ import pytest
 import loglog_gui as ll
 from loglog_gui.app.workspace import Workspace
 from loglog_gui.engine.corpus.settings import Source
-from loglog_gui.engine.labels.store import LabelBook
+from loglog_gui.engine.labels.store import LabelStore
 from tests.app.manual_host import ManualHost
 from tests.labelling_support import coded_posts, rated_posts
 from tests.support import refusal, result, run, topic_files, write_folder
@@ -18,9 +18,9 @@ def corpus(tmp_path):
 
 @pytest.fixture
 def asked(monkeypatch):
-    rows, giving = [], LabelBook.giving
+    rows, giving = [], LabelStore.giving
     monkeypatch.setattr(
-        LabelBook, "giving", lambda book, labels, *more: rows.extend(labels) or giving(book, labels, *more)
+        LabelStore, "giving", lambda store, labels, *more: rows.extend(labels) or giving(store, labels, *more)
     )
     return rows
 
@@ -43,12 +43,12 @@ def test_it_asks_for_the_very_documents_that_the_page_would(corpus, tmp_path, as
     work = Workspace(host, tmp_path)
     source = Source(str(corpus), str(test))
     work.session.open(Source(source.path, source.test, shape=source.shape.replace(class_from="none")))
-    work.loop.wanted.set(True)
+    work.labelling.wanted.set(True)
     host.settle()
     for _ in range(50):
-        work.loop.give(work.labels.sheet.corpus.documents.ids[work.loop.current.row].partition("/")[0])
+        work.labelling.give(work.labels.snapshot.corpus.documents.ids[work.labelling.current.row].partition("/")[0])
         host.settle()
-        work.loop.choose_queue(work.loop.queue)  # the page did not wait for this ranking
+        work.labelling.choose_queue(work.labelling.queue)  # the page did not wait for this ranking
     work.close()
     assert asked[50:] == asked[:50]
 

@@ -69,10 +69,10 @@ def trend_of_real_words(sizes, rng):
     word = rng.choice(np.flatnonzero(np.bincount(counts.matrix.indices) >= 50))
     x = counts.matrix[:, [word]].toarray().ravel()
     drawn = [np.flatnonzero(speeches == each) for each in rng.choice(np.unique(speeches), sum(sizes))]
-    rows, cluster_ids = np.concatenate(drawn), np.repeat(np.arange(len(drawn)), [len(each) for each in drawn])
-    groups = np.repeat(np.arange(len(sizes)), sizes)[cluster_ids]
+    rows, unit_ids = np.concatenate(drawn), np.repeat(np.arange(len(drawn)), [len(each) for each in drawn])
+    groups = np.repeat(np.arange(len(sizes)), sizes)[unit_ids]
     members = [np.flatnonzero(groups == group) for group in range(len(sizes))]
-    _, low, high = rates(x[rows], Units.of(members, counts.running_words[rows], cluster_ids))[1].T / MILLION
+    _, low, high = rates(x[rows], Units.of(members, counts.running_words[rows], unit_ids))[1].T / MILLION
     truth = x.sum() / counts.running_words.sum()
     return {"rate per million": np.mean((truth < low) | (truth > high))}
 

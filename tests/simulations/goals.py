@@ -9,7 +9,7 @@ from scipy import optimize, special
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.corpus.shaping.folds import cluster_ids_of, k_folds
+from loglog_gui.engine.corpus.shaping.folds import k_folds, unit_ids_of
 from loglog_gui.engine.evaluation.comparison import Comparison, Result
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, Plan
 from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, verdicts
@@ -21,7 +21,7 @@ from loglog_gui.engine.tasks.names import label_for
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.training.coverage import sure_table
+from loglog_gui.engine.training.coverage import coverage_table
 from loglog_gui.engine.training.fitting import fit, scores_of
 from tests.simulations.case import Case
 from tests.simulations.scores import draw, population, uneven_groups
@@ -101,8 +101,8 @@ class Rater:
         chances = special.softmax(
             -((steps - (steps + pull * (steps[-1] - steps))[:, None]) ** 2) / noise**2 / 2, axis=1
         )
-        self.chances = (1 - wild) * chances + wild * np.eye(len(steps))[np.where(steps < steps.mean(), -1, 0)]
-        self.scores = rating_scores(self.shares[:, None] * self.chances)
+        self.probabilities = (1 - wild) * chances + wild * np.eye(len(steps))[np.where(steps < steps.mean(), -1, 0)]
+        self.scores = rating_scores(self.shares[:, None] * self.probabilities)
 
     def truth(self, rng, units, alike):
         return np.searchsorted(self.shares.cumsum()[:-1], luck(rng, units, alike))
@@ -111,7 +111,7 @@ class Rater:
         """The unlucky get the answers that are farthest off."""
         steps = np.arange(len(self.shares))
         nearest_first = np.abs(steps - steps[:, None]).argsort(axis=1, kind="stable")
-        reach = np.take_along_axis(self.chances, nearest_first, axis=1).cumsum(axis=1)[y_true, :-1]
+        reach = np.take_along_axis(self.probabilities, nearest_first, axis=1).cumsum(axis=1)[y_true, :-1]
         return nearest_first[y_true, (luck(rng, units, alike)[:, None] > reach).sum(axis=1)]
 
 
@@ -124,7 +124,7 @@ def scheme_of(model):
 
 def one_model(model, size, alike, rng):
     units = clusters(rng, size, alike)
-    y_true = model.truth(rng, units, alike)
+    y_true = model.y_true(rng, units, alike)
     y_pred = model.answers(y_true, rng, units, alike)
     return misses(scheme_of(model).measure(y_true, y_pred, None, units, False), model.scores)
 
@@ -152,7 +152,7 @@ def comparison_of(task, outputs, y_true, predictions, units=None, **goal):
 def two_models(first, second, goal, size, alike, rng):
     """Equal by the goal's figure, though they err in different ways."""
     units = clusters(rng, size, alike)
-    y_true, scheme = first.truth(rng, units, alike), scheme_of(first)
+    y_true, scheme = first.y_true(rng, units, alike), scheme_of(first)
     answers = {spec: each.answers(y_true, rng, units, alike) for spec, each in (("svm", first), ("logistic", second))}
     [verdict] = verdicts(comparison_of(scheme.task.kind, scheme.outputs, y_true, answers, units, **goal))
     return {"Two models differ": verdict.p < LEVEL}
@@ -179,7 +179,7 @@ def sure_ones(size, alike, rng):
     """Confidence is uniform from a half to 1 and honest, so those above c are right (c + 1) / 2 of the time."""
     units = clusters(rng, size, alike)
     confidence = (1 + luck(rng, units, alike)) / 2
-    table = sure_table(confidence, luck(rng, units, alike) < confidence, True, Sampling(units))
+    table = coverage_table(confidence, luck(rng, units, alike) < confidence, True, Sampling(units))
     chosen = {"half": min(table, key=lambda row: abs(row.kept - 0.5)), "twentieth": table[-1]}
     return {f"Accuracy of the surest {name}": outside(row, (row.confidence + 1) / 2) for name, row in chosen.items()}
 
@@ -202,7 +202,7 @@ def cross_validate(dataset, rows, specs, **goal):
     """What `compare` does, but on some of a corpus's rows. Also gives the last classifier's model in each fold."""
     targets, settings = dataset.corpus.targets, EvaluationSettings(**goal)
     plan = Plan(tuple(k_folds(targets, rows, 3, 0)), "", ())
-    held = targets.labels[plan.rows], cluster_ids_of(targets, plan.rows)
+    held = targets.labels[plan.rows], unit_ids_of(targets, plan.rows)
     run = Comparison("", dataset.settings, settings, plan, targets.classes, (), *held, task=targets.task)
     results = []
     for classifier in map(parse_classifier, specs):
@@ -275,7 +275,7 @@ def trained_sure_ones(spec, rng):
     dataset = population((3, 2, 1), 0.45)
     rows, unseen = draw(dataset, 150, rng)
     model = fit(dataset, parse_classifier(spec), rows, 0, Progress(), goal=Goal(calibrate=True))
-    scores, row = scores_of(model, dataset, unseen, Progress()), model.sure[len(model.sure) // 2]
+    scores, row = scores_of(model, dataset, unseen, Progress()), model.coverage[len(model.coverage) // 2]
     kept = model.decision.confidence(scores, True) >= row.confidence
     is_right = scores.argmax(axis=1) == dataset.corpus.targets.labels[unseen]
     return {"Accuracy of the surest half": outside(row, is_right[kept].mean())}

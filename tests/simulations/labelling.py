@@ -8,16 +8,16 @@ import numpy as np
 
 from loglog_gui.engine.analyses.active_learning.queues import Guidance, next_picks
 from loglog_gui.engine.analyses.active_learning.ranking import rank
-from loglog_gui.engine.analyses.active_learning.scoring import standing
+from loglog_gui.engine.analyses.active_learning.scoring import cv_score
 from loglog_gui.engine.analyses.active_learning.stopping import assess
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.overlay import labelled_targets
 from loglog_gui.engine.stats.measures import MEASURES
 from loglog_gui.engine.tasks.names import CLASSES, RATING, SEVERAL, codes_in, label_for
 from loglog_gui.engine.tasks.rules import named
 from loglog_gui.engine.training.pool import Pool
-from tests.labelling_support import book_of, give, with_task
+from tests.labelling_support import give, store_of, with_task
 from tests.simulations.case import Case
 from tests.simulations.words import sample
 from tests.support import dataset_of
@@ -57,28 +57,28 @@ def an_afternoon(size, labels, relabel, kind, rng):
     """The truth is the score of the final model on documents that it has never met."""
     dataset, truth, pool = pile(size, int(rng.integers(PILES)))
     truth = relabel(truth, rng)
-    book = book_of(with_task(dataset, kind), seed=int(rng.integers(2**31)))
+    store = store_of(with_task(dataset, kind), seed=int(rng.integers(2**31)))
     for _ in range(labels // 10):
-        picks = next_picks(Choice.USEFUL, book.sheet, Guidance(rank(pool, book.sheet, Progress())), 10)
+        picks = next_picks(Strategy.USEFUL, store.snapshot, Guidance(rank(pool, store.snapshot, Progress())), 10)
         for row, chosen in picks:
-            give(book, {row: truth[row]}, chosen)
-    sheet, test = book.sheet, dataset.corpus.targets.test_rows
-    if (scored := standing(pool, sheet, Progress())) is None:
-        return {MEASURES[sheet.task.measures[0]].title: None, "Gain from the later half": None}
+            give(store, {row: truth[row]}, chosen)
+    snapshot, test = store.snapshot, dataset.corpus.targets.test_rows
+    if (scored := cv_score(pool, snapshot, Progress())) is None:
+        return {MEASURES[snapshot.task.measures[0]].title: None, "Gain from the later half": None}
 
     def score(rows):
-        targets = labelled_targets(sheet)
+        targets = labelled_targets(snapshot)
         fitted = pool.fit(targets, rows, Progress())
         labels, names = named(
             fitted.rule.decide(pool.scores(fitted, test)), np.take(targets.scheme.outputs, fitted.classes)
         )
         return true_score(kind, truth[test], np.array(names)[labels])
 
-    final = score(sheet.known_rows)
-    gain = final - score(sheet.known_rows[: labels // 2])
-    gain /= -sheet.scheme.span if kind == RATING else 1
+    final = score(snapshot.known_rows)
+    gain = final - score(snapshot.known_rows[: labels // 2])
+    gain /= -snapshot.scheme.span if kind == RATING else 1
     return {
-        MEASURES[sheet.task.measures[0]].title: not scored.score.low <= final <= scored.score.high,
+        MEASURES[snapshot.task.measures[0]].title: not scored.score.low <= final <= scored.score.high,
         "Gain from the later half": not scored.gain.low <= gain <= scored.gain.high,
     }
 

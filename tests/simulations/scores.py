@@ -8,7 +8,7 @@ from scipy import special
 
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.corpus.shaping.folds import cluster_ids_of, k_folds
+from loglog_gui.engine.corpus.shaping.folds import k_folds, unit_ids_of
 from loglog_gui.engine.evaluation.comparison import Comparison
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, Plan
 from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, verdicts
@@ -97,7 +97,7 @@ def population(shares, signal):
 def cross_validate(dataset, rows, classifiers):
     """What `compare` does, but on some of a corpus's rows. Also gives the last classifier's model in each fold."""
     corpus, plan = dataset.corpus, Plan(tuple(k_folds(dataset.corpus.targets, rows, 5, 0)), "", ())
-    truth, units = corpus.targets.labels[plan.rows], cluster_ids_of(corpus.targets, plan.rows)
+    truth, units = corpus.targets.labels[plan.rows], unit_ids_of(corpus.targets, plan.rows)
     comparison = Comparison("", dataset.settings, EvaluationSettings(), plan, corpus.targets.classes, (), truth, units)
     results = []
     for classifier in map(parse_classifier, classifiers):

@@ -38,10 +38,10 @@ def _with_truth(labels, classes, task, clusters=None):
 
 def _shares(dataset, rows, scores, groups):
     corpus = keeping_labels(dataset, rows).corpus
-    guesses = cross_fitted(corpus.targets, rows, lambda taught, held_out, _: scores[held_out], 0, Progress())
+    cross_fit = cross_fitted(corpus.targets, rows, lambda taught, held_out, _: scores[held_out], 0, Progress())
     breakdown = Breakdown("group", tuple("abcd"), groups)
     sample = Sample(rows, DOCUMENTS, len(rows), 0, 0)
-    return Shares(corpus, ShareSettings(), sample, np.arange(DOCUMENTS), guesses, breakdown)
+    return Shares(corpus, ShareSettings(), sample, np.arange(DOCUMENTS), cross_fit, breakdown)
 
 
 def _verdicts(shares, truth, columns):
@@ -91,7 +91,9 @@ def _no_difference(rng):
     return {
         "“more than chance”": "more than chance" in groups_sentence(shares, 1),
         "the same of a change over time": "which is more than chance" in groups_sentence(dated, 1),
-        "“not drawn at random”": bool(doubt_of_randomness(rows, shares.guesses.chances, groups, shares.breakdown)),
+        "“not drawn at random”": bool(
+            doubt_of_randomness(rows, shares.cross_fit.probabilities, groups, shares.breakdown)
+        ),
     }
 
 

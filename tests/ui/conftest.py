@@ -19,6 +19,13 @@ def app(qapp):
     return qapp
 
 
+@pytest.fixture(autouse=True)
+def rivals_wait(request, monkeypatch):
+    """As they do for a large corpus. To fit them at every visit to the Words page would double its tests' time."""
+    if not request.node.get_closest_marker("rivals"):
+        monkeypatch.setattr("loglog_gui.app.words.RIVALS_UNASKED", 0)
+
+
 @pytest.fixture
 def start(app, qtbot, tmp_path):
     """Starts the program; again for a second start with the same home. Nothing may outlive the test."""

@@ -34,7 +34,7 @@ class Labeller:
     def __init__(self, user, path):
         self.user = user
         self.window = user.window
-        self.loop = user.window.workspace.loop
+        self.labelling = user.window.workspace.labelling
         self.window.activateWindow()
         user.drop(path)
         if self.dialog:
@@ -57,8 +57,8 @@ class Labeller:
 
     @property
     def given(self):
-        sheet = self.loop.sheet
-        return {sheet.corpus.documents.text(row): sheet.label(row) for row in sheet.known_rows.tolist()}
+        snapshot = self.labelling.snapshot
+        return {snapshot.corpus.documents.text(row): snapshot.label(row) for row in snapshot.known_rows.tolist()}
 
     @property
     def tinted(self):
@@ -86,7 +86,7 @@ class Labeller:
             self.user.wait()
 
     def give(self, name):
-        classes = self.loop.sheet.classes
+        classes = self.labelling.snapshot.classes
         self.keys(str(classes.index(name) + 1) if name in classes else f"{name}\n")
 
     def label(self, count):

@@ -32,7 +32,7 @@ def test_training_and_classifying_on_a_cluster(farm, opened, topics):
     user, window = opened, opened.window
     user.page("models")
     user.click("Train")
-    alone = [result.scores.tolist() for result in window.lab.run.comparison.results]
+    alone = [result.scores.tolist() for result in window.models_state.run.comparison.results]
 
     dialog = dialog_of(user)
     assert not dialog.go.isEnabled()
@@ -46,8 +46,8 @@ def test_training_and_classifying_on_a_cluster(farm, opened, topics):
         started.append(getattr(task, "func", task).__name__) or start(task, arguments)
     )
     user.click("Train")
-    assert len(window.lab.runs) == 2
-    assert [result.scores.tolist() for result in window.lab.run.comparison.results] == alone
+    assert len(window.models_state.runs) == 2
+    assert [result.scores.tolist() for result in window.models_state.run.comparison.results] == alone
     user.page("results")
     window.results.batch.classify(topics)
     user.wait()

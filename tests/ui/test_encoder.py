@@ -47,19 +47,19 @@ def test_from_download_to_evidence_each_step_waits_for_the_user(hub, opened):
     opened.click(dialog.go)
     assert page.setup.encoder.text() == "Encoder: on"
     opened.click("Train")
-    lab = opened.window.lab
+    models = opened.window.models_state
     place = opened.cells(page.leaderboard.view, "model").index("SVM (meaning=encoder)")
     opened.pick(page.leaderboard.view, place)
     opened.tab(page.tabs, "Errors")
     evidence = page.errors.evidence
     assert "encoder" in evidence.sentence.text()
     assert evidence.similar.isVisible()
-    fold, _ = lab.run.comparison.plan.locate(page.errors.view.chosen)
-    assert {each.row for each in evidence.explanation.similar} <= set(lab.run.comparison.plan.splits[fold][0])
+    fold, _ = models.run.comparison.plan.locate(page.errors.view.chosen)
+    assert {each.row for each in evidence.explanation.similar} <= set(models.run.comparison.plan.splits[fold][0])
     opened.click("Sentence encoder")
     opened.click("Use no encoder")
-    assert not any(each.uses_encoder for each in lab.classifiers)
-    assert lab.dataset.encoded  # the run can still be looked into
+    assert not any(each.uses_encoder for each in models.classifiers)
+    assert models.dataset.encoded  # the run can still be looked into
 
 
 def test_cancelled_encoding_resumes_and_training_waits_for_it(opened, tiny, hold, monkeypatch):
@@ -75,13 +75,13 @@ def test_cancelled_encoding_resumes_and_training_waits_for_it(opened, tiny, hold
     opened.click(opened.window.status.cancel)
     assert page.setup.encoder.text() == "Resume encoding…"
     opened.click("Train")
-    assert opened.window.lab.runs == []
+    assert opened.window.models_state.runs == []
     assert "the remaining" in dialog_of(opened).status.text()
     opened.click("Encode", wait=False)
     opened.click("Train", wait=False)
     gate.release()
     opened.wait()
-    assert opened.window.lab.run.comparison.encoder.name == "tiny"
+    assert opened.window.models_state.run.comparison.encoder.name == "tiny"
 
 
 def test_a_project_gets_its_vectors_again_or_says_what_is_missing(opened, start, tmp_path):
@@ -95,12 +95,12 @@ def test_a_project_gets_its_vectors_again_or_says_what_is_missing(opened, start,
     later = start()
     later.drop(tmp_path / "p.llproj")
     assert later.window.models.setup.encoder.text() == "Encoder: on"
-    assert later.window.lab.dataset.encoder == opened.window.session.dataset.encoder
+    assert later.window.models_state.dataset.encoder == opened.window.session.dataset.encoder
     shutil.rmtree(folder)
     later.drop(tmp_path / "p.llproj")
     assert later.window.models.setup.encoder.text() == "Encoder: missing"
-    assert later.window.lab.dataset is None
-    assert "it used the encoder mine" in later.window.lab.why_out_of_date()
+    assert later.window.models_state.dataset is None
+    assert "it used the encoder mine" in later.window.models_state.why_out_of_date()
     assert "from the words alone" in later.problem
 
 
@@ -135,15 +135,17 @@ def test_encoding_that_was_asked_for_goes_on_after_a_reload(opened, tiny, hold, 
 
 
 def test_the_label_page_takes_it_up_and_shows_similar_documents(opened, tiny):
-    page, loop = opened.page("label"), opened.window.workspace.loop
+    page, labelling = opened.page("label"), opened.window.workspace.labelling
     opened.click("Practise without the labels")
     for _ in range(10):
-        opened.type(page.classes.box, loop.sheet.corpus.documents.ids[loop.current.row].split("/")[0], enter=True)
+        opened.type(
+            page.classes.box, labelling.snapshot.corpus.documents.ids[labelling.current.row].split("/")[0], enter=True
+        )
     add_encoder(opened, tiny)
     opened.click(page.document.skip)
     assert page.document.parts.text().startswith("Its lead: words ")
     assert page.document.similar.isVisible()
-    assert all(loop.sheet.label(each.row) == each.label for each in loop.highlights.evidence.similar)
+    assert all(labelling.snapshot.label(each.row) == each.label for each in labelling.highlights.evidence.similar)
 
 
 def test_a_model_whose_encoder_is_missing_offers_to_get_it(hub, user, topics, tmp_path, monkeypatch):

@@ -88,17 +88,17 @@ def test_uneven_classes_get_a_goal_in_one_click_and_its_command_gives_the_same_f
 
 
 def test_leaving_the_goal_of_finding_leaves_nothing_of_it(user, screening):
-    section, lab = screening.setup.goal, user.window.lab
+    section, models = screening.setup.goal, user.window.models_state
     user.choose(section.kind, "Finding a class")
-    assert lab.goal == FINDING
+    assert models.goal == FINDING
     user.click("Calibrate probabilities")
     user.choose(section.target, "Precision")
     user.press(section.wanted, Key.Key_Down, 5)
     user.click(entry_of(screening, "svm").tick)
     user.press(screening.setup.evaluation.editors["folds"], Key.Key_Down)
-    assert lab.goal == Goal(goal="find", find="wanted", precision=0.9, calibrate=True)
+    assert models.goal == Goal(goal="find", find="wanted", precision=0.9, calibrate=True)
     user.choose(section.kind, "All classes equally")
-    assert (lab.goal, lab.evaluation.folds) == (Goal(goal="balanced", calibrate=True), 4)
+    assert (models.goal, models.evaluation.folds) == (Goal(goal="balanced", calibrate=True), 4)
     assert not section.sought.isVisible()
     user.click("Train")
     assert sort_mark(screening.leaderboard.view) == ("macro_f1", "DescendingOrder")
@@ -109,10 +109,10 @@ def test_the_threshold_is_dragged_and_stepped_and_then_trained_with(user, screen
     user.click("Train")
     pick_model(user, "Logistic regression")
     user.tab(screening.tabs, "Curves")
-    lab, plot, panel = user.window.lab, screening.curves.plot, screening.curves.threshold
-    is_wanted, is_flagged = lab.run.comparison.y_true == 1, lab.result.predicted == 1
+    models, plot, panel = user.window.models_state, screening.curves.plot, screening.curves.threshold
+    is_wanted, is_flagged = models.run.comparison.y_true == 1, models.result.predicted == 1
     assert plot.own == (peer.recall_score(is_wanted, is_flagged), peer.precision_score(is_wanted, is_flagged))
-    chance = special.softmax(lab.result.scores.astype(float), axis=1)[:, 1]
+    chance = special.softmax(models.result.scores.astype(float), axis=1)[:, 1]
 
     def check_reading(hits):
         flagged = (chance >= np.sort(chance[is_wanted])[-hits]).sum()
@@ -120,24 +120,24 @@ def test_the_threshold_is_dragged_and_stepped_and_then_trained_with(user, screen
         assert panel.figures.text() == f"Recall {hits / 25:.1%}, precision {hits / flagged:.1%}"
 
     user.drag_plot(plot, (0.97, 0.97), (0.6, 0.5))  # far from the handle and the curve
-    assert lab.goal == Goal()
+    assert models.goal == Goal()
     user.drag_plot(plot, plot.handle, (0.81, 0.1), let_go=False)
     check_reading(20)
-    assert lab.goal == Goal()
+    assert models.goal == Goal()
     QTest.mouseRelease(plot.view.viewport(), LEFT, pos=plot.pixel_of(0.81, 0.1))
-    assert lab.goal == FINDING.replace(recall=0.8)
+    assert models.goal == FINDING.replace(recall=0.8)
     user.press(plot, Key.Key_Right, 2)
     check_reading(22)
     assert screening.setup.goal.wanted.text() == "88%"
     user.type(screening.setup.goal.wanted, "70", enter=True)
     check_reading(18)
     user.click("Train for 70% recall")
-    assert lab.run.comparison.aim.description == "finding “wanted” at 70% recall"
+    assert models.run.comparison.aim.description == "finding “wanted” at 70% recall"
     assert plot.own[0] == user.cells(screening.leaderboard.view, "recall")[0] > 0.55
 
 
 def test_the_ring_starts_at_the_run_on_show_and_warns_of_few_hits(user, screening):
-    lab, plot, panel = user.window.lab, screening.curves.plot, screening.curves.threshold
+    models, plot, panel = user.window.models_state, screening.curves.plot, screening.curves.threshold
     user.choose(screening.setup.goal.kind, "Finding a class")
     user.click("Train")
     first = plot.own[0]
@@ -150,7 +150,7 @@ def test_the_ring_starts_at_the_run_on_show_and_warns_of_few_hits(user, screenin
     user.click("Train for 40% recall")
     assert plot.handle[0] == plot.own[0] < first
     user.choose(screening.leaderboard.picker.choice, "Run 1")
-    assert (plot.handle[0], lab.goal.recall) == (first, 0.4)
+    assert (plot.handle[0], models.goal.recall) == (first, 0.4)
     top = plot.view.mapFromScene(plot.item.vb.sceneBoundingRect().topLeft()).y()
     assert plot.pixel_of(1, 1).y() - top > RING / 2
 
@@ -172,18 +172,18 @@ def test_the_goal_leads_to_the_curve_of_its_class(opened):
 
 
 def test_a_model_that_falls_short_comes_last_and_no_sort_mark_says_otherwise(user, screening):
-    lab, view = user.window.lab, screening.leaderboard.view
+    models, view = user.window.models_state, screening.leaderboard.view
     user.choose(screening.setup.goal.kind, "Finding a class")
     user.click("Train")
     user.sort(view, "seconds")
-    comparison = lab.run.comparison
+    comparison = models.run.comparison
     baseline, logistic = comparison.results
     surest = np.zeros_like(logistic.scores)
     surest[:, 0] = 1
     surest[comparison.y_true.argmax(), 1] = 2  # one find, and it is right
     timid = replace(comparison.result(logistic.classifier, surest, False, ()), trials=logistic.trials)
-    lab.run.comparison = replace(comparison, results=(baseline, timid))
-    lab.select(lab.run)
+    models.run.comparison = replace(comparison, results=(baseline, timid))
+    models.select(models.run)
     assert user.cells(view, "precision") == [pytest.approx(1 / 6), 1.0]
     assert sort_mark(view) is None
     user.tab(screening.tabs, "Chart")
@@ -210,27 +210,27 @@ def test_a_model_without_probabilities_is_calibrated_from_its_curve(opened):
 
 
 def test_the_goal_follows_a_renamed_class_and_gives_up_a_lost_one(opened):
-    page, lab = opened.page("models"), opened.window.lab
+    page, models = opened.page("models"), opened.window.models_state
     opened.choose(page.setup.goal.kind, "Finding a class")
     opened.choose(page.setup.goal.sought, "sea")
-    lab.labels.rename_class("sea", "ocean")
+    models.labels.rename_class("sea", "ocean")
     opened.tick_only("svm")
     opened.click("Train")
-    assert lab.run.comparison.aim.sought_name == page.setup.goal.sought.currentText() == "ocean"
-    lab.labels.rename_class("ocean", "sky")
+    assert models.run.comparison.aim.sought_name == page.setup.goal.sought.currentText() == "ocean"
+    models.labels.rename_class("ocean", "sky")
     opened.click("Train")
-    assert (lab.goal, page.setup.goal.kind.currentText()) == (Goal(), "Most documents right")
-    assert (len(lab.runs), opened.problem) == (2, "")
+    assert (models.goal, page.setup.goal.kind.currentText()) == (Goal(), "Most documents right")
+    assert (len(models.runs), opened.problem) == (2, "")
 
 
 def test_a_rating_has_its_own_goals_and_figures_and_bars_a_model(user, tmp_path):
     page = open_table(user, tmp_path, lambda topic, at: {"farm": 1, "sea": 3, "sky": 4}[topic] + at % 2)
-    lab, section, barred = user.window.lab, page.setup.goal, entry_of(page, "loglog-nb")
+    models, section, barred = user.window.models_state, page.setup.goal, entry_of(page, "loglog-nb")
     set_task(user, "One class each")
     user.tick_only("loglog-nb")
     user.choose(section.kind, "Finding a class")
     set_task(user, "A rating")
-    assert (entries(section.kind), lab.goal) == (["Closest on average", "Agreement over the scale"], Goal())
+    assert (entries(section.kind), models.goal) == (["Closest on average", "Agreement over the scale"], Goal())
     assert not any([barred.tick.isEnabled(), barred.tick.isChecked(), page.setup.train_button.isEnabled()])
     assert barred.changes.text().startswith("Log-log NB cannot learn a rating")
     user.click(entry_of(page, "majority").tick)
@@ -238,7 +238,7 @@ def test_a_rating_has_its_own_goals_and_figures_and_bars_a_model(user, tmp_path)
     user.click(svm.unfold)
     user.click(svm.form.editors["tune"])
     user.click("Train")
-    comparison, chosen = lab.run.comparison, lab.result
+    comparison, chosen = models.run.comparison, models.result
     misses = chosen.predicted - comparison.y_true
     assert (len(comparison.results), comparison.failures) == (2, ())
     assert sort_mark(page.leaderboard.view) == ("mean_error", "AscendingOrder")
@@ -264,11 +264,11 @@ def test_a_rating_has_its_own_goals_and_figures_and_bars_a_model(user, tmp_path)
 
 def test_several_codes_are_worded_as_codes_and_one_can_be_found(user, tmp_path):
     page = open_table(user, tmp_path, lambda topic, at: f"{topic}; misc" if at % 4 == 0 else topic)
-    lab, section = user.window.lab, page.setup.goal
+    models, section = user.window.models_state, page.setup.goal
     assert entries(section.kind) == ["Most codes right", "All codes equally", "Finding a code"]
     user.tick_only("svm")
     user.click("Train")
-    comparison, given = lab.run.comparison, lab.result.predicted
+    comparison, given = models.run.comparison, models.result.predicted
     assert page.chart.plot.bars[0].value == pytest.approx(peer.f1_score(comparison.answers, given, average="micro"))
     user.tab(page.tabs, "Confusion")
     misc = comparison.outputs.index("misc")
@@ -279,7 +279,7 @@ def test_several_codes_are_worded_as_codes_and_one_can_be_found(user, tmp_path):
     user.tab(page.tabs, "Curves")
     user.choose(page.curves.label, "sea")
     user.press(page.curves.plot, Key.Key_End)
-    assert (section.kind.currentText(), lab.goal) == ("Finding a code", Goal(goal="find", find="sea", recall=1.0))
+    assert (section.kind.currentText(), models.goal) == ("Finding a code", Goal(goal="find", find="sea", recall=1.0))
 
 
 def test_a_run_is_named_and_the_name_goes_with_its_model_and_with_the_goal_into_the_project(user, screening, tmp_path):
@@ -306,5 +306,5 @@ def test_a_run_is_named_and_the_name_goes_with_its_model_and_with_the_goal_into_
     user.choose(screening.setup.goal.kind, "All classes equally")
     user.drop(tmp_path / "p.llproj")
     user.page("models")
-    assert (board.runs.currentText(), user.window.lab.goal) == ("First <b> screen", FINDING)
+    assert (board.runs.currentText(), user.window.models_state.goal) == ("First <b> screen", FINDING)
     assert screening.setup.goal.sought.isVisible()

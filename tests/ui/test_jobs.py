@@ -55,8 +55,8 @@ def test_cancel(busy, tmp_path):
     made = {
         "open": window.session.dataset,
         "fit": window.words_state.lexicon,
-        "rivals": window.words_state.rivalry,
-        "train": window.lab.run,
+        "rivals": window.words_state.model_comparison,
+        "train": window.models_state.run,
         "export": list(tmp_path.glob("*.loglog")),
     }
     assert not made[busy.job]
@@ -72,7 +72,7 @@ def test_opening_another_corpus(busy, tmp_path):
     assert window.session.dataset.corpus.targets.classes == ("x", "y")
     assert busy.cells(busy.page("words").list.view, "word") == ["apple", "pear"]
     assert window.words.word.title.text() == "apple"
-    assert not window.lab.runs
+    assert not window.models_state.runs
     assert bool(list(tmp_path.glob("*.loglog"))) == (busy.job == "export")  # which carries on
 
 

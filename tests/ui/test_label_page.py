@@ -182,7 +182,7 @@ def test_screening_leads_from_a_first_example_to_the_hunt_and_a_score_without_it
     user.click("Back to finding")
     assert user.window.width() == 1280
     user.click("Find “rare”")
-    assert user.window.workspace.loop.sought == "rare"
+    assert user.window.workspace.labelling.sought == "rare"
     pile.queue("Random")
     pile.keys("common\n", *["2"] * 11)
     user.until(lambda: "says nothing of “rare”" in pile.page.progress.warnings.text.text())

@@ -53,7 +53,7 @@ def test_a_search_begun_from_the_hunt_has_the_keyboard_and_leads_back(pile):
     pile.keys("ship\n")
     assert pile.classes == []
     assert "ship" in pile.text
-    while pile.loop.current:
+    while pile.labelling.current:
         pile.give("sea")
     assert pile.page.middle.title.text() == "No hits are left"
     pile.user.click(LIKELY)
@@ -93,7 +93,7 @@ def test_the_keys_label_again_after_a_banner_or_its_dialog(pile, posts, by_keybo
 
 def test_the_suggestion_and_its_evidence_follow_a_renamed_class(pile):
     pile.reach_suggestion()
-    text, old = pile.text, pile.loop.ranking.value.name(pile.loop.current.row)
+    text, old = pile.text, pile.labelling.ranking.value.name(pile.labelling.current.row)
     pile.keys(Qt.Key.Key_F2)
     pile.user.choose(pile.dialog.subject, old)
     pile.user.type(pile.dialog.name, "renamed", enter=True)

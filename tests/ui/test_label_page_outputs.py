@@ -78,7 +78,7 @@ def test_the_report_and_training_have_the_labels_just_given(pile, tmp_path):
     pile.keys("late\n")
     user.shortcut("Ctrl+Return")
     assert "late" in pile.window.session.dataset.corpus.targets.classes
-    assert pile.window.lab.result
+    assert pile.window.models_state.result
 
 
 def test_suggestions_accepted_in_bulk_stay_the_models_and_starting_afresh_can_be_undone(pile):
@@ -168,8 +168,8 @@ def test_a_window_killed_in_mid_labelling_loses_nothing(start, posts, tmp_path):
     user.click("Open")
     assert user.window.label_news.text.text().startswith("Your labels are back")
     user.click("Go on labelling")
-    sheet = user.window.workspace.labels.sheet
-    kept = {sheet.corpus.documents.text(row): sheet.label(row) for row in sheet.known_rows.tolist()}
+    snapshot = user.window.workspace.labels.snapshot
+    kept = {snapshot.corpus.documents.text(row): snapshot.label(row) for row in snapshot.known_rows.tolist()}
     assert len(seen) >= 25
     assert seen.items() <= kept.items()
     assert user.window.label.document.reader.text.toPlainText() not in kept
@@ -212,4 +212,4 @@ def test_a_table_that_was_labelled_opens_again_without_a_guess_at_its_labels(sta
     user = start()
     user.drop(table)
     user.click("Open")
-    assert user.window.workspace.labels.sheet.classes == ("mine",)
+    assert user.window.workspace.labels.snapshot.classes == ("mine",)

@@ -27,7 +27,7 @@ class Coder(Labeller):
 
     def label(self, count):
         for _ in range(count):
-            known = self.loop.sheet.outputs
+            known = self.labelling.snapshot.outputs
             codes = codes_in(CODES[self.text])
             self.keys(*(str(known.index(code) + 1) if code in known else f"{code}\n" for code in codes), "\n")
 
@@ -44,7 +44,7 @@ def test_classes_that_are_all_digits_are_their_own_keys(user, tmp_path, names, g
     labeller = Labeller(user, write_table(tmp_path / "posts.csv", [("text", "label"), *rows]))
     text = labeller.text
     labeller.keys("1")
-    assert (labeller.loop.task.kind, labeller.given[text]) == ("classes", given)
+    assert (labeller.labelling.task.kind, labeller.given[text]) == ("classes", given)
 
 
 @pytest.fixture
@@ -136,7 +136,7 @@ def test_an_afternoon_of_coding(coder, tmp_path):
     coder.label(30)
     while not page.document.tick.isVisible():
         coder.label(1)
-    likely, probabilities = set(coder.loop.suggestion.split("; ")), coder.loop.probabilities
+    likely, probabilities = set(coder.labelling.suggestion.split("; ")), coder.labelling.probabilities
     assert max(probabilities, key=probabilities.get) in likely
     assert coder.ticked == []
     coder.keys(" ")
@@ -172,15 +172,15 @@ def test_an_afternoon_of_coding(coder, tmp_path):
     assert np.mean([row["final_label"] == CODES[row["text"]] for row in rows if row["given_by"] == "model"]) > 0.6
     mine = coder.given
     again = Coder(user, tmp_path / "out.csv")
-    assert (again.given, again.loop.sheet.outputs) == (mine, ("farm", "sea", "sky"))
-    again.loop.visit(next(place for place, row in enumerate(rows) if row["first_label"]))
+    assert (again.given, again.labelling.snapshot.outputs) == (mine, ("farm", "sea", "sky"))
+    again.labelling.visit(next(place for place, row in enumerate(rows) if row["first_label"]))
     assert "_label" not in again.page.document.columns.text()
 
 
 def test_a_model_of_too_few_labels_to_score_still_gives_codes(coder, tmp_path):
     coder.label(3)
     model = exported_model(coder, tmp_path / "model.loglog")
-    assert (model.task, set(model.classes)) == ("several", set(coder.loop.sheet.outputs))
+    assert (model.task, set(model.classes)) == ("several", set(coder.labelling.snapshot.outputs))
 
 
 def test_the_codes_are_still_codes_at_the_next_start(coder, start, tmp_path):
@@ -193,29 +193,29 @@ def test_the_codes_are_still_codes_at_the_next_start(coder, start, tmp_path):
 
 def test_the_model_is_out_of_date_once_the_ratings_are_read_as_classes(user, tmp_path):
     rater = Rater(user, write_table(tmp_path / "rated.csv", [("text", "label"), *STARS.items()]))
-    rater.loop.choose_task(task_of("rating"))
+    rater.labelling.choose_task(task_of("rating"))
     user.wait()
     state = rater.window.workspace.predict
     user.tab(user.page("results").tabs, "One text")
     rater.user.click("Use the Label page's model")
     assert (state.model.task.kind, rater.window.results.stale.isVisible()) == ("rating", False)
-    rater.loop.choose_task(Multiclass())
+    rater.labelling.choose_task(Multiclass())
     rater.user.wait()
     assert rater.window.results.stale.isVisible()
 
 
 def test_a_table_toggles_a_code(coder):
-    user, sheet = coder.user, lambda: coder.loop.sheet
+    user, snapshot = coder.user, lambda: coder.labelling.snapshot
     coder.keys("food\n", "price\n")
     documents = user.page("corpus").documents
     user.tab(user.window.corpus.right, "Documents")
     user.pick(documents.view, 0)
     for name, label in (("food", "food"), ("price", "food; price"), ("food", "price")):
         label_as(user, documents.label_as, name)
-        assert sheet().label(0) == label
+        assert snapshot().label(0) == label
     user.click(documents.label_as, wait=False)
     choose(user, "No code applies")
-    assert sheet().label(0) == "none"
+    assert snapshot().label(0) == "none"
 
 
 @pytest.mark.parametrize(

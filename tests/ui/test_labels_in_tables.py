@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from loglog_gui.app.places import DocumentTarget
 from loglog_gui.app.run_models import FINAL_MODEL
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.annotations import Strategy
 from tests.support import result, topic_files, write_folder
 from tests.ui.user import LEFT
 
@@ -128,7 +128,7 @@ def test_the_tables_own_menu_labels_removes_and_opens_the_label_page(opened):
     assert opened.window.session.dataset.corpus.targets.label(3) == ""
     right_click(view, 5)
     choose(opened, "Open on the Label page")
-    assert (opened.window.page_name, opened.window.workspace.loop.current.row) == ("label", 5)
+    assert (opened.window.page_name, opened.window.workspace.labelling.current.row) == ("label", 5)
 
 
 def test_among_many_classes_typing_and_arrows_find_one(user, tmp_path):
@@ -216,7 +216,7 @@ def test_a_final_model_still_in_training_outlasts_a_label_edit(mislabelled, hold
     assert window.jobs.running(FINAL_MODEL)
     gate.release()
     user.wait()
-    assert sorted(window.lab.run.models[0].card["class_sizes"].values()) == [12, 12, 15]  # as they were scored
+    assert sorted(window.models_state.run.models[0].card["class_sizes"].values()) == [12, 12, 15]  # as they were scored
 
 
 def test_predictions_are_accepted_as_the_models_or_replaced_by_the_users(partly):
@@ -290,10 +290,10 @@ def test_a_label_refits_nothing_of_the_whole_corpus_but_shows_in_its_evidence(op
     evidence = opened.page("words").word.evidence
     opened.tab(evidence, "Documents")
     opened.pick(evidence.documents, 1, double=True)
-    before = state.lexicon.fits["loglog"], state.rivalry, state.table
+    before = state.lexicon.fits["loglog"], state.model_comparison, state.table
     label_as(opened, documents.label_as, "odd")
     opened.page("words")
-    assert (state.lexicon.fits["loglog"], state.rivalry, state.table) == before
+    assert (state.lexicon.fits["loglog"], state.model_comparison, state.table) == before
     assert opened.cells(evidence.documents, "class")[1] == "odd"
     assert evidence.documents.currentIndex().row() == 1
 
@@ -314,13 +314,13 @@ def test_hiding_the_labels_leads_to_the_label_page(opened):
 
 def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile, tmp_path):
     labels = pile.window.workspace.labels
-    ids, draws = labels.sheet.corpus.documents.ids, labels.sheet.draws.tolist()
-    labels.give({row: ids[row][:3] for row in draws[-12:]}, Choice.USEFUL)
+    ids, draws = labels.snapshot.corpus.documents.ids, labels.snapshot.draws.tolist()
+    labels.give({row: ids[row][:3] for row in draws[-12:]}, Strategy.USEFUL)
     page = pile.page("models")
     assert "Give at least 10 more" in page.results.advice.text()
     pile.click("Label documents")
     assert pile.window.page_name == "label"
-    labels.give({row: ids[row][:3] for row in draws[:30]}, Choice.RANDOM)
+    labels.give({row: ids[row][:3] for row in draws[:30]}, Strategy.RANDOM)
     labels.accept(dict.fromkeys(draws[40:45], "sea"))
     pile.page("models")
     pile.tick_only("svm")
@@ -335,14 +335,14 @@ def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile,
     pile.tab(page.tabs, "Training")
     pile.click("Learning")
     pile.click("Draw the learning curves")
-    [curve] = pile.window.lab.learning_curves.values()
+    [curve] = pile.window.models_state.learning_curves.values()
     assert len(curve.x) > 3
     assert curve.x[-1] == 42 - 30 / 5
 
     pile.window.commands["command"].trigger()
     pile.name_file(tmp_path / "study")
     [repeated] = result(*shlex.split(QApplication.clipboard().text())[1:])["results"]
-    assert repeated["accuracy"] == pile.window.lab.result.metrics.accuracy.value
+    assert repeated["accuracy"] == pile.window.models_state.result.metrics.accuracy.value
     pile.shortcut("Ctrl+R")
     pile.name_file(tmp_path / "report")
     report = bs4.BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser").text

@@ -78,14 +78,14 @@ def test_finished_results_and_the_live_loss_show_while_training_and_survive_canc
 def test_a_confusion_cell_opens_its_documents_and_their_evidence_sums_to_the_score(opened, models):
     opened.tab(models.tabs, "Confusion")
     opened.click_plot(models.confusion.plot, 1, 1)
-    errors, lab = models.errors, opened.window.lab
+    errors, state = models.errors, opened.window.models_state
     assert opened.cells(errors.view, "predicted") == ["sea"] * models.confusion.plot.counts[1, 1]
     opened.click("All errors")
-    assert len(errors.view.table.rows) == (lab.result.predicted != lab.run.comparison.y_true).sum()
+    assert len(errors.view.table.rows) == (state.result.predicted != state.run.comparison.y_true).sum()
     opened.pick(errors.view, 0)
     found = errors.evidence.explanation
     assert found.contributions.sum() + found.remainder == pytest.approx(
-        -margins(lab.result, lab.run.comparison.y_true).min()
+        -margins(state.result, state.run.comparison.y_true).min()
     )
     assert errors.evidence.reader.text.extraSelections()
     opened.click(errors.evidence.listed)
@@ -118,7 +118,11 @@ def test_each_curve_is_drawn_or_says_why_not(opened, models):
     opened.click("Train")
     pick_model(opened, "Logistic regression (tune=yes)")
     opened.tab(models.tabs, "Curves")
-    curves, result, truth = models.curves, opened.window.lab.result, opened.window.lab.run.comparison.y_true
+    curves, result, truth = (
+        models.curves,
+        opened.window.models_state.result,
+        opened.window.models_state.run.comparison.y_true,
+    )
     chance, right = special.softmax(result.scores, axis=1), result.predicted == truth
 
     def drawn(kind, plot=curves.plot):
@@ -146,7 +150,7 @@ def test_each_curve_is_drawn_or_says_why_not(opened, models):
     opened.click("Learning")
     opened.click("Draw the learning curves")
     for (x, y), each in zip(
-        drawn("Learning", models.training.plot), opened.window.lab.run.comparison.ranked, strict=True
+        drawn("Learning", models.training.plot), opened.window.models_state.run.comparison.ranked, strict=True
     ):
         assert (10 ** x[-1], y[-1]) == pytest.approx((72, (each.predicted == truth)[:18].mean()))
     opened.tab(models.tabs, "Curves")
@@ -190,7 +194,7 @@ def test_a_missed_class_is_warned_of_before_and_after_balancing_and_the_baseline
     user.tick_only("majority", "svm")
     user.click("Train")
     assert user.cells(models.leaderboard.view, "model")[0] == "Majority baseline"
-    assert user.window.predict_state.model.name == user.window.lab.result.classifier.name == "svm"
+    assert user.window.predict_state.model.name == user.window.models_state.result.classifier.name == "svm"
     assert models.leaderboard.verdict.text() == "No model clearly beats the majority baseline's accuracy (95.8%)."
     assert "SVM misses most of “wanted” (finding 0 of 5)." in models.leaderboard.notes.text.text()
     user.tab(models.tabs, "Curves")

@@ -39,7 +39,7 @@ def test_from_one_window_to_a_colleagues(worked, start, tmp_path):
     colleague.answer("Unpack beside the zip")
     colleague.wait()
     assert window.workspace.project.path == tmp_path / "study" / "study.llproj"
-    assert window.lab.is_current(window.lab.run)
+    assert window.models_state.is_current(window.models_state.run)
     assert window.words_state.pinned == pinned != []
     assert not window.files.banner.isVisible()
 

@@ -46,7 +46,7 @@ def test_it_says_when_the_labels_have_moved_on_and_trains_again(user, pile):
 def test_accepting_its_predictions_leaves_it_up_to_date(user, pile):
     found = classify(user)
     user.click("Accept selected")
-    assert pile.loop.sheet.label(user.window.results.batch.view.chosen)
+    assert pile.labelling.snapshot.label(user.window.results.batch.view.chosen)
     assert user.window.predict_state.predictions is found
     assert not user.window.results.stale.isVisible()
 
@@ -77,5 +77,5 @@ def test_it_goes_with_its_corpus(user, pile, topics):
     assert "No model yet" in [each.text() for each in page.findChildren(QLabel) if each.isVisible()]
     assert user.window.predict_state.batch is None
     user.click(USE)
-    assert user.window.predict_state.model.classes == user.window.workspace.loop.sheet.classes
+    assert user.window.predict_state.model.classes == user.window.workspace.labelling.snapshot.classes
     assert not page.stale.isVisible()

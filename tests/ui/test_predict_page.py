@@ -97,13 +97,13 @@ def test_window_command_line_and_a_new_process_agree_on_reuters(user, corpora, t
     models, in_window = user.page("models"), {}
     user.tick_only(*CLASSIFIERS)
     user.click("Train")
-    comparison = user.window.lab.run.comparison
+    comparison = user.window.models_state.run.comparison
     for place in range(len(CLASSIFIERS)):
         user.pick(models.leaderboard.view, place)
         path = tmp_path / f"{place}.loglog"
         user.click("Export…")
         user.name_file(path)
-        in_window[str(path)] = [comparison.classes[label] for label in user.window.lab.result.predicted]
+        in_window[str(path)] = [comparison.classes[label] for label in user.window.models_state.result.predicted]
         assert [each["label"] for each in result("predict", path, test)["predictions"]] == in_window[str(path)]
     program = (
         "import json, pathlib, sys, loglog_gui;"
@@ -161,7 +161,7 @@ def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
     user.click("Balance classes and train")
     assert user.cells(models.leaderboard.view, "model") == ["SVM (balance=yes)"]
     user.page("results")
-    assert user.window.predict_state.predictions.model is user.window.lab.run.models[0]
+    assert user.window.predict_state.predictions.model is user.window.models_state.run.models[0]
     assert len(predict.batch.view.table.rows) == 12
 
 

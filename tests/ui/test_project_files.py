@@ -59,7 +59,7 @@ def test_a_moved_or_changed_corpus_is_noticed_and_found_again(worked, tmp_path):
     worked.click("Find the corpus…")
     worked.name_file(tmp_path / "moved" / "corpus")
     assert not window.files.banner.isVisible()
-    assert window.lab.dataset
+    assert window.models_state.dataset
     worked.shortcut("Ctrl+S")
     write_folder(tmp_path / "moved" / "corpus", {"sea/new.txt": "ship"})
     worked.drop(tmp_path / "work.llproj")

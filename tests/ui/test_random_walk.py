@@ -146,7 +146,7 @@ class Walk:
         elif self.rng.random() < 0.05 and (source := self.user.window.session.source):
             task = self.rng.choice(["classes", "several", "rating"])
             self.note("task", task)
-            scale = self.user.window.lab.findable if task == "rating" else ()
+            scale = self.user.window.models_state.findable if task == "rating" else ()
             self.user.window.session.rework(replace(source, shape=source.shape.replace(task=task, scale=scale)))
         elif usable := [c for part in (page.setup.goal, page.curves, page.leaderboard.picker) for c in controls(part)]:
             self.use(self.rng.choice(usable))
@@ -157,7 +157,7 @@ class Walk:
 
     def label(self):
         page, rng = self.user.window.label, self.rng
-        loop = self.user.window.workspace.loop
+        labelling = self.user.window.workspace.labelling
         roll = rng.random()
         if roll < 0.1:
             page.outputs.menu.aboutToShow.emit()
@@ -168,17 +168,17 @@ class Walk:
             self.command(rng.choice(["undo", "undo", "redo"]))
         elif roll < 0.3:
             self.use(page.queues.queue)
-        elif loop.current is None and loop.sheet.corpus.targets.classes and roll < 0.5:
+        elif labelling.current is None and labelling.snapshot.corpus.targets.classes and roll < 0.5:
             self.note("practise")
-            loop.practice.start()
+            labelling.practice.start()
         else:
-            before = len(loop.session.log.edits)
+            before = len(labelling.session.log.edits)
             page.take_focus()
             for keys in rng.choices(LABEL_KEYS, k=rng.choice([1, 4])):
                 self.note("keys", repr(keys))
                 for key in keys:
                     QTest.keyClick(page.window().focusWidget(), key)
-            self.labels_given += len(loop.session.log.edits) - before
+            self.labels_given += len(labelling.session.log.edits) - before
 
     def take_encoder(self):
         """The dialog's own steps are too many to be met by chance."""
@@ -223,7 +223,7 @@ class Walk:
             self.open(
                 rng.choice([*self.sources, *self.sources[:2], self.sources[-1], *sorted(self.folder.glob("*.llproj"))])
             )
-        elif window.lab.result is None and roll > 0.85:  # so that much of the walk has results to stumble over
+        elif window.models_state.result is None and roll > 0.85:  # so that much of the walk has results to stumble over
             self.command("train") if rng.random() < 0.8 else self.open(self.sources[0])
         elif roll < 0.035:
             self.take_encoder()
@@ -268,8 +268,8 @@ class Walk:
             for error in [*self.user.crashes, *(error for _, error, _ in raised)]:
                 raise error
             self.places |= self.on_show()
-            self.steps_with_results += self.user.window.lab.result is not None
-            self.goals.add(self.user.window.lab.goal)
+            self.steps_with_results += self.user.window.models_state.result is not None
+            self.goals.add(self.user.window.models_state.goal)
             work = self.user.window.workspace
             self.seen |= {name for name, part in (("vectors", work.encoder.encoded), ("map", work.themes.map)) if part}
         self.unvisited = {*PAGES, *self.every_tab(), "Cluster"} - self.places

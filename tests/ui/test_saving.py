@@ -25,10 +25,10 @@ def refusal(user):
 
 
 def test_predictions_are_not_saved_over_the_open_workbook(user, tmp_path):
-    book, path = openpyxl.Workbook(), tmp_path / "data.xlsx"
+    store, path = openpyxl.Workbook(), tmp_path / "data.xlsx"
     for cells in [("text", "label"), *ROWS]:
-        book.active.append(cells)
-    book.save(path)
+        store.active.append(cells)
+    store.save(path)
     before = path.read_bytes()
     open_table(user, path)
     user.page("models")

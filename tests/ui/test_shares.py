@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.ui.corpus.table_dialog import TableDialog
 from tests.shares_support import write_partly_labelled
 from tests.support import result
@@ -88,14 +88,14 @@ def test_labels_that_were_not_random_only_teach_and_the_random_queue_opens(user,
     user.click("No, or I don't know")
     assert "would give a margin of ±5 points" in asked.stack.advice.text()
     user.click("Label at random")
-    loop = user.window.workspace.loop
-    assert (user.window.page_name, loop.queue) == ("label", Choice.RANDOM)
+    labelling = user.window.workspace.labelling
+    assert (user.window.page_name, labelling.queue) == ("label", Strategy.RANDOM)
     for _ in range(12):
-        key = Qt.Key.Key_1 + loop.sheet.classes.index(truth[loop.current.row])
+        key = Qt.Key.Key_1 + labelling.snapshot.classes.index(truth[labelling.current.row])
         user.press(user.window.label.document.reader.text, Qt.Key(key))
     user.page("results")
     found = user.window.workspace.shares.outcome.shares
-    assert found.sample.rows.tolist() == sorted(loop.sheet.draws[: loop.sheet.drawn].tolist())
+    assert found.sample.rows.tolist() == sorted(labelling.snapshot.draws[: labelling.snapshot.drawn].tolist())
     assert len(found.sample.rows) + found.sample.left_out == 72
     assert "teach the model only" in asked.controls.footing.text()
     user.shortcut("Ctrl+Z")
@@ -104,7 +104,7 @@ def test_labels_that_were_not_random_only_teach_and_the_random_queue_opens(user,
 
 def test_the_label_page_scores_on_the_same_labels_and_counts_towards_the_margin(user, shares, table):
     truth, _ = write_partly_labelled(table.with_name("same.csv"))
-    state, loop, panel = user.window.workspace.shares, user.window.workspace.loop, user.window.label.progress
+    state, labelling, panel = user.window.workspace.shares, user.window.workspace.labelling, user.window.label.progress
     state.choose(margin=0.02)
     user.wait()
     before = state.outcome
@@ -112,14 +112,14 @@ def test_the_label_page_scores_on_the_same_labels_and_counts_towards_the_margin(
     user.click("Label more at random")
     assert "the 60 documents drawn at random (60 from the file" in panel.basis.text()
     for _ in range(3):
-        key = Qt.Key.Key_1 + loop.sheet.classes.index(truth[loop.current.row])
+        key = Qt.Key.Key_1 + labelling.snapshot.classes.index(truth[labelling.current.row])
         user.press(user.window.label.document.reader.text, Qt.Key(key))
-    user.until(lambda: loop.standing.sheet is loop.sheet)
+    user.until(lambda: labelling.cv_score.snapshot is labelling.snapshot)
     assert panel.headway.text() == f"3 of about {wanted} more for a margin of ±2 points."
     assert state.outcome is before
     user.click("Back to Results")
     assert shares.isVisible()
-    assert loop.standing.value.sample == len(state.outcome.shares.sample.rows) == 63
+    assert labelling.cv_score.value.sample == len(state.outcome.shares.sample.rows) == 63
     state.choose(random_labels="no")
     user.page("label")
     assert panel.unscored.text().startswith("Only documents drawn at random")
@@ -153,7 +153,7 @@ def test_the_unsure_ones_are_left_to_the_user(user, asked, tmp_path):
     assert page.batch.unsure.sentence.text().startswith(f"{is_left.sum()} of 240 documents left to you. On held-out")
     page.batch.view.selectAll()
     user.click(page.batch.accept)
-    assert np.count_nonzero(user.window.workspace.labels.sheet.labels < 0) == is_left.sum()
+    assert np.count_nonzero(user.window.workspace.labels.snapshot.labels < 0) == is_left.sum()
     user.click(page.batch.unsure.tick)
     assert "" not in user.cells(page.batch.view, "predicted")
     user.click("See the corrected shares")
@@ -180,7 +180,7 @@ def test_when_finding_the_likeliest_come_first_and_the_unsure_lie_either_side_of
     left = np.flatnonzero(np.array(user.cells(batch.view, "predicted")) == "")
     assert left.tolist() == list(range(left[0], left[-1] + 1))
     assert left[0] < flagged <= left[-1]
-    comparison = user.window.lab.run.comparison
+    comparison = user.window.models_state.run.comparison
     [scored] = comparison.results
     is_caught = (scored.predicted == 1) | (scored.confidence < user.window.predict_state.predictions.least_confidence)
     assert f"together held {is_caught[comparison.y_true == 1].mean():.0%} (at least" in batch.unsure.sentence.text()

@@ -11,9 +11,9 @@ def test_long_notes_leave_four_whole_rows_of_the_leaderboard_and_no_sideways_scr
     texts = list(topic_files(4, seed=9).values())
     rare = {f"a rather rare class {number % 3}/{number}.txt": text for number, text in enumerate(texts)}
     user.drop(write_folder(tmp_path / "corpus", topic_files(20) | rare | {"loose.txt": "ship"}))
-    board, lab = user.page("models").leaderboard, user.window.lab
+    board, models = user.page("models").leaderboard, user.window.models_state
     specs = ["majority", "naive-bayes", "svm", "perceptron", *(f"svm:min-df={1000 + n}" for n in range(refused))]
-    lab.set_up(tuple(map(parse_classifier, specs)), lab.evaluation)
+    models.set_up(tuple(map(parse_classifier, specs)), models.evaluation)
     user.click("Train")
 
     view = board.view

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from loglog_gui.engine.analyses.themes.document_map import DocumentMap
 from loglog_gui.engine.base.progress import Cancelled
-from loglog_gui.engine.corpus.shaping.targets import Giver
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.corpus.shaping.targets import LabelSource
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.ui.plots import document_map
 from tests.engine.analyses.test_themes import texts_on
 from tests.support import TOPICS, write_folder
@@ -96,14 +96,14 @@ def test_drafts_are_the_models_and_labelling_goes_on_from_them(pile, tmp_path):
     pile.click(pile.window.corpus.themes.draft)
     page = pile.window.label
     assert page.isVisible()
-    assert work.labels.sheet.outputs == names
-    assert work.labels.sheet.is_by(Giver.MODEL).all()
-    assert not work.labels.sheet.is_known.any()
+    assert work.labels.snapshot.outputs == names
+    assert work.labels.snapshot.is_by(LabelSource.MODEL).all()
+    assert not work.labels.snapshot.is_known.any()
     assert page.progress.tally.text() == "0 of 60 labelled. 60 have a model's draft."
     assert not page.document.keep.isVisible()  # it would sway a random draw
     for _ in range(10):
-        pile.press(page.document.reader.text, str(work.themes.themes.labels[work.loop.current.row] + 1))
-    assert work.loop.current.chosen is Choice.USEFUL
+        pile.press(page.document.reader.text, str(work.themes.themes.labels[work.labelling.current.row] + 1))
+    assert work.labelling.current.chosen is Strategy.USEFUL
     assert "Its draft label" in page.document.why.text()
     pile.click("Export labels…")
     pile.name_file(tmp_path / "out.csv")
@@ -117,17 +117,17 @@ def test_drafting_again_replaces_the_unused_classes_and_no_persons_label(pile):
     tab = pile.window.corpus.themes
     first = work.themes.themes.names
     pile.click(tab.draft)
-    row = work.loop.current.row
+    row = work.labelling.current.row
     pile.press(pile.window.label.document.reader.text, "1")
     pile.page("corpus")
     for place, name in enumerate("ABC"):
         pile.pick(tab.view, place)
         pile.type(tab.name, name, enter=True)
     pile.click(tab.draft)
-    assert work.labels.sheet.outputs == (first[0], "A", "B", "C")
-    assert (work.labels.sheet.label(row), work.labels.sheet.is_draft.sum()) == (first[0], 59)
+    assert work.labels.snapshot.outputs == (first[0], "A", "B", "C")
+    assert (work.labels.snapshot.label(row), work.labels.snapshot.is_draft.sum()) == (first[0], 59)
     pile.shortcut("Ctrl+Z")
-    assert work.labels.sheet.outputs == first
+    assert work.labels.snapshot.outputs == first
 
 
 def test_an_export_has_the_drafts_until_a_trained_model_knows_better(pile, tmp_path):
@@ -139,7 +139,7 @@ def test_an_export_has_the_drafts_until_a_trained_model_knows_better(pile, tmp_p
 
     work = pile.window.workspace
     pile.click(pile.window.corpus.themes.draft)
-    assert exported("before.csv") == [(work.labels.sheet.label(row), "model", "theme") for row in range(60)]
+    assert exported("before.csv") == [(work.labels.snapshot.label(row), "model", "theme") for row in range(60)]
     work.labels.give({0: "land", 1: "land", 20: "water", 21: "water"})
     assert exported("after.csv")[22:40] == [("water", "model", "")] * 18
 
@@ -150,7 +150,7 @@ def test_named_themes_outlast_the_arrival_of_an_encoder(pile, tiny):
     add_encoder(pile, tiny)
     assert (pile.cells(tab.view, "theme")[0], tab.uses_encoder.isChecked()) == ("Mine", False)
     pile.click(tab.uses_encoder)
-    assert pile.window.workspace.themes.themes.space.meanings.size
+    assert pile.window.workspace.themes.themes.space.embeddings.size
     pile.press(tab.slider, Qt.Key.Key_Right)
     pile.until(tab.warning.isVisible)
     assert "Your names were for other themes" in tab.warning.text.text()
@@ -167,8 +167,8 @@ def test_a_lasso_lists_and_labels_and_the_pointer_reads(pile):
     tab.label_as.classes.popup(QPoint())
     QTest.keyClicks(tab.label_as.classes.search, "boats")
     pile.press(tab.label_as.classes, Qt.Key.Key_Return)
-    assert np.flatnonzero(work.labels.sheet.is_known).tolist() == list(range(20, 40))
-    assert not work.labels.sheet.in_sample[20:40].all()
+    assert np.flatnonzero(work.labels.snapshot.is_known).tolist() == list(range(20, 40))
+    assert not work.labels.snapshot.in_sample[20:40].all()
     pile.choose(tab.colour, "Label")
     assert tab.plot.describe(*own[0]).startswith("boats\n")
     assert TEXTS[drawn.rows[0]] in tab.plot.describe(*drawn.points[0])

@@ -32,8 +32,8 @@ def drawn(plot):
 
 
 def test_the_curves_are_the_apis_and_leave_the_run_alone(opened, topics, tmp_path):
-    tab, lab, corpus = trained(opened, "svm"), opened.window.lab, ll.load_corpus(topics)
-    before = lab.result, dict(lab.run.models), list(lab.runs)
+    tab, models, corpus = trained(opened, "svm"), opened.window.models_state, ll.load_corpus(topics)
+    before = models.result, dict(models.run.models), list(models.runs)
     opened.click("Accuracy by C or α")
     assert not tab.save_numbers.isEnabled()
     opened.click("Draw the curves")
@@ -54,7 +54,7 @@ def test_the_curves_are_the_apis_and_leave_the_run_alone(opened, topics, tmp_pat
     rows = list(csv.DictReader((tmp_path / "passes.csv").read_text("utf-8-sig").splitlines()))
     assert [float(row["held_out_error"]) for row in rows] == pytest.approx(errors)
     assert rows[0]["pass"] == "1"
-    assert (lab.result, lab.run.models, lab.runs) == before
+    assert (models.result, models.run.models, models.runs) == before
 
 
 def test_alpha_zero_is_warned_of_and_has_a_place_on_the_axis(opened):
@@ -66,7 +66,7 @@ def test_alpha_zero_is_warned_of_and_has_a_place_on_the_axis(opened):
     opened.click("Draw the curves")
     [(place, text), *_] = tab.plot.item.getAxis("bottom")._tickLevels[0]
     assert text == "0"
-    accuracy = opened.window.lab.result.metrics.accuracy.value
+    accuracy = opened.window.models_state.result.metrics.accuracy.value
     assert tab.plot.describe(place, 0).startswith(f"Held-out documents: {accuracy:.4g} at 0\n")
     assert "Ruled out counts as wrong" in tab.plot.describe(place, 0)
     for title in ("Errors", "Words", "Curves"):

@@ -134,11 +134,11 @@ def test_a_run_in_progress_is_asked_about_once_when_another_corpus_is_opened(ope
     assert "Training has not finished" in opened.question
     opened.answer(answer)
     training.release()
-    opened.until(lambda: opened.window.lab.run and len(opened.window.lab.run.models) == 4)
+    opened.until(lambda: opened.window.models_state.run and len(opened.window.models_state.run.models) == 4)
     reading.release()
     opened.wait()
     assert opened.question is None
-    assert len(opened.window.lab.runs) == (answer == "Cancel")
+    assert len(opened.window.models_state.runs) == (answer == "Cancel")
 
 
 def test_new_settings_do_not_stop_a_run(opened, hold):

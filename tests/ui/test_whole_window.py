@@ -19,10 +19,10 @@ def every_view(user):
         page = user.page(name)
         yield page
         if name == "label":
-            user.window.workspace.loop.visit(0)
+            user.window.workspace.labelling.visit(0)
             yield page
             for queue in TITLES:
-                user.window.workspace.loop.choose_queue(queue)
+                user.window.workspace.labelling.choose_queue(queue)
                 user.wait()
                 yield page
         for tabs in page.findChildren(QTabWidget):

@@ -136,11 +136,11 @@ def test_clusters_of_a_class_lead_to_their_lines(opened, words):
     opened.tab(words.tabs, "Clusters")
     opened.click("2")
     pairs = Counter(" ".join(pair) for text in SEA for pair in pairwise(text))
-    assert opened.cells(words.clusters.view, "count") == [count for _, count in pairs.most_common() if count > 1]
-    opened.type(words.clusters.search, "harbour")
-    first = opened.cells(words.clusters.view, "cluster")[0]
+    assert opened.cells(words.ngrams.view, "count") == [count for _, count in pairs.most_common() if count > 1]
+    opened.type(words.ngrams.search, "harbour")
+    first = opened.cells(words.ngrams.view, "cluster")[0]
     assert "harbour" in first.lower()
-    opened.pick(words.clusters.view, 0, double=True)
+    opened.pick(words.ngrams.view, 0, double=True)
     assert len(words.word.evidence.lines.view.table.rows) == pairs[first.lower()]
 
 

@@ -11,11 +11,11 @@ from ..base.wording import counted
 from ..corpus.limits import TOKEN_CHARACTERS
 from ..corpus.report import ImportReport, Remark
 from ..corpus.shaping.findings import findings
-from ..corpus.shaping.targets import UNLABELLED, Giver, ShapedCorpus, Targets
+from ..corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus, Targets
 from ..evaluation.plan import LEAST_SAMPLE
 from ..features.dataset import Dataset
 from ..labels.overlay import labelled_corpus
-from ..labels.snapshot import LabelSheet
+from ..labels.snapshot import LabelSnapshot
 from ..text.diagnostics import text_remarks
 from ..text.tokens import TokenStream
 
@@ -88,13 +88,15 @@ def task_sentence(targets: Targets) -> str:
     return targets.task.summary(targets.scheme, sizes) if sizes.any() else ""
 
 
-def label_sentences(sheet: LabelSheet) -> list[str]:
+def label_sentences(snapshot: LabelSnapshot) -> list[str]:
     """What the sizes of the classes do not say."""
-    missing = sheet.task.words.label
+    missing = snapshot.task.words.label
     masks = {
-        ("label was", "labels were", "given in LogLog."): sheet.is_known & sheet.is_by(Giver.USER),
-        ("document has", "documents have", "only a model's label, which does not count."): sheet.is_by(Giver.MODEL),
-        ("document has", "documents have", f"no {missing}."): sheet.labels == UNLABELLED,
+        ("label was", "labels were", "given in LogLog."): snapshot.is_known & snapshot.is_by(LabelSource.USER),
+        ("document has", "documents have", "only a model's label, which does not count."): snapshot.is_by(
+            LabelSource.MODEL
+        ),
+        ("document has", "documents have", f"no {missing}."): snapshot.labels == UNLABELLED,
     }
     return [f"{counted(int(mask.sum()), one, many)} {what}" for (one, many, what), mask in masks.items() if mask.any()]
 
@@ -113,12 +115,12 @@ def labels_wanted(targets: Targets) -> str:
     return f"Only labels drawn at random can score a model. Give at least {more} more from the Random queue."
 
 
-def report_as_labelled(report: ImportReport, sheet: LabelSheet) -> ImportReport:
+def report_as_labelled(report: ImportReport, snapshot: LabelSnapshot) -> ImportReport:
     """With what it says of classes and missing labels brought up to date."""
-    corpus = labelled_corpus(sheet)
-    if corpus is sheet.corpus:
+    corpus = labelled_corpus(snapshot)
+    if corpus is snapshot.corpus:
         return report
-    then = set(findings(sheet.corpus, {}))
+    then = set(findings(snapshot.corpus, {}))
     now = findings(corpus, {})
     outdated = then.difference(now)
     kept = (remark for remark in report.remarks if remark not in outdated)

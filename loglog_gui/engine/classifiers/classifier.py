@@ -111,17 +111,17 @@ class Learner(Classifier):
         return str(getattr(self, "weighting", RAW))
 
     @property
-    def meaning_kind(self) -> str:
+    def block_kind(self) -> str:
         """The dense block that its X has beside the words."""
         return str(getattr(self, "meaning", NO_MEANING))
 
     @property
-    def learns_meaning(self) -> bool:
-        return self.meaning_kind in (CORPUS, BOTH)
+    def uses_lsa(self) -> bool:
+        return self.block_kind in (CORPUS, BOTH)
 
     @property
     def uses_encoder(self) -> bool:
-        return self.meaning_kind in (ENCODER, BOTH)
+        return self.block_kind in (ENCODER, BOTH)
 
     @property
     def is_nonlinear(self) -> bool:
@@ -130,7 +130,7 @@ class Learner(Classifier):
     @property
     def features_key(self) -> tuple[str, str, bool]:
         """Equal for learners that see the same numbers, given the same terms."""
-        return self.weighting_kind, self.meaning_kind, self.is_nonlinear
+        return self.weighting_kind, self.block_kind, self.is_nonlinear
 
     @property
     def is_balanced(self) -> bool:

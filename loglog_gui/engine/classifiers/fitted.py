@@ -17,7 +17,7 @@ from .predictors import Ensemble, Member, Predictor, scores_in_pieces
 Recipe = tuple[tuple[str, float], ...]  # what a search chose: each classifier's spec, and the weight of its scores
 
 
-class Sure(NamedTuple):
+class Coverage(NamedTuple):
     """How held-out documents fared if those with less than some confidence were left to a person."""
 
     confidence: float
@@ -48,7 +48,7 @@ class Fitted:
     recipe: Recipe = ()
     tuning: Tuning | None = None
     rule: Rule = field(default_factory=Highest)
-    sure: tuple[Sure, ...] = ()  # from the inner folds, if it needed any
+    coverage: tuple[Coverage, ...] = ()  # from the inner folds, if it needed any
     short_precision: float | None = None  # the best there, if no threshold gave the wanted one
 
     @property

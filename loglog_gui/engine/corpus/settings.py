@@ -120,7 +120,7 @@ class ShapeSettings(Settings):
     )
 
     @property
-    def meaning(self) -> dict[str, Value]:
+    def schema(self) -> dict[str, Value]:
         """The settings that say what the labels are, where they differ from the defaults."""
         return {each.name: value for each, value in self.changes() if each.name in ("task", "scale", "empty")}
 

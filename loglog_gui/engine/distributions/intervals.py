@@ -12,10 +12,10 @@ from ..base.arrays import Floats, Ints, Sparse
 from ..base.progress import Progress
 from ..base.uncertainty import Estimate
 from ..runtime.sparse import keep_terms, take_rows, word_totals
-from ..stats.folds import deal
+from ..stats.folds import stratified_group_folds
 from .cells import Lengths
 from .family import Fit
-from .sandwich import FEWEST_CLUSTERS, effective_clusters, interval
+from .sandwich import FEWEST_UNITS, effective_units, interval
 from .scoring import losses
 from .solver import DIFFERENCE, OWN_LIMIT
 from .withheld import CorrectedExponent, Withheld
@@ -47,27 +47,25 @@ def _influence(fit: Fit, matrix: Sparse, lengths: Lengths, progress: Progress) -
 
 
 def shared_uncertainty(
-    fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress
+    fit: Fit, matrix: Sparse, lengths: Lengths, unit_ids: Ints, progress: Progress
 ) -> SharedUncertainty:
-    no_influence = np.zeros((len(cluster_ids), len(fit.shared)))
+    no_influence = np.zeros((len(unit_ids), len(fit.shared)))
 
     def withheld(reason: Withheld) -> SharedUncertainty:
         return SharedUncertainty(no_influence, None, a=reason)
 
-    if fit.a is not None and effective_clusters(lengths.each > 0, cluster_ids) < FEWEST_CLUSTERS:
+    if fit.a is not None and effective_units(lengths.each > 0, unit_ids) < FEWEST_UNITS:
         return withheld(Withheld.TOO_FEW)
     influence = _influence(fit, matrix, lengths, progress)
     if fit.a is None:
         return SharedUncertainty(no_influence if influence is None else influence, fit.shared)
     if influence is None:
         return withheld(Withheld.AT_LIMIT if fit.at_bound else Withheld.TOO_FEW)
-    bias = half_sample_bias(fit, matrix, lengths, cluster_ids, progress)
+    bias = half_sample_bias(fit, matrix, lengths, unit_ids, progress)
     if isinstance(bias, Withheld):
         return withheld(bias)
     allowance = remaining_error(bias)
-    alphas = np.clip(
-        interval(fit.shared[0] - bias, influence[:, 0], cluster_ids, allowance), *fit.family.shared_bounds[0]
-    )
+    alphas = np.clip(interval(fit.shared[0] - bias, influence[:, 0], unit_ids, allowance), *fit.family.shared_bounds[0])
     a, high, low = (fit.family.describe(np.array([alpha]))["a"] for alpha in alphas)
     return SharedUncertainty(influence, alphas[:1], allowance, Estimate(a, low, high))
 
@@ -78,10 +76,10 @@ def _with_first(fit: Fit, first: Floats) -> Floats:
 
 
 def own_interval(
-    fit: Fit, x: Ints, lengths: Lengths, cluster_ids: Ints, shared: SharedUncertainty, drift: Floats
+    fit: Fit, x: Ints, lengths: Lengths, unit_ids: Ints, shared: SharedUncertainty, drift: Floats
 ) -> Estimate | None:
     """For a fit of one word under the corrected shared parameters, whose errors reach it through `drift`."""
-    if len(np.unique(cluster_ids[x > 0])) < FEWEST_CLUSTERS:
+    if len(np.unique(unit_ids[x > 0])) < FEWEST_UNITS:
         return None
     filled = lengths.each > 0 if fit.family.uses_length else np.ones(len(x), bool)
     # Few documents differ in both count and length, and the models are dear to evaluate.
@@ -94,20 +92,20 @@ def own_interval(
     influence = shared.influence @ drift
     influence[filled] -= (above - below) / (2 * DIFFERENCE) / curvature
     allowance = shared.allowance * float(np.abs(drift).sum())
-    ends = np.clip(interval(float(fit.own.flat[0]), influence, cluster_ids, allowance), -OWN_LIMIT, OWN_LIMIT)
+    ends = np.clip(interval(float(fit.own.flat[0]), influence, unit_ids, allowance), -OWN_LIMIT, OWN_LIMIT)
     return Estimate(*fit.family.natural(_with_first(fit, ends)).tolist())
 
 
 def half_sample_bias(
-    fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress
+    fit: Fit, matrix: Sparse, lengths: Lengths, unit_ids: Ints, progress: Progress
 ) -> float | Withheld:
     """The bias of the exponent, by a half-sample jackknife: mean α of the halves − α of the whole.
 
     Fitting one b per word to a word's few counts makes the tail look too light. In α = log(−a − 2) that bias is nearly
     proportional to 1 / documents, so fits to halves of the documents have twice as much.
     """
-    splits = 4 if cluster_ids.max() < 150 else 1  # among many clusters, it hardly matters which go together
-    sides = [deal(np.zeros_like(cluster_ids), cluster_ids, [0.5, 0.5], seed) for seed in range(splits)]
+    splits = 4 if unit_ids.max() < 150 else 1  # among many units, it hardly matters which go together
+    sides = [stratified_group_folds(np.zeros_like(unit_ids), unit_ids, [0.5, 0.5], seed) for seed in range(splits)]
     halves = [np.flatnonzero(dealt == side) for dealt in sides for side in (0, 1)]
     alphas = []
     for rows, step in zip(halves, progress.wordless().steps(len(halves)), strict=True):

@@ -20,7 +20,7 @@ from ..corpus.limits import size_text
 from ..runtime.cache import ENCODERS, record_checksum
 from .layout import files_in, needed_files, sha256_of
 from .settings import ENGLISH
-from .store import PINNED, HubFile, Parcel, folder_of
+from .store import PINNED, HubFile, HubModel, folder_of
 
 CHUNK = 1 << 16
 STILL_WORKS = "Everything but the encoder works without it."
@@ -59,7 +59,7 @@ def _url(hub: Any, repository: str, revision: str, name: str) -> str:
     return str(hub.hf_hub_url(repository, name, revision=revision, endpoint=os.environ.get("HF_ENDPOINT")))
 
 
-def look_up(name: str, progress: Progress) -> Parcel:
+def look_up(name: str, progress: Progress) -> HubModel:
     """What there is to download. For the pinned encoder this opens no connection."""
     if name == ENGLISH:
         return PINNED
@@ -76,7 +76,7 @@ def look_up(name: str, progress: Progress) -> Parcel:
         for file in progress.each(needed_files(offered, name)):
             about = hub.get_hf_file_metadata(_url(hub, name, info.sha, file), token=False, timeout=timeout)
             files.append(HubFile(file, about.size or 0, about.etag if len(about.etag or "") == 64 else ""))
-    return Parcel(name, name, info.sha, tuple(files))
+    return HubModel(name, name, info.sha, tuple(files))
 
 
 def _chunks(hub: Any, url: str) -> Generator[bytes]:
@@ -89,22 +89,22 @@ def _is_sound(file: HubFile, path: Path) -> bool:
     return file.size in (0, path.stat().st_size) and file.sha256 in ("", sha256_of(path))
 
 
-def download(parcel: Parcel, progress: Progress) -> Path:
+def download(hub_model: HubModel, progress: Progress) -> Path:
     """The folder appears whole and checked, or not at all."""
-    target = folder_of(parcel.name)
-    message = f"Downloading the encoder ({size_text(parcel.size)})"
+    target = folder_of(hub_model.name)
+    message = f"Downloading the encoder ({size_text(hub_model.size)})"
     progress.report(0, message)
     received = 0
-    with _hub(parcel.repository) as hub, tempfile.TemporaryDirectory(".part", dir=ENCODERS.prepare()) as staging:
+    with _hub(hub_model.repository) as hub, tempfile.TemporaryDirectory(".part", dir=ENCODERS.prepare()) as staging:
         draft = Path(staging) / "encoder"
         draft.mkdir(mode=0o700)
-        for file in parcel.files:
+        for file in hub_model.files:
             (draft / file.name).parent.mkdir(mode=0o700, exist_ok=True)
-            url = _url(hub, parcel.repository, parcel.revision, file.name)
+            url = _url(hub, hub_model.repository, hub_model.revision, file.name)
             with open_private(draft / file.name) as output, closing(_chunks(hub, url)) as chunks:
                 for chunk in chunks:
                     received += output.write(chunk)
-                    progress.report(received / max(parcel.size, 1), message)
+                    progress.report(received / max(hub_model.size, 1), message)
             if not _is_sound(file, draft / file.name):
                 raise LogLogError(f"The download was damaged, and nothing was kept. Try again. {STILL_WORKS}")
         record_checksum(draft, files_in(draft), progress)

@@ -24,7 +24,7 @@ class HubFile(NamedTuple):
     sha256: str  # empty where the hub states none
 
 
-class Parcel(NamedTuple):
+class HubModel(NamedTuple):
     name: str
     repository: str
     revision: str
@@ -35,7 +35,7 @@ class Parcel(NamedTuple):
         return sum(file.size for file in self.files)
 
 
-PINNED = Parcel(
+PINNED = HubModel(
     ENGLISH,
     "Xenova/all-MiniLM-L6-v2",
     "751bff37182d3f1213fa05d7196b954e230abad9",

@@ -14,7 +14,7 @@ from ..base.progress import Cancelled, Progress
 from ..base.wording import joined
 from ..classifiers.classifier import Classifier
 from ..classifiers.fitted import Fitted
-from ..corpus.shaping.folds import cluster_ids_of
+from ..corpus.shaping.folds import unit_ids_of
 from ..features.dataset import Dataset
 from ..runtime.executors import SERIAL
 from ..runtime.memory import FEWER_WORDS
@@ -36,7 +36,7 @@ def _empty_comparison(dataset: Dataset, settings: EvaluationSettings) -> Compari
         classes=corpus.targets.classes,
         ids=[corpus.documents.ids[row] for row in plan.rows.tolist()],
         y_true=corpus.targets.labels[plan.rows],
-        cluster_ids=cluster_ids_of(corpus.targets, plan.rows),
+        unit_ids=unit_ids_of(corpus.targets, plan.rows),
         task=corpus.targets.task,
         label_field=corpus.targets.label_field,
     )

@@ -11,7 +11,7 @@ from ..base.arrays import Array, Bools, Floats, Ints
 from ..base.lazy import lazy
 from ..base.uncertainty import Estimate
 from ..classifiers.classifier import Classifier
-from ..classifiers.fitted import Fitted, Sure
+from ..classifiers.fitted import Coverage, Fitted
 from ..encoders.settings import Identity
 from ..stats.influence import is_right
 from ..stats.measures import MEASURES
@@ -22,7 +22,7 @@ from ..tasks.multiclass import Multiclass
 from ..tasks.rules import Decision
 from ..tasks.task import Scheme, Task
 from ..text.settings import TextSettings
-from ..training.coverage import sure_table
+from ..training.coverage import coverage_table
 from .plan import EvaluationSettings, Plan
 from .trials import Trial
 
@@ -60,7 +60,7 @@ class Comparison:
     classes: tuple[str, ...]  # the labels; `outputs` are what the user calls classes
     ids: Sequence[str]  # this and what follows: of the held-out documents, in the plan's order
     y_true: Ints
-    cluster_ids: Ints
+    unit_ids: Ints
     results: tuple[Result, ...] = ()
     failures: tuple[str, ...] = ()  # a sentence on whatever was asked for and has no result
     task: Task = field(default_factory=Multiclass)
@@ -102,16 +102,16 @@ class Comparison:
         reached = self.figure(result, self.aim.target)
         return reached is None or reached.high < self.aim.wanted
 
-    def _standing(self, result: Result) -> tuple[bool, float]:
+    def _cv_score(self, result: Result) -> tuple[bool, float]:
         falls_short = self.falls_short(result)
         measure = self.aim.target if falls_short else self.aim.measure
         estimate = self.figure(result, measure)
         return falls_short, -MEASURES[measure].sign * estimate.value if estimate else 0.0
 
-    def sure(self, result: Result) -> tuple[Sure, ...]:
-        sampling = Sampling(self.cluster_ids, result.metrics.inflation)
+    def coverage(self, result: Result) -> tuple[Coverage, ...]:
+        sampling = Sampling(self.unit_ids, result.metrics.inflation)
         sought = self.aim.sought if self.aim.is_finding else None
-        return sure_table(result.confidence, self.answers, result.predicted, sampling, sought)
+        return coverage_table(result.confidence, self.answers, result.predicted, sampling, sought)
 
     @property
     def best(self) -> int:
@@ -119,7 +119,7 @@ class Comparison:
 
     @property
     def ranked(self) -> list[Result]:
-        return sorted(self.results, key=self._standing)
+        return sorted(self.results, key=self._cv_score)
 
     @property
     def default(self) -> int:
@@ -155,7 +155,7 @@ class Comparison:
             self.answers,
             predicted,
             scores if probabilistic else None,
-            self.cluster_ids,
+            self.unit_ids,
             cross_validated,
         )
         return Result(

@@ -13,7 +13,7 @@ from ..base.release import RELEASE
 from ..base.uncertainty import Estimate
 from ..base.wording import percentage
 from ..classifiers.classifier import Classifier
-from ..classifiers.fitted import Fitted, Sure
+from ..classifiers.fitted import Coverage, Fitted
 from ..corpus.columns import as_setting
 from ..corpus.documents import Texts
 from ..features.dataset import Dataset
@@ -67,7 +67,7 @@ def train_model(
     progress: Progress,
     evaluation: dict[str, Any] | None = None,
     goal: Goal = USUAL_GOAL,
-    sure: tuple[Sure, ...] = (),
+    coverage: tuple[Coverage, ...] = (),
     cluster: Cluster | None = None,
 ) -> Model:
     """Trained on every labelled training document. Only a search has trials for a cluster."""
@@ -75,7 +75,7 @@ def train_model(
     progress.report(0, f"Training {classifier.caption} on all training documents")
     with trial_pool(dataset, progress, cluster) as executor:
         fitted = fit(dataset, classifier, rows, seed, progress.part(0, 0.9), executor=executor, goal=goal)
-    fitted = replace(fitted, sure=sure or fitted.sure)
+    fitted = replace(fitted, coverage=coverage or fitted.coverage)
     return checked_model(fitted, dataset, classifier, seed, evaluation, goal, progress.part(0.9, 1))
 
 
@@ -85,10 +85,10 @@ def final_model(
     """A result's classifier trained on every labelled training document, as on a fixed split it already was."""
     settings = comparison.settings
     evaluation = evaluation_card(comparison, result)
-    sure = comparison.sure(result)
+    coverage = comparison.coverage(result)
     if settings.method_for(dataset.corpus) != "test":
-        return train_model(dataset, result.classifier, settings.seed, progress, evaluation, settings, sure, cluster)
-    fitted = replace(fitted_on_split(dataset, comparison, result, 0, progress.part(0, 0.9)), sure=sure)
+        return train_model(dataset, result.classifier, settings.seed, progress, evaluation, settings, coverage, cluster)
+    fitted = replace(fitted_on_split(dataset, comparison, result, 0, progress.part(0, 0.9)), coverage=coverage)
     return checked_model(fitted, dataset, result.classifier, settings.seed, evaluation, settings, progress.part(0.9, 1))
 
 
@@ -133,7 +133,7 @@ def checked_model(
         "documents": len(rows),
         "class_sizes": class_sizes,
         "evaluation": evaluation,
-        "sure": [list(each) for each in fitted.sure],
+        "sure": [list(each) for each in fitted.coverage],
         "doubts": [*goal_notes(corpus, goal, [rows]), *_precision_notes(aim, fitted), *misfit],
         "text_column": as_setting(corpus.documents.columns.text),
         "text_columns": list(corpus.documents.columns.text),

@@ -8,9 +8,9 @@ import numpy as np
 
 from ..base.wording import counted
 from ..corpus.settings import Source
-from ..corpus.shaping.targets import Giver
+from ..corpus.shaping.targets import LabelSource
 from ..labels.overlay import labelled_corpus
-from ..labels.snapshot import LabelSheet
+from ..labels.snapshot import LabelSnapshot
 from ..training.model import Model
 from .comparison import Comparison
 from .plan import Plan
@@ -28,12 +28,12 @@ class LabelOrigins:
     is_as_read: bool  # whether the source alone gives these very labels and classes
 
     @classmethod
-    def of(cls, sheet: LabelSheet, plan: Plan) -> LabelOrigins:
-        by_source = sheet.is_known & sheet.is_by(Giver.FILE)
-        by_user = sheet.is_known & sheet.is_by(Giver.USER)
-        masks = by_source, by_user, sheet.is_by(Giver.MODEL), by_source[plan.rows], by_user[plan.rows]
+    def of(cls, snapshot: LabelSnapshot, plan: Plan) -> LabelOrigins:
+        by_source = snapshot.is_known & snapshot.is_by(LabelSource.FILE)
+        by_user = snapshot.is_known & snapshot.is_by(LabelSource.USER)
+        masks = by_source, by_user, snapshot.is_by(LabelSource.MODEL), by_source[plan.rows], by_user[plan.rows]
         source, user, model, scored_source, scored_user = (int(np.count_nonzero(mask)) for mask in masks)
-        return cls(source, user, model, scored_source, scored_user, labelled_corpus(sheet) is sheet.corpus)
+        return cls(source, user, model, scored_source, scored_user, labelled_corpus(snapshot) is snapshot.corpus)
 
 
 @dataclass(eq=False)

@@ -18,9 +18,9 @@ from .comparison import Comparison, Result
 
 LEVEL = 0.05
 MOST_EXACT_WORK = 2e7
-MOST_ON_GRID = 100  # clusters that differ
+MOST_ON_GRID = 100  # units that differ
 GRID = 1000
-LEAST_CLUSTERS = 6  # with five, even a clean sweep has p = 1/16
+LEAST_UNITS = 6  # with five, even a clean sweep has p = 1/16
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,9 @@ class Verdict:
 
 
 def sign_flip_p(differences: Ints, inflation: float = 1.0) -> float:
-    """The chance of so large a total if each cluster's difference were as likely to have the other sign.
+    """The chance of so large a total if each unit's difference were as likely to have the other sign.
 
-    With one document to a cluster, this is McNemar's exact test. Where the clusters are not independent,
+    With one document to a unit, this is McNemar's exact test. Where the units are not independent,
     and the total has `inflation` times the variance, it is scaled down to match.
     """
     from scipy.special import bdtr, ndtr
@@ -58,7 +58,7 @@ def sign_flip_p(differences: Ints, inflation: float = 1.0) -> float:
     return min(1.0, 2 * float(chance.sum()))
 
 
-def credit_flip_p(differences: Floats, inflation: float = 1.0) -> float:
+def influence_flip_p(differences: Floats, inflation: float = 1.0) -> float:
     """The same for differences of any size: exact on a fine grid if they are few, and otherwise by the normal law."""
     from scipy.special import ndtr
 
@@ -98,15 +98,15 @@ def _measure_between(comparison: Comparison, worse: Result) -> str:
 def _paired_p(comparison: Comparison, first: Result, second: Result) -> float:
     measure = _measure_between(comparison, second)
     by_document = advantages(comparison.aim, measure, comparison.answers, first.predicted, second.predicted)
-    differences = np.bincount(comparison.cluster_ids, by_document).astype(float)
-    return credit_flip_p(differences, _inflation([first, second])) if differences.sum() > 0 else 1.0
+    differences = np.bincount(comparison.unit_ids, by_document).astype(float)
+    return influence_flip_p(differences, _inflation([first, second])) if differences.sum() > 0 else 1.0
 
 
-def _too_few(cluster_ids: Ints) -> str:
-    count = len(np.unique(cluster_ids))
-    if count >= LEAST_CLUSTERS:
+def _too_few(unit_ids: Ints) -> str:
+    count = len(np.unique(unit_ids))
+    if count >= LEAST_UNITS:
         return ""
-    return f"{counted(count, 'held-out document' if count == len(cluster_ids) else 'held-out group')}: too few to judge"
+    return f"{counted(count, 'held-out document' if count == len(unit_ids) else 'held-out group')}: too few to judge"
 
 
 def _stated(p: float) -> str:
@@ -141,11 +141,11 @@ def _trade_off(comparison: Comparison, better: Result, worse: Result) -> str:
 def verdicts(comparison: Comparison) -> list[Verdict]:
     """For every pair, in the order of the ranking: the first is the best against the second best."""
     results = comparison.results
-    cluster_ids = comparison.cluster_ids
+    unit_ids = comparison.unit_ids
     pairs = list(combinations([results.index(result) for result in comparison.ranked], 2))
     right = [comparison.is_right(result).astype(float) for result in results]
     alone = [_paired_p(comparison, results[better], results[worse]) for better, worse in pairs]
-    too_few = _too_few(cluster_ids)
+    too_few = _too_few(unit_ids)
     found = []
     for (better, worse), p_alone, p in zip(pairs, alone, holm(np.array(alone)).tolist(), strict=True):
         first, second = results[better].classifier.caption, results[worse].classifier.caption
@@ -156,7 +156,7 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
             sentence += _trade_off(comparison, results[better], results[worse])
         if too_few:
             sentence = f"Only {too_few} between {first} and {second}."
-        sampling = Sampling(cluster_ids, _inflation([results[better], results[worse]]))
+        sampling = Sampling(unit_ids, _inflation([results[better], results[worse]]))
         difference = sampling.difference(right[better], right[worse])
         found.append(Verdict(better, worse, difference, p, sentence, p_alone))
     return found
@@ -168,7 +168,7 @@ def _unrun_baseline(comparison: Comparison) -> Result:
     predicted = aim.scheme.answers(np.full(len(comparison.y_true), np.bincount(comparison.y_true).argmax()))
     if aim.is_met_by_all(has(comparison.answers, aim.sought).mean()):
         predicted = aim.task.with_output(predicted, aim.sought)
-    metrics = aim.scheme.measure(comparison.answers, predicted, None, comparison.cluster_ids, False)
+    metrics = aim.scheme.measure(comparison.answers, predicted, None, comparison.unit_ids, False)
     return Result(Majority(), np.empty(0), False, (), metrics, predicted, np.empty(0), np.empty(0))
 
 
@@ -207,7 +207,7 @@ def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
             "No model clearly does better than chance, by kappa. "
             f"Guessing too can beat the majority baseline's {MEASURES[measure].name} ({shown})."
         )
-    if too_few := _too_few(comparison.cluster_ids):
+    if too_few := _too_few(comparison.unit_ids):
         return f"Only {too_few} whether any model beats the majority baseline ({shown})."
     if all(map(comparison.falls_short, models)):
         return f"No model reaches the wanted {aim.target} of {percentage(aim.wanted)}."

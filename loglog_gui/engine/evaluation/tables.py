@@ -6,7 +6,7 @@ import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints
 from ..base.table import Column, Table, coded, estimated
-from ..labels.snapshot import LabelSheet
+from ..labels.snapshot import LabelSnapshot
 from ..stats.influence import is_right
 from ..stats.metrics import Metrics
 from ..tasks.rules import named
@@ -59,11 +59,11 @@ def _documents(comparison: Comparison, more: list[Column], rows: Ints) -> Table:
     return Table([name, coded("class", title, comparison.y_true, comparison.classes), *more], rows)
 
 
-def with_present_labels(columns: Sequence[Column], comparison: Comparison, sheet: LabelSheet) -> list[Column]:
+def with_present_labels(columns: Sequence[Column], comparison: Comparison, snapshot: LabelSnapshot) -> list[Column]:
     """The columns of held-out documents, with the label that each has now beside the one that was scored."""
     name, scored, *others = (column for column in columns if column.key != PRESENT)
     help = "The label as it now stands. The run was scored on the one to its left."
-    return [name, scored, coded(PRESENT, "Now", sheet.labels[comparison.plan.rows], sheet.classes, help), *others]
+    return [name, scored, coded(PRESENT, "Now", snapshot.labels[comparison.plan.rows], snapshot.classes, help), *others]
 
 
 def _answer_column(key: str, title: str, comparison: Comparison, result: Result) -> Column:

@@ -8,23 +8,23 @@ import numpy as np
 
 from ..base.arrays import Floats, Sparse
 from .encoder_block import EncoderBlock, EncoderPart
-from .lsa import Meaning
+from .lsa import Lsa
 
 BESIDE_ENCODER = 0.5  # of the corpus block's own weight, since the two say much the same
 
 
 @dataclass(frozen=True, eq=False)
 class Blocks:
-    meaning: Meaning | None = None
+    lsa: Lsa | None = None
     encoder: EncoderBlock | None = None
 
     def with_encoder(self, vectors: Floats, is_nonlinear: bool) -> Blocks:
         """`vectors` are the training documents'."""
-        lighter = self.meaning and replace(self.meaning, basis=BESIDE_ENCODER * self.meaning.basis)
+        lighter = self.lsa and replace(self.lsa, basis=BESIDE_ENCODER * self.lsa.basis)
         return Blocks(lighter, EncoderBlock.fit(vectors, is_nonlinear))
 
     def transform(self, X: Sparse, vectors: Floats) -> Floats:
-        parts = [self.meaning.transform(X)] if self.meaning else []
+        parts = [self.lsa.transform(X)] if self.lsa else []
         parts += [self.encoder.transform(vectors)] if self.encoder else []
         return np.hstack(parts) if len(parts) > 1 else parts[0]
 
@@ -34,4 +34,4 @@ class Blocks:
         if self.encoder:
             weights, on_encoder = np.split(weights, [len(weights) - len(self.encoder.scales)])
             part = self.encoder.part(on_encoder)
-        return self.meaning.word_weights(weights) if self.meaning else weights, part
+        return self.lsa.word_weights(weights) if self.lsa else weights, part

@@ -37,12 +37,12 @@ CELLS_AT_ONCE = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
-class Meaning:
+class Lsa:
     columns: Ints  # of X: the terms that two documents share, since no others can relate documents
     basis: Floats  # len(columns) × k, float32, with the block's scale in it
 
     @classmethod
-    def fit(cls, X: Sparse, progress: Progress) -> Meaning:
+    def fit(cls, X: Sparse, progress: Progress) -> Lsa:
         rng = np.random.default_rng(0)  # the block is a property of the text, whatever a run's seed
         if X.shape[0] > MOST_DOCUMENTS:
             X = X[np.sort(rng.choice(X.shape[0], MOST_DOCUMENTS, replace=False))]

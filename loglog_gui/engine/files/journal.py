@@ -186,8 +186,8 @@ class JournalWriter:
 
     @property
     def backlog(self) -> int:
-        """How many marks the next write will have to copy."""
-        return 0 if self.is_intact else sum(len(edit.marks) for edit in self._edits)
+        """How many annotations the next write will have to copy."""
+        return 0 if self.is_intact else sum(len(edit.annotations) for edit in self._edits)
 
     def write(self, source: Source, edit: Edit | None = None, settled: Iterable[str] = ()) -> None:
         """It is on the disk when this returns."""
@@ -196,7 +196,7 @@ class JournalWriter:
             commit = Commit(
                 self.base._replace(source=source.path),
                 {each.name: value for each, value in source.reading.changes()},
-                source.shape.meaning,
+                source.shape.schema,
                 len(self._edits) + len(new),
                 self._commit.saved_edits,
                 [*self._settled, *settled],

@@ -24,7 +24,7 @@ from .project_file import file_digest
 from .records import NewerFile
 
 GLIMPSE_BYTES = 1 << 15  # from each end of a journal, to see whether it is worth reading
-_TEXT = re.compile(rb'\["([0-9a-f]{16})[0-9a-f]{16}"')  # the start of a mark
+_TEXT = re.compile(rb'\["([0-9a-f]{16})[0-9a-f]{16}"')  # the start of an annotation
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +187,7 @@ def _latest(line: Journal) -> tuple[str, int]:
 
 
 def _share_among(digests: Array) -> Callable[[bytes], float]:
-    """How many of the marks in part of a journal are of these texts."""
+    """How many of the annotations in part of a journal are of these texts."""
     known = np.sort(digests[:, :8].copy().view(">u8")[:, 0].astype(np.uint64))
 
     def share(glimpse: bytes) -> float:

@@ -85,7 +85,7 @@ def _project_1_to_6(folder: Folder) -> None:
 
 
 def migrate_project(folder: Folder) -> None:
-    """Version 6 needs no step: 7 only adds to marks, and names no `label_log`."""
+    """Version 6 needs no step: 7 only adds to annotations, and names no `label_log`."""
     version = version_of(folder.json("project"), "loglog-project", PROJECT_VERSION)
     migrate_models(folder)
     if version < 6:
@@ -141,7 +141,7 @@ def _journal_3_to_4(path: Path) -> Journal:
 def _edits_before(edits: Sequence[Edit]) -> int:
     """How long the log was when these began, or −1. A document's first label has the number of its edit."""
     for place, edit in enumerate(edits):
-        turns = [mark.turn for mark in edit.marks.values() if not mark.reviewed]
+        turns = [annotation.turn for annotation in edit.annotations.values() if not annotation.reviewed]
         if turns and edit.what.startswith("label ") and not (edit.undoes or edit.redoes):
             return max(turns) - 1 - place
     return -1

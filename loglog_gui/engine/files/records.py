@@ -13,7 +13,7 @@ from ..analyses.words.query import Query
 from ..classifiers.fitted import Tuning
 from ..encoders.settings import Identity
 from ..evaluation.run import LabelOrigins
-from ..labels.annotations import BLANK, Key, Mark
+from ..labels.annotations import BLANK, Annotation, Key
 from ..labels.log import Edit
 
 T = TypeVar("T")
@@ -239,7 +239,7 @@ class EditRecord(Struct):
     redoes: str
     id: str
     time: str
-    marks: list[tuple[str, str, str, Mark]]
+    marks: list[tuple[str, str, str, Annotation]]
     names: list[tuple[Name, Name]] | None
 
 
@@ -247,8 +247,8 @@ def edit_json(edit: Edit) -> Any:
     """A mark leaves out what is empty."""
     blank = vars(BLANK)
     marks = [
-        [*key, {name: value for name, value in vars(mark).items() if value != blank[name]}]
-        for key, mark in edit.marks.items()
+        [*key, {name: value for name, value in vars(annotation).items() if value != blank[name]}]
+        for key, annotation in edit.annotations.items()
     ]
     names = None if edit.names is None else list(edit.names.items())
     return as_json(EditRecord(edit.what, edit.undoes, edit.redoes, edit.id, edit.time, [], names)) | {"marks": marks}
@@ -256,8 +256,8 @@ def edit_json(edit: Edit) -> Any:
 
 def edit_from_json(value: object) -> Edit:
     saved = checked(value, EditRecord)
-    marks = {Key(text, name, fields): mark for text, name, fields, mark in saved.marks}
-    if not all(0 <= mark.turn < 2**31 for mark in marks.values()):
+    marks = {Key(text, name, fields): annotation for text, name, fields, annotation in saved.marks}
+    if not all(0 <= annotation.turn < 2**31 for annotation in marks.values()):
         raise Damaged("a label's turn is out of range")
     names = None if saved.names is None else dict(saved.names)
     return Edit(saved.what, marks, names, saved.undoes, saved.redoes, saved.id, saved.time)

@@ -70,7 +70,7 @@ def write_run(folder: Folder, run: Run, home: Path, progress: Progress) -> None:
     plan = comparison.plan
     folder.put_json("ids", comparison.ids)
     folder.put_array("truth", comparison.y_true)
-    folder.put_array("units", comparison.cluster_ids)
+    folder.put_array("units", comparison.unit_ids)
     for number, (kept, held_out) in enumerate(plan.splits):
         folder.put_array(f"splits/{number}/kept", kept)
         folder.put_array(f"splits/{number}/held_out", held_out)
@@ -121,10 +121,10 @@ def _read_comparison(folder: Folder, saved: RunRecord) -> Comparison:
         for n in range(saved.splits)
     )
     plan = Plan(splits, saved.description, saved.notes)
-    y_true, cluster_ids = (folder.array(name, "i", (len(ids),)) for name in ("truth", "units"))
+    y_true, unit_ids = (folder.array(name, "i", (len(ids),)) for name in ("truth", "units"))
     if not (ids and len(plan.rows) == len(ids) and saved.task.kind in TASKS):
         raise Damaged("the held-out documents or the task make no sense")
-    if min(y_true.min(), cluster_ids.min()) < 0 or y_true.max() >= len(saved.classes) or cluster_ids.max() >= len(ids):
+    if min(y_true.min(), unit_ids.min()) < 0 or y_true.max() >= len(saved.classes) or unit_ids.max() >= len(ids):
         raise Damaged("the held-out documents do not agree")
     return Comparison(
         saved.fingerprint,
@@ -134,7 +134,7 @@ def _read_comparison(folder: Folder, saved: RunRecord) -> Comparison:
         saved.classes,
         ids,
         y_true,
-        cluster_ids,
+        unit_ids,
         failures=saved.failures,
         task=task_of(saved.task.kind, saved.task.scale),
         label_field=saved.label_field,

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..corpus.shaping.targets import Giver, ShapedCorpus
+from ..corpus.shaping.targets import LabelSource, ShapedCorpus
 
 OPENING_BYTES = 120
 
 
-class Choice(StrEnum):
+class Strategy(StrEnum):
     """How a document came to be labelled."""
 
     NONE = ""
@@ -33,12 +33,12 @@ class Key(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Mark:
+class Annotation:
     """The default says nothing, and leaves the file's label standing."""
 
     label: str = ""  # a class's tag; empty, if the user gave it, takes the file's label away
-    by: Giver = Giver.FILE
-    chosen: Choice = Choice.NONE
+    by: LabelSource = LabelSource.FILE
+    chosen: Strategy = Strategy.NONE
     sought: str = ""  # with Choice.LIKELY, the tag of the class that the queue was looking for
     turn: int = 0  # the number of the edit that first labelled it
     reviewed: bool = False  # it has been labelled again since, so no queue asks about it any more
@@ -52,20 +52,20 @@ class Mark:
 
     @property
     def has_users_label(self) -> bool:
-        return self.by is Giver.USER and bool(self.label)
+        return self.by is LabelSource.USER and bool(self.label)
 
     @property
     def is_persons(self) -> bool:
         """Whether it holds anything that could not be worked out again."""
-        return self.by is Giver.USER or bool(self.note or self.second)
+        return self.by is LabelSource.USER or bool(self.note or self.second)
 
     @property
-    def bare(self) -> "Mark":
+    def bare(self) -> "Annotation":
         """Without what only serves to know its document."""
         return replace(self, opening="", copies=0) if self.opening or self.copies else self
 
 
-BLANK = Mark()
+BLANK = Annotation()
 
 
 def key_of_row(corpus: ShapedCorpus, row: int) -> Key:

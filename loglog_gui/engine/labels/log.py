@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from .annotations import BLANK, Key, Mark
+from .annotations import BLANK, Annotation, Key
 
 # Marks and the file's labels name a class by a tag, and this gives each tag its present name. So renaming
-# touches no mark, and two tags with one name are two classes that were merged.
+# touches no annotation, and two tags with one name are two classes that were merged.
 Names = Mapping[str, str]
 
 
@@ -28,7 +28,7 @@ class Edit:
     """One step that can be undone. It holds what things became, not how they changed."""
 
     what: str  # as it reads after “Undo”; empty if it cannot be undone
-    marks: Mapping[Key, Mark] = field(default_factory=dict)
+    annotations: Mapping[Key, Annotation] = field(default_factory=dict)
     names: Names | None = None  # None if they stay
     undoes: str = ""  # an edit's id
     redoes: str = ""
@@ -38,16 +38,16 @@ class Edit:
 
 class _Done(NamedTuple):
     edit: Edit
-    marks_before: Mapping[Key, Mark]
+    marks_before: Mapping[Key, Annotation]
     names_before: Names
 
 
 class LabelLog:
     def __init__(self, edits: Iterable[Edit] = ()) -> None:
         self.edits: list[Edit] = []
-        self.marks: dict[Key, Mark] = {}  # only those that say something
+        self.annotations: dict[Key, Annotation] = {}  # only those that say something
         self.names: Names = {}
-        self.turn = 0  # the latest, which marks from another log may put beyond the number of edits
+        self.turn = 0  # the latest, which annotations from another log may put beyond the number of edits
         self._done: list[_Done] = []
         self._undone: list[Edit] = []
         for edit in edits:
@@ -59,35 +59,35 @@ class LabelLog:
             self._done = [done for done in self._done if done.edit.id != edit.undoes]
         elif edit.what:
             self._undone = [each for each in self._undone if edit.redoes and each.id != edit.redoes]
-            self._done.append(_Done(edit, {key: self.mark(key) for key in edit.marks}, self.names))
+            self._done.append(_Done(edit, {key: self.annotation(key) for key in edit.annotations}, self.names))
         self.turn += 1
-        for key, mark in edit.marks.items():
-            self.turn = max(self.turn, mark.turn)
-            if mark == BLANK:
-                self.marks.pop(key, None)
+        for key, annotation in edit.annotations.items():
+            self.turn = max(self.turn, annotation.turn)
+            if annotation == BLANK:
+                self.annotations.pop(key, None)
             else:
-                self.marks[key] = mark
+                self.annotations[key] = annotation
         if edit.names is not None:
             self.names = edit.names
         self.edits.append(edit)
 
-    def mark(self, key: Key) -> Mark:
-        return self.marks.get(key, BLANK)
+    def annotation(self, key: Key) -> Annotation:
+        return self.annotations.get(key, BLANK)
 
     @property
     def n_labels(self) -> int:
         """That a person gave."""
-        return sum(mark.has_users_label for mark in self.marks.values())
+        return sum(annotation.has_users_label for annotation in self.annotations.values())
 
     def undoing(self) -> Edit | None:
         """The edit that would undo the last one that stands."""
         if not self._done:
             return None
-        edit, marks, names = self._done[-1]
-        return Edit(edit.what, marks, None if edit.names is None else names, undoes=edit.id)
+        edit, annotations, names = self._done[-1]
+        return Edit(edit.what, annotations, None if edit.names is None else names, undoes=edit.id)
 
     def redoing(self) -> Edit | None:
         if not self._undone:
             return None
         edit = self._undone[-1]
-        return Edit(edit.what, edit.marks, edit.names, redoes=edit.id)
+        return Edit(edit.what, edit.annotations, edit.names, redoes=edit.id)

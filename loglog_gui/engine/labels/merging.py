@@ -1,4 +1,4 @@
-"""Bringing the labels of another line of work into a book: in place of its own, or merged with them."""
+"""Bringing the labels of another line of work into a store: in place of its own, or merged with them."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from ..base.progress import Progress
 from ..base.values import key_of
-from ..corpus.shaping.targets import Giver
+from ..corpus.shaping.targets import LabelSource
 from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
-from .annotations import BLANK, Key, Mark
+from .annotations import BLANK, Annotation, Key
 from .log import Edit, LabelLog, Names
-from .snapshot import TAGGED, LabelSheet
-from .store import AFRESH, LabelBook
+from .snapshot import TAGGED, LabelSnapshot
+from .store import AFRESH, LabelStore
 from .tagging import Tagger
 
 REPLACE = "use the earlier labels"
@@ -27,7 +27,7 @@ class Merge(NamedTuple):
 class _Retagger:
     """From their tags to ours. A tag stays only for a class that both had from the start; any other goes by name."""
 
-    def __init__(self, ours: LabelSheet, theirs: LabelSheet, same: Collection[str]) -> None:
+    def __init__(self, ours: LabelSnapshot, theirs: LabelSnapshot, same: Collection[str]) -> None:
         self._theirs = theirs
         self._same = same
         self._tagger = Tagger(ours)
@@ -49,45 +49,45 @@ class _Retagger:
             return label_for(codes_in(SEPARATOR.join(map(self._one, codes_in(tag)))))
         return tag and self._one(tag)
 
-    def mark(self, mark: Mark) -> Mark:
-        return replace(mark, **{name: self.tag(getattr(mark, name)) for name in TAGGED})  # type: ignore[arg-type]
+    def annotation(self, annotation: Annotation) -> Annotation:
+        return replace(annotation, **{name: self.tag(getattr(annotation, name)) for name in TAGGED})  # type: ignore[arg-type]
 
 
-def _with_unmatched(edit: Edit, marks: Mapping[Key, Mark]) -> Edit:
-    return replace(edit, marks={**marks, **edit.marks})
+def _with_unmatched(edit: Edit, annotations: Mapping[Key, Annotation]) -> Edit:
+    return replace(edit, annotations={**annotations, **edit.annotations})
 
 
-def replacing(book: LabelBook, log: LabelLog, progress: Progress) -> Edit:
-    theirs = LabelBook(log, book.corpus, progress)
-    edit = book.edit(REPLACE, theirs.marks(), log.names)
-    return _with_unmatched(edit, dict.fromkeys(book.log.marks, BLANK) | theirs.unmatched)
+def replacing(store: LabelStore, log: LabelLog, progress: Progress) -> Edit:
+    theirs = LabelStore(log, store.corpus, progress)
+    edit = store.edit(REPLACE, theirs.annotations(), log.names)
+    return _with_unmatched(edit, dict.fromkeys(store.log.annotations, BLANK) | theirs.unmatched)
 
 
-def without_history(book: LabelBook, keys: Collection[Key], progress: Progress) -> Edit:
-    """One edit that gives these marks as they stand, with no former name of a class or a document."""
-    sheet = book.sheet
-    empty = LabelBook(LabelLog(), book.corpus, progress)
-    of_file = {tag: sheet.name_of(tag) for tag in sorted(sheet.file_tags) if sheet.name_of(tag) != tag}
-    retagger = _Retagger(replace(empty.sheet, names=of_file), sheet, sheet.file_tags)
-    marks = {row: retagger.mark(mark) for row, mark in book.marks().items()}
-    unmatched = {key: retagger.mark(mark) for key, mark in book.unmatched.items() if key in keys}
-    return _with_unmatched(empty.edit("", marks, retagger.names), unmatched)
+def without_history(store: LabelStore, keys: Collection[Key], progress: Progress) -> Edit:
+    """One edit that gives these annotations as they stand, with no former name of a class or a document."""
+    snapshot = store.snapshot
+    empty = LabelStore(LabelLog(), store.corpus, progress)
+    of_file = {tag: snapshot.name_of(tag) for tag in sorted(snapshot.file_tags) if snapshot.name_of(tag) != tag}
+    retagger = _Retagger(replace(empty.snapshot, names=of_file), snapshot, snapshot.file_tags)
+    annotations = {row: retagger.annotation(annotation) for row, annotation in store.annotations().items()}
+    unmatched = {key: retagger.annotation(annotation) for key, annotation in store.unmatched.items() if key in keys}
+    return _with_unmatched(empty.edit("", annotations, retagger.names), unmatched)
 
 
-def _label_of(mark: Mark) -> Mark:
-    return replace(mark.bare, note="", second="", first="")
+def _label_of(annotation: Annotation) -> Annotation:
+    return replace(annotation.bare, note="", second="", first="")
 
 
-def _merged_label(base: Mark, ours: Mark, theirs: Mark, translated: Mark) -> Mark:
+def _merged_label(base: Annotation, ours: Annotation, theirs: Annotation, translated: Annotation) -> Annotation:
     """A merge takes none of our user's labels away, and a model's never replaces a person's."""
     is_new = _label_of(theirs) != _label_of(base)
     is_corrected = theirs.has_users_label and _label_of(ours) == _label_of(base)
-    is_gap = ours.by is not Giver.USER and (theirs.by is Giver.USER or _label_of(ours) == BLANK)
+    is_gap = ours.by is not LabelSource.USER and (theirs.by is LabelSource.USER or _label_of(ours) == BLANK)
     return translated if is_new and (is_corrected or is_gap) else ours
 
 
-def _merged(base: Mark, ours: Mark, theirs: Mark, retagger: _Retagger) -> Mark:
-    translated = retagger.mark(theirs)
+def _merged(base: Annotation, ours: Annotation, theirs: Annotation, retagger: _Retagger) -> Annotation:
+    translated = retagger.annotation(theirs)
     note = ours.note
     if ours.note == base.note:
         note = theirs.note  # even if they deleted it
@@ -111,16 +111,16 @@ def _common_past(ours: LabelLog, theirs: LabelLog) -> LabelLog:
     return LabelLog(() if any(edit.what in (AFRESH, REPLACE) for edit in _since(common, ours, theirs)) else common)
 
 
-def _shared_classes(ours: LabelBook, theirs: LabelBook, base: LabelBook) -> tuple[set[str], Names]:
+def _shared_classes(ours: LabelStore, theirs: LabelStore, base: LabelStore) -> tuple[set[str], Names]:
     """The tags that mean the same in both; and our names, with those renamings of theirs that merge nothing."""
     later = [edit.names for edit in _since(base.log.edits, ours.log, theirs.log)]
     lasting = {tag for tag in base.log.names if all(names is None or tag in names for names in later)}
-    their_sizes = Counter(key_of(theirs.sheet.name_of(tag)) for tag in theirs.sheet.live_tags)
-    our_keys = {key_of(ours.sheet.name_of(tag)) for tag in ours.sheet.live_tags}
+    their_sizes = Counter(key_of(theirs.snapshot.name_of(tag)) for tag in theirs.snapshot.live_tags)
+    our_keys = {key_of(ours.snapshot.name_of(tag)) for tag in ours.snapshot.live_tags}
     same = set()
     names = dict(ours.log.names)
-    for tag in sorted(lasting | base.sheet.file_tags):
-        before, our_name, their_name = (book.sheet.name_of(tag) for book in (base, ours, theirs))
+    for tag in sorted(lasting | base.snapshot.file_tags):
+        before, our_name, their_name = (store.snapshot.name_of(tag) for store in (base, ours, theirs))
         is_free = their_sizes[key_of(their_name)] == 1 and key_of(their_name) not in our_keys | {NO_CODE}
         if our_name == before and is_free:
             names[tag] = their_name
@@ -129,26 +129,31 @@ def _shared_classes(ours: LabelBook, theirs: LabelBook, base: LabelBook) -> tupl
     return same, names
 
 
-def merging(book: LabelBook, log: LabelLog, progress: Progress) -> Merge:
+def merging(store: LabelStore, log: LabelLog, progress: Progress) -> Merge:
     """Three ways: what only they changed since the two logs parted is taken over."""
-    base = LabelBook(_common_past(book.log, log), book.corpus, progress)
-    theirs = LabelBook(log, book.corpus, progress)
-    same, names = _shared_classes(book, theirs, base)
-    retagger = _Retagger(replace(book.sheet, names=names), theirs.sheet, same)
-    rows = theirs.marks() | base.notes()
-    marks = {row: _merged(base.mark(row), book.mark(row), theirs.mark(row), retagger) for row in rows}
-    unmatched = {
-        key: _merged(base.log.mark(key), book.log.mark(key), mark, retagger) for key, mark in theirs.unmatched.items()
+    base = LabelStore(_common_past(store.log, log), store.corpus, progress)
+    theirs = LabelStore(log, store.corpus, progress)
+    same, names = _shared_classes(store, theirs, base)
+    retagger = _Retagger(replace(store.snapshot, names=names), theirs.snapshot, same)
+    rows = theirs.annotations() | base.notes()
+    annotations = {
+        row: _merged(base.annotation(row), store.annotation(row), theirs.annotation(row), retagger) for row in rows
     }
-    name_of = replace(book.sheet, names=retagger.names).name_of
+    unmatched = {
+        key: _merged(base.log.annotation(key), store.log.annotation(key), annotation, retagger)
+        for key, annotation in theirs.unmatched.items()
+    }
+    name_of = replace(store.snapshot, names=retagger.names).name_of
     gained = conflicts = 0
-    for row, mark in theirs.marks().items():
-        if mark.has_users_label and _label_of(mark) != _label_of(base.mark(row)):
-            ours = book.mark(row)
-            if ours.by is not Giver.USER or name_of(ours.label) != name_of(retagger.tag(mark.label)):
-                is_taken = _label_of(marks[row]) != _label_of(ours)
+    for row, annotation in theirs.annotations().items():
+        if annotation.has_users_label and _label_of(annotation) != _label_of(base.annotation(row)):
+            ours = store.annotation(row)
+            if ours.by is not LabelSource.USER or name_of(ours.label) != name_of(retagger.tag(annotation.label)):
+                is_taken = _label_of(annotations[row]) != _label_of(ours)
                 gained += is_taken
                 conflicts += not is_taken
-    changed = {row: mark for row, mark in marks.items() if mark.bare != book.mark(row).bare}
-    edit = book.edit("merge the earlier labels", changed, retagger.names)
+    changed = {
+        row: annotation for row, annotation in annotations.items() if annotation.bare != store.annotation(row).bare
+    }
+    edit = store.edit("merge the earlier labels", changed, retagger.names)
     return Merge(_with_unmatched(edit, unmatched), gained, conflicts)

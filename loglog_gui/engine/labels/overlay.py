@@ -8,38 +8,38 @@ import numpy as np
 
 from ..base.arrays import Bools
 from ..corpus.shaping.targets import ShapedCorpus, Targets, renumbered
-from .snapshot import LabelSheet
+from .snapshot import LabelSnapshot
 
 
-def truth_targets(sheet: LabelSheet) -> Targets:
-    """With the sheet's own numbering of the classes."""
-    return replace(sheet.corpus.targets, classes=sheet.classes, labels=sheet.truth)
+def known_targets(snapshot: LabelSnapshot) -> Targets:
+    """With the snapshot's own numbering of the classes."""
+    return replace(snapshot.corpus.targets, classes=snapshot.classes, labels=snapshot.y_true)
 
 
-def picked(sheet: LabelSheet) -> Bools:
+def picked(snapshot: LabelSnapshot) -> Bools:
     """The labels that may train a model but not score it. The file's are taken to be a fair sample."""
-    targets = sheet.corpus.targets
-    is_fair = sheet.in_sample | targets.is_test
+    targets = snapshot.corpus.targets
+    is_fair = snapshot.in_sample | targets.is_test
     is_fair[targets.scorable(targets.train_rows)] = True
-    return sheet.is_known & ~is_fair
+    return snapshot.is_known & ~is_fair
 
 
-def labelled_targets(sheet: LabelSheet) -> Targets:
+def labelled_targets(snapshot: LabelSnapshot) -> Targets:
     """A model's labels are left out. With no other change these are the file's own."""
-    own = sheet.corpus.targets
-    classes = own.task.in_order(compress(sheet.classes, sheet.class_sizes()))
-    labels = renumbered(sheet.truth, sheet.classes, classes)
+    own = snapshot.corpus.targets
+    classes = own.task.in_order(compress(snapshot.classes, snapshot.class_sizes()))
+    labels = renumbered(snapshot.y_true, snapshot.classes, classes)
     if classes == own.classes and np.array_equal(labels, own.labels):
         return own
-    is_picked = picked(sheet)
-    corrected = int(np.count_nonzero(sheet.is_corrected & ~is_picked))
+    is_picked = picked(snapshot)
+    corrected = int(np.count_nonzero(snapshot.is_corrected & ~is_picked))
     return replace(own, classes=classes, labels=labels, picked=is_picked, corrected=corrected)
 
 
-def labelled_corpus(sheet: LabelSheet) -> ShapedCorpus:
+def labelled_corpus(snapshot: LabelSnapshot) -> ShapedCorpus:
     """The file's corpus if the user has changed nothing, so that its runs stay current."""
-    corpus = sheet.corpus
-    if (targets := labelled_targets(sheet)) is corpus.targets:
+    corpus = snapshot.corpus
+    if (targets := labelled_targets(snapshot)) is corpus.targets:
         return corpus
     assert targets.picked is not None
     content = [

@@ -10,15 +10,15 @@ import numpy as np
 from ..base.arrays import Array, Bools, Ints
 from ..base.lazy import lazy
 from ..base.values import key_of
-from ..corpus.shaping.targets import UNLABELLED, Giver, ShapedCorpus, renumbered
+from ..corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus, renumbered
 from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
 from ..tasks.task import Scheme, Task
-from .annotations import Choice, Mark
+from .annotations import Annotation, Strategy
 from .log import Names
 from .random_order import random_order
 
-GIVERS = tuple(Giver)
-CHOICES = tuple(Choice)
+SOURCES = tuple(LabelSource)
+CHOICES = tuple(Strategy)
 TAGGED = ("label", "sought", "second", "first")
 _CELLS = np.dtype(
     [
@@ -30,33 +30,33 @@ _CELLS = np.dtype(
 
 
 @dataclass(frozen=True, eq=False)
-class LabelSheet:
+class LabelSnapshot:
     """An edit makes a new one, so a worker can read it while the user goes on."""
 
     corpus: ShapedCorpus  # with the file's labels alone
     draws: Ints  # the training rows, in the order in which they are drawn at random
     names: Names
     tags: tuple[str, ...]  # the file's classes first
-    cells: Array  # a record for each document: its mark, with tags and kinds as numbers
+    cells: Array  # a record for each document: its annotation, with tags and kinds as numbers
 
     @classmethod
-    def of(cls, corpus: ShapedCorpus, seed: int = 0) -> LabelSheet:
+    def of(cls, corpus: ShapedCorpus, seed: int = 0) -> LabelSnapshot:
         cells = np.zeros(len(corpus), _CELLS)
         for name in TAGGED:
             cells[name] = UNLABELLED
         return cls(corpus, random_order(corpus, seed), {}, corpus.targets.classes, cells)
 
-    def with_marks(self, marks: Mapping[int, Mark], names: Names) -> LabelSheet:
+    def with_marks(self, annotations: Mapping[int, Annotation], names: Names) -> LabelSnapshot:
         numbers = {tag: number for number, tag in enumerate(self.tags)}
 
-        def record(mark: Mark) -> tuple[int, ...]:
-            tags = (mark.label, mark.sought, mark.second, mark.first)
+        def record(annotation: Annotation) -> tuple[int, ...]:
+            tags = (annotation.label, annotation.sought, annotation.second, annotation.first)
             tagged = (numbers.setdefault(tag, len(numbers)) if tag else UNLABELLED for tag in tags)
-            kinds = GIVERS.index(mark.by), CHOICES.index(mark.chosen)
-            return *tagged, mark.turn, *kinds, mark.reviewed, mark.corrected, mark.skipped
+            kinds = SOURCES.index(annotation.by), CHOICES.index(annotation.chosen)
+            return *tagged, annotation.turn, *kinds, annotation.reviewed, annotation.corrected, annotation.skipped
 
         cells = self.cells.view(np.uint8).copy().view(_CELLS)  # numpy copies records field by field
-        cells[list(marks)] = np.array([record(mark) for mark in marks.values()], _CELLS)
+        cells[list(annotations)] = np.array([record(annotation) for annotation in annotations.values()], _CELLS)
         return replace(self, names=names, tags=tuple(numbers), cells=cells)
 
     def __len__(self) -> int:
@@ -76,12 +76,12 @@ class LabelSheet:
         return self._own_name(tag)
 
     def _own_name(self, tag: str) -> str:
-        """A mark follows its class when the corpus's own settings rename that."""
+        """An annotation follows its class when the corpus's own settings rename that."""
         current = tag if tag in self.file_tags else self.corpus.renamed.get(key_of(tag), tag)
         given = self.names.get(current) or self.names.get(tag, tag)
         return current if given == tag else given
 
-    def present_name(self, name: str, before: LabelSheet) -> str:
+    def present_name(self, name: str, before: LabelSnapshot) -> str:
         """Of what was a class or code of `before`. Empty if it has been removed."""
         tags = (tag for tag in before.live_tags if before.name_of(tag) == name and tag in self.live_tags)
         return next((now for tag in tags if (now := self.name_of(tag)) in self.outputs), "")
@@ -126,31 +126,31 @@ class LabelSheet:
     def _as_classes(self, tag_numbers: Ints) -> Ints:
         return renumbered(tag_numbers, self._tag_names, self.classes)
 
-    def is_by(self, giver: Giver) -> Bools:
-        result: Bools = self.cells["by"] == GIVERS.index(giver)
+    def is_by(self, source: LabelSource) -> Bools:
+        result: Bools = self.cells["by"] == SOURCES.index(source)
         return result
 
-    def is_chosen(self, *choices: Choice) -> Bools:
+    def is_chosen(self, *choices: Strategy) -> Bools:
         return np.isin(self.cells["chosen"], [CHOICES.index(choice) for choice in choices])
 
     @lazy
     def labels(self) -> Ints:
         """Indexes into `classes`, with the model's accepted suggestions."""
-        return self._as_classes(np.where(self.is_by(Giver.FILE), self.corpus.targets.labels, self.cells["label"]))
+        return self._as_classes(np.where(self.is_by(LabelSource.FILE), self.corpus.targets.labels, self.cells["label"]))
 
     @lazy
-    def truth(self) -> Ints:
+    def y_true(self) -> Ints:
         """Only those that a person gave."""
-        return np.where(self.is_by(Giver.MODEL), UNLABELLED, self.labels)
+        return np.where(self.is_by(LabelSource.MODEL), UNLABELLED, self.labels)
 
     @lazy
     def is_known(self) -> Bools:
-        result: Bools = self.truth != UNLABELLED
+        result: Bools = self.y_true != UNLABELLED
         return result
 
     @lazy
     def is_draft(self) -> Bools:
-        return self.is_by(Giver.MODEL) & self.is_chosen(Choice.THEME)
+        return self.is_by(LabelSource.MODEL) & self.is_chosen(Strategy.THEME)
 
     @lazy
     def wants_label(self) -> Bools:
@@ -166,9 +166,9 @@ class LabelSheet:
         return rows[np.argsort(turns[rows], kind="stable")] if turns.any() else rows
 
     @lazy
-    def classes_taught(self) -> int:
+    def classes_known(self) -> int:
         """How many the `known_rows` have."""
-        return int(np.count_nonzero(np.bincount(self.truth[self.is_known & ~self.corpus.targets.is_test])))
+        return int(np.count_nonzero(np.bincount(self.y_true[self.is_known & ~self.corpus.targets.is_test])))
 
     @lazy
     def second(self) -> Ints:
@@ -176,8 +176,8 @@ class LabelSheet:
 
     @lazy
     def first(self) -> Ints:
-        """`truth` as it was before any disagreement with the second person was settled."""
-        return np.where(self.cells["first"] == UNLABELLED, self.truth, self._as_classes(self.cells["first"]))
+        """`y_true` as it was before any disagreement with the second person was settled."""
+        return np.where(self.cells["first"] == UNLABELLED, self.y_true, self._as_classes(self.cells["first"]))
 
     @lazy
     def sought(self) -> Ints:
@@ -205,7 +205,7 @@ class LabelSheet:
     @lazy
     def in_sample(self) -> Bools:
         """The random sample. A draw that falls on a labelled document counts with the label that it has."""
-        is_drawn = self.is_chosen(Choice.RANDOM)
+        is_drawn = self.is_chosen(Strategy.RANDOM)
         is_drawn[self.draws[: self.drawn]] = True
         result: Bools = is_drawn & self.is_known & ~self.corpus.targets.is_test
         return result
@@ -214,12 +214,14 @@ class LabelSheet:
     def overruled(self) -> int:
         """How many of the file's labels have given way to another."""
         in_file = self._as_classes(self.corpus.targets.labels)
-        return int(np.count_nonzero((in_file != UNLABELLED) & (in_file != self.truth)))
+        return int(np.count_nonzero((in_file != UNLABELLED) & (in_file != self.y_true)))
 
     @property
     def off_scale(self) -> int:
         """How many of the user's labels are no step of the rating. They stay in the log, and count as none."""
-        return int(np.count_nonzero(self.is_by(Giver.USER) & (self.cells["label"] != UNLABELLED) & ~self.is_known))
+        return int(
+            np.count_nonzero(self.is_by(LabelSource.USER) & (self.cells["label"] != UNLABELLED) & ~self.is_known)
+        )
 
     def label(self, row: int) -> str:
         return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
@@ -228,12 +230,12 @@ class LabelSheet:
         """Those that a person has given to every one of these documents."""
         if not (self.task.is_multilabel and self.is_known[rows].all()):
             return []
-        members = self.scheme.members[np.unique(self.truth[rows])]
+        members = self.scheme.members[np.unique(self.y_true[rows])]
         return [code for code, has in zip(self.outputs, members.T, strict=True) if has.all()]
 
     def class_sizes(self) -> Ints:
         """Of the labels that a person gave."""
-        return np.bincount(self.truth[self.is_known], minlength=len(self.classes))
+        return np.bincount(self.y_true[self.is_known], minlength=len(self.classes))
 
     def output_sizes(self) -> Ints:
         return self.scheme.sizes(self.class_sizes())

@@ -1,9 +1,9 @@
-"""From the names that a user types to the tags that marks hold."""
+"""From the names that a user types to the tags that annotations hold."""
 
 from ..base.errors import LogLogError
 from ..base.values import key_of, normalise_value
 from ..tasks.task import Task
-from .snapshot import LabelSheet
+from .snapshot import LabelSnapshot
 
 MOST_NAME_CHARACTERS = 200
 
@@ -19,27 +19,27 @@ def checked_name(typed: str, task: Task) -> str:
 class Tagger:
     """A name that nothing has yet gets a new tag, which is added to `names`."""
 
-    def __init__(self, sheet: LabelSheet) -> None:
-        self._sheet = sheet
-        self.names = dict(sheet.names)
-        named = ((sheet.name_of(tag), tag) for tag in reversed(sheet.live_tags))
-        outputs = set(sheet.outputs)
+    def __init__(self, snapshot: LabelSnapshot) -> None:
+        self._snapshot = snapshot
+        self.names = dict(snapshot.names)
+        named = ((snapshot.name_of(tag), tag) for tag in reversed(snapshot.live_tags))
+        outputs = set(snapshot.outputs)
         self._tags = {key_of(name): tag for name, tag in named if name in outputs}
 
     def label_tag(self, typed: str) -> str:
-        task = self._sheet.task
+        task = self._snapshot.task
         return task.joined(map(self.tag, task.parts(typed))) or self.tag(typed)
 
     def tag(self, typed: str) -> str:
-        return self.tag_named(checked_name(typed, self._sheet.task))
+        return self.tag_named(checked_name(typed, self._snapshot.task))
 
     def tag_named(self, name: str) -> str:
-        sheet = self._sheet
+        snapshot = self._snapshot
         if key_of(name) not in self._tags:
-            if len(self._tags) >= (limit := sheet.task.limit):
-                raise LogLogError(f"There are already {limit:,} {sheet.task.words.many}, which is the limit.")
+            if len(self._tags) >= (limit := snapshot.task.limit):
+                raise LogLogError(f"There are already {limit:,} {snapshot.task.words.many}, which is the limit.")
             tag = name
-            while tag in self.names or tag in sheet.live_tags or key_of(tag) in sheet.corpus.renamed:
+            while tag in self.names or tag in snapshot.live_tags or key_of(tag) in snapshot.corpus.renamed:
                 tag += "'"  # a class that has been renamed still has this tag
             self._tags[key_of(name)] = tag
             self.names[tag] = name

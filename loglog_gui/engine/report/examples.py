@@ -42,9 +42,9 @@ def _of_classes(dataset: Dataset, shares: Shares | None) -> list[tuple[str, list
 
 def _errors(dataset: Dataset, comparison: Comparison, result: Result) -> tuple[str, list[Example]]:
     table = error_table(comparison, result)
-    label, said = table.column("class").text, table.column("predicted").text
+    label, predicted = table.column("class").text, table.column("predicted").text
     return f"The worst errors of {result.classifier.caption}", [
-        _quoted(dataset, int(comparison.plan.rows[place]), f"labelled {label(place)} · predicted {said(place)}")
+        _quoted(dataset, int(comparison.plan.rows[place]), f"labelled {label(place)} · predicted {predicted(place)}")
         for place in table.rows[:MOST_ERRORS].tolist()
     ]
 

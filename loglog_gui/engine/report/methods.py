@@ -63,9 +63,9 @@ def _classifiers_used(comparison: Comparison) -> list[Classifier]:
     return [each for result in comparison.results for each in (result.classifier, *_chosen_by(result))]
 
 
-def _learns_meaning(result: Result) -> bool:
+def _uses_lsa(result: Result) -> bool:
     chosen = (parse_classifier(spec) for trial in result.trials for spec, _ in trial.recipe)
-    return any(isinstance(each, Learner) and each.learns_meaning for each in (result.classifier, *chosen))
+    return any(isinstance(each, Learner) and each.uses_lsa for each in (result.classifier, *chosen))
 
 
 def _named(classifier: Classifier) -> str:
@@ -108,12 +108,12 @@ def _encoder(encoder: Identity) -> str:
 
 def _shares(shares: Shares) -> Iterable[str]:
     documents = counted(len(shares.rows), "document")
-    if shares.guesses is None:
+    if shares.cross_fit is None:
         yield f"All {documents} were labelled, and the shares are plain counts."
         return
     sample = shares.sample
     others = f" Another {counted(sample.left_out, 'label')} served only for training." if sample.left_out else ""
-    units = " in whole groups" if shares.cluster_ids is not None else ""
+    units = " in whole groups" if shares.unit_ids is not None else ""
     yield f"Of {documents}, {len(sample.rows):,} were drawn at random{units} and labelled.{others}"
     model = "a linear SVM on TF-IDF weights and latent semantic dimensions of the corpus"
     if shares.settings.model:
@@ -157,7 +157,7 @@ def _evaluation(comparison: Comparison) -> Iterable[str]:
     yield from _goal(comparison.aim)
     yield f"Evaluation: {comparison.plan.description}, seed {comparison.settings.seed}."
     yield "Vocabulary limits, weightings and any tuning were learned from each split's training documents alone."
-    if titles := [result.classifier.caption for result in comparison.results if _learns_meaning(result)]:
+    if titles := [result.classifier.caption for result in comparison.results if _uses_lsa(result)]:
         yield (
             f"For {joined(titles)}, with meaning learned from the corpus, these included the text of any "
             "unlabelled training documents. No held-out text was used."
@@ -181,7 +181,7 @@ def _settings_in_full(text_settings: TextSettings | None, run: Run | None, share
     if run and run.comparison.text_settings != text_settings:
         lines.append(f"Text settings for classification: {_settings(run.comparison.text_settings)}.")
     used = [result.classifier for result in run.comparison.results] if run else []
-    if shares and shares.guesses:
+    if shares and shares.cross_fit:
         used.append(
             parse_classifier(shares.settings.model)
             if shares.settings.model
@@ -202,13 +202,13 @@ def methods(
     paragraphs = [opening]
     sources = set()
     command = ""
-    if run and not (has_figures or (shares and shares.guesses)):
+    if run and not (has_figures or (shares and shares.cross_fit)):
         text_settings = None
     if text_settings:
         opening.append(_counting(text_settings))
     if shares:
         opening += _shares(shares)
-    if shares and shares.guesses:
+    if shares and shares.cross_fit:
         sources.update([ANGELOPOULOS, ZRNIC, NEWCOMBE if shares.breakdown else ""])
         sources.add(parse_classifier(shares.settings.model).citation if shares.settings.model else "")
     if run:

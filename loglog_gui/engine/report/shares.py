@@ -26,7 +26,7 @@ MOST_DIFFERENCES = 15
 COLOURS = 8  # that the style sheet has
 
 
-class Mark(NamedTuple):
+class Bar(NamedTuple):
     """Its places are percentages of the bar's full length."""
 
     value: float
@@ -40,16 +40,16 @@ class Chart:
     title: str
     sentence: str
     table: Table
-    marks: list[Mark | None]  # for each row of the table
+    marks: list[Bar | None]  # for each row of the table
     differences: Table | None = None
 
 
-def _mark(shares: Shares, row: int, column: int) -> Mark | None:
+def _mark(shares: Shares, row: int, column: int) -> Bar | None:
     ends = np.array(shares.figures.at(row, column))
     if is_mean(shares, column):
         ends = (ends - shares.scheme.values[0]) / (np.ptp(shares.scheme.values) or 1)
     value, low, high = (100 * ends).round(2).tolist()
-    return None if np.isnan(value) else Mark(value, low, high, 0 if is_mean(shares, column) else column % COLOURS)
+    return None if np.isnan(value) else Bar(value, low, high, 0 if is_mean(shares, column) else column % COLOURS)
 
 
 def _without(table: Table, *keys: str) -> Table:
@@ -87,7 +87,7 @@ def shares_section(shares: Shares) -> dict[str, Any]:
     return {
         "model": model,
         "footing": footing(shares),
-        "clear": CLEAR if shares.guesses else "",
+        "clear": CLEAR if shares.cross_fit else "",
         "notes": list(filter(None, [counted_sentence(shares), more_labels_sentence(shares)])),
         "charts": [whole, *(_by_group(shares, column) for column in columns if shares.breakdown)],
         "classes": class_scores(shares.scheme, shares.metrics) if shares.metrics else None,

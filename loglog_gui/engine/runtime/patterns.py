@@ -13,7 +13,7 @@ import regex
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from .worker import Crashed, Worker
+from .worker import Crashed, WatchedProcess
 
 Span = tuple[int, int]
 
@@ -40,7 +40,7 @@ def _try_compiling(pattern: str, flags: int) -> None:
 def compile_pattern(pattern: str, flags: int = 0) -> regex.Pattern[str]:
     try:
         if _most_parts(pattern) > FEW_PARTS:
-            with closing(Worker()) as worker:
+            with closing(WatchedProcess()) as worker:
                 worker.run(_try_compiling, pattern, int(flags), progress=Progress(), most_bytes=MOST_BYTES)
         return regex.compile(pattern, flags)
     except (MemoryError, Crashed):
@@ -83,7 +83,7 @@ def find_spans(pattern: str, text: str, progress: Progress, flags: int = 0) -> l
     compiled = compile_pattern(pattern, flags)
     spans = _spans(compiled, text, MOMENT)
     if spans is None:
-        with closing(Worker()) as worker:
+        with closing(WatchedProcess()) as worker:
             spans = worker.run(_spans_apart, pattern, int(flags), text, progress=progress)
     if spans is None:
         raise LogLogError(TOO_SLOW)

@@ -69,7 +69,7 @@ def _command() -> list[str]:
     return [sys.executable, "-I", "-c", _START, *map(str, sys.path)]
 
 
-class Worker:
+class WatchedProcess:
     """Its process starts with the first task and serves the later ones, one at a time, until `close`."""
 
     def __init__(self) -> None:

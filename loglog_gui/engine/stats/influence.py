@@ -34,7 +34,7 @@ def _involved(y_true: Array, y_pred: Array, outputs: int) -> Ints:
     return sizes_of(y_true, outputs) + sizes_of(y_pred, outputs)
 
 
-def _f1_credits(y_true: Array, y_pred: Array, f1: Floats, weights: Floats) -> Floats:
+def _f1_influences(y_true: Array, y_pred: Array, f1: Floats, weights: Floats) -> Floats:
     """For each document, the weighted sum over the outputs of 2 × hit − F1 × (true + predicted)."""
     costs = f1 * weights
     if y_true.ndim == 1:
@@ -48,7 +48,7 @@ def macro_f1(y_true: Array, y_pred: Array, outputs: int) -> tuple[float, Floats]
     each = 1 / np.maximum(involved, 1)
     f1 = 2 * _hits(y_true, y_pred, outputs) * each
     occurring = max(int(np.count_nonzero(involved)), 1)
-    return float(f1.sum() / occurring), _f1_credits(y_true, y_pred, f1, each) * len(y_true) / occurring
+    return float(f1.sum() / occurring), _f1_influences(y_true, y_pred, f1, each) * len(y_true) / occurring
 
 
 def macro_f1_advantages(y_true: Array, first: Array, second: Array, outputs: int) -> Floats:
@@ -56,7 +56,7 @@ def macro_f1_advantages(y_true: Array, first: Array, second: Array, outputs: int
     involved = np.maximum([_involved(y_true, each, outputs) for each in (first, second)], 1)
     pooled_f1 = 2 * (_hits(y_true, first, outputs) + _hits(y_true, second, outputs)) / involved.sum(axis=0)
     weights = (1 / involved).mean(axis=0)
-    return _f1_credits(y_true, first, pooled_f1, weights) - _f1_credits(y_true, second, pooled_f1, weights)
+    return _f1_influences(y_true, first, pooled_f1, weights) - _f1_influences(y_true, second, pooled_f1, weights)
 
 
 def distance_kappa(u: Floats, v: Floats, weights: Floats | None = None) -> tuple[float, Floats]:

@@ -107,7 +107,7 @@ def _kappa(y_true: Ints, y_pred: Ints, confusion: Ints, sampling: Sampling) -> E
         return Estimate(kappa, -1.0, 1.0)
 
     def end(true_label: int, predicted_label: int, level: float) -> float:
-        """With the added cluster in this cell. Kappa runs from −1 to 1, and the Beta from 0 to 1."""
+        """With the added unit in this cell. Kappa runs from −1 to 1, and the Beta from 0 to 1."""
         cells = np.append(y_true, true_label), np.append(y_pred, predicted_label)
         shifted, influence = _weighted_kappa(*cells, sampling.weights, classes)
         return 2 * beta_quantile((shifted + 1) / 2, sampling.variance(influence[cells]) / 4, level) - 1
@@ -135,12 +135,12 @@ def fold_inflation(kappa: float) -> float:
 
 
 def measure_classes(
-    y_true: Ints, y_pred: Ints, classes: int, log_probabilities: Floats | None, cluster_ids: Ints, cross_validated: bool
+    y_true: Ints, y_pred: Ints, classes: int, log_probabilities: Floats | None, unit_ids: Ints, cross_validated: bool
 ) -> Metrics:
     confusion = np.bincount(y_true * classes + y_pred, minlength=classes**2).reshape(classes, classes)
     kappa = _kappa_value(confusion)
     varies = np.count_nonzero(confusion.sum(axis=0)) > 1  # one label for all owes nothing to the other folds
-    sampling = Sampling(cluster_ids, fold_inflation(kappa) if cross_validated and varies else 1.0)
+    sampling = Sampling(unit_ids, fold_inflation(kappa) if cross_validated and varies else 1.0)
     by_class = tuple(class_metrics(y_true == label, y_pred == label, sampling) for label in range(classes))
     return Metrics(
         confusion=confusion,
@@ -155,10 +155,10 @@ def measure_classes(
 
 
 def measure(
-    y_true: Ints, scores: Floats, cluster_ids: Ints, probabilistic: bool, cross_validated: bool = False
+    y_true: Ints, scores: Floats, unit_ids: Ints, probabilistic: bool, cross_validated: bool = False
 ) -> Metrics:
     """Where the highest score is the answer."""
     y_pred = scores.argmax(axis=1)
     return measure_classes(
-        y_true, y_pred, scores.shape[1], scores if probabilistic else None, cluster_ids, cross_validated
+        y_true, y_pred, scores.shape[1], scores if probabilistic else None, unit_ids, cross_validated
     )

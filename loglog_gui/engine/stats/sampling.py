@@ -2,7 +2,7 @@
 
 A variance read off the data vanishes just where doubt is greatest: with no errors, no hits in a
 rare class, or a few groups that happen to agree. So each end of an interval is found with one
-more cluster added, of the mean size and as adverse as can be, as a quantile of the Beta (or gamma)
+more unit added, of the mean size and as adverse as can be, as a quantile of the Beta (or gamma)
 distribution with that sample's mean and variance. For a proportion of single documents this is
 exactly the Clopper-Pearson interval.
 """
@@ -22,36 +22,34 @@ LOW, HIGH = 0.025, 0.975
 
 @dataclass(frozen=True, eq=False)
 class Sampling:
-    cluster_ids: Ints  # of each document
+    unit_ids: Ints  # of each document
     inflation: float = 1.0  # of the variance, where the folds learned from one another's documents
-    least_added: float = 0.0  # documents in the added cluster
+    least_added: float = 0.0  # documents in the added unit
 
     def among(self, chosen: Bools) -> Sampling:
-        return replace(self, cluster_ids=np.unique(self.cluster_ids[chosen], return_inverse=True)[1])
+        return replace(self, unit_ids=np.unique(self.unit_ids[chosen], return_inverse=True)[1])
 
     @property
     def typical_size(self) -> float:
-        """The size of a document's cluster, on average over the documents."""
-        return float(np.bincount(self.cluster_ids)[self.cluster_ids].mean())
+        """The size of a document's unit, on average over the documents."""
+        return float(np.bincount(self.unit_ids)[self.unit_ids].mean())
 
     @lazy
     def weights(self) -> Floats:
-        """Of each document, and last of the added cluster. They sum to 1."""
-        weights: Floats = np.append(
-            np.ones(len(self.cluster_ids)), max(len(self.cluster_ids) / self.count, self.least_added)
-        )
+        """Of each document, and last of the added unit. They sum to 1."""
+        weights: Floats = np.append(np.ones(len(self.unit_ids)), max(len(self.unit_ids) / self.count, self.least_added))
         return weights / float(weights.sum())
 
     @lazy
     def count(self) -> int:
-        return int(np.count_nonzero(np.bincount(self.cluster_ids)))
+        return int(np.count_nonzero(np.bincount(self.unit_ids)))
 
     def variance(self, deviations: Floats) -> float:
-        """Of a weighted mean, given how far each document and the added cluster lie from it."""
-        cluster_ids = np.append(self.cluster_ids, self.cluster_ids.max() + 1)
-        totals = np.bincount(cluster_ids, self.weights * deviations)
-        leverage = np.bincount(cluster_ids, self.weights)
-        # A large cluster pulls the mean towards itself, which hides part of its deviation.
+        """Of a weighted mean, given how far each document and the added unit lie from it."""
+        unit_ids = np.append(self.unit_ids, self.unit_ids.max() + 1)
+        totals = np.bincount(unit_ids, self.weights * deviations)
+        leverage = np.bincount(unit_ids, self.weights)
+        # A large unit pulls the mean towards itself, which hides part of its deviation.
         return self.inflation * float((totals**2 / (1 - leverage)).sum()) * self.count / (self.count + 2)
 
     def _with_cluster(self, values: Floats, added: float) -> tuple[float, float]:
@@ -73,7 +71,7 @@ class Sampling:
         return Estimate(*(2 * end - 1 for end in share_won))
 
     def loss(self, values: Floats, worst: float) -> Estimate:
-        """The mean of losses, which are never negative. Each document of an adverse cluster would lose `worst`."""
+        """The mean of losses, which are never negative. Each document of an adverse unit would lose `worst`."""
         mean = float(values.mean())
         low = _gamma_quantile(*self._with_cluster(values, 0), LOW)
         high = _gamma_quantile(*self._with_cluster(values, worst), HIGH)

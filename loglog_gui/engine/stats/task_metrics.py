@@ -60,20 +60,20 @@ def _code_loss(y_true: Bools, log_odds: Floats, sampling: Sampling) -> Estimate:
 
 def micro_f1_estimate(y_true: Bools, y_pred: Bools, sampling: Sampling) -> Estimate:
     documents, codes = np.nonzero(y_true | y_pred)
-    pooled = replace(sampling, cluster_ids=sampling.cluster_ids[documents])
+    pooled = replace(sampling, unit_ids=sampling.unit_ids[documents])
     f1 = class_metrics(y_true[documents, codes], y_pred[documents, codes], pooled).f1 if len(codes) else None
     return f1 or Estimate(0.0, 0.0, 1.0)
 
 
 def measure_codes(
-    y_true: Bools, y_pred: Bools, log_odds: Floats | None, cluster_ids: Ints, cross_validated: bool
+    y_true: Bools, y_pred: Bools, log_odds: Floats | None, unit_ids: Ints, cross_validated: bool
 ) -> Metrics:
     """Accuracy is the share of documents with every code right."""
     cells = y_true.shape[1] + 1
     u = y_true.astype(np.float32)
     v = y_pred.astype(np.float32)
     varies = bool((y_pred != y_pred[0]).any())
-    sampling = Sampling(cluster_ids, fold_inflation(distance_kappa(u, v)[0]) if cross_validated and varies else 1.0)
+    sampling = Sampling(unit_ids, fold_inflation(distance_kappa(u, v)[0]) if cross_validated and varies else 1.0)
     by_class = tuple(class_metrics(*pair, sampling) for pair in zip(y_true.T, y_pred.T, strict=True))
     _, rows, columns = mix_ups(y_true, y_pred)
     rarest, commonest = np.eye(cells - 1)[[u.sum(axis=0).argmin(), u.sum(axis=0).argmax()]]
@@ -99,14 +99,14 @@ def measure_ratings(
     y_true: Ints,
     y_pred: Ints,
     log_probabilities: Floats | None,
-    cluster_ids: Ints,
+    unit_ids: Ints,
     cross_validated: bool,
 ) -> Metrics:
-    metrics = measure_classes(y_true, y_pred, len(steps), log_probabilities, cluster_ids, cross_validated)
+    metrics = measure_classes(y_true, y_pred, len(steps), log_probabilities, unit_ids, cross_validated)
     values = steps[:, None]
     u = values[y_true]
     v = values[y_pred]
-    sampling = Sampling(cluster_ids, metrics.inflation)
+    sampling = Sampling(unit_ids, metrics.inflation)
     errors = np.abs(u - v)[:, 0]
     nearer, farther = sorted([values.min(axis=0), values.max(axis=0)], key=lambda end: abs(end[0] - u.mean()))
     # One end of the scale taken for the other is too rare to count on seeing, and outweighs many near misses.

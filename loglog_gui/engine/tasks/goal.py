@@ -183,5 +183,5 @@ def advantages(aim: Aim, measure: str, y_true: Array, first: Array, second: Arra
     """
     if measure == "macro_f1":
         return macro_f1_advantages(y_true, first, second, len(aim.scheme.outputs))
-    _, credits = figure(aim, measure, np.concatenate([y_true, y_true]), np.concatenate([first, second]))
-    return MEASURES[measure].sign * (credits[: len(y_true)] - credits[len(y_true) :])
+    _, influences = figure(aim, measure, np.concatenate([y_true, y_true]), np.concatenate([first, second]))
+    return MEASURES[measure].sign * (influences[: len(y_true)] - influences[len(y_true) :])

@@ -55,9 +55,9 @@ class Multiclass(Task):
         return Highest(offsets if any(offsets) else ())
 
     def score(self, scheme: Scheme, y_true: Array, y_pred: Array, sampling: Sampling) -> Estimate:
-        return sampling.proportion(self.credits(scheme, y_true, y_pred))
+        return sampling.proportion(self.influences(scheme, y_true, y_pred))
 
-    def credits(self, scheme: Scheme, y_true: Array, y_pred: Array) -> Floats:
+    def influences(self, scheme: Scheme, y_true: Array, y_pred: Array) -> Floats:
         return np.asarray(y_true == y_pred, float)
 
     def best_constant(self, scheme: Scheme, y_true: Array) -> float:

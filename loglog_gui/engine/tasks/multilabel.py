@@ -175,9 +175,9 @@ class Multilabel(Task):
     def score(self, scheme: Scheme, y_true: Array, y_pred: Array, sampling: Sampling) -> Estimate:
         return micro_f1_estimate(y_true, y_pred, sampling)
 
-    def credits(self, scheme: Scheme, y_true: Array, y_pred: Array) -> Floats:
-        value, credits = micro_f1(y_true, y_pred)
-        return value + credits * len(credits) / max(int(y_true.sum() + y_pred.sum()), 1)
+    def influences(self, scheme: Scheme, y_true: Array, y_pred: Array) -> Floats:
+        value, influences = micro_f1(y_true, y_pred)
+        return value + influences * len(influences) / max(int(y_true.sum() + y_pred.sum()), 1)
 
     def best_constant(self, scheme: Scheme, y_true: Array) -> float:
         found = np.cumsum(np.sort(y_true.sum(axis=0))[::-1])  # by giving the commonest code, the two commonest…

@@ -208,7 +208,7 @@ class Ordinal(Task):
     def score(self, scheme: Scheme, y_true: Array, y_pred: Array, sampling: Sampling) -> Estimate:
         return sampling.loss(self.distances(scheme, y_true, y_pred), float(np.ptp(scheme.values)))
 
-    def credits(self, scheme: Scheme, y_true: Array, y_pred: Array) -> Floats:
+    def influences(self, scheme: Scheme, y_true: Array, y_pred: Array) -> Floats:
         return self.distances(scheme, y_true, y_pred) / scheme.span
 
     def best_constant(self, scheme: Scheme, y_true: Array) -> float:

@@ -124,8 +124,8 @@ class Thresholds:
         return chosen
 
     def shown(self, scores: Floats, probabilistic: bool) -> Floats:
-        chances: Floats = scipy.special.expit(scores.astype(float))
-        return chances
+        shown: Floats = scipy.special.expit(scores.astype(float))
+        return shown
 
     def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
         """The probability of the least sure of its decisions, one for each code; or as for a class that is sought."""

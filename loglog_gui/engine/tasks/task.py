@@ -181,7 +181,7 @@ class Task(ABC):
         """The first of `measures` alone."""
 
     @abstractmethod
-    def credits(self, scheme: Scheme, y_true: Array, y_pred: Array) -> Floats:
+    def influences(self, scheme: Scheme, y_true: Array, y_pred: Array) -> Floats:
         """Each document's part in that, as a share of `scheme.span`. Their mean is the measure."""
 
     @abstractmethod

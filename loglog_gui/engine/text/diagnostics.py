@@ -37,7 +37,7 @@ def _sample(documents: Documents, most_documents: int, most_bytes: int) -> list[
     return [documents.store.read(start + max(size - each, 0) // 2, min(size, each)) for start, size in places]
 
 
-def settled(settings: TextSettings, documents: Documents) -> TextSettings:
+def resolved(settings: TextSettings, documents: Documents) -> TextSettings:
     """With Chinese as the language if the script shows it, so that a model treats new text as it did the corpus."""
     if not (settings.language == AUTO and settings.language_in_force == NONE):
         return settings

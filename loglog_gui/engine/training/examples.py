@@ -22,7 +22,7 @@ from ..features.blocks import Blocks
 from ..features.dataset import Dataset
 from ..features.encoder_block import block_width
 from ..features.inputs import Inputs
-from ..features.lsa import Meaning
+from ..features.lsa import Lsa
 from ..features.vocabulary import Limits
 from ..features.weighting import RAW, Weighting
 from ..runtime.memory import FEWER_WORDS, require
@@ -111,14 +111,14 @@ class Examples:
             self._features[kind] = Features(terms, weighting, read_only(weighting.transform(counts)), self._no_block)
         return self._features[kind]
 
-    def _with_meaning(self, kind: str, progress: Progress) -> Features:
+    def _with_lsa(self, kind: str, progress: Progress) -> Features:
         """The vocabulary, the weighting and the block all come from the unlabelled documents too."""
-        if (key := (kind, Meaning)) not in self._features:
+        if (key := (kind, Lsa)) not in self._features:
             text_rows = np.union1d(self.rows, self.targets.unlabelled(self.targets.train_rows))
             terms, weighting, X, *_ = replace(self, rows=text_rows).features(kind, progress)
-            meaning = Meaning.fit(X, progress.part(0, 0))
+            lsa = Lsa.fit(X, progress.part(0, 0))
             X = take_rows(X, np.searchsorted(text_rows, self.rows))
-            self._features[key] = Features(terms, weighting, read_only(X), meaning.transform(X), Blocks(meaning))
+            self._features[key] = Features(terms, weighting, read_only(X), lsa.transform(X), Blocks(lsa))
         return self._features[key]
 
     def features_for(self, learner: Learner, progress: Progress) -> Features:
@@ -127,7 +127,7 @@ class Examples:
             return Features(np.empty(0, np.int64), Weighting(RAW), nothing, self._no_block)
         if learner.uses_encoder and not self.vectors.shape[1]:
             raise LogLogError(NEEDS_ENCODER)
-        words = (self._with_meaning if learner.learns_meaning else self.features)(learner.weighting_kind, progress)
+        words = (self._with_lsa if learner.uses_lsa else self.features)(learner.weighting_kind, progress)
         if not learner.uses_encoder:
             return words
         if learner.features_key not in self._features:

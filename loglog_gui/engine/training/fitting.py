@@ -13,19 +13,19 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..classifiers.auto import Auto
 from ..classifiers.classifier import Classifier, Learner, Tunable
-from ..classifiers.fitted import Fitted, Recipe, Sure, combine
+from ..classifiers.fitted import Coverage, Fitted, Recipe, combine
 from ..classifiers.majority import Majority
 from ..classifiers.predictors import calibrated
 from ..classifiers.problem import LossListener, ignore_loss
 from ..classifiers.registry import parse_classifier
-from ..corpus.shaping.folds import cluster_ids_of
+from ..corpus.shaping.folds import unit_ids_of
 from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..runtime.executors import SERIAL
 from ..stats.metrics import fold_inflation
 from ..stats.sampling import Sampling
 from ..tasks.goal import USUAL_GOAL, Aim, Goal, figure
-from .coverage import sure_table
+from .coverage import coverage_table
 from .examples import INNER_FOLDS, Examples
 from .out_of_fold import FOLDS, OutOfFoldScores, Thresholded, baseline_rule, calibrate_and_threshold, out_of_fold
 from .reductions import fit_task
@@ -132,7 +132,11 @@ class Fitting:
         chosen = calibrate_and_threshold(self.aim, held, self.members[0][0].is_balanced)
         predictor = calibrated(fitted.predictor, *chosen.calibration) if chosen.calibration else fitted.predictor
         fitted = replace(fitted, predictor=predictor, rule=chosen.rule, short_precision=_short(self.aim, chosen))
-        return replace(fitted, sure=_sure(chosen, predictor.probabilistic)) if unseen and self.tabulates else fitted
+        return (
+            replace(fitted, coverage=_coverage(chosen, predictor.probabilistic))
+            if unseen and self.tabulates
+            else fitted
+        )
 
     def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
         examples = next(examples for _, examples in self.members if examples.limits == fitted.limits)
@@ -146,12 +150,12 @@ def _short(aim: Aim, chosen: Thresholded) -> float | None:
     return reached if reached < aim.wanted else None
 
 
-def _sure(chosen: Thresholded, probabilistic: bool) -> tuple[Sure, ...]:
+def _coverage(chosen: Thresholded, probabilistic: bool) -> tuple[Coverage, ...]:
     held = chosen.held
     rule = chosen.rule
-    sampling = Sampling(cluster_ids_of(held.targets, held.rows), fold_inflation(0))
+    sampling = Sampling(unit_ids_of(held.targets, held.rows), fold_inflation(0))
     confidence = rule.confidence(held.scores, probabilistic)
-    return sure_table(confidence, held.own_y_true, rule.decide(held.scores), sampling, rule.sought)
+    return coverage_table(confidence, held.own_y_true, rule.decide(held.scores), sampling, rule.sought)
 
 
 def fit(

@@ -14,7 +14,7 @@ from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..classifiers.delta import Centres
-from ..classifiers.fitted import Fitted, Sure
+from ..classifiers.fitted import Coverage, Fitted
 from ..classifiers.predictors import Calibrated, Linear, Predictor
 from ..corpus.documents import Texts
 from ..encoders.encoding import encode
@@ -125,10 +125,10 @@ class Model:
         return replace(self, card={**self.card, "name": name}) if name else self
 
     @lazy
-    def sure(self) -> tuple[Sure, ...]:
+    def coverage(self) -> tuple[Coverage, ...]:
         """Empty if it was never scored on held-out documents. A card from a file may hold anything."""
         with suppress(TypeError, ValueError, OverflowError):
-            rows = tuple(Sure(*map(float, row)) for row in self.card.get("sure") or ())
+            rows = tuple(Coverage(*map(float, row)) for row in self.card.get("sure") or ())
             return rows if np.isfinite(rows).all() else ()
         return ()
 

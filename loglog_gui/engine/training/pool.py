@@ -19,7 +19,7 @@ from ..corpus.shaping.targets import Targets
 from ..encoders.settings import Identity
 from ..features.blocks import Blocks
 from ..features.dataset import Dataset
-from ..features.lsa import BOTH, CORPUS, DIMENSIONS, Meaning
+from ..features.lsa import BOTH, CORPUS, DIMENSIONS, Lsa
 from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
 from ..runtime.memory import FEWER_WORDS, require
@@ -77,8 +77,8 @@ class Pool:
         )
         terms, weighting = examples.terms_and_weighting(learner.weighting, progress)
         X = weighting.transform(keep_terms(examples.counts, terms))
-        meaning = Meaning.fit(take_rows(X, examples.rows), progress.part(0.1, 0.9))
-        blocks = Blocks(meaning)
+        lsa = Lsa.fit(take_rows(X, examples.rows), progress.part(0.1, 0.9))
+        blocks = Blocks(lsa)
         if learner.uses_encoder:
             blocks = blocks.with_encoder(dataset.vectors[examples.rows], is_nonlinear=False)
         return cls(dataset, examples.limits, terms, weighting, blocks, X, blocks.transform(X, dataset.vectors))

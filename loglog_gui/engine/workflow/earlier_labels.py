@@ -19,7 +19,7 @@ from ..files.journal import Commit, Journal
 from ..files.lines_of_work import Saved
 from ..labels.log import Edit, LabelLog
 from ..labels.merging import merging
-from ..labels.store import LabelBook
+from ..labels.store import LabelStore
 
 OPEN_NOW = "Open now"
 
@@ -75,7 +75,7 @@ class Earlier:
 def _logs(journals: Sequence[Journal], saved: Saved) -> dict[Journal, LabelLog]:
     """Of those that say anything."""
     logs = ((journal, label_store.log_of(journal, saved)) for journal in journals)
-    return {journal: log for journal, log in logs if log.marks or log.names}
+    return {journal: log for journal, log in logs if log.annotations or log.names}
 
 
 def _lines(
@@ -83,18 +83,20 @@ def _lines(
 ) -> list[Line]:
     if not logs:
         return []
-    book = LabelBook(LabelLog(edits), corpus, progress.part(0, 0))
+    store = LabelStore(LabelLog(edits), corpus, progress.part(0, 0))
     lines = []
     for journal, log in progress.each(list(logs.items())):
-        merge = merging(book, log, progress.part(0, 0))
+        merge = merging(store, log, progress.part(0, 0))
         lines.append(Line(journal, log, label_store.is_at_home(journal), merge.gained, merge.conflicts))
     return lines
 
 
 def _says_the_same(log: LabelLog, other: LabelLog) -> bool:
     """Whether `other` has all that it says."""
-    marks = log.marks.items()
-    return log.names.items() <= other.names.items() and all(other.mark(key) == mark for key, mark in marks)
+    annotations = log.annotations.items()
+    return log.names.items() <= other.names.items() and all(
+        other.annotation(key) == annotation for key, annotation in annotations
+    )
 
 
 def lines_on_offer(
@@ -157,10 +159,10 @@ def as_labelled(source: Source, commit: Commit) -> Source:
     """Read as it was for that line, and with the same meaning to its labels."""
     try:
         reading = ImportSettings.from_json(commit.reading).replace(labels=source.reading.labels)
-        meaning = ShapeSettings.from_json(commit.meaning)
+        schema = ShapeSettings.from_json(commit.meaning)
     except LogLogError:
         return source
     if not commit.base.source:  # too damaged to say
         return source
-    shape = source.shape.replace(task=meaning.task, scale=meaning.scale, empty=meaning.empty)
+    shape = source.shape.replace(task=schema.task, scale=schema.scale, empty=schema.empty)
     return replace(source, reading=reading, shape=shape)

@@ -16,8 +16,8 @@ from ..encoders.encoding import Encoded, Encoding
 from ..encoders.settings import EncoderSettings
 from ..encoders.store import (
     Encoder,
+    HubModel,
     NoEncoder,
-    Parcel,
     find_encoder,
     is_on_hub,
     needs_download,
@@ -37,7 +37,7 @@ UNUSED = "None of these models uses the encoder. Try svm:meaning=encoder, or aut
 Announce = Callable[[str], object]
 
 
-def parcel_for(settings: EncoderSettings, progress: Progress) -> Parcel | None:
+def needed_download(settings: EncoderSettings, progress: Progress) -> HubModel | None:
     """What has to be downloaded first, if anything. To learn that of a named encoder opens the network."""
     name = tidy_name(settings.encoder)
     if is_on_hub(name) and not needs_download(name):
@@ -47,15 +47,15 @@ def parcel_for(settings: EncoderSettings, progress: Progress) -> Parcel | None:
     return look_up(name, progress) if is_on_hub(name) else None
 
 
-def download_sentence(parcel: Parcel) -> str:
-    return f"{parcel.repository} ({size_text(parcel.size)}) from Hugging Face"
+def download_sentence(hub_model: HubModel) -> str:
+    return f"{hub_model.repository} ({size_text(hub_model.size)}) from Hugging Face"
 
 
 def obtain(settings: EncoderSettings, progress: Progress, announce: Announce = lambda sentence: None) -> Encoder:
     """For a user who has allowed the download."""
-    if parcel := parcel_for(settings, progress):
-        announce(f"Downloading {download_sentence(parcel)}.")
-        download(parcel, progress)
+    if hub_model := needed_download(settings, progress):
+        announce(f"Downloading {download_sentence(hub_model)}.")
+        download(hub_model, progress)
     return open_encoder(settings)
 
 

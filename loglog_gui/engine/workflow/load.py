@@ -21,9 +21,9 @@ from ..features.dataset import Dataset
 from ..files.inputs import stamp
 from ..labels.log import LabelLog
 from ..labels.overlay import labelled_corpus
-from ..labels.store import LabelBook
+from ..labels.store import LabelStore
 from ..runtime import cache, memory
-from ..text.diagnostics import settled
+from ..text.diagnostics import resolved
 from ..text.normalising import read_stop_file
 from ..text.settings import TextSettings
 from .saved_projects import saved_project
@@ -64,7 +64,7 @@ def load_second_corpus(path: str, source: Source, columns: Columns, progress: Pr
 
 def load_dataset(source: Source, text: TextSettings, progress: Progress) -> Dataset:
     corpus = load_corpus(source, progress.part(0, 0.5))
-    return Dataset.build(corpus, settled(text, corpus.documents), progress.part(0.5, 1))
+    return Dataset.build(corpus, resolved(text, corpus.documents), progress.part(0.5, 1))
 
 
 def load_second_dataset(path: str, source: Source, first: Dataset, progress: Progress) -> Dataset:
@@ -106,7 +106,7 @@ class Loaded:
 
     source: Source
     collection: Collection
-    book: LabelBook  # which has the corpus with the file's labels alone
+    store: LabelStore  # which has the corpus with the file's labels alone
     dataset: Dataset  # with the user's labels too
     summary: Summary
     stamp: bytes  # of the files, taken before they were read
@@ -127,12 +127,12 @@ def load(
     stamped = earlier.stamp if earlier else stamp(source, progress.part(0, 0))
     collection = earlier.collection if earlier else collect(source, progress.part(0, 0.55), afresh=afresh)
     if earlier and earlier.source == source:
-        corpus = earlier.book.corpus
+        corpus = earlier.store.corpus
     else:
         corpus = shape(collection, source.shape, progress.part(0.55, 0.58), remembered=True)
     memory.release()
-    book = LabelBook(log, corpus, progress.part(0.58, 0.6))
-    _ = book.sheet.known_rows, book.sheet.classes_taught  # here, and not by the window that first asks
-    text = settled(text, corpus.documents)
-    dataset = Dataset.build(labelled_corpus(book.sheet), text, progress.part(0.6, 1), earlier_counts)
-    return Loaded(source, collection, book, dataset, summarise(dataset), stamped)
+    store = LabelStore(log, corpus, progress.part(0.58, 0.6))
+    _ = store.snapshot.known_rows, store.snapshot.classes_known  # here, and not by the window that first asks
+    text = resolved(text, corpus.documents)
+    dataset = Dataset.build(labelled_corpus(store.snapshot), text, progress.part(0.6, 1), earlier_counts)
+    return Loaded(source, collection, store, dataset, summarise(dataset), stamped)

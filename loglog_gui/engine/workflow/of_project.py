@@ -13,7 +13,7 @@ from ..analyses.themes.themes import Themes, ThemeSettings
 from ..analyses.themes.use_case import find_themes
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..labels.snapshot import LabelSheet
+from ..labels.snapshot import LabelSnapshot
 from ..training.pool import Pool, PoolMaker
 from .export import export_table
 from .work import Work
@@ -21,9 +21,9 @@ from .work import Work
 
 def shares_of(work: Work, settings: ShareSettings, progress: Progress) -> Estimated:
     """A project gives none where its window would give none."""
-    if work.saved and (question := open_question(Sample.of(work.book.sheet, settings), settings)):
+    if work.saved and (question := open_question(Sample.of(work.store.snapshot, settings), settings)):
         raise LogLogError(f"{question} Say whether they were: --random-labels yes or no.")
-    return estimate_shares(work.dataset, settings, progress, work.book.sheet)
+    return estimate_shares(work.dataset, settings, progress, work.store.snapshot)
 
 
 def themes_of(work: Work, settings: ThemeSettings, progress: Progress) -> Themes:
@@ -36,10 +36,10 @@ def themes_of(work: Work, settings: ThemeSettings, progress: Progress) -> Themes
 
 
 def export_labels(
-    pool: PoolMaker | None, sheet: LabelSheet, notes: Mapping[int, str], path: Path, progress: Progress
+    pool: PoolMaker | None, snapshot: LabelSnapshot, notes: Mapping[int, str], path: Path, progress: Progress
 ) -> None:
-    export_table(exported_labels(pool, sheet, notes, progress.part(0, 0.6)), path, progress.part(0.6, 1))
+    export_table(exported_labels(pool, snapshot, notes, progress.part(0, 0.6)), path, progress.part(0.6, 1))
 
 
 def export_labels_of(work: Work, path: Path, progress: Progress) -> None:
-    export_labels(partial(Pool.for_labelling, work.dataset), work.book.sheet, work.book.notes(), path, progress)
+    export_labels(partial(Pool.for_labelling, work.dataset), work.store.snapshot, work.store.notes(), path, progress)

@@ -7,19 +7,19 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.wording import counted, listed
 from ..corpus.settings import Source
-from ..corpus.shaping.targets import Giver, ShapedCorpus
+from ..corpus.shaping.targets import LabelSource, ShapedCorpus
 from ..evaluation.run import Run
 from ..files.project import Project
 from ..files.run_format import owner
-from ..labels.annotations import BLANK, Key, Mark
+from ..labels.annotations import BLANK, Annotation, Key
 from ..labels.log import Edit, LabelLog
 from ..labels.matching import match_rows
 from ..labels.merging import without_history
-from ..labels.store import LabelBook
+from ..labels.store import LabelStore
 from ..training.model import Model
 from .load import remembered_corpus
 from .saved_projects import at_present_place
-from .work import book_of_run
+from .work import store_of_run
 
 REMOVED = "(removed)"
 
@@ -37,20 +37,30 @@ def _without_removed_documents(run: Run, corpus: ShapedCorpus, progress: Progres
     return replace(run, comparison=replace(run.comparison, ids=ids), models=models)
 
 
-def _labels_alone(then: LabelBook, progress: Progress) -> Edit:
+def _labels_alone(then: LabelStore, progress: Progress) -> Edit:
     """Only what a run learned from: no note, no model's or second person's label, and no class that was not in use."""
-    marks = {
-        row: Mark(mark.label, mark.by, mark.chosen, skipped=mark.skipped, corrected=mark.corrected)
-        if mark.by is Giver.USER
-        else Mark(skipped=mark.skipped)
-        for row, mark in then.marks().items()
+    annotations = {
+        row: Annotation(
+            annotation.label,
+            annotation.by,
+            annotation.chosen,
+            skipped=annotation.skipped,
+            corrected=annotation.corrected,
+        )
+        if annotation.by is LabelSource.USER
+        else Annotation(skipped=annotation.skipped)
+        for row, annotation in then.annotations().items()
     }
-    bare = LabelBook(LabelLog(), then.corpus, progress)
-    used = {name for name, size in zip(then.sheet.outputs, then.sheet.output_sizes(), strict=True) if size}
-    bare.apply(bare.edit("", marks, then.log.names))
+    bare = LabelStore(LabelLog(), then.corpus, progress)
+    used = {name for name, size in zip(then.snapshot.outputs, then.snapshot.output_sizes(), strict=True) if size}
+    bare.apply(bare.edit("", annotations, then.log.names))
     stage = without_history(bare, (), progress)
-    names = {tag: name for tag, name in (stage.names or {}).items() if name in used or tag in then.sheet.file_tags}
-    return replace(stage, marks={key: replace(mark, opening="") for key, mark in stage.marks.items()}, names=names)
+    names = {tag: name for tag, name in (stage.names or {}).items() if name in used or tag in then.snapshot.file_tags}
+    return replace(
+        stage,
+        annotations={key: replace(annotation, opening="") for key, annotation in stage.annotations.items()},
+        names=names,
+    )
 
 
 def _in_turn(stages: list[Edit]) -> tuple[Edit, ...]:
@@ -58,9 +68,11 @@ def _in_turn(stages: list[Edit]) -> tuple[Edit, ...]:
     edits = []
     before: list[Key] = []
     for stage in stages:
-        edits.append(replace(stage, marks=dict.fromkeys(before, BLANK) | dict(stage.marks), names=stage.names or {}))
-        before = list(stage.marks)
-    return tuple(edits) if any(edit.marks or edit.names for edit in edits) else ()
+        edits.append(
+            replace(stage, annotations=dict.fromkeys(before, BLANK) | dict(stage.annotations), names=stage.names or {})
+        )
+        before = list(stage.annotations)
+    return tuple(edits) if any(edit.annotations or edit.names for edit in edits) else ()
 
 
 def contents(project: Project, corpus: ShapedCorpus, progress: Progress) -> tuple[Project, list[str]]:
@@ -75,9 +87,9 @@ def contents(project: Project, corpus: ShapedCorpus, progress: Progress) -> tupl
             return None
 
     whole = read(replace(source, shape=source.shape.replace(where=(), include=(), exclude=()))) or corpus
-    book = LabelBook(LabelLog(project.label_edits), corpus, progress)
-    filtered_out = match_rows([book.log.marks], whole, progress).keys() & book.unmatched.keys()
-    names = {*book.sheet.outputs, *whole.targets.scheme.outputs}
+    store = LabelStore(LabelLog(project.label_edits), corpus, progress)
+    filtered_out = match_rows([store.log.annotations], whole, progress).keys() & store.unmatched.keys()
+    names = {*store.snapshot.outputs, *whole.targets.scheme.outputs}
 
     def has_present_names(run: Run) -> bool:
         """It may have taken its classes from another column."""
@@ -89,12 +101,12 @@ def contents(project: Project, corpus: ShapedCorpus, progress: Progress) -> tupl
     stages = []
     for run in current:
         its_corpus = read(at_present_place(run, source))
-        then = its_corpus and book_of_run(run, project.label_edits, its_corpus, progress)
+        then = its_corpus and store_of_run(run, project.label_edits, its_corpus, progress)
         runs.append(run if then else _without_removed_documents(run, whole, progress))
-        if then and then.log.edits and (its_corpus is not corpus or len(then.log.edits) < len(book.log.edits)):
+        if then and then.log.edits and (its_corpus is not corpus or len(then.log.edits) < len(store.log.edits)):
             stages.append(_labels_alone(then, progress))
     warnings = []
-    if lost := len(book.unmatched) - len(filtered_out):
+    if lost := len(store.unmatched) - len(filtered_out):
         warnings.append(f"{counted(lost, 'label matches', 'labels match')} no document now, and stayed behind.")
     if behind := [run.title for run in project.runs if run not in current]:
         warnings.append(f"{listed(behind)} stayed behind, for naming a class that has since been renamed or removed.")
@@ -109,5 +121,5 @@ def contents(project: Project, corpus: ShapedCorpus, progress: Progress) -> tupl
             "The predictions stayed behind, as their model has words or classes that the data no longer has."
         )
         batch = None
-    edits = _in_turn([*stages, without_history(book, filtered_out, progress)])
+    edits = _in_turn([*stages, without_history(store, filtered_out, progress)])
     return replace(project, runs=tuple(runs), batch=batch, label_edits=edits), warnings

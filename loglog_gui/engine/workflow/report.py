@@ -84,7 +84,7 @@ def report_on(work: Work, path: Path, with_examples: bool, progress: Progress) -
         words=partial(word_figures, work.dataset, project.pinned or [None]),
         run=saved.run or next(reversed(project.runs), None),
         result=None,
-        shares=partial(ask_for_shares, work.dataset, project.shares, sheet=work.book.sheet),
+        shares=partial(ask_for_shares, work.dataset, project.shares, snapshot=work.store.snapshot),
         with_examples=with_examples,
     )
     write_report(contents, path, progress)

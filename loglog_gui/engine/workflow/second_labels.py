@@ -12,11 +12,11 @@ from ..base.values import key_of
 from ..base.wording import counted
 from ..corpus.builder import digest
 from ..corpus.settings import Source
-from ..corpus.shaping.targets import Giver, ShapedCorpus
+from ..corpus.shaping.targets import LabelSource, ShapedCorpus
 from ..corpus.tables.exported import DOCUMENT, GIVEN_BY, added_keys
 from ..files.project import SUFFIX, open_project
 from ..labels.log import LabelLog
-from ..labels.store import LabelBook
+from ..labels.store import LabelStore
 from ..tasks.names import CLASSES
 from .load import import_warnings, load_preferring
 
@@ -38,13 +38,13 @@ class _Found(SecondLabels):
 def _their_labels(theirs: ShapedCorpus) -> tuple[dict[int, str], list[str]]:
     """Where an export has the person's own labels, those from the file are ones that both began with."""
     labelled = theirs.targets.labelled(theirs.targets.train_rows).tolist()
-    givers = added_keys(theirs.documents.fields, GIVEN_BY)
+    sources = added_keys(theirs.documents.fields, GIVEN_BY)
     # A label that was typed into the spreadsheet has no giver.
-    own = [row for row in labelled if not givers or givers[row] != Giver.FILE] or labelled
+    own = [row for row in labelled if not sources or sources[row] != LabelSource.FILE] or labelled
     warnings = []
     if left_out := len(labelled) - len(own):
         number = counted(left_out, "label was", "labels were")
-        warnings.append(f"{theirs.documents.name}: {number} left out, as “{GIVEN_BY}” says “{Giver.FILE}”.")
+        warnings.append(f"{theirs.documents.name}: {number} left out, as “{GIVEN_BY}” says “{LabelSource.FILE}”.")
     return {row: theirs.targets.label(row) for row in own}, warnings
 
 
@@ -112,10 +112,12 @@ def _from_corpus(ours: ShapedCorpus, source: Source, progress: Progress) -> _Fou
 
 
 def _from_project(ours: ShapedCorpus, path: Path, progress: Progress) -> _Found:
-    book = LabelBook(LabelLog(open_project(path, progress).label_edits), ours, progress)
-    sheet = book.sheet
-    labels = {row: sheet.label(row) for row in (sheet.is_by(Giver.USER) & sheet.is_known).nonzero()[0].tolist()}
-    return _Found(labels, [], book.log.n_labels)
+    store = LabelStore(LabelLog(open_project(path, progress).label_edits), ours, progress)
+    snapshot = store.snapshot
+    labels = {
+        row: snapshot.label(row) for row in (snapshot.is_by(LabelSource.USER) & snapshot.is_known).nonzero()[0].tolist()
+    }
+    return _Found(labels, [], store.log.n_labels)
 
 
 def read_second_labels(ours: ShapedCorpus, source: Source, progress: Progress) -> SecondLabels:

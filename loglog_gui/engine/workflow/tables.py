@@ -81,9 +81,9 @@ def propose_reading(
     model_columns: tuple[str, ...],
     earlier: Proposal | None,
     progress: Progress,
-    meaning: ShapeSettings | None = None,
+    schema: ShapeSettings | None = None,
 ) -> Proposal:
-    """`earlier` lends its cells, so that the file is not read again. Without a `meaning`, a task is proposed."""
+    """`earlier` lends its cells, so that the file is not read again. Without a `schema`, a task is proposed."""
     grid, others = (earlier.grid, earlier.others) if earlier else first_grid(path, settings, progress)
     warnings = []
     if model_columns:
@@ -105,7 +105,7 @@ def propose_reading(
     ties = dict(layout.ties)
     if layout.label_guess:
         ties.pop("label_column", None)  # `label_warning` names the rivals
-    labels = preview_labels(grid, layout, rows, meaning, progress)
+    labels = preview_labels(grid, layout, rows, schema, progress)
     ticks = tick_columns(layout, (column for column in range(len(layout.names)) if column not in layout.text))
     return Proposal(grid, layout, rows, warnings or list(ties.values()), offered, labels, bool(likelier), ticks, others)
 

@@ -17,9 +17,9 @@ from ..evaluation.run import Run
 from ..features.dataset import Dataset, fingerprint_of
 from ..labels.log import Edit, LabelLog
 from ..labels.overlay import labelled_corpus
-from ..labels.store import LabelBook
+from ..labels.store import LabelStore
 from ..runtime.cluster import Cluster
-from ..text.diagnostics import settled
+from ..text.diagnostics import resolved
 from ..text.settings import TextSettings
 from .encode import Announce, encoded_by, with_encoder
 from .load import load_dataset, remembered_corpus
@@ -31,11 +31,11 @@ class Work:
     source: Source
     dataset: Dataset  # with the user's labels
     saved: SavedProject | None = None
-    _book: LabelBook | None = None
+    _store: LabelStore | None = None
 
     @lazy
-    def book(self) -> LabelBook:
-        return self._book or LabelBook(LabelLog(), self.dataset.corpus, Progress())
+    def store(self) -> LabelStore:
+        return self._store or LabelStore(LabelLog(), self.dataset.corpus, Progress())
 
 
 def source_for(path: str, test: str, given: Mapping[str, Any], saved: SavedProject | None) -> Source:
@@ -57,52 +57,52 @@ def source_for(path: str, test: str, given: Mapping[str, Any], saved: SavedProje
     return Source(saved.source.path, test or saved.source.test, reading, shaping)
 
 
-def book_of_run(run: Run, edits: Sequence[Edit], corpus: ShapedCorpus, progress: Progress) -> LabelBook | None:
+def store_of_run(run: Run, edits: Sequence[Edit], corpus: ShapedCorpus, progress: Progress) -> LabelStore | None:
     """The labels as they were when it was trained. None if `corpus` is no longer what it was then."""
 
     def is_the_runs(labelled: ShapedCorpus) -> bool:
         return fingerprint_of(labelled, run.comparison.text_settings) == run.comparison.fingerprint
 
-    latest = LabelBook(LabelLog(edits), corpus, progress.part(0, 0.1))
-    if is_the_runs(labelled_corpus(latest.sheet)):
+    latest = LabelStore(LabelLog(edits), corpus, progress.part(0, 0.1))
+    if is_the_runs(labelled_corpus(latest.snapshot)):
         return latest
     if is_the_runs(corpus):
-        return LabelBook(LabelLog(), corpus, progress.part(1, 1))
-    for length, sheet in latest.stages(run.origins.from_user if run.origins else 0, progress.part(0.1, 0.9)):
-        if is_the_runs(labelled_corpus(sheet)):
-            return LabelBook(LabelLog(edits[:length]), corpus, progress.part(0.9, 1))
+        return LabelStore(LabelLog(), corpus, progress.part(1, 1))
+    for length, snapshot in latest.stages(run.origins.from_user if run.origins else 0, progress.part(0.1, 0.9)):
+        if is_the_runs(labelled_corpus(snapshot)):
+            return LabelStore(LabelLog(edits[:length]), corpus, progress.part(0.9, 1))
     return None
 
 
-def _book_of(saved: SavedProject, corpus: ShapedCorpus, progress: Progress) -> LabelBook:
+def _store_of(saved: SavedProject, corpus: ShapedCorpus, progress: Progress) -> LabelStore:
     edits = saved.project.label_edits
     if saved.run is None:
-        return LabelBook(LabelLog(edits), corpus, progress)
-    if (book := book_of_run(saved.run, edits, corpus, progress)) is None:
+        return LabelStore(LabelLog(edits), corpus, progress)
+    if (store := store_of_run(saved.run, edits, corpus, progress)) is None:
         raise LogLogError(
             f"Run {saved.run.number} of “{saved.name}” cannot be repeated, "
             "since its documents, or the way that they are read, have changed."
         )
-    return book
+    return store
 
 
-def _with_remarks(saved: SavedProject, book: LabelBook, is_as_saved: bool) -> ShapedCorpus:
-    corpus = book.corpus
+def _with_remarks(saved: SavedProject, store: LabelStore, is_as_saved: bool) -> ShapedCorpus:
+    corpus = store.corpus
     reasons = []
     if is_as_saved and not saved.run and corpus.fingerprint != saved.project.fingerprint:
         reasons.append("Its corpus has changed since it was saved.")
-    if book.unmatched:
-        reasons.append(f"{counted(len(book.unmatched), 'label matches', 'labels match')} no document here.")
+    if store.unmatched:
+        reasons.append(f"{counted(len(store.unmatched), 'label matches', 'labels match')} no document here.")
     remarks = (*corpus.report.remarks, *(Remark(saved.name, reason, notable=True) for reason in reasons))
-    return replace(labelled_corpus(book.sheet), report=replace(corpus.report, remarks=remarks))
+    return replace(labelled_corpus(store.snapshot), report=replace(corpus.report, remarks=remarks))
 
 
 def load_work(source: Source, text: TextSettings, saved: SavedProject | None, progress: Progress) -> Work:
     if saved is None:
         return Work(source, load_dataset(source, text, progress))
-    book = _book_of(saved, remembered_corpus(source, progress.part(0, 0.45)), progress.part(0.45, 0.5))
-    corpus = _with_remarks(saved, book, source == saved.source)
-    return Work(source, Dataset.build(corpus, settled(text, corpus.documents), progress.part(0.5, 1)), saved, book)
+    store = _store_of(saved, remembered_corpus(source, progress.part(0, 0.45)), progress.part(0.45, 0.5))
+    corpus = _with_remarks(saved, store, source == saved.source)
+    return Work(source, Dataset.build(corpus, resolved(text, corpus.documents), progress.part(0.5, 1)), saved, store)
 
 
 def _own_encoder(saved: SavedProject) -> Encoder | None:

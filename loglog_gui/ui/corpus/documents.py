@@ -13,7 +13,7 @@ from ...engine.analyses.words.query import Query
 from ...engine.base.table import Table
 from ...engine.base.wording import counted
 from ...engine.corpus.shaping.targets import UNLABELLED
-from ...engine.labels.snapshot import LabelSheet
+from ...engine.labels.snapshot import LabelSnapshot
 from ..widgets.basics import Choice, label
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, column, row, splitter
@@ -22,12 +22,12 @@ from ..widgets.shown import when_shown
 from ..widgets.table_view import TableView
 
 
-def _same_scope(scope: int, before: LabelSheet, sheet: LabelSheet) -> int | None:
+def _same_scope(scope: int, before: LabelSnapshot, snapshot: LabelSnapshot) -> int | None:
     """A class may have been renamed, merged or removed."""
     if scope < 0:
         return scope
-    name = sheet.present_name(before.outputs[scope], before)
-    return sheet.outputs.index(name) if name else None
+    name = snapshot.present_name(before.outputs[scope], before)
+    return snapshot.outputs.index(name) if name else None
 
 
 class Documents(QWidget):
@@ -36,7 +36,7 @@ class Documents(QWidget):
         self._state = state
         self._labels = labels = state.labels
         self._session = session = labels.session
-        self._sheet: LabelSheet | None = None  # that the table and the list of classes are of
+        self._snapshot: LabelSnapshot | None = None  # that the table and the list of classes are of
         self.search = QLineEdit(placeholderText="Filter by name or word", clearButtonEnabled=True)
         self.search.setAccessibleName("Filter documents by name or word")
         self.scope = Choice("Class", self.filter)
@@ -73,29 +73,29 @@ class Documents(QWidget):
             self._session.jump.emit(Place("corpus", LikeTarget(self.shown.row)))
 
     def _whole_table(self) -> Table:
-        assert self._sheet
+        assert self._snapshot
         assert self._session.summary
-        return document_table(self._sheet.corpus, self._session.summary.lengths, label_columns(self._sheet))
+        return document_table(self._snapshot.corpus, self._session.summary.lengths, label_columns(self._snapshot))
 
     def _show_corpus(self) -> None:
-        self._sheet = None
+        self._snapshot = None
         self.search.clear()
         self.view.clear()
-        self._sheet = self._labels.sheet
-        if self._sheet is None:
+        self._snapshot = self._labels.snapshot
+        if self._snapshot is None:
             return
-        self._offer_classes(self._sheet, EVERY_CLASS)
+        self._offer_classes(self._snapshot, EVERY_CLASS)
         self._show_rows(self._whole_table())
         self.read(self.shown or DocumentTarget(0))
 
-    def _offer_classes(self, sheet: LabelSheet, chosen: int) -> None:
-        scopes = {EVERY_CLASS: sheet.task.words.every} | dict(enumerate(sheet.outputs))
-        if sheet.task.nothing:
+    def _offer_classes(self, snapshot: LabelSnapshot, chosen: int) -> None:
+        scopes = {EVERY_CLASS: snapshot.task.words.every} | dict(enumerate(snapshot.outputs))
+        if snapshot.task.nothing:
             scopes[WITHOUT_CODE] = "No code applies"
-        if UNLABELLED in (chosen, sheet.labels.min()):
-            scopes[UNLABELLED] = sheet.task.words.unlabelled
+        if UNLABELLED in (chosen, snapshot.labels.min()):
+            scopes[UNLABELLED] = snapshot.task.words.unlabelled
         self.scope.offer(scopes, chosen)
-        self.scope.setVisible(bool(sheet.outputs))
+        self.scope.setVisible(bool(snapshot.outputs))
 
     def _labels_changed(self) -> None:
         """While the user is here, a row stays in its place, even if it no longer passes the filter."""
@@ -109,24 +109,24 @@ class Documents(QWidget):
         self.filter()
 
     def _show_labels(self) -> None:
-        before, sheet = self._sheet, self._labels.sheet
-        if before is None or sheet is None or sheet is before or sheet.corpus is not before.corpus:
+        before, snapshot = self._snapshot, self._labels.snapshot
+        if before is None or snapshot is None or snapshot is before or snapshot.corpus is not before.corpus:
             return
-        self._sheet = sheet
+        self._snapshot = snapshot
         self.view.replace_columns(self._whole_table().columns)
-        chosen = _same_scope(self.scope.currentData(), before, sheet)
-        self._offer_classes(sheet, EVERY_CLASS if chosen is None else chosen)
+        chosen = _same_scope(self.scope.currentData(), before, snapshot)
+        self._offer_classes(snapshot, EVERY_CLASS if chosen is None else chosen)
         if chosen is None:
             self.filter()
 
     def list_class(self, name: str) -> None:
-        if self._sheet and name in (names := self._sheet.outputs):
+        if self._snapshot and name in (names := self._snapshot.outputs):
             self.scope.select(names.index(name))
             self.filter()
 
     def filter(self) -> None:
-        if self._sheet:
-            self._state.filter(self._sheet, self.scope.currentData(), self.search.text().strip())
+        if self._snapshot:
+            self._state.filter(self._snapshot, self.scope.currentData(), self.search.text().strip())
 
     def _show_filtered(self) -> None:
         if (rows := self._state.rows.value) is not None:

@@ -81,8 +81,8 @@ class MapTab(QWidget):
         self._state.colour(self.colour.currentData())
 
     def _opening(self, row: int) -> str:
-        sheet = self._state.labels.sheet
-        return opening_column(sheet.corpus).text(row) if sheet else ""
+        snapshot = self._state.labels.snapshot
+        return opening_column(snapshot.corpus).text(row) if snapshot else ""
 
     def _show_wait(self) -> None:
         state = self._state
@@ -111,7 +111,7 @@ class MapTab(QWidget):
 
     def _say_thinning(self) -> None:
         state = self._state
-        total = len(state.labels.sheet or ())
+        total = len(state.labels.snapshot or ())
         mapped = len(state.map.rows) if state.map else 0
         text = f"{len(self.plot.drawn):,} of {total:,} shown" if self.plot.is_thinned or mapped < total else ""
         if self.plot.is_thinned:
@@ -119,14 +119,15 @@ class MapTab(QWidget):
         self.thinning.setText(text)
 
     def _columns(self) -> list[Column]:
-        listing, sheet = self._state.listing.value, self._state.labels.sheet
+        listing, snapshot = self._state.listing.value, self._state.labels.snapshot
         assert listing
-        assert sheet
-        name = name_columns(sheet.corpus)[0]
+        assert snapshot
+        name = name_columns(snapshot.corpus)[0]
         labels = replace(
-            label_columns(sheet)[0], shown=lambda row: f"{'Draft: ' if sheet.is_draft[row] else ''}{sheet.label(row)}"
+            label_columns(snapshot)[0],
+            shown=lambda row: f"{'Draft: ' if snapshot.is_draft[row] else ''}{snapshot.label(row)}",
         )
-        return [opening_column(sheet.corpus), labels, listing.figure, name]
+        return [opening_column(snapshot.corpus), labels, listing.figure, name]
 
     def _show_listing(self) -> None:
         listing = self._state.listing.value
@@ -137,8 +138,8 @@ class MapTab(QWidget):
         self.view.clear()
         self.title.setText(listing.title if listing else "")
         self.more_like.setEnabled(False)
-        if listing and (sheet := self._state.labels.sheet):
-            self._documents = sheet.corpus.documents
+        if listing and (snapshot := self._state.labels.snapshot):
+            self._documents = snapshot.corpus.documents
             self.view.set_table(Table(self._columns(), listing.rows))
             self.view.hide_column("document")
             self._show_labels()
@@ -151,9 +152,9 @@ class MapTab(QWidget):
 
     def _show_labels(self) -> None:
         """A new corpus's labels arrive before its listing has gone."""
-        sheet = self._state.labels.sheet
-        if self._state.listing.value and sheet and sheet.corpus.documents is self._documents:
-            self.view.hide_column("class", not sheet.outputs)
+        snapshot = self._state.labels.snapshot
+        if self._state.listing.value and snapshot and snapshot.corpus.documents is self._documents:
+            self.view.hide_column("class", not snapshot.outputs)
             self.view.replace_columns(self._columns())
 
     def _pick(self, row: int) -> None:

@@ -100,9 +100,11 @@ class Overview(QWidget):
         names = corpus.targets.scheme.outputs
         self.classes.chosen = names.index(chosen) if chosen in names else None
         self.classes.set_table(class_table(corpus.targets))
-        sheet = loaded.book.sheet
+        snapshot = loaded.store.snapshot
         wanted = labels_wanted(corpus.targets)
-        sentences = [task_sentence(corpus.targets), *label_sentences(sheet), wanted] if sheet.outputs else [NO_CLASSES]
+        sentences = (
+            [task_sentence(corpus.targets), *label_sentences(snapshot), wanted] if snapshot.outputs else [NO_CLASSES]
+        )
         self.labels_note.setText(" ".join(filter(None, sentences)))
         self.go_label.setVisible(bool(wanted))
         self.classes.horizontalHeader().setVisible(bool(names))

@@ -63,10 +63,10 @@ class ShapeTab(QWidget):
         self._session = session = state.session
         self._listed: tuple[str, str] | None = None  # the field and the task whose classes are in the list
         self._shown_for = "", CLASSES  # and those that the form's exclusions, new names and scale are of
-        self.class_from = FieldChoice("Class from", self._meaning_edited, "What gives each document its class.")
+        self.class_from = FieldChoice("Class from", self._schema_edited, "What gives each document its class.")
         self.group = FieldChoice(GROUP_TITLE, self._edited, GROUP_HELP)
         rows: list[Row] = [self.class_from, "task", "empty", self.group, "where", "passage_words"]
-        self.form = SettingsForm(ShapeSettings(), self._meaning_edited, rows)
+        self.form = SettingsForm(ShapeSettings(), self._schema_edited, rows)
         self.classes = ClassList(self._edited)
         self.hint = label("", "caption", True)
         self.up = tool("arrow-up", "Move the step up the list", partial(self.classes.move_current, -1))
@@ -123,7 +123,7 @@ class ShapeTab(QWidget):
         self.classes.clear()
         self._listed = None
         self._state.class_sizes.clear()
-        self._meaning_edited()
+        self._schema_edited()
 
     def _revert(self) -> None:
         if source := self._session.source:
@@ -135,13 +135,13 @@ class ShapeTab(QWidget):
     def _wanted(self) -> tuple[str, str]:
         return self.class_from.field, self.form.value.task
 
-    def _meaning_edited(self) -> None:
+    def _schema_edited(self) -> None:
         self._edited()
         self._list_classes()
 
     def _list_classes(self) -> None:
         loaded = self._session.loaded
-        self.edited_note.setVisible(loaded is not None and loaded.dataset.corpus is not loaded.book.corpus)
+        self.edited_note.setVisible(loaded is not None and loaded.dataset.corpus is not loaded.store.corpus)
         if self._wanted == self._listed:
             self._state.class_sizes.clear()
         else:
@@ -153,7 +153,7 @@ class ShapeTab(QWidget):
             self.form.complain(sizes.refusal)
             return
         _, shape = sizes.of
-        in_file = loaded.book.corpus.targets.scheme.outputs
+        in_file = loaded.store.corpus.targets.scheme.outputs
         given = [name for name in loaded.dataset.corpus.targets.scheme.outputs if name not in in_file]
         self.classes.fill(sizes.value, shape, given)
         self._listed = shape.class_from, shape.task

@@ -65,7 +65,7 @@ class TableDialog(QDialog):
         labelled: bool = True,
         model_columns: tuple[str, ...] = (),
         remembered: ImportSettings | None = None,
-        meaning: ShapeSettings | None = None,
+        schema: ShapeSettings | None = None,
     ) -> None:
         super().__init__(parent.window())
         self.setWindowTitle("Open a table")
@@ -76,7 +76,7 @@ class TableDialog(QDialog):
         self._label_warnings: dict[str, str] = {}  # by the column that was proposed without a telling name
         self.settings = remembered or ImportSettings(label_column="" if labelled else NONE)
         self._unlabelled = self.settings.label_column == NONE  # as the user or the caller has said
-        self._meaning = meaning  # of the labels, once it is no longer to be proposed
+        self._schema = schema  # of the labels, once it is no longer to be proposed
         self._proposal: Proposal | None = None
         self._grid = QGridLayout()
         self._captions: dict[Choice, QWidget] = {}
@@ -168,7 +168,7 @@ class TableDialog(QDialog):
             self._choose_label(value)
         else:
             reread = name != "header_row"
-            self._meaning = self._meaning if self._unlabelled else None
+            self._schema = self._schema if self._unlabelled else None
             # The columns will have other names.
             changes = {"text_column": "", "label_column": NONE if self._unlabelled else "", "header_row": ""}
             self.settings = self.settings.replace(**changes | {"first_row": "", name: value})
@@ -178,14 +178,14 @@ class TableDialog(QDialog):
         self.settings = self.settings.replace(text_column=setting)
         if self._proposal and set(names) & set((layout := self._proposal.layout).label_names):
             rest = [each for each in layout.label_names if each not in names]
-            self._meaning = None
+            self._schema = None
             self.settings = self.settings.replace(label_column=as_setting(rest, layout.names))
         self._propose(self._proposal)
 
     def _choose_label(self, name: str) -> None:
         self._label_warnings = {}
         self._unlabelled = name == NONE
-        self._meaning = None
+        self._schema = None
         self.settings = self.settings.replace(label_column=name)
         if self._proposal and name in (layout := self._proposal.layout).text_names:
             rest = [each for each in layout.text_names if each != name]
@@ -199,7 +199,7 @@ class TableDialog(QDialog):
             self._choose_label(as_setting(names, layout.names))
 
     def _choose_task(self) -> None:
-        self._meaning = ShapeSettings(task=self.task.currentData())
+        self._schema = ShapeSettings(task=self.task.currentData())
         self._propose(self._proposal)
 
     def _type_scale(self, text: str) -> None:
@@ -209,7 +209,7 @@ class TableDialog(QDialog):
             self._mean(scale=())
 
     def _mean(self, **changes: object) -> None:
-        self._meaning = self._shape.replace(**changes)
+        self._schema = self._shape.replace(**changes)
         self._propose(self._proposal)
 
     def _drop_labels(self) -> None:
@@ -229,7 +229,7 @@ class TableDialog(QDialog):
 
     def _propose(self, earlier: Proposal | None) -> None:
         self.ok.setEnabled(False)
-        self._preview.propose(self.settings, self._meaning, earlier)
+        self._preview.propose(self.settings, self._schema, earlier)
 
     def _arrived(self) -> None:
         if self._preview.value:
@@ -250,7 +250,7 @@ class TableDialog(QDialog):
         self._show_text_columns(proposal)
         self._show_label_guess(proposal)
         self._show_label_columns(proposal)
-        self._show_meaning(proposal)
+        self._show_schema(proposal)
         self.group.offer({"": "Nothing"} | {name: name for name in names if name not in layout.text_names}, group)
         top = [(at + 1, ", ".join(filter(None, cells))[:60]) for at, cells in enumerate(grid.rows[: layout.first + 20])]
         headers = {str(number): f"{number}: {text}" for number, text in top if text.strip()}
@@ -314,7 +314,7 @@ class TableDialog(QDialog):
         to_remove = {place: f"Leave out {layout.names[place]}" for place in layout.labels if layout.code_names}
         self.coder.offer({NO_COLUMN: "Another column…"} | to_add | to_remove)
 
-    def _show_meaning(self, proposal: Proposal) -> None:
+    def _show_schema(self, proposal: Proposal) -> None:
         shape = proposal.labels.shape
         self.task.select(shape.task)
         self.found.setText(proposal.labels.summary)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...app.corpus import CorpusState
 from ...app.session import Change
-from ...engine.text.diagnostics import proposal_title, settled
+from ...engine.text.diagnostics import proposal_title, resolved
 from ...engine.text.settings import TextSettings
 from .. import dialogs
 from ..widgets.basics import ElidedLabel, button, label
@@ -48,7 +48,7 @@ class TextTab(QWidget):
             column(settings, self.form.error, shown, row(None, self.revert, self.apply), grow=settings, spacing=6)
         )
         self._soon = QTimer(self, singleShot=True, interval=150)
-        self._soon.timeout.connect(when_shown(self, lambda: state.try_text_settings(self._settled())))
+        self._soon.timeout.connect(when_shown(self, lambda: state.try_text_settings(self._resolved())))
         self._language = when_shown(self, self._show_language)
         state.reading.arrived.connect(lambda: self._soon.start())
         state.preview.arrived.connect(self._show_preview)
@@ -88,13 +88,13 @@ class TextTab(QWidget):
         self.revert.setEnabled(self._session.text_edited or invalid)
         self._soon.start()
 
-    def _settled(self) -> TextSettings:
+    def _resolved(self) -> TextSettings:
         """The form's settings, with the language that the corpus would be taken to have."""
         dataset = self._session.dataset
-        return settled(self.form.value, dataset.corpus.documents) if dataset else self.form.value
+        return resolved(self.form.value, dataset.corpus.documents) if dataset else self.form.value
 
     def _show_language(self) -> None:
-        settings = self._settled()
+        settings = self._resolved()
         effect = settings.rules.effect
         is_implied = effect and settings.language_in_force != self.form.value.language
         self.rules.setText(f"{settings.language_in_force.capitalize()}: {effect}" if is_implied else effect)

@@ -15,7 +15,7 @@ from .boxes import Box
 class ClassDialog(QDialog):
     def __init__(self, parent: QWidget, labels: LabelsState, name: str) -> None:
         super().__init__(parent.window())
-        words = labels.sheet.task.words if labels.sheet else Words()
+        words = labels.snapshot.task.words if labels.snapshot else Words()
         one, many = words.one, words.many
         self._noun = one
         self.setWindowTitle(many.capitalize())
@@ -59,7 +59,7 @@ class ClassDialog(QDialog):
 
     @property
     def _classes(self) -> tuple[str, ...]:
-        return self._labels.sheet.outputs if self._labels.sheet else ()
+        return self._labels.snapshot.outputs if self._labels.snapshot else ()
 
     def _refuse(self, message: str) -> None:
         self.refusal.say([message])

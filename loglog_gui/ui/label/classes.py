@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from ...app.labelling import LoopState
+from ...app.labelling import LabellingState
 from ...engine.analyses.active_learning.sentences import chance_text, classes_matching, is_new_class, keys_of
 from ...engine.base.wording import counted
-from ...engine.labels.snapshot import LabelSheet
+from ...engine.labels.snapshot import LabelSnapshot
 from ...engine.tasks.task import Task
 from .. import theme
 from ..guard import guarded
@@ -93,9 +93,9 @@ class ClassPanel(QWidget):
     entered = Signal()  # Enter, with nothing typed
     left = Signal()  # the user has done with typing
 
-    def __init__(self, loop: LoopState) -> None:
+    def __init__(self, labelling: LabellingState) -> None:
         super().__init__()
-        self._loop = loop
+        self._labelling = labelling
         self._listed: object = None
         self._items: dict[str, QTreeWidgetItem] = {}
         self._sizes: dict[str, int] = {}
@@ -109,7 +109,7 @@ class ClassPanel(QWidget):
         self.first_step.setContentsMargins(4, 6, 4, 0)
         self.title = label(role="section")
         self.uncoded = label(role="caption", wrap=True)
-        self.task = TaskChooser(loop)
+        self.task = TaskChooser(labelling)
         heading = row(self.title, None, self.edit)
         self.setLayout(column(heading, self.box, self.list, self.first_step, self.uncoded, self.task, spacing=6))
         self.layout().setStretchFactor(self.first_step, 1)  # type: ignore[union-attr]
@@ -126,7 +126,7 @@ class ClassPanel(QWidget):
         return self.box.text().strip()
 
     def edit_classes(self, name: str = "") -> None:
-        dialog = ClassDialog(self, self._loop.labels, name or self.list.current_name)
+        dialog = ClassDialog(self, self._labelling.labels, name or self.list.current_name)
         dialog.finished.connect(self.left)
         dialog.open()
 
@@ -153,20 +153,22 @@ class ClassPanel(QWidget):
 
     def show_classes(self) -> None:
         self.task.show_task()
-        if (sheet := self._loop.sheet) is None:
+        if (snapshot := self._labelling.snapshot) is None:
             return
-        if self._listed != (listed := (sheet.outputs, sheet.task, self._typed)):
+        if self._listed != (listed := (snapshot.outputs, snapshot.task, self._typed)):
             self._listed = listed
-            self._name_parts(sheet.task)
-            self._fill(sheet)
-        sizes = dict(zip(sheet.outputs, sheet.output_sizes().tolist(), strict=True))
+            self._name_parts(snapshot.task)
+            self._fill(snapshot)
+        sizes = dict(zip(snapshot.outputs, snapshot.output_sizes().tolist(), strict=True))
         for name, item in self._items.items():
             if sizes[name] != self._sizes.get(name):
                 item.setText(SIZE, f"{sizes[name]:,}")
                 item.setToolTip(SIZE, f"Given to {counted(sizes[name], 'document')}")
         self._sizes = sizes
         self.list.setColumnWidth(SIZE, self.fontMetrics().horizontalAdvance(f"{max(sizes.values(), default=0):,}") + 22)
-        uncoded = int(sheet.class_sizes()[sheet.classes.index(nothing)]) if (nothing := sheet.task.nothing) else 0
+        uncoded = (
+            int(snapshot.class_sizes()[snapshot.classes.index(nothing)]) if (nothing := snapshot.task.nothing) else 0
+        )
         self.uncoded.setText(f"No code applies to {counted(uncoded, 'document')}.")
         self.uncoded.setVisible(bool(uncoded))
         self.show_suggestion()
@@ -188,27 +190,29 @@ class ClassPanel(QWidget):
 
     def show_suggestion(self) -> None:
         """The list is not scrolled to it, or a class would move from under the pointer."""
-        if self._loop.ticks.are_used:
+        if self._labelling.ticks.are_used:
             self._show_codes()
         if not self._typed:
             self.list.setAutoScroll(False)
-            self.list.setCurrentItem(self._items.get(self._loop.offers.suggested))  # type: ignore[arg-type]
+            self.list.setCurrentItem(self._items.get(self._labelling.offers.suggested))  # type: ignore[arg-type]
             self.list.setAutoScroll(True)
 
     def _show_codes(self) -> None:
-        chances, suggested = self._loop.probabilities, self._loop.task.parts(self._loop.suggestion)
+        probabilities, suggested = self._labelling.probabilities, self._labelling.task.parts(self._labelling.suggestion)
         colours = theme.current()
         for name, item in self._items.items():
-            item.setCheckState(0, Qt.CheckState.Checked if name in self._loop.ticks.codes else Qt.CheckState.Unchecked)
-            item.setText(CHANCE, chance_text(chances[name]) if name in chances else "")
+            item.setCheckState(
+                0, Qt.CheckState.Checked if name in self._labelling.ticks.codes else Qt.CheckState.Unchecked
+            )
+            item.setText(CHANCE, chance_text(probabilities[name]) if name in probabilities else "")
             item.setForeground(CHANCE, QColor(colours.accent if name in suggested else colours.muted))
 
-    def _fill(self, sheet: LabelSheet) -> None:
+    def _fill(self, snapshot: LabelSnapshot) -> None:
         self.list.clear()
         self._items = {}
         self._sizes = {}
-        classes = sheet.outputs
-        keys = keys_of(sheet)
+        classes = snapshot.outputs
+        keys = keys_of(snapshot)
         muted = QColor(theme.current().muted)
         for number in classes_matching(classes, self._typed):
             if (cap := (number, keys[number])) not in self._icons:
@@ -218,8 +222,8 @@ class ClassPanel(QWidget):
             item.setTextAlignment(SIZE, RIGHT)
             item.setTextAlignment(CHANCE, RIGHT)
             item.setForeground(SIZE, muted)
-        if is_new_class(classes, self._typed) and not sheet.task.scale:
-            offer = f"New {sheet.task.words.one} “{self._typed}”"
+        if is_new_class(classes, self._typed) and not snapshot.task.scale:
+            offer = f"New {snapshot.task.words.one} “{self._typed}”"
             self._add(self._typed, offer, theme.icon("plus")).setFirstColumnSpanned(True)
         if self._typed and (first := self.list.topLevelItem(0)):
             self.list.setCurrentItem(first)

@@ -3,12 +3,12 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from ...app.labelling import LoopState
+from ...app.labelling import LabellingState
 from ...app.places import LikeTarget, Place
 from ...engine.analyses.active_learning.sentences import are_short, document_name, other_columns, why_shown
 from ...engine.analyses.classify.explanation import parts_of_lead
 from ...engine.base.wording import counted
-from ...engine.labels.snapshot import LabelSheet
+from ...engine.labels.snapshot import LabelSnapshot
 from ...engine.tasks.names import NO_CODE, codes_in
 from ...engine.text.excerpt import Marked
 from .. import theme
@@ -41,10 +41,10 @@ class DocumentView(QWidget):
     skipped = Signal()
     left = Signal()  # the user has done with the note
 
-    def __init__(self, loop: LoopState) -> None:
+    def __init__(self, labelling: LabellingState) -> None:
         super().__init__()
-        self._loop = loop
-        self._shown: tuple[object, int] | None = None  # the book and the row
+        self._labelling = labelling
+        self._shown: tuple[object, int] | None = None  # the store and the row
         self._text = ""
         self._tinted: object = None
         self.reader = SteadyReader()
@@ -62,16 +62,16 @@ class DocumentView(QWidget):
         self._columns_area = SnugScroll(self.columns, 4)
         self.key = Key()
         self.parts = label(role="caption")
-        self.similar = SimilarList(loop.session)
+        self.similar = SimilarList(labelling.session)
         key_line = panel(row(self.key, self.parts, grow=self.key))
         key_line.setFixedHeight(self.fontMetrics().height() + 2)
-        self.take = button("", lambda: self.chosen.emit(loop.suggestion), "primary")
+        self.take = button("", lambda: self.chosen.emit(labelling.suggestion), "primary")
         self.take.setAccessibleName("Take the suggestion")
-        self.keep = button("", lambda: self.chosen.emit(loop.offers.kept))
+        self.keep = button("", lambda: self.chosen.emit(labelling.offers.kept))
         self.keep.setAccessibleName("Keep the label")
         self.confirm = button("", self.confirmed.emit, "primary")
         self.confirm.setAccessibleName("Confirm the codes")
-        self.tick = button("", loop.tick_suggested)
+        self.tick = button("", labelling.tick_suggested)
         self.tick.setAccessibleName("Tick the suggested codes")
         self.tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Enter should still confirm
         self.skip = button("Skip  →", self.skipped.emit)
@@ -98,12 +98,12 @@ class DocumentView(QWidget):
         self.note.escaped.connect(self._finish_note)
 
     def _more_like(self) -> None:
-        if pick := self._loop.current:
-            self._loop.session.jump.emit(Place("corpus", LikeTarget(pick.row)))
+        if pick := self._labelling.current:
+            self._labelling.session.jump.emit(Place("corpus", LikeTarget(pick.row)))
 
     def keep_note(self) -> None:
-        labels = self._loop.labels
-        if self.note.isModified() and self._shown and self._shown[0] is labels.book:
+        labels = self._labelling.labels
+        if self.note.isModified() and self._shown and self._shown[0] is labels.store:
             self.note.setModified(False)
             labels.note(self._shown[1], self.note.text())
 
@@ -112,21 +112,21 @@ class DocumentView(QWidget):
         self.left.emit()
 
     def show_document(self) -> None:
-        loop = self._loop
-        if (pick := loop.current) is None or (sheet := loop.sheet) is None:
+        labelling = self._labelling
+        if (pick := labelling.current) is None or (snapshot := labelling.snapshot) is None:
             self._shown = None
             return
-        if self._shown != (shown := (loop.labels.book, pick.row)):
+        if self._shown != (shown := (labelling.labels.store, pick.row)):
             self._shown = shown
-            self._open(sheet, pick.row)
+            self._open(snapshot, pick.row)
         if not self.note.isModified():
-            self.note.setText(loop.labels.mark(pick.row).note)
-        self.why.setText(why_shown(sheet, pick, loop.queue, loop.sought))
+            self.note.setText(labelling.labels.annotation(pick.row).note)
+        self.why.setText(why_shown(snapshot, pick, labelling.queue, labelling.sought))
         self.show_answers()
         self.show_marks()
 
     def show_answers(self) -> None:
-        suggested, kept, ticked, to_tick = self._loop.offers
+        suggested, kept, ticked, to_tick = self._labelling.offers
         self._name(self.take, "Enter:  {}", suggested, "The model suggests “{}”. Press Enter to agree.", NAME_WIDTH)
         self._name(self.keep, "Keep {}", kept, "Confirm that it is “{}”.", NAME_WIDTH)
         ticked = NOTHING if ticked == NO_CODE else ticked
@@ -144,42 +144,44 @@ class DocumentView(QWidget):
             widget.setToolTip(tip(help.format(name)))
         widget.setVisible(bool(name))
 
-    def _open(self, sheet: LabelSheet, row: int) -> None:
-        documents = sheet.corpus.documents
+    def _open(self, snapshot: LabelSnapshot, row: int) -> None:
+        documents = snapshot.corpus.documents
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * (SHORT_TEXT if are_short(documents) else LONG_TEXT))
         self.reader.text.setFont(font)
         self._text = documents.text(row)
         self._tinted = None
         self.reader.show_text(document_name(documents, row), Marked(self._text, []))
-        self.columns.setText(other_columns(sheet.corpus, row))
+        self.columns.setText(other_columns(snapshot.corpus, row))
         self._columns_area.setVisible(bool(self.columns.text()))
         self._columns_area.fit()
         self.note.setModified(False)
 
     def show_marks(self) -> None:
         """The search's hits, or else the model's evidence."""
-        loop = self._loop
-        evidence = None if loop.highlights.hits.value else loop.highlights.evidence
+        labelling = self._labelling
+        evidence = None if labelling.highlights.hits.value else labelling.highlights.evidence
         series = self._sides() if evidence else HIT_COLOURS
         self.key.show_explanation(evidence, series)
         self.parts.setText(parts_of_lead(evidence) if evidence and evidence.encoder_part is not None else "")
         self.similar.show_explanation(evidence)
-        if self._shown is None or self._tinted is (loop.highlights.hits.value or evidence):
+        if self._shown is None or self._tinted is (labelling.highlights.hits.value or evidence):
             return
-        self._tinted = loop.highlights.hits.value or evidence
-        if loop.highlights.hits.value:
+        self._tinted = labelling.highlights.hits.value or evidence
+        if labelling.highlights.hits.value:
             self.reader.text.series = series
-            self.reader.show_text(self.reader.title.text(), loop.highlights.hits.value)  # which scrolls to the first
+            self.reader.show_text(
+                self.reader.title.text(), labelling.highlights.hits.value
+            )  # which scrolls to the first
         else:
             marks = [mark for mark in evidence.marked.marks if abs(mark.strength) >= FAINTEST] if evidence else []
             self.reader.tint(Marked(self._text, marks), series)
 
     def _sides(self) -> tuple[int, int]:
-        evidence, sheet = self._loop.highlights.evidence, self._loop.sheet
+        evidence, snapshot = self._labelling.highlights.evidence, self._labelling.snapshot
         assert evidence
-        assert sheet
-        numbers = {name: number for number, name in enumerate(sheet.outputs)}
+        assert snapshot
+        numbers = {name: number for number, name in enumerate(snapshot.outputs)}
         sides = [numbers.get(name, place) for place, name in enumerate(evidence.model.classes)]
         own = sides[evidence.label]
         return own, theme.contrasting(own, sides[evidence.rival])

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from ...app.labelling import LoopState
+from ...app.labelling import LabellingState
 from ...app.projects import PROJECT_SUFFIX
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
-from ...engine.corpus.shaping.targets import Giver
+from ...engine.corpus.shaping.targets import LabelSource
 from ...engine.workflow.tables import TABLE_SUFFIXES
 from .. import dialogs
 from ..corpus.table_dialog import ask_for_source
@@ -32,12 +32,12 @@ def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Calla
 
 
 class Outputs(QWidget):
-    def __init__(self, loop: LoopState) -> None:
+    def __init__(self, labelling: LabellingState) -> None:
         super().__init__()
-        self._loop = loop
-        self._labels = loop.labels
+        self._labelling = labelling
+        self._labels = labelling.labels
         self.labels_button = button("Export labels…", self.export_labels, icon="table-arrow-right")
-        self.exporter = Exporter(loop.jobs, lambda: None, self._offer)
+        self.exporter = Exporter(labelling.jobs, lambda: None, self._offer)
         self.exporter.button.setText("Export model…")
         self.exporter.more.hide()  # its formats are under More
         self.more = button("More     ", None)
@@ -48,26 +48,26 @@ class Outputs(QWidget):
         self.setLayout(row(self.labels_button, self.exporter, self.more))
 
     def show_state(self) -> None:
-        self.exporter.setEnabled(self._loop.can_train)
+        self.exporter.setEnabled(self._labelling.can_train)
 
     def _fill_menu(self) -> None:
-        loop, labels, book = self._loop, self._labels, self._labels.book
-        assert book
-        has_weights = loop.can_train and loop.session.dataset and not loop.session.dataset.encoded
+        labelling, labels, store = self._labelling, self._labels, self._labels.store
+        assert store
+        has_weights = labelling.can_train and labelling.session.dataset and not labelling.session.dataset.encoded
         groups: list[list[tuple[str, Callable[[], object], object]]] = [
             [
                 ("Import a second person's labels…", self.choose_second, True),
                 ("Import a second person's folder…", self.choose_second_folder, True),
             ],
             [
-                ("Accept the model's suggestions…", self.accept_suggestions, len(loop.acceptable())),
+                ("Accept the model's suggestions…", self.accept_suggestions, len(labelling.acceptable())),
                 ("Export the model as ONNX…", partial(self.exporter.export, "onnx"), has_weights),
                 ("Export the model's numbers as CSV…", partial(self.exporter.export, "csv"), has_weights),
             ],
             [
-                ("List the labels that match no document…", partial(show_unmatched, self, labels), book.unmatched),
-                ("Practise without the labels", loop.practice.start, book.corpus.targets.classes),
-                ("Start afresh…", self.start_afresh, book.log.marks or book.log.names),
+                ("List the labels that match no document…", partial(show_unmatched, self, labels), store.unmatched),
+                ("Practise without the labels", labelling.practice.start, store.corpus.targets.classes),
+                ("Start afresh…", self.start_afresh, store.log.annotations or store.log.names),
             ],
         ]
         self.menu.clear()
@@ -78,13 +78,13 @@ class Outputs(QWidget):
 
     @property
     def _name(self) -> str:
-        return self._loop.sheet.corpus.documents.name if self._loop.sheet else ""
+        return self._labelling.snapshot.corpus.documents.name if self._labelling.snapshot else ""
 
     def _offer(self) -> Offer | None:
-        return (f"{self._name} model", self._loop.model_maker()) if self._loop.can_train else None
+        return (f"{self._name} model", self._labelling.model_maker()) if self._labelling.can_train else None
 
     def export_labels(self) -> None:
-        dialogs.save(self, self._loop.jobs, self._loop.labels_output(f"{self._name} labelled"))
+        dialogs.save(self, self._labelling.jobs, self._labelling.labels_output(f"{self._name} labelled"))
 
     def choose_second(self) -> None:
         kinds = dialogs.name_filter("Tables, zips and projects", (*TABLE_SUFFIXES, "zip", PROJECT_SUFFIX))
@@ -97,15 +97,15 @@ class Outputs(QWidget):
         if path.suffix.lower() == f".{PROJECT_SUFFIX}":
             self._labels.import_second(Source(str(path)))
         else:
-            columns = self._loop.sheet.corpus.documents.columns.text if self._loop.sheet else ()
-            ask_for_source(self, self._loop.jobs, path, self._labels.import_second, model_columns=columns)
+            columns = self._labelling.snapshot.corpus.documents.columns.text if self._labelling.snapshot else ()
+            ask_for_source(self, self._labelling.jobs, path, self._labels.import_second, model_columns=columns)
 
     def accept_suggestions(self) -> None:
-        loop = self._loop
-        middle = loop.median_confidence()
+        labelling = self._labelling
+        middle = labelling.median_confidence()
         answers: dict[str, Callable[[], object]] = {
-            f"The surest {len(loop.acceptable(middle)):,}": partial(loop.accept_suggestions, middle),
-            f"All {len(loop.acceptable()):,}": loop.accept_suggestions,
+            f"The surest {len(labelling.acceptable(middle)):,}": partial(labelling.accept_suggestions, middle),
+            f"All {len(labelling.acceptable()):,}": labelling.accept_suggestions,
         }
         detail = (
             "They stay the model's: the export says so, and they never train or score a model. "
@@ -118,17 +118,17 @@ class Outputs(QWidget):
         ask(self, "Start afresh?", detail, {"Start afresh": self._labels.start_afresh})
 
     def stop_practising(self) -> None:
-        loop = self._loop
-        given = int(loop.sheet.is_by(Giver.USER).sum()) if loop.sheet else 0
-        if not (loop.session.log.marks or loop.session.log.names):
-            loop.practice.stop(False)
+        labelling = self._labelling
+        given = int(labelling.snapshot.is_by(LabelSource.USER).sum()) if labelling.snapshot else 0
+        if not (labelling.session.log.annotations or labelling.session.log.names):
+            labelling.practice.stop(False)
             return
         detail = (
             f"If you keep your {counted(given, 'label')}, each stands in place of the file's. "
             "If you discard them, with your notes and classes, Edit → Undo can still bring them back."
         )
         answers = {
-            "Discard mine": partial(loop.practice.stop, True),
-            "Keep mine": partial(loop.practice.stop, False),
+            "Discard mine": partial(labelling.practice.stop, True),
+            "Keep mine": partial(labelling.practice.stop, False),
         }
         ask(self, "Bring back the file's labels?", detail, answers)

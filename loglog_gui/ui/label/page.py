@@ -11,7 +11,7 @@ from ...app.places import DocumentTarget, Place
 from ...app.workspace import Workspace
 from ...engine.analyses.active_learning.sentences import is_slip, keys_of, last_change
 from ...engine.analyses.words.query import Query
-from ...engine.labels.annotations import Choice
+from ...engine.labels.annotations import Strategy
 from ..guard import guarded
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button
@@ -33,13 +33,13 @@ COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaMod
 class LabelPage(Page):
     def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen) -> None:
         super().__init__(workspace, ways_to_open)
-        self._loop = loop = workspace.loop
+        self._labelling = labelling = workspace.labelling
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.queues = QueueBar(loop)
-        self.outputs = Outputs(loop)
-        self.classes = ClassPanel(loop)
-        self.document = DocumentView(loop)
-        self.progress = ProgressPanel(loop, workspace.shares, workspace.encoder)
+        self.queues = QueueBar(labelling)
+        self.outputs = Outputs(labelling)
+        self.classes = ClassPanel(labelling)
+        self.document = DocumentView(labelling)
+        self.progress = ProgressPanel(labelling, workspace.shares, workspace.encoder)
         self.middle = OrEmpty(self.document, ICON)
         self.last = ElidedLabel(role="muted")
         self.undo = button("Undo", self._undo, "link")
@@ -61,65 +61,65 @@ class LabelPage(Page):
         self.classes.chosen.connect(self._choose)
         self.classes.entered.connect(self._enter)
         self.document.confirmed.connect(self._enter)
-        loop.ticks.changed.connect(self._show_ticks)
+        labelling.ticks.changed.connect(self._show_ticks)
         self.document.chosen.connect(self._choose)
         self.document.skipped.connect(self._skip)
         for part in (self.queues, self.classes, self.document):
             part.left.connect(self.take_focus)
         text = self.document.reader.text
         text.installEventFilter(self)
-        text.word_chosen.connect(lambda word: loop.session.jump.emit(Place("words", Query(word))))
+        text.word_chosen.connect(lambda word: labelling.session.jump.emit(Place("words", Query(word))))
         QShortcut("Ctrl+N", body).activated.connect(lambda: self._start_typing(self.document.note))
         QShortcut("F2", body).activated.connect(self.classes.edit_classes)
-        loop.session.opened.connect(self.classes.box.clear)
-        loop.moved.connect(self._show_document)
-        for marks in (loop.highlights.weighed, loop.highlights.hits):
+        labelling.session.opened.connect(self.classes.box.clear)
+        labelling.moved.connect(self._show_document)
+        for marks in (labelling.highlights.weighed, labelling.highlights.hits):
             marks.arrived.connect(self.document.show_marks)
-        loop.progress_changed.connect(self._show_progress)
-        loop.labels.changed.connect(self._show)
-        loop.jobs.changed.connect(self._show_if_open)
-        while_shown(self, loop.wanted)
+        labelling.progress_changed.connect(self._show_progress)
+        labelling.labels.changed.connect(self._show)
+        labelling.jobs.changed.connect(self._show_if_open)
+        while_shown(self, labelling.wanted)
         self._show()
 
     def _show_if_open(self) -> None:
-        if self._loop.sheet is None:
+        if self._labelling.snapshot is None:
             advice = "Open documents to label. They need no labels or classes to begin with."
-            ask_for_corpus(self.stack, self._loop.session, advice, self.ways_to_open)
+            ask_for_corpus(self.stack, self._labelling.session, advice, self.ways_to_open)
         else:
             self.stack.show_content()
 
     def _show(self) -> None:
-        loop = self._loop
+        labelling = self._labelling
         self._show_if_open()
-        if not loop.wanted:
+        if not labelling.wanted:
             return
         self.classes.show_classes()
         self.outputs.show_state()
-        self.last.setText(last_change(loop.labels.book) if loop.labels.book else "")
+        self.last.setText(last_change(labelling.labels.store) if labelling.labels.store else "")
         self.undo.setVisible(bool(self.last.text()))
-        self.unhide.setVisible(loop.practice.is_on)
+        self.unhide.setVisible(labelling.practice.is_on)
         self._show_document()
         self.progress.show_progress()
 
     def _show_progress(self) -> None:
-        if self._loop.wanted:
+        if self._labelling.wanted:
             self.progress.show_progress()
 
     def _show_document(self) -> None:
-        loop = self._loop
-        if not loop.wanted:
+        labelling = self._labelling
+        if not labelling.wanted:
             return
         had_focus = self.middle.isAncestorOf(self.window().focusWidget() or self) or self.hasFocus()
-        is_new_queue = loop.queue is not self.queues.shown
+        is_new_queue = labelling.queue is not self.queues.shown
         self.queues.show_queue()
         self.document.show_document()
         self.classes.show_suggestion()
         was_empty = self.middle.currentIndex() == 0
-        if loop.current:
+        if labelling.current:
             self.middle.show_content()
-        elif sheet := loop.sheet:
-            self.middle.say(*why_empty(loop, sheet, self.outputs.export_labels, self.queues.came_from))
-        if had_focus and was_empty != (loop.current is None):
+        elif snapshot := labelling.snapshot:
+            self.middle.say(*why_empty(labelling, snapshot, self.outputs.export_labels, self.queues.came_from))
+        if had_focus and was_empty != (labelling.current is None):
             self.take_focus()
         if is_new_queue:
             self.queues.start_search()
@@ -136,39 +136,39 @@ class LabelPage(Page):
         self.document.keep_note()
 
     def show_target(self, target: object) -> None:
-        if isinstance(target, DocumentTarget) and self._loop.sheet:
-            self._loop.visit(target.row)
+        if isinstance(target, DocumentTarget) and self._labelling.snapshot:
+            self._labelling.visit(target.row)
             self.take_focus()
-        elif isinstance(target, Choice) and self._loop.sheet:
-            self._loop.choose_queue(target)
+        elif isinstance(target, Strategy) and self._labelling.snapshot:
+            self._labelling.choose_queue(target)
             self.take_focus()
 
     def take_focus(self) -> None:
         """Where the next key will do what the user expects."""
-        loop = self._loop
-        if loop.current and loop.sheet:
-            (self.document.reader.text if loop.sheet.outputs else self.classes.box).setFocus()
-        elif loop.queue is Choice.SEARCH and not loop.query.text:
+        labelling = self._labelling
+        if labelling.current and labelling.snapshot:
+            (self.document.reader.text if labelling.snapshot.outputs else self.classes.box).setFocus()
+        elif labelling.queue is Strategy.SEARCH and not labelling.query.text:
             self.queues.query.setFocus()
         else:
             self.setFocus()
 
     def _choose(self, name: str) -> None:
-        self._at_once(partial(self._loop.choose, name))
+        self._at_once(partial(self._labelling.choose, name))
 
     def _enter(self) -> None:
-        self._at_once(self._loop.confirm)
+        self._at_once(self._labelling.confirm)
 
     def _skip(self) -> None:
         self.classes.box.setText("")
-        self._at_once(self._loop.skip)
+        self._at_once(self._labelling.skip)
 
     def _undo(self) -> None:
-        self._at_once(self._loop.labels.undo)
+        self._at_once(self._labelling.labels.undo)
 
     def _at_once(self, command: Callable[[], object]) -> None:
         """And paint what comes of it. Qt would leave that until the workers were busy again."""
-        with self._loop.right_of_way.taken():
+        with self._labelling.right_of_way.taken():
             self.document.keep_note()
             command()
             self.take_focus()
@@ -183,27 +183,29 @@ class LabelPage(Page):
 
     def _press(self, event: QKeyEvent) -> bool:
         """Whether the key is one of the page's. One that is held down acts once."""
-        loop = self._loop
+        labelling = self._labelling
         typed = event.text()
-        if loop.sheet is None:
+        if labelling.snapshot is None:
             return False
         is_new = not event.isAutoRepeat()
         if event.key() in ENTER:
             if is_new:
                 self._enter()
-        elif event.key() == Qt.Key.Key_Space and loop.ticks.are_used:
-            loop.tick_suggested()
+        elif event.key() == Qt.Key.Key_Space and labelling.ticks.are_used:
+            labelling.tick_suggested()
         elif event.key() == Qt.Key.Key_Right:
             if is_new:
                 self._skip()
         elif not (typed.strip() and typed.isprintable()) or _is_command(event):
             return False
-        elif typed in (keys := keys_of(loop.sheet)):
+        elif typed in (keys := keys_of(labelling.snapshot)):
             if is_new:
-                self._choose(loop.sheet.outputs[keys.index(typed)])
-        elif is_slip(typed, loop.sheet):
+                self._choose(labelling.snapshot.outputs[keys.index(typed)])
+        elif is_slip(typed, labelling.snapshot):
             pass
-        elif loop.queue is Choice.SEARCH and not loop.current:  # with nothing to label, it is another search
+        elif (
+            labelling.queue is Strategy.SEARCH and not labelling.current
+        ):  # with nothing to label, it is another search
             self.queues.start_search()
             self.queues.query.insert(typed)
         else:

@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 
 from ...app.encoder import EncoderState
-from ...app.labelling import LoopState
+from ...app.labelling import LabellingState
 from ...app.places import Place
 from ...app.shares import SharesState
 from ...engine.analyses.active_learning import sentences as says
 from ...engine.base.wording import counted
-from ...engine.labels.annotations import Choice
-from ...engine.labels.snapshot import LabelSheet
+from ...engine.labels.annotations import Strategy
+from ...engine.labels.snapshot import LabelSnapshot
 from ..widgets.basics import button, label
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row, rule, scrolling
@@ -28,36 +28,36 @@ def _say(widget: QLabel, text: str) -> None:
 
 
 class ProgressPanel(QWidget):
-    def __init__(self, loop: LoopState, shares: SharesState, encoder: EncoderState) -> None:
+    def __init__(self, labelling: LabellingState, shares: SharesState, encoder: EncoderState) -> None:
         super().__init__()
-        self._loop = loop
+        self._labelling = labelling
         self._shares = shares
         self.tally = label(wrap=True)
         self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Share labelled")
-        self.skipped = button("", loop.labels.bring_back_skipped, "link")
+        self.skipped = button("", labelling.labels.bring_back_skipped, "link")
         self.skipped.setAccessibleName("Bring back the skipped documents")
         self.headway = label(wrap=True)
-        self.to_results = button("Back to Results", lambda: loop.session.jump.emit(Place("results")), "link")
+        self.to_results = button("Back to Results", lambda: labelling.session.jump.emit(Place("results")), "link")
         self._for_shares = panel(column(self.headway, row(self.to_results, None), rule(), spacing=4))
         self.warnings = Notice()
 
         self.accuracy, self.interval = label(role="hero"), label(role="muted", wrap=True)
-        self.curve = LearningCurve(loop.jobs)
+        self.curve = LearningCurve(labelling.jobs)
         self.trend, self.basis = label(wrap=True), label(role="caption", wrap=True)
         figure = row(self.accuracy, self.interval, self.curve.save_button(), grow=self.interval, spacing=10)
         self._scored = panel(column(figure, self.curve, self.trend, self.basis))
         self.unscored = label(role="muted", wrap=True)
 
         self.hits, self.read = label(role="hero"), label(role="muted", wrap=True)
-        self.hits_plot = HitsPlot(loop.jobs)
+        self.hits_plot = HitsPlot(labelling.jobs)
         self.stopping = label(wrap=True)
         figure = row(self.hits, self.read, self.hits_plot.save_button(), grow=self.read, spacing=10)
         self._hunted = panel(column(figure, self.hits_plot, self.stopping))
 
         self.agreement = label(wrap=True)
         self.agreement.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.settle = button("", partial(loop.choose_queue, Choice.DISPUTED), "link")
+        self.settle = button("", partial(labelling.choose_queue, Strategy.DISPUTED), "link")
         self.settled = label("No disagreements are left.", "muted", wrap=True)
         self.import_warnings = Notice()
         second = (label("Second person", "section"), self.agreement, row(self.settle, None), self.settled)
@@ -72,57 +72,61 @@ class ProgressPanel(QWidget):
         self.setLayout(column(heading, self.tally, self.bar, row(self.skipped, None), rule(), below, grow=below))
 
     def show_progress(self) -> None:
-        loop = self._loop
-        if (sheet := loop.sheet) is None:
+        labelling = self._labelling
+        if (snapshot := labelling.snapshot) is None:
             return
-        self.tally.setText(says.tally(sheet))
-        self.bar.setMaximum(len(sheet))
-        self.bar.setValue(int((~sheet.wants_label).sum()))
-        skipped = int(sheet.is_skipped.sum())
+        self.tally.setText(says.tally(snapshot))
+        self.bar.setMaximum(len(snapshot))
+        self.bar.setValue(int((~snapshot.wants_label).sum()))
+        skipped = int(snapshot.is_skipped.sum())
         self.skipped.setText(f"Bring back {skipped:,} skipped")
         self.skipped.setVisible(bool(skipped))
-        headway = self._shares.headway if loop.queue is Choice.RANDOM else None
+        headway = self._shares.headway if labelling.queue is Strategy.RANDOM else None
         self.headway.setText(says.toward_margin(headway) if headway else "")
         self._for_shares.setVisible(headway is not None)
-        is_hunting = loop.queue is Choice.LIKELY and loop.hunt.value is not None and loop.sought in sheet.outputs
+        is_hunting = (
+            labelling.queue is Strategy.LIKELY
+            and labelling.hunt.value is not None
+            and labelling.sought in snapshot.outputs
+        )
         self._hunted.setVisible(is_hunting)
-        self._scored.setVisible(not is_hunting and loop.standing.value is not None)
-        _say(self.unscored, "" if is_hunting or loop.standing.value else self._why_unscored(sheet))
-        warnings = self._show_hunt(sheet) if is_hunting else self._show_standing()
+        self._scored.setVisible(not is_hunting and labelling.cv_score.value is not None)
+        _say(self.unscored, "" if is_hunting or labelling.cv_score.value else self._why_unscored(snapshot))
+        warnings = self._show_hunt(snapshot) if is_hunting else self._show_cv_score()
         self._show_agreement()
-        refusals = (part.refusal for part in (loop.ranking, loop.hunt, loop.standing))
-        self.warnings.say(dict.fromkeys([*refusals, says.off_scale_warning(sheet), *warnings]))
-        self.import_warnings.say(loop.labels.import_warnings)
+        refusals = (part.refusal for part in (labelling.ranking, labelling.hunt, labelling.cv_score))
+        self.warnings.say(dict.fromkeys([*refusals, says.off_scale_warning(snapshot), *warnings]))
+        self.import_warnings.say(labelling.labels.import_warnings)
 
-    def _why_unscored(self, sheet: LabelSheet) -> str:
-        if reason := says.too_few_to_score(sheet, len(self._loop.sample_of(sheet))):
+    def _why_unscored(self, snapshot: LabelSnapshot) -> str:
+        if reason := says.too_few_to_score(snapshot, len(self._labelling.sample_of(snapshot))):
             return reason
-        return says.ALL_ONE_GROUP if self._loop.standing.sheet is sheet else "Scoring the model…"
+        return says.ALL_ONE_GROUP if self._labelling.cv_score.snapshot is snapshot else "Scoring the model…"
 
-    def _show_standing(self) -> list[str]:
-        if (standing := self._loop.standing.value) is None:
+    def _show_cv_score(self) -> list[str]:
+        if (cv_score := self._labelling.cv_score.value) is None:
             return []
-        value, low, high = (says.figure(each, standing.measure) for each in standing.score)
+        value, low, high = (says.figure(each, cv_score.measure) for each in cv_score.score)
         self.accuracy.setText(value)
-        self.interval.setText(f"{standing.measure.name}\n{low} to {high}")
-        self.curve.set_curve(standing.curve, standing.measure)
-        _say(self.trend, says.trend(standing))
-        self.basis.setText(says.basis(standing))
-        return says.standing_warnings(standing)
+        self.interval.setText(f"{cv_score.measure.name}\n{low} to {high}")
+        self.curve.set_curve(cv_score.curve, cv_score.measure)
+        _say(self.trend, says.trend(cv_score))
+        self.basis.setText(says.basis(cv_score))
+        return says.cv_score_warnings(cv_score)
 
-    def _show_hunt(self, sheet: LabelSheet) -> list[str]:
-        loop = self._loop
-        assert loop.hunt.value
-        search = loop.hunt.value.search
+    def _show_hunt(self, snapshot: LabelSnapshot) -> list[str]:
+        labelling = self._labelling
+        assert labelling.hunt.value
+        search = labelling.hunt.value.search
         self.hits.setText(f"{search.hits:,}")
         self.read.setText(f"found in {counted(len(search.found), 'document')}\n{search.unread:,} unread")
-        self.hits_plot.set_found(search.found, sheet.outputs.index(loop.sought))
-        self.stopping.setText(says.stopping(search, loop.recall))
+        self.hits_plot.set_found(search.found, snapshot.outputs.index(labelling.sought))
+        self.stopping.setText(says.stopping(search, labelling.recall))
         self.stopping.setVisible(not search.may_stop)
         return [self.stopping.text()] if search.may_stop else []  # or someone at full speed would read on
 
     def _show_agreement(self) -> None:
-        agreement = self._loop.agreement.value
+        agreement = self._labelling.agreement.value
         self._agreed.setVisible(agreement is not None)
         if agreement:
             self.agreement.setText(says.agreeing(agreement))

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from ...app.labelling import LoopState
+from ...app.labelling import LabellingState
 from ...engine.analyses.active_learning.queues import title_of
 from ...engine.analyses.words.query import Query
-from ...engine.labels.annotations import Choice
+from ...engine.labels.annotations import Strategy
 from ..widgets.basics import Check, button, tip
 from ..widgets.layouts import row
 from .boxes import Box, Picker
@@ -17,12 +17,12 @@ RECALLS = {str(recall): f"find {recall:.0%}" for recall in (0.8, 0.9, 0.95, 0.99
 class QueueBar(QWidget):
     left = Signal()  # the user has chosen, and wants to go on labelling
 
-    def __init__(self, loop: LoopState) -> None:
+    def __init__(self, labelling: LabellingState) -> None:
         super().__init__()
-        self._loop = loop
-        self._said: object = None
-        self.shown = loop.queue
-        self.came_from = loop.queue  # the queue before that
+        self._labelling = labelling
+        self._shown: object = None
+        self.shown = labelling.queue
+        self.came_from = labelling.queue  # the queue before that
         self.queue = Picker("Queue", self._choose_queue)
         self.queue.setMinimumContentsLength(20)
         self.queue.setToolTip(tip("Which documents come next"))
@@ -44,51 +44,62 @@ class QueueBar(QWidget):
         self.show_queue()
 
     def _choose_queue(self) -> None:
-        self._loop.choose_queue(Choice(self.queue.currentData()))
+        self._labelling.choose_queue(Strategy(self.queue.currentData()))
         self.start_search()
 
     def start_search(self) -> None:
         """Unless the user is only stepping through the queues with the arrow keys."""
-        if self._loop.queue is Choice.SEARCH and not self.queue.hasFocus():
+        if self._labelling.queue is Strategy.SEARCH and not self.queue.hasFocus():
             self.query.setFocus()
             self.query.selectAll()
 
     def _seek(self) -> None:
-        self._loop.seek(self.sought.currentData(), float(self.recall.currentData()))
+        self._labelling.seek(self.sought.currentData(), float(self.recall.currentData()))
 
     def _go_back(self) -> None:
         self.left.emit()
-        self._loop.choose_queue(Choice.LIKELY)
+        self._labelling.choose_queue(Strategy.LIKELY)
 
     def _search(self) -> None:
-        self._loop.search(Query(self.query.text()))
+        self._labelling.search(Query(self.query.text()))
         self.left.emit()
 
     def _show_model(self, shows: bool) -> None:
-        self._loop.show_model(shows)
+        self._labelling.show_model(shows)
         self.left.emit()
 
     def show_queue(self) -> None:
-        loop = self._loop
-        classes = loop.sheet.outputs if loop.sheet else ()
-        said = (loop.task, loop.queues, loop.queue, classes, loop.sought, loop.recall, loop.query, loop.shows_model)
-        if said == self._said:
+        labelling = self._labelling
+        classes = labelling.snapshot.outputs if labelling.snapshot else ()
+        shown = (
+            labelling.task,
+            labelling.queues,
+            labelling.queue,
+            classes,
+            labelling.sought,
+            labelling.recall,
+            labelling.query,
+            labelling.shows_model,
+        )
+        if shown == self._shown:
             return
-        self._said = said
-        if loop.queue is not self.shown:
+        self._shown = shown
+        if labelling.queue is not self.shown:
             self.came_from = self.shown
-            self.shown = loop.queue
-        self.queue.offer({queue.value: title_of(queue, loop.task) for queue in loop.queues}, loop.queue.value)
-        unchosen = {} if loop.sought else {"": f"Choose a {loop.task.words.one}"}
-        self.sought.offer(unchosen | {name: name for name in classes}, loop.sought)
-        self.recall.select(str(loop.recall))
-        self.query.setText(loop.query.text)
-        self.shows_model.setChecked(loop.shows_model)
-        owners = {self.sought: Choice.LIKELY, self.recall: Choice.LIKELY, self.query: Choice.SEARCH}
+            self.shown = labelling.queue
+        self.queue.offer(
+            {queue.value: title_of(queue, labelling.task) for queue in labelling.queues}, labelling.queue.value
+        )
+        unchosen = {} if labelling.sought else {"": f"Choose a {labelling.task.words.one}"}
+        self.sought.offer(unchosen | {name: name for name in classes}, labelling.sought)
+        self.recall.select(str(labelling.recall))
+        self.query.setText(labelling.query.text)
+        self.shows_model.setChecked(labelling.shows_model)
+        owners = {self.sought: Strategy.LIKELY, self.recall: Strategy.LIKELY, self.query: Strategy.SEARCH}
         self.back.hide()
         # Those that go, go first: Qt widens the window at once for whatever is shown, and never narrows it again.
-        for control, queue in sorted(owners.items(), key=lambda owned: owned[1] is loop.queue):
-            control.setVisible(queue is loop.queue)
+        for control, queue in sorted(owners.items(), key=lambda owned: owned[1] is labelling.queue):
+            control.setVisible(queue is labelling.queue)
         # The way back, for someone who was sent to search for a first example.
-        is_sent = loop.queue is Choice.SEARCH and self.came_from is Choice.LIKELY and not loop.sought
+        is_sent = labelling.queue is Strategy.SEARCH and self.came_from is Strategy.LIKELY and not labelling.sought
         self.back.setVisible(is_sent and bool(classes))

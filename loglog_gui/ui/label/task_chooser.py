@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from ...app.labelling import LoopState
+from ...app.labelling import LabellingState
 from ...engine.analyses.active_learning.sentences import scale_from, scale_text
 from ...engine.base.errors import LogLogError
 from ...engine.tasks.registry import TASKS, task_of
@@ -23,9 +23,9 @@ KINDS = {kind: task.words.choice for kind, task in TASKS.items()}
 class TaskChooser(QWidget):
     left = Signal()  # the user has chosen
 
-    def __init__(self, loop: LoopState) -> None:
+    def __init__(self, labelling: LabellingState) -> None:
         super().__init__()
-        self._loop = loop
+        self._labelling = labelling
         self._shown: Task | None = None
         self.kinds = {kind: QRadioButton(title) for kind, (title, _) in KINDS.items()}
         for kind, each in self.kinds.items():
@@ -43,7 +43,7 @@ class TaskChooser(QWidget):
 
     def _choose(self, kind: str) -> None:
         if self._shown and kind != self._shown.kind:
-            self._loop.choose_task(task_of(kind, USUAL_SCALE), self._hand_back)
+            self._labelling.choose_task(task_of(kind, USUAL_SCALE), self._hand_back)
         self.left.emit()
 
     def _hand_back(self) -> None:
@@ -52,9 +52,9 @@ class TaskChooser(QWidget):
             self.left.emit()
 
     def _take_scale(self) -> None:
-        if self.scale.isModified() and self._loop.can_choose_task:
+        if self.scale.isModified() and self._labelling.can_choose_task:
             try:
-                self._loop.choose_task(replace(self._loop.task, scale=scale_from(self.scale.text())))
+                self._labelling.choose_task(replace(self._labelling.task, scale=scale_from(self.scale.text())))
             except LogLogError as refusal:
                 self.refusal.say([str(refusal)])
                 return
@@ -64,9 +64,9 @@ class TaskChooser(QWidget):
             self.left.emit()
 
     def show_task(self) -> None:
-        self.setVisible(self._loop.can_choose_task)
-        if (sheet := self._loop.sheet) and sheet.task != self._shown:
-            self._shown = task = sheet.task
+        self.setVisible(self._labelling.can_choose_task)
+        if (snapshot := self._labelling.snapshot) and snapshot.task != self._shown:
+            self._shown = task = snapshot.task
             self.kinds[task.kind].setChecked(True)
             self.scale.setText(scale_text(task.scale))
             self.refusal.say()

@@ -54,10 +54,10 @@ class _DocumentsTab(ResultTab):
     def _list(self) -> None:
         assert self._documents.value
         (result, comparison, _), (table, text) = self._documents.of, self._documents.value
-        if result is self.state.result and self.state.dataset and (sheet := self.state.labels.sheet):
+        if result is self.state.result and self.state.dataset and (snapshot := self.state.labels.snapshot):
             self._listed = comparison
-            begins = opening_column(sheet.corpus, comparison.plan.rows)
-            table = Table([*with_present_labels(table.columns, comparison, sheet), begins], table.rows)
+            begins = opening_column(snapshot.corpus, comparison.plan.rows)
+            table = Table([*with_present_labels(table.columns, comparison, snapshot), begins], table.rows)
         self._make_room(comparison)
         self.view.set_table(table)
         self._show_labels()
@@ -92,15 +92,15 @@ class _DocumentsTab(ResultTab):
         return comparison.plan.rows[places] if comparison else places[:0]
 
     def _colour_if_changed(self, place: int) -> QColor | None:
-        if (comparison := self._listed_now()) is None or (sheet := self.state.labels.sheet) is None:
+        if (comparison := self._listed_now()) is None or (snapshot := self.state.labels.snapshot) is None:
             return None
         row = int(comparison.plan.rows[place])
-        is_changed = sheet.label(row) != comparison.classes[comparison.y_true[place]]
+        is_changed = snapshot.label(row) != comparison.classes[comparison.y_true[place]]
         return class_colour(self.state.labels, row) if is_changed else None
 
     def _show_labels(self) -> None:
-        if (comparison := self._listed_now()) and (sheet := self.state.labels.sheet) and self.state.run:
-            self.view.replace_columns(with_present_labels(self.view.table.columns, comparison, sheet))
+        if (comparison := self._listed_now()) and (snapshot := self.state.labels.snapshot) and self.state.run:
+            self.view.replace_columns(with_present_labels(self.view.table.columns, comparison, snapshot))
             self.view.hide_column(PRESENT, self.state.is_current(self.state.run))
 
     def _explain(self, place: int) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
-from ...app.models import LabState
+from ...app.models import ModelsState
 from ...engine.evaluation.advice import proposed_goal
 from ...engine.evaluation.goals import goal_meaning, invitation
 from ...engine.tasks.goal import USUAL_RECALL, Aim, Goal
@@ -33,7 +33,7 @@ class _Percentage(QDoubleSpinBox):
 class GoalSection(QWidget):
     curve_asked = Signal()
 
-    def __init__(self, state: LabState) -> None:
+    def __init__(self, state: ModelsState) -> None:
         super().__init__()
         self._state = state
         self._proposed: Goal | None = None

@@ -31,7 +31,7 @@ class Leaderboard(QFrame):
     def __init__(self, inspection: Inspection, copy_command: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._state = state = inspection.lab
+        self._state = state = inspection.models
         self._conclusions = inspection.conclusions
         self.picker = RunPicker(state)
         self.runs = self.picker.choice
@@ -116,7 +116,7 @@ class Leaderboard(QFrame):
         if (
             state.run is None
             or state.result is None
-            or (fetch := state.models.maker_of(state.run, state.index)) is None
+            or (fetch := state.trained.maker_of(state.run, state.index)) is None
         ):
             return None
         name = state.run.name

@@ -37,7 +37,7 @@ class ModelsPage(Page):
 
     def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen, copy_command: Callable[[], object]) -> None:
         super().__init__(workspace, ways_to_open)
-        self._state = state = workspace.lab
+        self._state = state = workspace.models
         self._go_label: WaysToOpen = {"Label documents": lambda: state.session.jump.emit(Place("label"))}
         self._labels_wanted = ""
         self._was_finding = False  # the run on show
@@ -112,9 +112,9 @@ class ModelsPage(Page):
             show_losses(self.live, live[0], [live[1]])
             self._live_box.show()
 
-    def list_cell(self, true: int, said: int) -> None:
+    def list_cell(self, true: int, predicted: int) -> None:
         self.tabs.open("errors")
-        self.errors.narrow((true, said))
+        self.errors.narrow((true, predicted))
 
     def target(self) -> object:
         return self._state.run, self._state.index, self.tabs.currentIndex()

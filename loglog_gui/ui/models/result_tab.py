@@ -13,7 +13,7 @@ class ResultTab(QWidget):
     def __init__(self, inspection: Inspection) -> None:
         super().__init__()
         self.inspection = inspection
-        self.state = state = inspection.lab
+        self.state = state = inspection.models
         self._shown: object = None
         self.setContentsMargins(0, 6, 0, 0)
         catch_up = when_shown(self, self._catch_up)

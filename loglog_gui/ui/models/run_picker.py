@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from ...app.models import LabState
+from ...app.models import ModelsState
 from ...engine.evaluation.run import Run
 from ..guard import guarded
 from ..widgets.basics import Choice, tip, tool
@@ -16,7 +16,7 @@ WIDEST = 240  # pixels
 
 
 class RunPicker(QWidget):
-    def __init__(self, state: LabState) -> None:
+    def __init__(self, state: ModelsState) -> None:
         super().__init__()
         self._state = state
         self._renaming: Run | None = None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QFrame, QWidget
 
 from ...app.encoder import EncoderState
-from ...app.models import NOTHING_TICKED, LabState
+from ...app.models import NOTHING_TICKED, ModelsState
 from ...app.session import Change
 from ...engine.classifiers.classifier import Classifier
 from ...engine.classifiers.registry import CLASSIFIERS
@@ -82,7 +82,7 @@ class Entry(QWidget):
 
 
 class Setup(QFrame):
-    def __init__(self, state: LabState, encoder: EncoderState) -> None:
+    def __init__(self, state: ModelsState, encoder: EncoderState) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._state = state

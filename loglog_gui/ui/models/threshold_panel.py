@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
-from ...app.models import LabState
+from ...app.models import ModelsState
 from ...engine.base.wording import percentage
 from ...engine.evaluation.goals import threshold_caveat, threshold_reading
 from ...engine.evaluation.trade_off import TradeOff
@@ -17,7 +17,7 @@ DRAG = "Drag the ring to find more or fewer."
 
 
 class ThresholdPanel(QFrame):
-    def __init__(self, state: LabState, plot: ThresholdPlot, train: Callable[[], object]) -> None:
+    def __init__(self, state: ModelsState, plot: ThresholdPlot, train: Callable[[], object]) -> None:
         super().__init__()
         self.setProperty("role", "tile")
         self.setFixedWidth(280)

@@ -48,14 +48,15 @@ class _Numbers(pg.GraphicsObject):  # type: ignore[misc]
         painter.setFont(font)
         advance = QFontMetricsF(font).horizontalAdvance
         cells = np.argwhere(self._counts >= (len(self._counts) > MOST_WITH_ZEROS))
-        for true, said in cells[np.argsort(self._counts[tuple(cells.T)], kind="stable")].tolist():
-            text = str(self._counts[true, said])
-            ink = colours.card if self._strong[true, said] else colours.faint if text == "0" else colours.text
-            area = to_screen.mapRect(QRectF(said - 0.5, true - 0.5, 1, 1))
+        for true, predicted in cells[np.argsort(self._counts[tuple(cells.T)], kind="stable")].tolist():
+            text = str(self._counts[true, predicted])
+            ink = colours.card if self._strong[true, predicted] else colours.faint if text == "0" else colours.text
+            area = to_screen.mapRect(QRectF(predicted - 0.5, true - 0.5, 1, 1))
             if (spill := advance(text) + 1 - cell.width()) > 0:  # a long number is the last that may go missing
                 area.adjust(-spill / 2 - 1, 0, spill / 2 + 1, 0)
                 painter.fillRect(
-                    area, QColor(colours.series[int(true != said)] if self._strong[true, said] else colours.card)
+                    area,
+                    QColor(colours.series[int(true != predicted)] if self._strong[true, predicted] else colours.card),
                 )
             painter.setPen(QColor(ink))
             painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
@@ -82,16 +83,16 @@ class ConfusionPlot(Plot):
             return
         colours = theme.current()
         strength, dark = shading(self.counts)
-        true, said = np.nonzero(self.counts)
-        shown = np.argsort(-strength[true, said])[:5000]
-        true, said = true[shown], said[shown]
+        true, predicted = np.nonzero(self.counts)
+        shown = np.argsort(-strength[true, predicted])[:5000]
+        true, predicted = true[shown], predicted[shown]
         fills = [
             theme.translucent(colours.series[int(t != s)], float(strength[t, s]))
-            for t, s in zip(true, said, strict=True)
+            for t, s in zip(true, predicted, strict=True)
         ]
         end = len(self.counts) - 0.5
         self.boxes(np.array([-0.5]), end, -0.5, end, QColor(colours.window))
-        self.boxes(said - 0.5, said + 0.5, true - 0.5, true + 0.5, fills)
+        self.boxes(predicted - 0.5, predicted + 0.5, true - 0.5, true + 0.5, fills)
         if len(self.counts) <= MOST_RULED:
             for horizontal in (True, False):
                 lines = GridLines(np.arange(0.5, end).tolist(), horizontal, pen(colours.card, 2 if end < 12 else 1))

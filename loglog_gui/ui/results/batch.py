@@ -78,7 +78,7 @@ class BatchView(QWidget):
         self.summary, self.warning = ElidedLabel(role="muted"), Notice()
         self.view = TableView(state.jobs, "Predictions", stretch=["begins"])
         self.evidence = EvidenceView(state.session, is_wide=True)
-        self._labels = state.lab.labels
+        self._labels = state.models.labels
         self._listed: object = None  # the scores on show, which outlast a new choice of the unsure ones
         self._predicted: Sequence[Column] = []  # the table's columns, without the present labels
         self.label_as = LabelButton(self._labels, self.view, self._corpus_rows)
@@ -203,10 +203,10 @@ class BatchView(QWidget):
         self.view.selectRow(0)
 
     def _columns(self) -> Sequence[Column]:
-        if not self._state.is_open or (sheet := self._labels.sheet) is None:
+        if not self._state.is_open or (snapshot := self._labels.snapshot) is None:
             return self._predicted
         *figures, opening = self._predicted
-        return [*figures, *label_columns(sheet), opening]
+        return [*figures, *label_columns(snapshot), opening]
 
     def _show_labels(self) -> None:
         if self._state.predictions and len(columns := self._columns()) == len(self.view.table.columns):
@@ -216,8 +216,8 @@ class BatchView(QWidget):
         return rows if self._state.predictions and self._state.is_open else rows[:0]
 
     def _offer_accepting(self) -> None:
-        sheet = self._labels.sheet
-        can_accept = sheet is not None and not sheet.is_known[self.label_as.rows].all()
+        snapshot = self._labels.snapshot
+        can_accept = snapshot is not None and not snapshot.is_known[self.label_as.rows].all()
         for control in (self.accept, self._accept_action):
             control.setEnabled(can_accept and self._labels.can_edit)
 

@@ -111,10 +111,10 @@ class ResultsPage(Page):
             "Open a model file…": self.choose_file,
             "Train one": lambda: state.session.jump.emit(Place("models")),
         }
-        if not state.loop_model.can_train:
+        if not state.labelling_model.can_train:
             return actions
-        use = {"Use the Label page's model": partial(state.choose, state.loop_model)}
-        return {**use, **actions} if state.session.log.marks else {**actions, **use}
+        use = {"Use the Label page's model": partial(state.choose, state.labelling_model)}
+        return {**use, **actions} if state.session.log.annotations else {**actions, **use}
 
     def _show_wait(self) -> None:
         state = self._state
@@ -124,7 +124,7 @@ class ResultsPage(Page):
             elif state.pick is None:
                 advice = "Train a classifier, or open a saved one, to label new text."
                 stack.say("No model yet", advice, self._ways_to_a_model())
-            elif state.jobs.running(FINAL_MODEL) or state.loop_model.trained.running:
+            elif state.jobs.running(FINAL_MODEL) or state.labelling_model.trained.running:
                 stack.say("Training the final model…", "It learns from all the training documents.")
             else:
                 stack.say("This model has not been trained on all documents yet", actions={"Train it now": state.fetch})
@@ -139,7 +139,7 @@ class ResultsPage(Page):
         self.choice.offer({place: text for place, (_, text) in enumerate(choices)}, chosen)
         self.stale.say([state.staleness] * uses_model)
         self.no_encoder.say([state.missing_encoder] * uses_model)
-        self.retrain.setVisible(state.pick is state.loop_model and state.loop_model.can_train)
+        self.retrain.setVisible(state.pick is state.labelling_model and state.labelling_model.can_train)
         self.exporter.setEnabled(state.model is not None)
         self._show_wait()
         if (state.model, state.run_name) != self._described:
@@ -179,7 +179,7 @@ class ResultsPage(Page):
 
     def show_target(self, target: object) -> None:
         """A result or a model file, to be put to work."""
-        if isinstance(target, tuple) and target[0] in self._state.lab.runs:
+        if isinstance(target, tuple) and target[0] in self._state.models.runs:
             self._state.choose(target, follow=True)
         if self.tabs.current not in USE_A_MODEL:
             self.tabs.open("batch" if self._has_unlabelled else "typed")

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFormLayout, QFrame
 
-from ...app.models import LabState
+from ...app.models import ModelsState
 from ...app.places import Place
 from ...app.shares import SharesState
 from ...engine.analyses.shares.sentences import column_name, footing, usual_column
 from ...engine.analyses.shares.settings import PICKED, RANDOM, UNKNOWN, ShareSettings
 from ...engine.analyses.shares.use_case import Estimated
 from ...engine.corpus.dates import AUTO
-from ...engine.labels.annotations import Choice as Queue
+from ...engine.labels.annotations import Strategy
 from ..widgets.basics import Check, Choice, button, label, tip
 from ..widgets.layouts import column, panel, rule, scrolling
 
@@ -21,12 +21,16 @@ ANSWERS = {RANDOM: "Random", PICKED: "Not random"}
 
 class ShareControls(QFrame):
     def __init__(
-        self, state: SharesState, lab: LabState, column_chosen: Callable[[], object], report: Callable[[bool], object]
+        self,
+        state: SharesState,
+        models: ModelsState,
+        column_chosen: Callable[[], object],
+        report: Callable[[bool], object],
     ) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._state = state
-        self._lab = lab
+        self._models = models
         self._columns: dict[int, str] = {}
         self.by = Choice("By", lambda: state.choose(by=self.by.currentData(), period=AUTO))
         self.period = self._setting("period", "Period")
@@ -59,11 +63,13 @@ class ShareControls(QFrame):
         return choice
 
     def go_label(self) -> None:
-        self._state.session.jump.emit(Place("label", Queue.RANDOM))
+        self._state.session.jump.emit(Place("label", Strategy.RANDOM))
 
-    def _models(self) -> dict[str, str]:
-        task = self._state.loop.task
-        able = {each.spec: each.caption for each in self._lab.classifiers if each.reads_text and not each.why_not(task)}
+    def _on_offer(self) -> dict[str, str]:
+        task = self._state.labelling.task
+        able = {
+            each.spec: each.caption for each in self._models.classifiers if each.reads_text and not each.why_not(task)
+        }
         chosen = self._state.settings.model
         return {"": "The Label page's"} | ({chosen: chosen} if chosen else {}) | able
 
@@ -75,7 +81,7 @@ class ShareControls(QFrame):
         fields = filter(None, [*(state.breakdowns.value or ()), settings.by])
         self.by.keep_offering({"": "The whole corpus"} | {name: name for name in fields}, settings.by)
         self.period.keep_offering(dict(ShareSettings.declaration("period").choices or {}), settings.period)
-        self.model.keep_offering(self._models(), settings.model)
+        self.model.keep_offering(self._on_offer(), settings.model)
         self.random.keep_offering(ANSWERS, settings.random_labels)
         margins = {str(each): f"±{100 * each:g} points" for each in sorted({*MARGINS, settings.margin})}
         self.margin.keep_offering(margins, str(settings.margin))
@@ -88,7 +94,7 @@ class ShareControls(QFrame):
         is_dated = bool(breakdown and breakdown.period) or (bool(settings.by) and not shares)
         self._forms[0].setRowVisible(self.period, is_dated or settings.period != AUTO)
         self._forms[0].setRowVisible(self.column, breakdown is not None)
-        is_census = bool(shares and shares.guesses is None)
+        is_census = bool(shares and shares.cross_fit is None)
         self._forms[2].setRowVisible(self.model, not is_census)
         self._forms[2].setRowVisible(self.random, settings.random_labels != UNKNOWN and not is_census)
         self._precision.setVisible(not is_census)

@@ -46,7 +46,7 @@ class SharesView(QWidget):
         self._shown: Estimated | None = None
         self._cells: list[tuple[int, int]] = []  # the group's row and the column behind each row of the table
         self._charted: list[int] = []  # the row of the table behind each point
-        self.controls = ShareControls(state, workspace.lab, self._draw, report)
+        self.controls = ShareControls(state, workspace.models, self._draw, report)
         self.findings, self.warnings = label(wrap=True), Notice()
         self.caption = label(role="caption", wrap=True)
         self._captions: dict[str, str] = {}
@@ -128,7 +128,7 @@ class SharesView(QWidget):
 
     def _chart(self, shares: Shares, column: int) -> Chart:
         points = [self._point(shares, *self._cells[place]) for place in self._charted]
-        intervals = " (95% intervals)" if shares.guesses else ""
+        intervals = " (95% intervals)" if shares.cross_fit else ""
         if shares.breakdown is None:
             return Chart(points, f"Share of the documents{intervals}")
         whole = float(shares.figures.value[WHOLE, column])
@@ -154,7 +154,7 @@ class SharesView(QWidget):
         self.table.set_table(share_table(shares, column if shares.breakdown else None))
         self._captions = {
             "table": counted_sentence(shares, column if shares.breakdown else None),
-            "differences": CLEAR if shares.guesses else "",
+            "differences": CLEAR if shares.cross_fit else "",
         }
         self.warnings.say(found.warnings)
         self._say(found.findings[0])

@@ -27,7 +27,11 @@ def _colour_of(labels: LabelsState, name: str) -> QColor:
 
 def class_colour(labels: LabelsState, row: int) -> QColor | None:
     """Of a document's present label. A set of codes has none."""
-    name = sheet.label(row) if (sheet := labels.sheet) and row < len(sheet) and not sheet.task.is_multilabel else ""
+    name = (
+        snapshot.label(row)
+        if (snapshot := labels.snapshot) and row < len(snapshot) and not snapshot.task.is_multilabel
+        else ""
+    )
     return _colour_of(labels, name) if name else None
 
 
@@ -77,11 +81,11 @@ class LabelButton(QPushButton):
         self.selection_changed.emit()
 
     def _fill(self) -> None:
-        if sheet := self._labels.sheet:
-            ticked = sheet.shared_codes(self.rows) if sheet.task.is_multilabel else None
-            self.classes.offer(sheet.outputs, sheet.task, ticked)
-            self._no_code.setVisible(sheet.task.is_multilabel)
-            self._remove.setEnabled(bool((sheet.labels[self.rows] != UNLABELLED).any()))
+        if snapshot := self._labels.snapshot:
+            ticked = snapshot.shared_codes(self.rows) if snapshot.task.is_multilabel else None
+            self.classes.offer(snapshot.outputs, snapshot.task, ticked)
+            self._no_code.setVisible(snapshot.task.is_multilabel)
+            self._remove.setEnabled(bool((snapshot.labels[self.rows] != UNLABELLED).any()))
 
     def _pop_up(self, point: QPoint) -> None:
         menu = self.classes if self.isEnabled() else self._table_menu
@@ -93,7 +97,7 @@ class LabelButton(QPushButton):
             self.classes.removeAction(action)
 
     def _choose(self, name: str) -> None:
-        if self._labels.sheet and self._labels.sheet.task.is_multilabel:
+        if self._labels.snapshot and self._labels.snapshot.task.is_multilabel:
             self._view.setFocus()
             self._labels.toggle_code(self.rows.tolist(), name)
         else:
@@ -101,8 +105,8 @@ class LabelButton(QPushButton):
 
     def _give(self, name: str) -> None:
         rows = self.rows
-        if not name and (sheet := self._labels.sheet):
-            rows = rows[sheet.labels[rows] != UNLABELLED]
+        if not name and (snapshot := self._labels.snapshot):
+            rows = rows[snapshot.labels[rows] != UNLABELLED]
         self._view.setFocus()
         self._labels.give(dict.fromkeys(rows.tolist(), name))
 

@@ -57,7 +57,7 @@ class OrEmpty(QStackedWidget):
         centred.setStretch(1, 20)
         self.addWidget(panel(centred))
         self.addWidget(content)
-        self._said: object = None
+        self._shown: object = None
 
     def _keep_focus(self) -> None:
         """From a button that is about to go, Qt would hand it to whatever comes next."""
@@ -70,10 +70,10 @@ class OrEmpty(QStackedWidget):
 
     def say(self, title: str, advice: str = "", actions: Mapping[str, Callable[[], object]] | None = None) -> None:
         self.setCurrentIndex(0)
-        if self._said == (said := (title, advice, list(actions or {}))):
+        if self._shown == (shown := (title, advice, list(actions or {}))):
             return
         self._keep_focus()
-        self._said = said
+        self._shown = shown
         self.title.setText(title)
         self.advice.setText(advice)
         self.advice.setVisible(bool(advice))

@@ -16,12 +16,12 @@ from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 
 
-class ClustersView(QWidget):
+class NgramsView(QWidget):
     def __init__(self, state: WordTools) -> None:
         super().__init__()
         self._state = state
         self.length = Segments({str(n): (str(n), f"Runs of {n} words") for n in LENGTHS}, self._find)
-        self.length.mark(str(state.cluster_length))
+        self.length.mark(str(state.ngram_length))
         self.search = QLineEdit(placeholderText="Containing a word or phrase", clearButtonEnabled=True)
         self.search.setAccessibleName("Clusters containing")
         self.view = TableView(state.jobs, "Clusters", stretch=["cluster"])
@@ -36,19 +36,19 @@ class ClustersView(QWidget):
         self.search.textChanged.connect(lambda: self._typing.start())
         self.view.opened.connect(self._look_at)
         while_shown(self, state.counted.wanted)
-        state.clusters.changed.connect(self._show)
+        state.ngrams.changed.connect(self._show)
         state.session.opened.connect(self.search.clear)
         state.jobs.changed.connect(self._show_wait)
         self._show()
 
     def _find(self) -> None:
-        self._state.find_clusters(int(self.length.value), self.search.text().strip())
+        self._state.find_ngrams(int(self.length.value), self.search.text().strip())
 
     def _show_wait(self) -> None:
-        count, clusters = self._state.counted, self._state.clusters
-        if refusal := count.refusal or clusters.refusal:
+        count, ngrams = self._state.counted, self._state.ngrams
+        if refusal := count.refusal or ngrams.refusal:
             self._stack.say(refusal)
-        elif clusters.value:
+        elif ngrams.value:
             self._stack.show_content()
         elif count.value or count.running:
             self._stack.say("Counting…")
@@ -58,7 +58,7 @@ class ClustersView(QWidget):
     def _show(self) -> None:
         self._show_wait()
         self.view.select(None)
-        if (table := self._state.clusters.value) is None:
+        if (table := self._state.ngrams.value) is None:
             self.view.clear()
             self.caption.clear()
             return

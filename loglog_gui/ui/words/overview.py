@@ -6,7 +6,7 @@ from ...app.places import Place
 from ...app.word_tools import WordTools
 from ...app.words import RIVALS, WordsState
 from ...engine.analyses.words.distribution_model import DistributionModel
-from ...engine.analyses.words.model_comparison import BANDS, rivalry_table, verdict
+from ...engine.analyses.words.model_comparison import BANDS, model_comparison_table, verdict
 from ...engine.analyses.words.use_case import distribution_of
 from ...engine.distributions.registry import RIVALS as WORD_MODELS
 from .. import theme
@@ -77,7 +77,7 @@ class RivalsView(QWidget):
 
     def _show_wait(self) -> None:
         state = self._state
-        if state.rivalry:
+        if state.model_comparison:
             self._stack.show_content()
         elif state.judged:
             self._stack.say(
@@ -92,16 +92,16 @@ class RivalsView(QWidget):
 
     def _show(self) -> None:
         self._show_wait()
-        if rivalry := self._state.rivalry:
-            self.band.offer({band: band for band in BANDS if band in rivalry.scores}, self.band.currentData())
-            self.method.setText(f"Nats per token; lower is better. {rivalry.description}.")
-            self.view.set_table(rivalry_table(rivalry), ("all", False))
+        if model_comparison := self._state.model_comparison:
+            self.band.offer({band: band for band in BANDS if band in model_comparison.scores}, self.band.currentData())
+            self.method.setText(f"Nats per token; lower is better. {model_comparison.description}.")
+            self.view.set_table(model_comparison_table(model_comparison), ("all", False))
             self._show_band()
 
     def _show_band(self) -> None:
-        if (rivalry := self._state.rivalry) is None:
+        if (model_comparison := self._state.model_comparison) is None:
             return
-        scores = rivalry.scores[self.band.currentData()]
+        scores = model_comparison.scores[self.band.currentData()]
         judged = scores["loglog"].has_intervals
         bars = [
             Bar(WORD_MODELS[name].title, value, f"{value:+z.3f}", series, (low, high) if judged else None)

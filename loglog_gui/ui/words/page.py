@@ -9,7 +9,7 @@ from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.layouts import splitter
 from ..widgets.shown import Tab, Tabs, while_shown
 from .keywords import KeywordsView
-from .ngrams import ClustersView
+from .ngrams import NgramsView
 from .overview import RivalsView, VocabularyView
 from .paper import PaperView
 from .pinned import PinnedView
@@ -22,7 +22,7 @@ class WordsPage(Page):
     word = Tab("Word", lambda page: WordView(page.workspace.word_tools))
     pinned = Tab("Pinned", lambda page: PinnedView(page.workspace.words))
     trends = Tab("Trends", lambda page: TrendsView(page.workspace.trends))
-    clusters = Tab("Clusters", lambda page: ClustersView(page.workspace.word_tools))
+    ngrams = Tab("Clusters", lambda page: NgramsView(page.workspace.word_tools))
     keywords = Tab("Keywords", lambda page: KeywordsView(page.workspace.words))
     vocabulary = Tab("Vocabulary", lambda page: VocabularyView(page.workspace.word_tools))
     rivals = Tab("Word models", lambda page: RivalsView(page.workspace.words))

@@ -35,7 +35,7 @@ def test_the_shares_are_ppi_pythons_on_the_same_predictions(task, labels, tmp_pa
     source = Source(str(tmp_path / "t.csv"), shape=ShapeSettings(task=task))
     shares = estimate_shares(load_dataset(source, TextSettings(), Progress()), ShareSettings(), Progress()).shares
     y = shares.scheme.members[shares.corpus.targets.labels[shares.sample.rows]].astype(float)
-    chances = shares.guesses.chances.astype(float)
+    chances = shares.cross_fit.probabilities.astype(float)
     parts = y, chances[shares.places], np.delete(chances, shares.places, axis=0)
     if task == "several":
         expected = [ppi_mean_pointestimate(*(part[:, code] for part in parts)).item() for code in range(3)]

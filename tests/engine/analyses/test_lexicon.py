@@ -10,7 +10,7 @@ from loglog_gui.engine.analyses.words.concordance import concordance, marked
 from loglog_gui.engine.analyses.words.histogram import choose_edges, has_hump, observed
 from loglog_gui.engine.analyses.words.hits import Span
 from loglog_gui.engine.analyses.words.keyness import keyness, other_classes
-from loglog_gui.engine.analyses.words.model_comparison import judge, rivalry_table, verdict
+from loglog_gui.engine.analyses.words.model_comparison import judge, model_comparison_table, verdict
 from loglog_gui.engine.analyses.words.profile import profile
 from loglog_gui.engine.analyses.words.query import Query
 from loglog_gui.engine.analyses.words.sentences import word_sentence
@@ -145,20 +145,20 @@ def test_the_rivalry_scores_test_documents_cell_by_cell():
     texts[0] += " rare"
     dataset = dataset_of(texts, tests=range(45, 62))
     lexicon = lexicon_of(dataset)
-    rivalry, dense = judge(lexicon, Progress()), dataset.counts.matrix.toarray()[:, lexicon.vocabulary.terms]
+    model_comparison, dense = judge(lexicon, Progress()), dataset.counts.matrix.toarray()[:, lexicon.vocabulary.terms]
     train, test = dense[:45], dense[45:]
     unigram = -stats.binom.logpmf(test, test.sum(axis=1, keepdims=True), train.sum(axis=0) / train.sum())
-    scores = rivalry.scores["All words"]
+    scores = model_comparison.scores["All words"]
     assert scores["unigram"].nats_per_token.value == pytest.approx(unigram.sum() / test.sum())
     assert scores["poisson"].against_loglog.low > 0
-    assert (rivalry.best[(train > 0).sum(axis=0) < 10] == -1).all()
-    assert rivalry.best[lexicon.vocabulary.find("the")] >= 0
+    assert (model_comparison.best[(train > 0).sum(axis=0) < 10] == -1).all()
+    assert model_comparison.best[lexicon.vocabulary.find("the")] >= 0
 
 
 def test_few_held_out_documents_get_no_intervals_and_no_verdict():
-    rivalry = judge(lexicon_of(dataset_of(list(topic_files(2).values()))), Progress())
-    assert "too few to judge" in verdict(rivalry.scores["All words"])
-    assert rivalry_table(rivalry).column("all").intervals is None
+    model_comparison = judge(lexicon_of(dataset_of(list(topic_files(2).values()))), Progress())
+    assert "too few to judge" in verdict(model_comparison.scores["All words"])
+    assert model_comparison_table(model_comparison).column("all").intervals is None
 
 
 def test_a_word_in_few_groups_gets_no_interval():

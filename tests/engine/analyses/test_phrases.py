@@ -9,9 +9,9 @@ from scipy import stats
 from loglog_gui.engine.analyses.words.collocates import collocates
 from loglog_gui.engine.analyses.words.concordance import Thinning, thin
 from loglog_gui.engine.analyses.words.hits import Span
-from loglog_gui.engine.analyses.words.ngrams import find_clusters
+from loglog_gui.engine.analyses.words.ngrams import find_ngrams
 from loglog_gui.engine.analyses.words.query import Query
-from loglog_gui.engine.analyses.words.tables import cluster_table, collocate_table
+from loglog_gui.engine.analyses.words.tables import collocate_table, ngram_table
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from tests.support import dataset_of, lexicon_of, refusal, result, subject_of
@@ -84,17 +84,17 @@ def test_each_measure_of_a_collocate(lexicon):
 @pytest.mark.parametrize(("length", "text"), [(2, {}), (4, {"stop_list": "english"}), (6, {"ngrams": 2})])
 def test_clusters_are_every_run_that_recurs(length, text):
     labels = ["ab"[row % 2] for row in range(len(TEXTS))]
-    clusters = find_clusters(lexicon_of(dataset_of(TEXTS, labels, **text), label=1), length, Progress())
+    ngrams = find_ngrams(lexicon_of(dataset_of(TEXTS, labels, **text), label=1), length, Progress())
     runs = [[" ".join(words[at : at + length]) for at in range(len(words) - length + 1)] for words in DOCUMENTS[1::2]]
     counts, documents = (Counter(run for each in runs for run in kind(each)) for kind in (list, set))
-    found = {row["cluster"]: (row["count"], row["documents"]) for row in cluster_table(clusters).records()}
+    found = {row["cluster"]: (row["count"], row["documents"]) for row in ngram_table(ngrams).records()}
     assert found == {run: (count, documents[run]) for run, count in counts.items() if count > 1} != {}
-    chosen = np.flatnonzero(clusters.containing(Query("the cat"), Progress()))
-    assert set(map(clusters.text, chosen)) == {run for run in found if "the cat" in run}
+    chosen = np.flatnonzero(ngrams.containing(Query("the cat"), Progress()))
+    assert set(map(ngrams.text, chosen)) == {run for run in found if "the cat" in run}
 
 
 def test_a_corpus_may_have_no_clusters():
-    assert len(find_clusters(lexicon_of(dataset_of(["a b", "c"])), 3, Progress()).count) == 0
+    assert len(find_ngrams(lexicon_of(dataset_of(["a b", "c"])), 3, Progress()).count) == 0
 
 
 def test_alternatives_count_as_one(lexicon):

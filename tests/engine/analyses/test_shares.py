@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import loglog_gui as ll
-from loglog_gui.engine.analyses.shares import cross_fit as guesses
+from loglog_gui.engine.analyses.shares import cross_fit as cross_fit
 from loglog_gui.engine.analyses.shares.settings import ShareSettings
 from loglog_gui.engine.analyses.shares.tables import documents_behind
 from loglog_gui.engine.analyses.shares.use_case import estimate_shares
@@ -95,7 +95,7 @@ def test_a_fold_reads_its_labelled_and_unlabelled_documents_alike(table):
     taught, held_out = labelled[:40], labelled[40:]
     classifier = parse_classifier("svm:meaning=corpus")
     scores = [
-        next(guesses.classifier_folds(each, classifier, 0, [(taught, held_out)], Progress())).scores
+        next(cross_fit.classifier_folds(each, classifier, 0, [(taught, held_out)], Progress())).scores
         for each in (dataset, keeping_labels(dataset, taught))
     ]
     assert np.array_equal(*scores)

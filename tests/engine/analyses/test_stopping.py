@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from loglog_gui.engine.analyses.active_learning.stopping import assess, least_missed, search_for
-from loglog_gui.engine.labels.annotations import Choice
-from tests.labelling_support import book_of, give
+from loglog_gui.engine.labels.annotations import Strategy
+from tests.labelling_support import give, store_of
 from tests.support import dataset_of
 
 
@@ -44,12 +44,12 @@ def test_over_every_order_of_a_small_pile_the_promise_is_broken_at_most_once_in_
 
 
 def test_only_misses_from_this_search_or_random_draws_count_towards_the_run():
-    book = book_of(dataset_of([f"text {row}" for row in range(100)], ["no"] * 20 + [""] * 80))
-    give(book, {20: "yes"}, Choice.SEARCH)
-    give(book, {21: "no", 22: "no"}, Choice.LIKELY, "yes")
-    give(book, {23: "no"}, Choice.RANDOM)
-    give(book, {24: "no"}, Choice.LIKELY, "no")
-    give(book, {25: "no"}, Choice.USEFUL)
-    book.apply(book.accepting({26: "no"}))
-    search = search_for(book.sheet, book.sheet.classes.index("yes"), 0.95)
+    store = store_of(dataset_of([f"text {row}" for row in range(100)], ["no"] * 20 + [""] * 80))
+    give(store, {20: "yes"}, Strategy.SEARCH)
+    give(store, {21: "no", 22: "no"}, Strategy.LIKELY, "yes")
+    give(store, {23: "no"}, Strategy.RANDOM)
+    give(store, {24: "no"}, Strategy.LIKELY, "no")
+    give(store, {25: "no"}, Strategy.USEFUL)
+    store.apply(store.accepting({26: "no"}))
+    search = search_for(store.snapshot, store.snapshot.classes.index("yes"), 0.95)
     assert (search.hits, search.run, search.unread) == (1, 3, 74)

@@ -67,8 +67,8 @@ def test_a_words_own_hyphen_stays(text, expected):
 
 
 def test_glyphs_with_no_character_are_reported():
-    assert "1 glyph stands for no known character" in reasons(pdf_of([body("an o¤ce")], meanings={"¤": "\ue001"}))
-    assert not reasons(pdf_of([body("¤ A bullet")], meanings={"¤": "\uf0b7"}))
+    assert "1 glyph stands for no known character" in reasons(pdf_of([body("an o¤ce")], embeddings={"¤": "\ue001"}))
+    assert not reasons(pdf_of([body("¤ A bullet")], embeddings={"¤": "\uf0b7"}))
 
 
 PROSE = "The committee heard seven witnesses during the morning and adjourned until Thursday without any decision"

@@ -67,7 +67,7 @@ def test_calling_a_library_wrongly_is_a_bug_and_names_the_file(tmp_path, monkeyp
 @pytest.mark.parametrize("kind", BUGS)
 @pytest.mark.parametrize("name", SAVED)
 def test_a_bug_in_opening_a_sound_model_or_project_keeps_its_traceback(monkeypatch, name, kind):
-    plant(monkeypatch, "io.archive.Folder.record", kind)
+    plant(monkeypatch, "files.archive.Folder.record", kind)
     with pytest.raises(kind, match="planted"):
         open_saved(FIXTURES / name)
 

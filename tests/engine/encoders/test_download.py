@@ -6,8 +6,8 @@ from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.encoders import download
 from loglog_gui.engine.encoders import store as shelf
 from loglog_gui.engine.encoders.settings import EncoderSettings
-from loglog_gui.engine.encoders.store import HubFile, Parcel, folder_of
-from loglog_gui.engine.workflow.encode import obtain, parcel_for
+from loglog_gui.engine.encoders.store import HubFile, HubModel, folder_of
+from loglog_gui.engine.workflow.encode import needed_download, obtain
 from tests.encoder_support import embeddings
 from tests.support import refusal, result, run
 
@@ -27,7 +27,7 @@ def pinned(hub, monkeypatch):
     """The tiny encoder in the English one's place."""
     files = tuple(HubFile(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in hub.files.items())
     for module in (download, shelf):
-        monkeypatch.setattr(module, "PINNED", Parcel("english", "some/tiny", "a" * 40, files))
+        monkeypatch.setattr(module, "PINNED", HubModel("english", "some/tiny", "a" * 40, files))
     return hub
 
 
@@ -48,7 +48,7 @@ def test_a_named_encoder_is_fetched_once_and_nothing_of_the_users_is_sent(hub, t
 
 
 def test_the_pinned_encoders_size_is_known_offline_and_a_damaged_copy_is_replaced(pinned):
-    assert parcel_for(EncoderSettings(" English"), Progress()).size == sum(map(len, pinned.files.values()))
+    assert needed_download(EncoderSettings(" English"), Progress()).size == sum(map(len, pinned.files.values()))
     assert pinned.requests == []
     sound = result("download")["sha256"]
     with (folder_of("english") / "tokenizer.json").open("a") as file:

@@ -19,7 +19,7 @@ from loglog_gui.engine.evaluation.final_models import evaluation_card, final_mod
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.evaluation.significance import holm, sign_flip_p, verdicts
 from loglog_gui.engine.files.model_files import save_model
-from loglog_gui.engine.stats.folds import deal
+from loglog_gui.engine.stats.folds import stratified_group_folds
 from loglog_gui.engine.stats.metrics import measure
 from loglog_gui.engine.training.fitting import Fitting
 from tests.support import dataset_of, topic_files
@@ -32,7 +32,7 @@ def run(dataset, *specs, **settings):
 @given(st.lists(st.integers(0, 3), min_size=5, max_size=60), st.integers(2, 6), st.integers(0, 9))
 def test_folds_share_out_every_class_evenly(labels, folds, seed):
     labels = np.array(labels)
-    fold_of = deal(labels, np.arange(len(labels)), [1 / folds] * folds, seed)
+    fold_of = stratified_group_folds(labels, np.arange(len(labels)), [1 / folds] * folds, seed)
     for members in (fold_of, *(fold_of[labels == label] for label in range(4))):
         assert np.ptp(np.bincount(members, minlength=folds)) <= 1
 
@@ -128,7 +128,7 @@ def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, kee
     [result] = comparison.results
     scores = evaluation_card(comparison, result)
     save_model(
-        train_model(dataset, classifier, 3, Progress(), scores, sure=comparison.sure(result)), tmp_path / "afresh"
+        train_model(dataset, classifier, 3, Progress(), scores, coverage=comparison.coverage(result)), tmp_path / "afresh"
     )
     if method == "test" and keep:
         monkeypatch.delattr(Fitting, "fit")

@@ -13,7 +13,7 @@ from sklearn import metrics as oracle
 from sklearn.linear_model import LogisticRegression
 
 from loglog_gui.engine.evaluation import curves
-from loglog_gui.engine.evaluation.significance import conclusions, credit_flip_p, verdicts
+from loglog_gui.engine.evaluation.significance import conclusions, influence_flip_p, verdicts
 from loglog_gui.engine.stats import calibration, thresholds
 from loglog_gui.engine.stats.influence import distance_kappa
 from loglog_gui.engine.stats.sampling import Sampling
@@ -21,7 +21,7 @@ from loglog_gui.engine.tasks.goal import Aim, Goal, advantages, figure
 from loglog_gui.engine.tasks.multiclass import Multiclass
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme
-from loglog_gui.engine.training.coverage import sure_table
+from loglog_gui.engine.training.coverage import coverage_table
 from tests.simulations.goals import comparison_of
 
 CLASSES = Scheme(Multiclass(), tuple("abcd"))
@@ -129,7 +129,7 @@ def test_calibration_error_in_fractions():
 def test_the_sure_table_by_counting():
     rng = np.random.default_rng(0)
     confidence, is_right = rng.integers(30, size=200) / 30, rng.random(200) < 0.7
-    table = sure_table(confidence, is_right, True, Sampling(np.arange(200)))
+    table = coverage_table(confidence, is_right, True, Sampling(np.arange(200)))
     assert (table[0].kept, len(table) > 15, table[-1].kept < 0.1) == (1, True, True)
     for row in table:
         kept = [right for each, right in zip(confidence, is_right, strict=True) if each >= row.confidence]
@@ -206,7 +206,7 @@ def test_the_paired_test_against_every_way_of_flipping_signs(whole):
     for _ in range(10):
         differences = rng.integers(-2, 5, 12) / 3 if whole else rng.normal(0.6, 1, 12)
         exact = (np.abs(signs @ differences) >= abs(differences.sum()) - 1e-9).mean()
-        assert credit_flip_p(differences) == pytest.approx(exact, abs=1e-9 if whole else 0.003)
+        assert influence_flip_p(differences) == pytest.approx(exact, abs=1e-9 if whole else 0.003)
 
 
 def finding(hits_and_false_alarms, share=40, **wanted):

@@ -55,7 +55,7 @@ def test_nothing_held_out_changes_the_model(column, goal, short_search):
         for dataset in datasets:
             fitted = fit(dataset, parse_classifier(spec), KEPT, 0, Progress(), goal=Goal(**goal))
             model = Model.of(fitted, dataset, {}, Progress())
-            found.append((model.classes, model.rule, fitted.recipe, fitted.sure, model.scores(NEW_TEXTS)))
+            found.append((model.classes, model.rule, fitted.recipe, fitted.coverage, model.scores(NEW_TEXTS)))
         assert found[0] == found[1]
 
 
@@ -66,7 +66,7 @@ def test_a_threshold_is_set_on_documents_that_their_model_never_saw():
     fitted = fit(dataset, parse_classifier("svm:C=100"), np.arange(120), 0, Progress(), goal=Goal(find="yes"))
     assert fitted.rule.offsets[1] > 0.5  # on their own scores, the hits are far above zero and need no help
     calibrated = fit(dataset, parse_classifier("svm:C=100"), np.arange(120), 0, Progress(), goal=Goal(calibrate=True))
-    assert calibrated.sure[0].accuracy == pytest.approx(0.75, abs=0.05)
+    assert calibrated.coverage[0].accuracy == pytest.approx(0.75, abs=0.05)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.evaluation.final_models import train_model
 from loglog_gui.engine.features import lsa as meaning
-from loglog_gui.engine.features.lsa import Meaning
+from loglog_gui.engine.features.lsa import Lsa
 from loglog_gui.engine.files.model_files import open_model, save_model
 from loglog_gui.engine.training.examples import Examples
 from loglog_gui.engine.training.fitting import fit, scores_of
@@ -36,7 +36,7 @@ def test_the_block_spans_the_leading_singular_vectors_at_the_stated_length(monke
     rng = np.random.default_rng(0)
     dense = rng.normal(size=(80, 5)) @ rng.normal(size=(5, 60)) + 0.3 * rng.normal(size=(80, 60))
     X = sparse.csr_array(dense.astype(np.float32))
-    block = Meaning.fit(X, Progress()).transform(X)
+    block = Lsa.fit(X, Progress()).transform(X)
     exact = dense @ np.linalg.svd(dense)[2][:5].T
     exact *= 1.5 * np.linalg.norm(dense) / np.linalg.norm(exact)
     assert block @ block.T == pytest.approx(exact @ exact.T, abs=0.01)
@@ -51,7 +51,7 @@ def test_the_folded_model_scores_as_scikit_learn_does_on_words_and_block():
     X = sparse.csr_matrix(np.hstack([problem.X.toarray(), problem.block]))
     peer = LinearSVC(tol=1e-6, max_iter=50_000).fit(X, problem.y)
     words = problem.weighting.transform(dataset.counts.matrix[others][:, problem.terms])
-    expected = peer.decision_function(np.hstack([words.toarray(), problem.blocks.meaning.transform(words)]))
+    expected = peer.decision_function(np.hstack([words.toarray(), problem.blocks.lsa.transform(words)]))
     assert X.shape[1] == len(problem.terms) + 100
     assert scores_of(fit(dataset, svm, rows, 0, Progress()), dataset, others, Progress()) == pytest.approx(
         expected, abs=0.03

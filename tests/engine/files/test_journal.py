@@ -11,11 +11,11 @@ import pytest
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
-from loglog_gui.engine.corpus.shaping.targets import Giver
+from loglog_gui.engine.corpus.shaping.targets import LabelSource
 from loglog_gui.engine.files import journal
 from loglog_gui.engine.files.journal import Base, JournalWriter, read_journal
 from loglog_gui.engine.files.lines_of_work import Saved, last_commit, resume
-from loglog_gui.engine.labels.annotations import Key, Mark
+from loglog_gui.engine.labels.annotations import Annotation, Key
 from loglog_gui.engine.labels.log import Edit
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -24,11 +24,13 @@ RATED = ShapeSettings(task="rating", scale=("low", "medium", "high"))
 
 
 def label(number):
-    return Edit("label 1 document", {Key(f"{number:032x}", f"row {number}", ""): Mark(str(number), Giver.USER)})
+    return Edit(
+        "label 1 document", {Key(f"{number:032x}", f"row {number}", ""): Annotation(str(number), LabelSource.USER)}
+    )
 
 
 def labels_in(edits):
-    return [mark.label for edit in edits for mark in edit.marks.values()]
+    return [mark.label for edit in edits for mark in edit.annotations.values()]
 
 
 def resumed(folder, source=SOURCE.path):

@@ -32,7 +32,7 @@ from loglog_gui.engine.files.project import Project, open_project, save_project
 from loglog_gui.engine.files.project_file import ProjectFiles
 from loglog_gui.engine.labels.log import LabelLog
 from loglog_gui.engine.labels.overlay import labelled_corpus
-from loglog_gui.engine.labels.store import LabelBook
+from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.encode import supply_encoder
 from loglog_gui.engine.workflow.load import load_corpus
@@ -183,19 +183,20 @@ def test_the_version_3_fixture_and_its_journal_open_whole(tmp_path):
     project = open_project(FIXTURES / "project-v3.llproj", Progress())
     expected = json.loads((FIXTURES / "expected-v3.json").read_text(encoding="utf-8"))
     corpus = load_corpus(replace(project.source, path=str(write_folder(tmp_path, topic_files(8)))), Progress())
-    book, [run] = LabelBook(LabelLog(project.label_edits), corpus, Progress()), project.runs
-    rows = [row for row in labelled_table(book.sheet, book.notes(), None).records() if row["final_label"]]
+    store, [run] = LabelStore(LabelLog(project.label_edits), corpus, Progress()), project.runs
+    rows = [row for row in labelled_table(store.snapshot, store.notes(), None).records() if row["final_label"]]
     assert [{key: row[key] for key in expected["labels"][0]} for row in rows] == expected["labels"]
-    assert book.log.redoing().what == "label 1 document"
+    assert store.log.redoing().what == "label 1 document"
     assert (run.origins.from_user, run.origins.from_model, run.origins.scored_from_user) == (14, 1, 12)
     assert (
-        Dataset.build(labelled_corpus(book.sheet), project.text, Progress()).fingerprint == run.comparison.fingerprint
+        Dataset.build(labelled_corpus(store.snapshot), project.text, Progress()).fingerprint
+        == run.comparison.fingerprint
     )
     assert run.comparison.results[0].metrics.accuracy.value == expected["accuracy"]
     assert run.models[0].predict(corpus.documents.texts) == expected["predictions"]
     resumed = resume(FIXTURES, Saved(Base("topics", "p.llproj"), project.label_edits, project.label_log), Progress())
-    assert LabelBook(resumed.log, corpus, Progress()).sheet.label(expected["journal"]["row"]) == "farm"
-    assert (resumed.restored, book.sheet.label(expected["journal"]["row"])) == (1, "")
+    assert LabelStore(resumed.log, corpus, Progress()).snapshot.label(expected["journal"]["row"]) == "farm"
+    assert (resumed.restored, store.snapshot.label(expected["journal"]["row"])) == (1, "")
 
 
 @pytest.mark.parametrize("harm", [(b'"user"', b'"nobody"'), (b'"turn": 1,', b'"turn": -1,'), (b'"marks"', b'"m"')])
@@ -241,8 +242,8 @@ def test_the_version_5_fixture_and_its_journal_open_whole(empty_cache):
     supply_encoder(run.models[0], str(FIXTURES / "encoder"), Progress())
     assert run.models[0].scores(expected["texts"]) == [pytest.approx(each, abs=2e-3) for each in expected["run_scores"]]
     [edit] = resume(FIXTURES, Saved(Base("corpus")), Progress()).log.edits
-    assert [edit.marks] == [each.marks for each in project.label_edits]
-    assert {(mark.by, mark.chosen) for mark in edit.marks.values()} == {("model", "theme")}
+    assert [edit.annotations] == [each.annotations for each in project.label_edits]
+    assert {(mark.by, mark.chosen) for mark in edit.annotations.values()} == {("model", "theme")}
 
 
 def test_the_version_6_fixture_and_the_version_4_models_open_whole():
@@ -262,7 +263,7 @@ def test_the_version_7_fixture_and_its_journal_open_whole(tmp_path):
     project = open_project(path, Progress())
     base = Base("/research/answers.csv", "/research/project-v7.llproj", hashlib.sha256(path.read_bytes()).hexdigest())
     log = resume(FIXTURES / "journal-v4", Saved(base, project.label_edits), Progress()).log
-    assert [(key.id, mark.label, mark.copies) for key, mark in log.marks.items()] == [
+    assert [(key.id, mark.label, mark.copies) for key, mark in log.annotations.items()] == [
         ("row 4", "neutral", 2),
         ("row 3", "negative", 0),
         ("row 5", "positive", 0),

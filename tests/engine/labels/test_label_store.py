@@ -10,85 +10,85 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.files.records import edit_from_json, edit_json
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.log import LabelLog
 from loglog_gui.engine.labels.overlay import labelled_corpus
 from loglog_gui.engine.labels.random_order import random_order
-from loglog_gui.engine.labels.store import LabelBook
+from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.workflow.load import load_corpus
-from tests.labelling_support import book_of, give, labels_of, pile
+from tests.labelling_support import give, labels_of, pile, store_of
 from tests.support import dataset_of, write_folder
 
 
 @pytest.fixture
-def book():
-    return book_of(dataset_of(["one", "two", "three", "four"], ["cat", "dog", "", ""]))
+def store():
+    return store_of(dataset_of(["one", "two", "three", "four"], ["cat", "dog", "", ""]))
 
 
-def test_a_typed_name_finds_its_class_in_any_case_or_makes_a_new_one(book):
-    give(book, {2: " CAT ", 3: "Bird"})
-    assert labels_of(book) == ["cat", "dog", "cat", "Bird"]
-    assert book.sheet.classes == ("cat", "dog", "Bird")
-    assert labelled_corpus(book.sheet).targets.classes == ("Bird", "cat", "dog")
+def test_a_typed_name_finds_its_class_in_any_case_or_makes_a_new_one(store):
+    give(store, {2: " CAT ", 3: "Bird"})
+    assert labels_of(store) == ["cat", "dog", "cat", "Bird"]
+    assert store.snapshot.classes == ("cat", "dog", "Bird")
+    assert labelled_corpus(store.snapshot).targets.classes == ("Bird", "cat", "dog")
 
 
-def test_renaming_and_merging_cover_the_files_labels_and_a_freed_name_is_a_new_class(book):
-    give(book, {2: "cat"})
-    book.apply(book.renaming("cat", "feline"))
-    give(book, {3: "cat"})
-    assert labels_of(book) == ["feline", "dog", "feline", "cat"]
-    book.apply(book.renaming("feline", "DOG"))
-    assert labels_of(book) == ["dog", "dog", "dog", "cat"]
-    book.apply(book.log.undoing())
-    assert labels_of(book) == ["feline", "dog", "feline", "cat"]
+def test_renaming_and_merging_cover_the_files_labels_and_a_freed_name_is_a_new_class(store):
+    give(store, {2: "cat"})
+    store.apply(store.renaming("cat", "feline"))
+    give(store, {3: "cat"})
+    assert labels_of(store) == ["feline", "dog", "feline", "cat"]
+    store.apply(store.renaming("feline", "DOG"))
+    assert labels_of(store) == ["dog", "dog", "dog", "cat"]
+    store.apply(store.log.undoing())
+    assert labels_of(store) == ["feline", "dog", "feline", "cat"]
 
 
-def test_only_an_unused_class_can_be_removed_and_none_added_twice(book):
-    book.apply(book.adding_class("bird"))
+def test_only_an_unused_class_can_be_removed_and_none_added_twice(store):
+    store.apply(store.adding_class("bird"))
     for refused in (
-        lambda: book.adding_class("Bird"),
-        lambda: book.removing_class("cat"),
-        lambda: book.adding_class(" "),
+        lambda: store.adding_class("Bird"),
+        lambda: store.removing_class("cat"),
+        lambda: store.adding_class(" "),
     ):
         with pytest.raises(LogLogError):
             refused()
-    book.apply(book.removing_class("bird"))
-    assert book.sheet.classes == ("cat", "dog")
+    store.apply(store.removing_class("bird"))
+    assert store.snapshot.classes == ("cat", "dog")
 
 
 @pytest.mark.parametrize("seed", range(15))
 def test_edits_undo_redo_and_replay_agree_with_a_stack_of_plain_lists(seed):
     rng = random.Random(seed)
     dataset = dataset_of([f"text {row % 5}" for row in range(8)], ["a", "b", *[""] * 6])
-    book = book_of(dataset)
-    past, future = [labels_of(book)], []
+    store = store_of(dataset)
+    past, future = [labels_of(store)], []
     for _ in range(60):
         now, action, name = past[-1], rng.choice(["give", "give", "rename", "undo", "redo"]), rng.choice("abcde")
         if action == "give":
             rows, name = rng.sample(range(8), 2), rng.choice([name, name, ""])
-            give(book, dict.fromkeys(rows, name))
+            give(store, dict.fromkeys(rows, name))
             past, future = [*past, [name if row in rows else old for row, old in enumerate(now)]], []
         elif action == "rename":
-            old = rng.choice(book.sheet.classes)
-            book.apply(book.renaming(old, name))
+            old = rng.choice(store.snapshot.classes)
+            store.apply(store.renaming(old, name))
             past, future = [*past, [name if each == old else each for each in now]], []
         elif action == "undo" and len(past) > 1:
-            book.apply(book.log.undoing())
+            store.apply(store.log.undoing())
             future.append(past.pop())
         elif action == "redo" and future:
-            book.apply(book.log.redoing())
+            store.apply(store.log.redoing())
             past.append(future.pop())
-        assert labels_of(book) == past[-1]
-        assert (book.log.undoing() is None, book.log.redoing() is None) == (len(past) == 1, not future)
+        assert labels_of(store) == past[-1]
+        assert (store.log.undoing() is None, store.log.redoing() is None) == (len(past) == 1, not future)
         if rng.random() < 0.2:
-            book = book_of(
-                dataset, LabelLog(edit_from_json(json.loads(json.dumps(edit_json(e)))) for e in book.log.edits)
+            store = store_of(
+                dataset, LabelLog(edit_from_json(json.loads(json.dumps(edit_json(e)))) for e in store.log.edits)
             )
 
 
 def table_book(path, rows, log, **shape):
     path.write_text("text,label,city\n" + "".join(f"{text},{label},{city}\n" for text, label, city in rows))
-    return LabelBook(log, load_corpus(Source(str(path), shape=ShapeSettings(**shape)), Progress()), Progress())
+    return LabelStore(log, load_corpus(Source(str(path), shape=ShapeSettings(**shape)), Progress()), Progress())
 
 
 def test_labels_follow_their_documents_through_sorting_adding_and_removing(tmp_path):
@@ -97,27 +97,27 @@ def test_labels_follow_their_documents_through_sorting_adding_and_removing(tmp_p
     log = LabelLog()
     give(table_book(tmp_path / "t.csv", rows, log), {0: "north", 1: "south", 2: "gone", 3: "edited"})
     later = [rows[1], rows[0], ("a new row here", "", "Oslo"), ("now it is edited", "", "Rome"), rows[4]]
-    book = table_book(tmp_path / "t.csv", later, log)
-    assert labels_of(book) == ["south", "north", "", "", "old"]
-    assert [(key.id, mark.label, mark.opening) for key, mark in book.unmatched.items()] == [
+    store = table_book(tmp_path / "t.csv", later, log)
+    assert labels_of(store) == ["south", "north", "", "", "old"]
+    assert [(key.id, annotation.label, annotation.opening) for key, annotation in store.unmatched.items()] == [
         ("row 4", "gone", "soon to go"),
         ("row 5", "edited", "soon to be edited"),
     ]
-    give(book, {0: "east"})
+    give(store, {0: "east"})
     assert labels_of(table_book(tmp_path / "t.csv", rows, log)) == ["north", "east", "gone", "edited", "old"]
 
 
 def test_a_copy_does_not_inherit_the_label_of_a_row_that_has_gone_or_is_filtered_out(tmp_path):
     oslo, rome, other = ("the same words", "", "Oslo"), ("the same words", "", "Rome"), ("other words here", "", "Bern")
     log = LabelLog()
-    book = table_book(tmp_path / "t.csv", [oslo, rome, other], log)
-    give(book, {0: "north", 2: "middle"})
-    book.apply(book.noting(0, "of the one from Oslo"))
+    store = table_book(tmp_path / "t.csv", [oslo, rome, other], log)
+    give(store, {0: "north", 2: "middle"})
+    store.apply(store.noting(0, "of the one from Oslo"))
     newcomers = [("the same words", "", city) for city in ("Paris", "Kyiv")]
     for rows in ([rome, other], [rome, other, *newcomers]):
-        book = table_book(tmp_path / "t.csv", rows, log)
-        assert (labels_of(book), book.notes()) == (["", "middle", "", ""][: len(rows)], {})
-        assert [mark.note for mark in book.unmatched.values()] == ["of the one from Oslo"]
+        store = table_book(tmp_path / "t.csv", rows, log)
+        assert (labels_of(store), store.notes()) == (["", "middle", "", ""][: len(rows)], {})
+        assert [annotation.note for annotation in store.unmatched.values()] == ["of the one from Oslo"]
     edited = [("the same words", "", "Christiania"), rome, other]
     assert labels_of(table_book(tmp_path / "t.csv", edited, log)) == ["north", "", "middle"]
 
@@ -127,7 +127,7 @@ def test_a_copy_does_not_inherit_the_label_of_a_row_that_has_gone_or_is_filtered
 
 def test_nor_does_a_copy_of_a_file_but_a_file_that_is_renamed_keeps_its_label(tmp_path):
     def folder_book():
-        return LabelBook(log, load_corpus(Source(str(tmp_path)), Progress()), Progress())
+        return LabelStore(log, load_corpus(Source(str(tmp_path)), Progress()), Progress())
 
     log = LabelLog()
     write_folder(tmp_path, {"a.txt": "the same words", "b.txt": "the same words", "c.txt": "other words"})
@@ -145,10 +145,10 @@ def test_labels_follow_a_class_that_the_corpus_settings_rename_and_can_be_hidden
     assert labels_of(table_book(tmp_path / "t.csv", rows, log, class_from="none")) == ["", "", "pos"]
 
 
-def test_a_models_labels_are_shown_but_are_not_the_truth(book):
-    book.apply(book.accepting({0: "dog", 2: "dog"}))
-    assert labels_of(book) == ["cat", "dog", "dog", ""]
-    assert labelled_corpus(book.sheet) is book.corpus
+def test_a_models_labels_are_shown_but_are_not_the_truth(store):
+    store.apply(store.accepting({0: "dog", 2: "dog"}))
+    assert labels_of(store) == ["cat", "dog", "dog", ""]
+    assert labelled_corpus(store.snapshot) is store.corpus
 
 
 def test_every_document_is_as_likely_to_be_drawn_first_and_sorting_changes_nothing():
@@ -163,15 +163,15 @@ def test_every_document_is_as_likely_to_be_drawn_first_and_sorting_changes_nothi
 
 def test_only_the_random_sample_is_held_out_and_everything_else_trains():
     dataset, truth = pile()
-    book = book_of(dataset)
-    drawn, picked = book.sheet.draws[:15].tolist(), book.sheet.draws[40:70].tolist()
-    give(book, {row: truth[row] for row in picked}, Choice.USEFUL)
+    store = store_of(dataset)
+    drawn, picked = store.snapshot.draws[:15].tolist(), store.snapshot.draws[40:70].tolist()
+    give(store, {row: truth[row] for row in picked}, Strategy.USEFUL)
     with pytest.raises(LogLogError, match="at least 10 more"):
-        make_plan(labelled_corpus(book.sheet), EvaluationSettings())
-    give(book, {row: truth[row] for row in drawn}, Choice.RANDOM)
-    book.apply(book.accepting(dict.fromkeys(book.sheet.draws[15:40].tolist(), "sea")))
-    give(book, {drawn[0]: "other"}, Choice.DOUBTED)
-    plan = make_plan(labelled_corpus(book.sheet), EvaluationSettings())
+        make_plan(labelled_corpus(store.snapshot), EvaluationSettings())
+    give(store, {row: truth[row] for row in drawn}, Strategy.RANDOM)
+    store.apply(store.accepting(dict.fromkeys(store.snapshot.draws[15:40].tolist(), "sea")))
+    give(store, {drawn[0]: "other"}, Strategy.DOUBTED)
+    plan = make_plan(labelled_corpus(store.snapshot), EvaluationSettings())
     assert sorted(plan.rows) == sorted(drawn)
     assert all(sorted([*kept, *held_out]) == sorted(drawn + picked) for kept, held_out in plan.splits)
     assert "30 labels were not drawn at random" in " ".join(plan.notes)
@@ -179,10 +179,10 @@ def test_only_the_random_sample_is_held_out_and_everything_else_trains():
 
 
 def test_a_draw_that_falls_on_a_labelled_document_counts_and_a_skip_does_not():
-    book = book_of(pile()[0])
-    first, second, third, _, fifth = book.sheet.draws[:5].tolist()
-    give(book, {second: "a", fifth: "a"}, Choice.SEARCH)
-    assert not book.sheet.in_sample.any()
-    give(book, {first: "a"}, Choice.RANDOM)
-    book.apply(book.skipping([third]))
-    assert set(np.flatnonzero(book.sheet.in_sample)) == {first, second}
+    store = store_of(pile()[0])
+    first, second, third, _, fifth = store.snapshot.draws[:5].tolist()
+    give(store, {second: "a", fifth: "a"}, Strategy.SEARCH)
+    assert not store.snapshot.in_sample.any()
+    give(store, {first: "a"}, Strategy.RANDOM)
+    store.apply(store.skipping([third]))
+    assert set(np.flatnonzero(store.snapshot.in_sample)) == {first, second}

@@ -99,7 +99,7 @@ def test_a_containers_limit_counts(tmp_path, monkeypatch, own, files):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 def test_a_ulimit_counts():
     program = (
-        "import resource; from loglog_gui.engine.base import memory;"
+        "import resource; from loglog_gui.engine.runtime import memory;"
         "resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20)); print(memory.available())"
     )
     assert 100 << 20 < int(subprocess.check_output([sys.executable, "-c", program])) < 300 << 20

@@ -13,7 +13,7 @@ from loglog_gui.engine.runtime import broadcast
 PROGRAM = """
 import sys
 from numba.core.caching import Cache
-from loglog_gui.engine.base import compiled
+from loglog_gui.engine.runtime import compiled
 
 if sys.argv[1] == "name gone":
     def load_overload(self, signature, context, load=Cache._load_overload):

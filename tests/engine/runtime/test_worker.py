@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.runtime.worker import Crashed, Worker
+from loglog_gui.engine.runtime.worker import Crashed, WatchedProcess
 
 LAUNCHER = Path(__file__).parents[3] / "packaging" / "launcher.py"
 
 
 def test_a_process_outlives_an_error_and_is_replaced_after_a_crash():
-    with closing(Worker()) as worker:
+    with closing(WatchedProcess()) as worker:
         first = worker.run(os.getpid, progress=Progress())
         with pytest.raises(RuntimeError, match="ValueError: invalid literal"):
             worker.run(int, "x", progress=Progress())
@@ -36,5 +36,5 @@ def test_a_bundle_starts_it_through_its_launcher(monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     monkeypatch.setattr(sys, "executable", "app/loglog-gui.exe")
     monkeypatch.setattr(subprocess, "Popen", as_bundle)
-    with closing(Worker()) as worker:
+    with closing(WatchedProcess()) as worker:
         assert worker.run(int, "7", progress=Progress()) == 7

@@ -96,7 +96,7 @@ def test_the_first_measure_is_the_same_however_it_is_asked_for(task, scheme, ans
     alone = task.score(scheme, *answers, Sampling(units))
     assert alone == getattr(metrics, task.measures[0])
     assert alone.low < alone.value == pytest.approx(expected)
-    assert task.credits(scheme, *answers).mean() * scheme.span == pytest.approx(expected)
+    assert task.influences(scheme, *answers).mean() * scheme.span == pytest.approx(expected)
     for goal in ("accuracy", "balanced"):
         aim = Aim(scheme, goal)
         assert figure(aim, aim.measure, *answers)[0] == pytest.approx(getattr(metrics, aim.measure).value)

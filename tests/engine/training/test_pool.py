@@ -10,11 +10,11 @@ from sklearn.svm import LinearSVC
 import loglog_gui
 from loglog_gui.engine.analyses.active_learning.queues import Guidance, next_picks
 from loglog_gui.engine.analyses.active_learning.ranking import rank
-from loglog_gui.engine.analyses.active_learning.use_case import loop_model
+from loglog_gui.engine.analyses.active_learning.use_case import labelling_model
 from loglog_gui.engine.analyses.classify.explanation import explain
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.svm import Svm
-from loglog_gui.engine.labels.annotations import Choice
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.overlay import labelled_corpus
 from loglog_gui.engine.tasks.rules import CERTAIN
 from loglog_gui.engine.training.examples import Examples
@@ -23,7 +23,7 @@ from loglog_gui.engine.training.pool import Pool, page_classifier
 from loglog_gui.engine.training.reductions import fit_task
 from loglog_gui.engine.workflow.export import export_model
 from loglog_gui.engine.workflow.of_project import export_labels
-from tests.labelling_support import book_of, give, pile, with_task
+from tests.labelling_support import give, pile, store_of, with_task
 from tests.support import dataset_of
 from tests.task_support import COLUMNS, review_rows
 
@@ -56,30 +56,30 @@ def test_calibration_does_not_undo_the_balance_of_codes():
 
 def assert_one_model(texts, truth, kind, labels, folder):
     dataset = with_task(dataset_of(texts), kind)
-    book, pool, said = book_of(dataset), Pool.for_labelling(dataset, Progress()), None
+    store, pool, said = store_of(dataset), Pool.for_labelling(dataset, Progress()), None
     for _ in range(3):
-        for row, chosen in next_picks(Choice.USEFUL, book.sheet, Guidance(said), labels // 3):
-            give(book, {row: truth[row]}, chosen)
-        said = rank(pool, book.sheet, Progress())
-    sheet, every = book.sheet, np.arange(len(texts))
+        for row, chosen in next_picks(Strategy.USEFUL, store.snapshot, Guidance(said), labels // 3):
+            give(store, {row: truth[row]}, chosen)
+        said = rank(pool, store.snapshot, Progress())
+    snapshot, every = store.snapshot, np.arange(len(texts))
     suggested = [said.name(row) for row in every]
     assert len(set(suggested)) > 2
 
-    export_model(loop_model(dataset, pool, sheet, Progress()), "loglog", folder / "page.loglog", Progress())
+    export_model(labelling_model(dataset, pool, snapshot, Progress()), "loglog", folder / "page.loglog", Progress())
     model = loglog_gui.load_model(folder / "page.loglog")
     assert model.predict(texts) == suggested
     assert model.confidences(texts) == pytest.approx(said.confidence, abs=1e-4)
 
-    export_labels(lambda progress: pool, sheet, {}, folder / "labels.csv", Progress())
+    export_labels(lambda progress: pool, snapshot, {}, folder / "labels.csv", Progress())
     with (folder / "labels.csv").open(encoding="utf-8-sig", newline="") as file:
         exported = list(csv.DictReader(file))
-    unread = np.flatnonzero(~sheet.is_known).tolist()
+    unread = np.flatnonzero(~snapshot.is_known).tolist()
     for column in ("final_label", "model_label"):
         assert [exported[row][column] for row in unread] == [suggested[row] for row in unread]
 
-    whole = replace(dataset, corpus=labelled_corpus(sheet))
-    classifier = page_classifier(None, sheet.task)
-    of_models_page = fit(whole, classifier, np.sort(sheet.known_rows), 0, Progress())
+    whole = replace(dataset, corpus=labelled_corpus(snapshot))
+    classifier = page_classifier(None, snapshot.task)
+    of_models_page = fit(whole, classifier, np.sort(snapshot.known_rows), 0, Progress())
     own = pool.scores(said.fits[0][1], slice(None))
     # The Models page makes the features anew in each inner fold, so its calibration differs a little.
     assert own == pytest.approx(scores_of(of_models_page, whole, every, Progress()), rel=0.03, abs=0.05)

@@ -7,7 +7,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.files.tables import write_table
 from loglog_gui.engine.labels.log import LabelLog
-from loglog_gui.engine.labels.store import LabelBook
+from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.workflow.second_labels import read_second_labels
 from tests.documents import as_csv, load, pairs, said
 from tests.support import write_folder
@@ -96,7 +96,7 @@ def test_a_column_of_the_users_own_is_not_taken_for_the_one_that_the_export_adde
 
 def test_a_second_export_replaces_the_labels_of_the_first_however_they_are_headed(save):
     corpus = load(save("t.csv", FORMS["headers in capitals"]))
-    table = labelled_table(LabelBook(LabelLog(), corpus, Progress()).sheet, {}, None)
+    table = labelled_table(LabelStore(LabelLog(), corpus, Progress()).snapshot, {}, None)
     assert [column.key for column in table.columns if "final" in column.key.lower()] == ["final_label"]
 
 
@@ -104,7 +104,7 @@ def test_a_second_export_replaces_the_labels_of_the_first_however_they_are_heade
 def test_joined_columns_are_exported_apart_and_found_again(save, tmp_path, name):
     rows = [["title", "label", "abstract"], ["-1 or +1", "yes", "@ the limit"], ["No more", "no", ""]]
     ours = load(save("papers.csv", rows), text_column="title,abstract")
-    table = labelled_table(LabelBook(LabelLog(), ours, Progress()).sheet, {}, None)
+    table = labelled_table(LabelStore(LabelLog(), ours, Progress()).snapshot, {}, None)
     assert [column.key for column in table.columns[:4]] == [*rows[0], "final_label"]
     write_table(table, tmp_path / name, Progress())
     assert pairs(load(tmp_path / name, text_column="title,abstract")) == pairs(ours)

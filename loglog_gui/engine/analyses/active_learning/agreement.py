@@ -6,9 +6,9 @@ import numpy as np
 
 from ...base.arrays import Ints
 from ...base.uncertainty import Estimate
-from ...corpus.shaping.folds import cluster_ids_of
+from ...corpus.shaping.folds import unit_ids_of
 from ...corpus.shaping.targets import UNLABELLED
-from ...labels.snapshot import LabelSheet
+from ...labels.snapshot import LabelSnapshot
 from ...stats.metrics import Metrics, measure_classes
 from ...tasks.task import Scheme
 from .queues import disputed_rows
@@ -27,24 +27,26 @@ class Agreement:
     unsettled: int
 
 
-def _by_code(scheme: Scheme, first: Ints, second: Ints, cluster_ids: Ints) -> dict[str, Metrics]:
+def _by_code(scheme: Scheme, first: Ints, second: Ints, unit_ids: Ints) -> dict[str, Metrics]:
     ours, theirs = (scheme.answers(each).T.astype(np.int64) for each in (first, second))
     return {
-        code: measure_classes(one, other, 2, None, cluster_ids, False)
+        code: measure_classes(one, other, 2, None, unit_ids, False)
         for code, one, other in zip(scheme.outputs, ours, theirs, strict=True)
         if one.any() or other.any()
     }
 
 
-def agreement(sheet: LabelSheet) -> Agreement | None:
+def agreement(snapshot: LabelSnapshot) -> Agreement | None:
     """Of the labels as they stood when the second person's came in: settling a disagreement does not raise kappa."""
-    rows = np.flatnonzero((sheet.first != UNLABELLED) & (sheet.second != UNLABELLED))
+    rows = np.flatnonzero((snapshot.first != UNLABELLED) & (snapshot.second != UNLABELLED))
     if not len(rows):
         return None
-    scheme = sheet.scheme
-    first, second = sheet.first[rows], sheet.second[rows]
-    cluster_ids = cluster_ids_of(sheet.corpus.targets, rows)
-    metrics = scheme.measure(scheme.answers(first), scheme.answers(second), None, cluster_ids, False)
+    scheme = snapshot.scheme
+    first, second = snapshot.first[rows], snapshot.second[rows]
+    unit_ids = unit_ids_of(snapshot.corpus.targets, rows)
+    metrics = scheme.measure(scheme.answers(first), scheme.answers(second), None, unit_ids, False)
     kappa = metrics.weighted_kappa or metrics.kappa
-    by_code = _by_code(scheme, first, second, cluster_ids) if scheme.task.is_multilabel else {}
-    return Agreement(scheme, len(rows), metrics.accuracy, kappa, metrics.mean_error, by_code, len(disputed_rows(sheet)))
+    by_code = _by_code(scheme, first, second, unit_ids) if scheme.task.is_multilabel else {}
+    return Agreement(
+        scheme, len(rows), metrics.accuracy, kappa, metrics.mean_error, by_code, len(disputed_rows(snapshot))
+    )

@@ -7,29 +7,29 @@ import numpy as np
 
 from ...base.arrays import Bools, Floats, Ints
 from ...corpus.shaping.targets import UNLABELLED
-from ...labels.annotations import Choice
-from ...labels.snapshot import LabelSheet
+from ...labels.annotations import Strategy
+from ...labels.snapshot import LabelSnapshot
 from ...tasks.task import Task
 from .ranking import RANDOM_START, USEFUL_PER_RANDOM
 from .suggestions import Suggestions
 
 TITLES = {
-    Choice.USEFUL: "Most useful next",
-    Choice.RANDOM: "Random",
-    Choice.LIKELY: "Most likely of one class",
-    Choice.SEARCH: "Search hits",
-    Choice.DOUBTED: "Probably mislabelled",
-    Choice.DISPUTED: "Disagreements",
+    Strategy.USEFUL: "Most useful next",
+    Strategy.RANDOM: "Random",
+    Strategy.LIKELY: "Most likely of one class",
+    Strategy.SEARCH: "Search hits",
+    Strategy.DOUBTED: "Probably mislabelled",
+    Strategy.DISPUTED: "Disagreements",
 }
 
 
-def title_of(queue: Choice, task: Task) -> str:
-    return task.words.likely if queue is Choice.LIKELY else TITLES[queue]
+def title_of(queue: Strategy, task: Task) -> str:
+    return task.words.likely if queue is Strategy.LIKELY else TITLES[queue]
 
 
 class Pick(NamedTuple):
     row: int
-    chosen: Choice
+    chosen: Strategy
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,77 +49,79 @@ def _first(rows: Ints, keys: Floats, count: int) -> Ints:
     return rows[np.argsort(keys[rows], kind="stable")[:count]]
 
 
-def _is_open(sheet: LabelSheet) -> Bools:
-    result: Bools = ~(sheet.is_known | sheet.is_skipped | sheet.corpus.targets.is_test)
+def _is_open(snapshot: LabelSnapshot) -> Bools:
+    result: Bools = ~(snapshot.is_known | snapshot.is_skipped | snapshot.corpus.targets.is_test)
     return result
 
 
-def _random(sheet: LabelSheet, count: int) -> Ints:
-    return sheet.draws[_is_open(sheet)[sheet.draws]][:count]
+def _random(snapshot: LabelSnapshot, count: int) -> Ints:
+    return snapshot.draws[_is_open(snapshot)[snapshot.draws]][:count]
 
 
-def _least_sure(sheet: LabelSheet, margins: Floats, count: int) -> Ints:
+def _least_sure(snapshot: LabelSnapshot, margins: Floats, count: int) -> Ints:
     """The early part of the random order is left for the draws, and a labelled text's copies teach nothing."""
-    originals = sheet.corpus.targets.originals
-    is_taught = np.zeros(len(sheet), bool)
-    is_taught[originals[sheet.is_known]] = True
-    can_wait = is_taught[originals]
-    can_wait[sheet.draws[: len(sheet.draws) // (USEFUL_PER_RANDOM + 1)]] = True
+    originals = snapshot.corpus.targets.originals
+    is_known = np.zeros(len(snapshot), bool)
+    is_known[originals[snapshot.is_known]] = True
+    can_wait = is_known[originals]
+    can_wait[snapshot.draws[: len(snapshot.draws) // (USEFUL_PER_RANDOM + 1)]] = True
     keys = margins + np.where(can_wait, margins.max() + 1, 0)
-    return _first(np.flatnonzero(_is_open(sheet) & sheet.wants_label), keys, count)
+    return _first(np.flatnonzero(_is_open(snapshot) & snapshot.wants_label), keys, count)
 
 
-def _mixed(sheet: LabelSheet, margins: Floats | None, count: int) -> list[Pick]:
+def _mixed(snapshot: LabelSnapshot, margins: Floats | None, count: int) -> list[Pick]:
     """One in four is drawn at random, to score the model."""
-    draws = _random(sheet, count).tolist()
-    if margins is None or len(sheet.known_rows) < RANDOM_START:
-        return [Pick(row, Choice.RANDOM) for row in draws]
-    waiting = {Choice.RANDOM: draws, Choice.USEFUL: _least_sure(sheet, margins, 2 * count).tolist()}
-    given = {choice: int(np.count_nonzero(sheet.is_chosen(choice))) for choice in waiting}
-    picks: dict[int, Choice] = {}
-    while len(picks) < count and waiting[Choice.USEFUL]:
-        is_due = USEFUL_PER_RANDOM * given[Choice.RANDOM] <= given[Choice.USEFUL]
-        choice = Choice.RANDOM if is_due and waiting[Choice.RANDOM] else Choice.USEFUL
+    draws = _random(snapshot, count).tolist()
+    if margins is None or len(snapshot.known_rows) < RANDOM_START:
+        return [Pick(row, Strategy.RANDOM) for row in draws]
+    waiting = {Strategy.RANDOM: draws, Strategy.USEFUL: _least_sure(snapshot, margins, 2 * count).tolist()}
+    given = {choice: int(np.count_nonzero(snapshot.is_chosen(choice))) for choice in waiting}
+    picks: dict[int, Strategy] = {}
+    while len(picks) < count and waiting[Strategy.USEFUL]:
+        is_due = USEFUL_PER_RANDOM * given[Strategy.RANDOM] <= given[Strategy.USEFUL]
+        choice = Strategy.RANDOM if is_due and waiting[Strategy.RANDOM] else Strategy.USEFUL
         if (row := waiting[choice].pop(0)) not in picks:
             picks[row] = choice
             given[choice] += 1
     return [Pick(*pick) for pick in picks.items()]
 
 
-def doubted_rows(sheet: LabelSheet, opinions: Suggestions) -> Ints:
+def doubted_rows(snapshot: LabelSnapshot, opinions: Suggestions) -> Ints:
     """Those that a model which never saw them puts in another class, and nobody has looked at again."""
     return np.flatnonzero(
-        _differs(sheet, opinions.among(opinions.classes_beside(sheet))) & ~sheet.is_reviewed & ~sheet.is_skipped
+        _differs(snapshot, opinions.among(opinions.classes_beside(snapshot)))
+        & ~snapshot.is_reviewed
+        & ~snapshot.is_skipped
     )
 
 
-def disputed_rows(sheet: LabelSheet) -> Ints:
+def disputed_rows(snapshot: LabelSnapshot) -> Ints:
     """The widest gaps come first."""
-    rows = np.flatnonzero(_differs(sheet, sheet.second) & ~sheet.is_reviewed & ~sheet.is_skipped)
-    ours, theirs = (sheet.scheme.answers(labels[rows]) for labels in (sheet.truth, sheet.second))
-    return rows[np.argsort(-sheet.task.distances(sheet.scheme, ours, theirs), kind="stable")]
+    rows = np.flatnonzero(_differs(snapshot, snapshot.second) & ~snapshot.is_reviewed & ~snapshot.is_skipped)
+    ours, theirs = (snapshot.scheme.answers(labels[rows]) for labels in (snapshot.y_true, snapshot.second))
+    return rows[np.argsort(-snapshot.task.distances(snapshot.scheme, ours, theirs), kind="stable")]
 
 
-def _differs(sheet: LabelSheet, others: Ints) -> Bools:
-    result: Bools = sheet.is_known & (others != UNLABELLED) & (others != sheet.truth)
+def _differs(snapshot: LabelSnapshot, others: Ints) -> Bools:
+    result: Bools = snapshot.is_known & (others != UNLABELLED) & (others != snapshot.y_true)
     return result
 
 
-def next_picks(queue: Choice, sheet: LabelSheet, guidance: Guidance, count: int) -> list[Pick]:
+def next_picks(queue: Strategy, snapshot: LabelSnapshot, guidance: Guidance, count: int) -> list[Pick]:
     """Fewer than `count` when the queue runs out. One that needs a model draws at random until it has one."""
     rows: Ints = np.empty(0, np.int64)
     match queue:
-        case Choice.USEFUL:
-            return _mixed(sheet, guidance.suggestions.margins if guidance.suggestions else None, count)
-        case Choice.LIKELY if guidance.likelihoods is not None:
-            rows = _first(np.flatnonzero(_is_open(sheet)), -guidance.likelihoods, count)
-        case Choice.RANDOM | Choice.LIKELY:
-            queue = Choice.RANDOM
-            rows = _random(sheet, count)
-        case Choice.SEARCH if guidance.hits is not None:
-            rows = guidance.hits[_is_open(sheet)[guidance.hits]][:count]
-        case Choice.DOUBTED if guidance.opinions:
-            rows = _first(doubted_rows(sheet, guidance.opinions), guidance.opinions.margins, count)
-        case Choice.DISPUTED:
-            rows = disputed_rows(sheet)[:count]
+        case Strategy.USEFUL:
+            return _mixed(snapshot, guidance.suggestions.margins if guidance.suggestions else None, count)
+        case Strategy.LIKELY if guidance.likelihoods is not None:
+            rows = _first(np.flatnonzero(_is_open(snapshot)), -guidance.likelihoods, count)
+        case Strategy.RANDOM | Strategy.LIKELY:
+            queue = Strategy.RANDOM
+            rows = _random(snapshot, count)
+        case Strategy.SEARCH if guidance.hits is not None:
+            rows = guidance.hits[_is_open(snapshot)[guidance.hits]][:count]
+        case Strategy.DOUBTED if guidance.opinions:
+            rows = _first(doubted_rows(snapshot, guidance.opinions), guidance.opinions.margins, count)
+        case Strategy.DISPUTED:
+            rows = disputed_rows(snapshot)[:count]
     return [Pick(row, queue) for row in rows.tolist()]

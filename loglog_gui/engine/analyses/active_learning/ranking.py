@@ -10,9 +10,9 @@ from ...base.progress import Progress
 from ...classifiers.fitted import Fitted
 from ...corpus.shaping.folds import k_folds
 from ...corpus.shaping.targets import UNLABELLED, Targets
-from ...labels.annotations import Choice
+from ...labels.annotations import Strategy
 from ...labels.overlay import labelled_targets
-from ...labels.snapshot import LabelSheet
+from ...labels.snapshot import LabelSnapshot
 from ...runtime.mapped import release_pages
 from ...tasks.multiclass import Multiclass
 from ...tasks.rules import named
@@ -57,38 +57,38 @@ def _suggest(pool: Pool, targets: Targets, rows: Ints, progress: Progress) -> Su
     return _gathered(pool, targets, pieces, lambda piece: piece.predicted)
 
 
-def suggest(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
-    return _suggest(pool, labelled_targets(sheet), sheet.known_rows, progress)
+def suggest(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions | None:
+    return _suggest(pool, labelled_targets(snapshot), snapshot.known_rows, progress)
 
 
-def rank(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
+def rank(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions | None:
     """With the margins by which to pick what is useful.
 
     A queue that knew the sample's labels would not ask about documents like those. Each would then be held out from a
     model that had learned nothing near it, and the score would come out too low.
     """
-    targets, rows = labelled_targets(sheet), sheet.known_rows
-    if (said := _suggest(pool, targets, rows, progress.part(0, 0.5))) is None:
+    targets, rows = labelled_targets(snapshot), snapshot.known_rows
+    if (suggestions := _suggest(pool, targets, rows, progress.part(0, 0.5))) is None:
         return None
     later = rows[RANDOM_START:]
-    latest_draws = later[sheet.is_chosen(Choice.RANDOM)[later]][::-1]
+    latest_draws = later[snapshot.is_chosen(Strategy.RANDOM)[later]][::-1]
     hidden = latest_draws[: len(rows) // (USEFUL_PER_RANDOM + 1)]  # any more, and there would be little to pick by
     blind = _suggest(pool, targets, rows[~np.isin(rows, hidden)], progress.part(0.5, 1)) if len(hidden) else None
-    return replace(said, margins=(blind or said).margins)
+    return replace(suggestions, margins=(blind or suggestions).margins)
 
 
-def second_opinions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions:
+def second_opinions(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions:
     """For each labelled training document, from a model that saw neither it nor its group."""
-    targets, rows = labelled_targets(sheet), np.sort(sheet.known_rows)
+    targets, rows = labelled_targets(snapshot), np.sort(snapshot.known_rows)
     splits = [split for split in k_folds(targets, rows, FOLDS, 0) if targets.has_two_labels(split[0])]
     folds = pool.out_of_fold(targets, splits, progress)
     return _gathered(pool, targets, folds, lambda fold: targets.scheme.answers(targets.labels[fold.rows]))
 
 
-def likelihoods(pool: Pool, sheet: LabelSheet, sought: int, progress: Progress) -> Floats | None:
+def likelihoods(pool: Pool, snapshot: LabelSnapshot, sought: int, progress: Progress) -> Floats | None:
     """A score for every document, higher the more it is like the hits. None until there is a hit and a miss."""
-    is_hit = sheet.scheme.has(sheet.truth, sought).astype(np.int32)
-    targets = replace(sheet.corpus.targets, classes=("miss", "hit"), labels=is_hit, task=Multiclass())
-    if not targets.has_two_labels(sheet.known_rows):
+    is_hit = snapshot.scheme.has(snapshot.y_true, sought).astype(np.int32)
+    targets = replace(snapshot.corpus.targets, classes=("miss", "hit"), labels=is_hit, task=Multiclass())
+    if not targets.has_two_labels(snapshot.known_rows):
         return None
-    return pool.scores(pool.fit(targets, sheet.known_rows, progress, FINDER), slice(None))[:, 1]
+    return pool.scores(pool.fit(targets, snapshot.known_rows, progress, FINDER), slice(None))[:, 1]

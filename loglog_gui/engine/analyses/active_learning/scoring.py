@@ -9,20 +9,20 @@ import numpy as np
 from ...base.arrays import Array, Floats, Ints
 from ...base.progress import Progress
 from ...base.uncertainty import Estimate
-from ...classifiers.fitted import Sure
-from ...corpus.shaping.folds import against_the_rest, cluster_ids_of, k_folds
+from ...classifiers.fitted import Coverage
+from ...corpus.shaping.folds import against_the_rest, k_folds, unit_ids_of
 from ...corpus.shaping.targets import Targets
 from ...evaluation.advice import Missed, missed_in
 from ...evaluation.plan import LEAST_SAMPLE
-from ...labels.annotations import Choice
+from ...labels.annotations import Strategy
 from ...labels.overlay import labelled_targets
-from ...labels.snapshot import LabelSheet
+from ...labels.snapshot import LabelSnapshot
 from ...stats.measures import MEASURES, Measure
 from ...stats.metrics import Metrics
 from ...stats.sampling import Sampling
 from ...tasks.goal import Aim
 from ...tasks.task import Scheme
-from ...training.coverage import sure_table
+from ...training.coverage import coverage_table
 from ...training.out_of_fold import FOLDS
 from ...training.pool import Pool
 
@@ -31,7 +31,7 @@ FRACTIONS = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)  # of the labels so 
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class CvScore:
     scheme: Scheme
     metrics: Metrics
     sample: int
@@ -43,7 +43,7 @@ class Standing:
     reused: int  # draws that fell on a document which had its label already
     imported: int  # labels from the source that count because the user says they were drawn at random
     is_census: bool  # every training document is in it
-    sure: tuple[Sure, ...] = ()
+    coverage: tuple[Coverage, ...] = ()
     undrawn: tuple[str, ...] = ()  # the classes or codes that have been given, but to no document of the sample
 
     @property
@@ -76,40 +76,40 @@ def _predictions(
 def _gain(scheme: Scheme, y_true: Array, later: Array, earlier: Array, sampling: Sampling) -> Estimate:
     """How much better the later answers are, as a share of the span."""
     better, worse = (later, earlier)[:: Aim(scheme).sign]
-    return sampling.difference(*(scheme.task.credits(scheme, y_true, each) for each in (better, worse)))
+    return sampling.difference(*(scheme.task.influences(scheme, y_true, each) for each in (better, worse)))
 
 
-def standing(
-    pool: Pool, sheet: LabelSheet, progress: Progress, with_curve: bool = True, sample: Ints | None = None
-) -> Standing | None:
+def cv_score(
+    pool: Pool, snapshot: LabelSnapshot, progress: Progress, with_curve: bool = True, sample: Ints | None = None
+) -> CvScore | None:
     """None while the sample is too small. Every point of the curve is scored on the whole of today's sample.
 
     `sample` has the rows that were drawn at random, if there are more than LogLog's own draws.
     """
-    sample = np.flatnonzero(sheet.in_sample) if sample is None else sample
-    if len(sample) < LEAST_SAMPLE or sheet.classes_taught < 2:
+    sample = np.flatnonzero(snapshot.in_sample) if sample is None else sample
+    if len(sample) < LEAST_SAMPLE or snapshot.classes_known < 2:
         return None
-    targets = labelled_targets(sheet)
+    targets = labelled_targets(snapshot)
     parts = [held_out for _, held_out in k_folds(targets, sample, FOLDS, 0)]
-    if not (splits := against_the_rest(targets, np.sort(sheet.known_rows), parts)):
+    if not (splits := against_the_rest(targets, np.sort(snapshot.known_rows), parts)):
         return None
     held_out = np.concatenate([part for _, part in splits])
     scheme = targets.scheme
     y_true = scheme.answers(targets.labels[held_out])
-    cluster_ids = cluster_ids_of(targets, held_out)
-    total = len(sheet.known_rows)
+    unit_ids = unit_ids_of(targets, held_out)
+    total = len(snapshot.known_rows)
     sizes = sorted({int(total * part) for part in FRACTIONS if total * part >= LEAST_LABELS}) if with_curve else [total]
     steps = progress.steps(len(sizes))
-    said = {
-        size: _predictions(pool, targets, splits, sheet.known_rows[:size], step)
+    predicted = {
+        size: _predictions(pool, targets, splits, snapshot.known_rows[:size], step)
         for size, step in zip(sizes, steps, strict=True)
     }
-    y_pred = {size: answers for size, (answers, _) in said.items()}
-    metrics = scheme.measure(y_true, y_pred[total], None, cluster_ids, True)
-    sampling = Sampling(cluster_ids, metrics.inflation)
-    given, drawn = (scheme.sizes(targets.class_sizes(rows)) for rows in (sheet.known_rows, held_out))
+    y_pred = {size: answers for size, (answers, _) in predicted.items()}
+    metrics = scheme.measure(y_true, y_pred[total], None, unit_ids, True)
+    sampling = Sampling(unit_ids, metrics.inflation)
+    given, drawn = (scheme.sizes(targets.class_sizes(rows)) for rows in (snapshot.known_rows, held_out))
     half = y_pred.get(total // 2)
-    return Standing(
+    return CvScore(
         scheme=scheme,
         metrics=metrics,
         sample=len(held_out),
@@ -117,10 +117,10 @@ def standing(
         missed=missed_in(metrics.confusion, scheme),
         curve={size: scheme.task.score(scheme, y_true, each, sampling) for size, each in y_pred.items()},
         gain=None if half is None else _gain(scheme, y_true, y_pred[total], half, sampling),
-        skipped=int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]])),
-        reused=int(np.count_nonzero(~sheet.is_chosen(Choice.RANDOM)[held_out])),
-        imported=0 if sheet.in_sample[held_out].all() else len(sheet.corpus.targets.labelled(held_out)),
-        is_census=len(held_out) == len(sheet.draws),
-        sure=sure_table(said[total][1], y_true, y_pred[total], sampling),
+        skipped=int(np.count_nonzero(~snapshot.is_known[snapshot.draws[: snapshot.drawn]])),
+        reused=int(np.count_nonzero(~snapshot.is_chosen(Strategy.RANDOM)[held_out])),
+        imported=0 if snapshot.in_sample[held_out].all() else len(snapshot.corpus.targets.labelled(held_out)),
+        is_census=len(held_out) == len(snapshot.draws),
+        coverage=coverage_table(predicted[total][1], y_true, y_pred[total], sampling),
         undrawn=tuple(compress(scheme.task.missable(scheme.outputs), (given > 0) & (drawn == 0))),
     )

@@ -10,25 +10,25 @@ from ...base.uncertainty import Estimate
 from ...base.values import key_of, normalise_value
 from ...base.wording import counted, joined, listed
 from ...corpus.documents import Documents
-from ...corpus.shaping.targets import UNLABELLED, Giver, ShapedCorpus
+from ...corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus
 from ...corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
 from ...evaluation.advice import describe_missed
 from ...evaluation.plan import LEAST_SAMPLE
-from ...labels.annotations import Choice
-from ...labels.snapshot import GIVERS, LabelSheet
-from ...labels.store import LabelBook
+from ...labels.annotations import Strategy
+from ...labels.snapshot import SOURCES, LabelSnapshot
+from ...labels.store import LabelStore
 from ...stats.measures import Measure
 from ...stats.metrics import Metrics
 from ...tasks.ratings import number_in
 from ..shares.shares import Headway
 from .agreement import Agreement
 from .queues import Pick
-from .scoring import Standing
-from .stopping import Search
+from .scoring import CvScore
+from .stopping import Screening
 
 SMALL_GAIN = 0.02  # as a share of the measure's span, from doubling the labels
 LEAST_TO_LEVEL = 50  # documents in the sample, before anyone is told that more labels may not help
-WHOSE = {Giver.USER: "by you", Giver.FILE: "from the file", Giver.MODEL: "accepted from the model"}
+WHOSE = {LabelSource.USER: "by you", LabelSource.FILE: "from the file", LabelSource.MODEL: "accepted from the model"}
 SHORT_BYTES = 400  # of a document that is read at a glance
 MOST_CELL_CHARACTERS = 600
 EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", "first_label", "second_label")
@@ -44,32 +44,32 @@ def with_interval(estimate: Estimate, measure: Measure | None = None) -> str:
     return "{} ({} to {})".format(*(figure(each, measure) for each in estimate))
 
 
-def tally(sheet: LabelSheet) -> str:
-    drafts = int(np.count_nonzero(sheet.is_draft))
-    return _labelled(sheet) + (f". {drafts:,} {'has' if drafts == 1 else 'have'} a model's draft." if drafts else "")
+def tally(snapshot: LabelSnapshot) -> str:
+    drafts = int(np.count_nonzero(snapshot.is_draft))
+    return _labelled(snapshot) + (f". {drafts:,} {'has' if drafts == 1 else 'have'} a model's draft." if drafts else "")
 
 
-def _labelled(sheet: LabelSheet) -> str:
-    has_label = ~sheet.wants_label
-    given = {whose: int(np.count_nonzero(has_label & sheet.is_by(giver))) for giver, whose in WHOSE.items()}
+def _labelled(snapshot: LabelSnapshot) -> str:
+    has_label = ~snapshot.wants_label
+    given = {whose: int(np.count_nonzero(has_label & snapshot.is_by(source))) for source, whose in WHOSE.items()}
     parts = joined([f"{number:,} {whose}" for whose, number in given.items() if number])
-    if len(givers := [whose for whose, number in given.items() if number]) == 1:
-        return f"{given[givers[0]]:,} of {len(sheet):,} labelled, all {givers[0]}"
-    return f"{sum(given.values()):,} of {len(sheet):,} labelled" + (f": {parts}" if parts else "")
+    if len(sources := [whose for whose, number in given.items() if number]) == 1:
+        return f"{given[sources[0]]:,} of {len(snapshot):,} labelled, all {sources[0]}"
+    return f"{sum(given.values()):,} of {len(snapshot):,} labelled" + (f": {parts}" if parts else "")
 
 
-def off_scale_warning(sheet: LabelSheet) -> str:
-    if not (number := sheet.off_scale):
+def off_scale_warning(snapshot: LabelSnapshot) -> str:
+    if not (number := snapshot.off_scale):
         return ""
     return f"{counted(number, 'label of yours is', 'labels of yours are')} not on the scale, and so kept but not used."
 
 
-def too_few_to_score(sheet: LabelSheet, sample: int) -> str:
+def too_few_to_score(snapshot: LabelSnapshot, sample: int) -> str:
     """Empty once there are enough labels. `sample` counts those drawn at random."""
     if (wanted := LEAST_SAMPLE - sample) > 0:
         return f"Only documents drawn at random can score the model. It needs {wanted} more of those."
-    if np.count_nonzero(sheet.class_sizes()) < 2:
-        return f"The model needs {sheet.task.words.two_unlike}. Search hits may find a rare one sooner."
+    if np.count_nonzero(snapshot.class_sizes()) < 2:
+        return f"The model needs {snapshot.task.words.two_unlike}. Search hits may find a rare one sooner."
     return ""
 
 
@@ -80,55 +80,55 @@ def toward_margin(headway: Headway) -> str:
     return f"{headway.given:,} of about {headway.wanted:,} more for {margin}."
 
 
-def basis(standing: Standing) -> str:
-    which = counted(standing.sample, "document")
-    which = f"all {which}" if standing.is_census else f"the {which} drawn at random"
-    if standing.imported and not standing.is_census:
-        which += f" ({standing.imported:,} from the file, as you said on Results)"
-    elif standing.reused and not standing.is_census:
-        which += f" ({standing.reused:,} had a label when drawn)"
-    baseline = standing.scheme.task.words.baseline.format(figure(standing.baseline, standing.measure))
-    kappa = f" Weighted kappa is {_kappa_text(each)}." if (each := standing.metrics.weighted_kappa) else ""
+def basis(cv_score: CvScore) -> str:
+    which = counted(cv_score.sample, "document")
+    which = f"all {which}" if cv_score.is_census else f"the {which} drawn at random"
+    if cv_score.imported and not cv_score.is_census:
+        which += f" ({cv_score.imported:,} from the file, as you said on Results)"
+    elif cv_score.reused and not cv_score.is_census:
+        which += f" ({cv_score.reused:,} had a label when drawn)"
+    baseline = cv_score.scheme.task.words.baseline.format(figure(cv_score.baseline, cv_score.measure))
+    kappa = f" Weighted kappa is {_kappa_text(each)}." if (each := cv_score.metrics.weighted_kappa) else ""
     return f"Scored on {which}, each by a model that had not seen it.{kappa} {baseline}"
 
 
-def _change(standing: Standing, gain: Estimate) -> str:
-    if not standing.measure.is_error:
+def _change(cv_score: CvScore, gain: Estimate) -> str:
+    if not cv_score.measure.is_error:
         value, low, high = (f"{100 * each:+.0f}".replace("-0", "+0").replace("-", "−") for each in gain)
         return f"{value} {'point' if value[1:] == '1' else 'points'} ({low} to {high})"
-    span = standing.scheme.span
+    span = cv_score.scheme.span
     value, high, low = (f"{round(-span * each, 2) + 0:+.2f}".replace("-", "−") for each in gain)
     return f"{value} ({low} to {high})"
 
 
-def trend(standing: Standing) -> str:
+def trend(cv_score: CvScore) -> str:
     """Whether more labels still help."""
-    if (gain := standing.gain) is None:
+    if (gain := cv_score.gain) is None:
         return ""
-    later = standing.labels - standing.labels // 2
-    fact = f"The last {later:,} labels changed {standing.measure.name} by {_change(standing, gain)}."
+    later = cv_score.labels - cv_score.labels // 2
+    fact = f"The last {later:,} labels changed {cv_score.measure.name} by {_change(cv_score, gain)}."
     if gain.low > 0:
         return f"{fact} More labels are still helping."
-    if gain.value < SMALL_GAIN and standing.sample >= LEAST_TO_LEVEL:
-        if not standing.beats_baseline:
+    if gain.value < SMALL_GAIN and cv_score.sample >= LEAST_TO_LEVEL:
+        if not cv_score.beats_baseline:
             return f"{fact} The model is not yet clearly better than one answer for all."
         return f"{fact} The curve {'has levelled' if gain.high < 2 * SMALL_GAIN else 'may be levelling'} off."
     return f"{fact} It is too soon to say whether more would help."
 
 
-def standing_warnings(standing: Standing) -> list[str]:
+def cv_score_warnings(cv_score: CvScore) -> list[str]:
     warnings = []
-    if standing.missed:
-        warnings.append(f"The model misses most of {describe_missed(standing.missed)}.")
-    if standing.undrawn:
-        warnings.append(f"The score says nothing of {listed(standing.undrawn, 3)}, which no random draw has met yet.")
-    if standing.skipped:
-        draws = counted(standing.skipped, "random draw was", "random draws were")
+    if cv_score.missed:
+        warnings.append(f"The model misses most of {describe_missed(cv_score.missed)}.")
+    if cv_score.undrawn:
+        warnings.append(f"The score says nothing of {listed(cv_score.undrawn, 3)}, which no random draw has met yet.")
+    if cv_score.skipped:
+        draws = counted(cv_score.skipped, "random draw was", "random draws were")
         warnings.append(f"{draws} skipped, so the score says nothing of documents like that.")
     return warnings
 
 
-def stopping(search: Search, recall: float) -> str:
+def stopping(search: Screening, recall: float) -> str:
     target = f"{100 * recall:g}% of the hits"
     if not search.unread:
         return "Every document has been read."
@@ -187,45 +187,45 @@ def other_columns(corpus: ShapedCorpus, row: int) -> str:
     )
 
 
-def quoted(sheet: LabelSheet, label: str) -> str:
-    return "no code" if label and label == sheet.task.nothing else f"“{label}”"
+def quoted(snapshot: LabelSnapshot, label: str) -> str:
+    return "no code" if label and label == snapshot.task.nothing else f"“{label}”"
 
 
-def why_shown(sheet: LabelSheet, pick: Pick, queue: Choice, sought: str) -> str:
+def why_shown(snapshot: LabelSnapshot, pick: Pick, queue: Strategy, sought: str) -> str:
     row = pick.row
-    to_be, is_, _, is_labelled = sheet.task.words.verbs
+    to_be, is_, _, is_labelled = snapshot.task.words.verbs
     reasons = {
-        Choice.RANDOM: "Drawn at random to score the model, so there is no suggestion.",
-        Choice.USEFUL: "The model is least sure of this one.",
-        Choice.LIKELY: f"Of those unread, this is the most likely to {to_be} “{sought}”.",
-        Choice.SEARCH: "It has what you searched for.",
-        Choice.DOUBTED: "A model that had not seen it doubts its label.",
+        Strategy.RANDOM: "Drawn at random to score the model, so there is no suggestion.",
+        Strategy.USEFUL: "The model is least sure of this one.",
+        Strategy.LIKELY: f"Of those unread, this is the most likely to {to_be} “{sought}”.",
+        Strategy.SEARCH: "It has what you searched for.",
+        Strategy.DOUBTED: "A model that had not seen it doubts its label.",
     }
-    if queue is Choice.LIKELY:
-        reasons[Choice.RANDOM] = f"Drawn at random, until one document {is_} “{sought}” and one {is_} not."
+    if queue is Strategy.LIKELY:
+        reasons[Strategy.RANDOM] = f"Drawn at random, until one document {is_} “{sought}” and one {is_} not."
     sentences = [reasons.get(pick.chosen, "")]
-    if pick.chosen is Choice.RANDOM and not sheet.is_known[row]:  # neither may sway a label that scores the model
+    if pick.chosen is Strategy.RANDOM and not snapshot.is_known[row]:  # neither may sway a label that scores the model
         return sentences[0]
-    if (name := sheet.label(row)) and sheet.is_draft[row]:
-        sentences.append(f"Its draft label, from its theme, is {quoted(sheet, name)}.")
+    if (name := snapshot.label(row)) and snapshot.is_draft[row]:
+        sentences.append(f"Its draft label, from its theme, is {quoted(snapshot, name)}.")
     elif name:
-        giver = GIVERS[sheet.cells["by"][row]]
-        sentences.append(f"It {is_labelled} {quoted(sheet, name)}, {WHOSE[giver]}.")
-    if name and sheet.second[row] != UNLABELLED:
-        sentences.append(f"The second person gave {quoted(sheet, sheet.classes[sheet.second[row]])}.")
+        source = SOURCES[snapshot.cells["by"][row]]
+        sentences.append(f"It {is_labelled} {quoted(snapshot, name)}, {WHOSE[source]}.")
+    if name and snapshot.second[row] != UNLABELLED:
+        sentences.append(f"The second person gave {quoted(snapshot, snapshot.classes[snapshot.second[row]])}.")
     return " ".join(filter(None, sentences)) or "It has no label yet."
 
 
-def last_change(book: LabelBook) -> str:
+def last_change(store: LabelStore) -> str:
     """The one that Undo would take back."""
-    if (edit := book.log.undoing()) is None:
+    if (edit := store.log.undoing()) is None:
         return ""
-    if len(edit.marks) == 1 and (rows := book.rows_of(edit)):
-        name = document_name(book.corpus.documents, rows[0])
+    if len(edit.annotations) == 1 and (rows := store.rows_of(edit)):
+        name = document_name(store.corpus.documents, rows[0])
         if edit.what == "skip":
             return f"Skipped {name}"
         if edit.what.startswith("label"):
-            return f"Gave {quoted(book.sheet, book.sheet.label(rows[0]))} to {name}"
+            return f"Gave {quoted(store.snapshot, store.snapshot.label(rows[0]))} to {name}"
     return f"Last change: {edit.what}"
 
 
@@ -234,25 +234,25 @@ def chance_text(chance: float) -> str:
     return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
-def keys_of(sheet: LabelSheet) -> list[str]:
+def keys_of(snapshot: LabelSnapshot) -> list[str]:
     """The key for each class, code or step; empty where it has none.
 
     Names that are all digits are their own keys. So is a step that is a digit, unless another begins with it: typing
     10 must not give 1, and then 0.
     """
-    if not sheet.task.is_ordinal and set(sheet.outputs) <= set(KEYS):
-        return list(sheet.outputs)
-    numbers = [number_in(step) for step in sheet.outputs] if sheet.task.is_ordinal else []
+    if not snapshot.task.is_ordinal and set(snapshot.outputs) <= set(KEYS):
+        return list(snapshot.outputs)
+    numbers = [number_in(step) for step in snapshot.outputs] if snapshot.task.is_ordinal else []
     if numbers and all(numbers):
         firsts = [number[0] for number in numbers]
         return [number if firsts.count(number) == 1 else "" for number in numbers]
-    return [KEYS[place : place + 1] for place in range(len(sheet.outputs))]
+    return [KEYS[place : place + 1] for place in range(len(snapshot.outputs))]
 
 
-def is_slip(key: str, sheet: LabelSheet) -> bool:
+def is_slip(key: str, snapshot: LabelSnapshot) -> bool:
     """Whether a key that gives nothing is a digit which could not begin a step either."""
-    could_be_step = not sheet.task.scale or any(number_in(step).startswith(key) for step in sheet.outputs)
-    return key in KEYS and bool(sheet.outputs) and not (sheet.task.is_ordinal and could_be_step)
+    could_be_step = not snapshot.task.scale or any(number_in(step).startswith(key) for step in snapshot.outputs)
+    return key in KEYS and bool(snapshot.outputs) and not (snapshot.task.is_ordinal and could_be_step)
 
 
 def scale_from(typed: str) -> tuple[str, ...]:

@@ -18,9 +18,9 @@ from ...corpus.shaping.folds import hold_out
 from ...corpus.shaping.targets import UNLABELLED, ShapedCorpus, Targets
 from ...evaluation.plan import training_rows
 from ...features.dataset import Dataset
-from ...labels.annotations import Choice
+from ...labels.annotations import Strategy
 from ...labels.log import LabelLog
-from ...labels.store import LabelBook
+from ...labels.store import LabelStore
 from ...tasks.goal import Aim, figure
 from ...tasks.task import Scheme
 from ...training.pool import Pool
@@ -89,28 +89,28 @@ class Finding:
 
 
 class _Oracle:
-    """A book with no labels, and the answers."""
+    """A store with no labels, and the answers."""
 
-    def __init__(self, corpus: ShapedCorpus, truth: Targets, seed: int, progress: Progress) -> None:
-        self._truth = truth
-        hidden = replace(truth, classes=(), labels=np.full(len(truth), UNLABELLED, np.int32), picked=None)
-        self.book = LabelBook(LabelLog(), replace(corpus, targets=hidden, renamed={}), progress, seed)
+    def __init__(self, corpus: ShapedCorpus, gold: Targets, seed: int, progress: Progress) -> None:
+        self._gold = gold
+        hidden = replace(gold, classes=(), labels=np.full(len(gold), UNLABELLED, np.int32), picked=None)
+        self.store = LabelStore(LabelLog(), replace(corpus, targets=hidden, renamed={}), progress, seed)
         self.warnings = []
-        if unanswerable := truth.unlabelled(truth.train_rows).tolist():
-            self.book.apply(self.book.skipping(unanswerable))
+        if unanswerable := gold.unlabelled(gold.train_rows).tolist():
+            self.store.apply(self.store.skipping(unanswerable))
             self.warnings.append(f"{counted(len(unanswerable), 'document has', 'documents have')} no label to give.")
 
     def answer(self, picks: Sequence[Pick], sought: str = "") -> None:
         for row, chosen in picks:
-            self.book.apply(self.book.giving({row: self._truth.label(row)}, chosen, sought))
+            self.store.apply(self.store.giving({row: self._gold.label(row)}, chosen, sought))
 
     def number_of(self, name: str) -> int:
         """A step's changes as lower ones are met."""
-        return self.book.sheet.outputs.index(name)
+        return self.store.snapshot.outputs.index(name)
 
     @property
     def asked(self) -> int:
-        return len(self.book.sheet.known_rows)
+        return len(self.store.snapshot.known_rows)
 
 
 def _with_test_documents(corpus: ShapedCorpus, seed: int) -> ShapedCorpus:
@@ -124,9 +124,9 @@ def _with_test_documents(corpus: ShapedCorpus, seed: int) -> ShapedCorpus:
     return replace(corpus, targets=replace(corpus.targets, is_test=is_test))
 
 
-def _as_answers(truth: Scheme, names: Sequence[str], labels: Ints) -> Array:
+def _as_answers(gold: Scheme, names: Sequence[str], labels: Ints) -> Array:
     """Indexes into `names` as the answers of another scheme."""
-    return truth.task.from_flags(Scheme(truth.task, tuple(names), truth.outputs).members[labels])
+    return gold.task.from_flags(Scheme(gold.task, tuple(names), gold.outputs).members[labels])
 
 
 def _point(scheme: Scheme, labels: int, y_true: Array, y_pred: Array) -> Point:
@@ -136,61 +136,65 @@ def _point(scheme: Scheme, labels: int, y_true: Array, y_pred: Array) -> Point:
 
 def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: Progress) -> Learning:
     corpus = _with_test_documents(dataset.corpus, settings.seed)
-    truth = corpus.targets
-    test = truth.labelled(truth.test_rows)
+    gold = corpus.targets
+    test = gold.labelled(gold.test_rows)
     pool = Pool.for_labelling(replace(dataset, corpus=corpus), progress.part(0, 0.2))
-    oracle = _Oracle(corpus, truth, settings.seed, progress)
+    oracle = _Oracle(corpus, gold, settings.seed, progress)
     budget = settings.budget or USUAL_BUDGET
     guidance = Guidance()
     curve = []
-    while picks := next_picks(Choice.USEFUL, oracle.book.sheet, guidance, min(settings.batch, budget - oracle.asked)):
+    while picks := next_picks(
+        Strategy.USEFUL, oracle.store.snapshot, guidance, min(settings.batch, budget - oracle.asked)
+    ):
         oracle.answer(picks)
         progress.report(0.2 + 0.8 * oracle.asked / budget, "Labelling")
-        sheet = oracle.book.sheet
-        guidance = Guidance(rank(pool, sheet, progress.part(0, 0)))
-        said = guidance.suggestions
-        labels = said.labels[test] if said else np.full(len(test), sheet.truth[sheet.known_rows[0]])
-        y_pred = _as_answers(truth.scheme, (said or sheet).classes, labels)
-        curve.append(_point(truth.scheme, oracle.asked, truth.scheme.answers(truth.labels[test]), y_pred))
+        snapshot = oracle.store.snapshot
+        guidance = Guidance(rank(pool, snapshot, progress.part(0, 0)))
+        suggestions = guidance.suggestions
+        labels = (
+            suggestions.labels[test] if suggestions else np.full(len(test), snapshot.y_true[snapshot.known_rows[0]])
+        )
+        y_pred = _as_answers(gold.scheme, (suggestions or snapshot).classes, labels)
+        curve.append(_point(gold.scheme, oracle.asked, gold.scheme.answers(gold.labels[test]), y_pred))
     short = [f"There were only {oracle.asked:,} documents to label."] if oracle.asked < settings.budget else []
     return Learning(curve, len(test), [*oracle.warnings, *short])
 
 
-def _sought_class(truth: Targets, name: str) -> int:
-    scheme = truth.scheme
+def _sought_class(gold: Targets, name: str) -> int:
+    scheme = gold.scheme
     numbers = {key_of(each): number for number, each in enumerate(scheme.outputs)}
-    one, many = truth.task.words.one, truth.task.words.many
-    sizes = scheme.sizes(truth.class_sizes(truth.train_rows))
+    one, many = gold.task.words.one, gold.task.words.many
+    sizes = scheme.sizes(gold.class_sizes(gold.train_rows))
     if (sought := numbers.get(key_of(name))) is None or not sizes[sought]:
         raise LogLogError(f"There is no {one} “{name}” to find. The {many} are: {listed(scheme.outputs, 12)}.")
-    if sizes[sought] == len(truth.labelled(truth.train_rows)):
+    if sizes[sought] == len(gold.labelled(gold.train_rows)):
         raise LogLogError(f"Every labelled document has “{name}”, so there is nothing to find.")
     return sought
 
 
 def simulate_finding(dataset: Dataset, name: str, settings: SimulationSettings, progress: Progress) -> Finding:
     """From one hit and one miss. It reads on past the stopping rule if 95% of the hits are not yet found."""
-    truth = dataset.corpus.targets
+    gold = dataset.corpus.targets
     rows = training_rows(dataset.corpus)
-    wanted = _sought_class(truth, name)
-    is_hit = truth.scheme.has(truth.labels, wanted)
+    wanted = _sought_class(gold, name)
+    is_hit = gold.scheme.has(gold.labels, wanted)
     hits = int(is_hit[rows].sum())
     needed = ceil(Fraction(95, 100) * hits)
     pool = Pool.for_finding(dataset, progress.part(0, 0.1))
-    oracle = _Oracle(dataset.corpus, truth, settings.seed, progress)
-    draws = truth.labelled(oracle.book.sheet.draws)
-    oracle.answer([Pick(int(draws[is_hit[draws] == side][0]), Choice.BY_HAND) for side in (True, False)])
-    name = truth.scheme.outputs[wanted]
+    oracle = _Oracle(dataset.corpus, gold, settings.seed, progress)
+    draws = gold.labelled(oracle.store.snapshot.draws)
+    oracle.answer([Pick(int(draws[is_hit[draws] == side][0]), Strategy.BY_HAND) for side in (True, False)])
+    name = gold.scheme.outputs[wanted]
     budget = settings.budget or len(rows)
-    search = search_for(oracle.book.sheet, oracle.number_of(name), settings.recall)
+    search = search_for(oracle.store.snapshot, oracle.number_of(name), settings.recall)
     stop = None
     while oracle.asked < min(budget, len(rows)) and not (stop and search.hits >= needed):
         progress.report(0.1 + 0.9 * oracle.asked / budget, "Reading")
-        scores = likelihoods(pool, oracle.book.sheet, oracle.number_of(name), progress.part(0, 0))
+        scores = likelihoods(pool, oracle.store.snapshot, oracle.number_of(name), progress.part(0, 0))
         guidance = Guidance(likelihoods=scores)
         size = min(settings.batch, budget - oracle.asked)
-        oracle.answer(next_picks(Choice.LIKELY, oracle.book.sheet, guidance, size), name)
-        search = search_for(oracle.book.sheet, oracle.number_of(name), settings.recall)
+        oracle.answer(next_picks(Strategy.LIKELY, oracle.store.snapshot, guidance, size), name)
+        search = search_for(oracle.store.snapshot, oracle.number_of(name), settings.recall)
         stop = stop or (search if search.may_stop else None)
     stop = stop or (search if oracle.asked == len(rows) else None)
     changes = np.flatnonzero(np.diff(search.found, prepend=0)).tolist()

@@ -16,15 +16,15 @@ import scipy
 
 from ...base.arrays import Bools, Ints
 from ...corpus.shaping.targets import UNLABELLED
-from ...labels.annotations import Choice
-from ...labels.snapshot import LabelSheet
+from ...labels.annotations import Strategy
+from ...labels.snapshot import LabelSnapshot
 
 ALPHA = 0.05
 RECALL = 0.95
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class Screening:
     found: Ints  # hits so far, after each document read
     unread: int
     run: int  # misses since the last hit that count as evidence
@@ -49,7 +49,7 @@ def log_level(missed: int) -> float:
     return float(missed * np.log(q))
 
 
-def assess(is_hit: Bools, is_fair: Bools, documents: int, recall: float) -> Search:
+def assess(is_hit: Bools, is_fair: Bools, documents: int, recall: float) -> Screening:
     """The arrays are of the documents read, in turn. `is_fair`: chosen so as to be at least as likely a hit as any."""
     found = np.cumsum(is_hit, dtype=np.int64)
     unread = documents - len(is_hit)
@@ -57,15 +57,15 @@ def assess(is_hit: Bools, is_fair: Bools, documents: int, recall: float) -> Sear
     since = int(np.flatnonzero(is_hit).max(initial=-1)) + 1
     run = since + np.flatnonzero(is_fair[since:])
     if unread < missed:
-        return Search(found, unread, len(run), 0)
+        return Screening(found, unread, len(run), 0)
     so_far = np.log1p(-missed / (documents - run)).sum()
     ahead = so_far + np.append(0, np.cumsum(np.log1p(-missed / np.arange(unread, missed, -1))))
-    return Search(found, unread, len(run), int(np.count_nonzero(ahead > log_level(missed))))
+    return Screening(found, unread, len(run), int(np.count_nonzero(ahead > log_level(missed))))
 
 
-def search_for(sheet: LabelSheet, sought: int, recall: float) -> Search:
+def search_for(snapshot: LabelSnapshot, sought: int, recall: float) -> Screening:
     """Skipped documents, and those that only a model has labelled, count as unread."""
-    rows = sheet.known_rows
-    is_fair = sheet.is_chosen(Choice.RANDOM) | (sheet.is_chosen(Choice.LIKELY) & (sheet.sought == sought))
-    is_fair &= sheet.corpus.targets.labels == UNLABELLED
-    return assess(sheet.scheme.has(sheet.truth[rows], sought), is_fair[rows], len(sheet.draws), recall)
+    rows = snapshot.known_rows
+    is_fair = snapshot.is_chosen(Strategy.RANDOM) | (snapshot.is_chosen(Strategy.LIKELY) & (snapshot.sought == sought))
+    is_fair &= snapshot.corpus.targets.labels == UNLABELLED
+    return assess(snapshot.scheme.has(snapshot.y_true[rows], sought), is_fair[rows], len(snapshot.draws), recall)

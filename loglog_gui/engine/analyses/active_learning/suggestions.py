@@ -10,14 +10,14 @@ import numpy as np
 from ...base.arrays import Floats, Ints
 from ...classifiers.fitted import Fitted
 from ...corpus.shaping.targets import UNLABELLED, renumbered
-from ...labels.snapshot import LabelSheet
+from ...labels.snapshot import LabelSnapshot
 from ...training.model import Model
 from ...training.pool import Pool
 
 
-def can_be_given(label: str, sheet: LabelSheet) -> bool:
+def can_be_given(label: str, snapshot: LabelSnapshot) -> bool:
     """Without making a class or code."""
-    return bool(label) and set(sheet.task.parts(label)) <= set(sheet.outputs)
+    return bool(label) and set(snapshot.task.parts(label)) <= set(snapshot.outputs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +40,11 @@ class Suggestions:
         """The labels under a later list of classes."""
         return renumbered(self.labels, self.classes, classes)
 
-    def classes_beside(self, sheet: LabelSheet) -> tuple[str, ...]:
-        """The sheet's, and after them any further sets of its codes that are suggested."""
-        return tuple(dict.fromkeys([*sheet.classes, *(name for name in self.classes if can_be_given(name, sheet))]))
+    def classes_beside(self, snapshot: LabelSnapshot) -> tuple[str, ...]:
+        """The snapshot's, and after them any further sets of its codes that are suggested."""
+        return tuple(
+            dict.fromkeys([*snapshot.classes, *(name for name in self.classes if can_be_given(name, snapshot))])
+        )
 
     def _fit_for(self, row: int) -> Fitted:
         return next(fitted for rows, fitted in self.fits if row in rows)

@@ -10,19 +10,19 @@ import numpy as np
 from ...base.errors import LogLogError
 from ...base.progress import Progress
 from ...base.table import Table
-from ...classifiers.fitted import Sure
+from ...classifiers.fitted import Coverage
 from ...classifiers.svm import Svm
 from ...evaluation.final_models import checked_model, evaluation_card, score_card
 from ...evaluation.plan import EvaluationSettings, training_rows
 from ...evaluation.use_case import compare_classifiers
 from ...features.dataset import Dataset
 from ...labels.overlay import labelled_corpus
-from ...labels.snapshot import LabelSheet
+from ...labels.snapshot import LabelSnapshot
 from ...tasks.goal import USUAL_GOAL
 from ...training.model import Model
 from ...training.pool import Pool, PoolMaker, page_classifier
 from .ranking import second_opinions, suggest
-from .scoring import standing
+from .scoring import cv_score
 from .simulation import Finding, Learning, SimulationSettings, simulate_finding, simulate_learning
 from .suggestions import Suggestions
 from .tables import labelled_table
@@ -39,48 +39,53 @@ def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress
 
 
 def _evaluation(
-    dataset: Dataset, pool: Pool, sheet: LabelSheet, classifier: Svm, progress: Progress
-) -> tuple[dict[str, Any] | None, tuple[Sure, ...]]:
+    dataset: Dataset, pool: Pool, snapshot: LabelSnapshot, classifier: Svm, progress: Progress
+) -> tuple[dict[str, Any] | None, tuple[Coverage, ...]]:
     """For the card. The file's labels can score a model there, as on the Models page, though not on the Label page."""
     targets = dataset.corpus.targets
-    if not sheet.in_sample[targets.scorable(targets.train_rows)].all():
+    if not snapshot.in_sample[targets.scorable(targets.train_rows)].all():
         with suppress(LogLogError):  # too few labels can score it
             comparison = compare_classifiers(dataset, [classifier], EvaluationSettings(), progress)
-            return evaluation_card(comparison, comparison.results[0]), comparison.sure(comparison.results[0])
-    elif scored := standing(pool, sheet, progress, with_curve=False):
+            return evaluation_card(comparison, comparison.results[0]), comparison.coverage(comparison.results[0])
+    elif scored := cv_score(pool, snapshot, progress, with_curve=False):
         method = f"Cross-validation on {scored.sample:,} documents{'' if scored.is_census else ' drawn at random'}"
-        return score_card(method, scored.metrics, scored.missed), scored.sure
+        return score_card(method, scored.metrics, scored.missed), scored.coverage
     return None, ()
 
 
-def loop_model(dataset: Dataset, pool: Pool, sheet: LabelSheet, progress: Progress) -> Model:
+def labelling_model(dataset: Dataset, pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Model:
     """The very fit that makes the Label page's suggestions. Its card has a score, if there can be one yet."""
-    dataset = replace(dataset, corpus=labelled_corpus(sheet))
+    dataset = replace(dataset, corpus=labelled_corpus(snapshot))
     targets = dataset.corpus.targets
     classifier = page_classifier(dataset.encoder, targets.task)
     fitted = pool.standalone(pool.fit(targets, training_rows(dataset.corpus), progress.part(0, 0.2)))
-    evaluation, sure = _evaluation(dataset, pool, sheet, classifier, progress.part(0.2, 0.9))
+    evaluation, coverage = _evaluation(dataset, pool, snapshot, classifier, progress.part(0.2, 0.9))
     return checked_model(
-        replace(fitted, sure=sure), dataset, classifier, 0, evaluation, USUAL_GOAL, progress.part(0.9, 1)
+        replace(fitted, coverage=coverage), dataset, classifier, 0, evaluation, USUAL_GOAL, progress.part(0.9, 1)
     )
 
 
-def _unseen_suggestions(pool: Pool, sheet: LabelSheet, progress: Progress) -> Suggestions | None:
+def _unseen_suggestions(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions | None:
     """For every document, from a model that was not trained on it."""
-    if (said := suggest(pool, sheet, progress.part(0, 0.3))) is None:
+    if (suggestions := suggest(pool, snapshot, progress.part(0, 0.3))) is None:
         return None
-    opinions = second_opinions(pool, sheet, progress.part(0.3, 1))
-    is_seen = sheet.is_known & ~sheet.corpus.targets.is_test
-    classes = tuple(dict.fromkeys([*said.classes, *opinions.classes]))
-    labels = np.where(is_seen, opinions.among(classes), said.among(classes))
+    opinions = second_opinions(pool, snapshot, progress.part(0.3, 1))
+    is_seen = snapshot.is_known & ~snapshot.corpus.targets.is_test
+    classes = tuple(dict.fromkeys([*suggestions.classes, *opinions.classes]))
+    labels = np.where(is_seen, opinions.among(classes), suggestions.among(classes))
     return replace(
-        said, classes=classes, labels=labels, confidence=np.where(is_seen, opinions.confidence, said.confidence)
+        suggestions,
+        classes=classes,
+        labels=labels,
+        confidence=np.where(is_seen, opinions.confidence, suggestions.confidence),
     )
 
 
-def exported_labels(pool: PoolMaker | None, sheet: LabelSheet, notes: Mapping[int, str], progress: Progress) -> Table:
+def exported_labels(
+    pool: PoolMaker | None, snapshot: LabelSnapshot, notes: Mapping[int, str], progress: Progress
+) -> Table:
     """With a model's suggestions too, if there is a `pool` and something to learn."""
-    said = None
-    if pool and np.count_nonzero(sheet.class_sizes()) > 1:
-        said = _unseen_suggestions(pool(progress.part(0, 0.3)), sheet, progress.part(0.3, 1))
-    return labelled_table(sheet, notes, said)
+    suggestions = None
+    if pool and np.count_nonzero(snapshot.class_sizes()) > 1:
+        suggestions = _unseen_suggestions(pool(progress.part(0, 0.3)), snapshot, progress.part(0.3, 1))
+    return labelled_table(snapshot, notes, suggestions)

@@ -145,7 +145,7 @@ def finding_sentence(predictions: Predictions) -> str:
 
 def unsure_steps(predictions: Predictions) -> list[float]:
     """The confidences worth asking for, rising: those whose accuracy is known, if any is."""
-    steps = [each.confidence for each in predictions.model.sure]
+    steps = [each.confidence for each in predictions.model.coverage]
     if not steps and len(predictions.rows):
         steps = np.unique(np.quantile(predictions.confidence[predictions.rows], np.arange(STEPS) / STEPS)).tolist()
     return [step for step in steps[1:] if step > 0]
@@ -156,7 +156,7 @@ def unsure_sentence(predictions: Predictions) -> str:
     least = predictions.least_confidence
     left = len(predictions.rows) - len(predictions.sure_rows)
     sentence = f"{left:,} of {counted(len(predictions.rows), 'document')} left to you."
-    if not (table := predictions.model.sure):
+    if not (table := predictions.model.coverage):
         return f"{sentence} The accuracy of the rest is unknown: train the model again with calibration to learn it."
     tested = max((each for each in table if each.confidence <= least), default=table[0])
     if (sought := predictions.model.rule.sought) is not None:

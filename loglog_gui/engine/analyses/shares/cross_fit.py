@@ -21,7 +21,7 @@ from ...features.dataset import Dataset
 from ...stats.calibration import finite
 from ...training.fitting import fit, scores_of
 from ...training.out_of_fold import FOLDS, Fold, out_of_fold
-from .sample import sampled_clusters
+from .sample import sampled_units
 
 Splits = Sequence[tuple[Ints, Ints]]
 Folds = Callable[[Splits, Progress], Iterator[Fold]]
@@ -42,20 +42,20 @@ def classifier_folds(
 
 
 @dataclass(frozen=True, eq=False)
-class Guesses:
+class CrossFit:
     """Both arrays are documents × outputs, for the documents that the shares are of."""
 
-    chances: Floats  # calibrated on the random sample
+    probabilities: Floats  # calibrated on the random sample
     chosen: Bools  # the model's own answer
 
 
-def cross_fitted(targets: Targets, sample: Ints, folds: Folds, seed: int, progress: Progress) -> Guesses:
+def cross_fitted(targets: Targets, sample: Ints, folds: Folds, seed: int, progress: Progress) -> CrossFit:
     """For the training documents. `sample` is the rows whose labels were drawn at random."""
     task, outputs = targets.task, len(targets.scheme.outputs)
     rows = targets.train_rows
     scores = np.zeros((len(rows), outputs), np.float32)
     chosen = task.flags(targets.scheme.answers(np.zeros(len(rows), np.int32)), outputs)  # where no fit can be made
-    if sampled_clusters(targets.groups[rows], np.searchsorted(rows, sample)) is None:
+    if sampled_units(targets.groups[rows], np.searchsorted(rows, sample)) is None:
         # Documents were drawn singly, so the model may as well know each one's group from its other members.
         targets = replace(targets, groups=np.arange(len(targets)))
     splits = [(targets.labelled(kept), held_out) for kept, held_out in k_folds(targets, rows, FOLDS, seed)]
@@ -65,4 +65,4 @@ def cross_fitted(targets: Targets, sample: Ints, folds: Folds, seed: int, progre
         chosen[places] = task.flags(fold.predicted, outputs)
     y_true = targets.scheme.answers(targets.labels[sample])
     calibration = task.calibration(scores[np.searchsorted(rows, sample)], y_true, knows_prior=False)
-    return Guesses(np.exp(task.log_probabilities(calibration(scores))).astype(np.float32), chosen)
+    return CrossFit(np.exp(task.log_probabilities(calibration(scores))).astype(np.float32), chosen)

@@ -46,7 +46,7 @@ class Moments:
 
     documents: Floats
     labels: Floats  # of the sample
-    units: Floats  # the clusters that those lie in; infinite if they were drawn singly
+    units: Floats  # the units that those lie in; infinite if they were drawn singly
     mean: Floats  # which may lie a little outside 0 to 1
     variance: Floats  # of a true value less its weighted prediction
     spread: Floats  # the variance of the weighted predictions
@@ -54,9 +54,9 @@ class Moments:
 
     @classmethod
     def of(
-        cls, y: Floats, weighted: Floats, sample: Ints, groups: Ints, count: int, cluster_ids: Ints | None = None
+        cls, y: Floats, weighted: Floats, sample: Ints, groups: Ints, count: int, unit_ids: Ints | None = None
     ) -> Moments:
-        """`y` and `cluster_ids` are of the sample; `weighted` and `groups` of every document."""
+        """`y` and `unit_ids` are of the sample; `weighted` and `groups` of every document."""
         own = groups[sample]
         documents, labels = (np.bincount(each, minlength=count)[:, None].astype(float) for each in (groups, own))
         residuals = y - weighted[sample]
@@ -69,15 +69,15 @@ class Moments:
         variance = unbiasing * squares / np.maximum(labels, 1)
         singly = np.full(labels.shape, np.inf)
         moments = cls(documents, labels, singly, predicted + correction, variance, spread, np.ones(squares.shape))
-        return moments if cluster_ids is None else moments._clustered(deviations, squares, own, cluster_ids)
+        return moments if unit_ids is None else moments._in_units(deviations, squares, own, unit_ids)
 
-    def _clustered(self, deviations: Floats, squares: Floats, groups: Ints, cluster_ids: Ints) -> Moments:
+    def _in_units(self, deviations: Floats, squares: Floats, groups: Ints, unit_ids: Ints) -> Moments:
         count = len(self.labels)
-        _, firsts, cells = np.unique(cluster_ids * count + groups, return_index=True, return_inverse=True)
+        _, firsts, cells = np.unique(unit_ids * count + groups, return_index=True, return_inverse=True)
         owners = groups[firsts]
         units = np.bincount(owners, minlength=count)[:, None].astype(float)
         leverage = np.bincount(cells)[:, None] / self.labels[owners]
-        # A large cluster pulls the mean towards itself, which hides part of its deviation.
+        # A large unit pulls the mean towards itself, which hides part of its deviation.
         between = totals(totals(deviations, cells, len(firsts)) ** 2 / np.maximum(1 - leverage, TINY), owners, count)
         if_alike = totals(leverage**2, owners, count) * self.labels
         effect = np.where((squares > TINY) & (units > 1), between / np.maximum(squares, TINY), if_alike)

@@ -12,7 +12,7 @@ from ...base.errors import LogLogError
 from ...corpus.breakdown import Breakdown
 from ...evaluation.plan import LEAST_SAMPLE
 from ...labels.overlay import picked
-from ...labels.snapshot import LabelSheet
+from ...labels.snapshot import LabelSnapshot
 from .estimator import labels_without_a_model
 from .settings import PICKED, ShareSettings
 
@@ -29,16 +29,16 @@ class Sample:
     skipped: int  # draws that were passed over
 
     @classmethod
-    def of(cls, sheet: LabelSheet, settings: ShareSettings) -> Sample:
-        is_known = sheet.is_known & ~sheet.corpus.targets.is_test
-        documents = len(sheet.corpus.targets.train_rows)
+    def of(cls, snapshot: LabelSnapshot, settings: ShareSettings) -> Sample:
+        is_known = snapshot.is_known & ~snapshot.corpus.targets.is_test
+        documents = len(snapshot.corpus.targets.train_rows)
         if (known := int(is_known.sum())) == documents:
             return cls(np.flatnonzero(is_known), documents, 0, 0, 0)
-        is_fair = sheet.in_sample if settings.random_labels == PICKED else is_known & ~picked(sheet)
+        is_fair = snapshot.in_sample if settings.random_labels == PICKED else is_known & ~picked(snapshot)
         rows = np.flatnonzero(is_fair)
-        is_taken_on_trust = (is_fair & ~sheet.in_sample).any()
-        imported = len(sheet.corpus.targets.labelled(rows)) if is_taken_on_trust else 0
-        skipped = int(np.count_nonzero(~sheet.is_known[sheet.draws[: sheet.drawn]]))
+        is_taken_on_trust = (is_fair & ~snapshot.in_sample).any()
+        imported = len(snapshot.corpus.targets.labelled(rows)) if is_taken_on_trust else 0
+        skipped = int(np.count_nonzero(~snapshot.is_known[snapshot.draws[: snapshot.drawn]]))
         return cls(rows, documents, imported, known - len(rows), skipped)
 
     @property
@@ -63,7 +63,7 @@ class Sample:
             raise LogLogError(reason)
 
 
-def sampled_clusters(groups: Ints, places: Ints) -> Ints | None:
+def sampled_units(groups: Ints, places: Ints) -> Ints | None:
     """Each sampled document's group, if the sample is mostly of whole groups, as when passages share a label."""
     groups = np.unique(groups, return_inverse=True)[1]
     sizes = np.bincount(groups)
@@ -88,21 +88,21 @@ def _is_uneven(groups: Ints, places: Ints) -> bool:
     return len(expected) > 1 and bool(scipy.special.chdtrc(len(expected) - 1, statistic) < SUSPICIOUS)
 
 
-def _reads_differently(chances: Floats, places: Ints) -> bool:
+def _reads_differently(probabilities: Floats, places: Ints) -> bool:
     """The predictions for a random sample are like those for everything. Rare ones would need a larger sample."""
-    mean = chances.mean(axis=0, dtype=float)
-    error = np.sqrt(chances.var(axis=0, dtype=float) * (1 / len(places) - 1 / len(chances)))
+    mean = probabilities.mean(axis=0, dtype=float)
+    error = np.sqrt(probabilities.var(axis=0, dtype=float) * (1 / len(places) - 1 / len(probabilities)))
     is_common = (np.minimum(mean, 1 - mean) * len(places) >= 2 * LEAST_EXPECTED) & (error > 1e-6)
-    gaps = np.abs(chances[places].mean(axis=0, dtype=float) - mean)[is_common] / error[is_common]
+    gaps = np.abs(probabilities[places].mean(axis=0, dtype=float) - mean)[is_common] / error[is_common]
     return bool((2 * len(gaps) * scipy.special.ndtr(-gaps) < SUSPICIOUS).any())
 
 
-def doubt_of_randomness(places: Ints, chances: Floats, groups: Ints, breakdown: Breakdown | None) -> str:
-    """Empty unless the sample looks picked. `places` index `chances` and `groups`."""
+def doubt_of_randomness(places: Ints, probabilities: Floats, groups: Ints, breakdown: Breakdown | None) -> str:
+    """Empty unless the sample looks picked. `places` index `probabilities` and `groups`."""
     signs = {
-        "lie together in one part of the source": _is_one_block(places, len(chances)),
+        "lie together in one part of the source": _is_one_block(places, len(probabilities)),
         f"are spread unevenly over “{breakdown.field if breakdown else ''}”": _is_uneven(groups, places),
-        "read differently from the rest": _reads_differently(chances, places),
+        "read differently from the rest": _reads_differently(probabilities, places),
     }
     if not (found := [sign for sign, is_there in signs.items() if is_there]):
         return ""

@@ -45,7 +45,7 @@ def stated(estimate: Estimate, as_share: bool = True, unit: str = "%") -> str:
 def whole_sentence(shares: Shares) -> str:
     documents = counted(len(shares.rows), "document")
     if (mean := shares.mean_column) is not None:
-        is_or_seems = "is estimated at" if shares.guesses else "is"
+        is_or_seems = "is estimated at" if shares.cross_fit else "is"
         return f"The mean rating of the {documents} {is_or_seems} {stated(shares.figures.at(WHOLE, mean), False)}."
     verb = shares.scheme.task.words.verbs[2]
     order = np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist()
@@ -54,7 +54,7 @@ def whole_sentence(shares: Shares) -> str:
         f"{stated(shares.figures.at(WHOLE, each))} {verb} “{shares.scheme.outputs[each]}”" for each in order[:named]
     )
     rest = f" The other {len(order) - named:,} are rarer." if len(order) > named else ""
-    return f"Of the {documents}, {'an estimated ' if shares.guesses else ''}{joined([first, *others])}.{rest}"
+    return f"Of the {documents}, {'an estimated ' if shares.cross_fit else ''}{joined([first, *others])}.{rest}"
 
 
 def _pair_sentence(shares: Shares, column: int) -> str:
@@ -69,10 +69,10 @@ def _pair_sentence(shares: Shares, column: int) -> str:
     first, second = (each.ravel() for each in np.meshgrid(rows, rows))
     least_gaps = np.where(first == second, -np.inf, shares.differences(first, second, pairs).low[:, column])
     higher, lower = int(first[least_gaps.argmax()]), int(second[least_gaps.argmax()])
-    allowing = f", allowing for {pairs:,} comparisons" if pairs > 1 and shares.guesses else ""
+    allowing = f", allowing for {pairs:,} comparisons" if pairs > 1 and shares.cross_fit else ""
     if least_gaps.max() <= 0:
         least, most = (stated(Estimate(*[each] * 3), as_share) for each in (value[rows].min(), value[rows].max()))
-        if shares.guesses is None:
+        if shares.cross_fit is None:
             return f"{subject} is {least} whatever the “{shares.breakdown.field}”."
         return (
             f"{subject} runs from {least} to {most} by “{shares.breakdown.field}”, but no two clearly differ{allowing}."
@@ -80,7 +80,7 @@ def _pair_sentence(shares: Shares, column: int) -> str:
     gap = shares.differences(np.array([higher]), np.array([lower])).at(0, column)
     names = [f"“{shares.group_names[row - 1]}”" for row in (higher, lower)]
     values = [stated(Estimate(*[value[row]] * 3), as_share) for row in (higher, lower)]
-    surely = f" That is more than chance{allowing}." if shares.guesses else ""
+    surely = f" That is more than chance{allowing}." if shares.cross_fit else ""
     return (
         f"{subject} is {values[0]} for {names[0]} and {values[1]} for {names[1]}: "
         f"a difference of {stated(gap, as_share, ' points')}.{surely}"
@@ -105,7 +105,7 @@ def _trend_sentence(shares: Shares, column: int) -> str:
     verdict = ", which is more than chance" if change.low > 0 or change.high < 0 else ", which could be chance"
     return (
         f"It is {before} before {dates[middle]} and {after} from then on: a change of "
-        f"{stated(change, as_share, ' points')}{verdict if shares.guesses else ''}."
+        f"{stated(change, as_share, ' points')}{verdict if shares.cross_fit else ''}."
     )
 
 
@@ -120,7 +120,7 @@ def findings(shares: Shares) -> list[str]:
 def footing(shares: Shares) -> str:
     """What the shares rest on."""
     sample = shares.sample
-    if shares.guesses is None:
+    if shares.cross_fit is None:
         return "Every document is labelled, so these are exact counts of this corpus, with no margin of error."
     random = counted(len(sample.rows), "label")
     sentences = [f"The model's predictions are corrected by {random} drawn at random. Intervals are at 95%."]
@@ -133,7 +133,7 @@ def footing(shares: Shares) -> str:
 
 def counted_sentence(shares: Shares, column: int | None = None) -> str:
     """How wrong the plain count would have been, by default for the class where it is worst."""
-    if shares.guesses is None:
+    if shares.cross_fit is None:
         return ""
     gaps = np.abs(shares.counted - shares.figures.value)[WHOLE, : len(shares.scheme.outputs)]
     worst = int(gaps.argmax()) if column is None or is_mean(shares, column) else column
@@ -144,7 +144,7 @@ def counted_sentence(shares: Shares, column: int | None = None) -> str:
 
 
 def more_labels_sentence(shares: Shares) -> str:
-    if shares.guesses is None:
+    if shares.cross_fit is None:
         return ""
     whole, each = shares.more_labels
     wanted = f"±{shares.settings.margin * 100:.3g}"
@@ -177,10 +177,12 @@ def share_warnings(shares: Shares) -> list[str]:
             f"These shares assume that the {sample.imported:,} labelled documents were drawn at random. "
             "If they were picked in any other way, the shares are wrong. Say which it was (random-labels)."
         )
-    if shares.guesses and sample.imported and shares.cluster_ids is None:
-        warnings.append(doubt_of_randomness(shares.places, shares.guesses.chances, shares.groups, shares.breakdown))
-    if shares.guesses and shares.cluster_ids is not None:
-        groups = counted(len(np.unique(shares.cluster_ids)), "whole group")
+    if shares.cross_fit and sample.imported and shares.unit_ids is None:
+        warnings.append(
+            doubt_of_randomness(shares.places, shares.cross_fit.probabilities, shares.groups, shares.breakdown)
+        )
+    if shares.cross_fit and shares.unit_ids is not None:
+        groups = counted(len(np.unique(shares.unit_ids)), "whole group")
         warnings.append(f"The labels cover {groups} by {shares.corpus.targets.group_name}, which widens the intervals.")
     if sample.skipped:
         skipped = counted(sample.skipped, "document drawn at random was", "documents drawn at random were")

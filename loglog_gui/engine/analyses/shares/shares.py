@@ -11,15 +11,15 @@ from ...base.arrays import Array, Bools, Floats, Ints
 from ...base.lazy import lazy
 from ...base.uncertainty import Estimate
 from ...corpus.breakdown import Breakdown
-from ...corpus.shaping.folds import cluster_ids_of
+from ...corpus.shaping.folds import unit_ids_of
 from ...corpus.shaping.targets import UNLABELLED, ShapedCorpus
 from ...encoders.settings import Identity
-from ...labels.snapshot import LabelSheet
+from ...labels.snapshot import LabelSnapshot
 from ...stats.metrics import Metrics
 from ...tasks.task import Scheme
-from .cross_fit import Guesses
+from .cross_fit import CrossFit
 from .estimator import LEVEL, Moments, labels_for, labels_for_each_group, totals, tuned_weights
-from .sample import Sample, sampled_clusters
+from .sample import Sample, sampled_units
 from .settings import ShareSettings
 
 WHOLE = 0  # the first row of every table here; the groups follow
@@ -51,9 +51,9 @@ class Shares:
     settings: ShareSettings
     sample: Sample
     rows: Ints  # the documents that the shares are of
-    guesses: Guesses | None  # None if they are all labelled
+    cross_fit: CrossFit | None  # None if they are all labelled
     breakdown: Breakdown | None
-    encoder: Identity | None = None  # if the guesses could use it
+    encoder: Identity | None = None  # if the model could use it
 
     @property
     def scheme(self) -> Scheme:
@@ -85,14 +85,14 @@ class Shares:
     @lazy
     def places(self) -> Ints:
         """Of the sample, among `rows`."""
-        return np.searchsorted(self.rows, self.sample.rows) if self.guesses else np.arange(len(self.rows))
+        return np.searchsorted(self.rows, self.sample.rows) if self.cross_fit else np.arange(len(self.rows))
 
     @lazy
     def is_known(self) -> Bools:
         is_known: Bools = self.corpus.targets.labels[self.rows] != UNLABELLED
         return is_known
 
-    def _truth(self, places: Array) -> Floats:
+    def _y_true(self, places: Array) -> Floats:
         return _with_mean(self.scheme, self.scheme.members[self.corpus.targets.labels[self.rows[places]]])
 
     def _sums(self, values: Array, places: Array | slice) -> Floats:
@@ -100,31 +100,31 @@ class Shares:
         return np.vstack([by_group.sum(axis=0), by_group[: len(self.group_names)]])
 
     @lazy
-    def cluster_ids(self) -> Ints | None:
+    def unit_ids(self) -> Ints | None:
         """Of the sample, if it was drawn in whole groups."""
         targets = self.corpus.targets
-        return sampled_clusters(targets.groups[self.rows], self.places) if targets.group_name else None
+        return sampled_units(targets.groups[self.rows], self.places) if targets.group_name else None
 
     @lazy
     def weights(self) -> Floats:
         """Of each column's predictions."""
-        y = self._truth(self.places).astype(float)
-        if self.guesses is None:
+        y = self._y_true(self.places).astype(float)
+        if self.cross_fit is None:
             return np.zeros(y.shape[1])
-        chances = _with_mean(self.scheme, self.guesses.chances)
-        weights = tuned_weights(y, chances, self.places, together=False)
+        probabilities = _with_mean(self.scheme, self.cross_fit.probabilities)
+        weights = tuned_weights(y, probabilities, self.places, together=False)
         if not self.scheme.task.is_multilabel:
             own = slice(len(self.scheme.outputs))
-            weights[own] = tuned_weights(y[:, own], chances[:, own], self.places, together=True)
+            weights[own] = tuned_weights(y[:, own], probabilities[:, own], self.places, together=True)
         return weights
 
     def _moments(self, weights: Floats) -> Moments:
-        y = self._truth(self.places).astype(float)
-        weighted = weights * (_with_mean(self.scheme, self.guesses.chances) if self.guesses else y)
-        whole = Moments.of(y, weighted, self.places, np.zeros_like(self.groups), 1, self.cluster_ids)
+        y = self._y_true(self.places).astype(float)
+        weighted = weights * (_with_mean(self.scheme, self.cross_fit.probabilities) if self.cross_fit else y)
+        whole = Moments.of(y, weighted, self.places, np.zeros_like(self.groups), 1, self.unit_ids)
         if not self.breakdown:
             return whole
-        return whole.stacked(Moments.of(y, weighted, self.places, self.groups, len(self.group_names), self.cluster_ids))
+        return whole.stacked(Moments.of(y, weighted, self.places, self.groups, len(self.group_names), self.unit_ids))
 
     @lazy
     def moments(self) -> Moments:
@@ -135,7 +135,7 @@ class Shares:
         """The shares that the labels alone account for, and the share of documents that have none."""
         documents = np.maximum(self.moments.documents, 1)
         unknown = self._sums((~self.is_known)[:, None], slice(None))
-        return self._sums(self._truth(self.is_known), self.is_known) / documents, unknown / documents
+        return self._sums(self._y_true(self.is_known), self.is_known) / documents, unknown / documents
 
     def _on_scale(self, values: Floats) -> Floats:
         if (mean := self.mean_column) is not None:
@@ -169,9 +169,9 @@ class Shares:
         """The labels, and for the other documents the model's answers, with no correction."""
         least, _ = self._known
         documents = np.where(self.moments.documents > 0, self.moments.documents, np.nan)
-        if self.guesses is None:
+        if self.cross_fit is None:
             return self._on_scale(least + 0 * documents)
-        said = self._sums(_with_mean(self.scheme, self.guesses.chosen[~self.is_known]), ~self.is_known)
+        said = self._sums(_with_mean(self.scheme, self.cross_fit.chosen[~self.is_known]), ~self.is_known)
         return self._on_scale(least + said / documents)
 
     def differences(self, first: Ints, second: Ints, comparisons: int = 1) -> Figures:
@@ -184,13 +184,13 @@ class Shares:
     @lazy
     def metrics(self) -> Metrics | None:
         """How the model's own answers fare on the random sample."""
-        if self.guesses is None or len(self.scheme.labels) < 2:
+        if self.cross_fit is None or len(self.scheme.labels) < 2:
             return None
         targets = self.corpus.targets
-        chosen = self.guesses.chosen[self.places]
+        chosen = self.cross_fit.chosen[self.places]
         y_true = self.scheme.answers(targets.labels[self.sample.rows])
         y_pred = self.scheme.task.from_flags(chosen)
-        return self.scheme.measure(y_true, y_pred, None, cluster_ids_of(targets, self.sample.rows), True)
+        return self.scheme.measure(y_true, y_pred, None, unit_ids_of(targets, self.sample.rows), True)
 
     @lazy
     def margin(self) -> float:
@@ -217,11 +217,11 @@ class Headway(NamedTuple):
     in_groups: bool  # the whole corpus has that margin already
 
     @classmethod
-    def since(cls, shares: Shares, sheet: LabelSheet) -> Headway | None:
+    def since(cls, shares: Shares, snapshot: LabelSnapshot) -> Headway | None:
         """None if the shares wanted no more labels."""
-        if shares.guesses is None or not any(shares.more_labels):
+        if shares.cross_fit is None or not any(shares.more_labels):
             return None
         whole, each = shares.more_labels
-        given = len(Sample.of(sheet, shares.settings).rows) - len(shares.sample.rows)
+        given = len(Sample.of(snapshot, shares.settings).rows) - len(shares.sample.rows)
         taken_back = max(-given, 0)
         return cls(max(given, 0), (whole or each) + taken_back, shares.settings.margin, not whole)

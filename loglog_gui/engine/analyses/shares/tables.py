@@ -27,7 +27,7 @@ def _estimates(key: str, title: str, figures: Figures, cells: tuple[Ints, Ints],
 
 
 def _shown(shares: Shares, column: Column) -> Column:
-    return column if shares.guesses else replace(column, intervals=None)
+    return column if shares.cross_fit else replace(column, intervals=None)
 
 
 def _cells(rows: int, columns: list[int]) -> tuple[Ints, Ints]:
@@ -54,7 +54,7 @@ def share_table(shares: Shares, column: int | None = None) -> Table:
     cells = _cells(len(row_names(shares)), list(range(len(shares.scheme.outputs))) if column is None else [column])
     is_of_classes = not shares.breakdown and not is_mean(shares, int(cells[1][0]))
     left_out = ["group", "documents", "labels"] if is_of_classes else []
-    left_out += ["counted", "labels"] if shares.guesses is None else []
+    left_out += ["counted", "labels"] if shares.cross_fit is None else []
     columns = [_shown(shares, each) for each in _share_columns(shares, cells) if each.key not in left_out]
     return Table(columns, np.arange(len(cells[0])))
 
@@ -99,7 +99,7 @@ def difference_table(shares: Shares, column: int) -> Table:
     columns = [_shown(shares, each) for each in _difference_columns(shares, [column], higher, lower)]
     if not is_mean(shares, column):
         columns[3] = _in_points(columns[3])
-    return Table(columns if shares.guesses else columns[:-1], np.argsort(value[lower] - value[higher], kind="stable"))
+    return Table(columns if shares.cross_fit else columns[:-1], np.argsort(value[lower] - value[higher], kind="stable"))
 
 
 def _records(columns: list[Column], key: str) -> list[dict[str, Any]]:
@@ -131,11 +131,11 @@ def documents_behind(shares: Shares, row: int, column: int) -> Table:
     rows = shares.rows
     is_known = shares.is_known
     has = scheme.members[targets.labels[rows]]
-    chances = np.full(len(rows), np.nan)
-    if guesses := shares.guesses:
-        has = np.where(is_known[:, None], has, guesses.chosen)
-        own = guesses.chances @ scheme.values if is_mean(shares, column) else guesses.chances[:, column]
-        chances = np.where(is_known, np.nan, own)
+    probabilities = np.full(len(rows), np.nan)
+    if cross_fit := shares.cross_fit:
+        has = np.where(is_known[:, None], has, cross_fit.chosen)
+        own = cross_fit.probabilities @ scheme.values if is_mean(shares, column) else cross_fit.probabilities[:, column]
+        probabilities = np.where(is_known, np.nan, own)
     ids = shares.corpus.documents.ids
     opening = opening_column(shares.corpus)
     title, format = ("Expected", ".2f") if is_mean(shares, column) else ("Chance", ".0%")
@@ -143,12 +143,16 @@ def documents_behind(shares: Shares, row: int, column: int) -> Table:
         Column("document", "Document", lambda place: ids[rows[place]], ranks=rows),
         coded("class", "Label", *named(scheme.task.from_flags(has), scheme.outputs)),
         coded("by", "By", (~is_known).astype(int), ("person", "model")),
-        *([Column("chance", title, chances, format, "By the model's calibrated probabilities.")] if guesses else []),
+        *(
+            [Column("chance", title, probabilities, format, "By the model's calibrated probabilities.")]
+            if cross_fit
+            else []
+        ),
         replace(opening, values=lambda place: opening.text(int(rows[place]))),
     ]
     is_listed = (row == WHOLE) | (shares.groups == row - 1)
     places = np.flatnonzero(is_listed if is_mean(shares, column) else is_listed & has[:, column])
-    return Table(columns, places[np.argsort(-np.nan_to_num(chances[places], nan=np.inf), kind="stable")])
+    return Table(columns, places[np.argsort(-np.nan_to_num(probabilities[places], nan=np.inf), kind="stable")])
 
 
 def documents_caption(shares: Shares, row: int, column: int, table: Table) -> str:
@@ -156,4 +160,4 @@ def documents_caption(shares: Shares, row: int, column: int, table: Table) -> st
     where = "" if row == WHOLE else f" in “{shares.group_names[row - 1]}”"
     what = f"Documents{where}" if is_mean(shares, column) else f"“{shares.scheme.outputs[column]}”{where}"
     labelled = f"{what}: {np.count_nonzero(shares.is_known[table.rows]):,} labelled"
-    return f"{labelled}, then the model's guesses, which may be wrong" if shares.guesses else labelled
+    return f"{labelled}, then the model's guesses, which may be wrong" if shares.cross_fit else labelled

@@ -14,9 +14,9 @@ from ...classifiers.registry import parse_classifier
 from ...corpus.breakdown import break_down
 from ...features.dataset import Dataset
 from ...labels.overlay import labelled_corpus
-from ...labels.snapshot import LabelSheet
+from ...labels.snapshot import LabelSnapshot
 from ...training.pool import Pool, PoolMaker
-from .cross_fit import Folds, Guesses, classifier_folds, cross_fitted
+from .cross_fit import CrossFit, Folds, classifier_folds, cross_fitted
 from .sample import Sample
 from .sentences import counted_sentence, findings, more_labels_sentence, share_warnings
 from .settings import UNKNOWN, ShareSettings
@@ -63,7 +63,9 @@ class Unanswered:
     reason: str
 
 
-def _guesses(dataset: Dataset, sample: Sample, settings: ShareSettings, pool: PoolMaker, progress: Progress) -> Guesses:
+def _cross_fit(
+    dataset: Dataset, sample: Sample, settings: ShareSettings, pool: PoolMaker, progress: Progress
+) -> CrossFit:
     targets = dataset.corpus.targets
     if settings.model:
         folds: Folds = partial(classifier_folds, dataset, parse_classifier(settings.model), settings.seed)
@@ -84,34 +86,34 @@ def estimate_shares(
     dataset: Dataset,
     settings: ShareSettings,
     progress: Progress,
-    sheet: LabelSheet | None = None,
+    snapshot: LabelSnapshot | None = None,
     pool: PoolMaker | None = None,
     earlier: Shares | None = None,
 ) -> Estimated:
-    """`sheet` has any labels given in LogLog. `earlier`, of the same features, spares predicting again."""
-    sheet = sheet or LabelSheet.of(dataset.corpus)
-    dataset = replace(dataset, corpus=labelled_corpus(sheet))
+    """`snapshot` has any labels given in LogLog. `earlier`, of the same features, spares predicting again."""
+    snapshot = snapshot or LabelSnapshot.of(dataset.corpus)
+    dataset = replace(dataset, corpus=labelled_corpus(snapshot))
     corpus = dataset.corpus
     if settings.model and (reason := parse_classifier(settings.model).why_not(corpus.targets.task)):
         raise LogLogError(reason)
     breakdown = (
         break_down(corpus.documents, settings.by, settings.period, progress.part(0, 0.05)) if settings.by else None
     )
-    sample = Sample.of(sheet, settings)
+    sample = Sample.of(snapshot, settings)
     sample.require_enough(settings.margin)
     if not corpus.targets.scheme.outputs:
         raise LogLogError("No document has a code yet, so there are no shares to give.")
     rows = corpus.targets.train_rows
     if sample.is_census:
-        guesses = None
-        rows = np.arange(len(corpus)) if sheet.is_known.all() else rows
+        cross_fit = None
+        rows = np.arange(len(corpus)) if snapshot.is_known.all() else rows
     elif earlier and _can_reuse(earlier, dataset, sample, settings):
-        guesses = earlier.guesses
+        cross_fit = earlier.cross_fit
     else:
         pool = pool or partial(Pool.for_labelling, dataset)
-        guesses = _guesses(dataset, sample, settings, pool, progress.part(0.05, 0.95))
-    uses_encoder = guesses and (not settings.model or parse_classifier(settings.model).uses_encoder)
-    shares = Shares(corpus, settings, sample, rows, guesses, breakdown, dataset.encoder if uses_encoder else None)
+        cross_fit = _cross_fit(dataset, sample, settings, pool, progress.part(0.05, 0.95))
+    uses_encoder = cross_fit and (not settings.model or parse_classifier(settings.model).uses_encoder)
+    shares = Shares(corpus, settings, sample, rows, cross_fit, breakdown, dataset.encoder if uses_encoder else None)
     warnings = [*share_warnings(shares), *(dataset.encoder_warnings if shares.encoder else [])]
     return Estimated(shares, findings(shares), warnings, more_labels_sentence(shares), counted_sentence(shares))
 
@@ -127,17 +129,17 @@ def ask_for_shares(
     dataset: Dataset,
     settings: ShareSettings,
     progress: Progress,
-    sheet: LabelSheet,
+    snapshot: LabelSnapshot,
     pool: PoolMaker | None = None,
     earlier: Shares | None = None,
 ) -> Estimated | Unanswered:
     """For a front that can ask the user, and so need assume nothing."""
-    sample = Sample.of(sheet, settings)
+    sample = Sample.of(snapshot, settings)
     if reason := sample.why_too_few(settings.margin):
         return Unanswered(Lack.LABELS, reason)
     if question := open_question(sample, settings):
         return Unanswered(Lack.ANSWER, question)
     try:
-        return estimate_shares(dataset, settings, progress, sheet, pool, earlier)
+        return estimate_shares(dataset, settings, progress, snapshot, pool, earlier)
     except LogLogError as refusal:
         return Unanswered(Lack.OTHER, str(refusal))

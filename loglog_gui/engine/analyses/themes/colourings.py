@@ -8,7 +8,7 @@ from ...base.arrays import Ints
 from ...corpus.breakdown import Breakdown
 from ...corpus.shaping.targets import UNLABELLED
 from ...evaluation.comparison import Comparison, Result
-from ...labels.snapshot import LabelSheet
+from ...labels.snapshot import LabelSnapshot
 from .themes import Themes
 
 THEME, CLASS, ERROR = "theme", "class", "error"
@@ -28,14 +28,14 @@ def by_theme(themes: Themes) -> Colouring:
     return Colouring(themes.names, themes.labels, "No theme")
 
 
-def by_class(sheet: LabelSheet) -> Colouring:
+def by_class(snapshot: LabelSnapshot) -> Colouring:
     """A draft would only repeat the themes."""
-    return Colouring(sheet.classes, np.where(sheet.is_draft, UNLABELLED, sheet.labels), "No label")
+    return Colouring(snapshot.classes, np.where(snapshot.is_draft, UNLABELLED, snapshot.labels), "No label")
 
 
-def by_code(sheet: LabelSheet, code: str) -> Colouring:
-    has_code = sheet.scheme.has(sheet.labels, sheet.outputs.index(code))
-    return Colouring((f"Not {code}", code), np.where(sheet.wants_label, -1, has_code), "No label")
+def by_code(snapshot: LabelSnapshot, code: str) -> Colouring:
+    has_code = snapshot.scheme.has(snapshot.labels, snapshot.outputs.index(code))
+    return Colouring((f"Not {code}", code), np.where(snapshot.wants_label, -1, has_code), "No label")
 
 
 def by_field(breakdown: Breakdown) -> Colouring:

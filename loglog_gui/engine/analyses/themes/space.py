@@ -69,7 +69,7 @@ class Space:
     terms: Ints  # of the counts
     X: Sparse  # documents × terms, log TF-IDF at unit length
     vectors: Floats  # documents × dimensions, at unit length; zero for a document with nothing to go by
-    meanings: Floats  # the encoder's, with no dimensions if there is none
+    embeddings: Floats  # the encoder's, with no dimensions if there is none
 
     @classmethod
     def of(cls, dataset: Dataset, progress: Progress) -> Space:
@@ -88,9 +88,9 @@ class Space:
         _, basis = leading_singular(sample, np.random.default_rng(0), progress.part(0.1, 0.95))
         vectors = unit_rows(X @ basis.astype(np.float32))
         if dataset.encoded:
-            meanings = unit_rows(dataset.vectors - dataset.vectors.mean(axis=0))
-            meanings[counts.running_words == 0] = 0
-            vectors = unit_rows(np.hstack([vectors, meanings]))
+            embeddings = unit_rows(dataset.vectors - dataset.vectors.mean(axis=0))
+            embeddings[counts.running_words == 0] = 0
+            vectors = unit_rows(np.hstack([vectors, embeddings]))
         return cls(counts, terms, X, vectors, dataset.vectors)
 
     @lazy
@@ -101,6 +101,6 @@ class Space:
     def similarities(self, row: int) -> Floats:
         """Of every document to one, from −1 to 1. The words themselves count too, since the vectors blur rare ones."""
         by_words = self.X @ self.X[[row]].toarray()[0]
-        dense, weight = (self.meanings, ENCODERS_SAY) if self.meanings.size else (self.vectors, 0.5)
+        dense, weight = (self.embeddings, ENCODERS_SAY) if self.embeddings.size else (self.vectors, 0.5)
         mean: Floats = weight * (dense @ dense[row]) + (1 - weight) * by_words
         return mean

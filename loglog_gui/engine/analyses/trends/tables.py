@@ -5,7 +5,7 @@ import numpy as np
 from ...base.table import Column, Table, coded
 from ..words.lexicon import Lexicon
 from ..words.tables import PER_MILLION_HELP
-from .trends import Change, Trends
+from .trends import RateChange, Trends
 
 FDR_HELP = (
     "False-discovery rate, of a test that allows for bursts. "
@@ -31,7 +31,7 @@ def trend_table(trends: Trends) -> Table:
     return Table(columns, np.arange(len(words)))
 
 
-def change_table(lexicon: Lexicon, change: Change) -> Table:
+def change_table(lexicon: Lexicon, change: RateChange) -> Table:
     """The risers first. Rows are the lexicon's words."""
     names = lexicon.vocabulary.names
     keyness = change.keyness

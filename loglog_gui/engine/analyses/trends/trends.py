@@ -25,7 +25,7 @@ TAIL = 0.025
 
 @dataclass(frozen=True, eq=False)
 class Units:
-    """The clusters within each group. A document may be in several groups, or in none."""
+    """The units within each group. A document may be in several groups, or in none."""
 
     documents: Ints  # places among the lexicon's rows, group after group
     unit_of: Ints  # for each of those
@@ -34,13 +34,13 @@ class Units:
     groups: int
 
     @classmethod
-    def of(cls, members: Sequence[Ints], lengths: Ints, cluster_ids: Ints) -> "Units":
+    def of(cls, members: Sequence[Ints], lengths: Ints, unit_ids: Ints) -> "Units":
         members = [each[lengths[each] > 0] for each in members]
         documents = np.concatenate(members)
         groups = np.repeat(np.arange(len(members)), [len(each) for each in members])
-        keys, unit_of = np.unique(groups * len(cluster_ids) + cluster_ids[documents], return_inverse=True)
+        keys, unit_of = np.unique(groups * len(unit_ids) + unit_ids[documents], return_inverse=True)
         length = np.bincount(unit_of, lengths[documents]).astype(float)
-        return cls(documents, unit_of, keys // len(cluster_ids), length, len(members))
+        return cls(documents, unit_of, keys // len(unit_ids), length, len(members))
 
     def totals(self, values: Floats) -> Floats:
         return np.bincount(self.group, values, self.groups).astype(float)
@@ -106,7 +106,7 @@ class Trends:
 
 
 @dataclass(frozen=True, eq=False)
-class Change:
+class RateChange:
     """Every word in the later half of a series against the earlier."""
 
     first_later: int  # the group with which the later half begins
@@ -115,7 +115,7 @@ class Change:
     keyness: Keyness
 
 
-def change_along(lexicon: Lexicon, members: Sequence[Ints]) -> Change:
+def change_along(lexicon: Lexicon, members: Sequence[Ints]) -> RateChange:
     """`members` are in order. The cut leaves the halves' running words as nearly equal as it can."""
     lengths = lexicon.lengths.each
     running = np.cumsum([lengths[each].sum() for each in members])
@@ -125,7 +125,7 @@ def change_along(lexicon: Lexicon, members: Sequence[Ints]) -> Change:
     for part in (members[:cut], members[cut:]):
         places = np.concatenate(part)
         halves.append(
-            Subcorpus(matrix[places], lengths[places], np.unique(lexicon.cluster_ids[places], return_inverse=True)[1])
+            Subcorpus(matrix[places], lengths[places], np.unique(lexicon.unit_ids[places], return_inverse=True)[1])
         )
     earlier, later = (half.totals * MILLION / half.lengths.sum() for half in halves)
-    return Change(cut, earlier, later, contrast(halves[1], halves[0]))
+    return RateChange(cut, earlier, later, contrast(halves[1], halves[0]))

@@ -79,7 +79,7 @@ def series_of(lexicon: Lexicon, settings: TrendSettings, progress: Progress) -> 
 
 
 def follow_words(lexicon: Lexicon, series: Series, words: tuple[str, ...], progress: Progress) -> Trends:
-    units = Units.of(series.members, lexicon.lengths.each, lexicon.cluster_ids)
+    units = Units.of(series.members, lexicon.lengths.each, lexicon.unit_ids)
     subjects = {word: Subject.of_query(lexicon, Query(word), progress) for word in progress.each(words)}
     warnings = list(series.remarks)
     if absent := [word for word, subject in subjects.items() if subject.is_countable and not subject.x.any()]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ...base.arrays import Floats, Ints, Sparse
 from ...base.progress import Progress
 from ...base.release import RELEASE
-from ...corpus.shaping.folds import cluster_ids_of
+from ...corpus.shaping.folds import unit_ids_of
 from ...distributions.cells import Lengths
 from ...distributions.family import Family, Fit
 from ...distributions.intervals import shared_uncertainty
@@ -23,12 +23,12 @@ from .exponents import exponent_fields
 from .lexicon import Lexicon
 
 
-def _corrected(fit: Fit, matrix: Sparse, lengths: Lengths, cluster_ids: Ints, progress: Progress) -> CorrectedExponent:
+def _corrected(fit: Fit, matrix: Sparse, lengths: Lengths, unit_ids: Ints, progress: Progress) -> CorrectedExponent:
     if fit.a is None:
         return Withheld.NO_EXPONENT
     if fit.solution.curvature is None:  # the paper's solver works from gradients alone
         fit = FAMILIES[fit.family.name].fit(matrix, lengths, progress.part(0, 0))
-    return shared_uncertainty(fit, matrix, lengths, cluster_ids, progress).a
+    return shared_uncertainty(fit, matrix, lengths, unit_ids, progress).a
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -108,7 +108,7 @@ class DistributionModel:
         fit = family.fit(matrix, lengths, progress.part(0, 0.5))
         seconds = stopwatch.seconds()
         held_out = None
-        a = _corrected(fit, matrix, lengths, cluster_ids_of(dataset.corpus.targets, rows), progress.part(0.5, 0.9))
+        a = _corrected(fit, matrix, lengths, unit_ids_of(dataset.corpus.targets, rows), progress.part(0.5, 0.9))
         test = dataset.counts.matrix[test_rows][:, terms]
         if test.nnz:
             test_lengths = Lengths(dataset.counts.held_out_lengths(rows, test_rows))

@@ -18,7 +18,7 @@ def corrected_exponent(sample: Subcorpus, progress: Progress) -> CorrectedExpone
     matrix = keep_terms(matrix, np.flatnonzero(word_totals(matrix)))
     lengths = Lengths(sample.lengths)
     fit = LogLog().fit(matrix, lengths, progress.part(0, 0.4))
-    return shared_uncertainty(fit, matrix, lengths, sample.cluster_ids, progress.part(0.4, 1)).a
+    return shared_uncertainty(fit, matrix, lengths, sample.unit_ids, progress.part(0.4, 1)).a
 
 
 def exponent_fields(a: CorrectedExponent) -> dict[str, float | None]:

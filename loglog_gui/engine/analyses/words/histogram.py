@@ -53,20 +53,20 @@ def expected(family: Family, shared: Floats, own: float | Floats, edges: Ints, l
     return Histogram(edges, np.maximum(-np.diff(at_least), 0) * len(lengths.each), at_least[:-1])
 
 
-def _design_effect(bins: Ints, cluster_ids: Ints) -> float:
-    """How many times more the numbers of documents up to each bin vary because a cluster's documents are alike."""
-    sizes = np.bincount(cluster_ids)
+def _design_effect(bins: Ints, unit_ids: Ints) -> float:
+    """How many times more the numbers of documents up to each bin vary because a unit's documents are alike."""
+    sizes = np.bincount(unit_ids)
     if sizes.max() == 1:
         return 1.0
     clustered = independent = 0.0
     for last in np.unique(bins)[:-1]:
         below = bins <= last
-        clustered += np.square(np.bincount(cluster_ids, below) - sizes * below.mean()).sum()
+        clustered += np.square(np.bincount(unit_ids, below) - sizes * below.mean()).sum()
         independent += len(bins) * below.var()
     return max(clustered / independent, 1.0) if independent else 1.0
 
 
-def has_hump(x: Ints, edges: Ints, cluster_ids: Ints) -> bool:
+def has_hump(x: Ints, edges: Ints, unit_ids: Ints) -> bool:
     """Whether documents are clearly denser over some range of counts than over all lower ones.
 
     Every pair of ranges is tried, so they share a level of 2.5% (Bonferroni).
@@ -78,5 +78,5 @@ def has_hump(x: Ints, edges: Ints, cluster_ids: Ints) -> bool:
     below = np.cumsum(np.bincount(bins, minlength=len(widths)))
     cut, end = np.triu_indices(len(below), k=1)
     even = widths[cut] / widths[end]
-    variance = np.maximum(below[end], 1) * even * (1 - even) * _design_effect(bins, cluster_ids)
+    variance = np.maximum(below[end], 1) * even * (1 - even) * _design_effect(bins, unit_ids)
     return bool(((below[end] * even - below[cut]) / np.sqrt(variance) > -ndtri(0.025 / len(cut))).any())

@@ -7,12 +7,12 @@ import numpy as np
 from ...base.arrays import Floats, Ints
 from ...base.errors import LogLogError
 from ...base.wording import counted
-from ...corpus.shaping.folds import cluster_ids_of
+from ...corpus.shaping.folds import unit_ids_of
 from ...features.dataset import Dataset
 from .lexicon import Lexicon
-from .quasi_poisson import FEWEST_CLUSTERS, Subcorpus, p_values
+from .quasi_poisson import FEWEST_UNITS, Subcorpus, p_values
 
-FEW_CLUSTERS = 5  # with fewer on a side, even a large difference seldom passes
+FEW_UNITS = 5  # with fewer on a side, even a large difference seldom passes
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ def other_classes(lexicon: Lexicon, label: int | None) -> Subcorpus:
     if lexicon.label not in (None, label):
         inside &= ~np.isin(rows, lexicon.rows)
     lengths = lexicon.vocabulary.dataset.counts.running_words[rows[inside]]
-    return Subcorpus(lexicon.vocabulary.matrix[inside], lengths, cluster_ids_of(lexicon.corpus.targets, rows[inside]))
+    return Subcorpus(lexicon.vocabulary.matrix[inside], lengths, unit_ids_of(lexicon.corpus.targets, rows[inside]))
 
 
 def other_corpus(lexicon: Lexicon, other: Dataset) -> Subcorpus:
@@ -44,8 +44,8 @@ def other_corpus(lexicon: Lexicon, other: Dataset) -> Subcorpus:
     terms, own_words = other.select(rows)
     unlisted = sum(name not in words for name in other.counts.names(terms))
     lengths = other.counts.running_words
-    cluster_ids = cluster_ids_of(other.corpus.targets, rows)
-    return Subcorpus(other.counts.arranged(words), lengths, cluster_ids, own_words, unlisted)
+    unit_ids = unit_ids_of(other.corpus.targets, rows)
+    return Subcorpus(other.counts.arranged(words), lengths, unit_ids, own_words, unlisted)
 
 
 def benjamini_hochberg(p: Floats, unlisted: int = 0) -> Floats:
@@ -66,19 +66,19 @@ def _log_ratio(counts: Floats, sizes: Floats) -> Floats:
 
 
 def _warning(target: Subcorpus, reference: Subcorpus) -> str:
-    smaller = min(target, reference, key=lambda side: side.filled_clusters)
-    if smaller.filled_clusters >= FEW_CLUSTERS:
+    smaller = min(target, reference, key=lambda side: side.filled_units)
+    if smaller.filled_units >= FEW_UNITS:
         return ""
-    grouped = np.count_nonzero(smaller.lengths) > smaller.filled_clusters
-    has = f"One side has only {counted(smaller.filled_clusters, 'group' if grouped else 'document')}"
+    grouped = np.count_nonzero(smaller.lengths) > smaller.filled_units
+    has = f"One side has only {counted(smaller.filled_units, 'group' if grouped else 'document')}"
     has += " of related documents" if grouped else ""
-    if smaller.filled_clusters < FEWEST_CLUSTERS:
+    if smaller.filled_units < FEWEST_UNITS:
         return f"{has}: too few to judge which differences are real, so FDR is blank."
     return f"{has}: too few to judge most words. Even a real difference may have a high FDR."
 
 
 def keyness(lexicon: Lexicon, reference: Subcorpus) -> Keyness:
-    return contrast(Subcorpus(lexicon.columns.tocsr(), lexicon.lengths.each, lexicon.cluster_ids), reference)
+    return contrast(Subcorpus(lexicon.columns.tocsr(), lexicon.lengths.each, lexicon.unit_ids), reference)
 
 
 def signed_g2(counts: Floats, sizes: Floats) -> Floats:

@@ -12,7 +12,7 @@ from ...base.errors import LogLogError
 from ...base.lazy import lazy
 from ...base.progress import Progress
 from ...base.wording import listed
-from ...corpus.shaping.folds import cluster_ids_of
+from ...corpus.shaping.folds import unit_ids_of
 from ...corpus.shaping.targets import ShapedCorpus
 from ...distributions.cells import Lengths
 from ...distributions.family import Fit
@@ -110,7 +110,7 @@ class Lexicon:
     vocabulary: Vocabulary
     label: int | None  # the class or code, or None for all training documents
     rows: Ints
-    cluster_ids: Ints
+    unit_ids: Ints
     columns: SparseColumns  # these documents × words
     lengths: Lengths  # in running words
     statistics: Statistics
@@ -132,9 +132,7 @@ class Lexicon:
         lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
         release_pages()
         statistics = describe_words(columns, lengths)
-        lexicon = cls(
-            vocabulary, label, rows, cluster_ids_of(corpus.targets, rows), columns, lengths, statistics, {}, {}
-        )
+        lexicon = cls(vocabulary, label, rows, unit_ids_of(corpus.targets, rows), columns, lengths, statistics, {}, {})
         return lexicon.with_fits(["loglog", "unigram"], progress.part(0.2, 1))
 
     @property
@@ -159,9 +157,7 @@ class Lexicon:
         missing = [name for name in names if name not in fits]
         for name, step in zip(missing, progress.steps(len(missing)), strict=True):
             fits[name] = FAMILIES[name].fit(matrix, self.lengths, step.part(0, 0.4))
-            uncertainty[name] = shared_uncertainty(
-                fits[name], matrix, self.lengths, self.cluster_ids, step.part(0.4, 1)
-            )
+            uncertainty[name] = shared_uncertainty(fits[name], matrix, self.lengths, self.unit_ids, step.part(0.4, 1))
         release_pages()
         return replace(self, fits=fits, uncertainty=uncertainty)
 

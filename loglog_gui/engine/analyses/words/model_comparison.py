@@ -10,12 +10,12 @@ from ...base.progress import Progress
 from ...base.table import Column, Table, estimated
 from ...base.uncertainty import Estimate
 from ...base.wording import counted, joined
-from ...corpus.shaping.folds import cluster_ids_of, k_folds
+from ...corpus.shaping.folds import k_folds, unit_ids_of
 from ...distributions.cells import Lengths
 from ...distributions.family import Fit
 from ...distributions.own_exponent import FEWEST_DOCUMENTS
 from ...distributions.registry import RIVALS
-from ...distributions.sandwich import FEWEST_CLUSTERS, effective_clusters, interval
+from ...distributions.sandwich import FEWEST_UNITS, effective_units, interval
 from ...distributions.scoring import losses
 from ...runtime.sparse import word_totals
 from .lexicon import Lexicon
@@ -36,7 +36,7 @@ class HeldOutLoss:
 
 
 @dataclass(frozen=True, eq=False)
-class Rivalry:
+class ModelComparison:
     description: str
     scores: dict[str, dict[str, HeldOutLoss]]  # band → model → score; bands with no tokens are left out
     best: Ints  # each word's best model, as an index into RIVALS; −1 where nothing can be said
@@ -79,17 +79,17 @@ def _folds(lexicon: Lexicon, progress: Progress) -> tuple[str, list[_Fold]]:
     return "Fitted on each half of the documents and scored on the other", rounds
 
 
-def per_token(loss: Floats, tokens: Floats, cluster_ids: Ints) -> Estimate:
+def per_token(loss: Floats, tokens: Floats, unit_ids: Ints) -> Estimate:
     """From each document's loss and tokens."""
     ratio = float(loss.sum() / tokens.sum())
-    if effective_clusters(tokens > 0, cluster_ids) < FEWEST_CLUSTERS:
+    if effective_units(tokens > 0, unit_ids) < FEWEST_UNITS:
         return Estimate(ratio, np.nan, np.nan)
-    # What leaving a cluster out would change. A long one pulls the ratio towards itself, and so looks too typical.
-    tokens_elsewhere = tokens.sum() - np.bincount(cluster_ids, tokens)[cluster_ids]
-    return interval(ratio, (loss - ratio * tokens) / tokens_elsewhere, cluster_ids)
+    # What leaving a unit out would change. A long one pulls the ratio towards itself, and so looks too typical.
+    tokens_elsewhere = tokens.sum() - np.bincount(unit_ids, tokens)[unit_ids]
+    return interval(ratio, (loss - ratio * tokens) / tokens_elsewhere, unit_ids)
 
 
-def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
+def judge(lexicon: Lexicon, progress: Progress) -> ModelComparison | None:
     """None if no documents can be held out."""
     description, rounds = _folds(lexicon, progress)
     rounds = [part for part in rounds if part.held_out.nnz]
@@ -117,13 +117,13 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     size = np.concatenate(tokens)
     loss[..., 0] = loss.sum(axis=-1)
     size[:, 0] = size.sum(axis=-1)
-    cluster_ids = cluster_ids_of(lexicon.corpus.targets, np.concatenate([part.rows for part in rounds]))
+    unit_ids = unit_ids_of(lexicon.corpus.targets, np.concatenate([part.rows for part in rounds]))
     loglog, unigram = (list(RIVALS).index(name) for name in ("loglog", "unigram"))
     scores = {
         title: {
             name: HeldOutLoss(
-                per_token(loss[model, :, band], size[:, band], cluster_ids),
-                per_token(loss[model, :, band] - loss[loglog, :, band], size[:, band], cluster_ids),
+                per_token(loss[model, :, band], size[:, band], unit_ids),
+                per_token(loss[model, :, band] - loss[loglog, :, band], size[:, band], unit_ids),
             )
             for model, name in enumerate(RIVALS)
         }
@@ -132,7 +132,7 @@ def judge(lexicon: Lexicon, progress: Progress) -> Rivalry | None:
     }
     judged = (lexicon.statistics.documents >= FEWEST_DOCUMENTS) & (occurrences > 0)
     gain = (of_words[unigram] - of_words.min(axis=0)) / np.where(judged, occurrences, np.nan)
-    return Rivalry(description, scores, np.where(judged, of_words.argmin(axis=0), -1), gain)
+    return ModelComparison(description, scores, np.where(judged, of_words.argmin(axis=0), -1), gain)
 
 
 UNSEEN_LENGTHS = "The interval does not allow for documents far longer than any held out."
@@ -144,14 +144,14 @@ def in_a_sentence(name: str) -> str:
     return title if name in ("poisson", "waring") else title.lower().replace(", own", " with its own")
 
 
-def rivalry_table(rivalry: Rivalry) -> Table:
+def model_comparison_table(model_comparison: ModelComparison) -> Table:
     """Rows are indices into RIVALS."""
     told = ["yes" if family.uses_length else "no" for family in RIVALS.values()]
     columns = [
         Column("model", "Model", [family.title for family in RIVALS.values()]),
         Column("told_length", "Knows length", told, help="Whether the model is told each document's length."),
     ]
-    for band, scores in rivalry.scores.items():
+    for band, scores in model_comparison.scores.items():
         estimates = [score.nats_per_token for score in scores.values()]
         key = "all" if band == BANDS[0] else band
         help = "Negative log-likelihood per token of these words."

@@ -16,7 +16,7 @@ BYTES_PER_TOKEN = 70
 
 
 @dataclass(frozen=True, eq=False)
-class Clusters:
+class Ngrams:
     """An entry for each run that occurs twice or more."""
 
     lexicon: Lexicon
@@ -50,7 +50,7 @@ def _word_numbers(stream: WordStream) -> Ints:
     return np.where(stream.word_of_form == DROPPED, len(stream.words) + stream.form_ranks, stream.word_of_form)
 
 
-def find_clusters(lexicon: Lexicon, length: int, progress: Progress) -> Clusters:
+def find_ngrams(lexicon: Lexicon, length: int, progress: Progress) -> Ngrams:
     """A run can recur only if its beginning does, so each further word looks at fewer places."""
     require(BYTES_PER_TOKEN * lexicon.lengths.total, "Counting clusters", FEWER_DOCUMENTS)
     stream = lexicon.vocabulary.dataset.counts.stream
@@ -67,4 +67,4 @@ def find_clusters(lexicon: Lexicon, length: int, progress: Progress) -> Clusters
     _, first, runs, count = np.unique(runs, return_index=True, return_inverse=True, return_counts=True)
     in_documents = np.sort(runs * len(sizes) + rows)
     documents = np.bincount(in_documents[np.diff(in_documents, prepend=-1) > 0] // len(sizes), minlength=len(count))
-    return Clusters(lexicon, length, positions[first], count, documents)
+    return Ngrams(lexicon, length, positions[first], count, documents)

@@ -139,7 +139,7 @@ def _word_fit(subject: Subject, name: str, edges: Ints, progress: Progress) -> W
     fit = fit_alone(subject, name, progress)
     if name == OwnExponent.name:
         whole = fit
-        uncertainty = shared_uncertainty(fit, column, lengths, lexicon.cluster_ids, progress)
+        uncertainty = shared_uncertainty(fit, column, lengths, lexicon.unit_ids, progress)
         place = 0
     else:
         whole = lexicon.fits[name]
@@ -152,7 +152,7 @@ def _word_fit(subject: Subject, name: str, edges: Ints, progress: Progress) -> W
     if uncertainty.corrected is not None:
         corrected = fit if fit.a is None else fit.family.fit(column, lengths, progress, uncertainty.corrected)
         drift = np.zeros(len(fit.shared)) if whole.solution.drift is None else whole.solution.drift[:, place]
-        own = own_interval(corrected, subject.x, lengths, lexicon.cluster_ids, uncertainty, drift)
+        own = own_interval(corrected, subject.x, lengths, lexicon.unit_ids, uncertainty, drift)
     histogram = expected(fit.family, fit.shared, fit.own[0], edges, lengths)
     return WordFit(fit, histogram, own, uncertainty.a, whole.warnings)
 
@@ -217,7 +217,7 @@ def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], prog
     ]
     if 0 < documents < FEWEST_DOCUMENTS:
         warnings.append(f"It occurs in only {counted(documents, 'document')}: too few to judge a fit by.")
-    if has_hump(subject.x, edges, subject.lexicon.cluster_ids):
+    if has_hump(subject.x, edges, subject.lexicon.unit_ids):
         warnings.append("This word has a hump that log-log cannot follow: a log-log curve only ever falls.")
     classes = list(_class_fits(subject, everywhere, labels, edges, progress))
     burst = _burst(subject, curves) if documents else None

@@ -17,7 +17,7 @@ from ...base.arrays import Floats, Ints, Sparse, blocks
 from ...base.lazy import lazy
 from ...runtime.sparse import word_totals
 
-FEWEST_CLUSTERS = 2  # one alone says nothing of how a side varies
+FEWEST_UNITS = 2  # one alone says nothing of how a side varies
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Subcorpus:
 
     matrix: Sparse  # CSR
     lengths: Ints  # in running words
-    cluster_ids: Ints
+    unit_ids: Ints
     own_words: Sparse | None = None  # a second corpus's counts under its own vocabulary
     unlisted: int = 0  # how many of those words the lexicon lacks
 
@@ -35,28 +35,28 @@ class Subcorpus:
         return word_totals(self.matrix)
 
     @lazy
-    def cluster_lengths(self) -> Floats:
-        return np.bincount(self.cluster_ids, self.lengths).astype(float)
+    def unit_lengths(self) -> Floats:
+        return np.bincount(self.unit_ids, self.lengths).astype(float)
 
     @lazy
-    def cluster_counts(self) -> Sparse:
-        rows = np.arange(len(self.cluster_ids))
-        if np.array_equal(self.cluster_ids, rows):
+    def unit_counts(self) -> Sparse:
+        rows = np.arange(len(self.unit_ids))
+        if np.array_equal(self.unit_ids, rows):
             return self.matrix
-        return scipy.sparse.csr_array((np.ones(len(rows), np.int32), (self.cluster_ids, rows))) @ self.matrix
+        return scipy.sparse.csr_array((np.ones(len(rows), np.int32), (self.unit_ids, rows))) @ self.matrix
 
     @property
-    def filled_clusters(self) -> int:
-        return int(np.count_nonzero(self.cluster_lengths))
+    def filled_units(self) -> int:
+        return int(np.count_nonzero(self.unit_lengths))
 
     def squared_residuals(self, totals: Ints, size: float) -> Floats:
-        """Σ over clusters of (x − rate·length)² / (1 − length/size), where rate = totals / size.
+        """Σ over units of (x − rate·length)² / (1 − length/size), where rate = totals / size.
 
-        The divisor makes up for a long cluster's pulling the rate towards itself.
+        The divisor makes up for a long unit's pulling the rate towards itself.
         """
         rate = totals / size
-        lengths = self.cluster_lengths
-        counts = self.cluster_counts
+        lengths = self.unit_lengths
+        counts = self.unit_counts
         weights = 1 / (1 - lengths / size)
         sums: Floats = rate**2 * (weights * lengths**2).sum()  # as if every count were zero
         for rows, cells, starts in blocks(counts.indptr, max(1 << 17, len(rate))):
@@ -79,10 +79,10 @@ def dispersion(target: Subcorpus, reference: Subcorpus) -> Floats:
 
 
 def p_values(target: Subcorpus, reference: Subcorpus) -> Floats:
-    """Two-sided. NaN for a word on neither side, and for all if a side has too few clusters."""
+    """Two-sided. NaN for a word on neither side, and for all if a side has too few units."""
     from scipy.special import betainc
 
-    if min(target.filled_clusters, reference.filled_clusters) < FEWEST_CLUSTERS:
+    if min(target.filled_units, reference.filled_units) < FEWEST_UNITS:
         return np.full(len(target.totals), np.nan)
     here, there = np.array([target.totals, reference.totals]) / dispersion(target, reference)
     share = target.lengths.sum() / (target.lengths.sum() + reference.lengths.sum())

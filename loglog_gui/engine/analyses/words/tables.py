@@ -11,8 +11,8 @@ from ...distributions.registry import RIVALS
 from .collocates import Collocates
 from .keyness import Keyness
 from .lexicon import Lexicon
-from .model_comparison import Rivalry
-from .ngrams import Clusters
+from .model_comparison import ModelComparison
+from .ngrams import Ngrams
 
 PER_MILLION_HELP = "Per million running words, those that the text settings leave out included."
 
@@ -56,7 +56,9 @@ def _keyness_columns(keyness: Keyness) -> list[Column]:
     ]
 
 
-def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keyness | None = None) -> Table:
+def word_table(
+    lexicon: Lexicon, model_comparison: ModelComparison | None = None, keyness: Keyness | None = None
+) -> Table:
     words = np.arange(len(lexicon.vocabulary.terms))
     statistics = lexicon.statistics
     held_out = f"Judged on held-out documents; blank below {FEWEST_DOCUMENTS} documents."
@@ -95,11 +97,11 @@ def word_table(lexicon: Lexicon, rivalry: Rivalry | None = None, keyness: Keynes
             "#.3g",
             "The word's own number in the log-log model. Larger means commoner.",
         ),
-        _best_model_column(rivalry.best if rivalry else np.full(len(words), -1), held_out),
+        _best_model_column(model_comparison.best if model_comparison else np.full(len(words), -1), held_out),
         Column(
             "gain_over_unigram",
             "Gain",
-            rivalry.gain if rivalry else np.full(len(words), np.nan),
+            model_comparison.gain if model_comparison else np.full(len(words), np.nan),
             ".2f",
             f"Nats per occurrence that the best model saves over unigram. {held_out}",
         ),
@@ -172,17 +174,17 @@ def collocate_table(collocates: Collocates) -> Table:
     return Table(columns, np.flatnonzero(collocates.together >= FEWEST_TOGETHER)).sorted_by("log_dice", descending=True)
 
 
-def cluster_table(clusters: Clusters) -> Table:
+def ngram_table(ngrams: Ngrams) -> Table:
     columns = [
-        Column("cluster", "Cluster", clusters.text, ranks=np.arange(len(clusters.count))),
-        Column("count", "Count", clusters.count, ","),
-        Column("documents", "Docs", clusters.documents, ",", "Documents in which it occurs."),
+        Column("cluster", "Cluster", ngrams.text, ranks=np.arange(len(ngrams.count))),
+        Column("count", "Count", ngrams.count, ","),
+        Column("documents", "Docs", ngrams.documents, ",", "Documents in which it occurs."),
         Column(
             "per_million",
             "Per million",
-            clusters.count * 1e6 / clusters.lexicon.lengths.total,
+            ngrams.count * 1e6 / ngrams.lexicon.lengths.total,
             ",.1f",
             PER_MILLION_HELP,
         ),
     ]
-    return Table(columns, np.arange(len(clusters.count))).sorted_by("count", descending=True)
+    return Table(columns, np.arange(len(ngrams.count))).sorted_by("count", descending=True)

@@ -11,7 +11,7 @@ import regex
 from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ...base.wording import counted, opening
-from ...runtime.worker import Crashed, Worker
+from ...runtime.worker import Crashed, WatchedProcess
 from .. import limits
 from ..report import DAMAGED, PASSWORD
 from .hyphens import breaks_within_words
@@ -30,7 +30,7 @@ _NO_WORD = regex.compile(
     r"^\W*[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{4,}\W*$|^\W*[À-ÿ]{4,}\W*$|\p{Ll}\p{Lu}+\p{Ll}\p{Lu}"
     r"|\p{L}[#$%*<>@\\^`|~\[\]{}]+\p{L}|[\p{Co}\ufffd].*[\p{Co}\ufffd]|^\d[A-Z]{2,}"
 )
-_WORKER = Worker()  # one for all files, since starting it takes longer than reading most
+_WORKER = WatchedProcess()  # one for all files, since starting it takes longer than reading most
 atexit.register(_WORKER.close)
 
 

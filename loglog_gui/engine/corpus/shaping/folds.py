@@ -1,4 +1,4 @@
-"""Dealing documents into folds: each class evenly, and no group or duplicate parted."""
+"""Folds of documents: each class evenly, and no group or duplicate parted."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,11 @@ import numpy as np
 import scipy
 
 from ...base.arrays import Ints
-from ...stats.folds import deal
+from ...stats.folds import stratified_group_folds
 from .targets import Targets
 
 
-def cluster_ids_of(targets: Targets, rows: Ints) -> Ints:
+def unit_ids_of(targets: Targets, rows: Ints) -> Ints:
     """Number the sets of rows joined by a group or by the same text, in order of first row."""
     # A graph of the rows, in which each points to the first with its group and the first with its text.
     firsts = []
@@ -22,28 +22,28 @@ def cluster_ids_of(targets: Targets, rows: Ints) -> Ints:
             return np.searchsorted(np.flatnonzero(other == alone), other)
     own = np.tile(np.arange(len(rows)), 2)
     graph = scipy.sparse.coo_array((np.ones(len(own), bool), (own, np.concatenate(firsts))), (len(rows), len(rows)))
-    cluster_ids: Ints = scipy.sparse.csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
-    return cluster_ids
+    unit_ids: Ints = scipy.sparse.csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
+    return unit_ids
 
 
 def k_folds(targets: Targets, rows: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
-    """Training and held-out rows for each fold; fewer folds if there are too few clusters to fill them."""
+    """Training and held-out rows for each fold; fewer folds if there are too few units to fill them."""
     if not len(rows):
         return []
-    fold_of = deal(targets.labels[rows], cluster_ids_of(targets, rows), [1 / folds] * folds, seed)
+    fold_of = stratified_group_folds(targets.labels[rows], unit_ids_of(targets, rows), [1 / folds] * folds, seed)
     parts = [(rows[fold_of != fold], rows[fold_of == fold]) for fold in range(folds)]
     return [(kept, held_out) for kept, held_out in parts if len(kept) and len(held_out)]
 
 
 def hold_out(targets: Targets, rows: Ints, share: float, seed: int) -> list[tuple[Ints, Ints]]:
     """One split that sets `share` of the rows aside; none if they cannot be parted."""
-    is_held = deal(targets.labels[rows], cluster_ids_of(targets, rows), [1 - share, share], seed) == 1
+    is_held = stratified_group_folds(targets.labels[rows], unit_ids_of(targets, rows), [1 - share, share], seed) == 1
     return [(rows[~is_held], rows[is_held])] if 0 < is_held.sum() < len(rows) else []
 
 
 def against_the_rest(targets: Targets, rows: Ints, parts: Sequence[Ints]) -> list[tuple[Ints, Ints]]:
-    """For each part that is held out, the others of `rows` to train on: all that share no cluster with it."""
-    cluster_of = np.zeros(len(targets), np.int64)
-    cluster_of[rows] = cluster_ids_of(targets, rows)
-    splits = [(rows[~np.isin(cluster_of[rows], cluster_of[part])], part) for part in parts]
+    """For each part that is held out, the others of `rows` to train on: all that share no unit with it."""
+    unit_of = np.zeros(len(targets), np.int64)
+    unit_of[rows] = unit_ids_of(targets, rows)
+    splits = [(rows[~np.isin(unit_of[rows], unit_of[part])], part) for part in parts]
     return [(kept, held_out) for kept, held_out in splits if len(kept)]

@@ -28,7 +28,7 @@ from .findings import findings
 from .missing import missing_remarks
 from .naming import new_labels, read_labels, without_absent
 from .proposing import propose_task
-from .targets import UNLABELLED, Giver, ShapedCorpus, Targets
+from .targets import UNLABELLED, LabelSource, ShapedCorpus, Targets
 
 T = TypeVar("T")
 
@@ -65,8 +65,8 @@ def labels_before_renaming(
     labels = field_values(collection, class_from, progress) if class_from else collection.labels
     if collection.columns.codes and not class_from and not settings.as_task.is_multilabel:
         labels = _one_each(collection)
-    if _reads_export(collection, class_from) and (givers := added_keys(collection.fields, GIVEN_BY)):
-        labels = ["" if by == Giver.MODEL else label for label, by in zip(labels, givers, strict=True)]
+    if _reads_export(collection, class_from) and (sources := added_keys(collection.fields, GIVEN_BY)):
+        labels = ["" if by == LabelSource.MODEL else label for label, by in zip(labels, sources, strict=True)]
         settings = settings.replace(empty=ShapeSettings.empty)  # an export spells out “none”
     # The name of a folder, or of a class that a person made in LogLog, means what it says.
     is_column = key_of(class_from) in map(key_of, collection.fields) if class_from else bool(collection.label_field)
@@ -99,10 +99,10 @@ def _from_export(collection: Collection, rows: Ints) -> tuple[Bools | None, list
     """Which labels cannot score a model, and a word on those that a model gave."""
     can_score = added_keys(collection.fields, CAN_SCORE)
     picked = np.array([cell == NO for cell in _taken(can_score, rows)]) if can_score else None
-    if not (givers := added_keys(collection.fields, GIVEN_BY)):
+    if not (sources := added_keys(collection.fields, GIVEN_BY)):
         reason = f"It has no column “{GIVEN_BY}”, so any labels that a model gave are taken for a person's."
         return picked, [Remark(collection.name, reason, notable=True)]
-    if not (number := givers.count(Giver.MODEL)):
+    if not (number := sources.count(LabelSource.MODEL)):
         return picked, []
     reason = f"{counted(number, 'label was', 'labels were')} given by a model, and so not taken for the truth."
     remedy = f"To use those too, remove the column “{added_column(collection.fields, GIVEN_BY)}”."

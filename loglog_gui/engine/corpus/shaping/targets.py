@@ -23,7 +23,7 @@ def renumbered(labels: Ints, names: Iterable[str], classes: Sequence[str]) -> In
     return result
 
 
-class Giver(StrEnum):
+class LabelSource(StrEnum):
     FILE = "file"
     USER = "user"
     MODEL = "model"  # a suggestion accepted unread, which is never taken for the truth

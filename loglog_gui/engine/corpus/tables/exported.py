@@ -27,8 +27,8 @@ def _spelled_as(column_names: Collection[str], name: str) -> str:
 
 def is_export(column_names: Collection[str]) -> bool:
     """It is still one without its column of givers, which is how a user accepts a model's labels."""
-    final, givers, can_score = (_spelled_as(column_names, name) for name in (FINAL_LABEL, GIVEN_BY, CAN_SCORE))
-    return bool(final and (givers or can_score))
+    final, sources, can_score = (_spelled_as(column_names, name) for name in (FINAL_LABEL, GIVEN_BY, CAN_SCORE))
+    return bool(final and (sources or can_score))
 
 
 def added_column(column_names: Collection[str], name: str) -> str:
