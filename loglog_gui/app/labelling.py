@@ -449,7 +449,7 @@ class LabellingState:
 
     def choose(self, name: str) -> None:
         """A class, code or step, perhaps a new one, from the list or by its key."""
-        if self.ticks.are_used:
+        if self.task.is_multilabel:
             self.ticks.toggle(name)
         elif self.current:
             self.give(name)
@@ -459,7 +459,7 @@ class LabellingState:
     @property
     def offers(self) -> Offers:
         """For the document on show."""
-        if self.ticks.are_used:
+        if self.task.is_multilabel:
             ticked = label_for(self.ticks.codes)
             return Offers(ticked=ticked, to_tick="" if self.suggestion in (ticked, NO_CODE) else self.suggestion)
         snapshot, pick = self.snapshot, self.current

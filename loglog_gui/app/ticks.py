@@ -19,11 +19,6 @@ class Ticks:
         self._row: int | None = None
         labels.changed.connect(self._follow_names)
 
-    @property
-    def are_used(self) -> bool:
-        """Otherwise a choice is given as the label at once."""
-        return self._labels.snapshot is not None and self._labels.snapshot.task.is_multilabel
-
     def follow(self, row: int | None) -> None:
         if row != self._row:
             self._row = row
@@ -35,9 +30,7 @@ class Ticks:
 
     def _begin(self) -> None:
         snapshot = self._labels.snapshot
-        self.codes = frozenset()
-        if snapshot and self._row is not None and self.are_used and snapshot.is_known[self._row]:
-            self.codes = frozenset(codes_in(snapshot.label(self._row)))
+        self.codes = frozenset(snapshot.shared_codes([self._row]) if snapshot and self._row is not None else ())
 
     def _follow_names(self) -> None:
         before = self._snapshot

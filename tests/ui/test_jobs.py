@@ -19,6 +19,9 @@ MESSAGES = {
 }
 
 
+pytestmark = pytest.mark.rivals
+
+
 @pytest.fixture(params=list(MESSAGES))
 def busy(request, user, topics, tmp_path, monkeypatch):
     """The window with one job held at its first report, until it is cancelled."""

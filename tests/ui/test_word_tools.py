@@ -27,6 +27,7 @@ def words(opened):
     return page
 
 
+@pytest.mark.rivals
 def test_on_the_sample_from_the_first_verdict_to_a_figure_of_two_words_across_the_decades(user, tmp_path):
     user.click("Try the sample")
     page = user.page("words")

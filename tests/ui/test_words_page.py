@@ -102,6 +102,7 @@ def test_six_words_can_be_pinned(opened, words):
     )[1:6]
 
 
+@pytest.mark.rivals
 def test_the_map_leads_to_a_word_and_the_models_are_compared(opened, words, tmp_path):
     opened.tab(words.tabs, "Vocabulary")
     cloud = words.vocabulary.plot.cloud

@@ -91,7 +91,7 @@ class User:
 
     def until(self, condition):
         """Timers ring early when there is nothing else to wait for."""
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + 60
         while not condition():
             assert time.monotonic() < deadline
             self._let_jobs_work(0.01)

@@ -226,7 +226,7 @@ class LabelSnapshot:
     def label(self, row: int) -> str:
         return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
 
-    def shared_codes(self, rows: Ints) -> list[str]:
+    def shared_codes(self, rows: Ints | list[int]) -> list[str]:
         """Those that a person has given to every one of these documents."""
         if not (self.task.is_multilabel and self.is_known[rows].all()):
             return []

@@ -190,7 +190,7 @@ class ClassPanel(QWidget):
 
     def show_suggestion(self) -> None:
         """The list is not scrolled to it, or a class would move from under the pointer."""
-        if self._labelling.ticks.are_used:
+        if self._labelling.task.is_multilabel:
             self._show_codes()
         if not self._typed:
             self.list.setAutoScroll(False)

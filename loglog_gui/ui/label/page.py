@@ -191,7 +191,7 @@ class LabelPage(Page):
         if event.key() in ENTER:
             if is_new:
                 self._enter()
-        elif event.key() == Qt.Key.Key_Space and labelling.ticks.are_used:
+        elif event.key() == Qt.Key.Key_Space and labelling.offers.ticked:
             labelling.tick_suggested()
         elif event.key() == Qt.Key.Key_Right:
             if is_new:

@@ -128,7 +128,8 @@ def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, kee
     [result] = comparison.results
     scores = evaluation_card(comparison, result)
     save_model(
-        train_model(dataset, classifier, 3, Progress(), scores, coverage=comparison.coverage(result)), tmp_path / "afresh"
+        train_model(dataset, classifier, 3, Progress(), scores, coverage=comparison.coverage(result)),
+        tmp_path / "afresh",
     )
     if method == "test" and keep:
         monkeypatch.delattr(Fitting, "fit")

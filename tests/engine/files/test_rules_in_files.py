@@ -197,7 +197,7 @@ def test_a_damaged_goal_task_or_batch_is_refused(member, way, value, tmp_path):
         open_project(altered("project-v4.llproj", member, way, value, tmp_path), Progress())
 
 
-@pytest.mark.parametrize(("way", "value"), [("card.sure", [[1, 2]]), ("card.coverage", "x"), ("card.goal", 3)])
+@pytest.mark.parametrize(("way", "value"), [("card.sure", [[1, 2]]), ("card.sure", "x"), ("card.goal", 3)])
 def test_a_damaged_card_changes_no_answer(way, value, tmp_path):
     table = write_rows(tmp_path / "t.csv", review_rows(20))
     damaged = altered("several-v2.loglog", "model.json", way, value, tmp_path)

@@ -1,11 +1,14 @@
 """What every task must do. A new one is tested here once it has a row in `CASES`."""
 
+import re
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, f1_score, mean_absolute_error
 
+import loglog_gui
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.stats.influence import has, is_right
@@ -135,3 +138,10 @@ def test_each_goal_on_offer_is_learned_with_honest_probabilities(task, spec):
             aim = Aim(scheme)
             reached = figure(aim, aim.measure, y_true, y_pred)[0]
             assert aim.sign * (reached - task.best_constant(scheme, y_true)) > 0.1
+
+
+def test_few_files_outside_the_tasks_ask_which_task_it_is():
+    kinds = "Multiclass|Multilabel|Ordinal|CLASSES|SEVERAL|RATING|Highest|Thresholds|Scale"
+    asking = re.compile(rf"is_multilabel|is_ordinal|[=!]= ({kinds})\b|isinstance\([^)]*\b({kinds})\b")
+    files = [path for path in Path(loglog_gui.__file__).parent.rglob("*.py") if path.parent.name != "tasks"]
+    assert 0 < sum(bool(asking.search(path.read_text(encoding="utf-8"))) for path in files) <= 15
