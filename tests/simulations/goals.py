@@ -124,7 +124,7 @@ def scheme_of(model):
 
 def one_model(model, size, alike, rng):
     units = clusters(rng, size, alike)
-    y_true = model.y_true(rng, units, alike)
+    y_true = model.truth(rng, units, alike)
     y_pred = model.answers(y_true, rng, units, alike)
     return misses(scheme_of(model).measure(y_true, y_pred, None, units, False), model.scores)
 
@@ -152,7 +152,7 @@ def comparison_of(task, outputs, y_true, predictions, units=None, **goal):
 def two_models(first, second, goal, size, alike, rng):
     """Equal by the goal's figure, though they err in different ways."""
     units = clusters(rng, size, alike)
-    y_true, scheme = first.y_true(rng, units, alike), scheme_of(first)
+    y_true, scheme = first.truth(rng, units, alike), scheme_of(first)
     answers = {spec: each.answers(y_true, rng, units, alike) for spec, each in (("svm", first), ("logistic", second))}
     [verdict] = verdicts(comparison_of(scheme.task.kind, scheme.outputs, y_true, answers, units, **goal))
     return {"Two models differ": verdict.p < LEVEL}

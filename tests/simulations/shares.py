@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from loglog_gui.engine.analyses.shares.use_case import estimate_shares
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.breakdown import Breakdown
 from loglog_gui.engine.tasks.registry import task_of
+from loglog_gui.engine.tasks.rules import Decision, Highest, Thresholds
+from loglog_gui.engine.training.out_of_fold import Fold
 from loglog_gui.engine.training.pool import Pool
 from tests.shares_support import keeping_labels, misses, true_figures
 from tests.simulations.case import Case
@@ -38,7 +41,13 @@ def _with_truth(labels, classes, task, clusters=None):
 
 def _shares(dataset, rows, scores, groups):
     corpus = keeping_labels(dataset, rows).corpus
-    cross_fit = cross_fitted(corpus.targets, rows, lambda taught, held_out, _: scores[held_out], 0, Progress())
+    rule = Thresholds((0.0,) * scores.shape[1]) if corpus.targets.task.is_multilabel else Highest()
+    fitted = SimpleNamespace(decision=Decision(rule))
+
+    def folds(splits, progress):
+        return (Fold(held_out, fitted, scores[held_out]) for _, held_out in splits)
+
+    cross_fit = cross_fitted(corpus.targets, rows, folds, 0, Progress())
     breakdown = Breakdown("group", tuple("abcd"), groups)
     sample = Sample(rows, DOCUMENTS, len(rows), 0, 0)
     return Shares(corpus, ShareSettings(), sample, np.arange(DOCUMENTS), cross_fit, breakdown)

@@ -99,4 +99,4 @@ def test_the_suggestions_the_exports_and_the_models_page_agree(column, tmp_path)
 )
 def test_they_agree_on_every_row_of_real_corpora(corpora, name, kind, tmp_path):
     corpus = loglog_gui.load_corpus(corpora(name) / "train.csv", task=kind)
-    assert_one_model(list(corpus.texts), corpus.labels, kind, 300, tmp_path)
+    assert_one_model(list(corpus.texts()), corpus.labels, kind, 300, tmp_path)
