@@ -21,8 +21,8 @@ from ..engine.corpus.shaping.targets import UNLABELLED
 from ..engine.features.dataset import Dataset
 from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.tasks.names import NO_CODE
+from ..engine.text.diagnostics import preview
 from ..engine.text.excerpt import Marked
-from ..engine.text.preview import preview
 from ..engine.text.settings import TextSettings
 from ..engine.workflow.load import class_sizes_by, load_stop_words
 from .derived import Derived

@@ -11,9 +11,9 @@ from ..engine.base.table import Table
 from ..engine.base.wording import counted
 from ..engine.evaluation import curves
 from ..engine.evaluation.comparison import Comparison, Result
+from ..engine.evaluation.curves import TradeOff
 from ..engine.evaluation.significance import conclusions, verdicts
 from ..engine.evaluation.tables import cell_words, disagreement_table, error_table, winners
-from ..engine.evaluation.trade_off import TradeOff
 from ..engine.evaluation.validation_curve import TrainingCurve, training_curve
 from ..engine.tasks.names import FIND
 from ..engine.training.model import Model

@@ -23,7 +23,7 @@ from ..engine.corpus.breakdown import break_down, offered_breakdowns
 from ..engine.evaluation.comparison import Result
 from ..engine.evaluation.run import Run
 from ..engine.features.dataset import Dataset
-from ..engine.features.similarity import most_similar
+from ..engine.features.inputs import most_similar
 from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.text.excerpt import Marked
 from .corpus import Reading

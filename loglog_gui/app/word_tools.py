@@ -4,15 +4,13 @@ from typing import NamedTuple
 
 from ..engine.analyses.words.collocates import collocates
 from ..engine.analyses.words.concordance import Thinned, Thinning, concordance, thin
-from ..engine.analyses.words.examples import instructive_failure
 from ..engine.analyses.words.fit_check import FitCheck, check_fit
-from ..engine.analyses.words.hits import Hits, Span
+from ..engine.analyses.words.hits import Hits, Span, Spread, spread
 from ..engine.analyses.words.lexicon import Lexicon
 from ..engine.analyses.words.ngrams import Ngrams, find_ngrams
-from ..engine.analyses.words.overview import Cloud, burstiness_map, zipf_plot
+from ..engine.analyses.words.overview import Cloud, burstiness_map, instructive_failure, zipf_plot
 from ..engine.analyses.words.profile import Profile, Subject
 from ..engine.analyses.words.query import Query
-from ..engine.analyses.words.spread import Spread, spread
 from ..engine.analyses.words.tables import collocate_table, ngram_table
 from ..engine.analyses.words.working import Surface, Values, Working, likelihood_surface, work_through
 from ..engine.base.progress import Progress

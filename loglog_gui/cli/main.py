@@ -5,15 +5,39 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 
 from ..engine.base.errors import plain_message
 from ..engine.base.log import FaultLog, log, usual_folder
+from ..engine.base.progress import Progress
 from ..engine.base.release import RELEASE
-from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, REPORT_SUFFIXES, TABLE_SUFFIXES
-from .guard import guarding_inputs
+from ..engine.corpus.settings import SAMPLE
+from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, REPORT_SUFFIXES, TABLE_SUFFIXES, protecting
+from ..engine.workflow.saved_projects import saved_project
 from .output import warn
+
+INPUTS = ("source", "test", "against_corpus", "unknown", "labels", "stop_file", "file")
+OUTPUTS = ("output", "report")
+
+
+def guarding_inputs(command: click.Command, suffixes: Sequence[str]) -> click.Command:
+    """A command that has a `source` is also given it as `saved`: the project, or None."""
+    callback = command.callback
+    assert callback
+
+    def guarded(**flags: Any) -> None:
+        inputs = [Path(name) for name in map(flags.get, INPUTS) if name and name != SAMPLE]
+        with saved_project(flags.get("source", ""), Progress(), flags.get("run")) as saved:
+            inputs += saved.project.source.paths if saved else []
+            with protecting(inputs, filter(None, map(flags.get, OUTPUTS)), suffixes):
+                callback(**flags, **({"saved": saved} if "source" in flags else {}))
+
+    command.callback = guarded
+    return command
+
 
 FAULT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 # Each with its module, and the endings that its output file may have, where those do not depend on its flags.
@@ -34,7 +58,7 @@ COMMANDS: dict[str, tuple[str, Sequence[str]]] = {
     "counts": ("word_commands", list(COUNTS_FORMATS)),
     "pack": ("project_commands", ()),
     "report": ("project_commands", REPORT_SUFFIXES),
-    "download": ("encoder_commands", ()),
+    "download": ("project_commands", ()),
 }
 
 

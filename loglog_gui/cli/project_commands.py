@@ -1,4 +1,4 @@
-"""`pack` and `report`."""
+"""`pack`, `report` and `download`."""
 
 from pathlib import Path
 from typing import Any
@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from ..engine.base.wording import counted, listed
+from ..engine.encoders.settings import ENGLISH, EncoderSettings
+from ..engine.workflow.encode import obtain
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.pack import pack_project
 from ..engine.workflow.report import report_on
@@ -41,3 +43,13 @@ def report(output: Path, examples: bool, as_json: bool, **flags: Any) -> None:
         report_on(work, output, examples, progress.part(0.4, 1))
     warn_of(warnings := import_warnings(work.dataset.corpus))
     print_saved(output, as_json, warnings=warnings)
+
+
+@click.command()
+@click.argument("encoder", default=ENGLISH)
+@json_flag
+def download(encoder: str, as_json: bool) -> None:
+    """Fetch a sentence encoder now, to work offline later."""
+    with progress_bar() as progress:
+        identity, network = obtain(EncoderSettings(encoder), progress, warn)
+    print_saved(network.layout.folder, as_json, encoder=identity.name, sha256=identity.sha256)

@@ -14,7 +14,7 @@ from loglog_gui.engine.evaluation.command import quoted_for_windows
 from loglog_gui.ui.dialogs import file_stem
 from loglog_gui.ui.direction import unscrambled
 from loglog_gui.ui.plots.confusion import ConfusionPlot
-from loglog_gui.ui.widgets.table_cells import INSET
+from loglog_gui.ui.widgets.frozen_column import INSET
 from tests.support import topic_files, write_folder
 
 

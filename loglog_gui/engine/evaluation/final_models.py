@@ -27,10 +27,10 @@ from ..training.fitting import fit
 from ..training.model import Model
 from .advice import Missed, missed_classes
 from .card import what_it_predicts
-from .comparing import fitted_on_split
 from .comparison import Comparison, Result
 from .plan import goal_notes, training_rows
 from .schedule import trial_pool
+from .use_case import fitted_on_split
 
 CHECKED_DOCUMENTS = 200
 

@@ -6,7 +6,7 @@ from ..base.errors import LogLogError
 from ..base.wording import counted, percentage, with_capital
 from ..corpus.shaping.targets import Targets
 from ..tasks.goal import Aim, Goal
-from .trade_off import TradeOff
+from .curves import TradeOff
 
 FEW_HITS = 100  # below this, a threshold rests on a handful of documents
 

@@ -13,9 +13,8 @@ from ..base.values import key_of
 from ..base.wording import counted
 from ..corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus
 from ..tasks.names import codes_in, label_for
-from .annotations import BLANK, Annotation, Key, Strategy, key_of_row, opening_of_row
+from .annotations import BLANK, Annotation, Key, Strategy, key_of_row, match_rows, opening_of_row
 from .log import Edit, LabelLog, Names
-from .matching import match_rows
 from .snapshot import LabelSnapshot
 from .tagging import Tagger, checked_name
 

@@ -6,16 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import regex
 
+from ..base.progress import Progress
 from ..base.wording import counted, opening
 from ..corpus.documents import Documents
 from ..corpus.formats.hyphens import AFTER_A_SUSPENDED_HYPHEN, LINE_END_HYPHEN
 from ..corpus.report import NOTABLE_SHARE, Fix, Remark
 from . import web
 from .counts import WordStream
+from .excerpt import Highlight, Marked
 from .languages import AUTO, CHINESE, NONE, RULES
-from .normalising import OPTIONAL_MARKS, likeliest_language
+from .normalising import OPTIONAL_MARKS, likeliest_language, normalise_tokens
 from .preprocessing import elision_pattern
 from .settings import TextSettings
+from .tokens import split_tokens
 
 SAMPLE_DOCUMENTS = 1000
 SAMPLE_BYTES = 400_000
@@ -162,3 +165,21 @@ def text_remarks(documents: Documents, stream: WordStream, settings: TextSetting
         *_web_remarks(documents, texts, settings),
         *_language_remarks(documents.name, texts, stream, settings),
     ]
+
+
+SHOWN = 400
+SEPARATOR = " · "
+
+
+def preview(text: str, settings: TextSettings, progress: Progress | None = None) -> Marked:
+    """The words as they would be counted, with those left out marked negatively."""
+    forms = split_tokens(text, settings, stripping=True, progress=progress)[:SHOWN]
+    words = normalise_tokens(forms, settings)
+    marks = []
+    at = 0
+    shown = [word or form for form, word in zip(forms, words, strict=True)]
+    for form, word in zip(shown, words, strict=True):
+        if not word:
+            marks.append(Highlight(at, at + len(form), -0.6))
+        at += len(form) + len(SEPARATOR)
+    return Marked(SEPARATOR.join(shown), marks)

@@ -1,45 +1,89 @@
 """Everything that a front writes to a file, and what such a file may be called."""
 
+import io
 import os
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
+from ..analyses.classify.model_tables import parameter_table, weight_table
 from ..analyses.classify.predictions import Predictions
 from ..analyses.classify.tables import full_prediction_table
+from ..analyses.summary import label_table
 from ..analyses.words.distribution_model import DistributionModel
 from ..base.arrays import Ints
+from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.table import Table
+from ..classifiers.delta import Centres
+from ..classifiers.loglog_nb import LogLogBayes
+from ..classifiers.predictors import Calibrated, Linear
 from ..corpus.settings import Source
 from ..features.dataset import Dataset
-from ..files import exports, guard, tables
-from ..files.atomic import write_bytes
+from ..files import guard, tables
+from ..files.atomic import atomic_write, write_bytes
 from ..files.inputs import InUse
 from ..files.model_files import SUFFIX, open_model, save_model
+from ..files.onnx_graph import onnx_bytes
+from ..files.tables import dump_csv, write_csv
 from ..training.model import Model
 
+REPORT_SUFFIXES = ("html", "htm")
 AnyModel = Model | DistributionModel
 MODEL_SUFFIX = SUFFIX
-FOREIGN_FORMATS = exports.FORMATS
+FOREIGN_FORMATS = {"onnx": "ONNX model", "csv": "CSV table"}
 MODEL_FORMATS = {MODEL_SUFFIX: "LogLog model", **FOREIGN_FORMATS}
 TABLE_FORMATS = tables.KINDS
 TABLE_SUFFIXES = tables.SUFFIXES
-REPORT_SUFFIXES = exports.REPORT_SUFFIXES
 COUNTS_FORMATS = {"zip": "Zipped Matrix Market"}
 
 
 def why_not_exportable(model: AnyModel, format: str) -> str:
     """Empty if the model has that form."""
-    return "" if format == MODEL_SUFFIX else exports.why_not(model, format)
+    if format == MODEL_SUFFIX:
+        return ""
+    if isinstance(model, DistributionModel):
+        return "a model of word counts is not a classifier" if format == "onnx" else ""
+    if model.encoder:
+        return "it needs its sentence encoder as well as its weights"
+    if isinstance(model.predictor, Calibrated):
+        return "it is calibrated, and not linear"
+    if isinstance(model.predictor, LogLogBayes):
+        return "log-log naive Bayes is not linear" if format == "onnx" else ""
+    if isinstance(model.predictor, Centres):
+        return "Delta is not linear" if format == "onnx" else ""
+    return "" if isinstance(model.predictor, Linear) else "an average of models has no single set of weights"
+
+
+def export_counts(dataset: Dataset, path: Path, progress: Progress) -> None:
+    """One zip, so that the matrix never gets parted from the names of its rows and columns."""
+    from scipy.io import mmwrite
+
+    terms, matrix = dataset.select(np.arange(len(dataset.corpus)))
+    with (
+        atomic_write(path, ["zip"]) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        mmwrite(text := io.BytesIO(), matrix, comment="documents by terms", symmetry="general")
+        archive.writestr("counts.mtx", text.getbuffer())
+        archive.writestr("vocabulary.txt", "".join(f"{name}\n" for name in dataset.counts.names(terms)))
+        with archive.open("documents.csv", "w") as member:
+            dump_csv(label_table(dataset.corpus), member, progress)
 
 
 def export_model(model: AnyModel, format: str, path: Path, progress: Progress) -> None:
+    if reason := why_not_exportable(model, format):
+        raise LogLogError(f"This model cannot be exported as {format.upper()}: {reason}.")
+    progress.check()
     if format == MODEL_SUFFIX:
-        progress.check()
         save_model(model, path)
-    else:
-        exports.export(model, format, path, progress)
+    elif format == "csv":
+        write_csv(weight_table(model) if isinstance(model, Model) else parameter_table(model), path, progress)
+    elif isinstance(model, Model) and isinstance(model.predictor, Linear):
+        write_bytes(path, onnx_bytes(model, model.predictor), ["onnx"])
 
 
 def convert_model(file: Path, format: str, path: Path, progress: Progress) -> None:
@@ -54,12 +98,8 @@ def export_predictions(found: Predictions, path: Path, progress: Progress, order
     export_table(Table(full_prediction_table(found).columns, found.rows if order is None else order), path, progress)
 
 
-def export_counts(dataset: Dataset, path: Path, progress: Progress) -> None:
-    exports.export_counts(dataset, path, progress)
-
-
 def export_report(page: str, path: Path) -> None:
-    exports.write_report(page, path)
+    write_bytes(path, page.encode("utf-8", "replace"), REPORT_SUFFIXES)
 
 
 def with_suffix_if_lacking(path: Path, default: str) -> Path:

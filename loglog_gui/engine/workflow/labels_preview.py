@@ -9,8 +9,7 @@ from ..base.values import key_of
 from ..base.wording import counted, listed
 from ..corpus.columns import as_setting
 from ..corpus.settings import ShapeSettings
-from ..corpus.shaping.missing import missing_remarks
-from ..corpus.shaping.naming import read_labels
+from ..corpus.shaping.naming import missing_remarks, read_labels
 from ..corpus.shaping.proposing import known_order, propose_task
 from ..corpus.tables.grid import Grid, cell_at
 from ..corpus.tables.layout import TableLayout

@@ -11,9 +11,8 @@ from ..corpus.shaping.targets import LabelSource, ShapedCorpus
 from ..evaluation.run import Run
 from ..files.project import Project
 from ..files.run_format import owner
-from ..labels.annotations import BLANK, Annotation, Key
+from ..labels.annotations import BLANK, Annotation, Key, match_rows
 from ..labels.log import Edit, LabelLog
-from ..labels.matching import match_rows
 from ..labels.merging import without_history
 from ..labels.store import LabelStore
 from ..training.model import Model

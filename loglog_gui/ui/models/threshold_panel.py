@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QFrame
 
 from ...app.models import ModelsState
 from ...engine.base.wording import percentage
+from ...engine.evaluation.curves import TradeOff
 from ...engine.evaluation.goals import threshold_caveat, threshold_reading
-from ...engine.evaluation.trade_off import TradeOff
 from ...engine.tasks.goal import USUAL_RECALL
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import button, label

@@ -11,6 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from ...engine.base.ticks import DASHES
 from .. import theme
 from ..guard import guarded
 
@@ -100,3 +101,17 @@ class Legend(QGraphicsItem):
                 painter.fillRect(QRectF(x + SAMPLE - 11, y - 5, 11, 10), mark)
             painter.setPen(QColor(theme.current().text))
             painter.drawText(QRectF(x + SAMPLE + PAD, y - 20, WIDEST + PAD, 40), Qt.AlignmentFlag.AlignVCenter, name)
+
+
+SYMBOLS = ("o", "s", "t1", "d", "t", "+", "x", "star")  # as pyqtgraph names them
+
+
+def symbol_of(place: int) -> str:
+    return SYMBOLS[place % len(SYMBOLS)]
+
+
+def dashed(stroke: QPen, place: int) -> QPen:
+    stroke = QPen(stroke)
+    if pattern := DASHES[place % len(DASHES)]:
+        stroke.setDashPattern(pattern)
+    return stroke

@@ -11,8 +11,7 @@ from ...engine.base import ticks
 from ...engine.base.arrays import Floats, Ints
 from ...engine.base.wording import counted
 from .. import theme
-from .legend import Dot, Entry
-from .marks import dashed, symbol_of
+from .legend import Dot, Entry, dashed, symbol_of
 from .plot import Plot, Ticks, pen
 from .stepper import Stops, in_a_row
 

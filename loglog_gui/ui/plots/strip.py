@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 
 from ...app.jobs import JobRunner
-from ...engine.analyses.words.spread import Spread
+from ...engine.analyses.words.hits import Spread
 from ...engine.base.wording import counted
 from .. import theme
 from .plot import Plot

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
 from ...app.jobs import JobRunner
+from ...engine.evaluation.curves import TradeOff
 from ...engine.evaluation.goals import threshold_reading
-from ...engine.evaluation.trade_off import TradeOff
 from .. import theme
 from ..guard import guarded
 from .legend import Dot, Entry

@@ -9,8 +9,7 @@ from ...engine.base import ticks
 from ...engine.base.arrays import Floats, Ints
 from ...engine.base.wording import counted
 from .. import theme
-from .legend import Dot, Entry
-from .marks import dashed, symbol_of
+from .legend import Dot, Entry, dashed, symbol_of
 from .plot import Plot, pen
 from .stepper import Stops
 

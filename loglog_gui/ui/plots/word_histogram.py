@@ -15,8 +15,7 @@ from ...engine.base import ticks
 from ...engine.base.arrays import Array, Floats
 from ...engine.base.wording import counted, superscript
 from .. import theme
-from .legend import Dot, Entry
-from .marks import dashed, symbol_of
+from .legend import Dot, Entry, dashed, symbol_of
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row
 

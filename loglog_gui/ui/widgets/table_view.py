@@ -30,8 +30,7 @@ from ...engine.workflow.export import TABLE_FORMATS, export_table
 from .. import dialogs
 from ..guard import guarded
 from .basics import tool, unmarked
-from .frozen_column import FrozenColumn
-from .table_cells import INSET, INTERVAL_SIZE, Elided, WithIntervals
+from .frozen_column import INSET, INTERVAL_SIZE, Elided, FrozenColumn, WithIntervals
 from .table_model import TableModel, as_shown
 
 # Names differ at their ends, and a concordance's left side runs up to the match.

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from loglog_gui.engine.analyses.words.examples import instructive_failure, opening_word
 from loglog_gui.engine.analyses.words.fit_check import binomial_range, check_fit
 from loglog_gui.engine.analyses.words.goodness import goodness
+from loglog_gui.engine.analyses.words.overview import instructive_failure, opening_word
 from loglog_gui.engine.analyses.words.profile import Subject, fit_alone, profile
 from loglog_gui.engine.analyses.words.sentences import expectation_table, fit_verdict
 from loglog_gui.engine.analyses.words.working import Values, formula, likelihood_surface, work_through

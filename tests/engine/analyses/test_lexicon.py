@@ -8,13 +8,12 @@ from loglog_gui import api
 from loglog_gui.engine.analyses.words.collocates import collocates
 from loglog_gui.engine.analyses.words.concordance import concordance, marked
 from loglog_gui.engine.analyses.words.histogram import choose_edges, has_hump, observed
-from loglog_gui.engine.analyses.words.hits import Span
+from loglog_gui.engine.analyses.words.hits import Span, spread
 from loglog_gui.engine.analyses.words.keyness import keyness, other_classes
 from loglog_gui.engine.analyses.words.model_comparison import judge, model_comparison_table, verdict
 from loglog_gui.engine.analyses.words.profile import profile
 from loglog_gui.engine.analyses.words.query import Query
 from loglog_gui.engine.analyses.words.sentences import word_sentence
-from loglog_gui.engine.analyses.words.spread import spread
 from loglog_gui.engine.analyses.words.tables import collocate_table, word_table
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress

@@ -14,10 +14,10 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.evaluation import curves
-from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.final_models import evaluation_card, final_model, train_model
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, make_plan
 from loglog_gui.engine.evaluation.significance import holm, sign_flip_p, verdicts
+from loglog_gui.engine.evaluation.use_case import compare_classifiers
 from loglog_gui.engine.files.model_files import save_model
 from loglog_gui.engine.stats.folds import stratified_group_folds
 from loglog_gui.engine.stats.metrics import measure
@@ -26,7 +26,9 @@ from tests.support import dataset_of, topic_files
 
 
 def run(dataset, *specs, **settings):
-    return compare(dataset, [parse_classifier(spec) for spec in specs], EvaluationSettings(**settings), Progress())
+    return compare_classifiers(
+        dataset, [parse_classifier(spec) for spec in specs], EvaluationSettings(**settings), Progress()
+    )
 
 
 @given(st.lists(st.integers(0, 3), min_size=5, max_size=60), st.integers(2, 6), st.integers(0, 9))
@@ -124,7 +126,7 @@ def split_topics():
 @pytest.mark.parametrize(("method", "keep"), [("test", True), ("test", False), ("share", True)])
 def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, keep, tmp_path, monkeypatch):
     dataset, classifier, settings = split_topics(), parse_classifier(spec), EvaluationSettings(method=method, seed=3)
-    comparison = compare(dataset, [classifier], settings, Progress(), keep_models=keep)
+    comparison = compare_classifiers(dataset, [classifier], settings, Progress(), keep_models=keep)
     [result] = comparison.results
     scores = evaluation_card(comparison, result)
     save_model(
@@ -139,7 +141,9 @@ def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, kee
 
 def test_a_kept_model_does_not_keep_the_corpus():
     dataset = split_topics()
-    comparison = compare(dataset, [parse_classifier("svm")], EvaluationSettings(), Progress(), keep_models=True)
+    comparison = compare_classifiers(
+        dataset, [parse_classifier("svm")], EvaluationSettings(), Progress(), keep_models=True
+    )
     corpus = weakref.ref(dataset.corpus)
     del dataset
     gc.collect()
@@ -149,7 +153,7 @@ def test_a_kept_model_does_not_keep_the_corpus():
 
 def test_progress_rises_to_the_end(dataset):
     heard = []
-    compare(
+    compare_classifiers(
         dataset, [parse_classifier("svm")], EvaluationSettings(), Progress(lambda done, message: heard.append(done))
     )
     assert len(set(heard)) > 10

@@ -21,9 +21,9 @@ from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.classifiers.svm import Svm
 from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.evaluation import schedule
-from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
+from loglog_gui.engine.evaluation.use_case import compare_classifiers
 from loglog_gui.engine.features.weighting import Weighting
 from loglog_gui.engine.files.project import Project, open_project, save_project
 from loglog_gui.engine.runtime import stopwatch
@@ -36,7 +36,7 @@ from tests.support import run_on_read_only_arrays
 
 def run(dataset, *specs, progress=None, on_update=lambda so_far: None, executor=SERIAL, **settings):
     classifiers = [parse_classifier(spec) for spec in specs]
-    return compare(
+    return compare_classifiers(
         dataset, classifiers, EvaluationSettings(**settings), progress or Progress(), on_update, executor=executor
     )
 

@@ -22,9 +22,9 @@ from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.evaluation.command import command_for, quoted_for_windows
-from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
+from loglog_gui.engine.evaluation.use_case import compare_classifiers
 from loglog_gui.engine.features.dataset import Dataset
 from loglog_gui.engine.files.journal import Base
 from loglog_gui.engine.files.lines_of_work import Saved, resume
@@ -52,7 +52,7 @@ def project(tmp_path):
         (parse_classifier("svm:C=0.5"), parse_classifier("naive-bayes:tune=yes")),
         EvaluationSettings(folds=3, seed=7),
     )
-    run = Run(1, source, compare(dataset, classifiers, settings, Progress()))
+    run = Run(1, source, compare_classifiers(dataset, classifiers, settings, Progress()))
     return Project(
         source, text, dataset.corpus.fingerprint, ("ship", Query("s.*", True)), classifiers, settings, (run,)
     )

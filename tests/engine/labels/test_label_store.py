@@ -13,7 +13,7 @@ from loglog_gui.engine.files.records import edit_from_json, edit_json
 from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.log import LabelLog
 from loglog_gui.engine.labels.overlay import labelled_corpus
-from loglog_gui.engine.labels.random_order import random_order
+from loglog_gui.engine.labels.snapshot import random_order
 from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.workflow.load import load_corpus
 from tests.labelling_support import give, labels_of, pile, store_of

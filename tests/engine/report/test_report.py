@@ -14,19 +14,21 @@ from loglog_gui.engine.analyses.words.profile import profile
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.corpus.settings import Source
-from loglog_gui.engine.evaluation.comparing import compare
 from loglog_gui.engine.evaluation.plan import EvaluationSettings
 from loglog_gui.engine.evaluation.run import Run
-from loglog_gui.engine.files.exports import write_report
+from loglog_gui.engine.evaluation.use_case import compare_classifiers
 from loglog_gui.engine.report.page import report_page
+from loglog_gui.engine.workflow.export import export_report
 from tests.support import dataset_of, lexicon_of, subject_of
 
 
 @pytest.fixture
 def methods(dataset, tmp_path):
     def methods(*specs):
-        done = compare(dataset, [parse_classifier(spec) for spec in specs], EvaluationSettings(folds=2), Progress())
-        write_report(report_page("Topics", None, [], Run(1, Source("topics"), done)), tmp_path / "r.html")
+        done = compare_classifiers(
+            dataset, [parse_classifier(spec) for spec in specs], EvaluationSettings(folds=2), Progress()
+        )
+        export_report(report_page("Topics", None, [], Run(1, Source("topics"), done)), tmp_path / "r.html")
         page = bs4.BeautifulSoup((tmp_path / "r.html").read_text(encoding="utf-8"), "html.parser")
         return page.text.partition("Methods")[2]
 
@@ -71,7 +73,7 @@ def test_the_users_text_is_never_markup_or_template():
     dataset = dataset_of(
         [f"{word} {word}{n}" for n in range(10) for word in ("rose", "sea")], [f"{odd}1", f"{odd}2"] * 10
     )
-    done = compare(dataset, [parse_classifier("naive-bayes")], EvaluationSettings(folds=2), Progress())
+    done = compare_classifiers(dataset, [parse_classifier("naive-bayes")], EvaluationSettings(folds=2), Progress())
     word = profile(replace(subject_of(lexicon_of(dataset), "rose"), name=odd), (), (), Progress())
     source = report_page(odd, (dataset, summarise(dataset)), [word], Run(1, Source(odd), done), odd)
     page = bs4.BeautifulSoup(source, "html.parser")

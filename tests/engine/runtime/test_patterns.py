@@ -9,7 +9,7 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.runtime import patterns, worker
 from loglog_gui.engine.runtime.patterns import compile_pattern, find_spans, first_matches
-from loglog_gui.engine.text.preview import preview
+from loglog_gui.engine.text.diagnostics import preview
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.text.tokens import token_spans, tokenise
 from tests.support import refusal, write_folder

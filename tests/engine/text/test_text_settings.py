@@ -12,7 +12,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.evaluation.final_models import train_model
 from loglog_gui.engine.files.model_files import open_classifier, save_model
-from loglog_gui.engine.text.preview import preview
+from loglog_gui.engine.text.diagnostics import preview
 from loglog_gui.engine.text.settings import TextSettings
 from tests.support import dataset_of, result, term_counts, write_folder
 

@@ -81,8 +81,9 @@ def assert_one_model(texts, truth, kind, labels, folder):
     classifier = page_classifier(None, snapshot.task)
     of_models_page = fit(whole, classifier, np.sort(snapshot.known_rows), 0, Progress())
     own = pool.scores(said.fits[0][1], slice(None))
-    # The Models page makes the features anew in each inner fold, so its calibration differs a little.
-    assert own == pytest.approx(scores_of(of_models_page, whole, every, Progress()), rel=0.03, abs=0.05)
+    # The Models page makes the features anew in each inner fold, so only its slopes and intercepts may differ.
+    for ours, theirs in zip(own.T, scores_of(of_models_page, whole, every, Progress()).T, strict=True):
+        assert np.ptp(ours) == np.ptp(theirs) == 0 or np.corrcoef(ours, theirs)[0, 1] > 0.999
 
     assert explain(said.model_for(unread[0]), texts[unread[0]]).answer == suggested[unread[0]]
 

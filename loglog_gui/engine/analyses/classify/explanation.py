@@ -14,8 +14,7 @@ from ...corpus.shaping.targets import Targets
 from ...encoders.encoding import encode_uncached
 from ...encoders.store import find_encoder
 from ...features.dataset import Dataset
-from ...features.inputs import Inputs
-from ...features.similarity import most_similar
+from ...features.inputs import Inputs, most_similar
 from ...tasks.rules import expected_ratings
 from ...text.counts import DROPPED, Counts
 from ...text.excerpt import Highlight, Marked

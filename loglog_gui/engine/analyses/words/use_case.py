@@ -17,11 +17,11 @@ from ...distributions.withheld import CorrectedExponent
 from ...features.dataset import Dataset
 from ...runtime.sparse import document_frequencies
 from .distribution_model import DistributionModel, FitOutcome
-from .examples import opening_word
 from .exponents import corrected_exponent
 from .keyness import Keyness, keyness, other_classes, other_corpus
 from .lexicon import Lexicon, Vocabulary, find_class
 from .model_comparison import judge
+from .overview import opening_word
 from .profile import Profile, Subject, profile
 from .quasi_poisson import Subcorpus
 from .query import Query

@@ -25,8 +25,7 @@ from ..settings import NONE, ShapeSettings
 from ..splitting import split_passages
 from ..tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys
 from .findings import findings
-from .missing import missing_remarks
-from .naming import new_labels, read_labels, without_absent
+from .naming import missing_remarks, new_labels, read_labels, without_absent
 from .proposing import propose_task
 from .targets import UNLABELLED, LabelSource, ShapedCorpus, Targets
 
