@@ -47,33 +47,6 @@ from .engine.workflow.report import report_on
 from .engine.workflow.saved_projects import saved_project, settings_for
 from .engine.workflow.work import Work, load_work, source_for, with_its_encoder
 
-__all__ = [
-    "Authors",
-    "Corpus",
-    "Distribution",
-    "Model",
-    "Pack",
-    "Score",
-    "Shares",
-    "Themes",
-    "Trend",
-    "authors",
-    "compare",
-    "fit",
-    "labels",
-    "load_corpus",
-    "load_distribution",
-    "load_model",
-    "pack",
-    "report",
-    "shares",
-    "simulate",
-    "themes",
-    "train",
-    "training_curve",
-    "trend",
-]
-
 PathLike = str | os.PathLike[str]
 
 
@@ -233,9 +206,9 @@ class Distribution:
         self._model = model
         self.card: Mapping[str, Any] = model.card
         self.a: float | None = model.a
-        self.a_corrected: float | None = model.a_corrected
-        self.a_low: float | None = model.a_low
-        self.a_high: float | None = model.a_high
+        self.a_corrected: float | None = model.card.get("a_corrected")  # less its bias: the one to compare
+        self.a_low: float | None = model.card.get("a_low")  # with `a_high`, the 95% interval of that
+        self.a_high: float | None = model.card.get("a_high")
         self.warnings: list[str] = model.warnings
 
     def __repr__(self) -> str:
@@ -281,17 +254,16 @@ def load_corpus(
     A project or a pack brings its own, and its labels: with `run`, those that this run had.
     """
 
-    def take(*groups: type[Settings]) -> dict[str, Any]:
-        names = [each.name for group in groups for each in group.declared()]
-        return {name: settings.pop(name) for name in names if name in settings}
+    def take(group: type[Settings]) -> dict[str, Any]:
+        return {each.name: settings.pop(each.name) for each in group.declared() if each.name in settings}
 
-    reading, text, encoder = take(ImportSettings, ShapeSettings), take(TextSettings), take(EncoderSettings)
+    reading, shape, text, encoder = map(take, (ImportSettings, ShapeSettings, TextSettings, EncoderSettings))
     if "encoder" in encoder:
         encoder["encoder"] = os.fspath(encoder["encoder"] or "")
     if settings:
         raise LogLogError(f"There is no setting “{next(iter(settings))}”.")
     with saved_project(os.fspath(source), Progress(), run) as saved, _connected(cluster) as there:
-        whole = source_for(os.fspath(source), os.fspath(test or ""), reading, saved)
+        whole = source_for(os.fspath(source), os.fspath(test or ""), reading, shape, saved)
         work = load_work(whole, settings_for(TextSettings, text, saved), saved, Progress())
         work = with_its_encoder(work, encoder, Progress(), cluster=there)
     return Corpus(work, protect(Source(os.fspath(source)), whole))

@@ -23,8 +23,9 @@ from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.tasks.names import NO_CODE
 from ..engine.text.diagnostics import preview
 from ..engine.text.excerpt import Marked
+from ..engine.text.normalising import read_stop_file
 from ..engine.text.settings import TextSettings
-from ..engine.workflow.load import class_sizes_by, load_stop_words
+from ..engine.workflow.load import class_sizes_by
 from .derived import Derived
 from .labels import LabelsState
 from .places import DocumentTarget
@@ -134,4 +135,4 @@ class CorpusState:
             self.preview.ask(_preview, dataset.corpus.documents, self.shown.row if self.shown else 0, settings)
 
     def read_stop_words(self, path: Path, then: Callable[[tuple[str, ...]], object]) -> None:
-        self.jobs.run("stop file", lambda job: load_stop_words(path), then)
+        self.jobs.run("stop file", lambda job: read_stop_file(path), then)

@@ -32,8 +32,8 @@ from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from ..engine.corpus.settings import Source
 from ..engine.corpus.shaping.targets import Targets
+from ..engine.distributions.intervals import CorrectedExponent
 from ..engine.distributions.registry import FAMILIES
-from ..engine.distributions.withheld import CorrectedExponent
 from ..engine.features.dataset import Dataset
 from ..engine.runtime import memory
 from ..engine.workflow.load import import_warnings, load_second_dataset

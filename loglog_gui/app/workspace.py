@@ -9,7 +9,7 @@ from pathlib import Path
 from ..engine.base.folders import make_private
 from ..engine.corpus.limits import size_text
 from ..engine.files.inputs import InUse
-from ..engine.workflow.load import clear_cache
+from ..engine.runtime import cache
 from ..engine.workflow.report import REPORT_FORMATS, Contents, write_report
 from .authors import AuthorsState
 from .cluster import ClusterState
@@ -117,7 +117,7 @@ class Workspace:
         def done(freed: int) -> None:
             self.jobs.notice.emit(f"Cleared {size_text(freed)} of cached text and vectors")
 
-        self.jobs.run("cache", lambda job: clear_cache(), done)
+        self.jobs.run("cache", lambda job: cache.clear(), done)
 
     def close(self) -> None:
         """Waits for the workers to stop."""

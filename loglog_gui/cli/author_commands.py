@@ -10,17 +10,14 @@ from ..engine.analyses.authorship.use_case import AuthorshipSettings, authorship
 from ..engine.base.errors import LogLogError
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings, load_second_dataset
-from .options import dataset_flags, flags_for, json_flag, open_dataset, settings_from, source_from
+from .options import corpus_command, flags_for, open_dataset, output_flag, settings_from, source_from
 from .output import print_json, print_saved, print_table, progress_bar, warn_of
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @click.argument("unknown", default="")
 @flags_for(AuthorshipSettings)
-@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the table, as CSV, TSV, XLSX or JSON.")
-@dataset_flags
-@json_flag
+@output_flag("Save the table, as CSV, TSV, XLSX or JSON.")
 def authors(unknown: str, output: Path | None, as_json: bool, **flags: Any) -> None:
     """Say which of SOURCE's authors wrote the UNKNOWN texts, or its own unlabelled ones."""
     settings = settings_from(AuthorshipSettings, flags)
@@ -37,6 +34,6 @@ def authors(unknown: str, output: Path | None, as_json: bool, **flags: Any) -> N
     if as_json:
         print_json({**authorship_json(found), "warnings": warnings})
     elif output:
-        print_saved(output, as_json=False)
+        print_saved(output)
     else:
         print_table(attribution_table(found))

@@ -12,12 +12,12 @@ from ..engine.stats.measures import MEASURES
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.of_project import export_labels_of
 from .options import (
-    dataset_flags,
+    corpus_command,
     encoder_flags,
     flags_for,
-    json_flag,
     open_dataset,
     open_work,
+    output_flag,
     settings_from,
     test_flag,
 )
@@ -42,12 +42,9 @@ def _finding_rows(done: Finding) -> list[list[str]]:
     return [["Hits", f"{done.hits:,} of {counted(done.documents, 'document')}"], *rows]
 
 
-@click.command()
-@click.argument("source")
-@click.option("-o", "--output", required=True, type=Path, metavar="FILE.csv", help="As CSV, TSV, XLSX or JSON.")
+@corpus_command
+@output_flag("As CSV, TSV, XLSX or JSON.", required=True)
 @encoder_flags
-@dataset_flags
-@json_flag
 def labels(output: Path, as_json: bool, **flags: Any) -> None:
     """Save every document with its label and who gave it, as the Label page does."""
     with progress_bar() as progress:
@@ -57,14 +54,11 @@ def labels(output: Path, as_json: bool, **flags: Any) -> None:
     print_saved(output, as_json, warnings=warnings)
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @test_flag
 @click.option("--find", default="", metavar="CLASS", help="Search for this class or code, from one hit and one miss.")
 @flags_for(SimulationSettings)
 @encoder_flags
-@dataset_flags
-@json_flag
 def simulate(find: str, as_json: bool, **flags: Any) -> None:
     """Replay the Label page, answering from the known labels."""
     settings = settings_from(SimulationSettings, flags)

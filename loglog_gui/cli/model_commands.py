@@ -23,11 +23,11 @@ from ..engine.workflow.export import MODEL_SUFFIX, export_model
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.predict import model_warnings
 from .options import (
-    dataset_flags,
+    corpus_command,
     encoder_flags,
     flags_for,
-    json_flag,
     open_dataset,
+    output_flag,
     run_flag,
     settings_from,
     test_flag,
@@ -49,15 +49,12 @@ def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
     return {"results": results, "pairs": pairs, "conclusions": conclusions(done)}
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @test_flag
 @run_flag
 @click.option("--models", help=f"Such as svm:C=10,logistic. Default: {','.join(DEFAULT_COMPARISON)}.")
 @flags_for(EvaluationSettings)
 @encoder_flags
-@dataset_flags
-@json_flag
 def compare(models: str | None, as_json: bool, **flags: Any) -> None:
     """Compare classifiers on held-out documents."""
     specs = usual_comparison(bool(flags["encoder"]), flags["saved"]) if models is None else comma_list(models)
@@ -81,16 +78,13 @@ def compare(models: str | None, as_json: bool, **flags: Any) -> None:
     warn_of(notes, goal_advice(dataset, settings))
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @click.option("--model", required=True, metavar="NAME", help="A classifier with any settings, such as svm:C=10.")
-@click.option("-o", "--output", required=True, type=Path, metavar="FILE.loglog", help="Where to save it.")
+@output_flag("Where to save it.", "FILE.loglog", required=True)
 @click.option("--seed", metavar="N", help="The same seed gives the same model.")
 @click.option("--name", default="", help="What to call the model on its card.")
 @flags_for(Goal)
 @encoder_flags
-@dataset_flags
-@json_flag
 def train(model: str, output: Path, name: str, as_json: bool, **flags: Any) -> None:
     """Train a classifier on all training documents and save it."""
     classifier = parse_classifier(model)

@@ -14,9 +14,9 @@ from ..engine.corpus.settings import ImportSettings, ShapeSettings, Source
 from ..engine.encoders.settings import EncoderSettings
 from ..engine.features.dataset import Dataset
 from ..engine.runtime.cluster import Cluster
+from ..engine.text.normalising import read_stop_file
 from ..engine.text.settings import TextSettings
 from ..engine.workflow.encode import UNUSED, is_used_by
-from ..engine.workflow.load import load_stop_words
 from ..engine.workflow.saved_projects import settings_for
 from ..engine.workflow.work import Work, load_work, source_for, with_its_encoder
 from .output import warn
@@ -34,8 +34,12 @@ run_flag = click.option(
 words_flag = click.option("--words", default="", metavar="A,B", help="Words to report on.")
 
 
+def output_flag(help: str, metavar: str = "FILE.csv", required: bool = False) -> Callable[[F], F]:
+    return click.option("-o", "--output", required=required, type=Path, metavar=metavar, help=help)
+
+
 def flags_for(*groups: type[Settings]) -> Callable[[F], F]:
-    def decorate(command: F) -> F:
+    def decorate(function: F) -> F:
         for declared in reversed([declared for group in groups for declared in group.declared()]):
             default, help = declared.default, declared.help
             if isinstance(default, bool):
@@ -44,24 +48,19 @@ def flags_for(*groups: type[Settings]) -> Callable[[F], F]:
                 metavar = "|".join(declared.choices) if declared.choices else METAVARS[type(default)]
                 help += f" Default: {declared.format(default)}." if default else ""
                 option = click.option(f"--{declared.key}", metavar=metavar, help=help)
-            command = option(command)
-        return command
+            function = option(function)
+        return function
 
     return decorate
 
 
-def _given(flags: Flags, *groups: type[Settings]) -> dict[str, Any]:
-    given = [
-        (each, flags[each.name]) for group in groups for each in group.declared() if flags.get(each.name) is not None
-    ]
+def _given(flags: Flags, group: type[Settings]) -> dict[str, Any]:
+    given = [(each, flags[each.name]) for each in group.declared() if flags.get(each.name) is not None]
     return {each.name: value if isinstance(value, bool) else each.parse(value) for each, value in given}
 
 
 def settings_from(group: type[S], flags: Flags) -> S:
     return settings_for(group, _given(flags, group), flags.get("saved"))
-
-
-corpus_flags = flags_for(ImportSettings, ShapeSettings)
 
 
 def _connect(context: click.Context, option: click.Parameter, address: str) -> Cluster | None:
@@ -78,25 +77,39 @@ cluster_flag = click.option(
 )
 
 
-def encoder_flags(command: F) -> F:
-    return flags_for(EncoderSettings)(cluster_flag(command))
+def encoder_flags(function: F) -> F:
+    return flags_for(EncoderSettings)(cluster_flag(function))
 
 
-def dataset_flags(command: F) -> F:
-    stop_file = click.option("--stop-file", type=Path, metavar="FILE", help="A file of more words to leave out.")
-    return corpus_flags(flags_for(TextSettings)(stop_file(command)))
+def command(function: Callable[..., None]) -> click.Command:
+    """Every one ends with --json."""
+    return json_flag(click.command()(function))
+
+
+@command
+@flags_for(ImportSettings, ShapeSettings, TextSettings)
+@click.option("--stop-file", type=Path, metavar="FILE", help="A file of more words to leave out.")
+def _reading() -> None:
+    """Never run: it only lends its flags."""
+
+
+def corpus_command(function: Callable[..., None]) -> click.Command:
+    """One that counts a corpus: SOURCE comes before its own flags, and those for `open_work` after them."""
+    made = click.command()(function)
+    made.params = [click.Argument(["source"]), *made.params, *_reading.params]
+    return made
 
 
 def source_from(flags: Flags) -> Source:
-    given = _given(flags, ImportSettings, ShapeSettings)
-    return source_for(flags["source"], flags.get("test", ""), given, flags["saved"])
+    given = _given(flags, ImportSettings), _given(flags, ShapeSettings)
+    return source_for(flags["source"], flags.get("test", ""), *given, flags["saved"])
 
 
 def open_work(flags: Flags, progress: Progress, classifiers: Iterable[Classifier] | None = None) -> Work:
     """Nothing is downloaded or encoded if the command has no use for it, or none of its `classifiers`."""
     settings = settings_from(TextSettings, flags)
     if path := flags.get("stop_file"):
-        settings = settings.replace(stop_words=(*settings.stop_words, *load_stop_words(path)))
+        settings = settings.replace(stop_words=(*settings.stop_words, *read_stop_file(path)))
     encoder = _given(flags, EncoderSettings)
     is_useful = "encoder" in flags and (classifiers is None or is_used_by(classifiers))
     if encoder.get("encoder") and not is_useful:

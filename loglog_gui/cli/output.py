@@ -7,6 +7,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -32,9 +33,8 @@ def warn(message: str) -> None:
 
 
 def warn_of(*warnings: Iterable[str]) -> None:
-    for group in warnings:
-        for warning in group:
-            warn(warning)
+    for warning in chain(*warnings):
+        warn(warning)
 
 
 @contextmanager
@@ -113,7 +113,7 @@ def print_table(table: Table) -> None:
     print_rows([[column.title for column in table.columns], *lines])
 
 
-def print_saved(path: Path, as_json: bool, **more: Any) -> None:
+def print_saved(path: Path, as_json: bool = False, **more: Any) -> None:
     if as_json:
         print_json({"path": str(path), **more})
     else:

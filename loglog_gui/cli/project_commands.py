@@ -11,14 +11,13 @@ from ..engine.workflow.encode import obtain
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.pack import pack_project
 from ..engine.workflow.report import report_on
-from .options import encoder_flags, json_flag, open_work, run_flag
+from .options import command, encoder_flags, open_work, output_flag, run_flag
 from .output import print_saved, progress_bar, warn, warn_of
 
 
-@click.command()
+@command
 @click.argument("project", type=click.Path(path_type=Path))
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True, help="The zip to write.")
-@json_flag
 def pack(project: Path, output: Path, as_json: bool) -> None:
     """Zip a saved project with its data, for a colleague."""
     with progress_bar() as progress:
@@ -29,13 +28,12 @@ def pack(project: Path, output: Path, as_json: bool) -> None:
     print_saved(output, as_json, files=done.files, left_out=done.left_out, warnings=done.warnings)
 
 
-@click.command()
+@command
 @click.argument("source", metavar="PROJECT")
-@click.option("-o", "--output", required=True, type=Path, metavar="FILE.html", help="Where to save it.")
+@output_flag("Where to save it.", "FILE.html", required=True)
 @click.option("--examples", is_flag=True, help="Quote some documents of each class, and the worst errors.")
 @run_flag
 @encoder_flags
-@json_flag
 def report(output: Path, examples: bool, as_json: bool, **flags: Any) -> None:
     """Write the window's report on a saved project or a pack."""
     with progress_bar() as progress:
@@ -45,9 +43,8 @@ def report(output: Path, examples: bool, as_json: bool, **flags: Any) -> None:
     print_saved(output, as_json, warnings=warnings)
 
 
-@click.command()
+@command
 @click.argument("encoder", default=ENGLISH)
-@json_flag
 def download(encoder: str, as_json: bool) -> None:
     """Fetch a sentence encoder now, to work offline later."""
     with progress_bar() as progress:

@@ -7,24 +7,24 @@ import click
 
 from ..engine.analyses.classify.tables import prediction_records, prediction_table, unsure_sentence
 from ..engine.base.table import Table
+from ..engine.corpus.settings import ImportSettings, ShapeSettings
 from ..engine.workflow.encode import supply_encoder
 from ..engine.workflow.export import FOREIGN_FORMATS, convert_model, export_predictions
 from ..engine.workflow.predict import classify_source, load_classifier, prediction_warnings
-from .options import cluster_flag, corpus_flags, json_flag, source_from
+from .options import cluster_flag, command, flags_for, output_flag, source_from
 from .output import print_json, print_saved, print_table, progress_bar, warn, warn_of
 
 
-@click.command()
+@command
 @click.argument("file", type=Path)
 @click.argument("source")
-@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the labels, as CSV, TSV, XLSX or JSON.")
+@output_flag("Save the labels, as CSV, TSV, XLSX or JSON.")
 @click.option("--sure", type=float, default=0.0, metavar="X", help="Leave those with less confidence unlabelled.")
 @click.option(
     "--encoder", default="", metavar="NAME", help="Allow the model's encoder to be downloaded, or give its folder."
 )
 @cluster_flag
-@corpus_flags
-@json_flag
+@flags_for(ImportSettings, ShapeSettings)
 def predict(file: Path, output: Path | None, sure: float, encoder: str, as_json: bool, **flags: Any) -> None:
     """Label documents with a saved model."""
     model = load_classifier(file)
@@ -38,16 +38,15 @@ def predict(file: Path, output: Path | None, sure: float, encoder: str, as_json:
     if as_json:
         print_json({"predictions": prediction_records(found), "warnings": warnings})
     elif output:
-        print_saved(output, as_json=False)
+        print_saved(output)
     else:
         print_table(Table(prediction_table(found).columns[:-1], found.rows))  # without the texts' openings
 
 
-@click.command()
+@command
 @click.argument("file", type=Path)
 @click.option("--format", required=True, type=click.Choice(list(FOREIGN_FORMATS), case_sensitive=False))
-@click.option("-o", "--output", required=True, type=Path, metavar="FILE", help="Where to save it.")
-@json_flag
+@output_flag("Where to save it.", "FILE", required=True)
 def export(file: Path, format: str, output: Path, as_json: bool) -> None:
     """Convert a saved model to ONNX, or its weights or parameters to CSV."""
     with progress_bar() as progress:

@@ -12,18 +12,15 @@ from ..engine.classifiers.registry import parse_classifier
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.of_project import shares_of
-from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_work, settings_from
+from .options import corpus_command, encoder_flags, flags_for, open_work, output_flag, settings_from
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @flags_for(ShareSettings)
 @click.option("--differences", is_flag=True, help="Also list the differences between the groups.")
-@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the shares, as CSV, TSV, XLSX or JSON.")
+@output_flag("Save the shares, as CSV, TSV, XLSX or JSON.")
 @encoder_flags
-@dataset_flags
-@json_flag
 def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) -> None:
     """Estimate each class's share from a random few labels."""
     settings = settings_from(ShareSettings, flags)
@@ -44,5 +41,5 @@ def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) 
             print_table(difference_table(found, usual_column(found)))
         print_rows([each] for each in (footing(found), estimated.bias, estimated.outlook) if each)
         if output:
-            print_saved(output, as_json=False)
+            print_saved(output)
     warn_of(import_warnings(work.dataset.corpus), estimated.warnings)

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import click
-
 from ..engine.analyses.themes.tables import theme_documents, theme_table
 from ..engine.analyses.themes.themes import ThemeSettings
 from ..engine.analyses.themes.use_case import themes_json, themes_warnings
@@ -12,19 +10,14 @@ from ..engine.base.table import Table
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_warnings
 from ..engine.workflow.of_project import themes_of
-from .options import dataset_flags, encoder_flags, flags_for, json_flag, open_work, settings_from
+from .options import corpus_command, encoder_flags, flags_for, open_work, output_flag, settings_from
 from .output import print_json, print_saved, print_table, progress_bar, warn_of
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @flags_for(ThemeSettings)
-@click.option(
-    "-o", "--output", type=Path, metavar="FILE.csv", help="Save each document's theme, as CSV, TSV, XLSX or JSON."
-)
+@output_flag("Save each document's theme, as CSV, TSV, XLSX or JSON.")
 @encoder_flags
-@dataset_flags
-@json_flag
 def themes(output: Path | None, as_json: bool, **flags: Any) -> None:
     """Find what the documents are about, without labels."""
     settings = settings_from(ThemeSettings, flags)
@@ -41,4 +34,4 @@ def themes(output: Path | None, as_json: bool, **flags: Any) -> None:
     table = theme_table(found)
     print_table(Table([table.column(key) for key in ("size", "share", "words")], table.rows))
     if output:
-        print_saved(output, as_json=False)
+        print_saved(output)

@@ -30,10 +30,10 @@ from ..engine.workflow.export import MODEL_SUFFIX, export_counts, export_model, 
 from ..engine.workflow.inspect import inspect_dataset
 from ..engine.workflow.load import import_warnings, load_second_dataset
 from .options import (
-    dataset_flags,
+    corpus_command,
     flags_for,
-    json_flag,
     open_dataset,
+    output_flag,
     settings_from,
     source_from,
     test_flag,
@@ -67,12 +67,9 @@ def _print_inspection(found: dict[str, Any]) -> None:
             print_rows([heading, *rows])
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @words_flag
 @click.option("--report", type=Path, metavar="FILE.csv", help="Save the import report.")
-@dataset_flags
-@json_flag
 def inspect(words: str, report: Path | None, as_json: bool, **flags: Any) -> None:
     """Count a corpus's documents, classes and words, and list skipped files."""
     with progress_bar() as progress:
@@ -83,8 +80,7 @@ def inspect(words: str, report: Path | None, as_json: bool, **flags: Any) -> Non
     (print_json if as_json else _print_inspection)(inspect_dataset(dataset, summary, comma_list(words)))
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @click.option("--model", type=click.Choice(list(FAMILIES), case_sensitive=False), default="loglog", show_default=True)
 @click.option(
     "--solver",
@@ -94,9 +90,7 @@ def inspect(words: str, report: Path | None, as_json: bool, **flags: Any) -> Non
 )
 @test_flag
 @words_flag
-@click.option("-o", "--output", type=Path, metavar="FILE.loglog", help="Save the fitted model.")
-@dataset_flags
-@json_flag
+@output_flag("Save the fitted model.", "FILE.loglog")
 def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool, **flags: Any) -> None:
     """Fit a model of how often each word occurs in a document."""
     check_distribution(model, solver)
@@ -128,16 +122,13 @@ def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool,
     print_rows([*rows, ("Seconds", f"{seconds:.2f}")])
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @click.option("--class", "name", default="", metavar="NAME", help="Describe this class, with keyness against the rest.")
 @click.option("--against", default="", metavar="NAME", help="Keyness against this class instead of the rest.")
 @click.option("--against-corpus", default="", metavar="SOURCE", help="Keyness against a second corpus, read alike.")
 @test_flag
-@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the whole table.")
+@output_flag("Save the whole table.")
 @flags_for(KeywordSettings)
-@dataset_flags
-@json_flag
 def words(name: str, against: str, against_corpus: str, output: Path | None, as_json: bool, **flags: Any) -> None:
     """List every word with its frequency, burstiness, best model and keyness."""
     if against and (against_corpus or not name):
@@ -163,7 +154,7 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
         others = exponent_fields(found.other_a_corrected) if found.other_a_corrected else None
         print_json({"words": list(table.records()), "warnings": found.warnings, **exponents, "reference": others})
     elif output:
-        print_saved(output, as_json=False)
+        print_saved(output)
     else:
         print_table(Table(table.columns, table.rows[:SHOWN_WORDS]))
         if found.other_a_corrected:
@@ -172,13 +163,10 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
             warn(f"These are the first {SHOWN_WORDS} of {len(table.rows):,}; -o FILE.csv or --json gives all.")
 
 
-@click.command()
-@click.argument("source")
+@corpus_command
 @flags_for(TrendSettings)
 @click.option("--class", "name", default="", metavar="NAME", help="Look only at this class.")
-@click.option("-o", "--output", type=Path, metavar="FILE.csv", help="Save the rates, as CSV, TSV, XLSX or JSON.")
-@dataset_flags
-@json_flag
+@output_flag("Save the rates, as CSV, TSV, XLSX or JSON.")
 def trend(name: str, output: Path | None, as_json: bool, **flags: Any) -> None:
     """Follow words across dates, numbers, classes or a column."""
     settings = settings_from(TrendSettings, flags)
@@ -193,16 +181,13 @@ def trend(name: str, output: Path | None, as_json: bool, **flags: Any) -> None:
     if as_json:
         print_json({"points": list(table.records()), "warnings": found.warnings})
     elif output:
-        print_saved(output, as_json=False)
+        print_saved(output)
     else:
         print_table(table)
 
 
-@click.command()
-@click.argument("source")
-@click.option("-o", "--output", required=True, type=Path, metavar="FILE.zip", help="Where to save it.")
-@dataset_flags
-@json_flag
+@corpus_command
+@output_flag("Where to save it.", "FILE.zip", required=True)
 def counts(output: Path, as_json: bool, **flags: Any) -> None:
     """Save the count matrix as Matrix Market, with its vocabulary and labels."""
     with progress_bar() as progress:

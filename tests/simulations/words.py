@@ -15,11 +15,10 @@ from loglog_gui.engine.analyses.words.quasi_poisson import Subcorpus
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.distributions import normaliser
 from loglog_gui.engine.distributions.cells import Lengths
-from loglog_gui.engine.distributions.intervals import SharedUncertainty, own_interval
+from loglog_gui.engine.distributions.intervals import SharedUncertainty, estimate_of, own_interval
 from loglog_gui.engine.distributions.loglog import LogLog, at_least
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.distributions.scoring import losses
-from loglog_gui.engine.distributions.withheld import estimate_of
 from tests.simulations.case import Case
 from tests.support import open_dataset
 

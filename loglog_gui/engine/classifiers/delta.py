@@ -60,10 +60,7 @@ class Centres:
     centres: Floats  # V × K
     limit: float  # a text further than this from every centre is unlike them all
     probabilistic: bool = False
-
-    @property
-    def uses_encoder(self) -> bool:
-        return False
+    uses_encoder = False
 
     def encoder_scores(self, vectors: Floats) -> Floats:
         return np.zeros((len(vectors), self.centres.shape[1]))

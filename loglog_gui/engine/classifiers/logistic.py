@@ -50,19 +50,19 @@ class Logistic(Tunable):
         unused = set() if self.optimiser == "sgd" else {"batch_size", "rate"}
         return super().unused() | unused | (set() if self.penalty == "elastic-net" else {"l1_ratio"})
 
-    def _solutions(self, logistic: LogisticProblem, costs: Sequence[float], progress: Progress) -> Iterator[Solution]:
+    def _solutions(self, problem: LogisticProblem, costs: Sequence[float], progress: Progress) -> Iterator[Solution]:
         passes = self.epochs or DEFAULT_PASSES[self.optimiser]
         if self.optimiser == "batch":
-            yield from logistic_dual.solve(logistic, costs, passes, progress)
+            yield from logistic_dual.solve(problem, costs, passes, progress)
             return
         for cost, part in zip(costs, progress.steps(len(costs)), strict=True):
             if self.optimiser == "gd":
-                yield logistic_gradient.descend(logistic, cost, passes, part)
+                yield logistic_gradient.descend(problem, cost, passes, part)
             else:
-                yield logistic_gradient.descend_in_batches(logistic, cost, passes, self.batch_size, self.rate, part)
+                yield logistic_gradient.descend_in_batches(problem, cost, passes, self.batch_size, self.rate, part)
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         l1_ratio = {"l2": 0.0, "l1": 1.0}.get(self.penalty, self.l1_ratio)
-        logistic = LogisticProblem(problem, l1_ratio)
-        for weights, bias, converged in self._solutions(logistic, values, progress):
-            yield problem.fitted(logistic.predictor(weights, bias), converged)
+        problem = LogisticProblem(**vars(problem), l1_ratio=l1_ratio)
+        for weights, bias, converged in self._solutions(problem, values, progress):
+            yield problem.fitted(problem.predictor(weights, bias), converged)

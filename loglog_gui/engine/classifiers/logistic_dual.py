@@ -156,26 +156,25 @@ def _visit(
 class _Ascent:
     """The state of the dual, which is carried from one C to the next."""
 
-    def __init__(self, logistic: LogisticProblem, cost: float) -> None:
-        problem = logistic.problem
-        self.logistic = logistic
-        self.visits = DualVisits(logistic.problem)
+    def __init__(self, problem: LogisticProblem, cost: float) -> None:
+        self.problem = problem
+        self.visits = DualVisits(problem)
         self.rows = rows_of(problem)
         self.row_norms = squared_row_norms(problem)  # n
         self.norm_of_mean = squared_norm_of_mean(problem)
-        self.one_hot = np.eye(logistic.n_classes)[logistic.problem.y]  # n × K
+        self.one_hot = np.eye(problem.n_classes)[problem.y]  # n × K
         self.alpha = self.one_hot.copy()  # which makes W zero
         self.cost = cost
-        self.bias = logistic.initial_bias()
+        self.bias = problem.initial_bias()
         self.bias_centre = self.bias.copy()
         self.tau = 1.0  # any value will do while b = b̄; `solve` sets it
-        self.kappa = max(logistic.l1_ratio - (1 - MIN_L2), 0.0)
-        self.l2 = 1 - logistic.l1_ratio + self.kappa
-        self.U = zero_weights(problem.n_features, logistic.n_classes)
+        self.kappa = max(problem.l1_ratio - (1 - MIN_L2), 0.0)
+        self.l2 = 1 - problem.l1_ratio + self.kappa
+        self.U = zero_weights(problem.n_features, problem.n_classes)
         self.weights_centre: Floats = np.zeros_like(self.U) if self.kappa else np.empty(0)
 
     def weights(self) -> Floats:
-        return shrink(self.U, self.logistic.l1_ratio) / self.l2 if self.logistic.l1_ratio else self.U
+        return shrink(self.U, self.problem.l1_ratio) / self.l2 if self.problem.l1_ratio else self.U
 
     def penalty(self) -> tuple[float, float]:
         """With, for the gap, about how much may still be gained by moving the centres."""
@@ -185,7 +184,7 @@ class _Ascent:
         if self.kappa:
             # The true objective still has the slope κ‖W − W̄‖. Suppose that a tenth of ‖W‖ is left to go.
             gap += 0.1 * self.kappa * (squared_norm(weights - self.weights_centre) * squared_norm(weights)) ** 0.5
-        return self.logistic.penalty(weights), gap
+        return self.problem.penalty(weights), gap
 
     def recentre(self) -> None:
         """α stays as it is, so b and U move with their centres."""
@@ -200,34 +199,34 @@ class _Ascent:
     def _set_tau(self, C: Floats) -> None:
         """1/τ is about the intercepts' own curvature, which the weights and the smallest class limit."""
         # A class counts as at least 1% of the whole, or a tiny one would shorten every document's steps.
-        smallest_class = max(np.bincount(self.logistic.problem.y, C).min(), C.sum() / 100)
+        smallest_class = max(np.bincount(self.problem.y, C).min(), C.sum() / 100)
         tau = self.norm_of_mean / self.l2 + 2 / smallest_class
         self.bias_centre = self.bias - (self.bias - self.bias_centre) * tau / self.tau  # leaves b as it is
         self.tau = tau
 
     def solve(self, cost: float, max_passes: int, progress: Progress) -> Solution:
-        problem = self.logistic.problem
+        problem = self.problem
         self.alpha = self.one_hot + (self.alpha - self.one_hot) * (self.cost / cost)  # leaves U as it is
         self.cost = cost
         C = cost * problem.sample_weight
         self._set_tau(C)
         q = C * (self.row_norms / self.l2 + self.tau)
         log_alpha = np.log(np.maximum(self.alpha, MIN_ALPHA))
-        penalties = (float(self.logistic.l1_ratio), float(self.l2), float(self.tau))
+        penalties = (float(problem.l1_ratio), float(self.l2), float(self.tau))
 
         def visit(order: Ints, update: bool) -> tuple[float, float]:
             state = (log_alpha, self.alpha, self.U, self.bias, self.visits.gaps)
             return _visit(self.rows, problem.y, C, q, *state, penalties, order, update)
 
         def after_pass() -> None:
-            problem.passed(lambda: self.logistic.predictor(unpadded(self.weights(), problem), self.bias))
+            problem.passed(lambda: problem.predictor(unpadded(self.weights(), problem), self.bias))
 
         converged = self.visits.close_gap(visit, self.penalty, after_pass, progress, self.recentre, max_passes)
         return unpadded(self.weights(), problem), self.bias.copy(), converged
 
 
-def solve(logistic: LogisticProblem, costs: Sequence[float], max_passes: int, progress: Progress) -> Iterator[Solution]:
+def solve(problem: LogisticProblem, costs: Sequence[float], max_passes: int, progress: Progress) -> Iterator[Solution]:
     """For each C in rising order, each starting from the last solution."""
-    ascent = _Ascent(logistic, costs[0])
+    ascent = _Ascent(problem, costs[0])
     for cost, part in zip(costs, progress.steps(len(costs)), strict=True):
         yield ascent.solve(cost, max_passes, part)

@@ -48,12 +48,11 @@ def _has_converged(objectives: list[float]) -> bool:
     return objectives[len(objectives) // 2] - objectives[-1] < TOLERANCE * objectives[-1]
 
 
-def descend(logistic: LogisticProblem, cost: float, max_passes: int, progress: Progress) -> Solution:
+def descend(problem: LogisticProblem, cost: float, max_passes: int, progress: Progress) -> Solution:
     """Gradient descent: m = n. The rate is halved until the loss is below the quadratic bound that the step assumes."""
-    problem = logistic.problem
-    y = logistic.problem.y
-    C = cost * logistic.problem.sample_weight
-    l1_ratio = logistic.l1_ratio
+    y = problem.y
+    C = cost * problem.sample_weight
+    l1_ratio = problem.l1_ratio
     documents = np.arange(len(y))
     tau = squared_norm_of_mean(problem)
 
@@ -63,8 +62,8 @@ def descend(logistic: LogisticProblem, cost: float, max_passes: int, progress: P
         log_p = scipy.special.log_softmax((times(problem, weights) + bias).astype(float), axis=1)
         return float(-(C * log_p[documents, y]).sum()), log_p
 
-    weights: Floats = np.zeros((problem.n_features, logistic.n_classes), np.float32)
-    bias = logistic.initial_bias()
+    weights: Floats = np.zeros((problem.n_features, problem.n_classes), np.float32)
+    bias = problem.initial_bias()
     loss, log_p = loss_at(weights, bias)
     rate = float(4 / (C.sum() * tau))  # 1 / the curvature along the mean document, with p(1 − p) at its largest, ¼
     objectives = []
@@ -88,9 +87,9 @@ def descend(logistic: LogisticProblem, cost: float, max_passes: int, progress: P
         bias = bias + bias_step
         loss = new_loss
         rate *= RATE_GROWTH
-        objectives.append(loss + logistic.penalty(weights))
-        logistic.problem.on_loss(objectives[-1])
-        logistic.problem.passed(partial(logistic.predictor, weights, bias))
+        objectives.append(loss + problem.penalty(weights))
+        problem.on_loss(objectives[-1])
+        problem.passed(partial(problem.predictor, weights, bias))
         if _has_converged(objectives):
             break
     return weights, bias, _has_converged(objectives)
@@ -173,21 +172,20 @@ def _visit(
 
 
 def descend_in_batches(
-    logistic: LogisticProblem, cost: float, passes: int, batch_size: int, rate: float, progress: Progress
+    problem: LogisticProblem, cost: float, passes: int, batch_size: int, rate: float, progress: Progress
 ) -> Solution:
     """Stochastic gradient descent. After t passes the rate has fallen to 1 / (1 + t) of the first."""
-    problem = logistic.problem
     n_documents = len(problem.y)
     batch_size = min(batch_size, n_documents)
     tau = squared_norm_of_mean(problem)
     # In units of the longest stable step, so that one setting suits any weighting and batch size.
     rate /= squared_row_norms(problem).mean() + (batch_size - 1) * tau
     rate = min(rate, 2 * cost)  # or a strong penalty would undo each pass's work within the pass
-    penalties = (logistic.l1_ratio / (cost * n_documents), (1 - logistic.l1_ratio) / (cost * n_documents))
+    penalties = (problem.l1_ratio / (cost * n_documents), (1 - problem.l1_ratio) / (cost * n_documents))
     rows = rows_of(problem)
     visits = Visits(problem, batch_size)
-    weights = zero_weights(problem.n_features, logistic.n_classes)
-    bias = logistic.initial_bias()
+    weights = zero_weights(problem.n_features, problem.n_classes)
+    bias = problem.initial_bias()
     n_visited = 0
     objectives = []
     for _ in progress.each(range(passes)):
@@ -198,7 +196,7 @@ def descend_in_batches(
                 rows, problem.y, problem.sample_weight, weights, bias, order, batch_size, rates, penalties, tau
             )
             n_visited += len(order)
-        objectives.append(cost * loss + logistic.penalty(weights))
+        objectives.append(cost * loss + problem.penalty(weights))
         problem.on_loss(objectives[-1])
-        problem.passed(lambda: logistic.predictor(unpadded(weights, problem), bias))
+        problem.passed(lambda: problem.predictor(unpadded(weights, problem), bias))
     return unpadded(weights, problem), bias, _has_converged(objectives)

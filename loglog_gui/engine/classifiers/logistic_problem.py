@@ -18,23 +18,18 @@ Solution = tuple[Floats, Floats, bool]  # weights (V × K), intercepts (K), conv
 
 
 @dataclass(frozen=True, eq=False)
-class LogisticProblem:
-    problem: Problem
-    l1_ratio: float  # ρ
-
-    @property
-    def n_classes(self) -> int:
-        return len(self.problem.classes)
+class LogisticProblem(Problem):
+    l1_ratio: float = 0.0  # ρ
 
     def penalty(self, weights: Floats) -> float:
         l1 = float(np.abs(weights).sum(dtype=float)) if self.l1_ratio else 0.0
         return self.l1_ratio * l1 + (1 - self.l1_ratio) / 2 * squared_norm(weights)
 
     def predictor(self, weights: Floats, bias: Floats) -> Linear:
-        return linear(self.problem.weighting, weights, bias, probabilistic=True)
+        return linear(self.weighting, weights, bias, probabilistic=True)
 
     def initial_bias(self) -> Floats:
         """The best intercepts while all weights are zero."""
-        log_sizes = np.log(np.bincount(self.problem.y, self.problem.sample_weight))
+        log_sizes = np.log(np.bincount(self.y, self.sample_weight))
         bias: Floats = log_sizes - log_sizes.mean()
         return bias

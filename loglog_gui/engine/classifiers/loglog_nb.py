@@ -45,6 +45,7 @@ class LogLogBayes:
     log_rates: Floats  # log θ: V × K, float32
     log_prior: Floats  # K
     probabilistic: bool = True
+    uses_encoder = False
 
     @lazy
     def _log_absence_costs(self) -> list[SmoothTable]:
@@ -62,12 +63,7 @@ class LogLogBayes:
     def _log_ratios(self, terms: Ints, x: Ints, log_lengths: Floats) -> Floats:
         """Cells × classes: log P(x) − log P(0)."""
         beta = mean_tables(self.s).beta(self.log_rates[terms] + log_lengths[:, None])
-        log_ratios: Floats = -self.s * np.log1p(x[:, None] * np.exp(-beta))
-        return log_ratios
-
-    @property
-    def uses_encoder(self) -> bool:
-        return False
+        return -self.s * np.log1p(x[:, None] * np.exp(-beta))
 
     def encoder_scores(self, vectors: Floats) -> Floats:
         return np.zeros((len(vectors), len(self.log_prior)))
@@ -90,8 +86,7 @@ class LogLogBayes:
             cell_log_lengths = np.repeat(log_lengths[rows], starts[rows + 1] - starts[rows])
             ratios = self._log_ratios(counts.indices[cells], counts.data[cells], cell_log_lengths)
             scores[rows] += np.add.reduceat(ratios, starts[rows] - cells.start)
-        result: Floats = scores
-        return result
+        return scores
 
     def contributions(self, counts: Sparse) -> Floats:
         return self._log_ratios(counts.indices, counts.data, np.full(counts.nnz, np.log(max(int(counts.sum()), 1))))
@@ -148,7 +143,7 @@ class LogLogNaiveBayes(Tunable):
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         counts = problem.X
         n_terms = len(problem.terms)
-        n_classes = len(problem.classes)
+        n_classes = problem.n_classes
         by_frequency = np.argsort(word_totals(counts), kind="stable")
         sampled_terms = np.sort(by_frequency[:: n_terms // WORDS_FOR_EXPONENT + 1])
         pooled = ScaledLogLog().fit(counts[:, sampled_terms], Lengths(document_lengths(counts)), progress.part(0, 0.2))

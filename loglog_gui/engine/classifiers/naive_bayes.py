@@ -46,8 +46,7 @@ def class_totals(problem: Problem) -> Floats:
     """c, as V × K."""
     documents = np.arange(len(problem.y), dtype=np.int32)
     membership = scipy.sparse.csr_array((problem.sample_weight, (problem.y.astype(np.int32), documents)))  # K × n
-    totals: Floats = (membership @ problem.X).T.toarray(order="C")
-    return totals
+    return (membership @ problem.X).T.toarray(order="C")
 
 
 def complement_totals(totals: Floats) -> Floats:

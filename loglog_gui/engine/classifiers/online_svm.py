@@ -71,7 +71,7 @@ class OnlineSvm(Tunable):
 
     def fit_path(self, problem: Problem, values: Sequence[float], progress: Progress) -> Iterator[Fitted]:
         n_documents, n_terms = problem.X.shape
-        n_classes = len(problem.classes)
+        n_classes = problem.n_classes
         rows = rows_of(problem)
 
         def predictor(update_sum: Array, divisor: float) -> Linear:

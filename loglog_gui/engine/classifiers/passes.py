@@ -47,8 +47,7 @@ def squared_norm_of_mean(problem: Problem) -> float:
 def times(problem: Problem, weights: Floats) -> Floats:
     """[X, block]·W, for plain (V + k) × K weights."""
     on_words, on_block = np.split(weights, [problem.X.shape[1]])
-    product: Floats = problem.X @ on_words + problem.block @ on_block
-    return product
+    return problem.X @ on_words + problem.block @ on_block
 
 
 def transposed_times(problem: Problem, values: Floats) -> Floats:
@@ -66,9 +65,8 @@ def zero_weights(n_terms: int, n_classes: int) -> Floats:
 
 def unpadded(weights: Floats, problem: Problem) -> Floats:
     """A solver's weights as a new (V + k) × K array."""
-    n_classes = len(problem.classes)
     dense = block_weights(weights, problem.block.shape[1])
-    return np.concatenate([weights[: problem.X.shape[1], :n_classes], dense[:n_classes].T])
+    return np.concatenate([weights[: problem.X.shape[1], : problem.n_classes], dense[: problem.n_classes].T])
 
 
 def squared_norm(weights: Floats) -> float:
@@ -81,7 +79,7 @@ class Visits:
     def __init__(self, problem: Problem, batch_size: int = 1) -> None:
         self._n_documents = problem.X.shape[0]
         self._rng = np.random.default_rng(problem.seed)
-        n_pieces = (problem.X.nnz + problem.block.size) * max(len(problem.classes), LANES) // WORK_BETWEEN_CHECKS + 1
+        n_pieces = (problem.X.nnz + problem.block.size) * max(problem.n_classes, LANES) // WORK_BETWEEN_CHECKS + 1
         self._piece_size = (self._n_documents // n_pieces // batch_size + 1) * batch_size  # whole batches
 
     def shuffled(self, progress: Progress) -> Iterator[Ints]:

@@ -68,7 +68,7 @@ class Perceptron(WordClassifier):
 
     def fit(self, problem: Problem, progress: Progress) -> Fitted:
         n_documents, n_terms = problem.X.shape
-        n_classes = len(problem.classes)
+        n_classes = problem.n_classes
         rows = rows_of(problem)
         visits = Visits(problem)
         weights = zero_weights(n_terms, n_classes)

@@ -72,8 +72,7 @@ class Linear:
 
     def contributions(self, counts: Sparse) -> Floats:
         values = self.weighting.transform(counts)
-        contributions: Floats = values.data[:, None] * self.weights[values.indices]
-        return contributions
+        return values.data[:, None] * self.weights[values.indices]
 
     def strengths(self) -> Floats:
         return centred(self.weights)

@@ -40,6 +40,10 @@ class Problem:
     questions: Bools | None = None  # n × K, in place of y, for a learner that `takes_questions`: yes or no to each
 
     @property
+    def n_classes(self) -> int:
+        return len(self.classes)
+
+    @property
     def n_features(self) -> int:
         return int(self.X.shape[1] + self.block.shape[1])
 

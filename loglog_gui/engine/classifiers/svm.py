@@ -20,7 +20,7 @@ from functools import partial
 
 import numpy as np
 
-from ..base.arrays import Array, Floats, Ints
+from ..base.arrays import Array, Floats
 from ..base.progress import Progress
 from ..runtime.compiled import kernel
 from .classifier import Tunable, balance_setting, cost_setting, meaning_setting, nonlinear_setting, weighting_setting
@@ -36,7 +36,6 @@ def _visit(
     rows: Rows,
     y: Array,  # n
     questions: Array,  # n × K, or empty
-    C: Array,  # n
     sides: Array,  # K × 2: what multiplies C for a no, and for a yes
     row_norms: Array,  # ‖x_i‖²: n × 1, or n × K with scales
     squared_scales: Array,  # V × K, or empty
@@ -44,6 +43,7 @@ def _visit(
     weights: Array,  # V × K′
     bias: Array,  # K
     gaps: Array,  # n
+    C: Array,  # n
     order: Array,
     update: bool,
 ) -> tuple[float, float]:
@@ -106,7 +106,7 @@ def solve(
     `balance` gives the two sides of each of the problem's questions the same total.
     """
     n_documents = len(problem.y)
-    n_classes = len(problem.classes)
+    n_classes = problem.n_classes
     rows = rows_of(problem)
     visits = DualVisits(problem)
     if scales is None:
@@ -123,23 +123,8 @@ def solve(
     weights = zero_weights(problem.n_features, n_classes)
     bias = np.zeros(n_classes)
     unscaled = np.empty_like(squared_scales)  # room for w itself
-
-    def visit(C: Floats, order: Ints, update: bool) -> tuple[float, float]:
-        return _visit(
-            rows,
-            problem.y,
-            questions,
-            C,
-            sides,
-            row_norms,
-            squared_scales,
-            alpha,
-            weights,
-            bias,
-            visits.gaps,
-            order,
-            update,
-        )
+    state = alpha, weights, bias, visits.gaps
+    visit = partial(_visit, rows, problem.y, questions, sides, row_norms, squared_scales, *state)
 
     def penalty() -> tuple[float, float]:
         w = weights if scales is None else np.divide(weights[:, :n_classes], scales, out=unscaled)

@@ -13,8 +13,7 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..runtime.mapped import release_pages
 from .cells import Cells, Lengths, by_document
-from .interpolation import Derivatives
-from .solver import SharedDerivatives, Solution, solve, solve_words
+from .solver import Objective, Solution, solve, solve_words
 
 
 class Family(ABC):
@@ -67,7 +66,7 @@ class Family(ABC):
         return Fit(self, self.estimate(matrix, lengths, shared, progress))
 
 
-class NewtonFamily(Family):
+class NewtonFamily(Family, Objective):
     """A family with no closed form. It supplies its derivatives, and `solver` does the rest."""
 
     def arrange(self, matrix: Sparse, lengths: Lengths) -> tuple[Cells, Ints]:
@@ -75,14 +74,6 @@ class NewtonFamily(Family):
 
     def own_start(self, shared: Floats, cells: Cells) -> Floats:
         return np.log(cells.totals / cells.lengths.total)
-
-    @abstractmethod
-    def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives: ...
-
-    @abstractmethod
-    def shared_derivatives(
-        self, shared: Floats, own: Floats, cells: Cells, here: Derivatives, progress: Progress
-    ) -> SharedDerivatives: ...
 
     def solve(self, cells: Cells, progress: Progress) -> Solution:
         return solve(self, cells, progress)

@@ -5,6 +5,8 @@ document's influence on an estimate is instead found from the slope of that docu
 """
 
 from dataclasses import dataclass
+from enum import Enum
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,9 +20,23 @@ from .family import Fit
 from .sandwich import FEWEST_UNITS, effective_units, interval
 from .scoring import losses
 from .solver import DIFFERENCE, OWN_LIMIT
-from .withheld import CorrectedExponent, Withheld
 
 MOST_BIAS = 0.7  # beyond this, where the correction would halve −a − 2, it overshoots widely
+
+
+class Withheld(Enum):
+    """Why there may be no corrected exponent."""
+
+    NO_EXPONENT = "none in this model"
+    TOO_FEW = "too few to judge"  # documents, or groups of them
+    AT_LIMIT = "none, as a fit hit its limit"  # the fit to all the documents, or to a half of them
+
+
+CorrectedExponent: TypeAlias = Estimate | Withheld
+
+
+def estimate_of(a: CorrectedExponent) -> Estimate | None:
+    return None if isinstance(a, Withheld) else a
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +58,7 @@ def _influence(fit: Fit, matrix: Sparse, lengths: Lengths, progress: Progress) -
         return losses(fit.family, fit.shared + step, own, matrix, lengths, progress.part(0, 0))[1][:, 0]
 
     slopes = np.array([loss(step) - loss(-step) for step in DIFFERENCE * np.eye(len(fit.shared))]) / (2 * DIFFERENCE)
-    influence: Floats = -np.linalg.solve(curvature, slopes - slopes.mean(axis=1, keepdims=True)).T
-    return influence
+    return -np.linalg.solve(curvature, slopes - slopes.mean(axis=1, keepdims=True)).T
 
 
 def shared_uncertainty(

@@ -9,6 +9,7 @@ linear in each parameter, so the chain rule gives every derivative from one pass
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from ..base.arrays import Array, Floats
 from ..base.progress import Progress
@@ -91,22 +92,17 @@ class NegativeBinomial(NewtonFamily):
         return {"kappa": float(np.exp(shared[0] - shared[1] * PIVOT)), "gamma": float(shared[1])}
 
     def log_pmf(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
-        from scipy.special import betaln
-
         log_r = _log_shape(shared, own)
         r = np.exp(log_r)
         u = own + np.log(lengths) - log_r
-        ways = np.where(x > 0, -betaln(r, x + 1.0) - np.log(r + x), 0.0)
+        ways = np.where(x > 0, -scipy.special.betaln(r, x + 1.0) - np.log(r + x), 0.0)
         log_pmf: Floats = ways - r * np.logaddexp(0, u) - x * np.logaddexp(0, -u)
         return log_pmf
 
     def survival(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
-        from scipy.special import betainc
-
         r = np.exp(_log_shape(shared, own))
         mean = np.exp(own) * lengths
-        survival: Floats = betainc(x, r, mean / (mean + r))
-        return survival
+        return scipy.special.betainc(x, r, mean / (mean + r))
 
     def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         loss = _partials(shared, own, cells, progress)

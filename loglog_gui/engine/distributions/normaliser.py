@@ -11,6 +11,7 @@ whose first term is 1. A few terms are summed directly and the rest by Euler–M
 from typing import Any
 
 import numpy as np
+import scipy
 
 from ..base.arrays import Array, Floats
 
@@ -31,8 +32,7 @@ def _end_correction(s: Any, shifted: Array) -> Array:
     for k, bernoulli in enumerate(_BERNOULLI):
         coefficients.append(bernoulli * rising)
         rising = rising * (s + 2 * k + 1) * (s + 2 * k + 2)
-    correction: Array = np.polyval(coefficients[::-1], 1 / (shifted * shifted)) / shifted
-    return correction
+    return np.polyval(coefficients[::-1], 1 / (shifted * shifted)) / shifted
 
 
 def _tail(s: Any, b: Array) -> Array:
@@ -54,12 +54,10 @@ def log_normaliser(s: float | Floats, b: Floats) -> Floats:
 
 def log_finite_normaliser(s: float, b: Floats, last: Array) -> Floats:
     """log Σ f(x) for x = 0 … `last`. The sum is finite, so any s > 0 will do."""
-    from scipy.special import exprel
-
     head = sum(np.where(last >= x, term(s, b, x), 0.0) for x in range(1, HEAD))
     end = np.maximum(last, HEAD)
     span = np.log1p((end - HEAD) / (HEAD + b))
-    integral = (HEAD + b) * span * exprel((1 - s) * span)
+    integral = (HEAD + b) * span * scipy.special.exprel((1 - s) * span)
     rest = term(s, b, HEAD) * (integral + 0.5 + _end_correction(s, HEAD + b))
     rest += term(s, b, end) * (0.5 - _end_correction(s, end + b))
     total: Floats = np.log1p(head + np.where(last >= HEAD, rest, 0.0))
@@ -102,5 +100,4 @@ def mean_count(s: float, b: Floats) -> Floats:
 
 def b_of_odds(s: float, odds: Floats) -> Floats:
     """The b at which P(1)/P(0) equals that of a geometric distribution with mean `odds`."""
-    b: Floats = 1 / np.expm1(np.log1p(1 / odds) / s)
-    return b
+    return 1 / np.expm1(np.log1p(1 / odds) / s)

@@ -36,8 +36,7 @@ class OwnExponent(Family):
 
     def surprise(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
         s, b = _s_and_b(own)
-        surprise: Floats = s * np.log1p(x / b)
-        return surprise
+        return s * np.log1p(x / b)
 
     def estimate(self, matrix: Sparse, lengths: Lengths, shared: Floats | None, progress: Progress) -> Solution:
         cells, column = by_histogram(matrix, lengths)

@@ -1,6 +1,7 @@
 """A Poisson count with one mean per word, whatever the document's length."""
 
 import numpy as np
+import scipy
 
 from ..base.arrays import Array, Floats, Sparse
 from ..base.progress import Progress
@@ -11,10 +12,7 @@ from .solver import Solution
 
 
 def log_factorial(x: Array) -> Floats:
-    from scipy.special import gammaln
-
-    result: Floats = gammaln(x + 1.0)
-    return result
+    return scipy.special.gammaln(x + 1.0)
 
 
 class Poisson(Family):
@@ -25,14 +23,10 @@ class Poisson(Family):
     own_name = "mean"
 
     def log_pmf(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
-        log_pmf: Floats = x * own - np.exp(own) - log_factorial(x)
-        return log_pmf
+        return x * own - np.exp(own) - log_factorial(x)
 
     def survival(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
-        from scipy.special import gammainc
-
-        survival: Floats = gammainc(x, np.exp(own))
-        return survival
+        return scipy.special.gammainc(x, np.exp(own))
 
     def estimate(self, matrix: Sparse, lengths: Lengths, shared: Floats | None, progress: Progress) -> Solution:
         matrix = matrix.tocsr()

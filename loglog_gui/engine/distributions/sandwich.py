@@ -6,6 +6,7 @@ many degrees of freedom as there are units that matter (Satterthwaite's approxim
 """
 
 import numpy as np
+import scipy
 
 from ..base.arrays import Array, Floats, Ints
 from ..base.uncertainty import Estimate
@@ -21,11 +22,9 @@ def effective_units(sizes: Array, unit_ids: Ints) -> float:
 
 def interval(value: float, influence: Floats, unit_ids: Ints, allowance: float = 0.0) -> Estimate:
     """`allowance` is the standard deviation of an error that the influences do not show."""
-    from scipy.special import stdtrit
-
     squares = np.bincount(unit_ids, influence) ** 2
     number = max(int(np.count_nonzero(np.bincount(unit_ids))), 2)
     variance = float(squares.sum()) * number / (number - 1) + allowance**2
     freedom = np.clip(variance**2 / max(float((squares**2).sum()), 1e-300), 1, number - 1)
-    margin = float(stdtrit(freedom, 0.975)) * variance**0.5
+    margin = float(scipy.special.stdtrit(freedom, 0.975)) * variance**0.5
     return Estimate(value, value - margin, value + margin)

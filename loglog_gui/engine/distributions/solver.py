@@ -25,6 +25,7 @@ Around that runs Newton's method on the profile P(θ) = min over β of J(θ, β)
 then start from β_w + d_w · Δθ.
 """
 
+from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
@@ -63,6 +64,7 @@ class SharedDerivatives(NamedTuple):
 class WordObjective(Protocol):
     def own_start(self, shared: Floats, cells: Cells) -> Floats: ...
 
+    @abstractmethod
     def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         """Each column's negative log-likelihood, with derivatives by its own parameter."""
 
@@ -71,6 +73,7 @@ class Objective(WordObjective, Protocol):
     shared_start: tuple[float, ...]
     shared_bounds: tuple[tuple[float, float], ...]
 
+    @abstractmethod
     def shared_derivatives(
         self, shared: Floats, own: Floats, cells: Cells, here: Derivatives, progress: Progress
     ) -> SharedDerivatives:
@@ -99,13 +102,11 @@ class _Point:
     def inverse_curvature(self) -> Floats:
         """1 / curvature, and 0 for a word held at a limit."""
         free = (self.derivatives.curvature > LEAST_OWN_CURVATURE) & (np.abs(self.own) < OWN_LIMIT)
-        inverse_curvature: Floats = np.divide(1, self.derivatives.curvature, out=np.zeros(len(free)), where=free)
-        return inverse_curvature
+        return np.divide(1, self.derivatives.curvature, out=np.zeros(len(free)), where=free)
 
     @property
     def step(self) -> Floats:
-        step: Floats = np.clip(-self.derivatives.slope * self.inverse_curvature, -OWN_TOLERANCE, OWN_TOLERANCE)
-        return step
+        return np.clip(-self.derivatives.slope * self.inverse_curvature, -OWN_TOLERANCE, OWN_TOLERANCE)
 
     @property
     def nll(self) -> Floats:
@@ -155,8 +156,7 @@ def _shared_step(shared: Floats, gradient: Floats, hessian: Floats, bounds: Floa
     step = np.zeros(len(shared))
     step[free] = -axes @ (axes.T @ gradient[free] / np.maximum(np.abs(eigenvalues), LEAST_SHARED_CURVATURE))
     step /= max(1.0, np.abs(step).max() / LONGEST_SHARED_STEP)
-    clipped: Floats = np.clip(shared + step, *bounds) - shared
-    return clipped
+    return np.clip(shared + step, *bounds) - shared
 
 
 def solve_words(objective: WordObjective, shared: Floats, cells: Cells, progress: Progress) -> Solution:

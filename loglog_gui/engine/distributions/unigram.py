@@ -1,6 +1,7 @@
 """The unigram model's marginal: a word's count is Binomial(length, p)."""
 
 import numpy as np
+import scipy
 
 from ..base.arrays import Array, Floats, Sparse, blocks
 from ..base.progress import Progress
@@ -33,9 +34,7 @@ class Unigram(Family):
         return log_pmf
 
     def survival(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
-        from scipy.special import bdtrc
-
-        return np.where(x > lengths, 0.0, bdtrc(np.minimum(x, lengths) - 1.0, lengths, self.natural(own)))
+        return np.where(x > lengths, 0.0, scipy.special.bdtrc(np.minimum(x, lengths) - 1.0, lengths, self.natural(own)))
 
     def estimate(self, matrix: Sparse, lengths: Lengths, shared: Floats | None, progress: Progress) -> Solution:
         matrix = matrix.tocsr()

@@ -187,8 +187,7 @@ class Waring(Family):
         from scipy.special import betaln
 
         r, alpha, beta = parameters(shared, own, lengths)
-        log_pmf: Floats = betaln(alpha + r, beta) - betaln(alpha, beta) - self.surprise(shared, own, x, lengths)
-        return log_pmf
+        return betaln(alpha + r, beta) - betaln(alpha, beta) - self.surprise(shared, own, x, lengths)
 
     def survival(self, shared: Floats, own: Floats, x: Array, lengths: Array) -> Floats:
         log_zero = self.log_pmf(shared, own, np.zeros(1), lengths)

@@ -25,7 +25,8 @@ class Weighting:
     def fit(cls, kind: str, counts: Sparse, progress: Progress) -> "Weighting":
         """`counts` are the training documents'."""
         if kind == "tfidf":
-            return cls(kind, inverse_document_frequency(counts))
+            idf = 1 + np.log((1 + counts.shape[0]) / (1 + document_frequencies(counts)))
+            return cls(kind, idf.astype(np.float32))
         if kind == "loglog":
             fit = LogLog().fit(counts, Lengths(document_lengths(counts)), progress)
             return cls(kind, np.exp(fit.own).astype(np.float32))
@@ -48,10 +49,4 @@ class Weighting:
         of_term = self.per_term.take(terms)
         x = (1 + np.log(x)) * of_term if self.kind == "tfidf" else np.log1p(x / of_term)
         lengths: Floats = np.sqrt(run_sums(x * x, starts)).astype(np.float32)
-        unit: Floats = np.divide(x, np.repeat(lengths, np.diff(starts)))
-        return unit
-
-
-def inverse_document_frequency(counts: Sparse) -> Floats:
-    idf: Floats = 1 + np.log((1 + counts.shape[0]) / (1 + document_frequencies(counts)))
-    return idf.astype(np.float32)
+        return np.divide(x, np.repeat(lengths, np.diff(starts)))

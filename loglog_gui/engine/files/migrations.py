@@ -151,14 +151,10 @@ def read_old_journal(path: Path) -> Journal | None:
     """None for a log's first journal if it has been saved, since each project's journal is then given its edits."""
     log, _, project = path.stem.partition("-")
     first = path.with_name(f"{log}-{short_digest('')}{OLD_JOURNAL_SUFFIX}")
-    if path == first:
-        return (
-            None
-            if any(each != first for each in path.parent.glob(f"{log}-*{OLD_JOURNAL_SUFFIX}"))
-            else _journal_3_to_4(path)
-        )
+    if path == first and any(each != first for each in path.parent.glob(f"{log}-*{OLD_JOURNAL_SUFFIX}")):
+        return None
     journal = _journal_3_to_4(path)
-    if not (project and first.exists()):
+    if path == first or not (project and first.exists()):
         return journal
     before = _journal_3_to_4(first)
     edits = [*before.edits, *(edit for edit in journal.edits if edit.id not in before.ids)]

@@ -84,13 +84,6 @@ def open_model(path: Path) -> Model | DistributionModel:
         return _read_distribution(folder) if is_distribution else read_classifier(folder)
 
 
-def open_classifier(path: Path) -> Model:
-    model = open_model(path)
-    if isinstance(model, DistributionModel):
-        raise LogLogError(f"“{path.name}” holds a model of word counts, not a classifier, so it cannot label text.")
-    return model
-
-
 def _answers(model: Model | DistributionModel) -> object:
     """What a faithful copy gives too. The texts are made of the model's own words, since it has no documents."""
     if isinstance(model, DistributionModel):

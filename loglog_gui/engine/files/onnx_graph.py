@@ -7,6 +7,7 @@ import json
 from typing import Any
 
 import numpy as np
+from onnx import helper, numpy_helper
 
 from ..base.errors import LogLogError
 from ..base.release import RELEASE
@@ -30,22 +31,16 @@ class _Graph:
         self.outputs: list[Any] = []
 
     def constant(self, value: Any, kind: Any = np.float32) -> str:
-        from onnx import numpy_helper
-
         name = f"constant{len(self.constants)}"
         self.constants.append(numpy_helper.from_array(np.asarray(value, kind), name))
         return name
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        from onnx import helper
-
         name = f"{operator.lower()}{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [name], **attributes))
         return name
 
     def output(self, name: str, value: str, kind: int, *width: int) -> None:
-        from onnx import helper
-
         value = self.node("Cast", value, to=FLOAT) if kind == FLOAT else value
         self.nodes.append(helper.make_node("Identity", [value], [name]))
         self.outputs.append(helper.make_tensor_value_info(name, kind, ["documents", *width]))
@@ -102,8 +97,6 @@ def _add_outputs(graph: _Graph, model: Model, raw: str) -> None:
 
 
 def onnx_bytes(model: Model, linear: Linear) -> bytes:
-    from onnx import helper
-
     if linear.weights.nbytes > MOST_WEIGHT_BYTES:
         raise LogLogError("This model is past ONNX's limit of 2 GB. Train it with fewer words.")
     graph = _Graph()

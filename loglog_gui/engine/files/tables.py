@@ -11,11 +11,9 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.table import Cell, Table
 from .atomic import atomic_write, write_bytes
-from .guard import check_target, suffix
+from .guard import suffix
 
-KINDS = {"csv": "CSV table", "xlsx": "Excel workbook"}
 DELIMITERS = {"csv": ",", "txt": ",", "tsv": "\t", "tab": "\t"}
-SUFFIXES = (*DELIMITERS, "xlsx", "json", "jsonl")
 XLSX_ROWS = 1_048_575
 XLSX_COLUMNS = 16_384
 XLSX_CHARACTERS = 32_767
@@ -85,9 +83,3 @@ def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
                 sheet.write_number(line, place, cell)
     book.close()
     write_bytes(path, content.getvalue())
-
-
-def write_table(table: Table, path: Path, progress: Progress) -> None:
-    """In the format that the name's ending asks for; as CSV if it asks for none."""
-    check_target(path, SUFFIXES)
-    {"xlsx": write_xlsx, "json": write_json, "jsonl": write_json}.get(suffix(path), write_csv)(table, path, progress)

@@ -23,12 +23,11 @@ from ..classifiers.loglog_nb import LogLogBayes
 from ..classifiers.predictors import Calibrated, Linear
 from ..corpus.settings import Source
 from ..features.dataset import Dataset
-from ..files import guard, tables
+from ..files import guard
 from ..files.atomic import atomic_write, write_bytes
 from ..files.inputs import InUse
 from ..files.model_files import SUFFIX, open_model, save_model
-from ..files.onnx_graph import onnx_bytes
-from ..files.tables import dump_csv, write_csv
+from ..files.tables import DELIMITERS, dump_csv, write_csv, write_json, write_xlsx
 from ..training.model import Model
 
 REPORT_SUFFIXES = ("html", "htm")
@@ -36,8 +35,8 @@ AnyModel = Model | DistributionModel
 MODEL_SUFFIX = SUFFIX
 FOREIGN_FORMATS = {"onnx": "ONNX model", "csv": "CSV table"}
 MODEL_FORMATS = {MODEL_SUFFIX: "LogLog model", **FOREIGN_FORMATS}
-TABLE_FORMATS = tables.KINDS
-TABLE_SUFFIXES = tables.SUFFIXES
+TABLE_FORMATS = {"csv": "CSV table", "xlsx": "Excel workbook"}
+TABLE_SUFFIXES = (*DELIMITERS, "xlsx", "json", "jsonl")
 COUNTS_FORMATS = {"zip": "Zipped Matrix Market"}
 
 
@@ -83,6 +82,8 @@ def export_model(model: AnyModel, format: str, path: Path, progress: Progress) -
     elif format == "csv":
         write_csv(weight_table(model) if isinstance(model, Model) else parameter_table(model), path, progress)
     elif isinstance(model, Model) and isinstance(model.predictor, Linear):
+        from ..files.onnx_graph import onnx_bytes  # the library is slow to import
+
         write_bytes(path, onnx_bytes(model, model.predictor), ["onnx"])
 
 
@@ -91,7 +92,10 @@ def convert_model(file: Path, format: str, path: Path, progress: Progress) -> No
 
 
 def export_table(table: Table, path: Path, progress: Progress) -> None:
-    tables.write_table(table, path, progress)
+    """In the format that the name's ending asks for; as CSV if it asks for none."""
+    guard.check_target(path, TABLE_SUFFIXES)
+    writers = {"xlsx": write_xlsx, "json": write_json, "jsonl": write_json}
+    writers.get(guard.suffix(path), write_csv)(table, path, progress)
 
 
 def export_predictions(found: Predictions, path: Path, progress: Progress, order: Ints | None = None) -> None:

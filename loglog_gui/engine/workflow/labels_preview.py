@@ -19,6 +19,7 @@ from ..tasks.multiclass import Multiclass
 from ..tasks.names import RATING, SEVERAL, codes_in, in_class_order
 from ..tasks.ratings import number_in
 from ..tasks.task import Task
+from .load import checked_sizes
 
 MOST_NAMED = 8
 
@@ -60,9 +61,7 @@ def _cells(grid: Grid, layout: TableLayout, rows: list[int], progress: Progress)
 
 def _with_steps(cells: list[str], shape: ShapeSettings) -> tuple[ShapeSettings, str]:
     """With a scale if it needs one, and without what is not on the scale; and a warning of either."""
-    sizes = shape.as_task.name_sizes(read_labels(cells, shape)[0])
-    if past := shape.as_task.past_the_limit(len(sizes)):
-        raise LogLogError(f"That would make {past}.")
+    sizes = checked_sizes(shape.as_task, read_labels(cells, shape)[0])
     steps = shape.scale or known_order(sizes)
     if sizes and not steps:
         return shape.replace(scale=in_class_order(sizes)), "The steps are in alphabetical order. Put the lowest first."
@@ -99,9 +98,7 @@ def preview_labels(
         labels, _ = read_labels(cells, shape.replace(task=SEVERAL) if layout.code_names else shape)
         if layout.code_names and shape.task != SEVERAL and len(both := max(map(codes_in, set(labels)), key=len)) > 1:
             raise LogLogError(f"A row has {listed(both)} at once, so there are several labels each.")
-        sizes = shape.as_task.name_sizes(label for label in labels if label not in shape.exclude)
-        if past := shape.as_task.past_the_limit(len(sizes)):
-            raise LogLogError(f"That would make {past}.")
+        sizes = checked_sizes(shape.as_task, (label for label in labels if label not in shape.exclude))
         summary = _summary(sizes, shape.as_task)
         warning = warning or " ".join(each.reason for each in missing_remarks("", cells, shape) if each.notable)
     except LogLogError as error:

@@ -1,6 +1,7 @@
 """From what the user named to a corpus, and to its counts."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,9 +23,9 @@ from ..files.inputs import stamp
 from ..labels.log import LabelLog
 from ..labels.overlay import labelled_corpus
 from ..labels.store import LabelStore
-from ..runtime import cache, memory
+from ..runtime import memory
+from ..tasks.task import Task
 from ..text.diagnostics import resolved
-from ..text.normalising import read_stop_file
 from ..text.settings import TextSettings
 from .saved_projects import saved_project
 
@@ -73,19 +74,13 @@ def load_second_dataset(path: str, source: Source, first: Dataset, progress: Pro
     return Dataset.build(corpus, first.settings, progress.part(0.6, 1))
 
 
-def load_stop_words(path: Path) -> tuple[str, ...]:
-    return read_stop_file(path)
-
-
-def clear_cache() -> int:
-    """The bytes of extracted text, of large corpora and of vectors that were freed. Downloaded encoders stay."""
-    return cache.clear()
-
-
 def class_sizes_by(collection: Collection, settings: ShapeSettings, progress: Progress) -> Counter[str]:
     """The classes, codes or steps that these settings would give, before any is renamed or left out."""
-    task = settings.as_task
-    sizes = task.name_sizes(labels_before_renaming(collection, settings, progress)[0])
+    return checked_sizes(settings.as_task, labels_before_renaming(collection, settings, progress)[0])
+
+
+def checked_sizes(task: Task, labels: Iterable[str]) -> Counter[str]:
+    sizes = task.name_sizes(labels)
     if past := task.past_the_limit(len(sizes)):
         raise LogLogError(f"That would make {past}.")
     return sizes

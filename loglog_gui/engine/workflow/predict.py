@@ -15,7 +15,7 @@ from ..classifiers.delta import UNLIKE
 from ..corpus.settings import Source
 from ..corpus.shaping.targets import UNLABELLED, ShapedCorpus
 from ..evaluation.card import caution
-from ..files.model_files import open_classifier, open_model
+from ..files.model_files import open_model
 from ..runtime.cluster import Cluster
 from ..training.model import Model
 from .load import import_warnings, load_preferring
@@ -24,7 +24,10 @@ NOT_CONVERGED = "Training did not converge; the model is usable but approximate.
 
 
 def load_classifier(path: Path) -> Model:
-    return open_classifier(path)
+    model = open_model(path)
+    if isinstance(model, DistributionModel):
+        raise LogLogError(f"“{path.name}” holds a model of word counts, not a classifier, so it cannot label text.")
+    return model
 
 
 def load_distribution(path: Path) -> DistributionModel:

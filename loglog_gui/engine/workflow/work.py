@@ -38,16 +38,14 @@ class Work:
         return self._store or LabelStore(LabelLog(), self.dataset.corpus, Progress())
 
 
-def source_for(path: str, test: str, given: Mapping[str, Any], saved: SavedProject | None) -> Source:
-    """`given` has import and shaping settings by name, and may have others."""
+def source_for(
+    path: str, test: str, of_reading: Mapping[str, Any], of_shape: Mapping[str, Any], saved: SavedProject | None
+) -> Source:
+    """From the import and shaping settings that are given by name."""
     if is_project(test):
         raise LogLogError("Test documents cannot be a project. Save its labels as a table, and name that.")
-    reading, shaping = (
-        settings_for(group, {each.name: given[each.name] for each in group.declared() if each.name in given}, saved)
-        for group in (ImportSettings, ShapeSettings)
-    )
-    assert isinstance(reading, ImportSettings)
-    assert isinstance(shaping, ShapeSettings)
+    reading = settings_for(ImportSettings, of_reading, saved)
+    shaping = settings_for(ShapeSettings, of_shape, saved)
     if saved is None:
         return Source(path, test, reading, shaping)
     if missing := next((each for each in saved.source.paths if not each.exists()), None):

@@ -10,8 +10,8 @@ from ...engine.analyses.words.exponents import exponent_text
 from ...engine.analyses.words.profile import CURVES, WordFit
 from ...engine.base.uncertainty import Estimate
 from ...engine.base.wording import short
+from ...engine.distributions.intervals import Withheld
 from ...engine.distributions.registry import FAMILIES, RIVALS
-from ...engine.distributions.withheld import Withheld
 from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
 from ..widgets.layouts import column, rule
 

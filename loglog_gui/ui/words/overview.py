@@ -7,7 +7,6 @@ from ...app.word_tools import WordTools
 from ...app.words import RIVALS, WordsState
 from ...engine.analyses.words.distribution_model import DistributionModel
 from ...engine.analyses.words.model_comparison import BANDS, model_comparison_table, verdict
-from ...engine.analyses.words.use_case import distribution_of
 from ...engine.distributions.registry import RIVALS as WORD_MODELS
 from .. import theme
 from ..plots.bars import Bar, BarPlot
@@ -116,7 +115,7 @@ class RivalsView(QWidget):
 
     def _model(self) -> DistributionModel | None:
         lexicon, name = self._state.lexicon, list(WORD_MODELS)[self.view.chosen or 0]
-        return distribution_of(lexicon, name) if lexicon else None
+        return DistributionModel.of_lexicon(lexicon, name) if lexicon and name in lexicon.fits else None
 
     def _offer(self) -> Offer | None:
         model = self._model()

@@ -17,10 +17,11 @@ from loglog_gui.engine.classifiers.predictors import Ensemble, Linear
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.evaluation.final_models import train_model
 from loglog_gui.engine.features.inputs import Inputs
-from loglog_gui.engine.files.model_files import open_classifier, save_model
+from loglog_gui.engine.files.model_files import save_model
 from loglog_gui.engine.training.examples import Examples
 from loglog_gui.engine.training.fitting import fit
 from loglog_gui.engine.training.model import Model
+from loglog_gui.engine.workflow.predict import load_classifier
 from tests.support import dataset_of, topic_files
 
 VARIANTS = [
@@ -138,7 +139,7 @@ def test_an_ensembles_contributions_are_its_members_by_their_shares(dataset):
 
 def test_it_survives_a_file(model, tmp_path):
     save_model(model, tmp_path / "m.loglog")
-    assert open_classifier(tmp_path / "m.loglog").scores(UNSEEN.values()) == model.scores(UNSEEN.values())
+    assert load_classifier(tmp_path / "m.loglog").scores(UNSEEN.values()) == model.scores(UNSEEN.values())
 
 
 def test_its_spec_reads_back(classifier):

@@ -27,7 +27,11 @@ def test_every_front_and_the_saved_file_give_the_same_figures(topics, dataset, t
     expected = figures(result("fit", topics, "-o", tmp_path / "m.loglog"))
     assert expected[1] < expected[0] < expected[2]
     exported = DistributionModel.of_lexicon(Lexicon.of(Vocabulary.of(dataset), None, Progress()), "loglog")
-    for model in (ll.fit(ll.load_corpus(topics)), ll.load_distribution(tmp_path / "m.loglog"), exported):
+    for model in (
+        ll.fit(ll.load_corpus(topics)),
+        ll.load_distribution(tmp_path / "m.loglog"),
+        ll.Distribution(exported),
+    ):
         assert [getattr(model, key) for key in KEYS] == pytest.approx(expected)
     assert figures(result("words", topics)) == pytest.approx(expected)
     assert figures(result("fit", topics, "--solver", "paper")) == pytest.approx(expected)

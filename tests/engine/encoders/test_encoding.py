@@ -14,8 +14,8 @@ from loglog_gui.engine.encoders.network import MOST_WINDOWS, Network, windows
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.encoders.store import open_encoder
 from loglog_gui.engine.encoders.suitability import misfit_warning
+from loglog_gui.engine.runtime import cache
 from loglog_gui.engine.runtime.cache import VECTORS
-from loglog_gui.engine.workflow.load import clear_cache
 from tests.encoder_support import expected_vector, write_encoder
 from tests.support import open_dataset, topic_files
 
@@ -75,7 +75,7 @@ def test_a_vector_is_the_same_alone_in_any_company_and_from_the_cache(tiny):
     together = vectors(tiny, texts)
     assert np.array_equal(vectors(tiny, texts), together)
     for place, text in enumerate(texts):
-        assert clear_cache() > 0
+        assert cache.clear() > 0
         assert np.array_equal(vectors(tiny, [text])[0], together[place])
     assert together[3] == pytest.approx(expected_vector("[UNK] s ##e ##p [UNK]"), abs=HALF_PRECISION)
 
@@ -92,7 +92,7 @@ def test_a_stopped_job_resumes_and_no_text_is_encoded_twice(tiny, encoded_texts)
     resumed = job.finish(Progress())
     assert np.array_equal(vectors(tiny, TEXTS[::-1]), resumed[::-1])
     assert len(encoded_texts) == left
-    clear_cache()
+    cache.clear()
     assert np.array_equal(vectors(tiny, TEXTS), resumed)
 
 
@@ -121,7 +121,7 @@ def test_an_earlier_releases_vectors_are_used_and_cleared(tiny, empty_cache, enc
     old = VECTORS.entries()[0].rename(empty_cache / "vectors.sqlite")
     vectors(tiny, TEXTS[:2])
     assert encoded_texts == TEXTS[:2]
-    clear_cache()
+    cache.clear()
     assert not old.exists()
 
 
@@ -210,7 +210,7 @@ def test_the_english_encoder_knows_paraphrases_and_ignores_their_company(english
     texts = ["My card has not come.", "I am still waiting for the delivery of my card.", "Otters eat fish. " * 200]
     together = vectors(english, texts)
     assert together[0] @ together[1] > 0.6 > 0.2 > together[0] @ together[2]
-    clear_cache()
+    cache.clear()
     assert np.array_equal(vectors(english, texts[:1])[0], together[0])
 
 

@@ -24,9 +24,10 @@ from loglog_gui.engine.analyses.classify.explanation import explain
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.distributions.registry import FAMILIES
-from loglog_gui.engine.files.model_files import open_classifier, save_model
+from loglog_gui.engine.files.model_files import save_model
 from loglog_gui.engine.training.fitting import fit, scores_of
 from loglog_gui.engine.training.model import Model
+from loglog_gui.engine.workflow.predict import load_classifier
 from tests.support import refusal, result, topic_files, write_folder
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -128,7 +129,7 @@ def test_an_ensemble_is_the_weighted_sum_of_its_members_and_survives_a_file(data
     save_model(Model.of(ensemble, dataset, {}, Progress()), tmp_path / "e.loglog")
     members = [(fit(dataset, parse_classifier(spec), rows, 0, Progress()), weight) for spec, weight in recipe]
     parts = [weight * scores_of(member, dataset, rows[:5], Progress()) for member, weight in members]
-    model, texts = open_classifier(tmp_path / "e.loglog"), list(dataset.corpus.documents.texts)[:5]
+    model, texts = load_classifier(tmp_path / "e.loglog"), list(dataset.corpus.documents.texts)[:5]
     found = [list(scores.values()) for scores in model.scores(texts)]
     np.testing.assert_allclose(found, sum(part - part.mean(axis=1, keepdims=True) for part in parts), atol=1e-6)
     assert explain(model, texts[0]).lead == pytest.approx(np.diff(np.sort(found[0]))[-1])

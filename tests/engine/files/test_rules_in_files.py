@@ -19,8 +19,8 @@ from loglog_gui.engine.analyses.classify.tables import prediction_records
 from loglog_gui.engine.analyses.shares.settings import ShareSettings
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.files.model_files import open_classifier
 from loglog_gui.engine.files.project import open_project, save_project
+from loglog_gui.engine.workflow.predict import load_classifier
 from tests.support import refusal, result
 from tests.task_support import NEW_TEXTS, corpus_of, review_rows, write_rows
 
@@ -101,7 +101,7 @@ def test_the_csv_alone_gives_the_models_answers(saved, tmp_path):
 
 
 def test_the_evidence_is_for_the_answer_that_the_rule_gives(saved):
-    model = open_classifier(saved)
+    model = load_classifier(saved)
     blank = model.predictor.intercepts + (getattr(model.rule, "offsets", ()) or 0)
     for text, label in zip(NEW_TEXTS[:8], model.predict(NEW_TEXTS[:8]), strict=True):
         found = explain(model, text)

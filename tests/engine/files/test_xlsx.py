@@ -7,11 +7,11 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.base.table import Column, Table
 from loglog_gui.engine.corpus.tables.workbooks import read_sheets
-from loglog_gui.engine.files.tables import write_table
+from loglog_gui.engine.workflow.export import export_table
 
 
 def saved_and_read(path, name, cell):
-    write_table(Table((Column(name, name, [cell]),), np.arange(1)), path, Progress())
+    export_table(Table((Column(name, name, [cell]),), np.arange(1)), path, Progress())
     [sheet] = read_sheets(path.read_bytes(), "xlsx", Progress()).values()
     return sheet.rows
 

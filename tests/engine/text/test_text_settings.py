@@ -11,9 +11,10 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.evaluation.final_models import train_model
-from loglog_gui.engine.files.model_files import open_classifier, save_model
+from loglog_gui.engine.files.model_files import save_model
 from loglog_gui.engine.text.diagnostics import preview
 from loglog_gui.engine.text.settings import TextSettings
+from loglog_gui.engine.workflow.predict import load_classifier
 from tests.support import dataset_of, result, term_counts, write_folder
 
 MAIL = "From: ann\nSubject: hello\n again\n\nBob wrote:\n> quoted\nThe café Cafe walked 12 [aside]\n-- \nsigned"
@@ -89,7 +90,7 @@ def test_a_setting_round_trips_through_a_saved_model(tmp_path, name):
 
     model = trained(**{name: CHANGES[name]})
     save_model(model, tmp_path / "m.loglog")
-    opened = open_classifier(tmp_path / "m.loglog")
+    opened = load_classifier(tmp_path / "m.loglog")
     assert opened.text_settings == TextSettings(**{name: CHANGES[name]})
     assert opened.scores(TEXTS) == model.scores(TEXTS)
     assert set(opened.terms) != set(trained().terms)

@@ -12,11 +12,11 @@ from loglog_gui.engine.corpus import loading
 from loglog_gui.engine.corpus.settings import ImportSettings, Source
 from loglog_gui.engine.distributions import cells
 from loglog_gui.engine.labels.log import LabelLog
-from loglog_gui.engine.runtime import corpus_cache, mapped
+from loglog_gui.engine.runtime import cache, corpus_cache, mapped
 from loglog_gui.engine.runtime.cache import CORPORA
 from loglog_gui.engine.text import cache as counts_cache
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.workflow.load import clear_cache, load
+from loglog_gui.engine.workflow.load import load
 from tests.support import is_mapped, open_dataset, result, term_counts, topic_files, write_folder
 
 EVERYTHING = ["_collect", "tokenise", "count"]
@@ -92,7 +92,7 @@ def test_only_what_has_changed_is_done_again(folder, redone):
         open_dataset(folder, **text)
         assert redone() == (expected or EVERYTHING[1:])
     (CORPORA.folder / ".DS_Store").touch()
-    assert clear_cache() > 0
+    assert cache.clear() > 0
     open_dataset(folder)
     assert redone() == EVERYTHING
 
@@ -118,7 +118,7 @@ def test_any_change_to_the_files_is_seen(folder, redone, change):
     time.sleep(0.02)  # past a tick of the file system's clock
     change(folder / "sea" / "sea0_00.txt")
     after = open_dataset(folder)
-    clear_cache()
+    cache.clear()
     assert after.fingerprint == open_dataset(folder).fingerprint != before.fingerprint
 
 

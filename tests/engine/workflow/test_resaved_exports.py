@@ -5,9 +5,9 @@ import pytest
 from loglog_gui.engine.analyses.active_learning.tables import labelled_table
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import Source
-from loglog_gui.engine.files.tables import write_table
 from loglog_gui.engine.labels.log import LabelLog
 from loglog_gui.engine.labels.store import LabelStore
+from loglog_gui.engine.workflow.export import export_table
 from loglog_gui.engine.workflow.second_labels import read_second_labels
 from tests.documents import as_csv, load, pairs, said
 from tests.support import write_folder
@@ -106,6 +106,6 @@ def test_joined_columns_are_exported_apart_and_found_again(save, tmp_path, name)
     ours = load(save("papers.csv", rows), text_column="title,abstract")
     table = labelled_table(LabelStore(LabelLog(), ours, Progress()).snapshot, {}, None)
     assert [column.key for column in table.columns[:4]] == [*rows[0], "final_label"]
-    write_table(table, tmp_path / name, Progress())
+    export_table(table, tmp_path / name, Progress())
     assert pairs(load(tmp_path / name, text_column="title,abstract")) == pairs(ours)
     assert read_second_labels(ours, Source(str(tmp_path / name)), Progress()).labels == {0: "yes", 1: "no"}

@@ -168,10 +168,9 @@ def attribute(known: Wholes, unknown: Wholes, delta: Delta, passage_words: int, 
     passage_words = passage_words or int(np.clip(round(usual_length / PASSAGES_OF_USUAL_TEXT, -2), *PASSAGE_LIMITS))
     found = _attribute(unknown, known.dataset.counts.names(terms), centres, passage_words, progress.part(0.2, 1))
     if len(y) <= MOST_LEAVES:
-        tree = _tree(delta.measure, authors, known.names, y, centres.z_scores(counts), found[:MOST_LEAVES])
+        leaves = known.names, y, centres.z_scores(counts)
     else:
-        tree = _tree(
-            delta.measure, authors, list(authors), np.arange(len(authors)), centres.centres.T, found[:MOST_LEAVES]
-        )
+        leaves = list(authors), np.arange(len(authors)), centres.centres.T
+    tree = _tree(delta.measure, authors, *leaves, found[:MOST_LEAVES])
     lone = [name for name, size in zip(authors, np.bincount(y), strict=True) if size == 1]
     return Authorship(authors, len(terms), centres.limit, passage_words, unknown, found, tree, usual_length, lone)

@@ -27,9 +27,8 @@ def distinctiveness(space: Space, themes: Ints, count: int) -> Floats:
     sizes = np.bincount(themes[rows], minlength=count)[:, None]
     totals = [(membership @ values).toarray().astype(float) for values in (space.X, space.X.sign())]
     by_weight, by_presence = (scipy.special.rel_entr(each / sizes, each.sum(axis=0) / len(rows)) for each in totals)
-    scores = (
-        np.sqrt(by_weight.clip(min=0) * by_presence.clip(min=0)) + 1e-9 * totals[0] / sizes
-    )  # or else the commonest
+    commonest = 1e-9 * totals[0] / sizes  # which decides if nothing else does
+    scores = np.sqrt(by_weight.clip(min=0) * by_presence.clip(min=0)) + commonest
     return np.where(totals[0] > 0, scores, -np.inf)
 
 

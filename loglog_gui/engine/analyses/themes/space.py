@@ -27,8 +27,7 @@ SHORTEST_WORDS = 1.5  # letters, on average; under this, the text is in a script
 
 def unit_rows(vectors: Floats) -> Floats:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    result: Floats = (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32)
-    return result
+    return (vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32)
 
 
 def sample_of(rows: Ints, most: int) -> Ints:

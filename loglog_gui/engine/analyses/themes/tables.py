@@ -1,17 +1,12 @@
 """Themes, and lists of documents drawn from them, as tables."""
 
-from typing import Any
-
 import numpy as np
 
 from ...base.arrays import Floats, Ints
 from ...base.table import Column, Table, coded
-from ...base.wording import counted
 from ...corpus.shaping.targets import ShapedCorpus
 from ..summary import name_columns, opening_column
-from .themes import NO_THEME, Themes
-
-TYPICAL = 3
+from .themes import Themes
 
 
 def theme_table(themes: Themes) -> Table:
@@ -40,34 +35,3 @@ def similarity_column(similarities: Floats) -> Column:
 def theme_documents(corpus: ShapedCorpus, themes: Themes, rows: Ints | None = None) -> Table:
     columns = [*name_columns(corpus), theme_column(themes), typicality_column(themes), opening_column(corpus)]
     return Table(columns, np.arange(len(corpus)) if rows is None else rows)
-
-
-def theme_warnings(themes: Themes) -> list[str]:
-    warnings = []
-    if (found := sum(len(theme.parts) for theme in themes.themes)) < themes.count:
-        warnings.append(f"The documents are too few or too alike for more than {counted(found, 'theme')}.")
-    if without := int(np.count_nonzero(themes.labels == NO_THEME)):
-        documents = counted(without, "document shares", "documents share")
-        warnings.append(
-            f"{documents} no telling word with any other, and so {'has' if without == 1 else 'have'} no theme."
-        )
-    return warnings
-
-
-def theme_records(corpus: ShapedCorpus, themes: Themes) -> dict[str, Any]:
-    ids = corpus.documents.ids
-    names = [*themes.names, None]
-    return {
-        "themes": [
-            {
-                "name": theme.name,
-                "words": list(theme.words),
-                "size": theme.size,
-                "typical": [ids[row] for row in themes.typical(number)[:TYPICAL].tolist()],
-            }
-            for number, theme in enumerate(themes.themes)
-        ],
-        "documents": [
-            {"document": id, "theme": names[label]} for id, label in zip(ids, themes.labels.tolist(), strict=True)
-        ],
-    }

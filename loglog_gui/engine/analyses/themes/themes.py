@@ -119,20 +119,16 @@ class Themes:
         progress.report(0, "Finding themes")
         labels = np.full(len(space.vectors), NO_THEME)
         labels[space.is_placed] = cluster(space.vectors[space.is_placed], count, progress)
-        words = _words(space, labels)
-        names = names_for(words)
-        return cls._described(space, count, labels, words, names, [(name,) for name in names])
+        return cls._described(space, count, labels)
 
     @classmethod
     def _described(
-        cls,
-        space: Space,
-        count: int,
-        labels: Ints,
-        words: Sequence[tuple[str, ...]],
-        names: Sequence[str],
-        parts: Sequence[tuple[str, ...]],
+        cls, space: Space, count: int, labels: Ints, names: Sequence[str] = (), parts: Sequence[tuple[str, ...]] = ()
     ) -> Themes:
+        """Without `names`, each is named after its words."""
+        words = [top_words(space, scores) for scores in distinctiveness(space, labels, int(labels.max()) + 1)]
+        names = names or names_for(words)
+        parts = parts or [(name,) for name in names]
         rows = np.flatnonzero(labels != NO_THEME)
         centres = centres_of(space.vectors[rows], labels[rows], len(names))
         typicality = np.full(len(labels), np.nan, np.float32)
@@ -158,16 +154,11 @@ class Themes:
         keys = list(dict.fromkeys(map(key_of, wanted)))
         numbers = np.array([*(keys.index(key_of(name)) for name in wanted), NO_THEME])
         members = [np.flatnonzero(numbers == number).tolist() for number in range(len(keys))]
-        labels = numbers[self.labels]
         parts = [tuple(self.names[member] for member in each) for each in members]
         names = [wanted[each[0]] for each in members]
-        return self._described(self.space, self.count, labels, _words(self.space, labels), names, parts)
+        return self._described(self.space, self.count, numbers[self.labels], names, parts)
 
     def typical(self, theme: int) -> Ints:
         """Its documents, the most typical first."""
         rows = np.flatnonzero(self.labels == theme)
         return rows[np.argsort(-self.typicality[rows], kind="stable")]
-
-
-def _words(space: Space, labels: Ints) -> list[tuple[str, ...]]:
-    return [top_words(space, scores) for scores in distinctiveness(space, labels, int(labels.max()) + 1)]

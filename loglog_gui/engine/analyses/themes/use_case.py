@@ -2,11 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...base.progress import Progress
+from ...base.wording import counted
 from ...features.dataset import Dataset
 from .space import Space
-from .tables import theme_records, theme_warnings
-from .themes import Themes, ThemeSettings
+from .themes import NO_THEME, Themes, ThemeSettings
+
+TYPICAL = 3
 
 
 def find_themes(dataset: Dataset, settings: ThemeSettings, progress: Progress, space: Space | None = None) -> Themes:
@@ -17,8 +21,32 @@ def find_themes(dataset: Dataset, settings: ThemeSettings, progress: Progress, s
 
 
 def themes_warnings(dataset: Dataset, themes: Themes) -> list[str]:
-    return [*dataset.encoder_warnings, *theme_warnings(themes)]
+    warnings = list(dataset.encoder_warnings)
+    if (found := sum(len(theme.parts) for theme in themes.themes)) < themes.count:
+        warnings.append(f"The documents are too few or too alike for more than {counted(found, 'theme')}.")
+    if without := int(np.count_nonzero(themes.labels == NO_THEME)):
+        documents = counted(without, "document shares", "documents share")
+        warnings.append(
+            f"{documents} no telling word with any other, and so {'has' if without == 1 else 'have'} no theme."
+        )
+    return warnings
 
 
 def themes_json(dataset: Dataset, themes: Themes) -> dict[str, Any]:
-    return {**theme_records(dataset.corpus, themes), "warnings": themes_warnings(dataset, themes)}
+    ids = dataset.corpus.documents.ids
+    names = [*themes.names, None]
+    return {
+        "themes": [
+            {
+                "name": theme.name,
+                "words": list(theme.words),
+                "size": theme.size,
+                "typical": [ids[row] for row in themes.typical(number)[:TYPICAL].tolist()],
+            }
+            for number, theme in enumerate(themes.themes)
+        ],
+        "documents": [
+            {"document": id, "theme": names[label]} for id, label in zip(ids, themes.labels.tolist(), strict=True)
+        ],
+        "warnings": themes_warnings(dataset, themes),
+    }

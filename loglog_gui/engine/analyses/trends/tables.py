@@ -4,7 +4,7 @@ import numpy as np
 
 from ...base.table import Column, Table, coded
 from ..words.lexicon import Lexicon
-from ..words.tables import PER_MILLION_HELP
+from ..words.tables import per_million_column, word_column
 from .trends import RateChange, Trends
 
 FDR_HELP = (
@@ -22,7 +22,7 @@ def trend_table(trends: Trends) -> Table:
     columns = [
         coded("word", "Word", words, [line.word for line in trends.lines]),
         coded("value", (series.period or series.field).capitalize(), groups, series.names),
-        Column("per_million", "Per million", rates[:, 0], ",.1f", PER_MILLION_HELP),
+        per_million_column(rates[:, 0]),
         Column("low", "From", rates[:, 1], ",.1f", chance),
         Column("high", "To", rates[:, 2], ",.1f", chance),
         Column("count", "Count", np.array([line.counts for line in trends.lines], np.int64).ravel(), ","),
@@ -33,10 +33,9 @@ def trend_table(trends: Trends) -> Table:
 
 def change_table(lexicon: Lexicon, change: RateChange) -> Table:
     """The risers first. Rows are the lexicon's words."""
-    names = lexicon.vocabulary.names
     keyness = change.keyness
     columns = [
-        Column("word", "Word", names, ranks=np.arange(len(names))),
+        word_column(lexicon),
         Column(
             "rise",
             "Rise (G²)",
@@ -44,8 +43,8 @@ def change_table(lexicon: Lexicon, change: RateChange) -> Table:
             "+,.1f",
             "G² of the later half against the earlier. Sort again for the fallers.",
         ),
-        Column("earlier", "Earlier, per million", change.earlier, ",.1f", PER_MILLION_HELP),
-        Column("later", "Later, per million", change.later, ",.1f", PER_MILLION_HELP),
+        per_million_column(change.earlier, "earlier", "Earlier, per million"),
+        per_million_column(change.later, "later", "Later, per million"),
         Column("q", "FDR", keyness.q, ".2g", FDR_HELP, least_first=True),
     ]
     return Table(columns, np.flatnonzero(change.earlier + change.later)).sorted_by("rise", descending=True)

@@ -49,8 +49,7 @@ class Units:
 def _widening(freedom: float | Floats) -> Floats:
     from scipy.special import ndtri, stdtrit
 
-    widening: Floats = np.square(stdtrit(np.maximum(freedom, 1), TAIL) / ndtri(TAIL))
-    return widening
+    return np.square(stdtrit(np.maximum(freedom, 1), TAIL) / ndtri(TAIL))
 
 
 def _dispersions(x: Floats, units: Units) -> Floats:

@@ -1,6 +1,5 @@
 """Hits shown in the text as it was written, and which of them to read in what order."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -47,45 +46,27 @@ def concordance(hits: Hits) -> Table:
     corpus = hits.dataset.corpus
     located = lru_cache(maxsize=8)(partial(_located, hits.dataset))
 
-    def part(index: int) -> Callable[[int], str]:
+    def part(index: int, key: str, title: str, offsets: tuple[int, ...], help: str = "") -> Column:
         def cell(hit: int) -> str:
             text, spans = located(int(hits.rows[hit]))
             start, end = _span(hits, hit, spans)
             cuts = (max(start - CONTEXT_CHARACTERS, 0), start, end, end + CONTEXT_CHARACTERS)
             return _one_line(text[cuts[index] : cuts[index + 1]])
 
-        return cell
-
-    def order(*offsets: int) -> Callable[[], Ints]:
-        return partial(hits.context_ranks, offsets)
+        return Column(key, title, cell, help=help, ranks=partial(hits.context_ranks, offsets), slow=True)
 
     columns = [
-        Column(
-            "left",
-            "Before",
-            part(0),
-            help="Sorts by the nearest words on the left.",
-            ranks=order(-1, -2, -3),
-            slow=True,
-        ),
-        Column("hit", "Match", part(1), ranks=order(0, 1, 2), slow=True),
-        Column(
-            "right", "After", part(2), help="Sorts by the nearest words on the right.", ranks=order(1, 2, 3), slow=True
-        ),
+        part(0, "left", "Before", (-1, -2, -3), "Sorts by the nearest words on the left."),
+        part(1, "hit", "Match", (0, 1, 2)),
+        part(2, "right", "After", (1, 2, 3), "Sorts by the nearest words on the right."),
         replace(
             coded("document", "Document", hits.rows, corpus.documents.ids),
             shown=lambda hit: corpus.documents.short_name(int(hits.rows[hit])),
         ),
     ]
-    if corpus.targets.classes:
-        columns.append(
-            coded(
-                "class",
-                corpus.targets.task.words.label_heading,
-                corpus.targets.labels[hits.rows],
-                corpus.targets.classes,
-            )
-        )
+    targets = corpus.targets
+    if targets.classes:
+        columns.append(coded("class", targets.task.words.label_heading, targets.labels[hits.rows], targets.classes))
     return Table(columns, np.arange(len(hits)))
 
 

@@ -12,10 +12,9 @@ from ...base.release import RELEASE
 from ...corpus.shaping.folds import unit_ids_of
 from ...distributions.cells import Lengths
 from ...distributions.family import Family, Fit
-from ...distributions.intervals import shared_uncertainty
+from ...distributions.intervals import CorrectedExponent, Withheld, shared_uncertainty
 from ...distributions.registry import FAMILIES
 from ...distributions.scoring import losses
-from ...distributions.withheld import CorrectedExponent, Withheld
 from ...features.dataset import Dataset
 from ...runtime.stopwatch import Stopwatch
 from ...text.settings import TextSettings
@@ -49,20 +48,6 @@ class DistributionModel:
     def a(self) -> float | None:
         """The exponent of a log-log model; None for its rivals."""
         return self.family.describe(self.shared).get("a")
-
-    @property
-    def a_corrected(self) -> float | None:
-        """`a` less its small-sample bias: the one to compare. None if there is no `a`, or it cannot be judged."""
-        return self.card.get("a_corrected")
-
-    @property
-    def a_low(self) -> float | None:
-        """With `a_high`, the 95% interval of `a_corrected`."""
-        return self.card.get("a_low")
-
-    @property
-    def a_high(self) -> float | None:
-        return self.card.get("a_high")
 
     @property
     def warnings(self) -> list[str]:

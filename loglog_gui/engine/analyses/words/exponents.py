@@ -4,9 +4,8 @@ import numpy as np
 
 from ...base.progress import Progress
 from ...distributions.cells import Lengths
-from ...distributions.intervals import shared_uncertainty
+from ...distributions.intervals import CorrectedExponent, Withheld, estimate_of, shared_uncertainty
 from ...distributions.loglog import LogLog
-from ...distributions.withheld import CorrectedExponent, Withheld, estimate_of
 from ...runtime.sparse import keep_terms, word_totals
 from .quasi_poisson import Subcorpus
 
@@ -26,16 +25,9 @@ def exponent_fields(a: CorrectedExponent) -> dict[str, float | None]:
     return dict(zip(("a_corrected", "a_low", "a_high"), estimate_of(a) or (None, None, None), strict=True))
 
 
-_REASONS = {
-    Withheld.NO_EXPONENT: "none in this model",
-    Withheld.TOO_FEW: "too few to judge",
-    Withheld.AT_LIMIT: "none, as a fit hit its limit",
-}
-
-
 def exponent_text(a: CorrectedExponent) -> str:
     if isinstance(a, Withheld):
-        return _REASONS[a]
+        return a.value
     return f"{a.value:.2f} ({a.low:.2f} to {a.high:.2f})".replace("-", "−")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy
 
 from ...base.arrays import Floats
 from ...base.progress import Progress
@@ -26,14 +27,12 @@ class FitCheck:
 
 def binomial_range(documents: int, shares: Floats) -> Floats:
     """Both ends, for each share. Unequal lengths only narrow the true range."""
-    from scipy.special import bdtr
-
     ends = np.empty((2, len(shares)))
     for place, share in enumerate(np.clip(shares, 0, 1)):
         mean = documents * share
         reach = 3 * np.sqrt(mean * (1 - share)) + 3
         counts = np.arange(max(int(mean - reach), 0), min(int(mean + reach), documents) + 1)
-        ends[:, place] = counts[np.searchsorted(bdtr(counts, documents, share), TAILS)]
+        ends[:, place] = counts[np.searchsorted(scipy.special.bdtr(counts, documents, share), TAILS)]
     return ends
 
 

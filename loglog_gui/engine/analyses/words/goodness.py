@@ -7,11 +7,10 @@ Pooling hides a single wild count, such as a hero's name in his own novel. So th
 the word's is a second test, and the two share the level (Bonferroni).
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from ...base.arrays import Bools, Floats, Ints, SparseColumns, blocks, run_positions, starts_of
 from ...distributions.cells import Lengths
@@ -57,20 +56,17 @@ def _pooled(documents: Floats, pools: Ints) -> Floats:
 
 def _p_values(seen: Floats, expecting: Floats, pools: Ints, as_large: Floats) -> tuple[Floats, Bools]:
     """With whether the largest count decides. `as_large` is how many documents are expected to reach that."""
-    from scipy.special import chdtrc
-
     seen, expecting = _pooled(seen, pools), _pooled(expecting, pools)
     statistic = (np.square(seen - expecting) / np.maximum(expecting, 1e-300)).sum(axis=1)
     bins = pools[:, -1] + 1
-    of_bins = chdtrc(np.maximum(bins - 1, 1), statistic) / (1 - LARGEST_SHARE)
+    of_bins = scipy.special.chdtrc(np.maximum(bins - 1, 1), statistic) / (1 - LARGEST_SHARE)
     of_largest = as_large / LARGEST_SHARE
     p = np.minimum(of_bins, of_largest).clip(max=1)
     return np.where((bins >= FEWEST_BINS) | (p < PLAIN_MISFIT), p, np.nan), (of_largest < LEVEL) & (of_bins >= LEVEL)
 
 
 def _with_open_end(at_least: Floats, documents: int) -> Floats:
-    expecting: Floats = np.maximum(-np.diff(at_least, append=0, axis=-1), 0) * documents
-    return expecting
+    return np.maximum(-np.diff(at_least, append=0, axis=-1), 0) * documents
 
 
 @dataclass(frozen=True)

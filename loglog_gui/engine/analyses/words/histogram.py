@@ -1,10 +1,9 @@
 """A word's counts per document in bins, and a model's expectation in the same bins."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from ...base.arrays import Floats, Ints
 from ...distributions.cells import Lengths
@@ -71,12 +70,10 @@ def has_hump(x: Ints, edges: Ints, unit_ids: Ints) -> bool:
 
     Every pair of ranges is tried, so they share a level of 2.5% (Bonferroni).
     """
-    from scipy.special import ndtri
-
     bins = np.searchsorted(edges, x, side="right") - 1
     widths = edges[1:]
     below = np.cumsum(np.bincount(bins, minlength=len(widths)))
     cut, end = np.triu_indices(len(below), k=1)
     even = widths[cut] / widths[end]
     variance = np.maximum(below[end], 1) * even * (1 - even) * _design_effect(bins, unit_ids)
-    return bool(((below[end] * even - below[cut]) / np.sqrt(variance) > -ndtri(0.025 / len(cut))).any())
+    return bool(((below[end] * even - below[cut]) / np.sqrt(variance) > -scipy.special.ndtri(0.025 / len(cut))).any())

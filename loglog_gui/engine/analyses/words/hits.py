@@ -126,8 +126,7 @@ def _places(targets: Targets, preferred: int | None) -> Ints:
     order = np.argsort(scheme.sizes(targets.class_sizes()), kind="stable")
     order = order if preferred is None else np.append(preferred, order)
     places = np.where(scheme.members.any(axis=1), order[scheme.members[:, order].argmax(axis=1)], UNLABELLED)
-    result: Ints = np.append(places, UNLABELLED)[targets.labels]
-    return result
+    return np.append(places, UNLABELLED)[targets.labels]
 
 
 def spread(hits: Hits, rows: Ints, preferred: int | None = None) -> Spread:

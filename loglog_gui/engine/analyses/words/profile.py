@@ -15,11 +15,10 @@ from ...base.uncertainty import Estimate
 from ...base.wording import counted
 from ...distributions.cells import Lengths
 from ...distributions.family import Fit
-from ...distributions.intervals import own_interval, shared_uncertainty
+from ...distributions.intervals import CorrectedExponent, own_interval, shared_uncertainty
 from ...distributions.loglog import LogLog
 from ...distributions.own_exponent import FEWEST_DOCUMENTS, OwnExponent
 from ...distributions.registry import RIVALS
-from ...distributions.withheld import CorrectedExponent
 from .histogram import Histogram, choose_edges, expected, has_hump, observed, share_at_least
 from .hits import Hits
 from .lexicon import Lexicon

@@ -6,8 +6,6 @@ leaves about as many events as are independent. If the rates are equal, each eve
 to its running words, and the binomial tail says how odd the observed split is, however uneven the sides.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -80,8 +78,6 @@ def dispersion(target: Subcorpus, reference: Subcorpus) -> Floats:
 
 def p_values(target: Subcorpus, reference: Subcorpus) -> Floats:
     """Two-sided. NaN for a word on neither side, and for all if a side has too few units."""
-    from scipy.special import betainc
-
     if min(target.filled_units, reference.filled_units) < FEWEST_UNITS:
         return np.full(len(target.totals), np.nan)
     here, there = np.array([target.totals, reference.totals]) / dispersion(target, reference)
@@ -91,5 +87,5 @@ def p_values(target: Subcorpus, reference: Subcorpus) -> Floats:
     excess = np.where(more_here, here, there)
     its_share = np.where(more_here, share, 1 - share)
     # P(Binomial(events, its_share) ≥ excess), which the incomplete beta function extends to fractions.
-    p: Floats = np.minimum(2 * betainc(excess, events - excess + 1, its_share), 1)
+    p: Floats = np.minimum(2 * scipy.special.betainc(excess, events - excess + 1, its_share), 1)
     return p

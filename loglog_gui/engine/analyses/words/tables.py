@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Ints
+from ...base.arrays import Floats, Ints
 from ...base.table import Column, Table, coded
 from ...distributions.own_exponent import FEWEST_DOCUMENTS
 from ...distributions.registry import RIVALS
@@ -14,7 +14,16 @@ from .lexicon import Lexicon
 from .model_comparison import ModelComparison
 from .ngrams import Ngrams
 
-PER_MILLION_HELP = "Per million running words, those that the text settings leave out included."
+
+def word_column(lexicon: Lexicon, help: str = "") -> Column:
+    names = lexicon.vocabulary.names
+    return Column("word", "Word", names, help=help, ranks=np.arange(len(names)))
+
+
+def per_million_column(rates: Floats, key: str = "per_million", title: str = "Per million") -> Column:
+    return Column(
+        key, title, rates, ",.1f", "Per million running words, those that the text settings leave out included."
+    )
 
 
 def _best_model_column(best: Ints, held_out: str) -> Column:
@@ -63,7 +72,7 @@ def word_table(
     statistics = lexicon.statistics
     held_out = f"Judged on held-out documents; blank below {FEWEST_DOCUMENTS} documents."
     columns = [
-        Column("word", "Word", lexicon.vocabulary.names, help="In its commonest spelling.", ranks=words),
+        word_column(lexicon, "In its commonest spelling."),
         Column("count", "Count", statistics.count, ",", "Occurrences in these documents."),
         *(_keyness_columns(keyness) if keyness else []),
         Column("documents", "Docs", statistics.documents, ",", "Documents in which it occurs."),
@@ -89,7 +98,7 @@ def word_table(
             ".3f",
             "Gries's DP. 0 if it is spread evenly through the corpus, near 1 if it keeps to a few documents.",
         ),
-        Column("per_million", "Per million", statistics.count * 1e6 / lexicon.lengths.total, ",.1f", PER_MILLION_HELP),
+        per_million_column(statistics.count * 1e6 / lexicon.lengths.total),
         Column(
             "b",
             "b",
@@ -145,7 +154,7 @@ FEWEST_TOGETHER = 2
 def collocate_table(collocates: Collocates) -> Table:
     lexicon = collocates.lexicon
     columns = [
-        Column("word", "Word", lexicon.vocabulary.names, ranks=np.arange(len(lexicon.vocabulary.names))),
+        word_column(lexicon),
         Column(
             "log_dice",
             "Log-Dice",
@@ -179,12 +188,6 @@ def ngram_table(ngrams: Ngrams) -> Table:
         Column("cluster", "Cluster", ngrams.text, ranks=np.arange(len(ngrams.count))),
         Column("count", "Count", ngrams.count, ","),
         Column("documents", "Docs", ngrams.documents, ",", "Documents in which it occurs."),
-        Column(
-            "per_million",
-            "Per million",
-            ngrams.count * 1e6 / ngrams.lexicon.lengths.total,
-            ",.1f",
-            PER_MILLION_HELP,
-        ),
+        per_million_column(ngrams.count * 1e6 / ngrams.lexicon.lengths.total),
     ]
     return Table(columns, np.arange(len(ngrams.count))).sorted_by("count", descending=True)

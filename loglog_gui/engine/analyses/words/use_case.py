@@ -11,9 +11,9 @@ from ...base.progress import Progress
 from ...base.settings import Settings, setting
 from ...base.table import Table
 from ...base.wording import counted
+from ...distributions.intervals import CorrectedExponent
 from ...distributions.paper import PaperLogLog
 from ...distributions.registry import FAMILIES
-from ...distributions.withheld import CorrectedExponent
 from ...features.dataset import Dataset
 from ...runtime.sparse import document_frequencies
 from .distribution_model import DistributionModel, FitOutcome
@@ -44,11 +44,6 @@ def check_distribution(name: str, solver: str) -> None:
         raise LogLogError("The paper's solver fits only the loglog model.")
 
 
-def distribution_of(lexicon: Lexicon, name: str) -> DistributionModel | None:
-    """One of a lexicon's fits as a model that can be saved, if it has been fitted."""
-    return DistributionModel.of_lexicon(lexicon, name) if name in lexicon.fits else None
-
-
 def class_named(dataset: Dataset, name: str) -> int | None:
     return find_class(dataset.corpus, name) if name else None
 
@@ -70,17 +65,14 @@ class Contrast:
 
     keyness: Keyness
     others: Subcorpus
-    overlap: str = ""  # a word on the documents that have both codes
-
-    @property
-    def warnings(self) -> list[str]:
-        return list(filter(None, [self.keyness.warning, self.overlap]))
+    warnings: list[str]
 
     def other_exponent(self, progress: Progress) -> CorrectedExponent:
         return corrected_exponent(self.others, progress)
 
 
 def _overlap(lexicon: Lexicon, reference: Reference) -> str:
+    """A word on the documents that have both codes."""
     targets = lexicon.corpus.targets
     if not isinstance(reference, int) or reference in (REST, lexicon.label) or lexicon.label is None:
         return ""
@@ -96,7 +88,8 @@ def contrast_with(lexicon: Lexicon, reference: Reference) -> Contrast | None:
         others = other_corpus(lexicon, reference)
     else:
         others = other_classes(lexicon, None if reference == REST else reference)
-    return Contrast(keyness(lexicon, others), others, _overlap(lexicon, reference))
+    found = keyness(lexicon, others)
+    return Contrast(found, others, list(filter(None, [found.warning, _overlap(lexicon, reference)])))
 
 
 @dataclass(frozen=True)
