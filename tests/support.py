@@ -61,7 +61,7 @@ def dataset_of(texts, labels=None, groups=None, tests=(), task="classes", **text
     builder = Collection("made")
     for row, content in enumerate(texts):
         fields = {"group": str(groups[row])} if groups is not None else {}
-        builder.add(f"d{row}", content, labels[row] if labels is not None else "", row in tests, fields)
+        builder.add(f"d{row}", [content], labels[row] if labels is not None else "", row in tests, fields)
     return Dataset.build(
         shape(builder, ShapeSettings(group="group" if groups is not None else "", task=task), Progress()),
         TextSettings(**text),

@@ -1,8 +1,8 @@
 """Names for the array types, and helpers for compressed sparse layouts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,13 @@ if TYPE_CHECKING:
 else:  # importing scipy.sparse here would slow every start
     Sparse = SparseColumns = Any
 
+Sliceable = TypeVar("Sliceable", bound=Sequence[Any] | Array)
 
 BLOCK_VALUES = 1 << 17
+
+
+def batched(items: Sliceable, size: int) -> Iterator[Sliceable]:
+    return (cast(Sliceable, items[first : first + size]) for first in range(0, len(items), size))
 
 
 def starts_of(sizes: Ints) -> Ints:

@@ -85,17 +85,9 @@ class Setting:
         return LogLogError(f"{self.label} ({self.key}) must be {wanted}, not “{value}”.")
 
 
-def setting(
-    default: V,
-    label: str,
-    help: str,
-    *,
-    bounds: tuple[float, float] | None = None,
-    choices: Mapping[str, str] | None = None,
-    zero: str = "",
-    last: bool = False,
-) -> V:
-    declared = Setting(default, label, help, bounds, choices, zero, last)
+def setting(default: V, label: str, help: str, **options: Any) -> V:
+    """`options` are further fields of `Setting`."""
+    declared = Setting(default, label, help, **options)
     return dataclasses.field(default=default, metadata={"setting": declared})
 
 

@@ -1,8 +1,8 @@
-"""Cells and names as people type them: which spellings are one value."""
+"""Cells and names as people type them: which spellings are one value, and what holds for most."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from .unicode import normalise
 
@@ -32,3 +32,9 @@ def merge_spellings(values: Sequence[str]) -> tuple[list[str], dict[str, list[st
         normalise_value(variants[0]): variants for key, variants in spellings.items() if key and len(variants) > 1
     }
     return [chosen[value] for value in values], merged
+
+
+def mostly(verdicts: Iterable[object]) -> bool:
+    """Whether more than half are true."""
+    counts = Counter(map(bool, verdicts))
+    return counts[True] > counts[False]

@@ -50,9 +50,8 @@ def duration(seconds: float) -> str:
         return "a few seconds"
     if seconds < 55:
         return f"about {round(seconds / 10) * 10} seconds"
-    return (
-        f"about {counted(round(seconds / 60), 'minute') if seconds < 5400 else counted(round(seconds / 3600), 'hour')}"
-    )
+    unit, size = ("minute", 60) if seconds < 5400 else ("hour", 3600)
+    return f"about {counted(round(seconds / size), unit)}"
 
 
 def short(value: float) -> str:

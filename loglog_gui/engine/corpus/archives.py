@@ -5,7 +5,7 @@ import tarfile
 import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -17,7 +17,7 @@ from ..base.zips import read_member
 from ..runtime.mapped import no_room
 from ..runtime.memory import drain
 from . import limits
-from .file import CHUNK_BYTES, File, Read, is_junk, refused, suffix_of, too_deep
+from .file import CHUNK_BYTES, File, Read, is_junk, refused, too_deep
 from .formats.plain import detect_text
 from .report import Remark
 
@@ -26,10 +26,6 @@ _TAR_HEADERS = (b"L", b"K", b"x", b"X", b"g")  # the types of GNU's long names a
 # Flags of a zip's member.
 ENCRYPTED = 0x1
 UTF8_NAME = 0x800
-
-
-def is_archive(name: str) -> bool:
-    return name.lower().endswith(".zip") or suffix_of(name) in TAR_SUFFIXES
 
 
 def _past_the_limit(source: Path, kind: str) -> LogLogError:
@@ -74,7 +70,7 @@ def _zip_names(source: Path, members: Sequence[zipfile.ZipInfo], encoding: str, 
 
 
 @contextmanager
-def _open_zip(source: Path, encoding: str, remarks: list[Remark]) -> Iterator[Iterator[File]]:
+def open_zip(source: Path, encoding: str, remarks: list[Remark]) -> Iterator[Iterator[File]]:
     try:
         archive = zipfile.ZipFile(source)
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
@@ -140,7 +136,7 @@ def _damaged_tar(source: Path) -> LogLogError:
 
 
 @contextmanager
-def _open_tar(source: Path, encoding: str, remarks: list[Remark], progress: Progress) -> Iterator[Iterator[File]]:
+def open_tar(source: Path, encoding: str, remarks: list[Remark], progress: Progress) -> Iterator[Iterator[File]]:
     def files(members: Iterator[tuple[str, Read]]) -> Iterator[File]:
         doubts: list[Remark] = []
         for name, read in members:
@@ -159,11 +155,3 @@ def _open_tar(source: Path, encoding: str, remarks: list[Remark], progress: Prog
             archive = tarfile.open(fileobj=stored, encoding="utf-8", tarinfo=_TarMember)  # noqa: SIM115 - closed below
         with archive:
             yield files(_tar_members(source, archive, spool, progress))
-
-
-def open_archive(
-    source: Path, encoding: str, remarks: list[Remark], progress: Progress
-) -> AbstractContextManager[Iterator[File]]:
-    if suffix_of(source.name) in TAR_SUFFIXES:
-        return _open_tar(source, encoding, remarks, progress)
-    return _open_zip(source, encoding, remarks)

@@ -75,9 +75,8 @@ def _in_order(sizes: Mapping[str, int]) -> tuple[list[str], bool]:
     numbers = {name: number for name in names if (number := leading_number(name))}
     if 2 * len(numbers) <= len(names):
         return names, False
-    return sorted(numbers, key=lambda name: (numbers[name], name)) + [
-        name for name in names if name not in numbers
-    ], True
+    others = [name for name in names if name not in numbers]
+    return sorted(numbers, key=lambda name: (numbers[name], name)) + others, True
 
 
 def _has_too_many(cells: Iterable[str], most: int = MOST_GROUPS) -> bool:

@@ -43,20 +43,10 @@ class Collection:
         self.columns = Columns()
         self.absent_from_test: list[str] = []  # the fields for which the test table has no column
 
-    def add(self, document_id: str, text: str, label: str, is_test: bool, fields: Mapping[str, str]) -> None:
-        text = normalise_text(text)
-        self._add(document_id, text, [text], label, is_test, fields)
-
-    def add_joined(
-        self, document_id: str, cells: Sequence[str], label: str, is_test: bool, fields: Mapping[str, str]
-    ) -> None:
-        """A document whose text is that of several cells, without the empty ones."""
+    def add(self, document_id: str, cells: list[str], label: str, is_test: bool, fields: Mapping[str, str]) -> None:
+        """The document's text is that of its cells, without the empty ones. A file is one cell."""
         cells = [normalise_text(cell) if len(cells) == 1 or cell.strip() else "" for cell in cells]
-        self._add(document_id, BETWEEN_CELLS.join(filter(None, cells)), cells, label, is_test, fields)
-
-    def _add(
-        self, document_id: str, text: str, cells: Sequence[str], label: str, is_test: bool, fields: Mapping[str, str]
-    ) -> None:
+        text = BETWEEN_CELLS.join(filter(None, cells))
         if not text or text.isspace():
             self.remark(document_id, "It is empty, and counts as a document with no words.")
         for name in fields:

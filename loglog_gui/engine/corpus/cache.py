@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+import sys
 import time
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, astuple, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,8 @@ from .report import Fix, Remark
 from .settings import Source
 
 SETTLED_NANOSECONDS = 2 * 10**9  # some disks tell the time so coarsely that a second edit would not show
+_ARRAYS = "is_test", "locators", "cell_locators", "digests"
+_PLAIN = "default_group", "label_field", "absent_from_test"  # what JSON gives back as it was
 
 
 def _names(source: Source, progress: Progress) -> Iterator[str]:
@@ -49,27 +53,19 @@ def _state(source: Source, progress: Progress) -> tuple[str, int]:
     return digest.hexdigest(), latest
 
 
-def _write(entry: Entry, collection: Collection) -> None:
+def _write(collection: Collection, state: str, entry: Entry) -> None:
+    entry.put_json("state", state)
     with entry.writing("text") as file:
         collection.store.copy_to(file, entry.progress)
-    for name, strings in {"ids": collection.ids, "labels": collection.labels}.items():
-        entry.put_strings(name, strings)
+    entry.put_strings("ids", collection.ids)
+    entry.put_strings("labels", collection.labels)
     for number, values in enumerate(collection.fields.values()):
         entry.put_strings(f"field {number}", values)
-    entry.put_array("is_test", np.array(collection.is_test, bool))
-    entry.put_array("locators", np.array(collection.locators))
-    entry.put_array("cell_locators", np.array(collection.cell_locators))
-    entry.put_array("digests", np.frombuffer(collection.digests, np.uint8))
-    about = {
-        "name": collection.name,
+    entry.put_arrays(**{name: np.array(getattr(collection, name)) for name in _ARRAYS})
+    about = {name: getattr(collection, name) for name in ("name", "encodings", "table_columns", *_PLAIN)} | {
         "fields": list(collection.fields),
         "remarks": [astuple(remark) for remark in collection.remarks],
-        "encodings": collection.encodings,
-        "default_group": collection.default_group,
-        "label_field": collection.label_field,
-        "table_columns": collection.table_columns,
         "columns": asdict(collection.columns) | {"label_keys": sorted(collection.columns.label_keys)},
-        "absent_from_test": collection.absent_from_test,
     }
     entry.put_json("about", about)
 
@@ -78,17 +74,11 @@ def _tuples(value: Any) -> Any:
     return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
-def _sharing(strings: list[str]) -> list[str]:
-    """Equal strings as one object."""
-    seen: dict[str, str] = {}
-    return [seen.setdefault(each, each) for each in strings]
-
-
 def _read(entry: Entry) -> Collection:
     about = entry.json("about")
     collection = Collection(about["name"], TextStore((entry.path / "text").open("rb")))
     collection.ids = entry.strings("ids")
-    collection.labels = _sharing(entry.strings("labels"))
+    collection.labels = list(map(sys.intern, entry.strings("labels")))  # equal ones as one object
     collection.fields = {name: entry.strings(f"field {number}") for number, name in enumerate(about["fields"])}
     collection.is_test = entry.array("is_test").tolist()
     collection.locators = array("q", entry.array("locators").tobytes())
@@ -96,12 +86,10 @@ def _read(entry: Entry) -> Collection:
     collection.digests = bytearray(entry.array("digests").data)
     collection.remarks = [replace(Remark(*rest), fix=fix and Fix(*fix)) for *rest, fix in _tuples(about["remarks"])]
     collection.encodings = Counter(about["encodings"])
-    collection.default_group = about["default_group"]
-    collection.label_field = about["label_field"]
     collection.table_columns = list(_tuples(about["table_columns"]))
     columns = Columns(**{name: _tuples(value) for name, value in about["columns"].items()})
     collection.columns = replace(columns, label_keys=frozenset(columns.label_keys))
-    collection.absent_from_test = about["absent_from_test"]
+    vars(collection).update({name: about[name] for name in _PLAIN})
     return collection
 
 
@@ -121,11 +109,7 @@ def cached_collection(source: Source, read: Callable[[], Collection], progress: 
             state, latest = _state(source, progress.part(1, 1))
         except OSError:  # a broken link, or a file that has just gone
             return collection
-
-        def write(entry: Entry) -> None:
-            entry.put_json("state", state)
-            _write(entry, collection)
-
         if latest < began - SETTLED_NANOSECONDS:
-            corpus_cache.put(key, collection.store.size + 8 * DIGEST_BYTES * len(collection.ids), write, progress)
+            size = collection.store.size + 8 * DIGEST_BYTES * len(collection.ids)
+            corpus_cache.put(key, size, partial(_write, collection, state), progress)
     return collection

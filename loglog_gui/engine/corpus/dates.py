@@ -4,7 +4,7 @@ Day and month are told apart for the column as a whole: 03/02/2015 says nothing,
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -71,9 +71,8 @@ def read_date(cell: str) -> ParsedDate | None:
         first, second = map(int, numbers.groups())
         if max(first, second) <= 12:
             return ParsedDate(one, one.replace(month=second, day=first))
-        return ParsedDate(
-            one, one, proves={(one.day, one.month): DAY, (one.month, one.day): MONTH}.get((first, second), "")
-        )
+        orders = {(one.day, one.month): DAY, (one.month, one.day): MONTH}
+        return ParsedDate(one, one, proves=orders.get((first, second), ""))
     return None
 
 
@@ -98,18 +97,14 @@ def days_of(field: str, readings: Mapping[str, ParsedDate], period: str) -> dict
     return {cell: reading.day_first if DAY in proofs else reading.month_first for cell, reading in readings.items()}
 
 
-def _readable_period(days: Iterable[date], periods: Sequence[str]) -> str:
-    distinct = set(days)
-    return next((each for each in periods if len(set(map(_NAMES[each], distinct))) <= READABLE_GROUPS), DECADE)
-
-
 def periods_of(field: str, readings: Mapping[str, ParsedDate], period: str) -> tuple[dict[str, str], str, list[str]]:
     """The name of each cell's period, the kind of period, and remarks. A cell too vague for the period is left out."""
     days = days_of(field, readings, period)
     finest = sorted(PERIODS.index(reading.finest) for reading in readings.values())
     possible = PERIODS[finest[len(finest) // 2] :]
     if period == AUTO:
-        period = _readable_period(days.values(), possible)
+        distinct = set(days.values())
+        period = next((each for each in possible if len(set(map(_NAMES[each], distinct))) <= READABLE_GROUPS), DECADE)
     elif PERIODS.index(period) < finest[0]:
         raise LogLogError(f"“{field}” gives only the {PERIODS[finest[0]]}, so it cannot be grouped by {period}.")
     names = {

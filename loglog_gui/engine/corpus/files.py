@@ -8,11 +8,12 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
+from ..base.arrays import batched
 from ..base.errors import LogLogError, Unreadable, reason_for
 from ..base.progress import Progress
 from . import limits
-from .archives import is_archive, open_archive
-from .file import File, is_junk, refused, too_deep
+from .archives import TAR_SUFFIXES, open_tar, open_zip
+from .file import File, is_junk, refused, suffix_of, too_deep
 from .report import Remark
 
 PACK_MANIFEST = "loglog-pack.json"
@@ -34,8 +35,11 @@ def find_files(source: Path, progress: Progress, encoding: str, remarks: list[Re
     elif not source.is_file():
         source.stat()
         raise LogLogError(f"“{source}” is neither a folder nor a file.")
-    elif is_archive(source.name):
-        with open_archive(source, encoding, remarks, progress) as members:
+    elif suffix_of(source.name) in TAR_SUFFIXES:
+        with open_tar(source, encoding, remarks, progress) as members:
+            yield members
+    elif source.name.lower().endswith(".zip"):
+        with open_zip(source, encoding, remarks) as members:
             yield members
     else:
         yield iter([lone_file(source)])
@@ -53,8 +57,8 @@ def list_files(
             if len({file.parts[0] for file in files}) == 1 and all(len(file.parts) > 1 for file in files):
                 files = [file._replace(parts=file.parts[1:]) for file in files]
             # In runs, because one long sort would hold the interpreter and freeze the window.
-            runs = (files[first : first + SORTED_AT_ONCE] for first in range(0, len(files), SORTED_AT_ONCE))
-            files = list(heapq.merge(*(sorted(run, key=_parts_of) for run in runs), key=_parts_of))
+            runs = (sorted(run, key=_parts_of) for run in batched(files, SORTED_AT_ONCE))
+            files = list(heapq.merge(*runs, key=_parts_of))
         yield files
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -68,16 +68,16 @@ class _Ordered:
 
     def __init__(self, field: str, cells: Sequence[str], progress: Progress) -> None:
         self._field = field
-        self._cells = set(cells)
+        self.distinct = set(cells)
         self._is_dated = holds_dates(cells)
-        self.read: Callable[[str], Value | None] = _date if self._is_dated else _number
+        self._read: Callable[[str], Value | None] = _date if self._is_dated else _number
         self._progress = progress
         self.unread: set[str] = set()
 
     def _values(self, bound: Value) -> dict[str, Value]:
         if not self._is_dated:
-            return {cell: number for cell in self._cells if (number := _number(cell))}
-        day_of = {cell: without_time(cell) for cell in self._cells}
+            return {cell: number for cell in self.distinct if (number := _number(cell))}
+        day_of = {cell: without_time(cell) for cell in self.distinct}
         readings = read_dates(list(set(day_of.values())), self._progress)
         days = days_of(self._field, readings, YEAR if len(bound) == 1 else DAY)
         return {
@@ -88,30 +88,21 @@ class _Ordered:
 
     def cells(self, sign: str, text: str) -> set[str]:
         """A date is compared only as finely as both are given, so that <=1950 takes in all of 1950."""
-        if (bound := self.read(text)) is None or not (values := self._values(bound)):
+        if (bound := self._read(text)) is None or not (values := self._values(bound)):
             raise LogLogError(f"“{self._field}{sign}{text}” cannot be told: both sides must be numbers, or both dates.")
-        self.unread |= {cell for cell in self._cells if cell.strip() and cell not in values}
+        self.unread |= {cell for cell in self.distinct if cell.strip() and cell not in values}
         pairs = ((cell, value[: len(bound)], bound[: len(value)]) for cell, value in values.items())
         return {cell for cell, value, end in pairs if (value > end) - (value < end) in _ALLOWED[sign]}
 
-
-def _matching(value: str, cells: set[str], ordered: _Ordered) -> set[str]:
-    """A cell that reads just so wins over a range."""
-    key = key_of(value)
-    if same := {cell for cell in cells if key_of(cell) == key}:
-        return same
-    ends = _YEARS.fullmatch(value) or _RANGE.fullmatch(value)
-    if not ends or not all(ordered.read(end) for end in ends.groups()):
-        return set()
-    return ordered.cells(">=", ends[1]) & ordered.cells("<=", ends[2])
-
-
-def _unread(name: str, field: str, cells: Sequence[str], unread: set[str]) -> Iterator[Remark]:
-    if unread:
-        documents = counted(sum(cell in unread for cell in cells), "document is", "documents are")
-        yield Remark(
-            name, f"{documents} in no range of “{field}”, which reads {listed(sorted(unread), 3)}.", notable=True
-        )
+    def matching(self, value: str) -> set[str]:
+        """A cell that reads just so wins over a range."""
+        key = key_of(value)
+        if same := {cell for cell in self.distinct if key_of(cell) == key}:
+            return same
+        ends = _YEARS.fullmatch(value) or _RANGE.fullmatch(value)
+        if not ends or not all(map(self._read, ends.groups())):
+            return set()
+        return self.cells(">=", ends[1]) & self.cells("<=", ends[2])
 
 
 def apply_filters(collection: Collection, conditions: Sequence[str], progress: Progress) -> tuple[Bools, list[Remark]]:
@@ -124,15 +115,17 @@ def apply_filters(collection: Collection, conditions: Sequence[str], progress: P
     remarks: list[Remark] = []
     for field, group in by_field.items():
         cells = field_values(collection, field, progress)
-        distinct = set(cells)
         ordered = _Ordered(field, cells, progress)
-        wanted = [_matching(value, distinct, ordered) for _, sign, value in group if sign == IS]
-        kept = set.union(*wanted) if wanted else set(distinct)
+        wanted = [ordered.matching(value) for _, sign, value in group if sign == IS]
+        kept = set.union(*wanted) if wanted else set(ordered.distinct)
         for _, sign, value in group:
             if sign == IS_NOT:
-                kept -= _matching(value, distinct, ordered)
+                kept -= ordered.matching(value)
             elif sign != IS:
                 kept &= ordered.cells(sign, value)
         passed &= np.array([cell in kept for cell in cells])
-        remarks += _unread(collection.name, field, cells, ordered.unread)
+        if unread := ordered.unread:
+            documents = counted(sum(cell in unread for cell in cells), "document is", "documents are")
+            reason = f"{documents} in no range of “{field}”, which reads {listed(sorted(unread), 3)}."
+            remarks.append(Remark(collection.name, reason, notable=True))
     return passed, remarks

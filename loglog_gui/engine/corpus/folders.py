@@ -19,7 +19,7 @@ from .splits import split_of_folders
 from .splitting import FEWEST_LINES, MANY_LINES, signs_of_several, split_text
 from .tables.detection import ABOUT_THE_CORPUS, is_plain_text
 from .tables.elements import signs_of_records
-from .tables.grid import TABLE_SUFFIXES, remarks_of
+from .tables.grid import TABLE_SUFFIXES
 from .tables.records import RECORD_SUFFIXES, record_reader
 from .tables.rows import Record, records_of
 
@@ -55,7 +55,7 @@ class _FileReader:
             records, encoding = records_of(grid, settings), grid.encoding
         else:
             extracted = self._extract(file, data)
-            remarks = remarks_of(extracted.warnings, file.path)
+            remarks = [replace(remark, path=file.path) for remark in extracted.warnings]
             records, encoding = [Record(extracted.text, "", extracted.fields)], extracted.encoding
             if settings.splits_text:
                 parts, doubts = split_text(file.path, extracted.text, settings, self._progress)
@@ -132,5 +132,5 @@ def add_files(
         is_held_out = is_test or split.get(file.parts[0], False)
         for number, (text, own_label, fields) in enumerate(records, start=1):
             document_id = f"{path}{RECORD_SIGN}{number}" if len(records) > 1 else path
-            collection.add(document_id, text, own_label or label, is_held_out, fields)
+            collection.add(document_id, [text], own_label or label, is_held_out, fields)
     reader.note_encoded_mail()

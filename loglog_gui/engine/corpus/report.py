@@ -1,8 +1,11 @@
 """What an import left out or is unsure of."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
+from ..base.damage import parsing
+from ..base.errors import Unreadable
 from ..base.settings import Value
 
 MAX_ALIKE = 5  # notes that a brief report lists one by one
@@ -15,6 +18,11 @@ DAMAGED = (
 )
 EMPTY = "The file is empty.", "Save or export it again."
 PASSWORD = "It is protected by a password.", "Save a copy without the password."
+
+
+def parsing_file(*complaints: type[Exception], compiled: str = "") -> AbstractContextManager[None]:
+    """`parsing`, with the usual words for a damaged file."""
+    return parsing(Unreadable(*DAMAGED), *complaints, compiled=compiled)
 
 
 @dataclass(frozen=True)

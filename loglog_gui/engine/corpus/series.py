@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
+from ..base.values import mostly
 from .breakdown import BLANK, Breakdown, break_down, holds_dates, is_worth_offering, leading_number, sample_of
 from .dates import AUTO
 from .documents import Documents
@@ -45,9 +46,8 @@ def number_in_cell(cell: str) -> float | None:
 
 def holds_years(cells: Sequence[str]) -> bool:
     sample = sample_of(cells)
-    return 2 * sum(bool(_YEAR.fullmatch(cell)) for cell in sample) > len(sample) and all(
-        _YEAR.fullmatch(cell) or number_in_cell(cell) is None for cell in sample
-    )
+    others = (cell for cell in sample if not _YEAR.fullmatch(cell))
+    return mostly(map(_YEAR.fullmatch, sample)) and all(number_in_cell(cell) is None for cell in others)
 
 
 def _holds_many_numbers(cells: Sequence[str]) -> bool:

@@ -66,6 +66,16 @@ def _signs_of_a_loose_pattern(path: str, text: str, pattern: str, n_all: int, pr
         )
 
 
+def one_per_remark(path: str, guess: str, unit: str) -> Remark:
+    return Remark(
+        path,
+        f"It is read as one document, but may hold {guess}.",
+        f"If so, set “One document per” (--one-per {unit}).",
+        notable=True,
+        fix=Fix(f"Read each {unit} as a document", (("one_per", unit),)),
+    )
+
+
 def signs_of_several(path: str, text: str, fewest_lines: int | None) -> Iterator[Remark]:
     """`fewest_lines` is None where lines mean nothing, as in a PDF."""
     text = normalise_text(text[:2_000_000])
@@ -82,13 +92,7 @@ def signs_of_several(path: str, text: str, fewest_lines: int | None) -> Iterator
     lines = text.strip().split("\n")
     n_filled = sum(bool(line.strip()) for line in lines)
     if fewest_lines and n_filled >= max(fewest_lines, 0.9 * len(lines)):
-        yield Remark(
-            path,
-            "It is read as one document, but may hold several, one on each line.",
-            f"If so, set “One document per” (--one-per {LINE}).",
-            notable=True,
-            fix=Fix("Read each line as a document", (("one_per", LINE),)),
-        )
+        yield one_per_remark(path, "several, one on each line", LINE)
 
 
 def split_passages(text: str, target_words: int) -> list[str]:

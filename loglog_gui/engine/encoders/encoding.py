@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, batched
 from ..base.progress import Progress
 from ..base.wording import counted, duration
 from ..runtime.cluster import Cluster
@@ -92,8 +92,9 @@ class Encoding:
         require(4 * count * identity.dimensions, "Encoding", "Use fewer documents.")
         vectors = scratch((count, identity.dimensions), np.float32)
         waiting: dict[bytes, list[int]] = {}
-        for first in progress.each(range(0, count, LOOKED_UP_AT_ONCE), "Looking for texts already encoded"):
-            places = range(first, min(first + LOOKED_UP_AT_ONCE, count))
+        for places in progress.each(
+            list(batched(range(count), LOOKED_UP_AT_ONCE)), "Looking for texts already encoded"
+        ):
             keys = [vector_cache.key_of_text(identity, text_of(place)) for place in places]
             found = vector_cache.read(keys)
             for place, key in zip(places, keys, strict=True):
@@ -119,7 +120,7 @@ class Encoding:
             return f"Encoding {which} will take {duration(seconds)}, if the cluster's cores are like this computer's."
         return f"Encoding {which} will take {duration(self.seconds_left)}."
 
-    def _work(self, is_enough: Callable[[], bool], per_core: int, progress: Progress) -> None:
+    def _work(self, most_seconds: float, per_core: int, progress: Progress) -> None:
         identity, network = self.encoder
         total = self.done + len(self.waiting)
 
@@ -128,7 +129,7 @@ class Encoding:
             return network.vector(self.text_of(job[1][0]), identity, progress.check), time.perf_counter() - started
 
         with thread_pool(cores(), progress) as pool:
-            while self.waiting and not is_enough():
+            while self.waiting and self.seconds <= most_seconds:
                 fresh = {}
                 try:
                     for found, seconds in pool.map(vector, self.waiting[: -per_core * cores() - 1 : -1]):
@@ -155,13 +156,13 @@ class Encoding:
 
     def try_some(self, progress: Progress) -> None:
         """Enough to tell how long the rest will take."""
-        self._work(lambda: self.seconds > TRIAL_SECONDS, 4, progress.wordless())
+        self._work(TRIAL_SECONDS, 4, progress.wordless())
 
     def finish(self, progress: Progress, cluster: Cluster | None = None) -> Floats:
         if cluster:
             self._work_on(cluster, progress)
         else:
-            self._work(lambda: False, QUEUED_PER_CORE, progress)
+            self._work(np.inf, QUEUED_PER_CORE, progress)
         return self.vectors
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..base.arrays import Floats
+from ..base.arrays import Floats, batched
 from ..base.folders import make_private
 from ..runtime.cache import VECTORS, remove, verified, with_checksum
 from .settings import Identity
@@ -48,8 +48,7 @@ def read(keys: Sequence[bytes]) -> dict[bytes, Floats]:
     for path in VECTORS.entries("*.sqlite"):
         with suppress(OSError, sqlite3.Error), _opened(path) as database:
             missing = [key for key in keys if key not in found]
-            for first in range(0, len(missing), KEYS_AT_ONCE):
-                some = missing[first : first + KEYS_AT_ONCE]
+            for some in batched(missing, KEYS_AT_ONCE):
                 query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(some))})"
                 for key, stored in database.execute(query, some):
                     if isinstance(key, bytes) and isinstance(stored, bytes) and (data := verified(key, stored)):

@@ -121,21 +121,15 @@ def clear() -> int:
     return sum(section.evict(section.max_bytes) for section in (TEXTS, CORPORA, VECTORS))
 
 
-def _checksum(key: bytes, data: bytes) -> bytes:
-    checksum = xxhash.xxh3_128(key)
-    checksum.update(data)
-    return checksum.digest()
-
-
 def with_checksum(key: bytes, data: bytes) -> bytes:
     """It covers the key, so that one entry cannot pass for another."""
-    return _checksum(key, data) + data
+    return xxhash.xxh3_128_digest(key + data) + data
 
 
 def verified(key: bytes, stored: bytes) -> bytes | None:
     """The data that `with_checksum` was given, or None if it has changed."""
     data = stored[CHECKSUM_BYTES:]
-    return data if stored[:CHECKSUM_BYTES] == _checksum(key, data) else None
+    return data if stored[:CHECKSUM_BYTES] == xxhash.xxh3_128_digest(key + data) else None
 
 
 def _folder_checksum(folder: Path, names: Iterable[str], progress: Progress, key: bytes) -> bytes:

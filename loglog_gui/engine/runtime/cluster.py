@@ -241,11 +241,6 @@ class Cluster:
             listener.report(1)
         return result
 
-    def _withdraw(self, futures: Iterable[Any]) -> None:
-        for future in futures:
-            self._listeners.pop(future.key, None)
-            future.release()
-
     @contextmanager
     def executor(self, progress: Progress) -> Iterator[Executor]:
         """Leaving it withdraws the tasks that are left. Those that are running stop as they would on Cancel."""
@@ -253,7 +248,9 @@ class Cluster:
         try:
             yield remote
         finally:
-            self._withdraw(remote.pending.values())
+            for key, future in remote.pending.items():
+                self._listeners.pop(key, None)
+                future.release()
 
     def map(self, task: partial[T], calls: Iterable[tuple[Any, ...]], progress: Progress) -> Iterator[T]:
         """In order, with only a few calls under way at once."""

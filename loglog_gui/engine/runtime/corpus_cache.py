@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
-from ..base.arrays import Array
+from ..base.arrays import Array, batched
 from ..base.folders import open_private
 from ..base.progress import Progress
 from ..base.release import RELEASE
@@ -52,8 +52,8 @@ class Entry:
 
     def put_strings(self, name: str, strings: Sequence[str]) -> None:
         with self.writing(name) as file:
-            for first in range(0, len(strings), STRINGS_AT_ONCE):
-                file.write(json.dumps(strings[first : first + STRINGS_AT_ONCE]).encode() + b"\n")
+            for some in batched(strings, STRINGS_AT_ONCE):
+                file.write(json.dumps(some).encode() + b"\n")
 
     def strings(self, name: str) -> list[str]:
         strings = []
@@ -63,14 +63,14 @@ class Entry:
                 strings += json.loads(line)
         return strings
 
-    def put_array(self, name: str, array: Array) -> None:
-        self.put_json(f"{name}.type", array.dtype.str)
-        stride = BYTES_AT_ONCE // array.itemsize
-        with self.writing(name) as file:
-            for first in range(0, len(array), stride):
-                self.progress.check()
-                file.write(array[first : first + stride].data)
-                release_pages()
+    def put_arrays(self, **arrays: Array) -> None:
+        for name, array in arrays.items():
+            self.put_json(f"{name}.type", array.dtype.str)
+            with self.writing(name) as file:
+                for piece in batched(array, BYTES_AT_ONCE // array.itemsize):
+                    self.progress.check()
+                    file.write(piece.data)
+                    release_pages()
 
     def array(self, name: str) -> Array:
         """Mapped, and read-only."""

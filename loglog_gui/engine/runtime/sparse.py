@@ -5,7 +5,7 @@ import copy
 import numpy as np
 import scipy
 
-from ..base.arrays import Array, Ints, Sparse, SparseColumns, run_positions, starts_of
+from ..base.arrays import Array, Ints, Sparse, SparseColumns, batched, run_positions, starts_of
 from . import mapped
 from .compiled import kernel
 from .mapped import scratch, streamed
@@ -36,8 +36,7 @@ def tally(values: Ints, size: int) -> Ints:
     counts = np.zeros(size, np.int64)
     stride = max(1 << 19, 4 * size)
     ones = np.ones(min(stride, len(values)), np.int32)
-    for first in range(0, len(values), stride):
-        some = values[first : first + stride]
+    for some in batched(values, stride):
         counts += word_totals(of_arrays(ones[: len(some)], some, np.array([0, len(some)]), size))
     return counts
 

@@ -1,6 +1,5 @@
 """A large corpus's tokens and counts, from the cache if they are there and otherwise into it."""
 
-import numpy as np
 import regex
 
 from ..base.progress import Progress
@@ -38,8 +37,7 @@ def tokens_of(documents: Documents, settings: TextSettings, progress: Progress) 
 
     def write(entry: Entry) -> None:
         entry.put_strings("forms", tokens.forms)
-        for name, array in {"ids": tokens.ids, "starts": tokens.starts, "frequencies": tokens.frequencies}.items():
-            entry.put_array(name, array)
+        entry.put_arrays(ids=tokens.ids, starts=tokens.starts, frequencies=tokens.frequencies)
 
     if found := corpus_cache.fetch(key, read, progress):
         return found
@@ -61,14 +59,11 @@ def counts_of(documents: Documents, tokens: TokenStream, settings: TextSettings,
 
     def write(entry: Entry) -> None:
         entry.put_strings("words", counts.stream.words)
-        entry.put_array("word_of_form", counts.stream.word_of_form)
-        entry.put_array("prefixes", counts.prefixes)
-        entry.put_array("endings", counts.endings)
-        for name in ("data", "indices", "indptr"):
-            entry.put_array(name, getattr(counts.matrix, name))
+        entry.put_arrays(word_of_form=counts.stream.word_of_form, prefixes=counts.prefixes, endings=counts.endings)
+        entry.put_arrays(data=counts.matrix.data, indices=counts.matrix.indices, indptr=counts.matrix.indptr)
 
     if found := corpus_cache.fetch(key, read, progress):
         return found
     counts = count(WordStream.of(tokens, settings), settings.ngrams, progress)
-    corpus_cache.put(key, 2 * np.dtype(np.int32).itemsize * counts.matrix.nnz, write, progress)
+    corpus_cache.put(key, counts.matrix.data.nbytes + counts.matrix.indices.nbytes, write, progress)
     return counts

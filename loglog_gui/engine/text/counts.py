@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ..base.arrays import Array, Ints, Sparse, blocks, run_sums, starts_of
+from ..base.arrays import Array, Ints, Sparse, batched, blocks, run_sums, starts_of
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..runtime.mapped import Spool
@@ -198,10 +198,8 @@ def _matrix(ids: Ints, starts: Ints, size: int, progress: Progress, column_of: I
 
 def _end_to_end(words: Sequence[str]) -> Array:
     """Each is followed by a null, and the last by enough to read eight bytes from anywhere."""
-    pieces = ("\0".join(words[first : first + WORDS_AT_ONCE]) for first in range(0, len(words), WORDS_AT_ONCE))
-    return np.frombuffer(
-        b"\0".join([*(piece.encode("utf-8", "surrogatepass") for piece in pieces), bytes(8)]), np.uint8
-    )
+    pieces = ("\0".join(some).encode("utf-8", "surrogatepass") for some in batched(words, WORDS_AT_ONCE))
+    return np.frombuffer(b"\0".join([*pieces, bytes(8)]), np.uint8)
 
 
 def alphabetical(words: Sequence[str]) -> tuple[list[str], Ints]:

@@ -28,10 +28,6 @@ class Rules:
     optional_marks: bool = False  # vowel signs, which most texts leave out
     segmented: bool = False
 
-    @property
-    def cut_tokens(self) -> bool:
-        return bool(self.elided) or self.segmented
-
 
 _MARKS = Rules("A word counts the same with and without its vowel marks.", optional_marks=True)
 RULES = {
@@ -48,7 +44,3 @@ RULES = {
     "persian": _MARKS,
     "turkish": Rules("I is the capital of ı, and İ that of i.", dotless_i=True),
 }
-
-
-def rules_of(language: str) -> Rules:
-    return RULES.get(language, Rules())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..base.arrays import Ints
+from ..base.arrays import Ints, batched
 from ..base.errors import LogLogError, Unreadable
 from ..base.resources import resource
 from ..base.unicode import normalise
@@ -55,11 +55,8 @@ def _simplified(text: str, settings: TextSettings) -> str:
 
 def search_keys(forms: Sequence[str], settings: TextSettings) -> list[str]:
     """Each form without the differences that a search ignores."""
-    keys = []
-    for first in range(0, len(forms), BATCH):
-        # As one long string, because calls for each form would cost more than finding the tokens did.
-        keys += _simplified("\0".join(forms[first : first + BATCH]), settings).split("\0")
-    return keys
+    # As one long string, because calls for each form would cost more than finding the tokens did.
+    return [key for some in batched(forms, BATCH) for key in _simplified("\0".join(some), settings).split("\0")]
 
 
 def read_stop_file(path: Path) -> tuple[str, ...]:

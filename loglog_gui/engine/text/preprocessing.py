@@ -10,7 +10,7 @@ from ..base.progress import Progress
 from ..corpus.formats.hyphens import LINE_END_HYPHEN, breaks_within_words
 from ..runtime.patterns import find_spans
 from . import web
-from .rewriting import Edit, Step, typesetting
+from .rewriting import Edit, Step, as_spaces, typesetting
 from .scanner import CLOSE, OPEN
 from .settings import TextSettings
 
@@ -22,20 +22,12 @@ _SIGNATURE = re.compile(r"^-- ?$", re.MULTILINE)
 
 
 def _broken_words(text: str) -> Iterator[Edit]:
-    gaps = [match.span() for match in LINE_END_HYPHEN.finditer(text)]
-    for gap, is_break in zip(gaps, breaks_within_words(text, gaps), strict=True):
-        if is_break:
-            yield *gap, ""
+    return ((*gap, "") for gap in breaks_within_words(text, LINE_END_HYPHEN))
 
 
 def elision_pattern(elided: str) -> regex.Pattern[str]:
     """It matches the apostrophe alone."""
     return regex.compile(rf"['’](?<=(?<![\p{{L}}\p{{M}}\d])(?i:{elided}).)(?=\p{{L}})")
-
-
-def _elisions(pattern: regex.Pattern[str], text: str) -> Iterator[Edit]:
-    for match in pattern.finditer(text):
-        yield *match.span(), " "
 
 
 def _whole_tokens(pattern: regex.Pattern[str], text: str) -> Iterator[Edit]:
@@ -72,7 +64,7 @@ def steps_for(settings: TextSettings) -> tuple[Step, ...]:
     if settings.join_broken_words:
         steps.append(_broken_words)
     if settings.rules.elided and settings.uses_scanner:
-        steps.append(partial(_elisions, elision_pattern(settings.rules.elided)))
+        steps.append(partial(as_spaces, elision_pattern(settings.rules.elided)))
     if patterns := _whole_token_patterns(settings):
         either = "|".join([*patterns, f"(?P<bracket>[{OPEN}{CLOSE}])"])
         steps.append(partial(_whole_tokens, regex.compile(either, regex.V1)))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
+import regex
 
 from ..base.arrays import Ints
 
@@ -29,6 +30,10 @@ def _applied(text: str, edits: Iterable[Edit]) -> str:
         pieces += [text[done:start], replacement]
         done = end
     return "".join([*pieces, text[done:]]) if pieces else text
+
+
+def as_spaces(pattern: re.Pattern[str] | regex.Pattern[str], text: str) -> Iterator[Edit]:
+    return ((*match.span(), " ") for match in pattern.finditer(text))
 
 
 def rewrite(text: str, steps: Sequence[Step]) -> str:

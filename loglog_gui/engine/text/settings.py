@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..base.settings import Settings, setting
 from ..runtime.patterns import compile_pattern
-from .languages import AUTO, LANGUAGES, NONE, STEMMERS, STOP_LISTS, Rules, rules_of
+from .languages import AUTO, LANGUAGES, NONE, RULES, STEMMERS, STOP_LISTS, Rules
 
 FIRST_TOKENISER = "1"
 # Saved runs hold a hash of these, in this order. Never add to them.
@@ -110,7 +110,7 @@ class TextSettings(Settings):
 
     @property
     def rules(self) -> Rules:
-        return rules_of(self.language_in_force)
+        return RULES.get(self.language_in_force, Rules())
 
     @property
     def proposed(self) -> dict[str, str]:
@@ -140,7 +140,8 @@ class TextSettings(Settings):
     @property
     def for_tokens(self) -> "TextSettings":
         """Equal for settings that cut a text into the same tokens."""
-        settings = self.for_words.replace(language=self.language_in_force if self.rules.cut_tokens else NONE)
+        cuts_tokens = self.rules.elided or self.rules.segmented
+        settings = self.for_words.replace(language=self.language_in_force if cuts_tokens else NONE)
         return settings._without("lowercase", "strip_accents", "numbers", "stop_list", "stop_words", "stem")
 
     def unused(self) -> set[str]:

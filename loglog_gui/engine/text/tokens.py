@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Protocol
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from ..base.arrays import Ints, starts_of
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..corpus.builder import normalise_text
+from ..corpus.documents import Texts
 from ..runtime.mapped import Spool
 from ..runtime.patterns import find_spans
 from ..runtime.sparse import tally
@@ -25,10 +25,7 @@ BATCH_CHARACTERS = 1 << 20
 FEW_CHARACTERS = 50_000  # for which the scanner's pattern is done before its compiled form has loaded
 CHARACTER_PATTERN = r"\s+|\S"
 
-
-class SizedTexts(Protocol):
-    def __len__(self) -> int: ...
-    def __iter__(self) -> Iterator[str]: ...
+SizedTexts = Sequence[str] | Texts
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from html.entities import html5
 
 from ..corpus.formats.html_tags import BLOCK_TAGS, INLINE_TAGS, UNSEEN_TAGS, VOID_TAGS, is_hidden
-from .rewriting import Edit
+from .rewriting import Edit, as_spaces
 
 _NAMES = "|".join(sorted(INLINE_TAGS | BLOCK_TAGS | UNSEEN_TAGS))
 # Only HTML's own names and well-formed attributes, so that <ann@example.org> and “a <b and c> d” stay.
@@ -72,5 +72,4 @@ def tags(text: str) -> Iterator[Edit]:
 
 def addresses(text: str) -> Iterator[Edit]:
     if "/" in text or "@" in text or "www." in text.lower():
-        for match in _ADDRESS.finditer(text):
-            yield *match.span(), " "
+        yield from as_spaces(_ADDRESS, text)

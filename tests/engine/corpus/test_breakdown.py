@@ -18,7 +18,7 @@ MOMENTS = [datetime.datetime(2014, 12, 20, 23, 30) + datetime.timedelta(hours=41
 def documents_with(**fields):
     collection = Collection("made")
     for row, cells in enumerate(zip(*fields.values(), strict=True)):
-        collection.add(f"d{row}", f"text {row}", "", False, dict(zip(fields, cells, strict=True)))
+        collection.add(f"d{row}", [f"text {row}"], "", False, dict(zip(fields, cells, strict=True)))
     return shape(collection, ShapeSettings(), Progress()).documents
 
 

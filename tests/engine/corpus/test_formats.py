@@ -107,8 +107,8 @@ def test_a_zip_counts_the_same(tmp_path, wrapper):
 def test_the_encoding_can_be_given_and_a_wrong_one_is_reported():
     assert read("a", "привет".encode("koi8-r"), "koi8-r") == Extracted("привет", "koi8-r")
     assert read("a", "привет".encode("utf-16-le"), "UTF-16-LE").warnings == []
-    assert "not valid ascii" in read("a", "café", "ascii").warnings[0][0]
-    assert "guessed" in read("a", LABELLED[0][1].encode("cp1252")).warnings[0][0]
+    assert "not valid ascii" in read("a", "café", "ascii").warnings[0].reason
+    assert "guessed" in read("a", LABELLED[0][1].encode("cp1252")).warnings[0].reason
 
 
 def test_the_encoding_setting_is_obeyed_where_a_few_bytes_do_not_fit():
@@ -120,7 +120,7 @@ def test_the_encoding_setting_is_obeyed_where_a_few_bytes_do_not_fit():
 def test_characters_that_no_encoding_could_read_are_reported():
     found = read("a", "Müller läuft über die Straße, schön!".encode("cp850"))
     assert "\ufffd" in found.text
-    assert "characters were lost" in found.warnings[0][0]
+    assert "characters were lost" in found.warnings[0].reason
     assert read("a", b"\xef\xbb\xbf").warnings == []
 
 
@@ -204,7 +204,7 @@ def test_a_word_files_body_and_notes_are_found_by_their_links(target):
 def test_pdf_line_end_hyphens_are_joined_and_blank_pages_reported():
     found = read("a.pdf", as_pdf("a well-known experi-\nment in lan-\nguage", ""))
     assert found.text.split() == ["a", "well-known", "experiment", "in", "language"]
-    assert "1 of its 2 pages" in found.warnings[0][0]
+    assert "1 of its 2 pages" in found.warnings[0].reason
     assert words("a.pdf", as_pdf("the old Anglo-\nSaxon kings")) == "the old Anglo-Saxon kings"
 
 
@@ -215,7 +215,7 @@ def test_mail_gives_subject_and_body_and_owns_up_to_attachments():
     message.add_attachment(b"\0", maintype="image", subtype="png")
     found = read("a.eml", message.as_bytes())
     assert (found.text, found.fields) == ("Grüße\n\nSchöne Tage", {"from": "ann@example.org"})
-    assert "1 attachment" in found.warnings[0][0]
+    assert "1 attachment" in found.warnings[0].reason
 
 
 def test_each_file_that_cannot_be_read_has_its_reason_and_remedy(tmp_path):
@@ -247,7 +247,7 @@ def test_markup_never_reads_another_file(tmp_path):
     text, dtd = (tmp_path / "other.txt").as_uri(), (tmp_path / "other.dtd").as_uri()
     found = read("a.xml", f'<!DOCTYPE a [<!ENTITY far SYSTEM "{text}"><!ENTITY near "né">]><a>&near; &far; end</a>')
     assert found.text == "né end"
-    assert "far" in found.warnings[0][0]
+    assert "far" in found.warnings[0].reason
     assert words("a.xml", f'<!DOCTYPE a SYSTEM "{dtd}"><a>caf&eacute; &far; end</a>') == "café end"
     assert words("a.xml", f'<!DOCTYPE a [<!ENTITY % p SYSTEM "{dtd}">%p;]><a>&far; end</a>') == "end"
     assert (

@@ -178,7 +178,7 @@ def test_damage_that_keeps_a_files_size_is_found(folder, redone, name, stage, ha
 def test_one_changed_bit_in_any_file_drops_its_entry(redone):
     def write(entry):
         entry.put_strings("words", ["sea"])
-        entry.put_array("counts", np.arange(3_000_000, dtype=np.int32))  # several blocks
+        entry.put_arrays(counts=np.arange(3_000_000, dtype=np.int32))  # several blocks
 
     for name in ("words", "counts", "counts.type", "checksum"):
         corpus_cache.put("key", 1, write, Progress())

@@ -13,13 +13,13 @@ from ...base.release import RELEASE
 from ...runtime.cache import TEXTS
 from .. import limits
 from ..file import suffix_of
-from ..report import DAMAGED, EMPTY
+from ..report import DAMAGED, EMPTY, Remark
 from . import mail, markup, office, opendocument, pdf, rtf, subtitles, xml
 from .package import EPUB_CONTAINER, open_package, read_epub
-from .plain import Extracted, Note, read_text
+from .plain import Extracted, read_text
 from .unsupported import refuse_compound_file, refuse_if_known
 
-REVISION = 11  # part of each key in the cache: raise it when a reader's result changes
+REVISION = 12  # part of each key in the cache: raise it when a reader's result changes
 MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry
 
 Reader = Callable[[bytes, str], Extracted]  # from the file's bytes and the encoding setting
@@ -101,7 +101,7 @@ def _cached(suffix: str, data: bytes, encoding: str, read: Reader) -> Extracted:
     key.update(f"{RELEASE} {REVISION} {suffix} {encoding}".encode())
     if entry := TEXTS.read(key.digest()):
         text, used, warnings, fields = json.loads(entry)
-        return Extracted(text, used, [Note(*each) for each in warnings], fields)
+        return Extracted(text, used, [Remark(*each) for each in warnings], fields)
     start = time.perf_counter()
     extracted = read(data, encoding)
     if time.perf_counter() - start >= MIN_READ_SECONDS:

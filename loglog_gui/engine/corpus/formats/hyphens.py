@@ -5,6 +5,7 @@ No dictionary covers every language, so the rest of the document is the witness.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 Span = tuple[int, int]
 
@@ -25,9 +26,9 @@ def _halves(text: str, gaps: Sequence[Span]) -> Iterator[tuple[str, str, bool]]:
         yield left, right, text.endswith("-", 0, start - len(left)) or text.startswith("-", end + len(right))
 
 
-def breaks_within_words(text: str, gaps: Sequence[Span]) -> list[bool]:
-    """Whether each gap, a hyphen with the line end after it, should be closed up."""
-    if not gaps:
+def breaks_within_words(text: str, gap: re.Pattern[str]) -> list[Span]:
+    """The gaps, each a hyphen with the line end after it, that should be closed up."""
+    if not (gaps := [match.span() for match in gap.finditer(text)]):
         return []
     lowered = text.lower()
     words = set(_WORD.findall(lowered))
@@ -48,4 +49,4 @@ def breaks_within_words(text: str, gaps: Sequence[Span]) -> list[bool]:
     verdicts = [witnessed(*halves) for halves in _halves(text, gaps)]
     # A program that breaks no words leaves nothing but real hyphens at the ends of lines.
     breaks_words = True in verdicts or verdicts.count(False) < max(verdicts.count(None), 3)
-    return [breaks_words if verdict is None else verdict for verdict in verdicts]
+    return list(compress(gaps, (breaks_words if verdict is None else verdict for verdict in verdicts)))

@@ -6,13 +6,11 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...base.damage import parsing
-from ...base.errors import Unreadable
 from ...base.wording import counted, listed
 from .. import limits
-from ..report import DAMAGED
+from ..report import Remark, parsing_file
 from .markup import declared_in, rendered
-from .plain import Extracted, Note, detect_text, read_text
+from .plain import Extracted, detect_text, read_text
 
 if TYPE_CHECKING:
     from email.message import Message
@@ -65,11 +63,9 @@ def _decoded(body: _Body, encoding: str) -> Extracted:
     if body.is_html:
         return rendered(read_text(body.content, encoding, body.charset or declared_in(body.content)))
     decoded = read_text(body.content, encoding, body.charset)
-    return (
-        replace(decoded, text=re.sub(r"(?<!^--) \r?\n", "", decoded.text, flags=re.M))
-        if body.has_soft_breaks
-        else decoded
-    )
+    if body.has_soft_breaks:
+        return replace(decoded, text=re.sub(r"(?<!^--) \r?\n", "", decoded.text, flags=re.M))
+    return decoded
 
 
 def _shortened(header: str) -> str:
@@ -93,7 +89,7 @@ def read_message(data: bytes, encoding: str, headers: tuple[str, ...]) -> Extrac
         return email.policy.default.header_factory(name, kept)
 
     policy = email.policy.default.clone(header_factory=parse_header)
-    with parsing(Unreadable(*DAMAGED)):  # a header is parsed only when it is asked for
+    with parsing_file():  # a header is parsed only when it is asked for
         message = email.message_from_bytes(data, policy=policy)
         bodies = list(_bodies(message))
         values = {name: str(message[name]) for name in ("subject", *headers) if name in message}
@@ -102,14 +98,14 @@ def read_message(data: bytes, encoding: str, headers: tuple[str, ...]) -> Extrac
     warnings = list(dict.fromkeys(warning for part in parts for warning in part.warnings))
     if n_attachments := bodies.count(None):
         reason = f"Its {counted(n_attachments, 'attachment was', 'attachments were')} not read."
-        warnings.append(Note(reason, "To read an attachment, save it as a file of its own."))
+        warnings.append(Remark("", reason, "To read an attachment, save it as a file of its own."))
     if too_long:
         reason = f"Only the first {limits.HEADER_CHARACTERS:,} characters of {listed(sorted(too_long))} were read"
-        warnings.append(Note(f"{reason}, which is the limit for a header."))
+        warnings.append(Remark("", f"{reason}, which is the limit for a header."))
     used = parts[0].encoding if parts else ""
     if not raw_subject.isascii():  # bare bytes, for which the library knows only UTF-8
         subject, _ = detect_text(_shortened(raw_subject).encode("utf-8", "surrogateescape"), encoding or used)
-        with parsing(Unreadable(*DAMAGED)):
+        with parsing_file():
             values["subject"] = " ".join(policy.header_fetch_parse("subject", subject).split())
     fields = {name: value.encode("utf-8", "replace").decode() for name, value in values.items()}
     return Extracted("\n\n".join(part.text for part in parts), used, warnings, fields)

@@ -14,10 +14,9 @@ from html.entities import html5
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-from ...base.damage import parsing
 from ...base.errors import Unreadable
 from .. import limits
-from ..report import DAMAGED
+from ..report import parsing_file
 from .html_tags import HIDING_STYLE, INLINE_TAGS, UNSEEN_TAGS, VOID_TAGS, is_hidden
 from .plain import HIDDEN_TEXT, Extracted, normalise_spaces, read_text
 
@@ -40,7 +39,7 @@ def _hiding_selectors(sheets: Iterable[str]) -> set[str]:
     for sheet in filter(HIDING_STYLE.search, (sheet.replace("{", "{ ") for sheet in sheets)):
         import tinycss2
 
-        with parsing(Unreadable(*DAMAGED)):
+        with parsing_file():
             rules = [
                 (rule.type, tinycss2.serialize(rule.prelude), tinycss2.serialize(rule.content or []))
                 for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True)
@@ -112,7 +111,7 @@ def read_markdown(data: bytes, encoding: str) -> Extracted:
     decoded = read_text(data, encoding)
     body = _FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", decoded.text))
     parser = MarkdownIt().enable("table")
-    with parsing(Unreadable(*DAMAGED)):
+    with parsing_file():
         page = parser.render(body)
     return rendered(replace(decoded, text=page))
 
@@ -133,22 +132,18 @@ class _Builder(HTMLParser):
         self._n_open: Counter[str] = Counter()
         self._n_unfinished = 0
 
-    def _add(self, tag: str, attrs: list[tuple[str, str | None]]) -> Element:
-        element = Element(tag, {key: value or "" for key, value in attrs}, [])
-        self._open[-1].children.append(element)
-        self.elements.append(element)
-        return element
-
     def _add_text(self, text: str) -> None:
         self._open[-1].children.append(text.replace("\r", " ").replace("\n", " "))
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self._add(tag, attrs)
+        element = Element(tag, {key: value or "" for key, value in attrs}, [])
+        self._open[-1].children.append(element)
+        self.elements.append(element)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        element = self._add(tag, attrs)
+        self.handle_startendtag(tag, attrs)
         if tag not in _CHILDLESS:
-            self._open.append(element)
+            self._open.append(self.elements[-1])
             self._n_open[tag] += 1
 
     def handle_endtag(self, tag: str) -> None:
@@ -177,7 +172,7 @@ class _Builder(HTMLParser):
 def parse_html(markup: str) -> list[Element]:
     """Every element, the root first."""
     builder = _Builder()
-    with parsing(Unreadable(*DAMAGED)):
+    with parsing_file():
         builder.feed(markup)
         builder.close()
     return builder.elements

@@ -6,15 +6,17 @@ from typing import Any
 
 from ...base.errors import Unreadable
 from ...base.wording import counted
-from ..report import DAMAGED
+from ..report import DAMAGED, Remark
 from .package import Package, attribute, child
-from .plain import HIDDEN_TEXT, Extracted, Note, normalise_spaces
+from .plain import HIDDEN_TEXT, Extracted, normalise_spaces
 from .xml import local_name
 
 _SIGNS = {"br": "\n", "cr": "\n", "tab": " ", "ptab": " ", "sym": " ", "noBreakHyphen": "-"}
 # A second copy, text that was moved away or deleted, tab stops, and a ruby reading.
 _UNREAD = ("Fallback", "moveFrom", "del", "pPr", "rt")
-_EMBEDDED = Note("It holds another file as part of its text, which was not read.", "Open it in Word and save it again.")
+_EMBEDDED = Remark(
+    "", "It holds another file as part of its text, which was not read.", "Open it in Word and save it again."
+)
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr")  # placeholders for the number, date, footer and header
 
 
@@ -65,9 +67,7 @@ def _read(body: Any, notes: Sequence[Any], styles: Sequence[Any]) -> Extracted:
     reader = _WordReader(styles)
     text = normalise_spaces("".join(map(reader.text, [body, *notes])))
     has_embedded = body.find(".//{*}altChunk") is not None
-    return Extracted(
-        text, warnings=([HIDDEN_TEXT] if reader.has_hidden else []) + ([_EMBEDDED] if has_embedded else [])
-    )
+    return Extracted(text, warnings=[HIDDEN_TEXT] * reader.has_hidden + [_EMBEDDED] * has_embedded)
 
 
 def read_word(package: Package) -> Extracted:
@@ -118,5 +118,5 @@ def read_slides(package: Package) -> Extracted:
             continue
         further = package.related(part, "/diagramData", "/notesSlide").values()
         texts += map(_slide_text, [slide, *map(package.xml, further)])
-    hidden = Note(f"Its {counted(n_hidden, 'hidden slide was', 'hidden slides were')} left out.")
+    hidden = Remark("", f"Its {counted(n_hidden, 'hidden slide was', 'hidden slides were')} left out.")
     return Extracted(normalise_spaces("\n".join(texts)), warnings=[hidden] if n_hidden else [])

@@ -8,11 +8,10 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote
 
-from ...base.damage import parsing
 from ...base.errors import Unreadable
 from ...base.zips import read_member
 from .. import limits
-from ..report import DAMAGED
+from ..report import DAMAGED, parsing_file
 from .markup import read_html
 from .plain import Extracted
 from .xml import local_name, parse_xml
@@ -57,7 +56,7 @@ class Package:
 
 @contextmanager
 def open_package(data: bytes) -> Iterator[Package]:
-    with parsing(Unreadable(*DAMAGED)):
+    with parsing_file():
         archive = zipfile.ZipFile(io.BytesIO(data))
     with archive:
         yield Package(archive)

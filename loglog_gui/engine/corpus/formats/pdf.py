@@ -10,13 +10,14 @@ import regex
 
 from ...base.errors import Unreadable
 from ...base.progress import Progress
+from ...base.values import mostly
 from ...base.wording import counted, opening
 from ...runtime.worker import Crashed, WatchedProcess
 from .. import limits
-from ..report import DAMAGED, PASSWORD
+from ..report import DAMAGED, PASSWORD, Remark
 from .hyphens import breaks_within_words
 from .pdf_lines import UNMAPPED, TextLine, read_pages
-from .plain import Extracted, Note, normalise_spaces
+from .plain import Extracted, normalise_spaces
 from .running_heads import running_lines
 
 FEWEST_WORDS = 8  # by which to call a text gibberish
@@ -36,34 +37,35 @@ atexit.register(_WORKER.close)
 
 def _unbroken(text: str) -> str:
     text = re.sub(r"\N{SOFT HYPHEN}\s*", "", text)
-    gaps = [match.span() for match in _LINE_END_HYPHEN.finditer(text)]
-    are_breaks = iter(breaks_within_words(text, gaps))
-    return _LINE_END_HYPHEN.sub(lambda gap: "" if next(are_breaks) else "-", text)
+    breaks = set(breaks_within_words(text, _LINE_END_HYPHEN))
+    return _LINE_END_HYPHEN.sub(lambda gap: "" if gap.span() in breaks else "-", text)
 
 
 def _is_gibberish(text: str, lines: list[TextLine]) -> bool:
     """Less will do if the fonts do not name their letters, though such a font's codes are often right."""
     words = [word for word in _WORD.findall(text[:100_000]) if len(word) > 3]
     odd = sum(len(word) for word in words if _NO_WORD.search(word[:200]))
-    is_guessed = 2 * sum(line.is_guessed for line in lines) > len(lines)
+    is_guessed = mostly(line.is_guessed for line in lines)
     size = sum(map(len, words))
     return size >= 5 * FEWEST_WORDS and odd > (0.15 if is_guessed else 0.3) * size
 
 
-def _notes(text: str, pages: list[list[TextLine]], running: list[set[TextLine]]) -> Iterator[Note]:
+def _notes(text: str, pages: list[list[TextLine]], running: list[set[TextLine]]) -> Iterator[Remark]:
     if n_blank := pages.count([]):
-        yield Note(f"{n_blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR)
+        yield Remark("", f"{n_blank:,} of its {len(pages):,} pages have no text layer.", _USE_OCR)
     if _is_gibberish(text, [line for page in pages for line in page]):
         start = opening(" ".join(text[:200].split()), 40)
-        yield Note(f"Its text looks like gibberish: “{start}”.", _REDO_OCR, notable=True)
+        yield Remark("", f"Its text looks like gibberish: “{start}”.", _REDO_OCR, notable=True)
     elif lost := list(_LOST.finditer(text)):
         example = " ".join(text[max(lost[0].start() - 12, 0) : lost[0].end() + 12].split())
         glyphs = counted(len(lost), "glyph stands", "glyphs stand")
-        yield Note(f"{glyphs} for no known character, as in “{example}”, so some words may be in pieces.", _REDO_OCR)
+        yield Remark(
+            "", f"{glyphs} for no known character, as in “{example}”, so some words may be in pieces.", _REDO_OCR
+        )
     if heads := Counter(line.text for page in running for line in sorted(page)):
         example = opening(heads.most_common(1)[0][0], 60)
         reason = f"Its running headers and page numbers, such as “{example}”, were left out."
-        yield Note(reason, "To keep them, save the PDF as text.")
+        yield Remark("", reason, "To keep them, save the PDF as text.")
 
 
 def _pages(data: bytes, progress: Progress) -> list[list[TextLine]]:

@@ -3,9 +3,9 @@
 import codecs
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ...base.errors import Unreadable
+from ..report import Remark
 
 SET_ENCODING = "If its letters look wrong, set the encoding, or save it as UTF-8."
 # Rare today, yet often the guess for a line of Windows text with one curly apostrophe.
@@ -17,20 +17,14 @@ _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x1f]")
 _PADDING = re.compile(r'(?<=[^\0])\0++(?=[,;|"\t\r\n]|\Z)')  # as fixed-width exports leave after a value
 
 
-class Note(NamedTuple):
-    reason: str
-    remedy: str = ""
-    notable: bool = False
-
-
-HIDDEN_TEXT = Note("Its hidden text was left out.")
+HIDDEN_TEXT = Remark("", "Its hidden text was left out.")
 
 
 @dataclass(frozen=True)
 class Extracted:
     text: str
     encoding: str = ""  # where it had to be worked out or given
-    warnings: list[Note] = field(default_factory=list)
+    warnings: list[Remark] = field(default_factory=list)  # with no path yet
     fields: dict[str, str] = field(default_factory=dict)
 
 
@@ -70,14 +64,16 @@ def read_text(data: bytes, encoding: str = "", declared: str = "") -> Extracted:
     if used := encoding.lower() or marked or (declared and as_browsers_read(declared)):
         text = data.decode(used, "replace").removeprefix("\ufeff")
         if marked and not marked.startswith(codecs.lookup(used).name.removesuffix("-sig")):
-            notes.append(Note(f"It is marked as {marked}, but was read as {used}.", "Unset the encoding.", True))
+            notes.append(
+                Remark("", f"It is marked as {marked}, but was read as {used}.", "Unset the encoding.", notable=True)
+            )
     else:
         text, used = detect_text(data)
         if used != "utf-8":
-            notes.append(Note(f"It is not UTF-8; its encoding was guessed to be {used}.", SET_ENCODING))
+            notes.append(Remark("", f"It is not UTF-8; its encoding was guessed to be {used}.", SET_ENCODING))
     if n_lost := text.count("\ufffd") and text.count("\ufffd") - data.decode(used, "ignore").count("\ufffd"):
         reason = f"It is not valid {used}, and {n_lost:,} of its characters {'was' if n_lost == 1 else 'were'} lost."
-        notes.append(Note(reason, SET_ENCODING, notable=True))
+        notes.append(Remark("", reason, SET_ENCODING, notable=True))
     return Extracted(_without_nulls(text), used, notes)
 
 

@@ -2,10 +2,8 @@
 
 import re
 
-from ...base.damage import parsing
-from ...base.errors import Unreadable
-from ..report import DAMAGED
-from .plain import Extracted, Note, normalise_spaces
+from ..report import Remark, parsing_file
+from .plain import Extracted, normalise_spaces
 
 _UNSEEN_FROM, _UNSEEN_TO = "\ufdd0", "\ufdd1"  # non-characters, which pass through the library as text
 _UNSEEN = re.compile(f"{_UNSEEN_FROM}([^{_UNSEEN_FROM}{_UNSEEN_TO}]*){_UNSEEN_TO}?|{_UNSEEN_TO}")
@@ -42,11 +40,11 @@ def read_rtf(data: bytes, encoding: str) -> Extracted:
 
     source = _RUBY_FIELD.sub("", _with_unseen_marked(data.decode("cp1252", "replace")))
     source = source.replace("\\fldinst{", "\\fldinst {")  # with the space, the library adds no address
-    with parsing(Unreadable(*DAMAGED)):
+    with parsing_file():
         text: str = rtf_to_text(source, encoding or "cp1252", "replace")  # type: ignore[no-untyped-call]
     has_unseen = any(map(str.strip, _UNSEEN.findall(text)))
     text = _RUBY.sub(r"\1", _UNSEEN.sub("", text))
     # RTF spells a character beyond the basic plane as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    note = Note("Its hidden or deleted text was left out.")
+    note = Remark("", "Its hidden or deleted text was left out.")
     return Extracted(normalise_spaces(text.replace("\0", "")), warnings=[note] if has_unseen else [])

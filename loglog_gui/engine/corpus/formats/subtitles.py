@@ -4,9 +4,8 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from ...base.damage import parsing
 from ...base.errors import Unreadable
-from ..report import DAMAGED
+from ..report import parsing_file
 from .markup import html_text
 from .plain import Extracted, read_text
 
@@ -36,7 +35,7 @@ def _lines(text: str) -> list[str]:
     if kind == "vtt":  # the library would take a note, or the next cue's name, for speech
         text = "\n".join(_CUE.findall(text))
     text = re.sub(r"\n{3,}", "\n\n", text)  # it would search a run of empty lines from each of them
-    with parsing(Unreadable(*DAMAGED), pysubs2.exceptions.Pysubs2Error):
+    with parsing_file(pysubs2.exceptions.Pysubs2Error):
         events = pysubs2.SSAFile.from_string(text, kind, keep_html_tags=True)
     said = [_said(event.text) for event in events if not event.is_comment]
     return [line.strip() for cue in said for line in _SPAN.sub("", cue).splitlines() if line.strip()]

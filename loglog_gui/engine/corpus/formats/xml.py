@@ -7,8 +7,9 @@ from typing import Any
 
 from ...base.errors import Unreadable
 from ...base.wording import listed
+from ..report import Remark
 from .markup import declared_in
-from .plain import Extracted, Note, normalise_spaces, read_text
+from .plain import Extracted, normalise_spaces, read_text
 
 # What stands before an element's content and after it; or None, to leave the content out.
 Rule = Callable[[Any], tuple[str, str] | None]
@@ -53,7 +54,7 @@ def flatten(element: Any, rule: Rule) -> str:
     return "".join([edges[0], element.text or "", *inside, edges[1]])
 
 
-def parse_document(data: bytes, encoding: str) -> tuple[Any, list[Note]]:
+def parse_document(data: bytes, encoding: str) -> tuple[Any, list[Remark]]:
     """A file of the user's, to which the encoding setting applies."""
     declared = declared_in(data[:200]) or "utf-8"
     if declared == "utf-8" and not encoding:
@@ -112,4 +113,4 @@ def xml_text(root: Any, entities: Mapping[str, str]) -> Extracted:
 
     text = normalise_spaces(_closed_up(flatten(root, rule)))
     reason = f"The entities {listed(sorted(unknown_entities))} refer to other files or entities, and were left out."
-    return Extracted(text, warnings=[Note(reason, "Expand them in an XML editor.")] if unknown_entities else [])
+    return Extracted(text, warnings=[Remark("", reason, "Expand them in an XML editor.")] if unknown_entities else [])

@@ -11,6 +11,7 @@ from ...base.progress import Progress
 from ...base.values import key_of
 from ..report import Remark
 from ..settings import NONE
+from .grid import is_filled
 from .names import KNOWN_NAMES, hints_at_labels
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}  # the rarer in prose, the earlier
@@ -88,7 +89,7 @@ def _is_prose(rows: list[list[str]], lines: list[str]) -> bool:
 def _separator_score(lines: list[str], separator: str) -> float:
     """Up to about 1: the mean of the fraction of rows that are parted and the fraction that have the usual width."""
     # A sample of rows and not of lines, since one cell may hold any number of those.
-    rows = list(islice((row for row, _ in _records(lines, separator) if any(map(str.strip, row))), SAMPLE_ROWS))
+    rows = list(islice((row for row, _ in _records(lines, separator) if is_filled(row)), SAMPLE_ROWS))
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths or (separator == "," and _is_prose(rows, lines)):
         return 0.0
@@ -125,8 +126,7 @@ def read_rows(lines: list[str], separator: str, progress: Progress) -> tuple[lis
     for row, literal in _records(lines, SEPARATORS.get(separator, "\0")):
         rows.append(row)
         if literal:
-            remarks.append(
-                Remark(f"row {len(rows)}", "A quotation mark is never closed, and was taken as part of the text.")
-            )
+            reason = "A quotation mark is never closed, and was taken as part of the text."
+            remarks.append(Remark(f"row {len(rows)}", reason))
         progress.check()
     return rows, remarks

@@ -7,10 +7,12 @@ from typing import Any
 
 from ...base.errors import Unreadable
 from ...base.progress import Progress
+from ...base.values import mostly
 from ..formats.xml import entities_of, has_own_text, is_tei, local_name, parse_document, xml_text
-from ..report import Fix, Remark
+from ..report import Remark
 from ..settings import ELEMENT
-from .grid import Grid, Roles, cell_at, remarks_of, tabulate
+from ..splitting import one_per_remark
+from .grid import Grid, Roles, cell_at, tabulate
 
 FEED_SIGNATURE = rb"\s*(?:<\?[^<>]*>\s*)*<(?:rss\s|feed\s[^<>]*/2005/Atom)"
 FEWEST_RECORDS = 3
@@ -48,14 +50,11 @@ def read_elements(data: bytes, encoding: str, progress: Progress) -> Grid:
     records = list(root.iter("{*}item", "{*}entry")) if is_feed else _records(root) or [root]
     entities = entities_of(root)
     names, rows = tabulate(_cells(record, entities) for record in progress.each(records))
-    bodies = [name for name in _FEED_BODIES if name in names and _filled(rows, names.index(name))]
+    bodies = [
+        name for name in _FEED_BODIES if name in names and mostly(cell_at(row, names.index(name)) for row in rows)
+    ]
     text = (*(["title"] if "title" in names else []), *bodies[:1]) if is_feed else ()
-    return Grid(rows, names=names, remarks=remarks_of(notes), roles=Roles(text) if text else None)
-
-
-def _filled(rows: list[list[str]], column: int) -> bool:
-    """In most rows."""
-    return 2 * sum(bool(cell_at(row, column)) for row in rows) > len(rows)
+    return Grid(rows, names=names, remarks=notes, roles=Roles(text) if text else None)
 
 
 def signs_of_records(path: str, data: bytes) -> Iterator[Remark]:
@@ -63,10 +62,4 @@ def signs_of_records(path: str, data: bytes) -> Iterator[Remark]:
         root, _ = parse_document(data, "")
         records = [] if is_tei(root) or "office" in root.tag or "schemas.microsoft" in root.tag else _records(root)
         if len(records) >= FEWEST_RECORDS and local_name(records[0]) != "p":
-            yield Remark(
-                path,
-                f"It is read as one document, but may hold {len(records):,}, one in each <{local_name(records[0])}>.",
-                f"If so, set “One document per” (--one-per {ELEMENT}).",
-                notable=True,
-                fix=Fix("Read each element as a document", (("one_per", ELEMENT),)),
-            )
+            yield one_per_remark(path, f"{len(records):,}, one in each <{local_name(records[0])}>", ELEMENT)

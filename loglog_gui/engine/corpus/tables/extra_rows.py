@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...base.values import key_of
-from .grid import NUMERIC, cell_at
+from .grid import NUMERIC, cell_at, column_of
 
 MOST = 3
 FEWEST_BELOW = 5  # rows, from which to tell what a column holds
@@ -41,7 +41,7 @@ def _words_over_numbers(row: Sequence[str], below: Sequence[Sequence[str]]) -> i
     """The columns of numbers in which the row has words; none unless it has in all of them."""
 
     def is_over_numbers(column: int) -> bool:
-        cells = [cell for each in below if (cell := cell_at(each, column).strip())]
+        cells = column_of(below, column)
         return len(cells) >= FEWEST_BELOW and all(map(NUMERIC.fullmatch, cells))
 
     cells = [cell for column, cell in enumerate(row) if cell and is_over_numbers(column)]

@@ -9,7 +9,7 @@ from functools import partial
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
-from ...base.values import key_of
+from ...base.values import key_of, mostly
 from ...base.wording import listed
 from ..columns import Columns, as_setting
 from ..report import Remark
@@ -81,16 +81,7 @@ def following(
     if settings.text_column and not precedent.same_settings:
         return settings, []
     if precedent.same_settings or not settings.header_row:
-        header_row = _header_row(grid, columns, settings)
-        if (
-            settings.first_row.strip().isdecimal()
-            and header_row.isdecimal()
-            and settings.header_row.strip().isdecimal()
-        ):
-            settings = settings.replace(
-                first_row=str(int(settings.first_row) + int(header_row) - int(settings.header_row))
-            )
-        settings = settings.replace(header_row=header_row)
+        settings = _at_own_header(grid, columns, settings)
     frame = frame_of(grid, settings)
 
     def stand_ins(role: str, wanted: Sequence[str], candidates: Sequence[int], needed: int = 1) -> Sequence[int]:
@@ -123,33 +114,24 @@ def following(
     settings = settings.replace(text_column=as_setting([frame.names[column] for column in text], frame.names))
     if not precedent.same_settings:
         return settings, remarks
+    unlabelled = settings.replace(label_column=NONE)
     if not columns.label or key_of(settings.label_column) == NONE:
-        return settings.replace(label_column=NONE), remarks
-    if columns.codes:
-        return _following_codes(precedent, name, settings, frame, remarks)
-    if label is None:
-        others = [column for column in new_columns if column not in text]
-        label_like = [column for column in others if _holds_mostly(frame.cells(column), columns.label_keys)]
-        numbered = _by_number(settings.label_column, columns, frame)
-        if not (numbered or label_like or could_be_labels(frame, others)):
-            reason = f"It has no column “{columns.label}”, so its documents have no labels."
-            return settings.replace(label_column=NONE), [*remarks, Remark(name, reason, notable=True)]
-        [label] = stand_ins("label", [columns.label], numbered or label_like)
-    return settings.replace(label_column=frame.names[label]), remarks
-
-
-def _following_codes(
-    precedent: Precedent, name: str, settings: ImportSettings, frame: Frame, remarks: list[Remark]
-) -> tuple[ImportSettings, list[Remark]]:
-    """All of the label columns or none, since a code without its column would seem never to apply."""
-    codes = precedent.columns.codes
-    same = [_same_column(code, precedent.columns, frame) for code in codes]
-    if not (found := [frame.names[column] for column in same if column is not None]):
-        reason = f"It has no {_columns_called(codes)}, so its documents have no labels."
-        return settings.replace(label_column=NONE), [*remarks, Remark(name, reason, notable=True)]
-    if missing := [code for code, column in zip(codes, same, strict=True) if column is None]:
+        return unlabelled, remarks
+    labels = {wanted: _same_column(wanted, columns, frame) for wanted in columns.labels}
+    found: Sequence[int] = [column for column in labels.values() if column is not None]
+    missing = [wanted for wanted, column in labels.items() if column is None]
+    if found and missing:  # a code without its column would seem never to apply
         raise _refusal(precedent, name, "label", missing, frame)
-    return settings.replace(label_column=as_setting(found, frame.names)), remarks
+    if missing and not columns.codes:
+        others = [column for column in new_columns if column not in text]
+        label_like = [at for at in others if mostly(key_of(cell) in columns.label_keys for cell in frame.cells(at))]
+        numbered = _by_number(settings.label_column, columns, frame)
+        if numbered or label_like or could_be_labels(frame, others):
+            found = stand_ins("label", missing, numbered or label_like)
+    if not found:
+        reason = f"It has no {_columns_called(missing)}, so its documents have no labels."
+        return unlabelled, [*remarks, Remark(name, reason, notable=True)]
+    return settings.replace(label_column=as_setting([frame.names[column] for column in found], frame.names)), remarks
 
 
 def _header_rows(rows: Sequence[Sequence[str]], first_columns: Columns) -> list[int]:
@@ -161,10 +143,14 @@ def _header_rows(rows: Sequence[Sequence[str]], first_columns: Columns) -> list[
     return sorted((index for index in top if text & keys[index]), key=lambda index: -len(keys[index] & known))
 
 
-def _header_row(grid: Grid, first_columns: Columns, settings: ImportSettings) -> str:
+def _at_own_header(grid: Grid, first_columns: Columns, settings: ImportSettings) -> ImportSettings:
     """The two tables may have different numbers of title lines."""
     rows = [str(index + 1) for index in _header_rows(grid.rows, first_columns)] if first_columns.has_header else []
-    return rows[0] if rows and settings.header_row.strip() not in rows else settings.header_row
+    header_row, first_row = settings.header_row.strip(), settings.first_row.strip()
+    own = rows[0] if rows and header_row not in rows else settings.header_row
+    if first_row.isdecimal() and own.isdecimal() and header_row.isdecimal():
+        settings = settings.replace(first_row=str(int(first_row) + int(own) - int(header_row)))
+    return settings.replace(header_row=own)
 
 
 def _same_column(wanted: str, first_columns: Columns, frame: Frame) -> int | None:
@@ -191,10 +177,6 @@ def _by_number(given: str, first_columns: Columns, frame: Frame) -> list[int]:
     numbers = [int(item) for item in items if item.strip().isdecimal() and key_of(item) not in names]
     columns = [number - 1 for number in numbers if 0 < number <= len(frame.names)]
     return columns if len(columns) == len(items) else []
-
-
-def _holds_mostly(cells: Sequence[str], keys: frozenset[str]) -> bool:
-    return 2 * sum(key_of(cell) in keys for cell in cells) > len(cells)
 
 
 def _columns_called(names: Sequence[str]) -> str:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .. import limits
-from ..formats.plain import Note
 from ..report import Remark
 
 WORKBOOKS = ("xlsx", "xlsm", "xlsb", "xls", "ods")
@@ -44,6 +43,15 @@ def cell_at(row: Sequence[str], column: int) -> str:
     return row[column] if column < len(row) else ""
 
 
+def column_of(rows: Iterable[Sequence[str]], column: int) -> list[str]:
+    """Its cells, without the empty ones."""
+    return [cell for row in rows if column < len(row) and (cell := row[column].strip())]
+
+
+def is_filled(row: Sequence[str]) -> bool:
+    return any(map(str.strip, row))
+
+
 def text_of(cell: Any) -> str:
     if cell is None or isinstance(cell, str):
         return cell or ""
@@ -75,7 +83,3 @@ def tabulate(records: Iterable[Mapping[str, str]], first: Iterable[str] = ()) ->
         row = sparse_rows.pop()
         rows.append([row.get(column, "") for column in range(max(row, default=-1) + 1)])
     return names, rows[::-1]
-
-
-def remarks_of(notes: Iterable[Note], path: str = "") -> list[Remark]:
-    return [Remark(path, reason, remedy, notable=notable) for reason, remedy, notable in notes]

@@ -7,11 +7,11 @@ from itertools import islice, takewhile
 from statistics import fmean, median_high
 
 from ...base.errors import LogLogError
-from ...base.values import key_of, normalise_value
+from ...base.values import key_of, mostly, normalise_value
 from .. import limits
 from ..settings import NONE, ImportSettings
 from .extra_rows import extra_rows
-from .grid import NUMERIC, Grid, cell_at
+from .grid import NUMERIC, Grid, cell_at, column_of, is_filled
 from .names import KNOWN_NAMES, TEXT_NAMES, hints_at_labels
 
 HEADER_WITHIN = 30  # filled rows
@@ -33,7 +33,7 @@ class Frame:
 
     def cells(self, column: int) -> list[str]:
         """The sample's, without the empty ones."""
-        return _column(self.body, column)
+        return column_of(self.body, column)
 
 
 def _filled_cells(row: Sequence[str]) -> int:
@@ -44,15 +44,11 @@ def _sample(indices: list[int]) -> list[int]:
     return indices[:: len(indices) // SAMPLE_ROWS + 1]
 
 
-def _column(rows: Sequence[Sequence[str]], column: int) -> list[str]:
-    return [cell for row in rows if column < len(row) and (cell := row[column].strip())]
-
-
 def _stands_out(row: list[str], body: Sequence[list[str]]) -> bool:
     """As a header does from the rows below: a word over numbers or categories, a short cell over prose."""
     stands_out = False
     for column, cell in enumerate(map(str.strip, row)):
-        below = _column(body, column) if cell else []
+        below = column_of(body, column) if cell else []
         if len(below) < len(body) / 2 and len(cell.split()) <= 3 and hints_at_labels(cell):
             stands_out = True  # over labels that have only been begun
         if not below:
@@ -74,7 +70,7 @@ def _known_names(row: list[str], body: Sequence[list[str]]) -> int:
     if max(map(len, keys)) > MAX_NAME_LENGTH:
         return 0
     return sum(
-        key in KNOWN_NAMES and [key_of(cell) for cell in _column(body, column)].count(key) < 2
+        key in KNOWN_NAMES and [key_of(cell) for cell in column_of(body, column)].count(key) < 2
         for column, key in enumerate(keys)
     )
 
@@ -97,7 +93,7 @@ def _guess_header(rows: list[list[str]], filled_rows: list[int]) -> tuple[int | 
     if _has_extra_rows([rows[half_full], *below(half_full, filled_rows[:ROWS_COMPARED])]):
         return half_full, half_full + 1
     for index in top:
-        known = _known_names(rows[index], below(index, filled_rows[:200]))
+        known = _known_names(rows[index], below(index, filled_rows[:ROWS_COMPARED]))
         if known > 1 or (known and _filled_cells(rows[index]) >= width and index in top[:3]):
             return index, index + 1
     full = next((index for index in top if _filled_cells(rows[index]) >= width), half_full)
@@ -129,13 +125,13 @@ def _first_row(wanted: str, header: int | None, filled_rows: list[int]) -> int:
 def _goes_on(header: Sequence[str], body: Sequence[list[str]]) -> bool:
     """Whether the cells past the header's end are the rest of its last column's text, parted at its punctuation."""
     last = len(header) - 1
-    rests = _column(body, last + 1)
+    rests = column_of(body, last + 1)
     if not (rests and header[-1].strip()):
         return False
     is_uneven = len({len(row) for row in body if any(row[last:])}) > 1
-    is_text = key_of(header[-1]) in TEXT_NAMES or 2 * sum(" " in cell for cell in _column(body, last)) > len(body)
+    is_text = key_of(header[-1]) in TEXT_NAMES or 2 * sum(" " in cell for cell in column_of(body, last)) > len(body)
     are_words = len(set(rests)) > 0.7 * len(rests) and not all(map(NUMERIC.fullmatch, rests))
-    return is_text and (is_uneven or (are_words and 2 * sum(" " in cell for cell in rests) > len(rests)))
+    return is_text and (is_uneven or (are_words and mostly(" " in cell for cell in rests)))
 
 
 def _names(header: Sequence[str], body: Sequence[list[str]], separator: str) -> list[str]:
@@ -155,7 +151,7 @@ def _names(header: Sequence[str], body: Sequence[list[str]], separator: str) -> 
 
 
 def frame_of(grid: Grid, settings: ImportSettings) -> Frame:
-    filled_rows = [index for index, row in enumerate(grid.rows) if any(map(str.strip, row))]
+    filled_rows = [index for index, row in enumerate(grid.rows) if is_filled(row)]
     header, first = (None, 0) if grid.names is not None else _find_header(grid.rows, filled_rows, settings.header_row)
     above = first
     marked_label = None

@@ -90,8 +90,8 @@ def json_grid(records: Sequence[Any], progress: Progress) -> Grid:
         names = None
     else:
         kind = str if kind is str else dict
-        named = [{"text": each} if kind is str and each != {} else each for each in records]
-        named = [new if isinstance(old, kind) else {} for old, new in zip(records, named, strict=True)]
+        named: list[Any] = [each if isinstance(each, kind) else {} for each in records]
+        named = [{"text": each} if isinstance(each, str) else each for each in named]
         try:
             names, rows = tabulate(_flat(record, DEEPEST) for record in progress.each(named))
         except LogLogError:  # as when an object has a key for each word
@@ -180,13 +180,8 @@ def _lists(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]
         elif depth:
             for name, inner in value.items():
                 # A list of strings under a text's name is its paragraphs.
-                is_text = (
-                    key_of(name) in TEXT_NAMES[:3]
-                    and isinstance(inner, list)
-                    and inner[:1]
-                    and isinstance(inner[0], str)
-                )
-                if not is_text:
+                is_text = key_of(name) in TEXT_NAMES[:3] and isinstance(inner, list)
+                if not (is_text and inner and isinstance(inner[0], str)):
                     yield from _lists(inner, f"{path}.{name}" if path else name, depth - 1)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
-from ...base.values import key_of
+from ...base.values import key_of, mostly
 from ...base.wording import counted
 from ..builder import Collection
 from ..files import lone_file
@@ -69,7 +69,7 @@ def _guess_file_column(grid: Grid, frame: Frame, file_names: _FileNames) -> Gues
     by_name = named(frame, FILE_NAMES, range(len(cells)))
 
     def claim(column: int) -> tuple[bool, bool, bool, int]:
-        in_full = 2 * sum(map(file_names.is_in_full, matching[column])) > len(matching[column])
+        in_full = mostly(map(file_names.is_in_full, matching[column]))
         return in_full, column in by_name, not _counts_up(list(filter(None, cells[column]))), len(matching[column])
 
     candidates = [

@@ -1,8 +1,8 @@
 """The tables of a folder or an archive as one corpus. The first sets the columns, and the others follow it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
@@ -17,13 +17,7 @@ from .detection import tables_among
 from .following import Precedent
 from .grid import TABLE_SUFFIXES, Grid
 from .reading import FILE_COLUMN, TableFiles, read_grid
-from .rows import TableOrigin, add_table
-
-
-class TablePart(NamedTuple):
-    table: TableFiles
-    is_test: bool
-    folder: str = ""  # it gives the class, if no column does
+from .rows import TablePart, add_table
 
 
 def _parts(tables: Sequence[File]) -> tuple[list[TablePart], list[Remark]]:
@@ -42,13 +36,12 @@ def _parts(tables: Sequence[File]) -> tuple[list[TablePart], list[Remark]]:
     parts.sort(key=lambda part: (part.is_test, are_split and role_of_file(part.table.name) != TRAIN))
     is_a_file_each = not by_name.is_test or (bool(folders.is_test) and len(parts) > len(folders.is_test))
     if len(parts) > 1 and is_a_file_each and all(suffix_of(file.path) == "json" for file in tables):
-        sides = [[part for part in parts if part.is_test == is_test] for is_test in (False, True)]
+        sides = (list(side) for _, side in groupby(parts, lambda part: part.is_test))
         parts = [
             TablePart(
-                TableFiles([part.table.files[0] for part in side], [part.folder for part in side]), side[0].is_test
+                TableFiles([each.table.files[0] for each in side], [each.folder for each in side]), side[0].is_test
             )
             for side in sides
-            if side
         ]
     return parts, folders.remarks if folders.is_test else by_name.remarks
 
@@ -67,11 +60,9 @@ def first_grid(path: Path, settings: ImportSettings, progress: Progress) -> tupl
             raise LogLogError(f"“{path.name}” holds no documents.")
         (first, *others), _ = _parts(tables)
         grid = read_grid(first.table, settings, progress)
-    names = joined(
-        [f"“{part.table.name}”" + (" (to test on)" if part.is_test else "") for part in others[:4]]
-        + (["more"] if others[4:] else [])
-    )
-    return grid, f"This is “{first.table.name}”. By the same columns, {names} will be read too." if others else ""
+    names = [f"“{part.table.name}”" + (" (to test on)" if part.is_test else "") for part in others[:4]]
+    rest = joined([*names, "more"] if others[4:] else names)
+    return grid, f"This is “{first.table.name}”. By the same columns, {rest} will be read too." if others else ""
 
 
 def add_tables(
@@ -95,15 +86,13 @@ def add_tables(
         collection.remark(collection.name, reason, f"The column “{FILE_COLUMN}” tells them apart.", notable=True)
     needs_names = len(training) > 1 or len(parts) > 2
     for number, (part, step) in enumerate(zip(parts, progress.steps(len(parts)), strict=True)):
-        is_held_out = is_test or part.is_test
-        name = part.table.name if needs_names else ""
-        place = TableOrigin(is_held_out, name, part.folder, is_first=not (is_test or number))
+        placed = part._replace(is_test=is_test or part.is_test, name=part.table.name if needs_names else "")
         follows = precedent
         if number and (precedent is None or not precedent.same_settings):
             follows = Precedent(collection.columns, same_settings=True)
         n_documents = len(collection.ids)
         try:
-            add_table(collection, part.table, settings, place, step, follows)
+            add_table(collection, placed, not (is_test or number), settings, step, follows)
         except LogLogError as error:
             # Without its test table a corpus would be scored in another way, unasked.
             is_only_test = part.is_test and len(training) + 1 == len(parts)

@@ -9,7 +9,7 @@ from ...base.wording import counted
 from ..report import Remark
 from ..settings import ImportSettings
 from .delimited import SEPARATORS
-from .grid import NUMERIC, Grid
+from .grid import NUMERIC, Grid, is_filled
 from .header import frame_of
 
 QUOTE_IT = "Put the text in quotation marks, or save the table again from a spreadsheet."
@@ -24,25 +24,15 @@ def _fitting(sound: Sequence[str], shifted: Sequence[str]) -> Callable[[str], bo
     if are_most:
         known |= {key for key, uses in Counter(map(key_of, shifted)).items() if uses > 1}
     witnesses = shifted if are_most else sound
-    are_numbers = sum(bool(NUMERIC.fullmatch(cell.strip())) for cell in witnesses) >= MOST * len(witnesses)
-    return lambda cell: (
-        bool(NUMERIC.fullmatch(cell.strip()))
-        if are_numbers
-        else key_of(cell) in known and len(cell.split()) <= MOST_WORDS
-    )
+    if sum(bool(NUMERIC.fullmatch(cell.strip())) for cell in witnesses) >= MOST * len(witnesses):
+        return lambda cell: bool(NUMERIC.fullmatch(cell.strip()))
+    return lambda cell: key_of(cell) in known and len(cell.split()) <= MOST_WORDS
 
 
 def _has_row_names(rows: Sequence[Sequence[str]], width: int) -> bool:
     """R's `write.table` leaves the first column without a name, or a place for one."""
-    return (
-        len(rows) > 1
-        and all(len(row) == width + 1 and row[0].isdecimal() for row in rows)
-        and (len({row[0] for row in rows}) == len(rows))
-    )
-
-
-def _last_filled(row: list[str]) -> int:
-    return max((column for column, cell in enumerate(row) if cell.strip()), default=-1)
+    are_numbered = all(len(row) == width + 1 and row[0].isdecimal() for row in rows)
+    return are_numbered and 1 < len(rows) == len({row[0] for row in rows})
 
 
 def realigned(grid: Grid, settings: ImportSettings) -> Grid:
@@ -54,12 +44,12 @@ def realigned(grid: Grid, settings: ImportSettings) -> Grid:
         return grid
     header = grid.rows[frame.header]
     width = len(header)
-    places = [at for at in range(frame.first, len(grid.rows)) if any(grid.rows[at])]
-    long = [grid.rows[at] for at in places if _last_filled(grid.rows[at]) >= width]
+    rows = list(filter(any, grid.rows[frame.first :]))
+    long = [row for row in rows if is_filled(row[width:])]
     sound = [row for row in frame.body if len(row) == width]
     if not long or not header[-1].strip():
         return grid
-    if _has_row_names([grid.rows[at] for at in places], width) and key_of(header[0]) not in ("id", "no", "nr", "#"):
+    if _has_row_names(rows, width) and key_of(header[0]) not in ("id", "no", "nr", "#"):
         grid.rows[frame.header] = ["", *header]
         return grid
     sizes = [sum(len(row[column]) for row in (*sound, *long[:2000])) for column in range(width)]

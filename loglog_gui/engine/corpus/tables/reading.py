@@ -15,7 +15,7 @@ from ..formats.unsupported import refuse_compound_file, refuse_if_known
 from ..report import Remark
 from ..settings import AUTO, NONE, ImportSettings
 from . import delimited
-from .grid import JSON_LINES, TABLE_SUFFIXES, WORKBOOKS, Grid, remarks_of
+from .grid import JSON_LINES, TABLE_SUFFIXES, WORKBOOKS, Grid, is_filled
 from .json_rows import json_grid, lists_in, parse_json
 from .names import TEXT_NAMES, position_of
 from .ragged import realigned
@@ -39,7 +39,11 @@ class TableFiles:
         return self.files[0].path + (f" and {counted(len(self.files) - 1, 'other')}" if self.files[1:] else "")
 
 
-def _fullest(sizes: Mapping[str, int], noun: str) -> tuple[str, list[Remark]]:
+def _chosen(wanted: str, sizes: Mapping[str, int], noun: str) -> tuple[str, list[Remark]]:
+    """The sheet or list that is asked for; or else the first full one, with a word on the others."""
+    names = list(sizes)
+    if wanted:
+        return names[position_of(wanted, names, noun)], []
     chosen = next(name for name, size in sizes.items() if size >= max(sizes.values()) / 2)
     if not (others := [name for name, size in sizes.items() if name != chosen and size]):
         return chosen, []
@@ -49,19 +53,16 @@ def _fullest(sizes: Mapping[str, int], noun: str) -> tuple[str, list[Remark]]:
 
 def _workbook(data: bytes, suffix: str, choose: SheetChooser, progress: Progress) -> Grid:
     sheets = read_sheets(data, suffix, progress)
-    names = list(sheets)
-    shown = {name: sheet.size for name, sheet in sheets.items() if not sheet.is_hidden}
+    sizes = {name: sheet.size for name, sheet in sheets.items()}
+    shown = {name: size for name, size in sizes.items() if not sheets[name].is_hidden}
     if not any(shown.values()):
-        shown = {name: sheet.size for name, sheet in sheets.items()}
-    remarks: list[Remark] = []
-    if wanted := choose({name: sheet.rows if name in shown else [] for name, sheet in sheets.items()}):
-        name = names[position_of(wanted, names, "sheet")]
-    else:
-        name, remarks = _fullest(shown, "sheet")
-        if hidden := [each for each in names if each not in shown and sheets[each].size]:
-            reason = f"Its {counted(len(hidden), 'hidden sheet was', 'hidden sheets were')} not read: {listed(hidden)}."
-            remarks.append(Remark("", reason, "To read a hidden sheet, choose it."))
-    return Grid(sheets[name].rows, sheet=name, sheets=names, remarks=remarks + sheets[name].remarks)
+        shown = sizes
+    wanted = choose({name: sheet.rows if name in shown else [] for name, sheet in sheets.items()})
+    name, remarks = _chosen(wanted, sizes if wanted else shown, "sheet")
+    if not wanted and (hidden := [each for each, size in sizes.items() if size and each not in shown]):
+        reason = f"Its {counted(len(hidden), 'hidden sheet was', 'hidden sheets were')} not read: {listed(hidden)}."
+        remarks.append(Remark("", reason, "To read a hidden sheet, choose it."))
+    return Grid(sheets[name].rows, sheet=name, sheets=list(sheets), remarks=remarks + sheets[name].remarks)
 
 
 def _json_records(text: str, wanted: str, progress: Progress) -> tuple[list[Any], str, list[str], list[Remark]]:
@@ -70,13 +71,8 @@ def _json_records(text: str, wanted: str, progress: Progress) -> tuple[list[Any]
     lists = lists_in(values[0]) if is_one else {}
     if len(lists) < 2:
         return next((found.records for found in lists.values()), values), "", [], []
-    names = list(lists)
-    remarks: list[Remark] = []
-    if wanted:
-        name = names[position_of(wanted, names, "list")]
-    else:
-        name, remarks = _fullest({name: found.size for name, found in lists.items()}, "list")
-    return lists[name].records, name, names, remarks
+    name, remarks = _chosen(wanted, {name: found.size for name, found in lists.items()}, "list")
+    return lists[name].records, name, list(lists), remarks
 
 
 def _json(text: str, settings: ImportSettings, progress: Progress) -> Grid:
@@ -95,7 +91,7 @@ def _json_files(table: TableFiles, settings: ImportSettings, progress: Progress)
         except Unreadable as problem:
             remarks.append(Remark(file.path, problem.reason, problem.remedy, skipped=True))
             continue
-        remarks += [replace(each, path=file.path, notable=False) for each in (*remarks_of(decoded.warnings), *unread)]
+        remarks += [replace(each, path=file.path, notable=False) for each in (*decoded.warnings, *unread)]
         place = {FILE_COLUMN: file.path} | ({FOLDER_COLUMN: folder} if any(table.folders) else {})
         records += [place | record if isinstance(record, dict) else record for record in found]
     grid = json_grid(records, progress)
@@ -138,7 +134,7 @@ def _grid(table: TableFiles, settings: ImportSettings, progress: Progress, choos
     decoded = read_text(data, settings.encoding)
     del data
     grid = (_json if suffix in JSON_LINES else _delimited)(_unfenced(decoded.text), settings, progress)
-    return replace(grid, encoding=decoded.encoding, remarks=remarks_of(decoded.warnings) + grid.remarks)
+    return replace(grid, encoding=decoded.encoding, remarks=decoded.warnings + grid.remarks)
 
 
 def read_grid(
@@ -149,7 +145,7 @@ def read_grid(
         grid = _grid(table, settings, progress, choose_sheet or (lambda sheets: settings.sheet))
     except Unreadable as problem:
         raise LogLogError(f"“{table.name}” cannot be read. {problem.reason} {problem.remedy}".strip()) from None
-    if not any(cell.strip() for row in grid.rows for cell in row):
+    if not any(map(is_filled, grid.rows)):
         why = "".join(f" {each.reason} {each.remedy}" for each in grid.remarks[:1])
         raise LogLogError(f"“{table.name}” holds no documents: it has no rows that can be read.{why}".strip())
     return replace(grid, remarks=[each if each.path else replace(each, path=table.name) for each in grid.remarks])

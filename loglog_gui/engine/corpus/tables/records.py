@@ -2,21 +2,51 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
 
+from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ...tasks.names import SEPARATOR
 from ..file import suffix_of
+from ..formats.mail import read_message
 from ..formats.plain import read_text
+from ..report import Remark
 from ..settings import ELEMENT, FILE, ImportSettings
-from . import elements, mailbox, references, treebank
+from . import elements, references, treebank
 from .delimited import lines_of
-from .grid import Grid, Roles, remarks_of
+from .grid import Grid, Roles, tabulate
 
 RecordReader = Callable[[bytes, str, Progress], Grid]  # from the file's bytes and the encoding setting
 
 
 _FASTTEXT = rb"\s*__label__\S|(?=[^_\r\n]*+_)[^\r\n]{1,4000}?[ \t]__label__\S+[ \t]*\r?\n[^\r\n]*__label__"
 _LABEL = re.compile(r"__label__(?<!\S__label__)(\S*[^\s,]),?(?: ,(?= ))?")
+_MAIL_TEXT = ("subject", "body")
+_MAIL_HEADERS = ("from", "to", "date", "x-gmail-labels")
+# Python's `mailbox` would start a message at any line of a body that begins with “From ”, and needs a path.
+_ENVELOPE = re.compile(rb"^From (?:\S(?>.*?\d:\d\d).*|-.*|)\r?\n(?=[!-9;-~]+:)", re.MULTILINE)
+_ESCAPED = re.compile(rb"^>(>*From )", re.MULTILINE)
+
+
+def read_mailbox(data: bytes, encoding: str, progress: Progress) -> Grid:
+    envelopes = [match.span() for match in _ENVELOPE.finditer(data)]
+    if not envelopes or data[: envelopes[0][0]].strip():
+        raise Unreadable("It does not start as an mbox file does, with “From ”.", "If it is one message, call it .eml.")
+    records: list[dict[str, str]] = []
+    remarks = []
+    bounds = [(start, end) for (_, start), (end, _) in pairwise([*envelopes, (len(data), 0)])]
+    for number, (start, end) in enumerate(progress.each(bounds), start=1):
+        try:
+            message = read_message(_ESCAPED.sub(rb"\1", data[start:end]), encoding, _MAIL_HEADERS)
+        except Unreadable as error:
+            remarks.append(Remark(f"row {number}", error.reason, error.remedy, skipped=True))
+            records.append({})
+        else:
+            remarks += [replace(remark, path=f"row {number}", notable=False) for remark in message.warnings]
+            records.append(message.fields | {"body": message.text.strip()})
+    names, rows = tabulate(records, _MAIL_TEXT)
+    return Grid(rows, names=names, encoding=encoding or "as declared", remarks=remarks, roles=Roles(_MAIL_TEXT))
 
 
 def read_fasttext(data: bytes, encoding: str, progress: Progress) -> Grid:
@@ -27,14 +57,12 @@ def read_fasttext(data: bytes, encoding: str, progress: Progress) -> Grid:
         for line in progress.each(lines_of(decoded.text))
     ]
     roles = Roles(("text",), "label")
-    return Grid(
-        rows, names=["text", "label"], encoding=decoded.encoding, remarks=remarks_of(decoded.warnings), roles=roles
-    )
+    return Grid(rows, names=["text", "label"], encoding=decoded.encoding, remarks=decoded.warnings, roles=roles)
 
 
 RECORD_SUFFIXES: dict[str, RecordReader] = {
     **dict.fromkeys(("ris", "nbib", "ciw"), references.read_references),
-    **dict.fromkeys(("mbox", "mbx"), mailbox.read_mailbox),
+    **dict.fromkeys(("mbox", "mbx"), read_mailbox),
     **dict.fromkeys(("rss", "atom"), elements.read_elements),
     "conllu": treebank.read_treebank,
 }
@@ -61,6 +89,6 @@ def record_reader(name: str, data: bytes, settings: ImportSettings) -> RecordRea
     if suffix in ("xml", "tei") and settings.one_per == ELEMENT:
         return elements.read_elements
     # A single message that starts so stays plain text, as do the others of its folder that do not.
-    if (first := mailbox.ENVELOPE.match(data)) and mailbox.ENVELOPE.search(data, first.end()):
-        return mailbox.read_mailbox
+    if (first := _ENVELOPE.match(data)) and _ENVELOPE.search(data, first.end()):
+        return read_mailbox
     return None

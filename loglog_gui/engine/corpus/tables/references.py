@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...base.damage import parsing
 from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ..formats.plain import read_text
 from ..formats.xml import parse_document
-from ..report import DAMAGED
-from .grid import Grid, Roles, remarks_of, tabulate
+from ..report import parsing_file
+from .grid import Grid, Roles, tabulate
 
 TEXT = ("title", "abstract")
 DECISION = "screening"
@@ -88,13 +87,13 @@ def read_references(data: bytes, encoding: str, progress: Progress) -> Grid:
     names = {match[1]: match[1] for match in map(tagged.match, progress.each(lines)) if match}
     names |= (rispy.TAG_KEY_MAPPING if dialect is _RIS else {}) | _SHARED_NAMES | own_names
     parser = _parser(tagged, names)
-    with parsing(Unreadable(*DAMAGED), rispy.parser.ParseError):
+    with parsing_file(rispy.parser.ParseError):
         records = parser.parse_lines(_bracketed(lines, tagged, start))
     if not records:
         raise Unreadable(f"It holds no references: no line starts with the tag {start}.", "Export it again as RIS.")
     columns, rows = tabulate(map(_cells, records), TEXT)
     roles = Roles(TEXT, DECISION if DECISION in columns else "")
-    return Grid(rows, names=columns, encoding=decoded.encoding, remarks=remarks_of(decoded.warnings), roles=roles)
+    return Grid(rows, names=columns, encoding=decoded.encoding, remarks=decoded.warnings, roles=roles)
 
 
 def read_pubmed(data: bytes, encoding: str, progress: Progress) -> Grid:
@@ -108,4 +107,4 @@ def read_pubmed(data: bytes, encoding: str, progress: Progress) -> Grid:
         for article in progress.each(root.xpath("PubmedArticle | PubmedBookArticle"))
     )
     names, rows = tabulate(records, TEXT)
-    return Grid(rows, names=names, remarks=remarks_of(notes), roles=Roles(TEXT))
+    return Grid(rows, names=names, remarks=notes, roles=Roles(TEXT))

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
-from ...base.values import key_of
+from ...base.values import key_of, mostly
 from ..dates import YEAR, read_date, without_time
 from ..splitting import WORD
 from .exported import DOCUMENT, FINAL_LABEL, MODEL_LABEL, NOTE, added_column
-from .grid import NUMERIC, cell_at
+from .grid import NUMERIC, column_of, is_filled
 from .header import Frame
 from .names import (
     CLASS_WORDS,
@@ -44,10 +45,8 @@ def named(frame: Frame, usual: Sequence[str], among: Iterable[int]) -> list[int]
 
 def _plainly_text(frame: Frame, among: Iterable[int]) -> list[int]:
     """Columns of running text with a name such as review_text or post.body, the fullest first."""
-    ending = [
-        column for column in among if last_word_of(frame.names[column]) in TEXT_WORDS and _is_prose(frame, column)
-    ]
-    return sorted(ending, key=lambda column: -_text_size(frame, column))
+    ending = [column for column in among if last_word_of(frame.names[column]) in TEXT_WORDS]
+    return sorted(filter(partial(_is_prose, frame), ending), key=lambda column: -_text_size(frame, column))
 
 
 def _text_size(frame: Frame, column: int) -> int:
@@ -109,12 +108,8 @@ def _categorical(frame: Frame, among: Iterable[int]) -> dict[int, int]:
         n_distinct = len(set(map(key_of, set(values))))
         too_short_to_tell = len(frame.body) < 10 and not all(map(NUMERIC.fullmatch, values))
         repeats = n_distinct <= 0.7 * len(values) or too_short_to_tell
-        if (
-            values
-            and repeats
-            and fmean(map(len, values)) <= LABEL_LENGTH
-            and key_of(frame.names[column]) not in GROUP_NAMES
-        ):
+        is_group = key_of(frame.names[column]) in GROUP_NAMES
+        if values and repeats and not is_group and fmean(map(len, values)) <= LABEL_LENGTH:
             distinct[column] = n_distinct
     return distinct
 
@@ -125,9 +120,8 @@ def could_be_labels(frame: Frame, among: Sequence[int]) -> bool:
 
 def _is_partly_labelled(rows: Sequence[Sequence[str]], column: int) -> bool:
     """From every row, since a sample may miss the first few labels."""
-    cells = [cell_at(row, column).strip() for row in rows if any(map(str.strip, row))]
-    values = list(filter(None, cells))
-    if not 0 < len(values) < len(cells):
+    values = column_of(rows, column)
+    if not 0 < len(values) < sum(map(is_filled, rows)):
         return False
     return fmean(map(len, values)) <= LABEL_LENGTH and len(set(values)) <= max(FEW_LABELS, 0.7 * len(values))
 
@@ -146,7 +140,7 @@ def _holds_dates(frame: Frame, column: int) -> bool:
     if is_named and all(NUMERIC.fullmatch(cell) and len(cell) >= len("1999") for cell in cells):
         return True
     readings = [read_date(without_time(cell)) for cell in cells]
-    return 2 * sum(each is not None and (is_named or each.finest != YEAR) for each in readings) > len(cells)
+    return mostly(each and (is_named or each.finest != YEAR) for each in readings)
 
 
 def guess_label(frame: Frame, rows: Sequence[Sequence[str]], text: Collection[int]) -> Guess | None:

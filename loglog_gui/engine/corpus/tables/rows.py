@@ -15,7 +15,7 @@ from ..settings import NONE, ImportSettings
 from .delimited import SEPARATORS
 from .exported import is_export, unguarded
 from .following import Precedent, read_following
-from .grid import Grid, cell_at
+from .grid import Grid, cell_at, is_filled
 from .json_rows import as_prose
 from .layout import TableLayout, lay_out
 from .names import listed_columns
@@ -27,7 +27,7 @@ from .ticks import LabelColumns, tick_columns
 def extra_rows_sentence(grid: Grid, layout: TableLayout) -> str:
     example = opening(", ".join(filter(str.strip, grid.rows[layout.extra[0]])), 40)
     rows = counted(len(layout.extra), "row that is", "rows that are")
-    filled = (at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at])))
+    filled = (at for at in range(layout.first, len(grid.rows)) if is_filled(grid.rows[at]))
     return f"The data starts at row {next(filled, layout.first) + 1}, after {rows} not read, starting with “{example}”."
 
 
@@ -66,7 +66,7 @@ def data_rows(
     for index in progress.each(range(layout.first, len(grid.rows)), "Reading documents"):
         row = grid.rows[index]
         row_id = f"row {index + 1}"
-        if not any(map(str.strip, row)):
+        if not is_filled(row):
             continue
         if layout.header is not None and row == grid.rows[layout.header]:
             collection.skip(row_id, "It repeats the header.")
@@ -110,13 +110,11 @@ def _field_names(collection: Collection, layout: TableLayout) -> list[str]:
     return names
 
 
-class TableOrigin(NamedTuple):
-    """Of a table within its corpus."""
-
+class TablePart(NamedTuple):
+    table: TableFiles
     is_test: bool
-    name: str  # empty unless its rows must be told from those of other tables on its side
-    folder: str
-    is_first: bool
+    folder: str = ""  # it gives the class, if no column does
+    name: str = ""  # empty unless its rows must be told from those of other tables on its side
 
 
 def _text_cells(grid: Grid, layout: TableLayout, cells: Sequence[str]) -> list[str]:
@@ -130,17 +128,17 @@ def _field_columns(grid: Grid, layout: TableLayout) -> list[int]:
 
 def add_table(
     collection: Collection,
-    table: TableFiles,
+    part: TablePart,
+    is_first: bool,
     settings: ImportSettings,
-    place: TableOrigin,
     progress: Progress,
-    precedent: Precedent | None = None,
+    precedent: Precedent | None,
 ) -> None:
-    grid, settings, remarks = read_following(precedent, table, settings, progress.part(0, 0.4))
+    grid, settings, remarks = read_following(precedent, part.table, settings, progress.part(0, 0.4))
     layout = lay_out(grid, settings)
     collection.remarks += remarks
     field_columns = _field_columns(grid, layout)
-    if place.is_first:
+    if is_first:
         names = layout.names
         collection.columns = _columns(grid, layout)
         kept = sorted((*layout.text, *field_columns))
@@ -148,17 +146,17 @@ def add_table(
         collection.label_field = collection.columns.label
     else:
         names = _field_names(collection, layout)
-    origin = {FILE_COLUMN: place.name} if place.name and FILE_COLUMN not in map(key_of, names) else {}
-    if place.is_first and origin:
+    origin = {FILE_COLUMN: part.name} if part.name and FILE_COLUMN not in map(key_of, names) else {}
+    if is_first and origin:
         collection.table_columns.append((FILE_COLUMN, False))
-    if place.is_test:
+    if part.is_test:
         collection.absent_from_test = sorted(set(collection.fields) - {*names, *origin})
-    prefix = f"{place.name} " if place.name else "test " * place.is_test
+    prefix = f"{part.name} " if part.name else "test " * part.is_test
     labels = LabelColumns(layout, layout.labels, [names[column] for column in layout.labels])
-    for row_id, cells in data_rows(collection, table.name, grid, layout, progress.part(0.4, 1), place.name):
+    for row_id, cells in data_rows(collection, part.table.name, grid, layout, progress.part(0.4, 1), part.name):
         fields = {names[column]: cells[column] for column in field_columns} | origin
-        label = labels.label(cells, f"In “{table.name}”, {row_id}") if layout.labels else place.folder
-        collection.add_joined(prefix + row_id, _text_cells(grid, layout, cells), label, place.is_test, fields)
+        label = labels.label(cells, f"In “{part.table.name}”, {row_id}") if layout.labels else part.folder
+        collection.add(prefix + row_id, _text_cells(grid, layout, cells), label, part.is_test, fields)
 
 
 class Record(NamedTuple):
@@ -169,7 +167,7 @@ class Record(NamedTuple):
 
 def records_of(grid: Grid, settings: ImportSettings) -> list[Record]:
     """For a file of records among a folder's documents. The text column is the user's if the file has it."""
-    if not any(cell.strip() for row in grid.rows for cell in row):
+    if not any(map(is_filled, grid.rows)):
         raise Unreadable("It holds no records.")
     names = grid.names or []
     has_column = set(map(key_of, listed_columns(settings.text_column, names))) <= set(map(key_of, names))

@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import IO, NamedTuple
+from typing import IO
 from xml.parsers import expat
 
 from ...base.errors import Unreadable
@@ -32,6 +32,7 @@ _XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(.{12})\x00\x00", re.DOTALL)  # 
 _XLSB_ROW = 0
 _XLSB_FILLED_CELLS = range(2, 12)
 Merge = tuple[int, int, int]  # top row, left column and bottom row, from 0
+SheetDetails = tuple[list[Merge], list[Remark]]
 # A text formula's stored value may rightly be empty.
 _FORMULA = re.compile(
     rb"""<c\s+r=["'](\w+)["']([^<>]*)>\s*<f\b(?:[^<>]*/>|[^<>]*>[^<]*</f>)\s*(?:<v>([^<]*)</v>|<v ?/>)?\s*</c>"""
@@ -154,11 +155,6 @@ def extents(archive: zipfile.ZipFile, progress: Progress) -> Iterator[Extent]:
             deque(chunks, 0)  # to find a part that is larger than it states, which the library would unpack in full
 
 
-class SheetDetails(NamedTuple):
-    merges: list[Merge]
-    remarks: list[Remark]
-
-
 def _unworked(cells: list[str], stand_in: str = "read as empty") -> list[Remark]:
     number = counted(len(cells), "formula has", "formulas have")
     reason = f"{number} no stored value, starting with cell {''.join(cells[:1])}, and such cells are {stand_in}."
@@ -184,9 +180,7 @@ def _xlsx_details(package: Package, progress: Progress) -> dict[str, SheetDetail
     parts = package.related(main, "/worksheet")
     sheets = {sheet.get("name"): parts.get(attribute(sheet, "id")) for sheet in package.xml(main).iter("{*}sheet")}
     return {
-        name: SheetDetails([], _xlsx_formulas(_chunks(package.archive, part, progress)))
-        for name, part in sheets.items()
-        if part
+        name: ([], _xlsx_formulas(_chunks(package.archive, part, progress))) for name, part in sheets.items() if part
     }
 
 
@@ -195,7 +189,7 @@ def sheet_details(data: bytes, progress: Progress) -> dict[str, SheetDetails]:
     with suppress(Unreadable), open_package(data) as package:  # the library has the last word on damage
         if "content.xml" in package.names:
             sheets = _ods(_chunks(package.archive, "content.xml", progress))
-            return {sheet.name: SheetDetails(sheet.merges, _unworked(sheet.unworked)) for sheet in sheets}
+            return {sheet.name: (sheet.merges, _unworked(sheet.unworked)) for sheet in sheets}
         if "xl/workbook.bin" not in package.names:
             return _xlsx_details(package, progress)
     return {}

@@ -9,7 +9,7 @@ from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ..formats.plain import read_text
 from ..report import Fix, Remark
-from .grid import Grid, Roles, remarks_of
+from .grid import Grid, Roles
 
 FORMS, LEMMAS = "forms", "lemmas"
 SIGNATURE = rb"(?:#.*\n|\s)*+1(?:-\d)?\t[^\t\n]+\t[^\t\n]+\t(?:[A-Z]{1,5}|_)(?:\t[^\t\n]+){6}\r?\n"
@@ -61,6 +61,6 @@ def read_treebank(data: bytes, encoding: str, progress: Progress) -> Grid:
         rows,
         names=[FORMS, LEMMAS, "id"],
         encoding=decoded.encoding,
-        remarks=[*remarks_of(decoded.warnings), choice],
+        remarks=[*decoded.warnings, choice],
         roles=Roles((FORMS,), alternatives=(FORMS, LEMMAS)),
     )

@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...base.damage import parsing
 from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ...runtime import memory
 from .. import limits
 from ..formats.package import open_package
-from ..report import DAMAGED, EMPTY, PASSWORD, Remark
+from ..report import DAMAGED, EMPTY, PASSWORD, Remark, parsing_file
 from .grid import cell_at, text_of
 from .sheet_scan import Extent, Merge, column_letters, declared_xls_cells, extents, sheet_details
 
@@ -55,7 +54,7 @@ def _checked_size(data: bytes, progress: Progress) -> tuple[int, bool]:
 def _in_calamine(*complaints: type[Exception]) -> Iterator[None]:
     from python_calamine import CalamineError, PasswordError
 
-    with parsing(Unreadable(*DAMAGED), *complaints, compiled="python_calamine"):
+    with parsing_file(*complaints, compiled="python_calamine"):
         try:
             yield
         except PasswordError:
@@ -110,11 +109,11 @@ def _cells(book: Any, name: str, with_merges: bool) -> tuple[list[list[Any]], li
 
 def _fill_merged(rows: Sheet, merges: list[Merge]) -> None:
     """A cell merged downwards holds for each row beside it that has anything else. Sideways it is a title."""
-    is_filled = list(map(any, rows))
+    has_cells = list(map(any, rows))
     for top, left, bottom in merges:
         value = cell_at(rows[top], left) if top < len(rows) else ""
         for row in range(top + 1, min(bottom + 1, len(rows)) if value else 0):
-            if is_filled[row] and not rows[row][left]:
+            if has_cells[row] and not rows[row][left]:
                 rows[row][left] = value
 
 
