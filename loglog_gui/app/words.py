@@ -39,7 +39,7 @@ from ..engine.runtime import memory
 from ..engine.workflow.load import import_warnings, load_second_dataset
 from .derived import Wanted
 from .jobs import Job
-from .places import Sought
+from .places import Place, Sought
 from .session import ON_DOCUMENTS, Change, Session
 from .signals import Signal
 
@@ -285,12 +285,12 @@ class WordsState:
         self.jobs.cancel(ON_LEXICON + "table", ON_LEXICON + "exponents")
         self.jobs.run(ON_LEXICON + "keyness", lambda job: contrast_with(lexicon, reference), done, refused=refused)
 
-    def compare_with_corpus(self, second: Source, own_settings: bool) -> None:
-        """It is read as the first was, unless the user has chosen its `own_settings`."""
+    def compare_with_corpus(self, second: Source) -> None:
+        """It is read as the first was, unless the user has chosen how."""
         if (loaded := self.session.loaded) is None:
             return
         self.second_corpus = Path(second.path)
-        first = replace(loaded.source, reading=second.reading) if own_settings else loaded.source
+        first = loaded.source if second == Source(second.path) else replace(loaded.source, reading=second.reading)
 
         def done(dataset: Dataset) -> None:
             self.compare_with(dataset)
@@ -354,6 +354,11 @@ class WordsState:
     def look_at_word(self, word: int) -> None:
         if self.lexicon:
             self.look_at(self.lexicon.vocabulary.keys[word])
+
+    def jump_to(self, word: int) -> None:
+        """As `look_at_word`, but Back returns from it."""
+        if self.lexicon:
+            self.session.jump.emit(Place("words", self.lexicon.vocabulary.keys[word]))
 
     def show_curve(self, name: str, shown: bool) -> None:
         self.curves = [curve for curve in self.curves if curve != name] + [name] * shown

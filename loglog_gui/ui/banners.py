@@ -93,8 +93,7 @@ class Banner(Notice):
         source = self._session.source
         is_table = source and source.reading.text_column and not source.reading.labels
         if source and (is_table or Path(source.path).suffix.lower()[1:] in FILE_SUFFIXES):
-            kinds = dialogs.name_filter("Tables, documents and archives", FILE_SUFFIXES)
-            dialogs.choose_file(self, "Find the corpus", kinds, self._project.find_corpus)
+            dialogs.choose_file(self, "Find the corpus", dialogs.CORPORA, self._project.find_corpus)
         else:
             dialogs.choose_folder(self, "Find the corpus", self._project.find_corpus)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy, QStatusBar, QToolButton
 
@@ -11,7 +11,8 @@ from ..engine.base.wording import counted
 from ..engine.runtime.cluster import Cluster
 from ..engine.runtime.compiled import is_compiling
 from ..engine.workflow.load import Loaded
-from .widgets.basics import ElidedLabel, button, label, tip
+from .host import Pause
+from .widgets.basics import ElidedLabel, button, elided, label, say_or_hide, tip
 from .widgets.layouts import column, panel, row
 
 COMPILING = "Preparing fast routines for this computer (first run only)"
@@ -68,7 +69,7 @@ class StatusBar(QStatusBar):
         self.cancel = button("Cancel", self.cancel_job, "link")
         self.cancel.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click must not take the keyboard from the page
         self.corpus = label(role="muted")
-        self.cluster = button("", lambda: None, "link")
+        self.cluster = button("", None, "link")
         self.cluster.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.show_cluster(None)
         line = row(self.message, self.bar, self.cancel, self.corpus, self.cluster, grow=self.message)
@@ -77,8 +78,7 @@ class StatusBar(QStatusBar):
         content.setFixedHeight(self.fontMetrics().height() + 10)
         self.addPermanentWidget(content, 1)
         self._last_notice = ""
-        self._again = QTimer(self, singleShot=True, interval=250)  # compiling reports no progress
-        self._again.timeout.connect(self._show_job)
+        self._again = Pause(self, self._show_job, 250)  # compiling reports no progress
         jobs.changed.connect(self._show_job)
         jobs.notice.connect(self._show_notice)
         self._show_job()
@@ -88,14 +88,13 @@ class StatusBar(QStatusBar):
         if loaded:
             corpus = loaded.dataset.corpus
             parts = [corpus.documents.name, counted(len(corpus), "document"), loaded.source.shape.selection]
-        short = (self.fontMetrics().elidedText(part, Qt.TextElideMode.ElideRight, 300) for part in parts if part)
+        short = (elided(self, part, 300) for part in parts if part)
         self.corpus.setText("  ·  ".join(short))
-        self.corpus.setToolTip(tip(parts[-1]) if parts and parts[-1] else "")
+        self.corpus.setToolTip(tip(parts[-1]) if parts else "")
 
     def show_cluster(self, cluster: Cluster | None) -> None:
         """All the while, since documents may be leaving the computer."""
-        self.cluster.setText(f"Cluster: {cluster.description}" if cluster else "")
-        self.cluster.setVisible(cluster is not None)
+        say_or_hide(self.cluster, f"Cluster: {cluster.description}" if cluster else "")
 
     def cancel_job(self) -> None:
         if job := self._jobs.shown:

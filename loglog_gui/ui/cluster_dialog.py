@@ -1,12 +1,12 @@
 """Choosing where the long work runs."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QLayout, QRadioButton, QWidget
 
 from ..app.cluster import ClusterState
 from ..engine.runtime.cluster import LOCAL
+from .dialogs import Dialog
 from .preferences import Preferences
-from .widgets.basics import button, label
+from .widgets.basics import button, label, line_edit
 from .widgets.layouts import column, panel, row, rule
 from .widgets.messages import Notice
 
@@ -19,18 +19,16 @@ CONNECTED = "Connected to {}, until you disconnect or quit. A new worker's first
 LEAVING = "Your documents and labels will leave this computer. Use only a cluster and a network that you trust."
 
 
-class ClusterDialog(QDialog):
+class ClusterDialog(Dialog):
     def __init__(self, parent: QWidget, state: ClusterState, preferences: Preferences) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Cluster")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Cluster")
         self._state = state
         self._preferences = preferences
         self.remote = QRadioButton("Other computers, through a scheduler")
         self.local = QRadioButton("Worker processes on this computer, to try it out")
         (self.local if state.cluster and state.cluster.address == LOCAL else self.remote).setChecked(True)
-        self.address = QLineEdit(preferences.scheduler, placeholderText="tcp://server:8786")
-        self.address.setAccessibleName("The scheduler's address")
+        self.address = line_edit("The scheduler's address", "tcp://server:8786")
+        self.address.setText(preferences.scheduler)
         self._details = panel(column(self.address, label(LEAVING, "caption", wrap=True)))
         self._details.setContentsMargins(23, 0, 0, 0)
         self.status = label(wrap=True)

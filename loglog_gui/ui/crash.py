@@ -3,20 +3,18 @@
 import platform
 import traceback
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from ..engine.base.log import FaultLog, log
 from ..engine.base.release import RELEASE
+from .dialogs import Dialog
 from .widgets.basics import button, label
 from .widgets.layouts import column, row
 
 
-class CrashDialog(QDialog):
+class CrashDialog(Dialog):
     def __init__(self, parent: QWidget, details: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Something went wrong")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Something went wrong")
         self.details = QPlainTextEdit(details, readOnly=True)
         self.details.setAccessibleName("Details of the error")
         files = [handler.baseFilename for handler in log.handlers if isinstance(handler, FaultLog) and handler.written]

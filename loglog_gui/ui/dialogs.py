@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QToolButton, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QToolButton, QWidget
 
 from ..app.jobs import JobRunner
 from ..app.saves import Output
@@ -21,6 +21,13 @@ CORPUS_SUFFIX = re.compile(rf"\.({'|'.join(FILE_SUFFIXES)})\b", re.IGNORECASE)
 UNFIT = re.compile(r'[<>:"/\\|?*.$\x00-\x1f]+')  # barred on some system, or read as a suffix or a variable
 DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)  # on Windows, whatever the suffix
 ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
 
 def message_box(parent: QWidget, text: str, buttons: Button) -> QMessageBox:
@@ -56,6 +63,9 @@ def file_stem(name: str) -> str:
 
 def name_filter(description: str, suffixes: Iterable[str]) -> str:
     return f"{description} ({' '.join(f'*.{suffix}' for suffix in suffixes)})"
+
+
+CORPORA = name_filter("Tables, documents and archives", FILE_SUFFIXES)
 
 
 def _dialog(parent: QWidget, title: str, then: Chosen) -> QFileDialog:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ..app.earlier import EarlierState
 from ..engine.base.wording import counted
 from ..engine.workflow.earlier_labels import Line, lines_table
+from .dialogs import Dialog
 from .widgets.basics import button, label
 from .widgets.layouts import card, column, row
 from .widgets.table_view import TableView
@@ -17,16 +17,13 @@ ABOUT = "Every set of labels that this computer has for these documents. Whateve
 NONE = "This computer has no other labels for these documents."
 
 
-class EarlierDialog(QDialog):
+class EarlierDialog(Dialog):
     def __init__(self, parent: QWidget, earlier: EarlierState, lines: Sequence[Line]) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle("Earlier labels")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Earlier labels")
         self._earlier = earlier
         self._lines = [None, *lines]  # by the table's rows, of which the first is the open work
         session = earlier.session
-        self.view = TableView(session.jobs, "Sets of labels", stretch=["path"])
-        self.view.widest = 440  # for the longest state
+        self.view = TableView(session.jobs, "Sets of labels", stretch=["path"], widest=440)  # for the longest state
         self.view.set_table(lines_table(lines, session.log, session.journal.base.place))
         self.effect = label(role="muted", wrap=True)
         self.merge = button("Merge", partial(self._take, earlier.merge))

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QProgressBar, QRadioButton, QWidget
+from PySide6.QtWidgets import QLayout, QProgressBar, QRadioButton, QWidget
 
 from ..app.encoder import PROPOSE, EncoderState
 from ..engine.encoders.encoding import PURPOSE, encoder_status
@@ -12,7 +11,8 @@ from ..engine.encoders.settings import ENGLISH, MULTILINGUAL, EncoderSettings
 from ..engine.encoders.store import is_on_hub, tidy_name
 from ..engine.workflow.encode import download_sentence
 from . import dialogs
-from .widgets.basics import button, label
+from .dialogs import Dialog
+from .widgets.basics import button, label, line_edit, say_or_hide
 from .widgets.form import SettingsForm
 from .widgets.layouts import column, panel, row, rule
 from .widgets.messages import Notice
@@ -21,12 +21,10 @@ WIDTH = 520
 OTHER_HELP = "Any sentence encoder in ONNX form. Looking up a name asks Hugging Face what it would download."
 
 
-class EncoderDialog(QDialog):
+class EncoderDialog(Dialog):
     def __init__(self, parent: QWidget, state: EncoderState, name: str = "") -> None:
         """`name` is that of an encoder that a model needs."""
-        super().__init__(parent)
-        self.setWindowTitle("Sentence encoder")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Sentence encoder")
         self._state = state
         self._next: Callable[[], object] = self._propose
         settings = EncoderSettings(name) if name else state.settings
@@ -34,10 +32,8 @@ class EncoderDialog(QDialog):
         self.english = QRadioButton("English (all-MiniLM-L6-v2)")
         self.other = QRadioButton("Another, such as a multilingual one")
         (self.other if is_other else self.english).setChecked(True)
-        self.name = QLineEdit(
-            settings.encoder if is_other else "", placeholderText="owner/model on Hugging Face, or a folder"
-        )
-        self.name.setAccessibleName("The encoder's name or folder")
+        self.name = line_edit("The encoder's name or folder", "owner/model on Hugging Face, or a folder")
+        self.name.setText(settings.encoder if is_other else "")
         self.form = SettingsForm(settings, state.withdraw, ["encoder_pooling", "encoder_prefix"])
         self.suggest = button("Fill in one for 50 languages", self._suggest, "link")
         browse = button("Folder…", lambda: dialogs.choose_folder(self, "The encoder's folder", self._use_folder))
@@ -143,8 +139,7 @@ class EncoderDialog(QDialog):
         job = state.jobs.job(PROPOSE)
         sentence, text, self._next = self._step()
         self._details.setVisible(self.other.isChecked())
-        self.status.setText(f"{job.message}…" if job else sentence)
-        self.status.setVisible(bool(self.status.text()))
+        say_or_hide(self.status, f"{job.message}…" if job else sentence)
         self.bar.setVisible(job is not None)
         self.bar.setValue(round(1000 * job.fraction) if job else 0)
         self.warning.say([state.prepared.warning if state.prepared else ""])

@@ -17,13 +17,12 @@ from ..engine.corpus.settings import SAMPLE, Source
 from ..engine.evaluation.command import command_for, command_on_project, needs_project
 from ..engine.workflow.export import COUNTS_FORMATS, export_counts
 from ..engine.workflow.saved_projects import at_present_place
-from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
 from .banners import Banner
 from .corpus.table_dialog import ask_for_source
 from .earlier_dialog import show_earlier
 from .leaving import Leaving
-from .packing import Packing
+from .packing import open_pack, save_pack
 from .preferences import Preferences
 
 
@@ -39,12 +38,11 @@ class Files(QObject):
         self._session = workspace.session
         self._project = workspace.project
         self.leaving = Leaving(window, workspace, self.save)
-        self.packing = Packing(window, workspace, self._open_project)
         self.banner = Banner(workspace, self._recover)
         self._project.changed.connect(self._remember_project)
         self._session.opened.connect(self._remember_corpus)
 
-    def open(self, name: str) -> None:
+    def open(self, name: str | Path) -> None:
         """A folder, table, zip, document, project, pack or model, or the sample."""
         path = Path(name)
         if name == SAMPLE:
@@ -55,7 +53,7 @@ class Files(QObject):
         elif path.suffix.lower() == f".{PROJECT_SUFFIX}":
             self._open_project(path)
         else:
-            self.packing.open(path, otherwise=partial(self._open_corpus, path))
+            open_pack(self._window, self._jobs, path, self._open_project, otherwise=partial(self._open_corpus, path))
 
     def _open_project(self, path: Path) -> None:
         self.leaving.open(Exit.TO_PROJECT, partial(self._project.open, path))
@@ -69,19 +67,15 @@ class Files(QObject):
     def _recover(self, autosave: Path) -> None:
         self.leaving.open(Exit.TO_PROJECT, partial(self._project.open, autosave, recovering=True))
 
-    def _open_path(self, path: Path) -> None:
-        self.open(str(path))
-
     def choose_folder(self) -> None:
-        dialogs.choose_folder(self._window, "Open a folder of documents", self._open_path)
+        dialogs.choose_folder(self._window, "Open a folder of documents", self.open)
 
     def choose_table(self) -> None:
-        kinds = dialogs.name_filter("Tables, documents and archives", FILE_SUFFIXES)
-        dialogs.choose_file(self._window, "Open a table or other file", kinds, self._open_path)
+        dialogs.choose_file(self._window, "Open a table or other file", dialogs.CORPORA, self.open)
 
     def choose_project(self) -> None:
         kinds = dialogs.name_filter("LogLog projects, packs and models", (PROJECT_SUFFIX, "zip", "loglog"))
-        dialogs.choose_file(self._window, "Open a project or model", kinds, self._open_path)
+        dialogs.choose_file(self._window, "Open a project or model", kinds, self.open)
 
     def save(self, started: Callable[[], object] = lambda: None) -> None:
         if self._project.path:
@@ -110,7 +104,7 @@ class Files(QObject):
             then(project.path)
 
     def pack(self) -> None:
-        self._once_saved(self.packing.pack)
+        self._once_saved(partial(save_pack, self._window, self._jobs))
 
     def copy_command(self) -> None:
         if (run := self._workspace.models.run) is None or self._session.source is None:
@@ -129,6 +123,7 @@ class Files(QObject):
         show_earlier(self._window, self._workspace.earlier)
 
     def export_counts(self) -> None:
+        self._workspace.labels.publish()
         if dataset := self._session.dataset:
             output = Output(
                 "Export the counts", f"{self._workspace.name} counts", COUNTS_FORMATS, partial(export_counts, dataset)

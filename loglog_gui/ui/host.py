@@ -13,20 +13,16 @@ from ..engine.base.folders import make_private
 THREAD = "job "  # how their names start
 
 
-class _Timer:
-    def __init__(self, parent: QObject, ring: Callable[[], object]) -> None:
-        self._timer = QTimer(parent, singleShot=True)
-        self._timer.timeout.connect(ring)
+class Pause(QTimer):
+    """It rings once, so long after it was last started."""
+
+    def __init__(self, owner: QObject, ring: Callable[[], object], milliseconds: int = 0) -> None:
+        super().__init__(owner, singleShot=True, interval=milliseconds)
+        self.timeout.connect(ring)
 
     @property
     def running(self) -> bool:
-        return self._timer.isActive()
-
-    def start(self, milliseconds: int) -> None:
-        self._timer.start(milliseconds)
-
-    def stop(self) -> None:
-        self._timer.stop()
+        return self.isActive()
 
 
 class _FileLock:
@@ -63,8 +59,8 @@ class QtHost(QObject):
     def post(self, call: Callable[[], object]) -> None:
         self._posted.emit(call)
 
-    def timer(self, ring: Callable[[], object]) -> _Timer:
-        return _Timer(self, ring)
+    def timer(self, ring: Callable[[], object]) -> Pause:
+        return Pause(self, ring)
 
     def file_lock(self, path: Path) -> _FileLock:
         return _FileLock(path)

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
 from ..app.session import Confirm
 from ..app.unsaved import Exit
 from ..app.workspace import Workspace
 from . import dialogs
-from .host import queued
+from .dialogs import Button
+from .host import Pause, queued
 
-Button = QMessageBox.StandardButton
 Then = Callable[[], object]
 Step = Callable[[Then], object]  # it makes the call that it is given, unless the user backs out
 PATIENCE = 400  # milliseconds, before a wait is shown
@@ -43,13 +43,9 @@ class Leaving(QObject):
         self._unsaved = workspace.unsaved
         self._box: QMessageBox | None = None
         self._look_again: Then = lambda: None  # whenever a job has moved on
-        self._patience = QTimer(self, singleShot=True, interval=PATIENCE)
-        self._patience.timeout.connect(self._show_wait)
+        self._patience = Pause(self, self._show_wait, PATIENCE)
         # Queued, so that whatever follows from a job's end has happened.
-        self._jobs.changed.connect(queued(self, self._jobs_changed))
-
-    def _jobs_changed(self) -> None:
-        self._look_again()
+        self._jobs.changed.connect(queued(self, lambda: self._look_again()))
 
     def _stop(self) -> None:
         box, self._box, self._look_again = self._box, None, lambda: None

@@ -3,16 +3,17 @@
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from ..app.places import History, Place
 from ..app.workspace import Workspace
 from ..engine.base.release import RELEASE
 from ..engine.base.resources import resource
 from ..engine.corpus.settings import SAMPLE
+from . import theme
 from .actions import Command
 from .chrome import StatusBar
+from .dialogs import Dialog
 from .files import Files
 from .preferences import Preferences
 from .widgets.basics import button
@@ -31,11 +32,9 @@ APPEARANCES = {"system": "S&ystem theme", "light": "&Light theme", "dark": "&Dar
 HELP_WIDTH = 660
 
 
-class HelpDialog(QDialog):
+class HelpDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, markdown: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title)
         self.text = QTextBrowser(openLinks=False)
         self.text.setAccessibleName(title)
         self.text.setFrameShape(QTextBrowser.Shape.NoFrame)
@@ -68,14 +67,12 @@ class Shell(Protocol):
     def go(self, place: Place) -> None: ...
     def go_back(self) -> None: ...
     def go_forward(self) -> None: ...
-    def set_appearance(self, name: str) -> None: ...
     def find_word(self) -> None: ...
     def train(self) -> None: ...
     def choose_encoder(self) -> None: ...
     def choose_cluster(self) -> None: ...
     def export_model(self) -> None: ...
     def can_export_model(self) -> bool: ...
-    def export_counts(self) -> None: ...
     def export_report(self, with_examples: bool = False) -> None: ...
     def close(self) -> bool: ...
 
@@ -113,7 +110,7 @@ def _file(window: Shell) -> Menu:
             "",
             lambda: session.dataset,
         ),
-        Command("counts", "Export cou&nts…", window.export_counts, "", lambda: session.dataset),
+        Command("counts", "Export cou&nts…", files.export_counts, "", lambda: session.dataset),
         None,
         Command("cache", "C&lear the cache", window.workspace.clear_cache),
         Command("quit", "&Quit", window.close, "Ctrl+Q"),
@@ -142,7 +139,10 @@ def _view(window: Shell) -> Menu:
         return Command(name, text, go, f"Ctrl+{number}", icon=icon, checked=lambda: window.page_name == name)
 
     def appearance(name: str) -> Command:
-        choose = partial(window.set_appearance, name)
+        def choose() -> None:
+            window.preferences.appearance = name
+            theme.follow(name)
+
         return Command(name, APPEARANCES[name], choose, checked=lambda: window.preferences.appearance == name)
 
     return [

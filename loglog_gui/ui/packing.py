@@ -6,62 +6,58 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from ..app.jobs import JobRunner
 from ..app.opening import look_for_pack, unpack_into
 from ..app.saves import Output
-from ..app.workspace import Workspace
 from ..engine.base.progress import Progress
 from ..engine.workflow.pack import PACK_FORMATS, pack_project
 from . import dialogs
 
 
-class Packing:
-    def __init__(self, window: QWidget, workspace: Workspace, open_project: Callable[[Path], object]) -> None:
-        self._window = window
-        self._jobs = workspace.jobs
-        self._open_project = open_project
+def save_pack(window: QWidget, jobs: JobRunner, project: Path) -> None:
+    warnings: list[str] = []
 
-    def pack(self, project: Path) -> None:
-        warnings: list[str] = []
+    def write(path: Path, progress: Progress) -> None:
+        warnings[:] = pack_project(project, path, progress).warnings
 
-        def write(path: Path, progress: Progress) -> None:
-            warnings[:] = pack_project(project, path, progress).warnings
+    def written(path: Path) -> None:
+        if warnings:
+            jobs.problem.emit(" ".join([f"“{path.name}” is saved, but read this before you send it.", *warnings]))
 
-        def written(path: Path) -> None:
-            if warnings:
-                self._jobs.problem.emit(
-                    " ".join([f"“{path.name}” is saved, but read this before you send it.", *warnings])
-                )
+    output = Output("Pack the project and all its data", project.stem, PACK_FORMATS, write, written)
+    dialogs.save(window, jobs, output)
 
-        output = Output("Pack the project and all its data", project.stem, PACK_FORMATS, write, written)
-        dialogs.save(self._window, self._jobs, output)
 
-    def open(self, path: Path, otherwise: Callable[[], object]) -> None:
-        """A pack, zipped or not."""
+def open_pack(
+    window: QWidget, jobs: JobRunner, path: Path, open_project: dialogs.Chosen, otherwise: Callable[[], object]
+) -> None:
+    """A pack, zipped or not."""
 
-        def done(found: Path | bool) -> None:
-            if isinstance(found, Path):
-                self._open_project(found)
-            elif found:
-                self._offer(path)
-            else:
-                otherwise()
+    def done(found: Path | bool) -> None:
+        if isinstance(found, Path):
+            open_project(found)
+        elif found:
+            _offer(window, jobs, path, open_project)
+        else:
+            otherwise()
 
-        look_for_pack(self._jobs, path, done)
+    look_for_pack(jobs, path, done)
 
-    def _offer(self, pack: Path) -> None:
-        box = dialogs.message_box(self._window, f"“{pack.name}” holds a project and its data.", dialogs.Button.Cancel)
-        box.setWindowTitle("Open a pack")
-        box.setInformativeText("To open it, unpack it into a new folder. None of your files will be replaced.")
-        start = partial(unpack_into, self._jobs, pack, then=self._open_project)
-        beside = box.addButton("Unpack beside the zip", QMessageBox.ButtonRole.AcceptRole)
-        elsewhere = box.addButton("Unpack elsewhere…", QMessageBox.ButtonRole.AcceptRole)
-        box.setDefaultButton(beside)
 
-        def answered() -> None:
-            if box.clickedButton() is beside:
-                start(pack.parent)
-            elif box.clickedButton() is elsewhere:
-                dialogs.choose_folder(self._window, "Choose where the new folder goes", start)
+def _offer(window: QWidget, jobs: JobRunner, pack: Path, open_project: dialogs.Chosen) -> None:
+    box = dialogs.message_box(window, f"“{pack.name}” holds a project and its data.", dialogs.Button.Cancel)
+    box.setWindowTitle("Open a pack")
+    box.setInformativeText("To open it, unpack it into a new folder. None of your files will be replaced.")
+    start = partial(unpack_into, jobs, pack, then=open_project)
+    beside = box.addButton("Unpack beside the zip", QMessageBox.ButtonRole.AcceptRole)
+    elsewhere = box.addButton("Unpack elsewhere…", QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(beside)
 
-        box.finished.connect(answered)
-        box.open()
+    def answered() -> None:
+        if box.clickedButton() is beside:
+            start(pack.parent)
+        elif box.clickedButton() is elsewhere:
+            dialogs.choose_folder(window, "Choose where the new folder goes", start)
+
+    box.finished.connect(answered)
+    box.open()

@@ -1,9 +1,9 @@
 """The table of labels whose documents are no longer in the corpus."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ..app.labels import LabelsState
+from .dialogs import Dialog
 from .widgets.basics import button, label
 from .widgets.layouts import card, column, row
 from .widgets.table_view import TableView
@@ -17,9 +17,7 @@ WHY = (
 def show_unmatched(parent: QWidget, labels: LabelsState) -> None:
     if (table := labels.unmatched()) is None:
         return
-    dialog = QDialog(parent.window())
-    dialog.setWindowTitle("Labels that match no document")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = Dialog(parent, "Labels that match no document")
     view = TableView(labels.session.jobs, "Unmatched labels", stretch=["begins"])
     view.set_table(table)
     ending = row(button("Save table…", view.save), None, button("Close", dialog.accept, "primary"))

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from ..app.workspace import Workspace
 from . import theme
 from .page import Page, WaysToOpen
-from .widgets.basics import button, label, picture, tip
+from .widgets.basics import button, elided, label, picture
 from .widgets.layouts import card, clear, column, panel, row
 
 STEPS = {
@@ -72,9 +72,5 @@ class WelcomePage(Page):
         clear(self.recent)
         self._recent_title.setVisible(bool(paths))
         for path in paths[:5]:
-            text = self.fontMetrics().elidedText(
-                f"{Path(path).name}   ·   {Path(path).parent}", Qt.TextElideMode.ElideMiddle, 760
-            )
-            link = button(text, partial(self._open_recent, path), "link", "history")
-            link.setToolTip(tip(path))
-            self.recent.addWidget(link)
+            text = elided(self, f"{Path(path).name}   ·   {Path(path).parent}", 760, keep_end=True)
+            self.recent.addWidget(button(text, partial(self._open_recent, path), "link", "history", help=path))

@@ -212,10 +212,6 @@ class Window(QMainWindow):
         self.workspace.labels.publish()
         dialogs.save(self, self.jobs, self.workspace.report_output(with_examples, self.page_name != "results"))
 
-    def export_counts(self) -> None:
-        self.workspace.labels.publish()
-        self.files.export_counts()
-
     def can_export_model(self) -> bool:
         return self.workspace.labelling.can_train if self.page_name == "label" else self.models_state.has_model
 
@@ -252,12 +248,13 @@ class Window(QMainWindow):
         if place.page != self.page_name:
             self.page(self.page_name).leave()
         self.page_name = place.page
-        self.page(place.page).approach()
+        page = self.page(place.page)
+        page.approach()
         self._stack.setFocus()  # or it would leap from the page being hidden to the rail
-        self._stack.setCurrentWidget(self.page(place.page))
-        self.page(place.page).enter()
+        self._stack.setCurrentWidget(page)
+        page.enter()
         if place.target is not None:
-            self.page(place.page).show_target(place.target)
+            page.show_target(place.target)
         self.commands.refresh()
 
     def find_word(self) -> None:
@@ -270,10 +267,6 @@ class Window(QMainWindow):
         self.problem.say()
         self.models.setup.train()
 
-    def set_appearance(self, name: str) -> None:
-        self.preferences.appearance = name
-        theme.follow(name)
-
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.windowHandle().installEventFilter(self._side_buttons)
@@ -285,7 +278,7 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
         if len(paths) == 1:
-            self.files.open(str(Path(paths[0])))  # a URL has "/" even on Windows
+            self.files.open(Path(paths[0]))  # a URL has "/" even on Windows
         else:
             self.problem.say(["Drop one thing at a time. For several classes, drop the folder that holds them."])
 

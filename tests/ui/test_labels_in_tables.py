@@ -178,7 +178,7 @@ def test_back_returns_to_a_document_after_a_label_edit(opened):
     label_as(opened, documents.label_as, "sky")
     for _ in range(2):
         opened.click(opened.window.rail.buttons[opened.window.commands["back"]])
-    assert documents.shown == DocumentTarget(7)
+    assert opened.window.workspace.corpus.shown == DocumentTarget(7)
 
 
 def test_errors_are_corrected_one_after_another(mislabelled):

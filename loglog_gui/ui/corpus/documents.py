@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...app.corpus import EVERY_CLASS, WITHOUT_CODE, CorpusState
 from ...app.places import DocumentTarget, LikeTarget, Place
@@ -14,7 +14,7 @@ from ...engine.base.table import Table
 from ...engine.base.wording import counted
 from ...engine.corpus.shaping.targets import UNLABELLED
 from ...engine.labels.snapshot import LabelSnapshot
-from ..widgets.basics import Choice, label
+from ..widgets.basics import Choice, label, line_edit
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, column, row, splitter
 from ..widgets.reader import Reader
@@ -37,10 +37,8 @@ class Documents(QWidget):
         self._labels = labels = state.labels
         self._session = session = labels.session
         self._snapshot: LabelSnapshot | None = None  # that the table and the list of classes are of
-        self.search = QLineEdit(placeholderText="Filter by name or word", clearButtonEnabled=True)
-        self.search.setAccessibleName("Filter documents by name or word")
-        self.scope = Choice("Class", self.filter)
-        self.scope.setMinimumContentsLength(16)
+        self.search = line_edit("Filter documents by name or word", "Filter by name or word", clearable=True)
+        self.scope = Choice("Class", self.filter, letters=16)
         self.total = label(role="caption")
         self.view = TableView(session.jobs, "Documents", stretch=["begins"])
         self.view.colour("class", partial(class_colour, labels))
@@ -64,13 +62,9 @@ class Documents(QWidget):
         labels.changed.connect(self._labels_changed)
         self._show_corpus()
 
-    @property
-    def shown(self) -> DocumentTarget | None:
-        return self._state.shown
-
     def _more_like(self) -> None:
-        if self.shown:
-            self._session.jump.emit(Place("corpus", LikeTarget(self.shown.row)))
+        if self._state.shown:
+            self._session.jump.emit(Place("corpus", LikeTarget(self._state.shown.row)))
 
     def _whole_table(self) -> Table:
         assert self._snapshot
@@ -86,7 +80,7 @@ class Documents(QWidget):
             return
         self._offer_classes(self._snapshot, EVERY_CLASS)
         self._show_rows(self._whole_table())
-        self.read(self.shown or DocumentTarget(0))
+        self.read(self._state.shown or DocumentTarget(0))
 
     def _offer_classes(self, snapshot: LabelSnapshot, chosen: int) -> None:
         scopes = {EVERY_CLASS: snapshot.task.words.every} | dict(enumerate(snapshot.outputs))

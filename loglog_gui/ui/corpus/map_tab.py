@@ -37,8 +37,7 @@ class MapTab(QWidget):
         self._reading: int | None = None
         self._documents: Documents | None = None  # that are listed
         self._fades = True  # the documents that are not listed
-        self.colour = Choice("Colour by", self._choose_colour)
-        self.colour.setMinimumContentsLength(17)
+        self.colour = Choice("Colour by", self._choose_colour, letters=17)
         self.plot = MapPlot(state.jobs, self._opening)
         self.drag = Segments(DRAGS, lambda: setattr(self.plot, "drag_moves", self.drag.value == MOVE))
         self.thinning = ElidedLabel(role="caption")
@@ -51,8 +50,7 @@ class MapTab(QWidget):
         bar = row(label("Colour by", "muted"), self.colour, self.thinning, self.drag, tools, grow=self.thinning)
         self._stack = OrEmpty(panel(column(bar, self.plot, grow=self.plot, spacing=2)))
         self.title = ElidedLabel(role="muted")
-        self.view = TableView(state.jobs, "Listed documents", stretch=["begins"])
-        self.view.widest = 130
+        self.view = TableView(state.jobs, "Listed documents", stretch=["begins"], widest=130)
         self.view.colour("class", partial(class_colour, state.labels))
         self.label_as = LabelButton(state.labels, self.view)
         self.reader = Reader()

@@ -10,7 +10,7 @@ from ...app.session import Change
 from ...engine.analyses.summary import class_table, label_sentences, labels_wanted, task_sentence
 from .. import theme
 from ..plots.bars import LengthPlot
-from ..widgets.basics import ElidedLabel, button, label, tip
+from ..widgets.basics import ElidedLabel, button, label, say_or_hide, tip
 from ..widgets.layouts import column, panel, row
 from ..widgets.shown import when_shown
 from ..widgets.table_view import TableView
@@ -61,8 +61,7 @@ class Overview(QWidget):
     def _show(self) -> None:
         dataset, summary = self._session.dataset, self._session.summary
         if dataset is None or summary is None:
-            self.classes.select(None)
-            self.classes.clear()
+            self.classes.forget()
             return
         corpus, tests = dataset.corpus, len(dataset.corpus.targets.test_rows)
         terms = "words and phrases" if dataset.settings.ngrams > 1 else "words"
@@ -90,7 +89,7 @@ class Overview(QWidget):
         self._show_classes()
 
     def _name(self, label: int) -> str:
-        return self.classes.table.column("class").text(label)
+        return self.classes.cell_text("class", label)
 
     def _show_classes(self) -> None:
         if (loaded := self._session.loaded) is None:
@@ -105,7 +104,6 @@ class Overview(QWidget):
         sentences = (
             [task_sentence(corpus.targets), *label_sentences(snapshot), wanted] if snapshot.outputs else [NO_CLASSES]
         )
-        self.labels_note.setText(" ".join(filter(None, sentences)))
+        say_or_hide(self.labels_note, " ".join(filter(None, sentences)))
         self.go_label.setVisible(bool(wanted))
         self.classes.horizontalHeader().setVisible(bool(names))
-        self.labels_note.setVisible(bool(self.labels_note.text()))

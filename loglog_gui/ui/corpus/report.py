@@ -9,7 +9,7 @@ from ...engine.base.wording import counted
 from ...engine.corpus.report import NO_FIX, Fix, ImportReport, Remark
 from ...engine.corpus.settings import AUTO, ImportSettings
 from ..dialogs import ask_for_text
-from ..widgets.basics import Check, Choice, ElidedLabel, button, label, tip
+from ..widgets.basics import Check, Choice, ElidedLabel, button, label
 from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.table_view import TableView
@@ -26,15 +26,11 @@ class Report(QWidget):
         self._session = session = state.session
         self._full: ImportReport | None = None
         self.summary = label(wrap=True)
-        self.view = TableView(session.jobs, "Import report", stretch=["reason"])
-        self.view.widest = 260
+        self.view = TableView(session.jobs, "Import report", stretch=["reason"], widest=260)
         self.in_full = Check("List every note", lambda _: self._list_remarks())
         self.where, self.detail = ElidedLabel(role="heading"), label(wrap=True)
-        self.encoding = Choice("Encoding", self._read_again, ENCODINGS)
-        self.encoding.setMinimumContentsLength(12)
-        self.one_per = Choice(ONE_PER.label, self._choose_unit)
-        self.one_per.setToolTip(tip(ONE_PER.help))
-        self.one_per.setMinimumContentsLength(12)
+        self.encoding = Choice("Encoding", self._read_again, ENCODINGS, letters=12)
+        self.one_per = Choice(ONE_PER.label, self._choose_unit, help=ONE_PER.help, letters=12)
         self._one_per_caption = label(ONE_PER.label, "muted")
         self._listed: list[Remark] = []
         self._fix = NO_FIX

@@ -15,7 +15,7 @@ from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings
 from ...engine.tasks.names import CLASSES
 from ...engine.tasks.registry import TASKS
 from .. import dialogs
-from ..widgets.basics import Choice, button, label, tip, tool
+from ..widgets.basics import Choice, button, label, tool
 from ..widgets.form import Row, SettingsForm
 from ..widgets.layouts import column, panel, row
 from ..widgets.shown import while_shown
@@ -32,8 +32,7 @@ class FieldChoice(Choice):
     """One of the offered fields, or a pattern in the file name, which it asks for."""
 
     def __init__(self, name: str, chosen: Callable[[], object], help: str) -> None:
-        super().__init__(name, self._picked)
-        self.setToolTip(tip(help))
+        super().__init__(name, self._picked, help=help)
         self._chosen, self.field = chosen, ""
 
     def offer_fields(self, fields: dict[str, str], field: str, has_names: bool) -> None:
@@ -75,8 +74,9 @@ class ShapeTab(QWidget):
         self.labels = button("Labels from a table…", self._choose_labels, "link")
         self.test = button("Test documents…", self._choose_test, "link")
         declared = ImportSettings.declaration("file_column")
-        self.file_column = Choice(declared.label, self._choose_file_column)
-        self.file_column.setToolTip(tip("The labels table's column of file names."))
+        self.file_column = Choice(
+            declared.label, self._choose_file_column, help="The labels table's column of file names."
+        )
         self._file_row = panel(row(label(declared.label, "muted"), self.file_column, grow=self.file_column))
         self.apply = button("Apply", session.apply_draft, "primary")
         self.revert = button("Revert", self._revert)

@@ -1,12 +1,11 @@
 """Opening a table: a preview, with the sheet, header row and columns proposed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...app.jobs import JobRunner
 from ...app.opening import TablePreview, look_for_table
@@ -18,8 +17,8 @@ from ...engine.corpus.columns import as_setting
 from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings, Source
 from ...engine.tasks.registry import TASK_TITLES
 from ...engine.workflow.tables import TABLE_SUFFIXES, Proposal
-from ..dialogs import name_filter
-from ..widgets.basics import Choice, ElidedLabel, button, label, tip
+from ..dialogs import Dialog, name_filter
+from ..widgets.basics import Choice, ElidedLabel, button, label, line_edit, say_or_hide, tip
 from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import Notice
 from ..widgets.table_view import TableView
@@ -55,28 +54,30 @@ ACROSS = 6
 EMPTY = ShapeSettings.declaration("empty")
 
 
-class TableDialog(QDialog):
+def _toggles(names: Sequence[str], taken: Sequence[int], removable: Sequence[int]) -> dict[int, str]:
+    to_add = {place: name for place, name in enumerate(names) if place not in taken}
+    return {NO_COLUMN: "Another column…"} | to_add | {place: f"Leave out {names[place]}" for place in removable}
+
+
+class TableDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
         jobs: JobRunner,
         path: Path,
         then: Callable[[Source], object],
-        labelled: bool = True,
-        model_columns: tuple[str, ...] = (),
-        remembered: ImportSettings | None = None,
-        schema: ShapeSettings | None = None,
+        labelled: bool,
+        model_columns: tuple[str, ...],
+        last: Source | None,
     ) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle("Open a table")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Open a table")
         self._labelled = labelled
         self._preview = TablePreview(jobs, path, model_columns)
         self._preview.arrived.connect(self._arrived)
         self._label_warnings: dict[str, str] = {}  # by the column that was proposed without a telling name
-        self.settings = remembered or ImportSettings(label_column="" if labelled else NONE)
+        self.settings = last.reading if last else ImportSettings(label_column="" if labelled else NONE)
         self._unlabelled = self.settings.label_column == NONE  # as the user or the caller has said
-        self._schema = schema  # of the labels, once it is no longer to be proposed
+        self._schema = last.shape if last else None  # of the labels, once it is no longer to be proposed
         self._proposal: Proposal | None = None
         self._grid = QGridLayout()
         self._captions: dict[Choice, QWidget] = {}
@@ -94,18 +95,17 @@ class TableDialog(QDialog):
             self._add_setting(name)
         self.choices["encoding"].offer(ENCODINGS, self.settings.encoding)
         self.choices["separator"].offer(self.settings.declaration("separator").choices or {})
-        self.view = TableView(jobs, "Preview", stretch=[])
+        self.view = TableView(jobs, "Preview")
         self.notice, self.total = Notice(), label("Reading…", "muted")
         self.found = ElidedLabel(role="muted")
         self.empty = Choice(EMPTY.label, lambda: self._mean(empty=self.empty.currentData()), EMPTY.choices)
         self.empty.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._empty_row = panel(row(label(EMPTY.label, "caption"), self.empty))
-        self.scale = QLineEdit(placeholderText="Such as 1-5, or: low, medium, high")
-        self.scale.setAccessibleName("Steps, lowest first")
+        self.scale = line_edit("Steps, lowest first", "Such as 1-5, or: low, medium, high")
         self.scale.textEdited.connect(self._type_scale)
         self._scale_row = panel(row(label(self.scale.accessibleName(), "caption"), self.scale, grow=self.scale))
         self.label_guess = Notice()
-        self.label_guess.extras.addWidget(button(NO_LABELS, self._drop_labels))
+        self.label_guess.extras.addWidget(button(NO_LABELS, partial(self._choose_label, NONE)))
         self.join_offer = Notice()
         self.join_offer.extras.addWidget(button("Join to the text", self._join_companions))
         self.ok = button("Open", self.accept, "primary")
@@ -133,7 +133,7 @@ class TableDialog(QDialog):
         self.accepted.connect(lambda: then(Source(str(path), "", self.settings, self._shape)))
         self.finished.connect(lambda: self._preview.clear())
         self._offer({})
-        self._propose(None)
+        self._propose()
 
     @property
     def _shape(self) -> ShapeSettings:
@@ -161,18 +161,17 @@ class TableDialog(QDialog):
         value = self.choices[name].currentData()
         if name == "first_row":
             self.settings = self.settings.replace(first_row=value)
-            self._propose(self._proposal)
+            self._propose()
         elif name == "text_column":
             self._choose_text(value, [value])
         elif name == "label_column":
             self._choose_label(value)
         else:
-            reread = name != "header_row"
             self._schema = self._schema if self._unlabelled else None
             # The columns will have other names.
             changes = {"text_column": "", "label_column": NONE if self._unlabelled else "", "header_row": ""}
             self.settings = self.settings.replace(**changes | {"first_row": "", name: value})
-            self._propose(None if reread else self._proposal)
+            self._propose(reread=name != "header_row")
 
     def _choose_text(self, setting: str, names: list[str]) -> None:
         self.settings = self.settings.replace(text_column=setting)
@@ -180,7 +179,7 @@ class TableDialog(QDialog):
             rest = [each for each in layout.label_names if each not in names]
             self._schema = None
             self.settings = self.settings.replace(label_column=as_setting(rest, layout.names))
-        self._propose(self._proposal)
+        self._propose()
 
     def _choose_label(self, name: str) -> None:
         self._label_warnings = {}
@@ -190,7 +189,7 @@ class TableDialog(QDialog):
         if self._proposal and name in (layout := self._proposal.layout).text_names:
             rest = [each for each in layout.text_names if each != name]
             self.settings = self.settings.replace(text_column=as_setting(rest, layout.names))
-        self._propose(self._proposal)
+        self._propose()
 
     def _toggle_code(self) -> None:
         if self._proposal and (column := self.coder.currentData()) != NO_COLUMN:
@@ -200,7 +199,7 @@ class TableDialog(QDialog):
 
     def _choose_task(self) -> None:
         self._schema = ShapeSettings(task=self.task.currentData())
-        self._propose(self._proposal)
+        self._propose()
 
     def _type_scale(self, text: str) -> None:
         try:
@@ -210,10 +209,7 @@ class TableDialog(QDialog):
 
     def _mean(self, **changes: object) -> None:
         self._schema = self._shape.replace(**changes)
-        self._propose(self._proposal)
-
-    def _drop_labels(self) -> None:
-        self._choose_label(NONE)
+        self._propose()
 
     def _toggle_joined(self, *columns: int) -> None:
         """Joined columns keep the table's order, which has a title before its text."""
@@ -227,9 +223,9 @@ class TableDialog(QDialog):
         if self._proposal:
             self._toggle_joined(*self._proposal.companions)
 
-    def _propose(self, earlier: Proposal | None) -> None:
+    def _propose(self, reread: bool = False) -> None:
         self.ok.setEnabled(False)
-        self._preview.propose(self.settings, self._schema, earlier)
+        self._preview.propose(self.settings, self._schema, None if reread else self._proposal)
 
     def _arrived(self) -> None:
         if self._preview.value:
@@ -296,9 +292,7 @@ class TableDialog(QDialog):
         singly = {name: name for name in layout.names}
         joined = {setting: " + ".join(layout.text_names)} if len(layout.text) > 1 else {}
         self.choices["text_column"].offer(joined | singly, setting)
-        to_add = {place: name for place, name in enumerate(layout.names) if place not in layout.text}
-        to_remove = {place: f"Leave out {layout.names[place]}" for place in layout.text if joined}
-        self.joiner.offer({NO_COLUMN: "Another column…"} | to_add | to_remove)
+        self.joiner.offer(_toggles(layout.names, layout.text, layout.text if joined else ()))
         offered = listed([layout.names[place] for place in proposal.companions])
         self.join_offer.say([f"The text is {listed(layout.text_names)}, without {offered}."] if offered else [])
 
@@ -310,9 +304,8 @@ class TableDialog(QDialog):
             {NONE: NO_LABELS if self._labelled else "No labels"} | several | {name: name for name in layout.names},
             as_setting(layout.label_names, layout.names) or NONE,
         )
-        to_add = {place: name for place, name in enumerate(layout.names) if place not in (*layout.text, *layout.labels)}
-        to_remove = {place: f"Leave out {layout.names[place]}" for place in layout.labels if layout.code_names}
-        self.coder.offer({NO_COLUMN: "Another column…"} | to_add | to_remove)
+        taken = *layout.text, *layout.labels
+        self.coder.offer(_toggles(layout.names, taken, layout.labels if layout.code_names else ()))
 
     def _show_schema(self, proposal: Proposal) -> None:
         shape = proposal.labels.shape
@@ -338,8 +331,7 @@ class TableDialog(QDialog):
             return
         layout = proposal.layout
         group = self.group.currentData() if self._labelled else ""
-        self.group_note.setText(kept_together(group) if group else "")
-        self.group_note.setVisible(bool(group))
+        say_or_hide(self.group_note, kept_together(group) if group else "")
         columns = []
         roles = dict.fromkeys(layout.labels, "label") | dict.fromkeys(layout.text, "text")
         places = list(range(len(layout.names)))
@@ -370,8 +362,7 @@ def ask_for_source(
 
     def done(is_table: bool, last: Source | None) -> None:
         if is_table:
-            remembered = (last.reading, last.shape) if last else (None, None)
-            TableDialog(parent, jobs, path, then, labelled, model_columns, *remembered).open()
+            TableDialog(parent, jobs, path, then, labelled, model_columns, last).open()
         else:
             then(Source(str(path)))
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from ...app.corpus import CorpusState
@@ -12,6 +11,7 @@ from ...app.session import Change
 from ...engine.text.diagnostics import proposal_title, resolved
 from ...engine.text.settings import TextSettings
 from .. import dialogs
+from ..host import Pause
 from ..widgets.basics import ElidedLabel, button, label
 from ..widgets.form import Row, SettingsForm
 from ..widgets.layouts import column, panel, row, scrolling
@@ -47,8 +47,7 @@ class TextTab(QWidget):
         self.setLayout(
             column(settings, self.form.error, shown, row(None, self.revert, self.apply), grow=settings, spacing=6)
         )
-        self._soon = QTimer(self, singleShot=True, interval=150)
-        self._soon.timeout.connect(when_shown(self, lambda: state.try_text_settings(self._resolved())))
+        self._soon = Pause(self, when_shown(self, lambda: state.try_text_settings(self._resolved())), 150)
         self._language = when_shown(self, self._show_language)
         state.reading.arrived.connect(lambda: self._soon.start())
         state.preview.arrived.connect(self._show_preview)
@@ -66,9 +65,12 @@ class TextTab(QWidget):
         placed = {"language", *chain(*SECTIONS.values())}
         yield from (declared.name for declared in TextSettings.declared() if declared.name not in placed)
 
-    def _show_settings(self) -> None:
-        self.form.set_value(self._session.draft_text)
+    def _fill_in(self, settings: TextSettings) -> None:
+        self.form.set_value(settings)
         self._edited()
+
+    def _show_settings(self) -> None:
+        self._fill_in(self._session.draft_text)
 
     def _follow_dataset(self) -> None:
         if self.form.value != self._session.draft_text:  # otherwise what is half typed stays
@@ -104,8 +106,7 @@ class TextTab(QWidget):
 
     def _take_proposal(self) -> None:
         self.form.editors["language"].setFocus()
-        self.form.set_value(self.form.value.replace(**self.form.value.proposed))
-        self._edited()
+        self._fill_in(self.form.value.replace(**self.form.value.proposed))
 
     def _show_preview(self) -> None:
         if (marked := self._state.preview.value) is None:
@@ -117,10 +118,7 @@ class TextTab(QWidget):
 
     def _choose_stop_file(self) -> None:
         def add(words: tuple[str, ...]) -> None:
-            self.form.set_value(
-                self.form.value.replace(stop_words=tuple(dict.fromkeys(self.form.value.stop_words + words)))
-            )
-            self._edited()
+            self._fill_in(self.form.value.replace(stop_words=tuple(dict.fromkeys(self.form.value.stop_words + words))))
 
         read = partial(self._state.read_stop_words, then=add)
         dialogs.choose_file(self, "Add stop words", "Text files (*.txt *.csv)", read)

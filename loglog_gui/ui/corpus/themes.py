@@ -1,7 +1,7 @@
 """The themes: how many, what they are called, and the way on to labelling."""
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QLineEdit, QSlider, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSlider, QWidget
 
 from ...app.encoder import EncoderState
 from ...app.session import Change
@@ -12,7 +12,8 @@ from ...engine.analyses.themes.themes import Theme, Themes
 from ...engine.base.wording import counted
 from ...engine.labels.tagging import MOST_NAME_CHARACTERS
 from .. import theme
-from ..widgets.basics import Check, button, label, tip, tool
+from ..host import Pause
+from ..widgets.basics import Check, button, label, line_edit, tip, tool
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row
 from ..widgets.messages import Notice, OrEmpty
@@ -41,12 +42,9 @@ class ThemesTab(QWidget):
         self.view = TableView(state.jobs, "Themes", stretch=["theme"])
         self.view.allow_many()
         self.view.colour("theme", lambda row: theme.series_colour(row) if state.colour_by == THEME else None)
-        self.name = QLineEdit(placeholderText="The theme's name")
-        self.name.setAccessibleName("The theme's name")
+        self.name = line_edit("The theme's name", "The theme's name", "Type another name and press Enter.")
         self.name.setMaxLength(MOST_NAME_CHARACTERS)
-        self.name.setToolTip(tip("Type another name and press Enter."))
-        self.merge = button("Merge", lambda: state.merge(self.view.selected_rows.tolist()))
-        self.merge.setToolTip(tip(MERGE_HELP))
+        self.merge = button("Merge", lambda: state.merge(self.view.selected_rows.tolist()), help=MERGE_HELP)
         self.reset = tool("restore", "Undo its renaming and merging", lambda: state.reset(self.view.chosen or 0))
         self.words = label(role="muted", wrap=True)
         self.words.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
@@ -70,8 +68,7 @@ class ThemesTab(QWidget):
         )
         self._stack = OrEmpty(panel(content))
         self.setLayout(column(self._stack))
-        self._soon = QTimer(self, singleShot=True, interval=200)
-        self._soon.timeout.connect(lambda: state.set_count(self.slider.value()))
+        self._soon = Pause(self, lambda: state.set_count(self.slider.value()), 200)
         self.slider.valueChanged.connect(lambda: self._slid())
         self.view.picked.connect(state.list_theme)
         self.view.opened.connect(lambda: self._start_renaming())
@@ -120,8 +117,7 @@ class ThemesTab(QWidget):
         self._show_wait()
         self._offer_encoder()
         themes = self._shown = state.themes
-        self.view.select(None)
-        self.view.clear()
+        self.view.forget()
         if themes is None:
             return
         if not (self._soon.isActive() or self.slider.isSliderDown()):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from ...app.jobs import JobRunner
@@ -11,6 +11,7 @@ from ...engine.analyses.authorship.authorship import Tree
 from ...engine.base import ticks
 from ...engine.base.arrays import Ints
 from .. import theme
+from ..widgets.basics import elided
 from .legend import Dot
 from .plot import Plot, pen
 from .stepper import Stops, in_a_row
@@ -45,10 +46,7 @@ class TreePlot(Plot):
             return
         colours = theme.current()
         width = min(200, int(0.45 * self.view.width()))
-        names = [
-            self.fontMetrics().elidedText(tree.labels[leaf], Qt.TextElideMode.ElideMiddle, width)
-            for leaf in self._order
-        ]
+        names = [elided(self, tree.labels[leaf], width, keep_end=True) for leaf in self._order]
         self.axis("left", "", -0.7, len(names) - 0.3, list(enumerate(names)))
         end = 1.03 * tree.joins[-1, 2] or 1.0
         self.axis("bottom", "Mean distance", -0.03 * end, end, ticks.even(0, end, most=4), grid=True)
@@ -110,9 +108,7 @@ class VotePlot(Plot):
         if not len(self.votes):
             return
         authors, rows = self._rows()
-        elide = self.fontMetrics().elidedText
-        names = [elide(self._authors[author], Qt.TextElideMode.ElideRight, 130) for author in authors.tolist()]
-        self.axis("left", "", -0.6, max(len(names), 2) - 0.4, list(enumerate(names)))
+        self.name_rows((self._authors[author] for author in authors.tolist()), 130, least=2)
         end = len(self.votes) + 0.5
         self.axis("bottom", self._title, 0.5, end, ticks.even(1, end, least_step=1))
         places = np.arange(1, len(self.votes) + 1)

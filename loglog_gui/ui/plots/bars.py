@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from ...app.jobs import JobRunner
@@ -52,25 +52,17 @@ class BarPlot(Plot):
         ends = np.array([bar.interval or (bar.value, bar.value) for bar in self.bars])
         base = values.min() - (np.ptp(values) / 8 or 1.0) if self._ranked else 0.0
         low, high = min(ends.min(), base), max(ends.max(), 1.0 if self._shares else base)
-        metrics, width = self.fontMetrics(), min(230, int(0.4 * self.view.width()))
-        elide = metrics.elidedText
-        names = [(place, elide(bar.name, Qt.TextElideMode.ElideRight, width)) for place, bar in enumerate(self.bars)]
+        advance = self.fontMetrics().horizontalAdvance
+        names = self.name_rows((bar.name for bar in self.bars), min(230, int(0.4 * self.view.width())))
         # Room for the values beside the bars, however narrow the plot.
-        pixels = self.view.width() - max(metrics.horizontalAdvance(name) for _, name in names) - MARGINS
-        needed = max(metrics.horizontalAdvance(f"−{bar.text}") for bar in self.bars)
+        pixels = self.view.width() - max(map(advance, names)) - MARGINS
+        needed = max(advance(f"−{bar.text}") for bar in self.bars)
         room = max(0.17, needed / max(pixels - needed, needed)) * (high - low) or 1.0
-        self.axis("left", "", -0.6, len(self.bars) - 0.4, names)
         marks = (
             ticks.even(low, high, ticks.percent, most=5) if self._shares else ticks.even(low, high + room / 4, most=5)
         )
-        self.axis(
-            "bottom",
-            self._title,
-            low - room / 8 * (low < base),
-            max(ends.max() + room, high + room / 8),
-            marks,
-            grid=True,
-        )
+        start, end = low - room / 8 * (low < base), max(ends.max() + room, high + room / 8)
+        self.axis("bottom", self._title, start, end, marks, grid=True)
         half = min(0.32, 0.09 * len(self.bars))
         colours = [theme.series_colour(bar.series) for bar in self.bars]
         self.boxes(np.minimum(values, base), np.maximum(values, base), places - half, places + half, colours)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QWheelEvent
 
 from ...app.jobs import JobRunner
 from ...engine.analyses.themes.colourings import Colouring
@@ -34,6 +34,7 @@ class MapPlot(Plot):
     clicked = Signal(int)  # a document's row
     encircled = Signal(object)  # the lasso's outline
     viewed = Signal()  # `drawn` may have changed
+    redraws_on_resize = True
 
     def __init__(self, jobs: JobRunner, opening: Callable[[int], str]) -> None:
         super().__init__(jobs, "Map of the documents")
@@ -96,13 +97,8 @@ class MapPlot(Plot):
             places = self.drawn[is_listed[self.drawn] == are_listed]
             for group in np.unique(groups[places]).tolist():
                 colour = theme.translucent(_colour(group), opacity)
-                self.item.addItem(
-                    Dots(
-                        document_map.points[places[groups[places] == group]],
-                        colour,
-                        size + are_listed * (self._listed is not None),
-                    )
-                )
+                points = document_map.points[places[groups[places] == group]]
+                self.item.addItem(Dots(points, colour, size + are_listed * (self._listed is not None)))
         ringed = document_map.points[np.isin(document_map.rows, self._ringed)]
         ring = pen(theme.current().text, 2)
         ring.setCosmetic(True)
@@ -151,10 +147,6 @@ class MapPlot(Plot):
         tag.setPos(x, y)
         self.item.addItem(tag)
         tag.updateTextPos()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.refresh()  # other names fit
 
     def _nearest(self, x: float, y: float) -> int | None:
         if self.map is None or not len(self.drawn):

@@ -11,6 +11,7 @@ from ...engine.base import ticks
 from ...engine.base.arrays import Floats
 from ...engine.base.uncertainty import Estimate
 from .. import theme
+from ..widgets.basics import elided
 from .plot import Plot, Ticks, pen
 from .stepper import Stops, in_a_row
 
@@ -63,30 +64,22 @@ class EstimatePlot(Plot):
         top = min(1.0, max(0.02, 1.1 * float(np.nan_to_num(highs).max())))
         return 0.0, top, ticks.even(0, top, ticks.percent, most=5)
 
-    def _elided(self, name: str, width: int) -> str:
-        return self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, width)
-
     def _name_rows(self, low: float, high: float, marks: Ticks) -> None:
-        points = self.chart.points
-        width = min(WIDEST_NAME, int(0.35 * self.view.width()))
-        names = [(place, self._elided(point.name, width)) for place, point in enumerate(points)]
-        self.axis("left", "", -0.6, len(points) - 0.4, names)
+        self.name_rows((point.name for point in self.chart.points), min(WIDEST_NAME, int(0.35 * self.view.width())))
         pixels = max(self.view.width() - self.item.getAxis("left").width() - 20, 100)
         room = self.fontMetrics().horizontalAdvance("100.0% ") / pixels * 1.2 * (high - low)
         self.axis("bottom", self.chart.title, low - 0.015 * (high - low), high + room, marks, grid=True)
 
-    def _name_columns(self) -> None:
+    def fit_labels(self) -> None:
+        if self._in_rows:
+            return
         points = self.chart.points
-        names = [self._elided(point.name, 110) for point in points]
+        names = [elided(self, point.name, 110) for point in points]
         widest = max(map(self.fontMetrics().horizontalAdvance, names)) + 8
         step = max(self.item.vb.width(), 50) / len(points)
         edge = max(0.6, widest / 2 / step)
         stride = int(np.ceil(widest * (len(points) - 1 + 2 * edge) / len(points) / step))
         self.axis("bottom", "", -edge, len(points) - 1 + edge, list(enumerate(names))[::stride])
-
-    def fit_labels(self) -> None:
-        if self.chart.points and not self._in_rows:
-            self._name_columns()
 
     def draw(self) -> None:
         chart = self.chart

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QApplication, QDialog, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from ...app.jobs import JobRunner
 from ...app.saves import Output
 from ...engine.base.settings import Settings, setting
 from ...engine.workflow.export import export_picture
 from .. import dialogs
+from ..dialogs import Dialog
+from ..host import Pause
 from ..widgets.basics import button, label
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import column, panel, row
@@ -55,15 +57,12 @@ def copy_picture(picture: QImage, jobs: JobRunner) -> None:
     jobs.notice.emit("Copied the picture")
 
 
-class FigureDialog(QDialog):
+class FigureDialog(Dialog):
     def __init__(self, plot: QWidget, pose: Pose, jobs: JobRunner) -> None:
-        super().__init__(plot.window())
-        self.setWindowTitle("Save picture")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(plot, "Save picture")
         self._plot, self._jobs = plot, jobs
         self._pose = pose
-        self._soon = QTimer(self, singleShot=True, interval=120)
-        self._soon.timeout.connect(self._show_preview)
+        self._soon = Pause(self, self._show_preview, 120)
         last = plot.window().property(LAST_USED) or FigureSettings()
         self.form = SettingsForm(last.replace(title=""), self._edited)
         self.preview, self.measures = QLabel(), label(role="caption", wrap=True)

@@ -5,7 +5,7 @@ coordinates and labels its own ticks.
 """
 
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
@@ -34,7 +34,7 @@ from ...engine.base.arrays import Array
 from .. import theme
 from ..direction import unscrambled
 from ..guard import guarded
-from ..widgets.basics import tool
+from ..widgets.basics import elided, tool
 from ..widgets.layouts import column
 from . import export
 from .figure import FigureDialog, copy_picture
@@ -64,6 +64,8 @@ class _View(pg.PlotWidget):  # type: ignore[misc]
 
 class Plot(QWidget):
     """A subclass keeps its data and implements `draw`; it calls `refresh` when the data change."""
+
+    redraws_on_resize = False  # for one that names as many points as have room
 
     def __init__(self, jobs: JobRunner, name: str) -> None:
         super().__init__()
@@ -157,6 +159,8 @@ class Plot(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.legend.arrange()
+        if self.redraws_on_resize:
+            self.refresh()
 
     @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -203,11 +207,17 @@ class Plot(QWidget):
             faint = pen(theme.translucent(theme.current().border, 0.7))
             self.item.addItem(GridLines([at for at, _ in ticks], side == "left", faint))
 
+    def name_rows(self, names: Iterable[str], pixels: int, least: int = 0) -> list[str]:
+        """The left axis, with room for at `least` so many rows. Returns the names as they are shown."""
+        shown = [elided(self, name, pixels) for name in names]
+        self.axis("left", "", -0.6, max(len(shown), least) - 0.4, list(enumerate(shown)))
+        return shown
+
     def line(self, x: Array, y: Array, stroke: QPen) -> None:
         self.item.addItem(Stroke(x, y, stroke))
 
     def band(self, x: Array, low: Array, high: Array, fill: QColor) -> None:
-        self.item.addItem(Area(np.append(x, x[::-1]), np.append(low, high[::-1]), fill))
+        self.item.addItem(Area(np.append(x, x[::-1]), np.append(low, high[::-1]), QPen(fill)))
 
     def points(self, x: Array, y: Array, colour: QColor, size: float = 7, symbol: str = "o") -> None:
         self.item.addItem(pg.ScatterPlotItem(x, y, size=size, symbol=symbol, brush=colour, pen=None, antialias=True))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 
 from ...engine.base.arrays import Floats
-from ..widgets.basics import tip
+from ..widgets.basics import ENTER, tip
 
 Stops = Floats  # rows × columns × (x, y)
 TIP_MILLISECONDS = 600_000
@@ -57,7 +57,7 @@ class Stepper(QFrame):
         """Whether the key means anything here."""
         if key in STEPS:
             self.step(*STEPS[key])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+        elif key in (*ENTER, Qt.Key.Key_Space):
             if point := self.step(0, 0):
                 self._plot.activate(*point)
         else:

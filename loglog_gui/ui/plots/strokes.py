@@ -25,24 +25,20 @@ class Stroke(pg.GraphicsObject):  # type: ignore[misc]
 
     @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
-        path = painter.worldTransform().map(self._path)
+        to_pixels = painter.worldTransform()
         painter.setWorldTransform(QTransform())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.strokePath(path, self._pen)
+        self._draw(painter, to_pixels)
+
+    def _draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        painter.strokePath(to_pixels.map(self._path), self._pen)
 
 
 class Area(Stroke):
-    """A filled outline."""
+    """An outline that is filled with the pen's colour."""
 
-    def __init__(self, x: Array, y: Array, fill: QColor) -> None:
-        super().__init__(x, y, QPen(fill))
-
-    @guarded
-    def paint(self, painter: QPainter, *_: object) -> None:
-        path = painter.worldTransform().map(self._path)
-        painter.setWorldTransform(QTransform())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillPath(path, self._pen.color())
+    def _draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        painter.fillPath(to_pixels.map(self._path), self._pen.color())
 
 
 class GridLines(Stroke):
@@ -69,10 +65,6 @@ class Dots(Stroke):
         self._points = pg.functions.create_qpolygonf(len(points))
         pg.functions.ndarray_from_qpolygonf(self._points)[:] = points
 
-    @guarded
-    def paint(self, painter: QPainter, *_: object) -> None:
-        points = painter.worldTransform().map(self._points)
-        painter.setWorldTransform(QTransform())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    def _draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         painter.setPen(self._pen)
-        painter.drawPoints(points)
+        painter.drawPoints(to_pixels.map(self._points))

@@ -12,6 +12,7 @@ from ...engine.evaluation.curves import TradeOff
 from ...engine.evaluation.goals import threshold_reading
 from .. import theme
 from ..guard import guarded
+from ..widgets.basics import ENTER
 from .legend import Dot, Entry
 from .lines import PAD, LinePlot
 from .plot import pen
@@ -24,7 +25,7 @@ Key = Qt.Key
 STEPS = {
     **dict.fromkeys((Key.Key_Left, Key.Key_Down), -1),
     **dict.fromkeys((Key.Key_Right, Key.Key_Up), 1),
-    **dict.fromkeys((Key.Key_Return, Key.Key_Enter, Key.Key_Space), 0),
+    **dict.fromkeys((*ENTER, Key.Key_Space), 0),
     Key.Key_PageDown: -10,
     Key.Key_PageUp: 10,
     Key.Key_Home: -FAR,

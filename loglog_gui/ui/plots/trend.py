@@ -1,7 +1,7 @@
 """Words' rates with their intervals: as lines if the groups have an order, and in rows if they have only names."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 
 from ...app.jobs import JobRunner
 from ...engine.analyses.trends.trends import Trends
@@ -9,6 +9,7 @@ from ...engine.base import ticks
 from ...engine.base.arrays import Floats, Ints
 from ...engine.base.wording import counted
 from .. import theme
+from ..widgets.basics import elided
 from .legend import Dot, Entry, dashed, symbol_of
 from .plot import Plot, pen
 from .stepper import Stops
@@ -56,18 +57,13 @@ class TrendPlot(Plot):
         """Words × groups × (value, low, high)."""
         return np.array([line.per_million[self._groups] for line in trends.lines])
 
-    def _names(self, trends: Trends, width: int) -> list[str]:
-        elide = self.fontMetrics().elidedText
-        return [
-            elide(trends.series.names[group], Qt.TextElideMode.ElideRight, width) for group in self._groups.tolist()
-        ]
-
     def fit_labels(self) -> None:
         if (trends := self.trends) is None or not trends.series.is_ordered:
             return
         places = self._places[0]
         pixels = max(self.item.vb.width(), 50)
-        names = self._names(trends, max(110, int(0.85 * pixels / len(places))))
+        width = max(110, int(0.85 * pixels / len(places)))
+        names = [elided(self, trends.series.names[group], width) for group in self._groups.tolist()]
         room = min((max(map(self.fontMetrics().horizontalAdvance, names)) + 10) / pixels, 0.5)
         room *= np.ptp(places) / (1 - room)
         marks: list[tuple[float, str]] = []
@@ -89,7 +85,7 @@ class TrendPlot(Plot):
         self.item.invertY(not is_ordered)
         self.axis("left" if is_ordered else "bottom", TITLE, -0.02 * top, top, ticks.even(0, top), grid=True)
         if not is_ordered:
-            self.axis("left", "", -0.6, len(self._groups) - 0.4, list(enumerate(self._names(trends, WIDEST_NAME))))
+            self.name_rows(trends.series.names, WIDEST_NAME)
         intervals = [self._draw_intervals(np.minimum(rates, 2 * top), is_ordered)] if self._has_intervals else []
         entries: list[Entry] = []
         for word, (line, places) in enumerate(zip(trends.lines, self._places, strict=True)):

@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
 
 from ...app.jobs import JobRunner
 from ...engine.analyses.words.overview import LEAST_BURSTINESS, Cloud
@@ -17,6 +16,7 @@ REACH = 12  # pixels within which a click means a word
 
 class CloudPlot(Plot):
     word_clicked = Signal(int)
+    redraws_on_resize = True
 
     def __init__(self, jobs: JobRunner, name: str) -> None:
         super().__init__(jobs, name)
@@ -49,10 +49,6 @@ class CloudPlot(Plot):
                 named.append(point)
                 name, chosen = cloud.names[cloud.words[point]][:18], point == cloud.chosen
                 self.text(cloud.x[point], cloud.y[point], name, (0.5, 1.25 if chosen else 0.95), backed=chosen)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.refresh()  # other names now have room
 
     def stops(self) -> Stops:
         if self.cloud is None:

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QFont, QIcon, QPainter, QPaintEvent, QWheelEvent
@@ -9,7 +10,9 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QLabel,
+    QLineEdit,
     QPushButton,
+    QSpinBox,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -20,6 +23,7 @@ from PySide6.QtWidgets import (
 from .. import theme
 from ..direction import unscrambled
 
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _FONTS = {
     "hero": (2.4, True),
     "title": (1.35, True),
@@ -37,6 +41,16 @@ def tip(text: str) -> str:
 def unmarked(text: str) -> str:
     """For buttons, tabs and menus, where & would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def elided(widget: QWidget, text: str, pixels: int, keep_end: bool = False) -> str:
+    mode = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
+    return widget.fontMetrics().elidedText(text, mode, pixels)
+
+
+def say_or_hide(widget: QLabel | QPushButton, text: str) -> None:
+    widget.setText(text)
+    widget.setVisible(bool(text))
 
 
 def _style(widget: QLabel, role: str) -> None:
@@ -77,14 +91,14 @@ class ElidedLabel(_Label):
 
     def __init__(self, text: str = "", role: str = "", keep_end: bool = False) -> None:
         super().__init__(text)
-        self._elision = Qt.TextElideMode.ElideMiddle if keep_end else Qt.TextElideMode.ElideRight
+        self._keep_end = keep_end
         _style(self, role)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(30, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self.text(), self._elision, self.width() + 1)
+        shown = elided(self, self.text(), self.width() + 1, self._keep_end)
         self.setToolTip("" if shown == self.text() else tip(self.text()))
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
@@ -101,10 +115,13 @@ class SeriesDot(QWidget):
             theme.series_dot(self.series).paint(painter, self.rect())
 
 
-def button(text: str, clicked: Callable[[], object] | None, role: str = "", icon: str = "") -> QPushButton:
+def button(
+    text: str, clicked: Callable[[], object] | None, role: str = "", icon: str = "", help: str = ""
+) -> QPushButton:
     widget = QPushButton(unmarked(text))
     widget.setProperty("role", role)
     widget.setAutoDefault(False)
+    widget.setToolTip(tip(help))
     if icon:
         widget.setIcon(theme.icon(icon, "white" if role == "primary" else theme.ICON_GREY))
         widget.setIconSize(QSize(22, 16))  # the width parts it from the text
@@ -122,6 +139,21 @@ def tool(icon: str, name: str, clicked: Callable[[], object] | None = None, chec
     widget.setCheckable(checkable)
     if clicked:
         widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def line_edit(name: str, placeholder: str, help: str = "", clearable: bool = False) -> QLineEdit:
+    widget = QLineEdit(placeholderText=placeholder, clearButtonEnabled=clearable)
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(help))
+    return widget
+
+
+def spin_box(name: str, changed: Callable[[], object], help: str = "", **properties: Any) -> QSpinBox:
+    widget = QSpinBox(**properties)
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(help))
+    widget.valueChanged.connect(lambda: changed())
     return widget
 
 
@@ -158,16 +190,25 @@ class SeriesCheck(Check):
 class Choice(QComboBox):
     """A drop-down list of values. `chosen` hears only the user's choices."""
 
-    def __init__(self, name: str, chosen: Callable[[], object], options: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        chosen: Callable[[], object],
+        options: Mapping[Any, str] | None = None,
+        help: str = "",
+        letters: int = 6,
+    ) -> None:
+        """It has room for at least so many `letters`."""
         super().__init__()
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(6)
+        self.setMinimumContentsLength(letters)
+        self.setToolTip(tip(help))
         self.setMaxVisibleItems(20)
         self.offer(options or {})
         self.activated.connect(lambda: chosen())
 
-    def offer(self, options: Mapping[str, str] | Mapping[int, str], value: object = None) -> None:
+    def offer(self, options: Mapping[Any, str], value: object = None) -> None:
         with QSignalBlocker(self):
             self.clear()
             for key, text in options.items():
@@ -193,7 +234,7 @@ class Choice(QComboBox):
         self.initStyleOption(option)
         box = QStyle.ComplexControl.CC_ComboBox
         room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
-        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        option.currentText = elided(self, self.currentText(), room)
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(box, option)

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QWidget, QWidgetAction
+from PySide6.QtWidgets import QApplication, QMenu, QWidget, QWidgetAction
 
 from ...engine.base.values import key_of
 from ...engine.tasks.multiclass import Multiclass
 from ...engine.tasks.task import Task
 from .. import theme
-from .basics import unmarked
+from .basics import ENTER, elided, line_edit, unmarked
 from .layouts import panel, row
 
 MOST_LISTED = 12
@@ -35,9 +35,9 @@ class ClassMenu(QMenu):
         self._listed: list[str] = []
         self._ticked: Collection[str] | None = None
         self._task: Task = Multiclass()
-        self.search = QLineEdit(placeholderText="Find a class, or name a new one")
-        self.search.setAccessibleName(self.search.placeholderText())
-        self.search.setMinimumWidth(self.fontMetrics().horizontalAdvance(self.search.placeholderText()) + 30)
+        prompt = "Find a class, or name a new one"
+        self.search = line_edit(prompt, prompt)
+        self.search.setMinimumWidth(self.fontMetrics().horizontalAdvance(prompt) + 30)
         self._field = QWidgetAction(self)
         self._field.setDefaultWidget(panel(row(self.search, margin=5)))
         self._field.defaultWidget().setFocusProxy(self.search)
@@ -60,7 +60,7 @@ class ClassMenu(QMenu):
         self._list()
 
     def _shown(self, name: str) -> str:
-        return unmarked(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, WIDEST_NAME))
+        return unmarked(elided(self, name, WIDEST_NAME, keep_end=True))
 
     def _icon(self, name: str) -> QIcon:
         colour = self._colour_of(name)
@@ -97,7 +97,7 @@ class ClassMenu(QMenu):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The search field passes on the keys that it has no use for."""
         is_typing = event.key() == Qt.Key.Key_Backspace or (event.text() and event.text().isprintable())
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.activeAction() in (None, self._field):
+        if event.key() in ENTER and self.activeAction() in (None, self._field):
             if self.search.text().strip():
                 self.close()
                 self.defaultAction().trigger()

@@ -24,7 +24,7 @@ def sides(session: Session, explanation: Explanation) -> tuple[int, int]:
 class Contributions(TableView):
     def __init__(self, session: Session) -> None:
         super().__init__(session.jobs, "Word contributions", stretch=["word"])
-        self.opened.connect(lambda row: session.jump.emit(Place("words", self.table.column("word").text(row))))
+        self.opened.connect(lambda row: session.jump.emit(Place("words", self.cell_text("word", row))))
 
     def show_explanation(self, explanation: Explanation, series: tuple[int, int]) -> None:
         self.colour("word", lambda row: theme.series_colour(series[int(explanation.contributions[row] < 0)]))

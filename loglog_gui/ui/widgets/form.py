@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBo
 
 from ...engine.base.errors import LogLogError
 from ...engine.base.settings import Setting, Settings, Value
-from .basics import Check, Choice, label, tip
+from .basics import Check, Choice, label, say_or_hide, tip
 from .layouts import column
 
 S = TypeVar("S", bound=Settings)
@@ -128,8 +128,7 @@ class SettingsForm(QWidget, Generic[S]):
         self._form.setRowVisible(control, is_shown)
 
     def complain(self, message: str) -> None:
-        self.error.setText(message)
-        self.error.setVisible(bool(message))
+        say_or_hide(self.error, message)
 
     def _edited(self) -> None:
         try:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from .. import theme
 from ..guard import guarded
+from .basics import elided
 from .table_model import ALIGNMENT, INTERVAL, LEFT, RIGHT, Index
 
 INTERVAL_SIZE = 0.82  # of the font
@@ -80,9 +81,7 @@ class FrozenColumn(QWidget):
                 painter.fillRect(0, y, self.width(), height, QColor(paper))
                 painter.setPen(QColor(ink))
                 room = QRect(INSET, y, self.width() - INSET - 2, height)
-                painter.drawText(
-                    room, LEFT, self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
-                )
+                painter.drawText(room, LEFT, elided(self, text, room.width(), keep_end=True))
 
             painter.fillRect(self.rect(), QColor(colours.card))
             for place in range(max(view.rowAt(0), 0), model.rowCount()):

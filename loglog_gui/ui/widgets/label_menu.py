@@ -27,12 +27,9 @@ def _colour_of(labels: LabelsState, name: str) -> QColor:
 
 def class_colour(labels: LabelsState, row: int) -> QColor | None:
     """Of a document's present label. A set of codes has none."""
-    name = (
-        snapshot.label(row)
-        if (snapshot := labels.snapshot) and row < len(snapshot) and not snapshot.task.is_multilabel
-        else ""
-    )
-    return _colour_of(labels, name) if name else None
+    if not (snapshot := labels.snapshot) or row >= len(snapshot) or snapshot.task.is_multilabel:
+        return None
+    return _colour_of(labels, name) if (name := snapshot.label(row)) else None
 
 
 class LabelButton(QPushButton):

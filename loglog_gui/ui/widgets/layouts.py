@@ -62,28 +62,28 @@ def rule() -> QFrame:
     return line
 
 
-def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    content.setContentsMargins(0, 0, 3, 0)
-    area.setWidget(content)
-    return area
-
-
-class SnugScroll(QScrollArea):
-    """Just as tall as its wrapped text, up to `most_lines`. A splitter would allow for unwrapped text only."""
-
-    def __init__(self, content: QWidget, most_lines: int) -> None:
+class _UpAndDown(QScrollArea):
+    def __init__(self, content: QWidget) -> None:
         super().__init__()
-        self._content = content
-        self._most_lines = most_lines
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWidget(content)
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    content.setContentsMargins(0, 0, 3, 0)
+    return _UpAndDown(content)
+
+
+class SnugScroll(_UpAndDown):
+    """Just as tall as its wrapped text, up to `most_lines`. A splitter would allow for unwrapped text only."""
+
+    def __init__(self, content: QWidget, most_lines: int) -> None:
+        super().__init__(content)
+        self._content = content
+        self._most_lines = most_lines
 
     def fit(self) -> None:
         """To be called when the text has changed."""

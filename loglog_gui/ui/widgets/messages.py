@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from .. import theme
-from .basics import button, label, picture, tool
+from .basics import button, label, picture, say_or_hide, tool
 from .layouts import clear, column, panel, row
 
 
@@ -75,8 +75,7 @@ class OrEmpty(QStackedWidget):
         self._keep_focus()
         self._shown = shown
         self.title.setText(title)
-        self.advice.setText(advice)
-        self.advice.setVisible(bool(advice))
+        say_or_hide(self.advice, advice)
         clear(self._buttons)
         for place, (text, action) in enumerate((actions or {}).items()):
             self._buttons.addWidget(button(text, action, "" if place else "primary"))

@@ -12,7 +12,7 @@ from ...app.derived import Derived
 from ...engine.text.excerpt import PAGE_CHARACTERS, Marked
 from .. import theme
 from ..direction import is_right_to_left
-from .basics import ElidedLabel, button, label, tool
+from .basics import ENTER, ElidedLabel, button, label, tool
 from .layouts import column, row
 
 
@@ -63,7 +63,7 @@ class MarkedText(QPlainTextEdit):
         self._choose_word()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.isReadOnly() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if self.isReadOnly() and event.key() in ENTER:
             self._choose_word()
         else:
             super().keyPressEvent(event)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
 from ...app.tables import TableWork
 from ...engine.base.table import Column, Table
 from .. import theme
 from ..guard import guarded
+from ..host import Pause
 from .basics import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -44,8 +45,7 @@ class TableModel(QAbstractTableModel):
         work.cells.arrived.connect(self._take_cells)
         self._fetched: dict[int, dict[str, str]] = {}
         self._wanted: dict[int, None] = {}
-        self._fetch_soon = QTimer(self, singleShot=True, interval=0)
-        self._fetch_soon.timeout.connect(self._fetch)
+        self._fetch_soon = Pause(self, self._fetch)
 
     def set_table(self, table: Table) -> None:
         self.beginResetModel()

@@ -8,18 +8,12 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     QSignalBlocker,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QAction, QColor, QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QMenu,
-    QTableView,
-    QToolButton,
-)
+from PySide6.QtWidgets import QApplication, QMenu, QTableView, QToolButton
 
 from ...app.jobs import JobRunner
 from ...app.saves import Output
@@ -29,9 +23,9 @@ from ...engine.base.table import Column, Table
 from ...engine.workflow.export import TABLE_FORMATS, export_table
 from .. import dialogs
 from ..guard import guarded
-from .basics import tool, unmarked
+from .basics import ENTER, tool, unmarked
 from .frozen_column import INSET, INTERVAL_SIZE, Elided, FrozenColumn, WithIntervals
-from .table_model import TableModel, as_shown
+from .table_model import Index, TableModel, as_shown
 
 # Names differ at their ends, and a concordance's left side runs up to the match.
 ELISIONS = {
@@ -47,13 +41,13 @@ class TableView(QTableView):
     picked = Signal(int)  # the user moved to this row of the engine's table
     opened = Signal(int)  # double-click or Enter
 
-    def __init__(self, jobs: JobRunner, name: str, stretch: Sequence[str] = ()) -> None:
+    def __init__(self, jobs: JobRunner, name: str, stretch: Sequence[str] = (), widest: int = 330) -> None:
         """Columns named in `stretch` share whatever width the others leave."""
         super().__init__()
         self._jobs, self.stretch = jobs, stretch
         self._order: tuple[str, bool] | None = None
         self.chosen: int | None = None
-        self.widest = 330  # pixels that a column is given at first
+        self.widest = widest  # pixels that a column is given at first
         self.narrowest = 150  # and that a stretched one keeps, if it has text for them
         self.lines = 1  # of text in a row
         self.typical: dict[str, str] = {}  # what to measure a column by, if its cells are slow to make
@@ -108,6 +102,9 @@ class TableView(QTableView):
     def table(self) -> Table:
         return self.cells.table
 
+    def cell_text(self, key: str, row: int) -> str:
+        return self.table.column(key).text(row)
+
     def set_table(self, table: Table, order: tuple[str, bool] | None = None) -> None:
         """The user's sort order stays, unless `order` says by which column the table comes sorted."""
         keys = [column.key for column in table.columns]
@@ -142,6 +139,11 @@ class TableView(QTableView):
 
     def clear(self) -> None:
         self._arrange(Table([], np.empty(0, np.int64)), None)
+
+    def forget(self) -> None:
+        """The table, and which row was chosen."""
+        self.select(None)
+        self.clear()
 
     def _arrange(self, table: Table, order: tuple[str, bool] | None) -> None:
         self._sorted.clear()
@@ -183,10 +185,10 @@ class TableView(QTableView):
 
     def _sort_by(self, section: int) -> None:
         column = self.table.columns[section]
-        again = self._order is not None and self._order[0] == column.key
+        key, descending = self._order or (None, False)
         self._order = (
             column.key,
-            not self._order[1] if self._order and again else bool(column.format) and not column.least_first,
+            not descending if key == column.key else bool(column.format) and not column.least_first,
         )
         self._mark_order()
         self._arrange(self.table, self._order)
@@ -275,9 +277,7 @@ class TableView(QTableView):
             self.verticalScrollBar().setValue(int(places[0]) - self.verticalScrollBar().pageStep() // 2)
 
     @guarded
-    def currentChanged(
-        self, current: QModelIndex | QPersistentModelIndex, previous: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if not self._quiet and current.isValid() and (row := int(self.table.rows[current.row()])) != self.chosen:
             self.chosen = row
@@ -294,7 +294,7 @@ class TableView(QTableView):
 
     @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+        if event.key() in ENTER and self.currentIndex().isValid():
             self.opened.emit(int(self.table.rows[self.currentIndex().row()]))
         else:
             super().keyPressEvent(event)

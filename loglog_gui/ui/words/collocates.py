@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...app.places import Place
 from ...app.word_tools import WordTools
 from ...engine.analyses.words.hits import Span
 from ...engine.analyses.words.profile import Subject
-from ..widgets.basics import ElidedLabel
+from ..widgets.basics import ElidedLabel, spin_box
 from ..widgets.layouts import column, row
 from ..widgets.segments import Segments
 from ..widgets.shown import while_shown
@@ -31,7 +31,10 @@ class CollocatesView(QWidget):
         self._state = state
         self._subject: Subject | None = None
         self.usual = Segments(SPAN_TEXTS, self._take_usual_span)
-        self.left, self.right = (self._spin(side) for side in ("before", "after"))
+        self.left, self.right = (
+            spin_box(f"Words {side}", self._span_edited, maximum=25, value=5, suffix=f" {side}")
+            for side in ("before", "after")
+        )
         self.view = TableView(state.jobs, "Collocates", stretch=["word"])
         hint = ElidedLabel("Double-click a word for the shared lines", "caption")
         self.setLayout(column(row(self.usual, self.left, self.right, hint, grow=hint, spacing=6), self.view, spacing=2))
@@ -39,16 +42,10 @@ class CollocatesView(QWidget):
         histogram = QAction("Show its histogram", self)
         histogram.triggered.connect(self._look_at)
         self.view.insertAction(self.view.actions()[0], histogram)
-        self.view.opened.connect(lambda word: self.chosen.emit(self.view.table.column("word").text(word)))
+        self.view.opened.connect(lambda word: self.chosen.emit(self.view.cell_text("word", word)))
         while_shown(self, state.collocates.wanted)
         state.collocates.changed.connect(self._show)
         self._show()
-
-    def _spin(self, side: str) -> QSpinBox:
-        spin = QSpinBox(minimum=0, maximum=25, value=5, suffix=f" {side}")
-        spin.setAccessibleName(f"Words {side}")
-        spin.valueChanged.connect(lambda: self._span_edited())
-        return spin
 
     @property
     def span(self) -> Span:
@@ -73,8 +70,7 @@ class CollocatesView(QWidget):
         if table := self._state.collocates.value:
             self.view.set_table(table, None if self.view.table.columns else ("log_dice", True))
         else:
-            self.view.select(None)
-            self.view.clear()
+            self.view.forget()
 
     def _look_at(self) -> None:
         if self._subject and self.view.chosen is not None:

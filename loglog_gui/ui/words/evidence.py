@@ -30,12 +30,12 @@ class Evidence(QTabWidget):
         self._range = ""  # of the counts that the documents are narrowed to
         self.strip = StripPlot(state.jobs)
         self.lines = Lines(state.session, tools.lines, self.strip)
-        self.documents = TableView(state.jobs, "Documents with the word", stretch=["begins"])
-        self.documents.widest = 200
+        self.documents = TableView(state.jobs, "Documents with the word", stretch=["begins"], widest=200)
         self.neighbours = CollocatesView(tools)
         self.expectations = TableView(state.jobs, "Observed and expected documents", stretch=["outside"])
-        self.checked = Choice("Curve to check", lambda: state.show_curve(self.checked.currentData(), True), CURVES)
-        self.checked.setMinimumContentsLength(15)
+        self.checked = Choice(
+            "Curve to check", lambda: state.show_curve(self.checked.currentData(), True), CURVES, letters=15
+        )
         self.caption = ElidedLabel(role="caption")
         self.show_all = button("Show all", lambda: self.list_documents(1, None), "link")
         self._views = [self.lines.view, self.documents, self.neighbours.view, self.expectations]

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from ...app.words import WordsState
@@ -12,10 +12,11 @@ from ...engine.base.uncertainty import Estimate
 from ...engine.base.wording import short
 from ...engine.distributions.intervals import Withheld
 from ...engine.distributions.registry import FAMILIES, RIVALS
-from ..widgets.basics import Check, SeriesCheck, button, label, tip, unmarked
+from ..widgets.basics import Check, SeriesCheck, button, elided, label, say_or_hide, tip, unmarked
 from ..widgets.layouts import column, rule
 
 MOST_OVERLAID = 8
+OVERLAY_HELP = "Each class's points and curve, with its own b and the a above, corrected if possible."
 FIGURES_HELP = (
     "a, the exponent, is shared by all words: nearer −2 means a heavier tail. "
     "b, the mean or the rate per thousand running words is the word's own. "
@@ -66,10 +67,7 @@ class FitPanel(QWidget):
             lambda _: self.changed.emit(),
             "On this axis the log-log curve is a straight line of slope a.",
         )
-        self.overlay = button("Overlay classes", None)
-        self.overlay.setToolTip(
-            tip("Each class's points and curve, with its own b and the a above, corrected if possible.")
-        )
+        self.overlay = button("Overlay classes", None, help=OVERLAY_HELP)
         self.classes = QMenu(self.overlay)
         self.overlay.setMenu(self.classes)
         self.class_figures = label(role="caption", wrap=True)
@@ -92,11 +90,8 @@ class FitPanel(QWidget):
         self._show_profile()
 
     def _switch(self, name: str) -> QCheckBox:
-        help = RIVALS[name].summary
         title = CURVES[name] if name in FAMILIES else "Own exponent"
-        switch = SeriesCheck(title, list(CURVES).index(name), lambda shown: self._state.show_curve(name, shown), help)
-        switch.setChecked(name in self._state.curves)
-        return switch
+        return SeriesCheck(title, list(CURVES).index(name), partial(self._state.show_curve, name), RIVALS[name].summary)
 
     def _list_classes(self) -> None:
         lexicon = self._state.lexicon
@@ -129,12 +124,9 @@ class FitPanel(QWidget):
             action.setChecked(action.data() in state.overlaid)
         lines = []
         if profile:
-            names, elide = profile.subject.lexicon.corpus.targets.scheme.outputs, self.fontMetrics().elidedText
+            names = profile.subject.lexicon.corpus.targets.scheme.outputs
             for part in profile.classes:
-                lines.append(
-                    f"{elide(names[part.label], Qt.TextElideMode.ElideRight, 125)}: "
-                    f"{'absent' if part.b is None else 'b ' + short(part.b)}"
-                )
-        self.class_figures.setText("\n".join(lines))
-        self.class_figures.setVisible(bool(lines))
+                b = "absent" if part.b is None else f"b {short(part.b)}"
+                lines.append(f"{elided(self, names[part.label], 125)}: {b}")
+        say_or_hide(self.class_figures, "\n".join(lines))
         self.changed.emit()

@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
-from ...app.places import Place
 from ...app.words import WordsState
 from ...engine.analyses.words.use_case import KeywordSettings
 from ..plots.bars import Bar, BarPlot
-from ..widgets.basics import Choice, ElidedLabel, label, tip
+from ..widgets.basics import Choice, ElidedLabel, label, spin_box
 from ..widgets.layouts import card, column, row
 from ..widgets.messages import OrEmpty
 from ..widgets.shown import when_shown
@@ -23,16 +22,12 @@ class KeywordFilter(QWidget):
     def __init__(self, changed: Callable[[], object]) -> None:
         super().__init__()
         direction, level, documents = KeywordSettings.declared()
-        self.direction = Choice(direction.label, changed, direction.choices)
-        self.level = Choice(level.label, changed, LEVELS)
-        self.documents = QSpinBox(prefix="Docs ≥ ", maximum=9999)
-        self.documents.setSpecialValueText("Any docs")
-        self.documents.setAccessibleName(documents.label)
-        self.documents.valueChanged.connect(lambda: changed())
-        controls = self.direction, self.level, self.documents
-        for control, declared in zip(controls, KeywordSettings.declared(), strict=True):
-            control.setToolTip(tip(declared.help))
-        self.setLayout(row(*controls, spacing=4))
+        self.direction = Choice(direction.label, changed, direction.choices, direction.help)
+        self.level = Choice(level.label, changed, LEVELS, level.help)
+        self.documents = spin_box(
+            documents.label, changed, documents.help, prefix="Docs ≥ ", maximum=9999, specialValueText="Any docs"
+        )
+        self.setLayout(row(self.direction, self.level, self.documents, spacing=4))
 
     @property
     def value(self) -> KeywordSettings:
@@ -60,7 +55,7 @@ class KeywordsView(QWidget):
         heading = row(self.title, self.plot.save_button(), grow=self.title)
         self._stack = OrEmpty(card(heading, self.plot, hint, grow=self.plot), "key-outline")
         self.setLayout(column(self._stack))
-        self.plot.clicked.connect(self._look_at)
+        self.plot.clicked.connect(lambda bar: state.jump_to(self._words[bar]))
         show = when_shown(self, self._show)
         state.table_changed.connect(lambda reordered: show())
         state.lexicon_changed.connect(show)
@@ -89,7 +84,3 @@ class KeywordsView(QWidget):
         self.title.setText(state.comparison_title + (f": only words that match “{sought}”" if sought else ""))
         self.plot.set_bars(bars, "Keyness (G²): rarer here to the left, commoner to the right")
         self._stack.show_content()
-
-    def _look_at(self, bar: int) -> None:
-        if lexicon := self._state.lexicon:
-            self._state.session.jump.emit(Place("words", lexicon.vocabulary.keys[self._words[bar]]))

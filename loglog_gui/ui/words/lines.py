@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
 
 from ...app.places import DocumentTarget, Place
 from ...app.session import Session
@@ -12,13 +12,15 @@ from ...engine.analyses.words.concordance import Thinning
 from ...engine.analyses.words.hits import Hits, Span
 from ...engine.base.wording import counted
 from ..direction import is_right_to_left
-from ..widgets.basics import Choice, tip
+from ..host import Pause
+from ..widgets.basics import Choice, line_edit, spin_box
 from ..widgets.layouts import column, row
 from ..widgets.table_model import RIGHT
 from ..widgets.table_view import TableView
 
 ORDERS = {0: "In text order", **{-n: f"Sort by L{n}" for n in (3, 2, 1)}, **{n: f"Sort by R{n}" for n in (1, 2, 3)}}
 SAMPLES = {0: "All lines", **{size: f"{size:,} at random" for size in (10, 25, 50, 100, 200, 500, 1000)}}
+ORDER_HELP = "L1 is the word before the match, R1 the word after it."
 CONTEXT_HELP = (
     "Keep the lines that have these words within the span set under Collocates. "
     "-word keeps those without it; tax* and tax|duty work too."
@@ -37,33 +39,28 @@ class Lines(QWidget):
         self.span = Span()
         self.caption = ""
         self._keeps_place = False
-        self.view = TableView(session.jobs, "Concordance", stretch=["left", "right"])
+        self.view = TableView(session.jobs, "Concordance", stretch=["left", "right"], widest=130)
         self.view.cells.alignments = {"left": RIGHT, "hit": Qt.AlignmentFlag.AlignCenter}
         self.view.cells.bold = {"hit"}
-        self.view.widest = 130
         self.view.widens = {"hit"}
-        self.order = Choice("Sort the lines", self._thin)
-        self.order.offer(ORDERS)
-        self.order.setToolTip(tip("L1 is the word before the match, R1 the word after it."))
-        self.context = QLineEdit(placeholderText="With a word nearby", clearButtonEnabled=True)
-        self.context.setAccessibleName("Filter by context")
-        self.context.setToolTip(tip(CONTEXT_HELP))
+        self.order = Choice("Sort the lines", self._thin, ORDERS, ORDER_HELP, letters=9)
+        self.context = line_edit("Filter by context", "With a word nearby", CONTEXT_HELP, clearable=True)
         self.context.setFixedWidth(self.fontMetrics().horizontalAdvance(self.context.placeholderText()) + 46)
-        self.sample = Choice("Sample of lines", self._thin)
-        self.sample.offer(SAMPLES)
-        self.seed = QSpinBox(prefix="Seed ", minimum=0, maximum=9999, value=1)
-        self.seed.setAccessibleName("Seed of the sample")
-        self.seed.setToolTip(tip("The same seed gives the same lines."))
+        self.sample = Choice("Sample of lines", self._thin, SAMPLES, letters=9)
+        self.seed = spin_box(
+            "Seed of the sample",
+            self._thin,
+            "The same seed gives the same lines.",
+            prefix="Seed ",
+            maximum=9999,
+            value=1,
+        )
         self.seed.hide()
-        for choice in (self.order, self.sample):
-            choice.setMinimumContentsLength(9)
         controls = row(self.order, self.context, self.sample, self.seed, beside, grow=beside, spacing=6)
         self.setLayout(column(controls, self.view, spacing=2))
         self.setContentsMargins(0, 5, 0, 0)
-        self._typing = QTimer(self, singleShot=True, interval=200)
-        self._typing.timeout.connect(self._thin)
+        self._typing = Pause(self, self._thin, 200)
         self.context.textChanged.connect(lambda: self._typing.start())
-        self.seed.valueChanged.connect(lambda: self._thin())
         self.view.opened.connect(self._read)
         state.arrived.connect(self._show)
 

@@ -1,14 +1,14 @@
 """Recurring runs of words."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...app.places import Place
 from ...app.word_tools import WordTools
 from ...engine.analyses.words.ngrams import LENGTHS
 from ...engine.analyses.words.query import Query
 from ...engine.base.wording import counted
-from ..widgets.basics import ElidedLabel, label
+from ..host import Pause
+from ..widgets.basics import ElidedLabel, label, line_edit
 from ..widgets.layouts import card, column, row
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
@@ -22,8 +22,7 @@ class NgramsView(QWidget):
         self._state = state
         self.length = Segments({str(n): (str(n), f"Runs of {n} words") for n in LENGTHS}, self._find)
         self.length.mark(str(state.ngram_length))
-        self.search = QLineEdit(placeholderText="Containing a word or phrase", clearButtonEnabled=True)
-        self.search.setAccessibleName("Clusters containing")
+        self.search = line_edit("Clusters containing", "Containing a word or phrase", clearable=True)
         self.view = TableView(state.jobs, "Clusters", stretch=["cluster"])
         self.caption = ElidedLabel(role="caption")
         self._stack = OrEmpty(self.view)
@@ -31,8 +30,7 @@ class NgramsView(QWidget):
             label("Words in a cluster", "muted"), self.length, self.search, self.view.save_button(), grow=self.search
         )
         self.setLayout(column(card(controls, self._stack, self.caption, grow=self._stack, margin=10)))
-        self._typing = QTimer(self, singleShot=True, interval=200)
-        self._typing.timeout.connect(self._find)
+        self._typing = Pause(self, self._find, 200)
         self.search.textChanged.connect(lambda: self._typing.start())
         self.view.opened.connect(self._look_at)
         while_shown(self, state.counted.wanted)
@@ -68,4 +66,4 @@ class NgramsView(QWidget):
         self.caption.setText(f"{recur} twice or more; punctuation is passed over. Double-click one for its lines.")
 
     def _look_at(self, cluster: int) -> None:
-        self._state.session.jump.emit(Place("words", Query(self.view.table.column("cluster").text(cluster))))
+        self._state.session.jump.emit(Place("words", Query(self.view.cell_text("cluster", cluster))))

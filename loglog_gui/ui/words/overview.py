@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from ...app.places import Place
 from ...app.word_tools import WordTools
 from ...app.words import RIVALS, WordsState
 from ...engine.analyses.words.distribution_model import DistributionModel
@@ -35,7 +34,7 @@ class VocabularyView(QWidget):
         self.setLayout(
             column(card(row(self.kind, None, self.plot.save_button()), self.plot, self.caption, grow=self.plot))
         )
-        self.plot.word_clicked.connect(self._look_at)
+        self.plot.word_clicked.connect(state.words.jump_to)
         while_shown(self, state.cloud.wanted)
         state.cloud.changed.connect(self._show)
         self._show()
@@ -44,17 +43,12 @@ class VocabularyView(QWidget):
         self.caption.setText(f"{CLOUDS[self._state.cloud_kind][1]} Click a word to see its histogram.")
         self.plot.set_cloud(self._state.cloud.value)
 
-    def _look_at(self, word: int) -> None:
-        if lexicon := self._state.lexicon:
-            self._state.session.jump.emit(Place("words", lexicon.vocabulary.keys[word]))
-
 
 class RivalsView(QWidget):
     def __init__(self, state: WordsState) -> None:
         super().__init__()
         self._state = state
-        self.band = Choice("Frequency band", self._show_band)
-        self.band.setMinimumContentsLength(12)
+        self.band = Choice("Frequency band", self._show_band, letters=12)
         self.plot = BarPlot(state.jobs, "Word models against log-log")
         self.verdict = label(wrap=True)
         self.method = ElidedLabel(role="caption")

@@ -1,15 +1,15 @@
 """Words across time, a number, the classes or a column; and the words that rise and fall most."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from ...app.trends import MOST_WORDS, TrendsState
 from ...engine.analyses.trends.tables import trend_table
 from ...engine.analyses.trends.use_case import TrendSettings
 from ...engine.base.settings import comma_list
 from ...engine.corpus.dates import AUTO, PERIODS
+from ..host import Pause
 from ..plots.trend import TrendPlot
-from ..widgets.basics import Check, Choice, ElidedLabel, enlarger, tip, tool
+from ..widgets.basics import Check, Choice, ElidedLabel, enlarger, line_edit, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.shown import while_shown
@@ -24,14 +24,10 @@ class TrendsView(QWidget):
         super().__init__()
         self._state = state
         self._lines_of = ""
-        self.words = QLineEdit(placeholderText="Words to follow, parted by commas", clearButtonEnabled=True)
-        self.words.setAccessibleName("Words to follow")
-        self.words.setToolTip(tip(WORDS.help))
-        self.by = Choice("Follow across", lambda: state.choose(by=self.by.currentData(), period=AUTO))
-        self.by.setMinimumContentsLength(11)
+        self.words = line_edit("Words to follow", "Words to follow, parted by commas", WORDS.help, clearable=True)
+        self.by = Choice("Follow across", lambda: state.choose(by=self.by.currentData(), period=AUTO), letters=11)
         periods = {period: "Automatic" if period == AUTO else f"By {period}" for period in PERIODS}
-        self.period = Choice("Period", lambda: state.choose(period=self.period.currentData()), periods)
-        self.period.setMinimumContentsLength(8)
+        self.period = Choice("Period", lambda: state.choose(period=self.period.currentData()), periods, letters=8)
         self.plot = TrendPlot(state.jobs)
         self.intervals = Check("Intervals", self.plot.show_intervals, "95% intervals. They are all under Figures too.")
         self.intervals.setChecked(True)
@@ -54,8 +50,7 @@ class TrendsView(QWidget):
         save = tool("tray-arrow-down", "Save this table as CSV", lambda: views[self.tabs.currentIndex()].save())
         self.tabs.setCornerWidget(panel(row(self.caption, save, enlarger(above), spacing=2)))
         self.setLayout(column(splitter("trends", {above: 66, card(self.tabs, margin=6): 34}, vertical=True)))
-        self._typing = QTimer(self, singleShot=True, interval=300)
-        self._typing.timeout.connect(self._take_words)
+        self._typing = Pause(self, self._take_words, 300)
         self.words.textEdited.connect(lambda: self._typing.start())
         self.words.returnPressed.connect(self._take_words)
         self.plot.clicked.connect(self._show_lines)
@@ -78,7 +73,7 @@ class TrendsView(QWidget):
         self._state.choose(words=tuple(dict.fromkeys(comma_list(self.words.text()))))
 
     def _add_word(self, word: int) -> None:
-        name = self.changes.table.column("word").text(word)
+        name = self.changes.cell_text("word", word)
         self.words.setText(WORDS.format(tuple(dict.fromkeys([*self._state.settings.words, name]))[-MOST_WORDS:]))
         self._take_words()
 

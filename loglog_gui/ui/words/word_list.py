@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from ...app.words import FIT, Filter, WordsState
 from ...engine.analyses.words.query import Query
@@ -13,11 +13,14 @@ from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..widgets.basics import Choice, ElidedLabel, label, tip, tool
+from ..host import Pause
+from ..widgets.basics import Choice, ElidedLabel, label, line_edit, say_or_hide, spin_box, tool
 from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
 from .keywords import KeywordFilter
 
+SEARCH_HELP = "Typing filters the list. Enter plots a phrase, or all matching words as one."
+KEYNESS_HELP = "Adds keyness: which words set these documents apart from the others."
 EVERY_CLASS = -1
 NOTHING, SECOND_CORPUS, CHOOSE_CORPUS, CHOOSE_TABLE = -2, -3, -4, -5
 
@@ -28,22 +31,19 @@ class WordList(QFrame):
         self.setProperty("role", "card")
         self._state = state
         self._follow = False  # whether the next table should move the plot to its best match
-        self.search = QLineEdit(placeholderText="Word, phrase, wild*card or this|that", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search words")
-        self.search.setToolTip(tip("Typing filters the list. Enter plots a phrase, or all matching words as one."))
+        self.search = line_edit("Search words", "Word, phrase, wild*card or this|that", SEARCH_HELP, clearable=True)
         self.search.addAction(theme.icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.regex = tool("regex", "Read the search as a regular expression", self._search, checkable=True)
         self.complaint = label(role="error", wrap=True)
         self.complaint.hide()
         self.scope = Choice("Class", self._choose_scope)
-        self.against = Choice("Compare with", self._choose_reference)
-        self.against.setToolTip(tip("Adds keyness: which words set these documents apart from the others."))
+        self.against = Choice("Compare with", self._choose_reference, help=KEYNESS_HELP)
         self.keywords = KeywordFilter(self._filter)
         self.note = label(role="caption", wrap=True)
         self.note.hide()
-        self.least = QSpinBox(prefix="Count ≥ ", maximum=999_999)
-        self.least.setSpecialValueText("Any count")
-        self.least.setAccessibleName("Minimum count")
+        self.least = spin_box(
+            "Minimum count", self._filter, prefix="Count ≥ ", maximum=999_999, specialValueText="Any count"
+        )
         self.view = TableView(state.jobs, "Words", stretch=["word"])
         self.total = ElidedLabel(role="caption")
         choices = row(self.scope, self.against)
@@ -51,14 +51,12 @@ class WordList(QFrame):
         search = row(self.search, self.regex, spacing=4)
         self.setLayout(column(search, self.complaint, choices, self.keywords, self.view, self.note, footer, margin=10))
 
-        self._typing = QTimer(self, singleShot=True, interval=120)
-        self._typing.timeout.connect(self._search)
+        self._typing = Pause(self, self._search, 120)
         self.search.textChanged.connect(lambda: self._typing.start())
         self._same_search = QTimer(self, singleShot=True, interval=1500)
         self.search.textEdited.connect(self._note_new_search)
         self.search.returnPressed.connect(self._same_search.stop)
         self.search.returnPressed.connect(self._plot_query)
-        self.least.valueChanged.connect(lambda: self._filter())
         self.view.picked.connect(state.look_at_word)
         state.lexicon_changed.connect(self._show_choices)
         state.jobs.changed.connect(self._undo_cancelled_choice)
@@ -95,8 +93,7 @@ class WordList(QFrame):
             self._state.look_at(self._query())
 
     def _complain(self, message: str) -> None:
-        self.complaint.setText(message)
-        self.complaint.setVisible(bool(message))
+        say_or_hide(self.complaint, message)
 
     def _choose_scope(self) -> None:
         chosen = self.scope.currentData()
@@ -117,13 +114,10 @@ class WordList(QFrame):
     def _open_reference(self, path: Path) -> None:
         state = self._state
 
-        def chosen(second: Source) -> None:
-            state.compare_with_corpus(second, own_settings=second != Source(str(path)))
-
         if (dataset := state.session.dataset) and dataset.corpus.documents.columns.text:
-            chosen(Source(str(path)))
+            state.compare_with_corpus(Source(str(path)))
         else:  # a folder has no columns for a table to follow
-            ask_for_source(self, state.jobs, path, chosen, labelled=False)
+            ask_for_source(self, state.jobs, path, state.compare_with_corpus, labelled=False)
 
     def _undo_cancelled_choice(self) -> None:
         lexicon = self._state.lexicon
@@ -163,8 +157,7 @@ class WordList(QFrame):
         table, note = self._state.table, self._state.comparison_note
         if table is not None and (unused := len(table.rows) - words_used(table)):
             note = f"{note}\nAlso listed: {counted(unused, 'word')} not used here".strip()
-        self.note.setText(note)
-        self.note.setVisible(bool(note))
+        say_or_hide(self.note, note)
 
     def _show_table(self, reordered: bool) -> None:
         state, table, lexicon = self._state, self._state.table, self._state.lexicon

@@ -10,7 +10,7 @@ from ...engine.analyses.words.model_comparison import in_a_sentence
 from ...engine.analyses.words.sentences import fit_verdict, word_sentence
 from ...engine.base.wording import counted
 from ..plots.word_histogram import AXES, WordHistogram
-from ..widgets.basics import ElidedLabel, button, enlarger, label, tip, tool
+from ..widgets.basics import ElidedLabel, button, enlarger, label, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.segments import Segments
@@ -41,8 +41,7 @@ class WordView(QWidget):
         self.better = button("", self._show_better, "link")
         self.failure = button("See a word that fails", tools.show_failure, "link")
         self.warnings = Notice()
-        self.split = button("These are long: split into passages", self._split, "link")
-        self.split.setToolTip(tip(SPLIT_HELP))
+        self.split = button("These are long: split into passages", self._split, "link", help=SPLIT_HELP)
         self.fits = FitPanel(state)
         controls = row(self.title, self.axes, self.pin, self.picture, grow=self.title, spacing=4)
         heading = column(controls, row(self.subtitle, self.split, grow=self.subtitle), spacing=0)
