@@ -102,7 +102,7 @@ class Comparison:
         reached = self.figure(result, self.aim.target)
         return reached is None or reached.high < self.aim.wanted
 
-    def _cv_score(self, result: Result) -> tuple[bool, float]:
+    def _rank(self, result: Result) -> tuple[bool, float]:
         falls_short = self.falls_short(result)
         measure = self.aim.target if falls_short else self.aim.measure
         estimate = self.figure(result, measure)
@@ -119,7 +119,7 @@ class Comparison:
 
     @property
     def ranked(self) -> list[Result]:
-        return sorted(self.results, key=self._cv_score)
+        return sorted(self.results, key=self._rank)
 
     @property
     def default(self) -> int:

@@ -42,7 +42,7 @@ class Annotation:
     label: str = ""  # a class's tag; empty, if the user gave it, takes the file's label away
     by: LabelSource = LabelSource.FILE
     chosen: Strategy = Strategy.NONE
-    sought: str = ""  # with Choice.LIKELY, the tag of the class that the queue was looking for
+    sought: str = ""  # with Strategy.LIKELY, the tag of the class that the queue was looking for
     turn: int = 0  # the number of the edit that first labelled it
     reviewed: bool = False  # it has been labelled again since, so no queue asks about it any more
     corrected: bool = False  # and was given another label, perhaps at a model's prompting

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .annotations import BLANK, Annotation, Key
 
-# Marks and the file's labels name a class by a tag, and this gives each tag its present name. So renaming
+# Annotations and the file's labels name a class by a tag, and this gives each tag its present name. So renaming
 # touches no annotation, and two tags with one name are two classes that were merged.
 Names = Mapping[str, str]
 
@@ -38,7 +38,7 @@ class Edit:
 
 class _Done(NamedTuple):
     edit: Edit
-    marks_before: Mapping[Key, Annotation]
+    before: Mapping[Key, Annotation]
     names_before: Names
 
 

@@ -41,7 +41,7 @@ def random_order(corpus: ShapedCorpus, seed: int) -> Ints:
 
 
 SOURCES = tuple(LabelSource)
-CHOICES = tuple(Strategy)
+STRATEGIES = tuple(Strategy)
 TAGGED = ("label", "sought", "second", "first")
 _CELLS = np.dtype(
     [
@@ -69,13 +69,13 @@ class LabelSnapshot:
             cells[name] = UNLABELLED
         return cls(corpus, random_order(corpus, seed), {}, corpus.targets.classes, cells)
 
-    def with_marks(self, annotations: Mapping[int, Annotation], names: Names) -> LabelSnapshot:
+    def with_annotations(self, annotations: Mapping[int, Annotation], names: Names) -> LabelSnapshot:
         numbers = {tag: number for number, tag in enumerate(self.tags)}
 
         def record(annotation: Annotation) -> tuple[int, ...]:
             tags = (annotation.label, annotation.sought, annotation.second, annotation.first)
             tagged = (numbers.setdefault(tag, len(numbers)) if tag else UNLABELLED for tag in tags)
-            kinds = SOURCES.index(annotation.by), CHOICES.index(annotation.chosen)
+            kinds = SOURCES.index(annotation.by), STRATEGIES.index(annotation.chosen)
             return *tagged, annotation.turn, *kinds, annotation.reviewed, annotation.corrected, annotation.skipped
 
         cells = self.cells.view(np.uint8).copy().view(_CELLS)  # numpy copies records field by field
@@ -154,7 +154,7 @@ class LabelSnapshot:
         return result
 
     def is_chosen(self, *choices: Strategy) -> Bools:
-        return np.isin(self.cells["chosen"], [CHOICES.index(choice) for choice in choices])
+        return np.isin(self.cells["chosen"], [STRATEGIES.index(choice) for choice in choices])
 
     @lazy
     def labels(self) -> Ints:

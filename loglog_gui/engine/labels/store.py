@@ -39,13 +39,13 @@ class LabelStore:
         former = {key: annotation for key, annotation in said if annotation != BLANK}
         self._rows = match_rows([log.annotations, former], corpus, progress)
         self._keys = {row: key for key, row in self._rows.items()}
-        self.snapshot = LabelSnapshot.of(corpus, seed).with_marks(self.annotations(), log.names)
+        self.snapshot = LabelSnapshot.of(corpus, seed).with_annotations(self.annotations(), log.names)
         # The labels and notes whose documents are not in the corpus. They stay in the log.
         self.unmatched = self._lost(log.annotations)
 
     def apply(self, edit: Edit) -> None:
         self.log.apply(edit)
-        self.snapshot = self.snapshot.with_marks(
+        self.snapshot = self.snapshot.with_annotations(
             {self._rows[key]: annotation for key, annotation in edit.annotations.items() if key in self._rows},
             self.log.names,
         )
@@ -75,7 +75,7 @@ class LabelStore:
             labelled.difference_update(annotations)
             labelled |= {row for row, annotation in annotations.items() if annotation.has_users_label}
             if n_labels <= len(labelled) <= most:
-                snapshot = snapshot.with_marks(changed, names)
+                snapshot = snapshot.with_annotations(changed, names)
                 changed = {}
                 yield length, snapshot
 

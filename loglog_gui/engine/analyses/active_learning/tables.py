@@ -19,7 +19,7 @@ from ...corpus.tables.exported import (
 )
 from ...labels.annotations import Annotation, Key
 from ...labels.overlay import picked
-from ...labels.snapshot import CHOICES, SOURCES, LabelSnapshot
+from ...labels.snapshot import SOURCES, STRATEGIES, LabelSnapshot
 from ..classify.tables import SAVED_DECIMALS, named_apart, source_columns
 from ..summary import opening_column
 from .suggestions import Suggestions
@@ -51,7 +51,7 @@ def _filled(column: Column, earlier: Sequence[str]) -> Column:
 
 
 def labelled_table(snapshot: LabelSnapshot, notes: Mapping[int, str], suggestions: Suggestions | None) -> Table:
-    """A document with no label, or only a draft, gets the one that the model `suggestions`, and says so."""
+    """A document with no label, or only a draft, gets the one that is suggested, and says so."""
     corpus = snapshot.corpus
     classes = suggestions.classes_beside(snapshot) if suggestions else snapshot.classes
     suggested = suggestions.among(classes) if suggestions else np.full(len(snapshot), UNLABELLED)
@@ -67,7 +67,7 @@ def labelled_table(snapshot: LabelSnapshot, notes: Mapping[int, str], suggestion
             "chosen",
             "",
             np.where(snapshot.is_known | (snapshot.is_draft & ~is_suggested), snapshot.cells["chosen"], -1),
-            CHOICES,
+            STRATEGIES,
         ),
         coded(CAN_SCORE, "", (snapshot.is_known & ~picked(snapshot)).astype(np.int8), (NO, "yes")),
         coded(MODEL_LABEL, "", suggested, classes),
