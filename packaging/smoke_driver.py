@@ -45,8 +45,8 @@ def train_every_classifier(window: Window) -> Steps:
         if not entry.tick.isChecked():
             entry.tick.click()
     window.models.setup.train_button.click()
-    yield lambda: window.models_state.run
-    accuracy = {r.classifier.name: r.metrics.accuracy.value for r in window.models_state.run.comparison.results}
+    yield lambda: window.workspace.models.run
+    accuracy = {r.classifier.name: r.metrics.accuracy.value for r in window.workspace.models.run.comparison.results}
     assert set(accuracy) == set(CLASSIFIERS), accuracy
     assert accuracy.pop("majority") < 0.25 < 0.6 < min(accuracy.values()), accuracy
 
@@ -96,8 +96,8 @@ def steps(window: Window, folder: Path) -> Steps:
     yield from draw_a_word(window, folder)
     yield from train_every_classifier(window)
     # The best model may be of a kind that has no ONNX form.
-    window.models_state.pick(
-        [result.classifier.name for result in window.models_state.run.comparison.results].index("svm")
+    window.workspace.models.pick(
+        [result.classifier.name for result in window.workspace.models.run.comparison.results].index("svm")
     )
     yield from export(window, folder / "model.loglog")
     yield from export(window, folder / "model.onnx")

@@ -67,7 +67,8 @@ def main(home):
     step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.tabs.open("errors"))
     step(lambda: models.errors.view.selectRow(0), picture="errors")
     step(
-        lambda: theme.follow("light"), lambda: window.models_state.find(window.models_state.findable[2], "recall", 0.95)
+        lambda: theme.follow("light"),
+        lambda: window.workspace.models.find(window.workspace.models.findable[2], "recall", 0.95),
     )
     step(commands["train"].trigger, models.setup.goal.on_curve.click, picture="threshold")
     step(commands["label"].trigger, window.workspace.labelling.practice.start)

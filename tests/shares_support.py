@@ -47,3 +47,8 @@ def write_partly_labelled(path, labelled=60, documents=300, labels=None, seed=0)
             text = " ".join([*rng.choice(own, 2), *rng.choice(FILLER, 6)])
             writer.writerow([text, truth[row] if row in known else "", ports[row], f"2020-{row % 6 + 1:02}-15"])
     return np.array(truth), ports
+
+
+def without_a_model(shares):
+    """What the random sample alone would say."""
+    return replace(shares, cross_fit=replace(shares.cross_fit, probabilities=0 * shares.cross_fit.probabilities))

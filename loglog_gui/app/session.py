@@ -21,8 +21,7 @@ from ..engine.files.source_paths import absolute
 from ..engine.labels.log import LabelLog
 from ..engine.runtime.cluster import Cluster
 from ..engine.text.settings import TextSettings
-from ..engine.workflow.fixes import with_fix
-from ..engine.workflow.load import Loaded, load
+from ..engine.workflow.load import Loaded, load, with_fix
 from ..engine.workflow.tables import as_last_labelled
 from .host import FileLock
 from .jobs import Job, JobRunner

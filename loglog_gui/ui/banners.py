@@ -14,8 +14,7 @@ from ..app.workspace import Workspace
 from ..engine.base.wording import counted, listed
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
-from .earlier_dialog import show_earlier
-from .unmatched import show_unmatched
+from .earlier_dialog import show_earlier, show_unmatched
 from .widgets.basics import button
 from .widgets.layouts import clear
 from .widgets.messages import Notice

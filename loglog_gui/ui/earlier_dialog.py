@@ -1,4 +1,4 @@
-"""The list of every line of work on the open corpus, to choose one or merge it."""
+"""Labels that are not among the open ones: earlier lines of work, and those whose documents are gone."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from ..app.earlier import EarlierState
+from ..app.labels import LabelsState
 from ..engine.base.wording import counted
 from ..engine.workflow.earlier_labels import Line, lines_table
 from .dialogs import Dialog
@@ -59,3 +60,21 @@ class EarlierDialog(Dialog):
 
 def show_earlier(parent: QWidget, earlier: EarlierState) -> None:
     earlier.list_all(lambda lines: EarlierDialog(parent, earlier, lines).open())
+
+
+WHY = (
+    "Their documents have been changed, removed or filtered out, or are now split in another way. "
+    "The labels are kept, and apply again if the documents come back."
+)
+
+
+def show_unmatched(parent: QWidget, labels: LabelsState) -> None:
+    if (table := labels.unmatched()) is None:
+        return
+    dialog = Dialog(parent, "Labels that match no document")
+    view = TableView(labels.session.jobs, "Unmatched labels", stretch=["begins"])
+    view.set_table(table)
+    ending = row(button("Save table…", view.save), None, button("Close", dialog.accept, "primary"))
+    dialog.setLayout(column(label(WHY, wrap=True), card(view, margin=6), ending, margin=14, spacing=10))
+    dialog.resize(820, 440)
+    dialog.open()

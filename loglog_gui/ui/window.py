@@ -50,9 +50,6 @@ class Window(QMainWindow):
         self.workspace = Workspace(QtHost(self), preferences.folder)
         self.jobs = self.workspace.jobs
         self.session = self.workspace.session
-        self.words_state = self.workspace.words
-        self.models_state = self.workspace.models
-        self.predict_state = self.workspace.predict
         self.project = self.workspace.project
         self.files = Files(self, self.workspace, preferences)
         self.history, self.page_name, self._may_close = History(), "welcome", False
@@ -99,7 +96,7 @@ class Window(QMainWindow):
         self.jobs.problem.connect(lambda message: self.problem.say([message]))
         self.jobs.crashed.connect(partial(show_crash, self))
         self.jobs.changed.connect(self.commands.refresh)
-        self.models_state.runs_changed.connect(self.commands.refresh)
+        self.workspace.models.runs_changed.connect(self.commands.refresh)
         self.workspace.labels.changed.connect(queued(self, self._show_title))
         self.workspace.labels.edited.connect(lambda edit: self.status.outdate_notice())
         self.status.cluster.clicked.connect(lambda: self.choose_cluster())
@@ -112,7 +109,7 @@ class Window(QMainWindow):
         self.session.opened.connect(self._begin)
         self.session.on(Change.ANY, self._dataset_changed)
         self.session.on(Change.CORPUS, lambda: self.history.forget_documents())
-        self.project.restored.connect(lambda: self._show(Place("models" if self.models_state.runs else "corpus")))
+        self.project.restored.connect(lambda: self._show(Place("models" if self.workspace.models.runs else "corpus")))
         self.project.restored.connect(lambda: self._start_dialogs_beside(self.project.path))
         self.project.changed.connect(self._show_title)
         self.files.recent_changed.connect(self._list_recent)
@@ -213,7 +210,7 @@ class Window(QMainWindow):
         dialogs.save(self, self.jobs, self.workspace.report_output(with_examples, self.page_name != "results"))
 
     def can_export_model(self) -> bool:
-        return self.workspace.labelling.can_train if self.page_name == "label" else self.models_state.has_model
+        return self.workspace.labelling.can_train if self.page_name == "label" else self.workspace.models.has_model
 
     def export_model(self) -> None:
         (self.label.outputs if self.page_name == "label" else self.models.leaderboard).exporter.export()

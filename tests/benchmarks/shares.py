@@ -9,7 +9,7 @@ from loglog_gui.engine.corpus.settings import ShapeSettings, Source
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.training.pool import Pool
 from loglog_gui.engine.workflow.load import load_dataset
-from tests.shares_support import keeping_labels, misses, true_figures
+from tests.shares_support import keeping_labels, misses, true_figures, without_a_model
 
 DRAWS = 200
 # The source, its task, the column to go by, and the labels in a draw.
@@ -38,7 +38,7 @@ def _cells(draws, truth, rows, columns):
         return 100 * np.nanmean([np.abs(read(shares) - truth)[rows, columns].max(axis=1) for shares in draws])
 
     width = mean(lambda shares: shares.figures.high - shares.figures.low)
-    alone = mean(lambda shares: shares.labels_alone.high - shares.labels_alone.low)
+    alone = mean(lambda shares: np.ptp(without_a_model(shares).figures[1:], axis=0))
     covered = 1 - np.mean([misses(shares.figures, truth)[rows, columns] for shares in draws], axis=0)
     errors = (worst_error(read) for read in (lambda shares: shares.figures.value, lambda shares: shares.counted))
     return f"{covered.mean():.1%} | {covered.min():.1%} | {width / alone:.2f} | " + " | ".join(

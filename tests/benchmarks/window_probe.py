@@ -74,7 +74,7 @@ class Probe:
         self.page("models")
         steps["training"] = self.do(self.window.commands["train"].trigger)
         found = {name: f"{seconds:.1f} s, longest stall {stall:.0f} ms" for name, (seconds, stall) in steps.items()}
-        best = self.window.models_state.result.metrics.accuracy.value
+        best = self.window.workspace.models.result.metrics.accuracy.value
         return found | {
             "best accuracy": f"{best:.1%}",
             "says that it is compiling": any("first run" in each for each in self.messages),
@@ -136,7 +136,7 @@ class Probe:
             "training": train,
             "30 labels, with the file's hidden": lambda: in_all(label()),
         }
-        return self._timed(steps) | {"accuracy": f"{window.models_state.result.metrics.accuracy.value:.1%}"}
+        return self._timed(steps) | {"accuracy": f"{window.workspace.models.result.metrics.accuracy.value:.1%}"}
 
     def responses(self, source):
         window, found = self.window, {}
@@ -161,7 +161,7 @@ class Probe:
             return 1000 * taken
 
         chosen = [
-            redraw(lambda r=row: table.selectRow(r), window.words_state.profile_changed, window.words.word.plot)
+            redraw(lambda r=row: table.selectRow(r), window.workspace.words.profile_changed, window.words.word.plot)
             for row in range(0, 3000, 150)
         ]
         sorts = [
@@ -173,8 +173,8 @@ class Probe:
         self.page("models")
 
         def fit():
-            window.words_state.judged = False
-            window.words_state.fit_rivals()
+            window.workspace.words.judged = False
+            window.workspace.words.fit_rivals()
 
         def cancel_after(action, delay):
             action()
@@ -186,7 +186,7 @@ class Probe:
         actions = {
             "import": lambda: window.session.open(window.session.source),
             "fitting": fit,
-            "training": window.models_state.train,
+            "training": window.workspace.models.train,
         }
         for name, action in actions.items():
             found[f"Cancel stops the workers in {name} within"] = (

@@ -21,8 +21,8 @@ from loglog_gui.engine.tasks.names import label_for
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.training.coverage import coverage_table
 from loglog_gui.engine.training.fitting import fit, scores_of
+from loglog_gui.engine.training.out_of_fold import coverage_table
 from tests.simulations.case import Case
 from tests.simulations.scores import draw, population, uneven_groups
 from tests.support import dataset_of

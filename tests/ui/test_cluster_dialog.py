@@ -32,7 +32,7 @@ def test_training_and_classifying_on_a_cluster(farm, opened, topics):
     user, window = opened, opened.window
     user.page("models")
     user.click("Train")
-    alone = [result.scores.tolist() for result in window.models_state.run.comparison.results]
+    alone = [result.scores.tolist() for result in window.workspace.models.run.comparison.results]
 
     dialog = dialog_of(user)
     assert not dialog.go.isEnabled()
@@ -46,12 +46,12 @@ def test_training_and_classifying_on_a_cluster(farm, opened, topics):
         started.append(getattr(task, "func", task).__name__) or start(task, arguments)
     )
     user.click("Train")
-    assert len(window.models_state.runs) == 2
-    assert [result.scores.tolist() for result in window.models_state.run.comparison.results] == alone
+    assert len(window.workspace.models.runs) == 2
+    assert [result.scores.tolist() for result in window.workspace.models.run.comparison.results] == alone
     user.page("results")
     window.results.batch.classify(topics)
     user.wait()
-    assert len(window.predict_state.batch.predictions.rows) == 90
+    assert len(window.workspace.predict.batch.predictions.rows) == 90
     assert started == ["run_trial"] * 5 * len(alone) + ["_score"]
 
     farm.kill(farm.scheduler)

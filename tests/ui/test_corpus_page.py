@@ -263,7 +263,7 @@ def test_a_second_table_follows_the_first_or_says_why_not(user, tmp_path):
         assert not user.problem
         user.choose(against, "vs a table…")
         user.name_file(tmp_path / name)
-        assert list(user.window.words_state.reference.corpus.documents.texts) == [text]
+        assert list(user.window.workspace.words.reference.corpus.documents.texts) == [text]
     assert "no column “title”, so “heading” is taken" in user.problem
 
 
@@ -275,7 +275,7 @@ def test_a_table_set_against_a_folder_has_its_column_chosen(user, tmp_path):
     dialog = table_dialog(user)
     user.choose(dialog.choices["text_column"], "title")
     user.click(dialog.ok)
-    assert list(user.window.words_state.reference.corpus.documents.texts) == ["this one"]
+    assert list(user.window.workspace.words.reference.corpus.documents.texts) == ["this one"]
 
 
 def test_a_project_opens_after_a_class_that_it_left_out_or_renamed_is_deleted(user, tmp_path):

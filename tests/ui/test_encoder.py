@@ -47,7 +47,7 @@ def test_from_download_to_evidence_each_step_waits_for_the_user(hub, opened):
     opened.click(dialog.go)
     assert page.setup.encoder.text() == "Encoder: on"
     opened.click("Train")
-    models = opened.window.models_state
+    models = opened.window.workspace.models
     place = opened.cells(page.leaderboard.view, "model").index("SVM (meaning=encoder)")
     opened.pick(page.leaderboard.view, place)
     opened.tab(page.tabs, "Errors")
@@ -75,13 +75,13 @@ def test_cancelled_encoding_resumes_and_training_waits_for_it(opened, tiny, hold
     opened.click(opened.window.status.cancel)
     assert page.setup.encoder.text() == "Resume encoding…"
     opened.click("Train")
-    assert opened.window.models_state.runs == []
+    assert opened.window.workspace.models.runs == []
     assert "the remaining" in dialog_of(opened).status.text()
     opened.click("Encode", wait=False)
     opened.click("Train", wait=False)
     gate.release()
     opened.wait()
-    assert opened.window.models_state.run.comparison.encoder.name == "tiny"
+    assert opened.window.workspace.models.run.comparison.encoder.name == "tiny"
 
 
 def test_a_project_gets_its_vectors_again_or_says_what_is_missing(opened, start, tmp_path):
@@ -95,12 +95,12 @@ def test_a_project_gets_its_vectors_again_or_says_what_is_missing(opened, start,
     later = start()
     later.drop(tmp_path / "p.llproj")
     assert later.window.models.setup.encoder.text() == "Encoder: on"
-    assert later.window.models_state.dataset.encoder == opened.window.session.dataset.encoder
+    assert later.window.workspace.models.dataset.encoder == opened.window.session.dataset.encoder
     shutil.rmtree(folder)
     later.drop(tmp_path / "p.llproj")
     assert later.window.models.setup.encoder.text() == "Encoder: missing"
-    assert later.window.models_state.dataset is None
-    assert "it used the encoder mine" in later.window.models_state.why_out_of_date()
+    assert later.window.workspace.models.dataset is None
+    assert "it used the encoder mine" in later.window.workspace.models.why_out_of_date()
     assert "from the words alone" in later.problem
 
 

@@ -88,7 +88,7 @@ def test_uneven_classes_get_a_goal_in_one_click_and_its_command_gives_the_same_f
 
 
 def test_leaving_the_goal_of_finding_leaves_nothing_of_it(user, screening):
-    section, models = screening.setup.goal, user.window.models_state
+    section, models = screening.setup.goal, user.window.workspace.models
     user.choose(section.kind, "Finding a class")
     assert models.goal == FINDING
     user.click("Calibrate probabilities")
@@ -109,7 +109,7 @@ def test_the_threshold_is_dragged_and_stepped_and_then_trained_with(user, screen
     user.click("Train")
     pick_model(user, "Logistic regression")
     user.tab(screening.tabs, "Curves")
-    models, plot, panel = user.window.models_state, screening.curves.plot, screening.curves.threshold
+    models, plot, panel = user.window.workspace.models, screening.curves.plot, screening.curves.threshold
     is_wanted, is_flagged = models.run.comparison.y_true == 1, models.result.predicted == 1
     assert plot.own == (peer.recall_score(is_wanted, is_flagged), peer.precision_score(is_wanted, is_flagged))
     chance = special.softmax(models.result.scores.astype(float), axis=1)[:, 1]
@@ -137,7 +137,7 @@ def test_the_threshold_is_dragged_and_stepped_and_then_trained_with(user, screen
 
 
 def test_the_ring_starts_at_the_run_on_show_and_warns_of_few_hits(user, screening):
-    models, plot, panel = user.window.models_state, screening.curves.plot, screening.curves.threshold
+    models, plot, panel = user.window.workspace.models, screening.curves.plot, screening.curves.threshold
     user.choose(screening.setup.goal.kind, "Finding a class")
     user.click("Train")
     first = plot.own[0]
@@ -172,7 +172,7 @@ def test_the_goal_leads_to_the_curve_of_its_class(opened):
 
 
 def test_a_model_that_falls_short_comes_last_and_no_sort_mark_says_otherwise(user, screening):
-    models, view = user.window.models_state, screening.leaderboard.view
+    models, view = user.window.workspace.models, screening.leaderboard.view
     user.choose(screening.setup.goal.kind, "Finding a class")
     user.click("Train")
     user.sort(view, "seconds")
@@ -210,7 +210,7 @@ def test_a_model_without_probabilities_is_calibrated_from_its_curve(opened):
 
 
 def test_the_goal_follows_a_renamed_class_and_gives_up_a_lost_one(opened):
-    page, models = opened.page("models"), opened.window.models_state
+    page, models = opened.page("models"), opened.window.workspace.models
     opened.choose(page.setup.goal.kind, "Finding a class")
     opened.choose(page.setup.goal.sought, "sea")
     models.labels.rename_class("sea", "ocean")
@@ -225,7 +225,7 @@ def test_the_goal_follows_a_renamed_class_and_gives_up_a_lost_one(opened):
 
 def test_a_rating_has_its_own_goals_and_figures_and_bars_a_model(user, tmp_path):
     page = open_table(user, tmp_path, lambda topic, at: {"farm": 1, "sea": 3, "sky": 4}[topic] + at % 2)
-    models, section, barred = user.window.models_state, page.setup.goal, entry_of(page, "loglog-nb")
+    models, section, barred = user.window.workspace.models, page.setup.goal, entry_of(page, "loglog-nb")
     set_task(user, "One class each")
     user.tick_only("loglog-nb")
     user.choose(section.kind, "Finding a class")
@@ -264,7 +264,7 @@ def test_a_rating_has_its_own_goals_and_figures_and_bars_a_model(user, tmp_path)
 
 def test_several_codes_are_worded_as_codes_and_one_can_be_found(user, tmp_path):
     page = open_table(user, tmp_path, lambda topic, at: f"{topic}; misc" if at % 4 == 0 else topic)
-    models, section = user.window.models_state, page.setup.goal
+    models, section = user.window.workspace.models, page.setup.goal
     assert entries(section.kind) == ["Most codes right", "All codes equally", "Finding a code"]
     user.tick_only("svm")
     user.click("Train")
@@ -306,5 +306,5 @@ def test_a_run_is_named_and_the_name_goes_with_its_model_and_with_the_goal_into_
     user.choose(screening.setup.goal.kind, "All classes equally")
     user.drop(tmp_path / "p.llproj")
     user.page("models")
-    assert (board.runs.currentText(), user.window.models_state.goal) == ("First <b> screen", FINDING)
+    assert (board.runs.currentText(), user.window.workspace.models.goal) == ("First <b> screen", FINDING)
     assert screening.setup.goal.sought.isVisible()

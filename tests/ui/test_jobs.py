@@ -57,9 +57,9 @@ def test_cancel(busy, tmp_path):
     assert window.status.message.text() == "Cancelled"
     made = {
         "open": window.session.dataset,
-        "fit": window.words_state.lexicon,
-        "rivals": window.words_state.model_comparison,
-        "train": window.models_state.run,
+        "fit": window.workspace.words.lexicon,
+        "rivals": window.workspace.words.model_comparison,
+        "train": window.workspace.models.run,
         "export": list(tmp_path.glob("*.loglog")),
     }
     assert not made[busy.job]
@@ -75,7 +75,7 @@ def test_opening_another_corpus(busy, tmp_path):
     assert window.session.dataset.corpus.targets.classes == ("x", "y")
     assert busy.cells(busy.page("words").list.view, "word") == ["apple", "pear"]
     assert window.words.word.title.text() == "apple"
-    assert not window.models_state.runs
+    assert not window.workspace.models.runs
     assert bool(list(tmp_path.glob("*.loglog"))) == (busy.job == "export")  # which carries on
 
 

@@ -111,8 +111,8 @@ def test_training_waits_for_settings_that_were_not_yet_applied(opened):
     opened.tab(corpus.left, "Text")
     opened.type(corpus.text.form.editors["max_words"], "7")
     opened.shortcut("Ctrl+Return")
-    assert opened.window.models_state.run.comparison.text_settings.max_words == 7
-    assert {len(model.terms) for model in opened.window.models_state.run.models.values()} <= {0, 7}
+    assert opened.window.workspace.models.run.comparison.text_settings.max_words == 7
+    assert {len(model.terms) for model in opened.window.workspace.models.run.models.values()} <= {0, 7}
 
 
 def test_back_returns_to_earlier_searches_even_under_new_settings(opened):

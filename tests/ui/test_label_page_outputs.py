@@ -78,7 +78,7 @@ def test_the_report_and_training_have_the_labels_just_given(pile, tmp_path):
     pile.keys("late\n")
     user.shortcut("Ctrl+Return")
     assert "late" in pile.window.session.dataset.corpus.targets.classes
-    assert pile.window.models_state.result
+    assert pile.window.workspace.models.result
 
 
 def test_suggestions_accepted_in_bulk_stay_the_models_and_starting_afresh_can_be_undone(pile):

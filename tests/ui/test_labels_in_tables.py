@@ -216,7 +216,11 @@ def test_a_final_model_still_in_training_outlasts_a_label_edit(mislabelled, hold
     assert window.jobs.running(FINAL_MODEL)
     gate.release()
     user.wait()
-    assert sorted(window.models_state.run.models[0].card["class_sizes"].values()) == [12, 12, 15]  # as they were scored
+    assert sorted(window.workspace.models.run.models[0].card["class_sizes"].values()) == [
+        12,
+        12,
+        15,
+    ]  # as they were scored
 
 
 def test_predictions_are_accepted_as_the_models_or_replaced_by_the_users(partly):
@@ -258,7 +262,7 @@ def test_another_folders_predictions_cannot_label_the_open_corpus(partly, tmp_pa
 
 
 def test_the_words_page_keeps_its_word_class_and_order(opened):
-    state, documents = opened.window.words_state, opened.window.corpus.documents
+    state, documents = opened.window.workspace.words, opened.window.corpus.documents
     page = opened.page("words")
     opened.choose(page.list.scope, "sea")
     opened.choose(page.list.against, "vs sky")
@@ -286,7 +290,7 @@ def test_the_words_page_keeps_its_word_class_and_order(opened):
 
 
 def test_a_label_refits_nothing_of_the_whole_corpus_but_shows_in_its_evidence(opened):
-    state, documents = opened.window.words_state, opened.window.corpus.documents
+    state, documents = opened.window.workspace.words, opened.window.corpus.documents
     evidence = opened.page("words").word.evidence
     opened.tab(evidence, "Documents")
     opened.pick(evidence.documents, 1, double=True)
@@ -335,14 +339,14 @@ def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile,
     pile.tab(page.tabs, "Training")
     pile.click("Learning")
     pile.click("Draw the learning curves")
-    [curve] = pile.window.models_state.learning_curves.values()
+    [curve] = pile.window.workspace.models.learning_curves.values()
     assert len(curve.x) > 3
     assert curve.x[-1] == 42 - 30 / 5
 
     pile.window.commands["command"].trigger()
     pile.name_file(tmp_path / "study")
     [repeated] = result(*shlex.split(QApplication.clipboard().text())[1:])["results"]
-    assert repeated["accuracy"] == pile.window.models_state.result.metrics.accuracy.value
+    assert repeated["accuracy"] == pile.window.workspace.models.result.metrics.accuracy.value
     pile.shortcut("Ctrl+R")
     pile.name_file(tmp_path / "report")
     report = bs4.BeautifulSoup((tmp_path / "report.html").read_text(encoding="utf-8"), "html.parser").text

@@ -64,7 +64,7 @@ def tour(user, page):
 
 def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start, tmp_path):
     user = start(pages=PAGES)
-    window, words = user.window, user.window.words_state
+    window, words = user.window, user.window.workspace.words
     files = topic_files(10) | {"loose.txt": "wheat barley", "sea/broken.docx": b"PK\x03\x04 not a zip"}
     user.drop(write_folder(tmp_path / "corpus", files))
     user.page("words")
@@ -74,7 +74,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start,
         lambda: words.toggle_pin("ship"),
         lambda: words.look_at("ship"),
         window.train,
-        window.predict_state.classify_unlabelled,
+        window.workspace.predict.classify_unlabelled,
     ):
         command()
         user.wait()

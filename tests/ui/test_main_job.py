@@ -50,7 +50,7 @@ def test_from_the_sample_to_an_exported_model(user, tmp_path):
     user.click("Export…")
     user.name_file(tmp_path / "eras")
     texts = list(user.window.session.dataset.corpus.documents.texts)[::150]
-    exported, [in_window] = (loglog_gui.load_model(tmp_path / "eras.loglog"), [user.window.predict_state.model])
+    exported, [in_window] = (loglog_gui.load_model(tmp_path / "eras.loglog"), [user.window.workspace.predict.model])
     assert exported.scores(texts) == in_window.scores(texts)
     assert exported.predict(texts) == [name for name in exported.classes for _ in range(2)]
 

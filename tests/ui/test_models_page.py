@@ -78,7 +78,7 @@ def test_finished_results_and_the_live_loss_show_while_training_and_survive_canc
 def test_a_confusion_cell_opens_its_documents_and_their_evidence_sums_to_the_score(opened, models):
     opened.tab(models.tabs, "Confusion")
     opened.click_plot(models.confusion.plot, 1, 1)
-    errors, state = models.errors, opened.window.models_state
+    errors, state = models.errors, opened.window.workspace.models
     assert opened.cells(errors.view, "predicted") == ["sea"] * models.confusion.plot.counts[1, 1]
     opened.click("All errors")
     assert len(errors.view.table.rows) == (state.result.predicted != state.run.comparison.y_true).sum()
@@ -120,8 +120,8 @@ def test_each_curve_is_drawn_or_says_why_not(opened, models):
     opened.tab(models.tabs, "Curves")
     curves, result, truth = (
         models.curves,
-        opened.window.models_state.result,
-        opened.window.models_state.run.comparison.y_true,
+        opened.window.workspace.models.result,
+        opened.window.workspace.models.run.comparison.y_true,
     )
     chance, right = special.softmax(result.scores, axis=1), result.predicted == truth
 
@@ -150,7 +150,7 @@ def test_each_curve_is_drawn_or_says_why_not(opened, models):
     opened.click("Learning")
     opened.click("Draw the learning curves")
     for (x, y), each in zip(
-        drawn("Learning", models.training.plot), opened.window.models_state.run.comparison.ranked, strict=True
+        drawn("Learning", models.training.plot), opened.window.workspace.models.run.comparison.ranked, strict=True
     ):
         assert (10 ** x[-1], y[-1]) == pytest.approx((72, (each.predicted == truth)[:18].mean()))
     opened.tab(models.tabs, "Curves")
@@ -194,7 +194,7 @@ def test_a_missed_class_is_warned_of_before_and_after_balancing_and_the_baseline
     user.tick_only("majority", "svm")
     user.click("Train")
     assert user.cells(models.leaderboard.view, "model")[0] == "Majority baseline"
-    assert user.window.predict_state.model.name == user.window.models_state.result.classifier.name == "svm"
+    assert user.window.workspace.predict.model.name == user.window.workspace.models.result.classifier.name == "svm"
     assert models.leaderboard.verdict.text() == "No model clearly beats the majority baseline's accuracy (95.8%)."
     assert "SVM misses most of “wanted” (finding 0 of 5)." in models.leaderboard.notes.text.text()
     user.tab(models.tabs, "Curves")
@@ -209,11 +209,11 @@ def test_a_missed_class_is_warned_of_before_and_after_balancing_and_the_baseline
 
 
 def test_a_run_of_the_baseline_alone_does_not_take_over_predict(opened, models):
-    before = opened.window.predict_state.model
+    before = opened.window.workspace.predict.model
     opened.tick_only("majority")
     opened.click("Train")
     assert models.leaderboard.runs.currentText() == "Run 2"
-    assert opened.window.predict_state.model is before is not None
+    assert opened.window.workspace.predict.model is before is not None
 
 
 def test_a_long_note_may_take_both_lines_of_its_row(models):

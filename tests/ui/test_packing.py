@@ -25,7 +25,7 @@ def test_from_one_window_to_a_colleagues(worked, start, tmp_path):
     worked.click(worked.page("words").word.pin)
     pack(worked, tmp_path / "study")
     assert (worked.problem, worked.window.workspace.project.unsaved) == ("", False)
-    pinned = worked.window.words_state.pinned
+    pinned = worked.window.workspace.words.pinned
     worked.quit()
     shutil.rmtree(tmp_path / "mine")
 
@@ -39,8 +39,8 @@ def test_from_one_window_to_a_colleagues(worked, start, tmp_path):
     colleague.answer("Unpack beside the zip")
     colleague.wait()
     assert window.workspace.project.path == tmp_path / "study" / "study.llproj"
-    assert window.models_state.is_current(window.models_state.run)
-    assert window.words_state.pinned == pinned != []
+    assert window.workspace.models.is_current(window.workspace.models.run)
+    assert window.workspace.words.pinned == pinned != []
     assert not window.files.banner.isVisible()
 
     colleague.drop(tmp_path / "study.zip", save=True)

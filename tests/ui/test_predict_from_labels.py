@@ -22,7 +22,7 @@ def pile(user, tmp_path):
 def classify(user):
     user.tab(user.window.results.tabs, "Many")
     user.click("Classify the 100 unlabelled documents")
-    return user.window.predict_state.predictions
+    return user.window.workspace.predict.predictions
 
 
 def test_it_says_when_the_labels_have_moved_on_and_trains_again(user, pile):
@@ -40,14 +40,14 @@ def test_it_says_when_the_labels_have_moved_on_and_trains_again(user, pile):
     assert "the labels have changed" in page.stale.text.text()
     user.click("Train it again")
     assert not page.stale.isVisible()
-    assert "novel" in user.window.predict_state.model.classes
+    assert "novel" in user.window.workspace.predict.model.classes
 
 
 def test_accepting_its_predictions_leaves_it_up_to_date(user, pile):
     found = classify(user)
     user.click("Accept selected")
     assert pile.labelling.snapshot.label(user.window.results.batch.view.chosen)
-    assert user.window.predict_state.predictions is found
+    assert user.window.workspace.predict.predictions is found
     assert not user.window.results.stale.isVisible()
 
 
@@ -75,7 +75,7 @@ def test_it_goes_with_its_corpus(user, pile, topics):
     page = user.page("results")
     user.tab(page.tabs, "One text")
     assert "No model yet" in [each.text() for each in page.findChildren(QLabel) if each.isVisible()]
-    assert user.window.predict_state.batch is None
+    assert user.window.workspace.predict.batch is None
     user.click(USE)
-    assert user.window.predict_state.model.classes == user.window.workspace.labelling.snapshot.classes
+    assert user.window.workspace.predict.model.classes == user.window.workspace.labelling.snapshot.classes
     assert not page.stale.isVisible()

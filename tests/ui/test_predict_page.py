@@ -69,10 +69,10 @@ def test_saved_labels_of_a_tables_unlabelled_rows_give_their_row_numbers(user, t
 
 
 def test_a_damaged_model_file_changes_nothing(user, predict, tmp_path):
-    model = user.window.predict_state.model
+    model = user.window.workspace.predict.model
     user.drop(write_folder(tmp_path, {"bad.loglog": "junk"}) / "bad.loglog")
     assert "damaged" in user.problem
-    assert user.window.predict_state.model is model
+    assert user.window.workspace.predict.model is model
 
 
 def test_the_corpuss_unlabelled_documents_and_formats_that_a_model_lacks(user, tmp_path):
@@ -97,13 +97,13 @@ def test_window_command_line_and_a_new_process_agree_on_reuters(user, corpora, t
     models, in_window = user.page("models"), {}
     user.tick_only(*CLASSIFIERS)
     user.click("Train")
-    comparison = user.window.models_state.run.comparison
+    comparison = user.window.workspace.models.run.comparison
     for place in range(len(CLASSIFIERS)):
         user.pick(models.leaderboard.view, place)
         path = tmp_path / f"{place}.loglog"
         user.click("Export…")
         user.name_file(path)
-        in_window[str(path)] = [comparison.classes[label] for label in user.window.models_state.result.predicted]
+        in_window[str(path)] = [comparison.classes[label] for label in user.window.workspace.models.result.predicted]
         assert [each["label"] for each in result("predict", path, test)["predictions"]] == in_window[str(path)]
     program = (
         "import json, pathlib, sys, loglog_gui;"
@@ -130,7 +130,7 @@ def test_madison_wrote_the_disputed_papers(user, corpora):
     user.tab(page.tabs, "Many")
     user.click("Classify a folder…")
     user.name_file(corpora("federalist") / "unlabelled" / "disputed")
-    assert user.window.predict_state.model.classes == ("hamilton", "madison")
+    assert user.window.workspace.predict.model.classes == ("hamilton", "madison")
     assert user.cells(page.batch.view, "predicted").count("madison") >= 11
 
 
@@ -161,7 +161,7 @@ def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
     user.click("Balance classes and train")
     assert user.cells(models.leaderboard.view, "model") == ["SVM (balance=yes)"]
     user.page("results")
-    assert user.window.predict_state.predictions.model is user.window.models_state.run.models[0]
+    assert user.window.workspace.predict.predictions.model is user.window.workspace.models.run.models[0]
     assert len(predict.batch.view.table.rows) == 12
 
 

@@ -22,7 +22,7 @@ def board(user):
 
 
 def test_closing_asks_and_the_project_reopens_without_training(worked, start, tmp_path, monkeypatch):
-    before, pinned = board(worked), worked.window.words_state.pinned
+    before, pinned = board(worked), worked.window.workspace.words.pinned
     assert not worked.window.close()
     worked.answer("Cancel")
     assert worked.window.isVisible()
@@ -38,7 +38,7 @@ def test_closing_asks_and_the_project_reopens_without_training(worked, start, tm
     assert board(user) == before
     assert not user.window.models.leaderboard.notes.isVisible()
     user.page("words")
-    assert [profile.subject.name.lower() for profile in user.window.words_state.pinned_profiles] == pinned
+    assert [profile.subject.name.lower() for profile in user.window.workspace.words.pinned_profiles] == pinned
     typed = user.page("results").typed
     user.type(typed.editor, "ship sail tide")
     assert typed.label.text() == "sea"
@@ -59,7 +59,7 @@ def test_a_moved_or_changed_corpus_is_noticed_and_found_again(worked, tmp_path):
     worked.click("Find the corpus…")
     worked.name_file(tmp_path / "moved" / "corpus")
     assert not window.files.banner.isVisible()
-    assert window.models_state.dataset
+    assert window.workspace.models.dataset
     worked.shortcut("Ctrl+S")
     write_folder(tmp_path / "moved" / "corpus", {"sea/new.txt": "ship"})
     worked.drop(tmp_path / "work.llproj")

@@ -146,7 +146,7 @@ class Walk:
         elif self.rng.random() < 0.05 and (source := self.user.window.session.source):
             task = self.rng.choice(["classes", "several", "rating"])
             self.note("task", task)
-            scale = self.user.window.models_state.findable if task == "rating" else ()
+            scale = self.user.window.workspace.models.findable if task == "rating" else ()
             self.user.window.session.rework(replace(source, shape=source.shape.replace(task=task, scale=scale)))
         elif usable := [c for part in (page.setup.goal, page.curves, page.leaderboard.picker) for c in controls(part)]:
             self.use(self.rng.choice(usable))
@@ -223,7 +223,9 @@ class Walk:
             self.open(
                 rng.choice([*self.sources, *self.sources[:2], self.sources[-1], *sorted(self.folder.glob("*.llproj"))])
             )
-        elif window.models_state.result is None and roll > 0.85:  # so that much of the walk has results to stumble over
+        elif (
+            window.workspace.models.result is None and roll > 0.85
+        ):  # so that much of the walk has results to stumble over
             self.command("train") if rng.random() < 0.8 else self.open(self.sources[0])
         elif roll < 0.035:
             self.take_encoder()
@@ -268,8 +270,8 @@ class Walk:
             for error in [*self.user.crashes, *(error for _, error, _ in raised)]:
                 raise error
             self.places |= self.on_show()
-            self.steps_with_results += self.user.window.models_state.result is not None
-            self.goals.add(self.user.window.models_state.goal)
+            self.steps_with_results += self.user.window.workspace.models.result is not None
+            self.goals.add(self.user.window.workspace.models.goal)
             work = self.user.window.workspace
             self.seen |= {name for name, part in (("vectors", work.encoder.encoded), ("map", work.themes.map)) if part}
         self.unvisited = {*PAGES, *self.every_tab(), "Cluster"} - self.places

@@ -180,7 +180,9 @@ def test_when_finding_the_likeliest_come_first_and_the_unsure_lie_either_side_of
     left = np.flatnonzero(np.array(user.cells(batch.view, "predicted")) == "")
     assert left.tolist() == list(range(left[0], left[-1] + 1))
     assert left[0] < flagged <= left[-1]
-    comparison = user.window.models_state.run.comparison
+    comparison = user.window.workspace.models.run.comparison
     [scored] = comparison.results
-    is_caught = (scored.predicted == 1) | (scored.confidence < user.window.predict_state.predictions.least_confidence)
+    is_caught = (scored.predicted == 1) | (
+        scored.confidence < user.window.workspace.predict.predictions.least_confidence
+    )
     assert f"together held {is_caught[comparison.y_true == 1].mean():.0%} (at least" in batch.unsure.sentence.text()

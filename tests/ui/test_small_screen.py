@@ -11,7 +11,7 @@ def test_long_notes_leave_four_whole_rows_of_the_leaderboard_and_no_sideways_scr
     texts = list(topic_files(4, seed=9).values())
     rare = {f"a rather rare class {number % 3}/{number}.txt": text for number, text in enumerate(texts)}
     user.drop(write_folder(tmp_path / "corpus", topic_files(20) | rare | {"loose.txt": "ship"}))
-    board, models = user.page("models").leaderboard, user.window.models_state
+    board, models = user.page("models").leaderboard, user.window.workspace.models
     specs = ["majority", "naive-bayes", "svm", "perceptron", *(f"svm:min-df={1000 + n}" for n in range(refused))]
     models.set_up(tuple(map(parse_classifier, specs)), models.evaluation)
     user.click("Train")

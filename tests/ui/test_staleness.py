@@ -30,7 +30,7 @@ def test_a_table_edited_on_disk_is_noticed_and_reloaded_with_the_work_kept(user,
     user.click("Reload")
     assert len(window.session.dataset.corpus) == 37
     assert not window.files.banner.isVisible()
-    assert (len(window.models_state.runs), len(window.words_state.pinned)) == (1, 1)
+    assert (len(window.workspace.models.runs), len(window.workspace.words.pinned)) == (1, 1)
     assert "Out of date" in models.leaderboard.notes.text.text()
     assert window.results.stale.isVisible()
     assert "the corpus has changed" in window.results.stale.text.text()
@@ -75,9 +75,9 @@ def test_the_next_corpus_keeps_the_ticks_but_not_their_settings(opened, tmp_path
     opened.tick_only("svm")
     setup.balance_and_train()
     opened.wait()
-    assert [each.spec for each in opened.window.models_state.classifiers] == ["svm:balance=yes"]
+    assert [each.spec for each in opened.window.workspace.models.classifiers] == ["svm:balance=yes"]
     opened.drop(write_folder(tmp_path / "next", topic_files(6)))
     assert not opened.window.project.unsaved
     opened.page("models")
     opened.click("Train")
-    assert [each.classifier.spec for each in opened.window.models_state.run.comparison.results] == ["svm"]
+    assert [each.classifier.spec for each in opened.window.workspace.models.run.comparison.results] == ["svm"]

@@ -32,7 +32,7 @@ def drawn(plot):
 
 
 def test_the_curves_are_the_apis_and_leave_the_run_alone(opened, topics, tmp_path):
-    tab, models, corpus = trained(opened, "svm"), opened.window.models_state, ll.load_corpus(topics)
+    tab, models, corpus = trained(opened, "svm"), opened.window.workspace.models, ll.load_corpus(topics)
     before = models.result, dict(models.run.models), list(models.runs)
     opened.click("Accuracy by C or α")
     assert not tab.save_numbers.isEnabled()
@@ -66,7 +66,7 @@ def test_alpha_zero_is_warned_of_and_has_a_place_on_the_axis(opened):
     opened.click("Draw the curves")
     [(place, text), *_] = tab.plot.item.getAxis("bottom")._tickLevels[0]
     assert text == "0"
-    accuracy = opened.window.models_state.result.metrics.accuracy.value
+    accuracy = opened.window.workspace.models.result.metrics.accuracy.value
     assert tab.plot.describe(place, 0).startswith(f"Held-out documents: {accuracy:.4g} at 0\n")
     assert "Ruled out counts as wrong" in tab.plot.describe(place, 0)
     for title in ("Errors", "Words", "Curves"):

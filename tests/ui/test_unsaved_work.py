@@ -115,7 +115,7 @@ def test_a_word_pinned_while_another_corpus_opens_is_asked_about(opened, hold, o
     opened.drop(other, wait=False)
     opened.until(gate.reached.is_set)
     opened.click(words.word.pin, wait=False)
-    pinned = tuple(opened.window.words_state.pinned)
+    pinned = tuple(opened.window.workspace.words.pinned)
     gate.release()
     opened.until(lambda: opened.question)
     assert len(opened.window.session.dataset.corpus) == 90
@@ -134,11 +134,11 @@ def test_a_run_in_progress_is_asked_about_once_when_another_corpus_is_opened(ope
     assert "Training has not finished" in opened.question
     opened.answer(answer)
     training.release()
-    opened.until(lambda: opened.window.models_state.run and len(opened.window.models_state.run.models) == 4)
+    opened.until(lambda: opened.window.workspace.models.run and len(opened.window.workspace.models.run.models) == 4)
     reading.release()
     opened.wait()
     assert opened.question is None
-    assert len(opened.window.models_state.runs) == (answer == "Cancel")
+    assert len(opened.window.workspace.models.runs) == (answer == "Cancel")
 
 
 def test_new_settings_do_not_stop_a_run(opened, hold):

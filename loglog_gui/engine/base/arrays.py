@@ -47,8 +47,7 @@ def run_sums(values: Array, starts: Ints) -> Array:
 def run_positions(begins: Ints, sizes: Ints) -> Ints:
     """The ranges begins[i] .. begins[i] + sizes[i], end to end."""
     starts = starts_of(sizes)
-    positions: Ints = np.arange(starts[-1]) + np.repeat(begins - starts[:-1], sizes)
-    return positions
+    return np.arange(starts[-1]) + np.repeat(begins - starts[:-1], sizes)
 
 
 def blocks(starts: Ints, size: int = BLOCK_VALUES) -> Iterator[tuple[slice, slice, Ints]]:

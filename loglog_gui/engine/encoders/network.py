@@ -33,8 +33,7 @@ def windows(pieces: Ints, room: int) -> list[Ints]:
 
 
 def _unit(vector: Floats) -> Floats:
-    result: Floats = vector / (np.linalg.norm(vector) or 1)
-    return result
+    return vector / (np.linalg.norm(vector) or 1)
 
 
 class Network:

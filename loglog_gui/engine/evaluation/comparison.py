@@ -22,7 +22,7 @@ from ..tasks.multiclass import Multiclass
 from ..tasks.rules import Decision
 from ..tasks.task import Scheme, Task
 from ..text.settings import TextSettings
-from ..training.coverage import coverage_table
+from ..training.out_of_fold import coverage_table
 from .plan import EvaluationSettings, Plan
 from .trials import Trial
 

@@ -22,13 +22,11 @@ def of_arrays(data: Array, indices: Ints, starts: Ints, width: int) -> Sparse:
 
 
 def word_totals(matrix: Sparse | SparseColumns) -> Ints:
-    totals: Ints = (np.ones(matrix.shape[0], np.int32) @ matrix).astype(np.int64)
-    return totals
+    return (np.ones(matrix.shape[0], np.int32) @ matrix).astype(np.int64)
 
 
 def document_lengths(matrix: Sparse) -> Ints:
-    lengths: Ints = (matrix @ np.ones(matrix.shape[1], np.int32)).astype(np.int64)
-    return lengths
+    return (matrix @ np.ones(matrix.shape[1], np.int32)).astype(np.int64)
 
 
 def tally(values: Ints, size: int) -> Ints:

@@ -16,13 +16,11 @@ def is_right(y_true: Array, y_pred: Array) -> Bools:
 
 
 def has(answers: Array, output: int) -> Bools:
-    result: Bools = answers == output if answers.ndim == 1 else answers[:, output]
-    return result
+    return answers == output if answers.ndim == 1 else answers[:, output]
 
 
 def sizes_of(answers: Array, outputs: int) -> Ints:
-    sizes: Ints = np.bincount(answers, minlength=outputs) if answers.ndim == 1 else answers.sum(axis=0)
-    return sizes
+    return np.bincount(answers, minlength=outputs) if answers.ndim == 1 else answers.sum(axis=0)
 
 
 def _hits(y_true: Array, y_pred: Array, outputs: int) -> Ints:

@@ -20,8 +20,7 @@ CERTAIN = 4.0  # the margin of a code that all the training documents have, or t
 
 def probabilities(scores: Floats) -> Floats:
     # `softmax` differs in a last digit from what saved models have always given.
-    result: Floats = np.exp(scipy.special.log_softmax(scores.astype(float), axis=1))
-    return result
+    return np.exp(scipy.special.log_softmax(scores.astype(float), axis=1))
 
 
 def lead_over_others(scores: Floats, output: int) -> Floats:
@@ -54,8 +53,7 @@ class Contest(NamedTuple):
 
 
 def _of_answers(values: Floats, answers: Array) -> Floats:
-    result: Floats = values[np.arange(len(values)), answers]
-    return result
+    return values[np.arange(len(values)), answers]
 
 
 @dataclass(frozen=True)
@@ -124,8 +122,7 @@ class Thresholds:
         return chosen
 
     def shown(self, scores: Floats, probabilistic: bool) -> Floats:
-        shown: Floats = scipy.special.expit(scores.astype(float))
-        return shown
+        return scipy.special.expit(scores.astype(float))
 
     def confidence(self, scores: Floats, probabilistic: bool) -> Floats:
         """The probability of the least sure of its decisions, one for each code; or as for a class that is sought."""

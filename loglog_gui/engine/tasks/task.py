@@ -149,8 +149,7 @@ class Task(ABC):
         return lead_over_others(scores, output)
 
     def log_probabilities(self, scores: Floats) -> Floats:
-        result: Floats = scipy.special.log_softmax(scores.astype(float), axis=1)
-        return result
+        return scipy.special.log_softmax(scores.astype(float), axis=1)
 
     @abstractmethod
     def calibration(self, scores: Floats, y_true: Array, knows_prior: bool = True) -> Calibration:
@@ -274,8 +273,7 @@ class Scheme:
 
     def has(self, labels: Ints, output: int) -> Bools:
         """Whether each document has this output. An unlabelled one has none."""
-        result: Bools = np.append(self.members[:, output], False)[labels]
-        return result
+        return np.append(self.members[:, output], False)[labels]
 
     def sizes(self, label_sizes: Ints) -> Ints:
         """The documents with each output, from those with each label."""

@@ -25,9 +25,16 @@ from ..runtime.executors import SERIAL
 from ..stats.metrics import fold_inflation
 from ..stats.sampling import Sampling
 from ..tasks.goal import USUAL_GOAL, Aim, Goal, figure
-from .coverage import coverage_table
 from .examples import INNER_FOLDS, Examples
-from .out_of_fold import FOLDS, OutOfFoldScores, Thresholded, baseline_rule, calibrate_and_threshold, out_of_fold
+from .out_of_fold import (
+    FOLDS,
+    OutOfFoldScores,
+    Thresholded,
+    baseline_rule,
+    calibrate_and_threshold,
+    coverage_table,
+    out_of_fold,
+)
 from .reductions import fit_task
 from .search import Search
 from .tuning import best_of, try_grid

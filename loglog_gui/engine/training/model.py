@@ -179,8 +179,7 @@ class Model:
         """How many of each text's tokens are in the vocabulary."""
         known = np.zeros(counts.matrix.shape[1], np.int64)
         known[: len(counts.stream.words)] = [word in self.columns for word in counts.stream.words]
-        totals: Ints = counts.matrix @ known
-        return totals
+        return counts.matrix @ known
 
     @classmethod
     def of(cls, fitted: Fitted, dataset: Dataset, card: Mapping[str, Any], progress: Progress) -> Model:

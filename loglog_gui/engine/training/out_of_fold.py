@@ -11,10 +11,11 @@ import numpy as np
 from ..base.arrays import Array, Floats, Ints
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..classifiers.fitted import Fitted
+from ..classifiers.fitted import Coverage, Fitted
 from ..corpus.shaping.targets import Targets
 from ..stats.calibration import Calibration, finite
-from ..stats.influence import has
+from ..stats.influence import has, is_right
+from ..stats.sampling import Sampling
 from ..tasks.goal import Aim, merit
 from ..tasks.names import ACCURACY
 from ..tasks.rules import Decision, Rule
@@ -123,3 +124,22 @@ def baseline_rule(aim: Aim, examples: Examples) -> Rule:
     finds_all = aim.is_met_by_all(has(y_true, aim.sought).mean())
     offsets = tuple((ALWAYS * ((outputs == aim.sought) & finds_all)).tolist())
     return aim.task.constant_rule(aim.task.among(y_true, outputs), aim.scheme.values_of(outputs), offsets)
+
+
+STEPS = 20
+
+
+def coverage_table(
+    confidence: Floats, y_true: Array, y_pred: Array, sampling: Sampling, sought: int | None = None
+) -> tuple[Coverage, ...]:
+    """From keeping every held-out document, down to the surest twentieth."""
+    right = is_right(y_true, y_pred).astype(float)
+    rows = []
+    for least in np.unique(np.quantile(confidence, np.arange(STEPS) / STEPS, method="lower")).tolist():
+        kept = confidence >= least
+        row = Coverage(least, float(kept.mean()), *sampling.among(kept).proportion(right[kept]))
+        if sought is not None and (hits := has(y_true, sought)).any():
+            caught = sampling.among(hits).proportion((has(y_pred, sought) | ~kept)[hits].astype(float))
+            row = row._replace(caught=caught.value, least_caught=caught.low)
+        rows.append(row)
+    return tuple(rows)

@@ -113,8 +113,7 @@ class Pool:
             words = row_view(self.X, *rows.indices(self.X.shape[0])[:2]) @ self._on_all_words(used, on_words)
         else:
             words = keep_terms(self.X[rows], used) @ on_words
-        scores: Floats = words + self.block[rows][:, : len(on_block)] @ on_block + linear.intercepts
-        return scores
+        return words + self.block[rows][:, : len(on_block)] @ on_block + linear.intercepts
 
     def standalone(self, fitted: Fitted) -> Fitted:
         """The same fit with a weight for each word, so that it can read any text."""

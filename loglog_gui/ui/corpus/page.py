@@ -7,7 +7,7 @@ from ...app.session import OPEN, Change
 from ...app.workspace import Workspace
 from ...engine.base.wording import counted
 from ...engine.corpus.report import NO_FIX
-from ...engine.workflow.fixes import described, headline
+from ...engine.workflow.load import described, headline
 from ..page import Page, WaysToOpen, ask_for_corpus
 from ..widgets.basics import ElidedLabel, button, tip
 from ..widgets.layouts import card, row, splitter

@@ -1,25 +1,23 @@
 """Adding, renaming, merging and removing classes. Each takes effect at once, and can be undone."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...app.labels import LabelsState
 from ...engine.analyses.active_learning.sentences import is_new_class
 from ...engine.tasks.words import Words
+from ..dialogs import Dialog
 from ..widgets.basics import Choice, button, label
 from ..widgets.layouts import column, row, rule
 from ..widgets.messages import Notice
 from .boxes import Box
 
 
-class ClassDialog(QDialog):
+class ClassDialog(Dialog):
     def __init__(self, parent: QWidget, labels: LabelsState, name: str) -> None:
-        super().__init__(parent.window())
         words = labels.snapshot.task.words if labels.snapshot else Words()
         one, many = words.one, words.many
+        super().__init__(parent, many.capitalize())
         self._noun = one
-        self.setWindowTitle(many.capitalize())
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._labels = labels
         self.new = Box(f"New {one}", "Its name")
         self.subject = Choice(one.capitalize(), lambda: self._show(self.subject.currentData()))

@@ -12,11 +12,10 @@ from ...engine.labels.snapshot import LabelSnapshot
 from ...engine.tasks.names import NO_CODE, codes_in
 from ...engine.text.excerpt import Marked
 from .. import theme
-from ..widgets.basics import button, label, tip, unmarked
-from ..widgets.evidence import Key
+from ..widgets.basics import button, elided, label, tip, unmarked
+from ..widgets.evidence import Key, SimilarList
 from ..widgets.layouts import SnugScroll, column, panel, row, rule
 from ..widgets.reader import Reader
-from ..widgets.similar import SimilarList
 from .boxes import Box
 
 LONG_TEXT, SHORT_TEXT = 1.25, 1.75  # times the window's font
@@ -137,7 +136,7 @@ class DocumentView(QWidget):
 
     def _name(self, widget: QPushButton, text: str, name: str, help: str, width: int) -> None:
         if name:
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, width)
+            short = elided(self, name, width, keep_end=True)
             if short != name and widget in (self.confirm, self.tick) and len(codes := codes_in(name)) > 1:
                 short = counted(len(codes), "code")
             widget.setText(unmarked(text.format(short)))

@@ -14,7 +14,7 @@ from ...engine.corpus.shaping.targets import LabelSource
 from ...engine.workflow.tables import TABLE_SUFFIXES
 from .. import dialogs
 from ..corpus.table_dialog import ask_for_source
-from ..unmatched import show_unmatched
+from ..earlier_dialog import show_unmatched
 from ..widgets.basics import button
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import row

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ...app.encoder import EncoderState
 from ...app.labelling import LabellingState
@@ -13,18 +13,13 @@ from ...engine.analyses.active_learning import sentences as says
 from ...engine.base.wording import counted
 from ...engine.labels.annotations import Strategy
 from ...engine.labels.snapshot import LabelSnapshot
-from ..widgets.basics import button, label
+from ..widgets.basics import button, label, say_or_hide
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row, rule, scrolling
 from ..widgets.messages import Notice
 from .plots import HitsPlot, LearningCurve
 
 PLOT_HEIGHT = 185
-
-
-def _say(widget: QLabel, text: str) -> None:
-    widget.setText(text)
-    widget.setVisible(bool(text))
 
 
 class ProgressPanel(QWidget):
@@ -91,7 +86,7 @@ class ProgressPanel(QWidget):
         )
         self._hunted.setVisible(is_hunting)
         self._scored.setVisible(not is_hunting and labelling.cv_score.value is not None)
-        _say(self.unscored, "" if is_hunting or labelling.cv_score.value else self._why_unscored(snapshot))
+        say_or_hide(self.unscored, "" if is_hunting or labelling.cv_score.value else self._why_unscored(snapshot))
         warnings = self._show_hunt(snapshot) if is_hunting else self._show_cv_score()
         self._show_agreement()
         refusals = (part.refusal for part in (labelling.ranking, labelling.hunt, labelling.cv_score))
@@ -110,7 +105,7 @@ class ProgressPanel(QWidget):
         self.accuracy.setText(value)
         self.interval.setText(f"{cv_score.measure.name}\n{low} to {high}")
         self.curve.set_curve(cv_score.curve, cv_score.measure)
-        _say(self.trend, says.trend(cv_score))
+        say_or_hide(self.trend, says.trend(cv_score))
         self.basis.setText(says.basis(cv_score))
         return says.cv_score_warnings(cv_score)
 

@@ -11,7 +11,7 @@ from ...engine.stats.measures import MEASURES
 from .. import theme
 from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot
-from ..widgets.basics import label
+from ..widgets.basics import label, say_or_hide
 from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
 from .result_tab import ResultTab
@@ -67,8 +67,7 @@ class ConfusionTab(ResultTab):
         counts = result.metrics.confusion
         noun = comparison.task.words.heading.lower()
         self.plot.set_matrix(counts, comparison.cell_names, noun, partial(cell_words, comparison))
-        self.note.setText(comparison.task.words.confusion_note)
-        self.note.setVisible(bool(self.note.text()))
+        say_or_hide(self.note, comparison.task.words.confusion_note)
         self.mix_ups.select(None)
         self.mix_ups.set_table(mix_up_table(counts, comparison.cell_names, noun), ("documents", True))
         self.mix_ups.setVisible(len(counts) > MOST_SEEN_AT_A_GLANCE)

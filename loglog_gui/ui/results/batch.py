@@ -21,7 +21,7 @@ from ...engine.corpus.settings import Source
 from ...engine.workflow.predict import unlabelled_rows
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
-from ..widgets.basics import Check, ElidedLabel, button, label, tip
+from ..widgets.basics import Check, ElidedLabel, button, label, say_or_hide, tip
 from ..widgets.evidence import EvidenceView
 from ..widgets.label_menu import LabelButton, class_colour
 from ..widgets.layouts import card, clear, column, panel, row, splitter
@@ -176,8 +176,7 @@ class BatchView(QWidget):
         self.summary.setText(f"{found.model.title} on {documents} of “{self._state.batch_name}”: {tally}")
         self.warning.say(self._state.batch_warnings)
         self.unsure.show_predictions()
-        self.finding.setText(finding_sentence(found))
-        self.finding.setVisible(bool(self.finding.text()))
+        say_or_hide(self.finding, finding_sentence(found))
         series = [self._state.session.series_of(found.names, label) for label in range(len(found.names))]
 
         def has_dot(row: int) -> bool:

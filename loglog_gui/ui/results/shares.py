@@ -4,25 +4,69 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from ...app.places import DocumentTarget, Place
+from ...app.shares import SharesState
 from ...app.workspace import Workspace
 from ...engine.analyses.shares.sentences import CLEAR, column_name, counted_sentence, is_mean, stated
 from ...engine.analyses.shares.settings import PICKED, RANDOM
 from ...engine.analyses.shares.shares import WHOLE, Shares
-from ...engine.analyses.shares.tables import share_table
+from ...engine.analyses.shares.tables import documents_caption, share_table
 from ...engine.analyses.shares.use_case import Estimated, Lack, Unanswered
 from .. import theme
 from ..page import WaysToOpen, ask_for_corpus
 from ..plots.estimates import Chart, EstimatePlot, Point
-from ..widgets.basics import enlarger, label
+from ..widgets.basics import ElidedLabel, enlarger, label, say_or_hide
 from ..widgets.layouts import SnugScroll, card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
+from ..widgets.reader import Reader
 from ..widgets.segments import Segments
 from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 from .share_controls import ShareControls
-from .share_documents import ShareDocuments
+
+
+class ShareDocuments(QFrame):
+    def __init__(self, state: SharesState) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._state = state
+        self._session = session = state.session
+        self._shares: Shares | None = None
+        self.caption = ElidedLabel(role="muted")
+        self.view = TableView(session.jobs, "Documents of a share", stretch=["begins"])
+        self.view.widest = 150
+        self.reader = Reader()
+        self.reader.hint.hide()
+        listed = panel(column(row(self.caption, self.view.save_button(), grow=self.caption), self.view, spacing=2))
+        self.setLayout(column(splitter("share documents", {listed: 68, self.reader: 32}), margin=10))
+        self.view.picked.connect(self._read)
+        self.view.opened.connect(self._open)
+        self.reader.follow(state.reading)
+        state.documents.changed.connect(self._show)
+
+    def _show(self) -> None:
+        self.view.select(None)
+        self.view.clear()
+        self.caption.clear()
+        self._shares = None
+        if table := self._state.documents.value:
+            shares, group, output = self._state.documents.of
+            self._shares = shares
+            self.caption.setText(documents_caption(shares, group, output, table))
+            self.view.set_table(table)
+            self.view.selectRow(0)
+
+    def _read(self, place: int) -> None:
+        if self._shares:
+            self._state.read(self._shares, place)
+
+    def _open(self, place: int) -> None:
+        dataset = self._session.dataset
+        if self._shares and dataset and dataset.corpus.documents is self._shares.corpus.documents:
+            self._session.jump.emit(Place("corpus", DocumentTarget(int(self._shares.rows[place]))))
+
 
 VIEWS = {
     "chart": ("Chart", "Each figure with its 95% interval. Click one to see its documents."),
@@ -112,8 +156,7 @@ class SharesView(QWidget):
 
     def _switch(self) -> None:
         self._switched.setCurrentIndex(list(VIEWS).index(self.kind.value))
-        self.caption.setText(self._captions.get(self.kind.value, ""))
-        self.caption.setVisible(bool(self.caption.text()))
+        say_or_hide(self.caption, self._captions.get(self.kind.value, ""))
         for name, save in self._saves.items():
             save.setVisible(name == self.kind.value)
 

@@ -10,12 +10,11 @@ from ...engine.text.excerpt import Marked
 from ...engine.workflow.predict import explanation_warnings
 from ..plots.bars import Bar, BarPlot
 from ..widgets.basics import ElidedLabel, label
-from ..widgets.evidence import Contributions, Key, sides
+from ..widgets.evidence import Contributions, Key, SimilarList, sides
 from ..widgets.layouts import card, column, panel, row, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.reader import MarkedText
 from ..widgets.shown import when_shown
-from ..widgets.similar import SimilarList
 
 CHARTED = 6
 

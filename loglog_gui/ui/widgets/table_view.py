@@ -251,8 +251,7 @@ class TableView(QTableView):
         selection = self.selectionModel().selection()
         for stretch in map(selection.at, range(selection.count())):
             is_selected[stretch.top() : stretch.bottom() + 1] = True
-        rows: Ints = self.table.rows[is_selected]
-        return rows
+        return self.table.rows[is_selected]
 
     def _select_rows(self, rows: Ints) -> None:
         edges = np.flatnonzero(np.diff(np.isin(self.table.rows, rows), prepend=False, append=False)).reshape(-1, 2)

@@ -6,9 +6,8 @@ from sklearn.metrics import normalized_mutual_info_score as agreement
 import loglog_gui
 from loglog_gui.engine.analyses.themes import document_map
 from loglog_gui.engine.analyses.themes.document_map import DocumentMap, neighbours
-from loglog_gui.engine.analyses.themes.naming import names_for
 from loglog_gui.engine.analyses.themes.space import Space, unit_rows
-from loglog_gui.engine.analyses.themes.themes import Renaming, Themes, cluster
+from loglog_gui.engine.analyses.themes.themes import Renaming, Themes, cluster, names_for
 from loglog_gui.engine.base.progress import Progress
 from tests.encoder_support import SYNONYMS
 from tests.support import TOPICS, dataset_of, encoded, open_dataset, refusal, result, write_folder

@@ -9,8 +9,7 @@ import pytest
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.workflow.fixes import headline, with_fix
-from loglog_gui.engine.workflow.load import load_corpus
+from loglog_gui.engine.workflow.load import headline, load_corpus, with_fix
 from tests.documents import LABELLED, RECORDS, as_docx, as_mail, load, load_file, pairs, said
 from tests.support import open_dataset, refusal, term_counts, write_folder
 

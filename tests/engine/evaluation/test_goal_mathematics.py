@@ -21,7 +21,7 @@ from loglog_gui.engine.tasks.goal import Aim, Goal, advantages, figure
 from loglog_gui.engine.tasks.multiclass import Multiclass
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme
-from loglog_gui.engine.training.coverage import coverage_table
+from loglog_gui.engine.training.out_of_fold import coverage_table
 from tests.simulations.goals import comparison_of
 
 CLASSES = Scheme(Multiclass(), tuple("abcd"))

@@ -18,7 +18,7 @@ from loglog_gui.engine.files.project import open_project
 from loglog_gui.engine.text.rewriting import rewrite, spans_as_written
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.text.tokens import split_tokens, token_spans
-from loglog_gui.engine.workflow.fixes import headline
+from loglog_gui.engine.workflow.load import headline
 from tests.support import dataset_of, open_dataset, result, term_counts, write_folder
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"

@@ -50,8 +50,7 @@ def _first(rows: Ints, keys: Floats, count: int) -> Ints:
 
 
 def _is_open(snapshot: LabelSnapshot) -> Bools:
-    result: Bools = ~(snapshot.is_known | snapshot.is_skipped | snapshot.corpus.targets.is_test)
-    return result
+    return ~(snapshot.is_known | snapshot.is_skipped | snapshot.corpus.targets.is_test)
 
 
 def _random(snapshot: LabelSnapshot, count: int) -> Ints:

@@ -22,8 +22,7 @@ from ...stats.metrics import Metrics
 from ...stats.sampling import Sampling
 from ...tasks.goal import Aim
 from ...tasks.task import Scheme
-from ...training.coverage import coverage_table
-from ...training.out_of_fold import FOLDS
+from ...training.out_of_fold import FOLDS, coverage_table
 from ...training.pool import Pool
 
 LEAST_LABELS = 10  # of a point on the curve

@@ -53,8 +53,7 @@ class Predictions:
 
     @lazy
     def sure_rows(self) -> Ints:
-        rows: Ints = self.rows[~self.is_unsure[self.rows]]
-        return rows
+        return self.rows[~self.is_unsure[self.rows]]
 
     def label(self, row: int) -> str:
         """Empty if it is left to a person."""

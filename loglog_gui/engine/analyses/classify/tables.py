@@ -11,7 +11,7 @@ from ...base.wording import counted
 from ...classifiers.delta import UNLIKE
 from ...corpus.shaping.targets import ShapedCorpus
 from ...evaluation.card import stated_score
-from ...training.coverage import STEPS
+from ...training.out_of_fold import STEPS
 from ..summary import opening_column
 from .predictions import Predictions
 

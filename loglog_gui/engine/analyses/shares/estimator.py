@@ -36,8 +36,7 @@ def tuned_weights(y: Floats, predicted: Floats, sample: Ints, together: bool) ->
 def totals(values: Array, groups: Ints, count: int) -> Floats:
     """The sums of each group's rows."""
     members = scipy.sparse.csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))), (count, len(groups)))
-    sums: Floats = members @ values
-    return sums
+    return members @ values
 
 
 @dataclass(frozen=True, eq=False)

@@ -160,11 +160,6 @@ class Shares:
         return self._figures(self.moments, LEVEL)
 
     @lazy
-    def labels_alone(self) -> Figures:
-        """What the random sample would say without a model."""
-        return self._figures(self._moments(0 * self.weights), LEVEL)
-
-    @lazy
     def counted(self) -> Floats:
         """The labels, and for the other documents the model's answers, with no correction."""
         least, _ = self._known

@@ -22,8 +22,7 @@ def unit_ids_of(targets: Targets, rows: Ints) -> Ints:
             return np.searchsorted(np.flatnonzero(other == alone), other)
     own = np.tile(np.arange(len(rows)), 2)
     graph = scipy.sparse.coo_array((np.ones(len(own), bool), (own, np.concatenate(firsts))), (len(rows), len(rows)))
-    unit_ids: Ints = scipy.sparse.csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
-    return unit_ids
+    return scipy.sparse.csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
 
 
 def k_folds(targets: Targets, rows: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:

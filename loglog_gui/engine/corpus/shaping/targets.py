@@ -19,8 +19,7 @@ UNLABELLED = -1
 def renumbered(labels: Ints, names: Iterable[str], classes: Sequence[str]) -> Ints:
     """Indexes into `names` as indexes into `classes`. One whose name is not there becomes UNLABELLED."""
     numbers = {name: number for number, name in enumerate(classes)}
-    result: Ints = np.array([*(numbers.get(name, UNLABELLED) for name in names), UNLABELLED], np.int32)[labels]
-    return result
+    return np.array([*(numbers.get(name, UNLABELLED) for name in names), UNLABELLED], np.int32)[labels]
 
 
 class LabelSource(StrEnum):
