@@ -13,7 +13,7 @@ from .engine.analyses.active_learning import use_case as label
 from .engine.analyses.active_learning.simulation import Finding, Learning, SimulationSettings
 from .engine.analyses.authorship.tables import authorship_json
 from .engine.analyses.authorship.use_case import AuthorshipSettings, authorship_warnings, find_authors
-from .engine.analyses.shares.settings import PICKED, RANDOM, ShareSettings
+from .engine.analyses.shares.settings import ShareSettings
 from .engine.analyses.themes.themes import ThemeSettings
 from .engine.analyses.themes.use_case import themes_json
 from .engine.analyses.trends.tables import trend_table
@@ -24,7 +24,7 @@ from .engine.base.errors import LogLogError
 from .engine.base.progress import Progress
 from .engine.base.settings import Settings
 from .engine.classifiers.registry import parse_classifier
-from .engine.corpus.settings import ImportSettings, ShapeSettings, Source
+from .engine.corpus.settings import PICKED, RANDOM, ImportSettings, ShapeSettings, Source
 from .engine.encoders.settings import EncoderSettings
 from .engine.evaluation.comparison import Result
 from .engine.evaluation.final_models import train_model
@@ -121,6 +121,12 @@ class Shares:
     margin: float
     more_labels: int
     more_labels_by_group: int
+    blank: int
+    unmet: float
+    predictions_accuracy: float | None
+    predictions_accuracy_low: float | None
+    predictions_accuracy_high: float | None
+    predictions: list[dict[str, Any]]
     findings: list[str]
     warnings: list[str]
 
@@ -167,13 +173,13 @@ class Model:
     def __repr__(self) -> str:
         return repr(self._model)
 
-    def predict(self, texts: Iterable[str]) -> list[str]:
-        """The label of each text. Several are joined, as in “food; service”."""
+    def predict(self, texts: Iterable[str]) -> list[str | None]:
+        """The label of each text, or None where the model cannot say. Several are joined, as in “food; service”."""
         return self._model.predict(texts)
 
-    def codes(self, texts: Iterable[str]) -> list[list[str]]:
+    def codes(self, texts: Iterable[str]) -> list[list[str] | None]:
         """The labels of each text, as a list."""
-        return [list(self._model.task.parts(label)) for label in self.predict(texts)]
+        return [None if label is None else list(self._model.task.parts(label)) for label in self.predict(texts)]
 
     def expected(self, texts: Iterable[str]) -> list[float]:
         """The expected rating of each text."""
@@ -327,15 +333,14 @@ def shares(
     *,
     period: str | None = None,
     random_labels: bool | None = None,
+    predictions: str | None = None,
     margin: float | None = None,
     seed: int | None = None,
 ) -> Shares:
     """Each class's share of a partly labelled corpus, corrected by the labels, which must be of a random sample."""
     said = {True: RANDOM, False: PICKED, None: None}[random_labels]
-    settings = _settings(
-        ShareSettings, corpus, by=by, period=period, model=model, random_labels=said, margin=margin, seed=seed
-    )
-    return Shares(**shares_of(corpus._work, settings, Progress()).to_json())
+    settings = _settings(ShareSettings, corpus, by=by, period=period, model=model, margin=margin, seed=seed)
+    return Shares(**shares_of(corpus._work, settings, Progress(), said, predictions).to_json())
 
 
 def themes(corpus: Corpus, count: int | None = None) -> Themes:

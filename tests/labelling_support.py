@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from loglog_gui.engine.analyses.active_learning.queues import Guidance, next_picks
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.log import LabelLog
@@ -25,6 +26,13 @@ def with_task(dataset, kind):
 
 def give(store, labels, chosen=Strategy.BY_HAND, sought=""):
     store.apply(store.giving(labels, chosen, sought))
+
+
+def draw(store, truth, count, queue=Strategy.RANDOM):
+    """Labels so many from a queue."""
+    picks = next_picks(queue, store.snapshot, Guidance(), count)
+    give(store, {pick.row: str(truth[pick.row]) for pick in picks}, queue)
+    return store
 
 
 def labels_of(store):

@@ -13,7 +13,7 @@ def keeping_labels(dataset, rows):
     corpus = dataset.corpus
     labels = np.full_like(corpus.targets.labels, UNLABELLED)
     labels[rows] = corpus.targets.labels[rows]
-    targets = replace(corpus.targets, labels=labels)
+    targets = replace(corpus.targets, labels=labels, random_labels="yes")
     return replace(dataset, corpus=replace(corpus, targets=targets, fingerprint=labels.tobytes().hex()))
 
 
@@ -29,6 +29,14 @@ def true_figures(targets, groups):
 
 def misses(figures, truth):
     return (truth < figures.low - 1e-9) | (truth > figures.high + 1e-9)
+
+
+def posts(topics, rng, on_topic=0.85):
+    """A short text for each."""
+    said = np.where(rng.random(len(topics)) < on_topic, topics, rng.choice(list(TOPICS), len(topics)))
+    own, filler = rng.integers(4, size=(len(topics), 2)), rng.choice(FILLER, (len(topics), 6)).tolist()
+    words = {topic: text.split() for topic, text in TOPICS.items()}
+    return [" ".join([*(words[topic][at] for at in own[row]), *filler[row]]) for row, topic in enumerate(said)]
 
 
 def write_partly_labelled(path, labelled=60, documents=300, labels=None, seed=0):

@@ -57,13 +57,13 @@ def open_dataset(source, **text):
     return Dataset.build(load_corpus(Source(str(source)), Progress()), TextSettings(**text), Progress())
 
 
-def dataset_of(texts, labels=None, groups=None, tests=(), task="classes", **text):
+def dataset_of(texts, labels=None, groups=None, tests=(), task="classes", grouped=True, **text):
     builder = Collection("made")
     for row, content in enumerate(texts):
         fields = {"group": str(groups[row])} if groups is not None else {}
         builder.add(f"d{row}", [content], labels[row] if labels is not None else "", row in tests, fields)
     return Dataset.build(
-        shape(builder, ShapeSettings(group="group" if groups is not None else "", task=task), Progress()),
+        shape(builder, ShapeSettings(group="group" if groups is not None and grouped else "", task=task), Progress()),
         TextSettings(**text),
         Progress(),
     )
@@ -131,3 +131,9 @@ def authors_files(seed=0, books=3, words=2500, names=("Ash", "Birch", "Cedar")):
             rng = np.random.default_rng([seed, store, *name.encode()])
             files[f"{name}_Book{store}.txt"] = " ".join(rng.choice(common, words, p=taste / taste.sum()))
     return files
+
+
+def agree(theirs, ours):
+    """Another's labels and ours, which are None for a text with no word that the model knows."""
+    answered = [(their, our) for their, our in zip(theirs, ours, strict=True) if our is not None]
+    return len(answered) >= max(len(ours) - 3, 1) and all(their == our for their, our in answered)

@@ -98,6 +98,7 @@ def awkward_flags(name, folder):
         return write_rows(folder / file, rows)
 
     flags = [table("train.csv", train, 1), "--text-column=text", "--label-column=label", f"--task={task}"]
+    flags.append("--random-labels=yes")
     return flags + goal_flags(settings | ({"test": table("test.csv", test, 2)} if test else {}))
 
 

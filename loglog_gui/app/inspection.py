@@ -12,7 +12,7 @@ from ..engine.base.wording import counted
 from ..engine.evaluation import curves
 from ..engine.evaluation.comparison import Comparison, Result
 from ..engine.evaluation.curves import TradeOff
-from ..engine.evaluation.significance import conclusions, verdicts
+from ..engine.evaluation.significance import headline, verdicts
 from ..engine.evaluation.tables import cell_words, disagreement_table, error_table, winners
 from ..engine.evaluation.validation_curve import TrainingCurve, training_curve
 from ..engine.tasks.names import FIND
@@ -59,7 +59,7 @@ class Inspection:
     def __init__(self, models: ModelsState) -> None:
         self.models = models
         jobs = models.jobs
-        self.conclusions = Derived[list[str]](jobs, "conclusions")
+        self.headline = Derived[str](jobs, "headline")
         self.errors = Derived[Listed](jobs, "errors")
         self.disagreements = Derived[Listed](jobs, "disagreements")
         self.weights = Derived[Table](jobs, "weights")
@@ -74,9 +74,7 @@ class Inspection:
         models.result_changed.connect(self._follow_result)
 
     def _follow_run(self) -> None:
-        self.conclusions.follow(
-            lambda each, job: conclusions(each), self.models.run.comparison if self.models.run else None
-        )
+        self.headline.follow(lambda each, job: headline(each), self.models.run.comparison if self.models.run else None)
 
     def _follow_result(self) -> None:
         if self.models.result is None:

@@ -16,19 +16,17 @@ from ..engine.analyses.active_learning.stopping import RECALL, Screening, search
 from ..engine.analyses.active_learning.suggestions import Suggestions, can_be_given
 from ..engine.analyses.active_learning.use_case import labelling_model
 from ..engine.analyses.classify.explanation import Explanation, Labelled, explain
-from ..engine.analyses.shares.sample import Sample
-from ..engine.analyses.shares.settings import PICKED, RANDOM, ShareSettings
 from ..engine.analyses.words.concordance import marked
 from ..engine.analyses.words.hits import Hits
 from ..engine.analyses.words.query import Query
 from ..engine.base.arrays import Floats, Ints
 from ..engine.base.progress import Progress
-from ..engine.corpus.settings import NONE
-from ..engine.corpus.shaping.targets import UNLABELLED
+from ..engine.corpus.settings import NONE, RANDOM
+from ..engine.corpus.shaping.targets import UNLABELLED, LabelSource
 from ..engine.features.dataset import Dataset
 from ..engine.labels.annotations import Strategy
 from ..engine.labels.log import Edit
-from ..engine.labels.overlay import known_targets
+from ..engine.labels.overlay import known_targets, picked
 from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.labels.store import NOTE
 from ..engine.tasks.multiclass import Multiclass
@@ -176,7 +174,6 @@ class LabellingState:
         self.jobs = jobs = labels.session.jobs
         self.wanted = wanted = Wanted()
         self.shows_model = True  # its suggestion and evidence
-        self._trusts_imported = False  # to have been drawn at random
         self.ticks = Ticks(labels)
         self.highlights = Highlights(jobs, wanted)
         self.practice = Practice(labels, partial(self.choose_queue, Strategy.USEFUL))
@@ -206,6 +203,7 @@ class LabellingState:
 
     def _forget_choices(self) -> None:
         self.queue = Strategy.USEFUL
+        self.needs_purpose = self._is_resumed = False
         self.sought = ""  # the class that the LIKELY queue looks for
         self.recall = RECALL
         self.query = Query("")
@@ -232,8 +230,12 @@ class LabellingState:
     @property
     def queues(self) -> list[Strategy]:
         """Those on offer."""
-        has_second = self.snapshot is not None and (self.snapshot.second != UNLABELLED).any()
-        return [queue for queue in TITLES if queue is not Strategy.DISPUTED or has_second or queue is self.queue]
+        snapshot = self.snapshot
+        is_due = {
+            Strategy.DISPUTED: snapshot is not None and (snapshot.second != UNLABELLED).any(),
+            Strategy.AGAIN: snapshot is not None and len(snapshot.to_read_again) > 0,
+        }
+        return [queue for queue in TITLES if is_due.get(queue, True) or queue is self.queue]
 
     @property
     def can_train(self) -> bool:
@@ -241,20 +243,27 @@ class LabellingState:
         return snapshot is not None and snapshot.classes_known > 1
 
     def sample_of(self, snapshot: LabelSnapshot) -> Ints:
-        """The rows that score the model."""
-        return Sample.of(snapshot, ShareSettings(random_labels=RANDOM if self._trusts_imported else PICKED)).rows
+        """The rows that score the model. The file's do only if the user has said that they may."""
+        targets = snapshot.corpus.targets
+        is_fair = snapshot.is_known & ~picked(snapshot) if targets.random_labels == RANDOM else snapshot.in_sample
+        return np.sort(snapshot.draws[is_fair[snapshot.draws]])
 
-    def trust_imported(self, trusts: bool) -> None:
-        """Whether the labels that came with the source were drawn at random, and so may score the model."""
-        if trusts != self._trusts_imported:
-            self._trusts_imported = trusts
-            self.cv_score.clear()
-            self._scored()
+    def _resume_queue(self, snapshot: LabelSnapshot) -> None:
+        """As the latest labels were chosen. With none, the user is asked what they are for."""
+        latest = snapshot.known_rows[snapshot.is_by(LabelSource.USER)[snapshot.known_rows]][-4:]
+        self._is_resumed = True
+        self.needs_purpose = not (len(latest) or snapshot.corpus.guesses or snapshot.is_known[snapshot.draws].all())
+        if len(latest) and (sought := int(snapshot.sought[latest[-1]])) != UNLABELLED:
+            self.queue, self.sought = Strategy.LIKELY, snapshot.outputs[sought]
+        elif not self.needs_purpose and snapshot.is_chosen(Strategy.RANDOM)[latest].all():
+            self.queue = Strategy.RANDOM if len(latest) or snapshot.corpus.guesses else self.queue
 
     def _labels_changed(self) -> None:
         if self._store is not self.labels.store:
             self._forget_corpus()
             self.moved.emit()
+        if self.wanted and self.snapshot and not self._is_resumed:
+            self._resume_queue(self.snapshot)
         if (snapshot := self.snapshot) and self.sought and self.sought not in snapshot.outputs:
             self._follow_renamed(snapshot)
         self.jobs.host.post(self._refresh)  # later, so that no worker competes with showing the next document
@@ -363,7 +372,9 @@ class LabellingState:
         hunt = self.hunt.value
         hits = self.found.value.rows if self.found.value else None
         guidance = Guidance(self.ranking.value, hunt.likelihoods if hunt else None, hits, self.opinions.value)
-        is_ready = not self.is_waiting and (self.queue is not Strategy.LIKELY or bool(self.sought))
+        is_ready = not (self.is_waiting or self.needs_purpose) and (
+            self.queue is not Strategy.LIKELY or bool(self.sought)
+        )
         self._show(next(iter(next_picks(self.queue, snapshot, guidance, 1)), None) if is_ready else None)
 
     def _suggestions_for(self, pick: Pick) -> Suggestions | None:
@@ -419,7 +430,7 @@ class LabellingState:
         self._present()
 
     def choose_queue(self, queue: Strategy) -> None:
-        self.queue = queue
+        self.queue, self.needs_purpose, self._is_resumed = queue, False, True
         self._restart_queue()
 
     def seek(self, name: str, recall: float | None = None) -> None:

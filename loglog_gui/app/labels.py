@@ -8,6 +8,7 @@ from ..engine.analyses.active_learning.tables import unmatched_table
 from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
+from ..engine.base.values import key_of
 from ..engine.base.wording import counted
 from ..engine.corpus.settings import Source
 from ..engine.corpus.shaping.targets import UNLABELLED
@@ -176,6 +177,8 @@ class LabelsState:
 
     def toggle_code(self, rows: Sequence[int], code: str) -> None:
         """Off, if a person has given it to every one of them; otherwise on. A model's codes are not kept."""
+        if rows and self.snapshot and key_of(code) not in map(key_of, self.snapshot.outputs):
+            self.add_class(code)  # so that the other documents are known not to have been read for it
         if rows:
             self.make(lambda store: store.toggling(rows, code), len(rows))
 

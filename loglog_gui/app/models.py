@@ -12,11 +12,12 @@ from ..engine.evaluation.advice import can_balance
 from ..engine.evaluation.comparison import Comparison, Result
 from ..engine.evaluation.curves import Curve, learning_curves
 from ..engine.evaluation.goals import runnable_goal
-from ..engine.evaluation.plan import EvaluationSettings
+from ..engine.evaluation.plan import EvaluationSettings, open_question
 from ..engine.evaluation.run import LabelOrigins, Run
 from ..engine.evaluation.use_case import compare_classifiers, fold_model
 from ..engine.features.dataset import Dataset
 from ..engine.files.project import Project
+from ..engine.labels.overlay import labelled_corpus
 from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.tasks.goal import Goal
 from ..engine.tasks.multiclass import Multiclass
@@ -266,6 +267,12 @@ class ModelsState:
             replaced, self.queued = self.queued is not self.session.loaded, None
             if replaced:
                 self.train()
+
+    @property
+    def open_question(self) -> str:
+        """That the user must answer before the source's labels may score a model."""
+        snapshot = self.labels.snapshot
+        return open_question(labelled_corpus(snapshot), self.evaluation) if snapshot else ""
 
     def train(self) -> None:
         """If new settings or vectors are on their way, training waits for them."""

@@ -170,6 +170,11 @@ class Session:
         if self.source:
             self.rework(replace(self.source, shape=self.source.shape.replace(class_from=FIRST_PART)))
 
+    def answer(self, random_labels: str) -> None:
+        """Whether the source's labels were drawn at random."""
+        if self.source:
+            self.rework(replace(self.source, shape=self.source.shape.replace(random_labels=random_labels)))
+
     def apply_fix(self, fix: Fix) -> None:
         """Along with any settings that have been edited."""
         try:

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from pathlib import Path
+
 from ..engine.analyses.shares.sentences import groups_sentence
-from ..engine.analyses.shares.settings import RANDOM, ShareSettings
+from ..engine.analyses.shares.settings import ShareSettings
 from ..engine.analyses.shares.shares import Headway, Shares
 from ..engine.analyses.shares.tables import difference_table, documents_behind
 from ..engine.analyses.shares.use_case import Estimated, Unanswered, ask_for_shares
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from ..engine.corpus.breakdown import offered_breakdowns
+from ..engine.corpus.dates import AUTO
+from ..engine.labels.annotations import Strategy
 from ..engine.labels.snapshot import LabelSnapshot
 from .corpus import Reading, read_document
 from .derived import Derived, Wanted
 from .labelling import LabellingState, Pools
-from .places import DocumentTarget
+from .places import DocumentTarget, Place
 from .session import Change
 from .signals import Signal
 
@@ -60,11 +65,10 @@ class SharesState:
         outcome, snapshot = self.outcome, self.labelling.snapshot
         if isinstance(outcome, Estimated) and snapshot and outcome.shares.settings == self.settings:
             return Headway.since(outcome.shares, snapshot)
-        return None
+        return Headway.at_first(snapshot, self.settings.margin) if snapshot else None
 
     def restore(self, settings: ShareSettings) -> None:
         self.settings = settings
-        self.labelling.trust_imported(settings.random_labels == RANDOM)
         self._follow()
         self.changed.emit()
 
@@ -72,6 +76,23 @@ class SharesState:
         if (settings := self.settings.replace(**changes)) != self.settings:
             self.restore(settings)
             self.session.edited.emit()
+
+    def add_documents(self, path: Path) -> None:
+        """As one more wave, by which the shares are then broken down."""
+
+        def added() -> None:
+            if dataset := self.session.dataset:
+                self.choose(by=dataset.corpus.documents.columns.wave, period=AUTO)
+                self.labelling.choose_queue(Strategy.RANDOM)
+                self.session.jump.emit(Place("results", "shares"))
+
+        if (source := self.session.source) is None:
+            return
+        if path.resolve() in (each.resolve() for each in source.paths):
+            self.jobs.problem.emit(f"“{path.name}” is part of the corpus already.")
+        else:
+            reading = source.reading.replace(add=(*source.reading.add, str(path)))
+            self.session.rework(replace(source, reading=reading), then=added)
 
     def _follow(self) -> None:
         dataset, snapshot, pools = self.session.dataset, self.labelling.snapshot, self.labelling.pools

@@ -46,7 +46,9 @@ def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
         {"better": names[verdict.better], "worse": names[verdict.worse], "p": verdict.p, "sentence": verdict.sentence}
         for verdict in verdicts(done)
     ]
-    return {"results": results, "pairs": pairs, "conclusions": conclusions(done)}
+    after = done.after_choice
+    best = after and {"model": names[done.best], "score": after.value, "low": after.low, "high": after.high}
+    return {"results": results, "best": best, "pairs": pairs, "conclusions": conclusions(done)}
 
 
 @corpus_command

@@ -37,6 +37,8 @@ def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) 
         if found.mean_column is not None:
             print_table(share_table(found, found.mean_column))
         print_table(share_table(found))
+        if estimated.check:
+            print_table(estimated.check.table(found))
         if differences and found.breakdown:
             print_table(difference_table(found, usual_column(found)))
         print_rows([each] for each in (footing(found), estimated.bias, estimated.outlook) if each)

@@ -123,3 +123,12 @@ def save(parent: QWidget, jobs: JobRunner, output: Output, started: Callable[[],
         started()
 
     choose_target(parent, output.title, output.name, output.kinds, chosen)
+
+
+def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    box = message_box(parent, question, QMessageBox.StandardButton.Cancel)
+    box.setWindowTitle("Labels")
+    box.setInformativeText(detail)
+    for text, action in answers.items():
+        box.addButton(text, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda _=False, run=action: run())
+    box.open()

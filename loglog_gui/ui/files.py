@@ -73,6 +73,14 @@ class Files(QObject):
     def choose_table(self) -> None:
         dialogs.choose_file(self._window, "Open a table or other file", dialogs.CORPORA, self.open)
 
+    def choose_more(self) -> None:
+        """Of the kind that the corpus is."""
+        add, dataset = self._workspace.shares.add_documents, self._session.dataset
+        if dataset and dataset.corpus.documents.table_columns:
+            dialogs.choose_file(self._window, "Add a table's rows to the corpus", dialogs.CORPORA, add)
+        else:
+            dialogs.choose_folder(self._window, "Add a folder's documents to the corpus", add)
+
     def choose_project(self) -> None:
         kinds = dialogs.name_filter("LogLog projects, packs and models", (PROJECT_SUFFIX, "zip", "loglog"))
         dialogs.choose_file(self._window, "Open a project or model", kinds, self.open)

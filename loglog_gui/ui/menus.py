@@ -94,6 +94,7 @@ def _file(window: Shell) -> Menu:
         Command("open table", "Open &table or other file…", files.choose_table, "Ctrl+T"),
         Command("open project", "Open &project or model…", files.choose_project, "Ctrl+Shift+O"),
         Command("sample", "Try the sa&mple", partial(files.open, SAMPLE)),
+        Command("add", "Add doc&uments…", files.choose_more, "", lambda: session.dataset),
         Command("reload", "Reloa&d the corpus", window.workspace.project.reload, "F5", lambda: session.source),
         Command("earlier", "Earl&ier labels…", files.show_earlier, "", lambda: session.dataset),
         None,

@@ -158,7 +158,7 @@ class Window(QMainWindow):
     def results(self) -> ResultsPage:
         from .results.page import ResultsPage
 
-        return self._add(ResultsPage(self.workspace, self._ways_to_open, self.export_report))
+        return self._add(ResultsPage(self.workspace, self._ways_to_open, self.export_report, self.files.open))
 
     def page(self, name: str) -> Page:
         page: Page = getattr(self, name)

@@ -47,6 +47,9 @@ def begin(start, host):
             work.session.open(Source(str(path)))
         work.labelling.wanted.set(True)
         host.advance(0)
+        if work.labelling.needs_purpose:
+            work.labelling.choose_queue(Strategy.USEFUL)
+        host.advance(0)
         return work
 
     return begin

@@ -3,7 +3,7 @@
 import numpy as np
 
 from loglog_gui.engine.analyses.shares.settings import ShareSettings
-from loglog_gui.engine.analyses.shares.use_case import estimate_shares
+from loglog_gui.engine.analyses.shares.use_case import Unanswered, ask_for_shares
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import ShapeSettings, Source
 from loglog_gui.engine.text.settings import TextSettings
@@ -27,7 +27,11 @@ def _draws(dataset, by, labels):
     for draw in range(DRAWS):
         rows = np.random.default_rng(draw).choice(len(dataset.corpus), labels, replace=False)
         partly = keeping_labels(dataset, rows)
-        yield estimate_shares(partly, ShareSettings(by=by), Progress(), pool=lambda _: pool).shares
+        found = ask_for_shares(partly, ShareSettings(by=by), Progress(), pool=lambda _: pool)
+        if isinstance(found, Unanswered):
+            print(f"Draw {draw} is withheld. {found.reason}")
+        else:
+            yield found.shares
 
 
 def _cells(draws, truth, rows, columns):

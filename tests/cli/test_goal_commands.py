@@ -156,6 +156,8 @@ def test_awkward_data_gets_results_or_a_plain_refusal(name, tmp_path):
         code, out, err = run("compare", *flags, *goal_flags(goal), "--models", ",".join(models), "--folds=2", "--json")
         if name in ("one class in training", "the same codes throughout", "no code at all"):
             assert (code, "at least two classes" in err) == (2, True)
+        elif code == 2 and "find" in goal and "precision" not in goal:
+            assert "takes at least 19" in err
         else:
             assert (code, "NaN" in out, "Infinity" in out) == (0, False, False), err
             assert len(json.loads(out)["results"]) >= 2

@@ -5,6 +5,7 @@ import pytest
 import loglog_gui as ll
 from loglog_gui.app.workspace import Workspace
 from loglog_gui.engine.corpus.settings import Source
+from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.store import LabelStore
 from tests.app.manual_host import ManualHost
 from tests.labelling_support import coded_posts, rated_posts
@@ -45,6 +46,7 @@ def test_it_asks_for_the_very_documents_that_the_page_would(corpus, tmp_path, as
     work.session.open(Source(source.path, source.test, shape=source.shape.replace(class_from="none")))
     work.labelling.wanted.set(True)
     host.settle()
+    work.labelling.choose_queue(Strategy.USEFUL)
     for _ in range(50):
         work.labelling.give(work.labels.snapshot.corpus.documents.ids[work.labelling.current.row].partition("/")[0])
         host.settle()

@@ -1,6 +1,6 @@
 """The cases under each heading of docs/statistics.md."""
 
-from tests.simulations import fits_and_trends, goals, labelling, scores, shares, words
+from tests.simulations import fits_and_trends, goals, labelling, scores, shares, untidy, words
 
 PAGES = {
     "Words": words.CASES,
@@ -9,4 +9,5 @@ PAGES = {
     "Goals, codes and ratings": goals.CASES,
     "Label": labelling.CASES,
     "Results": shares.CASES,
+    "Untidy work": untidy.CASES,
 }

@@ -11,7 +11,7 @@ from loglog_gui.engine.analyses.shares.sample import Sample, doubt_of_randomness
 from loglog_gui.engine.analyses.shares.sentences import groups_sentence
 from loglog_gui.engine.analyses.shares.settings import ShareSettings
 from loglog_gui.engine.analyses.shares.shares import Shares
-from loglog_gui.engine.analyses.shares.use_case import estimate_shares
+from loglog_gui.engine.analyses.shares.use_case import ask_for_shares
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.breakdown import Breakdown
 from loglog_gui.engine.tasks.registry import task_of
@@ -47,9 +47,9 @@ def _shares(dataset, rows, scores, groups):
     def folds(splits, progress):
         return (Fold(held_out, fitted, scores[held_out]) for _, held_out in splits)
 
-    cross_fit = cross_fitted(corpus.targets, rows, folds, 0, Progress())
+    sample = Sample(np.arange(DOCUMENTS), np.zeros(DOCUMENTS, int), rows, rows[:0], len(rows))
+    cross_fit = cross_fitted(corpus, sample, folds, 0, Progress())
     breakdown = Breakdown("group", tuple("abcd"), groups)
-    sample = Sample(rows, DOCUMENTS, len(rows), 0, 0)
     return Shares(corpus, ShareSettings(), sample, np.arange(DOCUMENTS), cross_fit, breakdown)
 
 
@@ -120,7 +120,7 @@ def _texts():
 def _learned(rng):
     dataset, pool = _texts()
     partly = keeping_labels(dataset, rng.choice(600, 100, replace=False))
-    shares = estimate_shares(partly, ShareSettings(), Progress(), pool=lambda _: pool).shares
+    shares = ask_for_shares(partly, ShareSettings(), Progress(), pool=lambda _: pool).shares
     missed = misses(shares.figures, true_figures(dataset.corpus.targets, None))[0]
     return {"share": missed[0], "last share": missed[-1]}
 

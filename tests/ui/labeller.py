@@ -40,6 +40,8 @@ class Labeller:
         if self.dialog:
             user.click("Open", within=self.dialog)
         self.page = user.page("label")
+        if self.labelling.needs_purpose:
+            user.click("A classifier")
 
     @property
     def dialog(self):

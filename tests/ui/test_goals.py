@@ -11,6 +11,7 @@ from scipy import special
 from sklearn import metrics as peer
 
 import loglog_gui
+from loglog_gui.engine.evaluation.leaderboard import result_records
 from loglog_gui.engine.tasks.goal import Goal
 from loglog_gui.ui.plots.threshold import RING
 from tests.documents import as_csv
@@ -96,9 +97,9 @@ def test_leaving_the_goal_of_finding_leaves_nothing_of_it(user, screening):
     user.press(section.wanted, Key.Key_Down, 5)
     user.click(entry_of(screening, "svm").tick)
     user.press(screening.setup.evaluation.editors["folds"], Key.Key_Down)
-    assert models.goal == Goal(goal="find", find="wanted", precision=0.9, calibrate=True)
+    assert models.goal == Goal(goal="find", find="wanted", precision=0.9, calibrate=False)
     user.choose(section.kind, "All classes equally")
-    assert (models.goal, models.evaluation.folds) == (Goal(goal="balanced", calibrate=True), 4)
+    assert (models.goal, models.evaluation.folds) == (Goal(goal="balanced", calibrate=False), 4)
     assert not section.sought.isVisible()
     user.click("Train")
     assert sort_mark(screening.leaderboard.view) == ("macro_f1", "DescendingOrder")
@@ -196,6 +197,7 @@ def test_a_model_that_falls_short_comes_last_and_no_sort_mark_says_otherwise(use
 def test_a_model_without_probabilities_is_calibrated_from_its_curve(opened):
     page = opened.page("models")
     opened.tick_only("svm")
+    opened.click("Calibrate probabilities")
     opened.click("Train")
     opened.tab(page.tabs, "Curves")
     opened.click("Calibration")
@@ -203,10 +205,8 @@ def test_a_model_without_probabilities_is_calibrated_from_its_curve(opened):
     assert page.setup.goal.calibrate.isChecked()
     assert page.curves.plot.isVisible()
     assert not page.curves.calibrate.isVisible()
-    assert (
-        page.curves.plot.lines[0].name == f"Mean gap {opened.cells(page.leaderboard.view, 'calibration_error')[0]:.3f}"
-    )
-    assert [page.leaderboard.view.isColumnHidden(at) for at in range(9)] == [False] * 8 + [True]
+    [record] = result_records(opened.window.workspace.models.run.comparison)
+    assert page.curves.plot.lines[0].name == f"Mean gap {record['calibration_error']:.3f}"
 
 
 def test_the_goal_follows_a_renamed_class_and_gives_up_a_lost_one(opened):

@@ -117,7 +117,7 @@ def test_disagreements_are_a_click_away_and_warnings_are_apart_and_in_view(pile,
     pile.user.click("Open", within=pile.dialog)
     assert pile.window.focusWidget() is pile.page.document.reader.text
     progress = pile.page.progress
-    pile.user.until(lambda: "skipped" in progress.warnings.text.text())
+    pile.user.until(lambda: "no label, which widens" in progress.warnings.text.text())
     pile.user.wait()
     assert "theirs.csv" not in progress.warnings.text.text()
     assert pile.window.status.message.text().startswith("Imported")

@@ -29,6 +29,7 @@ window.session.open(Source(sys.argv[2]))
 while not window.session.loaded:
     app.processEvents()
 window.commands["label"].trigger()
+QTest.keyClick(window.focusWidget(), "\\r")  # for shares
 for name in ["odd", "even"] * 50:
     text = window.label.document.reader.text.toPlainText()
     for key in name + "\\r":

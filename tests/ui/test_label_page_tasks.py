@@ -143,6 +143,11 @@ def test_an_afternoon_of_coding(coder, tmp_path):
     assert set(coder.ticked) == likely != set()
     coder.keys(Key.Key_Right)
     assert coder.given.items() <= CODES.items()
+    user.click(page.progress.again)
+    while coder.labelling.current:
+        coder.label(1)
+    coder.queue("Random")
+    coder.label(5)
     user.until(lambda: page.progress.interval.text().startswith("micro F1"))
 
     coder.queue("Most likely to have one code")

@@ -93,7 +93,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start,
         "words": lambda: WordsPage(work, ways),
         "label": lambda: LabelPage(work, ways),
         "models": lambda: ModelsPage(work, ways, window.files.copy_command),
-        "results": lambda: ResultsPage(work, ways, window.export_report),
+        "results": lambda: ResultsPage(work, ways, window.export_report, window.files.open),
     }
     early = {name: tour(user, window.page(name)) for name in builders}
     for name, build in builders.items():

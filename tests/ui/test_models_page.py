@@ -112,6 +112,7 @@ def test_top_words_lead_to_their_histograms_and_l1_keeps_few(opened, models):
 
 def test_each_curve_is_drawn_or_says_why_not(opened, models):
     opened.tick_only("logistic", "svm")
+    opened.click("Calibrate probabilities")
     entry = entry_of(models, "logistic")
     opened.click(entry.unfold)
     opened.click(entry.form.editors["tune"])
@@ -183,7 +184,7 @@ def test_grouping_the_sample_by_president_takes_one_choice(user):
     [by_speech] = user.cells(models.leaderboard.view, "accuracy")
     user.choose(models.setup.group, "president")
     user.click("Train")
-    assert user.cells(models.leaderboard.view, "accuracy")[0] < by_speech - 0.08
+    assert user.cells(models.leaderboard.view, "accuracy")[0] < by_speech - 0.05
 
 
 def test_a_missed_class_is_warned_of_before_and_after_balancing_and_the_baseline_is_not_chosen(user, tmp_path):

@@ -84,7 +84,7 @@ def test_the_corpuss_unlabelled_documents_and_formats_that_a_model_lacks(user, t
     user.tab(page.tabs, "Many")
     user.click("Classify the 1 unlabelled document")
     assert user.cells(page.batch.view, "predicted") == ["farm"]
-    assert "too sure of itself" in page.batch.warning.text.text()
+    assert not page.batch.warning.isVisible()
     page.exporter.menu.aboutToShow.emit()
     onnx, table = page.exporter.formats.values()
     assert (onnx.isEnabled(), table.isEnabled()) == (False, True)
@@ -166,7 +166,7 @@ def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
 
 
 def test_a_margin_is_not_called_confidence_and_the_winner_has_the_longest_bar(user, topics, tmp_path):
-    result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
+    result("train", topics, "--model", "svm", "--no-calibrate", "-o", tmp_path / "m.loglog")
     user.drop(tmp_path / "m.loglog")
     page = user.window.results
     user.type(page.typed.editor, "ship comet wheat")

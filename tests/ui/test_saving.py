@@ -33,6 +33,7 @@ def test_predictions_are_not_saved_over_the_open_workbook(user, tmp_path):
     open_table(user, path)
     user.page("models")
     user.click("Train")
+    user.click("Yes, at random")
     user.tab(user.page("results").tabs, "Many")
     user.click("Classify the 12 unlabelled documents")
     user.click("Save…")

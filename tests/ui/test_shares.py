@@ -48,7 +48,8 @@ def test_the_window_gives_the_commands_shares_and_leads_to_the_documents(user, s
     user.choose(shares.controls.by, "port")
     user.choose(shares.controls.column, "sky")
     user.click("Table")
-    printed = [each for each in result("shares", table, "--by", "port")["shares"] if each["class"] == "sky"]
+    printed = result("shares", table, "--by", "port", "--random-labels", "yes")["shares"]
+    printed = [each for each in printed if each["class"] == "sky"]
     assert user.cells(shares.table, "share") == [each["share"] for each in printed]
     assert shares.caption.isVisible()
     assert "biased" in shares.caption.text()
@@ -83,7 +84,7 @@ def test_it_asks_once_and_the_project_remembers(user, asked, start, tmp_path):
     assert later.page("results").shares.findings.text() == asked.findings.text() != ""
 
 
-def test_labels_that_were_not_random_only_teach_and_the_random_queue_opens(user, asked, table):
+def test_labels_that_were_not_random_only_train_and_the_random_queue_opens(user, asked, table):
     truth, _ = write_partly_labelled(table.with_name("same.csv"))
     user.click("No, or I don't know")
     assert "would give a margin of ±5 points" in asked.stack.advice.text()
@@ -95,9 +96,9 @@ def test_labels_that_were_not_random_only_teach_and_the_random_queue_opens(user,
         user.press(user.window.label.document.reader.text, Qt.Key(key))
     user.page("results")
     found = user.window.workspace.shares.outcome.shares
-    assert found.sample.rows.tolist() == sorted(labelling.snapshot.draws[: labelling.snapshot.drawn].tolist())
-    assert len(found.sample.rows) + found.sample.left_out == 72
-    assert "teach the model only" in asked.controls.footing.text()
+    assert (found.sample.drawn, found.sample.counted) == (12, 60)
+    assert "by 12 labels drawn at random" in asked.controls.footing.text()
+    assert "Another 60 count only for their own documents" in asked.controls.footing.text()
     user.shortcut("Ctrl+Z")
     assert len(user.window.workspace.shares.outcome.shares.sample.rows) < len(found.sample.rows)
 
@@ -117,13 +118,13 @@ def test_the_label_page_scores_on_the_same_labels_and_counts_towards_the_margin(
     user.until(lambda: labelling.cv_score.snapshot is labelling.snapshot)
     assert panel.headway.text() == f"3 of about {wanted} more for a margin of ±2 points."
     assert state.outcome is before
-    user.click("Back to Results")
+    user.click("See the shares")
     assert shares.isVisible()
     assert labelling.cv_score.value.sample == len(state.outcome.shares.sample.rows) == 63
-    state.choose(random_labels="no")
+    user.choose(shares.controls.random, "Not random")
     user.page("label")
     assert panel.unscored.text().startswith("Only documents drawn at random")
-    assert not panel.headway.isVisible()
+    assert " of at most " in panel.headway.text()
 
 
 def test_the_report_starts_with_the_findings_and_quotes_only_if_asked(user, shares, tmp_path):
@@ -137,7 +138,7 @@ def test_the_report_starts_with_the_findings_and_quotes_only_if_asked(user, shar
     assert len(report(user, tmp_path / "quoting.html")("blockquote")) == 9
 
 
-def test_the_unsure_ones_are_left_to_the_user(user, asked, tmp_path):
+def test_the_unsure_ones_are_left_to_the_user(user, shares):
     page = user.window.results
     user.tab(page.tabs, "Many")
     user.click("Use the Label page's model")
@@ -146,10 +147,10 @@ def test_the_unsure_ones_are_left_to_the_user(user, asked, tmp_path):
     user.click(page.batch.unsure.tick)
     few = user.cells(page.batch.view, "predicted").count("")
     user.press(page.batch.unsure.slider, Qt.Key.Key_Right, 4)
-    margins = np.array(user.cells(page.batch.view, "margin"))
+    confidence = np.array(user.cells(page.batch.view, "confidence"))
     is_left = np.array(user.cells(page.batch.view, "predicted")) == ""
     assert 0 < few < is_left.sum()
-    assert margins[is_left].max() < margins[~is_left].min()
+    assert confidence[is_left].max() < confidence[~is_left].min()
     assert page.batch.unsure.sentence.text().startswith(f"{is_left.sum()} of 240 documents left to you. On held-out")
     page.batch.view.selectAll()
     user.click(page.batch.accept)
@@ -157,7 +158,7 @@ def test_the_unsure_ones_are_left_to_the_user(user, asked, tmp_path):
     user.click(page.batch.unsure.tick)
     assert "" not in user.cells(page.batch.view, "predicted")
     user.click("See the corrected shares")
-    assert asked.isVisible()
+    assert shares.isVisible()
 
 
 def test_when_finding_the_likeliest_come_first_and_the_unsure_lie_either_side_of_the_threshold(user, table):
@@ -169,13 +170,14 @@ def test_when_finding_the_likeliest_come_first_and_the_unsure_lie_either_side_of
     user.type(goal.wanted, "80", enter=True)
     user.tick_only("logistic")
     user.click("Train")
+    user.click("Yes, at random")
     user.click("Predict")
     user.click("Classify the 100 unlabelled documents")
     batch = user.window.results.batch
     labels, chances = (user.cells(batch.view, key) for key in ("predicted", "priority"))
     flagged = labels.count("wanted")
     assert (labels, chances) == (sorted(labels, reverse=True), sorted(chances, reverse=True))
-    assert batch.finding.text().startswith(f"{flagged} of 100 are flagged as “wanted”. When tested, that found")
+    assert batch.finding.text().startswith(f"{flagged} of 100 are flagged as “wanted”. How many it missed here")
     user.click(batch.unsure.tick)
     left = np.flatnonzero(np.array(user.cells(batch.view, "predicted")) == "")
     assert left.tolist() == list(range(left[0], left[-1] + 1))

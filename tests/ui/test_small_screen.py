@@ -4,11 +4,12 @@ import pytest
 
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from tests.support import topic_files, write_folder
+from tests.ui.user import turn
 
 
 @pytest.mark.parametrize("refused", [1, 12])
 def test_long_notes_leave_four_whole_rows_of_the_leaderboard_and_no_sideways_scroll(user, tmp_path, refused):
-    texts = list(topic_files(4, seed=9).values())
+    texts = list(topic_files(5, seed=9).values())
     rare = {f"a rather rare class {number % 3}/{number}.txt": text for number, text in enumerate(texts)}
     user.drop(write_folder(tmp_path / "corpus", topic_files(20) | rare | {"loose.txt": "ship"}))
     board, models = user.page("models").leaderboard, user.window.workspace.models
@@ -16,6 +17,8 @@ def test_long_notes_leave_four_whole_rows_of_the_leaderboard_and_no_sideways_scr
     models.set_up(tuple(map(parse_classifier, specs)), models.evaluation)
     user.click("Train")
 
+    for _ in range(5):  # a change of size climbs one layout in each
+        turn()
     view = board.view
     fourth = view.visualRect(view.model().index(3, 0))
     verdict = board.verdict.mapToGlobal(board.verdict.rect().topLeft())

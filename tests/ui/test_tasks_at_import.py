@@ -123,6 +123,7 @@ def test_the_scale_comes_back_with_the_labels(start, table, tmp_path, is_table):
     user.click(page.shape.down)
     user.click("Apply")
     user.page("label")
+    user.click("Shares")
     user.window.workspace.labelling.give("hot")
     user.wait()
     again = start()

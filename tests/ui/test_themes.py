@@ -100,6 +100,7 @@ def test_drafts_are_the_models_and_labelling_goes_on_from_them(pile, tmp_path):
     assert work.labels.snapshot.is_by(LabelSource.MODEL).all()
     assert not work.labels.snapshot.is_known.any()
     assert page.progress.tally.text() == "0 of 60 labelled. 60 have a model's draft."
+    pile.click("A classifier")
     assert not page.document.keep.isVisible()  # it would sway a random draw
     for _ in range(10):
         pile.press(page.document.reader.text, str(work.themes.themes.labels[work.labelling.current.row] + 1))
@@ -117,6 +118,7 @@ def test_drafting_again_replaces_the_unused_classes_and_no_persons_label(pile):
     tab = pile.window.corpus.themes
     first = work.themes.themes.names
     pile.click(tab.draft)
+    pile.click("Shares")
     row = work.labelling.current.row
     pile.press(pile.window.label.document.reader.text, "1")
     pile.page("corpus")

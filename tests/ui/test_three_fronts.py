@@ -19,8 +19,8 @@ MODELS = ["majority", "naive-bayes", REFUSED, "logistic"]
 
 @pytest.fixture
 def corpus(tmp_path):
-    """With a class too small for the folds, whose documents read like another class's."""
-    rare = {f"rare/{number}.txt": text for number, text in enumerate(list(topic_files(4, seed=9).values())[:4])}
+    """With a small class, whose documents read like another class's."""
+    rare = {f"rare/{number}.txt": text for number, text in enumerate(list(topic_files(5, seed=9).values())[:5])}
     return write_folder(tmp_path / "corpus", topic_files(20) | rare)
 
 
@@ -50,13 +50,13 @@ def test_a_comparison_with_a_refused_model_and_a_missed_class(user, corpus):
     assert page.leaderboard.notes.isVisible()
     assert page.leaderboard.notes.text.text() == " ".join(scores.warnings)
     assert scores.warnings[0].startswith("SVM (min-df=1000) failed")
-    assert "misses most of “rare” (finding 0 of 4)" in scores.warnings[1]
+    assert "misses most of “rare” (finding 0 of 5)" in scores.warnings[1]
 
 
 def test_labels_from_an_overconfident_model_for_texts_that_it_hardly_knows(user, topics, tmp_path):
     texts, path = ["ship zzz yyy xxx", "comet qqq www vvv"], tmp_path / "m.loglog"
     new = write_folder(tmp_path / "new", {f"{number}.txt": text for number, text in enumerate(texts)})
-    trained = result("train", topics, "--model", "naive-bayes", "-o", path)
+    trained = result("train", topics, "--model", "naive-bayes", "--no-calibrate", "-o", path)
     printed = result("predict", path, new)
     model = loglog_gui.load_model(path)
 
@@ -89,7 +89,7 @@ def test_a_skipped_file(user, tmp_path):
     [
         (["food", "food; price", "service"], ["--task", "several"]),
         (["1", "2", "3"], ["--task", "rating"]),
-        (["other", "other", "wanted"], ["--find", "wanted", "--calibrate"]),
+        (["other", "other", "wanted"], ["--find", "wanted"]),
     ],
     ids=["several", "rating", "finding"],
 )
@@ -101,7 +101,6 @@ def test_every_task_predicts_alike_in_the_window_the_command_line_and_a_new_proc
         goal = user.page("models").setup.goal
         user.choose(goal.kind, "Finding a class")
         user.choose(goal.sought, "wanted")
-        user.click(goal.calibrate)
     else:
         corpus = user.page("corpus")
         user.tab(corpus.left, "Classes")
@@ -111,6 +110,7 @@ def test_every_task_predicts_alike_in_the_window_the_command_line_and_a_new_proc
         user.page("models")
     user.tick_only("svm")
     user.click("Train")
+    user.click("Yes, at random")
     page = user.page("results")
     user.tab(page.tabs, "Many")
     user.click("Classify the 100 unlabelled documents")

@@ -1,6 +1,6 @@
 """Names for the array types, and helpers for compressed sparse layouts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
@@ -58,3 +58,9 @@ def blocks(starts: Ints, size: int = BLOCK_VALUES) -> Iterator[tuple[slice, slic
     cuts = np.searchsorted(starts, np.arange(0, starts[-1], size)).tolist()
     for first, end in pairwise(sorted({0, *cuts, len(starts) - 1})):
         yield slice(first, end), slice(starts[first], starts[end]), starts[first : end + 1] - starts[first]
+
+
+def first_positions(values: Iterable[Hashable]) -> Ints:
+    """For each value, the position at which it first occurs."""
+    first: dict[Hashable, int] = {}
+    return np.array([first.setdefault(value, position) for position, value in enumerate(values)], np.int64)

@@ -38,3 +38,12 @@ def mostly(verdicts: Iterable[object]) -> bool:
     """Whether more than half are true."""
     counts = Counter(map(bool, verdicts))
     return counts[True] > counts[False]
+
+
+def loose_key(name: str) -> str:
+    """The same for card_arrival and “Card arrival.”, as a chatbot may have it."""
+    return (
+        "".join(letter for letter in key_of(name) if letter.isalnum() or letter in "+#")
+        if any(map(str.isalpha, name))
+        else key_of(name)
+    )

@@ -63,6 +63,7 @@ class Classifier(Settings, ABC):
     reads_text: ClassVar[bool] = True
     makes_passes: ClassVar[bool] = False  # and calls `Problem.passed` after each
     overconfident: ClassVar[bool] = False  # its probabilities take the words to be independent
+    gives_distances: ClassVar[bool] = False  # which mean something as they stand, and are not scaled
     is_linear: ClassVar[bool] = True
 
     def why_not(self, task: Task) -> str:

@@ -131,6 +131,7 @@ class Delta(WordClassifier):
     summary = (
         "Finds the author who uses the commonest words most nearly as a text does. For long texts, with no stop list."
     )
+    gives_distances = True
     credit = "Burrows 2002, to each class's mean"
     citation = (
         "Burrows, J. (2002). ‘Delta’: a measure of stylistic difference and a guide to likely authorship. "

@@ -12,7 +12,7 @@ from ..base.progress import Progress
 from ..features.inputs import Inputs
 from ..features.vocabulary import Limits
 from ..tasks.rules import Decision, Highest, Rule
-from .predictors import Ensemble, Member, Predictor, scores_in_pieces
+from .predictors import Ensemble, Member, Predictor, calibrated, scores_in_pieces
 
 Recipe = tuple[tuple[str, float], ...]  # what a search chose: each classifier's spec, and the weight of its scores
 
@@ -58,6 +58,14 @@ class Fitted:
     def own_scores(self, inputs: Inputs, progress: Progress) -> Floats:
         """Documents × `classes`. `inputs` have every term of up to `limits.ngrams` words."""
         return scores_in_pieces(self.predictor, inputs.terms(self.terms), progress)
+
+    def scaled(self, slope: float | None) -> "Fitted":
+        """With its scores times a calibrating slope, if there is one."""
+        if slope is None:
+            return self
+        return replace(
+            self, predictor=calibrated(self.predictor, np.full(len(self.classes), slope), np.zeros(len(self.classes)))
+        )
 
     def widened(self, own: Floats, outputs: int) -> Floats:
         """With a column for each of the corpus's outputs; −∞ for one that it never saw."""

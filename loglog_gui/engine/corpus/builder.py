@@ -1,27 +1,20 @@
 """Documents as they were read, before `shaping` makes a corpus of them."""
 
-import hashlib
 from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ..base.unicode import normalise
 from .columns import Columns
-from .documents import TextStore
+from .documents import TextStore, digest
 from .report import Remark
 
 BETWEEN_CELLS = "\n\n"
-DIGEST_BYTES = 16
 
 
 def normalise_text(text: str) -> str:
     """One spelling for each accented letter and each line end."""
     return normalise("NFC", text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
-
-
-def digest(text: str) -> bytes:
-    """Equal for duplicates. Saved fingerprints are made of these."""
-    return hashlib.sha256(text.strip().encode("utf-8", "replace")).digest()[:DIGEST_BYTES]
 
 
 class Collection:
@@ -48,7 +41,7 @@ class Collection:
         cells = [normalise_text(cell) if len(cells) == 1 or cell.strip() else "" for cell in cells]
         text = BETWEEN_CELLS.join(filter(None, cells))
         if not text or text.isspace():
-            self.remark(document_id, "It is empty, and counts as a document with no words.")
+            self.remark(document_id, "It is empty, so it is not queued, classified or scored.")
         for name in fields:
             if name not in self.fields:
                 self.fields[name] = [""] * len(self.ids)

@@ -17,9 +17,9 @@ import numpy as np
 from ..base.progress import Progress
 from ..runtime import corpus_cache
 from ..runtime.corpus_cache import Entry
-from .builder import DIGEST_BYTES, Collection
+from .builder import Collection
 from .columns import Columns
-from .documents import TextStore
+from .documents import DIGEST_BYTES, TextStore
 from .files import list_files
 from .formats.documents import REVISION
 from .report import Fix, Remark

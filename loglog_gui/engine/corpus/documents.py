@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import tempfile
 import threading
@@ -11,13 +12,20 @@ from typing import IO
 
 import numpy as np
 
-from ..base.arrays import Array, Ints
+from ..base.arrays import Array, Bools, Ints
+from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..runtime.mapped import discard_with, no_room
 from .columns import Columns
 
 Locator = tuple[int, int]  # first byte and number of bytes
 COPIED_AT_ONCE = 1 << 22
+DIGEST_BYTES = 16
+
+
+def digest(text: str) -> bytes:
+    """Equal for duplicates. Saved fingerprints are made of these."""
+    return hashlib.sha256(text.strip().encode("utf-8", "replace")).digest()[:DIGEST_BYTES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +49,11 @@ class Documents:
     @property
     def text_bytes(self) -> int:
         return int(self.locators[:, 1].sum())
+
+    @lazy
+    def is_blank(self) -> Bools:
+        is_blank: Bools = (self.digests.view(np.uint64) == np.frombuffer(digest(""), np.uint64)).all(axis=1)
+        return is_blank
 
     def text(self, row: int, most_bytes: int | None = None) -> str:
         start, size = self.locators[row].tolist()
@@ -111,15 +124,15 @@ class TextStore:
         except OSError as error:
             raise no_room(error) from None
 
-    def _bytes(self, start: int, size: int) -> bytes:
+    def read_bytes(self, start: int, size: int) -> bytes:
         with self._lock:
             self._file.seek(start)
             return self._file.read(size)
 
     def read(self, start: int, size: int) -> str:
-        return self._bytes(start, size).decode("utf-8", "ignore")  # a preview may stop inside a character
+        return self.read_bytes(start, size).decode("utf-8", "ignore")  # a preview may stop inside a character
 
     def copy_to(self, file: IO[bytes], progress: Progress) -> None:
         for start in range(0, self.size, COPIED_AT_ONCE):
             progress.check()
-            file.write(self._bytes(start, COPIED_AT_ONCE))
+            file.write(self.read_bytes(start, COPIED_AT_ONCE))

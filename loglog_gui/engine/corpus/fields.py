@@ -86,6 +86,6 @@ def offered_fields(collection: Collection | Documents) -> dict[str, str]:
 
 
 def offered_groups(collection: Collection, current: str) -> dict[str, str]:
-    usual = {"": collection.default_group, NONE: "Nothing"} if collection.default_group else {"": "Nothing"}
+    usual = {"": collection.default_group or "Automatic", NONE: "Nothing"}
     others = {key: text for key, text in offered_fields(collection).items() if key != collection.default_group}
     return usual | others | ({} if current in usual | others else {current: current})

@@ -1,11 +1,13 @@
 """From what the user named to a corpus."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from ..base.errors import LogLogError, reason_for
 from ..base.progress import Progress
 from ..base.resources import resource
+from ..base.values import key_of
 from ..base.wording import counted
 from ..runtime.cache import TEXTS
 from ..runtime.memory import drain
@@ -19,6 +21,8 @@ from .tables.detection import tables_among
 from .tables.following import Precedent
 from .tables.labels import apply_labels
 from .tables.multiple import add_tables
+
+WAVE = "wave"
 
 
 def collect(source: Source, progress: Progress, precedent: Precedent | None = None, afresh: bool = False) -> Collection:
@@ -34,6 +38,8 @@ def _collect(source: Source, progress: Progress, precedent: Precedent | None) ->
         speeches, presidents, _ = zip(*map(name_parts, collection.ids), strict=True)
         collection.fields = {"speech": list(speeches), "president": [name.replace("-", " ") for name in presidents]}
         collection.default_group = "speech"
+    if source.reading.add:
+        _add_waves(collection, source, progress.part(1, 1))
     if source.test:
         precedent = Precedent(collection.columns, same_settings=True)
         _add(collection, source.test, source.reading, True, progress.part(0.6, 1), precedent)
@@ -42,6 +48,33 @@ def _collect(source: Source, progress: Progress, precedent: Precedent | None) ->
     collection.store.finish()
     TEXTS.evict()
     return collection
+
+
+def _add_waves(collection: Collection, source: Source, progress: Progress) -> None:
+    """Their documents keep their ids, unless one is taken."""
+    waves = [Path(collection.name).stem] * len(collection.ids)
+    for name in source.reading.add:
+        start, taken, said = len(collection.ids), set(collection.ids), len(collection.remarks)
+        _add(collection, name, source.reading, False, progress, Precedent(collection.columns, same_settings=True))
+        stem, used = Path(name).stem, set(map(key_of, set(waves)))
+        wave = next(
+            each for each in (stem, *(f"{stem} {n}" for n in range(2, len(used) + 2))) if key_of(each) not in used
+        )
+        waves += [wave] * (len(collection.ids) - start)
+        if not taken.isdisjoint(collection.ids[start:]):
+            prefix = f"{wave} " if collection.table_columns else f"{wave}/"
+            collection.ids[start:] = [prefix + each for each in collection.ids[start:]]
+            collection.remarks[said:] = [
+                replace(each, path=prefix + each.path) if each.path in taken else each
+                for each in collection.remarks[said:]
+            ]
+    later = list(dict.fromkeys(waves))
+    collection.name = f"{later[0]} + {later[1] if len(later) == 2 else f'{len(later) - 1} more'}"
+    field = WAVE if WAVE not in map(key_of, collection.fields) else f"loglog {WAVE}"
+    collection.fields[field] = waves
+    collection.columns = replace(collection.columns, wave=field)
+    if collection.table_columns:
+        collection.table_columns.append((field, False))
 
 
 def _add(

@@ -16,6 +16,7 @@ from .formats.plain import is_text_encoding
 SAMPLE = "sample"
 NONE = "none"
 AUTO, FILE, LINE, PARAGRAPH, ELEMENT, MESSAGE = "auto", "file", "line", "paragraph", "element", "message"
+UNKNOWN, RANDOM, PICKED = "unknown", "yes", "no"
 FIELD_HELP = "A column, name:2 (that part of the file name), name:REGEX, or folder:2 (that level of folder)."
 
 
@@ -65,6 +66,10 @@ class ImportSettings(Settings):
         "", "Split at", "A regular expression for what stands between the documents of one file.", zero="None"
     )
 
+    add: tuple[str, ...] = setting(
+        (), "Added documents", "Later tables or folders, read as the first was. The column “wave” tells them apart."
+    )
+
     def __post_init__(self) -> None:
         for role in ("text_column", "label_column"):
             if isinstance(names := getattr(self, role), list | tuple):  # as a Python program would name several
@@ -85,7 +90,12 @@ class ShapeSettings(Settings):
     class_from: str = setting(
         "", "Class from", f"Take the class from here instead; none hides the labels. {FIELD_HELP}"
     )
-    group: str = setting("", "Keep together by", f"Documents that share this stay in one fold; or none. {FIELD_HELP}")
+    group: str = setting(
+        "",
+        "Keep together by",
+        "Documents that share this stay in one fold. By default a mail's thread, or a column whose values each lie "
+        f"within one class; or none. {FIELD_HELP}",
+    )
     where: tuple[str, ...] = setting(
         (),
         "Keep only",
@@ -119,10 +129,25 @@ class ShapeSettings(Settings):
         False, "Take labels as written", 'Otherwise NA, NULL and [] are no label, and ["sea"] is the class sea.'
     )
 
+    predictions: str = setting(
+        "",
+        "A model's guess",
+        "A column with another model's labels, which are checked and never taken for the truth; or none.",
+        zero="By its name",
+    )
+    random_labels: str = setting(
+        UNKNOWN,
+        "Random labels",
+        "Where only some documents came with labels: whether those were drawn at random.",
+        choices={UNKNOWN: "Not said", RANDOM: "Drawn at random", PICKED: "Not drawn at random"},
+    )
+
     @property
     def schema(self) -> dict[str, Value]:
         """The settings that say what the labels are, where they differ from the defaults."""
-        return {each.name: value for each, value in self.changes() if each.name in ("task", "scale", "empty")}
+        return {
+            each.name: value for each, value in self.changes() if each.name in ("task", "scale", "empty", "predictions")
+        }
 
     def unused(self) -> set[str]:
         return {"scale", "empty"} - TASKS[self.task].settings
@@ -148,6 +173,10 @@ class Source:
     shape: ShapeSettings = field(default_factory=ShapeSettings)
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return self.path, self.test, self.reading.labels, *self.reading.add
+
+    @property
     def paths(self) -> list[Path]:
         """The user's files and folders that it is read from."""
-        return [Path(name) for name in (self.path, self.test, self.reading.labels) if name not in ("", SAMPLE)]
+        return [Path(name) for name in self.names if name not in ("", SAMPLE)]

@@ -20,13 +20,13 @@ _SIGN = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]"
 UNKNOWN = ("[UNK]", "<unk>")
 
 
-def misfit_warning(encoder: Encoder, texts: Sequence[str] | Texts) -> str:
+def misfit_warning(encoder: Encoder, texts: Sequence[str] | Texts, least_words: int = LEAST_WORDS) -> str:
     """Empty if it fits, or there is too little text to tell."""
     openings = (texts[place][:OPENING] for place in range(0, len(texts), len(texts) // SAMPLED + 1))
     words = regex.findall(_WORD, " ".join(openings))
     joined = "".join(words)
     letters = len(joined) + (LETTERS_IN_A_SIGN - 1) * len(regex.findall(_SIGN, joined))
-    if letters < 5 * LEAST_WORDS:
+    if letters < 5 * least_words:
         return ""
     pieces = [encoder.network.pieces(f" {word}") for word in words]
     spellings = encoder.network.spellings(np.concatenate(pieces))

@@ -17,6 +17,7 @@ from .comparison import Comparison, Result
 
 UNEVEN = 2  # times as many documents
 VERY_UNEVEN = 4
+LEAST_MISSED = 5  # held-out documents of a class; fewer may be missed by chance
 MOST_NAMED = 2  # classes or models in a warning
 
 
@@ -43,7 +44,7 @@ def missed_in(confusion: Ints, scheme: Scheme) -> list[Missed]:
     every = map(
         Missed, scheme.task.missable(scheme.outputs), np.diag(confusion).tolist(), confusion.sum(axis=1).tolist()
     )
-    missed = [each for each in every if 2 * each.found < each.documents]
+    missed = [each for each in every if 2 * each.found < each.documents >= LEAST_MISSED]
     return sorted(missed, key=lambda each: each.found - each.documents)
 
 

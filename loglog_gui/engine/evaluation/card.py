@@ -31,8 +31,8 @@ def purpose_of(comparison: Comparison) -> str:
 ONLY_IF_ALIKE = "This holds for documents like the training ones; on others it may be much lower."
 
 
-def _stated(evaluation: dict[Any, Any], measure: str) -> str:
-    match evaluation.get(measure), evaluation.get(f"{measure}_interval"):
+def _stated(evaluation: dict[Any, Any], measure: str, key: str = "") -> str:
+    match evaluation.get(key or measure), evaluation.get(f"{key or measure}_interval"):
         case float(value), [float(low), float(high)]:
             return "{} ({} to {})".format(*(format(each, MEASURES[measure].format) for each in (value, low, high)))
     return ""
@@ -52,6 +52,10 @@ def _score_lines(model: Model) -> dict[str, str]:
             names = {each: MEASURES[each].name for each in measures} | {"accuracy": model.task.words.accuracy[0]}
             stated = {names[each]: _stated(evaluation, each) for each in measures}
             lines = {with_capital(name): text for name, text in stated.items() if text}
+            if (measure := evaluation.get("chosen_by")) in list(MEASURES):
+                lines[f"{MEASURES[measure].title}, allowing for its choice"] = _stated(
+                    evaluation, measure, "after_choice"
+                )
             return lines | {last: f"{lines[last]}. {method}. {ONLY_IF_ALIKE}" for last in list(lines)[-1:]}
     return {}
 

@@ -24,6 +24,7 @@ from ..tasks.task import Scheme, Task
 from ..text.settings import TextSettings
 from ..training.out_of_fold import coverage_table
 from .plan import EvaluationSettings, Plan
+from .selection import optimism
 from .trials import Trial
 
 STOPPED = "This run was stopped before it finished"
@@ -112,6 +113,16 @@ class Comparison:
         sampling = Sampling(self.unit_ids, result.metrics.inflation)
         sought = self.aim.sought if self.aim.is_finding else None
         return coverage_table(result.confidence, self.answers, result.predicted, sampling, sought)
+
+    @lazy
+    def after_choice(self) -> Estimate | None:
+        """The best model's figure, less what it gained by being chosen on these documents. None if it had no rival."""
+        rivals = [each for each in self.results if each.classifier.reads_text and not self.falls_short(each)]
+        if len(rivals) < 2 or self.ranked[0] not in rivals or (own := self.figure(self.ranked[0])) is None:
+            return None
+        gain = self.aim.sign * optimism(self.aim, self.answers, [each.predicted for each in rivals], self.unit_ids)
+        least = -1 if "kappa" in self.aim.measure else 0
+        return Estimate(*(max(each - gain, least) for each in own))
 
     @property
     def best(self) -> int:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..base.uncertainty import Estimate
 from ..base.wording import percentage
+from ..classifiers.auto import Auto
 from ..classifiers.classifier import Classifier
-from ..classifiers.fitted import Coverage, Fitted
+from ..classifiers.fitted import Coverage, Fitted, Recipe
 from ..corpus.columns import as_setting
 from ..corpus.documents import Texts
 from ..features.dataset import Dataset
@@ -23,12 +25,13 @@ from ..stats.metrics import Metrics
 from ..tasks.goal import USUAL_GOAL, Aim, Goal
 from ..text.normalising import stemmer_version
 from ..text.preprocessing import segmenter_version
-from ..training.fitting import fit
+from ..training.fitting import SEARCHING, Fitting
 from ..training.model import Model
+from ..training.search import Search
 from .advice import Missed, missed_classes
 from .card import what_it_predicts
 from .comparison import Comparison, Result
-from .plan import goal_notes, training_rows
+from .plan import require_hits, training_rows
 from .schedule import trial_pool
 from .use_case import fitted_on_split
 
@@ -56,6 +59,8 @@ def score_card(method: str, metrics: Metrics, missed: Sequence[Missed]) -> dict[
 
 def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
     card = score_card(comparison.plan.description, result.metrics, missed_classes(comparison, result))
+    if result is comparison.ranked[0] and comparison.after_choice:
+        card |= {"chosen_by": comparison.aim.measure, **_figures({"after_choice": comparison.after_choice})}
     of_sought = ("recall", "precision") if comparison.aim.is_finding else ()
     return card | _figures({measure: comparison.figure(result, measure) for measure in of_sought})
 
@@ -69,14 +74,25 @@ def train_model(
     goal: Goal = USUAL_GOAL,
     coverage: tuple[Coverage, ...] = (),
     cluster: Cluster | None = None,
+    slope: float | None = None,
 ) -> Model:
-    """Trained on every labelled training document. Only a search has trials for a cluster."""
+    """Trained on every labelled training document. A comparison may have found the `slope` that calibrates it."""
     rows = training_rows(dataset.corpus)
+    require_hits(dataset.corpus, goal)
     progress.report(0, f"Training {classifier.caption} on all training documents")
-    with trial_pool(dataset, progress, cluster) as executor:
-        fitted = fit(dataset, classifier, rows, seed, progress.part(0, 0.9), executor=executor, goal=goal)
+    recipe: Recipe = ()
+    notes: list[str] = []
+    if isinstance(classifier, Auto):
+        with trial_pool(dataset, progress, cluster) as executor:
+            search = Search(classifier, dataset, rows, seed, executor, progress.part(0, SEARCHING), goal)
+            (recipe, _), notes = search.result(), search.notes
+        progress = progress.part(SEARCHING, 1)
+    fitting = Fitting.of(dataset, classifier, rows, seed, progress, recipe, goal)
+    fitted = fitting.fit(progress.part(0, 0.5))
+    fitted = fitted.scaled(slope) if slope else fitting.scaled(fitted, progress.part(0.5, 0.9))
     fitted = replace(fitted, coverage=coverage or fitted.coverage)
-    return checked_model(fitted, dataset, classifier, seed, evaluation, goal, progress.part(0.9, 1))
+    model = checked_model(fitted, dataset, classifier, seed, evaluation, goal, progress.part(0.9, 1))
+    return replace(model, card={**model.card, "doubts": [*model.card["doubts"], *notes]})
 
 
 def final_model(
@@ -87,7 +103,11 @@ def final_model(
     evaluation = evaluation_card(comparison, result)
     coverage = comparison.coverage(result)
     if settings.method_for(dataset.corpus) != "test":
-        return train_model(dataset, result.classifier, settings.seed, progress, evaluation, settings, coverage, cluster)
+        slopes = [trial.slope for trial in result.trials if trial.slope]
+        slope = median(slopes) if slopes else None
+        return train_model(
+            dataset, result.classifier, settings.seed, progress, evaluation, settings, coverage, cluster, slope
+        )
     fitted = replace(fitted_on_split(dataset, comparison, result, 0, progress.part(0, 0.9)), coverage=coverage)
     return checked_model(fitted, dataset, result.classifier, settings.seed, evaluation, settings, progress.part(0.9, 1))
 
@@ -134,7 +154,7 @@ def checked_model(
         "class_sizes": class_sizes,
         "evaluation": evaluation,
         "sure": [list(each) for each in fitted.coverage],
-        "doubts": [*goal_notes(corpus, goal, [rows]), *_precision_notes(aim, fitted), *misfit],
+        "doubts": [*_precision_notes(aim, fitted), *misfit],
         "text_column": as_setting(corpus.documents.columns.text),
         "text_columns": list(corpus.documents.columns.text),
         "stemmer": stemmer_version(dataset.settings),

@@ -59,7 +59,7 @@ def leaderboard(comparison: Comparison, every: bool = False) -> Table:
     columns = [
         Column("model", "Model", [result.classifier.caption for result in results]),
         *(_measure_column(comparison, measure) for measure in _measures(comparison, every)),
-        *([_calibration_column(comparison)] if every or comparison.aim.calibrate else []),
+        *([_calibration_column(comparison)] if every else []),
         Column(
             "seconds",
             "Seconds",

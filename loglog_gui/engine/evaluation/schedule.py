@@ -58,6 +58,7 @@ class Schedule:
         self._goal = settings.own
         self._executor = executor
         self._keep = keep
+        self.notes: list[str] = []
         self._on_losses = on_losses
         # Weakly, so that a split's matrix goes with the last trial that needs it.
         self._examples: WeakValueDictionary[object, Examples] = WeakValueDictionary()
@@ -84,6 +85,7 @@ class Schedule:
             recipe, searching = search.result()
             trials.append(self._submit(auto, split, recipe, step.part(SEARCHING, 1)))
             seconds.append(searching)
+            self.notes += search.notes
         outcomes = [trial.result() for trial in trials]
         return [
             outcome._replace(trial=replace(outcome.trial, seconds=outcome.trial.seconds + searching))

@@ -219,8 +219,21 @@ def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
     return sentence
 
 
+def _after_choice(comparison: Comparison) -> str:
+    if (expected := comparison.after_choice) is None:
+        return ""
+    figures = "{} ({} to {})".format(*(format(each, MEASURES[comparison.aim.measure].format) for each in expected))
+    best = comparison.ranked[0].classifier.caption
+    return f"Allowing for the luck of coming first, the {comparison.aim.measure_name} of {best} is {figures}."
+
+
 def conclusions(comparison: Comparison) -> list[str]:
     """The news first, if it is that nothing beats the baseline; then the best model against each other."""
     pairs = verdicts(comparison)
     sentences = [each.sentence for each in pairs if each.better == comparison.best]
-    return [*filter(None, [_baseline_unbeaten(comparison, pairs)]), *sentences]
+    return [*filter(None, [_baseline_unbeaten(comparison, pairs), *sentences, _after_choice(comparison)])]
+
+
+def headline(comparison: Comparison) -> str:
+    """The first of the conclusions, and what to expect of the best model."""
+    return " ".join(dict.fromkeys([*conclusions(comparison)[:1], _after_choice(comparison)])).strip()

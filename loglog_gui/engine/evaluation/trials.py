@@ -23,6 +23,7 @@ class Trial:
     recipe: Recipe
     tuning: Tuning | None
     decision: Decision = field(default_factory=Decision)
+    slope: float | None = None  # by which its scores were calibrated afterwards
 
 
 class Outcome(NamedTuple):

@@ -1,7 +1,7 @@
 """Comparing classifiers on held-out documents, and looking into one result."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import replace
@@ -19,6 +19,7 @@ from ..corpus.shaping.folds import unit_ids_of
 from ..features.dataset import Dataset
 from ..runtime.cluster import Cluster
 from ..runtime.memory import FEWER_WORDS
+from ..stats.calibration import temperature_slope
 from ..tasks.goal import Goal
 from ..tasks.names import ACCURACY
 from ..training.fitting import fit
@@ -48,7 +49,19 @@ def _empty_comparison(dataset: Dataset, settings: EvaluationSettings) -> Compari
     )
 
 
+def _calibrated(comparison: Comparison, outcomes: Sequence[Outcome]) -> Iterator[Outcome]:
+    """Each split by the held-out scores of the others, or a lone one by its own."""
+    y_true = comparison.by_split(comparison.y_true)
+    for split, outcome in enumerate(outcomes):
+        others = [each for each in range(len(outcomes)) if each != split] or [split]
+        scores = np.concatenate([outcomes[each].scores for each in others])
+        slope = temperature_slope(scores, np.concatenate([y_true[each] for each in others]))
+        yield Outcome(slope * outcome.scores, True, replace(outcome.trial, slope=slope), outcome.kept)
+
+
 def _with_result(comparison: Comparison, classifier: Classifier, outcomes: Sequence[Outcome]) -> Comparison:
+    if comparison.aim.is_scaled and classifier.reads_text and not classifier.gives_distances:
+        outcomes = list(_calibrated(comparison, outcomes))
     scores, probabilistic, trials, kept = zip(*outcomes, strict=True)
     result = comparison.result(classifier, np.concatenate(scores), all(probabilistic), trials)
     return replace(comparison, results=(*comparison.results, replace(result, kept=kept[0])))
@@ -123,6 +136,7 @@ def compare_classifiers(
             if comparison.results:
                 on_update(_so_far(comparison, classifiers[place + 1 :]))
             progress.check()
+    comparison = replace(comparison, failures=(*comparison.failures, *dict.fromkeys(schedule.notes)))
     if bugs:
         raise bugs[0]
     if refusals and not comparison.reads_text:
@@ -134,9 +148,9 @@ def fitted_on_split(dataset: Dataset, comparison: Comparison, result: Result, sp
     """The classifier behind one trial. One that was not kept is fitted again, without its search, and is the same."""
     rows, _ = comparison.plan.splits[split]
     recipe = result.trials[split].recipe
-    return result.kept or fit(
-        dataset, result.classifier, rows, comparison.settings.seed, progress, recipe, goal=comparison.settings
-    )
+    settings = comparison.settings
+    fitted = result.kept or fit(dataset, result.classifier, rows, settings.seed, progress, recipe, goal=settings)
+    return fitted.scaled(result.trials[split].slope)
 
 
 def goal_advice(dataset: Dataset, goal: Goal) -> list[str]:

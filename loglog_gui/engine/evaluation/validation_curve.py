@@ -196,7 +196,7 @@ def _pooled(
     on_test = comparison.settings.method_for(dataset.corpus) == "test"
     scored_on = "Held-out here means the test documents" if on_test else comparison.plan.description
     caution = f"{scored_on}. If you choose a setting by this curve, its score on them will be too high."
-    if not comparison.aim.is_plain or comparison.aim.calibrate:
+    if not comparison.aim.is_plain:
         notes = [*notes, "These curves take the highest score as the answer, with no threshold or calibration."]
     return TrainingCurve(
         against=against,

@@ -84,12 +84,24 @@ def _project_1_to_6(folder: Folder) -> None:
         _batch_to_6(folder, batch)
 
 
+def _project_6_to_7(folder: Folder) -> None:
+    """To calibrate was an option. The runs stay as they were, and the next has the present default."""
+    for project in _members(folder, "project"):
+        answers = [shares.pop("random_labels") for shares in _objects(project, "shares") if "random_labels" in shares]
+        for answer in answers:
+            _fill(project, "source", "shape", random_labels=answer)
+        for evaluation in _objects(project, "evaluation"):
+            evaluation["calibrate"] = True
+    _fill(_members(folder, "run"), "evaluation", calibrate=False)
+
+
 def migrate_project(folder: Folder) -> None:
-    """Version 6 needs no step: 7 only adds to annotations, and names no `label_log`."""
     version = version_of(folder.json("project"), "loglog-project", PROJECT_VERSION)
     migrate_models(folder)
     if version < 6:
         _project_1_to_6(folder)
+    if version < 7:
+        _project_6_to_7(folder)
 
 
 # Journals up to version 3 had a header and then edits, and named their project by the id of its log. A log had one

@@ -187,6 +187,7 @@ class TrialRecord(Struct):
     recipe: tuple[tuple[str, float], ...]
     tuning: Tuning | None
     decision: DecisionRecord
+    slope: Annotated[float, Meta(gt=0, lt=1e30)] | None = None
 
 
 class ResultRecord(ClassifierRecord):
@@ -241,17 +242,20 @@ class EditRecord(Struct):
     time: str
     marks: list[tuple[str, str, str, Annotation]]
     names: list[tuple[Name, Name]] | None
+    frames: tuple[bytes, ...] = ()
 
 
 def edit_json(edit: Edit) -> Any:
-    """A mark leaves out what is empty."""
+    """An annotation leaves out what is empty."""
     blank = vars(BLANK)
     marks = [
         [*key, {name: value for name, value in vars(annotation).items() if value != blank[name]}]
         for key, annotation in edit.annotations.items()
     ]
     names = None if edit.names is None else list(edit.names.items())
-    return as_json(EditRecord(edit.what, edit.undoes, edit.redoes, edit.id, edit.time, [], names)) | {"marks": marks}
+    return as_json(EditRecord(edit.what, edit.undoes, edit.redoes, edit.id, edit.time, [], names, edit.frames)) | {
+        "marks": marks
+    }
 
 
 def edit_from_json(value: object) -> Edit:
@@ -259,8 +263,10 @@ def edit_from_json(value: object) -> Edit:
     marks = {Key(text, name, fields): annotation for text, name, fields, annotation in saved.marks}
     if not all(0 <= annotation.turn < 2**31 for annotation in marks.values()):
         raise Damaged("a label's turn is out of range")
+    if any(len(frame) % 4 for frame in saved.frames):
+        raise Damaged("a frame is cut short")
     names = None if saved.names is None else dict(saved.names)
-    return Edit(saved.what, marks, names, saved.undoes, saved.redoes, saved.id, saved.time)
+    return Edit(saved.what, marks, names, saved.undoes, saved.redoes, saved.id, saved.time, saved.frames)
 
 
 class CommitRecord(Header):

@@ -56,13 +56,15 @@ def classifier_from(saved: ClassifierRecord) -> Classifier:
 
 def _trial_record(trial: Trial) -> TrialRecord:
     decision = DecisionRecord(rule_record(trial.decision.rule), trial.decision.outputs)
-    return TrialRecord(trial.converged, trial.seconds, trial.size, trial.losses, trial.recipe, trial.tuning, decision)
+    return TrialRecord(
+        trial.converged, trial.seconds, trial.size, trial.losses, trial.recipe, trial.tuning, decision, trial.slope
+    )
 
 
 def _read_trial(saved: TrialRecord, scheme: Scheme) -> Trial:
     recipe = tuple((parse_classifier(spec).spec, weight) for spec, weight in saved.recipe)
     decision = read_decision(saved.decision, scheme.task.kind, len(scheme.outputs))
-    return Trial(saved.converged, saved.seconds, saved.size, saved.losses, recipe, saved.tuning, decision)
+    return Trial(saved.converged, saved.seconds, saved.size, saved.losses, recipe, saved.tuning, decision, saved.slope)
 
 
 def write_run(folder: Folder, run: Run, home: Path, progress: Progress) -> None:

@@ -11,10 +11,8 @@ from .records import SourceRecord
 
 
 def map_paths(source: Source, change: Callable[[str], str]) -> Source:
-    path, test, labels = (
-        name if name in ("", SAMPLE) else change(name) for name in (source.path, source.test, source.reading.labels)
-    )
-    return replace(source, path=path, test=test, reading=source.reading.replace(labels=labels))
+    path, test, labels, *add = (name if name in ("", SAMPLE) else change(name) for name in source.names)
+    return replace(source, path=path, test=test, reading=source.reading.replace(labels=labels, add=tuple(add)))
 
 
 def absolute(source: Source) -> Source:
@@ -36,7 +34,7 @@ def moved(source: Source, path: Path) -> Source:
 def source_record(source: Source, home: Path) -> SourceRecord:
     relative = {}
     # A packed project's paths are from its folder already.
-    for name in filter(os.path.isabs, (source.path, source.test, source.reading.labels)):
+    for name in filter(os.path.isabs, source.names):
         with suppress(ValueError):  # on another drive
             relative[name] = Path(os.path.relpath(name, home)).as_posix()
     return SourceRecord(source.path, source.test, source.reading.to_json(), source.shape.to_json(), relative)

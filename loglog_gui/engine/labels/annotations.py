@@ -23,6 +23,7 @@ class Strategy(StrEnum):
     SEARCH = "search"
     DOUBTED = "doubted"
     DISPUTED = "disputed"
+    AGAIN = "again"  # for the codes that were made since
     BY_HAND = "by hand"  # in a table
     THEME = "theme"  # a model's draft, which the queues still ask about
 
@@ -50,6 +51,7 @@ class Annotation:
     note: str = ""
     second: str = ""  # the tag of the label that a second person gave
     first: str = ""  # with that, the tag of the label that it had before its first review
+    unread: str = ""  # the tags of the codes that were made after it was labelled
     opening: str = ""  # by which to know the document if it goes missing
     copies: int = 0  # how many documents had this very text, if it was not alone
 
@@ -73,9 +75,8 @@ BLANK = Annotation()
 
 def key_of_row(corpus: ShapedCorpus, row: int) -> Key:
     documents = corpus.documents
-    others = sorted(
-        (name, cells[row]) for name, cells in documents.fields.items() if name not in documents.columns.labels
-    )
+    left_out = (*documents.columns.labels, documents.columns.wave)
+    others = sorted((name, cells[row]) for name, cells in documents.fields.items() if name not in left_out)
     checksum = zlib.crc32("\0".join(cell for _, cell in others).encode("utf-8", "replace"))
     return Key(documents.digests[row].tobytes().hex(), documents.ids[row], f"{checksum:08x}")
 

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from ..tasks.names import codes_in, label_for
 from .annotations import BLANK, Annotation, Key
 
 # Annotations and the file's labels name a class by a tag, and this gives each tag its present name. So renaming
 # touches no annotation, and two tags with one name are two classes that were merged.
 Names = Mapping[str, str]
+NEW_CODE = "new code"
+LABEL = "label"  # how the `what` of an edit begins if a person has read its documents
 
 
 def new_id() -> str:
@@ -34,6 +37,7 @@ class Edit:
     redoes: str = ""
     id: str = field(default_factory=new_id)
     time: str = field(default_factory=now)
+    frames: tuple[bytes, ...] = ()  # from which it drew, if the log lacks them. Undo leaves them.
 
 
 class _Done(NamedTuple):
@@ -47,13 +51,15 @@ class LabelLog:
         self.edits: list[Edit] = []
         self.annotations: dict[Key, Annotation] = {}  # only those that say something
         self.names: Names = {}
+        self.frames: list[bytes] = []
         self.turn = 0  # the latest, which annotations from another log may put beyond the number of edits
         self._done: list[_Done] = []
         self._undone: list[Edit] = []
         for edit in edits:
             self.apply(edit)
 
-    def apply(self, edit: Edit) -> None:
+    def apply(self, edit: Edit) -> dict[Key, Annotation]:
+        """Returns the annotations that it has changed."""
         if edit.undoes:
             self._undone += [done.edit for done in self._done if done.edit.id == edit.undoes]
             self._done = [done for done in self._done if done.edit.id != edit.undoes]
@@ -61,7 +67,9 @@ class LabelLog:
             self._undone = [each for each in self._undone if edit.redoes and each.id != edit.redoes]
             self._done.append(_Done(edit, {key: self.annotation(key) for key in edit.annotations}, self.names))
         self.turn += 1
-        for key, annotation in edit.annotations.items():
+        self.frames += edit.frames
+        changed = self._with_unread(edit)
+        for key, annotation in changed.items():
             self.turn = max(self.turn, annotation.turn)
             if annotation == BLANK:
                 self.annotations.pop(key, None)
@@ -70,6 +78,26 @@ class LabelLog:
         if edit.names is not None:
             self.names = edit.names
         self.edits.append(edit)
+        return changed
+
+    def _with_unread(self, edit: Edit) -> dict[Key, Annotation]:
+        """A new code is unread in every document that has its label, until that is labelled again."""
+        changed = dict(edit.annotations)
+        if edit.undoes:
+            return changed
+        is_reading = edit.what.startswith(LABEL)
+        new = [tag for tag in edit.names or () if tag not in self.names]
+        if new and (edit.what == NEW_CODE or (is_reading and any(each.what == NEW_CODE for each in self.edits))):
+            labelled = ((key, each) for key, each in self.annotations.items() if each.has_users_label)
+            return {
+                key: replace(each, unread=label_for([*codes_in(each.unread), *new])) for key, each in labelled
+            } | changed
+        if is_reading:
+            return changed
+        for key, annotation in changed.items():
+            if edit.what and (before := self.annotation(key)).unread and before.label == annotation.label:
+                changed[key] = replace(annotation, unread=annotation.unread or before.unread)
+        return changed
 
     def annotation(self, key: Key) -> Annotation:
         return self.annotations.get(key, BLANK)

@@ -11,6 +11,7 @@ from ..corpus.shaping.targets import LabelSource
 from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
 from .annotations import BLANK, Annotation, Key
 from .log import Edit, LabelLog, Names
+from .sampling import part_of_frame
 from .snapshot import TAGGED, LabelSnapshot
 from .store import AFRESH, LabelStore
 from .tagging import Tagger
@@ -60,7 +61,9 @@ def _with_unmatched(edit: Edit, annotations: Mapping[Key, Annotation]) -> Edit:
 def replacing(store: LabelStore, log: LabelLog, progress: Progress) -> Edit:
     theirs = LabelStore(log, store.corpus, progress)
     edit = store.edit(REPLACE, theirs.annotations(), log.names)
-    return _with_unmatched(edit, dict.fromkeys(store.log.annotations, BLANK) | theirs.unmatched)
+    return _with_unmatched(
+        store.with_frames(edit, log.frames), dict.fromkeys(store.log.annotations, BLANK) | theirs.unmatched
+    )
 
 
 def without_history(store: LabelStore, keys: Collection[Key], progress: Progress) -> Edit:
@@ -71,11 +74,12 @@ def without_history(store: LabelStore, keys: Collection[Key], progress: Progress
     retagger = _Retagger(replace(empty.snapshot, names=of_file), snapshot, snapshot.file_tags)
     annotations = {row: retagger.annotation(annotation) for row, annotation in store.annotations().items()}
     unmatched = {key: retagger.annotation(annotation) for key, annotation in store.unmatched.items() if key in keys}
-    return _with_unmatched(empty.edit("", annotations, retagger.names), unmatched)
+    frames = (part_of_frame(snapshot.frame, frame) for frame in store.log.frames)
+    return _with_unmatched(empty.with_frames(empty.edit("", annotations, retagger.names), frames), unmatched)
 
 
 def _label_of(annotation: Annotation) -> Annotation:
-    return replace(annotation.bare, note="", second="", first="")
+    return replace(annotation.bare, note="", second="", first="", unread="")
 
 
 def _merged_label(base: Annotation, ours: Annotation, theirs: Annotation, translated: Annotation) -> Annotation:
@@ -129,6 +133,21 @@ def _shared_classes(ours: LabelStore, theirs: LabelStore, base: LabelStore) -> t
     return same, names
 
 
+def _with_others_codes_unread(
+    merged: dict[int, Annotation], store: LabelStore, theirs: LabelStore, retagger: _Retagger
+) -> dict[int, Annotation]:
+    """Neither line has looked for a code that only the other has."""
+    if not store.snapshot.task.nothing:
+        return merged
+    our_tags, their_tags = set(store.snapshot.live_tags), set(map(retagger.tag, theirs.snapshot.live_tags))
+    every = store.annotations() | dict(merged)
+    for row, annotation in every.items():
+        is_ours = _label_of(annotation) == _label_of(store.annotation(row))
+        if annotation.has_users_label and (tags := their_tags - our_tags if is_ours else our_tags - their_tags):
+            every[row] = replace(annotation, unread=label_for([*codes_in(annotation.unread), *tags]))
+    return every
+
+
 def merging(store: LabelStore, log: LabelLog, progress: Progress) -> Merge:
     """Three ways: what only they changed since the two logs parted is taken over."""
     base = LabelStore(_common_past(store.log, log), store.corpus, progress)
@@ -152,8 +171,9 @@ def merging(store: LabelStore, log: LabelLog, progress: Progress) -> Merge:
                 is_taken = _label_of(annotations[row]) != _label_of(ours)
                 gained += is_taken
                 conflicts += not is_taken
+    annotations = _with_others_codes_unread(annotations, store, theirs, retagger)
     changed = {
         row: annotation for row, annotation in annotations.items() if annotation.bare != store.annotation(row).bare
     }
-    edit = store.edit("merge the earlier labels", changed, retagger.names)
+    edit = store.with_frames(store.edit("merge the earlier labels", changed, retagger.names), log.frames)
     return Merge(_with_unmatched(edit, unmatched), gained, conflicts)

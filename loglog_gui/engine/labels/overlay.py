@@ -17,23 +17,27 @@ def known_targets(snapshot: LabelSnapshot) -> Targets:
 
 
 def picked(snapshot: LabelSnapshot) -> Bools:
-    """The labels that may train a model but not score it. The file's are taken to be a fair sample."""
+    """The labels that may train a model but not score it. The file's are fair unless the user has said otherwise."""
     targets = snapshot.corpus.targets
     is_fair = snapshot.in_sample | targets.is_test
     is_fair[targets.scorable(targets.train_rows)] = True
-    return snapshot.is_known & ~is_fair
+    if snapshot.unread is not None:
+        is_fair &= ~snapshot.unread.any(axis=1)
+    return snapshot.is_known & ~is_fair & ~targets.is_blank
 
 
-def labelled_targets(snapshot: LabelSnapshot) -> Targets:
+def labelled_targets(snapshot: LabelSnapshot, with_unused: bool = False) -> Targets:
     """A model's labels are left out. With no other change these are the file's own."""
     own = snapshot.corpus.targets
-    classes = own.task.in_order(compress(snapshot.classes, snapshot.class_sizes()))
+    classes = own.task.in_order([*compress(snapshot.classes, snapshot.class_sizes()), *snapshot.outputs * with_unused])
     labels = renumbered(snapshot.y_true, snapshot.classes, classes)
-    if classes == own.classes and np.array_equal(labels, own.labels):
+    if classes == own.classes and np.array_equal(labels, own.labels) and snapshot.unread is None:
         return own
     is_picked = picked(snapshot)
     corrected = int(np.count_nonzero(snapshot.is_corrected & ~is_picked))
-    return replace(own, classes=classes, labels=labels, picked=is_picked, corrected=corrected)
+    codes = [snapshot.outputs.index(code) for code in own.task.outputs(classes)]
+    unread = None if snapshot.unread is None else snapshot.unread[:, codes]
+    return replace(own, classes=classes, labels=labels, picked=is_picked, corrected=corrected, unread=unread)
 
 
 def labelled_corpus(snapshot: LabelSnapshot) -> ShapedCorpus:

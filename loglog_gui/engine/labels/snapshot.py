@@ -2,47 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
-from ..base.arrays import Array, Bools, Ints
+from ..base.arrays import Array, Bools, Ints, first_positions
 from ..base.lazy import lazy
-from ..base.values import key_of
+from ..base.values import key_of, loose_key
 from ..corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus, renumbered
 from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
 from ..tasks.task import Scheme, Task
 from .annotations import Annotation, Strategy
 from .log import Names
-
-
-def _scrambled(values: Array) -> Array:
-    """SplitMix64's finaliser: every bit of the result depends on every bit given."""
-    values = (values ^ (values >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-    values = (values ^ (values >> 27)) * np.uint64(0x94D049BB133111EB)
-    scrambled: Array = values ^ (values >> 31)
-    return scrambled
-
-
-def _copy_numbers(originals: Ints) -> Ints:
-    """0 for the first document with a text, 1 for its first copy, and so on."""
-    order = np.argsort(originals, kind="stable")
-    numbers = np.empty(len(order), np.int64)
-    numbers[order] = np.arange(len(order)) - np.searchsorted(originals[order], originals[order])
-    return numbers
-
-
-def random_order(corpus: ShapedCorpus, seed: int) -> Ints:
-    rows = corpus.targets.train_rows
-    texts = corpus.documents.digests[rows, :8].copy().view("<u8")[:, 0]
-    salts = _copy_numbers(corpus.targets.originals[rows]).astype(np.uint64) + np.uint64(seed << 32)
-    return rows[np.argsort(_scrambled(texts ^ _scrambled(salts)), kind="stable")]
-
+from .sampling import crossed, in_frame, random_order, reach, read_in_order
 
 SOURCES = tuple(LabelSource)
 STRATEGIES = tuple(Strategy)
-TAGGED = ("label", "sought", "second", "first")
+TAGGED = ("label", "sought", "second", "first", "unread")
 _CELLS = np.dtype(
     [
         *((name, np.int32) for name in (*TAGGED, "turn")),
@@ -58,6 +36,8 @@ class LabelSnapshot:
 
     corpus: ShapedCorpus  # with the file's labels alone
     draws: Ints  # the training rows, in the order in which they are drawn at random
+    frame: bytes  # of those
+    parts: Ints  # for each of `draws`: equal for those that could be drawn at the same times
     names: Names
     tags: tuple[str, ...]  # the file's classes first
     cells: Array  # a record for each document: its annotation, with tags and kinds as numbers
@@ -67,13 +47,21 @@ class LabelSnapshot:
         cells = np.zeros(len(corpus), _CELLS)
         for name in TAGGED:
             cells[name] = UNLABELLED
-        return cls(corpus, random_order(corpus, seed), {}, corpus.targets.classes, cells)
+        draws, frame = random_order(corpus, seed)
+        documents = corpus.documents
+        wave = documents.fields.get(documents.columns.wave)
+        parts = first_positions(wave[row] for row in draws.tolist()) if wave else np.zeros(len(draws), np.int64)
+        return cls(corpus, draws, frame, parts, {}, corpus.targets.classes, cells)
+
+    def with_frames(self, frames: Iterable[bytes]) -> LabelSnapshot:
+        others = [in_frame(self.frame, frame) for frame in frames if frame != self.frame]
+        return replace(self, parts=reduce(crossed, others, self.parts)) if others else self
 
     def with_annotations(self, annotations: Mapping[int, Annotation], names: Names) -> LabelSnapshot:
         numbers = {tag: number for number, tag in enumerate(self.tags)}
 
         def record(annotation: Annotation) -> tuple[int, ...]:
-            tags = (annotation.label, annotation.sought, annotation.second, annotation.first)
+            tags = (annotation.label, annotation.sought, annotation.second, annotation.first, annotation.unread)
             tagged = (numbers.setdefault(tag, len(numbers)) if tag else UNLABELLED for tag in tags)
             kinds = SOURCES.index(annotation.by), STRATEGIES.index(annotation.chosen)
             return *tagged, annotation.turn, *kinds, annotation.reviewed, annotation.corrected, annotation.skipped
@@ -119,9 +107,12 @@ class LabelSnapshot:
 
     @lazy
     def live_tags(self) -> list[str]:
-        """Of the classes or codes: the file's, the user's in the order made, and any other that a document has."""
+        """Of the classes or codes: another model's, the file's, the user's in turn, and any that a document has."""
+        guessed = self.corpus.guesses.common if self.corpus.guesses else ()
         tags = [*self.corpus.targets.scheme.outputs, *self.names, *self._tags_in("label", "second")]
         tags = [part for tag in tags for part in self.task.parts(tag)]
+        taken = {loose_key(name) for tag in tags for name in (tag, self._own_name(tag))} if guessed else set()
+        tags = [*(name for name in guessed if name in tags or loose_key(name) not in taken), *tags]
         keys = set(map(key_of, tags)) if self.task.scale else set()
         return list(dict.fromkeys([*tags, *(step for step in self.task.scale if key_of(step) not in keys)]))
 
@@ -177,8 +168,8 @@ class LabelSnapshot:
 
     @lazy
     def wants_label(self) -> Bools:
-        """It has none, or only a draft."""
-        result: Bools = (self.labels == UNLABELLED) | self.is_draft
+        """It has text, and no label or only a draft."""
+        result: Bools = ((self.labels == UNLABELLED) | self.is_draft) & ~self.corpus.targets.is_blank
         return result
 
     @lazy
@@ -191,7 +182,7 @@ class LabelSnapshot:
     @lazy
     def classes_known(self) -> int:
         """How many the `known_rows` have."""
-        return int(np.count_nonzero(np.bincount(self.y_true[self.is_known & ~self.corpus.targets.is_test])))
+        return int(np.count_nonzero(np.bincount(self.y_true[self.draws[self.is_known[self.draws]]])))
 
     @lazy
     def second(self) -> Ints:
@@ -219,19 +210,42 @@ class LabelSnapshot:
     def is_skipped(self) -> Bools:
         return self.cells["skipped"]
 
+    def reach(self, places: Ints | slice = slice(None)) -> int:
+        """How many of `draws`, or of these places among them, count as drawn."""
+        rows = self.draws[places]
+        return reach((self.is_known | self.is_skipped)[rows], self.is_chosen(Strategy.RANDOM)[rows])
+
     @lazy
-    def drawn(self) -> int:
-        """How many of `draws` have been dealt with: the next draw is the first that has not."""
-        waiting = np.flatnonzero(~(self.is_known | self.is_skipped)[self.draws])
-        return int(waiting[0]) if len(waiting) else len(self.draws)
+    def drawn(self) -> Ints:
+        """One sample of the whole corpus, skipped draws and all. One that falls on a labelled document counts."""
+        return self.draws[: self.reach()]
 
     @lazy
     def in_sample(self) -> Bools:
-        """The random sample. A draw that falls on a labelled document counts with the label that it has."""
-        is_drawn = self.is_chosen(Strategy.RANDOM)
-        is_drawn[self.draws[: self.drawn]] = True
-        result: Bools = is_drawn & self.is_known & ~self.corpus.targets.is_test
-        return result
+        """Those of them that have been read for every code."""
+        in_sample = np.zeros(len(self), bool)
+        in_sample[self.drawn] = self.is_known[self.drawn]
+        if self.unread is not None:
+            in_sample[self.drawn] &= read_in_order(np.asarray(self.unread[self.drawn].any(axis=1)))
+        return in_sample
+
+    @lazy
+    def unread(self) -> Bools | None:
+        """Documents × `outputs`: labelled before that code existed. None if there is no such document."""
+        if not self.task.is_multilabel:
+            return None
+        later = [tag for tag in self.live_tags if tag in self.names and tag not in self.file_tags]
+        tags_of = [{tag for tag in self.live_tags if self.name_of(tag) == code} for code in self.outputs]
+        sets = [*map(codes_in, self.tags), later, ()]  # the last two are the file's, and none
+        table = np.array([[tags.issubset(each) for tags in tags_of] for each in sets], bool).reshape(len(sets), -1)
+        unread = table[np.where(self.is_by(LabelSource.FILE), -2, self.cells["unread"])] & self.is_known[:, None]
+        unread[self.corpus.targets.is_blank] = False
+        return unread if unread.any() else None
+
+    @lazy
+    def to_read_again(self) -> Ints:
+        """In the random order."""
+        return self.draws[:0] if self.unread is None else self.draws[self.unread[self.draws].any(axis=1)]
 
     @property
     def overruled(self) -> int:

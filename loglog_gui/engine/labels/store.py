@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ..base.wording import counted
 from ..corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus
 from ..tasks.names import codes_in, label_for
 from .annotations import BLANK, Annotation, Key, Strategy, key_of_row, match_rows, opening_of_row
-from .log import Edit, LabelLog, Names
+from .log import LABEL, Edit, LabelLog, Names
 from .snapshot import LabelSnapshot
 from .tagging import Tagger, checked_name
 
@@ -39,18 +40,20 @@ class LabelStore:
         former = {key: annotation for key, annotation in said if annotation != BLANK}
         self._rows = match_rows([log.annotations, former], corpus, progress)
         self._keys = {row: key for key, row in self._rows.items()}
-        self.snapshot = LabelSnapshot.of(corpus, seed).with_annotations(self.annotations(), log.names)
+        self.snapshot = (
+            LabelSnapshot.of(corpus, seed).with_frames(log.frames).with_annotations(self.annotations(), log.names)
+        )
         # The labels and notes whose documents are not in the corpus. They stay in the log.
         self.unmatched = self._lost(log.annotations)
 
     def apply(self, edit: Edit) -> None:
-        self.log.apply(edit)
-        self.snapshot = self.snapshot.with_annotations(
-            {self._rows[key]: annotation for key, annotation in edit.annotations.items() if key in self._rows},
-            self.log.names,
-        )
-        kept = {key: annotation for key, annotation in self.unmatched.items() if key not in edit.annotations}
-        self.unmatched = kept | self._lost(edit.annotations)
+        changed = self.log.apply(edit)
+        self.snapshot = self.snapshot.with_frames(edit.frames).with_annotations(self._by_row(changed), self.log.names)
+        kept = {key: annotation for key, annotation in self.unmatched.items() if key not in changed}
+        self.unmatched = kept | self._lost(changed)
+
+    def _by_row(self, annotations: Mapping[Key, Annotation]) -> dict[int, Annotation]:
+        return {self._rows[key]: annotation for key, annotation in annotations.items() if key in self._rows}
 
     def _lost(self, annotations: Mapping[Key, Annotation]) -> dict[Key, Annotation]:
         return {
@@ -62,20 +65,17 @@ class LabelStore:
     def stages(self, n_labels: int, progress: Progress) -> Iterator[tuple[int, LabelSnapshot]]:
         """The snapshot as it was each time that the user had given so many labels, with the number of edits by then."""
         snapshot = LabelSnapshot.of(self.corpus)
-        names: Names = {}
+        replayed = LabelLog()
         changed: dict[int, Annotation] = {}
         labelled: set[int] = set()
         most = n_labels + self.snapshot.off_scale
         for length, edit in enumerate(progress.each(self.log.edits), start=1):
-            names = names if edit.names is None else edit.names
-            annotations = {
-                self._rows[key]: annotation for key, annotation in edit.annotations.items() if key in self._rows
-            }
+            annotations = self._by_row(replayed.apply(edit))
             changed |= annotations
             labelled.difference_update(annotations)
             labelled |= {row for row, annotation in annotations.items() if annotation.has_users_label}
             if n_labels <= len(labelled) <= most:
-                snapshot = snapshot.with_annotations(changed, names)
+                snapshot = snapshot.with_annotations(changed, replayed.names)
                 changed = {}
                 yield length, snapshot
 
@@ -86,7 +86,7 @@ class LabelStore:
         return self.log.annotation(self._keys[row]) if row in self._keys else Annotation()
 
     def annotations(self) -> dict[int, Annotation]:
-        return {self._rows[key]: annotation for key, annotation in self.log.annotations.items() if key in self._rows}
+        return self._by_row(self.log.annotations)
 
     def notes(self) -> dict[int, str]:
         return {row: annotation.note for row, annotation in self.annotations().items() if annotation.note}
@@ -130,15 +130,30 @@ class LabelStore:
             else:
                 given = replace(self.annotation(row), label=tags[name], by=LabelSource.USER, skipped=False)
                 annotations[row] = replace(given, chosen=chosen, sought=tags[sought], turn=turn)
-        what = "label" if any(labels.values()) else "remove the label of"
-        return self.edit(f"{what} {counted(len(annotations), 'document')}", annotations, names)
+        what = LABEL if any(labels.values()) else "remove the label of"
+        edit = self.edit(f"{what} {counted(len(annotations), 'document')}", annotations, names)
+        return self.with_frames(edit, [self.snapshot.frame] * (chosen is Strategy.RANDOM))
+
+    def with_frames(self, edit: Edit, frames: Iterable[bytes]) -> Edit:
+        return replace(edit, frames=tuple(frame for frame in dict.fromkeys(frames) if frame not in self.log.frames))
 
     def toggling(self, rows: Sequence[int], code: str) -> Edit:
         snapshot = self.snapshot
         code = checked_name(code, snapshot.task)
         had = {row: set(codes_in(snapshot.label(row)) if snapshot.is_known[row] else ()) for row in rows}
         lacking = {row: label_for(codes | {code}) for row, codes in had.items() if code not in codes}
-        return self.giving(lacking or {row: label_for(codes - {code}) for row, codes in had.items()}, Strategy.BY_HAND)
+        edit = self.giving(lacking or {row: label_for(codes - {code}) for row, codes in had.items()}, Strategy.BY_HAND)
+        if snapshot.unread is None:
+            return edit
+
+        def still_unread(row: int) -> str:
+            """To tick one code is not to have looked for the others."""
+            assert snapshot.unread is not None
+            codes = set(compress(snapshot.outputs, snapshot.unread[row])) - {code}
+            return label_for(tag for name in codes for tag in self._tags_named(name)) if codes else ""
+
+        given = {key: replace(each, unread=still_unread(self._rows[key])) for key, each in edit.annotations.items()}
+        return replace(edit, annotations=given)
 
     def _cleared(self, row: int) -> Annotation:
         annotation = self.annotation(row)
@@ -160,6 +175,7 @@ class LabelStore:
             corrected=annotation.corrected
             or (chosen in LOOKING_AGAIN and self.snapshot.name_of(tag) != self.snapshot.label(row)),
             skipped=False,
+            unread="",
             first=annotation.second and (annotation.first or earlier),
         )
 

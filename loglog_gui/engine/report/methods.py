@@ -1,5 +1,6 @@
 """The report's account of what was done, with the sources to cite."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,10 @@ ZRNIC = "Zrnic, T. and Candès, E. J. (2024). Cross-prediction-powered inference
 NEWCOMBE = (
     "Newcombe, R. G. (1998). Interval estimation for the difference between independent proportions: comparison of "
     "eleven methods. Statistics in Medicine 17, 873–890."
+)
+ZOU = (
+    "Zou, G. Y. and Donner, A. (2008). Construction of confidence limits about effect measures: a general approach. "
+    "Statistics in Medicine 27, 1693–1702."
 )
 REIMERS = "Reimers, N. and Gurevych, I. (2019). Sentence-BERT: sentence embeddings using Siamese BERT-networks. EMNLP."
 WORD_MODELS = (
@@ -106,15 +111,55 @@ def _encoder(encoder: Identity) -> str:
     )
 
 
+def _draws(shares: Shares, documents: str, units: str) -> Iterable[str]:
+    sample, source = shares.sample, shares.corpus.documents
+    if waves := Counter(source.fields.get(source.columns.wave, ())):
+        yield f"The documents came in waves: {joined([f'{size:,} in “{name}”' for name, size in waves.items()])}."
+    if skipped := len(sample.skipped):
+        yield (
+            f"Of {documents}, {sample.drawn + skipped:,} were drawn at random{units}; {sample.drawn:,} were "
+            f"labelled and {skipped:,} skipped. The intervals allow for any label that those might have."
+        )
+    else:
+        yield f"Of {documents}, {sample.drawn:,} were drawn at random{units} and labelled."
+    if sample.counted:
+        yield f"Another {sample.counted:,} had labels already, and were counted as a stratum of their own."
+    if sample.imported:
+        yield f"Of those labels, {sample.imported:,} came with the source, and were stated to be random."
+    if len(shares.moments.strata) > 1 + bool(sample.counted):
+        strata = joined([f"{labels:,} of {size:,}" for size, labels in zip(*sample.sizes, strict=True)])
+        yield (
+            f"Not all could be drawn from the start, so the sample is stratified ({strata}). Each stratum was "
+            "weighted by its size, and their intervals combined as by Zou and Donner (2008)."
+        )
+    if sample.is_read is not None:
+        read = zip(shares.scheme.outputs, sample.is_read.sum(axis=0).tolist(), strict=True)
+        if late := [f"“{name}” in {number:,}" for name, number in read if number < len(sample.rows)]:
+            yield f"Codes that were added on the way count only in the draws read since: {joined(late)}."
+    if copies := int((shares.corpus.targets.originals[shares.rows] != shares.rows).sum()):
+        yield f"Repeated texts, of which there were {copies:,}, each counted as a document."
+    if shares.blank:
+        yield f"{counted(shares.blank, 'document')} with no text {'was' if shares.blank == 1 else 'were'} left out."
+    if guesses := shares.corpus.guesses:
+        yield f"Another model's labels, in “{guesses.field}”, were matched to the classes by name."
+        yield "They served as a predictor, and never as the truth."
+
+
 def _shares(shares: Shares) -> Iterable[str]:
     documents = counted(len(shares.rows), "document")
     if shares.cross_fit is None:
         yield f"All {documents} were labelled, and the shares are plain counts."
         return
     sample = shares.sample
-    others = f" Another {counted(sample.left_out, 'label')} served only for training." if sample.left_out else ""
+    others = (
+        f" Another {counted(sample.left_out, 'label')}, not drawn at random, served only for training."
+        if sample.left_out
+        else ""
+    )
     units = " in whole groups" if shares.unit_ids is not None else ""
-    yield f"Of {documents}, {len(sample.rows):,} were drawn at random{units} and labelled.{others}"
+    yield from _draws(shares, f"{documents}{' with text' * bool(shares.blank)}", units)
+    if others:
+        yield others.strip()
     model = "a linear SVM on TF-IDF weights and latent semantic dimensions of the corpus"
     if shares.settings.model:
         model = _named(parse_classifier(shares.settings.model))
@@ -146,7 +191,8 @@ def _goal(aim: Aim) -> Iterable[str]:
     if aim.needs_inner_folds:
         yield "Any thresholds and calibration were set by cross-validation within each split's training documents."
     if aim.calibrate and not aim.task.is_calibrated:
-        yield "Scores were calibrated by temperature scaling, with an intercept for each class."
+        how = ", with an intercept for each class" if aim.needs_inner_folds else " on other held-out documents"
+        yield f"Scores were calibrated by temperature scaling{how}."
 
 
 def _evaluation(comparison: Comparison) -> Iterable[str]:
@@ -163,7 +209,8 @@ def _evaluation(comparison: Comparison) -> Iterable[str]:
             "unlabelled training documents. No held-out text was used."
         )
     yield (
-        "The 95% intervals treat documents, or their groups, as the sampled unit. Those for accuracy are "
+        "Near copies and quotations stayed in one fold. The 95% intervals treat such sets of documents, or groups, "
+        "as the sampled unit. Those for accuracy are "
         "Clopper-Pearson intervals, extended to groups through a cluster-robust variance. Those for the other "
         "figures are built likewise, as Beta or gamma quantiles with one adverse unit added."
     )
@@ -209,7 +256,9 @@ def methods(
     if shares:
         opening += _shares(shares)
     if shares and shares.cross_fit:
-        sources.update([ANGELOPOULOS, ZRNIC, NEWCOMBE if shares.breakdown else ""])
+        sources.update(
+            [ANGELOPOULOS, ZRNIC, NEWCOMBE if shares.breakdown else "", ZOU if len(shares.moments.strata) > 1 else ""]
+        )
         sources.add(parse_classifier(shares.settings.model).citation if shares.settings.model else "")
     if run:
         comparison = run.comparison

@@ -21,7 +21,7 @@ from ..evaluation.card import purpose_of
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.leaderboard import leaderboard
 from ..evaluation.run import Run
-from ..evaluation.significance import conclusions
+from ..evaluation.significance import conclusions, headline
 from ..evaluation.tables import class_table, error_table, shading
 from ..features.dataset import Dataset
 from ..stats.measures import MEASURES
@@ -172,7 +172,7 @@ def report_page(
     if run:
         result = run.comparison.results[run.comparison.default if findings.result is None else findings.result]
         results = _results_section(run, result)
-        sentences += filter(None, [_score_sentence(run.comparison, result), *results["conclusions"][:1]])
+        sentences += filter(None, [_score_sentence(run.comparison, result), headline(run.comparison)])
         scored = run.comparison, result
     return _render(
         "report.html.jinja",
@@ -186,5 +186,7 @@ def report_page(
         selection=selection,
         figures=list(map(_figure, words)),
         most_classes_in_matrix=MOST_CLASSES_IN_MATRIX,
-        methods=methods(dataset.settings if dataset else None, bool(words), run, shares, findings.project),
+        methods=methods(
+            dataset.settings if dataset else None, any(word.curves for word in words), run, shares, findings.project
+        ),
     )

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..analyses.shares.checking import Check
 from ..analyses.shares.sentences import (
     CLEAR,
     column_name,
@@ -83,12 +84,17 @@ def shares_section(shares: Shares) -> dict[str, Any]:
     columns = whole.table.rows[:MOST_CHARTS].tolist() if shares.mean_column is None else [shares.mean_column]
     if shares.is_mirrored:
         columns = [usual_column(shares)]
+    marks = whole.marks
+    checks = [
+        Chart(f"“{each.field}”, checked", each.sentence(shares), each.table(shares), marks)
+        for each in filter(None, [Check.of(shares)])
+    ]
     model = parse_classifier(shares.settings.model).caption if shares.settings.model else "the Label page's SVM"
     return {
         "model": model,
         "footing": footing(shares),
         "clear": CLEAR if shares.cross_fit else "",
         "notes": list(filter(None, [counted_sentence(shares), more_labels_sentence(shares)])),
-        "charts": [whole, *(_by_group(shares, column) for column in columns if shares.breakdown)],
+        "charts": [whole, *(_by_group(shares, column) for column in columns if shares.breakdown), *checks],
         "classes": class_scores(shares.scheme, shares.metrics) if shares.metrics else None,
     }

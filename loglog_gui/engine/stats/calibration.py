@@ -15,6 +15,8 @@ import scipy
 from ..base.arrays import Bools, Floats, Ints
 
 MOST_CELLS = 2_000_000  # so few numbers need no more scores than this
+MOST_FOR_A_SLOPE = 3000  # documents
+LEAST_SLOPE = 0.01  # a model that is no better than chance keeps its order of the classes
 # Precisions of normal priors. Log slopes are for scores of deviation 1.
 ON_LOG_SLOPE = 1.0
 ON_OWN_LOG_SLOPE = 4.0
@@ -70,6 +72,28 @@ def softmax_calibration(scores: Floats, y: Ints, on_intercepts: float = ON_CLASS
     x = _minimum(objective, np.zeros(classes + 1), 1)
     slope = np.exp(x[0]) / spread
     return Calibration(np.full(classes, slope), x[1:] - slope * means)
+
+
+def temperature_slope(scores: Floats, y: Ints) -> float:
+    """One slope and no intercept, by Newton's method. `scores` may be −∞ for a class that training never saw."""
+    rows = np.flatnonzero(np.isfinite(scores[np.arange(len(y)), y]))
+    rows = rows[:: len(rows) // MOST_FOR_A_SLOPE + 1]
+    if not len(rows):
+        return 1.0
+    scores = finite(scores[rows]).astype(float)
+    scores -= scores.mean(axis=1, keepdims=True)
+    spread = max(float(scores.std()), 1e-6)
+    scores /= spread
+    wanted = scores[np.arange(len(rows)), y[rows]].sum() * len(rows) / (len(rows) + 1)
+    slope = 0.0
+    for _ in range(50):
+        p = scipy.special.softmax(slope * scores, axis=1)
+        means = (p * scores).sum(axis=1)
+        step = (wanted - means.sum()) / max((p * scores**2).sum() - means @ means, 1e-9)
+        slope += min(step, 2 * slope + 1)
+        if abs(step) < 1e-3 * slope or slope <= 0:
+            break
+    return max(float(slope), LEAST_SLOPE) / spread
 
 
 def sigmoid_calibration(scores: Floats, chosen: Bools) -> Calibration:

@@ -41,7 +41,9 @@ class Goal(Settings):
         bounds=(0, 1),
         zero="None",
     )
-    calibrate: bool = setting(False, "Calibrate", "Give probabilities that mean what they say, for any classifier.")
+    calibrate: bool = setting(
+        True, "Calibrate", "Give probabilities that mean what they say. Otherwise, the classifier's raw scores."
+    )
 
     def unused(self) -> set[str]:
         return set() if self.find or self.goal == FIND else {"find", "recall", "precision"}
@@ -139,7 +141,12 @@ class Aim:
 
     @property
     def needs_inner_folds(self) -> bool:
-        return self.calibrate or not self.is_plain
+        return not self.is_plain
+
+    @property
+    def is_scaled(self) -> bool:
+        """Whether one slope is to make probabilities of the scores. That changes no answer, so it can come last."""
+        return self.calibrate and self.is_plain
 
     @property
     def description(self) -> str:

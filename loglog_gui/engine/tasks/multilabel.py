@@ -48,7 +48,7 @@ WORDS = Words(
     first_step="What is this document about?\n\nType a name for a code, such as “price”, and press Enter to tick it. "
     "Enter again confirms.\n\nEach code then gets a key of its own. You can rename and merge them later.",
     list_title="Codes",
-    added_late="The new code counts as absent from the {} labelled so far",
+    added_late="The new code will count in the {} labelled so far once you have read them again",
     likely="Most likely to have one code",
     two_unlike="documents that differ in their codes",
     baseline="Micro F1 weighs codes missed and codes wrongly given. The same codes for all give {} at best.",

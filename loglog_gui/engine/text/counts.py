@@ -87,6 +87,14 @@ class Counts:
         """Each document's tokens, counted or not: the denominator of every rate."""
         return np.diff(self.stream.tokens.starts).astype(np.int64)
 
+    def words_in(self, terms: Ints | None = None) -> Ints:
+        """How many of each document's tokens are counted; or are among these terms."""
+        is_word = np.zeros(self.matrix.shape[1], np.int32)
+        is_word[slice(None) if terms is None else terms] = 1
+        is_word[len(self.stream.words) :] = 0
+        totals: Ints = self.matrix @ is_word
+        return totals
+
     def held_out_lengths(self, training_rows: Ints, rows: Ints) -> Ints:
         """The running words of `rows`, less the words that no training document has, which no model can expect."""
         is_training = np.zeros(self.matrix.shape[0], np.int32)

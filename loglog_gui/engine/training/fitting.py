@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ from ..corpus.shaping.folds import unit_ids_of
 from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..runtime.executors import SERIAL
+from ..stats.calibration import MOST_FOR_A_SLOPE, finite, temperature_slope
 from ..stats.metrics import fold_inflation
 from ..stats.sampling import Sampling
 from ..tasks.goal import USUAL_GOAL, Aim, Goal, figure
@@ -111,7 +113,7 @@ class Fitting:
     def _combined(self, parts: Sequence[Fitted]) -> Fitted:
         return combine(parts, self.recipe) if self.recipe else parts[0]
 
-    def _out_of_fold(self, fitted: Fitted, progress: Progress) -> OutOfFoldScores | None:
+    def _out_of_fold(self, fitted: Fitted, progress: Progress, most: int = FOLDS) -> OutOfFoldScores | None:
         """The same fit again within each inner fold, with whatever tuning chose. None if no fold can be made."""
         first = self.members[0][1]
         learners = [parse_classifier(spec) for spec, _ in fitted.recipe] or [self.members[0][0]]
@@ -125,10 +127,23 @@ class Fitting:
 
         # The nearer the folds' models are to the final one, the better its threshold fits.
         inner = first.inner_folds(FOLDS if len(first.rows) < MANY_DOCUMENTS else INNER_FOLDS)
-        folds = out_of_fold([(each.rows, held_out) for each, held_out in inner], fit_on, self.scores, progress)
+        folds = out_of_fold([(each.rows, held_out) for each, held_out in inner][:most], fit_on, self.scores, progress)
         if not (parts := [(fold.rows, fold.scores[:, fitted.classes]) for fold in folds]):
             return None
         return OutOfFoldScores(first.targets, fitted.classes, *map(np.concatenate, zip(*parts, strict=True)))
+
+    def scaled(self, fitted: Fitted, progress: Progress) -> Fitted:
+        """Calibrated by inner folds, where the aim left that to the end and there are no held-out scores at hand."""
+        learner, examples = self.members[0]
+        if not (self.aim.is_scaled and learner.reads_text and len(fitted.classes) > 1) or learner.gives_distances:
+            return fitted
+        most = math.ceil(FOLDS * MOST_FOR_A_SLOPE / 2 / len(examples.rows))
+        if (held := self._out_of_fold(fitted, progress.wordless(), most)) is None:
+            return fitted
+        held = held.fair(self.aim)
+        slope = temperature_slope(held.scores, held.own_y_true)
+        chosen = Thresholded(None, fitted.rule, 0.0, replace(held, scores=slope * finite(held.scores)))
+        return replace(fitted.scaled(slope), coverage=_coverage(chosen, True))
 
     def _thresholded(self, fitted: Fitted, progress: Progress) -> Fitted:
         examples = self.members[0][1]

@@ -33,6 +33,26 @@ from ..text.preprocessing import segmenter_version
 from ..text.settings import TextSettings
 from ..text.tokens import SizedTexts, tokenise
 
+LEAST_KNOWN = 0.1  # of a text's words: a name or a number in a foreign text is nothing to go by
+AMPLE_TERMS = 500  # a model with fewer may know little of any text
+
+
+def listed_texts(texts: Iterable[str]) -> list[str]:
+    listed = list(texts)
+    if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
+        raise TypeError("Give a list of strings, such as ['some text'].")
+    return listed
+
+
+def cannot_judge(
+    known: Ints, tokens: Ints, terms: int, encoder: Identity | None, texts: Sequence[str] | Texts
+) -> Bools:
+    """For each text, by how many of its tokens are `known`. An encoder knows more words, of its own languages."""
+    is_blind: Bools = (known <= LEAST_KNOWN * tokens * (terms >= AMPLE_TERMS)) & (terms > 0)
+    for place in np.flatnonzero(is_blind & (tokens > 0)).tolist() if encoder else ():
+        is_blind[place] = bool(encoder and misfit_warning(find_encoder(encoder), [texts[place]], least_words=3))
+    return is_blind
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
@@ -49,10 +69,17 @@ class Model:
     def __repr__(self) -> str:
         return f"<LogLog model: {len(self.classes)} classes, {len(self.terms):,} terms>"
 
-    def predict(self, texts: Iterable[str]) -> list[str]:
-        """The label of each text. Several are joined, as in “food; service”."""
-        labels, names = self.labels(self._raw_scores(texts))
-        return [names[label] for label in labels.tolist()]
+    def predict(self, texts: Iterable[str]) -> list[str | None]:
+        """The label of each text, or None where it cannot say. Several are joined, as in “food; service”."""
+        listed = listed_texts(texts)
+        counts = self.count(listed, Progress())
+        raw = self.predictor.scores(self.inputs(listed, counts, Progress()))
+        labels, names = self.labels(raw)
+        is_open = self.cannot_say(listed, raw, self.known_tokens(counts), counts.words_in()).tolist()
+        return [None if cannot else names[label] for label, cannot in zip(labels.tolist(), is_open, strict=True)]
+
+    def cannot_say(self, texts: Sequence[str] | Texts, raw_scores: Floats, known: Ints, tokens: Ints) -> Bools:
+        return cannot_judge(known, tokens, len(self.terms), self.encoder, texts) | self.is_unlike(raw_scores)
 
     def labels(self, raw_scores: Floats) -> tuple[Ints, tuple[str, ...]]:
         """Each document's index into some names: the classes, or the sets of codes that occur."""
@@ -103,9 +130,7 @@ class Model:
         return [dict(zip(self.classes, row, strict=True)) for row in self.shown(self._raw_scores(texts)).tolist()]
 
     def _raw_scores(self, texts: Iterable[str]) -> Floats:
-        listed = list(texts)
-        if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
-            raise TypeError("Give a list of strings, such as ['some text'].")
+        listed = listed_texts(texts)
         return self.predictor.scores(self.inputs(listed, self.count(listed, Progress()), Progress()))
 
     @property
@@ -177,9 +202,7 @@ class Model:
 
     def known_tokens(self, counts: Counts) -> Ints:
         """How many of each text's tokens are in the vocabulary."""
-        known = np.zeros(counts.matrix.shape[1], np.int64)
-        known[: len(counts.stream.words)] = [word in self.columns for word in counts.stream.words]
-        return counts.matrix @ known
+        return counts.words_in(np.flatnonzero([word in self.columns for word in counts.stream.words]))
 
     @classmethod
     def of(cls, fitted: Fitted, dataset: Dataset, card: Mapping[str, Any], progress: Progress) -> Model:

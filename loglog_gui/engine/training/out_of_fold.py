@@ -104,6 +104,9 @@ class Thresholded(NamedTuple):
 
 def calibrate_and_threshold(aim: Aim, held: OutOfFoldScores, is_balanced: bool) -> Thresholded:
     held = held.fair(aim)
+    if aim.target == "recall":  # a copy is no further hit to vouch for it
+        firsts = np.sort(np.unique(held.targets.copies[held.rows], return_index=True)[1])
+        held = replace(held, rows=held.rows[firsts], scores=held.scores[firsts])
     y_true = held.own_y_true
     calibration = aim.task.calibration(held.scores, y_true) if aim.gives_probabilities else None
     scores = calibration(finite(held.scores)) if calibration else held.scores

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Sparse
+from ..base.arrays import Bools, Floats, Ints, Sparse
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..classifiers.classifier import Learner
@@ -28,7 +28,7 @@ from ..tasks.goal import Aim
 from ..tasks.task import Task
 from .examples import Examples, Features
 from .fitting import Fitting
-from .model import Model
+from .model import Model, cannot_judge
 from .out_of_fold import Fold, out_of_fold
 
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
@@ -83,17 +83,25 @@ class Pool:
             blocks = blocks.with_encoder(dataset.vectors[examples.rows], is_nonlinear=False)
         return cls(dataset, examples.limits, terms, weighting, blocks, X, blocks.transform(X, dataset.vectors))
 
-    def fit(self, targets: Targets, rows: Ints, progress: Progress, learner: Svm | None = None) -> Fitted:
-        """Its weights are on the words of these rows and on the block, so only `scores` and `standalone` can use it."""
+    def fit(
+        self, targets: Targets, rows: Ints, progress: Progress, learner: Svm | None = None, scaled: bool = False
+    ) -> Fitted:
+        """Its weights are on the words of these rows and on the block, so only `scores` and `standalone` can use it.
+
+        To be `scaled` changes no answer, so only what is exported pays for it.
+        """
         examples = _PoolExamples(self.X, targets, self.limits, np.sort(rows), 0, self.dataset.vectors, pool=self)
         learner = learner or page_classifier(self.dataset.encoder, targets.task)
-        return Fitting(((learner, examples),), Aim(targets.scheme), tabulates=False).fit(progress.wordless())
+        fitting = Fitting(((learner, examples),), Aim(targets.scheme, calibrate=scaled), tabulates=False)
+        return fitting.scaled(fitting.fit(progress.wordless()), progress.part(1, 1))
 
-    def out_of_fold(self, targets: Targets, splits: Sequence[tuple[Ints, Ints]], progress: Progress) -> Iterator[Fold]:
+    def out_of_fold(
+        self, targets: Targets, splits: Sequence[tuple[Ints, Ints]], progress: Progress, scaled: bool = False
+    ) -> Iterator[Fold]:
         def score(fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
             return fitted.widened(self.scores(fitted, rows), len(targets.scheme.outputs))
 
-        return out_of_fold(splits, partial(self.fit, targets), score, progress)
+        return out_of_fold(splits, partial(self.fit, targets, scaled=scaled), score, progress)
 
     def _weights(self, fitted: Fitted) -> tuple[Linear, Ints, Floats, Floats]:
         """Which of the pool's columns it has, its weights on those, and those on the block."""
@@ -121,6 +129,15 @@ class Pool:
         linear, used, on_words, on_block = self._weights(fitted)
         weights = np.vstack([self._on_all_words(used, on_words), on_block])
         return replace(fitted, predictor=folded(replace(linear, weights=weights), self.blocks), terms=self.terms)
+
+    @lazy
+    def is_blind(self) -> Bools:
+        """For each document: whether no model of this pool can judge it."""
+        counts = self.dataset.counts_for(self.limits.ngrams, Progress())
+        texts = self.dataset.corpus.documents.texts
+        return cannot_judge(
+            counts.words_in(self.terms), counts.words_in(), len(self.terms), self.dataset.encoder, texts
+        )
 
     @lazy
     def _term_names(self) -> list[str]:

@@ -13,21 +13,32 @@ from ..classifiers.classifier import Learner, Tunable
 from ..classifiers.fitted import Fitted
 from ..classifiers.predictors import Linear, linear
 from ..classifiers.problem import LossListener, Problem, ignore_loss
+from ..runtime.sparse import read_only, take_rows
 from ..tasks.rules import CERTAIN
 from .examples import Examples, balanced_weights
 
 
-def _problems(learner: Learner, problem: Problem, answers: Bools, asked: Ints) -> list[tuple[Ints, Problem]]:
-    """One for all the questions that are `asked`, or one for each."""
+def _among(problem: Problem, rows: Ints) -> Problem:
+    groups = None if problem.groups is None else problem.groups[rows]
+    X = read_only(take_rows(problem.X, rows))
+    return replace(problem, X=X, block=problem.block[rows], sample_weight=problem.sample_weight[rows], groups=groups)
+
+
+def _problems(learner: Learner, problem: Problem, answers: Bools, unread: Bools) -> list[tuple[Ints, Problem]]:
+    """One for all the questions with both answers, or one for each. A document is left out where it is `unread`."""
     plain = replace(problem, sample_weight=np.ones(len(answers)), blocks=None)
-    if learner.takes_questions and len(asked):
-        return [(asked, replace(plain, questions=answers[:, asked], classes=np.arange(len(asked))))]
+    is_asked = (answers & ~unread).any(axis=0) & (~answers & ~unread).any(axis=0)
+    is_joint = is_asked & ~unread.any(axis=0) & learner.takes_questions
     problems: list[tuple[Ints, Problem]] = []
-    for question in asked[:, None]:
-        y = answers[:, question[0]].astype(problem.y.dtype)
-        weights = balanced_weights(y) if learner.is_balanced else plain.sample_weight
+    if len(joint := np.flatnonzero(is_joint)):
+        problems.append((joint, replace(plain, questions=answers[:, joint], classes=np.arange(len(joint)))))
+    for question in np.flatnonzero(is_asked & ~is_joint)[:, None]:
+        rows = np.flatnonzero(~unread[:, question[0]])
+        own = plain if len(rows) == len(answers) else _among(plain, rows)
+        y = answers[rows, question[0]].astype(problem.y.dtype)
+        weights = balanced_weights(y) if learner.is_balanced else own.sample_weight
         on_loss = ignore_loss if problems else problem.on_loss
-        problems.append((question, replace(plain, y=y, sample_weight=weights, classes=np.arange(2), on_loss=on_loss)))
+        problems.append((question, replace(own, y=y, sample_weight=weights, classes=np.arange(2), on_loss=on_loss)))
     return problems
 
 
@@ -36,14 +47,15 @@ def _margins(
     path: Callable[[Problem, Progress], Iterator[Fitted]],
     problem: Problem,
     answers: Bools,
+    unread: Bools,
     models: int,
     progress: Progress,
 ) -> tuple[Floats, list[bool]]:
     """For each model of the path, (V + k + 1) × questions: the weights for yes over no, then the intercepts."""
     margins = np.zeros((models, problem.n_features + 1, answers.shape[1]), np.float32)
-    margins[:, -1] = np.where(answers[0], CERTAIN, -CERTAIN)  # where all the answers are alike
+    margins[:, -1] = np.where((answers & ~unread).any(axis=0), CERTAIN, -CERTAIN)  # where all the answers are alike
     converged = [True] * models
-    problems = _problems(learner, problem, answers, np.flatnonzero((answers != answers[0]).any(axis=0)))
+    problems = _problems(learner, problem, answers, unread)
     for (questions, each), step in zip(problems, progress.steps(len(problems)), strict=True):
         for place, fitted in enumerate(path(each, step)):
             assert isinstance(fitted.predictor, Linear)
@@ -79,7 +91,9 @@ def fit_task(
     if answers is None:
         yield from path(problem, progress)
         return
-    every, converged = _margins(learner, path, problem, answers, len(values) or 1, progress)
+    targets = examples.targets
+    unread = np.zeros_like(answers) if targets.unread is None else targets.unread[examples.rows][:, outputs] & ~answers
+    every, converged = _margins(learner, path, problem, answers, unread, len(values) or 1, progress)
     for margins, has_converged in zip(every, converged, strict=True):
         table = scheme.task.from_questions(margins, scheme.values_of(outputs))
         weighting = problem.weighting if learner.reads_text else replace(problem.weighting, kind="counts")

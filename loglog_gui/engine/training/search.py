@@ -8,7 +8,6 @@ With many documents it is a race. The fits are rough, and only those that do wel
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor, Future
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.wording import joined
 from ..classifiers.auto import Auto, Line
 from ..classifiers.fitted import Recipe
 from ..classifiers.predictors import scores_in_pieces
@@ -24,7 +24,7 @@ from ..features.dataset import Dataset
 from ..features.weighting import RAW
 from ..runtime.stopwatch import Stopwatch
 from ..tasks.goal import USUAL_GOAL, Aim, Goal
-from .examples import Examples
+from .examples import Examples, NoWords
 from .out_of_fold import OutOfFoldScores, calibrate_and_threshold
 from .reductions import fit_task
 
@@ -38,6 +38,7 @@ ScoresBySpec = dict[str, Floats]
 class Scored(NamedTuple):
     scores: ScoresBySpec  # empty if these candidates could not be tried
     seconds: float
+    was_refused: bool = False  # for want of memory
 
 
 def score_candidates(
@@ -60,8 +61,8 @@ def score_candidates(
                 wide = np.repeat(scores.min(axis=1, keepdims=True), len(outputs), axis=1)
                 wide[:, np.searchsorted(outputs, fitted.classes)] = scores
                 found[learner.at(value).spec] = wide
-    except LogLogError:  # no word is common enough for this way of counting, or memory is short
-        found = {}
+    except LogLogError as refusal:  # no word is common enough for this way of counting, or memory is short
+        return Scored({}, stopwatch.seconds(), not isinstance(refusal, NoWords))
     return Scored(found, stopwatch.seconds())
 
 
@@ -132,12 +133,20 @@ class Search:
         # Any other goal may rest on a few documents of a rare class, however many there are in all.
         self._is_racing = self._aim.is_plain and len(self._folds) > 1 and len(self._folds[0][1]) >= RACE_FROM
         self._ways: list[_Way] = []
+        self.notes: list[str] = []
         ways = auto.lines(self._aim.task, dataset.encoded is not None) if self._folds else []
         for lines, step in zip(ways, progress.wordless().steps(len(ways)), strict=True):
-            with suppress(LogLogError):  # phrases would take too much memory
+            try:
                 examples = replace(Examples.of(dataset, lines[0][0], rows, seed, progress), is_rough=self._is_racing)
+            except LogLogError:  # phrases would take too much memory
+                self._leave_out(lines)
+            else:
                 self._ways.append(_Way(lines, examples, step.steps(len(self._folds))))
                 self._submit(self._ways[-1], 1 if self._is_racing else len(self._folds))
+
+    def _leave_out(self, lines: Sequence[Line]) -> None:
+        names = joined([learner.caption for learner, _ in lines])
+        self.notes += [f"For want of memory, the search did not try {names}."] * bool(lines)
 
     def _submit(self, way: _Way, n_folds: int) -> None:
         for fold in range(len(way.trials), n_folds):
@@ -163,6 +172,8 @@ class Search:
             y_true = self._held(next(iter(scores.values())), 1).own_y_true
             lines = _finalists(lines, scores, y_true, self._auto.average)
         for way in self._ways:
+            if way.trials[0].result().was_refused:
+                self._leave_out(way.lines)
             way.lines = [line for line in way.lines if line in lines]
             if way.lines:
                 self._submit(way, len(self._folds))
@@ -175,7 +186,10 @@ class Search:
         scores: ScoresBySpec = {}
         seconds = 0.0
         while self._ways:
-            folds = [trial.result() for trial in self._ways.pop(0).trials]
+            way = self._ways.pop(0)
+            folds = [trial.result() for trial in way.trials]
+            if any(fold.was_refused for fold in folds):
+                self._leave_out(way.lines)
             seconds += sum(fold.seconds for fold in folds)
             if len(folds) == len(self._folds) and all(fold.scores for fold in folds):
                 scores |= {spec: np.concatenate([fold.scores[spec] for fold in folds]) for spec in folds[-1].scores}

@@ -164,5 +164,7 @@ def as_labelled(source: Source, commit: Commit) -> Source:
         return source
     if not commit.base.source:  # too damaged to say
         return source
-    shape = source.shape.replace(task=schema.task, scale=schema.scale, empty=schema.empty)
+    shape = source.shape.replace(
+        task=schema.task, scale=schema.scale, empty=schema.empty, predictions=schema.predictions
+    )
     return replace(source, reading=reading, shape=shape)

@@ -5,6 +5,7 @@ import os
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,13 @@ TABLE_SUFFIXES = (*DELIMITERS, "xlsx", "json", "jsonl")
 COUNTS_FORMATS = {"zip": "Zipped Matrix Market"}
 
 
+def _unscaled(model: Model) -> Model:
+    """With the same answers, and its own parameters."""
+    predictor = model.predictor
+    is_scaled = isinstance(predictor, Calibrated) and not (predictor.intercepts.any() or any(model.rule.offsets))
+    return replace(model, predictor=predictor.predictor) if is_scaled and isinstance(predictor, Calibrated) else model
+
+
 def why_not_exportable(model: AnyModel, format: str) -> str:
     """Empty if the model has that form."""
     if format == MODEL_SUFFIX:
@@ -48,6 +56,7 @@ def why_not_exportable(model: AnyModel, format: str) -> str:
         return "a model of word counts is not a classifier" if format == "onnx" else ""
     if model.encoder:
         return "it needs its sentence encoder as well as its weights"
+    model = _unscaled(model)
     if isinstance(model.predictor, Calibrated):
         return "it is calibrated, and not linear"
     if isinstance(model.predictor, LogLogBayes):
@@ -80,7 +89,9 @@ def export_model(model: AnyModel, format: str, path: Path, progress: Progress) -
     if format == MODEL_SUFFIX:
         save_model(model, path)
     elif format == "csv":
-        write_csv(weight_table(model) if isinstance(model, Model) else parameter_table(model), path, progress)
+        write_csv(
+            weight_table(_unscaled(model)) if isinstance(model, Model) else parameter_table(model), path, progress
+        )
     elif isinstance(model, Model) and isinstance(model.predictor, Linear):
         from ..files.onnx_graph import onnx_bytes  # the library is slow to import
 

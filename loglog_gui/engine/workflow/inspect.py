@@ -33,6 +33,7 @@ def inspect_dataset(dataset: Dataset, summary: Summary, words: Sequence[str]) ->
         "documents": len(corpus),
         "test_documents": len(corpus.targets.test_rows),
         "unlabelled": len(corpus) - int(corpus.targets.class_sizes().sum()),
+        "blank": int(corpus.targets.is_blank.sum()),
         "tokens": summary.tokens,
         "tokens_before_filtering": summary.tokens_before,
         "vocabulary": summary.vocabulary,

@@ -13,7 +13,7 @@ from ..corpus.shaping.naming import missing_remarks, read_labels
 from ..corpus.shaping.proposing import known_order, propose_task
 from ..corpus.tables.grid import Grid, cell_at
 from ..corpus.tables.layout import TableLayout
-from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, hints_at_labels, words_of
+from ..corpus.tables.names import CODE_WORDS, RATING_WORDS, hints_at_labels, names_a_models_labels, words_of
 from ..corpus.tables.ticks import LabelColumns, tick_columns
 from ..tasks.multiclass import Multiclass
 from ..tasks.names import RATING, SEVERAL, codes_in, in_class_order
@@ -35,7 +35,7 @@ class LabelsPreview:
 
 def likelier_labels(layout: TableLayout) -> str:
     """A label column setting to propose in place of a guess that knows only of classes. Empty if there is none."""
-    if layout.labels and not layout.label_guess:
+    if (layout.labels and not layout.label_guess) or any(map(names_a_models_labels, layout.names)):
         return ""
     others = [column for column in range(len(layout.names)) if column not in layout.text]
     for column in others:

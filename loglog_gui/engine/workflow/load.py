@@ -57,7 +57,7 @@ def load_second_corpus(path: str, source: Source, columns: Columns, progress: Pr
         if saved:
             own = saved.source.shape.replace(passage_words=source.shape.passage_words)
             return remembered_corpus(replace(saved.source, shape=own), progress)
-    reading = source.reading.replace(labels="", file_column="", label_column=NONE)
+    reading = source.reading.replace(labels="", file_column="", label_column=NONE, add=())
     of_documents = ImportSettings(encoding=reading.encoding, one_per=reading.one_per, split_at=reading.split_at)
     same_kind = columns.text and suffix_of(path) == suffix_of(source.path)
     if not same_kind and not is_table(Path(path), of_documents, progress):

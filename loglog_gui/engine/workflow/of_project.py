@@ -6,24 +6,39 @@ from functools import partial
 from pathlib import Path
 
 from ..analyses.active_learning.use_case import exported_labels
-from ..analyses.shares.sample import Sample
 from ..analyses.shares.settings import ShareSettings
-from ..analyses.shares.use_case import Estimated, estimate_shares, open_question
+from ..analyses.shares.use_case import Estimated, estimate_shares
 from ..analyses.themes.themes import Themes, ThemeSettings
 from ..analyses.themes.use_case import find_themes
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.values import key_of
+from ..corpus.shaping.shaping import read_guesses
+from ..corpus.shaping.targets import with_answer
 from ..labels.snapshot import LabelSnapshot
 from ..training.pool import Pool, PoolMaker
 from .export import export_table
 from .work import Work
 
 
-def shares_of(work: Work, settings: ShareSettings, progress: Progress) -> Estimated:
-    """A project gives none where its window would give none."""
-    if work.saved and (question := open_question(Sample.of(work.store.snapshot, settings), settings)):
-        raise LogLogError(f"{question} Say whether they were: --random-labels yes or no.")
-    return estimate_shares(work.dataset, settings, progress, work.store.snapshot)
+def shares_of(
+    work: Work,
+    settings: ShareSettings,
+    progress: Progress,
+    random_labels: str | None = None,
+    predictions: str | None = None,
+) -> Estimated:
+    """The last two stand in for the corpus's own settings."""
+    snapshot = work.store.snapshot
+    corpus = snapshot.corpus
+    if random_labels:
+        corpus = replace(corpus, targets=with_answer(corpus.targets, random_labels))
+    if predictions:
+        if key_of(predictions) == key_of(corpus.targets.label_field):
+            raise LogLogError(f"“{predictions}” was read as the labels. Give predictions= when loading the corpus.")
+        shape = work.source.shape.replace(predictions=predictions)
+        corpus = replace(corpus, guesses=read_guesses(corpus.documents, predictions, shape, progress))
+    return estimate_shares(work.dataset, settings, progress, replace(snapshot, corpus=corpus))
 
 
 def themes_of(work: Work, settings: ThemeSettings, progress: Progress) -> Themes:

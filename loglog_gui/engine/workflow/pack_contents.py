@@ -45,6 +45,7 @@ def _labels_alone(then: LabelStore, progress: Progress) -> Edit:
             annotation.chosen,
             skipped=annotation.skipped,
             corrected=annotation.corrected,
+            unread=annotation.unread,
         )
         if annotation.by is LabelSource.USER
         else Annotation(skipped=annotation.skipped)

@@ -11,13 +11,12 @@ from ..analyses.words.distribution_model import DistributionModel
 from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.progress import Progress
-from ..classifiers.delta import UNLIKE
 from ..corpus.settings import Source
 from ..corpus.shaping.targets import UNLABELLED, ShapedCorpus
 from ..evaluation.card import caution
 from ..files.model_files import open_model
 from ..runtime.cluster import Cluster
-from ..training.model import Model
+from ..training.model import Model, listed_texts
 from .load import import_warnings, load_preferring
 
 NOT_CONVERGED = "Training did not converge; the model is usable but approximate."
@@ -79,11 +78,9 @@ def prediction_warnings(found: Predictions) -> list[str]:
 
 def text_warnings(model: Model, texts: Iterable[str]) -> list[str]:
     """Those of the predictions for these texts."""
-    listed = list(texts)
-    if isinstance(texts, str) or not all(isinstance(text, str) for text in listed):
-        raise TypeError("Give a list of strings, such as ['some text'].")
+    listed = listed_texts(texts)
     counts = model.count(listed, Progress())
-    coverage = coverage_warning(model, model.known_tokens(counts), np.diff(counts.stream.counted()[1]))
+    coverage = coverage_warning(model, model.known_tokens(counts), counts.words_in())
     return [*filter(None, [coverage, model.misfit(listed)]), *_training_warnings(model)]
 
 
@@ -92,4 +89,4 @@ def explanation_warnings(explanation: Explanation) -> list[str]:
     unknown = unknown_words_warning(explanation.known_tokens, explanation.tokens) if model.terms else ""
     if model.encoder and explanation.tokens:
         unknown = explanation.misfit
-    return [*filter(None, [unknown, UNLIKE if explanation.is_unlike else ""]), *model_warnings(model)]
+    return [*filter(None, [explanation.why_none or unknown]), *model_warnings(model)]

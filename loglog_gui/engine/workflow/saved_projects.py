@@ -28,7 +28,10 @@ S = TypeVar("S", bound=Settings)
 
 def at_present_place(run: Run, source: Source) -> Source:
     """How the run read and shaped the corpus, which has since been found at `source`."""
-    reading = run.source.reading.replace(labels=run.source.reading.labels and source.reading.labels)
+    reading = run.source.reading.replace(
+        labels=run.source.reading.labels and source.reading.labels,
+        add=source.reading.add[: len(run.source.reading.add)],
+    )
     return replace(run.source, path=source.path, test=run.source.test and source.test, reading=reading)
 
 

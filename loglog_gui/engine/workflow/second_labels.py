@@ -10,7 +10,7 @@ from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.values import key_of
 from ..base.wording import counted
-from ..corpus.builder import digest
+from ..corpus.documents import digest
 from ..corpus.settings import Source
 from ..corpus.shaping.targets import LabelSource, ShapedCorpus
 from ..corpus.tables.exported import DOCUMENT, GIVEN_BY, added_keys

@@ -8,5 +8,5 @@ GROUP_HELP = f"Documents that share this are never parted between training and t
 
 
 def kept_together(field: str) -> str:
-    which = f"Documents with the same “{field}”" if field else "Exact duplicates"
+    which = f"Documents with the same “{field}”" if field else "Copies and near copies"
     return f"{which} stay together when a model is tested. {BREAKDOWN_HINT}"

@@ -64,7 +64,9 @@ class ShapeTab(QWidget):
         self._shown_for = "", CLASSES  # and those that the form's exclusions, new names and scale are of
         self.class_from = FieldChoice("Class from", self._schema_edited, "What gives each document its class.")
         self.group = FieldChoice(GROUP_TITLE, self._edited, GROUP_HELP)
-        rows: list[Row] = [self.class_from, "task", "empty", self.group, "where", "passage_words"]
+        guess = ShapeSettings.declaration("predictions")
+        self.guess = FieldChoice(guess.label, self._schema_edited, guess.help)
+        rows: list[Row] = [self.class_from, "task", "empty", self.guess, self.group, "where", "passage_words"]
         self.form = SettingsForm(ShapeSettings(), self._schema_edited, rows)
         self.classes = ClassList(self._edited)
         self.hint = label("", "caption", True)
@@ -96,7 +98,7 @@ class ShapeTab(QWidget):
         while_shown(self, state.class_sizes.wanted)
         state.class_sizes.arrived.connect(self._show_classes)
         session.on(Change.CORPUS, self._show_settings)
-        session.on(Change.LABELS, self._list_classes)
+        session.on(Change.LABELS, self._labels_changed)
         self._show_settings()
 
     def _show_settings(self) -> None:
@@ -115,6 +117,10 @@ class ShapeTab(QWidget):
         groups, has_names = offered_groups(collection, shape.group), not collection.table_columns
         self.class_from.offer_fields(fields | {chosen: fields.get(chosen, chosen)}, chosen, has_names)
         self.group.offer_fields(groups, shape.group, has_names)
+        guesses = loaded.store.corpus.guesses
+        usual = {"": guesses.field if guesses and not shape.predictions else "By its name", NONE: "None"}
+        self.guess.offer_fields(usual | {name: name for name in collection.fields}, shape.predictions, False)
+        self.guess.setEnabled(bool(collection.fields))
         self.labels.setVisible(not collection.table_columns)
         self.labels.setText("Drop the labels table" if source.reading.labels else "Labels from a table…")
         self.file_column.offer({name: name for name in collection.columns.labels_table_names}, collection.columns.file)
@@ -124,6 +130,11 @@ class ShapeTab(QWidget):
         self._listed = None
         self._state.class_sizes.clear()
         self._schema_edited()
+
+    def _labels_changed(self) -> None:
+        """Another page may have answered for the source's labels."""
+        self.form.set_value(self.form.value.replace(random_labels=self._session.draft_shape.random_labels))
+        self._list_classes()
 
     def _revert(self) -> None:
         if source := self._session.source:
@@ -174,7 +185,7 @@ class ShapeTab(QWidget):
                 settings = settings.replace(exclude=tuple(exclude), rename=tuple(rename))
             if self.classes.is_scale and (settings.scale or self.classes.has_words):
                 settings = settings.replace(scale=self.classes.steps)
-        return settings.replace(class_from=self.class_from.field, group=self.group.field)
+        return settings.replace(class_from=self.class_from.field, group=self.group.field, predictions=self.guess.field)
 
     def _edited(self) -> None:
         if self._session.loaded:

@@ -26,6 +26,8 @@ class Empty(NamedTuple):
 def why_empty(
     labelling: LabellingState, snapshot: LabelSnapshot, export: Callable[[], object], came_from: Strategy
 ) -> Empty:
+    if labelling.needs_purpose:
+        return _purpose(labelling)
     if labelling.is_waiting:
         return _waiting(labelling)
     if labelling.queue is Strategy.DOUBTED:
@@ -33,6 +35,12 @@ def why_empty(
     elif labelling.queue is Strategy.DISPUTED:
         empty = Empty(
             "No disagreements are left", "Kappa stays as it was before you settled them.", _onwards(labelling)
+        )
+    elif labelling.queue is Strategy.AGAIN:
+        empty = Empty(
+            "None is left to read again",
+            "",
+            _onwards(labelling) if snapshot.is_known[snapshot.draws].all() else _to(labelling, came_from),
         )
     elif snapshot.is_known[snapshot.draws].all():
         empty = _all_labelled(labelling, snapshot, export)
@@ -50,6 +58,16 @@ def why_empty(
     if snapshot.is_skipped.any():
         return empty._replace(ways={"Bring back the skipped": labelling.labels.bring_back_skipped} | empty.ways)
     return empty
+
+
+def _purpose(labelling: LabellingState) -> Empty:
+    purposes = {"Shares": Strategy.RANDOM, "A classifier": Strategy.USEFUL, "Finding something": Strategy.LIKELY}
+    advice = (
+        "For shares, documents are drawn at random. A classifier learns fastest from those that it is unsure of. "
+        "To find something, the likeliest come first. You can change the queue at any time."
+    )
+    ways: Ways = {text: partial(labelling.choose_queue, queue) for text, queue in purposes.items()}
+    return Empty("What are the labels for?", advice, ways)
 
 
 def _to(labelling: LabellingState, queue: Strategy) -> Ways:

@@ -1,10 +1,10 @@
 """Taking the labels and the model away, and the rarer things behind More."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from ...app.labelling import LabellingState
 from ...app.projects import PROJECT_SUFFIX
@@ -14,21 +14,13 @@ from ...engine.corpus.shaping.targets import LabelSource
 from ...engine.workflow.tables import TABLE_SUFFIXES
 from .. import dialogs
 from ..corpus.table_dialog import ask_for_source
+from ..dialogs import ask
 from ..earlier_dialog import show_unmatched
 from ..widgets.basics import button
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import row
 
 SECOND = "A second person's labels"
-
-
-def ask(parent: QWidget, question: str, detail: str, answers: Mapping[str, Callable[[], object]]) -> None:
-    box = dialogs.message_box(parent, question, QMessageBox.StandardButton.Cancel)
-    box.setWindowTitle("Labels")
-    box.setInformativeText(detail)
-    for text, action in answers.items():
-        box.addButton(text, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda _=False, run=action: run())
-    box.open()
 
 
 class Outputs(QWidget):

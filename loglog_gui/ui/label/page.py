@@ -54,7 +54,13 @@ class LabelPage(Page):
         body = splitter("label", parts)
         self.stack = self.fill(panel(column(row(self.queues, None, self.outputs), body, grow=body)), ICON)
 
-        links = (self.progress.skipped, self.progress.settle, self.progress.to_results, self.unhide)
+        links = (
+            self.progress.skipped,
+            self.progress.again,
+            self.progress.settle,
+            self.progress.to_results,
+            self.unhide,
+        )
         for each in (*self.outputs.findChildren(QPushButton), *links):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Enter should still take the suggestion
 
@@ -157,7 +163,10 @@ class LabelPage(Page):
         self._at_once(partial(self._labelling.choose, name))
 
     def _enter(self) -> None:
-        self._at_once(self._labelling.confirm)
+        labelling = self._labelling
+        self._at_once(
+            partial(labelling.choose_queue, Strategy.RANDOM) if labelling.needs_purpose else labelling.confirm
+        )
 
     def _skip(self) -> None:
         self.classes.box.setText("")

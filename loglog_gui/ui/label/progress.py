@@ -32,8 +32,10 @@ class ProgressPanel(QWidget):
         self.bar.setAccessibleName("Share labelled")
         self.skipped = button("", labelling.labels.bring_back_skipped, "link")
         self.skipped.setAccessibleName("Bring back the skipped documents")
+        self.again = button("", partial(labelling.choose_queue, Strategy.AGAIN), "link")
+        self.again.setAccessibleName("Read again for the new codes")
         self.headway = label(wrap=True)
-        self.to_results = button("Back to Results", lambda: labelling.session.jump.emit(Place("results")), "link")
+        self.to_results = button("See the shares", lambda: labelling.session.jump.emit(Place("results")), "link")
         self._for_shares = panel(column(self.headway, row(self.to_results, None), rule(), spacing=4))
         self.warnings = Notice()
 
@@ -64,18 +66,24 @@ class ProgressPanel(QWidget):
         below = scrolling(panel(column(self._for_shares, *parts, None)))
         self.encoder = encoder_link(encoder)
         heading = row(label("Progress", "section"), None, self.encoder)
-        self.setLayout(column(heading, self.tally, self.bar, row(self.skipped, None), rule(), below, grow=below))
+        self.setLayout(
+            column(
+                heading, self.tally, self.bar, row(self.skipped, None), row(self.again, None), rule(), below, grow=below
+            )
+        )
 
     def show_progress(self) -> None:
         labelling = self._labelling
         if (snapshot := labelling.snapshot) is None:
             return
         self.tally.setText(says.tally(snapshot))
-        self.bar.setMaximum(len(snapshot))
-        self.bar.setValue(int((~snapshot.wants_label).sum()))
+        self.bar.setMaximum(max(len(snapshot) - says.blank_count(snapshot), 1))
+        self.bar.setValue(int((~snapshot.wants_label).sum()) - says.blank_count(snapshot))
         skipped = int(snapshot.is_skipped.sum())
         self.skipped.setText(f"Bring back {skipped:,} skipped")
         self.skipped.setVisible(bool(skipped))
+        again = len(snapshot.to_read_again) * (labelling.queue is not Strategy.AGAIN)
+        say_or_hide(self.again, f"Read {again:,} again for new codes" * bool(again))
         headway = self._shares.headway if labelling.queue is Strategy.RANDOM else None
         self.headway.setText(says.toward_margin(headway) if headway else "")
         self._for_shares.setVisible(headway is not None)
@@ -105,7 +113,9 @@ class ProgressPanel(QWidget):
         self.accuracy.setText(value)
         self.interval.setText(f"{cv_score.measure.name}\n{low} to {high}")
         self.curve.set_curve(cv_score.curve, cv_score.measure)
-        say_or_hide(self.trend, says.trend(cv_score))
+        guesses = self._labelling.snapshot and self._labelling.snapshot.corpus.guesses
+        whose = f"This is LogLog's own model. Results has the score of “{guesses.field}”. " if guesses else ""
+        say_or_hide(self.trend, whose + says.trend(cv_score))
         self.basis.setText(says.basis(cv_score))
         return says.cv_score_warnings(cv_score)
 

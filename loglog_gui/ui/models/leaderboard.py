@@ -99,7 +99,7 @@ class Leaderboard(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self._state = state = inspection.models
-        self._conclusions = inspection.conclusions
+        self._headline = inspection.headline
         self.picker = RunPicker(state)
         self.runs = self.picker.choice
         self.purpose = ElidedLabel(role="caption", keep_end=True)  # which has the goal
@@ -130,8 +130,8 @@ class Leaderboard(QFrame):
         self._listed: Comparison | None = None
         state.runs_changed.connect(self._show)
         state.jobs.changed.connect(self._notice_stop)
-        while_shown(self, self._conclusions.wanted)
-        self._conclusions.changed.connect(self._show_verdict)
+        while_shown(self, self._headline.wanted)
+        self._headline.changed.connect(self._show_verdict)
         self._show_verdict()
         self._show()
 
@@ -171,8 +171,7 @@ class Leaderboard(QFrame):
         self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
 
     def _show_verdict(self) -> None:
-        sentences = self._conclusions.value
-        self.verdict.setText(sentences[0] if sentences else "")
+        self.verdict.setText(self._headline.value or "")
         self.remarks.fit()
 
     def _predict(self) -> None:

@@ -15,10 +15,12 @@ from ...engine.evaluation.plan import EvaluationSettings
 from ...engine.tasks.task import Task
 from .. import theme
 from ..corpus.grouping import GROUP_HELP, GROUP_TITLE, kept_together
+from ..dialogs import ask
 from ..widgets.basics import Choice, SeriesCheck, button, label, tip, tool
 from ..widgets.encoder_link import encoder_link
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import clear, column, panel, row, rule, scrolling, tab_through
+from ..widgets.sampling import QUESTION, RANDOM_MEANS, answers
 from .goal_section import GoalSection
 
 ROW_HEIGHT = 24  # pixels; less than a button asks for, so that the goal, the models and the evaluation are all in view
@@ -189,11 +191,17 @@ class Setup(QFrame):
         self._state.balance_classes()
         self.train()
 
+    def _train_after(self, answer: str) -> None:
+        self._state.session.answer(answer)
+        self._state.train()
+
     def train(self) -> None:
         forms: list[SettingsForm[Classifier] | SettingsForm[EvaluationSettings]] = [self.evaluation]
         forms += [entry.form for entry in self.entries if entry.tick.isChecked()]
         if complaints := [form.error.text() for form in forms if form.error.text()]:
             self._state.jobs.problem.emit(complaints[0])
+        elif self.train_button.isEnabled() and (question := self._state.open_question):
+            ask(self, QUESTION, f"{question} {RANDOM_MEANS}", answers(self._train_after))
         elif self.train_button.isEnabled():
             self._state.train()
             self._update_button()

@@ -1,19 +1,19 @@
 """Classify a folder, a table, or the corpus's unlabelled documents."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMessageBox, QSlider, QWidget
 
 from ...app.predict import CLASSIFY, PredictState
 from ...app.session import Change
+from ...app.workspace import Workspace
 from ...engine.analyses.active_learning.tables import label_columns
 from ...engine.analyses.classify.tables import SOUGHT, finding_sentence, prediction_table, unsure_sentence, unsure_steps
-from ...engine.analyses.shares.sentences import COUNTS_ARE_BIASED
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Column, Table
 from ...engine.base.wording import counted
@@ -70,9 +70,10 @@ class UnsureBar(QWidget):
 
 
 class BatchView(QWidget):
-    def __init__(self, state: PredictState, show_shares: Callable[[], object]) -> None:
+    def __init__(self, workspace: Workspace, show_shares: Callable[[], object], open: Callable[[Path], object]) -> None:
         super().__init__()
-        self._state = state
+        self._state = state = workspace.predict
+        self._add_documents, self._open = workspace.shares.add_documents, open
         self._again = row()
         self.save = button("Save…", self._save, "primary", "tray-arrow-down")
         self.summary, self.warning = ElidedLabel(role="muted"), Notice()
@@ -89,10 +90,16 @@ class BatchView(QWidget):
         self.view.insertAction(self.view.actions()[0], self._accept_action)
         heading = row(self.summary, self.accept, self.label_as, self.save, grow=self.summary)
         self.unsure = UnsureBar(state)
-        self.bias = ElidedLabel(COUNTS_ARE_BIASED, "caption")
+        self.bias = ElidedLabel("Counts of predicted labels would be biased.", "caption")
         self.to_shares = button("See the corrected shares", show_shares, "link")
+        self.add = button("Add them to the corpus", self._add, "link")
+        self.add.setToolTip(tip("Your labels stay. A few more, drawn at random from these, give their shares."))
+        self.check = button("Check some at random…", self._check, "link")
+        self.check.setToolTip(tip("Save these labels and open them, to learn the model's accuracy and recall here."))
         self.finding = label(wrap=True)
-        about = column(heading, self.finding, row(self.bias, self.to_shares, None), self.unsure, spacing=2)
+        about = column(
+            heading, self.finding, row(self.bias, self.to_shares, self.add, self.check, None), self.unsure, spacing=2
+        )
         results = card(about, self.warning, self.view, grow=self.view, margin=10)
         parts = splitter("batch", {results: 66, card(self.evidence, margin=10): 34}, vertical=True)
         self._stack = OrEmpty(panel(column(row(self._again, None), parts, grow=parts)), "file-multiple-outline")
@@ -168,12 +175,8 @@ class BatchView(QWidget):
         self._show_wait()
         if (found := self._state.predictions) is None:
             return
-        sizes = found.sizes
-        tally = ", ".join(
-            f"{sizes[each]:,} “{found.model.classes[each]}”" for each in np.argsort(-sizes).tolist() if sizes[each]
-        )
         documents = counted(len(found.rows), "document")
-        self.summary.setText(f"{found.model.title} on {documents} of “{self._state.batch_name}”: {tally}")
+        self.summary.setText(f"{found.model.title} on {documents} of “{self._state.batch_name}”")
         self.warning.say(self._state.batch_warnings)
         self.unsure.show_predictions()
         say_or_hide(self.finding, finding_sentence(found))
@@ -196,6 +199,9 @@ class BatchView(QWidget):
             self.view.set_table(table.sorted_by(SOUGHT, descending=True), (SOUGHT, True))
         else:
             self.view.set_table(table)
+        is_table = bool(found.corpus and found.corpus.documents.table_columns)
+        self.add.setVisible(not self._state.is_open and self._state.session.dataset is not None)
+        self.check.setVisible(not self._state.is_open and is_table)
         for control in (self.accept, self._accept_action, self.label_as, self.to_shares):
             control.setVisible(self._state.is_open)
         self.evidence.say("Choose a document to see which words led to its label." if found.corpus else "")
@@ -230,6 +236,19 @@ class BatchView(QWidget):
             self.evidence.show_explanation(documents.ids[row], explained.value)
         else:
             self.evidence.say(explained.refusal)
+
+    def _add(self) -> None:
+        if batch := self._state.batch:
+            self._add_documents(Path(batch.source.path))
+
+    def _check(self) -> None:
+        output = self._state.table_output()
+
+        def written(path: Path) -> None:
+            output.written(path)
+            self._open(path)
+
+        dialogs.save(self, self._state.jobs, replace(output, written=written))
 
     def _save(self) -> None:
         if self._state.predictions:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -33,13 +34,19 @@ class ResultsPage(Page):
 
     shares = Tab("Shares", lambda page: SharesView(page.workspace, page.ways_to_open, page.report))
     typed = Tab("One text", lambda page: TypedView(page.workspace.predict))
-    batch = Tab("Many documents", lambda page: BatchView(page.workspace.predict, lambda: page.tabs.open("shares")))
+    batch = Tab("Many documents", lambda page: BatchView(page.workspace, lambda: page.tabs.open("shares"), page.open))
     authorship = Tab("Authorship", lambda page: AuthorshipView(page.workspace.authors, page.ways_to_open))
 
-    def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen, report: Callable[[bool], object]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        ways_to_open: WaysToOpen,
+        report: Callable[[bool], object],
+        open: Callable[[Path], object],
+    ) -> None:
         super().__init__(workspace, ways_to_open)
         self._state = state = workspace.predict
-        self.report = report
+        self.report, self.open = report, open
         self._has_chosen_tab = False
         self._described: tuple[Model | None, str] = None, ""
         self.choice = Choice("Model", lambda: state.choose(state.choices()[self.choice.currentData()][0]))
@@ -178,7 +185,10 @@ class ResultsPage(Page):
         self._show()
 
     def show_target(self, target: object) -> None:
-        """A result or a model file, to be put to work."""
+        """A tab's name; or a result or a model file, to be put to work."""
+        if isinstance(target, str):
+            self.tabs.open(target)
+            return
         if isinstance(target, tuple) and target[0] in self._state.models.runs:
             self._state.choose(target, follow=True)
         if self.tabs.current not in USE_A_MODEL:

@@ -8,9 +8,10 @@ from ...app.models import ModelsState
 from ...app.places import Place
 from ...app.shares import SharesState
 from ...engine.analyses.shares.sentences import column_name, footing, usual_column
-from ...engine.analyses.shares.settings import PICKED, RANDOM, UNKNOWN, ShareSettings
-from ...engine.analyses.shares.use_case import Estimated
+from ...engine.analyses.shares.settings import ShareSettings
+from ...engine.analyses.shares.use_case import Estimated, Lack, Unanswered
 from ...engine.corpus.dates import AUTO
+from ...engine.corpus.settings import PICKED, RANDOM, UNKNOWN, ShapeSettings
 from ...engine.labels.annotations import Strategy
 from ..widgets.basics import Check, Choice, button, label, tip
 from ..widgets.layouts import column, panel, rule, scrolling
@@ -35,8 +36,11 @@ class ShareControls(QFrame):
         self.by = Choice("By", lambda: state.choose(by=self.by.currentData(), period=AUTO))
         self.period = self._setting("period", "Period")
         self.column = Choice("Show", column_chosen)
+        self._has_chosen_column = False
+        self.column.activated.connect(lambda: setattr(self, "_has_chosen_column", True))
         self.model = self._setting("model", "Model")
-        self.random = self._setting("random_labels", "Imported labels")
+        self.random = Choice("Imported labels", lambda: state.session.answer(self.random.currentData()))
+        self.random.setToolTip(tip(ShapeSettings.declaration("random_labels").help))
         self.margin = Choice("Wanted", lambda: state.choose(margin=float(self.margin.currentData())))
         self.by.setToolTip(tip(ShareSettings.declaration("by").help))
         self._forms = _form(self.by, self.period, self.column), _form(self.margin), _form(self.model, self.random)
@@ -82,21 +86,25 @@ class ShareControls(QFrame):
         self.by.keep_offering({"": "The whole corpus"} | {name: name for name in fields}, settings.by)
         self.period.keep_offering(dict(ShareSettings.declaration("period").choices or {}), settings.period)
         self.model.keep_offering(self._on_offer(), settings.model)
-        self.random.keep_offering(ANSWERS, settings.random_labels)
-        margins = {str(each): f"±{100 * each:g} points" for each in sorted({*MARGINS, settings.margin})}
+        answer = state.session.source.shape.random_labels if state.session.source else UNKNOWN
+        self.random.keep_offering(ANSWERS, answer)
+        margins = {
+            str(each): f"±{100 * each:g} point{'s' * (each != 0.01)}" for each in sorted({*MARGINS, settings.margin})
+        }
         self.margin.keep_offering(margins, str(settings.margin))
         if shares:
             columns = {each: column_name(shares, each) for each in range(shares.figures.value.shape[1])}
-            if columns != self._columns:
+            if columns != self._columns or not self._has_chosen_column:
                 self.column.offer(columns, usual_column(shares))
             self._columns = columns
         breakdown = shares.breakdown if shares else None
-        is_dated = bool(breakdown and breakdown.period) or (bool(settings.by) and not shares)
+        is_refused = isinstance(state.outcome, Unanswered) and state.outcome.lack is Lack.OTHER  # as too many days are
+        is_dated = bool(breakdown and breakdown.period) or (bool(settings.by) and is_refused)
         self._forms[0].setRowVisible(self.period, is_dated or settings.period != AUTO)
         self._forms[0].setRowVisible(self.column, breakdown is not None)
         is_census = bool(shares and shares.cross_fit is None)
         self._forms[2].setRowVisible(self.model, not is_census)
-        self._forms[2].setRowVisible(self.random, settings.random_labels != UNKNOWN and not is_census)
+        self._forms[2].setRowVisible(self.random, answer != UNKNOWN and not is_census)
         self._precision.setVisible(not is_census)
         self.outlook.setText(found.outlook if found else "")
         self.footing.setText(footing(shares) if shares else "")

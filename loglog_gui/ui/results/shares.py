@@ -10,10 +10,10 @@ from ...app.places import DocumentTarget, Place
 from ...app.shares import SharesState
 from ...app.workspace import Workspace
 from ...engine.analyses.shares.sentences import CLEAR, column_name, counted_sentence, is_mean, stated
-from ...engine.analyses.shares.settings import PICKED, RANDOM
 from ...engine.analyses.shares.shares import WHOLE, Shares
 from ...engine.analyses.shares.tables import documents_caption, share_table
 from ...engine.analyses.shares.use_case import Estimated, Lack, Unanswered
+from ...engine.corpus.settings import PICKED
 from .. import theme
 from ..page import WaysToOpen, ask_for_corpus
 from ..plots.estimates import Chart, EstimatePlot, Point
@@ -21,6 +21,7 @@ from ..widgets.basics import ElidedLabel, enlarger, label, say_or_hide
 from ..widgets.layouts import SnugScroll, card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.reader import Reader
+from ..widgets.sampling import QUESTION, RANDOM_MEANS, answers
 from ..widgets.segments import Segments
 from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
@@ -72,14 +73,10 @@ VIEWS = {
     "chart": ("Chart", "Each figure with its 95% interval. Click one to see its documents."),
     "table": ("Table", "The same in figures, beside the uncorrected count."),
     "differences": ("Differences", "Between each two groups, with 95% intervals."),
+    "check": ("The model's guess", "How the other model's labels fared against yours."),
 }
 MOST_CHARTED = 200  # classes; the commonest
 MOST_LINES = 6  # of findings and warnings; more are scrolled to
-QUESTION = "Were the labelled documents drawn at random?"
-RANDOM_MEANS = (
-    "Say no if they are the first rows of a sorted sheet, came from a search, or were chosen as good examples. "
-    "They will then teach the model, and you label a random few here."
-)
 
 
 class SharesView(QWidget):
@@ -98,14 +95,16 @@ class SharesView(QWidget):
         self.plot = EstimatePlot(state.jobs, "Shares")
         self.table = TableView(state.jobs, "Shares", stretch=["group", "class"])
         self.differences = TableView(state.jobs, "Differences", stretch=["group", "other"])
+        self.check = TableView(state.jobs, "The model's guess", stretch=["class"])
         self._views: dict[str, EstimatePlot | TableView] = {
             "chart": self.plot,
             "table": self.table,
             "differences": self.differences,
+            "check": self.check,
         }
         self._saves = {name: view.save_button() for name, view in self._views.items()}
         self._switched = QStackedWidget()
-        for view in (scrolling(self.plot), self.table, self.differences):
+        for view in (scrolling(self.plot), self.table, self.differences, self.check):
             self._switched.addWidget(view)
         self.documents = ShareDocuments(state)
         self._remarks = SnugScroll(panel(column(self.findings, self.warnings, spacing=4)), MOST_LINES)
@@ -141,9 +140,10 @@ class SharesView(QWidget):
         if lacking.lack is Lack.LABELS:
             self.stack.say("Too few random labels", lacking.reason, {"Label at random": self.controls.go_label})
         elif lacking.lack is Lack.ANSWER:
-            answers = {"Yes, at random": RANDOM, "No, or I don't know": PICKED}
-            actions = {text: partial(self._state.choose, random_labels=answer) for text, answer in answers.items()}
-            self.stack.say(QUESTION, f"{lacking.reason} {RANDOM_MEANS}", actions)
+            self.stack.say(QUESTION, f"{lacking.reason} {RANDOM_MEANS}", answers(self._state.session.answer))
+        elif lacking.lack is Lack.RANDOMNESS:
+            ways: dict[str, Callable[[], object]] = {"They were not": partial(self._state.session.answer, PICKED)}
+            self.stack.say("These labels do not look random", lacking.reason, ways)
         else:
             self.stack.say("These shares cannot be given", lacking.reason)
 
@@ -166,7 +166,7 @@ class SharesView(QWidget):
     def _point(self, shares: Shares, row: int, column: int) -> Point:
         estimate = shares.figures.at(row, column)
         name = column_name(shares, column) if row == WHOLE else shares.group_names[row - 1]
-        text = "no labels" if np.isnan(estimate.value) else stated(estimate, not is_mean(shares, column))
+        text = "too few labels" if np.isnan(estimate.value) else stated(estimate, not is_mean(shares, column))
         return Point(name, estimate, text, self._series(shares, column))
 
     def _chart(self, shares: Shares, column: int) -> Chart:
@@ -200,22 +200,27 @@ class SharesView(QWidget):
             "differences": CLEAR if shares.cross_fit else "",
         }
         self.warnings.say(found.warnings)
-        self._say(found.findings[0])
+        self._say()
+        self.kind.buttons["check"].setVisible(found.check is not None)
+        if found.check:
+            self.check.set_table(found.check.table(shares))
         self.differences.clear()
         self.kind.buttons["differences"].setVisible(shares.breakdown is not None)
         self._state.compare_groups(shares, column)
-        if not shares.breakdown and self.kind.value == "differences":
+        if self.kind.buttons[self.kind.value].isHidden():
             self.kind.buttons["chart"].setChecked(True)
         self._switch()
         self._pick(0 if shares.breakdown else self._charted[0])
 
-    def _say(self, *sentences: str) -> None:
-        self.findings.setText(" ".join(sentences))
+    def _say(self, of_groups: str = "") -> None:
+        assert self._shown
+        of_check = self._shown.check.sentence(self._shown.shares) if self._shown.check else ""
+        self.findings.setText(" ".join(filter(None, [self._shown.findings[0], of_groups, of_check])))
         self._remarks.fit()
 
     def _show_differences(self) -> None:
         if self._shown and (made := self._state.differences.value):
-            self._say(self._shown.findings[0], made[0])
+            self._say(made[0])
             self.differences.set_table(made[1])
 
     def _pick(self, place: int) -> None:

@@ -88,7 +88,7 @@ class TypedView(QWidget):
                 format(scores[each], ".1%" if sure else ".2f"),
                 session.series_of(model.classes, each),
             )
-            for each in model.task.listed(likeliest)
+            for each in model.task.listed([] if explanation.why_none else likeliest)
         ]
         self.scores.set_bars(bars, "Probability" if sure else "Score (not a probability)", shares=sure, ranked=not sure)
         self._stack.show_content()

@@ -32,7 +32,7 @@ def drawn(documents, labels, strength, seed=0):
 )
 def test_the_shares_are_ppi_pythons_on_the_same_predictions(task, labels, tmp_path):
     write_partly_labelled(tmp_path / "t.csv", labels=labels)
-    source = Source(str(tmp_path / "t.csv"), shape=ShapeSettings(task=task))
+    source = Source(str(tmp_path / "t.csv"), shape=ShapeSettings(task=task, random_labels="yes"))
     shares = estimate_shares(load_dataset(source, TextSettings(), Progress()), ShareSettings(), Progress()).shares
     y = shares.scheme.members[shares.corpus.targets.labels[shares.sample.rows]].astype(float)
     chances = shares.cross_fit.probabilities.astype(float)
@@ -56,12 +56,20 @@ def test_from_a_large_corpus_the_interval_nears_ppi_pythons(strength):
     assert np.ravel(ours.ends()) == pytest.approx([low.item(), high.item()], abs=0.001)
 
 
-@pytest.mark.parametrize(("hits", "labels"), [(0, 10), (1, 12), (17, 40), (40, 40)])
+@pytest.mark.parametrize(("hits", "labels"), [(0, 10), (4, 12), (17, 40), (40, 40)])
 def test_without_predictions_it_is_wilsons_interval(hits, labels):
     y = (np.arange(labels) < hits).astype(float)[:, None]
     one = Moments.of(y, np.zeros((10**6, 1)), np.arange(labels), np.zeros(10**6, int), 1)
     expected = scipy.stats.binomtest(hits, labels).proportion_ci(method="wilson")
     assert np.ravel(one.ends()) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("hits", [1, 2, 3])
+def test_after_a_few_hits_the_near_end_is_poissons(hits):
+    y = (np.arange(200) < hits).astype(float)[:, None]
+    low, high = np.ravel(Moments.of(y, np.zeros((10**6, 1)), np.arange(200), np.zeros(10**6, int), 1).ends())
+    assert scipy.stats.poisson.sf(hits - 1, 200 * low) == pytest.approx(0.025, abs=1e-3)
+    assert high == pytest.approx(scipy.stats.binomtest(hits, 200).proportion_ci(method="wilson").high, abs=1e-4)
 
 
 def test_at_each_end_the_sample_is_just_plausible():
@@ -83,7 +91,9 @@ def test_a_difference_without_a_model_is_newcombes(tmp_path):
         f"same,{'ab'[row % (3 + group) == 0] if row < 50 else ''},g{group}" for group in (0, 1) for row in range(9000)
     ]
     (tmp_path / "t.csv").write_text("\n".join(["text,label,group", *rows]))
-    dataset = load_dataset(Source(str(tmp_path / "t.csv")), TextSettings(), Progress())
+    dataset = load_dataset(
+        Source(str(tmp_path / "t.csv"), shape=ShapeSettings(random_labels="yes")), TextSettings(), Progress()
+    )
     shares = estimate_shares(dataset, ShareSettings(by="group", model="naive-bayes"), Progress()).shares
     found = shares.differences(np.array([1]), np.array([2])).at(0, 1)
     assert found == pytest.approx([4 / 50, *confint_proportions_2indep(17, 50, 13, 50, method="newcomb")], abs=1e-3)

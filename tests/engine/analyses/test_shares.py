@@ -21,13 +21,17 @@ def table(tmp_path):
     return tmp_path / "posts.csv"
 
 
+def shares_of(table, *flags):
+    return result("shares", table, *flags, "--random-labels", "yes")
+
+
 def by_key(records, key="share"):
     return {(each["group"], each.get("class")): each[key] for each in records}
 
 
 def test_the_command_and_the_api_give_shares_that_hold_the_truth(table):
     truth, ports = write_partly_labelled(table, 120, 600)
-    printed = result("shares", table, "--by", "Port", "--random-labels", "yes")
+    printed = shares_of(table, "--by", "Port")
     assert vars(ll.shares(ll.load_corpus(table), "port", random_labels=True)) == printed
     assert (printed["documents"], printed["labels"], printed["warnings"]) == (600, 120, [])
     assert len(printed["shares"]) == 9
@@ -46,34 +50,39 @@ def test_the_command_and_the_api_give_shares_that_hold_the_truth(table):
 
 def test_a_fully_labelled_corpus_is_counted_exactly(table):
     truth, ports = write_partly_labelled(table, 300, labels=["1", "2", "5"])
-    printed = result("shares", table, "--by", "port", "--task", "rating")
+    printed = shares_of(table, "--by", "port", "--task", "rating")
     for key in ("mean", "low", "high", "counted"):
         assert by_key(printed["means"], key)["north", None] == pytest.approx(truth[ports == "north"].astype(int).mean())
     assert by_key(printed["shares"], "high")[None, "5"] == pytest.approx((truth == "5").mean())
     assert (printed["margin"], printed["more_labels"], printed["warnings"]) == (0, 0, [])
 
 
-def test_unless_told_it_says_that_it_assumes_random_labels(table):
+def test_unless_told_it_asks_whether_the_labels_were_random(table):
     write_partly_labelled(table)
-    code, out, err = run("shares", table)
+    assert "60 documents that came with labels" in refusal("shares", table)
+    assert "--random-labels yes or no" in refusal("shares", table)
+    assert "at least 10 labels drawn at random" in refusal("shares", table, "--random-labels", "no")
+    code, out, _ = run("shares", table, "--random-labels", "yes")
     assert code == 0
-    assert "assume that the 60 labelled documents were drawn at random" in err
     assert "Uncorrected" in out
     assert "is biased" in out
-    assert "at least 10 labels drawn at random" in refusal("shares", table, "--random-labels", "no")
 
 
 @pytest.mark.parametrize(
     ("pick", "sign"),
     [
-        (lambda truth, ports: range(60), "lie together"),
         (lambda truth, ports: np.flatnonzero(ports == "north")[::3], "spread unevenly over “port”"),
         (lambda truth, ports: [*np.flatnonzero(truth == "sky"), *range(0, 300, 9)], "read differently"),
     ],
 )
-def test_labels_that_look_picked_are_doubted_even_if_said_to_be_random(pick, sign, table):
+def test_labels_that_look_picked_give_no_shares_even_if_said_to_be_random(pick, sign, table):
     write_partly_labelled(table, pick(*write_partly_labelled(table, ())))
-    assert sign in " ".join(result("shares", table, "--by", "port", "--random-labels", "yes")["warnings"])
+    assert sign in refusal("shares", table, "--by", "port", "--random-labels", "yes")
+
+
+def test_the_first_rows_of_a_shuffled_table_are_a_sample(table):
+    write_partly_labelled(table, range(60))
+    assert "lie together" in " ".join(shares_of(table)["warnings"])
 
 
 @pytest.mark.parametrize("model", ["", "svm:meaning=corpus"])
@@ -103,36 +112,42 @@ def test_a_fold_reads_its_labelled_and_unlabelled_documents_alike(table):
 
 def test_as_many_more_labels_as_it_asks_for_give_about_the_margin(table):
     write_partly_labelled(table, 80, 1500)
-    more = result("shares", table, "--margin", 0.04)["more_labels"]
+    more = shares_of(table, "--margin", 0.04)["more_labels"]
     write_partly_labelled(table, 80 + more, 1500)
-    assert result("shares", table)["margin"] == pytest.approx(0.04, abs=0.012)
+    assert shares_of(table)["margin"] == pytest.approx(0.04, abs=0.012)
 
 
 def test_a_group_without_labels_has_no_share_and_none_is_below_its_labels(table):
-    _, ports = write_partly_labelled(table, ())
-    write_partly_labelled(table, np.flatnonzero(ports == "north")[:-1])
-    printed = result("shares", table, "--by", "port")
+    write_partly_labelled(table, np.arange(0, 300, 2))
+    ports = np.array(["north", "south", "north", "south", "north", "north", *["east"] * 294])
+    header, *rows = table.read_text().splitlines()
+    table.write_text("\n".join([f"{header},quay", *map(",".join, zip(rows, ports, strict=True))]))
+    printed = shares_of(table, "--by", "quay")
     assert by_key(printed["shares"])["south", "sea"] is None
-    assert "No random label falls in “south”" in " ".join(printed["warnings"])
+    assert "Too few random labels fall in “south”" in " ".join(printed["warnings"])
     widths = [each["high"] - each["low"] for each in printed["shares"] if each["group"] == "north"]
     assert max(widths) <= 1 / (ports == "north").sum() + 1e-9
 
 
 def test_dates_are_grouped_and_the_table_is_saved(table, tmp_path):
     write_partly_labelled(table)
-    printed = result("shares", table, "--by", "day", "--period", "quarter", "-o", tmp_path / "shares.csv")
+    printed = shares_of(table, "--by", "day", "--period", "quarter", "-o", tmp_path / "shares.csv")
     with (tmp_path / "shares.csv").open(encoding="utf-8-sig") as file:
         saved = list(csv.DictReader(file))
     assert len({each["group"] for each in saved}) == 3
     assert [float(each["share"]) for each in saved] == pytest.approx([each["share"] for each in printed["shares"]])
     assert "share_low" in saved[0]
-    assert "nowhere" in refusal("shares", table, "--by", "nowhere")
-    assert "cannot give several" in refusal("shares", table, "--task", "several", "--model", "loglog-nb")
+    assert "nowhere" in refusal("shares", table, "--by", "nowhere", "--random-labels", "yes")
+    assert "cannot give several" in refusal(
+        "shares", table, "--task", "several", "--model", "loglog-nb", "--random-labels", "yes"
+    )
 
 
 def test_the_documents_behind_a_share_are_its_groups_and_come_labelled_first(table):
     truth, ports = write_partly_labelled(table)
-    shares = estimate_shares(open_dataset(table), ShareSettings(by="port"), Progress()).shares
+    shares = estimate_shares(
+        keeping_labels(open_dataset(table), range(300)), ShareSettings(by="port"), Progress()
+    ).shares
     listed = documents_behind(shares, 1 + shares.group_names.index("south"), 0)
     by = [listed.column("by").text(row) for row in listed.rows]
     assert set(ports[listed.rows]) == {"south"}
@@ -147,7 +162,7 @@ def test_the_documents_behind_a_share_are_its_groups_and_come_labelled_first(tab
 @pytest.mark.parametrize("labels", [["1", "1", "1"], ["1", "1", "2"]])
 def test_the_barest_labels_give_shares(task, labels, table):
     write_partly_labelled(table, 10, 40, labels)
-    printed = result("shares", table, "--task", task, "--by", "day", "--label-column", "label")
+    printed = shares_of(table, "--task", task, "--by", "day", "--label-column", "label")
     assert 0 < printed["shares"][0]["low"] < printed["shares"][0]["high"] <= 1
 
 
@@ -158,7 +173,7 @@ def test_a_drift_is_found_that_no_two_periods_show(tmp_path):
     labels = np.where(np.arange(2400) < 144, np.where(is_yes, "yes", "no"), "")
     rows = [f"word{row % 7},{label},2020-{months[row] + 1:02}-{row % 9 + 1:02}" for row, label in enumerate(labels)]
     (tmp_path / "t.csv").write_text("\n".join(["text,label,day", *rows]))
-    sentence = result("shares", tmp_path / "t.csv", "--by", "day", "--period", "month")["findings"][1]
+    sentence = shares_of(tmp_path / "t.csv", "--by", "day", "--period", "month")["findings"][1]
     assert "no two clearly differ" in sentence
     assert "before 2020-07" in sentence
     assert sentence.endswith("which is more than chance.")
@@ -166,4 +181,4 @@ def test_a_drift_is_found_that_no_two_periods_show(tmp_path):
 
 def test_keeping_groups_together_does_not_change_shares_from_documents_drawn_singly(table):
     write_partly_labelled(table)
-    assert result("shares", table, "--by", "port", "--group", "port") == result("shares", table, "--by", "port")
+    assert shares_of(table, "--by", "port", "--group", "port") == shares_of(table, "--by", "port")

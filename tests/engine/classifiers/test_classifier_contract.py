@@ -13,7 +13,7 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.classifiers.classifier import WordClassifier
 from loglog_gui.engine.classifiers.delta import Centres
-from loglog_gui.engine.classifiers.predictors import Ensemble, Linear
+from loglog_gui.engine.classifiers.predictors import Calibrated, Ensemble, Linear
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS, parse_classifier
 from loglog_gui.engine.evaluation.final_models import train_model
 from loglog_gui.engine.features.inputs import Inputs
@@ -80,6 +80,8 @@ def test_only_probabilities_look_like_probabilities(model):
 
 def contributions_by_hand(predictor, x):
     """Terms × classes for the counts `x`, by the formulas of docs/file-formats.md."""
+    if isinstance(predictor, Calibrated):
+        return predictor.slope * contributions_by_hand(predictor.predictor, x)
     if isinstance(predictor, Ensemble):
         total = np.zeros((len(x), 3))
         for member in predictor.members:

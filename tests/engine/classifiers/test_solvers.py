@@ -20,7 +20,7 @@ from loglog_gui.engine.distributions.scaled import ScaledLogLog
 from loglog_gui.engine.evaluation.final_models import train_model
 from loglog_gui.engine.features.inputs import Inputs
 from loglog_gui.engine.features.weighting import RAW
-from loglog_gui.engine.tasks.goal import Aim
+from loglog_gui.engine.tasks.goal import Aim, Goal
 from loglog_gui.engine.training.examples import Examples
 from loglog_gui.engine.training.fitting import Fitting
 from tests.support import dataset_of
@@ -68,7 +68,9 @@ def test_log_log_weighting_is_log_of_one_plus_x_over_b_at_unit_length(training):
 
 def test_naive_bayes_in_fractions():
     texts = ["Chinese Beijing Chinese", "Chinese Chinese Shanghai", "Chinese Macao", "Tokyo Japan Chinese"]
-    model = train_model(dataset_of(texts, "cccj"), parse_classifier("naive-bayes:alpha=1"), 0, Progress())
+    model = train_model(
+        dataset_of(texts, "cccj"), parse_classifier("naive-bayes:alpha=1"), 0, Progress(), goal=Goal(calibrate=False)
+    )
     china, japan = 3 / 4 * (6 / 14) ** 3 * (1 / 14) ** 2, 1 / 4 * (2 / 9) ** 5
     assert model.scores(["Chinese Chinese Chinese Tokyo Japan"])[0]["c"] == pytest.approx(
         china / (china + japan), rel=1e-5

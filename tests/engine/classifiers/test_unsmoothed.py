@@ -10,7 +10,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.naive_bayes import UNSMOOTHED
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.evaluation.final_models import train_model
-from tests.support import dataset_of, result, write_folder
+from tests.support import agree, dataset_of, result, write_folder
 
 TRAINING = {"a/1": "red red red rose", "b/1": "red sea", "c/1": "!"}
 TEXTS = ["red", "red " * 500 + "sea", "rose rose sea", "rose sea", "", "unknown"]
@@ -46,7 +46,7 @@ def test_evidence_and_exports_are_finite_and_agree(weighting, tmp_path):
     )
     counts = np.array([[text.split().count(term) for term in model.terms] for text in TEXTS], np.float32)
     labels, scores = session.run(["labels", "scores"], {"counts": counts})
-    assert labels.tolist() == model.predict(TEXTS)
+    assert agree(labels.tolist(), model.predict(TEXTS))
     np.testing.assert_allclose(scores, [list(each.values()) for each in model.scores(TEXTS)], atol=0.01)
 
 

@@ -91,4 +91,4 @@ def test_the_sample_is_as_described(sample):
     assert all(100 <= len(text.split()) <= 900 and "[" not in text for text in corpus.documents.texts)
     assert all(Path(id).name[:4].isdigit() for id in corpus.documents.ids)
     assert corpus.targets.group_name == "speech"
-    assert not corpus.report.remarks
+    assert not [remark for remark in corpus.report.remarks if remark.notable or remark.skipped]

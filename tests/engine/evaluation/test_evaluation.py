@@ -110,11 +110,11 @@ def test_a_class_of_one_document_counts_as_an_error_and_says_so():
     assert "“b”" in comparison.plan.notes[0]
 
 
-def test_test_documents_are_matched_by_name_and_shared_copies_reported():
+def test_test_documents_are_matched_by_name_and_a_copy_of_a_training_document_does_not_score():
     dataset = dataset_of(["red", "blue", "green", "green", "blue sky"], "abccb", tests=(3, 4))
     comparison = run(dataset, "naive-bayes")
-    assert comparison.results[0].predicted.tolist() == [2, 1]
-    assert "1 test document has an exact copy" in comparison.plan.notes[0]
+    assert comparison.results[0].predicted.tolist() == [1]
+    assert "1 test document has a copy in training" in comparison.plan.notes[0]
 
 
 def split_topics():
@@ -130,7 +130,15 @@ def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, kee
     [result] = comparison.results
     scores = evaluation_card(comparison, result)
     save_model(
-        train_model(dataset, classifier, 3, Progress(), scores, coverage=comparison.coverage(result)),
+        train_model(
+            dataset,
+            classifier,
+            3,
+            Progress(),
+            scores,
+            coverage=comparison.coverage(result),
+            slope=result.trials[0].slope,
+        ),
         tmp_path / "afresh",
     )
     if method == "test" and keep:

@@ -8,11 +8,13 @@ from scipy import special
 from sklearn import metrics as oracle
 
 import loglog_gui
+from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers import auto
 from loglog_gui.engine.classifiers.naive_bayes import NaiveBayes
 from loglog_gui.engine.classifiers.registry import parse_classifier
-from loglog_gui.engine.evaluation.plan import goal_notes
+from loglog_gui.engine.evaluation.final_models import train_model
+from loglog_gui.engine.evaluation.plan import require_hits
 from loglog_gui.engine.tasks.goal import Goal
 from loglog_gui.engine.training import search, tuning
 from loglog_gui.engine.training.fitting import fit, scores_of
@@ -65,7 +67,7 @@ def test_a_threshold_is_set_on_documents_that_their_model_never_saw():
     dataset = dataset_of([f"common w{number}x" for number in range(120)], labels)
     fitted = fit(dataset, parse_classifier("svm:C=100"), np.arange(120), 0, Progress(), goal=Goal(find="yes"))
     assert fitted.rule.offsets[1] > 0.5  # on their own scores, the hits are far above zero and need no help
-    calibrated = fit(dataset, parse_classifier("svm:C=100"), np.arange(120), 0, Progress(), goal=Goal(calibrate=True))
+    calibrated = train_model(dataset, parse_classifier("svm:C=100"), 0, Progress())
     assert calibrated.coverage[0].accuracy == pytest.approx(0.75, abs=0.05)
 
 
@@ -131,8 +133,8 @@ def test_a_model_says_when_training_cannot_vouch_for_its_goal(tmp_path):
     noise = corpus_of(write_rows(tmp_path / "t.csv", rows), "topic")
     [warning] = loglog_gui.train(noise, find="yes", precision=0.9).warnings
     assert "no threshold for “yes” could vouch for a precision of 90%" in warning
-    [warning] = loglog_gui.train(noise, find="yes").warnings
-    assert "15 documents of “yes”. A recall of 95% takes at least 19" in warning
+    with pytest.raises(loglog_gui.LogLogError, match="15 documents of “yes”, and a recall of 95% takes at least 19"):
+        loglog_gui.train(noise, find="yes")
     assert loglog_gui.train(noise, find="yes", recall=0.9).warnings == []
     assert loglog_gui.train(noise, find="no", precision=0.8).warnings == []
 
@@ -146,7 +148,8 @@ def test_the_baseline_finds_everything_if_that_meets_the_goal(wanted, label):
 
 def test_hits_that_a_queue_picked_vouch_for_no_recall():
     corpus = dataset_of([f"w{number}x" for number in range(60)], ["no", "yes"] * 30).corpus
-    assert goal_notes(corpus, Goal(find="yes"), [np.arange(60)]) == []
+    require_hits(corpus, Goal(find="yes"))
     picked = replace(corpus, targets=replace(corpus.targets, picked=np.arange(60) >= 10))
-    [note] = goal_notes(picked, Goal(find="yes"), [np.arange(60)])
-    assert "5 documents of “yes” drawn at random" in note
+    with pytest.raises(LogLogError, match=r"5 documents of “yes” drawn at random.*--recall 0.83"):
+        require_hits(picked, Goal(find="yes"))
+    require_hits(picked, Goal(find="yes", recall=0.83))

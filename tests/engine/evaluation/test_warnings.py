@@ -104,7 +104,7 @@ def test_the_first_news_is_that_nothing_beats_the_baseline(baseline):
 def test_what_holms_correction_did_is_not_blamed_on_the_corpus():
     # Six wins and no losses: p = 2/64 alone, and three times that as the least of three.
     comparison = comparison_of(Y_TRUE, {"majority": labels(0), "svm": labels(6), "logistic": labels(3)})
-    news, against_second, against_baseline = conclusions(comparison)
+    news, against_second, against_baseline, _ = conclusions(comparison)
     assert "(97.4%), after Holm's correction for several comparisons." in news
     assert against_second.endswith("cannot be told apart on this corpus (p = 0.5 after Holm's correction).")
     assert against_second.startswith("SVM and Logistic regression")

@@ -94,7 +94,7 @@ def test_the_search_takes_the_block_where_it_helps(few_dimensions):
     assert "meaning=corpus" in fitted.recipe[0][0]
 
 
-@pytest.mark.parametrize("texts", [["a", "b"], ["a b", "a b", "a b c"], ["", "a a", "a", ""]])
+@pytest.mark.parametrize("texts", [["a", "b"], ["a b", "a b", "a b c"], ["?", "a a", "a", "!"]])
 def test_corpora_too_small_to_have_a_meaning_still_train(texts):
     dataset = dataset_of(texts, ["x", "y", "y", "x"][: len(texts)])
     svm = replace(parse_classifier("svm"), meaning="corpus")

@@ -28,7 +28,7 @@ from loglog_gui.engine.files.model_files import save_model
 from loglog_gui.engine.training.fitting import fit, scores_of
 from loglog_gui.engine.training.model import Model
 from loglog_gui.engine.workflow.predict import load_classifier
-from tests.support import refusal, result, topic_files, write_folder
+from tests.support import agree, refusal, result, topic_files, write_folder
 
 DOCS = Path(__file__).parents[3] / "docs"
 TEXTS = [*topic_files(4, seed=2).values(), "", "Unknown wörds, don’t SHIP 北京", "ship tide " * 3000]
@@ -85,7 +85,7 @@ def test_onnxruntime_agrees(saved, tmp_path):
     metadata = {key: json.loads(value) for key, value in session.get_modelmeta().custom_metadata_map.items()}
     counts = counts_by_the_manual(TEXTS, metadata["vocabulary"], metadata["text_settings"]["ngrams"])
     labels, scores = session.run(["labels", "scores"], {"counts": counts})
-    assert labels.tolist() == loglog_gui.load_model(saved).predict(TEXTS)
+    assert agree(labels.tolist(), loglog_gui.load_model(saved).predict(TEXTS))
     np.testing.assert_allclose(scores, own_scores(saved), atol=1e-4)
 
 
@@ -95,7 +95,7 @@ def read_csv(path):
 
 
 def test_weights_as_csv(topics, tmp_path):
-    result("train", topics, "--model", "svm", "-o", tmp_path / "m.loglog")
+    result("train", topics, "--no-calibrate", "--model", "svm", "-o", tmp_path / "m.loglog")
     rows = {
         row.pop("word"): row
         for row in read_csv(

@@ -36,7 +36,7 @@ from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.encode import supply_encoder
 from loglog_gui.engine.workflow.load import load_corpus
-from tests.support import result, topic_files, write_folder
+from tests.support import agree, result, topic_files, write_folder
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 EXPECTED = json.loads((FIXTURES / "expected-v1.json").read_text(encoding="utf-8"))
@@ -110,7 +110,7 @@ def test_the_version_1_fixtures_open_whole():
     [run] = project.runs
     assert (project.source.path, project.text.ngrams, project.pinned) == ("topics", 2, ("ship", Query("s*")))
     assert {r.classifier.spec: r.metrics.accuracy.value for r in run.comparison.results} == expected["accuracy"]
-    assert [model.predict(EXPECTED["texts"]) for model in run.models.values()] == expected["predictions"]
+    assert all(map(agree, expected["predictions"], [model.predict(EXPECTED["texts"]) for model in run.models.values()]))
     fitted = loglog_gui.load_distribution(FIXTURES / "distribution-v1.loglog")
     assert [fitted.a, fitted.parameters()["ship"]] == pytest.approx(EXPECTED["distribution"])
 

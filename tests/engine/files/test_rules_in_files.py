@@ -21,7 +21,7 @@ from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.files.project import open_project, save_project
 from loglog_gui.engine.workflow.predict import load_classifier
-from tests.support import refusal, result
+from tests.support import agree, refusal, result
 from tests.task_support import NEW_TEXTS, corpus_of, review_rows, write_rows
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -68,7 +68,7 @@ def test_onnxruntime_follows_the_rule(saved, tmp_path):
     counts = counts_of(json.loads(session.get_modelmeta().custom_metadata_map["vocabulary"]))
     found = dict(zip((each.name for each in session.get_outputs()), session.run(None, {"counts": counts}), strict=True))
     labels = joined(model.classes, found["chosen"]) if model.task == "several" else found["labels"].tolist()
-    assert labels == model.predict(NEW_TEXTS)
+    assert agree(labels, model.predict(NEW_TEXTS))
     np.testing.assert_allclose(found["scores"], scores_of(model), atol=1e-5)
     if model.task == "rating":
         np.testing.assert_allclose(found["expected"], model.expected(NEW_TEXTS), atol=1e-5)
@@ -97,7 +97,7 @@ def test_the_csv_alone_gives_the_models_answers(saved, tmp_path):
         is_highest = np.eye(width, dtype=bool)[scores.argmax(axis=1)]
         chosen = (scores > 0) | (is_highest & ("(at least one)" in rows)) if model.task == "several" else is_highest
         labels = joined(classes, chosen)
-    assert labels == model.predict(NEW_TEXTS)
+    assert agree(labels, model.predict(NEW_TEXTS))
 
 
 def test_the_evidence_is_for_the_answer_that_the_rule_gives(saved):
@@ -113,7 +113,8 @@ def test_the_evidence_is_for_the_answer_that_the_rule_gives(saved):
 @pytest.mark.parametrize("name", EXPECTED["models"])
 def test_version_2_models_still_give_their_answers(name):
     model, expected = loglog_gui.load_model(FIXTURES / name), EXPECTED["models"][name]
-    assert (model.task, model.predict(EXPECTED["texts"])) == (expected["task"], expected["labels"])
+    assert model.task == expected["task"]
+    assert agree(expected["labels"], model.predict(EXPECTED["texts"]))
     assert model.scores(EXPECTED["texts"]) == [pytest.approx(each, abs=1e-5) for each in expected["scores"]]
     assert model.confidences(EXPECTED["texts"]) == pytest.approx(expected["confidences"], abs=1e-5)
 
@@ -126,14 +127,14 @@ def test_the_version_4_project_opens_whole_and_saves_as_it_was(tmp_path):
     first = open_project(FIXTURES / "project-v4.llproj", Progress())
     save_project(first, tmp_path / "p.llproj", Progress())
     for project in (first, open_project(tmp_path / "p.llproj", Progress())):
-        assert project.shares == ShareSettings(by="topic", random_labels="yes", margin=0.03)
+        assert (project.shares, project.source.shape.random_labels) == (ShareSettings(by="topic", margin=0.03), "yes")
         assert (project.evaluation.find, project.evaluation.recall) == ("sky", 0.9)
         for run, expected in zip(project.runs, EXPECTED["runs"], strict=True):
             comparison = run.comparison
             about = [run.name, comparison.task.kind, comparison.label_field, comparison.aim.measure]
             assert about == expected["about"]
             assert [comparison.figure(each).value for each in comparison.results] == pytest.approx(expected["figures"])
-            assert run.models[1].predict(EXPECTED["texts"]) == expected["labels"]
+            assert agree(expected["labels"], run.models[1].predict(EXPECTED["texts"]))
         assert prediction_records(project.batch.predictions) == EXPECTED["batch"]
     assert {each["label"] is None for each in EXPECTED["batch"]} == {True, False}
 

@@ -13,7 +13,7 @@ from loglog_gui.engine.files.records import edit_from_json, edit_json
 from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.log import LabelLog
 from loglog_gui.engine.labels.overlay import labelled_corpus
-from loglog_gui.engine.labels.snapshot import random_order
+from loglog_gui.engine.labels.sampling import random_order
 from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.workflow.load import load_corpus
 from tests.labelling_support import give, labels_of, pile, store_of
@@ -154,11 +154,11 @@ def test_a_models_labels_are_shown_but_are_not_the_truth(store):
 def test_every_document_is_as_likely_to_be_drawn_first_and_sorting_changes_nothing():
     texts = [f"text {row}" for row in range(10)] + ["a copy"] * 10
     corpus = dataset_of(texts).corpus
-    firsts = [random_order(corpus, seed)[0] for seed in range(2000)]
+    firsts = [random_order(corpus, seed)[0][0] for seed in range(2000)]
     assert stats.chisquare(np.bincount(firsts, minlength=20)).pvalue > 0.01
     turned = dataset_of(["added", *texts[::-1]]).corpus
-    drawn = [turned.documents.text(row) for row in random_order(turned, 0) if row]
-    assert drawn == [texts[row] for row in random_order(corpus, 0)]
+    drawn = [turned.documents.text(row) for row in random_order(turned, 0)[0] if row]
+    assert drawn == [texts[row] for row in random_order(corpus, 0)[0]]
 
 
 def test_only_the_random_sample_is_held_out_and_everything_else_trains():

@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 
 import loglog_gui
 from loglog_gui.engine.analyses.active_learning.queues import Guidance, next_picks
-from loglog_gui.engine.analyses.active_learning.ranking import rank
+from loglog_gui.engine.analyses.active_learning.ranking import rank, suggest
 from loglog_gui.engine.analyses.active_learning.use_case import labelling_model
 from loglog_gui.engine.analyses.classify.explanation import explain
 from loglog_gui.engine.base.progress import Progress
@@ -67,8 +67,10 @@ def assert_one_model(texts, truth, kind, labels, folder):
 
     export_model(labelling_model(dataset, pool, snapshot, Progress()), "loglog", folder / "page.loglog", Progress())
     model = loglog_gui.load_model(folder / "page.loglog")
-    assert model.predict(texts) == suggested
-    assert model.confidences(texts) == pytest.approx(said.confidence, abs=1e-4)
+    assert [label or "" for label in model.predict(texts)] == suggested
+    assert np.where([*map(bool, suggested)], model.confidences(texts), np.nan) == pytest.approx(
+        suggest(pool, snapshot, Progress()).confidence, abs=1e-4, nan_ok=True
+    )
 
     export_labels(lambda progress: pool, snapshot, {}, folder / "labels.csv", Progress())
     with (folder / "labels.csv").open(encoding="utf-8-sig", newline="") as file:

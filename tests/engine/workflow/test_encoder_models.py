@@ -94,7 +94,10 @@ def test_the_label_page_and_the_shares_use_it(synonyms, tiny, tmp_path):
         for word in (TOPICS if size < 6 else SYNONYMS)[topic].split()[: 4 if topic == "sea" else 2]
     ]
     table = write_folder(tmp_path, {"s.csv": "\n".join(["text,label", *rows])}) / "s.csv"
-    counted = {each["class"]: each["counted"] for each in result("shares", table, "--encoder", tiny)["shares"]}
+    counted = {
+        each["class"]: each["counted"]
+        for each in result("shares", table, "--random-labels=yes", "--encoder", tiny)["shares"]
+    }
     assert counted == pytest.approx({"farm": 40 / 130, "sea": 50 / 130, "sky": 40 / 130})
 
 

@@ -20,6 +20,7 @@ TITLES = {
     Strategy.SEARCH: "Search hits",
     Strategy.DOUBTED: "Probably mislabelled",
     Strategy.DISPUTED: "Disagreements",
+    Strategy.AGAIN: "Again, for new codes",
 }
 
 
@@ -50,7 +51,8 @@ def _first(rows: Ints, keys: Floats, count: int) -> Ints:
 
 
 def _is_open(snapshot: LabelSnapshot) -> Bools:
-    return ~(snapshot.is_known | snapshot.is_skipped | snapshot.corpus.targets.is_test)
+    targets = snapshot.corpus.targets
+    return ~(snapshot.is_known | snapshot.is_skipped | targets.is_test | targets.is_blank)
 
 
 def _random(snapshot: LabelSnapshot, count: int) -> Ints:
@@ -121,6 +123,8 @@ def next_picks(queue: Strategy, snapshot: LabelSnapshot, guidance: Guidance, cou
             rows = guidance.hits[_is_open(snapshot)[guidance.hits]][:count]
         case Strategy.DOUBTED if guidance.opinions:
             rows = _first(doubted_rows(snapshot, guidance.opinions), guidance.opinions.margins, count)
+        case Strategy.AGAIN:
+            rows = snapshot.to_read_again[~snapshot.is_skipped[snapshot.to_read_again]][:count]
         case Strategy.DISPUTED:
             rows = disputed_rows(snapshot)[:count]
     return [Pick(row, queue) for row in rows.tolist()]

@@ -45,20 +45,21 @@ def _gathered(pool: Pool, targets: Targets, folds: Iterable[Fold], answers: Call
         confidence[fold.rows] = fold.confidence
         margins[fold.rows] = fold.margins(targets.task, answers(fold))
         fits.append((fold.rows, fold.fitted))
+    confidence[pool.is_blind] = np.nan
     return Suggestions(pool, targets.scheme.outputs, tuple(names), labels, confidence, margins, fits)
 
 
-def _suggest(pool: Pool, targets: Targets, rows: Ints, progress: Progress) -> Suggestions | None:
+def _suggest(pool: Pool, targets: Targets, rows: Ints, progress: Progress, scaled: bool = False) -> Suggestions | None:
     """None until these documents have two labels."""
     if not targets.has_two_labels(rows):
         return None
-    fitted = pool.fit(targets, rows, progress.part(0, 0.5))
+    fitted = pool.fit(targets, rows, progress.part(0, 0.5), scaled=scaled)
     pieces = _pieces(pool, targets, fitted, progress.part(0.5, 1))
     return _gathered(pool, targets, pieces, lambda piece: piece.predicted)
 
 
 def suggest(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions | None:
-    return _suggest(pool, labelled_targets(snapshot), snapshot.known_rows, progress)
+    return _suggest(pool, labelled_targets(snapshot), snapshot.known_rows, progress, scaled=True)
 
 
 def rank(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions | None:
@@ -77,11 +78,11 @@ def rank(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions
     return replace(suggestions, margins=(blind or suggestions).margins)
 
 
-def second_opinions(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions:
+def second_opinions(pool: Pool, snapshot: LabelSnapshot, progress: Progress, scaled: bool = False) -> Suggestions:
     """For each labelled training document, from a model that saw neither it nor its group."""
     targets, rows = labelled_targets(snapshot), np.sort(snapshot.known_rows)
     splits = [split for split in k_folds(targets, rows, FOLDS, 0) if targets.has_two_labels(split[0])]
-    folds = pool.out_of_fold(targets, splits, progress)
+    folds = pool.out_of_fold(targets, splits, progress, scaled)
     return _gathered(pool, targets, folds, lambda fold: targets.scheme.answers(targets.labels[fold.rows]))
 
 

@@ -78,6 +78,11 @@ def _gain(scheme: Scheme, y_true: Array, later: Array, earlier: Array, sampling:
     return sampling.difference(*(scheme.task.influences(scheme, y_true, each) for each in (better, worse)))
 
 
+def _widened(score: Estimate, unseen: float, span: float) -> Estimate:
+    """The model may be right on all the draws that were skipped, or wrong on all."""
+    return Estimate(score.value, (1 - unseen) * score.low, (1 - unseen) * score.high + unseen * span)
+
+
 def cv_score(
     pool: Pool, snapshot: LabelSnapshot, progress: Progress, with_curve: bool = True, sample: Ints | None = None
 ) -> CvScore | None:
@@ -107,6 +112,8 @@ def cv_score(
     metrics = scheme.measure(y_true, y_pred[total], None, unit_ids, True)
     sampling = Sampling(unit_ids, metrics.inflation)
     given, drawn = (scheme.sizes(targets.class_sizes(rows)) for rows in (snapshot.known_rows, held_out))
+    skipped = int(np.count_nonzero(~snapshot.is_known[snapshot.drawn]))
+    unseen = skipped / (skipped + len(held_out))
     half = y_pred.get(total // 2)
     return CvScore(
         scheme=scheme,
@@ -114,9 +121,12 @@ def cv_score(
         sample=len(held_out),
         baseline=scheme.task.best_constant(scheme, y_true),
         missed=missed_in(metrics.confusion, scheme),
-        curve={size: scheme.task.score(scheme, y_true, each, sampling) for size, each in y_pred.items()},
+        curve={
+            size: _widened(scheme.task.score(scheme, y_true, each, sampling), unseen, scheme.span)
+            for size, each in y_pred.items()
+        },
         gain=None if half is None else _gain(scheme, y_true, y_pred[total], half, sampling),
-        skipped=int(np.count_nonzero(~snapshot.is_known[snapshot.draws[: snapshot.drawn]])),
+        skipped=skipped,
         reused=int(np.count_nonzero(~snapshot.is_chosen(Strategy.RANDOM)[held_out])),
         imported=0 if snapshot.in_sample[held_out].all() else len(snapshot.corpus.targets.labelled(held_out)),
         is_census=len(held_out) == len(snapshot.draws),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ...base.wording import counted, joined, listed
 from ...corpus.documents import Documents
 from ...corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus
 from ...corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
+from ...corpus.tables.names import names_a_models_labels
 from ...evaluation.advice import describe_missed
 from ...evaluation.plan import LEAST_SAMPLE
 from ...labels.annotations import Strategy
@@ -44,18 +46,26 @@ def with_interval(estimate: Estimate, measure: Measure | None = None) -> str:
     return "{} ({} to {})".format(*(figure(each, measure) for each in estimate))
 
 
+def blank_count(snapshot: LabelSnapshot) -> int:
+    """Of those with no label either."""
+    return int(np.count_nonzero(snapshot.corpus.targets.is_blank & (snapshot.labels == UNLABELLED)))
+
+
 def tally(snapshot: LabelSnapshot) -> str:
     drafts = int(np.count_nonzero(snapshot.is_draft))
-    return _labelled(snapshot) + (f". {drafts:,} {'has' if drafts == 1 else 'have'} a model's draft." if drafts else "")
+    others = {"a model's draft": drafts, "no text": blank_count(snapshot)}
+    more = [f"{number:,} {'has' if number == 1 else 'have'} {what}." for what, number in others.items() if number]
+    return " ".join([f"{_labelled(snapshot)}.", *more]) if more else _labelled(snapshot)
 
 
 def _labelled(snapshot: LabelSnapshot) -> str:
-    has_label = ~snapshot.wants_label
+    has_label = ~snapshot.wants_label & (snapshot.labels != UNLABELLED)
     given = {whose: int(np.count_nonzero(has_label & snapshot.is_by(source))) for source, whose in WHOSE.items()}
     parts = joined([f"{number:,} {whose}" for whose, number in given.items() if number])
+    total = len(snapshot) - blank_count(snapshot)
     if len(sources := [whose for whose, number in given.items() if number]) == 1:
-        return f"{given[sources[0]]:,} of {len(snapshot):,} labelled, all {sources[0]}"
-    return f"{sum(given.values()):,} of {len(snapshot):,} labelled" + (f": {parts}" if parts else "")
+        return f"{given[sources[0]]:,} of {total:,} labelled, all {sources[0]}"
+    return f"{sum(given.values()):,} of {total:,} labelled" + (f": {parts}" if parts else "")
 
 
 def off_scale_warning(snapshot: LabelSnapshot) -> str:
@@ -67,7 +77,8 @@ def off_scale_warning(snapshot: LabelSnapshot) -> str:
 def too_few_to_score(snapshot: LabelSnapshot, sample: int) -> str:
     """Empty once there are enough labels. `sample` counts those drawn at random."""
     if (wanted := LEAST_SAMPLE - sample) > 0:
-        return f"Only documents drawn at random can score the model. It needs {wanted} more of those."
+        again = ", read for every code" * (snapshot.unread is not None)
+        return f"Only documents drawn at random can score the model. It needs {wanted} more of those{again}."
     if np.count_nonzero(snapshot.class_sizes()) < 2:
         return f"The model needs {snapshot.task.words.two_unlike}. Search hits may find a rare one sooner."
     return ""
@@ -75,16 +86,17 @@ def too_few_to_score(snapshot: LabelSnapshot, sample: int) -> str:
 
 def toward_margin(headway: Headway) -> str:
     margin = f"a margin of ±{headway.margin * 100:.3g} points{' in every group' if headway.in_groups else ''}"
+    more = "more " * headway.is_further
     if headway.given >= headway.wanted:
-        return f"{counted(headway.given, 'more random label')} may be enough for {margin}."
-    return f"{headway.given:,} of about {headway.wanted:,} more for {margin}."
+        return f"That may be enough for {margin}."
+    return f"{headway.given:,} of {'about' if more else 'at most'} {headway.wanted:,} {more}for {margin}."
 
 
 def basis(cv_score: CvScore) -> str:
     which = counted(cv_score.sample, "document")
     which = f"all {which}" if cv_score.is_census else f"the {which} drawn at random"
     if cv_score.imported and not cv_score.is_census:
-        which += f" ({cv_score.imported:,} from the file, as you said on Results)"
+        which += f" ({cv_score.imported:,} from the file, which you said were random)"
     elif cv_score.reused and not cv_score.is_census:
         which += f" ({cv_score.reused:,} had a label when drawn)"
     baseline = cv_score.scheme.task.words.baseline.format(figure(cv_score.baseline, cv_score.measure))
@@ -123,8 +135,8 @@ def cv_score_warnings(cv_score: CvScore) -> list[str]:
     if cv_score.undrawn:
         warnings.append(f"The score says nothing of {listed(cv_score.undrawn, 3)}, which no random draw has met yet.")
     if cv_score.skipped:
-        draws = counted(cv_score.skipped, "random draw was", "random draws were")
-        warnings.append(f"{draws} skipped, so the score says nothing of documents like that.")
+        draws = counted(cv_score.skipped, "random draw has", "random draws have")
+        warnings.append(f"{draws} no label, which widens the interval.")
     return warnings
 
 
@@ -176,7 +188,8 @@ def other_columns(corpus: ShapedCorpus, row: int) -> str:
     """Without those that hold a label, which would sway the reader."""
     documents = corpus.documents
     labels = (*documents.columns.labels, corpus.targets.label_field, *(EXPORTED if is_export(documents.fields) else ()))
-    hidden = set(map(key_of, labels))
+    hidden = {key_of(name) for name in documents.fields if names_a_models_labels(name) or name.startswith("score: ")}
+    hidden.update(map(key_of, [*labels, corpus.guesses.field if corpus.guesses else ""]))
     cells = {
         name: " ".join(cells[row].split()) for name, cells in documents.fields.items() if key_of(name) not in hidden
     }
@@ -191,15 +204,20 @@ def quoted(snapshot: LabelSnapshot, label: str) -> str:
     return "no code" if label and label == snapshot.task.nothing else f"“{label}”"
 
 
+def unread_codes(snapshot: LabelSnapshot, row: int) -> list[str]:
+    return [] if snapshot.unread is None else list(compress(snapshot.outputs, snapshot.unread[row]))
+
+
 def why_shown(snapshot: LabelSnapshot, pick: Pick, queue: Strategy, sought: str) -> str:
     row = pick.row
     to_be, is_, _, is_labelled = snapshot.task.words.verbs
     reasons = {
-        Strategy.RANDOM: "Drawn at random to score the model, so there is no suggestion.",
+        Strategy.RANDOM: "Drawn at random, so there is no suggestion to sway you.",
         Strategy.USEFUL: "The model is least sure of this one.",
         Strategy.LIKELY: f"Of those unread, this is the most likely to {to_be} “{sought}”.",
         Strategy.SEARCH: "It has what you searched for.",
         Strategy.DOUBTED: "A model that had not seen it doubts its label.",
+        Strategy.AGAIN: f"It was labelled before there was {listed(unread_codes(snapshot, row), 3)}.",
     }
     if queue is Strategy.LIKELY:
         reasons[Strategy.RANDOM] = f"Drawn at random, until one document {is_} “{sought}” and one {is_} not."

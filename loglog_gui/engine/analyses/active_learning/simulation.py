@@ -16,7 +16,7 @@ from ...base.values import key_of
 from ...base.wording import counted, listed
 from ...corpus.shaping.folds import hold_out
 from ...corpus.shaping.targets import UNLABELLED, ShapedCorpus, Targets
-from ...evaluation.plan import training_rows
+from ...evaluation.plan import scored_test_rows, training_rows
 from ...features.dataset import Dataset
 from ...labels.annotations import Strategy
 from ...labels.log import LabelLog
@@ -94,7 +94,7 @@ class _Oracle:
     def __init__(self, corpus: ShapedCorpus, gold: Targets, seed: int, progress: Progress) -> None:
         self._gold = gold
         hidden = replace(gold, classes=(), labels=np.full(len(gold), UNLABELLED, np.int32), picked=None)
-        self.store = LabelStore(LabelLog(), replace(corpus, targets=hidden, renamed={}), progress, seed)
+        self.store = LabelStore(LabelLog(), replace(corpus, targets=hidden, renamed={}, guesses=None), progress, seed)
         self.warnings = []
         if unanswerable := gold.unlabelled(gold.train_rows).tolist():
             self.store.apply(self.store.skipping(unanswerable))
@@ -137,7 +137,7 @@ def _point(scheme: Scheme, labels: int, y_true: Array, y_pred: Array) -> Point:
 def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: Progress) -> Learning:
     corpus = _with_test_documents(dataset.corpus, settings.seed)
     gold = corpus.targets
-    test = gold.labelled(gold.test_rows)
+    test = scored_test_rows(gold)
     pool = Pool.for_labelling(replace(dataset, corpus=corpus), progress.part(0, 0.2))
     oracle = _Oracle(corpus, gold, settings.seed, progress)
     budget = settings.budget or USUAL_BUDGET

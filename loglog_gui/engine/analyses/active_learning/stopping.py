@@ -64,8 +64,9 @@ def assess(is_hit: Bools, is_fair: Bools, documents: int, recall: float) -> Scre
 
 
 def search_for(snapshot: LabelSnapshot, sought: int, recall: float) -> Screening:
-    """Skipped documents, and those that only a model has labelled, count as unread."""
+    """Skipped documents, a model's labels and those given before the code existed count as unread."""
     rows = snapshot.known_rows
+    rows = rows if snapshot.unread is None else rows[~snapshot.unread[rows, sought]]
     is_fair = snapshot.is_chosen(Strategy.RANDOM) | (snapshot.is_chosen(Strategy.LIKELY) & (snapshot.sought == sought))
     is_fair &= snapshot.corpus.targets.labels == UNLABELLED
     return assess(snapshot.scheme.has(snapshot.y_true[rows], sought), is_fair[rows], len(snapshot.draws), recall)

@@ -27,18 +27,18 @@ class Suggestions:
     pool: Pool
     outputs: tuple[str, ...]  # those that had been given
     classes: tuple[str, ...]  # what `labels` index; with several codes, perhaps sets that nobody has given
-    labels: Ints  # UNLABELLED where there is no suggestion
-    confidence: Floats  # as the model gives it anywhere: a probability, or for classes a margin
+    labels: Ints
+    confidence: Floats  # NaN where it has no suggestion, or cannot judge the text
     # On the side of the rule that the suggestion is on, or in a second opinion the label. The queues take the least.
     margins: Floats
     fits: Sequence[tuple[Ints, Fitted]] = ()  # each with the rows that it spoke for
 
     def name(self, row: int) -> str:
-        return "" if self.labels[row] == UNLABELLED else self.classes[int(self.labels[row])]
+        return "" if np.isnan(self.confidence[row]) else self.classes[int(self.labels[row])]
 
     def among(self, classes: Sequence[str]) -> Ints:
         """The labels under a later list of classes."""
-        return renumbered(self.labels, self.classes, classes)
+        return np.where(np.isnan(self.confidence), UNLABELLED, renumbered(self.labels, self.classes, classes))
 
     def classes_beside(self, snapshot: LabelSnapshot) -> tuple[str, ...]:
         """The snapshot's, and after them any further sets of its codes that are suggested."""

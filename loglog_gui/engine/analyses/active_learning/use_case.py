@@ -58,7 +58,7 @@ def labelling_model(dataset: Dataset, pool: Pool, snapshot: LabelSnapshot, progr
     dataset = replace(dataset, corpus=labelled_corpus(snapshot))
     targets = dataset.corpus.targets
     classifier = page_classifier(dataset.encoder, targets.task)
-    fitted = pool.standalone(pool.fit(targets, training_rows(dataset.corpus), progress.part(0, 0.2)))
+    fitted = pool.standalone(pool.fit(targets, training_rows(dataset.corpus), progress.part(0, 0.2), scaled=True))
     evaluation, coverage = _evaluation(dataset, pool, snapshot, classifier, progress.part(0.2, 0.9))
     return checked_model(
         replace(fitted, coverage=coverage), dataset, classifier, 0, evaluation, USUAL_GOAL, progress.part(0.9, 1)
@@ -69,7 +69,7 @@ def _unseen_suggestions(pool: Pool, snapshot: LabelSnapshot, progress: Progress)
     """For every document, from a model that was not trained on it."""
     if (suggestions := suggest(pool, snapshot, progress.part(0, 0.3))) is None:
         return None
-    opinions = second_opinions(pool, snapshot, progress.part(0.3, 1))
+    opinions = second_opinions(pool, snapshot, progress.part(0.3, 1), scaled=True)
     is_seen = snapshot.is_known & ~snapshot.corpus.targets.is_test
     classes = tuple(dict.fromkeys([*suggestions.classes, *opinions.classes]))
     labels = np.where(is_seen, opinions.among(classes), suggestions.among(classes))

@@ -23,18 +23,18 @@ def attribution_table(authorship: Authorship) -> Table:
     limit = f"Delta. Beyond {authorship.limit:.2f}, a text is unlike any of these authors."
     columns = [
         Column("document", "Text", [each.name for each in found]),
-        coded("author", "Nearest", order[:, 0], authorship.authors),
+        coded("author", "Nearest", np.where(is_unlike, -1, order[:, 0]), authorship.authors),
         Column("distance", "Distance", nearest[:, 0], ".2f", limit),
         coded("warning", "Warning", is_unlike - 1, ["unlike any of these"], UNLIKE),
         Column(
             "votes",
             "Passages",
-            votes[:, 0] / np.maximum(votes[:, 1], 1),
+            np.where(is_unlike, np.nan, votes[:, 0] / np.maximum(votes[:, 1], 1)),
             ".0%",
             "Of its passages, those that are nearest to the same author.",
-            shown=lambda row: "{:,} of {:,}".format(*votes[row]),
+            shown=lambda row: "" if is_unlike[row] else "{:,} of {:,}".format(*votes[row]),
         ),
-        coded("next_author", "Next", order[:, 1], authorship.authors),
+        coded("next_author", "Next", np.where(is_unlike, -1, order[:, 1]), authorship.authors),
         Column("next_distance", "Its distance", nearest[:, 1], ".2f"),
     ]
     return Table(columns, np.arange(len(found)))
@@ -62,9 +62,9 @@ def authorship_json(authorship: Authorship) -> dict[str, Any]:
     texts = [
         {
             "document": each.name,
-            "author": authors[each.author],
+            "author": None if each.is_unlike else authors[each.author],
             "distances": dict(zip(authors, each.distances.tolist(), strict=True)),
-            "votes": [authors[vote] for vote in each.votes.tolist()],
+            "votes": [] if each.is_unlike else [authors[vote] for vote in each.votes.tolist()],
             **({"warning": UNLIKE} if each.is_unlike else {}),
         }
         for each in authorship.attributions

@@ -20,6 +20,7 @@ from ...text.counts import DROPPED, Counts
 from ...text.excerpt import Highlight, Marked
 from ...text.tokens import token_spans
 from ...training.model import Model
+from .predictions import why_no_label
 
 MOST_MARKED_TOKENS = 50_000
 SIMILAR = 3
@@ -47,7 +48,7 @@ class Explanation:
 
     model: Model
     scores: Floats  # as shown
-    answer: str
+    answer: str  # empty where it cannot say
     # Among classes, the winner and another. Under `several`, both are the one code that is explained. Of a rating, the
     # highest step and the lowest.
     label: int
@@ -62,7 +63,7 @@ class Explanation:
     encoder_part: float | None = None  # of the lead
     similar: tuple[Similar, ...] = ()  # the nearest first
     misfit: str = ""  # that the encoder fits this text badly
-    is_unlike: bool = False  # far from every class
+    why_none: str = ""
 
     @property
     def sides(self) -> tuple[str, str]:
@@ -136,10 +137,12 @@ def explain(
     contributions = model.predictor.contributions(own).astype(float) @ signs
     terms = [model.terms[column] for column in own.indices]
     marks = _marks(text, model, counts, dict(zip(terms, (contributions / own.data).tolist(), strict=True)), progress)
+    known = model.known_tokens(counts)
+    [cannot_say] = model.cannot_say([text], raw, known, counts.words_in())
     return Explanation(
         model=model,
         scores=model.shown(raw)[0],
-        answer=names[answer],
+        answer="" if cannot_say else names[answer],
         label=label,
         rival=rival,
         lead=lead,
@@ -148,16 +151,18 @@ def explain(
         contributions=contributions,
         marked=Marked(text, marks),
         tokens=len(counts.stream.counted()[0]),
-        known_tokens=int(model.known_tokens(counts)[0]),
+        known_tokens=int(known[0]),
         encoder_part=float(model.predictor.encoder_scores(vectors)[0] @ signs) if model.encoder else None,
         similar=_similar(model, vectors[0], labelled) if labelled else (),
         misfit=model.misfit([text]),
-        is_unlike=bool(model.is_unlike(raw)[0]),
+        why_none=why_no_label(int(known[0]), int(counts.words_in()[0])) if cannot_say else "",
     )
 
 
 def answer_heading(explanation: Explanation) -> str:
     rule = explanation.model.rule
+    if explanation.why_none:
+        return "Cannot say"
     if (expected := expected_ratings(rule, explanation.scores)) is not None:
         return f"{explanation.answer} (expected {expected:.2f})"
     if rule.sought is not None and explanation.answer == explanation.model.classes[rule.sought]:
@@ -179,6 +184,8 @@ def parts_of_lead(explanation: Explanation) -> str:
 
 
 def lead_sentence(explanation: Explanation) -> str:
+    if explanation.why_none:
+        return ""
     classes = explanation.model.classes
     lead = explanation.lead
     parts = _parts(explanation)

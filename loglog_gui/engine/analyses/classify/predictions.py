@@ -15,6 +15,7 @@ from ...base.errors import LogLogError
 from ...base.lazy import lazy
 from ...base.progress import Progress
 from ...base.wording import counted, listed
+from ...classifiers.delta import UNLIKE
 from ...classifiers.predictors import scores_in_pieces
 from ...corpus.documents import Texts
 from ...corpus.shaping.targets import ShapedCorpus
@@ -23,7 +24,7 @@ from ...runtime.cluster import Cluster
 from ...tasks.rules import expected_ratings
 from ...tasks.task import Scheme
 from ...text.tokens import SizedTexts
-from ...training.model import Model
+from ...training.model import LEAST_KNOWN, Model
 
 BATCH = 20_000  # documents
 
@@ -45,11 +46,17 @@ class Predictions:
     confidence: Floats  # a probability if the model has them, else a margin
     least_confidence: float = 0.0  # a document with less is left to a person
     misfit: str = ""  # that the model's encoder fits these texts badly
-    unlike: frozenset[int] = frozenset()  # the rows that are far from every class
+    unlike: frozenset[int] = frozenset()  # the rows that it cannot judge, and so gives no label
 
     @lazy
     def is_unsure(self) -> Bools:
-        return self.confidence < self.least_confidence
+        """Or beyond judging."""
+        is_unsure = self.confidence < self.least_confidence
+        is_unsure[list(self.unlike)] = True
+        return is_unsure
+
+    def why_unlabelled(self, row: int) -> str:
+        return why_no_label(int(self.known[row]), int(self.tokens[row])) if row in self.unlike else ""
 
     @lazy
     def sure_rows(self) -> Ints:
@@ -89,13 +96,21 @@ class Predictions:
     def warning(self) -> str:
         coverage = coverage_warning(self.model, self.known[self.rows], self.tokens[self.rows])
         names = listed([self.ids[row] for row in sorted(self.unlike)], 3)
-        unlike = f"Unlike any of the classes, and so perhaps of none: {names}." if names else ""
+        number = counted(len(self.unlike), "document gets", "documents get")
+        unlike = f"{number} no label, being too unlike what the model has seen: {names}." if names else ""
         return " ".join(filter(None, [coverage, self.misfit, unlike]))
 
 
-def unknown_words_warning(known: int, tokens: int) -> str:
+def why_no_label(known: int, tokens: int) -> str:
     if not tokens:
-        return "There are no words here, so the label is only the model's default."
+        return "There are no words here to go by."
+    is_foreign = known <= LEAST_KNOWN * tokens
+    return (
+        f"The model knows {f'only {known / tokens:.0%}' if known else 'none'} of these words." if is_foreign else UNLIKE
+    )
+
+
+def unknown_words_warning(known: int, tokens: int) -> str:
     if known * 2 >= tokens:
         return ""
     how_many = f"only {known / tokens:.0%}" if known else "none"
@@ -107,9 +122,6 @@ def coverage_warning(model: Model, known: Ints, tokens: Ints) -> str:
     if not model.terms or (model.encoder and tokens.any()):  # an encoder knows words that training never saw
         return model.stemmer_warning
     unknown = unknown_words_warning(int(known.sum()), int(tokens.sum()))
-    if not unknown and (blind := int(np.count_nonzero(known == 0))):
-        documents = counted(blind, "document has", "documents have")
-        unknown = f"{documents} no word that the model knows, and got its default label."
     return f"{unknown} {model.stemmer_warning}".strip()
 
 
@@ -118,7 +130,7 @@ def _score(model: Model, texts: SizedTexts, vectors: Floats, progress: Progress)
     counts = model.count(texts, progress.part(0, 0.9))
     progress.report(0.9, "Classifying")
     scores = scores_in_pieces(model.predictor, Inputs(counts.arranged(model.columns), vectors), progress)
-    return scores, model.known_tokens(counts), np.diff(counts.stream.counted()[1])
+    return scores, model.known_tokens(counts), counts.words_in()
 
 
 def _scored_batches(
@@ -144,6 +156,7 @@ def classify(
     for batch, scored in zip(batches, _scored_batches(model, batches, progress, cluster), strict=True):
         raw[batch.rows], known[batch.rows], tokens[batch.rows] = scored
     labels, names = model.labels(raw)
+    texts = Texts(corpus.documents, rows)
     return Predictions(
         model,
         corpus,
@@ -156,6 +169,6 @@ def classify(
         tokens,
         names,
         model.confidence(raw),
-        misfit=model.misfit(Texts(corpus.documents, rows)),
-        unlike=frozenset(rows[model.is_unlike(raw[rows])].tolist()),
+        misfit=model.misfit(texts),
+        unlike=frozenset(rows[model.cannot_say(texts, raw[rows], known[rows], tokens[rows])].tolist()),
     )

@@ -8,9 +8,7 @@ import numpy as np
 
 from ...base.table import Column, Table, coded
 from ...base.wording import counted
-from ...classifiers.delta import UNLIKE
 from ...corpus.shaping.targets import ShapedCorpus
-from ...evaluation.card import stated_score
 from ...training.out_of_fold import STEPS
 from ..summary import opening_column
 from .predictions import Predictions
@@ -58,10 +56,10 @@ def _label_columns(predictions: Predictions) -> list[Column]:
     answers = [coded("predicted", "Predicted", np.where(is_unsure, -1, predictions.labels), predictions.names)]
     if predictions.least_confidence:
         help = "The model's best guess for a document that is left to you."
-        answers.append(coded("unsure", "Unsure", np.where(is_unsure, predictions.labels, -1), predictions.names, help))
+        guesses = np.where(confidence < predictions.least_confidence, predictions.labels, -1)
+        answers.append(coded("unsure", "Unsure", guesses, predictions.names, help))
     if predictions.unlike:
-        is_unlike = np.isin(np.arange(len(known)), list(predictions.unlike))
-        answers.append(coded("warning", "Warning", is_unlike - 1, ["unlike any of these"], UNLIKE))
+        answers.append(Column("warning", "Why none", predictions.why_unlabelled, help="Why it gets no label."))
     if (expected := predictions.expected) is not None:
         answers.append(
             Column("expected", "Expected", expected, ".2f", "The mean of the steps, by their probabilities.")
@@ -126,7 +124,7 @@ def prediction_records(predictions: Predictions) -> list[dict[str, object]]:
         if expected is not None:
             record["expected"] = float(expected[row])
         if row in predictions.unlike:
-            record["warning"] = UNLIKE
+            record["warning"] = predictions.why_unlabelled(row)
         records.append(record)
     return records
 
@@ -137,10 +135,7 @@ def finding_sentence(predictions: Predictions) -> str:
     if (sought := model.rule.sought) is None or predictions.least_confidence:  # the unsure have a sentence of their own
         return ""
     flagged = f"{predictions.sizes[sought]:,} of {len(predictions.rows):,} are flagged as “{model.classes[sought]}”."
-    recall, precision = (stated_score(model, measure) for measure in ("recall", "precision"))
-    if not (recall and precision):
-        return flagged
-    return f"{flagged} When tested, that found {recall} of the class; {precision} of the flags were right."
+    return f"{flagged} How many it missed here is not known until some are checked at random."
 
 
 def unsure_steps(predictions: Predictions) -> list[float]:
@@ -157,7 +152,7 @@ def unsure_sentence(predictions: Predictions) -> str:
     left = len(predictions.rows) - len(predictions.sure_rows)
     sentence = f"{left:,} of {counted(len(predictions.rows), 'document')} left to you."
     if not (table := predictions.model.coverage):
-        return f"{sentence} The accuracy of the rest is unknown: train the model again with calibration to learn it."
+        return f"{sentence} The accuracy of the rest is unknown, since no held-out documents have shown it."
     tested = max((each for each in table if each.confidence <= least), default=table[0])
     if (sought := predictions.model.rule.sought) is not None:
         caught = f"{tested.caught:.0%} (at least {tested.least_caught:.0%}) of “{predictions.model.classes[sought]}”"

@@ -7,60 +7,119 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from ...base.arrays import Floats, Ints
-from ...base.errors import LogLogError
+from ...base.arrays import Bools, Floats, Ints
+from ...base.lazy import lazy
+from ...base.wording import counted
 from ...corpus.breakdown import Breakdown
+from ...corpus.series import members_of
+from ...corpus.settings import PICKED
+from ...corpus.shaping.targets import UNLABELLED
 from ...evaluation.plan import LEAST_SAMPLE
-from ...labels.overlay import picked
+from ...labels.sampling import crossed, read_in_order, strata_of
 from ...labels.snapshot import LabelSnapshot
 from .estimator import labels_without_a_model
-from .settings import PICKED, ShareSettings
 
 SUSPICIOUS = 0.001  # the chance of each false alarm
 LEAST_EXPECTED = 5  # labels of a group, for the chi-squared law to hold
+STRAY = 0.02  # of the documents; a stratum that is no larger can go without labels, and only widens the intervals
+
+
+def _drawn_by_part(snapshot: LabelSnapshot, parts: Ints) -> Bools:
+    is_drawn = np.zeros(len(parts), bool)
+    for places in members_of(parts, int(parts.max(initial=-1)) + 1):
+        is_drawn[places[: snapshot.reach(places)]] = True
+    return is_drawn
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    rows: Ints  # of the corpus, rising
-    documents: int  # that it was drawn from
-    imported: int  # of its labels, those from the source; 0 if LogLog itself drew them all
-    left_out: int  # labels that only teach the model
-    skipped: int  # draws that were passed over
+    """Arrays of rows are rising."""
+
+    frame: Ints  # the rows that it was drawn from
+    strata: Ints  # of those
+    rows: Ints  # drawn and labelled
+    skipped: Ints  # drawn, and with no label
+    imported: int = 0  # of its labels, those from the source; 0 if LogLog itself drew them all
+    left_out: int = 0  # labels that only train the model
+    is_read: Bools | None = None  # `rows` × the snapshot's codes, if any was made late
 
     @classmethod
-    def of(cls, snapshot: LabelSnapshot, settings: ShareSettings) -> Sample:
-        is_known = snapshot.is_known & ~snapshot.corpus.targets.is_test
-        documents = len(snapshot.corpus.targets.train_rows)
-        if (known := int(is_known.sum())) == documents:
-            return cls(np.flatnonzero(is_known), documents, 0, 0, 0)
-        is_fair = snapshot.in_sample if settings.random_labels == PICKED else is_known & ~picked(snapshot)
-        rows = np.flatnonzero(is_fair)
-        is_taken_on_trust = (is_fair & ~snapshot.in_sample).any()
-        imported = len(snapshot.corpus.targets.labelled(rows)) if is_taken_on_trust else 0
-        skipped = int(np.count_nonzero(~snapshot.is_known[snapshot.draws[: snapshot.drawn]]))
-        return cls(rows, documents, imported, known - len(rows), skipped)
+    def of(cls, snapshot: LabelSnapshot) -> Sample:
+        targets, draws, parts = snapshot.corpus.targets, snapshot.draws, snapshot.parts
+        is_known, in_file = snapshot.is_known[draws], targets.labels[draws] != UNLABELLED
+        if targets.random_labels == PICKED:  # however they were picked, they are all that there is of their own stratum
+            parts = crossed(parts, in_file)
+        is_drawn = _drawn_by_part(snapshot, parts)
+        is_trusted = np.isin(draws, targets.scorable(targets.train_rows)) & is_known & ~is_drawn
+        is_drawn |= is_trusted
+        # A late code is unread in a run of the earlier documents, which later ones would break up.
+        is_apart = (np.bincount(parts, is_trusted) > 0) | (snapshot.unread is not None)
+        strata = strata_of(parts, is_drawn, is_apart)
+        is_sampled = is_drawn & is_known
+        order = np.argsort(draws)
+        is_read = None
+        if snapshot.unread is not None:
+            is_read = np.zeros((len(draws), len(snapshot.outputs)), bool)
+            for places in members_of(strata, int(strata.max()) + 1):
+                places = places[is_sampled[places]]  # noqa: PLW2901
+                is_read[places] = read_in_order(snapshot.unread[draws[places]])
+            is_read = is_read[order][is_sampled[order]]
+        imported = int(np.count_nonzero(in_file & is_sampled)) if is_trusted.any() else 0
+        rows, skipped = (np.sort(draws[each]) for each in (is_sampled, is_drawn & ~is_known))
+        return cls(draws[order], strata[order], rows, skipped, imported, int(is_known.sum()) - len(rows), is_read)
+
+    @property
+    def documents(self) -> int:
+        return len(self.frame)
 
     @property
     def is_census(self) -> bool:
-        return len(self.rows) == self.documents
+        return len(self.rows) == self.documents and self.is_read is None
+
+    @lazy
+    def sizes(self) -> tuple[Ints, Ints]:
+        """Each stratum's documents and labels."""
+        documents = np.bincount(self.strata)
+        return documents, np.bincount(self.strata[np.searchsorted(self.frame, self.rows)], minlength=len(documents))
+
+    @property
+    def counted(self) -> int:
+        """Of its labels, those of a stratum that has them all, and so needed no draw."""
+        documents, labels = self.sizes
+        return int(labels[labels == documents].sum())
+
+    @property
+    def drawn(self) -> int:
+        return len(self.rows) - self.counted
 
     def why_too_few(self, margin: float) -> str:
         """Empty if there are enough for any shares at all."""
-        have = len(self.rows)
-        if have >= LEAST_SAMPLE or self.is_census:
+        documents, labels = self.sizes
+        least = np.minimum(documents, LEAST_SAMPLE)
+        is_short = (labels < least) & (documents > STRAY * self.documents)
+        if not self.documents:
+            return "No document has any text."
+        if not is_short.any():
             return ""
-        least = min(LEAST_SAMPLE, self.documents)
-        wanted = max(labels_without_a_model(self.documents, margin), least)
+        size, have, needed = (int(each[is_short].sum()) for each in (documents, labels, least))
+        wanted = min(max(labels_without_a_model(size, margin), needed) - have, self.unlabelled)
+        points = f"±{margin * 100:.3g} points"
+        if size + self.counted > (1 - STRAY) * self.documents:
+            others = self.left_out + self.counted
+            since = f" The {others:,} others are no random sample of today's documents." if others else ""
+            return (
+                f"Shares need at least {needed} labels drawn at random, and you have {have or 'none'}.{since} At most "
+                f"{wanted:,} more from the Label page's Random queue would give a margin of {points}."
+            )
         return (
-            f"Shares need at least {least} labels drawn at random, and you have {have or 'none'}. "
-            f"At most {wanted - have:,} more from the Label page's Random queue would give a margin of "
-            f"±{margin * 100:.3g} points."
+            f"{counted(size, 'document')} came after the first draws, and {have or 'none'} of them "
+            f"{'has' if have < 2 else 'have'} a random label. They need {needed} for any shares, and at most "
+            f"{wanted:,} more for {points} of their own. The Random queue shows them first."
         )
 
-    def require_enough(self, margin: float) -> None:
-        if reason := self.why_too_few(margin):
-            raise LogLogError(reason)
+    @property
+    def unlabelled(self) -> int:
+        return self.documents - len(self.rows) - self.left_out
 
 
 def sampled_units(groups: Ints, places: Ints) -> Ints | None:
@@ -72,7 +131,8 @@ def sampled_units(groups: Ints, places: Ints) -> Ints | None:
     return own if 2 * is_whole[own].sum() > len(places) else None
 
 
-def _is_one_block(places: Ints, documents: int) -> bool:
+def is_one_block(places: Ints, documents: int) -> bool:
+    """As the first rows of a shuffled table are too, so this alone proves nothing."""
     span = int(places[-1] - places[0]) + 1
     return bool(len(places) * np.log(span / documents) + np.log(len(places)) < 2 * np.log(SUSPICIOUS))
 
@@ -100,13 +160,12 @@ def _reads_differently(probabilities: Floats, places: Ints) -> bool:
 def doubt_of_randomness(places: Ints, probabilities: Floats, groups: Ints, breakdown: Breakdown | None) -> str:
     """Empty unless the sample looks picked. `places` index `probabilities` and `groups`."""
     signs = {
-        "lie together in one part of the source": _is_one_block(places, len(probabilities)),
         f"are spread unevenly over “{breakdown.field if breakdown else ''}”": _is_uneven(groups, places),
         "read differently from the rest": _reads_differently(probabilities, places),
     }
     if not (found := [sign for sign, is_there in signs.items() if is_there]):
         return ""
     return (
-        f"The labelled documents {', and '.join(found)}. Unless they were drawn at random from all the documents, "
-        "these shares may be wrong by more than their intervals say."
+        f"The labelled documents {', and '.join(found)}, by more than chance. Say that they were not drawn at random "
+        "(--random-labels no), and label a random few on the Label page."
     )

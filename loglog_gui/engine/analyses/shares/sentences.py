@@ -5,13 +5,15 @@ from math import comb
 
 import numpy as np
 
+from ...base.arrays import Bools
 from ...base.uncertainty import Estimate
 from ...base.wording import counted, joined, listed
 from ...corpus.breakdown import BLANK, NO_DATE, Breakdown
-from .sample import doubt_of_randomness
-from .settings import UNKNOWN
+from .checking import Check
+from .sample import is_one_block
 from .shares import WHOLE, Shares
 
+MOST_SEARCHED = 30  # groups
 MOST_NAMED = 5  # classes in a sentence
 LEAST_FOR_TREND = 4  # periods
 FEW_LABELS = 10  # of a group
@@ -28,11 +30,22 @@ def column_name(shares: Shares, column: int) -> str:
 
 
 def usual_column(shares: Shares) -> int:
-    """The one to show first: a rating's mean, the commonest class, or the rarer of two."""
+    """The one to show first: a rating's mean, the rarer of two classes, or the one that most surely differs by group.
+
+    Failing that, the commonest.
+    """
     if shares.mean_column is not None:
         return shares.mean_column
     whole = shares.figures.value[WHOLE]
-    return int(whole.argmin() if shares.is_mirrored else whole.argmax())
+    if shares.is_mirrored:
+        return int(whole.argmin())
+    if 2 <= (groups := len(shares.group_names)) <= MOST_SEARCHED:
+        first, second = (each.ravel() for each in np.meshgrid(*[np.arange(1, groups + 1)] * 2))
+        # Any class could have been the one, so all are allowed for.
+        least_gaps = np.nan_to_num(shares.differences(first, second, comb(groups, 2) * len(whole)).low).max(axis=0)
+        if least_gaps.max() > 0:
+            return int(least_gaps.argmax())
+    return int(np.nan_to_num(whole).argmax())
 
 
 def stated(estimate: Estimate, as_share: bool = True, unit: str = "%") -> str:
@@ -43,12 +56,16 @@ def stated(estimate: Estimate, as_share: bool = True, unit: str = "%") -> str:
 
 
 def whole_sentence(shares: Shares) -> str:
-    documents = counted(len(shares.rows), "document")
+    documents = counted(len(shares.rows), "document") + " with text" * bool(shares.blank)
     if (mean := shares.mean_column) is not None:
         is_or_seems = "is estimated at" if shares.cross_fit else "is"
         return f"The mean rating of the {documents} {is_or_seems} {stated(shares.figures.at(WHOLE, mean), False)}."
     verb = shares.scheme.task.words.verbs[2]
-    order = np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist()
+    order = [
+        each for each in np.argsort(-shares.figures.value[WHOLE], kind="stable").tolist() if not shares.is_unread[each]
+    ]
+    if not order:
+        return f"No code's share of the {documents} can be given yet."
     named = len(order) if len(order) == MOST_NAMED + 1 else MOST_NAMED
     first, *others = (
         f"{stated(shares.figures.at(WHOLE, each))} {verb} “{shares.scheme.outputs[each]}”" for each in order[:named]
@@ -114,7 +131,8 @@ def groups_sentence(shares: Shares, column: int) -> str:
 
 
 def findings(shares: Shares) -> list[str]:
-    return list(filter(None, [whole_sentence(shares), groups_sentence(shares, usual_column(shares))]))
+    checked = check.sentence(shares) if (check := Check.of(shares)) else ""
+    return list(filter(None, [whole_sentence(shares), groups_sentence(shares, usual_column(shares)), checked]))
 
 
 def footing(shares: Shares) -> str:
@@ -122,12 +140,19 @@ def footing(shares: Shares) -> str:
     sample = shares.sample
     if shares.cross_fit is None:
         return "Every document is labelled, so these are exact counts of this corpus, with no margin of error."
-    random = counted(len(sample.rows), "label")
+    random = counted(sample.drawn, "label")
     sentences = [f"The model's predictions are corrected by {random} drawn at random. Intervals are at 95%."]
-    if sample.imported and shares.settings.random_labels != UNKNOWN:
+    if sample.counted:
+        sentences.append(f"Another {sample.counted:,} count only for their own documents.")
+    if len(shares.moments.strata) > 1 + bool(sample.counted):
+        sentences.append(
+            "Documents that could be drawn at different times are estimated apart, and weighted by their number."
+        )
+    sentences.append(f"Anything that no draw has met is at most {shares.unmet:.1%}.")
+    if sample.imported:
         sentences.append(f"Those from the source ({sample.imported:,}) were stated to be random.")
     if sample.left_out:
-        sentences.append(f"{counted(sample.left_out, 'other label teaches', 'other labels teach')} the model only.")
+        sentences.append(f"{counted(sample.left_out, 'other label trains', 'other labels train')} the model only.")
     return " ".join(sentences)
 
 
@@ -135,7 +160,7 @@ def counted_sentence(shares: Shares, column: int | None = None) -> str:
     """How wrong the plain count would have been, by default for the class where it is worst."""
     if shares.cross_fit is None:
         return ""
-    gaps = np.abs(shares.counted - shares.figures.value)[WHOLE, : len(shares.scheme.outputs)]
+    gaps = np.nan_to_num(np.abs(shares.counted - shares.figures.value))[WHOLE, : len(shares.scheme.outputs)]
     worst = int(gaps.argmax()) if column is None or is_mean(shares, column) else column
     return (
         f"{COUNTS_ARE_BIASED} Uncorrected, the model behind these shares gives {shares.counted[WHOLE, worst]:.1%} for "
@@ -151,7 +176,12 @@ def more_labels_sentence(shares: Shares) -> str:
     now = f"The shares' margin of error is ±{shares.margin * 100:.1f} points"
     widths = np.nan_to_num(shares.figures.high - shares.figures.low)[1:, : len(shares.scheme.outputs)]
     sentences = [f"{now} overall, and up to ±{50 * widths.max():.0f} in a group." if widths.size else f"{now}."]
-    if whole:
+    first = ["read the earlier documents again"] * (shares.sample.is_read is not None)
+    first += ["label the skipped ones"] * bool(len(shares.sample.skipped))
+    if first and shares.margin > shares.settings.margin:
+        then = f", and then give about {counted(whole, 'more random label')}" if whole else ""
+        sentences.append(f"For {wanted}, {joined(first)}{then}.")
+    elif whole:
         sentences.append(f"About {counted(whole, 'more random label')} would make it {wanted}.")
     if each:
         sentences.append(f"For {wanted} in every group it takes about {each:,} more in all.")
@@ -159,35 +189,44 @@ def more_labels_sentence(shares: Shares) -> str:
 
 
 def _thin_groups(shares: Shares) -> list[str]:
-    labels = shares.moments.labels[1:, 0]
+    labels = shares.moments.labels[1:].max(axis=1)
     is_open = labels < shares.moments.documents[1:, 0]
     sentences = []
-    if none := [shares.group_names[each] for each in np.flatnonzero(is_open & np.isnan(shares.figures.value[1:, 0]))]:
-        sentences.append(f"No random label falls in {listed(none, 3)}, so no share can be given there.")
+    if none := [
+        shares.group_names[each] for each in np.flatnonzero(is_open & np.isnan(shares.figures.value[1:]).all(axis=1))
+    ]:
+        sentences.append(f"Too few random labels fall in {listed(none, 3)}, so no share can be given there.")
     if few := [shares.group_names[each] for each in np.flatnonzero(is_open & (labels > 0) & (labels < FEW_LABELS))]:
         sentences.append(f"Fewer than {FEW_LABELS} random labels fall in {listed(few, 3)}: go by the intervals there.")
     return sentences
 
 
+def _late_codes(shares: Shares, is_read: Bools) -> list[str]:
+    """Of those that lack a tenth of the sample, or more."""
+    read = is_read.sum(axis=0)
+    names = [
+        f"“{name}” in {read[code]:,} of {len(is_read):,}" + ", too few for a share" * bool(shares.is_unread[code])
+        for code, name in enumerate(shares.scheme.outputs)
+        if read[code] <= 0.9 * len(is_read) or shares.is_unread[code]
+    ]
+    late = joined(names[:MOST_NAMED]) if names else ""
+    return [f"A code counts only in documents read since it was made: {late}. Read the rest again."] * bool(names)
+
+
 def share_warnings(shares: Shares) -> list[str]:
     sample = shares.sample
     warnings = []
-    if sample.imported and shares.settings.random_labels == UNKNOWN:
-        warnings.append(
-            f"These shares assume that the {sample.imported:,} labelled documents were drawn at random. "
-            "If they were picked in any other way, the shares are wrong. Say which it was (random-labels)."
-        )
-    if shares.cross_fit and sample.imported and shares.unit_ids is None:
-        warnings.append(
-            doubt_of_randomness(shares.places, shares.cross_fit.probabilities, shares.groups, shares.breakdown)
-        )
+    if shares.cross_fit and sample.imported and is_one_block(shares.places, len(shares.rows)):
+        warnings.append("The labelled documents lie together in one part of the source, which must have been shuffled.")
+    if sample.is_read is not None:
+        warnings += _late_codes(shares, sample.is_read)
     if shares.cross_fit and shares.unit_ids is not None:
         groups = counted(len(np.unique(shares.unit_ids)), "whole group")
         warnings.append(f"The labels cover {groups} by {shares.corpus.targets.group_name}, which widens the intervals.")
-    if sample.skipped:
-        skipped = counted(sample.skipped, "document drawn at random was", "documents drawn at random were")
-        warnings.append(f"{skipped} skipped. If those differ from the rest, the shares are biased.")
-    if tests := len(shares.corpus) - len(shares.rows):
+    if len(sample.skipped):
+        skipped = counted(len(sample.skipped), "document drawn at random was", "documents drawn at random were")
+        warnings.append(f"{skipped} skipped, and could be anything. Label them to narrow the intervals.")
+    if tests := len(shares.corpus) - len(shares.rows) - shares.blank:
         warnings.append(f"{counted(tests, 'test document is', 'test documents are')} left out of the shares.")
     remarks = shares.breakdown.remarks if shares.breakdown else ()
     return [*filter(None, warnings), *_thin_groups(shares), *remarks]

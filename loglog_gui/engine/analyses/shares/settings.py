@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from ...base.settings import Settings, setting
 from ...corpus.dates import AUTO, PERIODS
 
-UNKNOWN, RANDOM, PICKED = "unknown", "yes", "no"
-
 
 @dataclass(frozen=True)
 class ShareSettings(Settings):
@@ -15,12 +13,6 @@ class ShareSettings(Settings):
         AUTO, "Period", "How finely to group a date.", choices={each: each.title() for each in PERIODS}
     )
     model: str = setting("", "Model", "The classifier whose predictions are corrected. Default: the Label page's.")
-    random_labels: str = setting(
-        UNKNOWN,
-        "Random labels",
-        "Whether the documents that came with labels were drawn at random.",
-        choices={UNKNOWN: "Not said", RANDOM: "Drawn at random", PICKED: "Not drawn at random"},
-    )
     margin: float = setting(
         0.05, "Wanted margin", "Say how many more random labels would give this margin of error.", bounds=(0.001, 0.5)
     )

@@ -45,7 +45,7 @@ def _share_columns(shares: Shares, cells: tuple[Ints, Ints]) -> list[Column]:
         _estimates(key, key.title(), shares.figures, cells, format, "Corrected by the random labels; 95% interval."),
         Column("counted", "Uncorrected", shares.counted[cells], format, COUNTS_ARE_BIASED),
         Column("documents", "Documents", moments.documents[rows, 0].astype(int), ",", "All, of whatever class."),
-        Column("labels", "Labels", moments.labels[rows, 0].astype(int), ",", "Those drawn at random."),
+        Column("labels", "Labels", moments.labels[cells].astype(int), ",", "Those drawn at random."),
     ]
 
 
@@ -60,7 +60,7 @@ def share_table(shares: Shares, column: int | None = None) -> Table:
 
 
 def _pairs(shares: Shares) -> tuple[Ints, Ints]:
-    rows = np.flatnonzero(~np.isnan(shares.figures.value[:, 0]))[1:].tolist()
+    rows = np.flatnonzero(~np.isnan(shares.figures.value).all(axis=1))[1:].tolist()
     first, second = (
         np.array([*(combinations(rows, 2) if len(rows) <= MOST_PAIRED else pairwise(rows))], int).reshape(-1, 2).T
     )

@@ -9,17 +9,19 @@ import numpy as np
 
 from ...base.errors import LogLogError
 from ...base.progress import Progress
-from ...base.wording import counted
 from ...classifiers.registry import parse_classifier
 from ...corpus.breakdown import break_down
+from ...corpus.settings import UNKNOWN
+from ...evaluation.plan import SAY_WHICH, only_if_random
 from ...features.dataset import Dataset
-from ...labels.overlay import labelled_corpus
+from ...labels.overlay import labelled_corpus, labelled_targets
 from ...labels.snapshot import LabelSnapshot
 from ...training.pool import Pool, PoolMaker
+from .checking import Check
 from .cross_fit import CrossFit, Folds, classifier_folds, cross_fitted
-from .sample import Sample
+from .sample import Sample, doubt_of_randomness
 from .sentences import counted_sentence, findings, more_labels_sentence, share_warnings
-from .settings import UNKNOWN, ShareSettings
+from .settings import ShareSettings
 from .shares import Shares
 from .tables import share_records
 
@@ -33,10 +35,12 @@ class Estimated:
     warnings: list[str]
     outlook: str  # the margin of error, and what more labels would make it
     bias: str  # of the uncorrected count
+    check: Check | None  # of another model's labels
 
     def to_json(self) -> dict[str, Any]:
         shares = self.shares
         whole, each = shares.more_labels
+        accuracy = self.check.accuracy if self.check else None
         return {
             **share_records(shares),
             "documents": len(shares.rows),
@@ -44,6 +48,12 @@ class Estimated:
             "margin": shares.margin,
             "more_labels": whole,
             "more_labels_by_group": each,
+            "blank": shares.blank,
+            "unmet": shares.unmet,
+            "predictions_accuracy": accuracy.value if accuracy else None,
+            "predictions_accuracy_low": accuracy.low if accuracy else None,
+            "predictions_accuracy_high": accuracy.high if accuracy else None,
+            "predictions": list(self.check.table(shares).flat().records()) if self.check else [],
             "findings": self.findings,
             "warnings": self.warnings,
         }
@@ -52,7 +62,12 @@ class Estimated:
 class Lack(Enum):
     LABELS = auto()
     ANSWER = auto()  # to whether the imported labels were drawn at random
+    RANDOMNESS = auto()  # they were said to be, but do not look it
     OTHER = auto()
+
+
+class NotRandom(LogLogError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -73,73 +88,91 @@ def _cross_fit(
         folds = partial(pool(progress.part(0, 0.5)).out_of_fold, targets)
         progress = progress.part(0.5, 1)
     progress.report(0, "Predicting every document")
-    return cross_fitted(targets, sample.rows, folds, settings.seed, progress)
+    return cross_fitted(dataset.corpus, sample, folds, settings.seed, progress)
 
 
 def _can_reuse(earlier: Shares, dataset: Dataset, sample: Sample, settings: ShareSettings) -> bool:
     same_model = (earlier.settings.model, earlier.settings.seed) == (settings.model, settings.seed)
     same_labels = earlier.corpus.fingerprint == dataset.corpus.fingerprint
+    same_labels &= earlier.scheme.labels == dataset.corpus.targets.classes and dataset.corpus.guesses is None
+    same_labels &= earlier.corpus.guesses is None
     return same_model and same_labels and np.array_equal(earlier.sample.rows, sample.rows)
 
 
-def estimate_shares(
+def _estimate(
     dataset: Dataset,
     settings: ShareSettings,
+    sample: Sample,
+    pool: PoolMaker,
+    earlier: Shares | None,
     progress: Progress,
-    snapshot: LabelSnapshot | None = None,
-    pool: PoolMaker | None = None,
-    earlier: Shares | None = None,
 ) -> Estimated:
-    """`snapshot` has any labels given in LogLog. `earlier`, of the same features, spares predicting again."""
-    snapshot = snapshot or LabelSnapshot.of(dataset.corpus)
-    dataset = replace(dataset, corpus=labelled_corpus(snapshot))
     corpus = dataset.corpus
     if settings.model and (reason := parse_classifier(settings.model).why_not(corpus.targets.task)):
         raise LogLogError(reason)
-    breakdown = (
-        break_down(corpus.documents, settings.by, settings.period, progress.part(0, 0.05)) if settings.by else None
-    )
-    sample = Sample.of(snapshot, settings)
-    sample.require_enough(settings.margin)
-    if not corpus.targets.scheme.outputs:
+    by = settings.by
+    breakdown = break_down(corpus.documents, by, settings.period, progress.part(0, 0.05)) if by else None
+    if not corpus.targets.scheme.sizes(corpus.targets.class_sizes()).any():
         raise LogLogError("No document has a code yet, so there are no shares to give.")
-    rows = corpus.targets.train_rows
+    rows = sample.frame
     if sample.is_census:
         cross_fit = None
-        rows = np.arange(len(corpus)) if snapshot.is_known.all() else rows
+        known = corpus.targets.labelled(np.arange(len(corpus)))
+        is_whole = corpus.targets.is_blank[corpus.targets.unlabelled(np.arange(len(corpus)))].all()
+        rows = known if is_whole else known[~corpus.targets.is_test[known]]
     elif earlier and _can_reuse(earlier, dataset, sample, settings):
         cross_fit = earlier.cross_fit
     else:
-        pool = pool or partial(Pool.for_labelling, dataset)
         cross_fit = _cross_fit(dataset, sample, settings, pool, progress.part(0.05, 0.95))
     uses_encoder = cross_fit and (not settings.model or parse_classifier(settings.model).uses_encoder)
     shares = Shares(corpus, settings, sample, rows, cross_fit, breakdown, dataset.encoder if uses_encoder else None)
+    is_simple = sample.imported and shares.unit_ids is None and len(shares.moments.strata) == 1
+    doubt = (
+        is_simple
+        and cross_fit
+        and doubt_of_randomness(shares.places, cross_fit.probabilities, shares.groups, breakdown)
+    )
+    if doubt:
+        raise NotRandom(doubt)
     warnings = [*share_warnings(shares), *(dataset.encoder_warnings if shares.encoder else [])]
-    return Estimated(shares, findings(shares), warnings, more_labels_sentence(shares), counted_sentence(shares))
-
-
-def open_question(sample: Sample, settings: ShareSettings) -> str:
-    if not sample.imported or settings.random_labels != UNKNOWN:
-        return ""
-    labelled = counted(sample.imported, "document")
-    return f"Shares are right only if the {labelled} that came with labels were drawn at random from all of them."
+    check = Check.of(shares)
+    return Estimated(shares, findings(shares), warnings, more_labels_sentence(shares), counted_sentence(shares), check)
 
 
 def ask_for_shares(
     dataset: Dataset,
     settings: ShareSettings,
     progress: Progress,
-    snapshot: LabelSnapshot,
+    snapshot: LabelSnapshot | None = None,
     pool: PoolMaker | None = None,
     earlier: Shares | None = None,
 ) -> Estimated | Unanswered:
-    """For a front that can ask the user, and so need assume nothing."""
-    sample = Sample.of(snapshot, settings)
+    """`snapshot` has any labels given in LogLog. `earlier`, of the same features, spares predicting again."""
+    snapshot = snapshot or LabelSnapshot.of(dataset.corpus)
+    sample = Sample.of(snapshot)
     if reason := sample.why_too_few(settings.margin):
-        return Unanswered(Lack.LABELS, reason)
-    if question := open_question(sample, settings):
-        return Unanswered(Lack.ANSWER, question)
+        guesses = snapshot.corpus.guesses
+        of_guesses = f"“{guesses.field}” holds a model's guesses, whose counts are biased. " if guesses else ""
+        return Unanswered(Lack.LABELS, of_guesses + reason)
+    if sample.imported and snapshot.corpus.targets.random_labels == UNKNOWN:
+        return Unanswered(Lack.ANSWER, only_if_random(sample.imported))
+    targets = labelled_targets(snapshot, with_unused=True)
+    if guesses := snapshot.corpus.guesses:
+        guesses = replace(guesses, names=tuple(map(snapshot.name_of, guesses.scheme.outputs)))
+    dataset = replace(dataset, corpus=replace(labelled_corpus(snapshot), targets=targets, guesses=guesses))
+    if sample.is_read is not None:
+        sample = replace(sample, is_read=sample.is_read[:, list(map(snapshot.outputs.index, targets.scheme.outputs))])
     try:
-        return estimate_shares(dataset, settings, progress, snapshot, pool, earlier)
+        return _estimate(dataset, settings, sample, pool or partial(Pool.for_labelling, dataset), earlier, progress)
     except LogLogError as refusal:
-        return Unanswered(Lack.OTHER, str(refusal))
+        return Unanswered(Lack.RANDOMNESS if isinstance(refusal, NotRandom) else Lack.OTHER, str(refusal))
+
+
+def estimate_shares(
+    dataset: Dataset, settings: ShareSettings, progress: Progress, snapshot: LabelSnapshot | None = None
+) -> Estimated:
+    """For a front that cannot ask."""
+    found = ask_for_shares(dataset, settings, progress, snapshot)
+    if isinstance(found, Unanswered):
+        raise LogLogError(f"{found.reason} {SAY_WHICH}" if found.lack is Lack.ANSWER else found.reason)
+    return found

@@ -25,6 +25,8 @@ def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[R
         *_misread(corpus),
         *_unlabelled(corpus),
         *_duplicates(corpus),
+        *_units(corpus),
+        *_guessed(corpus),
     ]
 
 
@@ -94,8 +96,7 @@ def _unlabelled(corpus: ShapedCorpus) -> Iterator[Remark]:
 
 def _duplicates(corpus: ShapedCorpus) -> Iterator[Remark]:
     is_copy = corpus.targets.originals != np.arange(len(corpus))
-    is_empty = corpus.documents.locators[corpus.targets.originals, 1] == 0  # and reported as that
-    for row in np.flatnonzero(is_copy & ~is_empty).tolist():
+    for row in np.flatnonzero(is_copy & ~corpus.targets.is_blank).tolist():
         first = int(corpus.targets.originals[row])
         label = corpus.targets.label(row)
         first_label = corpus.targets.label(first)
@@ -105,3 +106,18 @@ def _duplicates(corpus: ShapedCorpus) -> Iterator[Remark]:
             reason += f", but labelled “{label}” instead of “{first_label}”"
             remedy = "Check which label is right."
         yield Remark(corpus.documents.ids[row], f"{reason}.", remedy)
+
+
+def _units(corpus: ShapedCorpus) -> Iterator[Remark]:
+    targets = corpus.targets
+    if copies := int(np.count_nonzero(targets.copies != targets.originals)):
+        reason = f"{counted(copies, 'document is', 'documents are')} much the same as an earlier one."
+        yield Remark(corpus.documents.name, reason, "They are kept, and stay in one fold with it.")
+
+
+def _guessed(corpus: ShapedCorpus) -> Iterator[Remark]:
+    if corpus.guesses:
+        reason = f"“{corpus.guesses.field}” is taken as a model's guess, to be checked against labels drawn at random."
+        remedy = "If people gave those labels, set “A model's guess” to none (--predictions none)."
+        is_all = not corpus.targets.classes
+        yield Remark(corpus.documents.name, reason, remedy, notable=is_all)

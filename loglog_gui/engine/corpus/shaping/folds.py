@@ -11,10 +11,10 @@ from .targets import Targets
 
 
 def unit_ids_of(targets: Targets, rows: Ints) -> Ints:
-    """Number the sets of rows joined by a group or by the same text, in order of first row."""
-    # A graph of the rows, in which each points to the first with its group and the first with its text.
+    """Number the sets of rows joined by a group or by their texts, in order of first row."""
+    # A graph of the rows, in which each points to the first with its group and the first that is related to it.
     firsts = []
-    for key in (targets.groups, targets.originals):
+    for key in (targets.groups, targets.related):
         _, first, member = np.unique(key[rows], return_index=True, return_inverse=True)
         firsts.append(first[member])
     for alone, other in (firsts, firsts[::-1]):

@@ -1,14 +1,19 @@
 """From the labels as written to the names that the user wants: one spelling each, renamed, merged or left out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...base.errors import LogLogError
-from ...base.values import key_of, normalise_value
+from ...base.values import key_of, loose_key, normalise_value
 from ...base.wording import counted, listed
 from ...tasks.names import MISSING_MARKS
 from ..report import Fix, Remark
 from ..settings import ShapeSettings
+
+_AROUND_A_GUESS = re.compile(
+    r"""\A[\s*"'`]*(?:(?:label|class|category|answer|sentiment|code)s? ?: *)?[\s*"'`]*|[\s*"'`.]+\Z""", re.IGNORECASE
+)
 
 
 def _named(settings: ShapeSettings) -> set[str]:
@@ -113,3 +118,19 @@ def without_absent(name: str, labels: Sequence[str], settings: ShapeSettings) ->
     gone |= {each: "left out" for each in settings.exclude if each not in exclude}
     remarks = [Remark(name, f"The class “{each}”, which was {how}, is no longer there.") for each, how in gone.items()]
     return settings.replace(rename=rename, exclude=exclude), remarks
+
+
+def guessed_labels(cells: Sequence[str], settings: ShapeSettings) -> list[str]:
+    """Another model's, under the names that the user gave. What is no step of a rating counts as no guess."""
+    task = settings.as_task
+    plain = [_AROUND_A_GUESS.sub("", cell) for cell in cells]
+    labels, _ = task.read(as_meant(plain, settings))
+    usable = set(task.usable(task.name_sizes(labels)))
+    names = {name: name if name in usable else "" for name in ("", *task.name_sizes(labels))}
+    commonest = {loose_key(name): name for name, _ in reversed(task.name_sizes(labels).most_common()) if name in usable}
+    names |= {name: commonest[loose_key(name)] for name in usable}
+    keys = set(map(key_of, usable))
+    renamed = _renamings(sorted(usable), [pair for pair in settings.rename if _cuts(pair, keys)])
+    names |= {name: renamed[key_of(names[name])] for name in usable if key_of(names[name]) in renamed}
+    new = {label: task.renamed(label, names) or "" for label in set(labels)}
+    return [new[label] for label in labels]

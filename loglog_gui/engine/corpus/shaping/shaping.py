@@ -1,13 +1,13 @@
 """From the documents as read to the corpus as the user wants it: classes, groups, filters and passages."""
 
 import hashlib
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
 
-from ...base.arrays import Array, Bools, Ints
+from ...base.arrays import Array, Bools, Ints, first_positions
 from ...base.errors import LogLogError
 from ...base.progress import Progress
 from ...base.values import key_of, merge_spellings
@@ -15,19 +15,22 @@ from ...base.wording import counted, listed
 from ...tasks.codes import read_codes
 from ...tasks.multiclass import Multiclass
 from ...tasks.names import codes_in
-from ...tasks.task import Task
-from ..builder import DIGEST_BYTES, Collection, digest
-from ..documents import Documents
+from ...tasks.task import Scheme, Task
+from ..builder import Collection
+from ..documents import DIGEST_BYTES, Documents, digest
 from ..fields import field_values
 from ..filters import apply_filters, read_condition
 from ..report import ImportReport, Remark
-from ..settings import NONE, ShapeSettings
+from ..settings import NONE, PICKED, ShapeSettings
 from ..splitting import split_passages
-from ..tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys
+from ..tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys, is_export
+from ..tables.names import NO_LABEL_WORDS, names_a_models_labels, words_of
+from .copies import find_copies
 from .findings import findings
-from .naming import missing_remarks, new_labels, read_labels, without_absent
+from .grouping import THREAD, nested_column, threads
+from .naming import guessed_labels, missing_remarks, new_labels, read_labels, without_absent
 from .proposing import propose_task
-from .targets import UNLABELLED, LabelSource, ShapedCorpus, Targets
+from .targets import UNLABELLED, Guesses, LabelSource, ShapedCorpus, Targets, with_answer
 
 T = TypeVar("T")
 
@@ -37,12 +40,6 @@ def _taken(values: Sequence[T], rows: Ints) -> list[T]:
     return list(values) if is_all else [values[row] for row in rows.tolist()]
 
 
-def _first_positions(values: Iterable[Hashable]) -> Ints:
-    """For each value, the position at which it first occurs."""
-    first: dict[Hashable, int] = {}
-    return np.array([first.setdefault(value, position) for position, value in enumerate(values)], np.int64)
-
-
 def _first_with_digest(digests: Array) -> Ints:
     """The same for rows of 16 bytes, with no object for each."""
     halves = digests.view(np.uint64)
@@ -50,7 +47,7 @@ def _first_with_digest(digests: Array) -> Ints:
     is_shared = np.diff(halves[order, 0]) == 0
     sharing = np.union1d(order[:-1][is_shared], order[1:][is_shared])
     first = np.arange(len(digests))
-    first[sharing] = sharing[_first_positions(digests[row].tobytes() for row in sharing)]
+    first[sharing] = sharing[first_positions(digests[row].tobytes() for row in sharing)]
     return first
 
 
@@ -59,7 +56,7 @@ def labels_before_renaming(
 ) -> tuple[list[str], dict[str, list[str]], list[Remark]]:
     """Each document's label, the ways in which a class was spelled, and remarks on marks for a missing one."""
     class_from = settings.class_from
-    if _hides_labels(collection, class_from):
+    if _hides_labels(collection, class_from) or _are_guesses(collection, settings):
         return [""] * len(collection.ids), {}, []
     labels = field_values(collection, class_from, progress) if class_from else collection.labels
     if collection.columns.codes and not class_from and not settings.as_task.is_multilabel:
@@ -87,6 +84,33 @@ def _one_each(collection: Collection) -> list[str]:
 
 def _hides_labels(collection: Collection, class_from: str) -> bool:
     return key_of(class_from) == NONE and NONE not in map(key_of, collection.fields)
+
+
+def _guess_field(collection: Collection, settings: ShapeSettings) -> str:
+    """An export's own model is made anew, and has seen the very labels that would check it."""
+    if settings.predictions:
+        return "" if _hides_labels(collection, settings.predictions) else settings.predictions
+    named = [name for name in collection.fields if names_a_models_labels(name) and ": " not in name]
+    own = [name for name in named if key_of(name) == key_of(settings.class_from or collection.label_field)]
+    labels = (name for name in named if not words_of(name) & NO_LABEL_WORDS)
+    return next(iter(own), "") or ("" if is_export(collection.fields) else next(labels, ""))
+
+
+def _are_guesses(collection: Collection, settings: ShapeSettings) -> bool:
+    field = _guess_field(collection, settings)
+    return bool(field) and key_of(field) == key_of(settings.class_from or collection.label_field)
+
+
+def read_guesses(documents: Documents, field: str, settings: ShapeSettings, progress: Progress) -> Guesses | None:
+    """A column that was taken only for its name may turn out to hold no labels."""
+    task = settings.as_task
+    names = guessed_labels(field_values(documents, field, progress), settings) if field else []
+    if past := task.past_the_limit(len(task.name_sizes(names))):
+        if settings.predictions:
+            raise LogLogError(f"“{field}” would make {past}, so it cannot be a model's labels.")
+        return None
+    classes, labels = _numbered_classes(names, task)
+    return Guesses(field, Scheme(task, classes), labels) if field else None
 
 
 def _reads_export(collection: Collection, class_from: str) -> bool:
@@ -161,7 +185,21 @@ def _groups(collection: Collection, field: str, rows: Ints, progress: Progress) 
     if not field:
         return np.searchsorted(rows, rows).astype(np.int64)
     values = merge_spellings(_taken(field_values(collection, field, progress), rows))[0]
-    return _first_positions(value or row for value, row in zip(values, rows.tolist(), strict=True))
+    return first_positions(value or row for value, row in zip(values, rows.tolist(), strict=True))
+
+
+def _grouped_unasked(
+    targets: Targets, collection: Collection, documents: Documents, rows: Ints, progress: Progress
+) -> Targets:
+    nested = nested_column(
+        documents, targets.labels, [targets.label_field, *documents.columns.labels, documents.columns.wave]
+    )
+    if nested and nested.is_enough:
+        return replace(targets, groups=_groups(collection, nested.field, rows, progress), group_name=nested.field)
+    targets = replace(targets, confound=nested.field if nested else "")
+    is_whole = len(np.unique(rows)) == len(rows)  # or a passage would need its document's subject
+    found = threads(documents) if is_whole else None
+    return targets if found is None else replace(targets, groups=found, group_name=THREAD)
 
 
 def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Remark]:
@@ -214,7 +252,7 @@ def shape(
         digests = _as_rows(bytes(collection.digests))[rows]
         locators = np.array(collection.locators, np.int64).reshape(-1, 2)[rows]
     class_from = "" if _hides_labels(collection, settings.class_from) else settings.class_from
-    label_field = class_from or collection.label_field
+    label_field = "" if _are_guesses(collection, settings) else class_from or collection.label_field
     picked, exported = _from_export(collection, rows) if _reads_export(collection, settings.class_from) else (None, [])
     task = settings.as_task
     names = _taken(given, rows)
@@ -240,13 +278,25 @@ def shape(
         digest=hashlib.sha256(digests.tobytes() + locators[:, 1].tobytes()).digest(),
         digests=digests,
     )
-    group_name = group or ("document" if settings.passage_words else "")
+    guesses = read_guesses(documents, _guess_field(collection, settings) * needs_labels, settings, progress.part(1, 1))
+    originals = _first_with_digest(digests)
+    copies = originals, originals  # the near ones are found once the groups are known
     targets = Targets(
-        classes, labels, label_field, is_test, groups, group_name, _first_with_digest(digests), picked, task=task
+        classes, labels, label_field, is_test, groups, group, originals, *copies, documents.is_blank, picked, task=task
     )
+    if needs_labels and not (group or settings.group):
+        targets = _grouped_unasked(targets, collection, documents, rows, progress.part(1, 1))
+    if needs_labels:
+        near, related = find_copies(documents, originals, targets.groups, progress.part(1, 1))
+        targets = replace(targets, copies=near, related=related)
+    targets = replace(targets, group_name=targets.group_name or ("document" if settings.passage_words else ""))
+    targets = with_answer(targets, settings.random_labels)
+    # Grouping by default follows from the documents, so only what the user has said against the default counts.
+    content += [b"apart"] * (settings.group.lower() == NONE and not collection.default_group)
+    content += [b"picked"] * (settings.random_labels == PICKED)
     renamed = {key_of(old): new for old, new in new_names.items() if new}
     fingerprint = hashlib.sha256(b"".join(content)).hexdigest()
-    corpus = ShapedCorpus(documents, targets, ImportReport(), fingerprint, renamed, left_out)
+    corpus = ShapedCorpus(documents, targets, ImportReport(), fingerprint, renamed, left_out, guesses)
     remarks = [
         *collection.remarks,
         *missing,

@@ -1,7 +1,7 @@
 """What is to be learned of each document, which ones a split must keep together, and the corpus that has both."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 import numpy as np
@@ -12,6 +12,7 @@ from ...tasks.multiclass import Multiclass
 from ...tasks.task import Scheme, Task
 from ..documents import Documents
 from ..report import ImportReport
+from ..settings import PICKED, UNKNOWN
 
 UNLABELLED = -1
 
@@ -39,10 +40,17 @@ class Targets:
     groups: Ints  # documents with one number are never parted by a split
     group_name: str  # what the groups are; empty when each document stands alone
     originals: Ints  # the first document with the same text
+    copies: Ints  # the first with much the same text
+    related: Ints  # the first of those joined by groups, near copies and quotations; no split parts these either
+    is_blank: Bools
     # Labels that a queue or a person picked are no sample of the corpus: they may train a model, but not score it.
     picked: Bools | None = None
     corrected: int = 0  # how many labels that do score were changed afterwards
     task: Task = field(default_factory=Multiclass)
+    random_labels: str = UNKNOWN  # what the user has said of the source's labels
+    unvouched: int = 0  # how many of those are of unknown origin
+    unread: Bools | None = None  # documents × codes: labelled before that code existed
+    confound: str = ""  # a column that gives the class away, and has too few values to hold any out
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -78,13 +86,44 @@ class Targets:
         """Without which there is nothing to learn."""
         return int(np.count_nonzero(self.class_sizes(rows))) > 1
 
+    def learnable(self, rows: Ints) -> Ints:
+        """Those with a label and some text."""
+        return self.labelled(rows[~self.is_blank[rows]])
+
     def scorable(self, rows: Ints) -> Ints:
-        rows = self.labelled(rows)
+        rows = self.learnable(rows)
         return rows if self.picked is None else rows[~self.picked[rows]]
 
     def class_sizes(self, rows: Ints | None = None) -> Ints:
         labels = self.labels if rows is None else self.labels[rows]
         return np.bincount(labels[labels != UNLABELLED], minlength=len(self.classes))
+
+
+def with_answer(targets: Targets, random_labels: str) -> Targets:
+    """To whether the source's labels were drawn at random. If all its documents have one, there is no question."""
+    rows = targets.train_rows
+    is_whole = targets.is_blank[targets.unlabelled(rows)].all()
+    is_picked = random_labels == PICKED and not is_whole
+    before = None if targets.random_labels == PICKED else targets.picked
+    picked = (targets.labels != UNLABELLED) & ~targets.is_test if is_picked else before
+    unvouched = 0 if is_whole or picked is not None or random_labels != UNKNOWN else len(targets.learnable(rows))
+    return replace(targets, picked=picked, random_labels=random_labels, unvouched=unvouched)
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """Another model's labels."""
+
+    field: str
+    scheme: Scheme
+    labels: Ints  # index into the scheme's, or UNLABELLED
+    names: tuple[str, ...] = ()  # of its outputs, if the user may have renamed or merged them since
+
+    @lazy
+    def common(self) -> tuple[str, ...]:
+        """The outputs that are no stray answer."""
+        sizes = self.scheme.sizes(np.bincount(self.labels[self.labels >= 0], minlength=len(self.scheme.labels)))
+        return tuple(name for name, size in zip(self.scheme.outputs, sizes, strict=True) if size > 1 and len(name) < 50)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +134,7 @@ class ShapedCorpus:
     fingerprint: str  # of texts, labels, groups and split
     renamed: Mapping[str, str]  # from the key of each class as it was read, to its name here
     left_out: Array  # the digests of the texts that the filter and the chosen classes leave out
+    guesses: Guesses | None = None
 
     def __len__(self) -> int:
         return len(self.documents)

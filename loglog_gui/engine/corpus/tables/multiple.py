@@ -92,7 +92,7 @@ def add_tables(
             follows = Precedent(collection.columns, same_settings=True)
         n_documents = len(collection.ids)
         try:
-            add_table(collection, placed, not (is_test or number), settings, step, follows)
+            add_table(collection, placed, not (is_test or collection.ids), settings, step, follows)
         except LogLogError as error:
             # Without its test table a corpus would be scored in another way, unasked.
             is_only_test = part.is_test and len(training) + 1 == len(parts)

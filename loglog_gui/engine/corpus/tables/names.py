@@ -28,6 +28,17 @@ CODE_NAMES = ("code", "codes", "coded", "tag", "theme", "decision", "include", "
 # Words in the name of a column that holds several codes, or a rating.
 CODE_WORDS = frozenset(("codes", "tags", "themes", "topics", "categories", "aspects", "labels"))
 RATING_WORDS = frozenset(("rating", "ratings", "star", "stars", "score", "grade", "satisfaction", "bewertung"))
+# Words in the name of a column that a model filled in; the latter only beside a word for a label.
+MODEL_WORDS = frozenset(
+    ("predicted", "prediction", "predictions", "pred", "preds", "gpt", "chatgpt", "openai", "llm", "chatbot")
+)
+NO_LABEL_WORDS = frozenset(
+    ("score", "confidence", "probability", "prob", "proba", "reason", "reasoning", "explanation")
+)
+MACHINE_WORDS = frozenset(
+    {"model", "machine", "ai", "ml", "auto", "automatic"}
+    | {"claude", "gemini", "llama", "mistral", "bert", "roberta", "vader"}
+)
 DATE_WORDS = frozenset(("date", "year", "day", "time", "datum", "jahr", "année", "fecha", "año"))
 # Words in the name of a column that may belong with the text.
 COMPANION_WORDS = frozenset(
@@ -46,6 +57,19 @@ def words_of(name: str) -> set[str]:
 def last_word_of(name: str) -> str:
     """Of review_text, reviewText or review.text."""
     return key_of("".join(re.findall(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])", name)[-1:]))
+
+
+def names_a_models_labels(name: str) -> bool:
+    """Such as predicted, gpt4_label or modelLabel; but not “model” alone, which may be a car's."""
+    words = words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)) | words_of(name)
+    return bool(words & MODEL_WORDS or (words & MACHINE_WORDS and words & (CLASS_WORDS | {"code", "codes", "guess"})))
+
+
+def names_labels(name: str) -> bool:
+    """Then it is another way to class the documents, and not where they come from."""
+    words = words_of(name)
+    finer = {"intent", "reason", "subcategory", "subtopic", "type", "code", "tag", "theme", "grade"}
+    return bool(words & {*LABEL_NAMES, *CLASS_WORDS, *CODE_WORDS, *RATING_WORDS, *finer}) or names_a_models_labels(name)
 
 
 def hints_at_labels(name: str) -> bool:

@@ -21,6 +21,7 @@ from .names import (
     TEXT_WORDS,
     hints_at_labels,
     last_word_of,
+    names_a_models_labels,
     words_of,
 )
 
@@ -148,6 +149,8 @@ def guess_label(frame: Frame, rows: Sequence[Sequence[str]], text: Collection[in
     others = [column for column in range(len(frame.names)) if column not in text]
     if final := named(frame, [key_of(added_column(frame.names, FINAL_LABEL))], others):
         return Guess(final[0], [], by_name=True)
+    if guessed := [column for column in others if names_a_models_labels(frame.names[column])]:
+        others = [column for column in others if column not in guessed and hints_at_labels(frame.names[column])]
     if by_name := named(frame, LABEL_NAMES, others):
         return Guess(by_name[0], by_name[1:], by_name=True)
     others = [column for column in others if not _holds_dates(frame, column)]
