@@ -13,13 +13,13 @@ from notices import write_licences
 from loglog_gui.engine.base.release import RELEASE
 
 # Compiled modules import these, where PyInstaller cannot see it.
-compiled_imports = collect_submodules("chardet") + [
+compiled_imports = collect_submodules("chardet") + collect_submodules("dateparser") + [
     file.name.split(".")[0] for file in metadata.files("chardet") if "__mypyc" in file.parts[0]
 ]
 analysis = Analysis(
     [str(ROOT / "packaging" / "launcher.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "loglog_gui/resources"), *collect_data_files("chardet")],
+    datas=[(str(ROOT / "resources"), "loglog_gui/resources"), *collect_data_files("chardet"), *collect_data_files("dateparser")],
     hiddenimports=["loglog_gui.api", "kernel_cache", *collect_submodules("loglog_gui.cli"), *compiled_imports],
     excludes=contents.excluded_modules(),
 )

@@ -12,7 +12,6 @@ from ..engine.analyses.summary import Summary
 from ..engine.base.errors import LogLogError
 from ..engine.corpus.report import Fix
 from ..engine.corpus.settings import ShapeSettings, Source
-from ..engine.corpus.shaping.hints import FIRST_PART
 from ..engine.encoders.encoding import Encoded
 from ..engine.features.dataset import Dataset
 from ..engine.files.journal import Base, JournalWriter, short_digest
@@ -165,10 +164,6 @@ class Session:
     def apply_draft(self) -> None:
         if draft := self.draft:
             self.rework(*draft)
-
-    def take_classes_from_names(self) -> None:
-        if self.source:
-            self.rework(replace(self.source, shape=self.source.shape.replace(class_from=FIRST_PART)))
 
     def answer(self, random_labels: str) -> None:
         """Whether the source's labels were drawn at random."""

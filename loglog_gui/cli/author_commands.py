@@ -9,7 +9,7 @@ from ..engine.analyses.authorship.tables import attribution_table, authorship_js
 from ..engine.analyses.authorship.use_case import AuthorshipSettings, authorship_warnings, find_authors
 from ..engine.base.errors import LogLogError
 from ..engine.workflow.export import export_table
-from ..engine.workflow.load import import_warnings, load_second_dataset
+from ..engine.workflow.load import import_notes, import_warnings, load_second_dataset
 from .options import corpus_command, flags_for, open_dataset, output_flag, settings_from, source_from
 from .output import print_json, print_saved, print_table, progress_bar, warn_of
 
@@ -30,7 +30,12 @@ def authors(unknown: str, output: Path | None, as_json: bool, **flags: Any) -> N
         if output:
             export_table(attribution_table(found), output, progress.part(1, 1))
     warnings = authorship_warnings(found)
-    warn_of(import_warnings(dataset.corpus), import_warnings(others.corpus) if others else [], warnings)
+    warn_of(
+        import_notes(dataset.corpus),
+        import_warnings(dataset.corpus),
+        import_warnings(others.corpus) if others else [],
+        warnings,
+    )
     if as_json:
         print_json({**authorship_json(found), "warnings": warnings})
     elif output:

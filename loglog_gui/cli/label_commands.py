@@ -9,7 +9,7 @@ from ..engine.analyses.active_learning import use_case as label
 from ..engine.analyses.active_learning.simulation import Finding, Learning, SimulationSettings
 from ..engine.base.wording import counted
 from ..engine.stats.measures import MEASURES
-from ..engine.workflow.load import import_warnings
+from ..engine.workflow.load import import_notes, import_warnings
 from ..engine.workflow.of_project import export_labels_of
 from .options import (
     corpus_command,
@@ -50,7 +50,7 @@ def labels(output: Path, as_json: bool, **flags: Any) -> None:
     with progress_bar() as progress:
         work = open_work(flags, progress.part(0, 0.4))
         export_labels_of(work, output, progress.part(0.4, 1))
-    warn_of(warnings := import_warnings(work.dataset.corpus))
+    warn_of(import_notes(work.dataset.corpus), warnings := import_warnings(work.dataset.corpus))
     print_saved(output, as_json, warnings=warnings)
 
 
@@ -65,7 +65,7 @@ def simulate(find: str, as_json: bool, **flags: Any) -> None:
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.2))
         done = label.simulate(dataset, find, settings, progress.part(0.2, 1))
-    warn_of(import_warnings(dataset.corpus), done.warnings)
+    warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus), done.warnings)
     if as_json:
         print_json(vars(done) | {"curve": [point._asdict() for point in done.curve]})
     else:

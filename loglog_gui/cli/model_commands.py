@@ -20,7 +20,7 @@ from ..engine.evaluation.use_case import compare_classifiers, comparison_warning
 from ..engine.tasks.goal import Goal
 from ..engine.workflow.encode import usual_comparison
 from ..engine.workflow.export import MODEL_SUFFIX, export_model
-from ..engine.workflow.load import import_warnings
+from ..engine.workflow.load import import_notes, import_warnings
 from ..engine.workflow.predict import model_warnings
 from .options import (
     corpus_command,
@@ -67,7 +67,7 @@ def compare(models: str | None, as_json: bool, **flags: Any) -> None:
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.2), classifiers)
         done = compare_classifiers(dataset, classifiers, settings, progress.part(0.2, 1), cluster=flags["cluster"])
-    warn_of(import_warnings(dataset.corpus))
+    warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus))
     notes = comparison_warnings(done)
     if as_json:
         typed = [specs[place] for place in result_places(done, classifiers)]
@@ -98,5 +98,5 @@ def train(model: str, output: Path, name: str, as_json: bool, **flags: Any) -> N
         ).named(name)
         export_model(trained, MODEL_SUFFIX, output, Progress())
     warnings = model_warnings(trained)
-    warn_of(import_warnings(dataset.corpus), warnings)
+    warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus), warnings)
     print_saved(output, as_json, model=model, card=trained.card, warnings=warnings)

@@ -8,7 +8,7 @@ import click
 from ..engine.base.wording import counted, listed
 from ..engine.encoders.settings import ENGLISH, EncoderSettings
 from ..engine.workflow.encode import obtain
-from ..engine.workflow.load import import_warnings
+from ..engine.workflow.load import import_notes, import_warnings
 from ..engine.workflow.pack import pack_project
 from ..engine.workflow.report import report_on
 from .options import command, encoder_flags, open_work, output_flag, run_flag
@@ -39,7 +39,7 @@ def report(output: Path, examples: bool, as_json: bool, **flags: Any) -> None:
     with progress_bar() as progress:
         work = open_work(flags, progress.part(0, 0.4))
         report_on(work, output, examples, progress.part(0.4, 1))
-    warn_of(warnings := import_warnings(work.dataset.corpus))
+    warn_of(import_notes(work.dataset.corpus), warnings := import_warnings(work.dataset.corpus))
     print_saved(output, as_json, warnings=warnings)
 
 

@@ -10,7 +10,7 @@ from ..engine.analyses.shares.settings import ShareSettings
 from ..engine.analyses.shares.tables import difference_table, share_table
 from ..engine.classifiers.registry import parse_classifier
 from ..engine.workflow.export import export_table
-from ..engine.workflow.load import import_warnings
+from ..engine.workflow.load import import_notes, import_warnings
 from ..engine.workflow.of_project import shares_of
 from .options import corpus_command, encoder_flags, flags_for, open_work, output_flag, settings_from
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
@@ -44,4 +44,4 @@ def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) 
         print_rows([each] for each in (footing(found), estimated.bias, estimated.outlook) if each)
         if output:
             print_saved(output)
-    warn_of(import_warnings(work.dataset.corpus), estimated.warnings)
+    warn_of(import_notes(work.dataset.corpus), import_warnings(work.dataset.corpus), estimated.warnings)

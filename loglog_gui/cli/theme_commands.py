@@ -8,7 +8,7 @@ from ..engine.analyses.themes.themes import ThemeSettings
 from ..engine.analyses.themes.use_case import themes_json, themes_warnings
 from ..engine.base.table import Table
 from ..engine.workflow.export import export_table
-from ..engine.workflow.load import import_warnings
+from ..engine.workflow.load import import_notes, import_warnings
 from ..engine.workflow.of_project import themes_of
 from .options import corpus_command, encoder_flags, flags_for, open_work, output_flag, settings_from
 from .output import print_json, print_saved, print_table, progress_bar, warn_of
@@ -27,7 +27,7 @@ def themes(output: Path | None, as_json: bool, **flags: Any) -> None:
         found = themes_of(work, settings, progress.part(0.5, 0.95))
         if output:
             export_table(theme_documents(dataset.corpus, found), output, progress.part(0.95, 1))
-    warn_of(import_warnings(dataset.corpus), themes_warnings(dataset, found))
+    warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus), themes_warnings(dataset, found))
     if as_json:
         print_json(themes_json(dataset, found))
         return

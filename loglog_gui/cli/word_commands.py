@@ -28,7 +28,7 @@ from ..engine.distributions.registry import FAMILIES
 from ..engine.tasks.registry import TASKS
 from ..engine.workflow.export import MODEL_SUFFIX, export_counts, export_model, export_table
 from ..engine.workflow.inspect import inspect_dataset
-from ..engine.workflow.load import import_warnings, load_second_dataset
+from ..engine.workflow.load import import_notes, import_warnings, load_second_dataset
 from .options import (
     corpus_command,
     flags_for,
@@ -97,7 +97,7 @@ def fit(model: str, solver: str, words: str, output: Path | None, as_json: bool,
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.6))
         fitted, seconds, corrected = fit_distribution(dataset, model, progress.part(0.6, 1), solver)
-    warn_of(import_warnings(dataset.corpus), fitted.warnings)
+    warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus), fitted.warnings)
     family = fitted.family
     if output:
         export_model(fitted, MODEL_SUFFIX, output, Progress())
@@ -137,7 +137,7 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
         dataset = open_dataset(flags, progress.part(0, 0.2))
         label, other = (class_named(dataset, given) for given in (name, against))
         lexicon = fit_lexicon(dataset, label, progress.part(0.2, 0.3))
-        reading = import_warnings(dataset.corpus)
+        reading = [*import_notes(dataset.corpus), *import_warnings(dataset.corpus)]
         reference = default_reference(lexicon)
         if against_corpus:
             reference = load_second_dataset(against_corpus, source_from(flags), dataset, progress.part(0.3, 0.3))
@@ -177,7 +177,7 @@ def trend(name: str, output: Path | None, as_json: bool, **flags: Any) -> None:
         table = trend_table(found)
         if output:
             export_table(table, output, Progress())
-    warn_of(import_warnings(dataset.corpus), found.warnings)
+    warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus), found.warnings)
     if as_json:
         print_json({"points": list(table.records()), "warnings": found.warnings})
     elif output:
@@ -193,5 +193,5 @@ def counts(output: Path, as_json: bool, **flags: Any) -> None:
     with progress_bar() as progress:
         dataset = open_dataset(flags, progress.part(0, 0.7))
         export_counts(dataset, output, progress.part(0.7, 1))
-    warn_of(import_warnings(dataset.corpus))
+    warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus))
     print_saved(output, as_json)

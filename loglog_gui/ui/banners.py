@@ -15,9 +15,10 @@ from ..engine.base.wording import counted, listed
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
 from .earlier_dialog import show_earlier, show_unmatched
+from .page import ways_to_classes
 from .widgets.basics import button
 from .widgets.layouts import clear
-from .widgets.messages import Notice
+from .widgets.messages import QUIET, Notice
 
 Ways = Mapping[str, Callable[[], object]]
 
@@ -182,7 +183,7 @@ class ClassOffer(Notice):
     """For a folder of files named like Author_Title."""
 
     def __init__(self, state: CorpusState) -> None:
-        super().__init__(closable=True)
+        super().__init__(QUIET, closable=True)
         self._session = state.session
         self._shown: list[str] = []  # so that what was dismissed stays away
         found = state.classes_in_names
@@ -196,4 +197,4 @@ class ClassOffer(Notice):
             message = (
                 f"The file names begin with what may be {len(names):,} classes: {listed(names, 4)}." if names else ""
             )
-            _offer(self, message, {"Use them as classes": self._session.take_classes_from_names})
+            _offer(self, message, ways_to_classes(self._session))

@@ -1,13 +1,15 @@
 """What the window asks of a page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ..app.session import OPEN, Session
 from ..app.workspace import Workspace
-from ..engine.corpus.shaping.hints import FIRST_PART
+from ..engine.corpus.report import Fix
+from ..engine.corpus.shaping.hints import class_offers
 from .widgets.layouts import column
 from .widgets.messages import OrEmpty
 
@@ -54,6 +56,13 @@ class Page(QWidget):
         return stack
 
 
-def ways_to_classes(session: Session, refusal: str) -> dict[str, Callable[[], object]]:
-    """The button for a refusal that points to the file names."""
-    return {"Use them as classes": session.take_classes_from_names} if FIRST_PART in refusal else {}
+def fix_buttons(session: Session, fixes: Iterable[Fix]) -> dict[str, Callable[[], object]]:
+    return {fix.title: partial(session.apply_fix, fix) for fix in fixes}
+
+
+def ways_to_classes(session: Session) -> dict[str, Callable[[], object]]:
+    """The buttons for a page that lacks classes, or an answer on what the labels mean."""
+    if (dataset := session.dataset) is None:
+        return {}
+    question = dataset.corpus.report.question
+    return fix_buttons(session, question.fixes if question else class_offers(dataset.corpus))

@@ -26,13 +26,11 @@ def test_a_format_that_is_not_read_is_refused_by_its_name():
     assert "SPSS" in refusal("inspect", CASES_FOLDER / "survey.sav")
 
 
-@pytest.mark.parametrize("name", ["html-in-cells.csv", "hashtags-urls.csv", "nexis.html"])
-def test_the_flag_that_a_remark_names_gives_the_right_value(name):
-    expected = CASES[name]["expect"]
-    remedy = next(
-        each["remedy"] for each in result("inspect", CASES_FOLDER / name)["remarks"] if "--" in each["remedy"]
-    )
-    flags = shlex.split(re.search(r"\((--.*)\)", remedy)[1])
-    found = result("inspect", CASES_FOLDER / name, *flags, "--words", ",".join(expected.get("words", "")))
-    found["words"] = {word: each["count"] for word, each in found["words"].items()}
-    assert {key: found[key] for key in expected} == expected
+@pytest.mark.parametrize("name", ["html-in-cells.csv", "hashtags-urls.csv", "nexis.html", "two-databases"])
+def test_the_flag_that_a_remark_names_undoes_what_was_done(name):
+    def counts(*flags):
+        found = result("inspect", CASES_FOLDER / name, *flags)
+        return found["documents"], found["tokens"]
+
+    remedies = " ".join(each["remedy"] for each in result("inspect", CASES_FOLDER / name)["remarks"])
+    assert counts(*shlex.split(re.search(r"\((--.*?)\)", remedies)[1])) != counts()

@@ -1,12 +1,16 @@
 """What the command line does when the trouble is not the input."""
 
+import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+import loglog_gui
 from loglog_gui.cli import word_commands
+from loglog_gui.engine.base.wording import without_flags
 from tests.support import refusal, run
 
 LAUNCH = "import sys; from loglog_gui import launch; sys.exit(launch.{}())"
@@ -62,3 +66,14 @@ def test_a_bug_is_called_one_and_keeps_its_traceback_in_the_log(topics, monkeypa
     monkeypatch.setenv("LOGLOG_LOG_FOLDER", str(log / "not a folder"))
     code, _, said = run("inspect", topics)
     assert (code, "KeyError: 'oops'" in said, said.endswith("The details are above.\n")) == (1, True, True)
+
+
+def test_a_message_has_its_flags_in_brackets_so_that_the_window_can_drop_them():
+    """The others are only for the command line."""
+    spared = {"command.py", "worker.py", "store.py", "work.py", "simulation.py", "wording.py", "web.py"}
+    for path in (Path(loglog_gui.__file__).parent / "engine").rglob("*.py"):
+        strings = (node for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Constant))
+        for text in (node.value for node in strings if isinstance(node.value, str) and path.name not in spared):
+            assert not re.search(r"(?<!or) --[a-z]", text), (path.name, text)
+    message = "It has “a (--b)”. Split it (--split-at '^(a|b)'), or not (--empty none or --empty unlabelled)."
+    assert without_flags(message) == "It has “a (--b)”. Split it, or not."

@@ -21,7 +21,7 @@ from loglog_gui.engine.tasks.names import label_for
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.training.fitting import fit, scores_of
+from loglog_gui.engine.training.fitting import Fitting, fit, scores_of
 from loglog_gui.engine.training.out_of_fold import coverage_table
 from tests.simulations.case import Case
 from tests.simulations.scores import draw, population, uneven_groups
@@ -274,7 +274,8 @@ def trained_sure_ones(spec, rng):
     """What a calibrated model's card says of its surest half, against how that model does."""
     dataset = population((3, 2, 1), 0.45)
     rows, unseen = draw(dataset, 150, rng)
-    model = fit(dataset, parse_classifier(spec), rows, 0, Progress(), goal=Goal(calibrate=True))
+    fitting = Fitting.of(dataset, parse_classifier(spec), rows, 0, Progress())
+    model = fitting.scaled(fitting.fit(Progress()), Progress())
     scores, row = scores_of(model, dataset, unseen, Progress()), model.coverage[len(model.coverage) // 2]
     kept = model.decision.confidence(scores, True) >= row.confidence
     is_right = scores.argmax(axis=1) == dataset.corpus.targets.labels[unseen]

@@ -235,7 +235,7 @@ WORD = [
     Case(situation, partial(figures_of_a_word, sampling, models), quick, full, 0.25, most_withheld, is_sharp=False)
     for situation, sampling, models, quick, full, most_withheld in (
         ("A word in 85 passages", partial(at_random, 85), [*FAMILIES], 5, 200, 0.2),
-        ("A word in 30 uneven groups", IN_GROUPS, [*FAMILIES], 6, 200, 0.5),
+        ("A word in 30 uneven groups", IN_GROUPS, [*FAMILIES], 12, 200, 0.5),
         ("A word's own exponent in 300 passages", partial(at_random, 300), ["own-exponent"], 20, 400, 0.75),
     )
 ]

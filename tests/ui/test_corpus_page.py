@@ -29,7 +29,7 @@ def test_a_table_opens_through_its_proposals(user, tmp_path):
     assert [dialog.choices[name].currentData() for name in ("header_row", "text_column", "label_column")] == [
         "3",
         "words",
-        "kind",
+        "none",
     ]
     user.choose(dialog.choices["label_column"], "who")
     user.choose(dialog.group, "kind")
@@ -158,7 +158,7 @@ def test_a_table_opens_with_the_rows_that_its_preview_showed(user, tmp_path):
     rows = "".join(f"{'ab'[n % 2]};message number {n}\n" for n in range(8))
     user.drop(write_folder(tmp_path, {"t.csv": f"My survey\n{rows}"}) / "t.csv")
     dialog = table_dialog(user)
-    assert "taken as a title" in dialog.notice.text.text()
+    assert "taken as a title" in dialog.note.text.text()
     shown = user.cells(dialog.view, "column 2")
     user.click(dialog.ok)
     assert (
@@ -170,12 +170,12 @@ def test_classes_come_from_deeper_folders_or_a_pattern(user, tmp_path):
     names = ("old/ann/x1", "old/bo/x2", "new/ann/y3", "new/ann/y4")
     user.drop(write_folder(tmp_path / "c", {name: name for name in names}))
     page = user.window.corpus
-    assert "folder level 2" in page.skipped.text.text()
+    assert "folder level 2" in page.done.text.text()
     user.tab(page.left, "Classes")
     user.choose(page.shape.class_from, "Folder level 2 (ann, …)")
     user.click("Apply")
     assert class_sizes(user) == {"ann": 3, "bo": 1}
-    assert not page.skipped.isVisible()
+    assert not page.done.isVisible()
     user.choose(page.shape.class_from, "A pattern in the name…")
     user.type(page.findChild(QInputDialog).findChild(QLineEdit), "[xy]", enter=True)
     user.click("Apply")
@@ -216,35 +216,33 @@ def test_a_tie_is_shown_in_the_dialog_and_test_documents_follow_the_choice(user,
 
 def test_a_title_is_offered_and_columns_are_joined_and_parted_again(user, tmp_path):
     rows = "".join(f"the title of {n},the long abstract of the paper with the number {n},key {n}\n" for n in range(12))
-    user.drop(write_folder(tmp_path, {"t.csv": f'Title,abstract,"words, if any"\n{rows}'}) / "t.csv")
+    user.drop(write_folder(tmp_path, {"t.csv": f'Title,body,"words, if any"\n{rows}'}) / "t.csv")
     dialog = table_dialog(user)
     text_column = dialog.choices["text_column"]
     assert (text_column.currentText(), dialog.join_offer.text.text()) == (
-        "abstract",
-        "The text is “abstract”, without “Title”.",
+        "body",
+        "The text is “body”, without “Title”.",
     )
     user.click("Join to the text", within=dialog.join_offer)
-    assert (text_column.currentText(), dialog.join_offer.isVisible()) == ("Title + abstract", False)
+    assert (text_column.currentText(), dialog.join_offer.isVisible()) == ("Title + body", False)
     user.choose(dialog.joiner, "words, if any")
-    user.choose(dialog.joiner, "Leave out abstract")
+    user.choose(dialog.joiner, "Leave out body")
     user.click(dialog.ok)
     documents = user.window.session.dataset.corpus.documents
-    assert (documents.text(3), list(documents.fields)) == ("the title of 3\n\nkey 3", ["abstract"])
+    assert (documents.text(3), list(documents.fields)) == ("the title of 3\n\nkey 3", ["body"])
 
 
-def test_a_guessed_label_column_is_pointed_out_until_it_is_switched_off(user, tmp_path):
-    rows = "".join(f"my flight number {n} was late again,{'AB'[n % 2]},seat {n},{n % 2}\n" for n in range(12))
-    user.drop(write_folder(tmp_path, {"t.csv": f"text,airline,where,day\n{rows}"}) / "t.csv")
+def test_a_likely_column_is_not_taken_for_the_labels_but_offered_where_they_are_needed(user, tmp_path):
+    rows = "".join(f"my flight number {n} was late again,{'AB'[n % 2]},seat {n},{n % 3}\n" for n in range(12))
+    user.drop(write_folder(tmp_path, {"t.csv": f"text,airline,where,gate\n{rows}"}) / "t.csv")
     dialog = table_dialog(user)
     assert not dialog.notice.isVisible()
-    user.choose(dialog.joiner, "where")
-    assert "“airline” holds the labels; “day” could serve too" in dialog.label_guess.text.text()
-    user.click("None: I will label them", within=dialog.label_guess)
-    user.choose(dialog.choices["separator"], "Comma")
-    assert not dialog.label_guess.isVisible()
     assert dialog.choices["label_column"].currentText() == "None: I will label them"
     user.click(dialog.ok)
-    assert user.window.session.dataset.corpus.targets.classes == ()
+    assert (user.window.corpus.skipped.isVisible(), class_sizes(user)) == (False, {})
+    assert "such as “airline” and “gate”." in user.page("models").stack.advice.text()
+    user.click("Use “airline”")
+    assert class_sizes(user) == {"A": 6, "B": 6}
 
 
 def test_a_second_table_follows_the_first_or_says_why_not(user, tmp_path):

@@ -10,6 +10,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import loglog_gui
+from loglog_gui.ui.corpus.table_dialog import TableDialog
 from loglog_gui.ui.widgets.table_view import TableView
 from tests.support import topic_files, write_folder
 from tests.ui.labeller import TRUTH, Labeller, read_table, write_posts, write_table
@@ -206,7 +207,7 @@ def test_a_table_that_was_labelled_opens_again_without_a_guess_at_its_labels(sta
     )
     first = start()
     first.drop(table)
-    first.click("None: I will label them")
+    first.choose(first.window.findChild(TableDialog).choices["label_column"], "None: I will label them")
     first.click("Open")
     first.window.workspace.labels.give({0: "mine"})
     first.quit()

@@ -94,7 +94,7 @@ def test_the_corpuss_unlabelled_documents_and_formats_that_a_model_lacks(user, t
 def test_window_command_line_and_a_new_process_agree_on_reuters(user, corpora, tmp_path):
     test = corpora("reuters_r8") / "test"
     user.drop(test.parent)
-    models, in_window = user.page("models"), {}
+    models, by_command = user.page("models"), {}
     user.tick_only(*CLASSIFIERS)
     user.click("Train")
     comparison = user.window.workspace.models.run.comparison
@@ -103,15 +103,21 @@ def test_window_command_line_and_a_new_process_agree_on_reuters(user, corpora, t
         path = tmp_path / f"{place}.loglog"
         user.click("Export…")
         user.name_file(path)
-        in_window[str(path)] = [comparison.classes[label] for label in user.window.workspace.models.result.predicted]
-        assert [each["label"] for each in result("predict", path, test)["predictions"]] == in_window[str(path)]
+        in_window = [comparison.classes[label] for label in user.window.workspace.models.result.predicted]
+        predicted = result("predict", path, test)["predictions"]
+        by_id = {f"test/{each['document']}": each["label"] for each in predicted}
+        # Copies of training stories are not among these, and Delta gives no label to one that is unlike all.
+        pairs = [(by_id[name], label) for name, label in zip(comparison.ids, in_window, strict=True) if by_id[name]]
+        assert len(pairs) > 2000
+        assert all(ours == label for ours, label in pairs)
+        by_command[str(path)] = [each["label"] for each in predicted]
     program = (
         "import json, pathlib, sys, loglog_gui;"
         "texts = [path.read_text() for path in sorted(pathlib.Path(sys.argv[1]).glob('*/*'))];"
         "print(json.dumps({path: loglog_gui.load_model(path).predict(texts) for path in sys.argv[2:]}))"
     )
-    output = subprocess.run([sys.executable, "-c", program, test, *in_window], capture_output=True, check=True)
-    assert json.loads(output.stdout) == in_window
+    output = subprocess.run([sys.executable, "-c", program, test, *by_command], capture_output=True, check=True)
+    assert json.loads(output.stdout) == by_command
 
 
 def test_madison_wrote_the_disputed_papers(user, corpora):

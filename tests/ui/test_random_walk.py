@@ -72,7 +72,8 @@ class Walk:
         self.labels_given = 0
         self.goals, self.places = set(), set()
         self.encoder, self.seen = write_encoder(folder / "encoder"), set()
-        table = "text,label\n" + "".join(f"{text},{name[:3]}\n" for name, text in topic_files(6).items())
+        rows = enumerate(topic_files(6).items())
+        table = "text,label,year\n" + "".join(f"{text},{name[:3]},{2000 + row % 6}\n" for row, (name, text) in rows)
         split = {
             f"{part}/{name}": text
             for number, part in enumerate(("train", "test"))
@@ -193,6 +194,8 @@ class Walk:
         """Towards a tab that has not been seen. Some lie within others, and chance alone misses those."""
         window = self.user.window
         name = self.rng.choice(sorted(self.every_tab() - self.places)).partition(":")[0]
+        if name == "words" and self.rng.random() < 0.1:
+            self.open(self.sources[4])  # the tabs of trends need its years
         self.command(name)
         bars = [bar for bar in window.page(name).findChildren(QTabBar) if bar.isVisible()]
         tabs = [(bar, index) for bar in bars for index in range(bar.count()) if bar.isTabVisible(index)]

@@ -1,21 +1,16 @@
 """Awkward files in the window: through the table dialog, and by the fixes that the report offers."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog, QLineEdit
+from PySide6.QtWidgets import QInputDialog, QLabel, QLineEdit
 
 from loglog_gui.engine.workflow.inspect import inspect_dataset
+from loglog_gui.ui.corpus.table_dialog import TableDialog
 from tests.cases_support import CASES, CASES_FOLDER
 from tests.support import write_folder
 from tests.ui.test_corpus_page import table_dialog
-
-TABLE_CASES = [
-    name
-    for name in CASES
-    if name.endswith(
-        (".csv", ".xlsx", ".json", ".jsonl", ".gz", ".ris", ".mbox", "table.zip", "-tables", "fasttext.txt")
-    )
-]
 
 
 def figures(user, expected):
@@ -25,26 +20,19 @@ def figures(user, expected):
     return {key: found[key] for key in expected}
 
 
-def test_every_table_case_gives_its_right_value_through_the_dialog(start):
-    user = start()
-    assert len(TABLE_CASES) == 21
-    for name in TABLE_CASES:
-        expected = CASES[name].get("expect", {})
-        user.drop(CASES_FOLDER / name)
-        dialog = table_dialog(user)
-        if name == "one-bad-byte.csv":
-            user.choose(dialog.choices["encoding"], "utf-8")
-        if name == "qualtrics.csv":
-            assert dialog.choices["first_row"].currentText().startswith("4: ")
-        if not expected and name != "emoji.csv":
-            assert CASES[name]["or_a_message_matching"] in dialog.notice.text.text()
-        user.click(dialog.ok)
-        user.dont_save()
-        user.wait()
-        if name in ("html-in-cells.csv", "hashtags-urls.csv", "emoji.csv"):
-            user.click("Treat properly")
-            expected = expected or {"words": {"😡": (CASES_FOLDER / name).read_text(encoding="utf-8").count("😡")}}
-        assert (name, figures(user, expected)) == (name, expected)
+def test_every_case_gives_its_right_value_with_every_default_and_no_flag_in_view(user):
+    cases = {name: case for name, case in CASES.items() if "expect" in case and not case.get("flags")}
+    assert len(cases) > 60
+    for name, case in cases.items():
+        with user.not_looking():
+            user.drop(CASES_FOLDER / name)
+            for dialog in user.window.findChildren(TableDialog):
+                if dialog.isVisible():
+                    user.click(dialog.ok)
+        found = figures(user, case["expect"])
+        remarks = " ".join(remark.reason for remark in user.window.session.summary.report.remarks)
+        assert found == case["expect"] or re.search(case.get("or_a_message_matching", "(?!)"), remarks), (name, found)
+        assert not [each.text() for each in user.window.findChildren(QLabel) if "--" in each.text()]
 
 
 def test_the_first_row_and_a_missing_mark_can_be_changed(start, tmp_path):
@@ -52,23 +40,24 @@ def test_the_first_row_and_a_missing_mark_can_be_changed(start, tmp_path):
     user.drop(write_folder(tmp_path, {"t.csv": "text,label\ntrial run,EU\none,EU\ntwo,NA\n"}) / "t.csv")
     dialog = table_dialog(user)
     user.choose(dialog.choices["first_row"], "3: one, EU")
-    assert "“NA” is taken to mean no label" in dialog.notice.text.text()
     user.click(dialog.ok)
+    assert "“NA” is taken to mean no label" in user.window.corpus.done.text.text()
     user.tab(user.window.corpus.right, "Import report")
     report = user.window.corpus.report
     user.pick(report.view, next(at for at, text in enumerate(user.cells(report.view, "reason")) if "NA" in text))
-    user.click(report.fix)
+    user.click("Make it a class", within=report)
     assert figures(user, {"classes": 0}) == {"classes": {"EU": 1, "NA": 1}}
 
 
-def test_a_file_is_split_by_a_click_or_at_a_typed_pattern(start):
+def test_a_file_is_split_until_undone_or_at_a_typed_pattern(start):
     user = start()
     user.drop(CASES_FOLDER / "nexis.html")
-    user.click("Split into documents")
     session, page = user.window.workspace.session, user.window.corpus
-    assert len(session.dataset.corpus) == 3
+    assert (len(session.dataset.corpus), page.skipped.isVisible()) == (3, False)
+    user.click("Undo", within=page.done)
+    assert len(session.dataset.corpus) == 1
     user.tab(page.right, "Import report")
-    for pattern, problem, number in (("(", "not a valid pattern", 3), ("Daily", "", 4)):
+    for pattern, problem, number in (("(", "not a valid pattern", 1), ("Daily", "", 4)):
         user.choose(page.report.one_per, "Part between a pattern…")
         [field] = [each.findChild(QLineEdit) for each in user.window.findChildren(QInputDialog) if each.isVisible()]
         QTest.keyClicks(field, pattern)

@@ -68,12 +68,11 @@ def test_columns_of_ticks_are_proposed_together(user, table):
     assert [targets.label(row) for row in range(4)] == ["food", "food; price", "price", "none"]
 
 
-def test_a_worded_scale_is_put_in_order_and_a_stray_answer_is_left_out_openly(user, table):
+def test_a_worded_scale_is_put_in_order_and_can_be_given_a_further_step(user, table):
     user.drop(table("t.csv", label=[*AGREED, "Pass"]))
     dialog = table_dialog(user)
     user.choose(dialog.task, "A rating")
     assert dialog.scale.text() == "Disagree, Neutral, Agree, Strongly agree"
-    assert dialog.notice.text.text() == "1 row is left out, since the steps do not include “Pass”."
     user.type(dialog.scale, "Disagree, Pass, Neutral, Agree, Strongly agree")
     assert not dialog.notice.isVisible()
     user.click(dialog.ok)
@@ -131,3 +130,24 @@ def test_the_scale_comes_back_with_the_labels(start, table, tmp_path, is_table):
     if is_table:
         again.click(table_dialog(again).ok)
     assert list(class_sizes(again).items()) == [("warm", 1), ("hot", 2)]
+
+
+def test_a_rating_off_the_scale_is_asked_about_once(user, table, start, tmp_path):
+    page = open_as_proposed(user, table("t.csv", stars=[*"12345" * 4, "99"]))
+    assert page.skipped.text.text() == "“99”, in 1 document, is not on the scale of the other ratings."
+    assert "“99”" in user.page("results").shares.stack.advice.text()
+    user.click("Leave those out")
+    assert "is 3.00" in user.window.results.shares.findings.text()
+    user.shortcut("Ctrl+S")
+    user.name_file(tmp_path / "p.llproj")
+    again = start()
+    again.drop(tmp_path / "p.llproj")
+    assert not again.page("corpus").skipped.isVisible()
+
+
+def test_blanks_among_codes_are_asked_about_before_any_model(user, table):
+    open_as_proposed(user, table("t.csv", codes=["food; price", "food", "price", ""] * 3))
+    assert "Does none apply" in user.page("models").stack.advice.text()
+    user.click("No code applies")
+    assert user.window.workspace.labels.snapshot.is_known.all()
+    assert user.window.models.setup.train_button.isVisible()

@@ -87,7 +87,7 @@ def test_a_skipped_file(user, tmp_path):
 @pytest.mark.parametrize(
     ("labels", "flags"),
     [
-        (["food", "food; price", "service"], ["--task", "several"]),
+        (["food", "food; price", "service"], ["--task", "several", "--empty", "unlabelled"]),
         (["1", "2", "3"], ["--task", "rating"]),
         (["other", "other", "wanted"], ["--find", "wanted"]),
     ],
@@ -108,6 +108,8 @@ def test_every_task_predicts_alike_in_the_window_the_command_line_and_a_new_proc
         user.window.session.apply_draft()
         user.wait()
         user.page("models")
+        if "several" in flags:
+            user.click("Not labelled yet")
     user.tick_only("svm")
     user.click("Train")
     user.click("Yes, at random")

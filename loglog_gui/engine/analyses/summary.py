@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.table import Column, Table, coded
-from ..base.wording import counted
+from ..base.wording import counted, without_flags
 from ..corpus.limits import TOKEN_CHARACTERS
 from ..corpus.report import ImportReport, Remark
 from ..corpus.shaping.findings import findings
@@ -178,7 +178,9 @@ def label_table(corpus: ShapedCorpus) -> Table:
 
 
 def in_order(report: ImportReport) -> list[Remark]:
-    return sorted(report.remarks, key=lambda remark: (not remark.skipped, not remark.notable))
+    return sorted(
+        report.remarks, key=lambda remark: (not remark.asks, not remark.skipped, not remark.notable, not remark.quiet)
+    )
 
 
 def report_table(report: ImportReport) -> Table:
@@ -186,7 +188,7 @@ def report_table(report: ImportReport) -> Table:
     columns = [
         Column("outcome", "Outcome", ["Skipped" if remark.skipped else "Note" for remark in remarks]),
         Column("path", "Where", [remark.path for remark in remarks]),
-        Column("reason", "Reason", [remark.reason for remark in remarks]),
+        Column("reason", "Reason", [without_flags(remark.reason) for remark in remarks]),
         Column("remedy", "Remedy", [remark.remedy for remark in remarks]),
     ]
     return Table(columns, np.arange(len(remarks)))

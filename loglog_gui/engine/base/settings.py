@@ -82,7 +82,7 @@ class Setting:
         wanted = f"one of {', '.join(self.choices)}" if self.choices else kinds[type(self.default)]
         if self.bounds:
             wanted += " from {:,.10g} to {:,.10g}".format(*self.bounds)
-        return LogLogError(f"{self.label} ({self.key}) must be {wanted}, not “{value}”.")
+        return LogLogError(f"{self.label} (--{self.key}) must be {wanted}, not “{value}”.")
 
 
 def setting(default: V, label: str, help: str, **options: Any) -> V:

@@ -57,3 +57,11 @@ def duration(seconds: float) -> str:
 def short(value: float) -> str:
     """About three digits."""
     return (f"{value:,.0f}" if 100 <= abs(value) < 1e6 else f"{value:#.3g}").replace("-", "−")
+
+
+_FLAG = re.compile(r"“[^”]*”|( \(--[a-z](?:'[^']*'|[^()])*\))")
+
+
+def without_flags(message: str) -> str:
+    """For the window and the report. A message has its flags in brackets, and the user's words in quotes."""
+    return _FLAG.sub(lambda found: "" if found[1] else found[0], message)

@@ -15,6 +15,7 @@ from ..base.wording import counted, listed
 from .dates import AUTO, DECADE, PERIODS, YEAR, periods_of, read_date, read_dates, without_time
 from .documents import Documents
 from .fields import field_values
+from .tables.names import names_dates
 
 MOST_GROUPS = 200
 BLANK = "(blank)"
@@ -45,10 +46,11 @@ def sample_of(cells: Sequence[str]) -> list[str]:
     return filled[:: len(filled) // SAMPLE + 1]
 
 
-def holds_dates(cells: Sequence[str], period: str = AUTO) -> bool:
+def holds_dates(field: str, cells: Sequence[str], period: str = AUTO) -> bool:
     """Years alone might be any numbers, so they count only if a period is asked for."""
     sample = sample_of(cells)
-    readings = [reading for cell in sample if (reading := read_date(without_time(cell)))]
+    is_named = names_dates(field) or period != AUTO
+    readings = [reading for cell in sample if (reading := read_date(without_time(cell), is_named))]
     if period != AUTO:
         return bool(readings)
     return any(reading.finest != YEAR for reading in readings) and 2 * len(readings) > len(sample)
@@ -115,7 +117,7 @@ def _by_date(field: str, cells: Sequence[str], period: str, most: int, progress:
     # A time with no date stays as it is, so as not to pass for a blank.
     cells = [without_time(cell).strip() or cell for cell in progress.part(0, 0.5).each(cells, "Reading dates")]
     sizes = {cell: size for cell, size in Counter(cells).items() if not _is_blank(cell)}
-    name_of, period, remarks = periods_of(field, read_dates(list(sizes), progress.part(0.5, 1)), period)
+    name_of, period, remarks = periods_of(field, read_dates(list(sizes), True, progress.part(0.5, 1)), period)
     names = sorted(set(name_of.values()))
     if len(names) > most:
         remedy = "Filter the documents to fewer years." if period == DECADE else "Choose a longer period."
@@ -137,7 +139,7 @@ def break_down(
     period = key_of(period)
     cells = field_values(documents, field, progress)
     field = next((name for name in documents.fields if key_of(name) == key_of(field)), field)
-    if holds_dates(cells, period):
+    if holds_dates(field, cells, period):
         return _by_date(field, cells, period, most, progress)
     if period != AUTO:
         held = listed(list(dict.fromkeys(sample_of(cells)))[:3]) or "nothing"
@@ -145,18 +147,20 @@ def break_down(
     return by_value(field, cells, most)
 
 
-def is_worth_offering(cells: Sequence[str]) -> bool:
+def is_worth_offering(field: str, cells: Sequence[str]) -> bool:
     distinct = set(cells)
     if len(distinct) < 2:
         return False
     if not _has_too_many(distinct) and 2 <= len(set(map(key_of, distinct))) <= len(cells) / 2:
         return True
-    return holds_dates(cells)
+    return holds_dates(field, cells)
 
 
 def offered_breakdowns(documents: Documents, without: Iterable[str] = ()) -> tuple[str, ...]:
     """Dates, and the fields with a few values that recur."""
     left_out = set(map(key_of, without))
     return tuple(
-        name for name, cells in documents.fields.items() if key_of(name) not in left_out and is_worth_offering(cells)
+        name
+        for name, cells in documents.fields.items()
+        if key_of(name) not in left_out and is_worth_offering(name, cells)
     )

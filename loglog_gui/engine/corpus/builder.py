@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ..base.unicode import normalise
 from .columns import Columns
@@ -15,6 +16,15 @@ BETWEEN_CELLS = "\n\n"
 def normalise_text(text: str) -> str:
     """One spelling for each accented letter and each line end."""
     return normalise("NFC", text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text)
+
+
+class Identity(NamedTuple):
+    """By which a record is known when it is found again."""
+
+    key: str  # a DOI, or a labelling tool's id with the text
+    title: str = ""  # of a reference, in letters and digits alone
+    year: str = ""
+    adds_codes: bool = False  # each record has one of the document's codes
 
 
 class Collection:
@@ -35,6 +45,7 @@ class Collection:
         self.table_columns: list[tuple[str, bool]] = []  # of a table: each name, and whether it is the text
         self.columns = Columns()
         self.absent_from_test: list[str] = []  # the fields for which the test table has no column
+        self.identities: dict[int, Identity] = {}  # of records that may be there twice; gone once those are merged
 
     def add(self, document_id: str, cells: list[str], label: str, is_test: bool, fields: Mapping[str, str]) -> None:
         """The document's text is that of its cells, without the empty ones. A file is one cell."""
@@ -64,8 +75,8 @@ class Collection:
             if size:
                 start += size + len(BETWEEN_CELLS)
 
-    def remark(self, path: str, reason: str, remedy: str = "", notable: bool = False) -> None:
-        self.remarks.append(Remark(path, reason, remedy, notable=notable))
+    def remark(self, path: str, reason: str, remedy: str = "", notable: bool = False, quiet: bool = False) -> None:
+        self.remarks.append(Remark(path, reason, remedy, notable=notable, quiet=quiet))
 
     def skip(self, path: str, reason: str, remedy: str = "") -> None:
         self.remarks.append(Remark(path, reason, remedy, skipped=True))

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, astuple, replace
 from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from .report import Fix, Remark
 from .settings import Source
 
 SETTLED_NANOSECONDS = 2 * 10**9  # some disks tell the time so coarsely that a second edit would not show
+LAYOUT = 2  # of an entry
 _ARRAYS = "is_test", "locators", "cell_locators", "digests"
 _PLAIN = "default_group", "label_field", "absent_from_test"  # what JSON gives back as it was
 
@@ -84,7 +86,9 @@ def _read(entry: Entry) -> Collection:
     collection.locators = array("q", entry.array("locators").tobytes())
     collection.cell_locators = array("q", entry.array("cell_locators").tobytes())
     collection.digests = bytearray(entry.array("digests").data)
-    collection.remarks = [replace(Remark(*rest), fix=fix and Fix(*fix)) for *rest, fix in _tuples(about["remarks"])]
+    collection.remarks = [
+        replace(Remark(*rest), fixes=tuple(starmap(Fix, fixes))) for *rest, fixes in _tuples(about["remarks"])
+    ]
     collection.encodings = Counter(about["encodings"])
     collection.table_columns = list(_tuples(about["table_columns"]))
     columns = Columns(**{name: _tuples(value) for name, value in about["columns"].items()})
@@ -95,7 +99,15 @@ def _read(entry: Entry) -> Collection:
 
 def cached_collection(source: Source, read: Callable[[], Collection], progress: Progress, afresh: bool) -> Collection:
     """The files are looked at only if there is an entry, or should be one, so a small corpus pays nothing."""
-    key = "collection", REVISION, source.path, source.test, source.reading, list(map(Path.resolve, source.paths))
+    key = (
+        "collection",
+        REVISION,
+        LAYOUT,
+        source.path,
+        source.test,
+        source.reading,
+        list(map(Path.resolve, source.paths)),
+    )
 
     def if_unchanged(entry: Entry) -> Collection | None:
         return _read(entry) if entry.json("state") == _state(source, progress.part(0, 0))[0] else None

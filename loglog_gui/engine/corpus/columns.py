@@ -17,6 +17,7 @@ class Columns:
     file: str = ""  # the labels table's column of file names
     labels_table_names: tuple[str, ...] = ()
     codes: tuple[str, ...] = ()  # if the labels lie in several columns. `label` then only describes them.
+    likely: tuple[str, ...] = ()  # columns that could serve as labels, where none plainly does
     wave: str = ""  # the field that says which addition a document came with
 
     @property

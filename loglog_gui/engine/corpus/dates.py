@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import cache
+from typing import Any
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
@@ -23,6 +25,11 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)[./ -] ?(\d\d?)[./ -] ?(?:\d\d){1,2}(?![\d/-])")
+_TWO_DIGITS = re.compile(r"(\d\d)[./-](\d\d)[./-](\d\d)")
+_RIS = re.compile(r"^(\d{4}(?:/\d\d?(?:/\d\d?(?=/))?)?)/(?!\d).*")  # 2024/08//, with anything after the day
+_ISSUE = re.compile(r"([12]\d{3})(?:( [A-Z][a-z]{2})[-/].*| (?:Spring|Summer|Autumn|Fall|Winter).*)")
+UNIX_DAY = 25569  # as a spreadsheet counts
+LANGUAGES = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", "pl", "cs", "ru", "tr")
 _UNITS = str.maketrans("年月日년월일", "-- -- ")
 # The library fills in what a cell lacks, so a part that follows the default was not there.
 _DEFAULTS = datetime(2000, 1, 1), datetime(2004, 3, 3)
@@ -50,14 +57,44 @@ def without_time(cell: str) -> str:
     return _CLOCK.sub(" ", cell) if ":" in cell and len(cell) <= LONGEST_DATE else cell
 
 
-def read_date(cell: str) -> ParsedDate | None:
-    cell = cell.translate(_UNITS).strip(" -,")
+def _from_number(cell: str) -> ParsedDate | None:
+    """Unix seconds or milliseconds, or a spreadsheet's day."""
+    number = float(cell.replace(",", "."))
+    seconds = (number - UNIX_DAY) * 86400 if 10_000 <= number < 80_000 else number / 1000 if number > 1e11 else number
+    if not (10_000 <= number < 80_000 or 1e8 < seconds < 4e9):
+        return None
+    day = date(1970, 1, 1) + timedelta(seconds=seconds)
+    return ParsedDate(day, day)
+
+
+@cache
+def _other_languages() -> Any:
+    from dateparser.date import DateDataParser
+
+    settings = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["month", "year"], "PREFER_DAY_OF_MONTH": "first"}
+    return DateDataParser(languages=list(LANGUAGES), settings=settings)
+
+
+def _in_words(cell: str) -> ParsedDate | None:
+    """With a month in another language than English; or a season or a run of months, as journals have them."""
+    if not re.search(r"[^\W\d]{3}", cell) or len(cell.split()) > 7 or not re.search(r"(?<!\d)[12]\d{3}(?!\d)", cell):
+        return None
+    if issue := _ISSUE.fullmatch(cell):
+        return read_date(issue[1] + (issue[2] or ""))
+    found = _other_languages().get_date_data(cell)
+    day = found.date_obj and found.date_obj.date()
+    return ParsedDate(day, day, MONTH if found.period == "month" else DAY) if day else None
+
+
+def read_date(cell: str, is_named: bool = False) -> ParsedDate | None:
+    """A plain number is a date only in a column that `is_named` as one of dates."""
+    cell = _RIS.sub(r"\1", cell.translate(_UNITS).strip(" -,"))
     if len(cell) > LONGEST_DATE or not re.search(r"\d", cell):
         return None
     if year := re.fullmatch(r"([12]\d\d\d)(?:[.,]0)?", cell):  # a column with gaps is often saved as fractions
         return ParsedDate(date(int(year[1]), 1, 1), date(int(year[1]), 1, 1), YEAR)
     if re.fullmatch(r"\d*[.,]?\d*", cell) and not re.fullmatch(r"(19|20)\d{6}", cell):
-        return None
+        return _from_number(cell) if is_named else None
     from dateutil import parser
 
     with suppress(ValueError, ArithmeticError):
@@ -73,12 +110,24 @@ def read_date(cell: str) -> ParsedDate | None:
             return ParsedDate(one, one.replace(month=second, day=first))
         orders = {(one.day, one.month): DAY, (one.month, one.day): MONTH}
         return ParsedDate(one, one, proves=orders.get((first, second), ""))
-    return None
+    return _in_words(cell)
 
 
-def read_dates(cells: Sequence[str], progress: Progress) -> dict[str, ParsedDate]:
+def _year_first(cells: Sequence[str]) -> dict[str, ParsedDate]:
+    """Where cells such as 15/02/17 can all be read so, and their first number varies less than their last."""
+    parts = [tuple(map(int, found.groups())) for cell in cells if (found := _TWO_DIGITS.fullmatch(cell.strip()))]
+    if not parts or len(parts) < len(cells) or len({each[0] for each in parts}) >= len({each[2] for each in parts}):
+        return {}
+    with suppress(ValueError):
+        days = [date(year + (2000 if year < 69 else 1900), month, day) for year, month, day in parts]
+        return {cell: ParsedDate(day, day) for cell, day in zip(cells, days, strict=True)}
+    return {}
+
+
+def read_dates(cells: Sequence[str], is_named: bool, progress: Progress) -> dict[str, ParsedDate]:
     """Of those cells that are dates."""
-    return {cell: reading for cell in progress.each(cells, "Reading dates") if (reading := read_date(cell))}
+    found = {cell: reading for cell in progress.each(cells, "Reading dates") if (reading := read_date(cell, is_named))}
+    return _year_first(list(found)) or found
 
 
 def days_of(field: str, readings: Mapping[str, ParsedDate], period: str) -> dict[str, date]:

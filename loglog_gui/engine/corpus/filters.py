@@ -69,7 +69,7 @@ class _Ordered:
     def __init__(self, field: str, cells: Sequence[str], progress: Progress) -> None:
         self._field = field
         self.distinct = set(cells)
-        self._is_dated = holds_dates(cells)
+        self._is_dated = holds_dates(field, cells)
         self._read: Callable[[str], Value | None] = _date if self._is_dated else _number
         self._progress = progress
         self.unread: set[str] = set()
@@ -78,7 +78,7 @@ class _Ordered:
         if not self._is_dated:
             return {cell: number for cell in self.distinct if (number := _number(cell))}
         day_of = {cell: without_time(cell) for cell in self.distinct}
-        readings = read_dates(list(set(day_of.values())), self._progress)
+        readings = read_dates(list(set(day_of.values())), True, self._progress)
         days = days_of(self._field, readings, YEAR if len(bound) == 1 else DAY)
         return {
             cell: tuple(days[day].timetuple()[: _PARTS[readings[day].finest]])

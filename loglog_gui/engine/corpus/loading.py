@@ -13,6 +13,7 @@ from ..runtime.cache import TEXTS
 from ..runtime.memory import drain
 from .builder import Collection
 from .cache import cached_collection
+from .duplicates import merge_duplicates
 from .fields import name_parts
 from .files import PACK_MANIFEST, list_files
 from .folders import add_files
@@ -41,8 +42,12 @@ def _collect(source: Source, progress: Progress, precedent: Precedent | None) ->
     if source.reading.add:
         _add_waves(collection, source, progress.part(1, 1))
     if source.test:
-        precedent = Precedent(collection.columns, same_settings=True)
-        _add(collection, source.test, source.reading, True, progress.part(0.6, 1), precedent)
+        first = Precedent(collection.columns, same_settings=True)
+        _add(collection, source.test, source.reading, True, progress.part(0.6, 1), first)
+    is_to_be_classified = precedent is not None and not precedent.same_settings  # so every row needs its label
+    if source.reading.merge_duplicates and not is_to_be_classified:
+        merge_duplicates(collection, progress.part(1, 1))
+    collection.identities.clear()
     if source.reading.labels:
         apply_labels(collection, Path(source.reading.labels), source.reading, progress.part(1, 1))
     collection.store.finish()

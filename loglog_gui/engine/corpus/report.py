@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
 from ..base.damage import parsing
-from ..base.errors import Unreadable
+from ..base.errors import LogLogError, Unreadable
 from ..base.settings import Value
 
 MAX_ALIKE = 5  # notes that a brief report lists one by one
@@ -31,10 +31,9 @@ class Fix:
 
     title: str
     changes: tuple[tuple[str, Value], ...]  # import, shaping or text settings, by name
-    subject: str = ""  # of one that can go along with others unasked: what it provides for
 
 
-NO_FIX = Fix("", ())
+UNDO = "Undo"
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,10 @@ class Remark:
     reason: str
     remedy: str = ""
     skipped: bool = False
-    notable: bool = False  # a guess that the user should hear of without asking
-    fix: Fix | None = None
+    notable: bool = False  # the user may have to act
+    quiet: bool = False  # what was done unasked, or advice: worth a line, but no warning
+    asks: bool = False  # only the user can say what the labels mean, and each of the `fixes` is an answer
+    fixes: tuple[Fix, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,19 @@ class ImportReport:
     def skipped(self) -> list[Remark]:
         return [remark for remark in self.remarks if remark.skipped]
 
+    @property
+    def question(self) -> Remark | None:
+        return next((remark for remark in self.remarks if remark.asks), None)
+
+    def require_answers(self) -> None:
+        if question := self.question:
+            raise LogLogError(f"{question.reason} {question.remedy}")
+
     def in_brief(self) -> "ImportReport":
         """With many notes of one kind, such as duplicates, folded into their first. Skipped items all stay."""
         kinds: dict[Remark | str, list[Remark]] = {}
         for remark in self.remarks:
-            kind = remark if remark.skipped or remark.notable else remark.remedy or remark.reason
+            kind = remark if remark.skipped or remark.notable or remark.quiet else remark.remedy or remark.reason
             kinds.setdefault(kind, []).append(remark)
         remarks = []
         for alike in kinds.values():

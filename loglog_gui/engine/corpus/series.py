@@ -97,7 +97,7 @@ def _in_bands(field: str, cells: Sequence[str]) -> Series:
 
 def series_by(documents: Documents, field: str, period: str, progress: Progress) -> Series:
     cells = field_values(documents, field, progress)
-    if period == AUTO and _holds_many_numbers(cells) and not holds_dates(cells):
+    if period == AUTO and _holds_many_numbers(cells) and not holds_dates(field, cells):
         return _in_bands(field, cells)
     found = break_down(documents, field, period, progress, MOST_POINTS)
     members = members_of(found.groups, len(found.names))
@@ -112,8 +112,8 @@ def offered_series(documents: Documents, progress: Progress) -> tuple[dict[str, 
         if field.startswith("folder:") or (documents.fields and field not in documents.fields):
             continue
         cells = field_values(documents, field, progress)
-        if len(set(cells)) > 1 and (holds_dates(cells) or holds_years(cells)):
+        if len(set(cells)) > 1 and (holds_dates(field, cells) or holds_years(cells)):
             times[field] = text
-        elif is_worth_offering(cells) or _holds_many_numbers(cells):
+        elif is_worth_offering(field, cells) or _holds_many_numbers(cells):
             others[field] = text
     return times, others

@@ -17,6 +17,8 @@ SAMPLE = "sample"
 NONE = "none"
 AUTO, FILE, LINE, PARAGRAPH, ELEMENT, MESSAGE = "auto", "file", "line", "paragraph", "element", "message"
 UNKNOWN, RANDOM, PICKED = "unknown", "yes", "no"
+NOT_YET = "unlabelled"
+READER = "2"
 FIELD_HELP = "A column, name:2 (that part of the file name), name:REGEX, or folder:2 (that level of folder)."
 
 
@@ -66,6 +68,18 @@ class ImportSettings(Settings):
         "", "Split at", "A regular expression for what stands between the documents of one file.", zero="None"
     )
 
+    merge_duplicates: bool = setting(
+        True,
+        "Merge duplicates",
+        "A reference that was found twice, or a text that several coders had, is one document.",
+    )
+    reader: str = setting(
+        READER,
+        "Reader",
+        "Version 1 joins, splits, merges and tidies nothing unasked, and may take any column for the labels. "
+        "A saved project keeps its own.",
+        choices={version: f"Version {version}" for version in "21"},
+    )
     add: tuple[str, ...] = setting(
         (), "Added documents", "Later tables or folders, read as the first was. The column “wave” tells them apart."
     )
@@ -79,6 +93,10 @@ class ImportSettings(Settings):
             compile_pattern(self.split_at)
         if self.encoding and not is_text_encoding(self.encoding):
             raise LogLogError(f"There is no encoding “{self.encoding}”. Try utf-8, cp1252 or utf-16-le.")
+
+    @property
+    def tidies(self) -> bool:
+        return self.reader == READER
 
     @lazy
     def splits_text(self) -> bool:
@@ -113,17 +131,17 @@ class ShapeSettings(Settings):
         zero="Do not split",
     )
     task: str = setting(
-        CLASSES,
+        AUTO,
         "Labels are",
         "One class for each document; several labels, in one cell or a column each; or a rating on an ordered scale.",
-        choices=TASK_TITLES,
+        choices={AUTO: "Automatic"} | TASK_TITLES,
     )
     scale: tuple[str, ...] = setting((), "Scale", "A rating's steps, lowest first, if they are words.", zero="Numbers")
     empty: str = setting(
-        "unlabelled",
+        UNKNOWN,
         "Empty means",
         "With several labels each: whether a document with no entry has yet to be labelled, or has no code.",
-        choices={"unlabelled": "Not labelled yet", NO_CODE: "No code applies"},
+        choices={UNKNOWN: "Not said", NOT_YET: "Not labelled yet", NO_CODE: "No code applies"},
     )
     literal_labels: bool = setting(
         False, "Take labels as written", 'Otherwise NA, NULL and [] are no label, and ["sea"] is the class sea.'
@@ -149,17 +167,22 @@ class ShapeSettings(Settings):
             each.name: value for each, value in self.changes() if each.name in ("task", "scale", "empty", "predictions")
         }
 
+    @property
+    def kind(self) -> str:
+        """Of task. Where labels are seen to be codes or a rating, `recognised` puts that in place of automatic."""
+        return CLASSES if self.task == AUTO else self.task
+
     def unused(self) -> set[str]:
-        return {"scale", "empty"} - TASKS[self.task].settings
+        return {"scale", "empty"} - TASKS[self.kind].settings
 
     @property
     def as_task(self) -> Task:
-        return task_of(self.task, self.scale)
+        return task_of(self.kind, self.scale)
 
     @property
     def selection(self) -> str:
         """Which documents are kept, in words. Empty if all are."""
-        only, without = TASKS[self.task].words.selected
+        only, without = TASKS[self.kind].words.selected
         parts = {"only": self.where}
         parts |= {only: (*parts.get(only, ()), *self.include), without: self.exclude}
         return "; ".join(f"{word} {', '.join(names)}" for word, names in parts.items() if names)

@@ -39,7 +39,7 @@ def _split(roles: dict[str, str]) -> Split:
             else "serve as the test documents"
         )
         remedy = "For another split, open the training part alone, and name the test part (--test)."
-        remarks.append(Remark(names[0], f"The documents of {listed(names)} {use}.", remedy, notable=True))
+        remarks.append(Remark(names[0], f"The documents of {listed(names)} {use}.", remedy, quiet=True))
     return Split({name: role == held_out for name, role in roles.items()}, remarks)
 
 

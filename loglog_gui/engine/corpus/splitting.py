@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -17,12 +17,16 @@ from .settings import LINE, ImportSettings
 
 FEWEST_LINES = 5  # of a lone file, to suggest that each is a document
 MANY_LINES = 100  # and of one among a few
-# What newspaper archives and others put between articles, each with the fewest that are telling.
+# The line that a newspaper archive puts before each article, or after it.
+_OPENS = r"^\h*(?:\d+ of \d+ DOCUMENTS?|(?:Dokument \d+ von|Document \d+ (?:of|de|sur)) \d+)\h*$"
+_CLOSES = r"^\h*(?:End of Document|Ende des Dokuments|Fin du document|Do[ck]ument [A-Za-z0-9]{20,30})\h*$"
+_SIGN_OF_ARTICLES = re.compile(
+    r"ument(?: \d+ \w+ \d| \w{20}|(?<=[fu] [Dd]ocument)[ \t\r]*\n|s[ \t\r]*\n(?<!cuments\n))"
+)
+# What may stand between documents, each with the fewest that are telling.
 _MARKERS = {
-    r"^\h*\d+ of \d+ DOCUMENTS?\h*$": 2,
-    r"^\h*(?:Dokument \d+ von|Document \d+ (?:of|de|sur)) \d+\h*$": 2,
-    r"^\h*(?:End of Document|Ende des Dokuments|Fin du document)\h*$": 2,
-    r"^\h*(?:Document|Dokument) [A-Za-z0-9]{20,30}\h*$": 2,
+    _OPENS: 2,
+    _CLOSES: 2,
     r"</?DOC>|</?doc\b[^<>]*>": 4,
     r"^\*{4} ": 2,
     # One sign each, since the others may occur within the documents.
@@ -44,8 +48,25 @@ def split_text(path: str, text: str, settings: ImportSettings, progress: Progres
     parts = _filled(text[start:end] for start, end in zip(starts, ends, strict=True))
     if parts == [text.strip()]:
         reason = "The pattern to split at was not found in it, so it is one document."
-        return parts, [Remark(path, reason, "Check the pattern (split-at).", notable=True)]
+        return parts, [Remark(path, reason, "Check the pattern (--split-at).", notable=True)]
     return parts, list(_signs_of_a_loose_pattern(path, text, settings.split_at, len(gaps), progress))
+
+
+def articles_in(text: str) -> list[str]:
+    """Empty unless it is an archive's export. What comes before the first article is the cover page."""
+    if "DOCUMENT" in text or _SIGN_OF_ARTICLES.search(text):
+        for pattern in (_OPENS, _CLOSES):
+            if len(parts := regex.split(pattern, normalise_text(text), flags=regex.MULTILINE)) > 2:
+                return _filled(parts[1:] if pattern == _OPENS else parts[:-1] + parts[-1:] * (len(parts[-1]) > 1000))
+    return []
+
+
+def _is_wrapped(lines: Sequence[str]) -> bool:
+    """Most lines of prose that was cut to a width are nearly that wide, and end in mid-sentence."""
+    widths = np.array([len(line) for line in lines])
+    is_full = widths >= 0.75 * np.percentile(widths, 90)
+    goes_on = sum(line[:1].islower() for line in lines)
+    return bool(is_full.mean() > 0.5 and np.percentile(widths, 90) <= 130 and 0.3 < goes_on / len(lines) < 0.98)
 
 
 def _filled(parts: Iterable[str]) -> list[str]:
@@ -62,7 +83,7 @@ def _signs_of_a_loose_pattern(path: str, text: str, pattern: str, n_all: int, pr
             f"It was split at {n_all:,} places, {n_all - n_lines:,} of them within a line.",
             f"If those are part of the text, split only at whole lines (--split-at {shlex.quote(whole_line)}).",
             notable=True,
-            fix=Fix("Split only at whole lines", (("split_at", whole_line),)),
+            fixes=(Fix("Split only at whole lines", (("split_at", whole_line),)),),
         )
 
 
@@ -72,7 +93,7 @@ def one_per_remark(path: str, guess: str, unit: str) -> Remark:
         f"It is read as one document, but may hold {guess}.",
         f"If so, set “One document per” (--one-per {unit}).",
         notable=True,
-        fix=Fix(f"Read each {unit} as a document", (("one_per", unit),)),
+        fixes=(Fix(f"Read each {unit} as a document", (("one_per", unit),)),),
     )
 
 
@@ -86,12 +107,12 @@ def signs_of_several(path: str, text: str, fewest_lines: int | None) -> Iterator
                 f"It is read as one document, but seems to hold several, parted as by “{found[0].strip()[:30]}”.",
                 f"If so, split it there (--split-at {shlex.quote(pattern)}).",
                 notable=True,
-                fix=Fix("Split into documents", (("split_at", pattern),)),
+                fixes=(Fix("Split into documents", (("split_at", pattern),)),),
             )
             return
     lines = text.strip().split("\n")
     n_filled = sum(bool(line.strip()) for line in lines)
-    if fewest_lines and n_filled >= max(fewest_lines, 0.9 * len(lines)):
+    if fewest_lines and n_filled >= max(fewest_lines, 0.9 * len(lines)) and not _is_wrapped(lines):
         yield one_per_remark(path, "several, one on each line", LINE)
 
 

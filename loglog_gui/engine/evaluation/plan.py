@@ -18,7 +18,7 @@ from ..tasks.goal import Aim, Goal
 
 METHODS = {"auto": "Automatic", "folds": "Cross-validation", "share": "A held-out share", "test": "The test documents"}
 LEAST_UNLABELLED = 0.2  # of the documents
-SAY_WHICH = "Say whether they were: --random-labels yes or no."
+SAY_WHICH = "Say whether they were (--random-labels yes or no)."
 LEAST_SAMPLE = 10  # labels drawn at random
 
 
@@ -59,6 +59,7 @@ class Plan:
 
 def training_rows(corpus: ShapedCorpus) -> Ints:
     """All that a final model learns from."""
+    corpus.report.require_answers()
     rows = corpus.targets.learnable(corpus.targets.train_rows)
     present = [
         name for name, size in zip(corpus.targets.classes, corpus.targets.class_sizes(rows), strict=True) if size

@@ -11,6 +11,7 @@ from pathlib import Path
 from ..base.progress import Progress
 from ..corpus.file import File, suffix_of
 from ..corpus.files import list_files
+from ..corpus.folders import tables_of_references
 from ..corpus.settings import ImportSettings, Source
 from ..corpus.tables.detection import OWN_SUFFIXES, tables_among
 from ..corpus.tables.grid import TABLE_SUFFIXES
@@ -21,7 +22,8 @@ def corpus_files(files: list[File]) -> list[File]:
     """Those of a folder that its corpus may be read from. People do save their results beside their texts."""
     never_documents = {*TABLE_SUFFIXES, *OWN_SUFFIXES}
     tables = read_tables(tables_among(files, ImportSettings()))
-    return tables or [file for file in files if suffix_of(file.parts[-1]) not in never_documents]
+    beside = [] if tables else tables_of_references(files, ImportSettings(), Progress())
+    return tables or [file for file in files if suffix_of(file.parts[-1]) not in never_documents or file in beside]
 
 
 def _files(paths: Iterable[Path], progress: Progress) -> Iterator[tuple[str, os.stat_result]]:

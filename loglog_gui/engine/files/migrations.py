@@ -19,6 +19,8 @@ from .archive import Folder
 from .journal import FORMAT, Base, Commit, Journal, Stamp, short_digest
 from .records import MODEL_VERSION, PROJECT_VERSION, Header, checked, edit_from_json, version_of
 
+_FIRST_TEXT = {"tokeniser": "1", "strip_html": False, "join_broken_words": False}
+_FIRST_MEANING = {"task": "classes", "empty": "unlabelled"}
 _HIGHEST_WINS = {"task": "classes", "offsets": []}
 
 
@@ -42,7 +44,7 @@ def _members(folder: Folder, name: str) -> list[Any]:
 
 
 def _model_1_to_4(model: dict[str, Any]) -> None:
-    _fill(model, "text", tokeniser="1")
+    _fill(model, "text", **_FIRST_TEXT)
     if model.get("kind") != "distribution":
         _fill(model, rule=_HIGHEST_WINS, encoder=None)
         for card in _objects(model, "card"):
@@ -76,8 +78,8 @@ def _project_1_to_6(folder: Folder) -> None:
     _fill(projects, has_batch=False, origin_digest="", label_log="")
     _fill(runs, name="", task={"kind": "classes", "scale": []}, label_field="", encoder=None, label_origins=None)
     _fill(runs, "results", "trials", decision={"rule": _HIGHEST_WINS, "outputs": []})
-    _fill([projects, runs], "text", tokeniser="1")
-    _fill([projects, runs, batches], "source", "shape", literal_labels=True)
+    _fill([projects, runs], "text", **_FIRST_TEXT)
+    _fill([projects, runs, batches], "source", "shape", literal_labels=True, **_FIRST_MEANING)
     if not folder.having("labels"):
         folder.supply("labels.json", [])
     for batch in folder.having("batch"):
@@ -93,6 +95,7 @@ def _project_6_to_7(folder: Folder) -> None:
         for evaluation in _objects(project, "evaluation"):
             evaluation["calibrate"] = True
     _fill(_members(folder, "run"), "evaluation", calibrate=False)
+    _fill([_members(folder, name) for name in ("project", "run", "batch")], "source", "reading", reader="1")
 
 
 def migrate_project(folder: Folder) -> None:
@@ -145,7 +148,8 @@ def _journal_3_to_4(path: Path) -> Journal:
     base = Base("", "", _LOG + path.stem.partition("-")[0])
     if header:
         base = Base(header.source, header.project, header.project and digest_of_log(header.log, header.project))
-    commit = Commit(base, header.reading if header else {}, meaning, time=edits[-1].time if edits else "")
+    reading = {"reader": "1"} | (header.reading if header else {})
+    commit = Commit(base, reading, _FIRST_MEANING | meaning, time=edits[-1].time if edits else "")
     damaged = max(len(lines), 1) - len(edits) - bool(header)
     return Journal(path, stamp, edits, edits, [replace(commit, saved_edits=_edits_before(edits))], damaged)
 

@@ -6,7 +6,9 @@ thread at start-up. These decorators put that off until a worker first calls the
 
 import functools
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
@@ -14,6 +16,7 @@ from . import simd, stopwatch
 
 P = ParamSpec("P")
 R = TypeVar("R")
+T = TypeVar("T")
 
 NEWEST_TRIED = (0, 68)  # of numba's releases, with `_skip_compiler_import`
 # Reordering sums lets loops vectorise; infinities and NaN keep their meaning.
@@ -98,3 +101,14 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
             return compiled(*args, **kwargs)
 
     return call
+
+
+def overlapped(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`map`, for a function that is mostly kernels. They leave the interpreter free to make the next item."""
+    with ThreadPoolExecutor(1) as pool:
+        running: deque[Future[R]] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > 2:
+                yield running.popleft().result()
+        yield from (each.result() for each in running)

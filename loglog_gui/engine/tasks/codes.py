@@ -12,10 +12,11 @@ from ..base.values import key_of, merge_spellings
 from .names import NO_CODE, SEPARATOR, label_for
 
 _STRONG = re.compile(r"[;|\t\r\n；]")
-_COMMA = re.compile(r"[,，、](?![^()]{0,200}\))")  # but not in “staff (waiters, cooks)”
+_COMMA = re.compile(r"(?:[,，、]|(?<=\w)#(?=[^\W\d]))(?![^()]{0,200}\))")  # but not in “staff (waiters, cooks)”
 _WEAK = re.compile(r"[,，、/+&]|\sand\s")
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _LIST = re.compile(rf"(?:\[|\{{|c?\()((?:{_QUOTED}|[\s,])*+)[\]}})]")  # of JSON, Python, NumPy or R
+_CHOICES = re.compile(r"""\{\s*["']choices["']\s*:\s*(\[.*\])\s*\}""", re.DOTALL)  # of Label Studio
 _BRACKETED = re.compile(r"\[([^][]*)\]|\{([^{}]*)\}")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _NOTHING = frozenset(("", NO_CODE, "-", "–", "—"))
@@ -30,6 +31,7 @@ def _unescaped(quoted: str) -> str:
 
 def list_items(cell: str) -> list[str] | None:
     """None unless the cell is a list, such as ["a", "b"], ['a' 'b'] or [1, 2]."""
+    cell = choices[1] if (choices := _CHOICES.fullmatch(cell.strip())) else cell
     if quoted := _LIST.fullmatch(cell.strip()):
         return [_unescaped(item).replace(SEPARATOR, ",") for item in re.findall(_QUOTED, quoted[1])]
     if bare := _BRACKETED.fullmatch(cell.strip()):

@@ -4,7 +4,7 @@ One sum of the models for “above this step” is learned (after Frank and Hall
 own value, as in the adjacent-category logit model.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -28,7 +28,6 @@ from .task import Scheme, Task
 from .words import Words
 
 MOST_QUESTIONS = 8  # of a long scale; more would say the same again
-FAR_STEP = 2 / 3  # of the whole scale, between its end and the next step
 WORDS = Words(
     title="A rating",
     one="step",
@@ -160,14 +159,6 @@ class Ordinal(Task):
 
     def values(self, labels: Iterable[str]) -> Floats:
         return np.array([self._value_of(label) for label in labels])
-
-    def doubts(self, scheme: Scheme, from_columns: bool) -> Iterator[tuple[str, str]]:
-        """Such as 99 for no answer, or the sum in a last row, either of which would drag every mean."""
-        if len(values := scheme.values) >= 4 and not self.scale:
-            for end, neighbour in ((0, 1), (-1, -2)):
-                if abs(values[end] - values[neighbour]) > FAR_STEP * scheme.span:
-                    reason = f"The rating “{scheme.labels[end]}” lies far from the others."
-                    yield reason, "If it is no rating, leave it out (--exclude)."
 
     def questions(self, scheme: Scheme, labels: Ints, outputs: Ints, reads_text: bool) -> Bools | None:
         """Whether each is above a step. The steps are spread evenly among the documents."""

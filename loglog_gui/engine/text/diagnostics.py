@@ -7,17 +7,18 @@ import numpy as np
 import regex
 
 from ..base.progress import Progress
-from ..base.wording import counted, opening
+from ..base.settings import Value
+from ..base.wording import opening
 from ..corpus.documents import Documents
 from ..corpus.formats.hyphens import AFTER_A_SUSPENDED_HYPHEN, LINE_END_HYPHEN
-from ..corpus.report import NOTABLE_SHARE, Fix, Remark
+from ..corpus.report import NOTABLE_SHARE, UNDO, Fix, Remark
 from . import web
 from .counts import WordStream
 from .excerpt import Highlight, Marked
 from .languages import AUTO, CHINESE, NONE, RULES
 from .normalising import OPTIONAL_MARKS, likeliest_language, normalise_tokens
 from .preprocessing import elision_pattern
-from .settings import TextSettings
+from .settings import TOKENISER, TextSettings
 from .tokens import split_tokens
 
 SAMPLE_DOCUMENTS = 1000
@@ -80,35 +81,37 @@ def _emoji(text: str) -> str:
     return "" if text.isascii() else _first(_EMOJI)(text)
 
 
-# The setting that provides for it, what it is, and what becomes of it otherwise.
-_KINDS: tuple[tuple[str, str, str, Search], ...] = (
-    ("strip_html", "HTML markup", "whose names count as words", _html),
-    ("strip_addresses", "web addresses", "whose pieces count as words", _first(web.LINK, "/", "www.")),
-    ("strip_addresses", "e-mail addresses", "whose pieces count as words", _first(web.MAIL_ADDRESS, "@")),
-    ("social_tokens", "emoji", "which are not counted", _emoji),
-    ("social_tokens", "hashtags or mentions", "which count as ordinary words", _first(_HASHTAG, "#", "@")),
-    ("join_broken_words", "words broken at a line end", "which count as two", _broken_word),
+# What is done unasked, and the setting that does it.
+_CLEAN_UPS: tuple[tuple[str, Value, Value, str, Search], ...] = (
+    ("strip_html", True, False, "HTML markup is ignored", _html),
+    ("join_broken_words", True, False, "Words broken at a line end are joined", _broken_word),
+    ("tokeniser", TOKENISER, "2", "An address is one word", _first(web.ADDRESS, "/", "@", "www.")),
 )
+_SOCIAL = {
+    "emoji, which are not counted": _emoji,
+    "hashtags or mentions, which count as words": _first(_HASHTAG, "#", "@"),
+}
 
 
-def _web_remarks(documents: Documents, texts: Sequence[str], settings: TextSettings) -> Iterator[Remark]:
-    is_each_seen = len(texts) == len(documents)
-    is_sample = not is_each_seen or documents.locators[:, 1].max() > SAMPLE_BYTES // len(texts)
-    for setting, what, effect, search in _KINDS:
-        if getattr(settings, setting) or setting in settings.unused():
-            continue
-        if examples := list(filter(None, map(search, texts))):
-            where = counted(len(examples), "document has", "documents have")
-            if is_sample:
-                where = f"At least {where}" if is_each_seen else f"Of {len(texts):,} sampled, at least {where}"
+def _web_remarks(name: str, texts: Sequence[str], settings: TextSettings) -> Iterator[Remark]:
+    for setting, on, off, done, search in _CLEAN_UPS:
+        is_on = getattr(settings, setting) == on and not (setting == "tokeniser" and settings.strip_addresses)
+        if is_on and (examples := list(filter(None, map(search, texts)))):
             declared = settings.declaration(setting)
+            flag = f"--no-{declared.key}" if on is True else f"--{declared.key} {off}"
             yield Remark(
-                documents.name,
-                f"{where} {what}, such as “{opening(examples[0], 40)}”, {effect}.",
-                f"Tick “{declared.label}” on the Text tab (--{declared.key}).",
-                notable=len(examples) >= NOTABLE_SHARE * len(texts),
-                fix=Fix(declared.label, ((setting, True),), what),
+                name,
+                f"{done}.",
+                f"One case is “{opening(examples[0], 40)}”. See “{declared.label}” on the Text tab ({flag}).",
+                quiet=len(examples) >= NOTABLE_SHARE * len(texts),
+                fixes=(Fix(UNDO, ((setting, off),)),),
             )
+    declared = settings.declaration("social_tokens")
+    for effect, search in _SOCIAL.items() if not (settings.social_tokens or declared.name in settings.unused()) else ():
+        if example := next(filter(None, map(search, texts)), ""):
+            reason = f"It has {effect}, such as “{opening(example, 40)}”."
+            remedy = f"Tick “{declared.label}” on the Text tab (--{declared.key})."
+            yield Remark(name, reason, remedy, fixes=(Fix(declared.label, ((declared.name, True),)),))
 
 
 def _language_at_stake(text: str, stream: WordStream) -> str:
@@ -143,7 +146,7 @@ def _language_remarks(name: str, texts: Sequence[str], stream: WordStream, setti
             name,
             f"{title} has a {_proposed_tools(settings)}, not yet in use.",
             f"Choose on the Text tab ({flags}).",
-            fix=fix,
+            fixes=(fix,),
         )
     is_open = settings.language == AUTO and settings.language_in_force == NONE and settings.unit == "words"
     if is_open and (language := _language_at_stake(" ".join(texts), stream)):
@@ -154,15 +157,15 @@ def _language_remarks(name: str, texts: Sequence[str], stream: WordStream, setti
             name,
             f"The text looks like {title}, whose rules are not in use. With them: {RULES[language].effect}",
             f"Set “Language” on the Text tab (--language {language}).",
-            notable=True,
-            fix=Fix(f"Use the rules of {title}", (("language", language),), f"{title} spelling"),
+            quiet=True,
+            fixes=(Fix(f"Use the rules of {title}", (("language", language),)),),
         )
 
 
 def text_remarks(documents: Documents, stream: WordStream, settings: TextSettings) -> list[Remark]:
     texts = _sample(documents, SAMPLE_DOCUMENTS, SAMPLE_BYTES)
     return [
-        *_web_remarks(documents, texts, settings),
+        *_web_remarks(documents.name, texts, settings),
         *_language_remarks(documents.name, texts, stream, settings),
     ]
 

@@ -23,6 +23,7 @@ NUMBER = "#"
 BATCH = 20_000
 COMMONEST_WORDS = 500
 LEAST_COVER = 0.15  # of the running words; a language's own list covers a third or more
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")  # Latin, Greek and Cyrillic; the marks of Hindi or Thai are vowels
 # A letter of its own, such as й, keeps its mark.
 _ACCENTS_ONLY = re.compile("[\u0300-\u036f](?<![иИуУ]\u0306)(?<![іІ]\u0308)")
@@ -121,8 +122,9 @@ def normalise_tokens(forms: Sequence[str], settings: TextSettings) -> list[str]:
         stems = [word if word.startswith(as_typed) else stemmer.stemWord(word) or word for word in accented]
         words = search_keys(stems, settings)
     if settings.numbers != "keep":
+        is_number = _NUMBER.fullmatch if settings.keeps_whole else str.isdecimal
         number = NUMBER if settings.numbers == "merge" else ""
-        words = [number if key.isdecimal() else word for key, word in zip(keys, words, strict=True)]
+        words = [number if is_number(key) else word for key, word in zip(keys, words, strict=True)]
     if stops := stop_words(settings):
         lowered = keys if settings.lowercase else search_keys(keys, settings.replace(lowercase=True))
         words = ["" if key in stops else word for key, word in zip(lowered, words, strict=True)]

@@ -15,6 +15,10 @@ from .scanner import CLOSE, OPEN
 from .settings import TextSettings
 
 _HAN_RUN = r"[\p{Han}&&\p{Lo}]{2,}"
+_SPACED_HAN = regex.compile(
+    r"(?<!\p{Han})\p{Han}(?:[ \n][\p{Han}，、]){3,}(?!\p{Han})|\n(?<=[\p{Han}，、]{8}\n)(?=\p{Han})"
+)
+_PLAIN_BREAK = re.compile(r"-(?<=[^\W\d_]-)[ \t]*\n")  # a search for one character is many times as quick
 _HEADERS = re.compile(r"\A(?:From .*\n)?(?:[A-Za-z][\w-]*:.*(?:\n|\Z)(?:[ \t]+\S.*\n)*+){2,}+")
 _MAIL_HEADER = re.compile(r"^(?:from|subject|date|to|newsgroups):", re.IGNORECASE | re.MULTILINE)
 _QUOTES = re.compile(r"^(?:[ \t]*+\w{0,3}[>|].*|In article .*|.*(?:writes|wrote):[ \t]*)$", re.MULTILINE)
@@ -22,7 +26,14 @@ _SIGNATURE = re.compile(r"^-- ?$", re.MULTILINE)
 
 
 def _broken_words(text: str) -> Iterator[Edit]:
-    return ((*gap, "") for gap in breaks_within_words(text, LINE_END_HYPHEN))
+    gaps = breaks_within_words(text, LINE_END_HYPHEN) if "‐" in text or _PLAIN_BREAK.search(text) else ()
+    return ((*gap, "") for gap in gaps)
+
+
+def _spaced_out(text: str) -> Iterator[Edit]:
+    """Justified Chinese comes out of a PDF with a space after each character, and a line may end within a word."""
+    for match in _SPACED_HAN.finditer(text):
+        yield *match.span(), "".join(match[0].split())
 
 
 def elision_pattern(elided: str) -> regex.Pattern[str]:
@@ -57,12 +68,15 @@ def steps_for(settings: TextSettings) -> tuple[Step, ...]:
     steps: list[Step] = []
     if settings.strip_html:
         steps += [web.entities, web.tags]  # in this order, since feeds spell their tags with entities
+        steps += [web.bare_spaces] * settings.keeps_whole
     if settings.cleans_up:
         steps.append(typesetting)
     if settings.strip_addresses:
         steps.append(web.addresses)
     if settings.join_broken_words:
         steps.append(_broken_words)
+    if settings.rules.segmented and settings.keeps_whole:
+        steps.append(_spaced_out)
     if settings.rules.elided and settings.uses_scanner:
         steps.append(partial(as_spaces, elision_pattern(settings.rules.elided)))
     if patterns := _whole_token_patterns(settings):

@@ -19,6 +19,13 @@ _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanma
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}]*"
 PATTERN = rf"(?V1){_UNSPACED}\p{{M}}*|{_RUN}(?:['’]{_RUN})*"
+# From version 3 on, an address is one token, and a point or a comma between digits parts nothing.
+_JOINT = "(?:['’]|(?<=[0-9])[.,](?=[0-9]))"
+_REST = "[!#-;=?-~]*[A-Za-z0-9/]"
+_ADDRESS = (
+    rf"www\.(?=[A-Za-z0-9]){_REST}|(?![a-z]{{2,3}}/)[A-Za-z0-9][A-Za-z0-9._+\-]{{0,63}}+"
+    rf"(?:@[A-Za-z0-9\-]++(?:\.[A-Za-z0-9\-]++)++|(?=://|(?<=\.[a-z]{{2,3}})/){_REST})"
+)
 JOINERS = "\u200c\u200d"  # from version 2 on, they stand wherever the pattern allows a mark
 OPEN, CLOSE = "\ufdd0", "\ufdd1"  # non-characters, which `preprocessing` puts round what is to be one token
 
@@ -29,9 +36,10 @@ KEYS_AT_ONCE = 64  # their slots are on the way from memory while the others are
 OTHER, LETTER, MARK, APOSTROPHE, UNSPACED, OPENING, CLOSING = range(7)
 
 
-def pattern_for(joiners: bool, brackets: bool) -> str:
+def pattern_for(joiners: bool, brackets: bool, whole: bool) -> str:
     """What a `Scanner` with these arguments finds."""
     pattern = PATTERN.replace(r"\p{M}", rf"[\p{{M}}{JOINERS}]") if joiners else PATTERN
+    pattern = pattern.replace("['’]", _JOINT).replace("(?V1)", f"(?V1){_ADDRESS}|") if whole else pattern
     return pattern.replace("(?V1)", f"(?V1)(?<={OPEN})[^{CLOSE}]+|") if brackets else pattern
 
 
@@ -70,8 +78,65 @@ def _character(data: Array, at: int, kinds: Array) -> tuple[int, int]:
     return kinds[code], at + size
 
 
+@kernel_helper
+def _is_alphanumeric(byte: int) -> bool:
+    return bool(97 <= (byte | 32) <= 122 or 48 <= byte <= 57)
+
+
+@kernel_helper
+def _link_end(data: Array, at: int, end: int) -> int:
+    last = at
+    while at < end and 33 <= data[at] <= 126 and data[at] not in (34, 60, 62):
+        at += 1
+        if _is_alphanumeric(data[at - 1]) or data[at - 1] == 47:
+            last = at
+    return last
+
+
+@kernel_helper
+def _host_end(data: Array, at: int, end: int) -> int:
+    """0 unless it has two parts."""
+    last = parts = 0
+    goes_on = True
+    while goes_on:
+        start = at
+        while at < end and (_is_alphanumeric(data[at]) or data[at] == 45):
+            at += 1
+        if at > start:
+            last, parts = at, parts + 1
+        goes_on = start < at < end and data[at] == 46
+        at += 1
+    return last if parts > 1 else 0
+
+
+@kernel_helper
+def _address_end(data: Array, start: int, end: int) -> int:
+    """0 if none begins at `start`."""
+    if not _is_alphanumeric(data[start]):
+        return 0
+    is_www = start + 4 < end and data[start] == data[start + 1] == data[start + 2] == 119 and data[start + 3] == 46
+    if is_www and _is_alphanumeric(data[start + 4]):
+        return _link_end(data, start, end)
+    at = start + 1
+    small = 0  # letters since the last point, if there is nothing else
+    while at < min(end, start + 64) and (_is_alphanumeric(data[at]) or data[at] in (43, 45, 46, 95)):
+        small = 1 if data[at] == 46 else small + 1 if small and data[at] >= 97 else 0
+        at += 1
+    if at == end:
+        return 0
+    if data[at] == 64:
+        return _host_end(data, at + 1, end)
+    has_scheme = at + 2 < end and data[at] == 58 and data[at + 1] == data[at + 2] == 47
+    return _link_end(data, at, end) if has_scheme or (data[at] == 47 and 3 <= small <= 4) else 0
+
+
+@kernel_helper
+def _parts_digits(data: Array, at: int, end: int) -> bool:
+    return bool(data[at] in (44, 46) and at + 1 < end and 48 <= data[at - 1] <= 57 and 48 <= data[at + 1] <= 57)
+
+
 @kernel
-def _find_tokens(data: Array, bounds: Array, kinds: Array, spans: Array, lengths: Array) -> int:
+def _find_tokens(data: Array, bounds: Array, kinds: Array, whole: bool, spans: Array, lengths: Array) -> int:
     found = 0
     for document in range(len(lengths)):
         at = bounds[document]
@@ -95,8 +160,12 @@ def _find_tokens(data: Array, bounds: Array, kinds: Array, spans: Array, lengths
                     if kind != LETTER:
                         break
                 elif not (kind == MARK or (kind == LETTER and first == LETTER)):
-                    break
+                    is_joined = whole and _parts_digits(data, at, end)
+                    if not is_joined:
+                        break
                 at = after
+            if whole and at < end and data[at] > 32:
+                at = max(at, _address_end(data, start, end))
             spans[found, 0] = start
             spans[found, 1] = at
             found += 1
@@ -169,19 +238,20 @@ def _number_tokens(
     return len(spans), known
 
 
-def _scan(encoded: Sequence[bytes], kinds: Array) -> tuple[Array, Ints, Ints]:
+def _scan(encoded: Sequence[bytes], kinds: Array, whole: bool) -> tuple[Array, Ints, Ints]:
     """The texts end to end, each token's span of bytes, and each text's number of tokens."""
     data = np.frombuffer(bytearray().join(encoded), np.uint8)
     bounds = starts_of(np.array([len(text) for text in encoded], np.int64))
     spans = np.empty((len(data) // 2 + len(encoded), 2), np.int64)
     lengths = np.empty(len(encoded), np.int64)
-    return data, spans[: _find_tokens(data, bounds, kinds, spans, lengths)], lengths
+    return data, spans[: _find_tokens(data, bounds, kinds, whole, spans, lengths)], lengths
 
 
 class Scanner:
     """Numbers the surface forms of batch after batch of texts, in order of first occurrence."""
 
-    def __init__(self, joiners: bool, brackets: bool) -> None:
+    def __init__(self, joiners: bool, brackets: bool, whole: bool) -> None:
+        self._whole = whole
         self._kinds = _character_kinds(joiners, brackets)
         self._slots = np.zeros((1 << 10, 2), np.int64)  # a key and a form's number
         self._pool = np.empty(0, np.uint8)  # every form, each followed by a line feed
@@ -197,13 +267,13 @@ class Scanner:
 
     def spans(self, text: str) -> Ints:
         """Where each token starts and ends, in characters."""
-        data, spans, _ = _scan([text.encode("utf-8", "replace")], self._kinds)
+        data, spans, _ = _scan([text.encode("utf-8", "replace")], self._kinds, self._whole)
         # UTF-8 spells every byte but a character's first as 10xxxxxx.
         return spans - np.searchsorted(np.flatnonzero(data >> 6 == 0b10), spans)
 
     def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         """The form of every token, and the number of tokens in each text."""
-        data, spans, lengths = _scan([text.encode("utf-8", "replace") for text in texts], self._kinds)
+        data, spans, lengths = _scan([text.encode("utf-8", "replace") for text in texts], self._kinds, self._whole)
         found = len(spans)
         used = self._pool_starts[self._known]
         if used + len(data) + found > len(self._pool):

@@ -7,7 +7,8 @@ from ..base.settings import Settings, setting
 from ..runtime.patterns import compile_pattern
 from .languages import AUTO, LANGUAGES, NONE, RULES, STEMMERS, STOP_LISTS, Rules
 
-FIRST_TOKENISER = "1"
+FIRST_TOKENISER, TOKENISER = "1", "3"
+_FIRST_DEFAULTS = {"tokeniser": FIRST_TOKENISER, "strip_html": False, "join_broken_words": False}
 # Saved runs hold a hash of these, in this order. Never add to them.
 _ALWAYS_SIGNED = (
     "lowercase strip_accents numbers stop_list stop_words stem unit token_pattern ngrams min_df max_df max_words "
@@ -73,19 +74,20 @@ class TextSettings(Settings):
         "Brings its rules of spelling. Automatic follows the stop list or the stemmer, and recognises Chinese.",
         choices={AUTO: "Automatic"} | _languages(LANGUAGES, "No special rules"),
     )
-    strip_html: bool = setting(False, "Ignore HTML tags", "In cells and plain text. &eacute; then counts as é.")
-    strip_addresses: bool = setting(False, "Ignore web and e-mail addresses", "Otherwise https and com count as words.")
+    strip_html: bool = setting(True, "Ignore HTML tags", "In cells and plain text. &eacute; then counts as é.")
+    strip_addresses: bool = setting(False, "Ignore web and e-mail addresses", "Otherwise each is one token.")
     social_tokens: bool = setting(
         False, "Count hashtags, mentions and emoji", "#rain and @ann are then tokens of their own, as is each emoji."
     )
     join_broken_words: bool = setting(
-        False, "Join words broken at line ends", "As in text copied from a printed page. A word's own hyphen stays."
+        True, "Join words broken at line ends", "As in text copied from a printed page. A word's own hyphen stays."
     )
     tokeniser: str = setting(
-        "2",
+        TOKENISER,
         "Tokeniser",
-        "Version 1 takes soft hyphens, ligatures and the like as they come. Files saved with it keep it.",
-        choices={"2": "Version 2", FIRST_TOKENISER: "Version 1"},
+        "Version 2 cuts addresses and numbers such as 1,000 into pieces. Version 1 also takes soft hyphens and "
+        "ligatures as they come. A saved file keeps its own.",
+        choices={version: f"Version {version}" for version in "321"},
     )
 
     def __post_init__(self) -> None:
@@ -96,6 +98,11 @@ class TextSettings(Settings):
     @property
     def cleans_up(self) -> bool:
         return self.tokeniser != FIRST_TOKENISER
+
+    @property
+    def keeps_whole(self) -> bool:
+        """Addresses, and numbers with a point or a comma."""
+        return self.tokeniser == TOKENISER
 
     @property
     def uses_scanner(self) -> bool:
@@ -125,7 +132,8 @@ class TextSettings(Settings):
     @property
     def signature(self) -> str:
         """For fingerprints. A newer setting counts only when it is changed, so adding one outdates no saved run."""
-        changed = {declared.name for declared, _ in self.changes()} ^ {"tokeniser"}  # unsigned in version 1
+        unsigned = {declared.name: declared.default for declared in self.declared()} | _FIRST_DEFAULTS
+        changed = {name for name, value in unsigned.items() if getattr(self, name) != value}
         names = dict.fromkeys([*_ALWAYS_SIGNED.split(), *sorted(changed)])
         return f"TextSettings({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 

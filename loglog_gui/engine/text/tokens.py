@@ -12,6 +12,7 @@ from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..corpus.builder import normalise_text
 from ..corpus.documents import Texts
+from ..runtime.compiled import overlapped
 from ..runtime.mapped import Spool
 from ..runtime.patterns import find_spans
 from ..runtime.sparse import tally
@@ -66,10 +67,9 @@ class PatternTokeniser:
 
 
 def _tokeniser(settings: TextSettings, characters: int, progress: Progress) -> Scanner | PatternTokeniser:
-    if settings.uses_scanner and characters < FEW_CHARACTERS:
-        return PatternTokeniser(pattern_for(settings.cleans_up, uses_brackets(settings)), progress)
     if settings.uses_scanner:
-        return Scanner(settings.cleans_up, uses_brackets(settings))
+        rules = settings.cleans_up, uses_brackets(settings), settings.keeps_whole
+        return PatternTokeniser(pattern_for(*rules), progress) if characters < FEW_CHARACTERS else Scanner(*rules)
     return PatternTokeniser(CHARACTER_PATTERN if settings.unit == "characters" else settings.token_pattern, progress)
 
 
@@ -80,12 +80,12 @@ def tokenise(texts: SizedTexts, settings: TextSettings, progress: Progress) -> T
     ids = Spool(np.int32)
     lengths: list[Ints] = [np.empty(0, np.int64)]
     done = 0
-    for batch in chain([first], batches):
+    scanned = overlapped if isinstance(tokeniser, Scanner) else map
+    for batch_ids, batch_lengths in scanned(tokeniser.scan, chain([first], batches)):
         progress.report(done / max(len(texts), 1), "Finding words")
-        batch_ids, batch_lengths = tokeniser.scan(batch)
         ids.append(batch_ids)
         lengths.append(batch_lengths)
-        done += len(batch)
+        done += len(batch_lengths)
     return TokenStream(tokeniser.forms(), ids.array(), starts_of(np.concatenate(lengths)))
 
 

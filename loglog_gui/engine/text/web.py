@@ -15,19 +15,21 @@ _NAMES = "|".join(sorted(INLINE_TAGS | BLOCK_TAGS | UNSEEN_TAGS))
 # Only HTML's own names and well-formed attributes, so that <ann@example.org> and “a <b and c> d” stay.
 _ATTRIBUTE = r"""\s+(?:[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+)|hidden|nowrap|controls|async|defer|allow\w+)"""
 TAG = re.compile(
-    rf"<(?:(/?)({_NAMES}|[ovw]:\w+)((?:{_ATTRIBUTE})*+)\s*(/?)>|!--(?:(?!<!--).)*?-->|!doctype[^<>]*>)",
+    r"<(?=[/!]|\w++[\s/>:])"  # which spares trying every name on each address
+    rf"(?:(/?)({_NAMES}|[ovw]:\w+)((?:{_ATTRIBUTE})*+)\s*(/?)>|!--(?:(?!<!--).)*?-->|!doctype[^<>]*>)",
     re.IGNORECASE | re.DOTALL,
 )
 _NAME_AND_VALUE = re.compile(r"""([\w:-]+)(?:\s*=\s*("[^"]*"|'[^']*'|\S+))?""")
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 
+_BARE_SPACE = re.compile("&nbsp")
 _REST = r"[!#-;=?-~]"  # ASCII, or an address would run on through a text without spaces
 LINK = re.compile(
     rf"(?:(?:https?|ftp)://|\bwww\.){_REST}+|(?<![\w.@-])(?:[\w-]++\.)+(?:com|org|net|gov|edu|ly|co|be|gl)/{_REST}*",
     re.IGNORECASE | re.ASCII,
 )
 MAIL_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+", re.ASCII)
-_ADDRESS = re.compile(f"{LINK.pattern}|{MAIL_ADDRESS.pattern}", LINK.flags)
+ADDRESS = re.compile(f"{LINK.pattern}|{MAIL_ADDRESS.pattern}", LINK.flags)
 
 # For the regex package.
 _PICTURE = r"[\p{Extended_Pictographic}--[©®™]]\p{Emoji_Modifier}?[\U000e0020-\U000e007f]*"
@@ -36,7 +38,7 @@ HASHTAG_OR_MENTION = r"[#@](?<![\w&#@/].)[\d_]*+\p{L}\w*"
 
 
 def entities(text: str) -> Iterator[Edit]:
-    for match in _ENTITY.finditer(text):
+    for match in _ENTITY.finditer(text) if "&" in text else ():
         if match[1].startswith("#") or f"{match[1]};" in html5:
             yield *match.span(), html.unescape(f"&{match[1]};")
 
@@ -60,7 +62,8 @@ def _closing_tags(found: list[re.Match[str]]) -> dict[int, int]:
 
 
 def tags(text: str) -> Iterator[Edit]:
-    found = list(TAG.finditer(text))
+    if "<" not in text or not (found := list(TAG.finditer(text))):
+        return
     closing = _closing_tags(found)
     done = 0
     for place, tag in enumerate(found):
@@ -72,4 +75,10 @@ def tags(text: str) -> Iterator[Edit]:
 
 def addresses(text: str) -> Iterator[Edit]:
     if "/" in text or "@" in text or "www." in text.lower():
-        yield from as_spaces(_ADDRESS, text)
+        yield from as_spaces(ADDRESS, text)
+
+
+def bare_spaces(text: str) -> Iterator[Edit]:
+    """Browsers take &nbsp without its semicolon too."""
+    if "&nbsp" in text:
+        yield from as_spaces(_BARE_SPACE, text)

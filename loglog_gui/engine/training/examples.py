@@ -31,7 +31,7 @@ from ..runtime.sparse import read_only, take_rows
 INNER_FOLDS = 3
 LEAST_WEIGHT_COLUMNS = 8  # the solvers pad the classes to this many
 BYTES_PER_CELL = 8  # of a weighted matrix: a value and an index
-NEEDS_ENCODER = "It needs a sentence encoder. Choose one with Analyse → Sentence encoder, or with --encoder english."
+NEEDS_ENCODER = "It needs a sentence encoder. Choose one with Analyse → Sentence encoder (--encoder english)."
 
 
 class NoWords(LogLogError):

@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..analyses.summary import Summary, summarise
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.settings import Settings
-from ..base.wording import counted, joined
+from ..base.wording import counted
 from ..corpus.builder import Collection
 from ..corpus.columns import Columns
 from ..corpus.file import suffix_of
 from ..corpus.loading import collect
-from ..corpus.report import NO_FIX, Fix, Remark
+from ..corpus.report import UNDO, Fix, ImportReport, Remark
 from ..corpus.settings import NONE, ImportSettings, ShapeSettings, Source
-from ..corpus.shaping.shaping import labels_before_renaming, shape
+from ..corpus.shaping.shaping import labels_before_renaming, shape, with_task
 from ..corpus.shaping.targets import ShapedCorpus
 from ..corpus.tables.detection import is_table
 from ..corpus.tables.following import Precedent
@@ -58,7 +58,9 @@ def load_second_corpus(path: str, source: Source, columns: Columns, progress: Pr
             own = saved.source.shape.replace(passage_words=source.shape.passage_words)
             return remembered_corpus(replace(saved.source, shape=own), progress)
     reading = source.reading.replace(labels="", file_column="", label_column=NONE, add=())
-    of_documents = ImportSettings(encoding=reading.encoding, one_per=reading.one_per, split_at=reading.split_at)
+    of_documents = ImportSettings(
+        **{name: getattr(reading, name) for name in ("encoding", "one_per", "split_at", "reader")}
+    )
     same_kind = columns.text and suffix_of(path) == suffix_of(source.path)
     if not same_kind and not is_table(Path(path), of_documents, progress):
         reading = of_documents  # or a text file would be taken for a table
@@ -79,6 +81,7 @@ def load_second_dataset(path: str, source: Source, first: Dataset, progress: Pro
 
 def class_sizes_by(collection: Collection, settings: ShapeSettings, progress: Progress) -> Counter[str]:
     """The classes, codes or steps that these settings would give, before any is renamed or left out."""
+    settings = with_task(collection, settings, progress)
     return checked_sizes(settings.as_task, labels_before_renaming(collection, settings, progress)[0])
 
 
@@ -92,6 +95,7 @@ def checked_sizes(task: Task, labels: Iterable[str]) -> Counter[str]:
 def import_warnings(corpus: ShapedCorpus) -> list[str]:
     """What the user should hear of without opening the import report."""
     warnings = [f"{remark.path}: {remark.reason}" for remark in corpus.report.remarks if remark.notable]
+    warnings += [f"{each.path}: {each.reason} {each.remedy}" for each in corpus.report.remarks if each.asks]
     if skipped := corpus.report.skipped:
         number = counted(len(skipped), "item was", "items were")
         warnings.append(f"{number} skipped, starting with {skipped[0].path}: {skipped[0].reason}")
@@ -127,6 +131,7 @@ def load(
     if earlier and earlier.source == source:
         corpus = earlier.store.corpus
     else:
+        source = replace(source, shape=with_task(collection, source.shape, progress.part(0.55, 0.55)))
         corpus = shape(collection, source.shape, progress.part(0.55, 0.58), remembered=True)
     memory.release()
     store = LabelStore(log, corpus, progress.part(0.58, 0.6))
@@ -147,19 +152,31 @@ def with_fix(fix: Fix, source: Source, text: TextSettings) -> tuple[Source, Text
     return replace(source, reading=changed(source.reading), shape=changed(source.shape)), changed(text)
 
 
-def described(fix: Fix) -> str:
-    """The text settings that it changes, so that the user can find them again."""
-    labels = [f"“{each.label}”" for each in TextSettings.declared() if each.name in dict(fix.changes)]
-    return f"Sets {joined(labels)} on the Text tab." if labels else ""
+def import_notes(corpus: ShapedCorpus) -> list[str]:
+    """What was done unasked."""
+    return [f"Note on {remark.path}: {remark.reason}" for remark in corpus.report.remarks if remark.quiet]
 
 
-def headline(remarks: Iterable[Remark]) -> tuple[str, Fix]:
-    """The one thing to say beside a corpus, and the fix for it. All that the text itself needs is one fix."""
-    notable = sorted((remark for remark in remarks if remark.notable), key=lambda remark: remark.fix is None)
-    if not notable:
-        return "", NO_FIX
-    if not (notable[0].fix and notable[0].fix.subject):
-        return notable[0].reason, notable[0].fix or NO_FIX
-    fixes = [remark.fix for remark in notable if remark.fix and remark.fix.subject]
-    changes = tuple(change for fix in fixes for change in fix.changes)
-    return f"The text has {joined([fix.subject for fix in fixes])}.", Fix("Treat properly", changes)
+class Headline(NamedTuple):
+    text: str = ""
+    fixes: tuple[Fix, ...] = ()
+
+
+def _sentence(remark: Remark, corpus_name: str) -> str:
+    return remark.reason if remark.path == corpus_name else f"{remark.path}: {remark.reason}"
+
+
+def headlines(report: ImportReport, corpus_name: str) -> tuple[Headline, Headline]:
+    """The one warning to show beside a corpus, and one quiet line. All that can be undone is undone together."""
+    pressing = sorted(
+        (each for each in report.remarks if each.asks or each.notable), key=lambda each: (not each.asks, not each.fixes)
+    )
+    skipped = [f"{counted(len(report.skipped), 'item was', 'items were')} skipped."] * bool(report.skipped)
+    said = [*skipped, *(_sentence(each, corpus_name) for each in pressing[:1])]
+    warning = Headline(" ".join(said), pressing[0].fixes if pressing else ())
+    quiet = sorted((each for each in report.remarks if each.quiet), key=lambda each: not each.fixes)
+    undone = [each for each in quiet if [fix.title for fix in each.fixes] == [UNDO]]
+    if quiet and quiet[0] not in undone:
+        return warning, Headline(_sentence(quiet[0], corpus_name), quiet[0].fixes)
+    undo = Fix(UNDO, tuple(change for each in undone for change in each.fixes[0].changes))
+    return warning, Headline(" ".join(each.reason for each in undone), (undo,) * bool(undone))

@@ -36,7 +36,8 @@ def shares_of(
     if predictions:
         if key_of(predictions) == key_of(corpus.targets.label_field):
             raise LogLogError(f"“{predictions}” was read as the labels. Give predictions= when loading the corpus.")
-        shape = work.source.shape.replace(predictions=predictions)
+        task = corpus.targets.task
+        shape = work.source.shape.replace(predictions=predictions, task=task.kind, scale=task.scale)
         corpus = replace(corpus, guesses=read_guesses(corpus.documents, predictions, shape, progress))
     return estimate_shares(work.dataset, settings, progress, replace(snapshot, corpus=corpus))
 

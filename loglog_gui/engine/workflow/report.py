@@ -11,13 +11,14 @@ from ..analyses.words.profile import Profile
 from ..analyses.words.use_case import word_figures
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.wording import without_flags
 from ..corpus.settings import Source
 from ..evaluation.run import Run, model_label_notes
 from ..evaluation.use_case import comparison_warnings
 from ..features.dataset import Dataset
 from ..report.page import Findings, report_page
 from .export import export_report
-from .load import import_warnings
+from .load import import_notes, import_warnings
 from .saved_projects import at_present_place
 from .work import Work
 
@@ -63,9 +64,11 @@ def write_report(contents: Contents, path: Path, progress: Progress) -> None:
         warnings += [OUTDATED] if dataset and dataset.fingerprint != run.comparison.fingerprint else []
         warnings += [*comparison_warnings(run.comparison), *model_label_notes(run.origins)]
     if dataset:
-        warnings += import_warnings(dataset.corpus)
+        warnings += [*import_warnings(dataset.corpus), *import_notes(dataset.corpus)]
     shares = outcome.shares if isinstance(outcome, Estimated) else None
-    findings = Findings(shares, contents.result, warnings, contents.with_examples, contents.project)
+    findings = Findings(
+        shares, contents.result, list(map(without_flags, warnings)), contents.with_examples, contents.project
+    )
     corpus = (dataset, summarise(dataset)) if dataset else None
     selection = contents.source.shape.selection if dataset else ""
     export_report(report_page(contents.title, corpus, words, run, selection, findings), path)

@@ -23,7 +23,7 @@ from ..corpus.tables.rows import extra_rows_sentence
 from ..corpus.tables.ticks import tick_columns
 from ..files.lines_of_work import Resumed, last_commit
 from .earlier_labels import as_labelled
-from .labels_preview import LabelsPreview, likelier_labels, preview_labels
+from .labels_preview import LabelsPreview, preview_labels
 
 TABLE_SUFFIXES = grids.TABLE_SUFFIXES
 # Of the corpora that are one file.
@@ -46,7 +46,6 @@ class Proposal:
     warnings: list[str]  # about the columns
     companions: list[int]  # columns that the user may want joined to the text
     labels: LabelsPreview
-    are_labels_guessed: bool  # as codes or a rating
     ticks: list[int]  # columns of yes and no
     others: str  # a sentence on any further tables of the source
 
@@ -56,20 +55,6 @@ class Proposal:
         rows = counted(len(layout.titles), "row above the table is", "rows above the table are")
         sentences = [f"{rows} taken as a title, and not read."] if layout.titles else []
         return " ".join(sentences + ([extra_rows_sentence(self.grid, layout)] if layout.extra else []))
-
-    @property
-    def label_warning(self) -> str:
-        """Empty unless the label column was guessed from its values."""
-        if self.are_labels_guessed:
-            taken = self.layout.label_names
-            return f"It is only a guess that {listed(taken)} {'hold' if taken[1:] else 'holds'} the labels."
-        if (guess := self.layout.label_guess) is None:
-            return ""
-        names = self.layout.names
-        rivals = listed([names[column] for column in guess.rivals])
-        return f"It is only a guess that “{names[guess.column]}” holds the labels" + (
-            f"; {rivals} could serve too." if rivals else "."
-        )
 
     def cells(self, column: int, most_rows: int) -> list[str]:
         return [cell_at(self.grid.rows[row], column) for row in self.rows[:most_rows]]
@@ -96,18 +81,12 @@ def propose_reading(
                 absent = f"the columns {listed(model_columns)}, which are not all here"
             warnings = [f"The model was trained on {absent}. Choose the text column."]
     layout = lay_out(grid, settings)
-    likelier = "" if settings.label_column or grid.roles else likelier_labels(layout)
-    if likelier:
-        layout = lay_out(grid, settings.replace(label_column=likelier))
     rows = [at for at in range(layout.first, len(grid.rows)) if any(map(str.strip, grid.rows[at]))]
     unused = [column for column in range(len(layout.names)) if column not in (*layout.text, *layout.labels)]
     offered = [] if model_columns else companions(layout, unused)  # a model's choice is already made
-    ties = dict(layout.ties)
-    if layout.label_guess:
-        ties.pop("label_column", None)  # `label_warning` names the rivals
     labels = preview_labels(grid, layout, rows, schema, progress)
     ticks = tick_columns(layout, (column for column in range(len(layout.names)) if column not in layout.text))
-    return Proposal(grid, layout, rows, warnings or list(ties.values()), offered, labels, bool(likelier), ticks, others)
+    return Proposal(grid, layout, rows, warnings or list(layout.ties.values()), offered, labels, ticks, others)
 
 
 def remembered_source(path: Path, journals: Path, progress: Progress) -> Source | None:
@@ -123,8 +102,9 @@ def remembered_source(path: Path, journals: Path, progress: Progress) -> Source 
 
 
 def as_last_labelled(source: Source, resumed: Resumed, progress: Progress) -> Source:
-    """With the meaning of the labels that have come back, for a source that has no dialog in which to propose that."""
+    """Read as it was for the labels that have come back, for a source that has no dialog in which to propose that."""
     if not resumed.line or source.shape != ShapeSettings():
         return source
-    shape = as_labelled(source, resumed.line.last).shape
-    return source if shape == source.shape or holds_table(Path(source.path), progress) else replace(source, shape=shape)
+    then = as_labelled(source, resumed.line.last)
+    then = then if source.reading == ImportSettings() else replace(then, reading=source.reading)
+    return source if then == source or holds_table(Path(source.path), progress) else then

@@ -1,17 +1,16 @@
 """The Corpus page."""
 
+from functools import partial
 from typing import NamedTuple
 
 from ...app.places import DocumentTarget, LikeTarget
 from ...app.session import OPEN, Change
 from ...app.workspace import Workspace
-from ...engine.base.wording import counted
-from ...engine.corpus.report import NO_FIX
-from ...engine.workflow.load import described, headline
-from ..page import Page, WaysToOpen, ask_for_corpus
-from ..widgets.basics import ElidedLabel, button, tip
-from ..widgets.layouts import card, row, splitter
-from ..widgets.messages import Notice
+from ...engine.workflow.load import headlines
+from ..page import Page, WaysToOpen, ask_for_corpus, fix_buttons
+from ..widgets.basics import ElidedLabel
+from ..widgets.layouts import card, splitter
+from ..widgets.messages import QUIET, Notice
 from ..widgets.shown import Tab, Tabs, while_shown
 from .documents import Documents
 from .map_tab import MapTab
@@ -45,12 +44,8 @@ class CorpusPage(Page):
         self._is_new = True  # the work that is open has not been shown yet
         self.title = ElidedLabel(role="title")
         self.left, self.right = Tabs(self, "left"), Tabs(self, "right")
-        self.skipped = Notice()
-        self._fix = NO_FIX
-        self.fix = button("", lambda: session.apply_fix(self._fix), "link")
-        see_report = button("See report", lambda: self.right.open("report"), "link")
-        self.skipped.below.addLayout(row(self.fix, see_report, None, spacing=14))
-        sides = {card(self.title, self.skipped, self.left, grow=self.left): 33, self.right: 67}
+        self.skipped, self.done = Notice(), Notice(QUIET)
+        sides = {card(self.title, self.skipped, self.done, self.left, grow=self.left): 33, self.right: 67}
         self.stack = self.fill(splitter("corpus", sides), "folder-text-outline")
         while_shown(self, state.relabelled_reports.wanted)
         state.relabelled_reports.changed.connect(self._show_remarks)
@@ -89,13 +84,11 @@ class CorpusPage(Page):
 
     def _show_remarks(self) -> None:
         _, report = self._state.reports
-        skipped = f"{counted(len(report.skipped), 'item was', 'items were')} skipped." if report.skipped else ""
-        # Only the headlines of the import's warnings: the report beside them has them all.
-        sentence, self._fix = headline(report.remarks)
-        self.fix.setText(self._fix.title)
-        self.fix.setToolTip(tip(described(self._fix)))
-        self.fix.setVisible(self._fix is not NO_FIX)
-        self.skipped.say([skipped, sentence])
+        # Only the headlines: the report beside them has it all.
+        warning, done = headlines(report, self._session.dataset.corpus.documents.name if self._session.dataset else "")
+        see_report = {"See report": partial(self.right.open, "report")}
+        self.skipped.offer(warning.text, fix_buttons(self._session, warning.fixes) | see_report)
+        self.done.offer(done.text, fix_buttons(self._session, done.fixes) | see_report)
         self.right.retitle("report", f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
 
     def leave(self) -> None:

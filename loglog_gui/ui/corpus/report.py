@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QWidget
 from ...app.corpus import CorpusState
 from ...app.session import Change
 from ...engine.analyses.summary import in_order, report_table
-from ...engine.base.wording import counted
-from ...engine.corpus.report import NO_FIX, Fix, ImportReport, Remark
+from ...engine.base.wording import counted, without_flags
+from ...engine.corpus.report import Fix, ImportReport, Remark
 from ...engine.corpus.settings import AUTO, ImportSettings
 from ..dialogs import ask_for_text
+from ..page import fix_buttons
 from ..widgets.basics import Check, Choice, ElidedLabel, button, label
-from ..widgets.layouts import card, column, panel, row
+from ..widgets.layouts import card, clear, column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.table_view import TableView
 from .table_dialog import ENCODINGS
@@ -33,9 +34,8 @@ class Report(QWidget):
         self.one_per = Choice(ONE_PER.label, self._choose_unit, help=ONE_PER.help, letters=12)
         self._one_per_caption = label(ONE_PER.label, "muted")
         self._listed: list[Remark] = []
-        self._fix = NO_FIX
-        self.fix = button("", lambda: session.apply_fix(self._fix))
-        chosen = panel(column(self.where, self.detail, row(self.fix, None), margin=10, spacing=4), "tile")
+        self._fixes = row()
+        chosen = panel(column(self.where, self.detail, row(self._fixes, None), margin=10, spacing=4), "tile")
         self._stack = OrEmpty(panel(column(self.view, self.in_full, chosen, grow=self.view)))
         choices = row(label("Encoding", "muted"), self.encoding, self._one_per_caption, self.one_per, None)
         self.heading = column(row(self.summary, self.view.save_button(), grow=self.summary), choices, spacing=6)
@@ -101,7 +101,7 @@ class Report(QWidget):
     def _show_remark(self, row: int) -> None:
         remark = self._listed[row]
         self.where.setText(remark.path)
-        self.detail.setText(f"{remark.reason} {remark.remedy}")
-        self._fix = remark.fix or NO_FIX
-        self.fix.setText(self._fix.title)
-        self.fix.setVisible(remark.fix is not None)
+        self.detail.setText(without_flags(f"{remark.reason} {remark.remedy}"))
+        clear(self._fixes)
+        for text, action in fix_buttons(self._session, remark.fixes).items():
+            self._fixes.addWidget(button(text, action))

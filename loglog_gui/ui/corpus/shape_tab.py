@@ -11,7 +11,7 @@ from ...app.corpus import CorpusState
 from ...app.session import Change
 from ...engine.base.values import key_of
 from ...engine.corpus.fields import offered_fields, offered_groups
-from ...engine.corpus.settings import NONE, ImportSettings, ShapeSettings
+from ...engine.corpus.settings import AUTO, NONE, ImportSettings, ShapeSettings
 from ...engine.tasks.names import CLASSES
 from ...engine.tasks.registry import TASKS
 from .. import dialogs
@@ -62,7 +62,7 @@ class ShapeTab(QWidget):
         self._session = session = state.session
         self._listed: tuple[str, str] | None = None  # the field and the task whose classes are in the list
         self._shown_for = "", CLASSES  # and those that the form's exclusions, new names and scale are of
-        self.class_from = FieldChoice("Class from", self._schema_edited, "What gives each document its class.")
+        self.class_from = FieldChoice("Class from", self._class_from_chosen, "What gives each document its class.")
         self.group = FieldChoice(GROUP_TITLE, self._edited, GROUP_HELP)
         guess = ShapeSettings.declaration("predictions")
         self.guess = FieldChoice(guess.label, self._schema_edited, guess.help)
@@ -146,6 +146,13 @@ class ShapeTab(QWidget):
     def _wanted(self) -> tuple[str, str]:
         return self.class_from.field, self.form.value.task
 
+    def _class_from_chosen(self) -> None:
+        """Another column may hold another kind of labels."""
+        if key_of(self.class_from.field) != NONE:
+            task = self._shown_for[1] if self.class_from.field == self._shown_for[0] else AUTO
+            self.form.set_value(self.form.value.replace(task=task))
+        self._schema_edited()
+
     def _schema_edited(self) -> None:
         self._edited()
         self._list_classes()
@@ -190,7 +197,7 @@ class ShapeTab(QWidget):
     def _edited(self) -> None:
         if self._session.loaded:
             self._session.edit_shape(self.settings())
-        self.hint.setText(f"{TASKS[self.form.value.task].words.leaving_out} {RENAME_HINT}")
+        self.hint.setText(f"{TASKS[self.form.value.kind].words.leaving_out} {RENAME_HINT}")
         for arrow in (self.up, self.down):
             arrow.setVisible(self.classes.is_scale and self.classes.has_words)
         self.apply.setEnabled(self._session.shape_edited)

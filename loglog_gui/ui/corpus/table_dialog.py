@@ -20,7 +20,7 @@ from ...engine.workflow.tables import TABLE_SUFFIXES, Proposal
 from ..dialogs import Dialog, name_filter
 from ..widgets.basics import Choice, ElidedLabel, button, label, line_edit, say_or_hide, tip
 from ..widgets.layouts import card, column, panel, row
-from ..widgets.messages import Notice
+from ..widgets.messages import QUIET, Notice
 from ..widgets.table_view import TableView
 from .grouping import GROUP_HELP, GROUP_TITLE, kept_together
 
@@ -74,7 +74,6 @@ class TableDialog(Dialog):
         self._labelled = labelled
         self._preview = TablePreview(jobs, path, model_columns)
         self._preview.arrived.connect(self._arrived)
-        self._label_warnings: dict[str, str] = {}  # by the column that was proposed without a telling name
         self.settings = last.reading if last else ImportSettings(label_column="" if labelled else NONE)
         self._unlabelled = self.settings.label_column == NONE  # as the user or the caller has said
         self._schema = last.shape if last else None  # of the labels, once it is no longer to be proposed
@@ -96,7 +95,7 @@ class TableDialog(Dialog):
         self.choices["encoding"].offer(ENCODINGS, self.settings.encoding)
         self.choices["separator"].offer(self.settings.declaration("separator").choices or {})
         self.view = TableView(jobs, "Preview")
-        self.notice, self.total = Notice(), label("Reading…", "muted")
+        self.notice, self.note, self.total = Notice(), Notice(QUIET), label("Reading…", "muted")
         self.found = ElidedLabel(role="muted")
         self.empty = Choice(EMPTY.label, lambda: self._mean(empty=self.empty.currentData()), EMPTY.choices)
         self.empty.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
@@ -104,9 +103,7 @@ class TableDialog(Dialog):
         self.scale = line_edit("Steps, lowest first", "Such as 1-5, or: low, medium, high")
         self.scale.textEdited.connect(self._type_scale)
         self._scale_row = panel(row(label(self.scale.accessibleName(), "caption"), self.scale, grow=self.scale))
-        self.label_guess = Notice()
-        self.label_guess.extras.addWidget(button(NO_LABELS, partial(self._choose_label, NONE)))
-        self.join_offer = Notice()
+        self.join_offer = Notice(QUIET)
         self.join_offer.extras.addWidget(button("Join to the text", self._join_companions))
         self.ok = button("Open", self.accept, "primary")
         self.ok.setDefault(True)
@@ -119,7 +116,7 @@ class TableDialog(Dialog):
                 self._scale_row,
                 row(self.found, self._empty_row, grow=self.found),
                 self.notice,
-                self.label_guess,
+                self.note,
                 self.join_offer,
                 card(self.view, margin=6),
                 buttons,
@@ -182,7 +179,6 @@ class TableDialog(Dialog):
         self._propose()
 
     def _choose_label(self, name: str) -> None:
-        self._label_warnings = {}
         self._unlabelled = name == NONE
         self._schema = None
         self.settings = self.settings.replace(label_column=name)
@@ -232,8 +228,8 @@ class TableDialog(Dialog):
             self._show(self._preview.value)
             return
         self.notice.say([self._preview.refusal])
-        self.label_guess.say()
         self.join_offer.say()
+        self.note.say()
         self.total.clear()
         self.choices["encoding"].setEnabled(True)
 
@@ -244,7 +240,6 @@ class TableDialog(Dialog):
         group = self.group.currentData() if same_columns else "" if layout.group is None else layout.names[layout.group]
         self._proposal = proposal
         self._show_text_columns(proposal)
-        self._show_label_guess(proposal)
         self._show_label_columns(proposal)
         self._show_schema(proposal)
         self.group.offer({"": "Nothing"} | {name: name for name in names if name not in layout.text_names}, group)
@@ -274,14 +269,15 @@ class TableDialog(Dialog):
         if layout.header is None:  # to state that would make documents of any title lines
             stated.pop("header_row", None)
         self.settings = self.settings.replace(**stated)
+        remarks = [remark for remark in grid.remarks[:2] if remark.path != grid.sheet]
         warnings = [
             proposal.labels.problem or proposal.labels.warning,
             *proposal.warnings,
-            *(remark.reason for remark in grid.remarks[:2] if remark.path != grid.sheet),
-            proposal.unread_rows,
-            proposal.others,
+            *(remark.reason for remark in remarks if remark.notable or remark.skipped),
         ]
         self.notice.say(warnings)
+        quiet = [remark.reason for remark in remarks if not (remark.notable or remark.skipped)]
+        self.note.say([*quiet, proposal.unread_rows, proposal.others])
         self.total.setText(counted(len(proposal.rows), "row"))
         self.ok.setEnabled(bool(proposal.rows) and not proposal.labels.problem)
         self._show_preview()
@@ -298,10 +294,11 @@ class TableDialog(Dialog):
 
     def _show_label_columns(self, proposal: Proposal) -> None:
         layout = proposal.layout
+        names = [*(layout.names[column] for column in layout.likely), *layout.names]
         sets = (layout.label_names, [layout.names[column] for column in proposal.ticks])
-        several = {as_setting(names, layout.names): " + ".join(names) for names in sets if len(names) > 1}
+        several = {as_setting(each, layout.names): " + ".join(each) for each in sets if len(each) > 1}
         self.choices["label_column"].offer(
-            {NONE: NO_LABELS if self._labelled else "No labels"} | several | {name: name for name in layout.names},
+            {NONE: NO_LABELS if self._labelled else "No labels"} | several | {name: name for name in names},
             as_setting(layout.label_names, layout.names) or NONE,
         )
         taken = *layout.text, *layout.labels
@@ -309,22 +306,16 @@ class TableDialog(Dialog):
 
     def _show_schema(self, proposal: Proposal) -> None:
         shape = proposal.labels.shape
-        self.task.select(shape.task)
-        self.found.setText(proposal.labels.summary)
+        self.task.select(shape.kind)
+        likely = listed([proposal.layout.names[column] for column in proposal.layout.likely], 3)
+        offer = f"If a column such as {likely} has your labels, choose it above." if likely and self._labelled else ""
+        self.found.setText(proposal.labels.summary or offer)
         self.empty.select(shape.empty)
         self._empty_row.setVisible("empty" not in shape.unused() and proposal.labels.has_empty)
         if not (self.scale.hasFocus() and self.scale.isModified()):
             self.scale.setText(scale_text(shape.scale))
-        are_numbers = bool(proposal.labels.summary) and not (shape.scale or shape.exclude or self.scale.hasFocus())
+        are_numbers = bool(proposal.labels.summary) and not (shape.scale or self.scale.hasFocus())
         self._scale_row.setVisible("scale" not in shape.unused() and not are_numbers)
-
-    def _show_label_guess(self, proposal: Proposal) -> None:
-        """Until the user has chosen the label column, whatever else is changed."""
-        layout = proposal.layout
-        name = as_setting(layout.label_names)
-        if proposal.label_warning:
-            self._label_warnings = {name: proposal.label_warning}
-        self.label_guess.say([self._label_warnings.get(name, "")])
 
     def _show_preview(self) -> None:
         if (proposal := self._proposal) is None:

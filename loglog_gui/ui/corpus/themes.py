@@ -16,7 +16,7 @@ from ..host import Pause
 from ..widgets.basics import Check, button, label, line_edit, tip, tool
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row
-from ..widgets.messages import Notice, OrEmpty
+from ..widgets.messages import QUIET, Notice, OrEmpty
 from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 
@@ -50,7 +50,7 @@ class ThemesTab(QWidget):
         self.words.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.warning = Notice()
+        self.warning = Notice(QUIET)
         self.draft = button("Start labelling from these", state.draft, "primary")
         self.encoder = encoder_link(encoder)
         self.uses_encoder = Check(

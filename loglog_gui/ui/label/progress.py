@@ -16,7 +16,7 @@ from ...engine.labels.snapshot import LabelSnapshot
 from ..widgets.basics import button, label, say_or_hide
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row, rule, scrolling
-from ..widgets.messages import Notice
+from ..widgets.messages import QUIET, Notice
 from .plots import HitsPlot, LearningCurve
 
 PLOT_HEIGHT = 185
@@ -37,7 +37,7 @@ class ProgressPanel(QWidget):
         self.headway = label(wrap=True)
         self.to_results = button("See the shares", lambda: labelling.session.jump.emit(Place("results")), "link")
         self._for_shares = panel(column(self.headway, row(self.to_results, None), rule(), spacing=4))
-        self.warnings = Notice()
+        self.warnings = Notice(QUIET)
 
         self.accuracy, self.interval = label(role="hero"), label(role="muted", wrap=True)
         self.curve = LearningCurve(labelling.jobs)

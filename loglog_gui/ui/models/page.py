@@ -72,7 +72,7 @@ class ModelsPage(Page):
         self._show_results()
         self._follow_run()
         if dataset and not self._state.runs and (reason := why_untrainable(dataset)):
-            from_names = ways_to_classes(self._state.session, reason)
+            from_names = ways_to_classes(self._state.session)
             ways = {**from_names, **self._go_label, **({} if from_names else self.ways_to_open)}
             self.stack.say("Nothing to classify", reason, ways)
 

@@ -99,9 +99,7 @@ class AuthorshipView(QWidget):
         elif state.session.dataset is None:
             ask_for_corpus(self._stack, state.session, "Open texts whose authors are known.", self._ways_to_open)
         elif state.found.refusal:
-            self._stack.say(
-                "No authors to compare", state.found.refusal, ways_to_classes(state.session, state.found.refusal)
-            )
+            self._stack.say("No authors to compare", state.found.refusal, ways_to_classes(state.session))
         elif state.running:
             self._stack.say("Comparing the authors…")
         else:

@@ -15,7 +15,7 @@ from ...engine.analyses.shares.tables import documents_caption, share_table
 from ...engine.analyses.shares.use_case import Estimated, Lack, Unanswered
 from ...engine.corpus.settings import PICKED
 from .. import theme
-from ..page import WaysToOpen, ask_for_corpus
+from ..page import WaysToOpen, ask_for_corpus, ways_to_classes
 from ..plots.estimates import Chart, EstimatePlot, Point
 from ..widgets.basics import ElidedLabel, enlarger, label, say_or_hide
 from ..widgets.layouts import SnugScroll, card, column, panel, row, scrolling, splitter
@@ -145,7 +145,7 @@ class SharesView(QWidget):
             ways: dict[str, Callable[[], object]] = {"They were not": partial(self._state.session.answer, PICKED)}
             self.stack.say("These labels do not look random", lacking.reason, ways)
         else:
-            self.stack.say("These shares cannot be given", lacking.reason)
+            self.stack.say("These shares cannot be given", lacking.reason, ways_to_classes(self._state.session))
 
     def _show(self) -> None:
         self._show_state()

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...app.predict import PredictState
 from ...engine.analyses.classify.explanation import Explanation, answer_heading, lead_sentence
+from ...engine.base.wording import without_flags
 from ...engine.text.excerpt import Marked
 from ...engine.workflow.predict import explanation_warnings
 from ..plots.bars import Bar, BarPlot
@@ -56,7 +57,9 @@ class TypedView(QWidget):
         if typed.value:
             self._show(typed.value)
         elif not typed.running:
-            self._say(typed.refusal or "The label, the scores and the words behind them will appear here.")
+            self._say(
+                without_flags(typed.refusal) or "The label, the scores and the words behind them will appear here."
+            )
 
     def _say(self, message: str) -> None:
         self.explanation = None

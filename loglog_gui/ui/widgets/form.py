@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QSpinBo
 
 from ...engine.base.errors import LogLogError
 from ...engine.base.settings import Setting, Settings, Value
+from ...engine.base.wording import without_flags
 from .basics import Check, Choice, label, say_or_hide, tip
 from .layouts import column
 
@@ -128,7 +129,7 @@ class SettingsForm(QWidget, Generic[S]):
         self._form.setRowVisible(control, is_shown)
 
     def complain(self, message: str) -> None:
-        say_or_hide(self.error, message)
+        say_or_hide(self.error, without_flags(message))
 
     def _edited(self) -> None:
         try:

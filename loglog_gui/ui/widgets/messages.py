@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
+from ...engine.base.wording import without_flags
 from .. import theme
 from .basics import button, label, picture, say_or_hide, tool
 from .layouts import clear, column, panel, row
+
+QUIET = "quiet"  # the role of a notice that asks nothing of the user
 
 
 class Notice(QFrame):
@@ -21,8 +24,13 @@ class Notice(QFrame):
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.extras = row()
-        self.below = column(self.text, spacing=0)  # where a narrow one has its buttons
-        layout = row(picture(theme.icon("alert-circle-outline"), 16), self.below, self.extras)
+        self._links = row(spacing=14)
+        self.below = column(self.text, row(self._links, None), spacing=0)  # where a narrow one has its buttons
+        layout = row(
+            picture(theme.icon("information-outline" if role == QUIET else "alert-circle-outline"), 16),
+            self.below,
+            self.extras,
+        )
         layout.setStretch(1, 1)
         layout.setContentsMargins(9, 5, 9, 5)
         if closable:
@@ -30,12 +38,20 @@ class Notice(QFrame):
         self.setLayout(layout)
         self.hide()
 
+    def offer(self, message: str, ways: Mapping[str, Callable[[], object]]) -> None:
+        """With links under it."""
+        self.give_up_focus()
+        clear(self._links)
+        for text, action in ways.items() if message else ():
+            self._links.addWidget(button(text, action, "link"))
+        self.say([message])
+
     def give_up_focus(self) -> None:
         if self.isAncestorOf(self.window().focusWidget() or self.window()):
             self.left.emit()
 
     def say(self, sentences: Iterable[str] = ()) -> None:
-        self.text.setText(" ".join(filter(None, sentences)))
+        self.text.setText(without_flags(" ".join(filter(None, sentences))))
         if not self.text.text():
             self.give_up_focus()
         self.setVisible(bool(self.text.text()))
@@ -74,8 +90,8 @@ class OrEmpty(QStackedWidget):
             return
         self._keep_focus()
         self._shown = shown
-        self.title.setText(title)
-        say_or_hide(self.advice, advice)
+        self.title.setText(without_flags(title))
+        say_or_hide(self.advice, without_flags(advice))
         clear(self._buttons)
         for place, (text, action) in enumerate((actions or {}).items()):
             self._buttons.addWidget(button(text, action, "" if place else "primary"))

@@ -11,7 +11,7 @@ from ..host import Pause
 from ..plots.trend import TrendPlot
 from ..widgets.basics import Check, Choice, ElidedLabel, enlarger, line_edit, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
-from ..widgets.messages import Notice, OrEmpty
+from ..widgets.messages import QUIET, Notice, OrEmpty
 from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 from .lines import Lines
@@ -31,7 +31,7 @@ class TrendsView(QWidget):
         self.plot = TrendPlot(state.jobs)
         self.intervals = Check("Intervals", self.plot.show_intervals, "95% intervals. They are all under Figures too.")
         self.intervals.setChecked(True)
-        self.warnings = Notice()
+        self.warnings = Notice(QUIET)
         self._figure = OrEmpty(scrolling(panel(column(self.plot))))
         controls = row(
             self.words, self.by, self.period, self.intervals, self.plot.save_button(), grow=self.words, spacing=6

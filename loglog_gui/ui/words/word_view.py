@@ -12,7 +12,7 @@ from ...engine.base.wording import counted
 from ..plots.word_histogram import AXES, WordHistogram
 from ..widgets.basics import ElidedLabel, button, enlarger, label, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
-from ..widgets.messages import Notice, OrEmpty
+from ..widgets.messages import QUIET, Notice, OrEmpty
 from ..widgets.segments import Segments
 from ..widgets.shown import while_shown
 from .evidence import Evidence
@@ -40,7 +40,7 @@ class WordView(QWidget):
         self.verdict = label(wrap=True)
         self.better = button("", self._show_better, "link")
         self.failure = button("See a word that fails", tools.show_failure, "link")
-        self.warnings = Notice()
+        self.warnings = Notice(QUIET)
         self.split = button("These are long: split into passages", self._split, "link", help=SPLIT_HELP)
         self.fits = FitPanel(state)
         controls = row(self.title, self.axes, self.pin, self.picture, grow=self.title, spacing=4)

@@ -131,3 +131,28 @@ def test_what_is_offered():
         sent=list(map(str, MOMENTS)),
     )
     assert offered_breakdowns(documents, without=["label"]) == ("airline", "sent")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("2024/03/05/", "2024/10/17/Autumn issue"),
+        ("1709632800", "1729159200.5"),
+        ("1709632800000", "1729159200000"),
+        ("45356", "45582,75"),
+        ("5. März 2024", "Do., 17. Okt. 2024 10:15"),
+        ("5 mars 2024", "17 octobre 2024"),
+        ("5 de marzo de 2024", "17 ottobre 2024"),
+        ("24/03/05", "24/10/17"),
+        ("05/03/24", "17/10/24"),
+    ],
+)
+def test_dates_as_exports_write_them(cells):
+    documents = documents_with(createdAt=cells)
+    assert break_down(documents, "createdAt").names == ("2024-03-05", "2024-10-17")
+
+
+def test_vaguer_dates_of_journals_and_numbers_that_are_no_dates():
+    assert named(grouped(["2024/08//", "2024 Aug-Sep", "2023 Dec-2024 Jan"])) == ["2024-08", "2024-08", "2023-12"]
+    assert named(grouped(["2024///", "2023 Spring"], "year")) == ["2024", "2023"]
+    assert break_down(documents_with(salary=["45356", "45582"]), "salary").period == ""

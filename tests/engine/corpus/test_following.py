@@ -44,16 +44,16 @@ def held_out(corpus):
 
 
 def test_a_corpus_says_which_columns_were_guessed(save):
-    columns = load(save("t.xlsx", as_xlsx(rows(no=NUMBERS, said=BODIES, kind=LABELS)))).documents.columns
-    assert (columns.text, columns.label, columns.sheet) == (("said",), "kind", "Data")
+    columns = load(save("t.xlsx", as_xlsx(rows(no=NUMBERS, said=BODIES, topic=LABELS)))).documents.columns
+    assert (columns.text, columns.label, columns.sheet) == (("said",), "topic", "Data")
 
 
 def test_a_test_table_follows_guesses_that_it_would_not_have_made(with_test):
-    train = rows(question=BODIES, answer=TITLES, kind=LABELS, region=list("abcd") * 3)
-    test = rows(**{"region": ["a", "b"] * 6, "ANSWER": BODIES, " Question ": TITLES, "Kind": list("xyz") * 4})
+    train = rows(question=BODIES, answer=TITLES, topic=LABELS, region=list("abcd") * 3)
+    test = rows(**{"region": ["a", "b"] * 6, "ANSWER": BODIES, " Question ": TITLES, "Topic": list("xyz") * 4})
     corpus = with_test(train, test)
     assert held_out(corpus) == list(zip("xyz" * 4, TITLES, strict=True))
-    assert list(corpus.documents.fields) == ["answer", "kind", "region"]
+    assert list(corpus.documents.fields) == ["answer", "topic", "region"]
 
 
 def test_a_column_chosen_by_number_is_followed_by_name_or_else_by_number(with_test):
@@ -99,7 +99,9 @@ def test_a_field_that_the_test_table_lacks_is_reported(with_test):
 
 def test_tables_without_a_header_follow_by_place(with_test):
     train, test = rows(False, a=LABELS, b=BODIES, c=TITLES), rows(False, a=LABELS, b=TITLES, c=BODIES)
-    assert held_out(with_test(train, test, header_row="none")) == list(zip(LABELS, TITLES, strict=True))
+    assert held_out(with_test(train, test, header_row="none", label_column="1")) == list(
+        zip(LABELS, TITLES, strict=True)
+    )
     with pytest.raises(LogLogError, match="give both tables a header row"):
         with_test(train, [[number, *row] for number, row in enumerate(test)], header_row="none")
 
@@ -108,7 +110,7 @@ def test_the_header_and_the_sheet_are_found_by_the_first_tables_names(with_test)
     table = rows(said=TITLES, kind=LABELS)
     expected = list(zip(LABELS, TITLES, strict=True))
     assert held_out(with_test([["Survey"], [], *table], table, header_row="3")) == expected
-    train, long = as_xlsx([["notes"]], Wave=table), rows(said=BODIES, kind=LABELS)
+    train, long = as_xlsx([["notes"]], Wave=table), rows(said=BODIES, topic=LABELS)
     assert held_out(with_test(train, as_xlsx(long, wave=table), "xlsx", sheet="Wave")) == expected
     corpus = with_test(train, as_xlsx(rows(notes=BODIES), Later=table), "xlsx", sheet="Wave")
     assert held_out(corpus) == expected
@@ -146,8 +148,6 @@ def test_a_second_corpus_follows_and_a_text_file_stays_one_document(save):
     [
         ({"text": BODIES, "body": BODIES[::-1]}, "text is taken from “text”, but “body”"),
         ({"before": BODIES, "after": BODIES[::-1]}, "text is taken from “before”, but “after”"),
-        ({"text": BODIES, "topic": LABELS, "label": LABELS[::-1]}, "labels are taken from “label”, but “topic”"),
-        ({"text": BODIES, "ann": LABELS, "bob": LABELS[::-1]}, "labels are taken from “ann”, but “bob”"),
     ],
 )
 def test_a_tie_between_guesses_is_reported_until_it_is_settled(save, columns, tie):
@@ -157,7 +157,7 @@ def test_a_tie_between_guesses_is_reported_until_it_is_settled(save, columns, ti
 
 
 def test_a_clear_choice_is_no_tie(save):
-    assert "could serve" not in said(load(save("t.csv", rows(title=TITLES, said=BODIES, kind=LABELS, no=NUMBERS))))
+    assert "could serve" not in said(load(save("t.csv", rows(title=TITLES, said=BODIES, topic=LABELS, no=NUMBERS))))
 
 
 @pytest.fixture

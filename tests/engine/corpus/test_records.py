@@ -2,6 +2,7 @@
 
 import json
 import mailbox
+import textwrap
 from collections import Counter
 
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.workflow.load import headline, load_corpus, with_fix
+from loglog_gui.engine.workflow.load import headlines, load_corpus, with_fix
 from tests.documents import LABELLED, RECORDS, as_docx, as_mail, load, load_file, pairs, said
 from tests.support import open_dataset, refusal, term_counts, write_folder
 
@@ -24,7 +25,7 @@ def texts(corpus):
 
 
 def fixed(path):
-    _, fix = headline(load(path).report.remarks)
+    [fix] = headlines(load(path).report, "")[0].fixes
     return load_corpus(with_fix(fix, Source(str(path)), TextSettings())[0], Progress())
 
 
@@ -147,8 +148,6 @@ def test_of_several_lists_the_one_read_is_named_and_can_be_chosen(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.txt", "".join(f"{word}\nDocument TOWN000020240301ek310000{n}\n" for n, word in enumerate("abcde"))),
-        ("a.docx", as_docx("\n".join(f"{word}\nEnd of Document" for word in "abcde"))),
         ("a.txt", "a\nb\nc\nd\ne\n"),
         (
             "a.xml",
@@ -204,10 +203,10 @@ def test_screening_decisions_in_the_notes_of_references_are_their_labels(tmp_pat
 def test_a_sign_that_also_occurs_within_lines_is_doubted_as_a_pattern(tmp_path):
     sayings = ["one", "two", "up 5% today", "four", "five"]
     [unsplit] = load_file(tmp_path, "a.txt", "\n%\n".join(sayings)).report.remarks
-    [loose] = [remark for remark in load(tmp_path / "a.txt", split_at="%").report.remarks if remark.fix]
+    [loose] = [remark for remark in load(tmp_path / "a.txt", split_at="%").report.remarks if remark.fixes]
     assert "5 places, 1 of them within a line" in loose.reason
     for remark in (unsplit, loose):
-        assert texts(load(tmp_path / "a.txt", **dict(remark.fix.changes))) == sayings
+        assert texts(load(tmp_path / "a.txt", **dict(remark.fixes[0].changes))) == sayings
 
 
 @pytest.mark.parametrize(("sign", "within"), [("%", "###"), ("=" * 10, "-" * 10)])
@@ -215,4 +214,24 @@ def test_the_proposed_split_is_only_at_the_sign_that_was_shown(tmp_path, sign, w
     sayings = ["one", "two", f"three\n{within}\nand more", "four", "five"]
     [remark] = load_file(tmp_path, "a.txt", f"\n{sign}\n".join(sayings)).report.remarks
     assert f"“{sign}”" in remark.reason
-    assert texts(load(tmp_path / "a.txt", **dict(remark.fix.changes))) == sayings
+    assert texts(load(tmp_path / "a.txt", **dict(remark.fixes[0].changes))) == sayings
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "".join(f"{word}\nDocument TOWN000020240301ek310000{n}\n" for n, word in enumerate("abcde"))),
+        ("a.docx", as_docx("\n".join(f"{word}\nEnd of Document" for word in "abcde"))),
+        ("a.txt", "Your search\r\n" + "".join(f"  Dokument {n} von 5\r\n{word}\r\n" for n, word in enumerate("abcde"))),
+    ],
+)
+def test_a_newspaper_archives_export_is_split_until_that_is_undone(tmp_path, name, content):
+    corpus = load_file(tmp_path, name, content)
+    warning, done = headlines(corpus.report, name)
+    assert (texts(corpus), warning.text) == (list("abcde"), "")
+    assert len(load(tmp_path / name, **dict(done.fixes[0].changes))) == len(load(tmp_path / name, reader="1")) == 1
+
+
+def test_prose_that_is_wrapped_to_a_width_is_not_taken_for_a_document_on_each_line(tmp_path):
+    prose = textwrap.fill("It was late. Nobody on the quay had seen the ferry, and so they all went home. " * 40, 70)
+    assert said(load_file(tmp_path, "a.txt", prose)) == ""

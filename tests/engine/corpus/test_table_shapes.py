@@ -7,12 +7,12 @@ import pytest
 import xlsxwriter
 
 from loglog_gui.engine.base.errors import LogLogError
-from tests.documents import as_csv, load, load_file, open_document, pairs, said
+from tests.documents import as_csv, as_xlsx, load, load_file, open_document, pairs, said
 from tests.support import write_folder
 
 PAIRS = [("ab"[n % 2], f"the answer number {n} is here") for n in range(12)]
 DATA = [[str(n + 100), f"2024-03-{n + 10}", text, label] for n, (label, text) in enumerate(PAIRS)]
-HEADER = ["ID", "EndDate", "Q1", "Q2"]
+HEADER = ["ID", "EndDate", "Q1", "label"]
 
 
 def saved(book):
@@ -40,7 +40,7 @@ def test_further_header_rows_are_no_documents(tmp_path, extra):
 @pytest.mark.parametrize("titles", [[["Our survey", "", "", ""], []], [["Exported", "today"], ["By the shop"]]])
 def test_titles_may_stand_above_a_header_with_further_rows(tmp_path, titles):
     header = [
-        ["Progress", "EndDate", "Q1", "Q2"],
+        ["Progress", "EndDate", "Q1", "label"],
         ["Progress", "End Date", "What would you change?", "Which shop?"],
         ['{"ImportId":"QID"}'] * 4,
     ]
@@ -151,7 +151,7 @@ def labelled(tmp_path, labels, **shape):
 
 def test_lists_in_cells_are_not_class_names(tmp_path):
     corpus = labelled(tmp_path, ["['sea']", 'c("sky")', "[3]", "[]", "[deleted]", '["sky", "sea"]', "sea"])
-    assert [label for label, _ in pairs(corpus)] == ["sea", "sky", "3", "", "[deleted]", "sea; sky", "sea"]
+    assert [label for label, _ in pairs(corpus)] == ["sea", "sky", "3", "none", "deleted", "sea; sky", "sea"]
 
 
 @pytest.mark.parametrize("task", ["classes", "several"])
@@ -179,3 +179,10 @@ def test_a_plain_name_wins_over_a_guess(tmp_path, text, label):
     ]
     columns = load_file(tmp_path, "t.csv", as_csv([["about", text, "sex", label], *rows])).documents.columns
     assert (columns.text, columns.label) == ((text,), label)
+
+
+def test_names_over_questions_with_text_in_every_cell(tmp_path):
+    answers = [[f"the pier was busy on day {n}", f"I would add {n} benches to it"] for n in range(12)]
+    rows = [["liked", "changes"], ["What did you like?", "What would you change?"], *answers]
+    corpus = load_file(tmp_path, "t.xlsx", as_xlsx(rows))
+    assert (len(corpus), corpus.documents.columns.names) == (12, ("liked", "changes"))

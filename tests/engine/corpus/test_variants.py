@@ -203,7 +203,6 @@ def test_a_declared_encoding_is_read_as_browsers_do_and_the_setting_outranks_it(
         ("a.msg", COMPOUND + "__substg1.0_ WordDocument".encode("utf-16-le"), "Outlook", ".eml"),
         ("a.doc", COMPOUND + "WordDocument".encode("utf-16-le"), "Word 97", "DOCX"),
         ("a.ppt", COMPOUND + "PowerPoint Document".encode("utf-16-le"), "PowerPoint", "PPTX"),
-        ("a.bib", b"@article{key, title={T}}", "BibTeX", "RIS"),
         ("a.7z", b"7z\xbc\xaf\x27\x1c", "7z", "Unpack"),
     ],
 )
@@ -241,3 +240,8 @@ def test_one_bad_byte_does_not_overturn_a_declared_encoding():
 def test_a_replacement_character_that_was_in_the_file_is_no_loss():
     found = read("a.html", '<meta charset="utf-8">café \ufffd'.encode())
     assert (found.text, found.warnings) == ("café \ufffd", [])
+
+
+def test_subtitles_keep_a_last_line_of_digits_and_what_follows_a_less_than_sign():
+    cues = "1\n00:00:01,000 --> 00:00:02,000\nIt was\n1984\n\n2\n00:00:03,000 --> 00:00:04,000\nif a<b then\n42\n"
+    assert read("a.srt", cues).text.split("\n") == ["It was", "1984", "if a<b then", "42"]

@@ -18,7 +18,7 @@ def figures(found):
 
 def test_a_small_part_of_a_corpus_looks_less_bursty_only_until_it_is_corrected(sample):
     whole, part = ll.fit(api_corpus(sample)), ll.fit(api_corpus(dataset_of(list(sample.corpus.documents.texts)[::18])))
-    assert whole.a == pytest.approx(-5.865, abs=0.001)
+    assert whole.a == pytest.approx(-5.879, abs=0.001)
     assert part.a < part.a_low < whole.a_corrected < part.a_high
     assert part.a_high - part.a_low < 1.5
 

@@ -113,7 +113,7 @@ def test_each_goal_gains_on_its_own_figure():
     assert for_precision[0][2] > 0.8 > for_recall[0][2]
 
 
-@pytest.mark.parametrize("steps", [("1", "2", "3", "4", "5"), ("-1", "0", "0.5", "7", "100")])
+@pytest.mark.parametrize("steps", [("1", "2", "3", "4", "5"), ("-1", "0", "0.5", "7", "12")])
 def test_for_mean_error_a_rating_is_the_median_and_not_the_rounded_mean(steps):
     """Three ratings in five are the top one whatever the text, so the mean falls short of it."""
     rows = review_rows(300)

@@ -118,5 +118,7 @@ def test_the_last_commit_says_what_the_labels_mean(writer, tmp_path):
 
 def test_the_version_2_fixture_has_its_scale(tmp_path):
     shutil.copy(FIXTURES / "journal-v2.jsonl", tmp_path)
-    assert ShapeSettings.from_json(last_commit(tmp_path, "rated", Progress()).meaning) == RATED
+    assert ShapeSettings.from_json(last_commit(tmp_path, "rated", Progress()).meaning) == RATED.replace(
+        empty="unlabelled"
+    )
     assert labels_in(resumed(tmp_path, "rated").log.edits) == ["high"]

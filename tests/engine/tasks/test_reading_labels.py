@@ -1,5 +1,8 @@
 """Labels as several codes or as a rating: how they are read, shaped and proposed."""
 
+import re
+import shlex
+
 import numpy as np
 import pytest
 from sklearn.preprocessing import MultiLabelBinarizer
@@ -15,7 +18,7 @@ from loglog_gui.engine.tasks.ratings import read_ratings
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme, Task
 from loglog_gui.engine.workflow.tables import propose_reading
-from tests.documents import as_csv
+from tests.documents import as_csv, load
 from tests.support import refusal, result, run, write_folder
 
 CODED = ["food", "Service; food", "price|food", "service", "none", "", "price;service;food"]
@@ -106,7 +109,7 @@ def test_limits_and_warnings_count_codes(table, monkeypatch):
     corpus = loglog_gui.load_corpus(path, task="several")
     assert (corpus.task, corpus.classes) == ("several", ("a", "b", "c"))
     assert corpus.remarks == [("c", "This code has only 3 documents.")]
-    assert "--task several" in refusal("inspect", path)
+    assert "--task several" in refusal("inspect", path, "--task", "classes")
     assert "There is no code “d”" in refusal("inspect", path, "--task", "several", "--exclude", "d")
     monkeypatch.setattr(Task, "limit", 2)
     assert "3 codes, past the limit of 2" in refusal("inspect", path, "--task", "several")
@@ -114,24 +117,43 @@ def test_limits_and_warnings_count_codes(table, monkeypatch):
 
 def test_ratings_are_ordered_merged_and_left_out(table):
     path = table(["10", "2 stars", "9.0", "2", "unsure", "NA"])
-    assert "“unsure” is not a number" in refusal("inspect", path, "--task", "rating")
+    assert "“unsure”, in 1 document, is not on the scale" in refusal("shares", path, "--task", "rating")
     found = result("inspect", path, "--task", "rating", "--exclude", "unsure")
     assert (list(found["classes"].items()), found["unlabelled"]) == ([("2", 2), ("9", 1), ("10", 1)], 1)
     assert labels_of(path, task="rating", rename=["unsure=2.0", "9=10"]) == ["10", "2", "10", "2", "2", None]
 
 
-@pytest.mark.parametrize(("extra", "is_far"), [("99", True), ("-99", True), ("7", False)])
-def test_a_step_far_from_the_rest_is_reported(table, extra, is_far):
-    warnings = loglog_gui.load_corpus(table([*"12345", extra]), task="rating").warnings
-    assert warnings == [f"t.csv: The rating “{extra}” lies far from the others."] * is_far
+@pytest.mark.parametrize("extra", [["99"], ["-99"], ["98", "99"], ["-99", "99", "999"], ["don't know"]])
+def test_a_step_far_from_the_rest_is_asked_about(table, extra):
+    path = table([*"12345" * 8, *extra], ("stars",))
+    for command in ("shares", "compare"):
+        flag = re.search(r"\((--exclude.*?)\),", refusal(command, path))[1]
+    assert result("shares", path, *shlex.split(flag))["means"][0]["mean"] == 3
+    assert result("inspect", path)["unlabelled"] == len(extra)
+
+
+def test_a_step_may_be_far_if_the_user_says_so_and_a_gap_is_no_doubt(table):
+    assert result("shares", table([*"1234", "90"] * 4, ("stars",)), "--literal-labels")["means"][0]["mean"] == 20
+    assert result("shares", table([*"12345", "9"] * 4, ("stars",)))["means"][0]["mean"] == 4
+
+
+def test_blanks_among_codes_are_asked_about(table):
+    path = table(["food; price", "food", "price", ""] * 10, ("codes",))
+    assert "10 documents have no code" in refusal("shares", path)
+    assert "--empty none or --empty unlabelled" in refusal("compare", path)
+    assert [each["share"] for each in result("shares", path, "--empty", "none")["shares"]] == [0.5, 0.5]
+    assert "--random-labels" in refusal("shares", path, "--empty", "unlabelled")
+    assert result("shares", table(["food; price", "food", "price", "none"], ("codes",)))["margin"] == 0
 
 
 def test_a_worded_scale_must_hold_every_step_once(table):
     path = table(["high", "LOW", "mid"])
     assert loglog_gui.load_corpus(path, task="rating", scale=["low", "mid", "high"]).classes == ("low", "mid", "high")
-    assert "“mid” is not on the scale" in refusal("inspect", path, "--task", "rating", "--scale", "low,high")
+    assert "“mid”, in 1 document, is not on the scale" in refusal(
+        "shares", path, "--task", "rating", "--scale", "low,high"
+    )
     assert "twice" in refusal("inspect", path, "--task", "rating", "--scale", "low,mid,high,Low")
-    assert "scale is not used" in run("inspect", path, "--scale", "low,mid,high")[1]
+    assert "scale is not used" in run("inspect", path, "--task", "classes", "--scale", "low,mid,high")[1]
 
 
 @pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("1.0", "0.00e+00"), ("TRUE", "false"), ("Yes", "No"), ("x", "")])
@@ -139,8 +161,8 @@ def test_a_column_for_each_code(table, yes, no):
     path = table([(yes, no), (yes, yes), (no, yes), (no, no)], ("food", "price"))
     settings = {"label_column": ["food", "price"], "task": "several", "empty": "none"}
     assert labels_of(path, **settings) == ["food", "food; price", "price", "none"]
-    assert "--task several" in refusal("inspect", path, "--label-column", "food,price")
-    assert "--task several --label-column food,price" in run("inspect", path)[1]
+    assert "--task several" in refusal("inspect", path, "--label-column", "food,price", "--task", "classes")
+    assert result("inspect", path)["classes"] == {"food": 2, "price": 2}
 
 
 def test_test_documents_follow_the_columns_of_codes_by_name(table):
@@ -162,7 +184,7 @@ def test_the_columns_of_codes_that_are_proposed(table):
     assert names == ("food", "price")
     assert "Row 14 has “l” in the column “food”" in labels.problem
     names, labels = proposed_labels(table(rows, ("label_included", "label_abstract", "consent")))
-    assert (names, labels.shape.task) == (("label_included",), "classes")
+    assert (names, labels.shape.kind) == (("label_included",), "classes")
 
 
 def test_a_cell_that_is_neither_yes_nor_no_is_named(table):
@@ -186,7 +208,8 @@ def test_a_cell_that_is_neither_yes_nor_no_is_named(table):
         (list("0123"), "label", Multiclass()),
         (list("01"), "score", Multiclass()),
         (sorted(AGREEMENT), "q1", task_of("rating", AGREEMENT)),
-        ([*AGREEMENT, "Spam"], "q1", Multiclass()),
+        ([*AGREEMENT, "Don't know"], "q1", task_of("rating", AGREEMENT)),
+        ([*AGREEMENT, "Spam", "Praise", "Question"], "q1", Multiclass()),
         (["positive", "neutral", "negative", "mixed"], "sentiment", Multiclass()),
         ([], "rating", Multiclass()),
     ],
@@ -201,13 +224,11 @@ def test_a_stray_answer_does_not_spoil_the_order():
 
 
 @pytest.mark.parametrize(("cells", "task"), [(CODED, "several"), (list("54321"), "rating")])
-def test_classes_stay_the_default_but_not_silently(table, cells, task):
+def test_codes_and_ratings_are_recognised_by_every_front(table, cells, task):
     path = table(cells)
-    corpus = loglog_gui.load_corpus(path)
-    assert (corpus.task, len(corpus.classes)) == ("classes", len(set(cells) - {""}))
-    assert any(f"--task {task}" in warning for warning in corpus.warnings)
-    assert f"--task {task}" in run("fit", path, "--model", "poisson")[2]
-    assert "--task" not in run("inspect", path, "--task", task)[1]
+    assert loglog_gui.load_corpus(path).task == result("inspect", path)["task"] == task
+    assert proposed_labels(path)[1].shape.task == task
+    assert len(loglog_gui.load_corpus(path, task="classes").classes) == len(set(cells) - {""})
 
 
 @pytest.mark.parametrize(
@@ -223,5 +244,5 @@ def test_classes_stay_the_default_but_not_silently(table, cells, task):
 def test_dates_are_never_guessed_to_be_the_labels(table, name, dates):
     assert loglog_gui.load_corpus(table(dates * 10, (name,))).classes == ()
     path = table([(dates[at % 2], "abc"[at % 3]) for at in range(20)], (name, "who"))
-    assert loglog_gui.load_corpus(path).classes == ("a", "b", "c")
+    assert load(path).documents.columns.likely == ("who",)
     assert len(loglog_gui.load_corpus(path, label_column=name).classes) == 2

@@ -18,7 +18,7 @@ from loglog_gui.engine.files.project import open_project
 from loglog_gui.engine.text.rewriting import rewrite, spans_as_written
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.text.tokens import split_tokens, token_spans
-from loglog_gui.engine.workflow.load import headline
+from loglog_gui.engine.workflow.load import headlines
 from tests.support import dataset_of, open_dataset, result, term_counts, write_folder
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
@@ -54,7 +54,7 @@ CHINESE = ["我们在北京大学研究历史", "北京的天气很好", "足球
             "tea crème now",
         ),
         ({"strip_html": True}, "<div hidden>a<div>b</div>c</div><style>p{}</style><!-- no -->d<rt>e</rt>", "d"),
-        ({"strip_html": True}, "a <b and c> d <ann@x.org> &c; R&D", "a b and c d ann x org c r d"),
+        ({"strip_html": True}, "a <b and c> d <ann@x.org> &c; R&D", "a b and c d ann@x.org c r d"),
         ({"strip_addresses": True}, "see HTTPS://a.org/b?c=1的, bit.ly/x or a.b@c.org and/or", "see 的 or and or"),
         (
             {"social_tokens": True},
@@ -144,25 +144,36 @@ def test_chinese_is_recognised_and_its_model_keeps_to_words_whatever_it_is_given
 @pytest.mark.parametrize(
     ("text", "sentence", "changes"),
     [
-        (
-            "a<br>b 😀 www.a.org",
-            "HTML markup, web addresses and emoji",
-            {"strip_html", "strip_addresses", "social_tokens"},
-        ),
-        ("a bro-\nken word", "words broken at a line end", {"join_broken_words"}),
-        ("Il est à l'école et il y a de la neige dans la rue", "French spelling", {"language"}),
-        ("Bu Irmak çok güzel ve bu dağ da çok büyük", "Turkish spelling", {"language"}),
-        ("שָׁלוֹם", "Hebrew spelling", {"language"}),
+        ("a<br>b 😀 www.a.org", "HTML markup is ignored. An address is one word.", {"strip_html", "tokeniser"}),
+        ("a bro-\nken word", "Words broken at a line end are joined.", {"join_broken_words"}),
+        ("Il est à l'école et il y a de la neige dans la rue", "The text looks like French", {"language"}),
+        ("Bu Irmak çok güzel ve bu dağ da çok büyük", "The text looks like Turkish", {"language"}),
+        ("שָׁלוֹם", "The text looks like Hebrew", {"language"}),
     ],
 )
-def test_what_the_text_needs_is_noticed_and_one_fix_provides_for_it(text, sentence, changes):
-    said, fix = headline(summarise(dataset_of([text])).report.remarks)
-    assert (said, set(dict(fix.changes))) == (f"The text has {sentence}.", changes)
-    assert headline(summarise(dataset_of([text], **dict(fix.changes))).report.remarks)[0] == ""
+def test_one_quiet_line_says_what_was_done_or_could_be(text, sentence, changes):
+    warning, (said, [fix]) = headlines(summarise(dataset_of([text])).report, "made")
+    assert (warning.text, said[: len(sentence)], set(dict(fix.changes))) == ("", sentence, changes)
+    assert headlines(summarise(dataset_of([text], **dict(fix.changes))).report, "made")[1].text == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("1,000 or 3.5, then 2. 7", "1,000 or 3.5 then 2 7"),
+        ("See https://t.co/Xy1, (www.a.org/b_c). Or bit.ly/x!", "see https://t.co/xy1 www.a.org/b_c or bit.ly/x"),
+        ("ann.b+c@mail.example.org. and/or end.He", "ann.b+c@mail.example.org and or end he"),
+        ("fish&nbspand&nbsp;<i>chips</i> &amp; pe-\nas", "fish and chips peas"),
+        ("政 府 帮 助 农 民 。\n农民 感谢 政府", "政府 帮助 农民 农民 感谢 政府"),
+    ],
+)
+def test_what_is_cleaned_up_by_itself(text, words):
+    language = "auto" if text.isascii() else "chinese"
+    assert term_counts(dataset_of([text], language=language)) == [Counter(words.split())]
 
 
 def test_plain_prose_needs_nothing(sample):
-    assert headline(summarise(sample).report.remarks)[0] == ""
+    assert [each.text for each in headlines(summarise(sample).report, "")] == ["", ""]
 
 
 def test_version_1_files_give_exactly_the_scores_that_their_release_gave(tmp_path):

@@ -38,10 +38,10 @@ CHANGES = {
     "strip_signatures": True,
     "strip_pattern": r"\[.*?\]",
     "language": "french",
-    "strip_html": True,
+    "strip_html": False,
     "strip_addresses": True,
     "social_tokens": True,
-    "join_broken_words": True,
+    "join_broken_words": False,
     "tokeniser": "1",
 }
 CHOICES = {declared.name: declared.choices for declared in TextSettings.declared()}

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.text import counts, tokens
 from loglog_gui.engine.text.counts import alphabetical
-from loglog_gui.engine.text.scanner import PATTERN
+from loglog_gui.engine.text.scanner import PATTERN, Scanner, pattern_for
 from loglog_gui.engine.text.settings import TextSettings
 from tests.support import dataset_of, term_counts, topic_files
 
@@ -26,6 +26,19 @@ def test_the_scanner_equals_its_documented_pattern(monkeypatch, texts):
         found = [stream.forms[form] for form in stream.ids[stream.starts[row] : stream.starts[row + 1]]]
         assert found == regex.findall(PATTERN, text)
         assert tokens.token_spans(text, AS_WRITTEN).tolist() == [list(m.span()) for m in regex.finditer(PATTERN, text)]
+
+
+PIECES = [*"./:@-_+,'1aBé٣中)< \u0301\u200d", "www", "//", "25", "com", "ly", "x" * 61]
+
+
+def test_the_scanner_equals_the_pattern_that_keeps_addresses_and_numbers_whole():
+    rng = np.random.default_rng(0)
+    texts = ["".join(rng.choice(PIECES, rng.integers(1, 12))) for _ in range(20_000)]
+    scanner, pattern = Scanner(True, False, True), regex.compile(pattern_for(True, False, True))
+    ids, lengths = scanner.scan(texts)
+    expected = [pattern.findall(text) for text in texts]
+    assert [text for text, found, size in zip(texts, expected, lengths, strict=True) if len(found) != size] == []
+    assert np.array(scanner.forms(), object)[ids].tolist() == [token for found in expected for token in found]
 
 
 def test_the_scanner_agrees_on_every_character():

@@ -142,7 +142,7 @@ def test_a_collection_comes_back_whole(tmp_path, redone):
         stores = read.pop("store"), fetched.pop("store")
         assert stores[0].read(0, 10**6) == stores[1].read(0, 10**6) != ""
         assert fetched == read
-    assert any(remark.fix for remark in read["remarks"])
+    assert any(remark.fixes for remark in read["remarks"])
 
 
 def test_a_damaged_entry_is_made_again(folder, redone):

@@ -149,6 +149,8 @@ def ask_for_shares(
 ) -> Estimated | Unanswered:
     """`snapshot` has any labels given in LogLog. `earlier`, of the same features, spares predicting again."""
     snapshot = snapshot or LabelSnapshot.of(dataset.corpus)
+    if question := snapshot.corpus.report.question:
+        return Unanswered(Lack.OTHER, f"{question.reason} {question.remedy}")
     sample = Sample.of(snapshot)
     if reason := sample.why_too_few(settings.margin):
         guesses = snapshot.corpus.guesses

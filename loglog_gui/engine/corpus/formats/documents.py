@@ -19,7 +19,7 @@ from .package import EPUB_CONTAINER, open_package, read_epub
 from .plain import Extracted, read_text
 from .unsupported import refuse_compound_file, refuse_if_known
 
-REVISION = 12  # part of each key in the cache: raise it when a reader's result changes
+REVISION = 13  # part of each key in the cache: raise it when a reader's result changes
 MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry
 
 Reader = Callable[[bytes, str], Extracted]  # from the file's bytes and the encoding setting
@@ -101,7 +101,7 @@ def _cached(suffix: str, data: bytes, encoding: str, read: Reader) -> Extracted:
     key.update(f"{RELEASE} {REVISION} {suffix} {encoding}".encode())
     if entry := TEXTS.read(key.digest()):
         text, used, warnings, fields = json.loads(entry)
-        return Extracted(text, used, [Remark(*each) for each in warnings], fields)
+        return Extracted(text, used, [Remark(*each[:-1]) for each in warnings], fields)
     start = time.perf_counter()
     extracted = read(data, encoding)
     if time.perf_counter() - start >= MIN_READ_SECONDS:

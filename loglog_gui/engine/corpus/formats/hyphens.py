@@ -5,15 +5,17 @@ No dictionary covers every language, so the rest of the document is the witness.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import compress
 
 Span = tuple[int, int]
 
 LINE_END_HYPHEN = re.compile(r"[-‐](?<=[^\W\d_][-‐])[ \t]*\n[ \t]*(?=[^\W\d_])")
 TELLING_LENGTH = 4  # a shorter part of a compound may as well be a syllable
+FEW_GAPS = 50  # for which to search the text is quicker than to list its words
 _LONGEST_WORD = 60
 _WORD = re.compile(r"[^\W\d_]+")
-_COMPOUND = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐](?=([^\W\d_]+))")
+_BESIDE_HYPHEN = re.compile(r"-(?<=[^\W\d_]-)([^\W\d_]+)")  # a search for one character is many times as quick
 AFTER_A_SUSPENDED_HYPHEN = ("und", "oder", "bzw")  # as in Ein- und Ausgang
 
 
@@ -26,13 +28,18 @@ def _halves(text: str, gaps: Sequence[Span]) -> Iterator[tuple[str, str, bool]]:
         yield left, right, text.endswith("-", 0, start - len(left)) or text.startswith("-", end + len(right))
 
 
+def _compounds(text: str) -> set[tuple[str, str]]:
+    firsts = _BESIDE_HYPHEN.findall(text[::-1])
+    return set(zip((first[::-1] for first in reversed(firsts)), _BESIDE_HYPHEN.findall(text), strict=True))
+
+
 def breaks_within_words(text: str, gap: re.Pattern[str]) -> list[Span]:
     """The gaps, each a hyphen with the line end after it, that should be closed up."""
     if not (gaps := [match.span() for match in gap.finditer(text)]):
         return []
     lowered = text.lower()
-    words = set(_WORD.findall(lowered))
-    compounds = set(_COMPOUND.findall(lowered))
+    words = cache(lambda: set(_WORD.findall(lowered)))
+    compounds = _compounds(lowered.replace("‐", "-"))
     firsts = {first for first, _ in compounds if len(first) >= TELLING_LENGTH}
     seconds = {second for _, second in compounds if len(second) >= TELLING_LENGTH}
 
@@ -42,7 +49,7 @@ def breaks_within_words(text: str, gap: re.Pattern[str]) -> list[Span]:
         left, right = left.lower(), right.lower()
         if (left, right) in compounds or right in AFTER_A_SUSPENDED_HYPHEN:
             return False
-        if left + right in words:
+        if (len(gaps) > FEW_GAPS or left + right in lowered) and left + right in words():
             return True
         return False if is_chained or left in firsts or right in seconds else None
 

@@ -14,6 +14,7 @@ _CUE = re.compile(r"^.*-->.*\n(?:.+\n?)*", re.MULTILINE)
 _TIMES = re.compile(r"^ *\d[\d:]*:\d+[.,]\d+(?: *--> *|,)\d[\d:]*:\d+[.,]\d+.*", re.MULTILINE)
 _WORD_TIME = re.compile(r"<[\d:.]+>")
 _SPAN = re.compile(r"</?(?:c|v|lang)\b[^<>]*>")  # WebVTT's own tags, for a style, a voice and a language
+_NO_TAG = re.compile(r"<(?![^<>]*>)")  # as in a<b
 _OVERRIDE = re.compile(r"\{[^}]*+(\}?)")  # SubStation's styling, if it is closed
 _DRAWING = re.compile(r"\\p[1-9]")
 
@@ -34,11 +35,15 @@ def _lines(text: str) -> list[str]:
     kind = "vtt" if text.lstrip().startswith("WEBVTT") else "srt" if "-->" in text[:2000] else None
     if kind == "vtt":  # the library would take a note, or the next cue's name, for speech
         text = "\n".join(_CUE.findall(text))
+    # It would take a last line of digits for the next cue's number, so that gets an unseen mark.
+    text = re.sub(r"(?m)^(?<=[^\n]\n)( *\d+ *)(?=\n\n|\n?\Z)", "\\1\u200b", text) if kind else text
     text = re.sub(r"\n{3,}", "\n\n", text)  # it would search a run of empty lines from each of them
     with parsing_file(pysubs2.exceptions.Pysubs2Error):
         events = pysubs2.SSAFile.from_string(text, kind, keep_html_tags=True)
     said = [_said(event.text) for event in events if not event.is_comment]
-    return [line.strip() for cue in said for line in _SPAN.sub("", cue).splitlines() if line.strip()]
+    return [
+        line.strip() for cue in said for line in _SPAN.sub("", cue).replace("\u200b", "").splitlines() if line.strip()
+    ]
 
 
 def read_subtitles(data: bytes, encoding: str) -> Extracted:
@@ -49,4 +54,4 @@ def read_subtitles(data: bytes, encoding: str) -> Extracted:
         lines = [line for line, _ in groupby(lines)]
     if text.strip() and not lines:
         raise Unreadable("No subtitles were found in it.", "If it is plain text, end its name in .txt.")
-    return replace(decoded, text=re.sub(r"\n+", "\n", html_text("<br/>".join(lines)).text))
+    return replace(decoded, text=re.sub(r"\n+", "\n", html_text(_NO_TAG.sub("&lt;", "<br/>".join(lines))).text))

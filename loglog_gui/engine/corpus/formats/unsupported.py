@@ -22,7 +22,6 @@ _KINDS: tuple[tuple[str, str, bytes, str], ...] = (
     ("an SQLite database", "Export its table as CSV, as DB Browser for SQLite can.", b"SQLite format 3\0", ""),
     ("an Access database", "In Access, export the table to Excel.", b"\0\x01\0\0Standard (?:Jet|ACE)", ""),
     ("a Weka file (ARFF)", "In Weka's Explorer, save it as CSV.", b"", "arff"),
-    ("a BibTeX library", "Import it into Zotero or JabRef, and export it as RIS.", b"", "bib"),
     ("an EndNote file", "In EndNote or Zotero, export the references as RIS.", b"", "enw enl enlx"),
     ("an Outlook mailbox", "Import it into Thunderbird, and save the messages as .eml.", b"!BDN", "olm"),
     (
@@ -49,7 +48,6 @@ _KINDS: tuple[tuple[str, str, bytes, str], ...] = (
 )
 # These suffixes are also put on plain text, so the content must bear them out.
 _BORNE_OUT = {
-    "bib": rb"(?m)^\s*@\w+\s*\{",
     "por": rb"SPSS",
     **dict.fromkeys(("dta", "sav", "rds", "rda", "pages", "numbers"), rb"\0"),
 }

@@ -4,6 +4,7 @@ Only texts that share a sketched run are compared, and each with two others for 
 It reads the bytes itself, so that no text setting changes which documents belong together.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from ..documents import Documents
 SKETCH = 24  # hashes of a text
 EMPTY = 2**32 - 1
 CELL = 2**31 - 1  # the part of an entry that says whose hash it is
-BLOCK = 1 << 23  # bytes read at once
+BLOCK = 1 << 22  # bytes read at once
 LEAST_SHARED = 8  # runs; shorter texts are often alike by chance, and must have the very same words
 SAME = 0.7  # of the runs of two texts together
 CONTAINED, LEAST_RATIO = 0.9, 0.6  # of the shorter's runs, if it is only cut off; and its length beside the other's
@@ -161,26 +162,44 @@ def _link(entries: Ints, sketches: Array, lengths: Ints, is_common: Bools, sets:
         related[row] = _root(related, row)
 
 
-def find_copies(documents: Documents, originals: Ints, groups: Ints, progress: Progress) -> Copies:
-    """`originals` has the first document with the very same text, and `groups` the first of its group."""
+class Sketches(NamedTuple):
+    hashes: Array
+    lengths: Ints  # in runs
+    entries: Ints  # sorted
+
+
+def sketch(documents: Documents, originals: Ints, progress: Progress) -> Sketches:
+    """`originals` has the first document with the very same text."""
     starts, sizes = documents.locators.T
     sketches = np.full((len(documents), SKETCH), EMPTY, np.uint32)
     lengths = np.zeros(len(documents), np.int64)
     blocks = np.flatnonzero(np.diff(starts // BLOCK, prepend=-1, append=-1)).tolist()
-    for first, end in progress.each(list(pairwise(blocks)), "Looking for copies"):
+
+    def sketch_block(block: tuple[int, int]) -> None:
+        first, end = block
+        progress.report(first / len(documents), "Looking for copies")
         low, high = int(starts[first:end].min()), int((starts + sizes)[first:end].max())
         data = np.frombuffer(documents.store.read_bytes(low, high - low), np.uint8)
         _sketch(data, documents.locators[first:end] - np.array([low, 0]), sketches[first:end], lengths[first:end])
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(sketch_block, pairwise(blocks)))
     is_first = originals == np.arange(len(originals))
     entries = np.empty(int((np.count_nonzero(sketches != EMPTY, axis=1) * is_first).sum()), np.int64)
     _entries(sketches, is_first, entries)
     entries.sort()
-    most_quoting = int(np.clip(len(documents) // 100, 2, MOST_QUOTING))
+    return Sketches(sketches, lengths, entries)
+
+
+def find_copies(sketched: Sketches, originals: Ints, groups: Ints) -> Copies:
+    """`groups` has the first document of each one's group."""
+    sketches, lengths, entries = sketched
+    most_quoting = int(np.clip(len(groups) // 100, 2, MOST_QUOTING))
     is_common = np.zeros(sketches.shape, bool)
     runs = np.flatnonzero((entries[most_quoting:] ^ entries[:-most_quoting]) <= CELL)
     for later in range(most_quoting + 1):
         is_common.ravel()[entries[runs + later] & CELL] = True
-    sets = np.ones((4, len(documents)), np.int64)
-    sets[0], sets[1], sets[3] = np.arange(len(documents)), groups, np.bincount(groups, minlength=len(groups))
+    sets = np.ones((4, len(groups)), np.int64)
+    sets[0], sets[1], sets[3] = np.arange(len(groups)), groups, np.bincount(groups, minlength=len(groups))
     _link(entries, sketches, lengths, is_common, sets, most_quoting)
     return Copies(sets[0][originals], sets[1][originals])

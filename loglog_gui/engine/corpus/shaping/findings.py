@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from ...base.arrays import Ints
 from ...base.values import key_of
 from ...base.wording import counted, listed
 from ...tasks.names import NO_CODE
 from ..fields import folders_of
-from ..report import Remark
+from ..report import UNDO, Fix, Remark
+from ..settings import NONE, NOT_YET, UNKNOWN, ShapeSettings
 from .targets import UNLABELLED, ShapedCorpus
 
 TINY_CLASS = 5
@@ -16,7 +18,7 @@ TINY_CLASS = 5
 
 def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[Remark]:
     """`spellings` has the ways in which a class was written, where there were several."""
-    merged = [Remark(name, f"{listed(ways)} are taken as one class.", notable=True) for name, ways in spellings.items()]
+    merged = [Remark(name, f"{listed(ways)} are taken as one class.", quiet=True) for name, ways in spellings.items()]
     return [
         *merged,
         *_deeper_folders(corpus),
@@ -49,8 +51,9 @@ def _deeper_folders(corpus: ShapedCorpus) -> Iterator[Remark]:
         yield Remark(
             corpus.documents.name,
             reason,
-            f"Set “Class from” on the Classes tab (class-from folder:{level}).",
-            notable=True,
+            f"Set “Class from” on the Classes tab (--class-from folder:{level}).",
+            quiet=True,
+            fixes=(Fix("Use those", (("class_from", f"folder:{level}"),)),),
         )
 
 
@@ -77,21 +80,33 @@ def _misread(corpus: ShapedCorpus) -> Iterator[Remark]:
         yield Remark(corpus.documents.name, reason, remedy, notable=True)
 
 
+def _without_label(corpus: ShapedCorpus) -> Ints:
+    return np.flatnonzero((corpus.targets.labels == UNLABELLED) & ~corpus.targets.is_blank)
+
+
 def _unlabelled(corpus: ShapedCorpus) -> Iterator[Remark]:
-    targets = corpus.targets
-    rows = np.flatnonzero(targets.labels == UNLABELLED)
-    if not (targets.classes and len(rows)):
-        return
-    documents = counted(len(rows), "document has", "documents have")
-    if "empty" in targets.task.settings and NO_CODE not in targets.classes:
-        reason = (
-            f"{documents} no entry, which is taken as not labelled yet. "
-            f"If it means that no code applies, set “Empty means” (--empty {NO_CODE})."
+    if corpus.targets.classes and len(rows := _without_label(corpus)):
+        reason = f"{counted(len(rows), 'document has', 'documents have')} no label, starting with this one."
+        yield Remark(
+            corpus.documents.ids[int(rows[0])], reason, "They can be labelled on the Label page, or classified."
         )
-        yield Remark(corpus.documents.name, reason, notable=True)
-    else:
-        remedy = "They can be labelled on the Label page, or classified."
-        yield Remark(corpus.documents.ids[int(rows[0])], f"{documents} no label, starting with this one.", remedy)
+
+
+def blanks_question(corpus: ShapedCorpus, settings: ShapeSettings) -> Iterator[Remark]:
+    """Among codes, unless the table writes out “none” or the user has spoken of a labelled part."""
+    targets, rows = corpus.targets, _without_label(corpus)
+    is_open = settings.empty == settings.random_labels == UNKNOWN and "empty" in targets.task.settings
+    is_mixed = targets.classes and NO_CODE not in targets.classes and not targets.is_test[rows].all()
+    if is_open and is_mixed and targets.picked is None:
+        documents = counted(len(rows), "document has", "documents have")
+        meanings = ShapeSettings.declaration("empty").choices or {}
+        yield Remark(
+            corpus.documents.name,
+            f"{documents} no code. Does none apply, or are they not labelled yet?",
+            f"Say which under “Empty means” (--empty {NO_CODE} or --empty {NOT_YET}).",
+            asks=True,
+            fixes=tuple(Fix(meanings[answer], (("empty", answer),)) for answer in (NO_CODE, NOT_YET)),
+        )
 
 
 def _duplicates(corpus: ShapedCorpus) -> Iterator[Remark]:
@@ -119,5 +134,4 @@ def _guessed(corpus: ShapedCorpus) -> Iterator[Remark]:
     if corpus.guesses:
         reason = f"“{corpus.guesses.field}” is taken as a model's guess, to be checked against labels drawn at random."
         remedy = "If people gave those labels, set “A model's guess” to none (--predictions none)."
-        is_all = not corpus.targets.classes
-        yield Remark(corpus.documents.name, reason, remedy, notable=is_all)
+        yield Remark(corpus.documents.name, reason, remedy, quiet=True, fixes=(Fix(UNDO, (("predictions", NONE),)),))

@@ -3,12 +3,14 @@
 from collections import Counter
 
 from ...base.values import key_of
-from ...base.wording import listed
+from ...base.wording import listed, opening
 from ..fields import name_parts, without_passage_number
+from ..report import Fix
 from .targets import ShapedCorpus
 
 FIRST_PART = "name:1"
 MOST_FILES = 5000
+MOST_OFFERED = 3
 MOST_CLASSES = 200
 
 
@@ -26,6 +28,16 @@ def classes_in_names(corpus: ShapedCorpus) -> list[str]:
     return sorted({key_of(first): first for first in firsts}.values())
 
 
+def class_offers(corpus: ShapedCorpus) -> list[Fix]:
+    """For a corpus that needs classes."""
+    if len(corpus.targets.classes) > 1:
+        return []
+    if classes_in_names(corpus):
+        return [Fix("Use them as classes", (("class_from", FIRST_PART),))]
+    likely = corpus.documents.columns.likely[:MOST_OFFERED]
+    return [Fix(f"Use “{opening(name, 24)}”", (("class_from", name),)) for name in likely]
+
+
 def way_to_classes(corpus: ShapedCorpus) -> str:
     if names := classes_in_names(corpus):
         return f"The file names begin with {listed(names, 3)}: take the classes from those (--class-from {FIRST_PART})."
@@ -33,4 +45,6 @@ def way_to_classes(corpus: ShapedCorpus) -> str:
         return "Label some documents on the Label page, or put each class's in a sub-folder of its own."
     if corpus.targets.classes:
         return "Label some rows of another class on the Label page, or choose another label column (--label-column)."
-    return "Label some rows on the Label page, or choose the column that has the labels (--label-column)."
+    likely = corpus.documents.columns.likely[:MOST_OFFERED]
+    such_as = f", such as {listed(likely)}" if likely else ""
+    return f"Label some rows on the Label page, or choose the column that has the labels{such_as} (--label-column)."

@@ -43,12 +43,14 @@ def missing_remarks(name: str, cells: Sequence[str], settings: ShapeSettings) ->
             name,
             f"{listed(marks)} is taken to mean no label, in {documents}.",
             "If it is a class, take the labels as written (--literal-labels).",
-            notable=True,
-            fix=Fix("Make it a class", (("literal_labels", True),)),
+            quiet=True,
+            fixes=(Fix("Make it a class", (("literal_labels", True),)),),
         )
     elif marks:
         fix = Fix("Take it as no label", (("literal_labels", False),))
-        yield Remark(name, f"{listed(marks)} is taken as a class, of {documents}.", "It may mean no label.", fix=fix)
+        yield Remark(
+            name, f"{listed(marks)} is taken as a class, of {documents}.", "It may mean no label.", fixes=(fix,)
+        )
     if doubtful := [cell for cell in sizes if key_of(cell) in task.doubtful_names]:
         remedy = "If it marks a missing label, empty those cells, or leave the class out (--exclude)."
         yield Remark(name, f"{listed(doubtful)} is taken as a class.", remedy)

@@ -1,21 +1,30 @@
 """What a column of labels seems to be: classes, several codes or a rating. The user has the last word."""
 
 import re
+import shlex
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
+
+from ...base.arrays import Floats, Ints
 from ...base.values import MISSING, key_of
+from ...base.wording import counted, listed
 from ...tasks.codes import list_items, read_codes
 from ...tasks.multiclass import Multiclass
 from ...tasks.multilabel import Multilabel
-from ...tasks.names import codes_in, in_class_order
+from ...tasks.names import CLASSES, codes_in, in_class_order
 from ...tasks.ordinal import Ordinal
 from ...tasks.ratings import number_in
 from ...tasks.task import Task
+from ..report import Fix, Remark
+from ..settings import AUTO, ShapeSettings
 from ..tables.names import RATING_WORDS, words_of
+from .naming import new_labels
 
 MOST_CELLS = 2000  # different ones that are looked at
 FEWEST_STEPS = 3
+FAR_STEP = 2  # times the span of the other steps
 STRAY_SHARE = 0.1  # of a rating's cells may be no number
 _SAYS_RATING = re.compile(r"star|[★⭐/]|out of", re.IGNORECASE)
 _UNORDERED_NAMES = frozenset(("class", "category", "topic", "genre", "code", "theme", "type", "group", "cluster"))
@@ -94,6 +103,61 @@ def propose_task(cells: Iterable[str], name: str) -> Task:
     keys = set(map(key_of, distinct))
     scale = _usual_order(cell.strip() for cell in reversed(distinct))  # the commonest spelling wins
     is_sentiment = keys <= {"negative", "positive", *_MIDDLE}  # by custom, classes
-    if len(scale) == len(keys) >= FEWEST_STEPS and not is_sentiment:
+    on_scale = sum(size for cell, size in uses.items() if key_of(cell) in map(key_of, scale))
+    has_few_strays = len(scale) > FEWEST_STEPS and len(keys) <= len(scale) + 2 and on_scale >= 0.7 * sum(uses.values())
+    if (len(scale) == len(keys) >= FEWEST_STEPS or has_few_strays) and not is_sentiment:
         return Ordinal(scale)
     return Multilabel() if _is_several(distinct) else Multiclass()
+
+
+def recognised(cells: Sequence[str], name: str, settings: ShapeSettings) -> ShapeSettings:
+    """With codes or a rating in place of the automatic task, if that is what the cells of the column hold."""
+    if settings.task != AUTO:
+        return settings
+    proposed = Ordinal(settings.scale) if settings.scale else propose_task(cells, name)
+    return settings if proposed == Multiclass() else settings.replace(task=proposed.kind, scale=proposed.scale)
+
+
+def _near_the_middle(values: Floats, sizes: Ints) -> slice:
+    """The run of steps, about the median, that no wide gap parts."""
+    first = last = int(np.searchsorted(sizes.cumsum(), sizes.sum() / 2))
+    usual = float(np.median(np.diff(values)))
+    while True:
+        reach = FAR_STEP * max(values[last] - values[first], 2 * usual)
+        near = np.flatnonzero((values >= values[first] - reach) & (values <= values[last] + reach))
+        if (near[0], near[-1]) == (first, last):
+            return slice(first, last + 1)
+        first, last = int(near[0]), int(near[-1])
+
+
+def off_scale(labels: Iterable[str], settings: ShapeSettings) -> tuple[str, ...]:
+    """Such as “don't know”, 99 for no answer, or the sum in a last row, any of which would drag every mean."""
+    if settings.task != Ordinal.kind:
+        return ()
+    given = Counter(labels)
+    new, task = new_labels(given, settings), settings.as_task
+    sizes = Counter(name for label, size in given.items() for name in [new[label]] * size if name)
+    steps = task.usable(sizes)
+    if 2 * len(steps) <= len(sizes):  # the scale is what is missing, and the task will say so
+        return ()
+    if len(steps) > FEWEST_STEPS and not (settings.scale or settings.literal_labels):
+        steps = steps[_near_the_middle(task.values(steps), np.array([sizes[step] for step in steps]))]
+    return in_class_order(sizes.keys() - steps)
+
+
+def scale_question(name: str, strays: Sequence[str], documents: int, settings: ShapeSettings) -> Remark:
+    are_numbers = all(map(number_in, strays)) and not settings.scale
+    other = (
+        Fix("Count as a rating", (("literal_labels", True),))
+        if are_numbers
+        else Fix("Use classes", (("task", CLASSES),))
+    )
+    otherwise = "count it as a rating (--literal-labels)" if are_numbers else "add it to the scale (--scale)"
+    excluded = ShapeSettings.declaration("exclude").format((*settings.exclude, *strays))
+    return Remark(
+        name,
+        f"{listed(strays)}, in {counted(documents, 'document')}, is not on the scale of the other ratings.",
+        f"Leave it out (--exclude={shlex.quote(excluded)}), or {otherwise}.",
+        asks=True,
+        fixes=(Fix("Leave those out", (("exclude", (*settings.exclude, *strays)),)), other),
+    )

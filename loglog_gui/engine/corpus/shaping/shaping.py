@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
 
@@ -21,15 +22,15 @@ from ..documents import DIGEST_BYTES, Documents, digest
 from ..fields import field_values
 from ..filters import apply_filters, read_condition
 from ..report import ImportReport, Remark
-from ..settings import NONE, PICKED, ShapeSettings
+from ..settings import AUTO, NONE, NOT_YET, PICKED, ShapeSettings
 from ..splitting import split_passages
 from ..tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys, is_export
-from ..tables.names import NO_LABEL_WORDS, names_a_models_labels, words_of
-from .copies import find_copies
-from .findings import findings
+from ..tables.names import ASIDE_WORDS, names_a_models_labels, words_of
+from .copies import find_copies, sketch
+from .findings import blanks_question, findings
 from .grouping import THREAD, nested_column, threads
 from .naming import guessed_labels, missing_remarks, new_labels, read_labels, without_absent
-from .proposing import propose_task
+from .proposing import off_scale, propose_task, recognised, scale_question
 from .targets import UNLABELLED, Guesses, LabelSource, ShapedCorpus, Targets, with_answer
 
 T = TypeVar("T")
@@ -63,7 +64,7 @@ def labels_before_renaming(
         labels = _one_each(collection)
     if _reads_export(collection, class_from) and (sources := added_keys(collection.fields, GIVEN_BY)):
         labels = ["" if by == LabelSource.MODEL else label for label, by in zip(labels, sources, strict=True)]
-        settings = settings.replace(empty=ShapeSettings.empty)  # an export spells out “none”
+        settings = settings.replace(empty=NOT_YET)  # an export spells out “none”
     # The name of a folder, or of a class that a person made in LogLog, means what it says.
     is_column = key_of(class_from) in map(key_of, collection.fields) if class_from else bool(collection.label_field)
     if not is_column or _reads_export(collection, class_from):
@@ -92,7 +93,7 @@ def _guess_field(collection: Collection, settings: ShapeSettings) -> str:
         return "" if _hides_labels(collection, settings.predictions) else settings.predictions
     named = [name for name in collection.fields if names_a_models_labels(name) and ": " not in name]
     own = [name for name in named if key_of(name) == key_of(settings.class_from or collection.label_field)]
-    labels = (name for name in named if not words_of(name) & NO_LABEL_WORDS)
+    labels = (name for name in named if not words_of(name) & {*ASIDE_WORDS, "score"})
     return next(iter(own), "") or ("" if is_export(collection.fields) else next(labels, ""))
 
 
@@ -129,7 +130,7 @@ def _from_export(collection: Collection, rows: Ints) -> tuple[Bools | None, list
         return picked, []
     reason = f"{counted(number, 'label was', 'labels were')} given by a model, and so not taken for the truth."
     remedy = f"To use those too, remove the column “{added_column(collection.fields, GIVEN_BY)}”."
-    return picked, [Remark(collection.name, reason, remedy, notable=True)]
+    return picked, [Remark(collection.name, reason, remedy, quiet=True)]
 
 
 def _as_rows(digests: bytes) -> Array:
@@ -170,11 +171,11 @@ def _within_class_limit(
         return names, []
     if not field:
         reason = f"Its sub-folders would make {past}, so the documents have no labels."
-        remedy = "Take the classes from the file names (class-from) or from a table (labels)."
+        remedy = "Take the classes from the file names (--class-from) or from a table (--labels)."
         return [""] * len(names), [Remark(collection.name, reason, remedy, notable=True)]
     if not needed:
         return [""] * len(names), [Remark(collection.name, f"“{field}” would make {past}, and gives no labels.")]
-    other = "another “Label column” (label-column) or none" if field == collection.label_field else "another field"
+    other = "another “Label column” (--label-column) or none" if field == collection.label_field else "another field"
     are_codes = task == Multiclass() and propose_task(names, field).is_multilabel
     hint = " They look like several codes each: set “Labels are” (--task several)." if are_codes else ""
     raise LogLogError(f"“{field}” would make {past}.{hint} Choose {other}, or merge the labels into fewer.")
@@ -216,15 +217,20 @@ def _unfollowed(collection: Collection, settings: ShapeSettings) -> Iterator[Rem
             yield Remark(collection.name, reason, "Add that column to their table.", notable=True)
 
 
-def _other_task(name: str, labels: Sequence[str], field: str, settings: ShapeSettings) -> Iterator[Remark]:
+def with_task(collection: Collection, settings: ShapeSettings, progress: Progress) -> ShapeSettings:
+    """Only a column can hold codes or a rating unasked; folders are classes."""
+    field = settings.class_from or collection.label_field
+    is_column = key_of(field) in map(key_of, collection.fields)
+    if settings.task != AUTO or not (is_column or (collection.columns.codes and not settings.class_from)):
+        return settings
+    return recognised(
+        field_values(collection, field, progress) if settings.class_from else collection.labels, field, settings
+    )
+
+
+def _unused_scale(name: str, settings: ShapeSettings) -> Iterator[Remark]:
     if settings.scale and "scale" in settings.unused():
         yield Remark(name, "The scale is not used, since the labels are not a rating (--task rating).", notable=True)
-    elif settings.task == Multiclass.kind and (proposed := propose_task(labels, field)) != Multiclass():
-        reason = (
-            f"The labels look like {proposed.words.mistaken} is taken as a class of its own. "
-            f"To change that, set “Labels are” (--task {proposed.kind})."
-        )
-        yield Remark(name, reason, notable=True)
 
 
 def shape(
@@ -235,9 +241,14 @@ def shape(
     needs_labels: bool = True,
 ) -> ShapedCorpus:
     """A class that the settings name and the documents lack is a typing error, unless the settings are `remembered`."""
+    settings = with_task(collection, settings, progress) if needs_labels else settings.replace(task=settings.kind)
     given, spellings, missing = labels_before_renaming(collection, settings, progress)
     settings, absent = without_absent(collection.name, given, settings) if remembered else (settings, [])
     new_names = new_labels(given, settings)
+    if strays := off_scale(given, settings):  # they have no label until the user has answered
+        doubtful = sum(new_names[label] in strays for label in given)
+        missing.append(scale_question(collection.name, strays, doubtful, settings))
+        new_names = {label: "" if new in strays else new for label, new in new_names.items()}
     classes_kept = np.array([new_names[label] is not None for label in given])
     passed, unranged = apply_filters(collection, settings.where, progress)
     rows: Ints = np.flatnonzero(passed & classes_kept)
@@ -284,10 +295,12 @@ def shape(
     targets = Targets(
         classes, labels, label_field, is_test, groups, group, originals, *copies, documents.is_blank, picked, task=task
     )
-    if needs_labels and not (group or settings.group):
-        targets = _grouped_unasked(targets, collection, documents, rows, progress.part(1, 1))
     if needs_labels:
-        near, related = find_copies(documents, originals, targets.groups, progress.part(1, 1))
+        with ThreadPoolExecutor(1) as beside:  # its kernels leave the interpreter free
+            sketches = beside.submit(sketch, documents, originals, progress.part(1, 1))
+            if not (group or settings.group):
+                targets = _grouped_unasked(targets, collection, documents, rows, progress.part(1, 1))
+        near, related = find_copies(sketches.result(), originals, targets.groups)
         targets = replace(targets, copies=near, related=related)
     targets = replace(targets, group_name=targets.group_name or ("document" if settings.passage_words else ""))
     targets = with_answer(targets, settings.random_labels)
@@ -304,9 +317,10 @@ def shape(
         *unranged,
         *dropped,
         *exported,
-        *(_other_task(collection.name, names, label_field, settings) if needs_labels else ()),
+        *_unused_scale(collection.name, settings),
         *_unfollowed(collection, settings),
         *findings(corpus, spellings),
+        *blanks_question(corpus, settings),
     ]
     if len(left_out):
         reason = f"The filter and the chosen classes leave out {counted(len(left_out), 'document')}."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from ..formats.plain import read_text
 from ..settings import AUTO, FILE, ImportSettings
 from ..splits import split_of_files
 from . import delimited
+from .apps import EXPORT_NAMES, is_an_export
 from .grid import TABLE_SUFFIXES
 from .records import record_reader
 
@@ -35,7 +37,7 @@ def _is_table_inside(file: File, settings: ImportSettings, is_alone: bool) -> bo
         return False
     try:
         data = file.read(as_table=True)
-        if record_reader(name, data, settings):
+        if record_reader(name, data, settings) or (settings.tidies and suffix_of(name) == "js" and is_an_export(data)):
             return True
         if not is_plain_text(name):
             return False
@@ -54,8 +56,29 @@ def _may_be_document(file: File) -> bool:
     return suffix_of(name) not in (*TABLE_SUFFIXES, *OWN_SUFFIXES) and not ABOUT_THE_CORPUS.fullmatch(name)
 
 
+def _is_exported(file: File) -> bool:
+    name = file.parts[-1]
+    if not (name.endswith((".js", ".json", "chat.txt")) or name.startswith("WhatsApp")):
+        return False
+    with suppress(Unreadable):
+        return bool(EXPORT_NAMES.fullmatch(name) and is_an_export(file.read(as_table=True)))
+    return False
+
+
+def are_exported(tables: Sequence[File]) -> bool:
+    """From a chat or a social network."""
+    return any(map(_is_exported, tables[:1]))
+
+
 def tables_among(files: Sequence[File], settings: ImportSettings) -> list[File]:
-    """Empty if there is a document among the files, since a table beside documents is only about them."""
+    """Empty if there is a document among the files, since a table beside documents is only about them.
+
+    In the archive of a chat or a social network, all else is attachments and settings.
+    """
+    exported = list(filter(_is_exported, files)) if settings.tidies and settings.one_per == AUTO else []
+    # Several of WhatsApp's are documents like any others, and may lie in class folders.
+    if any(suffix_of(file.path) != "txt" for file in exported) or (len(exported) == 1 == len(exported[0].parts)):
+        return exported
     is_alone = len(files) == 1 and len(files[0].parts) == 1
     others = list(files) if is_alone and suffix_of(files[0].path) not in TABLE_SUFFIXES else []
     others = others or list(islice(filter(_may_be_document, files), MOST_SNIFFED + 1))

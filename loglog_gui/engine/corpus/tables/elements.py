@@ -10,7 +10,7 @@ from ...base.progress import Progress
 from ...base.values import mostly
 from ..formats.xml import entities_of, has_own_text, is_tei, local_name, parse_document, xml_text
 from ..report import Remark
-from ..settings import ELEMENT
+from ..settings import ELEMENT, ImportSettings
 from ..splitting import one_per_remark
 from .grid import Grid, Roles, cell_at, tabulate
 
@@ -44,8 +44,8 @@ def _cells(record: Any, entities: dict[str, str]) -> dict[str, str]:
     return {name: ("\n" if max(map(len, texts)) > 40 else "; ").join(texts) for name, texts in values.items()}
 
 
-def read_elements(data: bytes, encoding: str, progress: Progress) -> Grid:
-    root, notes = parse_document(data, encoding)
+def read_elements(data: bytes, settings: ImportSettings, progress: Progress) -> Grid:
+    root, notes = parse_document(data, settings.encoding)
     is_feed = local_name(root) in ("rss", "feed")
     records = list(root.iter("{*}item", "{*}entry")) if is_feed else _records(root) or [root]
     entities = entities_of(root)

@@ -63,6 +63,14 @@ def _is_second_header(header: Sequence[str], row: Sequence[str], below: Sequence
     return list(row) != list(header) and (n_namesakes > 1 or (n_words > 0 and n_words + n_namesakes + n_questions > 1))
 
 
+def are_questions(row: Sequence[str], *below: Sequence[str]) -> bool:
+    """Half of its cells, and two at least, ask what those below them answer."""
+    asked = [column for column, cell in enumerate(row) if cell.strip().endswith(("?", "？", ":"))]
+    answers = [cell for column in asked for cell in column_of(below, column)]
+    is_answered = 10 * sum(cell.endswith(("?", "？", ":")) for cell in answers) < len(answers)
+    return len(asked) >= max(2, sum(map(bool, row)) / 2) and is_answered
+
+
 def extra_rows(header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[int, int | None]:
     """How many of the filled `rows` under the header are no data; and the column that Orange marks as the class."""
     below = rows[MOST:]

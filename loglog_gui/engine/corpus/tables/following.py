@@ -16,7 +16,7 @@ from ..report import Remark
 from ..settings import NONE, ImportSettings
 from .grid import Grid
 from .header import HEADER_WITHIN, Frame, frame_of
-from .names import listed_columns
+from .names import listed_columns, reference_columns
 from .reading import TableFiles, read_grid
 from .roles import could_be_labels, could_be_text
 from .workbooks import Sheet
@@ -101,7 +101,10 @@ def following(
     label = _same_column(columns.label, columns, frame)
     same = {wanted: _same_column(wanted, columns, frame) for wanted in columns.text}
     text: Sequence[int] = [column for column in same.values() if column is not None]
-    if missing := [wanted for wanted, column in same.items() if column is None]:
+    missing = [wanted for wanted, column in same.items() if column is None]
+    if text and frame.references and set(reference_columns(missing)) == {"abstract"} and precedent.same_settings:
+        remarks.append(Remark(name, "It has no abstracts, so its titles stand alone.", quiet=True))
+    elif missing:
         if numbered := _by_number(settings.text_column, columns, frame):
             text = stand_ins("text", missing, numbered, len(columns.text))
         elif text:  # a title without its abstract is another kind of document
@@ -159,7 +162,8 @@ def _same_column(wanted: str, first_columns: Columns, frame: Frame) -> int | Non
         return None
     keys = [key_of(name) for name in frame.names]
     if first_columns.has_header and frame.has_names:
-        return keys.index(key_of(wanted)) if key_of(wanted) in keys else None
+        alike = (frame.references.get(role) for role in reference_columns([wanted]))
+        return keys.index(key_of(wanted)) if key_of(wanted) in keys else next(alike, None)
     both_unnamed = not first_columns.has_header and not frame.has_names
     if both_unnamed and wanted in first_columns.names and len(first_columns.names) == len(keys):
         return first_columns.names.index(wanted)
@@ -185,7 +189,7 @@ def _columns_called(names: Sequence[str]) -> str:
 
 def _how_to_choose(precedent: Precedent, role: str, wanted: Sequence[str]) -> str:
     if not precedent.same_settings:
-        return f"choose the {role} column ({role}-column)."
+        return f"choose the {role} column (--{role}-column)."
     if not precedent.columns.has_header:
         return "give both tables a header row with the same names."
     return f"rename the right {'column' if len(wanted) == 1 else 'columns'} to {listed(wanted)}."

@@ -1,5 +1,6 @@
 """Where a table's header is, and what its columns are called."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,15 +8,18 @@ from itertools import islice, takewhile
 from statistics import fmean, median_high
 
 from ...base.errors import LogLogError
+from ...base.lazy import lazy
 from ...base.values import key_of, mostly, normalise_value
 from .. import limits
 from ..settings import NONE, ImportSettings
-from .extra_rows import extra_rows
+from .extra_rows import are_questions, extra_rows
 from .grid import NUMERIC, Grid, cell_at, column_of, is_filled
-from .names import KNOWN_NAMES, TEXT_NAMES, hints_at_labels
+from .names import KNOWN_NAMES, TEXT_NAMES, hints_at_labels, reference_columns, spaced
 
 HEADER_WITHIN = 30  # filled rows
 MAX_NAME_LENGTH = 80  # characters
+FULL_TEXT_NAMES = ("text", "content", "body", "full text", "fulltext")
+_SURVEY_NAME = re.compile(r"(?:[a-z]+ )?id|(?:respond[ae]nt|participant|timestamp)|q(?:uestion)? ?\d+(?: \w+)?")
 SAMPLE_ROWS = 2000
 ROWS_COMPARED = 200
 
@@ -30,6 +34,16 @@ class Frame:
     body: list[list[str]]  # a sample of the rows of data
     extra: list[int]  # rows between the header and the data
     marked_label: int | None  # the column that such a row marks as the class
+    tidies: bool  # as the settings say
+
+    @lazy
+    def references(self) -> dict[str, int]:
+        """The columns of a table of references, by what they hold. Empty for any other table."""
+        found = reference_columns(self.names) if self.tidies else {}
+        is_cited = "abstract" in found or "doi" in found or {"authors", "journal"} <= found.keys()
+        own_text = (column for column, name in enumerate(self.names) if spaced(name) in FULL_TEXT_NAMES)
+        has_text = any(2 * len(self.cells(column)) > len(self.body) for column in own_text)
+        return found if "title" in found and is_cited and not has_text else {}
 
     def cells(self, column: int) -> list[str]:
         """The sample's, without the empty ones."""
@@ -104,6 +118,15 @@ def _guess_header(rows: list[list[str]], filled_rows: list[int]) -> tuple[int | 
     return None, next(index for index in filled_rows if index >= half_full or not rows[index][0].strip())
 
 
+def _is_of_a_survey(row: Sequence[str], later: Sequence[str]) -> bool:
+    """Names such as ResponseId or Q1, which do not stand out from short answers."""
+
+    def named(cells: Sequence[str]) -> set[int]:
+        return {column for column, cell in enumerate(cells) if _SURVEY_NAME.fullmatch(spaced(cell[:MAX_NAME_LENGTH]))}
+
+    return bool(named(row) - named(later))
+
+
 def _find_header(rows: list[list[str]], filled_rows: list[int], wanted: str) -> tuple[int | None, int]:
     """The header's index, and the index of the first row of data."""
     if not wanted:
@@ -153,11 +176,21 @@ def _names(header: Sequence[str], body: Sequence[list[str]], separator: str) -> 
 def frame_of(grid: Grid, settings: ImportSettings) -> Frame:
     filled_rows = [index for index, row in enumerate(grid.rows) if is_filled(row)]
     header, first = (None, 0) if grid.names is not None else _find_header(grid.rows, filled_rows, settings.header_row)
+    if settings.tidies and grid.names is None and not settings.header_row and len(filled_rows) > 2:
+        top = [grid.rows[index] for index in filled_rows[:12]]
+        is_over_questions = are_questions(*top[1:]) and _filled_cells(top[0]) >= _filled_cells(top[1])
+        if is_over_questions:
+            header, first = filled_rows[0], filled_rows[1]
+        elif header is None and _is_of_a_survey(grid.rows[first], top[-1]):
+            header, first = first, first + 1
     above = first
     marked_label = None
     if header is not None:
         below = list(islice((index for index in filled_rows if index > header), ROWS_COMPARED))
         n_extra, marked_label = extra_rows(grid.rows[header], [grid.rows[index] for index in below])
+        n_extra = n_extra or int(
+            settings.tidies and len(below) > 1 and are_questions(*(grid.rows[at] for at in below[:11]))
+        )
         first = below[n_extra - 1] + 1 if n_extra else first
     if settings.first_row:
         first = _first_row(settings.first_row, header, filled_rows)
@@ -167,4 +200,4 @@ def frame_of(grid: Grid, settings: ImportSettings) -> Frame:
     unread = [index for index in takewhile(lambda index: index < first, filled_rows) if index != header]
     titles = [index for index in unread if index < above]
     has_names = header is not None or grid.names is not None
-    return Frame(header, first, names, has_names, titles, body, unread[len(titles) :], marked_label)
+    return Frame(header, first, names, has_names, titles, body, unread[len(titles) :], marked_label, settings.tidies)

@@ -1,6 +1,6 @@
 """What a table's columns hold: as the user says, or else as guessed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from ...base.errors import LogLogError
 from ...base.values import key_of
@@ -9,14 +9,15 @@ from ..settings import NONE, ImportSettings
 from .grid import Grid
 from .header import Frame, frame_of
 from .names import GROUP_NAMES, positions_of
-from .roles import Guess, guess_label, guess_text, named
+from .references import TEXT
+from .roles import Guess, guess_text, likely_labels, named, plain_labels
 
 
 @dataclass(frozen=True)
 class TableLayout(Frame):
     text: tuple[int, ...]  # several are joined, in this order
     labels: tuple[int, ...]  # several hold a code each
-    label_guess: Guess | None  # if its name does not say that it holds labels
+    likely: tuple[int, ...]  # columns that could serve as labels, if none does
     group: int | None  # only a proposal
     guessed: list[str]  # sentences on what had no telling name
     ties: dict[str, str]  # and, by setting, on what could as well have been another column
@@ -44,7 +45,7 @@ def tie_sentence(frame: Frame, guess: Guess, what: str, setting: str) -> str:
     declared = ImportSettings.declaration(setting)
     return (
         f"{what} taken from “{frame.names[guess.column]}”, but {rivals} could serve too. "
-        f"To change that, set “{declared.label}” ({declared.key})."
+        f"To change that, set “{declared.label}” (--{declared.key})."
     )
 
 
@@ -80,25 +81,27 @@ def lay_out(grid: Grid, settings: ImportSettings, file_column: int | None = None
         text = positions_of(settings.text_column, names)
     elif grid.roles:
         text = tuple(map(names.index, grid.roles.text))
+    elif frame.references:
+        text = tuple(frame.references[role] for role in TEXT if role in frame.references)
     else:
         text = (take(guess_text(frame, labels), "The text is", "text_column"),)
     if both := [names[column] for column in labels if column in text]:
         raise LogLogError(f"The column “{both[0]}” cannot be both the text and the label.")
-    label_guess = None
-    stated = _stated_labels(grid, frame)
-    if not wanted_label and stated is not None:
+
+    others = [column for column in range(len(names)) if column not in text]
+    likely = [] if labels else likely_labels(frame, grid.rows[frame.first :], others)
+    if not wanted_label and (stated := _stated_labels(grid, frame)) is not None:
         labels = tuple(column for column in stated if column not in text)
-    elif not wanted_label and (guess := guess_label(frame, grid.rows[frame.first :], text)):
-        labels = (take(guess, "The labels are", "label_column"),)
-        label_guess = None if guess.by_name else guess
-        if label_guess and not guess.rivals and file_column is None:
-            guessed.append(f"If the table has no labels yet, set “Label column” (label-column) to {NONE}.")
-    groups = named(frame, GROUP_NAMES, (column for column in range(len(names)) if column not in (*text, *labels)))
+    elif not wanted_label:
+        labels = plain_labels(frame, text, likely)
+    if not (wanted_label or labels) and file_column is not None:  # the user has said that it is a table of labels
+        labels = tuple(take(Guess(column, likely[1:]), "The labels are", "label_column") for column in likely[:1])
+    groups = named(frame, GROUP_NAMES, (column for column in others if column not in labels))
     return TableLayout(
-        **vars(frame),
+        **{each.name: getattr(frame, each.name) for each in fields(frame)},
         text=text,
         labels=labels,
-        label_guess=label_guess,
+        likely=() if labels else tuple(column for column in likely if len(set(frame.cells(column))) > 1),
         group=next(iter(groups), None),
         guessed=guessed,
         ties=ties,

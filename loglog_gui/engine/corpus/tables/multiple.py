@@ -13,7 +13,7 @@ from ..files import list_files, lone_file
 from ..report import Remark
 from ..settings import ImportSettings
 from ..splits import TRAIN, role_of_file, split_of_files, split_of_folders
-from .detection import tables_among
+from .detection import are_exported, tables_among
 from .following import Precedent
 from .grid import TABLE_SUFFIXES, Grid
 from .reading import FILE_COLUMN, TableFiles, read_grid
@@ -22,6 +22,8 @@ from .rows import TablePart, add_table
 
 def _parts(tables: Sequence[File]) -> tuple[list[TablePart], list[Remark]]:
     """The training tables come first."""
+    if are_exported(tables) and all(suffix_of(file.path) != "txt" for file in tables):  # whose folders are no classes
+        return [TablePart(TableFiles(tables, [""] * len(tables) * (len(tables) > 1)), False)], []
     folders = split_of_folders(tables)
     by_name = split_of_files(file.path for file in tables)
     are_split = bool(folders.is_test or by_name.is_test)
@@ -77,13 +79,17 @@ def add_tables(
     parts, remarks = _parts(tables)
     collection.remarks += remarks
     read = {file.parts for part in parts for file in part.table.files}
-    for file in files:
-        if file.parts not in read:
-            collection.skip(file.path, "It is not one of the corpus's tables.", "Open it on its own.")
+    unread = [file.path for file in files if file.parts not in read]
+    if unread and are_exported(tables):
+        reason = f"Only its messages and posts are read, and not its {counted(len(unread), 'other file')}."
+        collection.remark(collection.name, reason, quiet=True)
+    else:
+        for path in unread:
+            collection.skip(path, "It is not one of the corpus's tables.", "Open it on its own.")
     training = [part.table.name for part in parts if not part.is_test]
     if len(training) > 1 and not remarks:
         reason = f"Its {counted(len(training), 'table')} are read as one: {listed(training, 3)}."
-        collection.remark(collection.name, reason, f"The column “{FILE_COLUMN}” tells them apart.", notable=True)
+        collection.remark(collection.name, reason, f"The column “{FILE_COLUMN}” tells them apart.", quiet=True)
     needs_names = len(training) > 1 or len(parts) > 2
     for number, (part, step) in enumerate(zip(parts, progress.steps(len(parts)), strict=True)):
         placed = part._replace(is_test=is_test or part.is_test, name=part.table.name if needs_names else "")

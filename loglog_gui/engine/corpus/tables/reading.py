@@ -15,11 +15,13 @@ from ..formats.unsupported import refuse_compound_file, refuse_if_known
 from ..report import Remark
 from ..settings import AUTO, NONE, ImportSettings
 from . import delimited
+from .apps import SCRIPT, exported_records, without_script
 from .grid import JSON_LINES, TABLE_SUFFIXES, WORKBOOKS, Grid, is_filled
 from .json_rows import json_grid, lists_in, parse_json
 from .names import TEXT_NAMES, position_of
 from .ragged import realigned
 from .records import record_reader
+from .references import with_decisions
 from .workbooks import Sheet, read_sheets
 
 FILE_COLUMN, FOLDER_COLUMN = "file", "folder"
@@ -65,37 +67,43 @@ def _workbook(data: bytes, suffix: str, choose: SheetChooser, progress: Progress
     return Grid(sheets[name].rows, sheet=name, sheets=list(sheets), remarks=remarks + sheets[name].remarks)
 
 
-def _json_records(text: str, wanted: str, progress: Progress) -> tuple[list[Any], str, list[str], list[Remark]]:
-    """The records, the name of their list and of all the lists, and a word on those that were not read."""
-    values, is_one = parse_json(text, progress)
+def _json_records(text: str, settings: ImportSettings, progress: Progress) -> tuple[list[Any], Grid]:
+    """The records; and a grid without rows, which says what is known of them."""
+    values, is_one = parse_json(without_script(text), progress)
+    if is_one and settings.tidies and not settings.sheet and (exported := exported_records(values[0], progress)):
+        return exported
     lists = lists_in(values[0]) if is_one else {}
     if len(lists) < 2:
-        return next((found.records for found in lists.values()), values), "", [], []
-    name, remarks = _chosen(wanted, {name: found.size for name, found in lists.items()}, "list")
-    return lists[name].records, name, list(lists), remarks
+        return next((found.records for found in lists.values()), values), Grid([])
+    name, remarks = _chosen(settings.sheet, {name: found.size for name, found in lists.items()}, "list")
+    return lists[name].records, Grid([], sheet=name, sheets=list(lists), remarks=remarks)
 
 
 def _json(text: str, settings: ImportSettings, progress: Progress) -> Grid:
-    records, sheet, sheets, remarks = _json_records(text, settings.sheet, progress)
+    records, about = _json_records(text, settings, progress)
     grid = json_grid(records, progress)
-    return replace(grid, sheet=sheet, sheets=sheets, remarks=remarks + grid.remarks)
+    return replace(about, rows=grid.rows, names=grid.names, is_json=True, remarks=about.remarks + grid.remarks)
 
 
 def _json_files(table: TableFiles, settings: ImportSettings, progress: Progress) -> Grid:
     records = []
     remarks = []
+    roles = None
     for file, folder in progress.each(list(zip(table.files, table.folders, strict=True))):
         try:
             decoded = read_text(file.read(as_table=True), settings.encoding)
-            found, _, _, unread = _json_records(decoded.text, settings.sheet, progress.part(0, 0))
+            found, about = _json_records(decoded.text, settings, progress.part(0, 0))
         except Unreadable as problem:
             remarks.append(Remark(file.path, problem.reason, problem.remedy, skipped=True))
             continue
-        remarks += [replace(each, path=file.path, notable=False) for each in (*decoded.warnings, *unread)]
+        remarks += [
+            replace(each, path=file.path, notable=False, quiet=False) for each in (*decoded.warnings, *about.remarks)
+        ]
+        roles = roles or about.roles
         place = {FILE_COLUMN: file.path} | ({FOLDER_COLUMN: folder} if any(table.folders) else {})
         records += [place | record if isinstance(record, dict) else record for record in found]
     grid = json_grid(records, progress)
-    return replace(grid, encoding=settings.encoding or "utf-8", remarks=remarks + grid.remarks)
+    return replace(grid, encoding=settings.encoding or "utf-8", remarks=remarks + grid.remarks, roles=roles)
 
 
 def _delimited(text: str, settings: ImportSettings, progress: Progress) -> Grid:
@@ -127,13 +135,15 @@ def _grid(table: TableFiles, settings: ImportSettings, progress: Progress, choos
     data = table.files[0].read(as_table=True)
     refuse_if_known(suffix, data)
     if suffix in WORKBOOKS or data.startswith(b"PK\x03\x04"):
-        return _workbook(data, suffix, choose_sheet, progress)
+        return with_decisions(_workbook(data, suffix, choose_sheet, progress), settings)
     refuse_compound_file(data)
     if suffix not in TABLE_SUFFIXES and (reader := record_reader(name, data, settings)):
-        return reader(data, settings.encoding, progress)
+        return reader(data, settings, progress)
     decoded = read_text(data, settings.encoding)
+    is_json = suffix in JSON_LINES or bool(SCRIPT.match(decoded.text))
     del data
-    grid = (_json if suffix in JSON_LINES else _delimited)(_unfenced(decoded.text), settings, progress)
+    grid = (_json if is_json else _delimited)(_unfenced(decoded.text), settings, progress)
+    grid = with_decisions(grid, settings)
     return replace(grid, encoding=decoded.encoding, remarks=decoded.warnings + grid.remarks)
 
 

@@ -13,11 +13,11 @@ from ..formats.mail import read_message
 from ..formats.plain import read_text
 from ..report import Remark
 from ..settings import ELEMENT, FILE, ImportSettings
-from . import elements, references, treebank
+from . import apps, elements, references, treebank
 from .delimited import lines_of
 from .grid import Grid, Roles, tabulate
 
-RecordReader = Callable[[bytes, str, Progress], Grid]  # from the file's bytes and the encoding setting
+RecordReader = Callable[[bytes, ImportSettings, Progress], Grid]  # from the file's bytes
 
 
 _FASTTEXT = rb"\s*__label__\S|(?=[^_\r\n]*+_)[^\r\n]{1,4000}?[ \t]__label__\S+[ \t]*\r?\n[^\r\n]*__label__"
@@ -29,7 +29,7 @@ _ENVELOPE = re.compile(rb"^From (?:\S(?>.*?\d:\d\d).*|-.*|)\r?\n(?=[!-9;-~]+:)",
 _ESCAPED = re.compile(rb"^>(>*From )", re.MULTILINE)
 
 
-def read_mailbox(data: bytes, encoding: str, progress: Progress) -> Grid:
+def read_mailbox(data: bytes, settings: ImportSettings, progress: Progress) -> Grid:
     envelopes = [match.span() for match in _ENVELOPE.finditer(data)]
     if not envelopes or data[: envelopes[0][0]].strip():
         raise Unreadable("It does not start as an mbox file does, with “From ”.", "If it is one message, call it .eml.")
@@ -38,7 +38,7 @@ def read_mailbox(data: bytes, encoding: str, progress: Progress) -> Grid:
     bounds = [(start, end) for (_, start), (end, _) in pairwise([*envelopes, (len(data), 0)])]
     for number, (start, end) in enumerate(progress.each(bounds), start=1):
         try:
-            message = read_message(_ESCAPED.sub(rb"\1", data[start:end]), encoding, _MAIL_HEADERS)
+            message = read_message(_ESCAPED.sub(rb"\1", data[start:end]), settings.encoding, _MAIL_HEADERS)
         except Unreadable as error:
             remarks.append(Remark(f"row {number}", error.reason, error.remedy, skipped=True))
             records.append({})
@@ -46,12 +46,14 @@ def read_mailbox(data: bytes, encoding: str, progress: Progress) -> Grid:
             remarks += [replace(remark, path=f"row {number}", notable=False) for remark in message.warnings]
             records.append(message.fields | {"body": message.text.strip()})
     names, rows = tabulate(records, _MAIL_TEXT)
-    return Grid(rows, names=names, encoding=encoding or "as declared", remarks=remarks, roles=Roles(_MAIL_TEXT))
+    return Grid(
+        rows, names=names, encoding=settings.encoding or "as declared", remarks=remarks, roles=Roles(_MAIL_TEXT)
+    )
 
 
-def read_fasttext(data: bytes, encoding: str, progress: Progress) -> Grid:
+def read_fasttext(data: bytes, settings: ImportSettings, progress: Progress) -> Grid:
     """A document on each line, with its labels marked by a prefix."""
-    decoded = read_text(data, encoding)
+    decoded = read_text(data, settings.encoding)
     rows = [
         [_LABEL.sub("", line).strip(), SEPARATOR.join(_LABEL.findall(line))]
         for line in progress.each(lines_of(decoded.text))
@@ -86,6 +88,10 @@ def record_reader(name: str, data: bytes, settings: ImportSettings) -> RecordRea
         return RECORD_SUFFIXES[suffix]
     if match := _SIGNATURE.match(data, 0, _OPENING_BYTES):
         return _READERS[(match.lastindex or 0) - 1]
+    if settings.tidies and (suffix in ("bib", "bibtex", "txt")) and references.BIBTEX.match(data, 0, _OPENING_BYTES):
+        return references.read_bibtex
+    if settings.tidies and suffix == "txt" and apps.is_whatsapp(data):
+        return apps.read_whatsapp
     if suffix in ("xml", "tei") and settings.one_per == ELEMENT:
         return elements.read_elements
     # A single message that starts so stays plain text, as do the others of its folder that do not.

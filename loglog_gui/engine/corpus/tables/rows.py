@@ -1,7 +1,6 @@
 """A table's rows as documents."""
 
-import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,8 +8,9 @@ from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ...base.values import key_of
 from ...base.wording import counted, opening
-from ..builder import BETWEEN_CELLS, Collection
-from ..columns import Columns, as_setting
+from ..builder import BETWEEN_CELLS, Collection, Identity
+from ..columns import Columns
+from ..documents import digest
 from ..settings import NONE, ImportSettings
 from .delimited import SEPARATORS
 from .exported import is_export, unguarded
@@ -18,10 +18,15 @@ from .following import Precedent, read_following
 from .grid import Grid, cell_at, is_filled
 from .json_rows import as_prose
 from .layout import TableLayout, lay_out
-from .names import listed_columns
+from .names import listed_columns, reference_columns
 from .ragged import QUOTE_IT
 from .reading import FILE_COLUMN, TableFiles
-from .ticks import LabelColumns, tick_columns
+from .references import identity_of, own_words
+from .roles import holds_spans
+from .ticks import LabelColumns
+
+# The columns by which to know an export of Label Studio, doccano or Taguette.
+TOOLS = (("id", "annotation_id", "annotator"), ("id", "label", "comments"), ("id", "document", "tag", "content"))
 
 
 def extra_rows_sentence(grid: Grid, layout: TableLayout) -> str:
@@ -38,20 +43,16 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: TableL
     if layout.guessed:
         remedy = "If that is wrong, choose the header row and columns."
         collection.remark(name, " ".join(layout.guessed), remedy, notable=True)
-    if layout.label_guess and layout.label_guess.rivals:
-        ticks = tick_columns(layout, range(len(layout.names)))
-        if len(ticks) > 1 and layout.label in ticks:
-            columns = shlex.quote(as_setting([layout.names[column] for column in ticks], layout.names))
-            reason = f"If each yes-or-no column is a code, give --task several --label-column {columns}."
-            collection.remark(name, reason, notable=True)
+    if spans := [name for column, name in enumerate(layout.names) if holds_spans(layout, column)]:
+        collection.remark(name, f"“{spans[0]}” marks stretches of the text (spans), which are no labels.", quiet=True)
     for tie in layout.ties.values():
         collection.remark(name, tie, notable=True)
     for index in layout.titles:
         title = opening(" ".join(grid.rows[index]).strip(), 60)
         collection.remark(f"row {index + 1}", f"“{title}” is taken as a title, not a document.")
     if layout.extra:
-        remedy = "If that is wrong, set “First row of data” (first-row)."
-        collection.remark(name, extra_rows_sentence(grid, layout), remedy, notable=True)
+        remedy = "If that is wrong, set “First row of data” (--first-row)."
+        collection.remark(name, extra_rows_sentence(grid, layout), remedy, quiet=True)
 
 
 def data_rows(
@@ -96,15 +97,18 @@ def data_rows(
 def _columns(grid: Grid, layout: TableLayout) -> Columns:
     label = ", ".join(layout.label_names)
     keys = frozenset(() if layout.label is None else map(key_of, layout.cells(layout.label)))
-    return Columns(
-        layout.text_names, label, grid.sheet, tuple(layout.names), layout.has_names, keys, codes=layout.code_names
-    )
+    columns = Columns(layout.text_names, label, grid.sheet, tuple(layout.names), layout.has_names, keys)
+    return replace(columns, codes=layout.code_names, likely=tuple(layout.names[column] for column in layout.likely))
 
 
 def _field_names(collection: Collection, layout: TableLayout) -> list[str]:
     """For a test table: each column's name as the first table spells it, so that the two make one field."""
     spellings = {key_of(name): name for name in collection.fields}
     names = [spellings.get(key_of(name), name) for name in layout.names]
+    first = collection.columns.names
+    for role, column in reference_columns(first).items() if layout.references else ():
+        if role in layout.references and first[column] not in names:
+            names[layout.references[role]] = first[column]
     if layout.label is not None and collection.label_field and collection.label_field not in names:
         names[layout.label] = collection.label_field
     return names
@@ -118,7 +122,23 @@ class TablePart(NamedTuple):
 
 
 def _text_cells(grid: Grid, layout: TableLayout, cells: Sequence[str]) -> list[str]:
-    return [as_prose(cells[column]) if grid.is_json else cells[column] for column in layout.text]
+    texts = [as_prose(cells[column]) if grid.is_json else cells[column] for column in layout.text]
+    abstract = layout.references.get("abstract")
+    return [own_words(text) if column == abstract else text for column, text in zip(layout.text, texts, strict=True)]
+
+
+def _identifier(layout: TableLayout) -> Callable[[Sequence[str]], Identity | None]:
+    """For references, and for the exports of labelling tools, which have a row for each coder or code."""
+    keys = {key_of(name): column for column, name in enumerate(layout.names)}
+    tool = next((columns for columns in TOOLS if keys.keys() >= set(columns)), ()) if layout.tidies else ()
+
+    def identity(cells: Sequence[str]) -> Identity | None:
+        if layout.references:
+            return identity_of({role: cells[column] for role, column in layout.references.items()})
+        key = " ".join([cells[keys["id"]], *(digest(cells[column]).hex() for column in layout.text)]) if tool else ""
+        return Identity(key, adds_codes="tag" in tool) if tool else None
+
+    return identity
 
 
 def _field_columns(grid: Grid, layout: TableLayout) -> list[int]:
@@ -153,9 +173,12 @@ def add_table(
         collection.absent_from_test = sorted(set(collection.fields) - {*names, *origin})
     prefix = f"{part.name} " if part.name else "test " * part.is_test
     labels = LabelColumns(layout, layout.labels, [names[column] for column in layout.labels])
+    identity = _identifier(layout)
     for row_id, cells in data_rows(collection, part.table.name, grid, layout, progress.part(0.4, 1), part.name):
         fields = {names[column]: cells[column] for column in field_columns} | origin
         label = labels.label(cells, f"In “{part.table.name}”, {row_id}") if layout.labels else part.folder
+        if known_as := identity(cells):
+            collection.identities[len(collection.ids)] = known_as
         collection.add(prefix + row_id, _text_cells(grid, layout, cells), label, part.is_test, fields)
 
 
@@ -163,6 +186,7 @@ class Record(NamedTuple):
     text: str
     label: str
     fields: Mapping[str, str]
+    identity: Identity | None = None
 
 
 def records_of(grid: Grid, settings: ImportSettings) -> list[Record]:
@@ -171,17 +195,24 @@ def records_of(grid: Grid, settings: ImportSettings) -> list[Record]:
         raise Unreadable("It holds no records.")
     names = grid.names or []
     has_column = set(map(key_of, listed_columns(settings.text_column, names))) <= set(map(key_of, names))
-    chosen = ImportSettings(
-        text_column=settings.text_column if has_column else "", label_column="" if grid.roles else NONE
-    )
+    chosen = ImportSettings(text_column=settings.text_column if has_column else "", reader=settings.reader)
     layout = lay_out(grid, chosen)
+    if not (grid.roles or layout.references):
+        layout = lay_out(grid, chosen.replace(label_column=NONE))
+    names = list(layout.names)
+    for role, column in layout.references.items() if not grid.roles else ():  # as RIS files beside it have them
+        names[column] = role
+    identity = _identifier(layout)
     field_columns = [column for column in _field_columns(grid, layout) if column not in layout.labels]
-    rows = ([cell_at(row, column) for column in range(len(layout.names))] for row in grid.rows if any(row))
+    rows = (
+        [cell_at(row, column) for column in range(len(layout.names))] for row in grid.rows[layout.first :] if any(row)
+    )
     return [
         Record(
             BETWEEN_CELLS.join(filter(str.strip, _text_cells(grid, layout, cells))),
             "" if layout.label is None else cells[layout.label],
-            {layout.names[column]: cells[column] for column in field_columns if cells[column]},
+            {names[column]: cells[column] for column in field_columns if cells[column]},
+            identity(cells),
         )
         for cells in rows
     ]

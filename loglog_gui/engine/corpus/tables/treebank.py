@@ -9,6 +9,7 @@ from ...base.errors import Unreadable
 from ...base.progress import Progress
 from ..formats.plain import read_text
 from ..report import Fix, Remark
+from ..settings import ImportSettings
 from .grid import Grid, Roles
 
 FORMS, LEMMAS = "forms", "lemmas"
@@ -34,11 +35,11 @@ def _lemmas(sentence: Any) -> Iterator[str]:
             yield token["form"] if token["lemma"] == "_" else token["lemma"]
 
 
-def read_treebank(data: bytes, encoding: str, progress: Progress) -> Grid:
+def read_treebank(data: bytes, settings: ImportSettings, progress: Progress) -> Grid:
     import conllu
     from conllu.exceptions import ParseException
 
-    decoded = read_text(data, encoding)
+    decoded = read_text(data, settings.encoding)
     documents: list[tuple[str, list[str], list[str]]] = []
     for block in progress.each(re.split(r"\n\s*\n", re.sub(r"\r\n?", "\n", decoded.text))):
         with parsing(Unreadable(*_NOT_CONLLU), ParseException):
@@ -55,7 +56,7 @@ def read_treebank(data: bytes, encoding: str, progress: Progress) -> Grid:
         "",
         "It is CoNLL-U, which has each word both as written and as a lemma.",
         f"The text column chooses: {FORMS}, which is usual, or {LEMMAS} (--text-column {LEMMAS}).",
-        fix=Fix("Count the lemmas", (("text_column", LEMMAS),)),
+        fixes=(Fix("Count the lemmas", (("text_column", LEMMAS),)),),
     )
     return Grid(
         rows,
