@@ -294,7 +294,7 @@ def compare(
     `goal` takes `goal`, `find`, `recall`, `precision` and `calibrate`, as the command line does.
     """
     if models is None:
-        models = usual_comparison(corpus._dataset.encoded is not None, corpus._work.saved)
+        models = [each.spec for each in usual_comparison(corpus._dataset, corpus._work.saved)]
     specs = [models] if isinstance(models, str) else list(models)
     classifiers = [parse_classifier(spec) for spec in specs]
     settings = _evaluation(corpus, goal, folds=folds, seed=seed)
@@ -331,6 +331,7 @@ def shares(
     by: str | None = None,
     model: str | None = None,
     *,
+    over: str | None = None,
     period: str | None = None,
     random_labels: bool | None = None,
     predictions: str | None = None,
@@ -339,7 +340,7 @@ def shares(
 ) -> Shares:
     """Each class's share of a partly labelled corpus, corrected by the labels, which must be of a random sample."""
     said = {True: RANDOM, False: PICKED, None: None}[random_labels]
-    settings = _settings(ShareSettings, corpus, by=by, period=period, model=model, margin=margin, seed=seed)
+    settings = _settings(ShareSettings, corpus, by=by, over=over, period=period, model=model, margin=margin, seed=seed)
     return Shares(**shares_of(corpus._work, settings, Progress(), said, predictions).to_json())
 
 

@@ -17,7 +17,6 @@ from loglog_gui.engine.classifiers.registry import CLASSIFIERS
 from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.ui import app
 from loglog_gui.ui.plots.export import FORMATS, capture
-from loglog_gui.ui.results.typed import TypedView
 from loglog_gui.ui.window import Window
 
 # Each step yields what to wait for. The next starts once that holds and no job is running.
@@ -29,7 +28,7 @@ def draw_a_word(window: Window, folder: Path) -> Steps:
     yield lambda: window.session.dataset
     assert len(window.session.dataset.corpus) == 1500
     window.commands["words"].trigger()
-    word = window.words.word
+    word = window.words.distribution
     yield word.title.text
     window.words.list.search.setFocus()
     window.words.list.search.insert("canal")
@@ -52,7 +51,7 @@ def train_every_classifier(window: Window) -> Steps:
 
 
 def export(window: Window, path: Path) -> Steps:
-    window.models.leaderboard.exporter.export(path.suffix[1:])
+    window.models.verdict.exporter.export(path.suffix[1:])
     [dialog] = [dialog for dialog in window.findChildren(QFileDialog) if dialog.isVisible()]
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     dialog.accept()
@@ -64,7 +63,8 @@ def predict(window: Window, path: Path) -> Steps:
     model = loglog_gui.load_model(path)
     assert model.predict(texts) == [name for name in model.classes for _ in range(2)]
     window.commands["results"].trigger()
-    typed = window.results.findChild(TypedView)
+    window.results.open_tab("typed")
+    typed = window.results.typed
     typed.editor.setPlainText(texts[-1])
     yield lambda: typed.explanation
     assert typed.label.text() == model.classes[-1]
@@ -86,7 +86,7 @@ def label_and_estimate_shares(window: Window) -> Steps:
     assert len(labelling.snapshot.known_rows) == 60
     window.commands["results"].trigger()
     window.results.tabs.setCurrentIndex(0)
-    yield lambda: window.workspace.shares.is_current
+    yield lambda: window.workspace.shares.estimate.is_current
     [old] = [each for each in window.workspace.shares.outcome.to_json()["shares"] if each["class"] == "old"]
     assert old["low"] < sum(is_old) / len(is_old) < old["high"] < old["low"] + 0.25, old
 

@@ -52,25 +52,24 @@ def main(home):
 
     models, commands = window.models, window.commands
     IMAGES.mkdir(exist_ok=True)
-    step(commands["sample"].trigger, picture="corpus")
-    step(lambda: window.corpus.left.open("themes"), picture="themes")
-    step(commands["words"].trigger, picture="words")
-    step(window.words.word.picture.click, picture="figure")
-    step(QApplication.activeModalWidget().reject)
+    step(commands["sample"].trigger, picture="words")
     words = window.words
-    step(lambda: words.tabs.open("trends"))
-    step(
-        lambda: words.trends.words.setText("tariff, terrorism"), words.trends.words.returnPressed.emit, picture="trends"
-    )
-    step(commands["train"].trigger, lambda: models.tabs.open("confusion"), picture="models")
-    step(commands["results"].trigger, lambda: window.results.typed.editor.setPlainText(TYPED), picture="predict")
-    step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.tabs.open("errors"))
+    step(words.distribution.picture.click, picture="figure")
+    step(QApplication.activeModalWidget().reject, lambda: words.open_tab("trends"))
+    step(lambda: words.list.search.setText("tariff, terrorism"), words.list.search.returnPressed.emit, picture="trends")
+    step(commands["corpus"].trigger, picture="corpus")
+    step(lambda: window.corpus.open_tab("mapped"), picture="themes")
+    step(commands["learn"].trigger, lambda: window.learn.open_tab("score"), picture="learn")
+    step(commands["train"].trigger, picture="models")
+    step(models.verdict.use.click, lambda: window.results.open_tab("typed"))
+    step(lambda: window.results.typed.editor.setPlainText(TYPED), picture="predict")
+    step(commands["models"].trigger, lambda: theme.follow("dark"), lambda: models.open_tab("errors"))
     step(lambda: models.errors.view.selectRow(0), picture="errors")
     step(
         lambda: theme.follow("light"),
         lambda: window.workspace.models.find(window.workspace.models.findable[2], "recall", 0.95),
     )
-    step(commands["train"].trigger, models.setup.goal.on_curve.click, picture="threshold")
+    step(commands["train"].trigger, lambda: models.open_tab("threshold"), picture="threshold")
     step(commands["label"].trigger, window.workspace.labelling.practice.start)
     label_by_year(window)
     step(window.label.take_focus, lambda: None, picture="label")

@@ -1,7 +1,7 @@
 import gc
 import os
 import tarfile
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import pytest
@@ -17,6 +17,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+from loglog_gui.engine.distributions import scaled  # noqa: E402
 from loglog_gui.engine.encoders.store import folder_of  # noqa: E402
 from tests import encoder_support, support  # noqa: E402
 
@@ -43,6 +44,12 @@ def private_cache(tmp_path_factory):
     os.environ["HF_ENDPOINT"] = "none://"  # no test may reach the real hub
     os.environ["LOGLOG_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ["LOGLOG_LOG_FOLDER"] = str(tmp_path_factory.mktemp("log"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def more_tables():
+    """Log-log NB is fitted to the same few corpora again and again, and half of that goes to making these."""
+    scaled.mean_tables = lru_cache(maxsize=600)(scaled.MeanTables)
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,9 @@ from ..engine.base.wording import counted
 from ..engine.evaluation import curves
 from ..engine.evaluation.comparison import Comparison, Result
 from ..engine.evaluation.curves import TradeOff
-from ..engine.evaluation.significance import headline, verdicts
+from ..engine.evaluation.recommendation import Recommendation, recommend
+from ..engine.evaluation.run import Run, side_by_side
+from ..engine.evaluation.significance import LEVEL, conclusions, verdicts
 from ..engine.evaluation.tables import cell_words, disagreement_table, error_table, winners
 from ..engine.evaluation.validation_curve import TrainingCurve, training_curve
 from ..engine.tasks.names import FIND
@@ -20,6 +22,7 @@ from ..engine.training.model import Model
 from .derived import Derived
 from .models import EXPLAIN, ModelsState
 from .session import Change
+from .signals import Signal
 
 Listed = tuple[Table, str]  # documents, and what is said of them
 
@@ -31,27 +34,35 @@ def _errors(result: Result, comparison: Comparison, cell: tuple[int, int] | None
     return table, f"{len(table.rows):,} {cell_words(comparison, cell)}"
 
 
-def _disagreements(result: Result, comparison: Comparison, other: int | None, progress: Progress) -> Listed:
+def _disagreements(_: Result, comparison: Comparison, places: tuple[int, int | None], progress: Progress) -> Listed:
+    result, other = comparison.results[places[0]], places[1]
     table = disagreement_table(comparison, result, result if other is None else comparison.results[other])
     if other is None:
         return table, "Train two or more models together to set one against another."
-    pair = {comparison.results.index(result), other}
+    pair = set(places)
     [verdict] = (each for each in verdicts(comparison) if {each.better, each.worse} == pair)
-    winner = winners(comparison, comparison.results[verdict.better], comparison.results[verdict.worse])
-    better, worse, _ = np.bincount(winner, minlength=3).tolist()
+    better, worse, _ = np.bincount(winners(comparison, result, comparison.results[other]), minlength=3).tolist()
     ahead = comparison.task.words.better.lower()
-    score = f"the first is {ahead} on {better:,} and the second on {worse:,}"
-    return table, f"{verdict.sentence} They disagree on {counted(len(table.rows), 'document')}: {score}."
+    score = f"{result.caption} is {ahead} on {better:,} and {comparison.results[other].caption} on {worse:,}"
+    judged = "The gap between them could be chance."
+    if verdict.p < LEVEL:
+        judged = f"{comparison.results[verdict.better].caption} has clearly the better {comparison.aim.measure_name}."
+    return table, f"They disagree on {counted(len(table.rows), 'document')}: {score}. {judged}"
+
+
+def _overlaid(comparison: Comparison, kind: str, output: int, progress: Progress) -> dict[int, curves.Curve]:
+    y_true = comparison.answers
+    results = {place: each for place, each in enumerate(comparison.results) if each.classifier.reads_text}
+    if kind == "calibration":
+        return {place: curves.calibration(each, y_true) for place, each in results.items() if each.probabilistic}
+    curve = curves.roc if kind == "roc" else curves.precision_recall
+    return {place: curve(each, y_true, output) for place, each in progress.each(list(results.items()))}
 
 
 def _curve(
-    result: Result, comparison: Comparison, kind: str, output: int, can_move: bool, progress: Progress
+    result: Result, comparison: Comparison, output: int, can_move: bool, progress: Progress
 ) -> tuple[curves.Curve, TradeOff | None]:
     y_true = comparison.answers
-    if kind == "calibration":
-        return curves.calibration(result, y_true), None
-    if kind == "roc":
-        return curves.roc(result, y_true, output), None
     return curves.precision_recall(result, y_true, output), TradeOff.of(result, y_true, output) if can_move else None
 
 
@@ -59,7 +70,13 @@ class Inspection:
     def __init__(self, models: ModelsState) -> None:
         self.models = models
         jobs = models.jobs
-        self.headline = Derived[str](jobs, "headline")
+        self.compared: Comparison | None = None  # the run on show, with any that it is set against
+        self.owners: list[tuple[Run, int]] = []  # of each of its results
+        self._runs: object = None
+        self.lit = Signal[[int | None]]()  # the result that the pointer is on
+        self.advice = Derived[Recommendation](jobs, "recommendation")
+        self.overlaid = Derived[dict[int, curves.Curve]](jobs, "overlaid curves")
+        self.conclusions = Derived[list[str]](jobs, "conclusions")
         self.errors = Derived[Listed](jobs, "errors")
         self.disagreements = Derived[Listed](jobs, "disagreements")
         self.weights = Derived[Table](jobs, "weights")
@@ -74,7 +91,29 @@ class Inspection:
         models.result_changed.connect(self._follow_result)
 
     def _follow_run(self) -> None:
-        self.headline.follow(lambda each, job: headline(each), self.models.run.comparison if self.models.run else None)
+        run, other = self.models.run, self.models.against
+        if self._runs != (runs := [(each.comparison, other and each.title) for each in (run, other) if each]):
+            self._runs = runs
+            self.compared = run.comparison if run else None
+            self.owners = [(run, index) for index in range(len(run.comparison.results))] if run else []
+            if run and other:
+                self.compared, self.owners = side_by_side(run, other)
+        self.advice.follow(lambda each, job: recommend(each), self.compared)
+        self.conclusions.follow(lambda each, job: conclusions(each), self.compared)
+
+    @property
+    def chosen(self) -> int:
+        """The chosen result's place among those compared."""
+        own = self.models.run, self.models.index
+        return next((place for place, owner in enumerate(self.owners) if owner == own), 0)
+
+    def choose(self, place: int) -> None:
+        run, index = self.owners[place]
+        self.models.pick(index) if run is self.models.run else self.models.select(run, index)
+
+    def overlay(self, kind: str, output: int) -> None:
+        """`kind` is "precision", "roc" or "calibration". The first two are of one output."""
+        self.overlaid.ask(_overlaid, self.compared, kind, output)
 
     def _follow_result(self) -> None:
         if self.models.result is None:
@@ -88,24 +127,24 @@ class Inspection:
             self.errors.ask(_errors, self.models.result, run.comparison, cell)
 
     def list_disagreements(self, other: int | None) -> None:
-        if run := self.models.run:
+        if (result := self.models.result) and self.compared:
             self.models.jobs.cancel(EXPLAIN)
-            self.disagreements.ask(_disagreements, self.models.result, run.comparison, other)
+            self.disagreements.ask(_disagreements, result, self.compared, (self.chosen, other))
 
     def list_weights(self, model: Model | None, label: int) -> None:
         self.weights.ask(lambda model, label, job: class_weight_table(model, label), model, label)
 
-    def draw_curve(self, kind: str, output: int) -> None:
-        """`kind` is "precision", "roc", "calibration" or "margins". The first two are of one output."""
-        if (run := self.models.run) is None or (result := self.models.result) is None:
-            return
-        comparison = run.comparison
-        if kind == "margins":
-            self.margins.ask(lambda result, of, job: curves.margins(result, of.answers), result, comparison)
-        else:
-            is_findable = kind == "precision" and comparison.outputs[output] in self.models.findable
-            can_move = is_findable and result.classifier.reads_text and FIND in comparison.task.words.goals
-            self.curve.ask(_curve, result, comparison, kind, output, can_move)
+    def draw_margins(self) -> None:
+        if run := self.models.run:
+            self.margins.ask(
+                lambda result, of, job: curves.margins(result, of.answers), self.models.result, run.comparison
+            )
+
+    def draw_threshold(self, output: int) -> None:
+        if (run := self.models.run) and (result := self.models.result):
+            is_findable = run.comparison.outputs[output] in self.models.findable
+            can_move = is_findable and result.classifier.reads_text and FIND in run.comparison.task.words.goals
+            self.curve.ask(_curve, result, run.comparison, output, can_move)
 
     def training_curve(self, result: Result, against: str) -> TrainingCurve | None:
         return self._training_curves.get(result, {}).get(against)

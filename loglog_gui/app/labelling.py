@@ -477,7 +477,9 @@ class LabellingState:
         # A draft must not sway a label that scores the model.
         if snapshot is None or pick is None or (pick.chosen is Strategy.RANDOM and snapshot.is_draft[pick.row]):
             return Offers()
-        return Offers(self.suggestion, "" if (label := snapshot.label(pick.row)) == self.suggestion else label)
+        # A document that is shown for being likeliest of one class is not offered as another.
+        suggested = self.suggestion * (pick.chosen is not Strategy.LIKELY or self.suggestion == self.sought)
+        return Offers(suggested, "" if (label := snapshot.label(pick.row)) == suggested else label)
 
     def confirm(self) -> None:
         """Give the suggestion, or else the codes that are ticked, even if none is."""

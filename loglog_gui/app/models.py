@@ -6,14 +6,13 @@ from weakref import WeakKeyDictionary
 
 from ..engine.analyses.classify.explanation import Explanation, Labelled, explain
 from ..engine.classifiers.classifier import Classifier
-from ..engine.classifiers.registry import CLASSIFIERS, DEFAULT_COMPARISON
 from ..engine.corpus.shaping.targets import Targets
 from ..engine.evaluation.advice import can_balance
 from ..engine.evaluation.comparison import Comparison, Result
 from ..engine.evaluation.curves import Curve, learning_curves
 from ..engine.evaluation.goals import runnable_goal
 from ..engine.evaluation.plan import EvaluationSettings, open_question
-from ..engine.evaluation.run import LabelOrigins, Run
+from ..engine.evaluation.run import LabelOrigins, Run, side_by_side
 from ..engine.evaluation.use_case import compare_classifiers, fold_model
 from ..engine.features.dataset import Dataset
 from ..engine.files.project import Project
@@ -24,7 +23,7 @@ from ..engine.tasks.multiclass import Multiclass
 from ..engine.tasks.names import FIND
 from ..engine.tasks.task import Task
 from ..engine.training.model import Model
-from ..engine.workflow.encode import WITH_ENCODER, is_used_by, needs_encoder
+from ..engine.workflow.encode import WITH_ENCODER, is_used_by, needs_encoder, usual_comparison
 from ..engine.workflow.load import Loaded
 from .jobs import Job
 from .labels import LabelsState
@@ -55,11 +54,13 @@ class ModelsState:
         self.labels = labels
         self.session = labels.session
         self.jobs = labels.session.jobs
-        self.classifiers = tuple(CLASSIFIERS[name]() for name in DEFAULT_COMPARISON)  # those ticked
+        self.classifiers: tuple[Classifier, ...] = ()  # those ticked
+        self._usual: tuple[Classifier, ...] = ()  # for the corpus; the ticks follow them until the user changes one
         self.evaluation = EvaluationSettings()
         self._targets: Targets | None = None  # that the goal was last checked against
         self.runs: list[Run] = []
         self.run: Run | None = None
+        self.against: Run | None = None  # another on the same documents, whose results stand beside its own
         self.index = 0
         self.live: tuple[Classifier, tuple[float, ...]] | None = None  # the loss curve being drawn now
         self.learning_curves: WeakKeyDictionary[Result, Curve] = WeakKeyDictionary()
@@ -146,11 +147,21 @@ class ModelsState:
     def _forget(self) -> None:
         self._started = []
         self.runs, self.run, self._fold_model, self.queued = [], None, None, None
-        # The ticks carry over; settings were chosen for the last corpus.
-        self.classifiers = tuple(dict.fromkeys(type(classifier)() for classifier in self.classifiers))
+        self.classifiers = self._usual = ()
+        self._tick_usual()
         self.evaluation = EvaluationSettings()
         self._targets = None
         self.setup_restored.emit()
+
+    def _tick_usual(self) -> bool:
+        """Whether that changed any."""
+        if (dataset := self.session.dataset) is None:
+            return False
+        usual, before = usual_comparison(replace(dataset, encoded=None)), self._usual
+        self._usual = usual
+        if is_new := usual != before and set(self.classifiers) == set(before):
+            self.classifiers = usual
+        return is_new
 
     def _documents_replaced(self) -> None:
         self.jobs.cancel(FINAL_MODEL, EXPLAIN, LEARNING)
@@ -160,6 +171,8 @@ class ModelsState:
 
     def _dataset_changed(self) -> None:
         self._mend_goal()
+        if self._tick_usual():
+            self.setup_restored.emit()
         self._find_datasets()
         self.select(self.run, self.index)
 
@@ -249,10 +262,22 @@ class ModelsState:
 
     def select(self, run: Run | None, index: int | None = None) -> None:
         """With no index, the run's default result."""
+        if run is not self.run:
+            self.against = self.run if run and run is self.against else None
+        self.against = self.against if self.against in self.runs else None
         self.run = run
         self.index = run.comparison.default if run and index is None else index or 0
         self.runs_changed.emit()
         self.result_changed.emit()
+
+    def set_against(self, run: Run, other: Run | None) -> None:
+        """The result chosen is the one to use, of either."""
+        self.run, self.against = run, other
+        if other:
+            both, owners = side_by_side(run, other)
+            self.select(*owners[both.default])
+        else:
+            self.select(run)
 
     def pick(self, index: int) -> None:
         self.index, self._follow_best = index, False
@@ -299,7 +324,7 @@ class ModelsState:
                 self.runs.append(started[0])
                 self._remember(started[0], dataset, snapshot, revision == self.session.revision())
                 self._find_datasets()
-                self.run, self._follow_best = started[0], True
+                self.run, self.against, self._follow_best = started[0], None, True
             started[0].comparison = comparison
             if self.run is started[0] and self._follow_best:
                 self.select(self.run)

@@ -12,8 +12,10 @@ from ..engine.analyses.shares.tables import difference_table, documents_behind
 from ..engine.analyses.shares.use_case import Estimated, Unanswered, ask_for_shares
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
-from ..engine.corpus.breakdown import offered_breakdowns
+from ..engine.corpus.breakdown import holds_dates, offered_breakdowns
 from ..engine.corpus.dates import AUTO
+from ..engine.corpus.report import Fix
+from ..engine.corpus.tables.names import names_dates
 from ..engine.labels.annotations import Strategy
 from ..engine.labels.snapshot import LabelSnapshot
 from .corpus import Reading, read_document
@@ -24,9 +26,12 @@ from .session import Change
 from .signals import Signal
 
 
-def _breakdowns(pools: Pools, progress: Progress) -> tuple[str, ...]:
-    corpus = pools.dataset.corpus
-    return offered_breakdowns(corpus.documents, (corpus.targets.label_field, *corpus.documents.columns.labels))
+def _breakdowns(pools: Pools, progress: Progress) -> dict[str, bool]:
+    """Each field on offer, and whether it is one of times."""
+    targets, documents = pools.dataset.corpus.targets, pools.dataset.corpus.documents
+    names = offered_breakdowns(documents, (targets.label_field, *documents.columns.labels))
+    is_time = {name: names_dates(name) or name == documents.columns.wave for name in names}
+    return {name: is_time[name] or holds_dates(name, documents.fields[name]) for name in names}
 
 
 def _differences(shares: Shares, column: int, progress: Progress) -> tuple[str, Table]:
@@ -42,7 +47,7 @@ class SharesState:
         self.settings = ShareSettings()
         self.wanted = wanted = Wanted()
         self.estimate = Derived[Estimated | Unanswered](jobs, "shares/estimate", wanted, "Working out the shares")
-        self.breakdowns = Derived[tuple[str, ...]](jobs, "shares/fields", wanted)
+        self.breakdowns = Derived[dict[str, bool]](jobs, "shares/fields", wanted)
         self.differences = Derived[tuple[str, Table]](jobs, "shares/differences")
         self.documents = Derived[Table](jobs, "shares/documents")  # behind one share
         self.reading = Derived[Reading](jobs, "shares/reading")
@@ -67,6 +72,14 @@ class SharesState:
             return Headway.since(outcome.shares, snapshot)
         return Headway.at_first(snapshot, self.settings.margin) if snapshot else None
 
+    @property
+    def without_blanks(self) -> list[Fix]:
+        """Where a few rows have no label, they may be people who gave no answer."""
+        targets = self.session.loaded.store.corpus.targets if self.session.loaded else None
+        if targets is None or 2 * targets.class_sizes().sum() < len(targets):
+            return []
+        return [Fix("Count only those with a label", (("include", targets.scheme.outputs),))]
+
     def restore(self, settings: ShareSettings) -> None:
         self.settings = settings
         self._follow()
@@ -82,7 +95,7 @@ class SharesState:
 
         def added() -> None:
             if dataset := self.session.dataset:
-                self.choose(by=dataset.corpus.documents.columns.wave, period=AUTO)
+                self.choose(by=dataset.corpus.documents.columns.wave, over="", period=AUTO)
                 self.labelling.choose_queue(Strategy.RANDOM)
                 self.session.jump.emit(Place("results", "shares"))
 

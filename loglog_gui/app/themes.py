@@ -10,7 +10,7 @@ from ..engine.analyses.active_learning.sentences import document_name
 from ..engine.analyses.themes import colourings
 from ..engine.analyses.themes.colourings import CLASS, CODE, ERROR, FIELD, THEME, Colouring
 from ..engine.analyses.themes.document_map import DocumentMap
-from ..engine.analyses.themes.space import Space, why_no_themes
+from ..engine.analyses.themes.space import Space
 from ..engine.analyses.themes.tables import similarity_column, theme_column, typicality_column
 from ..engine.analyses.themes.themes import Renaming, ThemeChoices, Themes
 from ..engine.analyses.themes.use_case import find_themes, themes_warnings
@@ -34,6 +34,7 @@ from .session import Change
 
 ALIKE = 50  # documents listed
 NAMES_SET_ASIDE = "Your names were for other themes. They come back with the earlier number and settings."
+LEAST_FOR_OPENING = 40  # documents
 
 
 class Listing(NamedTuple):
@@ -148,7 +149,7 @@ class ThemesState:
     def is_for_opening(self) -> bool:
         """Whether the corpus is a pile with no label, and large enough."""
         dataset, snapshot = self.session.dataset, self.labels.snapshot
-        return bool(dataset and snapshot and not snapshot.is_known.any() and not why_no_themes(dataset))
+        return bool(dataset and snapshot and not snapshot.is_known.any() and len(snapshot) >= LEAST_FOR_OPENING)
 
     @property
     def warnings(self) -> list[str]:

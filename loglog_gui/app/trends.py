@@ -18,8 +18,6 @@ from .signals import Signal
 from .word_tools import Concordance
 from .words import WordsState
 
-MOST_WORDS = 8
-
 
 def _offered(lexicon: Lexicon, job: Progress) -> dict[str, str]:
     """Times first, since that is what most people want."""
@@ -69,7 +67,13 @@ class TrendsState:
         words.session.opened.connect(self._forget)
         words.lexicon_changed.connect(self._take_lexicon)
         self.trends.changed.connect(self.hits.clear)
-        for signal in (words.profile_changed, self.offered.arrived, self._series.arrived, self.trends.arrived):
+        for signal in (
+            words.profile_changed,
+            words.pins_changed,
+            self.offered.arrived,
+            self._series.arrived,
+            self.trends.arrived,
+        ):
             signal.connect(self._follow)
 
     def _forget(self) -> None:
@@ -91,9 +95,9 @@ class TrendsState:
 
     @property
     def followed(self) -> tuple[str, ...]:
-        """Until some are typed, the word on show."""
-        profile = self.words.profile
-        return self.settings.words[:MOST_WORDS] or ((profile.subject.name,) if profile else ())
+        """Those that are kept, and the word on show."""
+        profiles = filter(None, [*self.words.pinned_profiles, self.words.profile])
+        return tuple(dict.fromkeys(each.whole.name for each in profiles))
 
     @property
     def warnings(self) -> list[str]:
@@ -105,8 +109,6 @@ class TrendsState:
             off := [name for name, place in zip(series.names, series.places, strict=True) if np.isnan(place)]
         ):
             warnings.append(f"Only under Figures, having no place on the axis: {listed(off, 3)}.")
-        if len(self.settings.words) > MOST_WORDS:
-            warnings.append(f"Only the first {MOST_WORDS} words are followed.")
         return warnings
 
     def choose(self, **changes: object) -> None:

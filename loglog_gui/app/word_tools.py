@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..engine.analyses.words.collocates import collocates
 from ..engine.analyses.words.concordance import Thinned, Thinning, concordance, thin
 from ..engine.analyses.words.fit_check import FitCheck, check_fit
@@ -17,6 +19,7 @@ from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from .derived import Derived
 from .jobs import JobRunner
+from .signals import Signal
 from .words import ON_LEXICON, WordsState
 
 CLOUDS = {"map": burstiness_map, "zipf": zipf_plot}
@@ -32,9 +35,13 @@ def _count(sought: tuple[Lexicon, int], progress: Progress) -> Counted:
     return Counted(ngrams, ngram_table(ngrams))
 
 
-def _containing(counted: Counted, text: str, progress: Progress) -> Table:
+def _containing(counted: Counted, query: Query, progress: Progress) -> Table:
     ngrams, whole = counted
-    return Table(whole.columns, whole.rows[ngrams.containing(Query(text), progress)[whole.rows]]) if text else whole
+    return (
+        Table(whole.columns, whole.rows[ngrams.containing(query, progress)[whole.rows]])
+        if query.text.strip()
+        else whole
+    )
 
 
 def _collocates(subject: Subject, span: Span, progress: Progress) -> Table:
@@ -63,18 +70,23 @@ class WordTools:
         self.jobs = jobs = words.jobs
         self.lexicon: Lexicon | None = None  # as it was announced: the rivals' fits do not make it another
         self.ngram_length = 3
-        self.ngram_text = ""
+        self.span = Span()
+        self.subject: Subject | None = None  # the word on show; other curves leave it the same
+        self.keeps_place = False  # since only its documents' labels have changed
+        self.subject_changed = Signal[[]]()
         self.cloud_kind = "map"
         self.check = Derived[FitCheck](jobs, "check")  # apart from the histogram, so as never to hold that up
         self.spread = Derived[Spread](jobs, "spread")
         self.lines = Concordance(jobs)
         self.collocates = Derived[Table](jobs, "collocates")
-        self.counted = Derived[Counted](jobs, "clusters", title="Counting clusters", keeps_refusal=True)
-        self.ngrams = Derived[Table](jobs, "matching clusters", self.counted.wanted, keeps_refusal=True)
+        self.counted = Derived[Counted](jobs, "n-grams", title="Counting n-grams", keeps_refusal=True)
+        self.ngrams = Derived[Table](jobs, "matching n-grams", self.counted.wanted, keeps_refusal=True)
         self.cloud = Derived[Cloud](jobs, "cloud")
         self.surface = Derived[Surface](jobs, "surface")
         self.working = Derived[Working](jobs, "working")
         words.lexicon_changed.connect(self._take_lexicon)
+        words.profile_changed.connect(self._take_subject)
+        words.table_changed.connect(lambda reordered: self._follow())
         for signal in (words.profile_changed, words.fits_changed, self.counted.arrived):
             signal.connect(self._follow)
 
@@ -82,33 +94,44 @@ class WordTools:
         self.lexicon = self.words.lexicon
         self._follow()
 
+    def _take_subject(self) -> None:
+        subject, before = self.words.profile.whole if self.words.profile else None, self.subject
+        is_same = False
+        if subject and before and (subject.name, subject.word) == (before.name, before.word):
+            is_same = subject.lexicon.rows is before.lexicon.rows and np.array_equal(subject.x, before.x)
+            if is_same and subject.lexicon.corpus is before.lexicon.corpus:
+                return
+        self.subject, self.keeps_place = subject, is_same
+        if not is_same:
+            self.collocates.follow(_collocates, subject, self.span)
+        self.subject_changed.emit()
+
     def _follow(self) -> None:
         lexicon, profile, name = self.lexicon, self.words.profile, self.words.checked
-        word = profile.subject.word if profile else None
+        word = profile.whole.word if profile else None
+        self.spread.follow(_spread, self.subject)
         self.counted.follow(_count, (lexicon, self.ngram_length) if lexicon else None)
-        self.ngrams.follow(_containing, self.counted.value, self.ngram_text)
+        self.ngrams.follow(_containing, self.counted.value, self.words.filter.query)
         self.cloud.follow(lambda lexicon, kind, word, job: CLOUDS[kind](lexicon, word), lexicon, self.cloud_kind, word)
         self.surface.follow(lambda each, job: likelihood_surface(each), profile if profile and profile.curves else None)
         if profile and (latest := self.words.lexicon) and name in profile.curves:
             # The rivals may have been fitted since the profile was made.
-            fitted = latest if latest.rows is profile.subject.lexicon.rows else profile.subject.lexicon
+            fitted = latest if latest.rows is profile.whole.lexicon.rows else profile.whole.lexicon
             self.check.follow(check_fit, profile, name, fitted)
         else:
             self.check.clear()
 
-    def find_ngrams(self, length: int, text: str) -> None:
-        self.ngram_length, self.ngram_text = length, text
+    def find_ngrams(self, length: int) -> None:
+        self.ngram_length = length
         self._follow()
 
     def choose_cloud(self, kind: str) -> None:
         self.cloud_kind = kind
         self._follow()
 
-    def find_collocates(self, subject: Subject | None, span: Span) -> None:
-        self.collocates.follow(_collocates, subject, span)
-
-    def find_spread(self, subject: Subject | None) -> None:
-        self.spread.ask(_spread, subject)
+    def set_span(self, span: Span) -> None:
+        self.span = span
+        self.collocates.follow(_collocates, self.subject, span)
 
     def work_through(self, profile: Profile | None, values: Values) -> None:
         self.working.ask(lambda profile, values, job: work_through(profile, values), profile, values)

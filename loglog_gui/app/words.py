@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engine.analyses.words.exponents import side_by_side
+from ..engine.analyses.words.exponents import both_exponents
 from ..engine.analyses.words.lexicon import Lexicon
 from ..engine.analyses.words.model_comparison import ModelComparison, judge
 from ..engine.analyses.words.profile import Profile, profile
@@ -46,7 +46,7 @@ from .signals import Signal
 WORDS = ON_DOCUMENTS + "words/"
 FIT, RIVALS = WORDS + "fit", WORDS + "rivals"
 ON_LEXICON = WORDS + "lexicon/"
-MOST_PINNED = 6
+MOST_PINNED = 7
 FITTED_AHEAD = 100_000  # counts; beyond this the fit would keep the user waiting, so it begins before it is wanted
 RIVALS_UNASKED = 20_000_000  # beyond this the other models take minutes, and wait for the button
 
@@ -121,7 +121,7 @@ class WordsState:
     @property
     def comparison_note(self) -> str:
         """What there is to say about the two sides as wholes."""
-        return "\n".join(filter(None, [*self._contrast.warnings, self._exponents])) if self._contrast else ""
+        return " ".join(filter(None, [*self._contrast.warnings, self._exponents])) if self._contrast else ""
 
     @property
     def comparison_title(self) -> str:
@@ -302,7 +302,7 @@ class WordsState:
 
     def _compare_exponents(self, lexicon: Lexicon, contrast: Contrast) -> None:
         def done(a: CorrectedExponent) -> None:
-            self._exponents = side_by_side(lexicon.uncertainty["loglog"].a, a)
+            self._exponents = both_exponents(lexicon.uncertainty["loglog"].a, a)
             self.comparison_changed.emit()
 
         self.jobs.run(ON_LEXICON + "exponents", contrast.other_exponent, done)
@@ -373,11 +373,18 @@ class WordsState:
 
     def toggle_pin(self, sought: Sought) -> None:
         if sought not in self.pinned and len(self.pinned) == MOST_PINNED:
-            self.jobs.problem.emit(f"Up to {MOST_PINNED} words can be pinned. Unpin one first.")
+            self.jobs.problem.emit(f"Up to {MOST_PINNED} words can be kept beside the one on show. Remove one first.")
         else:
             self.pinned = [pin for pin in self.pinned if pin != sought] + [sought] * (sought not in self.pinned)
             self.session.edited.emit()
         self._update_pins()
+
+    def keep(self, sought: Sought) -> None:
+        if isinstance(sought, Query) and not sought.is_pattern and self.lexicon:
+            word = self.lexicon.vocabulary.find(sought.text)
+            sought = sought if word is None else self.lexicon.vocabulary.keys[word]
+        if sought not in self.pinned:
+            self.toggle_pin(sought)
 
     def _update_profiles(self) -> None:
         self._update_profile()
@@ -408,7 +415,7 @@ class WordsState:
 
         def done(profiles: list[Profile]) -> None:
             [self.profile] = profiles
-            subject = self.profile.subject
+            subject = self.profile.whole
             if subject.word is not None:
                 self.sought = subject.lexicon.vocabulary.keys[subject.word]
             self.profile_changed.emit()

@@ -21,7 +21,9 @@ from .inspection import Inspection
 from .jobs import JobRunner
 from .labelling import LabellingState
 from .labels import LabelsState
+from .lessons import LessonsState
 from .models import ModelsState
+from .places import Place
 from .predict import PredictState
 from .projects import ProjectState
 from .saves import Output
@@ -36,6 +38,7 @@ from .words import WordsState
 
 JOURNALS = "labels"
 AUTOSAVES = "autosaves"
+LEAST_LENGTH, LEAST_TOKENS = 50, 20_000  # of a document and of a corpus, to open on a word
 
 
 def _make_private(folder: Path) -> None:
@@ -71,6 +74,7 @@ class Workspace:
         self.authors = AuthorsState(self.session)
         self.models = ModelsState(self.labels)
         self.inspection = Inspection(self.models)
+        self.lessons = LessonsState(self.session)
         self.predict = PredictState(self.models, self.labelling)
         self.shares = SharesState(self.labelling)
         self.themes = ThemesState(self.models)
@@ -80,6 +84,7 @@ class Workspace:
         self.project = ProjectState(self.words, self.predict, self.themes, folder / AUTOSAVES)
         self.unsaved = Unsaved(self.project, self.words, self.predict)
         self.watch = Watch(self.session)
+        self._tries_themes = False
         self._in_use = InUse(self._inputs)
 
     @property
@@ -88,6 +93,23 @@ class Workspace:
         if dataset := self.session.dataset:
             return dataset.corpus.documents.name
         return Path(self.session.source.path).name if self.session.source else ""
+
+    def first_place(self) -> Place:
+        """A pile without labels opens on its themes, if they turn out to be clear."""
+        self._tries_themes = self.themes.is_for_opening
+        return Place("corpus", "themes") if self._tries_themes else self._usual_place()
+
+    def _usual_place(self) -> Place:
+        """In a few words, none repeats enough for a histogram."""
+        summary = self.session.summary
+        has_curves = summary and summary.median_length >= LEAST_LENGTH and summary.tokens >= LEAST_TOKENS
+        return Place("words", (None, "distribution")) if has_curves else Place("corpus", "documents")
+
+    def instead_of_themes(self) -> Place | None:
+        """Once, when the first themes of the work arrive."""
+        was_trying, self._tries_themes = self._tries_themes, False
+        themes = self.themes.themes
+        return self._usual_place() if was_trying and not (themes and themes.is_clear) else None
 
     def _inputs(self) -> list[Path]:
         """Called by the thread of any save."""

@@ -8,12 +8,13 @@ import click
 from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
 from ..engine.base.settings import comma_list
-from ..engine.classifiers.registry import DEFAULT_COMPARISON, parse_classifier
+from ..engine.classifiers.registry import parse_classifier
 from ..engine.evaluation.card import purpose_of
 from ..engine.evaluation.comparison import Comparison
 from ..engine.evaluation.final_models import train_model
 from ..engine.evaluation.leaderboard import leaderboard, result_records
 from ..engine.evaluation.plan import EvaluationSettings
+from ..engine.evaluation.recommendation import recommend
 from ..engine.evaluation.significance import conclusions, verdicts
 from ..engine.evaluation.tables import class_table
 from ..engine.evaluation.use_case import compare_classifiers, comparison_warnings, goal_advice, result_places
@@ -48,24 +49,36 @@ def _results_json(done: Comparison, names: list[str]) -> dict[str, Any]:
     ]
     after = done.after_choice
     best = after and {"model": names[done.best], "score": after.value, "low": after.low, "high": after.high}
-    return {"results": results, "best": best, "pairs": pairs, "conclusions": conclusions(done)}
+    advice = recommend(done)
+    recommended = {"model": None if advice.index is None else names[advice.index], "sentence": advice.sentence}
+    return {
+        "results": results,
+        "best": best,
+        "recommended": recommended,
+        "pairs": pairs,
+        "conclusions": conclusions(done),
+    }
 
 
 @corpus_command
 @test_flag
 @run_flag
-@click.option("--models", help=f"Such as svm:C=10,logistic. Default: {','.join(DEFAULT_COMPARISON)}.")
+@click.option("--models", help="Such as svm:C=10,logistic. Default: a few that suit the corpus.")
 @flags_for(EvaluationSettings)
 @encoder_flags
 def compare(models: str | None, as_json: bool, **flags: Any) -> None:
     """Compare classifiers on held-out documents."""
-    specs = usual_comparison(bool(flags["encoder"]), flags["saved"]) if models is None else comma_list(models)
+    saved = flags["saved"]
+    specs = [each.spec for each in saved.classifiers] if saved and models is None else comma_list(models or "")
     settings = settings_from(EvaluationSettings, flags)
     classifiers = [parse_classifier(spec) for spec in specs]
-    if not classifiers:
+    if not classifiers and models is not None:
         raise LogLogError("Name at least one classifier after --models.")
     with progress_bar() as progress:
-        dataset = open_dataset(flags, progress.part(0, 0.2), classifiers)
+        dataset = open_dataset(flags, progress.part(0, 0.2), classifiers or None)
+        if not classifiers:
+            classifiers = list(usual_comparison(dataset))
+            specs = [each.spec for each in classifiers]
         done = compare_classifiers(dataset, classifiers, settings, progress.part(0.2, 1), cluster=flags["cluster"])
     warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus))
     notes = comparison_warnings(done)
@@ -76,7 +89,8 @@ def compare(models: str | None, as_json: bool, **flags: Any) -> None:
     else:
         print_rows([[purpose_of(done)], [f"{done.plan.description}. In brackets: 95% intervals."]])
         print_table(leaderboard(done))
-        print_rows([sentence] for sentence in conclusions(done))
+        advice = recommend(done)
+        print_rows([sentence] for sentence in (*conclusions(done), advice.sentence) if sentence != advice.reason)
     warn_of(notes, goal_advice(dataset, settings))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ..engine.analyses.summary import report_table, summarise
 from ..engine.analyses.trends.tables import trend_table
 from ..engine.analyses.trends.use_case import TrendSettings, find_trends
-from ..engine.analyses.words.exponents import exponent_fields, exponent_text, side_by_side
+from ..engine.analyses.words.exponents import both_exponents, exponent_fields, exponent_text
 from ..engine.analyses.words.use_case import (
     KeywordSettings,
     check_distribution,
@@ -158,7 +158,7 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
     else:
         print_table(Table(table.columns, table.rows[:SHOWN_WORDS]))
         if found.other_a_corrected:
-            click.echo(f"\n{side_by_side(found.a_corrected, found.other_a_corrected)}")
+            click.echo(f"\n{both_exponents(found.a_corrected, found.other_a_corrected)}")
         if len(table.rows) > SHOWN_WORDS:
             warn(f"These are the first {SHOWN_WORDS} of {len(table.rows):,}; -o FILE.csv or --json gives all.")
 

@@ -62,6 +62,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
     preferences = Preferences(folder)
     prepare(app, preferences.appearance)
+    theme.scale_text(preferences.text_scale)
     app.styleHints().colorSchemeChanged.connect(lambda: theme.follow(preferences.appearance))
     log.addHandler(FaultLog(usual_folder()))
     window = Window(preferences)

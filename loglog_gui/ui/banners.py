@@ -12,10 +12,11 @@ from ..app.places import Place
 from ..app.session import OPEN, Change
 from ..app.workspace import Workspace
 from ..engine.base.wording import counted, listed
+from ..engine.workflow.load import Headline, headlines
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import dialogs
 from .earlier_dialog import show_earlier, show_unmatched
-from .page import ways_to_classes
+from .page import fix_buttons, ways_to_classes
 from .widgets.basics import button
 from .widgets.layouts import clear
 from .widgets.messages import QUIET, Notice
@@ -198,3 +199,29 @@ class ClassOffer(Notice):
                 f"The file names begin with what may be {len(names):,} classes: {listed(names, 4)}." if names else ""
             )
             _offer(self, message, ways_to_classes(self._session))
+
+
+class ImportNews(Notice):
+    """The headline of the import report: on the page that a corpus opens on, and on the Corpus page."""
+
+    def __init__(self, state: CorpusState, is_quiet: bool) -> None:
+        super().__init__(QUIET if is_quiet else "notice", closable=is_quiet)
+        self._state = state
+        self._is_quiet, self._is_wanted = is_quiet, False
+        self._shown: object = None  # so that what was dismissed stays away
+        state.relabelled_reports.changed.connect(self._show)
+        state.session.on(Change.ANY, self._show)
+
+    def want(self, is_wanted: bool) -> None:
+        self._state.relabelled_reports.wanted.set(is_wanted, self)
+        self._is_wanted = is_wanted
+        self._show()
+
+    def _show(self) -> None:
+        session, headline = self._state.session, Headline()
+        if self._is_wanted and session.dataset:
+            headline = headlines(self._state.reports[1], session.dataset.corpus.documents.name)[self._is_quiet]
+        if headline != self._shown:
+            self._shown = headline
+            see_report = {"See report": partial(session.jump.emit, Place("corpus", "sheet"))}
+            _offer(self, headline.text, fix_buttons(session, headline.fixes) | see_report)

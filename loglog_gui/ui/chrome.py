@@ -19,14 +19,19 @@ COMPILING = "Preparing fast routines for this computer (first run only)"
 
 
 class Rail(QFrame):
-    def __init__(self, pages: Iterable[QAction], history: Iterable[QAction], help: QAction) -> None:
+    def __init__(self, pages: Iterable[QAction], history: Iterable[QAction], aids: Iterable[QAction]) -> None:
         super().__init__()
         self.setObjectName("rail")
         self.buttons: dict[QAction, QToolButton] = {}
         arrows = row(*(self._button(action, 18) for action in history), spacing=0)
         self.setLayout(
             column(
-                arrows, *(self._button(page, 24) for page in pages), None, self._button(help, 20), margin=6, spacing=4
+                arrows,
+                *(self._button(page, 24) for page in pages),
+                None,
+                *(self._button(aid, 20) for aid in aids),
+                margin=6,
+                spacing=4,
             )
         )
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("Results") + 32)
@@ -94,7 +99,7 @@ class StatusBar(QStatusBar):
 
     def show_cluster(self, cluster: Cluster | None) -> None:
         """All the while, since documents may be leaving the computer."""
-        say_or_hide(self.cluster, f"Cluster: {cluster.description}" if cluster else "")
+        say_or_hide(self.cluster, f"Other computers: {cluster.description}" if cluster else "")
 
     def cancel_job(self) -> None:
         if job := self._jobs.shown:

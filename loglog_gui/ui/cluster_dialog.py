@@ -21,7 +21,7 @@ LEAVING = "Your documents and labels will leave this computer. Use only a cluste
 
 class ClusterDialog(Dialog):
     def __init__(self, parent: QWidget, state: ClusterState, preferences: Preferences) -> None:
-        super().__init__(parent, "Cluster")
+        super().__init__(parent, "Other computers")
         self._state = state
         self._preferences = preferences
         self.remote = QRadioButton("Other computers, through a scheduler")

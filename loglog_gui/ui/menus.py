@@ -15,7 +15,7 @@ from .actions import Command
 from .chrome import StatusBar
 from .dialogs import Dialog
 from .files import Files
-from .preferences import Preferences
+from .preferences import TEXT_SCALES, Preferences
 from .widgets.basics import button
 from .widgets.layouts import column, row
 
@@ -27,6 +27,7 @@ PAGES = {
     "label": ("L&abel", "tag-edit-outline"),
     "models": ("&Models", "podium"),
     "results": ("&Results", "chart-box-outline"),
+    "learn": ("L&earn", "school-outline"),
 }
 APPEARANCES = {"system": "S&ystem theme", "light": "&Light theme", "dark": "&Dark theme"}
 HELP_WIDTH = 660
@@ -68,6 +69,7 @@ class Shell(Protocol):
     def go_back(self) -> None: ...
     def go_forward(self) -> None: ...
     def find_word(self) -> None: ...
+    def find_anything(self) -> None: ...
     def train(self) -> None: ...
     def choose_encoder(self) -> None: ...
     def choose_cluster(self) -> None: ...
@@ -146,6 +148,16 @@ def _view(window: Shell) -> Menu:
 
         return Command(name, APPEARANCES[name], choose, checked=lambda: window.preferences.appearance == name)
 
+    def text_size(key: str, text: str, shortcut: str, step: int) -> Command:
+        def place() -> int:
+            return TEXT_SCALES.index(window.preferences.text_scale) + step
+
+        def choose() -> None:
+            window.preferences.text_scale = TEXT_SCALES[place()]
+            theme.scale_text(window.preferences.text_scale)
+
+        return Command(key, text, choose, shortcut, lambda: 0 <= place() < len(TEXT_SCALES))
+
     return [
         *(page(number, name) for number, name in enumerate(PAGES, start=1)),
         None,
@@ -153,6 +165,9 @@ def _view(window: Shell) -> Menu:
         Command("forward", "&Forward", window.go_forward, "Alt+Right", lambda: window.history.ahead, "arrow-right"),
         None,
         *map(appearance, APPEARANCES),
+        None,
+        text_size("larger", "Lar&ger text", "Ctrl++; Ctrl+=", 1),
+        text_size("smaller", "Smaller &text", "Ctrl+-", -1),
     ]
 
 
@@ -162,7 +177,7 @@ def _analyse(window: Shell) -> Menu:
         Command("find", "&Find a word", window.find_word, "Ctrl+F", lambda: workspace.session.dataset),
         Command("train", "&Train", window.train, "Ctrl+Return", lambda: workspace.session.dataset),
         Command("encoder", "Sentence &encoder…", window.choose_encoder),
-        Command("cluster", "C&luster…", window.choose_cluster),
+        Command("cluster", "Use other com&puters…", window.choose_cluster),
         Command("command", "Copy the run as a co&mmand", window.files.copy_command, "", lambda: workspace.models.run),
         Command("cancel", "&Cancel the running job", window.status.cancel_job, "Esc", lambda: workspace.jobs.shown),
     ]
@@ -171,6 +186,7 @@ def _analyse(window: Shell) -> Menu:
 def _help(window: Shell, parent: QWidget) -> Menu:
     return [
         Command("help", "&Help", lambda: show_help(parent, window.page_name), "F1", icon="help-circle-outline"),
+        Command("anything", "&Find a command or setting…", window.find_anything, "Ctrl+K", icon="magnify"),
         Command("keys", "&Keyboard", partial(show_help, parent, "keyboard")),
         Command("about", "&About LogLog", partial(show_help, parent, "about", "About LogLog")),
     ]

@@ -12,6 +12,7 @@ from ..engine.corpus.report import Fix
 from ..engine.corpus.shaping.hints import class_offers
 from .widgets.layouts import column
 from .widgets.messages import OrEmpty
+from .widgets.shown import Tabs, Views, tabs_of
 
 WaysToOpen = Mapping[str, Callable[[], object]]  # a button's text → what it does
 
@@ -24,12 +25,32 @@ def ask_for_corpus(stack: OrEmpty, session: Session, advice: str, ways: WaysToOp
 
 
 class Page(QWidget):
+    """The `Views` of a tab such as `inspect` are its attribute `inspect_views`."""
+
+    tabs: Tabs
     grown = Signal(str, QWidget)  # a tab has been built: its name and its view
 
     def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen) -> None:
         super().__init__()
         self.workspace = workspace
         self.ways_to_open = ways_to_open
+
+    def open_tab(self, name: str) -> None:
+        """And the one that holds it, if it is one of a tab's views."""
+        group = tabs_of(self)[name].group
+        getattr(self, group).open(name)
+        if group != "tabs":
+            self.open_tab(group.removesuffix("_views"))
+
+    @property
+    def tab_on_show(self) -> str:
+        tab: str = self.tabs.current
+        views: Views | None = getattr(self, f"{tab}_views", None)
+        return views.current if views else tab
+
+    def unbuilt(self) -> list[str]:
+        """The attributes that are built when first wanted, and have not been."""
+        return [name for name in tabs_of(self) if name not in vars(self)]
 
     def target(self) -> object:
         """What is on show, so that Back can return to it."""

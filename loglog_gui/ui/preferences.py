@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 from .dialogs import LAST_FOLDER
 
 MOST_RECENT = 8
+TEXT_SCALES = (0.9, 1.0, 1.15, 1.3, 1.5)
 
 
 class Preferences:
@@ -32,6 +33,15 @@ class Preferences:
     @appearance.setter
     def appearance(self, value: str) -> None:
         self._store.setValue("appearance", value)
+
+    @property
+    def text_scale(self) -> float:
+        stored = str(self._store.value("text"))
+        return next((each for each in TEXT_SCALES if str(each) == stored), 1.0)
+
+    @text_scale.setter
+    def text_scale(self, scale: float) -> None:
+        self._store.setValue("text", str(scale))
 
     @property
     def scheduler(self) -> str:

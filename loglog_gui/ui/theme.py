@@ -1,4 +1,4 @@
-"""Colours, light and dark, and the one palette in which a model or class keeps its colour."""
+"""Colours, light and dark, with one palette for classes and another for models; and the size of text."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +10,11 @@ from string import Template
 
 import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
 from ..engine.base.resources import resource
-from ..engine.base.ticks import COLOURS
+from ..engine.base.ticks import COLOURS, MODEL_COLOURS
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Theme:
     alarm: str
     error: str
     series: tuple[str, ...]
+    models: tuple[str, ...]
 
 
 LIGHT = Theme(
@@ -58,6 +59,7 @@ LIGHT = Theme(
     alarm="#fde4e1",
     error="#b3261e",
     series=COLOURS,
+    models=MODEL_COLOURS,
 )
 DARK = Theme(
     window="#14171d",
@@ -91,8 +93,15 @@ DARK = Theme(
         "#d078c2",
         "#bb9970",
     ),
+    models=(
+        *("#a98bff", "#ff6b6b", "#3bc9db", "#b4d63a", "#f06bd8", "#d9a679"),
+        *("#7f96ff", "#ffb3c1", "#6fdc8c", "#ddd0ff", "#ffe066", "#a5f0f7"),
+    ),
 )
 DRESSED = "dressed"
+INK = -1
+TEXT_SCALE = "text scale"
+UNLIMITED = 16_777_215  # Qt's greatest size of a widget
 ICON_GREY = "#7f8a9c"  # reads on both, so icons need no redrawing
 
 
@@ -142,6 +151,34 @@ def follow(appearance: str) -> None:
             dress(window)
 
 
+def scale_text(scale: float) -> None:
+    """Widgets that have a font or a size of their own keep it in proportion."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if (ratio := scale / (app.property(TEXT_SCALE) or 1)) == 1:
+        return
+    app.setProperty(TEXT_SCALE, scale)
+
+    def scaled(font: QFont) -> QFont:
+        font.setPointSizeF(font.pointSizeF() * ratio)
+        return font
+
+    widgets = app.allWidgets()
+    fonts = [(each, scaled(each.font())) for each in widgets if each.testAttribute(Qt.WidgetAttribute.WA_SetFont)]
+    app.setFont(scaled(app.font()))
+    for widget, font in fonts:
+        widget.setFont(font)
+    for widget in widgets:
+        if widget.minimumWidth() == widget.maximumWidth() < UNLIMITED:
+            widget.setFixedWidth(round(widget.maximumWidth() * ratio))
+        if widget.minimumHeight() == widget.maximumHeight() < UNLIMITED:
+            widget.setFixedHeight(round(widget.maximumHeight() * ratio))
+        if isinstance(widget, QHeaderView):
+            widget.setDefaultSectionSize(round(widget.defaultSectionSize() * ratio))
+        if widget.property(DRESSED):
+            dress(widget)
+
+
 def dress(window: QWidget) -> None:
     """A style sheet on the application would be worked out again each time a new widget found a parent."""
     sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
@@ -149,8 +186,15 @@ def dress(window: QWidget) -> None:
     window.setStyleSheet(sheet.substitute(asdict(current()), icons=resource("icons").as_posix()))
 
 
+def model_series(index: int) -> int:
+    """A series is a class's number, or INK for what is of no class, or this."""
+    return INK - 1 - index
+
+
 def series_colour(index: int) -> QColor:
-    """Past the end of the palette, the same hues come round paler, then deeper."""
+    """Past the end of the classes' palette, the same hues come round paler, then deeper."""
+    if index < 0:
+        return QColor(current().muted if index == INK else current().models[(INK - 1 - index) % len(current().models)])
     turn, place = divmod(index, len(current().series))
     colour = QColor(current().series[place])
     if turn % 3 == 0:

@@ -19,7 +19,7 @@ from ..engine.base.lazy import lazy
 from ..engine.corpus.settings import SAMPLE
 from . import dialogs, theme
 from .actions import Actions, open_context_menu
-from .banners import ClassOffer, EarlierOffer, FailedSave, LabelNews
+from .banners import ClassOffer, EarlierOffer, FailedSave, ImportNews, LabelNews
 from .chrome import Rail, SideButtons, StatusBar
 from .crash import show_crash
 from .files import Files
@@ -35,6 +35,7 @@ from .widgets.messages import Notice
 if TYPE_CHECKING:
     from .corpus.page import CorpusPage
     from .label.page import LabelPage
+    from .learn.page import LearnPage
     from .models.page import ModelsPage
     from .results.page import ResultsPage
     from .words.page import WordsPage
@@ -69,12 +70,17 @@ class Window(QMainWindow):
         self.label_news = LabelNews(self.workspace, self.files.open)
         self.earlier_offer = EarlierOffer(self.workspace.earlier)
         self.class_offer = ClassOffer(self.workspace.corpus)
+        self.import_warning = ImportNews(self.workspace.corpus, is_quiet=False)
+        self.import_note = ImportNews(self.workspace.corpus, is_quiet=True)
         self.status = StatusBar(self.jobs)
         self.commands = Actions(self, menus(self, self))
         self.recent = QMenu("Open &recent", self)
         self.commands.menus["&File"].insertMenu(self.commands["sample"], self.recent)
         arrows = self.commands["back"], self.commands["forward"]
-        self.rail = Rail((self.commands[name] for name in PAGES), arrows, self.commands["help"])
+        self.rail = Rail(
+            (self.commands[name] for name in PAGES), arrows, [self.commands["anything"], self.commands["help"]]
+        )
+        self.commands["anything"].setIconText("Find")
         self._side_buttons = SideButtons(self, *arrows)
         notices = (
             self.problem,
@@ -83,6 +89,8 @@ class Window(QMainWindow):
             self.label_news,
             self.earlier_offer,
             self.class_offer,
+            self.import_warning,
+            self.import_note,
         )
         for notice in notices:
             notice.left.connect(lambda: self.page(self.page_name).take_focus())
@@ -107,6 +115,7 @@ class Window(QMainWindow):
         self.session.opening.connect(self.problem.say)
         self.jobs.changed.connect(lambda: self.welcome.show_busy(self.jobs.running(OPEN)))
         self.session.opened.connect(self._begin)
+        self.workspace.themes.found.arrived.connect(self._leave_unclear_themes)
         self.session.on(Change.ANY, self._dataset_changed)
         self.session.on(Change.CORPUS, lambda: self.history.forget_documents())
         self.project.restored.connect(lambda: self._show(Place("models" if self.workspace.models.runs else "corpus")))
@@ -160,6 +169,12 @@ class Window(QMainWindow):
 
         return self._add(ResultsPage(self.workspace, self._ways_to_open, self.export_report, self.files.open))
 
+    @lazy
+    def learn(self) -> LearnPage:
+        from .learn.page import LearnPage
+
+        return self._add(LearnPage(self.workspace, self._ways_to_open))
+
     def page(self, name: str) -> Page:
         page: Page = getattr(self, name)
         return page
@@ -183,7 +198,18 @@ class Window(QMainWindow):
         self.history = History()
         if (source := self.session.source) and source.path != SAMPLE:
             self._start_dialogs_beside(Path(source.path))
-        self._show(Place("corpus"))
+        self._show(self.workspace.first_place())
+        self._say_import_news(True)
+
+    def _say_import_news(self, is_wanted: bool) -> None:
+        for news in (self.import_warning, self.import_note):
+            news.want(is_wanted)
+
+    def _leave_unclear_themes(self) -> None:
+        """Only if the work opened on them, and the user has not stirred."""
+        if not self.history.behind and self.page_name == "corpus" and (place := self.workspace.instead_of_themes()):
+            self._show(place)
+            self._say_import_news(True)
 
     def _start_dialogs_beside(self, path: Path | None) -> None:
         if path and path.parent.is_dir():
@@ -207,13 +233,13 @@ class Window(QMainWindow):
 
     def export_report(self, with_examples: bool = False) -> None:
         self.workspace.labels.publish()
-        dialogs.save(self, self.jobs, self.workspace.report_output(with_examples, self.page_name != "results"))
+        dialogs.save(self, self.jobs, self.workspace.report_output(with_examples, self.page_name == "words"))
 
     def can_export_model(self) -> bool:
         return self.workspace.labelling.can_train if self.page_name == "label" else self.workspace.models.has_model
 
     def export_model(self) -> None:
-        (self.label.outputs if self.page_name == "label" else self.models.leaderboard).exporter.export()
+        (self.label.outputs if self.page_name == "label" else self.models.verdict).exporter.export()
 
     def choose_encoder(self, name: str = "") -> None:
         from .encoder_dialog import EncoderDialog
@@ -244,6 +270,7 @@ class Window(QMainWindow):
     def _show(self, place: Place) -> None:
         if place.page != self.page_name:
             self.page(self.page_name).leave()
+            self._say_import_news(place.page == "corpus")
         self.page_name = place.page
         page = self.page(place.page)
         page.approach()
@@ -258,6 +285,13 @@ class Window(QMainWindow):
         self.go(Place("words"))
         self.words.list.search.setFocus()
         self.words.list.search.selectAll()
+
+    def find_anything(self) -> None:
+        from .finder import Finder
+
+        menus = {title: menu.actions() for title, menu in self.commands.menus.items()}
+        pages = {self.commands[name].iconText(): (self.page(name), self.commands[name]) for name in list(PAGES)[1:]}
+        Finder(self, menus, pages).open()
 
     def train(self) -> None:
         self.go(Place("models"))

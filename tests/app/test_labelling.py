@@ -216,6 +216,18 @@ def test_the_search_queue_has_just_the_documents_with_the_word(begin, host, tabl
     assert seen == {text for text in TRUTH if "comet" in text.lower()}
 
 
+def test_a_document_shown_as_likeliest_of_one_class_is_not_offered_as_another(begin, host, table):
+    work, offered, suggested = begin(table), set(), set()
+    label(work, host, 30)
+    work.labelling.seek("sea")
+    host.settle()
+    while work.labelling.current and len(suggested) < 3:
+        offered.add(work.labelling.offers.suggested)
+        suggested.add(work.labelling.suggestion)
+        work.labelling.skip()
+    assert (offered, len(suggested)) == ({"sea", ""}, 3)
+
+
 def test_the_class_sought_follows_a_renaming(begin, host, table):
     work = begin(table)
     label(work, host, 12)

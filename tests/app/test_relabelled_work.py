@@ -2,10 +2,11 @@
 
 import pytest
 
-from loglog_gui.engine.corpus.settings import ShapeSettings
+from loglog_gui.engine.corpus.settings import ShapeSettings, Source
 from loglog_gui.engine.evaluation.command import needs_project
 from loglog_gui.engine.evaluation.run import LabelOrigins
 from loglog_gui.engine.text.settings import TextSettings
+from tests.shares_support import write_partly_labelled
 
 
 def row_of(work, name):
@@ -89,3 +90,15 @@ def test_a_fit_under_way_takes_in_a_label_given_meanwhile(work, host):
     host.settle()
     lexicon = work.words.profile.subject.lexicon
     assert (lexicon.corpus.targets.classes[lexicon.label], len(lexicon.rows)) == ("sea", 9)
+
+
+def test_rows_without_a_label_can_be_left_out_of_the_shares(start, host, tmp_path):
+    write_partly_labelled(tmp_path / "t.csv", 280)
+    work = start()
+    work.session.open(Source(str(tmp_path / "t.csv")))
+    host.settle()
+    work.shares.wanted.set(True)
+    work.session.apply_fix(*work.shares.without_blanks)
+    host.settle()
+    shares = work.shares.outcome.shares
+    assert (len(shares.rows), shares.cross_fit) == (280, None)

@@ -26,5 +26,7 @@ def main(root, repeats):
     for job, (corpus, _, _, keys) in JOBS.items():
         found = results(job, root / corpus, CLASSIFIERS)
         for key in keys:
-            columns[f"{job}: {key}"] = [f"{found[name][key]:.3f}" if name in found else "" for name in CLASSIFIERS]
+            columns[f"{job}: {key}"] = [
+                f"{found[name][key]:.3f}" if found.get(name, {}).get(key) is not None else "" for name in CLASSIFIERS
+            ]
     table("Classifier", CLASSIFIERS, columns)

@@ -161,7 +161,9 @@ class Probe:
             return 1000 * taken
 
         chosen = [
-            redraw(lambda r=row: table.selectRow(r), window.workspace.words.profile_changed, window.words.word.plot)
+            redraw(
+                lambda r=row: table.selectRow(r), window.workspace.words.profile_changed, window.words.distribution.plot
+            )
             for row in range(0, 3000, 150)
         ]
         sorts = [

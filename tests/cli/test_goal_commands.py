@@ -72,6 +72,7 @@ def test_compare_scores_the_very_model_that_train_gives(folder, name):
         assert (record[f"{key}_low"], record[f"{key}_high"]) == score.intervals[key]
 
 
+@pytest.mark.slow
 def test_a_new_process_gives_the_commands_predictions(folder):
     program = (
         "import json, sys, loglog_gui;"
@@ -147,6 +148,7 @@ def test_a_goal_that_makes_no_sense_is_refused(folder, column, flags, cause):
 
 
 @pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.slow
 def test_awkward_data_gets_results_or_a_plain_refusal(name, tmp_path):
     """The classifiers take turns, so that each meets every task and goal."""
     flags, turn = awkward_flags(name, tmp_path), list(AWKWARD).index(name)

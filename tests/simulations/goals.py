@@ -12,7 +12,7 @@ from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.corpus.shaping.folds import k_folds, unit_ids_of
 from loglog_gui.engine.evaluation.comparison import Comparison, Result
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, Plan
-from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, verdicts
+from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, paired_difference, verdicts
 from loglog_gui.engine.evaluation.trials import Trial
 from loglog_gui.engine.stats import thresholds
 from loglog_gui.engine.stats.sampling import Sampling
@@ -154,8 +154,11 @@ def two_models(first, second, goal, size, alike, rng):
     units = clusters(rng, size, alike)
     y_true, scheme = first.truth(rng, units, alike), scheme_of(first)
     answers = {spec: each.answers(y_true, rng, units, alike) for spec, each in (("svm", first), ("logistic", second))}
-    [verdict] = verdicts(comparison_of(scheme.task.kind, scheme.outputs, y_true, answers, units, **goal))
-    return {"Two models differ": verdict.p < LEVEL}
+    [verdict] = verdicts(run := comparison_of(scheme.task.kind, scheme.outputs, y_true, answers, units, **goal))
+    return {
+        "Two models differ": verdict.p < LEVEL,
+        "Their difference": outside(paired_difference(run, *run.results), 0),
+    }
 
 
 def matched(first, measure, make, low, high):

@@ -11,7 +11,7 @@ from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.corpus.shaping.folds import k_folds, unit_ids_of
 from loglog_gui.engine.evaluation.comparison import Comparison
 from loglog_gui.engine.evaluation.plan import EvaluationSettings, Plan
-from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, verdicts
+from loglog_gui.engine.evaluation.significance import LEVEL, conclusions, paired_difference, verdicts
 from loglog_gui.engine.evaluation.trials import Trial
 from loglog_gui.engine.stats.metrics import measure
 from loglog_gui.engine.text.settings import TextSettings
@@ -176,12 +176,12 @@ def equally_good(groups, alike, rng, models=2):
         size = 1 / max(alike[min(number, 1)], 1e-6) - 1
         right = rng.random(len(units)) < rng.beta(0.8 * size, 0.2 * size, groups)[units]
         predictions[f"svm:C={number + 1}"] = np.where(right, y_true, 1 - y_true)
-    pairs = verdicts(comparison_of(y_true, predictions, units))
+    pairs = verdicts(run := comparison_of(y_true, predictions, units))
     if "too few to judge" in pairs[0].sentence:
         return {"Two models differ": None}
     found = {"Two models differ": any(verdict.p < LEVEL for verdict in pairs)}
     if models == 2:
-        found["Difference in accuracy"] = not pairs[0].difference.low <= 0 <= pairs[0].difference.high
+        found["Difference in accuracy"] = not (gap := paired_difference(run, *run.results)).low <= 0 <= gap.high
     return found
 
 

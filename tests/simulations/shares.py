@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
@@ -13,7 +14,7 @@ from loglog_gui.engine.analyses.shares.settings import ShareSettings
 from loglog_gui.engine.analyses.shares.shares import Shares
 from loglog_gui.engine.analyses.shares.use_case import ask_for_shares
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.corpus.breakdown import Breakdown
+from loglog_gui.engine.corpus.breakdown import Breakdown, crossed
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.rules import Decision, Highest, Thresholds
 from loglog_gui.engine.training.out_of_fold import Fold
@@ -97,9 +98,14 @@ def _no_difference(rng):
     rows = np.sort(rng.choice(DOCUMENTS, 200, replace=False))
     shares = _shares(_with_truth(y, ("1", "2"), "classes"), rows, scores, groups)
     dated = replace(shares, breakdown=replace(shares.breakdown, period="year"))
+    halves = np.zeros(DOCUMENTS, int)
+    for group, label in product(range(len(GROUP_SHARES)), (0, 1)):
+        halves[rng.permutation(np.flatnonzero((groups == group) & (y == label)))[::2]] = 1
+    both = replace(shares, breakdown=crossed(shares.breakdown, Breakdown("year", ("2001", "2002"), halves, "year")))
     return {
-        "“more than chance”": "more than chance" in groups_sentence(shares, 1),
-        "the same of a change over time": "which is more than chance" in groups_sentence(dated, 1),
+        "“beyond the margin of error”": "beyond the margin of error" in groups_sentence(shares, 1),
+        "the same of a change over time": "which is beyond the margin of error" in groups_sentence(dated, 1),
+        "of a change in some group": "which is beyond the margin of error" in groups_sentence(both, 1),
         "“not drawn at random”": bool(
             doubt_of_randomness(rows, shares.cross_fit.probabilities, groups, shares.breakdown)
         ),

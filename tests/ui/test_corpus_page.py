@@ -43,7 +43,7 @@ def test_the_sms_tables(user, data, name, sizes):
     user.drop(data / "formats" / name)
     user.click(table_dialog(user).ok)
     assert list(class_sizes(user).values()) == sizes
-    assert any("50 rows spill" in reason for reason in user.cells(user.window.corpus.report.view, "reason")) == (
+    assert any("50 rows spill" in reason for reason in user.cells(user.window.corpus.sheet.report.view, "reason")) == (
         name == "spam.csv"
     )
 
@@ -77,13 +77,13 @@ def test_every_document_format_reaches_the_reader(user, data):
     for name, phrase in phrases.items():
         user.pick(page.documents.view, user.cells(page.documents.view, "document").index(name))
         assert phrase in " ".join(page.documents.reader.text.toPlainText().split())
-    assert {"scanned.pdf", "utf16le-nobom.txt"} <= set(user.cells(page.report.view, "path"))
+    assert {"scanned.pdf", "utf16le-nobom.txt"} <= set(user.cells(page.sheet.report.view, "path"))
 
 
 def test_the_encoding_can_be_overridden(user, tmp_path):
     user.drop(write_folder(tmp_path / "c", {"1.txt": "fuzzy blankets".encode("utf-16-le"), "2.txt": "plain one!"}))
     user.click("See report")
-    user.choose(user.window.corpus.report.encoding, "utf-16-le")
+    user.choose(user.window.corpus.sheet.report.encoding, "utf-16-le")
     assert user.window.session.dataset.corpus.documents.text(0) == "fuzzy blankets"
 
 
@@ -91,28 +91,32 @@ def test_text_settings_preview_then_apply_and_outdate_results(opened):
     models = opened.page("models")
     opened.click("Train")
     page = opened.page("corpus")
-    opened.tab(page.left, "Text")
+    opened.sheet()
     before = page.overview.figures["Tokens"].text()
-    opened.choose(page.text.form.editors["stop_list"], "English")
-    opened.until(page.text.preview.extraSelections)
-    assert {mark.cursor.selectedText().lower() for mark in page.text.preview.extraSelections()} <= {"the", "of", "and"}
+    opened.choose(page.sheet.text.form.editors["stop_list"], "English")
+    opened.until(page.sheet.text.preview.extraSelections)
+    assert {mark.cursor.selectedText().lower() for mark in page.sheet.text.preview.extraSelections()} <= {
+        "the",
+        "of",
+        "and",
+    }
     assert page.overview.figures["Tokens"].text() == before
-    opened.type(page.text.form.editors["token_pattern"], "(")
-    assert "not a valid pattern" in page.text.form.error.text()
-    assert not page.text.apply.isEnabled()
-    opened.type(page.text.form.editors["token_pattern"], "")
+    opened.type(page.sheet.text.form.editors["token_pattern"], "(")
+    assert "not a valid pattern" in page.sheet.text.form.error.text()
+    assert not page.sheet.apply.isEnabled()
+    opened.type(page.sheet.text.form.editors["token_pattern"], "")
     opened.click("Apply")
     assert f"kept of {before}" in page.overview.captions["Tokens"].text()
-    assert len(models.leaderboard.view.table.rows) == 4
-    assert "Out of date" in models.leaderboard.notes.text.text()
+    assert len(opened.models_trained) == 5
+    assert "Out of date" in models.verdict.stale.text.text()
 
 
 def test_classes_are_left_out_and_merged(opened):
     page = opened.window.corpus
-    opened.tab(page.left, "Classes")
-    listed = page.shape.classes
+    opened.sheet()
+    listed = page.sheet.shape.classes
     opened.untick(listed, 0)
-    assert page.shape.apply.isEnabled()
+    assert page.sheet.apply.isEnabled()
     opened.untick(listed, 0)
     middle = listed.visualItemRect(listed.item(2)).topLeft() + QPoint(60, 8)
     QTest.mouseClick(listed.viewport(), Qt.MouseButton.LeftButton, pos=middle)
@@ -128,7 +132,7 @@ def test_classes_are_left_out_and_merged(opened):
 def test_a_folder_takes_its_labels_from_a_table(user, tmp_path):
     write_folder(tmp_path, {"c/a.txt": "one", "c/b.txt": "two", "labels.csv": "file,label\nA.txt,x\nb,y\n"})
     user.drop(tmp_path / "c")
-    user.tab(user.window.corpus.left, "Classes")
+    user.sheet()
     user.click("Labels from a table…")
     user.name_file(tmp_path / "labels.csv")
     assert class_sizes(user) == {"x": 1, "y": 1}
@@ -136,10 +140,10 @@ def test_a_folder_takes_its_labels_from_a_table(user, tmp_path):
 
 def test_edits_on_both_tabs_are_applied_together_on_leaving_the_page(opened):
     page = opened.window.corpus
-    opened.tab(page.left, "Classes")
-    opened.untick(page.shape.classes, 0)
-    opened.tab(page.left, "Text")
-    opened.type(page.text.form.editors["max_words"], "7")
+    opened.sheet()
+    opened.untick(page.sheet.shape.classes, 0)
+    opened.sheet()
+    opened.type(page.sheet.text.form.editors["max_words"], "7")
     assert len(opened.page("words").list.view.table.rows) == 7
     assert class_sizes(opened) == {"sea": 30, "sky": 30}
 
@@ -148,7 +152,7 @@ def test_many_like_notes_are_folded_but_no_skipped_file_is(user, tmp_path):
     copies = {f"{n}.txt": "the same words" for n in range(9)}
     user.drop(write_folder(tmp_path / "c", copies | {f"{n}.bin": bytes(range(9)) for n in range(7)}))
     user.click("See report")
-    report = user.window.corpus.report
+    report = user.window.corpus.sheet.report
     assert user.cells(report.view, "path") == [*(f"{n}.bin" for n in range(7)), "1.txt and 7 more"]
     user.click("List every note")
     assert user.cells(report.view, "path")[7:] == [f"{n}.txt" for n in range(1, 9)]
@@ -170,13 +174,13 @@ def test_classes_come_from_deeper_folders_or_a_pattern(user, tmp_path):
     names = ("old/ann/x1", "old/bo/x2", "new/ann/y3", "new/ann/y4")
     user.drop(write_folder(tmp_path / "c", {name: name for name in names}))
     page = user.window.corpus
-    assert "folder level 2" in page.done.text.text()
-    user.tab(page.left, "Classes")
-    user.choose(page.shape.class_from, "Folder level 2 (ann, …)")
+    assert "folder level 2" in user.window.import_note.text.text()
+    user.sheet()
+    user.choose(page.sheet.shape.class_from, "Folder level 2 (ann, …)")
     user.click("Apply")
     assert class_sizes(user) == {"ann": 3, "bo": 1}
-    assert not page.done.isVisible()
-    user.choose(page.shape.class_from, "A pattern in the name…")
+    assert not user.window.import_note.isVisible()
+    user.choose(page.sheet.shape.class_from, "A pattern in the name…")
     user.type(page.findChild(QInputDialog).findChild(QLineEdit), "[xy]", enter=True)
     user.click("Apply")
     assert class_sizes(user) == {"x": 2, "y": 2}
@@ -187,15 +191,15 @@ def test_a_tie_between_columns_of_file_names_is_shown_and_can_be_overridden(user
     write_folder(tmp_path, {"c/1.txt": "one", "c/2.txt": "two", "c/3.txt": "six", "labels.csv": labels})
     user.drop(tmp_path / "c")
     page = user.window.corpus
-    user.tab(page.left, "Classes")
-    assert not page.shape.file_column.isVisible()
+    user.sheet()
+    assert not page.sheet.shape.file_column.isVisible()
     user.click("Labels from a table…")
     user.name_file(tmp_path / "labels.csv")
-    assert "taken from “file”, but “no” could serve too" in page.skipped.text.text()
+    assert "taken from “file”, but “no” could serve too" in user.window.import_warning.text.text()
     assert user.cells(page.documents.view, "class") == ["y", "y", "x"]
-    user.choose(page.shape.file_column, "no")
+    user.choose(page.sheet.shape.file_column, "no")
     assert user.cells(page.documents.view, "class") == ["x", "y", "y"]
-    assert not page.skipped.isVisible()
+    assert not user.window.import_warning.isVisible()
 
 
 def test_a_tie_is_shown_in_the_dialog_and_test_documents_follow_the_choice(user, tmp_path):
@@ -207,7 +211,7 @@ def test_a_tie_is_shown_in_the_dialog_and_test_documents_follow_the_choice(user,
     user.choose(dialog.choices["text_column"], "after")
     assert not dialog.notice.isVisible()
     user.click(dialog.ok)
-    user.tab(user.window.corpus.left, "Classes")
+    user.sheet()
     user.click("Test documents…")
     user.name_file(tmp_path / "test.csv")
     corpus = user.window.session.dataset.corpus
@@ -239,7 +243,7 @@ def test_a_likely_column_is_not_taken_for_the_labels_but_offered_where_they_are_
     assert not dialog.notice.isVisible()
     assert dialog.choices["label_column"].currentText() == "None: I will label them"
     user.click(dialog.ok)
-    assert (user.window.corpus.skipped.isVisible(), class_sizes(user)) == (False, {})
+    assert (user.window.import_warning.isVisible(), class_sizes(user)) == (False, {})
     assert "such as “airline” and “gate”." in user.page("models").stack.advice.text()
     user.click("Use “airline”")
     assert class_sizes(user) == {"A": 6, "B": 6}
@@ -256,7 +260,7 @@ def test_a_second_table_follows_the_first_or_says_why_not(user, tmp_path):
     dialog = table_dialog(user)
     user.choose(dialog.choices["text_column"], "title")
     user.click(dialog.ok)
-    against = user.page("words").list.against
+    against = user.tab(user.page("words"), "Keywords").against
     for name, text in {"second.csv": "the right one", "renamed.csv": "the only other one"}.items():
         assert not user.problem
         user.choose(against, "vs a table…")
@@ -268,7 +272,7 @@ def test_a_second_table_follows_the_first_or_says_why_not(user, tmp_path):
 def test_a_table_set_against_a_folder_has_its_column_chosen(user, tmp_path):
     write_folder(tmp_path, {"c/1.txt": "one two", "c/2.txt": "two", "t.csv": "title,text\nthis one,not this one\n"})
     user.drop(tmp_path / "c")
-    user.choose(user.page("words").list.against, "vs a table…")
+    user.choose(user.tab(user.page("words"), "Keywords").against, "vs a table…")
     user.name_file(tmp_path / "t.csv")
     dialog = table_dialog(user)
     user.choose(dialog.choices["text_column"], "title")
@@ -280,9 +284,9 @@ def test_a_project_opens_after_a_class_that_it_left_out_or_renamed_is_deleted(us
     corpus = write_folder(tmp_path / "c", {f"{name}/{n}.txt": f"{name} {n}" for name in "abcd" for n in range(2)})
     user.drop(corpus)
     page, window = user.window.corpus, user.window
-    user.tab(page.left, "Classes")
-    user.untick(page.shape.classes, 0)
-    page.shape.classes.item(1).setText("bee")
+    user.sheet()
+    user.untick(page.sheet.shape.classes, 0)
+    page.sheet.shape.classes.item(1).setText("bee")
     user.click("Apply")
     user.shortcut("Ctrl+S")
     user.name_file(tmp_path / "work")
@@ -297,8 +301,8 @@ def test_a_project_opens_after_a_class_that_it_left_out_or_renamed_is_deleted(us
     user.drop(tmp_path / "work.llproj")
     assert window.session.dataset.corpus.targets.classes == ("c", "d")
     user.page("corpus")
-    user.tab(page.left, "Classes")
-    assert not page.shape.apply.isEnabled()
-    user.untick(page.shape.classes, 0)
+    user.sheet()
+    assert not page.sheet.apply.isEnabled()
+    user.untick(page.sheet.shape.classes, 0)
     user.click("Apply")
     assert set(window.session.source.shape.exclude) == {"a", "c"}

@@ -48,9 +48,9 @@ def test_from_download_to_evidence_each_step_waits_for_the_user(hub, opened):
     assert page.setup.encoder.text() == "Encoder: on"
     opened.click("Train")
     models = opened.window.workspace.models
-    place = opened.cells(page.leaderboard.view, "model").index("SVM (meaning=encoder)")
+    place = opened.cells(page.leaderboard.view, "model").index("SVM (meaning: from the sentence encoder)")
     opened.pick(page.leaderboard.view, place)
-    opened.tab(page.tabs, "Errors")
+    opened.tab(page, "Errors")
     evidence = page.errors.evidence
     assert "encoder" in evidence.sentence.text()
     assert evidence.similar.isVisible()

@@ -46,8 +46,8 @@ def open_table(user, tmp_path, label_of):
 
 def set_task(user, title):
     corpus = user.page("corpus")
-    user.tab(corpus.left, "Classes")
-    user.choose(corpus.shape.form.editors["task"], title)
+    user.sheet()
+    user.choose(corpus.sheet.shape.form.editors["task"], title)
     user.click("Apply")
     user.page("models")
 
@@ -75,13 +75,12 @@ def test_uneven_classes_get_a_goal_in_one_click_and_its_command_gives_the_same_f
     )
     user.type(section.wanted, "80", enter=True)
     user.click("Train")
-    assert screening.setup.train_button.visibleRegion().boundingRect() == screening.setup.train_button.rect()
     assert user.window.height() == 720
-    assert board.purpose.text() == "Predicts one of “other” and “wanted”. Goal: finding “wanted” at 80% recall."
-    assert sort_mark(board.view) == ("precision", "DescendingOrder")
-    assert screening.curves.threshold.isVisible()
-    user.tab(screening.tabs, "Chart")
-    assert [bar.value for bar in screening.chart.plot.bars] == user.cells(board.view, "precision")
+    assert "“other” and “wanted”. Goal: finding “wanted” at 80% recall." in screening.verdict.method.text()
+    assert screening.charts.label.currentText() == "wanted"
+    assert sort_mark(user.unfold(board.view)) == ("precision", "DescendingOrder")
+    shown = [row.score for row in screening.standings.plot.rows]
+    assert shown == [f"{each:.1%}" for each in user.cells(board.view, "precision")]
     user.window.commands["command"].trigger()
     printed = result(*shlex.split(app.clipboard().text())[1:])["results"]
     for key in ("recall", "precision"):
@@ -102,15 +101,15 @@ def test_leaving_the_goal_of_finding_leaves_nothing_of_it(user, screening):
     assert (models.goal, models.evaluation.folds) == (Goal(goal="balanced", calibrate=False), 4)
     assert not section.sought.isVisible()
     user.click("Train")
-    assert sort_mark(screening.leaderboard.view) == ("macro_f1", "DescendingOrder")
-    assert axis_title(screening.chart.plot, "bottom").startswith("Macro F1 on held-out")
+    assert sort_mark(user.unfold(screening.leaderboard.view)) == ("macro_f1", "DescendingOrder")
+    assert screening.standings.title.text() == "Macro F1"
 
 
 def test_the_threshold_is_dragged_and_stepped_and_then_trained_with(user, screening):
     user.click("Train")
     pick_model(user, "Logistic regression")
-    user.tab(screening.tabs, "Curves")
-    models, plot, panel = user.window.workspace.models, screening.curves.plot, screening.curves.threshold
+    user.tab(screening, "Threshold")
+    models, plot, panel = user.window.workspace.models, screening.threshold.plot, screening.threshold.threshold
     is_wanted, is_flagged = models.run.comparison.y_true == 1, models.result.predicted == 1
     assert plot.own == (peer.recall_score(is_wanted, is_flagged), peer.precision_score(is_wanted, is_flagged))
     chance = special.softmax(models.result.scores.astype(float), axis=1)[:, 1]
@@ -138,19 +137,20 @@ def test_the_threshold_is_dragged_and_stepped_and_then_trained_with(user, screen
 
 
 def test_the_ring_starts_at_the_run_on_show_and_warns_of_few_hits(user, screening):
-    models, plot, panel = user.window.workspace.models, screening.curves.plot, screening.curves.threshold
+    models, plot, panel = user.window.workspace.models, screening.threshold.plot, screening.threshold.threshold
     user.choose(screening.setup.goal.kind, "Finding a class")
     user.click("Train")
+    user.tab(screening, "Threshold")
     first = plot.own[0]
     assert plot.handle[0] == first > 0.8
     assert "With only 25 hits" in panel.advice.text()
     user.drag_plot(plot, plot.handle, (0.4, 0.1))
-    user.click("ROC")
-    user.click("Precision-recall")
+    user.click("Margins")
+    user.click("Threshold")
     assert plot.handle[0] == 0.4
     user.click("Train for 40% recall")
     assert plot.handle[0] == plot.own[0] < first
-    user.choose(screening.leaderboard.picker.choice, "Run 1")
+    user.choose(screening.verdict.picker.choice, "Run 1")
     assert (plot.handle[0], models.goal.recall) == (first, 0.4)
     top = plot.view.mapFromScene(plot.item.vb.sceneBoundingRect().topLeft()).y()
     assert plot.pixel_of(1, 1).y() - top > RING / 2
@@ -162,14 +162,13 @@ def test_the_goal_leads_to_the_curve_of_its_class(opened):
     assert not page.setup.goal.on_curve.isVisible()
     opened.tick_only("majority", "svm")
     opened.click("Train")
-    opened.click("Margins")
     pick_model(opened, "Majority baseline")
-    opened.tab(page.tabs, "Errors")
+    opened.tab(page, "Errors")
     opened.choose(page.setup.goal.sought, "sky")
     opened.click("Drag the threshold on the curve")
-    assert page.curves.threshold.isVisible()
-    assert page.curves.label.currentText() == "sky"
-    assert page.curves.plot.handle[0] == 29 / 30
+    assert page.threshold.threshold.isVisible()
+    assert page.threshold.label.currentText() == "sky"
+    assert page.threshold.plot.handle[0] == 29 / 30
 
 
 def test_a_model_that_falls_short_comes_last_and_no_sort_mark_says_otherwise(user, screening):
@@ -187,11 +186,11 @@ def test_a_model_that_falls_short_comes_last_and_no_sort_mark_says_otherwise(use
     models.select(models.run)
     assert user.cells(view, "precision") == [pytest.approx(1 / 6), 1.0]
     assert sort_mark(view) is None
-    user.tab(screening.tabs, "Chart")
-    assert screening.chart.plot.bars[1].text == "100.0%, but short on recall"
-    user.tab(screening.tabs, "Curves")
+    user.tab(screening, "Charts")
+    assert screening.standings.plot.rows[1].score == "100.0%, short on recall"
+    user.tab(screening, "Threshold")
     pick_model(user, "Logistic regression")
-    assert screening.curves.threshold.own.text().endswith("It was set for 95% recall, so here the gap is wide.")
+    assert screening.threshold.threshold.own.text().endswith("It was set for 95% recall, so here the gap is wide.")
 
 
 def test_a_model_without_probabilities_is_calibrated_from_its_curve(opened):
@@ -199,14 +198,14 @@ def test_a_model_without_probabilities_is_calibrated_from_its_curve(opened):
     opened.tick_only("svm")
     opened.click("Calibrate probabilities")
     opened.click("Train")
-    opened.tab(page.tabs, "Curves")
-    opened.click("Calibration")
+    opened.choose(page.charts.kind, "Calibration")
+    assert page.charts.stack.title.text() == "These models give margins, not probabilities."
     opened.click("Calibrate and train")
     assert page.setup.goal.calibrate.isChecked()
-    assert page.curves.plot.isVisible()
-    assert not page.curves.calibrate.isVisible()
+    assert page.charts.plot.isVisible()
+    assert not page.charts.calibrate.isVisible()
     [record] = result_records(opened.window.workspace.models.run.comparison)
-    assert page.curves.plot.lines[0].name == f"Mean gap {record['calibration_error']:.3f}"
+    assert page.charts.plot.lines[0].name == f"SVM ({record['calibration_error']:.3f})"
 
 
 def test_the_goal_follows_a_renamed_class_and_gives_up_a_lost_one(opened):
@@ -225,8 +224,9 @@ def test_the_goal_follows_a_renamed_class_and_gives_up_a_lost_one(opened):
 
 def test_a_rating_has_its_own_goals_and_figures_and_bars_a_model(user, tmp_path):
     page = open_table(user, tmp_path, lambda topic, at: {"farm": 1, "sea": 3, "sky": 4}[topic] + at % 2)
-    models, section, barred = user.window.workspace.models, page.setup.goal, entry_of(page, "loglog-nb")
+    models, section = user.window.workspace.models, page.setup.goal
     set_task(user, "One class each")
+    barred = entry_of(page, "loglog-nb")
     user.tick_only("loglog-nb")
     user.choose(section.kind, "Finding a class")
     set_task(user, "A rating")
@@ -241,22 +241,21 @@ def test_a_rating_has_its_own_goals_and_figures_and_bars_a_model(user, tmp_path)
     comparison, chosen = models.run.comparison, models.result
     misses = chosen.predicted - comparison.y_true
     assert (len(comparison.results), comparison.failures) == (2, ())
-    assert sort_mark(page.leaderboard.view) == ("mean_error", "AscendingOrder")
-    assert page.chart.plot.bars[0].text == f"{np.abs(misses).mean():.3f}"
-    user.tab(page.tabs, "Words")
+    assert sort_mark(user.unfold(page.leaderboard.view)) == ("mean_error", "AscendingOrder")
+    assert page.standings.plot.rows[0].score == f"{np.abs(misses).mean():.3f}"
+    user.tab(page, "Weights")
     user.choose(page.words.label, "A lower rating")
     assert page.words.plot.bars[0].name in TOPICS["farm"].split()
-    user.tab(page.tabs, "Curves")
-    assert not page.curves.threshold.isVisible()
-    user.click("Misses")
-    assert page.curves.margins.describe(1, 0) == f"+1: {(misses == 1).sum()} documents"
-    user.tab(page.tabs, "Training")
+    user.tab(page, "Threshold")
+    assert not page.threshold.threshold.isVisible()
+    assert user.tab(page, "Margins").plot.describe(1, 0) == f"+1: {(misses == 1).sum()} documents"
+    training = user.tab(user.page("learn"), "Training")
     user.click("Tuning")
-    assert axis_title(page.training.plot, "left") == "Mean error within training"
-    user.tab(page.tabs, "Model against model")
+    assert axis_title(training.plot, "left") == "Mean error within training"
+    user.tab(user.page("models"), "Disagreements")
     others = np.abs(comparison.results[0].predicted - comparison.y_true)
     closer, farther = (np.abs(misses) < others).sum(), (np.abs(misses) > others).sum()
-    assert page.versus.verdict.text().endswith(f"the first is closer on {closer} and the second on {farther}.")
+    assert f"is closer on {closer} and Majority baseline on {farther}." in page.versus.verdict.text()
     set_task(user, "One class each")
     assert barred.tick.isEnabled()
     assert barred.tick.isChecked()
@@ -269,28 +268,28 @@ def test_several_codes_are_worded_as_codes_and_one_can_be_found(user, tmp_path):
     user.tick_only("svm")
     user.click("Train")
     comparison, given = models.run.comparison, models.result.predicted
-    assert page.chart.plot.bars[0].value == pytest.approx(peer.f1_score(comparison.answers, given, average="micro"))
-    user.tab(page.tabs, "Confusion")
+    assert page.standings.plot.rows[0].score == f"{peer.f1_score(comparison.answers, given, average='micro'):.1%}"
+    user.tab(page, "Confusion")
     misc = comparison.outputs.index("misc")
     user.click_plot(page.confusion.plot, 4, misc)
     missed = page.errors.view.table.rows
     assert page.errors.caption.text() == f"{len(missed)} with “misc” missed"
     assert (comparison.answers & ~given)[missed, misc].all()
-    user.tab(page.tabs, "Curves")
-    user.choose(page.curves.label, "sea")
-    user.press(page.curves.plot, Key.Key_End)
+    user.tab(page, "Threshold")
+    user.choose(page.threshold.label, "sea")
+    user.press(page.threshold.plot, Key.Key_End)
     assert (section.kind.currentText(), models.goal) == ("Finding a code", Goal(goal="find", find="sea", recall=1.0))
 
 
 def test_a_run_is_named_and_the_name_goes_with_its_model_and_with_the_goal_into_the_project(user, screening, tmp_path):
-    board, picker = screening.leaderboard, screening.leaderboard.picker
+    board, picker = screening.verdict, screening.verdict.picker
     user.choose(screening.setup.goal.kind, "Finding a class")
     user.click("Train")
-    user.click("Rename this run")
+    user.menu(board.exporter.more, "Rename this run")
     QTest.keyClicks(picker.name, "never mind")
     user.press(picker.name, Key.Key_Escape)
     assert board.runs.currentText() == "Run 1"
-    next(action for action in board.exporter.menu.actions() if action.text() == "Rename this run").trigger()
+    user.menu(board.exporter.more, "Rename this run")
     user.type(picker.name, "  First <b>  screen ", enter=True)
     assert board.runs.isVisible()
     assert board.runs.currentText() == "First <b> screen"
@@ -300,11 +299,11 @@ def test_a_run_is_named_and_the_name_goes_with_its_model_and_with_the_goal_into_
     assert loglog_gui.load_model(tmp_path / "m.loglog").card["name"] == "First <b> screen"
     user.shortcut("Ctrl+S")
     user.name_file(tmp_path / "p")
-    user.click("Rename this run")
+    user.menu(board.exporter.more, "Rename this run")
     user.type(picker.name, "", enter=True)
     assert (board.runs.currentText(), user.window.project.unsaved) == ("Run 1", True)
     user.choose(screening.setup.goal.kind, "All classes equally")
     user.drop(tmp_path / "p.llproj")
     user.page("models")
     assert (board.runs.currentText(), user.window.workspace.models.goal) == ("First <b> screen", FINDING)
-    assert screening.setup.goal.sought.isVisible()
+    assert user.unfold(screening.setup.goal.sought).isVisible()

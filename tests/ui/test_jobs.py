@@ -42,7 +42,7 @@ def busy(request, user, topics, tmp_path, monkeypatch):
         user.click("Train", wait=False)
         if request.param == "export":
             user.until(reached.is_set)
-            user.click(models.leaderboard.exporter.button, wait=False)
+            user.click(models.verdict.exporter.button, wait=False)
             user.name_file(tmp_path / "m.loglog", wait=False)
     user.until(lambda: reached.is_set() and user.window.status.cancel.isVisible())
     user.job = request.param
@@ -66,15 +66,16 @@ def test_cancel(busy, tmp_path):
     if busy.job == "fit":
         busy.page("words")
         busy.click("Fit the model")
-        assert window.words.word.plot.profile
+        assert window.words.distribution.plot.profile
 
 
+@pytest.mark.slow
 def test_opening_another_corpus(busy, tmp_path):
     busy.drop(write_folder(tmp_path / "other", {"x/1": "apple apple", "y/2": "pear"}))
     window = busy.window
     assert window.session.dataset.corpus.targets.classes == ("x", "y")
     assert busy.cells(busy.page("words").list.view, "word") == ["apple", "pear"]
-    assert window.words.word.title.text() == "apple"
+    assert window.words.distribution.title.text() == "apple"
     assert not window.workspace.models.runs
     assert bool(list(tmp_path.glob("*.loglog"))) == (busy.job == "export")  # which carries on
 

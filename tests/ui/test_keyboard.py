@@ -26,7 +26,7 @@ def test_from_a_bar_to_a_document_to_one_of_its_words(opened, app):
     opened.shortcut("Ctrl+F")
     words = opened.window.words
     opened.type(words.list.search, "ship", enter=True)
-    plot, documents = words.word.plot, words.word.evidence.documents
+    plot, documents = words.distribution.plot, words.distribution.behind.documents
     tab_to(opened, plot)
     opened.press(plot, Key.Key_Right, 2)
     twice = (plot.profile.subject.x == 2).sum()
@@ -43,14 +43,14 @@ def test_from_a_bar_to_a_document_to_one_of_its_words(opened, app):
     QTest.keySequence(text, "Ctrl+Home")
     first = text.toPlainText().split()[0].lower()
     opened.press(text, Key.Key_Return)
-    assert words.word.isVisible()
-    assert words.word.title.text().lower() == first != "ship"
+    assert words.distribution.isVisible()
+    assert words.distribution.title.text().lower() == first != "ship"
 
 
 def test_a_cell_of_the_confusion_matrix(opened):
     opened.shortcut("Ctrl+Return")
     models = opened.window.models
-    opened.tab(models.tabs, "Confusion")
+    opened.tab(models, "Confusion")
     plot = models.confusion.plot
     tab_to(opened, plot)
     for key in (Key.Key_End, Key.Key_Up, Key.Key_Left, Key.Key_Return):
@@ -68,7 +68,7 @@ def test_many_classes_list_their_commonest_mix_ups(user, tmp_path):
     user.tick_only("naive-bayes")
     user.click("Train")
     models = user.window.models
-    user.tab(models.tabs, "Confusion")
+    user.tab(models, "Confusion")
     mix_ups, counts = models.confusion.mix_ups, models.confusion.plot.counts
     assert sum(user.cells(mix_ups, "documents")) == counts.sum() - counts.trace()
     true, said, documents = (user.cells(mix_ups, key)[0] for key in ("class", "predicted", "documents"))
@@ -85,11 +85,11 @@ def test_tab_goes_down_the_settings_in_the_order_shown(opened):
     opened.click("Settings of SVM")
     opened.click("Add again with other settings")
     sides = {"models": (models.setup.entries[0].tick, models.setup.train_button)}
-    sides["corpus"] = (corpus.shape.class_from, corpus.shape.classes)
+    sides["corpus"] = (corpus.sheet.shape.class_from, corpus.sheet.shape.classes)
     for page, (first, last) in sides.items():
         opened.page(page)
         if page == "corpus":
-            opened.tab(corpus.left, "Classes")
+            opened.sheet()
         tab_to(opened, first)
         *passed, _ = tab_to(opened, last)
         heights = [each.mapTo(opened.window, each.rect().center()).y() for each in passed]
@@ -108,8 +108,8 @@ def test_the_mouse_has_back_and_forward_too(opened):
 
 def test_training_waits_for_settings_that_were_not_yet_applied(opened):
     corpus = opened.window.corpus
-    opened.tab(corpus.left, "Text")
-    opened.type(corpus.text.form.editors["max_words"], "7")
+    opened.sheet()
+    opened.type(corpus.sheet.text.form.editors["max_words"], "7")
     opened.shortcut("Ctrl+Return")
     assert opened.window.workspace.models.run.comparison.text_settings.max_words == 7
     assert {len(model.terms) for model in opened.window.workspace.models.run.models.values()} <= {0, 7}
@@ -119,13 +119,13 @@ def test_back_returns_to_earlier_searches_even_under_new_settings(opened):
     words = opened.page("words")
     for word in ("ship", "comet", "wheat"):
         opened.type(words.list.search, word, enter=True)
-    opened.tab(opened.page("corpus").left, "Text")
+    opened.sheet()
     opened.click("Ignore accents")
     opened.click("Apply")
     seen = []
     for _ in range(3):
         opened.shortcut("Alt+Left")
-        seen.append(words.word.title.text())
+        seen.append(words.distribution.title.text())
     assert seen == ["wheat", "comet", "ship"]
 
 

@@ -85,10 +85,10 @@ def test_enter_takes_the_suggestion_unless_it_is_hidden(pile):
     pile.reach_suggestion()
     text, suggested = pile.text, pile.page.document.take.text().split()[-1]
     assert pile.tinted
-    pile.user.click("Suggestions")
+    pile.user.menu(pile.page.outputs.more, "Hide the model's suggestions")
     pile.keys("\n")
     assert (pile.text, pile.tinted, pile.page.classes.list.selectedItems()) == (text, [], [])
-    pile.user.click("Suggestions")
+    pile.user.menu(pile.page.outputs.more, "Show the model's suggestions")
     pile.keys("\n")
     assert pile.given[text] == suggested
 
@@ -99,7 +99,7 @@ def test_evidence_moves_neither_the_text_nor_the_buttons(user, tmp_path):
     view = pile.page.document
     while not view.take.isVisible():
         pile.give(view.reader.title.text().partition("-")[0])
-    user.click("Suggestions")
+    user.menu(pile.page.outputs.more, "Hide the model's suggestions")
     pile.keys(Key.Key_PageDown)
 
     def places():
@@ -108,7 +108,7 @@ def test_evidence_moves_neither_the_text_nor_the_buttons(user, tmp_path):
         return scrolled, [(part.mapTo(pile.window, part.rect().topLeft()), part.size()) for part in parts]
 
     before = places()
-    user.click("Suggestions")
+    user.menu(pile.page.outputs.more, "Show the model's suggestions")
     assert pile.tinted
     assert places() == before
     assert before[0] > 0

@@ -121,13 +121,15 @@ def test_disagreements_are_a_click_away_and_warnings_are_apart_and_in_view(pile,
     pile.user.wait()
     assert "theirs.csv" not in progress.warnings.text.text()
     assert pile.window.status.message.text().startswith("Imported")
-    for part in (progress.warnings, progress.import_warnings, progress.settle):
+    for part in (progress.warnings, progress.import_warnings, progress.see_agreement):
         assert part.visibleRegion().boundingRect() == part.rect()
+    pile.user.click("See the agreement")
     pile.user.click("Settle 1 disagreement")
     assert pile.text == first
     pile.give(name)
-    assert progress.settled.isVisible()
-    assert not progress.settle.isVisible()
+    pile.user.click("See the agreement")
+    assert pile.page.agreement.sentence.text().endswith("No disagreements are left.")
+    assert not pile.page.agreement.settle.isVisible()
 
 
 def test_the_next_label_ends_the_news_of_an_undo(pile):
@@ -140,7 +142,7 @@ def test_the_next_label_ends_the_news_of_an_undo(pile):
 
 def test_the_first_export_is_proposed_beside_the_data(pile, posts):
     pile.label(1)
-    pile.user.click("Export labels…")
+    pile.user.menu(pile.user.window.label.outputs.export, "Export labels…")
     [dialog] = pile.user.file_dialogs
     assert list(map(Path, dialog.selectedFiles())) == [posts.with_name("posts labelled.csv")]
     dialog.reject()

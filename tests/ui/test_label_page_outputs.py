@@ -61,7 +61,7 @@ def test_a_pile_becomes_a_scored_model_and_a_labelled_table(pile, tmp_path):
     user.name_file(tmp_path / "model")
     model = loglog_gui.load_model(tmp_path / "model.loglog")
     assert model.predict(["ship sail tide", "star comet moon"]) == ["sea", "sky"]
-    user.click("Export labels…")
+    user.menu(user.window.label.outputs.export, "Export labels…")
     user.name_file(tmp_path / "labelled")
     rows = read_table(tmp_path / "labelled.csv")
     assert {row["text"]: row["final_label"] for row in rows if row["given_by"] == "user"} == pile.given
@@ -76,7 +76,8 @@ def test_the_report_and_training_have_the_labels_just_given(pile, tmp_path):
     user.shortcut("Ctrl+R")
     user.name_file(tmp_path / "report")
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert [part for part in (">farm<", ">sea<", ">sky<", "<figure") if part not in report] == []
+    assert [part for part in (">farm<", ">sea<", ">sky<") if part not in report] == []
+    assert "<figure" not in report  # no word was asked for
     pile.keys("late\n")
     user.shortcut("Ctrl+Return")
     assert "late" in pile.window.session.dataset.corpus.targets.classes
@@ -154,10 +155,11 @@ def test_labels_whose_documents_have_gone_are_listed_and_can_be_saved(pile, post
     pile.user.click("Save table…")
     pile.user.name_file(posts.with_name("lost"))
     [row] = read_table(posts.with_name("lost.csv"))
-    assert gone.startswith(row["begins"])
+    assert gone.startswith(row["Began"])
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
+@pytest.mark.slow
 def test_a_window_killed_in_mid_labelling_loses_nothing(start, posts, tmp_path):
     command = [sys.executable, "-c", DOOMED, str(tmp_path / "home"), str(posts)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[2]) as window:

@@ -69,13 +69,13 @@ def import_second(pile, path, rows):
 
 
 def export(pile, path):
-    pile.user.click("Export labels…")
+    pile.user.menu(pile.user.window.label.outputs.export, "Export labels…")
     pile.user.name_file(path)
     return read_table(path)
 
 
 def exported_model(pile, path):
-    pile.user.click("Export model…")
+    pile.user.menu(pile.user.window.label.outputs.export, "Export model…")
     pile.user.name_file(path)
     return loglog_gui.load_model(path)
 
@@ -131,6 +131,7 @@ def test_renaming_merging_and_removing_a_code_reach_every_set(coder):
     assert coder.given == {first: "cost; food; price"}
 
 
+@pytest.mark.slow
 def test_an_afternoon_of_coding(coder, tmp_path):
     page, user = coder.page, coder.user
     coder.label(30)
@@ -157,10 +158,12 @@ def test_an_afternoon_of_coding(coder, tmp_path):
     ours = coder.given
     theirs = {text: "SKY, farm" if place % 4 == 0 else label for place, (text, label) in enumerate(ours.items())}
     import_second(coder, tmp_path / "theirs.csv", [(text, cell.replace(";", ",")) for text, cell in theirs.items()])
+    user.click("See the agreement")
+    shown = dict(zip(*(user.cells(page.agreement.view, key) for key in ("class", "kappa")), strict=True))
     for code in ("farm", "sea", "sky"):
         kappa = cohen_kappa_score(*([code in label.lower() for label in each.values()] for each in (ours, theirs)))
-        assert f"{code}: {kappa:.2f} (" in page.progress.agreement.text()
-    user.click(page.progress.settle)
+        assert shown[code] == pytest.approx(kappa)
+    user.click(page.agreement.settle)
     disputed = coder.text
     assert "The second person gave “farm; sky”" in page.document.why.text()
     assert sorted(coder.ticked) == list(codes_in(ours[disputed]))
@@ -201,7 +204,7 @@ def test_the_model_is_out_of_date_once_the_ratings_are_read_as_classes(user, tmp
     rater.labelling.choose_task(task_of("rating"))
     user.wait()
     state = rater.window.workspace.predict
-    user.tab(user.page("results").tabs, "One text")
+    user.tab(user.page("results"), "One text")
     rater.user.click("Use the Label page's model")
     assert (state.model.task.kind, rater.window.results.stale.isVisible()) == ("rating", False)
     rater.labelling.choose_task(Multiclass())
@@ -213,7 +216,7 @@ def test_a_table_toggles_a_code(coder):
     user, snapshot = coder.user, lambda: coder.labelling.snapshot
     coder.keys("food\n", "price\n")
     documents = user.page("corpus").documents
-    user.tab(user.window.corpus.right, "Documents")
+    user.tab(user.window.corpus, "Documents")
     user.pick(documents.view, 0)
     for name, label in (("food", "food"), ("price", "food; price"), ("food", "price")):
         label_as(user, documents.label_as, name)
@@ -258,6 +261,7 @@ def test_a_bad_scale_is_refused_and_the_old_one_stays(rater):
     assert ("not on the scale" in rater.user.problem, rater.given) == (True, {})
 
 
+@pytest.mark.slow
 def test_an_afternoon_of_rating(rater, tmp_path):
     page, user = rater.page, rater.user
     rater.label(25)
@@ -269,7 +273,8 @@ def test_an_afternoon_of_rating(rater, tmp_path):
     mine = list(map(int, ours.values()))
     kappa = cohen_kappa_score(mine, list(theirs.values()), labels=range(1, 6), weights="quadratic")
     assert f"quadratic weights is {kappa:.2f} (" in page.progress.agreement.text()
-    user.click(page.progress.settle)
+    user.click("See the agreement")
+    user.click(page.agreement.settle)
     gaps = {text: abs(int(step) - theirs[text]) for text, step in ours.items()}
     assert gaps[rater.text] == max(gaps.values())
     model = exported_model(rater, tmp_path / "model.loglog")

@@ -151,15 +151,14 @@ def test_a_labelled_row_leaves_the_filter_only_once_the_user_has_left(partly):
     page = partly.window.corpus
     documents = page.documents
     partly.choose(documents.scope, "No class")
-    assert "3 documents have no label, starting with this one." in partly.cells(page.report.view, "reason")
+    assert "3 documents have no label, starting with this one." in partly.cells(page.sheet.report.view, "reason")
     partly.pick(documents.view, 0)
     label_as(partly, documents.label_as, "aardvark")
     assert partly.cells(documents.view, "class") == ["aardvark", "", ""]
-    assert set(partly.cells(page.report.view, "reason")) == {
+    assert set(partly.cells(page.sheet.report.view, "reason")) == {
         "2 documents have no label, starting with this one.",
         "This class has only 1 document.",
     }
-    assert page.right.tabText(1) == "Import report (2)"
     partly.pick(documents.view, 1)
     label_as(partly, documents.label_as, "sky")
     partly.page("models")
@@ -184,7 +183,7 @@ def test_back_returns_to_a_document_after_a_label_edit(opened):
 def test_errors_are_corrected_one_after_another(mislabelled):
     user, page = mislabelled, mislabelled.window.models
     user.click("Train")
-    user.tab(page.tabs, "Errors")
+    user.tab(page, "Errors")
     errors, view = page.errors, page.errors.view
     listed = user.cells(view, "document")
     assert view.isColumnHidden(2)
@@ -201,9 +200,9 @@ def test_errors_are_corrected_one_after_another(mislabelled):
     rows = zip(listed, user.cells(view, "class"), user.cells(view, "now"), strict=True)
     assert sorted(row for row in rows if row[1] != row[2]) == [(f"sky/wrong{n}.txt", "sky", "sea") for n in range(3)]
     assert not view.isColumnHidden(2)
-    assert "Out of date: the labels have changed" in page.leaderboard.notes.text.text()
+    assert "Out of date: the labels have changed" in page.verdict.stale.text.text()
     user.click("Train")
-    assert "3 labels have been corrected" in page.leaderboard.notes.text.text()
+    assert "3 labels have been corrected" in page.verdict.notes.text.text()
     assert not [name for name in user.cells(view, "document") if "wrong" in name]
 
 
@@ -227,7 +226,7 @@ def test_predictions_are_accepted_as_the_models_or_replaced_by_the_users(partly)
     partly.page("models")
     partly.click("Train")
     page = partly.page("results")
-    partly.tab(page.tabs, "Many documents")
+    partly.tab(page, "Many documents")
     partly.click("Classify the 3 unlabelled documents")
     batch, view = page.batch, page.batch.view
     predicted = partly.cells(view, "predicted")
@@ -251,7 +250,7 @@ def test_another_folders_predictions_cannot_label_the_open_corpus(partly, tmp_pa
     partly.page("models")
     partly.click("Train")
     page = partly.page("results")
-    partly.tab(page.tabs, "Many documents")
+    partly.tab(page, "Many documents")
     partly.click("Classify a folder…")
     partly.name_file(write_folder(tmp_path / "other", LOOSE))
     assert not page.batch.label_as.isVisible()
@@ -265,12 +264,12 @@ def test_the_words_page_keeps_its_word_class_and_order(opened):
     state, documents = opened.window.workspace.words, opened.window.corpus.documents
     page = opened.page("words")
     opened.choose(page.list.scope, "sea")
-    opened.choose(page.list.against, "vs sky")
+    opened.choose(opened.tab(page, "Keywords").against, "vs sky")
     opened.sort(page.list.view, "word")
     opened.pick(page.list.view, 25)
 
     def place():
-        choices = page.list.scope.currentText(), page.list.against.currentText(), page.word.title.text()
+        choices = page.list.scope.currentText(), page.keywords.against.currentText(), page.distribution.title.text()
         return *choices, opened.cells(page.list.view, "word"), page.list.view.verticalScrollBar().value()
 
     def relabel(name_begins, name):
@@ -286,13 +285,13 @@ def test_the_words_page_keeps_its_word_class_and_order(opened):
     assert state.lexicon.fits["loglog"] is fit
     relabel("sea/", "sky")
     assert place() == before
-    assert page.word.subtitle.text().endswith("of 29 documents")
+    assert page.distribution.subtitle.text().endswith("of 29 documents")
 
 
 def test_a_label_refits_nothing_of_the_whole_corpus_but_shows_in_its_evidence(opened):
     state, documents = opened.window.workspace.words, opened.window.corpus.documents
-    evidence = opened.page("words").word.evidence
-    opened.tab(evidence, "Documents")
+    evidence = opened.page("words").distribution.behind
+    opened.click("List its documents")
     opened.pick(evidence.documents, 1, double=True)
     before = state.lexicon.fits["loglog"], state.model_comparison, state.table
     label_as(opened, documents.label_as, "odd")
@@ -305,11 +304,11 @@ def test_a_label_refits_nothing_of_the_whole_corpus_but_shows_in_its_evidence(op
 def test_hiding_the_labels_leads_to_the_label_page(opened):
     page = opened.window.corpus
     assert not page.overview.go_label.isVisible()
-    opened.tab(page.left, "Classes")
-    opened.choose(page.shape.class_from, "None (hide the labels)")
+    opened.sheet()
+    opened.choose(page.sheet.shape.class_from, "None (hide the labels)")
     opened.click("Apply")
+    opened.tab(page, "Documents")
     assert set(labels_of(opened, page.documents.view)) == {("", "")}
-    opened.tab(page.left, "Summary")
     for name in ("corpus", "models"):
         opened.page(name)
         opened.click("Label documents")
@@ -333,11 +332,10 @@ def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile,
     pile.choose(svm.form.editors["meaning"], "Learned from this corpus")
     assert svm.form.editors["meaning"].width() > svm.fontMetrics().horizontalAdvance("Learned from this corpus")
     pile.click("Train")
-    assert "on 30 documents" in page.leaderboard.method.text()
-    assert "12 labels were not drawn at random" in page.leaderboard.notes.text.text()
-    assert "5 labels that a model gave" in page.leaderboard.notes.text.text()
-    pile.tab(page.tabs, "Training")
-    pile.click("Learning")
+    assert "on 30 documents" in page.verdict.method.text()
+    assert "12 labels were not drawn at random" in page.verdict.notes.text.text()
+    assert "5 labels that a model gave" in page.verdict.notes.text.text()
+    pile.choose(page.charts.kind, "Learning curves")
     pile.click("Draw the learning curves")
     [curve] = pile.window.workspace.models.learning_curves.values()
     assert len(curve.x) > 3

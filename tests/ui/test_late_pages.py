@@ -1,5 +1,6 @@
 """A page shows the open project as it is, however late the page is built."""
 
+import pytest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QPlainTextEdit, QTabWidget
 
 from loglog_gui.app.words import Filter
@@ -8,12 +9,13 @@ from loglog_gui.engine.corpus.settings import ShapeSettings
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.ui.corpus.page import CorpusPage
 from loglog_gui.ui.label.page import LabelPage
+from loglog_gui.ui.learn.page import LearnPage
 from loglog_gui.ui.menus import PAGES
 from loglog_gui.ui.models.page import ModelsPage
 from loglog_gui.ui.plots.plot import Plot
 from loglog_gui.ui.results.page import ResultsPage
 from loglog_gui.ui.widgets.basics import ElidedLabel
-from loglog_gui.ui.widgets.shown import Tabs
+from loglog_gui.ui.widgets.shown import tabs_of
 from loglog_gui.ui.widgets.table_view import TableView
 from loglog_gui.ui.words.page import WordsPage
 from tests.support import topic_files, write_folder
@@ -45,23 +47,21 @@ def tour(user, page):
     user.window._stack.setCurrentWidget(page)
     page.enter()
     user.wait()
-    seen = {"": on_show(page)}
-    groups = page.findChildren(Tabs)
-    for tabs in groups:
-        for index in range(tabs.count()):  # which builds them, and the tabs within them
-            tabs.setCurrentIndex(index)
-    frames = [group.widget(index) for group in groups for index in range(group.count())]
-    within = [tabs for frame in frames for tabs in frame.findChildren(QTabWidget)]
-    for number, tabs in enumerate(groups + within):
-        for index in reversed(range(tabs.count())):
-            tabs.setCurrentIndex(index)
-            user.wait()
-            if tabs.tabText(index) == "Text":
-                user.until(lambda: page.text.preview.toPlainText())
-            seen[number, tabs.tabText(index)] = on_show(page)
+    seen = {} if tabs_of(page) else {"": on_show(page)}
+    for name in tabs_of(page):
+        page.open_tab(name)
+        user.wait()
+        seen[name] = on_show(page)
+    if isinstance(page, CorpusPage):
+        page.settings.setChecked(True)
+        user.until(lambda: page.sheet.text.preview.toPlainText())
+        user.wait()
+        seen["sheet"] = on_show(page)
+        page.settings.setChecked(False)
     return seen
 
 
+@pytest.mark.slow
 def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start, tmp_path):
     user = start(pages=PAGES)
     window, words = user.window, user.window.workspace.words
@@ -80,11 +80,10 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start,
         user.wait()
     user.type(user.page("words").list.least, "3", enter=True)
     user.page("corpus")
-    user.tab(window.corpus.left, "Classes")
-    user.untick(window.corpus.shape.classes, 2)
-    user.tab(window.corpus.left, "Text")
-    user.type(window.corpus.text.form.editors["max_words"], "30", enter=True)
-    user.tab(window.corpus.left, "Summary")
+    user.sheet()
+    user.untick(window.corpus.sheet.shape.classes, 2)
+    user.type(window.corpus.sheet.text.form.editors["max_words"], "30", enter=True)
+    user.click("Done")
     assert words.filter == Filter(Query(""), 3)
 
     work, ways = window.workspace, window._ways_to_open
@@ -93,6 +92,7 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start,
         "words": lambda: WordsPage(work, ways),
         "label": lambda: LabelPage(work, ways),
         "models": lambda: ModelsPage(work, ways, window.files.copy_command),
+        "learn": lambda: LearnPage(work, ways),
         "results": lambda: ResultsPage(work, ways, window.export_report, window.files.open),
     }
     early = {name: tour(user, window.page(name)) for name in builders}
@@ -100,14 +100,16 @@ def test_a_page_built_after_the_work_shows_what_one_built_before_it_shows(start,
         late = build()
         window._stack.addWidget(late)
         assert tour(user, late) == early[name], name
-    source, text = window.session.draft
-    assert (source.shape, text) == (ShapeSettings(exclude=("sky",)), TextSettings(max_words=30))
+    assert (window.session.source.shape, window.session.text) == (
+        ShapeSettings(exclude=("sky",)),
+        TextSettings(max_words=30),
+    )
 
 
 def test_the_main_job_with_each_page_built_only_when_it_is_first_shown(start, topics):
     user = start()
     user.drop(topics)
-    assert user.page("words").word.plot.profile
+    assert user.page("words").distribution.plot.profile
     user.shortcut("Ctrl+Return")
     typed = user.page("results").typed
     user.type(typed.editor, "ship sail tide")

@@ -24,7 +24,7 @@ def pixels(widget, area):
 
 
 def test_a_plots_tooltip_stays_while_the_pointer_rests(opened):
-    plot = opened.page("words").word.plot
+    plot = opened.page("words").distribution.plot
     point, surface = plot.pixel_of(0.3, -1), plot.view.viewport()
     QTest.mouseMove(surface, point)
     opened.until(QToolTip.isVisible)
@@ -57,7 +57,7 @@ def test_no_number_or_match_is_cut_short_and_the_words_stay_in_view(user, tmp_pa
     assert scrolled.min() < 100  # there is ink
 
     user.type(page.list.search, "ship unq* ext*", enter=True)
-    lines = page.word.evidence.lines.view
+    lines = user.tab(page, "Concordance").lines.view
     user.until(lambda: lines.model().index(0, 1).data())
     assert (
         lines.columnWidth(1)
@@ -81,14 +81,14 @@ def test_a_search_shows_its_exact_match_in_a_long_sorted_list(user, tmp_path):
 def test_a_class_that_lacks_the_word_opens_on_one_of_its_own(user, tmp_path):
     user.drop(write_folder(tmp_path / "c", {"a/1": "apple apple", "b/1": "pear"}))
     page = user.page("words")
-    assert page.word.title.text() == "apple"
+    assert page.distribution.title.text() == "apple"
     user.choose(page.list.scope, "b")
-    assert page.word.title.text() == "pear"
+    assert page.distribution.title.text() == "pear"
 
 
 def test_right_to_left_text_reads_from_the_right(user, tmp_path):
     user.drop(write_folder(tmp_path / "c", {"a/1": "לפני שלום אחרי שלום", "b/1": "שלום עולם"}))
-    lines = user.page("words").word.evidence.lines.view
+    lines = user.tab(user.page("words"), "Concordance").lines.view
     before, match, after = (lines.columnViewportPosition(section) for section in range(3))
     assert before > match > after
     user.pick(lines, 0, double=True)
@@ -96,13 +96,13 @@ def test_right_to_left_text_reads_from_the_right(user, tmp_path):
     cursor = reader.textCursor()
     cursor.setPosition(0)
     assert reader.cursorRect(cursor).x() > 0.9 * reader.viewport().width()
-    assert "“\u2068שלום\u2069”" in user.window.words.word.sentence.text()
+    assert "“\u2068שלום\u2069”" in user.window.words.distribution.sentence.text()
     assert unscrambled(unscrambled("“שלום” 3")) == "\u200e“\u2068שלום\u2069” 3"
     assert unscrambled("“plain” 3") == "“plain” 3"
 
 
 def test_overlaid_classes_differ_in_more_than_colour(opened):
-    word = opened.page("words").word
+    word = opened.page("words").distribution
     word.fits.classes.actions()[0].trigger()
     opened.wait()
     symbols = [item.opts["symbol"] for item in word.plot.item.items if isinstance(item, pg.ScatterPlotItem)]
@@ -113,7 +113,7 @@ def test_errors_show_their_text_and_the_two_sides_differ_in_more_than_colour(ope
     page = opened.page("models")
     opened.tick_only("naive-bayes")
     opened.click(page.setup.train_button)
-    opened.tab(page.tabs, "Errors")
+    opened.tab(page, "Errors")
     errors = page.errors
     name, begins = (opened.cells(errors.view, key)[0] for key in ("document", "begins"))
     assert topic_files()[name].startswith(begins[:30])
@@ -125,8 +125,8 @@ def test_errors_show_their_text_and_the_two_sides_differ_in_more_than_colour(ope
 
 def test_the_text_tabs_preview_leaves_the_room_to_the_settings(opened):
     page = opened.window.corpus
-    opened.tab(page.left, "Text")
-    assert page.text.caption.height() < 2 * page.fontMetrics().height()
+    opened.sheet()
+    assert page.sheet.text.caption.height() < 2 * page.fontMetrics().height()
 
 
 def test_the_documents_filter_finds_words_too(opened):

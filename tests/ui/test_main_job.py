@@ -8,18 +8,18 @@ from tests.support import topic_files, write_folder
 
 def test_from_the_sample_to_an_exported_model(user, tmp_path):
     user.click("Try the sample")
-    corpus = user.window.corpus
-    assert corpus.isVisible()
+    assert user.window.words.distribution.plot.isVisible()
+    corpus = user.page("corpus")
     assert corpus.overview.figures["Documents"].text() == "1,500"
     user.pick(corpus.documents.view, 2)
     assert corpus.documents.reader.text.toPlainText() == user.window.session.dataset.corpus.documents.text(2)
 
     words = user.page("words")
-    assert set(words.word.plot.profile.curves) == {"loglog", "unigram"}
+    assert set(words.distribution.plot.profile.curves) == {"loglog", "unigram"}
     user.type(words.list.search, "canal")
-    assert words.word.title.text() == "Canal"  # its commonest spelling
-    assert "by log-log" in words.word.sentence.text()
-    plot = words.word.plot
+    assert words.distribution.title.text() == "Canal"  # its commonest spelling
+    assert "by log-log" in words.distribution.sentence.text()
+    plot = words.distribution.plot
     counts = plot.profile.subject.x
     none, one, any_ = np.mean(counts == 0), np.mean(counts == 1), np.mean(counts > 0)
     expected = {  # where the counts 0 and 1 are drawn, and how high
@@ -29,7 +29,7 @@ def test_from_the_sample_to_an_exported_model(user, tmp_path):
         "At least": (np.log10([1, 2]), np.log10([1, any_])),
     }
     for text, (places, heights) in expected.items():
-        user.click(text)
+        user.choose(words.distribution.fits.axes, text)
         drawn = next(item for item in plot.item.items if isinstance(item, pg.BarGraphItem | pg.ScatterPlotItem))
         if text == "At least":
             x, y = drawn.getData()
@@ -44,7 +44,7 @@ def test_from_the_sample_to_an_exported_model(user, tmp_path):
     user.click("Train")
     accuracy = dict(zip(*(user.cells(models.leaderboard.view, key) for key in ("model", "accuracy")), strict=True))
     assert accuracy.pop("Majority baseline") < 0.25 < 0.8 < min(accuracy.values())
-    user.tab(models.tabs, "Confusion")
+    user.tab(models, "Confusion")
     assert np.trace(models.confusion.plot.counts) / 1500 == pytest.approx(max(accuracy.values()))
 
     user.click("Export…")
@@ -67,25 +67,25 @@ def test_a_folder_is_chosen_in_the_dialog_and_remembered(start, topics):
 
 
 def test_a_failed_open_keeps_the_corpus_and_its_results(opened, tmp_path):
-    models = opened.page("models")
+    opened.page("models")
     opened.click("Train")
     opened.drop(write_folder(tmp_path / "<b>empty", {}))
     assert "“<b>empty” holds no documents" in opened.problem
     assert len(opened.window.session.dataset.corpus) == 90
-    assert len(models.leaderboard.view.table.rows) == 4
+    assert len(opened.models_trained) == 5
 
 
 def test_skipped_files_are_a_click_away(user, tmp_path):
     user.drop(write_folder(tmp_path / "c", topic_files(2) | {"sea/picture": bytes(range(9))}))
     user.click("See report")
-    assert user.window.corpus.report.isVisible()
-    assert user.cells(user.window.corpus.report.view, "path")[0] == "sea/picture"
+    assert user.window.corpus.sheet.report.isVisible()
+    assert user.cells(user.window.corpus.sheet.report.view, "path")[0] == "sea/picture"
 
 
 @pytest.mark.parametrize("files", [{"1": "a b b", "2": "b c"}, {"only/1": "a b b", "only/2": "b c"}, {"1": "word"}])
 def test_without_two_classes_words_work_and_models_explain(user, tmp_path, files):
     user.drop(write_folder(tmp_path / "c", files))
-    assert user.page("words").word.plot.profile.curves
+    assert user.page("words").distribution.plot.profile.curves
     assert "at least two classes" in user.page("models").stack.advice.text()
 
 
@@ -101,7 +101,7 @@ def test_every_command_in_the_empty_state(user):
     disabled = {key for key, action in user.window.commands.items() if not action.isEnabled()}
     assert {"export", "train", "find", "back", "cancel"} <= disabled
     for key, action in user.window.commands.items():
-        if key not in ("quit", "sample"):
+        if key not in ("quit", "sample", "larger", "smaller"):
             action.trigger()
             user.wait()
     assert user.window.session.dataset is None

@@ -37,6 +37,7 @@ def test_it_asks_what_the_labels_are_for(answer, queue, user, tmp_path):
     assert user.window.workspace.labelling.queue is queue
 
 
+@pytest.mark.slow
 def test_two_months_with_a_late_code_end_in_a_report_that_holds(user, start, tmp_path):
     may, codes = month(tmp_path / "may.csv", 150, (0.1, 0.8, 0.1), 1)
     june, later = month(tmp_path / "june.csv", 150, (0.7, 0.15, 0.15), 2)
@@ -108,7 +109,7 @@ def classified(user, tmp_path):
     user.page("models")
     user.tick_only("svm")
     user.click("Train")
-    user.tab(user.page("results").tabs, "Many")
+    user.tab(user.page("results"), "Many")
     user.click("Classify a table…")
     user.name_file(month(tmp_path / "june.csv", 60, None, 2)[0])
     user.click(user.window.findChild(TableDialog).ok)

@@ -20,9 +20,10 @@ def pack(user, *names, wait=True):
         user.name_file(name, wait=wait)
 
 
+@pytest.mark.slow
 def test_from_one_window_to_a_colleagues(worked, start, tmp_path):
     pack(worked, tmp_path / "mine" / "study", tmp_path / "first")
-    worked.click(worked.page("words").word.pin)
+    worked.click(worked.page("words").list.add)
     pack(worked, tmp_path / "study")
     assert (worked.problem, worked.window.workspace.project.unsaved) == ("", False)
     pinned = worked.window.workspace.words.pinned

@@ -14,13 +14,13 @@ USE = "Use the Label page's model"
 def pile(user, tmp_path):
     pile = Labeller(user, write_posts(tmp_path / "posts.csv"))
     pile.label(20)
-    user.tab(user.page("results").tabs, "One text")
+    user.tab(user.page("results"), "One text")
     user.click(USE)
     return pile
 
 
 def classify(user):
-    user.tab(user.window.results.tabs, "Many")
+    user.tab(user.window.results, "Many")
     user.click("Classify the 100 unlabelled documents")
     return user.window.workspace.predict.predictions
 
@@ -55,7 +55,7 @@ def test_a_project_keeps_its_batch(user, pile, start, tmp_path):
     found = classify(user)
     said = {found.corpus.documents.text(row): found.model.classes[found.labels[row]] for row in found.rows.tolist()}
     user.page("label")
-    user.click("Export model…")
+    user.menu(user.window.label.outputs.export, "Export model…")
     user.name_file(tmp_path / "exported")
     assert list(said.values()) == list(loglog_gui.load_model(tmp_path / "exported.loglog").predict(list(said)))
     user.shortcut("Ctrl+S")
@@ -65,7 +65,7 @@ def test_a_project_keeps_its_batch(user, pile, start, tmp_path):
     later = start()
     later.drop(project)
     page = later.page("results")
-    later.tab(page.tabs, "Many")
+    later.tab(page, "Many")
     assert sorted(later.cells(page.batch.view, "predicted")) == sorted(said.values())
 
 
@@ -73,7 +73,7 @@ def test_it_goes_with_its_corpus(user, pile, topics):
     classify(user)
     user.drop(topics)
     page = user.page("results")
-    user.tab(page.tabs, "One text")
+    user.tab(page, "One text")
     assert "No model yet" in [each.text() for each in page.findChildren(QLabel) if each.isVisible()]
     assert user.window.workspace.predict.batch is None
     user.click(USE)

@@ -35,7 +35,7 @@ def test_typing_gives_label_evidence_and_a_warning_with_no_corpus_open(user, pre
 
 def test_a_table_is_classified_sorted_and_saved_with_its_columns(user, predict, tmp_path):
     write_folder(tmp_path, {"t.csv": "id,text\n1,ship sail tide harbour\n2,the and\n3,comet the of and\n"})
-    user.tab(predict.tabs, "Many")
+    user.tab(predict, "Many")
     user.click("Classify a table…")
     user.name_file(tmp_path / "t.csv")
     user.click(user.window.findChild(TableDialog).ok)
@@ -59,7 +59,7 @@ def test_saved_labels_of_a_tables_unlabelled_rows_give_their_row_numbers(user, t
     user.page("models")
     user.tick_only("naive-bayes")
     user.click("Train")
-    user.tab(user.page("results").tabs, "Many")
+    user.tab(user.page("results"), "Many")
     user.click("Classify the 2 unlabelled documents")
     user.click("Save…")
     user.name_file(tmp_path / "out")
@@ -81,7 +81,7 @@ def test_the_corpuss_unlabelled_documents_and_formats_that_a_model_lacks(user, t
     user.tick_only("loglog-nb")
     user.click("Train")
     page = user.page("results")
-    user.tab(page.tabs, "Many")
+    user.tab(page, "Many")
     user.click("Classify the 1 unlabelled document")
     assert user.cells(page.batch.view, "predicted") == ["farm"]
     assert not page.batch.warning.isVisible()
@@ -123,17 +123,17 @@ def test_window_command_line_and_a_new_process_agree_on_reuters(user, corpora, t
 def test_madison_wrote_the_disputed_papers(user, corpora):
     user.drop(corpora("federalist") / "known")
     corpus = user.window.corpus
-    user.tab(corpus.left, "Classes")
-    user.untick(corpus.shape.classes, 1)
+    user.sheet()
+    user.untick(corpus.sheet.shape.classes, 1)
     user.click("Apply")
-    user.tab(corpus.left, "Text")
-    user.type(corpus.text.form.editors["max_words"], "300", enter=True)
+    user.sheet()
+    user.type(corpus.sheet.text.form.editors["max_words"], "300", enter=True)
     user.click("Apply")
     user.page("models")
     user.tick_only("naive-bayes")
     user.click("Train")
     page = user.page("results")
-    user.tab(page.tabs, "Many")
+    user.tab(page, "Many")
     user.click("Classify a folder…")
     user.name_file(corpora("federalist") / "unlabelled" / "disputed")
     assert user.window.workspace.predict.model.classes == ("hamilton", "madison")
@@ -144,7 +144,7 @@ def test_choosing_another_model_labels_the_documents_again(opened, topics):
     opened.page("models")
     opened.click("Train")
     page = opened.page("results")
-    opened.tab(page.tabs, "Many")
+    opened.tab(page, "Many")
     opened.click("Classify a folder…")
     opened.name_file(topics)
     assert len(set(opened.cells(page.batch.view, "predicted"))) == 3
@@ -157,9 +157,9 @@ def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
     models = user.page("models")
     user.tick_only("svm")
     user.click("Train")
-    assert "“hamilton” swamps" in models.leaderboard.notes.text.text()
+    assert "“hamilton” swamps" in models.verdict.notes.text.text()
     predict = user.page("results")
-    user.tab(predict.tabs, "Many")
+    user.tab(predict, "Many")
     user.click("Classify a folder…")
     user.name_file(corpora("federalist") / "unlabelled" / "disputed")
     assert "not clearly better than always choosing the largest class (72.9%)" in predict.batch.warning.text.text()
@@ -186,7 +186,7 @@ def test_a_margin_is_not_called_confidence_and_the_winner_has_the_longest_bar(us
     assert len(texts) == 3
     assert all(text.sceneBoundingRect().right() <= plot.item.vb.sceneBoundingRect().right() for text in texts)
 
-    user.tab(page.tabs, "Many")
+    user.tab(page, "Many")
     user.click("Classify a folder…")
     user.name_file(write_folder(tmp_path / "new", {"1": "ship sail zebra"}))
     table = page.batch.view.table
@@ -207,7 +207,7 @@ def test_a_table_is_classified_by_the_column_that_the_model_was_trained_on(user,
         assert result("predict", model, tmp_path / "new.csv", *flags)["predictions"][0]["label"] == label
 
     user.drop(model)
-    user.tab(user.window.results.tabs, "Many")
+    user.tab(user.window.results, "Many")
     user.click("Classify a table…")
     user.name_file(tmp_path / "new.csv")
     user.click(user.window.findChild(TableDialog).ok)

@@ -1,17 +1,19 @@
 import shutil
+from pathlib import Path
 
 import bs4
 import pytest
 
 from loglog_gui.engine.training.fitting import Fitting
 from tests.support import topic_files, write_folder
+from tests.ui.user import controls
 
 
 @pytest.fixture
 def worked(user, tmp_path):
     files = {name.replace("sky/", "<script>&/"): text for name, text in topic_files(10).items()}
     user.drop(write_folder(tmp_path / "texts" / "corpus", files))
-    user.click(user.page("words").word.pin)
+    user.click(user.page("words").list.add)
     user.page("models")
     user.click("Train")
     return user
@@ -36,7 +38,7 @@ def test_closing_asks_and_the_project_reopens_without_training(worked, start, tm
     assert not user.window.files.banner.isVisible()
     user.click(user.window.welcome.recent.itemAt(0).widget())
     assert board(user) == before
-    assert not user.window.models.leaderboard.notes.isVisible()
+    assert not user.window.models.verdict.notes.isVisible()
     user.page("words")
     assert [profile.subject.name.lower() for profile in user.window.workspace.words.pinned_profiles] == pinned
     typed = user.page("results").typed
@@ -53,8 +55,8 @@ def test_a_moved_or_changed_corpus_is_noticed_and_found_again(worked, tmp_path):
     worked.drop(tmp_path / "work.llproj")
     assert "missing" in window.files.banner.text.text()
     assert board(worked) == before
-    for title in ("Confusion", "Errors", "Curves", "Words"):
-        worked.tab(window.models.tabs, title)
+    for title in ("Charts", "Confusion", "Errors", "Threshold", "Weights"):
+        worked.tab(window.models, title)
     assert window.models.words.plot.bars
     worked.click("Find the corpus…")
     worked.name_file(tmp_path / "moved" / "corpus")
@@ -64,7 +66,7 @@ def test_a_moved_or_changed_corpus_is_noticed_and_found_again(worked, tmp_path):
     write_folder(tmp_path / "moved" / "corpus", {"sea/new.txt": "ship"})
     worked.drop(tmp_path / "work.llproj")
     assert "has changed" in window.files.banner.text.text()
-    assert "Out of date" in window.models.leaderboard.notes.text.text()
+    assert "Out of date" in window.models.verdict.stale.text.text()
 
 
 def test_the_autosave_is_offered_after_a_crash_but_not_while_its_window_lives(worked, start, tmp_path):
@@ -94,6 +96,7 @@ def test_the_report_is_self_contained_and_keeps_text_as_text(worked, tmp_path):
         "Words",
         "Methods",
         "References",
+        "Appendix: settings",
     ]
     assert not page(["script", "link"])
     assert [image["src"][:5] for image in page("img")] == ["data:"]
@@ -105,5 +108,16 @@ def test_copy_as_command(worked, app, tmp_path):
     worked.window.commands["command"].trigger()
     assert (
         app.clipboard().text()
-        == f"loglog compare {tmp_path / 'texts' / 'corpus'} --models=majority,naive-bayes,svm,logistic"
+        == f"loglog compare {tmp_path / 'texts' / 'corpus'} --models=majority,naive-bayes,svm,logistic,loglog-nb"
     )
+
+
+def test_a_project_of_the_first_release_shows_its_run_and_its_pinned_words(user, topics, tmp_path):
+    shutil.copytree(topics, tmp_path / "topics")
+    user.drop(shutil.copy(Path(__file__).parents[1] / "fixtures" / "project-v1.llproj", tmp_path))
+    assert len(user.models_trained) == 2
+    assert user.window.models.verdict.title.text() == "Use SVM (tune automatically)"
+    user.tab(user.page("words"), "Distribution")
+    assert user.window.words.distribution.pinned.isVisible()
+    named = {each.accessibleName() for each in controls(user.window.words.list)}
+    assert {"Remove ship", "Remove s*"} <= named

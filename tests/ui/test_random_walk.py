@@ -149,7 +149,7 @@ class Walk:
             self.note("task", task)
             scale = self.user.window.workspace.models.findable if task == "rating" else ()
             self.user.window.session.rework(replace(source, shape=source.shape.replace(task=task, scale=scale)))
-        elif usable := [c for part in (page.setup.goal, page.curves, page.leaderboard.picker) for c in controls(part)]:
+        elif usable := [c for part in (page.setup.goal, page.threshold, page.verdict.picker) for c in controls(part)]:
             self.use(self.rng.choice(usable))
 
     def command(self, name):

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QLabel, QLineEdit
@@ -20,6 +21,7 @@ def figures(user, expected):
     return {key: found[key] for key in expected}
 
 
+@pytest.mark.slow
 def test_every_case_gives_its_right_value_with_every_default_and_no_flag_in_view(user):
     cases = {name: case for name, case in CASES.items() if "expect" in case and not case.get("flags")}
     assert len(cases) > 60
@@ -41,9 +43,9 @@ def test_the_first_row_and_a_missing_mark_can_be_changed(start, tmp_path):
     dialog = table_dialog(user)
     user.choose(dialog.choices["first_row"], "3: one, EU")
     user.click(dialog.ok)
-    assert "“NA” is taken to mean no label" in user.window.corpus.done.text.text()
-    user.tab(user.window.corpus.right, "Import report")
-    report = user.window.corpus.report
+    assert "“NA” is taken to mean no label" in user.window.import_note.text.text()
+    user.sheet()
+    report = user.window.corpus.sheet.report
     user.pick(report.view, next(at for at, text in enumerate(user.cells(report.view, "reason")) if "NA" in text))
     user.click("Make it a class", within=report)
     assert figures(user, {"classes": 0}) == {"classes": {"EU": 1, "NA": 1}}
@@ -53,18 +55,18 @@ def test_a_file_is_split_until_undone_or_at_a_typed_pattern(start):
     user = start()
     user.drop(CASES_FOLDER / "nexis.html")
     session, page = user.window.workspace.session, user.window.corpus
-    assert (len(session.dataset.corpus), page.skipped.isVisible()) == (3, False)
-    user.click("Undo", within=page.done)
+    assert (len(session.dataset.corpus), user.window.import_warning.isVisible()) == (3, False)
+    user.click("Undo", within=user.window.import_note)
     assert len(session.dataset.corpus) == 1
-    user.tab(page.right, "Import report")
+    user.sheet()
     for pattern, problem, number in (("(", "not a valid pattern", 1), ("Daily", "", 4)):
-        user.choose(page.report.one_per, "Part between a pattern…")
+        user.choose(page.sheet.report.one_per, "Part between a pattern…")
         [field] = [each.findChild(QLineEdit) for each in user.window.findChildren(QInputDialog) if each.isVisible()]
         QTest.keyClicks(field, pattern)
         user.press(field, Qt.Key.Key_Return)
         assert problem in user.problem
         assert len(session.dataset.corpus) == number
-    user.choose(page.report.one_per, "Line")
+    user.choose(page.sheet.report.one_per, "Line")
     assert len(session.dataset.corpus) == 12
 
 
@@ -72,12 +74,12 @@ def test_a_language_brings_its_rules_and_proposes_its_stop_list_and_stemmer(star
     user = start()
     user.drop(CASES_FOLDER / "french-elision.txt")
     page = user.window.corpus
-    user.tab(page.left, "Text")
-    user.choose(page.text.form.editors["language"], "French")
-    assert "l'école" in page.text.rules.text()
+    user.sheet()
+    user.choose(page.sheet.text.form.editors["language"], "French")
+    assert "l'école" in page.sheet.text.rules.text()
     user.click("Use its stop list and stemmer")
-    assert not page.text.proposal.isVisible()
-    user.click(page.text.apply)
+    assert not page.sheet.text.proposal.isVisible()
+    user.click(page.sheet.apply)
     assert figures(user, {"words": ["écoles", "une"]}) == {"words": {"écoles": 4, "une": 0}}
 
 

@@ -34,7 +34,7 @@ def test_predictions_are_not_saved_over_the_open_workbook(user, tmp_path):
     user.page("models")
     user.click("Train")
     user.click("Yes, at random")
-    user.tab(user.page("results").tabs, "Many")
+    user.tab(user.page("results"), "Many")
     user.click("Classify the 12 unlabelled documents")
     user.click("Save…")
     user.name_file(path, replacing=True)
@@ -50,7 +50,7 @@ def test_nor_over_the_table_that_was_classified_nor_a_model_over_its_file(user, 
     path, model = write_folder(tmp_path, {"new.csv": TABLE}) / "new.csv", tmp_path / "m.loglog"
     result("train", topics, "--model", "svm", "-o", model)
     user.drop(model)
-    user.tab(user.window.results.tabs, "Many")
+    user.tab(user.window.results, "Many")
     user.click("Classify a table…")
     user.name_file(path)
     user.click(user.window.findChild(TableDialog).ok)
@@ -93,7 +93,7 @@ def test_an_ending_is_honoured_added_or_refused(opened, tmp_path, typed, written
     if written:
         with (out / written).open(encoding="utf-8-sig") as file:
             rows = csv.DictReader(file, delimiter="\t" if written == "t.tsv" else ",")
-            assert [row["class"] for row in rows] == ["farm", "sea", "sky"]
+            assert [row["Class"] for row in rows] == ["farm", "sea", "sky"]
     else:
         assert "not as .ods" in refusal(opened)
 
@@ -107,7 +107,7 @@ def test_two_windows_on_one_project_both_keep_their_work(opened, start, tmp_path
     for user, word in ((opened, "ship"), (second, "comet")):
         words = user.page("words")
         user.type(words.list.search, word)
-        user.click(words.word.pin)
+        user.click(words.list.add)
         user.shortcut("Ctrl+S")
     second.name_file(path, replacing=True)  # a copy asks for a name
     assert "another window or program has changed it" in refusal(second)

@@ -67,7 +67,7 @@ def test_the_window_gives_the_commands_shares_and_leads_to_the_documents(user, s
     ]
     user.choose(shares.controls.by, "day")
     user.click("Chart")
-    assert [point.name for point in shares.plot.chart.points] == [f"2020-0{month}-15" for month in range(1, 7)]
+    assert [point.name for point in shares.plot.chart.points] == [f"2020-0{month}-15, sky" for month in range(1, 7)]
     user.pick(shares.documents.view, 0, double=True)
     assert user.window.page_name == "corpus"
 
@@ -130,7 +130,14 @@ def test_the_label_page_scores_on_the_same_labels_and_counts_towards_the_margin(
 def test_the_report_starts_with_the_findings_and_quotes_only_if_asked(user, shares, tmp_path):
     user.choose(shares.controls.by, "port")
     page = report(user, tmp_path / "r.html")
-    assert [each.text for each in page("h2")] == ["Findings", "Shares", "Corpus", "Methods", "References"]
+    assert [each.text for each in page("h2")] == [
+        "Findings",
+        "Shares",
+        "Corpus",
+        "Methods",
+        "References",
+        "Appendix: settings",
+    ]
     assert " ".join(each.text for each in page.select(".findings li")) == shares.findings.text()
     assert all(words in page.text for words in ("Precision", "prediction-powered", "Newcombe", "is biased"))
     assert len(page.select("td.bar b")) == 3 + 3 * 3
@@ -140,8 +147,9 @@ def test_the_report_starts_with_the_findings_and_quotes_only_if_asked(user, shar
 
 def test_the_unsure_ones_are_left_to_the_user(user, shares):
     page = user.window.results
-    user.tab(page.tabs, "Many")
+    user.tab(page, "Classify")
     user.click("Use the Label page's model")
+    user.tab(page, "Many")
     user.click("Classify the 240 unlabelled documents")
     assert page.batch.bias.isVisible()
     user.click(page.batch.unsure.tick)
@@ -171,7 +179,7 @@ def test_when_finding_the_likeliest_come_first_and_the_unsure_lie_either_side_of
     user.tick_only("logistic")
     user.click("Train")
     user.click("Yes, at random")
-    user.click("Predict")
+    user.click("Classify")
     user.click("Classify the 100 unlabelled documents")
     batch = user.window.results.batch
     labels, chances = (user.cells(batch.view, key) for key in ("predicted", "priority"))

@@ -12,18 +12,16 @@ def test_long_notes_leave_four_whole_rows_of_the_leaderboard_and_no_sideways_scr
     texts = list(topic_files(5, seed=9).values())
     rare = {f"a rather rare class {number % 3}/{number}.txt": text for number, text in enumerate(texts)}
     user.drop(write_folder(tmp_path / "corpus", topic_files(20) | rare | {"loose.txt": "ship"}))
-    board, models = user.page("models").leaderboard, user.window.workspace.models
+    page, models = user.page("models"), user.window.workspace.models
     specs = ["majority", "naive-bayes", "svm", "perceptron", *(f"svm:min-df={1000 + n}" for n in range(refused))]
     models.set_up(tuple(map(parse_classifier, specs)), models.evaluation)
     user.click("Train")
 
+    view, board = user.tab(page, "All figures").view, page.verdict
     for _ in range(5):  # a change of size climbs one layout in each
         turn()
-    view = board.view
     fourth = view.visualRect(view.model().index(3, 0))
-    verdict = board.verdict.mapToGlobal(board.verdict.rect().topLeft())
     assert fourth.bottom() < view.viewport().height()
-    assert view.viewport().mapToGlobal(fourth.bottomLeft()).y() < verdict.y()
     assert board.notes.text.height() >= board.notes.text.heightForWidth(board.notes.text.width())
     assert board.remarks.verticalScrollBar().isVisible() == (refused > 1)
     assert not view.isColumnHidden(len(view.table.columns) - 1)

@@ -19,7 +19,7 @@ def open_table(user, tmp_path):
 
 def test_a_table_edited_on_disk_is_noticed_and_reloaded_with_the_work_kept(user, tmp_path):
     path, window = open_table(user, tmp_path), user.window
-    user.click(user.page("words").word.pin)
+    user.click(user.page("words").list.add)
     models = user.page("models")
     user.click("Train")
     assert not user.page("results").stale.isVisible()
@@ -31,7 +31,7 @@ def test_a_table_edited_on_disk_is_noticed_and_reloaded_with_the_work_kept(user,
     assert len(window.session.dataset.corpus) == 37
     assert not window.files.banner.isVisible()
     assert (len(window.workspace.models.runs), len(window.workspace.words.pinned)) == (1, 1)
-    assert "Out of date" in models.leaderboard.notes.text.text()
+    assert "Out of date" in models.verdict.stale.text.text()
     assert window.results.stale.isVisible()
     assert "the corpus has changed" in window.results.stale.text.text()
 
@@ -61,8 +61,8 @@ def test_in_a_folder_only_the_documents_count(user, tmp_path):
 def test_a_filter_shows_on_every_page_and_in_the_report(user, tmp_path):
     open_table(user, tmp_path)
     page = user.window.corpus
-    user.tab(page.left, "Classes")
-    user.type(page.shape.form.editors["where"], "year=1990", enter=True)
+    user.sheet()
+    user.type(page.sheet.shape.form.editors["where"], "year=1990", enter=True)
     user.page("words")
     assert user.window.status.corpus.text() == "data.csv  ·  18 documents  ·  only year=1990"
     user.shortcut("Ctrl+R")
@@ -70,7 +70,7 @@ def test_a_filter_shows_on_every_page_and_in_the_report(user, tmp_path):
     assert "only year=1990" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_the_next_corpus_keeps_the_ticks_but_not_their_settings(opened, tmp_path):
+def test_the_next_corpus_has_the_models_that_suit_it_and_no_settings_of_the_last(opened, tmp_path):
     setup = opened.page("models").setup
     opened.tick_only("svm")
     setup.balance_and_train()
@@ -80,4 +80,5 @@ def test_the_next_corpus_keeps_the_ticks_but_not_their_settings(opened, tmp_path
     assert not opened.window.project.unsaved
     opened.page("models")
     opened.click("Train")
-    assert [each.classifier.spec for each in opened.window.workspace.models.run.comparison.results] == ["svm"]
+    specs = [each.classifier.spec for each in opened.window.workspace.models.run.comparison.results]
+    assert specs == ["majority", "naive-bayes", "svm", "logistic", "loglog-nb"]

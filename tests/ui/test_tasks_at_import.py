@@ -81,28 +81,28 @@ def test_a_worded_scale_is_put_in_order_and_can_be_given_a_further_step(user, ta
 
 def test_the_task_and_the_order_are_changed_on_the_classes_tab(user, table):
     page = open_as_proposed(user, table("t.csv", label=["cold", "hot", "warm", "warm"]))
-    user.tab(page.left, "Classes")
-    user.choose(page.shape.form.editors["task"], "A rating")
-    user.pick(page.shape.classes, 2)
-    user.click(page.shape.up)
+    user.sheet()
+    user.choose(page.sheet.shape.form.editors["task"], "A rating")
+    user.pick(page.sheet.shape.classes, 2)
+    user.click(page.sheet.shape.up)
     user.click("Apply")
     assert list(class_sizes(user).items()) == [("cold", 1), ("warm", 2), ("hot", 1)]
     assert "mean rating of 2.00" in page.overview.labels_note.text()
     assert entries(page.documents.scope)[1:] == ["cold", "warm", "hot"]
-    assert not page.shape.apply.isEnabled()
+    assert not page.sheet.apply.isEnabled()
 
 
 def test_a_code_is_dropped_and_nothing_carries_over_to_the_next_corpus(user, table):
     page = open_as_proposed(user, table("a.csv", label=CODED))
-    user.tab(page.left, "Classes")
-    user.untick(page.shape.classes, 0)
+    user.sheet()
+    user.untick(page.sheet.shape.classes, 0)
     user.click("Apply")
     assert (class_sizes(user), len(user.window.session.dataset.corpus)) == ({"price": 4, "service": 6}, 12)
     user.page("words")
     open_as_proposed(user, table("b.csv", stars=["10", "9", "2"]))
-    user.tab(page.left, "Classes")
-    assert page.shape.form.editors["task"].currentText() == "A rating"
-    assert not page.shape.apply.isEnabled()
+    user.sheet()
+    assert page.sheet.shape.form.editors["task"].currentText() == "A rating"
+    assert not page.sheet.apply.isEnabled()
     assert list(class_sizes(user)) == ["2", "9", "10"]
 
 
@@ -116,10 +116,10 @@ def test_the_scale_comes_back_with_the_labels(start, table, tmp_path, is_table):
         path = write_folder(tmp_path / "c", {"hot/a.txt": "one", "warm/b.txt": "two", "z.txt": "three"})
         user.drop(path)
     page = user.window.corpus
-    user.tab(page.left, "Classes")
-    user.choose(page.shape.form.editors["task"], "A rating")
-    user.pick(page.shape.classes, 0)
-    user.click(page.shape.down)
+    user.sheet()
+    user.choose(page.sheet.shape.form.editors["task"], "A rating")
+    user.pick(page.sheet.shape.classes, 0)
+    user.click(page.sheet.shape.down)
     user.click("Apply")
     user.page("label")
     user.click("Shares")
@@ -133,8 +133,8 @@ def test_the_scale_comes_back_with_the_labels(start, table, tmp_path, is_table):
 
 
 def test_a_rating_off_the_scale_is_asked_about_once(user, table, start, tmp_path):
-    page = open_as_proposed(user, table("t.csv", stars=[*"12345" * 4, "99"]))
-    assert page.skipped.text.text() == "“99”, in 1 document, is not on the scale of the other ratings."
+    open_as_proposed(user, table("t.csv", stars=[*"12345" * 4, "99"]))
+    assert user.window.import_warning.text.text() == "“99”, in 1 document, is not on the scale of the other ratings."
     assert "“99”" in user.page("results").shares.stack.advice.text()
     user.click("Leave those out")
     assert "is 3.00" in user.window.results.shares.findings.text()
@@ -142,7 +142,7 @@ def test_a_rating_off_the_scale_is_asked_about_once(user, table, start, tmp_path
     user.name_file(tmp_path / "p.llproj")
     again = start()
     again.drop(tmp_path / "p.llproj")
-    assert not again.page("corpus").skipped.isVisible()
+    assert not again.window.import_warning.isVisible()
 
 
 def test_blanks_among_codes_are_asked_about_before_any_model(user, table):

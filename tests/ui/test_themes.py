@@ -21,10 +21,16 @@ TEXTS = texts_on(TOPICS.values(), "the of and")
 TOPIC_OF = np.repeat(list(TOPICS), 20)
 
 
+def themes_of(user):
+    page = user.page("corpus")
+    user.tab(page, "Themes")
+    return page.themes
+
+
 @pytest.fixture
 def pile(user, tmp_path):
     user.drop(write_folder(tmp_path / "pile", {f"{number:02}.txt": text for number, text in enumerate(TEXTS)}))
-    user.press(user.window.corpus.themes.slider, Qt.Key.Key_Left)
+    user.press(themes_of(user).slider, Qt.Key.Key_Left)
     user.until(lambda: len(user.window.workspace.themes.themes.names) == 3)
     user.wait()
     return user
@@ -39,7 +45,7 @@ def lasso(user, plot, corners):
     user.wait()
 
 
-def test_only_an_unlabelled_corpus_opens_on_its_themes(pile, topics):
+def test_a_theme_lists_its_documents_and_a_labelled_corpus_finds_none_unasked(pile, topics):
     page = pile.window.corpus
     assert page.map.plot.isVisible()
     assert pile.cells(page.themes.view, "size") == [20, 20, 20]
@@ -65,7 +71,7 @@ def test_themes_are_renamed_merged_parted_and_kept_in_the_project(pile, start, t
     pile.name_file(tmp_path / "p.llproj")
     later = start()
     later.drop(tmp_path / "p.llproj")
-    tab = later.window.corpus.themes
+    tab = themes_of(later)
     assert later.cells(tab.view, "size") == [40, 20]
     later.click(tab.reset)
     assert later.cells(tab.view, "theme") == found
@@ -79,7 +85,7 @@ def test_an_unfinished_map_is_not_taken_up_for_a_project_whose_corpus_is_missing
     folder = write_folder(tmp_path / "pile", {f"{number:02}.txt": text for number, text in enumerate(TEXTS)})
     user.drop(folder)
     state = user.window.workspace.themes
-    user.press(user.window.corpus.themes.slider, Qt.Key.Key_Home)  # as few as an empty corpus would get
+    user.press(themes_of(user).slider, Qt.Key.Key_Home)  # as few as an empty corpus would get
     user.until(lambda: state.themes.count == 2)
     user.shortcut("Ctrl+S")
     user.name_file(tmp_path / "p.llproj")
@@ -106,7 +112,7 @@ def test_drafts_are_the_models_and_labelling_goes_on_from_them(pile, tmp_path):
         pile.press(page.document.reader.text, str(work.themes.themes.labels[work.labelling.current.row] + 1))
     assert work.labelling.current.chosen is Strategy.USEFUL
     assert "Its draft label" in page.document.why.text()
-    pile.click("Export labels…")
+    pile.menu(pile.window.label.outputs.export, "Export labels…")
     pile.name_file(tmp_path / "out.csv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         drafted = [row for row in csv.DictReader(file) if row["draft"]]
@@ -134,7 +140,7 @@ def test_drafting_again_replaces_the_unused_classes_and_no_persons_label(pile):
 
 def test_an_export_has_the_drafts_until_a_trained_model_knows_better(pile, tmp_path):
     def exported(name):
-        pile.click("Export labels…")
+        pile.menu(pile.window.label.outputs.export, "Export labels…")
         pile.name_file(tmp_path / name)
         with (tmp_path / name).open(encoding="utf-8-sig") as file:
             return [(row["final_label"], row["given_by"], row["chosen"]) for row in csv.DictReader(file)]

@@ -14,7 +14,7 @@ from tests.support import result, run, topic_files, write_folder
 from tests.ui.test_tasks_at_import import open_as_proposed
 
 REFUSED = "svm:min-df=1000"  # no word is that common
-MODELS = ["majority", "naive-bayes", REFUSED, "logistic"]
+MODELS = ["majority", "naive-bayes", REFUSED, "logistic", "loglog-nb"]
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def test_a_comparison_with_a_refused_model_and_a_missed_class(user, corpus):
     user.click(svm.unfold)
     user.type(svm.form.editors["min_df"], "1000", enter=True)
     user.click("Train")
-    view = page.leaderboard.view
+    view = user.tab(page, "All figures").view
     keys = ["accuracy", "accuracy_low", "accuracy_high", "macro_f1"]
     shown = dict(zip(view.table.rows.tolist(), view.table.flat().records(), strict=True))
     in_window = [[shown[row][key] for key in keys] for row in sorted(shown)]
@@ -39,7 +39,7 @@ def test_a_comparison_with_a_refused_model_and_a_missed_class(user, corpus):
     printed = result("compare", corpus, "--models", ",".join(MODELS))
     on_command_line = [[each[key] for key in keys] for each in printed["results"]]
 
-    with pytest.warns(UserWarning, match=r"SVM \(min-df=1000\) failed"):
+    with pytest.warns(UserWarning, match=r"SVM \(minimum documents: 1000\) failed"):
         scores = loglog_gui.compare(loglog_gui.load_corpus(corpus), MODELS)
     in_python = [[each.accuracy, *each.accuracy_interval, each.macro_f1] for each in scores]
 
@@ -47,9 +47,9 @@ def test_a_comparison_with_a_refused_model_and_a_missed_class(user, corpus):
     trained = [spec for spec in MODELS if spec != REFUSED]
     assert [each.model for each in scores] == [each["model"] for each in printed["results"]] == trained
     assert scores.warnings == printed["notes"] == run("compare", corpus, "--models", ",".join(MODELS))[2].splitlines()
-    assert page.leaderboard.notes.isVisible()
-    assert page.leaderboard.notes.text.text() == " ".join(scores.warnings)
-    assert scores.warnings[0].startswith("SVM (min-df=1000) failed")
+    assert page.verdict.notes.isVisible()
+    assert page.verdict.notes.text.text() == " ".join(scores.warnings)
+    assert scores.warnings[0].startswith("SVM (minimum documents: 1000) failed")
     assert "misses most of “rare” (finding 0 of 5)" in scores.warnings[1]
 
 
@@ -62,7 +62,7 @@ def test_labels_from_an_overconfident_model_for_texts_that_it_hardly_knows(user,
 
     user.drop(path)
     page = user.page("results")
-    user.tab(page.tabs, "Many")
+    user.tab(page, "Many")
     user.click("Classify a folder…")
     user.name_file(new)
 
@@ -81,7 +81,7 @@ def test_a_skipped_file(user, tmp_path):
     assert warning.startswith("1 item was skipped, starting with sea/broken.docx")
     assert run("counts", folder, "-o", tmp_path / "counts.zip")[2].splitlines() == [warning]
     user.drop(folder)
-    assert user.window.corpus.skipped.text.text() == "1 item was skipped."
+    assert user.window.import_warning.text.text() == "1 item was skipped."
 
 
 @pytest.mark.parametrize(
@@ -93,6 +93,7 @@ def test_a_skipped_file(user, tmp_path):
     ],
     ids=["several", "rating", "finding"],
 )
+@pytest.mark.slow
 def test_every_task_predicts_alike_in_the_window_the_command_line_and_a_new_process(labels, flags, user, tmp_path):
     table = tmp_path / "posts.csv"
     write_partly_labelled(table, 200, labels=labels)
@@ -103,8 +104,8 @@ def test_every_task_predicts_alike_in_the_window_the_command_line_and_a_new_proc
         user.choose(goal.sought, "wanted")
     else:
         corpus = user.page("corpus")
-        user.tab(corpus.left, "Classes")
-        user.choose(corpus.shape.form.editors["task"], TASK_TITLES[flags[1]])
+        user.sheet()
+        user.choose(corpus.sheet.shape.form.editors["task"], TASK_TITLES[flags[1]])
         user.window.session.apply_draft()
         user.wait()
         user.page("models")
@@ -114,7 +115,7 @@ def test_every_task_predicts_alike_in_the_window_the_command_line_and_a_new_proc
     user.click("Train")
     user.click("Yes, at random")
     page = user.page("results")
-    user.tab(page.tabs, "Many")
+    user.tab(page, "Many")
     user.click("Classify the 100 unlabelled documents")
     user.click(page.exporter.findChildren(QAbstractButton)[0])
     user.name_file(tmp_path / "window.loglog")

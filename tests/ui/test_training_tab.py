@@ -19,8 +19,7 @@ def trained(user, name, **typed):
     for setting, text in typed.items():
         user.type(entry.form.editors[setting], text)
     user.click("Train")
-    user.tab(page.tabs, "Training")
-    return page.training
+    return user.tab(user.page("learn"), "Training")
 
 
 def drawn(plot):
@@ -52,14 +51,14 @@ def test_the_curves_are_the_apis_and_leave_the_run_alone(opened, topics, tmp_pat
     opened.click(tab.save_numbers)
     opened.name_file(tmp_path / "passes.csv")
     rows = list(csv.DictReader((tmp_path / "passes.csv").read_text("utf-8-sig").splitlines()))
-    assert [float(row["held_out_error"]) for row in rows] == pytest.approx(errors)
-    assert rows[0]["pass"] == "1"
+    assert [float(row["Held-out error (%)"]) for row in rows] == pytest.approx(100 * errors, abs=0.05)
+    assert rows[0]["Pass"] == "1"
     assert (models.result, models.run.models, models.runs) == before
 
 
 def test_alpha_zero_is_warned_of_and_has_a_place_on_the_axis(opened):
     tab = trained(opened, "naive-bayes", alpha="0")
-    assert UNSMOOTHED in opened.window.models.leaderboard.notes.text.text()
+    assert UNSMOOTHED in opened.window.models.verdict.notes.text.text()
     opened.click("Error by pass")
     assert tab.stack.title.text().startswith("Naive Bayes is not trained in passes.")
     opened.click("Accuracy by C or α")
@@ -69,10 +68,9 @@ def test_alpha_zero_is_warned_of_and_has_a_place_on_the_axis(opened):
     accuracy = opened.window.workspace.models.result.metrics.accuracy.value
     assert tab.plot.describe(place, 0).startswith(f"Held-out documents: {accuracy:.4g} at 0\n")
     assert "Ruled out counts as wrong" in tab.plot.describe(place, 0)
-    for title in ("Errors", "Words", "Curves"):
-        opened.tab(opened.window.models.tabs, title)
-    opened.click("Margins")
-    assert np.isfinite(opened.window.models.curves.margins.bins[1]).all()
+    for title in ("Errors", "Weights", "Threshold", "Margins"):
+        opened.tab(opened.page("models"), title)
+    assert np.isfinite(opened.window.models.margins.plot.bins[1]).all()
 
 
 @pytest.mark.parametrize("way", ["Stop", "Cancel"])

@@ -30,7 +30,7 @@ def saved(path):
 
 def classify(user, folder):
     page = user.page("results")
-    user.tab(page.tabs, "Many")
+    user.tab(page, "Many")
     user.click("Classify a folder…")
     user.name_file(folder)
     return labels(user)
@@ -56,13 +56,13 @@ def test_a_running_search_is_asked_about_and_finished(opened, hold, tmp_path):
     opened.name_file(tmp_path / "work", wait=False)
     opened.until(lambda: not opened.window.isVisible())
     [run] = saved(tmp_path / "work.llproj").runs
-    assert len(run.comparison.results) == len(run.models) == 4
+    assert len(run.comparison.results) == len(run.models) == 5
 
 
 def test_unapplied_settings_are_asked_about_and_saved(opened, tmp_path):
     page = opened.window.corpus
-    opened.tab(page.left, "Text")
-    opened.type(page.text.form.editors["max_words"], "30", enter=True)
+    opened.sheet()
+    opened.type(page.sheet.text.form.editors["max_words"], "30", enter=True)
     close_and_save(opened, tmp_path / "work")
     assert saved(tmp_path / "work.llproj").text.max_words == 30
 
@@ -114,7 +114,7 @@ def test_a_word_pinned_while_another_corpus_opens_is_asked_about(opened, hold, o
     words, gate = opened.page("words"), hold("Reading documents")
     opened.drop(other, wait=False)
     opened.until(gate.reached.is_set)
-    opened.click(words.word.pin, wait=False)
+    opened.click(words.list.add, wait=False)
     pinned = tuple(opened.window.workspace.words.pinned)
     gate.release()
     opened.until(lambda: opened.question)
@@ -147,14 +147,14 @@ def test_new_settings_do_not_stop_a_run(opened, hold):
     opened.click("Train", wait=False)
     opened.click("Corpus", wait=False)
     page = opened.window.corpus
-    page.left.setCurrentIndex(2)
-    opened.click(page.text.form.editors["lowercase"], wait=False)
+    opened.click(page.settings, wait=False)
+    opened.click(page.sheet.text.form.editors["lowercase"], wait=False)
     opened.click("Apply", wait=False)
     opened.until(lambda: not opened.window.session.text.lowercase)
     gate.release()
     opened.page("models")
-    assert len(models.leaderboard.view.table.rows) == 4
-    assert "Out of date" in models.leaderboard.notes.text.text()
+    assert len(opened.models_trained) == 5
+    assert "Out of date" in models.verdict.stale.text.text()
     assert not opened.problem
 
 
@@ -187,7 +187,7 @@ def test_a_project_keeps_its_labels_even_when_their_documents_are_gone(opened, s
         user = start()
         user.drop(tmp_path / "work.llproj")
         page = user.page("results")
-        user.tab(page.tabs, "Many")
+        user.tab(page, "Many")
         assert labels(user) == before
         assert ("missing or have changed" in page.batch.warning.text.text()) == gone
         assert (str(batch) in page.batch.warning.text.text()) == gone

@@ -28,10 +28,11 @@ def words(opened):
 
 
 @pytest.mark.rivals
+@pytest.mark.slow
 def test_on_the_sample_from_the_first_verdict_to_a_figure_of_two_words_across_the_decades(user, tmp_path):
     user.click("Try the sample")
     page = user.page("words")
-    word = page.word
+    word = page.distribution
     assert word.verdict.text().startswith("Log-log fits")
     assert word.plot.check.profile is word.plot.profile
     user.click("See a word that fails")
@@ -40,18 +41,17 @@ def test_on_the_sample_from_the_first_verdict_to_a_figure_of_two_words_across_th
     user.click("Show Waring")
     assert word.verdict.text().startswith("Waring fits")
     assert word.fits.switches["waring"].isChecked()
-    user.click("Rootogram")
-    user.tab(word.evidence, "Expected")
-    assert user.cells(word.evidence.expectations, "observed")[5] == 12
-    user.choose(word.evidence.checked, "Unigram")
-    assert user.cells(word.evidence.expectations, "outside")[5] == "too many"
-    user.pick(word.evidence.expectations, 5, double=True)
-    assert user.cells(word.evidence.documents, "occurrences") == [5] * 12
+    user.choose(word.fits.axes, "Rootogram")
+    user.click("Observed and expected")
+    assert user.cells(word.behind.expectations, "observed")[5] == 12
+    user.choose(word.behind.checked, "Unigram")
+    assert user.cells(word.behind.expectations, "outside")[5] == "too many"
+    user.pick(word.behind.expectations, 5, double=True)
+    assert user.cells(word.behind.documents, "occurrences") == [5] * 12
 
-    user.tab(page.tabs, "Trends")
+    user.tab(page, "Trends")
     trends = page.trends
-    assert user.window.focusWidget() is trends.words
-    user.type(trends.words, "tariff, terrorism", enter=True)
+    user.type(page.list.search, "tariff, terrorism", enter=True)
     points = result("trend", "sample", "--by", "speech", "--words", "tariff,terrorism")["points"]
     assert list(trends.figures.table.records()) == points
     peak = max(points, key=lambda point: point["per_million"])
@@ -59,11 +59,11 @@ def test_on_the_sample_from_the_first_verdict_to_a_figure_of_two_words_across_th
     user.click_plot(trends.plot, 1900, peak["per_million"])
     assert trends.lines.isVisible()
     assert [name.split("/")[1][:3] for name in user.cells(trends.lines.view, "document")] == ["190"] * peak["count"]
-    user.tab(trends.tabs, "Risers")
+    user.click("Risers and fallers")
     riser = user.cells(trends.changes, "word")[2]
     assert user.cells(trends.changes, "later")[2] > 5 * user.cells(trends.changes, "earlier")[2]
     user.pick(trends.changes, 2, double=True)
-    assert [line.word for line in trends.plot.trends.lines] == ["tariff", "terrorism", riser]
+    assert [line.word for line in trends.plot.trends.lines] == ["tariff", riser, "terrorism"]
     user.click("Save or copy the picture", within=trends)
     user.click(user.window.findChild(FigureDialog).save)
     user.name_file(tmp_path / "trend.svg")
@@ -75,8 +75,7 @@ def test_on_the_sample_from_the_first_verdict_to_a_figure_of_two_words_across_th
 
 
 def test_the_paper_follows_typed_values_sliders_and_the_surface(opened, words):
-    opened.tab(words.tabs, "The paper")
-    paper = words.paper
+    paper = opened.tab(opened.page("learn"), "Equations")
     assert paper.working.by_beta.value == pytest.approx(0, abs=1e-2)
     fitted = paper.working.values
     opened.press(paper.sliders["b"], Qt.Key.Key_PageUp, 4)
@@ -99,11 +98,11 @@ def test_the_words_that_follow_in_one_class_and_their_shared_lines(opened):
     opened.choose(page.list.scope, "sea")
     assert opened.window.focusWidget() is page.list.search
     opened.type(page.list.search, "ship", enter=True)
-    evidence = page.word.evidence
-    opened.tab(evidence, "Collocates")
+    evidence = page.concordance
+    opened.tab(page, "Collocates")
     opened.click("Just after")
     following = Counter(after for text in SEA for word, after in pairwise(text) if word == "ship" != after)
-    view = evidence.neighbours.view
+    view = page.collocates.view
     found = dict(zip(map(str.lower, opened.cells(view, "word")), opened.cells(view, "together"), strict=True))
     assert found == {word: count for word, count in following.items() if count > 1}
     first = next(iter(found))
@@ -114,18 +113,18 @@ def test_the_words_that_follow_in_one_class_and_their_shared_lines(opened):
     opened.tab(evidence, "Collocates")
     view.actions()[0].trigger()
     opened.wait()
-    assert page.word.title.text().lower() == first
-    assert evidence.lines.context.text() == ""
+    assert page.distribution.title.text().lower() == first
+    assert opened.tab(page, "Concordance").lines.context.text() == ""
 
 
 def test_lines_are_sorted_and_sampled(opened, words):
-    lines = words.word.evidence.lines
+    lines = opened.tab(words, "Concordance").lines
     opened.choose(lines.order, "Sort by R2")
     second = [[*words_in(text), "", ""][1] for text in opened.cells(lines.view, "right")]
     assert second == sorted(second)
     opened.choose(lines.sample, "10 at random")
     drawn = lines.view.table.rows.tolist()
-    assert (len(drawn), words.word.evidence.caption.text()) == (10, f"10 drawn from {len(second)} lines")
+    assert (len(drawn), words.concordance.caption.text()) == (10, f"10 drawn from {len(second)} lines")
     opened.press(lines.seed, Qt.Key.Key_Up)
     assert lines.view.table.rows.tolist() != drawn
     opened.press(lines.seed, Qt.Key.Key_Down)
@@ -134,32 +133,33 @@ def test_lines_are_sorted_and_sampled(opened, words):
 
 def test_clusters_of_a_class_lead_to_their_lines(opened, words):
     opened.choose(words.list.scope, "sea")
-    opened.tab(words.tabs, "Clusters")
+    opened.type(words.list.search, "")
+    opened.tab(words, "N-grams")
     opened.click("2")
     pairs = Counter(" ".join(pair) for text in SEA for pair in pairwise(text))
     assert opened.cells(words.ngrams.view, "count") == [count for _, count in pairs.most_common() if count > 1]
-    opened.type(words.ngrams.search, "harbour")
+    opened.type(words.list.search, "harbour")
     first = opened.cells(words.ngrams.view, "cluster")[0]
     assert "harbour" in first.lower()
     opened.pick(words.ngrams.view, 0, double=True)
-    assert len(words.word.evidence.lines.view.table.rows) == pairs[first.lower()]
+    assert len(words.concordance.lines.view.table.rows) == pairs[first.lower()]
 
 
 def test_keywords_are_filtered_and_charted(opened, words, topics):
     opened.choose(words.list.scope, "sky")
-    opened.tab(words.tabs, "Keywords")
+    opened.tab(words, "Keywords")
     opened.type(words.list.search, "r")
     assert words.keywords.title.text() == "“sky” against the rest: only words that match “r”"
     opened.type(words.list.search, "")
     assert words.keywords.title.text() == "“sky” against the rest"
-    opened.choose(words.list.keywords.level, "FDR ≤ 0.1")
-    opened.choose(words.list.keywords.direction, "Commoner")
+    opened.choose(opened.tab(words, "Keywords").filter.level, "FDR ≤ 0.1")
+    opened.choose(opened.tab(words, "Keywords").filter.direction, "Commoner here")
     every = result("words", topics, "--class", "sky")["words"]
     assert opened.cells(words.list.view, "word") == [row["word"] for row in every if row["g2"] > 0 and row["q"] <= 0.1]
     assert [bar.name for bar in words.keywords.plot.bars] == opened.cells(words.list.view, "word")
     opened.click_plot(words.keywords.plot, 1, 1)
-    assert words.word.title.text() == opened.cells(words.list.view, "word")[1]
-    opened.press(words.list.keywords.documents, Qt.Key.Key_PageUp, 4)
+    assert words.distribution.title.text() == opened.cells(words.list.view, "word")[1]
+    opened.press(words.keywords.filter.documents, Qt.Key.Key_PageUp, 4)
     assert not len(words.list.view.table.rows)
 
 
@@ -168,7 +168,7 @@ def test_a_page_that_needs_the_classes_in_the_names_offers_them(user, tmp_path, 
     user.drop(write_folder(tmp_path / "known", authors_files(words=300)))
     page = user.page(name)
     if name == "results":
-        user.tab(page.tabs, "Authorship")
+        user.tab(page, "Authorship")
     user.click("Use them as classes", within=page)
     assert user.window.session.dataset.corpus.targets.classes == ("Ash", "Birch", "Cedar")
 
@@ -180,7 +180,7 @@ def test_from_named_files_to_their_authors_and_passages(user, tmp_path):
     assert user.window.session.dataset.corpus.targets.classes == ("Ash", "Birch", "Cedar")
     assert not user.window.class_offer.isVisible()
     results = user.page("results")
-    user.tab(results.tabs, "Authorship")
+    user.tab(results, "Authorship")
     view = results.authorship
     assert len(view.tree.tree.names) == 9
     user.click("Choose a folder…")
@@ -197,6 +197,6 @@ def test_from_named_files_to_their_authors_and_passages(user, tmp_path):
     assert "is unlike any of these" in view.sentence.text()
 
     page = user.page("words")
-    user.click(page.word.split)
-    assert len(page.word.plot.profile.subject.x) == 54
-    assert not page.word.split.isVisible()
+    assert len(page.distribution.plot.profile.subject.x) == 54
+    assert "measured in passages of about 1,000 words" in page.distribution.subtitle.text()
+    assert len(user.window.session.dataset.corpus) == 9

@@ -27,7 +27,9 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from loglog_gui.ui.host import THREAD
+from loglog_gui.ui.page import Page
 from loglog_gui.ui.plots.plot import Plot
+from loglog_gui.ui.widgets.shown import OPENER, Frame, ancestry, tabs_of
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 LONGEST_PAUSE = 300  # milliseconds, after which the window acts on what was typed
@@ -54,6 +56,10 @@ def controls(root):
         if not isinstance(w, QHeaderView | QScrollBar) and not isinstance(w.parent(), (*CONTROLS, QTabBar))
     )
     return [widget for widget in outer if widget.objectName() != "qt_menubar_ext_button"]
+
+
+def _is_only_folded(widget):
+    return all(not each.isHidden() or each.property(OPENER) for each in ancestry(widget))
 
 
 def turn():
@@ -142,8 +148,9 @@ class User:
         """A widget, or the text of a button that is on show."""
         if isinstance(target, str):
             buttons = (within or self.window).findChildren(QAbstractButton)
-            target = next(b for b in buttons if b.isVisible() and target in (b.text(), b.accessibleName()))
-        assert target.isVisible()
+            named = [b for b in buttons if target in (b.text(), b.accessibleName())]
+            target = next(b for b in sorted(named, key=lambda b: not b.isVisible()) if _is_only_folded(b))
+        assert self.unfold(target).isVisible()
         assert target.isEnabled()
         QTest.mouseClick(target, LEFT, NONE, QPoint(8, target.height() // 2))
         if wait:
@@ -153,13 +160,50 @@ class User:
         self.click(self.window.rail.buttons[self.window.commands[name]])
         return self.window.page(name)
 
-    def tab(self, tabs, title):
-        index = next(index for index in range(tabs.count()) if tabs.tabText(index).startswith(title))
-        QTest.mouseClick(tabs.tabBar(), LEFT, NONE, tabs.tabBar().tabRect(index).center())
+    def tab(self, within, title):
+        """A tab or a view of the page, which `within` is or is on."""
+        page = next(each for each in ancestry(within) if isinstance(each, Page))
+        name, tab = next((name, tab) for name, tab in tabs_of(page).items() if tab.title.startswith(title))
+        if page is vars(self.window).get("corpus") and page.settings.isChecked():
+            self.click("Done")
+        if tab.group != "tabs":
+            self.tab(page, tabs_of(page)[tab.group.removesuffix("_views")].title)
+            if (views := getattr(page, tab.group)).isVisible():  # or the tab says what it lacks
+                self.click(views.bar.buttons[name])
+        else:
+            QTest.mouseClick(page.tabs.bar, LEFT, NONE, page.tabs.bar.tabRect(page.tabs.place_of(name)).center())
+            self.wait()
+        return getattr(page, name)
+
+    def sheet(self):
+        """Of the classes, the text settings and the import report."""
+        page = self.page("corpus")
+        if not page.settings.isChecked():
+            self.click(page.settings)
+        return page.sheet
+
+    def menu(self, button, text):
+        """Opening it would block."""
+        button.menu().aboutToShow.emit()
+        [action] = [each for each in button.menu().actions() if each.text() == text]
+        assert button.isVisible()
+        assert action.isEnabled()
+        action.trigger()
         self.wait()
 
+    def unfold(self, widget):
+        """Clicks the tabs and disclosures that hide it, if it is on the page on show."""
+        page = self.window.page(self.window.page_name)
+        for each in ancestry(widget) if page.isAncestorOf(widget) else ():
+            if isinstance(each, Frame) and not each.isVisible():
+                self.tab(page, each.title)
+            if each.isHidden() and (opener := each.property(OPENER)) and not opener.isChecked():
+                self.click(opener, wait=False)
+                turn()
+        return widget
+
     def type(self, field, text, enter=False):
-        field.setFocus()
+        self.unfold(field).setFocus()
         QTest.keyClick(field, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
         QTest.keyClick(field, Qt.Key.Key_Delete)
         QTest.keyClicks(field, text)
@@ -173,7 +217,7 @@ class User:
         self.wait()
 
     def choose(self, combo, text):
-        assert combo.isVisible()
+        assert self.unfold(combo).isVisible()
         QTest.mouseClick(combo, LEFT)
         QTest.keyClick(combo.view(), Qt.Key.Key_Home)
         for _ in range([combo.itemText(index) for index in range(combo.count())].index(text)):
@@ -181,7 +225,7 @@ class User:
         self.press(combo.view(), Qt.Key.Key_Return)
 
     def pick(self, view, place, double=False):
-        index = view.model().index(place, 0)
+        index = self.unfold(view).model().index(place, 0)
         view.scrollTo(index)
         QTest.mouseClick(view.viewport(), LEFT, NONE, view.visualRect(index).center())
         if double:
@@ -189,16 +233,16 @@ class User:
         self.wait()
 
     def sort(self, view, key):
-        header, section = view.horizontalHeader(), [column.key for column in view.table.columns].index(key)
+        header, section = self.unfold(view).horizontalHeader(), [column.key for column in view.table.columns].index(key)
         view.scrollTo(view.model().index(0, section))
         QTest.mouseClick(header.viewport(), LEFT, NONE, QPoint(header.sectionViewportPosition(section) + 12, 8))
         self.wait()
 
     def cells(self, view, key):
-        return [view.table.column(key).cell(row) for row in view.table.rows]
+        return [view.table.column(key).cell(row) for row in self.unfold(view).table.rows]
 
     def click_plot(self, plot, x, y):
-        point = plot.view.mapFromScene(plot.item.vb.mapViewToScene(QPointF(x, y)))
+        point = self.unfold(plot).view.mapFromScene(plot.item.vb.mapViewToScene(QPointF(x, y)))
         QTest.mouseClick(plot.view.viewport(), LEFT, NONE, point)
         self.wait()
 
@@ -257,9 +301,14 @@ class User:
 
     def tick_only(self, *names):
         """On the Models page."""
+        self.unfold(self.window.models.setup.evaluation)
         for entry in self.window.models.setup.entries:
             if entry.tick.isChecked() != (entry.form.value.name in names):
                 self.click(entry.tick, wait=False)
+
+    @property
+    def models_trained(self):
+        return self.cells(self.page("models").leaderboard.view, "model")
 
     def shortcut(self, keys):
         self.window.activateWindow()

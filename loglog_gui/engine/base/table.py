@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,14 @@ from .arrays import Array, Ints
 from .lazy import lazy
 
 Cell = str | int | float | None
+Values = Array | Sequence[str] | Callable[[int], str]
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     key: str
     title: str
-    values: Array | Sequence[str] | Callable[[int], str]  # NaN is a blank
+    values: Values  # NaN is a blank
     format: str = ""  # a format spec; empty for text
     help: str = ""
     ranks: Array | Callable[[], Array] | None = None  # what to sort by, if not the values
@@ -80,6 +82,13 @@ def estimated(
     return Column(key, title, values[:, 0], format, help, intervals=values[:, 1:])
 
 
+def _rounded(values: Values, spec: str) -> Values:
+    if not (spec and isinstance(values, np.ndarray) and values.dtype.kind == "f"):
+        return values
+    scale, plain = 100 if spec.endswith("%") else 1, spec.replace(",", "").replace("%", "f")
+    return np.array([float(format(scale * value, plain)) for value in values.tolist()])
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: Sequence[Column]
@@ -99,6 +108,23 @@ class Table:
             if column.intervals is not None:
                 ends = zip(("low", "high"), column.intervals.T, strict=True)
                 columns += [Column(f"{column.key}_{end}", end, values, column.format) for end, values in ends]
+        return Table(columns, self.rows)
+
+    def for_print(self) -> Table:
+        """With titles for keys, and numbers rounded as they are shown. A percentage is a number from 0 to 100."""
+        columns = []
+        for column in self.columns:
+            title = (column.title or column.key) + " (%)" * column.format.endswith("%")
+            columns.append(Column(title, title, _rounded(column.values, column.format), column.format))
+            if column.intervals is not None:
+                ends = np.where(np.array(column.too_few or [False])[:, None], np.nan, column.intervals).T
+                for end, values in zip(("from", "to"), ends, strict=True):
+                    name = f"{title}, 95% interval {end}"
+                    columns.append(Column(name, name, _rounded(values, column.format), column.format))
+        keys = Counter[str]()
+        for place, column in enumerate(columns):  # a file's own column may share a title with one of ours
+            keys[column.key] += 1
+            columns[place] = replace(column, key=f"{column.key} {keys[column.key]}") if keys[column.key] > 1 else column
         return Table(columns, self.rows)
 
     def records(self) -> Iterator[dict[str, Cell]]:

@@ -1,5 +1,6 @@
 """Numbers, lists and the user's own words as they read in a sentence."""
 
+import math
 import re
 from collections.abc import Sequence
 
@@ -59,7 +60,14 @@ def short(value: float) -> str:
     return (f"{value:,.0f}" if 100 <= abs(value) < 1e6 else f"{value:#.3g}").replace("-", "−")
 
 
-_FLAG = re.compile(r"“[^”]*”|( \(--[a-z](?:'[^']*'|[^()])*\))")
+def p_text(p: float, name: str = "") -> str:
+    """A p-value or a false-discovery rate, alone or as “p = 0.03”."""
+    if math.isnan(p):
+        return ""
+    return f"{name} < 0.001".strip() if p < 0.001 else f"{name} = " * bool(name) + f"{p:.2g}"
+
+
+_FLAG = re.compile(r"“[^”]*”|( \(--[a-zA-Z](?:'[^']*'|[^()])*\))")
 
 
 def without_flags(message: str) -> str:

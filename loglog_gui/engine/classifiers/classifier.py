@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from ..base.progress import Progress
-from ..base.settings import Settings, setting
+from ..base.settings import Setting, Settings, Value, setting
 from ..features.lsa import BOTH, CORPUS, ENCODER, MEANINGS, NO_MEANING
 from ..features.vocabulary import Limits
 from ..features.weighting import RAW, WEIGHTINGS
@@ -28,6 +28,11 @@ def meaning_setting() -> str:
         "or known to a sentence encoder. It helps most with few labels or short texts."
     )
     return setting(NO_MEANING, "Meaning", help, choices=MEANINGS)
+
+
+def _lower(name: str) -> str:
+    """But not the likes of “L1” or “TF-IDF”."""
+    return name[0].lower() + name[1:] if name[1:2].islower() else name
 
 
 def nonlinear_setting() -> bool:
@@ -78,8 +83,18 @@ class Classifier(Settings, ABC):
 
     @property
     def caption(self) -> str:
-        changes = self.spec.split(":")[1:]
-        return f"{self.title} ({', '.join(changes)})" if changes else self.title
+        return f"{self.title} ({self.changes_in_words})" if self.changes() else self.title
+
+    @property
+    def changes_in_words(self) -> str:
+        def said(declared: Setting, value: Value) -> str:
+            label = _lower(declared.label)
+            if isinstance(value, bool):
+                return label if value else f"no {label}"
+            shown = (declared.choices or {}).get(str(value), declared.format(value))
+            return f"C = {shown}" if declared.key == "C" else f"{label}: {_lower(shown)}"
+
+        return ", ".join(said(*change) for change in self.changes())
 
     @property
     def uses_encoder(self) -> bool:

@@ -16,18 +16,20 @@ In the unigram model that penalty would give exactly add-α smoothing. Sample we
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints, Sparse
+from ..base.arrays import Floats, Ints, Sparse, starts_of
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..distributions.cells import BLOCK, Cells, Lengths, by_document
-from ..distributions.interpolation import Derivatives, SmoothTable, lattice, over_parameters
+from ..distributions.cells import Cells, Lengths, by_document
+from ..distributions.interpolation import STEP, Derivatives, SmoothTable, lattice, over_parameters
 from ..distributions.loglog import CITATION as RENNIE
 from ..distributions.scaled import ScaledLogLog, mean_tables
-from ..distributions.solver import solve_words
+from ..distributions.solver import OWN_LIMIT, solve_words
 from ..features.inputs import Inputs
+from ..runtime.compiled import kernel
 from ..runtime.sparse import document_lengths, word_totals
 from .classifier import Tunable, balance_setting
 from .fitted import Fitted
@@ -37,6 +39,28 @@ from .problem import Problem
 
 MAX_LOG_LENGTH = 21.0  # e²¹ is over 10⁹ tokens, more than the largest document that can be read
 WORDS_FOR_EXPONENT = 3000  # one number needs no more than an even sample of the words, from rare to common
+
+
+@kernel
+def _add_log_terms(
+    cells: tuple[Ints, Ints, Floats], log_lengths: Floats, log_rates: Floats, first: float, pieces: Floats, sums: Floats
+) -> None:
+    """Σ log(1 + x/b) over each run of cells, with log b from its spline. A product spares most of the logarithms."""
+    starts, terms, x = cells
+    for run in range(len(sums)):
+        products = np.ones(sums.shape[1])
+        for cell in range(starts[run], starts[run + 1]):
+            for k in range(len(products)):
+                position = (log_rates[terms[cell], k] + log_lengths[run] - first) * (1 / STEP)
+                at = min(max(int(position), 0), len(pieces) - 1)
+                d = (position - at) * STEP
+                beta = ((pieces[at, 0] * d + pieces[at, 1]) * d + pieces[at, 2]) * d + pieces[at, 3]
+                products[k] *= 1 + x[cell] * np.exp(-beta)
+                if products[k] > 1e200:
+                    sums[run, k] += np.log(products[k])
+                    products[k] = 1
+        for k in range(len(products)):
+            sums[run, k] += np.log(products[k])
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,19 +75,19 @@ class LogLogBayes:
     def _log_absence_costs(self) -> list[SmoothTable]:
         """For each class, log Σ_words log Z̃ against log length. The sum is −log P(every count is 0)."""
         log_lengths = lattice(0, MAX_LOG_LENGTH)
-        tables = mean_tables(self.s)
-        costs = []
-        for log_rates in self.log_rates.T:
-            distinct, n_words = np.unique(log_rates.astype(float), return_counts=True)
-            nodes, weights = over_parameters(distinct)
-            total = (tables.log_normaliser(log_lengths[:, None] + nodes) * (n_words @ weights)).sum(axis=1)
-            costs.append(SmoothTable(log_lengths, np.log(total)))
-        return costs
+        rates, n_words = zip(*(np.unique(each, return_counts=True) for each in self.log_rates.T), strict=True)
+        nodes, weights = over_parameters(np.concatenate(rates).astype(float))
+        at_nodes = mean_tables(self.s).log_normaliser(log_lengths[:, None] + nodes)
+        bounds = pairwise(starts_of(np.array(list(map(len, rates)))))
+        totals = (at_nodes @ (n @ weights[start:end]) for n, (start, end) in zip(n_words, bounds, strict=True))
+        return [SmoothTable(log_lengths, np.log(total)) for total in totals]
 
-    def _log_ratios(self, terms: Ints, x: Ints, log_lengths: Floats) -> Floats:
-        """Cells × classes: log P(x) − log P(0)."""
-        beta = mean_tables(self.s).beta(self.log_rates[terms] + log_lengths[:, None])
-        return -self.s * np.log1p(x[:, None] * np.exp(-beta))
+    def _log_ratios(self, counts: Sparse, starts: Ints, log_lengths: Floats) -> Floats:
+        """Runs of cells × classes: Σ log P(x) − log P(0)."""
+        sums, beta = np.zeros((len(log_lengths), len(self.log_prior))), mean_tables(self.s).beta
+        cells = starts.astype(np.int64), counts.indices.astype(np.int64), counts.data.astype(float)
+        _add_log_terms(cells, log_lengths, self.log_rates, beta.nodes[0], np.ascontiguousarray(beta.pieces.T), sums)
+        return -self.s * sums
 
     def encoder_scores(self, vectors: Floats) -> Floats:
         return np.zeros((len(vectors), len(self.log_prior)))
@@ -75,21 +99,12 @@ class LogLogBayes:
         log_lengths = np.log(np.maximum(lengths, 1))
         absence_costs = np.exp([table(log_lengths) for table in self._log_absence_costs]).T  # n × K
         absence_costs[lengths == 0] = 0
-        scores = self.log_prior - absence_costs
-        starts = counts.indptr
-        non_empty = np.flatnonzero(lengths)
-        # So many documents have about 2·BLOCK ratios, which bounds the memory.
-        stride = max(int(2 * BLOCK / len(self.log_prior) * len(non_empty) / max(counts.nnz, 1)), 1)
-        for first in range(0, len(non_empty), stride):
-            rows = non_empty[first : first + stride]
-            cells = slice(starts[rows[0]], starts[rows[-1] + 1])
-            cell_log_lengths = np.repeat(log_lengths[rows], starts[rows + 1] - starts[rows])
-            ratios = self._log_ratios(counts.indices[cells], counts.data[cells], cell_log_lengths)
-            scores[rows] += np.add.reduceat(ratios, starts[rows] - cells.start)
+        scores: Floats = self.log_prior - absence_costs + self._log_ratios(counts, counts.indptr, log_lengths)
         return scores
 
     def contributions(self, counts: Sparse) -> Floats:
-        return self._log_ratios(counts.indices, counts.data, np.full(counts.nnz, np.log(max(int(counts.sum()), 1))))
+        log_lengths = np.full(counts.nnz, np.log(max(int(counts.sum()), 1)))
+        return self._log_ratios(counts, np.arange(counts.nnz + 1), log_lengths)
 
     def strengths(self) -> Floats:
         return centred(self.log_rates)
@@ -100,11 +115,20 @@ class LogLogBayes:
 
 
 class _Penalised(ScaledLogLog):
-    """With α·V·θ − α·log θ added. A word's own parameter is log θ."""
+    """For one class, with α·V·θ − α·log θ added. A word's own parameter is log θ."""
 
     def __init__(self, alpha: float, n_terms: int) -> None:
         self.alpha = alpha
         self.pseudo_length = alpha * n_terms
+        self._table: SmoothTable | None = None
+
+    def log_normalisers(self, s: float, lengths: Lengths, own: Floats) -> SmoothTable:
+        """One table serves every step, since s and the lengths stay as they are."""
+        if self._table is None or own.min() < self._table.nodes[6] or own.max() > self._table.nodes[-7]:
+            self._table = super().log_normalisers(
+                s, lengths, np.clip([own.min() - 1, own.max() + 1], -OWN_LIMIT, OWN_LIMIT)
+            )
+        return self._table
 
     def own_start(self, shared: Floats, cells: Cells) -> Floats:
         return np.log((cells.totals + self.alpha) / (cells.lengths.total + self.pseudo_length))

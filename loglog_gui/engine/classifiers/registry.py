@@ -30,7 +30,6 @@ _KINDS: tuple[type[Classifier], ...] = (
     Delta,
 )
 CLASSIFIERS = {kind.name: kind for kind in _KINDS}
-DEFAULT_COMPARISON = ("majority", "naive-bayes", "svm", "logistic")
 
 
 def parse_classifier(spec: str) -> Classifier:

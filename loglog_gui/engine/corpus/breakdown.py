@@ -35,6 +35,8 @@ class Breakdown:
     period: str = ""  # empty unless the groups are dates
     is_ordered: bool = False  # by number or time; otherwise the largest comes first
     remarks: tuple[str, ...] = ()
+    parts: "tuple[Breakdown, Breakdown] | None" = None  # the groups and the periods, if it is of both
+    cells: tuple[tuple[int, int], ...] = ()  # then each name's place among those
 
 
 def _is_blank(cell: str) -> bool:
@@ -145,6 +147,19 @@ def break_down(
         held = listed(list(dict.fromkeys(sample_of(cells)))[:3]) or "nothing"
         raise LogLogError(f"“{field}” cannot be grouped by {period}: it holds {held}, not dates such as 2015-02-24.")
     return by_value(field, cells, most)
+
+
+def crossed(groups: Breakdown, periods: Breakdown) -> Breakdown:
+    """Each group in each period in which it has documents."""
+    found, places = np.unique(groups.groups * len(periods.names) + periods.groups, return_inverse=True)
+    field = f"{groups.field} and {periods.field}"
+    if len(found) > MOST_GROUPS:
+        raise LogLogError(
+            f"“{field}” make {len(found):,} groups, past the limit of {MOST_GROUPS}. Choose a longer period."
+        )
+    cells = tuple(divmod(each, len(periods.names)) for each in found.tolist())
+    names = tuple(f"{groups.names[group]}, {periods.names[period]}" for group, period in cells)
+    return Breakdown(field, names, places, "", False, groups.remarks + periods.remarks, (groups, periods), cells)
 
 
 def is_worth_offering(field: str, cells: Sequence[str]) -> bool:

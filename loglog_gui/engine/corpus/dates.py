@@ -25,6 +25,7 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)[./ -] ?(\d\d?)[./ -] ?(?:\d\d){1,2}(?![\d/-])")
+_WITH_POINTS = re.compile(r"\d\. ?\d\d?\. ?\d")  # where dates are written so, the day comes first
 _TWO_DIGITS = re.compile(r"(\d\d)[./-](\d\d)[./-](\d\d)")
 _RIS = re.compile(r"^(\d{4}(?:/\d\d?(?:/\d\d?(?=/))?)?)/(?!\d).*")  # 2024/08//, with anything after the day
 _ISSUE = re.compile(r"([12]\d{3})(?:( [A-Z][a-z]{2})[-/].*| (?:Spring|Summer|Autumn|Fall|Winter).*)")
@@ -133,6 +134,8 @@ def read_dates(cells: Sequence[str], is_named: bool, progress: Progress) -> dict
 def days_of(field: str, readings: Mapping[str, ParsedDate], period: str) -> dict[str, date]:
     proofs = {reading.proves: cell.strip() for cell, reading in readings.items() if reading.proves}
     doubtful = [cell.strip() for cell, reading in readings.items() if reading.day_first != reading.month_first]
+    if doubtful and not proofs and all(_WITH_POINTS.search(cell) for cell in doubtful):
+        proofs = {DAY: doubtful[0]}
     if doubtful and len(proofs) != 1 and period not in (YEAR, DECADE):
         cause = (
             f"“{proofs[DAY]}” has the day first and “{proofs[MONTH]}” the month"

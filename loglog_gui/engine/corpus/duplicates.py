@@ -17,7 +17,7 @@ from .report import Fix, Remark
 
 SHORTEST_TITLE = 20  # characters; many works of one year are called “Editorial”
 FOUND = "times found"
-_APART = "To keep them apart, part them again (--no-merge-duplicates)."
+_APART = "They can be parted again (--no-merge-duplicates)."
 
 
 def _is_same(one: Identity, other: Identity) -> bool:
@@ -75,7 +75,7 @@ def _merged(collection: Collection, rows: Sequence[int]) -> Iterator[Remark]:
     if collection.label_field in collection.fields:
         collection.fields[collection.label_field][first] = collection.labels[first]
     for row in rows[1:]:
-        yield Remark(ids[row], f"It is the same as {ids[first]}, and is merged into that.", _APART)
+        yield Remark(ids[row], f"Merged into {ids[first]}.", _APART)
     if len(labels) > 1 and not adds_codes:
         yield Remark(ids[first], f"It was given {listed(labels)}, and so has no label.", "Settle it on the Label page.")
 
@@ -90,8 +90,13 @@ def _keep_only(collection: Collection, kept: list[int]) -> None:
         values[:] = [values[row] for row in kept]
 
 
-def merge_duplicates(collection: Collection, progress: Progress) -> None:
+def merge_duplicates(collection: Collection, is_wanted: bool, progress: Progress) -> None:
     if not (sets := _sets(collection, progress)):
+        return
+    if not is_wanted:
+        reason = f"{counted(sum(map(len, sets)) - len(sets), 'duplicate is', 'duplicates are')} kept apart."
+        merge = Fix("Merge them", (("merge_duplicates", True),))
+        collection.remarks.append(Remark(collection.name, reason, quiet=True, fixes=(merge,)))
         return
     remarks = [remark for rows in sets for remark in _merged(collection, rows)]
     gone = {row for rows in sets for row in rows[1:]}

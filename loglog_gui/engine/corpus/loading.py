@@ -45,8 +45,8 @@ def _collect(source: Source, progress: Progress, precedent: Precedent | None) ->
         first = Precedent(collection.columns, same_settings=True)
         _add(collection, source.test, source.reading, True, progress.part(0.6, 1), first)
     is_to_be_classified = precedent is not None and not precedent.same_settings  # so every row needs its label
-    if source.reading.merge_duplicates and not is_to_be_classified:
-        merge_duplicates(collection, progress.part(1, 1))
+    if not is_to_be_classified:
+        merge_duplicates(collection, source.reading.merge_duplicates, progress.part(1, 1))
     collection.identities.clear()
     if source.reading.labels:
         apply_labels(collection, Path(source.reading.labels), source.reading, progress.part(1, 1))

@@ -28,6 +28,10 @@ class Derivatives(NamedTuple):
     def times(self, factor: float | Floats) -> "Derivatives":
         return Derivatives(*(factor * part for part in self))
 
+    def exp(self) -> "Derivatives":
+        value = np.exp(self.value)
+        return Derivatives(value, value * self.slope, value * (self.curvature + self.slope**2))
+
 
 def lattice(low: float, high: float, margin: int = 6) -> Floats:
     """Multiples of STEP, so that tables over different ranges agree where they overlap."""
@@ -40,13 +44,13 @@ class SmoothTable:
     def __init__(self, nodes: Floats, values: Floats) -> None:
         from scipy.interpolate import CubicSpline
 
-        self._nodes = nodes
-        self._pieces = np.ascontiguousarray(CubicSpline(self._nodes, values).c)
+        self.nodes = nodes
+        self.pieces = np.ascontiguousarray(CubicSpline(self.nodes, values).c)
 
     def _locate(self, at: Floats) -> tuple[Floats, list[Floats]]:
-        position = (at - self._nodes[0]) * (1 / STEP)
+        position = (at - self.nodes[0]) * (1 / STEP)
         piece = position.astype(np.intp)
-        return (position - piece) * STEP, [row.take(piece) for row in self._pieces]
+        return (position - piece) * STEP, [row.take(piece) for row in self.pieces]
 
     def __call__(self, at: Floats) -> Floats:
         d, (cubic, square, linear, constant) = self._locate(at)
@@ -60,12 +64,14 @@ class SmoothTable:
         return Derivatives(outer * d + constant, outer + (inner + cubic) * d, 2 * (inner + 2 * cubic))
 
 
-def positive_derivatives(function: Callable[[Floats], Floats], at: Floats) -> Derivatives:
-    """Interpolate in logarithms a function that spans many orders of magnitude."""
+def log_table(function: Callable[[Floats], Floats], at: Floats) -> SmoothTable:
+    """Interpolates in logarithms a function that spans many orders of magnitude."""
     nodes = lattice(at.min(), at.max())
-    log = SmoothTable(nodes, np.log(np.maximum(function(nodes), 1e-300))).derivatives(at)
-    value = np.exp(log.value)
-    return Derivatives(value, value * log.slope, value * (log.curvature + log.slope**2))
+    return SmoothTable(nodes, np.log(np.maximum(function(nodes), 1e-300)))
+
+
+def positive_derivatives(function: Callable[[Floats], Floats], at: Floats) -> Derivatives:
+    return log_table(function, at).derivatives(at).exp()
 
 
 class Interpolation(NamedTuple):

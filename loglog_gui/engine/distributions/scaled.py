@@ -10,8 +10,8 @@ import numpy as np
 from ..base.arrays import Array, Floats
 from ..base.progress import Progress
 from . import normaliser
-from .cells import Cells
-from .interpolation import Derivatives, SmoothTable, lattice, positive_derivatives
+from .cells import Cells, Lengths
+from .interpolation import Derivatives, SmoothTable, lattice, log_table
 from .loglog import ExponentFamily, at_least
 
 LOG_MEANS = (-34.0, 52.0)  # covers the solver's limits on log θ at any length
@@ -54,13 +54,14 @@ class ScaledLogLog(ExponentFamily):
         s = self.s(shared)
         return at_least(s, np.exp(mean_tables(s).beta(own + np.log(lengths))), x)
 
+    def log_normalisers(self, s: float, lengths: Lengths, own: Floats) -> SmoothTable:
+        """log Σ_documents log Z̃, over the range of these log rates."""
+        nodes, documents = lengths.quadrature
+        return log_table(lambda at: mean_tables(s).log_normaliser(at[:, None] + np.log(nodes)) @ documents, own)
+
     def derivatives(self, shared: Floats, own: Floats, cells: Cells, progress: Progress) -> Derivatives:
         s = self.s(shared)
-        lengths, documents = cells.lengths.quadrature
         tables = mean_tables(s)
-
-        def normalisers(log_rate: Floats) -> Floats:
-            return tables.log_normaliser(log_rate[:, None] + np.log(lengths)) @ documents
 
         def terms(log_rate: Floats, x: Floats, log_length: Floats) -> Derivatives:
             beta = tables.beta.derivatives(log_rate + log_length)
@@ -69,4 +70,5 @@ class ScaledLogLog(ExponentFamily):
             q = ratio * rest
             return Derivatives(-np.log(rest), -q * beta.slope, q * (rest * beta.slope**2 - beta.curvature))
 
-        return positive_derivatives(normalisers, own).plus(cells.sums(own, terms, progress).times(s))
+        normalisers = self.log_normalisers(s, cells.lengths, own).derivatives(own).exp()
+        return normalisers.plus(cells.sums(own, terms, progress).times(s))

@@ -18,6 +18,7 @@ from .comparison import Comparison, Result
 UNEVEN = 2  # times as many documents
 VERY_UNEVEN = 4
 LEAST_MISSED = 5  # held-out documents of a class; fewer may be missed by chance
+FEWEST_FOR_CURVE = 5
 MOST_NAMED = 2  # classes or models in a warning
 
 
@@ -57,9 +58,9 @@ def describe_missed(missed: Sequence[Missed]) -> str:
 
 
 def rarest_class(comparison: Comparison) -> int:
-    """Of those that have held-out documents."""
+    """Of those that have enough held-out documents for a curve; otherwise the largest."""
     sizes = sizes_of(comparison.answers, len(comparison.outputs))
-    return int(np.where(sizes > 0, sizes, np.inf).argmin())
+    return int(np.where(sizes >= min(FEWEST_FOR_CURVE, sizes.max()), sizes, np.inf).argmin())
 
 
 def can_balance(classifier: Classifier) -> bool:
@@ -89,7 +90,7 @@ def goal_warnings(comparison: Comparison) -> list[str]:
         return []
     reached = (comparison.figure(each, aim.target) for each in short)
     names = [
-        f"{each.classifier.caption} ({f'{figure.value:.1%}' if figure else 'none found'})"
+        f"{each.caption} ({f'{figure.value:.1%}' if figure else 'none found'})"
         for each, figure in zip(short, reached, strict=True)
     ]
     return [f"{joined(names)} fell short of the wanted {aim.target} of {percentage(aim.wanted)} on held-out documents."]
@@ -118,9 +119,9 @@ def class_warnings(comparison: Comparison) -> list[str]:
     if not failing:
         return goal_warnings(comparison)
     first, *others = failing
-    sentences = [f"{first.classifier.caption} misses most of {describe_missed(missed_classes(comparison, first))}."]
+    sentences = [f"{first.caption} misses most of {describe_missed(missed_classes(comparison, first))}."]
     if others:
-        names = [result.classifier.caption for result in others]
+        names = [result.caption for result in others]
         who = joined(names) if len(others) <= MOST_NAMED else f"{len(others)} other models"
         sentences.append(f"{who} also {'misses' if len(others) == 1 else 'miss'} most of a class.")
     return [*sentences, *filter(None, [swamped(comparison)])]

@@ -28,6 +28,8 @@ from .selection import optimism
 from .trials import Trial
 
 STOPPED = "This run was stopped before it finished"
+CLOSE = 0.005  # of any measure; so small a loss is worth a model that is much quicker
+MUCH_QUICKER, NOTICEABLE = 2, 2.0  # times, and seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,15 @@ class Result:
     shifted: Floats  # the scores with each split's offsets; the very same array if there are none
     task: Task = field(default_factory=Multiclass)
     kept: Fitted | None = None  # of a fixed split's one trial; not saved
+    run: str = ""  # its title, where the results of two runs stand together
+
+    @property
+    def caption(self) -> str:
+        return f"{self.run}: {self.classifier.caption}" if self.run else self.classifier.caption
+
+    @property
+    def size(self) -> int:
+        return round(np.mean([trial.size for trial in self.trials]))
 
     @property
     def converged(self) -> bool:
@@ -115,14 +126,22 @@ class Comparison:
         return coverage_table(result.confidence, self.answers, result.predicted, sampling, sought)
 
     @lazy
-    def after_choice(self) -> Estimate | None:
-        """The best model's figure, less what it gained by being chosen on these documents. None if it had no rival."""
+    def _luck(self) -> float | None:
+        """What the best model gained by being chosen on these documents. None if it had no rival."""
         rivals = [each for each in self.results if each.classifier.reads_text and not self.falls_short(each)]
-        if len(rivals) < 2 or self.ranked[0] not in rivals or (own := self.figure(self.ranked[0])) is None:
+        if len(rivals) < 2 or self.ranked[0] not in rivals or self.figure(self.ranked[0]) is None:
             return None
-        gain = self.aim.sign * optimism(self.aim, self.answers, [each.predicted for each in rivals], self.unit_ids)
+        return self.aim.sign * optimism(self.aim, self.answers, [each.predicted for each in rivals], self.unit_ids)
+
+    def expected(self, chosen: Result) -> Estimate | None:
+        """The figure of a model that is chosen for being the best, or all but, less the luck of that."""
+        own = self.figure(chosen)
         least = -1 if "kappa" in self.aim.measure else 0
-        return Estimate(*(max(each - gain, least) for each in own))
+        return own and Estimate(*(max(each - (self._luck or 0), least) for each in own))
+
+    @property
+    def after_choice(self) -> Estimate | None:
+        return None if self._luck is None else self.expected(self.ranked[0])
 
     @property
     def best(self) -> int:
@@ -133,9 +152,28 @@ class Comparison:
         return sorted(self.results, key=self._rank)
 
     @property
+    def leader(self) -> Result:
+        """The best of those that read the text."""
+        return min(self.ranked, key=lambda result: not result.classifier.reads_text)
+
+    @property
     def default(self) -> int:
-        """The result to use or export unless the user picks another: the best of those that read the text."""
-        return self.results.index(min(self.ranked, key=lambda result: not result.classifier.reads_text))
+        """The result to use or export unless the user picks another: the leader, or one as good and much quicker."""
+        leader = self.leader
+        short, best = self._rank(leader)
+        most_seconds = min(leader.seconds / MUCH_QUICKER, leader.seconds - NOTICEABLE)
+        quicker = (each for each in self.ranked if each.classifier.reads_text and each.seconds < most_seconds)
+        return self.results.index(next((each for each in quicker if self._rank(each) <= (short, best + CLOSE)), leader))
+
+    def is_on_same_documents(self, other: Comparison) -> bool:
+        """In the same folds, with the same labels and goal."""
+        return (
+            (self.classes, self.aim.description, self.task) == (other.classes, other.aim.description, other.task)
+            and self.plan.description == other.plan.description
+            and np.array_equal(self.y_true, other.y_true)
+            and np.array_equal(self.unit_ids, other.unit_ids)
+            and list(self.ids) == list(other.ids)
+        )
 
     @property
     def reads_text(self) -> bool:

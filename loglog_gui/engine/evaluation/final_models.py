@@ -59,8 +59,8 @@ def score_card(method: str, metrics: Metrics, missed: Sequence[Missed]) -> dict[
 
 def evaluation_card(comparison: Comparison, result: Result) -> dict[str, Any]:
     card = score_card(comparison.plan.description, result.metrics, missed_classes(comparison, result))
-    if result is comparison.ranked[0] and comparison.after_choice:
-        card |= {"chosen_by": comparison.aim.measure, **_figures({"after_choice": comparison.after_choice})}
+    if result in (comparison.ranked[0], comparison.results[comparison.default]) and comparison.after_choice:
+        card |= {"chosen_by": comparison.aim.measure, **_figures({"after_choice": comparison.expected(result)})}
     of_sought = ("recall", "precision") if comparison.aim.is_finding else ()
     return card | _figures({measure: comparison.figure(result, measure) for measure in of_sought})
 

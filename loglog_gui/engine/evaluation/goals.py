@@ -29,14 +29,6 @@ def measure_title(aim: Aim) -> str:
     return with_capital(aim.measure_name)
 
 
-def chart_title(aim: Aim) -> str:
-    measure = measure_title(aim)
-    if aim.is_finding:
-        measure += f" for “{aim.sought_name}” at a wanted {aim.target} of {percentage(aim.wanted)},"
-    lower = " (lower is better)" if aim.sign < 0 else ""
-    return f"{measure} on held-out documents{lower}, with 95% intervals"
-
-
 def threshold_reading(trade_off: TradeOff, place: int) -> tuple[str, str]:
     """The two figures, and the documents behind them."""
     flagged, hits = int(trade_off.flagged[place]), int(trade_off.hits[place])

@@ -57,7 +57,7 @@ def leaderboard(comparison: Comparison, every: bool = False) -> Table:
     """Rows are indices into the results, best first. Without `every`, it has only the figures that suit the goal."""
     results = comparison.results
     columns = [
-        Column("model", "Model", [result.classifier.caption for result in results]),
+        Column("model", "Model", [result.caption for result in results]),
         *(_measure_column(comparison, measure) for measure in _measures(comparison, every)),
         *([_calibration_column(comparison)] if every else []),
         Column(
@@ -70,7 +70,7 @@ def leaderboard(comparison: Comparison, every: bool = False) -> Table:
         Column(
             "size",
             "Weights",
-            np.array([round(np.mean([trial.size for trial in result.trials])) for result in results]),
+            np.array([result.size for result in results]),
             ",",
             "How many numbers the model keeps, zeros left out.",
         ),

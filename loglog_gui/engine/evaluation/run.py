@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..base.wording import counted
+from ..base.wording import counted, joined
 from ..corpus.settings import Source
 from ..corpus.shaping.targets import LabelSource
 from ..labels.overlay import labelled_corpus
@@ -48,6 +48,27 @@ class Run:
     @property
     def title(self) -> str:
         return self.name or f"Run {self.number}"
+
+
+def side_by_side(one: Run, other: Run) -> tuple[Comparison, list[tuple[Run, int]]]:
+    """The results of two runs on the same documents as one comparison, and whose each is. One baseline serves both."""
+    earlier, later = sorted((one, other), key=lambda run: run.number)
+    owners = [
+        (run, index)
+        for run in (later, earlier)
+        for index, result in enumerate(run.comparison.results)
+        if run is later or result.classifier.reads_text
+    ]
+    results = (replace(run.comparison.results[index], run=run.title) for run, index in owners)
+    return replace(later.comparison, results=tuple(results)), owners
+
+
+def what_differs(one: Run, other: Run) -> str:
+    """Of the text settings; the models' own are in their names."""
+    earlier, later = sorted((one, other), key=lambda run: run.number)
+    was, now = earlier.comparison.text_settings, later.comparison.text_settings
+    names = [f"“{each.label}”" for each in now.declared() if getattr(was, each.name) != getattr(now, each.name)]
+    return f"The two runs differ in {joined(names)}." if names else "The two runs have the same text settings."
 
 
 def origin_sentences(origins: LabelOrigins) -> list[str]:

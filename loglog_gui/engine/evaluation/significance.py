@@ -7,13 +7,12 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.uncertainty import Estimate
-from ..base.wording import counted, percentage
+from ..base.wording import counted, p_text, percentage
 from ..classifiers.majority import Majority
 from ..stats.influence import has
 from ..stats.measures import MEASURES
 from ..stats.metrics import fold_inflation
-from ..stats.sampling import Sampling
-from ..tasks.goal import advantages
+from ..tasks.goal import advantages, figure
 from .comparison import Comparison, Result
 
 LEVEL = 0.05
@@ -27,7 +26,6 @@ LEAST_UNITS = 6  # with five, even a clean sweep has p = 1/16
 class Verdict:
     better: int  # the two results, the higher in the ranking first
     worse: int
-    difference: Estimate  # in accuracy, whatever the goal
     p: float  # after Holm's correction for all the pairs in the run
     sentence: str
     p_alone: float  # before the correction
@@ -102,6 +100,33 @@ def _paired_p(comparison: Comparison, first: Result, second: Result) -> float:
     return influence_flip_p(differences, _inflation([first, second])) if differences.sum() > 0 else 1.0
 
 
+def paired_difference(comparison: Comparison, first: Result, second: Result) -> Estimate | None:
+    """In the goal's figure, the first's less the second's. Without an interval if the units are too few.
+
+    The two figures' own intervals are combined, allowing for their correlation (Newcombe 1998; Zou and Donner 2008).
+    """
+    one, other = comparison.figure(first), comparison.figure(second)
+    if one is None or other is None:
+        return None
+    gap = one.value - other.value
+    if _too_few(comparison.unit_ids):
+        return Estimate(gap, np.nan, np.nan)
+    aim, unit_ids = comparison.aim, comparison.unit_ids
+    influences = np.array([figure(aim, aim.measure, comparison.answers, each.predicted)[1] for each in (first, second)])
+    influences = influences - influences.mean(axis=1, keepdims=True)
+    totals = np.array([np.bincount(unit_ids, each) for each in influences])
+    # Each gets one more unit on which it alone errs, or two that seldom differ would seem known to be equal.
+    added = np.abs(influences).max(axis=1) * len(unit_ids) / totals.shape[1]
+    spread = np.sqrt(((totals**2).sum(axis=1) + added**2).prod())
+    correlation = float(totals[0] @ totals[1] / spread) if spread else 0.0
+
+    def reach(down: float, up: float) -> float:
+        return float(np.sqrt(down**2 + up**2 - 2 * correlation * down * up))
+
+    low = gap - reach(one.value - one.low, other.high - other.value)
+    return Estimate(gap, low, gap + reach(other.value - other.low, one.high - one.value))
+
+
 def _too_few(unit_ids: Ints) -> str:
     count = len(np.unique(unit_ids))
     if count >= LEAST_UNITS:
@@ -109,19 +134,13 @@ def _too_few(unit_ids: Ints) -> str:
     return f"{counted(count, 'held-out document' if count == len(unit_ids) else 'held-out group')}: too few to judge"
 
 
-def _stated(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
-
-
 def _sentence(first: str, second: str, p_alone: float, p: float, pairs: int, by: str) -> str:
-    corrected = _stated(p) if pairs == 1 else f"{_stated(p)} after Holm's correction"
+    corrected = p_text(p, "p") if pairs == 1 else f"{p_text(p, 'p')} after Holm's correction"
     if p < LEVEL:
         return f"{first} is better than {second}{by} ({corrected})."
     if p_alone < LEVEL:
-        return (
-            f"{first} leads {second}{by} ({_stated(p_alone)} alone), but among {pairs} comparisons that could be luck "
-            f"({corrected})."
-        )
+        leads = f"{first} leads {second}{by} ({p_text(p_alone, 'p')} alone)"
+        return f"{leads}, but among {pairs} comparisons that could be luck ({corrected})."
     return f"{first} and {second} cannot be told apart{by} on this corpus ({corrected})."
 
 
@@ -143,12 +162,11 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
     results = comparison.results
     unit_ids = comparison.unit_ids
     pairs = list(combinations([results.index(result) for result in comparison.ranked], 2))
-    right = [comparison.is_right(result).astype(float) for result in results]
     alone = [_paired_p(comparison, results[better], results[worse]) for better, worse in pairs]
     too_few = _too_few(unit_ids)
     found = []
     for (better, worse), p_alone, p in zip(pairs, alone, holm(np.array(alone)).tolist(), strict=True):
-        first, second = results[better].classifier.caption, results[worse].classifier.caption
+        first, second = results[better].caption, results[worse].caption
         measure = _measure_between(comparison, results[worse])
         by = "" if comparison.aim.is_plain else f" by {MEASURES[measure].name}"
         sentence = _sentence(first, second, p_alone, p, len(pairs), by)
@@ -156,9 +174,7 @@ def verdicts(comparison: Comparison) -> list[Verdict]:
             sentence += _trade_off(comparison, results[better], results[worse])
         if too_few:
             sentence = f"Only {too_few} between {first} and {second}."
-        sampling = Sampling(unit_ids, _inflation([results[better], results[worse]]))
-        difference = sampling.difference(right[better], right[worse])
-        found.append(Verdict(better, worse, difference, p, sentence, p_alone))
+        found.append(Verdict(better, worse, p, sentence, p_alone))
     return found
 
 
@@ -190,7 +206,7 @@ def _over_chance(result: Result) -> float:
     return (result.metrics.weighted_kappa or result.metrics.kappa).low
 
 
-def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
+def baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
     aim = comparison.aim
     models = [result for result in comparison.results if result.classifier.reads_text]
     baseline, leads = _leads_over_baseline(comparison, pairs)
@@ -215,7 +231,7 @@ def _baseline_unbeaten(comparison: Comparison, pairs: list[Verdict]) -> str:
     sentence = f"No model clearly beats the majority baseline's {MEASURES[measure].name} ({shown}){by_holm}."
     # A model can give up accuracy to find a rare class, and be useful.
     if _over_chance(surest) > 0:
-        sentence += f" By kappa, {surest.classifier.caption} does better than chance."
+        sentence += f" By kappa, {surest.caption} does better than chance."
     return sentence
 
 
@@ -223,7 +239,7 @@ def _after_choice(comparison: Comparison) -> str:
     if (expected := comparison.after_choice) is None:
         return ""
     figures = "{} ({} to {})".format(*(format(each, MEASURES[comparison.aim.measure].format) for each in expected))
-    best = comparison.ranked[0].classifier.caption
+    best = comparison.ranked[0].caption
     return f"Allowing for the luck of coming first, the {comparison.aim.measure_name} of {best} is {figures}."
 
 
@@ -231,9 +247,4 @@ def conclusions(comparison: Comparison) -> list[str]:
     """The news first, if it is that nothing beats the baseline; then the best model against each other."""
     pairs = verdicts(comparison)
     sentences = [each.sentence for each in pairs if each.better == comparison.best]
-    return [*filter(None, [_baseline_unbeaten(comparison, pairs), *sentences, _after_choice(comparison)])]
-
-
-def headline(comparison: Comparison) -> str:
-    """The first of the conclusions, and what to expect of the best model."""
-    return " ".join(dict.fromkeys([*conclusions(comparison)[:1], _after_choice(comparison)])).strip()
+    return [*filter(None, [baseline_unbeaten(comparison, pairs), *sentences, _after_choice(comparison)])]

@@ -106,9 +106,9 @@ def disagreement_table(comparison: Comparison, first: Result, second: Result) ->
     winner = winners(comparison, first, second)
     title = comparison.task.words.better
     columns = [
-        _answer_column("first", first.classifier.caption, comparison, first),
-        _answer_column("second", second.classifier.caption, comparison, second),
-        coded("right", title, winner, (first.classifier.title, second.classifier.title, "Neither")),
+        _answer_column("first", first.caption, comparison, first),
+        _answer_column("second", second.caption, comparison, second),
+        coded("right", title, winner, (first.caption, second.caption, "Neither")),
     ]
     return _documents(comparison, columns, np.flatnonzero(~is_right(first.predicted, second.predicted)))
 

@@ -231,15 +231,15 @@ def curve_of(
 
 def curve_table(curve: TrainingCurve) -> Table:
     """Accuracy against a setting and error against the pass, as they are drawn."""
-    held_out = "test" if curve.on_test_documents else "held_out"
-    accuracies = {"training": np.array(curve.training_accuracy), held_out: np.array(curve.held_out_accuracy)}
-    numbers = {curve.against: np.array(curve.values)}
-    for documents, accuracy in accuracies.items():
-        numbers |= (
-            {f"{documents}_error": 1 - accuracy} if curve.against == PASS else {f"{documents}_accuracy": accuracy}
-        )
+    held_out = "Test" if curve.on_test_documents else "Held-out"
+    values = np.array(curve.values)
+    columns = [Column(curve.against, {PASS: "Pass", "alpha": "α"}.get(curve.against, curve.against), values, "g")]
+    for documents, accuracy in (("Training", curve.training_accuracy), (held_out, curve.held_out_accuracy)):
+        name, figures = ("error", 1 - np.array(accuracy)) if curve.against == PASS else ("accuracy", np.array(accuracy))
+        columns.append(Column(documents, f"{documents} {name}", figures, ".2%"))
     if curve.strict_accuracy is not None:
-        numbers["strict_accuracy"] = np.where(numbers[curve.against] == 0, curve.strict_accuracy, np.nan)
-    numbers["nonzero_weights"] = np.array(curve.nonzero_weights)
-    numbers["all_weights"] = np.full(len(curve.values), curve.all_weights)
-    return Table([Column(key, "", values) for key, values in numbers.items()], np.arange(len(curve.values)))
+        strict = np.where(values == 0, curve.strict_accuracy, np.nan)
+        columns.append(Column("strict", "Accuracy if ruled out counts as wrong", strict, ".2%"))
+    columns.append(Column("nonzero", "Weights that are not 0", np.array(curve.nonzero_weights), ",.0f"))
+    columns.append(Column("all", "All weights", np.full(len(values), curve.all_weights), ",.0f"))
+    return Table(columns, np.arange(len(values)))

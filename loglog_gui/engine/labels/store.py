@@ -271,7 +271,7 @@ class LabelStore:
         if nothing := self.snapshot.task.nothing:
             return Edit(f"remove {self._noun}", names={**self.log.names, **dict.fromkeys(tags, nothing)})
         if self.snapshot.task.scale:
-            raise LogLogError(f"“{name}” is a step of the scale, which is set on the Corpus page's Classes tab.")
+            raise LogLogError(f"“{name}” is a step of the scale, which is set in the class settings.")
         in_use = {tag for annotation in self.log.annotations.values() for tag in (annotation.label, annotation.second)}
         if {*in_use, *self.corpus.targets.classes}.intersection(tags):
             raise LogLogError(f"“{name}” is in use. Merge it into another {self._noun} instead.")

@@ -9,7 +9,7 @@ from ..analyses.words.histogram import Histogram
 from ..analyses.words.profile import CURVES, Profile
 from ..base import ticks
 from ..base.arrays import Array, Floats
-from ..base.ticks import COLOURS, DASHES
+from ..base.ticks import COLOURS, DASHES, MODEL_COLOURS
 
 WIDTH, HEIGHT = 520, 340
 LEFT, RIGHT, TOP, BOTTOM = 78, 508, 10, 292  # of the area inside the axes
@@ -55,7 +55,7 @@ def histogram_figure(profile: Profile) -> dict[str, Any]:
     curves = []
     for name, curve in profile.curves.items():
         place = list(CURVES).index(name)
-        colour = GREY if profile.classes else COLOURS[place]  # the colours then stand for classes
+        colour = GREY if profile.classes else MODEL_COLOURS[place]  # the colours then stand for classes
         curves.append(series(CURVES[name], colour, place, curve.expected, documents))
     names = profile.subject.lexicon.corpus.targets.scheme.outputs
     for place, part in enumerate(profile.classes):

@@ -20,14 +20,15 @@ from ..base.wording import counted, joined, printable
 from ..evaluation.card import purpose_of
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.leaderboard import leaderboard
+from ..evaluation.recommendation import recommend
 from ..evaluation.run import Run
-from ..evaluation.significance import conclusions, headline
+from ..evaluation.significance import conclusions
 from ..evaluation.tables import class_table, error_table, shading
 from ..features.dataset import Dataset
 from ..stats.measures import MEASURES
 from .figure import histogram_figure
 from .methods import methods
-from .shares import shares_section
+from .shares import COLOURS, Bar, shares_section
 
 EACH = 3
 MOST_ERRORS = 5
@@ -115,6 +116,16 @@ def _score_sentence(comparison: Comparison, result: Result) -> str:
     return f"On held-out documents, {result.classifier.caption} had {joined(figures)}{of_class}." if figures else ""
 
 
+def _mark(comparison: Comparison, result: Result) -> Bar | None:
+    """On a scale from 0 to 1, or to the worst figure if that is beyond."""
+    most = max(1, *(each.high for each in map(comparison.figure, comparison.results) if each))
+    figure = comparison.figure(result)
+    if figure is None:
+        return None
+    value, low, high = (round(100 * max(each, 0) / most, 2) for each in figure)
+    return Bar(value, low, high, COLOURS)
+
+
 def _results_section(run: Run, result: Result) -> dict[str, Any]:
     comparison = run.comparison
     return {
@@ -122,6 +133,7 @@ def _results_section(run: Run, result: Result) -> dict[str, Any]:
         "purpose": purpose_of(comparison),
         "comparison": comparison,
         "leaderboard": leaderboard(comparison),
+        "marks": [_mark(comparison, each) for each in comparison.results],
         "conclusions": conclusions(comparison),
         "chosen": result,
         "classes": class_table(comparison, result),
@@ -172,7 +184,10 @@ def report_page(
     if run:
         result = run.comparison.results[run.comparison.default if findings.result is None else findings.result]
         results = _results_section(run, result)
-        sentences += filter(None, [_score_sentence(run.comparison, result), headline(run.comparison)])
+        is_advised = result is run.comparison.results[run.comparison.default]
+        sentences += filter(
+            None, [recommend(run.comparison).sentence, "" if is_advised else _score_sentence(run.comparison, result)]
+        )
         scored = run.comparison, result
     return _render(
         "report.html.jinja",

@@ -1,6 +1,6 @@
 """The report's section on the shares. Its charts are tables with a bar in each row, so they need no picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,11 +90,14 @@ def shares_section(shares: Shares) -> dict[str, Any]:
         for each in filter(None, [Check.of(shares)])
     ]
     model = parse_classifier(shares.settings.model).caption if shares.settings.model else "the Label page's SVM"
+    by_group = [shares] if shares.breakdown else []
+    if shares.breakdown and shares.breakdown.parts:
+        by_group.insert(0, replace(shares, breakdown=shares.breakdown.parts[0]))
     return {
         "model": model,
         "footing": footing(shares),
         "clear": CLEAR if shares.cross_fit else "",
         "notes": list(filter(None, [counted_sentence(shares), more_labels_sentence(shares)])),
-        "charts": [whole, *(_by_group(shares, column) for column in columns if shares.breakdown), *checks],
+        "charts": [whole, *(_by_group(each, column) for each in by_group for column in columns), *checks],
         "classes": class_scores(shares.scheme, shares.metrics) if shares.metrics else None,
     }

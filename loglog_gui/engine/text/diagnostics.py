@@ -102,7 +102,7 @@ def _web_remarks(name: str, texts: Sequence[str], settings: TextSettings) -> Ite
             yield Remark(
                 name,
                 f"{done}.",
-                f"One case is “{opening(examples[0], 40)}”. See “{declared.label}” on the Text tab ({flag}).",
+                f"One case is “{opening(examples[0], 40)}”. See “{declared.label}” in the text settings ({flag}).",
                 quiet=len(examples) >= NOTABLE_SHARE * len(texts),
                 fixes=(Fix(UNDO, ((setting, off),)),),
             )
@@ -110,7 +110,7 @@ def _web_remarks(name: str, texts: Sequence[str], settings: TextSettings) -> Ite
     for effect, search in _SOCIAL.items() if not (settings.social_tokens or declared.name in settings.unused()) else ():
         if example := next(filter(None, map(search, texts)), ""):
             reason = f"It has {effect}, such as “{opening(example, 40)}”."
-            remedy = f"Tick “{declared.label}” on the Text tab (--{declared.key})."
+            remedy = f"Tick “{declared.label}” in the text settings (--{declared.key})."
             yield Remark(name, reason, remedy, fixes=(Fix(declared.label, ((declared.name, True),)),))
 
 
@@ -145,7 +145,7 @@ def _language_remarks(name: str, texts: Sequence[str], stream: WordStream, setti
         yield Remark(
             name,
             f"{title} has a {_proposed_tools(settings)}, not yet in use.",
-            f"Choose on the Text tab ({flags}).",
+            f"Choose in the text settings ({flags}).",
             fixes=(fix,),
         )
     is_open = settings.language == AUTO and settings.language_in_force == NONE and settings.unit == "words"
@@ -156,7 +156,7 @@ def _language_remarks(name: str, texts: Sequence[str], stream: WordStream, setti
         yield Remark(
             name,
             f"The text looks like {title}, whose rules are not in use. With them: {RULES[language].effect}",
-            f"Set “Language” on the Text tab (--language {language}).",
+            f"Set “Language” in the text settings (--language {language}).",
             quiet=True,
             fixes=(Fix(f"Use the rules of {title}", (("language", language),)),),
         )

@@ -52,7 +52,9 @@ class TextSettings(Settings):
     token_pattern: str = setting(
         "", "Token pattern", "A regular expression that matches one token.", zero="Letters and digits"
     )
-    ngrams: int = setting(1, "Longest phrase", "Also count runs of up to this many tokens (n-grams).", bounds=(1, 6))
+    ngrams: int = setting(
+        1, "Longest phrase", "Also count n-grams: 2 adds two-word phrases, or word pairs (bigrams).", bounds=(1, 6)
+    )
     min_df: int = setting(1, "Minimum documents", "Leave out words in fewer documents than this.", bounds=(1, 10**6))
     max_df: float = setting(
         1.0, "Maximum share", "Leave out words in more than this share of documents: 0.5 is half.", bounds=(0.001, 1)

@@ -4,10 +4,16 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..classifiers.classifier import Classifier, Learner
-from ..classifiers.registry import DEFAULT_COMPARISON
+from ..classifiers.delta import Delta
+from ..classifiers.logistic import Logistic
+from ..classifiers.loglog_nb import LogLogNaiveBayes
+from ..classifiers.majority import Majority
+from ..classifiers.naive_bayes import NaiveBayes
 from ..classifiers.svm import Svm
 from ..corpus.documents import Documents
 from ..corpus.limits import size_text
@@ -32,6 +38,7 @@ from ..runtime.cluster import Cluster
 from ..training.model import Model
 from .saved_projects import SavedProject
 
+FEW_TEXTS, LONG_TEXT = 500, 800  # documents or groups, and words; for which Delta is tried
 WITH_ENCODER = Svm(meaning=ENCODER)  # joins the usual comparison
 UNUSED = "None of these models uses the encoder. Try svm:meaning=encoder, or auto."
 Announce = Callable[[str], object]
@@ -102,10 +109,20 @@ def encoded_by(
     return replace(dataset, encoded=prepared.finish(progress, cluster))
 
 
-def usual_comparison(has_encoder: bool, saved: SavedProject | None = None) -> tuple[str, ...]:
+def usual_comparison(dataset: Dataset, saved: SavedProject | None = None) -> tuple[Classifier, ...]:
+    """A project's own, or else those that suit the corpus."""
     if saved and saved.classifiers:
-        return tuple(each.spec for each in saved.classifiers)
-    return (*DEFAULT_COMPARISON, WITH_ENCODER.spec) if has_encoder else DEFAULT_COMPARISON
+        return tuple(saved.classifiers)
+    targets = dataset.corpus.targets
+    lengths = dataset.counts.running_words
+    is_for_style = len(np.unique(targets.groups)) <= FEW_TEXTS
+    usual = [
+        *(Majority(), NaiveBayes(), Svm(), Logistic()),
+        *[WITH_ENCODER] * (dataset.encoded is not None),
+        LogLogNaiveBayes(),
+        *[Delta()] * bool(is_for_style and np.median(lengths) >= LONG_TEXT),
+    ]
+    return tuple(each for each in usual if not each.why_not(targets.task))
 
 
 def is_used_by(classifiers: Iterable[Classifier]) -> bool:

@@ -109,6 +109,10 @@ def export_table(table: Table, path: Path, progress: Progress) -> None:
     writers.get(guard.suffix(path), write_csv)(table, path, progress)
 
 
+def export_for_print(table: Table, path: Path, progress: Progress) -> None:
+    export_table(table.for_print(), path, progress)
+
+
 def export_predictions(found: Predictions, path: Path, progress: Progress, order: Ints | None = None) -> None:
     export_table(Table(full_prediction_table(found).columns, found.rows if order is None else order), path, progress)
 

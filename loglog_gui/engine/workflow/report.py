@@ -84,7 +84,7 @@ def report_on(work: Work, path: Path, with_examples: bool, progress: Progress) -
         project=saved.name,
         source=work.source,
         dataset=work.dataset,
-        words=partial(word_figures, work.dataset, project.pinned or [None]),
+        words=partial(word_figures, work.dataset, project.pinned) if project.pinned else None,
         run=saved.run or next(reversed(project.runs), None),
         result=None,
         shares=partial(ask_for_shares, work.dataset, project.shares, snapshot=work.store.snapshot),

@@ -9,7 +9,7 @@ from ...app.places import DocumentTarget, Place
 from ...app.themes import ThemesState
 from ...engine.analyses.active_learning.tables import label_columns
 from ...engine.analyses.summary import name_columns, opening_column
-from ...engine.analyses.themes.colourings import THEME
+from ...engine.analyses.themes.colourings import CLASS, THEME
 from ...engine.analyses.words.query import Query
 from ...engine.base.table import Column, Table
 from ...engine.corpus.documents import Documents
@@ -20,7 +20,7 @@ from ..widgets.layouts import card, column, panel, row, splitter
 from ..widgets.messages import OrEmpty
 from ..widgets.reader import Reader
 from ..widgets.segments import Segments
-from ..widgets.shown import when_shown
+from ..widgets.shown import Disclosure, when_shown
 from ..widgets.table_view import TableView
 
 LASSO, MOVE = "lasso", "move"
@@ -46,12 +46,15 @@ class MapTab(QWidget):
             tool("magnify-minus-outline", "Zoom out", partial(self.plot.zoom, 1 / ZOOM)),
             tool("fit-to-screen-outline", "Show the whole map", partial(self.plot.zoom, 0)),
         ]
-        tools = row(*zooms, self.plot.save_button(), spacing=0)
-        bar = row(label("Colour by", "muted"), self.colour, self.thinning, self.drag, tools, grow=self.thinning)
+        moving = panel(row(self.drag, *zooms, spacing=0))
+        self.tools = Disclosure("Zoom and move", moving)
+        tools = row(self.tools, moving, self.plot.save_button(), spacing=0)
+        bar = row(label("Colour by", "muted"), self.colour, self.thinning, tools, grow=self.thinning)
         self._stack = OrEmpty(panel(column(bar, self.plot, grow=self.plot, spacing=2)))
         self.title = ElidedLabel(role="muted")
         self.view = TableView(state.jobs, "Listed documents", stretch=["begins"], widest=130)
-        self.view.colour("class", partial(class_colour, state.labels))
+        # The classes would share the colours of whatever else the map is coloured by.
+        self.view.colour("class", lambda row: class_colour(state.labels, row) if state.colour_by == CLASS else None)
         self.label_as = LabelButton(state.labels, self.view)
         self.reader = Reader()
         self.reader.hint.hide()
@@ -98,6 +101,7 @@ class MapTab(QWidget):
     def _show_map(self) -> None:
         state = self._state
         self._show_wait()
+        self.view.viewport().update()
         self.colour.keep_offering(state.colour_choices, state.colour_by)
         self.plot.set_map(state.map, state.colouring, names_on_map=state.colour_by == THEME)
         self._mark()

@@ -1,17 +1,19 @@
 """The Corpus page."""
 
-from functools import partial
+from collections.abc import Callable
 from typing import NamedTuple
 
+from PySide6.QtWidgets import QWidget
+
+from ...app.corpus import CorpusState
 from ...app.places import DocumentTarget, LikeTarget
 from ...app.session import OPEN, Change
 from ...app.workspace import Workspace
-from ...engine.workflow.load import headlines
-from ..page import Page, WaysToOpen, ask_for_corpus, fix_buttons
-from ..widgets.basics import ElidedLabel
-from ..widgets.layouts import card, splitter
-from ..widgets.messages import QUIET, Notice
-from ..widgets.shown import Tab, Tabs, while_shown
+from ...engine.base.lazy import lazy
+from ..page import Page, WaysToOpen, ask_for_corpus
+from ..widgets.basics import ElidedLabel, button, label
+from ..widgets.layouts import card, column, panel, row, splitter
+from ..widgets.shown import Disclosure, Tab, Tabs
 from .documents import Documents
 from .map_tab import MapTab
 from .overview import Overview
@@ -28,43 +30,95 @@ class Visit(NamedTuple):
     document: DocumentTarget
 
 
+class Sheet(QWidget):
+    """The classes, the text settings and the import report, side by side."""
+
+    def __init__(self, state: CorpusState, close: Callable[[], object]) -> None:
+        super().__init__()
+        self._session = session = state.session
+        self.setAccessibleName("Settings")
+        self.apply, self.revert = button("Apply", session.apply_draft), button("Revert", self._revert)
+        self.done = button("Done", close, "primary")
+        self.shape, self.text = ShapeTab(state, self._edited), TextTab(state, self._edited)
+        self.report = Report(state)
+        parts = {"Classes": self.shape, "Text": self.text, "Import report": self.report}
+        cards: dict[QWidget, int] = {
+            card(label(title, "heading"), part, grow=part): 33 for title, part in parts.items()
+        }
+        sides = splitter("sheet", cards)
+        self.setLayout(column(sides, row(None, self.revert, self.apply, self.done), grow=sides))
+        self._edited()
+
+    def _edited(self) -> None:
+        is_edited = self._session.shape_edited or self._session.text_edited
+        self.apply.setEnabled(is_edited)
+        self.revert.setEnabled(is_edited or ("text" in vars(self) and bool(self.text.form.error.text())))
+
+    def _revert(self) -> None:
+        self.shape.revert()
+        self.text.revert()
+        self._session.jobs.problem.emit("")  # what Apply complained of is gone
+
+
 class CorpusPage(Page):
-    overview = Tab("Summary", lambda page: Overview(page.workspace.labels, page.list_class), "left")
-    shape = Tab("Classes", lambda page: ShapeTab(page.workspace.corpus), "left")
-    text = Tab("Text", lambda page: TextTab(page.workspace.corpus), "left")
-    themes = Tab("Themes", lambda page: ThemesTab(page.workspace.themes, page.workspace.encoder), "left")
-    documents = Tab("Documents", lambda page: Documents(page.workspace.corpus), "right")
-    report = Tab("Import report", lambda page: Report(page.workspace.corpus), "right")
-    map = Tab("Map", lambda page: MapTab(page.workspace.themes), "right")
+    listed = Tab(
+        "Documents", lambda page: splitter("corpus", {card(page.title, page.overview): 27, page.documents: 73})
+    )
+    mapped = Tab("Themes", lambda page: splitter("themes", {card(page.themes): 32, page.map: 68}))
 
     def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen) -> None:
         super().__init__(workspace, ways_to_open)
-        self._state = state = workspace.corpus
+        self._state = workspace.corpus
         self._session = session = workspace.session
-        self._is_new = True  # the work that is open has not been shown yet
         self.title = ElidedLabel(role="title")
-        self.left, self.right = Tabs(self, "left"), Tabs(self, "right")
-        self.skipped, self.done = Notice(), Notice(QUIET)
-        sides = {card(self.title, self.skipped, self.done, self.left, grow=self.left): 33, self.right: 67}
-        self.stack = self.fill(splitter("corpus", sides), "folder-text-outline")
-        while_shown(self, state.relabelled_reports.wanted)
-        state.relabelled_reports.changed.connect(self._show_remarks)
-        self.left.currentChanged.connect(lambda: self._pair(self.right, "map", self.left.current == "themes"))
-        self.right.currentChanged.connect(lambda: self._pair(self.left, "themes", self.right.current == "map"))
-        session.opened.connect(self._begin)
+        self.tabs = Tabs(self)
+        self._sheet_frame = panel(column())
+        self.settings = Disclosure("Classes, text settings and import report")
+        self.settings.answers_for(self._sheet_frame)
+        self.tabs.setCornerWidget(self.settings)
+        self._sheet_frame.hide()
+        self.stack = self.fill(panel(column(self.tabs, self._sheet_frame)), "folder-text-outline")
+        self.settings.toggled.connect(self._show_sheet)
         session.on(Change.ANY, self._show)
         session.jobs.changed.connect(self._show_absence)
         self._show()
 
-    def _begin(self) -> None:
-        self._is_new = True
-        for tabs in (self.left, self.right):
-            tabs.setCurrentIndex(0)
+    @lazy
+    def overview(self) -> Overview:
+        return Overview(self.workspace.labels, self.list_class)
 
-    def _pair(self, other: Tabs, name: str, is_wanted: bool) -> None:
-        """The themes and their map come and go together."""
-        if is_wanted != (other.current == name):
-            other.setCurrentIndex(other.place_of(name) if is_wanted else 0)
+    @lazy
+    def documents(self) -> Documents:
+        return Documents(self._state)
+
+    @lazy
+    def themes(self) -> ThemesTab:
+        return ThemesTab(self.workspace.themes, self.workspace.encoder)
+
+    @lazy
+    def map(self) -> MapTab:
+        return MapTab(self.workspace.themes)
+
+    @lazy
+    def sheet(self) -> Sheet:
+        sheet = Sheet(self._state, self.settings.toggle)
+        self._sheet_frame.layout().addWidget(sheet)  # type: ignore[union-attr]
+        sheet.show()
+        self.grown.emit("sheet", sheet)
+        return sheet
+
+    def unbuilt(self) -> list[str]:
+        return super().unbuilt() + ["sheet"] * ("sheet" not in vars(self))
+
+    def _show_sheet(self, is_shown: bool) -> None:
+        self.setFocus()
+        if is_shown:
+            self.sheet.ensurePolished()
+            self.tabs.hide()
+        self._sheet_frame.setVisible(is_shown)
+        if not is_shown:
+            self.tabs.show()
+            self.leave()
 
     def _show_absence(self) -> None:
         if self._session.loaded is None:
@@ -76,20 +130,7 @@ class CorpusPage(Page):
         if (loaded := self._session.loaded) is None:
             return
         self.title.setText(loaded.dataset.corpus.documents.name)
-        self._show_remarks()
-        if self._is_new and self.workspace.themes.is_for_opening:
-            self.left.open("themes")
         self.stack.show_content()
-        self._is_new = False
-
-    def _show_remarks(self) -> None:
-        _, report = self._state.reports
-        # Only the headlines: the report beside them has it all.
-        warning, done = headlines(report, self._session.dataset.corpus.documents.name if self._session.dataset else "")
-        see_report = {"See report": partial(self.right.open, "report")}
-        self.skipped.offer(warning.text, fix_buttons(self._session, warning.fixes) | see_report)
-        self.done.offer(done.text, fix_buttons(self._session, done.fixes) | see_report)
-        self.right.retitle("report", f"Import report ({len(report.remarks):,})" if report.remarks else "Import report")
 
     def leave(self) -> None:
         # Otherwise the other pages would work on settings that this one no longer shows.
@@ -97,19 +138,19 @@ class CorpusPage(Page):
             self._session.apply_draft()
 
     def list_class(self, name: str) -> None:
-        self.right.open("documents")
         self.documents.list_class(name)
 
     def target(self) -> object:
         shown = self._state.shown
-        return Visit(self._session.revision(), shown) if shown and self.right.current != "map" else None
+        return Visit(self._session.revision(), shown) if shown and self.tabs.current == "listed" else None
 
     def show_target(self, target: object) -> None:
         if isinstance(target, Visit) and target.revision == self._session.revision():
             target = target.document
+        self.settings.setChecked(target == "sheet")
+        if target != "sheet":
+            self.open_tab("mapped" if target == "themes" or isinstance(target, LikeTarget) else "listed")
         if isinstance(target, LikeTarget):
-            self.right.open("map")
             self.workspace.themes.list_like(target.row)
         elif isinstance(target, DocumentTarget):
-            self.right.open("documents")
             self.documents.read(target)

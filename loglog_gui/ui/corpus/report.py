@@ -11,7 +11,7 @@ from ...engine.corpus.settings import AUTO, ImportSettings
 from ..dialogs import ask_for_text
 from ..page import fix_buttons
 from ..widgets.basics import Check, Choice, ElidedLabel, button, label
-from ..widgets.layouts import card, clear, column, panel, row
+from ..widgets.layouts import clear, column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.table_view import TableView
 from .table_dialog import ENCODINGS
@@ -27,7 +27,7 @@ class Report(QWidget):
         self._session = session = state.session
         self._full: ImportReport | None = None
         self.summary = label(wrap=True)
-        self.view = TableView(session.jobs, "Import report", stretch=["reason"], widest=260)
+        self.view = TableView(session.jobs, "Import report", stretch=["reason"], widest=110)
         self.in_full = Check("List every note", lambda _: self._list_remarks())
         self.where, self.detail = ElidedLabel(role="heading"), label(wrap=True)
         self.encoding = Choice("Encoding", self._read_again, ENCODINGS, letters=12)
@@ -37,9 +37,13 @@ class Report(QWidget):
         self._fixes = row()
         chosen = panel(column(self.where, self.detail, row(self._fixes, None), margin=10, spacing=4), "tile")
         self._stack = OrEmpty(panel(column(self.view, self.in_full, chosen, grow=self.view)))
-        choices = row(label("Encoding", "muted"), self.encoding, self._one_per_caption, self.one_per, None)
+        choices = column(
+            row(label("Encoding", "muted"), None, self.encoding),
+            row(self._one_per_caption, None, self.one_per),
+            spacing=6,
+        )
         self.heading = column(row(self.summary, self.view.save_button(), grow=self.summary), choices, spacing=6)
-        self.setLayout(column(card(self.heading, self._stack, grow=self._stack)))
+        self.setLayout(column(self.heading, self._stack, grow=self._stack))
         self.view.picked.connect(self._show_remark)
         session.on(Change.CORPUS | Change.LABELS, self._show)
         state.relabelled_reports.changed.connect(self._show)

@@ -56,8 +56,9 @@ class FieldChoice(Choice):
 
 
 class ShapeTab(QWidget):
-    def __init__(self, state: CorpusState) -> None:
+    def __init__(self, state: CorpusState, edited: Callable[[], object]) -> None:
         super().__init__()
+        self._tell = edited
         self._state = state
         self._session = session = state.session
         self._listed: tuple[str, str] | None = None  # the field and the task whose classes are in the list
@@ -80,8 +81,6 @@ class ShapeTab(QWidget):
             declared.label, self._choose_file_column, help="The labels table's column of file names."
         )
         self._file_row = panel(row(label(declared.label, "muted"), self.file_column, grow=self.file_column))
-        self.apply = button("Apply", session.apply_draft, "primary")
-        self.revert = button("Revert", self._revert)
         self.setLayout(
             column(
                 self.form,
@@ -90,7 +89,6 @@ class ShapeTab(QWidget):
                 self.edited_note,
                 self._file_row,
                 row(self.labels, self.test, None, spacing=0),
-                row(None, self.revert, self.apply),
                 grow=self.classes,
                 spacing=6,
             )
@@ -111,7 +109,7 @@ class ShapeTab(QWidget):
         self._shown_for = shape.class_from, shape.task
         chosen = shape.class_from
         fields.pop(collection.label_field, None)  # the first choice stands for it
-        fields = {"": collection.label_field or "Sub-folder"} | fields
+        fields = {"": collection.label_field or ("No column" if collection.table_columns else "Sub-folder")} | fields
         if NONE not in map(key_of, fields):
             fields[NONE] = "None (hide the labels)"
         groups, has_names = offered_groups(collection, shape.group), not collection.table_columns
@@ -136,11 +134,10 @@ class ShapeTab(QWidget):
         self.form.set_value(self.form.value.replace(random_labels=self._session.draft_shape.random_labels))
         self._list_classes()
 
-    def _revert(self) -> None:
+    def revert(self) -> None:
         if source := self._session.source:
             self._session.edit_shape(source.shape)
         self._show_settings()
-        self._session.jobs.problem.emit("")  # what Apply complained of is gone
 
     @property
     def _wanted(self) -> tuple[str, str]:
@@ -200,8 +197,7 @@ class ShapeTab(QWidget):
         self.hint.setText(f"{TASKS[self.form.value.kind].words.leaving_out} {RENAME_HINT}")
         for arrow in (self.up, self.down):
             arrow.setVisible(self.classes.is_scale and self.classes.has_words)
-        self.apply.setEnabled(self._session.shape_edited)
-        self.revert.setEnabled(self._session.shape_edited)
+        self._tell()
 
     def _choose_labels(self) -> None:
         if (source := self._session.source) is None:

@@ -1,6 +1,6 @@
 """The text settings, with a live preview."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 
@@ -14,7 +14,7 @@ from .. import dialogs
 from ..host import Pause
 from ..widgets.basics import ElidedLabel, button, label
 from ..widgets.form import Row, SettingsForm
-from ..widgets.layouts import column, panel, row, scrolling
+from ..widgets.layouts import column, panel, scrolling
 from ..widgets.reader import MarkedText
 from ..widgets.shown import when_shown
 
@@ -28,8 +28,9 @@ SECTIONS = {
 
 
 class TextTab(QWidget):
-    def __init__(self, state: CorpusState) -> None:
+    def __init__(self, state: CorpusState, edited: Callable[[], object]) -> None:
         super().__init__()
+        self._tell = edited
         self._state = state
         self._session = session = state.session
         self.rules = label(role="caption", wrap=True)
@@ -40,13 +41,9 @@ class TextTab(QWidget):
         self.preview.setReadOnly(True)
         self.preview.setPlaceholderText("No words are left.")
         self.preview.setFixedHeight(4 * self.fontMetrics().height() + 6)
-        self.apply = button("Apply", session.apply_draft, "primary")
-        self.revert = button("Revert", self._revert)
         shown = panel(column(self.caption, self.preview, margin=7, spacing=3), "tile")
         settings = scrolling(self.form)
-        self.setLayout(
-            column(settings, self.form.error, shown, row(None, self.revert, self.apply), grow=settings, spacing=6)
-        )
+        self.setLayout(column(settings, self.form.error, shown, grow=settings, spacing=6))
         self._soon = Pause(self, when_shown(self, lambda: state.try_text_settings(self._resolved())), 150)
         self._language = when_shown(self, self._show_language)
         state.reading.arrived.connect(lambda: self._soon.start())
@@ -77,17 +74,15 @@ class TextTab(QWidget):
             self.form.set_value(self._session.draft_text)
         self._edited()
 
-    def _revert(self) -> None:
+    def revert(self) -> None:
         self._session.edit_text(self._session.text)
         self._show_settings()
-        self._session.jobs.problem.emit("")  # what Apply complained of is gone
 
     def _edited(self) -> None:
         invalid = bool(self.form.error.text())
         self._language()
         self._session.edit_text(self.form.value, valid=not invalid)
-        self.apply.setEnabled(self._session.text_edited)
-        self.revert.setEnabled(self._session.text_edited or invalid)
+        self._tell()
         self._soon.start()
 
     def _resolved(self) -> TextSettings:

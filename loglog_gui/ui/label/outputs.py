@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from ...app.labelling import LabellingState
 from ...app.projects import PROJECT_SUFFIX
 from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from ...engine.corpus.shaping.targets import LabelSource
+from ...engine.workflow.export import MODEL_SUFFIX
 from ...engine.workflow.tables import TABLE_SUFFIXES
 from .. import dialogs
 from ..corpus.table_dialog import ask_for_source
@@ -23,38 +24,63 @@ from ..widgets.layouts import row
 SECOND = "A second person's labels"
 
 
+Item = tuple[str, Callable[[], object], object]  # its text, what it does, and whether it can
+
+
+def _fill(menu: QMenu, groups: list[list[Item]]) -> None:
+    menu.clear()
+    for group in groups:
+        menu.addSeparator()
+        for text, action, enabled in group:
+            menu.addAction(text, action).setEnabled(bool(enabled))
+
+
 class Outputs(QWidget):
     def __init__(self, labelling: LabellingState) -> None:
         super().__init__()
         self._labelling = labelling
         self._labels = labelling.labels
-        self.labels_button = button("Export labels…", self.export_labels, icon="table-arrow-right")
         self.exporter = Exporter(labelling.jobs, lambda: None, self._offer)
-        self.exporter.button.setText("Export model…")
-        self.exporter.more.hide()  # its formats are under More
-        self.more = button("More     ", None)
-        self.more.setAccessibleName("More")
-        self.menu = QMenu(self.more)
-        self.menu.aboutToShow.connect(self._fill_menu)
-        self.more.setMenu(self.menu)
-        self.setLayout(row(self.labels_button, self.exporter, self.more))
+        self.exporter.hide()  # its formats are in the menu
+        self.export, self.export_menu = self._menu_button("Export", self._fill_export_menu)
+        self.more, self.menu = self._menu_button("More", self._fill_menu)
+        self.setLayout(row(self.export, self.more, self.exporter))
 
-    def show_state(self) -> None:
-        self.exporter.setEnabled(self._labelling.can_train)
+    def _menu_button(self, text: str, fill: Callable[[], object]) -> tuple[QPushButton, QMenu]:
+        made = button(f"{text}     ", None)
+        made.setAccessibleName(text)
+        menu = QMenu(made)
+        menu.aboutToShow.connect(fill)
+        made.setMenu(menu)
+        return made, menu
+
+    def _fill_export_menu(self) -> None:
+        labelling = self._labelling
+        has_weights = labelling.can_train and labelling.session.dataset and not labelling.session.dataset.encoded
+        items: list[Item] = [
+            ("Export labels…", self.export_labels, True),
+            ("Export model…", partial(self.exporter.export, MODEL_SUFFIX), labelling.can_train),
+            ("Export the model as ONNX…", partial(self.exporter.export, "onnx"), has_weights),
+            ("Export the model's numbers as CSV…", partial(self.exporter.export, "csv"), has_weights),
+        ]
+        _fill(self.export_menu, [items])
 
     def _fill_menu(self) -> None:
         labelling, labels, store = self._labelling, self._labels, self._labels.store
         assert store
-        has_weights = labelling.can_train and labelling.session.dataset and not labelling.session.dataset.encoded
-        groups: list[list[tuple[str, Callable[[], object], object]]] = [
+        shows = labelling.shows_model
+        groups: list[list[Item]] = [
             [
                 ("Import a second person's labels…", self.choose_second, True),
                 ("Import a second person's folder…", self.choose_second_folder, True),
             ],
             [
                 ("Accept the model's suggestions…", self.accept_suggestions, len(labelling.acceptable())),
-                ("Export the model as ONNX…", partial(self.exporter.export, "onnx"), has_weights),
-                ("Export the model's numbers as CSV…", partial(self.exporter.export, "csv"), has_weights),
+                (
+                    f"{'Hide' if shows else 'Show'} the model's suggestions",
+                    partial(labelling.show_model, not shows),
+                    True,
+                ),
             ],
             [
                 ("List the labels that match no document…", partial(show_unmatched, self, labels), store.unmatched),
@@ -62,11 +88,7 @@ class Outputs(QWidget):
                 ("Start afresh…", self.start_afresh, store.log.annotations or store.log.names),
             ],
         ]
-        self.menu.clear()
-        for group in groups:
-            self.menu.addSeparator()
-            for text, action, enabled in group:
-                self.menu.addAction(text, action).setEnabled(bool(enabled))
+        _fill(self.menu, groups)
 
     @property
     def _name(self) -> str:

@@ -18,6 +18,7 @@ from ..widgets.basics import ElidedLabel, button
 from ..widgets.layouts import card, column, panel, row, splitter
 from ..widgets.messages import OrEmpty
 from ..widgets.shown import while_shown
+from .agreement import AgreementView
 from .boxes import ENTER
 from .classes import ClassPanel
 from .document import DocumentView
@@ -52,12 +53,16 @@ class LabelPage(Page):
             card(self.progress): 25,
         }
         body = splitter("label", parts)
-        self.stack = self.fill(panel(column(row(self.queues, None, self.outputs), body, grow=body)), ICON)
+        self._working = panel(column(row(self.queues, None, self.outputs), body, grow=body))
+        self.agreement = AgreementView(labelling, partial(self.progress.see_agreement.setChecked, False))
+        self.agreement.hide()
+        self.progress.see_agreement.toggled.connect(self._show_agreement)
+        self.stack = self.fill(panel(column(self._working, self.agreement)), ICON)
 
         links = (
             self.progress.skipped,
             self.progress.again,
-            self.progress.settle,
+            self.progress.see_agreement,
             self.progress.to_results,
             self.unhide,
         )
@@ -87,6 +92,11 @@ class LabelPage(Page):
         while_shown(self, labelling.wanted)
         self._show()
 
+    def _show_agreement(self, is_shown: bool) -> None:
+        (self._working if is_shown else self.agreement).hide()
+        (self.agreement if is_shown else self._working).show()
+        self.agreement.view.setFocus() if is_shown else self.take_focus()
+
     def _show_if_open(self) -> None:
         if self._labelling.snapshot is None:
             advice = "Open documents to label. They need no labels or classes to begin with."
@@ -100,7 +110,6 @@ class LabelPage(Page):
         if not labelling.wanted:
             return
         self.classes.show_classes()
-        self.outputs.show_state()
         self.last.setText(last_change(labelling.labels.store) if labelling.labels.store else "")
         self.undo.setVisible(bool(self.last.text()))
         self.unhide.setVisible(labelling.practice.is_on)
@@ -194,7 +203,7 @@ class LabelPage(Page):
         """Whether the key is one of the page's. One that is held down acts once."""
         labelling = self._labelling
         typed = event.text()
-        if labelling.snapshot is None:
+        if labelling.snapshot is None or self.agreement.isVisible():
             return False
         is_new = not event.isAutoRepeat()
         if event.key() in ENTER:

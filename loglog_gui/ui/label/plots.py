@@ -46,7 +46,7 @@ class LearningCurve(Plot):
             bottom = np.floor(10 * low.min()) / 10
             marks = ticks.even(bottom, 1, ticks.percent, most=5)
             self.axis("left", self._measure.title, bottom, 1.03, marks, grid=True)
-        colour = theme.series_colour(0)
+        colour = theme.series_colour(theme.INK)
         band = QGraphicsPathItem(pg.arrayToQPath(np.append(labels, labels[::-1]), np.append(low, high[::-1])))
         band.setPen(QPen(Qt.PenStyle.NoPen))
         band.setBrush(theme.translucent(colour, 0.18))

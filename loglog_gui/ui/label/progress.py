@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ...app.encoder import EncoderState
@@ -17,6 +16,7 @@ from ..widgets.basics import button, label, say_or_hide
 from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row, rule, scrolling
 from ..widgets.messages import QUIET, Notice
+from ..widgets.shown import Disclosure
 from .plots import HitsPlot, LearningCurve
 
 PLOT_HEIGHT = 185
@@ -53,12 +53,9 @@ class ProgressPanel(QWidget):
         self._hunted = panel(column(figure, self.hits_plot, self.stopping))
 
         self.agreement = label(wrap=True)
-        self.agreement.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.settle = button("", partial(labelling.choose_queue, Strategy.DISPUTED), "link")
-        self.settled = label("No disagreements are left.", "muted", wrap=True)
+        self.see_agreement = Disclosure("See the agreement")
         self.import_warnings = Notice()
-        second = (label("Second person", "section"), self.agreement, row(self.settle, None), self.settled)
-        self._agreed = panel(column(*second, rule()))
+        self._agreed = panel(column(label("Second person", "section"), self.agreement, self.see_agreement, rule()))
         for plot in (self.curve, self.hits_plot):
             plot.setFixedHeight(PLOT_HEIGHT)
         # The warnings come early, since the end of the panel may be scrolled out of sight.
@@ -135,6 +132,3 @@ class ProgressPanel(QWidget):
         self._agreed.setVisible(agreement is not None)
         if agreement:
             self.agreement.setText(says.agreeing(agreement))
-            self.settle.setText(f"Settle {counted(agreement.unsettled, 'disagreement')}")
-            self.settle.setVisible(bool(agreement.unsettled))
-            self.settled.setVisible(not agreement.unsettled)

@@ -7,7 +7,7 @@ from ...app.labelling import LabellingState
 from ...engine.analyses.active_learning.queues import title_of
 from ...engine.analyses.words.query import Query
 from ...engine.labels.annotations import Strategy
-from ..widgets.basics import Check, button, tip
+from ..widgets.basics import button, tip
 from ..widgets.layouts import row
 from .boxes import Box, Picker
 
@@ -33,10 +33,8 @@ class QueueBar(QWidget):
         self.recall.setToolTip(tip("The share of that class's documents that you want to be sure of finding (recall)"))
         self.query = Box("Search for", "A word, a phrase or wild*")
         self.query.setFixedWidth(230)
-        help = "The model's suggestion, and the words behind it. Hide them to judge for yourself."
-        self.shows_model = Check("Suggestions", self._show_model, help)
         self.back = button("Back to finding", self._go_back, "link")
-        self.setLayout(row(self.queue, self.sought, self.recall, self.query, self.back, self.shows_model))
+        self.setLayout(row(self.queue, self.sought, self.recall, self.query, self.back))
         for picker in (self.queue, self.sought, self.recall):
             picker.closed.connect(self.left)
         self.query.entered.connect(self._search)
@@ -64,10 +62,6 @@ class QueueBar(QWidget):
         self._labelling.search(Query(self.query.text()))
         self.left.emit()
 
-    def _show_model(self, shows: bool) -> None:
-        self._labelling.show_model(shows)
-        self.left.emit()
-
     def show_queue(self) -> None:
         labelling = self._labelling
         classes = labelling.snapshot.outputs if labelling.snapshot else ()
@@ -79,7 +73,6 @@ class QueueBar(QWidget):
             labelling.sought,
             labelling.recall,
             labelling.query,
-            labelling.shows_model,
         )
         if shown == self._shown:
             return
@@ -94,7 +87,6 @@ class QueueBar(QWidget):
         self.sought.offer(unchosen | {name: name for name in classes}, labelling.sought)
         self.recall.select(str(labelling.recall))
         self.query.setText(labelling.query.text)
-        self.shows_model.setChecked(labelling.shows_model)
         owners = {self.sought: Strategy.LIKELY, self.recall: Strategy.LIKELY, self.query: Strategy.SEARCH}
         self.back.hide()
         # Those that go, go first: Qt widens the window at once for whatever is shown, and never narrows it again.

@@ -54,8 +54,13 @@ class _DocumentsTab(ResultTab):
     def _list(self) -> None:
         assert self._documents.value
         (result, comparison, _), (table, text) = self._documents.of, self._documents.value
-        if result is self.state.result and self.state.dataset and (snapshot := self.state.labels.snapshot):
-            self._listed = comparison
+        if (
+            self.state.run
+            and result is self.state.result
+            and self.state.dataset
+            and (snapshot := self.state.labels.snapshot)
+        ):
+            self._listed = comparison = self.state.run.comparison
             begins = opening_column(snapshot.corpus, comparison.plan.rows)
             table = Table([*with_present_labels(table.columns, comparison, snapshot), begins], table.rows)
         self._make_room(comparison)
@@ -137,16 +142,20 @@ class VersusTab(_DocumentsTab):
         verdict = label(wrap=True)
         super().__init__(inspection, "Disagreements", inspection.disagreements, verdict)
         self.rival = Choice("Other model", self._compare)
-        self.verdict = verdict
-        self.arrange(row(label("Against", "muted"), self.rival, grow=self.rival))
+        self.verdict, self._own = verdict, label(role="muted")
+        self.arrange(row(self._own, self.rival, grow=self.rival))
         self.body.insertWidget(0, self.verdict)
 
     def depends_on(self) -> object:
-        return super().depends_on(), self.state.run and len(self.state.run.comparison.results)
+        return super().depends_on(), self.inspection.compared
 
     def show_result(self, comparison: Comparison, result: Result) -> None:
-        others = [other for other in comparison.ranked if other is not result]
-        self.rival.offer({comparison.results.index(other): other.classifier.caption for other in others})
+        compared = self.inspection.compared or comparison
+        own = compared.results[self.inspection.chosen]
+        self.rival.offer(
+            {compared.results.index(other): other.caption for other in compared.ranked if other is not own}
+        )
+        self._own.setText(f"{own.caption} against")
         self._compare()
 
     def _compare(self) -> None:

@@ -59,11 +59,11 @@ class GoalSection(QWidget):
         self.why = label(role="caption", wrap=True)
         self.why.setContentsMargins(7, 3, 4, 0)
         self.take = button("", self._take_proposed, "link")
-        self.proposal = panel(column(self.why, self.take, margin=2, spacing=0), "notice")
+        self.proposal = panel(column(self.why, self.take, margin=2, spacing=0), "quiet")
         self.calibrate = Check("Calibrate probabilities", state.calibrate)
-        self.controls = [self.kind, self.sought, self.target, self.wanted, self.on_curve, self.take, self.calibrate]
+        self.controls = [self.kind, self.sought, self.target, self.wanted, self.on_curve, self.take]
         heading = row(label("Goal", "section"), self.kind, grow=self.kind)
-        parts = self._finding, self.meaning, self.on_curve, self.proposal, self.calibrate
+        parts = self._finding, self.meaning, self.on_curve, self.proposal
         self.setLayout(column(heading, *parts, spacing=4))
         state.goal_changed.connect(self._show)
         state.runs_changed.connect(self._show)  # which follows every new dataset

@@ -1,53 +1,20 @@
-"""The tabs that show scores: the chart, the confusion matrix and each class's figures."""
+"""The tabs that show scores: the confusion matrix, each class's figures and the margins."""
 
 from collections.abc import Callable
 from functools import partial
 
 from ...app.inspection import Inspection
 from ...engine.evaluation.comparison import Comparison, Result
-from ...engine.evaluation.goals import chart_title
 from ...engine.evaluation.tables import cell_words, class_table, mix_up_table
-from ...engine.stats.measures import MEASURES
 from .. import theme
-from ..plots.bars import Bar, BarPlot
 from ..plots.confusion import ConfusionPlot
+from ..plots.lines import MarginPlot
 from ..widgets.basics import label, say_or_hide
 from ..widgets.layouts import column, row
 from ..widgets.table_view import TableView
 from .result_tab import ResultTab
-from .setup import series_of
 
 MOST_SEEN_AT_A_GLANCE = 24  # classes; a larger matrix has its fullest cells listed beside it
-
-
-def _bar(comparison: Comparison, result: Result) -> Bar:
-    name, series, aim = result.classifier.caption, series_of(result.classifier), comparison.aim
-    if (estimate := comparison.figure(result)) is None:
-        return Bar(name, 0.0, "none found", series)
-    text = format(estimate.value, MEASURES[aim.measure].format)
-    if comparison.falls_short(result):
-        text += f", but short on {aim.target}"
-    return Bar(name, estimate.value, text, series, (estimate.low, estimate.high))
-
-
-class ChartTab(ResultTab):
-    def __init__(self, inspection: Inspection) -> None:
-        super().__init__(inspection)
-        self.plot = BarPlot(self.state.jobs, "Scores")
-        self.setLayout(row(self.plot, column(self.plot.save_button(), None), grow=self.plot, spacing=0))
-        self.plot.clicked.connect(self._pick_ranked)
-
-    def _pick_ranked(self, place: int) -> None:
-        if run := self.state.run:
-            self.state.select(run, run.comparison.results.index(run.comparison.ranked[place]))
-
-    def depends_on(self) -> object:
-        return self.state.run and self.state.run.comparison
-
-    def show_result(self, comparison: Comparison, result: Result) -> None:
-        aim = comparison.aim
-        bars = [_bar(comparison, each) for each in comparison.ranked]
-        self.plot.set_bars(bars, chart_title(aim), shares=MEASURES[aim.measure].format.endswith("%"))
 
 
 class ConfusionTab(ResultTab):
@@ -83,3 +50,22 @@ class ClassesTab(ResultTab):
         session = self.state.session
         self.view.colour("class", lambda output: theme.series_colour(session.series_of(comparison.outputs, output)))
         self.view.set_table(class_table(comparison, result))
+
+
+class MarginsTab(ResultTab):
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection)
+        self.plot = MarginPlot(self.state.jobs)
+        self.setLayout(row(self.plot, column(self.plot.save_button(), None), grow=self.plot, spacing=0))
+        inspection.margins.arrived.connect(self._show)
+
+    def show_result(self, comparison: Comparison, result: Result) -> None:
+        if comparison.task.is_ordinal:
+            self.plot.set_misses(result.predicted - comparison.y_true)
+        else:
+            self.inspection.draw_margins()
+
+    def _show(self) -> None:
+        result, comparison = self.inspection.margins.of
+        if result is self.state.result and (margins := self.inspection.margins.value) is not None:
+            self.plot.set_margins(margins, *comparison.task.words.margin_axis)

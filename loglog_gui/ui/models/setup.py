@@ -13,22 +13,17 @@ from ...engine.classifiers.registry import CLASSIFIERS
 from ...engine.corpus.fields import offered_groups
 from ...engine.evaluation.plan import EvaluationSettings
 from ...engine.tasks.task import Task
-from .. import theme
 from ..corpus.grouping import GROUP_HELP, GROUP_TITLE, kept_together
 from ..dialogs import ask
-from ..widgets.basics import Choice, SeriesCheck, button, label, tip, tool
+from ..widgets.basics import Check, Choice, button, label, tip, tool
 from ..widgets.encoder_link import encoder_link
 from ..widgets.form import SettingsForm
 from ..widgets.layouts import clear, column, panel, row, rule, scrolling, tab_through
 from ..widgets.sampling import QUESTION, RANDOM_MEANS, answers
+from ..widgets.shown import OPENER, Disclosure
 from .goal_section import GoalSection
 
-ROW_HEIGHT = 24  # pixels; less than a button asks for, so that the goal, the models and the evaluation are all in view
-
-
-def series_of(classifier: Classifier) -> int:
-    """A kind of classifier keeps its colour everywhere."""
-    return (list(CLASSIFIERS).index(classifier.name) - 1) % len(theme.LIGHT.series)
+ROW_HEIGHT = 24  # pixels
 
 
 class Entry(QWidget):
@@ -41,18 +36,22 @@ class Entry(QWidget):
         self._changed = changed
         self.is_wanted = ticked  # even while the task bars it
         self._why_not = ""
-        self.tick = SeriesCheck(classifier.title, series_of(classifier), self.want, classifier.summary)
+        self.tick = Check(classifier.title, self.want, classifier.summary)
         self.tick.setChecked(ticked)
+        self.tick.setMinimumHeight(ROW_HEIGHT)
         self.form = SettingsForm(classifier, self.want)
         if "meaning" in self.form.editors:
             self.form.make_room_for("meaning")
         self.changes = label(role="caption", wrap=True)
-        self.changes.setContentsMargins(42, 0, 0, 2)
+        self.changes.setContentsMargins(23, 0, 0, 2)
         self.copy = button("Add again with other settings", lambda: copy(self), "link")
         self._folded = panel(
             column(label(classifier.summary, "caption", wrap=True), self.form, self.copy, margin=8, spacing=6), "tile"
         )
-        self.unfold = tool("tune-variant", f"Settings of {classifier.title}", self._fold, checkable=True)
+        self.unfold = tool("tune-variant", f"Settings of {classifier.title}", checkable=True)
+        self.unfold.toggled.connect(self._fold)
+        self._folded.setAccessibleName(classifier.title)
+        self._folded.setProperty(OPENER, self.unfold)
         self.unfold.setFixedHeight(max(ROW_HEIGHT, self.tick.sizeHint().height()))
         self.setLayout(
             column(row(self.tick, self.unfold, grow=self.tick, spacing=0), self.changes, self._folded, spacing=0)
@@ -61,7 +60,7 @@ class Entry(QWidget):
 
     def _fold(self) -> None:
         self._folded.setVisible(self.unfold.isChecked())
-        self.changes.setText(self._why_not or ", ".join(self.form.value.spec.split(":")[1:]))
+        self.changes.setText(self._why_not or self.form.value.changes_in_words)
         self.changes.setVisible(bool(self.changes.text()) and not self.unfold.isChecked())
 
     @property
@@ -100,15 +99,18 @@ class Setup(QFrame):
         )
         self.train_button = button("Train", self.train, "primary", "play")
         self.train_button.setMinimumHeight(34)
+        evaluation = panel(
+            column(rule(), label("Evaluation", "section"), self.evaluation, self.goal.calibrate, self.plan)
+        )
+        self.more = Disclosure("More models and settings", evaluation)
+        self.more.toggled.connect(self._show_entries)
         content = column(
             self.goal,
             rule(),
             row(label("Models", "section"), None, self.encoder),
             self._list,
-            rule(),
-            label("Evaluation", "section"),
-            self.evaluation,
-            self.plan,
+            self.more,
+            evaluation,
             None,
         )
         content.setContentsMargins(0, 0, 2, 0)
@@ -134,11 +136,21 @@ class Setup(QFrame):
             for classifier, is_ticked in wanted:
                 self._add(len(self.entries), classifier, is_ticked)
         self.evaluation.set_value(settings)
+        self._show_entries()
         self._order_controls()
         self._update()
 
+    def _show_entries(self) -> None:
+        """A model that is unticked stays on the short list until that is next made."""
+        for entry in self.entries:
+            entry.setVisible(self.more.isChecked() or entry.is_wanted)
+            entry.unfold.setVisible(self.more.isChecked())
+            entry.unfold.setChecked(entry.unfold.isChecked() and self.more.isChecked())
+
     def _add(self, place: int, classifier: Classifier, ticked: bool) -> Entry:
         entry = Entry(classifier, ticked, self._update, self._copy)
+        self.more.answers_for(entry)
+        self.more.answers_for(entry.unfold)
         self.entries.insert(place, entry)
         self._list.insertWidget(place, entry)
         return entry
@@ -152,7 +164,17 @@ class Setup(QFrame):
 
     def _order_controls(self) -> None:
         entries = (each for e in self.entries for each in (e.tick, e.unfold, *e.form.controls, e.copy))
-        tab_through([*self.goal.controls, self.encoder, *entries, *self.evaluation.controls, self.train_button])
+        tab_through(
+            [
+                *self.goal.controls,
+                self.encoder,
+                *entries,
+                self.more,
+                *self.evaluation.controls,
+                self.goal.calibrate,
+                self.train_button,
+            ]
+        )
 
     def _list_groups(self) -> None:
         if loaded := self._state.session.loaded:

@@ -23,9 +23,15 @@ class Dot(NamedTuple):
 
 
 Entry = tuple[str, QPen | Dot | QColor]  # a line, a point or a block
-SAMPLE, PAD, WIDEST = 18, 5, 160
+SAMPLE, PAD, WIDEST = 18, 5, 220
 TITLE = Qt.TextFlag.TextWordWrap
 MARGINS = (2, 8, 14, 2)
+
+
+def small_font() -> QFont:
+    font = QFont(QApplication.font())
+    font.setPointSizeF(font.pointSizeF() * 0.9)
+    return font
 
 
 class Legend(QGraphicsItem):
@@ -36,15 +42,18 @@ class Legend(QGraphicsItem):
         self._entries: list[Entry] = []
         self._places: list[QPointF] = []
         self._area = QRectF()
-        self._font = QFont(QApplication.font())
-        self._font.setPointSizeF(self._font.pointSizeF() * 0.9)
-        self._metrics = QFontMetricsF(self._font)
-        self._title_font = QFont(QApplication.font())
-        self._title_font.setWeight(QFont.Weight.DemiBold)
+        self._take_fonts()
         self._title_area = QRectF()
         plot.layout.setContentsMargins(*MARGINS)
 
+    def _take_fonts(self) -> None:
+        self._font = small_font()
+        self._metrics = QFontMetricsF(self._font)
+        self._title_font = QFont(QApplication.font())
+        self._title_font.setWeight(QFont.Weight.DemiBold)
+
     def set_entries(self, entries: Sequence[Entry]) -> None:
+        self._take_fonts()
         elide = self._metrics.elidedText
         self._entries = [(elide(name, Qt.TextElideMode.ElideRight, WIDEST), mark) for name, mark in entries]
 

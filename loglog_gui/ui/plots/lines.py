@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 
 from ...app.jobs import JobRunner
 from ...engine.base import ticks
@@ -12,9 +13,12 @@ from ...engine.base.arrays import Floats, Ints
 from ...engine.base.wording import counted
 from .. import theme
 from .legend import Dot, Entry, dashed, symbol_of
+from .of_models import OfModels
 from .plot import Plot, Ticks, pen
 from .stepper import Stops, in_a_row
+from .strokes import GridLines
 
+REACH = 14  # pixels
 PAD = 0.04  # of an axis's span, at either end
 
 
@@ -26,6 +30,7 @@ class Line:
     series: int
     dotted: bool = False  # mark the points
     dashed: bool = False
+    owner: int | None = None  # the model that it is of
 
 
 @dataclass(frozen=True)
@@ -53,14 +58,16 @@ class Axis:
         return format(value, self.format or (",.0f" if abs(value) >= 1000 else ".4g"))
 
 
-class LinePlot(Plot):
+class LinePlot(OfModels):
     def __init__(self, jobs: JobRunner, name: str) -> None:
         super().__init__(jobs, name)
+        self._at: float | None = None
         self.lines: Sequence[Line] = []
         self._axes, self._diagonal = (Axis(""), Axis("")), ""
 
-    def set_lines(self, lines: Sequence[Line], x: Axis, y: Axis, diagonal: str = "") -> None:
-        """`diagonal` names the line y = x, if that is to be drawn."""
+    def set_lines(self, lines: Sequence[Line], x: Axis, y: Axis, diagonal: str = "", at: float | None = None) -> None:
+        """`diagonal` names the line y = x, if that is to be drawn. A rule is drawn `at` that x."""
+        self._at = at
         self.lines, self._axes, self._diagonal = lines, (x, y), diagonal
         self.refresh()
 
@@ -80,14 +87,14 @@ class LinePlot(Plot):
         entries: list[Entry] = []
         named = [line for line in self.lines if line.name]
         for line in self.lines:
-            colour = theme.series_colour(line.series)
+            colour = self.colour_of(line.owner, line.series)
             place = named.index(line) if line.name else 0
             stroke = dashed(pen(colour, 2), 1 if line.dashed else 0 if any(each.dashed for each in named) else place)
             joined = line.x > 0 if x.zero_at else slice(None)  # 0 is off the scale, so its point stands alone
             if len(line.x[joined]):
                 self.line(x.place(line.x[joined]), y.place(line.y[joined]), stroke)
             if line.dotted:
-                self.points(x.place(line.x), y.place(line.y), colour, symbol=symbol_of(place))
+                self.points(x.place(line.x), y.place(line.y), colour, 7 if len(line.x) > 1 else 12, symbol_of(place))
             if line.name:
                 joining = stroke if len(line.x) > 1 else None
                 entries.append(
@@ -97,7 +104,16 @@ class LinePlot(Plot):
             stroke = pen(theme.current().faint, 1, Qt.PenStyle.DashLine)
             self.line(np.arange(2), np.arange(2), stroke)
             entries.append((self._diagonal, stroke))
+        if self._at is not None:
+            self.item.addItem(GridLines(x.place(np.array([self._at])).tolist(), False, pen(theme.current().text, 1.2)))
         self.legend.set_entries(entries + self.draw_marks())
+
+    def owner_at(self, x: float, y: float) -> int | None:
+        (across, up), (width, height) = self._axes, self.item.vb.viewPixelSize()
+        gaps = [
+            np.hypot((across.place(each.x) - x) / width, (up.place(each.y) - y) / height).min() for each in self.lines
+        ]
+        return self.lines[int(np.argmin(gaps))].owner if gaps and min(gaps) < REACH else None
 
     def draw_marks(self) -> list[Entry]:
         """Whatever a subclass lays over the lines, and its entries in the legend."""
@@ -150,7 +166,7 @@ class MarginPlot(Plot):
     def draw(self) -> None:
         if self.bins is None:
             return
-        (documents, edges), right, wrong = self.bins, theme.series_colour(0), theme.series_colour(1)
+        (documents, edges), right, wrong = self.bins, QColor(theme.current().bars), QColor(theme.current().error)
         top, gap = 1.05 * documents.max(), 0.07 * (edges[1] - edges[0])
         self.axis("left", "Documents", 0, top, ticks.even(0, top, least_step=1), grid=True)
         marks = ticks.even(edges[0], edges[-1], most=9, least_step=float(self._in_steps))

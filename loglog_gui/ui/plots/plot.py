@@ -38,7 +38,7 @@ from ..widgets.basics import elided, tool
 from ..widgets.layouts import column
 from . import export
 from .figure import FigureDialog, copy_picture
-from .legend import Legend
+from .legend import Legend, small_font
 from .stepper import Stepper, Stops, show_tip
 from .strokes import Area, GridLines, Stroke
 
@@ -80,8 +80,6 @@ class Plot(QWidget):
         self.item.hideButtons()
         self.item.setMouseEnabled(False, False)
         self.item.disableAutoRange()
-        self.tick_font = QFont(self.font())
-        self.tick_font.setPointSizeF(self.tick_font.pointSizeF() * 0.9)
         self.legend = Legend(self.item)
         self.setLayout(column(self.view))
         self.setMinimumSize(120, 90)
@@ -96,6 +94,10 @@ class Plot(QWidget):
         copy.triggered.connect(lambda: copy_picture(export.image(self.view), jobs))
         self.addActions([self.save, copy])
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    @property
+    def tick_font(self) -> QFont:
+        return small_font()
 
     def _ask_for_figure(self, jobs: JobRunner) -> None:
         dialog = FigureDialog(self, self.posed, jobs)
@@ -115,6 +117,9 @@ class Plot(QWidget):
 
     def activate(self, x: float, y: float) -> None:
         """A click at a point."""
+
+    def point_at(self, point: tuple[float, float] | None) -> None:
+        """The pointer is there, or has left."""
 
     def stops(self) -> Stops:
         """The points that the arrow keys visit."""
@@ -248,6 +253,11 @@ class Plot(QWidget):
     def _hover(self, scene_point: QPointF) -> None:
         text = self.describe(*point) if (point := self._data_point(scene_point)) else ""
         show_tip(QCursor.pos(), text, self.view)
+        self.point_at(point)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.point_at(None)
 
     def _click(self, event: Any) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (point := self._data_point(event.scenePos())):

@@ -1,6 +1,6 @@
 """Lines drawn in pixels. pyqtgraph's own rely on a feature of SVG that many programs lack."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyqtgraph as pg
@@ -8,7 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
 
 from ...engine.base.arrays import Array
+from .. import theme
 from ..guard import guarded
+from .legend import small_font
 
 
 class Stroke(pg.GraphicsObject):  # type: ignore[misc]
@@ -68,3 +70,18 @@ class Dots(Stroke):
     def _draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         painter.setPen(self._pen)
         painter.drawPoints(to_pixels.map(self._points))
+
+
+class CellTexts(Stroke):
+    """Hundreds of short texts, each at a row and a column. A text item would lay out a document for each."""
+
+    def __init__(self, texts: Mapping[tuple[int, int], str]) -> None:
+        super().__init__(np.zeros(2), np.zeros(2), QPen(QColor(theme.current().text)))
+        self._texts = texts
+
+    def _draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        painter.setPen(self._pen)
+        painter.setFont(small_font())
+        for (row, column), text in self._texts.items():
+            cell = to_pixels.mapRect(QRectF(column - 0.5, row - 0.5, 1, 1))
+            painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)

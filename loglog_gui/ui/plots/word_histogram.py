@@ -31,7 +31,7 @@ AXES = {
 
 def curve_pen(name: str) -> QPen:
     place = list(CURVES).index(name)
-    return dashed(pen(theme.series_colour(place), 2.2), place)
+    return dashed(pen(theme.series_colour(theme.model_series(place)), 2.4), place)
 
 
 def _amount(documents: float) -> str:
@@ -136,7 +136,7 @@ class WordHistogram(Plot):
         return self.axes == ROOTOGRAM and self.profile is not None and self.checked in self.profile.curves
 
     def _draw_band(self, middles: Floats, low: Floats, high: Floats) -> Entry:
-        fill = theme.translucent(curve_pen(self.checked).color(), 0.2)
+        fill = theme.translucent(curve_pen(self.checked).color(), 0.14)
         self.band(middles, low, high, fill)
         return "95% band", fill
 
@@ -149,7 +149,12 @@ class WordHistogram(Plot):
         top = 1.1 * max(curve[1:].max(), ends.max(), 1.5) * (1.25 if curve[0] > curve[1:].max() else 1)
         low = min(1.15 * ends.min(), -1.5, -0.12 * top)
         self.axis(
-            "left", "Square root of documents", low, top, ticks.even(low, top, most=4 if self._small else 7), grid=True
+            "left",
+            f"Square root of {profile.subject.lexicon.noun}s",
+            low,
+            top,
+            ticks.even(low, top, most=4 if self._small else 7),
+            grid=True,
         )
         self.boxes(*layout.sides(bounds), ends, curve, QColor(colours.bars))
         entries: list[Entry] = [("Observed", QColor(colours.bars)), (CURVES[self.checked], curve_pen(self.checked))]
@@ -172,9 +177,9 @@ class WordHistogram(Plot):
         else:
             floor, top = layout.log_range(heights)
             marks = ticks.logarithmic(floor, top, ticks.percent, most)
-        title = "Share of documents" if self._small else layout.shares_title(profile)
+        title = f"Share of {profile.subject.lexicon.noun}s" if self._small else layout.shares_title(profile)
         if self.axes == "at-least":
-            title = "Documents with at least x"
+            title = f"{profile.subject.lexicon.noun.title()}s with at least x"
         self.axis("left", title, floor, top, marks, grid=True)
         return float(floor)
 
@@ -208,7 +213,10 @@ class WordHistogram(Plot):
         counts = (
             f"{low:,} or more" if self.axes == "at-least" else f"{low:,}" if low == high else f"{low:,} to {high:,}"
         )
-        lines = [f"Occurrences: {counts}", f"Observed: {counted(round(documents(profile.observed)), 'document')}"]
+        lines = [
+            f"Occurrences: {counts}",
+            f"Observed: {counted(round(documents(profile.observed)), profile.subject.lexicon.noun)}",
+        ]
         if high > low and self.axes != "at-least":
             lines[-1] += f", drawn as spread over these {high - low + 1:,} counts"
         for name, curve in profile.curves.items():

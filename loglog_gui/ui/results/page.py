@@ -19,23 +19,28 @@ from ..widgets.basics import Choice, ElidedLabel, SeriesDot, button, label
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import card, clear, column, panel, row, rule, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
-from ..widgets.shown import Tab, Tabs, follow_in_tab_order
+from ..widgets.shown import Frame, Tab, Tabs, Views, follow_in_tab_order
 from .authorship import AuthorshipView
 from .batch import BatchView
 from .shares import SharesView
 from .typed import TypedView
 
 MOST_LISTED = 20  # classes
-USE_A_MODEL = "typed", "batch"
 
 
 class ResultsPage(Page):
     """A tab's view may have `controls`, which then stand on the left in place of the model's."""
 
     shares = Tab("Shares", lambda page: SharesView(page.workspace, page.ways_to_open, page.report))
-    typed = Tab("One text", lambda page: TypedView(page.workspace.predict))
-    batch = Tab("Many documents", lambda page: BatchView(page.workspace, lambda: page.tabs.open("shares"), page.open))
+    classify = Tab("Classify", lambda page: page.classify_views.with_bar())
     authorship = Tab("Authorship", lambda page: AuthorshipView(page.workspace.authors, page.ways_to_open))
+
+    typed = Tab("One text", lambda page: TypedView(page.workspace.predict), "classify_views")
+    batch = Tab(
+        "Many documents",
+        lambda page: BatchView(page.workspace, lambda: page.open_tab("shares"), page.open),
+        "classify_views",
+    )
 
     def __init__(
         self,
@@ -60,7 +65,7 @@ class ResultsPage(Page):
             scrolling(panel(column(self._facts, None))),
             row(self.exporter, None),
         )
-        self._needing_model: list[OrEmpty] = []
+        self.classify_views = Views(self, "classify_views")
         self.tabs = Tabs(self, wrap=self._or_no_model)
         self._sides: dict[str, int] = {}  # each tab's place in `_left`
         self._left = QStackedWidget()
@@ -73,7 +78,7 @@ class ResultsPage(Page):
         self.no_encoder.extras.addWidget(button("Get the encoder…", self._ask_for_encoder, "link"))
         self.no_encoder.left.connect(self.take_focus)
         right = panel(column(self.stale, self.no_encoder, self.tabs, grow=self.tabs))
-        self.setLayout(column(splitter("results page", {self._left: 25, right: 75}), margin=10))
+        self.setLayout(column(splitter("results page", {self._left: 23, right: 77}), margin=10))
         self.grown.connect(self._take_controls)
         self.tabs.currentChanged.connect(lambda: self._show())
         self.tabs.currentChanged.connect(lambda: self._remember_choice())
@@ -83,14 +88,16 @@ class ResultsPage(Page):
         self._show()
 
     def _or_no_model(self, name: str, tab: QWidget) -> QWidget:
-        if name not in USE_A_MODEL:
+        if name != "classify":
             return tab
-        self._needing_model.append(OrEmpty(tab, "tag-text-outline"))
-        return self._needing_model[-1]
+        self._needing_model = OrEmpty(tab, "tag-text-outline")
+        return self._needing_model
 
     def _take_controls(self, name: str, view: QWidget) -> None:
         if controls := getattr(view, "controls", None):
-            self._sides[name] = self._left.addWidget(controls)
+            side = Frame(self.tabs.frames[name].title, partial(self.open_tab, name))
+            side.body.addWidget(controls)
+            self._sides[name] = self._left.addWidget(side)
             follow_in_tab_order(self.choice, controls)
             self._show()
 
@@ -125,20 +132,20 @@ class ResultsPage(Page):
 
     def _show_wait(self) -> None:
         state = self._state
-        for stack in self._needing_model:
-            if state.model:
-                stack.show_content()
-            elif state.pick is None:
-                advice = "Train a classifier, or open a saved one, to label new text."
-                stack.say("No model yet", advice, self._ways_to_a_model())
-            elif state.jobs.running(FINAL_MODEL) or state.labelling_model.trained.running:
-                stack.say("Training the final model…", "It learns from all the training documents.")
-            else:
-                stack.say("This model has not been trained on all documents yet", actions={"Train it now": state.fetch})
+        stack = self._needing_model
+        if state.model:
+            stack.show_content()
+        elif state.pick is None:
+            advice = "Train a classifier, or open a saved one, to label new text."
+            stack.say("No model yet", advice, self._ways_to_a_model())
+        elif state.jobs.running(FINAL_MODEL) or state.labelling_model.trained.running:
+            stack.say("Training the final model…", "It learns from all the training documents.")
+        else:
+            stack.say("This model has not been trained on all documents yet", actions={"Train it now": state.fetch})
 
     def _show(self) -> None:
         state = self._state
-        uses_model = self.tabs.current in USE_A_MODEL
+        uses_model = self.tabs.current == "classify"
         self._left.setCurrentIndex(self._sides.get(self.tabs.current, 0))
         choices = state.choices() if state.pick else []
         self.choice.setVisible(bool(choices))
@@ -180,16 +187,16 @@ class ResultsPage(Page):
         state = self._state
         if not self._has_chosen_tab:
             wants_shares = state.session.dataset and (state.pick is None or self._has_unlabelled)
-            self.tabs.open("shares" if wants_shares else "typed")
+            self.open_tab("shares" if wants_shares else "typed")
             self._forget_choice()
         self._show()
 
     def show_target(self, target: object) -> None:
         """A tab's name; or a result or a model file, to be put to work."""
         if isinstance(target, str):
-            self.tabs.open(target)
+            self.open_tab(target)
             return
         if isinstance(target, tuple) and target[0] in self._state.models.runs:
             self._state.choose(target, follow=True)
-        if self.tabs.current not in USE_A_MODEL:
-            self.tabs.open("batch" if self._has_unlabelled else "typed")
+        if self.tabs.current != "classify":
+            self.open_tab("batch" if self._has_unlabelled else "typed")

@@ -15,7 +15,10 @@ from ...engine.corpus.settings import PICKED, RANDOM, UNKNOWN, ShapeSettings
 from ...engine.labels.annotations import Strategy
 from ..widgets.basics import Check, Choice, button, label, tip
 from ..widgets.layouts import column, panel, rule, scrolling
+from ..widgets.shown import Disclosure
 
+EVERY = -1
+MOST_AT_ONCE = 6  # classes in a chart by group
 MARGINS = (0.01, 0.02, 0.03, 0.05, 0.1)
 ANSWERS = {RANDOM: "Random", PICKED: "Not random"}
 
@@ -33,7 +36,8 @@ class ShareControls(QFrame):
         self._state = state
         self._models = models
         self._columns: dict[int, str] = {}
-        self.by = Choice("By", lambda: state.choose(by=self.by.currentData(), period=AUTO))
+        self.by = Choice("By", lambda: self._choose_groups())
+        self.over = self._setting("over", "Over")
         self.period = self._setting("period", "Period")
         self.column = Choice("Show", column_chosen)
         self._has_chosen_column = False
@@ -43,19 +47,26 @@ class ShareControls(QFrame):
         self.random.setToolTip(tip(ShapeSettings.declaration("random_labels").help))
         self.margin = Choice("Wanted", lambda: state.choose(margin=float(self.margin.currentData())))
         self.by.setToolTip(tip(ShareSettings.declaration("by").help))
-        self._forms = _form(self.by, self.period, self.column), _form(self.margin), _form(self.model, self.random)
+        self._forms = (
+            _form(self.by, self.over, self.period, self.column),
+            _form(self.margin),
+            _form(self.model, self.random),
+        )
         self.outlook, self.footing = label(wrap=True), label(role="caption", wrap=True)
         self.label_more = button("Label more at random", self.go_label, icon="tag-edit-outline")
         self._precision = panel(
             column(rule(), label("Margin of error", "section"), self._forms[1], self.outlook, self.label_more)
         )
-        self._method = panel(column(rule(), label("Method", "section"), self._forms[2], self.footing))
+        self._method = panel(column(self._forms[2], self.footing))
+        self.method = Disclosure("Method", self._method)
         self.examples = Check("With example documents", lambda _: None, "The report then quotes a few of each class.")
         self.report = button(
             "Export report…", lambda: report(self.examples.isChecked()), "primary", "file-chart-outline"
         )
         self.report.setMinimumHeight(34)
-        content = column(label("Shares", "section"), self._forms[0], self._precision, self._method, None)
+        content = column(
+            label("Shares", "section"), self._forms[0], self._precision, rule(), self.method, self._method, None
+        )
         self.setLayout(column(scrolling(panel(content)), self.examples, self.report, margin=12))
         state.changed.connect(self._show)
         state.session.opened.connect(lambda: self.examples.setChecked(False))  # other texts may be private
@@ -65,6 +76,11 @@ class ShareControls(QFrame):
         choice = Choice(title, lambda: self._state.choose(**{name: choice.currentData()}))
         choice.setToolTip(tip(ShareSettings.declaration(name).help))
         return choice
+
+    def _choose_groups(self) -> None:
+        by, settings = self.by.currentData(), self._state.settings
+        over = settings.over * (by not in ("", settings.over))
+        self._state.choose(by=by, over=over, period=settings.period if over else AUTO)
 
     def go_label(self) -> None:
         self._state.session.jump.emit(Place("label", Strategy.RANDOM))
@@ -82,8 +98,11 @@ class ShareControls(QFrame):
         settings = state.settings
         found = state.outcome if isinstance(state.outcome, Estimated) else None
         shares = found.shares if found else None
-        fields = filter(None, [*(state.breakdowns.value or ()), settings.by])
+        fields = filter(None, [*(offered := state.breakdowns.value or {}), settings.by])
         self.by.keep_offering({"": "The whole corpus"} | {name: name for name in fields}, settings.by)
+        dates = [name for name, is_date in offered.items() if is_date and name != settings.by]
+        self.over.keep_offering({"": "All times at once"} | {name: name for name in dates}, settings.over)
+        self._forms[0].setRowVisible(self.over, bool(dates and settings.by and not offered.get(settings.by)))
         self.period.keep_offering(dict(ShareSettings.declaration("period").choices or {}), settings.period)
         self.model.keep_offering(self._on_offer(), settings.model)
         answer = state.session.source.shape.random_labels if state.session.source else UNKNOWN
@@ -94,12 +113,15 @@ class ShareControls(QFrame):
         self.margin.keep_offering(margins, str(settings.margin))
         if shares:
             columns = {each: column_name(shares, each) for each in range(shares.figures.value.shape[1])}
+            outputs = len(shares.scheme.outputs)
+            every = shares.scheme.task.words.every if outputs <= MOST_AT_ONCE else f"The {MOST_AT_ONCE} commonest"
             if columns != self._columns or not self._has_chosen_column:
-                self.column.offer(columns, usual_column(shares))
+                is_one_enough = shares.is_mirrored or shares.mean_column is not None
+                self.column.offer({EVERY: every} | columns, usual_column(shares) if is_one_enough else EVERY)
             self._columns = columns
         breakdown = shares.breakdown if shares else None
         is_refused = isinstance(state.outcome, Unanswered) and state.outcome.lack is Lack.OTHER  # as too many days are
-        is_dated = bool(breakdown and breakdown.period) or (bool(settings.by) and is_refused)
+        is_dated = bool(breakdown and breakdown.period) or bool(settings.over) or (bool(settings.by) and is_refused)
         self._forms[0].setRowVisible(self.period, is_dated or settings.period != AUTO)
         self._forms[0].setRowVisible(self.column, breakdown is not None)
         is_census = bool(shares and shares.cross_fit is None)

@@ -1,7 +1,9 @@
 """The Shares tab: the findings, as a chart and a table that lead to the documents."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
@@ -9,15 +11,15 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from ...app.places import DocumentTarget, Place
 from ...app.shares import SharesState
 from ...app.workspace import Workspace
-from ...engine.analyses.shares.sentences import CLEAR, column_name, counted_sentence, is_mean, stated
+from ...engine.analyses.shares.sentences import CLEAR, column_name, counted_sentence, is_mean, stated, usual_column
 from ...engine.analyses.shares.shares import WHOLE, Shares
 from ...engine.analyses.shares.tables import documents_caption, share_table
 from ...engine.analyses.shares.use_case import Estimated, Lack, Unanswered
 from ...engine.corpus.settings import PICKED
 from .. import theme
-from ..page import WaysToOpen, ask_for_corpus, ways_to_classes
+from ..page import WaysToOpen, ask_for_corpus, fix_buttons, ways_to_classes
 from ..plots.estimates import Chart, EstimatePlot, Point
-from ..widgets.basics import ElidedLabel, enlarger, label, say_or_hide
+from ..widgets.basics import ElidedLabel, label, say_or_hide, tool
 from ..widgets.layouts import SnugScroll, card, column, panel, row, scrolling, splitter
 from ..widgets.messages import Notice, OrEmpty
 from ..widgets.reader import Reader
@@ -25,7 +27,7 @@ from ..widgets.sampling import QUESTION, RANDOM_MEANS, answers
 from ..widgets.segments import Segments
 from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
-from .share_controls import ShareControls
+from .share_controls import EVERY, MOST_AT_ONCE, ShareControls
 
 
 class ShareDocuments(QFrame):
@@ -40,7 +42,13 @@ class ShareDocuments(QFrame):
         self.view.widest = 150
         self.reader = Reader()
         self.reader.hint.hide()
-        listed = panel(column(row(self.caption, self.view.save_button(), grow=self.caption), self.view, spacing=2))
+        listed = panel(
+            column(
+                row(self.caption, self.view.save_button(), tool("close", "Close", self.hide), grow=self.caption),
+                self.view,
+                spacing=2,
+            )
+        )
         self.setLayout(column(splitter("share documents", {listed: 68, self.reader: 32}), margin=10))
         self.view.picked.connect(self._read)
         self.view.opened.connect(self._open)
@@ -75,6 +83,9 @@ VIEWS = {
     "differences": ("Differences", "Between each two groups, with 95% intervals."),
     "check": ("The model's guess", "How the other model's labels fared against yours."),
 }
+FEWEST_IN_SERIES = 5
+FEWEST_IN_PERIOD = 10  # documents
+THIN = f"Periods in which a group has fewer than {FEWEST_IN_PERIOD} documents are only in the table."
 MOST_CHARTED = 200  # classes; the commonest
 MOST_LINES = 6  # of findings and warnings; more are scrolled to
 
@@ -107,8 +118,10 @@ class SharesView(QWidget):
         for view in (scrolling(self.plot), self.table, self.differences, self.check):
             self._switched.addWidget(view)
         self.documents = ShareDocuments(state)
+        self.documents.hide()  # until a share is clicked
+        state.session.opened.connect(self.documents.hide)
         self._remarks = SnugScroll(panel(column(self.findings, self.warnings, spacing=4)), MOST_LINES)
-        heading = row(self.kind, None, *self._saves.values(), enlarger(self.documents))
+        heading = row(self.kind, None, *self._saves.values())
         figures = card(self._remarks, heading, self._switched, self.caption, grow=self._switched, margin=10)
         self.stack = OrEmpty(splitter("shares", {figures: 66, self.documents: 34}, vertical=True), "chart-box-outline")
         self.setLayout(column(self.stack))
@@ -140,7 +153,8 @@ class SharesView(QWidget):
         if lacking.lack is Lack.LABELS:
             self.stack.say("Too few random labels", lacking.reason, {"Label at random": self.controls.go_label})
         elif lacking.lack is Lack.ANSWER:
-            self.stack.say(QUESTION, f"{lacking.reason} {RANDOM_MEANS}", answers(self._state.session.answer))
+            choices = answers(self._state.session.answer) | fix_buttons(self._state.session, self._state.without_blanks)
+            self.stack.say(QUESTION, f"{lacking.reason} {RANDOM_MEANS}", choices)
         elif lacking.lack is Lack.RANDOMNESS:
             ways: dict[str, Callable[[], object]] = {"They were not": partial(self._state.session.answer, PICKED)}
             self.stack.say("These labels do not look random", lacking.reason, ways)
@@ -161,42 +175,59 @@ class SharesView(QWidget):
             save.setVisible(name == self.kind.value)
 
     def _series(self, shares: Shares, column: int) -> int:
-        return 0 if is_mean(shares, column) else self._state.session.series_of(shares.scheme.outputs, column)
+        return theme.INK if is_mean(shares, column) else self._state.session.series_of(shares.scheme.outputs, column)
 
-    def _point(self, shares: Shares, row: int, column: int) -> Point:
-        estimate = shares.figures.at(row, column)
-        name = column_name(shares, column) if row == WHOLE else shares.group_names[row - 1]
-        text = "too few labels" if np.isnan(estimate.value) else stated(estimate, not is_mean(shares, column))
-        return Point(name, estimate, text, self._series(shares, column))
-
-    def _chart(self, shares: Shares, column: int) -> Chart:
-        points = [self._point(shares, *self._cells[place]) for place in self._charted]
+    def _chart(self, shares: Shares, columns: list[int]) -> Chart:
+        breakdown = shares.breakdown
+        names: Sequence[str] = shares.group_names or [column_name(shares, each) for each in columns]
+        panels: Sequence[str] = ()
+        places = list(range(len(names)))
+        if breakdown and breakdown.parts:
+            panels, names = (part.names for part in breakdown.parts)
+            places = [panel * (len(names) + 1) + period for panel, period in breakdown.cells]
+        points: list[Point] = []
+        for group, output in (self._cells[each] for each in self._charted):
+            estimate = shares.figures.at(group, output)
+            text = "too few labels" if np.isnan(estimate.value) else stated(estimate, not is_mean(shares, output))
+            name = ", ".join([*shares.group_names[group - 1 : group], column_name(shares, output)])
+            place, lane = (places[group - 1], columns.index(output)) if breakdown else (len(points), 0)
+            points.append(Point(name, estimate, text, self._series(shares, output), place, lane))
         intervals = " (95% intervals)" if shares.cross_fit else ""
-        if shares.breakdown is None:
-            return Chart(points, f"Share of the documents{intervals}")
-        whole = float(shares.figures.value[WHOLE, column])
-        is_series = shares.breakdown.is_ordered
-        if is_mean(shares, column):
-            return Chart(points, f"Mean rating{intervals}", tuple(shares.scheme.values[[0, -1]]), is_series, whole)
-        return Chart(points, f"Share of “{column_name(shares, column)[:30]}”{intervals}", None, is_series, whole)
+        chart = Chart(points, f"Share of the documents{intervals}", names, panels)
+        if breakdown is None:
+            return chart
+        chart = replace(chart, is_series=bool(panels) or (breakdown.is_ordered and len(names) >= FEWEST_IN_SERIES))
+        if len(columns) > 1:
+            return replace(chart, lanes=[column_name(shares, each) for each in columns])
+        chart = replace(chart, whole=float(shares.figures.value[WHOLE, columns[0]]))
+        if is_mean(shares, columns[0]):
+            return replace(chart, title=f"Mean rating{intervals}", scale=tuple(shares.scheme.values[[0, -1]]))
+        return replace(chart, title=f"Share of “{column_name(shares, columns[0])[:30]}”{intervals}")
 
     def _draw(self) -> None:
         if (found := self._shown) is None:
             return
-        shares = found.shares
-        column = self.controls.column.currentData()
+        shares, chosen = found.shares, self.controls.column.currentData()
+        one = chosen if shares.breakdown and chosen != EVERY else None
+        listed = range(len(shares.scheme.outputs)) if one is None else [one]
+        self._cells = list(product(range(1 + len(shares.group_names)), listed))
+        thin = ""
         if shares.breakdown:
-            self._cells = [(group, column) for group in range(1 + len(shares.group_names))]
-            self._charted = list(range(1, len(self._cells)))
+            columns = sorted(shares.order[:MOST_AT_ONCE]) if one is None else [one]
+            is_charted = shares.moments.documents[:, 0] >= (FEWEST_IN_PERIOD if shares.breakdown.parts else 0)
+            is_charted = is_charted | (not is_charted[1:].any())
+            cells = enumerate(self._cells)
+            self._charted = [at for at, (row, each) in cells if row != WHOLE and each in columns and is_charted[row]]
+            thin = THIN * (not is_charted.all())
         else:
-            self._cells = [(WHOLE, each) for each in range(len(shares.scheme.outputs))]
-            self._charted = shares.order[:MOST_CHARTED]
-        self.plot.set_chart(self._chart(shares, column))
+            columns = self._charted = shares.order[:MOST_CHARTED]
+        self.plot.set_chart(self._chart(shares, columns))
         self.table.clear()
         self.table.colour("class", lambda place: theme.series_colour(self._series(shares, self._cells[place][1])))
-        self.table.set_table(share_table(shares, column if shares.breakdown else None))
+        self.table.set_table(share_table(shares, one))
         self._captions = {
-            "table": counted_sentence(shares, column if shares.breakdown else None),
+            "chart": thin,
+            "table": counted_sentence(shares, one),
             "differences": CLEAR if shares.cross_fit else "",
         }
         self.warnings.say(found.warnings)
@@ -206,11 +237,12 @@ class SharesView(QWidget):
             self.check.set_table(found.check.table(shares))
         self.differences.clear()
         self.kind.buttons["differences"].setVisible(shares.breakdown is not None)
-        self._state.compare_groups(shares, column)
+        self._state.compare_groups(shares, usual_column(shares) if one is None else one)
         if self.kind.buttons[self.kind.value].isHidden():
             self.kind.buttons["chart"].setChecked(True)
         self._switch()
-        self._pick(0 if shares.breakdown else self._charted[0])
+        if self.documents.isVisible():
+            self._pick(0 if shares.breakdown else self._charted[0])
 
     def _say(self, of_groups: str = "") -> None:
         assert self._shown
@@ -225,5 +257,6 @@ class SharesView(QWidget):
 
     def _pick(self, place: int) -> None:
         if self._shown:
+            self.documents.show()
             self.table.select(place)
             self._state.list_documents(self._shown.shares, *self._cells[place])

@@ -157,13 +157,6 @@ def spin_box(name: str, changed: Callable[[], object], help: str = "", **propert
     return widget
 
 
-def enlarger(neighbour: QWidget) -> QToolButton:
-    """While it is down, the part above makes way."""
-    widget = tool("arrow-expand-vertical", "Give this the whole height", checkable=True)
-    widget.toggled.connect(neighbour.setHidden)
-    return widget
-
-
 class Check(QCheckBox):
     """`toggled` hears only the user's clicks."""
 
@@ -215,9 +208,9 @@ class Choice(QComboBox):
                 self.addItem(text, key)
             self.select(value)
 
-    def keep_offering(self, options: Mapping[str, str], value: str) -> None:
+    def keep_offering(self, options: Mapping[Any, str], value: object) -> None:
         """Refills the list only if it changed, since the user may have it open."""
-        if options != {self.itemData(place): self.itemText(place) for place in range(self.count())}:
+        if list(options.items()) != [(self.itemData(place), self.itemText(place)) for place in range(self.count())]:
             self.offer(options, value)
         else:
             self.select(value)

@@ -21,11 +21,11 @@ OTHER_FORMATS = {"onnx": "Export as ONNX", "csv": "Export the numbers as CSV"}
 
 class Exporter(QWidget):
     def __init__(
-        self, jobs: JobRunner, at_hand: Callable[[], AnyModel | None], offer: Callable[[], Offer | None]
+        self, jobs: JobRunner, at_hand: Callable[[], AnyModel | None], offer: Callable[[], Offer | None], role: str = ""
     ) -> None:
         super().__init__()
         self._jobs, self._at_hand, self._offer = jobs, at_hand, offer
-        self.button = button("Export…", self.export, icon="export-variant")
+        self.button = button("Export…", self.export, role, "export-variant")
         self.more = tool("dots-horizontal", "More ways to export")
         self.menu = QMenu(self.more)
         self.formats = {

@@ -7,11 +7,22 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QPushButton,
+    QScrollArea,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
 
 from ...app.derived import Wanted
-from .layouts import GAP, column, tab_through
+from .. import theme
+from .layouts import GAP, column, panel, row, tab_through
+from .segments import Segments
 
+OPENER = "opener"  # the property that names the button which shows a widget
 View = TypeVar("View", bound=QWidget)
 
 
@@ -54,9 +65,10 @@ def follow_in_tab_order(before: QWidget, view: QWidget) -> None:
 class Tab(Generic[View]):
     """A page's attribute that is built when its tab is first shown, or when it is first read."""
 
-    def __init__(self, title: str, build: Callable[[Any], View], group: str = "tabs") -> None:
-        """`build` is given the page. `group` names the page's `Tabs` that it is among."""
+    def __init__(self, title: str, build: Callable[[Any], View], group: str = "tabs", help: str = "") -> None:
+        """`build` is given the page. `group` names the page's `Tabs` or `Views` that it is among."""
         self.title = title
+        self.help = help
         self.group = group
         self._build = build
 
@@ -72,42 +84,119 @@ class Tab(Generic[View]):
         return view
 
 
-class Tabs(QTabWidget):
+def tabs_of(page: QWidget) -> dict[str, Tab[Any]]:
+    return {name: tab for name, tab in vars(type(page)).items() if isinstance(tab, Tab)}
+
+
+class Frame(QWidget):
+    """Stands for a tab's view, and holds it once it is built."""
+
+    def __init__(self, title: str, open: Callable[[], object]) -> None:
+        super().__init__()
+        self.title = title
+        self.open = open
+        self.body = column()
+        self.setLayout(self.body)
+
+
+class _Group:
     """The `Tab`s that the page's class declares, in that order. Each is known by its attribute's name."""
 
-    def __init__(
-        self,
-        page: QWidget,
-        group: str = "tabs",
-        gap: int = GAP,
-        wrap: Callable[[str, QWidget], QWidget] = lambda name, frame: frame,
-    ) -> None:
-        """`wrap` may put a tab inside something that stands in for it. It is not built meanwhile."""
-        super().__init__()
-        self._gap = gap
-        self._frames: dict[str, QWidget] = {}
-        for name, tab in vars(type(page)).items():
-            if isinstance(tab, Tab) and tab.group == group:
-                self._frames[name] = frame = QWidget()
-                when_shown(frame, partial(getattr, page, name))()
-                self.addTab(wrap(name, frame), tab.title)
+    frames: dict[str, Frame]
+    _gap = 0
+    currentIndex: Callable[[], int]
+    setCurrentIndex: Callable[[int], None]
+    bar: QWidget
+
+    def _make_frames(self, page: QWidget, group: str) -> None:
+        self.frames = {}
+        for name, tab in tabs_of(page).items():
+            if tab.group == group:
+                self.frames[name] = Frame(tab.title, partial(self.open, name))
+                when_shown(self.frames[name], partial(getattr, page, name))()
 
     def fill(self, name: str, view: QWidget) -> None:
-        layout = column(view)
-        layout.setContentsMargins(0, self._gap, 0, 0)
-        self._frames[name].setLayout(layout)
+        body = self.frames[name].body
+        body.setContentsMargins(0, self._gap, 0, 0)
+        body.addWidget(view)
         view.show()
-        follow_in_tab_order(self.tabBar(), view)
+        body.activate()  # a frame that is just being shown gets no request for that
+        follow_in_tab_order([self.bar, *self.bar.findChildren(QAbstractButton)][-1], view)
 
     def place_of(self, name: str) -> int:
-        return list(self._frames).index(name)
+        return list(self.frames).index(name)
 
     @property
     def current(self) -> str:
-        return list(self._frames)[self.currentIndex()]
+        return list(self.frames)[self.currentIndex()]
 
     def open(self, name: str) -> None:
         self.setCurrentIndex(self.place_of(name))
 
-    def retitle(self, name: str, title: str) -> None:
-        self.setTabText(self.place_of(name), title)
+
+class Tabs(QTabWidget, _Group):
+    def __init__(self, page: QWidget, wrap: Callable[[str, QWidget], QWidget] = lambda name, frame: frame) -> None:
+        """`wrap` may put a tab inside something that stands in for it. It is not built meanwhile."""
+        super().__init__()
+        self._gap, self.bar = GAP, self.tabBar()
+        self._make_frames(page, "tabs")
+        for name, frame in self.frames.items():
+            self.addTab(wrap(name, frame), frame.title)
+
+
+class Views(QStackedWidget, _Group):
+    """Ways to look at one tab's subject. Its `bar` is for the owner to place."""
+
+    bar: Segments
+
+    def __init__(self, page: QWidget, group: str) -> None:
+        super().__init__()
+        self._make_frames(page, group)
+        options = {name: (frame.title, tabs_of(page)[name].help) for name, frame in self.frames.items()}
+        self.bar = Segments(options, lambda: self.open(self.bar.value))
+        for frame in self.frames.values():
+            self.addWidget(frame)
+        self.currentChanged.connect(lambda: self.bar.mark(self.current))
+
+    def with_bar(self) -> QWidget:
+        return panel(column(row(self.bar, None), self, grow=self, spacing=6))
+
+
+class Disclosure(QPushButton):
+    """Shows what is rarely wanted, for as long as it is down."""
+
+    def __init__(self, text: str, *parts: QWidget, icon: str = "") -> None:
+        super().__init__(text)
+        self.setProperty("role", "" if icon else "link")
+        self.setCheckable(True)
+        self.setAutoDefault(False)
+        self.setIcon(theme.icon(icon or "chevron-right"))
+        if not icon:
+            self.toggled.connect(lambda down: self.setIcon(theme.icon("chevron-down" if down else "chevron-right")))
+        for part in parts:
+            self.answers_for(part)
+            part.hide()
+            self.toggled.connect(part.setVisible)
+
+    def answers_for(self, part: QWidget) -> None:
+        """For one that its owner shows and hides."""
+        part.setProperty(OPENER, self)
+
+
+def ancestry(widget: QWidget) -> list[QWidget]:
+    """From the window down to the widget itself."""
+    return [*(ancestry(parent) if (parent := widget.parentWidget()) else []), widget]
+
+
+def reveal(widget: QWidget) -> None:
+    """Opens the tabs and disclosures that hide it on its page, and scrolls to it."""
+    for each in ancestry(widget):
+        if isinstance(each, Frame):
+            each.open()
+        if each.isHidden() and (opener := each.property(OPENER)):
+            reveal(opener)
+            opener.setChecked(True)
+    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    for each in ancestry(widget):
+        if isinstance(each, QScrollArea):
+            each.ensureWidgetVisible(widget)

@@ -20,7 +20,7 @@ from ...app.saves import Output
 from ...app.tables import TableWork
 from ...engine.base.arrays import Ints
 from ...engine.base.table import Column, Table
-from ...engine.workflow.export import TABLE_FORMATS, export_table
+from ...engine.workflow.export import TABLE_FORMATS, export_for_print
 from .. import dialogs
 from ..guard import guarded
 from .basics import ENTER, tool, unmarked
@@ -304,7 +304,7 @@ class TableView(QTableView):
             QApplication.clipboard().setText("\t".join(cells))
 
     def save(self) -> None:
-        write = partial(export_table, self.table)
+        write = partial(export_for_print, self.table)
         dialogs.save(self, self._jobs, Output("Save table", self.accessibleName(), TABLE_FORMATS, write))
 
     def save_button(self) -> QToolButton:

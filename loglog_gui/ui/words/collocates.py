@@ -1,15 +1,16 @@
 """The words that stand near the word on show."""
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from ...app.places import Place
 from ...app.word_tools import WordTools
 from ...engine.analyses.words.hits import Span
-from ...engine.analyses.words.profile import Subject
 from ..widgets.basics import ElidedLabel, spin_box
-from ..widgets.layouts import column, row
+from ..widgets.layouts import card, column, row
 from ..widgets.segments import Segments
 from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
@@ -23,13 +24,9 @@ SPAN_TEXTS = {
 
 
 class CollocatesView(QWidget):
-    span_changed = Signal()
-    chosen = Signal(str)  # a word, whose shared lines are wanted
-
-    def __init__(self, state: WordTools) -> None:
+    def __init__(self, state: WordTools, show_shared_lines: Callable[[str], object]) -> None:
         super().__init__()
         self._state = state
-        self._subject: Subject | None = None
         self.usual = Segments(SPAN_TEXTS, self._take_usual_span)
         self.left, self.right = (
             spin_box(f"Words {side}", self._span_edited, maximum=25, value=5, suffix=f" {side}")
@@ -37,12 +34,13 @@ class CollocatesView(QWidget):
         )
         self.view = TableView(state.jobs, "Collocates", stretch=["word"])
         hint = ElidedLabel("Double-click a word for the shared lines", "caption")
-        self.setLayout(column(row(self.usual, self.left, self.right, hint, grow=hint, spacing=6), self.view, spacing=2))
-        self.setContentsMargins(0, 5, 0, 0)
+        self.title = ElidedLabel(role="title")
+        controls = row(self.usual, self.left, self.right, hint, self.view.save_button(), grow=hint, spacing=6)
+        self.setLayout(column(card(self.title, controls, self.view, margin=10)))
         histogram = QAction("Show its histogram", self)
         histogram.triggered.connect(self._look_at)
         self.view.insertAction(self.view.actions()[0], histogram)
-        self.view.opened.connect(lambda word: self.chosen.emit(self.view.cell_text("word", word)))
+        self.view.opened.connect(lambda word: show_shared_lines(self.view.cell_text("word", word)))
         while_shown(self, state.collocates.wanted)
         state.collocates.changed.connect(self._show)
         self._show()
@@ -59,19 +57,15 @@ class CollocatesView(QWidget):
 
     def _span_edited(self) -> None:
         self.usual.mark(next((name for name, span in SPANS.items() if span == self.span), None))
-        self.span_changed.emit()
-        self.show_subject(self._subject)
-
-    def show_subject(self, subject: Subject | None) -> None:
-        self._subject = subject
-        self._state.find_collocates(subject, self.span)
+        self._state.set_span(self.span)
 
     def _show(self) -> None:
+        self.title.setText(f"Words near “{self._state.subject.name}”" if self._state.subject else "")
         if table := self._state.collocates.value:
             self.view.set_table(table, None if self.view.table.columns else ("log_dice", True))
         else:
             self.view.forget()
 
     def _look_at(self) -> None:
-        if self._subject and self.view.chosen is not None:
-            self._state.session.jump.emit(Place("words", self._subject.lexicon.vocabulary.keys[self.view.chosen]))
+        if self._state.subject and self.view.chosen is not None:
+            self._state.session.jump.emit(Place("words", self._state.subject.lexicon.vocabulary.keys[self.view.chosen]))

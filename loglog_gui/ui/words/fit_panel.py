@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from ...app.words import WordsState
@@ -12,8 +12,10 @@ from ...engine.base.uncertainty import Estimate
 from ...engine.base.wording import short
 from ...engine.distributions.intervals import Withheld
 from ...engine.distributions.registry import FAMILIES, RIVALS
-from ..widgets.basics import Check, SeriesCheck, button, elided, label, say_or_hide, tip, unmarked
-from ..widgets.layouts import column, rule
+from .. import theme
+from ..plots.word_histogram import AXES
+from ..widgets.basics import Check, Choice, SeriesCheck, button, elided, label, say_or_hide, tip, unmarked
+from ..widgets.layouts import column, row, rule
 
 MOST_OVERLAID = 8
 OVERLAY_HELP = "Each class's points and curve, with its own b and the a above, corrected if possible."
@@ -24,7 +26,7 @@ FIGURES_HELP = (
     "Quote and compare the corrected ones. In brackets are 95% intervals. "
     "There are none if a fit hits its limit, as when documents are too short for words to repeat. "
     "The loss is the negative log-likelihood of the word's counts: lower is better. "
-    "A model that knows each document's length has a head start, which the picture does not show."
+    "A model that knows each document's length has an advantage, which the picture does not show."
 )
 
 
@@ -45,7 +47,7 @@ def _figures(curve: WordFit) -> str:
     else:
         lines = [f"a {short(fit.a)}, {fitted}", "corrected:", f"  {_with_interval('a', curve.a)}"]
         lines.append(f"  {own or f'{name}: too few to judge'}")
-    return "\n".join([*lines, f"loss {fit.nll:,.1f}{', knows length' if family.uses_length else ''}"])
+    return "\n".join([*lines, f"loss {fit.nll:,.1f}{', given the lengths' if family.uses_length else ''}"])
 
 
 class FitPanel(QWidget):
@@ -67,6 +69,9 @@ class FitPanel(QWidget):
             lambda _: self.changed.emit(),
             "On this axis the log-log curve is a straight line of slope a.",
         )
+        self.axes = Choice("Axes", self.changed.emit, {name: title for name, (title, _) in AXES.items()})
+        for place, (_, help) in enumerate(AXES.values()):
+            self.axes.setItemData(place, tip(help), Qt.ItemDataRole.ToolTipRole)
         self.overlay = button("Overlay classes", None, help=OVERLAY_HELP)
         self.classes = QMenu(self.overlay)
         self.overlay.setMenu(self.classes)
@@ -76,10 +81,10 @@ class FitPanel(QWidget):
                 label("Curves", "section"),
                 curves,
                 rule(),
+                row(label("Axes", "muted"), self.axes, grow=self.axes),
                 self.straighten,
                 self.overlay,
                 self.class_figures,
-                None,
                 spacing=6,
             )
         )
@@ -91,7 +96,12 @@ class FitPanel(QWidget):
 
     def _switch(self, name: str) -> QCheckBox:
         title = CURVES[name] if name in FAMILIES else "Own exponent"
-        return SeriesCheck(title, list(CURVES).index(name), partial(self._state.show_curve, name), RIVALS[name].summary)
+        return SeriesCheck(
+            title,
+            theme.model_series(list(CURVES).index(name)),
+            partial(self._state.show_curve, name),
+            RIVALS[name].summary,
+        )
 
     def _list_classes(self) -> None:
         lexicon = self._state.lexicon

@@ -7,14 +7,16 @@ from PySide6.QtWidgets import QWidget
 
 from ...app.places import DocumentTarget, Place
 from ...app.session import Session
-from ...app.word_tools import Concordance
+from ...app.word_tools import Concordance, WordTools
 from ...engine.analyses.words.concordance import Thinning
 from ...engine.analyses.words.hits import Hits, Span
 from ...engine.base.wording import counted
 from ..direction import is_right_to_left
 from ..host import Pause
-from ..widgets.basics import Choice, line_edit, spin_box
-from ..widgets.layouts import column, row
+from ..plots.strip import StripPlot
+from ..widgets.basics import Choice, ElidedLabel, line_edit, spin_box
+from ..widgets.layouts import card, column, row
+from ..widgets.shown import while_shown
 from ..widgets.table_model import RIGHT
 from ..widgets.table_view import TableView
 
@@ -117,3 +119,44 @@ class Lines(QWidget):
     def _read(self, hit: int) -> None:
         if (hits := self.hits) is not None:
             self._session.jump.emit(Place("corpus", DocumentTarget(int(hits.rows[hit]), hits, hit)))
+
+
+class ConcordanceView(QWidget):
+    """Of the word on show."""
+
+    def __init__(self, tools: WordTools) -> None:
+        super().__init__()
+        self._tools = tools
+        self.strip = StripPlot(tools.jobs)
+        self.lines = Lines(tools.session, tools.lines, self.strip)
+        self.title, self.caption = ElidedLabel(role="title"), ElidedLabel(role="caption")
+        heading = row(self.title, self.caption, self.lines.view.save_button(), grow=self.caption)
+        self.setLayout(column(card(heading, self.lines, grow=self.lines, margin=10)))
+        self.lines.changed.connect(lambda: self.caption.setText(self.lines.caption))
+        self.strip.hit_clicked.connect(self.lines.view.select)
+        while_shown(self, tools.spread.wanted)
+        tools.spread.wanted.changed.connect(lambda: self.lines.set_span(tools.span))
+        tools.spread.changed.connect(self._show)
+        self._context = ""  # that was asked for before the lines were there
+        self._show()
+
+    def narrow_to(self, word: str) -> None:
+        if self._tools.spread.is_current:
+            self.lines.narrow_to(word)
+        else:
+            self._context = word
+
+    def _show(self) -> None:
+        spread, keeps_place = self._tools.spread, self._tools.keeps_place
+        self.strip.set_spread(spread.value)
+        if spread.value:
+            [subject] = spread.of
+            keeps_place = keeps_place and self.title.text() == subject.name
+            self.title.setText(subject.name)
+            self.lines.show_hits(subject.hits, subject.name, keeps_place)
+            if self._context:
+                self.lines.narrow_to(self._context)
+                self._context = ""
+        elif not keeps_place:
+            self.title.clear()
+            self.lines.show_hits(None)

@@ -7,8 +7,7 @@ from ...app.word_tools import WordTools
 from ...engine.analyses.words.ngrams import LENGTHS
 from ...engine.analyses.words.query import Query
 from ...engine.base.wording import counted
-from ..host import Pause
-from ..widgets.basics import ElidedLabel, label, line_edit
+from ..widgets.basics import ElidedLabel, label
 from ..widgets.layouts import card, column, row
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
@@ -22,25 +21,19 @@ class NgramsView(QWidget):
         self._state = state
         self.length = Segments({str(n): (str(n), f"Runs of {n} words") for n in LENGTHS}, self._find)
         self.length.mark(str(state.ngram_length))
-        self.search = line_edit("Clusters containing", "Containing a word or phrase", clearable=True)
-        self.view = TableView(state.jobs, "Clusters", stretch=["cluster"])
+        self.view = TableView(state.jobs, "N-grams", stretch=["cluster"])
         self.caption = ElidedLabel(role="caption")
         self._stack = OrEmpty(self.view)
-        controls = row(
-            label("Words in a cluster", "muted"), self.length, self.search, self.view.save_button(), grow=self.search
-        )
+        controls = row(label("Words in a row", "muted"), self.length, None, self.view.save_button())
         self.setLayout(column(card(controls, self._stack, self.caption, grow=self._stack, margin=10)))
-        self._typing = Pause(self, self._find, 200)
-        self.search.textChanged.connect(lambda: self._typing.start())
         self.view.opened.connect(self._look_at)
         while_shown(self, state.counted.wanted)
         state.ngrams.changed.connect(self._show)
-        state.session.opened.connect(self.search.clear)
         state.jobs.changed.connect(self._show_wait)
         self._show()
 
     def _find(self) -> None:
-        self._state.find_ngrams(int(self.length.value), self.search.text().strip())
+        self._state.find_ngrams(int(self.length.value))
 
     def _show_wait(self) -> None:
         count, ngrams = self._state.counted, self._state.ngrams
@@ -62,8 +55,12 @@ class NgramsView(QWidget):
             return
         self.view.set_table(table, None if self.view.table.columns else ("count", True))
         self.view.scrollToTop()
-        recur = counted(len(table.rows), "cluster occurs", "clusters occur")
-        self.caption.setText(f"{recur} twice or more; punctuation is passed over. Double-click one for its lines.")
+        sought = self._state.words.filter.query.text.strip()
+        having = f" with “{sought}”" if sought else ""
+        recur = counted(len(table.rows), "n-gram occurs", "n-grams occur")
+        self.caption.setText(
+            f"{recur} twice or more{having}; punctuation is passed over. Double-click one for its lines."
+        )
 
     def _look_at(self, cluster: int) -> None:
-        self._state.session.jump.emit(Place("words", Query(self.view.cell_text("cluster", cluster))))
+        self._state.session.jump.emit(Place("words", (Query(self.view.cell_text("cluster", cluster)), "concordance")))

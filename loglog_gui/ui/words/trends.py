@@ -1,22 +1,21 @@
 """Words across time, a number, the classes or a column; and the words that rise and fall most."""
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from ...app.trends import MOST_WORDS, TrendsState
+from ...app.trends import TrendsState
 from ...engine.analyses.trends.tables import trend_table
-from ...engine.analyses.trends.use_case import TrendSettings
-from ...engine.base.settings import comma_list
+from ...engine.analyses.words.query import Query
 from ...engine.corpus.dates import AUTO, PERIODS
-from ..host import Pause
 from ..plots.trend import TrendPlot
-from ..widgets.basics import Check, Choice, ElidedLabel, enlarger, line_edit, tool
+from ..widgets.basics import Check, Choice, ElidedLabel, tool
 from ..widgets.layouts import card, column, panel, row, scrolling, splitter
 from ..widgets.messages import QUIET, Notice, OrEmpty
+from ..widgets.segments import Segments
 from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 from .lines import Lines
 
-WORDS = TrendSettings.declaration("words")
+BELOW = {"changes": ("Risers and fallers", ""), "lines": ("Lines", ""), "figures": ("Figures", "")}
 
 
 class TrendsView(QWidget):
@@ -24,7 +23,7 @@ class TrendsView(QWidget):
         super().__init__()
         self._state = state
         self._lines_of = ""
-        self.words = line_edit("Words to follow", "Words to follow, parted by commas", WORDS.help, clearable=True)
+        hint = ElidedLabel("To follow several words, part them with commas", "caption")
         self.by = Choice("Follow across", lambda: state.choose(by=self.by.currentData(), period=AUTO), letters=11)
         periods = {period: "Automatic" if period == AUTO else f"By {period}" for period in PERIODS}
         self.period = Choice("Period", lambda: state.choose(period=self.period.currentData()), periods, letters=8)
@@ -33,49 +32,37 @@ class TrendsView(QWidget):
         self.intervals.setChecked(True)
         self.warnings = Notice(QUIET)
         self._figure = OrEmpty(scrolling(panel(column(self.plot))))
-        controls = row(
-            self.words, self.by, self.period, self.intervals, self.plot.save_button(), grow=self.words, spacing=6
-        )
+        controls = row(self.by, self.period, self.intervals, hint, self.plot.save_button(), grow=hint, spacing=6)
         above = card(controls, self._figure, self.warnings, grow=self._figure, margin=10)
         self.changes = TableView(state.jobs, "Risers and fallers", stretch=["word"])
         self._changes = OrEmpty(self.changes)
         self.lines = Lines(state.words.session, state.lines)
         self._lines = OrEmpty(self.lines)
         self.figures = TableView(state.jobs, "Rates per million", stretch=["value"])
-        self.tabs = QTabWidget()
-        for title, page in {"Risers and fallers": self._changes, "Lines": self._lines, "Figures": self.figures}.items():
-            self.tabs.addTab(page, title)
+        self._below = QStackedWidget()
+        for part in (self._changes, self._lines, self.figures):
+            self._below.addWidget(part)
+        self.kind = Segments(BELOW, self._show_caption)
         self.caption = ElidedLabel(role="caption")
         views = self.changes, self.lines.view, self.figures
-        save = tool("tray-arrow-down", "Save this table as CSV", lambda: views[self.tabs.currentIndex()].save())
-        self.tabs.setCornerWidget(panel(row(self.caption, save, enlarger(above), spacing=2)))
-        self.setLayout(column(splitter("trends", {above: 66, card(self.tabs, margin=6): 34}, vertical=True)))
-        self._typing = Pause(self, self._take_words, 300)
-        self.words.textEdited.connect(lambda: self._typing.start())
-        self.words.returnPressed.connect(self._take_words)
+        save = tool("tray-arrow-down", "Save this table as CSV", lambda: views[self._below.currentIndex()].save())
+        below = card(row(self.kind, self.caption, save, grow=self.caption), self._below, margin=6)
+        self.setLayout(column(splitter("trends", {above: 64, below: 36}, vertical=True)))
         self.plot.clicked.connect(self._show_lines)
         self.figures.opened.connect(self._show_lines_of_row)
         self.changes.opened.connect(self._add_word)
         self.lines.changed.connect(self._show_caption)
-        self.tabs.currentChanged.connect(self._show_caption)
         while_shown(self, state.wanted)
         state.changed.connect(self._show)
         state.trends.changed.connect(self._show_trends)
         state.changes.changed.connect(self._show_changes)
         state.hits.arrived.connect(self._show_hits)
-        state.words.session.opened.connect(self.words.clear)
         self._show()
         self._show_trends()
         self._show_changes()
 
-    def _take_words(self) -> None:
-        self._typing.stop()
-        self._state.choose(words=tuple(dict.fromkeys(comma_list(self.words.text()))))
-
     def _add_word(self, word: int) -> None:
-        name = self.changes.cell_text("word", word)
-        self.words.setText(WORDS.format(tuple(dict.fromkeys([*self._state.settings.words, name]))[-MOST_WORDS:]))
-        self._take_words()
+        self._state.words.keep(Query(self.changes.cell_text("word", word)))
 
     def _show(self) -> None:
         state, trends = self._state, self._state.trends.value
@@ -87,7 +74,7 @@ class TrendsView(QWidget):
         if state.refusal:
             self._figure.say(state.refusal)
         elif trends and not trends.lines:
-            self._figure.say("Type some words above, such as: war, peace")
+            self._figure.say("Search for some words, such as: war, peace")
         else:
             self._figure.show_content()
 
@@ -116,7 +103,8 @@ class TrendsView(QWidget):
         changes = self._state.changes.value
         halves = f"{changes[1]}. Double-click to follow." if changes else ""
         lines = f"{self._lines_of}: {self.lines.caption}" if self.lines.caption else ""
-        self.caption.setText((halves, lines, "")[self.tabs.currentIndex()])
+        self._below.setCurrentIndex(list(BELOW).index(self.kind.value))
+        self.caption.setText((halves, lines, "")[self._below.currentIndex()])
 
     def _show_lines_of_row(self, table_row: int) -> None:
         if trends := self._state.trends.value:
@@ -127,7 +115,7 @@ class TrendsView(QWidget):
             return
         self._lines_of = f"“{trends.lines[word].subject.name}” in {trends.series.names[group]}"
         self._lines.show_content()
-        self.tabs.setCurrentWidget(self._lines)
+        self.kind.buttons["lines"].setChecked(True)
         self._state.find_hits(word, group)
 
     def _show_hits(self) -> None:

@@ -1,28 +1,27 @@
 """The left side of the Words page: search, class, keyness and the table."""
 
-from pathlib import Path
+import re
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit
 
 from ...app.words import FIT, Filter, WordsState
 from ...engine.analyses.words.query import Query
 from ...engine.analyses.words.tables import words_used
-from ...engine.analyses.words.use_case import REST
 from ...engine.base.wording import counted
-from ...engine.corpus.settings import Source
-from .. import dialogs, theme
-from ..corpus.table_dialog import TABLES, ask_for_source
+from .. import theme
 from ..host import Pause
-from ..widgets.basics import Choice, ElidedLabel, label, line_edit, say_or_hide, spin_box, tool
-from ..widgets.layouts import column, row
+from ..widgets.basics import Choice, ElidedLabel, button, elided, label, line_edit, say_or_hide, spin_box, tool
+from ..widgets.layouts import clear, column, row
 from ..widgets.table_view import TableView
-from .keywords import KeywordFilter
 
-SEARCH_HELP = "Typing filters the list. Enter plots a phrase, or all matching words as one."
-KEYNESS_HELP = "Adds keyness: which words set these documents apart from the others."
+SEARCH_HELP = (
+    "Typing filters the list. Enter plots a phrase, all matching words as one, or several words parted by commas."
+)
+ADD_HELP = "Keep the word on show, and search for another to see beside it."
+BETWEEN_WORDS = re.compile(r"(?<!\d),\s*|,\s+")  # but not in 1,000
 EVERY_CLASS = -1
-NOTHING, SECOND_CORPUS, CHOOSE_CORPUS, CHOOSE_TABLE = -2, -3, -4, -5
 
 
 class WordList(QFrame):
@@ -31,26 +30,24 @@ class WordList(QFrame):
         self.setProperty("role", "card")
         self._state = state
         self._follow = False  # whether the next table should move the plot to its best match
-        self.search = line_edit("Search words", "Word, phrase, wild*card or this|that", SEARCH_HELP, clearable=True)
+        self.search = line_edit("Search words", "A word, a phrase or wild*", SEARCH_HELP, clearable=True)
         self.search.addAction(theme.icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.regex = tool("regex", "Read the search as a regular expression", self._search, checkable=True)
         self.complaint = label(role="error", wrap=True)
         self.complaint.hide()
         self.scope = Choice("Class", self._choose_scope)
-        self.against = Choice("Compare with", self._choose_reference, help=KEYNESS_HELP)
-        self.keywords = KeywordFilter(self._filter)
-        self.note = label(role="caption", wrap=True)
-        self.note.hide()
+        self.add = button("Add a word", self._add, "link", "plus", ADD_HELP)
+        self.kept = QGridLayout()
+        self.kept.setSpacing(2)
         self.least = spin_box(
             "Minimum count", self._filter, prefix="Count ≥ ", maximum=999_999, specialValueText="Any count"
         )
         self.view = TableView(state.jobs, "Words", stretch=["word"])
         self.total = ElidedLabel(role="caption")
-        choices = row(self.scope, self.against)
         footer = row(self.total, self.least, self.view.save_button(), grow=self.total)
         search = row(self.search, self.regex, spacing=4)
-        self.setLayout(column(search, self.complaint, choices, self.keywords, self.view, self.note, footer, margin=10))
-
+        choices = row(self.scope, self.add, grow=self.scope)
+        self.setLayout(column(search, self.complaint, choices, self.kept, self.view, footer, margin=10))
         self._typing = Pause(self, self._search, 120)
         self.search.textChanged.connect(lambda: self._typing.start())
         self._same_search = QTimer(self, singleShot=True, interval=1500)
@@ -60,11 +57,12 @@ class WordList(QFrame):
         self.view.picked.connect(state.look_at_word)
         state.lexicon_changed.connect(self._show_choices)
         state.jobs.changed.connect(self._undo_cancelled_choice)
-        state.comparison_changed.connect(self._show_note)
+        state.pins_changed.connect(self._show_kept)
         state.table_changed.connect(self._show_table)
         state.profile_changed.connect(self._select_word)
         state.query_refused.connect(self._complain)
         self._show_filter()
+        self._show_kept()
         self._show_choices()
         self._show_table(reordered=True)
         self._select_word()
@@ -75,10 +73,31 @@ class WordList(QFrame):
         self._same_search.start()
 
     def _query(self) -> Query:
-        return Query(self.search.text(), self.regex.isChecked())
+        return self._queries()[-1]
+
+    def _queries(self) -> list[Query]:
+        text = self.search.text()
+        parts = [text] if self.regex.isChecked() else [each for each in BETWEEN_WORDS.split(text) if each.strip()]
+        return [Query(each, self.regex.isChecked()) for each in parts or [text]]
+
+    def _add(self) -> None:
+        if self._state.sought is not None:
+            self._state.keep(self._state.sought)
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _show_kept(self) -> None:
+        state = self._state
+        if self.isAncestorOf(focus := self.window().focusWidget() or self) and self.kept.indexOf(focus) >= 0:
+            self.search.setFocus()
+        clear(self.kept)
+        for place, (sought, profile) in enumerate(zip(state.pinned, state.pinned_profiles, strict=False)):
+            chip = button(elided(self, profile.whole.name, 80), partial(state.toggle_pin, sought), icon="close")
+            chip.setAccessibleName(f"Remove {profile.whole.name}")
+            self.kept.addWidget(chip, *divmod(place, 2))
 
     def _filter(self) -> None:
-        self._state.set_filter(Filter(self._query(), self.least.value(), self.keywords.value))
+        self._state.set_filter(Filter(self._query(), self.least.value(), self._state.filter.keywords))
 
     def _search(self) -> None:
         self._typing.stop()
@@ -90,6 +109,8 @@ class WordList(QFrame):
         self._search()
         if self._follow:
             self._follow = False
+            for query in self._queries()[:-1]:
+                self._state.keep(query)
             self._state.look_at(self._query())
 
     def _complain(self, message: str) -> None:
@@ -99,25 +120,6 @@ class WordList(QFrame):
         chosen = self.scope.currentData()
         self._state.fit(None if chosen == EVERY_CLASS else chosen)
         self.search.setFocus()
-
-    def _choose_reference(self) -> None:
-        chosen = self.against.currentData()
-        if chosen == CHOOSE_CORPUS:
-            self._show_choices()
-            dialogs.choose_folder(self, "Compare with the corpus in a folder", self._open_reference)
-        elif chosen == CHOOSE_TABLE:
-            self._show_choices()
-            dialogs.choose_file(self, "Compare with the corpus in a table", TABLES, self._open_reference)
-        elif chosen != SECOND_CORPUS:
-            self._state.compare_with(None if chosen == NOTHING else chosen)
-
-    def _open_reference(self, path: Path) -> None:
-        state = self._state
-
-        if (dataset := state.session.dataset) and dataset.corpus.documents.columns.text:
-            state.compare_with_corpus(Source(str(path)))
-        else:  # a folder has no columns for a table to follow
-            ask_for_source(self, state.jobs, path, state.compare_with_corpus, labelled=False)
 
     def _undo_cancelled_choice(self) -> None:
         lexicon = self._state.lexicon
@@ -129,35 +131,17 @@ class WordList(QFrame):
         with QSignalBlocker(self.search), QSignalBlocker(self.least):
             self.search.setText(wanted.query.text)
             self.least.setValue(wanted.least_count)
-        self.keywords.show_value(wanted.keywords)
         self.regex.setChecked(wanted.query.is_regex)
         self._complain("")
 
     def _show_choices(self) -> None:
-        state, lexicon = self._state, self._state.lexicon
-        if lexicon is None:
+        if (lexicon := self._state.lexicon) is None:
             self.view.clear()
             self._show_filter()
             return
         classes = dict(enumerate(lexicon.corpus.targets.scheme.outputs))
         self.scope.offer({EVERY_CLASS: lexicon.corpus.targets.task.words.every} | classes, lexicon.label)
         self.scope.setVisible(bool(classes))
-        self.keywords.setVisible(state.reference is not None)
-        options = {NOTHING: "Compare with…" if state.reference is None else "No comparison"}
-        if lexicon.label is not None and len(classes) > 1:
-            options |= {REST: "vs the rest"} | {
-                key: f"vs {name}" for key, name in classes.items() if key != lexicon.label
-            }
-        if state.reference_name is not None:
-            options[SECOND_CORPUS] = f"vs {state.reference_name}"
-        options |= {CHOOSE_CORPUS: "vs another corpus…", CHOOSE_TABLE: "vs a table…"}
-        self.against.offer(options, SECOND_CORPUS if SECOND_CORPUS in options else state.reference)
-
-    def _show_note(self) -> None:
-        table, note = self._state.table, self._state.comparison_note
-        if table is not None and (unused := len(table.rows) - words_used(table)):
-            note = f"{note}\nAlso listed: {counted(unused, 'word')} not used here".strip()
-        say_or_hide(self.note, note)
 
     def _show_table(self, reordered: bool) -> None:
         state, table, lexicon = self._state, self._state.table, self._state.lexicon
@@ -166,8 +150,9 @@ class WordList(QFrame):
         self.view.set_table(table, ("count" if state.reference is None else "g2", True) if reordered else None)
         where = " (train)" if len(lexicon.corpus.targets.test_rows) else ""
         used = counted(words_used(table), "word") + where
+        if state.reference is not None and state.filter.keywords.changes():
+            used += " pass the filter under Keywords"
         self.total.setText(used if len(table.rows) else "No single word matches")
-        self._show_note()
         if reordered:
             self._show_choices()
             self.view.scrollToTop()
@@ -183,4 +168,4 @@ class WordList(QFrame):
 
     def _select_word(self) -> None:
         profile = self._state.profile
-        self.view.select(profile.subject.word if profile else None, scroll=bool(self.search.text()))
+        self.view.select(profile.whole.word if profile else None, scroll=bool(self.search.text()))

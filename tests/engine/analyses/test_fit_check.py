@@ -105,6 +105,10 @@ def test_the_papers_equations_against_mpmath(lexicon):
     working = work_through(found, at)
     assert np.exp(working.log_z) == pytest.approx(float(mpmath.zeta(3.2, 0.7)))
     assert working.nll == pytest.approx(float(objective(*at.logarithms)))
+    lengths = found.subject.lexicon.lengths.each
+    finite = np.cumsum((np.arange(lengths.max() + 1) + 0.7) ** -3.2)[lengths.astype(int)]  # equation 10
+    assert working.conditional_nll == pytest.approx((np.log(finite) + 3.2 * np.log(found.subject.x + 0.7)).sum(), 1e-9)
+    assert working.conditional_nll < working.nll
     assert working.by_alpha.value == pytest.approx(float(mpmath.diff(objective, at.logarithms, (1, 0))))
     assert working.by_beta.value == pytest.approx(float(mpmath.diff(objective, at.logarithms, (0, 1))))
     assert working.by_alpha.empirical == pytest.approx(np.log(found.subject.x + 0.7).mean())

@@ -13,12 +13,22 @@ from loglog_gui.engine.analyses.words.keyness import keyness, other_classes
 from loglog_gui.engine.analyses.words.model_comparison import judge, model_comparison_table, verdict
 from loglog_gui.engine.analyses.words.profile import profile
 from loglog_gui.engine.analyses.words.query import Query
-from loglog_gui.engine.analyses.words.sentences import word_sentence
+from loglog_gui.engine.analyses.words.sentences import where_found, word_sentence
 from loglog_gui.engine.analyses.words.tables import collocate_table, word_table
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.distributions.registry import FAMILIES
-from tests.support import api_corpus, dataset_of, lexicon_of, result, run, subject_of, topic_files, write_folder
+from tests.support import (
+    api_corpus,
+    authors_files,
+    dataset_of,
+    lexicon_of,
+    result,
+    run,
+    subject_of,
+    topic_files,
+    write_folder,
+)
 
 
 def test_statistics_of_a_worked_example():
@@ -236,3 +246,15 @@ def test_uses_elsewhere_are_counted_as_keyness_counts_them_and_the_others_apart(
         "It occurs 3 times in other classes, 4 times in documents with no class and 5 times in the test documents."
     )
     assert word_sentence(profile(subject_of(lexicon, "emu"), [], [], Progress())).endswith("nothing to fit.")
+
+
+def test_a_few_long_documents_are_measured_in_passages():
+    texts = list(authors_files(books=2, words=6000).values())
+    lexicon = lexicon_of(dataset_of(texts, list("aabbcc")), 1)
+    found = profile(subject_of(lexicon, "w7"), [], [0, 1], Progress())
+    by_hand = [text.split()[start : start + 1000].count("w7") for text in texts[2:4] for start in range(0, 6000, 1000)]
+    assert found.subject.x.tolist() == by_hand
+    assert found.whole.x.tolist() == [sum(by_hand[:6]), sum(by_hand[6:])]
+    assert len(set(found.subject.lexicon.unit_ids)) == 2
+    assert "in 12 of 12 passages. The documents are few and long" in where_found(found)
+    assert lexicon_of(dataset_of([text[:9000] for text in texts])).passages is None

@@ -45,7 +45,7 @@ def test_the_command_and_the_api_give_shares_that_hold_the_truth(table):
     [sea] = [each for each in printed["differences"] if each["class"] == "sea"]
     assert sea["difference"] == pytest.approx(shares[sea["group"], "sea"] - shares[sea["other"], "sea"])
     assert sea["clear"] is True
-    assert "more than chance" in printed["findings"][1]
+    assert "beyond the margin of error" in printed["findings"][1]
 
 
 def test_a_fully_labelled_corpus_is_counted_exactly(table):
@@ -176,9 +176,38 @@ def test_a_drift_is_found_that_no_two_periods_show(tmp_path):
     sentence = shares_of(tmp_path / "t.csv", "--by", "day", "--period", "month")["findings"][1]
     assert "no two clearly differ" in sentence
     assert "before 2020-07" in sentence
-    assert sentence.endswith("which is more than chance.")
+    assert sentence.endswith("which is beyond the margin of error.")
 
 
 def test_keeping_groups_together_does_not_change_shares_from_documents_drawn_singly(table):
     write_partly_labelled(table)
     assert shares_of(table, "--by", "port", "--group", "port") == shares_of(table, "--by", "port")
+
+
+def test_groups_over_time(table):
+    truth, ports = write_partly_labelled(table, 300)
+    printed = shares_of(table, "--by", "port", "--over", "day", "--period", "month")
+    shares, is_late = by_key(printed["shares"]), np.arange(300) % 6 >= 3
+    halves = {
+        port: [np.mean(truth[(ports == port) & half] == "sea") for half in (~is_late, is_late)] for port in set(ports)
+    }
+    port = max(halves, key=lambda each: np.ptp(halves[each]))
+    assert f"is {np.mean(truth[ports == 'north'] == 'sea'):.1%} for “north” and" in printed["findings"][1]
+    assert (
+        "“{}”, where it is {:.1%} before 2020-04 and {:.1%} from".format(port, *halves[port]) in printed["findings"][1]
+    )
+    assert len(shares) == 3 * (1 + 2 * 6)
+    for port in ("north", "south"):
+        for month in range(6):
+            own = truth[month::6][ports[month::6] == port]
+            assert shares[f"{port}, 2020-{month + 1:02}", "sea"] == pytest.approx(np.mean(own == "sea"))
+
+
+def test_no_finding_rests_on_a_group_of_one(table):
+    write_partly_labelled(table, 200, 600)
+    with table.open("a", encoding="utf-8") as file:
+        file.write("ship harbour,sea,lone,2020-01-15\nwheat plough,farm,lone,2020-06-15\nship,sea,alone,2020-06-15\n")
+    shares_of(table, "--by", "port", "--over", "day", "--period", "month", "-o", table.with_name("out.csv"))
+    assert "lone" not in shares_of(table, "--by", "port", "--over", "day", "--period", "month")["findings"][1]
+    rows = csv.DictReader(table.with_name("out.csv").read_text("utf-8-sig").splitlines())
+    assert {row["period"] for row in rows if row["group"] == "lone"} == {"2020-01", "2020-06"}

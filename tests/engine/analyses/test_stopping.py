@@ -34,6 +34,7 @@ def test_the_run_needed_is_the_shortest_that_is_unlikely_enough(hits, missed, do
 
 
 @pytest.mark.parametrize(("documents", "hits", "recall"), [(45, 2, 0.95), (30, 3, 0.7), (16, 5, 0.5)])
+@pytest.mark.slow
 def test_over_every_order_of_a_small_pile_the_promise_is_broken_at_most_once_in_twenty(documents, hits, recall):
     broken = 0
     for places in combinations(range(documents), hits):

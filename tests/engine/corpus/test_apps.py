@@ -57,8 +57,8 @@ IPHONE = (
 )
 ANDROID = (
     f"2/13/24, 9:00\u202fAM - Ann created group “Club”\n2/13/24, 10:00\u202fAM - Ann: {SAID[0]}\n"
-    f"3/14/24, 9:00\u202fPM - Bo: <Media omitted>\n3/14/24, 10:00\u202fPM - Bo: {SAID[1]}\n"
-    "3/14/24, 10:01\u202fPM - Bo: This message was deleted\n"
+    f"3/14/24, 9:00\u202fPM - Bo: <Media omitted>\n3/14/24, 10:00\u202fPM - Bo: {SAID[1]}"
+    " <Diese Nachricht wurde bearbeitet.>\n3/14/24, 10:01\u202fPM - Bo: This message was deleted\n"
 )
 EXPORTS = {
     "result.json": {"name": "Club", "messages": TELEGRAM},

@@ -108,6 +108,11 @@ def test_day_and_month_are_never_guessed():
     assert "is read as 2015-02-24" in grouped(["24/02/15", "01/02/15"]).remarks[0]
 
 
+def test_dates_with_points_have_the_day_first():
+    assert named(grouped(["01.02.2015", "03.04.2015"], "day")) == ["2015-02-01", "2015-04-03"]
+    assert named(grouped(["01.02.2015", "03.24.2015"], "day")) == ["2015-01-02", "2015-03-24"]
+
+
 def test_refusals():
     assert len(grouped(["", *(f"v{number}" for number in range(200))]).names) == 201
     with pytest.raises(LogLogError, match="more than 200 different values"):

@@ -5,6 +5,7 @@ import pytest
 import loglog_gui as ll
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import Source
+from loglog_gui.engine.corpus.shaping.hints import classes_in_names
 from loglog_gui.engine.corpus.tables.references import own_words
 from loglog_gui.engine.files.inputs import stamp
 from tests.documents import as_csv, as_xlsx, load, load_file, pairs, said
@@ -105,8 +106,11 @@ def test_a_work_found_twice_is_one_document_with_the_fullest_text(searches):
     ]
     assert corpus.documents.fields["times found"] == list("21211111")
     assert corpus.documents.fields["year"][:3] == ["2020", "2020", "2019"]
-    assert all(each in said(corpus) for each in ("2 duplicates are merged", "same as one.ris §3", "line 4"))
-    assert len(load(searches, merge_duplicates=False)) == 10
+    assert all(each in said(corpus) for each in ("2 duplicates are merged", "Merged into one.ris §3", "line 4"))
+    parted = load(searches, merge_duplicates=False)
+    assert len(parted) == 10
+    assert "2 duplicates are kept apart" in said(parted)
+    assert classes_in_names(parted) == []  # a database is not a class
 
 
 def test_the_table_counts_as_an_input_and_our_own_export_beside_it_does_not(searches):

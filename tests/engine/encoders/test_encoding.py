@@ -197,6 +197,7 @@ def test_text_that_is_spelt_out_of_scraps_gets_a_warning(tiny):
     assert misfit_warning(encoder, ["Hafen"]) == ""
 
 
+@pytest.mark.slow
 def test_nothing_of_the_encoder_is_loaded_until_it_is_used(topics):
     script = (
         "import sys, loglog_gui.ui.window, loglog_gui.ui.corpus.page; from loglog_gui.cli.main import main;"

@@ -124,6 +124,7 @@ def split_topics():
 
 @pytest.mark.parametrize("spec", [*CLASSIFIERS, "svm:tune=yes:ngrams=2:min-df=2"])
 @pytest.mark.parametrize(("method", "keep"), [("test", True), ("test", False), ("share", True)])
+@pytest.mark.slow
 def test_the_final_model_is_the_one_that_training_afresh_gives(spec, method, keep, tmp_path, monkeypatch):
     dataset, classifier, settings = split_topics(), parse_classifier(spec), EvaluationSettings(method=method, seed=3)
     comparison = compare_classifiers(dataset, [classifier], settings, Progress(), keep_models=keep)
@@ -211,7 +212,7 @@ def test_a_learning_curve_starts_where_the_model_first_has_words(dataset):
 def test_one_models_failure_spares_the_rest(dataset):
     comparison = run(dataset, "svm:min-df=1000", "naive-bayes")
     assert [result.classifier.name for result in comparison.results] == ["naive-bayes"]
-    assert "SVM (min-df=1000) failed" in comparison.failures[0]
+    assert "SVM (minimum documents: 1000) failed" in comparison.failures[0]
 
 
 @pytest.mark.slow

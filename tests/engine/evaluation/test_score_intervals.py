@@ -55,6 +55,7 @@ def test_cross_validation_doubles_the_variance_of_a_model_that_guesses():
     ],
     ids=["even classes", "rare classes", "uneven groups"],
 )
+@pytest.mark.slow
 def test_intervals_are_not_much_wider_than_the_scores_really_vary(run, monkeypatch):
     seen, rng = [], np.random.default_rng(0)
     monkeypatch.setattr(scores, "misses", lambda m, cells: seen.append([m.accuracy, m.macro_f1, m.kappa]))

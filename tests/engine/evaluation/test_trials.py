@@ -83,6 +83,7 @@ class Spawning(ProcessPoolExecutor):
         return super().submit(run_on_read_only_arrays, message, [bytes(buffer.raw()) for buffer in buffers])
 
 
+@pytest.mark.slow
 def test_trials_give_the_same_scores_in_a_spawned_process_on_read_only_arrays(dataset):
     specs = [*CLASSIFIERS, "svm:tune=yes:ngrams=2:weighting=loglog"]
     with Spawning(1, multiprocessing.get_context("spawn")) as executor:

@@ -35,7 +35,7 @@ def test_a_model_that_never_finds_a_tiny_class_is_warned_of_however_accurate():
 
 def test_balancing_takes_away_the_offer_to_balance_but_not_the_warning():
     comparison = comparison_of(Y_TRUE, {"svm:balance=yes": labels(15, 30)})
-    assert class_warnings(comparison) == ["SVM (balance=yes) misses most of “rare” (finding 15 of 45)."]
+    assert class_warnings(comparison) == ["SVM (balance classes) misses most of “rare” (finding 15 of 45)."]
     assert not swamped(comparison)
 
 
@@ -133,8 +133,10 @@ def test_the_command_line_gives_the_same_news_and_warnings(tmp_path):
     arguments = "compare", support.write_folder(tmp_path, files), "--models", "majority,svm"
     code, out, err = support.run(*arguments)
     assert code == 0
-    assert out.splitlines()[-2] == "No model clearly beats the majority baseline's accuracy (95.8%)."
+    unbeaten = "No model clearly beats the majority baseline's accuracy (95.8%)."
+    assert out.splitlines()[-1] == f"No model can be recommended yet. {unbeaten}"
     assert "SVM misses most of “rare” (finding 0 of 5)." in err
     found = support.result(*arguments)
-    assert found["conclusions"] == out.splitlines()[-2:]
+    assert found["conclusions"] == [unbeaten, out.splitlines()[-2]]
+    assert found["recommended"] == {"model": None, "sentence": out.splitlines()[-1]}
     assert "SVM misses most of “rare” (finding 0 of 5)." in found["notes"]

@@ -64,6 +64,7 @@ def test_a_damaged_document_is_read_or_reported_and_stops_nothing(tmp_path, suff
 
 
 @pytest.mark.parametrize("suffix", SOURCES)
+@pytest.mark.slow
 def test_a_damaged_table_or_archive_is_read_or_refused_by_name(tmp_path, suffix):
     data = SOURCES[suffix]
     path, refusals = tmp_path / f"t.{suffix}", []

@@ -32,6 +32,7 @@ print(compiled.kernel(double)(21), len(compiled._dispatcher(double).stats.cache_
 """
 
 
+@pytest.mark.slow
 def test_a_cached_kernel_loads_without_the_compiler_or_else_the_usual_way(tmp_path):
     (tmp_path / "program.py").write_text(PROGRAM)
 

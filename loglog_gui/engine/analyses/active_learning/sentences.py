@@ -20,7 +20,6 @@ from ...labels.annotations import Strategy
 from ...labels.snapshot import SOURCES, LabelSnapshot
 from ...labels.store import LabelStore
 from ...stats.measures import Measure
-from ...stats.metrics import Metrics
 from ...tasks.ratings import number_in
 from ..shares.shares import Headway
 from .agreement import Agreement
@@ -163,14 +162,7 @@ def agreeing(agreement: Agreement) -> str:
         return f"{both}, you agreed on {same}. {apart} Kappa with quadratic weights is {kappa}."
     if not agreement.scheme.task.is_multilabel:
         return f"{both}, you agreed on {same}. Cohen's kappa is {kappa}."
-    lines = [f"{code}: {_code_kappa(metrics)}" for code, metrics in agreement.by_code.items()]
-    heading = ["", f"Cohen's kappa over all codes is {kappa}, and for each:"] if lines else []
-    return "\n".join([f"{both}, you gave the same codes to {same}.", *heading, *lines])
-
-
-def _code_kappa(metrics: Metrics) -> str:
-    is_universal = metrics.confusion[1, 1] == metrics.confusion.sum()
-    return "none, as you both gave it to all" if is_universal else _kappa_text(metrics.kappa)
+    return f"{both}, you gave the same codes to {same}. Cohen's kappa over all codes is {kappa}."
 
 
 def document_name(documents: Documents, row: int) -> str:

@@ -25,7 +25,7 @@ class AuthorshipSettings(Settings):
     commonest: int = setting(Delta.max_words, _WORDS.label, _WORDS.help, bounds=_WORDS.bounds)
     vote_words: int = setting(
         0,
-        "Words to a vote",
+        "Passage length",
         "Each passage of about this many words votes for an author.",
         bounds=(0, 10**6),
         zero="Automatic",
@@ -58,7 +58,7 @@ def authorship_warnings(found: Authorship) -> list[str]:
     settings = unknown.dataset.settings
     warnings = []
     if settings.stop_list != "none":
-        warnings.append("The stop list leaves out the very words that tell authors apart. Choose none on the Text tab.")
+        warnings.append("The stop list leaves out the very words that tell authors apart. Set “Stop list” to none.")
     if found.usual_length < SHORT:
         warnings.append(f"Delta needs texts of a few thousand words, and these have about {found.usual_length:,.0f}.")
     if short := [

@@ -190,7 +190,7 @@ def lead_sentence(explanation: Explanation) -> str:
     lead = explanation.lead
     parts = _parts(explanation)
     remainder = round(lead, 2) - sum(round(part, 2) for part in parts.values())  # so that they add up as shown
-    rest = "head start" if isinstance(explanation.model.predictor, Linear) else "head start and absent words"
+    rest = "before any word" if isinstance(explanation.model.predictor, Linear) else "all else"
     sums = f"{lead:.2f}: {_listed(parts | {rest: remainder})}".replace("-", "−")
     label, rival = classes[explanation.label], classes[explanation.rival]
     return explanation.model.task.words.lead.format(label=label, rival=rival, sums=sums)

@@ -16,6 +16,7 @@ from .shares import WHOLE, Shares
 MOST_SEARCHED = 30  # groups
 MOST_NAMED = 5  # classes in a sentence
 LEAST_FOR_TREND = 4  # periods
+LEAST_TO_NAME = 30  # documents
 FEW_LABELS = 10  # of a group
 COUNTS_ARE_BIASED = "A count of predicted labels is biased, since a model's errors do not cancel."
 CLEAR = "Each interval is for one pair. “Clear” allows for having compared them all, so it is stricter."
@@ -78,6 +79,8 @@ def _pair_sentence(shares: Shares, column: int) -> str:
     """On the two groups that differ most surely. Any pair could have been those, so all are allowed for."""
     value = shares.figures.value[:, column]
     rows = np.flatnonzero(~np.isnan(value))[1:]
+    if len(large := rows[shares.moments.documents[rows, 0] >= LEAST_TO_NAME]) > 1:
+        rows = large  # a group of one, once labelled, would be surely the extreme
     if shares.breakdown is None or len(rows) < 2:
         return ""
     as_share = not is_mean(shares, column)
@@ -97,37 +100,53 @@ def _pair_sentence(shares: Shares, column: int) -> str:
     gap = shares.differences(np.array([higher]), np.array([lower])).at(0, column)
     names = [f"“{shares.group_names[row - 1]}”" for row in (higher, lower)]
     values = [stated(Estimate(*[value[row]] * 3), as_share) for row in (higher, lower)]
-    surely = f" That is more than chance{allowing}." if shares.cross_fit else ""
+    surely = f" That is beyond the margin of error for these documents{allowing}." if shares.cross_fit else ""
     return (
         f"{subject} is {values[0]} for {names[0]} and {values[1]} for {names[1]}: "
         f"a difference of {stated(gap, as_share, ' points')}.{surely}"
     )
 
 
-def _trend_sentence(shares: Shares, column: int) -> str:
-    """The later half against the earlier. That is one comparison, so it shows a drift that no two periods could."""
-    breakdown = shares.breakdown
-    dates = [name for name in shares.group_names if name not in (BLANK, NO_DATE)]  # which come last
-    if breakdown is None or not breakdown.period or len(dates) < LEAST_FOR_TREND:
+def _trend_sentence(shares: Shares, column: int, periods: Breakdown, groups: Breakdown | None = None) -> str:
+    """The later half against the earlier. That is one comparison, so it shows a drift that no two periods could.
+
+    Of several groups, it names the one that has changed most surely, and allows for them all.
+    """
+    dates = [name for name in periods.names if name not in (BLANK, NO_DATE)]  # which come last
+    if not (periods.period or groups) or len(dates) < (2 if groups else LEAST_FOR_TREND):
         return ""
-    so_far = np.cumsum(shares.moments.documents[1 : len(dates) + 1, 0])
+    so_far = np.cumsum(np.bincount(periods.groups[shares.rows], minlength=len(dates))[: len(dates)])
     middle = int(np.abs(so_far[:-1] - so_far[-1] / 2).argmin()) + 1
-    halves = np.searchsorted([middle, len(dates)], breakdown.groups, side="right")
-    halved = replace(shares, breakdown=Breakdown(breakdown.field, ("earlier", "later", "undated"), halves))
-    change = halved.differences(np.array([2]), np.array([1])).at(0, column)
-    if np.isnan(change.value):
+    halves = np.searchsorted([middle, len(dates)], periods.groups, side="right") + 3 * (groups.groups if groups else 0)
+    count = len(groups.names) if groups else 1
+    halved = replace(shares, breakdown=Breakdown(periods.field, ("earlier", "later", "undated") * count, halves))
+    earlier = 1 + 3 * np.arange(count)
+    at_once = halved.differences(earlier + 1, earlier, count)
+    sureness = np.maximum(at_once.low, -at_once.high)[:, column]
+    if groups:
+        sureness[halved.moments.documents[1:, 0].reshape(-1, 3)[:, :2].min(axis=1) < LEAST_TO_NAME] = np.nan
+    if np.isnan(sureness).all():
         return ""
+    group = int(np.nanargmax(sureness))
+    change = halved.differences(earlier + 1, earlier).at(group, column)
     as_share = not is_mean(shares, column)
-    before, after = (stated(Estimate(*[halved.figures.value[row, column]] * 3), as_share) for row in (1, 2))
-    verdict = ", which is more than chance" if change.low > 0 or change.high < 0 else ", which could be chance"
+    before, after = (
+        stated(Estimate(*[each] * 3), as_share) for each in halved.figures.value[earlier[group] :, column][:2]
+    )
+    verdict = f", which is {'beyond' if sureness[group] > 0 else 'within'} the margin of error"
+    subject = f"It changes most for “{groups.names[group]}”, where it" if groups else "It"
     return (
-        f"It is {before} before {dates[middle]} and {after} from then on: a change of "
+        f"{subject} is {before} before {dates[middle]} and {after} from then on: a change of "
         f"{stated(change, as_share, ' points')}{verdict if shares.cross_fit else ''}."
     )
 
 
 def groups_sentence(shares: Shares, column: int) -> str:
-    return f"{_pair_sentence(shares, column)} {_trend_sentence(shares, column)}".strip()
+    if shares.breakdown is None:
+        return ""
+    groups, periods = shares.breakdown.parts or (None, shares.breakdown)
+    pair = _pair_sentence(replace(shares, breakdown=groups) if groups else shares, column)
+    return f"{pair} {_trend_sentence(shares, column, periods, groups)}".strip()
 
 
 def findings(shares: Shares) -> list[str]:
@@ -148,7 +167,7 @@ def footing(shares: Shares) -> str:
         sentences.append(
             "Documents that could be drawn at different times are estimated apart, and weighted by their number."
         )
-    sentences.append(f"Anything that no draw has met is at most {shares.unmet:.1%}.")
+    sentences.append(f"A class that never came up in them has at most {shares.unmet:.1%}.")
     if sample.imported:
         sentences.append(f"Those from the source ({sample.imported:,}) were stated to be random.")
     if sample.left_out:
@@ -184,7 +203,7 @@ def more_labels_sentence(shares: Shares) -> str:
     elif whole:
         sentences.append(f"About {counted(whole, 'more random label')} would make it {wanted}.")
     if each:
-        sentences.append(f"For {wanted} in every group it takes about {each:,} more in all.")
+        sentences.append(f"For {wanted} in every group it takes about {each:,} more labels.")
     return " ".join(sentences)
 
 
@@ -192,6 +211,10 @@ def _thin_groups(shares: Shares) -> list[str]:
     labels = shares.moments.labels[1:].max(axis=1)
     is_open = labels < shares.moments.documents[1:, 0]
     sentences = []
+    if shares.breakdown and shares.breakdown.parts:
+        thin = np.count_nonzero(is_open & (labels < FEW_LABELS))
+        few_in = f"Fewer than {FEW_LABELS} random labels fall in {thin} of the {len(labels)} points"
+        return [f"{few_in}: go by the intervals, or choose a longer period."] if thin else []
     if none := [
         shares.group_names[each] for each in np.flatnonzero(is_open & np.isnan(shares.figures.value[1:]).all(axis=1))
     ]:

@@ -9,6 +9,7 @@ from ...corpus.dates import AUTO, PERIODS
 @dataclass(frozen=True)
 class ShareSettings(Settings):
     by: str = setting("", "By", "Also give the shares for each value of this column, or each period of this date.")
+    over: str = setting("", "Over", "Follow each of those groups over this date, or other ordered column.")
     period: str = setting(
         AUTO, "Period", "How finely to group a date.", choices={each: each.title() for each in PERIODS}
     )

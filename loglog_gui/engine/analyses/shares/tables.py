@@ -56,6 +56,12 @@ def share_table(shares: Shares, column: int | None = None) -> Table:
     left_out = ["group", "documents", "labels"] if is_of_classes else []
     left_out += ["counted", "labels"] if shares.cross_fit is None else []
     columns = [_shown(shares, each) for each in _share_columns(shares, cells) if each.key not in left_out]
+    if shares.breakdown and shares.breakdown.parts:  # in a column each, so that the table can be pivoted
+        places = np.array([(-1, -1), *shares.breakdown.cells])[cells[0]] + 1
+        columns[:1] = (
+            coded(key, part.field, own, (EVERYTHING, *part.names))
+            for key, part, own in zip(("group", "period"), shares.breakdown.parts, places.T, strict=True)
+        )
     return Table(columns, np.arange(len(cells[0])))
 
 
@@ -72,7 +78,7 @@ def _difference_columns(shares: Shares, columns: list[int], first: Ints, second:
     at_once = shares.differences(first, second, len(first))
     is_clear = (at_once.low[cells] > 0) | (at_once.high[cells] < 0)
     names = row_names(shares)
-    clear = f"Whether it is more than chance, allowing for all {len(first):,} comparisons of this class (Bonferroni)."
+    clear = f"Whether it is beyond the margin of error, allowing for all {len(first):,} comparisons (Bonferroni)."
     help = "The first group's figure less the second's, with its 95% interval."
     format = "z.2f" if is_mean(shares, columns[0]) else "z.1%"
     return [

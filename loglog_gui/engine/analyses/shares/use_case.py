@@ -10,7 +10,7 @@ import numpy as np
 from ...base.errors import LogLogError
 from ...base.progress import Progress
 from ...classifiers.registry import parse_classifier
-from ...corpus.breakdown import break_down
+from ...corpus.breakdown import break_down, crossed
 from ...corpus.settings import UNKNOWN
 from ...evaluation.plan import SAY_WHICH, only_if_random
 from ...features.dataset import Dataset
@@ -110,8 +110,10 @@ def _estimate(
     corpus = dataset.corpus
     if settings.model and (reason := parse_classifier(settings.model).why_not(corpus.targets.task)):
         raise LogLogError(reason)
-    by = settings.by
-    breakdown = break_down(corpus.documents, by, settings.period, progress.part(0, 0.05)) if by else None
+    field = settings.over or settings.by
+    breakdown = break_down(corpus.documents, field, settings.period, progress.part(0, 0.05)) if field else None
+    if breakdown and settings.by not in ("", field):
+        breakdown = crossed(break_down(corpus.documents, settings.by), breakdown)
     if not corpus.targets.scheme.sizes(corpus.targets.class_sizes()).any():
         raise LogLogError("No document has a code yet, so there are no shares to give.")
     rows = sample.frame

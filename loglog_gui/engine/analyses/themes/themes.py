@@ -61,6 +61,20 @@ def top_words(space: Space, scores: Floats) -> tuple[str, ...]:
     return tuple(words)
 
 
+def coherences(space: Space, scores: Floats) -> Floats:
+    """Whether each theme's top words go together in documents: their mean NPMI (Bouma 2009), from −1 to 1."""
+    if min(scores.shape[1], WORDS) < 2:
+        return np.zeros(len(scores))
+    best = np.argsort(-scores, axis=1, kind="stable")[:, :WORDS]
+    has = space.X[sample_of(np.arange(space.X.shape[0]), MOST_FITTED)][:, best.ravel()].sign()
+    together = ((has.T @ has).toarray() + 0.01) / (has.shape[0] + 1)
+    npmi = np.log(together / np.outer(together.diagonal(), together.diagonal())) / -np.log(together)
+    first, second = np.triu_indices(best.shape[1], 1)
+    starts = np.arange(0, best.size, best.shape[1])[:, None]
+    means: Floats = npmi[starts + first, starts + second].mean(axis=1)
+    return means
+
+
 def names_for(words: Sequence[Sequence[str]]) -> list[str]:
     """No two alike. A name may become a code, in which a semicolon would part two."""
     names: list[str] = []
@@ -121,6 +135,7 @@ def cluster(vectors: Floats, count: int, progress: Progress) -> Ints:
 NO_THEME = -1
 MOST_THEMES = 100
 USUAL_MOST = 12
+CLEAR = 0.25  # coherence
 
 
 @dataclass(frozen=True)
@@ -164,6 +179,7 @@ class Themes:
     count: int  # asked for
     themes: tuple[Theme, ...]
     labels: Ints  # each document's theme, or NO_THEME
+    coherence: float  # of each document's theme, on average
     typicality: Floats  # the cosine of each document and its theme's centre; NaN without a theme
 
     @classmethod
@@ -178,19 +194,25 @@ class Themes:
         cls, space: Space, count: int, labels: Ints, names: Sequence[str] = (), parts: Sequence[tuple[str, ...]] = ()
     ) -> Themes:
         """Without `names`, each is named after its words."""
-        words = [top_words(space, scores) for scores in distinctiveness(space, labels, int(labels.max()) + 1)]
+        scores = distinctiveness(space, labels, int(labels.max()) + 1)
+        words = [top_words(space, each) for each in scores]
         names = names or names_for(words)
         parts = parts or [(name,) for name in names]
         rows = np.flatnonzero(labels != NO_THEME)
         centres = centres_of(space.vectors[rows], labels[rows], len(names))
         typicality = np.full(len(labels), np.nan, np.float32)
         typicality[rows] = (space.vectors @ centres.T)[rows, labels[rows]]
+        mean_coherence = float(coherences(space, scores)[labels[rows]].mean())
         themes = map(Theme, names, words, np.bincount(labels[rows]).tolist(), parts)
-        return cls(space, count, tuple(themes), labels, typicality)
+        return cls(space, count, tuple(themes), labels, mean_coherence, typicality)
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(theme.name for theme in self.themes)
+
+    @property
+    def is_clear(self) -> bool:
+        return self.coherence >= CLEAR
 
     @property
     def key(self) -> str:

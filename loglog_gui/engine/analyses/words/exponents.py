@@ -31,5 +31,5 @@ def exponent_text(a: CorrectedExponent) -> str:
     return f"{a.value:.2f} ({a.low:.2f} to {a.high:.2f})".replace("-", "−")
 
 
-def side_by_side(here: CorrectedExponent, there: CorrectedExponent) -> str:
-    return f"Corrected a here: {exponent_text(here)}\nIn the others: {exponent_text(there)}"
+def both_exponents(here: CorrectedExponent, there: CorrectedExponent) -> str:
+    return f"The log-log exponent a here: {exponent_text(here)}. In the others: {exponent_text(there)}."

@@ -57,7 +57,7 @@ def check_fit(profile: Profile, name: str, fitted: Lexicon, progress: Progress) 
     low, high = (Histogram(curve.expected.edges, *ends) for ends in zip(bars, tails, strict=True))
     found = goodness(x, curve.fit, profile.subject.lexicon.lengths)
     better = (
-        _best_rival(replace(profile.subject, lexicon=fitted), name, progress)
+        _best_rival(replace(profile.subject, lexicon=fitted.measured), name, progress)
         if found.is_judged and not found.fits
         else None
     )

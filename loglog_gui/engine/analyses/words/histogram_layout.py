@@ -49,9 +49,11 @@ def count_marks(profile: Profile, bounds: Floats, shift: float | None, most: int
 
 
 def counts_title(profile: Profile) -> str:
-    return f"Occurrences of “{profile.subject.name[:30]}” in a document"
+    return f"Occurrences of “{profile.subject.name[:30]}” in a {profile.subject.lexicon.noun}"
 
 
 def shares_title(profile: Profile) -> str:
     """A wide bar is divided by its width."""
-    return "Share of documents" + (" per count" if np.diff(profile.observed.edges).max() > 1 else "")
+    return f"Share of {profile.subject.lexicon.noun}s" + (
+        " per count" if np.diff(profile.observed.edges).max() > 1 else ""
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints, Sparse, SparseColumns, blocks, run_sums
+from ...base.arrays import Floats, Ints, Sparse, SparseColumns, blocks, run_sums, starts_of
 from ...base.errors import LogLogError
 from ...base.lazy import lazy
 from ...base.progress import Progress
@@ -20,11 +20,13 @@ from ...distributions.intervals import SharedUncertainty, shared_uncertainty
 from ...distributions.registry import FAMILIES
 from ...features.dataset import Dataset
 from ...runtime.mapped import release_pages
-from ...runtime.sparse import by_columns, take_rows, word_totals
+from ...runtime.sparse import by_columns, of_arrays, take_rows, word_totals
+from ...text.counts import count
 from .goodness import goodness_of_words
 
 BURST = 4
-LONG = 5000  # running words
+LONG, PASSAGE = 5000, 1000  # running words
+FEW = 200  # documents; fewer long ones are measured in passages
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +107,16 @@ def find_class(corpus: ShapedCorpus, name: str) -> int:
     raise LogLogError(f"There is no class “{name}”. The classes are: {listed(names, 20) or 'none'}.")
 
 
+def passages_of(dataset: Dataset) -> tuple[Ints, Ints]:
+    """Every document in equal parts of about PASSAGE words: each part's row, and where the parts start and end."""
+    starts = dataset.counts.stream.tokens.starts
+    lengths = np.diff(starts)
+    parts = np.maximum(np.rint(lengths / PASSAGE), 1).astype(np.int64)
+    rows = np.repeat(np.arange(len(parts)), parts)
+    places = np.arange(len(rows)) - starts_of(parts)[rows]
+    return rows, np.append(starts[rows] + places * lengths[rows] // parts[rows], starts[-1])
+
+
 @dataclass(frozen=True, eq=False)
 class Lexicon:
     vocabulary: Vocabulary
@@ -116,6 +128,8 @@ class Lexicon:
     statistics: Statistics
     fits: Mapping[str, Fit]  # over the words that are `present`
     uncertainty: Mapping[str, SharedUncertainty]
+    passages: Lexicon | None = None  # the same text, if its documents are few and long; there a row comes many times
+    is_cut: bool = False
 
     @classmethod
     def of(cls, vocabulary: Vocabulary, label: int | None, progress: Progress) -> Lexicon:
@@ -133,7 +147,31 @@ class Lexicon:
         release_pages()
         statistics = describe_words(columns, lengths)
         lexicon = cls(vocabulary, label, rows, unit_ids_of(corpus.targets, rows), columns, lengths, statistics, {}, {})
+        if len(rows) < FEW and np.median(lengths.each) > LONG:
+            lexicon = replace(lexicon, passages=lexicon._cut(progress.part(0.2, 0.2)))
         return lexicon.with_fits(["loglog", "unigram"], progress.part(0.2, 1))
+
+    def _cut(self, progress: Progress) -> Lexicon:
+        """Of single words alone. A document's passages are one unit."""
+        counts, terms = self.vocabulary.dataset.counts, self.vocabulary.terms
+        rows, starts = passages_of(self.vocabulary.dataset)
+        stream = replace(counts.stream, tokens=replace(counts.stream.tokens, starts=starts))
+        own = np.flatnonzero(np.isin(rows, self.rows))
+        matrix = take_rows(count(stream, 1, progress).matrix, own)
+        matrix = of_arrays(matrix.data, matrix.indices, matrix.indptr, counts.matrix.shape[1])
+        columns, lengths = by_columns(matrix[:, terms]), Lengths(np.diff(starts)[own])
+        units = self.unit_ids[np.searchsorted(self.rows, rows[own])]
+        statistics = describe_words(columns, lengths)
+        return Lexicon(self.vocabulary, self.label, rows[own], units, columns, lengths, statistics, {}, {}, is_cut=True)
+
+    @property
+    def noun(self) -> str:
+        return "passage" if self.is_cut else "document"
+
+    @property
+    def measured(self) -> Lexicon:
+        """That which histograms are of."""
+        return replace(self.passages, vocabulary=self.vocabulary, label=self.label) if self.passages else self
 
     @property
     def corpus(self) -> ShapedCorpus:
@@ -143,12 +181,9 @@ class Lexicon:
     def present(self) -> Ints:
         return np.flatnonzero(self.statistics.count)
 
-    @lazy
-    def has_long_documents(self) -> bool:
-        return bool(2 * np.count_nonzero(self.lengths.each > LONG) > len(self.rows))
-
     def present_counts(self) -> Sparse:
-        return self.vocabulary.matrix if self.label is None else self.columns[:, self.present].tocsr()
+        is_whole = self.label is None and not self.is_cut
+        return self.vocabulary.matrix if is_whole else self.columns[:, self.present].tocsr()
 
     def with_fits(self, names: Iterable[str], progress: Progress) -> Lexicon:
         fits = dict(self.fits)
@@ -159,7 +194,8 @@ class Lexicon:
             fits[name] = FAMILIES[name].fit(matrix, self.lengths, step.part(0, 0.4))
             uncertainty[name] = shared_uncertainty(fits[name], matrix, self.lengths, self.unit_ids, step.part(0.4, 1))
         release_pages()
-        return replace(self, fits=fits, uncertainty=uncertainty)
+        passages = self.passages and self.passages.with_fits(fits, progress.part(1, 1))
+        return replace(self, fits=fits, uncertainty=uncertainty, passages=passages)
 
     def by_word(self, of_present: Floats) -> Floats:
         values = np.full(len(self.vocabulary.terms), np.nan)

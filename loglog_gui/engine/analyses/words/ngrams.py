@@ -52,14 +52,14 @@ def _word_numbers(stream: WordStream) -> Ints:
 
 def find_ngrams(lexicon: Lexicon, length: int, progress: Progress) -> Ngrams:
     """A run can recur only if its beginning does, so each further word looks at fewer places."""
-    require(BYTES_PER_TOKEN * lexicon.lengths.total, "Counting clusters", FEWER_DOCUMENTS)
+    require(BYTES_PER_TOKEN * lexicon.lengths.total, "Counting n-grams", FEWER_DOCUMENTS)
     stream = lexicon.vocabulary.dataset.counts.stream
     numbers = _word_numbers(stream).astype(np.int64)
     sizes = np.maximum(lexicon.lengths.each - length + 1, 0)
     positions = run_positions(stream.tokens.starts[lexicon.rows], sizes)
     rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
     runs = numbers[stream.tokens.ids[positions]]
-    for offset in progress.each(range(1, length), "Counting clusters"):
+    for offset in progress.each(range(1, length), "Counting n-grams"):
         keys = runs * (numbers.max() + 1) + numbers[stream.tokens.ids[positions + offset]]
         _, runs, count = np.unique(keys, return_inverse=True, return_counts=True)
         recurs = count[runs] > 1

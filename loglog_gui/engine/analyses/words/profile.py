@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
@@ -21,7 +21,7 @@ from ...distributions.own_exponent import FEWEST_DOCUMENTS, OwnExponent
 from ...distributions.registry import RIVALS
 from .histogram import Histogram, choose_edges, expected, has_hump, observed, share_at_least
 from .hits import Hits
-from .lexicon import Lexicon
+from .lexicon import Lexicon, passages_of
 from .query import Query
 
 CURVES = {name: family.title for name, family in RIVALS.items()}
@@ -63,6 +63,23 @@ class Subject:
     def hits(self) -> Hits:
         return Hits.find(self.lexicon.vocabulary.dataset, self.places, self.lexicon.rows)
 
+    def counts_in(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Of any documents, or of their passages if the lexicon has those. With the row that each count is of."""
+        dataset = self.lexicon.vocabulary.dataset
+        hits = Hits.find(dataset, self.places, rows)
+        if self.lexicon.passages is None:
+            return hits.per_document(rows), rows
+        owners, starts = passages_of(dataset)
+        x = np.bincount(np.searchsorted(starts, hits.first, "right") - 1, minlength=len(owners))
+        return x[np.isin(owners, rows)], owners[np.isin(owners, rows)]
+
+    @property
+    def measured(self) -> Subject:
+        if self.lexicon.passages is None:
+            return self
+        word = self.word if len(self.places) == 1 else None
+        return replace(self, lexicon=self.lexicon.measured, word=word, x=self.counts_in(self.lexicon.rows)[0])
+
 
 @dataclass(frozen=True, eq=False)
 class WordFit:
@@ -103,7 +120,8 @@ class Elsewhere:
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    subject: Subject
+    whole: Subject
+    subject: Subject  # the same, or in passages
     observed: Histogram
     curves: dict[str, WordFit]  # empty if it never occurs
     classes: list[ClassFit]
@@ -157,15 +175,15 @@ def _word_fit(subject: Subject, name: str, edges: Ints, progress: Progress) -> W
 
 
 def _class_fits(
-    subject: Subject, x: Ints, labels: Iterable[int], edges: Ints, progress: Progress
+    subject: Subject, x: Ints, rows: Ints, labels: Iterable[int], edges: Ints, progress: Progress
 ) -> Iterator[ClassFit]:
-    """`x` covers all training documents, whichever class the lexicon is of."""
+    """`x` and its `rows` cover all training documents, whichever class the lexicon is of."""
     corpus = subject.lexicon.corpus
     whole = subject.lexicon.fits["loglog"]
     corrected = subject.lexicon.uncertainty["loglog"].corrected
     shared = whole.shared if corrected is None else corrected
     for label in labels:
-        own_x = x[corpus.targets.has(corpus.targets.train_rows, label)]
+        own_x = x[corpus.targets.has(rows, label)]
         if own_x.any():
             lengths = Lengths(own_x)  # the log-log model looks only at how many there are
             beta = whole.family.fit(_column(own_x), lengths, progress, shared).own[0]
@@ -197,12 +215,12 @@ def _elsewhere(subject: Subject) -> Elsewhere:
     return Elsewhere(len(labelled), len(training) - len(labelled), len(rows) - len(training))
 
 
-def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], progress: Progress) -> Profile:
+def profile(whole: Subject, models: Iterable[str], labels: Sequence[int], progress: Progress) -> Profile:
     """Log-log and unigram are always there; models that the lexicon has not fitted yet are left out."""
-    everywhere = subject.x
-    rows = subject.lexicon.corpus.targets.train_rows
+    subject = whole.measured
+    everywhere, rows = subject.x, subject.lexicon.rows
     if labels and subject.lexicon.label is not None:
-        everywhere = Hits.find(subject.lexicon.vocabulary.dataset, subject.places, rows).per_document(rows)
+        everywhere, rows = whole.counts_in(subject.lexicon.corpus.targets.train_rows)
     edges = choose_edges(everywhere)
     histogram = observed(subject.x, edges)
     documents = int(np.count_nonzero(subject.x))
@@ -215,10 +233,10 @@ def profile(subject: Subject, models: Iterable[str], labels: Sequence[int], prog
         for warning in curve.warnings
     ]
     if 0 < documents < FEWEST_DOCUMENTS:
-        warnings.append(f"It occurs in only {counted(documents, 'document')}: too few to judge a fit by.")
+        warnings.append(f"It occurs in only {counted(documents, subject.lexicon.noun)}: too few to judge a fit by.")
     if has_hump(subject.x, edges, subject.lexicon.unit_ids):
         warnings.append("This word has a hump that log-log cannot follow: a log-log curve only ever falls.")
-    classes = list(_class_fits(subject, everywhere, labels, edges, progress))
+    classes = list(_class_fits(subject, everywhere, rows, labels, edges, progress))
     burst = _burst(subject, curves) if documents else None
     elsewhere = None if documents else _elsewhere(subject)
-    return Profile(subject, histogram, curves, classes, burst, elsewhere, warnings)
+    return Profile(whole, subject, histogram, curves, classes, burst, elsewhere, warnings)

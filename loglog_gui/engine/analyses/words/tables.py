@@ -6,9 +6,11 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 from ...base.table import Column, Table, coded
+from ...base.wording import p_text
 from ...distributions.own_exponent import FEWEST_DOCUMENTS
 from ...distributions.registry import RIVALS
 from .collocates import Collocates
+from .goodness import LEVEL
 from .keyness import Keyness
 from .lexicon import Lexicon
 from .model_comparison import ModelComparison
@@ -59,10 +61,15 @@ def _keyness_columns(keyness: Keyness) -> list[Column]:
             ".2g",
             "False-discovery rate, q, of a test that compares documents rather than tokens. "
             "Among words below 0.05, one in twenty at most is expected to be a fluke.",
+            shown=lambda word: p_text(float(keyness.q[word])),
             least_first=True,
         ),
         Column("reference_count", "Other count", keyness.reference_count, ",", "Count in the documents compared with."),
     ]
+
+
+def _fits(p: float) -> str:
+    return "" if np.isnan(p) else f"yes ({p:.2f})" if p >= LEVEL else "no"
 
 
 def word_table(
@@ -123,10 +130,11 @@ def word_table(
         ),
         Column(
             "loglog_p",
-            "Fit",
+            "Log-log fits (p)",
             lexicon.loglog_p,
             ".2g",
-            "The p-value of the test that log-log fits the word: below 0.05, it does not. Blank if too few to judge.",
+            "Whether chance explains the gaps between the word's counts and its curve. Blank if too few to judge.",
+            shown=lambda word: _fits(float(lexicon.loglog_p[word])),
             least_first=True,
         ),
     ]
@@ -185,7 +193,7 @@ def collocate_table(collocates: Collocates) -> Table:
 
 def ngram_table(ngrams: Ngrams) -> Table:
     columns = [
-        Column("cluster", "Cluster", ngrams.text, ranks=np.arange(len(ngrams.count))),
+        Column("cluster", "N-gram", ngrams.text, ranks=np.arange(len(ngrams.count))),
         Column("count", "Count", ngrams.count, ","),
         Column("documents", "Docs", ngrams.documents, ",", "Documents in which it occurs."),
         per_million_column(ngrams.count * 1e6 / ngrams.lexicon.lengths.total),

@@ -98,7 +98,7 @@ class KeywordSettings(Settings):
         "both",
         "Direction",
         "With keyness: list only the words that are commoner here, or only those that are rarer.",
-        choices={"both": "Either way", "more": "Commoner", "less": "Rarer"},
+        choices={"both": "Commoner or rarer", "more": "Commoner here", "less": "Rarer here"},
     )
     max_fdr: float = setting(
         1.0, "Highest FDR", "With keyness: list only the words with at most this FDR.", bounds=(0, 1)
@@ -155,7 +155,7 @@ def subject_of(lexicon: Lexicon, sought: str | Query | None, progress: Progress)
     if isinstance(sought, Query):
         return Subject.of_query(lexicon, sought, progress)
     if sought is None:
-        return Subject.of_word(lexicon, opening_word(lexicon))
+        return Subject.of_word(lexicon, opening_word(lexicon.measured))
     if (word := lexicon.vocabulary.find_key(sought)) is None:
         return Subject.of_query(lexicon, Query(sought), progress)
     return Subject.of_word(lexicon, word)

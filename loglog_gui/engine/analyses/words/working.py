@@ -53,6 +53,7 @@ class Working:
     documents: int
     log_z: float
     nll: float  # the word's part of J (2)
+    conditional_nll: float  # the same of (10), where Z sums only to each document's length
     by_alpha: Gradient  # (7), of log(x + b)
     by_beta: Gradient  # (9), of b / (x + b)
     curve: Histogram
@@ -76,11 +77,14 @@ def work_through(profile: Profile, at: Values) -> Working:
     terms = np.unique(np.rint(np.geomspace(1, MOST_TERMS, 90)).astype(np.int64))
     sums = np.exp(normaliser.log_finite_normaliser(s, np.array([b]), terms - 1) - log_normaliser)
     shown = max(int(np.searchsorted(np.maximum.accumulate(sums), 1 - 1e-5)) + 1, 8)
+    lengths, times = np.unique(profile.subject.lexicon.lengths.each, return_counts=True)
+    finite = float(normaliser.log_finite_normaliser(s, np.array([b]), lengths) @ times)
     return Working(
         values=at,
         documents=len(x),
         log_z=log_normaliser + a * log_b,
         nll=len(x) * (s * seen_log_term + log_normaliser),
+        conditional_nll=len(x) * s * seen_log_term + finite,
         by_alpha=gradient(s - 2, seen_log_term + log_b, log_term + log_b),
         by_beta=gradient(s, 1 - seen_q, 1 - q),
         curve=expected(LogLog(), np.log([s - 2]), log_b, profile.observed.edges, profile.subject.lexicon.lengths),
@@ -141,6 +145,17 @@ def formula(working: Working) -> str:
 
 def loss_line(working: Working, fitted_nll: float) -> str:
     return f"J = −Σ log P(x) = {working.nll:,.1f}, which is {_signed(working.nll - fitted_nll, '+z,.1f')} from the fit"
+
+
+def conditional_line(working: Working) -> str:
+    """Equation 10."""
+    gain = working.nll - working.conditional_nll
+    return (
+        "Given each length l<sub>j</sub>, equation 10 sums Z only that far:<br>"
+        "J = Σ<sub>j</sub> log Σ<sub>x=0…l<sub>j</sub></sub> (x + b)<sup>a</sup> − "
+        f"a Σ<sub>j</sub> log(x<sub>j</sub> + b) = <b>{working.conditional_nll:,.1f}</b>, "
+        f"{'the same to two decimals' if gain < 0.005 else f'lower by {gain:,.2f}'}"
+    )
 
 
 def gradients(working: Working) -> str:

@@ -51,7 +51,7 @@ def _deeper_folders(corpus: ShapedCorpus) -> Iterator[Remark]:
         yield Remark(
             corpus.documents.name,
             reason,
-            f"Set “Class from” on the Classes tab (--class-from folder:{level}).",
+            f"Set “Class from” in the class settings (--class-from folder:{level}).",
             quiet=True,
             fixes=(Fix("Use those", (("class_from", f"folder:{level}"),)),),
         )
@@ -116,7 +116,7 @@ def _duplicates(corpus: ShapedCorpus) -> Iterator[Remark]:
         label = corpus.targets.label(row)
         first_label = corpus.targets.label(first)
         reason = f"It is a duplicate of {corpus.documents.ids[first]}"
-        remedy = "Duplicates are kept, and stay in one fold."
+        remedy = "Duplicates are kept, but no model is scored on a copy of what it learned from."
         if label and first_label and label != first_label:
             reason += f", but labelled “{label}” instead of “{first_label}”"
             remedy = "Check which label is right."
@@ -127,7 +127,9 @@ def _units(corpus: ShapedCorpus) -> Iterator[Remark]:
     targets = corpus.targets
     if copies := int(np.count_nonzero(targets.copies != targets.originals)):
         reason = f"{counted(copies, 'document is', 'documents are')} much the same as an earlier one."
-        yield Remark(corpus.documents.name, reason, "They are kept, and stay in one fold with it.")
+        yield Remark(
+            corpus.documents.name, reason, "They are kept, but no model is scored on a copy of what it learned from."
+        )
 
 
 def _guessed(corpus: ShapedCorpus) -> Iterator[Remark]:

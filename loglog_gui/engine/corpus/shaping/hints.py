@@ -4,7 +4,7 @@ from collections import Counter
 
 from ...base.values import key_of
 from ...base.wording import listed, opening
-from ..fields import name_parts, without_passage_number
+from ..fields import RECORD_SIGN, name_parts, without_passage_number
 from ..report import Fix
 from .targets import ShapedCorpus
 
@@ -19,7 +19,8 @@ def classes_in_names(corpus: ShapedCorpus) -> list[str]:
     if len(corpus.targets.classes) > 1 or corpus.documents.table_columns:
         return []
     ids = corpus.documents.ids
-    files = list(map(name_parts, dict.fromkeys(map(without_passage_number, ids[:: len(ids) // MOST_FILES + 1]))))
+    names = (without_passage_number(each.partition(RECORD_SIGN)[0]) for each in ids[:: len(ids) // MOST_FILES + 1])
+    files = list(map(name_parts, dict.fromkeys(names)))
     firsts = [parts[0].strip() for parts in files if len(parts) > 1 and parts[0][:1].isalpha()]
     sizes = Counter(map(key_of, firsts))
     recurring = sum(size for size in sizes.values() if size > 1)

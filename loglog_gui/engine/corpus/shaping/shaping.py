@@ -323,6 +323,6 @@ def shape(
         *blanks_question(corpus, settings),
     ]
     if len(left_out):
-        reason = f"The filter and the chosen classes leave out {counted(len(left_out), 'document')}."
+        reason = f"{counted(len(left_out), 'document is', 'documents are')} left out by your choice of classes or rows."
         remarks.append(Remark(corpus.documents.name, reason))
     return replace(corpus, report=ImportReport(tuple(remarks), dict(collection.encodings)))

@@ -160,7 +160,7 @@ _STAMP = re.compile(
 _NOT_SAID = re.compile(
     r"\u200e.*|<[^<>]*>|null|.*\.\w{3,4} \([^()]*\)|(?:This message was|You) deleted(?: this message)?\.?"
 )
-_EDITED = re.compile(r"\s*\u200e?<This message was edited>\Z")
+_EDITED = re.compile(r"\s\u200e?<(?=[^<>]* |[^\0-\x7f])[^<>\n=/@\d]{8,50}>\Z")  # in the telephone's language
 
 
 def is_whatsapp(data: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""The leaderboard of one run, and what can be done with the chosen model."""
+"""Which model to use and why, and what can be done with it."""
 
 from collections.abc import Callable
 
@@ -11,20 +11,16 @@ from ...app.models import TRAIN, ModelsState
 from ...app.places import Place
 from ...engine.evaluation.advice import swamped
 from ...engine.evaluation.card import purpose_of
-from ...engine.evaluation.comparison import Comparison
-from ...engine.evaluation.leaderboard import leaderboard, ranking_order
-from ...engine.evaluation.run import Run, model_label_notes
+from ...engine.evaluation.run import Run, model_label_notes, what_differs
 from ...engine.evaluation.use_case import comparison_warnings
-from .. import theme
 from ..guard import guarded
-from ..widgets.basics import Choice, ElidedLabel, button, label, tip, tool
+from ..widgets.basics import Choice, ElidedLabel, button, label, tip
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.form import ARROW_AND_PADDING
 from ..widgets.layouts import SnugScroll, column, panel, row
-from ..widgets.messages import Notice
-from ..widgets.shown import while_shown
-from ..widgets.table_view import TableView
-from .setup import series_of
+from ..widgets.messages import QUIET, Notice
+from ..widgets.shown import Disclosure, while_shown
+from .result_tab import ModelChoice
 
 LONGEST_NAME = 80
 WIDEST = 240  # pixels
@@ -35,14 +31,15 @@ class RunPicker(QWidget):
         super().__init__()
         self._state = state
         self._renaming: Run | None = None
-        self.choice = Choice("Run", lambda: state.select(state.runs[self.choice.currentData()]))
-        self.pencil = tool("pencil-outline", "Rename this run", self.start_renaming)
+        self.choice = Choice("Run", lambda: state.set_against(*self._options[self.choice.currentIndex()]))
+        self._options: list[tuple[Run, Run | None]] = []
         self.name = QLineEdit(maxLength=LONGEST_NAME)
         self.name.setAccessibleName("Name of the run")
         self.name.setFixedWidth(WIDEST)
         self.name.editingFinished.connect(self._rename)
         self.name.hide()
-        self.setLayout(row(self.choice, self.name, self.pencil, spacing=2))
+        self.others: list[Run] = []  # that the run on show can be set against
+        self.setLayout(row(self.choice, self.name, spacing=2))
 
     def show_runs(self, run: Run) -> None:
         state = self._state
@@ -50,10 +47,15 @@ class RunPicker(QWidget):
             f"{each.title}, stopped" if each.comparison.unfinished and each is not state.growing else each.title
             for each in state.runs
         ]
-        self.choice.offer(dict(enumerate(titles)), state.runs.index(run))
+        self.others = others = [
+            each for each in state.runs if each is not run and each.comparison.is_on_same_documents(run.comparison)
+        ]
+        self._options = [*((each, None) for each in state.runs), *((run, each) for each in others)]
+        titles += [f"{run.title} against {each.title}" for each in others]
+        self.choice.offer(dict(enumerate(titles)), self._options.index((run, state.against)))
         widest = max(map(self.fontMetrics().horizontalAdvance, titles))
         self.choice.setFixedWidth(min(widest + ARROW_AND_PADDING, WIDEST))
-        self.choice.setToolTip(tip(run.name))
+        self.choice.setToolTip(tip("Earlier runs are kept. Two on the same documents can be compared."))
         if self._renaming and self._renaming not in state.runs:
             self._stop_renaming()
 
@@ -67,14 +69,12 @@ class RunPicker(QWidget):
         self.name.setFocus()
         self.name.selectAll()
         self.choice.hide()
-        self.pencil.hide()
 
     def _stop_renaming(self) -> None:
         self._renaming = None
         self.choice.show()
-        self.pencil.show()
         if self.name.hasFocus():
-            self.pencil.setFocus()
+            self.choice.setFocus()
         self.name.hide()
 
     def _rename(self) -> None:
@@ -90,49 +90,48 @@ class RunPicker(QWidget):
             super().keyPressEvent(event)
 
 
-ROWS_KEPT_IN_VIEW = 4  # however long the notes are
-MOST_LINES = 9  # of verdict and notes; more are scrolled to
+MOST_LINES = 6  # of the reason and the notes; more are scrolled to
 
 
-class Leaderboard(QFrame):
-    def __init__(self, inspection: Inspection, copy_command: Callable[[], object]) -> None:
+class VerdictCard(QFrame):
+    def __init__(
+        self, inspection: Inspection, setup: QWidget, train: Callable[[], object], copy_command: Callable[[], object]
+    ) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self._state = state = inspection.models
-        self._headline = inspection.headline
+        self._inspection = inspection
+        self.title, self.reason = ElidedLabel(role="title"), label(wrap=True)
         self.picker = RunPicker(state)
         self.runs = self.picker.choice
-        self.purpose = ElidedLabel(role="caption", keep_end=True)  # which has the goal
-        self.method = ElidedLabel(role="muted")
+        self.method = ElidedLabel(role="caption")
+        self.model = ModelChoice(inspection)
         self.exporter = Exporter(
-            state.jobs, lambda: state.run.models.get(state.index) if state.run else None, self._offer
+            state.jobs, lambda: state.run.models.get(state.index) if state.run else None, self._offer, "primary"
         )
-        self.use = button("Predict", self._predict, icon="tag-text-outline")
-        self.view = TableView(state.jobs, "Leaderboard", stretch=["model", "note"])
-        self.view.lines = 2  # the intervals leave room for a second line of a note
-        self.notes = Notice()
+        self.use = button("Classify", self._predict, icon="tag-text-outline", help="Label new text with this model.")
+        self.unfold = Disclosure("Set up", icon="tune-variant")
+        self.unfold.answers_for(setup)
+        self.stale, self.notes = Notice(), Notice(QUIET)
+        self.stale.extras.addWidget(button("Train again", train, "link"))
         self.balance = button("Balance classes and train", None, "link")
         self.balance.setToolTip(tip("Lets a small class matter as much as a large one, in every model that can."))
         self.notes.extras.addWidget(self.balance)
-        self.verdict = label(wrap=True)
-        self.heading = row(self.picker, self.method, self.use, self.exporter, grow=self.method)
-        self.remarks = SnugScroll(panel(column(self.verdict, self.notes, spacing=4)), MOST_LINES)
-        self.setLayout(
-            column(column(self.heading, self.purpose, spacing=1), self.view, self.remarks, margin=10, spacing=4)
-        )
+        self.remarks = SnugScroll(panel(column(self.reason, self.stale, self.notes, spacing=4)), MOST_LINES)
+        heading = row(self.title, self.model, self.use, self.exporter, grow=self.title)
+        self.setLayout(column(heading, self.remarks, margin=12, spacing=4))
+        self._earlier: Run | None = None  # the last before the run on show that it can be set against
+        self.against = button("", lambda: state.set_against(state.run, self._earlier) if state.run else None, "link")
+        self.about_run = panel(row(self.method, self.against, self.picker, self.unfold, grow=self.method))
         self.exporter.menu.addSeparator()
-        self.exporter.menu.addAction("Save the leaderboard as CSV…", self.view.save)
         self.exporter.menu.addAction("Copy as command", copy_command)
         self.exporter.menu.addAction("Rename this run", self.picker.start_renaming)
         self.exporter.menu.addAction("Delete this run", state.delete_run)
-        self.view.picked.connect(state.pick)
         self._growing: Run | None = None  # the run that is still being trained
-        self._listed: Comparison | None = None
         state.runs_changed.connect(self._show)
         state.jobs.changed.connect(self._notice_stop)
-        while_shown(self, self._headline.wanted)
-        self._headline.changed.connect(self._show_verdict)
-        self._show_verdict()
+        while_shown(self, inspection.advice.wanted)
+        inspection.advice.changed.connect(self._show_advice)
         self._show()
 
     def _notice_stop(self) -> None:
@@ -143,35 +142,35 @@ class Leaderboard(QFrame):
         state = self._state
         self._growing = state.growing
         if (run := state.run) is None:
-            self._listed = None
-            self.view.clear()
             return
         comparison = run.comparison
         self.picker.show_runs(run)
-        if comparison is not self._listed:
-            self._list(comparison)
-        self.view.select(state.index)
+        about = what_differs(run, state.against) if state.against else purpose_of(comparison)
+        self.method.setText(f"{about} {comparison.plan.description}.")
+        earlier = max(
+            (each for each in self.picker.others if each.number < run.number),
+            key=lambda each: each.number,
+            default=None,
+        )
+        self._earlier = None if state.against else earlier
+        self.against.setText(f"Compare with {self._earlier.title[:20]}" if self._earlier else "")
+        self.against.setVisible(self._earlier is not None)
         is_current = state.is_current(run)
-        stale = [] if is_current else [f"Out of date: {state.why_out_of_date()}"]
+        self.stale.say([] if is_current else [f"Out of date: {state.why_out_of_date()}"])
         self.balance.setVisible(is_current and bool(swamped(comparison)))
-        warnings = comparison_warnings(comparison, growing=run is self._growing)
-        self.notes.say([*stale, *warnings, *model_label_notes(run.origins)])
-        self.remarks.fit()
+        self.notes.say(
+            [*comparison_warnings(comparison, growing=run is self._growing), *model_label_notes(run.origins)]
+        )
+        self._show_advice()
 
-    def _list(self, comparison: Comparison) -> None:
-        self._listed = comparison
-        self.purpose.setText(purpose_of(comparison))
-        self.method.setText(comparison.plan.description)
-        self.view.clear()
-        self.view.colour("model", lambda index: theme.series_colour(series_of(comparison.results[index].classifier)))
-        table = leaderboard(comparison)
-        self.view.forget_order()
-        self.view.set_table(table, ranking_order(comparison))
-        self.view.hide_column("note", not any(map(table.column("note").text, table.rows)))
-        self.view.keep_room_for(min(len(comparison.results), ROWS_KEPT_IN_VIEW))
-
-    def _show_verdict(self) -> None:
-        self.verdict.setText(self._headline.value or "")
+    def _show_advice(self) -> None:
+        advice = self._inspection.advice.value
+        if self._growing and self._growing is self._state.run:
+            self.title.setText("Training…")
+            self.reason.setText("Each model appears here as soon as it is done.")
+        else:
+            self.title.setText(advice.title if advice else "")
+            self.reason.setText(advice.reason if advice else "")
         self.remarks.fit()
 
     def _predict(self) -> None:

@@ -1,17 +1,23 @@
-"""Beside the precision-recall curve: what the handle stands for, and the way from there to a goal."""
+"""One model's precision-recall curve: what the handle stands for, and the way from there to a goal."""
 
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame
 
+from ...app.inspection import Inspection
 from ...app.models import ModelsState
 from ...engine.base.wording import percentage
+from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.curves import TradeOff
 from ...engine.evaluation.goals import threshold_caveat, threshold_reading
 from ...engine.tasks.goal import USUAL_RECALL
+from ..plots.lines import Line
 from ..plots.threshold import ThresholdPlot
 from ..widgets.basics import button, label
-from ..widgets.layouts import column
+from ..widgets.layouts import column, panel, row
+from ..widgets.messages import OrEmpty
+from .axes import NOTHING_TO_FIND, share_axis
+from .result_tab import OutputChoice, ResultTab, series_of
 
 DRAG = "Drag the ring to find more or fewer."
 
@@ -24,7 +30,10 @@ class ThresholdPanel(QFrame):
         self._state, self._plot, self._train = state, plot, train
         self._name = ""  # of the class on the curve
         self._run = state.run
-        self._has_new_goal = False  # set since that run came on show
+        aim = state.run and state.run.comparison.aim
+        trained_for = (aim.sought_name, aim.target, aim.wanted) if aim and aim.is_finding else None
+        # Set since that run came on show, which may have been before this was built.
+        self._has_new_goal = trained_for != (state.goal.find, *self._target())
         self.figures = label(role="heading", wrap=True)
         self.documents = label(wrap=True)
         self.train_button = button("", self._train_with_it, "primary")
@@ -59,9 +68,10 @@ class ThresholdPanel(QFrame):
 
     def _goal(self) -> tuple[str, float] | None:
         """The goal's target and wanted share, if it is to find this class."""
+        return self._target() if self._state.goal.find == self._name else None
+
+    def _target(self) -> tuple[str, float]:
         goal = self._state.goal
-        if goal.find != self._name:
-            return None
         return ("precision", goal.precision) if goal.precision else ("recall", goal.recall or USUAL_RECALL)
 
     def _note_run(self) -> None:
@@ -102,3 +112,44 @@ class ThresholdPanel(QFrame):
     def _train_with_it(self) -> None:
         self._set_goal()
         self._train()
+
+
+class ThresholdTab(ResultTab):
+    def __init__(self, inspection: Inspection, train: Callable[[], object]) -> None:
+        super().__init__(inspection)
+        self.label = OutputChoice(self._show)
+        self.plot = ThresholdPlot(self.state.jobs, "Threshold")
+        self.threshold = ThresholdPanel(self.state, self.plot, train)
+        self.stack = OrEmpty(panel(row(self.plot, self.threshold, grow=self.plot)))
+        self.setLayout(column(row(self.label, None, self.plot.save_button()), self.stack, grow=self.stack, spacing=4))
+        inspection.curve.arrived.connect(self._show_curve)
+
+    def depends_on(self) -> object:
+        return super().depends_on(), self.state.findable
+
+    def show_result(self, comparison: Comparison, result: Result) -> None:
+        self.label.offer_outputs(comparison)
+        self._show()
+
+    def show_sought(self) -> None:
+        self.label.setCurrentText(self.state.goal.find)
+        self._show()
+
+    def _show(self) -> None:
+        if self.label.currentData() is None:
+            self.stack.say(NOTHING_TO_FIND)
+        else:
+            self.stack.show_content()
+            self.inspection.draw_threshold(self.label.currentData())
+
+    def _show_curve(self) -> None:
+        result, comparison, output, _ = self.inspection.curve.of
+        assert self.inspection.curve.value
+        curve, trade_off = self.inspection.curve.value
+        figures = result.metrics.by_class[output]
+        own = (figures.recall.value, figures.precision.value) if figures.recall and figures.precision else None
+        self.threshold.attach(comparison.outputs[output], own, trade_off)
+        compared = self.inspection.compared or comparison
+        series = series_of(compared, self.inspection.chosen or 0)
+        line = Line(f"Average precision {curve.area:.3f}", curve.x, curve.y, series)
+        self.plot.set_lines([line], share_axis("Recall"), share_axis("Precision"))

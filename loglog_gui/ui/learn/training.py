@@ -6,36 +6,27 @@ from functools import partial
 import numpy as np
 
 from ...app.inspection import Inspection
+from ...app.places import Place
 from ...app.saves import Output
 from ...engine.base import ticks
-from ...engine.classifiers.classifier import Classifier
 from ...engine.evaluation.comparison import Comparison, Result
 from ...engine.evaluation.goals import measure_title
 from ...engine.evaluation.validation_curve import PASS, SETTING, TrainingCurve, curve_table, why_no_curve
-from ...engine.stats.measures import MEASURES
 from ...engine.tasks.goal import Aim
-from ...engine.workflow.export import TABLE_FORMATS, export_table
-from .. import dialogs
+from ...engine.workflow.export import TABLE_FORMATS, export_for_print
+from .. import dialogs, theme
+from ..models.axes import MOST_DOTS, PASSES, measure_axis, show_losses
+from ..models.result_tab import ModelChoice, ResultTab
 from ..plots.lines import Axis, Line, LinePlot
 from ..widgets.basics import label, tool
-from ..widgets.layouts import column, panel, row
+from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.segments import Segments
-from .result_tab import ResultTab
-from .setup import series_of
 
-PASSES = Axis("Pass through the documents", least_step=1)
-MOST_DOTS = 25
 SETTING_TITLES = {
     "C": "Cost of errors, C (higher fits more closely)",
     "alpha": "Pseudocount, α (lower fits more closely)",
 }
-
-
-def measure_axis(aim: Aim, where: str = "") -> Axis:
-    """For the figure that the goal is judged by."""
-    format = MEASURES[aim.measure].format
-    return Axis(measure_title(aim) + where, ticks.percent if format.endswith("%") else ticks.number, format=format)
 
 
 def _x_axis(curve: TrainingCurve) -> Axis:
@@ -53,7 +44,14 @@ def _accuracies(curve: TrainingCurve) -> dict[str, tuple[float, ...]]:
 def _lines(curve: TrainingCurve, as_errors: bool) -> list[Line]:
     x = np.array(curve.values, float)
     return [
-        Line(name, x, 1 - np.array(y) if as_errors else np.array(y), series, len(x) < MOST_DOTS, dashed=series > 0)
+        Line(
+            name,
+            x,
+            1 - np.array(y) if as_errors else np.array(y),
+            theme.model_series(series),
+            len(x) < MOST_DOTS,
+            dashed=series > 0,
+        )
         for series, (name, y) in enumerate(_accuracies(curve).items())
     ]
 
@@ -61,7 +59,15 @@ def _lines(curve: TrainingCurve, as_errors: bool) -> list[Line]:
 def show_accuracy(plot: LinePlot, curve: TrainingCurve) -> None:
     lines = _lines(curve, as_errors=False)
     if curve.strict_accuracy is not None:
-        lines.append(Line("Ruled out counts as wrong", np.zeros(1), np.array([curve.strict_accuracy]), 2, dotted=True))
+        lines.append(
+            Line(
+                "Ruled out counts as wrong",
+                np.zeros(1),
+                np.array([curve.strict_accuracy]),
+                theme.model_series(2),
+                dotted=True,
+            )
+        )
     plot.set_lines(lines, _x_axis(curve), Axis("Accuracy", ticks.percent))
 
 
@@ -71,7 +77,7 @@ def show_errors(plot: LinePlot, curve: TrainingCurve) -> None:
 
 def show_weights(plot: LinePlot, curve: TrainingCurve) -> None:
     nonzero = np.array(curve.nonzero_weights)
-    line = Line(f"Not zero, of {curve.all_weights:,.0f}", np.array(curve.values), nonzero, 0, dotted=True)
+    line = Line(f"Not zero, of {curve.all_weights:,.0f}", np.array(curve.values), nonzero, theme.INK, dotted=True)
     plot.set_lines([line], _x_axis(curve), Axis("Weights", ticks.number, limits=(0, nonzero.max()), least_step=1))
 
 
@@ -81,28 +87,12 @@ KINDS = {
     "accuracy": ("Accuracy by C or α", "Overfitting: training beside held-out accuracy, for each C or α."),
     "weights": ("Weights by C or α", "How many weights are not zero. An L1 penalty leaves few."),
     "tuning": ("Tuning", "The goal's figure within the training documents, for each value tried."),
-    "learning": ("Learning", "Would more documents help? The goal's figure against how many were used."),
 }
 ON_REQUEST = {"errors": (PASS, show_errors), "accuracy": (SETTING, show_accuracy), "weights": (SETTING, show_weights)}
 OFFERS = {
     PASS: "The model is trained again, and scored after every pass. The run stays as it is.",
     SETTING: "The model is trained again for a range of values. The run stays as it is.",
 }
-
-
-def show_losses(plot: LinePlot, classifier: Classifier, losses: list[tuple[float, ...]]) -> None:
-    lines = [
-        Line(
-            "" if fold else classifier.caption,
-            np.arange(1.0, len(each) + 1),
-            np.array(each),
-            series_of(classifier),
-            len(each) < MOST_DOTS,
-        )
-        for fold, each in enumerate(losses)
-        if each
-    ]
-    plot.set_lines(lines, PASSES, Axis(classifier.loss_name))
 
 
 class TrainingTab(ResultTab):
@@ -115,10 +105,20 @@ class TrainingTab(ResultTab):
         self._curve: TrainingCurve | None = None
         self._drawing: object = False  # the result, and what it is drawn against
         self.stack = OrEmpty(panel(column(self.plot, self.note, grow=self.plot, spacing=2)))
-        heading = row(self.kind, None, self.save_numbers, self.plot.save_button(), spacing=2)
-        self.setLayout(column(heading, self.stack, grow=self.stack, spacing=2))
+        heading = row(ModelChoice(inspection), self.kind, None, self.save_numbers, self.plot.save_button(), spacing=2)
+        self._or_untrained = OrEmpty(card(heading, self.stack, grow=self.stack), "podium")
+        self.setLayout(column(self._or_untrained))
+        self.state.runs_changed.connect(self._show_absence)
+        self._show_absence()
         self.state.curves_changed.connect(self._show)
         self.state.jobs.changed.connect(self._notice_drawing)
+
+    def _show_absence(self) -> None:
+        if self.state.run:
+            self._or_untrained.show_content()
+        else:
+            go = {"Go to Models": partial(self.state.session.jump.emit, Place("models"))}
+            self._or_untrained.say("No model has been trained", "Here you can follow how one learns.", go)
 
     def _notice_drawing(self) -> None:
         """It may have begun, ended, failed or been cancelled."""
@@ -142,8 +142,6 @@ class TrainingTab(ResultTab):
             self._show_on_request(run.comparison, result)
         elif self.kind.value == "tuning":
             self._show_tuning(run.comparison.aim, result)
-        elif self.kind.value == "learning":
-            self._show_learning(run.comparison)
         elif any(trial.losses for trial in result.trials):
             show_losses(self.plot, result.classifier, [trial.losses for trial in result.trials])
         else:
@@ -176,7 +174,7 @@ class TrainingTab(ResultTab):
 
     def _save_numbers(self) -> None:
         if curve := self._curve:
-            write = partial(export_table, curve_table(curve))
+            write = partial(export_for_print, curve_table(curve))
             dialogs.save(
                 self, self.state.jobs, Output("Save table", f"Training by {curve.against}", TABLE_FORMATS, write)
             )
@@ -191,7 +189,7 @@ class TrainingTab(ResultTab):
                 f"Fold {fold + 1}" if len(tunings) <= 6 else "",
                 np.array(t.values),
                 np.maximum(t.accuracies, least),
-                fold,
+                theme.model_series(fold),
                 True,
             )
             for fold, t in enumerate(tunings)
@@ -208,17 +206,3 @@ class TrainingTab(ResultTab):
         elif aim.sign < 0:
             self.note.setText("Lower is better.")
         self.note.setVisible(bool(self.note.text()))
-
-    def _show_learning(self, comparison: Comparison) -> None:
-        results = [result for result in comparison.ranked if result.classifier.reads_text]
-        learned = self.state.learning_curves
-        if any(result not in learned for result in results):
-            if self.state.dataset is None:
-                self.stack.say(f"This run is out of date: {self.state.why_out_of_date()}")
-            else:
-                advice = "Each model is trained again on ever larger parts of the training documents."
-                self.stack.say(advice, actions={"Draw the learning curves": self.state.fit_learning_curves})
-            return
-        lines = [Line(r.classifier.caption, learned[r].x, learned[r].y, series_of(r.classifier), True) for r in results]
-        self.plot.set_lines(lines, Axis("Training documents", logarithmic=True), measure_axis(comparison.aim))
-        self._say_goal(comparison.aim)

@@ -53,7 +53,7 @@ class RivalsView(QWidget):
         self.verdict = label(wrap=True)
         self.method = ElidedLabel(role="caption")
         self.view = TableView(state.jobs, "Held-out likelihood", stretch=["model"])
-        self.view.colour("model", theme.series_colour)
+        self.view.colour("model", lambda row: theme.series_colour(theme.model_series(row)))
         self.export = Exporter(state.jobs, self._model, self._offer)
         title = ElidedLabel("Which model predicts unseen documents best?", "heading")
         chart = card(
@@ -97,7 +97,13 @@ class RivalsView(QWidget):
         scores = model_comparison.scores[self.band.currentData()]
         judged = scores["loglog"].has_intervals
         bars = [
-            Bar(WORD_MODELS[name].title, value, f"{value:+z.3f}", series, (low, high) if judged else None)
+            Bar(
+                WORD_MODELS[name].title,
+                value,
+                f"{value:+z.3f}",
+                theme.model_series(series),
+                (low, high) if judged else None,
+            )
             for series, (name, (value, low, high)) in enumerate(
                 (name, score.against_loglog) for name, score in scores.items()
             )

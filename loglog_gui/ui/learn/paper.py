@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from ...app.word_tools import WordTools
 from ...engine.analyses.words.profile import Profile
-from ...engine.analyses.words.working import Values, Working, formula, gradients, loss_line
+from ...engine.analyses.words.working import Values, Working, conditional_line, formula, gradients, loss_line
 from ...engine.base import ticks
+from .. import theme
 from ..plots.lines import Axis, Line, LinePlot
 from ..plots.plot import Plot
 from ..plots.surface import SurfacePlot
@@ -24,7 +25,7 @@ NOTE = (
 )
 
 
-def _equation() -> QLabel:
+def equation() -> QLabel:
     equation = label(wrap=True)
     equation.setTextFormat(Qt.TextFormat.RichText)
     return equation
@@ -43,7 +44,7 @@ class PaperView(QWidget):
         self._fitted = Values()
         self.working: Working | None = None
         self.title = ElidedLabel(role="heading")
-        self.formula, self.gradients = _equation(), _equation()
+        self.formula, self.gradients, self.conditional = equation(), equation(), equation()
         self.loss = label(wrap=True)
         self.form = SettingsForm(Values(), lambda: self._try(self.form.value, typed=True))
         self.sliders = {name: self._slider(name) for name in ("a", "b")}
@@ -55,7 +56,16 @@ class PaperView(QWidget):
         self.form.setMaximumWidth(230)
         values = row(self.form, column(*self.sliders.values()))
         equations = column(
-            self.formula, values, self.loss, rule(), self.gradients, label(NOTE, "caption", True), None, spacing=6
+            self.formula,
+            values,
+            self.loss,
+            rule(),
+            self.gradients,
+            label(NOTE, "caption", True),
+            rule(),
+            self.conditional,
+            None,
+            spacing=6,
         )
         grid = QGridLayout()
         grid.setSpacing(GAP)
@@ -64,7 +74,7 @@ class PaperView(QWidget):
         grid.addWidget(_titled("The curve", self.histogram), 0, 1)
         grid.addWidget(_titled("The likelihood: click to try a point", self.surface), 1, 0)
         grid.addWidget(_titled("The partial sums converge on Z", self.sums), 1, 1)
-        for place, stretch in enumerate((56, 44)):
+        for place, stretch in enumerate((62, 38)):
             grid.setColumnStretch(place, stretch)
             grid.setRowStretch(place, stretch)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -130,11 +140,12 @@ class PaperView(QWidget):
         self.formula.setText(AIRY.format(formula(working)))
         self.loss.setText(loss_line(working, profile.curves["loglog"].fit.nll))
         self.gradients.setText(AIRY.format(gradients(working)))
+        self.conditional.setText(AIRY.format(conditional_line(working)))
         self.histogram.trial = working.curve if is_moved else None
         self.histogram.refresh()
         self.surface.values = working.values
         self.surface.refresh()
-        line = Line("", working.terms.astype(float), working.partial_sums, 0, dotted=len(working.terms) < 30)
+        line = Line("", working.terms.astype(float), working.partial_sums, theme.INK, dotted=len(working.terms) < 30)
         self.sums.set_lines(
             [line], Axis("Terms summed", logarithmic=True), Axis("Share of Z", ticks.percent, format=".3%")
         )
