@@ -165,7 +165,7 @@ def test_uneven_classes_get_a_warning_a_remedy_and_fresh_labels(user, corpora):
     assert "not clearly better than always choosing the largest class (72.9%)" in predict.batch.warning.text.text()
     user.page("models")
     user.click("Balance classes and train")
-    assert user.cells(models.leaderboard.view, "model") == ["SVM (balance=yes)"]
+    assert user.cells(models.leaderboard.view, "model") == ["SVM (balance classes)"]
     user.page("results")
     assert user.window.workspace.predict.predictions.model is user.window.workspace.models.run.models[0]
     assert len(predict.batch.view.table.rows) == 12

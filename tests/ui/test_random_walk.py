@@ -31,6 +31,7 @@ from loglog_gui.ui.menus import PAGES
 from loglog_gui.ui.plots.plot import Plot
 from loglog_gui.ui.plots.threshold import ThresholdPlot
 from loglog_gui.ui.widgets.basics import Choice
+from loglog_gui.ui.widgets.shown import tabs_of
 from tests.encoder_support import write_encoder
 from tests.support import topic_files, write_folder
 from tests.ui.clockwork import Clockwork
@@ -59,10 +60,6 @@ LABEL_KEYS = ["1", "1", "2", "2", "3", "0", "\r", "\r", "ship\r", "zzz\r", "/7 u
 
 def name_of(control):
     return control.accessibleName() or getattr(control, "text", str)() or type(control).__name__
-
-
-def place_of(page, bar, index):
-    return f"{page}: {bar.tabText(index).partition(' (')[0]}"
 
 
 class Walk:
@@ -141,9 +138,9 @@ class Walk:
         """The goal's controls, the threshold and a change of task are too seldom met by chance."""
         page = self.user.window.models
         if self.rng.random() < 0.3 and page.tabs.isVisible():
-            bar = page.tabs.tabBar()
-            self.note("curves")
-            QTest.mouseClick(bar, LEFT, pos=bar.tabRect(page.tabs.place_of("curves")).center())
+            self.note("threshold")
+            page.open_tab("threshold")
+            page.verdict.unfold.setChecked(True)
         elif self.rng.random() < 0.05 and (source := self.user.window.session.source):
             task = self.rng.choice(["classes", "several", "rating"])
             self.note("task", task)
@@ -193,16 +190,10 @@ class Walk:
     def explore(self):
         """Towards a tab that has not been seen. Some lie within others, and chance alone misses those."""
         window = self.user.window
-        name = self.rng.choice(sorted(self.every_tab() - self.places)).partition(":")[0]
-        if name == "words" and self.rng.random() < 0.1:
-            self.open(self.sources[4])  # the tabs of trends need its years
+        name, tab = self.rng.choice(sorted(self.every_tab() - self.places))
         self.command(name)
-        bars = [bar for bar in window.page(name).findChildren(QTabBar) if bar.isVisible()]
-        tabs = [(bar, index) for bar in bars for index in range(bar.count()) if bar.isTabVisible(index)]
-        if tabs:
-            bar, index = self.rng.choice([tab for tab in tabs if place_of(name, *tab) not in self.places] or tabs)
-            self.note("tab", bar.tabText(index))
-            QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+        self.note("tab", tab)
+        window.page(name).open_tab(tab)
 
     def open(self, path):
         self.note("open", path)
@@ -235,7 +226,7 @@ class Walk:
         elif roll < 0.08:
             self.command(rng.choice(COMMANDS))
         elif roll < 0.16:
-            self.command(rng.choice(["corpus", "words", "label", "models", "results"]))
+            self.command(rng.choice(list(PAGES)))
         elif roll < 0.24 and self.every_tab() - self.places:
             self.explore()
         elif window.page_name == "label" and window.session.loaded and roll < 0.55:
@@ -253,14 +244,14 @@ class Walk:
 
     def on_show(self):
         window = self.user.window
-        bars = (bar for bar in window.findChildren(QTabBar) if bar.isVisible())
+        page = window.page(window.page_name) if window.page_name in PAGES else None
+        built = (name for name in (tabs_of(page) if page else ()) if name in vars(page))
+        tabs = ((window.page_name, name) for name in built if getattr(page, name).isVisible())
         dialogs = (dialog.windowTitle() for dialog in window.findChildren(QDialog) if dialog.isVisible())
-        return {*dialogs, *(place_of(window.page_name, bar, bar.currentIndex()) for bar in bars), window.page_name}
+        return {*dialogs, *tabs, window.page_name}
 
     def every_tab(self):
-        pages = {name: self.user.window.page(name) for name in PAGES}
-        bars = ((name, bar) for name, page in pages.items() for bar in page.findChildren(QTabBar))
-        return {place_of(name, bar, index) for name, bar in bars for index in range(bar.count())}
+        return {(name, tab) for name in PAGES for tab in tabs_of(self.user.window.page(name))}
 
     def go(self, steps):
         for _ in range(steps):
@@ -277,7 +268,7 @@ class Walk:
             self.goals.add(self.user.window.workspace.models.goal)
             work = self.user.window.workspace
             self.seen |= {name for name, part in (("vectors", work.encoder.encoded), ("map", work.themes.map)) if part}
-        self.unvisited = {*PAGES, *self.every_tab(), "Cluster"} - self.places
+        self.unvisited = {*PAGES, *self.every_tab(), "Other computers"} - self.places
         for dialog in self.user.window.findChildren(QDialog):
             dialog.reject()
         self.user.quit()
