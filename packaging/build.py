@@ -16,7 +16,7 @@ from loglog_gui.engine.base.release import RELEASE
 ICON = ROOT / "resources" / "icons" / "loglog.svg"
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 NAME = f"LogLog-{RELEASE}-{SYSTEM}-{platform.machine().lower()}"
-MOST_MEGABYTES = 220
+MOST_MEGABYTES = 230
 
 
 def draw_icons() -> None:

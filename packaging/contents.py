@@ -7,6 +7,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from loglog_gui.engine.text.languages import LEMMA_CODES
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 
@@ -61,5 +63,7 @@ def is_wanted(destination: str) -> bool:
         return library[1] in QT_LIBRARIES
     if "qtawesome/fonts/" in path:
         return "materialdesignicons6-" in path
+    if path.endswith(".plzma"):  # simplemma's dictionaries
+        return Path(path).stem in LEMMA_CODES.values()
     is_translation = path.endswith(".qm")  # the window is in English
     return not is_translation and not NEEDLESS_ON_WINDOWS.fullmatch(Path(path).name)

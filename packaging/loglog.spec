@@ -19,7 +19,7 @@ compiled_imports = collect_submodules("chardet") + collect_submodules("dateparse
 analysis = Analysis(
     [str(ROOT / "packaging" / "launcher.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "loglog_gui/resources"), *collect_data_files("chardet"), *collect_data_files("dateparser")],
+    datas=[(str(ROOT / "resources"), "loglog_gui/resources"), *collect_data_files("chardet"), *collect_data_files("dateparser"), *collect_data_files("simplemma")],
     hiddenimports=["loglog_gui.api", "kernel_cache", *collect_submodules("loglog_gui.cli"), *compiled_imports],
     excludes=contents.excluded_modules(),
 )

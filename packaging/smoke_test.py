@@ -131,6 +131,8 @@ def check_formats(app: Installation) -> None:
         store.add_worksheet().write_column(0, 0, ["text", SENTENCE, "One ship"])
     found = app.ask("inspect", "table.xlsx", "--text-column", "text", "--stem", "english", "--words", "ship")
     assert found["words"]["ship"]["documents"] == 2, found
+    found = app.ask("inspect", "table.xlsx", "--text-column", "text", "--lemmas", "english", "--words", "ships")
+    assert found["words"]["ships"]["documents"] == 2, found
     (app.work / "chinese.csv").write_text(
         "text,label\n" + "我们去北京,city\n他们研究历史,study\n" * 5, encoding="utf-8"
     )

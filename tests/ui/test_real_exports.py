@@ -83,6 +83,18 @@ def test_a_language_brings_its_rules_and_proposes_its_stop_list_and_stemmer(star
     assert figures(user, {"words": ["écoles", "une"]}) == {"words": {"écoles": 4, "une": 0}}
 
 
+def test_lemmas_show_in_the_preview_and_then_count_together(start, tmp_path):
+    (tmp_path / "mice.txt").write_text("The mice went where a mouse goes.")
+    user = start()
+    user.drop(tmp_path / "mice.txt")
+    user.sheet()
+    sheet = user.window.corpus.sheet
+    user.choose(sheet.text.form.editors["lemmas"], "English")
+    user.until(lambda: "mouse · go · where" in sheet.text.preview.toPlainText())
+    user.click(sheet.apply)
+    assert figures(user, {"words": ["mice", "go"]}) == {"words": {"mice": 2, "go": 2}}
+
+
 def test_the_preview_of_a_wide_table_starts_with_its_text(start, tmp_path):
     rows = ["a,b,c,d,e,f,g,text", *(f"{f'{n},' * 7}a few words on number {n}" for n in range(20))]
     user = start()

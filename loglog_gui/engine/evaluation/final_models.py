@@ -23,6 +23,7 @@ from ..features.inputs import Inputs
 from ..runtime.cluster import Cluster
 from ..stats.metrics import Metrics
 from ..tasks.goal import USUAL_GOAL, Aim, Goal
+from ..text.lemmas import lemmatiser_version
 from ..text.normalising import stemmer_version
 from ..text.preprocessing import segmenter_version
 from ..training.fitting import SEARCHING, Fitting
@@ -159,6 +160,7 @@ def checked_model(
         "text_columns": list(corpus.documents.columns.text),
         "stemmer": stemmer_version(dataset.settings),
         "segmenter": segmenter_version(dataset.settings),
+        "lemmatiser": lemmatiser_version(dataset.settings),
     }
     model = Model.of(fitted, dataset, card, progress)
     some = rows[:: len(rows) // CHECKED_DOCUMENTS + 1]

@@ -17,7 +17,6 @@ from ..encoders.settings import Identity
 from ..runtime.memory import require
 from ..text.cache import counts_of, tokens_of
 from ..text.counts import FEWER_DOCUMENTS, Counts, count
-from ..text.normalising import normalise_tokens
 from ..text.settings import TextSettings
 from ..text.tokens import TokenStream, split_tokens
 from .vocabulary import Limits
@@ -93,5 +92,5 @@ class Dataset:
 
     def find(self, typed: str) -> int | None:
         """The term that the user means by `typed`."""
-        words = normalise_tokens(split_tokens(typed, self.settings), self.settings)
+        words = self.counts.stream.meant_by(split_tokens(typed, self.settings))
         return self.counts.find([word for word in words if word])

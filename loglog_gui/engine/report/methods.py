@@ -19,6 +19,7 @@ from ..evaluation.command import command_for, command_on_project, needs_project
 from ..evaluation.comparison import Comparison, Result
 from ..evaluation.run import Run, origin_sentences
 from ..tasks.goal import Aim
+from ..text.lemmas import lemmatiser_version
 from ..text.settings import TextSettings
 from ..training.out_of_fold import FOLDS
 from ..training.pool import page_classifier
@@ -87,6 +88,7 @@ def _counting(settings: TextSettings) -> str:
         "lower-cased": settings.lowercase,
         "stripped of accents": settings.strip_accents,
         f"split into {settings.unit}{rules if settings.rules.effect else ''}": True,
+        f"lemmatised (simplemma {lemmatiser_version(settings)}, {settings.lemmas.title()})": settings.lemmatises,
         f"cleared of {settings.stop_list.capitalize()} stop words": settings.stop_list != "none",
         f"cleared of {counted(len(settings.stop_words), 'chosen word')}": bool(settings.stop_words),
         f"stemmed (Snowball, {settings.stem.capitalize()})": settings.stem != "none",

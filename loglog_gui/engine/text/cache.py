@@ -8,6 +8,7 @@ from ..runtime import corpus_cache
 from ..runtime.corpus_cache import Entry
 from ..runtime.sparse import of_arrays
 from .counts import Counts, WordStream, count
+from .lemmas import lemmatiser_version
 from .normalising import stemmer_version
 from .preprocessing import segmenter_version
 from .settings import TextSettings
@@ -21,8 +22,8 @@ def _is_large(documents: Documents) -> bool:
 
 
 def _key(documents: Documents, settings: TextSettings) -> tuple[object, ...]:
-    versions = REVISION, regex.__version__, stemmer_version(settings), segmenter_version(settings)
-    return documents.digest, settings, versions
+    tools = stemmer_version(settings), segmenter_version(settings), lemmatiser_version(settings)
+    return documents.digest, settings, (REVISION, regex.__version__, *tools)
 
 
 def tokens_of(documents: Documents, settings: TextSettings, progress: Progress) -> TokenStream:
@@ -48,11 +49,11 @@ def tokens_of(documents: Documents, settings: TextSettings, progress: Progress) 
 
 def counts_of(documents: Documents, tokens: TokenStream, settings: TextSettings, progress: Progress) -> Counts:
     if not _is_large(documents):
-        return count(WordStream.of(tokens, settings), settings.ngrams, progress)
+        return count(WordStream.of(tokens, settings, progress), settings.ngrams, progress)
     key = "counts", _key(documents, settings.for_words), settings.ngrams
 
     def read(entry: Entry) -> Counts:
-        stream = WordStream(tokens, entry.strings("words"), entry.array("word_of_form"))
+        stream = WordStream(tokens, entry.strings("words"), entry.array("word_of_form"), settings)
         prefixes, endings = entry.array("prefixes"), entry.array("endings")
         data, indices, indptr = map(entry.array, ("data", "indices", "indptr"))
         return Counts(of_arrays(data, indices, indptr, len(stream.words) + len(endings)), stream, prefixes, endings)
@@ -64,6 +65,6 @@ def counts_of(documents: Documents, tokens: TokenStream, settings: TextSettings,
 
     if found := corpus_cache.fetch(key, read, progress):
         return found
-    counts = count(WordStream.of(tokens, settings), settings.ngrams, progress)
+    counts = count(WordStream.of(tokens, settings, progress), settings.ngrams, progress)
     corpus_cache.put(key, counts.matrix.data.nbytes + counts.matrix.indices.nbytes, write, progress)
     return counts

@@ -19,7 +19,7 @@ from ..base.progress import Progress
 from ..runtime.mapped import Spool
 from ..runtime.memory import require
 from ..runtime.sparse import of_arrays
-from .normalising import NUMBER, normalise_tokens
+from .normalising import BATCH, NUMBER, headwords, normalise_tokens, search_keys
 from .settings import TextSettings
 from .tokens import TokenStream
 
@@ -37,11 +37,34 @@ class WordStream:
     tokens: TokenStream
     words: list[str]  # sorted
     word_of_form: Ints  # or DROPPED
+    settings: TextSettings
 
     @classmethod
-    def of(cls, tokens: TokenStream, settings: TextSettings) -> WordStream:
-        words, places = alphabetical(normalise_tokens(tokens.forms, settings))
-        return cls(tokens, words[1:], places + DROPPED) if words[:1] == [""] else cls(tokens, words, places)
+    def of(cls, tokens: TokenStream, settings: TextSettings, progress: Progress | None = None) -> WordStream:
+        normalised = []
+        for forms in batched(tokens.forms, BATCH):
+            if progress:
+                progress.check()
+            normalised += normalise_tokens(forms, settings)
+        words, places = alphabetical(normalised)
+        if words[:1] == [""]:
+            words, places = words[1:], places + DROPPED
+        return cls(tokens, words, places, settings)
+
+    def meant_by(self, typed: Sequence[str]) -> list[str]:
+        """The word that a user means by each of these tokens; empty where it is not counted.
+
+        In lower case, a listed lemma means itself, though it may be a form of another too, and a noun needs no capital.
+        """
+        words = normalise_tokens(typed, self.settings)
+        if not self.settings.lemmatises:
+            return words
+        keys = search_keys(typed, self.settings)
+        nouns = normalise_tokens([form.capitalize() for form in typed], self.settings)
+        return [
+            next((each for each in (key, word, noun) if self.find(each) is not None), word) if form.islower() else word
+            for form, key, word, noun in zip(typed, keys, words, nouns, strict=True)
+        ]
 
     def find(self, word: str) -> int | None:
         at = bisect_left(self.words, word)
@@ -49,13 +72,11 @@ class WordStream:
 
     @lazy
     def spellings(self) -> list[str]:
-        """Each word's commonest form; of equally common ones, the first met."""
+        """Each word's commonest form, or the lemma of that; of equally common ones, the first met."""
         order = np.lexsort((-self.tokens.frequencies, self.word_of_form))
         best = order[np.searchsorted(self.word_of_form[order], np.arange(len(self.words)))]
-        return [
-            word if word == NUMBER else self.tokens.forms[form]
-            for word, form in zip(self.words, best.tolist(), strict=True)
-        ]
+        spelt = headwords([self.tokens.forms[form] for form in best.tolist()], self.settings)
+        return [word if word == NUMBER else spelling for word, spelling in zip(self.words, spelt, strict=True)]
 
     @lazy
     def form_ranks(self) -> Ints:

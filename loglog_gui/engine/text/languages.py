@@ -1,4 +1,4 @@
-"""What each language asks of the tokeniser, and which have a stop list or a stemmer."""
+"""What each language asks of the tokeniser, and which have a stop list, a stemmer or lemmas."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,16 @@ STEMMERS = (
     *("serbian", "tamil", "yiddish"),
 )
 LANGUAGES = (*STEMMERS, CHINESE, "hebrew", "japanese", "persian")
+# simplemma's, less the experimental ones, and Latin and Ancient Greek, whose data is for non-commercial use only.
+_LEMMAS = (
+    "albanian:sq arabic:ar armenian:hy asturian:ast bulgarian:bg catalan:ca czech:cs danish:da dutch:nl english:en "
+    "esperanto:eo estonian:et finnish:fi french:fr gaelic:gd galician:gl georgian:ka german:de greek:el hebrew:he "
+    "hindi:hi hungarian:hu icelandic:is indonesian:id irish:ga italian:it latvian:lv lithuanian:lt luxembourgish:lb "
+    "macedonian:mk malay:ms manx:gv norwegian:nb nynorsk:nn persian:fa polish:pl portuguese:pt romanian:ro "
+    "russian:ru sami:se serbo-croatian:hbs slovak:sk slovene:sl spanish:es swedish:sv tagalog:tl turkish:tr "
+    "ukrainian:uk welsh:cy "
+)
+LEMMA_CODES = dict(pair.split(":") for pair in _LEMMAS.split())
 
 
 @dataclass(frozen=True)

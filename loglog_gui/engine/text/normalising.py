@@ -15,6 +15,7 @@ from ..corpus.files import read_file
 from ..corpus.formats.plain import read_text
 from ..corpus.limits import TOKEN_CHARACTERS
 from .languages import STOP_LISTS
+from .lemmas import lemmas_of
 from .rewriting import rewrite, typesetting
 from .settings import TextSettings
 
@@ -109,15 +110,24 @@ def _stems(settings: TextSettings) -> bool:
     return settings.stem != "none" and settings.unit == "words"
 
 
+def headwords(forms: Sequence[str], settings: TextSettings) -> Sequence[str]:
+    """Each form's lemma, with its capitals and accents; without lemmas, the forms themselves."""
+    if not settings.lemmatises:
+        return forms
+    return lemmas_of(search_keys(forms, settings.replace(lowercase=False, strip_accents=False)), settings)
+
+
 def normalise_tokens(forms: Sequence[str], settings: TextSettings) -> list[str]:
     """The word that each form counts as; empty where it is not counted."""
-    words = keys = search_keys(forms, settings)
+    keys = search_keys(forms, settings)
+    heads = headwords(forms, settings)
+    words = head_keys = search_keys(heads, settings) if settings.lemmatises else keys
     if _stems(settings):
         import Stemmer
 
         # The stemmers need the accents, which therefore go afterwards.
         stemmer = Stemmer.Stemmer(settings.stem, 0)
-        accented = search_keys(forms, settings.replace(strip_accents=False))
+        accented = search_keys(heads, settings.replace(strip_accents=False))
         as_typed = ("#", "@") if settings.social_tokens else ()
         stems = [word if word.startswith(as_typed) else stemmer.stemWord(word) or word for word in accented]
         words = search_keys(stems, settings)
@@ -126,8 +136,9 @@ def normalise_tokens(forms: Sequence[str], settings: TextSettings) -> list[str]:
         number = NUMBER if settings.numbers == "merge" else ""
         words = [number if is_number(key) else word for key, word in zip(keys, words, strict=True)]
     if stops := stop_words(settings):
-        lowered = keys if settings.lowercase else search_keys(keys, settings.replace(lowercase=True))
-        words = ["" if key in stops else word for key, word in zip(lowered, words, strict=True)]
+        for listed in (keys, head_keys) if settings.lemmatises else (keys,):
+            lowered = listed if settings.lowercase else search_keys(listed, settings.replace(lowercase=True))
+            words = ["" if key in stops else word for key, word in zip(lowered, words, strict=True)]
     if max(map(len, forms), default=0) > TOKEN_CHARACTERS:
         words = ["" if len(form) > TOKEN_CHARACTERS else word for form, word in zip(forms, words, strict=True)]
     return words

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..base.settings import Settings, setting
+from ..base.settings import Settings, Value, setting
 from ..runtime.patterns import compile_pattern
-from .languages import AUTO, LANGUAGES, NONE, RULES, STEMMERS, STOP_LISTS, Rules
+from .languages import AUTO, LANGUAGES, LEMMA_CODES, NONE, RULES, STEMMERS, STOP_LISTS, Rules
 
 FIRST_TOKENISER, TOKENISER = "1", "3"
 _FIRST_DEFAULTS = {"tokeniser": FIRST_TOKENISER, "strip_html": False, "join_broken_words": False}
@@ -17,7 +17,7 @@ _ALWAYS_SIGNED = (
 
 
 def _languages(names: Iterable[str], none: str = "None") -> dict[str, str]:
-    return {NONE: none} | {name: name.capitalize() for name in sorted(names)}
+    return {NONE: none} | {name: name.title() for name in sorted(names)}
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class TextSettings(Settings):
     language: str = setting(
         AUTO,
         "Language",
-        "Brings its rules of spelling. Automatic follows the stop list or the stemmer, and recognises Chinese.",
+        "Brings its rules of spelling. Automatic follows the stemmer, lemmas or stop list, and recognises Chinese.",
         choices={AUTO: "Automatic"} | _languages(LANGUAGES, "No special rules"),
     )
     strip_html: bool = setting(True, "Ignore HTML tags", "In cells and plain text. &eacute; then counts as é.")
@@ -91,11 +91,27 @@ class TextSettings(Settings):
         "ligatures as they come. A saved file keeps its own.",
         choices={version: f"Version {version}" for version in "321"},
     )
+    lemmas: str = setting(
+        "none",
+        "Lemmas",
+        "Count went and goes as go, their dictionary form (simplemma). Any stemming comes afterwards.",
+        choices=_languages(LEMMA_CODES),
+    )
 
     def __post_init__(self) -> None:
+        named = (name for name, code in LEMMA_CODES.items() if code == self.lemmas)
+        object.__setattr__(self, "lemmas", next(named, self.lemmas))
         super().__post_init__()
         for pattern in filter(None, (self.token_pattern, self.strip_pattern)):
             compile_pattern(pattern)
+
+    def to_json(self) -> dict[str, Value]:
+        """Release 0.2 refuses a setting that it does not know, and should refuse only the models that have lemmas."""
+        return {name: value for name, value in super().to_json().items() if (name, value) != ("lemmas", NONE)}
+
+    @property
+    def lemmatises(self) -> bool:
+        return self.lemmas != NONE and self.unit == "words"
 
     @property
     def cleans_up(self) -> bool:
@@ -114,7 +130,7 @@ class TextSettings(Settings):
     def language_in_force(self) -> str:
         if self.language != AUTO:
             return self.language
-        implied = (self.stem, self.stop_list) if self.cleans_up and self.unit == "words" else ()
+        implied = (self.stem, self.lemmas, self.stop_list) if self.cleans_up and self.unit == "words" else ()
         return next((language for language in implied if language != NONE), NONE)
 
     @property
@@ -124,7 +140,7 @@ class TextSettings(Settings):
     @property
     def proposed(self) -> dict[str, str]:
         """The language's own stop list and stemmer, where it has them and none is chosen yet."""
-        available = {"stop_list": STOP_LISTS, "stem": STEMMERS}
+        available = {"stop_list": STOP_LISTS, "stem": () if self.lemmatises else STEMMERS}
         return {
             name: self.language
             for name, languages in available.items()
@@ -152,9 +168,9 @@ class TextSettings(Settings):
         """Equal for settings that cut a text into the same tokens."""
         cuts_tokens = self.rules.elided or self.rules.segmented
         settings = self.for_words.replace(language=self.language_in_force if cuts_tokens else NONE)
-        return settings._without("lowercase", "strip_accents", "numbers", "stop_list", "stop_words", "stem")
+        return settings._without("lowercase", "strip_accents", "numbers", "stop_list", "stop_words", "stem", "lemmas")
 
     def unused(self) -> set[str]:
         if self.unit == "characters":
-            return {"token_pattern", "stop_list", "stem", "social_tokens"}
+            return {"token_pattern", "stop_list", "stem", "lemmas", "social_tokens"}
         return set() if self.uses_scanner else {"social_tokens"}

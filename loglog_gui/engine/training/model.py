@@ -28,6 +28,7 @@ from ..tasks.registry import task_of
 from ..tasks.rules import Highest, Rule, expected_ratings, named
 from ..tasks.task import Task
 from ..text.counts import Counts, WordStream, count
+from ..text.lemmas import lemmatiser_version
 from ..text.normalising import stemmer_version
 from ..text.preprocessing import segmenter_version
 from ..text.settings import TextSettings
@@ -165,8 +166,9 @@ class Model:
 
     @property
     def stemmer_warning(self) -> str:
-        """Snowball's rules and Jieba's dictionary change between releases, though not between patches."""
-        for tool, version_for in (("stemmer", stemmer_version), ("segmenter", segmenter_version)):
+        """Snowball's rules and the dictionaries change between releases, though not between patches."""
+        tools = {"stemmer": stemmer_version, "segmenter": segmenter_version, "lemmatiser": lemmatiser_version}
+        for tool, version_for in tools.items():
             then = str(self.card.get(tool) or "")
             now = version_for(self.text_settings)
             if then and then.split(".")[:2] != now.split(".")[:2]:

@@ -20,7 +20,16 @@ from ..widgets.shown import when_shown
 
 SECTIONS = {
     "Which words to keep": ("max_words", "min_df", "max_df", "stop_list", "stop_words"),
-    "What counts as one word": ("ngrams", "stem", "lowercase", "strip_accents", "numbers", "unit", "token_pattern"),
+    "What counts as one word": (
+        "ngrams",
+        "lemmas",
+        "stem",
+        "lowercase",
+        "strip_accents",
+        "numbers",
+        "unit",
+        "token_pattern",
+    ),
     "Text from the web or from print": ("strip_html", "strip_addresses", "social_tokens", "join_broken_words"),
     "Parts of a document to ignore": ("strip_headers", "strip_quotes", "strip_signatures", "strip_pattern"),
     "As in older files": ("tokeniser",),

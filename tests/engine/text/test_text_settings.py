@@ -43,6 +43,7 @@ CHANGES = {
     "social_tokens": True,
     "join_broken_words": False,
     "tokeniser": "1",
+    "lemmas": "english",
 }
 CHOICES = {declared.name: declared.choices for declared in TextSettings.declared()}
 
