@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import cdist
+from scipy.cluster.hierarchy import cophenet, linkage
+from scipy.spatial.distance import cdist, squareform
 from sklearn.feature_extraction.text import CountVectorizer
 
 from loglog_gui import api
+from loglog_gui.engine.analyses.authorship import authorship
 from tests.support import authors_files, refusal, result, write_folder
 
 KNOWN = authors_files()
@@ -36,7 +37,8 @@ def test_distances_and_tree_against_scikit_learn_and_scipy(folders, measure):
     np.testing.assert_allclose([list(each.values()) for each in scores], -expected)
     found = api.authors(corpus, folders[1], measure=measure, commonest=25)
     np.testing.assert_allclose([list(each["distances"].values()) for each in found.texts], expected)
-    np.testing.assert_allclose(found.tree["joins"], linkage(z, "average", metric)[:, :3] / [1, 1, scale])
+    unit = z / np.linalg.norm(z, axis=1, keepdims=True)
+    np.testing.assert_allclose(found.tree["joins"], linkage(unit, "ward")[:, :3])
     assert found.tree["leaves"] == [*KNOWN, *UNKNOWN]
 
 
@@ -92,3 +94,24 @@ def test_the_novels(corpora):
     first, second, third = api.authors(corpus, novels / "unknown").texts
     assert (first["author"], second["author"]) == ("CBronte", "Trollope")
     assert ["warning" in each for each in (first, second, third)] == [False, False, True]
+
+
+def test_the_leaves_are_always_texts_and_past_the_limit_a_stated_few(folders, tmp_path, monkeypatch):
+    files = authors_files(books=64, words=100, names=("Ash",)) | authors_files(books=3, words=100, names=("Birch",))
+    known = write_folder(tmp_path, files)
+    assert sorted(result("authors", known, folders[1], *BY_NAME)["tree"]["leaves"]) == sorted([*files, *UNKNOWN])
+    monkeypatch.setattr(authorship, "MOST_LEAVES", 11)
+    found = result("authors", known, folders[1], *BY_NAME)
+    assert [leaf[:3] for leaf in found["tree"]["leaves"]] == [*["Ash"] * 5, *["Bir"] * 3, "a.t", "bot", "x.t"]
+    assert "The tree has 11 of the 70 texts" in found["warnings"][-1]
+
+
+def test_the_disputed_federalist_papers_join_madisons(corpora):
+    papers = corpora("federalist")
+    tree = api.authors(api.load_corpus(papers / "known"), papers / "unlabelled" / "disputed").tree
+    sizes = [1] * 82
+    for one, other, _ in tree["joins"]:
+        sizes.append(sizes[one] + sizes[other])
+    heights = squareform(cophenet(np.column_stack([tree["joins"], sizes[82:]])))[70:, :70]
+    is_madisons = np.array(["madison" in leaf for leaf in tree["leaves"][:70]])
+    assert sum(is_madisons[row == row.min()].mean() for row in heights) >= 10  # ties share the credit

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 from scipy.special import zeta
 
 from loglog_gui.ui.plots.figure import FigureDialog
@@ -193,10 +194,31 @@ def test_from_named_files_to_their_authors_and_passages(user, tmp_path):
     user.click_plot(view.votes, 2, 0)
     assert len(view.reader.text.toPlainText()[: view.reader.text.textCursor().position()].split()) == 1500
     leaf = next(y for y in range(11) if "Stranger" in view.tree.describe(0, y))
-    user.click_plot(view.tree, 0.1, leaf)
+    user.click_plot(view.tree, view.tree.tree.joins[0, 2], leaf)
     assert "is unlike any of these" in view.sentence.text()
 
     page = user.page("words")
     assert len(page.distribution.plot.profile.subject.x) == 54
     assert "measured in passages of about 1,000 words" in page.distribution.subtitle.text()
     assert len(user.window.session.dataset.corpus) == 9
+
+
+@pytest.mark.slow
+def test_a_tree_of_200_texts_scrolls_to_the_unknown_one_and_its_figure_grows(user, tmp_path):
+    user.drop(write_folder(tmp_path / "known", authors_files(books=66, words=300)))
+    user.click("Use them as classes")
+    results = user.page("results")
+    user.tab(results, "Authorship")
+    view = results.authorship
+    user.click("Choose a folder…")
+    user.name_file(write_folder(tmp_path / "new", authors_files(1, 1, 300, ("Ash", "Birch"))))
+    tree, line = view.tree, view.tree.fontMetrics().height()
+    assert tree.pixel_of(0, 199).y() - tree.pixel_of(0, 0).y() > 199 * 0.85 * line
+    for text in (0, 1):
+        view.view.picked.emit(text)
+        place, port = tree.pixel_of(0, tree.place_of(text)), view.scroll_area.viewport()
+        user.until(lambda place=place, port=port: 0 < tree.mapTo(port, place).y() < port.height())
+    tree.save.trigger()
+    user.click("Copy", within=QApplication.activeModalWidget())
+    picture = QApplication.clipboard().image()
+    assert picture.height() > 4 * picture.width()

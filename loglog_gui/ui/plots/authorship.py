@@ -18,28 +18,44 @@ from .stepper import Stops, in_a_row
 
 Colours = Callable[[int], QColor]  # of each author
 UNKNOWN = "d"  # its symbol
+MOST_IN_LEGEND = 12  # authors; the leaves name them too
+NO_AUTHOR, MIXED = -1, -2  # of a branch
+
+
+def _shared(one: int, other: int) -> int:
+    """The author of two branches together. Unknown texts do not count against one."""
+    return max(one, other) if one == other or (NO_AUTHOR in (one, other) and MIXED not in (one, other)) else MIXED
 
 
 class TreePlot(Plot):
     clicked = Signal(int)  # an unknown text
+    redraws_on_resize = True
 
     def __init__(self, jobs: JobRunner, colour_of: Colours) -> None:
         super().__init__(jobs, "Tree of texts")
         self.tree: Tree | None = None
         self._colour_of = colour_of
+        self._authors: Sequence[str] = ()
         self._order: list[int] = []  # of the leaves, from the top
         self.item.invertY(True)
 
-    def set_tree(self, tree: Tree | None) -> None:
+    def set_tree(self, tree: Tree | None, authors: Sequence[str]) -> None:
         """With many leaves it grows taller, and so belongs in a scroll area."""
-        self.tree = tree
+        self.tree, self._authors = tree, authors
         if tree:
             below = [[leaf] for leaf in range(len(tree.names))]
             for one, other in tree.joins[:, :2].astype(int).tolist():
                 below.append(below[one] + below[other])
             self._order = below[-1]
-            self.setMinimumHeight(int(self.fontMetrics().height() * (0.9 * len(tree.names) + 5)))
+            legend = len(authors) / 2 if len(authors) <= MOST_IN_LEGEND else 0
+            self.least_figure_height = int(self.fontMetrics().height() * (0.9 * len(tree.names) + 5 + legend))
+            self.setMinimumHeight(self.least_figure_height)
         self.refresh()
+
+    def place_of(self, unknown: int) -> int | None:
+        """The row of an unknown text, if it is in the tree."""
+        leaves = np.flatnonzero(self.tree.authors < 0) if self.tree else ()
+        return self._order.index(int(leaves[unknown])) if unknown < len(leaves) else None
 
     def draw(self) -> None:
         if (tree := self.tree) is None:
@@ -48,23 +64,33 @@ class TreePlot(Plot):
         width = min(200, int(0.45 * self.view.width()))
         names = [elided(self, tree.labels[leaf], width, keep_end=True) for leaf in self._order]
         self.axis("left", "", -0.7, len(names) - 0.3, list(enumerate(names)))
-        end = 1.03 * tree.joins[-1, 2] or 1.0
-        self.axis("bottom", "Mean distance", -0.03 * end, end, ticks.even(0, end, most=4), grid=True)
+        # No two texts are near 0 apart, and the leaves' stems would take most of the width.
+        low, high = tree.joins[0, 2], tree.joins[-1, 2]
+        span = high - low or 1.0
+        start = max(low - 0.1 * span, 0)
+        left, right = start - 0.04 * span, high + 0.03 * span
+        self.axis("bottom", "Distance (cosine Delta, Ward)", left, right, ticks.even(start, right, most=4), grid=True)
         leaves = np.argsort(self._order).astype(float)
-        nodes = [(0.0, place) for place in leaves.tolist()]
+        unknown = leaves[tree.authors < 0]
+        self.boxes(left, right, unknown - 0.45, unknown + 0.45, theme.translucent(colours.text, 0.1))
+        nodes = [(start, place, author) for place, author in zip(leaves.tolist(), tree.authors.tolist(), strict=True)]
         for one, other, height, _ in tree.joins.tolist():
-            (x1, y1), (x2, y2) = nodes[int(one)], nodes[int(other)]
-            self.line(np.array([x1, height, height, x2]), np.array([y1, y1, y2, y2]), pen(colours.muted, 1.3))
-            nodes.append((height, (y1 + y2) / 2))
-        for author in np.unique(tree.authors).tolist():
+            parts = nodes[int(one)], nodes[int(other)]
+            middle, author = (parts[0][1] + parts[1][1]) / 2, _shared(parts[0][2], parts[1][2])
+            for x, y, own in parts:
+                colour = self._colour_of(own) if own >= 0 else colours.text if own == NO_AUTHOR else colours.muted
+                self.line(np.array([x, height, height]), np.array([y, y, middle]), pen(colour, 1.4))
+            nodes.append((height, middle, author))
+        entries = []
+        for author, name in enumerate(self._authors):
             places = leaves[tree.authors == author]
-            if author < 0:
-                self.points(0 * places, places, QColor(colours.text), 15, UNKNOWN)
-                self.legend.set_entries(
-                    [("Known", Dot(QColor(colours.muted))), ("Unknown", Dot(QColor(colours.text), UNKNOWN))]
-                )
-            else:
-                self.points(0 * places, places, self._colour_of(author), 9)
+            self.points(0 * places + start, places, self._colour_of(author), 9)
+            entries.append((name, Dot(self._colour_of(author))))
+        entries = entries if len(entries) <= MOST_IN_LEGEND else []
+        if len(unknown):
+            self.points(0 * unknown + start, unknown, QColor(colours.text), 15, UNKNOWN)
+            entries.append(("Unknown", Dot(QColor(colours.text), UNKNOWN)))
+        self.legend.set_entries(entries)
 
     def stops(self) -> Stops:
         return in_a_row(0, np.arange(len(self._order))) if self.tree else super().stops()
@@ -96,6 +122,7 @@ class VotePlot(Plot):
     def set_votes(self, votes: Ints, authors: Sequence[str], passage_words: int) -> None:
         self.votes, self._authors = votes, authors
         self._title = f"Passages of about {passage_words:,} words"
+        self.setFixedHeight(int(np.clip(len(np.unique(votes)) + 3, 8, 15)) * self.fontMetrics().height())
         self.refresh()
 
     def _rows(self) -> tuple[Ints, Ints]:

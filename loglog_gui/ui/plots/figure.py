@@ -58,10 +58,10 @@ def copy_picture(picture: QImage, jobs: JobRunner) -> None:
 
 
 class FigureDialog(Dialog):
-    def __init__(self, plot: QWidget, pose: Pose, jobs: JobRunner) -> None:
+    def __init__(self, plot: QWidget, pose: Pose, jobs: JobRunner, least_height: int = 0) -> None:
         super().__init__(plot, "Save picture")
         self._plot, self._jobs = plot, jobs
-        self._pose = pose
+        self._pose, self._least = pose, QSize(0, least_height)
         self._soon = Pause(self, self._show_preview, 120)
         last = plot.window().property(LAST_USED) or FigureSettings()
         self.form = SettingsForm(last.replace(title=""), self._edited)
@@ -83,7 +83,7 @@ class FigureDialog(Dialog):
         if chosen.size == "screen":
             return self._plot.size()
         centimetres = SIZES.get(chosen.size, (chosen.width, chosen.height))
-        return QSize(*(round(each / 2.54 * self.logicalDpiX()) for each in centimetres))
+        return QSize(*(round(each / 2.54 * self.logicalDpiX()) for each in centimetres)).expandedTo(self._least)
 
     def _posed(self) -> AbstractContextManager[Any]:
         return self._pose(self._pixels(), self.form.value.title.strip(), self.form.value.on_white)

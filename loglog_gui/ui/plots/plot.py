@@ -66,6 +66,7 @@ class Plot(QWidget):
     """A subclass keeps its data and implements `draw`; it calls `refresh` when the data change."""
 
     redraws_on_resize = False  # for one that names as many points as have room
+    least_figure_height = 0  # pixels; for one whose rows would overlap in a figure of the usual size
 
     def __init__(self, jobs: JobRunner, name: str) -> None:
         super().__init__()
@@ -100,7 +101,7 @@ class Plot(QWidget):
         return small_font()
 
     def _ask_for_figure(self, jobs: JobRunner) -> None:
-        dialog = FigureDialog(self, self.posed, jobs)
+        dialog = FigureDialog(self, self.posed, jobs, self.least_figure_height)
         self.save.enabledChanged.connect(dialog.reject)  # a job that ends may put a message in the plot's place
         dialog.open()
 

@@ -11,6 +11,7 @@ from ...engine.analyses.authorship.tables import attribution_sentence, attributi
 from ...engine.text.excerpt import Marked
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
+from ..host import Pause
 from ..page import WaysToOpen, ask_for_corpus, ways_to_classes
 from ..plots.authorship import TreePlot, VotePlot
 from ..widgets.basics import ElidedLabel, button, label
@@ -25,6 +26,7 @@ ABOUT = (
     "Burrows's Delta compares how often texts use the commonest words. "
     "The corpus's classes are the authors. To test it on the known texts, train “Delta” on the Models page."
 )
+WHY_THEY_DIFFER = "The tree goes by single texts, the table by each author's average, so they may differ."
 
 
 class AuthorshipView(QWidget):
@@ -53,7 +55,6 @@ class AuthorshipView(QWidget):
         )
         self.sentence = label(wrap=True)
         self.votes = VotePlot(state.jobs, self._colour_of)
-        self.votes.setFixedHeight(8 * self.fontMetrics().height())
         self.reader = Reader()
         self.reader.hint.hide()
         self.warnings = Notice()
@@ -61,9 +62,14 @@ class AuthorshipView(QWidget):
             label("Nearest authors", "heading"), None, self.votes.save_button(), self.view.save_button(), spacing=2
         )
         self._answers = OrEmpty(panel(column(heading, self.view, self.sentence, self.votes, self.reader, spacing=4)))
-        tree = scrolling(panel(column(self.tree)))
+        self.scroll_area = scrolling(panel(column(self.tree)))
+        self._scroll_soon = Pause(self, self._scroll_to_chosen, 0)  # once the tree has its height
         left = card(
-            row(label("Alike texts join first", "heading"), None, self.tree.save_button()), tree, grow=tree, margin=10
+            row(label("Alike texts join first", "heading"), None, self.tree.save_button()),
+            self.scroll_area,
+            label(WHY_THEY_DIFFER, "caption", wrap=True),
+            grow=self.scroll_area,
+            margin=10,
         )
         parts = splitter("authorship", {left: 42, card(self._answers, margin=10): 58})
         self._stack = OrEmpty(panel(column(self.warnings, parts, grow=parts)), "feather")
@@ -108,7 +114,7 @@ class AuthorshipView(QWidget):
     def _show(self) -> None:
         state, found = self._state, self._state.found.value
         self._show_wait()
-        self.tree.set_tree(found.tree if found else None)
+        self.tree.set_tree(found.tree if found else None, found.authors if found else ())
         self.warnings.say(state.warnings)
         if found and found.attributions:
             self._answers.show_content()
@@ -127,6 +133,13 @@ class AuthorshipView(QWidget):
             self._state.passage.clear()
             self.reader.show_text("", Marked("", []))
             self.reader.hide()
+            self._scroll_soon.start()
+
+    def _scroll_to_chosen(self) -> None:
+        if self.view.chosen is not None and (place := self.tree.place_of(self.view.chosen)) is not None:
+            bar, y = self.scroll_area.verticalScrollBar(), self.tree.pixel_of(0, place).y()
+            if not 10 < y - bar.value() < bar.pageStep() - 10:
+                bar.setValue(y - bar.pageStep() // 2)
 
     def _read(self, passage: int) -> None:
         if (text := self.view.chosen) is not None:

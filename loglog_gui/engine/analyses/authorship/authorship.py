@@ -14,13 +14,14 @@ import scipy
 from ...base.arrays import Floats, Ints, Sparse, run_positions
 from ...base.errors import LogLogError
 from ...base.progress import Progress
-from ...classifiers.delta import Centres, Delta, distances, fit_centres
+from ...classifiers.delta import COSINE, Centres, Delta, distances, fit_centres
 from ...corpus.fields import without_passage_number
 from ...features.dataset import Dataset
 from ...features.inputs import Inputs
 from ...text.counts import DROPPED
 
-MOST_LEAVES = 60  # of either kind
+MOST_AUTHORS = 60
+MOST_LEAVES = 300
 PASSAGE_LIMITS = (500, 5000)
 PASSAGES_OF_USUAL_TEXT = 4
 
@@ -86,8 +87,9 @@ class Attribution:
 class Tree:
     names: list[str]
     authors: Ints  # of each leaf; −1 for an unknown text
-    joins: Floats  # scipy's linkage, by mean distance
+    joins: Floats  # scipy's linkage, by Ward's method
     labels: list[str]  # the names as drawn: short, and with the author unless they say it already
+    left_out: int  # texts, past MOST_LEAVES
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,29 +137,52 @@ def _label(name: str, author: str) -> str:
     return short if author.casefold() in short.casefold() else f"{author}: {short}"
 
 
+def _evenly(authors: Ints, most: int) -> Ints:
+    """Some texts, as many of one author as of another if they have them, and the same ones every time."""
+    rng = np.random.default_rng(0)
+    turns = np.empty(len(authors), np.int64)
+    for author, size in enumerate(np.bincount(authors).tolist()):
+        turns[authors == author] = rng.permutation(size)
+    return np.sort(np.argsort(turns, kind="stable")[:most])
+
+
 def _tree(
-    measure: str, all_authors: tuple[str, ...], names: list[str], authors: Ints, z: Floats, unknown: list[Attribution]
+    centres: Centres,
+    all_authors: tuple[str, ...],
+    names: list[str],
+    y: Ints,
+    counts: Sparse,
+    unknown: list[Attribution],
 ) -> Tree:
+    """Of single texts only: an average is nearer to everything than a text is, so averages would join each other first.
+
+    The distance is the cosine whatever the table's is: between single texts, Burrows's favours the author who has most.
+    Ward's method needs a Euclidean one, and √(2Δ) is that between the z at unit length.
+    """
     from scipy.cluster.hierarchy import linkage
 
-    z = np.vstack([z, *(each.z for each in unknown)])
-    between = distances(measure, z, z)[np.triu_indices(len(z), 1)]
-    authors = np.append(authors, np.full(len(unknown), -1))
+    texts = len(y) + len(unknown)
+    unknown = unknown[: max(MOST_LEAVES - len(y), MOST_LEAVES // 2)]
+    shown = _evenly(y, MOST_LEAVES - len(unknown))
+    names = [names[text] for text in shown.tolist()]
+    z = np.vstack([centres.z_scores(counts[shown]), *(each.z for each in unknown)])
+    between = distances(COSINE, z, z)[np.triu_indices(len(z), 1)]
+    authors = np.append(y[shown], np.full(len(unknown), -1))
     names = [*names, *(each.name for each in unknown)]
     labels = [
         _label(name, all_authors[author] if author >= 0 else "")
         for name, author in zip(names, authors.tolist(), strict=True)
     ]
-    return Tree(names, authors, linkage(np.maximum(between, 0), "average"), labels)
+    return Tree(names, authors, linkage(np.sqrt(2 * between.clip(min=0)), "ward"), labels, texts - len(names))
 
 
 def attribute(known: Wholes, unknown: Wholes, delta: Delta, passage_words: int, progress: Progress) -> Authorship:
     """With `passage_words` 0, their length follows that of the known texts."""
     targets = known.dataset.corpus.targets
     classes, y = np.unique(targets.labels[known.firsts], return_inverse=True)
-    if len(classes) > MOST_LEAVES:
+    if len(classes) > MOST_AUTHORS:
         raise LogLogError(
-            f"There are {len(classes):,} classes, past the {MOST_LEAVES} authors that can be compared here."
+            f"There are {len(classes):,} classes, past the {MOST_AUTHORS} authors that can be compared here."
         )
     authors = tuple(targets.classes[label] for label in classes.tolist())
     terms, counts = delta.limits(known.dataset.limits).select(known.counts(), np.arange(len(y)))
@@ -167,10 +192,6 @@ def attribute(known: Wholes, unknown: Wholes, delta: Delta, passage_words: int, 
     usual_length = float(np.median(known.lengths))
     passage_words = passage_words or int(np.clip(round(usual_length / PASSAGES_OF_USUAL_TEXT, -2), *PASSAGE_LIMITS))
     found = _attribute(unknown, known.dataset.counts.names(terms), centres, passage_words, progress.part(0.2, 1))
-    if len(y) <= MOST_LEAVES:
-        leaves = known.names, y, centres.z_scores(counts)
-    else:
-        leaves = list(authors), np.arange(len(authors)), centres.centres.T
-    tree = _tree(delta.measure, authors, *leaves, found[:MOST_LEAVES])
+    tree = _tree(centres, authors, known.names, y, counts, found)
     lone = [name for name, size in zip(authors, np.bincount(y), strict=True) if size == 1]
     return Authorship(authors, len(terms), centres.limit, passage_words, unknown, found, tree, usual_length, lone)

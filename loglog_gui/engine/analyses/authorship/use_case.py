@@ -13,7 +13,7 @@ from ...evaluation.plan import training_rows
 from ...features.dataset import Dataset
 from ...text.excerpt import Highlight, Marked
 from ...text.tokens import token_spans
-from .authorship import MOST_LEAVES, Authorship, Wholes, attribute
+from .authorship import Authorship, Wholes, attribute
 
 SHORT = 1000  # running words
 _MEASURE, _WORDS = Delta.declaration("measure"), Delta.declaration("max_words")
@@ -67,8 +67,13 @@ def authorship_warnings(found: Authorship) -> list[str]:
         warnings.append(f"Far shorter than the known texts, and so further from them all: {listed(short, 3)}.")
     if found.lone_authors:
         warnings.append(f"With one text each, style cannot be told from subject for {listed(found.lone_authors, 3)}.")
-    if len(unknown.names) > MOST_LEAVES:
-        warnings.append(f"The tree has only the first {MOST_LEAVES} unknown texts.")
+    if (tree := found.tree).left_out:
+        shown = int(np.count_nonzero(tree.authors < 0))
+        first = f", and the first {shown:,} unknown ones" if shown < len(unknown.names) else ""
+        warnings.append(
+            f"The tree has {len(tree.names):,} of the {len(tree.names) + tree.left_out:,} texts: "
+            f"known ones drawn evenly from the authors{first}."
+        )
     return warnings
 
 
