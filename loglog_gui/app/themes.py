@@ -13,7 +13,7 @@ from ..engine.analyses.themes.document_map import DocumentMap
 from ..engine.analyses.themes.space import Space
 from ..engine.analyses.themes.tables import similarity_column, theme_column, typicality_column
 from ..engine.analyses.themes.themes import Renaming, ThemeChoices, Themes
-from ..engine.analyses.themes.use_case import find_themes, themes_warnings
+from ..engine.analyses.themes.use_case import SPLIT, are_books, find_themes, themes_warnings
 from ..engine.base.arrays import Floats, Ints
 from ..engine.base.progress import Progress
 from ..engine.base.table import Column
@@ -142,6 +142,19 @@ class ThemesState:
         return self.found.refusal or self.drawn.refusal
 
     @property
+    def ways_on(self) -> dict[str, Callable[[], object]]:
+        """From the refusal."""
+        if not (self._dataset and are_books(self._dataset)):
+            return {}
+        return {SPLIT.title: lambda: self.session.apply_fix(SPLIT), "Group them anyway": self._insist}
+
+    def _insist(self) -> None:
+        self.settings = self.settings.replace(count=self.count)
+        self.session.edited.emit()
+        self.found.clear()
+        self._find()
+
+    @property
     def count(self) -> int:
         return self.settings.count_for(len(self.labels.snapshot or ()))
 
@@ -177,7 +190,8 @@ class ThemesState:
 
         def work(dataset: Dataset, count: int, names: Sequence[Renaming], job: Progress) -> tuple[Themes, Themes]:
             space = earlier.space if earlier else None
-            found = earlier if earlier and earlier.count == count else find_themes(dataset, settings, job, space)
+            is_found = earlier and earlier.count == count
+            found = earlier if earlier and is_found else find_themes(dataset, settings, job, space, settings.method)
             return found, found.renamed(names)
 
         self._keep = keep

@@ -13,7 +13,7 @@ from loglog_gui.engine.corpus.shaping.targets import LabelSource
 from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.ui.plots import document_map
 from tests.engine.analyses.test_themes import texts_on
-from tests.support import TOPICS, write_folder
+from tests.support import TOPICS, authors_files, write_folder
 from tests.ui.test_encoder import add_encoder
 from tests.ui.user import LEFT, NONE
 
@@ -232,3 +232,15 @@ def test_more_like_this_and_colours_by_error_and_by_column(user, tmp_path):
     user.wait()
     user.choose(page.map.colour, "Code: sea")
     assert [state.colouring.name_of(row) for row in (19, 20)] == ["Not sea", "sea"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("way", "documents"), [("Split into passages", 160), ("Group them anyway", 8)])
+def test_a_few_books_have_no_themes_until_they_are_split(user, tmp_path, way, documents):
+    user.drop(write_folder(tmp_path / "books", authors_files(books=4, words=20_000, names=("Ash", "Birch"))))
+    themes_of(user)
+    state = user.window.workspace.themes
+    assert "no themes worth showing" in state.refusal
+    user.click(way)
+    user.until(lambda: state.themes)
+    assert len(state.themes.labels) == documents

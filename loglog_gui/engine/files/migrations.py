@@ -92,6 +92,9 @@ def _project_6_to_7(folder: Folder) -> None:
         answers = [shares.pop("random_labels") for shares in _objects(project, "shares") if "random_labels" in shares]
         for answer in answers:
             _fill(project, "source", "shape", random_labels=answer)
+        if project.get("theme_names"):  # which fit only the themes that they were given to
+            _fill(project, themes={})
+            _fill(project, "themes", method="1")
         for evaluation in _objects(project, "evaluation"):
             evaluation["calibrate"] = True
     _fill(_members(folder, "run"), "evaluation", calibrate=False)

@@ -48,7 +48,7 @@ def themes_of(work: Work, settings: ThemeSettings, progress: Progress) -> Themes
         return find_themes(work.dataset, settings, progress)
     project = work.saved.project
     dataset = replace(work.dataset, encoded=None) if project.themes.words_only else work.dataset
-    return find_themes(dataset, settings, progress).renamed(project.theme_names)
+    return find_themes(dataset, settings, progress, method=project.themes.method).renamed(project.theme_names)
 
 
 def export_labels(

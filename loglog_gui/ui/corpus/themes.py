@@ -94,7 +94,7 @@ class ThemesTab(QWidget):
         if state.themes:
             self._stack.show_content()
         elif state.refusal:
-            self._stack.say(state.refusal)
+            self._stack.say(state.refusal, actions=state.ways_on)
         elif state.found.running:
             self._stack.say("Finding themes…")
         else:

@@ -1,3 +1,8 @@
+import json
+import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from sklearn.manifold import trustworthiness
@@ -7,11 +12,14 @@ import loglog_gui
 from loglog_gui.engine.analyses.themes import document_map
 from loglog_gui.engine.analyses.themes.document_map import DocumentMap, neighbours
 from loglog_gui.engine.analyses.themes.space import Space, unit_rows
-from loglog_gui.engine.analyses.themes.themes import Renaming, Themes, cluster, names_for
+from loglog_gui.engine.analyses.themes.themes import Renaming, Themes, ThemeSettings, cluster, names_for
 from loglog_gui.engine.base.progress import Progress
+from loglog_gui.engine.files.project import open_project
+from loglog_gui.engine.workflow import of_project
 from tests.encoder_support import SYNONYMS
 from tests.support import TOPICS, dataset_of, encoded, open_dataset, refusal, result, write_folder
 
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 LANGUAGES = {
     "German": ("und der die das nicht", ["Schiff Hafen Segel Küste", "Weizen Pflug Gerste Acker"], " "),
     "Greek, which has no stop list": (
@@ -45,6 +53,53 @@ def test_subjects_are_found_and_named_by_their_own_words(language):
     assert agreement(np.repeat([0, 1], 20), found.labels) == 1
     for row, own in zip((0, 20), subjects, strict=True):
         assert set(found.names[found.labels[row]].split(", ")) < set(own.split())
+
+
+def kept_words(dataset, method="2"):
+    space = Space.of(dataset, Progress(), method)
+    return set(space.counts.names(space.terms))
+
+
+@pytest.mark.parametrize("phrases", [4, 30])
+def test_function_words_are_found_without_a_list_and_a_common_subject_stays(phrases):
+    rng = np.random.default_rng(0)
+    particles = ["في", "من", "على", "إلى", "عن", "أن", "مع", "هذا", "قد", "لا", "ما", "ثم"]
+    heads = ["نفط", "كرة", "طب", "بنك"]  # as short as they, and in nearly as many documents
+    nouns = ["ال" + "".join(rng.choice(list("بتجحدرسصطعفقكلمن"), 4)) for _ in range(600)]
+
+    def phrase(subject):
+        noun = heads[subject] if rng.random() < 0.2 else rng.choice(nouns[subject::4])
+        return f"{rng.choice(particles) if rng.random() < 2 / phrases**0.8 else ''} {noun}"
+
+    dataset = dataset_of([" ".join(phrase(row % 4) for _ in range(phrases)) for row in range(400)])
+    assert set(particles) <= kept_words(dataset, "1")
+    assert kept_words(dataset) & {*particles, *heads} == set(heads)
+
+
+@pytest.mark.parametrize("text", [{}, {"social_tokens": True}, {"ngrams": 2, "stem": "english"}])
+def test_handles_and_addresses_are_left_out_but_not_a_word_that_is_seldom_a_handle(text):
+    openings = ["@United", "@jet_blue http://t.co/abc", "@delta ann@example.org", "www.example.org"]
+    texts = [f"{openings[row % 4]} {each}" for row, each in enumerate(texts_on(["ship sail tide", "oat hay farm"]))]
+    dataset = dataset_of([*texts, "united ship", "@farm hay"], **text)
+    assert set(" ".join(kept_words(dataset)).split()) == {"ship", "sail", "tide", "oat", "hay", "farm"}
+
+
+def test_names_from_a_released_project_come_back_on_the_themes_that_they_were_given_to(tmp_path):
+    def project_with(**keys):
+        with zipfile.ZipFile(FIXTURES / "project-v6.llproj") as old, zipfile.ZipFile(tmp_path / "p.llproj", "w") as new:
+            for name in old.namelist():
+                data = old.read(name)
+                new.writestr(name, json.dumps(json.loads(data) | keys) if name == "project.json" else data)
+        return open_project(tmp_path / "p.llproj", Progress())
+
+    assert project_with(theme_names=[]).themes.method == "2"
+    texts = [f"@{'ann' if row < 20 else 'bob'} {each}" for row, each in enumerate(texts_on(list(TOPICS.values())[:2]))]
+    dataset = dataset_of(texts)
+    old = Themes.find(Space.of(dataset, Progress(), "1"), 2, Progress())
+    assert old.key != themes_of(dataset, 2).key
+    project = project_with(theme_names=[[old.key, old.names[0], "Mine"]])
+    work = SimpleNamespace(dataset=dataset, saved=SimpleNamespace(project=project))
+    assert of_project.themes_of(work, ThemeSettings(2), Progress()).names == ("Mine", old.names[1])
 
 
 def test_labels_play_no_part_and_the_json_follows_the_corpus(tmp_path):

@@ -16,8 +16,9 @@ from ...features.weighting import Weighting
 from ...runtime.memory import require
 from ...runtime.sparse import document_frequencies, keep_terms, word_totals
 from ...text.counts import FEWER_DOCUMENTS, Counts
-from ...text.normalising import likeliest_stop_words
+from .stop_words import addresses, function_words, handles, on_stop_list
 
+FIRST_METHOD, METHOD = "1", "2"
 LEAST_DOCUMENTS = 8
 COMMONEST = 0.5  # a word in more of the documents than this sets none apart
 MOST_TERMS = 50_000
@@ -43,12 +44,25 @@ def _counts(dataset: Dataset, progress: Progress) -> Counts:
     return dataset.counts_for(max(dataset.settings.ngrams, 2 if is_by_sign else 1), progress)
 
 
-def _informative_terms(counts: Counts) -> Ints:
-    words = counts.stream.words
+def _unwanted_terms(dataset: Dataset, counts: Counts, method: str, progress: Progress) -> Bools:
+    is_stop = on_stop_list(counts)
+    if method == FIRST_METHOD:
+        return np.append(is_stop, np.zeros(len(counts.endings), bool))
+    rows = sample_of(np.arange(len(dataset.corpus)), MOST_DOCUMENTS)
+    if not is_stop.any() and dataset.settings.stop_list == "none":
+        is_stop = function_words(counts, rows, progress)
+    is_name = handles(dataset, rows, progress) | addresses(counts.stream.words)
+    # A phrase goes if any of its words is a handle or an address, or if all are function words.
+    has_name, all_stop = (np.append(each, np.zeros(len(counts.endings), bool)) for each in (is_name, is_stop))
+    for _ in range(max(dataset.settings.ngrams - 1, 1)):
+        has_name[len(is_name) :] = has_name[counts.prefixes] | is_name[counts.endings]
+        all_stop[len(is_stop) :] = all_stop[counts.prefixes] & is_stop[counts.endings]
+    return has_name | all_stop
+
+
+def _informative_terms(counts: Counts, is_unwanted: Bools) -> Ints:
     documents = document_frequencies(counts.matrix)
-    stop_words = likeliest_stop_words(words, word_totals(counts.matrix)[: len(words)])
-    is_telling = documents > 1
-    is_telling[: len(words)] &= np.array([word not in stop_words for word in words], bool)
+    is_telling = (documents > 1) & ~is_unwanted
     if (is_rare := is_telling & (documents <= COMMONEST * counts.matrix.shape[0])).any():
         is_telling = is_rare
     terms = np.flatnonzero(is_telling)
@@ -71,14 +85,14 @@ class Space:
     embeddings: Floats  # the encoder's, with no dimensions if there is none
 
     @classmethod
-    def of(cls, dataset: Dataset, progress: Progress) -> Space:
+    def of(cls, dataset: Dataset, progress: Progress, method: str = METHOD) -> Space:
         if reason := why_no_themes(dataset):
             raise LogLogError(reason)
         progress.report(0, "Finding what the documents have in common")
         size = 12 * DIMENSIONS * len(dataset.corpus) + 3 * dataset.vectors.nbytes + 12 * dataset.counts.matrix.nnz
         require(size, "Finding themes", FEWER_DOCUMENTS)
         counts = _counts(dataset, progress.part(0, 0.1).wordless())
-        terms = _informative_terms(counts)
+        terms = _informative_terms(counts, _unwanted_terms(dataset, counts, method, progress.part(0.1, 0.1).wordless()))
         kept = keep_terms(counts.matrix, terms)
         if not (kept.nnz or dataset.encoded):
             raise LogLogError("No two documents have a word in common, so they have no themes.")

@@ -16,7 +16,7 @@ from ...base.arrays import Floats, Ints
 from ...base.progress import Progress
 from ...base.settings import Settings, setting
 from ...base.values import key_of
-from .space import Space, sample_of, unit_rows
+from .space import FIRST_METHOD, METHOD, Space, sample_of, unit_rows
 
 WORDS = 10
 NAME_WORDS = 3
@@ -156,6 +156,12 @@ class ThemeChoices(ThemeSettings):
     """A project's, which may have an encoder for other ends."""
 
     words_only: bool = setting(False, "Words only", "Find the themes without the encoder.")
+    method: str = setting(
+        METHOD,
+        "Method",
+        "Version 1 leaves out only a built-in stop list. A project whose themes were named under it keeps it.",
+        choices={version: f"Version {version}" for version in (METHOD, FIRST_METHOD)},
+    )
 
 
 class Renaming(NamedTuple):

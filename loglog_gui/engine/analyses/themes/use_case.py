@@ -4,19 +4,35 @@ from typing import Any
 
 import numpy as np
 
+from ...base.errors import LogLogError
 from ...base.progress import Progress
 from ...base.wording import counted
+from ...corpus.report import Fix
 from ...features.dataset import Dataset
-from .space import Space
+from .space import FIRST_METHOD, METHOD, Space
 from .themes import NO_THEME, Themes, ThemeSettings
 
 TYPICAL = 3
+FEW, LONG = 100, 20_000  # documents, and the running words of the median one
+SPLIT = Fix("Split into passages", (("passage_words", 1000),))
 
 
-def find_themes(dataset: Dataset, settings: ThemeSettings, progress: Progress, space: Space | None = None) -> Themes:
-    """`space` is that of earlier themes of this dataset."""
+def are_books(dataset: Dataset) -> bool:
+    """A few books share nearly all their vocabulary, and what is left to tell them apart is stray words."""
+    return 0 < len(dataset.corpus) < FEW and bool(np.median(dataset.counts.running_words) >= LONG)
+
+
+def find_themes(
+    dataset: Dataset, settings: ThemeSettings, progress: Progress, space: Space | None = None, method: str = METHOD
+) -> Themes:
+    """`space` is that of earlier themes of this dataset. Books are parted only if a number of themes is asked for."""
+    if are_books(dataset) and not settings.count and method != FIRST_METHOD:
+        raise LogLogError(
+            "These documents are few and long, so as wholes they have no themes worth showing. "
+            "Split them into passages (--passage-words 1000)."
+        )
     spent = 0.0 if space else 0.7
-    space = space or Space.of(dataset, progress.part(0, spent))
+    space = space or Space.of(dataset, progress.part(0, spent), method)
     return Themes.find(space, settings.count_for(len(dataset.corpus)), progress.part(spent, 1))
 
 
