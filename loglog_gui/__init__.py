@@ -9,6 +9,7 @@ from .engine.base.release import RELEASE as __version__
 if TYPE_CHECKING:
     from .api import (
         Authors,
+        Categories,
         Corpus,
         Distribution,
         Model,
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
         Trend,
         authors,
         compare,
+        dictionary,
         fit,
         labels,
         load_corpus,
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Authors",
+    "Categories",
     "Corpus",
     "Distribution",
     "LogLogError",
@@ -48,6 +51,7 @@ __all__ = [
     "__version__",
     "authors",
     "compare",
+    "dictionary",
     "fit",
     "labels",
     "load_corpus",

@@ -13,11 +13,13 @@ from .engine.analyses.active_learning import use_case as label
 from .engine.analyses.active_learning.simulation import Finding, Learning, SimulationSettings
 from .engine.analyses.authorship.tables import authorship_json
 from .engine.analyses.authorship.use_case import AuthorshipSettings, authorship_warnings, find_authors
+from .engine.analyses.dictionary.dictionary import Dictionary
+from .engine.analyses.dictionary.use_case import count_categories, rate_records, rate_table
 from .engine.analyses.shares.settings import ShareSettings
 from .engine.analyses.themes.themes import ThemeSettings
 from .engine.analyses.themes.use_case import themes_json
 from .engine.analyses.trends.tables import trend_table
-from .engine.analyses.trends.use_case import TrendSettings, find_trends
+from .engine.analyses.trends.use_case import Grouping, TrendSettings, find_trends
 from .engine.analyses.words.distribution_model import DistributionModel
 from .engine.analyses.words.use_case import fit_distribution, fit_lexicon
 from .engine.base.errors import LogLogError
@@ -45,7 +47,7 @@ from .engine.workflow.pack import Pack, pack_project
 from .engine.workflow.predict import model_warnings, text_warnings
 from .engine.workflow.report import report_on
 from .engine.workflow.saved_projects import saved_project, settings_for
-from .engine.workflow.work import Work, load_work, source_for, with_its_encoder
+from .engine.workflow.work import Work, dictionary_for, load_work, source_for, with_its_encoder
 
 PathLike = str | os.PathLike[str]
 
@@ -145,6 +147,15 @@ class Trend:
     """The records are those that `loglog trend --json` prints."""
 
     points: list[dict[str, Any]]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Categories:
+    """The records are those that `loglog dictionary --json` prints."""
+
+    categories: list[dict[str, Any]]
+    counts: dict[str, list[int]]  # of each category, in each document
     warnings: list[str]
 
 
@@ -355,6 +366,28 @@ def trend(corpus: Corpus, by: str, words: Iterable[str], *, period: str = "auto"
     settings = TrendSettings(by, period, (words,) if isinstance(words, str) else tuple(words))
     found = find_trends(fit_lexicon(corpus._dataset, None, Progress()), settings, Progress())
     return Trend(list(trend_table(found).records()), found.warnings)
+
+
+def dictionary(
+    corpus: Corpus,
+    categories: PathLike | Mapping[str, Iterable[str]] | None = None,
+    *,
+    by: str = "",
+    period: str = "auto",
+) -> Categories:
+    """Counts each category's words, wildcards and phrases. They come from a file, a mapping, or else the project."""
+    if isinstance(categories, Mapping):
+        lists = ((name, [words] if isinstance(words, str) else words) for name, words in categories.items())
+        read = Dictionary.of((name, word) for name, words in lists for word in words)
+    else:
+        read = dictionary_for(None if categories is None else Path(categories), corpus._work.saved, Progress())
+    if not read.lines:
+        raise LogLogError("The dictionary has no words.")
+    found = count_categories(corpus._dataset, read, Progress())
+    table, remarks = rate_table(found, Grouping(by, period), Progress())
+    return Categories(
+        rate_records(table), dict(zip(found.names, found.x.tolist(), strict=True)), found.warnings + remarks
+    )
 
 
 def authors(

@@ -1,5 +1,7 @@
 """The trends on show, which follow the Words page's documents while they are looked at."""
 
+from functools import partial
+
 import numpy as np
 
 from ..engine.analyses.trends.tables import change_table, halves_sentence
@@ -14,9 +16,12 @@ from ..engine.base.wording import listed
 from ..engine.corpus.dates import AUTO, DECADE, READABLE_GROUPS, YEAR
 from ..engine.corpus.series import Series, offered_series
 from .derived import Derived, Wanted
+from .dictionary import DictionaryState
+from .places import Sought
 from .signals import Signal
 from .word_tools import Concordance
-from .words import WordsState
+
+MOST_CATEGORIES = 8  # in one figure
 
 
 def _offered(lexicon: Lexicon, job: Progress) -> dict[str, str]:
@@ -30,19 +35,20 @@ def _offered(lexicon: Lexicon, job: Progress) -> dict[str, str]:
 
 def _series(lexicon: Lexicon, settings: TrendSettings, job: Progress) -> Series:
     """On the command line, bare years are numbers like any others. Too many to read are better shown by decade."""
-    series = series_of(lexicon, settings, job)
+    of = partial(series_of, lexicon.corpus, lexicon.rows, lexicon.lengths.each)
+    series = of(settings, job)
     if settings.period == AUTO and series.is_time and not series.period:
-        return series_of(lexicon, settings.replace(period=DECADE if len(series.names) > READABLE_GROUPS else YEAR), job)
+        return of(settings.replace(period=DECADE if len(series.names) > READABLE_GROUPS else YEAR), job)
     return series
 
 
-def _changes(lexicon: Lexicon, series: Series, job: Progress) -> tuple[Table, str] | None:
+def _changes(lexicon: Lexicon, series: Series, every: bool, job: Progress) -> tuple[Table, str] | None:
     """Risers and fallers, and what is compared."""
     if not series.is_ordered:
         return None
     placed = np.flatnonzero(np.isfinite(series.places)).tolist()
     change = change_along(lexicon, [series.members[group] for group in placed])
-    return change_table(lexicon, change), halves_sentence(series.names[placed[change.first_later]])
+    return change_table(lexicon, change, every), halves_sentence(series.names[placed[change.first_later]])
 
 
 def _hits_in(trends: Trends, word: int, group: int, job: Progress) -> Hits:
@@ -51,9 +57,11 @@ def _hits_in(trends: Trends, word: int, group: int, job: Progress) -> Hits:
 
 
 class TrendsState:
-    def __init__(self, words: WordsState) -> None:
+    def __init__(self, dictionary: DictionaryState) -> None:
         self.changed = Signal[[]]()  # the settings, what is on offer, or the refusal
-        self.words = words
+        self.words = words = dictionary.words
+        self._dictionary = dictionary
+        self.lists_every_change = False  # and not only the significant
         self.jobs = jobs = words.jobs
         self.settings = TrendSettings()
         self.wanted = wanted = Wanted()
@@ -94,10 +102,13 @@ class TrendsState:
         return self.offered.refusal or self._series.refusal or self.trends.refusal
 
     @property
-    def followed(self) -> tuple[str, ...]:
-        """Those that are kept, and the word on show."""
-        profiles = filter(None, [*self.words.pinned_profiles, self.words.profile])
-        return tuple(dict.fromkeys(each.whole.name for each in profiles))
+    def followed(self) -> tuple[Sought, ...]:
+        """Those that are kept, and the word on show. A category that stands alone brings the others."""
+        pinned, sought, categories = self.words.pinned, self.words.sought, self._dictionary.settings.categories
+        if sought in categories and not pinned:
+            first = categories.index(sought) // MOST_CATEGORIES * MOST_CATEGORIES
+            return categories[first : first + MOST_CATEGORIES]
+        return tuple(dict.fromkeys([*pinned, *filter(None, [sought])]))
 
     @property
     def warnings(self) -> list[str]:
@@ -115,6 +126,10 @@ class TrendsState:
         self.settings = self.settings.replace(**changes)
         self._follow()
 
+    def list_every_change(self, every: bool) -> None:
+        self.lists_every_change = every
+        self._follow()
+
     def find_hits(self, word: int, group: int) -> None:
         self.hits.ask(_hits_in, self.trends.value, word, group)
 
@@ -127,5 +142,5 @@ class TrendsState:
             self.changes.clear()
         elif self._series.is_current:
             self.trends.follow(follow_words, lexicon, series, self.followed)
-            self.changes.follow(_changes, lexicon, series)
+            self.changes.follow(_changes, lexicon, series, self.lists_every_change)
         self.changed.emit()

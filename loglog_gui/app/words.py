@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from ..engine.analyses.words.exponents import both_exponents
+from ..engine.analyses.words.goodness import LEVEL
 from ..engine.analyses.words.lexicon import Lexicon
 from ..engine.analyses.words.model_comparison import ModelComparison, judge
 from ..engine.analyses.words.profile import Profile, profile
 from ..engine.analyses.words.query import Query
-from ..engine.analyses.words.tables import for_screen, word_table
+from ..engine.analyses.words.tables import for_screen, keyword_table
 from ..engine.analyses.words.use_case import (
     REST,
     Contrast,
@@ -55,7 +56,7 @@ RIVALS_UNASKED = 20_000_000  # beyond this the other models take minutes, and wa
 class Filter:
     query: Query
     least_count: int = 0
-    keywords: KeywordSettings = field(default_factory=KeywordSettings)
+    keywords: KeywordSettings = field(default_factory=partial(KeywordSettings, max_fdr=LEVEL))
 
 
 def _same_class(label: int | None, before: Targets, after: Targets) -> int | None:
@@ -102,6 +103,7 @@ class WordsState:
         self.sought: Sought | None = None
         self.pinned: list[Sought] = []
         self.filter = Filter(Query(""))
+        self._second: Source | None = None  # the corpus that it is set against, which outlasts a change of settings
 
     def _forget_dataset(self) -> None:
         self.lexicon: Lexicon | None = None
@@ -111,17 +113,18 @@ class WordsState:
         self.second_corpus: Path | None = None  # the last that was opened as a reference
         self.overlaid: list[int] = []
         self.table: Table | None = None
+        self.keywords: Table | None = None  # of those words, the ones that pass the filter of keywords
         self.profile: Profile | None = None
         self.pinned_profiles: list[Profile] = []
         self.refusal = ""
-        self._contrast: Contrast | None = None
+        self.contrast: Contrast | None = None
         self._exponents = ""
         self._whole_table: Table | None = None
 
     @property
     def comparison_note(self) -> str:
         """What there is to say about the two sides as wholes."""
-        return " ".join(filter(None, [*self._contrast.warnings, self._exponents])) if self._contrast else ""
+        return " ".join(filter(None, [*self.contrast.warnings, self._exponents])) if self.contrast else ""
 
     @property
     def comparison_title(self) -> str:
@@ -228,7 +231,10 @@ class WordsState:
             makes_sense = lexicon.label is not None and other not in (None, lexicon.label)
             self.reference = other if makes_sense else default_reference(lexicon)
         if not keep_place:
+            second = None if isinstance(self.reference, Dataset) else self._second
             self.compare_with(self.reference)
+            if second:
+                self.compare_with_corpus(second)
         elif lexicon.label is not None or lexicon.rows is not before.rows:
             self._contrast_with_reference(lexicon, reorder=False)
         self.lexicon_changed.emit()
@@ -264,6 +270,7 @@ class WordsState:
         if (lexicon := self.lexicon) is None:
             return
         self.reference = reference
+        self._second = self._second if isinstance(reference, Dataset) else None
         self._whole_table = None
         self._contrast_with_reference(lexicon, reorder=True)
 
@@ -271,7 +278,7 @@ class WordsState:
         reference = self.reference
 
         def done(contrast: Contrast | None) -> None:
-            self._contrast = contrast
+            self.contrast = contrast
             self._exponents = ""
             self._rebuild_table(reorder)
             self.comparison_changed.emit()
@@ -293,6 +300,7 @@ class WordsState:
         first = loaded.source if second == Source(second.path) else replace(loaded.source, reading=second.reading)
 
         def done(dataset: Dataset) -> None:
+            self._second = second
             self.compare_with(dataset)
             if warnings := import_warnings(dataset.corpus):  # its report has no tab of its own
                 self.jobs.problem.emit(" ".join([f"About “{dataset.corpus.documents.name}”:", *warnings]))
@@ -309,7 +317,7 @@ class WordsState:
 
     def _rebuild_table(self, reorder: bool) -> None:
         lexicon, model_comparison = self.lexicon, self.model_comparison
-        key = self._contrast.keyness if self._contrast else None
+        key = self.contrast.keyness if self.contrast else None
         assert lexicon
         reorder |= self._whole_table is None
 
@@ -317,7 +325,7 @@ class WordsState:
             self._whole_table = table
             self._apply_filter(reorder)
 
-        self.jobs.run(ON_LEXICON + "table", lambda job: for_screen(word_table(lexicon, model_comparison, key)), done)
+        self.jobs.run(ON_LEXICON + "table", lambda job: for_screen(lexicon, model_comparison, key), done)
 
     def set_filter(self, wanted: Filter) -> None:
         self.filter = wanted
@@ -325,24 +333,27 @@ class WordsState:
 
     def _apply_filter(self, reorder: bool) -> None:
         lexicon, whole, wanted = self.lexicon, self._whole_table, self.filter
-        contrast = self._contrast
+        contrast = self.contrast
         if lexicon is None or whole is None:
             return
 
-        def work(job: Job) -> Table:
-            kept = lexicon.statistics.count >= wanted.least_count
-            if contrast:
-                kept &= keywords_among(lexicon, contrast, wanted.keywords)
+        def work(job: Job) -> tuple[Table, Table | None]:
+            kept = np.asarray(whole.column("count").values) >= wanted.least_count
             if wanted.query.text.strip():
-                kept &= wanted.query.filter(lexicon.vocabulary, job)
-            return Table(whole.columns, whole.rows[kept[whole.rows]])
+                kept &= wanted.query.filter(lexicon.vocabulary, job, contrast.keyness.further if contrast else ())
+            table = Table(whole.columns, whole.rows[kept[whole.rows]])
+            if contrast is None:
+                return table, None
+            return table, keyword_table(
+                lexicon, contrast.keyness, kept & keywords_among(lexicon, contrast, wanted.keywords)
+            )
 
-        def done(table: Table) -> None:
-            self.table = table
+        def done(tables: tuple[Table, Table | None]) -> None:
+            self.table, self.keywords = tables
             self.table_changed.emit(reorder)
 
         def refused(message: str) -> None:
-            done(Table(whole.columns, whole.rows[:0]))
+            done((Table(whole.columns, whole.rows[:0]), None))
             self.query_refused.emit(message)
 
         self.jobs.run(ON_LEXICON + "filter", work, done, refused=refused)
@@ -353,12 +364,33 @@ class WordsState:
 
     def look_at_word(self, word: int) -> None:
         if self.lexicon:
-            self.look_at(self.lexicon.vocabulary.keys[word])
+            self.look_at(self._sought_for(self.lexicon, word))
+
+    def _sought_for(self, lexicon: Lexicon, word: int) -> Sought:
+        """Past the vocabulary come the words that only a second corpus has."""
+        keys = lexicon.vocabulary.keys
+        return (
+            Query(self.contrast.keyness.further[word - len(keys)])
+            if word >= len(keys) and self.contrast
+            else keys[word]
+        )
+
+    def follow_categories(self, categories: tuple[Query, ...]) -> None:
+        named = {each.text: each for each in categories}
+
+        def now(sought: Sought | None) -> Sought | None:
+            return named.get(sought.text) if isinstance(sought, Query) and sought.patterns else sought
+
+        self.pinned = list(filter(None, map(now, self.pinned)))
+        self.sought = now(self.sought)
+        if categories and self.sought not in categories:
+            self.sought = categories[0]
+        self._update_profiles()
 
     def jump_to(self, word: int) -> None:
         """As `look_at_word`, but Back returns from it."""
         if self.lexicon:
-            self.session.jump.emit(Place("words", self.lexicon.vocabulary.keys[word]))
+            self.session.jump.emit(Place("words", self._sought_for(self.lexicon, word)))
 
     def show_curve(self, name: str, shown: bool) -> None:
         self.curves = [curve for curve in self.curves if curve != name] + [name] * shown
@@ -380,8 +412,8 @@ class WordsState:
         self._update_pins()
 
     def keep(self, sought: Sought) -> None:
-        if isinstance(sought, Query) and not sought.is_pattern and self.lexicon:
-            word = self.lexicon.vocabulary.find(sought.text)
+        if isinstance(sought, Query) and self.lexicon:
+            word = sought.word_in(self.lexicon.vocabulary)
             sought = sought if word is None else self.lexicon.vocabulary.keys[word]
         if sought not in self.pinned:
             self.toggle_pin(sought)

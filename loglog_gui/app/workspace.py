@@ -14,6 +14,7 @@ from ..engine.workflow.report import REPORT_FORMATS, Contents, write_report
 from .authors import AuthorsState
 from .cluster import ClusterState
 from .corpus import CorpusState
+from .dictionary import DictionaryState
 from .earlier import EarlierState
 from .encoder import EncoderState
 from .host import Host
@@ -70,7 +71,8 @@ class Workspace:
         self.labelling = LabellingState(self.labels)
         self.words = WordsState(self.session)
         self.word_tools = WordTools(self.words)
-        self.trends = TrendsState(self.words)
+        self.dictionary = DictionaryState(self.words)
+        self.trends = TrendsState(self.dictionary)
         self.authors = AuthorsState(self.session)
         self.models = ModelsState(self.labels)
         self.inspection = Inspection(self.models)

@@ -46,6 +46,7 @@ COMMANDS: dict[str, tuple[str, Sequence[str]]] = {
     "fit": ("word_commands", [MODEL_SUFFIX]),
     "words": ("word_commands", TABLE_SUFFIXES),
     "trend": ("word_commands", TABLE_SUFFIXES),
+    "dictionary": ("word_commands", TABLE_SUFFIXES),
     "themes": ("theme_commands", TABLE_SUFFIXES),
     "compare": ("model_commands", ()),
     "train": ("model_commands", [MODEL_SUFFIX]),

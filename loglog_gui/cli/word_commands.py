@@ -1,4 +1,4 @@
-"""`inspect`, `fit`, `words`, `trend` and `counts`."""
+"""`inspect`, `fit`, `words`, `trend`, `dictionary` and `counts`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,9 +7,10 @@ from typing import Any
 import click
 import numpy as np
 
+from ..engine.analyses.dictionary.use_case import count_categories, document_table, rate_records, rate_table
 from ..engine.analyses.summary import report_table, summarise
 from ..engine.analyses.trends.tables import trend_table
-from ..engine.analyses.trends.use_case import TrendSettings, find_trends
+from ..engine.analyses.trends.use_case import Grouping, TrendSettings, find_trends
 from ..engine.analyses.words.exponents import both_exponents, exponent_fields, exponent_text
 from ..engine.analyses.words.use_case import (
     KeywordSettings,
@@ -29,6 +30,7 @@ from ..engine.tasks.registry import TASKS
 from ..engine.workflow.export import MODEL_SUFFIX, export_counts, export_model, export_table
 from ..engine.workflow.inspect import inspect_dataset
 from ..engine.workflow.load import import_notes, import_warnings, load_second_dataset
+from ..engine.workflow.work import dictionary_for
 from .options import (
     corpus_command,
     flags_for,
@@ -144,7 +146,8 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
             reading += import_warnings(reference.corpus)
         elif reference is not None and other is not None:
             reference = other
-        found = report_words(lexicon, reference, progress.part(0.3, 0.9), settings_from(KeywordSettings, flags))
+        keywords = settings_from(KeywordSettings, flags)
+        found = report_words(lexicon, reference, progress.part(0.3, 0.9), keywords)
         table = found.table
         if output:
             export_table(table, output, progress.part(0.9, 1))
@@ -156,7 +159,12 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
     elif output:
         print_saved(output)
     else:
-        print_table(Table(table.columns, table.rows[:SHOWN_WORDS]))
+        if found.contrast and keywords.max_fdr == 1:
+            table = Table(table.columns, table.rows[found.contrast.keyness.is_significant[table.rows]])
+        if len(table.rows) or not found.contrast:
+            print_table(Table(table.columns, table.rows[:SHOWN_WORDS]))
+        else:
+            click.echo("No word differs by more than chance. -o FILE.csv or --json gives them all.")
         if found.other_a_corrected:
             click.echo(f"\n{both_exponents(found.a_corrected, found.other_a_corrected)}")
         if len(table.rows) > SHOWN_WORDS:
@@ -180,6 +188,30 @@ def trend(name: str, output: Path | None, as_json: bool, **flags: Any) -> None:
     warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus), found.warnings)
     if as_json:
         print_json({"points": list(table.records()), "warnings": found.warnings})
+    elif output:
+        print_saved(output)
+    else:
+        print_table(table)
+
+
+@corpus_command
+@click.argument("file", type=Path, required=False)
+@flags_for(Grouping)
+@test_flag
+@output_flag("Save each document's count of each category.")
+def dictionary(file: Path | None, output: Path | None, as_json: bool, **flags: Any) -> None:
+    """Count categories of words. FILE is a table of category and word, or a LIWC .dic; a project has its own."""
+    grouping = settings_from(Grouping, flags)
+    with progress_bar() as progress:
+        categories = dictionary_for(file, flags["saved"], progress.part(0, 0))
+        dataset = open_dataset(flags, progress.part(0, 0.6))
+        found = count_categories(dataset, categories, progress.part(0.6, 0.9))
+        table, remarks = rate_table(found, grouping, progress.part(0.9, 1))
+        if output:
+            export_table(document_table(found), output, Progress())
+    warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus), found.warnings, remarks)
+    if as_json:
+        print_json({"categories": rate_records(table), "warnings": [*found.warnings, *remarks]})
     elif output:
         print_saved(output)
     else:

@@ -37,8 +37,7 @@ def test_distances_and_tree_against_scikit_learn_and_scipy(folders, measure):
     np.testing.assert_allclose([list(each.values()) for each in scores], -expected)
     found = api.authors(corpus, folders[1], measure=measure, commonest=25)
     np.testing.assert_allclose([list(each["distances"].values()) for each in found.texts], expected)
-    unit = z / np.linalg.norm(z, axis=1, keepdims=True)
-    np.testing.assert_allclose(found.tree["joins"], linkage(unit, "ward")[:, :3])
+    np.testing.assert_allclose(found.tree["joins"], linkage(z, "average", "cosine")[:, :3])
     assert found.tree["leaves"] == [*KNOWN, *UNKNOWN]
 
 
@@ -114,4 +113,4 @@ def test_the_disputed_federalist_papers_join_madisons(corpora):
         sizes.append(sizes[one] + sizes[other])
     heights = squareform(cophenet(np.column_stack([tree["joins"], sizes[82:]])))[70:, :70]
     is_madisons = np.array(["madison" in leaf for leaf in tree["leaves"][:70]])
-    assert sum(is_madisons[row == row.min()].mean() for row in heights) >= 10  # ties share the credit
+    assert sum(is_madisons[row == row.min()].all() for row in heights) >= 10

@@ -1,17 +1,20 @@
 """The tests and intervals of the Words page."""
 
+from dataclasses import replace
 from functools import cache, partial
+from types import SimpleNamespace
 
 import numpy as np
 from scipy import sparse
 
 from loglog_gui.engine.analyses.words.exponents import corrected_exponent
 from loglog_gui.engine.analyses.words.histogram import choose_edges, has_hump
-from loglog_gui.engine.analyses.words.keyness import contrast
+from loglog_gui.engine.analyses.words.keyness import contrast, part_of
 from loglog_gui.engine.analyses.words.lexicon import Lexicon, Vocabulary, describe_words
 from loglog_gui.engine.analyses.words.model_comparison import per_token
 from loglog_gui.engine.analyses.words.profile import Subject, profile
 from loglog_gui.engine.analyses.words.quasi_poisson import Subcorpus
+from loglog_gui.engine.base.arrays import run_positions, starts_of
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.distributions import normaliser
 from loglog_gui.engine.distributions.cells import Lengths
@@ -19,8 +22,9 @@ from loglog_gui.engine.distributions.intervals import SharedUncertainty, estimat
 from loglog_gui.engine.distributions.loglog import LogLog, at_least
 from loglog_gui.engine.distributions.registry import FAMILIES
 from loglog_gui.engine.distributions.scoring import losses
+from loglog_gui.engine.text.counts import count
 from tests.simulations.case import Case
-from tests.support import open_dataset
+from tests.support import dataset_of, open_dataset
 
 
 @cache
@@ -67,6 +71,22 @@ def short_against_long(rng):
     matrix = sparse.csr_array((np.ones(len(document), np.int32), (document, np.arange(len(document))))) @ matrix
     units = np.arange(matrix.shape[0])
     return any_keyword(matrix, units, units < 100)
+
+
+def of_streams(sizes, side, rng):
+    """Runs of the sample's tokens as documents, so that passages can be cut from them."""
+    stream, sizes = sample().counts.stream, rng.permutation(sizes)
+    order = rng.permutation(1500) if side is None else np.roll(np.arange(1500), rng.integers(1500))
+    ids = stream.tokens.ids[run_positions(stream.tokens.starts[order], sample().counts.running_words[order])]
+    tokens = replace(stream.tokens, ids=ids[: sizes.sum()], starts=starts_of(sizes))
+    dataset = replace(
+        dataset_of([f"d{n}" for n in range(len(sizes))]), counts=count(replace(stream, tokens=tokens), 1, Progress())
+    )
+    vocabulary = Vocabulary.of(dataset)
+    lexicon = SimpleNamespace(vocabulary=vocabulary, rows=np.arange(len(sizes)), columns=vocabulary.matrix)
+    inside = sizes == sizes.max() if side is None else rng.permutation(len(sizes)) < side
+    q = contrast(*(part_of(lexicon, np.flatnonzero(each)) for each in (inside, ~inside))).q
+    return {"any keyword at q < 0.05": (q < 0.05).any()}
 
 
 def missed(estimate, truth):
@@ -205,6 +225,7 @@ def hump_in_level_counts(documents, copies, rng):
 
 
 UNEVEN = np.geomspace(3, 200, 24).astype(int)
+HUNDREDFOLD = np.geomspace(500, 50_000, 60).astype(int)
 IN_GROUPS = partial(in_groups, np.geomspace(1, 20, 30).astype(int))
 
 KEYNESS = [
@@ -215,6 +236,19 @@ KEYNESS = [
     Case("3 of 24 books of uneven length", partial(labelled_at_random, partial(joined, UNEVEN), 3), 20, 400),
     Case("8 of 24 uneven groups", partial(labelled_at_random, partial(grouped, UNEVEN), 8), 20, 400),
     Case("100 short documents against 140 long ones", short_against_long, 20, 400),
+    *(
+        Case(f"{side} of 60 documents of 500 to 50,000 words", partial(of_streams, HUNDREDFOLD, side), 18, 400)
+        for side in (7, 30)
+    ),
+    *(
+        Case(
+            f"7 documents of 60,000 words against {short} of 600",
+            partial(of_streams, np.repeat([60_000, 600], [7, short]), None),
+            18,
+            400,
+        )
+        for short in (15, 70)
+    ),
 ]
 
 EXPONENT = [

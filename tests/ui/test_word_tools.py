@@ -148,20 +148,22 @@ def test_clusters_of_a_class_lead_to_their_lines(opened, words):
 
 def test_keywords_are_filtered_and_charted(opened, words, topics):
     opened.choose(words.list.scope, "sky")
-    opened.tab(words, "Keywords")
-    opened.type(words.list.search, "r")
-    assert words.keywords.title.text() == "“sky” against the rest: only words that match “r”"
     opened.type(words.list.search, "")
-    assert words.keywords.title.text() == "“sky” against the rest"
-    opened.choose(opened.tab(words, "Keywords").filter.level, "FDR ≤ 0.1")
-    opened.choose(opened.tab(words, "Keywords").filter.direction, "Commoner here")
-    every = result("words", topics, "--class", "sky")["words"]
-    assert opened.cells(words.list.view, "word") == [row["word"] for row in every if row["g2"] > 0 and row["q"] <= 0.1]
-    assert [bar.name for bar in words.keywords.plot.bars] == opened.cells(words.list.view, "word")
-    opened.click_plot(words.keywords.plot, 1, 1)
-    assert words.distribution.title.text() == opened.cells(words.list.view, "word")[1]
-    opened.press(words.keywords.filter.documents, Qt.Key.Key_PageUp, 4)
-    assert not len(words.list.view.table.rows)
+    keywords, every = opened.tab(words, "Keywords"), result("words", topics, "--class", "sky")["words"]
+    significant = [row for row in every if row["q"] <= 0.05]
+    assert keywords.title.text() == f"“sky” against the rest: {len(significant)} words"
+    assert keywords.plot.bars[0].text == f"{2 ** significant[0]['log_ratio']:.0f}× commoner"
+    opened.type(words.list.search, "r")
+    assert keywords.title.text().endswith("that match “r”")
+    opened.type(words.list.search, "")
+    opened.choose(keywords.filter.level, "FDR ≤ 0.1")
+    opened.choose(keywords.filter.direction, "Commoner here")
+    passing = [row["word"] for row in every if row["g2"] > 0 and row["q"] <= 0.1]
+    assert [bar.name for bar in keywords.plot.bars] == opened.cells(keywords.view, "word") == passing
+    opened.click_plot(keywords.plot, 1, 1)
+    assert words.distribution.title.text() == passing[1]
+    opened.press(opened.tab(words, "Keywords").filter.documents, Qt.Key.Key_PageUp, 4)
+    assert not keywords.plot.isVisible()
 
 
 @pytest.mark.parametrize("name", ["models", "results"])

@@ -120,7 +120,8 @@ def test_keyness_against_a_second_corpus(opened, words, topics):
     opened.type(words.list.search, "", enter=True)
     opened.choose(opened.tab(words, "Keywords").against, "vs another corpus…")
     opened.name_file(topics / "sea")
-    assert set(opened.cells(words.list.view, "word")[-4:]) == {"ship", "sail", "harbour", "tide"}
+    opened.choose(words.keywords.filter.level, "Any FDR")
+    assert set(opened.cells(words.keywords.view, "word")[-4:]) == {"ship", "sail", "harbour", "tide"}
 
 
 def test_pictures_save_at_the_chosen_size_in_each_format(opened, words, tmp_path):
@@ -170,7 +171,6 @@ def test_a_class_counts_only_its_own_words_and_says_when_it_is_too_small(user, t
     user.choose(words.list.scope, "a")
     assert words.list.total.text() == "2 words"
     user.tab(words, "Keywords")
-    assert "3 words not used here" in words.keywords.note.text()
     assert "FDR is blank" in words.keywords.note.text()
     assert "corrected: too few to judge" in words.distribution.fits.figures["loglog"].text()
     user.choose(user.tab(words, "Keywords").against, "No comparison")

@@ -64,3 +64,12 @@ def first_positions(values: Iterable[Hashable]) -> Ints:
     """For each value, the position at which it first occurs."""
     first: dict[Hashable, int] = {}
     return np.array([first.setdefault(value, position) for position, value in enumerate(values)], np.int64)
+
+
+def equal_parts(starts: Ints, size: int) -> tuple[Ints, Ints]:
+    """Every run in equal parts of about that size: each part's run, and where the parts start and end."""
+    lengths = np.diff(starts)
+    parts = np.maximum(np.rint(lengths / size), 1).astype(np.int64)
+    runs = np.repeat(np.arange(len(parts)), parts)
+    places = np.arange(len(runs)) - starts_of(parts)[runs]
+    return runs, np.append(starts[runs] + places * lengths[runs] // parts[runs], starts[-1])

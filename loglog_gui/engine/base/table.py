@@ -12,6 +12,7 @@ import numpy as np
 from .arrays import Array, Ints
 from .lazy import lazy
 
+MARK = "\ufdd2"  # a non-character, on either side of words in a shown cell that the screen may pick out
 Cell = str | int | float | None
 Values = Array | Sequence[str] | Callable[[int], str]
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from ..analyses.dictionary.dictionary import Dictionary
 from ..analyses.shares.settings import ShareSettings
 from ..analyses.themes.themes import Renaming, ThemeChoices
 from ..analyses.words.query import Query
@@ -59,6 +60,7 @@ class Project:
     shares: ShareSettings = field(default_factory=ShareSettings)
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
     themes: ThemeChoices = field(default_factory=ThemeChoices)
+    dictionary: Dictionary = field(default_factory=Dictionary)
 
     @property
     def groups(self) -> dict[type[Settings], Settings]:

@@ -18,7 +18,7 @@ from ..labels.log import Edit
 
 T = TypeVar("T")
 
-MODEL_VERSION = 4
+MODEL_VERSION = 5
 PROJECT_VERSION = 7
 JOURNAL_VERSION = 4
 PACK_VERSION = 1

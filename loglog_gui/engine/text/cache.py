@@ -14,7 +14,7 @@ from .preprocessing import segmenter_version
 from .settings import TextSettings
 from .tokens import TokenStream, tokenise
 
-REVISION = 1  # part of each key: raise it when the same text and settings would give other tokens or words
+REVISION = 2  # part of each key: raise it when the same text and settings would give other tokens or words
 
 
 def _is_large(documents: Documents) -> bool:
@@ -32,13 +32,13 @@ def tokens_of(documents: Documents, settings: TextSettings, progress: Progress) 
     key = "tokens", _key(documents, settings.for_tokens)
 
     def read(entry: Entry) -> TokenStream:
-        tokens = TokenStream(entry.strings("forms"), entry.array("ids"), entry.array("starts"))
+        tokens = TokenStream(entry.strings("forms"), *map(entry.array, ("ids", "starts", "stops")))
         vars(tokens)["frequencies"] = entry.array("frequencies")
         return tokens
 
     def write(entry: Entry) -> None:
         entry.put_strings("forms", tokens.forms)
-        entry.put_arrays(ids=tokens.ids, starts=tokens.starts, frequencies=tokens.frequencies)
+        entry.put_arrays(ids=tokens.ids, starts=tokens.starts, stops=tokens.stops, frequencies=tokens.frequencies)
 
     if found := corpus_cache.fetch(key, read, progress):
         return found

@@ -170,7 +170,7 @@ def count(stream: WordStream, ngrams: int, progress: Progress) -> Counts:
     if ngrams > 1:
         require(len(stream.tokens.ids) * (30 + 22 * ngrams), "Counting", "Lower “Longest phrase” (ngrams).")
     matrices = [
-        _matrix(stream.tokens.ids, stream.tokens.starts, size, progress.part(0, 1 / ngrams), stream.word_of_form)
+        matrix_of(stream.tokens.ids, stream.tokens.starts, size, progress.part(0, 1 / ngrams), stream.word_of_form)
     ]
     if ngrams == 1:
         return Counts(matrices[0], stream, np.empty(0, np.int64), np.empty(0, np.int64))
@@ -192,7 +192,7 @@ def count(stream: WordStream, ngrams: int, progress: Progress) -> Counts:
         endings.append(distinct % max(size, 1))
         first_term += matrices[-1].shape[1]
         step = progress.part((length - 1) / ngrams, length / ngrams)
-        matrices.append(_matrix(runs, run_starts, len(distinct), step))
+        matrices.append(matrix_of(runs, run_starts, len(distinct), step))
     matrix = scipy.sparse.hstack(matrices, format="csr")
     return Counts(matrix, stream, np.concatenate(prefixes), np.concatenate(endings))
 
@@ -208,7 +208,7 @@ def _without_ends(values: Ints, starts: Ints, first: int = 0, last: int = 0) -> 
     return values[kept]
 
 
-def _matrix(ids: Ints, starts: Ints, size: int, progress: Progress, column_of: Ints | None = None) -> Sparse:
+def matrix_of(ids: Ints, starts: Ints, size: int, progress: Progress, column_of: Ints | None = None) -> Sparse:
     """Each id counts in its own column, or in `column_of` it unless that is DROPPED."""
     data, indices = Spool(np.int32), Spool(np.int32)
     sizes = np.zeros(len(starts) - 1, np.int64)

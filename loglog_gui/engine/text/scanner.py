@@ -14,6 +14,7 @@ import regex
 from ..base.arrays import Array, Ints, starts_of
 from ..runtime.compiled import kernel, kernel_helper
 from ..runtime.simd import prefetch
+from .sentences import find_stops
 
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]&&[\p{L}\p{Nl}]]"
 _LETTER = rf"[[\p{{L}}\p{{Nd}}]--{_UNSPACED}]"
@@ -271,8 +272,8 @@ class Scanner:
         # UTF-8 spells every byte but a character's first as 10xxxxxx.
         return spans - np.searchsorted(np.flatnonzero(data >> 6 == 0b10), spans)
 
-    def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
-        """The form of every token, and the number of tokens in each text."""
+    def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints, Array]:
+        """The form of every token, the number of tokens in each text, and the stop before every token."""
         data, spans, lengths = _scan([text.encode("utf-8", "replace") for text in texts], self._kinds, self._whole)
         found = len(spans)
         used = self._pool_starts[self._known]
@@ -284,7 +285,9 @@ class Scanner:
             done += self._number(data, spans[done:], ids[done:])
             if done < found:
                 self._enlarge_table()
-        return ids, lengths
+        stops = np.zeros(found, np.uint8)
+        find_stops(data, spans, stops)
+        return ids, lengths, stops
 
     def _number(self, data: Array, spans: Array, ids: Array) -> int:
         done, self._known = _number_tokens(data, spans, ids, self._slots, self._pool, self._pool_starts, self._known)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..base.settings import Settings, Value, setting
+from ..base.settings import Settings, setting
 from ..runtime.patterns import compile_pattern
 from .languages import AUTO, LANGUAGES, LEMMA_CODES, NONE, RULES, STEMMERS, STOP_LISTS, Rules
 
@@ -104,10 +104,6 @@ class TextSettings(Settings):
         super().__post_init__()
         for pattern in filter(None, (self.token_pattern, self.strip_pattern)):
             compile_pattern(pattern)
-
-    def to_json(self) -> dict[str, Value]:
-        """Release 0.2 refuses a setting that it does not know, and should refuse only the models that have lemmas."""
-        return {name: value for name, value in super().to_json().items() if (name, value) != ("lemmas", NONE)}
 
     @property
     def lemmatises(self) -> bool:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
-from ..base.arrays import Ints, starts_of
+from ..base.arrays import Array, Bools, Ints, starts_of
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..corpus.builder import normalise_text
@@ -20,6 +20,7 @@ from .normalising import SPACE
 from .preprocessing import blank, steps_for, uses_brackets
 from .rewriting import rewrite, spans_as_written
 from .scanner import Scanner, pattern_for
+from .sentences import openings, packed, stop_in
 from .settings import TextSettings
 
 BATCH_CHARACTERS = 1 << 20
@@ -34,6 +35,12 @@ class TokenStream:
     forms: list[str]  # each spelling once, as written
     ids: Ints  # every token's form, document after document
     starts: Ints  # where each document begins in `ids`
+    stops: Ints  # as `packed` gives them
+
+    @lazy
+    def opens_sentence(self) -> Bools:
+        """For each token, and for the end of the stream."""
+        return openings(self.forms, self.ids, self.starts, self.stops)
 
     @lazy
     def frequencies(self) -> Ints:
@@ -55,7 +62,7 @@ class PatternTokeniser:
     def spans(self, text: str) -> Ints:
         return np.array(find_spans(self._pattern, text, self._progress), np.int64).reshape(-1, 2)
 
-    def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
+    def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints, Array]:
         numbers = self._numbers
         found = [find_spans(self._pattern, text, self._progress) for text in texts]
         ids = [
@@ -63,7 +70,12 @@ class PatternTokeniser:
             for text, spans in zip(texts, found, strict=True)
             for start, end in spans
         ]
-        return np.array(ids, np.int32), np.array([len(spans) for spans in found], np.int64)
+        stops = [
+            stop_in(text[max(end - 1, 0) : start])  # the user's pattern may take the point into the token
+            for text, spans in zip(texts, found, strict=True)
+            for (_, end), (start, _) in pairwise([(0, 0), *spans])
+        ]
+        return np.array(ids, np.int32), np.array([len(spans) for spans in found], np.int64), np.array(stops, np.uint8)
 
 
 def _tokeniser(settings: TextSettings, characters: int, progress: Progress) -> Scanner | PatternTokeniser:
@@ -77,16 +89,17 @@ def tokenise(texts: SizedTexts, settings: TextSettings, progress: Progress) -> T
     batches = _batches(texts, settings, progress)
     first = next(batches, [])
     tokeniser = _tokeniser(settings, sum(map(len, first)) if len(first) == len(texts) else FEW_CHARACTERS, progress)
-    ids = Spool(np.int32)
+    ids, stops = Spool(np.int32), Spool(np.int64)
     lengths: list[Ints] = [np.empty(0, np.int64)]
-    done = 0
+    done = tokens = 0
     scanned = overlapped if isinstance(tokeniser, Scanner) else map
-    for batch_ids, batch_lengths in scanned(tokeniser.scan, chain([first], batches)):
+    for batch_ids, batch_lengths, batch_stops in scanned(tokeniser.scan, chain([first], batches)):
         progress.report(done / max(len(texts), 1), "Finding words")
         ids.append(batch_ids)
         lengths.append(batch_lengths)
-        done += len(batch_lengths)
-    return TokenStream(tokeniser.forms(), ids.array(), starts_of(np.concatenate(lengths)))
+        stops.append(packed(batch_stops, tokens))
+        done, tokens = done + len(batch_lengths), tokens + len(batch_ids)
+    return TokenStream(tokeniser.forms(), ids.array(), starts_of(np.concatenate(lengths)), stops.array())
 
 
 def token_spans(text: str, settings: TextSettings, progress: Progress | None = None) -> Ints:
@@ -103,7 +116,7 @@ def split_tokens(
     progress = progress or Progress()
     tokeniser = _tokeniser(settings, len(text), progress)
     text = normalise_text(text)
-    ids, _ = tokeniser.scan([rewrite(blank(text, settings, progress) if stripping else text, steps_for(settings))])
+    ids, *_ = tokeniser.scan([rewrite(blank(text, settings, progress) if stripping else text, steps_for(settings))])
     forms = tokeniser.forms()
     return [forms[form] for form in ids.tolist()]
 

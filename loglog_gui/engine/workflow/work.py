@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
+from ..analyses.dictionary.dictionary import Dictionary
+from ..analyses.dictionary.reading import read_dictionary
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
@@ -131,3 +134,12 @@ def with_its_encoder(
         settings = own.replace(**given) if is_own else EncoderSettings(**given)
         dataset = with_encoder(work.dataset, settings, progress, announce, cluster)
     return replace(work, dataset=dataset)
+
+
+def dictionary_for(path: Path | None, saved: SavedProject | None, progress: Progress) -> Dictionary:
+    """That in the file, or else the project's own."""
+    if path:
+        return read_dictionary(path, progress)
+    if not (saved and saved.project.dictionary.lines):
+        raise LogLogError("Name the dictionary: a table of category and word, or a LIWC .dic file.")
+    return saved.project.dictionary

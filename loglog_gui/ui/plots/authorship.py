@@ -69,7 +69,7 @@ class TreePlot(Plot):
         span = high - low or 1.0
         start = max(low - 0.1 * span, 0)
         left, right = start - 0.04 * span, high + 0.03 * span
-        self.axis("bottom", "Distance (cosine Delta, Ward)", left, right, ticks.even(start, right, most=4), grid=True)
+        self.axis("bottom", "Mean distance (cosine Delta)", left, right, ticks.even(start, right, most=4), grid=True)
         leaves = np.argsort(self._order).astype(float)
         unknown = leaves[tree.authors < 0]
         self.boxes(left, right, unknown - 0.45, unknown + 0.45, theme.translucent(colours.text, 0.1))

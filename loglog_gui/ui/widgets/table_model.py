@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor, QFont
 
 from ...app.tables import TableWork
-from ...engine.base.table import Column, Table
+from ...engine.base.table import MARK, Column, Table
 from .. import theme
 from ..guard import guarded
 from ..host import Pause
@@ -20,7 +20,7 @@ NO_PARENT = QModelIndex()
 DISPLAY, ALIGNMENT, DECORATION, TOOLTIP, FONT = map(
     int, (Role.DisplayRole, Role.TextAlignmentRole, Role.DecorationRole, Role.ToolTipRole, Role.FontRole)
 )
-INTERVAL = int(Role.UserRole)
+INTERVAL, MARKED = int(Role.UserRole), int(Role.UserRole) + 1
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -82,17 +82,19 @@ class TableModel(QAbstractTableModel):
 
     @guarded
     def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role not in (DISPLAY, ALIGNMENT, DECORATION, TOOLTIP, FONT, INTERVAL):
+        if role not in (DISPLAY, ALIGNMENT, DECORATION, TOOLTIP, FONT, INTERVAL, MARKED):
             return None
         column, row = self.table.columns[index.column()], int(self.table.rows[index.row()])
         if role == DISPLAY:
+            return self._text(column, row).replace(MARK, "")
+        if role == MARKED:
             return self._text(column, row)
         if role == ALIGNMENT:
             return self._alignment(column)
         if role == INTERVAL:
             return column.interval(row)
         if role == TOOLTIP:
-            return None if column.format else tip(self._text(column, row) if column.slow else str(column.cell(row)))
+            return None if column.format else tip(str(self.data(index)) if column.slow else str(column.cell(row)))
         if role == FONT and column.key in self.bold:
             return self.bold_font
         if role == DECORATION and column.key in self.colours and (colour := self.colours[column.key](row)):

@@ -61,7 +61,7 @@ class TableView(QTableView):
         self.cells = TableModel(self._work, self)
         self.setModel(self.cells)
         self._with_intervals = WithIntervals(self)
-        self._elided = {key: Elided(self, mode) for key, mode in ELISIONS.items()}
+        self.delegates = {key: Elided(self, mode) for key, mode in ELISIONS.items()}
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -163,7 +163,7 @@ class TableView(QTableView):
         if new_columns:
             tall = any(column.intervals is not None for column in table.columns)
             for section, column in enumerate(table.columns):
-                drawn_by = self._elided.get(column.key) if column.intervals is None else self._with_intervals
+                drawn_by = self.delegates.get(column.key) if column.intervals is None else self._with_intervals
                 self.setItemDelegateForColumn(section, drawn_by)  # type: ignore[arg-type]
             height = 2.35 if tall else self.lines + 0.55
             self.setWordWrap(self.lines > 1)
@@ -302,6 +302,10 @@ class TableView(QTableView):
         if (place := self.currentIndex().row()) >= 0:
             cells = (self.cells.index(place, section).data() for section in range(len(self.table.columns)))
             QApplication.clipboard().setText("\t".join(cells))
+
+    @property
+    def sorted_by(self) -> str:
+        return self._order[0] if self._order else ""
 
     def save(self) -> None:
         write = partial(export_for_print, self.table)

@@ -5,22 +5,22 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ...app.words import WordsState
-from ...engine.analyses.words.tables import words_used
+from ...engine.analyses.words.goodness import LEVEL
 from ...engine.analyses.words.use_case import REST, KeywordSettings
-from ...engine.base.wording import counted, p_text
+from ...engine.base.wording import counted
 from ...engine.corpus.settings import Source
 from .. import dialogs, theme
 from ..corpus.table_dialog import TABLES, ask_for_source
 from ..plots.bars import Bar, BarPlot
-from ..widgets.basics import Choice, ElidedLabel, label, spin_box
+from ..widgets.basics import Choice, ElidedLabel, label, spin_box, tool
 from ..widgets.layouts import card, column, panel, row
 from ..widgets.messages import OrEmpty
 from ..widgets.shown import when_shown
+from ..widgets.table_view import TableView
 
 MOST_BARS = 24
 KEYNESS_HELP = "The documents that these are set against."
@@ -60,8 +60,17 @@ class KeywordsView(QWidget):
         self.title = ElidedLabel(role="heading")
         self.plot = BarPlot(state.jobs, "Keywords")
         self.note = label(role="caption", wrap=True)
-        self._stack = OrEmpty(panel(column(self.title, self.plot, self.note, grow=self.plot)), "key-outline")
-        controls = row(self.against, self.filter, None, self.plot.save_button())
+        self.view = TableView(state.jobs, "Keywords", stretch=["word"])
+        self.as_table = tool("table", "Show the keywords as a table", self._switch, checkable=True)
+        self._saves = self.plot.save_button(), self.view.save_button()
+        self._switched = QStackedWidget()
+        self._switched.addWidget(self.plot)
+        self._switched.addWidget(self.view)
+        heading = row(self.title, self.as_table, *self._saves, grow=self.title, spacing=2)
+        self._stack = OrEmpty(panel(column(heading, self._switched, self.note, grow=self._switched)), "key-outline")
+        controls = row(self.against, self.filter, None)
+        self.view.opened.connect(state.jump_to)
+        self._switch()
         self.setLayout(column(card(controls, self._stack, grow=self._stack)))
         self.plot.clicked.connect(lambda bar: state.jump_to(self._words[bar]))
         show = when_shown(self, self._show)
@@ -69,6 +78,14 @@ class KeywordsView(QWidget):
         state.lexicon_changed.connect(show)
         state.comparison_changed.connect(self._show_note)
         show()
+
+    def _switch(self) -> None:
+        self._switched.setCurrentIndex(self.as_table.isChecked())
+        for place, save in enumerate(self._saves):
+            save.setVisible(place == self._switched.currentIndex())
+
+    def _show_every(self) -> None:
+        self._state.set_filter(replace(self._state.filter, keywords=KeywordSettings()))
 
     def _choose_reference(self) -> None:
         chosen = self.against.currentData()
@@ -106,33 +123,37 @@ class KeywordsView(QWidget):
         self.against.offer(options, SECOND_CORPUS if SECOND_CORPUS in options else state.reference)
 
     def _show_note(self) -> None:
-        table, notes = self._state.table, ["Click a bar for the word's histogram.", self._state.comparison_note]
-        if table is not None and (unused := len(table.rows) - words_used(table)):
-            notes.append(f"The list also has {counted(unused, 'word')} not used here.")
-        self.note.setText(" ".join(filter(None, notes)))
+        self.note.setText(f"Click a bar for the word's histogram. {self._state.comparison_note}".strip())
 
     def _show(self) -> None:
-        state, table = self._state, self._state.table
+        state, table, contrast = self._state, self._state.keywords, self._state.contrast
         self._show_choices()
         self._show_note()
-        if table is None or "g2" not in (each.key for each in table.columns):
+        if table is None or contrast is None:
             ways = {f"Those of “{name[:40]}”": partial(state.fit, key) for key, name in list(self._classes.items())[:1]}
             advice = "They set some documents apart from others. Choose a class on the left, or another corpus above."
             self._stack.say("Whose keywords?", advice, ways if len(self._classes) > 1 else {})
             return
-        g2, q = (np.asarray(table.column(key).values) for key in ("g2", "q"))
-        rows = table.rows[g2[table.rows] != 0]  # they come sorted by keyness
-        commoner, rarer = rows[g2[rows] > 0], rows[g2[rows] < 0]
+        keyness, sought = contrast.keyness, state.filter.query.text.strip()
+        matching = f" that match “{sought}”" if sought else ""
+        if not len(table.rows):
+            title = f"No keywords{matching} pass the filter"
+            title = title if keyness.is_significant.any() else "No word differs by more than chance"
+            every = {"Show the largest differences anyway": self._show_every} if state.filter.keywords.changes() else {}
+            self._stack.say(title, f"{state.comparison_title}. {' '.join(contrast.warnings)}", every)
+            return
+        self.view.set_table(table, ("g2", True))
+        commoner, rarer = (table.rows[sign * keyness.g2[table.rows] > 0] for sign in (1, -1))
         commoner = commoner[: max(MOST_BARS // 2, MOST_BARS - len(rarer))]
         self._words = [*commoner.tolist(), *rarer[::-1][: MOST_BARS - len(commoner)][::-1].tolist()]
-        if not self._words:
-            self._stack.say("No keyword passes the filter", "Loosen it above.")
-            return
-        names, own = table.column("word"), state.lexicon.label if state.lexicon else None
+        own = state.lexicon.label if state.lexicon else None
         here = theme.model_series(0) if own is None else state.session.series_of(list(self._classes.values()), own)
-        series = {True: here, False: theme.INK}
-        bars = [Bar(names.text(word), g2[word], p_text(q[word], "FDR"), series[g2[word] > 0]) for word in self._words]
-        sought = state.filter.query.text.strip()
-        self.title.setText(state.comparison_title + (f": only words that match “{sought}”" if sought else ""))
-        self.plot.set_bars(bars, "Keyness (G²): rarer here to the left, commoner to the right")
+
+        def bar(word: int) -> Bar:
+            text = keyness.effect(word) + ("" if keyness.q[word] <= LEVEL else ", maybe by chance")
+            g2 = keyness.g2[word]
+            return Bar(table.column("word").text(word), g2, text, here if g2 > 0 else theme.INK)
+
+        self.title.setText(f"{state.comparison_title}: {counted(len(table.rows), 'word')}{matching}")
+        self.plot.set_bars(list(map(bar, self._words)), "Keyness (G²): rarer here to the left, commoner to the right")
         self._stack.show_content()

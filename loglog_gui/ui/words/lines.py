@@ -1,6 +1,7 @@
 """A concordance, with the means to sort and thin it."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -16,6 +17,7 @@ from ..host import Pause
 from ..plots.strip import StripPlot
 from ..widgets.basics import Choice, ElidedLabel, line_edit, spin_box
 from ..widgets.layouts import card, column, row
+from ..widgets.marked_cell import MarkedCell
 from ..widgets.shown import while_shown
 from ..widgets.table_model import RIGHT
 from ..widgets.table_view import TableView
@@ -45,6 +47,8 @@ class Lines(QWidget):
         self.view.cells.alignments = {"left": RIGHT, "hit": Qt.AlignmentFlag.AlignCenter}
         self.view.cells.bold = {"hit"}
         self.view.widens = {"hit"}
+        for key, mode in (("left", Qt.TextElideMode.ElideLeft), ("right", Qt.TextElideMode.ElideRight)):
+            self.view.delegates[key] = MarkedCell(self.view, mode, partial(self._sorted_word, key))
         self.order = Choice("Sort the lines", self._thin, ORDERS, ORDER_HELP, letters=9)
         self.context = line_edit("Filter by context", "With a word nearby", CONTEXT_HELP, clearable=True)
         self.context.setFixedWidth(self.fontMetrics().horizontalAdvance(self.context.placeholderText()) + 46)
@@ -65,6 +69,11 @@ class Lines(QWidget):
         self.context.textChanged.connect(lambda: self._typing.start())
         self.view.opened.connect(self._read)
         state.arrived.connect(self._show)
+
+    def _sorted_word(self, key: str) -> int | None:
+        """Its place among those nearest to the match on that side."""
+        position = {"": self.order.currentData(), "left": -1, "right": 1}.get(self.view.sorted_by, 0)
+        return position - (position > 0) if position and (position < 0) == (key == "left") else None
 
     def show_hits(self, hits: Hits | None, name: str = "", keep_place: bool = False) -> None:
         """`name` is what was sought."""

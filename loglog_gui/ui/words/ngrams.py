@@ -58,9 +58,7 @@ class NgramsView(QWidget):
         sought = self._state.words.filter.query.text.strip()
         having = f" with “{sought}”" if sought else ""
         recur = counted(len(table.rows), "n-gram occurs", "n-grams occur")
-        self.caption.setText(
-            f"{recur} twice or more{having}; punctuation is passed over. Double-click one for its lines."
-        )
+        self.caption.setText(f"{recur} twice or more{having}, within sentences. Double-click one for its lines.")
 
     def _look_at(self, cluster: int) -> None:
         self._state.session.jump.emit(Place("words", (Query(self.view.cell_text("cluster", cluster)), "concordance")))

@@ -40,10 +40,11 @@ class WordsPage(Page):
     def __init__(self, workspace: Workspace, ways_to_open: WaysToOpen) -> None:
         super().__init__(workspace, ways_to_open)
         self._state = state = workspace.words
-        self.list = WordList(state)
+        self.list = WordList(workspace.dictionary)
         self.tabs = Tabs(self)
         self.stack = self.fill(splitter("word list", {self.list: 27, self.tabs: 73}), "chart-histogram")
         self.list.view.picked.connect(self._show_word)
+        self.list.categories.picked.connect(self._show_word)
         self.list.view.opened.connect(lambda: self.open_tab("distribution"))
         self.list.search.returnPressed.connect(lambda: self._show_word() if self.tabs.current == "keywords" else None)
         state.profile_changed.connect(self._show_state)

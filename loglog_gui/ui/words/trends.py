@@ -15,6 +15,7 @@ from ..widgets.shown import while_shown
 from ..widgets.table_view import TableView
 from .lines import Lines
 
+NO_CHANGE = "No word rises or falls by more than chance."
 BELOW = {"changes": ("Risers and fallers", ""), "lines": ("Lines", ""), "figures": ("Figures", "")}
 
 
@@ -44,9 +45,11 @@ class TrendsView(QWidget):
             self._below.addWidget(part)
         self.kind = Segments(BELOW, self._show_caption)
         self.caption = ElidedLabel(role="caption")
+        self.every = Check("All words", state.list_every_change, "Also those whose change may be chance.")
+        self.every.setChecked(state.lists_every_change)
         views = self.changes, self.lines.view, self.figures
         save = tool("tray-arrow-down", "Save this table as CSV", lambda: views[self._below.currentIndex()].save())
-        below = card(row(self.kind, self.caption, save, grow=self.caption), self._below, margin=6)
+        below = card(row(self.kind, self.caption, self.every, save, grow=self.caption), self._below, margin=6)
         self.setLayout(column(splitter("trends", {above: 64, below: 36}, vertical=True)))
         self.plot.clicked.connect(self._show_lines)
         self.figures.opened.connect(self._show_lines_of_row)
@@ -91,7 +94,7 @@ class TrendsView(QWidget):
 
     def _show_changes(self) -> None:
         if changes := self._state.changes.value:
-            self._changes.show_content()
+            self._changes.show_content() if len(changes[0].rows) else self._changes.say(NO_CHANGE)
             self.changes.select(None)
             self.changes.set_table(changes[0], ("rise", True))
         else:
@@ -103,6 +106,7 @@ class TrendsView(QWidget):
         changes = self._state.changes.value
         halves = f"{changes[1]}. Double-click to follow." if changes else ""
         lines = f"{self._lines_of}: {self.lines.caption}" if self.lines.caption else ""
+        self.every.setVisible(self.kind.value == "changes" and changes is not None)
         self._below.setCurrentIndex(list(BELOW).index(self.kind.value))
         self.caption.setText((halves, lines, "")[self._below.currentIndex()])
 

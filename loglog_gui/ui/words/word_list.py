@@ -1,38 +1,48 @@
 """The left side of the Words page: search, class, keyness and the table."""
 
-import re
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit
 
-from ...app.words import FIT, Filter, WordsState
-from ...engine.analyses.words.query import Query
+from ...app.dictionary import DictionaryState
+from ...app.words import FIT, Filter
+from ...engine.analyses.words.query import Query, parted
 from ...engine.analyses.words.tables import words_used
 from ...engine.base.wording import counted
 from .. import theme
 from ..host import Pause
-from ..widgets.basics import Choice, ElidedLabel, button, elided, label, line_edit, say_or_hide, spin_box, tool
-from ..widgets.layouts import clear, column, row
+from ..widgets.basics import Check, Choice, ElidedLabel, button, elided, label, line_edit, say_or_hide, spin_box
+from ..widgets.layouts import clear, column, panel, row
+from ..widgets.shown import Disclosure
 from ..widgets.table_view import TableView
+from .dictionary_dialog import DictionaryDialog
 
 SEARCH_HELP = (
     "Typing filters the list. Enter plots a phrase, all matching words as one, or several words parted by commas."
 )
 ADD_HELP = "Keep the word on show, and search for another to see beside it."
-BETWEEN_WORDS = re.compile(r"(?<!\d),\s*|,\s+")  # but not in 1,000
+DICTIONARY_HELP = "Count lists of words as named categories."
+MOST_CATEGORIES = 8  # more are scrolled to
 EVERY_CLASS = -1
 
 
 class WordList(QFrame):
-    def __init__(self, state: WordsState) -> None:
+    def __init__(self, dictionary: DictionaryState) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._state = state
+        self._dictionary = dictionary
+        self._state = state = dictionary.words
         self._follow = False  # whether the next table should move the plot to its best match
         self.search = line_edit("Search words", "A word, a phrase or wild*", SEARCH_HELP, clearable=True)
         self.search.addAction(theme.icon("magnify"), QLineEdit.ActionPosition.LeadingPosition)
-        self.regex = tool("regex", "Read the search as a regular expression", self._search, checkable=True)
+        self.match_case = Check("Match case", lambda _: self._search(), "May is then another word than may.")
+        self.regex = Check("Regex", lambda _: self._search(), "Read the search as a regular expression.")
+        self.edit = button(
+            "Dictionary…", lambda: DictionaryDialog(self, dictionary).open(), "link", help=DICTIONARY_HELP
+        )
+        self.categories = TableView(state.jobs, "Categories", stretch=["category"])
+        self.absent = label(role="caption", wrap=True)
         self.complaint = label(role="error", wrap=True)
         self.complaint.hide()
         self.scope = Choice("Class", self._choose_scope)
@@ -44,10 +54,19 @@ class WordList(QFrame):
         )
         self.view = TableView(state.jobs, "Words", stretch=["word"])
         self.total = ElidedLabel(role="caption")
-        footer = row(self.total, self.least, self.view.save_button(), grow=self.total)
-        search = row(self.search, self.regex, spacing=4)
-        choices = row(self.scope, self.add, grow=self.scope)
-        self.setLayout(column(search, self.complaint, choices, self.kept, self.view, footer, margin=10))
+        options = panel(column(row(self.match_case, self.regex, None), self.least))
+        self.options = Disclosure("", options, icon="tune-variant")
+        self.options.setAccessibleName("Search options")
+        self.options.setToolTip("Search options")
+        self.options.toggled.connect(self._drop_options)
+        footer = row(self.total, self.view.save_button(), grow=self.total)
+        search, links = row(self.search, self.options, spacing=4), row(self.add, None, self.edit)
+        above = search, options, self.complaint, self.scope, links, self.kept, self.categories, self.absent
+        parts = *above, self.view, footer
+        self.setLayout(column(*parts, grow=self.view, margin=10, spacing=6))
+        self.categories.picked.connect(lambda place: state.look_at(dictionary.settings.categories[place]))
+        dictionary.totals.changed.connect(self._show_categories)
+        self._show_categories()
         self._typing = Pause(self, self._search, 120)
         self.search.textChanged.connect(lambda: self._typing.start())
         self._same_search = QTimer(self, singleShot=True, interval=1500)
@@ -67,6 +86,17 @@ class WordList(QFrame):
         self._show_table(reordered=True)
         self._select_word()
 
+    def _has_options(self) -> bool:
+        return self.regex.isChecked() or self.match_case.isChecked() or self.least.value() > 0
+
+    def _drop_options(self, are_shown: bool) -> None:
+        """None acts unseen."""
+        if not are_shown and self._has_options():
+            self.regex.setChecked(False)
+            self.match_case.setChecked(False)
+            self.least.setValue(0)
+            self._search()
+
     def _note_new_search(self) -> None:
         if not self._same_search.isActive():
             self._state.session.leaving.emit()
@@ -77,8 +107,8 @@ class WordList(QFrame):
 
     def _queries(self) -> list[Query]:
         text = self.search.text()
-        parts = [text] if self.regex.isChecked() else [each for each in BETWEEN_WORDS.split(text) if each.strip()]
-        return [Query(each, self.regex.isChecked()) for each in parts or [text]]
+        parts = [text] if self.regex.isChecked() else parted(text)
+        return [Query(each, self.regex.isChecked(), self.match_case.isChecked()) for each in parts or [text]]
 
     def _add(self) -> None:
         if self._state.sought is not None:
@@ -95,6 +125,17 @@ class WordList(QFrame):
             chip = button(elided(self, profile.whole.name, 80), partial(state.toggle_pin, sought), icon="close")
             chip.setAccessibleName(f"Remove {profile.whole.name}")
             self.kept.addWidget(chip, *divmod(place, 2))
+
+    def _show_categories(self) -> None:
+        totals, counts = self._dictionary.totals.value, self._dictionary.counts.value
+        self.categories.setVisible(totals is not None)
+        say_or_hide(self.absent, " ".join(counts.warnings) if counts and totals else "")
+        if totals:
+            view = self.categories
+            view.set_table(totals)
+            rows = min(len(totals.rows), MOST_CATEGORIES) * view.verticalHeader().defaultSectionSize()
+            view.setFixedHeight(rows + view.horizontalHeader().sizeHint().height() + 4)
+            self._select_word()
 
     def _filter(self) -> None:
         self._state.set_filter(Filter(self._query(), self.least.value(), self._state.filter.keywords))
@@ -131,7 +172,11 @@ class WordList(QFrame):
         with QSignalBlocker(self.search), QSignalBlocker(self.least):
             self.search.setText(wanted.query.text)
             self.least.setValue(wanted.least_count)
-        self.regex.setChecked(wanted.query.is_regex)
+        for check, is_on in ((self.regex, wanted.query.is_regex), (self.match_case, wanted.query.match_case)):
+            with QSignalBlocker(check):
+                check.setChecked(is_on)
+        if self._has_options():
+            self.options.setChecked(True)
         self._complain("")
 
     def _show_choices(self) -> None:
@@ -150,8 +195,6 @@ class WordList(QFrame):
         self.view.set_table(table, ("count" if state.reference is None else "g2", True) if reordered else None)
         where = " (train)" if len(lexicon.corpus.targets.test_rows) else ""
         used = counted(words_used(table), "word") + where
-        if state.reference is not None and state.filter.keywords.changes():
-            used += " pass the filter under Keywords"
         self.total.setText(used if len(table.rows) else "No single word matches")
         if reordered:
             self._show_choices()
@@ -161,11 +204,12 @@ class WordList(QFrame):
         if self._follow:
             self._follow, query = False, state.filter.query
             exact = None if query.is_pattern else lexicon.vocabulary.find(query.text)
-            if exact is None and len(table.rows):
+            if exact is None and len(table.rows) and not query.match_case:
                 state.look_at_word(int(table.rows[0]))
             else:
                 state.look_at(query)
 
     def _select_word(self) -> None:
-        profile = self._state.profile
+        profile, sought, categories = self._state.profile, self._state.sought, self._dictionary.settings.categories
+        self.categories.select(categories.index(sought) if sought in categories else None)
         self.view.select(profile.whole.word if profile else None, scroll=bool(self.search.text()))

@@ -5,7 +5,7 @@ from scipy import stats
 from loglog_gui.engine.analyses.words.keyness import benjamini_hochberg, keyness, other_classes, other_corpus
 from loglog_gui.engine.analyses.words.lexicon import Lexicon, Vocabulary
 from loglog_gui.engine.base.progress import Progress
-from tests.support import dataset_of, result, write_folder
+from tests.support import dataset_of, lexicon_of, open_dataset, result, run, write_folder
 
 
 def against_the_rest(dataset, label=0):
@@ -36,14 +36,43 @@ def test_q_is_the_binomial_tail_of_the_counts_divided_by_their_dispersion(datase
         dense[inside].sum() / dense.sum(),
     )
     p = 2 * np.minimum(stats.beta.cdf(share, here, there + 1), stats.beta.sf(share, here + 1, there))
-    np.testing.assert_allclose(against_the_rest(dataset)[1].q, stats.false_discovery_control(p.clip(0, 1)), atol=1e-12)
+    q, is_tested = against_the_rest(dataset)[1].q, np.count_nonzero(dense, axis=0) >= 3
+    np.testing.assert_allclose(q[is_tested], stats.false_discovery_control(p[is_tested].clip(0, 1)), atol=1e-12)
 
 
-def test_unlisted_words_count_as_tests():
+def test_untested_words_do_not_count_as_tests():
     p = np.array([0.01, np.nan, 0.002, 0.3])
-    np.testing.assert_allclose(
-        benjamini_hochberg(p, 2)[[0, 2, 3]], stats.false_discovery_control([0.01, 0.002, 0.3, 1, 1])[:3]
-    )
+    np.testing.assert_allclose(benjamini_hochberg(p)[[0, 2, 3]], stats.false_discovery_control([0.01, 0.002, 0.3]))
+
+
+def test_a_few_long_documents_have_keywords_against_many_short_ones(tmp_path):
+    rng, common = np.random.default_rng(0), [f"w{n}" for n in range(200)]
+
+    def folder(name, documents, length, own):
+        rates = (np.append(rng.gamma(3, size=200), 4 * rng.gamma(3)) for _ in range(documents))
+        texts = (" ".join(rng.choice([*common, own], length, p=each / each.sum())) for each in rates)
+        return write_folder(tmp_path / name, {f"{n}.txt": text for n, text in enumerate(texts)})
+
+    long, short = folder("long", 6, 20_000, "me"), folder("short", 50, 300, "States")
+    rows = result("words", long, "--against-corpus", short)["words"]
+    assert [row["word"] for row in rows if row["q"] < 0.05] == ["me", "States"]
+    assert (rows[-1]["word"], rows[-1]["count"], rows[-1]["documents"], rows[-1]["b"]) == ("States", 0, 0, None)
+    assert rows[-1]["reference_count"] == sum(path.read_text().count("States") for path in short.iterdir())
+    assert [line.split()[0] for line in run("words", long, "--against-corpus", short)[1].splitlines()[1:3]] == [
+        "me",
+        "States",
+    ]
+    assert run("words", long, "--against-corpus", folder("more", 6, 300, "me"))[1].startswith("No word differs")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_seven_novels_against_the_federalist(corpora, seed):
+    novels = np.random.default_rng(seed).choice(sorted((corpora("novels") / "known").iterdir()), 7, replace=False)
+    lexicon = lexicon_of(dataset_of([path.read_text("utf-8") for path in novels]))
+    found = keyness(lexicon, other_corpus(lexicon, open_dataset(corpora("federalist") / "known")))
+    names = [name.lower() for name in (*lexicon.vocabulary.names, *found.further)]
+    assert max(found.q[names.index(word)] for word in ("me", "i", "mr", "you", "states")) < 0.05
+    assert names.index("states") in np.argsort(found.g2)[:10]
 
 
 def test_the_samples_first_era_keeps_its_keywords_and_the_two_measures_agree_in_sign(sample):

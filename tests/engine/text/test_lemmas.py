@@ -72,12 +72,12 @@ def test_every_language_on_offer_has_a_dictionary(tmp_path):
 
 
 @pytest.mark.slow
-def test_only_a_model_with_lemmas_names_them_and_it_notices_another_dictionary(tmp_path, monkeypatch):
+def test_a_model_names_its_lemmas_and_notices_another_dictionary(tmp_path, monkeypatch):
     folder = write_folder(tmp_path / "corpus", TRAINING)
     for language in ("none", "english"):
         result("train", folder, "--model", "naive-bayes", "--lemmas", language, "-o", tmp_path / f"{language}.loglog")
         with zipfile.ZipFile(tmp_path / f"{language}.loglog") as archive:
-            assert ("lemmas" in json.loads(archive.read("model.json"))["text"]) == (language == "english")
+            assert json.loads(archive.read("model.json"))["text"]["lemmas"] == language
     monkeypatch.setattr("simplemma.__version__", "9.0.0")
     assert "of the lemmatiser. This is 9.0.0" in run("predict", tmp_path / "english.loglog", folder)[2]
 

@@ -35,7 +35,7 @@ def test_the_scanner_equals_the_pattern_that_keeps_addresses_and_numbers_whole()
     rng = np.random.default_rng(0)
     texts = ["".join(rng.choice(PIECES, rng.integers(1, 12))) for _ in range(20_000)]
     scanner, pattern = Scanner(True, False, True), regex.compile(pattern_for(True, False, True))
-    ids, lengths = scanner.scan(texts)
+    ids, lengths, _ = scanner.scan(texts)
     expected = [pattern.findall(text) for text in texts]
     assert [text for text, found, size in zip(texts, expected, lengths, strict=True) if len(found) != size] == []
     assert np.array(scanner.forms(), object)[ids].tolist() == [token for found in expected for token in found]

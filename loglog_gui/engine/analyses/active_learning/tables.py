@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ...base.table import Column, Table, coded
-from ...corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus
+from ...corpus.shaping.targets import UNLABELLED, LabelSource
 from ...corpus.tables.exported import (
     CAN_SCORE,
     DOCUMENT,
@@ -20,8 +20,7 @@ from ...corpus.tables.exported import (
 from ...labels.annotations import Annotation, Key
 from ...labels.overlay import picked
 from ...labels.snapshot import SOURCES, STRATEGIES, LabelSnapshot
-from ..classify.tables import SAVED_DECIMALS, named_apart, source_columns
-from ..summary import opening_column
+from ..classify.tables import SAVED_DECIMALS, named_apart, own_columns
 from .suggestions import Suggestions
 
 KEPT = ("chosen", NOTE, "first_label", "second_label")  # from an earlier export, where nothing newer is known
@@ -36,14 +35,6 @@ def label_columns(snapshot: LabelSnapshot) -> list[Column]:
         coded("class", title, snapshot.labels, snapshot.classes),
         coded(GIVEN_BY, "Given by", sources, SOURCES, help),
     ]
-
-
-def _own_columns(corpus: ShapedCorpus) -> list[Column]:
-    documents = corpus.documents
-    if documents.table_columns:
-        return source_columns(corpus)
-    fields = [Column(name, name, values) for name, values in documents.fields.items()]
-    return [Column(DOCUMENT, "", documents.ids), *fields, opening_column(corpus)]
 
 
 def _filled(column: Column, earlier: Sequence[str]) -> Column:
@@ -87,7 +78,7 @@ def labelled_table(snapshot: LabelSnapshot, notes: Mapping[int, str], suggestion
     added = [
         _filled(each, fields[earlier[each.key]]) if earlier[each.key] and each.key in KEPT else each for each in added
     ]
-    own = [column for column in _own_columns(corpus) if column.key not in earlier.values()]
+    own = [column for column in own_columns(corpus) if column.key not in earlier.values()]
     return Table([*own, *named_apart(added, own)], np.arange(len(snapshot)))
 
 

@@ -87,7 +87,7 @@ class Attribution:
 class Tree:
     names: list[str]
     authors: Ints  # of each leaf; −1 for an unknown text
-    joins: Floats  # scipy's linkage, by Ward's method
+    joins: Floats  # scipy's linkage, by mean distance
     labels: list[str]  # the names as drawn: short, and with the author unless they say it already
     left_out: int  # texts, past MOST_LEAVES
 
@@ -157,7 +157,6 @@ def _tree(
     """Of single texts only: an average is nearer to everything than a text is, so averages would join each other first.
 
     The distance is the cosine whatever the table's is: between single texts, Burrows's favours the author who has most.
-    Ward's method needs a Euclidean one, and √(2Δ) is that between the z at unit length.
     """
     from scipy.cluster.hierarchy import linkage
 
@@ -173,7 +172,7 @@ def _tree(
         _label(name, all_authors[author] if author >= 0 else "")
         for name, author in zip(names, authors.tolist(), strict=True)
     ]
-    return Tree(names, authors, linkage(np.sqrt(2 * between.clip(min=0)), "ward"), labels, texts - len(names))
+    return Tree(names, authors, linkage(between.clip(min=0), "average"), labels, texts - len(names))
 
 
 def attribute(known: Wholes, unknown: Wholes, delta: Delta, passage_words: int, progress: Progress) -> Authorship:

@@ -83,6 +83,15 @@ def source_columns(corpus: ShapedCorpus) -> list[Column]:
     ]
 
 
+def own_columns(corpus: ShapedCorpus) -> list[Column]:
+    """Those that say which document a row of an export is."""
+    documents = corpus.documents
+    if documents.table_columns:
+        return source_columns(corpus)
+    fields = [Column(name, name, values) for name, values in documents.fields.items()]
+    return [Column("document", "", documents.ids), *fields, opening_column(corpus)]
+
+
 def _rounded(column: Column) -> Column:
     if not isinstance(column.values, np.ndarray):
         return column

@@ -4,13 +4,8 @@ import numpy as np
 
 from ...base.table import Column, Table, coded
 from ..words.lexicon import Lexicon
-from ..words.tables import per_million_column, word_column
+from ..words.tables import keyness_columns, per_million_column, word_column
 from .trends import RateChange, Trends
-
-FDR_HELP = (
-    "False-discovery rate, of a test that allows for bursts. "
-    "A large rise with a high FDR may come from a few documents. Sort by this for the changes that are surest."
-)
 
 
 def trend_table(trends: Trends) -> Table:
@@ -31,9 +26,10 @@ def trend_table(trends: Trends) -> Table:
     return Table(columns, np.arange(len(words)))
 
 
-def change_table(lexicon: Lexicon, change: RateChange) -> Table:
-    """The risers first. Rows are the lexicon's words."""
+def change_table(lexicon: Lexicon, change: RateChange, every: bool) -> Table:
+    """The risers first, and unless `every` only the significant. Rows are the lexicon's words."""
     keyness = change.keyness
+    _, log_ratio, q, _ = keyness_columns(keyness)
     columns = [
         word_column(lexicon),
         Column(
@@ -45,9 +41,11 @@ def change_table(lexicon: Lexicon, change: RateChange) -> Table:
         ),
         per_million_column(change.earlier, "earlier", "Earlier, per million"),
         per_million_column(change.later, "later", "Later, per million"),
-        Column("q", "FDR", keyness.q, ".2g", FDR_HELP, least_first=True),
+        log_ratio,
+        q,
     ]
-    return Table(columns, np.flatnonzero(change.earlier + change.later)).sorted_by("rise", descending=True)
+    kept = change.earlier + change.later > 0 if every else keyness.is_significant
+    return Table(columns, np.flatnonzero(kept)).sorted_by("rise", descending=True)
 
 
 def halves_sentence(first_later: str) -> str:

@@ -13,10 +13,9 @@ import numpy as np
 
 from ...base.arrays import Floats, Ints
 from ...corpus.series import Series
-from ..words.keyness import Keyness, contrast
+from ..words.keyness import Keyness, contrast, part_of
 from ..words.lexicon import Lexicon
 from ..words.profile import Subject
-from ..words.quasi_poisson import Subcorpus
 
 MILLION = 1e6
 FEWEST_FOR_OWN = 5  # units; with fewer, a group's own spread has its say only through the pool
@@ -119,12 +118,6 @@ def change_along(lexicon: Lexicon, members: Sequence[Ints]) -> RateChange:
     lengths = lexicon.lengths.each
     running = np.cumsum([lengths[each].sum() for each in members])
     cut = int(np.abs(running[:-1] - running[-1] / 2).argmin()) + 1
-    matrix = lexicon.columns.tocsr()
-    halves = []
-    for part in (members[:cut], members[cut:]):
-        places = np.concatenate(part)
-        halves.append(
-            Subcorpus(matrix[places], lengths[places], np.unique(lexicon.unit_ids[places], return_inverse=True)[1])
-        )
+    halves = [part_of(lexicon, np.concatenate(part)) for part in (members[:cut], members[cut:])]
     earlier, later = (half.totals * MILLION / half.lengths.sum() for half in halves)
     return RateChange(cut, earlier, later, contrast(halves[1], halves[0]))

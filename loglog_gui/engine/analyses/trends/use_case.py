@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...base.arrays import Ints
 from ...base.errors import LogLogError
 from ...base.progress import Progress
 from ...base.settings import Settings, setting
@@ -17,8 +19,8 @@ from ...corpus.series import Series, places_of, series_by
 from ...corpus.settings import FIELD_HELP
 from ...corpus.shaping.targets import ShapedCorpus
 from ..words.lexicon import Lexicon
-from ..words.profile import Subject
 from ..words.query import Query
+from ..words.use_case import subject_of
 from .trends import Trend, Trends, Units, rates
 
 CLASS = "class"
@@ -26,11 +28,15 @@ THIN_WORDS, THIN_SHARE = 1000, 0.1  # a thin group is below both: running words,
 
 
 @dataclass(frozen=True)
-class TrendSettings(Settings):
+class Grouping(Settings):
     by: str = setting("", "By", f"A date, a number, any other value, or “class”. {FIELD_HELP}")
     period: str = setting(
         AUTO, "Period", "How finely to group a date.", choices={each: each.title() for each in PERIODS}
     )
+
+
+@dataclass(frozen=True)
+class TrendSettings(Grouping):
     words: tuple[str, ...] = setting((), "Words", "Words or phrases parted by commas. tax* and tax|duty count as one.")
 
 
@@ -55,9 +61,8 @@ def _by_class(corpus: ShapedCorpus) -> Series:
     )
 
 
-def series_of(lexicon: Lexicon, settings: TrendSettings, progress: Progress) -> Series:
-    """Its members are places among the lexicon's rows, and every group has some words."""
-    corpus = lexicon.corpus
+def series_of(corpus: ShapedCorpus, rows: Ints, lengths: Ints, settings: Grouping, progress: Progress) -> Series:
+    """Its members are places among these rows, and every group has some words."""
     if not (by := key_of(settings.by)):
         raise LogLogError("Say what to follow the words across: a column, a part of the file name, or “class”.")
     if by in (CLASS, key_of(corpus.targets.label_field)) and by not in map(key_of, corpus.documents.fields):
@@ -65,9 +70,9 @@ def series_of(lexicon: Lexicon, settings: TrendSettings, progress: Progress) -> 
     else:
         whole = series_by(corpus.documents, settings.by, settings.period, progress)
     place_of = np.full(len(corpus), -1)
-    place_of[lexicon.rows] = np.arange(len(lexicon.rows))
-    members = [places[places >= 0] for places in (place_of[rows] for rows in whole.members)]
-    kept = [group for group, places in enumerate(members) if lexicon.lengths.each[places].any()]
+    place_of[rows] = np.arange(len(rows))
+    members = [places[places >= 0] for places in (place_of[each] for each in whole.members)]
+    kept = [group for group, places in enumerate(members) if lengths[places].any()]
     if not kept:
         raise LogLogError(f"None of these documents has both words and a value of “{whole.field}”.")
     return replace(
@@ -78,9 +83,11 @@ def series_of(lexicon: Lexicon, settings: TrendSettings, progress: Progress) -> 
     )
 
 
-def follow_words(lexicon: Lexicon, series: Series, words: tuple[str, ...], progress: Progress) -> Trends:
+def follow_words(lexicon: Lexicon, series: Series, words: Sequence[str | Query], progress: Progress) -> Trends:
+    """Plain text is a word as the vocabulary keys it."""
     units = Units.of(series.members, lexicon.lengths.each, lexicon.unit_ids)
-    subjects = {word: Subject.of_query(lexicon, Query(word), progress) for word in progress.each(words)}
+    found = ((each, subject_of(lexicon, each, progress)) for each in progress.each(words))
+    subjects = {subject.name if isinstance(each, str) else each.text: subject for each, subject in found}
     warnings = list(series.remarks)
     if absent := [word for word, subject in subjects.items() if subject.is_countable and not subject.x.any()]:
         warnings.append(f"These documents never have {listed(absent)}.")
@@ -99,6 +106,5 @@ def follow_words(lexicon: Lexicon, series: Series, words: tuple[str, ...], progr
 def find_trends(lexicon: Lexicon, settings: TrendSettings, progress: Progress) -> Trends:
     if not settings.words:
         raise LogLogError("Name the words to follow, parted by commas.")
-    return follow_words(
-        lexicon, series_of(lexicon, settings, progress.part(0, 0.5)), settings.words, progress.part(0.5, 1)
-    )
+    series = series_of(lexicon.corpus, lexicon.rows, lexicon.lengths.each, settings, progress.part(0, 0.5))
+    return follow_words(lexicon, series, list(map(Query, settings.words)), progress.part(0.5, 1))

@@ -24,11 +24,10 @@ class Collocates:
 
 
 def collocates(hits: Hits, lexicon: Lexicon, span: Span) -> Collocates:
-    """A token near two hits counts once, and the hits' own tokens not at all."""
+    """Spans end with the sentence. A token near two hits counts once, and the hits' own tokens not at all."""
     stream = hits.dataset.counts.stream
     near = np.zeros(len(stream.tokens.ids), bool)
-    for offset in span.offsets:
-        positions, inside = hits.neighbours(offset)
+    for positions, inside in hits.around(span):
         near[positions[inside]] = True
     near[hits.positions] = False
     found = stream.word_of_form[stream.tokens.ids[near]]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from ...base.arrays import Bools, Ints
 from ...base.errors import LogLogError
 from ...base.progress import Progress
-from ...base.table import Column, Table, coded
+from ...base.table import MARK, Column, Table, coded
 from ...features.dataset import Dataset
 from ...text.excerpt import Highlight, Marked
 from ...text.tokens import token_spans
@@ -47,13 +48,17 @@ def concordance(hits: Hits) -> Table:
     located = lru_cache(maxsize=8)(partial(_located, hits.dataset))
 
     def part(index: int, key: str, title: str, offsets: tuple[int, ...], help: str = "") -> Column:
-        def cell(hit: int) -> str:
+        def cell(hit: int, mark: str = "") -> str:
+            """The mark goes before and after each token that it could be sorted by."""
             text, spans = located(int(hits.rows[hit]))
             start, end = _span(hits, hit, spans)
-            cuts = (max(start - CONTEXT_CHARACTERS, 0), start, end, end + CONTEXT_CHARACTERS)
-            return _one_line(text[cuts[index] : cuts[index + 1]])
+            low, high = (max(start - CONTEXT_CHARACTERS, 0), start, end, end + CONTEXT_CHARACTERS)[index : index + 2]
+            inside = spans[np.searchsorted(spans[:, 0], low) : np.searchsorted(spans[:, 1], high, "right")]
+            marked = (inside[-TIES:], inside[:0], inside[:TIES])[index].ravel().tolist()
+            return _one_line(mark.join(text[a:b].replace(MARK, "") for a, b in pairwise([low, *marked, high])))
 
-        return Column(key, title, cell, help=help, ranks=partial(hits.context_ranks, offsets), slow=True)
+        ranks = partial(hits.context_ranks, offsets)
+        return Column(key, title, cell, help=help, ranks=ranks, shown=partial(cell, mark=MARK), slow=True)
 
     columns = [
         part(0, "left", "Before", (-1, -2, -3), "Sorts by the nearest words on the left."),

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ...base.arrays import Bools, Ints, run_positions, starts_of
+from ...base.arrays import Bools, Ints, run_positions, run_sums, starts_of
 from ...corpus.shaping.targets import UNLABELLED, Targets
 from ...features.dataset import Dataset
 from ...text.counts import DROPPED
@@ -16,7 +16,7 @@ from ...text.counts import DROPPED
 TOKENS_AT_ONCE = 1 << 17
 
 
-def _positions(forms: Bools, ids: Ints) -> Ints:
+def positions_of(forms: Bools, ids: Ints) -> Ints:
     """Piece by piece, since `take` first copies its indexes to 64 bits."""
     found = [np.empty(0, np.int64)]
     for first in range(0, len(ids), TOKENS_AT_ONCE):
@@ -30,10 +30,6 @@ class Span(NamedTuple):
     left: int = 5
     right: int = 5
 
-    @property
-    def offsets(self) -> list[int]:
-        return [*range(-self.left, 0), *range(1, self.right + 1)]
-
 
 @dataclass(frozen=True, eq=False)
 class Hits:
@@ -46,13 +42,17 @@ class Hits:
         return len(self.first)
 
     @classmethod
+    def at(cls, dataset: Dataset, first: Ints, last: Ints) -> Hits:
+        return cls(dataset, first, last, np.searchsorted(dataset.counts.stream.tokens.starts, first, side="right") - 1)
+
+    @classmethod
     def find(cls, dataset: Dataset, places: Sequence[Bools], rows: Ints) -> Hits:
         """Runs of tokens in `rows` whose forms are allowed at each place, passing over uncounted words."""
         stream = dataset.counts.stream
         ids = stream.tokens.ids
         starts = stream.tokens.starts
-        first = _positions(places[0], ids) if places else np.empty(0, np.int64)
-        hits = cls(dataset, first, first, np.searchsorted(starts, first, side="right") - 1).within(rows)
+        first = positions_of(places[0], ids) if places else np.empty(0, np.int64)
+        hits = cls.at(dataset, first, first).within(rows)
         for allowed in places[1:]:
             last = hits.last + 1
             ends = starts[hits.rows + 1]
@@ -69,6 +69,20 @@ class Hits:
         inside = np.zeros(len(self.dataset.corpus), bool)
         inside[rows] = True
         return self.take(inside[self.rows])
+
+    def within_sentences(self) -> Hits:
+        more, opens = self.last - self.first, self.dataset.counts.stream.tokens.opens_sentence
+        return self.take(run_sums(opens[run_positions(self.first + 1, more)], starts_of(more)) == 0)
+
+    def around(self, span: Span) -> Iterator[tuple[Ints, Bools]]:
+        """For each offset in the span, each hit's token there, and whether that is in the hit's sentence."""
+        opens = self.dataset.counts.stream.tokens.opens_sentence
+        for offsets in (range(-1, -span.left - 1, -1), range(1, span.right + 1)):
+            inside = np.ones(len(self), bool)
+            for offset in offsets:
+                positions = (self.last if offset > 0 else self.first) + offset
+                inside = inside & ~opens.take(positions + (offset < 0), mode="clip")
+                yield positions, inside
 
     def per_document(self, rows: Ints) -> Ints:
         return np.bincount(self.rows, minlength=len(self.dataset.corpus))[rows]
@@ -87,8 +101,7 @@ class Hits:
     def has_near(self, forms: Bools, span: Span) -> Bools:
         ids = self.dataset.counts.stream.tokens.ids
         found = np.zeros(len(self), bool)
-        for offset in span.offsets:
-            positions, inside = self.neighbours(offset)
+        for positions, inside in self.around(span):
             found |= inside & forms[ids.take(positions, mode="clip")]
         return found
 

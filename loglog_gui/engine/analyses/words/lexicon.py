@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints, Sparse, SparseColumns, blocks, run_sums, starts_of
+from ...base.arrays import Floats, Ints, Sparse, SparseColumns, blocks, equal_parts, run_sums
 from ...base.errors import LogLogError
 from ...base.lazy import lazy
 from ...base.progress import Progress
@@ -109,12 +109,7 @@ def find_class(corpus: ShapedCorpus, name: str) -> int:
 
 def passages_of(dataset: Dataset) -> tuple[Ints, Ints]:
     """Every document in equal parts of about PASSAGE words: each part's row, and where the parts start and end."""
-    starts = dataset.counts.stream.tokens.starts
-    lengths = np.diff(starts)
-    parts = np.maximum(np.rint(lengths / PASSAGE), 1).astype(np.int64)
-    rows = np.repeat(np.arange(len(parts)), parts)
-    places = np.arange(len(rows)) - starts_of(parts)[rows]
-    return rows, np.append(starts[rows] + places * lengths[rows] // parts[rows], starts[-1])
+    return equal_parts(dataset.counts.stream.tokens.starts, PASSAGE)
 
 
 @dataclass(frozen=True, eq=False)

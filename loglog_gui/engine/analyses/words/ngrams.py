@@ -1,4 +1,4 @@
-"""Runs of words that recur, counted from the token stream when they are asked for."""
+"""Runs of words that recur within sentences, counted from the token stream when they are asked for."""
 
 from dataclasses import dataclass
 
@@ -59,7 +59,10 @@ def find_ngrams(lexicon: Lexicon, length: int, progress: Progress) -> Ngrams:
     positions = run_positions(stream.tokens.starts[lexicon.rows], sizes)
     rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
     runs = numbers[stream.tokens.ids[positions]]
+    opens = stream.tokens.opens_sentence
     for offset in progress.each(range(1, length), "Counting n-grams"):
+        goes_on = ~opens[positions + offset]
+        positions, rows, runs = positions[goes_on], rows[goes_on], runs[goes_on]
         keys = runs * (numbers.max() + 1) + numbers[stream.tokens.ids[positions + offset]]
         _, runs, count = np.unique(keys, return_inverse=True, return_counts=True)
         recurs = count[runs] > 1

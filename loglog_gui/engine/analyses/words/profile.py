@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import scipy
 
-from ...base.arrays import Bools, Ints, Sparse
+from ...base.arrays import Ints, Sparse
 from ...base.lazy import lazy
 from ...base.progress import Progress
 from ...base.uncertainty import Estimate
@@ -22,6 +23,7 @@ from ...distributions.registry import RIVALS
 from .histogram import Histogram, choose_edges, expected, has_hump, observed, share_at_least
 from .hits import Hits
 from .lexicon import Lexicon, passages_of
+from .patterns import Matcher
 from .query import Query
 
 CURVES = {name: family.title for name, family in RIVALS.items()}
@@ -34,39 +36,42 @@ class Subject:
     lexicon: Lexicon
     name: str
     word: int | None  # None for a phrase or pattern that is not in the vocabulary
-    places: list[Bools]
+    find: Callable[[Ints], Hits]  # in these documents
     x: Ints
     is_pattern: bool = False
+    is_countable: bool = True
 
     @classmethod
     def of_word(cls, lexicon: Lexicon, word: int) -> Subject:
+        """A phrase of the vocabulary is counted as the classifiers count it, across sentences too."""
         vocabulary = lexicon.vocabulary
         counts = lexicon.vocabulary.dataset.counts
         places = [counts.stream.word_of_form == part for part in counts.words_of(int(vocabulary.terms[word]))]
-        return cls(lexicon, vocabulary.names[word], word, places, lexicon.counts_of(word))
+        find = partial(Hits.find, vocabulary.dataset, places)
+        return cls(lexicon, vocabulary.names[word], word, find, lexicon.counts_of(word))
 
     @classmethod
     def of_query(cls, lexicon: Lexicon, query: Query, progress: Progress) -> Subject:
-        dataset = lexicon.vocabulary.dataset
-        places = query.forms(dataset, progress)
-        word = None if query.is_pattern else lexicon.vocabulary.find(query.text)
-        if word is not None and len((subject := cls.of_word(lexicon, word)).places) == len(places):
-            return subject
-        x = Hits.find(dataset, places, lexicon.rows).per_document(lexicon.rows)
-        return cls(lexicon, query.text.strip(), None, places, x, query.is_pattern)
-
-    @property
-    def is_countable(self) -> bool:
-        return self.word is not None or self.is_pattern or bool(self.places)
+        dataset, is_countable = lexicon.vocabulary.dataset, True
+        if query.patterns:
+            hits = Matcher(dataset, query.patterns, progress).hits(query.patterns)
+        else:
+            places, word = query.forms(dataset, progress), query.word_in(lexicon.vocabulary)
+            if word is not None and len(places) == 1 + lexicon.vocabulary.keys[word].count(" "):
+                return cls.of_word(lexicon, word)
+            hits = Hits.find(dataset, places, np.arange(len(dataset.corpus))).within_sentences()
+            is_countable = query.is_pattern or bool(places)
+        x = hits.per_document(lexicon.rows)
+        return cls(lexicon, query.text.strip(), None, hits.within, x, query.is_pattern, is_countable)
 
     @lazy
     def hits(self) -> Hits:
-        return Hits.find(self.lexicon.vocabulary.dataset, self.places, self.lexicon.rows)
+        return self.find(self.lexicon.rows)
 
     def counts_in(self, rows: Ints) -> tuple[Ints, Ints]:
         """Of any documents, or of their passages if the lexicon has those. With the row that each count is of."""
         dataset = self.lexicon.vocabulary.dataset
-        hits = Hits.find(dataset, self.places, rows)
+        hits = self.find(rows)
         if self.lexicon.passages is None:
             return hits.per_document(rows), rows
         owners, starts = passages_of(dataset)
@@ -77,7 +82,7 @@ class Subject:
     def measured(self) -> Subject:
         if self.lexicon.passages is None:
             return self
-        word = self.word if len(self.places) == 1 else None
+        word = None if self.word is None or " " in self.lexicon.vocabulary.keys[self.word] else self.word
         return replace(self, lexicon=self.lexicon.measured, word=word, x=self.counts_in(self.lexicon.rows)[0])
 
 
@@ -209,7 +214,7 @@ def _elsewhere(subject: Subject) -> Elsewhere:
     """For a subject that the lexicon's own documents lack."""
     dataset = subject.lexicon.vocabulary.dataset
     targets = dataset.corpus.targets
-    rows = Hits.find(dataset, subject.places, np.arange(len(targets))).rows
+    rows = subject.find(np.arange(len(targets))).rows
     training = rows[~targets.is_test[rows]]
     labelled = targets.labelled(training)
     return Elsewhere(len(labelled), len(training) - len(labelled), len(rows) - len(training))

@@ -4,18 +4,25 @@ A t-test on the documents' rates fails on words: one that a small or short side 
 variance there. So this is a quasi-Poisson test. Dividing a word's counts by their dispersion φ = variance / mean
 leaves about as many events as are independent. If the rates are equal, each event falls on a side in proportion
 to its running words, and the binomial tail says how odd the observed split is, however uneven the sides.
+
+One φ for all is that of the longest documents, and beside a few novels it leaves nothing of what seventy essays show.
+So where lengths differ that much, a second test scales each long unit down to the shorter side's usual length. Its φ
+is at least that of passages of this length, which is how a short document would vary. Bonferroni's rule joins the two.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy
 
-from ...base.arrays import Floats, Ints, Sparse, blocks
+from ...base.arrays import Array, Floats, Ints, Sparse, blocks
 from ...base.lazy import lazy
-from ...runtime.sparse import word_totals
+from ...runtime.sparse import document_frequencies, word_totals
 
 FEWEST_UNITS = 2  # one alone says nothing of how a side varies
+FEWEST_USING = 3  # units; a word in fewer could hardly pass, and would only raise the bar for the rest
+LEAST_CAP = 100  # running words
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,14 +30,24 @@ class Subcorpus:
     """Some documents' counts of the lexicon's words."""
 
     matrix: Sparse  # CSR
-    lengths: Ints  # in running words
+    lengths: Array  # in running words
     unit_ids: Ints
     own_words: Sparse | None = None  # a second corpus's counts under its own vocabulary
-    unlisted: int = 0  # how many of those words the lexicon lacks
+    further: Sequence[str] = ()  # those of its words that the lexicon lacks, which have the last columns
+    # Its units in passages of about so many words, each a unit. They hold only single words.
+    cut: Callable[[int], "Subcorpus"] | None = None
 
     @lazy
     def totals(self) -> Ints:
         return word_totals(self.matrix)
+
+    def capped(self, cap: float) -> "Subcorpus":
+        """A row for each unit, scaled down if it is longer."""
+        weights = cap / np.maximum(self.unit_lengths, cap)
+        matrix = scipy.sparse.csr_array(scipy.sparse.diags_array(weights) @ self.unit_counts)
+        scaled = replace(self, matrix=matrix, lengths=weights * self.unit_lengths, unit_ids=np.arange(len(weights)))
+        vars(scaled)["totals"] = matrix.sum(axis=0)
+        return scaled
 
     @lazy
     def unit_lengths(self) -> Floats:
@@ -76,11 +93,8 @@ def dispersion(target: Subcorpus, reference: Subcorpus) -> Floats:
     return largest
 
 
-def p_values(target: Subcorpus, reference: Subcorpus) -> Floats:
-    """Two-sided. NaN for a word on neither side, and for all if a side has too few units."""
-    if min(target.filled_units, reference.filled_units) < FEWEST_UNITS:
-        return np.full(len(target.totals), np.nan)
-    here, there = np.array([target.totals, reference.totals]) / dispersion(target, reference)
+def _binomial_p(target: Subcorpus, reference: Subcorpus, phi: Floats) -> Floats:
+    here, there = np.array([target.totals, reference.totals]) / phi
     share = target.lengths.sum() / (target.lengths.sum() + reference.lengths.sum())
     events = np.where(here + there > 0, here + there, np.nan)
     more_here = here > share * events
@@ -89,3 +103,32 @@ def p_values(target: Subcorpus, reference: Subcorpus) -> Floats:
     # P(Binomial(events, its_share) ≥ excess), which the incomplete beta function extends to fractions.
     p: Floats = np.minimum(2 * scipy.special.betainc(excess, events - excess + 1, its_share), 1)
     return p
+
+
+def _capped_p(target: Subcorpus, reference: Subcorpus) -> Floats | None:
+    """None if the cap would change little."""
+    sides = target, reference
+    lengths = [side.unit_lengths[side.unit_lengths > 0] for side in sides]
+    cap = max(int(min(map(np.median, lengths))), LEAST_CAP)
+    if not (target.cut and reference.cut) or sum(np.minimum(each, cap).sum() - each.sum() / 3 for each in lengths) > 0:
+        return None
+    passages = target.cut(cap), reference.cut(cap)
+    here, there = (side.capped(cap) for side in sides)
+    p = _binomial_p(here, there, np.maximum(dispersion(here, there), dispersion(*passages)))
+    # The scaling must not turn the direction that is stated, which is that of the plain rates.
+    plain, scaled = (
+        np.sign(one.totals / one.lengths.sum() - other.totals / other.lengths.sum())
+        for one, other in (sides, (here, there))
+    )
+    return np.where((passages[0].totals + passages[1].totals > 0) & (plain == scaled), p, 1)
+
+
+def p_values(target: Subcorpus, reference: Subcorpus) -> Floats:
+    """Two-sided. NaN for a word that is too rare to be tested, and for all if a side has too few units."""
+    if min(target.filled_units, reference.filled_units) < FEWEST_UNITS:
+        return np.full(len(target.totals), np.nan)
+    p = _binomial_p(target, reference, dispersion(target, reference))
+    if (capped := _capped_p(target, reference)) is not None:
+        p = np.minimum(2 * np.minimum(p, capped), 1)
+    using = document_frequencies(target.unit_counts) + document_frequencies(reference.unit_counts)
+    return np.where(using >= FEWEST_USING, p, np.nan)

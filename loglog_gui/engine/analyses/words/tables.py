@@ -1,10 +1,11 @@
 """Tables of a lexicon's words, and of the words that go together."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints
+from ...base.arrays import Bools, Floats, Ints
 from ...base.table import Column, Table, coded
 from ...base.wording import p_text
 from ...distributions.own_exponent import FEWEST_DOCUMENTS
@@ -16,10 +17,13 @@ from .lexicon import Lexicon
 from .model_comparison import ModelComparison
 from .ngrams import Ngrams
 
+OF_SHAPE = "variance_over_mean", "repeat_rate", "b", "burstiness", "loglog_p"
+SPELLING = "In its commonest spelling."
 
-def word_column(lexicon: Lexicon, help: str = "") -> Column:
-    names = lexicon.vocabulary.names
-    return Column("word", "Word", names, help=help, ranks=np.arange(len(names)))
+
+def word_column(lexicon: Lexicon, help: str = "", further: Sequence[str] = ()) -> Column:
+    names = [*lexicon.vocabulary.names, *further] if further else lexicon.vocabulary.names
+    return Column("word", "Word", names, help=help, ranks=None if further else np.arange(len(names)))
 
 
 def per_million_column(rates: Floats, key: str = "per_million", title: str = "Per million") -> Column:
@@ -37,7 +41,12 @@ def _best_model_column(best: Ints, held_out: str) -> Column:
     return replace(column, shown=lambda row: titles[best[row]])
 
 
-def _keyness_columns(keyness: Keyness) -> list[Column]:
+def by_significance(keyness: Keyness) -> Floats:
+    """G², but between the significant words of either sign stand all the others, by their count."""
+    return np.where(keyness.is_significant, keyness.g2, 1e-3 * keyness.count / max(keyness.count.sum(), 1))
+
+
+def keyness_columns(keyness: Keyness) -> list[Column]:
     return [
         Column(
             "g2",
@@ -45,7 +54,8 @@ def _keyness_columns(keyness: Keyness) -> list[Column]:
             keyness.g2,
             ",.1f",
             "G². How surprising the difference in counts is; negative where the word is rarer here. "
-            "It overstates bursty words, so check the false-discovery rate.",
+            "It overstates bursty words, so those whose FDR is above 0.05 are sorted as if it were nearly 0.",
+            ranks=by_significance(keyness),
         ),
         Column(
             "log_ratio",
@@ -72,6 +82,21 @@ def _fits(p: float) -> str:
     return "" if np.isnan(p) else f"yes ({p:.2f})" if p >= LEVEL else "no"
 
 
+def _lengthened(column: Column, more: int) -> Column:
+    """For words that these documents lack: none of whatever is counted, and otherwise blanks."""
+    values, shown = column.values, column.shown
+    if not more:
+        return column
+    known = len(values if isinstance(values, np.ndarray) else np.asarray(column.ranks))
+    if isinstance(values, np.ndarray):
+        is_count = values.dtype.kind != "f" or column.key == "per_million"
+        column = replace(column, values=np.append(values, np.full(more, 0 if is_count else np.nan)))
+    else:
+        ranks, own = np.append(np.asarray(column.ranks), np.full(more, np.nan)), column
+        column = replace(column, values=lambda row: str(own.cell(row)) if row < known else "", ranks=ranks)
+    return replace(column, shown=shown and (lambda row: shown(row) if row < known else ""))
+
+
 def word_table(
     lexicon: Lexicon, model_comparison: ModelComparison | None = None, keyness: Keyness | None = None
 ) -> Table:
@@ -79,9 +104,8 @@ def word_table(
     statistics = lexicon.statistics
     held_out = f"Judged on held-out documents; blank below {FEWEST_DOCUMENTS} documents."
     columns = [
-        word_column(lexicon, "In its commonest spelling."),
+        word_column(lexicon, SPELLING),
         Column("count", "Count", statistics.count, ",", "Occurrences in these documents."),
-        *(_keyness_columns(keyness) if keyness else []),
         Column("documents", "Docs", statistics.documents, ",", "Documents in which it occurs."),
         Column(
             "variance_over_mean",
@@ -138,8 +162,18 @@ def word_table(
             least_first=True,
         ),
     ]
-    table = Table(columns, words if keyness else lexicon.present)
-    return table.sorted_by("g2" if keyness else "count", descending=True)
+    if keyness is None:
+        return Table(columns, lexicon.present).sorted_by("count", descending=True)
+    columns = [_lengthened(each, len(keyness.further)) for each in columns[1:]]
+    columns = [word_column(lexicon, SPELLING, keyness.further), columns[0], *keyness_columns(keyness), *columns[1:]]
+    return Table(columns, np.argsort(-keyness.g2, kind="stable"))
+
+
+def keyword_table(lexicon: Lexicon, keyness: Keyness, kept: Bools) -> Table:
+    count = Column("count", "Count", keyness.count, ",", "Occurrences in these documents.")
+    g2, log_ratio, q, other = keyness_columns(keyness)
+    columns = [word_column(lexicon, SPELLING, keyness.further), replace(g2, ranks=None), log_ratio, q, count, other]
+    return Table(columns, np.flatnonzero(kept & (keyness.g2 != 0))).sorted_by("g2", descending=True)
 
 
 def words_used(table: Table) -> int:
@@ -147,8 +181,14 @@ def words_used(table: Table) -> int:
     return int(np.count_nonzero(np.asarray(table.column("count").values)[table.rows]))
 
 
-def for_screen(table: Table) -> Table:
-    """With burstiness and fit in view, and keyness never without its FDR. In files the columns keep their places."""
+def for_screen(lexicon: Lexicon, model_comparison: ModelComparison | None, keyness: Keyness | None) -> Table:
+    """With burstiness and fit in view and as the histogram has them, and keyness never without its FDR."""
+    table = word_table(lexicon, model_comparison, keyness)
+    if lexicon.passages:
+        own = {each.key: each for each in word_table(lexicon.measured, None, keyness).columns if each.key in OF_SHAPE}
+        table = Table([own.get(each.key, each) for each in table.columns], table.rows)
+    if keyness:
+        table = table.sorted_by("g2", descending=True)
     *others, burstiness, fit = table.columns
     place = others.index(table.column("documents")) + 1
     columns = [*others[:place], burstiness, fit, *others[place:]]

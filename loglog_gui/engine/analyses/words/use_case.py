@@ -117,7 +117,8 @@ def keywords_among(lexicon: Lexicon, contrast: Contrast, settings: KeywordSettin
     if settings.max_fdr < 1:
         kept &= contrast.keyness.q <= settings.max_fdr
     if settings.min_documents:
-        documents = np.where(g2 < 0, document_frequencies(contrast.others.matrix), lexicon.statistics.documents)
+        here = np.append(lexicon.statistics.documents, np.zeros(len(contrast.keyness.further), int))
+        documents = np.where(g2 < 0, document_frequencies(contrast.others.matrix), here)
         kept &= documents >= settings.min_documents
     return kept
 

@@ -1,0 +1,1 @@
+"""Named categories of words, each counted as one."""
