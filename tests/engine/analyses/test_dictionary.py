@@ -70,11 +70,11 @@ def test_patterns_are_read_as_the_text_is(text, typed, settings, expected):
 
 FILES = {
     "plain.csv": "category,word\nConflict,war\nConflict,battle*\nConflict,armed forces\nMoney,tax\nMoney,trade\n",
-    "turned.csv": "My list\n\nTerm;CATEGORY\nwar;Conflict\n\nbattle*; conflict\narmed  forces;Conflict"
+    "turned.csv": "My list\n\nTerm;CATEGORY\nwar;Conflict\n\nbattle*; conflict.\narmed  forces;Conflict"
     "\ntax;Money\ntrade;Money",
     "headless.tsv": "war\tConflict\nbattle*\tConflict\narmed forces\tConflict\ntax\tMoney\ntrade\tMoney\n",
     "once.csv": "Category,Words\nConflict,war\n,battle*\n,armed forces\nMoney,tax\n,trade\n",
-    "lists.csv": 'Conflict,"war, battle*; armed forces"\nMoney,"tax,trade"\n',
+    "lists.csv": 'Conflict,"war\nbattle*; armed forces"\nMoney,"tax,trade"\n',
     "wide.csv": "Conflict,Money\nwar,tax\nbattle*,trade\narmed forces,\n",
     "marked.csv": "Word,Conflict,Money\nwar,X,\nbattle*,X,\narmed forces,X,\ntax,,X\ntrade,,X\n",
     "pairs.csv": "word,emotion,holds\nwar,Conflict,1\nwar,Money,0\nbattle*,Conflict,1\narmed forces,Conflict,1\n"

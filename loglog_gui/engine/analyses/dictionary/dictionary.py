@@ -21,12 +21,12 @@ class Dictionary(Settings):
 
     @classmethod
     def of(cls, entries: Iterable[tuple[str, str]]) -> Dictionary:
-        """From each category's name with some of its words. Names that differ only in case are one."""
+        """From each category's name with some of its words. Names that differ only in case or a last point are one."""
         names: dict[str, str] = {}
         words: dict[str, dict[str, None]] = {}
         for name, text in entries:
             plain = " ".join(name.replace(":", " ").split())
-            names.setdefault(key := key_of(plain), plain)
+            names.setdefault(key := key_of(plain.rstrip(".")), plain)
             words.setdefault(key, {}).update(dict.fromkeys(parted(text)))
         if len(names) > MOST_CATEGORIES or sum(map(len, words.values())) > MOST_PATTERNS:
             raise LogLogError(

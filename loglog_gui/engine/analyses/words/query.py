@@ -25,8 +25,8 @@ def wildcard_pattern(key: str) -> str:
 
 
 def parted(text: str) -> list[str]:
-    """By commas, but not that of 1,000, and by semicolons."""
-    return [" ".join(each.split()) for each in regex.split(r"(?<!\d),|,(?!\d)|[;，、]", text) if each.strip()]
+    """By commas, but not that of 1,000, and by semicolons and lines."""
+    return [" ".join(each.split()) for each in regex.split(r"(?<!\d),|,(?!\d)|[;，、\n]", text) if each.strip()]
 
 
 def search_parts(text: str) -> list[str]:
