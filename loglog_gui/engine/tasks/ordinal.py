@@ -182,10 +182,15 @@ class Ordinal(Task):
         return [nearest, replace(nearest, cuts=_quantile_cuts(nearest, scores, y_true))]
 
     def balanced_rule(self, calibration: Calibration, scores: Floats, y_true: Array, values: Floats) -> Rule:
-        """The mean error is flat about the median's cuts, so moving them a little costs next to nothing."""
+        """The mean error is flat about the median's cuts, so moving them a little costs next to nothing.
+
+        They move by shares of the documents, since a weak model's median cuts lie far beyond all its ratings.
+        """
         nearest = Scale.nearest(values)
-        cuts = [_median_cuts(nearest, scores), _quantile_cuts(nearest, scores, y_true)]
-        return replace(nearest, cuts=tuple(np.average(cuts, axis=0, weights=[2, 1]).tolist()))
+        expected = nearest.expected(scores)
+        cuts = np.array([_median_cuts(nearest, scores), _quantile_cuts(nearest, scores, y_true)])
+        shares = np.average((expected[:, None, None] <= cuts).mean(axis=0), axis=0, weights=[2, 1])
+        return replace(nearest, cuts=tuple(np.quantile(expected, shares).tolist()))
 
     def constant_rule(self, y_true: Array, values: Floats, offsets: tuple[float, ...]) -> Rule:
         cuts = np.where(np.arange(len(values) - 1) < np.bincount(y_true).argmax(), values[0] - 1, values[-1] + 1)

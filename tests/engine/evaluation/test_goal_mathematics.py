@@ -19,6 +19,7 @@ from loglog_gui.engine.stats.influence import distance_kappa
 from loglog_gui.engine.stats.sampling import Sampling
 from loglog_gui.engine.tasks.goal import Aim, Goal, advantages, figure
 from loglog_gui.engine.tasks.multiclass import Multiclass
+from loglog_gui.engine.tasks.ordinal import Ordinal
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.tasks.task import Scheme
 from loglog_gui.engine.training.out_of_fold import coverage_table
@@ -250,3 +251,11 @@ def test_guessing_that_beats_the_baseline_is_called_guessing():
 
 def test_the_class_to_find_is_matched_as_people_type_it():
     assert Aim.of(Goal(find=" B "), CLASSES).sought == 1
+
+
+def test_a_weak_balanced_model_of_ratings_still_gives_the_rare_steps():
+    rng, values = np.random.default_rng(0), np.array([1.0, 2, 3])
+    y_true = np.repeat([0, 1, 2], [30, 30, 240])
+    scores = np.log([0.1, 0.1, 0.8]) + np.outer(rng.normal(scale=0.05, size=300), values)
+    rule = Ordinal().balanced_rule(None, scores, y_true, values)
+    assert np.bincount(rule.decide(scores)).tolist() == [10, 10, 280]
