@@ -44,6 +44,8 @@ class DictionaryState:
 
     def restore(self, settings: Dictionary) -> None:
         self.settings = settings
+        if settings.lines and self.words.sought is None:
+            self.words.sought = settings.categories[0]
         self._follow()
 
     def _follow(self) -> None:

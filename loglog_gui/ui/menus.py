@@ -10,7 +10,7 @@ from ..app.workspace import Workspace
 from ..engine.base.release import RELEASE
 from ..engine.base.resources import resource
 from ..engine.corpus.settings import SAMPLE
-from . import theme
+from . import dialogs, theme
 from .actions import Command
 from .chrome import StatusBar
 from .dialogs import Dialog
@@ -91,6 +91,12 @@ def menus(window: Shell, parent: QWidget) -> dict[str, Menu]:
 
 def _file(window: Shell) -> Menu:
     files, session, models = window.files, window.workspace.session, window.workspace.models
+    dictionary = window.workspace.dictionary
+
+    def export_categories() -> None:
+        if output := dictionary.output():
+            dialogs.save(files.banner, session.jobs, output)
+
     return [
         Command("open folder", "Open &folder…", files.choose_folder, "Ctrl+O"),
         Command("open table", "Open &table or other file…", files.choose_table, "Ctrl+T"),
@@ -105,6 +111,12 @@ def _file(window: Shell) -> Menu:
         Command("pack", "Pac&k for a colleague…", files.pack, "", lambda: session.source),
         None,
         Command("export", "&Export model…", window.export_model, "Ctrl+E", window.can_export_model),
+        Command(
+            "categories",
+            "Export documents by cate&gories…",
+            export_categories,
+            enabled=lambda: session.dataset and dictionary.settings.lines,
+        ),
         Command("report", "Export rep&ort…", window.export_report, "Ctrl+R", lambda: session.dataset or models.run),
         Command(
             "report with examples",

@@ -44,6 +44,8 @@ def test_from_a_word_list_to_a_figure_an_export_and_a_project(opened, topics, tm
     assert not opened.page("words").list.categories.isVisible()
     opened.drop(tmp_path / "work.llproj")
     assert opened.cells(opened.page("words").list.categories, "count")[0] == total
+    assert page.distribution.title.text() == "Sea"
+    assert opened.window.commands["categories"].isEnabled()
     assert [each.whole.name for each in opened.window.workspace.words.pinned_profiles] == ["Sky"]
 
 

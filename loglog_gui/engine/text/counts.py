@@ -19,6 +19,7 @@ from ..base.progress import Progress
 from ..runtime.mapped import Spool
 from ..runtime.memory import require
 from ..runtime.sparse import of_arrays
+from .languages import NONE
 from .normalising import BATCH, NUMBER, headwords, normalise_tokens, search_keys
 from .settings import TextSettings
 from .tokens import TokenStream
@@ -78,10 +79,15 @@ class WordStream:
         spelt = headwords([self.tokens.forms[form] for form in best.tolist()], self.settings)
         return [word if word == NUMBER else spelling for word, spelling in zip(self.words, spelt, strict=True)]
 
+    @property
+    def is_as_written(self) -> bool:
+        """Whether a word's forms differ by no more than case and accents."""
+        return self.settings.stem == NONE and not self.settings.lemmatises
+
     @lazy
     def form_ranks(self) -> Ints:
         """Each form's place in alphabetical order, uncounted ones included."""
-        if DROPPED not in self.word_of_form:
+        if self.is_as_written and DROPPED not in self.word_of_form:
             return self.word_of_form
         return alphabetical([form.casefold() for form in self.tokens.forms])[1]
 

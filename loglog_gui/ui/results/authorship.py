@@ -26,7 +26,7 @@ ABOUT = (
     "Burrows's Delta compares how often texts use the commonest words. "
     "The corpus's classes are the authors. To test it on the known texts, train “Delta” on the Models page."
 )
-WHY_THEY_DIFFER = "The tree goes by single texts, the table by each author's average, so they may differ."
+WHY_THEY_DIFFER = "The tree goes by the cosine of single texts, the table by each author's average. They may differ."
 
 
 class AuthorshipView(QWidget):

@@ -24,7 +24,7 @@ class TrendsView(QWidget):
         super().__init__()
         self._state = state
         self._lines_of = ""
-        hint = ElidedLabel("To follow several words, part them with commas", "caption")
+        hint = ElidedLabel("To follow several words, put commas between them", "caption")
         self.by = Choice("Follow across", lambda: state.choose(by=self.by.currentData(), period=AUTO), letters=11)
         periods = {period: "Automatic" if period == AUTO else f"By {period}" for period in PERIODS}
         self.period = Choice("Period", lambda: state.choose(period=self.period.currentData()), periods, letters=8)

@@ -44,3 +44,9 @@ def test_a_search_can_match_case():
 
     assert [found("May"), found("May", False, True), found("May*", False, True)] == [[3, 1], [1, 1], [1, 2]]
     assert [found("^m", True), found("^m", True, True)] == [[3, 3], [1, 1]]
+
+
+def test_with_stems_lines_sort_and_ngrams_read_as_they_were_written():
+    lexicon = lexicon_of(dataset_of(["walks far", "walked far", "walks far", "walked off. Walked on"], stem="english"))
+    assert subject_of(lexicon, "far").hits.context_ranks([-1]).tolist() == [1, 0, 2]
+    assert find_ngrams(lexicon, 2, Progress()).text(0) == "walks far"

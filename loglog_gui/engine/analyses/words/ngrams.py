@@ -30,7 +30,7 @@ class Ngrams:
         forms = stream.tokens.ids[self.example[cluster] :][: self.length].tolist()
         words = stream.word_of_form[forms].tolist()
         return " ".join(
-            stream.tokens.forms[form] if word == DROPPED else stream.spellings[word]
+            stream.spellings[word] if word != DROPPED and stream.is_as_written else stream.tokens.forms[form]
             for form, word in zip(forms, words, strict=True)
         )
 
