@@ -62,6 +62,7 @@ ANDROID = (
 )
 EXPORTS = {
     "result.json": {"name": "Club", "messages": TELEGRAM},
+    "pasted.txt": ANDROID.replace("\n", "\r").replace(" ", "\xa0"),
     "account.json": {
         "contacts": {"list": [{"first_name": "A"}]},
         "chats": {"list": [{"name": "A", "messages": TELEGRAM[:2]}, {"name": "B", "messages": TELEGRAM[2:]}]},

@@ -163,11 +163,15 @@ _NOT_SAID = re.compile(
 _EDITED = re.compile(r"\s\u200e?<(?=[^<>]* |[^\0-\x7f])[^<>\n=/@\d]{8,50}>\Z")  # in the telephone's language
 
 
+def _plain(chat: str) -> str:
+    return re.sub(r"\r\n?", "\n", chat).replace("\xa0", " ")
+
+
 def is_whatsapp(data: bytes) -> bool:
     """A log also has a time on each line, but no few senders who take turns."""
     if not re.match(rb"(?:\xef\xbb\xbf|\xe2\x80\x8e|\s)*\[?\d{1,4}[./-]", data):
         return False
-    opening = data[:8192].decode("utf-8-sig", "ignore").lstrip()
+    opening = _plain(data[:8192].decode("utf-8-sig", "ignore")).lstrip()
     senders = [re.match(r"[^:\n]{1,50}: ", opening[stamp.end() :]) for stamp in _STAMP.finditer(opening)]
     named = [each[0] for each in senders if each]
     is_log = any(re.match(r"\W*(?:INFO|WARN|ERROR|DEBUG)", name) for name in named)
@@ -176,7 +180,7 @@ def is_whatsapp(data: bytes) -> bool:
 
 def read_whatsapp(data: bytes, settings: ImportSettings, progress: Progress) -> Grid:
     decoded = read_text(data, settings.encoding)
-    stamps = list(_STAMP.finditer(text := re.sub(r"\r\n?", "\n", decoded.text)))
+    stamps = list(_STAMP.finditer(text := _plain(decoded.text)))
     rows = []
     for stamp, end in zip(progress.each(stamps), [*(each.start() for each in stamps[1:]), len(text)], strict=True):
         sender, _, said = text[stamp.end() : end].strip().partition(": ")
