@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from .engine.analyses.active_learning import use_case as label
+from .engine.analyses.active_learning.agreement import agreement_record
 from .engine.analyses.active_learning.simulation import Finding, Learning, SimulationSettings
 from .engine.analyses.authorship.tables import authorship_json
 from .engine.analyses.authorship.use_case import AuthorshipSettings, authorship_warnings, find_authors
@@ -26,7 +27,7 @@ from .engine.base.errors import LogLogError
 from .engine.base.progress import Progress
 from .engine.base.settings import Settings
 from .engine.classifiers.registry import parse_classifier
-from .engine.corpus.settings import PICKED, RANDOM, ImportSettings, ShapeSettings, Source
+from .engine.corpus.settings import PICKED, RANDOM, UNKNOWN, ImportSettings, ShapeSettings, Source
 from .engine.encoders.settings import EncoderSettings
 from .engine.evaluation.comparison import Result
 from .engine.evaluation.final_models import train_model
@@ -39,11 +40,12 @@ from .engine.tasks.goal import Goal
 from .engine.text.settings import TextSettings
 from .engine.training.model import Model as EngineModel
 from .engine.workflow import predict
+from .engine.workflow.blind_pack import pack_saved
 from .engine.workflow.encode import supply_encoder, usual_comparison
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
 from .engine.workflow.load import import_warnings, load_second_dataset
-from .engine.workflow.of_project import export_labels_of, shares_of, themes_of
-from .engine.workflow.pack import Pack, pack_project
+from .engine.workflow.of_project import agreement_of, export_labels_of, shares_of, themes_of
+from .engine.workflow.pack import Pack
 from .engine.workflow.predict import model_warnings, text_warnings
 from .engine.workflow.report import report_on
 from .engine.workflow.saved_projects import saved_project, settings_for
@@ -415,9 +417,24 @@ def simulate(
     return label.simulate(corpus._dataset, find, SimulationSettings(budget, batch, seed, recall), Progress())
 
 
-def labels(corpus: Corpus, output: PathLike) -> None:
+def labels(corpus: Corpus, output: PathLike, *, code_columns: bool = False) -> None:
     """Save every document with its label and who gave it, as the Label page does."""
-    export_labels_of(corpus._work, Path(output), Progress())
+    export_labels_of(corpus._work, Path(output), Progress(), code_columns)
+
+
+def agreement(
+    corpus: Corpus,
+    coders: Iterable[PathLike] | Mapping[str, PathLike] = (),
+    *,
+    empty: str = UNKNOWN,
+    output: PathLike | None = None,
+) -> dict[str, Any]:
+    """How far the project's coders agree, with those whose files are given. It has the keys of `agreement --json`."""
+    coders = [coders] if isinstance(coders, str | os.PathLike) else coders
+    named = coders.items() if isinstance(coders, Mapping) else (("", path) for path in coders)
+    files = [(name, os.fspath(path)) for name, path in named]
+    found, said = agreement_of(corpus._work, files, empty, Path(output) if output else None, Progress())
+    return agreement_record(found) | {"warnings": said}
 
 
 def report(project: Corpus | PathLike, output: PathLike, *, examples: bool = False) -> None:
@@ -426,9 +443,9 @@ def report(project: Corpus | PathLike, output: PathLike, *, examples: bool = Fal
     report_on(corpus._work, Path(output), examples, Progress())
 
 
-def pack(project: PathLike, output: PathLike) -> Pack:
-    """Zip a saved project with its data, for a colleague."""
-    return pack_project(Path(project), Path(output), Progress())
+def pack(project: PathLike, output: PathLike, *, blind: int | None = None, labelled_only: bool = False) -> Pack:
+    """Zip a saved project with its data, for a colleague; or only `blind` random texts, for another coder."""
+    return pack_saved(Path(project), Path(output), blind, labelled_only, Progress())
 
 
 def load_model(path: PathLike, *, encoder: PathLike = "") -> Model:

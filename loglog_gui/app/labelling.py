@@ -37,6 +37,7 @@ from ..engine.training.model import Model
 from ..engine.training.pool import Pool
 from ..engine.workflow.export import TABLE_FORMATS
 from ..engine.workflow.of_project import export_labels
+from .coders import CodersState
 from .derived import Derived, Wanted
 from .jobs import JobRunner, RightOfWay
 from .labels import LabelsState
@@ -46,6 +47,7 @@ from .signals import Signal
 from .ticks import Ticks
 
 T = TypeVar("T")
+BLIND_QUEUES = (Strategy.RANDOM, Strategy.AGAIN)
 SCORE_AFTER = 700  # milliseconds, so that the ranking comes first
 
 
@@ -174,6 +176,7 @@ class LabellingState:
         self.jobs = jobs = labels.session.jobs
         self.wanted = wanted = Wanted()
         self.shows_model = True  # its suggestion and evidence
+        self.coders = CodersState(labels)
         self.ticks = Ticks(labels)
         self.highlights = Highlights(jobs, wanted)
         self.practice = Practice(labels, partial(self.choose_queue, Strategy.USEFUL))
@@ -232,10 +235,16 @@ class LabellingState:
         """Those on offer."""
         snapshot = self.snapshot
         is_due = {
-            Strategy.DISPUTED: snapshot is not None and (snapshot.second != UNLABELLED).any(),
+            Strategy.DISPUTED: snapshot is not None and bool(snapshot.others),
             Strategy.AGAIN: snapshot is not None and len(snapshot.to_read_again) > 0,
         }
-        return [queue for queue in TITLES if is_due.get(queue, True) or queue is self.queue]
+        offered = BLIND_QUEUES if self.is_blind else TITLES
+        return [queue for queue in offered if is_due.get(queue, True) or queue is self.queue]
+
+    @property
+    def is_blind(self) -> bool:
+        """In a sample for another coder, no model suggests a label or picks a document."""
+        return self.coders.settings.blind
 
     @property
     def can_train(self) -> bool:
@@ -253,7 +262,9 @@ class LabellingState:
         latest = snapshot.known_rows[snapshot.is_by(LabelSource.USER)[snapshot.known_rows]][-4:]
         self._is_resumed = True
         self.needs_purpose = not (len(latest) or snapshot.corpus.guesses or snapshot.is_known[snapshot.draws].all())
-        if len(latest) and (sought := int(snapshot.sought[latest[-1]])) != UNLABELLED:
+        if self.is_blind:
+            self.queue, self.needs_purpose = Strategy.RANDOM, False
+        elif len(latest) and (sought := int(snapshot.sought[latest[-1]])) != UNLABELLED:
             self.queue, self.sought = Strategy.LIKELY, snapshot.outputs[sought]
         elif not self.needs_purpose and snapshot.is_chosen(Strategy.RANDOM)[latest].all():
             self.queue = Strategy.RANDOM if len(latest) or snapshot.corpus.guesses else self.queue
@@ -311,7 +322,7 @@ class LabellingState:
         return self._pools[1] if self._pools else None
 
     def _refresh(self) -> None:
-        if not self.wanted or (snapshot := self.snapshot) is None or (pools := self.pools) is None:
+        if not self.wanted or (snapshot := self.snapshot) is None or (pools := self.pools) is None or self.is_blind:
             return
         self.ranking.follow(lambda pools, snapshot, job: rank(pools.for_labelling(job), snapshot, job), pools, snapshot)
         if self.queue is Strategy.LIKELY and self.sought:
@@ -430,6 +441,7 @@ class LabellingState:
         self._present()
 
     def choose_queue(self, queue: Strategy) -> None:
+        queue = Strategy.RANDOM if self.is_blind and queue not in BLIND_QUEUES else queue
         self.queue, self.needs_purpose, self._is_resumed = queue, False, True
         self._restart_queue()
 
@@ -532,13 +544,12 @@ class LabellingState:
         assert snapshot
         return lambda job: labelling_model(pools.dataset, pools.for_labelling(job), snapshot, job)
 
-    def labels_output(self, name: str) -> Output:
+    def labels_output(self, name: str, code_columns: bool = False) -> Output:
         store, pools = self.labels.store, self.pools
         assert store
         assert pools
-        write = partial(
-            export_labels, None if self.ranking.refusal else pools.for_labelling, store.snapshot, store.notes()
-        )
+        pool = None if self.ranking.refusal or self.is_blind else pools.for_labelling
+        write = partial(export_labels, pool, store.snapshot, store.notes(), code_columns=code_columns)
         return Output("Export the labels", name, TABLE_FORMATS, write)
 
     def close(self) -> None:

@@ -10,20 +10,16 @@ from ..engine.base.progress import Progress
 from ..engine.base.table import Table
 from ..engine.base.values import key_of
 from ..engine.base.wording import counted
-from ..engine.corpus.settings import Source
-from ..engine.corpus.shaping.targets import UNLABELLED
 from ..engine.labels.annotations import Annotation, Strategy
 from ..engine.labels.log import Edit
 from ..engine.labels.overlay import labelled_corpus
 from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.labels.store import LabelStore
-from ..engine.workflow.second_labels import SecondLabels, read_second_labels
 from .session import ON_RESULTS, OPEN, Change, Session
 from .signals import Signal
 
 Then = Callable[[], object]
 EDITING = ON_RESULTS + "edit labels"
-IMPORTING = ON_RESULTS + "import labels"
 MOST_AT_ONCE = 200  # documents in an edit that the main thread makes itself
 MOST_COPIED_AT_ONCE = 2000  # marks that it copies into a new journal
 RESTORED = (
@@ -41,12 +37,8 @@ class LabelsState:
         self._is_held = False
         self._taken: LabelStore | None = None
         self._published: LabelSnapshot | None = None
-        self.import_warnings: list[str] = []  # of the second person's labels
-        session.opened.connect(self._forget)
+        self.coder = ""  # whose name new labels carry
         session.on(Change.ANY, self._take_store)
-
-    def _forget(self) -> None:
-        self.import_warnings = []
 
     def _take_store(self) -> None:
         if self._taken is not self.store:
@@ -143,7 +135,7 @@ class LabelsState:
     def give(self, labels: Mapping[int, str], chosen: Strategy = Strategy.BY_HAND, sought: str = "") -> None:
         """A class's name for each row. A new name makes a class, and an empty one takes the label away."""
         if labels:
-            self.make(lambda store: store.giving(labels, chosen, sought), len(labels))
+            self.make(lambda store: store.giving(labels, chosen, sought, self.coder), len(labels))
 
     def accept(self, labels: Mapping[int, str]) -> None:
         """A model's suggestions, unread. They are exported as its own, and never train or score anything."""
@@ -180,7 +172,7 @@ class LabelsState:
         if rows and self.snapshot and key_of(code) not in map(key_of, self.snapshot.outputs):
             self.add_class(code)  # so that the other documents are known not to have been read for it
         if rows:
-            self.make(lambda store: store.toggling(rows, code), len(rows))
+            self.make(lambda store: store.toggling(rows, code, self.coder), len(rows))
 
     def rename_class(self, old: str, new: str) -> None:
         """To another class's name, this merges the two."""
@@ -213,20 +205,3 @@ class LabelsState:
             self.make(
                 lambda store: edit, len(edit.annotations), partial(self._jobs.notice.emit, f"{verb}: {edit.what}")
             )
-
-    def import_second(self, source: Source) -> None:
-        if (store := self.store) is None:
-            return
-
-        def done(found: SecondLabels) -> None:
-            if store is not self.store:  # the rows mean other documents now
-                self.import_second(source)
-                return
-            self.import_warnings = found.warnings
-            if earlier := int((store.snapshot.second != UNLABELLED).sum()):
-                replaced = f"These replace the {counted(earlier, 'label')} imported before. Undo brings those back."
-                self.import_warnings = [replaced, *found.warnings]
-            tell = partial(self._jobs.notice.emit, f"Imported {counted(len(found.labels), 'label')} of a second person")
-            self.make(lambda store: store.seconding(found.labels), len(store.log.annotations) + len(found.labels), tell)
-
-        self._jobs.run(IMPORTING, lambda job: read_second_labels(store.corpus, source, job), done, "Reading the labels")

@@ -101,6 +101,9 @@ class Workspace:
         self._tries_themes = self.themes.is_for_opening
         return Place("corpus", "themes") if self._tries_themes else self._usual_place()
 
+    def restored_place(self) -> Place:
+        return Place("label" if self.labelling.is_blind else "models" if self.models.runs else "corpus")
+
     def _usual_place(self) -> Place:
         """In a few words, none repeats enough for a histogram."""
         summary = self.session.summary
@@ -134,6 +137,7 @@ class Workspace:
             result=models.index,
             shares=self.shares.estimate.maker(),
             with_examples=with_examples,
+            snapshot=self.labels.snapshot,
         )
         return Output("Export a report", f"{contents.title} report", REPORT_FORMATS, partial(write_report, contents))
 

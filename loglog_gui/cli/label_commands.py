@@ -44,12 +44,13 @@ def _finding_rows(done: Finding) -> list[list[str]]:
 
 @corpus_command
 @output_flag("As CSV, TSV, XLSX or JSON.", required=True)
+@click.option("--code-columns", is_flag=True, help="Add a column of 0 and 1 for each class or code.")
 @encoder_flags
-def labels(output: Path, as_json: bool, **flags: Any) -> None:
+def labels(output: Path, code_columns: bool, as_json: bool, **flags: Any) -> None:
     """Save every document with its label and who gave it, as the Label page does."""
     with progress_bar() as progress:
         work = open_work(flags, progress.part(0, 0.4))
-        export_labels_of(work, output, progress.part(0.4, 1))
+        export_labels_of(work, output, progress.part(0.4, 1), code_columns)
     warn_of(import_notes(work.dataset.corpus), warnings := import_warnings(work.dataset.corpus))
     print_saved(output, as_json, warnings=warnings)
 

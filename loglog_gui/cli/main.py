@@ -55,6 +55,7 @@ COMMANDS: dict[str, tuple[str, Sequence[str]]] = {
     "authors": ("author_commands", TABLE_SUFFIXES),
     "export": ("saved_commands", ()),
     "labels": ("label_commands", TABLE_SUFFIXES),
+    "agreement": ("coder_commands", TABLE_SUFFIXES),
     "simulate": ("label_commands", ()),
     "counts": ("word_commands", list(COUNTS_FORMATS)),
     "pack": ("project_commands", ()),

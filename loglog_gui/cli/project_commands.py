@@ -7,9 +7,9 @@ import click
 
 from ..engine.base.wording import counted, listed
 from ..engine.encoders.settings import ENGLISH, EncoderSettings
+from ..engine.workflow.blind_pack import pack_saved
 from ..engine.workflow.encode import obtain
 from ..engine.workflow.load import import_notes, import_warnings
-from ..engine.workflow.pack import pack_project
 from ..engine.workflow.report import report_on
 from .options import command, encoder_flags, open_work, output_flag, run_flag
 from .output import print_saved, progress_bar, warn, warn_of
@@ -18,10 +18,12 @@ from .output import print_saved, progress_bar, warn, warn_of
 @command
 @click.argument("project", type=click.Path(path_type=Path))
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True, help="The zip to write.")
-def pack(project: Path, output: Path, as_json: bool) -> None:
+@click.option("--blind", type=int, metavar="N", help="Pack only a random sample for another coder, with no answers.")
+@click.option("--labelled-only", is_flag=True, help="Draw that sample from the documents that have a label.")
+def pack(project: Path, output: Path, blind: int | None, labelled_only: bool, as_json: bool) -> None:
     """Zip a saved project with its data, for a colleague."""
     with progress_bar() as progress:
-        done = pack_project(project, output, progress)
+        done = pack_saved(project, output, blind, labelled_only, progress)
     warn_of(done.warnings)
     if done.left_out:
         warn(f"Left out {counted(len(done.left_out), 'file')} that the project does not read: {listed(done.left_out)}.")

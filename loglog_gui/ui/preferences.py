@@ -52,6 +52,15 @@ class Preferences:
     def scheduler(self, address: str) -> None:
         self._store.setValue("scheduler", address)
 
+    @property
+    def coder(self) -> str:
+        """The name that the user gave for their labels."""
+        return str(self._store.value("coder", ""))
+
+    def set_coder(self, name: str) -> None:
+        self._store.setValue("coder", name)
+        self._store.sync()
+
     def save_window(self, window: QMainWindow) -> None:
         self._store.setValue("geometry", window.saveGeometry())
         self._store.setValue("folder", window.property(LAST_FOLDER))

@@ -52,6 +52,8 @@ class Window(QMainWindow):
         self.jobs = self.workspace.jobs
         self.session = self.workspace.session
         self.project = self.workspace.project
+        self.workspace.labelling.coders.remember(preferences.coder)
+        self.workspace.labelling.coders.named.connect(preferences.set_coder)
         self.files = Files(self, self.workspace, preferences)
         self.history, self.page_name, self._may_close = History(), "welcome", False
 
@@ -118,7 +120,7 @@ class Window(QMainWindow):
         self.workspace.themes.found.arrived.connect(self._leave_unclear_themes)
         self.session.on(Change.ANY, self._dataset_changed)
         self.session.on(Change.CORPUS, lambda: self.history.forget_documents())
-        self.project.restored.connect(lambda: self._show(Place("models" if self.workspace.models.runs else "corpus")))
+        self.project.restored.connect(lambda: self._show(self.workspace.restored_place()))
         self.project.restored.connect(lambda: self._start_dialogs_beside(self.project.path))
         self.project.changed.connect(self._show_title)
         self.files.recent_changed.connect(self._list_recent)

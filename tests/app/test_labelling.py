@@ -65,6 +65,13 @@ def label(work, host, count):
         host.settle()
 
 
+def import_labels(work, path, name="Bo", blanks_are_none=False):
+    def ask(found, answer):
+        answer(name * found.needs_name, blanks_are_none)
+
+    work.labelling.coders.import_labels(Source(str(path)), ask)
+
+
 def given(work):
     snapshot = work.labels.snapshot
     return {snapshot.corpus.documents.text(row): snapshot.label(row) for row in snapshot.known_rows.tolist()}
@@ -279,7 +286,7 @@ def test_a_second_persons_labels_come_from_their_export_or_project(name, begin, 
     path = save(theirs, host, output("theirs"), table.with_name(name))
     work = begin(table)
     label(work, host, 10)
-    work.labels.import_second(Source(str(path)))
+    import_labels(work, path)
     work.labelling.choose_queue(Strategy.DISPUTED)
     host.settle()
     assert work.labelling.agreement.value.same.value == 7 / 8
@@ -288,11 +295,11 @@ def test_a_second_persons_labels_come_from_their_export_or_project(name, begin, 
 
 def test_a_second_persons_table_of_file_names_serves_a_folder(work, host, tmp_path):
     rows = [("file", "label"), ("farm0_00.txt", "Sea"), ("sea/sea1_01.txt", "sea"), ("nowhere.txt", "sea")]
-    work.labels.import_second(Source(str(write_table(tmp_path / "second.csv", rows))))
+    import_labels(work, write_table(tmp_path / "second.csv", rows))
     work.labelling.wanted.set(True)
     host.settle()
     assert (work.labelling.agreement.value.documents, work.labelling.agreement.value.unsettled) == (2, 1)
-    assert "1 label in “second.csv” matched no document" in work.labels.import_warnings[-1]
+    assert "1 label in “second.csv” matched no document" in work.labelling.coders.import_warnings[-1]
 
 
 def test_an_export_of_an_export_has_the_same_columns_and_keeps_notes(begin, host, table):
@@ -338,16 +345,18 @@ def test_a_second_persons_ids_will_do_and_the_export_gives_the_same_kappa_after_
     work.labels.give({row: names[row] for row in rows})
     theirs = [(f"P{row}", "sea" if row % 40 == 0 else names[row]) for row in reversed(rows)]
     for _ in range(2):
-        work.labels.import_second(Source(str(write_table(table.with_name("theirs.csv"), [("ID", "label"), *theirs]))))
+        import_labels(work, write_table(table.with_name("theirs.csv"), [("ID", "label"), *theirs]))
         host.settle()
-    assert "These replace the 27 labels" in work.labels.import_warnings[0]
-    assert "matched by “id”" in work.labels.import_warnings[-1]
+    assert "These replace the 27 labels" in work.labelling.coders.import_warnings[0]
+    assert "matched by “id”" in work.labelling.coders.import_warnings[-1]
     work.labelling.choose_queue(Strategy.DISPUTED)
     work.labelling.give("sea")
     exported = read_table(save(work, host, work.labelling.labels_output("out"), table.with_name("out.csv")))
     pairs = [(row["first_label"], row["second_label"]) for row in exported if row["second_label"]]
     assert pairs == [(names[row], name) for row, (_, name) in zip(rows, reversed(theirs), strict=True)]
-    assert work.labelling.agreement.value.kappa.value == pytest.approx(cohen_kappa_score(*zip(*pairs, strict=True)))
+    assert work.labelling.agreement.value.whole.kappas[0].value == pytest.approx(
+        cohen_kappa_score(*zip(*pairs, strict=True))
+    )
 
 
 def test_a_labelled_table_is_proposed_with_the_same_columns_unless_they_are_gone(start, host, table, tmp_path):

@@ -1,6 +1,6 @@
 """The cases under each heading of docs/statistics.md."""
 
-from tests.simulations import fits_and_trends, goals, labelling, scores, shares, untidy, words
+from tests.simulations import coders, fits_and_trends, goals, labelling, scores, shares, untidy, words
 
 PAGES = {
     "Words": words.CASES,
@@ -8,6 +8,7 @@ PAGES = {
     "Models": scores.CASES,
     "Goals, codes and ratings": goals.CASES,
     "Label": labelling.CASES,
+    "Coders": coders.CASES,
     "Results": shares.CASES,
     "Untidy work": untidy.CASES,
 }

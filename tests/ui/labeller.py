@@ -5,8 +5,9 @@ import csv
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
+from loglog_gui.ui.corpus.table_dialog import TableDialog
 from tests.support import topic_files
 from tests.ui.user import LEFT, NONE
 
@@ -31,21 +32,35 @@ def write_posts(path, texts=TRUTH):
 class Labeller:
     """Keys go to whatever has the focus, as a real keyboard's do."""
 
-    def __init__(self, user, path):
+    def __init__(self, user, path=None):
         self.user = user
         self.window = user.window
         self.labelling = user.window.workspace.labelling
         self.window.activateWindow()
-        user.drop(path)
-        if self.dialog:
+        if path:
+            user.drop(path)
+        if path and self.dialog:
             user.click("Open", within=self.dialog)
-        self.page = user.page("label")
+        self.page = user.page("label") if path else self.window.label
         if self.labelling.needs_purpose:
             user.click("A classifier")
 
     @property
     def dialog(self):
         return next((each for each in self.window.findChildren(QDialog) if each.isVisible()), None)
+
+    def import_labels(self, path, name="Bo"):
+        self.more("Import another coder's labels")
+        self.user.name_file(path)
+        if isinstance(self.dialog, TableDialog):
+            self.user.click("Open", within=self.dialog)
+        self.fill({"Their name": name})
+        self.user.click("Import", within=self.dialog)
+
+    def fill(self, answers):
+        boxes = {box.accessibleName(): box for box in self.dialog.findChildren(QLineEdit)}
+        for name, text in answers.items():
+            self.user.type(boxes[name], text)
 
     @property
     def text(self):

@@ -112,9 +112,7 @@ def test_disagreements_are_a_click_away_and_warnings_are_apart_and_in_view(pile,
     pile.label(24)
     first, name = next(iter(pile.given.items()))
     theirs = pile.given | {first: "sky" if name == "sea" else "sea", "not one of ours": "sea"}
-    pile.more("Import a second person's labels")
-    pile.user.name_file(write_table(tmp_path / "theirs.csv", [("text", "label"), *theirs.items()]))
-    pile.user.click("Open", within=pile.dialog)
+    pile.import_labels(write_table(tmp_path / "theirs.csv", [("text", "label"), *theirs.items()]))
     assert pile.window.focusWidget() is pile.page.document.reader.text
     progress = pile.page.progress
     pile.user.until(lambda: "no label, which widens" in progress.warnings.text.text())

@@ -108,9 +108,7 @@ def test_a_second_persons_labels_give_kappa_and_a_queue_of_disagreements(pile, t
     theirs = {text: "sky" if name == "sea" else "sea" for text, name in ours.items() if text in disputed}
     theirs = ours | theirs
     path = write_table(tmp_path / "theirs.csv", [("text", "label"), *theirs.items(), ("not one of ours", "sea")])
-    pile.more("Import a second person's labels")
-    pile.user.name_file(path)
-    pile.user.click("Open", within=pile.dialog)
+    pile.import_labels(path)
     agreement = pile.page.progress.agreement
     kappa = f"kappa is {cohen_kappa_score(list(ours.values()), list(theirs.values())):.2f}"
     assert kappa in agreement.text()
@@ -118,7 +116,7 @@ def test_a_second_persons_labels_give_kappa_and_a_queue_of_disagreements(pile, t
     pile.queue("Disagreements")
     for _ in disputed:
         assert pile.text in disputed
-        assert f"second person gave “{theirs[pile.text]}”" in pile.page.document.why.text()
+        assert f"Bo gave “{theirs[pile.text]}”" in pile.page.document.why.text()
         pile.give(theirs[pile.text])
     assert pile.page.middle.title.text() == "No disagreements are left"
     assert kappa in agreement.text()

@@ -62,10 +62,7 @@ def rater(user, tmp_path):
 
 
 def import_second(pile, path, rows):
-    pile.more("Import a second person's labels")
-    pile.user.name_file(write_table(path, [("text", "label"), *rows]))
-    if pile.dialog:
-        pile.user.click("Open", within=pile.dialog)
+    pile.import_labels(write_table(path, [("text", "label"), *rows]))
 
 
 def export(pile, path):
@@ -165,7 +162,7 @@ def test_an_afternoon_of_coding(coder, tmp_path):
         assert shown[code] == pytest.approx(kappa)
     user.click(page.agreement.settle)
     disputed = coder.text
-    assert "The second person gave “farm; sky”" in page.document.why.text()
+    assert "Bo gave “farm; sky”" in page.document.why.text()
     assert sorted(coder.ticked) == list(codes_in(ours[disputed]))
     agreed = page.progress.agreement.text()
     coder.keys("1", "\n")

@@ -42,7 +42,7 @@ class Column:
     def interval(self, row: int) -> str:
         if self.intervals is None or self.cell(row) is None:
             return ""
-        if self.too_few and self.too_few[row]:
+        if (self.too_few and self.too_few[row]) or np.isnan(self.intervals[row]).any():
             return "too few to judge"
         low, high = (format(end, self.format).replace("-", "−") for end in self.intervals[row])
         return f"{low.removesuffix('%')}{' to ' if low.startswith('−') else '–'}{high}"
@@ -51,6 +51,8 @@ class Column:
         value: Any = self.values(row) if callable(self.values) else self.values[row]
         if isinstance(value, str):
             return str(value)
+        if value is np.ma.masked:  # a blank among whole numbers
+            return None
         number: int | float = value.item()
         return number if np.isfinite(number) else None
 

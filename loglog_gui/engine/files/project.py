@@ -20,6 +20,7 @@ from ..encoders.settings import EncoderSettings
 from ..evaluation.plan import EvaluationSettings
 from ..evaluation.run import Run
 from ..labels.log import Edit
+from ..labels.settings import CodingSettings
 from ..text.settings import TextSettings
 from .archive import reading, writing
 from .atomic import atomic_write
@@ -61,6 +62,7 @@ class Project:
     encoder: EncoderSettings = field(default_factory=EncoderSettings)
     themes: ThemeChoices = field(default_factory=ThemeChoices)
     dictionary: Dictionary = field(default_factory=Dictionary)
+    coding: CodingSettings = field(default_factory=CodingSettings)
 
     @property
     def groups(self) -> dict[type[Settings], Settings]:

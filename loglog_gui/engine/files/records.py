@@ -13,7 +13,7 @@ from ..analyses.words.query import Query
 from ..classifiers.fitted import Tuning
 from ..encoders.settings import Identity
 from ..evaluation.run import LabelOrigins
-from ..labels.annotations import BLANK, Annotation, Key
+from ..labels.annotations import BLANK, SECOND_CODER, Annotation, Key
 from ..labels.log import Edit
 
 T = TypeVar("T")
@@ -258,7 +258,16 @@ def edit_json(edit: Edit) -> Any:
     }
 
 
+def _name_second_coder(edit: object) -> None:
+    """A mark once had room for one other label, with no name. Such edits live on in logs of every version."""
+    marks = edit.get("marks") if isinstance(edit, dict) else None
+    for mark in marks if isinstance(marks, list) else ():
+        if isinstance(mark, list) and mark and isinstance(mark[-1], dict) and mark[-1].get("second"):
+            mark[-1]["others"] = [[SECOND_CODER, mark[-1].pop("second")]]
+
+
 def edit_from_json(value: object) -> Edit:
+    _name_second_coder(value)
     saved = checked(value, EditRecord)
     marks = {Key(text, name, fields): annotation for text, name, fields, annotation in saved.marks}
     if not all(0 <= annotation.turn < 2**31 for annotation in marks.values()):

@@ -36,6 +36,17 @@ class Key(NamedTuple):
     fields: str  # a checksum of its other columns
 
 
+class Opinion(NamedTuple):
+    """Another coder's label. It measures agreement, and never trains or scores a model."""
+
+    coder: str
+    label: str  # a tag
+    read: str = ""  # the tags of the codes that they looked for; empty if that is not known
+
+
+SECOND_CODER = "Second coder"  # for one whose name was never given
+
+
 @dataclass(frozen=True)
 class Annotation:
     """The default says nothing, and leaves the file's label standing."""
@@ -49,8 +60,10 @@ class Annotation:
     corrected: bool = False  # and was given another label, perhaps at a model's prompting
     skipped: bool = False
     note: str = ""
-    second: str = ""  # the tag of the label that a second person gave
-    first: str = ""  # with that, the tag of the label that it had before its first review
+    coder: str = ""  # the name of the user who gave the label, if they have said it
+    others: tuple[Opinion, ...] = ()
+    first: str = ""  # with those, the tag of the label that it had before its first review
+    first_read: str = ""  # and the tags of the codes that had been looked for by then
     unread: str = ""  # the tags of the codes that were made after it was labelled
     opening: str = ""  # by which to know the document if it goes missing
     copies: int = 0  # how many documents had this very text, if it was not alone
@@ -62,7 +75,16 @@ class Annotation:
     @property
     def is_persons(self) -> bool:
         """Whether it holds anything that could not be worked out again."""
-        return self.by is LabelSource.USER or bool(self.note or self.second)
+        return self.by is LabelSource.USER or bool(self.note or self.others)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """Of every coder's label."""
+        return self.label, *(each.label for each in self.others)
+
+    @property
+    def without_label(self) -> "Annotation":
+        return Annotation(note=self.note, others=self.others, first=self.first, first_read=self.first_read)
 
     @property
     def bare(self) -> "Annotation":

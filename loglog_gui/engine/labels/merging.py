@@ -9,7 +9,7 @@ from ..base.progress import Progress
 from ..base.values import key_of
 from ..corpus.shaping.targets import LabelSource
 from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
-from .annotations import BLANK, Annotation, Key
+from .annotations import BLANK, Annotation, Key, Opinion
 from .log import Edit, LabelLog, Names
 from .sampling import part_of_frame
 from .snapshot import TAGGED, LabelSnapshot
@@ -51,7 +51,9 @@ class _Retagger:
         return tag and self._one(tag)
 
     def annotation(self, annotation: Annotation) -> Annotation:
-        return replace(annotation, **{name: self.tag(getattr(annotation, name)) for name in TAGGED})  # type: ignore[arg-type]
+        others = tuple(Opinion(coder, self.tag(label), self.tag(read)) for coder, label, read in annotation.others)
+        tags = {name: self.tag(getattr(annotation, name)) for name in TAGGED}
+        return replace(annotation, others=others, **tags)  # type: ignore[arg-type]
 
 
 def _with_unmatched(edit: Edit, annotations: Mapping[Key, Annotation]) -> Edit:
@@ -79,7 +81,7 @@ def without_history(store: LabelStore, keys: Collection[Key], progress: Progress
 
 
 def _label_of(annotation: Annotation) -> Annotation:
-    return replace(annotation.bare, note="", second="", first="", unread="")
+    return replace(annotation.bare, note="", coder="", others=(), first="", first_read="", unread="")
 
 
 def _merged_label(base: Annotation, ours: Annotation, theirs: Annotation, translated: Annotation) -> Annotation:
@@ -97,9 +99,15 @@ def _merged(base: Annotation, ours: Annotation, theirs: Annotation, retagger: _R
         note = theirs.note  # even if they deleted it
     elif theirs.note != base.note and theirs.note not in ours.note:
         note = " / ".join(filter(None, [ours.note, theirs.note]))
-    seconded = ours if ours.second or theirs.second == base.second else translated
+    new = (each for each, was in zip(translated.others, theirs.others, strict=True) if was not in base.others)
+    others = {each.coder: each for each in (*new, *ours.others)}
+    settled = ours if ours.first or not others else translated
     return replace(
-        _merged_label(base, ours, theirs, translated), note=note, second=seconded.second, first=seconded.first
+        _merged_label(base, ours, theirs, translated),
+        note=note,
+        others=tuple(sorted(others.values())),
+        first=settled.first,
+        first_read=settled.first_read,
     )
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import numpy as np
@@ -20,10 +20,10 @@ from .sampling import crossed, in_frame, random_order, reach, read_in_order
 
 SOURCES = tuple(LabelSource)
 STRATEGIES = tuple(Strategy)
-TAGGED = ("label", "sought", "second", "first", "unread")
+TAGGED = ("label", "sought", "first", "first_read", "unread")
 _CELLS = np.dtype(
     [
-        *((name, np.int32) for name in (*TAGGED, "turn")),
+        *((name, np.int32) for name in (*TAGGED, "coder", "turn")),
         *((name, np.int8) for name in ("by", "chosen")),
         *((name, bool) for name in ("reviewed", "corrected", "skipped")),
     ]
@@ -41,6 +41,8 @@ class LabelSnapshot:
     names: Names
     tags: tuple[str, ...]  # the file's classes first
     cells: Array  # a record for each document: its annotation, with tags and kinds as numbers
+    coders: tuple[str, ...] = ("",)  # the names that `cells` index
+    opinions: Mapping[str, Ints] = field(default_factory=dict)  # of each other coder: documents × (label, read)
 
     @classmethod
     def of(cls, corpus: ShapedCorpus, seed: int = 0) -> LabelSnapshot:
@@ -59,16 +61,32 @@ class LabelSnapshot:
 
     def with_annotations(self, annotations: Mapping[int, Annotation], names: Names) -> LabelSnapshot:
         numbers = {tag: number for number, tag in enumerate(self.tags)}
+        coders = {name: number for number, name in enumerate(self.coders)}
+
+        def number(tag: str) -> int:
+            return numbers.setdefault(tag, len(numbers)) if tag else UNLABELLED
 
         def record(annotation: Annotation) -> tuple[int, ...]:
-            tags = (annotation.label, annotation.sought, annotation.second, annotation.first, annotation.unread)
-            tagged = (numbers.setdefault(tag, len(numbers)) if tag else UNLABELLED for tag in tags)
+            tags = (annotation.label, annotation.sought, annotation.first, annotation.first_read, annotation.unread)
+            tagged = (*map(number, tags), coders.setdefault(annotation.coder, len(coders)))
             kinds = SOURCES.index(annotation.by), STRATEGIES.index(annotation.chosen)
             return *tagged, annotation.turn, *kinds, annotation.reviewed, annotation.corrected, annotation.skipped
 
         cells = self.cells.view(np.uint8).copy().view(_CELLS)  # numpy copies records field by field
         cells[list(annotations)] = np.array([record(annotation) for annotation in annotations.values()], _CELLS)
-        return replace(self, names=names, tags=tuple(numbers), cells=cells)
+        opinions = self._opinions_with(annotations, number)
+        return replace(self, names=names, tags=tuple(numbers), cells=cells, coders=tuple(coders), opinions=opinions)
+
+    def _opinions_with(self, annotations: Mapping[int, Annotation], number: Callable[[str], int]) -> dict[str, Ints]:
+        opinions = {coder: tags.copy() for coder, tags in self.opinions.items()}
+        for tags in opinions.values():
+            tags[list(annotations)] = UNLABELLED
+        for row, annotation in annotations.items():
+            for coder, label, read in annotation.others:
+                if coder not in opinions:
+                    opinions[coder] = np.full((len(self), 2), UNLABELLED, np.int32)
+                opinions[coder][row] = number(label), number(read)
+        return {coder: opinions[coder] for coder in sorted(opinions) if opinions[coder].max() != UNLABELLED}
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -102,14 +120,16 @@ class LabelSnapshot:
         return frozenset(self.corpus.targets.scheme.outputs)
 
     def _tags_in(self, *columns: str) -> list[str]:
-        used = [self.cells[column][self.cells[column] != UNLABELLED] for column in columns]
+        """And in the other coders' labels."""
+        every = [*(self.cells[column] for column in columns), *(tags[:, 0] for tags in self.opinions.values())]
+        used = [tags[tags != UNLABELLED] for tags in every]
         return [self.tags[number] for number in np.unique(np.concatenate(used)).tolist()]
 
     @lazy
     def live_tags(self) -> list[str]:
         """Of the classes or codes: another model's, the file's, the user's in turn, and any that a document has."""
         guessed = self.corpus.guesses.common if self.corpus.guesses else ()
-        tags = [*self.corpus.targets.scheme.outputs, *self.names, *self._tags_in("label", "second")]
+        tags = [*self.corpus.targets.scheme.outputs, *self.names, *self._tags_in("label")]
         tags = [part for tag in tags for part in self.task.parts(tag)]
         taken = {loose_key(name) for tag in tags for name in (tag, self._own_name(tag))} if guessed else set()
         tags = [*(name for name in guessed if name in tags or loose_key(name) not in taken), *tags]
@@ -126,7 +146,7 @@ class LabelSnapshot:
         """What `labels` index. Under `several` these are sets of codes, and otherwise the `outputs`."""
         if not self.task.is_multilabel:
             return self.outputs
-        tags = [NO_CODE, *self.corpus.targets.classes, *self._tags_in("label", "second", "first")]
+        tags = [NO_CODE, *self.corpus.targets.classes, *self._tags_in("label", "first")]
         return tuple(dict.fromkeys(map(self.name_of, tags)))
 
     @lazy
@@ -185,12 +205,37 @@ class LabelSnapshot:
         return int(np.count_nonzero(np.bincount(self.y_true[self.draws[self.is_known[self.draws]]])))
 
     @lazy
-    def second(self) -> Ints:
-        return self._as_classes(self.cells["second"])
+    def others(self) -> dict[str, Ints]:
+        """Each other coder's labels."""
+        return {coder: self._as_classes(tags[:, 0]) for coder, tags in self.opinions.items()}
+
+    def were_read(self, rows: Ints) -> list[Bools]:
+        """For `first` and for each of `others`, these documents × `outputs`: whether the coder looked for that code."""
+        own = self._codes_read(self.cells["first_read"][rows])
+        if self.unread is not None:
+            own &= ~self.unread[rows] | (self.cells["first_read"][rows, None] != UNLABELLED)
+        return [own, *(self._codes_read(tags[rows, 1]) for tags in self.opinions.values())]
+
+    def _codes_read(self, tag_numbers: Ints) -> Bools:
+        numbers, places = np.unique(tag_numbers, return_inverse=True)
+        is_open = (numbers == UNLABELLED) | (not self.task.is_multilabel)
+        had = [
+            self.outputs if every else codes_in(self._tag_names[n]) for n, every in zip(numbers, is_open, strict=True)
+        ]
+        return np.array([np.isin(self.outputs, codes) for codes in had], bool)[places]
+
+    def coders_of(self, rows: Ints) -> list[str]:
+        """The names that the user's labels of these documents carry."""
+        return sorted(filter(None, (self.coders[number] for number in np.unique(self.cells["coder"][rows]))))
+
+    def distinct_draws(self, labelled_first: bool = False) -> Ints:
+        """One document for each text, in the random order."""
+        draws = self.draws[np.argsort(~self.is_known[self.draws], kind="stable")] if labelled_first else self.draws
+        return draws[np.sort(np.unique(self.corpus.targets.originals[draws], return_index=True)[1])]
 
     @lazy
     def first(self) -> Ints:
-        """`y_true` as it was before any disagreement with the second person was settled."""
+        """`y_true` as it was before any disagreement with another coder was settled."""
         return np.where(self.cells["first"] == UNLABELLED, self.y_true, self._as_classes(self.cells["first"]))
 
     @lazy

@@ -11,10 +11,10 @@ from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..base.values import key_of
-from ..base.wording import counted
+from ..base.wording import counted, joined
 from ..corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus
 from ..tasks.names import codes_in, label_for
-from .annotations import BLANK, Annotation, Key, Strategy, key_of_row, match_rows, opening_of_row
+from .annotations import BLANK, Annotation, Key, Opinion, Strategy, key_of_row, match_rows, opening_of_row
 from .log import LABEL, Edit, LabelLog, Names
 from .snapshot import LabelSnapshot
 from .tagging import Tagger, checked_name
@@ -117,7 +117,7 @@ class LabelStore:
         tagger = Tagger(self.snapshot)
         return {"": ""} | {typed: tagger.label_tag(typed) for typed in wanted if typed}, tagger.names
 
-    def giving(self, labels: Mapping[int, str], chosen: Strategy, sought: str = "") -> Edit:
+    def giving(self, labels: Mapping[int, str], chosen: Strategy, sought: str = "", coder: str = "") -> Edit:
         """A name that no class has makes a new one. An empty name takes the label away."""
         tags, names = self._tags([*dict.fromkeys(labels.values()), sought])
         turn = self.log.turn + 1
@@ -126,10 +126,10 @@ class LabelStore:
             if not name:
                 annotations[row] = self._cleared(row)
             elif self.snapshot.is_known[row]:
-                annotations[row] = self._reviewed(row, tags[name], chosen)
+                annotations[row] = replace(self._reviewed(row, tags[name], chosen), coder=coder)
             else:
                 given = replace(self.annotation(row), label=tags[name], by=LabelSource.USER, skipped=False)
-                annotations[row] = replace(given, chosen=chosen, sought=tags[sought], turn=turn)
+                annotations[row] = replace(given, chosen=chosen, sought=tags[sought], turn=turn, coder=coder)
         what = LABEL if any(labels.values()) else "remove the label of"
         edit = self.edit(f"{what} {counted(len(annotations), 'document')}", annotations, names)
         return self.with_frames(edit, [self.snapshot.frame] * (chosen is Strategy.RANDOM))
@@ -137,12 +137,13 @@ class LabelStore:
     def with_frames(self, edit: Edit, frames: Iterable[bytes]) -> Edit:
         return replace(edit, frames=tuple(frame for frame in dict.fromkeys(frames) if frame not in self.log.frames))
 
-    def toggling(self, rows: Sequence[int], code: str) -> Edit:
+    def toggling(self, rows: Sequence[int], code: str, coder: str = "") -> Edit:
         snapshot = self.snapshot
         code = checked_name(code, snapshot.task)
         had = {row: set(codes_in(snapshot.label(row)) if snapshot.is_known[row] else ()) for row in rows}
         lacking = {row: label_for(codes | {code}) for row, codes in had.items() if code not in codes}
-        edit = self.giving(lacking or {row: label_for(codes - {code}) for row, codes in had.items()}, Strategy.BY_HAND)
+        labels = lacking or {row: label_for(codes - {code}) for row, codes in had.items()}
+        edit = self.giving(labels, Strategy.BY_HAND, coder=coder)
         if snapshot.unread is None:
             return edit
 
@@ -156,16 +157,23 @@ class LabelStore:
         return replace(edit, annotations=given)
 
     def _cleared(self, row: int) -> Annotation:
-        annotation = self.annotation(row)
         in_file = self.corpus.targets.labels[row] != UNLABELLED
-        return Annotation(
-            by=LabelSource.USER if in_file else LabelSource.FILE, note=annotation.note, second=annotation.second
-        )
+        by = LabelSource.USER if in_file else LabelSource.FILE
+        return replace(self._with_first(row).without_label, by=by)
+
+    def _with_first(self, row: int) -> Annotation:
+        """Before a change that another coder's label may have prompted. Agreement goes by the label as it was."""
+        snapshot, annotation = self.snapshot, self.annotation(row)
+        if annotation.first or not (annotation.others and snapshot.is_known[row]):
+            return annotation
+        first = self.corpus.targets.label(row) if annotation.by is LabelSource.FILE else annotation.label
+        read = compress(snapshot.outputs, snapshot.were_read(np.array([row]))[0][0])
+        tags = snapshot.task.nothing and label_for(tag for name in read for tag in self._tags_named(name))
+        return replace(annotation, first=first, first_read=tags)
 
     def _reviewed(self, row: int, tag: str, chosen: Strategy) -> Annotation:
-        """A second look does not alter how the document was first chosen."""
-        annotation = self.annotation(row)
-        earlier = self.corpus.targets.label(row) if annotation.by is LabelSource.FILE else annotation.label
+        """A second look does not alter how the document was first chosen. Reading again shows no other's label."""
+        annotation = self.annotation(row) if chosen is Strategy.AGAIN else self._with_first(row)
         return replace(
             annotation,
             label=tag,
@@ -176,7 +184,6 @@ class LabelStore:
             or (chosen in LOOKING_AGAIN and self.snapshot.name_of(tag) != self.snapshot.label(row)),
             skipped=False,
             unread="",
-            first=annotation.second and (annotation.first or earlier),
         )
 
     def accepting(self, labels: Mapping[int, str]) -> Edit:
@@ -196,17 +203,11 @@ class LabelStore:
         tags, names = self._tags(dict.fromkeys(wanted.values()))
         earlier = {row: self.annotation(row) for row in snapshot.is_draft.nonzero()[0].tolist()}
         annotations = {
-            row: Annotation(note=annotation.note, second=annotation.second, skipped=annotation.skipped)
-            for row, annotation in earlier.items()
+            row: replace(annotation.without_label, skipped=annotation.skipped) for row, annotation in earlier.items()
         }
         annotations |= {row: self._by_model(row, tags[name], Strategy.THEME) for row, name in wanted.items()}
         others = (annotation for annotation in self.log.annotations.values() if annotation.chosen is not Strategy.THEME)
-        in_use = {
-            part
-            for annotation in others
-            for tag in (annotation.label, annotation.second)
-            for part in (tag, *codes_in(tag))
-        }
+        in_use = {part for annotation in others for tag in annotation.tags for part in (tag, *codes_in(tag))}
         unused = (
             {annotation.label for annotation in earlier.values()}
             - in_use
@@ -227,16 +228,39 @@ class LabelStore:
     def noting(self, row: int, note: str) -> Edit:
         return self.edit(NOTE, {row: replace(self.annotation(row), note=note.strip())}, self.log.names)
 
-    def seconding(self, labels: Mapping[int, str]) -> Edit:
-        """A second person's labels, in place of any earlier ones."""
-        tags, names = self._tags(dict.fromkeys(labels.values()))
-        earlier = dict.fromkeys((self.snapshot.second != UNLABELLED).nonzero()[0].tolist(), "")
-        annotations = {
-            row: replace(self.annotation(row), second=tags[name], first="", reviewed=False)
-            for row, name in {**earlier, **labels}.items()
-            if tags[name] != self.annotation(row).second  # one that was settled stays settled
+    def signing(self, coder: str) -> Edit | None:
+        """Puts a name to those of the user's labels that have none."""
+        unsigned = {row: each for row, each in self.annotations().items() if each.has_users_label and not each.coder}
+        signed = {row: replace(each, coder=coder) for row, each in unsigned.items()}
+        return self.edit("put your name to the labels", signed, self.log.names) if signed and coder else None
+
+    def importing(self, coders: Mapping[str, Mapping[int, str]], read: Mapping[int, str] | None = None) -> Edit:
+        """Each coder's labels, in place of any earlier ones of theirs. `read` has the codes that they looked for."""
+        snapshot = self.snapshot
+        every = label_for(snapshot.outputs) if snapshot.task.nothing else ""
+        wanted = [name for labels in coders.values() for name in labels.values()]
+        tags, names = self._tags(dict.fromkeys([*wanted, *(read or {}).values(), every]))
+        new = label_for(tag for tag in names if tag not in self.log.names)
+        unsaid = every and label_for(codes_in(f"{tags[every]};{new}"))
+        replaced = set(map(key_of, coders))
+        earlier = [row for row, annotation in self.annotations().items() if annotation.others]
+        annotations = {}
+        for row in dict.fromkeys([*earlier, *(row for labels in coders.values() for row in labels)]):
+            before = self.annotation(row)
+            had = tags[read[row]] if read and row in read else unsaid
+            given = [Opinion(coder, tags[labels[row]], had) for coder, labels in coders.items() if row in labels]
+            others = tuple(sorted([*(each for each in before.others if key_of(each.coder) not in replaced), *given]))
+            # One that was settled stays settled, unless there is a new answer.
+            is_news = not {each.label for each in given} <= set(before.tags[1:]) | {before.label}
+            if others != before.others:
+                annotations[row] = replace(before, others=others, reviewed=before.reviewed and not is_news)
+        gone = {
+            key: replace(each, others=kept)
+            for key, each in self.unmatched.items()
+            if (kept := tuple(one for one in each.others if key_of(one.coder) not in replaced)) != each.others
         }
-        return self.edit("import a second person's labels", annotations, names)
+        edit = self.edit(f"import the labels of {joined(list(coders))}", annotations, names)
+        return replace(edit, annotations={**gone, **edit.annotations})
 
     def clearing(self) -> Edit:
         return Edit(AFRESH, dict.fromkeys(self.log.annotations, Annotation()), {})
@@ -272,7 +296,7 @@ class LabelStore:
             return Edit(f"remove {self._noun}", names={**self.log.names, **dict.fromkeys(tags, nothing)})
         if self.snapshot.task.scale:
             raise LogLogError(f"“{name}” is a step of the scale, which is set in the class settings.")
-        in_use = {tag for annotation in self.log.annotations.values() for tag in (annotation.label, annotation.second)}
+        in_use = {tag for annotation in self.log.annotations.values() for tag in annotation.tags}
         if {*in_use, *self.corpus.targets.classes}.intersection(tags):
             raise LogLogError(f"“{name}” is in use. Merge it into another {self._noun} instead.")
         kept = {tag: each for tag, each in self.log.names.items() if tag not in tags}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..analyses.active_learning.agreement import Agreement
 from ..analyses.shares.shares import Shares
 from ..base.release import RELEASE
 from ..base.settings import Settings
@@ -39,6 +40,11 @@ ZOU = (
     "Statistics in Medicine 27, 1693–1702."
 )
 REIMERS = "Reimers, N. and Gurevych, I. (2019). Sentence-BERT: sentence embeddings using Siamese BERT-networks. EMNLP."
+KRIPPENDORFF = "Krippendorff, K. (2004). Content Analysis: An Introduction to Its Methodology, 2nd edition. Sage."
+COHEN = (
+    "Cohen, J. (1960). A coefficient of agreement for nominal scales. Educational and Psychological Measurement 20, "
+    "37–46."
+)
 WORD_MODELS = (
     "Counts per document were fitted by maximum likelihood with the log-log model of Rennie (2005); "
     "the unigram curve is a binomial averaged over the documents' lengths."
@@ -185,6 +191,25 @@ def _shares(shares: Shares) -> Iterable[str]:
         )
 
 
+def _agreement(found: Agreement) -> Iterable[str]:
+    scheme, are_two = found.scheme, len(found.coders) == 2
+    drawn = ", drawn at random," * found.is_random
+    coders = "two coders" if are_two else f"two or more of the {len(found.coders)} coders"
+    yield f"Agreement was measured on {counted(found.documents, 'document')}{drawn} that {coders} had labelled."
+    metric, kappa = "nominal", ""
+    if len(scheme.values):
+        metric, kappa = "interval", ", with quadratic weights"
+    elif scheme.task.nothing:
+        metric, kappa = "nominal for each code, and pooled by summing the codes' disagreements", ", pooled likewise"
+    pairs = "" if are_two else f", between {found.coders[0]} and each other coder"
+    yield (
+        f"Krippendorff's (2004) alpha ({metric}) and Cohen's (1960) kappa{kappa}{pairs}{',' * bool(kappa or pairs)} "
+        "are of the labels as they stood before any disagreement was settled."
+    )
+    units = f"{found.units:,} groups or sets of near copies" if found.units < found.documents else "documents"
+    yield f"Their 95% intervals are linearised, with the {units} as the sampled units and one adverse unit added."
+
+
 def _goal(aim: Aim) -> Iterable[str]:
     if aim.task.words.method:
         yield aim.task.words.method
@@ -245,6 +270,7 @@ def methods(
     run: Run | None,
     shares: Shares | None = None,
     project: str = "",
+    agreement: Agreement | None = None,
 ) -> Methods:
     """`text_settings` are those of the open corpus, which may have changed since the run."""
     opening = [f"The analysis was made with LogLog {RELEASE}."]
@@ -262,6 +288,9 @@ def methods(
             [ANGELOPOULOS, ZRNIC, NEWCOMBE if shares.breakdown else "", ZOU if len(shares.moments.strata) > 1 else ""]
         )
         sources.add(parse_classifier(shares.settings.model).citation if shares.settings.model else "")
+    if agreement:
+        paragraphs.append(list(_agreement(agreement)))
+        sources.update([KRIPPENDORFF, COHEN])
     if run:
         comparison = run.comparison
         sentences = [] if text_settings == comparison.text_settings else [_counting(comparison.text_settings)]

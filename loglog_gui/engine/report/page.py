@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..analyses.active_learning.agreement import Agreement, agreement_table
+from ..analyses.active_learning.sentences import agreeing
 from ..analyses.shares.sentences import findings as share_findings
 from ..analyses.shares.shares import Shares
 from ..analyses.summary import Summary, task_sentence
@@ -88,6 +90,7 @@ class Findings:
     warnings: Sequence[str] = ()
     with_examples: bool = False
     project: str = ""  # the name of its file, if it has one
+    agreement: Agreement | None = None
 
 
 def _corpus_section(dataset: Dataset, summary: Summary) -> dict[str, Any]:
@@ -178,7 +181,7 @@ def report_page(
 ) -> str:
     findings = findings or Findings()
     dataset = corpus[0] if corpus else None
-    shares = findings.shares
+    shares, agreed = findings.shares, findings.agreement
     sentences = share_findings(shares) if shares else []
     results = scored = None
     if run:
@@ -195,6 +198,7 @@ def report_page(
         findings=sentences,
         warnings=findings.warnings,
         shares=shares_section(shares) if shares else None,
+        agreement={"sentence": agreeing(agreed), "table": agreement_table(agreed)} if agreed else None,
         results=results,
         examples=examples_of(dataset, shares, scored) if findings.with_examples and dataset else [],
         corpus=_corpus_section(*corpus) if corpus else None,
@@ -202,6 +206,11 @@ def report_page(
         figures=list(map(_figure, words)),
         most_classes_in_matrix=MOST_CLASSES_IN_MATRIX,
         methods=methods(
-            dataset.settings if dataset else None, any(word.curves for word in words), run, shares, findings.project
+            dataset.settings if dataset else None,
+            any(word.curves for word in words),
+            run,
+            shares,
+            findings.project,
+            agreed,
         ),
     )

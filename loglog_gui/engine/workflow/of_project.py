@@ -1,10 +1,11 @@
 """The analyses that take something from a project: its labels, and what the user chose or named."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ..analyses.active_learning.agreement import Agreement, agreement, agreement_table
 from ..analyses.active_learning.use_case import exported_labels
 from ..analyses.shares.settings import ShareSettings
 from ..analyses.shares.use_case import Estimated, estimate_shares
@@ -13,11 +14,12 @@ from ..analyses.themes.use_case import find_themes
 from ..base.errors import LogLogError
 from ..base.progress import Progress
 from ..base.values import key_of
+from ..corpus.settings import ShapeSettings, Source
 from ..corpus.shaping.shaping import read_guesses
 from ..corpus.shaping.targets import with_answer
 from ..labels.snapshot import LabelSnapshot
 from ..training.pool import Pool, PoolMaker
-from .export import export_table
+from .export import TABLE_SUFFIXES, export_table, protecting
 from .work import Work
 
 
@@ -52,10 +54,33 @@ def themes_of(work: Work, settings: ThemeSettings, progress: Progress) -> Themes
 
 
 def export_labels(
-    pool: PoolMaker | None, snapshot: LabelSnapshot, notes: Mapping[int, str], path: Path, progress: Progress
+    pool: PoolMaker | None,
+    snapshot: LabelSnapshot,
+    notes: Mapping[int, str],
+    path: Path,
+    progress: Progress,
+    code_columns: bool = False,
 ) -> None:
-    export_table(exported_labels(pool, snapshot, notes, progress.part(0, 0.6)), path, progress.part(0.6, 1))
+    table = exported_labels(pool, snapshot, notes, progress.part(0, 0.6), code_columns)
+    export_table(table, path, progress.part(0.6, 1))
 
 
-def export_labels_of(work: Work, path: Path, progress: Progress) -> None:
-    export_labels(partial(Pool.for_labelling, work.dataset), work.store.snapshot, work.store.notes(), path, progress)
+def export_labels_of(work: Work, path: Path, progress: Progress, code_columns: bool = False) -> None:
+    pool = partial(Pool.for_labelling, work.dataset)
+    export_labels(pool, work.store.snapshot, work.store.notes(), path, progress, code_columns)
+
+
+def agreement_of(
+    work: Work, files: Iterable[tuple[str, str]], empty: str, output: Path | None, progress: Progress
+) -> tuple[Agreement, list[str]]:
+    """Of the project's coders and those of `files`, each after its coder's name if that is given. With warnings."""
+    from .coder_labels import with_coders  # which brings in the project's format, and so every analysis
+
+    sources = [(name, Source(path, shape=ShapeSettings(empty=empty))) for name, path in files]
+    with protecting([Path(source.path) for _, source in sources], filter(None, [output]), TABLE_SUFFIXES):
+        snapshot, warnings = with_coders(work.store, sources, progress.part(0, 0.8))
+        if (found := agreement(snapshot)) is None:
+            raise LogLogError("No document has labels from two coders. Name a file of another coder's labels.")
+        if output:
+            export_table(agreement_table(found), output, progress.part(0.8, 1))
+    return found, warnings

@@ -37,7 +37,7 @@ def _without_removed_documents(run: Run, corpus: ShapedCorpus, progress: Progres
 
 
 def _labels_alone(then: LabelStore, progress: Progress) -> Edit:
-    """Only what a run learned from: no note, no model's or second person's label, and no class that was not in use."""
+    """Only what a run learned from: no note, no model's or other coder's label, and no class that was not in use."""
     annotations = {
         row: Annotation(
             annotation.label,

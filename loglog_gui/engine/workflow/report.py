@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from ..analyses.active_learning.agreement import agreement
 from ..analyses.shares.use_case import Estimated, Lack, Unanswered, ask_for_shares
 from ..analyses.summary import summarise
 from ..analyses.words.profile import Profile
@@ -16,6 +17,7 @@ from ..corpus.settings import Source
 from ..evaluation.run import Run, model_label_notes
 from ..evaluation.use_case import comparison_warnings
 from ..features.dataset import Dataset
+from ..labels.snapshot import LabelSnapshot
 from ..report.page import Findings, report_page
 from .export import export_report
 from .load import import_notes, import_warnings
@@ -37,6 +39,7 @@ class Contents:
     result: int | None  # of the run, whose classes are shown; by default its best
     shares: Callable[[Progress], Estimated | Unanswered] | None
     with_examples: bool
+    snapshot: LabelSnapshot | None = None
 
 
 def _why_no_shares(lacking: Unanswered, dataset: Dataset) -> list[str]:
@@ -66,8 +69,9 @@ def write_report(contents: Contents, path: Path, progress: Progress) -> None:
     if dataset:
         warnings += [*import_warnings(dataset.corpus), *import_notes(dataset.corpus)]
     shares = outcome.shares if isinstance(outcome, Estimated) else None
+    agreed = agreement(contents.snapshot) if contents.snapshot else None
     findings = Findings(
-        shares, contents.result, list(map(without_flags, warnings)), contents.with_examples, contents.project
+        shares, contents.result, list(map(without_flags, warnings)), contents.with_examples, contents.project, agreed
     )
     corpus = (dataset, summarise(dataset)) if dataset else None
     selection = contents.source.shape.selection if dataset else ""
@@ -89,5 +93,6 @@ def report_on(work: Work, path: Path, with_examples: bool, progress: Progress) -
         result=None,
         shares=partial(ask_for_shares, work.dataset, project.shares, snapshot=work.store.snapshot),
         with_examples=with_examples,
+        snapshot=work.store.snapshot,
     )
     write_report(contents, path, progress)

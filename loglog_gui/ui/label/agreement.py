@@ -1,4 +1,4 @@
-"""How far two people agree, with room for every class."""
+"""How far the coders agree, with room for every class."""
 
 from collections.abc import Callable
 

@@ -13,6 +13,7 @@ from ...engine.base.wording import counted
 from ...engine.corpus.shaping.targets import LabelSource
 from ...engine.labels.annotations import Strategy
 from ...engine.labels.snapshot import LabelSnapshot
+from .coders import SEND_BACK
 
 Ways = dict[str, Callable[[], object]]
 
@@ -33,9 +34,7 @@ def why_empty(
     if labelling.queue is Strategy.DOUBTED:
         empty = _no_doubts(labelling, snapshot)
     elif labelling.queue is Strategy.DISPUTED:
-        empty = Empty(
-            "No disagreements are left", "Kappa stays as it was before you settled them.", _onwards(labelling)
-        )
+        empty = Empty("No disagreements are left", "Alpha and kappa stay as they were before.", _onwards(labelling))
     elif labelling.queue is Strategy.AGAIN:
         empty = Empty(
             "None is left to read again",
@@ -58,6 +57,17 @@ def why_empty(
     if snapshot.is_skipped.any():
         return empty._replace(ways={"Bring back the skipped": labelling.labels.bring_back_skipped} | empty.ways)
     return empty
+
+
+def sample_done(labelling: LabellingState, snapshot: LabelSnapshot, send_back: Callable[[], object]) -> Empty:
+    ways: Ways = {SEND_BACK: send_back}
+    if snapshot.is_skipped.any():
+        ways["Bring back the skipped"] = labelling.labels.bring_back_skipped
+    if labelling.queue is Strategy.AGAIN and not snapshot.is_known.all():
+        return Empty("None is left to read again", "", _to(labelling, Strategy.RANDOM))
+    return Empty(
+        "That is the whole sample", "Save your labels, and send that one file to whoever asked for them.", ways
+    )
 
 
 def _purpose(labelling: LabellingState) -> Empty:

@@ -2,27 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from ...app.labelling import LabellingState
-from ...app.projects import PROJECT_SUFFIX
+from ...app.projects import ProjectState
 from ...engine.base.wording import counted
-from ...engine.corpus.settings import Source
 from ...engine.corpus.shaping.targets import LabelSource
 from ...engine.workflow.export import MODEL_SUFFIX
-from ...engine.workflow.tables import TABLE_SUFFIXES
 from .. import dialogs
-from ..corpus.table_dialog import ask_for_source
 from ..dialogs import ask
 from ..earlier_dialog import show_unmatched
 from ..widgets.basics import button
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import row
-
-SECOND = "A second person's labels"
-
+from .coders import SEND_BACK, CoderDialogs
 
 Item = tuple[str, Callable[[], object], object]  # its text, what it does, and whether it can
 
@@ -36,10 +30,11 @@ def _fill(menu: QMenu, groups: list[list[Item]]) -> None:
 
 
 class Outputs(QWidget):
-    def __init__(self, labelling: LabellingState) -> None:
+    def __init__(self, labelling: LabellingState, project: ProjectState) -> None:
         super().__init__()
         self._labelling = labelling
         self._labels = labelling.labels
+        self.coders = CoderDialogs(self, labelling.coders, project)
         self.exporter = Exporter(labelling.jobs, lambda: None, self._offer)
         self.exporter.hide()  # its formats are in the menu
         self.export, self.export_menu = self._menu_button("Export", self._fill_export_menu)
@@ -59,11 +54,18 @@ class Outputs(QWidget):
         has_weights = labelling.can_train and labelling.session.dataset and not labelling.session.dataset.encoded
         items: list[Item] = [
             ("Export labels…", self.export_labels, True),
+            (
+                f"Export labels with a column for each {labelling.task.words.one}…",
+                partial(self.export_labels, True),
+                True,
+            ),
             ("Export model…", partial(self.exporter.export, MODEL_SUFFIX), labelling.can_train),
             ("Export the model as ONNX…", partial(self.exporter.export, "onnx"), has_weights),
             ("Export the model's numbers as CSV…", partial(self.exporter.export, "csv"), has_weights),
         ]
-        _fill(self.export_menu, [items])
+        _fill(
+            self.export_menu, [[(SEND_BACK, self.coders.send_back, True), *items[:2]] if labelling.is_blind else items]
+        )
 
     def _fill_menu(self) -> None:
         labelling, labels, store = self._labelling, self._labels, self._labels.store
@@ -71,8 +73,9 @@ class Outputs(QWidget):
         shows = labelling.shows_model
         groups: list[list[Item]] = [
             [
-                ("Import a second person's labels…", self.choose_second, True),
-                ("Import a second person's folder…", self.choose_second_folder, True),
+                ("Pack a blind sample for another coder…", self.coders.pack, store.snapshot.outputs),
+                ("Import another coder's labels…", self.coders.choose_file, True),
+                ("Import another coder's folder…", self.coders.choose_folder, True),
             ],
             [
                 ("Accept the model's suggestions…", self.accept_suggestions, len(labelling.acceptable())),
@@ -88,7 +91,8 @@ class Outputs(QWidget):
                 ("Start afresh…", self.start_afresh, store.log.annotations or store.log.names),
             ],
         ]
-        _fill(self.menu, groups)
+        name: list[Item] = [("Your name…", self.coders.ask_name, True)]
+        _fill(self.menu, [name] if labelling.is_blind else [groups[0] + name, *groups[1:]])
 
     @property
     def _name(self) -> str:
@@ -97,22 +101,8 @@ class Outputs(QWidget):
     def _offer(self) -> Offer | None:
         return (f"{self._name} model", self._labelling.model_maker()) if self._labelling.can_train else None
 
-    def export_labels(self) -> None:
-        dialogs.save(self, self._labelling.jobs, self._labelling.labels_output(f"{self._name} labelled"))
-
-    def choose_second(self) -> None:
-        kinds = dialogs.name_filter("Tables, zips and projects", (*TABLE_SUFFIXES, "zip", PROJECT_SUFFIX))
-        dialogs.choose_file(self, SECOND, kinds, self._import)
-
-    def choose_second_folder(self) -> None:
-        dialogs.choose_folder(self, SECOND, self._import)
-
-    def _import(self, path: Path) -> None:
-        if path.suffix.lower() == f".{PROJECT_SUFFIX}":
-            self._labels.import_second(Source(str(path)))
-        else:
-            columns = self._labelling.snapshot.corpus.documents.columns.text if self._labelling.snapshot else ()
-            ask_for_source(self, self._labelling.jobs, path, self._labels.import_second, model_columns=columns)
+    def export_labels(self, code_columns: bool = False) -> None:
+        dialogs.save(self, self._labelling.jobs, self._labelling.labels_output(f"{self._name} labelled", code_columns))
 
     def accept_suggestions(self) -> None:
         labelling = self._labelling

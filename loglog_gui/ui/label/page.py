@@ -22,7 +22,7 @@ from .agreement import AgreementView
 from .boxes import ENTER
 from .classes import ClassPanel
 from .document import DocumentView
-from .empty import why_empty
+from .empty import sample_done, why_empty
 from .outputs import Outputs
 from .progress import ProgressPanel
 from .queue_bar import QueueBar
@@ -37,7 +37,7 @@ class LabelPage(Page):
         self._labelling = labelling = workspace.labelling
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.queues = QueueBar(labelling)
-        self.outputs = Outputs(labelling)
+        self.outputs = Outputs(labelling, workspace.project)
         self.classes = ClassPanel(labelling)
         self.document = DocumentView(labelling)
         self.progress = ProgressPanel(labelling, workspace.shares, workspace.encoder)
@@ -115,6 +115,7 @@ class LabelPage(Page):
         self.unhide.setVisible(labelling.practice.is_on)
         self._show_document()
         self.progress.show_progress()
+        self.outputs.coders.greet()
 
     def _show_progress(self) -> None:
         if self._labelling.wanted:
@@ -132,6 +133,8 @@ class LabelPage(Page):
         was_empty = self.middle.currentIndex() == 0
         if labelling.current:
             self.middle.show_content()
+        elif labelling.is_blind and (snapshot := labelling.snapshot):
+            self.middle.say(*sample_done(labelling, snapshot, self.outputs.coders.send_back))
         elif snapshot := labelling.snapshot:
             self.middle.say(*why_empty(labelling, snapshot, self.outputs.export_labels, self.queues.came_from))
         if had_focus and was_empty != (labelling.current is None):

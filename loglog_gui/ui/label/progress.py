@@ -55,7 +55,7 @@ class ProgressPanel(QWidget):
         self.agreement = label(wrap=True)
         self.see_agreement = Disclosure("See the agreement")
         self.import_warnings = Notice()
-        self._agreed = panel(column(label("Second person", "section"), self.agreement, self.see_agreement, rule()))
+        self._agreed = panel(column(label("Coders", "section"), self.agreement, self.see_agreement, rule()))
         for plot in (self.curve, self.hits_plot):
             plot.setFixedHeight(PLOT_HEIGHT)
         # The warnings come early, since the end of the panel may be scrolled out of sight.
@@ -73,6 +73,7 @@ class ProgressPanel(QWidget):
         labelling = self._labelling
         if (snapshot := labelling.snapshot) is None:
             return
+        self.encoder.setVisible(not labelling.is_blind)
         self.tally.setText(says.tally(snapshot))
         self.bar.setMaximum(max(len(snapshot) - says.blank_count(snapshot), 1))
         self.bar.setValue(int((~snapshot.wants_label).sum()) - says.blank_count(snapshot))
@@ -81,7 +82,7 @@ class ProgressPanel(QWidget):
         self.skipped.setVisible(bool(skipped))
         again = len(snapshot.to_read_again) * (labelling.queue is not Strategy.AGAIN)
         say_or_hide(self.again, f"Read {again:,} again for new codes" * bool(again))
-        headway = self._shares.headway if labelling.queue is Strategy.RANDOM else None
+        headway = self._shares.headway if labelling.queue is Strategy.RANDOM and not labelling.is_blind else None
         self.headway.setText(says.toward_margin(headway) if headway else "")
         self._for_shares.setVisible(headway is not None)
         is_hunting = (
@@ -96,9 +97,11 @@ class ProgressPanel(QWidget):
         self._show_agreement()
         refusals = (part.refusal for part in (labelling.ranking, labelling.hunt, labelling.cv_score))
         self.warnings.say(dict.fromkeys([*refusals, says.off_scale_warning(snapshot), *warnings]))
-        self.import_warnings.say(labelling.labels.import_warnings)
+        self.import_warnings.say(labelling.coders.import_warnings)
 
     def _why_unscored(self, snapshot: LabelSnapshot) -> str:
+        if self._labelling.is_blind:
+            return "This is a blind sample: it has nobody else's answers, and no model suggests any."
         if reason := says.too_few_to_score(snapshot, len(self._labelling.sample_of(snapshot))):
             return reason
         return says.ALL_ONE_GROUP if self._labelling.cv_score.snapshot is snapshot else "Scoring the model…"

@@ -106,14 +106,14 @@ def test_kappa_is_scikit_learns_and_settling_a_disagreement_does_not_raise_it():
     second = [name if rng.random() < 0.7 else "b" for name in first[:50]]
     store = store_of(dataset_of([f"text {row}" for row in range(60)], first[:30] + [""] * 30))
     give(store, {row: first[row] for row in range(30, 60)})
-    store.apply(store.seconding(dict(enumerate(second))))
+    store.apply(store.importing({"Bo": dict(enumerate(second))}))
     disputed = [row for row in range(50) if first[row] != second[row]]
     assert [pick.row for pick in next_picks(Strategy.DISPUTED, store.snapshot, Guidance(), 60)] == disputed
     give(store, {row: second[row] for row in disputed[1:]}, Strategy.DISPUTED)
-    store.apply(store.seconding(dict(enumerate(second))))
+    store.apply(store.importing({"Bo": dict(enumerate(second))}))
     found = agreement(store.snapshot)
     assert (found.documents, found.unsettled) == (50, 1)
-    assert found.kappa.value == pytest.approx(cohen_kappa_score(first[:50], second))
+    assert found.whole.kappas[0].value == pytest.approx(cohen_kappa_score(first[:50], second))
 
 
 def test_what_is_picked_as_useful_does_not_depend_on_the_labels_of_later_random_draws(topics):

@@ -6,9 +6,10 @@ from loglog_gui.engine.analyses.active_learning.tables import labelled_table
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.labels.log import LabelLog
+from loglog_gui.engine.labels.snapshot import LabelSnapshot
 from loglog_gui.engine.labels.store import LabelStore
+from loglog_gui.engine.workflow.coder_labels import read_coder_labels
 from loglog_gui.engine.workflow.export import export_table
-from loglog_gui.engine.workflow.second_labels import read_second_labels
 from tests.documents import as_csv, load, pairs, said
 from tests.support import write_folder
 
@@ -57,7 +58,7 @@ def save(tmp_path):
 @pytest.fixture
 def second(save):
     ours = load(save("ours.csv", [["post"], *([text] for text in TEXTS)]), header_row="1", separator="comma")
-    return lambda rows: read_second_labels(ours, Source(str(save("theirs.csv", rows))), Progress())
+    return lambda rows: read_coder_labels(LabelSnapshot.of(ours), Source(str(save("theirs.csv", rows))), Progress())
 
 
 @pytest.mark.parametrize("separator", ",;\t")
@@ -108,4 +109,7 @@ def test_joined_columns_are_exported_apart_and_found_again(save, tmp_path, name)
     assert [column.key for column in table.columns[:4]] == [*rows[0], "final_label"]
     export_table(table, tmp_path / name, Progress())
     assert pairs(load(tmp_path / name, text_column="title,abstract")) == pairs(ours)
-    assert read_second_labels(ours, Source(str(tmp_path / name)), Progress()).labels == {0: "yes", 1: "no"}
+    assert read_coder_labels(LabelSnapshot.of(ours), Source(str(tmp_path / name)), Progress()).labels == {
+        0: "yes",
+        1: "no",
+    }

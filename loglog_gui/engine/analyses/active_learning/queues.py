@@ -98,9 +98,13 @@ def doubted_rows(snapshot: LabelSnapshot, opinions: Suggestions) -> Ints:
 
 def disputed_rows(snapshot: LabelSnapshot) -> Ints:
     """The widest gaps come first."""
-    rows = np.flatnonzero(_differs(snapshot, snapshot.second) & ~snapshot.is_reviewed & ~snapshot.is_skipped)
-    ours, theirs = (snapshot.scheme.answers(labels[rows]) for labels in (snapshot.y_true, snapshot.second))
-    return rows[np.argsort(-snapshot.task.distances(snapshot.scheme, ours, theirs), kind="stable")]
+    gaps = np.full(len(snapshot), -1.0)
+    for labels in snapshot.others.values():
+        rows = np.flatnonzero(_differs(snapshot, labels) & ~snapshot.is_reviewed & ~snapshot.is_skipped)
+        ours, theirs = (snapshot.scheme.answers(each[rows]) for each in (snapshot.y_true, labels))
+        gaps[rows] = np.maximum(gaps[rows], snapshot.task.distances(snapshot.scheme, ours, theirs))
+    rows = np.flatnonzero(gaps >= 0)
+    return rows[np.argsort(-gaps[rows], kind="stable")]
 
 
 def _differs(snapshot: LabelSnapshot, others: Ints) -> Bools:

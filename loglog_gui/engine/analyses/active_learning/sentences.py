@@ -12,7 +12,7 @@ from ...base.values import key_of, normalise_value
 from ...base.wording import counted, joined, listed
 from ...corpus.documents import Documents
 from ...corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus
-from ...corpus.tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, is_export
+from ...corpus.tables.exported import CAN_SCORE, CODE, CODER, FINAL_LABEL, GIVEN_BY, added_series, is_export
 from ...corpus.tables.names import names_a_models_labels
 from ...evaluation.advice import describe_missed
 from ...evaluation.plan import LEAST_SAMPLE
@@ -33,6 +33,7 @@ WHOSE = {LabelSource.USER: "by you", LabelSource.FILE: "from the file", LabelSou
 SHORT_BYTES = 400  # of a document that is read at a glance
 MOST_CELL_CHARACTERS = 600
 EXPORTED = (FINAL_LABEL, GIVEN_BY, CAN_SCORE, "chosen", "model_label", "score", "first_label", "second_label")
+COHENS = "Cohen's kappa"
 KEYS = "1234567890"
 ALL_ONE_GROUP = "The labelled documents are all of one group, so none can be held out to score the model."
 
@@ -99,7 +100,7 @@ def basis(cv_score: CvScore) -> str:
     elif cv_score.reused and not cv_score.is_census:
         which += f" ({cv_score.reused:,} had a label when drawn)"
     baseline = cv_score.scheme.task.words.baseline.format(figure(cv_score.baseline, cv_score.measure))
-    kappa = f" Weighted kappa is {_kappa_text(each)}." if (each := cv_score.metrics.weighted_kappa) else ""
+    kappa = f" Weighted kappa is {_coefficient(each)}." if (each := cv_score.metrics.weighted_kappa) else ""
     return f"Scored on {which}, each by a model that had not seen it.{kappa} {baseline}"
 
 
@@ -149,20 +150,27 @@ def stopping(search: Screening, recall: float) -> str:
     return f"Keep reading. To be 95% sure of having {target}, it takes {ahead} in a row without one."
 
 
-def _kappa_text(kappa: Estimate) -> str:
-    return "{:.2f} ({:.2f} to {:.2f})".format(*kappa).replace("-", "−")
+def _coefficient(estimate: Estimate) -> str:
+    value, low, high = estimate
+    ends = "too few documents for an interval" if np.isnan(low) else f"{low:z.2f} to {high:z.2f}"
+    return f"{value:z.2f} ({ends})".replace("-", "−")
 
 
 def agreeing(agreement: Agreement) -> str:
-    both = f"Of the {counted(agreement.documents, 'document')} that you both labelled"
-    same = with_interval(agreement.same)
-    kappa = _kappa_text(agreement.kappa)
+    coders, is_codes = agreement.coders, bool(agreement.scheme.task.nothing)
+    who = "both" if len(coders) == 2 else "two or more"
+    sentences = [
+        f"{joined(coders)} {'gave the same codes to' if is_codes else 'agreed on'} {with_interval(agreement.same)} "
+        f"of the {counted(agreement.documents, 'document')} that {who} labelled."
+    ]
     if gap := agreement.mean_gap:
-        apart = f"You were {gap.value:.2f} apart on average."
-        return f"{both}, you agreed on {same}. {apart} Kappa with quadratic weights is {kappa}."
-    if not agreement.scheme.task.is_multilabel:
-        return f"{both}, you agreed on {same}. Cohen's kappa is {kappa}."
-    return f"{both}, you gave the same codes to {same}. Cohen's kappa over all codes is {kappa}."
+        sentences.append(f"They were {gap.value:.2f} apart on average.")
+    if agreement.whole.alpha is None:
+        return f"{sentences[0]} With only one answer ever given, there is no alpha or kappa."
+    sentences.append(f"Krippendorff's alpha{' over all codes' * is_codes} is {_coefficient(agreement.whole.alpha)}.")
+    if len(coders) == 2 and (kappa := agreement.whole.kappas[0]):
+        sentences.append(f"{'Kappa with quadratic weights' if gap else COHENS} is {_coefficient(kappa)}.")
+    return " ".join(sentences)
 
 
 def document_name(documents: Documents, row: int) -> str:
@@ -181,7 +189,12 @@ def other_columns(corpus: ShapedCorpus, row: int) -> str:
     documents = corpus.documents
     labels = (*documents.columns.labels, corpus.targets.label_field, *(EXPORTED if is_export(documents.fields) else ()))
     hidden = {key_of(name) for name in documents.fields if names_a_models_labels(name) or name.startswith("score: ")}
-    hidden.update(map(key_of, [*labels, corpus.guesses.field if corpus.guesses else ""]))
+    hidden.update(
+        map(
+            key_of,
+            [*labels, *added_series(documents.fields, CODE, CODER), corpus.guesses.field if corpus.guesses else ""],
+        )
+    )
     cells = {
         name: " ".join(cells[row].split()) for name, cells in documents.fields.items() if key_of(name) not in hidden
     }
@@ -221,8 +234,9 @@ def why_shown(snapshot: LabelSnapshot, pick: Pick, queue: Strategy, sought: str)
     elif name:
         source = SOURCES[snapshot.cells["by"][row]]
         sentences.append(f"It {is_labelled} {quoted(snapshot, name)}, {WHOSE[source]}.")
-    if name and snapshot.second[row] != UNLABELLED:
-        sentences.append(f"The second person gave {quoted(snapshot, snapshot.classes[snapshot.second[row]])}.")
+    for coder, labels in snapshot.others.items():  # never before the user's own answer, which they would sway
+        if snapshot.is_known[row] and pick.chosen is not Strategy.AGAIN and labels[row] != UNLABELLED:
+            sentences.append(f"{coder} gave {quoted(snapshot, snapshot.classes[labels[row]])}.")
     return " ".join(filter(None, sentences)) or "It has no label yet."
 
 

@@ -4,10 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...base.arrays import Ints
 from ...base.table import Column, Table, coded
 from ...corpus.shaping.targets import UNLABELLED, LabelSource
 from ...corpus.tables.exported import (
     CAN_SCORE,
+    CODE,
+    CODED_BY,
+    CODER,
     DOCUMENT,
     FINAL_LABEL,
     GIVEN_BY,
@@ -15,15 +19,17 @@ from ...corpus.tables.exported import (
     NO,
     NOTE,
     added_column,
+    added_series,
     unguarded,
 )
 from ...labels.annotations import Annotation, Key
 from ...labels.overlay import picked
 from ...labels.snapshot import SOURCES, STRATEGIES, LabelSnapshot
+from ...tasks.task import Scheme
 from ..classify.tables import SAVED_DECIMALS, named_apart, own_columns
 from .suggestions import Suggestions
 
-KEPT = ("chosen", NOTE, "first_label", "second_label")  # from an earlier export, where nothing newer is known
+KEPT = ("chosen", NOTE, CODED_BY, "first_label", "second_label")  # from an earlier export, where nothing newer is known
 
 
 def label_columns(snapshot: LabelSnapshot) -> list[Column]:
@@ -41,7 +47,33 @@ def _filled(column: Column, earlier: Sequence[str]) -> Column:
     return Column(column.key, column.title, lambda row: column.text(row) or unguarded(earlier[row]))
 
 
-def labelled_table(snapshot: LabelSnapshot, notes: Mapping[int, str], suggestions: Suggestions | None) -> Table:
+def _coder_columns(snapshot: LabelSnapshot) -> list[Column]:
+    signed = np.where(snapshot.is_known, snapshot.cells["coder"], 0)
+    columns = [coded(CODED_BY, "", signed, snapshot.coders)] if signed.any() else []
+    if others := list(snapshot.others.values()):
+        compared = np.where(np.max(others, axis=0) == UNLABELLED, UNLABELLED, snapshot.first)
+        every = {"first_label": compared, "second_label": others[0]}
+        every |= {CODER + name: labels for name, labels in snapshot.others.items()}
+        columns += [coded(key, "", labels, snapshot.classes) for key, labels in every.items()]
+    return columns
+
+
+def _code_columns(snapshot: LabelSnapshot, final: Ints, classes: tuple[str, ...]) -> list[Column]:
+    """Blank, and not 0, where a document has no label or was not read for that code."""
+    scheme = Scheme(snapshot.task, classes, snapshot.task.usable([*snapshot.outputs, *classes]))
+    columns = []
+    for at, name in enumerate(scheme.outputs):
+        has = scheme.has(final, at)
+        is_blank = final == UNLABELLED
+        if snapshot.unread is not None and name in snapshot.outputs:
+            is_blank |= snapshot.unread[:, snapshot.outputs.index(name)] & ~has
+        columns.append(Column(CODE + name, "", np.ma.masked_array(has, is_blank, np.int8), "d"))
+    return columns
+
+
+def labelled_table(
+    snapshot: LabelSnapshot, notes: Mapping[int, str], suggestions: Suggestions | None, code_columns: bool = False
+) -> Table:
     """A document with no label, or only a draft, gets the one that is suggested, and says so."""
     corpus = snapshot.corpus
     classes = suggestions.classes_beside(snapshot) if suggestions else snapshot.classes
@@ -65,10 +97,9 @@ def labelled_table(snapshot: LabelSnapshot, notes: Mapping[int, str], suggestion
         Column("score", "", suggestions.confidence.round(SAVED_DECIMALS) if suggestions else suggested * np.nan, "g"),
         Column(NOTE, "", lambda row: notes.get(row, "")),
     ]
-    if (snapshot.second != UNLABELLED).any():
-        compared = np.where(snapshot.second == UNLABELLED, UNLABELLED, snapshot.first)
-        added.append(coded("first_label", "", compared, snapshot.classes))
-        added.append(coded("second_label", "", snapshot.second, snapshot.classes))
+    added += _coder_columns(snapshot)
+    if code_columns:
+        added += _code_columns(snapshot, final, classes)
     if snapshot.is_draft.any():
         added.append(coded("draft", "", np.where(snapshot.is_draft, snapshot.labels, UNLABELLED), snapshot.classes))
     fields = corpus.documents.fields
@@ -78,7 +109,8 @@ def labelled_table(snapshot: LabelSnapshot, notes: Mapping[int, str], suggestion
     added = [
         _filled(each, fields[earlier[each.key]]) if earlier[each.key] and each.key in KEPT else each for each in added
     ]
-    own = [column for column in own_columns(corpus) if column.key not in earlier.values()]
+    stale = {*earlier.values(), *added_series(fields, CODE)}
+    own = [column for column in own_columns(corpus) if column.key not in stale]
     return Table([*own, *named_apart(added, own)], np.arange(len(snapshot)))
 
 

@@ -82,10 +82,14 @@ def _unseen_suggestions(pool: Pool, snapshot: LabelSnapshot, progress: Progress)
 
 
 def exported_labels(
-    pool: PoolMaker | None, snapshot: LabelSnapshot, notes: Mapping[int, str], progress: Progress
+    pool: PoolMaker | None,
+    snapshot: LabelSnapshot,
+    notes: Mapping[int, str],
+    progress: Progress,
+    code_columns: bool = False,
 ) -> Table:
     """With a model's suggestions too, if there is a `pool` and something to learn."""
     suggestions = None
     if pool and np.count_nonzero(snapshot.class_sizes()) > 1:
         suggestions = _unseen_suggestions(pool(progress.part(0, 0.3)), snapshot, progress.part(0.3, 1))
-    return labelled_table(snapshot, notes, suggestions)
+    return labelled_table(snapshot, notes, suggestions, code_columns)

@@ -24,7 +24,19 @@ from ..filters import apply_filters, read_condition
 from ..report import ImportReport, Remark
 from ..settings import AUTO, NONE, NOT_YET, PICKED, ShapeSettings
 from ..splitting import split_passages
-from ..tables.exported import CAN_SCORE, FINAL_LABEL, GIVEN_BY, NO, added_column, added_keys, is_export
+from ..tables.exported import (
+    CAN_SCORE,
+    CODE,
+    CODED_BY,
+    CODER,
+    FINAL_LABEL,
+    GIVEN_BY,
+    NO,
+    added_column,
+    added_keys,
+    added_series,
+    is_export,
+)
 from ..tables.names import ASIDE_WORDS, names_a_models_labels, words_of
 from .copies import find_copies, sketch
 from .findings import blanks_question, findings
@@ -116,7 +128,8 @@ def read_guesses(documents: Documents, field: str, settings: ShapeSettings, prog
 
 def _reads_export(collection: Collection, class_from: str) -> bool:
     final = added_column(collection.fields, FINAL_LABEL)
-    return bool(final) and key_of(class_from or collection.label_field) == key_of(final)
+    field = key_of(class_from or collection.label_field)
+    return bool(final) and (field == key_of(final) or field.startswith(CODE))
 
 
 def _from_export(collection: Collection, rows: Ints) -> tuple[Bools | None, list[Remark]]:
@@ -192,8 +205,9 @@ def _groups(collection: Collection, field: str, rows: Ints, progress: Progress) 
 def _grouped_unasked(
     targets: Targets, collection: Collection, documents: Documents, rows: Ints, progress: Progress
 ) -> Targets:
+    added = [*added_series(documents.fields, CODE, CODER), added_column(documents.fields, CODED_BY)]
     nested = nested_column(
-        documents, targets.labels, [targets.label_field, *documents.columns.labels, documents.columns.wave]
+        documents, targets.labels, [targets.label_field, *documents.columns.labels, documents.columns.wave, *added]
     )
     if nested and nested.is_enough:
         return replace(targets, groups=_groups(collection, nested.field, rows, progress), group_name=nested.field)

@@ -14,6 +14,8 @@ CAN_SCORE = "can_score"
 MODEL_LABEL = "model_label"
 NOTE = "note"
 DOCUMENT = "document"
+CODED_BY = "coded_by"
+CODE, CODER = "has: ", "coder: "  # each begins a series of columns: 0 or 1 for a code, and another coder's label
 NO = "no"
 
 _FORMULA_GUARD = re.compile(r"\A'(?= *[-=+@\t\r\n])")
@@ -34,6 +36,10 @@ def is_export(column_names: Collection[str]) -> bool:
 def added_column(column_names: Collection[str], name: str) -> str:
     """What this table calls a column that the export added. Empty if that is gone, or the table is no export."""
     return _spelled_as(column_names, name) if is_export(column_names) else ""
+
+
+def added_series(column_names: Collection[str], *starts: str) -> list[str]:
+    return [name for name in column_names if name.lower().startswith(starts)] if is_export(column_names) else []
 
 
 def added_keys(fields: Mapping[str, Sequence[str]], name: str) -> list[str]:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from ...base.errors import LogLogError
 from ...base.values import MISSING, key_of
 from ...tasks.names import SEPARATOR
+from .exported import CODE, added_series
 from .header import Frame
 
 YES = frozenset(("1", "yes", "y", "true", "t", "x", "✓", "✔", "checked", "ja", "wahr", "oui", "vrai", "sí", "si"))
@@ -43,7 +44,8 @@ class LabelColumns:
 
     def __init__(self, frame: Frame, columns: Sequence[int], names: Sequence[str] = ()) -> None:
         self._columns = columns
-        self._names = names or [frame.names[column] for column in columns]
+        added = {name: name[len(CODE) :] for name in added_series(frame.names, CODE)}
+        self._names = [added.get(name, name) for name in names or [frame.names[column] for column in columns]]
         filled = ((cell, frame.names[column]) for column in columns for cell in frame.cells(column))
         ticks = [_tick(cell, name) for cell, name in filled if key_of(cell) not in _UNANSWERED]
         self._are_ticks = 2 * ticks.count(None) <= len(ticks)
