@@ -110,3 +110,8 @@ def empty_cache(monkeypatch, tmp_path):
 def hub(monkeypatch, empty_cache):
     with encoder_support.serving(monkeypatch) as server:
         yield server
+
+
+@pytest.fixture
+def pinned(hub, monkeypatch):
+    return encoder_support.pin(hub, monkeypatch)

@@ -9,7 +9,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
+from scipy.special import erf, softmax
 
+from loglog_gui.engine.encoders.catalogue import PINNED, HubFile, HubModel
 from tests.support import FILLER, TOPICS, write_folder
 
 # The encoder knows these to belong to their topics. No corpus made by `topic_files` has them.
@@ -80,8 +82,77 @@ def expected_vector(*windows, pool=lambda states: states.mean(axis=0)):
     return total / np.linalg.norm(total)
 
 
+WIDTH, HEADS, LAYERS, POSITIONS = 32, 4, 2, 24
+STEPS = [("Transformer", ""), ("Pooling", "1_Pooling")]
+
+
+def safetensors(tensors, kind="F32"):
+    table, data = {"__metadata__": {"format": "pt"}}, b""
+    for name, values in tensors.items():
+        stored = values.astype("<f2" if kind == "F16" else "<f4")
+        stored = (stored.view("<u4") >> 16).astype("<u2").tobytes() if kind == "BF16" else stored.tobytes()
+        table[name] = {"dtype": kind, "shape": values.shape, "data_offsets": [len(data), len(data + stored)]}
+        data += stored
+    header = json.dumps(table).encode()
+    return len(header).to_bytes(8, "little") + header + data
+
+
+def bert_weights():
+    rng = np.random.default_rng(0)
+    rows = {"word": len(PIECES), "position": POSITIONS, "token_type": 2}
+    found = {f"embeddings.{name}_embeddings.weight": rng.normal(size=(n, WIDTH)) for name, n in rows.items()}
+    shapes = {"embeddings.LayerNorm": (WIDTH,)}
+    for at in (f"encoder.layer.{number}" for number in range(LAYERS)):
+        square = "self.query", "self.key", "self.value", "output.dense"
+        shapes |= {f"{at}.attention.{name}": (WIDTH, WIDTH) for name in square}
+        shapes |= {f"{at}.intermediate.dense": (2 * WIDTH, WIDTH), f"{at}.output.dense": (WIDTH, 2 * WIDTH)}
+        shapes |= {f"{at}.attention.output.LayerNorm": (WIDTH,), f"{at}.output.LayerNorm": (WIDTH,)}
+    for name, shape in shapes.items():
+        found[f"{name}.weight"] = rng.normal(len(shape) == 1, 0.25, shape)
+        found[f"{name}.bias"] = rng.normal(0, 0.2, shape[0])
+    return found
+
+
+def bert_files(steps=STEPS, pooling=None, length=None, kind="F32", owner="", **config):
+    sizes = {"hidden_size": WIDTH, "num_attention_heads": HEADS, "num_hidden_layers": LAYERS}
+    configs = {
+        "tokenizer.json": _tokeniser(),
+        "config.json": {"model_type": "bert", "max_position_embeddings": POSITIONS, **sizes, **config},
+        "1_Pooling/config.json": pooling or {"pooling_mode_mean_tokens": True},
+        "sentence_bert_config.json": length or {},
+        "modules.json": [{"type": f"sentence_transformers.models.{step}", "path": at} for step, at in steps],
+    }
+    weights = safetensors({owner + name: values for name, values in bert_weights().items()}, kind)
+    return {"model.safetensors": weights} | {name: json.dumps(each).encode() for name, each in configs.items()}
+
+
+def bert_states(window, first_position=0):
+    """In double precision, with nothing rounded."""
+    weights = bert_weights()
+
+    def linear(x, name):
+        return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
+
+    def norm(x, name):
+        standard = (x - x.mean(axis=1, keepdims=True)) / x.std(axis=1, keepdims=True)
+        return standard * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
+
+    ids = [PIECES.index(piece) for piece in ["[CLS]", *window.split(), "[SEP]"]]
+    rows = {"word": ids, "position": first_position + np.arange(len(ids)), "token_type": 0}
+    x = norm(sum(weights[f"embeddings.{name}_embeddings.weight"][at] for name, at in rows.items()), "embeddings")
+    for at in (f"encoder.layer.{number}" for number in range(LAYERS)):
+        heads = (np.hsplit(linear(x, f"{at}.attention.self.{name}"), HEADS) for name in ("query", "key", "value"))
+        mixed = np.hstack(
+            [softmax(q @ k.T / np.sqrt(WIDTH / HEADS), axis=1) @ v for q, k, v in zip(*heads, strict=True)]
+        )
+        x = norm(x + linear(mixed, f"{at}.attention.output.dense"), f"{at}.attention.output")
+        inner = linear(x, f"{at}.intermediate.dense")
+        x = norm(x + linear(inner * (1 + erf(inner / np.sqrt(2))) / 2, f"{at}.output.dense"), f"{at}.output")
+    return x
+
+
 class Hub(BaseHTTPRequestHandler):
-    """It has one repository, `some/tiny`. `server.fault` spoils the network's download."""
+    """It has one repository, `some/tiny`, and the files of `some/other`. `server.fault` spoils the network's download."""
 
     def log_message(self, *_):
         pass
@@ -95,6 +166,7 @@ class Hub(BaseHTTPRequestHandler):
         name = self.path.removeprefix(f"/some/tiny/resolve/{'a' * 40}/")
         listing = {"id": "some/tiny", "sha": "a" * 40, "siblings": [{"rfilename": each} for each in server.files]}
         body = json.dumps(listing).encode() if self.path.startswith("/api/models/some/tiny") else server.files.get(name)
+        body = body or server.others.get(self.path.removeprefix(f"/some/other/resolve/{'b' * 40}/"))
         fault = server.fault if self.command == "GET" and name.endswith(".onnx") else ""
         body = b"<html>Please log in</html>" if server.fault == "portal" else body
         self.send_response(404 if body is None else 503 if fault == "busy" else 200)
@@ -111,6 +183,7 @@ class Hub(BaseHTTPRequestHandler):
 def serving(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.requests, server.fault, server.daemon_threads = encoder_files(), [], "", False
+        server.others = {}
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()
@@ -119,3 +192,17 @@ def serving(monkeypatch):
         finally:
             server.shutdown()
             thread.join()
+
+
+def pin(server, monkeypatch):
+    """The tiny encoder in the English one's place, and the tiny BERT in that of the second network."""
+
+    def listed(files):
+        return tuple(HubFile(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in files.items())
+
+    server.others = bert_files()
+    english = HubModel("english", "some/tiny", "a" * 40, listed(server.files))
+    second = HubModel("", "some/other", "b" * 40, listed(server.others), prefix="query: ")
+    monkeypatch.setitem(PINNED, "english", english)
+    monkeypatch.setitem(PINNED, "english-plus", english._replace(name="english-plus", second=second))
+    return server

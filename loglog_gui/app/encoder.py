@@ -10,16 +10,20 @@ from functools import partial
 
 from ..engine.base.progress import Progress
 from ..engine.corpus.documents import Documents
+from ..engine.encoders.catalogue import HubModel
 from ..engine.encoders.download import download
 from ..engine.encoders.encoding import Encoded
 from ..engine.encoders.settings import EncoderSettings
-from ..engine.encoders.store import HubModel, open_encoder, tidy_name
+from ..engine.encoders.store import open_encoder, tidy_name
 from ..engine.workflow.encode import Prepared, needed_download, prepare
+from ..engine.workflow.encoder_advice import Advice, advise
+from .derived import Derived
 from .session import ENCODE, Change, Session
 from .signals import Signal
 
 PROPOSE = "propose encoder"
 WITHOUT = "Meanwhile, scores and shares come from the words alone, and may differ. See Analyse → Sentence encoder."
+FORGIVEN = 3  # times what was foretold; if encoding would take longer, the user is asked again
 UNASKED_SECONDS = 20  # of encoding, for documents that have changed or a project that is reopened
 
 
@@ -34,6 +38,7 @@ class EncoderState:
         self.refusal = ""  # why they are not
         self._encoded: tuple[bytes, Encoded] | None = None  # with the digest of its texts
         self._documents: Documents | None = None
+        self.advice = Derived[Advice](self.jobs, "encoder/advice")
         self.withdraw()
         session.keep(self)
         session.on(Change.ANY, self._keep_in_force)
@@ -68,6 +73,7 @@ class EncoderState:
         if (dataset := self.session.dataset) is None:
             return
         self._documents = documents = dataset.corpus.documents
+        self.advice.follow(advise, documents)
         if self.prepared:
             self.withdraw()
         if self.settings.encoder and not self._in_force:
@@ -114,6 +120,12 @@ class EncoderState:
     def download(self) -> None:
         if (hub_model := self.hub_model) and self.proposed:
             self._step(self.proposed, lambda progress: download(hub_model, progress), "Downloading the encoder")
+
+    def is_as_foretold(self, seconds: float) -> bool:
+        """Whether the proposal is ready, and holds no surprise for a user who was told this time."""
+        prepared = self.prepared
+        most = max(FORGIVEN * seconds, UNASKED_SECONDS)
+        return bool(prepared and not prepared.warning and prepared.encoding.seconds_left < most)
 
     def _step(self, settings: EncoderSettings, first: Callable[[Progress], object], title: str) -> None:
         documents = self._documents

@@ -32,6 +32,9 @@ def test_from_download_to_evidence_each_step_waits_for_the_user(hub, opened):
     page = opened.page("models")
     opened.click("Add an encoder…")
     dialog = dialog_of(opened)
+    assert dialog.offered["english-plus"].isChecked()
+    assert dialog.costs["english-plus"].text() == "151 MB to download · a few seconds"
+    opened.click(dialog.offered["english"])
     assert "(22.6 MB)" in dialog.status.text()
     opened.click(dialog.other)
     opened.type(dialog.name, "some/tiny")
@@ -60,6 +63,22 @@ def test_from_download_to_evidence_each_step_waits_for_the_user(hub, opened):
     opened.click("Use no encoder")
     assert not any(each.uses_encoder for each in models.classifiers)
     assert models.dataset.encoded  # the run can still be looked into
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
+def test_the_proposed_encoder_takes_one_click_unless_it_is_far_slower_than_foretold(
+    pinned, opened, monkeypatch, is_slow
+):
+    if is_slow:
+        monkeypatch.setattr(encoding.Encoding, "seconds_left", 3600)
+    opened.page("models")
+    opened.click("Sentence encoder")
+    assert pinned.requests == []
+    opened.click("Download and encode")
+    if is_slow:
+        assert opened.window.session.dataset.encoder is None
+        opened.click(dialog_of(opened).go)
+    assert (opened.window.session.dataset.encoder.name, dialog_of(opened)) == ("english-plus", None)
 
 
 def test_cancelled_encoding_resumes_and_training_waits_for_it(opened, tiny, hold, monkeypatch):

@@ -18,9 +18,9 @@ from ..base.folders import open_private
 from ..base.progress import Progress
 from ..corpus.limits import size_text
 from ..runtime.cache import ENCODERS, record_checksum
-from .layout import files_in, needed_files, sha256_of
-from .settings import ENGLISH
-from .store import PINNED, HubFile, HubModel, folder_of
+from .catalogue import PINNED, HubFile, HubModel
+from .layout import PROMPTS, SECOND, files_in, needed_files, sha256_of
+from .store import folder_of
 
 CHUNK = 1 << 16
 STILL_WORKS = "Everything but the encoder works without it."
@@ -60,9 +60,9 @@ def _url(hub: Any, repository: str, revision: str, name: str) -> str:
 
 
 def look_up(name: str, progress: Progress) -> HubModel:
-    """What there is to download. For the pinned encoder this opens no connection."""
-    if name == ENGLISH:
-        return PINNED
+    """What there is to download. For a pinned encoder this opens no connection."""
+    if name in PINNED:
+        return PINNED[name]
     progress.report(0, f"Looking up {name}")
     with _hub(name) as hub:
         timeout = _timeout()
@@ -89,24 +89,35 @@ def _is_sound(file: HubFile, path: Path) -> bool:
     return file.size in (0, path.stat().st_size) and file.sha256 in ("", sha256_of(path))
 
 
+def _fetch(hub: Any, part: HubModel, folder: Path, progress: Progress, message: str) -> None:
+    folder.mkdir(mode=0o700)
+    received, size = 0, sum(file.size for file in part.files)
+    for file in part.files:
+        (folder / file.name).parent.mkdir(mode=0o700, exist_ok=True)
+        url = _url(hub, part.repository, part.revision, file.name)
+        with open_private(folder / file.name) as output, closing(_chunks(hub, url)) as chunks:
+            for chunk in chunks:
+                received += output.write(chunk)
+                progress.report(received / max(size, 1), message)
+        if not _is_sound(file, folder / file.name):
+            raise LogLogError(f"The download was damaged, and nothing was kept. Try again. {STILL_WORKS}")
+    if part.prefix:
+        with open_private(folder / PROMPTS) as output:
+            output.write(json.dumps({"prompts": {"own": part.prefix}, "default_prompt_name": "own"}).encode())
+
+
 def download(hub_model: HubModel, progress: Progress) -> Path:
     """The folder appears whole and checked, or not at all."""
     target = folder_of(hub_model.name)
     message = f"Downloading the encoder ({size_text(hub_model.size)})"
     progress.report(0, message)
-    received = 0
+    second = hub_model.second
+    first_share = 1 - second.size / hub_model.size if second else 1
     with _hub(hub_model.repository) as hub, tempfile.TemporaryDirectory(".part", dir=ENCODERS.prepare()) as staging:
         draft = Path(staging) / "encoder"
-        draft.mkdir(mode=0o700)
-        for file in hub_model.files:
-            (draft / file.name).parent.mkdir(mode=0o700, exist_ok=True)
-            url = _url(hub, hub_model.repository, hub_model.revision, file.name)
-            with open_private(draft / file.name) as output, closing(_chunks(hub, url)) as chunks:
-                for chunk in chunks:
-                    received += output.write(chunk)
-                    progress.report(received / max(hub_model.size, 1), message)
-            if not _is_sound(file, draft / file.name):
-                raise LogLogError(f"The download was damaged, and nothing was kept. Try again. {STILL_WORKS}")
+        _fetch(hub, hub_model, draft, progress.part(0, first_share), message)
+        if second:
+            _fetch(hub, second, draft / SECOND, progress.part(first_share, 1), message)
         record_checksum(draft, files_in(draft), progress)
         shutil.rmtree(target, ignore_errors=True)
         draft.replace(target)

@@ -38,7 +38,7 @@ class _Packed:
 def _unpacked(packed: _Packed) -> Network:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         for name, data in packed.files.items():
-            Path(folder, name).parent.mkdir(exist_ok=True)
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(data)
         return Network(EncoderLayout.read(Path(folder)))
 

@@ -6,14 +6,27 @@ so in a batch a text's vector would depend on its neighbours. With no padding to
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Array, Floats, Ints
 from ..base.damage import parsing
 from ..base.errors import LogLogError
-from .layout import TOKENISER, EncoderLayout, damaged
+from .layout import (
+    BERTS,
+    CONFIG,
+    LENGTH,
+    TOKENISER,
+    WEIGHTS,
+    EncoderLayout,
+    Unusable,
+    damaged,
+    first_position,
+    read_config,
+)
 from .settings import Identity
+from .weights import Weights
 
 MOST_WINDOWS = 16
 POOLED = "sentence_embedding"  # the output of a network that does its own pooling
@@ -23,6 +36,9 @@ POOL: dict[str, Callable[[Floats], Floats]] = {
     "last": lambda pieces: pieces[-1],
     "max": lambda pieces: pieces.max(axis=0),
 }
+
+DENSE_ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {"Tanh": np.tanh, "Identity": lambda vector: vector}
+MOST_BUILT_BYTES = 6e9  # of weights: a quarter of them must fit in ONNX's 2 GB
 
 
 def windows(pieces: Ints, room: int) -> list[Ints]:
@@ -36,6 +52,33 @@ def _unit(vector: Floats) -> Floats:
     return vector / (np.linalg.norm(vector) or 1)
 
 
+def _built(layout: EncoderLayout) -> tuple[bytes, Callable[[list[int]], dict[str, Floats]]]:
+    """A graph from the weights, and what gives it a window."""
+    from .bert import ACTIVATIONS, EMBEDDED, Embeddings, bert_graph
+
+    folder = layout.folder
+    config = read_config(folder, CONFIG)
+    shapes = {"model_type": BERTS, "position_embedding_type": ["absolute"], "hidden_act": list(ACTIVATIONS)}
+    for key, allowed in shapes.items():
+        if (value := config.get(key, "not stated" if key == "model_type" else allowed[0])) not in allowed:
+            raise Unusable(folder, f"it is not shaped like BERT (its {key} is {value}), and has no ONNX form")
+    if layout.network.stat().st_size > MOST_BUILT_BYTES:
+        raise Unusable(folder, "it is too large")
+    weights = Weights(layout.network, damaged(folder, WEIGHTS))
+    with parsing(damaged(folder, CONFIG), KeyError, IndexError, TypeError, ValueError, ZeroDivisionError):
+        embeddings = Embeddings.of(weights, first_position(config))
+        return bert_graph(weights, config), lambda pieces: {EMBEDDED: embeddings.of_window(pieces)}
+
+
+def _dense_layer(folder: Path) -> Callable[[Floats], Floats]:
+    name = str(read_config(folder, CONFIG).get("activation_function", "Tanh")).rpartition(".")[2]
+    if name not in DENSE_ACTIVATIONS or not (folder / WEIGHTS).exists():
+        raise Unusable(folder.parent, f"its Dense step needs a {WEIGHTS}, and Tanh or no activation")
+    weights = Weights(folder / WEIGHTS, damaged(folder, WEIGHTS))
+    matrix, bias = weights.read("linear.weight"), weights.read("linear.bias") if "linear.bias" in weights else 0
+    return lambda vector: DENSE_ACTIVATIONS[name]((matrix * vector).sum(axis=1) + bias)
+
+
 class Network:
     """Any number of threads may use it at once."""
 
@@ -43,7 +86,7 @@ class Network:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         import tokenizers
-        from onnxruntime.capi.onnxruntime_pybind11_state import InvalidGraph, InvalidProtobuf
+        from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidGraph, InvalidProtobuf
 
         self.layout = layout
         options = onnxruntime.SessionOptions()
@@ -51,15 +94,22 @@ class Network:
         options.log_severity_level = 4  # its errors are raised too
         with parsing(damaged(layout.folder, TOKENISER), ValueError, OSError, compiled="tokenizers"):
             self._tokeniser = tokenizers.Tokenizer.from_file(layout.folder / TOKENISER).compile()
-        with parsing(damaged(layout.folder, layout.network.name), InvalidProtobuf, InvalidGraph):
-            self._session = onnxruntime.InferenceSession(layout.network, options, ["CPUExecutionProvider"])
+        self._feed: Callable[[list[int]], dict[str, Array]]
+        graph, self._feed = _built(layout) if layout.is_built else (layout.network, self._numbered)
+        with parsing(damaged(layout.folder, layout.network.name), InvalidProtobuf, InvalidGraph, Fail):
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._inputs = {
             each.name: np.int32 if "int32" in each.type else np.int64 for each in self._session.get_inputs()
         }
         outputs = [each.name for each in self._session.get_outputs()]
-        self._output = POOLED if POOLED in outputs else outputs[0]
+        self.pools_itself = POOLED in outputs
+        self._output = POOLED if self.pools_itself else outputs[0]
+        self._lowers = layout.is_built and bool(read_config(layout.folder, LENGTH).get("do_lower_case"))
+        self._dense = [_dense_layer(layout.folder / at) for at in layout.dense_folders()] if layout.is_built else []
         self._opening, self._closing = self._marks()
-        self.dimensions = self._states(self._opening + self.pieces("a").tolist() + self._closing).shape[1]
+        self.second = Network(layout.second) if layout.second else None
+        own = len(self._pooled(self._opening + self.pieces("a").tolist() + self._closing, layout.pooling))
+        self.dimensions: int = own + (self.second.dimensions if self.second else 0)
 
     def _marks(self) -> tuple[list[int], list[int]]:
         """What the tokeniser puts before and after a text."""
@@ -70,7 +120,7 @@ class Network:
 
     def pieces(self, text: str) -> Ints:
         """A mark such as [SEP] in the text is text like any other."""
-        whole = text.encode("utf-8", "replace").decode()
+        whole = (text.lower() if self._lowers else text).encode("utf-8", "replace").decode()
         encoding = self._tokeniser.encode(
             whole, add_special_tokens=False, encode_special_tokens=True, padding=None, truncation=None
         )
@@ -79,29 +129,41 @@ class Network:
     def spellings(self, pieces: Ints) -> list[str]:
         return self._tokeniser.decode_tokens(pieces.tolist())
 
-    def _states(self, pieces: list[int]) -> Floats:
-        """Pieces × dimensions, or one row if the network pools."""
-        from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument
-
+    def _numbered(self, pieces: list[int]) -> dict[str, Array]:
         ids = np.array([pieces])
         known = {"input_ids": ids, "attention_mask": ids >= 0, "token_type_ids": ids < 0}
         known["position_ids"] = np.arange(len(pieces))[None]
-        refusal = LogLogError(f"The network in “{self.layout.folder}” does not run as a sentence encoder.")
-        with parsing(refusal, KeyError, InvalidArgument, Fail):  # it wants an input that is not text
-            [states] = self._session.run([self._output], {n: known[n].astype(kind) for n, kind in self._inputs.items()})
-        if states.ndim not in (2, 3) or not np.isfinite(states).all():
-            raise refusal
-        rows: Floats = states.reshape(-1, states.shape[-1]).astype(np.float32)
-        return rows
+        return {name: known[name].astype(kind) for name, kind in self._inputs.items()}
 
-    def vector(self, text: str, identity: Identity, check: Callable[[], None]) -> Floats:
-        """The mean of its windows' vectors, at unit length, and rounded as the cache keeps it."""
-        opening = self._opening + self.pieces(identity.prefix.strip()).tolist()
-        if (room := identity.window - len(opening) - len(self._closing)) < 1:
+    def _pooled(self, pieces: list[int], pooling: str) -> Floats:
+        """One window's vector."""
+        from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument
+
+        refusal = LogLogError(f"The network in “{self.layout.folder}” does not run as a sentence encoder.")
+        with parsing(refusal, LookupError, ValueError, InvalidArgument, Fail):  # it wants more than text
+            [states] = self._session.run([self._output], self._feed(pieces))
+            if states.ndim not in (2, 3) or not np.isfinite(states).all():
+                raise refusal
+            vector = POOL[pooling](states.reshape(-1, states.shape[-1]).astype(np.float32))
+            for layer in self._dense:
+                vector = layer(vector)
+        return _unit(vector)
+
+    def _own_vector(self, text: str, way: Identity | EncoderLayout, check: Callable[[], None]) -> Floats:
+        """The mean of its windows' vectors, at unit length."""
+        opening = self._opening + self.pieces(way.prefix.strip()).tolist()
+        if (room := way.window - len(opening) - len(self._closing)) < 1:
             raise LogLogError("The encoder's prefix is too long: it leaves no room for the text.")
-        total = np.zeros(self.dimensions, np.float32)
+        total = np.zeros(self.dimensions - (self.second.dimensions if self.second else 0), np.float32)
         for window in windows(self.pieces(text), room):
             check()
             if pieces := opening + window.tolist() + self._closing:
-                total += _unit(POOL[identity.pooling](self._states(pieces)))
-        return _unit(total).astype(np.float16)
+                total += self._pooled(pieces, way.pooling)
+        return _unit(total)
+
+    def vector(self, text: str, identity: Identity, check: Callable[[], None]) -> Floats:
+        """At unit length, of which two networks have equal parts, and rounded as the cache keeps it."""
+        vector = self._own_vector(text, identity, check)
+        if self.second:
+            vector = _unit(np.concatenate([vector, self.second._own_vector(text, self.second.layout, check)]))
+        return vector.astype(np.float16)

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from ..base.settings import Settings, setting
 
 ENGLISH = "english"
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # only suggested, and not pinned
+ENGLISH_PLUS = "english-plus"
+MULTILINGUAL = "multilingual"
+TITLES = {
+    ENGLISH: "all-MiniLM-L6-v2 (English)",
+    ENGLISH_PLUS: "all-MiniLM-L6-v2 with e5-small-v2 (English)",
+    MULTILINGUAL: "paraphrase-multilingual-MiniLM-L12-v2",
+}
 OWN = "own"
 POOLINGS = {
     OWN: "The encoder's own",
@@ -21,7 +27,8 @@ class EncoderSettings(Settings):
     encoder: str = setting(
         "",
         "Encoder",
-        "Allow a sentence encoder: english, a name on Hugging Face, or a folder. It is downloaded if need be.",
+        "Allow a sentence encoder: english, english-plus, multilingual, a name on Hugging Face, or a folder. "
+        "It is downloaded if need be.",
     )
     encoder_pooling: str = setting(
         OWN, "Pooling", "How the encoder's vectors for the pieces of a text become one.", choices=POOLINGS
@@ -35,12 +42,13 @@ class EncoderSettings(Settings):
 class Identity:
     """All that decides a text's vector, and a name by which to ask for the encoder."""
 
-    name: str  # `english`, a name on the hub, or the last part of a folder's path
+    name: str  # one of `TITLES`, a name on the hub, or the last part of a folder's path
     sha256: str  # of its network and tokeniser
     pooling: str
     prefix: str
     window: int  # word pieces, with the prefix and the marks at each end
     dimensions: int
+    second: int = 0  # how many of them, at the end, are a second network's. That follows its own files.
 
     @property
     def key(self) -> str:
@@ -49,7 +57,7 @@ class Identity:
 
     @property
     def title(self) -> str:
-        return "all-MiniLM-L6-v2 (English)" if self.name == ENGLISH else self.name
+        return TITLES.get(self.name, self.name)
 
     @property
     def caption(self) -> str:

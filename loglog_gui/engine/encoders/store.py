@@ -13,40 +13,10 @@ from ..base.errors import LogLogError
 from ..base.folders import open_private
 from ..base.progress import Progress
 from ..runtime.cache import CHECKSUM, ENCODERS, is_intact, record_checksum
-from .layout import TOKENISER, EncoderLayout, damaged, files_in, joint_hash
+from .catalogue import PINNED, HubModel
+from .layout import EncoderLayout, damaged, files_in, hashed_files, joint_hash, needed_files
 from .network import Network
-from .settings import ENGLISH, OWN, EncoderSettings, Identity
-
-
-class HubFile(NamedTuple):
-    name: str
-    size: int
-    sha256: str  # empty where the hub states none
-
-
-class HubModel(NamedTuple):
-    name: str
-    repository: str
-    revision: str
-    files: tuple[HubFile, ...]
-
-    @property
-    def size(self) -> int:
-        return sum(file.size for file in self.files)
-
-
-PINNED = HubModel(
-    ENGLISH,
-    "Xenova/all-MiniLM-L6-v2",
-    "751bff37182d3f1213fa05d7196b954e230abad9",
-    (
-        HubFile(
-            "onnx/model_quantized.onnx", 22_972_370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
-        ),
-        HubFile(TOKENISER, 711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
-    ),
-)
-
+from .settings import OWN, EncoderSettings, Identity
 
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _opening = threading.Lock()
@@ -68,7 +38,7 @@ class Encoder(NamedTuple):
 def tidy_name(name: str) -> str:
     """As people type or paste it. A folder gets its whole path."""
     name = name.strip()
-    if name.lower() == ENGLISH or not name:
+    if name.lower() in PINNED or not name:
         return name.lower()
     if os.path.isdir(folder := os.path.expanduser(name)):  # noqa: PTH111, PTH112 - these never raise
         return os.path.realpath(folder)
@@ -76,7 +46,7 @@ def tidy_name(name: str) -> str:
 
 
 def is_on_hub(name: str) -> bool:
-    return name == ENGLISH or bool(HUB_NAME.fullmatch(name))
+    return name in PINNED or bool(HUB_NAME.fullmatch(name))
 
 
 def folder_of(name: str) -> Path:
@@ -116,15 +86,21 @@ def _location_file(sha256: str) -> Path:
     return ENCODERS.folder / f"{hashlib.sha256(sha256.encode()).hexdigest()[:24]}.txt"
 
 
+def _pinned_hash(model: HubModel) -> str:
+    stated = {file.name: file.sha256 for file in model.files}
+    second = [_pinned_hash(model.second), "mean", model.second.prefix] if model.second else []
+    return joint_hash([*(stated[name] for name in hashed_files(needed_files(stated, model.name))), *second])
+
+
 def open_encoder(settings: EncoderSettings) -> Encoder:
     name = tidy_name(settings.encoder)
     if needs_download(name):
         raise NoEncoder(f"The encoder “{name}” has not been downloaded to this computer.")
     if not os.path.isdir(folder := folder_of(name)):  # noqa: PTH112
-        raise NoEncoder(f"There is no encoder “{name}”. Give english, a name such as owner/model, or a folder.")
+        raise NoEncoder(f"There is no encoder “{name}”. Give {', '.join(PINNED)}, owner/model or a folder.")
     network = _network_in(folder)
     layout = network.layout
-    if name == ENGLISH and layout.sha256 != joint_hash(file.sha256 for file in PINNED.files):
+    if name in PINNED and layout.sha256 != _pinned_hash(PINNED[name]):
         raise damaged(folder, "network or tokeniser")
     with suppress(OSError):
         ENCODERS.prepare()
@@ -132,8 +108,13 @@ def open_encoder(settings: EncoderSettings) -> Encoder:
             file.write(os.fsencode(folder))
     pooling = layout.pooling if settings.encoder_pooling == OWN else settings.encoder_pooling
     prefix = settings.encoder_prefix or layout.prefix
+    if not network.pools_itself:
+        layout.require_honoured(settings.encoder_pooling == OWN, prefix)
+    if layout.second:
+        layout.second.require_honoured(True, layout.second.prefix)
     shown = name if is_on_hub(name) else folder.name
-    return Encoder(Identity(shown, layout.sha256, pooling, prefix, layout.window, network.dimensions), network)
+    sizes = layout.window, network.dimensions, network.second.dimensions if network.second else 0
+    return Encoder(Identity(shown, layout.sha256, pooling, prefix, *sizes), network)
 
 
 def require_same(wanted: Identity, network: Network) -> None:

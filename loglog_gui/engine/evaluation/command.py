@@ -5,7 +5,7 @@ import re
 import shlex
 
 from ..base.settings import Settings
-from ..encoders.settings import ENGLISH, OWN, EncoderSettings, Identity
+from ..encoders.settings import OWN, TITLES, EncoderSettings, Identity
 from ..encoders.store import is_on_hub
 from .run import Run
 
@@ -30,7 +30,7 @@ def quoted_for_windows(word: str) -> str:
 
 
 def _encoder_flags(encoder: Identity) -> list[str]:
-    pooling = OWN if (encoder.name, encoder.pooling) == (ENGLISH, "mean") else encoder.pooling
+    pooling = OWN if encoder.name in TITLES and encoder.pooling == "mean" else encoder.pooling
     return flags_of(EncoderSettings(encoder.name, pooling, encoder.prefix))
 
 

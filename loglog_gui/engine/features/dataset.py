@@ -75,6 +75,11 @@ class Dataset:
         return self.encoded.vectors if self.encoded else np.empty((len(self.corpus), 0), np.float32)
 
     @property
+    def second(self) -> int:
+        """How many of the vectors' dimensions, at the end, are a second network's."""
+        return self.encoded.identity.second if self.encoded else 0
+
+    @property
     def limits(self) -> Limits:
         return Limits(self.settings.ngrams, self.settings.min_df, self.settings.max_df, self.settings.max_words)
 

@@ -54,11 +54,15 @@ class EncoderBlock:
     centre: Floats  # d + 2m: the training documents' mean, so that the encoder's part of a score has no intercept in it
 
     @classmethod
-    def fit(cls, vectors: Floats, is_nonlinear: bool) -> EncoderBlock:
+    def fit(cls, vectors: Floats, is_nonlinear: bool, factors: Floats | None = None) -> EncoderBlock:
+        """With `factors`, it is the block of the vectors times these, though it is still given them as they are."""
         d = vectors.shape[1]
         frequencies = _frequencies(d) if is_nonlinear else np.empty((d, 0), np.float32)
         each = WEIGHT_BESIDE if is_nonlinear else WEIGHT, NONLINEAR_WEIGHT / np.sqrt(FREQUENCIES)
         scales = np.repeat(np.array(each, np.float32), [d, 2 * frequencies.shape[1]])
+        if factors is not None:
+            frequencies = factors[:, None] * frequencies
+            scales[:d] *= factors
         some = vectors[:: len(vectors) // CENTRED_ON + 1]
         return cls(frequencies, scales, lifted(some, frequencies).mean(axis=0, dtype=float).astype(np.float32))
 

@@ -4,12 +4,12 @@ The graph takes counts, because ONNX's own text operators split words differentl
 """
 
 import json
-from typing import Any
 
 import numpy as np
-from onnx import helper, numpy_helper
+from onnx import helper
 
 from ..base.errors import LogLogError
+from ..base.graph import BOOL, DOUBLE, FLOAT, INT64, STRING, Graph
 from ..base.release import RELEASE
 from ..classifiers.predictors import Linear
 from ..tasks.rules import Scale, Thresholds
@@ -18,35 +18,10 @@ from ..training.model import Model
 from .records import as_json
 from .rule_format import rule_record
 
-OPSET = 18
-IR_VERSION = 8
 MOST_WEIGHT_BYTES = 1.8e9
-FLOAT, INT64, STRING, BOOL, DOUBLE = 1, 7, 8, 9, 11  # ONNX's numbers for its types
 
 
-class _Graph:
-    def __init__(self) -> None:
-        self.nodes: list[Any] = []
-        self.constants: list[Any] = []
-        self.outputs: list[Any] = []
-
-    def constant(self, value: Any, kind: Any = np.float32) -> str:
-        name = f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.asarray(value, kind), name))
-        return name
-
-    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        name = f"{operator.lower()}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [name], **attributes))
-        return name
-
-    def output(self, name: str, value: str, kind: int, *width: int) -> None:
-        value = self.node("Cast", value, to=FLOAT) if kind == FLOAT else value
-        self.nodes.append(helper.make_node("Identity", [value], [name]))
-        self.outputs.append(helper.make_tensor_value_info(name, kind, ["documents", *width]))
-
-
-def _raw_scores(graph: _Graph, linear: Linear) -> str:
+def _raw_scores(graph: Graph, linear: Linear) -> str:
     node, constant = graph.node, graph.constant
     kind = linear.weighting.kind
     per_term = linear.weighting.per_term
@@ -67,7 +42,7 @@ def _raw_scores(graph: _Graph, linear: Linear) -> str:
     return node("Add", products, constant(linear.intercepts, np.float64))
 
 
-def _add_outputs(graph: _Graph, model: Model, raw: str) -> None:
+def _add_outputs(graph: Graph, model: Model, raw: str) -> None:
     """The model's rule, step by step."""
     node, constant = graph.node, graph.constant
     rule = model.rule
@@ -99,18 +74,9 @@ def _add_outputs(graph: _Graph, model: Model, raw: str) -> None:
 def onnx_bytes(model: Model, linear: Linear) -> bytes:
     if linear.weights.nbytes > MOST_WEIGHT_BYTES:
         raise LogLogError("This model is past ONNX's limit of 2 GB. Train it with fewer words.")
-    graph = _Graph()
+    graph = Graph("documents")
     _add_outputs(graph, model, _raw_scores(graph, linear))
-    inputs = [helper.make_tensor_value_info("counts", FLOAT, ["documents", len(model.terms)])]
-    used = {name for each in graph.nodes for name in each.input}
-    constants = [each for each in graph.constants if each.name in used]
-    built = helper.make_model(
-        helper.make_graph(graph.nodes, "loglog", inputs, graph.outputs, constants),
-        opset_imports=[helper.make_opsetid("", OPSET)],
-        ir_version=IR_VERSION,
-        producer_name="LogLog",
-        producer_version=RELEASE,
-    )
+    built = graph.model("counts", len(model.terms), producer_name="LogLog", producer_version=RELEASE)
     metadata = {
         "vocabulary": model.terms,
         "classes": model.classes,

@@ -49,7 +49,7 @@ def checked_encoder(identity: Identity | None) -> Identity | None:
         identity.pooling in POOLINGS.keys() - {OWN}
         and re.fullmatch("[0-9a-f]{64}", identity.sha256)
         and 0 < identity.window <= MOST_PIECES
-        and identity.dimensions > 0
+        and identity.dimensions > identity.second >= 0
     ):
         raise Damaged("the encoder's pooling, hash or sizes are out of range")
     return identity

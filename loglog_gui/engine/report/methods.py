@@ -112,10 +112,11 @@ def _credited(result: Result) -> str:
 
 def _encoder(encoder: Identity) -> str:
     prefix = f", after the prefix “{encoder.prefix}”" if encoder.prefix else ""
+    second = " The second network followed its makers' settings, and the training labels weighed the two."
     return (
         f"Beside the words, a model could see each text's vector from the frozen sentence encoder {encoder.caption} "
         f"(see Reimers and Gurevych 2019; {encoder.pooling} pooling, averaged over up to {MOST_WINDOWS} windows of "
-        f"{encoder.window} word pieces{prefix})."
+        f"{encoder.window} word pieces{prefix}).{second if encoder.second else ''}"
     )
 
 

@@ -18,6 +18,7 @@ from ..classifiers.fitted import Fitted
 from ..classifiers.problem import LossListener, Problem, ignore_loss
 from ..corpus.shaping.folds import k_folds
 from ..corpus.shaping.targets import Targets
+from ..features.block_weights import BlockWeights, weigh_blocks
 from ..features.blocks import Blocks
 from ..features.dataset import Dataset
 from ..features.encoder_block import block_width
@@ -45,6 +46,13 @@ class Features(NamedTuple):
     block: Floats
     blocks: Blocks | None = None
 
+    def times(self, factor: float) -> Features:
+        """What is fitted to them still reads the features as they were. The block is changed in place."""
+        if factor == 1:
+            return self
+        self.block[:] *= factor
+        return self._replace(X=read_only(self.X * factor), blocks=replace(self.blocks or Blocks(), overall=factor))
+
 
 def balanced_weights(y: Ints) -> Floats:
     """Every class gets the same total."""
@@ -62,6 +70,7 @@ class Examples:
     rows: Ints
     seed: int
     vectors: Floats  # of the whole corpus
+    second: int = 0  # how many of the vectors' dimensions are a second network's
     is_rough: bool = False  # see `Problem`
     # Threads share this without a lock: at worst, two work out the same matrix.
     _features: dict[object, Features] = field(default_factory=dict, init=False)
@@ -70,7 +79,7 @@ class Examples:
     def of(cls, dataset: Dataset, learner: Learner, rows: Ints, seed: int, progress: Progress) -> Examples:
         limits = learner.limits(dataset.limits)
         counts = dataset.counts_for(limits.ngrams, progress.part(0, 0).wordless())
-        return cls(counts.matrix, dataset.corpus.targets, limits, rows, seed, dataset.vectors)
+        return cls(counts.matrix, dataset.corpus.targets, limits, rows, seed, dataset.vectors, dataset.second)
 
     @lazy
     def classes(self) -> Ints:
@@ -121,6 +130,13 @@ class Examples:
             self._features[key] = Features(terms, weighting, read_only(X), lsa.transform(X), Blocks(lsa))
         return self._features[key]
 
+    def block_weights(self, X: Sparse) -> BlockWeights | None:
+        """If the vectors are two networks'. X has these rows' weighted words."""
+        if not self.second:
+            return None
+        has = self.targets.scheme.members[self.targets.labels[self.rows]]
+        return weigh_blocks(X, self.vectors[self.rows], self.second, has)
+
     def features_for(self, learner: Learner, progress: Progress) -> Features:
         if not learner.reads_text:
             nothing = scipy.sparse.csr_array((len(self.rows), 0))
@@ -134,9 +150,10 @@ class Examples:
             width = block_width(self.vectors.shape[1], learner.is_nonlinear)
             require(2 * words.block.itemsize * len(self.rows) * width, learner.caption, "Use fewer documents.")
             vectors = self.vectors[self.rows]
-            blocks = (words.blocks or Blocks()).with_encoder(vectors, learner.is_nonlinear)
-            block = blocks.transform(words.X, vectors)
-            self._features[learner.features_key] = words._replace(block=block, blocks=blocks)
+            factors, overall = self.block_weights(words.X) or (None, 1.0)
+            blocks = (words.blocks or Blocks()).with_encoder(vectors, learner.is_nonlinear, factors)
+            features = words._replace(block=blocks.transform(words.X, vectors), blocks=blocks)
+            self._features[learner.features_key] = features.times(overall)
         return self._features[learner.features_key]
 
     def problem(self, learner: Learner, progress: Progress, on_loss: LossListener = ignore_loss) -> Problem:

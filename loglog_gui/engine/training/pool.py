@@ -90,7 +90,9 @@ class Pool:
 
         To be `scaled` changes no answer, so only what is exported pays for it.
         """
-        examples = _PoolExamples(self.X, targets, self.limits, np.sort(rows), 0, self.dataset.vectors, pool=self)
+        examples = _PoolExamples(
+            self.X, targets, self.limits, np.sort(rows), 0, self.dataset.vectors, self.dataset.second, pool=self
+        )
         learner = learner or page_classifier(self.dataset.encoder, targets.task)
         fitting = Fitting(((learner, examples),), Aim(targets.scheme, calibrate=scaled), tabulates=False)
         return fitting.scaled(fitting.fit(progress.wordless()), progress.part(1, 1))
@@ -171,7 +173,11 @@ class _PoolExamples(Examples):
         pool = self.pool
         words = take_rows(pool.X, self.rows)
         used = np.flatnonzero(document_frequencies(words))  # few documents use few words: the solver needs no others
-        return Features(pool.terms[used], pool.weighting, keep_terms(words, used), pool.block[self.rows])
+        features = Features(pool.terms[used], pool.weighting, keep_terms(words, used), pool.block[self.rows])
+        if not learner.uses_encoder or not (weights := self.block_weights(features.X)):
+            return features
+        features.block[:, -len(weights.factors) :] *= weights.factors
+        return features._replace(blocks=Blocks(factors=weights.factors)).times(weights.overall)
 
     def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
         return fitted.widened(self.pool.scores(fitted, rows), len(self.targets.scheme.outputs))

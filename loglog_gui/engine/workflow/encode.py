@@ -1,13 +1,13 @@
 """Getting an encoder and giving a corpus its vectors."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..base.errors import LogLogError
 from ..base.progress import Progress
+from ..base.wording import joined
 from ..classifiers.classifier import Classifier, Learner
 from ..classifiers.delta import Delta
 from ..classifiers.logistic import Logistic
@@ -17,12 +17,13 @@ from ..classifiers.naive_bayes import NaiveBayes
 from ..classifiers.svm import Svm
 from ..corpus.documents import Documents
 from ..corpus.limits import size_text
+from ..encoders.catalogue import HubModel
 from ..encoders.download import download, look_up
 from ..encoders.encoding import Encoded, Encoding
+from ..encoders.layout import Unusable
 from ..encoders.settings import EncoderSettings
 from ..encoders.store import (
     Encoder,
-    HubModel,
     NoEncoder,
     find_encoder,
     is_on_hub,
@@ -48,14 +49,18 @@ def needed_download(settings: EncoderSettings, progress: Progress) -> HubModel |
     """What has to be downloaded first, if anything. To learn that of a named encoder opens the network."""
     name = tidy_name(settings.encoder)
     if is_on_hub(name) and not needs_download(name):
-        with suppress(LogLogError):  # a damaged copy is replaced
+        try:
             open_encoder(settings)
+        except LogLogError as error:  # a damaged copy is replaced
+            if isinstance(error, Unusable):
+                raise
+        else:
             return None
     return look_up(name, progress) if is_on_hub(name) else None
 
 
 def download_sentence(hub_model: HubModel) -> str:
-    return f"{hub_model.repository} ({size_text(hub_model.size)}) from Hugging Face"
+    return f"{joined([part.repository for part in hub_model.parts])} ({size_text(hub_model.size)}) from Hugging Face"
 
 
 def obtain(settings: EncoderSettings, progress: Progress, announce: Announce = lambda sentence: None) -> Encoder:

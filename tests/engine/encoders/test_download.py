@@ -1,14 +1,13 @@
-import hashlib
-
+import numpy as np
 import pytest
 
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.encoders import download
-from loglog_gui.engine.encoders import store as shelf
+from loglog_gui.engine.encoders.encoding import encode_uncached
 from loglog_gui.engine.encoders.settings import EncoderSettings
-from loglog_gui.engine.encoders.store import HubFile, HubModel, folder_of
+from loglog_gui.engine.encoders.store import folder_of
 from loglog_gui.engine.workflow.encode import needed_download, obtain
-from tests.encoder_support import embeddings
+from tests.encoder_support import DIMENSIONS, WIDTH, bert_files, bert_states, embeddings, expected_vector
 from tests.support import refusal, result, run
 
 
@@ -20,15 +19,6 @@ def failure(*arguments):
     code, out, err = run(*arguments)
     assert (code, out) == (2, "")
     return err.splitlines()[-1]
-
-
-@pytest.fixture
-def pinned(hub, monkeypatch):
-    """The tiny encoder in the English one's place."""
-    files = tuple(HubFile(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in hub.files.items())
-    for module in (download, shelf):
-        monkeypatch.setattr(module, "PINNED", HubModel("english", "some/tiny", "a" * 40, files))
-    return hub
 
 
 def test_a_named_encoder_is_fetched_once_and_nothing_of_the_users_is_sent(hub, topics, monkeypatch):
@@ -88,7 +78,7 @@ def test_a_name_that_is_nothing_is_refused(hub):
     assert "offers no such encoder" in refusal("download", "some/other")
     assert "There is no encoder “englsh”" in refusal("download", "englsh")
     del hub.files["onnx/model.onnx"]
-    assert "not an encoder in ONNX form" in refusal("download", "some/tiny")
+    assert "no model.safetensors and no .onnx file" in refusal("download", "some/tiny")
 
 
 def test_cancel_is_heard_within_a_file_and_keeps_nothing(pinned, empty_cache, monkeypatch):
@@ -112,3 +102,38 @@ def test_a_model_never_downloads_unasked(pinned, topics, tmp_path, monkeypatch):
     assert "None of these models uses" in run("compare", topics, "--models=svm", "--encoder=english")[2]
     assert pinned.requests == []
     assert result("predict", model, topics, "--encoder=english")["predictions"] == labels
+
+
+def test_weights_are_fetched_by_name_and_an_unusable_encoder_only_once(hub):
+    hub.files = bert_files(model_type="mpnet")
+    assert "not shaped like BERT" in failure("download", "some/tiny")
+    hub.requests.clear()
+    assert "not shaped like BERT" in failure("download", "some/tiny")
+    assert hub.requests == []
+
+
+def test_two_networks_give_one_vector_each_in_its_own_way(pinned):
+    encoder = obtain(EncoderSettings("English-Plus"), Progress())
+    assert (encoder.identity.dimensions, encoder.identity.second) == (DIMENSIONS + WIDTH, WIDTH)
+    [vector] = encode_uncached(encoder, ["the ship"], Progress())
+    second = bert_states("query : the ship").mean(axis=0)
+    assert np.sqrt(2) * vector[:DIMENSIONS] == pytest.approx(expected_vector("the ship"), abs=1e-3)
+    assert np.sqrt(2) * vector[DIMENSIONS:] @ second / np.linalg.norm(second) == pytest.approx(1, abs=2e-3)
+
+
+def test_a_damaged_second_network_leaves_nothing_of_the_first(pinned, empty_cache):
+    pinned.others["model.safetensors"] = pinned.others["model.safetensors"][::-1]
+    assert "was damaged" in failure("download", "english-plus")
+    assert kept(empty_cache) == []
+
+
+def test_a_model_of_two_networks_asks_for_both(pinned, topics, tmp_path, monkeypatch):
+    model = tmp_path / "m.loglog"
+    result("train", topics, "--model=svm:meaning=encoder", "--encoder=english-plus", "-o", model)
+    labels = result("predict", model, topics)["predictions"]
+    monkeypatch.setenv("LOGLOG_CACHE", str(tmp_path / "another computer"))
+    pinned.requests.clear()
+    assert "--encoder english-plus downloads it" in refusal("predict", model, topics)
+    assert pinned.requests == []
+    assert "is different" in failure("predict", model, topics, "--encoder=english")
+    assert result("predict", model, topics, "--encoder=english-plus")["predictions"] == labels

@@ -175,7 +175,7 @@ def test_the_estimate_is_the_time_of_those_tried_shared_among_the_cores(tiny, mo
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("onnx/model.onnx", None, "has no .onnx file"),
+        ("onnx/model.onnx", None, "no .onnx file"),
         ("tokenizer.json", None, "has no tokenizer.json"),
         ("onnx/model.onnx", b"junk", "damaged: its model.onnx"),
         ("tokenizer.json", b"{", "damaged: its tokenizer.json"),

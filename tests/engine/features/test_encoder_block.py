@@ -9,8 +9,10 @@ from sklearn.svm import LinearSVC
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.classifiers.registry import parse_classifier
 from loglog_gui.engine.features import encoder_block
+from loglog_gui.engine.features.block_weights import RIDGE, left_out_error
 from loglog_gui.engine.features.encoder_block import EncoderBlock
 from loglog_gui.engine.training.examples import Examples
+from loglog_gui.engine.training.pool import Pool
 from tests.support import encoded
 
 
@@ -96,3 +98,52 @@ def test_a_held_out_vector_changes_nothing_that_is_learned(vectored):
     changed = replace(vectored, encoded=replace(vectored.encoded, vectors=other))
     first, second = (problem_of(each, "svm:meaning=both:nonlinear=yes", rows)[2] for each in (vectored, changed))
     assert np.array_equal(first.block, second.block)
+
+
+def two_networks(dataset, telling):
+    """One block knows the classes, and the other is noise. The second lies in a narrow cone, as E5's vectors do."""
+    blocks = np.random.default_rng(0).normal(size=(2, 90, 12))
+    blocks[telling, np.arange(90), dataset.corpus.targets.labels] += 4
+    blocks[1] += 3
+    identity = replace(dataset.encoder, dimensions=24, second=12)
+    vectors = unit(np.hstack([unit(block) for block in blocks]))
+    return replace(dataset, encoded=replace(dataset.encoded, identity=identity, vectors=vectors))
+
+
+@pytest.mark.parametrize("telling", [0, 1])
+def test_the_labels_give_most_weight_to_the_network_that_tells_them_apart(vectored, telling):
+    problem = problem_of(two_networks(vectored, telling), "svm:meaning=encoder:max-words=1")[2]
+    spreads = problem.block.var(axis=0).reshape(2, 12).sum(axis=1)
+    assert spreads[telling] > 3 * spreads[1 - telling]
+
+
+def test_the_left_out_error_is_that_of_fitting_again_without_each_document():
+    rng = np.random.default_rng(0)
+    X, Y = rng.normal(size=(15, 6)), rng.random((15, 3)) > 0.5
+    error = 0
+    for row in range(15):
+        others, answers = np.delete(X, row, 0), np.delete(Y, row, 0)
+        error += np.sum(
+            (Y[row] - X[row] @ np.linalg.solve(others.T @ others + RIDGE * np.eye(6), others.T @ answers)) ** 2
+        )
+    assert left_out_error(X @ X.T, Y) == pytest.approx(error)
+
+
+@pytest.mark.parametrize("spec", ["svm:meaning=both", "svm:meaning=encoder:nonlinear=yes"])
+def test_a_model_of_weighed_blocks_reads_the_vectors_as_they_are(vectored, spec):
+    learner, examples, problem = problem_of(two_networks(vectored, 1), spec)
+    raw = learner.fit(replace(problem, blocks=None), Progress()).predictor
+    expected = np.hstack([problem.X.toarray(), problem.block]) @ raw.weights + raw.intercepts
+    assert examples.scores(learner.fit(problem, Progress()), examples.rows, Progress()) == pytest.approx(
+        expected, abs=1e-3
+    )
+
+
+def test_the_label_pages_model_weighs_the_blocks_as_the_models_page_does(vectored):
+    dataset = two_networks(vectored, 1)
+    learner, examples, problem = problem_of(dataset, "svm:meaning=both")
+    expected = examples.scores(learner.fit(problem, Progress()), examples.rows, Progress())
+    pool = Pool.for_labelling(dataset, Progress())
+    fitted = pool.fit(dataset.corpus.targets, examples.rows, Progress())
+    assert pool.scores(fitted, examples.rows) == pytest.approx(expected, abs=0.01)
+    assert examples.scores(pool.standalone(fitted), examples.rows, Progress()) == pytest.approx(expected, abs=0.01)
