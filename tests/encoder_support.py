@@ -152,7 +152,7 @@ def bert_states(window, first_position=0):
 
 
 class Hub(BaseHTTPRequestHandler):
-    """It has one repository, `some/tiny`, and the files of `some/other`. `server.fault` spoils the network's download."""
+    """It lists `some/tiny`, and has the files of `some/other` too. `server.fault` spoils the network's download."""
 
     def log_message(self, *_):
         pass

@@ -27,9 +27,7 @@ OFFERED = {
     ENGLISH: "English, quicker: topics",
     MULTILINGUAL: "Fifty languages",
 }
-OTHER_HELP = (
-    "Any encoder shaped like BERT, or in ONNX form. Looking up a name asks Hugging Face what it would download."
-)
+OTHER_HELP = "Any encoder shaped like BERT, or in ONNX form. Looking up a name asks Hugging Face for its size."
 
 
 class EncoderDialog(Dialog):
@@ -99,7 +97,7 @@ class EncoderDialog(Dialog):
         advice = self._advice
         for each, cost in self.costs.items():
             size = f"{size_text(PINNED[each].size)} to download" if needs_download(each) else "downloaded"
-            cost.setText(f"{size} · {duration(advice.seconds[each])}" if advice else size)
+            cost.setText(f"{size} · {duration(advice.seconds[each])} to encode" if advice else size)
         if advice and not self._kinds.checkedButton():
             self.offered[advice.best].setChecked(True)
         say_or_hide(self.reason, f"“{OFFERED[advice.best]}” suits best: {advice.reason}." if advice else "")

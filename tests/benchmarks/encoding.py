@@ -34,7 +34,7 @@ networks, texts = json.load(sys.stdin)
 seconds, blocks, is_whole = 0, [], [True] * len(texts)
 for name, prefix in networks:
     model, given = SentenceTransformer(name, device="cpu"), [prefix + text for text in texts]
-    model.encode(given[:64])
+    model.encode(given[:8])
     began = time.perf_counter()
     vectors = model.encode(given, normalize_embeddings=True)
     seconds += time.perf_counter() - began
@@ -78,9 +78,9 @@ def main(root, repeats):
     def openings(texts, words):
         return [" ".join(text.split()[:words]) for text in texts]
 
-    queries = "1,027 bank queries", texts_of("banking77/test.csv")[::3]
-    reviews = "200 reviews, first 150 words", openings(texts_of("movie_reviews")[::10], 150)
-    news = "343 German articles, first 60 words", openings(texts_of("10kgnad_test")[::3], 60)
+    queries = "770 bank queries", texts_of("banking77/test.csv")[::4]
+    reviews = "50 reviews, first 150 words", openings(texts_of("movie_reviews")[::40], 150)
+    news = "129 German articles, first 60 words", openings(texts_of("10kgnad_test")[::8], 60)
     works = {"english": (queries, reviews), "english-plus": (queries, reviews), "multilingual": (queries, news)}
     encoders = {name: obtain(EncoderSettings(name), Progress()) for name in works}
     with tempfile.TemporaryDirectory() as os.environ["LOGLOG_CACHE"]:

@@ -33,7 +33,7 @@ def test_from_download_to_evidence_each_step_waits_for_the_user(hub, opened):
     opened.click("Add an encoder…")
     dialog = dialog_of(opened)
     assert dialog.offered["english-plus"].isChecked()
-    assert dialog.costs["english-plus"].text() == "151 MB to download · a few seconds"
+    assert dialog.costs["english-plus"].text() == "151 MB to download · a few seconds to encode"
     opened.click(dialog.offered["english"])
     assert "(22.6 MB)" in dialog.status.text()
     opened.click(dialog.other)

@@ -92,8 +92,8 @@ def _pinned_hash(model: HubModel) -> str:
     return joint_hash([*(stated[name] for name in hashed_files(needed_files(stated, model.name))), *second])
 
 
-def open_encoder(settings: EncoderSettings) -> Encoder:
-    name = tidy_name(settings.encoder)
+def open_network(name: str) -> Network:
+    """By a tidy name. From now on, a model that was trained with it finds it."""
     if needs_download(name):
         raise NoEncoder(f"The encoder “{name}” has not been downloaded to this computer.")
     if not os.path.isdir(folder := folder_of(name)):  # noqa: PTH112
@@ -106,13 +106,19 @@ def open_encoder(settings: EncoderSettings) -> Encoder:
         ENCODERS.prepare()
         with open_private(_location_file(layout.sha256)) as file:
             file.write(os.fsencode(folder))
+    return network
+
+
+def open_encoder(settings: EncoderSettings) -> Encoder:
+    network = open_network(name := tidy_name(settings.encoder))
+    layout = network.layout
     pooling = layout.pooling if settings.encoder_pooling == OWN else settings.encoder_pooling
     prefix = settings.encoder_prefix or layout.prefix
     if not network.pools_itself:
         layout.require_honoured(settings.encoder_pooling == OWN, prefix)
     if layout.second:
         layout.second.require_honoured(True, layout.second.prefix)
-    shown = name if is_on_hub(name) else folder.name
+    shown = name if is_on_hub(name) else layout.folder.name
     sizes = layout.window, network.dimensions, network.second.dimensions if network.second else 0
     return Encoder(Identity(shown, layout.sha256, pooling, prefix, *sizes), network)
 

@@ -29,6 +29,7 @@ from ..encoders.store import (
     is_on_hub,
     needs_download,
     open_encoder,
+    open_network,
     require_same,
     tidy_name,
 )
@@ -50,7 +51,7 @@ def needed_download(settings: EncoderSettings, progress: Progress) -> HubModel |
     name = tidy_name(settings.encoder)
     if is_on_hub(name) and not needs_download(name):
         try:
-            open_encoder(settings)
+            open_network(name)
         except LogLogError as error:  # a damaged copy is replaced
             if isinstance(error, Unusable):
                 raise
@@ -63,11 +64,15 @@ def download_sentence(hub_model: HubModel) -> str:
     return f"{joined([part.repository for part in hub_model.parts])} ({size_text(hub_model.size)}) from Hugging Face"
 
 
-def obtain(settings: EncoderSettings, progress: Progress, announce: Announce = lambda sentence: None) -> Encoder:
-    """For a user who has allowed the download."""
+def _fetch(settings: EncoderSettings, progress: Progress, announce: Announce) -> None:
     if hub_model := needed_download(settings, progress):
         announce(f"Downloading {download_sentence(hub_model)}.")
         download(hub_model, progress)
+
+
+def obtain(settings: EncoderSettings, progress: Progress, announce: Announce = lambda sentence: None) -> Encoder:
+    """For a user who has allowed the download."""
+    _fetch(settings, progress, announce)
     return open_encoder(settings)
 
 
@@ -152,4 +157,5 @@ def why_no_encoder(model: Model) -> str:
 def supply_encoder(model: Model, name: str, progress: Progress, announce: Announce = lambda sentence: None) -> None:
     """Says where a model's encoder is, or allows its download. A model with none needs nothing."""
     if name.strip() and model.encoder:
-        require_same(model.encoder, obtain(EncoderSettings(name), progress, announce).network)
+        _fetch(EncoderSettings(name), progress, announce)
+        require_same(model.encoder, open_network(tidy_name(name)))

@@ -175,3 +175,12 @@ def test_the_version_3_fixture_keeps_its_scores(tiny, empty_cache):
     model = loglog_gui.load_model(FIXTURES / "encoder-v3.loglog", encoder=FIXTURES / "encoder")
     for found, then in zip(model.scores(expected["texts"]), expected["scores"], strict=True):
         assert found == pytest.approx(then, abs=2e-3)
+
+
+def test_a_saved_model_keeps_an_encoder_that_would_now_be_refused(topics, tmp_path, empty_cache):
+    folder, model = write_encoder(tmp_path / "mine"), tmp_path / "m.loglog"
+    result("train", topics, "--model=svm:meaning=encoder", "--encoder", folder, "-o", model)
+    expected = result("predict", model, topics)
+    (folder / "modules.json").write_text('[{"type": "sentence_transformers.models.Dense", "path": "2_Dense"}]')
+    assert "cannot take (Dense)" in refusal("compare", topics, "--encoder", folder)
+    assert result("predict", model, topics, "--encoder", folder) == expected
