@@ -14,6 +14,7 @@ from .engine.analyses.active_learning.agreement import agreement_record
 from .engine.analyses.active_learning.simulation import Finding, Learning, SimulationSettings
 from .engine.analyses.authorship.tables import authorship_json
 from .engine.analyses.authorship.use_case import AuthorshipSettings, authorship_warnings, find_authors
+from .engine.analyses.codebook.reading import codebook_of, read_codebook
 from .engine.analyses.dictionary.dictionary import Dictionary
 from .engine.analyses.dictionary.use_case import count_categories, rate_records, rate_table
 from .engine.analyses.shares.settings import ShareSettings
@@ -42,16 +43,17 @@ from .engine.training.model import Model as EngineModel
 from .engine.workflow import predict
 from .engine.workflow.blind_pack import pack_saved
 from .engine.workflow.encode import supply_encoder, usual_comparison
-from .engine.workflow.export import MODEL_SUFFIX, export_model, protect
+from .engine.workflow.export import MODEL_SUFFIX, export_model, protect, protecting
 from .engine.workflow.load import import_warnings, load_second_dataset
-from .engine.workflow.of_project import agreement_of, export_labels_of, shares_of, themes_of
+from .engine.workflow.of_project import agreement_of, export_labels_of, shares_of, simulation_of, themes_of
 from .engine.workflow.pack import Pack
 from .engine.workflow.predict import model_warnings, text_warnings
 from .engine.workflow.report import report_on
 from .engine.workflow.saved_projects import saved_project, settings_for
-from .engine.workflow.work import Work, dictionary_for, load_work, source_for, with_its_encoder
+from .engine.workflow.work import Work, dictionary_for, load_work, source_for, with_codebook, with_its_encoder
 
 PathLike = str | os.PathLike[str]
+Definitions = PathLike | Mapping[str, str | Iterable[str]]  # a file, or each code's definition and then any examples
 
 
 class Corpus:
@@ -260,6 +262,18 @@ def _settings(group: type[S], corpus: Corpus, **values: Any) -> S:
     return settings_for(group, {name: value for name, value in values.items() if value is not None}, corpus._work.saved)
 
 
+def _work_with(corpus: Corpus, codebook: Definitions | None) -> Work:
+    """What is None is as in the corpus's project."""
+    if codebook is None:
+        return corpus._work
+    if isinstance(codebook, Mapping):
+        texts = ((name, [said] if isinstance(said, str) else [*said] or [""]) for name, said in codebook.items())
+        read = codebook_of((name, definition, examples) for name, (definition, *examples) in texts)
+    else:
+        read = read_codebook(Path(codebook), Progress())
+    return with_codebook(corpus._work, read, Progress())
+
+
 def _evaluation(corpus: Corpus, goal: Mapping[str, Any], **values: Any) -> EvaluationSettings:
     Goal(**goal)  # refuses whatever is no part of one
     return _settings(EvaluationSettings, corpus, **goal, **values)
@@ -350,11 +364,12 @@ def shares(
     predictions: str | None = None,
     margin: float | None = None,
     seed: int | None = None,
+    codebook: Definitions | None = None,
 ) -> Shares:
     """Each class's share of a partly labelled corpus, corrected by the labels, which must be of a random sample."""
     said = {True: RANDOM, False: PICKED, None: None}[random_labels]
     settings = _settings(ShareSettings, corpus, by=by, over=over, period=period, model=model, margin=margin, seed=seed)
-    return Shares(**shares_of(corpus._work, settings, Progress(), said, predictions).to_json())
+    return Shares(**shares_of(_work_with(corpus, codebook), settings, Progress(), said, predictions).to_json())
 
 
 def themes(corpus: Corpus, count: int | None = None) -> Themes:
@@ -411,15 +426,26 @@ def authors(
 
 
 def simulate(
-    corpus: Corpus, *, find: str = "", budget: int = 0, batch: int = 10, seed: int = 0, recall: float = 0.95
+    corpus: Corpus,
+    *,
+    find: str = "",
+    budget: int = 0,
+    batch: int = 10,
+    seed: int = 0,
+    recall: float = 0.95,
+    codebook: Definitions | None = None,
 ) -> Learning | Finding:
     """Replay the Label page, answering from the known labels. With `find`, search for that class."""
-    return label.simulate(corpus._dataset, find, SimulationSettings(budget, batch, seed, recall), Progress())
+    return simulation_of(
+        _work_with(corpus, codebook), find, SimulationSettings(budget, batch, seed, recall), Progress()
+    )
 
 
-def labels(corpus: Corpus, output: PathLike, *, code_columns: bool = False) -> None:
+def labels(corpus: Corpus, output: PathLike, *, code_columns: bool = False, codebook: Definitions | None = None) -> None:
     """Save every document with its label and who gave it, as the Label page does."""
-    export_labels_of(corpus._work, Path(output), Progress(), code_columns)
+    files = [Path(codebook)] if isinstance(codebook, str | os.PathLike) else []
+    with protecting(files, (), ()):
+        export_labels_of(_work_with(corpus, codebook), Path(output), Progress(), code_columns)
 
 
 def agreement(

@@ -1,6 +1,5 @@
 """The labelling loop: which document is on show, what the model says of it, and how the work is going."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,36 +9,32 @@ import numpy as np
 
 from ..engine.analyses.active_learning.agreement import Agreement, agreement
 from ..engine.analyses.active_learning.queues import TITLES, Guidance, Pick, next_picks
-from ..engine.analyses.active_learning.ranking import RANDOM_START, likelihoods, rank, second_opinions
+from ..engine.analyses.active_learning.ranking import RANDOM_START, rank, second_opinions
 from ..engine.analyses.active_learning.scoring import CvScore, cv_score
-from ..engine.analyses.active_learning.stopping import RECALL, Screening, search_for
+from ..engine.analyses.active_learning.stopping import RECALL
 from ..engine.analyses.active_learning.suggestions import Suggestions, can_be_given
 from ..engine.analyses.active_learning.use_case import labelling_model
-from ..engine.analyses.classify.explanation import Explanation, Labelled, explain
 from ..engine.analyses.words.concordance import marked
-from ..engine.analyses.words.hits import Hits
 from ..engine.analyses.words.query import Query
-from ..engine.base.arrays import Floats, Ints
+from ..engine.base.arrays import Ints
 from ..engine.base.progress import Progress
-from ..engine.corpus.settings import NONE, RANDOM
+from ..engine.corpus.settings import RANDOM
 from ..engine.corpus.shaping.targets import UNLABELLED, LabelSource
-from ..engine.features.dataset import Dataset
 from ..engine.labels.annotations import Strategy
 from ..engine.labels.log import Edit
-from ..engine.labels.overlay import known_targets, picked
+from ..engine.labels.overlay import picked
 from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.labels.store import NOTE
 from ..engine.tasks.multiclass import Multiclass
 from ..engine.tasks.names import NO_CODE, codes_in, label_for
 from ..engine.tasks.task import Task
-from ..engine.text.excerpt import Marked
 from ..engine.training.model import Model
-from ..engine.training.pool import Pool
 from ..engine.workflow.export import TABLE_FORMATS
 from ..engine.workflow.of_project import export_labels
 from .coders import CodersState
 from .derived import Derived, Wanted
-from .jobs import JobRunner, RightOfWay
+from .jobs import RightOfWay
+from .labelling_parts import Found, Highlights, Hunt, OfLabels, Pools, Practice, find_hits, hunt_for, weigh_evidence
 from .labels import LabelsState
 from .saves import Output
 from .session import Change
@@ -51,16 +46,6 @@ BLIND_QUEUES = (Strategy.RANDOM, Strategy.AGAIN)
 SCORE_AFTER = 700  # milliseconds, so that the ranking comes first
 
 
-class Hunt(NamedTuple):
-    likelihoods: Floats | None
-    search: Screening
-
-
-class Found(NamedTuple):
-    hits: Hits
-    rows: Ints  # those with most hits first
-
-
 class Offers(NamedTuple):
     """Labels that one key or button gives. Empty where there is none."""
 
@@ -68,101 +53,6 @@ class Offers(NamedTuple):
     kept: str = ""  # that it has already
     ticked: str = ""
     to_tick: str = ""  # the suggested codes
-
-
-class Pools:
-    """Each is made once, by whichever worker first needs it. No label changes them."""
-
-    def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
-        self._made: dict[Callable[[Dataset, Progress], Pool], Pool] = {}
-        self._lock = threading.Lock()
-
-    def get(self, make: Callable[[Dataset, Progress], Pool], progress: Progress) -> Pool:
-        if make not in self._made:
-            with progress.holding(self._lock, "Learning which words go together"):
-                if make not in self._made:
-                    self._made[make] = make(self.dataset, progress)
-        return self._made[make]
-
-    def for_labelling(self, progress: Progress) -> Pool:
-        return self.get(Pool.for_labelling, progress)
-
-
-class OfLabels(Derived[T]):
-    """Its first option is the snapshot."""
-
-    @property
-    def snapshot(self) -> LabelSnapshot | None:
-        """That the value is of."""
-        return self.of[1] if self.of else None
-
-
-def _hunt(pools: Pools, snapshot: LabelSnapshot, sought: str, recall: float, progress: Progress) -> Hunt:
-    label = snapshot.outputs.index(sought)
-    pool = pools.get(Pool.for_finding, progress)
-    return Hunt(likelihoods(pool, snapshot, label, progress), search_for(snapshot, label, recall))
-
-
-def _find(dataset: Dataset, snapshot: LabelSnapshot, query: Query, progress: Progress) -> Found:
-    hits = Hits.find(dataset, query.forms(dataset, progress), snapshot.draws)
-    counts = hits.per_document(snapshot.draws)
-    return Found(hits, snapshot.draws[np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]])
-
-
-def _weigh(
-    suggestions: Suggestions, row: int, snapshot: LabelSnapshot, dataset: Dataset, progress: Progress
-) -> Explanation:
-    against = snapshot.label(row)
-    labelled = Labelled(dataset, known_targets(snapshot), snapshot.known_rows[snapshot.known_rows != row])
-    return explain(suggestions.model_for(row), snapshot.corpus.documents.text(row), against, progress, labelled)
-
-
-class Highlights:
-    """What is marked in the document on show: the evidence for its suggestion, and the hits of a search."""
-
-    def __init__(self, jobs: JobRunner, wanted: Wanted) -> None:
-        self.weighed = Derived[Explanation](jobs, "loop/evidence", wanted)
-        self.hits = Derived[Marked](jobs, "loop/hit marks", wanted)
-
-    @property
-    def evidence(self) -> Explanation | None:
-        return self.weighed.value
-
-
-class Practice:
-    """Labelling with the file's own labels hidden."""
-
-    def __init__(self, labels: LabelsState, reworked: Callable[[], object]) -> None:
-        """`reworked` is called once the labels have been hidden or brought back."""
-        self._labels = labels
-        self._session = labels.session
-        self._reworked = reworked
-        self._class_from = ""  # before the labels were hidden
-
-    def forget(self) -> None:
-        self._class_from = ""
-
-    @property
-    def is_on(self) -> bool:
-        source, snapshot = self._session.source, self._labels.snapshot
-        return bool(source and source.shape.class_from == NONE and snapshot and not snapshot.corpus.targets.classes)
-
-    def start(self) -> None:
-        if source := self._session.source:
-            self._class_from = source.shape.class_from
-            self._take_classes_from(NONE)
-
-    def stop(self, discard: bool) -> None:
-        """Labels that are not discarded stand in place of the file's."""
-        if discard:
-            self._labels.start_afresh(then=partial(self._take_classes_from, self._class_from))
-        else:
-            self._take_classes_from(self._class_from)
-
-    def _take_classes_from(self, field: str) -> None:
-        if source := self._session.source:
-            self._session.rework(replace(source, shape=source.shape.replace(class_from=field)), then=self._reworked)
 
 
 class LabellingState:
@@ -299,7 +189,10 @@ class LabellingState:
         rows = store.rows_of(edit)
         if edit.what != NOTE:
             self.ticks.restart(rows)
-        if edit.undoes and len(rows) == 1 and self.wanted:
+        if edit.codebook is not None and self.snapshot and not len(self.snapshot.known_rows):
+            self.hunt.clear()
+            self._advance()  # the document on show was drawn for want of anything to go by
+        elif edit.undoes and len(rows) == 1 and self.wanted:
             self._show(Pick(rows[0], self._shown_as.get(rows[0]) or self._choice_of_undone(edit)))
         elif self.current and self.current.row in rows and not edit.undoes and edit.what != NOTE:
             self._advance()
@@ -326,13 +219,13 @@ class LabellingState:
             return
         self.ranking.follow(lambda pools, snapshot, job: rank(pools.for_labelling(job), snapshot, job), pools, snapshot)
         if self.queue is Strategy.LIKELY and self.sought:
-            self.hunt.follow(_hunt, pools, snapshot, self.sought, self.recall)
+            self.hunt.follow(hunt_for, pools, snapshot, self.sought, self.recall)
         if self.queue is Strategy.DOUBTED:
             self.opinions.follow(
                 lambda pools, snapshot, job: second_opinions(pools.for_labelling(job), snapshot, job), pools, snapshot
             )
         if self.queue is Strategy.SEARCH and self.query.text.strip():  # no label changes what is found
-            self.found.follow(partial(_find, pools.dataset, snapshot), self.query)
+            self.found.follow(partial(find_hits, pools.dataset, snapshot), self.query)
         self.agreement.follow(lambda corpus, snapshot, job: agreement(snapshot), snapshot.corpus, snapshot)
         if self.cv_score.snapshot is not snapshot and not (self.cv_score.running or self._score_timer.running):
             self._score_timer.start(SCORE_AFTER if self.cv_score.snapshot else 0)
@@ -374,6 +267,9 @@ class LabellingState:
             return bool(self.sought) and self.hunt.snapshot is None
         if self.queue is Strategy.DOUBTED:
             return self.opinions.snapshot is None
+        if self.queue is Strategy.USEFUL and (snapshot := self.snapshot) and snapshot.is_guided:
+            ranked = self.ranking.snapshot
+            return not len(snapshot.known_rows) and (ranked is None or ranked.codebook != snapshot.codebook)
         return self.queue is Strategy.SEARCH and bool(self.query.text.strip()) and not self.found.is_current
 
     def _advance(self) -> None:
@@ -417,7 +313,7 @@ class LabellingState:
         if (pick := self.current) is None:
             return
         if self.suggestion and self.snapshot and (pools := self.pools):
-            self.highlights.weighed.follow(_weigh, self._suggestions, pick.row, self.snapshot, pools.dataset)
+            self.highlights.weighed.follow(weigh_evidence, self._suggestions, pick.row, self.snapshot, pools.dataset)
         if pick.chosen is Strategy.SEARCH and (found := self.found.value):
             self.highlights.hits.follow(lambda hits, row, job: marked(hits, row, None, job), found.hits, pick.row)
 
@@ -428,6 +324,13 @@ class LabellingState:
             return ""
         name = self._suggestions.name(self.current.row)
         return name if can_be_given(name, self.snapshot) else ""
+
+    @property
+    def looked_for(self) -> str:
+        """The class or code for which the document on show was picked, if any."""
+        if self.current and self.current.chosen is Strategy.USEFUL:
+            return self._suggestions.wanted.get(self.current.row, "") if self._suggestions and self.shows_model else ""
+        return self.sought
 
     @property
     def probabilities(self) -> dict[str, float]:

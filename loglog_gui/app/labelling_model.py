@@ -38,7 +38,7 @@ class LabellingModel:
             return "the encoder has changed since it was trained."
         if trained_on.classes != snapshot.classes or not np.array_equal(trained_on.y_true, snapshot.y_true):
             return "the labels have changed since it was trained."
-        return ""
+        return "" if trained_on.codebook == snapshot.codebook else "the codebook has changed since it was trained."
 
     def _check(self, is_new_model: bool = False) -> None:
         before = self.can_train, self.staleness

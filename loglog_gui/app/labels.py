@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from ..engine.analyses.active_learning.tables import unmatched_table
+from ..engine.analyses.codebook.reading import read_codebook
 from ..engine.base.errors import LogLogError
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
@@ -15,11 +17,13 @@ from ..engine.labels.log import Edit
 from ..engine.labels.overlay import labelled_corpus
 from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.labels.store import LabelStore
+from ..engine.tasks.codebook import Codebook
 from .session import ON_RESULTS, OPEN, Change, Session
 from .signals import Signal
 
 Then = Callable[[], object]
 EDITING = ON_RESULTS + "edit labels"
+READING_CODEBOOK = "codebook/read"
 MOST_AT_ONCE = 200  # documents in an edit that the main thread makes itself
 MOST_COPIED_AT_ONCE = 2000  # marks that it copies into a new journal
 RESTORED = (
@@ -158,6 +162,20 @@ class LabelsState:
 
     def add_class(self, name: str) -> None:
         self.make(lambda store: store.adding_class(name), then=self._warn_of_late_code)
+
+    def define(self, codebook: Codebook, then: Then = lambda: None) -> None:
+        """In place of the codebook so far. New names make classes."""
+        before = self.snapshot
+
+        def done() -> None:
+            if before and self.snapshot and len(self.snapshot.outputs) > len(before.outputs):
+                self._warn_of_late_code()
+            then()
+
+        self.make(lambda store: store.defining(codebook), then=done)
+
+    def read_codebook(self, path: Path, then: Callable[[Codebook], object], refused: Callable[[str], object]) -> None:
+        self._jobs.run(READING_CODEBOOK, partial(read_codebook, path), then, "Reading the codebook", refused)
 
     def _warn_of_late_code(self) -> None:
         if (

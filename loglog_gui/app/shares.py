@@ -20,7 +20,8 @@ from ..engine.labels.annotations import Strategy
 from ..engine.labels.snapshot import LabelSnapshot
 from .corpus import Reading, read_document
 from .derived import Derived, Wanted
-from .labelling import LabellingState, Pools
+from .labelling import LabellingState
+from .labelling_parts import Pools
 from .places import DocumentTarget, Place
 from .session import Change
 from .signals import Signal

@@ -5,17 +5,16 @@ from typing import Any
 
 import click
 
-from ..engine.analyses.active_learning import use_case as label
 from ..engine.analyses.active_learning.simulation import Finding, Learning, SimulationSettings
 from ..engine.base.wording import counted
 from ..engine.stats.measures import MEASURES
 from ..engine.workflow.load import import_notes, import_warnings
-from ..engine.workflow.of_project import export_labels_of
+from ..engine.workflow.of_project import export_labels_of, simulation_of
 from .options import (
+    codebook_flag,
     corpus_command,
     encoder_flags,
     flags_for,
-    open_dataset,
     open_work,
     output_flag,
     settings_from,
@@ -45,28 +44,32 @@ def _finding_rows(done: Finding) -> list[list[str]]:
 @corpus_command
 @output_flag("As CSV, TSV, XLSX or JSON.", required=True)
 @click.option("--code-columns", is_flag=True, help="Add a column of 0 and 1 for each class or code.")
+@codebook_flag
 @encoder_flags
 def labels(output: Path, code_columns: bool, as_json: bool, **flags: Any) -> None:
     """Save every document with its label and who gave it, as the Label page does."""
     with progress_bar() as progress:
         work = open_work(flags, progress.part(0, 0.4))
-        export_labels_of(work, output, progress.part(0.4, 1), code_columns)
-    warn_of(import_notes(work.dataset.corpus), warnings := import_warnings(work.dataset.corpus))
+        cautions = export_labels_of(work, output, progress.part(0.4, 1), code_columns)
+    warn_of(import_notes(work.dataset.corpus), warnings := [*import_warnings(work.dataset.corpus), *cautions])
     print_saved(output, as_json, warnings=warnings)
 
 
 @corpus_command
 @test_flag
-@click.option("--find", default="", metavar="CLASS", help="Search for this class or code, from one hit and one miss.")
+@click.option(
+    "--find", default="", metavar="CLASS", help="Search for this class or code, from its definition or one hit."
+)
 @flags_for(SimulationSettings)
+@codebook_flag
 @encoder_flags
 def simulate(find: str, as_json: bool, **flags: Any) -> None:
     """Replay the Label page, answering from the known labels."""
     settings = settings_from(SimulationSettings, flags)
     with progress_bar() as progress:
-        dataset = open_dataset(flags, progress.part(0, 0.2))
-        done = label.simulate(dataset, find, settings, progress.part(0.2, 1))
-    warn_of(import_notes(dataset.corpus), import_warnings(dataset.corpus), done.warnings)
+        work = open_work(flags, progress.part(0, 0.2))
+        done = simulation_of(work, find, settings, progress.part(0.2, 1))
+    warn_of(import_notes(work.dataset.corpus), import_warnings(work.dataset.corpus), done.warnings)
     if as_json:
         print_json(vars(done) | {"curve": [point._asdict() for point in done.curve]})
     else:

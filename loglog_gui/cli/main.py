@@ -19,7 +19,7 @@ from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, REPORT_SUFFIX
 from ..engine.workflow.saved_projects import saved_project
 from .output import warn
 
-INPUTS = ("source", "test", "against_corpus", "unknown", "labels", "stop_file", "file")
+INPUTS = ("source", "test", "against_corpus", "unknown", "labels", "stop_file", "file", "codebook")
 OUTPUTS = ("output", "report")
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from ..engine.analyses.codebook.reading import read_codebook
 from ..engine.base.progress import Progress
 from ..engine.base.settings import Settings
 from ..engine.classifiers.classifier import Classifier
@@ -18,7 +19,7 @@ from ..engine.text.normalising import read_stop_file
 from ..engine.text.settings import TextSettings
 from ..engine.workflow.encode import UNUSED, is_used_by
 from ..engine.workflow.saved_projects import settings_for
-from ..engine.workflow.work import Work, load_work, source_for, with_its_encoder
+from ..engine.workflow.work import Work, load_work, source_for, with_codebook, with_its_encoder
 from .output import warn
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -30,6 +31,9 @@ json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON
 test_flag = click.option("--test", default="", metavar="SOURCE", help="Held-out documents to test on.")
 run_flag = click.option(
     "--run", type=int, metavar="N", help="Take the settings and the labels that this run of the project had."
+)
+codebook_flag = click.option(
+    "--codebook", type=Path, metavar="FILE", help="A table of codes and definitions, for the model to start from."
 )
 words_flag = click.option("--words", default="", metavar="A,B", help="Words to report on.")
 
@@ -115,7 +119,9 @@ def open_work(flags: Flags, progress: Progress, classifiers: Iterable[Classifier
     if encoder.get("encoder") and not is_useful:
         warn(UNUSED)
     reading = 0.1 if is_useful and encoder else 1
+    codebook = read_codebook(flags["codebook"], progress.part(0, 0)) if flags.get("codebook") else ()
     work = load_work(source_from(flags), settings, flags["saved"], progress.part(0, reading))
+    work = with_codebook(work, codebook, progress.part(reading, reading)) if codebook else work
     if not is_useful and (encoder.get("encoder") or not encoder):
         return work
     return with_its_encoder(work, encoder, progress.part(reading, 1), warn, flags.get("cluster"))

@@ -12,7 +12,7 @@ from ..engine.classifiers.registry import parse_classifier
 from ..engine.workflow.export import export_table
 from ..engine.workflow.load import import_notes, import_warnings
 from ..engine.workflow.of_project import shares_of
-from .options import corpus_command, encoder_flags, flags_for, open_work, output_flag, settings_from
+from .options import codebook_flag, corpus_command, encoder_flags, flags_for, open_work, output_flag, settings_from
 from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn_of
 
 
@@ -20,6 +20,7 @@ from .output import print_json, print_rows, print_saved, print_table, progress_b
 @flags_for(ShareSettings)
 @click.option("--differences", is_flag=True, help="Also list the differences between the groups.")
 @output_flag("Save the shares, as CSV, TSV, XLSX or JSON.")
+@codebook_flag
 @encoder_flags
 def shares(output: Path | None, differences: bool, as_json: bool, **flags: Any) -> None:
     """Estimate each class's share from a random few labels."""

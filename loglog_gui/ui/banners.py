@@ -127,7 +127,7 @@ class LabelNews(Notice):
         ways: dict[str, Callable[[], object]] = {}
         if self._session.is_copy:
             news.append("This work is open in another window too, so here you have a copy. Neither changes the other.")
-        elif self._is_fresh and resumed.restored and (resumed.log.annotations or resumed.log.names):
+        elif self._is_fresh and resumed.restored and not resumed.log.is_empty:
             news.append("Your labels are back, as you left them last time.")
             ways["Go on labelling"] = self._go_on
             if overruled := self._labels.snapshot and self._labels.snapshot.overruled:

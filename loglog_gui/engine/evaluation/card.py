@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from textwrap import shorten
 from typing import Any
 
 from ..base.errors import LogLogError
@@ -14,6 +15,9 @@ from ..tasks.task import Task
 from ..training.model import Model
 from .advice import Missed, describe_missed
 from .comparison import Comparison
+
+MOST_DEFINED = 6  # codes on a card
+MOST_DEFINITION = 120  # characters of each
 
 
 def what_it_predicts(task: Task, outputs: Sequence[str], label_field: str = "") -> str:
@@ -73,6 +77,13 @@ def card_lines(model: Model) -> dict[str, str]:
         lines["Chosen"] = ", ".join(each.caption for each in chosen)
     if isinstance(documents := card.get("documents"), int):
         lines["Trained on"] = counted(documents, "document")
+    if isinstance(codebook := card.get("codebook"), list):
+        codes = [code for code in codebook if isinstance(code, dict) and code.get("definition")]
+        said = [
+            shorten(f"{code.get('name')}: {code['definition']}", MOST_DEFINITION, placeholder="…") for code in codes
+        ]
+        more = [f"and {len(said) - MOST_DEFINED:,} more"] * (len(said) > MOST_DEFINED)
+        lines["Codebook"] = "\n".join([*said[:MOST_DEFINED], *more]) or "The names alone"
     lines["Vocabulary"] = counted(len(model.terms), "term")
     if model.encoder:
         lines["Encoder"] = model.encoder.caption

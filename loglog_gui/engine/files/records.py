@@ -15,6 +15,7 @@ from ..encoders.settings import Identity
 from ..evaluation.run import LabelOrigins
 from ..labels.annotations import BLANK, SECOND_CODER, Annotation, Key
 from ..labels.log import Edit
+from ..tasks.codebook import Codebook
 
 T = TypeVar("T")
 
@@ -243,6 +244,7 @@ class EditRecord(Struct):
     marks: list[tuple[str, str, str, Annotation]]
     names: list[tuple[Name, Name]] | None
     frames: tuple[bytes, ...] = ()
+    codebook: Codebook | None = None
 
 
 def edit_json(edit: Edit) -> Any:
@@ -253,9 +255,8 @@ def edit_json(edit: Edit) -> Any:
         for key, annotation in edit.annotations.items()
     ]
     names = None if edit.names is None else list(edit.names.items())
-    return as_json(EditRecord(edit.what, edit.undoes, edit.redoes, edit.id, edit.time, [], names, edit.frames)) | {
-        "marks": marks
-    }
+    record = EditRecord(edit.what, edit.undoes, edit.redoes, edit.id, edit.time, [], names, edit.frames, edit.codebook)
+    return as_json(record) | {"marks": marks}
 
 
 def _name_second_coder(edit: object) -> None:
@@ -275,7 +276,9 @@ def edit_from_json(value: object) -> Edit:
     if any(len(frame) % 4 for frame in saved.frames):
         raise Damaged("a frame is cut short")
     names = None if saved.names is None else dict(saved.names)
-    return Edit(saved.what, marks, names, saved.undoes, saved.redoes, saved.id, saved.time, saved.frames)
+    return Edit(
+        saved.what, marks, names, saved.undoes, saved.redoes, saved.id, saved.time, saved.frames, saved.codebook
+    )
 
 
 class CommitRecord(Header):

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from ..tasks.codebook import Codebook
 from ..tasks.names import codes_in, label_for
 from .annotations import BLANK, Annotation, Key
 
 # Annotations and the file's labels name a class by a tag, and this gives each tag its present name. So renaming
 # touches no annotation, and two tags with one name are two classes that were merged.
 Names = Mapping[str, str]
-NEW_CODE = "new code"
+NEW_CODE = "new code"  # how the `what` of an edit begins if it adds one code or more
 LABEL = "label"  # how the `what` of an edit begins if a person has read its documents
 
 
@@ -38,12 +39,14 @@ class Edit:
     id: str = field(default_factory=new_id)
     time: str = field(default_factory=now)
     frames: tuple[bytes, ...] = ()  # from which it drew, if the log lacks them. Undo leaves them.
+    codebook: Codebook | None = None  # with tags for names; None if it stays
 
 
 class _Done(NamedTuple):
     edit: Edit
     before: Mapping[Key, Annotation]
     names_before: Names
+    codebook_before: Codebook
 
 
 class LabelLog:
@@ -51,6 +54,7 @@ class LabelLog:
         self.edits: list[Edit] = []
         self.annotations: dict[Key, Annotation] = {}  # only those that say something
         self.names: Names = {}
+        self.codebook: Codebook = ()
         self.frames: list[bytes] = []
         self.turn = 0  # the latest, which annotations from another log may put beyond the number of edits
         self._done: list[_Done] = []
@@ -65,7 +69,8 @@ class LabelLog:
             self._done = [done for done in self._done if done.edit.id != edit.undoes]
         elif edit.what:
             self._undone = [each for each in self._undone if edit.redoes and each.id != edit.redoes]
-            self._done.append(_Done(edit, {key: self.annotation(key) for key in edit.annotations}, self.names))
+            before = {key: self.annotation(key) for key in edit.annotations}
+            self._done.append(_Done(edit, before, self.names, self.codebook))
         self.turn += 1
         self.frames += edit.frames
         changed = self._with_unread(edit)
@@ -77,6 +82,8 @@ class LabelLog:
                 self.annotations[key] = annotation
         if edit.names is not None:
             self.names = edit.names
+        if edit.codebook is not None:
+            self.codebook = edit.codebook
         self.edits.append(edit)
         return changed
 
@@ -87,7 +94,7 @@ class LabelLog:
             return changed
         is_reading = edit.what.startswith(LABEL)
         new = [tag for tag in edit.names or () if tag not in self.names]
-        if new and (edit.what == NEW_CODE or (is_reading and any(each.what == NEW_CODE for each in self.edits))):
+        if new and any(each.what.startswith(NEW_CODE) for each in (self.edits if is_reading else [edit])):
             labelled = ((key, each) for key, each in self.annotations.items() if each.has_users_label)
             return {
                 key: replace(each, unread=label_for([*codes_in(each.unread), *new])) for key, each in labelled
@@ -103,6 +110,10 @@ class LabelLog:
         return self.annotations.get(key, BLANK)
 
     @property
+    def is_empty(self) -> bool:
+        return not (self.annotations or self.names or self.codebook)
+
+    @property
     def n_labels(self) -> int:
         """That a person gave."""
         return sum(annotation.has_users_label for annotation in self.annotations.values())
@@ -111,11 +122,12 @@ class LabelLog:
         """The edit that would undo the last one that stands."""
         if not self._done:
             return None
-        edit, annotations, names = self._done[-1]
-        return Edit(edit.what, annotations, None if edit.names is None else names, undoes=edit.id)
+        edit, annotations, names, codebook = self._done[-1]
+        undo = Edit(edit.what, annotations, None if edit.names is None else names, undoes=edit.id)
+        return undo if edit.codebook is None else replace(undo, codebook=codebook)
 
     def redoing(self) -> Edit | None:
         if not self._undone:
             return None
         edit = self._undone[-1]
-        return Edit(edit.what, edit.annotations, edit.names, redoes=edit.id)
+        return Edit(edit.what, edit.annotations, edit.names, redoes=edit.id, codebook=edit.codebook)

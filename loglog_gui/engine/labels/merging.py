@@ -1,13 +1,14 @@
 """Bringing the labels of another line of work into a store: in place of its own, or merged with them."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..base.progress import Progress
 from ..base.values import key_of
 from ..corpus.shaping.targets import LabelSource
+from ..tasks.codebook import Codebook
 from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
 from .annotations import BLANK, Annotation, Key, Opinion
 from .log import Edit, LabelLog, Names
@@ -50,6 +51,11 @@ class _Retagger:
             return label_for(codes_in(SEPARATOR.join(map(self._one, codes_in(tag)))))
         return tag and self._one(tag)
 
+    @property
+    def codebook(self) -> Codebook:
+        tags = {self._theirs.name_of(tag): tag for tag in reversed(self._theirs.live_tags)}
+        return tuple(code._replace(name=self.tag(tags.get(code.name, code.name))) for code in self._theirs.codebook)
+
     def annotation(self, annotation: Annotation) -> Annotation:
         others = tuple(Opinion(coder, self.tag(label), self.tag(read)) for coder, label, read in annotation.others)
         tags = {name: self.tag(getattr(annotation, name)) for name in TAGGED}
@@ -62,7 +68,7 @@ def _with_unmatched(edit: Edit, annotations: Mapping[Key, Annotation]) -> Edit:
 
 def replacing(store: LabelStore, log: LabelLog, progress: Progress) -> Edit:
     theirs = LabelStore(log, store.corpus, progress)
-    edit = store.edit(REPLACE, theirs.annotations(), log.names)
+    edit = replace(store.edit(REPLACE, theirs.annotations(), log.names), codebook=log.codebook)
     return _with_unmatched(
         store.with_frames(edit, log.frames), dict.fromkeys(store.log.annotations, BLANK) | theirs.unmatched
     )
@@ -77,7 +83,8 @@ def without_history(store: LabelStore, keys: Collection[Key], progress: Progress
     annotations = {row: retagger.annotation(annotation) for row, annotation in store.annotations().items()}
     unmatched = {key: retagger.annotation(annotation) for key, annotation in store.unmatched.items() if key in keys}
     frames = (part_of_frame(snapshot.frame, frame) for frame in store.log.frames)
-    return _with_unmatched(empty.with_frames(empty.edit("", annotations, retagger.names), frames), unmatched)
+    edit = replace(empty.edit("", annotations, retagger.names), codebook=retagger.codebook or None)
+    return _with_unmatched(empty.with_frames(edit, frames), unmatched)
 
 
 def _label_of(annotation: Annotation) -> Annotation:
@@ -156,6 +163,17 @@ def _with_others_codes_unread(
     return every
 
 
+def _merged_codebook(
+    base: LabelSnapshot, ours: Codebook, retagger: _Retagger, name_of: Callable[[str], str]
+) -> Codebook | None:
+    """Their new definitions are taken, unless we have written one too."""
+    old = {code[1:] for code in base.codebook}
+    written = {name_of(code.name) for code in ours if code[1:] not in old and code.explanation}
+    taken = [code for code in retagger.codebook if name_of(code.name) not in written and code[1:] not in old]
+    names = {name_of(code.name) for code in taken}
+    return (*(code for code in ours if name_of(code.name) not in names), *taken) if taken else None
+
+
 def merging(store: LabelStore, log: LabelLog, progress: Progress) -> Merge:
     """Three ways: what only they changed since the two logs parted is taken over."""
     base = LabelStore(_common_past(store.log, log), store.corpus, progress)
@@ -184,4 +202,5 @@ def merging(store: LabelStore, log: LabelLog, progress: Progress) -> Merge:
         row: annotation for row, annotation in annotations.items() if annotation.bare != store.annotation(row).bare
     }
     edit = store.with_frames(store.edit("merge the earlier labels", changed, retagger.names), log.frames)
+    edit = replace(edit, codebook=_merged_codebook(base.snapshot, store.log.codebook, retagger, name_of))
     return Merge(_with_unmatched(edit, unmatched), gained, conflicts)

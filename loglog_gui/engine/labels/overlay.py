@@ -40,6 +40,14 @@ def labelled_targets(snapshot: LabelSnapshot, with_unused: bool = False) -> Targ
     return replace(own, classes=classes, labels=labels, picked=is_picked, corrected=corrected, unread=unread)
 
 
+def guided_targets(snapshot: LabelSnapshot, with_unused: bool = False) -> Targets:
+    """What the Label page's model learns: the labels, and any codebook."""
+    if not snapshot.is_guided:
+        return labelled_targets(snapshot, with_unused)
+    targets = labelled_targets(snapshot, with_unused=True)
+    return replace(targets, codebook=tuple(map(snapshot.code, targets.scheme.outputs)))
+
+
 def labelled_corpus(snapshot: LabelSnapshot) -> ShapedCorpus:
     """The file's corpus if the user has changed nothing, so that its runs stay current."""
     corpus = snapshot.corpus

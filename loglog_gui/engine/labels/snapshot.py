@@ -12,6 +12,7 @@ from ..base.arrays import Array, Bools, Ints, first_positions
 from ..base.lazy import lazy
 from ..base.values import key_of, loose_key
 from ..corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus, renumbered
+from ..tasks.codebook import Code, Codebook, combined
 from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
 from ..tasks.task import Scheme, Task
 from .annotations import Annotation, Strategy
@@ -43,6 +44,7 @@ class LabelSnapshot:
     cells: Array  # a record for each document: its annotation, with tags and kinds as numbers
     coders: tuple[str, ...] = ("",)  # the names that `cells` index
     opinions: Mapping[str, Ints] = field(default_factory=dict)  # of each other coder: documents × (label, read)
+    tagged_codebook: Codebook = ()  # as the log has it
 
     @classmethod
     def of(cls, corpus: ShapedCorpus, seed: int = 0) -> LabelSnapshot:
@@ -140,6 +142,22 @@ class LabelSnapshot:
     def outputs(self) -> tuple[str, ...]:
         """The classes, codes or steps that the user chooses from. A new class or code goes last, so that keys stay."""
         return self.task.usable(map(self.name_of, self.live_tags))
+
+    @lazy
+    def codebook(self) -> Codebook:
+        """Under the present names, in the order of `outputs`. Merged codes have both definitions."""
+        codes = combined(code._replace(name=self.name_of(code.name)) for code in self.tagged_codebook)
+        by_name = {code.name: code for code in codes}
+        return tuple(by_name[name] for name in self.outputs if name in by_name)
+
+    def code(self, name: str) -> Code:
+        """With no definition, if the codebook lacks it."""
+        return next((code for code in self.codebook if code.name == name), Code(name))
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether the codebook gives the model its start. A rating's steps differ in degree, which no cosine tells."""
+        return bool(self.codebook) and not len(self.scheme.values) and len(self.outputs) + bool(self.task.nothing) > 1
 
     @lazy
     def classes(self) -> tuple[str, ...]:

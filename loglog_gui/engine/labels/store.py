@@ -10,9 +10,10 @@ from ..base.arrays import Ints
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..base.values import key_of
+from ..base.values import key_of, loose_key
 from ..base.wording import counted, joined
 from ..corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus
+from ..tasks.codebook import Codebook, combined
 from ..tasks.names import codes_in, label_for
 from .annotations import BLANK, Annotation, Key, Opinion, Strategy, key_of_row, match_rows, opening_of_row
 from .log import LABEL, Edit, LabelLog, Names
@@ -40,15 +41,15 @@ class LabelStore:
         former = {key: annotation for key, annotation in said if annotation != BLANK}
         self._rows = match_rows([log.annotations, former], corpus, progress)
         self._keys = {row: key for key, row in self._rows.items()}
-        self.snapshot = (
-            LabelSnapshot.of(corpus, seed).with_frames(log.frames).with_annotations(self.annotations(), log.names)
-        )
+        snapshot = replace(LabelSnapshot.of(corpus, seed), tagged_codebook=log.codebook)
+        self.snapshot = snapshot.with_frames(log.frames).with_annotations(self.annotations(), log.names)
         # The labels and notes whose documents are not in the corpus. They stay in the log.
         self.unmatched = self._lost(log.annotations)
 
     def apply(self, edit: Edit) -> None:
         changed = self.log.apply(edit)
-        self.snapshot = self.snapshot.with_frames(edit.frames).with_annotations(self._by_row(changed), self.log.names)
+        snapshot = replace(self.snapshot, tagged_codebook=self.log.codebook)
+        self.snapshot = snapshot.with_frames(edit.frames).with_annotations(self._by_row(changed), self.log.names)
         kept = {key: annotation for key, annotation in self.unmatched.items() if key not in changed}
         self.unmatched = kept | self._lost(changed)
 
@@ -263,7 +264,7 @@ class LabelStore:
         return replace(edit, annotations={**gone, **edit.annotations})
 
     def clearing(self) -> Edit:
-        return Edit(AFRESH, dict.fromkeys(self.log.annotations, Annotation()), {})
+        return Edit(AFRESH, dict.fromkeys(self.log.annotations, Annotation()), {}, codebook=())
 
     @property
     def _noun(self) -> str:
@@ -276,6 +277,21 @@ class LabelStore:
         if tagger.names == self.log.names:
             raise LogLogError(f"There is already a {self._noun} “{name.strip()}”.")
         return Edit(f"new {self._noun}", names=tagger.names)
+
+    def defining(self, codebook: Codebook) -> Edit:
+        """In place of the codebook so far. Names that are new make classes, and none is removed."""
+        snapshot = self.snapshot
+        tagger = Tagger(snapshot)
+        exact, loose = set(map(key_of, snapshot.outputs)), {loose_key(name): name for name in snapshot.outputs}
+
+        def tag(name: str) -> str:
+            return tagger.tag(name if key_of(name) in exact else loose.get(loose_key(name), name))
+
+        codes = (code for code in codebook if key_of(code.name) != snapshot.task.nothing)
+        tagged = combined(code._replace(name=tag(code.name)) for code in codes)
+        if tagger.names == self.log.names:
+            return Edit("edit the codebook", codebook=tagged)
+        return Edit(f"new {snapshot.task.words.many}", names=tagger.names, codebook=tagged)
 
     def _tags_named(self, name: str) -> list[str]:
         return [tag for tag in self.snapshot.live_tags if self.snapshot.name_of(tag) == name]
@@ -300,4 +316,5 @@ class LabelStore:
         if {*in_use, *self.corpus.targets.classes}.intersection(tags):
             raise LogLogError(f"“{name}” is in use. Merge it into another {self._noun} instead.")
         kept = {tag: each for tag, each in self.log.names.items() if tag not in tags}
-        return Edit(f"remove {self._noun}", names=kept)
+        codebook = tuple(code for code in self.log.codebook if code.name not in tags)
+        return Edit(f"remove {self._noun}", names=kept, codebook=codebook if self.log.codebook else None)

@@ -176,6 +176,11 @@ def _shares(shares: Shares) -> Iterable[str]:
         f"Every document was scored by {model}, cross-fitted in {FOLDS} folds (Zrnic and Candès 2024; seed "
         f"{shares.settings.seed}) so that no model saw the label of a document that it scored."
     )
+    if shares.corpus.targets.codebook and not shares.settings.model:
+        yield (
+            "Each document's likeness to the codebook's definitions was added to the model's scores, with weights "
+            "chosen by leave-one-out within each fold's training labels."
+        )
     if shares.encoder:
         yield _encoder(shares.encoder)
     what = shares.scheme.task.words.shares

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..analyses.active_learning.agreement import Agreement, agreement_table
 from ..analyses.active_learning.sentences import agreeing
+from ..analyses.codebook.tables import codebook_table
 from ..analyses.shares.sentences import findings as share_findings
 from ..analyses.shares.shares import Shares
 from ..analyses.summary import Summary, task_sentence
@@ -28,6 +29,7 @@ from ..evaluation.significance import conclusions
 from ..evaluation.tables import class_table, error_table, shading
 from ..features.dataset import Dataset
 from ..stats.measures import MEASURES
+from ..tasks.codebook import Codebook
 from .figure import histogram_figure
 from .methods import methods
 from .shares import COLOURS, Bar, shares_section
@@ -91,6 +93,7 @@ class Findings:
     with_examples: bool = False
     project: str = ""  # the name of its file, if it has one
     agreement: Agreement | None = None
+    codebook: Codebook = ()
 
 
 def _corpus_section(dataset: Dataset, summary: Summary) -> dict[str, Any]:
@@ -202,6 +205,7 @@ def report_page(
         results=results,
         examples=examples_of(dataset, shares, scored) if findings.with_examples and dataset else [],
         corpus=_corpus_section(*corpus) if corpus else None,
+        codebook=codebook_table(findings.codebook) if findings.codebook else None,
         selection=selection,
         figures=list(map(_figure, words)),
         most_classes_in_matrix=MOST_CLASSES_IN_MATRIX,

@@ -178,6 +178,14 @@ class Examples:
             is_rough=self.is_rough,
         )
 
+    @property
+    def can_teach(self) -> bool:
+        return self.targets.has_two_labels(self.rows)
+
+    def with_prior(self, fitted: Fitted, progress: Progress) -> Fitted:
+        """Whatever was known before these examples is added here."""
+        return fitted
+
     def inputs(self, rows: Ints) -> Inputs:
         return Inputs(take_rows(self.counts, rows), self.vectors[rows])
 

@@ -94,7 +94,7 @@ class Fitting:
 
     def fit(self, progress: Progress, on_loss: LossListener = ignore_loss) -> Fitted:
         learner, examples = self.members[0]
-        if learner.reads_text and not examples.targets.has_two_labels(examples.rows):
+        if learner.reads_text and not examples.can_teach:
             return Fitting(((Majority(), examples),), self.aim).fit(progress)
         if not self.aim.needs_inner_folds:
             return self._fit_scores(progress, on_loss)

@@ -9,11 +9,13 @@ from functools import partial
 import numpy as np
 
 from ..base.arrays import Bools, Floats, Ints, Sparse
+from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..classifiers.classifier import Learner
 from ..classifiers.fitted import Fitted
-from ..classifiers.predictors import Linear, folded
+from ..classifiers.predictors import Linear, folded, linear
+from ..classifiers.problem import LossListener, Problem, ignore_loss
 from ..classifiers.svm import Svm
 from ..corpus.shaping.targets import Targets
 from ..encoders.settings import Identity
@@ -24,17 +26,21 @@ from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
 from ..runtime.memory import FEWER_WORDS, require
 from ..runtime.sparse import document_frequencies, keep_terms, row_view, take_rows
+from ..tasks.codebook import Codebook
 from ..tasks.goal import Aim
 from ..tasks.task import Task
+from .definitions import definition_features
 from .examples import Examples, Features
 from .fitting import Fitting
 from .model import Model, cannot_judge
 from .out_of_fold import Fold, out_of_fold
+from .prior import Prior
 
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
 # It has no encoder, which ranked the last hits lower.
 FINDER = Svm(C=0.1, balance=True, meaning=CORPUS, ngrams=2, min_df=2)
 FINDER_BLOCK = 0.3  # its length beside the words' 1: the last hits are odd ones, which a shared word finds sooner
+NO_SHARED_WORDS = "The documents have none of the codebook's words. Define the codes in their words, or add an encoder."
 
 
 def page_classifier(encoder: Identity | None, task: Task) -> Svm:
@@ -53,6 +59,7 @@ class Pool:
     blocks: Blocks | None  # None if no model could make this block from a text
     X: Sparse  # every document of the corpus × terms
     block: Floats  # every document × the dense columns
+    _priors: dict[Codebook, Prior] = field(default_factory=dict, init=False)  # the latest
 
     @classmethod
     def for_labelling(cls, dataset: Dataset, progress: Progress) -> Pool:
@@ -90,12 +97,31 @@ class Pool:
 
         To be `scaled` changes no answer, so only what is exported pays for it.
         """
-        examples = _PoolExamples(
-            self.X, targets, self.limits, np.sort(rows), 0, self.dataset.vectors, self.dataset.second, pool=self
-        )
+        kind = _GuidedExamples if targets.codebook else _PoolExamples
+        examples = kind(self.X, targets, self.limits, np.sort(rows), 0, self.dataset.vectors, self.dataset.second, pool=self)
+        if isinstance(examples, _GuidedExamples) and not len(rows):
+            return examples.first_pass(progress)
         learner = learner or page_classifier(self.dataset.encoder, targets.task)
         fitting = Fitting(((learner, examples),), Aim(targets.scheme, calibrate=scaled), tabulates=False)
         return fitting.scaled(fitting.fit(progress.wordless()), progress.part(1, 1))
+
+    def features_of(self, codebook: Codebook, progress: Progress) -> tuple[Sparse, Floats]:
+        """Words and vectors."""
+        columns = self._term_columns
+        return definition_features(codebook, self.dataset, self.limits.ngrams, columns, self.weighting, progress)
+
+    def prior(self, targets: Targets, progress: Progress) -> Prior:
+        if (prior := self._priors.get(targets.codebook)) is None:
+            assert self.blocks
+            words, vectors = self.features_of(targets.codebook, progress)
+            definitions = words, self.blocks.transform(words, vectors)
+            [origin] = self.blocks.transform(0 * words[:1], 0 * vectors[:1])
+            rows = targets.train_rows[~targets.is_blank[targets.train_rows]]
+            documents, has_encoder = (self.X, self.block), bool(self.dataset.encoder)
+            prior = Prior.of(targets.task, documents, rows, definitions, origin, has_encoder, progress.part(0, 0))
+            self._priors.clear()
+            self._priors[targets.codebook] = prior
+        return prior
 
     def out_of_fold(
         self, targets: Targets, splits: Sequence[tuple[Ints, Ints]], progress: Progress, scaled: bool = False
@@ -118,19 +144,19 @@ class Pool:
 
     def scores(self, fitted: Fitted, rows: Ints | slice) -> Floats:
         """Rows × the fit's classes."""
-        linear, used, on_words, on_block = self._weights(fitted)
+        predictor, used, on_words, on_block = self._weights(fitted)
         if isinstance(rows, slice):  # many: spreading the weights over all the words spares a copy of the documents
             words = row_view(self.X, *rows.indices(self.X.shape[0])[:2]) @ self._on_all_words(used, on_words)
         else:
             words = keep_terms(self.X[rows], used) @ on_words
-        return words + self.block[rows][:, : len(on_block)] @ on_block + linear.intercepts
+        return words + self.block[rows][:, : len(on_block)] @ on_block + predictor.intercepts
 
     def standalone(self, fitted: Fitted) -> Fitted:
         """The same fit with a weight for each word, so that it can read any text."""
         assert self.blocks
-        linear, used, on_words, on_block = self._weights(fitted)
+        predictor, used, on_words, on_block = self._weights(fitted)
         weights = np.vstack([self._on_all_words(used, on_words), on_block])
-        return replace(fitted, predictor=folded(replace(linear, weights=weights), self.blocks), terms=self.terms)
+        return replace(fitted, predictor=folded(replace(predictor, weights=weights), self.blocks), terms=self.terms)
 
     @lazy
     def is_blind(self) -> Bools:
@@ -181,3 +207,33 @@ class _PoolExamples(Examples):
 
     def scores(self, fitted: Fitted, rows: Ints, progress: Progress) -> Floats:
         return fitted.widened(self.pool.scores(fitted, rows), len(self.targets.scheme.outputs))
+
+
+@dataclass(frozen=True, eq=False)
+class _GuidedExamples(_PoolExamples):
+    """With a codebook, every output gets a score, whether or not these rows have it."""
+
+    @lazy
+    def outputs(self) -> Ints:
+        return np.arange(len(self.targets.codebook))
+
+    @property
+    def can_teach(self) -> bool:
+        return True
+
+    def problem(self, learner: Learner, progress: Progress, on_loss: LossListener = ignore_loss) -> Problem:
+        labels = self.targets.labels[self.rows].astype(self.y.dtype)
+        return replace(super().problem(learner, progress, on_loss), y=labels, classes=self.outputs)
+
+    def with_prior(self, fitted: Fitted, progress: Progress) -> Fitted:
+        pool, has = self.pool, self.targets.scheme.members[self.targets.labels[self.rows]]
+        return pool.prior(self.targets, progress).added_to(fitted, pool.terms, pool.X, pool.block, self.rows, has)
+
+    def first_pass(self, progress: Progress) -> Fitted:
+        """From the codebook alone."""
+        pool, task, zeros = self.pool, self.targets.task, np.zeros(len(self.outputs))
+        if pool.prior(self.targets, progress).is_blank:
+            raise LogLogError(NO_SHARED_WORDS)
+        nothing = linear(pool.weighting, np.zeros((pool.block.shape[1], len(zeros))), zeros, False)
+        rule = task.constant_rule(task.from_flags(zeros[None] > 0), zeros[:0], tuple(zeros.tolist()))
+        return self.with_prior(Fitted(nothing, self.limits, pool.terms[:0], self.outputs, rule=rule), progress)

@@ -89,7 +89,7 @@ def fit_task(
     outputs = examples.outputs if outputs is None else outputs
     answers = scheme.task.questions(scheme, examples.targets.labels[examples.rows], outputs, learner.reads_text)
     if answers is None:
-        yield from path(problem, progress)
+        yield from (examples.with_prior(fitted, progress) for fitted in path(problem, progress))
         return
     targets = examples.targets
     unread = np.zeros_like(answers) if targets.unread is None else targets.unread[examples.rows][:, outputs] & ~answers
@@ -98,4 +98,4 @@ def fit_task(
         table = scheme.task.from_questions(margins, scheme.values_of(outputs))
         weighting = problem.weighting if learner.reads_text else replace(problem.weighting, kind="counts")
         predictor = linear(weighting, table[:-1], table[-1], probabilistic=not learner.reads_text)
-        yield replace(problem, classes=outputs).fitted(predictor, has_converged)
+        yield examples.with_prior(replace(problem, classes=outputs).fitted(predictor, has_converged), progress)

@@ -75,7 +75,7 @@ class Earlier:
 def _logs(journals: Sequence[Journal], saved: Saved) -> dict[Journal, LabelLog]:
     """Of those that say anything."""
     logs = ((journal, label_store.log_of(journal, saved)) for journal in journals)
-    return {journal: log for journal, log in logs if log.annotations or log.names}
+    return {journal: log for journal, log in logs if not log.is_empty}
 
 
 def _lines(
@@ -94,9 +94,8 @@ def _lines(
 def _says_the_same(log: LabelLog, other: LabelLog) -> bool:
     """Whether `other` has all that it says."""
     annotations = log.annotations.items()
-    return log.names.items() <= other.names.items() and all(
-        other.annotation(key) == annotation for key, annotation in annotations
-    )
+    has_names = log.names.items() <= other.names.items() and set(log.codebook) <= set(other.codebook)
+    return has_names and all(other.annotation(key) == annotation for key, annotation in annotations)
 
 
 def lines_on_offer(

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from ..analyses.active_learning.agreement import Agreement, agreement, agreement_table
-from ..analyses.active_learning.use_case import exported_labels
+from ..analyses.active_learning.simulation import Finding, Learning, SimulationSettings
+from ..analyses.active_learning.use_case import FIRST_PASS, exported_labels, simulate
 from ..analyses.shares.settings import ShareSettings
 from ..analyses.shares.use_case import Estimated, estimate_shares
 from ..analyses.themes.themes import Themes, ThemeSettings
@@ -65,9 +66,15 @@ def export_labels(
     export_table(table, path, progress.part(0.6, 1))
 
 
-def export_labels_of(work: Work, path: Path, progress: Progress, code_columns: bool = False) -> None:
-    pool = partial(Pool.for_labelling, work.dataset)
-    export_labels(pool, work.store.snapshot, work.store.notes(), path, progress, code_columns)
+def export_labels_of(work: Work, path: Path, progress: Progress, code_columns: bool = False) -> list[str]:
+    """Returns what its reader should know."""
+    snapshot = work.store.snapshot
+    export_labels(partial(Pool.for_labelling, work.dataset), snapshot, work.store.notes(), path, progress, code_columns)
+    return [FIRST_PASS] if snapshot.is_guided and not len(snapshot.known_rows) else []
+
+
+def simulation_of(work: Work, find: str, settings: SimulationSettings, progress: Progress) -> Learning | Finding:
+    return simulate(work.dataset, find, settings, progress, work.store.snapshot.codebook)
 
 
 def agreement_of(

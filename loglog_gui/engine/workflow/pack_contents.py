@@ -72,7 +72,7 @@ def _in_turn(stages: list[Edit]) -> tuple[Edit, ...]:
             replace(stage, annotations=dict.fromkeys(before, BLANK) | dict(stage.annotations), names=stage.names or {})
         )
         before = list(stage.annotations)
-    return tuple(edits) if any(edit.annotations or edit.names for edit in edits) else ()
+    return tuple(edits) if any(edit.annotations or edit.names or edit.codebook for edit in edits) else ()
 
 
 def contents(project: Project, corpus: ShapedCorpus, progress: Progress) -> tuple[Project, list[str]]:

@@ -10,7 +10,7 @@ from ..analyses.dictionary.reading import read_dictionary
 from ..base.errors import LogLogError
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..base.wording import counted
+from ..base.wording import counted, listed
 from ..corpus.report import Remark
 from ..corpus.settings import ImportSettings, ShapeSettings, Source
 from ..corpus.shaping.targets import ShapedCorpus
@@ -22,6 +22,7 @@ from ..labels.log import Edit, LabelLog
 from ..labels.overlay import labelled_corpus
 from ..labels.store import LabelStore
 from ..runtime.cluster import Cluster
+from ..tasks.codebook import Codebook
 from ..text.diagnostics import resolved
 from ..text.settings import TextSettings
 from .encode import Announce, encoded_by, with_encoder
@@ -134,6 +135,25 @@ def with_its_encoder(
         settings = own.replace(**given) if is_own else EncoderSettings(**given)
         dataset = with_encoder(work.dataset, settings, progress, announce, cluster)
     return replace(work, dataset=dataset)
+
+
+def with_codebook(work: Work, codebook: Codebook, progress: Progress) -> Work:
+    """In place of any that its project has. `work` stays as it is."""
+    store = LabelStore(LabelLog(work.store.log.edits), work.store.corpus, progress)
+    before = store.snapshot.outputs
+    store.apply(store.defining(codebook))
+    remarks = []
+    snapshot = store.snapshot
+    if before and (new := [name for name in snapshot.outputs if name not in before]):
+        remarks.append(f"No label so far is {listed(new)}.")
+    if lacking := [name for name in before if snapshot.code(name) not in snapshot.codebook]:
+        remarks.append(f"It lacks {listed(lacking)}, for which the name alone stands in.")
+    if len(snapshot.scheme.values):
+        remarks = ["A model of a rating does not start from definitions."]
+    corpus = work.dataset.corpus
+    notable = (Remark("The codebook", reason, notable=True) for reason in remarks)
+    corpus = replace(corpus, report=replace(corpus.report, remarks=(*corpus.report.remarks, *notable)))
+    return replace(work, dataset=replace(work.dataset, corpus=corpus), _store=store)
 
 
 def dictionary_for(path: Path | None, saved: SavedProject | None, progress: Progress) -> Dictionary:

@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
+from ...engine.analyses.codebook.reading import is_codebook
 from ..guard import guarded
 from ..widgets.basics import Choice
 
@@ -44,6 +45,24 @@ class Box(QLineEdit):
         else:
             super().keyPressEvent(event)
         event.accept()  # nothing typed here may label a document
+
+
+class NameBox(Box):
+    """One line would make a single name of a whole codebook."""
+
+    codebook_pasted = Signal(str)
+
+    def __init__(self, name: str, placeholder: str) -> None:
+        super().__init__(name, placeholder)
+        self.textEdited.connect(self._check)
+
+    def _check(self, text: str) -> None:
+        """However it came: by the keys, the menu or a drop. Qt keeps the line ends, but may turn tabs into spaces."""
+        copied = QApplication.clipboard().text()
+        is_copied = text.split() == copied.split()
+        if is_codebook(copied) if is_copied else "\n" in text.strip():
+            self.setText("")
+            self.codebook_pasted.emit(copied if is_copied else text)
 
 
 class Picker(Choice):

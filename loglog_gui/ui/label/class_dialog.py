@@ -9,7 +9,7 @@ from ..dialogs import Dialog
 from ..widgets.basics import Choice, button, label
 from ..widgets.layouts import column, row, rule
 from ..widgets.messages import Notice
-from .boxes import Box
+from .boxes import Box, NameBox
 
 
 class ClassDialog(Dialog):
@@ -19,7 +19,7 @@ class ClassDialog(Dialog):
         super().__init__(parent, many.capitalize())
         self._noun = one
         self._labels = labels
-        self.new = Box(f"New {one}", "Its name")
+        self.new = NameBox(f"New {one}", "Its name")
         self.subject = Choice(one.capitalize(), lambda: self._show(self.subject.currentData()))
         self.name = Box("New name", "")
         self.other = Choice("Merge into", lambda: None)
@@ -50,6 +50,7 @@ class ClassDialog(Dialog):
         for box, action in ((self.new, self._add), (self.name, self._rename)):
             box.entered.connect(action)
             box.escaped.connect(self.reject)
+        self.new.codebook_pasted.connect(self.accept)
         self._show(name)
         problem = labels.session.jobs.problem
         problem.connect(self._refuse)

@@ -1,5 +1,7 @@
 """The classes, codes or steps with their keys and counts, and the box that finds one or makes a new one."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
@@ -11,16 +13,18 @@ from ...engine.labels.snapshot import LabelSnapshot
 from ...engine.tasks.task import Task
 from .. import theme
 from ..guard import guarded
-from ..widgets.basics import label, tip, tool
-from ..widgets.layouts import column, row
-from .boxes import ENTER, Box
+from ..widgets.basics import button, label, tip, tool
+from ..widgets.layouts import column, panel, row, rule, scrolling
+from .boxes import ENTER, NameBox
 from .class_dialog import ClassDialog
+from .codebook_dialog import CodebookDialog
 from .task_chooser import TaskChooser
 
 SIZE, CHANCE = 1, 2  # columns
 NAME = Qt.ItemDataRole.UserRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CAP = 22  # pixels
+DEFINITION_LINES = 7
 
 
 def key_cap(number: int, key: str, font: QFont) -> QIcon:
@@ -100,7 +104,7 @@ class ClassPanel(QWidget):
         self._items: dict[str, QTreeWidgetItem] = {}
         self._sizes: dict[str, int] = {}
         self._icons: dict[tuple[int, str], QIcon] = {}
-        self.box = Box("Find or add a class", "Type to find or add a class")
+        self.box = NameBox("Find or add a class", "Type to find or add a class")
         self.box.setToolTip(tip("Just start typing. For a name that begins with a digit, press / first."))
         self.list = ClassList()
         self.edit = tool("pencil-outline", "Add, rename, merge or remove classes", self.edit_classes)
@@ -110,11 +114,23 @@ class ClassPanel(QWidget):
         self.title = label(role="section")
         self.uncoded = label(role="caption", wrap=True)
         self.task = TaskChooser(labelling)
-        heading = row(self.title, None, self.edit)
-        self.setLayout(column(heading, self.box, self.list, self.first_step, self.uncoded, self.task, spacing=6))
+        self.codebook = button("Codebook…", self.edit_codebook, "link")
+        self.codebook.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Enter should still take the suggestion
+        heading = row(self.title, None, self.codebook, self.edit)
+        self.definitions = label(role="muted", wrap=True)
+        self.definitions.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._definitions_area = scrolling(self.definitions)
+        self._definitions_area.setFixedHeight(DEFINITION_LINES * self.fontMetrics().height())
+        self._below = panel(column(rule(), self._definitions_area, spacing=4))
+        parts = self.box, self.list, self._below, self.first_step, self.uncoded, self.task
+        self.setLayout(column(heading, *parts, spacing=6))
+        self.list.setMouseTracking(True)
+        self.list.itemEntered.connect(lambda item: self._define([item.data(0, NAME)]))
+        self.list.currentItemChanged.connect(lambda: self._define([self.list.current_name]))
         self.layout().setStretchFactor(self.first_step, 1)  # type: ignore[union-attr]
         self.box.textChanged.connect(lambda: self.show_classes())
         self.box.entered.connect(self._enter)
+        self.box.codebook_pasted.connect(self.edit_codebook)
         self.task.left.connect(self.left)
         self.box.escaped.connect(lambda: self._choose(""))
         self.box.stepped.connect(self._step)
@@ -127,6 +143,12 @@ class ClassPanel(QWidget):
 
     def edit_classes(self, name: str = "") -> None:
         dialog = ClassDialog(self, self._labelling.labels, name or self.list.current_name)
+        dialog.finished.connect(self.left)
+        dialog.new.codebook_pasted.connect(self.edit_codebook)
+        dialog.open()
+
+    def edit_codebook(self, pasted: str = "") -> None:
+        dialog = CodebookDialog(self, self._labelling.labels, pasted)
         dialog.finished.connect(self.left)
         dialog.open()
 
@@ -155,7 +177,7 @@ class ClassPanel(QWidget):
         self.task.show_task()
         if (snapshot := self._labelling.snapshot) is None:
             return
-        if self._listed != (listed := (snapshot.outputs, snapshot.task, self._typed)):
+        if self._listed != (listed := (snapshot.outputs, snapshot.codebook, snapshot.task, self._typed)):
             self._listed = listed
             self._name_parts(snapshot.task)
             self._fill(snapshot)
@@ -196,6 +218,15 @@ class ClassPanel(QWidget):
             self.list.setAutoScroll(False)
             self.list.setCurrentItem(self._items.get(self._labelling.offers.suggested))  # type: ignore[arg-type]
             self.list.setAutoScroll(True)
+            self._define(self._labelling.task.parts(self._labelling.suggestion))
+
+    def _define(self, names: Sequence[str]) -> None:
+        """Those that are pointed at, typed or suggested; or else all."""
+        codebook = self._labelling.snapshot.codebook if self._labelling.snapshot else ()
+        explained = [code for code in codebook if code.explanation]
+        shown = [code for code in explained if code.name in names] or explained
+        self.definitions.setText("\n".join(f"{code.name}: {code.explanation}" for code in shown))
+        self._below.setVisible(bool(shown))
 
     def _show_codes(self) -> None:
         probabilities, suggested = self._labelling.probabilities, self._labelling.task.parts(self._labelling.suggestion)
@@ -213,12 +244,15 @@ class ClassPanel(QWidget):
         self._sizes = {}
         classes = snapshot.outputs
         keys = keys_of(snapshot)
+        codes = {code.name: code for code in snapshot.codebook}
         muted = QColor(theme.current().muted)
         for number in classes_matching(classes, self._typed):
             if (cap := (number, keys[number])) not in self._icons:
                 self._icons[cap] = key_cap(*cap, self.font())
             item = self._items[classes[number]] = self._add(classes[number], classes[number], self._icons[cap])
             item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)  # a click anywhere on the row ticks it
+            if code := codes.get(classes[number]):
+                item.setToolTip(0, tip(f"{code.name}\n{code.explanation}".strip()))
             item.setTextAlignment(SIZE, RIGHT)
             item.setTextAlignment(CHANCE, RIGHT)
             item.setForeground(SIZE, muted)

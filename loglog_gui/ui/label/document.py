@@ -120,7 +120,7 @@ class DocumentView(QWidget):
             self._open(snapshot, pick.row)
         if not self.note.isModified():
             self.note.setText(labelling.labels.annotation(pick.row).note)
-        self.why.setText(why_shown(snapshot, pick, labelling.queue, labelling.sought))
+        self.why.setText(why_shown(snapshot, pick, labelling.queue, labelling.looked_for))
         self.show_answers()
         self.show_marks()
 

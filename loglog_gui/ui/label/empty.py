@@ -93,7 +93,7 @@ def _onwards(labelling: LabellingState) -> Ways:
 def _waiting(labelling: LabellingState) -> Empty:
     if labelling.queue is Strategy.DOUBTED:
         return Empty("Checking the labels…", "Each document is put to a model that has not seen it.", {})
-    if labelling.queue is Strategy.LIKELY:
+    if labelling.queue in (Strategy.LIKELY, Strategy.USEFUL):
         return Empty("Ranking the documents…", "The first ranking takes longest.", {})
     return Empty("Searching…", "", {})
 

@@ -88,7 +88,7 @@ class Outputs(QWidget):
             [
                 ("List the labels that match no document…", partial(show_unmatched, self, labels), store.unmatched),
                 ("Practise without the labels", labelling.practice.start, store.corpus.targets.classes),
-                ("Start afresh…", self.start_afresh, store.log.annotations or store.log.names),
+                ("Start afresh…", self.start_afresh, not store.log.is_empty),
             ],
         ]
         name: list[Item] = [("Your name…", self.coders.ask_name, True)]
@@ -118,13 +118,13 @@ class Outputs(QWidget):
         ask(self, "Give the unlabelled documents the model's suggestions?", detail, answers)
 
     def start_afresh(self) -> None:
-        detail = "Your labels, notes and classes go, and the file's own labels stay. Edit → Undo brings them back."
+        detail = "Your labels, notes, classes and codebook go; the file's labels stay. Edit → Undo brings them back."
         ask(self, "Start afresh?", detail, {"Start afresh": self._labels.start_afresh})
 
     def stop_practising(self) -> None:
         labelling = self._labelling
         given = int(labelling.snapshot.is_by(LabelSource.USER).sum()) if labelling.snapshot else 0
-        if not (labelling.session.log.annotations or labelling.session.log.names):
+        if labelling.session.log.is_empty:
             labelling.practice.stop(False)
             return
         detail = (

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QWidget
 
 from ...app.places import DocumentTarget, Place
@@ -212,6 +212,9 @@ class LabelPage(Page):
         if event.key() in ENTER:
             if is_new:
                 self._enter()
+        elif event.matches(QKeySequence.StandardKey.Paste):
+            self.classes.box.setFocus()
+            self.classes.box.paste()
         elif event.key() == Qt.Key.Key_Space and labelling.offers.ticked:
             labelling.tick_suggested()
         elif event.key() == Qt.Key.Key_Right:

@@ -10,7 +10,7 @@ from ...corpus.shaping.targets import UNLABELLED
 from ...labels.annotations import Strategy
 from ...labels.snapshot import LabelSnapshot
 from ...tasks.task import Task
-from .ranking import RANDOM_START, USEFUL_PER_RANDOM
+from .ranking import RANDOM_START, USEFUL_PER_RANDOM, can_wait
 from .suggestions import Suggestions
 
 TITLES = {
@@ -59,27 +59,27 @@ def _random(snapshot: LabelSnapshot, count: int) -> Ints:
     return snapshot.draws[_is_open(snapshot)[snapshot.draws]][:count]
 
 
-def _least_sure(snapshot: LabelSnapshot, margins: Floats, count: int) -> Ints:
-    """The early part of the random order is left for the draws, and a labelled text's copies teach nothing."""
-    originals = snapshot.corpus.targets.originals
-    is_known = np.zeros(len(snapshot), bool)
-    is_known[originals[snapshot.is_known]] = True
-    can_wait = is_known[originals]
-    can_wait[snapshot.draws[: len(snapshot.draws) // (USEFUL_PER_RANDOM + 1)]] = True
-    keys = margins + np.where(can_wait, margins.max() + 1, 0)
-    return _first(np.flatnonzero(_is_open(snapshot) & snapshot.wants_label), keys, count)
+def _useful(snapshot: LabelSnapshot, suggestions: Suggestions, count: int) -> list[int]:
+    """Likely examples of the codes that have few, and then the least sure."""
+    margins = suggestions.margins
+    keys = margins + np.where(can_wait(snapshot), margins.max() + 1, 0)
+    is_open = _is_open(snapshot) & snapshot.wants_label
+    return [
+        *(row for row in suggestions.wanted if is_open[row]),
+        *_first(np.flatnonzero(is_open), keys, count).tolist(),
+    ]
 
 
-def _mixed(snapshot: LabelSnapshot, margins: Floats | None, count: int) -> list[Pick]:
-    """One in four is drawn at random, to score the model."""
+def _mixed(snapshot: LabelSnapshot, suggestions: Suggestions | None, count: int) -> list[Pick]:
+    """One in four is drawn at random, to score the model. With a codebook that is the last of the four."""
     draws = _random(snapshot, count).tolist()
-    if margins is None or len(snapshot.known_rows) < RANDOM_START:
+    if suggestions is None or (len(snapshot.known_rows) < RANDOM_START and not snapshot.is_guided):
         return [Pick(row, Strategy.RANDOM) for row in draws]
-    waiting = {Strategy.RANDOM: draws, Strategy.USEFUL: _least_sure(snapshot, margins, 2 * count).tolist()}
+    waiting = {Strategy.RANDOM: draws, Strategy.USEFUL: _useful(snapshot, suggestions, 2 * count)}
     given = {choice: int(np.count_nonzero(snapshot.is_chosen(choice))) for choice in waiting}
     picks: dict[int, Strategy] = {}
     while len(picks) < count and waiting[Strategy.USEFUL]:
-        is_due = USEFUL_PER_RANDOM * given[Strategy.RANDOM] <= given[Strategy.USEFUL]
+        is_due = USEFUL_PER_RANDOM * (given[Strategy.RANDOM] + snapshot.is_guided) <= given[Strategy.USEFUL]
         choice = Strategy.RANDOM if is_due and waiting[Strategy.RANDOM] else Strategy.USEFUL
         if (row := waiting[choice].pop(0)) not in picks:
             picks[row] = choice
@@ -117,7 +117,7 @@ def next_picks(queue: Strategy, snapshot: LabelSnapshot, guidance: Guidance, cou
     rows: Ints = np.empty(0, np.int64)
     match queue:
         case Strategy.USEFUL:
-            return _mixed(snapshot, guidance.suggestions.margins if guidance.suggestions else None, count)
+            return _mixed(snapshot, guidance.suggestions, count)
         case Strategy.LIKELY if guidance.likelihoods is not None:
             rows = _first(np.flatnonzero(_is_open(snapshot)), -guidance.likelihoods, count)
         case Strategy.RANDOM | Strategy.LIKELY:

@@ -5,19 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...base.arrays import Array, Floats, Ints
+from ...base.arrays import Array, Bools, Floats, Ints
 from ...base.progress import Progress
 from ...classifiers.fitted import Fitted
 from ...corpus.shaping.folds import k_folds
 from ...corpus.shaping.targets import UNLABELLED, Targets
 from ...labels.annotations import Strategy
-from ...labels.overlay import labelled_targets
+from ...labels.overlay import guided_targets
 from ...labels.snapshot import LabelSnapshot
 from ...runtime.mapped import release_pages
 from ...tasks.multiclass import Multiclass
 from ...tasks.rules import named
 from ...training.out_of_fold import FOLDS, Fold
 from ...training.pool import FINDER, Pool
+from .seeking import likely_examples, likeness_to
 from .suggestions import Suggestions
 
 PIECE_CELLS = 1 << 22  # of scores, at a time
@@ -50,8 +51,8 @@ def _gathered(pool: Pool, targets: Targets, folds: Iterable[Fold], answers: Call
 
 
 def _suggest(pool: Pool, targets: Targets, rows: Ints, progress: Progress, scaled: bool = False) -> Suggestions | None:
-    """None until these documents have two labels."""
-    if not targets.has_two_labels(rows):
+    """None until these documents have two labels, unless there is a codebook."""
+    if not (targets.codebook or targets.has_two_labels(rows)):
         return None
     fitted = pool.fit(targets, rows, progress.part(0, 0.5), scaled=scaled)
     pieces = _pieces(pool, targets, fitted, progress.part(0.5, 1))
@@ -59,7 +60,17 @@ def _suggest(pool: Pool, targets: Targets, rows: Ints, progress: Progress, scale
 
 
 def suggest(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions | None:
-    return _suggest(pool, labelled_targets(snapshot), snapshot.known_rows, progress, scaled=True)
+    return _suggest(pool, guided_targets(snapshot), snapshot.known_rows, progress, scaled=True)
+
+
+def can_wait(snapshot: LabelSnapshot) -> Bools:
+    """The early part of the random order is left for the draws, and a labelled text's copies teach nothing."""
+    originals = snapshot.corpus.targets.originals
+    is_known = np.zeros(len(snapshot), bool)
+    is_known[originals[snapshot.is_known]] = True
+    waits: Bools = is_known[originals]
+    waits[snapshot.draws[: len(snapshot.draws) // (USEFUL_PER_RANDOM + 1)]] = True
+    return waits
 
 
 def rank(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions | None:
@@ -68,28 +79,40 @@ def rank(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions
     A queue that knew the sample's labels would not ask about documents like those. Each would then be held out from a
     model that had learned nothing near it, and the score would come out too low.
     """
-    targets, rows = labelled_targets(snapshot), snapshot.known_rows
+    targets, rows = guided_targets(snapshot), snapshot.known_rows
     if (suggestions := _suggest(pool, targets, rows, progress.part(0, 0.5))) is None:
         return None
-    later = rows[RANDOM_START:]
+    later = rows if targets.codebook else rows[RANDOM_START:]
     latest_draws = later[snapshot.is_chosen(Strategy.RANDOM)[later]][::-1]
     hidden = latest_draws[: len(rows) // (USEFUL_PER_RANDOM + 1)]  # any more, and there would be little to pick by
     blind = _suggest(pool, targets, rows[~np.isin(rows, hidden)], progress.part(0.5, 1)) if len(hidden) else None
-    return replace(suggestions, margins=(blind or suggestions).margins)
+    picker = blind or suggestions
+    if not targets.codebook:
+        return replace(suggestions, margins=picker.margins)
+    seen = rows[~np.isin(rows, hidden)]
+    is_open = snapshot.wants_label & ~snapshot.is_skipped & ~can_wait(snapshot)
+    wanted = likely_examples(pool, targets, picker.fits[0][1], seen, is_open, progress.part(1, 1))
+    return replace(suggestions, margins=picker.margins, wanted=wanted)
 
 
 def second_opinions(pool: Pool, snapshot: LabelSnapshot, progress: Progress, scaled: bool = False) -> Suggestions:
     """For each labelled training document, from a model that saw neither it nor its group."""
-    targets, rows = labelled_targets(snapshot), np.sort(snapshot.known_rows)
-    splits = [split for split in k_folds(targets, rows, FOLDS, 0) if targets.has_two_labels(split[0])]
+    targets, rows = guided_targets(snapshot), np.sort(snapshot.known_rows)
+    splits = [
+        split for split in k_folds(targets, rows, FOLDS, 0) if targets.codebook or targets.has_two_labels(split[0])
+    ]
     folds = pool.out_of_fold(targets, splits, progress, scaled)
     return _gathered(pool, targets, folds, lambda fold: targets.scheme.answers(targets.labels[fold.rows]))
 
 
 def likelihoods(pool: Pool, snapshot: LabelSnapshot, sought: int, progress: Progress) -> Floats | None:
-    """A score for every document, higher the more it is like the hits. None until there is a hit and a miss."""
+    """A score for every document, higher the more it is like the hits.
+
+    Until there is a hit and a miss, the definition stands in for them. Without one the result is None.
+    """
     is_hit = snapshot.scheme.has(snapshot.y_true, sought).astype(np.int32)
     targets = replace(snapshot.corpus.targets, classes=("miss", "hit"), labels=is_hit, task=Multiclass())
     if not targets.has_two_labels(snapshot.known_rows):
-        return None
+        code = snapshot.code(snapshot.outputs[sought])
+        return likeness_to(pool, code, progress) if code in snapshot.codebook else None
     return pool.scores(pool.fit(targets, snapshot.known_rows, progress, FINDER), slice(None))[:, 1]

@@ -15,7 +15,7 @@ from ...corpus.shaping.targets import Targets
 from ...evaluation.advice import Missed, missed_in
 from ...evaluation.plan import LEAST_SAMPLE
 from ...labels.annotations import Strategy
-from ...labels.overlay import labelled_targets
+from ...labels.overlay import guided_targets
 from ...labels.snapshot import LabelSnapshot
 from ...stats.measures import MEASURES, Measure
 from ...stats.metrics import Metrics
@@ -93,7 +93,7 @@ def cv_score(
     sample = np.flatnonzero(snapshot.in_sample) if sample is None else sample
     if len(sample) < LEAST_SAMPLE or snapshot.classes_known < 2:
         return None
-    targets = labelled_targets(snapshot)
+    targets = guided_targets(snapshot)
     parts = [held_out for _, held_out in k_folds(targets, sample, FOLDS, 0)]
     if not (splits := against_the_rest(targets, np.sort(snapshot.known_rows), parts)):
         return None

@@ -78,7 +78,8 @@ def too_few_to_score(snapshot: LabelSnapshot, sample: int) -> str:
     """Empty once there are enough labels. `sample` counts those drawn at random."""
     if (wanted := LEAST_SAMPLE - sample) > 0:
         again = ", read for every code" * (snapshot.unread is not None)
-        return f"Only documents drawn at random can score the model. It needs {wanted} more of those{again}."
+        first = "The suggestions come from the codebook alone. " * (snapshot.is_guided and not len(snapshot.known_rows))
+        return f"{first}Only documents drawn at random can score the model. It needs {wanted} more of those{again}."
     if np.count_nonzero(snapshot.class_sizes()) < 2:
         return f"The model needs {snapshot.task.words.two_unlike}. Search hits may find a rare one sooner."
     return ""
@@ -224,6 +225,8 @@ def why_shown(snapshot: LabelSnapshot, pick: Pick, queue: Strategy, sought: str)
         Strategy.DOUBTED: "A model that had not seen it doubts its label.",
         Strategy.AGAIN: f"It was labelled before there was {listed(unread_codes(snapshot, row), 3)}.",
     }
+    if sought:
+        reasons[Strategy.USEFUL] = f"It is like the definition of “{sought}”, which has few examples."
     if queue is Strategy.LIKELY:
         reasons[Strategy.RANDOM] = f"Drawn at random, until one document {is_} “{sought}” and one {is_} not."
     sentences = [reasons.get(pick.chosen, "")]

@@ -21,6 +21,7 @@ from ...features.dataset import Dataset
 from ...labels.annotations import Strategy
 from ...labels.log import LabelLog
 from ...labels.store import LabelStore
+from ...tasks.codebook import Codebook
 from ...tasks.goal import Aim, figure
 from ...tasks.task import Scheme
 from ...training.pool import Pool
@@ -91,7 +92,7 @@ class Finding:
 class _Oracle:
     """A store with no labels, and the answers."""
 
-    def __init__(self, corpus: ShapedCorpus, gold: Targets, seed: int, progress: Progress) -> None:
+    def __init__(self, corpus: ShapedCorpus, gold: Targets, seed: int, progress: Progress, codebook: Codebook) -> None:
         self._gold = gold
         hidden = replace(gold, classes=(), labels=np.full(len(gold), UNLABELLED, np.int32), picked=None)
         self.store = LabelStore(LabelLog(), replace(corpus, targets=hidden, renamed={}, guesses=None), progress, seed)
@@ -99,6 +100,10 @@ class _Oracle:
         if unanswerable := gold.unlabelled(gold.train_rows).tolist():
             self.store.apply(self.store.skipping(unanswerable))
             self.warnings.append(f"{counted(len(unanswerable), 'document has', 'documents have')} no label to give.")
+        if strays := [code.name for code in codebook if code.name not in gold.scheme.outputs]:
+            self.warnings.append(f"No document has {listed(strays)}, so the codebook was used without.")
+        if codes := tuple(code for code in codebook if code.name not in strays):
+            self.store.apply(self.store.defining(codes))
 
     def answer(self, picks: Sequence[Pick], sought: str = "") -> None:
         for row, chosen in picks:
@@ -134,28 +139,30 @@ def _point(scheme: Scheme, labels: int, y_true: Array, y_pred: Array) -> Point:
     return kind(labels, *(figure(Aim(scheme), measure, y_true, y_pred)[0] for measure in kind._fields[1:]))
 
 
-def simulate_learning(dataset: Dataset, settings: SimulationSettings, progress: Progress) -> Learning:
+def simulate_learning(
+    dataset: Dataset, settings: SimulationSettings, progress: Progress, codebook: Codebook = ()
+) -> Learning:
     corpus = _with_test_documents(dataset.corpus, settings.seed)
     gold = corpus.targets
     test = scored_test_rows(gold)
     pool = Pool.for_labelling(replace(dataset, corpus=corpus), progress.part(0, 0.2))
-    oracle = _Oracle(corpus, gold, settings.seed, progress)
+    oracle = _Oracle(corpus, gold, settings.seed, progress, codebook)
     budget = settings.budget or USUAL_BUDGET
-    guidance = Guidance()
     curve = []
-    while picks := next_picks(
-        Strategy.USEFUL, oracle.store.snapshot, guidance, min(settings.batch, budget - oracle.asked)
-    ):
+    while True:
+        snapshot = oracle.store.snapshot
+        suggestions = rank(pool, snapshot, progress.part(0, 0))
+        if suggestions or oracle.asked:
+            labels = (
+                suggestions.labels[test] if suggestions else np.full(len(test), snapshot.y_true[snapshot.known_rows[0]])
+            )
+            y_pred = _as_answers(gold.scheme, (suggestions or snapshot).classes, labels)
+            curve.append(_point(gold.scheme, oracle.asked, gold.scheme.answers(gold.labels[test]), y_pred))
+        size = min(settings.batch, budget - oracle.asked)
+        if not (picks := next_picks(Strategy.USEFUL, snapshot, Guidance(suggestions), size)):
+            break
         oracle.answer(picks)
         progress.report(0.2 + 0.8 * oracle.asked / budget, "Labelling")
-        snapshot = oracle.store.snapshot
-        guidance = Guidance(rank(pool, snapshot, progress.part(0, 0)))
-        suggestions = guidance.suggestions
-        labels = (
-            suggestions.labels[test] if suggestions else np.full(len(test), snapshot.y_true[snapshot.known_rows[0]])
-        )
-        y_pred = _as_answers(gold.scheme, (suggestions or snapshot).classes, labels)
-        curve.append(_point(gold.scheme, oracle.asked, gold.scheme.answers(gold.labels[test]), y_pred))
     short = [f"There were only {oracle.asked:,} documents to label."] if oracle.asked < settings.budget else []
     return Learning(curve, len(test), [*oracle.warnings, *short])
 
@@ -172,8 +179,10 @@ def _sought_class(gold: Targets, name: str) -> int:
     return sought
 
 
-def simulate_finding(dataset: Dataset, name: str, settings: SimulationSettings, progress: Progress) -> Finding:
-    """From one hit and one miss. It reads on past the stopping rule if 95% of the hits are not yet found."""
+def simulate_finding(
+    dataset: Dataset, name: str, settings: SimulationSettings, progress: Progress, codebook: Codebook = ()
+) -> Finding:
+    """From its definition, or else from one hit and one miss. It reads on past the stop until it has 95% of the hits."""
     gold = dataset.corpus.targets
     rows = training_rows(dataset.corpus)
     wanted = _sought_class(gold, name)
@@ -181,10 +190,11 @@ def simulate_finding(dataset: Dataset, name: str, settings: SimulationSettings, 
     hits = int(is_hit[rows].sum())
     needed = ceil(Fraction(95, 100) * hits)
     pool = Pool.for_finding(dataset, progress.part(0, 0.1))
-    oracle = _Oracle(dataset.corpus, gold, settings.seed, progress)
+    oracle = _Oracle(dataset.corpus, gold, settings.seed, progress, codebook)
     draws = gold.labelled(oracle.store.snapshot.draws)
-    oracle.answer([Pick(int(draws[is_hit[draws] == side][0]), Strategy.BY_HAND) for side in (True, False)])
     name = gold.scheme.outputs[wanted]
+    if name not in oracle.store.snapshot.outputs:
+        oracle.answer([Pick(int(draws[is_hit[draws] == side][0]), Strategy.BY_HAND) for side in (True, False)])
     budget = settings.budget or len(rows)
     search = search_for(oracle.store.snapshot, oracle.number_of(name), settings.recall)
     stop = None

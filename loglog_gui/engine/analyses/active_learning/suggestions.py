@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class Suggestions:
     # On the side of the rule that the suggestion is on, or in a second opinion the label. The queues take the least.
     margins: Floats
     fits: Sequence[tuple[Ints, Fitted]] = ()  # each with the rows that it spoke for
+    wanted: Mapping[int, str] = field(default_factory=dict)  # rows that may have a code with few examples, in turn
 
     def name(self, row: int) -> str:
         return "" if np.isnan(self.confidence[row]) else self.classes[int(self.labels[row])]

@@ -16,8 +16,9 @@ from ...evaluation.final_models import checked_model, evaluation_card, score_car
 from ...evaluation.plan import EvaluationSettings, training_rows
 from ...evaluation.use_case import compare_classifiers
 from ...features.dataset import Dataset
-from ...labels.overlay import labelled_corpus
+from ...labels.overlay import guided_targets, labelled_corpus
 from ...labels.snapshot import LabelSnapshot
+from ...tasks.codebook import Codebook
 from ...tasks.goal import USUAL_GOAL
 from ...training.model import Model
 from ...training.pool import Pool, PoolMaker, page_classifier
@@ -27,12 +28,20 @@ from .simulation import Finding, Learning, SimulationSettings, simulate_finding,
 from .suggestions import Suggestions
 from .tables import labelled_table
 
-FINDS_WITHOUT = "The search for one class does not use the encoder, with which it finds the last hits later."
+FIRST_PASS = (
+    "These labels are a model's first pass, from the codebook alone. "
+    "Nothing is known of their accuracy until a random sample has been labelled."
+)
+FINDS_WITHOUT = "Once it has a hit, the search for one class does not use the encoder, which finds the last hits later."
 
 
-def simulate(dataset: Dataset, find: str, settings: SimulationSettings, progress: Progress) -> Learning | Finding:
-    done = (
-        simulate_finding(dataset, find, settings, progress) if find else simulate_learning(dataset, settings, progress)
+def simulate(
+    dataset: Dataset, find: str, settings: SimulationSettings, progress: Progress, codebook: Codebook = ()
+) -> Learning | Finding:
+    done: Learning | Finding = (
+        simulate_finding(dataset, find, settings, progress, codebook)
+        if find
+        else simulate_learning(dataset, settings, progress, codebook)
     )
     done.warnings.extend([FINDS_WITHOUT] if find and dataset.encoded else dataset.encoder_warnings)
     return done
@@ -43,11 +52,13 @@ def _evaluation(
 ) -> tuple[dict[str, Any] | None, tuple[Coverage, ...]]:
     """For the card. The file's labels can score a model there, as on the Models page, though not on the Label page."""
     targets = dataset.corpus.targets
-    if not snapshot.in_sample[targets.scorable(targets.train_rows)].all():
+    scorable = targets.scorable(targets.train_rows)
+    sample = scorable if targets.codebook and not targets.unvouched else None  # the Models page knows no codebook
+    if not (targets.codebook or snapshot.in_sample[scorable].all()):
         with suppress(LogLogError):  # too few labels can score it
             comparison = compare_classifiers(dataset, [classifier], EvaluationSettings(), progress)
             return evaluation_card(comparison, comparison.results[0]), comparison.coverage(comparison.results[0])
-    elif scored := cv_score(pool, snapshot, progress, with_curve=False):
+    elif scored := cv_score(pool, snapshot, progress, with_curve=False, sample=sample):
         method = f"Cross-validation on {scored.sample:,} documents{'' if scored.is_census else ' drawn at random'}"
         return score_card(method, scored.metrics, scored.missed), scored.coverage
     return None, ()
@@ -55,14 +66,16 @@ def _evaluation(
 
 def labelling_model(dataset: Dataset, pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Model:
     """The very fit that makes the Label page's suggestions. Its card has a score, if there can be one yet."""
-    dataset = replace(dataset, corpus=labelled_corpus(snapshot))
-    targets = dataset.corpus.targets
+    targets = guided_targets(snapshot)
+    dataset = replace(dataset, corpus=replace(labelled_corpus(snapshot), targets=targets))
     classifier = page_classifier(dataset.encoder, targets.task)
     fitted = pool.standalone(pool.fit(targets, training_rows(dataset.corpus), progress.part(0, 0.2), scaled=True))
     evaluation, coverage = _evaluation(dataset, pool, snapshot, classifier, progress.part(0.2, 0.9))
-    return checked_model(
+    model = checked_model(
         replace(fitted, coverage=coverage), dataset, classifier, 0, evaluation, USUAL_GOAL, progress.part(0.9, 1)
     )
+    codes = [code._asdict() | {"examples": list(code.examples)} for code in snapshot.codebook]
+    return replace(model, card={**model.card, "codebook": codes}) if codes else model
 
 
 def _unseen_suggestions(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions | None:
@@ -90,6 +103,6 @@ def exported_labels(
 ) -> Table:
     """With a model's suggestions too, if there is a `pool` and something to learn."""
     suggestions = None
-    if pool and np.count_nonzero(snapshot.class_sizes()) > 1:
+    if pool and (snapshot.is_guided or np.count_nonzero(snapshot.class_sizes()) > 1):
         suggestions = _unseen_suggestions(pool(progress.part(0, 0.3)), snapshot, progress.part(0.3, 1))
     return labelled_table(snapshot, notes, suggestions, code_columns)

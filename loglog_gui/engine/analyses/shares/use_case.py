@@ -14,7 +14,7 @@ from ...corpus.breakdown import break_down, crossed
 from ...corpus.settings import UNKNOWN
 from ...evaluation.plan import SAY_WHICH, only_if_random
 from ...features.dataset import Dataset
-from ...labels.overlay import labelled_corpus, labelled_targets
+from ...labels.overlay import guided_targets, labelled_corpus
 from ...labels.snapshot import LabelSnapshot
 from ...training.pool import Pool, PoolMaker
 from .checking import Check
@@ -95,7 +95,7 @@ def _can_reuse(earlier: Shares, dataset: Dataset, sample: Sample, settings: Shar
     same_model = (earlier.settings.model, earlier.settings.seed) == (settings.model, settings.seed)
     same_labels = earlier.corpus.fingerprint == dataset.corpus.fingerprint
     same_labels &= earlier.scheme.labels == dataset.corpus.targets.classes and dataset.corpus.guesses is None
-    same_labels &= earlier.corpus.guesses is None
+    same_labels &= earlier.corpus.guesses is None and earlier.corpus.targets.codebook == dataset.corpus.targets.codebook
     return same_model and same_labels and np.array_equal(earlier.sample.rows, sample.rows)
 
 
@@ -160,7 +160,7 @@ def ask_for_shares(
         return Unanswered(Lack.LABELS, of_guesses + reason)
     if sample.imported and snapshot.corpus.targets.random_labels == UNKNOWN:
         return Unanswered(Lack.ANSWER, only_if_random(sample.imported))
-    targets = labelled_targets(snapshot, with_unused=True)
+    targets = guided_targets(snapshot, with_unused=True)
     if guesses := snapshot.corpus.guesses:
         guesses = replace(guesses, names=tuple(map(snapshot.name_of, guesses.scheme.outputs)))
     dataset = replace(dataset, corpus=replace(labelled_corpus(snapshot), targets=targets, guesses=guesses))

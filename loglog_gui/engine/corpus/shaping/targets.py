@@ -8,6 +8,7 @@ import numpy as np
 
 from ...base.arrays import Array, Bools, Ints
 from ...base.lazy import lazy
+from ...tasks.codebook import Codebook
 from ...tasks.multiclass import Multiclass
 from ...tasks.task import Scheme, Task
 from ..documents import Documents
@@ -51,6 +52,7 @@ class Targets:
     unvouched: int = 0  # how many of those are of unknown origin
     unread: Bools | None = None  # documents × codes: labelled before that code existed
     confound: str = ""  # a column that gives the class away, and has too few values to hold any out
+    codebook: Codebook = ()  # a code for each output, if the Label page's model is to start from them
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -1,0 +1,1 @@
+"""Codebooks as people write them, and as tables."""
