@@ -409,9 +409,9 @@ class LabellingState:
     def can_choose_task(self) -> bool:
         """Here only before there is any label. The Corpus page can change it later."""
         snapshot = self.snapshot
-        return (
-            snapshot is not None and not snapshot.is_known.any() and bool(snapshot.task.scale or not snapshot.outputs)
-        )
+        if snapshot is None or snapshot.is_known.any():
+            return False
+        return bool(snapshot.task.scale or not snapshot.outputs or (snapshot.codebook and not snapshot.file_tags))
 
     def choose_task(self, task: Task, then: Callable[[], object] | None = None) -> None:
         if source := self.session.source:

@@ -34,7 +34,7 @@ CANDIDATES = 50  # for each code, among which the queue looks for examples
 MOST_LABELS = 500  # that move the centres, and are left out in turn
 # With so many labels for each code, the priors get half their weight. A queue picks what the SVM is unsure of, and so
 # its labels make the SVM look worse than it is.
-HALVED_AT = 8
+HALVED_AT = 5
 RIDGE = 0.5  # 1 / 2C
 USUAL_TRUST = (1.0, 0.1, 2.0)  # in the SVM, the words and the centres, until labels say otherwise
 USUAL_WITHOUT_ENCODER = (1.0, 1.0, 1.0)

@@ -1,6 +1,7 @@
 """The classes, codes or steps with their keys and counts, and the box that finds one or makes a new one."""
 
 from collections.abc import Sequence
+from html import escape
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QPainter, QPixmap
@@ -24,7 +25,7 @@ SIZE, CHANCE = 1, 2  # columns
 NAME = Qt.ItemDataRole.UserRole
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CAP = 22  # pixels
-DEFINITION_LINES = 7
+MOST_DEFINED = 20  # at once
 
 
 def key_cap(number: int, key: str, font: QFont) -> QIcon:
@@ -119,15 +120,16 @@ class ClassPanel(QWidget):
         heading = row(self.title, None, self.codebook, self.edit)
         self.definitions = label(role="muted", wrap=True)
         self.definitions.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._definitions_area = scrolling(self.definitions)
-        self._definitions_area.setFixedHeight(DEFINITION_LINES * self.fontMetrics().height())
-        self._below = panel(column(rule(), self._definitions_area, spacing=4))
+        self.definitions.setTextFormat(Qt.TextFormat.RichText)
+        area = scrolling(self.definitions)
+        self._below = panel(column(rule(), area, grow=area, spacing=6))
         parts = self.box, self.list, self._below, self.first_step, self.uncoded, self.task
-        self.setLayout(column(heading, *parts, spacing=6))
+        self.setLayout(layout := column(heading, *parts, spacing=6))
+        for part in (self.list, self._below, self.first_step):
+            layout.setStretchFactor(part, 1)
         self.list.setMouseTracking(True)
         self.list.itemEntered.connect(lambda item: self._define([item.data(0, NAME)]))
         self.list.currentItemChanged.connect(lambda: self._define([self.list.current_name]))
-        self.layout().setStretchFactor(self.first_step, 1)  # type: ignore[union-attr]
         self.box.textChanged.connect(lambda: self.show_classes())
         self.box.entered.connect(self._enter)
         self.box.codebook_pasted.connect(self.edit_codebook)
@@ -221,11 +223,13 @@ class ClassPanel(QWidget):
             self._define(self._labelling.task.parts(self._labelling.suggestion))
 
     def _define(self, names: Sequence[str]) -> None:
-        """Those that are pointed at, typed or suggested; or else all."""
+        """Those that are pointed at, typed or suggested come first."""
         codebook = self._labelling.snapshot.codebook if self._labelling.snapshot else ()
-        explained = [code for code in codebook if code.explanation]
-        shown = [code for code in explained if code.name in names] or explained
-        self.definitions.setText("\n".join(f"{code.name}: {code.explanation}" for code in shown))
+        shown = sorted((code for code in codebook if code.explanation), key=lambda code: code.name not in names)
+        lines = (f"<b>{escape(code.name)}</b> {escape(code.explanation)}" for code in shown[:MOST_DEFINED])
+        self.definitions.setText(
+            "".join(f"<p style='margin:0 0 6px'>{line}</p>" for line in lines).replace("\n", "<br>")
+        )
         self._below.setVisible(bool(shown))
 
     def _show_codes(self) -> None:

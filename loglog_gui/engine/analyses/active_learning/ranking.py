@@ -82,14 +82,15 @@ def rank(pool: Pool, snapshot: LabelSnapshot, progress: Progress) -> Suggestions
     targets, rows = guided_targets(snapshot), snapshot.known_rows
     if (suggestions := _suggest(pool, targets, rows, progress.part(0, 0.5))) is None:
         return None
-    later = rows if targets.codebook else rows[RANDOM_START:]
-    latest_draws = later[snapshot.is_chosen(Strategy.RANDOM)[later]][::-1]
+    is_drawn = snapshot.is_chosen(Strategy.RANDOM)
+    later = (rows[is_drawn[rows]] if targets.codebook else rows)[RANDOM_START:]  # with a codebook, they come apart
+    latest_draws = later[is_drawn[later]][::-1]
     hidden = latest_draws[: len(rows) // (USEFUL_PER_RANDOM + 1)]  # any more, and there would be little to pick by
-    blind = _suggest(pool, targets, rows[~np.isin(rows, hidden)], progress.part(0.5, 1)) if len(hidden) else None
+    seen = rows[~np.isin(rows, hidden)]
+    blind = _suggest(pool, targets, seen, progress.part(0.5, 1)) if len(hidden) else None
     picker = blind or suggestions
     if not targets.codebook:
         return replace(suggestions, margins=picker.margins)
-    seen = rows[~np.isin(rows, hidden)]
     is_open = snapshot.wants_label & ~snapshot.is_skipped & ~can_wait(snapshot)
     wanted = likely_examples(pool, targets, picker.fits[0][1], seen, is_open, progress.part(1, 1))
     return replace(suggestions, margins=picker.margins, wanted=wanted)

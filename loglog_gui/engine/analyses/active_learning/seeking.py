@@ -12,7 +12,7 @@ from ...training.pool import Pool
 FEW = 5  # examples, with which a code is no longer looked for
 # Typical examples teach less than doubtful ones, so a code is left to turn up by itself while it keeps up with this
 # part of an even share of the labels.
-LAGGING = 0.5
+LAGGING = 1 / 3
 MOST_MISSES = 8  # among a code's candidates, after which its definition is taken to lead nowhere
 
 
@@ -24,8 +24,10 @@ def likely_examples(
     candidates = pool.prior(targets, progress).candidates
     sizes = scheme.sizes(targets.class_sizes(rows))
     is_read = np.isin(candidates, rows)
+    is_lagging = sizes + 1 <= min(FEW, LAGGING * len(rows) / len(sizes))
+    is_lagging[0] |= not len(rows)  # a clear case comes first, to show what the definitions do
     needs = {}
-    for code in np.flatnonzero(sizes + 1 <= min(FEW, LAGGING * len(rows) / len(sizes))).tolist():
+    for code in np.flatnonzero(is_lagging).tolist():
         misses = int(np.count_nonzero(~targets.has(candidates[code][is_read[code]], code)))
         if misses < MOST_MISSES and is_open[candidates[code]].any():
             needs[code] = sizes[code] + misses

@@ -182,7 +182,7 @@ def _sought_class(gold: Targets, name: str) -> int:
 def simulate_finding(
     dataset: Dataset, name: str, settings: SimulationSettings, progress: Progress, codebook: Codebook = ()
 ) -> Finding:
-    """From its definition, or else from one hit and one miss. It reads on past the stop until it has 95% of the hits."""
+    """From its definition, or else from one hit and one miss. It reads past the stop for 95% of the hits."""
     gold = dataset.corpus.targets
     rows = training_rows(dataset.corpus)
     wanted = _sought_class(gold, name)
