@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .engine.analyses.active_learning import use_case as label
 from .engine.analyses.active_learning.agreement import agreement_record
 from .engine.analyses.active_learning.simulation import Finding, Learning, SimulationSettings
 from .engine.analyses.authorship.tables import authorship_json
@@ -441,7 +440,9 @@ def simulate(
     )
 
 
-def labels(corpus: Corpus, output: PathLike, *, code_columns: bool = False, codebook: Definitions | None = None) -> None:
+def labels(
+    corpus: Corpus, output: PathLike, *, code_columns: bool = False, codebook: Definitions | None = None
+) -> None:
     """Save every document with its label and who gave it, as the Label page does."""
     files = [Path(codebook)] if isinstance(codebook, str | os.PathLike) else []
     with protecting(files, (), ()):

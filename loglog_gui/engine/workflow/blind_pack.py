@@ -58,7 +58,9 @@ def _write_project(snapshot: LabelSnapshot, text: TextSettings, rows: Ints, path
     if not np.array_equal(corpus.documents.digests, documents.digests[rows]):
         raise LogLogError("Nothing was packed, since the texts would not have been read back as they are.")
     # In the order in which they were made, the first class would be the first document's.
-    classes = Edit("", names={name: name for name in in_class_order(snapshot.outputs)}, codebook=snapshot.codebook or None)
+    classes = Edit(
+        "", names={name: name for name in in_class_order(snapshot.outputs)}, codebook=snapshot.codebook or None
+    )
     project = Project(
         source,
         text,

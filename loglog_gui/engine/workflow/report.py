@@ -19,7 +19,6 @@ from ..evaluation.use_case import comparison_warnings
 from ..features.dataset import Dataset
 from ..labels.snapshot import LabelSnapshot
 from ..report.page import Findings, report_page
-from ..tasks.codebook import Codebook
 from .export import export_report
 from .load import import_notes, import_warnings
 from .saved_projects import at_present_place
@@ -73,7 +72,13 @@ def write_report(contents: Contents, path: Path, progress: Progress) -> None:
     agreed = agreement(contents.snapshot) if contents.snapshot else None
     codebook = contents.snapshot.codebook if contents.snapshot else ()
     findings = Findings(
-        shares, contents.result, list(map(without_flags, warnings)), contents.with_examples, contents.project, agreed, codebook
+        shares,
+        contents.result,
+        list(map(without_flags, warnings)),
+        contents.with_examples,
+        contents.project,
+        agreed,
+        codebook,
     )
     corpus = (dataset, summarise(dataset)) if dataset else None
     selection = contents.source.shape.selection if dataset else ""

@@ -60,14 +60,18 @@ def _random(snapshot: LabelSnapshot, count: int) -> Ints:
 
 
 def _useful(snapshot: LabelSnapshot, suggestions: Suggestions, count: int) -> list[int]:
-    """Likely examples of the codes that have few, and then the least sure."""
-    margins = suggestions.margins
-    keys = margins + np.where(can_wait(snapshot), margins.max() + 1, 0)
+    """Likely examples of the codes that have few, and then the least sure.
+
+    What definitions alone are least sure of is mostly what says nothing. So the first few are taken by chance, from the
+    end of the random order that the sample will reach last.
+    """
     is_open = _is_open(snapshot) & snapshot.wants_label
-    return [
-        *(row for row in suggestions.wanted if is_open[row]),
-        *_first(np.flatnonzero(is_open), keys, count).tolist(),
-    ]
+    if len(snapshot.known_rows) < RANDOM_START:
+        rows = snapshot.draws[is_open[snapshot.draws]][::-1][:count]
+    else:
+        margins = suggestions.margins
+        rows = _first(np.flatnonzero(is_open), margins + np.where(can_wait(snapshot), margins.max() + 1, 0), count)
+    return [*(row for row in suggestions.wanted if is_open[row]), *rows.tolist()]
 
 
 def _mixed(snapshot: LabelSnapshot, suggestions: Suggestions | None, count: int) -> list[Pick]:

@@ -24,6 +24,7 @@ from ...tasks.ratings import number_in
 from ..shares.shares import Headway
 from .agreement import Agreement
 from .queues import Pick
+from .ranking import RANDOM_START
 from .scoring import CvScore
 from .stopping import Screening
 
@@ -225,6 +226,8 @@ def why_shown(snapshot: LabelSnapshot, pick: Pick, queue: Strategy, sought: str)
         Strategy.DOUBTED: "A model that had not seen it doubts its label.",
         Strategy.AGAIN: f"It was labelled before there was {listed(unread_codes(snapshot, row), 3)}.",
     }
+    if snapshot.is_guided and len(snapshot.known_rows) < RANDOM_START:
+        reasons[Strategy.USEFUL] = "One of a few on which to try the codebook."
     if sought:
         reasons[Strategy.USEFUL] = f"It is like the definition of “{sought}”, which has few examples."
     if queue is Strategy.LIKELY:
