@@ -24,6 +24,7 @@ from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.tasks.codebook import Code
 from loglog_gui.engine.training import prior
 from loglog_gui.engine.training.pool import Pool
+from loglog_gui.engine.workflow.blind_pack import pack_blind
 from loglog_gui.engine.workflow.export import export_table
 from tests.encoder_support import SYNONYMS, write_encoder
 from tests.support import TOPICS, api_corpus, dataset_of, encoded, refusal, result, topic_files, write_folder
@@ -105,6 +106,11 @@ def test_definitions_follow_renaming_merging_undo_and_files(pool):
     store.apply(store.removing_class("Cost"))
     store.apply(store.adding_class("Price"))
     assert not store.snapshot.codebook
+
+
+def test_a_blind_sample_has_the_definitions(pool, tmp_path):
+    pack_blind(store_of(pool, TWO).snapshot, pool.dataset.settings, 5, False, tmp_path / "blind.zip", Progress())
+    assert loglog_gui.load_corpus(tmp_path / "blind.zip")._work.store.snapshot.codebook == TWO
 
 
 def test_a_merge_takes_the_definitions_that_only_they_changed(pool):
