@@ -5,7 +5,18 @@ import importlib
 from pathlib import Path
 
 ON_ONE_CORPUS = ("engine", "process", "window", "scale", "million", "rival", "cluster", "dictionary")
-ON_ALL_CORPORA = ("accuracy", "goals", "labelling", "codebook", "shares", "coverage", "encoding", "encoders", "meaning", "themes")
+ON_ALL_CORPORA = (
+    "accuracy",
+    "goals",
+    "labelling",
+    "codebook",
+    "shares",
+    "coverage",
+    "encoding",
+    "encoders",
+    "meaning",
+    "themes",
+)
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
 parser.add_argument(
     "corpus",

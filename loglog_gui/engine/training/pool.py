@@ -98,7 +98,9 @@ class Pool:
         To be `scaled` changes no answer, so only what is exported pays for it.
         """
         kind = _GuidedExamples if targets.codebook else _PoolExamples
-        examples = kind(self.X, targets, self.limits, np.sort(rows), 0, self.dataset.vectors, self.dataset.second, pool=self)
+        examples = kind(
+            self.X, targets, self.limits, np.sort(rows), 0, self.dataset.vectors, self.dataset.second, pool=self
+        )
         if isinstance(examples, _GuidedExamples) and not len(rows):
             return examples.first_pass(progress)
         learner = learner or page_classifier(self.dataset.encoder, targets.task)
