@@ -12,6 +12,7 @@ from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.settings import Source
 from loglog_gui.engine.files.packs import unpack
 from loglog_gui.engine.labels.annotations import Strategy
+from loglog_gui.engine.tasks.codebook import Code
 from loglog_gui.engine.tasks.names import SEVERAL, codes_in
 from loglog_gui.engine.tasks.registry import task_of
 from loglog_gui.engine.workflow.blind_pack import pack_blind
@@ -144,3 +145,13 @@ def test_odd_texts_of_a_folder_and_a_scale_of_words_go_as_they_are_without_the_f
     theirs = loglog_gui.load_corpus(path)
     assert (len(theirs), set(theirs.labels)) == (min(size, len(texts)), {None})
     assert theirs._work.store.snapshot.outputs == ("poor", "fair", "good")
+
+
+def test_the_codebook_travels_without_examples_that_are_in_the_sample(ann, host, tmp_path):
+    first, second = (TEXTS[row] for row in ann.labels.snapshot.distinct_draws()[:2])
+    kept = first.split()[0], "the tide is going out"
+    examples = f"{first.upper()}!", " ".join(second.split()[2:8]), *kept
+    ann.labels.make(lambda store: store.defining((Code("sea", "Of ships", examples),)))
+    ann.labels.rename_class("sea", "ocean")
+    path = save(ann, host, ann.labelling.coders.blind_output(20, False), tmp_path / "sample.zip")
+    assert loglog_gui.load_corpus(path)._work.store.snapshot.codebook == (Code("ocean", "Of ships", kept),)

@@ -1,7 +1,10 @@
 """A random sample for another coder. It is a new project, so that nothing gets into it that is not put there."""
 
 import json
+import re
 import tempfile
+from collections.abc import Iterable
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +23,7 @@ from ..labels.log import Edit, LabelLog
 from ..labels.settings import CodingSettings
 from ..labels.snapshot import LabelSnapshot
 from ..labels.store import LabelStore
+from ..tasks.codebook import Codebook
 from ..tasks.names import in_class_order
 from ..text.settings import TextSettings
 from .export import protecting
@@ -28,6 +32,8 @@ from .pack import NOTE_NAME, Pack, pack_project
 from .saved_projects import saved_project
 
 USUAL_SIZE = 100
+QUOTED_WORDS = 4  # fewer may be a cue that many texts have
+WORD = re.compile(r"\w+")
 DATA = "data/sample.jsonl"
 NOTE = """\
 These are {documents} to label, without anyone else's answers.
@@ -44,6 +50,21 @@ def blind_sample(snapshot: LabelSnapshot, size: int, labelled_only: bool = False
     return (rows[snapshot.is_known[rows]] if labelled_only else rows)[:size]
 
 
+def _without_answers(codebook: Codebook, texts: Iterable[str]) -> Codebook:
+    """An example that is one of the sample's texts, or is quoted from one, would say what that was given."""
+
+    def words(text: str) -> str:
+        return f" {' '.join(WORD.findall(text.casefold()))} "
+
+    sample = list(map(words, texts)) if codebook else []
+
+    def is_answer(example: str) -> bool:
+        quoted = words(example)
+        return quoted in sample or (len(quoted.split()) >= QUOTED_WORDS and any(quoted in text for text in sample))
+
+    return tuple(code._replace(examples=tuple(filterfalse(is_answer, code.examples))) for code in codebook)
+
+
 def _write_project(snapshot: LabelSnapshot, text: TextSettings, rows: Ints, path: Path, progress: Progress) -> None:
     """Only the texts go: a file's name, a row's number or any other column might give a label away."""
     documents, task = snapshot.corpus.documents, snapshot.task
@@ -58,9 +79,8 @@ def _write_project(snapshot: LabelSnapshot, text: TextSettings, rows: Ints, path
     if not np.array_equal(corpus.documents.digests, documents.digests[rows]):
         raise LogLogError("Nothing was packed, since the texts would not have been read back as they are.")
     # In the order in which they were made, the first class would be the first document's.
-    classes = Edit(
-        "", names={name: name for name in in_class_order(snapshot.outputs)}, codebook=snapshot.codebook or None
-    )
+    names = {name: name for name in in_class_order(snapshot.outputs)}
+    classes = Edit("", names=names, codebook=_without_answers(snapshot.codebook, corpus.documents.texts) or None)
     project = Project(
         source,
         text,
