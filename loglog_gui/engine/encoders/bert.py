@@ -1,4 +1,4 @@
-"""A network of BERT's shape (Devlin et al. 2019), built from its weights as a quantised ONNX graph, for one window.
+"""A network of BERT's shape (Devlin et al. 2019), built from its weights as an ONNX graph, for one window.
 
 With x the pieces' states, each layer is
 
@@ -40,7 +40,7 @@ class Embeddings(NamedTuple):
         return self.pieces[pieces] + self.positions[: len(pieces)]
 
 
-def bert_graph(weights: Weights, config: Mapping[str, Any]) -> bytes:
+def bert_graph(weights: Weights, config: Mapping[str, Any], is_quantised: bool) -> bytes:
     """From the embeddings of a window's pieces to their last states, both pieces × width."""
     graph = Graph("pieces")
     node, constant, fused = graph.node, graph.constant, partial(graph.node, domain=FUSED)
@@ -50,6 +50,8 @@ def bert_graph(weights: Weights, config: Mapping[str, Any]) -> bytes:
     def linear(x: str, *names: str) -> str:
         """Several are joined into one product. Each output has its own scale."""
         matrix, bias = (np.concatenate([weights.read(f"{n}.{part}") for n in names]) for part in ("weight", "bias"))
+        if not is_quantised:
+            return node("Gemm", x, constant(matrix), constant(bias), transB=1)
         scales = np.abs(matrix).max(axis=1).clip(min=1e-12) / np.float32(LEVELS)
         rounded = constant(np.rint(matrix.T / scales), np.int8)
         return fused("DynamicQuantizeMatMul", x, rounded, constant(scales), "", constant(bias))

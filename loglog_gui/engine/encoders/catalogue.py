@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .layout import CONFIG, LENGTH, MODULES, POOLING, TOKENISER, WEIGHTS
+from .layout import CONFIG, LENGTH, MODULES, POOLING, TOKENISER, WEIGHTS, hashed_files, joint_hash, needed_files
 from .settings import ENGLISH, ENGLISH_PLUS, MULTILINGUAL
 
 
@@ -29,6 +29,13 @@ class HubModel(NamedTuple):
     @property
     def size(self) -> int:
         return sum(file.size for part in self.parts for file in part.files)
+
+    @property
+    def sha256(self) -> str:
+        """What its folder's will be."""
+        stated = {file.name: file.sha256 for file in self.files}
+        second = [self.second.sha256, "mean", self.second.prefix] if self.second else []
+        return joint_hash([*(stated[name] for name in hashed_files(needed_files(stated, self.name))), *second])
 
 
 _ENGLISH = HubModel(
@@ -70,3 +77,4 @@ _MULTILINGUAL = HubModel(
     ),
 )
 PINNED = {each.name: each for each in (_ENGLISH, _ENGLISH._replace(name=ENGLISH_PLUS, second=_E5), _MULTILINGUAL)}
+BEAR_ROUNDING = _E5.sha256, _MULTILINGUAL.sha256  # as the benchmark shows, so that it need not be tried at each start

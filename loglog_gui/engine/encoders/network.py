@@ -7,12 +7,14 @@ so in a batch a text's vector would depend on its neighbours. With no padding to
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ..base.arrays import Array, Floats, Ints
 from ..base.damage import parsing
 from ..base.errors import LogLogError
+from .catalogue import BEAR_ROUNDING
 from .layout import (
     BERTS,
     CONFIG,
@@ -38,7 +40,19 @@ POOL: dict[str, Callable[[Floats], Floats]] = {
 }
 
 DENSE_ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {"Tanh": np.tanh, "Identity": lambda vector: vector}
-MOST_BUILT_BYTES = 6e9  # of weights: a quarter of them must fit in ONNX's 2 GB
+MOST_WEIGHTS = 4.5e8  # in the layers, to fit in ONNX's 2 GB
+# Some networks have a few huge states, beside which the rest would be rounded away. These texts show whether one has.
+PROBES = (
+    "My card has not come yet.",
+    "What a lovely flight, thank you all!",
+    "The committee will vote on the budget next week.",
+    "Otters eat fish and sleep in the river.",
+    "It broke after two days, and nobody answers the phone.",
+    "Der Zug hatte wieder eine Stunde Verspätung.",
+    "¿Dónde puedo pagar la cuenta?",
+    "今天的天气很好。",
+)
+LEAST_AGREEMENT = 0.97  # the mean cosine of their quantised and exact vectors, each less its mean
 
 
 def windows(pieces: Ints, room: int) -> list[Ints]:
@@ -52,7 +66,7 @@ def _unit(vector: Floats) -> Floats:
     return vector / (np.linalg.norm(vector) or 1)
 
 
-def _built(layout: EncoderLayout) -> tuple[bytes, Callable[[list[int]], dict[str, Floats]]]:
+def _built(layout: EncoderLayout, is_quantised: bool) -> tuple[bytes, Callable[[list[int]], dict[str, Floats]]]:
     """A graph from the weights, and what gives it a window."""
     from .bert import ACTIVATIONS, EMBEDDED, Embeddings, bert_graph
 
@@ -62,12 +76,24 @@ def _built(layout: EncoderLayout) -> tuple[bytes, Callable[[list[int]], dict[str
     for key, allowed in shapes.items():
         if (value := config.get(key, "not stated" if key == "model_type" else allowed[0])) not in allowed:
             raise Unusable(folder, f"it is not shaped like BERT (its {key} is {value}), and has no ONNX form")
-    if layout.network.stat().st_size > MOST_BUILT_BYTES:
-        raise Unusable(folder, "it is too large")
     weights = Weights(layout.network, damaged(folder, WEIGHTS))
     with parsing(damaged(folder, CONFIG), KeyError, IndexError, TypeError, ValueError, ZeroDivisionError):
+        if 12 * config["hidden_size"] ** 2 * config["num_hidden_layers"] > MOST_WEIGHTS:
+            raise Unusable(folder, "it is too large")
         embeddings = Embeddings.of(weights, first_position(config))
-        return bert_graph(weights, config), lambda pieces: {EMBEDDED: embeddings.of_window(pieces)}
+        return bert_graph(weights, config, is_quantised), lambda pieces: {EMBEDDED: embeddings.of_window(pieces)}
+
+
+def _session(layout: EncoderLayout, graph: bytes | Path) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+    from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidGraph, InvalidProtobuf
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # its errors are raised too
+    with parsing(damaged(layout.folder, layout.network.name), InvalidProtobuf, InvalidGraph, Fail):
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
 def _dense_layer(folder: Path) -> Callable[[Floats], Floats]:
@@ -83,21 +109,14 @@ class Network:
     """Any number of threads may use it at once."""
 
     def __init__(self, layout: EncoderLayout) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
         import tokenizers
-        from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidGraph, InvalidProtobuf
 
         self.layout = layout
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4  # its errors are raised too
         with parsing(damaged(layout.folder, TOKENISER), ValueError, OSError, compiled="tokenizers"):
             self._tokeniser = tokenizers.Tokenizer.from_file(layout.folder / TOKENISER).compile()
         self._feed: Callable[[list[int]], dict[str, Array]]
-        graph, self._feed = _built(layout) if layout.is_built else (layout.network, self._numbered)
-        with parsing(damaged(layout.folder, layout.network.name), InvalidProtobuf, InvalidGraph, Fail):
-            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        graph, self._feed = _built(layout, is_quantised=True) if layout.is_built else (layout.network, self._numbered)
+        self._session = _session(layout, graph)
         self._inputs = {
             each.name: np.int32 if "int32" in each.type else np.int64 for each in self._session.get_inputs()
         }
@@ -107,9 +126,23 @@ class Network:
         self._lowers = layout.is_built and bool(read_config(layout.folder, LENGTH).get("do_lower_case"))
         self._dense = [_dense_layer(layout.folder / at) for at in layout.dense_folders()] if layout.is_built else []
         self._opening, self._closing = self._marks()
+        if layout.is_built and layout.sha256 not in BEAR_ROUNDING:
+            self._be_exact_if_need_be()
         self.second = Network(layout.second) if layout.second else None
         own = len(self._pooled(self._opening + self.pieces("a").tolist() + self._closing, layout.pooling))
         self.dimensions: int = own + (self.second.dimensions if self.second else 0)
+
+    def _probed(self) -> Floats:
+        room = self.layout.window - len(self._opening + self._closing)
+        marked = (self._opening + self.pieces(text)[:room].tolist() + self._closing for text in PROBES)
+        vectors = np.array([self._pooled(pieces, self.layout.pooling) for pieces in marked])
+        return np.array([_unit(vector) for vector in vectors - vectors.mean(axis=0)])
+
+    def _be_exact_if_need_be(self) -> None:
+        quantised, rounded = self._session, self._probed()
+        self._session = _session(self.layout, _built(self.layout, is_quantised=False)[0])
+        if (rounded * self._probed()).sum(axis=1).mean() >= LEAST_AGREEMENT:
+            self._session = quantised
 
     def _marks(self) -> tuple[list[int], list[int]]:
         """What the tokeniser puts before and after a text."""

@@ -13,8 +13,8 @@ from ..base.errors import LogLogError
 from ..base.folders import open_private
 from ..base.progress import Progress
 from ..runtime.cache import CHECKSUM, ENCODERS, is_intact, record_checksum
-from .catalogue import PINNED, HubModel
-from .layout import EncoderLayout, damaged, files_in, hashed_files, joint_hash, needed_files
+from .catalogue import PINNED
+from .layout import EncoderLayout, damaged, files_in
 from .network import Network
 from .settings import OWN, EncoderSettings, Identity
 
@@ -86,12 +86,6 @@ def _location_file(sha256: str) -> Path:
     return ENCODERS.folder / f"{hashlib.sha256(sha256.encode()).hexdigest()[:24]}.txt"
 
 
-def _pinned_hash(model: HubModel) -> str:
-    stated = {file.name: file.sha256 for file in model.files}
-    second = [_pinned_hash(model.second), "mean", model.second.prefix] if model.second else []
-    return joint_hash([*(stated[name] for name in hashed_files(needed_files(stated, model.name))), *second])
-
-
 def open_network(name: str) -> Network:
     """By a tidy name. From now on, a model that was trained with it finds it."""
     if needs_download(name):
@@ -100,7 +94,7 @@ def open_network(name: str) -> Network:
         raise NoEncoder(f"There is no encoder “{name}”. Give {', '.join(PINNED)}, owner/model or a folder.")
     network = _network_in(folder)
     layout = network.layout
-    if name in PINNED and layout.sha256 != _pinned_hash(PINNED[name]):
+    if name in PINNED and layout.sha256 != PINNED[name].sha256:
         raise damaged(folder, "network or tokeniser")
     with suppress(OSError):
         ENCODERS.prepare()

@@ -7,9 +7,11 @@ import pytest
 
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
+from loglog_gui.engine.encoders import network
 from loglog_gui.engine.encoders.encoding import encode_uncached
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.encoders.store import open_encoder
+from tests import encoder_support
 from tests.encoder_support import POSITIONS, STEPS, WIDTH, bert_files, bert_states, encoder_files, safetensors
 from tests.support import write_folder
 
@@ -35,10 +37,22 @@ def cosine(encoder, expected, text=TEXT):
         ({"model_type": "xlm-roberta", "pad_token_id": 1}, 2),
     ],
 )
-def test_the_graph_does_berts_sums(tmp_path, given, first_position):
+def test_the_graph_does_berts_sums(tmp_path, monkeypatch, given, first_position):
+    monkeypatch.setattr(network, "LEAST_AGREEMENT", -1)
     encoder = opened(tmp_path, bert_files(**given))
     assert encoder.identity.window == POSITIONS - first_position
     assert cosine(encoder, bert_states(TEXT, first_position).mean(axis=0)) > 0.999
+
+
+def test_a_network_that_rounding_would_spoil_stays_exact(tmp_path, monkeypatch):
+    weights = encoder_support.bert_weights()
+    weights["encoder.layer.1.intermediate.dense.bias"][0] = 3000  # one huge state, which nothing reads
+    weights["encoder.layer.1.output.dense.weight"][:, 0] = 0
+    monkeypatch.setattr(encoder_support, "bert_weights", lambda: weights)
+    expected = bert_states(TEXT).mean(axis=0)
+    assert cosine(opened(tmp_path / "tried", bert_files()), expected) > 0.999
+    monkeypatch.setattr(network, "LEAST_AGREEMENT", -1)
+    assert cosine(opened(tmp_path / "untried", bert_files()), expected) < 0.95
 
 
 def test_the_steps_of_modules_json_are_taken(tmp_path):
