@@ -65,7 +65,7 @@ def test_from_download_to_evidence_each_step_waits_for_the_user(hub, opened):
     assert models.dataset.encoded  # the run can still be looked into
 
 
-@pytest.mark.parametrize("is_slow", [False, True])
+@pytest.mark.parametrize("is_slow", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_the_proposed_encoder_takes_one_click_unless_it_is_far_slower_than_foretold(
     pinned, opened, monkeypatch, is_slow
 ):

@@ -127,6 +127,7 @@ def test_a_damaged_second_network_leaves_nothing_of_the_first(pinned, empty_cach
     assert kept(empty_cache) == []
 
 
+@pytest.mark.slow
 def test_a_model_of_two_networks_asks_for_both(pinned, topics, tmp_path, monkeypatch):
     model = tmp_path / "m.loglog"
     result("train", topics, "--model=svm:meaning=encoder", "--encoder=english-plus", "-o", model)
