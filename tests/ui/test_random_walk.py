@@ -190,6 +190,9 @@ class Walk:
     def explore(self):
         """Towards a tab that has not been seen. Some lie within others, and chance alone misses those."""
         window = self.user.window
+        if "Other computers" not in self.places:
+            self.command("cluster")
+            return
         name, tab = self.rng.choice(sorted(self.every_tab() - self.places))
         self.command(name)
         self.note("tab", tab)

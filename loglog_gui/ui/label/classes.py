@@ -62,10 +62,11 @@ class ClassList(QTreeWidget):
         self.setObjectName("classes")
         self.setAccessibleName("Classes")
         self.setColumnCount(3)
-        self.setHeaderLabels(["Code", "", "Chance"])
+        self.setHeaderLabels(["Code", "Given", "Chance"])
         self.header().swapSections(SIZE, CHANCE)
         self.header().setSectionsMovable(False)
-        self.headerItem().setTextAlignment(CHANCE, RIGHT)
+        for section in (SIZE, CHANCE):
+            self.headerItem().setTextAlignment(section, RIGHT)
         self.headerItem().setToolTip(CHANCE, tip("The model's chance that it applies to this document"))
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
@@ -189,7 +190,9 @@ class ClassPanel(QWidget):
                 item.setText(SIZE, f"{sizes[name]:,}")
                 item.setToolTip(SIZE, f"Given to {counted(sizes[name], 'document')}")
         self._sizes = sizes
-        self.list.setColumnWidth(SIZE, self.fontMetrics().horizontalAdvance(f"{max(sizes.values(), default=0):,}") + 22)
+        width = self.fontMetrics().horizontalAdvance(f"{max(sizes.values(), default=0):,}") + 22
+        heading = 0 if self.list.isHeaderHidden() else self.list.header().sectionSizeHint(SIZE)
+        self.list.setColumnWidth(SIZE, max(width, heading))
         uncoded = (
             int(snapshot.class_sizes()[snapshot.classes.index(nothing)]) if (nothing := snapshot.task.nothing) else 0
         )
@@ -210,7 +213,8 @@ class ClassPanel(QWidget):
         self.list.setHeaderHidden(not task.is_multilabel)
         self.list.setColumnHidden(CHANCE, not task.is_multilabel)
         if task.is_multilabel:
-            self.list.setColumnWidth(CHANCE, self.list.header().sectionSizeHint(CHANCE))
+            for section in (SIZE, CHANCE):
+                self.list.setColumnWidth(section, self.list.header().sectionSizeHint(section))
 
     def show_suggestion(self) -> None:
         """The list is not scrolled to it, or a class would move from under the pointer."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from ...app.labels import READING_CODEBOOK, LabelsState
@@ -13,13 +13,13 @@ from ...engine.base.errors import LogLogError
 from ...engine.base.values import loose_key
 from ...engine.tasks.codebook import Code, Codebook
 from ...engine.workflow.tables import TABLE_SUFFIXES
-from .. import dialogs
+from .. import dialogs, theme
 from ..widgets.basics import button, label, say_or_hide
 from ..widgets.layouts import column, row
 
 ABOUT = (
     "Type here, paste lines such as “price: what it costs”, or import a table. The model starts from the definitions, "
-    "so say what belongs, in the words that the documents would use."
+    "so say what belongs, in the words that the documents would use. To rename a code, use the page's pencil."
 )
 NAME, DEFINITION, EXAMPLES = range(3)
 
@@ -33,7 +33,7 @@ class CodebookDialog(dialogs.Dialog):
         self._existing = snapshot.outputs
         self.table = QTableWidget(0, 3)
         self.table.setAccessibleName("Codes and definitions")
-        self.table.setHorizontalHeaderLabels([snapshot.task.words.heading, "Definition", "Examples, parted by |"])
+        self.table.setHorizontalHeaderLabels([snapshot.task.words.heading, "Definition", "Examples, with | between"])
         self.table.verticalHeader().hide()
         self.table.setTabKeyNavigation(False)
         header = self.table.horizontalHeader()
@@ -81,6 +81,7 @@ class CodebookDialog(dialogs.Dialog):
                 self.table.setItem(place, side, item := QTableWidgetItem(text))
                 if side == NAME and code.name in self._existing:  # another name here would be another code
                     item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
+                    item.setForeground(QColor(theme.current().muted))
         self.table.blockSignals(False)
         self.table.resizeRowsToContents()
 

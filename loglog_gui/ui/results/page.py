@@ -81,7 +81,8 @@ class ResultsPage(Page):
         self.setLayout(column(splitter("results page", {self._left: 23, right: 77}), margin=10))
         self.grown.connect(self._take_controls)
         self.tabs.currentChanged.connect(lambda: self._show())
-        self.tabs.currentChanged.connect(lambda: self._remember_choice())
+        for group in (self.tabs, self.classify_views):
+            group.currentChanged.connect(lambda: self._remember_choice())
         state.session.opened.connect(self._forget_choice)
         state.changed.connect(self._show)
         state.jobs.changed.connect(self._show_wait)

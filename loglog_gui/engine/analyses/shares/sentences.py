@@ -167,7 +167,7 @@ def footing(shares: Shares) -> str:
         sentences.append(
             "Documents that could be drawn at different times are estimated apart, and weighted by their number."
         )
-    sentences.append(f"A class that never came up in them has at most {shares.unmet:.1%}.")
+    sentences.append(f"Any class that none of them has would have at most {shares.unmet:.1%}.")
     if sample.imported:
         sentences.append(f"Those from the source ({sample.imported:,}) were stated to be random.")
     if sample.left_out:
