@@ -113,6 +113,7 @@ def test_the_report_is_the_windows(desk, study, tmp_path):
     assert "A report is of a project" in refusal("report", "sample", "-o", tmp_path / "none.html")
 
 
+@pytest.mark.slow
 def test_every_other_command_takes_one_with_its_settings_and_flags_come_first(study, tmp_path):
     path, model = study.project.path, tmp_path / "m.loglog"
     found = result("inspect", path, "--words", "ship")

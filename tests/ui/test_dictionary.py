@@ -4,6 +4,7 @@ import csv
 import re
 
 import numpy as np
+import pytest
 
 from loglog_gui.ui.words.dictionary_dialog import DictionaryDialog
 from tests.support import result, topic_files, write_folder
@@ -13,6 +14,7 @@ def uses(topics, pattern):
     return sum(len(re.findall(rf"\b(?:{pattern})\b", each.read_text().lower())) for each in topics.rglob("*.txt"))
 
 
+@pytest.mark.slow
 def test_from_a_word_list_to_a_figure_an_export_and_a_project(opened, topics, tmp_path):
     write_folder(tmp_path, {"list.csv": "Sea,ship\nSea,harb*\nSky,star\nSky,comet\n"})
     page = opened.page("words")
@@ -66,6 +68,7 @@ def test_with_random_labels_it_says_that_nothing_differs_and_the_rest_is_a_click
     assert all(bar.text.endswith("maybe by chance") for bar in keywords.plot.bars)
 
 
+@pytest.mark.slow
 def test_a_second_corpus_brings_its_own_words_and_outlasts_a_change_of_settings(opened, tmp_path):
     other = write_folder(tmp_path / "other", {name: f"{text} Zebra zebra." for name, text in topic_files(8, 1).items()})
     page = opened.page("words")

@@ -28,6 +28,7 @@ def add_encoder(user, folder):
     user.click(propose(user, folder).go)
 
 
+@pytest.mark.slow
 def test_from_download_to_evidence_each_step_waits_for_the_user(hub, opened):
     page = opened.page("models")
     opened.click("Add an encoder…")

@@ -222,6 +222,7 @@ def test_the_goal_follows_a_renamed_class_and_gives_up_a_lost_one(opened):
     assert (len(models.runs), opened.problem) == (2, "")
 
 
+@pytest.mark.slow
 def test_a_rating_has_its_own_goals_and_figures_and_bars_a_model(user, tmp_path):
     page = open_table(user, tmp_path, lambda topic, at: {"farm": 1, "sea": 3, "sky": 4}[topic] + at % 2)
     models, section = user.window.workspace.models, page.setup.goal

@@ -49,6 +49,7 @@ def busy(request, user, topics, tmp_path, monkeypatch):
     return user
 
 
+@pytest.mark.slow
 def test_cancel(busy, tmp_path):
     window = busy.window
     if busy.job == "export":  # and then the training that it waits for
@@ -80,6 +81,7 @@ def test_opening_another_corpus(busy, tmp_path):
     assert bool(list(tmp_path.glob("*.loglog"))) == (busy.job == "export")  # which carries on
 
 
+@pytest.mark.slow
 def test_closing(busy):
     busy.quit()
     assert not [thread for thread in threading.enumerate() if thread.name.startswith(("job", "trial"))]

@@ -188,6 +188,7 @@ def test_screening_leads_from_a_first_example_to_the_hunt_and_a_score_without_it
     user.until(lambda: "says nothing of “rare”" in pile.page.progress.warnings.text.text())
 
 
+@pytest.mark.slow
 def test_a_search_for_one_class_counts_its_hits_and_says_when_to_stop(pile):
     pile.label(12)
     pile.queue("Most likely of one class")

@@ -68,6 +68,7 @@ def test_a_pile_becomes_a_scored_model_and_a_labelled_table(pile, tmp_path):
     assert sum(row["final_label"] == TRUTH[row["text"]] for row in rows) > 100
 
 
+@pytest.mark.slow
 def test_the_report_and_training_have_the_labels_just_given(pile, tmp_path):
     user = pile.user
     user.page("words")

@@ -196,6 +196,7 @@ def test_the_codes_are_still_codes_at_the_next_start(coder, start, tmp_path):
     assert (again.given, again.page.document.confirm.isVisible()) == (given, True)
 
 
+@pytest.mark.slow
 def test_the_model_is_out_of_date_once_the_ratings_are_read_as_classes(user, tmp_path):
     rater = Rater(user, write_table(tmp_path / "rated.csv", [("text", "label"), *STARS.items()]))
     rater.labelling.choose_task(task_of("rating"))
@@ -233,6 +234,7 @@ def test_a_table_toggles_a_code(coder):
         ("15, 25, 35", {"25\n": "25"}),
     ],
 )
+@pytest.mark.slow
 def test_a_scale_is_named_and_its_steps_are_typed(rater, scale, typed):
     if scale:
         rater.keys()  # makes the window the active one

@@ -47,6 +47,7 @@ def test_closing_asks_and_the_project_reopens_without_training(worked, start, tm
     assert user.window.close()
 
 
+@pytest.mark.slow
 def test_a_moved_or_changed_corpus_is_noticed_and_found_again(worked, tmp_path):
     before, window = board(worked), worked.window
     worked.shortcut("Ctrl+S")

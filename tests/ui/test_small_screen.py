@@ -8,6 +8,7 @@ from tests.ui.user import turn
 
 
 @pytest.mark.parametrize("refused", [1, 12])
+@pytest.mark.slow
 def test_long_notes_leave_four_whole_rows_of_the_leaderboard_and_no_sideways_scroll(user, tmp_path, refused):
     texts = list(topic_files(5, seed=9).values())
     rare = {f"a rather rare class {number % 3}/{number}.txt": text for number, text in enumerate(texts)}

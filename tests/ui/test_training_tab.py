@@ -74,6 +74,7 @@ def test_alpha_zero_is_warned_of_and_has_a_place_on_the_axis(opened):
 
 
 @pytest.mark.parametrize("way", ["Stop", "Cancel"])
+@pytest.mark.slow
 def test_drawing_can_be_stopped_and_begun_again(opened, monkeypatch, way):
     def endless(self, problem, values, progress):
         while True:

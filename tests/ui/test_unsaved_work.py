@@ -126,6 +126,7 @@ def test_a_word_pinned_while_another_corpus_opens_is_asked_about(opened, hold, o
 
 
 @pytest.mark.parametrize("answer", ["Cancel", "Don't save"])
+@pytest.mark.slow
 def test_a_run_in_progress_is_asked_about_once_when_another_corpus_is_opened(opened, hold, other, answer):
     training, reading = hold("Training Majority"), hold("Reading documents")
     opened.page("models")
@@ -170,6 +171,7 @@ def test_labels_from_a_model_file_are_asked_about_with_no_corpus_open(user, topi
 
 
 @pytest.mark.parametrize("model", ["of a run", "from a file"])
+@pytest.mark.slow
 def test_a_project_keeps_its_labels_even_when_their_documents_are_gone(opened, start, topics, tmp_path, model):
     batch = write_folder(tmp_path / "batch", topic_files(3, seed=5))
     if model == "of a run":
@@ -210,6 +212,7 @@ def test_labels_are_kept_though_a_later_run_has_become_the_model(opened, topics,
 
 
 @pytest.mark.parametrize("answer", ["Cancel", "Don't save", "Save"])
+@pytest.mark.slow
 def test_a_new_batch_asks_before_it_replaces_labels_that_are_in_no_table(opened, topics, other, tmp_path, answer):
     opened.page("models")
     opened.tick_only("naive-bayes")

@@ -46,6 +46,7 @@ def test_one_wild_count_is_a_misfit_though_the_pooled_bins_agree():
     assert "it expects no document with 12 or more, and finds 1" in fit_verdict(found)
 
 
+@pytest.mark.slow
 def test_the_column_agrees_with_each_words_verdict(lexicon):
     words = np.argsort(-lexicon.statistics.count)[:6000:75]
     subjects = [Subject.of_word(lexicon, word) for word in words]

@@ -126,6 +126,7 @@ def test_bad_settings_name_their_cause(spec, message):
 
 
 @pytest.mark.parametrize(("penalty", "l1_ratio"), [("l1", 1), ("elastic-net", 0.5)])
+@pytest.mark.slow
 def test_sparse_penalties_match_scikit_learn_and_give_exact_zeros(training, penalty, l1_ratio):
     peer = LogisticRegression(C=10, l1_ratio=l1_ratio, solver="saga", tol=1e-4, max_iter=5000, random_state=0)
     peer.fit(tfidf(training), training.y)

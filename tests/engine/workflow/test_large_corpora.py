@@ -64,6 +64,7 @@ def without_times(found):
     ],
     ids=lambda command: command[0],
 )
+@pytest.mark.slow
 def test_results_are_the_same_in_memory_on_disk_and_from_the_cache(topics, monkeypatch, empty_cache, command):
     def found():
         return without_times(result(command[0], topics, *command[1:]))
