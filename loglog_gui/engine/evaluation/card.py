@@ -42,12 +42,6 @@ def _stated(evaluation: dict[Any, Any], measure: str, key: str = "") -> str:
     return ""
 
 
-def stated_score(model: Model, measure: str) -> str:
-    """With its interval. Empty if the card has none."""
-    evaluation = model.card.get("evaluation")
-    return _stated(evaluation, measure) if isinstance(evaluation, dict) else ""
-
-
 def _score_lines(model: Model) -> dict[str, str]:
     """The last says how they were measured."""
     match model.card.get("evaluation"):

@@ -319,9 +319,5 @@ class TableView(QTableView):
         self.setColumnHidden(self.table.columns.index(self.table.column(key)), hidden)
         self._share_width()
 
-    def keep_room_for(self, rows: int) -> None:
-        header = self.horizontalHeader().sizeHint().height()
-        self.setMinimumHeight(header + rows * self.verticalHeader().defaultSectionSize() + 2 * self.frameWidth())
-
     def colour(self, key: str, of_row: Callable[[int], QColor | None]) -> None:
         self.cells.colours[key] = of_row

@@ -51,17 +51,17 @@ class _Forms:
         keys, places = alphabetical([key[::-1] for key in self._keys])
         return keys, np.argsort(places)
 
-    def _candidates(self, pattern: str) -> Sequence[int]:
+    def _candidates(self, pattern: str) -> Ints:
         """The keys that begin or end as it does, or else hold its longest run of letters."""
         runs = re.split(r"[*?]", pattern)
         if runs[0]:
-            return range(bisect_left(self._keys, runs[0]), bisect_left(self._keys, runs[0] + _LAST))
+            return np.arange(bisect_left(self._keys, runs[0]), bisect_left(self._keys, runs[0] + _LAST))
         if end := runs[-1][::-1]:
             keys, order = self._backwards
-            return list(order[bisect_left(keys, end) : bisect_left(keys, end + _LAST)].tolist())
+            return order[bisect_left(keys, end) : bisect_left(keys, end + _LAST)]
         text, starts = self._lines
         found = [each.start() for each in re.finditer(re.escape(max(runs, key=len)) or "(?<=\n).", text)]
-        return list(np.unique(np.searchsorted(starts, found) - 1).tolist())
+        return np.unique(np.searchsorted(starts, found) - 1)
 
     def _matching(self, key: str, word: str) -> Ints:
         """A plain word brings every form that counts as it does."""
@@ -72,7 +72,7 @@ class _Forms:
             at = bisect_left(self._keys, key)
             (order, starts), found = self._by_key, [at] * (self._keys[at : at + 1] == [key])
         else:
-            (order, starts), found = self._by_key, list(self._candidates(key))
+            (order, starts), found = self._by_key, self._candidates(key).tolist()
             if "?" in key or "*" in key[:-1]:
                 fits = regex.compile(wildcard_pattern(key)).match
                 found = [each for each in found if fits(self._keys[each])]
