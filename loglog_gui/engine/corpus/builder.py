@@ -41,6 +41,7 @@ class Collection:
         self.remarks: list[Remark] = []
         self.encodings: Counter[str] = Counter()
         self.default_group = ""
+        self.tidies = True  # unlike the first reader
         self.label_field = ""  # the field that the labels came from
         self.table_columns: list[tuple[str, bool]] = []  # of a table: each name, and whether it is the text
         self.columns = Columns()

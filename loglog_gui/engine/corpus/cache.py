@@ -27,9 +27,9 @@ from .report import Fix, Remark
 from .settings import Source
 
 SETTLED_NANOSECONDS = 2 * 10**9  # some disks tell the time so coarsely that a second edit would not show
-LAYOUT = 2  # of an entry
+LAYOUT = 3  # of an entry
 _ARRAYS = "is_test", "locators", "cell_locators", "digests"
-_PLAIN = "default_group", "label_field", "absent_from_test"  # what JSON gives back as it was
+_PLAIN = "default_group", "label_field", "absent_from_test", "tidies"  # what JSON gives back as it was
 
 
 def _names(source: Source, progress: Progress) -> Iterator[str]:

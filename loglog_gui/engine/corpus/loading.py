@@ -34,6 +34,7 @@ def collect(source: Source, progress: Progress, precedent: Precedent | None = No
 
 def _collect(source: Source, progress: Progress, precedent: Precedent | None) -> Collection:
     collection = Collection("State of the Union" if source.path == SAMPLE else Path(source.path).resolve().name)
+    collection.tidies = source.reading.tidies
     _add(collection, source.path, source.reading, False, progress.part(0, 0.6 if source.test else 1), precedent)
     if source.path == SAMPLE:
         speeches, presidents, _ = zip(*map(name_parts, collection.ids), strict=True)

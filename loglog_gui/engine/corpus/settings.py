@@ -144,7 +144,9 @@ class ShapeSettings(Settings):
         choices={UNKNOWN: "Not said", NOT_YET: "Not labelled yet", NO_CODE: "No code applies"},
     )
     literal_labels: bool = setting(
-        False, "Take labels as written", 'Otherwise NA, NULL and [] are no label, and ["sea"] is the class sea.'
+        False,
+        "Take labels as written",
+        'Otherwise NA, NULL and [] are no label, and ["sea"] or “sea.” is sea.',
     )
 
     predictions: str = setting(

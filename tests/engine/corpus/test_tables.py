@@ -70,9 +70,18 @@ def test_padding_after_a_value_is_not_binary(table):
 
 
 def test_labels_that_nearly_agree(table):
-    corpus = table("t.csv", "label,text\nham,one\nｈａｍ,two\nham.,six\n")
-    assert corpus.targets.classes == ("ham", "ham.")
-    assert "differ only in punctuation" in said(corpus)
+    written = "label,text\nham,one\nｈａｍ,two\nham.,six\nMisc.,ten\nMisc.,few\nmisc,all\netc.,any\n"
+    corpus = table("t.csv", written)
+    assert [label for label, _ in pairs(corpus)] == ["ham"] * 3 + ["Misc."] * 3 + ["etc."]
+    assert "“ham”, “ｈａｍ” and “ham.” are taken as one class" in said(corpus)
+    assert len(table("t.csv", written, reader="1").targets.classes) == 5
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("frame", ["# Exported in May\n{}", "Survey\r\n\r\n{}\r\n// the end", "{}\nEnd of export\n"])
+def test_json_between_lines_of_prose(table, frame, indent):
+    records = json.dumps([dict(zip(HEADER, row, strict=True)) for row in ROWS], indent=indent)
+    assert pairs(table("t.json", frame.replace("{}", records))) == PAIRS
 
 
 @pytest.mark.parametrize("first", ["text", None])
@@ -154,7 +163,7 @@ def test_json(table):
     ("content", "cause"),
     [
         ('[\n {\n  "text": "one",\n }\n]', "not valid JSON at line [34],"),  # by the version of Python
-        ('// exported\n[\n {\n  "text": "one"\n }\n]', "not valid JSON at line 1, column 1"),
+        ('[\n // exported\n {\n  "text": "one"\n }\n]', "not valid JSON at line 2, column 2"),
         ('[\n{"text": "one"},\n{"text": two},\n{"text": "three"}\n]', "not valid JSON at line 3, column 10"),
         ('[\n{"text": "one"},\n{"text": "tw', "not valid JSON at line 3, column 10"),
         ("[1, 2]", "neither an array of objects nor an object on each line"),

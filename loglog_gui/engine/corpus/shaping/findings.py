@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ...base.arrays import Ints
-from ...base.values import key_of
 from ...base.wording import counted, listed
 from ...tasks.names import NO_CODE
 from ..fields import folders_of
@@ -22,7 +21,6 @@ def findings(corpus: ShapedCorpus, spellings: Mapping[str, list[str]]) -> list[R
     return [
         *merged,
         *_deeper_folders(corpus),
-        *_alike_classes(corpus),
         *_tiny_classes(corpus),
         *_misread(corpus),
         *_unlabelled(corpus),
@@ -55,14 +53,6 @@ def _deeper_folders(corpus: ShapedCorpus) -> Iterator[Remark]:
             quiet=True,
             fixes=(Fix("Use those", (("class_from", f"folder:{level}"),)),),
         )
-
-
-def _alike_classes(corpus: ShapedCorpus) -> Iterator[Remark]:
-    names = {key_of(name): name for name in corpus.targets.scheme.outputs}
-    for key, name in names.items():
-        if (bare := key.rstrip(".,;:")) != key and bare in names:
-            reason = f"“{name}” and “{names[bare]}” differ only in punctuation, and are taken as two classes."
-            yield Remark(name, reason, "If they are one, rename one of them.", notable=True)
 
 
 def _tiny_classes(corpus: ShapedCorpus) -> Iterator[Remark]:

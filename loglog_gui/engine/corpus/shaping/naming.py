@@ -64,6 +64,25 @@ def read_labels(cells: Sequence[str], settings: ShapeSettings) -> tuple[list[str
     return task.read(as_meant(cells, settings))
 
 
+def without_stray_stops(
+    labels: list[str], spellings: dict[str, list[str]], settings: ShapeSettings
+) -> tuple[list[str], dict[str, list[str]]]:
+    """“sea.” and “sea” under the commoner of the two names."""
+    task, named = settings.as_task, _named(settings)
+    sizes = task.name_sizes(labels)
+    alike: dict[str, list[str]] = {}
+    for name, _ in sorted(sizes.items(), key=lambda each: (-each[1], len(each[0]))):
+        if (bare := key_of(name).rstrip(".,;: ")) and key_of(name) not in named - {bare}:
+            alike.setdefault(bare, []).append(name)
+    if not (merged := {names[0]: names for names in alike.values() if len(names) > 1}):
+        return labels, spellings
+    names = {name: name for name in ("", *sizes)} | {each: name for name, ways in merged.items() for each in ways}
+    new = {label: task.renamed(label, names) or "" for label in set(labels)}
+    kept = {name: ways for name, ways in spellings.items() if names.get(name, name) not in merged}
+    ways = {name: [way for each in group for way in spellings.get(each, [each])] for name, group in merged.items()}
+    return [new[label] for label in labels], kept | ways
+
+
 def _cuts(pair: str, keys: set[str]) -> list[int]:
     """Where old=new may be parted. A name may itself hold an equals sign."""
     return [at for at, letter in enumerate(pair) if letter == "=" and key_of(pair[:at]) in keys]

@@ -41,7 +41,7 @@ from ..tables.names import ASIDE_WORDS, names_a_models_labels, words_of
 from .copies import find_copies, sketch
 from .findings import blanks_question, findings
 from .grouping import THREAD, nested_column, threads
-from .naming import guessed_labels, missing_remarks, new_labels, read_labels, without_absent
+from .naming import guessed_labels, missing_remarks, new_labels, read_labels, without_absent, without_stray_stops
 from .proposing import off_scale, propose_task, recognised, scale_question
 from .targets import UNLABELLED, Guesses, LabelSource, ShapedCorpus, Targets, with_answer
 
@@ -81,7 +81,10 @@ def labels_before_renaming(
     is_column = key_of(class_from) in map(key_of, collection.fields) if class_from else bool(collection.label_field)
     if not is_column or _reads_export(collection, class_from):
         return *read_labels(labels, settings.replace(literal_labels=True)), []
-    return *read_labels(labels, settings), list(missing_remarks(collection.name, labels, settings))
+    read = read_labels(labels, settings)
+    if collection.tidies and not settings.literal_labels:
+        read = without_stray_stops(*read, settings)
+    return *read, list(missing_remarks(collection.name, labels, settings))
 
 
 def _one_each(collection: Collection) -> list[str]:

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from ...base.progress import Progress
+from ...base.values import loose_key
 from ...base.wording import counted
 from ...tasks.names import SEPARATOR
 from ..formats.plain import read_text
@@ -121,12 +122,14 @@ def _messages(export: Export, value: Any, progress: Progress) -> list[dict[str, 
 def _tasks(value: Any) -> list[dict[str, Any]]:
     """Label Studio's, with a column for each question. One on which its annotators differ is left empty."""
     tasks = []
+    questions: dict[str, str] = {}  # each in its first spelling
     for task in _at(value, "*") if _at(value, "0.annotations|0.completions") and _at(value, "0.data") else ():
         answers: dict[str, set[str]] = {}
         annotations = _at(task, "annotations.*|completions.*")
         for result in _at([each for each in annotations if _at(each, "was_cancelled") != [True]], "*.result.*"):
             if given := _at(result, "value.choices.*|value.taxonomy.*.*|value.rating"):
                 name = text_of(result.get("from_name")) or "label"
+                name = questions.setdefault(loose_key(name), name)
                 answers.setdefault(name, set()).add(SEPARATOR.join(sorted(map(text_of, given))))
         data = next((each for each in _at(task, "data") if isinstance(each, dict)), {})
         agreed = {name: min(given) if len(given) == 1 else "" for name, given in answers.items()}

@@ -19,6 +19,7 @@ from .names import KNOWN_NAMES, TEXT_NAMES
 
 DEEPEST = 6  # levels of objects that become columns; any below stay JSON
 _GAP = re.compile(r"[\s,]*")
+_OPENING = re.compile(r"(?:^|(?<=\r))[ \t]*([\[{])", re.MULTILINE)
 DEEPEST_WRAPPING = 4  # levels
 FEWEST_KEYED = 4  # texts under their ids, to tell them from the fields of one record
 KEY = "key"
@@ -38,6 +39,16 @@ def _values_in_a_row(text: str, progress: Progress) -> Iterator[Any]:
         progress.check()
         value, at = decoder.raw_decode(text, gap.end())
         yield value
+
+
+def framed_value(text: str) -> list[Any]:
+    """The one array or object between lines that are no JSON, such as a title or a comment; or nothing."""
+    with suppress(ValueError, RecursionError):
+        if opening := _OPENING.search(text):
+            is_framed = bool(text[: opening.start()].strip()) or text.rstrip()[-1] not in "]},"
+            value, end = json.JSONDecoder(strict=False).raw_decode(text, opening.start(1)) if is_framed else (None, 0)
+            return [value] if value and not _OPENING.search(text, end) else []
+    return []
 
 
 def parse_json(text: str, progress: Progress) -> tuple[list[Any], bool]:

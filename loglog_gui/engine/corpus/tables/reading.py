@@ -17,7 +17,7 @@ from ..settings import AUTO, NONE, ImportSettings
 from . import delimited
 from .apps import SCRIPT, exported_records, without_script
 from .grid import JSON_LINES, TABLE_SUFFIXES, WORKBOOKS, Grid, is_filled
-from .json_rows import json_grid, lists_in, parse_json
+from .json_rows import framed_value, json_grid, lists_in, parse_json
 from .names import TEXT_NAMES, position_of
 from .ragged import realigned
 from .records import record_reader
@@ -69,7 +69,9 @@ def _workbook(data: bytes, suffix: str, choose: SheetChooser, progress: Progress
 
 def _json_records(text: str, settings: ImportSettings, progress: Progress) -> tuple[list[Any], Grid]:
     """The records; and a grid without rows, which says what is known of them."""
-    values, is_one = parse_json(without_script(text), progress)
+    text = without_script(text)
+    framed = framed_value(text) if settings.tidies else []
+    values, is_one = (framed, True) if framed else parse_json(text, progress)
     if is_one and settings.tidies and not settings.sheet and (exported := exported_records(values[0], progress)):
         return exported
     lists = lists_in(values[0]) if is_one else {}
