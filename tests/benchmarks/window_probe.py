@@ -102,7 +102,11 @@ class Probe:
         return self.until(lambda: time.perf_counter() > end)
 
     def reopening(self, source):
-        return self._timed({"reopening": lambda: self._opened(source), "its fit": lambda: self.do(lambda: None)})
+        return self._timed({"reopening": lambda: self._opened(source), "then the first curve": self._first_curve})
+
+    def _first_curve(self):
+        QTimer.singleShot(0, self.window.commands["words"].trigger)
+        return self.until(lambda: self.window.workspace.words.profile)
 
     def whole(self, source):
         """Open, fit, browse, train an SVM, and label."""
@@ -129,8 +133,8 @@ class Probe:
 
         steps = {
             "opening": lambda: self._opened(source),
-            "log-log fit": lambda: self.do(lambda: None),
-            "Words page": lambda: self.page("words"),
+            "then the first curve": self._first_curve,
+            "the rest of the Words page": lambda: self.do(lambda: None),
             "another word": lambda: self.do(lambda: window.words.list.view.selectRow(300)),
             "Models page": lambda: self.page("models"),
             "training": train,
@@ -233,4 +237,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         probe = Probe(Path(home))
         print(json.dumps(getattr(probe, sys.argv[1])(*sys.argv[2:])))
+        probe.window.hide()  # while its pages can still hear of it
         probe.window.jobs.close()

@@ -27,7 +27,6 @@ from .report import Fix, Remark
 from .settings import Source
 
 SETTLED_NANOSECONDS = 2 * 10**9  # some disks tell the time so coarsely that a second edit would not show
-LAYOUT = 3  # of an entry
 _ARRAYS = "is_test", "locators", "cell_locators", "digests"
 _PLAIN = "default_group", "label_field", "absent_from_test", "tidies"  # what JSON gives back as it was
 
@@ -102,7 +101,6 @@ def cached_collection(source: Source, read: Callable[[], Collection], progress: 
     key = (
         "collection",
         REVISION,
-        LAYOUT,
         source.path,
         source.test,
         source.reading,
@@ -116,7 +114,7 @@ def cached_collection(source: Source, read: Callable[[], Collection], progress: 
         return found
     began = time.time_ns()
     collection = read()
-    if collection.store.size >= corpus_cache.LEAST_TEXT_BYTES and source.paths:
+    if corpus_cache.is_large(collection.store.size) and source.paths:
         try:
             state, latest = _state(source, progress.part(1, 1))
         except OSError:  # a broken link, or a file that has just gone

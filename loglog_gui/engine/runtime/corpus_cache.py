@@ -10,11 +10,13 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeVar
+
+import numpy as np
 
 from ..base.arrays import Array, batched
 from ..base.folders import open_private
@@ -25,6 +27,7 @@ from .mapped import map_file, release_pages
 
 T = TypeVar("T")
 
+LAYOUT = 2  # of an entry
 LEAST_TEXT_BYTES = 50 << 20  # a smaller corpus is read again in a few seconds
 LEFT_FREE_BYTES = 2 << 30  # on the disk
 BYTES_AT_ONCE = 1 << 26
@@ -65,21 +68,32 @@ class Entry:
 
     def put_arrays(self, **arrays: Array) -> None:
         for name, array in arrays.items():
-            self.put_json(f"{name}.type", array.dtype.str)
+            self.put_json(f"{name}.type", [array.dtype.str, array.shape])
             with self.writing(name) as file:
-                for piece in batched(array, BYTES_AT_ONCE // array.itemsize):
+                for piece in batched(array.ravel(), BYTES_AT_ONCE // array.itemsize):
                     self.progress.check()
                     file.write(piece.data)
                     release_pages()
 
     def array(self, name: str) -> Array:
         """Mapped, and read-only."""
+        dtype, shape = self.json(f"{name}.type")
         with (self.path / name).open("rb") as file:
-            return map_file(file, self.json(f"{name}.type"))
+            return map_file(file, dtype).reshape(shape)
+
+    def put_fields(self, name: str, values: Mapping[str, object]) -> None:
+        """Arrays, and what JSON can hold."""
+        arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
+        self.put_arrays(**{f"{name} {key}": value for key, value in arrays.items()})
+        self.put_json(name, [list(arrays), {key: value for key, value in values.items() if key not in arrays}])
+
+    def fields(self, name: str) -> dict[str, Any]:
+        arrays, plain = self.json(name)
+        return {key: self.array(f"{name} {key}") for key in arrays} | dict(plain)
 
 
 def _digest(key: object) -> bytes:
-    return hashlib.sha256(ascii((RELEASE, sys.version_info[:2], key)).encode()).digest()
+    return hashlib.sha256(ascii((RELEASE, LAYOUT, sys.version_info[:2], key)).encode()).digest()
 
 
 def fetch(key: object, read: Callable[[Entry], T], progress: Progress) -> T | None:
@@ -112,3 +126,28 @@ def put(key: object, size: int, write: Callable[[Entry], object], progress: Prog
             draft.rename(path)
         finally:
             remove(draft)
+
+
+def is_large(text_bytes: int) -> bool:
+    return text_bytes >= LEAST_TEXT_BYTES
+
+
+def digest_of(*arrays: Array) -> bytes:
+    """For a key."""
+    return b"".join(hashlib.sha256(np.ascontiguousarray(array).data).digest() for array in arrays)
+
+
+def cached(
+    key: object,
+    make: Callable[[], T],
+    read: Callable[[Entry], T],
+    write: Callable[[Entry, T], object],
+    size: Callable[[T], int],
+    progress: Progress,
+) -> T:
+    """From the cache if it is there, and otherwise into it."""
+    if (found := fetch(key, read, progress)) is not None:
+        return found
+    made = make()
+    put(key, size(made), lambda entry: write(entry, made), progress)
+    return made

@@ -125,7 +125,7 @@ def usual_comparison(dataset: Dataset, saved: SavedProject | None = None) -> tup
         return tuple(saved.classifiers)
     targets = dataset.corpus.targets
     lengths = dataset.counts.running_words
-    is_for_style = len(np.unique(targets.groups)) <= FEW_TEXTS
+    is_for_style = np.count_nonzero(np.bincount(targets.groups)) <= FEW_TEXTS
     usual = [
         *(Majority(), NaiveBayes(), Svm(), Logistic()),
         *[WITH_ENCODER] * (dataset.encoded is not None),

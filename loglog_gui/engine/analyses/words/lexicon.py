@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,21 +12,27 @@ from ...base.arrays import Floats, Ints, Sparse, SparseColumns, blocks, equal_pa
 from ...base.errors import LogLogError
 from ...base.lazy import lazy
 from ...base.progress import Progress
+from ...base.uncertainty import Estimate
 from ...base.wording import listed
 from ...corpus.shaping.folds import unit_ids_of
 from ...corpus.shaping.targets import ShapedCorpus
 from ...distributions.cells import Lengths
 from ...distributions.family import Fit
-from ...distributions.intervals import SharedUncertainty, shared_uncertainty
+from ...distributions.intervals import SharedUncertainty, Withheld, shared_uncertainty
 from ...distributions.registry import FAMILIES
+from ...distributions.solver import Solution
 from ...features.dataset import Dataset
+from ...runtime import corpus_cache
+from ...runtime.corpus_cache import Entry
 from ...runtime.mapped import release_pages
 from ...runtime.sparse import by_columns, of_arrays, take_rows, word_totals
+from ...text.cache import key_of
 from ...text.counts import count
 from .goodness import goodness_of_words
 
 BURST = 4
 LONG, PASSAGE = 5000, 1000  # running words
+FIRST_FITS = "loglog", "unigram"
 FEW = 200  # documents; fewer long ones are measured in passages
 
 
@@ -137,14 +144,30 @@ class Lexicon:
             inside = corpus.targets.has(rows, label)
             rows = rows[inside]
             matrix = take_rows(matrix, np.flatnonzero(inside))
-        columns = by_columns(matrix)
-        lengths = Lengths(vocabulary.dataset.counts.running_words[rows])
-        release_pages()
-        statistics = describe_words(columns, lengths)
-        lexicon = cls(vocabulary, label, rows, unit_ids_of(corpus.targets, rows), columns, lengths, statistics, {}, {})
-        if len(rows) < FEW and np.median(lengths.each) > LONG:
-            lexicon = replace(lexicon, passages=lexicon._cut(progress.part(0.2, 0.2)))
-        return lexicon.with_fits(["loglog", "unigram"], progress.part(0.2, 1))
+        lengths, units = Lengths(vocabulary.dataset.counts.running_words[rows]), unit_ids_of(corpus.targets, rows)
+        is_cut = len(rows) < FEW and np.median(lengths.each) > LONG
+
+        def make() -> Lexicon:
+            columns = by_columns(matrix)
+            release_pages()
+            lexicon = cls(vocabulary, label, rows, units, columns, lengths, describe_words(columns, lengths), {}, {})
+            if is_cut:
+                lexicon = replace(lexicon, passages=lexicon._cut(progress.part(0.2, 0.2)))
+            return lexicon.with_fits(FIRST_FITS, progress.part(0.2, 1))
+
+        def read(entry: Entry) -> Lexicon:
+            columns = of_arrays(entry.array("data"), entry.array("indices"), entry.array("indptr"), len(rows)).T
+            fits = {name: Fit(FAMILIES[name], Solution(**entry.fields(name))) for name in FIRST_FITS}
+            uncertainty = {name: _uncertainty(**entry.fields(f"{name} uncertainty")) for name in FIRST_FITS}
+            statistics = Statistics(**entry.fields("statistics"))
+            lexicon = cls(vocabulary, label, rows, units, columns, lengths, statistics, fits, uncertainty)
+            vars(lexicon)["loglog_p"] = entry.array("p")
+            return lexicon
+
+        if is_cut or label is not None or not corpus_cache.is_large(corpus.documents.text_bytes):
+            return make()
+        key = "lexicon", key_of(corpus.documents, vocabulary.dataset.settings), corpus_cache.digest_of(rows, units)
+        return corpus_cache.cached(key, make, read, _write, lambda made: 8 * made.columns.nnz, progress.part(1, 1))
 
     def _cut(self, progress: Progress) -> Lexicon:
         """Of single words alone. A document's passages are one unit."""
@@ -207,3 +230,17 @@ class Lexicon:
     def loglog_p(self) -> Floats:
         """For each word, of the test that log-log fits it. NaN where the documents are too few to judge."""
         return goodness_of_words(self.columns, self.fits["loglog"], self.present)
+
+
+def _write(entry: Entry, lexicon: Lexicon) -> None:
+    columns = lexicon.columns
+    entry.put_arrays(data=columns.data, indices=columns.indices, indptr=columns.indptr, p=lexicon.loglog_p)
+    entry.put_fields("statistics", vars(lexicon.statistics))
+    for name, known in lexicon.uncertainty.items():
+        entry.put_fields(name, vars(lexicon.fits[name].solution))
+        a = known.a.name if isinstance(known.a, Withheld) else known.a
+        entry.put_fields(f"{name} uncertainty", vars(known) | {"a": a})
+
+
+def _uncertainty(a: str | list[float], **others: Any) -> SharedUncertainty:
+    return SharedUncertainty(a=Withheld[a] if isinstance(a, str) else Estimate(*a), **others)

@@ -4,6 +4,7 @@ Only texts that share a sketched run are compared, and each with two others for 
 It reads the bytes itself, so that no text setting changes which documents belong together.
 """
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,9 +13,11 @@ import numpy as np
 
 from ...base.arrays import Array, Bools, Ints
 from ...base.progress import Progress
+from ...runtime import corpus_cache
 from ...runtime.compiled import kernel, kernel_helper
 from ..documents import Documents
 
+REVISION = 1  # part of the cache's key: raise it when the same texts would give other copies
 SKETCH = 24  # hashes of a text
 EMPTY = 2**32 - 1
 CELL = 2**31 - 1  # the part of an entry that says whose hash it is
@@ -133,6 +136,17 @@ def _entries(sketches: Array, is_first: Bools, entries: Ints) -> None:
 
 
 @kernel
+def _mark_common(entries: Ints, most: int, is_common: Bools) -> None:
+    """The cells whose run more than `most` texts have."""
+    marked = 0
+    for at in range(most, len(entries)):
+        if entries[at] >> 31 == entries[at - most] >> 31:
+            for each in range(max(marked, at - most), at + 1):
+                is_common[entries[each] & CELL] = True
+            marked = at + 1
+
+
+@kernel
 def _link(entries: Ints, sketches: Array, lengths: Ints, is_common: Bools, sets: Ints, most_quoting: int) -> None:
     """`sets` has the parents and sizes of two union-find forests."""
     near, related, near_sizes, sizes = sets[0], sets[1], sets[2], sets[3]
@@ -196,10 +210,26 @@ def find_copies(sketched: Sketches, originals: Ints, groups: Ints) -> Copies:
     sketches, lengths, entries = sketched
     most_quoting = int(np.clip(len(groups) // 100, 2, MOST_QUOTING))
     is_common = np.zeros(sketches.shape, bool)
-    runs = np.flatnonzero((entries[most_quoting:] ^ entries[:-most_quoting]) <= CELL)
-    for later in range(most_quoting + 1):
-        is_common.ravel()[entries[runs + later] & CELL] = True
+    _mark_common(entries, most_quoting, is_common.ravel())
     sets = np.ones((4, len(groups)), np.int64)
     sets[0], sets[1], sets[3] = np.arange(len(groups)), groups, np.bincount(groups, minlength=len(groups))
     _link(entries, sketches, lengths, is_common, sets, most_quoting)
     return Copies(sets[0][originals], sets[1][originals])
+
+
+def copies_of(documents: Documents, originals: Ints, groups: Callable[[], Ints], progress: Progress) -> Copies:
+    """`groups` is called once."""
+    if not corpus_cache.is_large(documents.text_bytes):
+        with ThreadPoolExecutor(1) as beside:  # its kernels leave the interpreter free
+            sketches = beside.submit(sketch, documents, originals, progress)
+            found = groups()
+        return find_copies(sketches.result(), originals, found)
+    found = groups()
+    return corpus_cache.cached(
+        ("copies", REVISION, documents.digest, corpus_cache.digest_of(found)),
+        lambda: find_copies(sketch(documents, originals, progress), originals, found),
+        lambda entry: Copies(**entry.fields("copies")),
+        lambda entry, copies: entry.put_fields("copies", copies._asdict()),
+        lambda copies: 2 * copies.near.nbytes,
+        progress,
+    )

@@ -2,8 +2,8 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -38,7 +38,7 @@ from ..tables.exported import (
     is_export,
 )
 from ..tables.names import ASIDE_WORDS, names_a_models_labels, words_of
-from .copies import find_copies, sketch
+from .copies import copies_of
 from .findings import blanks_question, findings
 from .grouping import THREAD, nested_column, threads
 from .naming import guessed_labels, missing_remarks, new_labels, read_labels, without_absent, without_stray_stops
@@ -215,7 +215,7 @@ def _grouped_unasked(
     if nested and nested.is_enough:
         return replace(targets, groups=_groups(collection, nested.field, rows, progress), group_name=nested.field)
     targets = replace(targets, confound=nested.field if nested else "")
-    is_whole = len(np.unique(rows)) == len(rows)  # or a passage would need its document's subject
+    is_whole = bool(np.diff(rows).all())  # or a passage would need its document's subject
     found = threads(documents) if is_whole else None
     return targets if found is None else replace(targets, groups=found, group_name=THREAD)
 
@@ -313,12 +313,10 @@ def shape(
         classes, labels, label_field, is_test, groups, group, originals, *copies, documents.is_blank, picked, task=task
     )
     if needs_labels:
-        with ThreadPoolExecutor(1) as beside:  # its kernels leave the interpreter free
-            sketches = beside.submit(sketch, documents, originals, progress.part(1, 1))
-            if not (group or settings.group):
-                targets = _grouped_unasked(targets, collection, documents, rows, progress.part(1, 1))
-        near, related = find_copies(sketches.result(), originals, targets.groups)
-        targets = replace(targets, copies=near, related=related)
+        unasked = partial(_grouped_unasked, targets, collection, documents, rows, progress.part(1, 1))
+        grouped = cache(partial(replace, targets) if group or settings.group else unasked)
+        near, related = copies_of(documents, originals, lambda: grouped().groups, progress.part(1, 1))
+        targets = replace(grouped(), copies=near, related=related)
     targets = replace(targets, group_name=targets.group_name or ("document" if settings.passage_words else ""))
     targets = with_answer(targets, settings.random_labels)
     # Grouping by default follows from the documents, so only what the user has said against the default counts.

@@ -1,5 +1,6 @@
 """A table's rows as documents."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -28,6 +29,8 @@ from .ticks import LabelColumns
 # The columns by which to know an export of Label Studio, doccano or Taguette.
 TOOLS = (("id", "annotation_id", "annotator"), ("id", "label", "comments"), ("id", "document", "tag", "content"))
 
+_TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum(?:me|a)?:?|gesamt:?|totale:?|合计|合計", re.IGNORECASE)
+
 
 def extra_rows_sentence(grid: Grid, layout: TableLayout) -> str:
     example = opening(", ".join(filter(str.strip, grid.rows[layout.extra[0]])), 40)
@@ -55,6 +58,13 @@ def _report_layout(collection: Collection, name: str, grid: Grid, layout: TableL
         collection.remark(name, extra_rows_sentence(grid, layout), remedy, quiet=True)
 
 
+def _is_no_record(cells: Sequence[str], layout: TableLayout) -> bool:
+    if not layout.text or any(cells[column].strip() for column in layout.text):
+        return False
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    return bool(_TOTAL.fullmatch(filled[0])) or not any(map(str.isalnum, "".join(filled)))
+
+
 def data_rows(
     collection: Collection, name: str, grid: Grid, layout: TableLayout, progress: Progress, among_others: str = ""
 ) -> Iterator[tuple[str, list[str]]]:
@@ -73,6 +83,9 @@ def data_rows(
             collection.skip(row_id, "It repeats the header.")
             continue
         cells = row[:width] + [""] * (width - len(row))
+        if layout.tidies and len(row) <= width and _is_no_record(cells, layout):
+            collection.remark(row_id, "It has no text, and is taken as a total or a rule, not a document.")
+            continue
         if extra := [cell for cell in row[width:] if cell.strip()]:
             if width - 1 in layout.text:
                 cells[-1] = SEPARATORS.get(grid.separator, " ").join([cells[-1], *extra])
