@@ -20,6 +20,7 @@ from .preferences import Preferences
 from .window import Window
 
 FIRST_PAINT = 50  # milliseconds
+FULL_COLLECTION_AFTER = 100  # of the others
 
 
 def collect_garbage_here(app: QApplication) -> None:
@@ -27,11 +28,13 @@ def collect_garbage_here(app: QApplication) -> None:
     gc.disable()
 
     def collect() -> None:
-        due = [generation for generation, count in enumerate(gc.get_count()) if count > gc.get_threshold()[generation]]
+        allocated, _, collections = gc.get_count()
         # A full collection stops the workers too, and can be long. The younger generations are quick.
         working = any(thread.name.startswith(THREAD) for thread in threading.enumerate())
-        if due := [generation for generation in due if generation < 2 or not working]:
-            gc.collect(max(due))
+        if collections > FULL_COLLECTION_AFTER and not working:
+            gc.collect()
+        elif allocated > gc.get_threshold()[0]:
+            gc.collect(1)  # both, or the middle one would gather seconds of a job's objects
 
     timer = QTimer(app, interval=250)
     timer.timeout.connect(collect)

@@ -10,6 +10,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints, Sparse, blocks, run_positions, run_sums, starts_of
 from ..base.lazy import lazy
 from ..base.progress import Progress
+from ..runtime.mapped import streamed
 from ..runtime.memory import FEWER_WORDS, require
 from ..runtime.sparse import tally
 from .interpolation import Derivatives, over_lengths
@@ -120,7 +121,7 @@ def _histograms(matrix: Sparse) -> tuple[Ints, Ints, Ints]:
     width = int(matrix.data.max(initial=1)) + 1
     # Most counts are 1, and those need no sorting.
     parts = [np.empty((2, 0), np.int64)]
-    for _, cells, _ in blocks(matrix.indptr, SORTED_AT_ONCE):
+    for _, cells, _ in streamed(matrix.indptr, SORTED_AT_ONCE):
         repeated = cells.start + np.flatnonzero(matrix.data[cells] > 1)
         keys = matrix.indices.take(repeated) * np.int64(width) + matrix.data.take(repeated)
         parts.append(np.array(np.unique(keys, return_counts=True)))

@@ -3,8 +3,9 @@
 import numpy as np
 import scipy
 
-from ..base.arrays import Floats, Ints, Sparse, blocks
+from ..base.arrays import Floats, Ints, Sparse
 from ..base.progress import Progress
+from ..runtime.mapped import streamed
 from .cells import BLOCK, Lengths
 from .family import Family
 from .interpolation import over_lengths, over_parameters
@@ -48,7 +49,7 @@ def losses(
     members = scipy.sparse.csr_array((np.ones(len(own)), (bands, np.arange(len(own)))))
     of_words, of_documents = _as_all_zeros(family, shared, own, lengths.each, members, progress)
     # Every cell has been charged as a zero; now add how much more each count costs.
-    for rows, cells, starts in progress.each(list(blocks(matrix.indptr, max(8 * BLOCK, len(own))))):
+    for rows, cells, starts in streamed(matrix.indptr, max(8 * BLOCK, len(own)), progress):
         words = matrix.indices[cells]
         sizes = np.diff(starts)
         extra = family.surprise(

@@ -3,8 +3,9 @@
 import numpy as np
 import scipy
 
-from ..base.arrays import Array, Floats, Sparse, blocks
+from ..base.arrays import Array, Floats, Sparse
 from ..base.progress import Progress
+from ..runtime.mapped import streamed
 from ..runtime.sparse import word_totals
 from .cells import Lengths
 from .family import Family
@@ -41,7 +42,7 @@ class Unigram(Family):
         totals = word_totals(matrix)
         ways = np.zeros(matrix.shape[1])
         own = np.log(totals) - np.log(np.maximum(lengths.total - totals, 1e-9))
-        for rows, cells, starts in progress.each(list(blocks(matrix.indptr, max(1 << 17, len(own))))):
+        for rows, cells, starts in streamed(matrix.indptr, max(1 << 17, len(own)), progress):
             x = matrix.data[cells]
             of_cells = np.repeat(lengths.each[rows], np.diff(starts))
             log_ways = np.log(of_cells)

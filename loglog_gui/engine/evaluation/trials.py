@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..base.arrays import Floats, Ints
 from ..base.progress import Progress
 from ..classifiers.fitted import Fitted, Recipe, Tuning
+from ..runtime.mapped import release_pages
 from ..runtime.stopwatch import Stopwatch
 from ..tasks.rules import Decision
 from ..training.fitting import Fitting
@@ -51,6 +52,7 @@ def run_trial(
             on_losses(tuple(losses))
 
     fitted = fitting.fit(progress, note_loss)
+    release_pages()
     scores = fitting.scores(fitted, held_out, progress)
     seconds = stopwatch.seconds()
     progress.report(1)

@@ -17,6 +17,9 @@ from numpy.typing import DTypeLike
 
 from ..base.arrays import BLOCK_VALUES, Array, Ints, blocks
 from ..base.errors import LogLogError, reason_for
+from ..base.progress import Progress
+
+Block = tuple[slice, slice, Ints]
 
 LARGE_BYTES = 1 << 26
 RELEASED_AT_ONCE = 1 << 25  # bytes; the window waits meanwhile
@@ -35,12 +38,12 @@ def release_pages() -> None:
             mapping.madvise(mmap.MADV_DONTNEED, start, RELEASED_AT_ONCE)
 
 
-def streamed(starts: Ints, size: int = BLOCK_VALUES) -> Iterator[tuple[slice, slice, Ints]]:
+def streamed(starts: Ints, size: int = BLOCK_VALUES, progress: Progress | None = None) -> Iterator[Block]:
     """`blocks`, for one pass over large arrays. What has been passed is released on the way, and at the end."""
-    released = 0
-    for block in blocks(starts, size):
+    released, pieces = 0, list(blocks(starts, size))
+    for block in progress.each(pieces) if progress else pieces:
         yield block
-        if block[1].stop - released >= LARGE_BYTES or (released and block[1].stop == starts[-1]):
+        if block[1].stop - released >= LARGE_BYTES // 4 or (released and block[1].stop == starts[-1]):
             release_pages()
             released = block[1].stop
 

@@ -5,7 +5,7 @@ import copy
 import numpy as np
 import scipy
 
-from ..base.arrays import Array, Ints, Sparse, SparseColumns, batched, run_positions, starts_of
+from ..base.arrays import Array, Ints, Sparse, SparseColumns, run_positions, starts_of
 from . import mapped
 from .compiled import kernel
 from .mapped import scratch, streamed
@@ -22,11 +22,25 @@ def of_arrays(data: Array, indices: Ints, starts: Ints, width: int) -> Sparse:
 
 
 def word_totals(matrix: Sparse | SparseColumns) -> Ints:
+    if not _is_large(matrix):
+        return _column_sums(matrix)
+    if matrix.format == "csc":
+        return document_lengths(matrix.T)
+    totals = np.zeros(matrix.shape[1], np.int64)
+    for rows, _, _ in streamed(matrix.indptr, max(1 << 22, 4 * len(totals))):
+        totals += _column_sums(row_view(matrix, rows.start, rows.stop))
+    return totals
+
+
+def _column_sums(matrix: Sparse | SparseColumns) -> Ints:
     return (np.ones(matrix.shape[0], np.int32) @ matrix).astype(np.int64)
 
 
 def document_lengths(matrix: Sparse) -> Ints:
-    return (matrix @ np.ones(matrix.shape[1], np.int32)).astype(np.int64)
+    lengths, ones = np.zeros(matrix.shape[0], np.int64), np.ones(matrix.shape[1], np.int32)
+    for rows, _, _ in streamed(matrix.indptr, 1 << 22):
+        lengths[rows] = row_view(matrix, rows.start, rows.stop) @ ones
+    return lengths
 
 
 def tally(values: Ints, size: int) -> Ints:
@@ -34,8 +48,8 @@ def tally(values: Ints, size: int) -> Ints:
     counts = np.zeros(size, np.int64)
     stride = max(1 << 19, 4 * size)
     ones = np.ones(min(stride, len(values)), np.int32)
-    for some in batched(values, stride):
-        counts += word_totals(of_arrays(ones[: len(some)], some, np.array([0, len(some)]), size))
+    for _, cells, starts in streamed(np.append(np.arange(0, len(values), stride), len(values)), stride):
+        counts += _column_sums(of_arrays(ones[: starts[-1]], values[cells], starts[[0, -1]], size))
     return counts
 
 
@@ -43,7 +57,7 @@ def document_frequencies(matrix: Sparse) -> Ints:
     return tally(matrix.indices, matrix.shape[1])
 
 
-def _is_large(matrix: Sparse) -> bool:
+def _is_large(matrix: Sparse | SparseColumns) -> bool:
     return bool(matrix.indices.nbytes >= mapped.LARGE_BYTES)
 
 

@@ -163,6 +163,8 @@ def test_label_studios_tasks_have_a_label_where_their_annotators_agree(tmp_path)
         task("the gulls are loud"),
         *[task("the pier is shut", ["sad"])] * 8,
     ]
+    tasks[0]["annotations"][0]["result"][0]["from_name"] += ". "
+    del tasks[0]["annotations"][1]
     corpus = load_file(tmp_path, "project-1.json", json.dumps(tasks))
     assert pairs(corpus)[:5] == [
         (label, each["data"]["review"]) for label, each in zip(["glad", "", "", "", "sad"], tasks, strict=False)

@@ -281,3 +281,8 @@ def test_the_commas_of_sentences_are_told_from_separators(lines, separator):
 def test_labels_do_not_stand_in_for_an_empty_text_column(table):
     assert pairs(table("t.csv", "text,label\n,food\n,sport\n")) == [("food", ""), ("sport", "")]
     assert list(table("t.csv", "text,answer,label\n,I like the soup,food\n").documents.texts) == ["I like the soup"]
+
+
+def test_a_total_or_a_rule_is_no_document_but_an_unanswered_row_is(table):
+    rows = [["id", *HEADER], ["-", "-", ""], *([n, *row] for n, row in enumerate(ROWS)), [9, "", ""], ["Total", 7, ""]]
+    assert pairs(table("t.csv", as_csv(rows))) == [*PAIRS, ("", "")]

@@ -6,17 +6,20 @@ import time
 import numpy as np
 import pytest
 
+from loglog_gui.engine.analyses.words import lexicon
+from loglog_gui.engine.analyses.words.use_case import fit_lexicon, word_figures
 from loglog_gui.engine.base.progress import Cancelled, Progress
 from loglog_gui.engine.corpus import cache as collection_cache
 from loglog_gui.engine.corpus import loading
-from loglog_gui.engine.corpus.settings import ImportSettings, Source
+from loglog_gui.engine.corpus.settings import ImportSettings, ShapeSettings, Source
+from loglog_gui.engine.corpus.shaping import copies
 from loglog_gui.engine.distributions import cells
 from loglog_gui.engine.labels.log import LabelLog
 from loglog_gui.engine.runtime import cache, corpus_cache, mapped
 from loglog_gui.engine.runtime.cache import CORPORA
 from loglog_gui.engine.text import cache as counts_cache
 from loglog_gui.engine.text.settings import TextSettings
-from loglog_gui.engine.workflow.load import load
+from loglog_gui.engine.workflow.load import load, load_corpus
 from tests.support import is_mapped, open_dataset, result, term_counts, topic_files, write_folder
 
 EVERYTHING = ["_collect", "tokenise", "count"]
@@ -219,3 +222,22 @@ def test_cancel_leaves_no_part_of_an_entry(redone):
     with pytest.raises(Cancelled):
         corpus_cache.put("key", 1, write, Progress())
     assert list(CORPORA.folder.iterdir()) == []
+
+
+def test_copies_and_first_fits_are_kept_until_their_inputs_change(tmp_path, redone, monkeypatch):
+    texts = topic_files(8)
+    name, text = next(iter(texts.items()))
+    folder = write_folder(tmp_path / "topics", texts | {f"{name} again": f"RT {text}"})
+    first = fit_lexicon(open_dataset(folder), None, Progress())
+    monkeypatch.delattr(copies, "sketch")
+    monkeypatch.delattr(lexicon, "describe_words")
+    again = fit_lexicon(open_dataset(folder), None, Progress())
+    assert again.corpus.targets.copies.tolist() == first.corpus.targets.copies.tolist() != list(range(len(texts) + 1))
+    assert (again.columns != first.columns).nnz == 0
+    assert again.uncertainty["loglog"].a == first.uncertainty["loglog"].a
+    shown = [word_figures(each.vocabulary.dataset, ["ship"], Progress(), each)[0] for each in (first, again)]
+    assert shown[0].curves["loglog"].own == shown[1].curves["loglog"].own is not None
+    with pytest.raises(NameError, match="describe_words"):
+        fit_lexicon(open_dataset(folder, min_df=3), None, Progress())
+    with pytest.raises(NameError, match="sketch"):
+        load_corpus(Source(str(folder), shape=ShapeSettings(group="folder:1")), Progress())

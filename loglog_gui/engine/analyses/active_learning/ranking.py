@@ -22,7 +22,7 @@ from .seeking import likely_examples, likeness_to
 from .suggestions import Suggestions
 
 PIECE_CELLS = 1 << 22  # of scores, at a time
-PIECE_DOCUMENTS = 200_000
+PIECE_DOCUMENTS = 100_000
 RANDOM_START = 10  # labels, before which a model has nothing to say on what is useful
 USEFUL_PER_RANDOM = 3
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...base.arrays import Floats, Ints, Sparse, SparseColumns, blocks, equal_parts, run_sums
+from ...base.arrays import Floats, Ints, Sparse, SparseColumns, equal_parts, run_sums
 from ...base.errors import LogLogError
 from ...base.lazy import lazy
 from ...base.progress import Progress
@@ -24,7 +24,7 @@ from ...distributions.solver import Solution
 from ...features.dataset import Dataset
 from ...runtime import corpus_cache
 from ...runtime.corpus_cache import Entry
-from ...runtime.mapped import release_pages
+from ...runtime.mapped import release_pages, streamed
 from ...runtime.sparse import by_columns, of_arrays, take_rows, word_totals
 from ...text.cache import key_of
 from ...text.counts import count
@@ -82,7 +82,7 @@ def describe_words(columns: SparseColumns, lengths: Lengths) -> Statistics:
     seen = np.where(count > 0, count, np.nan)
     n = len(lengths.each)
     sums = np.zeros((5, len(count)))
-    for words, cells, starts in blocks(columns.indptr):
+    for words, cells, starts in streamed(columns.indptr):
         x = columns.data[cells].astype(float)
         length = lengths.each[columns.indices[cells]]
         # Gries's DP is half of Σ|observed − expected share|; both sum to 1, so it is the sum of the excesses.

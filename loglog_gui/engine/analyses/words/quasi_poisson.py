@@ -16,8 +16,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from ...base.arrays import Array, Floats, Ints, Sparse, blocks
+from ...base.arrays import Array, Floats, Ints, Sparse
 from ...base.lazy import lazy
+from ...runtime.mapped import streamed
 from ...runtime.sparse import document_frequencies, word_totals
 
 FEWEST_UNITS = 2  # one alone says nothing of how a side varies
@@ -74,7 +75,7 @@ class Subcorpus:
         counts = self.unit_counts
         weights = 1 / (1 - lengths / size)
         sums: Floats = rate**2 * (weights * lengths**2).sum()  # as if every count were zero
-        for rows, cells, starts in blocks(counts.indptr, max(1 << 17, len(rate))):
+        for rows, cells, starts in streamed(counts.indptr, max(1 << 17, len(rate))):
             words = counts.indices[cells]
             x = counts.data[cells]
             weight, length = (np.repeat(each[rows], np.diff(starts)) for each in (weights, lengths))
