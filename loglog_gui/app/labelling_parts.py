@@ -70,7 +70,9 @@ class OfLabels(Derived[T]):
 def hunt_for(pools: Pools, snapshot: LabelSnapshot, sought: str, recall: float, progress: Progress) -> Hunt:
     label = snapshot.outputs.index(sought)
     pool = pools.get(Pool.for_finding, progress)
-    return Hunt(likelihoods(pool, snapshot, label, progress), search_for(snapshot, label, recall))
+    search = search_for(snapshot, label, recall)
+    _ = search.most, search.may_stop  # here, and not by the window that first asks
+    return Hunt(likelihoods(pool, snapshot, label, progress), search)
 
 
 def find_hits(dataset: Dataset, snapshot: LabelSnapshot, query: Query, progress: Progress) -> Found:

@@ -9,7 +9,7 @@ import numpy as np
 from loglog_gui.engine.analyses.active_learning.queues import Guidance, next_picks
 from loglog_gui.engine.analyses.active_learning.ranking import rank
 from loglog_gui.engine.analyses.active_learning.scoring import cv_score
-from loglog_gui.engine.analyses.active_learning.stopping import assess
+from loglog_gui.engine.analyses.active_learning.stopping import Screening, grid, ruled_out_after
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.overlay import labelled_targets
@@ -25,14 +25,22 @@ from tests.support import dataset_of
 PILES = 8  # of each size, since any one may be easier or harder than the rest
 
 
-def stops_short(documents, hits, recall, lift, rng):
-    """A hit is `lift` times as likely to come next as a miss. At 1 the model is useless, which is the worst case."""
-    is_hit = np.arange(documents) < hits
-    is_hit = is_hit[np.argsort(rng.exponential(size=documents) / np.where(is_hit, lift, 1))]
-    short = [place for found, place in enumerate(np.flatnonzero(is_hit)) if found < recall * hits]
-    # A run is at its longest just before a hit. Earlier ones, with far more hits left, are never long enough.
-    runs = (assess(is_hit[:place], np.ones(place, bool), documents, recall) for place in short[-25:])
-    return {"stopped short of the recall": any(run.may_stop for run in runs)}
+def claims_too_much(documents, hits, lift, skipped, rng):
+    """At any moment at all. A hit is `lift` times as likely to come next as a miss: 1 is the worst case.
+
+    The reviewer starts from two known hits, and skips that share of the others.
+    """
+    is_hit = np.arange(documents - 2) < hits - 2
+    is_hit = is_hit[np.argsort(rng.exponential(size=len(is_hit)) / np.where(is_hit, lift, 1))]
+    is_skipped = is_hit & (rng.random(len(is_hit)) < skipped)
+    is_hit = np.append([True, True], is_hit[~is_skipped])
+    is_fair = np.arange(len(is_hit)) >= 2
+    # A claim is at its most flattering just before a hit, and cannot be wrong until the true number is ruled out.
+    totals = grid(documents)
+    [first] = ruled_out_after(totals[totals <= is_hit.sum()][-1:], is_hit, is_fair, documents)
+    places = [place for place in np.flatnonzero(is_hit) if place >= first]
+    searches = (Screening(is_hit[:n], is_fair[:n], documents, 0.95, int(is_skipped.sum())) for n in places)
+    return {"ever claimed too much": any(search.vouched > search.hits / hits for search in searches)}
 
 
 @cache
@@ -110,7 +118,7 @@ def shuffled(truth, rng):
 
 
 def searching(situation, *arguments):
-    return Case(situation, partial(stops_short, *arguments), quick=400, full=2000, most_errors=0.08)
+    return Case(situation, partial(claims_too_much, *arguments), quick=150, full=4000, most_errors=0.09)
 
 
 def afternoon(situation, *arguments, kind=CLASSES):
@@ -118,11 +126,11 @@ def afternoon(situation, *arguments, kind=CLASSES):
 
 
 CASES = [
-    searching("5 hits in 300, a useless model", 300, 5, 0.95, 1),
-    searching("45 hits in 2,000, a useless model", 2000, 45, 0.95, 1),
-    searching("400 hits in 2,000, a useless model", 2000, 400, 0.95, 1),
-    searching("150 hits in 300, a useless model, 80% recall wanted", 300, 150, 0.8, 1),
-    searching("100 hits in 2,000, a weak model", 2000, 100, 0.95, 2),
+    searching("5 hits in 300, a useless model", 300, 5, 1, 0),
+    searching("45 hits in 2,000, a useless model", 2000, 45, 1, 0),
+    searching("600 hits in 2,000, a useless model", 2000, 600, 1, 0),
+    searching("150 hits in 300, a useless model, a tenth of the hits skipped", 300, 150, 1, 0.1),
+    searching("100 hits in 2,000, a weak model", 2000, 100, 2, 0),
     afternoon("40 labels among 300 passages", 300, 40, as_given),
     afternoon("200 labels among 300 passages", 300, 200, as_given),
     replace(afternoon("100 labels among 750 passages, one class rare", 750, 100, one_era), most_withheld=0.1),

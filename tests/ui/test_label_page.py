@@ -196,10 +196,16 @@ def test_a_search_for_one_class_counts_its_hits_and_says_when_to_stop(pile):
     pile.user.choose(pile.page.queues.sought, "sea")
     pile.user.choose(pile.page.queues.recall, "find 80%")
     progress = pile.page.progress
-    while progress.stopping.text().startswith("Keep reading"):
+    claims = []
+    while not progress.stopping.text().startswith("You can stop"):
+        claims.append(progress.claim_plot.search.vouched_percent)
+        assert f"at least {claims[-1]}% of the hits" in progress.vouching.text()
+        assert claims[-1] <= 100 * list(pile.given.values()).count("sea") / list(TRUTH.values()).count("sea")
         pile.label(1)
+    assert claims == sorted(claims)
     hits = list(pile.given.values()).count("sea")
-    assert "at least 80%" in progress.warnings.text.text()
+    assert "You can stop" in progress.warnings.text.text()
+    assert claims[-1] < 80 <= progress.claim_plot.search.vouched_percent
     assert progress.hits.text() == str(hits)
     assert hits >= 32
     assert progress.hits_plot.describe(1000, 0) == f"{hits} hits in {len(pile.given)} documents"

@@ -1,4 +1,4 @@
-"""The learning curve with its band, and hits found against documents read."""
+"""The learning curve with its band, and a search's hits and claim against the documents read."""
 
 from collections.abc import Mapping
 
@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from ...app.jobs import JobRunner
 from ...engine.analyses.active_learning.sentences import with_interval
+from ...engine.analyses.active_learning.stopping import Screening
 from ...engine.base import ticks
-from ...engine.base.arrays import Ints
+from ...engine.base.arrays import Floats, Ints
 from ...engine.base.uncertainty import Estimate
 from ...engine.base.wording import counted
 from ...engine.stats.measures import MEASURES, Measure
@@ -94,3 +95,44 @@ class HitsPlot(Plot):
     def describe(self, x: float, y: float) -> str:
         read = int(np.clip(round(x), 0, len(self.found) - 1))
         return f"{counted(int(self.found[read]), 'hit')} in {counted(read, 'document')}"
+
+
+class ClaimPlot(Plot):
+    def __init__(self, jobs: JobRunner) -> None:
+        super().__init__(jobs, "Recall that can be claimed")
+        self.search: Screening | None = None
+
+    def set_search(self, search: Screening) -> None:
+        if search is not self.search:
+            self.search = search
+            self.refresh()
+
+    def _corners(self, first: int, last: int) -> tuple[Ints, Floats]:
+        assert self.search
+        read = np.unique(np.linspace(first, last, 200).astype(np.int64))
+        return read, self.search.vouched_after(read)
+
+    def draw(self) -> None:
+        if (search := self.search) is None:
+            return
+        read, right = len(search.found), max(search.documents, 1)
+        self.axis("bottom", "Documents read", 0, right, ticks.even(0, right, ticks.compact, most=5, least_step=1))
+        self.axis("left", "Claim", 0, 1.03, ticks.even(0, 1, ticks.percent, most=3), grid=True)
+        colour = theme.series_colour(theme.INK)
+        if search.hits:
+            self.line(*self._corners(read, right - search.set_aside), pen(colour, 1, Qt.PenStyle.DashLine))
+            self.line(*self._corners(0, read), pen(colour, 2))
+            self.points(np.array([read]), np.array([search.vouched]), colour, 7)
+
+    def stops(self) -> Stops:
+        last = self.search.documents - self.search.set_aside if self.search else 0
+        corners = self._corners(0, last) if self.search else (np.empty(0), np.empty(0))
+        return in_a_row(*(each.astype(float) for each in corners))[:, ::10]
+
+    def describe(self, x: float, y: float) -> str:
+        if (search := self.search) is None:
+            return ""
+        read = int(np.clip(round(x), 0, search.documents - search.set_aside))
+        percent = int(100 * search.vouched_after(np.array([read]))[0] + 1e-9)
+        ahead = ", if no other hit turns up" * (read > len(search.found))
+        return f"At least {percent}% after {counted(read, 'document')}{ahead}"

@@ -17,9 +17,9 @@ from ..widgets.encoder_link import encoder_link
 from ..widgets.layouts import column, panel, row, rule, scrolling
 from ..widgets.messages import QUIET, Notice
 from ..widgets.shown import Disclosure
-from .plots import HitsPlot, LearningCurve
+from .plots import ClaimPlot, HitsPlot, LearningCurve
 
-PLOT_HEIGHT = 185
+PLOT_HEIGHT, SEARCH_PLOT_HEIGHT = 185, 150
 
 
 class ProgressPanel(QWidget):
@@ -48,16 +48,19 @@ class ProgressPanel(QWidget):
 
         self.hits, self.read = label(role="hero"), label(role="muted", wrap=True)
         self.hits_plot = HitsPlot(labelling.jobs)
-        self.stopping = label(wrap=True)
+        self.claim_plot = ClaimPlot(labelling.jobs)
+        self.vouching, self.stopping = label(wrap=True), label(role="muted", wrap=True)
         figure = row(self.hits, self.read, self.hits_plot.save_button(), grow=self.read, spacing=10)
-        self._hunted = panel(column(figure, self.hits_plot, self.stopping))
+        claim = row(self.vouching, self.claim_plot.save_button(), grow=self.vouching)
+        self._hunted = panel(column(claim, self.claim_plot, self.stopping, rule(), figure, self.hits_plot))
 
         self.agreement = label(wrap=True)
         self.see_agreement = Disclosure("See the agreement")
         self.import_warnings = Notice()
         self._agreed = panel(column(label("Coders", "section"), self.agreement, self.see_agreement, rule()))
-        for plot in (self.curve, self.hits_plot):
-            plot.setFixedHeight(PLOT_HEIGHT)
+        self.curve.setFixedHeight(PLOT_HEIGHT)
+        for plot in (self.claim_plot, self.hits_plot):
+            plot.setFixedHeight(SEARCH_PLOT_HEIGHT)
         # The warnings come early, since the end of the panel may be scrolled out of sight.
         parts = (self.warnings, self.import_warnings, self._agreed, self._hunted, self._scored, self.unscored)
         below = scrolling(panel(column(self._for_shares, *parts, None)))
@@ -126,7 +129,9 @@ class ProgressPanel(QWidget):
         self.hits.setText(f"{search.hits:,}")
         self.read.setText(f"found in {counted(len(search.found), 'document')}\n{search.unread:,} unread")
         self.hits_plot.set_found(search.found, snapshot.outputs.index(labelling.sought))
-        self.stopping.setText(says.stopping(search, labelling.recall))
+        self.claim_plot.set_search(search)
+        self.vouching.setText(says.vouching(search))
+        self.stopping.setText(says.stopping(search))
         self.stopping.setVisible(not search.may_stop)
         return [self.stopping.text()] if search.may_stop else []  # or someone at full speed would read on
 

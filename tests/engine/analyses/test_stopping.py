@@ -2,18 +2,17 @@ from fractions import Fraction
 from itertools import combinations
 from math import comb
 
-import mpmath
 import numpy as np
 import pytest
 
-from loglog_gui.engine.analyses.active_learning.stopping import assess, least_missed, search_for
+from loglog_gui.engine.analyses.active_learning.stopping import Screening, least_missed, ruled_out_after, search_for
 from loglog_gui.engine.labels.annotations import Strategy
 from tests.labelling_support import give, store_of
 from tests.support import dataset_of
 
 
-def reading(is_hit, documents, recall=0.95):
-    return assess(np.array(is_hit, bool), np.ones(len(is_hit), bool), documents, recall)
+def reading(is_hit, documents, recall=0.95, set_aside=0):
+    return Screening(np.array(is_hit, bool), np.ones(len(is_hit), bool), documents, recall, set_aside)
 
 
 @pytest.mark.parametrize("recall", [0.8, 0.95, 0.99])
@@ -23,28 +22,64 @@ def test_the_least_number_missed_is_the_first_that_falls_short(recall):
         assert least_missed(hits, recall) == next(short)
 
 
-@pytest.mark.parametrize(("hits", "missed", "documents"), [(1, 1, 200), (45, 3, 1700), (101, 6, 2000), (400, 22, 900)])
-def test_the_run_needed_is_the_shortest_that_is_unlikely_enough(hits, missed, documents):
-    q = mpmath.findroot(lambda q: q**missed - (1 - q) / 20, (0, 1), solver="bisect")
-    unread = documents - hits
-    needed = next(n for n in range(unread) if comb(unread - missed, n) / mpmath.mpf(comb(unread, n)) <= q**missed)
-    assert reading([True] * hits, documents).to_go == needed
-    assert reading([True] * hits + [False] * (needed - 1), documents).to_go == 1
-    assert reading([True] * hits + [False] * needed, documents).may_stop
+def worth(total, is_hit, documents):
+    """Each bet on its own, in fractions, as a ratio of the martingale C(K, d) / C(U, d) to its value when placed."""
+    usual = total // 20 + 1
+    sizes = {min(max(round(usual * 1.25**step), 1), total) for step in range(-14, 15)}
+    weights = {d: 1 if d == usual else Fraction(3, 1000) if d < usual else Fraction(12 * usual, 100 * d) for d in sizes}
+    placed = [0, *(np.flatnonzero(is_hit) + 1).tolist()]
+    left, unread, found = total - sum(is_hit), documents - len(is_hit), 0
+    for d, weight in weights.items():
+        odds = Fraction(2 * d, 5)
+        for hits, read in enumerate(placed[: total - d + 1]):
+            share = (odds / (1 + odds)) ** (total - hits - d) / (1 + odds if hits else 1)
+            growth = Fraction(comb(left, d) * comb(documents - read, d), comb(unread, d) * comb(total - hits, d))
+            found += weight * share * growth
+    return found / sum(weights.values())
 
 
-@pytest.mark.parametrize(("documents", "hits", "recall"), [(45, 2, 0.95), (30, 3, 0.7), (16, 5, 0.5)])
+@pytest.mark.parametrize("total", [13, 15, 22, 41, 70])
+def test_a_number_of_hits_is_ruled_out_when_the_bets_against_it_are_first_worth_twenty(total):
+    is_hit = np.isin(np.arange(600), [0, 1, 2, 4, 5, 9, 11, 20, 33, 60, 90, 170]).tolist()
+    expected = next(n for n in range(600) if worth(total, is_hit[:n], 600) >= 20)
+    for read in (171, 600):  # foreseen, and then seen
+        search = reading(is_hit[:read], 600)
+        assert ruled_out_after(np.array([total]), search.is_hit, search.is_fair, 600).tolist() == [expected]
+
+
+@pytest.mark.parametrize("set_aside", [0, 1])
+@pytest.mark.parametrize(("hits", "documents"), [(1, 200), (45, 1700), (700, 2000)])
+def test_each_step_takes_just_the_misses_that_were_foreseen(hits, documents, set_aside):
+    search = reading([True] * hits, documents, 0.95, set_aside)
+    if hits < 19 * set_aside:
+        assert (search.to_go, search.may_stop) == (None, False)
+        return
+    for recall, misses in (search.next_step, (0.95, search.to_go)):
+        before, then = (
+            reading([True] * hits + [False] * n, documents, recall, set_aside) for n in (misses - 1, misses)
+        )
+        assert before.vouched < recall <= then.vouched
+        assert (before.may_stop, before.to_go, then.may_stop) == (False, 1, True)
+        assert search.vouched_after(np.array([hits + misses])) == then.vouched
+
+
+def test_a_claim_that_later_hits_disprove_is_withdrawn():
+    lull = [True] * 40 + [False] * 800
+    assert reading(lull, 1000).may_stop
+    assert reading(lull + [True] * 10, 1000).vouched < 0.5
+
+
+@pytest.mark.parametrize(("documents", "hits"), [(60, 1), (45, 2), (24, 3), (13, 6)])
 @pytest.mark.slow
-def test_over_every_order_of_a_small_pile_the_promise_is_broken_at_most_once_in_twenty(documents, hits, recall):
-    broken = 0
+def test_over_every_order_of_a_small_pile_a_claim_is_ever_wrong_at_most_once_in_twenty(documents, hits):
+    wrong = 0
     for places in combinations(range(documents), hits):
         is_hit = np.isin(np.arange(documents), places)
-        short = [place for found, place in enumerate(places) if found < recall * hits]
-        broken += any(reading(is_hit[:place], documents, recall).may_stop for place in short)
-    assert 0 < broken / comb(documents, hits) <= 0.05
+        wrong += any(reading(is_hit[:place], documents).most < hits for place in places)
+    assert 0 < wrong / comb(documents, hits) <= 0.05
 
 
-def test_only_misses_from_this_search_or_random_draws_count_towards_the_run():
+def test_only_misses_from_this_search_or_random_draws_are_evidence():
     store = store_of(dataset_of([f"text {row}" for row in range(100)], ["no"] * 20 + [""] * 80))
     give(store, {20: "yes"}, Strategy.SEARCH)
     give(store, {21: "no", 22: "no"}, Strategy.LIKELY, "yes")
@@ -52,5 +87,6 @@ def test_only_misses_from_this_search_or_random_draws_count_towards_the_run():
     give(store, {24: "no"}, Strategy.LIKELY, "no")
     give(store, {25: "no"}, Strategy.USEFUL)
     store.apply(store.accepting({26: "no"}))
+    store.apply(store.skipping([27]))
     search = search_for(store.snapshot, store.snapshot.classes.index("yes"), 0.95)
-    assert (search.hits, search.run, search.unread) == (1, 3, 74)
+    assert (search.hits, search.is_fair.sum(), search.unread, search.set_aside) == (1, 3, 74, 1)

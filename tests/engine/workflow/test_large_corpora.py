@@ -235,8 +235,9 @@ def test_copies_and_first_fits_are_kept_until_their_inputs_change(tmp_path, redo
     assert again.corpus.targets.copies.tolist() == first.corpus.targets.copies.tolist() != list(range(len(texts) + 1))
     assert (again.columns != first.columns).nnz == 0
     assert again.uncertainty["loglog"].a == first.uncertainty["loglog"].a
-    shown = [word_figures(each.vocabulary.dataset, ["ship"], Progress(), each)[0] for each in (first, again)]
-    assert shown[0].curves["loglog"].own == shown[1].curves["loglog"].own is not None
+    shown = [word_figures(each.vocabulary.dataset, ["the"], Progress(), each)[0] for each in (first, again)]
+    assert shown[0].curves["unigram"].own == shown[1].curves["unigram"].own is not None
+    assert shown[0].burst == shown[1].burst
     with pytest.raises(NameError, match="describe_words"):
         fit_lexicon(open_dataset(folder, min_df=3), None, Progress())
     with pytest.raises(NameError, match="sketch"):

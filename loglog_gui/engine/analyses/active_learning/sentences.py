@@ -142,14 +142,39 @@ def cv_score_warnings(cv_score: CvScore) -> list[str]:
     return warnings
 
 
-def stopping(search: Screening, recall: float) -> str:
-    target = f"{100 * recall:g}% of the hits"
+def vouching(search: Screening) -> str:
     if not search.unread:
         return "Every document has been read."
+    if not search.hits:
+        return f"With 95% confidence there are at most {counted(search.most, 'hit')}."
+    return f"With 95% confidence you have at least {search.vouched_percent}% of the hits."
+
+
+def stopping(search: Screening) -> str:
+    """What it would take to claim more."""
     if search.may_stop:
-        return f"You can stop: with 95% confidence, at least {target} have been found."
-    ahead = counted(search.to_go, "more document")
-    return f"Keep reading. To be 95% sure of having {target}, it takes {ahead} in a row without one."
+        return f"You can stop. {vouching(search)}" if search.unread else vouching(search)
+    wanted, step = f"{100 * search.recall:g}%", search.next_step
+    if search.to_go is None:
+        aside = counted(search.set_aside, "document that was", "documents that were")
+        return f"To reach {wanted}, go back to the {aside} skipped or read before this code existed: any may be a hit."
+    ahead = max(search.to_go, 1)
+    if step:
+        sooner = f"{counted(step.misses, 'more miss', 'more misses')} in a row would make it {step.recall:.0%}"
+        return f"{sooner}, and {ahead:,} would make it {wanted}."
+    return f"{counted(ahead, 'more miss', 'more misses')} in a row would let you stop at {wanted}."
+
+
+def claim(search: Screening) -> str:
+    """For a methods paragraph."""
+    if not search.unread:
+        return "Every record was read."
+    found = f"at least {search.vouched_percent}% of the relevant records were found" if search.hits else ""
+    missed = f"at most {search.most - search.hits:,} of the {search.unread:,} unread records are relevant"
+    return (
+        f"With 95% confidence, {f'{found} ({missed})' if found else missed}, by a sequential test that holds whenever "
+        "screening stops, and assumes only that the ranking is no worse than a random order."
+    )
 
 
 def _coefficient(estimate: Estimate) -> str:
