@@ -44,7 +44,14 @@ from .engine.workflow.blind_pack import pack_saved
 from .engine.workflow.encode import supply_encoder, usual_comparison
 from .engine.workflow.export import MODEL_SUFFIX, export_model, protect, protecting
 from .engine.workflow.load import import_warnings, load_second_dataset
-from .engine.workflow.of_project import agreement_of, export_labels_of, shares_of, simulation_of, themes_of
+from .engine.workflow.of_project import (
+    agreement_of,
+    export_labels_of,
+    screening_of,
+    shares_of,
+    simulation_of,
+    themes_of,
+)
 from .engine.workflow.pack import Pack
 from .engine.workflow.predict import model_warnings, text_warnings
 from .engine.workflow.report import report_on
@@ -447,6 +454,13 @@ def labels(
     files = [Path(codebook)] if isinstance(codebook, str | os.PathLike) else []
     with protecting(files, (), ()):
         export_labels_of(_work_with(corpus, codebook), Path(output), Progress(), code_columns)
+
+
+def screening(corpus: Corpus) -> dict[str, Any]:
+    """PRISMA's counts and a methods paragraph. It has the keys of `screening` in `labels --json`."""
+    if (counts := screening_of(corpus._work)) is None:
+        raise LogLogError("Nothing has been screened. Search for one class on the Label page, and save the project.")
+    return counts
 
 
 def agreement(

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..engine.analyses.active_learning.agreement import Agreement, agreement
+from ..engine.analyses.active_learning.decisions import excluding_class, including_class, means_maybe
 from ..engine.analyses.active_learning.queues import TITLES, Guidance, Pick, next_picks
 from ..engine.analyses.active_learning.ranking import RANDOM_START, rank, second_opinions
 from ..engine.analyses.active_learning.scoring import CvScore, cv_score
@@ -29,7 +30,7 @@ from ..engine.tasks.multiclass import Multiclass
 from ..engine.tasks.names import NO_CODE, codes_in, label_for
 from ..engine.tasks.task import Task
 from ..engine.training.model import Model
-from ..engine.workflow.export import TABLE_FORMATS
+from ..engine.workflow.export import RIS_FORMATS, TABLE_FORMATS
 from ..engine.workflow.of_project import export_labels
 from .coders import CodersState
 from .derived import Derived, Wanted
@@ -37,6 +38,7 @@ from .jobs import RightOfWay
 from .labelling_parts import Found, Highlights, Hunt, OfLabels, Pools, Practice, find_hits, hunt_for, weigh_evidence
 from .labels import LabelsState
 from .saves import Output
+from .screening import ScreeningState
 from .session import Change
 from .signals import Signal
 from .ticks import Ticks
@@ -68,6 +70,7 @@ class LabellingState:
         self.shows_model = True  # its suggestion and evidence
         self.coders = CodersState(labels)
         self.ticks = Ticks(labels)
+        self.screening = ScreeningState(labels)
         self.highlights = Highlights(jobs, wanted)
         self.practice = Practice(labels, partial(self.choose_queue, Strategy.USEFUL))
         self.right_of_way = RightOfWay()
@@ -370,8 +373,40 @@ class LabellingState:
         self._show(Pick(row, Strategy.BY_HAND))
 
     def give(self, name: str) -> None:
-        if pick := self.current:
+        if means_maybe(name) and self.including not in ("", name):  # as a class of its own, it would be a miss
+            self.give_maybe()
+        elif pick := self.current:
             self.labels.give({pick.row: name}, pick.chosen, self.sought if pick.chosen is Strategy.LIKELY else "")
+
+    @property
+    def including(self) -> str:
+        """The class of the records to keep. Empty unless this is a screening."""
+        if (snapshot := self.snapshot) is None:
+            return ""
+        is_searching = self.queue is Strategy.LIKELY
+        is_screening = is_searching or len(snapshot.corpus.documents.entries) > 0
+        return including_class(snapshot, self.sought * is_searching) if is_screening else ""
+
+    @property
+    def including_ever(self) -> str:
+        """Or of a search that has been left."""
+        return self.including or (including_class(self.snapshot) if self.snapshot else "")
+
+    def give_maybe(self) -> None:
+        if including := self.including:
+            self._decide(label_for({*self.ticks.codes, including}) if self.task.is_multilabel else including, True, "")
+
+    def exclude(self, reason: str) -> None:
+        if (including := self.including) and self.snapshot:
+            others = label_for(set(self.ticks.codes) - {including})
+            self._decide(
+                others if self.task.is_multilabel else excluding_class(self.snapshot, including), False, reason
+            )
+
+    def _decide(self, name: str, maybe: bool, reason: str) -> None:
+        if pick := self.current:
+            sought = self.sought if pick.chosen is Strategy.LIKELY else ""
+            self.labels.decide(pick.row, name, pick.chosen, sought, maybe, reason)
 
     def choose(self, name: str) -> None:
         """A class, code or step, perhaps a new one, from the list or by its key."""
@@ -447,13 +482,13 @@ class LabellingState:
         assert snapshot
         return lambda job: labelling_model(pools.dataset, pools.for_labelling(job), snapshot, job)
 
-    def labels_output(self, name: str, code_columns: bool = False) -> Output:
+    def labels_output(self, name: str, code_columns: bool = False, as_ris: bool = False) -> Output:
         store, pools = self.labels.store, self.pools
         assert store
         assert pools
         pool = None if self.ranking.refusal or self.is_blind else pools.for_labelling
         write = partial(export_labels, pool, store.snapshot, store.notes(), code_columns=code_columns)
-        return Output("Export the labels", name, TABLE_FORMATS, write)
+        return Output("Export the labels", name, RIS_FORMATS if as_ris else TABLE_FORMATS, write)
 
     def close(self) -> None:
         self._score_timer.stop()

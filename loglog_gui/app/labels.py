@@ -141,6 +141,10 @@ class LabelsState:
         if labels:
             self.make(lambda store: store.giving(labels, chosen, sought, self.coder), len(labels))
 
+    def decide(self, row: int, name: str, chosen: Strategy, sought: str, maybe: bool, reason: str) -> None:
+        """One label, as a maybe or with a reason for exclusion."""
+        self.make(lambda store: store.qualified(store.giving({row: name}, chosen, sought, self.coder), maybe, reason))
+
     def accept(self, labels: Mapping[int, str]) -> None:
         """A model's suggestions, unread. They are exported as its own, and never train or score anything."""
         if labels:

@@ -9,7 +9,7 @@ from ..engine.analyses.active_learning.simulation import Finding, Learning, Simu
 from ..engine.base.wording import counted
 from ..engine.stats.measures import MEASURES
 from ..engine.workflow.load import import_notes, import_warnings
-from ..engine.workflow.of_project import export_labels_of, simulation_of
+from ..engine.workflow.of_project import export_labels_of, screening_of, simulation_of
 from .options import (
     codebook_flag,
     corpus_command,
@@ -42,7 +42,7 @@ def _finding_rows(done: Finding) -> list[list[str]]:
 
 
 @corpus_command
-@output_flag("As CSV, TSV, XLSX or JSON.", required=True)
+@output_flag("As CSV, TSV, XLSX, JSON or RIS.", required=True)
 @click.option("--code-columns", is_flag=True, help="Add a column of 0 and 1 for each class or code.")
 @codebook_flag
 @encoder_flags
@@ -52,7 +52,8 @@ def labels(output: Path, code_columns: bool, as_json: bool, **flags: Any) -> Non
         work = open_work(flags, progress.part(0, 0.4))
         cautions = export_labels_of(work, output, progress.part(0.4, 1), code_columns)
     warn_of(import_notes(work.dataset.corpus), warnings := [*import_warnings(work.dataset.corpus), *cautions])
-    print_saved(output, as_json, warnings=warnings)
+    counts = screening_of(work) if as_json else None
+    print_saved(output, as_json, warnings=warnings, **({"screening": counts} if counts else {}))
 
 
 @corpus_command

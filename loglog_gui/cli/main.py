@@ -15,7 +15,7 @@ from ..engine.base.log import FaultLog, log, usual_folder
 from ..engine.base.progress import Progress
 from ..engine.base.release import RELEASE
 from ..engine.corpus.settings import SAMPLE
-from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, REPORT_SUFFIXES, TABLE_SUFFIXES, protecting
+from ..engine.workflow.export import COUNTS_FORMATS, MODEL_SUFFIX, REPORT_SUFFIXES, RIS, TABLE_SUFFIXES, protecting
 from ..engine.workflow.saved_projects import saved_project
 from .output import warn
 
@@ -54,7 +54,7 @@ COMMANDS: dict[str, tuple[str, Sequence[str]]] = {
     "shares": ("share_commands", TABLE_SUFFIXES),
     "authors": ("author_commands", TABLE_SUFFIXES),
     "export": ("saved_commands", ()),
-    "labels": ("label_commands", TABLE_SUFFIXES),
+    "labels": ("label_commands", (*TABLE_SUFFIXES, RIS)),
     "agreement": ("coder_commands", TABLE_SUFFIXES),
     "simulate": ("label_commands", ()),
     "counts": ("word_commands", list(COUNTS_FORMATS)),

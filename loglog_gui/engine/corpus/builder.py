@@ -25,6 +25,7 @@ class Identity(NamedTuple):
     title: str = ""  # of a reference, in letters and digits alone
     year: str = ""
     adds_codes: bool = False  # each record has one of the document's codes
+    abstract: str = ""  # its first letters
 
 
 class Collection:
@@ -47,6 +48,12 @@ class Collection:
         self.columns = Columns()
         self.absent_from_test: list[str] = []  # the fields for which the test table has no column
         self.identities: dict[int, Identity] = {}  # of records that may be there twice; gone once those are merged
+        self.sources: Counter[str] = Counter()  # how many records each gave, duplicates and all
+        self.entries = array("q")  # for each reference as it was read: its document's row, and a locator of its RIS
+
+    def keep_entry(self, text: str) -> None:
+        """For the document that is added next."""
+        self.entries.extend((len(self.ids), *self.store.add(text)))
 
     def add(self, document_id: str, cells: list[str], label: str, is_test: bool, fields: Mapping[str, str]) -> None:
         """The document's text is that of its cells, without the empty ones. A file is one cell."""

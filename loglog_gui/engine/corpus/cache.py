@@ -28,7 +28,7 @@ from .report import Fix, Remark
 from .settings import Source
 
 SETTLED_NANOSECONDS = 2 * 10**9  # some disks tell the time so coarsely that a second edit would not show
-_ARRAYS = "is_test", "locators", "cell_locators", "digests"
+_ARRAYS = "is_test", "locators", "cell_locators", "digests", "entries"
 _PLAIN = "default_group", "label_field", "absent_from_test", "tidies"  # what JSON gives back as it was
 
 
@@ -64,7 +64,7 @@ def _write(collection: Collection, state: str, entry: Entry) -> None:
     for number, values in enumerate(collection.fields.values()):
         entry.put_strings(f"field {number}", values)
     entry.put_arrays(**{name: np.array(getattr(collection, name)) for name in _ARRAYS})
-    about = {name: getattr(collection, name) for name in ("name", "encodings", "table_columns", *_PLAIN)} | {
+    about = {name: getattr(collection, name) for name in ("name", "encodings", "sources", "table_columns", *_PLAIN)} | {
         "fields": list(collection.fields),
         "remarks": [astuple(remark) for remark in collection.remarks],
         "columns": asdict(collection.columns) | {"label_keys": sorted(collection.columns.label_keys)},
@@ -85,6 +85,8 @@ def _read(entry: Entry) -> Collection:
     collection.is_test = entry.array("is_test").tolist()
     collection.locators = array("q", entry.array("locators").tobytes())
     collection.cell_locators = array("q", entry.array("cell_locators").tobytes())
+    collection.entries = array("q", entry.array("entries").tobytes())
+    collection.sources = Counter(about["sources"])
     collection.digests = bytearray(entry.array("digests").data)
     collection.remarks = [
         replace(Remark(*rest), fixes=tuple(starmap(Fix, fixes))) for *rest, fixes in _tuples(about["remarks"])

@@ -42,6 +42,9 @@ class Documents:
     store: TextStore
     digest: bytes  # of the texts, in order
     digests: Array  # a row of 16 bytes for each text, equal for duplicates
+    sources: Mapping[str, int]  # how many records each gave, before any was merged, filtered out or split
+    merged: int  # of those, into another
+    entries: Ints  # for each reference as it was read, by document: its row, and a locator of its RIS
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -68,6 +71,11 @@ class Documents:
         first = max(start, cell_start)
         end = min(start + size, cell_start + cell_size)
         return self.store.read(first, max(end - first, 0))
+
+    def entries_of(self, row: int) -> list[str]:
+        """One for each time that the reference was found. No other kind of document has any."""
+        start, end = np.searchsorted(self.entries[:, 0], [row, row + 1])
+        return [self.store.read(*locator) for locator in self.entries[start:end, 1:].tolist()]
 
     def short_name(self, row: int) -> str:
         return self.ids[row].rpartition("/")[2]

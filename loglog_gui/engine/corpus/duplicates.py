@@ -35,6 +35,7 @@ def _sets(collection: Collection, progress: Progress) -> list[list[int]]:
     for row, identity in progress.each(list(collection.identities.items()), "Looking for duplicates"):
         has_title = identity.year and len(identity.title) >= SHORTEST_TITLE
         names = [identity.key, f"{identity.year} {identity.title.replace(' ', '')}" if has_title else ""]
+        names.append(identity.abstract and f"{identity.abstract} {identity.title.replace(' ', '')}")
         lists = [seen[collection.is_test[row], name] for name in names if name]
         candidates = (rows for each in lists for rows in each[-20:])
         own = next(
@@ -80,8 +81,15 @@ def _merged(collection: Collection, rows: Sequence[int]) -> Iterator[Remark]:
         yield Remark(ids[first], f"It was given {listed(labels)}, and so has no label.", "Settle it on the Label page.")
 
 
-def _keep_only(collection: Collection, kept: list[int]) -> None:
+def _keep_firsts(collection: Collection, sets: Sequence[list[int]]) -> None:
     count = len(collection.ids)
+    first = np.arange(count)
+    for rows in sets:
+        first[rows] = rows[0]
+    kept = np.unique(first).tolist()
+    entries = np.array(collection.entries, np.int64).reshape(-1, 3)
+    entries[:, 0] = np.searchsorted(kept, first[entries[:, 0]])
+    collection.entries = array("q", entries.tobytes())
     for name in ("locators", "cell_locators"):
         setattr(collection, name, array("q", np.array(getattr(collection, name)).reshape(count, -1)[kept].tobytes()))
     collection.digests = bytearray(np.frombuffer(collection.digests, np.uint8).reshape(count, -1)[kept].tobytes())
@@ -106,7 +114,7 @@ def merge_duplicates(collection: Collection, is_wanted: bool, progress: Progress
         collection.table_columns += [(FOUND, False)] * bool(collection.table_columns)
     changed = {collection.ids[row] for rows in sets for row in rows}
     collection.remarks = [each for each in collection.remarks if each.path not in changed or each.skipped]
-    _keep_only(collection, [row for row in range(len(collection.ids)) if row not in gone])
+    _keep_firsts(collection, sets)
     reason = f"{counted(len(gone), 'duplicate is', 'duplicates are')} merged."
     if disputed := len(remarks) - len(gone):
         reason += f" {counted(disputed, 'document was', 'documents were')} labelled in two ways, and left unlabelled."

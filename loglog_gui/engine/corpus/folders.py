@@ -26,7 +26,8 @@ from .tables.grid import TABLE_SUFFIXES, Grid
 from .tables.header import frame_of
 from .tables.reading import TableFiles, read_grid
 from .tables.records import RECORD_SUFFIXES, record_reader
-from .tables.rows import Record, records_of
+from .tables.ris import sources_named
+from .tables.rows import Record, keep_entry, records_of
 
 FEW_FILES = 10  # so few may be a file for each class, with a document on each line
 LONG_FILE = 20_000  # characters, which one of more files must have to be looked at for articles
@@ -64,6 +65,29 @@ def tables_of_references(files: Sequence[File], settings: ImportSettings, progre
         if tables and settings.tidies and any(map(is_export_of_references, others))
         else []
     )
+
+
+def _is_own_result(file: File, others: set[str]) -> bool:
+    with suppress(Unreadable):
+        if suffix_of(file.path) == "ris":
+            return bool(others & sources_named(file.read(as_table=True).decode("utf-8", "replace")))
+        if suffix_of(file.path) in ("html", "htm"):
+            return b'<h2>Screening</h2>\n<figure><img alt="Flow diagram"' in file.read()
+    return file.parts[-1] in ("Flow diagram.svg", "Flow diagram.pdf")
+
+
+def without_own_results(collection: Collection, files: Sequence[File]) -> Sequence[File]:
+    """What is saved of a screening beside the searches that it came from is no further search."""
+    searches = (*references.SUFFIXES, *TABLE_SUFFIXES)
+    if not (1 < len(files) <= SOME_EXPORTS and any(suffix_of(file.path) in searches for file in files)):
+        return files
+    paths = {file.path for file in files}
+    for file in files:
+        if _is_own_result(file, paths - {file.path}):
+            paths.remove(file.path)
+            reason = "LogLog made it from the searches beside it, so it is not read."
+            collection.remark(file.path, reason, "It can be opened on its own.", quiet=True)
+    return [file for file in files if file.path in paths]
 
 
 class _FileReader:
@@ -180,9 +204,12 @@ def add_files(
             error.add_note(f"While reading {path}")
             raise
         is_held_out = is_test or split.get(file.parts[0], False)
-        for number, (text, own_label, fields, identity) in enumerate(records, start=1):
+        for number, (text, own_label, fields, identity, entry) in enumerate(records, start=1):
             if identity:
                 collection.identities[len(collection.ids)] = identity
+            if entry:
+                keep_entry(collection, entry, path)
+                collection.sources[path] += 1
             document_id = f"{path}{RECORD_SIGN}{number}" if len(records) > 1 else path
             collection.add(document_id, [text], own_label or label, is_held_out, fields)
     reader.note_encoded_mail()

@@ -16,7 +16,7 @@ from .cache import cached_collection
 from .duplicates import merge_duplicates
 from .fields import name_parts
 from .files import PACK_MANIFEST, list_files
-from .folders import add_files
+from .folders import add_files, without_own_results
 from .settings import SAMPLE, ImportSettings, Source
 from .tables.detection import tables_among
 from .tables.following import Precedent
@@ -100,13 +100,16 @@ def _add(
         with list_files(path, progress, settings.encoding, collection.remarks) as files:
             if any(file.parts == (PACK_MANIFEST,) for file in files):
                 raise LogLogError(f"“{path.name}” is a packed project. Its documents are in its folder “data”.")
-            if tables := tables_among(files, settings):
-                add_tables(collection, tables, files, settings, is_test, progress, precedent)
+            wanted = without_own_results(collection, files)
+            if tables := tables_among(wanted, settings):
+                add_tables(collection, tables, wanted, settings, is_test, progress, precedent)
             else:
-                add_files(collection, files, settings, is_test, progress)
+                add_files(collection, wanted, settings, is_test, progress)
             drain(files)
     except OSError as error:
         raise LogLogError(f"“{name}” could not be opened: {reason_for(error)}.") from None
+    if others := len(collection.ids) - collection.sources.total():
+        collection.sources[path.resolve().name] += others
     if len(collection.ids) == n_documents_before:
         skipped = [remark for remark in collection.remarks[n_remarks_before:] if remark.skipped]
         why = ""

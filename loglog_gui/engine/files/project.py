@@ -20,7 +20,7 @@ from ..encoders.settings import EncoderSettings
 from ..evaluation.plan import EvaluationSettings
 from ..evaluation.run import Run
 from ..labels.log import Edit
-from ..labels.settings import CodingSettings
+from ..labels.settings import CodingSettings, Terms
 from ..text.settings import TextSettings
 from .archive import reading, writing
 from .atomic import atomic_write
@@ -63,6 +63,7 @@ class Project:
     themes: ThemeChoices = field(default_factory=ThemeChoices)
     dictionary: Dictionary = field(default_factory=Dictionary)
     coding: CodingSettings = field(default_factory=CodingSettings)
+    terms: Terms = field(default_factory=Terms)
 
     @property
     def groups(self) -> dict[type[Settings], Settings]:

@@ -59,6 +59,8 @@ class Annotation:
     reviewed: bool = False  # it has been labelled again since, so no queue asks about it any more
     corrected: bool = False  # and was given another label, perhaps at a model's prompting
     skipped: bool = False
+    maybe: bool = False  # it has the label of those included, but the reviewer was in doubt
+    reason: str = ""  # for its exclusion
     note: str = ""
     coder: str = ""  # the name of the user who gave the label, if they have said it
     others: tuple[Opinion, ...] = ()

@@ -12,6 +12,7 @@ from ..base.arrays import Array, Bools, Ints, first_positions
 from ..base.lazy import lazy
 from ..base.values import key_of, loose_key
 from ..corpus.shaping.targets import UNLABELLED, LabelSource, ShapedCorpus, renumbered
+from ..corpus.tables.exported import MAYBE, REASONS
 from ..tasks.codebook import Code, Codebook, combined
 from ..tasks.names import NO_CODE, SEPARATOR, codes_in, label_for
 from ..tasks.task import Scheme, Task
@@ -24,9 +25,9 @@ STRATEGIES = tuple(Strategy)
 TAGGED = ("label", "sought", "first", "first_read", "unread")
 _CELLS = np.dtype(
     [
-        *((name, np.int32) for name in (*TAGGED, "coder", "turn")),
+        *((name, np.int32) for name in (*TAGGED, "coder", "reason", "turn")),
         *((name, np.int8) for name in ("by", "chosen")),
-        *((name, bool) for name in ("reviewed", "corrected", "skipped")),
+        *((name, bool) for name in ("reviewed", "corrected", "skipped", "maybe")),
     ]
 )
 
@@ -45,6 +46,7 @@ class LabelSnapshot:
     coders: tuple[str, ...] = ("",)  # the names that `cells` index
     opinions: Mapping[str, Ints] = field(default_factory=dict)  # of each other coder: documents × (label, read)
     tagged_codebook: Codebook = ()  # as the log has it
+    reasons: tuple[str, ...] = ("",)  # for exclusion, which `cells` index
 
     @classmethod
     def of(cls, corpus: ShapedCorpus, seed: int = 0) -> LabelSnapshot:
@@ -64,6 +66,7 @@ class LabelSnapshot:
     def with_annotations(self, annotations: Mapping[int, Annotation], names: Names) -> LabelSnapshot:
         numbers = {tag: number for number, tag in enumerate(self.tags)}
         coders = {name: number for number, name in enumerate(self.coders)}
+        reasons = {reason: number for number, reason in enumerate(self.reasons)}
 
         def number(tag: str) -> int:
             return numbers.setdefault(tag, len(numbers)) if tag else UNLABELLED
@@ -72,12 +75,14 @@ class LabelSnapshot:
             tags = (annotation.label, annotation.sought, annotation.first, annotation.first_read, annotation.unread)
             tagged = (*map(number, tags), coders.setdefault(annotation.coder, len(coders)))
             kinds = SOURCES.index(annotation.by), STRATEGIES.index(annotation.chosen)
-            return *tagged, annotation.turn, *kinds, annotation.reviewed, annotation.corrected, annotation.skipped
+            flags = annotation.reviewed, annotation.corrected, annotation.skipped, annotation.maybe
+            return *tagged, reasons.setdefault(annotation.reason, len(reasons)), annotation.turn, *kinds, *flags
 
         cells = self.cells.view(np.uint8).copy().view(_CELLS)  # numpy copies records field by field
         cells[list(annotations)] = np.array([record(annotation) for annotation in annotations.values()], _CELLS)
         opinions = self._opinions_with(annotations, number)
-        return replace(self, names=names, tags=tuple(numbers), cells=cells, coders=tuple(coders), opinions=opinions)
+        changed = replace(self, names=names, tags=tuple(numbers), cells=cells, opinions=opinions)
+        return replace(changed, coders=tuple(coders), reasons=tuple(reasons))
 
     def _opinions_with(self, annotations: Mapping[int, Annotation], number: Callable[[str], int]) -> dict[str, Ints]:
         opinions = {coder: tags.copy() for coder, tags in self.opinions.items()}
@@ -272,6 +277,24 @@ class LabelSnapshot:
     @property
     def is_skipped(self) -> Bools:
         return self.cells["skipped"]
+
+    @lazy
+    def is_maybe(self) -> Bools:
+        """Marked so here, or in the export that the label came from."""
+        is_maybe: Bools = self.cells["maybe"].copy()
+        if cells := self.corpus.documents.fields.get(MAYBE):
+            is_maybe |= self.is_by(LabelSource.FILE) & np.array([key_of(cell) == "yes" for cell in cells])
+        return is_maybe & self.is_known
+
+    @lazy
+    def exclusion_reasons(self) -> dict[int, str]:
+        """By row: the file's for its own labels, and then the user's in turn."""
+        cells = self.corpus.documents.fields.get(REASONS, ())
+        of_file = np.flatnonzero(self.is_by(LabelSource.FILE) & self.is_known).tolist() if cells else []
+        own = np.flatnonzero((self.cells["reason"] > 0) & self.is_known)
+        own = own[np.argsort(self.cells["turn"][own], kind="stable")].tolist()
+        given = {row: self.reasons[self.cells["reason"][row]] for row in own}
+        return {row: cells[row].strip() for row in of_file if cells[row].strip()} | given
 
     def reach(self, places: Ints | slice = slice(None)) -> int:
         """How many of `draws`, or of these places among them, count as drawn."""

@@ -130,10 +130,18 @@ class LabelStore:
                 annotations[row] = replace(self._reviewed(row, tags[name], chosen), coder=coder)
             else:
                 given = replace(self.annotation(row), label=tags[name], by=LabelSource.USER, skipped=False)
+                given = replace(given, maybe=False, reason="")
                 annotations[row] = replace(given, chosen=chosen, sought=tags[sought], turn=turn, coder=coder)
         what = LABEL if any(labels.values()) else "remove the label of"
         edit = self.edit(f"{what} {counted(len(annotations), 'document')}", annotations, names)
         return self.with_frames(edit, [self.snapshot.frame] * (chosen is Strategy.RANDOM))
+
+    def qualified(self, giving: Edit, maybe: bool, reason: str) -> Edit:
+        """The same labels, as a maybe or with a reason. One that was given before keeps its spelling."""
+        known = {key_of(each): each for each in self.snapshot.exclusion_reasons.values()}
+        reason = known.get(key_of(reason), " ".join(reason.split()))
+        marks = {key: replace(each, maybe=maybe, reason=reason) for key, each in giving.annotations.items()}
+        return replace(giving, annotations=marks)
 
     def with_frames(self, edit: Edit, frames: Iterable[bytes]) -> Edit:
         return replace(edit, frames=tuple(frame for frame in dict.fromkeys(frames) if frame not in self.log.frames))
@@ -175,15 +183,17 @@ class LabelStore:
     def _reviewed(self, row: int, tag: str, chosen: Strategy) -> Annotation:
         """A second look does not alter how the document was first chosen. Reading again shows no other's label."""
         annotation = self.annotation(row) if chosen is Strategy.AGAIN else self._with_first(row)
+        is_same = self.snapshot.name_of(tag) == self.snapshot.label(row)
         return replace(
             annotation,
             label=tag,
             by=LabelSource.USER,
             chosen=annotation.chosen or chosen,
             reviewed=True,
-            corrected=annotation.corrected
-            or (chosen in LOOKING_AGAIN and self.snapshot.name_of(tag) != self.snapshot.label(row)),
+            corrected=annotation.corrected or (chosen in LOOKING_AGAIN and not is_same),
             skipped=False,
+            maybe=False,
+            reason=self.snapshot.exclusion_reasons.get(row, "") if is_same else "",
             unread="",
         )
 

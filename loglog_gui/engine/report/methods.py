@@ -277,11 +277,12 @@ def methods(
     shares: Shares | None = None,
     project: str = "",
     agreement: Agreement | None = None,
+    cited: Iterable[str] = (),
 ) -> Methods:
     """`text_settings` are those of the open corpus, which may have changed since the run."""
     opening = [f"The analysis was made with LogLog {RELEASE}."]
     paragraphs = [opening]
-    sources = set()
+    sources = set(cited)
     command = ""
     if run and not (has_figures or (shares and shares.cross_fit)):
         text_settings = None

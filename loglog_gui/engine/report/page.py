@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analyses.active_learning.agreement import Agreement, agreement_table
+from ..analyses.active_learning.flow import LETTER, Flow, diagram_of
 from ..analyses.active_learning.sentences import agreeing
 from ..analyses.codebook.tables import codebook_table
 from ..analyses.shares.sentences import findings as share_findings
@@ -32,6 +33,7 @@ from ..stats.measures import MEASURES
 from ..tasks.codebook import Codebook
 from .figure import histogram_figure
 from .methods import methods
+from .screening import PAGE, screening_methods
 from .shares import COLOURS, Bar, shares_section
 
 EACH = 3
@@ -94,6 +96,7 @@ class Findings:
     project: str = ""  # the name of its file, if it has one
     agreement: Agreement | None = None
     codebook: Codebook = ()
+    flow: Flow | None = None
 
 
 def _corpus_section(dataset: Dataset, summary: Summary) -> dict[str, Any]:
@@ -169,9 +172,17 @@ def _render(template: str, **values: object) -> str:
     return printable(environment.get_template(template).render(values))
 
 
+def _drawing(template: str, **values: object) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(_render(template, **values).encode()).decode()}"
+
+
 def _figure(profile: Profile) -> dict[str, str]:
-    drawing = base64.b64encode(_render("histogram.svg.jinja", **histogram_figure(profile)).encode()).decode()
-    return {"data_url": f"data:image/svg+xml;base64,{drawing}", "caption": word_sentence(profile)}
+    return {"data_url": _drawing("histogram.svg.jinja", **histogram_figure(profile)), "caption": word_sentence(profile)}
+
+
+def _screening_section(flow: Flow) -> dict[str, str]:
+    drawing = _drawing("flow.svg.jinja", diagram=diagram_of(flow), letter=LETTER)
+    return {"data_url": drawing, "methods": screening_methods(flow)}
 
 
 def report_page(
@@ -202,6 +213,7 @@ def report_page(
         warnings=findings.warnings,
         shares=shares_section(shares) if shares else None,
         agreement={"sentence": agreeing(agreed), "table": agreement_table(agreed)} if agreed else None,
+        screening=_screening_section(findings.flow) if findings.flow else None,
         results=results,
         examples=examples_of(dataset, shares, scored) if findings.with_examples and dataset else [],
         corpus=_corpus_section(*corpus) if corpus else None,
@@ -216,5 +228,6 @@ def report_page(
             shares,
             findings.project,
             agreed,
+            [PAGE] if findings.flow else [],
         ),
     )

@@ -38,6 +38,8 @@ FOREIGN_FORMATS = {"onnx": "ONNX model", "csv": "CSV table"}
 MODEL_FORMATS = {MODEL_SUFFIX: "LogLog model", **FOREIGN_FORMATS}
 TABLE_FORMATS = {"csv": "CSV table", "xlsx": "Excel workbook"}
 TABLE_SUFFIXES = (*DELIMITERS, "xlsx", "json", "jsonl")
+RIS = "ris"
+RIS_FORMATS = {RIS: "References (RIS)"}
 COUNTS_FORMATS = {"zip": "Zipped Matrix Market"}
 
 
@@ -107,6 +109,11 @@ def export_table(table: Table, path: Path, progress: Progress) -> None:
     guard.check_target(path, TABLE_SUFFIXES)
     writers = {"xlsx": write_xlsx, "json": write_json, "jsonl": write_json}
     writers.get(guard.suffix(path), write_csv)(table, path, progress)
+
+
+def export_ris(records: Iterable[str], path: Path) -> None:
+    with atomic_write(path, [RIS]) as file:
+        file.writelines(record.replace("\n", "\r\n").encode("utf-8", "replace") for record in records)
 
 
 def export_for_print(table: Table, path: Path, progress: Progress) -> None:

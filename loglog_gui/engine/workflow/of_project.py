@@ -4,8 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ..analyses.active_learning.agreement import Agreement, agreement, agreement_table
+from ..analyses.active_learning.decisions import including_class, screened_ris
+from ..analyses.active_learning.flow import flow_of
 from ..analyses.active_learning.simulation import Finding, Learning, SimulationSettings
 from ..analyses.active_learning.use_case import FIRST_PASS, exported_labels, simulate
 from ..analyses.shares.settings import ShareSettings
@@ -18,9 +21,11 @@ from ..base.values import key_of
 from ..corpus.settings import ShapeSettings, Source
 from ..corpus.shaping.shaping import read_guesses
 from ..corpus.shaping.targets import with_answer
+from ..files.guard import suffix
 from ..labels.snapshot import LabelSnapshot
+from ..report.screening import screening_methods
 from ..training.pool import Pool, PoolMaker
-from .export import TABLE_SUFFIXES, export_table, protecting
+from .export import RIS, TABLE_SUFFIXES, export_ris, export_table, protecting
 from .work import Work
 
 
@@ -62,6 +67,9 @@ def export_labels(
     progress: Progress,
     code_columns: bool = False,
 ) -> None:
+    if suffix(path) == RIS:
+        export_ris(screened_ris(snapshot, notes, progress), path)
+        return
     table = exported_labels(pool, snapshot, notes, progress.part(0, 0.6), code_columns)
     export_table(table, path, progress.part(0.6, 1))
 
@@ -70,7 +78,15 @@ def export_labels_of(work: Work, path: Path, progress: Progress, code_columns: b
     """Returns what its reader should know."""
     snapshot = work.store.snapshot
     export_labels(partial(Pool.for_labelling, work.dataset), snapshot, work.store.notes(), path, progress, code_columns)
-    return [FIRST_PASS] if snapshot.is_guided and not len(snapshot.known_rows) else []
+    return [FIRST_PASS] if snapshot.is_guided and not len(snapshot.known_rows) and suffix(path) != RIS else []
+
+
+def screening_of(work: Work) -> dict[str, Any] | None:
+    """PRISMA's counts, with the paragraph for a paper. None if no class was sought."""
+    if not (including := including_class(work.store.snapshot)):
+        return None
+    flow = flow_of(work.store.snapshot, including)
+    return flow.as_record() | {"methods": screening_methods(flow)}
 
 
 def simulation_of(work: Work, find: str, settings: SimulationSettings, progress: Progress) -> Learning | Finding:

@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from ..analyses.active_learning.agreement import agreement
+from ..analyses.active_learning.decisions import including_class
+from ..analyses.active_learning.flow import flow_of
 from ..analyses.shares.use_case import Estimated, Lack, Unanswered, ask_for_shares
 from ..analyses.summary import summarise
 from ..analyses.words.profile import Profile
@@ -71,6 +73,7 @@ def write_report(contents: Contents, path: Path, progress: Progress) -> None:
     shares = outcome.shares if isinstance(outcome, Estimated) else None
     agreed = agreement(contents.snapshot) if contents.snapshot else None
     codebook = contents.snapshot.codebook if contents.snapshot else ()
+    including = including_class(contents.snapshot) if contents.snapshot else ""
     findings = Findings(
         shares,
         contents.result,
@@ -79,6 +82,7 @@ def write_report(contents: Contents, path: Path, progress: Progress) -> None:
         contents.project,
         agreed,
         codebook,
+        flow_of(contents.snapshot, including) if contents.snapshot and including else None,
     )
     corpus = (dataset, summarise(dataset)) if dataset else None
     selection = contents.source.shape.selection if dataset else ""

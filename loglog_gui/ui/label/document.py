@@ -1,11 +1,20 @@
 """The document on show: why it is, its text and other columns, the model's suggestion, and its note."""
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from ...app.labelling import LabellingState
 from ...app.places import LikeTarget, Place
-from ...engine.analyses.active_learning.sentences import are_short, document_name, other_columns, why_shown
+from ...engine.analyses.active_learning.decisions import title_length
+from ...engine.analyses.active_learning.sentences import (
+    are_short,
+    document_name,
+    other_columns,
+    qualification,
+    why_shown,
+)
+from ...engine.analyses.active_learning.terms import term_marks
 from ...engine.analyses.classify.explanation import parts_of_lead
 from ...engine.base.wording import counted
 from ...engine.labels.snapshot import LabelSnapshot
@@ -17,9 +26,12 @@ from ..widgets.evidence import Key, SimilarList
 from ..widgets.layouts import SnugScroll, column, panel, row, rule
 from ..widgets.reader import Reader
 from .boxes import Box
+from .screening import TermsDialog, Verdicts
 
 LONG_TEXT, SHORT_TEXT = 1.25, 1.75  # times the window's font
 HIT_COLOURS = (4, 1)
+TERM_COLOURS = (2, 1)
+TERM_SIDES = ("Your terms for", "Your terms against")
 FAINTEST = 0.2  # of the strongest word's tint: with every word tinted, the text is hard to read
 NAME_WIDTH = 230  # pixels, of a class's name on a button
 CODES_WIDTH = 140  # two such buttons are on show at once
@@ -27,6 +39,19 @@ NOTHING = "No code applies"
 
 
 class SteadyReader(Reader):
+    title_length = 0  # of a reference, at the start of its text
+
+    def _turn_to(self, number: int) -> None:
+        self.text.setCurrentCharFormat(QTextCharFormat())  # or a new text would begin as the last one did
+        super()._turn_to(number)
+        if self.title_length and not number:
+            cursor, bold = QTextCursor(self.text.document()), QTextCharFormat()
+            lines = self._marked.text.count("\n", 0, self.title_length)
+            cursor.movePosition(QTextCursor.MoveOperation.NextBlock, QTextCursor.MoveMode.KeepAnchor, lines)
+            cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+            bold.setFontWeight(QFont.Weight.Bold)
+            cursor.mergeCharFormat(bold)
+
     def tint(self, marked: Marked, series: tuple[int, int]) -> None:
         """The same text with other marks. It stays where the user has scrolled it."""
         self._marked = marked
@@ -50,6 +75,11 @@ class DocumentView(QWidget):
         self.reader.hint.hide()
         self.more_like = self.reader.offer_more_like(self._more_like)
         self.more_like.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.terms = button("Terms…", lambda: TermsDialog(self, labelling.screening).open(), "link")
+        self.terms.setToolTip(tip("Highlight your own words that speak for and against"))
+        self.terms.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.reader.heading.addWidget(self.terms)
+        self.verdicts = Verdicts(labelling)
         self.reader.text.setObjectName("labelled")
         self.reader.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reader.text.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -87,7 +117,7 @@ class DocumentView(QWidget):
                 self._columns_area,
                 rule(),
                 answers,
-                self.note,
+                row(self.note, self.verdicts, grow=self.note),
                 grow=self.reader,
                 spacing=6,
             )
@@ -120,7 +150,10 @@ class DocumentView(QWidget):
             self._open(snapshot, pick.row)
         if not self.note.isModified():
             self.note.setText(labelling.labels.annotation(pick.row).note)
-        self.why.setText(why_shown(snapshot, pick, labelling.queue, labelling.looked_for))
+        why = why_shown(snapshot, pick, labelling.queue, labelling.looked_for)
+        self.why.setText(why + qualification(snapshot, pick.row))
+        for part in (self.terms, self.verdicts):
+            part.setVisible(bool(labelling.including))
         self.show_answers()
         self.show_marks()
 
@@ -150,6 +183,7 @@ class DocumentView(QWidget):
         self.reader.text.setFont(font)
         self._text = documents.text(row)
         self._tinted = None
+        self.reader.title_length = title_length(documents, row)
         self.reader.show_text(document_name(documents, row), Marked(self._text, []))
         self.columns.setText(other_columns(snapshot.corpus, row))
         self._columns_area.setVisible(bool(self.columns.text()))
@@ -157,8 +191,17 @@ class DocumentView(QWidget):
         self.note.setModified(False)
 
     def show_marks(self) -> None:
-        """The search's hits, or else the model's evidence."""
+        """The search's hits, or the user's own terms, or else the model's evidence."""
         labelling = self._labelling
+        terms = labelling.screening.settings
+        if (terms.speak_for or terms.speak_against) and not labelling.highlights.hits.value:
+            self.key.show_sides(TERM_SIDES, TERM_COLOURS)
+            self.parts.setText("")
+            self.similar.show_explanation(labelling.highlights.evidence)
+            if self._shown and self._tinted is not terms:
+                self._tinted = terms
+                self.reader.tint(Marked(self._text, term_marks(self._text, terms)), TERM_COLOURS)
+            return
         evidence = None if labelling.highlights.hits.value else labelling.highlights.evidence
         series = self._sides() if evidence else HIT_COLOURS
         self.key.show_explanation(evidence, series)

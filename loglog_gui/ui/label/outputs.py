@@ -17,6 +17,7 @@ from ..widgets.basics import button
 from ..widgets.exporter import Exporter, Offer
 from ..widgets.layouts import row
 from .coders import SEND_BACK, CoderDialogs
+from .screening import FlowDialog, TermsDialog
 
 Item = tuple[str, Callable[[], object], object]  # its text, what it does, and whether it can
 
@@ -59,6 +60,8 @@ class Outputs(QWidget):
                 partial(self.export_labels, True),
                 True,
             ),
+            ("Export as RIS…", partial(self.export_ris, self), True),
+            ("Flow diagram and methods…", self.show_flow, labelling.including_ever),
             ("Export model…", partial(self.exporter.export, MODEL_SUFFIX), labelling.can_train),
             ("Export the model as ONNX…", partial(self.exporter.export, "onnx"), has_weights),
             ("Export the model's numbers as CSV…", partial(self.exporter.export, "csv"), has_weights),
@@ -78,6 +81,7 @@ class Outputs(QWidget):
                 ("Import another coder's folder…", self.coders.choose_folder, True),
             ],
             [
+                ("Highlight terms…", lambda: TermsDialog(self, labelling.screening).open(), True),
                 ("Accept the model's suggestions…", self.accept_suggestions, len(labelling.acceptable())),
                 (
                     f"{'Hide' if shows else 'Show'} the model's suggestions",
@@ -103,6 +107,13 @@ class Outputs(QWidget):
 
     def export_labels(self, code_columns: bool = False) -> None:
         dialogs.save(self, self._labelling.jobs, self._labelling.labels_output(f"{self._name} labelled", code_columns))
+
+    def export_ris(self, over: QWidget) -> None:
+        output = self._labelling.labels_output(f"{self._name} screened", as_ris=True)
+        dialogs.save(over, self._labelling.jobs, output)
+
+    def show_flow(self) -> None:
+        FlowDialog(self, self._labelling, self.export_ris).open()
 
     def accept_suggestions(self) -> None:
         labelling = self._labelling

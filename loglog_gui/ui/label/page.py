@@ -26,6 +26,7 @@ from .empty import sample_done, why_empty
 from .outputs import Outputs
 from .progress import ProgressPanel
 from .queue_bar import QueueBar
+from .screening import MAYBE_KEY, REASON_KEY
 
 ICON = "tag-edit-outline"
 COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
@@ -75,6 +76,8 @@ class LabelPage(Page):
         labelling.ticks.changed.connect(self._show_ticks)
         self.document.chosen.connect(self._choose)
         self.document.skipped.connect(self._skip)
+        self.document.verdicts.decided.connect(self._at_once)
+        labelling.screening.terms_changed.connect(self.document.show_marks)
         for part in (self.queues, self.classes, self.document):
             part.left.connect(self.take_focus)
         text = self.document.reader.text
@@ -225,6 +228,9 @@ class LabelPage(Page):
         elif typed in (keys := keys_of(labelling.snapshot)):
             if is_new:
                 self._choose(labelling.snapshot.outputs[keys.index(typed)])
+        elif typed in (MAYBE_KEY, REASON_KEY) and self.document.verdicts.isVisible():
+            if is_new:
+                (self.document.verdicts.maybe if typed == MAYBE_KEY else self.document.verdicts.exclude).click()
         elif is_slip(typed, labelling.snapshot):
             pass
         elif (

@@ -1,5 +1,7 @@
 """A document with each word's contribution highlighted, beside the list of those contributions."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QWidget
 
 from ...app.places import Place
@@ -77,9 +79,12 @@ class Key(QWidget):
         self.setLayout(row(self._dots[0], self._names[0], self._dots[1], self._names[1], None, spacing=4))
 
     def show_explanation(self, explanation: Explanation | None, series: tuple[int, int] = (0, 1)) -> None:
-        self.setVisible(explanation is not None)
-        if explanation:
-            for side, key in enumerate(explanation.sides):
+        self.show_sides(explanation.sides if explanation else (), series)
+
+    def show_sides(self, sides: Sequence[str], series: tuple[int, int]) -> None:
+        self.setVisible(bool(sides))
+        if sides:
+            for side, key in enumerate(sides):
                 self._dots[side].series = series[side]
                 self._names[side].setText(key)
             font = self._names[1].font()

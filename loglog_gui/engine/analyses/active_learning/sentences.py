@@ -271,6 +271,12 @@ def why_shown(snapshot: LabelSnapshot, pick: Pick, queue: Strategy, sought: str)
     return " ".join(filter(None, sentences)) or "It has no label yet."
 
 
+def qualification(snapshot: LabelSnapshot, row: int) -> str:
+    """What follows its label: that it is a maybe, or why it was excluded."""
+    words = "maybe" if snapshot.is_maybe[row] else snapshot.exclusion_reasons.get(row)
+    return f" ({words})" if words else ""
+
+
 def last_change(store: LabelStore) -> str:
     """The one that Undo would take back."""
     if (edit := store.log.undoing()) is None:
@@ -280,7 +286,8 @@ def last_change(store: LabelStore) -> str:
         if edit.what == "skip":
             return f"Skipped {name}"
         if edit.what.startswith("label"):
-            return f"Gave {quoted(store.snapshot, store.snapshot.label(rows[0]))} to {name}"
+            given = quoted(store.snapshot, store.snapshot.label(rows[0]))
+            return f"Gave {given}{qualification(store.snapshot, rows[0])} to {name}"
     return f"Last change: {edit.what}"
 
 

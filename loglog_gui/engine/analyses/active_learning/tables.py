@@ -15,9 +15,11 @@ from ...corpus.tables.exported import (
     DOCUMENT,
     FINAL_LABEL,
     GIVEN_BY,
+    MAYBE,
     MODEL_LABEL,
     NO,
     NOTE,
+    REASONS,
     added_column,
     added_series,
     unguarded,
@@ -56,6 +58,14 @@ def _coder_columns(snapshot: LabelSnapshot) -> list[Column]:
         every |= {CODER + name: labels for name, labels in snapshot.others.items()}
         columns += [coded(key, "", labels, snapshot.classes) for key, labels in every.items()]
     return columns
+
+
+def _screening_columns(snapshot: LabelSnapshot) -> list[Column]:
+    """They replace the file's own, which speak only for the labels that still stand."""
+    fields, reasons = snapshot.corpus.documents.fields, snapshot.exclusion_reasons
+    has_maybes = snapshot.is_maybe.any() or bool(added_column(fields, MAYBE))
+    maybes = [coded(MAYBE, "", snapshot.is_maybe.astype(np.int8), ("", "yes"))] * bool(has_maybes)
+    return maybes + [Column(REASONS, "", lambda row: reasons.get(row, ""))] * bool(reasons or REASONS in fields)
 
 
 def _code_columns(snapshot: LabelSnapshot, final: Ints, classes: tuple[str, ...]) -> list[Column]:
@@ -97,7 +107,8 @@ def labelled_table(
         Column("score", "", suggestions.confidence.round(SAVED_DECIMALS) if suggestions else suggested * np.nan, "g"),
         Column(NOTE, "", lambda row: notes.get(row, "")),
     ]
-    added += _coder_columns(snapshot)
+    screening = _screening_columns(snapshot)
+    added += [*screening, *_coder_columns(snapshot)]
     if code_columns:
         added += _code_columns(snapshot, final, classes)
     if snapshot.is_draft.any():
@@ -109,7 +120,7 @@ def labelled_table(
     added = [
         _filled(each, fields[earlier[each.key]]) if earlier[each.key] and each.key in KEPT else each for each in added
     ]
-    stale = {*earlier.values(), *added_series(fields, CODE)}
+    stale = {*earlier.values(), *added_series(fields, CODE), *(column.key for column in screening)}
     own = [column for column in own_columns(corpus) if column.key not in stale]
     return Table([*own, *named_apart(added, own)], np.arange(len(snapshot)))
 

@@ -19,7 +19,7 @@ from .package import EPUB_CONTAINER, open_package, read_epub
 from .plain import Extracted, read_text
 from .unsupported import refuse_compound_file, refuse_if_known
 
-REVISION = 13  # part of each key in the cache: raise it when a reader's result changes
+REVISION = 14  # part of each key in the cache: raise it when a reader's result changes
 MIN_READ_SECONDS = 0.003  # a quicker reading is not worth an entry
 
 Reader = Callable[[bytes, str], Extracted]  # from the file's bytes and the encoding setting

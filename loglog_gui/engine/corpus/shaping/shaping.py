@@ -173,6 +173,13 @@ def _passages(
     return np.array(parents), ids, np.array(locators, np.int64), _as_rows(b"".join(digests))
 
 
+def _entries(collection: Collection, rows: Ints) -> Ints:
+    entries = np.array(collection.entries, np.int64).reshape(-1, 3)
+    entries = entries[np.isin(entries[:, 0], rows)]
+    entries[:, 0] = np.searchsorted(rows, entries[:, 0])
+    return np.asfortranarray(entries[np.argsort(entries[:, 0], kind="stable")])  # its first column is searched
+
+
 def _numbered_classes(names: Sequence[str], task: Task) -> tuple[tuple[str, ...], Ints]:
     classes = task.in_order(names)
     numbers = {name: number for number, name in enumerate(classes)}
@@ -305,6 +312,9 @@ def shape(
         store=collection.store,
         digest=hashlib.sha256(digests.tobytes() + locators[:, 1].tobytes()).digest(),
         digests=digests,
+        sources=dict(collection.sources),
+        merged=max(collection.sources.total() - len(given), 0),
+        entries=_entries(collection, rows[:0] if settings.passage_words else rows),
     )
     guesses = read_guesses(documents, _guess_field(collection, settings) * needs_labels, settings, progress.part(1, 1))
     originals = _first_with_digest(digests)

@@ -13,6 +13,7 @@ GIVEN_BY = "given_by"
 CAN_SCORE = "can_score"
 MODEL_LABEL = "model_label"
 NOTE = "note"
+MAYBE, REASONS = "maybe", "exclusion reasons"
 DOCUMENT = "document"
 CODED_BY = "coded_by"
 CODE, CODER = "has: ", "coder: "  # each begins a series of columns: 0 or 1 for a code, and another coder's label

@@ -37,6 +37,7 @@ class Grid:
     remarks: list[Remark] = field(default_factory=list)  # with no path, they are of the whole file
     roles: Roles | None = None
     is_json: bool = False
+    entries: Sequence[list[tuple[str, str]]] = ()  # of RIS: each row's tags and values, as the file has them
 
 
 def cell_at(row: Sequence[str], column: int) -> str:

@@ -17,10 +17,11 @@ from ..formats.plain import read_text
 from ..formats.xml import parse_document
 from ..report import Remark, parsing_file
 from ..settings import ImportSettings
+from .exported import REASONS
 from .grid import Grid, Roles, cell_at, is_filled, tabulate
+from .ris import DECISION, REPEATED, Entry, take_marks
 
 TEXT = ("title", "abstract")
-DECISION = "screening"
 SIGNATURE = rb"(?:[\w ]+:.*\r?\n|\d+\.\s*\n|\s)*+TY {1,2}- \w|\s*PMID- \d|FN .*\r?\nVR \d"
 
 # In each dialect: a tagged line, the tag that opens a record, and the names of the tags.
@@ -36,6 +37,16 @@ _WEB_OF_SCIENCE = (
     {"PY": "year", "SO": "journal", "DE": "keywords", "DI": "doi"},
 )
 _SHARED_NAMES = {"TI": "title", "AB": "abstract", "AU": "authors", "LA": "language"}
+_READABLE = {
+    "TY": {"type_of_reference": "type", "number": "issue", "name_of_database": "database", "M2": "miscellaneous"}
+    | {"alternate_title1": "alternate title", "alternate_title2": "journal abbreviation", "urls": "url"},
+    "PMID": {"PMID": "pmid", "FAU": "full authors", "AD": "affiliations", "VI": "volume", "IP": "issue", "PG": "pages"}
+    | {"IS": "issn", "TA": "journal abbreviation", "PT": "publication type", "PL": "place", "SO": "citation"}
+    | {"AID": "article ids", "LID": "location ids", "GR": "grants", "RN": "substances", "CI": "copyright"},
+    "PT": {"PT": "publication type", "DT": "document type", "AF": "full authors", "C1": "affiliations", "VL": "volume"}
+    | {"IS": "issue", "BP": "start page", "EP": "end page", "SN": "issn", "PU": "publisher", "ID": "keywords plus"}
+    | {"UT": "accession number", "TC": "times cited", "CR": "cited references", "JI": "journal abbreviation"},
+}  # by the tag that opens a record
 _SCREENED = re.compile(r"\bASReview_(relevant|irrelevant)\b")
 _RAYYAN = re.compile(r"RAYYAN-INCLUSION: *\{([^{}]*)\}")
 _RAYYAN_REASONS = re.compile(r"RAYYAN-EXCLUSION-REASONS: *([^|;]*)")
@@ -55,10 +66,17 @@ _NOTICE = re.compile(
     re.IGNORECASE,
 )
 LONGEST_NOTICE = 700  # characters
+OPENING = 100  # letters of an abstract, by which it is known
 _DOI = re.compile(r"10\.\d{4,9}/[^\s;,]+")
 _START = "\0"
 _STAND_INS = {"title": "primary_title", "abstract": "notes_abstract"}  # as older programs tag them
-_LATER_STAND_INS = {"title": ("BTI", "TT"), "abstract": ("OAB",), "year": ("publication_year",), "authors": ("CN",)}
+_LATER_STAND_INS = {
+    "title": ("BTI", "TT"),
+    "abstract": ("OAB",),
+    "year": ("publication_year",),
+    "authors": ("first_authors", "CN"),
+    "journal": ("alternate_title3", "secondary_title"),
+}
 PUBMED_SIGNATURE = rb"\s*(?:<[?!][^<>]*>\s*)*<PubmedArticleSet[\s>]"
 _PATHS = {
     "title": "*/Article/ArticleTitle | BookDocument/ArticleTitle | BookDocument[not(ArticleTitle)]/Book/BookTitle",
@@ -77,6 +95,12 @@ _LATER_PATHS = {
     "authors": "*/Article/AuthorList/Author/CollectiveName",
     "year": "*/*/Journal/JournalIssue/PubDate/MedlineDate",
     "doi": "*/ArticleIdList/ArticleId[@IdType='doi'] | */Article/ELocationID[@EIdType='doi']",
+    "volume": "*/Article/Journal/JournalIssue/Volume",
+    "issue": "*/Article/Journal/JournalIssue/Issue",
+    "pages": "*/Article/Pagination/MedlinePgn",
+    "issn": "*/Article/Journal/ISSN",
+    "language": "*/Article/Language",
+    "keywords": "*/KeywordList/Keyword",
 }
 
 
@@ -94,7 +118,9 @@ def own_words(abstract: str) -> str:
 def identity_of(cells: Mapping[str, str]) -> Identity:
     doi, year = _DOI.search(unquote(cells.get("doi", ""))), re.search(r"[12]\d{3}", cells.get("year", ""))
     title = " ".join(re.findall(r"[^\W_]+", re.sub(r"</?\w+>|[\u0300-\u036f]", "", normalise("NFD", cells["title"]))))
-    return Identity(doi[0].lower().rstrip(".") if doi else "", title.casefold(), year[0] if year else "")
+    start = "".join(re.findall(r"[a-z]+", own_words(cells.get("abstract", ""))[: 3 * OPENING].lower()))[:OPENING]
+    key = doi[0].lower().rstrip(".") if doi else ""
+    return Identity(key, title.casefold(), year[0] if year else "", abstract=start * (len(start) == OPENING))
 
 
 def _decisions(notes: str) -> dict[str, str]:
@@ -106,7 +132,7 @@ def _decisions(notes: str) -> dict[str, str]:
     return {
         DECISION: next(iter(votes.values())) if len(set(votes.values())) == 1 else "",
         "reviewers": "; ".join(f"{name}: {vote}" for name, vote in votes.items()),
-        "exclusion reasons": reasons[1].strip() if reasons else "",
+        REASONS: reasons[1].strip() if reasons else "",
     }
 
 
@@ -150,8 +176,27 @@ def _bracketed(lines: list[str], tagged: re.Pattern[str], start: str) -> Iterato
     yield end
 
 
-def _cells(tidies: bool, record: dict[str, list[str]]) -> dict[str, str]:
+def _entries(lines: list[str], tagged: re.Pattern[str]) -> list[Entry]:
+    """Of RIS. The library's records have lost the order of their tags, and which lines only went on."""
+    entries: list[Entry] = []
+    is_open = False
+    for line in filter(str.strip, lines):
+        match = tagged.match(line)
+        if match and match[1] in ("TY", "ER") and (is_open := match[1] == "TY"):
+            entries.append([("TY", line[match.end() :].strip() or "GEN")])
+        elif is_open and match:
+            entries[-1].append((match[1], line[match.end() :]))
+        elif is_open:
+            tag, value = entries[-1].pop()
+            entries[-1] += (
+                [(tag, value), (tag, line)] if tag in REPEATED else [(tag, f"{value.strip()} {line.strip()}")]
+            )
+    return entries
+
+
+def _cells(tidies: bool, readable: Mapping[str, str], record: dict[str, list[str]]) -> dict[str, str]:
     del record[_START]
+    marks = take_marks(record)
     later = ((name, each) for name, tags in _LATER_STAND_INS.items() for each in tags if tidies)
     for name, stand_in in (*_STAND_INS.items(), *later):
         if name not in record and stand_in in record:
@@ -163,7 +208,9 @@ def _cells(tidies: bool, record: dict[str, list[str]]) -> dict[str, str]:
         cells |= _decisions(cells.get("notes", ""))
         cells |= {"year": year[0]} if (year := re.match(r"\d{4}", cells.get("year") or cells.get("date", ""))) else {}
     decision = _SCREENED.search(cells.get("notes", ""))
-    return cells | {DECISION: decision[1]} if decision else cells
+    if tidies:
+        cells = {readable.get(name, name.replace("_", " ")): cell for name, cell in cells.items()}
+    return cells | ({DECISION: decision[1]} if decision else {}) | marks
 
 
 def read_references(data: bytes, settings: ImportSettings, progress: Progress) -> Grid:
@@ -181,9 +228,10 @@ def read_references(data: bytes, settings: ImportSettings, progress: Progress) -
         records = parser.parse_lines(_bracketed(lines, tagged, start))
     if not records:
         raise Unreadable(f"It holds no references: no line starts with the tag {start}.", "Export it again as RIS.")
-    columns, rows = tabulate(map(partial(_cells, settings.tidies), records), TEXT)
+    columns, rows = tabulate(map(partial(_cells, settings.tidies, _READABLE[start]), records), TEXT)
     roles = Roles(TEXT, DECISION if DECISION in columns else "")
-    return Grid(rows, names=columns, encoding=decoded.encoding, remarks=decoded.warnings, roles=roles)
+    entries = _entries(lines, tagged) if dialect is _RIS else []
+    return Grid(rows, names=columns, encoding=decoded.encoding, remarks=decoded.warnings, roles=roles, entries=entries)
 
 
 def read_pubmed(data: bytes, settings: ImportSettings, progress: Progress) -> Grid:
@@ -198,6 +246,10 @@ def read_pubmed(data: bytes, settings: ImportSettings, progress: Progress) -> Gr
         for name, path in _LATER_PATHS.items() if settings.tidies else ():
             if own.get(name, "") in ("", "[Not Available]."):
                 own[name] = found(name, path)[: 4 if name == "year" else None].partition("; 10.")[0]
+        if settings.tidies:
+            authors = article.xpath("*/Article/AuthorList/Author | BookDocument/AuthorList/Author")
+            parts = (each.xpath("(LastName | ForeName | CollectiveName)/text()") for each in authors)
+            own["full authors"] = "; ".join(map(", ".join, parts))
         return own
 
     records = map(cells, progress.each(root.xpath("PubmedArticle | PubmedBookArticle")))
@@ -217,7 +269,7 @@ def _without_latex(value: str) -> str:
 
 def read_bibtex(data: bytes, settings: ImportSettings, progress: Progress) -> Grid:
     from bibtexparser.entrypoint import parse_string
-    from bibtexparser.model import Entry
+    from bibtexparser.model import Entry as BibtexEntry
 
     logging.getLogger("bibtexparser").handlers = [logging.NullHandler()]  # what it would print is in the report
     decoded = read_text(data, settings.encoding)
@@ -229,7 +281,7 @@ def read_bibtex(data: bytes, settings: ImportSettings, progress: Progress) -> Gr
         if entry is None:
             reason = f"The entry at line {(block.start_line or 0) + 1:,} is not closed, or is otherwise malformed."
             remarks.append(Remark("", reason, "Check its braces.", skipped=True))
-        elif isinstance(entry, Entry):
+        elif isinstance(entry, BibtexEntry):
             own = {each.key.lower(): _without_latex(str(each.value)) for each in entry.fields}
             own["authors"] = own.pop("author", "").replace(" and ", "; ")
             records.append(

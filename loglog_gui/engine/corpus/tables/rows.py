@@ -23,6 +23,7 @@ from .names import listed_columns, reference_columns
 from .ragged import QUOTE_IT
 from .reading import FILE_COLUMN, TableFiles
 from .references import identity_of, own_words
+from .ris import Entry, RowTagger, as_text, source_mark
 from .roles import holds_spans
 from .ticks import LabelColumns
 
@@ -154,6 +155,17 @@ def _identifier(layout: TableLayout) -> Callable[[Sequence[str]], Identity | Non
     return identity
 
 
+def _enterer(grid: Grid, layout: TableLayout) -> Callable[[int, Sequence[str]], Entry]:
+    """From a row's index and cells to its RIS, which is empty unless it is a reference."""
+    tagger = RowTagger(layout.names) if layout.references else None
+    return lambda index, cells: grid.entries[index] if grid.entries else tagger.entry(cells) if tagger else []
+
+
+def keep_entry(collection: Collection, entry: Entry, source: str) -> None:
+    if entry:
+        collection.keep_entry(as_text([*entry, source_mark(source)]))
+
+
 def _field_columns(grid: Grid, layout: TableLayout) -> list[int]:
     unused = grid.roles.alternatives if grid.roles else ()
     return [column for column, name in enumerate(layout.names) if column not in layout.text and name not in unused]
@@ -186,13 +198,17 @@ def add_table(
         collection.absent_from_test = sorted(set(collection.fields) - {*names, *origin})
     prefix = f"{part.name} " if part.name else "test " * part.is_test
     labels = LabelColumns(layout, layout.labels, [names[column] for column in layout.labels])
-    identity = _identifier(layout)
+    identity, entry = _identifier(layout), _enterer(grid, layout)
+    source, before = part.table.name, len(collection.ids)
     for row_id, cells in data_rows(collection, part.table.name, grid, layout, progress.part(0.4, 1), part.name):
         fields = {names[column]: cells[column] for column in field_columns} | origin
         label = labels.label(cells, f"In “{part.table.name}”, {row_id}") if layout.labels else part.folder
         if known_as := identity(cells):
             collection.identities[len(collection.ids)] = known_as
+        if layout.references or grid.entries:
+            keep_entry(collection, entry(int(row_id.removeprefix("row ")) - 1, cells), source)
         collection.add(prefix + row_id, _text_cells(grid, layout, cells), label, part.is_test, fields)
+    collection.sources[source] += len(collection.ids) - before
 
 
 class Record(NamedTuple):
@@ -200,6 +216,7 @@ class Record(NamedTuple):
     label: str
     fields: Mapping[str, str]
     identity: Identity | None = None
+    entry: Entry | None = None
 
 
 def records_of(grid: Grid, settings: ImportSettings) -> list[Record]:
@@ -215,10 +232,12 @@ def records_of(grid: Grid, settings: ImportSettings) -> list[Record]:
     names = list(layout.names)
     for role, column in layout.references.items() if not grid.roles else ():  # as RIS files beside it have them
         names[column] = role
-    identity = _identifier(layout)
+    identity, entry = _identifier(layout), _enterer(grid, layout)
     field_columns = [column for column in _field_columns(grid, layout) if column not in layout.labels]
     rows = (
-        [cell_at(row, column) for column in range(len(layout.names))] for row in grid.rows[layout.first :] if any(row)
+        (index, [cell_at(row, column) for column in range(len(layout.names))])
+        for index, row in enumerate(grid.rows)
+        if index >= layout.first and any(row)
     )
     return [
         Record(
@@ -226,6 +245,7 @@ def records_of(grid: Grid, settings: ImportSettings) -> list[Record]:
             "" if layout.label is None else cells[layout.label],
             {names[column]: cells[column] for column in field_columns if cells[column]},
             identity(cells),
+            entry(index, cells),
         )
-        for cells in rows
+        for index, cells in rows
     ]
