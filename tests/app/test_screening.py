@@ -2,6 +2,7 @@
 
 import base64
 import re
+from itertools import starmap
 from xml.etree import ElementTree
 
 import pytest
@@ -164,12 +165,17 @@ def test_later_searches_filters_and_blanks_are_counted_and_the_cache_agrees(sear
         monkeypatch.setattr(loading, "_collect", lambda *_: pytest.fail("It was read again."))
 
 
-def test_records_with_no_year_are_known_by_title_and_abstract(tmp_path):
+def test_records_of_two_files_with_no_year_are_known_by_title_and_abstract(tmp_path):
     long = "The tides of the northern firths were measured daily for many years. " * 3
-    works = [(title(0), long), (title(0).upper(), f"{long} © 2020 Press."), (title(0), long[::-1]), (title(1), long)]
-    write_folder(tmp_path, {"a.ris": "".join(f"TY  - JOUR\nTI  - {a}\nAB  - {b}\nER  - \n" for a, b in works)})
-    documents = load_corpus(Source(str(tmp_path / "a.ris")), Progress()).documents
-    assert (documents.merged, list(map(number_of, documents.texts))) == (1, [0, 0, 1])
+    files = {
+        "a.ris": [(title(0), long), (title(0), long)],
+        "b.ris": [(title(0).upper(), f"{long} © 2020 Press."), (title(0), long[::-1]), (title(1), long)],
+    }
+    record = "TY  - JOUR\nTI  - {}\nAB  - {}\nER  - \n".format
+    folder = write_folder(tmp_path / "in", {name: "".join(starmap(record, works)) for name, works in files.items()})
+    documents = load_corpus(Source(str(folder)), Progress()).documents
+    assert documents.fields["times found"] == list("2111")
+    assert list(map(number_of, documents.texts)) == [0, 0, 0, 1]
 
 
 def test_terms_are_whole_words_and_the_longer_wins():

@@ -26,6 +26,7 @@ class Identity(NamedTuple):
     year: str = ""
     adds_codes: bool = False  # each record has one of the document's codes
     abstract: str = ""  # its first letters
+    source: str = ""  # its file
 
 
 class Collection:

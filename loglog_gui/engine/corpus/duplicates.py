@@ -32,10 +32,14 @@ def _sets(collection: Collection, progress: Progress) -> list[list[int]]:
     """Rows in order. Training and test documents stay apart."""
     sets: list[list[int]] = []
     seen: dict[tuple[bool, str], list[list[int]]] = defaultdict(list)
+    in_file = Counter[tuple[str, str]]()
     for row, identity in progress.each(list(collection.identities.items()), "Looking for duplicates"):
         has_title = identity.year and len(identity.title) >= SHORTEST_TITLE
         names = [identity.key, f"{identity.year} {identity.title.replace(' ', '')}" if has_title else ""]
-        names.append(identity.abstract and f"{identity.abstract} {identity.title.replace(' ', '')}")
+        if identity.abstract:  # only across files, since one database may hold two printings of a work
+            words = f"{identity.abstract} {identity.title.replace(' ', '')}"
+            in_file[identity.source, words] += 1
+            names.append(f"{words} {in_file[identity.source, words]}")
         lists = [seen[collection.is_test[row], name] for name in names if name]
         candidates = (rows for each in lists for rows in each[-20:])
         own = next(

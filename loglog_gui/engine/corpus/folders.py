@@ -206,7 +206,7 @@ def add_files(
         is_held_out = is_test or split.get(file.parts[0], False)
         for number, (text, own_label, fields, identity, entry) in enumerate(records, start=1):
             if identity:
-                collection.identities[len(collection.ids)] = identity
+                collection.identities[len(collection.ids)] = identity._replace(source=path)
             if entry:
                 keep_entry(collection, entry, path)
                 collection.sources[path] += 1

@@ -204,7 +204,7 @@ def add_table(
         fields = {names[column]: cells[column] for column in field_columns} | origin
         label = labels.label(cells, f"In “{part.table.name}”, {row_id}") if layout.labels else part.folder
         if known_as := identity(cells):
-            collection.identities[len(collection.ids)] = known_as
+            collection.identities[len(collection.ids)] = known_as._replace(source=source)
         if layout.references or grid.entries:
             keep_entry(collection, entry(int(row_id.removeprefix("row ")) - 1, cells), source)
         collection.add(prefix + row_id, _text_cells(grid, layout, cells), label, part.is_test, fields)
