@@ -45,7 +45,8 @@ def screening_methods(flow: Flow) -> str:
         f"{f' ({reasons}{unexplained})' * bool(reasons)} and {flow.kept:,} kept as “{flow.including}”."
     )
     if flow.maybe:
-        sentences.append(f"Those kept include {flow.maybe:,} marked maybe, which counted as relevant throughout.")
+        as_hits = ", which counted as relevant" * (flow.search.hits == flow.kept)  # a file's own class does not
+        sentences.append(f"Those kept include {flow.maybe:,} marked maybe{as_hits}.")
     if flow.not_read:
         sentences += [f"The other {_were(flow.not_read)} not read.", _claim(flow)]
     else:
