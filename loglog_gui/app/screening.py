@@ -1,10 +1,18 @@
 """Screening as reviewers do: maybe, reasons for exclusion, their own terms, and the flow of records."""
 
-from ..engine.analyses.active_learning.flow import Flow, flow_of
+from ..engine.analyses.active_learning.flow import Diagram, diagram_of, flow_of
+from ..engine.base.progress import Progress
 from ..engine.labels.settings import Terms
+from ..engine.labels.snapshot import LabelSnapshot
+from ..engine.report.screening import screening_methods
 from .derived import Derived
 from .labels import LabelsState
 from .signals import Signal
+
+
+def _diagram_and_methods(snapshot: LabelSnapshot, including: str, progress: Progress) -> tuple[Diagram, str]:
+    flow = flow_of(snapshot, including)
+    return diagram_of(flow), screening_methods(flow)
 
 
 class ScreeningState:
@@ -12,7 +20,7 @@ class ScreeningState:
         self.terms_changed = Signal[[]]()
         self._labels = labels
         self.settings = Terms()
-        self.flow = Derived[Flow](labels.session.jobs, "loop/flow")
+        self.flow = Derived[tuple[Diagram, str]](labels.session.jobs, "loop/flow")
         labels.session.keep(self)
 
     def restore(self, settings: Terms) -> None:
@@ -32,4 +40,4 @@ class ScreeningState:
 
     def count(self, including: str) -> None:
         self.flow.clear()
-        self.flow.ask(lambda snapshot, including, job: flow_of(snapshot, including), self._labels.snapshot, including)
+        self.flow.ask(_diagram_and_methods, self._labels.snapshot, including)

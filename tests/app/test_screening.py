@@ -11,6 +11,8 @@ import rispy
 import loglog_gui as ll
 from loglog_gui.engine.analyses.active_learning.decisions import title_length
 from loglog_gui.engine.analyses.active_learning.flow import flow_of
+from loglog_gui.engine.analyses.active_learning.sentences import claim
+from loglog_gui.engine.analyses.active_learning.stopping import search_for
 from loglog_gui.engine.analyses.active_learning.terms import term_marks
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus import cache, loading
@@ -82,6 +84,7 @@ def test_the_counts_add_up_and_outlive_undo_the_journal_the_project_and_a_pack(d
     assert told == ll.screening(ll.load_corpus(project)) == expected | {"methods": told["methods"]}
     for words in ("31 records were", "12 from “b.csv”", "7 duplicates", "24 to screen", "Review: 1", "17 were not"):
         assert words in told["methods"]
+    assert told["methods"].endswith(claim(search_for(again.labels.snapshot, 0, 0.95)))
 
     result("report", project, "-o", searches / "report.html")
     assert ll.screening(ll.load_corpus(project)) == told  # it is no further record
@@ -130,18 +133,19 @@ def test_an_export_beside_its_searches_is_no_further_search(desk, review, search
     assert load_corpus(Source(str(searches)), Progress()).documents.sources == SOURCES
 
 
-def test_a_maybe_is_a_hit_that_ends_the_run_of_misses(desk, review):
+@pytest.mark.slow
+def test_a_maybe_is_a_hit_however_it_is_given(desk, review):
     labelling = review.labelling
     labelling.wanted.set(True)
     labelling.seek("include")
     desk.host.settle()
-    for maybe in (labelling.give_maybe, lambda: labelling.give("Maybe")):
-        labelling.exclude("Review")
-        before = flow_of(labelling.snapshot, "include")
-        assert (labelling.current.chosen, before.search.run) == (Strategy.LIKELY, 1)
-        maybe()
-        after = flow_of(labelling.snapshot, "include")
-        assert (after.search.run, after.search.hits, after.maybe) == (0, before.search.hits + 1, before.maybe + 1)
+    assert labelling.current.chosen is Strategy.LIKELY
+    labelling.exclude("Review")
+    labelling.give_maybe()
+    labelling.give("Maybe")
+    flow = flow_of(labelling.snapshot, "include")
+    assert (flow.search.is_hit[-3:].tolist(), flow.maybe, flow.ranked) == ([False, True, True], 3, 3)
+    assert labelling.snapshot.outputs == ("include", "exclude")
 
 
 def test_later_searches_filters_and_blanks_are_counted_and_the_cache_agrees(searches, tmp_path, monkeypatch):

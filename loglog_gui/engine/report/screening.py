@@ -1,6 +1,7 @@
 """A screening, as a paper's methods would describe it."""
 
 from ..analyses.active_learning.flow import NO_REASON, Flow
+from ..analyses.active_learning.sentences import claim
 from ..base.release import RELEASE
 from ..base.wording import counted, joined
 
@@ -29,15 +30,11 @@ def _identification(flow: Flow) -> list[str]:
     ]
 
 
-def _claim(flow: Flow) -> str:
-    met = "was" if flow.search.may_stop else "was not"
-    return f"The rule for having found 95% of the relevant records, with 95% confidence, {met} met."
-
-
 def screening_methods(flow: Flow) -> str:
     sentences = _identification(flow)
     if flow.ranked:
-        sentences.append(f"They were ranked by {RANKER}; it picked {flow.ranked:,} of those that were read.")
+        start = " and started from written criteria" * flow.has_criteria
+        sentences.append(f"They were ranked by {RANKER}{start}; it picked {flow.ranked:,} of those that were read.")
     reasons = "; ".join(f"{why}: {number:,}" for why, number in flow.reasons.items() if why != NO_REASON)
     unexplained = f"; no reason given: {flow.reasons[NO_REASON]:,}" if NO_REASON in flow.reasons else ""
     sentences.append(
@@ -48,7 +45,7 @@ def screening_methods(flow: Flow) -> str:
         as_hits = ", which counted as relevant" * (flow.search.hits == flow.kept)  # a file's own class does not
         sentences.append(f"Those kept include {flow.maybe:,} marked maybe{as_hits}.")
     if flow.not_read:
-        sentences += [f"The other {_were(flow.not_read)} not read.", _claim(flow)]
+        sentences += [f"The other {_were(flow.not_read)} not read.", claim(flow.search)]
     else:
         sentences.append("No record was left unread.")
     return " ".join(sentences)

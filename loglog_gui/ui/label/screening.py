@@ -8,10 +8,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit, QWidget
 
 from ...app.labelling import LabellingState
 from ...app.screening import ScreeningState
-from ...engine.analyses.active_learning.flow import diagram_of
 from ...engine.analyses.words.query import parted
 from ...engine.labels.settings import Terms
-from ...engine.report.screening import screening_methods
 from ..dialogs import Dialog, ask_for_text
 from ..plots.flow import FlowDiagram
 from ..widgets.basics import button, elided, label, tip, unmarked
@@ -109,10 +107,9 @@ class FlowDialog(Dialog):
         self._show()
 
     def _show(self) -> None:
-        flow = self._flow.value
-        self.copy.setEnabled(flow is not None)
-        self.methods.setPlainText(screening_methods(flow) if flow else "")
-        self.diagram.diagram = diagram_of(flow) if flow else None
+        self.diagram.diagram, methods = self._flow.value or (None, "")
+        self.copy.setEnabled(bool(methods))
+        self.methods.setPlainText(methods)
         self.diagram.refresh()
 
     def _copy(self) -> None:

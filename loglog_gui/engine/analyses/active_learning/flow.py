@@ -33,6 +33,7 @@ class Flow:
     maybe: int
     including: str  # the class
     are_references: bool
+    has_criteria: bool
     ranked: int  # of those read, how many the search picked
     search: Screening
 
@@ -92,6 +93,7 @@ def flow_of(snapshot: LabelSnapshot, including: str) -> Flow:
         maybe=maybe,
         including=including,
         are_references=len(corpus.documents.entries) > 0,
+        has_criteria=snapshot.code(including) in snapshot.codebook,
         ranked=int(np.count_nonzero((decisions > 0) & snapshot.is_chosen(Strategy.LIKELY))),
         search=search_for(snapshot, output, RECALL),
     )
