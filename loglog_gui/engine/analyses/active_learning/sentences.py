@@ -147,6 +147,8 @@ def vouching(search: Screening) -> str:
         return "Every document has been read."
     if not search.hits:
         return f"With 95% confidence there are at most {counted(search.most, 'hit')}."
+    if not search.vouched_percent:
+        return "It is too early to claim any share of the hits."
     return f"With 95% confidence you have at least {search.vouched_percent}% of the hits."
 
 
