@@ -18,7 +18,6 @@ import numpy as np
 from ..base.progress import Progress
 from ..runtime import corpus_cache
 from ..runtime.corpus_cache import Entry
-from ..runtime.memory import drain
 from .builder import Collection
 from .columns import Columns
 from .documents import DIGEST_BYTES, TextStore
@@ -124,10 +123,5 @@ def cached_collection(source: Source, read: Callable[[], Collection], progress: 
             return collection
         if latest < began - SETTLED_NANOSECONDS:
             size = collection.store.size + 8 * DIGEST_BYTES * len(collection.ids)
-            if corpus_cache.put(key, size, partial(_write, collection, state), progress):
-                # Its strings lie among what reading has freed, and would keep 400 bytes a document from the system.
-                for column in (collection.ids, collection.labels, *collection.fields.values()):
-                    drain(column)
-                del collection
-                return corpus_cache.fetch(key, _read, progress) or read()
+            corpus_cache.put(key, size, partial(_write, collection, state), progress)
     return collection

@@ -108,26 +108,24 @@ def fetch(key: object, read: Callable[[Entry], T], progress: Progress) -> T | No
     return None
 
 
-def put(key: object, size: int, write: Callable[[Entry], object], progress: Progress) -> bool:
-    """Whether it was kept. `size` is about how many bytes `write` will put."""
+def put(key: object, size: int, write: Callable[[Entry], object], progress: Progress) -> None:
+    """`size` is about how many bytes `write` will put."""
     if size > CORPORA.max_bytes // 2:  # or one corpus's entries would keep driving each other out
-        return False
+        return
     with suppress(OSError):
         path = CORPORA.prepare() / _digest(key).hex()
         remove(path)
         CORPORA.evict(size)
         if shutil.disk_usage(path.parent).free - size < LEFT_FREE_BYTES:
-            return False
+            return
         progress.report(1, "Keeping a copy, to open sooner next time")
         draft = Path(tempfile.mkdtemp(dir=path.parent))
         try:
             write(Entry(draft, progress))
             record_checksum(draft, (file.name for file in draft.iterdir()), progress, _digest(key))
             draft.rename(path)
-            return True
         finally:
             remove(draft)
-    return False
 
 
 def is_large(text_bytes: int) -> bool:

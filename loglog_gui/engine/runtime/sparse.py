@@ -36,10 +36,12 @@ def _column_sums(matrix: Sparse | SparseColumns) -> Ints:
     return (np.ones(matrix.shape[0], np.int32) @ matrix).astype(np.int64)
 
 
-def document_lengths(matrix: Sparse) -> Ints:
-    lengths, ones = np.zeros(matrix.shape[0], np.int64), np.ones(matrix.shape[1], np.int32)
+def document_lengths(matrix: Sparse, is_counted: Ints | None = None) -> Ints:
+    """`is_counted` has a 1 or a 0 for each term."""
+    lengths = np.zeros(matrix.shape[0], np.int64)
+    weights = np.ones(matrix.shape[1], np.int32) if is_counted is None else is_counted
     for rows, _, _ in streamed(matrix.indptr, 1 << 22):
-        lengths[rows] = row_view(matrix, rows.start, rows.stop) @ ones
+        lengths[rows] = row_view(matrix, rows.start, rows.stop) @ weights
     return lengths
 
 

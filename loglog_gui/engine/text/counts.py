@@ -18,7 +18,7 @@ from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..runtime.mapped import Spool
 from ..runtime.memory import require
-from ..runtime.sparse import of_arrays
+from ..runtime.sparse import document_lengths, of_arrays
 from .languages import NONE
 from .normalising import BATCH, NUMBER, headwords, normalise_tokens, search_keys
 from .settings import TextSettings
@@ -119,8 +119,7 @@ class Counts:
         is_word = np.zeros(self.matrix.shape[1], np.int32)
         is_word[slice(None) if terms is None else terms] = 1
         is_word[len(self.stream.words) :] = 0
-        totals: Ints = self.matrix @ is_word
-        return totals
+        return document_lengths(self.matrix, is_word)
 
     def held_out_lengths(self, training_rows: Ints, rows: Ints) -> Ints:
         """The running words of `rows`, less the words that no training document has, which no model can expect."""
