@@ -1,4 +1,4 @@
-"""The functions behind `loglog_gui.__all__`. docs/python.md describes them."""
+"""The functions behind `loglog_gui.__all__`. docs/reference/python.md describes them."""
 
 import os
 import warnings

@@ -34,7 +34,7 @@ def write_licences(folder: Path, binaries: list[Path], datas: list[Path]) -> Non
     # A wheel's licence does not speak for its fonts.
     needed |= {file: f"fonts/{file.stem.split('-')[0]}.txt" for file in datas if file.suffix in FONT_SUFFIXES}
     if missing := [str(file) for file, notice in needed.items() if not notice or not (folder / notice).is_file()]:
-        sys.exit("\n".join(["These have no licence notice; see docs/packaging.md:", *missing]))
+        sys.exit("\n".join(["These have no licence notice; see docs/reference/packaging.md:", *missing]))
 
 
 def _kept_notice(binary: Path) -> str | None:

@@ -1,4 +1,4 @@
-"""The tables of docs/classifiers.md and docs/word-models.md. Nothing is tuned: all settings are as named."""
+"""The tables of docs/reference/classifiers.md and word-models.md. Nothing is tuned: all settings are as named."""
 
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
 from loglog_gui.engine.distributions.registry import FAMILIES

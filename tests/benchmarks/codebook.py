@@ -1,4 +1,4 @@
-"""The table of docs/codebook.md. The folder also needs codebooks/banking77.csv and codebooks/reuters_r8.csv."""
+"""The table of docs/reference/codebook.md. It also needs banking77.csv and reuters_r8.csv in codebooks/."""
 
 import csv
 import random

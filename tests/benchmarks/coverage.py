@@ -1,4 +1,4 @@
-"""How often each interval misses and each test raises a false alarm: the tables of docs/statistics.md."""
+"""How often each interval misses and each test raises a false alarm: the tables of docs/reference/statistics.md."""
 
 from concurrent.futures import ProcessPoolExecutor
 

@@ -1,4 +1,4 @@
-"""The table of goals, codes and ratings in docs/classifiers.md. Nothing is tuned: all settings are the defaults."""
+"""The table of goals, codes and ratings in docs/reference/classifiers.md. All settings are the defaults."""
 
 from loglog_gui.engine.classifiers.registry import CLASSIFIERS
 from tests.benchmarks.accuracy import table

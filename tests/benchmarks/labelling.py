@@ -1,4 +1,4 @@
-"""The tables of docs/labelling.md: what the default loop learns, and how much reading a search takes."""
+"""The tables of docs/reference/labelling.md: what the default loop learns, and how much reading a search takes."""
 
 from statistics import fmean
 

@@ -1,4 +1,4 @@
-"""The tables of docs/encoder.md. Nothing is tuned: all settings are as named."""
+"""The tables of docs/reference/encoder.md. Nothing is tuned: all settings are as named."""
 
 from dataclasses import replace
 

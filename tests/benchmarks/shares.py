@@ -1,4 +1,4 @@
-"""The table of docs/results.md: shares from random draws of labels, against the truth and the labels alone."""
+"""The table of docs/reference/results.md: shares from random labels, against the truth and the labels alone."""
 
 import numpy as np
 

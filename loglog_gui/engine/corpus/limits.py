@@ -1,4 +1,4 @@
-"""Sizes past which input is refused rather than attempted. docs/input.md lists them."""
+"""Sizes past which input is refused rather than attempted. docs/reference/input.md lists them."""
 
 import zipfile
 

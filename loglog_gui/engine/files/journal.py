@@ -1,4 +1,4 @@
-"""A journal: one line of work on labels, from its first edit on. docs/file-formats.md is the specification.
+"""A journal: one line of work on labels, from its first edit on. docs/reference/file-formats.md is the specification.
 
 Why not one database? Damage to it could cost every corpus's labels at once. Here it costs the records that it touches:
 each has its own checksum, there is no header, and every commit repeats what the edits before it continue.

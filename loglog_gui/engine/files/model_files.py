@@ -1,4 +1,4 @@
-"""`.loglog` files, of a classifier or of a distribution. docs/file-formats.md is the specification."""
+"""`.loglog` files, of a classifier or of a distribution. docs/reference/file-formats.md is the specification."""
 
 from pathlib import Path
 from typing import Any

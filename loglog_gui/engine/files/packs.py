@@ -1,4 +1,4 @@
-"""A pack: an ordinary zip of one folder, which holds a project and its data. docs/file-formats.md describes it."""
+"""A pack: an ordinary zip of one folder, which holds a project and its data. See docs/reference/file-formats.md."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""How each kind of predictor is laid out in an archive. docs/file-formats.md is the specification."""
+"""How each kind of predictor is laid out in an archive. docs/reference/file-formats.md is the specification."""
 
 from dataclasses import replace
 from typing import Any, cast

@@ -1,4 +1,4 @@
-"""The JSON in LogLog's files, stated once. docs/file-formats.md says what it means.
+"""The JSON in LogLog's files, stated once. docs/reference/file-formats.md says what it means.
 
 Whatever is read passes `checked` before it is used. These are of the present versions: migrations.py knows the others.
 """

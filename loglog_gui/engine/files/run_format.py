@@ -1,4 +1,4 @@
-"""How a run and a batch of predictions are laid out in a project. docs/file-formats.md is the specification."""
+"""How a run and a batch of predictions are laid out in a project. See docs/reference/file-formats.md."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

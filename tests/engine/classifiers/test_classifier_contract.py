@@ -79,7 +79,7 @@ def test_only_probabilities_look_like_probabilities(model):
 
 
 def contributions_by_hand(predictor, x):
-    """Terms × classes for the counts `x`, by the formulas of docs/file-formats.md."""
+    """Terms × classes for the counts `x`, by the formulas of docs/reference/file-formats.md."""
     if isinstance(predictor, Calibrated):
         return predictor.slope * contributions_by_hand(predictor.predictor, x)
     if isinstance(predictor, Ensemble):

@@ -4,7 +4,7 @@ import pkgutil
 import re
 from pathlib import Path
 
-MANUAL = Path(__file__).parents[3] / "docs" / "word-models.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "reference" / "word-models.md"
 
 
 def test_every_function_in_the_table_of_equations_exists():

@@ -120,7 +120,7 @@ def test_the_conditional_gradients_are_equations_11_and_13():
 
 
 def test_the_manual_maps_equations_to_functions_that_exist():
-    manual = (Path(__file__).parents[3] / "docs" / "word-models.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "reference" / "word-models.md").read_text(encoding="utf-8")
     names = re.findall(r"`(\w+\.[\w.]+)`", manual.split("| Equation |")[1].split("\n\n")[0])
     assert len(names) > 8
     assert all(callable(pkgutil.resolve_name(f"loglog_gui.engine.distributions.{name}")) for name in names)

@@ -30,7 +30,7 @@ from loglog_gui.engine.training.model import Model
 from loglog_gui.engine.workflow.predict import load_classifier
 from tests.support import agree, refusal, result, topic_files, write_folder
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs" / "reference"
 TEXTS = [*topic_files(4, seed=2).values(), "", "Unknown wörds, don’t SHIP 北京", "ship tide " * 3000]
 LINEAR = ["majority", "naive-bayes", "logistic", "svm:weighting=loglog:ngrams=2", "nbsvm", "perceptron"]
 
@@ -47,7 +47,7 @@ def counts_by_the_manual(texts, vocabulary, ngrams):
 
 
 def scores_by_the_manual(path, texts):
-    """Follows docs/file-formats.md with numpy and regex alone."""
+    """Follows docs/reference/file-formats.md with numpy and regex alone."""
     with zipfile.ZipFile(path) as archive:
         header, vocabulary = (json.loads(archive.read(f"{name}.json")) for name in ("model", "vocabulary"))
         arrays = {

@@ -1,4 +1,4 @@
-"""A model's numbers as tables. Those with untitled columns are for export, and docs/file-formats.md specifies them."""
+"""A model's numbers as tables. Those with untitled columns are for export: see docs/reference/file-formats.md."""
 
 import numpy as np
 

@@ -1,8 +1,8 @@
 """Means over all the documents, from predictions for all of them and true values for a random sample.
 
 The estimate is that of prediction-powered inference with its tuned weight (Angelopoulos, Duchi and Zrnic 2023): the
-sample's mean, moved by how far the predictions for the sample lie from those for everything. docs/results.md gives
-the interval. Every value here lies between 0 and 1.
+sample's mean, moved by how far the predictions for the sample lie from those for everything.
+docs/reference/results.md gives the interval. Every value here lies between 0 and 1.
 """
 
 from __future__ import annotations
