@@ -16,7 +16,7 @@ from .formats.mail import is_encoded_mail, starts_as_mail
 from .formats.plain import Extracted
 from .report import NOTABLE_SHARE, UNDO, Fix, Remark
 from .settings import AUTO, FILE, MESSAGE, ImportSettings
-from .splits import split_of_folders
+from .splits import labelled_and_not, split_of_folders
 from .splitting import FEWEST_LINES, MANY_LINES, articles_in, signs_of_several, split_text
 from .tables import references
 from .tables.detection import ABOUT_THE_CORPUS, is_plain_text
@@ -29,6 +29,7 @@ from .tables.records import RECORD_SUFFIXES, record_reader
 from .tables.ris import sources_named
 from .tables.rows import Record, keep_entry, records_of
 
+AS_MAIL = Fix("Read as e-mail", (("one_per", MESSAGE),))
 FEW_FILES = 10  # so few may be a file for each class, with a document on each line
 LONG_FILE = 20_000  # characters, which one of more files must have to be looked at for articles
 SOME_EXPORTS = 300  # files, in a folder of searches
@@ -166,7 +167,7 @@ class _FileReader:
                 f"{counted(len(paths), 'file is', 'files are')} encoded e-mail, yet read as plain text.",
                 f"To read only the subjects and bodies, set “One document per” (--one-per {MESSAGE}).",
                 notable=len(paths) >= NOTABLE_SHARE * self._n_files,
-                fixes=(Fix("Read as e-mail", (("one_per", MESSAGE),)),),
+                fixes=(AS_MAIL,),
             )
             self._collection.remarks.append(remark)
 
@@ -176,6 +177,7 @@ def add_files(
 ) -> None:
     split, remarks = split_of_folders(files)
     collection.remarks += remarks
+    known, unknown = labelled_and_not(files) if settings.tidies and not split else ("", set())
     labels_table = Path(settings.labels).name
     has_folders = any(len(file.parts) > 1 for file in files)
     reader = _FileReader(collection, settings, len(files), progress)
@@ -183,7 +185,7 @@ def add_files(
     for file in progress.each(files, "Reading documents"):
         path = file.path
         name = file.parts[-1]
-        inside = file.parts[1:] if file.parts[0] in split else file.parts
+        inside = file.parts[1:] if file.parts[0] in split or file.parts[0] == known else file.parts
         label = inside[0] if len(inside) > 1 else ""
         if name == labels_table:
             if label:  # among the documents, it may be one of them
@@ -211,5 +213,8 @@ def add_files(
                 keep_entry(collection, entry, path)
                 collection.sources[path] += 1
             document_id = f"{path}{RECORD_SIGN}{number}" if len(records) > 1 else path
-            collection.add(document_id, [text], own_label or label, is_held_out, fields)
+            collection.add(document_id, [text], own_label or label * (label not in unknown), is_held_out, fields)
     reader.note_encoded_mail()
+    for name in sorted(unknown):
+        reason = f"The documents in “{name}” are taken to have no label."
+        collection.remark(collection.name, reason, "If it is a class, give its folder another name.", quiet=True)

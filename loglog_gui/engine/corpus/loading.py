@@ -1,7 +1,6 @@
 """From what the user named to a corpus."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from ..base.errors import LogLogError, reason_for
@@ -16,8 +15,9 @@ from .cache import cached_collection
 from .duplicates import merge_duplicates
 from .fields import name_parts
 from .files import PACK_MANIFEST, list_files
-from .folders import add_files, without_own_results
-from .settings import SAMPLE, ImportSettings, Source
+from .folders import AS_MAIL, add_files, without_own_results
+from .report import UNDO, Fix, Remark
+from .settings import FILE, MESSAGE, SAMPLE, ImportSettings, Source
 from .tables.detection import tables_among
 from .tables.following import Precedent
 from .tables.labels import apply_labels
@@ -28,7 +28,18 @@ WAVE = "wave"
 
 def collect(source: Source, progress: Progress, precedent: Precedent | None = None, afresh: bool = False) -> Collection:
     """A large source that has not changed comes from the cache, unless it is wanted `afresh`."""
-    read = partial(_collect, source, progress, precedent)
+
+    def read() -> Collection:
+        collection = _collect(source, progress, precedent)
+        if source.reading.tidies and any(each.notable and AS_MAIL in each.fixes for each in collection.remarks):
+            as_mail = replace(source, reading=source.reading.replace(one_per=MESSAGE))
+            collection = _collect(as_mail, progress.part(1, 1), precedent)
+            remedy = "To keep their headers and encoding, set “One document per” (--one-per file)."
+            undo = (Fix(UNDO, (("one_per", FILE),)),)
+            reason = "Its files are read as e-mail: the subject and the decoded body."
+            collection.remarks.append(Remark(collection.name, reason, remedy, quiet=True, fixes=undo))
+        return collection
+
     return read() if precedent else cached_collection(source, read, progress, afresh)
 
 

@@ -1,7 +1,7 @@
-"""Folders and tables whose names say that they are the training, validation or test documents."""
+"""Folders and tables whose names say that they are the training, validation, test or unlabelled documents."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..base.wording import listed
@@ -14,6 +14,9 @@ _ROLE = (
 )
 _FOLDER = re.compile(rf"(?:.*[-_ .])?{_ROLE}(?:[-_ ]?(?:set|data))?", re.IGNORECASE)
 _FILE = re.compile(rf"(?<![a-z]){_ROLE}(?:set|data)?(?![a-z])", re.IGNORECASE)
+_UNLABELLED = re.compile(r"(?:un|not[-_ ]?)(?:labell?ed|coded)|to[-_ ]?(?:label|code|classify)", re.IGNORECASE)
+_KNOWN = re.compile(r"known|labell?ed|coded", re.IGNORECASE)
+_UNKNOWN = re.compile(r"unknown|disputed", re.IGNORECASE)
 
 
 class Split(NamedTuple):
@@ -48,6 +51,19 @@ def split_of_folders(files: Iterable[File]) -> Split:
     names = {file.parts[0] for file in files if len(file.parts) > 1}
     roles = {name: match.lastgroup or "" if (match := _FOLDER.fullmatch(name)) else "" for name in sorted(names)}
     return _split(roles if all(roles.values()) and len(set(roles.values())) == len(roles) else {})
+
+
+def labelled_and_not(files: Sequence[File]) -> tuple[str, set[str]]:
+    """The top folder that holds the classes' folders, if one does; and those that hold documents without a label.
+
+    “Unknown” may be a class like any other, unless all that is beside it is “known”.
+    """
+    names = {file.parts[0] for file in files if len(file.parts) > 1}
+    unlabelled = set(filter(_UNLABELLED.fullmatch, names))
+    others = [name for name in names - unlabelled if not _UNKNOWN.fullmatch(name)]
+    if len(others) == 1 < len(names) and _KNOWN.fullmatch(others[0]):
+        return others[0], names - set(others)
+    return "", unlabelled
 
 
 def split_of_files(paths: Iterable[str]) -> Split:

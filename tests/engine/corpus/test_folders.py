@@ -6,8 +6,9 @@ import pytest
 
 from loglog_gui.engine.base.errors import LogLogError
 from loglog_gui.engine.base.progress import Progress
-from loglog_gui.engine.corpus.settings import Source
+from loglog_gui.engine.corpus.settings import ImportSettings, Source
 from loglog_gui.engine.workflow.load import load_corpus
+from tests.documents import pairs
 from tests.support import write_folder
 
 
@@ -92,3 +93,18 @@ def test_the_sample_is_as_described(sample):
     assert all(Path(id).name[:4].isdigit() for id in corpus.documents.ids)
     assert corpus.targets.group_name == "speech"
     assert not [remark for remark in corpus.report.remarks if remark.notable or remark.skipped]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        {"Known/Ann/1": "Ann", "Known/Bo/2": "Bo", "Known/3": "", "unknown/joint/4": ""},
+        {"Not labelled/1": "", "sea/2": "sea", "sky/3": "sky"},
+        {"sea/1": "sea", "sky/2": "sky", "unknown/3": "unknown"},
+    ],
+)
+def test_a_folder_that_says_it_has_no_labels_is_no_class(tmp_path, labels):
+    write_folder(tmp_path, {path: f"text of {path}" for path in labels})
+    assert {text[8:]: label for label, text in pairs(load(tmp_path))} == labels
+    as_released = load_corpus(Source(str(tmp_path), reading=ImportSettings(reader="1")), Progress())
+    assert set(as_released.targets.classes) == {path.split("/")[0] for path in labels}

@@ -75,7 +75,7 @@ def test_a_mailbox_that_python_wrote_and_one_with_an_unescaped_line(tmp_path):
     bare = (tmp_path / "Inbox").read_bytes().replace(b">From", b"From")
     assert texts(load_file(tmp_path, "a.mbox", bare)) == [text for _, text in expected]
     one = b"From ann Mon Jan  1 10:00:00 2001\n" + as_mail("text")
-    assert texts(load_file(tmp_path, "00001", one)) == [one.decode()]
+    assert texts(load_file(tmp_path, "00001", one)) == ["text"]
 
 
 def test_fasttext_labels_may_be_several_or_last(tmp_path):
@@ -177,11 +177,12 @@ def test_files_are_split_as_asked_and_a_pattern_that_is_absent_is_reported(tmp_p
     assert "not a valid pattern" in refusal("inspect", tmp_path, "--split-at", "(")
 
 
-def test_messages_with_no_suffix_are_noticed_if_encoded_and_then_all_read_as_mail(tmp_path):
+def test_messages_with_no_suffix_are_all_read_as_mail_if_some_are_encoded(tmp_path):
     encoded = "Subject: One\nContent-Transfer-Encoding: base64\n\naGVsbG8gdGhlcmU=\n"
     write_folder(tmp_path, {"1.": encoded, "2.": "Subject: Two\nTo: ann\n\nplain", "notes": "No message"})
-    assert "1 file is encoded e-mail" in said(load(tmp_path))
-    assert texts(load(tmp_path, one_per="message")) == ["One\n\nhello there", "Two\n\nplain", "No message"]
+    assert "Its files are read as e-mail" in said(load(tmp_path))
+    assert texts(load(tmp_path)) == ["One\n\nhello there", "Two\n\nplain", "No message"]
+    assert texts(load(tmp_path, one_per="file"))[0] == texts(load(tmp_path, reader="1"))[0] == encoded
 
 
 def test_pubmed_xml_gives_titles_and_whole_abstracts(tmp_path):
