@@ -8,7 +8,13 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..engine.analyses.active_learning.agreement import Agreement, agreement
-from ..engine.analyses.active_learning.decisions import excluding_class, including_class, means_maybe
+from ..engine.analyses.active_learning.decisions import (
+    EXCLUDING,
+    INCLUDING,
+    excluding_class,
+    including_class,
+    means_maybe,
+)
 from ..engine.analyses.active_learning.queues import TITLES, Guidance, Pick, next_picks
 from ..engine.analyses.active_learning.ranking import RANDOM_START, rank, second_opinions
 from ..engine.analyses.active_learning.scoring import CvScore, cv_score
@@ -26,6 +32,7 @@ from ..engine.labels.log import Edit
 from ..engine.labels.overlay import picked
 from ..engine.labels.snapshot import LabelSnapshot
 from ..engine.labels.store import NOTE
+from ..engine.tasks.codebook import Code
 from ..engine.tasks.multiclass import Multiclass
 from ..engine.tasks.names import NO_CODE, codes_in, label_for
 from ..engine.tasks.task import Task
@@ -357,6 +364,26 @@ class LabellingState:
         self.recall = recall or self.recall
         self.hunt.clear()
         self.choose_queue(Strategy.LIKELY)
+
+    @property
+    def criteria(self) -> str:
+        """The codebook's definition of the class sought."""
+        return self.snapshot.code(self.sought).definition if self.snapshot else ""
+
+    def describe(self, criteria: str, then: Callable[[], object] = lambda: None) -> None:
+        """Define the class sought, and search by that. With no class yet, it makes the two that a screening needs."""
+        if (snapshot := self.snapshot) is None:
+            return
+        code = snapshot.code(self.sought or INCLUDING[0])._replace(definition=criteria.strip())
+        codes = [each for each in snapshot.codebook if each.name != code.name]
+        codes += [code] * bool(code.definition or code.examples)
+        codes += [Code(EXCLUDING[0])] * (not snapshot.outputs and not self.task.is_multilabel)
+
+        def defined() -> None:
+            self.seek(code.name)
+            then()
+
+        self.labels.define(tuple(codes), defined)
 
     def search(self, query: Query) -> None:
         self.query = query

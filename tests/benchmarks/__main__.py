@@ -9,6 +9,7 @@ ON_ALL_CORPORA = (
     "accuracy",
     "goals",
     "labelling",
+    "screening",
     "codebook",
     "shares",
     "coverage",

@@ -39,14 +39,14 @@ def other_tasks(root):
 
 
 def finding(root):
-    print("\n| Review | Hits | Read for 95% | Read at the stop | Promise kept |\n|---|--:|--:|--:|--:|")
+    print("\n| Review | Hits | Read at the stop | Promise kept |\n|---|--:|--:|--:|")
     for name in ("nagtegaal", "kitchenham"):
         table = root / "screening" / f"{name}.csv"
         runs = [result("simulate", table, *SCREENING, "--seed", seed) for seed in range(STOPPING_SEEDS)]
-        read, stopped = (fmean(run[key] for run in runs[:SEEDS]) for key in ("read_for_95", "stopped_at"))
+        stopped = fmean(run["stopped_at"] for run in runs[:SEEDS])
         kept = sum(run["recall_at_stop"] >= 0.95 for run in runs)
         hits = f"{runs[0]['hits']} of {runs[0]['documents']:,}"
-        print(f"| {name.title()} | {hits} | {read:.1%} | {stopped:.1%} | {kept} of {len(runs)} |", flush=True)
+        print(f"| {name.title()} | {hits} | {stopped:.1%} | {kept} of {len(runs)} |", flush=True)
 
 
 def main(root, repeats):

@@ -188,6 +188,21 @@ def test_screening_leads_from_a_first_example_to_the_hunt_and_a_score_without_it
     user.until(lambda: "says nothing of “rare”" in pile.page.progress.warnings.text.text())
 
 
+def test_screening_starts_from_criteria_and_a_known_paper(user, tmp_path):
+    known = "Stripes of the plains zebra keep flies away"
+    pile = Labeller(user, write_posts(tmp_path / "posts.csv", [*TRUTH, "A zebra.", "One zebra.", known]))
+    pile.queue("Most likely of one class")
+    user.click("Give criteria…")
+    user.type(pile.dialog.text, f"Any zebra. {known}")
+    user.click("Use it")
+    assert (pile.text, pile.classes) == (known, [("include", "0"), ("exclude", "0")])
+    pile.keys("1", "1", "1")
+    assert set(pile.given) == {known, "A zebra.", "One zebra."}
+    user.click("Criteria…")
+    assert pile.dialog.text.toPlainText() == pile.labelling.snapshot.code("include").definition != ""
+    assert user.window.width() == 1280
+
+
 @pytest.mark.slow
 def test_a_search_for_one_class_counts_its_hits_and_says_when_to_stop(pile):
     pile.label(12)

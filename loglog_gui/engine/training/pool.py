@@ -22,11 +22,12 @@ from ..encoders.settings import Identity
 from ..features.blocks import Blocks
 from ..features.dataset import Dataset
 from ..features.lsa import BOTH, CORPUS, DIMENSIONS, Lsa
+from ..features.titles import title_counts
 from ..features.vocabulary import Limits
 from ..features.weighting import Weighting
 from ..runtime.memory import FEWER_WORDS, require
-from ..runtime.sparse import document_frequencies, keep_terms, row_view, take_rows
-from ..tasks.codebook import Codebook
+from ..runtime.sparse import document_frequencies, document_lengths, keep_terms, row_view, take_rows
+from ..tasks.codebook import Code, Codebook
 from ..tasks.goal import Aim
 from ..tasks.task import Task
 from .definitions import definition_features
@@ -37,9 +38,9 @@ from .out_of_fold import Fold, out_of_fold
 from .prior import Prior
 
 # A handful of hits among many misses: weigh the two sides alike, trust no single word, and read phrases.
-# It has no encoder, which ranked the last hits lower.
-FINDER = Svm(C=0.1, balance=True, meaning=CORPUS, ngrams=2, min_df=2)
-FINDER_BLOCK = 0.3  # its length beside the words' 1: the last hits are odd ones, which a shared word finds sooner
+# It has no dense block, from the corpus or an encoder: the last hits are odd ones, which a shared word finds sooner.
+FINDER = Svm(C=0.1, balance=True, ngrams=2, min_df=1)
+TITLE_WEIGHT = 8  # how many times the finder counts a word of the title, before the logarithm
 NO_SHARED_WORDS = "The documents have none of the codebook's words. Define the codes in their words, or add an encoder."
 
 
@@ -59,22 +60,37 @@ class Pool:
     blocks: Blocks | None  # None if no model could make this block from a text
     X: Sparse  # every document of the corpus × terms
     block: Floats  # every document × the dense columns
+    is_bare: Bools | None = None  # for finding: whether each document is only a title
     _priors: dict[Codebook, Prior] = field(default_factory=dict, init=False)  # the latest
-
-    @classmethod
-    def for_labelling(cls, dataset: Dataset, progress: Progress) -> Pool:
-        return cls._of(dataset, page_classifier(dataset.encoder, dataset.corpus.targets.task), progress)
+    leads: dict[Code, Floats | None] = field(default_factory=dict, init=False)  # likewise: see `seeking.likeness_to`
 
     @classmethod
     def for_finding(cls, dataset: Dataset, progress: Progress) -> Pool:
-        """Each document's block has the same length, so that short ones do not sink. No model of this pool is kept."""
-        pool = cls._of(dataset, FINDER, progress)
-        lengths = np.linalg.norm(pool.block, axis=1, keepdims=True)
-        return replace(pool, blocks=None, block=FINDER_BLOCK * pool.block / np.where(lengths, lengths, 1))
+        """No model of this pool is kept.
+
+        A term that one document has can rank no other, so it is dropped; but only once it has added to that document's
+        length. Otherwise a document on something else entirely would be judged by its few ordinary words.
+        """
+        progress.report(0, "Reading the titles")
+        corpus = dataset.corpus
+        examples = Examples.of(dataset, FINDER, corpus.targets.train_rows, 0, progress)
+        require(24 * examples.counts.nnz, "Labelling with a model", FEWER_WORDS)
+        terms, weighting = examples.terms_and_weighting(FINDER.weighting, progress)
+        titles = title_counts(corpus.documents, dataset.counts_for(2, progress), progress.part(0.1, 0.8).wordless())
+        X = weighting.transform(keep_terms(examples.counts + (TITLE_WEIGHT - 1) * titles, terms))
+        frequencies = document_frequencies(X)
+        shared = np.flatnonzero(frequencies >= min(2, frequencies.max()))
+        assert weighting.per_term is not None
+        weighting = replace(weighting, per_term=weighting.per_term[shared])
+        no_block = np.empty((len(corpus), 0), np.float32)
+        lengths = document_lengths(examples.counts)
+        is_bare = (document_lengths(titles) == lengths) & (lengths > 0)
+        return cls(dataset, examples.limits, terms[shared], weighting, None, keep_terms(X, shared), no_block, is_bare)
 
     @classmethod
-    def _of(cls, dataset: Dataset, learner: Svm, progress: Progress) -> Pool:
+    def for_labelling(cls, dataset: Dataset, progress: Progress) -> Pool:
         progress.report(0, "Learning which words go together")
+        learner = page_classifier(dataset.encoder, dataset.corpus.targets.task)
         corpus = dataset.corpus
         examples = Examples.of(dataset, learner, corpus.targets.train_rows, 0, progress)
         require(

@@ -25,7 +25,11 @@ class Empty(NamedTuple):
 
 
 def why_empty(
-    labelling: LabellingState, snapshot: LabelSnapshot, export: Callable[[], object], came_from: Strategy
+    labelling: LabellingState,
+    snapshot: LabelSnapshot,
+    export: Callable[[], object],
+    describe: Callable[[], object],
+    came_from: Strategy,
 ) -> Empty:
     if labelling.needs_purpose:
         return _purpose(labelling)
@@ -44,7 +48,7 @@ def why_empty(
     elif snapshot.is_known[snapshot.draws].all():
         empty = _all_labelled(labelling, snapshot, export)
     elif labelling.queue is Strategy.LIKELY and not labelling.sought:
-        return _nothing_sought(labelling, snapshot)
+        return _nothing_sought(labelling, snapshot, describe)
     elif labelling.queue is Strategy.SEARCH:
         empty = _no_hits(labelling, _to(labelling, came_from) if came_from is Strategy.LIKELY else _onwards(labelling))
     elif (snapshot.is_by(LabelSource.MODEL) & ~snapshot.is_skipped)[snapshot.draws].any():
@@ -118,13 +122,13 @@ def _no_doubts(labelling: LabellingState, snapshot: LabelSnapshot) -> Empty:
     return Empty("No doubtful labels are left", advice, _onwards(labelling))
 
 
-def _nothing_sought(labelling: LabellingState, snapshot: LabelSnapshot) -> Empty:
+def _nothing_sought(labelling: LabellingState, snapshot: LabelSnapshot, describe: Callable[[], object]) -> Empty:
     noun = snapshot.task.words.one
     if not snapshot.outputs:
         return Empty(
-            "Find one example first",
-            f"Search for a word that it would use, and name its {noun}.",
-            _to(labelling, Strategy.SEARCH),
+            "What are you looking for?",
+            "Give your criteria or known papers, or search for one example.",
+            {"Give criteria…": describe} | _to(labelling, Strategy.SEARCH),
         )
     rarest = snapshot.outputs[int(snapshot.output_sizes().argmin())]
     advice = "Choose it above. The likeliest documents then come first, and LogLog says when you can stop."

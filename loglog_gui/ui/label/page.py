@@ -139,7 +139,8 @@ class LabelPage(Page):
         elif labelling.is_blind and (snapshot := labelling.snapshot):
             self.middle.say(*sample_done(labelling, snapshot, self.outputs.coders.send_back))
         elif snapshot := labelling.snapshot:
-            self.middle.say(*why_empty(labelling, snapshot, self.outputs.export_labels, self.queues.came_from))
+            export, queues = self.outputs.export_labels, self.queues
+            self.middle.say(*why_empty(labelling, snapshot, export, queues.edit_criteria, queues.came_from))
         if had_focus and was_empty != (labelling.current is None):
             self.take_focus()
         if is_new_queue:

@@ -10,6 +10,7 @@ from ...engine.labels.annotations import Strategy
 from ..widgets.basics import button, tip
 from ..widgets.layouts import row
 from .boxes import Box, Picker
+from .criteria_dialog import CriteriaDialog
 
 RECALLS = {str(recall): f"find {recall:.0%}" for recall in (0.8, 0.9, 0.95, 0.99)}
 
@@ -34,7 +35,9 @@ class QueueBar(QWidget):
         self.query = Box("Search for", "A word, a phrase or wild*")
         self.query.setFixedWidth(230)
         self.back = button("Back to finding", self._go_back, "link")
-        self.setLayout(row(self.queue, self.sought, self.recall, self.query, self.back))
+        self.criteria = button("Criteria…", self.edit_criteria, "link")
+        self.criteria.setToolTip(tip("Say what you are looking for, or name papers that you know"))
+        self.setLayout(row(self.queue, self.sought, self.recall, self.criteria, self.query, self.back))
         for picker in (self.queue, self.sought, self.recall):
             picker.closed.connect(self.left)
         self.query.entered.connect(self._search)
@@ -53,6 +56,11 @@ class QueueBar(QWidget):
 
     def _seek(self) -> None:
         self._labelling.seek(self.sought.currentData(), float(self.recall.currentData()))
+
+    def edit_criteria(self) -> None:
+        dialog = CriteriaDialog(self, self._labelling)
+        dialog.finished.connect(self.left)
+        dialog.open()
 
     def _go_back(self) -> None:
         self.left.emit()
@@ -89,9 +97,11 @@ class QueueBar(QWidget):
         self.query.setText(labelling.query.text)
         owners = {self.sought: Strategy.LIKELY, self.recall: Strategy.LIKELY, self.query: Strategy.SEARCH}
         self.back.hide()
+        self.criteria.hide()
         # Those that go, go first: Qt widens the window at once for whatever is shown, and never narrows it again.
         for control, queue in sorted(owners.items(), key=lambda owned: owned[1] is labelling.queue):
             control.setVisible(queue is labelling.queue)
+        self.criteria.setVisible(labelling.queue is Strategy.LIKELY and bool(labelling.sought))
         # The way back, for someone who was sent to search for a first example.
         is_sent = labelling.queue is Strategy.SEARCH and self.came_from is Strategy.LIKELY and not labelling.sought
         self.back.setVisible(is_sent and bool(classes))

@@ -11,6 +11,7 @@ from ...labels.annotations import Strategy
 from ...labels.snapshot import LabelSnapshot
 from ...tasks.task import Task
 from .ranking import RANDOM_START, USEFUL_PER_RANDOM, can_wait
+from .seeking import NAMED
 from .suggestions import Suggestions
 
 TITLES = {
@@ -124,6 +125,8 @@ def next_picks(queue: Strategy, snapshot: LabelSnapshot, guidance: Guidance, cou
             return _mixed(snapshot, guidance.suggestions, count)
         case Strategy.LIKELY if guidance.likelihoods is not None:
             rows = _first(np.flatnonzero(_is_open(snapshot)), -guidance.likelihoods, count)
+            is_named = guidance.likelihoods == NAMED  # the user picked those, so they are no evidence for stopping
+            return [Pick(row, Strategy.SEARCH if is_named[row] else queue) for row in rows.tolist()]
         case Strategy.RANDOM | Strategy.LIKELY:
             queue = Strategy.RANDOM
             rows = _random(snapshot, count)

@@ -25,6 +25,8 @@ PIECE_CELLS = 1 << 22  # of scores, at a time
 PIECE_DOCUMENTS = 100_000
 RANDOM_START = 10  # labels, before which a model has nothing to say on what is useful
 USEFUL_PER_RANDOM = 3
+FEWEST_TO_SPREAD = 10  # documents, whose scores have a deviation worth going by
+DEFINITION_HITS = 2  # with so many hits, a search trusts them as much as the definition
 
 
 def _pieces(pool: Pool, targets: Targets, fitted: Fitted, progress: Progress) -> Iterator[Fold]:
@@ -106,14 +108,30 @@ def second_opinions(pool: Pool, snapshot: LabelSnapshot, progress: Progress, sca
     return _gathered(pool, targets, folds, lambda fold: targets.scheme.answers(targets.labels[fold.rows]))
 
 
+def spread_alike(scores: Floats, is_bare: Bools) -> Floats:
+    """Titles alone have few words, so their scores bunch in the middle, and the best would wait behind many misses."""
+    bare, others = scores[is_bare], scores[~is_bare]
+    if min(len(bare), len(others)) < FEWEST_TO_SPREAD or not 1e-6 < bare.std() < others.std():
+        return scores
+    return np.where(is_bare, bare.mean() + (scores - bare.mean()) * others.std() / bare.std(), scores)
+
+
 def likelihoods(pool: Pool, snapshot: LabelSnapshot, sought: int, progress: Progress) -> Floats | None:
     """A score for every document, higher the more it is like the hits.
 
-    Until there is a hit and a miss, the definition stands in for them. Without one the result is None.
+    Until there is a hit and a miss, the definition stands in for them, and without one the result is None. Afterwards
+    it counts for less with each hit.
     """
     is_hit = snapshot.scheme.has(snapshot.y_true, sought).astype(np.int32)
     targets = replace(snapshot.corpus.targets, classes=("miss", "hit"), labels=is_hit, task=Multiclass())
-    if not targets.has_two_labels(snapshot.known_rows):
-        code = snapshot.code(snapshot.outputs[sought])
-        return likeness_to(pool, code, progress) if code in snapshot.codebook else None
-    return pool.scores(pool.fit(targets, snapshot.known_rows, progress, FINDER), slice(None))[:, 1]
+    code, rows = snapshot.code(snapshot.outputs[sought]), snapshot.known_rows
+    likeness = likeness_to(pool, code, progress) if code in snapshot.codebook else None
+    if not targets.has_two_labels(rows):
+        return likeness
+    scores = pool.scores(pool.fit(targets, rows, progress, FINDER), slice(None))[:, 1]
+    if pool.is_bare is not None:
+        scores = spread_alike(scores, pool.is_bare)
+    if likeness is None:
+        return scores
+    spread = float(scores[~snapshot.is_known].std()) if not snapshot.is_known.all() else 0.0
+    return scores + (spread or 1.0) * DEFINITION_HITS / int(is_hit[rows].sum()) * likeness

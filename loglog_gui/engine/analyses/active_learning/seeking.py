@@ -1,11 +1,13 @@
-"""Where a codebook sends the queues: to the codes that have few examples, and to a search's first hit."""
+"""Where a codebook sends the queues: to the codes that have few examples, and to a search's hits."""
 
 import numpy as np
 
 from ...base.arrays import Bools, Floats, Ints
 from ...base.progress import Progress
+from ...base.values import loose_key
 from ...classifiers.fitted import Fitted
 from ...corpus.shaping.targets import Targets
+from ...features.titles import title_of
 from ...tasks.codebook import Code
 from ...training.pool import Pool
 
@@ -14,6 +16,9 @@ FEW = 5  # examples, with which a code is no longer looked for
 # part of an even share of the labels.
 LAGGING = 1 / 3
 MOST_MISSES = 8  # among a code's candidates, after which its definition is taken to lead nowhere
+NAMED = np.inf  # the likeness of a document whose title the definition quotes
+SHORTEST_NAME = 25  # letters. A shorter title could be there by chance.
+MOST_NAMED = 1000  # of the likest documents, whose titles are looked for
 
 
 def likely_examples(
@@ -39,8 +44,24 @@ def likely_examples(
 
 
 def likeness_to(pool: Pool, code: Code, progress: Progress) -> Floats | None:
-    """Of every document to the definition, by its words and any encoder. None if that tells no documents apart."""
+    """Of every document to the definition, with deviation 1, or NAMED. None if that tells no documents apart."""
+    if code not in (leads := pool.leads.copy()):  # another worker may be here too
+        leads = {code: _likeness(pool, code, progress)}
+        pool.leads.clear()
+        pool.leads.update(leads)
+    return leads[code]
+
+
+def _likeness(pool: Pool, code: Code, progress: Progress) -> Floats | None:
     words, vectors = pool.features_of((code,), progress)
     parts = [pool.X @ words.toarray()[0], pool.dataset.vectors @ vectors[0]]
-    standard = [part / spread for part in parts if (spread := part.std()) > 1e-6]
-    return np.sum(standard, axis=0) if standard else None
+    if not (standard := [part / spread for part in parts if (spread := part.std()) > 1e-6]):
+        return None
+    likeness: Floats = np.sum(standard, axis=0)
+    likeness /= max(likeness.std(), 1e-6)
+    said = loose_key(" ".join([code.definition, *code.examples]))
+    for row in np.argsort(-parts[0])[:MOST_NAMED].tolist():
+        title = loose_key(title_of(pool.dataset.corpus.documents, row))
+        if len(title) >= SHORTEST_NAME and title in said:
+            likeness[row] = NAMED
+    return likeness

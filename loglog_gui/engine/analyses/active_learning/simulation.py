@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
@@ -31,6 +32,9 @@ from .stopping import RECALL, search_for
 
 HELD_OUT = 0.2  # of the labelled documents, where there are no test documents
 USUAL_BUDGET = 300
+# A search takes one batch between trainings for every so many documents read. Each training reads all the labels and
+# ranks the whole corpus, so with a fixed batch the cost would be quadratic.
+READ_PER_BATCH = 500
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class SimulationSettings(Settings):
     budget: int = setting(
         0, "Budget", f"How many labels to ask for: {USUAL_BUDGET}, or with --find no limit.", bounds=(0, 10**7)
     )
-    batch: int = setting(10, "Batch", "Labels between one training and the next.", bounds=(1, 10**6))
+    batch: int = setting(10, "Batch", "Labels between trainings; more in a long search.", bounds=(1, 10**6))
     seed: int = setting(0, "Seed", "The same seed gives the same draws.", bounds=(0, 2**31 - 1))
     recall: float = setting(RECALL, "Recall", "With --find: the share of hits to stop at.", bounds=(0.5, 0.999))
 
@@ -106,8 +110,11 @@ class _Oracle:
             self.store.apply(self.store.defining(codes))
 
     def answer(self, picks: Sequence[Pick], sought: str = "") -> None:
-        for row, chosen in picks:
-            self.store.apply(self.store.giving({row: self._gold.label(row)}, chosen, sought))
+        """An edit takes time in proportion to the corpus, so one serves many picks. Each still has its own turn."""
+        for chosen, run in groupby(picks, lambda pick: pick.chosen):
+            edit = self.store.giving({row: self._gold.label(row) for row, _ in run}, chosen, sought)
+            turns = enumerate(edit.annotations.items(), self.store.log.turn + 1)
+            self.store.apply(replace(edit, annotations={key: replace(each, turn=turn) for turn, (key, each) in turns}))
 
     def number_of(self, name: str) -> int:
         """A step's changes as lower ones are met."""
@@ -202,7 +209,7 @@ def simulate_finding(
         progress.report(0.1 + 0.9 * oracle.asked / budget, "Reading")
         scores = likelihoods(pool, oracle.store.snapshot, oracle.number_of(name), progress.part(0, 0))
         guidance = Guidance(likelihoods=scores)
-        size = min(settings.batch, budget - oracle.asked)
+        size = min(settings.batch * max(1, oracle.asked // READ_PER_BATCH), budget - oracle.asked)
         oracle.answer(next_picks(Strategy.LIKELY, oracle.store.snapshot, guidance, size), name)
         search = search_for(oracle.store.snapshot, oracle.number_of(name), settings.recall)
         stop = stop or (search if search.may_stop else None)

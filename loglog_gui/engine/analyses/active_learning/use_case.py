@@ -32,7 +32,7 @@ FIRST_PASS = (
     "These labels are a model's first pass, from the codebook alone. "
     "Nothing is known of their accuracy until a random sample has been labelled."
 )
-FINDS_WITHOUT = "Once it has a hit, the search for one class does not use the encoder, which finds the last hits later."
+FINDS_WITHOUT = "The search for one class uses the encoder only to read a definition. It finds the last hits later."
 
 
 def simulate(
