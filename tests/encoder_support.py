@@ -152,7 +152,8 @@ def bert_states(window, first_position=0):
 
 
 class Hub(BaseHTTPRequestHandler):
-    """It lists `some/tiny`, and has the files of `some/other` too. `server.fault` spoils the network's download."""
+    """It lists `some/tiny`, and has the files of `some/other` too. `server.fault` spoils the network's download,
+    and each of `server.passing` one request."""
 
     def log_message(self, *_):
         pass
@@ -168,6 +169,7 @@ class Hub(BaseHTTPRequestHandler):
         body = json.dumps(listing).encode() if self.path.startswith("/api/models/some/tiny") else server.files.get(name)
         body = body or server.others.get(self.path.removeprefix(f"/some/other/resolve/{'b' * 40}/"))
         fault = server.fault if self.command == "GET" and name.endswith(".onnx") else ""
+        fault = server.passing.pop(0) if server.passing else fault
         body = b"<html>Please log in</html>" if server.fault == "portal" else body
         self.send_response(404 if body is None else 503 if fault == "busy" else 200)
         body = body or b""
@@ -183,7 +185,8 @@ class Hub(BaseHTTPRequestHandler):
 def serving(monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.requests, server.fault, server.daemon_threads = encoder_files(), [], "", False
-        server.others = {}
+        server.others, server.passing = {}, []
+        monkeypatch.setattr("loglog_gui.engine.encoders.download.PAUSES", (0, 0))
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         thread = threading.Thread(target=server.serve_forever, args=[0.01])
         thread.start()

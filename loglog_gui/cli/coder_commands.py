@@ -12,7 +12,7 @@ from ..engine.tasks.names import NO_CODE
 from ..engine.workflow.load import import_notes, import_warnings
 from ..engine.workflow.of_project import agreement_of
 from .options import corpus_command, open_work, output_flag
-from .output import plain, print_json, print_saved, print_table, progress_bar, warn_of
+from .output import echo, plain, print_json, print_saved, print_table, progress_bar, warn_of
 
 
 def _named(given: str) -> tuple[str, str]:
@@ -35,7 +35,7 @@ def agreement(
     if as_json:
         print_json(agreement_record(found) | {"warnings": warnings})
         return
-    click.echo(f"{plain(agreeing(found))}\n")
+    echo(f"{plain(agreeing(found))}\n")
     print_table(agreement_table(found))
     if output:
         print_saved(output)

@@ -122,9 +122,10 @@ def _drop_unwritable_output() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A console may lack a document's alphabet; a file should not depend on the system's code page.
-        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            # A console may lack a document's alphabet; a file should not depend on the system's code page.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     log.addHandler(faults := FaultLog(usual_folder()))
     try:
         code = _run(arguments)

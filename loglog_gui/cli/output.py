@@ -1,5 +1,6 @@
 """Results to standard output; progress and warnings to standard error."""
 
+import errno
 import json
 import re
 import shutil
@@ -28,8 +29,15 @@ def plain(text: object) -> str:
     return "".join(repr(letter)[1:-1] if unicodedata.category(letter) == "Cc" else letter for letter in str(text))
 
 
+def echo(line: str = "", err: bool = False) -> None:
+    try:
+        click.echo(line, err=err)
+    except OSError as error:  # click ends quietly on a closed pipe, which Windows calls an invalid argument
+        raise BrokenPipeError(errno.EPIPE, error.strerror) if error.errno == errno.EINVAL else error from None
+
+
 def warn(message: str) -> None:
-    click.echo(plain(message), err=True)
+    echo(plain(message), err=True)
 
 
 def warn_of(*warnings: Iterable[str]) -> None:
@@ -59,7 +67,7 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def print_json(result: dict[str, Any]) -> None:
-    click.echo(json.dumps(result, allow_nan=False))
+    echo(json.dumps(result, allow_nan=False))
 
 
 def _print_plain(lines: list[list[str]], widths: list[int], to_right: list[bool]) -> None:
@@ -68,7 +76,7 @@ def _print_plain(lines: list[list[str]], widths: list[int], to_right: list[bool]
         return padding + cell if right else cell + padding
 
     for line in lines:
-        click.echo((" " * GAP).join(map(padded, line, widths, to_right)).rstrip())
+        echo((" " * GAP).join(map(padded, line, widths, to_right)).rstrip())
 
 
 def _print_fitted(lines: list[list[str]], widths: list[int], to_right: list[bool]) -> None:
@@ -117,4 +125,4 @@ def print_saved(path: Path, as_json: bool = False, **more: Any) -> None:
     if as_json:
         print_json({"path": str(path), **more})
     else:
-        click.echo(f"Saved  {plain(path)}")  # unbroken, so that it can be copied
+        echo(f"Saved  {plain(path)}")  # unbroken, so that it can be copied

@@ -41,7 +41,7 @@ from .options import (
     test_flag,
     words_flag,
 )
-from .output import print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of
+from .output import echo, print_json, print_rows, print_saved, print_table, progress_bar, warn, warn_of
 
 SHOWN_WORDS = 40
 
@@ -65,7 +65,7 @@ def _print_inspection(found: dict[str, Any]) -> None:
     }
     for heading, rows in sections.items():
         if rows:
-            click.echo()
+            echo()
             print_rows([heading, *rows])
 
 
@@ -164,9 +164,9 @@ def words(name: str, against: str, against_corpus: str, output: Path | None, as_
         if len(table.rows) or not found.contrast:
             print_table(Table(table.columns, table.rows[:SHOWN_WORDS]))
         else:
-            click.echo("No word differs by more than chance. -o FILE.csv or --json gives them all.")
+            echo("No word differs by more than chance. -o FILE.csv or --json gives them all.")
         if found.other_a_corrected:
-            click.echo(f"\n{both_exponents(found.a_corrected, found.other_a_corrected)}")
+            echo(f"\n{both_exponents(found.a_corrected, found.other_a_corrected)}")
         if len(table.rows) > SHOWN_WORDS:
             warn(f"These are the first {SHOWN_WORDS} of {len(table.rows):,}; -o FILE.csv or --json gives all.")
 

@@ -8,7 +8,8 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from ..engine.base.log import FaultLog, log, usual_folder
@@ -21,6 +22,18 @@ from .window import Window
 
 FIRST_PAINT = 50  # milliseconds
 FULL_COLLECTION_AFTER = 100  # of the others
+
+
+class Application(QApplication):
+    """macOS names a file that was double-clicked, or dropped on the Dock, in an event and not in the arguments."""
+
+    file_asked = Signal(str)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_asked.emit(event.file())
+            return True
+        return super().event(event)
 
 
 def collect_garbage_here(app: QApplication) -> None:
@@ -60,7 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=RELEASE)
     source = parser.parse_args(arguments).source
 
-    app = QApplication(["LogLog"])
+    app = Application(["LogLog"])
     app.setApplicationName("LogLog")
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
     preferences = Preferences(folder)
@@ -71,6 +84,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     window = Window(preferences)
     sys.excepthook = lambda kind, error, trace: show_crash(window, error)
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    app.file_asked.connect(window.files.open)
     window.show()
 
     def begin() -> None:

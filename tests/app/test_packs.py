@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+import sys
 import zipfile
 from dataclasses import replace
 
@@ -156,10 +157,11 @@ def test_the_sample_is_not_copied(saved, tmp_path):
 
 def test_changed_and_missing_data_are_reported(saved, home, tmp_path):
     output = tmp_path / "study.zip"
-    write_folder(home, {"textes é/sea/what?.txt": "ship", "new/one.txt": "wheat"})
+    name, awkward = ("what", []) if sys.platform == "win32" else ("what?", ["that Windows or macOS may not"])
+    write_folder(home, {f"textes é/sea/{name}.txt": "ship", "new/one.txt": "wheat"})
     code, _, errors = run("pack", saved, "-o", output)
     assert code == 0
-    for words in "“textes é” has changed since the project", "“new” has changed", "that Windows or macOS may not":
+    for words in "“textes é” has changed since the project", "“new” has changed", *awkward:
         assert words in errors
         assert words.encode() in b"".join(contents(output.read_bytes()))
     shutil.rmtree(home / "new")

@@ -34,7 +34,7 @@ def test_ctrl_c_while_the_libraries_load_is_quiet(program):
     assert (done.returncode, done.stderr) == (130, b"")
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize("flag", ["--json", "--help"])
 def test_a_full_standard_output_is_one_plain_line(topics, flag):
     with Path("/dev/full").open("w") as full:

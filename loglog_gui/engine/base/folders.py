@@ -1,6 +1,9 @@
 """Files and folders that hold the user's text, and so are theirs alone."""
 
-from contextlib import suppress
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -17,3 +20,17 @@ def open_private(path: Path) -> IO[bytes]:
     path.touch(mode=0o600)
     make_private(path)
     return path.open("wb")
+
+
+@contextmanager
+def draft_folder(parent: Path, private: bool = True) -> Iterator[Path]:
+    """It is removed afterwards, unless it has been renamed.
+
+    On Windows, `tempfile` tries a denied folder 2³¹ times, and what is made in its folders stays private when moved.
+    """
+    draft = parent / f".loglog-{secrets.token_hex(8)}"
+    draft.mkdir(0o700 if private else 0o777)
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

@@ -60,8 +60,9 @@ def _read_zipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, as_table: bo
 
 
 def _zip_names(source: Path, members: Sequence[zipfile.ZipInfo], encoding: str, remarks: list[Remark]) -> list[str]:
+    # On Windows `filename` has "/" for the byte of a backslash, which is also half of many a Japanese letter.
     unstated = {
-        member: member.filename.encode("cp437", "replace")
+        member: member.orig_filename.partition("\0")[0].encode("cp437", "replace")
         for member in members
         if not (member.flag_bits & UTF8_NAME or member.filename.isascii())
     }

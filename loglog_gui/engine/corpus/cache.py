@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from ..base.progress import Progress
+from ..base.system import change_time
 from ..runtime import corpus_cache
 from ..runtime.corpus_cache import Entry
 from .builder import Collection
@@ -49,8 +50,9 @@ def _state(source: Source, progress: Progress) -> tuple[str, int]:
     for name in _names(source, progress):
         status = os.stat(name)  # noqa: PTH116 - a Path per file costs more than the call
         # Programs do set the time of modification back. They cannot set that of the last change.
-        digest.update(os.fsencode(f"{name} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}\0"))
-        latest = max(latest, status.st_mtime_ns, status.st_ctime_ns)
+        changed = change_time(name, status)
+        digest.update(os.fsencode(f"{name} {status.st_size} {status.st_mtime_ns} {changed}\0"))
+        latest = max(latest, status.st_mtime_ns, changed)
     return digest.hexdigest(), latest
 
 

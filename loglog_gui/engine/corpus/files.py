@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
+from unicodedata import is_normalized
 
 from ..base.arrays import batched
 from ..base.errors import LogLogError, Unreadable, reason_for
 from ..base.progress import Progress
+from ..base.unicode import normalise
 from . import limits
 from .archives import TAR_SUFFIXES, open_tar, open_zip
 from .file import File, is_junk, refused, suffix_of, too_deep
@@ -56,10 +58,22 @@ def list_files(
             # Packing a folder usually wraps everything in that folder.
             if len({file.parts[0] for file in files}) == 1 and all(len(file.parts) > 1 for file in files):
                 files = [file._replace(parts=file.parts[1:]) for file in files]
-            # In runs, because one long sort would hold the interpreter and freeze the window.
-            runs = (sorted(run, key=_parts_of) for run in batched(files, SORTED_AT_ONCE))
-            files = list(heapq.merge(*runs, key=_parts_of))
+            files = _in_order(files)
         yield files
+
+
+def _in_order(files: list[File]) -> list[File]:
+    """In runs, because one long sort would hold the interpreter and freeze the window."""
+    runs = (sorted(run, key=_parts_of) for run in batched(files, SORTED_AT_ONCE))
+    return list(heapq.merge(*runs, key=_parts_of))
+
+
+def compose_names(files: list[File]) -> None:
+    """A Mac may store é as e and an accent. The same files must have the same names and order on every system."""
+    if not all(is_normalized("NFC", part) for file in files for part in file.parts):
+        composed = [file._replace(parts=tuple(normalise("NFC", part) for part in file.parts)) for file in files]
+        if len(set(map(_parts_of, composed))) == len(set(map(_parts_of, files))):  # Linux can hold both spellings
+            files[:] = _in_order(composed)
 
 
 def _walk(folder: str, parts: tuple[str, ...], ancestors: frozenset[str], progress: Progress) -> Iterator[File]:

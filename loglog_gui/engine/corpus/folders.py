@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..base.errors import LogLogError, Unreadable
 from ..base.progress import Progress
+from ..base.unicode import normalise
 from ..base.wording import counted
 from .builder import Collection
 from .fields import RECORD_SIGN
@@ -178,7 +179,7 @@ def add_files(
     split, remarks = split_of_folders(files)
     collection.remarks += remarks
     known, unknown = labelled_and_not(files) if settings.tidies and not split else ("", set())
-    labels_table = Path(settings.labels).name
+    labels_table = normalise("NFC", Path(settings.labels).name)
     has_folders = any(len(file.parts) > 1 for file in files)
     reader = _FileReader(collection, settings, len(files), progress)
     of_references = {file.parts for file in tables_of_references(files, settings, progress)}
@@ -187,7 +188,7 @@ def add_files(
         name = file.parts[-1]
         inside = file.parts[1:] if file.parts[0] in split or file.parts[0] == known else file.parts
         label = inside[0] if len(inside) > 1 else ""
-        if name == labels_table:
+        if labels_table and normalise("NFC", name) == labels_table:
             if label:  # among the documents, it may be one of them
                 collection.skip(path, "It has the name of the labels table.", "If it is a document, rename it.")
             continue

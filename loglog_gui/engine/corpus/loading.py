@@ -14,7 +14,7 @@ from .builder import Collection
 from .cache import cached_collection
 from .duplicates import merge_duplicates
 from .fields import name_parts
-from .files import PACK_MANIFEST, list_files
+from .files import PACK_MANIFEST, compose_names, list_files
 from .folders import AS_MAIL, add_files, without_own_results
 from .report import UNDO, Fix, Remark
 from .settings import FILE, MESSAGE, SAMPLE, ImportSettings, Source
@@ -111,6 +111,8 @@ def _add(
         with list_files(path, progress, settings.encoding, collection.remarks) as files:
             if any(file.parts == (PACK_MANIFEST,) for file in files):
                 raise LogLogError(f"“{path.name}” is a packed project. Its documents are in its folder “data”.")
+            if settings.tidies:  # the runs of an older project rest on the order that it had
+                compose_names(files)
             wanted = without_own_results(collection, files)
             if tables := tables_among(wanted, settings):
                 add_tables(collection, tables, wanted, settings, is_test, progress, precedent)

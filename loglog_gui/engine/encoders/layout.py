@@ -27,6 +27,8 @@ NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onn
 USUAL_WINDOW = 256
 POOLING_FLAGS = {"cls_token": "first", "lasttoken": "last", "max_tokens": "max"}
 POOLING_MODES = {"cls": "first", "lasttoken": "last", "max": "max"}  # as later releases write them
+SHARD = re.compile(r"model-\d+-of-\d+\.safetensors")  # in place of WEIGHTS
+ONNX_SHARD = re.compile(r"(.+\.onnx)_data_\d+")
 DENSE_FILE = re.compile(r"\d+_Dense/(config\.json|model\.safetensors)")
 BERTS = ("bert", "roberta", "xlm-roberta", "camembert")  # all but the first count positions from after the padding's
 
@@ -34,12 +36,14 @@ BERTS = ("bert", "roberta", "xlm-roberta", "camembert")  # all but the first cou
 def needed_files(names: Collection[str], owner: str) -> list[str]:
     """Of those that a folder or the hub has. The network comes first: one in ONNX form, if there is any."""
     networks = [name for name in NETWORKS if name in names] or sorted(name for name in names if name.endswith(".onnx"))
-    if not networks and WEIGHTS not in names:
+    weights = [WEIGHTS] if WEIGHTS in names else sorted(filter(SHARD.fullmatch, names))
+    if not networks and not weights:
         raise LogLogError(f"“{owner}” is not an encoder: it has no {WEIGHTS} and no .onnx file.")
     if TOKENISER not in names:
         raise LogLogError(f"“{owner}” cannot be used as an encoder: it has no {TOKENISER}.")
-    network = networks[0] if networks else WEIGHTS
-    others = f"{network}_data", f"{network}.data", TOKENISER, POOLING, LENGTH, PROMPTS, CONFIG, MODULES
+    network, *shards = networks[:1] or weights
+    shards += sorted(name for name in names if (shard := ONNX_SHARD.fullmatch(name)) and shard[1] == network)
+    others = *shards, f"{network}_data", f"{network}.data", TOKENISER, POOLING, LENGTH, PROMPTS, CONFIG, MODULES
     dense = [] if networks else sorted(filter(DENSE_FILE.fullmatch, names))
     return [network, *(name for name in others if name in names), *dense]
 
@@ -60,9 +64,10 @@ def files_in(folder: Path) -> list[str]:
 
 def hashed_files(names: Sequence[str]) -> list[str]:
     """Of an encoder's needed files, those that decide its vectors. Its pooling and prefix are named beside its hash."""
-    if names[0] == WEIGHTS:
+    if not names[0].endswith(".onnx"):
         return [name for name in names if name not in (POOLING, PROMPTS)]
-    return [name for name in names if name == TOKENISER or name.startswith(names[0])]
+    # Saved models know their encoder by a hash that never had the ONNX shards.
+    return [name for name in names if name == TOKENISER or (name.startswith(names[0]) and not ONNX_SHARD.match(name))]
 
 
 def sha256_of(path: Path) -> str:
@@ -146,7 +151,10 @@ class EncoderLayout:
     @property
     def is_built(self) -> bool:
         """Whether LogLog makes the network from its weights."""
-        return self.network.name == WEIGHTS
+        return self.network.suffix != ".onnx"
+
+    def weight_files(self) -> list[Path]:
+        return [self.folder / name for name in _own_files(self.folder) if name == WEIGHTS or SHARD.fullmatch(name)]
 
     def dense_folders(self) -> list[str]:
         """Of the layers that follow the pooling, in their order."""

@@ -76,7 +76,7 @@ def _built(layout: EncoderLayout, is_quantised: bool) -> tuple[bytes, Callable[[
     for key, allowed in shapes.items():
         if (value := config.get(key, "not stated" if key == "model_type" else allowed[0])) not in allowed:
             raise Unusable(folder, f"it is not shaped like BERT (its {key} is {value}), and has no ONNX form")
-    weights = Weights(layout.network, damaged(folder, WEIGHTS))
+    weights = Weights(layout.weight_files(), damaged(folder, WEIGHTS))
     with parsing(damaged(folder, CONFIG), KeyError, IndexError, TypeError, ValueError, ZeroDivisionError):
         if 12 * config["hidden_size"] ** 2 * config["num_hidden_layers"] > MOST_WEIGHTS:
             raise Unusable(folder, "it is too large")
@@ -100,7 +100,7 @@ def _dense_layer(folder: Path) -> Callable[[Floats], Floats]:
     name = str(read_config(folder, CONFIG).get("activation_function", "Tanh")).rpartition(".")[2]
     if name not in DENSE_ACTIVATIONS or not (folder / WEIGHTS).exists():
         raise Unusable(folder.parent, f"its Dense step needs a {WEIGHTS}, and Tanh or no activation")
-    weights = Weights(folder / WEIGHTS, damaged(folder, WEIGHTS))
+    weights = Weights([folder / WEIGHTS], damaged(folder, WEIGHTS))
     matrix, bias = weights.read("linear.weight"), weights.read("linear.bias") if "linear.bias" in weights else 0
     return lambda vector: DENSE_ACTIVATIONS[name]((matrix * vector).sum(axis=1) + bias)
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..base.errors import LogLogError, reason_for
-from .guard import check_target
+from ..base.system import sync, when_unlocked
+from .guard import check_name, check_target
 
 
 def _draft_prefix() -> str:
@@ -37,7 +38,7 @@ def sync_folder(folder: Path) -> None:
     with suppress(OSError):  # Windows cannot open a folder, and needs no such step
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync(descriptor)
         finally:
             os.close(descriptor)
 
@@ -50,6 +51,7 @@ def atomic_write(
 
     A `private` file is for this user alone to read.
     """
+    check_name(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f"{_draft_prefix()}{os.getpid()}-{secrets.token_hex(4)}.part"
     try:
@@ -62,9 +64,9 @@ def atomic_write(
                 draft.chmod(0o600 if private else stat.S_IMODE(target.stat().st_mode))
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         check(draft)
-        draft.replace(target)
+        when_unlocked(lambda: draft.replace(target))
         sync_folder(target.parent)
     except OSError as error:
         locked = isinstance(error, PermissionError) and error.filename2  # Windows will not replace an open file

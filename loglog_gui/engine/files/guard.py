@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from ..base.errors import LogLogError
+from ..base.system import is_forbidden_name, portable_name
 from .inputs import is_in_use
 
 # Endings that promise a format. Any other, such as .tmp or .v2, promises nothing and is left as it is.
@@ -35,13 +36,20 @@ class TargetRefused(LogLogError):
         super().__init__(f"“{path.name}” was not saved: {reason}. Choose another name, such as “{self.instead.name}”.")
 
 
+def check_name(path: Path) -> None:
+    """Windows would write con.csv to the console, and a:b.csv into a hidden stream of the file a."""
+    if is_forbidden_name(path.name):
+        raise TargetRefused(path, "Windows does not allow that name", path.with_name(portable_name(path.name)))
+
+
 def check_target(path: Path, suffixes: Sequence[str] = ()) -> None:
     """`suffixes` are the endings that are true of what is to be written, the usual one first."""
+    check_name(path)
     misnamed = bool(suffixes) and suffix(path) in FORMAT_SUFFIXES.difference(suffixes)
     instead = path.with_suffix(f".{suffixes[0]}") if misnamed else path
     if os.path.isfile(path):  # noqa: PTH113 - never raises
         status = path.stat()
-        if is_in_use(status):
+        if is_in_use(path, status):
             raise TargetRefused(path, "it is one of the inputs in use, and would be overwritten", instead)
         if not (status.st_mode & 0o222 and os.access(path, os.W_OK)):  # to an administrator, all is accessible
             raise TargetRefused(path, "the file of that name is read-only", instead)

@@ -72,9 +72,16 @@ _lock = threading.Lock()
 _claims: weakref.WeakSet[InUse] = weakref.WeakSet()
 
 
-def is_in_use(status: os.stat_result) -> bool:
+def is_in_use(path: Path, status: os.stat_result) -> bool:
     """By the file itself, so that a link or another spelling of its name is no way round."""
+
+    def is_same(name: str, other: os.stat_result) -> bool:
+        if status.st_ino and other.st_ino:
+            return os.path.samestat(status, other)
+        # Some network drives give every file the number 0.
+        return other.st_size == status.st_size and Path(name).resolve() == path.resolve()
+
     with _lock:
         claims = list(_claims)
-    paths = {path for claim in claims for path in claim.paths()}
-    return any(os.path.samestat(status, other) for _, other in _files(paths, Progress()))
+    paths = {each for claim in claims for each in claim.paths()}
+    return any(is_same(name, other) for name, other in _files(paths, Progress()))

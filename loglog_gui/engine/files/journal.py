@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 from ..base.errors import LogLogError, reason_for
 from ..base.folders import make_private
 from ..base.lazy import lazy
+from ..base.system import sync, when_unlocked
 from ..corpus.settings import Source
 from ..labels.log import Edit, now
 from .atomic import atomic_write
@@ -219,21 +220,22 @@ class JournalWriter:
             self._settled = []
 
     def _append(self, data: bytes) -> None:
-        assert self.path
+        path = self.path
+        assert path
         assert self._stamp
         size = self._stamp.size
         try:
-            with self.path.open("r+b") as file:  # unlike "a", this makes no new file
+            with when_unlocked(lambda: path.open("r+b")) as file:  # unlike "a", this makes no new file
                 file.seek(0, os.SEEK_END)
                 file.write(data)
                 file.flush()
-                os.fsync(file.fileno())
+                sync(file.fileno())
         except OSError:
             with suppress(OSError):  # or the edit that is being refused might come back
-                os.truncate(self.path, size)
-                self._stamp = Stamp.of(self.path.stat())
+                os.truncate(path, size)
+                self._stamp = Stamp.of(path.stat())
             raise
-        self._stamp = Stamp(size + len(data), self.path.stat().st_mtime_ns)
+        self._stamp = Stamp(size + len(data), path.stat().st_mtime_ns)
 
     def _start(self, edits: Sequence[Edit], ending: bytes, source: Source) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

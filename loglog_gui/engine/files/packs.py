@@ -2,8 +2,6 @@
 
 import json
 import os
-import re
-import tempfile
 import time
 import zipfile
 from collections.abc import Iterator
@@ -14,8 +12,10 @@ from typing import IO
 
 from ..base.damage import parsing
 from ..base.errors import LogLogError, reason_for
+from ..base.folders import draft_folder
 from ..base.progress import Progress
 from ..base.release import RELEASE
+from ..base.system import is_forbidden_name, portable_name, when_unlocked
 from ..base.zips import member_chunks
 from ..corpus import limits
 from ..corpus.file import is_junk
@@ -31,7 +31,7 @@ MANIFEST_BYTES = 1 << 16
 
 
 def portable_stem(path: Path) -> str:
-    return re.sub(r'[<>:"\\|?*\x00-\x1f]', "-", path.stem).strip(". ") or "project"
+    return portable_name(path.stem) or "project"
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,8 @@ def _targets(archive: zipfile.ZipFile, prefix: str, root: Path, pack: Path) -> l
         target = Path(os.path.normpath(root / member.filename.removeprefix(prefix)))
         if root not in target.parents:
             raise LogLogError(f"“{pack.name}” was not unpacked: “{member.filename}” would lie outside its folder.")
+        if is_forbidden_name(member.filename):
+            raise LogLogError(f"“{pack.name}” was not unpacked: Windows does not allow the name “{member.filename}”.")
         targets.append((member, target))
     return targets
 
@@ -127,7 +129,7 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path, pa
 def unpack(pack: Path, parent: Path, progress: Progress) -> Path:
     """Into a new folder inside `parent`, which appears only once it is whole. Returns the project's path."""
     try:
-        with pack.open("rb") as file, tempfile.TemporaryDirectory(prefix=".loglog-", dir=parent) as draft:
+        with pack.open("rb") as file, draft_folder(parent, private=False) as draft:
             with parsing(_damaged(pack)):
                 archive = zipfile.ZipFile(file)
             if (prefix := _prefix(archive)) is None:
@@ -145,6 +147,6 @@ def unpack(pack: Path, parent: Path, progress: Progress) -> Path:
                 name = _project_name(manifest, pack)
             if not (root / name).is_file():
                 raise _damaged(pack)
-            return root.rename(free_name(parent / portable_stem(pack))) / name
+            return when_unlocked(lambda: root.rename(free_name(parent / portable_stem(pack)))) / name
     except OSError as error:
         raise LogLogError(f"“{pack.name}” could not be unpacked into “{parent}”: {reason_for(error)}.") from None

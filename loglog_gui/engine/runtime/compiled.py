@@ -5,6 +5,7 @@ thread at start-up. These decorators put that off until a worker first calls the
 """
 
 import functools
+import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -32,6 +33,8 @@ def _numba() -> Any:
     import numba.extending
 
     simd.register(numba)
+    # numba tries the package's own folder for its cache. If Windows denies that, `tempfile` would try 2³¹ more names.
+    tempfile.TMP_MAX = min(tempfile.TMP_MAX, 100)  # type: ignore[misc]
 
     def listen(kind: str, start: Callable[[], object], end: Callable[[], object]) -> None:
         methods = {"on_start": lambda self, event: start(), "on_end": lambda self, event: end()}

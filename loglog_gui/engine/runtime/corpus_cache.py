@@ -9,7 +9,6 @@ import json
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -19,9 +18,10 @@ from typing import IO, Any, TypeVar
 import numpy as np
 
 from ..base.arrays import Array, batched
-from ..base.folders import open_private
+from ..base.folders import draft_folder, open_private
 from ..base.progress import Progress
 from ..base.release import RELEASE
+from ..base.system import when_unlocked
 from .cache import CORPORA, is_intact, record_checksum, remove
 from .mapped import map_file, release_pages
 
@@ -119,13 +119,10 @@ def put(key: object, size: int, write: Callable[[Entry], object], progress: Prog
         if shutil.disk_usage(path.parent).free - size < LEFT_FREE_BYTES:
             return
         progress.report(1, "Keeping a copy, to open sooner next time")
-        draft = Path(tempfile.mkdtemp(dir=path.parent))
-        try:
+        with draft_folder(path.parent) as draft:
             write(Entry(draft, progress))
             record_checksum(draft, (file.name for file in draft.iterdir()), progress, _digest(key))
-            draft.rename(path)
-        finally:
-            remove(draft)
+            when_unlocked(lambda: draft.rename(path))
 
 
 def is_large(text_bytes: int) -> bool:

@@ -1,7 +1,6 @@
 """Packing a project with its data, so that it opens whole on another computer."""
 
 import os
-import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -13,6 +12,7 @@ from pathlib import Path, PureWindowsPath
 from ..base.errors import LogLogError, Unreadable
 from ..base.progress import Progress
 from ..base.release import RELEASE
+from ..base.system import NOT_ON_WINDOWS
 from ..base.wording import counted, listed
 from ..corpus.file import File
 from ..corpus.files import list_files
@@ -42,9 +42,6 @@ This is a LogLog project, with its labels and results, and the data that it was 
 
 Or drop the zip on LogLog's window, which offers to unpack it.
 """
-_NOT_ON_WINDOWS = re.compile(
-    r'[<>:"\\|?*\x00-\x1f]|[. ](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d)([./]|$)', re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -147,7 +144,7 @@ def _put_folder(writer: packs.PackWriter, folder: Path, place: str, progress: Pr
 
 def _name_warnings(names: list[str]) -> list[str]:
     uses = Counter(map(str.lower, names))
-    if not (awkward := [name for name in names if uses[name.lower()] > 1 or _NOT_ON_WINDOWS.search(name)]):
+    if not (awkward := [name for name in names if uses[name.lower()] > 1 or NOT_ON_WINDOWS.search(name)]):
         return []
     return [
         f"{counted(len(awkward), 'file has a name', 'files have names')} that Windows or macOS may not keep: "

@@ -1,4 +1,5 @@
 import datetime
+import re
 from collections import Counter
 
 import pytest
@@ -62,7 +63,8 @@ def test_natural_order(names):
     ],
 )
 def test_every_spelling_gives_the_same_days(spelling):
-    cells = [moment.strftime(spelling) for moment in MOMENTS]
+    # One code at a time, since on Windows a format must be in the system's code page.
+    cells = [re.sub("%.", lambda code, moment=moment: moment.strftime(code[0]), spelling) for moment in MOMENTS]
     assert named(grouped(cells, "day")) == [str(moment.date()) for moment in MOMENTS]
     assert grouped(cells).period == "week"
 

@@ -59,7 +59,7 @@ def test_a_tar_writes_no_file_and_follows_no_link(tmp_path, monkeypatch):
     corpus = load(tmp_path / "c.tar")
     assert sorted(corpus.documents.texts) == ["one", "two"]
     assert "link.txt: It is a link" in said(corpus)
-    assert set(tmp_path.rglob("*")) == before
+    assert set(tmp_path.rglob("*")) - set(scratch.glob("tmp*")) == before  # on Windows the corpus's store has a name
 
 
 @pytest.mark.parametrize("end", [1024, 1100])

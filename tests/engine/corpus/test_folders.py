@@ -75,7 +75,7 @@ def test_a_file_that_may_not_be_read_is_reported(tmp_path, monkeypatch):
 def test_nothing_to_read_is_refused(tmp_path):
     with pytest.raises(LogLogError, match="holds no documents"):
         load(tmp_path)
-    with pytest.raises(LogLogError, match="no such file"):
+    with pytest.raises(LogLogError, match=r"no such file|cannot find|not found"):
         load_corpus(Source(str(tmp_path / "missing")), Progress())
 
 

@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import huggingface_hub
 import numpy as np
 import pytest
 
@@ -7,7 +10,17 @@ from loglog_gui.engine.encoders.encoding import encode_uncached
 from loglog_gui.engine.encoders.settings import EncoderSettings
 from loglog_gui.engine.encoders.store import folder_of
 from loglog_gui.engine.workflow.encode import needed_download, obtain
-from tests.encoder_support import DIMENSIONS, WIDTH, bert_files, bert_states, embeddings, expected_vector
+from tests.encoder_support import (
+    DIMENSIONS,
+    WIDTH,
+    Hub,
+    bert_files,
+    bert_states,
+    bert_weights,
+    embeddings,
+    expected_vector,
+    safetensors,
+)
 from tests.support import refusal, result, run
 
 
@@ -65,6 +78,62 @@ def test_a_failed_download_says_why_keeps_nothing_and_can_be_tried_again(hub, em
     assert kept(empty_cache) == []
     hub.fault = ""
     assert result("download", "some/tiny")["encoder"] == "some/tiny"
+
+
+def test_a_passing_fault_at_any_step_is_tried_again(hub):
+    hub.passing = ["busy", "", "busy", "", "", "busy", "cut", ""]  # the listing, two sizes, and the network
+    result("download", "some/tiny")
+    assert hub.passing == []
+    assert (folder_of("some/tiny") / "onnx" / "model.onnx").read_bytes() == hub.files["onnx/model.onnx"]
+
+
+@pytest.fixture
+def setenv(monkeypatch):
+    """The library reads these as it makes its one session."""
+    for name in "no_proxy", "all_proxy", "http_proxy", "https_proxy":
+        monkeypatch.delenv(name, raising=False)
+        monkeypatch.delenv(name.upper(), raising=False)
+    huggingface_hub.close_session()
+    yield monkeypatch.setenv
+    huggingface_hub.close_session()
+
+
+class HubBehindSocks(Hub):
+    def handle(self):
+        self.rfile.read(self.rfile.read(2)[1])
+        self.wfile.write(b"\5\0")  # no password is needed
+        self.rfile.read(10)  # where to, which is this very server
+        self.wfile.write(b"\5\0\0\1" + bytes(6))
+        super().handle()
+
+
+def test_a_socks_proxy_is_used(hub, setenv):
+    hub.RequestHandlerClass = HubBehindSocks
+    setenv("ALL_PROXY", f"socks5://127.0.0.1:{hub.server_port}")
+    assert result("download", "some/tiny")["encoder"] == "some/tiny"
+
+
+def test_a_wrong_setting_of_the_network_is_named(hub, setenv, tmp_path):
+    setenv("ALL_PROXY", f"socks4://127.0.0.1:{hub.server_port}")
+    assert "ALL_PROXY" in failure("download", "some/tiny")
+    setenv("ALL_PROXY", "")
+    setenv("SSL_CERT_FILE", str(tmp_path / "gone.pem"))
+    assert "SSL_CERT_FILE" in failure("download", "some/tiny")
+    assert hub.requests == []
+
+
+def test_every_shard_of_the_weights_is_fetched(hub):
+    hub.files["onnx/model.onnx_data_1"] = b"more"
+    assert (Path(result("download", "some/tiny")["path"]) / "onnx" / "model.onnx_data_1").read_bytes() == b"more"
+
+
+def test_weights_in_shards_give_the_same_vector(hub):
+    hub.files, tensors = bert_files(), list(bert_weights().items())
+    del hub.files["model.safetensors"]
+    hub.files |= {f"model-0000{n + 1}-of-00002.safetensors": safetensors(dict(tensors[n::2])) for n in range(2)}
+    [vector] = encode_uncached(obtain(EncoderSettings("some/tiny"), Progress()), ["the ship"], Progress())
+    expected = bert_states("the ship").mean(axis=0)
+    assert vector @ expected / np.linalg.norm(expected) == pytest.approx(1, abs=2e-3)
 
 
 def test_offline_there_is_a_plain_message_and_the_rest_works(hub, topics):

@@ -18,6 +18,8 @@ BLOCK = ("\n", "\n")
 
 _TEI_PARTING = {"note", "l", "p", "head", "item", "cell", "speaker", "stage", "w", "s"}
 _TEI_ALTERNATIVES = {"sic", "abbr", "orig"}
+_INCLUDES_ENTITIES = re.compile(rb"<!ENTITY\s+%")
+_UNNAMED_DOCTYPE = re.compile(rb"(<!DOCTYPE\s+[\w:.-]+)\s*\[")
 
 
 def parse_xml(data: bytes, encoding: str | None = None) -> Any:
@@ -34,6 +36,11 @@ def parse_xml(data: bytes, encoding: str | None = None) -> Any:
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
+        # lxml for Windows has an older libxml2. It allows entities from an unread file only if the DOCTYPE names one.
+        if error.code == etree.ErrorTypes.ERR_UNDECLARED_ENTITY and _INCLUDES_ENTITIES.search(data):
+            named, found = _UNNAMED_DOCTYPE.subn(rb'\1 SYSTEM "unread" [', data, count=1)
+            if found and b'SYSTEM "unread"' not in data:
+                return parse_xml(named, encoding)
         raise Unreadable(
             f"Its XML is damaged, or past the parser's limits: {error.msg}.", "Mend it, or save it as text."
         ) from None
