@@ -1,5 +1,9 @@
-"""Build the desktop app for this system, as an archive in dist/."""
+"""Build the desktop app for this system, as an archive or an installer in dist/.
 
+`build.py freeze` and `build.py pack` each take one of the two steps, which lie on two systems under Wine.
+"""
+
+import os
 import platform
 import shutil
 import subprocess
@@ -14,8 +18,7 @@ from PySide6.QtGui import QImageReader
 from loglog_gui.engine.base.release import RELEASE
 
 ICON = ROOT / "resources" / "icons" / "loglog.svg"
-SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
-NAME = f"LogLog-{RELEASE}-{SYSTEM}-{platform.machine().lower()}"
+FOLDER = BUILD / "LogLog"  # what is shipped
 MOST_MEGABYTES = 230
 
 
@@ -27,21 +30,25 @@ def draw_icons() -> None:
             sys.exit(f"Qt could not convert {ICON.name} to .{suffix}.")
 
 
-def freeze() -> Path:
-    """The folder to ship."""
+def emptied(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+
+
+def freeze() -> None:
+    emptied(BUILD)
+    draw_icons()
     places = ["--workpath", BUILD / "work", "--distpath", BUILD / "frozen"]
     subprocess.run([sys.executable, "-m", "PyInstaller", *places, ROOT / "packaging" / "loglog.spec"], check=True)
-    folder = BUILD / "LogLog"
-    if SYSTEM == "macos":
-        folder.mkdir()
-        (BUILD / "frozen" / "LogLog.app").rename(folder / "LogLog.app")
+    if sys.platform == "darwin":
+        FOLDER.mkdir()
+        (BUILD / "frozen" / "LogLog.app").rename(FOLDER / "LogLog.app")
     else:
-        (BUILD / "frozen" / "LogLog").rename(folder)
-    (BUILD / "licences").rename(folder / "licences")
-    if SYSTEM == "linux":
-        shutil.copy(ICON, folder)
-        shutil.copy(ROOT / "packaging" / "loglog.desktop", folder)
-    return folder
+        (BUILD / "frozen" / "LogLog").rename(FOLDER)
+    (BUILD / "licences").rename(FOLDER / "licences")
+    if sys.platform == "linux":
+        shutil.copy(ICON, FOLDER)
+        shutil.copy(ROOT / "packaging" / "loglog.desktop", FOLDER)
 
 
 def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
@@ -49,26 +56,35 @@ def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
     return member
 
 
-def pack(folder: Path) -> Path:
-    if SYSTEM == "windows":
-        return Path(shutil.make_archive(str(DIST / NAME), "zip", folder.parent, folder.name))
-    archive = DIST / f"{NAME}.tar.xz"
+def make_archive() -> Path:
+    system = "macos" if sys.platform == "darwin" else sys.platform
+    archive = DIST / f"LogLog-{RELEASE}-{system}-{platform.machine().lower()}.tar.xz"
     with tarfile.open(archive, "w:xz", preset=1) as tar:  # the default takes minutes
-        tar.add(folder, folder.name, filter=without_owner)
+        tar.add(FOLDER, FOLDER.name, filter=without_owner)
     return archive
 
 
-def main() -> None:
-    for folder in BUILD, DIST:
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-    draw_icons()
-    archive = pack(freeze())
-    megabytes = archive.stat().st_size / 1e6
-    print(f"{archive}: {megabytes:.0f} MB")
+def make_installer() -> Path:
+    installer = DIST / f"LogLog-{RELEASE}-windows-setup.exe"
+    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")
+    if not (makensis := shutil.which("makensis") or shutil.which("makensis", path=usual)):
+        sys.exit("The installer needs NSIS, and makensis was not found.")
+    names = {"RELEASE": RELEASE, "FILES": FOLDER / "*", "ICON": BUILD / "loglog.ico", "OUTPUT": installer}
+    defined = [f"-D{name}={value}" for name, value in names.items()]
+    subprocess.run([makensis, "-V2", "-WX", *defined, ROOT / "packaging" / "installer.nsi"], check=True)
+    return installer
+
+
+def pack() -> None:
+    emptied(DIST)
+    made = make_installer() if (FOLDER / "loglog.exe").exists() else make_archive()
+    megabytes = made.stat().st_size / 1e6
+    print(f"{made}: {megabytes:.0f} MB")
     if megabytes >= MOST_MEGABYTES:
-        sys.exit(f"The archive must stay under {MOST_MEGABYTES} MB.")
+        sys.exit(f"It must stay under {MOST_MEGABYTES} MB.")
 
 
 if __name__ == "__main__":
-    main()
+    steps = {"freeze": freeze, "pack": pack}
+    for name in sys.argv[1:] or steps:
+        steps[name]()

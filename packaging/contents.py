@@ -1,6 +1,7 @@
 """What may go into the bundle."""
 
 import re
+import tomllib
 from importlib import metadata
 from pathlib import Path
 
@@ -42,6 +43,18 @@ def dependencies(name: str = "loglog-gui") -> set[str]:
         if requirement.marker is None or requirement.marker.evaluate({"extra": ""}):
             found |= dependencies(requirement.name)
     return found
+
+
+def resources() -> dict[Path, Path]:
+    """Every file of the wheel that is no module, by its place in the bundle."""
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    folders = {"loglog_gui": "loglog_gui"} | settings["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    return {
+        Path(place, file.relative_to(ROOT / name)): file
+        for name, place in folders.items()
+        for file in (ROOT / name, *(ROOT / name).rglob("*"))
+        if file.is_file() and file.suffix != ".py" and "__pycache__" not in file.parts
+    }
 
 
 def excluded_modules() -> list[str]:

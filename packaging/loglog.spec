@@ -19,8 +19,11 @@ compiled_imports = collect_submodules("chardet") + collect_submodules("dateparse
 analysis = Analysis(
     [str(ROOT / "packaging" / "launcher.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "loglog_gui/resources"), *collect_data_files("chardet"), *collect_data_files("dateparser"), *collect_data_files("simplemma")],
-    hiddenimports=["loglog_gui.api", "kernel_cache", *collect_submodules("loglog_gui.cli"), *compiled_imports],
+    datas=[
+        *((str(file), str(place.parent)) for place, file in contents.resources().items()),
+        *(entry for package in ("chardet", "dateparser", "simplemma") for entry in collect_data_files(package)),
+    ],
+    hiddenimports=["kernel_cache", *collect_submodules("loglog_gui"), *compiled_imports],
     excludes=contents.excluded_modules(),
 )
 if sys.platform == "linux":
@@ -42,4 +45,21 @@ executables = [
 ]
 folder = COLLECT(*executables, binaries, datas, name="LogLog")
 if sys.platform == "darwin":
-    BUNDLE(folder, name="LogLog.app", icon=icon, version=RELEASE, info_plist={"CFBundleExecutable": "loglog-gui"})
+    kinds = {"llproj": "LogLog project", "loglog": "LogLog model"}
+    about = {
+        "CFBundleExecutable": "loglog-gui",
+        "LSMinimumSystemVersion": "14.0",
+        "CFBundleDocumentTypes": [
+            *(
+                {"CFBundleTypeName": title, "CFBundleTypeExtensions": [suffix], "CFBundleTypeRole": "Editor"}
+                for suffix, title in kinds.items()
+            ),
+            {  # what may be dropped on the Dock, though it stays another program's
+                "CFBundleTypeName": "Documents",
+                "LSItemContentTypes": ["public.folder", "public.data"],
+                "CFBundleTypeRole": "Viewer",
+                "LSHandlerRank": "None",
+            },
+        ],
+    }
+    BUNDLE(folder, name="LogLog.app", icon=icon, version=RELEASE, info_plist=about)

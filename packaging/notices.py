@@ -1,5 +1,6 @@
 """The archive's licences/ folder, and the check that no library or font ships without a notice in it."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -44,9 +45,21 @@ def _kept_notice(binary: Path) -> str | None:
 def _copy_python_licence(folder: Path, binaries: list[Path]) -> set[Path]:
     """Returns the binaries that came with Python."""
     homes = Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)
-    shutil.copy(next(file for home in homes for file in home.glob("LICENSE.txt")), folder / "Python.txt")
+    shutil.copy(next(file for home in homes for file in home.glob("LICENSE*.txt")), folder / "Python.txt")
     files = {binary.resolve() for binary in binaries if "site-packages" not in binary.parts}
+    _copy_conda_notices(folder / "system", files)
     return {file for file in files if file.is_relative_to(Path(sys.base_prefix).resolve())}
+
+
+def _copy_conda_notices(folder: Path, binaries: set[Path]) -> None:
+    """In conda's Python, OpenSSL, Microsoft's runtime and the rest are packages with their own notices."""
+    for record in Path(sys.base_prefix).glob("conda-meta/*.json"):
+        package = json.loads(record.read_bytes())
+        if binaries.intersection(Path(sys.base_prefix).resolve() / name for name in package["files"]):
+            folder.mkdir(exist_ok=True)
+            (folder / f"{record.stem}.txt").write_text(f"Licence: {package['license']}\n", encoding="utf-8")
+            if package["license"] != "blessing":  # SQLite is in the public domain
+                shutil.copytree(Path(package["extracted_package_dir"], "info", "licenses"), folder / record.stem)
 
 
 def _copy_system_notices(folder: Path, binaries: list[Path]) -> set[Path]:

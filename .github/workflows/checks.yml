@@ -26,6 +26,21 @@ jobs:
       - uses: astral-sh/setup-uv@v6
       - run: .ci/run
 
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest, macos-15-intel]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - uses: astral-sh/setup-uv@v6
+      - run: uv run --locked --no-dev --group test pytest
+
   versions:
     strategy:
       fail-fast: false
