@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import io
+import json
 import shlex
 import shutil
 import zipfile
@@ -257,3 +258,19 @@ def test_nothing_that_was_deleted_goes_into_a_pack_a_report_or_a_model(desk, pos
         "“Run 2” stayed behind, for naming a class that has since been renamed or removed.",
         "Models of “Run 1” know words that the data no longer has, and stayed behind.",
     ]
+
+
+def test_a_pack_and_a_model_of_this_release_open_whole(desk, tmp_path):
+    folder = RELEASED.with_name("release-0.3")
+    expected = json.loads((folder / "expected.json").read_text())
+    scores = ll.load_model(folder / "svm.loglog").scores(expected["texts"])
+    assert scores == [pytest.approx(each, abs=1e-5) for each in expected["scores"]]
+    assert compared(folder / "study.zip", "--run", 2) == expected["accuracies"]
+    shutil.unpack_archive(folder / "study.zip", tmp_path)
+    work = desk.open(next(tmp_path.rglob("*.llproj")))
+    snapshot = work.labels.snapshot
+    assert [snapshot.label(row) for row in range(len(snapshot))] == expected["labels"]
+    assert snapshot.is_maybe.nonzero()[0].tolist() == [expected["maybe"]]
+    assert snapshot.exclusion_reasons == {expected["excluded"]: "Off topic"}
+    assert snapshot.code("sea").definition == "Ships and tides"
+    assert work.labelling.screening.settings.speak_for == ("tide*",)

@@ -101,8 +101,8 @@ class Probe:
         end = time.perf_counter() + seconds
         return self.until(lambda: time.perf_counter() > end)
 
-    def reopening(self, source):
-        return self._timed({"reopening": lambda: self._opened(source), "then the first curve": self._first_curve})
+    def opening(self, source):
+        return self._timed({"opening": lambda: self._opened(source), "then the first curve": self._first_curve})
 
     def _first_curve(self):
         QTimer.singleShot(0, self.window.commands["words"].trigger)

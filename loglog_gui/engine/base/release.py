@@ -1,3 +1,3 @@
 """The version of LogLog."""
 
-RELEASE = "0.2.0"
+RELEASE = "0.3.0"
