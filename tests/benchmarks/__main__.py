@@ -4,7 +4,7 @@ import argparse
 import importlib
 from pathlib import Path
 
-ON_ONE_CORPUS = ("engine", "process", "window", "scale", "million", "rival", "cluster", "dictionary")
+ON_ONE_CORPUS = ("engine", "process", "window", "scale", "million", "rival", "cluster", "dictionary", "codes")
 ON_ALL_CORPORA = (
     "accuracy",
     "goals",
