@@ -171,8 +171,8 @@ class FailOnCrash(logging.Handler):
 
 
 class DrivenWindow(Window):
-    def show(self) -> None:
-        super().show()
+    def furnish(self) -> None:
+        super().furnish()
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
         self.jobs.problem.connect(fail)
         self._steps, self._ready = steps(self, sys.argv[2], Path(sys.argv[3])), lambda: True

@@ -1,11 +1,12 @@
 """Places in the window that one can jump to, and go back to."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from ..engine.analyses.words.hits import Hits
-from ..engine.analyses.words.query import Query
-
-Sought = str | Query  # a word as the vocabulary keys it, or something typed
+if TYPE_CHECKING:  # the window imports this before it is shown
+    from ..engine.analyses.words.hits import Hits
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ from ..engine.corpus.dates import AUTO, DECADE, READABLE_GROUPS, YEAR
 from ..engine.corpus.series import Series, offered_series
 from .derived import Derived, Wanted
 from .dictionary import DictionaryState
-from .places import Sought
 from .signals import Signal
 from .word_tools import Concordance
+from .words import Sought
 
 MOST_CATEGORIES = 8  # in one figure
 

@@ -40,10 +40,11 @@ from ..engine.runtime import memory
 from ..engine.workflow.load import import_warnings, load_second_dataset
 from .derived import Wanted
 from .jobs import Job
-from .places import Place, Sought
+from .places import Place
 from .session import ON_DOCUMENTS, Change, Session
 from .signals import Signal
 
+Sought = str | Query  # a word as the vocabulary keys it, or something typed
 WORDS = ON_DOCUMENTS + "words/"
 FIT, RIVALS = WORDS + "fit", WORDS + "rivals"
 ON_LEXICON = WORDS + "lexicon/"

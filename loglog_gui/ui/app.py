@@ -2,20 +2,21 @@
 
 import argparse
 import gc
+import importlib
 import signal
 import sys
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QEvent, QEventLoop, QMetaObject, QStandardPaths, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from ..engine.base.log import FaultLog, log, usual_folder
 from ..engine.base.release import RELEASE
 from . import theme
-from .crash import show_crash
 from .host import THREAD
 from .preferences import Preferences
 from .window import Window
@@ -65,6 +66,22 @@ def prepare(app: QApplication, appearance: str) -> None:
     sys.setswitchinterval(0.0002)
 
 
+def open_window(window: Window) -> bool:
+    """Shows an empty one, and furnishes it once a thread has loaded the engine. False if the user closed it first."""
+    window.show()
+    waiting = QEventLoop()
+    with ThreadPoolExecutor(1) as beside:
+        loading = beside.submit(importlib.import_module, "loglog_gui.app.workspace")  # which has no Qt in it
+        loading.add_done_callback(
+            lambda _: QMetaObject.invokeMethod(waiting, "quit", Qt.ConnectionType.QueuedConnection)
+        )
+        waiting.exec()
+    loading.result()
+    if window.isVisible():
+        window.furnish()
+    return window.isVisible()
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("loglog-gui", description="Explore and classify text.")
     parser.add_argument(
@@ -81,16 +98,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     theme.scale_text(preferences.text_scale)
     app.styleHints().colorSchemeChanged.connect(lambda: theme.follow(preferences.appearance))
     log.addHandler(FaultLog(usual_folder()))
-    window = Window(preferences)
+    window = Window(preferences, empty=True)
+    asked = [source] if source else []
+    app.file_asked.connect(lambda name: asked.append(name))
+    if not open_window(window):
+        return 0
+    from .crash import show_crash
+
     sys.excepthook = lambda kind, error, trace: show_crash(window, error)
     signal.signal(signal.SIGINT, lambda *_: window.close())
-    app.file_asked.connect(window.files.open)
-    window.show()
 
     def begin() -> None:
         gc.freeze()  # the libraries and the pages stay for good, and walking them was most of a full collection
-        if source:
-            window.files.open(source)
+        app.file_asked.disconnect()
+        app.file_asked.connect(window.files.open)
+        if asked:
+            window.files.open(asked[-1])
 
     QTimer.singleShot(FIRST_PAINT, lambda: window.build_pages(begin))
     return app.exec()

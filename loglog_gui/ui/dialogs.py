@@ -13,10 +13,10 @@ from ..app.saves import Output
 from ..engine.workflow.export import with_suffix_if_lacking
 from ..engine.workflow.tables import FILE_SUFFIXES
 from . import theme
+from .preferences import LAST_FOLDER
 
 Button = QMessageBox.StandardButton
 Chosen = Callable[[Path], object]
-LAST_FOLDER = "last folder"
 CORPUS_SUFFIX = re.compile(rf"\.({'|'.join(FILE_SUFFIXES)})\b", re.IGNORECASE)
 UNFIT = re.compile(r'[<>:"/\\|?*.$\x00-\x1f]+')  # barred on some system, or read as a suffix or a variable
 DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)  # on Windows, whatever the suffix

@@ -6,8 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from .dialogs import LAST_FOLDER
-
+LAST_FOLDER = "last folder"  # a property of the window
 MOST_RECENT = 8
 TEXT_SCALES = (0.9, 1.0, 1.15, 1.3, 1.5)
 

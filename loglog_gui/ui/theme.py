@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from string import Template
+from typing import Any
 
-import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
@@ -223,8 +223,10 @@ def translucent(colour: QColor | str, opacity: float) -> QColor:
 
 
 @cache
-def _icon_font() -> qtawesome.IconicFont:
+def _icon_font() -> Any:
     """`qtawesome.icon` would load twelve fonts, and on Windows install them for the user."""
+    import qtawesome
+
     folder = Path(qtawesome.__file__).parent / "fonts"
     font, characters = (next(folder.glob(f"materialdesignicons6-*.{suffix}")).name for suffix in ("ttf", "json"))
     return qtawesome.IconicFont(("mdi6", font, characters, str(folder)))

@@ -1,8 +1,11 @@
-"""The main window: it holds the open project, shows one page at a time, and carries out jumps."""
+"""The main window: it holds the open project, shows one page at a time, and carries out jumps.
+
+It is on screen before the engine has loaded, so whatever needs that is imported where it is used.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -12,42 +15,54 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut, Q
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
 
 from ..app.places import History, Place
-from ..app.session import OPEN, Change
-from ..app.unsaved import Exit
-from ..app.workspace import Workspace
 from ..engine.base.lazy import lazy
-from ..engine.corpus.settings import SAMPLE
-from . import dialogs, theme
+from . import theme
 from .actions import Actions, open_context_menu
-from .banners import ClassOffer, EarlierOffer, FailedSave, ImportNews, LabelNews
-from .chrome import Rail, SideButtons, StatusBar
-from .crash import show_crash
-from .files import Files
 from .host import QtHost, queued
-from .menus import PAGES, menus
-from .page import Page
-from .preferences import Preferences
-from .welcome import WelcomePage
-from .widgets.basics import unmarked
+from .preferences import LAST_FOLDER, Preferences
+from .widgets.basics import label, unmarked
 from .widgets.layouts import column, panel, row
-from .widgets.messages import Notice
 
 if TYPE_CHECKING:
     from .corpus.page import CorpusPage
     from .label.page import LabelPage
     from .learn.page import LearnPage
     from .models.page import ModelsPage
+    from .page import Page
     from .results.page import ResultsPage
     from .words.page import WordsPage
 
-P = TypeVar("P", bound=Page)
+P = TypeVar("P", bound="Page")
 TITLE_BAR = QSize(0, 40)
 
 
 class Window(QMainWindow):
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, preferences: Preferences, empty: bool = False) -> None:
+        """An `empty` one can be shown at once, and waits for `furnish`."""
         super().__init__()
-        self.preferences = preferences
+        self.preferences, self._is_empty = preferences, True
+        self.setWindowTitle("LogLog")
+        if empty:
+            self.setCentralWidget(panel(row(None, label("Starting…", "muted"), None)))
+        else:
+            self.furnish()
+        theme.dress(self)
+        self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - TITLE_BAR))
+        preferences.restore_window(self)
+
+    def furnish(self) -> None:
+        from ..app.session import OPEN, Change
+        from ..app.workspace import Workspace
+        from ..engine.corpus.settings import SAMPLE
+        from .banners import ClassOffer, EarlierOffer, FailedSave, ImportNews, LabelNews
+        from .chrome import Rail, SideButtons, StatusBar
+        from .crash import show_crash
+        from .files import Files
+        from .menus import PAGES, menus
+        from .welcome import WelcomePage
+        from .widgets.messages import Notice
+
+        preferences = self.preferences
         self.workspace = Workspace(QtHost(self), preferences.folder)
         self.jobs = self.workspace.jobs
         self.session = self.workspace.session
@@ -62,7 +77,7 @@ class Window(QMainWindow):
             "Open table…": self.files.choose_table,
             "Try the sample": partial(self.files.open, SAMPLE),
         }
-        self._stack = QStackedWidget()
+        self._stack, self._page_names = QStackedWidget(), list(PAGES)
         self.welcome = self._add(
             WelcomePage(
                 self.workspace, self._ways_to_open | {"Open project…": self.files.choose_project}, self.files.open
@@ -128,10 +143,9 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self._show_title()
         self._list_recent()
-        theme.dress(self)
-        self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - TITLE_BAR))
-        preferences.restore_window(self)
         self._stack.setFocus()
+        self._is_empty = False
+        self._hear_side_buttons()
 
     def _add(self, page: P) -> P:
         self.preferences.restore_splitters(page)
@@ -181,11 +195,11 @@ class Window(QMainWindow):
         page: Page = getattr(self, name)
         return page
 
-    def build_pages(self, then: Callable[[], object], names: Sequence[str] = tuple(PAGES)) -> None:
+    def build_pages(self, then: Callable[[], object], done: int = 0) -> None:
         """One in each turn of the event loop, before they are first wanted."""
-        if names:
-            self.page(names[0]).ensurePolished()
-            QTimer.singleShot(0, self, lambda: self.build_pages(then, names[1:]))
+        if done < len(self._page_names):
+            self.page(self._page_names[done]).ensurePolished()
+            QTimer.singleShot(0, self, lambda: self.build_pages(then, done + 1))
         else:
             then()
 
@@ -197,6 +211,8 @@ class Window(QMainWindow):
         self.recent.setEnabled(bool(self.preferences.recent))
 
     def _begin(self) -> None:
+        from ..engine.corpus.settings import SAMPLE
+
         self.history = History()
         if (source := self.session.source) and source.path != SAMPLE:
             self._start_dialogs_beside(Path(source.path))
@@ -215,7 +231,7 @@ class Window(QMainWindow):
 
     def _start_dialogs_beside(self, path: Path | None) -> None:
         if path and path.parent.is_dir():
-            self.setProperty(dialogs.LAST_FOLDER, str(path.absolute().parent))
+            self.setProperty(LAST_FOLDER, str(path.absolute().parent))
 
     def _remember_place(self) -> None:
         self.history.leave(self._here())
@@ -234,8 +250,10 @@ class Window(QMainWindow):
         self.commands.refresh()
 
     def export_report(self, with_examples: bool = False) -> None:
+        from .dialogs import save
+
         self.workspace.labels.publish()
-        dialogs.save(self, self.jobs, self.workspace.report_output(with_examples, self.page_name == "words"))
+        save(self, self.jobs, self.workspace.report_output(with_examples, self.page_name == "words"))
 
     def can_export_model(self) -> bool:
         return self.workspace.labelling.can_train if self.page_name == "label" else self.workspace.models.has_model
@@ -292,7 +310,9 @@ class Window(QMainWindow):
         from .finder import Finder
 
         menus = {title: menu.actions() for title, menu in self.commands.menus.items()}
-        pages = {self.commands[name].iconText(): (self.page(name), self.commands[name]) for name in list(PAGES)[1:]}
+        pages = {
+            self.commands[name].iconText(): (self.page(name), self.commands[name]) for name in self._page_names[1:]
+        }
         Finder(self, menus, pages).open()
 
     def train(self) -> None:
@@ -302,7 +322,11 @@ class Window(QMainWindow):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self.windowHandle().installEventFilter(self._side_buttons)
+        self._hear_side_buttons()
+
+    def _hear_side_buttons(self) -> None:
+        if self.isVisible() and not self._is_empty:
+            self.windowHandle().installEventFilter(self._side_buttons)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -320,6 +344,10 @@ class Window(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._is_empty:
+            return
+        from ..app.unsaved import Exit
+
         if self.page_name == "label":
             self.label.document.keep_note()
         if not self._may_close and self.workspace.unsaved.at_risk(Exit.CLOSE):

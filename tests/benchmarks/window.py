@@ -27,10 +27,15 @@ def seconds_to_show(*arguments):
     return [moment - began for moment in as_process(*arguments)[0]]
 
 
-def main(corpus, repeats):
+def starting(repeats):
     runs = [(*seconds_to_show(*PROBE, "start"), *seconds_to_show("-c", BARE)) for _ in range(2 * repeats + 1)]
-    ours, built, bare = map(median, zip(*runs, strict=True))
-    print(f"shows in {ours:.2f} s, {ours / bare:.2f}× a bare window's {bare:.2f} s; all pages built by {built:.2f} s")
+    ours, usable, built, bare = map(median, zip(*runs, strict=True))
+    print(f"shows in {ours:.2f} s, {ours / bare:.2f}× a bare window's {bare:.2f} s")
+    print(f"the start page takes clicks at {usable:.2f} s, {usable / bare:.2f}×; all pages are built by {built:.2f} s")
+
+
+def main(corpus, repeats):
+    starting(repeats)
     with tempfile.TemporaryDirectory() as empty:
         print("first run on the sample, nothing compiled:")
         show(as_process(*PROBE, "job", "sample", env=os.environ | {"NUMBA_CACHE_DIR": empty})[0])

@@ -9,24 +9,38 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from loglog_gui.ui.app import prepare
+from loglog_gui.ui.app import open_window, prepare
 from loglog_gui.ui.preferences import Preferences
 from loglog_gui.ui.window import Window
+
+
+class Paints(QObject):
+    def __init__(self, window):
+        super().__init__(window)
+        self.times = []
+        window.installEventFilter(self)
+
+    def eventFilter(self, window, event):
+        if event.type() == QEvent.Type.Paint and not self.times:
+            QTimer.singleShot(0, lambda: self.times.append(time.time()))  # once it has reached the screen
+        return False
 
 
 class Probe:
     def __init__(self, home):
         self.app = QApplication([])
         prepare(self.app, "light")
-        self.window = Window(Preferences(home))
+        self.window = Window(Preferences(home), empty=True)
         self.window.resize(1280, 720)
-        self.window.show()
-        self.window.repaint()
+        paints = Paints(self.window)
+        open_window(self.window)
         self.app.processEvents()
-        self.shown_at = time.time()
+        self.window.repaint()
+        self.usable_at, self.shown_at = time.time(), paints.times[0]
+        self.window.removeEventFilter(paints)
         self.messages, built = set(), []
         self.window.build_pages(lambda: built.append(time.time()))
         self.until(lambda: built)
@@ -66,7 +80,7 @@ class Probe:
         return self.do(self.window.commands[name].trigger)
 
     def start(self):
-        return self.shown_at, self.built_at
+        return self.shown_at, self.usable_at, self.built_at
 
     def job(self, source):
         steps = {"import and log-log fit": self.open(source), "Words page, any other fits": self.page("words")}

@@ -18,7 +18,7 @@ INTERRUPT_AT_IMPORT = """
 import signal, sys
 class Interrupter:
     def find_spec(self, name, path, target=None):
-        if name == "numpy":
+        if name in ("numpy", "PySide6"):
             signal.raise_signal(signal.SIGINT)
 sys.meta_path.insert(0, Interrupter())
 """

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from ...app.places import Place, Sought
-from ...app.words import WordsState
+from ...app.places import Place
+from ...app.words import Sought, WordsState
 from ...engine.analyses.words.profile import Profile
 from ..plots.word_histogram import WordHistogram
 from ..widgets.basics import ElidedLabel
