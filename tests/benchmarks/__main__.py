@@ -12,25 +12,17 @@ ON_ALL_CORPORA = (
     "screening",
     "codebook",
     "shares",
-    "coverage",
     "encoding",
     "encoders",
     "meaning",
     "themes",
 )
 parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
-parser.add_argument(
-    "corpus",
-    type=Path,
-    nargs="?",
-    help="holds train/ and test/; from accuracy on, all the corpora; coverage needs none",
-)
+parser.add_argument("corpus", type=Path, help="holds train/ and test/; from accuracy on, all the corpora")
 parser.add_argument("--only", nargs="+", choices=ON_ONE_CORPUS + ON_ALL_CORPORA, default=ON_ONE_CORPUS[:3])
 parser.add_argument("--repeats", type=int, default=3)
 arguments = parser.parse_args()
-if arguments.corpus is None and set(arguments.only) != {"coverage"}:
-    parser.error("name a corpus")
-corpus = arguments.corpus and arguments.corpus.resolve()
+corpus = arguments.corpus.resolve()
 for part in arguments.only:
     print(f"\n== {part}", flush=True)
     importlib.import_module(f"tests.benchmarks.{part}").main(corpus, arguments.repeats)

@@ -1,4 +1,4 @@
-"""The cases under each heading of docs/reference/statistics.md."""
+"""The cases under each heading of docs/reference/simulations.md."""
 
 from tests.simulations import coders, fits_and_trends, goals, labelling, scores, shares, untidy, words
 
