@@ -242,7 +242,7 @@ class TableDialog(Dialog):
         self._show_text_columns(proposal)
         self._show_label_columns(proposal)
         self._show_schema(proposal)
-        self.group.offer({"": "Nothing"} | {name: name for name in names if name not in layout.text_names}, group)
+        self.group.offer({"": "Automatic"} | {name: name for name in names if name not in layout.text_names}, group)
         top = [(at + 1, ", ".join(filter(None, cells))[:60]) for at, cells in enumerate(grid.rows[: layout.first + 20])]
         headers = {str(number): f"{number}: {text}" for number, text in top if text.strip()}
         choices["header_row"].offer(
