@@ -1,23 +1,16 @@
-"""What the menus offer, and when; and the built-in help."""
+"""What the menus offer, and when."""
 
 from functools import partial
 from typing import Protocol
 
-from PySide6.QtWidgets import QTextBrowser, QWidget
-
 from ..app.places import History, Place
 from ..app.workspace import Workspace
-from ..engine.base.release import RELEASE
-from ..engine.base.resources import resource
 from ..engine.corpus.settings import SAMPLE
 from . import dialogs, theme
 from .actions import Command
 from .chrome import StatusBar
-from .dialogs import Dialog
 from .files import Files
 from .preferences import TEXT_SCALES, Preferences
-from .widgets.basics import button
-from .widgets.layouts import column, row
 
 Menu = list[Command | None]
 PAGES = {
@@ -30,29 +23,6 @@ PAGES = {
     "learn": ("L&earn", "school-outline"),
 }
 APPEARANCES = {"system": "S&ystem theme", "light": "&Light theme", "dark": "&Dark theme"}
-HELP_WIDTH = 660
-
-
-class HelpDialog(Dialog):
-    def __init__(self, parent: QWidget, title: str, markdown: str) -> None:
-        super().__init__(parent, title)
-        self.text = QTextBrowser(openLinks=False)
-        self.text.setAccessibleName(title)
-        self.text.setFrameShape(QTextBrowser.Shape.NoFrame)
-        self.text.document().setDocumentMargin(18)
-        self.text.setMarkdown(markdown)
-        self.setLayout(column(self.text, row(None, button("Close", self.accept, "primary"), margin=10), spacing=0))
-        page = self.text.document().clone(self)
-        page.setTextWidth(HELP_WIDTH - 30)
-        self.resize(HELP_WIDTH, min(int(page.size().height()) + 70, parent.height() - 40))
-
-
-def show_help(parent: QWidget, name: str, title: str = "Help") -> None:
-    for earlier in parent.findChildren(HelpDialog):
-        earlier.close()
-    HelpDialog(
-        parent, title, resource(f"help/{name}.md").read_text(encoding="utf-8").replace("$release", RELEASE)
-    ).show()
 
 
 class Shell(Protocol):
@@ -68,6 +38,7 @@ class Shell(Protocol):
     def go(self, place: Place) -> None: ...
     def go_back(self) -> None: ...
     def go_forward(self) -> None: ...
+    def show_help(self, topic: str = "") -> None: ...
     def find_word(self) -> None: ...
     def find_anything(self) -> None: ...
     def train(self) -> None: ...
@@ -79,13 +50,13 @@ class Shell(Protocol):
     def close(self) -> bool: ...
 
 
-def menus(window: Shell, parent: QWidget) -> dict[str, Menu]:
+def menus(window: Shell) -> dict[str, Menu]:
     return {
         "&File": _file(window),
         "&Edit": _edit(window),
         "&View": _view(window),
         "&Analyse": _analyse(window),
-        "&Help": _help(window, parent),
+        "&Help": _help(window),
     }
 
 
@@ -195,10 +166,10 @@ def _analyse(window: Shell) -> Menu:
     ]
 
 
-def _help(window: Shell, parent: QWidget) -> Menu:
+def _help(window: Shell) -> Menu:
     return [
-        Command("help", "&Help", lambda: show_help(parent, window.page_name), "F1", icon="help-circle-outline"),
+        Command("help", "&Help", window.show_help, "F1", icon="help-circle-outline"),
         Command("anything", "&Find a command or setting…", window.find_anything, "Ctrl+K", icon="magnify"),
-        Command("keys", "&Keyboard", partial(show_help, parent, "keyboard")),
-        Command("about", "&About LogLog", partial(show_help, parent, "about", "About LogLog")),
+        Command("keys", "&Keys", partial(window.show_help, "keys")),
+        Command("about", "&About LogLog", partial(window.show_help, "about")),
     ]

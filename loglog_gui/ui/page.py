@@ -52,6 +52,10 @@ class Page(QWidget):
         """The attributes that are built when first wanted, and have not been."""
         return [name for name in tabs_of(self) if name not in vars(self)]
 
+    def help_topic(self) -> str:
+        """The page of the guide for what is on show."""
+        return "start"
+
     def target(self) -> object:
         """What is on show, so that Back can return to it."""
         return None

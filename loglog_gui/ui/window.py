@@ -90,7 +90,7 @@ class Window(QMainWindow):
         self.import_warning = ImportNews(self.workspace.corpus, is_quiet=False)
         self.import_note = ImportNews(self.workspace.corpus, is_quiet=True)
         self.status = StatusBar(self.jobs)
-        self.commands = Actions(self, menus(self, self))
+        self.commands = Actions(self, menus(self))
         self.recent = QMenu("Open &recent", self)
         self.commands.menus["&File"].insertMenu(self.commands["sample"], self.recent)
         arrows = self.commands["back"], self.commands["forward"]
@@ -300,6 +300,11 @@ class Window(QMainWindow):
         if place.target is not None:
             page.show_target(place.target)
         self.commands.refresh()
+
+    def show_help(self, topic: str = "") -> None:
+        from .help import show_help
+
+        show_help(self, topic or self.page(self.page_name).help_topic())
 
     def find_word(self) -> None:
         self.go(Place("words"))

@@ -140,6 +140,9 @@ class CorpusPage(Page):
     def list_class(self, name: str) -> None:
         self.documents.list_class(name)
 
+    def help_topic(self) -> str:
+        return "themes" if self.tabs.isVisible() and self.tabs.current == "mapped" else "documents"
+
     def target(self) -> object:
         shown = self._state.shown
         return Visit(self._session.revision(), shown) if shown and self.tabs.current == "listed" else None

@@ -150,6 +150,9 @@ class LabelPage(Page):
         self.classes.show_suggestion()
         self.document.show_answers()
 
+    def help_topic(self) -> str:
+        return "screening" if self._labelling.including or self._labelling.queue is Strategy.LIKELY else "labelling"
+
     def enter(self) -> None:
         self._show()
         self.take_focus()

@@ -68,3 +68,6 @@ class LearnPage(Page):
 
     def show_target(self, target: object) -> None:
         self.open_tab(str(target))
+
+    def help_topic(self) -> str:
+        return "learn"

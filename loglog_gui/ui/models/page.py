@@ -140,3 +140,6 @@ class ModelsPage(Page):
         if isinstance(target, tuple) and target[0] in self._state.runs:
             self._state.select(*target[:2])
             self.open_tab(target[2])
+
+    def help_topic(self) -> str:
+        return "classifier"

@@ -183,6 +183,9 @@ class ResultsPage(Page):
         dataset = self._state.session.dataset
         return dataset is not None and len(unlabelled_rows(dataset.corpus)) > 0
 
+    def help_topic(self) -> str:
+        return "classifier#label-new-documents" if self.tabs.current == "classify" else self.tabs.current
+
     def approach(self) -> None:
         """Until the user picks a tab: the shares, unless there is a model and nothing here for it to estimate."""
         state = self._state

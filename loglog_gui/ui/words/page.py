@@ -71,3 +71,6 @@ class WordsPage(Page):
         self.open_tab(tab)
         if isinstance(sought, str | Query) and sought != self._state.sought:
             self._state.look_at(sought)
+
+    def help_topic(self) -> str:
+        return "trends" if self.tabs.current == "trends" else "words"
