@@ -70,7 +70,8 @@ def test_every_name_in_bold_is_in_the_window(manual):
     trees = (ast.parse(file.read_text(encoding="utf-8")) for file in (ROOT / "loglog_gui").rglob("*.py"))
     constants = (node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
     texts = {each.replace("&", "") for each in constants if isinstance(each, str)}
-    named = {name for page in PAGES for bold in manual[page].select("strong") for name in bold.text.split(" → ")}
+    bold = (each.text.replace("\n", " ") for page in PAGES for each in manual[page].select("strong"))
+    named = {name for each in bold for name in each.split(" → ")}
     assert len(named) > 100
     assert named - texts == set()
 
