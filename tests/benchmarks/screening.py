@@ -8,7 +8,9 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
@@ -53,7 +55,9 @@ def theirs(corpus):
     records = [[corpus.documents.text_in(column, row) for column in ("title", "abstract")] for row in rows]
     given = json.dumps([records, is_hit[rows].astype(int).tolist(), starts])
     python = os.environ.get("PEER_PYTHON", sys.executable)
-    done = subprocess.run([python, "-c", PEER], input=given, stdout=subprocess.PIPE, text=True, check=True)
+    with tempfile.TemporaryDirectory() as folder:  # the peer leaves a cache where it runs
+        command = [Path(python).absolute(), "-c", PEER]
+        done = subprocess.run(command, input=given, stdout=subprocess.PIPE, text=True, check=True, cwd=folder)
     return fmean(json.loads(done.stdout))
 
 

@@ -154,9 +154,9 @@ def vouching(search: Screening) -> str:
 
 def stopping(search: Screening) -> str:
     """What it would take to claim more."""
-    if search.may_stop:
-        return f"You can stop. {vouching(search)}" if search.unread else vouching(search)
     wanted, step = f"{100 * search.recall:g}%", search.next_step
+    if search.may_stop:
+        return f"You can stop: the {wanted} that you wanted has been reached." if search.hits else "You can stop."
     if search.to_go is None:
         aside = counted(search.set_aside, "document that was", "documents that were")
         return f"To reach {wanted}, go back to the {aside} skipped or read before this code existed: any may be a hit."
