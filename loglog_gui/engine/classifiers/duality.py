@@ -1,5 +1,6 @@
 """When a dual solver may stop: the duality gap bounds how far its objective is from the best."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -54,7 +55,7 @@ class DualVisits(Visits):
 
         def relative_gap(update: bool) -> float:
             parts = [visit(order, update) for order in self.shuffled(progress)]
-            objective, gap = np.sum([*parts, penalty()], axis=0).tolist()
+            objective, gap = map(sum, zip(*parts, penalty(), strict=True))
             if update:
                 self._on_loss(objective)
                 after_pass()
@@ -66,7 +67,7 @@ class DualVisits(Visits):
                 between_passes()
             gap = relative_gap(update=True)
             # The gap falls steadily on a logarithmic scale.
-            progress.report(max(np.log(np.clip(gap, TOLERANCE, 1)) / np.log(TOLERANCE), n_passes / max_passes))
+            progress.report(max(math.log(min(max(gap, TOLERANCE), 1), TOLERANCE), n_passes / max_passes))
             if self._is_rough and gap <= ROUGH_TOLERANCE:
                 return True
             if gap <= CONFIRM_BELOW and relative_gap(update=False) <= TOLERANCE:

@@ -15,13 +15,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
-from ..base.arrays import Floats
+from ..base.arrays import Array, Floats
 from ..base.progress import Progress
 from ..base.settings import setting
+from ..runtime.compiled import kernel
 from .classifier import Tunable, balance_setting, weighting_setting
 from .fitted import Fitted
+from .passes import Rows, rows_of
 from .predictors import linear
 from .problem import Problem
 
@@ -42,11 +43,19 @@ def pseudocount_setting(default: float, least: float = 1e-4) -> float:
     )
 
 
+@kernel
+def _add_up(rows: Rows, y: Array, sample_weight: Array, totals: Array) -> None:
+    starts, terms, values, _ = rows
+    for i in range(len(y)):
+        for cell in range(starts[i], starts[i + 1]):
+            totals[terms[cell], y[i]] += sample_weight[i] * values[cell]
+
+
 def class_totals(problem: Problem) -> Floats:
     """c, as V × K."""
-    documents = np.arange(len(problem.y), dtype=np.int32)
-    membership = scipy.sparse.csr_array((problem.sample_weight, (problem.y.astype(np.int32), documents)))  # K × n
-    return (membership @ problem.X).T.toarray(order="C")
+    totals = np.zeros((problem.X.shape[1], problem.n_classes))
+    _add_up(rows_of(problem), problem.y, problem.sample_weight, totals)
+    return totals
 
 
 def complement_totals(totals: Floats) -> Floats:
@@ -59,7 +68,7 @@ def log_probabilities(totals: Floats, alpha: float) -> Floats:
     """log φ, as V × K."""
     with np.errstate(divide="ignore", invalid="ignore"):  # log 0, and 0 / 0 for a class with no words
         log_phi: Floats = totals + alpha
-        log_phi /= totals.sum(axis=0) + alpha * len(totals)
+        log_phi /= np.ones(len(totals)) @ totals + alpha * len(totals)  # `sum` is slow down a few columns
         np.log(log_phi, out=log_phi)
     np.fmax(log_phi, LOG_ZERO, out=log_phi)
     return log_phi

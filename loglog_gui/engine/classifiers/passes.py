@@ -13,7 +13,7 @@ import numpy as np
 
 from ..base.arrays import Array, Floats, Ints, blocks, run_sums
 from ..base.progress import Progress
-from ..runtime.compiled import kernel_helper
+from ..runtime.compiled import kernel, kernel_helper
 from ..runtime.simd import LANES, prefetch, simd_load, simd_store
 from .problem import Problem
 
@@ -69,8 +69,14 @@ def unpadded(weights: Floats, problem: Problem) -> Floats:
     return np.concatenate([weights[: problem.X.shape[1], : problem.n_classes], dense[: problem.n_classes].T])
 
 
+@kernel
 def squared_norm(weights: Floats) -> float:
-    return float(np.einsum("ij,ij->i", weights, weights).sum(dtype=float))
+    """In double precision, for which numpy would need a copy."""
+    cells = weights.ravel()
+    total = 0.0
+    for at in range(len(cells)):
+        total += np.float64(cells[at]) * np.float64(cells[at])
+    return total
 
 
 class Visits:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import combinations
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -157,8 +158,17 @@ def _trade_off(comparison: Comparison, better: Result, worse: Result) -> str:
     )
 
 
+_judged: WeakKeyDictionary[Comparison, list[Verdict]] = WeakKeyDictionary()  # each part of a report asks again
+
+
 def verdicts(comparison: Comparison) -> list[Verdict]:
     """For every pair, in the order of the ranking: the first is the best against the second best."""
+    if comparison not in _judged:
+        _judged[comparison] = _verdicts(comparison)
+    return list(_judged[comparison])
+
+
+def _verdicts(comparison: Comparison) -> list[Verdict]:
     results = comparison.results
     unit_ids = comparison.unit_ids
     pairs = list(combinations([results.index(result) for result in comparison.ranked], 2))

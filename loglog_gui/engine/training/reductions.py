@@ -50,17 +50,22 @@ def _margins(
     unread: Bools,
     models: int,
     progress: Progress,
-) -> tuple[Floats, list[bool]]:
+) -> tuple[list[Floats], list[bool]]:
     """For each model of the path, (V + k + 1) × questions: the weights for yes over no, then the intercepts."""
-    margins = np.zeros((models, problem.n_features + 1, answers.shape[1]), np.float32)
-    margins[:, -1] = np.where((answers & ~unread).any(axis=0), CERTAIN, -CERTAIN)  # where all the answers are alike
+    shape = problem.n_features + 1, answers.shape[1]
+    # Questions that come one at a time are kept by column, or each would pass over the memory of all.
+    margins = [np.zeros(shape, np.float32, order="C" if learner.takes_questions else "F") for _ in range(models)]
+    for table in margins:
+        table[-1] = np.where((answers & ~unread).any(axis=0), CERTAIN, -CERTAIN)  # where all the answers are alike
     converged = [True] * models
     problems = _problems(learner, problem, answers, unread)
     for (questions, each), step in zip(problems, progress.steps(len(problems)), strict=True):
+        first, end = questions[0], questions[-1] + 1
+        columns = slice(first, end) if end - first == len(questions) else questions  # a slice is filled much sooner
         for place, fitted in enumerate(path(each, step)):
             assert isinstance(fitted.predictor, Linear)
             weights = np.vstack([fitted.predictor.weights, fitted.predictor.intercepts])
-            margins[place][:, questions] = np.diff(weights) if each.questions is None else 2 * weights
+            margins[place][:, columns] = np.diff(weights) if each.questions is None else 2 * weights
             converged[place] &= fitted.converged
     return margins, converged
 
@@ -95,7 +100,7 @@ def fit_task(
     unread = np.zeros_like(answers) if targets.unread is None else targets.unread[examples.rows][:, outputs] & ~answers
     every, converged = _margins(learner, path, problem, answers, unread, len(values) or 1, progress)
     for margins, has_converged in zip(every, converged, strict=True):
-        table = scheme.task.from_questions(margins, scheme.values_of(outputs))
+        table = scheme.task.from_questions(np.ascontiguousarray(margins), scheme.values_of(outputs))
         weighting = problem.weighting if learner.reads_text else replace(problem.weighting, kind="counts")
         predictor = linear(weighting, table[:-1], table[-1], probabilistic=not learner.reads_text)
         yield examples.with_prior(replace(problem, classes=outputs).fitted(predictor, has_converged), progress)
