@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from types import MethodType
 from typing import IO
 
 from ..base.damage import parsing
@@ -81,8 +82,12 @@ def open_zip(source: Path, encoding: str, remarks: list[Remark]) -> Iterator[Ite
             raise _past_the_limit(source, "zip")
         members = archive.infolist()
         named = zip(_zip_names(source, members, encoding, remarks), members, strict=True)
-        yield (file for name, member in named for file in _file(name, partial(_read_zipped, archive, member)))
-    archive.NameToInfo.clear()
+        # A million members take a gigabyte. So each loses what is never read, and is bound by a third of a `partial`.
+        archive.NameToInfo.clear()
+        for member in members:
+            member.date_time = (1980, 1, 1, 0, 0, 0)
+        read = partial(_read_zipped, archive)
+        yield (file for name, member in named for file in _file(name, MethodType(read, member)))
     drain(members)
 
 

@@ -105,8 +105,9 @@ class _FileReader:
 
     def read(self, file: File) -> list[Record]:
         name, settings = file.parts[-1], self._settings
-        is_table = suffix_of(name) in TABLE_SUFFIXES
-        data = b"" if is_table else file.read(as_table=suffix_of(name) in RECORD_SUFFIXES or settings.splits_text)
+        suffix = suffix_of(name)
+        is_table = suffix in TABLE_SUFFIXES
+        data = b"" if is_table else file.read(as_table=suffix in RECORD_SUFFIXES or settings.splits_text)
         if (reader := record_reader(name, data, settings)) or is_table:
             grid = reader(data, settings, self._progress) if reader else _grid_of(file, settings, self._progress)
             remarks = [replace(remark, path=f"{file.path} {remark.path}".strip()) for remark in grid.remarks]

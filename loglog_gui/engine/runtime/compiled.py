@@ -106,9 +106,9 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return call
 
 
-def overlapped(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def overlapped(function: Callable[[T], R], items: Iterable[T], threads: int = 1) -> Iterator[R]:
     """`map`, for a function that is mostly kernels. They leave the interpreter free to make the next item."""
-    with ThreadPoolExecutor(1) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[R]] = deque()
         for item in items:
             running.append(pool.submit(function, item))

@@ -16,7 +16,8 @@ import scipy
 from ..base.arrays import Array, Ints, Sparse, batched, blocks, run_sums, starts_of
 from ..base.lazy import lazy
 from ..base.progress import Progress
-from ..runtime.mapped import Spool
+from ..runtime.compiled import overlapped
+from ..runtime.mapped import Block, Spool
 from ..runtime.memory import require
 from ..runtime.sparse import document_lengths, of_arrays
 from .languages import NONE
@@ -24,7 +25,7 @@ from .normalising import BATCH, NUMBER, headwords, normalise_tokens, search_keys
 from .settings import TextSettings
 from .tokens import TokenStream
 
-BLOCK_TOKENS = 1 << 20
+BLOCK_TOKENS = 1 << 19
 DROPPED = -1
 FEWER_DOCUMENTS = "Leave out some classes or documents (exclude, where)."
 WORDS_AT_ONCE = 50_000
@@ -215,15 +216,22 @@ def _without_ends(values: Ints, starts: Ints, first: int = 0, last: int = 0) -> 
 
 def matrix_of(ids: Ints, starts: Ints, size: int, progress: Progress, column_of: Ints | None = None) -> Sparse:
     """Each id counts in its own column, or in `column_of` it unless that is DROPPED."""
-    data, indices = Spool(np.int32), Spool(np.int32)
-    sizes = np.zeros(len(starts) - 1, np.int64)
-    for rows, tokens, bounds in progress.each(list(blocks(starts, max(BLOCK_TOKENS, size))), "Counting words"):
+
+    def counted(block: Block) -> Sparse:
+        _, tokens, bounds = block
         columns, offsets = (ids[tokens], bounds) if column_of is None else _counted(column_of.take(ids[tokens]), bounds)
         # Going through columns and back sorts in linear time.
         by_column = of_arrays(np.ones(len(columns), np.int32), columns, offsets, size).tocsc()
         del columns  # to keep the peak of memory down
         by_column.sum_duplicates()
-        block = by_column.tocsr()
+        return by_column.tocsr()
+
+    data, indices = Spool(np.int32), Spool(np.int32)
+    sizes = np.zeros(len(starts) - 1, np.int64)
+    pieces = list(blocks(starts, max(BLOCK_TOKENS, size)))
+    for (rows, _, _), block in zip(
+        pieces, overlapped(counted, progress.each(pieces, "Counting words"), 2), strict=True
+    ):
         data.append(block.data)
         indices.append(block.indices)
         sizes[rows] = np.diff(block.indptr)

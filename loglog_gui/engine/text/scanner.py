@@ -4,7 +4,7 @@ The pattern is the definition, and the table is derived from its character class
 pattern itself makes a Python string per token, which is most of a scikit-learn script's time.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ import numpy as np
 import regex
 
 from ..base.arrays import Array, Ints, starts_of
-from ..runtime.compiled import kernel, kernel_helper
+from ..runtime.compiled import kernel, kernel_helper, overlapped
 from ..runtime.simd import prefetch
 from .sentences import find_stops
 
@@ -268,13 +268,23 @@ class Scanner:
 
     def spans(self, text: str) -> Ints:
         """Where each token starts and ends, in characters."""
-        data, spans, _ = _scan([text.encode("utf-8", "replace")], self._kinds, self._whole)
+        data, spans, _ = self._found([text])
         # UTF-8 spells every byte but a character's first as 10xxxxxx.
         return spans - np.searchsorted(np.flatnonzero(data >> 6 == 0b10), spans)
 
     def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints, Array]:
         """The form of every token, the number of tokens in each text, and the stop before every token."""
-        data, spans, lengths = _scan([text.encode("utf-8", "replace") for text in texts], self._kinds, self._whole)
+        return self._numbered(self._found(texts))
+
+    def scan_each(self, batches: Iterable[Sequence[str]]) -> Iterator[tuple[Ints, Ints, Array]]:
+        """While one batch is numbered, the next is cut into tokens and a third is made."""
+        return overlapped(self._numbered, overlapped(self._found, batches))
+
+    def _found(self, texts: Sequence[str]) -> tuple[Array, Ints, Ints]:
+        return _scan([text.encode("utf-8", "replace") for text in texts], self._kinds, self._whole)
+
+    def _numbered(self, batch: tuple[Array, Ints, Ints]) -> tuple[Ints, Ints, Array]:
+        data, spans, lengths = batch
         found = len(spans)
         used = self._pool_starts[self._known]
         if used + len(data) + found > len(self._pool):

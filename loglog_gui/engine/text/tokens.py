@@ -1,7 +1,7 @@
 """Texts as one stream of integers. Everything that counts words starts from it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
@@ -12,7 +12,6 @@ from ..base.lazy import lazy
 from ..base.progress import Progress
 from ..corpus.builder import normalise_text
 from ..corpus.documents import Texts
-from ..runtime.compiled import overlapped
 from ..runtime.mapped import Spool
 from ..runtime.patterns import find_spans
 from ..runtime.sparse import tally
@@ -62,6 +61,9 @@ class PatternTokeniser:
     def spans(self, text: str) -> Ints:
         return np.array(find_spans(self._pattern, text, self._progress), np.int64).reshape(-1, 2)
 
+    def scan_each(self, batches: Iterable[Sequence[str]]) -> Iterator[tuple[Ints, Ints, Array]]:
+        return map(self.scan, batches)
+
     def scan(self, texts: Sequence[str]) -> tuple[Ints, Ints, Array]:
         numbers = self._numbers
         found = [find_spans(self._pattern, text, self._progress) for text in texts]
@@ -92,8 +94,7 @@ def tokenise(texts: SizedTexts, settings: TextSettings, progress: Progress) -> T
     ids, stops = Spool(np.int32), Spool(np.int64)
     lengths: list[Ints] = [np.empty(0, np.int64)]
     done = tokens = 0
-    scanned = overlapped if isinstance(tokeniser, Scanner) else map
-    for batch_ids, batch_lengths, batch_stops in scanned(tokeniser.scan, chain([first], batches)):
+    for batch_ids, batch_lengths, batch_stops in tokeniser.scan_each(chain([first], batches)):
         progress.report(done / max(len(texts), 1), "Finding words")
         ids.append(batch_ids)
         lengths.append(batch_lengths)

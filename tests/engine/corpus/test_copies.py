@@ -2,9 +2,11 @@
 
 import csv
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy.sparse.csgraph import connected_components
 
 from loglog_gui.engine.corpus.shaping.folds import unit_ids_of
 from tests.support import dataset_of, open_dataset, result
@@ -133,3 +135,14 @@ def test_a_few_links_do_not_make_all_the_groups_one():
     texts[::100] = [f"@airline{number} thanks" for number in range(6)]
     airlines = dataset_of(texts, groups=np.arange(600) // 100).corpus.targets
     assert unit_ids_of(airlines, np.arange(600)).max() == 5
+
+
+@pytest.mark.parametrize("kinds", [20, 150, 200, 3000])
+def test_units_are_the_components_that_scipy_finds(kinds):
+    rng = np.random.default_rng(kinds)
+    chain = rng.permutation(300)
+    rows = np.sort(rng.choice(300, 295, replace=False))
+    for groups, related in (rng.integers(0, kinds, (2, 300)), (chain // 2, (chain + 1) // 2)):
+        is_joined = (groups[:, None] == groups) | (related[:, None] == related)
+        expected = connected_components(is_joined[np.ix_(rows, rows)], directed=False)[1]
+        assert unit_ids_of(SimpleNamespace(groups=groups, related=related), rows).tolist() == expected.tolist()

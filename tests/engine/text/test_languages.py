@@ -1,6 +1,7 @@
 """The second tokeniser: typesetting, languages and text from the web; and that the first stays as it was."""
 
 import json
+import random
 from collections import Counter
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import loglog_gui
 from loglog_gui.engine.analyses.summary import summarise
 from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.corpus.builder import normalise_text
+from loglog_gui.engine.corpus.formats import hyphens
 from loglog_gui.engine.features.dataset import Dataset
 from loglog_gui.engine.files.project import open_project
 from loglog_gui.engine.text.rewriting import rewrite, spans_as_written
@@ -189,3 +191,12 @@ def test_version_1_files_give_exactly_the_scores_that_their_release_gave(tmp_pat
         assert model.scores(expected["texts"]) == [pytest.approx(each, abs=1e-6) for each in scores]
     assert split_tokens("har\xadbour ﬁeld", project.text) == ["har", "bour", "ﬁeld"]
     assert project.source.shape.literal_labels
+
+
+def test_searching_for_a_broken_word_finds_what_listing_the_words_does(monkeypatch):
+    rng = random.Random(0)
+    pieces = ["a", "b", "é", "İ", "ab", " ", " ", "1", "_", "-", "-\n", "-\n"]
+    texts = ["".join(rng.choices(pieces, k=60)) for _ in range(500)]
+    searched = [hyphens.breaks_within_words(text, hyphens.LINE_END_HYPHEN) for text in texts]
+    monkeypatch.setattr(hyphens, "FEW_GAPS", 0)
+    assert searched == [hyphens.breaks_within_words(text, hyphens.LINE_END_HYPHEN) for text in texts]

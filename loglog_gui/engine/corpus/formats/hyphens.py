@@ -33,6 +33,12 @@ def _compounds(text: str) -> set[tuple[str, str]]:
     return set(zip((first[::-1] for first in reversed(firsts)), _BESIDE_HYPHEN.findall(text), strict=True))
 
 
+def _has_word(text: str, word: str) -> bool:
+    if word not in text or not _WORD.fullmatch(word):
+        return False
+    return bool(re.search(rf"{word}(?![^\W\d_])(?<![^\W\d_].{{{len(word)}}})", text))
+
+
 def breaks_within_words(text: str, gap: re.Pattern[str]) -> list[Span]:
     """The gaps, each a hyphen with the line end after it, that should be closed up."""
     if not (gaps := [match.span() for match in gap.finditer(text)]):
@@ -49,7 +55,7 @@ def breaks_within_words(text: str, gap: re.Pattern[str]) -> list[Span]:
         left, right = left.lower(), right.lower()
         if (left, right) in compounds or right in AFTER_A_SUSPENDED_HYPHEN:
             return False
-        if (len(gaps) > FEW_GAPS or left + right in lowered) and left + right in words():
+        if left + right in words() if len(gaps) > FEW_GAPS else _has_word(lowered, left + right):
             return True
         return False if is_chained or left in firsts or right in seconds else None
 

@@ -48,9 +48,10 @@ def is_text_encoding(name: str) -> bool:
 
 def detect_text(data: bytes, likely: str = "") -> tuple[str, str]:
     """The text and its encoding. The library tries UTF-8, then `likely`, and then asks chardet."""
-    if data.isascii():  # the same answer, without a tenth of a second for the import
-        return data.decode(), "utf-8"
-    from bs4.dammit import UnicodeDammit
+    try:  # the same answer, without a tenth of a second for the import
+        return data.decode().removeprefix("\ufeff"), "utf-8"
+    except UnicodeDecodeError:
+        from bs4.dammit import UnicodeDammit
 
     excluded = [name for name in NEVER_GUESSED if name != likely]
     found = UnicodeDammit(data, user_encodings=["utf-8", likely or "utf-8"], exclude_encodings=excluded)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import scipy
 
 from ...base.arrays import Ints
 from ...stats.folds import stratified_group_folds
@@ -17,12 +16,15 @@ def unit_ids_of(targets: Targets, rows: Ints) -> Ints:
     for key in (targets.groups, targets.related):
         _, first, member = np.unique(key[rows], return_index=True, return_inverse=True)
         firsts.append(first[member])
-    for alone, other in (firsts, firsts[::-1]):
-        if np.array_equal(alone, np.arange(len(rows))):  # as is usual, and the graph's library is slow to load
-            return np.searchsorted(np.flatnonzero(other == alone), other)
-    own = np.tile(np.arange(len(rows)), 2)
-    graph = scipy.sparse.coo_array((np.ones(len(own), bool), (own, np.concatenate(firsts))), (len(rows), len(rows)))
-    return scipy.sparse.csgraph.connected_components(graph, directed=False)[1].astype(np.int64)
+    ends = np.array([np.tile(np.arange(len(rows)), 2), np.concatenate(firsts)])
+    # Union-find, for all the edges at once. scipy's graphs take longer to load than to use.
+    roots = np.arange(len(rows))
+    while (ends := ends[:, ends[0] != ends[1]]).size:
+        np.minimum.at(roots, ends.max(axis=0), ends.min(axis=0))
+        while not np.array_equal(roots, above := roots[roots]):
+            roots = above
+        ends = roots[ends]
+    return np.searchsorted(np.flatnonzero(roots == np.arange(len(rows))), roots)
 
 
 def k_folds(targets: Targets, rows: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:

@@ -155,6 +155,7 @@ def exported_records(value: Any, progress: Progress) -> tuple[list[Any], Grid] |
 
 
 # Android's “13/02/2024, 10:10 - Ana: …” and the iPhone's “[13.02.24, 10:10:05] Ana: …”.
+_STARTS_WITH_A_DATE = re.compile(rb"(?:\xef\xbb\xbf|\xe2\x80\x8e|\s)*\[?\d{1,4}[./-]")
 _STAMP = re.compile(
     r"^\u200e?(\[)?(\d{1,4}[./-] ?\d\d?[./-] ?\d{2,4})\.?,? (?:[^\W\d]{1,8}\.? ?)?(\d\d?[:.]\d\d(?:[:.]\d\d)?)"
     r"(?:\s?([APap])\.?\s?[Mm]\.?)?(?(1)\]| [-–]) ",
@@ -172,7 +173,7 @@ def _plain(chat: str) -> str:
 
 def is_whatsapp(data: bytes) -> bool:
     """A log also has a time on each line, but no few senders who take turns."""
-    if not re.match(rb"(?:\xef\xbb\xbf|\xe2\x80\x8e|\s)*\[?\d{1,4}[./-]", data):
+    if not _STARTS_WITH_A_DATE.match(data):
         return False
     opening = _plain(data[:8192].decode("utf-8-sig", "ignore")).lstrip()
     senders = [re.match(r"[^:\n]{1,50}: ", opening[stamp.end() :]) for stamp in _STAMP.finditer(opening)]
