@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 import traceback
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator
 from pathlib import Path
 from statistics import fmean
 from typing import NoReturn
@@ -23,8 +23,9 @@ from loglog_gui.ui.plots.export import FORMATS, capture
 from loglog_gui.ui.window import Window
 
 # Each step yields what to wait for. The next starts once that holds and no job is running.
-Steps = Iterator[Callable[[], object]]
+Steps = Generator[Callable[[], object]]
 OWN_LABELS = 40
+MOST_IDLE_TURNS = 200  # of a tenth of a second
 
 
 def draw_a_word(window: Window, folder: Path, typed: str) -> Steps:
@@ -176,12 +177,16 @@ class DrivenWindow(Window):
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
         self.jobs.problem.connect(fail)
         self._steps, self._ready = steps(self, sys.argv[2], Path(sys.argv[3])), lambda: True
+        self._idle_turns = 0
         QTimer(self, interval=100, timeout=self._advance).start()
 
     def _advance(self) -> None:
         try:
+            self._idle_turns = self._idle_turns + 1 if self.jobs.idle else 0
             if self.jobs.idle and self._ready():
-                self._ready = next(self._steps, lambda: False)
+                self._ready, self._idle_turns = next(self._steps, lambda: False), 0
+            elif self._idle_turns > MOST_IDLE_TURNS:
+                self._steps.throw(TimeoutError("No job is running, and this never came true."))
         except Exception:
             fail(traceback.format_exc())
 

@@ -1,10 +1,13 @@
 """Small corpora made to order, and the command line run in this process."""
 
 import contextlib
+import ctypes
 import io
 import json
 import mmap
 import pickle
+import shlex
+import sys
 
 import numpy as np
 
@@ -82,6 +85,20 @@ def is_mapped(array):
     while isinstance(array, np.ndarray):
         array = array.base
     return isinstance(getattr(array, "obj", array), mmap.mmap)
+
+
+def arguments_of(command):
+    """As this system parts a command line, without the program."""
+    if sys.platform != "win32":
+        return shlex.split(command)[1:]
+    split = ctypes.windll.shell32.CommandLineToArgvW
+    split.restype = ctypes.POINTER(ctypes.c_wchar_p)
+    return split(command, ctypes.byref(number := ctypes.c_int()))[1 : number.value]
+
+
+def markup_name(name):
+    """For a folder. Windows allows no angle brackets, but an entity too would be changed if it were read as markup."""
+    return name.replace("<", "&lt;").replace(">", "&gt;") if sys.platform == "win32" else name
 
 
 def run(*arguments):

@@ -1,6 +1,5 @@
 """The goal, the threshold and the names of runs, on the Models page."""
 
-import shlex
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +14,7 @@ from loglog_gui.engine.evaluation.leaderboard import result_records
 from loglog_gui.engine.tasks.goal import Goal
 from loglog_gui.ui.plots.threshold import RING
 from tests.documents import as_csv
-from tests.support import TOPICS, result, topic_files, write_folder
+from tests.support import TOPICS, arguments_of, result, topic_files, write_folder
 from tests.ui.test_models_page import entry_of, pick_model
 from tests.ui.test_tasks_at_import import entries, open_as_proposed
 from tests.ui.user import LEFT
@@ -82,7 +81,7 @@ def test_uneven_classes_get_a_goal_in_one_click_and_its_command_gives_the_same_f
     shown = [row.score for row in screening.standings.plot.rows]
     assert shown == [f"{each:.1%}" for each in user.cells(board.view, "precision")]
     user.window.commands["command"].trigger()
-    printed = result(*shlex.split(app.clipboard().text())[1:])["results"]
+    printed = result(*arguments_of(app.clipboard().text()))["results"]
     for key in ("recall", "precision"):
         assert sorted(each[key] for each in printed) == sorted(user.cells(board.view, key))
 

@@ -1,7 +1,5 @@
 """Labels are changed in the tables of the Corpus, Models and Results pages, and the user keeps their place."""
 
-import shlex
-
 import bs4
 import pytest
 from PySide6.QtCore import Qt
@@ -12,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from loglog_gui.app.places import DocumentTarget
 from loglog_gui.app.run_models import FINAL_MODEL
 from loglog_gui.engine.labels.annotations import Strategy
-from tests.support import result, topic_files, write_folder
+from tests.support import arguments_of, result, topic_files, write_folder
 from tests.ui.user import LEFT
 
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -343,7 +341,7 @@ def test_only_random_labels_score_and_the_report_says_where_they_came_from(pile,
 
     pile.window.commands["command"].trigger()
     pile.name_file(tmp_path / "study")
-    [repeated] = result(*shlex.split(QApplication.clipboard().text())[1:])["results"]
+    [repeated] = result(*arguments_of(QApplication.clipboard().text()))["results"]
     assert repeated["accuracy"] == pile.window.workspace.models.result.metrics.accuracy.value
     pile.shortcut("Ctrl+R")
     pile.name_file(tmp_path / "report")

@@ -3,7 +3,7 @@ import pyqtgraph as pg
 import pytest
 
 import loglog_gui
-from tests.support import topic_files, write_folder
+from tests.support import markup_name, topic_files, write_folder
 
 
 def test_from_the_sample_to_an_exported_model(user, tmp_path):
@@ -69,8 +69,8 @@ def test_a_folder_is_chosen_in_the_dialog_and_remembered(start, topics):
 def test_a_failed_open_keeps_the_corpus_and_its_results(opened, tmp_path):
     opened.page("models")
     opened.click("Train")
-    opened.drop(write_folder(tmp_path / "<b>empty", {}))
-    assert "“<b>empty” holds no documents" in opened.problem
+    opened.drop(write_folder(tmp_path / markup_name("<b>empty"), {}))
+    assert markup_name("“<b>empty” holds no documents") in opened.problem
     assert len(opened.window.session.dataset.corpus) == 90
     assert len(opened.models_trained) == 5
 

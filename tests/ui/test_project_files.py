@@ -5,13 +5,13 @@ import bs4
 import pytest
 
 from loglog_gui.engine.training.fitting import Fitting
-from tests.support import topic_files, write_folder
+from tests.support import markup_name, topic_files, write_folder
 from tests.ui.user import controls
 
 
 @pytest.fixture
 def worked(user, tmp_path):
-    files = {name.replace("sky/", "<script>&/"): text for name, text in topic_files(10).items()}
+    files = {name.replace("sky/", markup_name("<script>&/")): text for name, text in topic_files(10).items()}
     user.drop(write_folder(tmp_path / "texts" / "corpus", files))
     user.click(user.page("words").list.add)
     user.page("models")
@@ -101,7 +101,9 @@ def test_the_report_is_self_contained_and_keeps_text_as_text(worked, tmp_path):
     ]
     assert not page(["script", "link"])
     assert [image["src"][:5] for image in page("img")] == ["data:"]
-    assert all(text in page.text for text in ("<script>&", "C = 1", "Rennie", f"{board(worked)[1][0]:.1%}"))
+    assert all(
+        text in page.text for text in (markup_name("<script>&"), "C = 1", "Rennie", f"{board(worked)[1][0]:.1%}")
+    )
     assert str(tmp_path) not in source
 
 

@@ -1,6 +1,7 @@
 """A control character in the user's text spoils no picture and no report."""
 
 import base64
+import zipfile
 from xml.etree import ElementTree
 
 import bs4
@@ -8,7 +9,7 @@ import pypdfium2
 from PySide6.QtGui import QImage
 
 from loglog_gui.ui.plots.figure import FigureDialog
-from tests.support import topic_files, write_folder
+from tests.support import topic_files
 
 ODD = "\x01\x08\x1b\ufffe\uffff"
 
@@ -19,7 +20,10 @@ def drawn(svg):
 
 def test_pictures_and_the_report_are_well_formed(user, tmp_path):
     files = {name.replace("sea/", f"se{ODD}a/"): text for name, text in topic_files(10).items()}
-    user.drop(write_folder(tmp_path / "texts", files))
+    with zipfile.ZipFile(tmp_path / "texts.zip", "w") as archive:  # not every system allows a folder such a name
+        for name, text in files.items():
+            archive.writestr(name, text)
+    user.drop(tmp_path / "texts.zip")
     words = user.page("words")
     user.window.workspace.words.overlay([0, 1])
     user.wait()

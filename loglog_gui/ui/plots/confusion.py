@@ -119,7 +119,7 @@ class ConfusionPlot(Plot):
         rows = [(at, short(name, width) + ("" if named else f"  ·  {at + 1}")) for at, name in enumerate(self._classes)]
         columns = [(at, short(name, room) if named else str(at + 1)) for at, name in enumerate(self._classes)]
         row_stride = 1 if row_height >= SMALLEST_TYPE else math.ceil(13 / max(row_height, 0.1))
-        column_stride = math.ceil(1.3 * metrics.horizontalAdvance(str(size)) / room)
+        column_stride = max(math.ceil(1.3 * metrics.horizontalAdvance(str(size)) / room), 1)
         self.axis("left", f"True {self._noun}", -0.5, size - 0.5, rows[::row_stride], font=font)
         self.axis("bottom", f"Predicted {self._noun}", -0.5, size - 0.5, columns[::column_stride], font=font)
 

@@ -2,9 +2,7 @@ import hashlib
 import json
 import os
 import random
-import shlex
 import shutil
-import sys
 import zipfile
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -36,7 +34,7 @@ from loglog_gui.engine.labels.store import LabelStore
 from loglog_gui.engine.text.settings import TextSettings
 from loglog_gui.engine.workflow.encode import supply_encoder
 from loglog_gui.engine.workflow.load import load_corpus
-from tests.support import agree, result, topic_files, write_folder
+from tests.support import agree, arguments_of, result, topic_files, write_folder
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 EXPECTED = json.loads((FIXTURES / "expected-v1.json").read_text(encoding="utf-8"))
@@ -70,11 +68,10 @@ def test_a_project_comes_back_whole_and_finds_a_corpus_that_moved_with_it(projec
         assert (after.scores == before.scores).all()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="splits the line as a POSIX shell does")
 def test_the_copied_command_gives_the_same_numbers(project):
     [run] = project.runs
-    program, *arguments = shlex.split(command_for(run))
-    assert program == "loglog"
+    assert command_for(run).startswith("loglog ")
+    arguments = arguments_of(command_for(run))
     repeated = [(each["accuracy"], each["log_loss"]) for each in result(*arguments)["results"]]
     assert repeated == [
         (r.metrics.accuracy.value, r.metrics.log_loss and r.metrics.log_loss.value) for r in run.comparison.results
