@@ -26,6 +26,7 @@ from .engine.analyses.words.use_case import fit_distribution, fit_lexicon
 from .engine.base.errors import LogLogError
 from .engine.base.progress import Progress
 from .engine.base.settings import Settings
+from .engine.base.system import keep_blas_to_one_thread
 from .engine.classifiers.registry import parse_classifier
 from .engine.corpus.settings import PICKED, RANDOM, UNKNOWN, ImportSettings, ShapeSettings, Source
 from .engine.encoders.settings import EncoderSettings
@@ -501,3 +502,6 @@ def load_model(path: PathLike, *, encoder: PathLike = "") -> Model:
 def load_distribution(path: PathLike) -> Distribution:
     """Open a term-frequency model saved as `.loglog`."""
     return Distribution(predict.load_distribution(Path(path)))
+
+
+keep_blas_to_one_thread()

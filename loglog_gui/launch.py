@@ -4,6 +4,8 @@ import gc
 import os
 import signal
 
+from .engine.base.system import keep_blas_to_one_thread
+
 OBJECTS_BETWEEN_COLLECTIONS = 200_000  # loading the libraries makes about so many, and no garbage
 
 
@@ -16,6 +18,7 @@ def _prepare() -> None:
     _quit_on_interrupt()
     # OpenBLAS's idle threads otherwise spin for a tenth of a second, on the cores that the trials need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    keep_blas_to_one_thread()
 
 
 def command_line() -> int:

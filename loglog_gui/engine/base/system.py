@@ -1,4 +1,4 @@
-"""Where the file systems of Windows and macOS need more than the usual call."""
+"""Where Windows and macOS need more than the usual call."""
 
 import os
 import re
@@ -34,6 +34,16 @@ def when_unlocked(step: Callable[[], T]) -> T:
             return step()
         time.sleep(pause)
     return step()
+
+
+def keep_blas_to_one_thread() -> None:
+    """On Windows, OpenBLAS's own threads all but stop when two of ours call it at once, as trials do."""
+    if IS_WINDOWS:
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for NumPy's and SciPy's copies, if they are yet to be loaded
+        if "numpy" in sys.modules:
+            from threadpoolctl import threadpool_limits
+
+            threadpool_limits(1, "blas")
 
 
 def sync(descriptor: int) -> None:

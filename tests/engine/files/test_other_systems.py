@@ -143,6 +143,18 @@ def test_redirected_errors_are_utf_8_whatever_the_code_page():
     assert "“会議”" in done.stderr.decode()
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("start", ["from loglog_gui import launch; launch._prepare()", "import numpy, loglog_gui.api"])
+def test_on_windows_no_copy_of_openblas_has_threads_of_its_own(start):
+    program = f"""
+import loglog_gui.engine.base.system as system; system.IS_WINDOWS = True
+{start}
+import scipy.linalg, threadpoolctl
+assert all(pool["num_threads"] == 1 for pool in threadpoolctl.threadpool_info())
+"""
+    subprocess.run([sys.executable, "-c", program], env=os.environ | {"OPENBLAS_NUM_THREADS": "2"}, check=True)
+
+
 def test_a_macs_spelling_of_names_changes_nothing_but_an_older_project_keeps_its_order(tmp_path):
     files = {"thé/été.txt": "summer", "thé/fin.txt": "end", "thym/a.txt": "herb"}
     composed, decomposed = (
