@@ -1,12 +1,12 @@
 """Small corpora made to order, and the command line run in this process."""
 
 import contextlib
-import ctypes
 import io
 import json
 import mmap
 import pickle
 import shlex
+import subprocess
 import sys
 
 import numpy as np
@@ -91,9 +91,8 @@ def arguments_of(command):
     """As this system parts a command line, without the program."""
     if sys.platform != "win32":
         return shlex.split(command)[1:]
-    split = ctypes.windll.shell32.CommandLineToArgvW
-    split.restype = ctypes.POINTER(ctypes.c_wchar_p)
-    return split(command, ctypes.byref(number := ctypes.c_int()))[1 : number.value]
+    showing = "import json, sys; print(json.dumps(sys.argv[2:]))"
+    return json.loads(subprocess.check_output(f'"{sys.executable}" -c "{showing}" {command}'))
 
 
 def markup_name(name):

@@ -113,7 +113,7 @@ def _targets(archive: zipfile.ZipFile, prefix: str, root: Path, pack: Path) -> l
         target = Path(os.path.normpath(root / member.filename.removeprefix(prefix)))
         if root not in target.parents:
             raise LogLogError(f"“{pack.name}” was not unpacked: “{member.filename}” would lie outside its folder.")
-        if is_forbidden_name(member.filename):
+        if is_forbidden_name(target.relative_to(root).as_posix()):
             raise LogLogError(f"“{pack.name}” was not unpacked: Windows does not allow the name “{member.filename}”.")
         targets.append((member, target))
     return targets
