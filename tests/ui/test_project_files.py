@@ -5,7 +5,7 @@ import bs4
 import pytest
 
 from loglog_gui.engine.training.fitting import Fitting
-from tests.support import markup_name, topic_files, write_folder
+from tests.support import arguments_of, markup_name, topic_files, write_folder
 from tests.ui.user import controls
 
 
@@ -109,10 +109,9 @@ def test_the_report_is_self_contained_and_keeps_text_as_text(worked, tmp_path):
 
 def test_copy_as_command(worked, app, tmp_path):
     worked.window.commands["command"].trigger()
-    assert (
-        app.clipboard().text()
-        == f"loglog compare {tmp_path / 'texts' / 'corpus'} --models=majority,naive-bayes,svm,logistic,loglog-nb"
-    )
+    models = "--models=majority,naive-bayes,svm,logistic,loglog-nb"
+    assert app.clipboard().text().startswith("loglog ")
+    assert arguments_of(app.clipboard().text()) == ["compare", str(tmp_path / "texts" / "corpus"), models]
 
 
 def test_a_project_of_the_first_release_shows_its_run_and_its_pinned_words(user, topics, tmp_path):
