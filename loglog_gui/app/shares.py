@@ -12,6 +12,7 @@ from ..engine.analyses.shares.tables import difference_table, documents_behind
 from ..engine.analyses.shares.use_case import Estimated, Unanswered, ask_for_shares
 from ..engine.base.progress import Progress
 from ..engine.base.table import Table
+from ..engine.base.wording import counted
 from ..engine.corpus.breakdown import holds_dates, offered_breakdowns
 from ..engine.corpus.dates import AUTO
 from ..engine.corpus.report import Fix
@@ -92,10 +93,17 @@ class SharesState:
             self.session.edited.emit()
 
     def add_documents(self, path: Path) -> None:
-        """As one more wave, by which the shares are then broken down."""
+        """As one more wave, by which the shares are then broken down. A search for one class simply goes on."""
+        sought = self.labelling.sought if self.labelling.queue is Strategy.LIKELY else ""
+        before = len(self.session.dataset.corpus) if self.session.dataset else 0
 
         def added() -> None:
-            if dataset := self.session.dataset:
+            if (dataset := self.session.dataset) and sought:
+                self.labelling.seek(sought)
+                self.session.jump.emit(Place("label"))
+                new = counted(len(dataset.corpus) - before, "document is", "documents are")
+                self.jobs.notice.emit(f"{new} new. The claim starts afresh, since it must cover them too")
+            elif dataset:
                 self.choose(by=dataset.corpus.documents.columns.wave, over="", period=AUTO)
                 self.labelling.choose_queue(Strategy.RANDOM)
                 self.session.jump.emit(Place("results", "shares"))

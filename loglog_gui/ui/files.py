@@ -74,9 +74,11 @@ class Files(QObject):
         dialogs.choose_file(self._window, "Open a table or other file", dialogs.CORPORA, self.open)
 
     def choose_more(self) -> None:
-        """Of the kind that the corpus is."""
+        """Of the kind that the corpus is. A later search is one file, wherever the others lie."""
         add, dataset = self._workspace.shares.add_documents, self._session.dataset
-        if dataset and dataset.corpus.documents.table_columns:
+        if dataset and len(dataset.corpus.documents.entries):
+            dialogs.choose_file(self._window, "Add another search's references", dialogs.CORPORA, add)
+        elif dataset and dataset.corpus.documents.table_columns:
             dialogs.choose_file(self._window, "Add a table's rows to the corpus", dialogs.CORPORA, add)
         else:
             dialogs.choose_folder(self._window, "Add a folder's documents to the corpus", add)

@@ -191,3 +191,13 @@ def test_terms_are_whole_words_and_the_longer_wins():
         *(("C++", True), ("对照", True)),
     ]
     assert term_marks(text, Terms()) == []
+
+
+def test_a_later_search_joins_the_screening_and_leaves_the_shares_alone(desk, review, tmp_path):
+    labelling = review.labelling
+    labelling.seek("include")
+    later = write_folder(tmp_path, {"later.ris": "TY  - JOUR\nTI  - A work that no other search has found\nER  - \n"})
+    review.shares.add_documents(later / "later.ris")
+    desk.host.settle()
+    assert (labelling.queue, labelling.sought, review.shares.settings.by) == (Strategy.LIKELY, "include", "")
+    assert (counts(review)["found"], counts(review)["screened"]) == (32, 7)

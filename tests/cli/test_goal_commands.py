@@ -1,5 +1,6 @@
 """Goals, codes and ratings give the same answers from the command line, from Python and in a new process."""
 
+import csv
 import json
 import subprocess
 import sys
@@ -163,3 +164,12 @@ def test_awkward_data_gets_results_or_a_plain_refusal(name, tmp_path):
         else:
             assert (code, "NaN" in out, "Infinity" in out) == (0, False, False), err
             assert len(json.loads(out)["results"]) >= 2
+
+
+def test_no_accuracy_is_quoted_for_documents_of_another_kind(folder, tmp_path):
+    rows = list(csv.DictReader((folder / "test.csv").read_text(encoding="utf-8").splitlines()))
+    texts = [f"{row['text']} " + "zebra " * (len(row["text"].split()) // 2) for row in rows]
+    (other := tmp_path / "other.csv").write_text("text\n" + "\n".join(f'"{text}"' for text in texts), encoding="utf-8")
+    said = " ".join(result("predict", folder / "calibrated.loglog", other, "--sure", 0.8)["warnings"])
+    assert "unlike the training documents: the model knows 6" in said
+    assert "held-out" not in said

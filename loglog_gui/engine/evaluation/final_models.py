@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..base.arrays import Ints
 from ..base.progress import Progress
 from ..base.release import RELEASE
 from ..base.uncertainty import Estimate
@@ -21,6 +22,7 @@ from ..corpus.documents import Texts
 from ..features.dataset import Dataset
 from ..features.inputs import Inputs
 from ..runtime.cluster import Cluster
+from ..runtime.sparse import document_frequencies, take_rows
 from ..stats.metrics import Metrics
 from ..tasks.goal import USUAL_GOAL, Aim, Goal
 from ..text.lemmas import lemmatiser_version
@@ -122,6 +124,14 @@ def _precision_notes(aim: Aim, fitted: Fitted) -> list[str]:
     ]
 
 
+def _words_known(fitted: Fitted, dataset: Dataset, rows: Ints) -> float:
+    """The share of a training document's words that the model would know without that document."""
+    counts = dataset.counts
+    words = fitted.terms[fitted.terms < len(counts.stream.words)]
+    shared = words[document_frequencies(take_rows(counts.matrix, rows))[words] > 1]
+    return round(float(counts.words_in(shared)[rows].sum() / max(counts.words_in()[rows].sum(), 1)), 4)
+
+
 def checked_model(
     fitted: Fitted,
     dataset: Dataset,
@@ -152,6 +162,7 @@ def checked_model(
         "converged": bool(fitted.converged),
         "chosen": [spec for spec, _ in fitted.recipe],
         "documents": len(rows),
+        "words_known": _words_known(fitted, dataset, rows),
         "class_sizes": class_sizes,
         "evaluation": evaluation,
         "sure": [list(each) for each in fitted.coverage],

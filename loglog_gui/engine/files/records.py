@@ -271,7 +271,7 @@ def edit_from_json(value: object) -> Edit:
     _name_second_coder(value)
     saved = checked(value, EditRecord)
     marks = {Key(text, name, fields): annotation for text, name, fields, annotation in saved.marks}
-    if not all(0 <= annotation.turn < 2**31 for annotation in marks.values()):
+    if not all(0 <= number < 2**31 for each in marks.values() for number in (each.turn, each.pile)):
         raise Damaged("a label's turn is out of range")
     if any(len(frame) % 4 for frame in saved.frames):
         raise Damaged("a frame is cut short")

@@ -55,6 +55,7 @@ class Annotation:
     by: LabelSource = LabelSource.FILE
     chosen: Strategy = Strategy.NONE
     sought: str = ""  # with Strategy.LIKELY, the tag of the class that the queue was looking for
+    pile: int = 0  # a checksum of the documents that the queue could pick from; 0 if that is not known
     turn: int = 0  # the number of the edit that first labelled it
     reviewed: bool = False  # it has been labelled again since, so no queue asks about it any more
     corrected: bool = False  # and was given another label, perhaps at a model's prompting

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -25,7 +26,7 @@ STRATEGIES = tuple(Strategy)
 TAGGED = ("label", "sought", "first", "first_read", "unread")
 _CELLS = np.dtype(
     [
-        *((name, np.int32) for name in (*TAGGED, "coder", "reason", "turn")),
+        *((name, np.int32) for name in (*TAGGED, "coder", "reason", "pile", "turn")),
         *((name, np.int8) for name in ("by", "chosen")),
         *((name, bool) for name in ("reviewed", "corrected", "skipped", "maybe")),
     ]
@@ -59,6 +60,16 @@ class LabelSnapshot:
         parts = first_positions(wave[row] for row in draws.tolist()) if wave else np.zeros(len(draws), np.int64)
         return cls(corpus, draws, frame, parts, {}, corpus.targets.classes, cells)
 
+    @property
+    def pile(self) -> int:
+        return zlib.crc32(self.frame) >> 1 or 1
+
+    @lazy
+    def is_of_this_pile(self) -> Bools:
+        """Whether each was picked from the very documents that are here now. Of old labels, that is assumed."""
+        is_unknown = (self.cells["pile"] == 0) & (not self.parts.any())
+        return np.asarray((self.cells["pile"] == self.pile) | is_unknown)
+
     def with_frames(self, frames: Iterable[bytes]) -> LabelSnapshot:
         others = [in_frame(self.frame, frame) for frame in frames if frame != self.frame]
         return replace(self, parts=reduce(crossed, others, self.parts)) if others else self
@@ -76,7 +87,8 @@ class LabelSnapshot:
             tagged = (*map(number, tags), coders.setdefault(annotation.coder, len(coders)))
             kinds = SOURCES.index(annotation.by), STRATEGIES.index(annotation.chosen)
             flags = annotation.reviewed, annotation.corrected, annotation.skipped, annotation.maybe
-            return *tagged, reasons.setdefault(annotation.reason, len(reasons)), annotation.turn, *kinds, *flags
+            reason = reasons.setdefault(annotation.reason, len(reasons))
+            return *tagged, reason, annotation.pile, annotation.turn, *kinds, *flags
 
         cells = self.cells.view(np.uint8).copy().view(_CELLS)  # numpy copies records field by field
         cells[list(annotations)] = np.array([record(annotation) for annotation in annotations.values()], _CELLS)

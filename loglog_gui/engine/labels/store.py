@@ -132,6 +132,8 @@ class LabelStore:
                 given = replace(self.annotation(row), label=tags[name], by=LabelSource.USER, skipped=False)
                 given = replace(given, maybe=False, reason="")
                 annotations[row] = replace(given, chosen=chosen, sought=tags[sought], turn=turn, coder=coder)
+                if chosen in (Strategy.RANDOM, Strategy.LIKELY):
+                    annotations[row] = replace(annotations[row], pile=self.snapshot.pile)
         what = LABEL if any(labels.values()) else "remove the label of"
         edit = self.edit(f"{what} {counted(len(annotations), 'document')}", annotations, names)
         return self.with_frames(edit, [self.snapshot.frame] * (chosen is Strategy.RANDOM))

@@ -65,7 +65,12 @@ def load_second_corpus(path: str, source: Source, columns: Columns, progress: Pr
     if not same_kind and not is_table(Path(path), of_documents, progress):
         reading = of_documents  # or a text file would be taken for a table
     second = Source(path, "", reading, ShapeSettings(passage_words=source.shape.passage_words))
-    return load_corpus(second, progress, Precedent(columns, same_settings=True))
+    corpus = load_corpus(second, progress, Precedent(columns, same_settings=True))
+    if columns.text:
+        return corpus
+    # Its files are cut into documents as the first's were, so there is no doubt about that.
+    remarks = (each for each in corpus.report.remarks if not any("one_per" in dict(fix.changes) for fix in each.fixes))
+    return replace(corpus, report=replace(corpus.report, remarks=tuple(remarks)))
 
 
 def load_dataset(source: Source, text: TextSettings, progress: Progress) -> Dataset:

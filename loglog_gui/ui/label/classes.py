@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from ...app.labelling import LabellingState
 from ...engine.analyses.active_learning.sentences import chance_text, classes_matching, is_new_class, keys_of
 from ...engine.base.wording import counted
+from ...engine.labels.annotations import Strategy
 from ...engine.labels.snapshot import LabelSnapshot
 from ...engine.tasks.task import Task
 from .. import theme
@@ -239,6 +240,7 @@ class ClassPanel(QWidget):
     def _show_codes(self) -> None:
         probabilities, suggested = self._labelling.probabilities, self._labelling.task.parts(self._labelling.suggestion)
         colours = theme.current()
+        self.list.setColumnHidden(CHANCE, self._labelling.queue is Strategy.RANDOM)  # the names need the room
         for name, item in self._items.items():
             item.setCheckState(
                 0, Qt.CheckState.Checked if name in self._labelling.ticks.codes else Qt.CheckState.Unchecked

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from loglog_gui.engine.analyses.active_learning.stopping import Screening, least_missed, ruled_out_after, search_for
+from loglog_gui.engine.base.progress import Progress
 from loglog_gui.engine.labels.annotations import Strategy
+from loglog_gui.engine.labels.store import LabelStore
 from tests.labelling_support import give, store_of
 from tests.support import dataset_of
 
@@ -90,3 +92,13 @@ def test_only_misses_from_this_search_or_random_draws_are_evidence():
     store.apply(store.skipping([27]))
     search = search_for(store.snapshot, store.snapshot.classes.index("yes"), 0.95)
     assert (search.hits, search.is_fair.sum(), search.unread, search.set_aside) == (1, 3, 74, 1)
+
+
+def test_misses_from_before_documents_were_added_vouch_for_nothing():
+    texts = [f"text {row}" for row in range(460)]
+    store = store_of(dataset_of(texts[:400], [""] * 400))
+    give(store, dict.fromkeys(range(60), "yes"), Strategy.LIKELY, "yes")
+    give(store, dict.fromkeys(range(60, 390), "no"), Strategy.LIKELY, "yes")
+    assert search_for(store.snapshot, 0, 0.95).may_stop
+    later = LabelStore(store.log, dataset_of(texts, [""] * 460).corpus, Progress())
+    assert search_for(later.snapshot, 0, 0.95).vouched == 60 / (60 + 70)

@@ -217,6 +217,7 @@ def search_for(snapshot: LabelSnapshot, sought: int, recall: float) -> Screening
     rows = known if snapshot.unread is None else known[~snapshot.unread[known, sought]]
     is_fair = snapshot.is_chosen(Strategy.RANDOM) | (snapshot.is_chosen(Strategy.LIKELY) & (snapshot.sought == sought))
     is_fair &= snapshot.corpus.targets.labels == UNLABELLED
+    is_fair &= snapshot.is_of_this_pile  # misses among yesterday's documents say nothing of those added since
     skipped = int(np.count_nonzero((snapshot.is_skipped & ~snapshot.is_known)[snapshot.draws]))
     is_hit = snapshot.scheme.has(snapshot.y_true[rows], sought)
     return Screening(is_hit, is_fair[rows], len(snapshot.draws), recall, skipped + len(known) - len(rows))

@@ -27,6 +27,8 @@ from ...text.tokens import SizedTexts
 from ...training.model import LEAST_KNOWN, Model
 
 BATCH = 20_000  # documents
+LEAST_TOKENS = 500  # by which to judge a batch as a whole
+SHIFT = 0.05  # of the words. Later documents of the same kind have up to twice the unknown ones, and new names.
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +95,23 @@ class Predictions:
         return replace(self, corpus=corpus) if same else self
 
     @property
+    def shift(self) -> str:
+        """Empty unless the documents as a whole have far more unknown words than the training ones would."""
+        usual, tokens = self.model.card.get("words_known"), int(self.tokens[self.rows].sum())
+        if not isinstance(usual, float) or tokens < LEAST_TOKENS:
+            return ""
+        known = int(self.known[self.rows].sum()) / tokens
+        if 1 - known <= 2 * (1 - usual) + SHIFT:
+            return ""
+        return (
+            f"These are unlike the training documents: the model knows {known:.0%} of their words, not {usual:.0%}. "
+            "Its accuracy and its confidence do not hold here."
+        )
+
+    @property
     def warning(self) -> str:
         coverage = coverage_warning(self.model, self.known[self.rows], self.tokens[self.rows])
+        coverage = f"{self.shift} {self.model.stemmer_warning}".strip() if self.shift else coverage
         names = listed([self.ids[row] for row in sorted(self.unlike)], 3)
         number = counted(len(self.unlike), "document gets", "documents get")
         unlike = f"{number} no label, being too unlike what the model has seen: {names}." if names else ""

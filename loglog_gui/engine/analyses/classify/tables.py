@@ -160,6 +160,8 @@ def unsure_sentence(predictions: Predictions) -> str:
     least = predictions.least_confidence
     left = len(predictions.rows) - len(predictions.sure_rows)
     sentence = f"{left:,} of {counted(len(predictions.rows), 'document')} left to you."
+    if predictions.shift:
+        return f"{sentence} The accuracy of the rest is unknown, since they are unlike the training documents."
     if not (table := predictions.model.coverage):
         return f"{sentence} The accuracy of the rest is unknown, since no held-out documents have shown it."
     tested = max((each for each in table if each.confidence <= least), default=table[0])

@@ -21,7 +21,7 @@ from ...stats.metrics import Metrics
 from ...tasks.task import Scheme
 from .cross_fit import CrossFit
 from .estimator import LEVEL, Moments, Stratified, labels_without_a_model, totals, tuned_weights
-from .sample import Sample, sampled_units
+from .sample import STRAY, Sample, sampled_units
 from .settings import ShareSettings
 
 WHOLE = 0  # the first row of every table here; the groups follow
@@ -275,8 +275,12 @@ class Headway(NamedTuple):
         """None if every document has a label."""
         if snapshot.is_known[snapshot.draws].all():
             return None
-        wanted = labels_without_a_model(len(snapshot.draws), margin)
-        return cls(Sample.of(snapshot).drawn, wanted, margin, False, False)
+        sample = Sample.of(snapshot)
+        documents, labels = sample.sizes
+        if len(documents) > 1:  # as after next month's were added: those with fewest labels need a margin of their own
+            own = int(np.argmin(np.where(documents > STRAY * sample.documents, labels / documents, np.inf)))
+            return cls(int(labels[own]), labels_without_a_model(int(documents[own]), margin), margin, False, False)
+        return cls(sample.drawn, labels_without_a_model(len(snapshot.draws), margin), margin, False, False)
 
     @classmethod
     def since(cls, shares: Shares, snapshot: LabelSnapshot) -> Headway | None:
