@@ -3,6 +3,7 @@
 `build.py freeze` and `build.py pack` each take one of the two steps, which lie on two systems under Wine.
 """
 
+import lzma
 import os
 import platform
 import shutil
@@ -59,7 +60,9 @@ def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
 def make_archive() -> Path:
     system = "macos" if sys.platform == "darwin" else sys.platform
     archive = DIST / f"LogLog-{RELEASE}-{system}-{platform.machine().lower()}.tar.xz"
-    with tarfile.open(archive, "w:xz", preset=1) as tar:  # the default takes minutes
+    # The default preset takes minutes. Most of the bundle is machine code, which the first filter helps to shrink.
+    filters = [{"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, "preset": 1, "dict_size": 1 << 24}]
+    with lzma.open(archive, "wb", filters=filters) as file, tarfile.open(fileobj=file, mode="w") as tar:
         tar.add(FOLDER, FOLDER.name, filter=without_owner)
     return archive
 
