@@ -14,7 +14,7 @@ from loglog_gui.engine.base.release import RELEASE
 
 # Compiled modules import these, where PyInstaller cannot see it.
 compiled_imports = collect_submodules("chardet") + collect_submodules("dateparser") + [
-    file.name.split(".")[0] for file in metadata.files("chardet") if "__mypyc" in Path(file).parts[0]
+    file.name.split(".")[0] for file in metadata.files("chardet") if "__mypyc" in Path(str(file)).parts[0]
 ]
 analysis = Analysis(
     [str(ROOT / "packaging" / "launcher.py")],
