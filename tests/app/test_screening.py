@@ -3,6 +3,7 @@
 import base64
 import re
 from itertools import starmap
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -11,7 +12,7 @@ import rispy
 import loglog_gui as ll
 from loglog_gui.engine.analyses.active_learning.decisions import title_length
 from loglog_gui.engine.analyses.active_learning.flow import flow_of
-from loglog_gui.engine.analyses.active_learning.sentences import claim
+from loglog_gui.engine.analyses.active_learning.sentences import claim, keys_of
 from loglog_gui.engine.analyses.active_learning.stopping import search_for
 from loglog_gui.engine.analyses.active_learning.terms import term_marks
 from loglog_gui.engine.base.progress import Progress
@@ -56,6 +57,10 @@ def review(desk, searches):
 
 def counts(work):
     return flow_of(work.labels.snapshot, work.labelling.including).as_record()
+
+
+def keys(work):
+    return dict(zip(work.labels.snapshot.outputs, keys_of(work.labels.snapshot), strict=True))
 
 
 def exported(desk, work, path):
@@ -120,6 +125,7 @@ def test_an_export_opens_again_with_its_decisions(desk, review, tmp_path, name):
     if name == "out.csv":
         again = desk.open(exported(desk, again, tmp_path / name), ImportSettings())
     assert counts(again) == counts(review) | {"found": WORKS, "sources": {name: WORKS}, "duplicates": 0}
+    assert keys(again) == {"include": "1", "exclude": "2"}
     again.labels.give({0: "", 4: "exclude"})
     records = rispy.load(exported(desk, again, tmp_path / "again.ris"), encoding="utf-8")
     marks = [[word[8:] for word in each["keywords"] if word.startswith("LogLog")] for each in records]
@@ -201,3 +207,19 @@ def test_a_later_search_joins_the_screening_and_leaves_the_shares_alone(desk, re
     desk.host.settle()
     assert (labelling.queue, labelling.sought, review.shares.settings.by) == (Strategy.LIKELY, "include", "")
     assert (counts(review)["found"], counts(review)["screened"]) == (32, 7)
+
+
+def test_rayyans_maybes_are_hits_and_its_classes_have_the_usual_keys(desk):
+    work = desk.open(Path(__file__).parents[1] / "cases" / "rayyan.ris", ImportSettings())
+    assert keys(work) == {"Included": "1", "Excluded": "2", "Maybe": "3"}
+    flow = flow_of(work.labels.snapshot, "Included")
+    assert (flow.included, flow.maybe, flow.search.hits) == (5, 5, 10)
+
+
+@pytest.mark.parametrize("names", [("exclude", "duplicate", "include"), ("animal study", "exclude", "include")])
+def test_no_new_class_moves_a_key(desk, searches, names):
+    work, before = desk.open(searches, ImportSettings()), {}
+    for row, name in enumerate(names):
+        work.labels.give({row: name})
+        assert before.items() < (before := keys(work)).items()
+    assert sorted(before.values()) == ["1", "2", "3"]

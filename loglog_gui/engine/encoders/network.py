@@ -173,7 +173,9 @@ class Network:
         from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, RuntimeException
 
         refusal = LogLogError(f"The network in “{self.layout.folder}” does not run as a sentence encoder.")
-        with parsing(refusal, LookupError, ValueError, InvalidArgument, Fail, RuntimeException):  # it wants more than text
+        with parsing(
+            refusal, LookupError, ValueError, InvalidArgument, Fail, RuntimeException
+        ):  # it wants more than text
             [states] = self._session.run([self._output], self._feed(pieces))
             if states.ndim not in (2, 3) or not np.isfinite(states).all():
                 raise refusal

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from ...base.arrays import Ints
+from ...base.arrays import Bools, Ints
 from ...base.progress import Progress
 from ...base.values import key_of
 from ...corpus.documents import Documents
@@ -16,10 +16,12 @@ from ...corpus.tables import ris
 from ...corpus.tables.exported import MAYBE, NOTE, added_column
 from ...corpus.tables.ris import EXCLUDED, INCLUDED, NOT_READ
 from ...labels.snapshot import LabelSnapshot
+from ...tasks.task import Scheme
 
 DECISIONS = (NOT_READ, EXCLUDED, INCLUDED, MAYBE)
 INCLUDING = ("include", "included", "relevant")
 EXCLUDING = ("exclude", "excluded", "irrelevant", "not relevant")
+YES, NO = ("yes", "1"), ("no", "0")
 
 
 def _named(snapshot: LabelSnapshot, keys: tuple[str, ...]) -> str:
@@ -38,8 +40,8 @@ def including_class(snapshot: LabelSnapshot, sought: str = "") -> str:
         sought = snapshot.outputs[snapshot.sought[rows[snapshot.cells["turn"][rows].argmax()]]] if len(rows) else ""
     if not are_references:
         return sought
-    is_yes_or_no = set(map(key_of, snapshot.outputs)) <= {"yes", "no", "1", "0", MAYBE}
-    return _named(snapshot, INCLUDING) or sought or _named(snapshot, ("yes", "1")) * is_yes_or_no
+    is_yes_or_no = set(map(key_of, snapshot.outputs)) <= {*YES, *NO, MAYBE}
+    return _named(snapshot, INCLUDING) or sought or _named(snapshot, YES) * is_yes_or_no
 
 
 def excluding_class(snapshot: LabelSnapshot, including: str) -> str:
@@ -47,6 +49,25 @@ def excluding_class(snapshot: LabelSnapshot, including: str) -> str:
     others = [name for name in snapshot.outputs if name != including and not means_maybe(name)]
     named = [name for name in others if key_of(name) in EXCLUDING] or (others if len(others) == 1 else [])
     return next(iter(named), "other" if key_of(including) == EXCLUDING[0] else EXCLUDING[0])
+
+
+def hits_among(labels: Ints, scheme: Scheme, sought: int) -> Bools:
+    """A file may have its maybes as a class of their own, as Rayyan's do."""
+    is_hit = scheme.has(labels, sought)
+    for output, name in enumerate(scheme.outputs if key_of(scheme.outputs[sought]) in INCLUDING else ()):
+        if means_maybe(name):
+            is_hit = is_hit | scheme.has(labels, output)
+    return is_hit
+
+
+def decision_keys(snapshot: LabelSnapshot) -> dict[str, str]:
+    """Among references 1 includes and 2 excludes, in whatever order a file has them.
+
+    The first class decides whether this holds, so that no later one moves a key.
+    """
+    including, excluding = _named(snapshot, (*INCLUDING, *YES)), _named(snapshot, (*EXCLUDING, *NO))
+    is_screening = len(snapshot.corpus.documents.entries) and {including, excluding} & set(snapshot.outputs[:1])
+    return {including: "1", excluding: "2"} if is_screening else {}
 
 
 def decisions_of(snapshot: LabelSnapshot, including: str) -> Ints:

@@ -18,6 +18,7 @@ from ...tasks.multiclass import Multiclass
 from ...tasks.rules import named
 from ...training.out_of_fold import FOLDS, Fold
 from ...training.pool import FINDER, Pool
+from .decisions import hits_among
 from .seeking import likely_examples, likeness_to
 from .suggestions import Suggestions
 
@@ -122,7 +123,7 @@ def likelihoods(pool: Pool, snapshot: LabelSnapshot, sought: int, progress: Prog
     Until there is a hit and a miss, the definition stands in for them, and without one the result is None. Afterwards
     it counts for less with each hit.
     """
-    is_hit = snapshot.scheme.has(snapshot.y_true, sought).astype(np.int32)
+    is_hit = hits_among(snapshot.y_true, snapshot.scheme, sought).astype(np.int32)
     targets = replace(snapshot.corpus.targets, classes=("miss", "hit"), labels=is_hit, task=Multiclass())
     code, rows = snapshot.code(snapshot.outputs[sought]), snapshot.known_rows
     likeness = likeness_to(pool, code, progress) if code in snapshot.codebook else None

@@ -23,6 +23,7 @@ from ...stats.measures import Measure
 from ...tasks.ratings import number_in
 from ..shares.shares import Headway
 from .agreement import Agreement
+from .decisions import decision_keys
 from .queues import Pick
 from .ranking import RANDOM_START
 from .scoring import CvScore
@@ -310,7 +311,9 @@ def keys_of(snapshot: LabelSnapshot) -> list[str]:
     if numbers and all(numbers):
         firsts = [number[0] for number in numbers]
         return [number if firsts.count(number) == 1 else "" for number in numbers]
-    return [KEYS[place : place + 1] for place in range(len(snapshot.outputs))]
+    decisions = decision_keys(snapshot)
+    others = (key for key in KEYS if key not in decisions.values())
+    return [decisions.get(name) or next(others, "") for name in snapshot.outputs]
 
 
 def is_slip(key: str, snapshot: LabelSnapshot) -> bool:

@@ -26,6 +26,7 @@ from ...tasks.codebook import Codebook
 from ...tasks.goal import Aim, figure
 from ...tasks.task import Scheme
 from ...training.pool import Pool
+from .decisions import hits_among
 from .queues import Guidance, Pick, next_picks
 from .ranking import likelihoods, rank
 from .stopping import RECALL, search_for
@@ -193,7 +194,7 @@ def simulate_finding(
     gold = dataset.corpus.targets
     rows = training_rows(dataset.corpus)
     wanted = _sought_class(gold, name)
-    is_hit = gold.scheme.has(gold.labels, wanted)
+    is_hit = hits_among(gold.labels, gold.scheme, wanted)
     hits = int(is_hit[rows].sum())
     needed = ceil(Fraction(95, 100) * hits)
     pool = Pool.for_finding(dataset, progress.part(0, 0.1))

@@ -25,6 +25,7 @@ from ...corpus.shaping.targets import UNLABELLED
 from ...labels.annotations import Strategy
 from ...labels.snapshot import LabelSnapshot
 from ...runtime.compiled import kernel, kernel_helper
+from .decisions import hits_among
 
 ALPHA = 0.05
 RECALL = 0.95
@@ -219,5 +220,5 @@ def search_for(snapshot: LabelSnapshot, sought: int, recall: float) -> Screening
     is_fair &= snapshot.corpus.targets.labels == UNLABELLED
     is_fair &= snapshot.is_of_this_pile  # misses among yesterday's documents say nothing of those added since
     skipped = int(np.count_nonzero((snapshot.is_skipped & ~snapshot.is_known)[snapshot.draws]))
-    is_hit = snapshot.scheme.has(snapshot.y_true[rows], sought)
+    is_hit = hits_among(snapshot.y_true[rows], snapshot.scheme, sought)
     return Screening(is_hit, is_fair[rows], len(snapshot.draws), recall, skipped + len(known) - len(rows))
