@@ -14,7 +14,7 @@ def _quit_on_interrupt() -> None:
     signal.signal(signal.SIGINT, lambda *_: os._exit(130))
 
 
-def _prepare() -> None:
+def prepare() -> None:
     _quit_on_interrupt()
     # OpenBLAS's idle threads otherwise spin for a tenth of a second, on the cores that the trials need.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
@@ -22,7 +22,7 @@ def _prepare() -> None:
 
 
 def command_line() -> int:
-    _prepare()
+    prepare()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from .cli.main import main
 
@@ -37,7 +37,7 @@ def command_line() -> int:
 
 
 def window() -> int:
-    _prepare()
+    prepare()
     from .ui.app import main
 
     return main()

@@ -13,6 +13,9 @@ if sys.argv[1:] == [worker.FLAG]:
 elif Path(sys.executable).stem == "loglog":
     from loglog_gui.launch import command_line as main
 elif sys.argv[1:2] == ["--smoke-test"]:
+    from loglog_gui.launch import prepare
+
+    prepare()  # as for the window, and before the driver loads numpy
     from smoke_driver import main
 else:
     from loglog_gui.launch import window as main

@@ -144,7 +144,7 @@ def test_redirected_errors_are_utf_8_whatever_the_code_page():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("start", ["from loglog_gui import launch; launch._prepare()", "import numpy, loglog_gui.api"])
+@pytest.mark.parametrize("start", ["from loglog_gui import launch; launch.prepare()", "import numpy, loglog_gui.api"])
 def test_on_windows_no_copy_of_openblas_has_threads_of_its_own(start):
     program = f"""
 import loglog_gui.engine.base.system as system; system.IS_WINDOWS = True
