@@ -173,9 +173,8 @@ class Network:
         from onnxruntime.capi.onnxruntime_pybind11_state import Fail, InvalidArgument, RuntimeException
 
         refusal = LogLogError(f"The network in “{self.layout.folder}” does not run as a sentence encoder.")
-        with parsing(
-            refusal, LookupError, ValueError, InvalidArgument, Fail, RuntimeException
-        ):  # it wants more than text
+        # It may want more than text.
+        with parsing(refusal, LookupError, ValueError, InvalidArgument, Fail, RuntimeException):
             [states] = self._session.run([self._output], self._feed(pieces))
             if states.ndim not in (2, 3) or not np.isfinite(states).all():
                 raise refusal

@@ -18,16 +18,17 @@ _HAN_RUN = r"[\p{Han}&&\p{Lo}]{2,}"
 _SPACED_HAN = regex.compile(
     r"(?<!\p{Han})\p{Han}(?:[ \n][\p{Han}，、]){3,}(?!\p{Han})|\n(?<=[\p{Han}，、]{8}\n)(?=\p{Han})"
 )
-_PLAIN_BREAK = re.compile(r"-(?<=[^\W\d_]-)[ \t]*\n")  # a search for one character is many times as quick
+# A search for one character is many times as quick.
+_PLAIN_HYPHEN = re.compile(LINE_END_HYPHEN.pattern.replace("[-‐]", "-"))
 _HEADERS = re.compile(r"\A(?:From .*\n)?(?:[A-Za-z][\w-]*:.*(?:\n|\Z)(?:[ \t]+\S.*\n)*+){2,}+")
 _MAIL_HEADER = re.compile(r"^(?:from|subject|date|to|newsgroups):", re.IGNORECASE | re.MULTILINE)
 _QUOTES = re.compile(r"^(?:[ \t]*+\w{0,3}[>|].*|In article .*|.*(?:writes|wrote):[ \t]*)$", re.MULTILINE)
 _SIGNATURE = re.compile(r"^-- ?$", re.MULTILINE)
 
 
-def _broken_words(text: str) -> Iterator[Edit]:
-    gaps = breaks_within_words(text, LINE_END_HYPHEN) if "‐" in text or _PLAIN_BREAK.search(text) else ()
-    return ((*gap, "") for gap in gaps)
+def _broken_words(text: str) -> list[Edit]:
+    gaps = breaks_within_words(text, LINE_END_HYPHEN if "‐" in text else _PLAIN_HYPHEN)
+    return [(*gap, "") for gap in gaps]
 
 
 def _spaced_out(text: str) -> Iterator[Edit]:

@@ -41,7 +41,7 @@ def find_stops(data: Array, spans: Array, stops: Array) -> None:
 
 def packed(stops: Array, first: int) -> Ints:
     """Twice the position of each token that follows a stop, and 1 more if that is a point."""
-    at = np.flatnonzero(stops)
+    at = np.flatnonzero(stops != NO_STOP)  # numpy is far quicker on booleans
     codes: Ints = 2 * (first + at) + (stops[at] == POINT)
     return codes
 

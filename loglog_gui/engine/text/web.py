@@ -80,5 +80,5 @@ def addresses(text: str) -> Iterator[Edit]:
 
 def bare_spaces(text: str) -> Iterator[Edit]:
     """Browsers take &nbsp without its semicolon too."""
-    if "&nbsp" in text:
+    if "&" in text:
         yield from as_spaces(_BARE_SPACE, text)

@@ -36,8 +36,9 @@ def threads(documents: Documents) -> Ints | None:
     if not any(map(_REPLY.match, _subjects(documents, range(0, len(documents), len(documents) // TRIED + 1)))):
         return None
     subjects = _subjects(documents, range(len(documents)))
-    keys = [" ".join(_REPLY.sub("", subject).casefold().split()) for subject in subjects]
-    answered = {key for key, subject in zip(keys, subjects, strict=True) if key and _REPLY.match(subject)}
+    starts = [reply.end() if reply else 0 for reply in map(_REPLY.match, subjects)]
+    keys = [" ".join(subject[start:].casefold().split()) for subject, start in zip(subjects, starts, strict=True)]
+    answered = {key for key, start in zip(keys, starts, strict=True) if key and start}
     groups = first_positions(key if key in answered else row for row, key in enumerate(keys))
     is_formula = np.bincount(groups)[groups] > max(len(groups) / 10, 20)  # as “Re: Your order” is
     groups = np.where(is_formula, np.arange(len(groups)), groups)
