@@ -67,6 +67,7 @@ def test_themes_are_renamed_merged_parted_and_kept_in_the_project(pile, start, t
     QTest.mouseClick(tab.view.viewport(), LEFT, Qt.KeyboardModifier.ControlModifier, third)
     pile.click(tab.merge)
     assert (pile.cells(tab.view, "theme"), pile.cells(tab.view, "size")) == (["<b>First</b>", found[1]], [40, 20])
+    assert tab.count.text() == "2 themes"
     pile.shortcut("Ctrl+S")
     pile.name_file(tmp_path / "p.llproj")
     later = start()

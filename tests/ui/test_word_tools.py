@@ -198,6 +198,7 @@ def test_from_named_files_to_their_authors_and_passages(user, tmp_path):
     leaf = next(y for y in range(11) if "Stranger" in view.tree.describe(0, y))
     user.click_plot(view.tree, view.tree.tree.joins[0, 2], leaf)
     assert "is unlike any of these" in view.sentence.text()
+    assert not view.votes.isVisible()
 
     page = user.page("words")
     assert len(page.distribution.plot.profile.subject.x) == 54

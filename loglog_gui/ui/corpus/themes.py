@@ -123,7 +123,7 @@ class ThemesTab(QWidget):
         if not (self._soon.isActive() or self.slider.isSliderDown()):
             with QSignalBlocker(self.slider):
                 self.slider.setValue(themes.count)
-            self.count.setText(counted(themes.count, "theme"))
+            self.count.setText(counted(len(themes.themes), "theme"))  # fewer than were sought, once some are merged
         self.view.set_table(theme_table(themes))
         self.view.hide_column("words")
         self.view.hide_column("share")

@@ -49,10 +49,7 @@ class AuthorshipView(QWidget):
         self.tree = TreePlot(state.jobs, self._colour_of)
         self.view = TableView(state.jobs, "Unknown texts", stretch=["document"])
         self.view.narrowest = 110
-        self.view.colour(
-            "author",
-            lambda text: self._colour_of(state.found.value.attributions[text].author) if state.found.value else None,
-        )
+        self.view.colour("author", self._colour_of_text)
         self.sentence = label(wrap=True)
         self.votes = VotePlot(state.jobs, self._colour_of)
         self.reader = Reader()
@@ -86,6 +83,10 @@ class AuthorshipView(QWidget):
     def _colour_of(self, author: int) -> QColor:
         found = self._state.found.value
         return theme.series_colour(self._state.session.series_of(found.authors, author) if found else author)
+
+    def _colour_of_text(self, text: int) -> QColor | None:
+        found = self._state.found.value
+        return self._colour_of(each.author) if found and not (each := found.attributions[text]).is_unlike else None
 
     def _choose_folder(self) -> None:
         dialogs.choose_folder(self, "A folder of texts whose author is unknown", self._open)
@@ -130,6 +131,7 @@ class AuthorshipView(QWidget):
             self.view.select(text)
             self.sentence.setText(attribution_sentence(found, found.attributions[text]))
             self.votes.set_votes(found.attributions[text].votes, found.authors, found.passage_words)
+            self.votes.setVisible(not found.attributions[text].is_unlike)  # they would name an author after all
             self._state.passage.clear()
             self.reader.show_text("", Marked("", []))
             self.reader.hide()
