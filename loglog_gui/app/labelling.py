@@ -13,6 +13,7 @@ from ..engine.analyses.active_learning.decisions import (
     INCLUDING,
     excluding_class,
     including_class,
+    maybe_class,
     means_maybe,
 )
 from ..engine.analyses.active_learning.queues import TITLES, Guidance, Pick, next_picks
@@ -420,8 +421,10 @@ class LabellingState:
         return self.including or (including_class(self.snapshot) if self.snapshot else "")
 
     def give_maybe(self) -> None:
-        if including := self.including:
-            self._decide(label_for({*self.ticks.codes, including}) if self.task.is_multilabel else including, True, "")
+        if (including := self.including) and self.snapshot:
+            name = maybe_class(self.snapshot.outputs, including) or including
+            label = label_for({*self.ticks.codes, name}) if self.task.is_multilabel else name
+            self._decide(label, name == including, "")
 
     def exclude(self, reason: str) -> None:
         if (including := self.including) and self.snapshot:

@@ -10,9 +10,9 @@ import pytest
 import rispy
 
 import loglog_gui as ll
-from loglog_gui.engine.analyses.active_learning.decisions import title_length
+from loglog_gui.engine.analyses.active_learning.decisions import title_length, worth_finding
 from loglog_gui.engine.analyses.active_learning.flow import flow_of
-from loglog_gui.engine.analyses.active_learning.sentences import claim, keys_of
+from loglog_gui.engine.analyses.active_learning.sentences import claim, document_name, keys_of
 from loglog_gui.engine.analyses.active_learning.stopping import search_for
 from loglog_gui.engine.analyses.active_learning.terms import term_marks
 from loglog_gui.engine.base.progress import Progress
@@ -22,6 +22,7 @@ from loglog_gui.engine.labels.annotations import Strategy
 from loglog_gui.engine.labels.log import LabelLog
 from loglog_gui.engine.labels.settings import Terms
 from loglog_gui.engine.labels.store import LabelStore
+from loglog_gui.engine.report.screening import screening_methods
 from loglog_gui.engine.runtime import corpus_cache
 from loglog_gui.engine.workflow.load import load_corpus
 from tests.review_support import SOURCES, WORKS, abstract, number_of, title, write_searches
@@ -207,6 +208,7 @@ def test_a_later_search_joins_the_screening_and_leaves_the_shares_alone(desk, re
     desk.host.settle()
     assert (labelling.queue, labelling.sought, review.shares.settings.by) == (Strategy.LIKELY, "include", "")
     assert (counts(review)["found"], counts(review)["screened"]) == (32, 7)
+    assert document_name(review.labels.snapshot.corpus.documents, WORKS) == "later row 1"
 
 
 def test_rayyans_maybes_are_hits_and_its_classes_have_the_usual_keys(desk):
@@ -214,6 +216,20 @@ def test_rayyans_maybes_are_hits_and_its_classes_have_the_usual_keys(desk):
     assert keys(work) == {"Included": "1", "Excluded": "2", "Maybe": "3"}
     flow = flow_of(work.labels.snapshot, "Included")
     assert (flow.included, flow.maybe, flow.search.hits) == (5, 5, 10)
+    assert "20 were imported with a decision" in screening_methods(flow)
+    work.labelling.visit(4)
+    work.labelling.give_maybe()
+    assert (work.labels.snapshot.label(4), counts(work)["maybe"], counts(work)["included"]) == ("Maybe", 6, 5)
+
+
+@pytest.mark.parametrize(
+    ("names", "proposed"),
+    [("Included Included Maybe Excluded", "Included"), ("Excluded Excluded Maybe", ""), ("sea sea farm", "farm")],
+)
+def test_the_class_proposed_for_a_search_is_no_other_decision(desk, searches, names, proposed):
+    work = desk.open(searches, ImportSettings())
+    work.labels.give(dict(enumerate(names.split())))
+    assert worth_finding(work.labels.snapshot) == proposed
 
 
 @pytest.mark.parametrize("names", [("exclude", "duplicate", "include"), ("animal study", "exclude", "include")])

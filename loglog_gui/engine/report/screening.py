@@ -32,14 +32,17 @@ def _identification(flow: Flow) -> list[str]:
 
 def screening_methods(flow: Flow) -> str:
     sentences = _identification(flow)
+    if flow.imported:
+        sentences.append(f"Of those, {_were(flow.imported)} imported with a decision already made.")
     if flow.ranked:
         start = " and started from written criteria" * flow.has_criteria
-        sentences.append(f"They were ranked by {RANKER}{start}; it picked {flow.ranked:,} of those that were read.")
+        sentences.append(f"The records were ranked by {RANKER}{start}; it picked {flow.ranked:,} of those read.")
     reasons = "; ".join(f"{why}: {number:,}" for why, number in flow.reasons.items() if why != NO_REASON)
     unexplained = f"; no reason given: {flow.reasons[NO_REASON]:,}" if NO_REASON in flow.reasons else ""
+    kept = "for full-text review" if flow.are_references else f"as “{flow.including}”"
     sentences.append(
         f"Of the {counted(flow.screened, 'record')} read, {_were(flow.excluded)} excluded"
-        f"{f' ({reasons}{unexplained})' * bool(reasons)} and {flow.kept:,} kept as “{flow.including}”."
+        f"{f' ({reasons}{unexplained})' * bool(reasons)} and {flow.kept:,} kept {kept}."
     )
     if flow.maybe:
         as_hits = ", which counted as relevant" * (flow.search.hits == flow.kept)  # a file's own class does not

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...app.labelling import LabellingState
 from ...app.places import Place
+from ...engine.analyses.active_learning.decisions import worth_finding
 from ...engine.analyses.active_learning.queues import title_of
 from ...engine.base.wording import counted
 from ...engine.corpus.shaping.targets import LabelSource
@@ -124,16 +125,15 @@ def _no_doubts(labelling: LabellingState, snapshot: LabelSnapshot) -> Empty:
 
 def _nothing_sought(labelling: LabellingState, snapshot: LabelSnapshot, describe: Callable[[], object]) -> Empty:
     noun = snapshot.task.words.one
-    if not snapshot.outputs:
+    if not (proposed := worth_finding(snapshot)):
         return Empty(
             "What are you looking for?",
             "Give your criteria or known papers, or search for one example.",
             {"Give criteria…": describe} | _to(labelling, Strategy.SEARCH),
         )
-    rarest = snapshot.outputs[int(snapshot.output_sizes().argmin())]
     advice = "Choose it above. The likeliest documents then come first, and LogLog says when you can stop."
     return Empty(
-        f"Which {noun} are you looking for?", advice, {f"Find “{rarest[:40]}”": partial(labelling.seek, rarest)}
+        f"Which {noun} are you looking for?", advice, {f"Find “{proposed[:40]}”": partial(labelling.seek, proposed)}
     )
 
 

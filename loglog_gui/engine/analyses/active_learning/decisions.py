@@ -3,7 +3,7 @@
 A maybe goes on to full text. So it has the label of those included, and is a hit to the model and to the stopping rule.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -51,13 +51,21 @@ def excluding_class(snapshot: LabelSnapshot, including: str) -> str:
     return next(iter(named), "other" if key_of(including) == EXCLUDING[0] else EXCLUDING[0])
 
 
+def maybe_class(outputs: Sequence[str], including: str) -> str:
+    """A file may have its maybes as a class of their own, as Rayyan's do. Empty if it has not."""
+    return next(filter(means_maybe, outputs), "") if key_of(including) in INCLUDING else ""
+
+
 def hits_among(labels: Ints, scheme: Scheme, sought: int) -> Bools:
-    """A file may have its maybes as a class of their own, as Rayyan's do."""
-    is_hit = scheme.has(labels, sought)
-    for output, name in enumerate(scheme.outputs if key_of(scheme.outputs[sought]) in INCLUDING else ()):
-        if means_maybe(name):
-            is_hit = is_hit | scheme.has(labels, output)
-    return is_hit
+    maybe = maybe_class(scheme.outputs, scheme.outputs[sought])
+    return scheme.has(labels, sought) | (scheme.has(labels, scheme.outputs.index(maybe)) if maybe else False)
+
+
+def worth_finding(snapshot: LabelSnapshot) -> str:
+    """The class to keep, or else the rarest that is no other decision. Empty if there is none."""
+    by_size = [snapshot.outputs[at] for at in np.argsort(snapshot.output_sizes(), kind="stable").tolist()]
+    others = (name for name in by_size if key_of(name) not in (*EXCLUDING, MAYBE))
+    return _named(snapshot, INCLUDING) or including_class(snapshot) or next(others, "")
 
 
 def decision_keys(snapshot: LabelSnapshot) -> dict[str, str]:

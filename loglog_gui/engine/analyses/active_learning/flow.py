@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...base.wording import opening
+from ...corpus.shaping.targets import LabelSource
 from ...corpus.tables.ris import EXCLUDED
 from ...labels.annotations import Strategy
 from ...labels.snapshot import LabelSnapshot
@@ -35,6 +36,7 @@ class Flow:
     are_references: bool
     has_criteria: bool
     ranked: int  # of those read, how many the search picked
+    imported: int  # and how many came with their decision
     search: Screening
 
     @property
@@ -95,6 +97,7 @@ def flow_of(snapshot: LabelSnapshot, including: str) -> Flow:
         are_references=len(corpus.documents.entries) > 0,
         has_criteria=snapshot.code(including) in snapshot.codebook,
         ranked=int(np.count_nonzero((decisions > 0) & snapshot.is_chosen(Strategy.LIKELY))),
+        imported=int(np.count_nonzero((decisions > 0) & snapshot.is_by(LabelSource.FILE))),
         search=search_for(snapshot, output, RECALL),
     )
 

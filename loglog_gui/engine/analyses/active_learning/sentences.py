@@ -205,7 +205,8 @@ def agreeing(agreement: Agreement) -> str:
 
 def document_name(documents: Documents, row: int) -> str:
     """Without its folder, which may be its class."""
-    return documents.short_name(row)
+    name, waves = documents.short_name(row), documents.fields.get(documents.columns.wave)
+    return f"{waves[row]} {name}" if waves and name.startswith("row ") else name
 
 
 def are_short(documents: Documents) -> bool:
