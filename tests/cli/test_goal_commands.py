@@ -173,3 +173,6 @@ def test_no_accuracy_is_quoted_for_documents_of_another_kind(folder, tmp_path):
     said = " ".join(result("predict", folder / "calibrated.loglog", other, "--sure", 0.8)["warnings"])
     assert "unlike the training documents: the model knows 6" in said
     assert "held-out" not in said
+    printed = result("predict", folder / "calibrated.loglog", other)["predictions"]
+    assert {each["confidence"] for each in printed} == {None}
+    assert all(each["label"] for each in printed)

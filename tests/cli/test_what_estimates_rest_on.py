@@ -166,10 +166,13 @@ def test_the_best_of_many_useless_models_is_not_stated_above_chance():
 
 
 def test_a_text_that_the_model_cannot_judge_gets_no_label(model, table):
-    texts = ["", "👎👎", "Всё было ужасно", "ship sail tide"]
-    assert ll.load_model(model).predict(texts) == [None, None, None, "sea"]
-    printed = result("predict", model, write(table, text=texts, id=range(4)))["predictions"]
-    assert [each["label"] for each in printed] == [None, None, None, "sea"]
+    german = "Das ship lag still im Hafen, als die tide kam und niemand mehr an Bord das sail setzen wollte"
+    texts = ["", "👎👎", "Всё было ужасно", german, "ship sail tide", "a ship's zigzagging tide"]
+    expected = [None, None, None, None, "sea", "sea"]
+    assert ll.load_model(model).predict(texts) == expected
+    printed = result("predict", model, write(table, text=texts, id=range(6)))["predictions"]
+    assert [each["label"] for each in printed] == expected
+    assert printed[3]["warning"] == "The model knows only 16% of these words."  # 3 of 19
 
 
 def test_a_text_unlike_every_author_gets_no_author(tmp_path):

@@ -36,6 +36,7 @@ from ..text.tokens import SizedTexts, tokenise
 
 LEAST_KNOWN = 0.1  # of a text's words: a name or a number in a foreign text is nothing to go by
 AMPLE_TERMS = 500  # a model with fewer may know little of any text
+BY_CHANCE = 3  # known words that a short text may lack
 
 
 def listed_texts(texts: Iterable[str]) -> list[str]:
@@ -45,11 +46,15 @@ def listed_texts(texts: Iterable[str]) -> list[str]:
     return listed
 
 
-def cannot_judge(
-    known: Ints, tokens: Ints, terms: int, encoder: Identity | None, texts: Sequence[str] | Texts
-) -> Bools:
-    """For each text, by how many of its tokens are `known`. An encoder knows more words, of its own languages."""
-    is_blind: Bools = (known <= LEAST_KNOWN * tokens * (terms >= AMPLE_TERMS)) & (terms > 0)
+def knows_too_few(known: Ints, tokens: Ints, terms: int, usual: float = 0.0) -> Bools:
+    """Of each text's tokens. `usual` is the share that it knows of a text like its training documents."""
+    is_few = (known <= LEAST_KNOWN * tokens * (terms >= AMPLE_TERMS)) | (known + BY_CHANCE < usual / 2 * tokens)
+    return np.asarray(is_few & (terms > 0))
+
+
+def cannot_judge(too_few: Bools, tokens: Ints, encoder: Identity | None, texts: Sequence[str] | Texts) -> Bools:
+    """An encoder knows more words, of its own languages."""
+    is_blind = too_few.copy()
     for place in np.flatnonzero(is_blind & (tokens > 0)).tolist() if encoder else ():
         is_blind[place] = bool(encoder and misfit_warning(find_encoder(encoder), [texts[place]], least_words=3))
     return is_blind
@@ -60,7 +65,7 @@ class Model:
     """A classifier with the text settings and vocabulary that it was trained with."""
 
     classes: tuple[str, ...]
-    card: Mapping[str, Any]  # what it is and how it did; nothing that prediction needs
+    card: Mapping[str, Any]  # what it is and how it did; nothing that the scores need
     text_settings: TextSettings
     terms: list[str]
     predictor: Predictor
@@ -80,7 +85,14 @@ class Model:
         return [None if cannot else names[label] for label, cannot in zip(labels.tolist(), is_open, strict=True)]
 
     def cannot_say(self, texts: Sequence[str] | Texts, raw_scores: Floats, known: Ints, tokens: Ints) -> Bools:
-        return cannot_judge(known, tokens, len(self.terms), self.encoder, texts) | self.is_unlike(raw_scores)
+        too_few = knows_too_few(known, tokens, len(self.terms), self.words_known)
+        return cannot_judge(too_few, tokens, self.encoder, texts) | self.is_unlike(raw_scores)
+
+    @property
+    def words_known(self) -> float:
+        """Of a text like its training documents. 0 if the card does not say."""
+        share = self.card.get("words_known")
+        return share if isinstance(share, float) and 0 < share <= 1 else 0.0
 
     def labels(self, raw_scores: Floats) -> tuple[Ints, tuple[str, ...]]:
         """Each document's index into some names: the classes, or the sets of codes that occur."""

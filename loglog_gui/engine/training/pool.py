@@ -33,7 +33,7 @@ from ..tasks.task import Task
 from .definitions import definition_features
 from .examples import Examples, Features
 from .fitting import Fitting
-from .model import Model, cannot_judge
+from .model import Model, cannot_judge, knows_too_few
 from .out_of_fold import Fold, out_of_fold
 from .prior import Prior
 
@@ -180,10 +180,9 @@ class Pool:
     def is_blind(self) -> Bools:
         """For each document: whether no model of this pool can judge it."""
         counts = self.dataset.counts_for(self.limits.ngrams, Progress())
-        texts = self.dataset.corpus.documents.texts
-        return cannot_judge(
-            counts.words_in(self.terms), counts.words_in(), len(self.terms), self.dataset.encoder, texts
-        )
+        tokens = counts.words_in()
+        too_few = knows_too_few(counts.words_in(self.terms), tokens, len(self.terms))
+        return cannot_judge(too_few, tokens, self.dataset.encoder, self.dataset.corpus.documents.texts)
 
     @lazy
     def _term_names(self) -> list[str]:

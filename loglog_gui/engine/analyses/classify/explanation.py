@@ -155,7 +155,7 @@ def explain(
         encoder_part=float(model.predictor.encoder_scores(vectors)[0] @ signs) if model.encoder else None,
         similar=_similar(model, vectors[0], labelled) if labelled else (),
         misfit=model.misfit([text]),
-        why_none=why_no_label(int(known[0]), int(counts.words_in()[0])) if cannot_say else "",
+        why_none=why_no_label(model, int(known[0]), int(counts.words_in()[0])) if cannot_say else "",
     )
 
 

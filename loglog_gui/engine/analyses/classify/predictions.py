@@ -24,7 +24,7 @@ from ...runtime.cluster import Cluster
 from ...tasks.rules import expected_ratings
 from ...tasks.task import Scheme
 from ...text.tokens import SizedTexts
-from ...training.model import LEAST_KNOWN, Model
+from ...training.model import Model, knows_too_few
 
 BATCH = 20_000  # documents
 LEAST_TOKENS = 500  # by which to judge a batch as a whole
@@ -58,7 +58,7 @@ class Predictions:
         return is_unsure
 
     def why_unlabelled(self, row: int) -> str:
-        return why_no_label(int(self.known[row]), int(self.tokens[row])) if row in self.unlike else ""
+        return why_no_label(self.model, int(self.known[row]), int(self.tokens[row])) if row in self.unlike else ""
 
     @lazy
     def sure_rows(self) -> Ints:
@@ -97,16 +97,22 @@ class Predictions:
     @property
     def shift(self) -> str:
         """Empty unless the documents as a whole have far more unknown words than the training ones would."""
-        usual, tokens = self.model.card.get("words_known"), int(self.tokens[self.rows].sum())
-        if not isinstance(usual, float) or tokens < LEAST_TOKENS:
+        usual, tokens = self.model.words_known, int(self.tokens[self.rows].sum())
+        if not usual or tokens < LEAST_TOKENS:
             return ""
         known = int(self.known[self.rows].sum()) / tokens
         if 1 - known <= 2 * (1 - usual) + SHIFT:
             return ""
         return (
             f"These are unlike the training documents: the model knows {known:.0%} of their words, not {usual:.0%}. "
-            "Its accuracy and its confidence do not hold here."
+            "Its accuracy does not hold here, so no confidence is given."
         )
+
+    @property
+    def stated_confidence(self) -> Floats:
+        """NaN where it would be a probability that was calibrated on documents of another kind."""
+        is_withheld = self.shift and self.model.confidence_is_probability
+        return np.full_like(self.confidence, np.nan) if is_withheld else self.confidence
 
     @property
     def warning(self) -> str:
@@ -118,10 +124,10 @@ class Predictions:
         return " ".join(filter(None, [coverage, self.misfit, unlike]))
 
 
-def why_no_label(known: int, tokens: int) -> str:
+def why_no_label(model: Model, known: int, tokens: int) -> str:
     if not tokens:
         return "There are no words here to go by."
-    is_foreign = known <= LEAST_KNOWN * tokens
+    is_foreign = knows_too_few(np.array(known), np.array(tokens), len(model.terms), model.words_known)
     return (
         f"The model knows {f'only {known / tokens:.0%}' if known else 'none'} of these words." if is_foreign else UNLIKE
     )

@@ -38,7 +38,7 @@ def _label_columns(predictions: Predictions) -> list[Column]:
         help = "How far it is from the threshold, on either side. It is not a probability."
         strength = Column("margin", "Margin", confidence, ".2f", help)
     elif model.predictor.probabilistic:
-        strength = Column("confidence", "Confidence", confidence, ".1%", model.task.words.confidence)
+        strength = Column("confidence", "Confidence", predictions.stated_confidence, ".1%", model.task.words.confidence)
     else:
         help = "How far the label's score is ahead of the next. It is not a probability."
         strength = Column("margin", "Margin", confidence, ".2f", help)
@@ -117,7 +117,7 @@ def _code_columns(predictions: Predictions) -> list[Column]:
 def prediction_records(predictions: Predictions) -> list[dict[str, object]]:
     """For JSON. A document that is left to a person has no label."""
     model = predictions.model
-    expected = predictions.expected
+    expected, stated = predictions.expected, predictions.stated_confidence
     records = []
     for row in predictions.rows.tolist():
         label = predictions.label(row)
@@ -125,7 +125,7 @@ def prediction_records(predictions: Predictions) -> list[dict[str, object]]:
             "document": predictions.ids[row],
             "label": label or None,
             "scores": dict(zip(model.classes, predictions.scores[row].tolist(), strict=True)),
-            "confidence": float(predictions.confidence[row]),
+            "confidence": None if np.isnan(stated[row]) else float(stated[row]),
         }
         if model.task.is_multilabel:
             codes = compress(model.classes, predictions.members[predictions.labels[row]])
