@@ -212,14 +212,14 @@ def test_a_search_for_one_class_counts_its_hits_and_says_when_to_stop(pile):
     pile.user.choose(pile.page.queues.recall, "find 80%")
     progress = pile.page.progress
     claims = []
-    while not progress.stopping.text().startswith("You can stop"):
+    while not progress.done.isVisible():
         claims.append(progress.claim_plot.search.vouched_percent)
         assert f"at least {claims[-1]}% of the hits" in progress.vouching.text()
         assert claims[-1] <= 100 * list(pile.given.values()).count("sea") / list(TRUTH.values()).count("sea")
         pile.label(1)
     assert claims == sorted(claims)
     hits = list(pile.given.values()).count("sea")
-    assert "You can stop" in progress.warnings.text.text()
+    assert (progress.done.text()[:12], progress.stopping.isVisible()) == ("You can stop", False)
     assert claims[-1] < 80 <= progress.claim_plot.search.vouched_percent
     assert progress.hits.text() == str(hits)
     assert hits >= 32

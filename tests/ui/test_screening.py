@@ -1,5 +1,7 @@
 """A review from the keyboard, and what is taken away from it."""
 
+from pathlib import Path
+
 import pytest
 import rispy
 from PySide6.QtCore import Qt
@@ -55,3 +57,9 @@ def test_exports_become_ris_a_diagram_and_a_paragraph(user, tmp_path):
     user.name_file(tmp_path / "flow.svg")
     assert "Mice &amp; men (n = 2)" in (tmp_path / "flow.svg").read_text(encoding="utf-8")
     user.click("Close", within=dialog)
+
+
+def test_decisions_are_listed_in_the_order_of_their_keys(user):
+    me = Labeller(user, Path(__file__).parents[1] / "cases" / "rayyan.ris")
+    assert me.labelling.snapshot.outputs[0] != "Included"
+    assert [name for name, _ in me.classes] == ["Included", "Excluded", "Maybe"]

@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QFont, QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ...app.labelling import LabellingState
-from ...engine.analyses.active_learning.sentences import chance_text, classes_matching, is_new_class, keys_of
+from ...engine.analyses.active_learning.decisions import decision_keys
+from ...engine.analyses.active_learning.sentences import KEYS, chance_text, classes_matching, is_new_class, keys_of
 from ...engine.base.wording import counted
 from ...engine.labels.annotations import Strategy
 from ...engine.labels.snapshot import LabelSnapshot
@@ -256,7 +257,10 @@ class ClassPanel(QWidget):
         keys = keys_of(snapshot)
         codes = {code.name: code for code in snapshot.codebook}
         muted = QColor(theme.current().muted)
-        for number in classes_matching(classes, self._typed):
+        numbers = classes_matching(classes, self._typed)
+        if not self._typed and decision_keys(snapshot):
+            numbers.sort(key=lambda number: (KEYS + " ").index(keys[number] or " "))
+        for number in numbers:
             if (cap := (number, keys[number])) not in self._icons:
                 self._icons[cap] = key_cap(*cap, self.font())
             item = self._items[classes[number]] = self._add(classes[number], classes[number], self._icons[cap])

@@ -50,9 +50,10 @@ class ProgressPanel(QWidget):
         self.hits_plot = HitsPlot(labelling.jobs)
         self.claim_plot = ClaimPlot(labelling.jobs)
         self.vouching, self.stopping = label(wrap=True), label(role="muted", wrap=True)
+        self.done = label(role="heading", wrap=True)  # on top, or someone at full speed would read on
         figure = row(self.hits, self.read, self.hits_plot.save_button(), grow=self.read, spacing=10)
         claim = row(self.vouching, self.claim_plot.save_button(), grow=self.vouching)
-        self._hunted = panel(column(claim, self.claim_plot, self.stopping, rule(), figure, self.hits_plot))
+        self._hunted = panel(column(self.done, claim, self.claim_plot, self.stopping, rule(), figure, self.hits_plot))
 
         self.agreement = label(wrap=True)
         self.see_agreement = Disclosure("See the agreement")
@@ -96,7 +97,9 @@ class ProgressPanel(QWidget):
         self._hunted.setVisible(is_hunting)
         self._scored.setVisible(not is_hunting and labelling.cv_score.value is not None)
         say_or_hide(self.unscored, "" if is_hunting or labelling.cv_score.value else self._why_unscored(snapshot))
-        warnings = self._show_hunt(snapshot) if is_hunting else self._show_cv_score()
+        if is_hunting:
+            self._show_hunt(snapshot)
+        warnings = [] if is_hunting else self._show_cv_score()
         self._show_agreement()
         refusals = (part.refusal for part in (labelling.ranking, labelling.hunt, labelling.cv_score))
         self.warnings.say(dict.fromkeys([*refusals, says.off_scale_warning(snapshot), *warnings]))
@@ -122,7 +125,7 @@ class ProgressPanel(QWidget):
         self.basis.setText(says.basis(cv_score))
         return says.cv_score_warnings(cv_score)
 
-    def _show_hunt(self, snapshot: LabelSnapshot) -> list[str]:
+    def _show_hunt(self, snapshot: LabelSnapshot) -> None:
         labelling = self._labelling
         assert labelling.hunt.value
         search = labelling.hunt.value.search
@@ -131,9 +134,8 @@ class ProgressPanel(QWidget):
         self.hits_plot.set_found(search.found, snapshot.outputs.index(labelling.sought))
         self.claim_plot.set_search(search)
         self.vouching.setText(says.vouching(search))
-        self.stopping.setText(says.stopping(search))
-        self.stopping.setVisible(not search.may_stop)
-        return [self.stopping.text()] if search.may_stop else []  # or someone at full speed would read on
+        say_or_hide(self.done, says.stopping(search) * search.may_stop)
+        say_or_hide(self.stopping, says.stopping(search) * (not search.may_stop))
 
     def _show_agreement(self) -> None:
         agreement = self._labelling.agreement.value
