@@ -79,3 +79,20 @@ def test_it_goes_with_its_corpus(user, pile, topics):
     user.click(USE)
     assert user.window.workspace.predict.model.classes == user.window.workspace.labelling.snapshot.classes
     assert not page.stale.isVisible()
+
+
+def test_a_text_that_gets_no_label_shows_no_evidence_for_one(user, pile):
+    typed = user.window.results.typed
+
+    def shown():
+        return (
+            typed.label.text(),
+            bool(typed.editor.extraSelections()),
+            typed.key.isVisible(),
+            len(typed.words.table.rows),
+        )
+
+    user.type(typed.editor, "ship")
+    assert shown() == ("sea", True, True, 1)
+    user.type(typed.editor, "Das ship lag still im Hafen, als der Wind kam und niemand mehr bleiben wollte")
+    assert shown() == ("Cannot say", False, False, 0)

@@ -79,7 +79,7 @@ class Key(QWidget):
         self.setLayout(row(self._dots[0], self._names[0], self._dots[1], self._names[1], None, spacing=4))
 
     def show_explanation(self, explanation: Explanation | None, series: tuple[int, int] = (0, 1)) -> None:
-        self.show_sides(explanation.sides if explanation else (), series)
+        self.show_sides(explanation.sides if explanation and not explanation.why_none else (), series)
 
     def show_sides(self, sides: Sequence[str], series: tuple[int, int]) -> None:
         self.setVisible(bool(sides))

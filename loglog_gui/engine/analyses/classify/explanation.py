@@ -149,7 +149,7 @@ def explain(
         terms=terms,
         counts=own.data,
         contributions=contributions,
-        marked=Marked(text, marks),
+        marked=Marked(text, [] if cannot_say else marks),  # they would name a label after all
         tokens=len(counts.stream.counted()[0]),
         known_tokens=int(known[0]),
         encoder_part=float(model.predictor.encoder_scores(vectors)[0] @ signs) if model.encoder else None,
@@ -203,4 +203,5 @@ def contribution_table(explanation: Explanation) -> Table:
         Column("count", "Count", explanation.counts, ","),
         Column("contribution", "Adds", contributions, "+.3f", f"How far it speaks {explanation.sides[0]}."),
     ]
-    return Table(columns, np.argsort(-np.abs(contributions), kind="stable"))
+    order = np.argsort(-np.abs(contributions), kind="stable")
+    return Table(columns, order[:0] if explanation.why_none else order)
