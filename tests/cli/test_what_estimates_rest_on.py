@@ -175,6 +175,11 @@ def test_a_text_that_the_model_cannot_judge_gets_no_label(model, table):
     assert printed[3]["warning"] == "The model knows only 16% of these words."  # 3 of 19
 
 
+def test_a_foreign_sentence_gets_no_label_for_the_words_that_it_shares_by_chance(model):
+    texts = ["Das ship lag im Hafen, als die tide kam, ohne sail", "ship zzz yyy xxx"]  # 3 of 11, and 1 of 4
+    assert ll.load_model(model).predict(texts) == [None, "sea"]
+
+
 def test_a_text_unlike_every_author_gets_no_author(tmp_path):
     known = {f"{name.partition('_')[0]}/{name}": text for name, text in authors_files().items()}
     stranger = " ".join(["w59 w58 w57 w3"] * 600)

@@ -36,7 +36,7 @@ from ..text.tokens import SizedTexts, tokenise
 
 LEAST_KNOWN = 0.1  # of a text's words: a name or a number in a foreign text is nothing to go by
 AMPLE_TERMS = 500  # a model with fewer may know little of any text
-BY_CHANCE = 3  # known words that a short text may lack
+BY_CHANCE = 6  # known words that a short text may lack
 
 
 def listed_texts(texts: Iterable[str]) -> list[str]:
@@ -48,7 +48,9 @@ def listed_texts(texts: Iterable[str]) -> list[str]:
 
 def knows_too_few(known: Ints, tokens: Ints, terms: int, usual: float = 0.0) -> Bools:
     """Of each text's tokens. `usual` is the share that it knows of a text like its training documents."""
-    is_few = (known <= LEAST_KNOWN * tokens * (terms >= AMPLE_TERMS)) | (known + BY_CHANCE < usual / 2 * tokens)
+    expected = usual * tokens
+    is_unusual = known < np.minimum(expected / 2, expected - BY_CHANCE)
+    is_few = (known <= LEAST_KNOWN * tokens * (terms >= AMPLE_TERMS)) | is_unusual
     return np.asarray(is_few & (terms > 0))
 
 
