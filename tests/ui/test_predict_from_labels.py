@@ -84,15 +84,16 @@ def test_it_goes_with_its_corpus(user, pile, topics):
 def test_a_text_that_gets_no_label_shows_no_evidence_for_one(user, pile):
     typed = user.window.results.typed
 
-    def shown():
-        return (
-            typed.label.text(),
+    def evidence():
+        return [
             bool(typed.editor.extraSelections()),
-            typed.key.isVisible(),
-            len(typed.words.table.rows),
-        )
+            *(each.isVisible() for each in (typed.key, typed.words, typed.scores)),
+        ]
 
     user.type(typed.editor, "ship")
-    assert shown() == ("sea", True, True, 1)
+    assert typed.label.text() == "sea"
+    assert all(evidence())
     user.type(typed.editor, "Das ship lag still im Hafen, als der Wind kam und niemand mehr bleiben wollte")
-    assert shown() == ("Cannot say", False, False, 0)
+    said = [each.text() for each in typed.findChildren(QLabel) if each.isVisible()]
+    assert said == ["Cannot say", "The model knows only 7% of these words."]
+    assert not any(evidence())

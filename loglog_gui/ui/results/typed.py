@@ -54,20 +54,22 @@ class TypedView(QWidget):
 
     def _show_answer(self) -> None:
         typed = self._state.typed
-        if typed.value:
+        if typed.value and typed.value.why_none:
+            self._say(answer_heading(typed.value), typed.value.why_none)
+        elif typed.value:
             self._show(typed.value)
         elif not typed.running:
             self._say(
                 without_flags(typed.refusal) or "The label, the scores and the words behind them will appear here."
             )
 
-    def _say(self, message: str) -> None:
+    def _say(self, message: str, why: str = "") -> None:
         self.explanation = None
         self.editor.mark(Marked("", []))
         self.key.show_explanation(None)
         self.similar.show_explanation(None)
         self.warning.say()
-        self._stack.say(message)
+        self._stack.say(message, why)
 
     def _show(self, explanation: Explanation) -> None:
         self.explanation, model = explanation, explanation.model
@@ -91,7 +93,7 @@ class TypedView(QWidget):
                 format(scores[each], ".1%" if sure else ".2f"),
                 session.series_of(model.classes, each),
             )
-            for each in model.task.listed([] if explanation.why_none else likeliest)
+            for each in model.task.listed(likeliest)
         ]
         self.scores.set_bars(bars, "Probability" if sure else "Score (not a probability)", shares=sure, ranked=not sure)
         self._stack.show_content()
