@@ -97,3 +97,12 @@ def test_a_text_that_gets_no_label_shows_no_evidence_for_one(user, pile):
     said = [each.text() for each in typed.findChildren(QLabel) if each.isVisible()]
     assert said == ["Cannot say", "The model knows only 7% of these words."]
     assert not any(evidence())
+
+
+def test_a_chart_with_no_bars_keeps_no_names_from_the_last(user, pile):
+    typed = user.window.results.typed
+    user.type(typed.editor, "ship")
+    axis = typed.scores.item.getAxis("left")
+    assert "sea" in dict(axis._tickLevels[0]).values()
+    typed.scores.set_bars([], "")
+    assert axis._tickLevels == [[]]

@@ -47,6 +47,7 @@ class BarPlot(Plot):
 
     def draw(self) -> None:
         if not self.bars:
+            self.name_rows((), 0)
             return
         places, values = np.arange(len(self.bars)), np.array([bar.value for bar in self.bars])
         ends = np.array([bar.interval or (bar.value, bar.value) for bar in self.bars])
