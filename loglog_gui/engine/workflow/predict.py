@@ -89,4 +89,4 @@ def explanation_warnings(explanation: Explanation) -> list[str]:
     unknown = unknown_words_warning(explanation.known_tokens, explanation.tokens) if model.terms else ""
     if model.encoder and explanation.tokens:
         unknown = explanation.misfit
-    return [*filter(None, [explanation.why_none or unknown]), *model_warnings(model)]
+    return [*filter(None, [unknown]), *model_warnings(model)]

@@ -134,8 +134,9 @@ class ProgressPanel(QWidget):
         self.hits_plot.set_found(search.found, snapshot.outputs.index(labelling.sought))
         self.claim_plot.set_search(search)
         self.vouching.setText(says.vouching(search))
-        say_or_hide(self.done, says.stopping(search) * search.may_stop)
-        say_or_hide(self.stopping, says.stopping(search) * (not search.may_stop))
+        advice = says.stopping(search)
+        say_or_hide(self.done, advice if search.may_stop else "")
+        say_or_hide(self.stopping, "" if search.may_stop else advice)
 
     def _show_agreement(self) -> None:
         agreement = self._labelling.agreement.value

@@ -136,9 +136,10 @@ def explain(
     [answer], names = model.labels(raw)
     contributions = model.predictor.contributions(own).astype(float) @ signs
     terms = [model.terms[column] for column in own.indices]
-    marks = _marks(text, model, counts, dict(zip(terms, (contributions / own.data).tolist(), strict=True)), progress)
     known = model.known_tokens(counts)
     [cannot_say] = model.cannot_say([text], raw, known, counts.words_in())
+    per_occurrence = dict(zip(terms, (contributions / own.data).tolist(), strict=True))
+    marks = [] if cannot_say else _marks(text, model, counts, per_occurrence, progress)  # they would name a label
     return Explanation(
         model=model,
         scores=model.shown(raw)[0],
@@ -149,7 +150,7 @@ def explain(
         terms=terms,
         counts=own.data,
         contributions=contributions,
-        marked=Marked(text, [] if cannot_say else marks),  # they would name a label after all
+        marked=Marked(text, marks),
         tokens=len(counts.stream.counted()[0]),
         known_tokens=int(known[0]),
         encoder_part=float(model.predictor.encoder_scores(vectors)[0] @ signs) if model.encoder else None,
